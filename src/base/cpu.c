@@ -1,0 +1,76 @@
+#include "base/cpu.h"
+
+#include <fenv.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+const char *const SIMD_NAMES[SIMD_COUNT] = {"baseline", "avx2", "avx512"};
+
+static Simd widest_simd(void) {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi")) return SIMD_BASELINE;
+  // VBMI2 marks the generations whose clock does not drop under AVX-512.
+  bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
+  return has_avx512 ? SIMD_AVX512 : SIMD_AVX2;
+#else
+  return SIMD_BASELINE;
+#endif
+}
+
+Simd cpu_simd(void) {
+  Simd widest = widest_simd();
+  const char *cap = getenv("TOPPLE_SIMD");
+  if (!cap || !*cap) return widest;
+  for (Simd simd = SIMD_BASELINE; simd < SIMD_COUNT; simd++) {
+    if (strcmp(cap, SIMD_NAMES[simd]) == 0) return simd < widest ? simd : widest;
+  }
+  return SIMD_COUNT;
+}
+
+int cpu_cores(void) {
+  const char *given = getenv("TOPPLE_CORES");
+  long cores = given ? strtol(given, NULL, 10) : 0;
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (cores < 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+#endif
+#ifdef _SC_NPROCESSORS_ONLN
+  if (cores < 1) cores = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+  return cores < 1 ? 1 : (int)(cores < INT16_MAX ? cores : INT16_MAX);
+}
+
+double cpu_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#if defined(__x86_64__)
+enum { MXCSR_DEFAULT = 0x1F80 };
+static uint64_t read_mode(void) { return __builtin_ia32_stmxcsr(); }
+void cpu_leave_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }
+#define STANDARD_MODE MXCSR_DEFAULT
+#elif defined(__aarch64__)
+static uint64_t read_mode(void) {
+  uint64_t mode;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void cpu_leave_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+#define STANDARD_MODE 0
+#else
+static uint64_t read_mode(void) { return (uint64_t)fegetround(); }
+void cpu_leave_float_mode(uint64_t mode) { fesetround((int)mode); }
+#define STANDARD_MODE FE_TONEAREST
+#endif
+
+uint64_t cpu_enter_float_mode(void) {
+  uint64_t mode = read_mode();
+  cpu_leave_float_mode(STANDARD_MODE);
+  return mode;
+}

@@ -1,0 +1,214 @@
+#include "base/crew.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "base/cpu.h"
+#include "base/scalar.h"
+
+enum { SPINS_PER_CHECK = 256, LINE_PAIR = 128, PIECES_PER_WORKER = 4 };
+
+static const double DOZE_AFTER = 300e-6;   // seconds without work before a thread sleeps
+static const double STALL = 500e-6;        // a wait this long means that a thread lost its core
+static const double STALL_BUDGET = 10e-3;  // how much stalling is forgiven at once
+static const double STALL_FORGIVEN = 0.05; // and how much more for each second that passes
+
+typedef struct {
+  Job *job;
+  void *context;
+  int32_t count, piece_size;
+  int workers;
+} Loop;
+
+// Each worker is dealt the same stretch of every loop, which keeps that data in its own cache.
+typedef struct {
+  _Atomic uint64_t pieces; // the next piece, and in the high half the end
+  Loop loop;               // valid to whoever holds one of those pieces
+  char apart[LINE_PAIR - sizeof(uint64_t) - sizeof(Loop)];
+  _Atomic int32_t finished; // pieces that this worker has ever run
+  int index;
+  Crew *crew;
+  pthread_t thread;
+  char apart_again[LINE_PAIR];
+} Worker;
+
+struct Crew {
+  Worker workers[CREW_MAX];
+  int cores, started, on_shift;
+  uint32_t dealt;
+  double stalled, stalled_at;
+  pthread_mutex_t lock;
+  pthread_cond_t bell;
+  int called; // under the lock: workers below this index may get up
+  uint64_t rings;
+  _Atomic int dozing;
+  _Atomic bool closing;
+};
+
+// The owner takes from the front and thieves from the back, so that each keeps to its own end.
+static bool take_piece(Worker *from, bool is_owner, int32_t *piece) {
+  uint64_t pieces = atomic_load_explicit(&from->pieces, memory_order_relaxed);
+  while ((uint32_t)pieces < pieces >> 32) {
+    uint64_t rest = is_owner ? pieces + 1 : pieces - (UINT64_C(1) << 32);
+    if (atomic_compare_exchange_weak_explicit(&from->pieces, &pieces, rest, memory_order_acquire, memory_order_relaxed)) {
+      *piece = (int32_t)(is_owner ? (uint32_t)pieces : rest >> 32);
+      return true;
+    }
+  }
+  return false;
+}
+
+// Runs what is left of `from`'s pieces. Returns how many, and the loop's workers through `workers`.
+static int32_t run_pieces(Worker *self, Worker *from, int *workers) {
+  int32_t done = 0;
+  for (int32_t piece; take_piece(from, self == from, &piece); done++) {
+    const Loop *loop = &from->loop;
+    int32_t begin = piece * loop->piece_size;
+    *workers = loop->workers;
+    loop->job(loop->context, begin, min_int(begin + loop->piece_size, loop->count), self->index);
+  }
+  return done;
+}
+
+// The count is published last: until then the loop cannot end, so a thief never strays into the next.
+static bool work(Worker *self, int workers) {
+  int32_t done = run_pieces(self, self, &workers);
+  for (int i = 1; i < workers; i++) done += run_pieces(self, &self->crew->workers[(self->index + i) % workers], &workers);
+  if (done) atomic_fetch_add_explicit(&self->finished, done, memory_order_release);
+  return done > 0;
+}
+
+static void doze(Worker *self) {
+  Crew *crew = self->crew;
+  pthread_mutex_lock(&crew->lock);
+  atomic_fetch_add(&crew->dozing, 1);
+  uint64_t rings = crew->rings;
+  while (!crew->closing && (crew->rings == rings || self->index >= crew->called)) pthread_cond_wait(&crew->bell, &crew->lock);
+  atomic_fetch_sub(&crew->dozing, 1);
+  pthread_mutex_unlock(&crew->lock);
+}
+
+static void *worker_main(void *argument) {
+  Worker *self = argument;
+  cpu_enter_float_mode();
+  double idle_since = 0;
+  for (unsigned spins = 1; !atomic_load_explicit(&self->crew->closing, memory_order_relaxed); spins++) {
+    if (work(self, 1)) {
+      spins = 0;
+      continue;
+    }
+    cpu_relax();
+    if (spins == SPINS_PER_CHECK) idle_since = cpu_seconds();
+    if (spins % SPINS_PER_CHECK == 0 && cpu_seconds() - idle_since > DOZE_AFTER) {
+      doze(self);
+      spins = 0;
+    }
+  }
+  return NULL;
+}
+
+Crew *crew_create(void) {
+  Crew *crew = calloc(1, sizeof *crew);
+  if (!crew) return NULL;
+  for (int i = 0; i < CREW_MAX; i++) {
+    crew->workers[i].index = i;
+    crew->workers[i].crew = crew;
+  }
+  crew->cores = cpu_cores();
+  crew->started = crew->on_shift = 1;
+  pthread_mutex_init(&crew->lock, NULL);
+  pthread_cond_init(&crew->bell, NULL);
+  return crew;
+}
+
+static void ring(Crew *crew) {
+  pthread_mutex_lock(&crew->lock);
+  crew->called = crew->on_shift;
+  crew->rings++;
+  pthread_mutex_unlock(&crew->lock);
+  pthread_cond_broadcast(&crew->bell);
+}
+
+void crew_destroy(Crew *crew) {
+  crew->closing = true;
+  ring(crew);
+  for (int i = 1; i < crew->started; i++) pthread_join(crew->workers[i].thread, NULL);
+  pthread_cond_destroy(&crew->bell);
+  pthread_mutex_destroy(&crew->lock);
+  free(crew);
+}
+
+// Workers block signals, so that the host's handlers run on the host's own threads.
+static bool start_worker(Worker *worker) {
+#ifndef _WIN32
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+#endif
+  bool started = pthread_create(&worker->thread, NULL, worker_main, worker) == 0;
+#ifndef _WIN32
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+#endif
+  return started;
+}
+
+static double unforgiven_stalls(const Crew *crew, double now) {
+  double left = crew->stalled - STALL_FORGIVEN * (now - crew->stalled_at);
+  return left > 0 ? left : 0;
+}
+
+int crew_begin_shift(Crew *crew, int wanted) {
+  wanted = min_int(min_int(wanted, crew->cores), CREW_MAX);
+  if (wanted > 1 && unforgiven_stalls(crew, cpu_seconds()) > STALL_BUDGET) wanted = 1;
+  while (crew->started < wanted && start_worker(&crew->workers[crew->started])) crew->started++;
+  crew->on_shift = min_int(wanted, crew->started);
+  return crew->on_shift;
+}
+
+void crew_end_shift(Crew *crew) { crew->on_shift = 1; }
+
+static bool all_finished(Crew *crew) {
+  uint32_t finished = 0;
+  for (int i = 0; i < crew->started; i++) finished += (uint32_t)atomic_load_explicit(&crew->workers[i].finished, memory_order_acquire);
+  return finished == crew->dealt;
+}
+
+static void wait_for_pieces(Crew *crew) {
+  double since = 0;
+  for (unsigned spins = 1; !all_finished(crew); spins++) {
+    cpu_relax();
+    if (spins == SPINS_PER_CHECK) since = cpu_seconds();
+    if (spins % (4 * SPINS_PER_CHECK) == 0) sched_yield();
+  }
+  if (since == 0) return;
+  double now = cpu_seconds();
+  if (now - since < STALL) return;
+  crew->stalled = unforgiven_stalls(crew, now) + (now - since);
+  crew->stalled_at = now;
+}
+
+void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain) {
+  int32_t grains = (count + grain - 1) / grain;
+  int workers = min_int(crew->on_shift, grains);
+  if (workers < 2) {
+    if (count > 0) job(context, 0, count, 0);
+    return;
+  }
+  if (atomic_load_explicit(&crew->dozing, memory_order_relaxed) > crew->started - crew->on_shift) ring(crew);
+
+  int32_t most = workers * max_int(PIECES_PER_WORKER, grains / (16 * workers));
+  Loop loop = {job, context, count, (grains + most - 1) / most * grain, workers};
+  int64_t pieces = (count + loop.piece_size - 1) / loop.piece_size;
+  crew->dealt += (uint32_t)pieces;
+  for (int i = workers - 1; i >= 0; i--) {
+    uint64_t begin = (uint64_t)((pieces * i + workers - 1) / workers), end = (uint64_t)((pieces * (i + 1) + workers - 1) / workers);
+    crew->workers[i].loop = loop;
+    atomic_store_explicit(&crew->workers[i].pieces, end << 32 | begin, memory_order_release);
+  }
+  work(&crew->workers[0], workers);
+  wait_for_pieces(crew);
+}

@@ -1,0 +1,151 @@
+// SIMD lanes over the compiler's vector extensions. The build sets LANES to 1, 4, 8 or 16.
+// Every operation works on each lane alone and is exactly rounded, so all widths give the same bits.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/scalar.h"
+
+#ifndef LANES
+#define LANES 1
+#endif
+
+#if LANES > 4
+#include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#define LANES_INLINE static inline __attribute__((always_inline))
+
+// Four floats: one record of a body or a constraint.
+typedef float Quad __attribute__((vector_size(16), may_alias));
+
+#if LANES == 1
+typedef float Lanes;
+typedef int32_t Ints;
+typedef uint32_t Offsets;
+#else
+typedef float Lanes __attribute__((vector_size(4 * LANES), may_alias));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint32_t Offsets __attribute__((vector_size(4 * LANES), may_alias));
+#endif
+
+// A truth value for each lane. Combine them with & | and ~.
+#if LANES == 16
+typedef __mmask16 Mask;
+#else
+typedef Ints Mask;
+#endif
+
+LANES_INLINE Lanes splat(float value) { return value - (Lanes){0}; }
+
+LANES_INLINE Ints as_ints(Lanes lanes) {
+  Ints ints;
+  memcpy(&ints, &lanes, sizeof ints);
+  return ints;
+}
+
+LANES_INLINE Lanes as_lanes(Ints ints) {
+  Lanes lanes;
+  memcpy(&lanes, &ints, sizeof lanes);
+  return lanes;
+}
+
+LANES_INLINE float first_lane(Lanes lanes) {
+  float first;
+  memcpy(&first, &lanes, sizeof first);
+  return first;
+}
+
+LANES_INLINE Lanes load_lanes(const void *from) {
+  Lanes lanes;
+  memcpy(&lanes, from, sizeof lanes);
+  return lanes;
+}
+
+#if LANES == 16
+LANES_INLINE Mask less(Lanes a, Lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+LANES_INLINE Mask at_most(Lanes a, Lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
+LANES_INLINE Mask has_bits(Ints a, int32_t bits) { return _mm512_test_epi32_mask((__m512i)a, _mm512_set1_epi32(bits)); }
+LANES_INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) { return _mm512_mask_blend_ps(mask, no, yes); }
+LANES_INLINE uint32_t mask_bits(Mask mask) { return mask; }
+LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return _mm512_min_ps(a, b); }
+LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return _mm512_max_ps(a, b); }
+LANES_INLINE Lanes lanes_sqrt(Lanes a) { return _mm512_sqrt_ps(a); }
+#elif LANES == 1
+LANES_INLINE Mask less(Lanes a, Lanes b) { return -(a < b); }
+LANES_INLINE Mask at_most(Lanes a, Lanes b) { return -(a <= b); }
+LANES_INLINE Mask has_bits(Ints a, int32_t bits) { return -((a & bits) != 0); }
+LANES_INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) { return mask ? yes : no; }
+LANES_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)mask & 1; }
+LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return min_of(a, b); }
+LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return max_of(a, b); }
+LANES_INLINE Lanes lanes_sqrt(Lanes a) { return sqrtf(a); }
+#else
+LANES_INLINE Mask less(Lanes a, Lanes b) { return a < b; }
+LANES_INLINE Mask at_most(Lanes a, Lanes b) { return a <= b; }
+LANES_INLINE Mask has_bits(Ints a, int32_t bits) { return (a & bits) != 0; }
+#if LANES == 8
+LANES_INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) { return _mm256_blendv_ps(no, yes, (Lanes)mask); }
+LANES_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)_mm256_movemask_ps((Lanes)mask); }
+LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return _mm256_min_ps(a, b); }
+LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return _mm256_max_ps(a, b); }
+LANES_INLINE Lanes lanes_sqrt(Lanes a) { return _mm256_sqrt_ps(a); }
+#else
+LANES_INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) { return (Lanes)((mask & (Ints)yes) | (~mask & (Ints)no)); }
+#ifdef __SSE2__
+LANES_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)_mm_movemask_ps((Lanes)mask); }
+LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return _mm_min_ps(a, b); }
+LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return _mm_max_ps(a, b); }
+LANES_INLINE Lanes lanes_sqrt(Lanes a) { return _mm_sqrt_ps(a); }
+#else
+LANES_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8)); }
+// x86's minimum and maximum are exactly these; NEON's own treat zeros and NaN otherwise.
+LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return choose(a < b, a, b); }
+LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return choose(a > b, a, b); }
+LANES_INLINE Lanes lanes_sqrt(Lanes a) { return (Lanes){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+#endif
+#endif
+#endif
+
+LANES_INLINE bool any(Mask mask) { return mask_bits(mask) != 0; }
+LANES_INLINE Lanes only(Mask mask, Lanes value) { return choose(mask, value, splat(0)); }
+LANES_INLINE Mask positive(Lanes a) { return less(splat(0), a); }
+LANES_INLINE Lanes lanes_abs(Lanes a) { return as_lanes(as_ints(a) & INT32_MAX); }
+LANES_INLINE Lanes lanes_within(Lanes a, Lanes limit) { return lanes_min(lanes_max(a, -limit), limit); }
+
+LANES_INLINE Lanes lanes_inverse_or_zero(Lanes a) {
+  return only(less(splat(FLT_MIN), a), 1.0F / lanes_max(a, splat(FLT_MIN)));
+}
+
+// The bits of the first `count` lanes.
+LANES_INLINE uint32_t first_lanes(int count) { return (1U << min_int(count, LANES)) - 1; }
+
+// Runs the statement that follows once for each set bit, lowest first.
+#define FOR_EACH_BIT(bit, bits) \
+  for (uint32_t bit##_rest = (bits), bit; bit##_rest && (bit = (uint32_t)__builtin_ctz(bit##_rest), 1); bit##_rest &= bit##_rest - 1)
+
+// Adding and subtracting this rounds to a whole number, which the sum's low bits then hold.
+#define FLOAT_ROUNDER 12582912.0F
+
+// The same angle within ±pi.
+LANES_INLINE Lanes lanes_wrap_angle(Lanes angle) {
+  Lanes turns = (angle * (float)(0.5 / PI) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
+  return (angle - turns * 6.28125F) - turns * (float)(2 * PI - 6.28125);
+}
+
+// Taylor series about the nearest quarter turn.
+LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
+  Lanes shifted = angle * (float)(2 / PI) + FLOAT_ROUNDER, quarters = shifted - FLOAT_ROUNDER;
+  Lanes x = (angle - quarters * 1.5703125F) - quarters * (float)(PI / 2 - 1.5703125), xx = x * x;
+  Lanes s = x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
+  Lanes c = 1.0F + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
+  Ints quadrant = as_ints(shifted);
+  Mask swapped = has_bits(quadrant, 1);
+  Lanes along = choose(swapped, s, c), across = choose(swapped, c, s);
+  *cosine = choose(has_bits(quadrant + 1, 2), -along, along);
+  *sine = choose(has_bits(quadrant, 2), -across, across);
+}

@@ -1,0 +1,59 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { CACHE_LINE = 64, MIN_CAPACITY = 16 };
+
+// The byte before an aligned block says how far back its allocation starts.
+static size_t padding_of(const void *aligned) { return ((const uint8_t *)aligned)[-1]; }
+
+// realloc, unlike aligned_alloc, can grow a large block without touching or copying its pages.
+static void *realloc_aligned(void *old, size_t old_size, size_t size) {
+  size_t old_padding = old ? padding_of(old) : 0;
+  uint8_t *block = realloc(old ? (uint8_t *)old - old_padding : NULL, size + CACHE_LINE);
+  if (!block) return NULL;
+  size_t padding = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
+  if (old && padding != old_padding) memmove(block + padding, block + old_padding, old_size);
+  block[padding - 1] = (uint8_t)padding;
+  return block + padding;
+}
+
+bool memory_try_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count) {
+  bool is_new = array->at == NULL;
+  if (count > INT32_MAX || (is_new && memory->count == MEMORY_MAX_ARRAYS)) return false;
+  int64_t capacity = count + count / 2;
+  if (capacity < MIN_CAPACITY) capacity = MIN_CAPACITY;
+  if (capacity > INT32_MAX) capacity = INT32_MAX;
+  if ((uint64_t)capacity > (SIZE_MAX - CACHE_LINE) / item_size) return false;
+
+  size_t old_size = (size_t)array->capacity * item_size, size = (size_t)capacity * item_size;
+  void *at = realloc_aligned(array->at, old_size, size);
+  if (!at) return false;
+  array->at = at;
+  array->capacity = (int32_t)capacity;
+  __atomic_fetch_add(&memory->bytes, size - old_size, __ATOMIC_RELAXED);
+  if (is_new) {
+    memory->owned[memory->count].array = array;
+    memory->owned[memory->count++].item_size = item_size;
+  }
+  return true;
+}
+
+void memory_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count) {
+  if (!memory_try_grow(memory, array, item_size, count)) memory_fail(memory);
+}
+
+void memory_fail(const Memory *memory) {
+  if (memory->fail) memory->fail(memory->context);
+  abort();
+}
+
+void memory_free_all(Memory *memory) {
+  for (int i = 0; i < memory->count; i++) {
+    RawArray *array = memory->owned[i].array;
+    free((uint8_t *)array->at - padding_of(array->at));
+    *array = (RawArray){0};
+  }
+  memory->count = 0;
+  memory->bytes = 0;
+}

@@ -1,0 +1,100 @@
+// Growable arrays, and the owner that can list, count and free them all.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// An index into a pool. Slot 0 of every pool is reserved, so 0 means "none".
+typedef int32_t Id;
+
+typedef struct {
+  void *at;
+  int32_t count, capacity;
+} RawArray;
+
+#define ARRAY(Type)            \
+  union {                      \
+    RawArray raw;              \
+    struct {                   \
+      Type *at;                \
+      int32_t count, capacity; \
+    };                         \
+  }
+
+typedef ARRAY(Id) Ids;
+typedef ARRAY(uint8_t) Bytes;
+typedef ARRAY(uint64_t) Keys;
+
+enum { MEMORY_MAX_ARRAYS = 256 };
+
+// An array joins its Memory when it first grows, and must stay at one address from then on.
+typedef struct {
+  struct {
+    RawArray *array;
+    size_t item_size;
+  } owned[MEMORY_MAX_ARRAYS];
+  int count;
+  size_t bytes;
+  // Called when an allocation fails. It must not return.
+  void (*fail)(void *context);
+  void *context;
+} Memory;
+
+// Makes room for `count` items, aligned to a cache line. Returns false if there is none to be had.
+// Threads may call it at once on different arrays that have grown before.
+bool memory_try_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count);
+void memory_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count);
+_Noreturn void memory_fail(const Memory *memory);
+void memory_free_all(Memory *memory);
+
+static inline void memory_reserve(Memory *memory, RawArray *array, size_t item_size, int64_t count) {
+  if (count > array->capacity) memory_grow(memory, array, item_size, count);
+}
+
+static inline void memory_resize(Memory *memory, RawArray *array, size_t item_size, int64_t count) {
+  memory_reserve(memory, array, item_size, count);
+  array->count = (int32_t)count;
+}
+
+#define array_reserve(memory, array, n) memory_reserve(memory, &(array).raw, sizeof *(array).at, n)
+#define array_resize(memory, array, n) memory_resize(memory, &(array).raw, sizeof *(array).at, n)
+// Appends an unset item and gives its address.
+#define array_add(memory, array) \
+  (array_reserve(memory, array, (int64_t)(array).count + 1), &(array).at[(array).count++])
+#define array_push(memory, array, ...)                        \
+  do {                                                        \
+    array_reserve(memory, array, (int64_t)(array).count + 1); \
+    (array).at[(array).count] = (__VA_ARGS__);                \
+    (array).count++;                                          \
+  } while (0)
+
+// Removes the id at `index` by moving the last one there, and returns the id that moved.
+static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }
+
+// Records with stable ids; freed slots are used again.
+#define POOL(Type)       \
+  struct {               \
+    ARRAY(Type);         \
+    Ids free;            \
+  }
+
+// Returns the id of a zeroed slot.
+static inline Id memory_take_slot(Memory *memory, RawArray *slots, size_t item_size, Ids *free_ids) {
+  Id id;
+  if (free_ids->count > 0) {
+    id = free_ids->at[--free_ids->count];
+  } else {
+    id = slots->count;
+    memory_resize(memory, slots, item_size, (int64_t)id + 1);
+  }
+  memset((char *)slots->at + (size_t)id * item_size, 0, item_size);
+  return id;
+}
+
+#define pool_take(memory, pool) memory_take_slot(memory, &(pool).raw, sizeof *(pool).at, &(pool).free)
+#define pool_give(memory, pool, id) array_push(memory, (pool).free, id)
+#define pool_used(pool) ((pool).count - (pool).free.count - 1)
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

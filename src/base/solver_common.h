@@ -1,0 +1,109 @@
+// How sim/ drives any dimension's kernels. That dimension's records.h includes it last.
+#pragma once
+
+#include "base/cpu.h"
+#include "base/formula.h"
+
+// Lists are padded to a multiple of this, and are shared out in multiples of it.
+enum { WIDEST = 16 };
+
+// A constraint that gives a little, as a damped spring does (Erin Catto's soft constraints).
+typedef struct {
+  float rate;  // of the error, asked for as a velocity
+  float share; // of a rigid constraint's impulse
+  float decay; // of the impulse so far
+} Softness;
+
+// What a kernel has to tell sim/ about a body.
+enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
+// And about a contact.
+enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8 };
+
+// What the solver keeps for each awake body, by slot.
+typedef struct {
+  Motion *velocities; // followed by a sink for each worker, where writes to unmoved bodies go
+  Motion *moves;
+  Motion *unforced; // the velocity that this substep would have had with no constraints
+  Motion *gains;    // what forces add in a substep
+  Motion *decays;   // what drag keeps in a substep; only where `slowed` is set
+  uint8_t *slowed;  // for each run of WIDEST slots: whether any has drag or a speed limit
+  uint8_t *news;
+  const Id *bodies;
+  int32_t count, first_sink;
+} Slots;
+
+enum { SINK_SPACING = 8 };
+
+typedef struct {
+  BodyState *states;
+  Slots slots;
+  char *contacts, *joints; // records that begin with a Manifold and with a Rig
+  uint32_t contact_size, joint_size;
+  // Makes a contact's manifold afresh. Any worker may call it.
+  void (*collide)(void *context, Id contact);
+  void *context;
+
+  Vec gravity;
+  Box bounds;
+  float dt, substep, inverse_substep;
+  float warmth; // scales the impulses kept from a step of another length
+  float meter, max_speed, max_spin;
+  float lag; // seconds by which a force held through the substeps trails one that changes smoothly
+  bool has_standing_forces, wants_impacts, is_last_substep;
+  Softness contact, fixed_contact, joint;
+} Solver;
+
+// Constraints of one kind. Unless it is the overflow, no two of them move the same body.
+typedef struct {
+  const Id *ids;
+  int32_t count;
+  void *rows;
+  uint8_t *news;
+} Batch;
+
+typedef enum { PASS_PREPARE, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
+typedef enum { BODIES_BEGIN, BODIES_ACCELERATE, BODIES_MOVE, BODIES_END, BODY_PASS_COUNT } BodyPass;
+
+typedef void BodyKernel(const Solver *solver, int32_t begin, int32_t end);
+typedef void BatchKernel(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker);
+
+typedef struct {
+  BatchKernel *passes[PASS_COUNT];
+  size_t row_size; // for each constraint
+} ConstraintKernels;
+
+enum { TREE_WIDTH = 16 };
+
+// The bounds of a node's children, side by side. Unused places hold an empty box.
+typedef struct {
+  _Alignas(64) float min[DIM][TREE_WIDTH];
+  float max[DIM][TREE_WIDTH];
+  Id children[TREE_WIDTH]; // in a leaf, the items
+  int32_t count;
+  int32_t place; // in its parent: the parent's id times TREE_WIDTH, plus the index
+  bool is_leaf;
+} TreeNode;
+
+// A box of half-size `half` moving from `from` by a delta, of which this holds the inverse.
+typedef struct {
+  Vec from, half, inverse;
+} TreeRay;
+
+typedef struct {
+  // Writes up to `room` items that overlap the box, and returns how many there are.
+  int32_t (*collect)(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room);
+  // The children that a ray reaches within `limit`, as bits, and the fraction for each.
+  uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
+  // The leaf that is best to hold a box.
+  Id (*choose)(const TreeNode *nodes, Id root, Box box);
+  Box (*bounds)(const TreeNode *node);
+} TreeKernels;
+
+// One set for each instruction set, and one of a single lane for constraints that must go in turn.
+typedef struct {
+  BodyKernel *bodies[BODY_PASS_COUNT];
+  ConstraintKernels contacts, joints[RIG_FAMILIES];
+  TreeKernels tree;
+  // Works out each term that is not a constant or an input, over one tile.
+  void (*formula)(const Term *terms, int32_t count, Tile *tiles);
+} Kernels;

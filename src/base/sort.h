@@ -1,0 +1,21 @@
+// A stable sort that allocates nothing once warm, which qsort does not promise.
+#pragma once
+
+#include "base/memory.h"
+
+typedef struct {
+  uint64_t key;
+  Id id;
+} Ranked;
+
+typedef ARRAY(Ranked) Ranking;
+
+// Sorts by rising key. The array's spare capacity is its workspace.
+void ranking_sort(Memory *memory, Ranking *ranking);
+
+// A key that sorts as the float does.
+static inline uint32_t float_rank(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits >> 31 ? ~bits : bits | 0x80000000U;
+}

@@ -1,0 +1,117 @@
+// Tests all the children of a tree's node at once, at the width of the including file and in the
+// dimension of the records.h that it has included.
+#pragma once
+
+#include "base/lanes.h"
+
+enum { TREE_STACK = 512 };
+
+#define CHILD_LANES(array, first) (*(const Lanes *)&(array)[first])
+
+LANES_INLINE uint32_t overlapping_children(const TreeNode *node, Box box) {
+  uint32_t bits = 0;
+#pragma GCC unroll 4
+  for (int first = 0; first < TREE_WIDTH; first += LANES) {
+    Mask overlaps = at_most(CHILD_LANES(node->min[0], first), splat(box.max.raw[0])) & at_most(splat(box.min.raw[0]), CHILD_LANES(node->max[0], first));
+#pragma GCC unroll 2
+    for (int axis = 1; axis < DIM; axis++) {
+      overlaps &= at_most(CHILD_LANES(node->min[axis], first), splat(box.max.raw[axis])) & at_most(splat(box.min.raw[axis]), CHILD_LANES(node->max[axis], first));
+    }
+    bits |= mask_bits(overlaps) << first;
+  }
+  return bits;
+}
+
+// Writes the chosen children, and perhaps rubbish up to TREE_WIDTH places on. Returns how many.
+LANES_INLINE int32_t copy_children(const TreeNode *node, uint32_t bits, Id *to) {
+#if LANES == 16
+  _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((Mask)bits, _mm512_load_si512(node->children)));
+  return __builtin_popcount(bits);
+#else
+  int32_t count = 0;
+  FOR_EACH_BIT(child, bits) to[count++] = node->children[child];
+  return count;
+#endif
+}
+
+static int32_t tree_collect_lanes(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room) {
+  Id stack[TREE_STACK], spare[TREE_WIDTH];
+  int32_t depth = 1, count = 0;
+  stack[0] = root;
+  while (depth > 0) {
+    const TreeNode *node = &nodes[stack[--depth]];
+    bool is_leaf = node->is_leaf;
+    Id *for_items = count + TREE_WIDTH <= room ? items + count : spare;
+    int32_t copied = copy_children(node, overlapping_children(node, box), is_leaf ? for_items : stack + depth);
+    count += is_leaf ? copied : 0;
+    depth += is_leaf ? 0 : copied;
+  }
+  return count;
+}
+
+static uint32_t tree_pierce_lanes(const TreeNode *node, const TreeRay *ray, float limit, float *fractions) {
+  uint32_t bits = 0;
+  for (int first = 0; first < node->count; first += LANES) {
+    Lanes enters = splat(0), leaves = splat(limit);
+    for (int axis = 0; axis < DIM; axis++) {
+      Lanes low = (CHILD_LANES(node->min[axis], first) - (ray->from.raw[axis] + ray->half.raw[axis])) * ray->inverse.raw[axis];
+      Lanes high = (CHILD_LANES(node->max[axis], first) - (ray->from.raw[axis] - ray->half.raw[axis])) * ray->inverse.raw[axis];
+      enters = lanes_max(enters, lanes_min(low, high));
+      leaves = lanes_min(leaves, lanes_max(low, high));
+    }
+    memcpy(fractions + first, &enters, sizeof enters);
+    bits |= mask_bits(at_most(enters * 0.99999F, leaves)) << first;
+  }
+  return bits & ((1U << node->count) - 1);
+}
+
+LANES_INLINE float least_of(const float *values) {
+  Lanes least = CHILD_LANES(values, 0);
+  for (int first = LANES; first < TREE_WIDTH; first += LANES) least = lanes_min(least, CHILD_LANES(values, first));
+#if LANES == 16
+  return _mm512_reduce_min_ps(least);
+#else
+  float lanes[LANES];
+  memcpy(lanes, &least, sizeof lanes);
+  for (int half = LANES / 2; half > 0; half /= 2) {
+    for (int i = 0; i < half; i++) lanes[i] = min_of(lanes[i], lanes[i + half]);
+  }
+  return lanes[0];
+#endif
+}
+
+// The cost is how much the child's perimeter grows, and a little of that perimeter, so that a
+// small box joins a small child and not a huge one that happens to hold it.
+LANES_INLINE int cheapest_child(const TreeNode *node, Box box) {
+  _Alignas(64) float costs[TREE_WIDTH];
+  for (int first = 0; first < TREE_WIDTH; first += LANES) {
+    Lanes cost = splat(0);
+    for (int axis = 0; axis < DIM; axis++) {
+      Lanes min = CHILD_LANES(node->min[axis], first), max = CHILD_LANES(node->max[axis], first);
+      Lanes grown = lanes_max(max, splat(box.max.raw[axis])) - lanes_min(min, splat(box.min.raw[axis]));
+      cost += grown - 0.97F * (max - min); // an unused place costs without end
+    }
+    memcpy(costs + first, &cost, sizeof cost);
+  }
+  Lanes least = splat(least_of(costs));
+  uint32_t bits = 1U << (node->count - 1);
+  for (int first = 0; first < TREE_WIDTH; first += LANES) bits |= mask_bits(at_most(CHILD_LANES(costs, first), least)) << first;
+  return __builtin_ctz(bits);
+}
+
+static Id tree_choose_lanes(const TreeNode *nodes, Id root, Box box) {
+  Id id = root;
+  while (!nodes[id].is_leaf) id = nodes[id].children[cheapest_child(&nodes[id], box)];
+  return id;
+}
+
+static Box tree_bounds_lanes(const TreeNode *node) {
+  Box bounds;
+  for (int axis = 0; axis < DIM; axis++) {
+    _Alignas(64) float negated[TREE_WIDTH];
+    for (int first = 0; first < TREE_WIDTH; first += LANES) *(Lanes *)&negated[first] = -CHILD_LANES(node->max[axis], first);
+    bounds.min.raw[axis] = least_of(node->min[axis]);
+    bounds.max.raw[axis] = -least_of(negated);
+  }
+  return bounds;
+}

@@ -1,0 +1,33 @@
+// A part's shape as the user gave it, and the convex pieces that it becomes.
+#pragma once
+
+#include "d2/hull.h"
+#include "d2/polygon.h"
+
+typedef enum { FORM_NONE, FORM_BOX, FORM_CIRCLE, FORM_CAPSULE, FORM_POLYGON, FORM_SEGMENT, FORM_CHAIN, FORM_KINDS } FormKind;
+
+typedef struct {
+  Blob points; // of a polygon, segment or chain
+  FormKind kind;
+  Vec size; // of the box that holds it
+} Form;
+
+// What changes a form without replacing it.
+typedef struct {
+  float round;
+  bool loop;
+} Finish;
+
+// Each returns what is wrong, or NULL. The first is the costly one, and does not depend on scale.
+INTERNAL const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+INTERNAL const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter);
+
+// Cuts a checked form into pieces in its body's frame, and returns what it measures there.
+INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement);
+static inline int form_piece_count(const Workshop *shop) { return shop->pieces.ends.count; }
+// Makes one of the pieces that were last cut into a hull.
+INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
+
+// Leaves the form's outline in the workshop, in its own frame, with curves as many points.
+INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+static inline bool form_is_line(const Form *form) { return form->kind == FORM_SEGMENT || form->kind == FORM_CHAIN; }

@@ -1,0 +1,71 @@
+// A convex piece: a core of points, grown by a radius. One point makes a circle. Two make a capsule
+// or a segment, kept as a four-sided polygon whose ends have no length, so that SAT tries their axis too.
+#pragma once
+
+#include "base/heap.h"
+#include "d2/space.h"
+
+// Four corners, and the outward normals of the edges that start at them. The last group is padded.
+typedef struct {
+  Quad x, y, normal_x, normal_y;
+} Corners;
+
+typedef struct {
+  int32_t count;
+  float radius;
+  Vec center;
+  float inner, outer; // radii about the centre: the first fits inside, the second holds the core
+  Blob many;          // all the corners, if there are more than four
+  Corners few;
+} Hull;
+
+// A hull in a place. It is valid until the heap next grows.
+typedef struct {
+  const Hull *hull;
+  const Corners *corners;
+  Frame frame;
+} Convex;
+
+typedef struct {
+  float distance; // negative for an overlap
+  Vec normal;     // from the first shape to the second
+  Vec point;      // midway between their nearest, or deepest, points
+} Gap;
+
+typedef struct {
+  float fraction;
+  Vec normal;
+} RayHit;
+
+typedef enum { RAY_MISSES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
+
+static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
+  return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};
+}
+
+static inline Vec corner_at(const Convex *convex, int i) { return vec_xy(convex->corners[i >> 2].x[i & 3], convex->corners[i >> 2].y[i & 3]); }
+
+static inline Vec normal_at(const Convex *convex, int i) {
+  return vec_xy(convex->corners[i >> 2].normal_x[i & 3], convex->corners[i >> 2].normal_y[i & 3]);
+}
+
+static inline Vec corner_after(const Convex *convex, int i) { return corner_at(convex, i + 1 < convex->hull->count ? i + 1 : 0); }
+static inline Hull hull_of_ball(Vec center, float radius) {
+  return (Hull){.count = 1, .radius = radius, .center = center, .inner = radius, .few = {.x = {center.x, center.x, center.x, center.x}, .y = {center.y, center.y, center.y, center.y}}};
+}
+
+// `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
+INTERNAL void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius);
+static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }
+
+INTERNAL Box convex_bounds(const Convex *convex);
+// How far the shape extends along a unit direction, from a point.
+INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
+// The distance from a point of the hull's own frame to the farthest corner of the core.
+INTERNAL float convex_reach(const Convex *convex, Vec from);
+INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
+INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
+// Only a hit at a fraction of at most `limit` counts.
+INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);
+// The measure and centre of what lies inside both shapes.
+INTERNAL Solid convex_intersection(const Convex *a, const Convex *b);

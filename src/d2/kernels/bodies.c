@@ -1,0 +1,192 @@
+// The passes over awake bodies.
+#include "d2/kernels/kernels.h"
+
+#define STILL_SPEED 0.05F // metres a second
+#define NEGLIGIBLE 1e-15F // smaller velocities are zero, since subnormal numbers are slow
+
+enum { QUADS_PER_RUN = LANES < 4 ? 1 : LANES / 4 };
+
+#if LANES < 4
+typedef Quad Run;
+LANES_INLINE Run run_within(Run a, Run limit) {
+  return (Run){lanes_within(a[0], limit[0]), lanes_within(a[1], limit[1]), lanes_within(a[2], limit[2]), 0};
+}
+#else
+typedef Lanes Run; // several whole records
+#define run_within lanes_within
+#endif
+
+LANES_INLINE Run run_of(Quad quad) {
+  Quad quads[QUADS_PER_RUN];
+  for (int i = 0; i < QUADS_PER_RUN; i++) quads[i] = quad;
+  Run run;
+  memcpy(&run, quads, sizeof run);
+  return run;
+}
+
+// (1 - e^-x) / x: how much of a steady push is left after drag has acted on it through a substep.
+LANES_INLINE Lanes mean_decay(Lanes x) {
+  Lanes small = lanes_min(x, splat(16)) * (1.0F / 64);
+  Lanes mean = 1.0F + small * (-0.5F + small * (1.0F / 6 + small * (-1.0F / 24 + small * (1.0F / 120))));
+  for (int doubling = 0; doubling < 6; doubling++) {
+    mean *= 1.0F - 0.5F * small * mean;
+    small += small;
+  }
+  return choose(less(splat(16), x), 1.0F / lanes_max(x, splat(16)), mean);
+}
+
+LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
+  Lanes squared = velocity.x * velocity.x + velocity.y * velocity.y;
+  Mask over = less(limit * limit, squared);
+  if (!any(over)) return velocity;
+  Lanes factor = choose(over, limit * lanes_inverse_or_zero(lanes_sqrt(squared)), splat(1));
+  return (Quads){velocity.x * factor, velocity.y * factor, velocity.z, velocity.w};
+}
+
+// A force sampled once a step is late on average, which pumps energy into springs and orbits.
+// While the same forces act, an impulse in proportion to their change makes up for that.
+static void add_standing_forces(const Solver *solver, const Places *places, int count, Quads mass, Quads *force, Quads *velocity) {
+  char *states = (char *)solver->states;
+  Quads now = gather(states + BODY_STANDING, places), before = gather(states + BODY_LAST_STANDING, places);
+  scatter_first(states + BODY_LAST_STANDING, places, now, count);
+  scatter_first(states + BODY_STANDING, places, (Quads){splat(0), splat(0), splat(0), splat(0)}, count);
+  Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag)), most = splat(solver->max_speed);
+  velocity->x += lanes_within(mass.z * (lag * (now.x - before.x)), most);
+  velocity->y += lanes_within(mass.z * (lag * (now.y - before.y)), most);
+  velocity->z += lanes_within(mass.w * (lag * (now.z - before.z)), splat(solver->max_spin));
+  *force = (Quads){force->x + now.x, force->y + now.y, force->z + now.z, force->w};
+}
+
+static void begin_lanes(const Solver *solver, int32_t slot) {
+  const Slots *slots = &solver->slots;
+  char *states = (char *)solver->states;
+  int count = slots->count - slot;
+  Places places = list_places(slots->bodies + slot, sizeof(BodyState));
+  Quads mass = gather(states + BODY_MASS, &places), force = gather(states + BODY_FORCE, &places);
+  Quads velocity = gather(states + BODY_VELOCITY, &places), drag = gather(states + BODY_DRAG, &places);
+  scatter_first(states + BODY_START, &places, velocity, count);
+  if (any(positive(lanes_abs(force.x) + lanes_abs(force.y) + lanes_abs(force.z)))) {
+    scatter_first(states + BODY_FORCE, &places, (Quads){splat(0), splat(0), splat(0), force.w}, count);
+  }
+  if (solver->has_standing_forces) add_standing_forces(solver, &places, count, mass, &force, &velocity);
+
+  Mask dynamic = positive(mass.z);
+  Lanes h = splat(solver->substep), weight = only(dynamic, force.w), most = splat(2 * solver->max_speed);
+  Quads gain = {lanes_within(h * (mass.z * force.x + weight * solver->gravity.x), most),
+                lanes_within(h * (mass.z * force.y + weight * solver->gravity.y), most),
+                lanes_within(h * (mass.w * force.z), splat(2 * solver->max_spin)), splat(0)};
+
+  Quads decay = {splat(1), splat(1), splat(1), drag.z};
+  bool is_slowed = any(positive(drag.x + drag.y) | less(drag.z, splat(solver->max_speed)));
+  if (is_slowed) {
+    Lanes linear = only(dynamic, drag.x * h), angular = only(dynamic, drag.y * h);
+    Lanes linear_mean = mean_decay(linear), angular_mean = mean_decay(angular);
+    decay.x = decay.y = lanes_max(1.0F - linear * linear_mean, splat(0));
+    decay.z = lanes_max(1.0F - angular * angular_mean, splat(0));
+    gain = (Quads){gain.x * linear_mean, gain.y * linear_mean, gain.z * angular_mean, gain.w};
+    decay.w = choose(less(drag.z, splat(solver->max_speed)), drag.z, splat(INFINITY));
+    scatter(slots->decays + slot, side_by_side(), decay);
+  }
+  slots->slowed[slot / LANES] = is_slowed;
+
+  velocity = (Quads){velocity.x * decay.x + gain.x, velocity.y * decay.y + gain.y, velocity.z * decay.z + gain.z, splat(0)};
+  if (is_slowed) velocity = limit_speed(velocity, decay.w);
+  scatter(slots->gains + slot, side_by_side(), gain);
+  scatter(slots->velocities + slot, side_by_side(), velocity);
+  memcpy(slots->unforced + slot, slots->velocities + slot, LANES * sizeof(Motion));
+  memset(slots->moves + slot, 0, LANES * sizeof(Motion));
+}
+
+void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
+  for (int32_t slot = begin; slot < end; slot += LANES) begin_lanes(solver, slot);
+}
+
+static void accelerate_slowed(const Slots *slots, int32_t slot) {
+  const Places *run = side_by_side();
+  Quads v = gather(slots->velocities + slot, run), before = gather(slots->unforced + slot, run);
+  Quads decay = gather(slots->decays + slot, run), gain = gather(slots->gains + slot, run);
+  Quads next = limit_speed((Quads){v.x * decay.x + gain.x, v.y * decay.y + gain.y, v.z * decay.z + gain.z, splat(0)}, decay.w);
+  scatter(slots->unforced + slot, run, next);
+  scatter(slots->velocities + slot, run, (Quads){next.x + (v.x - before.x), next.y + (v.y - before.y), next.z + (v.z - before.z), next.w});
+}
+
+// What the constraints did to a body in the last substep is its velocity less its unforced velocity.
+// Doing that again warm-starts them all, with no pass over the constraints themselves.
+void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
+  const Slots slots = solver->slots;
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    if (slots.slowed[slot / LANES]) {
+      accelerate_slowed(&slots, slot);
+      continue;
+    }
+    for (int32_t i = slot; i < slot + LANES; i += QUADS_PER_RUN) {
+      Run *velocity = (Run *)(slots.velocities + i), *unforced = (Run *)(slots.unforced + i);
+      Run next = *velocity + *(const Run *)(slots.gains + i);
+      *velocity = next + (*velocity - *unforced);
+      *unforced = next;
+    }
+  }
+}
+
+void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
+  const Slots slots = solver->slots;
+  Run limit = run_of((Quad){solver->max_speed, solver->max_speed, solver->max_spin, 0});
+  float h = solver->substep;
+  for (int32_t i = begin; i < end; i += QUADS_PER_RUN) *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), limit);
+}
+
+// This also turns NaN to zero.
+LANES_INLINE Lanes settle(Lanes velocity, float limit) {
+  return only(less(splat(NEGLIGIBLE), lanes_abs(velocity)), lanes_within(velocity, splat(limit)));
+}
+
+LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
+  return less(low.x, min.x) | less(low.y, min.y) | less(max.x, high.x) | less(max.y, high.y);
+}
+
+static void end_lanes(const Solver *solver, int32_t slot) {
+  const Slots *slots = &solver->slots;
+  char *states = (char *)solver->states;
+  int count = slots->count - slot;
+  Places places = list_places(slots->bodies + slot, sizeof(BodyState));
+  Quads move = gather(slots->moves + slot, side_by_side()), velocity = gather(slots->velocities + slot, side_by_side());
+  Quads pose = gather(states + BODY_POSE, &places), mass = gather(states + BODY_MASS, &places);
+  Quads origin = gather(states + BODY_ORIGIN, &places), drag = gather(states + BODY_DRAG, &places);
+  Quads reach = gather(states + BODY_REACH, &places), leash = gather(states + BODY_LEASH, &places);
+
+  Vecs center = vecs_add(first_half(pose), first_half(move)), shift = vecs_sub(center, first_half(pose)), rotation;
+  mass.x = choose(less(splat(PI_F), lanes_abs(mass.x + move.z)), lanes_wrap_angle(mass.x + move.z), mass.x + move.z);
+  lanes_cos_sin(mass.x, &rotation.x, &rotation.y);
+  Vecs position = vecs_sub(center, vecs_rotate(rotation, second_half(origin)));
+  Lanes turn = lanes_abs(move.z), distance = lanes_sqrt(vecs_dot(shift, shift));
+  reach.x += move.z;
+
+  velocity = (Quads){settle(velocity.x, solver->max_speed), settle(velocity.y, solver->max_speed), settle(velocity.z, solver->max_spin), splat(0)};
+  velocity = limit_speed(velocity, drag.z);
+  Vecs ahead = vecs_scale(first_half(velocity), splat(solver->dt));
+  Lanes turn_ahead = velocity.z * solver->dt;
+  Lanes pace = lanes_max(lanes_sqrt(vecs_dot(ahead, ahead)) + lanes_abs(turn_ahead) * drag.w, 0.5F * (distance + turn * drag.w));
+  Lanes still_pace = only(positive(mass.z), splat(STILL_SPEED * solver->meter * solver->dt));
+  velocity.w = only(at_most(pace, still_pace), gather(states + BODY_VELOCITY, &places).w + solver->dt);
+
+  scatter_first(states + BODY_POSE, &places, (Quads){center.x, center.y, rotation.x, rotation.y}, count);
+  scatter_first(states + BODY_MASS, &places, mass, count);
+  scatter_first(states + BODY_VELOCITY, &places, velocity, count);
+  scatter_first(states + BODY_MOVE, &places, (Quads){shift.x, shift.y, move.z, turn * reach.y}, count);
+  scatter_first(states + BODY_ORIGIN, &places, (Quads){position.x, position.y, origin.z, origin.w}, count);
+  scatter_first(states + BODY_REACH, &places, reach, count);
+
+  // The leash must hold for the next step too, whose sweeps look for what is in their way.
+  Lanes swing = lanes_min(lanes_max(lanes_abs(reach.x), lanes_abs(reach.x + turn_ahead)), splat(2)) * reach.y;
+  Vecs low = {center.x + lanes_min(ahead.x, splat(0)) - swing, center.y + lanes_min(ahead.y, splat(0)) - swing};
+  Vecs high = {center.x + lanes_max(ahead.x, splat(0)) + swing, center.y + lanes_max(ahead.y, splat(0)) + swing};
+  Vecs min = {splat(solver->bounds.min.x), splat(solver->bounds.min.y)}, max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
+  uint32_t real = first_lanes(count);
+  tell(slots->news + slot, real & mask_bits(outside(low, high, first_half(leash), second_half(leash))), NEWS_OFF_LEASH);
+  tell(slots->news + slot, real & mask_bits(less(reach.z, distance + turn * reach.y)), NEWS_FAST);
+  tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
+}
+
+void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
+  for (int32_t slot = begin; slot < end; slot += LANES) end_lanes(solver, slot);
+}

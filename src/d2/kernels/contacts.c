@@ -1,0 +1,245 @@
+// Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
+// friction takes back the speed that the push gave them.
+#include "d2/kernels/rows.h"
+
+#define PUSH_SPEED 3.0F    // the fastest that an overlap is pushed apart, in metres a second
+
+typedef struct {
+  Ints flags;
+  Places bodies_a, bodies_b;
+  Quads mass_a, mass_b, radii;
+  Reading reading;
+  Mask stale;
+} Survey;
+
+LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *out) {
+  const char *manifolds = solver->contacts, *states = (const char *)solver->states;
+  Quads head = gather(manifolds + MANIFOLD_BODIES, contacts);
+  out->flags = as_ints(head.y);
+  out->bodies_a = body_places(head.z);
+  out->bodies_b = body_places(head.w);
+  out->mass_a = gather(states + BODY_MASS, &out->bodies_a);
+  out->mass_b = gather(states + BODY_MASS, &out->bodies_b);
+  out->radii = gather(manifolds + MANIFOLD_RADII, contacts);
+  out->reading = read_manifolds(gather(manifolds + MANIFOLD_PLANE, contacts), gather(manifolds + MANIFOLD_POINTS, contacts),
+                                out->radii.x + out->radii.y, has_bits(out->flags, MANIFOLD_CORNERS),
+                                gather(states + BODY_POSE, &out->bodies_a), gather(states + BODY_POSE, &out->bodies_b));
+  Lanes turned = lanes_abs(out->mass_b.x - out->mass_a.x - out->radii.z);
+  out->stale = less(head.x, lanes_abs(out->reading.slide)) | less(splat(1), turned * out->radii.w);
+}
+
+LANES_INLINE Lanes row_mass(const ContactRow *row, Lanes arm_a, Lanes arm_b, Mask live) {
+  return only(live, lanes_inverse_or_zero(row->a.mass + row->b.mass + row->a.inertia * arm_a * arm_a + row->b.inertia * arm_b * arm_b));
+}
+
+LANES_INLINE Lanes rate_at(const PointRow *point, Lanes linear, Lanes spin_a, Lanes spin_b) {
+  return linear + (point->arm_b * spin_b - point->arm_a * spin_a);
+}
+
+LANES_INLINE Lanes along_normal(const ContactRow *row, Quads a, Quads b) { return vecs_dot(row->normal, vecs_sub(first_half(b), first_half(a))); }
+
+LANES_INLINE void shape_row(ContactRow *row, const Survey *found, Mask live, Mask second) {
+  const Reading *reading = &found->reading;
+  row->a = side_of(found->mass_a);
+  row->b = side_of(found->mass_b);
+  row->normal = reading->normal;
+  // A swept contact acts where the bodies will meet, not beside where the second is now.
+  Lanes shift = vecs_cross(reading->between, reading->normal) + only(has_bits(found->flags, MANIFOLD_SWEPT), reading->slide);
+  for (int i = 0; i <= row->has_pairs; i++) {
+    PointRow *point = &row->points[i];
+    point->arm_b = vecs_cross(reading->points[i], reading->normal);
+    point->arm_a = point->arm_b + shift;
+    point->mass = row_mass(row, point->arm_a, point->arm_b, i ? second : live);
+    point->start_gap = point->gap = reading->gaps[i];
+  }
+  Vecs deepest = vecs_choose(second & less(reading->gaps[1], reading->gaps[0]), reading->points[1], reading->points[0]);
+  row->rub_arm_a = vecs_dot(reading->anchor, reading->normal) + found->radii.x;
+  row->rub_arm_b = vecs_dot(deepest, reading->normal) - found->radii.y;
+  row->rub_mass = row_mass(row, row->rub_arm_a, row->rub_arm_b, live);
+}
+
+static uint16_t find_struck(const Solver *solver, const ContactRow *row, const Survey *found) {
+  const char *velocities = (const char *)solver->states + BODY_VELOCITY;
+  Quads a = gather(velocities, &found->bodies_a), b = gather(velocities, &found->bodies_b);
+  Lanes linear = along_normal(row, a, b), fastest = rate_at(&row->points[0], linear, a.z, b.z);
+  if (row->has_pairs) fastest = lanes_min(fastest, rate_at(&row->points[1], linear, a.z, b.z));
+  uint32_t wanted = solver->wants_impacts ? UINT32_MAX : mask_bits(has_bits(found->flags, MANIFOLD_BOUNCY));
+  return (uint16_t)(wanted & mask_bits(less(fastest, splat(-IMPACT_SPEED * solver->meter))));
+}
+
+LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int worker) {
+  Lanes push = row->points[0].impulse, rub = row->rub_impulse;
+  Lanes on_a = row->points[0].arm_a * push + row->rub_arm_a * rub, on_b = row->points[0].arm_b * push + row->rub_arm_b * rub;
+  if (row->has_pairs) {
+    const PointRow *second = &row->points[1];
+    push += second->impulse;
+    on_a += second->arm_a * second->impulse;
+    on_b += second->arm_b * second->impulse;
+  }
+  if (row->has_extras) {
+    on_a += row->rolling_impulse;
+    on_b += row->rolling_impulse;
+  }
+  Quads a = gather(solver->slots.velocities, &row->a.slots), b = gather(solver->slots.velocities, &row->b.slots);
+  exchange(&row->a, &row->b, &a, &b, vecs_rotate(row->normal, (Vecs){push, rub}), on_a, on_b);
+  put_velocities(solver, &row->a, a, worker);
+  put_velocities(solver, &row->b, b, worker);
+}
+
+static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, int count, int worker) {
+  Places contacts = list_places(ids, solver->contact_size);
+  Survey found;
+  for (int attempt = 0; attempt < 2; attempt++) {
+    survey(solver, &contacts, &found);
+    uint32_t stale = mask_bits(found.stale) & first_lanes(count);
+    if (!stale || attempt > 0) break;
+    FOR_EACH_BIT(lane, stale) solver->collide(solver->context, ids[lane]);
+  }
+
+  Mask live = ~has_bits(found.flags, MANIFOLD_INERT), second = live & has_bits(found.flags, MANIFOLD_PAIR);
+  row->has_pairs = any(has_bits(found.flags, MANIFOLD_PAIR));
+  row->has_extras = any(has_bits(found.flags, MANIFOLD_EXTRAS));
+  row->live = (uint16_t)mask_bits(live);
+  row->skipped = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SKIPPED));
+  row->swept = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SWEPT));
+  row->was_touching = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_TOUCHING));
+  shape_row(row, &found, live, second);
+  row->struck = solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
+
+  Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts), material = gather(solver->contacts + MANIFOLD_MATERIAL, &contacts);
+  Lanes warmth = only(live, splat(solver->warmth));
+  row->points[0].impulse = impulses.x * warmth;
+  if (row->has_pairs) row->points[1].impulse = impulses.y * warmth;
+  row->rub_impulse = impulses.z * warmth;
+  row->total_impulse = splat(0);
+  row->friction = material.x;
+  if (row->has_extras) {
+    row->surface_speed = material.y;
+    row->rolling = material.z;
+    row->rolling_impulse = material.w * warmth;
+  }
+  warm_start(solver, row, worker);
+}
+
+void contacts_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) {
+    if (i + LANES < end) prefetch_records(solver->contacts, batch->ids + i + LANES, solver->contact_size, 2);
+    prepare_row(solver, (ContactRow *)batch->rows + i / LANES, batch->ids + i, batch->count - i, worker);
+  }
+}
+
+// The two bodies of a row while it is solved. Linear impulses are summed and applied at the end.
+typedef struct {
+  Quads a, b;
+  Lanes closing, push;
+} Duel;
+
+LANES_INLINE Duel begin_duel(const Solver *solver, const ContactRow *row) {
+  Duel duel = {gather(solver->slots.velocities, &row->a.slots), gather(solver->slots.velocities, &row->b.slots), splat(0), splat(0)};
+  duel.closing = along_normal(row, duel.a, duel.b);
+  return duel;
+}
+
+LANES_INLINE void set_impulse(const ContactRow *row, PointRow *point, Duel *duel, Lanes wanted) {
+  Lanes impulse = lanes_max(wanted, splat(0)), change = impulse - point->impulse;
+  point->impulse = impulse;
+  duel->push += change;
+  duel->closing += (row->a.mass + row->b.mass) * change;
+  duel->a.z -= row->a.inertia * point->arm_a * change;
+  duel->b.z += row->b.inertia * point->arm_b * change;
+}
+
+LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *duel, Vecs linear, int worker) {
+  put_velocities(solver, &row->a, (Quads){duel->a.x - row->a.mass * linear.x, duel->a.y - row->a.mass * linear.y, duel->a.z, duel->a.w}, worker);
+  put_velocities(solver, &row->b, (Quads){duel->b.x + row->b.mass * linear.x, duel->b.y + row->b.mass * linear.y, duel->b.z, duel->b.w}, worker);
+}
+
+// Across a gap a contact is rigid, and allows just the speed that closes the gap in a substep.
+LANES_INLINE void push_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel, const Softnesses *soft) {
+  Mask apart = positive(point->gap);
+  Lanes bias = choose(apart, point->gap * solver->inverse_substep, lanes_max(soft->rate * point->gap, splat(-PUSH_SPEED * solver->meter)));
+  Lanes share = choose(apart, splat(1), soft->share), kept = choose(apart, point->impulse, soft->share * point->impulse);
+  set_impulse(row, point, duel, (kept - point->mass * bias) - point->mass * share * rate_at(point, duel->closing, duel->a.z, duel->b.z));
+}
+
+void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared; // a copy that no store through a vector can alias
+  ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
+  for (int32_t i = begin; i < end; i += LANES, row++) {
+    Duel duel = begin_duel(&solver, row);
+    Mask both_move = positive(lanes_min(row->a.mass, row->b.mass));
+    Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share), splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
+                       choose(both_move, splat(solver.contact.share), splat(solver.fixed_contact.share)), splat(0)};
+    push_point(&solver, row, &row->points[0], &duel, &soft);
+    if (row->has_pairs) push_point(&solver, row, &row->points[1], &duel, &soft);
+    end_duel(&solver, row, &duel, vecs_scale(row->normal, duel.push), worker);
+  }
+}
+
+LANES_INLINE Lanes relax_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel, Lanes moved_by) {
+  point->gap = point->start_gap + moved_by;
+  Lanes allowed = lanes_max(point->gap, splat(0)) * solver->inverse_substep;
+  set_impulse(row, point, duel, (point->impulse - point->mass * allowed) - point->mass * rate_at(point, duel->closing, duel->a.z, duel->b.z));
+  return point->impulse;
+}
+
+LANES_INLINE void resist_rolling(ContactRow *row, Duel *duel, Lanes load) {
+  Lanes mass = lanes_inverse_or_zero(row->a.inertia + row->b.inertia);
+  Lanes impulse = lanes_within(row->rolling_impulse - mass * (duel->b.z - duel->a.z), row->rolling * load);
+  duel->a.z -= row->a.inertia * (impulse - row->rolling_impulse);
+  duel->b.z += row->b.inertia * (impulse - row->rolling_impulse);
+  row->rolling_impulse = impulse;
+}
+
+// Returns the change in the friction impulse.
+LANES_INLINE Lanes rub(ContactRow *row, Duel *duel, Lanes load) {
+  Lanes slip = vecs_cross(row->normal, vecs_sub(first_half(duel->b), first_half(duel->a)));
+  if (row->has_extras) {
+    resist_rolling(row, duel, load);
+    slip += row->surface_speed;
+  }
+  slip += row->rub_arm_b * duel->b.z - row->rub_arm_a * duel->a.z;
+  Lanes impulse = lanes_within(row->rub_impulse - row->rub_mass * slip, row->friction * load), change = impulse - row->rub_impulse;
+  row->rub_impulse = impulse;
+  duel->a.z -= row->a.inertia * row->rub_arm_a * change;
+  duel->b.z += row->b.inertia * row->rub_arm_b * change;
+  return change;
+}
+
+// Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
+static void finish_row(const Solver *solver, const ContactRow *row, const Id *ids, int count, uint8_t *news) {
+  const PointRow *first = &row->points[0], *last = &row->points[row->has_pairs];
+  Places contacts = list_places(ids, solver->contact_size);
+  Mask sane = less(row->total_impulse, splat(FLT_MAX));
+  Quads impulses = {only(sane, first->impulse), row->has_pairs ? only(sane, last->impulse) : splat(0), only(sane, row->rub_impulse), only(sane, row->total_impulse)};
+  scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, impulses, count);
+  if (row->has_extras) {
+    scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts, (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
+  }
+
+  Lanes gap = lanes_min(first->gap, last->gap);
+  uint32_t pushed = mask_bits(positive(row->total_impulse)), real = first_lanes(count);
+  uint32_t overlapped = mask_bits(less(lanes_min(first->start_gap, last->start_gap), splat(-TOUCH * solver->meter)));
+  uint32_t still_close = row->was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
+  uint32_t touching = (row->live & (pushed | overlapped | still_close)) | (row->skipped & still_close);
+  tell(news, real & (touching ^ row->was_touching), NEWS_TOUCH);
+  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)row->live), NEWS_APART);
+  tell(news, real & row->struck & pushed, NEWS_STRUCK);
+  tell(news, real & row->swept, NEWS_SWEPT);
+}
+
+void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared;
+  ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
+  for (int32_t i = begin; i < end; i += LANES, row++) {
+    Quads move_a = gather(solver.slots.moves, &row->a.slots), move_b = gather(solver.slots.moves, &row->b.slots);
+    Lanes moved = along_normal(row, move_a, move_b);
+    Duel duel = begin_duel(&solver, row);
+    Lanes load = relax_point(&solver, row, &row->points[0], &duel, rate_at(&row->points[0], moved, move_a.z, move_b.z));
+    if (row->has_pairs) load += relax_point(&solver, row, &row->points[1], &duel, rate_at(&row->points[1], moved, move_a.z, move_b.z));
+    row->total_impulse += load;
+    Lanes friction = rub(row, &duel, load);
+    end_duel(&solver, row, &duel, vecs_rotate(row->normal, (Vecs){duel.push, friction}), worker);
+    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->news + i);
+  }
+}

@@ -1,0 +1,104 @@
+// Hinges, welds and targets: two points held together, and a drive on the angle.
+#include "d2/kernels/joints.h"
+
+enum { PIN_DRIVES = RIG_LIMITS | RIG_MOTOR | RIG_SPRING };
+
+LANES_INLINE Vecs through_pin_mass(const PinRow *row, Vecs v) {
+  return (Vecs){row->mass_xx * v.x + row->mass_xy * v.y, row->mass_xy * v.x + row->mass_yy * v.y};
+}
+
+LANES_INLINE void shape_pin(PinRow *row, Vecs between, Lanes angle) {
+  JointRow *joint = &row->joint;
+  Vecs a = joint->base_arm, b = joint->tip_arm;
+  row->error = vecs_add(between, vecs_sub(b, a));
+  // Scaled by the mass, so that the determinant neither overflows nor cancels.
+  Lanes mass = lanes_inverse_or_zero(joint->base.mass + joint->tip.mass), ia = joint->base.inertia * mass, ib = joint->tip.inertia * mass;
+  Lanes xx = ia * a.y * a.y + ib * b.y * b.y, yy = ia * a.x * a.x + ib * b.x * b.x, xy = ia * a.x * a.y + ib * b.x * b.y, spread = vecs_cross(a, b);
+  Lanes scale = mass / (1.0F + xx + yy + (ia * spread) * (ib * spread));
+  row->mass_xx = scale * (1.0F + yy);
+  row->mass_xy = scale * xy;
+  row->mass_yy = scale * (1.0F + xx);
+  if (!(joint->any_flags & PIN_DRIVES)) return;
+
+  // A torque is solved together with the pin's answer to it, so a long light limb is as firm as any.
+  Vecs pull = {-(joint->base.inertia * a.y + joint->tip.inertia * b.y), joint->base.inertia * a.x + joint->tip.inertia * b.x};
+  row->coupling = through_pin_mass(row, pull);
+  joint->drive.mass = mass_while_held(joint->base.inertia + joint->tip.inertia, vecs_dot(pull, row->coupling));
+  joint->drive.value = angle;
+}
+
+void pins_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) {
+    if (i + LANES < end) prefetch_records(solver->joints, batch->ids + i + LANES, solver->joint_size, 2);
+    PinRow *row = (PinRow *)batch->rows + i / LANES;
+    JointRow *joint = &row->joint;
+    Places rigs = list_places(batch->ids + i, solver->joint_size);
+    load_joint(solver, joint, &rigs);
+    shape_pin(row, joint->start_between, joint->start_angle);
+    Lanes torque = spring_and_limit_impulse(joint) + motor_impulse(joint);
+    warm_start_joint(solver, joint, joint->held_impulse, vecs_cross(joint->base_arm, joint->held_impulse) + torque,
+                     vecs_cross(joint->tip_arm, joint->held_impulse) + torque, worker);
+  }
+}
+
+LANES_INLINE Vecs pin_change(const Solver *solver, const PinRow *row, Quads base, Quads tip, bool pushes) {
+  const JointRow *joint = &row->joint;
+  Vecs speed = {(tip.x - tip.z * joint->tip_arm.y) - (base.x - base.z * joint->base_arm.y),
+                (tip.y + tip.z * joint->tip_arm.x) - (base.y + base.z * joint->base_arm.x)};
+  Softnesses soft = holding(solver, pushes);
+  if (joint->any_flags & RIG_SOFT_PIN) {
+    Softnesses idle = {splat(0), splat(0), splat(0)};
+    soft = softnesses_choose(has_bits(joint->flags, RIG_SOFT_PIN), pushes ? joint->drive.spring : idle, soft);
+  }
+  Vecs needed = through_pin_mass(row, vecs_add(speed, vecs_scale(row->error, soft.rate)));
+  Vecs change = vecs_sub(vecs_scale(needed, -soft.share), vecs_scale(joint->held_impulse, soft.decay));
+  if (joint->any_flags & RIG_TARGET) {
+    Vecs sum = vecs_add(joint->held_impulse, change);
+    Lanes size = lanes_sqrt(vecs_dot(sum, sum));
+    Vecs capped = vecs_sub(vecs_scale(sum, joint->drive.motor_limit * lanes_inverse_or_zero(size)), joint->held_impulse);
+    change = vecs_choose(has_bits(joint->flags, RIG_TARGET) & less(joint->drive.motor_limit, size), capped, change);
+  }
+  return change;
+}
+
+LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, bool pushes, int worker) {
+  JointRow *joint = &row->joint;
+  Quads base = gather(solver->slots.velocities, &joint->base.slots), tip = gather(solver->slots.velocities, &joint->tip.slots);
+  if (pushes) {
+    base.z -= joint->base.inertia * joint->owed_base;
+    tip.z += joint->tip.inertia * joint->owed_tip;
+  }
+  Vecs change = pin_change(solver, row, base, tip, pushes);
+  Lanes torque = splat(0);
+  if (joint->any_flags & PIN_DRIVES) {
+    Lanes speed = (tip.z + joint->tip.inertia * vecs_cross(joint->tip_arm, change)) - (base.z - joint->base.inertia * vecs_cross(joint->base_arm, change));
+    torque = run_drive(solver, joint, has_bits(joint->flags, RIG_MOTOR), speed, pushes);
+    change = vecs_sub(change, vecs_scale(row->coupling, torque));
+  }
+  joint->held_impulse = vecs_add(joint->held_impulse, change);
+  exchange(&joint->base, &joint->tip, &base, &tip, change, vecs_cross(joint->base_arm, change) + torque, vecs_cross(joint->tip_arm, change) + torque);
+  put_velocities(solver, &joint->base, base, worker);
+  put_velocities(solver, &joint->tip, tip, worker);
+}
+
+void pins_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared;
+  for (int32_t i = begin; i < end; i += LANES) solve_pin(&solver, (PinRow *)batch->rows + i / LANES, true, worker);
+}
+
+void pins_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared;
+  for (int32_t i = begin; i < end; i += LANES) {
+    PinRow *row = (PinRow *)batch->rows + i / LANES;
+    JointRow *joint = &row->joint;
+    Vecs old_base_arm = joint->base_arm, old_tip_arm = joint->tip_arm;
+    Progress progress = follow_bodies(&solver, joint);
+    joint->owed_base = vecs_cross(vecs_sub(joint->base_arm, old_base_arm), joint->held_impulse);
+    joint->owed_tip = vecs_cross(vecs_sub(joint->tip_arm, old_tip_arm), joint->held_impulse);
+    shape_pin(row, progress.between, progress.angle);
+    solve_pin(&solver, row, false, worker);
+    joint->total_force = vecs_add(joint->total_force, joint->held_impulse);
+    if (joint->any_flags) joint->total_torque += spring_and_limit_impulse(joint) + motor_impulse(joint);
+    if (solver.is_last_substep) store_joint(&solver, joint, batch->ids + i, batch->count - i, progress.angle);
+  }
+}

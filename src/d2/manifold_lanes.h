@@ -1,0 +1,48 @@
+// Reads manifolds in given poses, at the width of the including file.
+#pragma once
+
+#include "base/gather.h"
+#include "d2/records.h"
+
+typedef struct {
+  Lanes x, y;
+} Vecs;
+
+LANES_INLINE Vecs vecs_add(Vecs a, Vecs b) { return (Vecs){a.x + b.x, a.y + b.y}; }
+LANES_INLINE Vecs vecs_sub(Vecs a, Vecs b) { return (Vecs){a.x - b.x, a.y - b.y}; }
+LANES_INLINE Vecs vecs_scale(Vecs v, Lanes factor) { return (Vecs){v.x * factor, v.y * factor}; }
+LANES_INLINE Lanes vecs_dot(Vecs a, Vecs b) { return a.x * b.x + a.y * b.y; }
+LANES_INLINE Lanes vecs_cross(Vecs a, Vecs b) { return a.x * b.y - a.y * b.x; }
+LANES_INLINE Vecs vecs_choose(Mask mask, Vecs yes, Vecs no) { return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)}; }
+LANES_INLINE Vecs first_half(Quads quads) { return (Vecs){quads.x, quads.y}; }
+LANES_INLINE Vecs second_half(Quads quads) { return (Vecs){quads.z, quads.w}; }
+// `rotation` is a cosine and a sine.
+LANES_INLINE Vecs vecs_rotate(Vecs rotation, Vecs v) { return (Vecs){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y}; }
+
+// Everything is in the world's axes.
+typedef struct {
+  Vecs normal, between; // `between` is from a's centre to b's
+  Vecs anchor;          // from a's centre
+  Vecs points[2];       // from b's centre
+  Lanes gaps[2];
+  Lanes slide; // of the first point along the face, since the manifold was made
+} Reading;
+
+// A pose is a centre and a rotation.
+LANES_INLINE Reading read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a, Quads pose_b) {
+  Reading reading;
+  reading.between = vecs_sub(first_half(pose_b), first_half(pose_a));
+  reading.normal = vecs_rotate(second_half(pose_a), first_half(plane));
+  reading.anchor = vecs_rotate(second_half(pose_a), second_half(plane));
+  reading.points[0] = vecs_rotate(second_half(pose_b), first_half(points));
+  reading.points[1] = vecs_rotate(second_half(pose_b), second_half(points));
+  Vecs to_b = vecs_sub(reading.between, reading.anchor), first = vecs_add(to_b, reading.points[0]);
+  reading.slide = vecs_cross(reading.normal, first);
+  if (any(corners)) {
+    Lanes inverse_length = lanes_inverse_or_zero(lanes_sqrt(vecs_dot(first, first)));
+    reading.normal = vecs_choose(corners & positive(inverse_length), vecs_scale(first, inverse_length), reading.normal);
+  }
+  reading.gaps[0] = vecs_dot(reading.normal, first) - radii;
+  reading.gaps[1] = vecs_dot(reading.normal, vecs_add(to_b, reading.points[1])) - radii;
+  return reading;
+}

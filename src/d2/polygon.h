@@ -1,0 +1,61 @@
+// Outlines: lists of points, each joined to the next and the last to the first.
+#pragma once
+
+#include "base/sort.h"
+#include "d2/space.h"
+
+enum { MAX_POLYGON_POINTS = 4096 };
+
+typedef ARRAY(Vec) Points;
+
+// Convex polygons laid end to end.
+typedef struct {
+  Points points;
+  Ids ends;
+} Pieces;
+
+typedef struct {
+  int32_t from, next, previous;
+  float ear; // the squared length of the diagonal that would cut `from` off, or infinity
+} HalfEdge;
+
+// Scratch space for working on outlines.
+typedef struct {
+  Memory *memory;
+  Points outline, spare;
+  Pieces pieces;
+  float radius; // by which the pieces are rounded
+  ARRAY(HalfEdge) edges;
+  Ranking order;
+} Workshop;
+
+// Twice the signed area of a triangle. Doubles hold the products of floats almost exactly.
+static inline double turning(Vec a, Vec b, Vec c) {
+  return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+}
+
+static inline int index_after(int index, int count) { return index + 1 < count ? index + 1 : 0; }
+static inline int index_before(int index, int count) { return index > 0 ? index - 1 : count - 1; }
+
+INTERNAL Box polygon_bounds(const Vec *points, int count);
+// Positive when the points turn from +x towards +y.
+INTERNAL double polygon_area(const Vec *points, int count);
+INTERNAL void polygon_reverse(Vec *points, int count);
+INTERNAL bool polygon_contains(const Vec *points, int count, Vec point);
+
+// Drops repeated and collinear points and makes the area positive. Returns how many are left.
+INTERNAL int polygon_tidy(Vec *points, int count);
+// Tidies the workshop's outline. Returns what keeps it from being a polygon, or NULL.
+INTERNAL const char *outline_check(Workshop *shop);
+
+// The rest take tidy polygons.
+INTERNAL bool polygon_is_convex(const Vec *points, int count);
+// The polygon grown by `radius`. One point makes a circle, and two a capsule.
+INTERNAL Solid polygon_solid(const Vec *points, int count, float radius);
+// Moves every edge of the outline inwards. Returns false if the outline is too narrow for that.
+INTERNAL bool outline_inset(Workshop *shop, float distance);
+// Replaces the outline, which may be any cloud of points, by its convex hull.
+INTERNAL void outline_wrap(Workshop *shop);
+// Fills `pieces` with convex polygons that tile the outline.
+INTERNAL void outline_decompose(Workshop *shop);
+INTERNAL void pieces_add(Workshop *shop, const Vec *points, int count);

@@ -1,0 +1,164 @@
+// The records that the kernels share with sim/. Each line of a record is 16 bytes, which a kernel
+// gathers into lanes as one; the offsets name those lines.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/memory.h"
+#include "d2/space.h"
+
+// A velocity, a force, or a movement, with one number to spare.
+typedef struct {
+  _Alignas(16) Vec linear;
+  Spin angular;
+  union {
+    float sweep;     // of a movement: how far its turn can have carried a corner
+    float still_for; // of a body's velocity: seconds since it last moved
+    float gravity;   // of a force: the body's gravity scale
+    uint32_t makers; // of a standing force: a hash of the forces in it
+  };
+} Motion;
+
+typedef struct {
+  // Read by contacts and joints.
+  Vec center;
+  Rot rotation;
+
+  Angle angle;
+  int32_t slot; // in the solver's arrays; 0 unless awake
+  float inverse_mass;
+  Inertia inverse_inertia;
+
+  Motion velocity;
+  Motion move; // in the last step
+
+  Vec origin, local_center;
+
+  Motion force; // for the next step
+
+  float drag, angular_drag, max_speed;
+  float extent; // from the centre to the farthest point
+
+  Motion start_velocity; // of the last step
+
+  Box leash; // while the centre stays inside, the broad phase's boxes hold the body
+
+  Spin leash_turn; // since the leash was set
+  float reach;     // from the centre to the farthest corner; round parts do not count
+  float core;      // a move longer than this is swept; infinite if there is nothing to hit
+  float unused;
+
+  Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
+} BodyState;
+
+_Static_assert(sizeof(BodyState) == 192, "three cache lines");
+
+enum {
+  BODY_POSE = offsetof(BodyState, center),
+  BODY_MASS = offsetof(BodyState, angle),
+  BODY_VELOCITY = offsetof(BodyState, velocity),
+  BODY_MOVE = offsetof(BodyState, move),
+  BODY_ORIGIN = offsetof(BodyState, origin),
+  BODY_FORCE = offsetof(BodyState, force),
+  BODY_DRAG = offsetof(BodyState, drag),
+  BODY_START = offsetof(BodyState, start_velocity),
+  BODY_LEASH = offsetof(BodyState, leash),
+  BODY_REACH = offsetof(BodyState, leash_turn),
+  BODY_STANDING = offsetof(BodyState, standing),
+  BODY_LAST_STANDING = offsetof(BodyState, last_standing),
+};
+
+enum {
+  MANIFOLD_PAIR = 1 << 0,     // it has two points
+  MANIFOLD_CORNERS = 1 << 1,  // the normal runs from the anchor to the point
+  MANIFOLD_FLIPPED = 1 << 2,  // body `a` is the contact's second
+  MANIFOLD_SWEPT = 1 << 3,    // made where the shapes will meet, later in this step
+  MANIFOLD_EMPTY = 1 << 4,    // the shapes are near, but have nothing to push on
+  MANIFOLD_PASSING = 1 << 5,  // going through a one-way part
+  MANIFOLD_SKIPPED = 1 << 6,  // by a presolve handler, for this step
+  MANIFOLD_TOUCHING = 1 << 7, // as far as events go
+  MANIFOLD_BOUNCY = 1 << 8,
+  MANIFOLD_EXTRAS = 1 << 9, // it has rolling resistance or a surface speed
+  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
+  MANIFOLD_FIRST_FREE_BIT = 10,
+};
+
+// Up to two points of one body against a plane or a corner of another, each in its body's frame
+// about its centre. So it gives exact distances in any pose, until other features come nearest.
+typedef struct {
+  Vec normal, anchor;
+
+  Vec points[2];
+
+  float radius_a, radius_b;
+  float angle;    // of b to a when it was made
+  float per_turn; // stale once the change in that angle, times this, is over 1
+
+  float max_slide; // stale once the first point has slid farther than this
+  uint32_t flags;
+  Id body_a, body_b;
+
+  float impulses[2], friction_impulse; // of the last substep
+  float total_impulse;                 // along the normal, over the last step
+
+  float friction, surface_speed, rolling, rolling_impulse;
+} Manifold;
+
+enum {
+  MANIFOLD_PLANE = offsetof(Manifold, normal),
+  MANIFOLD_POINTS = offsetof(Manifold, points),
+  MANIFOLD_RADII = offsetof(Manifold, radius_a),
+  MANIFOLD_BODIES = offsetof(Manifold, max_slide),
+  MANIFOLD_IMPULSES = offsetof(Manifold, impulses),
+  MANIFOLD_MATERIAL = offsetof(Manifold, friction),
+};
+
+// A joint's rows. A pin holds two points together and frees the angle; a line frees one direction.
+typedef enum { RIG_PIN, RIG_LINE, RIG_FAMILIES } RigFamily;
+
+enum {
+  RIG_LIMITS = 1 << 0,
+  RIG_MOTOR = 1 << 1,
+  RIG_SPRING = 1 << 2,   // the free coordinate is drawn towards `rest`
+  RIG_LOCKED = 1 << 3,   // and held there as firmly as can be
+  RIG_SOFT_PIN = 1 << 4, // the points are joined by the spring
+  RIG_TARGET = 1 << 5,   // with no more than the motor's force
+  RIG_RADIAL = 1 << 6,   // the line runs between the anchors, and may swing
+  RIG_NO_TURN = 1 << 7,  // the bodies on a line keep their angle; if not, the motor turns them
+};
+
+// The free coordinate is the tip's, as seen from the base.
+typedef struct {
+  Vec base_anchor, tip_anchor; // about each body's centre
+
+  Id base, tip;
+  uint32_t flags;
+  float zero_angle;
+
+  Vec held_impulse; // a pin's, or across a line and against turning
+  float spring_impulse;
+  float angle; // counts whole turns
+
+  float motor_impulse, low_impulse, high_impulse, unused;
+
+  float low, high, motor_speed, motor_force;
+
+  float rest, hertz, damping, unused_too;
+
+  Vec axis, unused_again; // in the base's frame
+
+  Motion load; // the mean force on the tip over the last step, and the torque about its anchor
+} Rig;
+
+enum {
+  RIG_ANCHORS = offsetof(Rig, base_anchor),
+  RIG_BODIES = offsetof(Rig, base),
+  RIG_HELD = offsetof(Rig, held_impulse),
+  RIG_DRIVEN = offsetof(Rig, motor_impulse),
+  RIG_RANGE = offsetof(Rig, low),
+  RIG_SOFTNESS = offsetof(Rig, rest),
+  RIG_AXIS = offsetof(Rig, axis),
+  RIG_LOAD = offsetof(Rig, load),
+};
+
+#include "base/solver_common.h"

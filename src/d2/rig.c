@@ -1,0 +1,59 @@
+#include "d2/rig.h"
+
+static uint32_t rig_flags(const JointTuning *tuning) {
+  bool is_soft = tuning->hertz > 0;
+  uint32_t drive = (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
+  switch (tuning->type) {
+  case JOINT_SLIDER: return drive | RIG_NO_TURN;
+  case JOINT_DISTANCE: return RIG_RADIAL | RIG_SPRING | RIG_LOCKED;
+  case JOINT_ROPE: return RIG_RADIAL | RIG_LIMITS;
+  case JOINT_SPRING: return RIG_RADIAL | drive;
+  case JOINT_WELD: return RIG_SPRING | (is_soft ? RIG_SOFT_PIN : RIG_LOCKED);
+  case JOINT_WHEEL: return drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
+  case JOINT_TARGET: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
+  default: return drive;
+  }
+}
+
+void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
+  rig->base = base->body;
+  rig->tip = tip->body;
+  rig->base_anchor = base->anchor;
+  rig->tip_anchor = tip->anchor;
+  rig->axis = base->axis;
+  rig->zero_angle = base->angle - tip->angle;
+  rig->flags = rig_flags(tuning);
+  bool is_rope = tuning->type == JOINT_ROPE;
+  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
+  rig->high = is_rope ? tuning->length : tuning->high;
+  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
+  rig->motor_speed = tuning->motor_speed;
+  rig->motor_force = motor_force;
+  rig->hertz = tuning->hertz;
+  rig->damping = tuning->damping;
+  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = 0;
+  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
+  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+}
+
+float rig_angle(const Rig *rig, const BodyState *states) {
+  return rig->angle + lanes_wrap_angle(states[rig->tip].angle - states[rig->base].angle - rig->zero_angle - rig->angle);
+}
+
+static Vec anchor_offset(const Rig *rig, const BodyState *base, const BodyState *tip) {
+  return vec_add(vec_sub(tip->center, base->center), vec_sub(rot_apply(tip->rotation, rig->tip_anchor), rot_apply(base->rotation, rig->base_anchor)));
+}
+
+float rig_translation(const Rig *rig, const BodyState *states) {
+  const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
+  return vec_dot(anchor_offset(rig, base, tip), rot_apply(base->rotation, rig->axis));
+}
+
+float rig_speed(const Rig *rig, const BodyState *states) {
+  const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
+  if (!(rig->flags & RIG_NO_TURN)) return tip->velocity.angular - base->velocity.angular;
+  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor), base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
+  Vec relative = vec_sub(vec_add(tip->velocity.linear, spin_cross(tip->velocity.angular, tip_arm)),
+                         vec_add(base->velocity.linear, spin_cross(base->velocity.angular, base_arm)));
+  return vec_dot(relative, rot_apply(base->rotation, rig->axis));
+}

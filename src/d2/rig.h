@@ -1,0 +1,31 @@
+// Joints as users describe them, and the rows that they become in the plane.
+#pragma once
+
+#include "d2/records.h"
+
+typedef enum { JOINT_HINGE, JOINT_SLIDER, JOINT_DISTANCE, JOINT_ROPE, JOINT_SPRING, JOINT_WELD, JOINT_WHEEL, JOINT_TARGET, JOINT_TYPES } JointType;
+
+typedef struct {
+  JointType type;
+  bool has_limits, has_motor;
+  float low, high, motor_speed;
+  float motor_force; // negative: ample for the bodies' masses
+  float rest, length, hertz, damping;
+} JointTuning;
+
+// One end of a joint, in its body's frame about its centre.
+typedef struct {
+  Id body;
+  Vec anchor, axis;
+  Angle angle; // the two ends' orientations agree in the world when the joint is at zero
+} JointEnd;
+
+static inline RigFamily rig_family(JointType type) { return type == JOINT_HINGE || type == JOINT_WELD || type == JOINT_TARGET ? RIG_PIN : RIG_LINE; }
+static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE || type == JOINT_WHEEL; }
+
+// Keeps the impulses of rows that stay.
+INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force);
+INTERNAL float rig_angle(const Rig *rig, const BodyState *states);
+INTERNAL float rig_translation(const Rig *rig, const BodyState *states);
+// The rate of the coordinate that the motor drives.
+INTERNAL float rig_speed(const Rig *rig, const BodyState *states);

@@ -1,0 +1,23 @@
+// The separating axis test, and the nearest features that it leads to.
+#pragma once
+
+#include "d2/hull.h"
+
+// How two cores face each other, in the frame of the one that gives the normal: the reference.
+typedef struct {
+  bool flipped;   // the second shape is the reference
+  bool is_corner; // two corners are nearest, and the normal runs between them
+  int count;
+  Frame other; // the other shape's frame
+  Vec normal;
+  Vec anchor;       // on the reference core, under the first point
+  Vec points[2];    // on the other core, in order along the face
+  float heights[2]; // of those points above the anchor
+  float distance;   // between the cores; negative for an overlap
+  float free_slide; // how far the points could move along the face and still be over it
+} Facing;
+
+// The first shape stays the reference unless the second's best axis is better by `tie`.
+INTERNAL Facing sat_facing(const Convex *a, const Convex *b, float tie);
+// The same with the face given. The count is 0 if nothing of `other` is over that face.
+INTERNAL Facing sat_facing_from(const Convex *reference, int face, const Convex *other);

@@ -1,0 +1,16 @@
+// Where two pieces of one surface join, each has a face or a corner that the other hides. SAT sees one
+// piece at a time and may pick such a feature, and then whatever slides over the join would catch.
+#pragma once
+
+#include "d2/sat.h"
+
+// The other pieces of the surface that a shape belongs to.
+typedef struct Neighbours {
+  // Whether a piece comes within `tolerance` of `point` and extends past it along `normal`.
+  bool (*hide)(const struct Neighbours *self, Vec point, Vec normal);
+  float tolerance;
+} Neighbours;
+
+// If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face
+// instead, or not at all, and returns true.
+INTERNAL bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second, const Neighbours *neighbours);

@@ -1,0 +1,26 @@
+// Topple's public C surface. Everything else is reached through Lua.
+#ifndef TOPPLE_H
+#define TOPPLE_H
+
+#define TOPPLE_VERSION "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef _WIN32
+#define TOPPLE_API
+#else
+#define TOPPLE_API __attribute__((visibility("default")))
+#endif
+
+struct lua_State;
+
+// Opens the module `topple`, as `require` or `luaL_requiref` would.
+TOPPLE_API int luaopen_topple(struct lua_State *lua);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

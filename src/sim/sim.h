@@ -1,0 +1,349 @@
+// The engine's functions, by the file that holds them.
+#pragma once
+
+#include "sim/world.h"
+
+// part.c: trees of parts.
+
+INTERNAL PartDef part_def_default(void);
+// Copies into `def` the traits that it does not set.
+INTERNAL void part_inherit(PartDef *def, const Traits *parent);
+INTERNAL const Traits *traits_default(void);
+// Returns what is wrong with a part inside `outer`, or NULL, and gives its own placement.
+INTERNAL const char *part_check(const World *world, const PartDef *def, const Placement *outer, Placement *placed);
+// The same for a part and all under it, were its description `def`.
+INTERNAL const char *part_check_tree(World *world, Id part, const PartDef *def, const Placement *outer);
+// These take over the description's blobs. Parent 0 makes the body's root.
+INTERNAL Id part_create(World *world, Id body, Id parent, const PartDef *def);
+INTERNAL void part_set(World *world, Id part, Field field, PartDef *def);
+INTERNAL void part_remove(World *world, Id part);
+// Frees the slots of the first `count` removed parts.
+INTERNAL void parts_release(World *world, int32_t count);
+// Makes every trait the part's own, at its present value.
+INTERNAL void part_keep_traits(World *world, Id part);
+// Works out the placements and shapes of a part and all under it again.
+INTERNAL void part_reshape_tree(World *world, Id top);
+INTERNAL int part_depth(const World *world, Id part);
+INTERNAL Placement part_outer_placement(const World *world, Id part);
+INTERNAL Vec part_to_world(const World *world, Id part, Vec point);
+INTERNAL Vec part_to_local(const World *world, Id part, Vec point);
+INTERNAL Angle part_world_angle(const World *world, Id part);
+INTERNAL bool part_is_ignored(const World *world, Blob ignored, Id part);
+
+// shape.c: a part's convex pieces.
+
+INTERNAL void shapes_build(World *world, Id part);
+INTERNAL void shapes_destroy(World *world, Id part);
+// Copies the part's traits and its body's type to its shapes.
+INTERNAL void shapes_refresh(World *world, Id part);
+// A change to what shapes are, or belong to, goes between these two. Their contacts outlive it where they can.
+INTERNAL void edit_begin(World *world, Id top);
+INTERNAL void edit_end(World *world, Id top);
+
+// mass.c: mass, centre and inertia from the tree.
+
+INTERNAL float part_own_mass(const World *world, Id part);
+INTERNAL void mass_changed(World *world, Id body);
+INTERNAL void mass_refresh(World *world, Id body);
+// Returns false, changing nothing, if that would take a part past the limits of mass.
+INTERNAL bool mass_set_total(World *world, Id body, float mass);
+
+// The body's state, with its centre and mass up to date.
+static inline BodyState *body_state(World *world, Id body) {
+  if (body_at(world, body)->mass_is_stale) mass_refresh(world, body);
+  return state_at(world, body);
+}
+
+// The mass that forces act on.
+static inline float body_acting_mass(const Body *body) { return body->mass > 0 ? body->mass : 1; }
+
+// body.c: bodies and their motion.
+
+INTERNAL BodyDef body_def_default(void);
+// A body needs a root part before anything else is done with it.
+INTERNAL Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool awake);
+INTERNAL void body_destroy(World *world, Id body);
+INTERNAL void body_set_def(World *world, Id body, const BodyDef *def);
+// Sets the pose alone.
+INTERNAL void body_place(World *world, Id body, Vec origin, Angle angle);
+INTERNAL void body_teleport(World *world, Id body, Vec origin, Angle angle);
+INTERNAL void body_set_velocity(World *world, Id body, Vec linear, Spin angular);
+INTERNAL void body_apply_force(World *world, Id body, Vec force, Spin torque);
+INTERNAL void body_apply_impulse(World *world, Id body, Vec impulse, Spin angular);
+INTERNAL Vec body_world_center(World *world, Id body);
+// The pose a fraction of the way through the last step.
+INTERNAL Pose body_pose_at(const BodyState *state, float fraction);
+
+static inline Vec motion_at(const Motion *motion, Vec arm) { return vec_add(motion->linear, spin_cross(motion->angular, arm)); }
+static inline Frame pose_frame(Pose pose, Vec local_center) { return (Frame){vec_sub(pose.center, rot_apply(pose.rotation, local_center)), pose.rotation}; }
+
+// Movers never sleep, and have no slot.
+static inline bool body_is_active(const World *world, Id body) {
+  return state_at(world, body)->slot || (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
+}
+
+// compose.c: moving parts between bodies.
+
+INTERNAL void part_detach(World *world, Id part);
+// Returns what forbids it, or NULL.
+INTERNAL const char *part_check_attach(World *world, Id host, Id guest);
+INTERNAL void part_attach(World *world, Id host, Id guest);
+// Leaves the roots of the bodies in scratch.targets.
+INTERNAL void body_split(World *world, Id body);
+
+// island.c: sleep. An island is found by a walk when it is needed, and is not kept.
+
+// Gives a body a slot, or a place among the movers; and takes it away.
+INTERNAL void body_activate(World *world, Id body);
+INTERNAL void body_deactivate(World *world, Id body);
+INTERNAL void body_wake(World *world, Id body);
+// Also wakes what is on or joined to a body that does not sleep itself.
+INTERNAL void body_disturb(World *world, Id body);
+INTERNAL void body_put_to_sleep(World *world, Id body);
+INTERNAL void islands_sleep(World *world);
+
+// broad.c: which shapes might meet.
+
+INTERNAL void broad_mark_moved(World *world, Id shape);
+INTERNAL void broad_unplace_shape(World *world, Id shape);
+INTERNAL void broad_unplace_body(World *world, Id body);
+INTERNAL void broad_remove_shape(World *world, Id shape);
+// After a change of velocity, or a mover's move.
+INTERNAL void broad_check_leash(World *world, Id body);
+// Brings the trees up to date. It changes no result, so queries may call it at any time.
+INTERNAL void broad_settle(World *world);
+// Adds a candidate for each pair of a moved shape.
+INTERNAL void broad_find_pairs(World *world);
+INTERNAL void broad_clear_marks(World *world);
+// Replaces `found` with the shapes of both trees whose boxes overlap `box`.
+INTERNAL void broad_collect(World *world, Box box, Ids *found);
+INTERNAL bool shapes_may_meet(const World *world, const Shape *a, const Shape *b);
+
+static inline Candidate candidate_of(const World *world, Id a, Id b) {
+  Id low = a < b ? a : b, high = a < b ? b : a;
+  return (Candidate){.shapes = {low, high}, .bodies = {shape_at(world, low)->body, shape_at(world, high)->body}};
+}
+
+// narrow.c: from candidates to contacts.
+
+INTERNAL void narrow_update(World *world, int32_t old_candidates);
+// Moves the workers' pairs to scratch.promoted, in an order that no thread had a say in.
+INTERNAL void narrow_gather_pairs(World *world);
+
+// sweep.c: when moving shapes meet.
+
+// A hull on a body that moves and turns steadily, from time 0 to time 1.
+typedef struct {
+  const Hull *hull;
+  Pose start;
+  Vec local_center, shift;
+  Spin turn;
+  float reach;
+} Path;
+
+// How a shape is about to move, or how it moved in this step.
+INTERNAL Path path_ahead(const World *world, const Shape *shape);
+INTERNAL Path path_behind(const World *world, const Shape *shape);
+INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
+INTERNAL Pose path_pose(const Path *path, float time);
+INTERNAL Convex path_convex(const Heap *heap, const Path *path, float time);
+
+// The second path's movement as the first sees it, and a bound on what turning adds to that.
+typedef struct {
+  Vec shift;
+  float spin;
+} Approach;
+
+INTERNAL Approach paths_approach(const Path *a, const Path *b);
+
+typedef struct {
+  float distance, tolerance; // they meet at this distance, or up to `tolerance` more
+  float time;
+  Gap gap; // at that time; the caller gives the one at time 0
+} Sweep;
+
+INTERNAL bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep);
+// A sweep, from time 0, that finds a true overlap, so that shapes that only graze do not meet.
+INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b);
+
+// guard.c: the check after the solver that nothing went through a wall.
+
+// The bodies are in scratch.batch.
+INTERNAL void guard_fast_bodies(World *world);
+
+// contact.c: contacts and the coloured graph.
+
+static inline uint64_t pair_key(Id a, Id b) { return a < b ? (uint64_t)a << 32 | (uint32_t)b : (uint64_t)b << 32 | (uint32_t)a; }
+static inline Id contact_between(const World *world, Id a, Id b) { return map_get(&world->state.contact_map, pair_key(a, b)); }
+static inline int contact_group(const Contact *contact) { return (int)(contact->manifold.flags >> CONTACT_GROUP_SHIFT); }
+static inline bool contact_is(const Contact *contact, uint32_t flags) { return (contact->manifold.flags & flags) != 0; }
+static inline Shape *contact_shape(const World *world, const Contact *contact, int side) { return shape_at(world, contact->shapes[side]); }
+
+static inline Id body_across(const World *world, Id edge) {
+  return contact_shape(world, contact_at(world, edge_owner(edge)), !edge_side(edge))->body;
+}
+
+// Whether the solver has no part in a pair: a sensor, or two bodies that it does not move.
+static inline bool pair_is_watched(const Shape *a, const Shape *b) {
+  return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
+}
+
+// Returns 0 at the limit of contacts.
+INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
+INTERNAL void contact_destroy(World *world, Id contact);
+// Destroys it, but goes on watching the pair as a candidate.
+INTERNAL void contact_demote(World *world, Id contact);
+INTERNAL void contact_link(World *world, Id contact);
+INTERNAL void contact_unlink(World *world, Id contact);
+INTERNAL void contact_suspend(World *world, Id contact);
+INTERNAL void contact_resume(World *world, Id contact);
+INTERNAL void contact_mix_materials(World *world, Id contact);
+INTERNAL void contact_set_material(Contact *contact, float friction, float restitution, float surface_speed);
+// The lowest free colour of two bodies, or the highest, which it takes; -1 if there is none.
+INTERNAL int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highest);
+
+// collide.c: manifolds, with seams and one-way parts.
+
+// Makes a contact's manifold where its shapes are now. Safe on any worker.
+INTERNAL void contact_collide(World *world, Id contact);
+// Makes a manifold where two paths are at `time`, and gives its normal from `a` to `b`. Returns
+// false if a seam leaves nothing to push on.
+INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold, Vec *normal);
+// Whether one-way parts let this pair begin to push, along a normal from `a` to `b`.
+INTERNAL bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal);
+INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
+
+// watch.c: sensors, and pairs that the solver does not move.
+
+INTERNAL void watches_update(World *world);
+
+// solve.c and bounce.c
+
+INTERNAL void solve_step(World *world);
+// For the contacts in scratch.struck.
+INTERNAL void bounce_struck(World *world);
+// Sorts the solver's lists by place now and then, so that each thread keeps to its own memory.
+INTERNAL void solver_sort(World *world);
+
+// joint.c
+
+INTERNAL JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b);
+INTERNAL void joint_set_anchor(const World *world, JointDef *def, int side, Vec point);
+INTERNAL void joint_set_axis(const World *world, JointDef *def, Vec axis);
+INTERNAL Vec joint_anchor(const World *world, const JointDef *def, int side);
+INTERNAL Vec joint_axis(const World *world, const JointDef *def);
+INTERNAL Id joint_create(World *world, const JointDef *def);
+INTERNAL void joint_set_def(World *world, Id joint, const JointDef *def);
+INTERNAL void joint_remove(World *world, Id joint);
+// Puts it in the solver's lists, or takes it out, as its bodies now require.
+INTERNAL void joint_relink(World *world, Id joint);
+INTERNAL void joint_unlink(World *world, Id joint);
+INTERNAL void joint_rebuild(World *world, Id joint);
+// Follows a body's joints to wherever their parts are now; those of removed parts go.
+INTERNAL void joints_follow_parts(World *world, Id body);
+INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
+INTERNAL void joints_find_broken(World *world);
+
+// mover.c
+
+INTERNAL void movers_step(World *world);
+// Leaves the hits in scratch.hits.
+INTERNAL void body_move(World *world, Id body, Vec delta);
+INTERNAL float mover_snap(World *world, Id body);
+INTERNAL float mover_push_force(World *world, Id body);
+INTERNAL Footing *mover_footing(World *world, Id body);
+
+// hook.c: handlers, timers and forces.
+
+INTERNAL Id hook_create(World *world, const Hook *def);
+INTERNAL void hook_remove(World *world, Id hook);
+// Each fills scratch.deliveries.
+INTERNAL void hooks_list(World *world, Event event);
+INTERNAL void timers_list_due(World *world);
+INTERNAL void notice_post(World *world, Event event, Ref subject);
+// Appends to scratch.deliveries.
+INTERNAL void notices_list(World *world);
+
+// hit.c: what a touch was like.
+
+typedef enum { BEFORE_SOLVING, DURING_LAST_STEP, AT_PRESENT } Moment;
+
+INTERNAL Hit contact_hit(World *world, Id contact, Moment moment);
+INTERNAL Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap);
+INTERNAL Hit hit_flipped(Hit hit);
+// Makes one hit of those of two pieces.
+INTERNAL void hit_merge(Hit *hit, const Hit *other);
+// Leaves a hit in scratch.hits for each pair of parts that a body touches by.
+INTERNAL void body_list_contacts(World *world, Id body);
+
+// meeting.c: from touches between shapes to events between parts.
+
+// `hit` may be NULL, to have it worked out if anyone listens.
+INTERNAL void touch_begin(World *world, Id contact, const Hit *hit);
+INTERNAL void touch_end(World *world, Id contact);
+// Tells the hooks of these events about a contact that goes on.
+INTERNAL void touch_report(World *world, Id contact, Event event, const Hit *hit);
+// Counts a contact that is touching in its meetings, or out of them.
+INTERNAL void meetings_count(World *world, Id contact, int change);
+// The same for every touching contact, and one hook alone.
+INTERNAL void meetings_count_for(World *world, Id hook, int change);
+// Each fills scratch.deliveries.
+INTERNAL void presolves_list(World *world);
+INTERNAL void events_list(World *world);
+INTERNAL Verdict presolve_values(const World *world, const Delivery *delivery);
+INTERNAL void presolve_apply(World *world, const Delivery *delivery, Verdict verdict);
+INTERNAL void presolves_undo(World *world);
+// Whether the call is still to be made. It must be asked once for each delivery, in order.
+INTERNAL bool delivery_is_due(World *world, const Delivery *delivery);
+INTERNAL void meetings_tidy(World *world);
+
+// force.c: forces written in Lua.
+
+typedef enum { INPUT_CENTER, INPUT_VELOCITY = DIM, INPUT_MASS = 2 * DIM, INPUT_ANGLE, INPUT_SPIN = INPUT_ANGLE + ANGLE_SIZE, INPUT_COUNT = INPUT_SPIN + SPIN_SIZE } Input;
+enum { FORCE_SIZE = DIM + SPIN_SIZE };
+
+// Leaves in scratch.targets the bodies that a force acts on; with `wake`, it wakes them first.
+INTERNAL void force_list_targets(World *world, Id hook, bool wake);
+// Returns false, and does nothing, unless the numbers are finite.
+INTERNAL bool force_add(World *world, Id body, uint64_t maker, const double force[FORCE_SIZE]);
+// Runs scratch.terms on scratch.targets. Returns a body for which the result was not finite, or 0.
+INTERNAL Id field_run(World *world, uint64_t maker, const int32_t outputs[FORCE_SIZE]);
+
+// query.c: each leaves its results in scratch.found, one for each part.
+
+typedef struct {
+  Layers layers;
+  Blob ignored;
+  bool sensors, inside;
+  bool nearest_only;
+} QueryFilter;
+
+INTERNAL void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter);
+// Makes the shape for the next query of the two below. A form of no kind is a point.
+INTERNAL void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement);
+INTERNAL void query_cast(World *world, Vec delta, const QueryFilter *filter);
+INTERNAL void query_overlap(World *world, const QueryFilter *filter);
+// These two cover a part and all under it, and return false if none of that has a shape.
+INTERNAL bool part_bounds(const World *world, Id top, Box *bounds);
+INTERNAL bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distance);
+// What of a body's solid shapes lies inside a region's.
+INTERNAL Solid body_intersection(const World *world, Id top, Id region);
+
+// step.c: a step, in the pieces between which the binding runs Lua.
+
+INTERNAL void step_begin(World *world, double dt);
+INTERNAL void step_collide(World *world);
+INTERNAL void step_solve(World *world);
+INTERNAL void step_end(World *world);
+INTERNAL void stage_end(World *world, Stage stage);
+
+// snapshot.c
+
+INTERNAL size_t snapshot_size(const World *world);
+INTERNAL void snapshot_write(const World *world, void *snapshot);
+INTERNAL void snapshot_read(World *world, const void *snapshot);
+
+// audit.c
+
+// Returns the first of the engine's invariants that does not hold, or NULL.
+INTERNAL const char *world_audit(World *world);

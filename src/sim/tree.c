@@ -1,0 +1,282 @@
+#include "sim/tree.h"
+
+enum {
+  FEWEST_CHILDREN = 4, // a leaf with fewer is dissolved
+  BUILT_CHILDREN = 12, // a fresh node leaves room to grow
+  CAST_STACK = 512,
+};
+
+#define NO_BOX ((Box){vec_all(FLT_MAX), vec_all(-FLT_MAX)})
+
+static Box child_box(const TreeNode *node, int index) {
+  Box box;
+  for (int axis = 0; axis < DIM; axis++) {
+    box.min.raw[axis] = node->min[axis][index];
+    box.max.raw[axis] = node->max[axis][index];
+  }
+  return box;
+}
+
+static void set_child_box(TreeNode *node, int index, Box box) {
+  for (int axis = 0; axis < DIM; axis++) {
+    node->min[axis][index] = box.min.raw[axis];
+    node->max[axis][index] = box.max.raw[axis];
+  }
+}
+
+static TreeItem child_item(const TreeNode *node, int index) {
+  Box box = child_box(node, index);
+  return (TreeItem){box_middle(box), node->children[index], box};
+}
+
+static TreeNode *node_at(const Tree *tree, int32_t place) { return &tree->nodes.at[place / TREE_WIDTH]; }
+
+static void set_child(Tree *tree, Id id, int index, Id child, Box box) {
+  TreeNode *node = &tree->nodes.at[id];
+  node->children[index] = child;
+  set_child_box(node, index, box);
+  *(node->is_leaf ? &tree->places.at[child] : &tree->nodes.at[child].place) = id * TREE_WIDTH + index;
+}
+
+static void append_child(Tree *tree, Id id, Id child, Box box) { set_child(tree, id, tree->nodes.at[id].count++, child, box); }
+
+static void empty_node(TreeNode *node) {
+  node->count = 0;
+  for (int index = 0; index < TREE_WIDTH; index++) set_child_box(node, index, NO_BOX);
+}
+
+static Id new_node(Forester *forester, Tree *tree, bool is_leaf) {
+  if (tree->nodes.count == 0) pool_take(forester->memory, tree->nodes);
+  Id id = pool_take(forester->memory, tree->nodes);
+  empty_node(&tree->nodes.at[id]);
+  tree->nodes.at[id].is_leaf = is_leaf;
+  return id;
+}
+
+// Makes each ancestor's box exact again, stopping at the first that is.
+static void refit(const Forester *forester, Tree *tree, const TreeNode *node) {
+  while (node->place) {
+    TreeNode *parent = node_at(tree, node->place);
+    Box bounds = forester->kernels->bounds(node), before = child_box(parent, node->place % TREE_WIDTH);
+    if (box_holds(before, bounds) && box_holds(bounds, before)) return;
+    set_child_box(parent, node->place % TREE_WIDTH, bounds);
+    node = parent;
+  }
+}
+
+static void enlarge(Tree *tree, const TreeNode *node, Box box) {
+  while (node->place) {
+    TreeNode *parent = node_at(tree, node->place);
+    Box before = child_box(parent, node->place % TREE_WIDTH);
+    if (box_holds(before, box)) return;
+    set_child_box(parent, node->place % TREE_WIDTH, box_union(before, box));
+    node = parent;
+  }
+}
+
+static int widest_axis(const TreeItem *items, int32_t count) {
+  Box spread = box_at(items[0].middle);
+  for (int32_t i = 1; i < count; i++) spread = box_union(spread, box_at(items[i].middle));
+  Vec size = box_size(spread);
+  int widest = 0;
+  for (int axis = 1; axis < DIM; axis++) widest = size.raw[axis] > size.raw[widest] ? axis : widest;
+  return widest;
+}
+
+static void swap_items(TreeItem *a, TreeItem *b) {
+  TreeItem held = *a;
+  *a = *b;
+  *b = held;
+}
+
+// Moves the `low` items that lie first along the widest axis to the front (Hoare's selection).
+static void divide(TreeItem *items, int32_t count, int32_t low) {
+  int axis = widest_axis(items, count);
+  for (int32_t first = 0, last = count - 1; first < last;) {
+    float a = items[first].middle.raw[axis], b = items[low].middle.raw[axis], c = items[last].middle.raw[axis];
+    float pivot = max_of(min_of(a, b), min_of(max_of(a, b), c));
+    int32_t i = first, j = last;
+    while (i <= j) {
+      while (items[i].middle.raw[axis] < pivot) i++;
+      while (pivot < items[j].middle.raw[axis]) j--;
+      if (i <= j) swap_items(&items[i++], &items[j--]);
+    }
+    if (j < low) first = i;
+    if (low < i) last = j;
+  }
+}
+
+static void add_child(Forester *forester, Tree *tree, Id id, Id child, Box box) {
+  while (tree->nodes.at[id].count == TREE_WIDTH) {
+    Id sibling = new_node(forester, tree, tree->nodes.at[id].is_leaf);
+    if (id == tree->root) {
+      tree->root = new_node(forester, tree, false);
+      append_child(tree, tree->root, id, NO_BOX);
+    }
+    TreeNode *node = &tree->nodes.at[id];
+    TreeItem items[TREE_WIDTH + 1];
+    for (int index = 0; index < TREE_WIDTH; index++) items[index] = child_item(node, index);
+    items[TREE_WIDTH] = (TreeItem){box_middle(box), child, box};
+    divide(items, TREE_WIDTH + 1, TREE_WIDTH / 2);
+    empty_node(node);
+    for (int i = 0; i <= TREE_WIDTH; i++) append_child(tree, i < TREE_WIDTH / 2 ? id : sibling, items[i].id, items[i].box);
+    refit(forester, tree, node);
+    id = node->place / TREE_WIDTH;
+    child = sibling;
+    box = forester->kernels->bounds(&tree->nodes.at[sibling]);
+  }
+  append_child(tree, id, child, box);
+  enlarge(tree, &tree->nodes.at[id], box);
+}
+
+static void insert(Forester *forester, Tree *tree, Id item, Box box) {
+  if (!tree->root) tree->root = new_node(forester, tree, true);
+  tree->churn++;
+  add_child(forester, tree, forester->kernels->choose(tree->nodes.at, tree->root, box), item, box);
+}
+
+// Nodes that this empties go too. Returns the lowest that stays, or 0.
+static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
+  for (;;) {
+    Id id = place / TREE_WIDTH;
+    TreeNode *node = &tree->nodes.at[id];
+    int last = --node->count;
+    if (place % TREE_WIDTH != last) set_child(tree, id, place % TREE_WIDTH, node->children[last], child_box(node, last));
+    set_child_box(node, last, NO_BOX);
+    if (last > 0) {
+      refit(forester, tree, node);
+      return id;
+    }
+    place = node->place;
+    pool_give(forester->memory, tree->nodes, id);
+    if (!place) return tree->root = 0;
+  }
+}
+
+static void take_out(Forester *forester, Tree *tree, Id item) {
+  Id id = remove_child(forester, tree, tree->places.at[item]);
+  tree->places.at[item] = 0;
+  if (!id || id == tree->root || !tree->nodes.at[id].is_leaf || tree->nodes.at[id].count >= FEWEST_CHILDREN) return;
+  TreeNode leaf = tree->nodes.at[id];
+  pool_give(forester->memory, tree->nodes, id);
+  remove_child(forester, tree, leaf.place);
+  for (int index = 0; index < leaf.count; index++) insert(forester, tree, leaf.children[index], child_box(&leaf, index));
+}
+
+static void cover_item(Forester *forester, Tree *tree, Id item) {
+  while (tree->places.count <= item) array_push(forester->memory, tree->places, 0);
+}
+
+void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
+  if (!tree_has(tree, item)) {
+    cover_item(forester, tree, item);
+    tree->count++;
+    insert(forester, tree, item, box);
+    return;
+  }
+  int32_t place = tree->places.at[item];
+  TreeNode *leaf = node_at(tree, place);
+  if (leaf->place && !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box)))) {
+    take_out(forester, tree, item);
+    insert(forester, tree, item, box);
+    return;
+  }
+  set_child_box(leaf, place % TREE_WIDTH, box);
+  refit(forester, tree, leaf);
+}
+
+void tree_remove(Forester *forester, Tree *tree, Id item) {
+  if (!tree_has(tree, item)) return;
+  tree->count--;
+  take_out(forester, tree, item);
+}
+
+static Id build_node(Forester *forester, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
+
+// Halves the items until each share makes one child.
+static void build_children(Forester *forester, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares, int64_t capacity) {
+  if (shares == 1) {
+    Id child = build_node(forester, tree, items, count, capacity);
+    append_child(tree, parent, child, forester->kernels->bounds(&tree->nodes.at[child]));
+    return;
+  }
+  int32_t low = (int32_t)((int64_t)count * (shares / 2) / shares);
+  divide(items, count, low);
+  build_children(forester, tree, parent, items, low, shares / 2, capacity);
+  build_children(forester, tree, parent, items + low, count - low, shares - shares / 2, capacity);
+}
+
+static Id build_node(Forester *forester, Tree *tree, TreeItem *items, int32_t count, int64_t capacity) {
+  Id id = new_node(forester, tree, capacity == BUILT_CHILDREN);
+  if (capacity == BUILT_CHILDREN) {
+    for (int32_t i = 0; i < count; i++) append_child(tree, id, items[i].id, items[i].box);
+  } else {
+    capacity /= BUILT_CHILDREN;
+    build_children(forester, tree, id, items, count, (int)((count + capacity - 1) / capacity), capacity);
+  }
+  return id;
+}
+
+static void list_items(Forester *forester, const Tree *tree, Id id) {
+  const TreeNode *node = &tree->nodes.at[id];
+  for (int index = 0; index < node->count; index++) {
+    if (node->is_leaf) {
+      array_push(forester->memory, forester->items, child_item(node, index));
+    } else {
+      list_items(forester, tree, node->children[index]);
+    }
+  }
+}
+
+void tree_rebuild(Forester *forester, Tree *tree) {
+  for (int32_t i = 0; i < forester->items.count; i++) cover_item(forester, tree, forester->items.at[i].id);
+  if (tree->root) list_items(forester, tree, tree->root);
+  tree->count = forester->items.count;
+  tree->nodes.count = tree->nodes.free.count = tree->churn = 0;
+  int64_t capacity = BUILT_CHILDREN;
+  while (capacity < tree->count) capacity *= BUILT_CHILDREN;
+  tree->root = tree->count ? build_node(forester, tree, forester->items.at, tree->count, capacity) : 0;
+  forester->items.count = 0;
+}
+
+bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
+  while (tree->root) {
+    int32_t room = found->capacity - found->count;
+    int32_t count = forester->kernels->collect(tree->nodes.at, tree->root, box, room ? found->at + found->count : NULL, room);
+    if (count == 0 || count + TREE_WIDTH <= room) {
+      found->count += count;
+      break;
+    }
+    if (!memory_try_grow(forester->memory, &found->raw, sizeof(Id), (int64_t)found->count + count + TREE_WIDTH)) return false;
+  }
+  return true;
+}
+
+typedef struct {
+  Id id; // negated for an item
+  float fraction;
+} Reached;
+
+float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit, void *context) {
+  TreeRay ray = {box_middle(box), vec_scale(box_size(box), 0.5F), delta};
+  for (int axis = 0; axis < DIM; axis++) ray.inverse.raw[axis] = fabsf(delta.raw[axis]) > 1e-20F ? 1 / delta.raw[axis] : 1e20F;
+  Reached stack[CAST_STACK];
+  stack[0] = (Reached){tree->root, 0};
+  for (int depth = tree->root != 0; depth > 0;) {
+    Reached top = stack[--depth];
+    if (top.fraction * 0.99999F > limit) continue;
+    if (top.id < 0) {
+      limit = visit(context, -top.id, limit);
+      continue;
+    }
+    const TreeNode *node = &tree->nodes.at[top.id];
+    float fractions[TREE_WIDTH];
+    int floor = depth;
+    FOR_EACH_BIT(child, forester->kernels->pierce(node, &ray, limit, fractions)) {
+      int at = depth++;
+      for (; at > floor && stack[at - 1].fraction < fractions[child]; at--) stack[at] = stack[at - 1];
+      stack[at] = (Reached){node->is_leaf ? -node->children[child] : node->children[child], fractions[child]};
+    }
+  }
+  return limit;
+}

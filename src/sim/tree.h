@@ -1,0 +1,42 @@
+// A balanced tree of boxes with wide nodes (an R-tree), kept good by moving what has strayed.
+#pragma once
+
+#include "sim/types.h"
+
+typedef struct {
+  POOL(TreeNode) nodes;
+  Ids places; // by item: its leaf's id times TREE_WIDTH, plus its index; 0 if absent
+  Id root;
+  int32_t count;
+  int32_t churn; // insertions since it was last built whole
+} Tree;
+
+typedef struct {
+  Vec middle;
+  Id id;
+  Box box;
+} TreeItem;
+
+// What working on trees needs, apart from the trees.
+typedef struct {
+  Memory *memory;
+  const TreeKernels *kernels;
+  ARRAY(TreeItem) items;
+} Forester;
+
+static inline bool tree_has(const Tree *tree, Id item) { return item < tree->places.count && tree->places.at[item]; }
+
+// Adds the item, or gives it a new box.
+INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
+INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
+// Builds the tree afresh from what it holds and the forester's items, which is quicker than adding many.
+INTERNAL void tree_rebuild(Forester *forester, Tree *tree);
+
+// Appends the items whose boxes overlap `box`. Returns false if memory ran out. Safe on any thread
+// once `found` has grown.
+INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found);
+
+// Told of an item that the cast reaches. Returns how far the cast should go from now on.
+typedef float CastVisitor(void *context, Id item, float limit);
+// Moves `box` by `delta` times `limit`, meeting nearer nodes first. Returns the last limit.
+INTERNAL float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit, void *context);

@@ -1,0 +1,285 @@
+// The records of a world. They refer to each other by id alone, so a snapshot is a copy.
+#pragma once
+
+#include DIM_HEADER
+
+#include "base/map.h"
+
+enum {
+  MAX_OBJECTS = 4000000, // bodies, parts or joints
+  MAX_CONTACTS = 16000000,
+  MAX_HOOKS = 1000000,
+  MAX_PARTS_IN_BODY = 65536,
+  MAX_NESTING = 128,
+  MAX_LAYERS = 64,
+};
+
+#define MAX_COORDINATE 1e6 // metres
+#define MAX_SPEED 1e4F
+#define MIN_MASS 1e-9
+#define MAX_MASS 1e15
+
+typedef uint64_t Layers;
+#define ALL_LAYERS UINT64_MAX
+#define DEFAULT_LAYER UINT64_C(1)
+
+// Names an object for good: ids are used again, but serials never are.
+typedef struct {
+  uint64_t serial;
+  Id id, unused;
+} Ref;
+
+// The blob of a part's `ignore`.
+typedef struct {
+  Layers layers, unused;
+  Ref parts[];
+} Ignored;
+
+typedef struct {
+  Vec direction; // in the part's frame; zero for a part that is solid from all sides
+  int32_t is_up; // given as `true`
+} OneWay;
+
+// The fields of a part. The first ones are its traits, which follow the parent unless set.
+typedef enum {
+  FIELD_DENSITY,
+  FIELD_FRICTION,
+  FIELD_RESTITUTION,
+  FIELD_ROLLING,
+  FIELD_SURFACE_SPEED,
+  FIELD_COLLIDE,
+  FIELD_SENSOR,
+  FIELD_ONE_WAY,
+  FIELD_LAYERS,
+  FIELD_COLLIDES_WITH,
+  FIELD_GROUP,
+  FIELD_IGNORE,
+  FIELD_COLOR,
+  FIELD_VISIBLE,
+  FIELD_ORDER,
+  TRAIT_COUNT,
+  FIELD_POSITION = TRAIT_COUNT,
+  FIELD_ANGLE,
+  FIELD_SCALE,
+  FIELD_FORM,
+  FIELD_FINISH,
+  FIELD_MASS,
+  FIELD_NAME,
+  FIELD_IMAGE,
+  FIELD_COUNT,
+} Field;
+
+// The blob of a trait that a part does not set belongs to the ancestor that does.
+typedef struct {
+  Layers layers, collides_with;
+  float density, friction, restitution, rolling, surface_speed, order;
+  OneWay one_way;
+  bool collide, sensor, visible;
+  Blob group, ignore, color;
+} Traits;
+
+#define MASS_FROM_DENSITY (-1.0F)
+
+// A part as the user describes it.
+typedef struct {
+  Traits traits;
+  uint32_t own_traits; // a bit for each trait that is set here
+  float mass;
+  Placement local; // a body's pose is in its BodyState, and not here
+  Form form;
+  Finish finish;
+  Blob name, image;
+} PartDef;
+
+// Neighbours in a list that runs through records.
+typedef struct {
+  Id next, previous;
+} Links;
+
+typedef struct {
+  Id first, last;
+} List;
+
+typedef struct {
+  uint64_t serial; // 0 once removed
+  Id body, parent;
+  List children;
+  Links siblings;
+  List hooks;
+  Id first_shape; // its shapes stand together in the body's list
+  int32_t shape_count;
+  Placement placed; // in the body
+  Solid solid;
+  PartDef def;
+} Part;
+
+enum {
+  SHAPE_SENSOR = 1 << 0,
+  SHAPE_HIDDEN = 1 << 1, // `collide` is false
+  SHAPE_ONE_WAY = 1 << 2,
+  SHAPE_IGNORES = 1 << 3,
+  SHAPE_STATIC = 1 << 4,
+  SHAPE_DYNAMIC = 1 << 5,
+  SHAPE_MOVER = 1 << 6,
+  SHAPE_BULLET = 1 << 7,
+  SHAPE_SEAMS = 1 << 8,   // other shapes may continue its surface
+  SHAPE_ENABLED = 1 << 9, // also clear in a free slot
+};
+
+// One convex piece of a part, with a copy of what pairing it needs.
+typedef struct {
+  Layers layers, collides_with;
+  Id body, part;
+  uint32_t group, flags; // the group is a hash
+  Id contacts;           // an edge
+  float reach;           // as a body's
+  Links in_body;
+  Box box; // in the broad phase
+  Hull hull;
+} Shape;
+
+typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC, BODY_MOVER } BodyType;
+
+// Negative lengths and forces stand for defaults that follow the body's size and mass.
+typedef struct {
+  float max_slope, step_height, snap, push_force;
+} MoverDef;
+
+typedef struct {
+  BodyType type;
+  bool enabled, upright, bullet;
+  MoverDef mover;
+} BodyDef;
+
+// What a mover found in its last step.
+typedef struct {
+  Ref ground; // a part
+  Vec normal, point, ground_velocity;
+  bool crushed;
+} Footing;
+
+typedef struct {
+  Id root;
+  List shapes;
+  Id joints; // an edge
+  int32_t joint_count, part_count;
+  uint32_t contact_colors, joint_colors;
+  uint32_t visit;
+  int32_t thin_contacts; // with static shapes that it could be squeezed through
+  float first_hit;       // scratch for sweeps
+  bool mass_is_stale;
+  BodyDef def;
+  Links in_world;
+  // Worked out from the tree.
+  float mass, thinnest;
+  Inertia inertia;
+  Vec center_of_mass;
+  Layers layers;
+} Body;
+
+// An edge is one end of a contact or joint: twice its id, plus 0 or 1.
+static inline Id edge_owner(Id edge) { return edge >> 1; }
+static inline int edge_side(Id edge) { return edge & 1; }
+
+// Constraints of one colour share no dynamic body. Those that find no colour go in the overflow.
+enum { CONTACT_COLORS = 24, JOINT_COLORS = 12 };
+enum { GROUP_NONE, GROUP_OVERFLOW, GROUP_FIRST_COLOR, GROUP_WATCH = GROUP_FIRST_COLOR + CONTACT_COLORS, CONTACT_GROUPS };
+enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS };
+
+// A contact's own flags, above its manifold's.
+enum {
+  CONTACT_WATCH = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
+  CONTACT_THIN = CONTACT_WATCH << 1,
+  CONTACT_GROUP_SHIFT = 24,
+};
+
+// Two shapes that are near.
+typedef struct {
+  Manifold manifold;
+  Id shapes[2]; // the lower id first
+  Links edges[2];
+  int32_t index; // in its group
+  union {
+    float restitution;
+    float met_at; // of a watch: the fraction of the step
+  };
+} Contact;
+
+// Two shapes whose boxes overlap, with a lower bound on their distance along a direction.
+typedef struct {
+  Id shapes[2], bodies[2];
+  Vec normal;
+  float gap; // of one being promoted: when they will meet
+} Candidate;
+
+// One end of a joint, in its part's frame.
+typedef struct {
+  Id part, body;
+  Vec anchor, axis;
+  Angle angle;
+} Mount;
+
+typedef struct {
+  JointTuning tuning;
+  Mount mounts[2]; // `a`, then `b`; part 0 is the world
+  bool collide;
+  float break_force, break_torque; // infinite if it holds
+  Blob name;
+} JointDef;
+
+typedef struct {
+  _Alignas(64) Rig rig;
+  uint64_t serial;
+  JointDef def;
+  Links edges[2], in_world;
+  int32_t group, index;
+  bool is_broken;
+} Joint;
+
+typedef enum {
+  EVENT_EXIT,
+  EVENT_ENTER,
+  EVENT_IMPACT,
+  EVENT_STAY,
+  EVENT_PRESOLVE,
+  PAIR_EVENTS,
+  EVENT_SLEEP = PAIR_EVENTS,
+  EVENT_WAKE,
+  EVENT_ESCAPE,
+  EVENT_BREAK,
+  EVENT_STEP,
+  NAMED_EVENTS,
+  EVENT_TIMER = NAMED_EVENTS,
+  EVENT_FORCE,
+  EVENT_COUNT,
+} Event;
+
+// A handler, a timer or a force. The binding keeps its function.
+typedef struct {
+  uint64_t serial;
+  Event event;
+  Id part; // that it belongs to, or 0 for the world
+  Links in_event, in_part;
+  Layers layers[2];
+  bool per_body, enabled, wakes, is_field, has_bodies, repeats;
+  bool is_waiting; // made during this step
+  double due, period;
+  Blob bodies; // of Refs
+  Ref region;
+} Hook;
+
+// Bodies are named by their root parts.
+typedef struct {
+  Id parts[2], roots[2];
+  Vec normal, point;
+  float depth, time, speed, impulse;
+} Hit;
+
+// What one hook knows about one pair of parts, or of bodies.
+typedef struct {
+  uint64_t key;
+  Ref hook;
+  int32_t touches; // contacts between them
+  bool is_reported, is_dirty, has_hit;
+  Hit hit;
+} Meeting;

@@ -1,0 +1,266 @@
+// A world: its state, which a snapshot copies, and the scratch space that a step works in.
+#pragma once
+
+#include "base/crew.h"
+#include "sim/tree.h"
+
+typedef struct {
+  float meter;
+  Vec up;
+  Vec gravity;
+  double dt;
+  int substeps;
+  bool sleep, continuous;
+  Box bounds;
+} Settings;
+
+// Something that happened to a body or a joint, to be told with the next events.
+typedef struct {
+  Event event;
+  Ref subject;
+} Notice;
+
+// Marks outlive the record that they are on, so a slot is never in a list twice.
+enum {
+  MARK_MOVED = 1,    // a shape whose pairs must be found again
+  MARK_UNPLACED = 2, // a shape or body whose boxes must be worked out again
+  MARK_PLACED = 4,   // a body whose boxes were worked out early, for a query
+};
+
+typedef ARRAY(Candidate) Candidates;
+
+typedef struct {
+  Settings settings;
+  double time, unspent_time;
+  int64_t steps;
+  float last_substep; // its length
+  float lookahead;    // the longest step that the broad phase allows for
+
+  Heap heap;
+  POOL(Part) parts;
+  POOL(Shape) shapes;
+  POOL(Body) bodies;
+  ARRAY(BodyState) states; // by body
+  ARRAY(Footing) footings; // by body, as far as the last mover
+  POOL(Contact) contacts;
+  POOL(Joint) joints;
+  POOL(Hook) hooks;
+  POOL(Meeting) meetings;
+  List all_bodies, all_joints;
+
+  Ids awake; // by slot; slot 0 is body 0, which stands for all that is not solved
+  Ids movers;
+  Ids contact_groups[CONTACT_GROUPS];
+  Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
+  int32_t breakable_joints;
+  uint32_t visit;
+  int32_t disorder; // how much the solver's lists have changed since they were sorted
+
+  Tree fixed_tree, moving_tree;
+  Bytes shape_marks, body_marks;
+  Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
+  Candidates candidates;
+  Map contact_map;
+
+  List hook_lists[EVENT_COUNT]; // the world's, and every step handler and timer
+  int32_t hook_counts[EVENT_COUNT];
+  Map meeting_map;
+  Ids dirty_meetings;
+  ARRAY(Notice) notices;
+  Ids removed_parts; // kept until their exits have been told
+  int32_t parts_to_release;
+} State;
+
+// A call to make to a hook. A pair event has a meeting, and any other has a subject.
+typedef struct {
+  Ref hook, subject;
+  Id meeting;
+  bool arms_exit; // no call: it notes that the pair's enter is being told
+} Delivery;
+
+// What presolve handlers ask for. Negative, or NaN for the speed, leaves a value alone.
+typedef struct {
+  bool skip;
+  float friction, restitution, surface_speed;
+} Verdict;
+
+typedef struct {
+  Id meeting, contact;
+} Presolved;
+
+typedef struct {
+  Id slots[2];
+  Vec normal;
+  Spin arms[2], yields[2];
+  float mass, target, impulse;
+  Id contact;
+} Bounce;
+
+typedef struct {
+  Id part;
+  float fraction;
+  Vec point, normal;
+} Found;
+
+typedef struct {
+  _Alignas(64) Ids nearby;
+  Ids neighbours;
+  Candidates pairs;
+  ARRAY(Tile) tiles;
+  Ids flagged;
+} WorkerScratch;
+
+typedef enum { STAGE_SCRIPT, STAGE_BROAD, STAGE_NARROW, STAGE_SOLVE, STAGE_SWEEP, STAGE_SETTLE, STAGE_COUNT } Stage;
+
+typedef struct {
+  Ranking ranking;
+  Ids stack, batch, island;
+  Bytes news, slot_news, slowed, rows;
+  ARRAY(Motion) motions;
+  ARRAY(Bounce) bounces;
+  ARRAY(Presolved) presolved;
+  ARRAY(Delivery) deliveries;
+  ARRAY(Delivery) unsorted;
+  ARRAY(Found) found;
+  ARRAY(Hit) hits;
+  ARRAY(Term) terms;
+  ARRAY(Hull) hulls;
+  Ids targets;
+  Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
+  Ids removed_parts;                          // the same, but their ids are not free yet
+  Ids struck;
+  Candidates promoted;
+  WorkerScratch workers[CREW_MAX];
+  int ready_workers;
+} Scratch;
+
+typedef struct {
+  State state;
+  Scratch scratch;
+  Workshop workshop;
+  Forester forester;
+  Memory memory;
+  uint64_t last_serial;
+  Simd simd;
+  const Kernels *kernels;
+  Crew *crew;
+  int threads, workers; // as asked for, and in this step
+  bool is_stepping;
+  _Atomic bool worker_failed; // to allocate
+  float dt;                   // of the step under way
+  double step_end;            // the time at which it ends
+  double stage_seconds[STAGE_COUNT], stage_began;
+} World;
+
+static inline Part *part_at(const World *world, Id id) { return &world->state.parts.at[id]; }
+static inline Shape *shape_at(const World *world, Id id) { return &world->state.shapes.at[id]; }
+static inline Body *body_at(const World *world, Id id) { return &world->state.bodies.at[id]; }
+static inline BodyState *state_at(const World *world, Id id) { return &world->state.states.at[id]; }
+static inline Contact *contact_at(const World *world, Id id) { return &world->state.contacts.at[id]; }
+static inline Joint *joint_at(const World *world, Id id) { return &world->state.joints.at[id]; }
+static inline Hook *hook_at(const World *world, Id id) { return &world->state.hooks.at[id]; }
+static inline Meeting *meeting_at(const World *world, Id id) { return &world->state.meetings.at[id]; }
+
+#define REF_IS_LIVE(pool, ref) ((ref).id > 0 && (ref).id < (pool).count && (pool).at[(ref).id].serial == (ref).serial)
+static inline bool part_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.parts, ref); }
+static inline bool joint_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.joints, ref); }
+static inline bool hook_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.hooks, ref); }
+static inline Ref part_ref(const World *world, Id id) { return (Ref){part_at(world, id)->serial, id, 0}; }
+
+static inline float metres(const World *world, float length) { return length * world->state.settings.meter; }
+static inline Frame body_frame(const World *world, Id body) { return (Frame){state_at(world, body)->origin, state_at(world, body)->rotation}; }
+
+static inline Convex shape_convex(const World *world, const Shape *shape) {
+  return convex_of(&world->state.heap, &shape->hull, body_frame(world, shape->body));
+}
+
+// The Links at one offset in each record of a pool.
+typedef struct {
+  char *first;
+  size_t stride;
+} Thread;
+
+#define THREAD(pool, member) ((Thread){(char *)&(pool).at->member, sizeof *(pool).at})
+
+static inline Links *links_at(Thread thread, Id id) { return (Links *)(thread.first + (size_t)id * thread.stride); }
+
+static inline void list_insert_after(List *list, Thread thread, Id before, Id id) {
+  Id *forward = before ? &links_at(thread, before)->next : &list->first, after = *forward;
+  *links_at(thread, id) = (Links){after, before};
+  *forward = id;
+  *(after ? &links_at(thread, after)->previous : &list->last) = id;
+}
+
+static inline void list_append(List *list, Thread thread, Id id) { list_insert_after(list, thread, list->last, id); }
+
+static inline void list_remove(List *list, Thread thread, Id id) {
+  Links links = *links_at(thread, id);
+  *(links.previous ? &links_at(thread, links.previous)->next : &list->first) = links.next;
+  *(links.next ? &links_at(thread, links.next)->previous : &list->last) = links.previous;
+}
+
+// Edges are listed through a pair of Links in each contact or joint.
+static inline Links *edge_links(Thread thread, Id edge) { return links_at(thread, edge_owner(edge)) + edge_side(edge); }
+
+static inline void edges_push(Id *first, Thread thread, Id edge) {
+  *edge_links(thread, edge) = (Links){*first, 0};
+  if (*first) edge_links(thread, *first)->previous = edge;
+  *first = edge;
+}
+
+static inline void edges_remove(Id *first, Thread thread, Id edge) {
+  Links links = *edge_links(thread, edge);
+  *(links.previous ? &edge_links(thread, links.previous)->next : first) = links.next;
+  if (links.next) edge_links(thread, links.next)->previous = links.previous;
+}
+
+#define FOR_SHAPES_OF_BODY(shape, world, body) \
+  for (Id shape = body_at(world, body)->shapes.first; shape; (shape) = shape_at(world, shape)->in_body.next)
+
+#define FOR_SHAPES_OF_PART(shape, world, part)                                                                 \
+  for (Id shape = part_at(world, part)->first_shape, shape##_left = part_at(world, part)->shape_count; shape##_left > 0; \
+       (shape) = shape_at(world, shape)->in_body.next, shape##_left--)
+
+// The body of these two may remove the edge that it is given.
+#define FOR_EDGES(edge, first, pool) \
+  for (Id edge = (first), edge##_next; (edge) && (edge##_next = (pool).at[edge_owner(edge)].edges[edge_side(edge)].next, 1); (edge) = edge##_next)
+#define FOR_CONTACTS_OF_SHAPE(edge, world, shape) FOR_EDGES(edge, shape_at(world, shape)->contacts, (world)->state.contacts)
+#define FOR_JOINTS_OF_BODY(edge, world, body) FOR_EDGES(edge, body_at(world, body)->joints, (world)->state.joints)
+
+// The part after `id` in a walk of the tree under `top`, parents first; 0 at the end.
+static inline Id part_after(const World *world, Id id, Id top) {
+  if (part_at(world, id)->children.first) return part_at(world, id)->children.first;
+  while (id != top && !part_at(world, id)->siblings.next) id = part_at(world, id)->parent;
+  return id == top ? 0 : part_at(world, id)->siblings.next;
+}
+
+#define FOR_PARTS_UNDER(part, world, top) for (Id part = (top); part; (part) = part_after(world, part, top))
+
+static inline bool part_is_under(const World *world, Id id, Id top) {
+  while (id && id != top) id = part_at(world, id)->parent;
+  return id != 0;
+}
+
+INTERNAL Settings settings_default(float meter, bool y_down);
+// `world` is zeroed, apart from its memory's `fail` and `context`.
+INTERNAL void world_open(World *world, const Settings *settings, Simd simd, Crew *crew);
+INTERNAL void world_close(World *world);
+INTERNAL void world_configure(World *world, const Settings *settings);
+INTERNAL uint64_t world_hash(World *world);
+
+// Runs a job on the step's workers. Running out of memory there fails here.
+INTERNAL void world_share(World *world, Job *job, void *context, int32_t count, int32_t grain);
+// A tree_collect that is safe in such a job, and elsewhere as worker 0.
+INTERNAL void world_collect(World *world, const Tree *tree, Box box, Ids *found);
+INTERNAL void world_begin_shift(World *world, int64_t work);
+INTERNAL void world_end_shift(World *world);
+
+// An array_push that is safe in a job.
+#define worker_push(world, array, ...)                                                                                          \
+  do {                                                                                                                          \
+    if ((array).count < (array).capacity || memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1)) { \
+      (array).at[(array).count++] = (__VA_ARGS__);                                                                              \
+    } else {                                                                                                                    \
+      (world)->worker_failed = true;                                                                                            \
+    }                                                                                                                           \
+  } while (0)
