@@ -38,3 +38,28 @@ topple_module = shared_module(
   # Worker threads may still be leaving its code when Lua closes the module.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
 )
+
+sdl = [
+  dependency('sdl2', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),
+  dependency('SDL2_image', required: get_option('runner'), include_type: 'system'),
+]
+has_runner = sdl[0].found() and sdl[1].found()
+if has_runner
+  subdir('src/app')
+  executable(
+    'topple',
+    app_sources,
+    include_directories: topple_includes,
+    link_with: topple_library,
+    dependencies: [lua, sdl, system],
+    # For the C modules that a scene requires, where Lua is linked in.
+    export_dynamic: true,
+  )
+endif
+
+cmocka = dependency('cmocka', required: false)
+if cmocka.found() and import('fs').exists('tests/c/meson.build')
+  subdir('tests/c')
+endif
+
+summary({'runner': has_runner, 'C tests': cmocka.found()}, bool_yn: true)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced after paths.sh: what each job needs, and installing it.
+# Sourced after common.sh: what each job needs, and installing it.
 
 # group, how to tell that it is there, what to look for, its Debian package
 readonly PACKAGES='
@@ -23,7 +23,7 @@ lint    program  clang-tidy    clang-tidy
 lint    program  luacheck      lua-check
 lint    program  shellcheck    shellcheck
 ci      program  gcc           gcc
-ci      program  clang         clang
+lint    program  clang         clang
 '
 
 has_apt() { command -v apt-get >/dev/null; }

@@ -1,0 +1,10 @@
+std = "lua54"
+max_line_length = 120
+include_files = { "lua", "demos", "tests", "scripts/lib/*.lua", ".busted", ".luacheckrc" }
+
+files["tests"] = { std = "+busted" }
+
+-- Type definitions name arguments and classes that nothing uses.
+local definitions = { unused = false, unused_args = false, ignore = { "241" } }
+files["lua/topple/types"] = definitions
+files["**/*.d.lua"] = definitions

@@ -1,0 +1,179 @@
+-- What part of the world a scene shows.
+local topple = require "topple"
+local check = require "topple.runner.check"
+local properties = require "topple.runner.properties"
+
+local camera = {}
+
+local FIT_MARGIN = 1.15
+local EMPTY_HEIGHT = 10 -- metres, when there is nothing to fit
+local USUAL_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
+local DEFAULT_LAG = 0.2
+
+---@class topple.CameraSpec
+---@field position? topple.Vec|number[] The world point in the middle of the window.
+---@field height? number How much of the world is seen from top to bottom.
+---@field follow? topple.Part
+---@field lag? number Seconds in which it makes up about two thirds of the way to what it follows.
+---@field bounds? (topple.Vec|number[])[] The lowest and the highest corner of what may be seen.
+
+---@class topple.Camera
+---@field position topple.Vec
+---@field height number
+---@field follow? topple.Part
+---@field lag number
+---@field bounds? topple.Vec[]
+---@field package _values table
+---@field package _scene topple.Scene
+---@field package _fitted {center: topple.Vec, size: topple.Vec}|false Measured once, so that the view holds still.
+---@field package _before topple.Vec|false Where it was before following for the last step.
+
+---@class topple.runner.View
+---@field x number The world point in the middle.
+---@field y number
+---@field width number In world units.
+---@field height number
+---@field scale number Pixels to a unit.
+
+---@param value any
+---@param where string
+---@return topple.Vec[]
+local function check_bounds(value, where)
+  if type(value) ~= "table" or #value ~= 2 then check.expected(where, "{min, max}", value) end
+  local min, max = check.vector(value[1], where .. "[1]"), check.vector(value[2], where .. "[2]")
+  if min.x >= max.x or min.y >= max.y then check.fail("%s: expected min below max, got %s and %s", where, min, max) end
+  return { min, max }
+end
+
+---@param value any
+local function is_part(value) return topple.type(value) == "body" or topple.type(value) == "part" end
+
+local FIELDS = {
+  position = check.optional(check.vector),
+  height = check.optional(check.positive),
+  follow = check.optional(check.that("a body or a part", is_part)),
+  lag = check.optional(check.not_negative),
+  bounds = check.optional(check_bounds),
+}
+
+---@param world topple.World
+---@return {center: topple.Vec, size: topple.Vec}|false
+local function measure(world)
+  local left, bottom, right, top = math.huge, math.huge, -math.huge, -math.huge
+  for _, body in ipairs(world:bodies()) do
+    if body.enabled then
+      local min, max = body:bounds()
+      left, bottom = math.min(left, min.x), math.min(bottom, min.y)
+      right, top = math.max(right, max.x), math.max(top, max.y)
+    end
+  end
+  if left >= right and bottom >= top then return false end
+  return { center = topple.vec(left + right, bottom + top) / 2, size = topple.vec(right - left, top - bottom) }
+end
+
+---@param self topple.Camera
+local function fitted(self)
+  self._fitted = self._fitted or measure(self._scene.world)
+  return self._fitted
+end
+
+---@param self topple.Camera
+---@return topple.Vec?
+local function followed_position(self)
+  local part = self._values.follow
+  return part and part.alive and part.world_position or nil
+end
+
+---@param self topple.Camera
+---@return topple.Vec
+local function default_position(self)
+  local followed = followed_position(self)
+  if followed then return followed end
+  local fit = fitted(self)
+  return fit and fit.center or topple.vec(0, 0)
+end
+
+---@param self topple.Camera
+---@param aspect number
+---@return number
+local function default_height(self, aspect)
+  local fit = fitted(self)
+  return fit and FIT_MARGIN * math.max(fit.size.y, fit.size.x / aspect) or EMPTY_HEIGHT * self._scene.world.meter
+end
+
+local metatable = properties.metatable {
+  name = "camera",
+  methods = {},
+  fields = FIELDS,
+  getters = {
+    position = default_position,
+    height = function(self) return default_height(self, USUAL_ASPECT) end,
+    lag = function() return DEFAULT_LAG end,
+  },
+  setters = {
+    position = function(self, position) self._values.position, self._before = position, false end,
+  },
+}
+
+---@param spec any
+---@param where string
+---@return topple.CameraSpec
+function camera.check_spec(spec, where)
+  return check.fields(getmetatable(spec) == metatable and spec._values or spec, where, "field", FIELDS)
+end
+
+---@param scene topple.Scene
+---@return topple.Camera
+function camera.new(scene)
+  return setmetatable({ _values = {}, _scene = scene, _fitted = false, _before = false }, metatable)
+end
+
+--- Replaces every setting. What is left out fits the bodies as they are now.
+---@param self topple.Camera
+---@param checked topple.CameraSpec
+function camera.reset(self, checked) self._values, self._fitted, self._before = checked, false, false end
+
+--- Fits the bodies before they move, so that the view does not depend on when the first frame is drawn.
+---@param self topple.Camera
+function camera.before_step(self)
+  if not (self._values.position and self._values.height) then fitted(self) end
+  self._before = false
+end
+
+---@param self topple.Camera
+---@param dt number
+function camera.follow(self, dt)
+  local target = followed_position(self)
+  if not target then return end
+  local before = self.position
+  self._before = before
+  self._values.position = self.lag > 0 and before:lerp(target, 1 - topple.math.exp(-dt / self.lag)) or target
+end
+
+--- Keeps a span inside its bounds, or centres it on them if it is the longer.
+---@param middle number
+---@param span number
+---@param low number
+---@param high number
+local function confine(middle, span, low, high)
+  if span >= high - low then return (low + high) / 2 end
+  return math.min(math.max(middle, low + span / 2), high - span / 2)
+end
+
+---@param self topple.Camera
+---@param pixels_wide number
+---@param pixels_high number
+---@param blend number
+---@return topple.runner.View
+function camera.view(self, pixels_wide, pixels_high, blend)
+  local aspect = pixels_wide / pixels_high
+  local height = self._values.height or default_height(self, aspect)
+  local width = height * aspect
+  local before, bounds = self._before, self.bounds
+  local middle = before and before:lerp(self.position, blend) or self.position
+  local x, y = middle.x, middle.y
+  if bounds then x, y = confine(x, width, bounds[1].x, bounds[2].x), confine(y, height, bounds[1].y, bounds[2].y) end
+  return { x = x, y = y, width = width, height = height, scale = pixels_high / height }
+end
+
+return camera

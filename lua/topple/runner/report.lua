@@ -1,0 +1,34 @@
+-- Words an error for the author of a scene.
+local check = require "topple.runner.check"
+
+local report = {}
+
+---@param problem any
+---@return string
+local function text_of(problem)
+  local metatable = getmetatable(problem)
+  if type(problem) == "string" or type(metatable) == "table" and metatable.__tostring then return tostring(problem) end
+  return "the scene raised " .. check.describe(problem)
+end
+
+--- A message handler for `xpcall`. Of the traceback it keeps the scene's own lines, where they add to the message.
+---@param problem any
+---@return string
+function report.explain(problem)
+  local text = text_of(problem)
+  -- An error from a handler brings its traceback through `world:step`.
+  if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
+  local message, traceback = text:match "^(.-)\nstack traceback:(.*)$"
+
+  local lines = { message }
+  for line in traceback:gmatch "\n\t([^\n]+)" do
+    local place = line:match "^(.-:%d+):"
+    local is_news = place and not message:find(place .. ":", 1, true)
+    if is_news and place:find(check.library, 1, true) ~= 1 and lines[#lines] ~= "  from " .. place then
+      lines[#lines + 1] = "  from " .. place
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+return report

@@ -1,0 +1,2 @@
+-- Starts busted in this interpreter. The `busted` command may belong to another version of Lua.
+require "busted.runner" { standalone = false }
