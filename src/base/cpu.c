@@ -14,7 +14,8 @@ static Simd widest_simd(void) {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi")) return SIMD_BASELINE;
   // VBMI2 marks the generations whose clock does not drop under AVX-512.
-  bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
+  bool has_avx512 =
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
   return has_avx512 ? SIMD_AVX512 : SIMD_AVX2;
 #else
   return SIMD_BASELINE;

@@ -54,7 +54,8 @@ static bool take_piece(Worker *from, bool is_owner, int32_t *piece) {
   uint64_t pieces = atomic_load_explicit(&from->pieces, memory_order_relaxed);
   while ((uint32_t)pieces < pieces >> 32) {
     uint64_t rest = is_owner ? pieces + 1 : pieces - (UINT64_C(1) << 32);
-    if (atomic_compare_exchange_weak_explicit(&from->pieces, &pieces, rest, memory_order_acquire, memory_order_relaxed)) {
+    if (atomic_compare_exchange_weak_explicit(&from->pieces, &pieces, rest, memory_order_acquire,
+                                              memory_order_relaxed)) {
       *piece = (int32_t)(is_owner ? (uint32_t)pieces : rest >> 32);
       return true;
     }
@@ -77,7 +78,8 @@ static int32_t run_pieces(Worker *self, Worker *from, int *workers) {
 // The count is published last: until then the loop cannot end, so a thief never strays into the next.
 static bool work(Worker *self, int workers) {
   int32_t done = run_pieces(self, self, &workers);
-  for (int i = 1; i < workers; i++) done += run_pieces(self, &self->crew->workers[(self->index + i) % workers], &workers);
+  for (int i = 1; i < workers; i++)
+    done += run_pieces(self, &self->crew->workers[(self->index + i) % workers], &workers);
   if (done) atomic_fetch_add_explicit(&self->finished, done, memory_order_release);
   return done > 0;
 }
@@ -87,7 +89,8 @@ static void doze(Worker *self) {
   pthread_mutex_lock(&crew->lock);
   atomic_fetch_add(&crew->dozing, 1);
   uint64_t rings = crew->rings;
-  while (!crew->closing && (crew->rings == rings || self->index >= crew->called)) pthread_cond_wait(&crew->bell, &crew->lock);
+  while (!crew->closing && (crew->rings == rings || self->index >= crew->called))
+    pthread_cond_wait(&crew->bell, &crew->lock);
   atomic_fetch_sub(&crew->dozing, 1);
   pthread_mutex_unlock(&crew->lock);
 }
@@ -173,7 +176,8 @@ void crew_end_shift(Crew *crew) { crew->on_shift = 1; }
 
 static bool all_finished(Crew *crew) {
   uint32_t finished = 0;
-  for (int i = 0; i < crew->started; i++) finished += (uint32_t)atomic_load_explicit(&crew->workers[i].finished, memory_order_acquire);
+  for (int i = 0; i < crew->started; i++)
+    finished += (uint32_t)atomic_load_explicit(&crew->workers[i].finished, memory_order_acquire);
   return finished == crew->dealt;
 }
 
@@ -205,7 +209,8 @@ void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain)
   int64_t pieces = (count + loop.piece_size - 1) / loop.piece_size;
   crew->dealt += (uint32_t)pieces;
   for (int i = workers - 1; i >= 0; i--) {
-    uint64_t begin = (uint64_t)((pieces * i + workers - 1) / workers), end = (uint64_t)((pieces * (i + 1) + workers - 1) / workers);
+    uint64_t begin = (uint64_t)((pieces * i + workers - 1) / workers),
+             end = (uint64_t)((pieces * (i + 1) + workers - 1) / workers);
     crew->workers[i].loop = loop;
     atomic_store_explicit(&crew->workers[i].pieces, end << 32 | begin, memory_order_release);
   }

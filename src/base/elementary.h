@@ -35,7 +35,9 @@ LANES_INLINE Doubles as_doubles(Words words) {
   return value;
 }
 
-LANES_INLINE Doubles pick(Words where, Doubles yes, Doubles no) { return as_doubles((where & as_words(yes)) | (~where & as_words(no))); }
+LANES_INLINE Doubles pick(Words where, Doubles yes, Doubles no) {
+  return as_doubles((where & as_words(yes)) | (~where & as_words(no)));
+}
 LANES_INLINE Doubles doubles_abs(Doubles x) { return as_doubles(as_words(x) & ~SIGN_BIT); }
 LANES_INLINE Doubles doubles_min(Doubles a, Doubles b) { return pick(WHERE(b < a), b, a); }
 LANES_INLINE Doubles doubles_max(Doubles a, Doubles b) { return pick(WHERE(b > a), b, a); }
@@ -92,7 +94,8 @@ LANES_INLINE Doubles odd_reciprocals(Doubles s, Doubles x, int terms) {
 
 LANES_INLINE Doubles doubles_log(Doubles x) {
   Words tiny = WHERE(x < DBL_MIN), bits = as_words(pick(tiny, x * 0x1p54, x));
-  Doubles exponent = as_doubles(as_words(doubles(0x1p52)) | bits >> 52) - (0x1p52 + 1023) - pick(tiny, doubles(54), doubles(0));
+  Doubles exponent =
+      as_doubles(as_words(doubles(0x1p52)) | bits >> 52) - (0x1p52 + 1023) - pick(tiny, doubles(54), doubles(0));
   Doubles mantissa = as_doubles((bits & ((UINT64_C(1) << 52) - 1)) | as_words(doubles(1)));
   Words high = WHERE(mantissa > 1.4142135623730951);
   mantissa = pick(high, mantissa * 0.5, mantissa);

@@ -33,6 +33,8 @@ typedef struct {
   double constant;
 } Term;
 
+typedef ARRAY(Term) Terms;
+
 enum { TILE_SIZE = 64 };
 
 // One term's values for a run of bodies.

@@ -6,9 +6,9 @@
 enum { TILE_RUNS = TILE_SIZE / DOUBLE_LANES };
 
 // A loop of its own for each operation, so that the choice is made once a tile.
-#define RUN_OP(op)                                                              \
-  case op:                                                                      \
-    for (int i = 0; i < TILE_RUNS; i++) out[i] = operate(op, a[i], b[i], c[i]); \
+#define RUN_OP(op)                                                                                                     \
+  case op:                                                                                                             \
+    for (int i = 0; i < TILE_RUNS; i++) out[i] = operate(op, a[i], b[i], c[i]);                                        \
     break
 
 static void run_power(const Term *power, const Doubles *bases, const Doubles *powers, Doubles *out) {
@@ -22,7 +22,8 @@ static void formula_run_lanes(const Term *terms, int32_t count, Tile *tiles) {
     const Term *term = &terms[index];
     if (term->op <= OP_INPUT) continue;
     Doubles *out = (Doubles *)tiles[index].at;
-    const Doubles *a = (Doubles *)tiles[term->operands[0]].at, *b = (Doubles *)tiles[term->operands[1]].at, *c = (Doubles *)tiles[term->operands[2]].at;
+    const Doubles *a = (Doubles *)tiles[term->operands[0]].at, *b = (Doubles *)tiles[term->operands[1]].at,
+                  *c = (Doubles *)tiles[term->operands[2]].at;
     switch (term->op) {
       RUN_OP(OP_ADD);
       RUN_OP(OP_SUBTRACT);

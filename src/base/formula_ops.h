@@ -15,7 +15,8 @@ LANES_INLINE Doubles whole_power(Doubles base, int power) {
     if (rest & 1) result *= base;
     base *= base;
   }
-  return power < 0 ? 1.0 / result : result;
+  if (power < 0) result = 1.0 / result;
+  return result;
 }
 
 // A power that is the same in every lane.

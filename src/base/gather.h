@@ -16,7 +16,9 @@ typedef union {
   uint32_t at[LANES];
 } Places;
 
-LANES_INLINE Places places_of(Ints ids, size_t record_size) { return (Places){.all = (Offsets)ids * (uint32_t)record_size}; }
+LANES_INLINE Places places_of(Ints ids, size_t record_size) {
+  return (Places){.all = (Offsets)ids * (uint32_t)record_size};
+}
 
 #if LANES == 1
 
@@ -84,11 +86,13 @@ enum { LOW_PAIRS = 0x44, HIGH_PAIRS = 0xEE };
 LANES_INLINE Quads transpose(Quads rows) {
   Lanes a = WEAVE_LOW(rows.x, rows.y), b = WEAVE_LOW(rows.z, rows.w);
   Lanes c = WEAVE_HIGH(rows.x, rows.y), d = WEAVE_HIGH(rows.z, rows.w);
-  return (Quads){SHUFFLE(a, b, LOW_PAIRS), SHUFFLE(a, b, HIGH_PAIRS), SHUFFLE(c, d, LOW_PAIRS), SHUFFLE(c, d, HIGH_PAIRS)};
+  return (Quads){SHUFFLE(a, b, LOW_PAIRS), SHUFFLE(a, b, HIGH_PAIRS), SHUFFLE(c, d, LOW_PAIRS),
+                 SHUFFLE(c, d, HIGH_PAIRS)};
 }
 
 LANES_INLINE Quads gather(const void *base, const Places *places) {
-  return transpose((Quads){load_row(base, places, 0), load_row(base, places, 1), load_row(base, places, 2), load_row(base, places, 3)});
+  return transpose((Quads){load_row(base, places, 0), load_row(base, places, 1), load_row(base, places, 2),
+                           load_row(base, places, 3)});
 }
 
 LANES_INLINE void scatter(void *base, const Places *places, Quads quads) {

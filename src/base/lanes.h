@@ -102,7 +102,9 @@ LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return _mm_min_ps(a, b); }
 LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return _mm_max_ps(a, b); }
 LANES_INLINE Lanes lanes_sqrt(Lanes a) { return _mm_sqrt_ps(a); }
 #else
-LANES_INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8)); }
+LANES_INLINE uint32_t mask_bits(Mask mask) {
+  return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
 // x86's minimum and maximum are exactly these; NEON's own treat zeros and NaN otherwise.
 LANES_INLINE Lanes lanes_min(Lanes a, Lanes b) { return choose(a < b, a, b); }
 LANES_INLINE Lanes lanes_max(Lanes a, Lanes b) { return choose(a > b, a, b); }
@@ -125,8 +127,9 @@ LANES_INLINE Lanes lanes_inverse_or_zero(Lanes a) {
 LANES_INLINE uint32_t first_lanes(int count) { return (1U << min_int(count, LANES)) - 1; }
 
 // Runs the statement that follows once for each set bit, lowest first.
-#define FOR_EACH_BIT(bit, bits) \
-  for (uint32_t bit##_rest = (bits), bit; bit##_rest && (bit = (uint32_t)__builtin_ctz(bit##_rest), 1); bit##_rest &= bit##_rest - 1)
+#define FOR_EACH_BIT(bit, bits)                                                                                        \
+  for (uint32_t bit##_rest = (bits), bit; bit##_rest && (bit = (uint32_t)__builtin_ctz(bit##_rest), 1);                \
+       bit##_rest &= bit##_rest - 1)
 
 // Adding and subtracting this rounds to a whole number, which the sum's low bits then hold.
 #define FLOAT_ROUNDER 12582912.0F

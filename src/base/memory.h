@@ -14,20 +14,20 @@ typedef struct {
   int32_t count, capacity;
 } RawArray;
 
-#define ARRAY(Type)            \
-  union {                      \
-    RawArray raw;              \
-    struct {                   \
-      Type *at;                \
-      int32_t count, capacity; \
-    };                         \
+#define ARRAY(Type)                                                                                                    \
+  union {                                                                                                              \
+    RawArray raw;                                                                                                      \
+    struct {                                                                                                           \
+      Type *at;                                                                                                        \
+      int32_t count, capacity;                                                                                         \
+    };                                                                                                                 \
   }
 
 typedef ARRAY(Id) Ids;
 typedef ARRAY(uint8_t) Bytes;
 typedef ARRAY(uint64_t) Keys;
 
-enum { MEMORY_MAX_ARRAYS = 256 };
+enum { MEMORY_MAX_ARRAYS = 384 };
 
 // An array joins its Memory when it first grows, and must stay at one address from then on.
 typedef struct {
@@ -61,23 +61,23 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
 #define array_reserve(memory, array, n) memory_reserve(memory, &(array).raw, sizeof *(array).at, n)
 #define array_resize(memory, array, n) memory_resize(memory, &(array).raw, sizeof *(array).at, n)
 // Appends an unset item and gives its address.
-#define array_add(memory, array) \
+#define array_add(memory, array)                                                                                       \
   (array_reserve(memory, array, (int64_t)(array).count + 1), &(array).at[(array).count++])
-#define array_push(memory, array, ...)                        \
-  do {                                                        \
-    array_reserve(memory, array, (int64_t)(array).count + 1); \
-    (array).at[(array).count] = (__VA_ARGS__);                \
-    (array).count++;                                          \
+#define array_push(memory, array, ...)                                                                                 \
+  do {                                                                                                                 \
+    array_reserve(memory, array, (int64_t)(array).count + 1);                                                          \
+    (array).at[(array).count] = (__VA_ARGS__);                                                                         \
+    (array).count++;                                                                                                   \
   } while (0)
 
 // Removes the id at `index` by moving the last one there, and returns the id that moved.
 static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }
 
 // Records with stable ids; freed slots are used again.
-#define POOL(Type)       \
-  struct {               \
-    ARRAY(Type);         \
-    Ids free;            \
+#define POOL(Type)                                                                                                     \
+  struct {                                                                                                             \
+    ARRAY(Type);                                                                                                       \
+    Ids free;                                                                                                          \
   }
 
 // Returns the id of a zeroed slot.

@@ -28,7 +28,9 @@ typedef struct {
 #define MIN_SIZE 1e-4
 #define MAX_SIZE 1e5
 
-static inline Vec vec_along(Vec from, Vec direction, float distance) { return vec_add(from, vec_scale(direction, distance)); }
+static inline Vec vec_along(Vec from, Vec direction, float distance) {
+  return vec_add(from, vec_scale(direction, distance));
+}
 static inline float vec_length(Vec v) { return sqrtf(vec_dot(v, v)); }
 static inline float vec_distance(Vec a, Vec b) { return vec_length(vec_sub(a, b)); }
 static inline Vec vec_unit(Vec v) { return vec_scale(v, inverse_or_zero(vec_length(v))); }
@@ -48,12 +50,18 @@ static inline float vec_largest(Vec v) {
 
 static inline float vec_smallest(Vec v) { return -vec_largest(vec_neg(v)); }
 static inline bool vec_is_zero(Vec v) { return vec_largest(vec_abs(v)) == 0; }
-static inline bool scale_is_even(Vec scale) { return vec_largest(vec_abs(scale)) <= 1.00001F * vec_smallest(vec_abs(scale)); }
+static inline bool scale_is_even(Vec scale) {
+  return vec_largest(vec_abs(scale)) <= 1.00001F * vec_smallest(vec_abs(scale));
+}
 
-static inline Vec frame_apply(Frame frame, Vec point) { return vec_add(frame.origin, rot_apply(frame.rotation, point)); }
+static inline Vec frame_apply(Frame frame, Vec point) {
+  return vec_add(frame.origin, rot_apply(frame.rotation, point));
+}
 static inline Vec frame_undo(Frame frame, Vec point) { return rot_undo(frame.rotation, vec_sub(point, frame.origin)); }
 // `b` as seen from `a`.
-static inline Frame frame_relative(Frame a, Frame b) { return (Frame){frame_undo(a, b.origin), rot_relative(a.rotation, b.rotation)}; }
+static inline Frame frame_relative(Frame a, Frame b) {
+  return (Frame){frame_undo(a, b.origin), rot_relative(a.rotation, b.rotation)};
+}
 
 static inline Vec placement_apply(const Placement *placement, Vec point) {
   return vec_add(placement->position, rot_apply(rot_of(placement->angle), vec_mul(placement->scale, point)));
@@ -70,10 +78,16 @@ static inline Placement placement_compose(const Placement *outer, const Placemen
 
 static inline Box box_at(Vec point) { return (Box){point, point}; }
 static inline Box box_union(Box a, Box b) { return (Box){vec_min(a.min, b.min), vec_max(a.max, b.max)}; }
-static inline Box box_grown(Box box, float margin) { return (Box){vec_sub(box.min, vec_all(margin)), vec_add(box.max, vec_all(margin))}; }
+static inline Box box_grown(Box box, float margin) {
+  return (Box){vec_sub(box.min, vec_all(margin)), vec_add(box.max, vec_all(margin))};
+}
 static inline Box box_moved(Box box, Vec shift) { return (Box){vec_add(box.min, shift), vec_add(box.max, shift)}; }
 static inline Box box_swept(Box box, Vec shift) { return box_union(box, box_moved(box, shift)); }
 static inline Vec box_size(Box box) { return vec_sub(box.max, box.min); }
 static inline Vec box_middle(Box box) { return vec_scale(vec_add(box.min, box.max), 0.5F); }
-static inline bool box_holds(Box outer, Box inner) { return vec_largest(vec_max(vec_sub(outer.min, inner.min), vec_sub(inner.max, outer.max))) <= 0; }
-static inline bool box_overlaps(Box a, Box b) { return vec_largest(vec_max(vec_sub(a.min, b.max), vec_sub(b.min, a.max))) <= 0; }
+static inline bool box_holds(Box outer, Box inner) {
+  return vec_largest(vec_max(vec_sub(outer.min, inner.min), vec_sub(inner.max, outer.max))) <= 0;
+}
+static inline bool box_overlaps(Box a, Box b) {
+  return vec_largest(vec_max(vec_sub(a.min, b.max), vec_sub(b.min, a.max))) <= 0;
+}

@@ -12,10 +12,12 @@ LANES_INLINE uint32_t overlapping_children(const TreeNode *node, Box box) {
   uint32_t bits = 0;
 #pragma GCC unroll 4
   for (int first = 0; first < TREE_WIDTH; first += LANES) {
-    Mask overlaps = at_most(CHILD_LANES(node->min[0], first), splat(box.max.raw[0])) & at_most(splat(box.min.raw[0]), CHILD_LANES(node->max[0], first));
+    Mask overlaps = at_most(CHILD_LANES(node->min[0], first), splat(box.max.raw[0])) &
+                    at_most(splat(box.min.raw[0]), CHILD_LANES(node->max[0], first));
 #pragma GCC unroll 2
     for (int axis = 1; axis < DIM; axis++) {
-      overlaps &= at_most(CHILD_LANES(node->min[axis], first), splat(box.max.raw[axis])) & at_most(splat(box.min.raw[axis]), CHILD_LANES(node->max[axis], first));
+      overlaps &= at_most(CHILD_LANES(node->min[axis], first), splat(box.max.raw[axis])) &
+                  at_most(splat(box.min.raw[axis]), CHILD_LANES(node->max[axis], first));
     }
     bits |= mask_bits(overlaps) << first;
   }
@@ -54,8 +56,10 @@ static uint32_t tree_pierce_lanes(const TreeNode *node, const TreeRay *ray, floa
   for (int first = 0; first < node->count; first += LANES) {
     Lanes enters = splat(0), leaves = splat(limit);
     for (int axis = 0; axis < DIM; axis++) {
-      Lanes low = (CHILD_LANES(node->min[axis], first) - (ray->from.raw[axis] + ray->half.raw[axis])) * ray->inverse.raw[axis];
-      Lanes high = (CHILD_LANES(node->max[axis], first) - (ray->from.raw[axis] - ray->half.raw[axis])) * ray->inverse.raw[axis];
+      Lanes low =
+          (CHILD_LANES(node->min[axis], first) - (ray->from.raw[axis] + ray->half.raw[axis])) * ray->inverse.raw[axis];
+      Lanes high =
+          (CHILD_LANES(node->max[axis], first) - (ray->from.raw[axis] - ray->half.raw[axis])) * ray->inverse.raw[axis];
       enters = lanes_max(enters, lanes_min(low, high));
       leaves = lanes_min(leaves, lanes_max(low, high));
     }
@@ -95,7 +99,8 @@ LANES_INLINE int cheapest_child(const TreeNode *node, Box box) {
   }
   Lanes least = splat(least_of(costs));
   uint32_t bits = 1U << (node->count - 1);
-  for (int first = 0; first < TREE_WIDTH; first += LANES) bits |= mask_bits(at_most(CHILD_LANES(costs, first), least)) << first;
+  for (int first = 0; first < TREE_WIDTH; first += LANES)
+    bits |= mask_bits(at_most(CHILD_LANES(costs, first), least)) << first;
   return __builtin_ctz(bits);
 }
 
@@ -109,7 +114,8 @@ static Box tree_bounds_lanes(const TreeNode *node) {
   Box bounds;
   for (int axis = 0; axis < DIM; axis++) {
     _Alignas(64) float negated[TREE_WIDTH];
-    for (int first = 0; first < TREE_WIDTH; first += LANES) *(Lanes *)&negated[first] = -CHILD_LANES(node->max[axis], first);
+    for (int first = 0; first < TREE_WIDTH; first += LANES)
+      *(Lanes *)&negated[first] = -CHILD_LANES(node->max[axis], first);
     bounds.min.raw[axis] = least_of(node->min[axis]);
     bounds.max.raw[axis] = -least_of(negated);
   }

@@ -26,4 +26,5 @@ typedef void HostVisitor(void *context, const HostShape *shape);
 
 // Visits the shapes of the 2D world at `index` that may be in `view` (min x, min y, max x, max y),
 // from the lowest `order` up, posed as by `body:pose(blend)`. Raises a Lua error for anything but an open world.
-void topple_visit_shapes_2d(lua_State *lua, int index, const float view[4], float blend, HostVisitor *visit, void *context);
+void topple_visit_shapes_2d(lua_State *lua, int index, const float view[4], float blend, HostVisitor *visit,
+                            void *context);

@@ -56,7 +56,8 @@ static void clip_ear(Workshop *shop, int edge, int cut) {
 
 static bool convex_without(const Workshop *shop, int side, int other_side) {
   const HalfEdge *edges = shop->edges.at;
-  return turning(start_of(shop, edges[side].previous), start_of(shop, side), start_of(shop, edges[edges[other_side].next].next)) >= 0;
+  return turning(start_of(shop, edges[side].previous), start_of(shop, side),
+                 start_of(shop, edges[edges[other_side].next].next)) >= 0;
 }
 
 static void heal_cut(Workshop *shop, int cut) {

@@ -9,7 +9,8 @@
 #include "d2/seam.h"
 #include "d2/space.h"
 
-extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2, topple_kernels_2d_avx512;
+extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2,
+    topple_kernels_2d_avx512;
 
 static inline const Kernels *kernels_for(Simd simd) {
 #ifdef __x86_64__

@@ -124,10 +124,15 @@ void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish fin
   shop->outline.count = 0;
   if (form->kind == FORM_NONE) return;
   set_core(shop, heap, form, finish);
+  outline_round(shop);
+}
+
+void outline_round(Workshop *shop) {
   if (shop->radius == 0) return;
   const Vec *core = shop->outline.at;
   int count = shop->outline.count;
   shop->spare.count = 0;
-  for (int i = 0; i < count; i++) add_rounded_corner(shop, core[index_before(i, count)], core[i], core[index_after(i, count)]);
+  for (int i = 0; i < count; i++)
+    add_rounded_corner(shop, core[index_before(i, count)], core[i], core[index_after(i, count)]);
   set_outline(shop, shop->spare.at, shop->spare.count);
 }

@@ -4,7 +4,16 @@
 #include "d2/hull.h"
 #include "d2/polygon.h"
 
-typedef enum { FORM_NONE, FORM_BOX, FORM_CIRCLE, FORM_CAPSULE, FORM_POLYGON, FORM_SEGMENT, FORM_CHAIN, FORM_KINDS } FormKind;
+typedef enum {
+  FORM_NONE,
+  FORM_BOX,
+  FORM_CIRCLE,
+  FORM_CAPSULE,
+  FORM_POLYGON,
+  FORM_SEGMENT,
+  FORM_CHAIN,
+  FORM_KINDS
+} FormKind;
 
 typedef struct {
   Blob points; // of a polygon, segment or chain
@@ -30,4 +39,8 @@ INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
 
 // Leaves the form's outline in the workshop, in its own frame, with curves as many points.
 INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// Grows the workshop's outline by its radius, with curves as many points.
+INTERNAL void outline_round(Workshop *shop);
+// The measure and centre of what lies inside both shapes.
+INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
 static inline bool form_is_line(const Form *form) { return form->kind == FORM_SEGMENT || form->kind == FORM_CHAIN; }

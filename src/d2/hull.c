@@ -28,7 +28,8 @@ static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *point
   float inner = FLT_MAX;
   for (int i = 0; i < padded; i++) {
     int from = min_int(i, count - 1);
-    Vec spoke = vec_sub(points[from], hull->center), normal = vec_unit(vec_perp(vec_sub(points[from], points[index_after(from, count)])));
+    Vec spoke = vec_sub(points[from], hull->center),
+        normal = vec_unit(vec_perp(vec_sub(points[from], points[index_after(from, count)])));
     // Far from its origin, rounding can close up a short edge.
     if (vec_is_zero(normal)) normal = vec_is_zero(spoke) ? vec_xy(1, 0) : vec_unit(spoke);
     set_corner(corners, i, points[from], normal);
@@ -50,14 +51,16 @@ void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int cou
 Box convex_bounds(const Convex *convex) {
   const Hull *hull = convex->hull;
   Box bounds = box_at(rot_apply(convex->frame.rotation, corner_at(convex, 0)));
-  for (int i = 1; i < hull->count; i++) bounds = box_union(bounds, box_at(rot_apply(convex->frame.rotation, corner_at(convex, i))));
+  for (int i = 1; i < hull->count; i++)
+    bounds = box_union(bounds, box_at(rot_apply(convex->frame.rotation, corner_at(convex, i))));
   return box_moved(box_grown(bounds, hull->radius), convex->frame.origin);
 }
 
 float convex_extent(const Convex *convex, Vec from, Vec direction) {
   Vec local_from = frame_undo(convex->frame, from), local_direction = rot_undo(convex->frame.rotation, direction);
   float extent = -FLT_MAX;
-  for (int i = 0; i < convex->hull->count; i++) extent = max_of(extent, vec_dot(vec_sub(corner_at(convex, i), local_from), local_direction));
+  for (int i = 0; i < convex->hull->count; i++)
+    extent = max_of(extent, vec_dot(vec_sub(corner_at(convex, i), local_from), local_direction));
   return extent + convex->hull->radius;
 }
 
@@ -144,7 +147,8 @@ RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit,
   from = frame_undo(convex->frame, from);
   delta = rot_undo(convex->frame.rotation, delta);
   bool is_sharp_polygon = hull->radius == 0 && hull->inner > 0;
-  RayResult result = is_sharp_polygon ? raycast_by_clipping(convex, from, delta, hit) : raycast_by_features(convex, from, delta, hit);
+  RayResult result =
+      is_sharp_polygon ? raycast_by_clipping(convex, from, delta, hit) : raycast_by_features(convex, from, delta, hit);
   hit->normal = rot_apply(convex->frame.rotation, hit->normal);
   return result;
 }

@@ -43,15 +43,23 @@ static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) 
   return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};
 }
 
-static inline Vec corner_at(const Convex *convex, int i) { return vec_xy(convex->corners[i >> 2].x[i & 3], convex->corners[i >> 2].y[i & 3]); }
+static inline Vec corner_at(const Convex *convex, int i) {
+  return vec_xy(convex->corners[i >> 2].x[i & 3], convex->corners[i >> 2].y[i & 3]);
+}
 
 static inline Vec normal_at(const Convex *convex, int i) {
   return vec_xy(convex->corners[i >> 2].normal_x[i & 3], convex->corners[i >> 2].normal_y[i & 3]);
 }
 
-static inline Vec corner_after(const Convex *convex, int i) { return corner_at(convex, i + 1 < convex->hull->count ? i + 1 : 0); }
+static inline Vec corner_after(const Convex *convex, int i) {
+  return corner_at(convex, i + 1 < convex->hull->count ? i + 1 : 0);
+}
 static inline Hull hull_of_ball(Vec center, float radius) {
-  return (Hull){.count = 1, .radius = radius, .center = center, .inner = radius, .few = {.x = {center.x, center.x, center.x, center.x}, .y = {center.y, center.y, center.y, center.y}}};
+  return (Hull){.count = 1,
+                .radius = radius,
+                .center = center,
+                .inner = radius,
+                .few = {.x = {center.x, center.x, center.x, center.x}, .y = {center.y, center.y, center.y, center.y}}};
 }
 
 // `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
@@ -67,5 +75,3 @@ INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
 // Only a hit at a fraction of at most `limit` counts.
 INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);
-// The measure and centre of what lies inside both shapes.
-INTERNAL Solid convex_intersection(const Convex *a, const Convex *b);

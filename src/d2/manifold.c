@@ -51,7 +51,8 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   const Hull *reference_hull = reference->convex.hull, *other_hull = other->convex.hull;
   for (int i = 0; i < 2; i++) {
     // A circle's own centre is exact, so that rounding gives it no torque.
-    Vec point = other_hull->count == 1 ? other_hull->center : frame_undo(facing.other, facing.points[i & (facing.count - 1)]);
+    Vec point =
+        other_hull->count == 1 ? other_hull->center : frame_undo(facing.other, facing.points[i & (facing.count - 1)]);
     manifold->points[i] = vec_sub(point, other->local_center);
   }
   manifold->radius_a = reference_hull->radius;
@@ -68,8 +69,10 @@ static Quads pose_quads(Pose pose) { return quads_of(pose.center, vec_xy(pose.ro
 static Vec vec_of(Vecs v) { return vec_xy(v.x, v.y); }
 
 Touch manifold_read(const Manifold *manifold, Pose a, Pose b) {
-  Reading reading = read_manifolds(quads_of(manifold->normal, manifold->anchor), quads_of(manifold->points[0], manifold->points[1]),
-                                   manifold->radius_a + manifold->radius_b, has_bits((Ints)manifold->flags, MANIFOLD_CORNERS), pose_quads(a), pose_quads(b));
+  Reading reading =
+      read_manifolds(quads_of(manifold->normal, manifold->anchor), quads_of(manifold->points[0], manifold->points[1]),
+                     manifold->radius_a + manifold->radius_b, has_bits((Ints)manifold->flags, MANIFOLD_CORNERS),
+                     pose_quads(a), pose_quads(b));
   Touch touch = {.normal = vec_of(reading.normal), .count = manifold->flags & MANIFOLD_PAIR ? 2 : 1};
   Vec between = vec_of(reading.between);
   if (manifold->flags & MANIFOLD_SWEPT) between = vec_along(between, vec_perp(touch.normal), -reading.slide);

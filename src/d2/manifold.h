@@ -38,6 +38,7 @@ INTERNAL void manifold_make(Manifold *manifold, const Party *a, const Party *b, 
 INTERNAL Touch manifold_read(const Manifold *manifold, Pose a, Pose b);
 
 static inline void manifold_expire(Manifold *manifold) { manifold->max_slide = -1; }
+static inline bool manifold_is_expired(const Manifold *manifold) { return manifold->max_slide < 0; }
 // Keeps it as it is for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {
   manifold->max_slide = FLT_MAX;
@@ -49,6 +50,8 @@ static inline void manifold_forget_impulses(Manifold *manifold) {
 }
 
 // A belt runs round its part, with the side that faces `up` going towards the part's +x.
-static inline float belt_speed(float surface_speed, Vec scale, Vec up) { return scale.x * scale.y * up.y > 0 ? surface_speed : -surface_speed; }
+static inline float belt_speed(float surface_speed, Vec scale, Vec up) {
+  return scale.x * scale.y * up.y > 0 ? surface_speed : -surface_speed;
+}
 // The velocity of a belt's surface where its outward normal is `normal`.
 static inline Vec belt_velocity(float speed, Vec normal) { return vec_scale(vec_perp(normal), -speed); }

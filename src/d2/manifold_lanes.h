@@ -13,11 +13,15 @@ LANES_INLINE Vecs vecs_sub(Vecs a, Vecs b) { return (Vecs){a.x - b.x, a.y - b.y}
 LANES_INLINE Vecs vecs_scale(Vecs v, Lanes factor) { return (Vecs){v.x * factor, v.y * factor}; }
 LANES_INLINE Lanes vecs_dot(Vecs a, Vecs b) { return a.x * b.x + a.y * b.y; }
 LANES_INLINE Lanes vecs_cross(Vecs a, Vecs b) { return a.x * b.y - a.y * b.x; }
-LANES_INLINE Vecs vecs_choose(Mask mask, Vecs yes, Vecs no) { return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)}; }
+LANES_INLINE Vecs vecs_choose(Mask mask, Vecs yes, Vecs no) {
+  return (Vecs){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)};
+}
 LANES_INLINE Vecs first_half(Quads quads) { return (Vecs){quads.x, quads.y}; }
 LANES_INLINE Vecs second_half(Quads quads) { return (Vecs){quads.z, quads.w}; }
 // `rotation` is a cosine and a sine.
-LANES_INLINE Vecs vecs_rotate(Vecs rotation, Vecs v) { return (Vecs){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y}; }
+LANES_INLINE Vecs vecs_rotate(Vecs rotation, Vecs v) {
+  return (Vecs){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
+}
 
 // Everything is in the world's axes.
 typedef struct {

@@ -108,7 +108,8 @@ typedef struct {
 static void add_triangle(Moments *sum, Vec a, Vec b, Vec c) {
   double area = turning(a, b, c) / 2, x = (double)a.x + b.x + c.x, y = (double)a.y + b.y + c.y;
   double squares = (double)vec_dot(a, a) + vec_dot(b, b) + vec_dot(c, c);
-  *sum = (Moments){sum->area + area, sum->x + area * x / 3, sum->y + area * y / 3, sum->polar + area * (x * x + y * y + squares) / 12};
+  *sum = (Moments){sum->area + area, sum->x + area * x / 3, sum->y + area * y / 3,
+                   sum->polar + area * (x * x + y * y + squares) / 12};
 }
 
 // The sector about `center` from one unit normal round to another.
@@ -125,7 +126,9 @@ static void add_sector(Moments *sum, Vec center, Vec from, Vec to, double radius
 static Vec outward(Vec from, Vec to) { return vec_unit(vec_perp(vec_sub(from, to))); }
 
 // Where two edges' lines cross when each has moved one unit along its normal.
-static Vec mitre(Vec before, Vec after) { return vec_scale(vec_add(before, after), inverse_or_zero(1 + vec_dot(before, after))); }
+static Vec mitre(Vec before, Vec after) {
+  return vec_scale(vec_add(before, after), inverse_or_zero(1 + vec_dot(before, after)));
+}
 
 static void add_rim(Moments *sum, Vec before, Vec corner, Vec after, float radius) {
   Vec from = outward(before, corner), to = outward(corner, after), lifted = vec_along(corner, to, radius);
@@ -155,39 +158,40 @@ Solid polygon_solid(const Vec *points, int count, float radius) {
                  max_of(0, (float)(sum.polar / sum.area - x * x - y * y))};
 }
 
-// Keeps what lies behind a line. `to` needs room for one more point than `from`.
-static int clip_behind(const Vec *from, int count, Vec on_line, Vec normal, Vec *to) {
-  int kept = 0;
-  for (int i = 0; i < count && kept <= count; i++) {
-    Vec a = from[i], b = from[index_after(i, count)];
+void outline_clip(Workshop *shop, Vec on_line, Vec normal) {
+  Points *outline = &shop->outline, *kept = &shop->spare;
+  array_reserve(shop->memory, *kept, 2 * (int64_t)outline->count + 1);
+  kept->count = 0;
+  for (int i = 0; i < outline->count; i++) {
+    Vec a = outline->at[i], b = outline->at[index_after(i, outline->count)];
     float height_a = vec_dot(vec_sub(a, on_line), normal), height_b = vec_dot(vec_sub(b, on_line), normal);
-    if (height_a <= 0) to[kept++] = a;
-    if ((height_a <= 0) != (height_b <= 0) && kept <= count) to[kept++] = vec_along(a, vec_sub(b, a), height_a / (height_a - height_b));
+    if (height_a <= 0) kept->at[kept->count++] = a;
+    if ((height_a <= 0) != (height_b <= 0))
+      kept->at[kept->count++] = vec_along(a, vec_sub(b, a), height_a / (height_a - height_b));
   }
-  return kept;
+  array_resize(shop->memory, *outline, kept->count);
+  memcpy(outline->at, kept->at, (size_t)kept->count * sizeof(Vec));
 }
 
 // Short edges may vanish, and the whole may shrink to a line or a point.
 static bool inset_convex(Workshop *shop, float distance) {
-  Points *outline = &shop->outline;
-  int edges = outline->count, count = edges;
-  array_resize(shop->memory, shop->spare, 4 * (int64_t)edges);
-  Vec *core = shop->spare.at, *next = core + 2 * (ptrdiff_t)edges;
-  memcpy(core, outline->at, (size_t)edges * sizeof(Vec));
-  for (int i = 0; i < edges; i++) {
-    Vec normal = outward(outline->at[i], outline->at[index_after(i, edges)]);
-    count = clip_behind(core, count, vec_along(outline->at[i], normal, -0.9999F * distance), normal, next);
-    memcpy(core, next, (size_t)count * sizeof(Vec));
+  Points *outline = &shop->outline, *given = &shop->pieces.points;
+  array_resize(shop->memory, *given, outline->count);
+  memcpy(given->at, outline->at, (size_t)outline->count * sizeof(Vec));
+  for (int i = 0; i < given->count; i++) {
+    Vec normal = outward(given->at[i], given->at[index_after(i, given->count)]);
+    outline_clip(shop, vec_along(given->at[i], normal, -0.9999F * distance), normal);
   }
-  if (count == 0) return false;
-  array_resize(shop->memory, *outline, count);
-  outline->count = 0;
+  const Vec *core = outline->at;
+  int count = outline->count;
+  given->count = outline->count = 0;
   for (int i = 0; i < count; i++) {
     float weld = 1e-3F * distance;
-    bool repeats = i > 0 && (vec_distance(core[i], outline->at[outline->count - 1]) < weld || vec_distance(core[i], core[0]) < weld);
+    bool repeats = i > 0 && (vec_distance(core[i], outline->at[outline->count - 1]) < weld ||
+                             vec_distance(core[i], core[0]) < weld);
     if (!repeats) outline->at[outline->count++] = core[i];
   }
-  return true;
+  return count > 0;
 }
 
 bool outline_inset(Workshop *shop, float distance) {
@@ -197,7 +201,8 @@ bool outline_inset(Workshop *shop, float distance) {
   array_resize(shop->memory, shop->spare, count);
   Vec *core = shop->spare.at;
   for (int i = 0; i < count; i++) {
-    Vec before = outward(points[index_before(i, count)], points[i]), after = outward(points[i], points[index_after(i, count)]);
+    Vec before = outward(points[index_before(i, count)], points[i]),
+        after = outward(points[i], points[index_after(i, count)]);
     core[i] = vec_along(points[i], mitre(before, after), -distance);
   }
   for (int i = 0; i < count; i++) {

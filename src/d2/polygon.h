@@ -54,6 +54,8 @@ INTERNAL bool polygon_is_convex(const Vec *points, int count);
 INTERNAL Solid polygon_solid(const Vec *points, int count, float radius);
 // Moves every edge of the outline inwards. Returns false if the outline is too narrow for that.
 INTERNAL bool outline_inset(Workshop *shop, float distance);
+// Keeps what lies behind a line, of a convex outline.
+INTERNAL void outline_clip(Workshop *shop, Vec on_line, Vec normal);
 // Replaces the outline, which may be any cloud of points, by its convex hull.
 INTERNAL void outline_wrap(Workshop *shop);
 // Fills `pieces` with convex polygons that tile the outline.

@@ -46,7 +46,7 @@ typedef struct {
   Spin leash_turn; // since the leash was set
   float reach;     // from the centre to the farthest corner; round parts do not count
   float core;      // a move longer than this is swept; infinite if there is nothing to hit
-  float unused;
+  float mass;      // as users read it
 
   Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
 } BodyState;

@@ -1,8 +1,15 @@
 #include "d2/rig.h"
 
+JointTuning tuning_default(JointType type) {
+  static const float HERTZ[JOINT_TYPES] = {[JOINT_SPRING] = 2, [JOINT_WHEEL] = 4, [JOINT_TARGET] = 5};
+  return (JointTuning){
+      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == JOINT_SPRING ? 0.3F : 0.7F};
+}
+
 static uint32_t rig_flags(const JointTuning *tuning) {
   bool is_soft = tuning->hertz > 0;
-  uint32_t drive = (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
+  uint32_t drive =
+      (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
   switch (tuning->type) {
   case JOINT_SLIDER: return drive | RIG_NO_TURN;
   case JOINT_DISTANCE: return RIG_RADIAL | RIG_SPRING | RIG_LOCKED;
@@ -41,7 +48,8 @@ float rig_angle(const Rig *rig, const BodyState *states) {
 }
 
 static Vec anchor_offset(const Rig *rig, const BodyState *base, const BodyState *tip) {
-  return vec_add(vec_sub(tip->center, base->center), vec_sub(rot_apply(tip->rotation, rig->tip_anchor), rot_apply(base->rotation, rig->base_anchor)));
+  return vec_add(vec_sub(tip->center, base->center),
+                 vec_sub(rot_apply(tip->rotation, rig->tip_anchor), rot_apply(base->rotation, rig->base_anchor)));
 }
 
 float rig_translation(const Rig *rig, const BodyState *states) {
@@ -52,7 +60,8 @@ float rig_translation(const Rig *rig, const BodyState *states) {
 float rig_speed(const Rig *rig, const BodyState *states) {
   const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
   if (!(rig->flags & RIG_NO_TURN)) return tip->velocity.angular - base->velocity.angular;
-  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor), base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
+  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor),
+      base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
   Vec relative = vec_sub(vec_add(tip->velocity.linear, spin_cross(tip->velocity.angular, tip_arm)),
                          vec_add(base->velocity.linear, spin_cross(base->velocity.angular, base_arm)));
   return vec_dot(relative, rot_apply(base->rotation, rig->axis));

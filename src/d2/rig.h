@@ -3,7 +3,17 @@
 
 #include "d2/records.h"
 
-typedef enum { JOINT_HINGE, JOINT_SLIDER, JOINT_DISTANCE, JOINT_ROPE, JOINT_SPRING, JOINT_WELD, JOINT_WHEEL, JOINT_TARGET, JOINT_TYPES } JointType;
+typedef enum {
+  JOINT_HINGE,
+  JOINT_SLIDER,
+  JOINT_DISTANCE,
+  JOINT_ROPE,
+  JOINT_SPRING,
+  JOINT_WELD,
+  JOINT_WHEEL,
+  JOINT_TARGET,
+  JOINT_TYPES
+} JointType;
 
 typedef struct {
   JointType type;
@@ -20,11 +30,19 @@ typedef struct {
   Angle angle; // the two ends' orientations agree in the world when the joint is at zero
 } JointEnd;
 
-static inline RigFamily rig_family(JointType type) { return type == JOINT_HINGE || type == JOINT_WELD || type == JOINT_TARGET ? RIG_PIN : RIG_LINE; }
+static inline RigFamily rig_family(JointType type) {
+  return type == JOINT_HINGE || type == JOINT_WELD || type == JOINT_TARGET ? RIG_PIN : RIG_LINE;
+}
 static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE || type == JOINT_WHEEL; }
 
+static inline bool joint_has_two_anchors(JointType type) {
+  return type == JOINT_DISTANCE || type == JOINT_ROPE || type == JOINT_SPRING;
+}
+
+INTERNAL JointTuning tuning_default(JointType type);
 // Keeps the impulses of rows that stay.
-INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force);
+INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
+                        float motor_force);
 INTERNAL float rig_angle(const Rig *rig, const BodyState *states);
 INTERNAL float rig_translation(const Rig *rig, const BodyState *states);
 // The rate of the coordinate that the motor drives.

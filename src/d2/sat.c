@@ -35,10 +35,12 @@ static Axis best_axis_by_walking(const Convex *a, const Convex *b, Frame b_in_a)
     for (int i = 0; face == 0 && i < count; i++) {
       if (vec_dot(normal, corner_at(b, i)) < vec_dot(normal, corner_at(b, deepest))) deepest = i;
     }
-    for (int steps = 0; steps < count && vec_dot(normal, vec_sub(corner_after(b, deepest), corner_at(b, deepest))) <= 0; steps++) {
+    for (int steps = 0; steps < count && vec_dot(normal, vec_sub(corner_after(b, deepest), corner_at(b, deepest))) <= 0;
+         steps++) {
       deepest = index_after(deepest, count);
     }
-    float distance = vec_dot(normal_at(a, face), vec_sub(frame_apply(b_in_a, corner_at(b, deepest)), corner_at(a, face)));
+    float distance =
+        vec_dot(normal_at(a, face), vec_sub(frame_apply(b_in_a, corner_at(b, deepest)), corner_at(a, face)));
     if (distance > best.distance) best = (Axis){distance, face};
   }
   return best;
@@ -46,7 +48,8 @@ static Axis best_axis_by_walking(const Convex *a, const Convex *b, Frame b_in_a)
 
 // The face of `a` that `b` is farthest in front of, four faces at a time.
 static inline Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
-  if (a->hull->count * b->hull->count >= WALK_FROM && min_int(a->hull->count, b->hull->count) > 8) return best_axis_by_walking(a, b, b_in_a);
+  if (a->hull->count * b->hull->count >= WALK_FROM && min_int(a->hull->count, b->hull->count) > 8)
+    return best_axis_by_walking(a, b, b_in_a);
   Axis best = {-FLT_MAX, 0};
   Rot r = b_in_a.rotation;
   for (int face = 0; face < a->hull->count; face += 4) {
@@ -54,9 +57,11 @@ static inline Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
     Quad lowest = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
     for (int corner = 0; corner < b->hull->count; corner += 4) {
       const Corners *group = &b->corners[corner >> 2];
-      Quad x = r.cos * group->x - r.sin * group->y + b_in_a.origin.x, y = r.sin * group->x + r.cos * group->y + b_in_a.origin.y;
+      Quad x = r.cos * group->x - r.sin * group->y + b_in_a.origin.x,
+           y = r.sin * group->x + r.cos * group->y + b_in_a.origin.y;
 #pragma GCC unroll 4
-      for (int k = 0; k < 4; k++) lowest = quad_min(lowest, faces->normal_x * (x[k] - faces->x) + faces->normal_y * (y[k] - faces->y));
+      for (int k = 0; k < 4; k++)
+        lowest = quad_min(lowest, faces->normal_x * (x[k] - faces->x) + faces->normal_y * (y[k] - faces->y));
     }
     best = better_axis(best, lowest, face);
   }
@@ -126,7 +131,8 @@ static inline void look_past_face(const Overlay *overlay, int deepest, float tie
   Vec point = overlay->points[deepest];
   if (facing->distance > tie) {
     Vec corner = overlay->along[deepest] <= 0 ? overlay->start : overlay->end;
-    if (facing->count == 0 || vec_distance(corner, point) + tie < min_of(facing->heights[0], facing->heights[1])) face_corners(facing, corner, point);
+    if (facing->count == 0 || vec_distance(corner, point) + tie < min_of(facing->heights[0], facing->heights[1]))
+      face_corners(facing, corner, point);
   } else if (facing->count == 0) {
     facing->count = 1;
     facing->points[0] = point;
@@ -143,7 +149,8 @@ static inline void face_ball(const Convex *reference, Vec center, Facing *facing
   }
   Vec start = corner_at(reference, best.face), end = corner_after(reference, best.face);
   facing->normal = normal_at(reference, best.face);
-  float from_start = vec_cross(facing->normal, vec_sub(center, start)), to_end = vec_cross(facing->normal, vec_sub(end, center));
+  float from_start = vec_cross(facing->normal, vec_sub(center, start)),
+        to_end = vec_cross(facing->normal, vec_sub(end, center));
   if (best.distance > 0 && min_of(from_start, to_end) <= 0) {
     face_corners(facing, from_start <= 0 ? start : end, center);
     return;
@@ -174,10 +181,12 @@ Facing sat_facing(const Convex *a, const Convex *b, float tie) {
   Axis of_a = best_axis(a, b, b_in_a), of_b = best_axis(b, a, a_in_b);
   facing.flipped = of_b.distance > of_a.distance + tie;
   facing.other = facing.flipped ? a_in_b : b_in_a;
-  Overlay overlay = overlay_on(facing.flipped ? b : a, facing.flipped ? of_b.face : of_a.face, facing.flipped ? a : b, &facing);
+  Overlay overlay =
+      overlay_on(facing.flipped ? b : a, facing.flipped ? of_b.face : of_a.face, facing.flipped ? a : b, &facing);
   clip_to_face(&overlay, &facing);
   int deepest = overlay.heights[1] < overlay.heights[0];
-  if (facing.count == 0 || overlay.along[deepest] < 0 || overlay.along[deepest] > overlay.length) look_past_face(&overlay, deepest, tie, &facing);
+  if (facing.count == 0 || overlay.along[deepest] < 0 || overlay.along[deepest] > overlay.length)
+    look_past_face(&overlay, deepest, tie, &facing);
   return facing;
 }
 
@@ -194,10 +203,13 @@ Gap convex_gap(const Convex *a, const Convex *b) {
   int deepest = facing.count == 2 && facing.heights[1] < facing.heights[0];
   Vec point = facing.points[deepest];
   // An edge lying flat has no deepest end.
-  if (facing.count == 2 && fabsf(facing.heights[0] - facing.heights[1]) <= 1e-3F * vec_distance(facing.points[0], facing.points[1])) {
+  if (facing.count == 2 &&
+      fabsf(facing.heights[0] - facing.heights[1]) <= 1e-3F * vec_distance(facing.points[0], facing.points[1])) {
     point = vec_scale(vec_add(facing.points[0], facing.points[1]), 0.5F);
   }
-  point = vec_along(point, facing.normal, (reference->hull->radius - other->hull->radius - facing.heights[deepest]) / 2);
+  point =
+      vec_along(point, facing.normal, (reference->hull->radius - other->hull->radius - facing.heights[deepest]) / 2);
   Vec normal = rot_apply(reference->frame.rotation, facing.normal);
-  return (Gap){facing.distance - a->hull->radius - b->hull->radius, facing.flipped ? vec_neg(normal) : normal, frame_apply(reference->frame, point)};
+  return (Gap){facing.distance - a->hull->radius - b->hull->radius, facing.flipped ? vec_neg(normal) : normal,
+               frame_apply(reference->frame, point)};
 }

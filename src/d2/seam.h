@@ -13,4 +13,5 @@ typedef struct Neighbours {
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face
 // instead, or not at all, and returns true.
-INTERNAL bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second, const Neighbours *neighbours);
+INTERNAL bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second,
+                        const Neighbours *neighbours);

@@ -51,7 +51,9 @@ static inline float spin_size(Spin spin) { return fabsf(spin); }
 // The velocity that a spin gives to the end of an arm.
 static inline Vec spin_cross(Spin spin, Vec arm) { return vec_scale(vec_perp(arm), spin); }
 
-static inline Angle angle_wrap(Angle angle) { return fabsf(angle) <= PI_F ? angle : first_lane(lanes_wrap_angle(splat(angle))); }
+static inline Angle angle_wrap(Angle angle) {
+  return fabsf(angle) <= PI_F ? angle : first_lane(lanes_wrap_angle(splat(angle)));
+}
 static inline Angle angle_turned(Angle angle, Spin turn) { return angle_wrap(angle + turn); }
 static inline Angle angle_compose(Angle outer, Angle inner) { return angle_wrap(outer + inner); }
 static inline Angle angle_inverse(Angle angle) { return -angle; }
@@ -70,7 +72,9 @@ static inline Rot rot_of(Angle angle) {
 static inline Vec rot_apply(Rot r, Vec v) { return vec_xy(r.cos * v.x - r.sin * v.y, r.sin * v.x + r.cos * v.y); }
 static inline Vec rot_undo(Rot r, Vec v) { return vec_xy(r.cos * v.x + r.sin * v.y, r.cos * v.y - r.sin * v.x); }
 // `b` as seen from `a`.
-static inline Rot rot_relative(Rot a, Rot b) { return (Rot){a.cos * b.cos + a.sin * b.sin, a.cos * b.sin - a.sin * b.cos}; }
+static inline Rot rot_relative(Rot a, Rot b) {
+  return (Rot){a.cos * b.cos + a.sin * b.sin, a.cos * b.sin - a.sin * b.cos};
+}
 
 static inline Inertia inertia_add(Inertia a, Inertia b) { return a + b; }
 static inline Inertia inertia_scale(Inertia inertia, float factor) { return inertia * factor; }

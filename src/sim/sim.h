@@ -45,8 +45,11 @@ INTERNAL void edit_end(World *world, Id top);
 INTERNAL float part_own_mass(const World *world, Id part);
 INTERNAL void mass_changed(World *world, Id body);
 INTERNAL void mass_refresh(World *world, Id body);
-// Returns false, changing nothing, if that would take a part past the limits of mass.
-INTERNAL bool mass_set_total(World *world, Id body, float mass);
+// For a body that has become static.
+INTERNAL void mass_clear(World *world, Id body);
+INTERNAL void mass_set_core(World *world, Id body);
+// Scales every part's mass alike. MASS_FROM_DENSITY gives each shape its natural mass again.
+INTERNAL void mass_set_total(World *world, Id body, float mass);
 
 // The body's state, with its centre and mass up to date.
 static inline BodyState *body_state(World *world, Id body) {
@@ -74,12 +77,17 @@ INTERNAL Vec body_world_center(World *world, Id body);
 // The pose a fraction of the way through the last step.
 INTERNAL Pose body_pose_at(const BodyState *state, float fraction);
 
-static inline Vec motion_at(const Motion *motion, Vec arm) { return vec_add(motion->linear, spin_cross(motion->angular, arm)); }
-static inline Frame pose_frame(Pose pose, Vec local_center) { return (Frame){vec_sub(pose.center, rot_apply(pose.rotation, local_center)), pose.rotation}; }
+static inline Vec motion_at(const Motion *motion, Vec arm) {
+  return vec_add(motion->linear, spin_cross(motion->angular, arm));
+}
+static inline Frame pose_frame(Pose pose, Vec local_center) {
+  return (Frame){vec_sub(pose.center, rot_apply(pose.rotation, local_center)), pose.rotation};
+}
 
 // Movers never sleep, and have no slot.
 static inline bool body_is_active(const World *world, Id body) {
-  return state_at(world, body)->slot || (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
+  return state_at(world, body)->slot ||
+         (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
 }
 
 // compose.c: moving parts between bodies.
@@ -144,6 +152,7 @@ typedef struct {
 // How a shape is about to move, or how it moved in this step.
 INTERNAL Path path_ahead(const World *world, const Shape *shape);
 INTERNAL Path path_behind(const World *world, const Shape *shape);
+INTERNAL Path path_still(const World *world, const Shape *shape);
 INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
 INTERNAL Pose path_pose(const Path *path, float time);
 INTERNAL Convex path_convex(const Heap *heap, const Path *path, float time);
@@ -173,11 +182,19 @@ INTERNAL void guard_fast_bodies(World *world);
 
 // contact.c: contacts and the coloured graph.
 
-static inline uint64_t pair_key(Id a, Id b) { return a < b ? (uint64_t)a << 32 | (uint32_t)b : (uint64_t)b << 32 | (uint32_t)a; }
-static inline Id contact_between(const World *world, Id a, Id b) { return map_get(&world->state.contact_map, pair_key(a, b)); }
-static inline int contact_group(const Contact *contact) { return (int)(contact->manifold.flags >> CONTACT_GROUP_SHIFT); }
+static inline uint64_t pair_key(Id a, Id b) {
+  return a < b ? (uint64_t)a << 32 | (uint32_t)b : (uint64_t)b << 32 | (uint32_t)a;
+}
+static inline Id contact_between(const World *world, Id a, Id b) {
+  return map_get(&world->state.contact_map, pair_key(a, b));
+}
+static inline int contact_group(const Contact *contact) {
+  return (int)(contact->manifold.flags >> CONTACT_GROUP_SHIFT);
+}
 static inline bool contact_is(const Contact *contact, uint32_t flags) { return (contact->manifold.flags & flags) != 0; }
-static inline Shape *contact_shape(const World *world, const Contact *contact, int side) { return shape_at(world, contact->shapes[side]); }
+static inline Shape *contact_shape(const World *world, const Contact *contact, int side) {
+  return shape_at(world, contact->shapes[side]);
+}
 
 static inline Id body_across(const World *world, Id edge) {
   return contact_shape(world, contact_at(world, edge_owner(edge)), !edge_side(edge))->body;
@@ -206,9 +223,10 @@ INTERNAL int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bo
 
 // Makes a contact's manifold where its shapes are now. Safe on any worker.
 INTERNAL void contact_collide(World *world, Id contact);
-// Makes a manifold where two paths are at `time`, and gives its normal from `a` to `b`. Returns
+// Makes a manifold where two paths are at `time`, and gives its gap and normal from `a` to `b`. Returns
 // false if a seam leaves nothing to push on.
-INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold, Vec *normal);
+INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time,
+                            Manifold *manifold, Gap *gap);
 // Whether one-way parts let this pair begin to push, along a normal from `a` to `b`.
 INTERNAL bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal);
 INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
@@ -217,7 +235,7 @@ INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
 INTERNAL void watches_update(World *world);
 
-// solve.c and bounce.c
+// solve.c, bounce.c and order.c
 
 INTERNAL void solve_step(World *world);
 // For the contacts in scratch.struck.
@@ -232,6 +250,7 @@ INTERNAL void joint_set_anchor(const World *world, JointDef *def, int side, Vec 
 INTERNAL void joint_set_axis(const World *world, JointDef *def, Vec axis);
 INTERNAL Vec joint_anchor(const World *world, const JointDef *def, int side);
 INTERNAL Vec joint_axis(const World *world, const JointDef *def);
+INTERNAL float joint_motor_force(const World *world, const JointDef *def);
 INTERNAL Id joint_create(World *world, const JointDef *def);
 INTERNAL void joint_set_def(World *world, Id joint, const JointDef *def);
 INTERNAL void joint_remove(World *world, Id joint);
@@ -242,10 +261,16 @@ INTERNAL void joint_rebuild(World *world, Id joint);
 // Follows a body's joints to wherever their parts are now; those of removed parts go.
 INTERNAL void joints_follow_parts(World *world, Id body);
 INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
+// Whether its motor is moving it, however slowly.
+INTERNAL bool joint_is_driving(const World *world, Id joint);
 INTERNAL void joints_find_broken(World *world);
 
 // mover.c
 
+enum { MAX_BUMPS = 24 }; // in one move
+
+// Movers stand still for the solver, and move after it.
+INTERNAL void movers_begin(World *world);
 INTERNAL void movers_step(World *world);
 // Leaves the hits in scratch.hits.
 INTERNAL void body_move(World *world, Id body, Vec delta);
@@ -254,6 +279,11 @@ INTERNAL float mover_push_force(World *world, Id body);
 INTERNAL Footing *mover_footing(World *world, Id body);
 
 // hook.c: handlers, timers and forces.
+
+// A hook that is made during a step starts with the next.
+static inline bool hook_is_waiting(const World *world, const Hook *hook) {
+  return hook->serial > world->last_serial_before_step;
+}
 
 INTERNAL Id hook_create(World *world, const Hook *def);
 INTERNAL void hook_remove(World *world, Id hook);
@@ -266,7 +296,7 @@ INTERNAL void notices_list(World *world);
 
 // hit.c: what a touch was like.
 
-typedef enum { BEFORE_SOLVING, DURING_LAST_STEP, AT_PRESENT } Moment;
+typedef enum { BEFORE_SOLVING, AS_IT_BEGAN, DURING_LAST_STEP, AT_PRESENT } Moment;
 
 INTERNAL Hit contact_hit(World *world, Id contact, Moment moment);
 INTERNAL Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap);
@@ -287,11 +317,12 @@ INTERNAL void touch_report(World *world, Id contact, Event event, const Hit *hit
 INTERNAL void meetings_count(World *world, Id contact, int change);
 // The same for every touching contact, and one hook alone.
 INTERNAL void meetings_count_for(World *world, Id hook, int change);
+INTERNAL void stays_report(World *world);
 // Each fills scratch.deliveries.
 INTERNAL void presolves_list(World *world);
 INTERNAL void events_list(World *world);
-INTERNAL Verdict presolve_values(const World *world, const Delivery *delivery);
-INTERNAL void presolve_apply(World *world, const Delivery *delivery, Verdict verdict);
+INTERNAL Verdict presolve_values(const World *world, const Meeting *meeting);
+INTERNAL void presolve_apply(World *world, const Meeting *meeting, Verdict verdict);
 INTERNAL void presolves_undo(World *world);
 // Whether the call is still to be made. It must be asked once for each delivery, in order.
 INTERNAL bool delivery_is_due(World *world, const Delivery *delivery);
@@ -299,15 +330,22 @@ INTERNAL void meetings_tidy(World *world);
 
 // force.c: forces written in Lua.
 
-typedef enum { INPUT_CENTER, INPUT_VELOCITY = DIM, INPUT_MASS = 2 * DIM, INPUT_ANGLE, INPUT_SPIN = INPUT_ANGLE + ANGLE_SIZE, INPUT_COUNT = INPUT_SPIN + SPIN_SIZE } Input;
+typedef enum {
+  INPUT_CENTER,
+  INPUT_VELOCITY = DIM,
+  INPUT_MASS = 2 * DIM,
+  INPUT_ANGLE,
+  INPUT_SPIN = INPUT_ANGLE + ANGLE_SIZE,
+  INPUT_COUNT = INPUT_SPIN + SPIN_SIZE
+} Input;
 enum { FORCE_SIZE = DIM + SPIN_SIZE };
 
 // Leaves in scratch.targets the bodies that a force acts on; with `wake`, it wakes them first.
 INTERNAL void force_list_targets(World *world, Id hook, bool wake);
 // Returns false, and does nothing, unless the numbers are finite.
 INTERNAL bool force_add(World *world, Id body, uint64_t maker, const double force[FORCE_SIZE]);
-// Runs scratch.terms on scratch.targets. Returns a body for which the result was not finite, or 0.
-INTERNAL Id field_run(World *world, uint64_t maker, const int32_t outputs[FORCE_SIZE]);
+// Runs scratch.terms on those bodies. Returns a body for which the result was not finite, or 0.
+INTERNAL Id field_run(World *world, const Ids *bodies, uint64_t maker, const int32_t outputs[FORCE_SIZE]);
 
 // query.c: each leaves its results in scratch.found, one for each part.
 
@@ -326,8 +364,8 @@ INTERNAL void query_overlap(World *world, const QueryFilter *filter);
 // These two cover a part and all under it, and return false if none of that has a shape.
 INTERNAL bool part_bounds(const World *world, Id top, Box *bounds);
 INTERNAL bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distance);
-// What of a body's solid shapes lies inside a region's.
-INTERNAL Solid body_intersection(const World *world, Id top, Id region);
+// What of a part's solid shapes lies inside a region's.
+INTERNAL Solid part_intersection(World *world, Id top, Id region);
 
 // step.c: a step, in the pieces between which the binding runs Lua.
 

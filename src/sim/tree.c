@@ -38,7 +38,9 @@ static void set_child(Tree *tree, Id id, int index, Id child, Box box) {
   *(node->is_leaf ? &tree->places.at[child] : &tree->nodes.at[child].place) = id * TREE_WIDTH + index;
 }
 
-static void append_child(Tree *tree, Id id, Id child, Box box) { set_child(tree, id, tree->nodes.at[id].count++, child, box); }
+static void append_child(Tree *tree, Id id, Id child, Box box) {
+  set_child(tree, id, tree->nodes.at[id].count++, child, box);
+}
 
 static void empty_node(TreeNode *node) {
   node->count = 0;
@@ -119,7 +121,8 @@ static void add_child(Forester *forester, Tree *tree, Id id, Id child, Box box) 
     items[TREE_WIDTH] = (TreeItem){box_middle(box), child, box};
     divide(items, TREE_WIDTH + 1, TREE_WIDTH / 2);
     empty_node(node);
-    for (int i = 0; i <= TREE_WIDTH; i++) append_child(tree, i < TREE_WIDTH / 2 ? id : sibling, items[i].id, items[i].box);
+    for (int i = 0; i <= TREE_WIDTH; i++)
+      append_child(tree, i < TREE_WIDTH / 2 ? id : sibling, items[i].id, items[i].box);
     refit(forester, tree, node);
     id = node->place / TREE_WIDTH;
     child = sibling;
@@ -141,7 +144,8 @@ static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
     Id id = place / TREE_WIDTH;
     TreeNode *node = &tree->nodes.at[id];
     int last = --node->count;
-    if (place % TREE_WIDTH != last) set_child(tree, id, place % TREE_WIDTH, node->children[last], child_box(node, last));
+    if (place % TREE_WIDTH != last)
+      set_child(tree, id, place % TREE_WIDTH, node->children[last], child_box(node, last));
     set_child_box(node, last, NO_BOX);
     if (last > 0) {
       refit(forester, tree, node);
@@ -160,7 +164,8 @@ static void take_out(Forester *forester, Tree *tree, Id item) {
   TreeNode leaf = tree->nodes.at[id];
   pool_give(forester->memory, tree->nodes, id);
   remove_child(forester, tree, leaf.place);
-  for (int index = 0; index < leaf.count; index++) insert(forester, tree, leaf.children[index], child_box(&leaf, index));
+  for (int index = 0; index < leaf.count; index++)
+    insert(forester, tree, leaf.children[index], child_box(&leaf, index));
 }
 
 static void cover_item(Forester *forester, Tree *tree, Id item) {
@@ -176,7 +181,8 @@ void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
   }
   int32_t place = tree->places.at[item];
   TreeNode *leaf = node_at(tree, place);
-  if (leaf->place && !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box)))) {
+  if (leaf->place &&
+      !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box)))) {
     take_out(forester, tree, item);
     insert(forester, tree, item, box);
     return;
@@ -194,7 +200,8 @@ void tree_remove(Forester *forester, Tree *tree, Id item) {
 static Id build_node(Forester *forester, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
 
 // Halves the items until each share makes one child.
-static void build_children(Forester *forester, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares, int64_t capacity) {
+static void build_children(Forester *forester, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares,
+                           int64_t capacity) {
   if (shares == 1) {
     Id child = build_node(forester, tree, items, count, capacity);
     append_child(tree, parent, child, forester->kernels->bounds(&tree->nodes.at[child]));
@@ -242,12 +249,14 @@ void tree_rebuild(Forester *forester, Tree *tree) {
 bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
   while (tree->root) {
     int32_t room = found->capacity - found->count;
-    int32_t count = forester->kernels->collect(tree->nodes.at, tree->root, box, room ? found->at + found->count : NULL, room);
+    int32_t count =
+        forester->kernels->collect(tree->nodes.at, tree->root, box, room ? found->at + found->count : NULL, room);
     if (count == 0 || count + TREE_WIDTH <= room) {
       found->count += count;
       break;
     }
-    if (!memory_try_grow(forester->memory, &found->raw, sizeof(Id), (int64_t)found->count + count + TREE_WIDTH)) return false;
+    if (!memory_try_grow(forester->memory, &found->raw, sizeof(Id), (int64_t)found->count + count + TREE_WIDTH))
+      return false;
   }
   return true;
 }
@@ -257,9 +266,11 @@ typedef struct {
   float fraction;
 } Reached;
 
-float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit, void *context) {
+float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit,
+                void *context) {
   TreeRay ray = {box_middle(box), vec_scale(box_size(box), 0.5F), delta};
-  for (int axis = 0; axis < DIM; axis++) ray.inverse.raw[axis] = fabsf(delta.raw[axis]) > 1e-20F ? 1 / delta.raw[axis] : 1e20F;
+  for (int axis = 0; axis < DIM; axis++)
+    ray.inverse.raw[axis] = fabsf(delta.raw[axis]) > 1e-20F ? 1 / delta.raw[axis] : 1e20F;
   Reached stack[CAST_STACK];
   stack[0] = (Reached){tree->root, 0};
   for (int depth = tree->root != 0; depth > 0;) {

@@ -39,4 +39,5 @@ INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, 
 // Told of an item that the cast reaches. Returns how far the cast should go from now on.
 typedef float CastVisitor(void *context, Id item, float limit);
 // Moves `box` by `delta` times `limit`, meeting nearer nodes first. Returns the last limit.
-INTERNAL float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit, void *context);
+INTERNAL float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit,
+                         CastVisitor *visit, void *context);

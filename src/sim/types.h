@@ -122,8 +122,10 @@ enum {
   SHAPE_DYNAMIC = 1 << 5,
   SHAPE_MOVER = 1 << 6,
   SHAPE_BULLET = 1 << 7,
-  SHAPE_SEAMS = 1 << 8,   // other shapes may continue its surface
-  SHAPE_ENABLED = 1 << 9, // also clear in a free slot
+  SHAPE_SEAMS = 1 << 8,            // other shapes may continue its surface
+  SHAPE_ENABLED = 1 << 9,          // also clear in a free slot
+  SHAPE_PIECE = 1 << 11,           // one of several that make its part
+  SHAPE_SPECIAL_SURFACE = 1 << 10, // rolling resistance or a surface speed
 };
 
 // One convex piece of a part, with a copy of what pairing it needs.
@@ -133,6 +135,7 @@ typedef struct {
   uint32_t group, flags; // the group is a hash
   Id contacts;           // an edge
   float reach;           // as a body's
+  float friction, restitution;
   Links in_body;
   Box box; // in the broad phase
   Hull hull;
@@ -183,13 +186,21 @@ static inline int edge_side(Id edge) { return edge & 1; }
 
 // Constraints of one colour share no dynamic body. Those that find no colour go in the overflow.
 enum { CONTACT_COLORS = 24, JOINT_COLORS = 12 };
-enum { GROUP_NONE, GROUP_OVERFLOW, GROUP_FIRST_COLOR, GROUP_WATCH = GROUP_FIRST_COLOR + CONTACT_COLORS, CONTACT_GROUPS };
+enum {
+  GROUP_NONE,
+  GROUP_OVERFLOW,
+  GROUP_FIRST_COLOR,
+  GROUP_WATCH = GROUP_FIRST_COLOR + CONTACT_COLORS,
+  CONTACT_GROUPS
+};
 enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS };
 
 // A contact's own flags, above its manifold's.
 enum {
   CONTACT_WATCH = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
   CONTACT_THIN = CONTACT_WATCH << 1,
+  CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
+  CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
   CONTACT_GROUP_SHIFT = 24,
 };
 
@@ -262,7 +273,6 @@ typedef struct {
   Links in_event, in_part;
   Layers layers[2];
   bool per_body, enabled, wakes, is_field, has_bodies, repeats;
-  bool is_waiting; // made during this step
   double due, period;
   Blob bodies; // of Refs
   Ref region;
@@ -279,7 +289,8 @@ typedef struct {
 typedef struct {
   uint64_t key;
   Ref hook;
-  int32_t touches; // contacts between them
+  int32_t touches;   // contacts between them
+  int32_t presolved; // the first of those in this step's list, plus one
   bool is_reported, is_dirty, has_hit;
   Hit hit;
 } Meeting;

@@ -49,6 +49,7 @@ typedef struct {
   List all_bodies, all_joints;
 
   Ids awake; // by slot; slot 0 is body 0, which stands for all that is not solved
+  int32_t awake_kinematics;
   Ids movers;
   Ids contact_groups[CONTACT_GROUPS];
   Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
@@ -64,6 +65,7 @@ typedef struct {
 
   List hook_lists[EVENT_COUNT]; // the world's, and every step handler and timer
   int32_t hook_counts[EVENT_COUNT];
+  int32_t part_listeners; // handlers of pair events that are on parts
   Map meeting_map;
   Ids dirty_meetings;
   ARRAY(Notice) notices;
@@ -76,20 +78,23 @@ typedef struct {
   Ref hook, subject;
   Id meeting;
   bool arms_exit; // no call: it notes that the pair's enter is being told
+  Hit hit;
 } Delivery;
 
-// What presolve handlers ask for. Negative, or NaN for the speed, leaves a value alone.
+// What a presolve handler is shown, and what it asks for.
 typedef struct {
   bool skip;
   float friction, restitution, surface_speed;
 } Verdict;
 
+// One of the contacts that a presolve handler is asked about.
 typedef struct {
-  Id meeting, contact;
+  Id contact;
+  int32_t next; // for the same meeting, plus one
 } Presolved;
 
 typedef struct {
-  Id slots[2];
+  Id bodies[2];
   Vec normal;
   Spin arms[2], yields[2];
   float mass, target, impulse;
@@ -97,7 +102,7 @@ typedef struct {
 } Bounce;
 
 typedef struct {
-  Id part;
+  Id part, shape;
   float fraction;
   Vec point, normal;
 } Found;
@@ -106,31 +111,43 @@ typedef struct {
   _Alignas(64) Ids nearby;
   Ids neighbours;
   Candidates pairs;
-  ARRAY(Tile) tiles;
-  Ids flagged;
+
 } WorkerScratch;
+
+enum { MAX_WORKERS = CREW_MAX };
+
+typedef struct {
+  _Alignas(64) char bytes[64];
+} CacheLine;
 
 typedef enum { STAGE_SCRIPT, STAGE_BROAD, STAGE_NARROW, STAGE_SOLVE, STAGE_SWEEP, STAGE_SETTLE, STAGE_COUNT } Stage;
 
 typedef struct {
   Ranking ranking;
-  Ids stack, batch, island;
-  Bytes news, slot_news, slowed, rows;
+  Ids batch, island, clusters, placing;
+  Bytes news, slot_news, slowed;
+  ARRAY(CacheLine) rows;
+  Ranking reports; // contacts, keyed by their news
+  Ids escaped;
+  ARRAY(Ref) broken;
   ARRAY(Motion) motions;
   ARRAY(Bounce) bounces;
+  ARRAY(float) stops;
   ARRAY(Presolved) presolved;
   ARRAY(Delivery) deliveries;
   ARRAY(Delivery) unsorted;
   ARRAY(Found) found;
   ARRAY(Hit) hits;
-  ARRAY(Term) terms;
-  ARRAY(Hull) hulls;
+  ARRAY(Hit) unmerged;
+  Terms terms;
+  ARRAY(Tile) tiles;
+  ARRAY(Hull) hulls; // of the shape in a query, about its origin
+  Vec query_origin;
   Ids targets;
   Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
-  Ids removed_parts;                          // the same, but their ids are not free yet
   Ids struck;
   Candidates promoted;
-  WorkerScratch workers[CREW_MAX];
+  WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
 } Scratch;
 
@@ -140,12 +157,14 @@ typedef struct {
   Workshop workshop;
   Forester forester;
   Memory memory;
-  uint64_t last_serial;
+  uint64_t last_serial, last_serial_before_step;
   Simd simd;
   const Kernels *kernels;
   Crew *crew;
   int threads, workers; // as asked for, and in this step
   bool is_stepping;
+  bool has_standing_forces;   // in this step
+  bool is_overcrowded;        // a contact was left out, at their limit
   _Atomic bool worker_failed; // to allocate
   float dt;                   // of the step under way
   double step_end;            // the time at which it ends
@@ -168,7 +187,9 @@ static inline bool hook_is_live(const World *world, Ref ref) { return REF_IS_LIV
 static inline Ref part_ref(const World *world, Id id) { return (Ref){part_at(world, id)->serial, id, 0}; }
 
 static inline float metres(const World *world, float length) { return length * world->state.settings.meter; }
-static inline Frame body_frame(const World *world, Id body) { return (Frame){state_at(world, body)->origin, state_at(world, body)->rotation}; }
+static inline Frame body_frame(const World *world, Id body) {
+  return (Frame){state_at(world, body)->origin, state_at(world, body)->rotation};
+}
 
 static inline Convex shape_convex(const World *world, const Shape *shape) {
   return convex_of(&world->state.heap, &shape->hull, body_frame(world, shape->body));
@@ -214,17 +235,19 @@ static inline void edges_remove(Id *first, Thread thread, Id edge) {
   if (links.next) edge_links(thread, links.next)->previous = links.previous;
 }
 
-#define FOR_SHAPES_OF_BODY(shape, world, body) \
+#define FOR_SHAPES_OF_BODY(shape, world, body)                                                                         \
   for (Id shape = body_at(world, body)->shapes.first; shape; (shape) = shape_at(world, shape)->in_body.next)
 
-#define FOR_SHAPES_OF_PART(shape, world, part)                                                                 \
-  for (Id shape = part_at(world, part)->first_shape, shape##_left = part_at(world, part)->shape_count; shape##_left > 0; \
-       (shape) = shape_at(world, shape)->in_body.next, shape##_left--)
+#define FOR_SHAPES_OF_PART(shape, world, part)                                                                         \
+  for (Id shape = part_at(world, part)->first_shape, shape##_left = part_at(world, part)->shape_count;                 \
+       shape##_left > 0; (shape) = shape_at(world, shape)->in_body.next, shape##_left--)
 
 // The body of these two may remove the edge that it is given.
-#define FOR_EDGES(edge, first, pool) \
-  for (Id edge = (first), edge##_next; (edge) && (edge##_next = (pool).at[edge_owner(edge)].edges[edge_side(edge)].next, 1); (edge) = edge##_next)
-#define FOR_CONTACTS_OF_SHAPE(edge, world, shape) FOR_EDGES(edge, shape_at(world, shape)->contacts, (world)->state.contacts)
+#define FOR_EDGES(edge, first, pool)                                                                                   \
+  for (Id edge = (first), edge##_next;                                                                                 \
+       (edge) && (edge##_next = (pool).at[edge_owner(edge)].edges[edge_side(edge)].next, 1); (edge) = edge##_next)
+#define FOR_CONTACTS_OF_SHAPE(edge, world, shape)                                                                      \
+  FOR_EDGES(edge, shape_at(world, shape)->contacts, (world)->state.contacts)
 #define FOR_JOINTS_OF_BODY(edge, world, body) FOR_EDGES(edge, body_at(world, body)->joints, (world)->state.joints)
 
 // The part after `id` in a walk of the tree under `top`, parents first; 0 at the end.
@@ -256,11 +279,12 @@ INTERNAL void world_begin_shift(World *world, int64_t work);
 INTERNAL void world_end_shift(World *world);
 
 // An array_push that is safe in a job.
-#define worker_push(world, array, ...)                                                                                          \
-  do {                                                                                                                          \
-    if ((array).count < (array).capacity || memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1)) { \
-      (array).at[(array).count++] = (__VA_ARGS__);                                                                              \
-    } else {                                                                                                                    \
-      (world)->worker_failed = true;                                                                                            \
-    }                                                                                                                           \
+#define worker_push(world, array, ...)                                                                                 \
+  do {                                                                                                                 \
+    if ((array).count < (array).capacity ||                                                                            \
+        memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1)) {                      \
+      (array).at[(array).count++] = (__VA_ARGS__);                                                                     \
+    } else {                                                                                                           \
+      (world)->worker_failed = true;                                                                                   \
+    }                                                                                                                  \
   } while (0)

@@ -45,12 +45,14 @@ LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
 
 // A force sampled once a step is late on average, which pumps energy into springs and orbits.
 // While the same forces act, an impulse in proportion to their change makes up for that.
-static void add_standing_forces(const Solver *solver, const Places *places, int count, Quads mass, Quads *force, Quads *velocity) {
+static void add_standing_forces(const Solver *solver, const Places *places, int count, Quads mass, Quads *force,
+                                Quads *velocity) {
   char *states = (char *)solver->states;
   Quads now = gather(states + BODY_STANDING, places), before = gather(states + BODY_LAST_STANDING, places);
   scatter_first(states + BODY_LAST_STANDING, places, now, count);
   scatter_first(states + BODY_STANDING, places, (Quads){splat(0), splat(0), splat(0), splat(0)}, count);
-  Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag)), most = splat(solver->max_speed);
+  Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag)),
+        most = splat(solver->max_speed);
   velocity->x += lanes_within(mass.z * (lag * (now.x - before.x)), most);
   velocity->y += lanes_within(mass.z * (lag * (now.y - before.y)), most);
   velocity->z += lanes_within(mass.w * (lag * (now.z - before.z)), splat(solver->max_spin));
@@ -89,7 +91,8 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   }
   slots->slowed[slot / LANES] = is_slowed;
 
-  velocity = (Quads){velocity.x * decay.x + gain.x, velocity.y * decay.y + gain.y, velocity.z * decay.z + gain.z, splat(0)};
+  velocity =
+      (Quads){velocity.x * decay.x + gain.x, velocity.y * decay.y + gain.y, velocity.z * decay.z + gain.z, splat(0)};
   if (is_slowed) velocity = limit_speed(velocity, decay.w);
   scatter(slots->gains + slot, side_by_side(), gain);
   scatter(slots->velocities + slot, side_by_side(), velocity);
@@ -105,9 +108,11 @@ static void accelerate_slowed(const Slots *slots, int32_t slot) {
   const Places *run = side_by_side();
   Quads v = gather(slots->velocities + slot, run), before = gather(slots->unforced + slot, run);
   Quads decay = gather(slots->decays + slot, run), gain = gather(slots->gains + slot, run);
-  Quads next = limit_speed((Quads){v.x * decay.x + gain.x, v.y * decay.y + gain.y, v.z * decay.z + gain.z, splat(0)}, decay.w);
+  Quads next =
+      limit_speed((Quads){v.x * decay.x + gain.x, v.y * decay.y + gain.y, v.z * decay.z + gain.z, splat(0)}, decay.w);
   scatter(slots->unforced + slot, run, next);
-  scatter(slots->velocities + slot, run, (Quads){next.x + (v.x - before.x), next.y + (v.y - before.y), next.z + (v.z - before.z), next.w});
+  scatter(slots->velocities + slot, run,
+          (Quads){next.x + (v.x - before.x), next.y + (v.y - before.y), next.z + (v.z - before.z), next.w});
 }
 
 // What the constraints did to a body in the last substep is its velocity less its unforced velocity.
@@ -132,7 +137,8 @@ void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   const Slots slots = solver->slots;
   Run limit = run_of((Quad){solver->max_speed, solver->max_speed, solver->max_spin, 0});
   float h = solver->substep;
-  for (int32_t i = begin; i < end; i += QUADS_PER_RUN) *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), limit);
+  for (int32_t i = begin; i < end; i += QUADS_PER_RUN)
+    *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), limit);
 }
 
 // This also turns NaN to zero.
@@ -161,11 +167,13 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Lanes turn = lanes_abs(move.z), distance = lanes_sqrt(vecs_dot(shift, shift));
   reach.x += move.z;
 
-  velocity = (Quads){settle(velocity.x, solver->max_speed), settle(velocity.y, solver->max_speed), settle(velocity.z, solver->max_spin), splat(0)};
+  velocity = (Quads){settle(velocity.x, solver->max_speed), settle(velocity.y, solver->max_speed),
+                     settle(velocity.z, solver->max_spin), splat(0)};
   velocity = limit_speed(velocity, drag.z);
   Vecs ahead = vecs_scale(first_half(velocity), splat(solver->dt));
   Lanes turn_ahead = velocity.z * solver->dt;
-  Lanes pace = lanes_max(lanes_sqrt(vecs_dot(ahead, ahead)) + lanes_abs(turn_ahead) * drag.w, 0.5F * (distance + turn * drag.w));
+  Lanes pace =
+      lanes_max(lanes_sqrt(vecs_dot(ahead, ahead)) + lanes_abs(turn_ahead) * drag.w, 0.5F * (distance + turn * drag.w));
   Lanes still_pace = only(positive(mass.z), splat(STILL_SPEED * solver->meter * solver->dt));
   velocity.w = only(at_most(pace, still_pace), gather(states + BODY_VELOCITY, &places).w + solver->dt);
 
@@ -180,7 +188,8 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Lanes swing = lanes_min(lanes_max(lanes_abs(reach.x), lanes_abs(reach.x + turn_ahead)), splat(2)) * reach.y;
   Vecs low = {center.x + lanes_min(ahead.x, splat(0)) - swing, center.y + lanes_min(ahead.y, splat(0)) - swing};
   Vecs high = {center.x + lanes_max(ahead.x, splat(0)) + swing, center.y + lanes_max(ahead.y, splat(0)) + swing};
-  Vecs min = {splat(solver->bounds.min.x), splat(solver->bounds.min.y)}, max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
+  Vecs min = {splat(solver->bounds.min.x), splat(solver->bounds.min.y)},
+       max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
   uint32_t real = first_lanes(count);
   tell(slots->news + slot, real & mask_bits(outside(low, high, first_half(leash), second_half(leash))), NEWS_OFF_LEASH);
   tell(slots->news + slot, real & mask_bits(less(reach.z, distance + turn * reach.y)), NEWS_FAST);

@@ -2,7 +2,7 @@
 // friction takes back the speed that the push gave them.
 #include "d2/kernels/rows.h"
 
-#define PUSH_SPEED 3.0F    // the fastest that an overlap is pushed apart, in metres a second
+#define PUSH_SPEED 3.0F // the fastest that an overlap is pushed apart, in metres a second
 
 typedef struct {
   Ints flags;
@@ -21,22 +21,26 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->mass_a = gather(states + BODY_MASS, &out->bodies_a);
   out->mass_b = gather(states + BODY_MASS, &out->bodies_b);
   out->radii = gather(manifolds + MANIFOLD_RADII, contacts);
-  out->reading = read_manifolds(gather(manifolds + MANIFOLD_PLANE, contacts), gather(manifolds + MANIFOLD_POINTS, contacts),
-                                out->radii.x + out->radii.y, has_bits(out->flags, MANIFOLD_CORNERS),
-                                gather(states + BODY_POSE, &out->bodies_a), gather(states + BODY_POSE, &out->bodies_b));
+  out->reading =
+      read_manifolds(gather(manifolds + MANIFOLD_PLANE, contacts), gather(manifolds + MANIFOLD_POINTS, contacts),
+                     out->radii.x + out->radii.y, has_bits(out->flags, MANIFOLD_CORNERS),
+                     gather(states + BODY_POSE, &out->bodies_a), gather(states + BODY_POSE, &out->bodies_b));
   Lanes turned = lanes_abs(out->mass_b.x - out->mass_a.x - out->radii.z);
   out->stale = less(head.x, lanes_abs(out->reading.slide)) | less(splat(1), turned * out->radii.w);
 }
 
 LANES_INLINE Lanes row_mass(const ContactRow *row, Lanes arm_a, Lanes arm_b, Mask live) {
-  return only(live, lanes_inverse_or_zero(row->a.mass + row->b.mass + row->a.inertia * arm_a * arm_a + row->b.inertia * arm_b * arm_b));
+  return only(live, lanes_inverse_or_zero(row->a.mass + row->b.mass + row->a.inertia * arm_a * arm_a +
+                                          row->b.inertia * arm_b * arm_b));
 }
 
 LANES_INLINE Lanes rate_at(const PointRow *point, Lanes linear, Lanes spin_a, Lanes spin_b) {
   return linear + (point->arm_b * spin_b - point->arm_a * spin_a);
 }
 
-LANES_INLINE Lanes along_normal(const ContactRow *row, Quads a, Quads b) { return vecs_dot(row->normal, vecs_sub(first_half(b), first_half(a))); }
+LANES_INLINE Lanes along_normal(const ContactRow *row, Quads a, Quads b) {
+  return vecs_dot(row->normal, vecs_sub(first_half(b), first_half(a)));
+}
 
 LANES_INLINE void shape_row(ContactRow *row, const Survey *found, Mask live, Mask second) {
   const Reading *reading = &found->reading;
@@ -44,7 +48,8 @@ LANES_INLINE void shape_row(ContactRow *row, const Survey *found, Mask live, Mas
   row->b = side_of(found->mass_b);
   row->normal = reading->normal;
   // A swept contact acts where the bodies will meet, not beside where the second is now.
-  Lanes shift = vecs_cross(reading->between, reading->normal) + only(has_bits(found->flags, MANIFOLD_SWEPT), reading->slide);
+  Lanes shift =
+      vecs_cross(reading->between, reading->normal) + only(has_bits(found->flags, MANIFOLD_SWEPT), reading->slide);
   for (int i = 0; i <= row->has_pairs; i++) {
     PointRow *point = &row->points[i];
     point->arm_b = vecs_cross(reading->points[i], reading->normal);
@@ -69,7 +74,8 @@ static uint16_t find_struck(const Solver *solver, const ContactRow *row, const S
 
 LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int worker) {
   Lanes push = row->points[0].impulse, rub = row->rub_impulse;
-  Lanes on_a = row->points[0].arm_a * push + row->rub_arm_a * rub, on_b = row->points[0].arm_b * push + row->rub_arm_b * rub;
+  Lanes on_a = row->points[0].arm_a * push + row->rub_arm_a * rub,
+        on_b = row->points[0].arm_b * push + row->rub_arm_b * rub;
   if (row->has_pairs) {
     const PointRow *second = &row->points[1];
     push += second->impulse;
@@ -104,9 +110,11 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   row->swept = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SWEPT));
   row->was_touching = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_TOUCHING));
   shape_row(row, &found, live, second);
-  row->struck = solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
+  row->struck =
+      solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
 
-  Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts), material = gather(solver->contacts + MANIFOLD_MATERIAL, &contacts);
+  Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
+        material = gather(solver->contacts + MANIFOLD_MATERIAL, &contacts);
   Lanes warmth = only(live, splat(solver->warmth));
   row->points[0].impulse = impulses.x * warmth;
   if (row->has_pairs) row->points[1].impulse = impulses.y * warmth;
@@ -135,7 +143,8 @@ typedef struct {
 } Duel;
 
 LANES_INLINE Duel begin_duel(const Solver *solver, const ContactRow *row) {
-  Duel duel = {gather(solver->slots.velocities, &row->a.slots), gather(solver->slots.velocities, &row->b.slots), splat(0), splat(0)};
+  Duel duel = {gather(solver->slots.velocities, &row->a.slots), gather(solver->slots.velocities, &row->b.slots),
+               splat(0), splat(0)};
   duel.closing = along_normal(row, duel.a, duel.b);
   return duel;
 }
@@ -150,16 +159,24 @@ LANES_INLINE void set_impulse(const ContactRow *row, PointRow *point, Duel *duel
 }
 
 LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *duel, Vecs linear, int worker) {
-  put_velocities(solver, &row->a, (Quads){duel->a.x - row->a.mass * linear.x, duel->a.y - row->a.mass * linear.y, duel->a.z, duel->a.w}, worker);
-  put_velocities(solver, &row->b, (Quads){duel->b.x + row->b.mass * linear.x, duel->b.y + row->b.mass * linear.y, duel->b.z, duel->b.w}, worker);
+  put_velocities(solver, &row->a,
+                 (Quads){duel->a.x - row->a.mass * linear.x, duel->a.y - row->a.mass * linear.y, duel->a.z, duel->a.w},
+                 worker);
+  put_velocities(solver, &row->b,
+                 (Quads){duel->b.x + row->b.mass * linear.x, duel->b.y + row->b.mass * linear.y, duel->b.z, duel->b.w},
+                 worker);
 }
 
 // Across a gap a contact is rigid, and allows just the speed that closes the gap in a substep.
-LANES_INLINE void push_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel, const Softnesses *soft) {
+LANES_INLINE void push_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel,
+                             const Softnesses *soft) {
   Mask apart = positive(point->gap);
-  Lanes bias = choose(apart, point->gap * solver->inverse_substep, lanes_max(soft->rate * point->gap, splat(-PUSH_SPEED * solver->meter)));
-  Lanes share = choose(apart, splat(1), soft->share), kept = choose(apart, point->impulse, soft->share * point->impulse);
-  set_impulse(row, point, duel, (kept - point->mass * bias) - point->mass * share * rate_at(point, duel->closing, duel->a.z, duel->b.z));
+  Lanes bias = choose(apart, point->gap * solver->inverse_substep,
+                      lanes_max(soft->rate * point->gap, splat(-PUSH_SPEED * solver->meter)));
+  Lanes share = choose(apart, splat(1), soft->share),
+        kept = choose(apart, point->impulse, soft->share * point->impulse);
+  set_impulse(row, point, duel,
+              (kept - point->mass * bias) - point->mass * share * rate_at(point, duel->closing, duel->a.z, duel->b.z));
 }
 
 void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -168,7 +185,8 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
   for (int32_t i = begin; i < end; i += LANES, row++) {
     Duel duel = begin_duel(&solver, row);
     Mask both_move = positive(lanes_min(row->a.mass, row->b.mass));
-    Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share), splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
+    Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share),
+                              splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
                        choose(both_move, splat(solver.contact.share), splat(solver.fixed_contact.share)), splat(0)};
     push_point(&solver, row, &row->points[0], &duel, &soft);
     if (row->has_pairs) push_point(&solver, row, &row->points[1], &duel, &soft);
@@ -176,10 +194,13 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
   }
 }
 
-LANES_INLINE Lanes relax_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel, Lanes moved_by) {
+LANES_INLINE Lanes relax_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel,
+                               Lanes moved_by) {
   point->gap = point->start_gap + moved_by;
   Lanes allowed = lanes_max(point->gap, splat(0)) * solver->inverse_substep;
-  set_impulse(row, point, duel, (point->impulse - point->mass * allowed) - point->mass * rate_at(point, duel->closing, duel->a.z, duel->b.z));
+  set_impulse(row, point, duel,
+              (point->impulse - point->mass * allowed) -
+                  point->mass * rate_at(point, duel->closing, duel->a.z, duel->b.z));
   return point->impulse;
 }
 
@@ -199,7 +220,8 @@ LANES_INLINE Lanes rub(ContactRow *row, Duel *duel, Lanes load) {
     slip += row->surface_speed;
   }
   slip += row->rub_arm_b * duel->b.z - row->rub_arm_a * duel->a.z;
-  Lanes impulse = lanes_within(row->rub_impulse - row->rub_mass * slip, row->friction * load), change = impulse - row->rub_impulse;
+  Lanes impulse = lanes_within(row->rub_impulse - row->rub_mass * slip, row->friction * load),
+        change = impulse - row->rub_impulse;
   row->rub_impulse = impulse;
   duel->a.z -= row->a.inertia * row->rub_arm_a * change;
   duel->b.z += row->b.inertia * row->rub_arm_b * change;
@@ -211,10 +233,12 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
   const PointRow *first = &row->points[0], *last = &row->points[row->has_pairs];
   Places contacts = list_places(ids, solver->contact_size);
   Mask sane = less(row->total_impulse, splat(FLT_MAX));
-  Quads impulses = {only(sane, first->impulse), row->has_pairs ? only(sane, last->impulse) : splat(0), only(sane, row->rub_impulse), only(sane, row->total_impulse)};
+  Quads impulses = {only(sane, first->impulse), row->has_pairs ? only(sane, last->impulse) : splat(0),
+                    only(sane, row->rub_impulse), only(sane, row->total_impulse)};
   scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, impulses, count);
   if (row->has_extras) {
-    scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts, (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
+    scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts,
+                  (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
   }
 
   Lanes gap = lanes_min(first->gap, last->gap);
@@ -223,7 +247,8 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
   uint32_t still_close = row->was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
   uint32_t touching = (row->live & (pushed | overlapped | still_close)) | (row->skipped & still_close);
   tell(news, real & (touching ^ row->was_touching), NEWS_TOUCH);
-  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)row->live), NEWS_APART);
+  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)row->live),
+       NEWS_APART);
   tell(news, real & row->struck & pushed, NEWS_STRUCK);
   tell(news, real & row->swept, NEWS_SWEPT);
 }
@@ -236,7 +261,8 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
     Lanes moved = along_normal(row, move_a, move_b);
     Duel duel = begin_duel(&solver, row);
     Lanes load = relax_point(&solver, row, &row->points[0], &duel, rate_at(&row->points[0], moved, move_a.z, move_b.z));
-    if (row->has_pairs) load += relax_point(&solver, row, &row->points[1], &duel, rate_at(&row->points[1], moved, move_a.z, move_b.z));
+    if (row->has_pairs)
+      load += relax_point(&solver, row, &row->points[1], &duel, rate_at(&row->points[1], moved, move_a.z, move_b.z));
     row->total_impulse += load;
     Lanes friction = rub(row, &duel, load);
     end_duel(&solver, row, &duel, vecs_rotate(row->normal, (Vecs){duel.push, friction}), worker);

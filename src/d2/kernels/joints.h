@@ -3,22 +3,29 @@
 
 #include "d2/kernels/rows.h"
 
-LANES_INLINE Softnesses softnesses_of(Softness soft) { return (Softnesses){splat(soft.rate), splat(soft.share), splat(soft.decay)}; }
+LANES_INLINE Softnesses softnesses_of(Softness soft) {
+  return (Softnesses){splat(soft.rate), splat(soft.share), splat(soft.decay)};
+}
 LANES_INLINE Softnesses rigid(void) { return (Softnesses){splat(0), splat(1), splat(0)}; }
 
 LANES_INLINE Softnesses softnesses_choose(Mask mask, Softnesses yes, Softnesses no) {
-  return (Softnesses){choose(mask, yes.rate, no.rate), choose(mask, yes.share, no.share), choose(mask, yes.decay, no.decay)};
+  return (Softnesses){choose(mask, yes.rate, no.rate), choose(mask, yes.share, no.share),
+                      choose(mask, yes.decay, no.decay)};
 }
 
 // What holds a joint together is soft while it pushes errors out, and rigid while it relaxes.
-LANES_INLINE Softnesses holding(const Solver *solver, bool pushes) { return pushes ? softnesses_of(solver->joint) : rigid(); }
+LANES_INLINE Softnesses holding(const Solver *solver, bool pushes) {
+  return pushes ? softnesses_of(solver->joint) : rigid();
+}
 
 LANES_INLINE Lanes soft_change(Softnesses soft, Lanes mass, Lanes speed, Lanes error, Lanes impulse) {
   return -(soft.share * mass * (speed + soft.rate * error) + soft.decay * impulse);
 }
 
 // A row's mass with another row holding: the Schur complement, kept clear of cancellation.
-LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) { return lanes_inverse_or_zero(lanes_max(alone - relieved, 1e-4F * alone)); }
+LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) {
+  return lanes_inverse_or_zero(lanes_max(alone - relieved, 1e-4F * alone));
+}
 
 LANES_INLINE void load_drive(const Solver *solver, JointRow *row, const Places *rigs) {
   Drive *drive = &row->drive;
@@ -32,7 +39,8 @@ LANES_INLINE void load_drive(const Solver *solver, JointRow *row, const Places *
   drive->motor_limit = range.w * solver->substep;
   if (!(row->any_flags & (RIG_SPRING | RIG_SOFT_PIN))) return;
   Quads spring = gather(solver->joints + RIG_SOFTNESS, rigs);
-  Lanes omega = 2 * PI_F * spring.y, damped = 2.0F * spring.z + solver->substep * omega, stiffness = solver->substep * omega * damped;
+  Lanes omega = 2 * PI_F * spring.y, damped = 2.0F * spring.z + solver->substep * omega,
+        stiffness = solver->substep * omega * damped;
   Lanes decay = 1.0F / (1.0F + stiffness);
   drive->rest = spring.x;
   drive->spring = (Softnesses){omega * lanes_inverse_or_zero(damped), stiffness * decay, decay};
@@ -41,14 +49,16 @@ LANES_INLINE void load_drive(const Solver *solver, JointRow *row, const Places *
 // Returns the base's rotation.
 LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *rigs) {
   const char *states = (const char *)solver->states;
-  Quads head = gather(solver->joints + RIG_BODIES, rigs), anchors = gather(solver->joints + RIG_ANCHORS, rigs), held = gather(solver->joints + RIG_HELD, rigs);
+  Quads head = gather(solver->joints + RIG_BODIES, rigs), anchors = gather(solver->joints + RIG_ANCHORS, rigs),
+        held = gather(solver->joints + RIG_HELD, rigs);
   Places bases = body_places(head.x), tips = body_places(head.y);
   Quads base = gather(states + BODY_POSE, &bases), base_mass = gather(states + BODY_MASS, &bases);
   Quads tip = gather(states + BODY_POSE, &tips), tip_mass = gather(states + BODY_MASS, &tips);
   row->flags = as_ints(head.z);
   row->any_flags = 0;
 #pragma GCC unroll 8
-  for (int flag = RIG_LIMITS; flag <= RIG_NO_TURN; flag <<= 1) row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
+  for (int flag = RIG_LIMITS; flag <= RIG_NO_TURN; flag <<= 1)
+    row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
   row->base = side_of(base_mass);
   row->tip = side_of(tip_mass);
   row->start_base_arm = row->base_arm = vecs_rotate(second_half(base), first_half(anchors));
@@ -72,7 +82,8 @@ typedef struct {
 
 LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
   Quads base = gather(solver->slots.moves, &row->base.slots), tip = gather(solver->slots.moves, &row->tip.slots);
-  Progress progress = {.between = vecs_add(row->start_between, vecs_sub(first_half(tip), first_half(base))), .angle = row->start_angle + (tip.z - base.z)};
+  Progress progress = {.between = vecs_add(row->start_between, vecs_sub(first_half(tip), first_half(base))),
+                       .angle = row->start_angle + (tip.z - base.z)};
   Vecs tip_turn;
   lanes_cos_sin(base.z, &progress.base_turn.x, &progress.base_turn.y);
   lanes_cos_sin(tip.z, &tip_turn.x, &tip_turn.y);
@@ -82,20 +93,27 @@ LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
 }
 
 LANES_INLINE Lanes spring_and_limit_impulse(const JointRow *row) {
-  return row->any_flags ? row->drive.spring_impulse + (row->drive.low_impulse - row->drive.high_impulse) : splat(0);
+  if (!row->any_flags) return splat(0);
+  return row->drive.spring_impulse + (row->drive.low_impulse - row->drive.high_impulse);
 }
 
-LANES_INLINE Lanes motor_impulse(const JointRow *row) { return row->any_flags ? row->drive.motor_impulse : splat(0); }
+LANES_INLINE Lanes motor_impulse(const JointRow *row) {
+  if (!row->any_flags) return splat(0);
+  return row->drive.motor_impulse;
+}
 
 // Each returns the change in its impulse, for a coordinate that is changing at `speed`.
 LANES_INLINE Lanes run_motor(Drive *drive, Mask on, Lanes mass, Lanes speed) {
-  Lanes change = only(on, lanes_within(drive->motor_impulse + mass * (drive->motor_speed - speed), drive->motor_limit) - drive->motor_impulse);
+  Lanes change = only(on, lanes_within(drive->motor_impulse + mass * (drive->motor_speed - speed), drive->motor_limit) -
+                              drive->motor_impulse);
   drive->motor_impulse += change;
   return change;
 }
 
-LANES_INLINE Lanes hold_limit(const Solver *solver, Mask on, Lanes mass, Lanes room, Lanes speed, Lanes *impulse, bool pushes) {
-  Softnesses soft = softnesses_choose(positive(room), (Softnesses){splat(solver->inverse_substep), splat(1), splat(0)}, holding(solver, pushes));
+LANES_INLINE Lanes hold_limit(const Solver *solver, Mask on, Lanes mass, Lanes room, Lanes speed, Lanes *impulse,
+                              bool pushes) {
+  Softnesses soft = softnesses_choose(positive(room), (Softnesses){splat(solver->inverse_substep), splat(1), splat(0)},
+                                      holding(solver, pushes));
   Lanes change = only(on, lanes_max(soft_change(soft, mass, speed, room, *impulse), -*impulse));
   *impulse += change;
   return change;
@@ -106,16 +124,19 @@ LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask has_motor
   Lanes total = splat(0), yield = lanes_inverse_or_zero(drive->mass);
   if (row->any_flags & RIG_SPRING) {
     Mask locked = has_bits(row->flags, RIG_LOCKED);
-    Lanes change = soft_change(softnesses_choose(locked, holding(solver, pushes), drive->spring), drive->mass, speed, drive->value - drive->rest, drive->spring_impulse);
+    Lanes change = soft_change(softnesses_choose(locked, holding(solver, pushes), drive->spring), drive->mass, speed,
+                               drive->value - drive->rest, drive->spring_impulse);
     // A true spring acts once a substep, before the bodies move.
-    total = only(pushes ? has_bits(row->flags, RIG_SPRING) : locked, change);
+    total = only(has_bits(row->flags, pushes ? RIG_SPRING : RIG_LOCKED), change);
     drive->spring_impulse += total;
   }
   if (row->any_flags & RIG_MOTOR) total += run_motor(drive, has_motor, drive->mass, speed + total * yield);
   if (row->any_flags & RIG_LIMITS) {
     Mask on = has_bits(row->flags, RIG_LIMITS);
-    total += hold_limit(solver, on, drive->mass, drive->value - drive->low, speed + total * yield, &drive->low_impulse, pushes);
-    total -= hold_limit(solver, on, drive->mass, drive->high - drive->value, -(speed + total * yield), &drive->high_impulse, pushes);
+    total += hold_limit(solver, on, drive->mass, drive->value - drive->low, speed + total * yield, &drive->low_impulse,
+                        pushes);
+    total -= hold_limit(solver, on, drive->mass, drive->high - drive->value, -(speed + total * yield),
+                        &drive->high_impulse, pushes);
   }
   return total;
 }
@@ -123,19 +144,26 @@ LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask has_motor
 LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count, Lanes angle) {
   Places rigs = list_places(ids, solver->joint_size);
   const Drive *drive = &row->drive;
-  Mask sane = less(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque), splat(FLT_MAX));
-  Lanes spring = row->any_flags ? only(sane, drive->spring_impulse) : splat(0), rate = splat(1 / solver->dt);
-  scatter_first(solver->joints + RIG_HELD, &rigs, (Quads){only(sane, row->held_impulse.x), only(sane, row->held_impulse.y), spring, angle}, count);
+  Mask sane = less(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque),
+                   splat(FLT_MAX));
+  Lanes spring = splat(0), rate = splat(1 / solver->dt);
+  if (row->any_flags) spring = only(sane, drive->spring_impulse);
+  scatter_first(solver->joints + RIG_HELD, &rigs,
+                (Quads){only(sane, row->held_impulse.x), only(sane, row->held_impulse.y), spring, angle}, count);
   if (row->any_flags) {
-    Quads driven = {only(sane, drive->motor_impulse), only(sane, drive->low_impulse), only(sane, drive->high_impulse), splat(0)};
+    Quads driven = {only(sane, drive->motor_impulse), only(sane, drive->low_impulse), only(sane, drive->high_impulse),
+                    splat(0)};
     scatter_first(solver->joints + RIG_DRIVEN, &rigs, driven, count);
   }
-  Quads load = {only(sane, row->total_force.x * rate), only(sane, row->total_force.y * rate), only(sane, row->total_torque * rate), splat(0)};
+  Quads load = {only(sane, row->total_force.x * rate), only(sane, row->total_force.y * rate),
+                only(sane, row->total_torque * rate), splat(0)};
   scatter_first(solver->joints + RIG_LOAD, &rigs, load, count);
 }
 
-LANES_INLINE void warm_start_joint(const Solver *solver, const JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip, int worker) {
-  Quads base = gather(solver->slots.velocities, &row->base.slots), tip = gather(solver->slots.velocities, &row->tip.slots);
+LANES_INLINE void warm_start_joint(const Solver *solver, const JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip,
+                                   int worker) {
+  Quads base = gather(solver->slots.velocities, &row->base.slots),
+        tip = gather(solver->slots.velocities, &row->tip.slots);
   exchange(&row->base, &row->tip, &base, &tip, linear, on_base, on_tip);
   put_velocities(solver, &row->base, base, worker);
   put_velocities(solver, &row->tip, tip, worker);

@@ -33,13 +33,15 @@ LANES_INLINE Side side_of(Quads mass) { return (Side){places_of(as_ints(mass.y),
 // A body that nothing moves may be in many lanes and threads at once, so it must not be written.
 LANES_INLINE void put_velocities(const Solver *solver, const Side *side, Quads velocities, int worker) {
   uint32_t sink = (uint32_t)(solver->slots.first_sink + SINK_SPACING * worker) * (uint32_t)sizeof(Motion);
-  Places places = {.all = (Offsets)as_ints(choose(positive(side->mass), as_lanes((Ints)side->slots.all), as_lanes((Ints){0} + (int32_t)sink)))};
+  Places places = {.all = (Offsets)as_ints(choose(positive(side->mass), as_lanes((Ints)side->slots.all),
+                                                  as_lanes((Ints){0} + (int32_t)sink)))};
   spill(&places);
   scatter(solver->slots.velocities, &places, velocities);
 }
 
 // Adds a linear impulse and each body's own angular one to `b`, and takes them from `a`.
-LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Quads *a, Quads *b, Vecs linear, Lanes on_a, Lanes on_b) {
+LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Quads *a, Quads *b, Vecs linear, Lanes on_a,
+                           Lanes on_b) {
   a->x -= side_a->mass * linear.x;
   a->y -= side_a->mass * linear.y;
   a->z -= side_a->inertia * on_a;
@@ -48,13 +50,12 @@ LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Quads *a, Qua
   b->z += side_b->inertia * on_b;
 }
 
-LANES_INLINE void tell(uint8_t *news, uint32_t lanes, uint8_t what) {
-  FOR_EACH_BIT(lane, lanes) news[lane] |= what;
-}
+LANES_INLINE void tell(uint8_t *news, uint32_t lanes, uint8_t what) { FOR_EACH_BIT(lane, lanes) news[lane] |= what; }
 
 // Asks for a record before it is gathered.
 LANES_INLINE void prefetch_records(const void *base, const Id *ids, size_t record_size, size_t lines) {
   for (int lane = 0; lane < LANES; lane++) {
-    for (size_t line = 0; line < lines; line++) __builtin_prefetch((const char *)base + (size_t)ids[lane] * record_size + 64 * line);
+    for (size_t line = 0; line < lines; line++)
+      __builtin_prefetch((const char *)base + (size_t)ids[lane] * record_size + 64 * line);
   }
 }

@@ -9,11 +9,14 @@ typedef struct {
 } Wrench;
 
 LANES_INLINE Wrench wrench_of(const LineRow *row, Lanes along, Lanes across, Lanes torque) {
-  return (Wrench){vecs_rotate(row->axis, (Vecs){along, across}), row->along_base * along + row->across_base * across + torque,
+  return (Wrench){vecs_rotate(row->axis, (Vecs){along, across}),
+                  row->along_base * along + row->across_base * across + torque,
                   row->along_tip * along + row->across_tip * across + torque};
 }
 
-LANES_INLINE Lanes line_torque(const JointRow *joint) { return choose(has_bits(joint->flags, RIG_NO_TURN), joint->held_impulse.y, motor_impulse(joint)); }
+LANES_INLINE Lanes line_torque(const JointRow *joint) {
+  return choose(has_bits(joint->flags, RIG_NO_TURN), joint->held_impulse.y, motor_impulse(joint));
+}
 
 LANES_INLINE Wrench present_wrench(const LineRow *row) {
   const JointRow *joint = &row->joint;
@@ -22,7 +25,8 @@ LANES_INLINE Wrench present_wrench(const LineRow *row) {
 }
 
 LANES_INLINE Lanes line_mass(const JointRow *joint, Lanes base_arm, Lanes tip_arm) {
-  return lanes_inverse_or_zero(joint->base.mass + joint->tip.mass + joint->base.inertia * base_arm * base_arm + joint->tip.inertia * tip_arm * tip_arm);
+  return lanes_inverse_or_zero(joint->base.mass + joint->tip.mass + joint->base.inertia * base_arm * base_arm +
+                               joint->tip.inertia * tip_arm * tip_arm);
 }
 
 static void shape_line(LineRow *row, Vecs between, Vecs axis, Lanes angle) {
@@ -64,17 +68,22 @@ LANES_INLINE void apply_wrench(const JointRow *joint, Quads *base, Quads *tip, W
 
 LANES_INLINE void solve_line(const Solver *solver, LineRow *row, bool pushes, int worker) {
   JointRow *joint = &row->joint;
-  Quads base = gather(solver->slots.velocities, &joint->base.slots), tip = gather(solver->slots.velocities, &joint->tip.slots);
+  Quads base = gather(solver->slots.velocities, &joint->base.slots),
+        tip = gather(solver->slots.velocities, &joint->tip.slots);
   if (pushes) apply_wrench(joint, &base, &tip, (Wrench){row->owed, joint->owed_base, joint->owed_tip});
   Mask no_turn = has_bits(joint->flags, RIG_NO_TURN), has_motor = has_bits(joint->flags, RIG_MOTOR);
   Softnesses soft = holding(solver, pushes);
 
-  Lanes speed = vecs_dot(row->axis, vecs_sub(first_half(tip), first_half(base))) + (row->along_tip * tip.z - row->along_base * base.z);
-  apply_wrench(joint, &base, &tip, wrench_of(row, run_drive(solver, joint, has_motor & no_turn, speed, pushes), splat(0), splat(0)));
+  Lanes speed = vecs_dot(row->axis, vecs_sub(first_half(tip), first_half(base))) +
+                (row->along_tip * tip.z - row->along_base * base.z);
+  apply_wrench(joint, &base, &tip,
+               wrench_of(row, run_drive(solver, joint, has_motor & no_turn, speed, pushes), splat(0), splat(0)));
 
-  speed = vecs_cross(row->axis, vecs_sub(first_half(tip), first_half(base))) + (row->across_tip * tip.z - row->across_base * base.z);
+  speed = vecs_cross(row->axis, vecs_sub(first_half(tip), first_half(base))) +
+          (row->across_tip * tip.z - row->across_base * base.z);
   Lanes across = soft_change(soft, row->across_mass, speed, row->offset, joint->held_impulse.x);
-  speed = (tip.z + joint->tip.inertia * row->across_tip * across) - (base.z - joint->base.inertia * row->across_base * across);
+  speed = (tip.z + joint->tip.inertia * row->across_tip * across) -
+          (base.z - joint->base.inertia * row->across_base * across);
   Lanes torque = only(no_turn, soft_change(soft, row->turn_mass, speed, row->angle, joint->held_impulse.y));
   joint->held_impulse.y += torque;
   if (joint->any_flags & RIG_MOTOR) torque += run_motor(&joint->drive, has_motor & ~no_turn, row->turn_mass, speed);

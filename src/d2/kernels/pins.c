@@ -12,8 +12,10 @@ LANES_INLINE void shape_pin(PinRow *row, Vecs between, Lanes angle) {
   Vecs a = joint->base_arm, b = joint->tip_arm;
   row->error = vecs_add(between, vecs_sub(b, a));
   // Scaled by the mass, so that the determinant neither overflows nor cancels.
-  Lanes mass = lanes_inverse_or_zero(joint->base.mass + joint->tip.mass), ia = joint->base.inertia * mass, ib = joint->tip.inertia * mass;
-  Lanes xx = ia * a.y * a.y + ib * b.y * b.y, yy = ia * a.x * a.x + ib * b.x * b.x, xy = ia * a.x * a.y + ib * b.x * b.y, spread = vecs_cross(a, b);
+  Lanes mass = lanes_inverse_or_zero(joint->base.mass + joint->tip.mass), ia = joint->base.inertia * mass,
+        ib = joint->tip.inertia * mass;
+  Lanes xx = ia * a.y * a.y + ib * b.y * b.y, yy = ia * a.x * a.x + ib * b.x * b.x,
+        xy = ia * a.x * a.y + ib * b.x * b.y, spread = vecs_cross(a, b);
   Lanes scale = mass / (1.0F + xx + yy + (ia * spread) * (ib * spread));
   row->mass_xx = scale * (1.0F + yy);
   row->mass_xy = scale * xy;
@@ -21,7 +23,8 @@ LANES_INLINE void shape_pin(PinRow *row, Vecs between, Lanes angle) {
   if (!(joint->any_flags & PIN_DRIVES)) return;
 
   // A torque is solved together with the pin's answer to it, so a long light limb is as firm as any.
-  Vecs pull = {-(joint->base.inertia * a.y + joint->tip.inertia * b.y), joint->base.inertia * a.x + joint->tip.inertia * b.x};
+  Vecs pull = {-(joint->base.inertia * a.y + joint->tip.inertia * b.y),
+               joint->base.inertia * a.x + joint->tip.inertia * b.x};
   row->coupling = through_pin_mass(row, pull);
   joint->drive.mass = mass_while_held(joint->base.inertia + joint->tip.inertia, vecs_dot(pull, row->coupling));
   joint->drive.value = angle;
@@ -55,7 +58,8 @@ LANES_INLINE Vecs pin_change(const Solver *solver, const PinRow *row, Quads base
   if (joint->any_flags & RIG_TARGET) {
     Vecs sum = vecs_add(joint->held_impulse, change);
     Lanes size = lanes_sqrt(vecs_dot(sum, sum));
-    Vecs capped = vecs_sub(vecs_scale(sum, joint->drive.motor_limit * lanes_inverse_or_zero(size)), joint->held_impulse);
+    Vecs capped =
+        vecs_sub(vecs_scale(sum, joint->drive.motor_limit * lanes_inverse_or_zero(size)), joint->held_impulse);
     change = vecs_choose(has_bits(joint->flags, RIG_TARGET) & less(joint->drive.motor_limit, size), capped, change);
   }
   return change;
@@ -63,7 +67,8 @@ LANES_INLINE Vecs pin_change(const Solver *solver, const PinRow *row, Quads base
 
 LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, bool pushes, int worker) {
   JointRow *joint = &row->joint;
-  Quads base = gather(solver->slots.velocities, &joint->base.slots), tip = gather(solver->slots.velocities, &joint->tip.slots);
+  Quads base = gather(solver->slots.velocities, &joint->base.slots),
+        tip = gather(solver->slots.velocities, &joint->tip.slots);
   if (pushes) {
     base.z -= joint->base.inertia * joint->owed_base;
     tip.z += joint->tip.inertia * joint->owed_tip;
@@ -71,12 +76,14 @@ LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, bool pushes, int 
   Vecs change = pin_change(solver, row, base, tip, pushes);
   Lanes torque = splat(0);
   if (joint->any_flags & PIN_DRIVES) {
-    Lanes speed = (tip.z + joint->tip.inertia * vecs_cross(joint->tip_arm, change)) - (base.z - joint->base.inertia * vecs_cross(joint->base_arm, change));
+    Lanes speed = (tip.z + joint->tip.inertia * vecs_cross(joint->tip_arm, change)) -
+                  (base.z - joint->base.inertia * vecs_cross(joint->base_arm, change));
     torque = run_drive(solver, joint, has_bits(joint->flags, RIG_MOTOR), speed, pushes);
     change = vecs_sub(change, vecs_scale(row->coupling, torque));
   }
   joint->held_impulse = vecs_add(joint->held_impulse, change);
-  exchange(&joint->base, &joint->tip, &base, &tip, change, vecs_cross(joint->base_arm, change) + torque, vecs_cross(joint->tip_arm, change) + torque);
+  exchange(&joint->base, &joint->tip, &base, &tip, change, vecs_cross(joint->base_arm, change) + torque,
+           vecs_cross(joint->tip_arm, change) + torque);
   put_velocities(solver, &joint->base, base, worker);
   put_velocities(solver, &joint->tip, tip, worker);
 }

@@ -1,0 +1,176 @@
+--- A platformer's or a top-down game's character: plain Lua over a mover.
+local topple = require "topple"
+
+---@class topple.Character
+---@field body topple.Body
+---@field speed number the fastest that it walks
+---@field acceleration number
+---@field jump_height number
+---@field coyote_time number seconds after leaving the ground in which it can still jump
+---@field jump_buffer number seconds before landing in which a jump is remembered
+---@field air_control number the share of its acceleration that it has in the air
+---@field package state topple.character.State
+
+---@class topple.character.State
+---@field world topple.World
+---@field settings table<string, number>
+---@field direction number|topple.Vec
+---@field airborne number seconds since it last stood
+---@field wish number? seconds since a jump was asked for
+---@field rising boolean in a jump that can be cut
+
+---@class topple.Character
+local Character = {}
+
+local SETTINGS = { "speed", "acceleration", "jump_height", "coyote_time", "jump_buffer", "air_control" }
+local DROP = 0.02 -- metres: deep enough into a one-way part to be passing through it
+
+---@param key string
+---@param value any
+local function check_setting(key, value)
+  if type(value) == "number" and value >= 0 then return end
+  error(("character.%s: expected a number of at least 0, got %s"):format(key, value), 3)
+end
+
+---@param key any
+local function refuse(key)
+  local nearest = topple.suggest(key, { "body", "walk", "jump", "cut_jump", "drop", table.unpack(SETTINGS) })
+  local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
+  error(("character: unknown property '%s'%s; keep your own fields in .body.data"):format(key, hint), 3)
+end
+
+local metatable = {
+  __index = function(self, key) return self.state.settings[key] or Character[key] or refuse(key) end,
+  __newindex = function(self, key, value)
+    if not self.state.settings[key] then refuse(key) end
+    check_setting(key, value)
+    self.state.settings[key] = value
+  end,
+  __tostring = function(self) return "character of " .. tostring(self.body) end,
+}
+
+--- Its unit "up", which is zero with no gravity, and the strength of its gravity.
+---@param self topple.Character
+---@return number x, number y, number strength
+local function upward(self)
+  local gravity, scale = self.state.world.gravity, self.body.gravity_scale
+  local strength = gravity:length() * math.abs(scale)
+  if strength == 0 then return 0, 0, 0 end
+  return -gravity.x * scale / strength, -gravity.y * scale / strength, strength
+end
+
+---@param self topple.Character
+---@param dt number
+local function steer(self, dt)
+  local body, state = self.body, self.state
+  local ux, uy, gravity = upward(self)
+  local x, y
+  if type(state.direction) == "number" then
+    -- Along the ground, with +1 towards +x.
+    local side = uy < 0 and -1 or 1
+    x, y = state.direction * (gravity > 0 and uy * side or 1), -state.direction * ux * side
+  else
+    x, y = state.direction:unpack()
+  end
+  local dx, dy = x * self.speed - body.vx, y * self.speed - body.vy
+  local rise = dx * ux + dy * uy
+  dx, dy = dx - rise * ux, dy - rise * uy
+  local wanted = math.sqrt(dx * dx + dy * dy)
+  local allowed = self.acceleration * dt * ((body.grounded or gravity == 0) and 1 or self.air_control)
+  if wanted == 0 or allowed ~= allowed then return end
+  local share = math.min(1, allowed / wanted)
+  body.vx, body.vy = body.vx + share * dx, body.vy + share * dy
+end
+
+--- Sets its upward speed to `change(that speed, gravity)`.
+---@param self topple.Character
+---@param change fun(rise: number, gravity: number): number
+local function set_rise(self, change)
+  local body = self.body
+  local ux, uy, gravity = upward(self)
+  local rise = body.vx * ux + body.vy * uy
+  local extra = change(rise, gravity) - rise
+  body.vx, body.vy = body.vx + extra * ux, body.vy + extra * uy
+end
+
+---@param self topple.Character
+---@param dt number
+local function step(self, dt)
+  local state = self.state
+  if not self.body.enabled then return end
+  if self.body.grounded then state.airborne, state.rising = 0, false end
+  steer(self, dt)
+  if state.wish and state.airborne <= self.coyote_time then
+    set_rise(self, function(_, gravity) return math.sqrt(2 * gravity * self.jump_height) end)
+    state.wish, state.airborne, state.rising = nil, math.huge, true
+  end
+  state.airborne = state.airborne + dt
+  state.wish = state.wish and state.wish + dt <= self.jump_buffer and state.wish + dt or nil
+end
+
+--- Walks until the next call: -1 to 1 along the ground, or a vector of up to that length in a top-down game.
+---@param direction number|topple.VecLike
+function Character:walk(direction)
+  if type(direction) == "number" and direction == direction then
+    self.state.direction = math.max(-1, math.min(1, direction))
+    return
+  end
+  local ok, vec = pcall(topple.vec, direction)
+  if not ok then error(("character:walk: expected a number or a vector, got %s"):format(direction), 2) end
+  self.state.direction = vec:length() > 1 and vec:normalized() or vec
+end
+
+--- Jumps in the next step if it can, or on landing within `jump_buffer`.
+function Character:jump() self.state.wish = 0 end
+
+--- Ends a jump early, as when its button is let go.
+function Character:cut_jump()
+  self.state.wish = nil
+  if not self.state.rising then return end
+  self.state.rising = false
+  set_rise(self, function(rise) return math.min(rise, rise / 2) end)
+end
+
+--- Falls through the one-way platform that it stands on. On any other ground it does nothing.
+---@return boolean dropped
+function Character:drop()
+  local body, state = self.body, self.state
+  if not body.grounded then return false end
+  local ux, uy = upward(self)
+  for _, hit in ipairs(body:contacts()) do
+    local part = hit.other_part
+    if hit.normal:dot(ux, uy) < -0.1 and not (part.one_way or part.sensor or hit.part.sensor) then return false end
+  end
+  body.position = body.position - topple.vec(ux, uy) * (DROP * state.world.meter)
+  state.airborne = math.huge
+  return true
+end
+
+local character = {}
+
+--- Makes a mover from a body's fields, and the settings of a character.
+---@param world topple.World
+---@param spec table
+---@return topple.Character
+function character.new(world, spec)
+  if topple.type(world) ~= "world" then error(("character.new: expected a world, got %s"):format(world), 2) end
+  if type(spec) ~= "table" then error(("character.new: expected a table, got %s"):format(spec), 2) end
+  local meter = world.meter
+  local settings = { speed = 5 * meter, acceleration = 50 * meter, jump_height = 1.5 * meter, coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6 }
+  local fields = { type = "mover" }
+  for key, value in pairs(spec) do
+    local nearest = not settings[key] and key ~= "max_speed" and key ~= "step_height" and topple.suggest(key, SETTINGS)
+    if nearest and nearest:sub(1, 1) == key:sub(1, 1) then
+      error(("character: unknown field '%s' (did you mean '%s'?)"):format(key, nearest), 2)
+    end
+    if settings[key] then check_setting(key, value) end
+    local into = settings[key] and settings or fields
+    into[key] = value
+  end
+  local state = { world = world, settings = settings, direction = 0, airborne = math.huge, rising = false }
+  local self = setmetatable({ body = world:body(fields), state = state }, metatable)
+  self.body:on("step", function(dt) step(self, dt) end)
+  return self
+end
+
+return character

@@ -1,0 +1,99 @@
+// The part of the binding that knows no dimension: errors, arguments, vectors, colours and columns.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "base/crew.h"
+#include "base/formula.h"
+
+// args.c
+
+// The way to a value, for error messages: `body.parts[2].circle`.
+typedef struct Where {
+  const struct Where *outer;
+  const char *name; // or NULL, for an index
+  lua_Integer index;
+} Where;
+
+#define WHERE_AT(outer, name) (&(Where){outer, name, 0})
+#define WHERE_INDEX(outer, index) (&(Where){outer, NULL, index})
+
+_Noreturn void fail(lua_State *lua, const Where *where, const char *format, ...);
+_Noreturn void fail_expected(lua_State *lua, const Where *where, const char *expected, int index);
+// The key at `index` is none of the string keys of the table at `names`.
+_Noreturn void fail_unknown(lua_State *lua, const Where *where, const char *kind, int index, int names,
+                            const char *advice);
+// Pushes and returns a short account of a value.
+const char *describe(lua_State *lua, int index);
+// Pushes the string key of the table at `names` that is nearest to `word`, or nil.
+void push_nearest(lua_State *lua, const char *word, int names);
+
+// Each of our userdata begins with the address of its kind.
+typedef struct {
+  const char *name;
+} Kind;
+
+static inline void *as_kind(lua_State *lua, int index, const Kind *kind) {
+  const Kind **object = lua_touserdata(lua, index);
+  return object && lua_rawlen(lua, index) >= sizeof(void *) && *object == kind ? (void *)object : NULL;
+}
+
+void *check_kind(lua_State *lua, int index, const Kind *kind, const Where *where);
+// Zeroed, apart from its kind, and with that kind's metatable.
+void *new_object(lua_State *lua, const Kind *kind, size_t size, int user_values);
+// Makes a kind's metatable. The functions share the `upvalues` values on the stack, which it pops.
+void define_kind(lua_State *lua, const Kind *kind, const luaL_Reg *metamethods, int upvalues);
+
+// These read tables raw and allocate only to fail, so no Lua code runs while they do.
+double read_number(lua_State *lua, int index, const Where *where);
+double read_number_in(lua_State *lua, int index, const Where *where, double low, double high);
+bool read_boolean(lua_State *lua, int index, const Where *where);
+void read_table(lua_State *lua, int index, const Where *where);
+// The length of a table that has no other keys.
+lua_Integer read_list(lua_State *lua, int index, const Where *where, const char *expected);
+// The index of a string among `names`, which end with NULL.
+int read_choice(lua_State *lua, int index, const Where *where, const char *kind, const char *const *names);
+// Pushes the value of each of `names` in an optional table, or nil, and returns the first's index.
+int read_options(lua_State *lua, int index, const Where *where, const char *const *names);
+
+// vec.c
+
+extern const Kind VEC_KIND;
+
+void open_vec(lua_State *lua);
+void push_numbers_as_vec(lua_State *lua, const double *numbers, int size);
+void read_numbers(lua_State *lua, int index, const Where *where, double *numbers, int size);
+// A vector, or bare numbers. Moves `index` past them.
+void read_numbers_argument(lua_State *lua, int *index, const Where *where, double *numbers, int size);
+
+// color.c
+
+void read_color(lua_State *lua, int index, const Where *where, float rgba[4]);
+
+// column.c: a column is a term of the formula that a field's function is writing.
+
+typedef struct {
+  Memory *memory;
+  Terms *terms;
+  lua_State **caller; // for the memory's failure
+  uint64_t call;      // which call of a field this is, or 0 between calls
+  uint64_t calls;
+  lua_Integer next_column;
+} Tape;
+
+void open_math(lua_State *lua);
+// Pushes a stock of columns, which keeps the value at `keeper` alive. A step then allocates none.
+void push_column_stock(lua_State *lua, Tape *tape, int keeper);
+void tape_begin(Tape *tape);
+// The stock is at `stock`.
+void push_input_column(lua_State *lua, Tape *tape, int stock, int input);
+// The term for the column or the number at `index`.
+int32_t read_term(lua_State *lua, Tape *tape, int index, const Where *where);
+
+// module.c
+
+// NULL once the Lua state is closing.
+Crew *shared_crew(lua_State *lua);
+// Each dimension adds its functions to the module, which is on top of the stack.
+void topple_open_2d(lua_State *lua);

@@ -1,0 +1,54 @@
+// What the binding learns of the plane.
+#pragma once
+
+INTERNAL ValueReader read_form_value, read_angle_value;
+INTERNAL ValuePusher push_form_value;
+
+#define AXIS_PROPERTIES(position_name, velocity_name, axis)                                                            \
+  {position_name,   FLOAT_TYPE,     IN_PART(local.position.axis), IS_POSE | IS_LENGTH | IS_MEASURED | OUTLIVES_IT,     \
+   -MAX_COORDINATE, MAX_COORDINATE, .detail = FIELD_POSITION},                                                         \
+  {                                                                                                                    \
+    velocity_name, FLOAT_TYPE, IN_STATE(velocity.linear.axis), IS_OF_BODY | IS_MEASURED, ANY_NUMBER                    \
+  }
+
+#define FORM_PROPERTY(name, kind)                                                                                      \
+  { name, VALUE_TYPE(read_form_value, push_form_value), IN_PART(form), .detail = FIELD_FORM, .which = kind }
+
+#define DIM_PART_PROPERTIES                                                                                            \
+  AXIS_PROPERTIES("x", "vx", x), AXIS_PROPERTIES("y", "vy", y),                                                        \
+      {"angle", VALUE_TYPE(read_angle_value, push_float_value), IN_PART(local.angle),                                  \
+       IS_POSE | IS_MEASURED | OUTLIVES_IT, .detail = FIELD_ANGLE},                                                    \
+      {"angular_velocity", FLOAT_TYPE, IN_STATE(velocity.angular), IS_OF_BODY | IS_MEASURED, ANY_NUMBER},              \
+      FORM_PROPERTY("box", FORM_BOX), FORM_PROPERTY("circle", FORM_CIRCLE), FORM_PROPERTY("capsule", FORM_CAPSULE),    \
+      FORM_PROPERTY("polygon", FORM_POLYGON), FORM_PROPERTY("segment", FORM_SEGMENT),                                  \
+      FORM_PROPERTY("chain", FORM_CHAIN),                                                                              \
+      {"round", FLOAT_TYPE, IN_PART(finish.round), IS_LENGTH, 0, MAX_SIZE, .detail = FIELD_FINISH}, {                  \
+    "loop", BOOLEAN_TYPE, IN_PART(finish.loop), .detail = FIELD_FINISH                                                 \
+  }
+
+enum { JOINTS_WITH_AXIS = 1 << JOINT_SLIDER | 1 << JOINT_WHEEL };
+
+// NULL for no shape.
+INTERNAL const char *form_name(FormKind kind);
+// Each ends with NULL. The second is in the order of the engine's inputs.
+INTERNAL const char *const *joint_type_names(void);
+INTERNAL const char *const *field_input_names(void);
+
+INTERNAL Angle read_angle(lua_State *lua, int index, const Where *where);
+static inline Spin read_spin_argument(lua_State *lua, int *index, const Where *where) {
+  return (float)read_number(lua, (*index)++, where);
+}
+static inline void push_spin(lua_State *lua, Spin spin) { lua_pushnumber(lua, spin); }
+static inline void push_inertia(lua_State *lua, Inertia inertia) { lua_pushnumber(lua, inertia); }
+
+static inline int push_pose(lua_State *lua, Vec origin, Angle angle) {
+  lua_pushnumber(lua, origin.x);
+  lua_pushnumber(lua, origin.y);
+  lua_pushnumber(lua, angle);
+  return 3;
+}
+
+INTERNAL int part_vertices(lua_State *lua);
+INTERNAL int world_draw(lua_State *lua);
+// Adds `geometry` to the module, which is on top of the stack.
+INTERNAL void open_geometry(lua_State *lua);

@@ -1,0 +1,93 @@
+// What `require "topple"` returns.
+#include "bind/common.h"
+#include "topple.h"
+
+static const Kind CREW_KIND = {"crew"};
+static const char CREW_KEY = 0;
+
+// One for each Lua state. Its finaliser joins the threads.
+typedef struct {
+  const Kind *kind;
+  Crew *crew;
+} CrewHolder;
+
+static int dismiss_crew(lua_State *lua) {
+  CrewHolder *holder = check_kind(lua, 1, &CREW_KIND, NULL);
+  if (holder->crew) crew_destroy(holder->crew);
+  holder->crew = NULL;
+  return 0;
+}
+
+static void hire_crew(lua_State *lua) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &CREW_KEY) == LUA_TNIL) {
+    define_kind(lua, &CREW_KIND, (const luaL_Reg[]){{"__gc", dismiss_crew}, {0}}, 0);
+    CrewHolder *holder = new_object(lua, &CREW_KIND, sizeof *holder, 0);
+    holder->crew = crew_create();
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &CREW_KEY);
+  }
+  lua_pop(lua, 1);
+}
+
+Crew *shared_crew(lua_State *lua) {
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &CREW_KEY);
+  const CrewHolder *holder = lua_touserdata(lua, -1);
+  lua_pop(lua, 1);
+  return holder->crew;
+}
+
+static int module_scene(lua_State *lua) {
+  lua_settop(lua, 1);
+  lua_getglobal(lua, "require");
+  lua_pushliteral(lua, "topple.scene");
+  lua_call(lua, 1, 1);
+  lua_getfield(lua, -1, "new");
+  lua_pushvalue(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
+static int module_suggest(lua_State *lua) {
+  const Where *where = WHERE_AT(NULL, "suggest");
+  lua_Integer count = read_list(lua, 2, where, "a list of names");
+  if (lua_type(lua, 1) != LUA_TSTRING) return 0;
+  lua_newtable(lua);
+  for (lua_Integer i = 1; i <= count; i++) {
+    if (lua_rawgeti(lua, 2, i) != LUA_TSTRING) fail_expected(lua, WHERE_INDEX(where, i), "a name", -1);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -3);
+  }
+  push_nearest(lua, lua_tostring(lua, 1), -1);
+  return 1;
+}
+
+static int module_color(lua_State *lua) {
+  float rgba[4];
+  read_color(lua, 1, WHERE_AT(NULL, "color"), rgba);
+  for (int i = 0; i < 4; i++) lua_pushnumber(lua, rgba[i]);
+  return 4;
+}
+
+// A kind's `__topple` is its name, or a function that tells it.
+static int module_type(lua_State *lua) {
+  lua_settop(lua, 1);
+  int type = lua_type(lua, 1) == LUA_TUSERDATA ? luaL_getmetafield(lua, 1, "__topple") : LUA_TNIL;
+  if (type == LUA_TNIL) lua_pushnil(lua);
+  if (type == LUA_TFUNCTION) {
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 1, 1);
+  }
+  return 1;
+}
+
+int luaopen_topple(lua_State *lua) {
+  static const luaL_Reg functions[] = {
+      {"scene", module_scene}, {"suggest", module_suggest}, {"color", module_color}, {"type", module_type}, {0}};
+  hire_crew(lua);
+  luaL_newlib(lua, functions);
+  lua_pushliteral(lua, TOPPLE_VERSION);
+  lua_setfield(lua, -2, "version");
+  open_vec(lua);
+  open_math(lua);
+  topple_open_2d(lua);
+  return 1;
+}

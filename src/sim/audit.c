@@ -1,0 +1,86 @@
+// The engine's invariants, for tests to check after any call.
+#include "sim/sim.h"
+
+#define REQUIRE(condition)                                                                                             \
+  if (!(condition)) return #condition
+
+static const char *audit_body(const World *world, Id id) {
+  const Body *body = body_at(world, id);
+  const BodyState *state = state_at(world, id);
+  REQUIRE(part_at(world, body->root)->serial && !part_at(world, body->root)->parent);
+  REQUIRE(!state->slot || (world->state.awake.at[state->slot] == id && body->def.enabled));
+  REQUIRE(isfinite(vec_length(state->center)) && isfinite(vec_length(state->velocity.linear)) &&
+          isfinite(spin_size(state->velocity.angular)));
+  int parts = 0, shapes = 0, joints = 0;
+  FOR_PARTS_UNDER(part, world, body->root) {
+    REQUIRE(part_at(world, part)->body == id);
+    FOR_SHAPES_OF_PART(shape, world, part) REQUIRE(shape_at(world, shape)->part == part);
+    shapes += part_at(world, part)->shape_count;
+    parts++;
+  }
+  FOR_SHAPES_OF_BODY(shape_id, world, id) {
+    const Shape *shape = shape_at(world, shape_id);
+    Convex convex = shape_convex(world, shape);
+    REQUIRE(shape->body == id && shapes-- > 0);
+    REQUIRE(tree_has(body->def.type == BODY_STATIC ? &world->state.fixed_tree : &world->state.moving_tree, shape_id) ==
+            body->def.enabled);
+    REQUIRE(!body->def.enabled || box_holds(shape->box, convex_bounds(&convex)));
+  }
+  FOR_JOINTS_OF_BODY(edge, world, id) {
+    const Joint *joint = joint_at(world, edge_owner(edge));
+    REQUIRE(joint->serial && joint->def.mounts[edge_side(edge)].body == id &&
+            part_at(world, joint->def.mounts[edge_side(edge)].part)->body == id);
+    REQUIRE(joint->group == GROUP_NONE || state->slot || body->def.type != BODY_DYNAMIC);
+    joints++;
+  }
+  REQUIRE(parts == body->part_count && shapes == 0 && joints == body->joint_count);
+  return NULL;
+}
+
+static const char *audit_contact(const World *world, Id id) {
+  const Contact *contact = contact_at(world, id);
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  int group = contact_group(contact);
+  REQUIRE(contact_between(world, contact->shapes[0], contact->shapes[1]) == id &&
+          !contact_is(contact, CONTACT_SUSPENDED));
+  REQUIRE(shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == pair_is_watched(a, b));
+  REQUIRE(pair_key(contact->manifold.body_a, contact->manifold.body_b) == pair_key(a->body, b->body));
+  REQUIRE(group == GROUP_NONE || world->state.contact_groups[group].at[contact->index] == id);
+  if (contact_is(contact, CONTACT_WATCH)) return NULL;
+  for (int side = 0; side < 2; side++) {
+    const Shape *shape = side ? b : a;
+    if (shape->flags & SHAPE_DYNAMIC) REQUIRE((state_at(world, shape->body)->slot != 0) == (group != GROUP_NONE));
+  }
+  return NULL;
+}
+
+static const char *audit_color(World *world, const Ids *group, bool is_contacts) {
+  uint32_t mark = ++world->state.visit;
+  for (int32_t i = 0; i < 2 * group->count; i++) {
+    Id id = group->at[i / 2];
+    Body *body = body_at(world, is_contacts ? contact_shape(world, contact_at(world, id), i % 2)->body
+                                            : joint_at(world, id)->def.mounts[i % 2].body);
+    REQUIRE(body->def.type != BODY_DYNAMIC || body->visit != mark);
+    body->visit = mark;
+  }
+  return NULL;
+}
+
+const char *world_audit(World *world) {
+  const State *state = &world->state;
+  const char *fault = NULL;
+  broad_settle(world);
+  for (Id id = state->all_bodies.first; id && !fault; id = body_at(world, id)->in_world.next)
+    fault = audit_body(world, id);
+  for (Id id = 1; id < state->contacts.count && !fault; id++)
+    fault = contact_at(world, id)->shapes[0] ? audit_contact(world, id) : NULL;
+  for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH && !fault; group++)
+    fault = audit_color(world, &state->contact_groups[group], true);
+  for (int i = 0; i < RIG_FAMILIES * JOINT_COLORS && !fault; i++) {
+    fault = audit_color(world, &state->joint_groups[i / JOINT_COLORS][GROUP_FIRST_COLOR + i % JOINT_COLORS], false);
+  }
+  if (fault) return fault;
+  REQUIRE(state->contact_map.used == pool_used(state->contacts) &&
+          state->meeting_map.used == pool_used(state->meetings));
+  return NULL;
+}

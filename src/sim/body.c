@@ -1,0 +1,144 @@
+#include "sim/sim.h"
+
+BodyDef body_def_default(void) {
+  return (BodyDef){.enabled = true, .mover = {.max_slope = 50 * PI_F / 180, .snap = -1, .push_force = -1}};
+}
+
+void body_place(World *world, Id body, Vec origin, Angle angle) {
+  BodyState *state = state_at(world, body);
+  state->origin = origin;
+  state->angle = angle;
+  state->rotation = rot_of(angle);
+  state->center = frame_apply(body_frame(world, body), state->local_center);
+  state->move = (Motion){0};
+  state->last_standing = (Motion){0};
+}
+
+Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool awake) {
+  State *state = &world->state;
+  Id id = pool_take(&world->memory, state->bodies);
+  if (id == state->states.count) {
+    array_resize(&world->memory, state->states, id + 1);
+    array_push(&world->memory, state->body_marks, 0);
+  }
+  *state_at(world, id) = (BodyState){.force.gravity = 1, .max_speed = metres(world, MAX_SPEED), .core = FLT_MAX};
+  if (id < state->footings.count) state->footings.at[id] = (Footing){0};
+  body_at(world, id)->def = *def;
+  list_append(&state->all_bodies, THREAD(state->bodies, in_world), id);
+  body_place(world, id, origin, angle);
+  if (awake || def->type == BODY_MOVER || !state->settings.sleep) body_activate(world, id);
+  return id;
+}
+
+void body_destroy(World *world, Id id) {
+  State *state = &world->state;
+  body_deactivate(world, id);
+  list_remove(&state->all_bodies, THREAD(state->bodies, in_world), id);
+  *body_at(world, id) = (Body){.def.type = BODY_STATIC};
+  pool_give(&world->memory, state->bodies, id);
+}
+
+static void stop_turning(World *world, Id id) {
+  const BodyDef *def = &body_at(world, id)->def;
+  if (def->type == BODY_MOVER || (def->upright && def->type == BODY_DYNAMIC))
+    state_at(world, id)->velocity.angular = SPIN_ZERO;
+}
+
+void body_set_def(World *world, Id id, const BodyDef *def) {
+  Body *body = body_at(world, id);
+  BodyDef old = body->def;
+  body->def.mover = def->mover;
+  if (def->type == old.type && def->enabled == old.enabled && def->upright == old.upright && def->bullet == old.bullet)
+    return;
+
+  body_disturb(world, id);
+  edit_begin(world, body->root);
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_unlink(world, edge_owner(edge));
+  body_deactivate(world, id);
+  body->def = *def;
+  if (def->type == BODY_STATIC) mass_clear(world, id);
+  if (def->type != old.type || def->upright != old.upright) stop_turning(world, id);
+  body_activate(world, id);
+  mass_changed(world, id);
+  edit_end(world, body->root);
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_relink(world, edge_owner(edge));
+  body_disturb(world, id);
+}
+
+void body_teleport(World *world, Id id, Vec origin, Angle angle) {
+  BodyState *state = state_at(world, id);
+  if (vec_is_zero(vec_sub(origin, state->origin)) && spin_size(angle_between(state->angle, angle)) == 0) return;
+  body_disturb(world, id);
+  if (body_at(world, id)->def.type == BODY_MOVER && vec_distance(origin, state->origin) > mover_snap(world, id))
+    *mover_footing(world, id) = (Footing){0};
+  body_place(world, id, origin, angle);
+  FOR_SHAPES_OF_BODY(shape, world, id) {
+    broad_unplace_shape(world, shape);
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
+  }
+}
+
+static Vec within(Vec v, float limit) { return vec_min(vec_max(v, vec_all(-limit)), vec_all(limit)); }
+
+static Spin spin_within(Spin spin, float limit) {
+  float *numbers = (float *)&spin;
+  for (int i = 0; i < SPIN_SIZE; i++) numbers[i] = clamp_to(numbers[i], -limit, limit);
+  return spin;
+}
+
+void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
+  BodyType type = body_at(world, id)->def.type;
+  if (type == BODY_STATIC) return;
+  BodyState *state = body_state(world, id);
+  const Settings *settings = &world->state.settings;
+  linear = within(linear, 1e18F);
+  angular = type == BODY_MOVER ? SPIN_ZERO
+                               : spin_within(angular, (float)(settings->substeps * PI / 2 / fmax(settings->dt, 1e-6)));
+  bool same_spin = spin_size(spin_add(angular, spin_scale(state->velocity.angular, -1))) == 0;
+  if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
+  body_wake(world, id);
+  state->velocity = (Motion){.linear = vec_limit(linear, metres(world, MAX_SPEED)), .angular = angular};
+  // Candidates take a body's spin from its last move, so a new spin needs new candidates.
+  if (!same_spin &&
+      spin_size(angular) * world->state.lookahead * state->reach > state->move.sweep + metres(world, SLOP))
+    broad_unplace_body(world, id);
+  broad_check_leash(world, id);
+}
+
+// Forces are summed in floats, and must stay finite however many there are.
+#define HUGE_FORCE 1e30F
+
+static bool takes_forces(const BodyDef *def) {
+  return def->enabled && (def->type == BODY_DYNAMIC || def->type == BODY_MOVER);
+}
+
+void body_apply_force(World *world, Id id, Vec force, Spin torque) {
+  if (!takes_forces(&body_at(world, id)->def) || (vec_is_zero(force) && spin_size(torque) == 0)) return;
+  body_wake(world, id);
+  BodyState *state = state_at(world, id);
+  state->force.linear = within(vec_add(state->force.linear, force), HUGE_FORCE);
+  state->force.angular = spin_within(spin_add(state->force.angular, torque), HUGE_FORCE);
+  state->velocity.still_for = 0;
+}
+
+void body_apply_impulse(World *world, Id id, Vec impulse, Spin angular) {
+  if (!takes_forces(&body_at(world, id)->def)) return;
+  const BodyState *state = body_state(world, id);
+  Vec linear = vec_along(state->velocity.linear, impulse, 1 / body_acting_mass(body_at(world, id)));
+  Spin turning = inertia_apply(state->inverse_inertia, state->rotation, spin_within(angular, HUGE_FORCE));
+  body_set_velocity(world, id, linear, spin_add(state->velocity.angular, turning));
+}
+
+Vec body_world_center(World *world, Id id) {
+  body_state(world, id);
+  return frame_apply(body_frame(world, id), body_at(world, id)->center_of_mass);
+}
+
+Pose body_pose_at(const BodyState *state, float fraction) {
+  Pose pose = {vec_along(state->center, state->move.linear, fraction - 1), state->rotation, state->angle};
+  if (fraction != 1 && spin_size(state->move.angular) != 0) {
+    pose.angle = angle_turned(state->angle, spin_scale(state->move.angular, fraction - 1));
+    pose.rotation = rot_of(pose.angle);
+  }
+  return pose;
+}

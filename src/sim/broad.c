@@ -1,0 +1,232 @@
+// A moving body is on a leash: a box for its centre, long in the direction that it is going. Its
+// shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
+#include "sim/sim.h"
+
+#define MAX_SLACK 0.1F   // metres that a leash allows in every direction
+#define SLACK_SHARE 0.3F // and at most this share of the body's extent
+#define STEPS_AHEAD 8.0F
+#define MAX_LEAD 3.0F // extents that it allows for steps after the next
+
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4 };
+
+static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
+  if (marks[id] & mark) return;
+  marks[id] |= mark;
+  array_push(&world->memory, *list, id);
+}
+
+void broad_mark_moved(World *world, Id shape) {
+  add_marked(world, &world->state.moved_shapes, world->state.shape_marks.at, shape, MARK_MOVED);
+}
+
+void broad_unplace_body(World *world, Id body) {
+  if (body_at(world, body)->def.type != BODY_STATIC)
+    add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
+}
+
+void broad_unplace_shape(World *world, Id id) {
+  const Shape *shape = shape_at(world, id);
+  if (shape->flags & SHAPE_STATIC) {
+    add_marked(world, &world->state.unplaced_shapes, world->state.shape_marks.at, id, MARK_UNPLACED);
+  } else {
+    broad_unplace_body(world, shape->body);
+  }
+}
+
+void broad_remove_shape(World *world, Id id) {
+  tree_remove(&world->forester,
+              shape_at(world, id)->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree, id);
+  broad_mark_moved(world, id); // which drops its candidates
+}
+
+void broad_check_leash(World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  float dt = world->state.lookahead;
+  float turn = max_of(spin_size(state->leash_turn),
+                      spin_size(spin_add(state->leash_turn, spin_scale(state->velocity.angular, dt))));
+  Box needed = box_grown(box_swept(box_at(state->center), vec_scale(state->velocity.linear, dt)),
+                         min_of(turn, 2) * state->reach);
+  // A leash set early for a query is set again, as it would have been without the query.
+  if ((world->state.body_marks.at[body] & MARK_PLACED) || !box_holds(state->leash, needed))
+    broad_unplace_body(world, body);
+}
+
+static Box loose_bounds(const World *world, const Shape *shape) {
+  Convex convex = shape_convex(world, shape);
+  Box bounds = convex_bounds(&convex);
+  float rounding = 4 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
+  return box_grown(bounds, metres(world, NEAR / 2) + rounding);
+}
+
+static void set_leash(World *world, Id body) {
+  BodyState *state = state_at(world, body);
+  float dt = world->state.lookahead;
+  Vec step = vec_scale(state->velocity.linear, dt);
+  float swing = spin_size(state->velocity.angular) * dt * state->reach, pace = vec_length(step) + swing;
+  float lead = MAX_LEAD * state->extent + metres(world, MAX_SLACK);
+  float steps = pace * (STEPS_AHEAD - 1) > lead ? 1 + lead / pace : STEPS_AHEAD;
+  float slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK)) +
+                min_of(swing * steps, 2 * state->reach);
+  Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);
+  state->leash = box_moved(freedom, state->center);
+  state->leash_turn = SPIN_ZERO;
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    Shape *shape = shape_at(world, id);
+    Box bounds = loose_bounds(world, shape);
+    shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
+  }
+}
+
+static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
+  (void)worker;
+  World *world = context;
+  for (int32_t i = begin; i < end; i++) set_leash(world, world->state.unplaced_bodies.at[i]);
+}
+
+static void place_shapes(World *world, Tree *tree, const Ids *shapes) {
+  Forester *forester = &world->forester;
+  int32_t newcomers = 0;
+  for (int32_t i = 0; i < shapes->count; i++) newcomers += !tree_has(tree, shapes->at[i]);
+  bool rebuilds =
+      newcomers > tree->count / 2 + REBUILD_FROM || tree->churn > CHURN_PER_ITEM * tree->count + REBUILD_FROM;
+  for (int32_t i = 0; i < shapes->count; i++) {
+    Id id = shapes->at[i];
+    Box box = shape_at(world, id)->box;
+    if (rebuilds && !tree_has(tree, id)) {
+      array_push(&world->memory, forester->items, (TreeItem){box_middle(box), id, box});
+    } else {
+      tree_place(forester, tree, id, box);
+    }
+    broad_mark_moved(world, id);
+  }
+  if (rebuilds) tree_rebuild(forester, tree);
+}
+
+static void settle_fixed(World *world) {
+  Ids *shapes = &world->state.unplaced_shapes;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < shapes->count; i++) {
+    Id id = shapes->at[i];
+    Shape *shape = shape_at(world, id);
+    world->state.shape_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
+    if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
+    shape->box = loose_bounds(world, shape);
+    shapes->at[kept++] = id;
+  }
+  shapes->count = kept;
+  place_shapes(world, &world->state.fixed_tree, shapes);
+  shapes->count = 0;
+}
+
+static void settle_moving(World *world) {
+  State *state = &world->state;
+  Ids *bodies = &state->unplaced_bodies, *shapes = &world->scratch.placing;
+  int32_t kept = 0;
+  shapes->count = 0;
+  for (int32_t i = 0; i < bodies->count; i++) {
+    Id id = bodies->at[i];
+    const Body *body = body_at(world, id);
+    state->body_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
+    if (body->def.type == BODY_STATIC || !body->def.enabled) continue;
+    if (body->mass_is_stale) mass_refresh(world, id);
+    add_marked(world, &state->placed_bodies, state->body_marks.at, id, MARK_PLACED);
+    bodies->at[kept++] = id;
+    for (Id shape = body->shapes.first; shape;
+         shape = shape == body->shapes.last ? 0 : shape_at(world, shape)->in_body.next)
+      array_push(&world->memory, *shapes, shape);
+  }
+  world_share(world, set_leashes, world, kept, PLACE_GRAIN);
+  bodies->count = 0;
+  place_shapes(world, &state->moving_tree, shapes);
+}
+
+void broad_settle(World *world) {
+  if (world->state.unplaced_shapes.count) settle_fixed(world);
+  if (world->state.unplaced_bodies.count) settle_moving(world);
+}
+
+static bool share_group(const World *world, const Shape *a, const Shape *b) {
+  return a->group && a->group == b->group &&
+         blob_equal(&world->state.heap, part_at(world, a->part)->def.traits.group,
+                    part_at(world, b->part)->def.traits.group);
+}
+
+static bool ignores(const World *world, const Shape *a, const Shape *b) {
+  return (a->flags & SHAPE_IGNORES) && part_is_ignored(world, part_at(world, a->part)->def.traits.ignore, b->part);
+}
+
+bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
+  if (a->body == b->body || !(a->collides_with & b->layers) || !(b->collides_with & a->layers)) return false;
+  if ((a->flags & b->flags & (SHAPE_STATIC | SHAPE_ENABLED)) != SHAPE_ENABLED) return false;
+  if (share_group(world, a, b) || ignores(world, a, b) || ignores(world, b, a)) return false;
+  return !world->state.all_joints.first || !joints_forbid_contact(world, a->body, b->body);
+}
+
+static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
+  const State *state = &world->state;
+  const Shape *shape = shape_at(world, id);
+  if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) return;
+  own->nearby.count = 0;
+  world_collect(world, &state->moving_tree, shape->box, &own->nearby);
+  if (!(shape->flags & SHAPE_STATIC)) world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
+
+  // Of two shapes that both moved, the one with the lower id finds the pair.
+  int32_t count = 0;
+  for (int32_t i = 0; i < own->nearby.count; i++) {
+    Id other = own->nearby.at[i];
+    own->nearby.at[count] = other;
+    count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
+  }
+  for (int32_t i = 0; i < count; i++) {
+    Id other_id = own->nearby.at[i];
+    const Shape *other = shape_at(world, other_id);
+    if (!shapes_may_meet(world, shape, other) ||
+        (shape->contacts && other->contacts && contact_between(world, id, other_id)))
+      continue;
+    worker_push(world, own->pairs, candidate_of(world, id, other_id));
+  }
+}
+
+static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
+  World *world = context;
+  for (int32_t i = begin; i < end; i++)
+    find_pairs_of(world, world->state.moved_shapes.at[i], &world->scratch.workers[worker]);
+}
+
+void broad_find_pairs(World *world) {
+  Candidates *candidates = &world->state.candidates;
+  world_share(world, find_pairs, world, world->state.moved_shapes.count, SEARCH_GRAIN);
+  // Their order depends on the threads, but nothing depends on their order.
+  for (int worker = 0; worker < world->workers; worker++) {
+    Candidates *pairs = &world->scratch.workers[worker].pairs;
+    int32_t start = candidates->count;
+    if (pairs->count == 0) continue;
+    array_resize(&world->memory, *candidates, (int64_t)start + pairs->count);
+    memcpy(candidates->at + start, pairs->at, (size_t)pairs->count * sizeof(Candidate));
+    pairs->count = 0;
+  }
+}
+
+static void clear_marks(Ids *list, uint8_t *marks, uint8_t mark) {
+  for (int32_t i = 0; i < list->count; i++) marks[list->at[i]] &= (uint8_t)~mark;
+  list->count = 0;
+}
+
+void broad_clear_marks(World *world) {
+  clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
+  clear_marks(&world->state.placed_bodies, world->state.body_marks.at, MARK_PLACED);
+}
+
+void broad_collect(World *world, Box box, Ids *found) {
+  found->count = 0;
+  array_reserve(&world->memory, *found, 1);
+  world_collect(world, &world->state.fixed_tree, box, found);
+  world_collect(world, &world->state.moving_tree, box, found);
+  if (world->worker_failed) memory_fail(&world->memory);
+  // In order of id, since the order of a tree depends on when it was brought up to date.
+  Ranking *order = &world->scratch.ranking;
+  array_resize(&world->memory, *order, found->count);
+  for (int32_t i = 0; i < found->count; i++) order->at[i] = (Ranked){(uint64_t)found->at[i], found->at[i]};
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < found->count; i++) found->at[i] = order->at[i].id;
+}

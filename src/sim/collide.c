@@ -1,0 +1,138 @@
+#include "sim/sim.h"
+
+#define SEAM_WIDTH 0.002F // metres: surfaces this near each other count as one
+#define LANDS_FROM 0.5F   // the cosine of the steepest landing on a one-way part
+#define STAYS_UNTIL 0.1F  // and of the steepest that it goes on holding
+
+enum { MAX_NEIGHBOURS = 64 };
+
+// The shapes that continue the surface of `piece`, as far as `other` can tell.
+typedef struct {
+  Neighbours base;
+  const World *world;
+  const Shape *piece, *other;
+  Frame frame; // where the piece is being tried, which in a sweep is not where it is
+} Surface;
+
+static bool continues(const Surface *surface, const Shape *shape) {
+  const Shape *piece = surface->piece;
+  if (shape == piece || (shape->flags & SHAPE_SENSOR) || (shape->flags & ~piece->flags & SHAPE_ONE_WAY)) return false;
+  if (piece->flags & (SHAPE_DYNAMIC | SHAPE_MOVER) ? shape->part != piece->part
+                                                   : !(piece->flags & SHAPE_STATIC) && shape->body != piece->body)
+    return false;
+  return shapes_may_meet(surface->world, shape, surface->other);
+}
+
+static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
+  const Surface *surface = (const Surface *)neighbours;
+  const World *world = surface->world;
+  const Tree *tree = surface->piece->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
+  if (!(surface->piece->flags & SHAPE_STATIC)) {
+    Frame present = body_frame(world, surface->piece->body);
+    point = frame_apply(present, frame_undo(surface->frame, point));
+    normal = rot_apply(present.rotation, rot_undo(surface->frame.rotation, normal));
+  }
+  Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
+  int32_t count =
+      tree->root ? world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby))
+                 : 0;
+  if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface
+  for (int32_t i = 0; i < count; i++) {
+    const Shape *shape = shape_at(world, nearby[i]);
+    if (!continues(surface, shape)) continue;
+    Convex convex = shape_convex(world, shape);
+    // The leeway is an angle, so that a long neighbour that is flush does not count by rounding.
+    float leeway = 0.1F * neighbours->tolerance + 1e-4F * shape->hull.outer;
+    if (convex_extent(&convex, point, normal) > leeway &&
+        convex_gap_to_point(&convex, point).distance <= neighbours->tolerance)
+      return true;
+  }
+  return false;
+}
+
+// With no pose, the shape is where its body is.
+static Party party_of(const World *world, const Shape *shape, const Shape *other, const Pose *pose, Surface *surface) {
+  const BodyState *state = state_at(world, shape->body);
+  Party party = {shape_convex(world, shape), shape->body, state->local_center, state->angle, NULL};
+  if (pose && !(shape->flags & SHAPE_STATIC)) {
+    party.convex.frame = pose_frame(*pose, state->local_center);
+    party.angle = pose->angle;
+  }
+  if (shape->flags & SHAPE_SEAMS) {
+    float rounding = 4 * FLT_EPSILON * vec_largest(vec_abs(state_at(world, other->body)->center));
+    *surface =
+        (Surface){{surface_hides, metres(world, SEAM_WIDTH) + rounding}, world, shape, other, party.convex.frame};
+    party.neighbours = &surface->base;
+  }
+  return party;
+}
+
+Gap shapes_gap(const World *world, const Shape *a, const Shape *b) {
+  Convex first = shape_convex(world, a), second = shape_convex(world, b);
+  return convex_gap(&first, &second);
+}
+
+// The cosine between a one-way shape's solid side and a normal that points out of it.
+static float one_way_lean(const World *world, const Shape *shape, Vec normal) {
+  if (!(shape->flags & SHAPE_ONE_WAY)) return 1;
+  const Part *part = part_at(world, shape->part);
+  Vec side = rot_apply(rot_of(part->placed.angle), vec_div(part->def.traits.one_way.direction, part->placed.scale));
+  return vec_dot(vec_unit(rot_apply(state_at(world, shape->body)->rotation, side)), normal);
+}
+
+static float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
+  return min_of(one_way_lean(world, a, normal), one_way_lean(world, b, vec_neg(normal)));
+}
+
+bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal) {
+  return pair_lean(world, a, b, normal) > LANDS_FROM;
+}
+
+static Pose present_pose(const World *world, Id body) { return body_pose_at(state_at(world, body), 1); }
+
+// The manifold's normal from the contact's first shape to its second, and its least gap.
+static Gap manifold_gap(const Manifold *manifold, Pose first, Pose second) {
+  bool flipped = manifold->flags & MANIFOLD_FLIPPED;
+  Touch touch = manifold_read(manifold, flipped ? second : first, flipped ? first : second);
+  Gap gap = {.distance = FLT_MAX, .normal = flipped ? vec_neg(touch.normal) : touch.normal};
+  for (int i = 0; i < touch.count; i++) gap.distance = min_of(gap.distance, touch.points[i].gap);
+  return gap;
+}
+
+// A pair that has begun to pass goes on passing until it is clear.
+static bool passes(const World *world, const Shape *a, const Shape *b, Gap gap, uint32_t flags) {
+  if (flags & MANIFOLD_PASSING && gap.distance < -metres(world, SLOP / 2)) return true;
+  if (flags & MANIFOLD_TOUCHING) return pair_lean(world, a, b, gap.normal) <= STAYS_UNTIL;
+  float closing = vec_dot(gap.normal, vec_sub(state_at(world, a->body)->velocity.linear,
+                                              state_at(world, b->body)->velocity.linear)) *
+                  world->dt;
+  bool is_leaving = closing < -metres(world, SLOP / 5) && gap.distance < 0;
+  return !one_way_allows(world, a, b, gap.normal) || is_leaving || -gap.distance > metres(world, NEAR) + closing;
+}
+
+void contact_collide(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  Manifold *manifold = &contact->manifold;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  Surface surfaces[2];
+  Party first = party_of(world, a, b, NULL, &surfaces[0]), second = party_of(world, b, a, NULL, &surfaces[1]);
+  manifold_make(manifold, &first, &second, world->state.settings.meter, false);
+  if (!((a->flags | b->flags) & SHAPE_ONE_WAY) || (manifold->flags & MANIFOLD_EMPTY)) return;
+  bool is_passing = passes(
+      world, a, b, manifold_gap(manifold, present_pose(world, a->body), present_pose(world, b->body)), manifold->flags);
+  manifold->flags = (manifold->flags & ~(uint32_t)MANIFOLD_PASSING) | (is_passing ? MANIFOLD_PASSING : 0);
+  manifold_expire(manifold);
+}
+
+bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold,
+                   Gap *gap) {
+  Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
+  Surface surfaces[2];
+  Party first = party_of(world, a, b, &poses[0], &surfaces[0]), second = party_of(world, b, a, &poses[1], &surfaces[1]);
+  manifold_make(manifold, &first, &second, world->state.settings.meter, true);
+  if (manifold->flags & MANIFOLD_EMPTY) return false;
+  Gap found = manifold_gap(manifold, poses[0], poses[1]);
+  gap->distance = found.distance;
+  gap->normal = found.normal;
+  return true;
+}

@@ -1,0 +1,203 @@
+#include "sim/sim.h"
+
+// `part`'s place as a child of `parent`, which is where it stands in the world.
+static Placement placement_under(const World *world, Id part, Id parent) {
+  Vec outer_scale = part_at(world, parent)->placed.scale;
+  Angle turn = angle_compose(angle_inverse(part_world_angle(world, parent)), part_world_angle(world, part));
+  if (spin_size(angle_between(ANGLE_ZERO, turn)) < 1e-6F) turn = ANGLE_ZERO;
+  return (Placement){part_to_local(world, parent, part_to_world(world, part, vec_all(0))),
+                     vec_div(part_at(world, part)->placed.scale, outer_scale), angle_mirrored(turn, outer_scale)};
+}
+
+static void change_body(World *world, Id id, Id body) {
+  Part *part = part_at(world, id);
+  Body *from = body_at(world, part->body), *to = body_at(world, body);
+  Id shape = part->first_shape;
+  for (int i = 0; i < part->shape_count; i++) {
+    Id next = shape_at(world, shape)->in_body.next;
+    list_remove(&from->shapes, THREAD(world->state.shapes, in_body), shape);
+    list_append(&to->shapes, THREAD(world->state.shapes, in_body), shape);
+    shape_at(world, shape)->body = body;
+    shape = next;
+  }
+  from->part_count--;
+  to->part_count++;
+  part->body = body;
+}
+
+// Moves a part and all under it into `body`, under `parent` or as its root, leaving it where it is.
+static void transplant(World *world, Id id, Id body, Id parent) {
+  Part *part = part_at(world, id);
+  Id old_body = part->body, old_parent = part->parent;
+  Placement local =
+      parent ? placement_under(world, id, parent) : (Placement){.scale = part->placed.scale, .angle = ANGLE_ZERO};
+  body_disturb(world, old_body);
+  body_wake(world, body);
+  edit_begin(world, id);
+  part_keep_traits(world, id);
+
+  Thread siblings = THREAD(world->state.parts, siblings);
+  if (old_parent) list_remove(&part_at(world, old_parent)->children, siblings, id);
+  part->siblings = (Links){0};
+  part->parent = parent;
+  part->def.local = local;
+  if (parent) {
+    list_append(&part_at(world, parent)->children, siblings, id);
+  } else {
+    body_at(world, body)->root = id;
+  }
+  FOR_PARTS_UNDER(under, world, id) change_body(world, under, body);
+  part_reshape_tree(world, id);
+  joints_follow_parts(world, old_body);
+  mass_changed(world, body);
+  if (old_parent) {
+    mass_changed(world, old_body);
+  } else {
+    body_destroy(world, old_body);
+  }
+  edit_end(world, id);
+}
+
+// The new body has no mass yet, so it takes the velocity of its origin; weighing it does the rest.
+void part_detach(World *world, Id id) {
+  Id old = part_at(world, id)->body;
+  const BodyState from = *state_at(world, old);
+  BodyDef def = body_def_default();
+  def.enabled = body_at(world, old)->def.enabled;
+  def.bullet = body_at(world, old)->def.bullet;
+  Id body = body_create(world, &def, part_to_world(world, id, vec_all(0)), part_world_angle(world, id), true);
+  BodyState *state = state_at(world, body);
+  state->velocity = (Motion){.linear = motion_at(&from.velocity, vec_sub(state->origin, from.center)),
+                             .angular = from.velocity.angular};
+  state->drag = from.drag;
+  state->angular_drag = from.angular_drag;
+  state->max_speed = from.max_speed;
+  state->force.gravity = from.force.gravity;
+  transplant(world, id, body, 0);
+}
+
+static int tree_height(const World *world, Id id) {
+  int below = 0;
+  for (Id child = part_at(world, id)->children.first; child; child = part_at(world, child)->siblings.next)
+    below = max_int(below, tree_height(world, child));
+  return below + 1;
+}
+
+const char *part_check_attach(World *world, Id host, Id guest) {
+  const Body *host_body = body_at(world, part_at(world, host)->body),
+             *guest_body = body_at(world, part_at(world, guest)->body);
+  if (host_body == guest_body) return "is the body that it would be attached to";
+  if (host_body->part_count + guest_body->part_count > MAX_PARTS_IN_BODY)
+    return "would pass the limit of 65536 parts in a body";
+  if (part_depth(world, host) + tree_height(world, guest) > MAX_NESTING)
+    return "would pass the limit of 128 nested parts";
+  PartDef def = part_at(world, guest)->def;
+  def.local = placement_under(world, guest, host);
+  return part_check_tree(world, guest, &def, &part_at(world, host)->placed);
+}
+
+typedef struct {
+  Vec center, linear;
+  Spin angular; // about the centre
+} Momentum;
+
+static Momentum momentum_of(World *world, Id id) {
+  Vec center = body_world_center(world, id);
+  const BodyState *state = state_at(world, id);
+  const Body *body = body_at(world, id);
+  return (Momentum){center, vec_scale(state->velocity.linear, body->mass),
+                    inertia_apply(body->inertia, state->rotation, state->velocity.angular)};
+}
+
+void part_attach(World *world, Id host, Id guest) {
+  Id id = part_at(world, host)->body;
+  Momentum before[2] = {momentum_of(world, id), momentum_of(world, part_at(world, guest)->body)};
+  transplant(world, guest, id, host);
+
+  const BodyState *state = body_state(world, id);
+  const Body *body = body_at(world, id);
+  if (body->mass == 0 || body->def.type == BODY_STATIC || body->def.type == BODY_KINEMATIC) return;
+  Spin angular = SPIN_ZERO;
+  for (int i = 0; i < 2; i++)
+    angular = spin_add(
+        angular, spin_add(before[i].angular, vec_cross(vec_sub(before[i].center, state->center), before[i].linear)));
+  body_set_velocity(world, id, vec_scale(vec_add(before[0].linear, before[1].linear), 1 / body->mass),
+                    body->def.upright ? state->velocity.angular
+                                      : inertia_apply(state->inverse_inertia, state->rotation, angular));
+}
+
+// A union-find forest over part ids. 0 is a part that is in no cluster yet.
+static Id cluster_of(Id *clusters, Id part) {
+  while (clusters[part] != part) part = clusters[part] = clusters[clusters[part]];
+  return part;
+}
+
+// Sorted along one axis, a shape need only be tried against the next few.
+static void join_touching(World *world, Id body, Id *clusters) {
+  Ranking *order = &world->scratch.ranking;
+  float margin = metres(world, SLOP);
+  order->count = 0;
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    const Shape *shape = shape_at(world, id);
+    if (shape->flags & (SHAPE_HIDDEN | SHAPE_SENSOR)) continue;
+    Convex convex = shape_convex(world, shape);
+    array_push(&world->memory, *order, (Ranked){float_rank(convex_bounds(&convex).min.x), id});
+    clusters[shape->part] = shape->part;
+  }
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < order->count; i++) {
+    const Shape *a = shape_at(world, order->at[i].id);
+    Convex convex = shape_convex(world, a);
+    uint32_t end = float_rank(convex_bounds(&convex).max.x + margin);
+    for (int32_t j = i + 1; j < order->count && order->at[j].key <= end; j++) {
+      const Shape *b = shape_at(world, order->at[j].id);
+      Id first = cluster_of(clusters, a->part), second = cluster_of(clusters, b->part);
+      if (first != second && shapes_gap(world, a, b).distance <= margin) clusters[second] = first;
+    }
+  }
+}
+
+// A part that touches nothing by nature goes with the first solid part under it, or else with its parent.
+static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
+  for (int32_t i = 0; i < parts->count; i++) {
+    Id part = parts->at[i];
+    if (clusters[part]) clusters[part] = cluster_of(clusters, part);
+  }
+  for (int32_t i = 0; i < parts->count; i++) {
+    Id cluster = clusters[parts->at[i]];
+    for (Id above = part_at(world, parts->at[i])->parent; cluster && above && !clusters[above];
+         above = part_at(world, above)->parent)
+      clusters[above] = cluster;
+  }
+  for (int32_t i = 1; i < parts->count; i++) {
+    if (!clusters[parts->at[i]]) clusters[parts->at[i]] = clusters[part_at(world, parts->at[i])->parent];
+  }
+}
+
+void body_split(World *world, Id body) {
+  Scratch *scratch = &world->scratch;
+  Ids *parts = &scratch->batch, *roots = &scratch->targets;
+  int32_t slots = world->state.parts.count;
+  array_resize(&world->memory, scratch->clusters, 2 * (int64_t)slots);
+  Id *clusters = scratch->clusters.at, *homes = clusters + slots, root = body_at(world, body)->root;
+  parts->count = roots->count = 0;
+  FOR_PARTS_UNDER(part, world, root) {
+    array_push(&world->memory, *parts, part);
+    clusters[part] = homes[part] = 0;
+  }
+  join_touching(world, body, clusters);
+  assign_clusters(world, parts, clusters);
+
+  homes[clusters[root]] = root;
+  array_push(&world->memory, *roots, root);
+  for (int32_t i = 1; i < parts->count; i++) {
+    Id part = parts->at[i], *home = &homes[clusters[part]];
+    if (clusters[part] == clusters[part_at(world, part)->parent]) continue;
+    if (!*home) {
+      part_detach(world, part);
+      array_push(&world->memory, *roots, *home = part);
+    } else if (part_at(world, *home)->body != part_at(world, part)->body) {
+      transplant(world, part, part_at(world, *home)->body, *home);
+    }
+  }
+}

@@ -1,0 +1,166 @@
+#include "sim/sim.h"
+
+// The last colours are solved last, and so hold best. They are kept for contacts with what cannot move.
+enum { FIXED_ONLY_COLORS = 3 };
+
+int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highest) {
+  uint32_t open = allowed & ~(used_a ? *used_a : 0) & ~(used_b ? *used_b : 0);
+  if (!open) return -1;
+  int color = highest ? 31 - __builtin_clz(open) : __builtin_ctz(open);
+  if (used_a) *used_a |= 1U << color;
+  if (used_b) *used_b |= 1U << color;
+  return color;
+}
+
+static uint32_t *colors_of(World *world, const Shape *shape) {
+  return shape->flags & SHAPE_DYNAMIC ? &body_at(world, shape->body)->contact_colors : NULL;
+}
+
+static int choose_group(World *world, const Contact *contact) {
+  if (contact_is(contact, CONTACT_WATCH)) return GROUP_WATCH;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (!state_at(world, a->body)->slot && !state_at(world, b->body)->slot) return GROUP_NONE;
+  bool both_move = a->flags & b->flags & SHAPE_DYNAMIC;
+  uint32_t allowed = (1U << (both_move ? CONTACT_COLORS - FIXED_ONLY_COLORS : CONTACT_COLORS)) - 1;
+  return GROUP_FIRST_COLOR + color_take(colors_of(world, a), colors_of(world, b), allowed, !both_move);
+}
+
+void contact_link(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  if (contact_group(contact) != GROUP_NONE) return;
+  int group = choose_group(world, contact);
+  if (group == GROUP_NONE) return;
+  Ids *list = &world->state.contact_groups[group];
+  contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
+  contact->index = list->count;
+  array_push(&world->memory, *list, id);
+  world->state.disorder++;
+}
+
+void contact_unlink(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  int group = contact_group(contact);
+  if (group == GROUP_NONE) return;
+  contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
+  contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
+  if (group < GROUP_FIRST_COLOR || group == GROUP_WATCH) return;
+  body_at(world, contact->manifold.body_a)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
+  body_at(world, contact->manifold.body_b)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
+}
+
+void contact_set_material(Contact *contact, float friction, float restitution, float surface_speed) {
+  Manifold *manifold = &contact->manifold;
+  manifold->friction = friction;
+  manifold->surface_speed = surface_speed;
+  contact->restitution = restitution;
+  manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
+  manifold->flags |=
+      (restitution > 0 ? MANIFOLD_BOUNCY : 0) | (surface_speed != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
+}
+
+void contact_mix_materials(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (!((a->flags | b->flags) & SHAPE_SPECIAL_SURFACE)) {
+    contact->manifold.rolling = contact->manifold.rolling_impulse = 0;
+    contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), 0);
+    return;
+  }
+  float speed = 0, rolling = 0, radius = 0;
+  for (int side = 0; side < 2; side++) {
+    const Shape *shape = side ? b : a;
+    const Part *part = part_at(world, shape->part);
+    speed += belt_speed(part->def.traits.surface_speed, part->placed.scale, world->state.settings.up);
+    rolling = max_of(rolling, part->def.traits.rolling);
+    if (shape->flags & SHAPE_DYNAMIC)
+      radius = max_of(radius, shape->hull.radius > 0 ? shape->hull.radius : shape->hull.inner);
+  }
+  contact->manifold.rolling = rolling * radius;
+  if (rolling == 0) contact->manifold.rolling_impulse = 0;
+  contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), speed);
+}
+
+static void count_thin(World *world, const Contact *contact, int change) {
+  if (!contact_is(contact, CONTACT_THIN)) return;
+  Id body = contact_shape(world, contact, contact_shape(world, contact, 0)->flags & SHAPE_STATIC ? 1 : 0)->body;
+  body_at(world, body)->thin_contacts += change;
+  mass_set_core(world, body);
+}
+
+static bool is_thin_wall(const Shape *wall, const Shape *other) {
+  return (wall->flags & SHAPE_STATIC) && wall->hull.inner < other->hull.inner / 2;
+}
+
+// Sets all that follows from what the two shapes are.
+static void take_up(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  Manifold *manifold = &contact->manifold;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  bool is_watched = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
+  manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_PAIR |
+                     ((a->flags | b->flags) & SHAPE_ONE_WAY ? MANIFOLD_PASSING : 0);
+  manifold->flags |= MANIFOLD_EMPTY | (is_watched                                 ? CONTACT_WATCH
+                                       : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
+                                                                                  : 0);
+  manifold->body_a = flipped ? b->body : a->body;
+  manifold->body_b = flipped ? a->body : b->body;
+  manifold_expire(manifold);
+  contact_mix_materials(world, id);
+  count_thin(world, contact, 1);
+  contact_link(world, id);
+}
+
+Id contact_create(World *world, Id shape_a, Id shape_b) {
+  State *state = &world->state;
+  if (pool_used(state->contacts) >= MAX_CONTACTS) {
+    world->is_overcrowded = true;
+    return 0;
+  }
+  Id id = pool_take(&world->memory, state->contacts);
+  Contact *contact = contact_at(world, id);
+  contact->shapes[0] = min_int(shape_a, shape_b);
+  contact->shapes[1] = max_int(shape_a, shape_b);
+  for (int side = 0; side < 2; side++)
+    edges_push(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
+  map_add(&world->memory, &state->contact_map, pair_key(shape_a, shape_b), id);
+  take_up(world, id);
+  return id;
+}
+
+void contact_suspend(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  if (contact_is(contact, CONTACT_SUSPENDED)) return;
+  if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, -1);
+  count_thin(world, contact, -1);
+  contact_unlink(world, id);
+  contact->manifold.flags |= CONTACT_SUSPENDED;
+}
+
+void contact_resume(World *world, Id id) {
+  Contact *contact = contact_at(world, id);
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (!shapes_may_meet(world, a, b)) {
+    contact_destroy(world, id);
+    return;
+  }
+  take_up(world, id);
+  if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, 1);
+}
+
+void contact_destroy(World *world, Id id) {
+  State *state = &world->state;
+  Contact *contact = contact_at(world, id);
+  contact_suspend(world, id);
+  for (int side = 0; side < 2; side++)
+    edges_remove(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
+  map_remove(&state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]));
+  contact->shapes[0] = contact->shapes[1] = 0;
+  contact->manifold.flags = 0;
+  pool_give(&world->memory, state->contacts, id);
+}
+
+void contact_demote(World *world, Id id) {
+  const Contact *contact = contact_at(world, id);
+  array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
+  contact_destroy(world, id);
+}

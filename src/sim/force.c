@@ -1,0 +1,164 @@
+#include <stdatomic.h>
+
+#include "sim/sim.h"
+
+#define LARGEST_FORCE 1e30 // so that sums of them stay finite as floats
+
+enum { FIELD_GRAIN = 8 * TILE_SIZE };
+
+static bool takes_force(World *world, const Hook *hook, Id id, bool asleep_too) {
+  const Body *body = body_at(world, id);
+  if (!body->def.enabled || (body->def.type != BODY_DYNAMIC && body->def.type != BODY_MOVER)) return false;
+  if (!asleep_too && !body_is_active(world, id)) return false;
+  body_state(world, id);
+  return hook->layers[0] & body->layers;
+}
+
+static uint32_t mark_bodies_in(World *world, Id region, Ids *bodies) {
+  uint32_t mark = ++world->state.visit;
+  Ids *nearby = &world->scratch.batch;
+  broad_settle(world);
+  FOR_PARTS_UNDER(part, world, region) {
+    FOR_SHAPES_OF_PART(id, world, part) {
+      const Shape *shape = shape_at(world, id);
+      if (!(shape->flags & SHAPE_ENABLED)) continue;
+      broad_collect(world, shape->box, nearby);
+      for (int32_t i = 0; i < nearby->count; i++) {
+        const Shape *other = shape_at(world, nearby->at[i]);
+        Body *body = body_at(world, other->body);
+        if (body->visit == mark || other->body == shape->body || other->flags & (SHAPE_STATIC | SHAPE_HIDDEN)) continue;
+        if (shapes_gap(world, shape, other).distance >= 0) continue;
+        body->visit = mark;
+        array_push(&world->memory, *bodies, other->body);
+      }
+    }
+  }
+  return mark;
+}
+
+static void list_named_bodies(World *world, const Hook *hook, uint32_t inside, Ids *bodies) {
+  uint32_t listed = ++world->state.visit;
+  const Ref *refs = blob_data(&world->state.heap, hook->bodies);
+  bodies->count = 0;
+  for (size_t i = 0; i < (size_t)hook->bodies.size / sizeof(Ref); i++) {
+    if (!part_is_live(world, refs[i]) || part_at(world, refs[i].id)->parent) continue;
+    Id id = part_at(world, refs[i].id)->body;
+    Body *body = body_at(world, id);
+    if (hook->region.id ? body->visit != inside : body->visit == listed) continue;
+    body->visit = listed;
+    array_push(&world->memory, *bodies, id);
+  }
+}
+
+static void append_ids(World *world, Ids *to, const Id *from, int32_t count) {
+  array_resize(&world->memory, *to, to->count + count);
+  if (count) memcpy(to->at + to->count - count, from, (size_t)count * sizeof(Id));
+}
+
+void force_list_targets(World *world, Id id, bool wake) {
+  const State *state = &world->state;
+  const Hook *hook = hook_at(world, id);
+  Ids *bodies = &world->scratch.targets;
+  bodies->count = 0;
+  if (hook->region.id && !part_is_live(world, hook->region)) return;
+  uint32_t inside = hook->region.id ? mark_bodies_in(world, hook->region.id, bodies) : 0;
+  if (hook->has_bodies) {
+    list_named_bodies(world, hook, inside, bodies);
+  } else if (!hook->region.id && wake) {
+    for (Id body = state->all_bodies.first; body; body = body_at(world, body)->in_world.next)
+      array_push(&world->memory, *bodies, body);
+  } else if (!hook->region.id) {
+    append_ids(world, bodies, state->awake.at + 1, state->awake.count - 1);
+    append_ids(world, bodies, state->movers.at, state->movers.count);
+    broad_settle(world); // which weighs those that have changed
+    if (hook->layers[0] == ALL_LAYERS && state->awake_kinematics == 0) return;
+  }
+  int32_t kept = 0;
+  for (int32_t i = 0; i < bodies->count; i++) {
+    Id body = bodies->at[i];
+    if (!takes_force(world, hook, body, wake)) continue;
+    bodies->at[kept++] = body;
+    if (!wake) continue;
+    body_wake(world, body);
+    state_at(world, body)->velocity.still_for = 0;
+  }
+  bodies->count = kept;
+}
+
+static inline bool add_standing(BodyState *state, uint64_t maker, const double force[FORCE_SIZE]) {
+  double size = 0;
+  for (int i = 0; i < FORCE_SIZE; i++) size += fabs(force[i]);
+  if (!(size <= DBL_MAX)) return false;
+  double share = size > LARGEST_FORCE ? LARGEST_FORCE / size : 1;
+  float *sum = (float *)&state->standing;
+  for (int i = 0; i < FORCE_SIZE; i++) sum[i] += (float)(force[i] * share);
+  state->standing.makers += (uint32_t)(maker * 0x9E3779B97F4A7C15U >> 32);
+  return true;
+}
+
+bool force_add(World *world, Id body, uint64_t maker, const double force[FORCE_SIZE]) {
+  world->has_standing_forces = true;
+  return !body_is_active(world, body) || add_standing(state_at(world, body), maker, force);
+}
+
+typedef struct {
+  World *world;
+  const Id *bodies;
+  uint64_t maker;
+  const int32_t *outputs;
+  _Atomic int32_t first_bad; // an index among the targets
+} FieldRun;
+
+static size_t input_offset(int input) {
+  if (input < INPUT_VELOCITY) return offsetof(BodyState, center) + sizeof(float) * (size_t)(input - INPUT_CENTER);
+  if (input < INPUT_MASS) return offsetof(BodyState, velocity) + sizeof(float) * (size_t)(input - INPUT_VELOCITY);
+  if (input == INPUT_MASS) return offsetof(BodyState, mass);
+  if (input < INPUT_SPIN) return offsetof(BodyState, angle) + sizeof(float) * (size_t)(input - INPUT_ANGLE);
+  return offsetof(BodyState, velocity.angular) + sizeof(float) * (size_t)(input - INPUT_SPIN);
+}
+
+static void run_tile(FieldRun *run, Tile *tiles, int32_t first, int count) {
+  World *world = run->world;
+  const Term *terms = world->scratch.terms.at;
+  const Id *bodies = run->bodies + first;
+  BodyState *states = world->state.states.at;
+  for (int32_t term = 0; term < world->scratch.terms.count; term++) {
+    if (terms[term].op != OP_INPUT) continue;
+    const char *column = (const char *)states + input_offset(terms[term].operands[0]);
+    for (int i = 0; i < count; i++)
+      tiles[term].at[i] = *(const float *)(column + (size_t)bodies[i] * sizeof(BodyState));
+  }
+  world->kernels->formula(terms, world->scratch.terms.count, tiles);
+  for (int i = 0; i < count; i++) {
+    double force[FORCE_SIZE];
+    for (int k = 0; k < FORCE_SIZE; k++) force[k] = tiles[run->outputs[k]].at[i];
+    if (add_standing(&states[bodies[i]], run->maker, force)) continue;
+    int32_t known = run->first_bad;
+    while (first + i < known && !atomic_compare_exchange_weak(&run->first_bad, &known, first + i)) continue;
+  }
+}
+
+static void run_tiles(void *context, int32_t begin, int32_t end, int worker) {
+  FieldRun *run = context;
+  Scratch *scratch = &run->world->scratch;
+  for (int32_t first = begin; first < end; first += TILE_SIZE) {
+    run_tile(run, scratch->tiles.at + (ptrdiff_t)worker * scratch->terms.count, first, min_int(TILE_SIZE, end - first));
+  }
+}
+
+Id field_run(World *world, const Ids *bodies, uint64_t maker, const int32_t outputs[FORCE_SIZE]) {
+  Scratch *scratch = &world->scratch;
+  uint64_t float_mode = cpu_enter_float_mode();
+  world->has_standing_forces = true;
+  world_begin_shift(world, bodies->count);
+  array_resize(&world->memory, scratch->tiles, (int64_t)scratch->terms.count * world->workers);
+  for (int32_t tile = 0; tile < scratch->tiles.count; tile++) {
+    const Term *term = &scratch->terms.at[tile % scratch->terms.count];
+    for (int i = 0; i < TILE_SIZE && term->op <= OP_INPUT; i++) scratch->tiles.at[tile].at[i] = term->constant;
+  }
+  FieldRun run = {world, bodies->at, maker, outputs, INT32_MAX};
+  world_share(world, run_tiles, &run, bodies->count, FIELD_GRAIN);
+  world_end_shift(world);
+  cpu_leave_float_mode(float_mode);
+  return run.first_bad == INT32_MAX ? 0 : bodies->at[run.first_bad];
+}

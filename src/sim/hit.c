@@ -1,0 +1,132 @@
+#include "sim/sim.h"
+
+Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap) {
+  return (Hit){.parts = {a->part, b->part},
+               .roots = {body_at(world, a->body)->root, body_at(world, b->body)->root},
+               .normal = gap.normal,
+               .point = gap.point,
+               .depth = max_of(-gap.distance, 0)};
+}
+
+Hit hit_flipped(Hit hit) {
+  Hit flipped = hit;
+  for (int side = 0; side < 2; side++) {
+    flipped.parts[side] = hit.parts[!side];
+    flipped.roots[side] = hit.roots[!side];
+  }
+  flipped.normal = vec_sub(vec_all(0), hit.normal);
+  return flipped;
+}
+
+void hit_merge(Hit *hit, const Hit *other) {
+  float impulse = hit->impulse + other->impulse, speed = max_of(hit->speed, other->speed);
+  bool is_level = fabsf(other->time - hit->time) < 1e-3F &&
+                  fabsf(other->depth - hit->depth) <= 0.1F * max_of(other->depth, hit->depth);
+  if (is_level && vec_dot(hit->normal, other->normal) > 0.999F) {
+    hit->point = vec_scale(vec_add(hit->point, other->point), 0.5F);
+  } else if (other->time < hit->time || (other->time == hit->time && other->depth > hit->depth)) {
+    *hit = *other;
+  }
+  hit->impulse = impulse;
+  hit->speed = speed;
+}
+
+static const Motion *velocity_before(const BodyState *state, Moment moment) {
+  return moment == BEFORE_SOLVING ? &state->velocity : &state->start_velocity;
+}
+
+static Hit watched_hit(World *world, const Contact *contact, Moment moment) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  float time = moment == AS_IT_BEGAN ? contact->met_at : moment == DURING_LAST_STEP ? 0 : 1;
+  Path paths[2] = {path_behind(world, a), path_behind(world, b)};
+  Convex first = path_convex(&world->state.heap, &paths[0], time),
+         second = path_convex(&world->state.heap, &paths[1], time);
+  Hit hit = hit_between(world, a, b, convex_gap(&first, &second));
+  Vec velocities[2];
+  for (int side = 0; side < 2; side++) {
+    const Motion *velocity = velocity_before(state_at(world, (side ? b : a)->body), moment);
+    velocities[side] = motion_at(velocity, vec_sub(hit.point, path_pose(&paths[side], time).center));
+  }
+  hit.speed = max_of(vec_dot(hit.normal, vec_sub(velocities[0], velocities[1])), 0);
+  if (moment == AS_IT_BEGAN && time > 0) {
+    hit.time = time;
+    hit.depth = 0;
+  }
+  return hit;
+}
+
+// The first point to arrive sets the time, and any that is level with it shares in the place.
+static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
+  const Manifold *manifold = &contact->manifold;
+  const BodyState *a = state_at(world, manifold->body_a), *b = state_at(world, manifold->body_b);
+  const Motion *velocity_a = velocity_before(a, moment), *velocity_b = velocity_before(b, moment);
+  float fraction = moment == BEFORE_SOLVING || moment == AT_PRESENT ? 1 : 0, dt = moment == AT_PRESENT ? 0 : world->dt,
+        level = metres(world, SLOP / 5);
+  Pose pose_a = body_pose_at(a, fraction);
+  Touch touch = manifold_read(manifold, pose_a, body_pose_at(b, fraction));
+  bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
+  Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
+                        (Gap){.normal = touch.normal});
+
+  float closings[MAX_CONTACT_POINTS] = {0}, deepest = FLT_MAX;
+  hit.time = 1;
+  for (int i = 0; i < touch.count; i++) {
+    float gap = touch.points[i].gap;
+    closings[i] = vec_dot(touch.normal, vec_sub(motion_at(velocity_a, touch.points[i].arm_a),
+                                                motion_at(velocity_b, touch.points[i].arm_b)));
+    hit.depth = max_of(hit.depth, -gap);
+    hit.time = min_of(hit.time, gap <= 0 || dt == 0 ? 0 : closings[i] * dt > gap ? gap / (closings[i] * dt) : 1);
+  }
+  for (int i = 0; i < touch.count; i++) deepest = min_of(deepest, touch.points[i].gap - closings[i] * dt * hit.time);
+  Vec sum = vec_all(0);
+  float points = 0;
+  for (int i = 0; i < touch.count; i++) {
+    float gap = touch.points[i].gap - closings[i] * dt * hit.time;
+    if (gap <= deepest + level || touch.points[i].gap - closings[i] * dt <= metres(world, SLOP))
+      hit.speed = max_of(hit.speed, closings[i]);
+    if (gap > deepest + level) continue;
+    sum = vec_add(sum, vec_along(touch.points[i].arm_a, touch.normal, gap / 2));
+    points++;
+  }
+  hit.point = vec_along(vec_along(pose_a.center, velocity_a->linear, dt * hit.time), sum, inverse_or_zero(points));
+  hit.impulse = moment == BEFORE_SOLVING ? 0 : manifold->total_impulse;
+  return flipped ? hit_flipped(hit) : hit;
+}
+
+Hit contact_hit(World *world, Id id, Moment moment) {
+  const Contact *contact = contact_at(world, id);
+  if (!contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
+  return watched_hit(world, contact,
+                     moment == AS_IT_BEGAN && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
+}
+
+// What the last step found counts only if no change since has parted the shapes.
+static void list_contact(World *world, Id edge) {
+  const Contact *contact = contact_at(world, edge_owner(edge));
+  if (!contact_is(contact, MANIFOLD_TOUCHING)) return;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  Gap gap = shapes_gap(world, a, b);
+  if (gap.distance > metres(world, NEAR)) return;
+  Hit hit = manifold_is_expired(&contact->manifold) ? watched_hit(world, contact, AT_PRESENT)
+                                                    : contact_hit(world, edge_owner(edge), AT_PRESENT);
+  hit.impulse = contact_is(contact, CONTACT_WATCH) ? 0 : contact->manifold.total_impulse;
+  array_push(&world->memory, world->scratch.unmerged, edge_side(edge) ? hit_flipped(hit) : hit);
+}
+
+void body_list_contacts(World *world, Id body) {
+  Scratch *scratch = &world->scratch;
+  scratch->unmerged.count = scratch->hits.count = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body) { FOR_CONTACTS_OF_SHAPE(edge, world, shape) list_contact(world, edge); }
+  array_resize(&world->memory, scratch->ranking, scratch->unmerged.count);
+  for (int32_t i = 0; i < scratch->unmerged.count; i++)
+    scratch->ranking.at[i] = (Ranked){pair_key(scratch->unmerged.at[i].parts[0], scratch->unmerged.at[i].parts[1]), i};
+  ranking_sort(&world->memory, &scratch->ranking);
+  for (int32_t i = 0; i < scratch->ranking.count; i++) {
+    const Hit *hit = &scratch->unmerged.at[scratch->ranking.at[i].id];
+    if (i > 0 && scratch->ranking.at[i].key == scratch->ranking.at[i - 1].key) {
+      hit_merge(&scratch->hits.at[scratch->hits.count - 1], hit);
+    } else {
+      array_push(&world->memory, scratch->hits, *hit);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+#include "sim/sim.h"
+
+// A part's handlers are found through the part. What runs every step is listed for the world too.
+static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= EVENT_STEP; }
+
+static double time_now(const World *world) { return world->is_stepping ? world->step_end : world->state.time; }
+
+Id hook_create(World *world, const Hook *def) {
+  State *state = &world->state;
+  Id id = pool_take(&world->memory, state->hooks);
+  Hook *hook = hook_at(world, id);
+  *hook = *def;
+  hook->serial = ++world->last_serial;
+  hook->due = time_now(world) + hook->period;
+  if (is_listed(hook)) list_append(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
+  if (hook->part) list_append(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
+  state->hook_counts[hook->event]++;
+  meetings_count_for(world, id, 1);
+  if (hook->event == EVENT_FORCE) force_list_targets(world, id, true);
+  return id;
+}
+
+void hook_remove(World *world, Id id) {
+  State *state = &world->state;
+  Hook *hook = hook_at(world, id);
+  if (hook->event == EVENT_FORCE && hook->enabled) force_list_targets(world, id, true);
+  meetings_count_for(world, id, -1);
+  if (is_listed(hook)) list_remove(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
+  if (hook->part) list_remove(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
+  state->hook_counts[hook->event]--;
+  heap_give(&state->heap, &hook->bodies);
+  hook->serial = 0;
+  pool_give(&world->memory, state->hooks, id);
+  array_push(&world->memory, world->scratch.ended_hooks, id);
+}
+
+static void deliver_to(World *world, Id hook, Ref subject) {
+  array_push(&world->memory, world->scratch.deliveries,
+             (Delivery){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
+}
+
+#define FOR_HOOKS(id, world, event)                                                                                    \
+  for (Id id = (world)->state.hook_lists[event].first; id; (id) = hook_at(world, id)->in_event.next)
+
+void hooks_list(World *world, Event event) {
+  world->scratch.deliveries.count = 0;
+  FOR_HOOKS(id, world, event) {
+    if (!hook_is_waiting(world, hook_at(world, id))) deliver_to(world, id, (Ref){0});
+  }
+}
+
+// A timer fires in the step that reaches its time, earliest first.
+void timers_list_due(World *world) {
+  Ranking *due = &world->scratch.ranking;
+  due->count = world->scratch.deliveries.count = 0;
+  FOR_HOOKS(id, world, EVENT_TIMER) {
+    Hook *timer = hook_at(world, id);
+    if (timer->due > world->step_end + 1e-4 * world->dt) continue;
+    array_push(&world->memory, *due, (Ranked){float_rank((float)(timer->due - world->state.time)), id});
+    timer->due = timer->due + timer->period > world->step_end ? timer->due + timer->period : world->step_end;
+  }
+  ranking_sort(&world->memory, due);
+  for (int32_t i = 0; i < due->count; i++) deliver_to(world, due->at[i].id, (Ref){0});
+}
+
+void notice_post(World *world, Event event, Ref subject) {
+  if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.notices, (Notice){event, subject});
+}
+
+static void notify(World *world, Id id, Notice notice, Layers layers) {
+  const Hook *hook = hook_at(world, id);
+  if (hook->event == notice.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
+    deliver_to(world, id, notice.subject);
+}
+
+static void notify_part(World *world, Id part, Notice notice, Layers layers) {
+  for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next)
+    notify(world, id, notice, layers);
+}
+
+static void list_break(World *world, Notice notice) {
+  if (!joint_is_live(world, notice.subject)) return;
+  const Mount *mounts = joint_at(world, notice.subject.id)->def.mounts;
+  Layers layers = part_at(world, mounts[0].part)->def.traits.layers | part_at(world, mounts[1].part)->def.traits.layers;
+  FOR_HOOKS(id, world, EVENT_BREAK) notify(world, id, notice, layers);
+  for (int side = 0; side < 2; side++) {
+    for (Id part = mounts[side].part; part; part = part_at(world, part)->parent)
+      notify_part(world, part, notice, layers);
+  }
+}
+
+static void list_body_notice(World *world, Notice notice) {
+  if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.id)->parent) return;
+  Id body = part_at(world, notice.subject.id)->body;
+  body_state(world, body);
+  FOR_HOOKS(id, world, notice.event) notify(world, id, notice, body_at(world, body)->layers);
+  FOR_PARTS_UNDER(part, world, notice.subject.id) notify_part(world, part, notice, body_at(world, body)->layers);
+}
+
+void notices_list(World *world) {
+  for (int32_t i = 0; i < world->state.notices.count; i++) {
+    Notice notice = world->state.notices.at[i];
+    (notice.event == EVENT_BREAK ? list_break : list_body_notice)(world, notice);
+  }
+  world->state.notices.count = 0;
+}

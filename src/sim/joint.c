@@ -1,0 +1,236 @@
+#include "sim/sim.h"
+
+#define AMPLE_ACCELERATION 1e4F // metres a second squared, which a motor can give by default
+
+Vec joint_anchor(const World *world, const JointDef *def, int side) {
+  return part_to_world(world, def->mounts[side].part, def->mounts[side].anchor);
+}
+
+void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {
+  def->mounts[side].anchor = part_to_local(world, def->mounts[side].part, point);
+}
+
+static Vec mount_axis(const World *world, const Mount *mount) {
+  const Placement *placed = &part_at(world, mount->part)->placed;
+  return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(mount->axis, placed->scale)));
+}
+
+Vec joint_axis(const World *world, const JointDef *def) {
+  return rot_apply(state_at(world, def->mounts[1].body)->rotation, mount_axis(world, &def->mounts[1]));
+}
+
+void joint_set_axis(const World *world, JointDef *def, Vec axis) {
+  for (int side = 0; side < 2; side++) {
+    Mount *mount = &def->mounts[side];
+    mount->axis = vec_div(rot_undo(rot_of(part_world_angle(world, mount->part)), vec_unit(axis)),
+                          part_at(world, mount->part)->placed.scale);
+  }
+}
+
+JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b) {
+  JointDef def = {.tuning = tuning_default(type), .break_force = INFINITY, .break_torque = INFINITY};
+  Vec anchor = part_to_world(world, part_a, vec_all(0)), axis = vec_all(0);
+  for (int side = 0; side < 2; side++) {
+    Id part = side ? part_b : part_a;
+    def.mounts[side] = (Mount){
+        .part = part, .body = part_at(world, part)->body, .angle = angle_inverse(part_world_angle(world, part))};
+  }
+  joint_set_anchor(world, &def, 1,
+                   joint_has_two_anchors(type) && part_b ? part_to_world(world, part_b, vec_all(0)) : anchor);
+  axis.x = 1;
+  joint_set_axis(world, &def, type == JOINT_WHEEL ? world->state.settings.up : axis);
+  return def;
+}
+
+float joint_motor_force(const World *world, const JointDef *def) {
+  if (def->tuning.motor_force >= 0) return def->tuning.motor_force;
+  float force = 0;
+  for (int side = 0; side < 2; side++) {
+    const Body *body = body_at(world, def->mounts[side].body);
+    const BodyState *state = state_at(world, def->mounts[side].body);
+    if (body->def.type != BODY_DYNAMIC) continue;
+    float arm =
+        max_of(state->extent + vec_distance(joint_anchor(world, def, side), state->center), metres(world, NEAR));
+    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (rig_motor_turns(def->tuning.type) ? arm : 1);
+  }
+  return min_of(force, 1e30F);
+}
+
+void joint_rebuild(World *world, Id id) {
+  Joint *joint = joint_at(world, id);
+  JointEnd ends[2];
+  for (int side = 0; side < 2; side++) {
+    const Mount *mount = &joint->def.mounts[side];
+    const Placement *placed = &part_at(world, mount->part)->placed;
+    Vec anchor = vec_sub(placement_apply(placed, mount->anchor), state_at(world, mount->body)->local_center);
+    ends[side] = (JointEnd){mount->body, anchor, mount_axis(world, mount), angle_compose(placed->angle, mount->angle)};
+  }
+  rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
+}
+
+static Ids *joint_group(World *world, const Joint *joint) {
+  return &world->state.joint_groups[rig_family(joint->def.tuning.type)][joint->group];
+}
+
+void joint_unlink(World *world, Id id) {
+  Joint *joint = joint_at(world, id);
+  if (joint->group == GROUP_NONE) return;
+  joint_at(world, ids_swap_remove(joint_group(world, joint), joint->index))->index = joint->index;
+  for (int side = 0; side < 2 && joint->group >= GROUP_FIRST_COLOR; side++) {
+    body_at(world, joint->def.mounts[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
+  }
+  joint->group = GROUP_NONE;
+}
+
+void joint_relink(World *world, Id id) {
+  Joint *joint = joint_at(world, id);
+  if (joint->group != GROUP_NONE || joint->is_broken) return;
+  uint32_t *colors[2] = {NULL, NULL};
+  bool is_awake = false;
+  for (int side = 0; side < 2; side++) {
+    Body *body = body_at(world, joint->def.mounts[side].body);
+    if (!body->def.enabled) return;
+    if (body->def.type != BODY_DYNAMIC) continue;
+    colors[side] = &body->joint_colors;
+    is_awake |= state_at(world, joint->def.mounts[side].body)->slot != 0;
+  }
+  if (!is_awake) return;
+  joint->group = GROUP_FIRST_COLOR + color_take(colors[0], colors[1], (1U << JOINT_COLORS) - 1, false);
+  joint->index = joint_group(world, joint)->count;
+  array_push(&world->memory, *joint_group(world, joint), id);
+  world->state.disorder++;
+}
+
+static bool is_breakable(const JointDef *def) { return def->break_force < INFINITY || def->break_torque < INFINITY; }
+
+// The two bodies may now meet, or may not. The one with fewer parts is the quicker to go through.
+static void reconsider_contacts(World *world, const JointDef *def) {
+  Id a = def->mounts[0].body, b = def->mounts[1].body;
+  if (!a || !b) return;
+  Id body = body_at(world, a)->part_count <= body_at(world, b)->part_count ? a : b;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    broad_mark_moved(world, shape);
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      if (!shapes_may_meet(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)))
+        contact_destroy(world, edge_owner(edge));
+    }
+  }
+}
+
+static void wake_ends(World *world, const JointDef *def) {
+  for (int side = 0; side < 2; side++) {
+    body_wake(world, def->mounts[side].body);
+    state_at(world, def->mounts[side].body)->velocity.still_for = 0;
+  }
+}
+
+// The world has no list of its joints, which would be long and of no use.
+static void hang(World *world, Id id, int side, int change) {
+  Id body_id = joint_at(world, id)->def.mounts[side].body;
+  if (!body_id) return;
+  Body *body = body_at(world, body_id);
+  (change > 0 ? edges_push : edges_remove)(&body->joints, THREAD(world->state.joints, edges), 2 * id + side);
+  body->joint_count += change;
+}
+
+Id joint_create(World *world, const JointDef *def) {
+  State *state = &world->state;
+  wake_ends(world, def);
+  Id id = pool_take(&world->memory, state->joints);
+  Joint *joint = joint_at(world, id);
+  joint->serial = ++world->last_serial;
+  joint->def = *def;
+  list_append(&state->all_joints, THREAD(state->joints, in_world), id);
+  for (int side = 0; side < 2; side++) hang(world, id, side, 1);
+  state->breakable_joints += is_breakable(def);
+  joint_rebuild(world, id);
+  joint_relink(world, id);
+  reconsider_contacts(world, def);
+  return id;
+}
+
+void joint_set_def(World *world, Id id, const JointDef *def) {
+  Joint *joint = joint_at(world, id);
+  JointDef old = joint->def;
+  Rig old_rig = joint->rig;
+  if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
+  world->state.breakable_joints += is_breakable(def) - is_breakable(&old);
+  joint->def = *def;
+  joint_rebuild(world, id);
+  bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
+                 old.break_force == def->break_force && old.break_torque == def->break_torque;
+  if (!is_same || old.collide != def->collide) wake_ends(world, def);
+  if (old.collide != def->collide) reconsider_contacts(world, def);
+}
+
+void joint_remove(World *world, Id id) {
+  State *state = &world->state;
+  Joint *joint = joint_at(world, id);
+  wake_ends(world, &joint->def);
+  joint_unlink(world, id);
+  for (int side = 0; side < 2; side++) hang(world, id, side, -1);
+  list_remove(&state->all_joints, THREAD(state->joints, in_world), id);
+  state->breakable_joints -= is_breakable(&joint->def);
+  heap_give(&state->heap, &joint->def.name);
+  joint->serial = 0;
+  reconsider_contacts(world, &joint->def);
+  pool_give(&world->memory, state->joints, id);
+  array_push(&world->memory, world->scratch.ended_joints, id);
+}
+
+void joints_follow_parts(World *world, Id body) {
+  FOR_JOINTS_OF_BODY(edge, world, body) {
+    Id id = edge_owner(edge);
+    JointDef *def = &joint_at(world, id)->def;
+    Mount *mount = &def->mounts[edge_side(edge)];
+    const Part *part = part_at(world, mount->part);
+    if (!part->serial || part->body == def->mounts[!edge_side(edge)].body) {
+      joint_remove(world, id);
+    } else if (part->body != body) {
+      joint_unlink(world, id);
+      hang(world, id, edge_side(edge), -1);
+      reconsider_contacts(world, def);
+      mount->body = part->body;
+      hang(world, id, edge_side(edge), 1);
+      wake_ends(world, def);
+      joint_relink(world, id);
+      reconsider_contacts(world, def);
+    }
+  }
+}
+
+bool joints_forbid_contact(const World *world, Id a, Id b) {
+  Id fewer = body_at(world, a)->joint_count <= body_at(world, b)->joint_count ? a : b, other = a ^ b ^ fewer;
+  FOR_JOINTS_OF_BODY(edge, world, fewer) {
+    const JointDef *def = &joint_at(world, edge_owner(edge))->def;
+    if (def->mounts[!edge_side(edge)].body == other && !def->collide) return true;
+  }
+  return false;
+}
+
+bool joint_is_driving(const World *world, Id id) {
+  const Joint *joint = joint_at(world, id);
+  float wanted = joint->def.tuning.has_motor ? joint->def.tuning.motor_speed : 0;
+  return wanted != 0 && rig_speed(&joint->rig, world->state.states.at) / wanted > 0.1F;
+}
+
+static void check_for_break(World *world, Id id) {
+  Joint *joint = joint_at(world, id);
+  if (vec_length(joint->rig.load.linear) <= joint->def.break_force &&
+      spin_size(joint->rig.load.angular) <= joint->def.break_torque)
+    return;
+  joint->is_broken = true;
+  joint_unlink(world, id);
+  array_push(&world->memory, world->scratch.broken, (Ref){joint->serial, id, 0});
+  notice_post(world, EVENT_BREAK, (Ref){joint->serial, id, 0});
+}
+
+void joints_find_broken(World *world) {
+  for (int family = 0; family < RIG_FAMILIES; family++) {
+    for (int group = GROUP_OVERFLOW; group < JOINT_GROUPS; group++) {
+      const Ids *joints = &world->state.joint_groups[family][group];
+      for (int32_t i = joints->count - 1; i >= 0; i--) check_for_break(world, joints->at[i]);
+    }
+  }
+}

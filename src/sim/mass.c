@@ -1,0 +1,118 @@
+#include "sim/sim.h"
+
+// The share of its thinnest shape that a body may move in a step and not be swept.
+#define UNSWEPT_SHARE 0.4F
+
+float part_own_mass(const World *world, Id id) {
+  const Part *part = part_at(world, id);
+  if (part->def.mass != MASS_FROM_DENSITY) return part->def.mass;
+  float mass = part->def.traits.sensor ? 0 : part->solid.measure * part->def.traits.density;
+  return mass > 0 ? clamp_to(mass, (float)MIN_MASS, (float)MAX_MASS) : 0;
+}
+
+void mass_changed(World *world, Id body) {
+  body_at(world, body)->mass_is_stale = true;
+  broad_unplace_body(world, body);
+}
+
+static void weigh_tree(World *world, Body *body) {
+  double mass = 0, moment[DIM] = {0};
+  body->layers = 0;
+  FOR_PARTS_UNDER(id, world, body->root) {
+    double own = part_own_mass(world, id);
+    mass += own;
+    for (int axis = 0; axis < DIM; axis++) moment[axis] += own * part_at(world, id)->solid.center.raw[axis];
+    body->layers |= part_at(world, id)->def.traits.layers;
+  }
+  body->mass = (float)mass;
+  for (int axis = 0; axis < DIM; axis++) body->center_of_mass.raw[axis] = mass > 0 ? (float)(moment[axis] / mass) : 0;
+
+  body->inertia = INERTIA_ZERO;
+  float noise = 4 * FLT_EPSILON * vec_largest(vec_abs(body->center_of_mass));
+  FOR_PARTS_UNDER(id, world, body->root) {
+    const Solid *solid = &part_at(world, id)->solid;
+    float own = part_own_mass(world, id);
+    Vec arm = vec_sub(solid->center, body->center_of_mass);
+    body->inertia = inertia_add(body->inertia, inertia_scale(solid->gyration, own));
+    if (vec_largest(vec_abs(arm)) > noise) body->inertia = inertia_add(body->inertia, inertia_of_point(own, arm));
+  }
+}
+
+static void measure_shapes(World *world, Id id) {
+  Body *body = body_at(world, id);
+  BodyState *state = state_at(world, id);
+  state->extent = state->reach = 0;
+  body->thinnest = FLT_MAX;
+  FOR_SHAPES_OF_BODY(shape_id, world, id) {
+    Shape *shape = shape_at(world, shape_id);
+    Convex convex = shape_convex(world, shape);
+    shape->reach = convex_reach(&convex, state->local_center);
+    state->reach = max_of(state->reach, shape->reach);
+    state->extent = max_of(state->extent, shape->reach + shape->hull.radius);
+    if (!(shape->flags & SHAPE_HIDDEN))
+      body->thinnest = min_of(body->thinnest, max_of(shape->hull.inner, metres(world, SLOP)));
+  }
+}
+
+void mass_set_core(World *world, Id id) {
+  const Body *body = body_at(world, id);
+  state_at(world, id)->core = body->def.type != BODY_DYNAMIC ? FLT_MAX
+                              : body->thin_contacts > 0      ? 0
+                                                             : UNSWEPT_SHARE * body->thinnest;
+}
+
+// The body goes on as the same rigid motion, so its new centre has that point's velocity.
+static void move_center(World *world, Id id, Vec local_center) {
+  BodyState *state = state_at(world, id);
+  if (vec_is_zero(vec_sub(local_center, state->local_center))) return;
+  Vec arm = rot_apply(state->rotation, vec_sub(local_center, state->local_center));
+  state->velocity.linear = motion_at(&state->velocity, arm);
+  state->move.linear = motion_at(&state->move, arm);
+  state->local_center = local_center;
+  state->center = frame_apply(body_frame(world, id), local_center);
+  FOR_SHAPES_OF_BODY(shape, world, id) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
+  }
+}
+
+void mass_refresh(World *world, Id id) {
+  Body *body = body_at(world, id);
+  BodyState *state = state_at(world, id);
+  body->mass_is_stale = false;
+  weigh_tree(world, body);
+  state->mass = body->mass;
+  // A static body's centre is left at its origin, so that adding to it disturbs nothing.
+  if (body->def.type == BODY_STATIC) return;
+  bool is_dynamic = body->def.type == BODY_DYNAMIC;
+  state->inverse_mass = is_dynamic ? 1 / body_acting_mass(body) : 0;
+  state->inverse_inertia = is_dynamic && !body->def.upright ? inertia_inverse(body->inertia) : INERTIA_ZERO;
+  move_center(world, id, body->center_of_mass);
+  measure_shapes(world, id);
+  mass_set_core(world, id);
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+}
+
+void mass_clear(World *world, Id id) {
+  BodyState *state = state_at(world, id);
+  move_center(world, id, vec_all(0));
+  state->velocity = state->start_velocity = state->move = (Motion){0};
+  state->inverse_mass = state->extent = state->reach = 0;
+  state->inverse_inertia = INERTIA_ZERO;
+}
+
+void mass_set_total(World *world, Id id, float mass) {
+  body_state(world, id);
+  Body *body = body_at(world, id);
+  if (mass == body->mass) return;
+  FOR_PARTS_UNDER(part, world, body->root) {
+    float own = part_own_mass(world, part);
+    if (mass == MASS_FROM_DENSITY) {
+      if (part == body->root || part_at(world, part)->solid.measure > 0) part_at(world, part)->def.mass = mass;
+    } else if (own > 0) {
+      part_at(world, part)->def.mass = own == body->mass ? mass : (float)((double)own * mass / body->mass);
+    }
+  }
+  if (body->mass == 0) part_at(world, body->root)->def.mass = mass;
+  mass_changed(world, id);
+  body_wake(world, id);
+}

@@ -1,0 +1,322 @@
+// Each hook counts the touching contacts of each pair that it listens to. An enter or an exit is that
+// count leaving or reaching zero between one step's events and the next's. An edit counts its contacts
+// out and in again, so whatever it changes, every enter has exactly one exit.
+#include "sim/sim.h"
+
+enum { COUNTED_EVENTS = 1 << EVENT_ENTER | 1 << EVENT_EXIT | 1 << EVENT_STAY, ID_BITS = 22 };
+
+_Static_assert(MAX_OBJECTS < 1 << ID_BITS && MAX_HOOKS < 1 << (64 - 2 * ID_BITS), "a key holds a hook and two parts");
+
+// Something to tell the hooks that listen to one contact.
+typedef struct {
+  Id contact, only_hook;
+  uint32_t events;
+  int change; // in the count of touches
+  Moment moment;
+  bool has_hit;
+  Hit hit;
+} Tidings;
+
+static Meeting *find_meeting(World *world, Id hook_id, Id a, Id b) {
+  State *state = &world->state;
+  uint64_t key = (uint64_t)hook_id << 2 * ID_BITS | (uint64_t)min_int(a, b) << ID_BITS | (uint64_t)max_int(a, b);
+  Id id = map_get(&state->meeting_map, key);
+  if (!id) {
+    id = pool_take(&world->memory, state->meetings);
+    map_add(&world->memory, &state->meeting_map, key, id);
+  }
+  Meeting *meeting = meeting_at(world, id);
+  uint64_t serial = hook_at(world, hook_id)->serial;
+  if (meeting->hook.serial != serial)
+    *meeting = (Meeting){.key = key, .hook = {serial, hook_id, 0}, .is_dirty = meeting->is_dirty};
+  if (!meeting->is_dirty) array_push(&world->memory, state->dirty_meetings, id);
+  meeting->is_dirty = true;
+  return meeting;
+}
+
+// A presolve handler sees a fresh manifold, and only one that has something to solve.
+static bool is_worth_asking_about(World *world, const Tidings *tidings) {
+  const Contact *contact = contact_at(world, tidings->contact);
+  if (contact_is(contact, CONTACT_WATCH)) return true;
+  bool is_fresh = contact_is(contact, MANIFOLD_SWEPT) && !manifold_is_expired(&contact->manifold);
+  if (!tidings->has_hit && !is_fresh) contact_collide(world, tidings->contact);
+  return !contact_is(contact, MANIFOLD_EMPTY | MANIFOLD_PASSING);
+}
+
+static void tell_hook(World *world, Tidings *tidings, Id hook_id, int first_side) {
+  const Hook *hook = hook_at(world, hook_id);
+  const Contact *contact = contact_at(world, tidings->contact);
+  if (hook->event == EVENT_PRESOLVE && !is_worth_asking_about(world, tidings)) return;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  Meeting *meeting = hook->per_body
+                         ? find_meeting(world, hook_id, body_at(world, a->body)->root, body_at(world, b->body)->root)
+                         : find_meeting(world, hook_id, a->part, b->part);
+  meeting->touches += tidings->change;
+  // A new hook is not told of what touched before it, but it is told when that ends.
+  if (tidings->only_hook) {
+    meeting->is_reported = true;
+    return;
+  }
+  if (hook->event == EVENT_PRESOLVE) {
+    array_push(&world->memory, world->scratch.presolved, (Presolved){tidings->contact, meeting->presolved});
+    meeting->presolved = world->scratch.presolved.count;
+  }
+  if (tidings->change < 0 && hook->event == EVENT_ENTER && meeting->touches == 0) meeting->has_hit = false;
+  if (tidings->change != 0 && hook->event != EVENT_EXIT && (hook->event != EVENT_ENTER || tidings->change < 0)) return;
+  if (!tidings->has_hit) tidings->hit = contact_hit(world, tidings->contact, tidings->moment);
+  tidings->has_hit = true;
+  Hit hit = first_side ? hit_flipped(tidings->hit) : tidings->hit;
+  if (meeting->has_hit && hook->event != EVENT_EXIT && hit.roots[0] == meeting->hit.roots[0] &&
+      hit.roots[1] == meeting->hit.roots[1]) {
+    hit_merge(&meeting->hit, &hit);
+  } else {
+    meeting->hit = hit;
+  }
+  meeting->has_hit = true;
+}
+
+static bool is_wanted(const Tidings *tidings, const Hook *hook, Id id) {
+  return (tidings->events >> hook->event & 1) && (!tidings->only_hook || tidings->only_hook == id);
+}
+
+static void spread(World *world, Tidings *tidings) {
+  const Contact *contact = contact_at(world, tidings->contact);
+  const Shape *shapes[2] = {contact_shape(world, contact, 0), contact_shape(world, contact, 1)};
+  FOR_EACH_BIT(event, tidings->events) {
+    for (Id id = world->state.hook_lists[event].first; id; id = hook_at(world, id)->in_event.next) {
+      const Hook *hook = hook_at(world, id);
+      for (int side = 0; side < 2 && is_wanted(tidings, hook, id); side++) {
+        if (!(hook->layers[0] & shapes[side]->layers) || !(hook->layers[1] & shapes[!side]->layers)) continue;
+        tell_hook(world, tidings, id, side);
+        break;
+      }
+    }
+  }
+  for (int side = 0; side < 2 && world->state.part_listeners > 0; side++) {
+    for (Id part = shapes[side]->part; part; part = part_at(world, part)->parent) {
+      for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next) {
+        const Hook *hook = hook_at(world, id);
+        if (is_wanted(tidings, hook, id) && (hook->layers[0] & shapes[!side]->layers))
+          tell_hook(world, tidings, id, side);
+      }
+    }
+  }
+}
+
+static uint32_t heard_events(const World *world, uint32_t events) {
+  uint32_t heard = 0;
+  FOR_EACH_BIT(event, events) heard |= (uint32_t)(world->state.hook_counts[event] > 0) << event;
+  return heard;
+}
+
+static void announce(World *world, Id contact, uint32_t events, int change, Moment moment, const Hit *hit) {
+  events = heard_events(world, events);
+  if (!events) return;
+  Tidings tidings = {.contact = contact, .events = events, .change = change, .moment = moment, .has_hit = hit != NULL};
+  if (hit) tidings.hit = *hit;
+  spread(world, &tidings);
+}
+
+void meetings_count(World *world, Id contact, int change) {
+  announce(world, contact, COUNTED_EVENTS, change, AT_PRESENT, NULL);
+}
+
+void touch_begin(World *world, Id id, const Hit *hit) {
+  Contact *contact = contact_at(world, id);
+  contact->manifold.flags |= MANIFOLD_TOUCHING;
+  announce(world, id, COUNTED_EVENTS, 1, AS_IT_BEGAN, hit);
+  // The solver reports its own impacts.
+  bool is_solid = !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SENSOR);
+  if (hit || !contact_is(contact, CONTACT_WATCH) || !is_solid || !heard_events(world, 1 << EVENT_IMPACT)) return;
+  Hit own = contact_hit(world, id, AS_IT_BEGAN);
+  if (own.speed > metres(world, IMPACT_SPEED)) touch_report(world, id, EVENT_IMPACT, &own);
+}
+
+void touch_end(World *world, Id contact) {
+  meetings_count(world, contact, -1);
+  contact_at(world, contact)->manifold.flags &= ~(uint32_t)MANIFOLD_TOUCHING;
+}
+
+void touch_report(World *world, Id contact, Event event, const Hit *hit) {
+  announce(world, contact, 1U << event, 0, DURING_LAST_STEP, hit);
+}
+
+static void count_one(World *world, Id contact, Id hook, int change) {
+  if (!contact_is(contact_at(world, contact), MANIFOLD_TOUCHING)) return;
+  spread(
+      world,
+      &(Tidings){.contact = contact, .only_hook = hook, .events = 1U << hook_at(world, hook)->event, .change = change});
+}
+
+void meetings_count_for(World *world, Id id, int change) {
+  const Hook *hook = hook_at(world, id);
+  if (hook->part && hook->event < PAIR_EVENTS && change > 0) world->state.part_listeners++;
+  if ((COUNTED_EVENTS >> hook->event & 1) && !hook->part) {
+    for (Id contact = 1; contact < world->state.contacts.count; contact++) count_one(world, contact, id, change);
+  } else if ((COUNTED_EVENTS >> hook->event & 1) && part_at(world, hook->part)->serial) {
+    FOR_PARTS_UNDER(part, world, hook->part) {
+      FOR_SHAPES_OF_PART(shape, world, part) {
+        FOR_CONTACTS_OF_SHAPE(edge, world, shape) count_one(world, edge_owner(edge), id, change);
+      }
+    }
+  }
+  if (hook->part && hook->event < PAIR_EVENTS && change < 0) world->state.part_listeners--;
+}
+
+typedef enum { BY_HOOK, BY_PAIR, BY_TIME, SORT_KEYS } SortKey;
+
+static uint64_t delivery_rank(const World *world, const Delivery *delivery, SortKey key) {
+  if (key == BY_HOOK) return delivery->hook.serial;
+  const Hit *hit = &delivery->hit;
+  Event event = hook_at(world, delivery->hook.id)->event;
+  if (key == BY_TIME) return event == EVENT_EXIT && !delivery->arms_exit ? 0 : float_rank(hit->time);
+  return ((uint64_t)min_int(hit->parts[0], hit->parts[1]) << ID_BITS | (uint64_t)max_int(hit->parts[0], hit->parts[1]))
+             << 3 |
+         event;
+}
+
+// By time, then by pair, then by event, then by hook.
+static void sort_deliveries(World *world) {
+  Scratch *scratch = &world->scratch;
+  int32_t count = scratch->unsorted.count;
+  array_resize(&world->memory, scratch->ranking, count);
+  array_resize(&world->memory, scratch->deliveries, count);
+  for (int32_t i = 0; i < count; i++) scratch->ranking.at[i].id = i;
+  for (SortKey key = 0; key < SORT_KEYS; key++) {
+    for (int32_t i = 0; i < count; i++)
+      scratch->ranking.at[i].key = delivery_rank(world, &scratch->unsorted.at[scratch->ranking.at[i].id], key);
+    ranking_sort(&world->memory, &scratch->ranking);
+  }
+  for (int32_t i = 0; i < count; i++) scratch->deliveries.at[i] = scratch->unsorted.at[scratch->ranking.at[i].id];
+}
+
+// Edits made by handlers change meetings, so a delivery carries the hit as it was when it was listed.
+static void list_meeting(World *world, Id id, bool is_presolve) {
+  Meeting *meeting = meeting_at(world, id);
+  if (!hook_is_live(world, meeting->hook)) return;
+  const Hook *hook = hook_at(world, meeting->hook.id);
+  if (hook_is_waiting(world, hook) || (hook->event == EVENT_PRESOLVE) != is_presolve) return;
+  bool is_met = meeting->touches > 0, was_reported = meeting->is_reported, is_due = meeting->has_hit;
+  if (hook->event == EVENT_EXIT) is_due = is_met != was_reported;
+  if (hook->event == EVENT_ENTER) is_due = is_met && !was_reported;
+  if (hook->event == EVENT_STAY) is_due = is_due && is_met && was_reported;
+  meeting->is_reported = is_met && (hook->event != EVENT_EXIT || was_reported);
+  meeting->has_hit = false;
+  if (is_due)
+    array_push(&world->memory, world->scratch.unsorted,
+               (Delivery){.hook = meeting->hook,
+                          .meeting = id,
+                          .arms_exit = hook->event == EVENT_EXIT && is_met,
+                          .hit = meeting->hit});
+}
+
+static void list_meetings(World *world, bool is_presolve) {
+  world->scratch.unsorted.count = 0;
+  for (int32_t i = 0; i < world->state.dirty_meetings.count; i++)
+    list_meeting(world, world->state.dirty_meetings.at[i], is_presolve);
+  sort_deliveries(world);
+}
+
+static void announce_to_awake(World *world, Event event, Moment moment,
+                              bool (*applies)(const World *, const Contact *)) {
+  for (int group = GROUP_OVERFLOW; group < CONTACT_GROUPS && world->state.hook_counts[event] > 0; group++) {
+    const Ids *contacts = &world->state.contact_groups[group];
+    for (int32_t i = 0; i < contacts->count; i++) {
+      if (applies(world, contact_at(world, contacts->at[i])))
+        announce(world, contacts->at[i], 1U << event, 0, moment, NULL);
+    }
+  }
+}
+
+static bool stays(const World *world, const Contact *contact) {
+  bool is_awake = body_is_active(world, contact->manifold.body_a) || body_is_active(world, contact->manifold.body_b);
+  return is_awake && contact_is(contact, MANIFOLD_TOUCHING) && !contact_is(contact, MANIFOLD_SKIPPED);
+}
+
+void stays_report(World *world) { announce_to_awake(world, EVENT_STAY, DURING_LAST_STEP, stays); }
+
+void events_list(World *world) {
+  world->state.parts_to_release = world->state.removed_parts.count;
+  list_meetings(world, false);
+  notices_list(world);
+}
+
+static bool will_be_solved(const World *world, const Contact *contact) {
+  uint32_t flags = contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags;
+  return !contact_is(contact, CONTACT_WATCH) || (flags & (SHAPE_MOVER | SHAPE_SENSOR)) == SHAPE_MOVER;
+}
+
+void presolves_list(World *world) {
+  announce_to_awake(world, EVENT_PRESOLVE, BEFORE_SOLVING, will_be_solved);
+  list_meetings(world, true);
+}
+
+#define FOR_PRESOLVED(entry, world, meeting)                                                                           \
+  for (const Presolved *entry = (world)->scratch.presolved.at + (meeting)->presolved - 1; entry;                       \
+       (entry) = (entry)->next ? (world)->scratch.presolved.at + (entry)->next - 1 : NULL)
+
+static float belt_sense(const World *world) { return belt_speed(1, vec_all(1), world->state.settings.up); }
+
+Verdict presolve_values(const World *world, const Meeting *meeting) {
+  const Contact *contact = contact_at(world, world->scratch.presolved.at[meeting->presolved - 1].contact);
+  return (Verdict){false, contact->manifold.friction, contact->restitution,
+                   contact->manifold.surface_speed * belt_sense(world) + 0};
+}
+
+void presolve_apply(World *world, const Meeting *meeting, Verdict verdict) {
+  Verdict shown = presolve_values(world, meeting);
+  bool is_changed = verdict.friction != shown.friction || verdict.restitution != shown.restitution ||
+                    verdict.surface_speed != shown.surface_speed;
+  FOR_PRESOLVED(entry, world, meeting) {
+    Contact *contact = contact_at(world, entry->contact);
+    if (is_changed)
+      contact_set_material(contact, verdict.friction, verdict.restitution, verdict.surface_speed * belt_sense(world));
+    if (verdict.skip) contact->manifold.flags |= MANIFOLD_SKIPPED;
+  }
+}
+
+void presolves_undo(World *world) {
+  for (int32_t i = 0; i < world->scratch.presolved.count; i++) {
+    Id id = world->scratch.presolved.at[i].contact;
+    if (!contact_at(world, id)->shapes[0]) continue;
+    contact_at(world, id)->manifold.flags &= ~(uint32_t)MANIFOLD_SKIPPED;
+    contact_mix_materials(world, id);
+  }
+  world->scratch.presolved.count = 0;
+}
+
+bool delivery_is_due(World *world, const Delivery *delivery) {
+  if (!hook_is_live(world, delivery->hook)) return false;
+  const Hook *hook = hook_at(world, delivery->hook.id);
+  if (!delivery->meeting) {
+    if (hook->part && !part_at(world, hook->part)->serial) return false;
+    return !delivery->subject.id ||
+           (hook->event == EVENT_BREAK ? joint_is_live : part_is_live)(world, delivery->subject);
+  }
+  if (hook->event == EVENT_EXIT && !delivery->arms_exit) return true;
+  const Id *parts = hook->per_body ? delivery->hit.roots : delivery->hit.parts;
+  bool are_alive = part_at(world, parts[0])->serial && part_at(world, parts[1])->serial;
+  if (delivery->arms_exit) meeting_at(world, delivery->meeting)->is_reported = are_alive;
+  return are_alive && !delivery->arms_exit;
+}
+
+// A meeting that has something still to tell stays on the list for the next step.
+void meetings_tidy(World *world) {
+  State *state = &world->state;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < state->dirty_meetings.count; i++) {
+    Id id = state->dirty_meetings.at[i];
+    Meeting *meeting = meeting_at(world, id);
+    bool is_live = hook_is_live(world, meeting->hook), is_met = meeting->touches > 0;
+    meeting->presolved = 0;
+    if (is_live && is_met != meeting->is_reported) {
+      state->dirty_meetings.at[kept++] = id;
+      continue;
+    }
+    meeting->is_dirty = meeting->has_hit = false;
+    if (is_live && is_met) continue;
+    map_remove(&state->meeting_map, meeting->key);
+    pool_give(&world->memory, state->meetings, id);
+  }
+  state->dirty_meetings.count = kept;
+}

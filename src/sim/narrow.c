@@ -1,0 +1,162 @@
+// A candidate remembers a direction and a distance along it, and is looked at again only when its
+// bodies' movements could have used that distance up.
+#include "sim/sim.h"
+
+enum { TEST_GRAIN = 128 };
+enum { KEEP, DROP };
+
+#define NOT_SWEPT (-1.0F)
+
+static bool is_swept_pair(const World *world, const Shape *a, const Shape *b) {
+  return world->state.settings.continuous &&
+         (((a->flags | b->flags) & SHAPE_BULLET) || !(a->flags & b->flags & SHAPE_DYNAMIC));
+}
+
+// Whether a meeting that a sweep found is one that would push.
+static bool would_push(World *world, const Shape *a, const Shape *b, const Path paths[2], const Sweep *sweep) {
+  if (!((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY))) return true;
+  Manifold manifold = {0};
+  Gap gap;
+  if (!collide_paths(world, a, b, paths, sweep->time, &manifold, &gap)) return false;
+  return one_way_allows(world, a, b, gap.normal) && gap.distance < metres(world, NEAR);
+}
+
+// Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
+static bool needs_contact(World *world, Candidate *pair, float *time) {
+  const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
+  float near = metres(world, NEAR), touch = metres(world, TOUCH);
+  Gap gap = shapes_gap(world, a, b);
+  pair->normal = gap.normal;
+  pair->gap = gap.distance;
+  *time = NOT_SWEPT;
+  bool is_swept = is_swept_pair(world, a, b), is_watched = pair_is_watched(a, b);
+  if (gap.distance <= touch) return true;
+  if (gap.distance >= near && !is_swept && !is_watched) return false;
+
+  Path paths[2] = {path_ahead(world, a), path_ahead(world, b)};
+  Approach approach = paths_approach(&paths[0], &paths[1]);
+  float closing = -vec_dot(approach.shift, gap.normal);
+  if (is_watched) return gap.distance < near + max_of(closing, 0) + approach.spin;
+  // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
+  if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
+  Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance, .gap = gap};
+  if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return false;
+  if (!is_swept) return true;
+  *time = sweep.time;
+  return would_push(world, a, b, paths, &sweep);
+}
+
+typedef struct {
+  World *world;
+  int32_t old_count;
+} Round;
+
+static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
+  const Round *round = context;
+  World *world = round->world;
+  const uint8_t *marks = world->state.shape_marks.at;
+  const BodyState *states = world->state.states.at;
+  Candidate *pairs = world->state.candidates.at;
+  uint8_t *verdicts = world->scratch.news.at;
+  float near = metres(world, NEAR), dt = world->dt, time;
+  for (int32_t i = begin; i < end; i++) {
+    Candidate *pair = &pairs[i];
+    const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
+    bool is_idle =
+        !(a->slot | b->slot) && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1]);
+    verdicts[i] = is_idle ? DROP : KEEP;
+    if (i < round->old_count) {
+      if ((marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED) {
+        verdicts[i] = DROP;
+        continue;
+      }
+      float sweep = a->move.sweep + b->move.sweep;
+      pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
+      float closing = vec_dot(pair->normal, vec_sub(a->velocity.linear, b->velocity.linear)) * dt + sweep;
+      if (pair->gap - max_of(closing, 0) > near) continue;
+    }
+    if (!needs_contact(world, pair, &time)) continue;
+    Candidate promoted = *pair;
+    promoted.gap = time;
+    worker_push(world, world->scratch.workers[worker].pairs, promoted);
+    // A swept pair may yet lose to an earlier one, so it stays until it has a contact.
+    if (time == NOT_SWEPT || contact_between(world, pair->shapes[0], pair->shapes[1])) verdicts[i] = DROP;
+  }
+}
+
+void narrow_gather_pairs(World *world) {
+  Scratch *scratch = &world->scratch;
+  Candidates *all = &scratch->workers[0].pairs;
+  for (int worker = 1; worker < world->workers; worker++) {
+    Candidates *pairs = &scratch->workers[worker].pairs;
+    for (int32_t i = 0; i < pairs->count; i++) array_push(&world->memory, *all, pairs->at[i]);
+    pairs->count = 0;
+  }
+  array_resize(&world->memory, scratch->ranking, all->count);
+  array_resize(&world->memory, scratch->promoted, all->count);
+  for (int32_t i = 0; i < all->count; i++)
+    scratch->ranking.at[i] = (Ranked){pair_key(all->at[i].shapes[0], all->at[i].shapes[1]), i};
+  ranking_sort(&world->memory, &scratch->ranking);
+  for (int32_t i = 0; i < all->count; i++) scratch->promoted.at[i] = all->at[scratch->ranking.at[i].id];
+  all->count = 0;
+}
+
+// The side whose path a sweep bends: past its first hit, the rest of that path means nothing.
+static Body *swept_body(const World *world, const Candidate *pair) {
+  const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
+  bool is_second = !(a->flags & SHAPE_DYNAMIC) || ((b->flags & SHAPE_DYNAMIC) && !(a->flags & SHAPE_BULLET));
+  return body_at(world, pair->bodies[is_second]);
+}
+
+static void find_first_hits(World *world) {
+  const Candidates *pairs = &world->scratch.promoted;
+  for (int32_t i = 0; i < pairs->count; i++) {
+    if (pairs->at[i].gap != NOT_SWEPT) swept_body(world, &pairs->at[i])->first_hit = 1;
+  }
+  for (int32_t i = 0; i < pairs->count; i++) {
+    if (pairs->at[i].gap == NOT_SWEPT) continue;
+    Body *body = swept_body(world, &pairs->at[i]);
+    body->first_hit = min_of(body->first_hit, pairs->at[i].gap);
+  }
+}
+
+static void promote(World *world, const Candidate *pair) {
+  const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
+  if (a->contacts && b->contacts && contact_between(world, pair->shapes[0], pair->shapes[1])) return;
+  Path paths[2];
+  if (pair->gap != NOT_SWEPT) {
+    paths[0] = path_ahead(world, a);
+    paths[1] = path_ahead(world, b);
+    float travel = vec_distance(paths[0].shift, paths[1].shift);
+    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) return;
+  }
+  bool a_is_awake = state_at(world, a->body)->slot, b_is_awake = state_at(world, b->body)->slot;
+  if (!pair_is_watched(a, b) && !(a_is_awake && b_is_awake)) {
+    // What is put down on a sleeper disturbs it; sleepers that were put down together stay asleep.
+    if (a_is_awake || b_is_awake || shapes_gap(world, a, b).distance < -metres(world, NEAR)) {
+      body_wake(world, a->body);
+      body_wake(world, b->body);
+    }
+  }
+  Id id = contact_create(world, pair->shapes[0], pair->shapes[1]);
+  Gap gap;
+  if (id && pair->gap != NOT_SWEPT)
+    collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
+}
+
+void narrow_update(World *world, int32_t old_candidates) {
+  Candidates *pairs = &world->state.candidates;
+  Bytes *verdicts = &world->scratch.news;
+  array_resize(&world->memory, *verdicts, pairs->count);
+  world_share(world, test_candidates, &(Round){world, old_candidates}, pairs->count, TEST_GRAIN);
+  int32_t count = pairs->count;
+  for (int32_t i = count - 1; i >= 0; i--) {
+    if (verdicts->at[i] == DROP) pairs->at[i] = pairs->at[--count];
+  }
+  pairs->count = count;
+  broad_clear_marks(world);
+
+  narrow_gather_pairs(world);
+  find_first_hits(world);
+  for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
+}

@@ -1,0 +1,66 @@
+// Slots follow the bodies' places along the world's longest side, and constraints follow their bodies' slots. Then
+// neighbours in the world are neighbours in memory, and each thread's share of every list is the same region.
+#include "sim/sim.h"
+
+enum { SORT_FROM = 512 }; // awake bodies
+
+static void rank_slots(World *world, Ranking *order) {
+  const Ids *awake = &world->state.awake;
+  Box spread = box_at(state_at(world, awake->at[1])->center);
+  for (int32_t slot = 2; slot < awake->count; slot++)
+    spread = box_union(spread, box_at(state_at(world, awake->at[slot])->center));
+  Vec size = box_size(spread);
+  int widest = 0;
+  for (int axis = 1; axis < DIM; axis++) widest = size.raw[axis] > size.raw[widest] ? axis : widest;
+  float scale = 65535 * inverse_or_zero(size.raw[widest]);
+  array_resize(&world->memory, *order, awake->count - 1);
+  for (int32_t slot = 1; slot < awake->count; slot++) {
+    float along = state_at(world, awake->at[slot])->center.raw[widest] - spread.min.raw[widest];
+    order->at[slot - 1] = (Ranked){(uint64_t)clamp_to(along * scale, 0, 65535), awake->at[slot]};
+  }
+}
+
+static void sort_slots(World *world) {
+  Ranking *order = &world->scratch.ranking;
+  rank_slots(world, order);
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < order->count; i++) {
+    world->state.awake.at[i + 1] = order->at[i].id;
+    state_at(world, order->at[i].id)->slot = i + 1;
+  }
+}
+
+static uint64_t later_slot(const World *world, Id a, Id b) {
+  return (uint64_t)max_int(state_at(world, a)->slot, state_at(world, b)->slot);
+}
+
+static void sort_group(World *world, Ids *group, bool is_contacts) {
+  Ranking *order = &world->scratch.ranking;
+  array_resize(&world->memory, *order, group->count);
+  for (int32_t i = 0; i < group->count; i++) {
+    Id id = group->at[i];
+    uint64_t key =
+        is_contacts
+            ? later_slot(world, contact_at(world, id)->manifold.body_a, contact_at(world, id)->manifold.body_b)
+            : later_slot(world, joint_at(world, id)->def.mounts[0].body, joint_at(world, id)->def.mounts[1].body);
+    order->at[i] = (Ranked){key, id};
+  }
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < group->count; i++) {
+    Id id = group->at[i] = order->at[i].id;
+    *(is_contacts ? &contact_at(world, id)->index : &joint_at(world, id)->index) = i;
+  }
+}
+
+void solver_sort(World *world) {
+  State *state = &world->state;
+  if (state->awake.count < SORT_FROM || state->disorder < (state->awake.count + pool_used(state->contacts)) / 3) return;
+  state->disorder = 0;
+  sort_slots(world);
+  for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH; group++)
+    sort_group(world, &state->contact_groups[group], true);
+  for (int family = 0; family < RIG_FAMILIES; family++) {
+    for (int group = GROUP_FIRST_COLOR; group < JOINT_GROUPS; group++)
+      sort_group(world, &state->joint_groups[family][group], false);
+  }
+}

@@ -1,0 +1,251 @@
+#include "sim/sim.h"
+
+// What must be worked out again when a field changes.
+enum { CHANGES_MASS = 1, CHANGES_CONTACTS = 2, CHANGES_SHAPES = 4, HOLDS_BLOB = 8 };
+
+typedef struct {
+  size_t offset, size;
+  int effects;
+} FieldInfo;
+
+#define FIELD(member, effects)                                                                                         \
+  { offsetof(PartDef, member), sizeof(((PartDef *)0)->member), effects }
+
+// A field that holds a blob begins with it.
+static const FieldInfo FIELDS[FIELD_COUNT] = {
+    [FIELD_DENSITY] = FIELD(traits.density, CHANGES_MASS),
+    [FIELD_FRICTION] = FIELD(traits.friction, CHANGES_CONTACTS),
+    [FIELD_RESTITUTION] = FIELD(traits.restitution, CHANGES_CONTACTS),
+    [FIELD_ROLLING] = FIELD(traits.rolling, CHANGES_CONTACTS),
+    [FIELD_SURFACE_SPEED] = FIELD(traits.surface_speed, CHANGES_CONTACTS),
+    [FIELD_COLLIDE] = FIELD(traits.collide, CHANGES_CONTACTS | CHANGES_MASS),
+    [FIELD_SENSOR] = FIELD(traits.sensor, CHANGES_CONTACTS | CHANGES_MASS),
+    [FIELD_ONE_WAY] = FIELD(traits.one_way, CHANGES_CONTACTS),
+    [FIELD_LAYERS] = FIELD(traits.layers, CHANGES_CONTACTS | CHANGES_MASS),
+    [FIELD_COLLIDES_WITH] = FIELD(traits.collides_with, CHANGES_CONTACTS),
+    [FIELD_GROUP] = FIELD(traits.group, CHANGES_CONTACTS | HOLDS_BLOB),
+    [FIELD_IGNORE] = FIELD(traits.ignore, CHANGES_CONTACTS | HOLDS_BLOB),
+    [FIELD_COLOR] = FIELD(traits.color, HOLDS_BLOB),
+    [FIELD_VISIBLE] = FIELD(traits.visible, 0),
+    [FIELD_ORDER] = FIELD(traits.order, 0),
+    [FIELD_POSITION] = FIELD(local.position, CHANGES_SHAPES),
+    [FIELD_ANGLE] = FIELD(local.angle, CHANGES_SHAPES),
+    [FIELD_SCALE] = FIELD(local.scale, CHANGES_SHAPES),
+    [FIELD_FORM] = FIELD(form, CHANGES_SHAPES | HOLDS_BLOB),
+    [FIELD_FINISH] = FIELD(finish, CHANGES_SHAPES),
+    [FIELD_MASS] = FIELD(mass, CHANGES_MASS),
+    [FIELD_NAME] = FIELD(name, HOLDS_BLOB),
+    [FIELD_IMAGE] = FIELD(image, HOLDS_BLOB),
+};
+
+_Static_assert(offsetof(PartDef, traits) == 0, "a trait has one offset in a PartDef and in Traits");
+
+static void *field_in(PartDef *def, Field field) { return (char *)def + FIELDS[field].offset; }
+static bool owns(const PartDef *def, Field field) { return field >= TRAIT_COUNT || def->own_traits >> field & 1; }
+
+static void free_field(World *world, PartDef *def, Field field) {
+  if ((FIELDS[field].effects & HOLDS_BLOB) && owns(def, field)) heap_give(&world->state.heap, field_in(def, field));
+}
+
+const Traits *traits_default(void) {
+  static const Traits traits = {.layers = DEFAULT_LAYER,
+                                .collides_with = ALL_LAYERS,
+                                .density = 1,
+                                .friction = 0.6F,
+                                .collide = true,
+                                .visible = true};
+  return &traits;
+}
+
+PartDef part_def_default(void) {
+  return (PartDef){
+      .traits = *traits_default(), .mass = MASS_FROM_DENSITY, .local = {.scale = vec_all(1), .angle = ANGLE_ZERO}};
+}
+
+void part_inherit(PartDef *def, const Traits *parent) {
+  Traits traits = *parent;
+  FOR_EACH_BIT(field, def->own_traits)
+  memcpy((char *)&traits + FIELDS[field].offset, field_in(def, field), FIELDS[field].size);
+  def->traits = traits;
+}
+
+static const Traits *traits_above(const World *world, Id id) {
+  Id parent = part_at(world, id)->parent;
+  return parent ? &part_at(world, parent)->def.traits : traits_default();
+}
+
+Placement part_outer_placement(const World *world, Id id) { return part_at(world, part_at(world, id)->parent)->placed; }
+
+static const char *check_weight(const PartDef *def, const Placement *placed) {
+  if (def->mass != MASS_FROM_DENSITY || def->traits.sensor || def->form.kind == FORM_NONE || form_is_line(&def->form))
+    return NULL;
+  double mass = def->traits.density; // of the box that holds it
+  for (int axis = 0; axis < DIM; axis++) mass *= fabsf(def->form.size.raw[axis] * placed->scale.raw[axis]);
+  return mass > MAX_MASS || (mass > 0 && mass < MIN_MASS)
+             ? "weighs, at that density, outside the mass limits of 1e-9 to 1e15"
+             : NULL;
+}
+
+const char *part_check(const World *world, const PartDef *def, const Placement *outer, Placement *placed) {
+  if (!angle_is_zero(def->local.angle) && !scale_is_even(outer->scale))
+    return "is turned, and cannot be inside an uneven scale";
+  *placed = placement_compose(outer, &def->local);
+  Vec scale = vec_abs(placed->scale);
+  if (!(vec_smallest(scale) >= 1e-9F && vec_largest(scale) <= 1e9F))
+    return "is scaled outside the limits of 1e-9 to 1e9";
+  if (!(vec_largest(vec_abs(placed->position)) <= metres(world, (float)MAX_COORDINATE)))
+    return "is beyond the coordinate limit of 1e6 metres";
+  const char *fault = form_check_scale(&def->form, def->finish, placed->scale, world->state.settings.meter);
+  return fault ? fault : check_weight(def, placed);
+}
+
+const char *part_check_tree(World *world, Id id, const PartDef *def, const Placement *outer) {
+  Placement placed;
+  const char *fault = part_check(world, def, outer, &placed);
+  for (Id child = part_at(world, id)->children.first; child && !fault; child = part_at(world, child)->siblings.next) {
+    PartDef inner = part_at(world, child)->def;
+    part_inherit(&inner, &def->traits);
+    fault = part_check_tree(world, child, &inner, &placed);
+  }
+  return fault;
+}
+
+static void reshape(World *world, Id id) {
+  Part *part = part_at(world, id);
+  part->placed = placement_compose(&part_at(world, part->parent)->placed, &part->def.local);
+  shapes_build(world, id);
+}
+
+void part_reshape_tree(World *world, Id top) { FOR_PARTS_UNDER(id, world, top) reshape(world, id); }
+
+Id part_create(World *world, Id body, Id parent, const PartDef *def) {
+  Id id = pool_take(&world->memory, world->state.parts);
+  Part *part = part_at(world, id);
+  part->serial = ++world->last_serial;
+  part->body = body;
+  part->parent = parent;
+  part->def = *def;
+  part_inherit(&part->def, traits_above(world, id));
+  if (parent) {
+    list_append(&part_at(world, parent)->children, THREAD(world->state.parts, siblings), id);
+  } else {
+    body_at(world, body)->root = id;
+  }
+  body_at(world, body)->part_count++;
+  reshape(world, id);
+  mass_changed(world, body);
+  return id;
+}
+
+static bool field_equal(World *world, PartDef *a, PartDef *b, Field field) {
+  size_t skip = FIELDS[field].effects & HOLDS_BLOB ? sizeof(Blob) : 0;
+  if (skip && !blob_equal(&world->state.heap, *(Blob *)field_in(a, field), *(Blob *)field_in(b, field))) return false;
+  return memcmp((char *)field_in(a, field) + skip, (char *)field_in(b, field) + skip, FIELDS[field].size - skip) == 0;
+}
+
+void part_set(World *world, Id id, Field field, PartDef *def) {
+  Part *part = part_at(world, id);
+  part_inherit(def, traits_above(world, id));
+  // Scripts often assign the same value every step, which must not keep a body awake.
+  int effects = field_equal(world, &part->def, def, field) ? 0 : FIELDS[field].effects;
+  bool touches_contacts = effects & (CHANGES_CONTACTS | CHANGES_SHAPES);
+  if (touches_contacts) edit_begin(world, id);
+
+  free_field(world, &part->def, field);
+  memcpy(field_in(&part->def, field), field_in(def, field), FIELDS[field].size);
+  if (field < TRAIT_COUNT) {
+    part->def.own_traits = def->own_traits;
+    FOR_PARTS_UNDER(under, world, id) part_inherit(&part_at(world, under)->def, traits_above(world, under));
+  }
+
+  if (effects & CHANGES_SHAPES) part_reshape_tree(world, id);
+  if (effects & (CHANGES_MASS | CHANGES_SHAPES)) {
+    mass_changed(world, part->body);
+    body_wake(world, part->body);
+  }
+  if (touches_contacts) edit_end(world, id);
+}
+
+void part_keep_traits(World *world, Id id) {
+  PartDef *def = &part_at(world, id)->def;
+  for (Field field = 0; field < TRAIT_COUNT; field++) {
+    if (owns(def, field) || !(FIELDS[field].effects & HOLDS_BLOB)) continue;
+    Blob *blob = field_in(def, field);
+    *blob = heap_copy(&world->memory, &world->state.heap, *blob);
+  }
+  def->own_traits = (1U << TRAIT_COUNT) - 1;
+  FOR_PARTS_UNDER(under, world, id)
+  part_inherit(&part_at(world, under)->def,
+               &part_at(world, under == id ? id : part_at(world, under)->parent)->def.traits);
+}
+
+static void release_part(World *world, Id id) {
+  while (part_at(world, id)->hooks.first) hook_remove(world, part_at(world, id)->hooks.first);
+  pool_give(&world->memory, world->state.parts, id);
+  array_push(&world->memory, world->scratch.ended_parts, id);
+}
+
+void parts_release(World *world, int32_t count) {
+  Ids *removed = &world->state.removed_parts;
+  if (count == 0) return;
+  for (int32_t i = 0; i < count; i++) release_part(world, removed->at[i]);
+  removed->count -= count;
+  memmove(removed->at, removed->at + count, (size_t)removed->count * sizeof(Id));
+}
+
+void part_remove(World *world, Id top) {
+  State *state = &world->state;
+  Id body = part_at(world, top)->body, parent = part_at(world, top)->parent;
+  body_wake(world, body);
+  FOR_PARTS_UNDER(id, world, top) shapes_destroy(world, id);
+  // Events may yet name these parts, and are told to the hooks on them.
+  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0;
+  FOR_PARTS_UNDER(id, world, top) {
+    Part *part = part_at(world, id);
+    part->serial = 0;
+    for (Field field = FIELD_GROUP; field < FIELD_COUNT; field++) free_field(world, &part->def, field);
+    body_at(world, body)->part_count--;
+    if (must_linger) {
+      array_push(&world->memory, state->removed_parts, id);
+    } else {
+      release_part(world, id);
+    }
+  }
+  joints_follow_parts(world, body);
+  if (parent) {
+    list_remove(&part_at(world, parent)->children, THREAD(state->parts, siblings), top);
+    mass_changed(world, body);
+  } else {
+    body_destroy(world, body);
+  }
+}
+
+int part_depth(const World *world, Id id) {
+  int depth = 0;
+  for (; id; id = part_at(world, id)->parent) depth++;
+  return depth;
+}
+
+Vec part_to_world(const World *world, Id id, Vec point) {
+  const Part *part = part_at(world, id);
+  return frame_apply(body_frame(world, part->body), placement_apply(&part->placed, point));
+}
+
+Vec part_to_local(const World *world, Id id, Vec point) {
+  const Part *part = part_at(world, id);
+  return placement_undo(&part->placed, frame_undo(body_frame(world, part->body), point));
+}
+
+Angle part_world_angle(const World *world, Id id) {
+  return angle_compose(state_at(world, part_at(world, id)->body)->angle, part_at(world, id)->placed.angle);
+}
+
+bool part_is_ignored(const World *world, Blob blob, Id id) {
+  if (blob.size == 0) return false;
+  const Ignored *ignored = blob_data(&world->state.heap, blob);
+  if (ignored->layers & part_at(world, id)->def.traits.layers) return true;
+  for (size_t i = 0; i < ((size_t)blob.size - sizeof *ignored) / sizeof(Ref); i++) {
+    if (part_is_live(world, ignored->parts[i]) && part_is_under(world, id, ignored->parts[i].id)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,227 @@
+#include "sim/sim.h"
+
+typedef struct {
+  World *world;
+  const QueryFilter *filter;
+  Vec from, delta;
+  Path path; // of a shape cast
+} Search;
+
+static bool is_wanted_by(const World *world, const QueryFilter *filter, const Shape *shape) {
+  if (shape->flags & (filter->sensors ? SHAPE_HIDDEN : SHAPE_HIDDEN | SHAPE_SENSOR) ||
+      !(shape->layers & filter->layers))
+    return false;
+  return !part_is_ignored(world, filter->ignored, shape->part);
+}
+
+// Of two equally near, the older part comes first, whatever order the trees gave them in.
+static bool comes_before(const World *world, const Found *a, const Found *b) {
+  if (a->fraction != b->fraction) return a->fraction < b->fraction;
+  return a->part != b->part ? part_at(world, a->part)->serial < part_at(world, b->part)->serial : a->shape < b->shape;
+}
+
+// Returns how far the search must still go.
+static float note_found(const Search *search, Found found, float limit) {
+  Scratch *scratch = &search->world->scratch;
+  bool nearest_only = search->filter->nearest_only;
+  if (!nearest_only || scratch->found.count == 0) {
+    array_push(&search->world->memory, scratch->found, found);
+  } else if (comes_before(search->world, &found, scratch->found.at)) {
+    scratch->found.at[0] = found;
+  }
+  return nearest_only ? min_of(found.fraction, limit) : limit;
+}
+
+// Leaves the nearest of each part's pieces, nearest part first.
+static void sort_found(World *world) {
+  Scratch *scratch = &world->scratch;
+  Ranking *order = &scratch->ranking;
+  int32_t count = scratch->found.count, kept = 0;
+  if (count < 2) return;
+  array_resize(&world->memory, *order, count);
+  array_reserve(&world->memory, scratch->found, 2 * (int64_t)count);
+  Found *all = memcpy(scratch->found.at + count, scratch->found.at, (size_t)count * sizeof(Found));
+  for (int32_t i = 0; i < count; i++) order->at[i] = (Ranked){part_at(world, all[i].part)->serial, i};
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < count; i++) {
+    const Found *found = &all[order->at[i].id], *last = kept ? &all[order->at[kept - 1].id] : NULL;
+    bool is_same_part = last && last->part == found->part;
+    if (!is_same_part || comes_before(world, found, last))
+      order->at[is_same_part ? kept - 1 : kept++] = (Ranked){float_rank(found->fraction + 0), order->at[i].id};
+  }
+  order->count = scratch->found.count = kept;
+  ranking_sort(&world->memory, order);
+  for (int32_t i = 0; i < kept; i++) scratch->found.at[i] = all[order->at[i].id];
+}
+
+static float cast_through_trees(Search *search, Box box, float limit, CastVisitor *visit) {
+  World *world = search->world;
+  limit = tree_cast(&world->forester, &world->state.fixed_tree, box, search->delta, limit, visit, search);
+  return tree_cast(&world->forester, &world->state.moving_tree, box, search->delta, limit, visit, search);
+}
+
+static bool starts_inside_part(const Search *search, Id part) {
+  if (form_is_line(&part_at(search->world, part)->def.form)) return false;
+  FOR_SHAPES_OF_PART(id, search->world, part) {
+    const Shape *shape = shape_at(search->world, id);
+    if (!box_holds(shape->box, box_at(search->from))) continue;
+    Convex convex = shape_convex(search->world, shape);
+    if (convex_gap_to_point(&convex, search->from).distance <= 0) return true;
+  }
+  return false;
+}
+
+static float try_ray(void *context, Id id, float limit) {
+  const Search *search = context;
+  const World *world = search->world;
+  const Shape *shape = shape_at(world, id);
+  if (!is_wanted_by(world, search->filter, shape)) return limit;
+  Convex convex = shape_convex(world, shape);
+  RayHit hit;
+  RayResult result = convex_raycast(&convex, search->from, search->delta, 1, &hit);
+  if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
+    result = RAY_STARTS_INSIDE;
+  if (result == RAY_MISSES || (result == RAY_STARTS_INSIDE && !search->filter->inside)) return limit;
+  if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
+  return note_found(
+      search, (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction), hit.normal},
+      limit);
+}
+
+void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter) {
+  broad_settle(world);
+  world->scratch.found.count = 0;
+  cast_through_trees(&(Search){world, filter, from, vec_sub(to, from)}, box_at(from), 1, try_ray);
+  sort_found(world);
+}
+
+void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement) {
+  Scratch *scratch = &world->scratch;
+  Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
+  form_cut(&world->workshop, &world->state.heap, form, finish, &about_origin);
+  int count = form_piece_count(&world->workshop);
+  array_resize(&world->memory, scratch->hulls, max_int(count, 1));
+  for (int i = 0; i < scratch->hulls.count; i++) scratch->hulls.at[i] = hull_of_ball(vec_all(0), 0);
+  for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &scratch->hulls.at[i]);
+  scratch->query_origin = placement->position;
+}
+
+static Path query_path(const World *world, int32_t piece, Vec delta) {
+  return path_straight(&world->scratch.hulls.at[piece],
+                       (Pose){world->scratch.query_origin, FRAME_IDENTITY.rotation, ANGLE_ZERO}, vec_all(0), delta);
+}
+
+static void end_shape_query(World *world) {
+  for (int32_t i = 0; i < world->scratch.hulls.count; i++) hull_free(&world->state.heap, &world->scratch.hulls.at[i]);
+  sort_found(world);
+}
+
+// A part that the shape starts inside is noted at a negative fraction, so that none of its pieces counts.
+static float try_cast(void *context, Id id, float limit) {
+  const Search *search = context;
+  const World *world = search->world;
+  const Shape *shape = shape_at(world, id);
+  if (!is_wanted_by(world, search->filter, shape)) return limit;
+  Path still = path_still(world, shape);
+  Sweep sweep = sweep_for_overlap(world, &search->path, &still);
+  Sweep to_surface = {.tolerance = sweep.tolerance / 8, .gap = sweep.gap};
+  bool is_inside = sweep.gap.distance < -sweep.tolerance;
+  if (!is_inside && !sweep_paths(&world->state.heap, &search->path, &still, &sweep)) return limit;
+  if (is_inside || !sweep_paths(&world->state.heap, &search->path, &still, &to_surface)) to_surface = sweep;
+  float fraction = is_inside && !search->filter->inside ? -1 : to_surface.time;
+  return note_found(
+      search, (Found){shape->part, id, fraction, to_surface.gap.point, vec_sub(vec_all(0), to_surface.gap.normal)},
+      limit);
+}
+
+void query_cast(World *world, Vec delta, const QueryFilter *filter) {
+  Scratch *scratch = &world->scratch;
+  QueryFilter all = *filter;
+  all.nearest_only = false;
+  broad_settle(world);
+  scratch->found.count = 0;
+  for (int32_t i = 0; i < scratch->hulls.count; i++) {
+    Search search = {.world = world, .filter = &all, .delta = delta, .path = query_path(world, i, delta)};
+    Convex convex = path_convex(&world->state.heap, &search.path, 0);
+    cast_through_trees(&search, convex_bounds(&convex), 1, try_cast);
+  }
+  end_shape_query(world);
+  int32_t skipped = 0;
+  while (skipped < scratch->found.count && scratch->found.at[skipped].fraction < 0) skipped++;
+  scratch->found.count -= skipped;
+  if (skipped) memmove(scratch->found.at, scratch->found.at + skipped, (size_t)scratch->found.count * sizeof(Found));
+  if (filter->nearest_only) scratch->found.count = min_int(scratch->found.count, 1);
+}
+
+void query_overlap(World *world, const QueryFilter *filter) {
+  Scratch *scratch = &world->scratch;
+  broad_settle(world);
+  scratch->found.count = 0;
+  for (int32_t i = 0; i < scratch->hulls.count; i++) {
+    Path path = query_path(world, i, vec_all(0));
+    Convex convex = path_convex(&world->state.heap, &path, 0);
+    // A point on an outline is in it; shapes that only touch do not overlap.
+    bool is_point = convex.hull->inner == 0 && convex.hull->outer == 0;
+    float limit = is_point ? 0 : -metres(world, TOUCH / 10);
+    broad_collect(world, convex_bounds(&convex), &scratch->batch);
+    for (int32_t k = 0; k < scratch->batch.count; k++) {
+      const Shape *shape = shape_at(world, scratch->batch.at[k]);
+      Convex other = shape_convex(world, shape);
+      if (!is_wanted_by(world, filter, shape) || convex_gap(&convex, &other).distance > limit) continue;
+      array_push(&world->memory, scratch->found, (Found){.part = shape->part, .shape = scratch->batch.at[k]});
+    }
+  }
+  end_shape_query(world);
+}
+
+bool part_bounds(const World *world, Id top, Box *bounds) {
+  bool has_shape = false;
+  FOR_PARTS_UNDER(part, world, top) {
+    FOR_SHAPES_OF_PART(id, world, part) {
+      Convex convex = shape_convex(world, shape_at(world, id));
+      *bounds = has_shape ? box_union(*bounds, convex_bounds(&convex)) : convex_bounds(&convex);
+      has_shape = true;
+    }
+  }
+  return has_shape;
+}
+
+bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distance) {
+  *distance = INFINITY;
+  FOR_PARTS_UNDER(part, world, top) {
+    FOR_SHAPES_OF_PART(id, world, part) {
+      Convex convex = shape_convex(world, shape_at(world, id));
+      Gap gap = convex_gap_to_point(&convex, to);
+      if (max_of(gap.distance, 0) >= *distance) continue;
+      *distance = max_of(gap.distance, 0);
+      *point = vec_along(to, gap.normal, -*distance);
+    }
+  }
+  return *distance < INFINITY;
+}
+
+static void add_intersections(World *world, const Shape *shape, Id region, Solid *sum) {
+  Convex convex = shape_convex(world, shape);
+  Box bounds = convex_bounds(&convex);
+  FOR_PARTS_UNDER(part, world, region) {
+    FOR_SHAPES_OF_PART(id, world, part) {
+      Convex other = shape_convex(world, shape_at(world, id));
+      if (!box_overlaps(bounds, convex_bounds(&other))) continue;
+      Solid common = convex_intersection(&world->workshop, &convex, &other);
+      sum->measure += common.measure;
+      sum->center =
+          vec_along(sum->center, vec_sub(common.center, sum->center), common.measure * inverse_or_zero(sum->measure));
+    }
+  }
+}
+
+Solid part_intersection(World *world, Id top, Id region) {
+  Solid sum = {0};
+  FOR_PARTS_UNDER(part, world, top) {
+    FOR_SHAPES_OF_PART(id, world, part) {
+      const Shape *shape = shape_at(world, id);
+      if (!(shape->flags & (SHAPE_SENSOR | SHAPE_HIDDEN))) add_intersections(world, shape, region, &sum);
+    }
+  }
+  return sum;
+}

@@ -1,0 +1,108 @@
+#include "sim/sim.h"
+
+static uint32_t shape_flags(const Part *part, const BodyDef *body) {
+  static const uint32_t BY_TYPE[] = {[BODY_DYNAMIC] = SHAPE_DYNAMIC,
+                                     [BODY_STATIC] = SHAPE_STATIC | SHAPE_SEAMS,
+                                     [BODY_KINEMATIC] = SHAPE_SEAMS,
+                                     [BODY_MOVER] = SHAPE_MOVER};
+  const Traits *traits = &part->def.traits;
+  return BY_TYPE[body->type] | (body->enabled ? SHAPE_ENABLED : 0) | (body->bullet ? SHAPE_BULLET : 0) |
+         (traits->sensor ? SHAPE_SENSOR : 0) | (traits->collide ? 0 : SHAPE_HIDDEN) |
+         (vec_is_zero(traits->one_way.direction) ? 0 : SHAPE_ONE_WAY) |
+         (traits->rolling > 0 || traits->surface_speed != 0 ? SHAPE_SPECIAL_SURFACE : 0) |
+         (traits->ignore.size ? SHAPE_IGNORES : 0) | (part->shape_count > 1 ? SHAPE_SEAMS | SHAPE_PIECE : 0);
+}
+
+void shapes_refresh(World *world, Id part_id) {
+  const Part *part = part_at(world, part_id);
+  const Traits *traits = &part->def.traits;
+  uint32_t flags = shape_flags(part, &body_at(world, part->body)->def), group = 0;
+  if (traits->group.size)
+    group =
+        (uint32_t)hash_bytes(HASH_SEED, blob_data(&world->state.heap, traits->group), (size_t)traits->group.size) | 1;
+  FOR_SHAPES_OF_PART(id, world, part_id) {
+    Shape *shape = shape_at(world, id);
+    if ((shape->flags ^ flags) & (SHAPE_STATIC | SHAPE_ENABLED)) broad_remove_shape(world, id);
+    shape->body = part->body;
+    shape->flags = flags;
+    shape->group = group;
+    shape->friction = traits->friction;
+    shape->restitution = traits->restitution;
+    shape->layers = traits->layers;
+    shape->collides_with = traits->collide ? traits->collides_with : 0;
+    if (flags & SHAPE_STATIC) shape->reach = 0;
+    broad_unplace_shape(world, id);
+  }
+}
+
+static void destroy_shape(World *world, Id id) {
+  FOR_CONTACTS_OF_SHAPE(edge, world, id) {
+    body_wake(world, body_across(world, edge));
+    contact_destroy(world, edge_owner(edge));
+  }
+  Shape *shape = shape_at(world, id);
+  broad_remove_shape(world, id);
+  hull_free(&world->state.heap, &shape->hull);
+  list_remove(&body_at(world, shape->body)->shapes, THREAD(world->state.shapes, in_body), id);
+  shape->flags = 0;
+  pool_give(&world->memory, world->state.shapes, id);
+}
+
+static Id create_shape(World *world, Id part, Id after) {
+  State *state = &world->state;
+  Id id = pool_take(&world->memory, state->shapes), body = part_at(world, part)->body;
+  if (id == state->shape_marks.count) array_push(&world->memory, state->shape_marks, 0);
+  shape_at(world, id)->part = part;
+  shape_at(world, id)->body = body;
+  List *list = &body_at(world, body)->shapes;
+  list_insert_after(list, THREAD(state->shapes, in_body), after ? after : list->last, id);
+  return id;
+}
+
+// Shapes that were there are used again, so their contacts go on.
+static void resize_shapes(World *world, Id part_id, int count) {
+  Part *part = part_at(world, part_id);
+  Id last = 0, next = part->first_shape;
+  for (int i = 0; i < max_int(count, part->shape_count); i++) {
+    Id id = i < part->shape_count ? next : create_shape(world, part_id, last);
+    next = shape_at(world, id)->in_body.next;
+    if (i == 0) part->first_shape = id;
+    if (i >= count) destroy_shape(world, id);
+    last = id;
+  }
+  part->shape_count = count;
+}
+
+void shapes_build(World *world, Id part_id) {
+  Part *part = part_at(world, part_id);
+  part->solid = form_cut(&world->workshop, &world->state.heap, &part->def.form, part->def.finish, &part->placed);
+  resize_shapes(world, part_id, form_piece_count(&world->workshop));
+  int index = 0;
+  FOR_SHAPES_OF_PART(id, world, part_id)
+  form_piece(&world->workshop, index++, &world->state.heap, &shape_at(world, id)->hull);
+  shapes_refresh(world, part_id);
+}
+
+void shapes_destroy(World *world, Id part) { resize_shapes(world, part, 0); }
+
+static void for_each_edge(World *world, Id top, void (*visit)(World *, Id edge)) {
+  FOR_PARTS_UNDER(part, world, top) {
+    FOR_SHAPES_OF_PART(shape, world, part) { FOR_CONTACTS_OF_SHAPE(edge, world, shape) visit(world, edge); }
+  }
+}
+
+static void wake_across(World *world, Id edge) { body_wake(world, body_across(world, edge)); }
+static void suspend_edge(World *world, Id edge) { contact_suspend(world, edge_owner(edge)); }
+static void resume_edge(World *world, Id edge) { contact_resume(world, edge_owner(edge)); }
+
+void edit_begin(World *world, Id top) {
+  body_wake(world, part_at(world, top)->body);
+  for_each_edge(world, top, wake_across);
+  for_each_edge(world, top, suspend_edge);
+}
+
+void edit_end(World *world, Id top) {
+  FOR_PARTS_UNDER(part, world, top) shapes_refresh(world, part);
+  for_each_edge(world, top, resume_edge);
+  FOR_JOINTS_OF_BODY(edge, world, part_at(world, top)->body) joint_rebuild(world, edge_owner(edge));
+}

@@ -1,0 +1,211 @@
+#include "sim/slide.h"
+
+#define SKIN 0.001F // metres that a body stops short
+
+enum { MAX_SLIDES = 6, MAX_PUSHES = 12 };
+
+Slide slide_begin(World *world, Id body) {
+  const BodyDef *def = &body_at(world, body)->def;
+  const BodyState *state = body_state(world, body);
+  Slide slide = {.world = world, .body = body, .origin = state->origin, .step_height = def->mover.step_height};
+  if (def->type == BODY_MOVER) slide.up = vec_unit(vec_scale(world->state.settings.gravity, -state->force.gravity));
+  slide.min_rise = (float)formula_apply(OP_COS, def->mover.max_slope, 0, 0) - 1e-5F;
+  return slide;
+}
+
+static Path path_from_here(const Slide *slide, const Shape *shape, Vec delta) {
+  const BodyState *state = state_at(slide->world, slide->body);
+  return path_straight(
+      &shape->hull,
+      (Pose){vec_add(slide->origin, rot_apply(state->rotation, state->local_center)), state->rotation, state->angle},
+      state->local_center, delta);
+}
+
+static Path path_of_obstacle(const World *world, const Shape *shape) {
+  const BodyState *state = state_at(world, shape->body);
+  return path_straight(&shape->hull, body_pose_at(state, 1), state->local_center, vec_all(0));
+}
+
+static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
+  const World *world = slide->world;
+  const Shape *other = shape_at(world, other_id);
+  if (other->body == slide->unseen || other->flags & SHAPE_SENSOR ||
+      !shapes_may_meet(world, shape_at(world, id), other))
+    return false;
+  Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
+  return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
+}
+
+// Gives the gap as seams and one-way parts leave it, or returns false if they leave nothing.
+static bool is_solid_there(const Slide *slide, const Shape *shape, const Shape *other, const Path paths[2], float time,
+                           Gap *gap) {
+  World *world = slide->world;
+  Manifold manifold = {0};
+  Gap mended = *gap;
+  if ((shape->flags | other->flags) & SHAPE_SEAMS) {
+    if (!collide_paths(world, shape, other, paths, time, &manifold, &mended)) return false;
+    if (vec_dot(mended.normal, gap->normal) < 0.99999F) *gap = mended;
+  }
+  if (!((shape->flags | other->flags) & SHAPE_ONE_WAY)) return true;
+  float rise = max_of(-vec_dot(state_at(world, other->body)->move.linear, gap->normal), 0);
+  return one_way_allows(world, shape, other, gap->normal) && -gap->distance <= metres(world, SLOP) + rise;
+}
+
+static float foot_level(const Slide *slide, Id shape, Vec from) {
+  Path path = path_from_here(slide, shape_at(slide->world, shape), vec_all(0));
+  Convex convex = path_convex(&slide->world->state.heap, &path, 0);
+  return -convex_extent(&convex, from, vec_neg(slide->up));
+}
+
+// A round foot meets a step's edge at a slant, but what it would stand on is the step's top.
+static bool is_on_ledge(const Slide *slide, const Bump *bump) {
+  const World *world = slide->world;
+  float rise = vec_dot(bump->normal, slide->up), reach = metres(world, 2 * SLOP);
+  if (rise < 0.02F || -foot_level(slide, bump->shape, bump->point) > slide->step_height) return false;
+  Vec past_edge = vec_along(bump->point, vec_unit(vec_flatten(bump->normal, slide->up)), -reach / 2);
+  Convex convex = shape_convex(world, shape_at(world, bump->other));
+  RayHit hit;
+  return convex_raycast(&convex, vec_along(past_edge, slide->up, reach), vec_scale(slide->up, -2 * reach), 1, &hit) ==
+             RAY_HITS &&
+         vec_dot(hit.normal, slide->up) >= slide->min_rise;
+}
+
+static const Bump *note_bump(Slide *slide, Bump bump) {
+  bump.is_ground =
+      !vec_is_zero(slide->up) && (vec_dot(bump.normal, slide->up) >= slide->min_rise || is_on_ledge(slide, &bump));
+  slide->count = min_int(slide->count + 1, MAX_BUMPS);
+  slide->bumps[slide->count - 1] = bump;
+  return &slide->bumps[slide->count - 1];
+}
+
+// Given the paths of two shapes, improves on `best` if it can.
+typedef void PairTest(const Slide *slide, Id shape, Id other, const Path paths[2], Bump *best);
+
+static void test_obstacles(const Slide *slide, Vec delta, PairTest *test, Bump *best) {
+  World *world = slide->world;
+  Ids *nearby = &world->scratch.batch;
+  FOR_SHAPES_OF_BODY(id, world, slide->body) {
+    const Shape *shape = shape_at(world, id);
+    if (shape->flags & (SHAPE_SENSOR | SHAPE_HIDDEN)) continue;
+    Path paths[2] = {path_from_here(slide, shape, delta)};
+    Convex convex = path_convex(&world->state.heap, &paths[0], 0);
+    broad_collect(world, box_swept(convex_bounds(&convex), delta), nearby);
+    for (int32_t i = 0; i < nearby->count; i++) {
+      if (!is_obstacle(slide, id, nearby->at[i])) continue;
+      paths[1] = path_of_obstacle(world, shape_at(world, nearby->at[i]));
+      test(slide, id, nearby->at[i], paths, best);
+    }
+  }
+}
+
+static void test_overlap(const Slide *slide, Id id, Id other_id, const Path paths[2], Bump *deepest) {
+  const World *world = slide->world;
+  const Shape *other = shape_at(world, other_id);
+  Gap gap = sweep_for_overlap(world, &paths[0], &paths[1]).gap;
+  if (-gap.distance <= 2 * metres(world, TOUCH) || !is_solid_there(slide, shape_at(world, id), other, paths, 0, &gap))
+    return;
+  // The solver pushes a dynamic body out of a mover, unless that is what the mover stands on.
+  bool is_left_to_solver =
+      world->is_stepping && other->flags & SHAPE_DYNAMIC && -vec_dot(gap.normal, slide->up) < slide->min_rise;
+  if (is_left_to_solver || -gap.distance <= max_of(deepest->depth, 2 * metres(world, TOUCH))) return;
+  *deepest = (Bump){id, other_id, vec_sub(vec_all(0), gap.normal), gap.point, .depth = -gap.distance};
+}
+
+bool slide_free(Slide *slide) {
+  Bump deepest = {0};
+  for (int pushes = 0; pushes < MAX_PUSHES; pushes++) {
+    deepest = (Bump){0};
+    test_obstacles(slide, vec_all(0), test_overlap, &deepest);
+    if (!deepest.other) return true;
+    slide->origin = vec_along(slide->origin, deepest.normal, deepest.depth);
+    note_bump(slide, deepest);
+    // Between walls that face each other, more pushes only rattle it about.
+    for (int i = 0; i < slide->count - 1; i++) {
+      if (vec_dot(slide->bumps[i].normal, deepest.normal) < -0.999F && deepest.depth > metres(slide->world, SLOP)) {
+        slide->origin = vec_along(slide->origin, deepest.normal, -deepest.depth / 2);
+        return false;
+      }
+    }
+  }
+  return deepest.depth <= metres(slide->world, SLOP);
+}
+
+static void test_path(const Slide *slide, Id id, Id other_id, const Path paths[2], Bump *first) {
+  const World *world = slide->world;
+  Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return;
+  Gap gap = sweep.gap;
+  if (!is_solid_there(slide, shape_at(world, id), shape_at(world, other_id), paths, sweep.time, &gap)) return;
+  float closing = vec_dot(paths[0].shift, gap.normal);
+  if (closing <= 1e-4F * vec_length(paths[0].shift)) return;
+  if (first->other && sweep.time >= first->depth) return;
+  // Until the bump is noted, its depth holds when the shapes truly meet, and its time when to stop.
+  *first = (Bump){id,
+                  other_id,
+                  vec_sub(vec_all(0), gap.normal),
+                  gap.point,
+                  max_of(sweep.time - (metres(world, SKIN) - gap.distance) / closing, 0),
+                  sweep.time};
+}
+
+const Bump *slide_cast(Slide *slide, Vec delta) {
+  Bump first = {0};
+  if (!vec_is_zero(delta)) test_obstacles(slide, delta, test_path, &first);
+  slide->origin = vec_along(slide->origin, delta, first.other ? first.time : 1);
+  slide->travelled = first.other ? first.time : 1;
+  if (!first.other) return NULL;
+  slide->progress += (1 - slide->progress) * first.depth;
+  first.time = slide->progress;
+  first.depth = 0;
+  return note_bump(slide, first);
+}
+
+Vec slide_deflect(const Slide *slide, const Bump *bump, Vec v, bool on_foot) {
+  float into = vec_dot(v, bump->normal), rise = vec_dot(bump->normal, slide->up);
+  if (into >= 0) return v;
+  // Ground takes only from the fall, so nothing creeps down a slope that it can stand on.
+  if (bump->is_ground) return vec_along(v, slide->up, -into / max_of(rise, 0.02F));
+  Vec along = vec_flatten(v, bump->normal);
+  bool would_climb = rise > 0 && vec_dot(along, slide->up) > max_of(vec_dot(v, slide->up), 0);
+  if (!on_foot && !would_climb) return along;
+  Vec wall = vec_unit(vec_flatten(bump->normal, slide->up));
+  return vec_is_zero(wall) || vec_dot(v, wall) >= 0 ? along : vec_flatten(v, wall);
+}
+
+// Up, across and down again. It counts only if that ends on ground no higher than a step.
+static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
+  Slide trial = *slide;
+  float skin = metres(slide->world, SKIN);
+  trial.count--;
+  slide_cast(&trial, vec_scale(slide->up, slide->step_height + skin));
+  float lift = vec_dot(vec_sub(trial.origin, slide->origin), slide->up);
+  slide_cast(&trial, vec_flatten(delta, slide->up));
+  if (-vec_dot(vec_flatten(vec_sub(trial.origin, slide->origin), slide->up), wall->normal) <= skin / 10) return false;
+  const Bump *landing = slide_cast(&trial, vec_scale(slide->up, -lift));
+  if (!landing || !landing->is_ground || -foot_level(slide, landing->shape, landing->point) > slide->step_height + skin)
+    return false;
+  *slide = trial;
+  return true;
+}
+
+void slide_along(Slide *slide, Vec delta, bool on_foot) {
+  int first = slide->count;
+  for (int slides = 0; slides < MAX_SLIDES; slides++) {
+    const Bump *found = slide_cast(slide, delta);
+    if (!found) return;
+    Bump bump = *found;
+    delta = vec_scale(delta, 1 - slide->travelled);
+    bool is_slope = vec_dot(bump.normal, slide->up) >= slide->min_rise;
+    if (on_foot && !is_slope && slide->step_height > 0 && climb_step(slide, &bump, delta)) return;
+    bump.is_ground = slide->bumps[slide->count - 1].is_ground = bump.is_ground && (is_slope || !on_foot);
+    if (bump.is_ground && !is_slope) return; // perched on an edge, which it climbs on foot
+    delta = slide_deflect(slide, &bump, delta, on_foot);
+    // In a crease, only the way along it is left.
+    for (int i = first; i < slide->count - 1; i++) {
+      if (vec_dot(delta, slide->bumps[i].normal) >= -1e-4F * vec_length(delta)) continue;
+      if (vec_dot(slide->bumps[i].normal, bump.normal) > 0.9999F) continue;
+      delta = vec_flatten(vec_flatten(delta, bump.normal), vec_unit(vec_flatten(slide->bumps[i].normal, bump.normal)));
+    }
+    if (vec_length(delta) < 1e-3F * metres(slide->world, SKIN)) return;
+  }
+}

@@ -1,0 +1,98 @@
+#include "sim/sim.h"
+
+enum { STEPS_PER_SLEEP_CHECK = 8 };
+
+#define SHORTEST_STEP 1e-9F // seconds; the solver divides by it
+
+void stage_end(World *world, Stage stage) {
+  double now = cpu_seconds();
+  world->stage_seconds[stage] += now - world->stage_began;
+  world->stage_began = now;
+}
+
+void step_begin(World *world, double dt) {
+  State *state = &world->state;
+  world->is_stepping = true;
+  world->is_overcrowded = world->has_standing_forces = false;
+  world->dt = max_of((float)dt, SHORTEST_STEP);
+  world->step_end = state->time + dt;
+  world->last_serial_before_step = world->last_serial;
+  memset(world->stage_seconds, 0, sizeof world->stage_seconds);
+  world->stage_began = cpu_seconds();
+  if (world->dt <= state->lookahead) return;
+  state->lookahead = world->dt;
+  for (int32_t slot = 1; slot < state->awake.count; slot++) broad_check_leash(world, state->awake.at[slot]);
+}
+
+static int64_t work_ahead(const World *world) {
+  const State *state = &world->state;
+  int64_t work = state->awake.count + state->candidates.count / 4;
+  for (int group = GROUP_FIRST_COLOR; group < CONTACT_GROUPS; group++) work += state->contact_groups[group].count;
+  for (int group = GROUP_FIRST_COLOR; group < JOINT_GROUPS && state->all_joints.first; group++) {
+    for (int family = 0; family < RIG_FAMILIES; family++) work += state->joint_groups[family][group].count;
+  }
+  return work;
+}
+
+void step_collide(World *world) {
+  stage_end(world, STAGE_SCRIPT);
+  uint64_t float_mode = cpu_enter_float_mode();
+  world_begin_shift(world, work_ahead(world));
+  int32_t old_candidates = world->state.candidates.count;
+  broad_settle(world);
+  broad_find_pairs(world);
+  stage_end(world, STAGE_BROAD);
+  narrow_update(world, old_candidates);
+  world_end_shift(world);
+  cpu_leave_float_mode(float_mode);
+  stage_end(world, STAGE_NARROW);
+}
+
+static void disable_escaped(World *world) {
+  Ids *escaped = &world->scratch.escaped;
+  for (int32_t i = 0; i < escaped->count; i++) {
+    Id body = escaped->at[i];
+    if (box_holds(world->state.settings.bounds, box_at(state_at(world, body)->origin))) continue;
+    BodyDef def = body_at(world, body)->def;
+    def.enabled = false;
+    body_set_def(world, body, &def);
+    notice_post(world, EVENT_ESCAPE, part_ref(world, body_at(world, body)->root));
+  }
+  escaped->count = 0;
+}
+
+void step_solve(World *world) {
+  State *state = &world->state;
+  stage_end(world, STAGE_SCRIPT);
+  uint64_t float_mode = cpu_enter_float_mode();
+  world_begin_shift(world, work_ahead(world));
+  movers_begin(world);
+  solver_sort(world);
+  if (state->awake.count > 1) solve_step(world);
+  movers_step(world);
+  watches_update(world);
+  world_end_shift(world);
+
+  stays_report(world);
+  presolves_undo(world);
+  if (state->breakable_joints > 0) joints_find_broken(world);
+  disable_escaped(world);
+  state->time = world->step_end;
+  state->steps++;
+  if (state->settings.sleep && state->steps % STEPS_PER_SLEEP_CHECK == 0) islands_sleep(world);
+  events_list(world);
+  cpu_leave_float_mode(float_mode);
+  stage_end(world, STAGE_SETTLE);
+}
+
+void step_end(World *world) {
+  for (int32_t i = 0; i < world->scratch.broken.count; i++) {
+    Ref joint = world->scratch.broken.at[i];
+    if (joint_is_live(world, joint)) joint_remove(world, joint.id);
+  }
+  world->scratch.broken.count = 0;
+  parts_release(world, world->state.parts_to_release);
+  meetings_tidy(world);
+  world->is_stepping = false;
+  stage_end(world, STAGE_SCRIPT);
+}

@@ -1,0 +1,82 @@
+// Conservative advancement: step forward by the most that cannot close the gap, and look again.
+#include "sim/sim.h"
+
+enum { MAX_ADVANCES = 24 };
+
+Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift) {
+  return (Path){hull, start, local_center, shift, SPIN_ZERO, 0};
+}
+
+Path path_still(const World *world, const Shape *shape) {
+  const BodyState *state = state_at(world, shape->body);
+  return path_straight(&shape->hull, (Pose){state->origin, state->rotation, state->angle}, vec_all(0), vec_all(0));
+}
+
+Path path_ahead(const World *world, const Shape *shape) {
+  const BodyState *state = state_at(world, shape->body);
+  float dt = world->dt;
+  Vec velocity = state->velocity.linear;
+  if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER))
+    velocity = vec_along(velocity, world->state.settings.gravity, state->force.gravity * dt / 2);
+  if (!state->slot && !(shape->flags & SHAPE_MOVER)) dt = 0;
+  Spin turn = spin_scale(state->velocity.angular, dt);
+  float most = (float)world->state.settings.substeps * PI_F / 2;
+  if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));
+  return (Path){
+      &shape->hull, {state->center, state->rotation, state->angle}, state->local_center, vec_scale(velocity, dt), turn,
+      shape->reach};
+}
+
+Path path_behind(const World *world, const Shape *shape) {
+  const BodyState *state = state_at(world, shape->body);
+  return (Path){&shape->hull,       body_pose_at(state, 0), state->local_center,
+                state->move.linear, state->move.angular,    shape->reach};
+}
+
+Pose path_pose(const Path *path, float time) {
+  Pose pose = {vec_along(path->start.center, path->shift, time), path->start.rotation, path->start.angle};
+  if (time != 0 && spin_size(path->turn) != 0) {
+    pose.angle = angle_turned(pose.angle, spin_scale(path->turn, time));
+    pose.rotation = rot_of(pose.angle);
+  }
+  return pose;
+}
+
+Convex path_convex(const Heap *heap, const Path *path, float time) {
+  return convex_of(heap, path->hull, pose_frame(path_pose(path, time), path->local_center));
+}
+
+// Seen from the larger shape, whose turning then counts only as it acts where the smaller one is.
+Approach paths_approach(const Path *a, const Path *b) {
+  bool a_is_larger = a->reach >= b->reach;
+  const Path *large = a_is_larger ? a : b, *small = a_is_larger ? b : a;
+  if (large->reach == 0) return (Approach){vec_sub(b->shift, a->shift), 0};
+  Vec drift = vec_sub(small->shift, large->shift);
+  float large_turn = spin_size(large->turn), plain = large_turn * large->reach + spin_size(small->turn) * small->reach;
+  Vec shift = vec_sub(drift, spin_cross(large->turn, vec_sub(small->start.center, large->start.center)));
+  float spin = spin_size(spin_add(small->turn, spin_scale(large->turn, -1))) * small->reach +
+               large_turn * (vec_length(shift) + vec_length(drift));
+  if (plain <= spin) return (Approach){vec_sub(b->shift, a->shift), plain};
+  return (Approach){a_is_larger ? shift : vec_neg(shift), spin};
+}
+
+bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
+  Approach approach = paths_approach(a, b);
+  sweep->time = 0;
+  for (int advances = 0; sweep->gap.distance > sweep->distance + sweep->tolerance; advances++) {
+    float closing = -vec_dot(approach.shift, sweep->gap.normal), room = sweep->gap.distance - sweep->distance;
+    if ((closing + approach.spin) * (1 - sweep->time) < room) return false;
+    // Only fast spin takes this long; then what counts is whether the shapes are heading for each other.
+    if (advances == MAX_ADVANCES) return closing * (1 - sweep->time) > room;
+    sweep->time += room / (closing + approach.spin);
+    Convex first = path_convex(heap, a, sweep->time), second = path_convex(heap, b, sweep->time);
+    sweep->gap = convex_gap(&first, &second);
+  }
+  return true;
+}
+
+Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b) {
+  Convex first = path_convex(&world->state.heap, a, 0), second = path_convex(&world->state.heap, b, 0);
+  float touch = metres(world, TOUCH);
+  return (Sweep){.distance = -2 * touch, .tolerance = touch, .gap = convex_gap(&first, &second)};
+}

@@ -1,0 +1,75 @@
+// A watched pair is looked at after the bodies have moved, along the way that they really went.
+#include "sim/sim.h"
+
+enum { WATCH_GRAIN = 64 };
+enum { NEWS_IDLE = 16 };
+
+static bool has_sensor(const Shape *a, const Shape *b) { return (a->flags | b->flags) & SHAPE_SENSOR; }
+
+static bool meets(World *world, Contact *contact, const Shape *a, const Shape *b, Gap at_end) {
+  float touch = metres(world, TOUCH);
+  Path paths[2] = {path_behind(world, a), path_behind(world, b)};
+  Approach approach = paths_approach(&paths[0], &paths[1]);
+  if (at_end.distance > vec_length(approach.shift) + approach.spin) return false;
+  // A mover's own sweep reports what it meets.
+  bool overlaps = at_end.distance < -touch, is_solid = !has_sensor(a, b);
+  if (!overlaps && (!world->state.settings.continuous || (is_solid && ((a->flags | b->flags) & SHAPE_MOVER))))
+    return false;
+
+  Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  bool crosses = sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep);
+  contact->met_at = crosses ? sweep.time : 1;
+  if (is_solid && ((a->flags | b->flags) & SHAPE_ONE_WAY)) {
+    bool is_landing = one_way_allows(world, a, b, sweep.gap.normal) && vec_dot(approach.shift, sweep.gap.normal) < 0;
+    return crosses && is_landing && sweep.gap.distance > -metres(world, SLOP) && !((a->flags | b->flags) & SHAPE_MOVER);
+  }
+  return crosses || overlaps;
+}
+
+static uint8_t watch(World *world, Contact *contact) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  Gap gap = shapes_gap(world, a, b);
+  bool was_touching = contact_is(contact, MANIFOLD_TOUCHING), is_touching;
+  if (was_touching) {
+    bool fell_through = !has_sensor(a, b) && ((a->flags | b->flags) & SHAPE_ONE_WAY) &&
+                        ((a->flags | b->flags) & SHAPE_MOVER) && gap.distance < -metres(world, SLOP);
+    is_touching = gap.distance < (has_sensor(a, b) ? 0 : metres(world, SLOP)) && !fell_through;
+  } else {
+    is_touching = !contact_is(contact, MANIFOLD_SKIPPED) && meets(world, contact, a, b, gap);
+  }
+  if (is_touching != was_touching) return NEWS_TOUCH;
+  if (!is_touching && gap.distance > metres(world, 2 * NEAR)) return NEWS_APART;
+  return body_is_active(world, a->body) || body_is_active(world, b->body) ? 0 : NEWS_IDLE;
+}
+
+static void watch_some(void *context, int32_t begin, int32_t end, int worker) {
+  (void)worker;
+  World *world = context;
+  for (int32_t i = begin; i < end; i++) {
+    Contact *contact = contact_at(world, world->scratch.batch.at[i]);
+    world->scratch.news.at[i] = contact_is(contact, CONTACT_FRESH) ? 0 : watch(world, contact);
+    contact->manifold.flags &= ~(uint32_t)CONTACT_FRESH;
+  }
+}
+
+void watches_update(World *world) {
+  const Ids *watched = &world->state.contact_groups[GROUP_WATCH];
+  Ids *batch = &world->scratch.batch;
+  if (watched->count == 0) return;
+  array_resize(&world->memory, *batch, watched->count);
+  array_resize(&world->memory, world->scratch.news, watched->count);
+  memcpy(batch->at, watched->at, (size_t)watched->count * sizeof(Id));
+  world_share(world, watch_some, world, batch->count, WATCH_GRAIN);
+  for (int32_t i = 0; i < batch->count; i++) {
+    Id id = batch->at[i];
+    uint8_t news = world->scratch.news.at[i];
+    if (news == NEWS_APART) contact_demote(world, id);
+    if (news == NEWS_IDLE) contact_unlink(world, id);
+    if (news != NEWS_TOUCH) continue;
+    if (contact_is(contact_at(world, id), MANIFOLD_TOUCHING)) {
+      touch_end(world, id);
+    } else {
+      touch_begin(world, id, NULL);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+#include "sim/sim.h"
+
+// Bodies and constraints in a step, below which sharing it out costs more than it saves.
+enum { WORK_PER_THREAD = 900 };
+
+Settings settings_default(float meter, bool y_down) {
+  Settings settings = {.meter = meter, .dt = 1.0 / 60, .substeps = 4, .sleep = true, .continuous = true};
+  settings.up.y = y_down ? -1 : 1;
+  settings.gravity.y = -9.81F * meter * settings.up.y;
+  settings.bounds = box_grown(box_at(vec_all(0)), (float)MAX_COORDINATE * meter);
+  return settings;
+}
+
+// Slot 0 of each pool is a harmless record: the world as a static body, and padding for the kernels.
+void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
+  State *state = &world->state;
+  Memory *memory = &world->memory;
+  world->simd = simd;
+  world->kernels = kernels_for(simd);
+  world->crew = crew;
+  world->workers = 1;
+  world->workshop.memory = memory;
+  world->forester = (Forester){.memory = memory, .kernels = &world->kernels->tree};
+  state->settings = *settings;
+  state->lookahead = (float)settings->dt;
+
+  pool_take(memory, state->parts);
+  pool_take(memory, state->shapes);
+  pool_take(memory, state->bodies);
+  pool_take(memory, state->contacts);
+  pool_take(memory, state->joints);
+  pool_take(memory, state->hooks);
+  pool_take(memory, state->meetings);
+  array_push(memory, state->shape_marks, 0);
+  array_push(memory, state->body_marks, 0);
+  array_push(memory, state->awake, 0);
+  array_push(
+      memory, state->states,
+      (BodyState){.rotation = FRAME_IDENTITY.rotation, .angle = ANGLE_ZERO, .max_speed = FLT_MAX, .core = FLT_MAX});
+  part_at(world, 0)->placed = part_def_default().local;
+  body_at(world, 0)->def = (BodyDef){.type = BODY_STATIC, .enabled = true};
+  contact_at(world, 0)->manifold.flags = MANIFOLD_EMPTY;
+  world_begin_shift(world, 0);
+}
+
+void world_close(World *world) {
+  if (world->workers > 1) world_end_shift(world);
+  memory_free_all(&world->memory);
+}
+
+void world_configure(World *world, const Settings *settings) {
+  Settings *old = &world->state.settings;
+  bool disturbs = !vec_is_zero(vec_sub(settings->gravity, old->gravity)) || (old->sleep && !settings->sleep) ||
+                  !box_holds(settings->bounds, old->bounds);
+  if (settings->dt < old->dt) world->state.lookahead = (float)settings->dt;
+  *old = *settings;
+  for (Id body = world->state.all_bodies.first; body && disturbs; body = body_at(world, body)->in_world.next)
+    body_wake(world, body);
+}
+
+static uint64_t hash_floats(uint64_t hash, const void *floats, size_t size) {
+  for (size_t i = 0; i < size / sizeof(float); i++) {
+    float value = ((const float *)floats)[i] + 0; // so that -0 is 0
+    hash = hash_bytes(hash, &value, sizeof value);
+  }
+  return hash;
+}
+
+uint64_t world_hash(World *world) {
+  uint64_t hash = HASH_SEED;
+  for (Id body = world->state.all_bodies.first; body; body = body_at(world, body)->in_world.next) {
+    const BodyState *state = body_state(world, body);
+    hash = hash_floats(hash, &state->origin, sizeof(Vec));
+    hash = hash_floats(hash, &state->angle, sizeof(Angle));
+    hash = hash_floats(hash, &state->velocity.linear, sizeof(Vec));
+    hash = hash_floats(hash, &state->velocity.angular, sizeof(Spin));
+  }
+  return hash;
+}
+
+void world_begin_shift(World *world, int64_t work) {
+  int64_t wanted = work / WORK_PER_THREAD < world->threads ? work / WORK_PER_THREAD : world->threads;
+  world->workers = wanted > 1 && world->crew ? crew_begin_shift(world->crew, min_int((int)wanted, MAX_WORKERS)) : 1;
+  // A worker may grow an array, but only this thread may enter one in the world's memory.
+  for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
+    WorkerScratch *own = &scratch->workers[scratch->ready_workers];
+    array_reserve(&world->memory, own->nearby, 64);
+    array_reserve(&world->memory, own->neighbours, 64);
+    array_reserve(&world->memory, own->pairs, 1);
+  }
+}
+
+void world_end_shift(World *world) {
+  if (world->workers > 1) crew_end_shift(world->crew);
+  world->workers = 1;
+}
+
+void world_share(World *world, Job *job, void *context, int32_t count, int32_t grain) {
+  if (world->workers > 1 && count > grain) {
+    crew_run(world->crew, job, context, count, grain);
+  } else if (count > 0) {
+    job(context, 0, count, 0);
+  }
+  if (world->worker_failed) memory_fail(&world->memory);
+}
+
+void world_collect(World *world, const Tree *tree, Box box, Ids *found) {
+  if (!tree_collect(&world->forester, tree, box, found)) world->worker_failed = true;
+}
