@@ -74,7 +74,7 @@ local function draw(g)
   local a, b = drawn_outline(blue, g.blend), drawn_outline(yellow, g.blend)
   local normal, depth, point = geometry.sat(a, b)
   local axis, gap
-  if normal then
+  if normal and depth and point then
     axis, gap = normal, -depth
   else
     axis, gap = widest_gap(a, b)
@@ -90,7 +90,7 @@ local function draw(g)
   local gap_from, gap_to = ruler + axis * end_of_a, ruler + axis * (end_of_a + gap)
   g:line(gap_from, gap_to, { color = normal and RED or GREEN, width = 6 })
 
-  if normal then
+  if normal and depth and point then
     g:polygon(a, { color = BLUE })
     g:polygon(geometry.transform(b, { position = normal * depth }), { color = RED, fill = tint(RED, 0.1) })
     draw_arrow(g, geometry.center(b), geometry.center(b) + normal * depth, "#1b1f2b")
@@ -104,7 +104,7 @@ end
 local function steer(body, input, left, right, down, up, turn_right, turn_left)
   body.velocity = vec(input:axis(left, right), input:axis(down, up)):normalized() * SPEED
   body.angular_velocity = input:axis(turn_right, turn_left) * TURN_SPEED
-  local x, y = math.max(-10, math.min(body.x, 10)), math.max(-6, math.min(body.y, 6))
+  local x, y = math.max(-9, math.min(body.x, 9)), math.max(-5, math.min(body.y, 5))
   if x ~= body.x or y ~= body.y then body.position = { x, y } end
 end
 
@@ -120,7 +120,7 @@ end
 return topple.scene {
   world = world,
   title = "Polygons - Arrows and , . : yellow, WASD and Q E: blue, Space: take the way out",
-  camera = { position = { 0, 0 }, height = 13 },
+  camera = { position = { 0, -0.5 }, height = 11.5 },
   update = update,
   draw = draw,
 }

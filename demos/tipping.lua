@@ -85,18 +85,18 @@ left_belt.color, right_belt.color = "#66739a", "#66739a"
 ledge(-11.5, 11.5, 0, 4)
 ledge(-24, -11.5, 7, 0.5)
 ledge(12, 24, 5.5, 0.5)
-ledge(-0.25, 0.25, 11, 0.5)
-world:body { type = "static", polygon = { -0.1, 10.6, -0.1, 8.2, 0.1, 8.2, 0.1, 10.6 } }
-ledge(-1.2, 1.2, 8.4, 0.4)
+ledge(-0.35, 0.35, 11, 0.3)
+world:body { type = "static", polygon = { -0.1, 10.8, -0.1, 8.2, 0.1, 8.2, 0.1, 10.8 } }
+ledge(-0.7, 0.7, 8.4, 0.3)
 
 place(hammer, -6.95, 12.5, 1).name = "falling"
 place(dumbbell, -10.5, 12.5, 1)
 place(chair, -14.5, 12.5, 1)
-place(key, 9, 11, -1)
-place(hammer, 13.5, 11, 1)
+place(key, 9.2, 11, -1)
+place(hammer, 13.2, 11, -1)
 place(hammer, -11.75, 7, -1).name = "overhanging" -- most of its length is over the edge, but not of its weight
 place(roly_poly, 14, 5.5, 1).angular_velocity = 2
-place(acrobat, 0, 11, 1).angular_velocity = 0.9
+place(acrobat, 0, 11, 1):apply_angular_impulse(6)
 
 -- Things to knock over: two towers, and a seesaw between them.
 for _, x in ipairs { -7.2, 7.6 } do
@@ -130,7 +130,7 @@ local scene = topple.scene {
   camera = { position = { 0, 7.2 }, height = 18 },
 }
 
-local travelled, next_delivery = 0, 0
+local travelled, next_delivery = 0, 1
 
 function scene.update(dt, input)
   local speed = BELT_SPEED * (1 + 2 * input:axis("left", "right"))

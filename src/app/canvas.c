@@ -17,7 +17,10 @@ void canvas_flush(Canvas *canvas) {
 
 static void push(Canvas *canvas, const Vertex *vertex) {
   if (canvas->count == CANVAS_BATCH) canvas_flush(canvas);
-  canvas->batch[canvas->count++] = (SDL_Vertex){{(float)vertex->at.x, (float)vertex->at.y}, vertex->color, {0, 0}};
+  // The software renderer, which paints pictures, cuts off fractions. This makes it round them.
+  double nudge = canvas->feathered ? 0 : 0.5;
+  SDL_FPoint at = {(float)(vertex->at.x + nudge), (float)(vertex->at.y + nudge)};
+  canvas->batch[canvas->count++] = (SDL_Vertex){at, vertex->color, {0, 0}};
 }
 
 static double depth_inside(const Canvas *canvas, Point point, int side) {

@@ -4,9 +4,8 @@
 
 enum { MOST_RINGS = 4, MOST_ARC_STEPS = 512, FEWEST_CIRCLE_STEPS = 6 };
 
-static const double ARC_ERROR = 0.15;  // window pixels by which a chord may stray from its arc
-static const double LONGEST_MITRE = 3; // as a multiple of the ring's offset
-static const double RIM = 1;           // window pixels
+static const double ARC_ERROR = 0.15; // window pixels by which a chord may stray from its arc
+static const double RIM = 1;          // window pixels
 static const double SHADE = 0.68;
 
 // A copy of the outline, `offset` canvas pixels further out. Colours blend from each ring to the next.
@@ -18,7 +17,8 @@ typedef struct {
 typedef struct {
   Ring rings[MOST_RINGS];
   int ring_count;
-  bool fills; // what the first ring encloses
+  double longest_mitre; // as a multiple of a ring's offset; sharper corners are blunted
+  bool fills;           // what the first ring encloses
 } Brush;
 
 // Takes an outline a point at a time, so that no figure is too long for it.
@@ -88,7 +88,7 @@ static void trace_corner(Trace *trace, Point at, double radius, Point before, Po
     trace_arc(trace, at, radius, before, winding * acos(fmin(fmax(cosine, -1), 1)));
     trace_point(trace, at, after, radius);
   } else {
-    double stretch = 1 / fmax(1 + cosine, 2 / (LONGEST_MITRE * LONGEST_MITRE));
+    double longest = trace->brush->longest_mitre, stretch = 1 / fmax(1 + cosine, 2 / (longest * longest));
     trace_point(trace, at, (Point){(before.x + after.x) * stretch, (before.y + after.y) * stretch}, 0);
   }
 }
@@ -137,7 +137,7 @@ static void paint(Canvas *canvas, const View *view, Figure figure, double radius
 }
 
 static Brush fill_brush(const Canvas *canvas, SDL_Color color, Edge edge) {
-  Brush brush = {.fills = true};
+  Brush brush = {.longest_mitre = M_SQRT2, .fills = true};
   double feather = canvas->feathered ? 1 : 0;
   // Translucent fringes that overlap add up to about the right colour. Opaque ones do not, so those go outside.
   double fringe = edge == EDGE_SEAMLESS && color.a == SDL_ALPHA_OPAQUE ? 0 : -feather / 2;
@@ -168,7 +168,7 @@ void paint_stroke(Canvas *canvas, const View *view, Figure figure, SDL_Color col
     return;
   }
 
-  Brush brush = {0};
+  Brush brush = {.longest_mitre = 3};
   double fringe = canvas->feathered ? 0.5 : 0;
   if (canvas->feathered) add_ring(&brush, -half - fringe, faded(color, 0));
   add_ring(&brush, -half + fringe, color);

@@ -1,0 +1,79 @@
+-- For specs that start the runner: scratch files, commands and pictures.
+local support = {}
+
+function support.quote(word) return "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
+
+function support.read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read "a"
+end
+
+-- A sanitizer that was preloaded for this interpreter would otherwise report on every tool that it starts.
+function support.start(command) return assert(io.popen("unset LD_PRELOAD; " .. command)) end
+
+--- Returns what a command printed, and its exit status.
+function support.shell(command)
+  local pipe = support.start(command)
+  local output = pipe:read "a"
+  return output, select(3, pipe:close())
+end
+
+support.runner = assert(package.searchpath("topple", package.cpath)):gsub("%.so$", "")
+
+local Folder = {}
+Folder.__index = Folder
+
+function support.folder() return setmetatable({ path = support.shell("mktemp -d"):match "[^\n]+" }, Folder) end
+
+function Folder:remove() support.shell("rm -rf " .. support.quote(self.path)) end
+
+function Folder:write(name, text)
+  local path = self.path .. "/" .. name
+  if name:find "/" then support.shell("mkdir -p " .. support.quote(path:match "^(.*)/")) end
+  local file <close> = assert(io.open(path, "w"))
+  file:write(text)
+  return path
+end
+
+--- A command that starts the runner in this folder, with nothing but what it carries on Lua's paths.
+function Folder:command(arguments, environment)
+  local unset = "unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4"
+  local path, runner = support.quote(self.path), support.quote(support.runner)
+  return ("%s; cd %s && %s timeout 120 %s %s"):format(unset, path, environment or "", runner, arguments)
+end
+
+--- Runs the runner to its end. Returns `{out, err, status}`.
+function Folder:run(arguments, environment)
+  local out, status = support.shell(self:command(arguments, environment) .. " 2>stderr.txt")
+  return { out = out, err = support.read(self.path .. "/stderr.txt"), status = status }
+end
+
+local Picture = {}
+Picture.__index = Picture
+
+--- From a command that prints a PNM.
+function support.picture(command)
+  local text = support.shell(command .. " 2>/dev/null | pnmdepth 255 2>/dev/null | ppmtoppm")
+  local width, height, start = text:match "^P6%s(%d+)%s(%d+)%s255%s()"
+  assert(width, "no picture from: " .. command)
+  return setmetatable({ width = tonumber(width), height = tonumber(height), bytes = text:sub(start) }, Picture)
+end
+
+function Folder:picture(name) return support.picture("pngtopnm " .. support.quote(self.path .. "/" .. name)) end
+
+--- As "#rrggbb", counting from 0 at the top left.
+function Picture:at(x, y)
+  local first = 3 * (y * self.width + x) + 1
+  return ("#%02x%02x%02x"):format(self.bytes:byte(first, first + 2))
+end
+
+--- How many pixels have each colour.
+function Picture:colors()
+  local counts = setmetatable({}, { __index = function() return 0 end })
+  local raw = {}
+  for pixel in self.bytes:gmatch "..." do raw[pixel] = (raw[pixel] or 0) + 1 end
+  for pixel, count in pairs(raw) do counts[("#%02x%02x%02x"):format(pixel:byte(1, 3))] = count end
+  return counts
+end
+
+return support
