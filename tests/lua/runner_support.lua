@@ -8,12 +8,9 @@ function support.read(path)
   return file and file:read "a"
 end
 
--- A sanitizer that was preloaded for this interpreter would otherwise report on every tool that it starts.
-function support.start(command) return assert(io.popen("unset LD_PRELOAD; " .. command)) end
-
 --- Returns what a command printed, and its exit status.
 function support.shell(command)
-  local pipe = support.start(command)
+  local pipe = assert(io.popen(command))
   local output = pipe:read "a"
   return output, select(3, pipe:close())
 end

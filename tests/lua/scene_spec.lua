@@ -312,8 +312,8 @@ describe("the demo", function()
     assert.near(0, depth(), 1e-3)
   end)
 
-  it("pile strikes sparks", function()
-    local scene = Player.new("demos/pile.lua", { args = { "400" } }).scene
+  it("pile strikes sparks #threads", function()
+    local scene = Player.new("demos/pile.lua", { args = { "1500" } }).scene
     assert.is_true(scene:run(5, function() return #scene.data.sparks > 0 end))
   end)
 end)

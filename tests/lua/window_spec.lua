@@ -55,7 +55,7 @@ describe("the window #window", function()
 
   --- At the screen's top left, 20 pixels to a unit, with the origin at 200, 100.
   local function open(flags)
-    game = support.start(folder:command("game.lua --size 400x200 2>&1 " .. (flags or ""), environment()))
+    game = assert(io.popen(folder:command("game.lua --size 400x200 2>&1 " .. (flags or ""), environment())))
     window = wait_for_title "Puck"
     xdotool("windowmove %s 0 0 windowfocus --sync %s", window, window)
     return wait_for_pixel(200, 100, "#ff0000")
@@ -69,11 +69,11 @@ describe("the window #window", function()
     return status, output
   end
 
-  setup(function()
+  lazy_setup(function()
     folder = support.folder()
     folder:write("game.lua", SCENE)
     local command = "echo $$; exec Xvfb -displayfd 1 -screen 0 640x400x24 -nolisten tcp -noreset -fbdir %s 2>/dev/null"
-    server = support.start(command:format(support.quote(folder.path)))
+    server = assert(io.popen(command:format(support.quote(folder.path))))
     server_id = server:read "l"
     screen_name = ":" .. assert(server:read "l", "Xvfb did not start")
   end)
@@ -82,7 +82,7 @@ describe("the window #window", function()
     if game then finish_with "Escape" end
   end)
 
-  teardown(function()
+  lazy_teardown(function()
     support.shell("kill " .. server_id)
     server:close()
     folder:remove()
