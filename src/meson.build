@@ -130,7 +130,7 @@ topple_library = static_library(
   'topple',
   common_bind_sources,
   units['engine_2d'],
-  c_args: arguments_2d + cc.get_supported_arguments('-fno-plt'),
+  c_args: arguments_2d + cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize'),
   link_whole: kernel_libraries + base_library,
   kwargs: shared_settings,
 )

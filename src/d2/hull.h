@@ -72,6 +72,8 @@ INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
 // The distance from a point of the hull's own frame to the farthest corner of the core.
 INTERNAL float convex_reach(const Convex *convex, Vec from);
 INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
+// A quick lower bound on the gap, along `normal`. It stops trying once that is over `enough`.
+INTERNAL float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal);
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
 // Only a hit at a fraction of at most `limit` counts.
 INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);

@@ -43,10 +43,10 @@ typedef struct {
 
   Box leash; // while the centre stays inside, the broad phase's boxes hold the body
 
-  Spin leash_turn; // since the leash was set
-  float reach;     // from the centre to the farthest corner; round parts do not count
-  float core;      // a move longer than this is swept; infinite if there is nothing to hit
-  float mass;      // as users read it
+  Spin leash_turn;  // since the leash was set
+  float reach;      // from the centre to the farthest corner; round parts do not count
+  float core;       // a move longer than this is swept; infinite if there is nothing to hit
+  float leash_pace; // slower than this in a step, it is due a shorter leash
 
   Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
 } BodyState;

@@ -9,21 +9,32 @@ typedef struct {
   int face;
 } Axis;
 
-static inline Quad quad_min(Quad a, Quad b) {
 #ifdef __SSE2__
-  return _mm_min_ps(a, b);
+static inline Quad quad_min(Quad a, Quad b) { return _mm_min_ps(a, b); }
+
+static inline Axis best_lane(Quad distances) {
+  Quad most = _mm_max_ps(distances, _mm_shuffle_ps(distances, distances, _MM_SHUFFLE(2, 3, 0, 1)));
+  most = _mm_max_ps(most, _mm_shuffle_ps(most, most, _MM_SHUFFLE(1, 0, 3, 2)));
+  return (Axis){most[0], __builtin_ctz((unsigned)_mm_movemask_ps(_mm_cmpeq_ps(distances, most)) | 8)};
+}
 #else
+static inline Quad quad_min(Quad a, Quad b) {
   return (Quad){min_of(a[0], b[0]), min_of(a[1], b[1]), min_of(a[2], b[2]), min_of(a[3], b[3])};
-#endif
 }
 
+static inline Axis best_lane(Quad distances) {
+  float most = max_of(max_of(distances[0], distances[1]), max_of(distances[2], distances[3]));
+  int lane = 0;
+  while (lane < 3 && distances[lane] != most) lane++;
+  return (Axis){most, lane};
+}
+#endif
+
 static inline Axis better_axis(Axis best, Quad distances, int first_face) {
-  for (int lane = 0; lane < 4; lane++) {
-    bool is_better = distances[lane] > best.distance;
-    best.face = is_better ? first_face + lane : best.face;
-    best.distance = max_of(distances[lane], best.distance);
-  }
-  return best;
+  Axis axis = best_lane(distances);
+  axis.face += first_face;
+  if (first_face == 0) return axis;
+  return (Axis){max_of(axis.distance, best.distance), axis.distance > best.distance ? axis.face : best.face};
 }
 
 // As the face goes round one shape, the deepest corner goes round the other: linear, not quadratic.
@@ -47,7 +58,7 @@ static Axis best_axis_by_walking(const Convex *a, const Convex *b, Frame b_in_a)
 }
 
 // The face of `a` that `b` is farthest in front of, four faces at a time.
-static inline Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
+LANES_INLINE Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
   if (a->hull->count * b->hull->count >= WALK_FROM && min_int(a->hull->count, b->hull->count) > 8)
     return best_axis_by_walking(a, b, b_in_a);
   Axis best = {-FLT_MAX, 0};
@@ -68,7 +79,7 @@ static inline Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
   return best;
 }
 
-static inline int face_along(const Convex *convex, Vec direction) {
+LANES_INLINE int face_along(const Convex *convex, Vec direction) {
   Axis best = {-FLT_MAX, 0};
   for (int face = 0; face < convex->hull->count; face += 4) {
     const Corners *faces = &convex->corners[face >> 2];
@@ -95,7 +106,7 @@ typedef struct {
   float length, along[2], heights[2];
 } Overlay;
 
-static inline Overlay overlay_on(const Convex *reference, int face, const Convex *other, Facing *facing) {
+LANES_INLINE Overlay overlay_on(const Convex *reference, int face, const Convex *other, Facing *facing) {
   Vec normal = facing->normal = normal_at(reference, face), tangent = vec_perp(normal);
   Overlay overlay = {.start = corner_at(reference, face), .end = corner_after(reference, face)};
   overlay.length = vec_dot(vec_sub(overlay.end, overlay.start), tangent);
@@ -110,7 +121,7 @@ static inline Overlay overlay_on(const Convex *reference, int face, const Convex
   return overlay;
 }
 
-static inline void clip_to_face(const Overlay *overlay, Facing *facing) {
+LANES_INLINE void clip_to_face(const Overlay *overlay, Facing *facing) {
   const float *along = overlay->along, *heights = overlay->heights;
   facing->distance = min_of(heights[0], heights[1]);
   if (along[1] < 0 || along[0] > overlay->length) return;
@@ -141,12 +152,17 @@ static inline void look_past_face(const Overlay *overlay, int deepest, float tie
   }
 }
 
-static inline void face_ball(const Convex *reference, Vec center, Facing *facing) {
+LANES_INLINE Axis axis_to_point(const Convex *convex, Vec point) {
   Axis best = {-FLT_MAX, 0};
-  for (int face = 0; face < reference->hull->count; face += 4) {
-    const Corners *faces = &reference->corners[face >> 2];
-    best = better_axis(best, faces->normal_x * (center.x - faces->x) + faces->normal_y * (center.y - faces->y), face);
+  for (int face = 0; face < convex->hull->count; face += 4) {
+    const Corners *faces = &convex->corners[face >> 2];
+    best = better_axis(best, faces->normal_x * (point.x - faces->x) + faces->normal_y * (point.y - faces->y), face);
   }
+  return best;
+}
+
+static inline void face_ball(const Convex *reference, Vec center, Facing *facing) {
+  Axis best = axis_to_point(reference, center);
   Vec start = corner_at(reference, best.face), end = corner_after(reference, best.face);
   facing->normal = normal_at(reference, best.face);
   float from_start = vec_cross(facing->normal, vec_sub(center, start)),
@@ -212,4 +228,27 @@ Gap convex_gap(const Convex *a, const Convex *b) {
   Vec normal = rot_apply(reference->frame.rotation, facing.normal);
   return (Gap){facing.distance - a->hull->radius - b->hull->radius, facing.flipped ? vec_neg(normal) : normal,
                frame_apply(reference->frame, point)};
+}
+
+// Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.
+float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal) {
+  float radii = a->hull->radius + b->hull->radius;
+  Vec center_a = frame_apply(a->frame, a->hull->center), center_b = frame_apply(b->frame, b->hull->center);
+  Vec between = vec_sub(center_b, center_a);
+  float length = vec_length(between), clearance = length - (a->hull->outer + b->hull->outer + radii);
+  *normal = length > FLT_MIN ? vec_scale(between, 1 / length) : vec_xy(0, 1);
+  bool a_is_larger = a->hull->outer >= b->hull->outer;
+  const Convex *large = a_is_larger ? a : b, *small = a_is_larger ? b : a;
+  if (clearance > enough || large->hull->count == 1) return clearance;
+
+  Frame small_in_large = frame_relative(large->frame, small->frame);
+  Axis axis = best_axis(large, small, small_in_large);
+  if (axis.distance - radii <= enough && small->hull->count > 1) {
+    Axis other = best_axis(small, large, frame_relative(small->frame, large->frame));
+    bool is_better = other.distance > axis.distance;
+    axis = is_better ? other : axis;
+    large = is_better ? small : large;
+  }
+  *normal = vec_scale(rot_apply(large->frame.rotation, normal_at(large, axis.face)), large == a ? 1.0F : -1.0F);
+  return axis.distance - radii;
 }

@@ -2,12 +2,16 @@
 // shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
 #include "sim/sim.h"
 
-#define MAX_SLACK 0.1F   // metres that a leash allows in every direction
-#define SLACK_SHARE 0.3F // and at most this share of the body's extent
-#define STEPS_AHEAD 8.0F
-#define MAX_LEAD 3.0F // extents that it allows for steps after the next
+#include <stdlib.h>                                 //DBG
+static float T[8] = {0.1F, 0.3F, 8, 3, 8, 3, 0, 0}; // DBG
+__attribute__((constructor)) static void tune(void) {
+  char *s = getenv("T");
+  for (int i = 0; s && *s; i++) T[i] = strtof(s, &s);
+} // DBG
+#define MAX_SLACK T[0]   // metres that a leash allows in every direction
+#define SLACK_SHARE T[1] // and at most this share of the body's thinnest shape
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, FEW_CONTACTS = 8 };
 
 static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -63,10 +67,15 @@ static void set_leash(World *world, Id body) {
   float dt = world->state.lookahead;
   Vec step = vec_scale(state->velocity.linear, dt);
   float swing = spin_size(state->velocity.angular) * dt * state->reach, pace = vec_length(step) + swing;
-  float lead = MAX_LEAD * state->extent + metres(world, MAX_SLACK);
-  float steps = pace * (STEPS_AHEAD - 1) > lead ? 1 + lead / pace : STEPS_AHEAD;
-  float slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK)) +
-                min_of(swing * steps, 2 * state->reach);
+  // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
+  bool is_crowded = body_at(world, body)->contact_colors != 0;
+  float most_steps = is_crowded ? T[4] : T[2];
+  float lead = (is_crowded ? T[5] : T[3]) * state->extent + metres(world, MAX_SLACK);
+  float steps = pace * (most_steps - 1) > lead ? 1 + lead / pace : most_steps;
+  float rest_slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK));
+  float slack = rest_slack + min_of(swing * steps, 2 * state->reach);
+  // Once the body has slowed to a fraction of this pace, a shorter leash is worth its price.
+  state->leash_pace = pace * steps > 2 * rest_slack ? pace / 4 : 0;
   Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);
   state->leash = box_moved(freedom, state->center);
   state->leash_turn = SPIN_ZERO;
@@ -145,21 +154,20 @@ void broad_settle(World *world) {
   if (world->state.unplaced_bodies.count) settle_moving(world);
 }
 
-static bool share_group(const World *world, const Shape *a, const Shape *b) {
-  return a->group && a->group == b->group &&
-         blob_equal(&world->state.heap, part_at(world, a->part)->def.traits.group,
-                    part_at(world, b->part)->def.traits.group);
-}
-
 static bool ignores(const World *world, const Shape *a, const Shape *b) {
   return (a->flags & SHAPE_IGNORES) && part_is_ignored(world, part_at(world, a->part)->def.traits.ignore, b->part);
 }
 
-bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
+static inline bool filters_allow(const World *world, const Shape *a, const Shape *b) {
   if (a->body == b->body || !(a->collides_with & b->layers) || !(b->collides_with & a->layers)) return false;
   if ((a->flags & b->flags & (SHAPE_STATIC | SHAPE_ENABLED)) != SHAPE_ENABLED) return false;
-  if (share_group(world, a, b) || ignores(world, a, b) || ignores(world, b, a)) return false;
-  return !world->state.all_joints.first || !joints_forbid_contact(world, a->body, b->body);
+  if (a->group && a->group == b->group) return false;
+  return !((a->flags | b->flags) & SHAPE_IGNORES) || !(ignores(world, a, b) || ignores(world, b, a));
+}
+
+bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
+  return filters_allow(world, a, b) &&
+         !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));
 }
 
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
@@ -177,12 +185,19 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
     own->nearby.at[count] = other;
     count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
   }
+  // Pairs that have a contact need no candidate. A short list of them is quicker to walk than to look up.
+  bool has_more_contacts = false;
+  for (Id edge = shape->contacts, left = FEW_CONTACTS; edge && left > 0; left--) {
+    const Contact *contact = contact_at(world, edge_owner(edge));
+    Id other = contact->shapes[!edge_side(edge)];
+    for (int32_t i = 0; i < count; i++) own->nearby.at[i] = own->nearby.at[i] == other ? id : own->nearby.at[i];
+    edge = contact->edges[edge_side(edge)].next;
+    has_more_contacts = edge != 0;
+  }
   for (int32_t i = 0; i < count; i++) {
     Id other_id = own->nearby.at[i];
-    const Shape *other = shape_at(world, other_id);
-    if (!shapes_may_meet(world, shape, other) ||
-        (shape->contacts && other->contacts && contact_between(world, id, other_id)))
-      continue;
+    if (!filters_allow(world, shape, shape_at(world, other_id))) continue;
+    if (has_more_contacts && contact_between(world, id, other_id)) continue;
     worker_push(world, own->pairs, candidate_of(world, id, other_id));
   }
 }

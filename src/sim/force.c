@@ -112,7 +112,6 @@ typedef struct {
 static size_t input_offset(int input) {
   if (input < INPUT_VELOCITY) return offsetof(BodyState, center) + sizeof(float) * (size_t)(input - INPUT_CENTER);
   if (input < INPUT_MASS) return offsetof(BodyState, velocity) + sizeof(float) * (size_t)(input - INPUT_VELOCITY);
-  if (input == INPUT_MASS) return offsetof(BodyState, mass);
   if (input < INPUT_SPIN) return offsetof(BodyState, angle) + sizeof(float) * (size_t)(input - INPUT_ANGLE);
   return offsetof(BodyState, velocity.angular) + sizeof(float) * (size_t)(input - INPUT_SPIN);
 }
@@ -124,6 +123,10 @@ static void run_tile(FieldRun *run, Tile *tiles, int32_t first, int count) {
   BodyState *states = world->state.states.at;
   for (int32_t term = 0; term < world->scratch.terms.count; term++) {
     if (terms[term].op != OP_INPUT) continue;
+    if (terms[term].operands[0] == INPUT_MASS) {
+      for (int i = 0; i < count; i++) tiles[term].at[i] = body_at(world, bodies[i])->mass;
+      continue;
+    }
     const char *column = (const char *)states + input_offset(terms[term].operands[0]);
     for (int i = 0; i < count; i++)
       tiles[term].at[i] = *(const float *)(column + (size_t)bodies[i] * sizeof(BodyState));

@@ -68,12 +68,21 @@ static float guard_shape(World *world, Id id, WorkerScratch *own) {
   return time;
 }
 
+static bool has_walls_near(const World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  const Tree *walls = &world->state.fixed_tree;
+  Box box = box_grown(box_swept(box_at(state->center), vec_neg(state->move.linear)), state->extent);
+  return (walls->root && world->kernels->tree.collect(walls->nodes.at, walls->root, box, NULL, 0) > 0) ||
+         body_at(world, body)->def.bullet;
+}
+
 // Every stop is found before any is made, since a bullet's depends on how others moved.
 static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     Id body = world->scratch.batch.at[i];
-    float time = 1;
+    float time = world->scratch.stops.at[i] = 1;
+    if (!has_walls_near(world, body)) continue;
     FOR_SHAPES_OF_BODY(shape, world, body) {
       if (shape_at(world, shape)->collides_with)
         time = min_of(time, guard_shape(world, shape, &world->scratch.workers[worker]));

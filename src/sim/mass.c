@@ -80,7 +80,6 @@ void mass_refresh(World *world, Id id) {
   BodyState *state = state_at(world, id);
   body->mass_is_stale = false;
   weigh_tree(world, body);
-  state->mass = body->mass;
   // A static body's centre is left at its origin, so that adding to it disturbs nothing.
   if (body->def.type == BODY_STATIC) return;
   bool is_dynamic = body->def.type == BODY_DYNAMIC;

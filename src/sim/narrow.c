@@ -3,9 +3,10 @@
 #include "sim/sim.h"
 
 enum { TEST_GRAIN = 128 };
-enum { KEEP, DROP };
+enum { KEEP, DROP = MARK_MOVED };
 
 #define NOT_SWEPT (-1.0F)
+#define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
 
 static bool is_swept_pair(const World *world, const Shape *a, const Shape *b) {
   return world->state.settings.continuous &&
@@ -21,15 +22,39 @@ static bool would_push(World *world, const Shape *a, const Shape *b, const Path 
   return one_way_allows(world, a, b, gap.normal) && gap.distance < metres(world, NEAR);
 }
 
+// How much of the gap along the pair's normal the coming step may use up.
+static inline float closing_ahead(const Candidate *pair, const BodyState *a, const BodyState *b, float dt) {
+  return vec_dot(pair->normal, vec_sub(a->velocity.linear, b->velocity.linear)) * dt;
+}
+
+static float swing_ahead(const Shape *shape, const BodyState *state, float dt) {
+  return spin_size(state->velocity.angular) * dt * shape->reach;
+}
+
 // Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
 static bool needs_contact(World *world, Candidate *pair, float *time) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
-  float near = metres(world, NEAR), touch = metres(world, TOUCH);
-  Gap gap = shapes_gap(world, a, b);
+  const BodyState *state_a = state_at(world, pair->bodies[0]), *state_b = state_at(world, pair->bodies[1]);
+  float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
+  bool is_swept = is_swept_pair(world, a, b), is_watched = pair_is_watched(a, b);
+  Convex first = shape_convex(world, a), second = shape_convex(world, b);
+  float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner);
+  pair->gap = convex_clearance(&first, &second, enough, &pair->normal);
+  pair->foresight = is_swept || is_watched;
+  pair->shares[0] = a->reach * inverse_or_zero(state_a->reach);
+  pair->shares[1] = b->reach * inverse_or_zero(state_b->reach);
+  *time = NOT_SWEPT;
+  if (pair->gap >= near) {
+    if (!is_swept && !is_watched) return false;
+    float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
+    if (pair->gap - near > max_of(closing_ahead(pair, state_a, state_b, dt) + swing, 0)) return false;
+  }
+  // Sharp shapes that no face parts do overlap.
+  if (pair->gap <= 0 && a->hull.radius + b->hull.radius == 0) return true;
+
+  Gap gap = convex_gap(&first, &second);
   pair->normal = gap.normal;
   pair->gap = gap.distance;
-  *time = NOT_SWEPT;
-  bool is_swept = is_swept_pair(world, a, b), is_watched = pair_is_watched(a, b);
   if (gap.distance <= touch) return true;
   if (gap.distance >= near && !is_swept && !is_watched) return false;
 
@@ -51,36 +76,57 @@ typedef struct {
   int32_t old_count;
 } Round;
 
-static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
-  const Round *round = context;
-  World *world = round->world;
+static void test_closely(World *world, int32_t index, int worker) {
+  Candidate *pair = &world->state.candidates.at[index];
+  uint8_t *verdict = &world->scratch.news.at[index];
+  float time;
+  if (!body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
+  if (!needs_contact(world, pair, &time)) return;
+  // Few pairs come this near, so only they are checked for a joint.
+  if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) {
+    *verdict = DROP;
+    return;
+  }
+  // A swept pair may yet lose to an earlier one, so it stays until it has a contact.
+  if (time == NOT_SWEPT || contact_between(world, pair->shapes[0], pair->shapes[1])) *verdict = DROP;
+  Candidate promoted = *pair;
+  promoted.gap = time;
+  worker_push(world, world->scratch.workers[worker].pairs, promoted);
+}
+
+// Lists the old candidates that need a close look. It has no branch to guess wrong.
+static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   const uint8_t *marks = world->state.shape_marks.at;
   const BodyState *states = world->state.states.at;
   Candidate *pairs = world->state.candidates.at;
   uint8_t *verdicts = world->scratch.news.at;
-  float near = metres(world, NEAR), dt = world->dt, time;
+  float near = metres(world, NEAR), dt = world->dt;
+  int count = 0;
   for (int32_t i = begin; i < end; i++) {
     Candidate *pair = &pairs[i];
     const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
-    bool is_idle =
-        !(a->slot | b->slot) && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1]);
-    verdicts[i] = is_idle ? DROP : KEEP;
-    if (i < round->old_count) {
-      if ((marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED) {
-        verdicts[i] = DROP;
-        continue;
-      }
-      float sweep = a->move.sweep + b->move.sweep;
-      pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
-      float closing = vec_dot(pair->normal, vec_sub(a->velocity.linear, b->velocity.linear)) * dt + sweep;
-      if (pair->gap - max_of(closing, 0) > near) continue;
-    }
-    if (!needs_contact(world, pair, &time)) continue;
-    Candidate promoted = *pair;
-    promoted.gap = time;
-    worker_push(world, world->scratch.workers[worker].pairs, promoted);
-    // A swept pair may yet lose to an earlier one, so it stays until it has a contact.
-    if (time == NOT_SWEPT || contact_between(world, pair->shapes[0], pair->shapes[1])) verdicts[i] = DROP;
+    int is_stale = (marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED;
+    float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
+    float gap = pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
+    float least = min_of(gap, gap - pair->foresight * (closing_ahead(pair, a, b, dt) + sweep));
+    verdicts[i] = (uint8_t)is_stale;
+    doubtful[count] = i;
+    count += (is_stale == 0) & ((least <= near) | ((a->slot | b->slot) == 0));
+  }
+  return count;
+}
+
+static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
+  const Round *round = context;
+  World *world = round->world;
+  int32_t doubtful[TEST_GRAIN], old_end = min_int(end, round->old_count);
+  for (int32_t first = begin; first < old_end; first += TEST_GRAIN) {
+    int count = sift(world, first, min_int(first + TEST_GRAIN, old_end), doubtful);
+    for (int i = 0; i < count; i++) test_closely(world, doubtful[i], worker);
+  }
+  for (int32_t i = max_int(begin, old_end); i < end; i++) {
+    world->scratch.news.at[i] = KEEP;
+    test_closely(world, i, worker);
   }
 }
 

@@ -57,6 +57,11 @@ static inline BodyState *body_state(World *world, Id body) {
   return state_at(world, body);
 }
 
+static inline float body_mass(World *world, Id body) {
+  body_state(world, body);
+  return body_at(world, body)->mass;
+}
+
 // The mass that forces act on.
 static inline float body_acting_mass(const Body *body) { return body->mass > 0 ? body->mass : 1; }
 

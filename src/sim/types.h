@@ -132,9 +132,10 @@ enum {
 typedef struct {
   Layers layers, collides_with;
   Id body, part;
-  uint32_t group, flags; // the group is a hash
-  Id contacts;           // an edge
-  float reach;           // as a body's
+  uint64_t group; // a hash of it, or 0
+  uint32_t flags;
+  Id contacts; // an edge
+  float reach; // as a body's
   float friction, restitution;
   Links in_body;
   Box box; // in the broad phase
@@ -220,7 +221,9 @@ typedef struct {
 typedef struct {
   Id shapes[2], bodies[2];
   Vec normal;
-  float gap; // of one being promoted: when they will meet
+  float gap;       // of one being promoted: when they will meet
+  float shares[2]; // each shape's reach, as a share of its body's
+  float foresight; // 1 if the pair is swept or watched, and so must be seen coming; or 0
 } Candidate;
 
 // One end of a joint, in its part's frame.

@@ -56,7 +56,7 @@ static void push_of_part(const Self *self, const Property *property, const void 
   const Part *part = part_at(world, self->id);
   switch (property->which) {
   case OF_MASS:
-    lua_pushnumber(lua, part->parent ? part_own_mass(world, self->id) : body_state(world, self->body)->mass);
+    lua_pushnumber(lua, part->parent ? part_own_mass(world, self->id) : body_mass(world, self->body));
     break;
   case OF_OWN_MASS: lua_pushnumber(lua, part_own_mass(world, self->id)); break;
   case OF_PARTS: push_handle_list(self, WORLD_PARTS, list_children, NULL); break;

@@ -191,7 +191,9 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Vecs min = {splat(solver->bounds.min.x), splat(solver->bounds.min.y)},
        max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
   uint32_t real = first_lanes(count);
-  tell(slots->news + slot, real & mask_bits(outside(low, high, first_half(leash), second_half(leash))), NEWS_OFF_LEASH);
+  Mask has_slowed = less(pace, reach.w);
+  tell(slots->news + slot, real & mask_bits(has_slowed | outside(low, high, first_half(leash), second_half(leash))),
+       NEWS_OFF_LEASH);
   tell(slots->news + slot, real & mask_bits(less(reach.z, distance + turn * reach.y)), NEWS_FAST);
   tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
 }
