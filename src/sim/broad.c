@@ -2,14 +2,16 @@
 // shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
 #include "sim/sim.h"
 
-#include <stdlib.h>                                 //DBG
-static float T[8] = {0.1F, 0.3F, 8, 3, 8, 3, 0, 0}; // DBG
-__attribute__((constructor)) static void tune(void) {
-  char *s = getenv("T");
-  for (int i = 0; s && *s; i++) T[i] = strtof(s, &s);
-} // DBG
-#define MAX_SLACK T[0]   // metres that a leash allows in every direction
-#define SLACK_SHARE T[1] // and at most this share of the body's thinnest shape
+#define MAX_SLACK 0.06F  // metres that a leash allows in every direction
+#define SLACK_SHARE 0.2F // and at most this share of the body's extent
+
+// How far a leash looks ahead: in steps, and at most this many of the body's extents.
+typedef struct {
+  float steps, extents;
+} Lead;
+
+// In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
+static const Lead FREE_LEAD = {10, 3}, CROWDED_LEAD = {6, 0.8F};
 
 enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, FEW_CONTACTS = 8 };
 
@@ -67,11 +69,9 @@ static void set_leash(World *world, Id body) {
   float dt = world->state.lookahead;
   Vec step = vec_scale(state->velocity.linear, dt);
   float swing = spin_size(state->velocity.angular) * dt * state->reach, pace = vec_length(step) + swing;
-  // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
-  bool is_crowded = body_at(world, body)->contact_colors != 0;
-  float most_steps = is_crowded ? T[4] : T[2];
-  float lead = (is_crowded ? T[5] : T[3]) * state->extent + metres(world, MAX_SLACK);
-  float steps = pace * (most_steps - 1) > lead ? 1 + lead / pace : most_steps;
+  Lead most = body_at(world, body)->contact_colors ? CROWDED_LEAD : FREE_LEAD;
+  float lead = most.extents * state->extent + metres(world, MAX_SLACK);
+  float steps = pace * (most.steps - 1) > lead ? 1 + lead / pace : most.steps;
   float rest_slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK));
   float slack = rest_slack + min_of(swing * steps, 2 * state->reach);
   // Once the body has slowed to a fraction of this pace, a shorter leash is worth its price.
