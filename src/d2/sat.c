@@ -201,6 +201,10 @@ Facing sat_facing(const Convex *a, const Convex *b, float tie) {
       overlay_on(facing.flipped ? b : a, facing.flipped ? of_b.face : of_a.face, facing.flipped ? a : b, &facing);
   clip_to_face(&overlay, &facing);
   int deepest = overlay.heights[1] < overlay.heights[0];
+  if (facing.count == 0) { // an edge wholly beside the face meets it with its nearer end, however level it lies
+    Vec corner = overlay.along[1] < 0 ? overlay.start : overlay.end;
+    deepest = vec_distance(corner, overlay.points[1]) < vec_distance(corner, overlay.points[0]);
+  }
   if (facing.count == 0 || overlay.along[deepest] < 0 || overlay.along[deepest] > overlay.length)
     look_past_face(&overlay, deepest, tie, &facing);
   return facing;
