@@ -6,9 +6,11 @@
 
 // The other pieces of the surface that a shape belongs to.
 typedef struct Neighbours {
-  // Whether a piece comes within `tolerance` of `point` and extends past it along `normal`.
+  // Whether a piece extends past `point` along `normal`, and either comes within `tolerance` of it
+  // or stands between it and the viewpoint.
   bool (*hide)(const struct Neighbours *self, Vec point, Vec normal);
   float tolerance;
+  Vec viewpoint; // the other shape's centre before any sweep, in the piece's frame
 } Neighbours;
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face

@@ -23,48 +23,79 @@ static bool continues(const Surface *surface, const Shape *shape) {
   return shapes_may_meet(surface->world, shape, surface->other);
 }
 
+static const Tree *tree_of(const Surface *surface) {
+  const State *state = &surface->world->state;
+  return surface->piece->flags & SHAPE_STATIC ? &state->fixed_tree : &state->moving_tree;
+}
+
+// The leeway is an angle, so that a long neighbour that is flush does not count by rounding.
+static bool extends_past(const Surface *surface, const Convex *convex, Vec point, Vec normal) {
+  return convex_extent(convex, point, normal) > 0.1F * surface->base.tolerance + 1e-4F * convex->hull->outer;
+}
+
+// The line from the other shape's centre to a point runs through room that the shape fills or sweeps.
+// So a neighbour that crosses it is met first, and what lies behind is reached only by sinking in.
+static bool screens(const Surface *surface, const Convex *convex, Vec viewpoint, Vec point) {
+  Vec sight = vec_sub(point, viewpoint);
+  RayHit hit;
+  return convex_raycast(convex, viewpoint, sight, 1, &hit) == RAY_HITS &&
+         (hit.fraction - 1) * vec_dot(sight, hit.normal) > surface->base.tolerance / 2;
+}
+
 static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   const Surface *surface = (const Surface *)neighbours;
   const World *world = surface->world;
-  const Tree *tree = surface->piece->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
+  const Tree *tree = tree_of(surface);
+  if (tree->count < 2) return false;
+  Frame present = body_frame(world, surface->piece->body);
   if (!(surface->piece->flags & SHAPE_STATIC)) {
-    Frame present = body_frame(world, surface->piece->body);
     point = frame_apply(present, frame_undo(surface->frame, point));
     normal = rot_apply(present.rotation, rot_undo(surface->frame.rotation, normal));
   }
+  Vec viewpoint = frame_apply(present, neighbours->viewpoint);
+  Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), surface->other->hull.inner));
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
-  int32_t count =
-      tree->root ? world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby))
-                 : 0;
+  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
+  if (count > MAX_NEIGHBOURS)
+    count = world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby));
   if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface
   for (int32_t i = 0; i < count; i++) {
     const Shape *shape = shape_at(world, nearby[i]);
     if (!continues(surface, shape)) continue;
     Convex convex = shape_convex(world, shape);
-    // The leeway is an angle, so that a long neighbour that is flush does not count by rounding.
-    float leeway = 0.1F * neighbours->tolerance + 1e-4F * shape->hull.outer;
-    if (convex_extent(&convex, point, normal) > leeway &&
-        convex_gap_to_point(&convex, point).distance <= neighbours->tolerance)
+    if (!extends_past(surface, &convex, point, normal)) continue;
+    if (convex_gap_to_point(&convex, point).distance <= neighbours->tolerance ||
+        screens(surface, &convex, viewpoint, point))
       return true;
   }
   return false;
 }
 
 // With no pose, the shape is where its body is.
-static Party party_of(const World *world, const Shape *shape, const Shape *other, const Pose *pose, Surface *surface) {
+static Party party_of(const World *world, const Shape *shape, const Pose *pose) {
   const BodyState *state = state_at(world, shape->body);
   Party party = {shape_convex(world, shape), shape->body, state->local_center, state->angle, NULL};
   if (pose && !(shape->flags & SHAPE_STATIC)) {
     party.convex.frame = pose_frame(*pose, state->local_center);
     party.angle = pose->angle;
   }
-  if (shape->flags & SHAPE_SEAMS) {
-    float rounding = 4 * FLT_EPSILON * vec_largest(vec_abs(state_at(world, other->body)->center));
-    *surface =
-        (Surface){{surface_hides, metres(world, SEAM_WIDTH) + rounding}, world, shape, other, party.convex.frame};
-    party.neighbours = &surface->base;
-  }
   return party;
+}
+
+// `starts` are the frames of the two shapes before any sweep.
+static void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], Party parties[2],
+                            Surface surfaces[2]) {
+  for (int side = 0; side < 2; side++) {
+    if (!(shapes[side]->flags & SHAPE_SEAMS)) continue;
+    Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
+    float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
+    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center)},
+                               world,
+                               shapes[side],
+                               shapes[!side],
+                               parties[side].convex.frame};
+    parties[side].neighbours = &surfaces[side].base;
+  }
 }
 
 Gap shapes_gap(const World *world, const Shape *a, const Shape *b) {
@@ -115,8 +146,15 @@ void contact_collide(World *world, Id id) {
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Surface surfaces[2];
-  Party first = party_of(world, a, b, NULL, &surfaces[0]), second = party_of(world, b, a, NULL, &surfaces[1]);
-  manifold_make(manifold, &first, &second, world->state.settings.meter, false);
+  Party parties[2] = {party_of(world, a, NULL), party_of(world, b, NULL)};
+  bool has_seams = (a->flags | b->flags) & SHAPE_SEAMS;
+  if (has_seams)
+    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame},
+                    parties, surfaces);
+  manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, false);
+  // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
+  if (has_seams && manifold->flags & MANIFOLD_CORNERS && (a->flags & SHAPE_SEAMS ? a : b)->hull.count > 1)
+    manifold_expire(manifold);
   if (!((a->flags | b->flags) & SHAPE_ONE_WAY) || (manifold->flags & MANIFOLD_EMPTY)) return;
   bool is_passing = passes(
       world, a, b, manifold_gap(manifold, present_pose(world, a->body), present_pose(world, b->body)), manifold->flags);
@@ -128,8 +166,11 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
                    Gap *gap) {
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
-  Party first = party_of(world, a, b, &poses[0], &surfaces[0]), second = party_of(world, b, a, &poses[1], &surfaces[1]);
-  manifold_make(manifold, &first, &second, world->state.settings.meter, true);
+  Party parties[2] = {party_of(world, a, &poses[0]), party_of(world, b, &poses[1])};
+  Frame starts[2] = {party_of(world, a, &paths[0].start).convex.frame,
+                     party_of(world, b, &paths[1].start).convex.frame};
+  give_neighbours(world, (const Shape *[]){a, b}, starts, parties, surfaces);
+  manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;
   Gap found = manifold_gap(manifold, poses[0], poses[1]);
   gap->distance = found.distance;

@@ -44,7 +44,7 @@ static bool is_solid_there(const Slide *slide, const Shape *shape, const Shape *
   Gap mended = *gap;
   if ((shape->flags | other->flags) & SHAPE_SEAMS) {
     if (!collide_paths(world, shape, other, paths, time, &manifold, &mended)) return false;
-    if (vec_dot(mended.normal, gap->normal) < 0.99999F) *gap = mended;
+    *gap = mended;
   }
   if (!((shape->flags | other->flags) & SHAPE_ONE_WAY)) return true;
   float rise = max_of(-vec_dot(state_at(world, other->body)->move.linear, gap->normal), 0);
