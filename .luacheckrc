@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 120
-include_files = { "lua", "demos", "tests", "scripts/lib/*.lua", ".busted", ".luacheckrc" }
+include_files = { "lua/**/*.lua", "demos/**/*.lua", "tests/**/*.lua", "scripts/**/*.lua" }
 
 files["tests"] = { std = "+busted" }
 

@@ -58,7 +58,7 @@ if has_runner
 endif
 
 cmocka = dependency('cmocka', required: false)
-if cmocka.found() and import('fs').exists('tests/c/meson.build')
+if cmocka.found()
   subdir('tests/c')
 endif
 
