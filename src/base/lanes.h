@@ -116,6 +116,7 @@ LANES_INLINE Lanes lanes_sqrt(Lanes a) { return (Lanes){sqrtf(a[0]), sqrtf(a[1])
 LANES_INLINE bool any(Mask mask) { return mask_bits(mask) != 0; }
 LANES_INLINE Lanes only(Mask mask, Lanes value) { return choose(mask, value, splat(0)); }
 LANES_INLINE Mask positive(Lanes a) { return less(splat(0), a); }
+LANES_INLINE Mask every_lane(void) { return positive(splat(1)); }
 LANES_INLINE Lanes lanes_abs(Lanes a) { return as_lanes(as_ints(a) & INT32_MAX); }
 LANES_INLINE Lanes lanes_within(Lanes a, Lanes limit) { return lanes_min(lanes_max(a, -limit), limit); }
 

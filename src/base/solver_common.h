@@ -19,6 +19,9 @@ enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
 // And about a contact.
 enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8 };
 
+// The news of a joint is how many tightening passes it wants in each substep. A link of a chain wants
+// some when it is under more load than its masses can pass on in one go.
+
 // What the solver keeps for each awake body, by slot.
 typedef struct {
   Motion *velocities; // followed by a sink for each worker, where writes to unmoved bodies go
@@ -59,9 +62,10 @@ typedef struct {
   int32_t count;
   void *rows;
   uint8_t *news;
+  int round; // of tightening
 } Batch;
 
-typedef enum { PASS_PREPARE, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
+typedef enum { PASS_PREPARE, PASS_PUSH, PASS_TIGHTEN, PASS_RELAX, PASS_COUNT } Pass;
 typedef enum { BODIES_BEGIN, BODIES_ACCELERATE, BODIES_MOVE, BODIES_END, BODY_PASS_COUNT } BodyPass;
 
 typedef void BodyKernel(const Solver *solver, int32_t begin, int32_t end);

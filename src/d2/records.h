@@ -15,6 +15,7 @@ typedef struct {
     float sweep;     // of a movement: how far its turn can have carried a corner
     float still_for; // of a body's velocity: seconds since it last moved
     float gravity;   // of a force: the body's gravity scale
+    float strain;    // of a joint's load: how many times stiffer it has been made
     uint32_t makers; // of a standing force: a hash of the forces in it
   };
 } Motion;
@@ -125,6 +126,7 @@ enum {
   RIG_TARGET = 1 << 5,   // with no more than the motor's force
   RIG_RADIAL = 1 << 6,   // the line runs between the anchors, and may swing
   RIG_NO_TURN = 1 << 7,  // the bodies on a line keep their angle; if not, the motor turns them
+  RIG_IN_CHAIN = 1 << 8, // no other path shares its load
 };
 
 // The free coordinate is the tip's, as seen from the base.

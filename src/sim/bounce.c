@@ -32,16 +32,15 @@ static void list_bounces(World *world, Id id) {
   Vec normal = touch.normal;
   float pull =
       vec_dot(normal, vec_sub(free_acceleration(world, manifold->body_a), free_acceleration(world, manifold->body_b)));
-  float gaps_after[MAX_CONTACT_POINTS], least = FLT_MAX;
-  for (int i = 0; i < touch.count; i++) {
-    gaps_after[i] =
-        touch.points[i].gap + opening(normal, &a->move, touch.points[i].arm_a, &b->move, touch.points[i].arm_b);
-    least = min_of(least, gaps_after[i]);
-  }
+  float nearest = FLT_MAX;
+  for (int i = 0; i < touch.count; i++) nearest = min_of(nearest, touch.points[i].gap);
   for (int i = 0; i < touch.count; i++) {
     Vec arm_a = touch.points[i].arm_a, arm_b = touch.points[i].arm_b;
-    float closing = -opening(normal, &a->start_velocity, arm_a, &b->start_velocity, arm_b);
-    if (closing <= metres(world, IMPACT_SPEED) || gaps_after[i] > max_of(least, 0) + metres(world, SLOP)) continue;
+    float closing = -opening(normal, &a->start_velocity, arm_a, &b->start_velocity, arm_b), gap = touch.points[i].gap;
+    float gap_after = gap + opening(normal, &a->move, arm_a, &b->move, arm_b);
+    // The solver takes two points in turn, and may leave one of a level pair a little short.
+    bool has_arrived = min_of(gap_after, gap - nearest) <= metres(world, SLOP);
+    if (closing <= metres(world, IMPACT_SPEED) || !has_arrived) continue;
     Bounce bounce = {.bodies = {manifold->body_a, manifold->body_b},
                      .normal = normal,
                      .arms = {vec_cross(arm_a, normal), vec_cross(arm_b, normal)},
@@ -50,8 +49,7 @@ static void list_bounces(World *world, Id id) {
     bounce.yields[1] = inertia_apply(b->inverse_inertia, b->rotation, bounce.arms[1]);
     bounce.mass = inverse_or_zero(a->inverse_mass + b->inverse_mass + spin_dot(bounce.arms[0], bounce.yields[0]) +
                                   spin_dot(bounce.arms[1], bounce.yields[1]));
-    bounce.target = leaving_speed(contact->restitution, closing, touch.points[i].gap, gaps_after[i], pull,
-                                  world->state.last_substep);
+    bounce.target = leaving_speed(contact->restitution, closing, gap, gap_after, pull, world->state.last_substep);
     array_push(&world->memory, world->scratch.bounces, bounce);
   }
 }

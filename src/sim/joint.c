@@ -56,6 +56,24 @@ float joint_motor_force(const World *world, const JointDef *def) {
   return min_of(force, 1e30F);
 }
 
+static int chain_branches(const World *world, Id body) {
+  return body_at(world, body)->def.type == BODY_DYNAMIC ? body_at(world, body)->joint_count : 1;
+}
+
+// One of at least two joints in a row that no branch meets. A limb's lone knee is no chain.
+static bool is_in_chain(const World *world, Id id) {
+  const Mount *mounts = joint_at(world, id)->def.mounts;
+  if (chain_branches(world, mounts[0].body) > 2 || chain_branches(world, mounts[1].body) > 2) return false;
+  for (int side = 0; side < 2; side++) {
+    if (chain_branches(world, mounts[side].body) < 2) continue;
+    FOR_JOINTS_OF_BODY(edge, world, mounts[side].body) {
+      Id beyond = joint_at(world, edge_owner(edge))->def.mounts[!edge_side(edge)].body;
+      if (edge_owner(edge) != id && chain_branches(world, beyond) <= 2) return true;
+    }
+  }
+  return false;
+}
+
 void joint_rebuild(World *world, Id id) {
   Joint *joint = joint_at(world, id);
   JointEnd ends[2];
@@ -66,6 +84,7 @@ void joint_rebuild(World *world, Id id) {
     ends[side] = (JointEnd){mount->body, anchor, mount_axis(world, mount), angle_compose(placed->angle, mount->angle)};
   }
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
+  if (is_in_chain(world, id)) joint->rig.flags |= RIG_IN_CHAIN;
 }
 
 static Ids *joint_group(World *world, const Joint *joint) {
@@ -132,6 +151,9 @@ static void hang(World *world, Id id, int side, int change) {
   Body *body = body_at(world, body_id);
   (change > 0 ? edges_push : edges_remove)(&body->joints, THREAD(world->state.joints, edges), 2 * id + side);
   body->joint_count += change;
+  // Its other joints may have become links of a chain, or ceased to be.
+  if (body->joint_count > 3) return;
+  FOR_JOINTS_OF_BODY(edge, world, body_id) joint_rebuild(world, edge_owner(edge));
 }
 
 Id joint_create(World *world, const JointDef *def) {

@@ -8,13 +8,19 @@
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F
 
-enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, MAX_BATCHES = CONTACT_GROUPS + RIG_FAMILIES * JOINT_GROUPS };
+enum {
+  BODY_GRAIN = 256,
+  BATCH_GRAIN = 64,
+  SHARED_TIGHTENING = 256,
+  MAX_BATCHES = CONTACT_GROUPS + RIG_FAMILIES * JOINT_GROUPS
+};
 
 typedef struct {
   Batch batch;
   const ConstraintKernels *kernels;
   const Solver *solver;
   bool in_turn, is_contacts;
+  int32_t strained, rounds; // how many of its joints want tightening, and the most that any wants
 } Layer;
 
 typedef struct {
@@ -112,7 +118,7 @@ static void plan_groups(World *world, Plan *plan, Ids *groups, int end, const Co
                      in_turn,
                      groups == world->state.contact_groups};
     plan->row_bytes += layer_bytes(layer);
-    plan->news_count += layer->is_contacts ? padded(layer->batch.count) : 0;
+    plan->news_count += padded(layer->batch.count);
   }
 }
 
@@ -137,7 +143,7 @@ static void make_plan(World *world, Plan *plan) {
     layer->batch.rows = rows;
     layer->batch.news = news;
     rows += layer_bytes(layer);
-    news += layer->is_contacts ? padded(layer->batch.count) : 0;
+    news += padded(layer->batch.count);
   }
 }
 
@@ -149,6 +155,7 @@ static void make_plan(World *world, Plan *plan) {
   }
 LAYER_JOB(prepare_layer, PASS_PREPARE)
 LAYER_JOB(push_layer, PASS_PUSH)
+LAYER_JOB(tighten_layer, PASS_TIGHTEN)
 LAYER_JOB(relax_layer, PASS_RELAX)
 
 #define BODY_JOB(name, pass)                                                                                           \
@@ -162,8 +169,8 @@ BODY_JOB(accelerate_bodies, BODIES_ACCELERATE)
 BODY_JOB(move_bodies, BODIES_MOVE)
 BODY_JOB(end_bodies, BODIES_END)
 
-static void run_layers(World *world, Plan *plan, Job *job) {
-  for (Layer *layer = plan->layers; layer < plan->layers + plan->count; layer++) {
+static void run_layers(World *world, Layer *first, const Layer *end, Job *job) {
+  for (Layer *layer = first; layer < end; layer++) {
     world_share(world, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : BATCH_GRAIN);
   }
 }
@@ -186,6 +193,30 @@ static int32_t next_news(const uint8_t *news, int32_t index, int32_t count) {
 
 #define FOR_NEWS(i, news, count)                                                                                       \
   for (int32_t i = next_news(news, 0, count); (i) < (count); (i) = next_news(news, (i) + 1, count))
+
+// Returns the most rounds of tightening that any joint wants.
+static int count_strained(Layer *first, const Layer *end) {
+  int rounds = 0;
+  for (Layer *layer = first; layer < end; layer++) {
+    FOR_NEWS(i, layer->batch.news, layer->batch.count) {
+      layer->strained++;
+      layer->rounds = max_int(layer->rounds, layer->batch.news[i]);
+    }
+    rounds = max_int(rounds, layer->rounds);
+  }
+  return rounds;
+}
+
+static void tighten_chains(World *world, Layer *first, const Layer *end, int rounds) {
+  for (int round = 0; round < rounds; round++) {
+    for (Layer *layer = first; layer < end; layer++) {
+      if (round >= layer->rounds) continue;
+      bool is_shared = !layer->in_turn && layer->strained > SHARED_TIGHTENING;
+      layer->batch.round = round;
+      world_share(world, tighten_layer, layer, layer->batch.count, is_shared ? BATCH_GRAIN : INT32_MAX);
+    }
+  }
+}
 
 static void read_body_news(World *world, const Slots *slots) {
   Scratch *scratch = &world->scratch;
@@ -236,12 +267,17 @@ void solve_step(World *world) {
   Plan plan;
   make_plan(world, &plan);
   run_bodies(world, &plan, begin_bodies);
-  run_layers(world, &plan, prepare_layer);
+  Layer *joints = plan.layers, *contacts = joints, *end = joints + plan.count;
+  while (contacts < end && !contacts->is_contacts) contacts++;
+  run_layers(world, joints, end, prepare_layer);
+  int rounds = count_strained(joints, contacts);
   for (int left = world->state.settings.substeps; left > 0; left--) {
-    run_layers(world, &plan, push_layer);
+    run_layers(world, joints, contacts, push_layer);
+    tighten_chains(world, joints, contacts, rounds);
+    run_layers(world, contacts, end, push_layer);
     run_bodies(world, &plan, move_bodies);
     if (left == 1) plan.solver.is_last_substep = true;
-    run_layers(world, &plan, relax_layer);
+    run_layers(world, joints, end, relax_layer);
     run_bodies(world, &plan, left > 1 ? accelerate_bodies : end_bodies);
   }
   stage_end(world, STAGE_SOLVE);

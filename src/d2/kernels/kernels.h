@@ -5,7 +5,8 @@
 
 INTERNAL BodyKernel bodies_begin, bodies_accelerate, bodies_move, bodies_end;
 INTERNAL BatchKernel contacts_prepare, contacts_push, contacts_relax;
-INTERNAL BatchKernel pins_prepare, pins_push, pins_relax, lines_prepare, lines_push, lines_relax;
+INTERNAL BatchKernel pins_prepare, pins_push, pins_tighten, pins_relax, lines_prepare, lines_push, lines_tighten,
+    lines_relax;
 
 #define AT(base, offset) ((char *)(base) + (offset))
 
