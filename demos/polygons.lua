@@ -28,7 +28,7 @@ local yellow = world:body {
 
 --- Of all the edges' normals, the one along which `b` lies furthest beyond `a`; and that gap.
 local function widest_gap(a, b)
-  local best_axis, best_gap = nil, -math.huge
+  local best_axis, best_gap = vec(1, 0), -math.huge
   for _, polygon in ipairs { a, b } do
     for i, point in ipairs(polygon) do
       local edge = (polygon[i % #polygon + 1] - point):normalized()

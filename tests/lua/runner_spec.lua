@@ -208,6 +208,11 @@ describe("the runner", function()
       assert_fails("game.lua --headless", 1, "game.lua:3: boom")
     end)
 
+    it("a world that was closed", function()
+      write_scene "local world <close> = topple.world() return world"
+      assert_fails("game.lua --headless", 1, "the world is closed")
+    end)
+
     it("an error in draw", function()
       write_scene "return topple.scene { world = topple.world(), draw = function(g) g:circle(0, 0) end }"
       local message = "game.lua:2: g:circle: radius: expected a number, 0 or more, got nil"

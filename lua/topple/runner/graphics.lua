@@ -88,9 +88,8 @@ local function paint(display, outline, radius, style, pieces)
   local color, fill = style.color or DEFAULT_COLOR, style.fill
   if fill then
     pieces = pieces or { outline }
-    for _, piece in ipairs(pieces) do
-      display:fill(piece, radius, #pieces > 1, topple.color(fill == true and color or fill))
-    end
+    local inside = (fill == true and color or fill) --[[@as string|number[] ]]
+    for _, piece in ipairs(pieces) do display:fill(piece, radius, #pieces > 1, topple.color(inside)) end
   end
   if fill ~= true or style.width then
     display:stroke(outline, radius, style.width or DEFAULT_WIDTH, topple.color(color))

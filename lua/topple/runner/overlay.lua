@@ -76,7 +76,8 @@ local function bodies_in(world, view)
     local is_across = max.x >= view.x - half_width and min.x <= view.x + half_width
     if body.enabled and is_across and max.y >= view.y - half_height and min.y <= view.y + half_height then
       local pixels = min:distance(max) * view.scale
-      bodies[#bodies + 1], sizes[#sizes + 1] = body, math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1)
+      bodies[#bodies + 1] = body
+      sizes[#bodies] = pixels > 0 and math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1) or 1
     end
   end
   return bodies, sizes

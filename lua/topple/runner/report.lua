@@ -19,6 +19,8 @@ function report.explain(problem)
   -- An error from a handler brings its traceback through `world:step`.
   if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
   local message, traceback = text:match "^(.-)\nstack traceback:(.*)$"
+  -- The module blames its caller, which is the runner if the scene has, say, closed its world.
+  if message:find(check.library, 1, true) == 1 then message = message:gsub("^.-:%d+: ", "") end
 
   local lines = { message }
   for line in traceback:gmatch "\n\t([^\n]+)" do
