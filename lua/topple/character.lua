@@ -70,7 +70,7 @@ local function steer(self, dt)
     local side = uy < 0 and -1 or 1
     x, y = state.direction * (gravity > 0 and uy * side or 1), -state.direction * ux * side
   else
-    x, y = state.direction:unpack()
+    x, y = state.direction.x, state.direction.y
   end
   local dx, dy = x * self.speed - body.vx, y * self.speed - body.vy
   local rise = dx * ux + dy * uy

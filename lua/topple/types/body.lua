@@ -1,0 +1,81 @@
+---@meta
+
+--- The root of a tree of parts, which moves as one.
+---@class topple.Body: topple.Part
+---@field type topple.BodyType `"dynamic"` by default.
+---@field velocity topple.Vec Of the centre of mass. A mover's is relative to its ground.
+---@field vx number
+---@field vy number
+---@field angular_velocity number
+---@field drag number Speed decays as e^(−drag × t).
+---@field angular_drag number
+---@field gravity_scale number
+---@field max_speed? number
+---@field upright boolean Never turns by itself.
+---@field bullet boolean Swept against moving bodies too.
+---@field enabled boolean
+---@field awake boolean
+---@field max_slope number The steepest ground that a mover stands on, in radians.
+---@field step_height number The highest step that a mover walks up.
+---@field snap number How far a mover follows the ground downwards.
+---@field push_force number The most with which a mover pushes dynamic bodies.
+---@field center_of_mass topple.Vec Read-only. In the body's frame.
+---@field world_center topple.Vec Read-only.
+---@field inertia number Read-only. About the centre of mass.
+---@field grounded boolean Read-only. Whether a mover is standing.
+---@field ground? topple.Body Read-only. What a mover stands on.
+---@field ground_normal? topple.Vec Read-only.
+---@field crushed boolean Read-only. Whether a mover could not get free.
+local Body = {}
+
+--- Its position and angle, without making a vector.
+---@param blend? number From 0, the step before, to 1, now.
+---@return number x, number y, number angle
+function Body:pose(blend) end
+
+--- A force that lasts for the next step.
+---@param force topple.VecLike
+---@param point? topple.VecLike In the world; by default the centre of mass.
+---@overload fun(self: topple.Body, x: number, y: number, point_x?: number|topple.VecLike, point_y?: number)
+function Body:apply_force(force, point) end
+
+---@param impulse topple.VecLike
+---@param point? topple.VecLike In the world; by default the centre of mass.
+---@overload fun(self: topple.Body, x: number, y: number, point_x?: number|topple.VecLike, point_y?: number)
+function Body:apply_impulse(impulse, point) end
+
+--- A torque that lasts for the next step.
+---@param torque number
+function Body:apply_torque(torque) end
+
+---@param impulse number
+function Body:apply_angular_impulse(impulse) end
+
+--- Sets the velocity that arrives there in one step.
+---@param position topple.VecLike
+---@param angle? number
+---@overload fun(self: topple.Body, x: number, y: number, angle?: number)
+function Body:move_to(position, angle) end
+
+--- Moves at once, sliding along what is in the way.
+---@param delta topple.VecLike
+---@return topple.Hit[]
+---@overload fun(self: topple.Body, x: number, y: number): topple.Hit[]
+function Body:move(delta) end
+
+---@param point topple.VecLike In the world.
+---@return topple.Vec
+---@overload fun(self: topple.Body, x: number, y: number): topple.Vec
+function Body:velocity_at(point) end
+
+--- Makes a body of each cluster of parts that touch one another. The first is this body.
+---@return topple.Body[]
+function Body:split() end
+
+--- What it touches now: a hit for each pair of parts.
+---@return topple.Hit[]
+function Body:contacts() end
+
+---@param other? topple.Part|topple.Layers By default anything.
+---@return boolean
+function Body:touching(other) end

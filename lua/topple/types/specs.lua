@@ -1,0 +1,72 @@
+---@meta
+
+---@alias topple.BodyType "dynamic"|"static"|"kinematic"|"mover"
+---@alias topple.ShapeKind "box"|"circle"|"capsule"|"polygon"|"segment"|"chain"
+
+--- A layer's name, or a list of them.
+---@alias topple.Layers string|string[]
+---@alias topple.Ignored string|topple.Part|(string|topple.Part)[]
+
+--- `"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"`, a name, or `{r, g, b, a}` from 0 to 1.
+---@alias topple.Color string|number[]
+---@alias topple.Image string|{ path: string, rect?: number[], size?: topple.VecLike }
+
+---@class (exact) topple.Placement
+---@field position? topple.VecLike In the parent's frame; a body's is in the world.
+---@field angle? number Radians, wrapped to ±π.
+---@field scale? number|topple.VecLike A negative one mirrors.
+
+--- One shape in a place.
+---@class (exact) topple.ShapeSpec: topple.Placement
+---@field x? number
+---@field y? number
+---@field box? topple.VecLike Width and height.
+---@field circle? number The radius.
+---@field capsule? topple.VecLike The width and height of the box that it fills.
+---@field polygon? topple.Points Convex or concave.
+---@field segment? topple.Points Two points.
+---@field chain? topple.Points
+---@field round? number The radius of a box's or polygon's corners.
+---@field loop? boolean Closes a chain.
+
+---@class (exact) topple.PartSpec: topple.ShapeSpec
+---@field name? string
+---@field data? table The script's own.
+---@field parts? topple.PartSpec[] Fixed: use `add`, `attach`, `detach` and `remove`.
+---@field mass? number A part's own, or a body's total. By default area × density.
+---@field own_mass? number Leaves out the parts under it, on a body too.
+---@field density? number 1 by default.
+---@field friction? number 0.6 by default.
+---@field restitution? number 0 by default.
+---@field rolling? number Rolling resistance.
+---@field surface_speed? number Carries what lies on top towards the part's +x.
+---@field collide? boolean If false, nothing touches or finds it.
+---@field sensor? boolean Reports overlaps and pushes nothing.
+---@field one_way? boolean|topple.VecLike Solid only from above, or from that direction.
+---@field layer? topple.Layers
+---@field collides_with? topple.Layers All by default.
+---@field group? string|number Parts of one group never meet.
+---@field ignore? topple.Ignored What this part never meets.
+---@field color? topple.Color
+---@field visible? boolean
+---@field order? number Higher is drawn on top.
+---@field image? topple.Image
+
+---@class (exact) topple.BodySpec: topple.PartSpec
+---@field type? topple.BodyType `"dynamic"` by default.
+---@field velocity? topple.VecLike Of the centre of mass. A mover's is relative to its ground.
+---@field vx? number
+---@field vy? number
+---@field angular_velocity? number
+---@field drag? number Speed decays as e^(−drag × t).
+---@field angular_drag? number
+---@field gravity_scale? number
+---@field max_speed? number
+---@field upright? boolean Never turns by itself.
+---@field bullet? boolean Swept against moving bodies too.
+---@field enabled? boolean
+---@field awake? boolean
+---@field max_slope? number The steepest ground that a mover stands on, in radians.
+---@field step_height? number The highest step that a mover walks up.
+---@field snap? number How far a mover follows the ground downwards.
+---@field push_force? number The most with which a mover pushes dynamic bodies.

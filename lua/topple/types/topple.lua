@@ -1,0 +1,44 @@
+---@meta topple
+
+--- A 2D physics engine. The manual is in docs/.
+---@class topple
+---@field version string
+---@field geometry topple.geometry
+---@field math topple.math
+local topple = {}
+
+--- Makes a world.
+---@param spec? topple.WorldSpec
+---@return topple.World
+function topple.world(spec) end
+
+--- Makes an immutable vector.
+---@param x number
+---@param y number
+---@param z? number
+---@return topple.Vec
+---@overload fun(vector: topple.VecLike): topple.Vec
+function topple.vec(x, y, z) end
+
+--- Puts a camera, input and drawing around a world, for the runner to play.
+---@param spec topple.SceneSpec
+---@return topple.Scene
+function topple.scene(spec) end
+
+--- The kind of one of the module's objects, such as "world", "body", "part", "joint" or "vec". Nil for anything else.
+---@param value any
+---@return string?
+function topple.type(value) end
+
+--- A colour's channels, each from 0 to 1.
+---@param color topple.Color
+---@return number r, number g, number b, number a
+function topple.color(color) end
+
+--- The one of `names` that `name` is most likely a slip for.
+---@param name any
+---@param names string[]
+---@return string?
+function topple.suggest(name, names) end
+
+return topple
