@@ -84,7 +84,6 @@ Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish
   for (int i = 0; i < core->count; i++) core->at[i] = vec_mul(core->at[i], placement->scale);
   Solid solid = {0};
   if (form_is_line(form)) {
-    solid.center = box_middle(polygon_bounds(core->at, core->count));
     cut_line(shop, form->kind == FORM_CHAIN && finish.loop && core->count > 2);
   } else {
     if (placement->scale.x * placement->scale.y < 0) polygon_reverse(core->at, core->count);

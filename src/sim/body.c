@@ -68,6 +68,8 @@ void body_set_def(World *world, Id id, const BodyDef *def) {
 void body_teleport(World *world, Id id, Vec origin, Angle angle) {
   BodyState *state = state_at(world, id);
   if (vec_is_zero(vec_sub(origin, state->origin)) && spin_size(angle_between(state->angle, angle)) == 0) return;
+  // A change of centre that is still owed belongs to the old pose.
+  if (body_at(world, id)->def.type != BODY_STATIC) body_state(world, id);
   body_disturb(world, id);
   if (body_at(world, id)->def.type == BODY_MOVER && vec_distance(origin, state->origin) > mover_snap(world, id))
     *mover_footing(world, id) = (Footing){0};

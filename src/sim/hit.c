@@ -55,6 +55,22 @@ static Hit watched_hit(World *world, const Contact *contact, Moment moment) {
   return hit;
 }
 
+static float closing_speed(const Touch *touch, int point, const Motion *a, const Motion *b) {
+  return vec_dot(touch->normal,
+                 vec_sub(motion_at(a, touch->points[point].arm_a), motion_at(b, touch->points[point].arm_b)));
+}
+
+// An impact is where the fast points land, and not at a corner that was resting already.
+static void keep_fast_points(const World *world, Touch *touch, const Motion *a, const Motion *b) {
+  int kept = 0;
+  for (int i = 0; i < touch->count; i++) {
+    float closing = closing_speed(touch, i, a, b);
+    if (closing > metres(world, IMPACT_SPEED) && touch->points[i].gap - closing * world->dt <= metres(world, SLOP))
+      touch->points[kept++] = touch->points[i];
+  }
+  touch->count = kept;
+}
+
 // The first point to arrive sets the time, and any that is level with it shares in the place.
 static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
   const Manifold *manifold = &contact->manifold;
@@ -64,6 +80,7 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
         level = metres(world, SLOP / 5);
   Pose pose_a = body_pose_at(a, fraction);
   Touch touch = manifold_read(manifold, pose_a, body_pose_at(b, fraction));
+  if (moment == AS_IT_STRUCK) keep_fast_points(world, &touch, velocity_a, velocity_b);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
                         (Gap){.normal = touch.normal});
@@ -72,10 +89,10 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
   hit.time = 1;
   for (int i = 0; i < touch.count; i++) {
     float gap = touch.points[i].gap;
-    closings[i] = vec_dot(touch.normal, vec_sub(motion_at(velocity_a, touch.points[i].arm_a),
-                                                motion_at(velocity_b, touch.points[i].arm_b)));
+    closings[i] = closing_speed(&touch, i, velocity_a, velocity_b);
     hit.depth = max_of(hit.depth, -gap);
-    hit.time = min_of(hit.time, gap <= 0 || dt == 0 ? 0 : closings[i] * dt > gap ? gap / (closings[i] * dt) : 1);
+    bool is_there = gap <= metres(world, TOUCH) || dt == 0;
+    hit.time = min_of(hit.time, is_there ? 0 : closings[i] * dt > gap ? gap / (closings[i] * dt) : 1);
   }
   for (int i = 0; i < touch.count; i++) deepest = min_of(deepest, touch.points[i].gap - closings[i] * dt * hit.time);
   Vec sum = vec_all(0);
@@ -96,8 +113,8 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
 Hit contact_hit(World *world, Id id, Moment moment) {
   const Contact *contact = contact_at(world, id);
   if (!contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
-  return watched_hit(world, contact,
-                     moment == AS_IT_BEGAN && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
+  bool is_early = moment == AS_IT_BEGAN || moment == AS_IT_STRUCK;
+  return watched_hit(world, contact, is_early && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
 }
 
 // What the last step found counts only if no change since has parted the shapes.

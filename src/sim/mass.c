@@ -102,7 +102,6 @@ void mass_clear(World *world, Id id) {
 void mass_set_total(World *world, Id id, float mass) {
   body_state(world, id);
   Body *body = body_at(world, id);
-  if (mass == body->mass) return;
   FOR_PARTS_UNDER(part, world, body->root) {
     float own = part_own_mass(world, part);
     if (mass == MASS_FROM_DENSITY) {
@@ -112,6 +111,7 @@ void mass_set_total(World *world, Id id, float mass) {
     }
   }
   if (body->mass == 0) part_at(world, body->root)->def.mass = mass;
+  if (mass == body->mass) return;
   mass_changed(world, id);
   body_wake(world, id);
 }

@@ -43,6 +43,17 @@ static bool is_worth_asking_about(World *world, const Tidings *tidings) {
   return !contact_is(contact, MANIFOLD_EMPTY | MANIFOLD_PASSING);
 }
 
+static void record_hit(Meeting *meeting, const Hook *hook, Hit hit) {
+  bool has_no_order = !hook->part && hook->layers[0] == hook->layers[1];
+  if (meeting->has_hit && has_no_order && hit.roots[0] == meeting->hit.roots[1]) hit = hit_flipped(hit);
+  if (meeting->has_hit && hit.roots[0] == meeting->hit.roots[0] && hit.roots[1] == meeting->hit.roots[1]) {
+    hit_merge(&meeting->hit, &hit);
+  } else {
+    meeting->hit = hit;
+  }
+  meeting->has_hit = true;
+}
+
 static void tell_hook(World *world, Tidings *tidings, Id hook_id, int first_side) {
   const Hook *hook = hook_at(world, hook_id);
   const Contact *contact = contact_at(world, tidings->contact);
@@ -61,18 +72,14 @@ static void tell_hook(World *world, Tidings *tidings, Id hook_id, int first_side
     array_push(&world->memory, world->scratch.presolved, (Presolved){tidings->contact, meeting->presolved});
     meeting->presolved = world->scratch.presolved.count;
   }
-  if (tidings->change < 0 && hook->event == EVENT_ENTER && meeting->touches == 0) meeting->has_hit = false;
-  if (tidings->change != 0 && hook->event != EVENT_EXIT && (hook->event != EVENT_ENTER || tidings->change < 0)) return;
+  // Until it is armed, an exit keeps the hit that an enter would, so that the two sort together.
+  Event event = hook->event == EVENT_EXIT && !meeting->is_reported ? EVENT_ENTER : hook->event;
+  if (tidings->change < 0 && event == EVENT_ENTER && meeting->touches == 0) meeting->has_hit = false;
+  if (tidings->change != 0 && event != EVENT_EXIT && (event != EVENT_ENTER || tidings->change < 0)) return;
   if (!tidings->has_hit) tidings->hit = contact_hit(world, tidings->contact, tidings->moment);
   tidings->has_hit = true;
-  Hit hit = first_side ? hit_flipped(tidings->hit) : tidings->hit;
-  if (meeting->has_hit && hook->event != EVENT_EXIT && hit.roots[0] == meeting->hit.roots[0] &&
-      hit.roots[1] == meeting->hit.roots[1]) {
-    hit_merge(&meeting->hit, &hit);
-  } else {
-    meeting->hit = hit;
-  }
-  meeting->has_hit = true;
+  if (event == EVENT_EXIT) meeting->has_hit = false;
+  record_hit(meeting, hook, first_side ? hit_flipped(tidings->hit) : tidings->hit);
 }
 
 static bool is_wanted(const Tidings *tidings, const Hook *hook, Id id) {
@@ -129,7 +136,7 @@ void touch_begin(World *world, Id id, const Hit *hit) {
   bool is_solid = !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SENSOR);
   if (hit || !contact_is(contact, CONTACT_WATCH) || !is_solid || !heard_events(world, 1 << EVENT_IMPACT)) return;
   Hit own = contact_hit(world, id, AS_IT_BEGAN);
-  if (own.speed > metres(world, IMPACT_SPEED)) touch_report(world, id, EVENT_IMPACT, &own);
+  touch_report(world, id, EVENT_IMPACT, &own);
 }
 
 void touch_end(World *world, Id contact) {
@@ -138,7 +145,11 @@ void touch_end(World *world, Id contact) {
 }
 
 void touch_report(World *world, Id contact, Event event, const Hit *hit) {
-  announce(world, contact, 1U << event, 0, DURING_LAST_STEP, hit);
+  if (!heard_events(world, 1U << event)) return;
+  // The solver suspects an impact of any fast point, even one that is still far off.
+  Hit own = hit ? *hit : contact_hit(world, contact, event == EVENT_IMPACT ? AS_IT_STRUCK : DURING_LAST_STEP);
+  if (event != EVENT_IMPACT || own.speed > metres(world, IMPACT_SPEED))
+    announce(world, contact, 1U << event, 0, DURING_LAST_STEP, &own);
 }
 
 static void count_one(World *world, Id contact, Id hook, int change) {
@@ -195,7 +206,12 @@ static void list_meeting(World *world, Id id, bool is_presolve) {
   Meeting *meeting = meeting_at(world, id);
   if (!hook_is_live(world, meeting->hook)) return;
   const Hook *hook = hook_at(world, meeting->hook.id);
-  if (hook_is_waiting(world, hook) || (hook->event == EVENT_PRESOLVE) != is_presolve) return;
+  if ((hook->event == EVENT_PRESOLVE) != is_presolve) return;
+  if (hook_is_waiting(world, hook)) {
+    // What ends before a hook starts is not kept for it, since its parts may be gone by then.
+    if (meeting->touches == 0) meeting->is_reported = false;
+    return;
+  }
   bool is_met = meeting->touches > 0, was_reported = meeting->is_reported, is_due = meeting->has_hit;
   if (hook->event == EVENT_EXIT) is_due = is_met != was_reported;
   if (hook->event == EVENT_ENTER) is_due = is_met && !was_reported;
@@ -294,8 +310,11 @@ bool delivery_is_due(World *world, const Delivery *delivery) {
            (hook->event == EVENT_BREAK ? joint_is_live : part_is_live)(world, delivery->subject);
   }
   if (hook->event == EVENT_EXIT && !delivery->arms_exit) return true;
-  const Id *parts = hook->per_body ? delivery->hit.roots : delivery->hit.parts;
-  bool are_alive = part_at(world, parts[0])->serial && part_at(world, parts[1])->serial;
+  bool are_alive = true;
+  for (int side = 0; side < 2; side++) {
+    const Part *part = part_at(world, (hook->per_body ? delivery->hit.roots : delivery->hit.parts)[side]);
+    are_alive = are_alive && part->serial && !(hook->per_body && part->parent);
+  }
   if (delivery->arms_exit) meeting_at(world, delivery->meeting)->is_reported = are_alive;
   return are_alive && !delivery->arms_exit;
 }

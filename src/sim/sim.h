@@ -301,7 +301,7 @@ INTERNAL void notices_list(World *world);
 
 // hit.c: what a touch was like.
 
-typedef enum { BEFORE_SOLVING, AS_IT_BEGAN, DURING_LAST_STEP, AT_PRESENT } Moment;
+typedef enum { BEFORE_SOLVING, AS_IT_BEGAN, AS_IT_STRUCK, DURING_LAST_STEP, AT_PRESENT } Moment;
 
 INTERNAL Hit contact_hit(World *world, Id contact, Moment moment);
 INTERNAL Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap);

@@ -30,6 +30,8 @@ enum { JOINTS_WITH_AXIS = 1 << JOINT_SLIDER | 1 << JOINT_WHEEL };
 
 // NULL for no shape.
 INTERNAL const char *form_name(FormKind kind);
+// A circle's radius, or the size of the box that holds any other form.
+INTERNAL void push_form_size(lua_State *lua, const Form *form);
 // Each ends with NULL. The second is in the order of the engine's inputs.
 INTERNAL const char *const *joint_type_names(void);
 INTERNAL const char *const *field_input_names(void);

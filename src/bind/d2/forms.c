@@ -62,14 +62,20 @@ void read_form_value(const Self *self, const Property *property, int index, cons
   }
 }
 
+void push_form_size(lua_State *lua, const Form *form) {
+  if (form->kind == FORM_CIRCLE) {
+    lua_pushnumber(lua, as_written(form->size.x / 2));
+  } else {
+    push_numbers_as_vec(lua, (double[]){as_written(form->size.x), as_written(form->size.y)}, DIM);
+  }
+}
+
 void push_form_value(const Self *self, const Property *property, const void *from) {
   Form form = *(const Form *)from;
   if (form.kind != (FormKind)property->which) {
     lua_pushnil(self->lua);
-  } else if (form.kind == FORM_CIRCLE) {
-    lua_pushnumber(self->lua, as_written(form.size.x / 2));
   } else if (form.points.size == 0) {
-    push_numbers_as_vec(self->lua, (double[]){as_written(form.size.x), as_written(form.size.y)}, DIM);
+    push_form_size(self->lua, &form);
   } else {
     push_points(self->lua, copy_blob(self, &form.points), form.points.size / (int)sizeof(Vec));
   }

@@ -116,6 +116,7 @@ void remember_part(const Self *self, Id id, int parts_table) {
   Handle *handle = lua_touserdata(self->lua, -1);
   const Part *part = part_at(self->world, id);
   if (!handle) return;
+  handle->edition = 0; // what it knew may be of an edition that a restore brings back
   handle->is_root = !part->parent;
   handle->last_layers = part->def.traits.layers;
   handle->last_position = part->parent ? part->def.local.position : state_at(self->world, part->body)->origin;

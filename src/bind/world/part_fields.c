@@ -196,7 +196,9 @@ void read_part_property(const Self *self, const Property *property, int index, c
 
 void fail_part(const Self *self, const PartDef *def, const Where *where, const char *fault) {
   const char *shape = form_name(def->form.kind);
-  fail(self->lua, where, "%s%s %s", shape ? "the " : "it", shape ? shape : "", fault);
+  if (!shape) fail(self->lua, where, "it %s", fault);
+  push_form_size(self->lua, &def->form);
+  fail(self->lua, where, "the %s of size %s %s", shape, describe(self->lua, -1), fault);
 }
 
 void check_form(const Self *self, const PartDef *def, const Where *where) {

@@ -142,11 +142,13 @@ int world_make_body(lua_State *lua) {
   root->state.max_speed = metres(world, MAX_SPEED);
   read_all(&builder, 1);
 
+  int32_t notices = world->state.notices.count;
   Id body = body_create(world, &root->body, root->part.local.position, root->part.local.angle, root->awake);
   build_all(&builder, body);
   if (root->mass != MASS_FROM_DENSITY) mass_set_total(world, body, root->mass);
   assign_motion(world, body, &root->state);
   if (!root->awake) body_put_to_sleep(world, body);
+  world->state.notices.count = notices; // one that is made asleep has neither woken nor fallen asleep
   push_new_handle(&builder, 0);
   report_memory(&builder.self);
   return 1;
