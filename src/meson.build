@@ -30,6 +30,7 @@ sim_sources = [
   'sim/order.c',
   'sim/part.c',
   'sim/query.c',
+  'sim/region.c',
   'sim/shape.c',
   'sim/slide.c',
   'sim/snapshot.c',

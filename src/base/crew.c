@@ -205,7 +205,7 @@ void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain)
   if (atomic_load_explicit(&crew->dozing, memory_order_relaxed) > crew->started - crew->on_shift) ring(crew);
 
   int32_t most = workers * max_int(PIECES_PER_WORKER, grains / (16 * workers));
-  Loop loop = {job, context, count, (grains + most - 1) / most * grain, workers};
+  Loop loop = {job, context, count, grain == 1 ? 1 : (grains + most - 1) / most * grain, workers};
   int64_t pieces = (count + loop.piece_size - 1) / loop.piece_size;
   crew->dealt += (uint32_t)pieces;
   for (int i = workers - 1; i >= 0; i--) {

@@ -1,17 +1,32 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 enum { CACHE_LINE = 64, MIN_CAPACITY = 16 };
 
 // The byte before an aligned block says how far back its allocation starts.
 static size_t padding_of(const void *aligned) { return ((const uint8_t *)aligned)[-1]; }
 
+// A large array is walked at random, and with small pages most of that time goes on finding them.
+static void ask_for_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { PAGE = 4096, HUGE_FROM = 8 << 20 };
+  size_t lead = (uintptr_t)block % PAGE;
+  if (size >= HUGE_FROM) (void)madvise((char *)block - lead, size + lead, MADV_HUGEPAGE);
+#else
+  (void)block, (void)size;
+#endif
+}
+
 // realloc, unlike aligned_alloc, can grow a large block without touching or copying its pages.
 static void *realloc_aligned(void *old, size_t old_size, size_t size) {
   size_t old_padding = old ? padding_of(old) : 0;
   uint8_t *block = realloc(old ? (uint8_t *)old - old_padding : NULL, size + CACHE_LINE);
   if (!block) return NULL;
+  ask_for_huge_pages(block, size + CACHE_LINE);
   size_t padding = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
   if (old && padding != old_padding) memmove(block + padding, block + old_padding, old_size);
   block[padding - 1] = (uint8_t)padding;

@@ -73,6 +73,12 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
 // Removes the id at `index` by moving the last one there, and returns the id that moved.
 static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }
 
+// The root of an id's tree in a union-find forest, halving the path on the way.
+static inline Id ids_find_leader(Id *leaders, Id id) {
+  while (leaders[id] != id) id = leaders[id] = leaders[leaders[id]];
+  return id;
+}
+
 // Records with stable ids; freed slots are used again.
 #define POOL(Type)                                                                                                     \
   struct {                                                                                                             \

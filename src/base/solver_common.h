@@ -22,24 +22,27 @@ enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8 };
 // The news of a joint is how many tightening passes it wants in each substep. A link of a chain wants
 // some when it is under more load than its masses can pass on in one go.
 
-// What the solver keeps for each awake body, by slot.
+// What the solver keeps for each body that it is solving, in the order of `bodies`.
 typedef struct {
-  Motion *velocities; // followed by a sink for each worker, where writes to unmoved bodies go
-  Motion *moves;
+  Motion *velocities, *moves;
   Motion *unforced; // the velocity that this substep would have had with no constraints
   Motion *gains;    // what forces add in a substep
   Motion *decays;   // what drag keeps in a substep; only where `slowed` is set
   uint8_t *slowed;  // for each run of WIDEST slots: whether any has drag or a speed limit
   uint8_t *news;
   const Id *bodies;
-  int32_t count, first_sink;
+  int32_t count;
 } Slots;
 
-enum { SINK_SPACING = 8 };
+enum { FIRST_SLOT = WIDEST, SINK_SPACING = 8 };
 
 typedef struct {
   BodyState *states;
   Slots slots;
+  // The same arrays by slot. Slot 0 is at rest, for every body that is not solved. Past the last slot
+  // is a sink for each worker, where writes to unmoved bodies go.
+  Motion *velocities, *moves;
+  int32_t first_sink;
   char *contacts, *joints; // records that begin with a Manifold and with a Rig
   uint32_t contact_size, joint_size;
   // Makes a contact's manifold afresh. Any worker may call it.

@@ -26,7 +26,7 @@ typedef struct {
   Rot rotation;
 
   Angle angle;
-  int32_t slot; // in the solver's arrays; 0 unless awake
+  int32_t slot; // in the solver's arrays during a step; 0 unless awake
   float inverse_mass;
   Inertia inverse_inertia;
 

@@ -8,7 +8,7 @@ static const char *audit_body(const World *world, Id id) {
   const Body *body = body_at(world, id);
   const BodyState *state = state_at(world, id);
   REQUIRE(part_at(world, body->root)->serial && !part_at(world, body->root)->parent);
-  REQUIRE(!state->slot || (world->state.awake.at[state->slot] == id && body->def.enabled));
+  REQUIRE(!state->slot || (world->state.awake.at[body->awake_index] == id && body->def.enabled));
   REQUIRE(isfinite(vec_length(state->center)) && isfinite(vec_length(state->velocity.linear)) &&
           isfinite(spin_size(state->velocity.angular)));
   int parts = 0, shapes = 0, joints = 0;

@@ -27,14 +27,17 @@ static int choose_group(World *world, const Contact *contact) {
 
 void contact_link(World *world, Id id) {
   Contact *contact = contact_at(world, id);
-  if (contact_group(contact) != GROUP_NONE) return;
-  int group = choose_group(world, contact);
+  bool is_solved = !contact_is(contact, CONTACT_WATCH);
+  // Even if it is linked already, since its other body may have woken since.
+  if (is_solved)
+    regions_join(world, &world->state.regions.of_contacts, id, contact->manifold.body_a, contact->manifold.body_b);
+  int group = contact_group(contact) == GROUP_NONE ? choose_group(world, contact) : GROUP_NONE;
   if (group == GROUP_NONE) return;
   Ids *list = &world->state.contact_groups[group];
   contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
   contact->index = list->count;
   array_push(&world->memory, *list, id);
-  world->state.disorder++;
+  if (is_solved) count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
 }
 
 void contact_unlink(World *world, Id id) {
@@ -43,7 +46,9 @@ void contact_unlink(World *world, Id id) {
   if (group == GROUP_NONE) return;
   contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
   contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
-  if (group < GROUP_FIRST_COLOR || group == GROUP_WATCH) return;
+  if (group == GROUP_WATCH) return;
+  count_link(world, contact->manifold.body_a, contact->manifold.body_b, -1);
+  if (group == GROUP_OVERFLOW) return;
   body_at(world, contact->manifold.body_a)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
   body_at(world, contact->manifold.body_b)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
 }

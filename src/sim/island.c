@@ -12,11 +12,12 @@ void body_activate(World *world, Id id) {
   State *state = &world->state;
   const BodyDef *def = &body_at(world, id)->def;
   if (can_sleep(world, id)) {
-    state_at(world, id)->slot = state->awake.count;
+    state_at(world, id)->slot = FIRST_SLOT;
+    body_at(world, id)->awake_index = state->awake.count;
     state_at(world, id)->velocity.still_for = 0;
     array_push(&world->memory, state->awake, id);
     state->awake_kinematics += def->type == BODY_KINEMATIC;
-    state->disorder++;
+    regions_admit(world, id);
   } else if (def->enabled && def->type == BODY_MOVER) {
     array_push(&world->memory, state->movers, id);
     *mover_footing(world, id) = (Footing){0};
@@ -27,7 +28,9 @@ void body_deactivate(World *world, Id id) {
   State *all = &world->state;
   BodyState *state = state_at(world, id);
   if (state->slot) {
-    state_at(world, ids_swap_remove(&all->awake, state->slot))->slot = state->slot;
+    int32_t index = body_at(world, id)->awake_index;
+    body_at(world, ids_swap_remove(&all->awake, index))->awake_index = index;
+    world->scratch.is_arranged = false;
     state->slot = 0;
     all->awake_kinematics -= body_at(world, id)->def.type == BODY_KINEMATIC;
   } else if (body_is_active(world, id)) {

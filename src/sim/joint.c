@@ -99,10 +99,12 @@ void joint_unlink(World *world, Id id) {
     body_at(world, joint->def.mounts[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
   }
   joint->group = GROUP_NONE;
+  count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, -1);
 }
 
 void joint_relink(World *world, Id id) {
   Joint *joint = joint_at(world, id);
+  regions_join(world, &world->state.regions.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
   if (joint->group != GROUP_NONE || joint->is_broken) return;
   uint32_t *colors[2] = {NULL, NULL};
   bool is_awake = false;
@@ -117,7 +119,7 @@ void joint_relink(World *world, Id id) {
   joint->group = GROUP_FIRST_COLOR + color_take(colors[0], colors[1], (1U << JOINT_COLORS) - 1, false);
   joint->index = joint_group(world, joint)->count;
   array_push(&world->memory, *joint_group(world, joint), id);
-  world->state.disorder++;
+  count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, 1);
 }
 
 static bool is_breakable(const JointDef *def) { return def->break_force < INFINITY || def->break_torque < INFINITY; }

@@ -2,7 +2,7 @@
 // neighbours in the world are neighbours in memory, and each thread's share of every list is the same region.
 #include "sim/sim.h"
 
-enum { SORT_FROM = 512 }; // awake bodies
+enum { SORT_FROM = 1024 }; // awake bodies
 
 static void rank_slots(World *world, Ranking *order) {
   const Ids *awake = &world->state.awake;
@@ -26,7 +26,7 @@ static void sort_slots(World *world) {
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < order->count; i++) {
     world->state.awake.at[i + 1] = order->at[i].id;
-    state_at(world, order->at[i].id)->slot = i + 1;
+    body_at(world, order->at[i].id)->awake_index = state_at(world, order->at[i].id)->slot = i + 1;
   }
 }
 
@@ -57,6 +57,7 @@ void solver_sort(World *world) {
   if (state->awake.count < SORT_FROM || state->disorder < (state->awake.count + pool_used(state->contacts)) / 3) return;
   state->disorder = 0;
   sort_slots(world);
+  regions_deal(world);
   for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH; group++)
     sort_group(world, &state->contact_groups[group], true);
   for (int family = 0; family < RIG_FAMILIES; family++) {

@@ -245,8 +245,27 @@ INTERNAL void watches_update(World *world);
 INTERNAL void solve_step(World *world);
 // For the contacts in scratch.struck.
 INTERNAL void bounce_struck(World *world);
-// Sorts the solver's lists by place now and then, so that each thread keeps to its own memory.
+// Sorts the solver's lists by place, and deals the islands into regions, once enough has changed.
 INTERNAL void solver_sort(World *world);
+
+// region.c: groups of whole islands that fit a core's cache, each solved from start to end in one go.
+
+// Makes the regions afresh, from the awake bodies in their present order.
+INTERNAL void regions_deal(World *world);
+INTERNAL void regions_admit(World *world, Id body);
+// Puts a constraint and its bodies in one region.
+INTERNAL void regions_join(World *world, Ids *of_constraints, Id constraint, Id body_a, Id body_b);
+// Fills scratch.kinds and scratch.spans.
+INTERNAL void regions_arrange(World *world);
+
+static inline void count_link(World *world, Id body_a, Id body_b, int change) {
+  body_at(world, body_a)->linked += change;
+  body_at(world, body_b)->linked += change;
+  world->state.disorder += change > 0;
+  world->scratch.is_arranged = false;
+}
+
+static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }
 
 // joint.c
 

@@ -8,28 +8,28 @@
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F
 
-enum {
-  BODY_GRAIN = 256,
-  BATCH_GRAIN = 64,
-  SHARED_TIGHTENING = 256,
-  MAX_BATCHES = CONTACT_GROUPS + RIG_FAMILIES * JOINT_GROUPS
-};
+enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, SHARED_TIGHTENING = 256, BODY_ARRAYS = 5 };
+// In bodies and constraints. A larger region is solved by all the workers together, colour by colour.
+enum { LARGEST_UNSHARED = 12000 };
 
 typedef struct {
   Batch batch;
   const ConstraintKernels *kernels;
   const Solver *solver;
-  bool in_turn, is_contacts;
+  bool in_turn;
   int32_t strained, rounds; // how many of its joints want tightening, and the most that any wants
 } Layer;
 
+// How to solve one region.
 typedef struct {
+  World *world;
   Solver solver;
-  Layer layers[MAX_BATCHES];
-  int count;
-  size_t row_bytes;
-  int32_t news_count;
+  Layer layers[MAX_LISTS];
+  Layer *contacts, *end; // the joints come first
+  int worker;            // that solves it alone, or SHARED
 } Plan;
+
+enum { SHARED = -1 };
 
 static Softness softness(float cycles, float damping, float full_substep, float substep) {
   float omega = 2 * PI_F * cycles / full_substep, damped = 2 * damping + substep * omega,
@@ -37,36 +37,7 @@ static Softness softness(float cycles, float damping, float full_substep, float 
   return (Softness){omega / damped, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
-static int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }
-
-static void pad_list(World *world, Ids *list, Id filler) {
-  array_reserve(&world->memory, *list, padded(list->count));
-  for (int32_t i = list->count; i < padded(list->count); i++) list->at[i] = filler;
-}
-
 static void collide_for_kernel(void *world, Id contact) { contact_collide(world, contact); }
-
-static Slots lay_out_slots(World *world) {
-  Scratch *scratch = &world->scratch;
-  Ids *awake = &world->state.awake;
-  int32_t room = padded(awake->count), sinks = SINK_SPACING * min_int(world->threads, MAX_WORKERS);
-  pad_list(world, awake, awake->at[awake->count - 1]);
-  array_resize(&world->memory, scratch->motions, 5 * (int64_t)room + sinks);
-  array_resize(&world->memory, scratch->slowed, room);
-  array_resize(&world->memory, scratch->slot_news, room);
-  memset(scratch->slot_news.at, 0, (size_t)room);
-  Motion *first = scratch->motions.at, *rest = first + room + sinks;
-  return (Slots){first,
-                 rest,
-                 rest + room,
-                 rest + 2 * (ptrdiff_t)room,
-                 rest + 3 * (ptrdiff_t)room,
-                 scratch->slowed.at,
-                 scratch->slot_news.at,
-                 awake->at,
-                 awake->count,
-                 room};
-}
 
 static Solver make_solver(World *world) {
   State *state = &world->state;
@@ -78,7 +49,6 @@ static Solver make_solver(World *world) {
   state->last_substep = substep;
   return (Solver){
       .states = state->states.at,
-      .slots = lay_out_slots(world),
       .contacts = (char *)state->contacts.at,
       .joints = (char *)state->joints.at,
       .contact_size = sizeof(Contact),
@@ -103,47 +73,67 @@ static Solver make_solver(World *world) {
   };
 }
 
-static size_t layer_bytes(const Layer *layer) { return (size_t)padded(layer->batch.count) * layer->kernels->row_size; }
-
-static void plan_groups(World *world, Plan *plan, Ids *groups, int end, const ConstraintKernels *wide,
-                        const ConstraintKernels *single) {
-  for (int group = GROUP_OVERFLOW; group < end; group++) {
-    if (groups[group].count == 0) continue;
-    pad_list(world, &groups[group], 0);
-    Layer *layer = &plan->layers[plan->count++];
-    bool in_turn = group == GROUP_OVERFLOW;
-    *layer = (Layer){{groups[group].at, groups[group].count},
-                     in_turn ? single : wide,
-                     &plan->solver,
-                     in_turn,
-                     groups == world->state.contact_groups};
-    plan->row_bytes += layer_bytes(layer);
-    plan->news_count += padded(layer->batch.count);
-  }
+static const Span *spans_of(const World *world, int32_t region) {
+  return world->scratch.spans.at + (ptrdiff_t)region * world->scratch.kind_count;
 }
 
-static void make_plan(World *world, Plan *plan) {
-  State *state = &world->state;
-  Scratch *scratch = &world->scratch;
-  plan->solver = make_solver(world);
-  plan->count = plan->news_count = 0;
-  plan->row_bytes = 0;
-  for (int family = 0; family < RIG_FAMILIES && state->all_joints.first; family++) {
-    plan_groups(world, plan, state->joint_groups[family], JOINT_GROUPS, &world->kernels->joints[family],
-                &kernels_in_turn()->joints[family]);
-  }
-  plan_groups(world, plan, state->contact_groups, GROUP_WATCH, &world->kernels->contacts, &kernels_in_turn()->contacts);
+static const ConstraintKernels *kernels_of(const World *world, ListKind kind) {
+  const Kernels *kernels = kind.group == GROUP_OVERFLOW ? kernels_in_turn() : world->kernels;
+  return kind.family == LIST_OF_CONTACTS ? &kernels->contacts : &kernels->joints[kind.family];
+}
 
-  array_resize(&world->memory, scratch->rows, (int64_t)(plan->row_bytes / sizeof(CacheLine)) + 1);
-  array_resize(&world->memory, scratch->news, plan->news_count + 1);
-  memset(scratch->news.at, 0, (size_t)plan->news_count);
-  char *rows = (char *)scratch->rows.at;
-  uint8_t *news = scratch->news.at;
-  for (Layer *layer = plan->layers; layer < plan->layers + plan->count; layer++) {
-    layer->batch.rows = rows;
-    layer->batch.news = news;
-    rows += layer_bytes(layer);
-    news += padded(layer->batch.count);
+static size_t motions_needed(const World *world, int32_t bodies) {
+  return (size_t)(BODY_ARRAYS * (FIRST_SLOT + padded(bodies)) + SINK_SPACING * world->threads);
+}
+
+static size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine); }
+
+static size_t row_lines(const World *world, const Span *spans, int kind) {
+  return in_lines((size_t)padded(spans[kind].count) * kernels_of(world, world->scratch.kinds[kind])->row_size);
+}
+
+static size_t body_lines(const World *world, int32_t bodies) {
+  return in_lines(motions_needed(world, bodies) * sizeof(Motion) + (size_t)padded(bodies));
+}
+
+static size_t lines_needed(const World *world, int32_t region) {
+  const Span *spans = spans_of(world, region);
+  size_t lines = body_lines(world, spans[0].count);
+  for (int kind = 1; kind < world->scratch.kind_count; kind++) lines += row_lines(world, spans, kind);
+  return lines;
+}
+
+static void lay_out_slots(const World *world, Solver *solver, const Span *bodies, Motion *motions) {
+  ptrdiff_t room = FIRST_SLOT + padded(bodies->count);
+  Motion *first = motions + FIRST_SLOT;
+  solver->moves = motions;
+  solver->velocities = motions + 4 * room;
+  solver->first_sink = (int32_t)room;
+  solver->moves[0] = solver->velocities[0] = (Motion){0};
+  solver->slots = (Slots){.moves = first,
+                          .unforced = first + room,
+                          .gains = first + 2 * room,
+                          .decays = first + 3 * room,
+                          .velocities = first + 4 * room,
+                          .slowed = (uint8_t *)(motions + motions_needed(world, bodies->count)),
+                          .news = world->scratch.news.at + bodies->first_news,
+                          .bodies = bodies->ids,
+                          .count = bodies->count};
+}
+
+static void make_plan(World *world, Plan *plan, int32_t region, CacheLine *bench) {
+  const Span *spans = spans_of(world, region);
+  lay_out_slots(world, &plan->solver, &spans[0], (Motion *)bench);
+  bench += body_lines(world, spans[0].count);
+  plan->world = world;
+  plan->contacts = plan->end = plan->layers;
+  for (int i = 1; i < world->scratch.kind_count; i++) {
+    ListKind kind = world->scratch.kinds[i];
+    if (spans[i].count == 0) continue;
+    Batch batch = {spans[i].ids, spans[i].count, bench, world->scratch.news.at + spans[i].first_news};
+    *plan->end++ = (Layer){batch, kernels_of(world, kind), &plan->solver, kind.group == GROUP_OVERFLOW};
+    if (kind.family != LIST_OF_CONTACTS) plan->contacts = plan->end;
+    bench += row_lines(world, spans, i);
   }
 }
 
@@ -169,15 +159,20 @@ BODY_JOB(accelerate_bodies, BODIES_ACCELERATE)
 BODY_JOB(move_bodies, BODIES_MOVE)
 BODY_JOB(end_bodies, BODIES_END)
 
-static void run_layers(World *world, Layer *first, const Layer *end, Job *job) {
-  for (Layer *layer = first; layer < end; layer++) {
-    world_share(world, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : BATCH_GRAIN);
+static void run(const Plan *plan, Job *job, void *context, int32_t count, int32_t grain) {
+  if (plan->worker == SHARED) {
+    world_share(plan->world, job, context, count, grain);
+  } else {
+    job(context, 0, count, plan->worker);
   }
 }
 
-static void run_bodies(World *world, Plan *plan, Job *job) {
-  world_share(world, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN);
+static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *job) {
+  for (Layer *layer = first; layer < end; layer++)
+    run(plan, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : BATCH_GRAIN);
 }
+
+static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
 
 // The index of the next byte with news, or `count`. The bytes are padded to a multiple of eight.
 static int32_t next_news(const uint8_t *news, int32_t index, int32_t count) {
@@ -207,38 +202,92 @@ static int count_strained(Layer *first, const Layer *end) {
   return rounds;
 }
 
-static void tighten_chains(World *world, Layer *first, const Layer *end, int rounds) {
+static void tighten_chains(Plan *plan, int rounds) {
   for (int round = 0; round < rounds; round++) {
-    for (Layer *layer = first; layer < end; layer++) {
+    for (Layer *layer = plan->layers; layer < plan->contacts; layer++) {
       if (round >= layer->rounds) continue;
       bool is_shared = !layer->in_turn && layer->strained > SHARED_TIGHTENING;
       layer->batch.round = round;
-      world_share(world, tighten_layer, layer, layer->batch.count, is_shared ? BATCH_GRAIN : INT32_MAX);
+      run(plan, tighten_layer, layer, layer->batch.count, is_shared ? BATCH_GRAIN : INT32_MAX);
     }
   }
 }
 
-static void read_body_news(World *world, const Slots *slots) {
-  Scratch *scratch = &world->scratch;
-  scratch->batch.count = 0;
-  slots->news[0] = 0;
-  FOR_NEWS(slot, slots->news, slots->count) {
-    Id body = slots->bodies[slot];
-    uint8_t news = slots->news[slot];
-    if (news & NEWS_OFF_LEASH) broad_unplace_body(world, body);
-    if (news & NEWS_FAST && world->state.settings.continuous) array_push(&world->memory, scratch->batch, body);
-    if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
+static void solve_region(World *world, const Solver *solver, int32_t region, CacheLine *bench, int worker) {
+  Plan plan;
+  plan.solver = *solver;
+  plan.worker = worker;
+  make_plan(world, &plan, region, bench);
+  run_bodies(&plan, begin_bodies);
+  run_layers(&plan, plan.layers, plan.end, prepare_layer);
+  int rounds = count_strained(plan.layers, plan.contacts);
+  for (int left = world->state.settings.substeps; left > 0; left--) {
+    run_layers(&plan, plan.layers, plan.contacts, push_layer);
+    tighten_chains(&plan, rounds);
+    run_layers(&plan, plan.contacts, plan.end, push_layer);
+    run_bodies(&plan, move_bodies);
+    if (left == 1) plan.solver.is_last_substep = true;
+    run_layers(&plan, plan.layers, plan.end, relax_layer);
+    run_bodies(&plan, left > 1 ? accelerate_bodies : end_bodies);
   }
 }
 
-static void read_contact_news(World *world, const Plan *plan) {
+typedef struct {
+  Solver solver;
+  size_t lines_each;
+} SmallRegions;
+
+static void solve_small_regions(void *context, int32_t begin, int32_t end, int worker) {
+  const SmallRegions *job = context;
+  World *world = job->solver.context;
+  for (int32_t i = begin; i < end; i++) {
+    solve_region(world, &job->solver, world->scratch.small_regions.at[i],
+                 world->scratch.bench.at + (size_t)worker * job->lines_each, worker);
+  }
+}
+
+static void solve_regions(World *world) {
   Scratch *scratch = &world->scratch;
-  scratch->reports.count = scratch->struck.count = 0;
-  for (const Layer *layer = plan->layers; layer < plan->layers + plan->count; layer++) {
-    const Batch *batch = &layer->batch;
-    FOR_NEWS(i, batch->news, layer->is_contacts ? batch->count : 0) {
-      array_push(&world->memory, scratch->reports, (Ranked){batch->news[i], batch->ids[i]});
-      if (batch->news[i] & NEWS_STRUCK) array_push(&world->memory, scratch->struck, batch->ids[i]);
+  SmallRegions job = {make_solver(world), 0};
+  int32_t regions = scratch->spans.count / scratch->kind_count;
+  scratch->small_regions.count = 0;
+  for (int32_t region = 0; region < regions; region++) {
+    const Span *spans = spans_of(world, region);
+    int32_t work = 0;
+    for (int kind = 0; kind < scratch->kind_count; kind++) work += spans[kind].count;
+    if (work == 0) continue;
+    size_t lines = lines_needed(world, region);
+    if (work <= min_int(LARGEST_UNSHARED, scratch->news_count / (2 * world->workers))) {
+      array_push(&world->memory, scratch->small_regions, region);
+      job.lines_each = lines > job.lines_each ? lines : job.lines_each;
+    } else {
+      array_reserve(&world->memory, scratch->bench, (int64_t)lines);
+      solve_region(world, &job.solver, region, scratch->bench.at, SHARED);
+    }
+  }
+  array_reserve(&world->memory, scratch->bench, (int64_t)job.lines_each * world->workers);
+  world_share(world, solve_small_regions, &job, scratch->small_regions.count, 1);
+}
+
+static void read_body_news(World *world, Id body, uint8_t news) {
+  Scratch *scratch = &world->scratch;
+  if (news & NEWS_OFF_LEASH) broad_unplace_body(world, body);
+  if (news & NEWS_FAST && world->state.settings.continuous) array_push(&world->memory, scratch->batch, body);
+  if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
+}
+
+static void read_news(World *world) {
+  Scratch *scratch = &world->scratch;
+  scratch->batch.count = scratch->reports.count = scratch->struck.count = 0;
+  for (int32_t index = 0; index < scratch->spans.count; index++) {
+    const Span *span = &scratch->spans.at[index];
+    const uint8_t *news = scratch->news.at + span->first_news;
+    int family = scratch->kinds[index % scratch->kind_count].family;
+    FOR_NEWS(i, news, span->count) {
+      if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
+      if (family != LIST_OF_CONTACTS) continue;
+      array_push(&world->memory, scratch->reports, (Ranked){news[i], span->ids[i]});
+      if (news[i] & NEWS_STRUCK) array_push(&world->memory, scratch->struck, span->ids[i]);
     }
   }
 }
@@ -264,26 +313,13 @@ static void act_on_contact(World *world, Id id, uint64_t news) {
 }
 
 void solve_step(World *world) {
-  Plan plan;
-  make_plan(world, &plan);
-  run_bodies(world, &plan, begin_bodies);
-  Layer *joints = plan.layers, *contacts = joints, *end = joints + plan.count;
-  while (contacts < end && !contacts->is_contacts) contacts++;
-  run_layers(world, joints, end, prepare_layer);
-  int rounds = count_strained(joints, contacts);
-  for (int left = world->state.settings.substeps; left > 0; left--) {
-    run_layers(world, joints, contacts, push_layer);
-    tighten_chains(world, joints, contacts, rounds);
-    run_layers(world, contacts, end, push_layer);
-    run_bodies(world, &plan, move_bodies);
-    if (left == 1) plan.solver.is_last_substep = true;
-    run_layers(world, joints, end, relax_layer);
-    run_bodies(world, &plan, left > 1 ? accelerate_bodies : end_bodies);
-  }
+  regions_arrange(world);
+  array_resize(&world->memory, world->scratch.news, world->scratch.news_count);
+  memset(world->scratch.news.at, 0, (size_t)world->scratch.news_count);
+  solve_regions(world);
   stage_end(world, STAGE_SOLVE);
 
-  read_body_news(world, &plan.solver.slots);
-  read_contact_news(world, &plan);
+  read_news(world);
   if (world->scratch.batch.count) guard_fast_bodies(world);
   stage_end(world, STAGE_SWEEP);
   bounce_struck(world);

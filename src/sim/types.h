@@ -159,7 +159,7 @@ typedef struct {
 typedef struct {
   Ref ground; // a part
   Vec normal, point, ground_velocity;
-  bool crushed;
+  bool crushed, is_pushing;
 } Footing;
 
 typedef struct {
@@ -168,6 +168,7 @@ typedef struct {
   Id joints; // an edge
   int32_t joint_count, part_count;
   uint32_t contact_colors, joint_colors;
+  int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
   int32_t thin_contacts; // with static shapes that it could be squeezed through
   float first_hit;       // scratch for sweeps

@@ -29,6 +29,34 @@ enum {
 
 typedef ARRAY(Candidate) Candidates;
 
+// Between sortings, regions only merge. A merged region leads to the one that took it in.
+typedef struct {
+  Id leader;
+  int32_t bodies;
+} Region;
+
+typedef struct {
+  ARRAY(Region) all; // none while most bodies are in one island
+  Ids of_bodies, of_contacts, of_joints;
+} Regions;
+
+enum {
+  LIST_OF_BODIES = -1,
+  LIST_OF_CONTACTS = RIG_FAMILIES,
+  MAX_LISTS = 1 + CONTACT_GROUPS + RIG_FAMILIES * JOINT_GROUPS
+};
+
+// One of the solver's lists: the awake bodies, a group of joints or a group of contacts.
+typedef struct {
+  int family, group; // a joint's family, or one of the two above
+} ListKind;
+
+// A region's share of one list, padded.
+typedef struct {
+  Id *ids;
+  int32_t count, first_news;
+} Span;
+
 typedef struct {
   Settings settings;
   double time, unspent_time;
@@ -48,7 +76,7 @@ typedef struct {
   POOL(Meeting) meetings;
   List all_bodies, all_joints;
 
-  Ids awake; // by slot; slot 0 is body 0, which stands for all that is not solved
+  Ids awake; // from index 1
   int32_t awake_kinematics;
   Ids movers;
   Ids contact_groups[CONTACT_GROUPS];
@@ -56,6 +84,8 @@ typedef struct {
   int32_t breakable_joints;
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
+
+  Regions regions;
 
   Tree fixed_tree, moving_tree;
   Bytes shape_marks, body_marks;
@@ -125,8 +155,15 @@ typedef enum { STAGE_SCRIPT, STAGE_BROAD, STAGE_NARROW, STAGE_SOLVE, STAGE_SWEEP
 typedef struct {
   Ranking ranking;
   Ids batch, island, clusters, placing;
-  Bytes news, slot_news, slowed;
-  ARRAY(CacheLine) rows;
+  Bytes news;
+  ListKind kinds[MAX_LISTS]; // the lists that are not empty, in the order of solving
+  int kind_count;
+  ARRAY(Span) spans; // for each region, one of each kind
+  Ids arranged;
+  int32_t news_count;
+  bool is_arranged;       // whether those still hold
+  ARRAY(CacheLine) bench; // the solver's arrays and rows, for each worker
+  Ids small_regions;
   Ranking reports; // contacts, keyed by their news
   Ids escaped;
   ARRAY(Ref) broken;

@@ -67,6 +67,8 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   Quads mass = gather(states + BODY_MASS, &places), force = gather(states + BODY_FORCE, &places);
   Quads velocity = gather(states + BODY_VELOCITY, &places), drag = gather(states + BODY_DRAG, &places);
   scatter_first(states + BODY_START, &places, velocity, count);
+  for (int lane = 0; lane < min_int(count, LANES); lane++)
+    ((BodyState *)(states + places.at[lane]))->slot = FIRST_SLOT + slot + lane;
   if (any(positive(lanes_abs(force.x) + lanes_abs(force.y) + lanes_abs(force.z)))) {
     scatter_first(states + BODY_FORCE, &places, (Quads){splat(0), splat(0), splat(0), force.w}, count);
   }
@@ -101,7 +103,10 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
 }
 
 void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) begin_lanes(solver, slot);
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    if (slot + LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + LANES, sizeof(BodyState), 3);
+    begin_lanes(solver, slot);
+  }
 }
 
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
@@ -199,5 +204,8 @@ static void end_lanes(const Solver *solver, int32_t slot) {
 }
 
 void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) end_lanes(solver, slot);
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    if (slot + LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + LANES, sizeof(BodyState), 3);
+    end_lanes(solver, slot);
+  }
 }

@@ -2,12 +2,13 @@
 // friction takes back the speed that the push gave them.
 #include "d2/kernels/rows.h"
 
+#define MOST_TURN_AHEAD 0.05F
 #define PUSH_SPEED 3.0F // the fastest that an overlap is pushed apart, in metres a second
 
 typedef struct {
   Ints flags;
   Places bodies_a, bodies_b;
-  Quads mass_a, mass_b, radii;
+  Quads mass_a, mass_b, radii, velocity_a, velocity_b;
   Reading reading;
   Mask stale;
 } Survey;
@@ -42,30 +43,60 @@ LANES_INLINE Lanes along_normal(const ContactRow *row, Quads a, Quads b) {
   return vecs_dot(row->normal, vecs_sub(first_half(b), first_half(a)));
 }
 
-LANES_INLINE void shape_row(ContactRow *row, const Survey *found, Mask live, Mask second) {
+// A push that acted all step as it began would lag a body that rocks, and rock it ever higher. So a
+// lasting contact acts as it will on average: these are how far things will have gone by then.
+typedef struct {
+  Lanes turn_a, turn_b, turn_normal, slide;
+} Foresight;
+
+LANES_INLINE Foresight foresee(const Solver *solver, const Survey *found) {
+  const Reading *reading = &found->reading;
+  Quads a = found->velocity_a, b = found->velocity_b;
+  Lanes lag = only(has_bits(found->flags, MANIFOLD_TOUCHING), splat(solver->lag)), most = splat(MOST_TURN_AHEAD);
+  Foresight ahead = {lanes_within(a.z * lag, most), lanes_within(b.z * lag, most), splat(0),
+                     lag * vecs_cross(reading->normal, vecs_sub(first_half(b), first_half(a)))};
+  ahead.turn_normal = ahead.turn_a;
+  Mask corners = has_bits(found->flags, MANIFOLD_CORNERS);
+  if (any(corners)) {
+    Lanes across = ahead.slide + ahead.turn_b * vecs_dot(reading->points[0], reading->normal) -
+                   ahead.turn_a * vecs_dot(reading->anchor, reading->normal);
+    Lanes apart = lanes_max(found->radii.x + found->radii.y, splat(NEAR * solver->meter));
+    ahead.turn_normal = choose(corners, lanes_within(across / apart, most), ahead.turn_a);
+  }
+  ahead.slide = lanes_within(ahead.slide, splat(NEAR * solver->meter));
+  return ahead;
+}
+
+LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey *found, Mask live, Mask second) {
   const Reading *reading = &found->reading;
   row->a = side_of(found->mass_a);
   row->b = side_of(found->mass_b);
-  row->normal = reading->normal;
+  Foresight ahead = foresee(solver, found);
+  row->normal = vecs_rotate(reading->normal, (Vecs){splat(1), ahead.turn_normal});
   // A swept contact acts where the bodies will meet, not beside where the second is now.
   Lanes shift =
       vecs_cross(reading->between, reading->normal) + only(has_bits(found->flags, MANIFOLD_SWEPT), reading->slide);
+  Lanes anchor_height = vecs_dot(reading->anchor, reading->normal);
+  Lanes face_drift = ahead.turn_a * vecs_dot(reading->between, reading->normal) - ahead.slide;
   for (int i = 0; i <= row->has_pairs; i++) {
     PointRow *point = &row->points[i];
-    point->arm_b = vecs_cross(reading->points[i], reading->normal);
-    point->arm_a = point->arm_b + shift;
+    Lanes arm = vecs_cross(reading->points[i], reading->normal);
+    Lanes drift = (ahead.turn_normal - ahead.turn_b) * vecs_dot(reading->points[i], reading->normal);
+    point->arm_b = arm + drift;
+    point->arm_a = arm + shift +
+                   choose(has_bits(found->flags, MANIFOLD_CORNERS), (ahead.turn_normal - ahead.turn_a) * anchor_height,
+                          drift + face_drift);
     point->mass = row_mass(row, point->arm_a, point->arm_b, i ? second : live);
     point->start_gap = point->gap = reading->gaps[i];
   }
   Vecs deepest = vecs_choose(second & less(reading->gaps[1], reading->gaps[0]), reading->points[1], reading->points[0]);
-  row->rub_arm_a = vecs_dot(reading->anchor, reading->normal) + found->radii.x;
+  row->rub_arm_a = anchor_height + found->radii.x;
   row->rub_arm_b = vecs_dot(deepest, reading->normal) - found->radii.y;
   row->rub_mass = row_mass(row, row->rub_arm_a, row->rub_arm_b, live);
 }
 
 static uint16_t find_struck(const Solver *solver, const ContactRow *row, const Survey *found) {
-  const char *velocities = (const char *)solver->states + BODY_VELOCITY;
-  Quads a = gather(velocities, &found->bodies_a), b = gather(velocities, &found->bodies_b);
+  Quads a = found->velocity_a, b = found->velocity_b;
   Lanes linear = along_normal(row, a, b), fastest = rate_at(&row->points[0], linear, a.z, b.z);
   if (row->has_pairs) fastest = lanes_min(fastest, rate_at(&row->points[1], linear, a.z, b.z));
   uint32_t wanted = solver->wants_impacts ? UINT32_MAX : mask_bits(has_bits(found->flags, MANIFOLD_BOUNCY));
@@ -86,7 +117,7 @@ LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int wo
     on_a += row->rolling_impulse;
     on_b += row->rolling_impulse;
   }
-  Quads a = gather(solver->slots.velocities, &row->a.slots), b = gather(solver->slots.velocities, &row->b.slots);
+  Quads a = gather(solver->velocities, &row->a.slots), b = gather(solver->velocities, &row->b.slots);
   exchange(&row->a, &row->b, &a, &b, vecs_rotate(row->normal, (Vecs){push, rub}), on_a, on_b);
   put_velocities(solver, &row->a, a, worker);
   put_velocities(solver, &row->b, b, worker);
@@ -109,7 +140,9 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   row->skipped = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SKIPPED));
   row->swept = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SWEPT));
   row->was_touching = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_TOUCHING));
-  shape_row(row, &found, live, second);
+  found.velocity_a = gather(AT(solver->states, BODY_VELOCITY), &found.bodies_a);
+  found.velocity_b = gather(AT(solver->states, BODY_VELOCITY), &found.bodies_b);
+  shape_row(solver, row, &found, live, second);
   row->struck =
       solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
 
@@ -143,19 +176,40 @@ typedef struct {
 } Duel;
 
 LANES_INLINE Duel begin_duel(const Solver *solver, const ContactRow *row) {
-  Duel duel = {gather(solver->slots.velocities, &row->a.slots), gather(solver->slots.velocities, &row->b.slots),
-               splat(0), splat(0)};
+  Duel duel = {gather(solver->velocities, &row->a.slots), gather(solver->velocities, &row->b.slots), splat(0),
+               splat(0)};
   duel.closing = along_normal(row, duel.a, duel.b);
   return duel;
 }
 
-LANES_INLINE void set_impulse(const ContactRow *row, PointRow *point, Duel *duel, Lanes wanted) {
-  Lanes impulse = lanes_max(wanted, splat(0)), change = impulse - point->impulse;
-  point->impulse = impulse;
+// What a point asks for: a change in its impulse, and how much that falls for each unit of speed.
+typedef struct {
+  Lanes change, mass;
+} Demand;
+
+LANES_INLINE void add_impulse(const ContactRow *row, PointRow *point, Duel *duel, Lanes change) {
+  point->impulse += change;
   duel->push += change;
-  duel->closing += (row->a.mass + row->b.mass) * change;
   duel->a.z -= row->a.inertia * point->arm_a * change;
   duel->b.z += row->b.inertia * point->arm_b * change;
+}
+
+LANES_INLINE void meet_one(ContactRow *row, Duel *duel, Demand only_point) {
+  add_impulse(row, &row->points[0], duel, lanes_max(only_point.change, -row->points[0].impulse));
+}
+
+// Both at once, or a box that lands flat would leave spinning. The second's share is foreseen as if
+// neither were to let go, and then each is solved given the other, which is exact in every case.
+LANES_INLINE void meet_both(ContactRow *row, Duel *duel, Demand first, Demand second) {
+  PointRow *p = &row->points[0], *q = &row->points[1];
+  Lanes coupling =
+      row->a.mass + row->b.mass + row->a.inertia * p->arm_a * q->arm_a + row->b.inertia * p->arm_b * q->arm_b;
+  Lanes first_relief = first.mass * coupling, second_relief = second.mass * coupling;
+  Lanes freedom = lanes_max(1.0F - first_relief * second_relief, splat(1e-3F));
+  Lanes foreseen = lanes_max((second.change - second_relief * first.change) / freedom, -q->impulse);
+  Lanes change = lanes_max(first.change - first_relief * foreseen, -p->impulse);
+  add_impulse(row, p, duel, change);
+  add_impulse(row, q, duel, lanes_max(second.change - second_relief * change, -q->impulse));
 }
 
 LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *duel, Vecs linear, int worker) {
@@ -168,15 +222,13 @@ LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *du
 }
 
 // Across a gap a contact is rigid, and allows just the speed that closes the gap in a substep.
-LANES_INLINE void push_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel,
-                             const Softnesses *soft) {
+LANES_INLINE Demand push_point(const Solver *solver, const PointRow *point, const Duel *duel, const Softnesses *soft) {
   Mask apart = positive(point->gap);
   Lanes bias = choose(apart, point->gap * solver->inverse_substep,
                       lanes_max(soft->rate * point->gap, splat(-PUSH_SPEED * solver->meter)));
-  Lanes share = choose(apart, splat(1), soft->share),
-        kept = choose(apart, point->impulse, soft->share * point->impulse);
-  set_impulse(row, point, duel,
-              (kept - point->mass * bias) - point->mass * share * rate_at(point, duel->closing, duel->a.z, duel->b.z));
+  Lanes mass = choose(apart, point->mass, soft->share * point->mass),
+        decayed = only(~apart, (soft->share - 1.0F) * point->impulse);
+  return (Demand){(decayed - point->mass * bias) - mass * rate_at(point, duel->closing, duel->a.z, duel->b.z), mass};
 }
 
 void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -188,20 +240,20 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
     Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share),
                               splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
                        choose(both_move, splat(solver.contact.share), splat(solver.fixed_contact.share)), splat(0)};
-    push_point(&solver, row, &row->points[0], &duel, &soft);
-    if (row->has_pairs) push_point(&solver, row, &row->points[1], &duel, &soft);
+    Demand first = push_point(&solver, &row->points[0], &duel, &soft);
+    if (row->has_pairs) {
+      meet_both(row, &duel, first, push_point(&solver, &row->points[1], &duel, &soft));
+    } else {
+      meet_one(row, &duel, first);
+    }
     end_duel(&solver, row, &duel, vecs_scale(row->normal, duel.push), worker);
   }
 }
 
-LANES_INLINE Lanes relax_point(const Solver *solver, const ContactRow *row, PointRow *point, Duel *duel,
-                               Lanes moved_by) {
+LANES_INLINE Demand relax_point(const Solver *solver, PointRow *point, const Duel *duel, Lanes moved_by) {
   point->gap = point->start_gap + moved_by;
   Lanes allowed = lanes_max(point->gap, splat(0)) * solver->inverse_substep;
-  set_impulse(row, point, duel,
-              (point->impulse - point->mass * allowed) -
-                  point->mass * rate_at(point, duel->closing, duel->a.z, duel->b.z));
-  return point->impulse;
+  return (Demand){-point->mass * (allowed + rate_at(point, duel->closing, duel->a.z, duel->b.z)), point->mass};
 }
 
 LANES_INLINE void resist_rolling(ContactRow *row, Duel *duel, Lanes load) {
@@ -257,12 +309,19 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
   const Solver solver = *shared;
   ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
   for (int32_t i = begin; i < end; i += LANES, row++) {
-    Quads move_a = gather(solver.slots.moves, &row->a.slots), move_b = gather(solver.slots.moves, &row->b.slots);
+    Quads move_a = gather(solver.moves, &row->a.slots), move_b = gather(solver.moves, &row->b.slots);
     Lanes moved = along_normal(row, move_a, move_b);
     Duel duel = begin_duel(&solver, row);
-    Lanes load = relax_point(&solver, row, &row->points[0], &duel, rate_at(&row->points[0], moved, move_a.z, move_b.z));
-    if (row->has_pairs)
-      load += relax_point(&solver, row, &row->points[1], &duel, rate_at(&row->points[1], moved, move_a.z, move_b.z));
+    PointRow *p = &row->points[0], *q = &row->points[1];
+    Demand first = relax_point(&solver, p, &duel, rate_at(p, moved, move_a.z, move_b.z));
+    Lanes load;
+    if (row->has_pairs) {
+      meet_both(row, &duel, first, relax_point(&solver, q, &duel, rate_at(q, moved, move_a.z, move_b.z)));
+      load = p->impulse + q->impulse;
+    } else {
+      meet_one(row, &duel, first);
+      load = p->impulse;
+    }
     row->total_impulse += load;
     Lanes friction = rub(row, &duel, load);
     end_duel(&solver, row, &duel, vecs_rotate(row->normal, (Vecs){duel.push, friction}), worker);

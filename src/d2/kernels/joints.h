@@ -108,7 +108,7 @@ typedef struct {
 } Progress;
 
 LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
-  Quads base = gather(solver->slots.moves, &row->base.slots), tip = gather(solver->slots.moves, &row->tip.slots);
+  Quads base = gather(solver->moves, &row->base.slots), tip = gather(solver->moves, &row->tip.slots);
   Progress progress = {.between = vecs_add(row->start_between, vecs_sub(first_half(tip), first_half(base))),
                        .angle = row->start_angle + (tip.z - base.z)};
   Vecs tip_turn;
@@ -190,8 +190,7 @@ LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const I
 
 LANES_INLINE void warm_start_joint(const Solver *solver, const JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip,
                                    int worker) {
-  Quads base = gather(solver->slots.velocities, &row->base.slots),
-        tip = gather(solver->slots.velocities, &row->tip.slots);
+  Quads base = gather(solver->velocities, &row->base.slots), tip = gather(solver->velocities, &row->tip.slots);
   exchange(&row->base, &row->tip, &base, &tip, linear, on_base, on_tip);
   put_velocities(solver, &row->base, base, worker);
   put_velocities(solver, &row->tip, tip, worker);

@@ -33,11 +33,11 @@ LANES_INLINE Side side_of(Quads mass) { return (Side){places_of(as_ints(mass.y),
 
 // A body that nothing moves may be in many lanes and threads at once, so it must not be written.
 LANES_INLINE void put_velocities(const Solver *solver, const Side *side, Quads velocities, int worker) {
-  uint32_t sink = (uint32_t)(solver->slots.first_sink + SINK_SPACING * worker) * (uint32_t)sizeof(Motion);
+  uint32_t sink = (uint32_t)(solver->first_sink + SINK_SPACING * worker) * (uint32_t)sizeof(Motion);
   Places places = {.all = (Offsets)as_ints(choose(positive(side->mass), as_lanes((Ints)side->slots.all),
                                                   as_lanes((Ints){0} + (int32_t)sink)))};
   spill(&places);
-  scatter(solver->slots.velocities, &places, velocities);
+  scatter(solver->velocities, &places, velocities);
 }
 
 // Adds a linear impulse and each body's own angular one to `b`, and takes them from `a`.

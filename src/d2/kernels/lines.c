@@ -69,8 +69,7 @@ LANES_INLINE void apply_wrench(const JointRow *joint, Quads *base, Quads *tip, W
 
 LANES_INLINE void solve_line(const Solver *solver, const Batch *batch, LineRow *row, Pass pass, int worker) {
   JointRow *joint = &row->joint;
-  Quads base = gather(solver->slots.velocities, &joint->base.slots),
-        tip = gather(solver->slots.velocities, &joint->tip.slots);
+  Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool pushes = pass != PASS_RELAX;
   Mask active = active_lanes(joint, batch, pass);
   if (pass == PASS_PUSH) apply_wrench(joint, &base, &tip, (Wrench){row->owed, joint->owed_base, joint->owed_tip});

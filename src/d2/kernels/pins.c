@@ -73,8 +73,7 @@ LANES_INLINE Lanes turning_after(const JointRow *joint, Quads base, Quads tip, V
 
 LANES_INLINE void solve_pin(const Solver *solver, const Batch *batch, PinRow *row, Pass pass, int worker) {
   JointRow *joint = &row->joint;
-  Quads base = gather(solver->slots.velocities, &joint->base.slots),
-        tip = gather(solver->slots.velocities, &joint->tip.slots);
+  Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool pushes = pass != PASS_RELAX;
   Mask active = active_lanes(joint, batch, pass);
   if (pass == PASS_PUSH) {

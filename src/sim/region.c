@@ -1,0 +1,219 @@
+// No constraint joins two regions, so solving them apart gives the same bits as solving them together.
+#include "sim/sim.h"
+
+enum { REGION_BODIES = 640 };
+
+#define MOST_IN_ONE 0.7F // with a larger share of the bodies in one region, regions are not worth keeping
+
+static Id leader_of(Regions *regions, Id region) {
+  Region *all = regions->all.at;
+  while (all[region].leader != region) region = all[region].leader = all[all[region].leader].leader;
+  return region;
+}
+
+static void set_region(World *world, Ids *of, Id id, Id region) {
+  if (id >= of->count) array_resize(&world->memory, *of, id + 1);
+  of->at[id] = region;
+}
+
+static void give_up_if_lopsided(World *world, Id region) {
+  Regions *regions = &world->state.regions;
+  if ((float)regions->all.at[region].bodies > MOST_IN_ONE * (float)world->state.awake.count) regions->all.count = 0;
+}
+
+void regions_admit(World *world, Id body) {
+  Regions *regions = &world->state.regions;
+  world->state.disorder++;
+  world->scratch.is_arranged = false;
+  if (regions->all.count == 0) return;
+  Id last = regions->all.count - 1;
+  if (regions->all.at[leader_of(regions, last)].bodies >= REGION_BODIES &&
+      last < world->state.awake.count / (REGION_BODIES / 4)) {
+    last++;
+    array_push(&world->memory, regions->all, (Region){last, 0});
+  }
+  regions->all.at[leader_of(regions, last)].bodies++;
+  set_region(world, &regions->of_bodies, body, last);
+}
+
+void regions_join(World *world, Ids *of_constraints, Id constraint, Id a, Id b) {
+  Regions *regions = &world->state.regions;
+  if (regions->all.count == 0) return;
+  bool a_is_awake = state_at(world, a)->slot, b_is_awake = state_at(world, b)->slot;
+  if (!a_is_awake && !b_is_awake) return;
+  Id *of_bodies = regions->of_bodies.at;
+  Id first = leader_of(regions, of_bodies[a_is_awake ? a : b]),
+     second = leader_of(regions, of_bodies[b_is_awake ? b : a]);
+  Region *all = regions->all.at;
+  if (first != second) {
+    world->scratch.is_arranged = false;
+    // A body that nothing holds can move over by itself.
+    bool moves_a = body_at(world, a)->linked == 0, moves_one = moves_a || body_at(world, b)->linked == 0;
+    Id from = moves_a ? first : second;
+    first = moves_a ? second : first;
+    int32_t moved = moves_one ? 1 : all[from].bodies;
+    all[from].bodies -= moved;
+    all[first].bodies += moved;
+    *(moves_one ? &of_bodies[moves_a ? a : b] : &all[from].leader) = first;
+  }
+  set_region(world, of_constraints, constraint, first);
+  give_up_if_lopsided(world, first);
+}
+
+static Ids *solver_list(World *world, ListKind kind) {
+  State *state = &world->state;
+  if (kind.family == LIST_OF_BODIES) return &state->awake;
+  return kind.family == LIST_OF_CONTACTS ? &state->contact_groups[kind.group]
+                                         : &state->joint_groups[kind.family][kind.group];
+}
+
+static void list_kinds(World *world) {
+  Scratch *scratch = &world->scratch;
+  scratch->kinds[0] = (ListKind){LIST_OF_BODIES, 0};
+  scratch->kind_count = 1;
+  for (int family = world->state.all_joints.first ? 0 : LIST_OF_CONTACTS; family <= LIST_OF_CONTACTS; family++) {
+    for (int group = GROUP_OVERFLOW; group < (family == LIST_OF_CONTACTS ? GROUP_WATCH : JOINT_GROUPS); group++) {
+      if (solver_list(world, (ListKind){family, group})->count)
+        scratch->kinds[scratch->kind_count++] = (ListKind){family, group};
+    }
+  }
+}
+
+static Ids *regions_of(World *world, ListKind kind) {
+  Regions *regions = &world->state.regions;
+  return kind.family == LIST_OF_BODIES     ? &regions->of_bodies
+         : kind.family == LIST_OF_CONTACTS ? &regions->of_contacts
+                                           : &regions->of_joints;
+}
+
+// The awake indices of a constraint's bodies, or the same one twice. They are in the slots after a sort.
+static void ends_of(const World *world, ListKind kind, Id id, int32_t ends[2]) {
+  bool is_contact = kind.family == LIST_OF_CONTACTS;
+  int32_t a =
+      state_at(world, is_contact ? contact_at(world, id)->manifold.body_a : joint_at(world, id)->def.mounts[0].body)
+          ->slot;
+  int32_t b =
+      state_at(world, is_contact ? contact_at(world, id)->manifold.body_b : joint_at(world, id)->def.mounts[1].body)
+          ->slot;
+  ends[0] = a ? a : b;
+  ends[1] = b ? b : a;
+}
+
+// Each island is led by its earliest body. The constraints keep one of their bodies for later.
+static void find_islands(World *world, Id *leaders) {
+  const Scratch *scratch = &world->scratch;
+  for (int32_t i = 0; i < world->state.awake.count; i++) leaders[i] = i;
+  for (int kind = 1; kind < scratch->kind_count; kind++) {
+    const Ids *list = solver_list(world, scratch->kinds[kind]);
+    for (int32_t i = 0; i < list->count; i++) {
+      int32_t ends[2];
+      ends_of(world, scratch->kinds[kind], list->at[i], ends);
+      set_region(world, regions_of(world, scratch->kinds[kind]), list->at[i], ends[0]);
+      Id a = ids_find_leader(leaders, ends[0]), b = ids_find_leader(leaders, ends[1]);
+      leaders[max_int(a, b)] = min_int(a, b);
+    }
+  }
+}
+
+void regions_deal(World *world) {
+  Regions *regions = &world->state.regions;
+  Scratch *scratch = &world->scratch;
+  const Ids *awake = &world->state.awake;
+  array_resize(&world->memory, scratch->clusters, 2 * (int64_t)awake->count);
+  Id *leaders = scratch->clusters.at, *sizes = memset(leaders + awake->count, 0, (size_t)awake->count * sizeof(Id));
+  scratch->is_arranged = false;
+  list_kinds(world);
+  find_islands(world, leaders);
+  for (int32_t i = 1; i < awake->count; i++) sizes[ids_find_leader(leaders, i)]++;
+
+  regions->all.count = 0;
+  Id *homes = sizes, largest = 0; // a leader's size gives way to its region
+  for (int32_t i = 1; i < awake->count; i++) {
+    Id leader = ids_find_leader(leaders, i), last = regions->all.count - 1;
+    if (leader == i) {
+      if (last < 0 || regions->all.at[last].bodies >= REGION_BODIES) {
+        last++;
+        array_push(&world->memory, regions->all, (Region){last, 0});
+      }
+      regions->all.at[last].bodies += sizes[i];
+      largest = regions->all.at[last].bodies > regions->all.at[largest].bodies ? last : largest;
+    }
+    homes[i] = leader == i ? last : homes[leader];
+    set_region(world, &regions->of_bodies, awake->at[i], homes[i]);
+  }
+  for (int kind = 1; kind < scratch->kind_count; kind++) {
+    const Ids *list = solver_list(world, scratch->kinds[kind]);
+    Id *of = regions_of(world, scratch->kinds[kind])->at;
+    for (int32_t i = 0; i < list->count; i++) of[list->at[i]] = homes[of[list->at[i]]];
+  }
+  give_up_if_lopsided(world, largest);
+}
+
+// A list of bodies is padded with its last, which only the same thread writes.
+static void pad_span(Span *span, bool holds_bodies) {
+  for (int32_t i = span->count; i < padded(span->count); i++)
+    span->ids[i] = holds_bodies ? span->ids[span->count - 1] : 0;
+}
+
+static void use_lists_whole(World *world) {
+  Scratch *scratch = &world->scratch;
+  array_resize(&world->memory, scratch->spans, scratch->kind_count);
+  for (int kind = 0; kind < scratch->kind_count; kind++) {
+    Ids *list = solver_list(world, scratch->kinds[kind]);
+    int first = kind == 0;
+    array_reserve(&world->memory, *list, first + padded(list->count));
+    scratch->spans.at[kind] = (Span){list->at + first, list->count - first};
+  }
+}
+
+// A counting sort of each list by region: the first pass counts, and the second places.
+static void sort_lists_by_region(World *world, bool places) {
+  Scratch *scratch = &world->scratch;
+  const Region *all = world->state.regions.all.at;
+  for (int kind = 0; kind < scratch->kind_count; kind++) {
+    const Ids *list = solver_list(world, scratch->kinds[kind]);
+    const Id *of = regions_of(world, scratch->kinds[kind])->at;
+    Span *spans = scratch->spans.at + kind;
+    for (int32_t i = kind == 0, count = list->count, stride = scratch->kind_count; i < count; i++) {
+      Span *span = &spans[(ptrdiff_t)all[of[list->at[i]]].leader * stride];
+      if (places) span->ids[span->count] = list->at[i];
+      span->count++;
+    }
+  }
+}
+
+static void split_lists(World *world) {
+  Scratch *scratch = &world->scratch;
+  Regions *regions = &world->state.regions;
+  for (Id region = 0; region < regions->all.count; region++)
+    regions->all.at[region].leader = leader_of(regions, region);
+  array_resize(&world->memory, scratch->spans, (int64_t)regions->all.count * scratch->kind_count);
+  memset(scratch->spans.at, 0, (size_t)scratch->spans.count * sizeof(Span));
+  sort_lists_by_region(world, false);
+  int64_t total = 0;
+  for (int32_t i = 0; i < scratch->spans.count; i++) total += padded(scratch->spans.at[i].count);
+  array_resize(&world->memory, scratch->arranged, total);
+  Id *next = scratch->arranged.at;
+  for (Span *span = scratch->spans.at; span < scratch->spans.at + scratch->spans.count; span++) {
+    int32_t room = padded(span->count);
+    *span = (Span){next, 0};
+    next += room;
+  }
+  sort_lists_by_region(world, true);
+}
+
+void regions_arrange(World *world) {
+  Scratch *scratch = &world->scratch;
+  if (scratch->is_arranged) return;
+  if (world->state.awake.count < REGION_BODIES) world->state.regions.all.count = 0;
+  list_kinds(world);
+  (world->state.regions.all.count ? split_lists : use_lists_whole)(world);
+  scratch->news_count = 0;
+  for (int32_t i = 0; i < scratch->spans.count; i++) {
+    Span *span = &scratch->spans.at[i];
+    pad_span(span, i % scratch->kind_count == 0);
+    span->first_news = scratch->news_count;
+    scratch->news_count += padded(span->count);
+  }
+  scratch->is_arranged = true;
+}
