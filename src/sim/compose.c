@@ -31,7 +31,7 @@ static void transplant(World *world, Id id, Id body, Id parent) {
   Id old_body = part->body, old_parent = part->parent;
   Placement local =
       parent ? placement_under(world, id, parent) : (Placement){.scale = part->placed.scale, .angle = ANGLE_ZERO};
-  body_disturb(world, old_body);
+  if (!old_parent) body_disturb(world, old_body);
   body_wake(world, body);
   edit_begin(world, id);
   part_keep_traits(world, id);
@@ -132,27 +132,42 @@ static Id cluster_of(Id *clusters, Id part) {
   return part;
 }
 
+// For two shapes of one body.
+static bool are_within(const World *world, const Shape *a, const Shape *b, float margin) {
+  float reach = a->hull.outer + a->hull.radius + b->hull.outer + b->hull.radius + margin;
+  return vec_distance(a->hull.center, b->hull.center) <= reach && shapes_gap(world, a, b).distance <= margin;
+}
+
+static int longest_axis(const World *world, Id body) {
+  Box bounds = box_at(vec_all(0));
+  part_bounds(world, body_at(world, body)->root, &bounds);
+  int axis = 0;
+  while (box_size(bounds).raw[axis] < vec_largest(box_size(bounds))) axis++;
+  return axis;
+}
+
 // Sorted along one axis, a shape need only be tried against the next few.
 static void join_touching(World *world, Id body, Id *clusters) {
   Ranking *order = &world->scratch.ranking;
   float margin = metres(world, SLOP);
+  int axis = longest_axis(world, body);
   order->count = 0;
   FOR_SHAPES_OF_BODY(id, world, body) {
     const Shape *shape = shape_at(world, id);
     if (shape->flags & (SHAPE_HIDDEN | SHAPE_SENSOR)) continue;
     Convex convex = shape_convex(world, shape);
-    array_push(&world->memory, *order, (Ranked){float_rank(convex_bounds(&convex).min.x), id});
+    array_push(&world->memory, *order, (Ranked){float_rank(convex_bounds(&convex).min.raw[axis]), id});
     clusters[shape->part] = shape->part;
   }
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < order->count; i++) {
     const Shape *a = shape_at(world, order->at[i].id);
     Convex convex = shape_convex(world, a);
-    uint32_t end = float_rank(convex_bounds(&convex).max.x + margin);
+    uint32_t end = float_rank(convex_bounds(&convex).max.raw[axis] + margin);
     for (int32_t j = i + 1; j < order->count && order->at[j].key <= end; j++) {
       const Shape *b = shape_at(world, order->at[j].id);
       Id first = cluster_of(clusters, a->part), second = cluster_of(clusters, b->part);
-      if (first != second && shapes_gap(world, a, b).distance <= margin) clusters[second] = first;
+      if (first != second && are_within(world, a, b, margin)) clusters[second] = first;
     }
   }
 }

@@ -26,6 +26,31 @@ local function play(world, caller, steps)
   return world:hash()
 end
 
+local function pair_name(a, b)
+  local first, second = ("%p"):format(a), ("%p"):format(b)
+  return first < second and first .. second or second .. first
+end
+
+local function is_plain(part)
+  return part.collide and not (part.group or part.ignore or part.collides_with or part.one_way) and part.body.enabled
+end
+
+-- The pairs of parts that queries find to overlap well, and that no filter or joint keeps apart.
+local function find_overlaps(world)
+  local found, jointed = {}, {}
+  for _, joint in ipairs(world:joints()) do
+    jointed[pair_name(joint.a.body, joint.b and joint.b.body)] = true
+  end
+  for _, a in ipairs(api.all_parts(world)) do
+    local _, parts = world:query({ point = a.world_position }, { sensors = true })
+    for _, b in ipairs(is_plain(a) and (a.box or a.circle or a.capsule) and parts or {}) do
+      local may_meet = a.body ~= b.body and is_plain(b) and not jointed[pair_name(a.body, b.body)]
+      if may_meet and (a.body.type ~= "static" or b.body.type ~= "static") then found[pair_name(a, b)] = { a, b } end
+    end
+  end
+  return found
+end
+
 describe("random calls", function()
   for seed = 1, SEEDS do
     it("keep the engine whole, from inside every kind of callback (seed " .. seed .. ")", function()
@@ -55,6 +80,36 @@ describe("random calls", function()
       )
     end)
 
+    it("leave no lasting overlap untold, and no pair told that is far apart (seed " .. seed .. ")", function()
+      local world, open, checked = arena(), {}, 0
+      local caller = random_calls(world, seed, {})
+      world.gravity = { 0, -seed % 2 }
+      world:on("enter", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = hit end)
+      world:on("exit", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = nil end)
+      for _ = 1, 25 do
+        for _ = 1, 8 do
+          caller.edit()
+        end
+        local before = find_overlaps(world)
+        world:step()
+        local between = find_overlaps(world)
+        world:step()
+        for name, pair in pairs(find_overlaps(world)) do
+          checked = checked + 1
+          assert(open[name] or not (before[name] and between[name]), ("untold: %s and %s"):format(pair[1], pair[2]))
+        end
+        for _, hit in pairs(open) do
+          assert(hit.part.body ~= hit.other_part.body and hit.part.body.enabled and hit.part.collide)
+          local low, high = hit.part:bounds()
+          local is_resting = not hit.part.body.awake and not hit.other_part.body.awake
+          local _, distance = hit.other_part:closest_point((low + high) / 2)
+          assert(not is_resting or distance < low:distance(high) / 2 + 0.05, "told, but apart")
+        end
+        world:run(seed % 3 * 0.3)
+      end
+      assert.is_true(checked > 0)
+    end)
+
     for _, per in ipairs { "part", "body" } do
       it(("give one exit for each enter, per %s (seed %d)"):format(per, seed), function()
         local world, open, enters, random = arena(), {}, 0, api.random(seed)
@@ -66,9 +121,7 @@ describe("random calls", function()
             if per == "part" then
               a, b = hit.part, hit.other_part
             end
-            local names = { ("%p"):format(a), ("%p"):format(b) }
-            table.sort(names)
-            local key = scope .. table.concat(names)
+            local key = scope .. pair_name(a, b)
             assert(event == "exit" or a.alive and b.alive, event .. " of a removed part")
             assert((open[key] ~= nil) == was_open, event .. " out of turn")
             open[key], enters = is_open and { a, b } or nil, enters + (was_open and 0 or 1)

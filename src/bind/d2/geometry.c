@@ -105,6 +105,14 @@ static int geometry_sat(lua_State *lua) {
   return give_back(tools, 3);
 }
 
+// How much the two overlap as seen along a unit direction.
+static float overlap_seen_along(const Toolbox *tools, const Hull hulls[2], Vec direction) {
+  Convex a = convex_of(&tools->heap, &hulls[0], FRAME_IDENTITY), b = convex_of(&tools->heap, &hulls[1], FRAME_IDENTITY);
+  Vec left = vec_perp(direction), right = vec_neg(left), from = hulls[1].center;
+  return min_of(convex_extent(&a, from, left) + convex_extent(&b, from, right),
+                convex_extent(&a, from, right) + convex_extent(&b, from, left));
+}
+
 static int geometry_sweep(lua_State *lua) {
   Toolbox *tools = take_toolbox(lua, 3);
   Hull hulls[2];
@@ -115,8 +123,9 @@ static int geometry_sweep(lua_State *lua) {
   Path a = path_of_hull(&hulls[0], delta), b = path_of_hull(&hulls[1], vec_all(0));
   Sweep meeting = {.tolerance = noise, .gap = gap_of_hulls(tools, hulls)};
   if (!sweep_paths(&tools->heap, &a, &b, &meeting)) return give_back(tools, push_nil(lua));
-  // Shapes that touch and slide or part have not met.
-  bool closes = vec_dot(delta, meeting.gap.normal) > 1e-5F * vec_length(delta);
+  // Shapes that touch and slide or part have not met, and nor have corners that only brush.
+  bool closes = vec_dot(delta, meeting.gap.normal) > 1e-5F * vec_length(delta) &&
+                overlap_seen_along(tools, hulls, vec_unit(delta)) > noise;
   if (!closes && meeting.gap.distance >= -noise) return give_back(tools, push_nil(lua));
   lua_pushnumber(lua, meeting.time);
   push_vec(lua, meeting.gap.normal);

@@ -187,7 +187,7 @@ void push_handle_list(const Self *self, int table, void (*fill)(const Self *self
 int push_handle_text(lua_State *lua, const char *kind) {
   Handle *handle = lua_touserdata(lua, 1);
   const char *state = handle_is_alive(handle) ? "" : " (removed)";
-  if (handle->kind != &HOOK_KIND && lua_getiuservalue(lua, 1, HANDLE_NAME) == LUA_TSTRING) {
+  if (handle->kind != &HOOK_KIND && lua_getfield(lua, 1, "name") == LUA_TSTRING) {
     lua_pushfstring(lua, "%s '%s'%s", kind, lua_tostring(lua, -1), state);
   } else {
     lua_pushfstring(lua, "%s #%I%s", kind, (lua_Integer)handle->ref.serial, state);

@@ -73,6 +73,7 @@ end
 --- A refusal is passed to `options.refused`.
 return function(world, seed, options)
   local random, hooks, budget, caller = api.random(seed), {}, 0, {}
+  local is_stopped = false
   local function any_body() return random.pick(world:bodies()) end
   local function any_part()
     local body = any_body()
@@ -110,21 +111,23 @@ return function(world, seed, options)
   end
 
   local function make_joint()
-    local joint = world:joint { type = random.pick(JOINTS), a = any_part(), b = any_part(), collide = random.chance(0.5) }
-    joint.break_force = spoil(random.number(10, 500))
+    local joint = world:joint { type = random.pick(JOINTS), a = any_part(), b = any_part() }
+    joint.collide, joint.break_force = random.chance(0.5), spoil(random.number(10, 500))
   end
 
   local function edit_joint()
     local joint = random.pick(world:joints())
     if not joint then return end
     if random.chance(0.3) then return joint:remove() end
-    joint[random.pick { "hertz", "damping", "motor_speed", "motor_force", "length", "rest" }] = spoil(random.number(0, 4))
+    local field = random.pick { "hertz", "damping", "motor_speed", "motor_force", "length", "rest" }
+    joint[field] = spoil(random.number(0, 4))
   end
 
   local function callback(...)
     for _, given in ipairs { ... } do
       assert(given and (type(given) == "number" or tostring(given)))
     end
+    if is_stopped then return nil end
     if budget > 0 and random.chance(0.3) then
       budget = budget - 1
       caller.edit()
@@ -136,13 +139,15 @@ return function(world, seed, options)
     if topple.type(a) == nil or topple.type(b) == nil or not (hit.part and hit.other_part and hit.other == b) then
       error "a handler was given no body"
     end
-    if not (hit.time >= 0 and hit.time <= 1 and hit.depth >= 0 and hit.speed >= 0) then error "a hit is out of range" end
+    assert(hit.time >= 0 and hit.time <= 1 and hit.depth >= 0 and hit.speed >= 0, "a hit is out of range")
     return callback(a, b, hit) or false
   end
 
   local hook_makers = {
     function(source) return source:on(random.pick(PAIR_EVENTS), pair_callback) end,
-    function(source) return source:on(random.pick(PAIR_EVENTS), random.pick(LAYERS), pair_callback, { per = "body" }) end,
+    function(source)
+      return source:on(random.pick(PAIR_EVENTS), random.pick(LAYERS), pair_callback, { per = "body" })
+    end,
     function(source) return source:on(random.pick(OTHER_EVENTS), callback) end,
     function(source) return source:after(spoil(random.number(0, 0.2)), callback) end,
     function(source) return source:every(random.number(0, 0.1), callback) end,
@@ -209,6 +214,9 @@ return function(world, seed, options)
     budget = 2
     world:audit()
   end
+
+  --- Its callbacks stay, but from now on do the same each time.
+  function caller.stop() is_stopped = true end
 
   return caller
 end
