@@ -103,4 +103,9 @@ static inline Id memory_take_slot(Memory *memory, RawArray *slots, size_t item_s
 #define pool_give(memory, pool, id) array_push(memory, (pool).free, id)
 #define pool_used(pool) ((pool).count - (pool).free.count - 1)
 
+// Asks for a record that a loop will come to a few turns on. Large worlds wait on memory, not arithmetic.
+static inline void prefetch(const void *record, size_t size) {
+  for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)record + offset);
+}
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

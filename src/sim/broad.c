@@ -13,7 +13,7 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {10, 3}, CROWDED_LEAD = {6, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, FEW_CONTACTS = 8 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, FEW_CONTACTS = 8, AHEAD = 4 };
 
 static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -89,7 +89,14 @@ static void set_leash(World *world, Id body) {
 static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
   (void)worker;
   World *world = context;
-  for (int32_t i = begin; i < end; i++) set_leash(world, world->state.unplaced_bodies.at[i]);
+  const Id *bodies = world->state.unplaced_bodies.at;
+  for (int32_t i = begin; i < end; i++) {
+    if (i + AHEAD < end) {
+      prefetch(state_at(world, bodies[i + AHEAD]), sizeof(BodyState));
+      prefetch(shape_at(world, body_at(world, bodies[i + AHEAD])->shapes.first), sizeof(Shape));
+    }
+    set_leash(world, bodies[i]);
+  }
 }
 
 static void place_shapes(World *world, Tree *tree, const Ids *shapes) {
@@ -101,6 +108,10 @@ static void place_shapes(World *world, Tree *tree, const Ids *shapes) {
   for (int32_t i = 0; i < shapes->count; i++) {
     Id id = shapes->at[i];
     Box box = shape_at(world, id)->box;
+    if (i + AHEAD < shapes->count) {
+      prefetch(&shape_at(world, shapes->at[i + AHEAD])->box, sizeof(Box));
+      tree_prefetch(tree, shapes->at[i + AHEAD]);
+    }
     if (rebuilds && !tree_has(tree, id)) {
       array_push(&world->memory, forester->items, (TreeItem){box_middle(box), id, box});
     } else {
@@ -135,6 +146,7 @@ static void settle_moving(World *world) {
   for (int32_t i = 0; i < bodies->count; i++) {
     Id id = bodies->at[i];
     const Body *body = body_at(world, id);
+    if (i + 2 * AHEAD < bodies->count) prefetch(body_at(world, bodies->at[i + 2 * AHEAD]), sizeof(Body));
     state->body_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
     if (body->def.type == BODY_STATIC || !body->def.enabled) continue;
     if (body->mass_is_stale) mass_refresh(world, id);
@@ -183,6 +195,7 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   for (int32_t i = 0; i < own->nearby.count; i++) {
     Id other = own->nearby.at[i];
     own->nearby.at[count] = other;
+    prefetch(shape_at(world, other), 1);
     count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
   }
   // Pairs that have a contact need no candidate. A short list of them is quicker to walk than to look up.
@@ -204,8 +217,14 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
 
 static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
-  for (int32_t i = begin; i < end; i++)
-    find_pairs_of(world, world->state.moved_shapes.at[i], &world->scratch.workers[worker]);
+  const Id *moved = world->state.moved_shapes.at;
+  for (int32_t i = begin; i < end; i++) {
+    if (i + AHEAD < end) {
+      prefetch(shape_at(world, moved[i + AHEAD]), offsetof(Shape, hull));
+      tree_prefetch(&world->state.moving_tree, moved[i + AHEAD]);
+    }
+    find_pairs_of(world, moved[i], &world->scratch.workers[worker]);
+  }
 }
 
 void broad_find_pairs(World *world) {

@@ -155,7 +155,12 @@ static void hang(World *world, Id id, int side, int change) {
   body->joint_count += change;
   // Its other joints may have become links of a chain, or ceased to be.
   if (body->joint_count > 3) return;
-  FOR_JOINTS_OF_BODY(edge, world, body_id) joint_rebuild(world, edge_owner(edge));
+  FOR_JOINTS_OF_BODY(edge, world, body_id) {
+    Id beyond = joint_at(world, edge_owner(edge))->def.mounts[!edge_side(edge)].body;
+    joint_rebuild(world, edge_owner(edge));
+    if (chain_branches(world, beyond) != 2) continue;
+    FOR_JOINTS_OF_BODY(next, world, beyond) joint_rebuild(world, edge_owner(next));
+  }
 }
 
 Id joint_create(World *world, const JointDef *def) {

@@ -2,7 +2,7 @@
 // bodies' movements could have used that distance up.
 #include "sim/sim.h"
 
-enum { TEST_GRAIN = 128 };
+enum { TEST_GRAIN = 128, SIFT_AHEAD = 12, TEST_AHEAD = 3 };
 enum { KEEP, DROP = MARK_MOVED };
 
 #define NOT_SWEPT (-1.0F)
@@ -80,7 +80,8 @@ static void test_closely(World *world, int32_t index, int worker) {
   Candidate *pair = &world->state.candidates.at[index];
   uint8_t *verdict = &world->scratch.news.at[index];
   float time;
-  if (!body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
+  bool has_slot = state_at(world, pair->bodies[0])->slot | state_at(world, pair->bodies[1])->slot;
+  if (!has_slot && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
   if (!needs_contact(world, pair, &time)) return;
   // Few pairs come this near, so only they are checked for a joint.
   if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) {
@@ -101,9 +102,12 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   Candidate *pairs = world->state.candidates.at;
   uint8_t *verdicts = world->scratch.news.at;
   float near = metres(world, NEAR), dt = world->dt;
-  int count = 0;
+  int count = 0, last = world->state.candidates.count - 1;
   for (int32_t i = begin; i < end; i++) {
     Candidate *pair = &pairs[i];
+    const Candidate *later = &pairs[min_int(i + SIFT_AHEAD, last)];
+    prefetch(&states[later->bodies[0]], 1);
+    prefetch(&states[later->bodies[1]], 1);
     const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
     int is_stale = (marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED;
     float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
@@ -116,17 +120,29 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   return count;
 }
 
+static void prefetch_pair(const World *world, int32_t index) {
+  const Candidate *pair = &world->state.candidates.at[index];
+  for (int side = 0; side < 2; side++) {
+    prefetch(shape_at(world, pair->shapes[side]), sizeof(Shape));
+    prefetch(state_at(world, pair->bodies[side]), sizeof(BodyState));
+  }
+}
+
 static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
   const Round *round = context;
   World *world = round->world;
-  int32_t doubtful[TEST_GRAIN], old_end = min_int(end, round->old_count);
-  for (int32_t first = begin; first < old_end; first += TEST_GRAIN) {
-    int count = sift(world, first, min_int(first + TEST_GRAIN, old_end), doubtful);
-    for (int i = 0; i < count; i++) test_closely(world, doubtful[i], worker);
-  }
-  for (int32_t i = max_int(begin, old_end); i < end; i++) {
-    world->scratch.news.at[i] = KEEP;
-    test_closely(world, i, worker);
+  int32_t doubtful[TEST_GRAIN];
+  for (int32_t first = begin; first < end; first += TEST_GRAIN) {
+    int32_t last = min_int(first + TEST_GRAIN, end);
+    int count = sift(world, first, min_int(last, round->old_count), doubtful);
+    for (int32_t i = max_int(first, round->old_count); i < last; i++) {
+      world->scratch.news.at[i] = KEEP;
+      doubtful[count++] = i;
+    }
+    for (int i = -TEST_AHEAD; i < count; i++) {
+      if (i + TEST_AHEAD < count) prefetch_pair(world, doubtful[i + TEST_AHEAD]);
+      if (i >= 0) test_closely(world, doubtful[i], worker);
+    }
   }
 }
 

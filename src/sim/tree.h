@@ -26,6 +26,10 @@ typedef struct {
 
 static inline bool tree_has(const Tree *tree, Id item) { return item < tree->places.count && tree->places.at[item]; }
 
+static inline void tree_prefetch(const Tree *tree, Id item) {
+  if (tree_has(tree, item)) prefetch(&tree->nodes.at[tree->places.at[item] / TREE_WIDTH], sizeof(TreeNode));
+}
+
 // Adds the item, or gives it a new box.
 INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
 INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);

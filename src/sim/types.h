@@ -130,7 +130,8 @@ enum {
 
 // One convex piece of a part, with a copy of what pairing it needs.
 typedef struct {
-  Layers layers, collides_with;
+  _Alignas(64) Layers layers;
+  Layers collides_with;
   Id body, part;
   uint64_t group; // a hash of it, or 0
   uint32_t flags;

@@ -31,6 +31,7 @@ local function stepping(settings, steps, build, sizes)
     build(world)
     timing.steps(world, 20)
     local ms = timing.steps(world, steps)
+    collectgarbage()
     if sizes then sizes[#sizes + 1] = world:stats().bytes + 1024 * collectgarbage "count" end
     return ms
   end

@@ -20,6 +20,7 @@ function timing.best(runs, ...)
     for i, measure in ipairs { ... } do
       best[i] = math.min(best[i] or math.huge, (measure()))
       collectgarbage()
+      collectgarbage() -- the first only finalises a world
     end
   end
   return table.unpack(best)
