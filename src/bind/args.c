@@ -23,7 +23,9 @@ static void push_caller(lua_State *lua) {
   lua_Debug call;
   for (int level = 1; lua_getstack(lua, level, &call) && lua_getinfo(lua, "Sl", &call); level++) {
     if (call.currentline <= 0) break;
-    if (strstr(call.source, "topple/forces.lua") || strstr(call.source, "topple/character.lua")) continue;
+    if (strstr(call.source, "topple/forces.lua") || strstr(call.source, "topple/force_options.lua") ||
+        strstr(call.source, "topple/character.lua"))
+      continue;
     luaL_where(lua, level);
     return;
   }
