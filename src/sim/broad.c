@@ -13,7 +13,7 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {10, 3}, CROWDED_LEAD = {6, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, FEW_CONTACTS = 8, AHEAD = 4 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4 };
 
 static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -182,6 +182,30 @@ bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
          !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));
 }
 
+// The shapes that one has contacts with, which need no candidate. A few are quicker to compare than to look up.
+typedef struct {
+  Id __attribute__((vector_size(16))) first, second;
+  bool has_more;
+} Partners;
+
+static Partners partners_of(const World *world, const Shape *shape) {
+  Partners partners = {0};
+  Id edge = shape->contacts;
+  for (int i = 0; edge && i < 8; i++) {
+    const Contact *contact = contact_at(world, edge_owner(edge));
+    (i < 4 ? &partners.first : &partners.second)[0][i % 4] = contact->shapes[!edge_side(edge)];
+    edge = contact->edges[edge_side(edge)].next;
+  }
+  partners.has_more = edge != 0;
+  return partners;
+}
+
+static inline bool is_partner(const Partners *partners, Id shape) {
+  uint64_t __attribute__((vector_size(16))) matches =
+      (__typeof__(matches))((partners->first == shape) | (partners->second == shape));
+  return matches[0] | matches[1];
+}
+
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const State *state = &world->state;
   const Shape *shape = shape_at(world, id);
@@ -198,20 +222,12 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
     prefetch(shape_at(world, other), 1);
     count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
   }
-  // Pairs that have a contact need no candidate. A short list of them is quicker to walk than to look up.
-  bool has_more_contacts = false;
-  for (Id edge = shape->contacts, left = FEW_CONTACTS; edge && left > 0; left--) {
-    const Contact *contact = contact_at(world, edge_owner(edge));
-    Id other = contact->shapes[!edge_side(edge)];
-    for (int32_t i = 0; i < count; i++) own->nearby.at[i] = own->nearby.at[i] == other ? id : own->nearby.at[i];
-    edge = contact->edges[edge_side(edge)].next;
-    has_more_contacts = edge != 0;
-  }
+  Partners partners = partners_of(world, shape);
   for (int32_t i = 0; i < count; i++) {
-    Id other_id = own->nearby.at[i];
-    if (!filters_allow(world, shape, shape_at(world, other_id))) continue;
-    if (has_more_contacts && contact_between(world, id, other_id)) continue;
-    worker_push(world, own->pairs, candidate_of(world, id, other_id));
+    Id other = own->nearby.at[i];
+    if (is_partner(&partners, other) || !filters_allow(world, shape, shape_at(world, other))) continue;
+    if (partners.has_more && contact_between(world, id, other)) continue;
+    worker_push(world, own->pairs, candidate_of(world, id, other));
   }
 }
 

@@ -206,16 +206,26 @@ static void promote(World *world, const Candidate *pair) {
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
 }
 
+// From the back, each hole takes the last candidate. Listing the holes first saves a guess at each one.
+static void drop_candidates(Candidates *pairs, const uint8_t *verdicts) {
+  int32_t holes[TEST_GRAIN], count = pairs->count;
+  for (int32_t end = count; end > 0; end -= TEST_GRAIN) {
+    int found = 0;
+    for (int32_t i = end - 1; i >= max_int(end - TEST_GRAIN, 0); i--) {
+      holes[found] = i;
+      found += verdicts[i] == DROP;
+    }
+    for (int i = 0; i < found; i++) pairs->at[holes[i]] = pairs->at[--count];
+  }
+  pairs->count = count;
+}
+
 void narrow_update(World *world, int32_t old_candidates) {
   Candidates *pairs = &world->state.candidates;
   Bytes *verdicts = &world->scratch.news;
   array_resize(&world->memory, *verdicts, pairs->count);
   world_share(world, test_candidates, &(Round){world, old_candidates}, pairs->count, TEST_GRAIN);
-  int32_t count = pairs->count;
-  for (int32_t i = count - 1; i >= 0; i--) {
-    if (verdicts->at[i] == DROP) pairs->at[i] = pairs->at[--count];
-  }
-  pairs->count = count;
+  drop_candidates(pairs, verdicts->at);
   broad_clear_marks(world);
 
   narrow_gather_pairs(world);
