@@ -17,19 +17,21 @@ local topple = require "topple"
 ---@field direction number|topple.Vec
 ---@field airborne number seconds since it last stood
 ---@field wish number? seconds since a jump was asked for
----@field rising boolean in a jump that can be cut
+---@field is_cut boolean? whether that jump was let go of before it began
+---@field rising boolean? in a jump that can be cut
 
 ---@class topple.Character
 local Character = {}
 
 local SETTINGS = { "speed", "acceleration", "jump_height", "coyote_time", "jump_buffer", "air_control" }
+local CUT = 0.5 -- the share of its upward speed that a cut jump keeps
 local DROP = 0.02 -- metres: deep enough into a one-way part to be passing through it
 
 ---@param key string
 ---@param value any
 local function check_setting(key, value)
-  if type(value) == "number" and value >= 0 then return end
-  error(("character.%s: expected a number of at least 0, got %s"):format(key, value), 3)
+  if type(value) == "number" and value >= 0 and value < math.huge then return end
+  error(("character.%s: expected a finite number of at least 0, got %s"):format(key, value), 3)
 end
 
 ---@param key any
@@ -77,7 +79,7 @@ local function steer(self, dt)
   dx, dy = dx - rise * ux, dy - rise * uy
   local wanted = math.sqrt(dx * dx + dy * dy)
   local allowed = self.acceleration * dt * ((body.grounded or gravity == 0) and 1 or self.air_control)
-  if wanted == 0 or allowed ~= allowed then return end
+  if wanted == 0 then return end
   local share = math.min(1, allowed / wanted)
   body.vx, body.vy = body.vx + share * dx, body.vy + share * dy
 end
@@ -101,8 +103,9 @@ local function step(self, dt)
   if self.body.grounded then state.airborne, state.rising = 0, false end
   steer(self, dt)
   if state.wish and state.airborne <= self.coyote_time then
-    set_rise(self, function(_, gravity) return math.sqrt(2 * gravity * self.jump_height) end)
-    state.wish, state.airborne, state.rising = nil, math.huge, true
+    local share = state.is_cut and CUT or 1
+    set_rise(self, function(_, gravity) return share * math.sqrt(2 * gravity * self.jump_height) end)
+    state.wish, state.airborne, state.rising = nil, math.huge, not state.is_cut
   end
   state.airborne = state.airborne + dt
   state.wish = state.wish and state.wish + dt <= self.jump_buffer and state.wish + dt or nil
@@ -121,14 +124,14 @@ function Character:walk(direction)
 end
 
 --- Jumps in the next step if it can, or on landing within `jump_buffer`.
-function Character:jump() self.state.wish = 0 end
+function Character:jump() self.state.wish, self.state.is_cut = 0, false end
 
 --- Ends a jump early, as when its button is let go.
 function Character:cut_jump()
-  self.state.wish = nil
+  self.state.is_cut = true
   if not self.state.rising then return end
   self.state.rising = false
-  set_rise(self, function(rise) return math.min(rise, rise / 2) end)
+  set_rise(self, function(rise) return math.min(rise, CUT * rise) end)
 end
 
 --- Falls through the one-way platform that it stands on. On any other ground it does nothing.
@@ -141,7 +144,9 @@ function Character:drop()
     local part = hit.other_part
     if hit.normal:dot(ux, uy) < -0.1 and not (part.one_way or part.sensor or hit.part.sensor) then return false end
   end
-  body.position = body.position - topple.vec(ux, uy) * (DROP * state.world.meter)
+  -- A moving platform would catch it again if it were not deeper in than that moves in a step.
+  local lift = math.abs(body.ground:velocity_at(body.position):dot(ux, uy))
+  body.position = body.position - topple.vec(ux, uy) * (DROP * state.world.meter + lift * state.world.dt)
   state.airborne = math.huge
   return true
 end
@@ -156,7 +161,10 @@ function character.new(world, spec)
   if topple.type(world) ~= "world" then error(("character.new: expected a world, got %s"):format(world), 2) end
   if type(spec) ~= "table" then error(("character.new: expected a table, got %s"):format(spec), 2) end
   local meter = world.meter
-  local settings = { speed = 5 * meter, acceleration = 50 * meter, jump_height = 1.5 * meter, coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6 }
+  local settings = {
+    speed = 5 * meter, acceleration = 50 * meter, jump_height = 1.5 * meter,
+    coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6,
+  }
   local fields = { type = "mover" }
   for key, value in pairs(spec) do
     local nearest = not settings[key] and key ~= "max_speed" and key ~= "step_height" and topple.suggest(key, SETTINGS)
@@ -167,7 +175,7 @@ function character.new(world, spec)
     local into = settings[key] and settings or fields
     into[key] = value
   end
-  local state = { world = world, settings = settings, direction = 0, airborne = math.huge, rising = false }
+  local state = { world = world, settings = settings, direction = 0, airborne = math.huge }
   local self = setmetatable({ body = world:body(fields), state = state }, metatable)
   self.body:on("step", function(dt) step(self, dt) end)
   return self

@@ -1,128 +1,28 @@
 --- Ready-made forces. Each is a few lines over `world:field` or `world:force`: copy one to write your own.
 local topple = require "topple"
+local check = require "topple.force_options"
 
 local m = topple.math
 local forces = {}
-
---- A running force. Assign any of its options, or `enabled`, at any time.
----@class topple.ForceHandle
----@field enabled boolean
----@field alive boolean
----@field remove fun(self: topple.ForceHandle)
----@field [string] any
-
---- Checks a value, and returns it in the form that a force works with.
----@alias topple.forces.Reader fun(value: any): any
----@alias topple.forces.Schema table<string, [topple.forces.Reader, any]> a reader and a default for each option
-
----@type topple.forces.Reader
-local function number(value)
-  assert(type(value) == "number" and value - value == 0, "a finite number")
-  return value
-end
-
----@type topple.forces.Reader
-local function size(value)
-  assert(type(value) == "number" and value >= 0, "a number of at least 0")
-  return value
-end
-
----@type topple.forces.Reader
-local function vector(value)
-  local ok, vec = pcall(topple.vec, value)
-  assert(ok, "a vector")
-  return vec
-end
-
----@type topple.forces.Reader
-local function place(value) return topple.type(value) == "body" and value or vector(value) end
-
----@type topple.forces.Reader
-local function anything(value) return value end
-
-local REQUIRED = {}
--- The options of every force, which the engine checks and keeps.
-local TARGETING = { layer = true, bodies = true, region = true, wake = true, enabled = true }
-
----@param name string
----@param schema topple.forces.Schema
----@param key any
----@param value any
----@param level integer where the user's line is, from here
----@return any
-local function read(name, schema, key, value, level)
-  local option = schema[key]
-  if not option then
-    local names = {}
-    for known in pairs(schema) do names[#names + 1] = known end
-    for known in pairs(TARGETING) do names[#names + 1] = known end
-    local nearest = topple.suggest(key, names)
-    local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
-    error(("%s: unknown option '%s'%s"):format(name, key, hint), level)
-  end
-  if value == nil and option[2] ~= REQUIRED then return option[2] end
-  local ok, result = pcall(option[1], value)
-  if ok then return result end
-  error(("%s.%s: expected %s, got %s"):format(name, key, result:match "[^:]*$":sub(2), value), level)
-end
-
---- Splits `given` into the force's own options, checked, and those that the engine takes.
----@param name string
----@param schema topple.forces.Schema
----@param given table
----@return table own, table targeting
-local function read_all(name, schema, given)
-  if type(given) ~= "table" then error(("%s: expected a table of options, got %s"):format(name, given), 3) end
-  local own, targeting = {}, {}
-  for key, value in pairs(given) do
-    if TARGETING[key] and not schema[key] then targeting[key] = value else own[key] = read(name, schema, key, value, 4) end
-  end
-  for key in pairs(schema) do
-    if own[key] == nil then own[key] = read(name, schema, key, nil, 4) end
-  end
-  return own, targeting
-end
-
----@param name string
----@param schema topple.forces.Schema
----@param own table
----@param hook table the engine's handle
----@return topple.ForceHandle
-local function handle(name, schema, own, hook)
-  return setmetatable({ remove = function() hook:remove() end }, {
-    __index = function(_, key)
-      if schema[key] then return own[key] end
-      return hook[key]
-    end,
-    __newindex = function(_, key, value)
-      if TARGETING[key] then
-        hook[key] = value
-        return
-      end
-      local before = own[key]
-      own[key] = read(name, schema, key, value, 3)
-      -- Switching a force on wakes the bodies that it acts on.
-      if own[key] ~= before and hook.enabled then hook.enabled = false; hook.enabled = true end
-    end,
-    __tostring = function() return name end,
-  })
-end
 
 --- A body that weighs nothing acts as mass 1.
 ---@param mass any a column
 ---@return any
 local function acting(mass) return m.select(mass, mass, 1) end
 
-local ATTRACTOR = { position = { place, REQUIRED }, strength = { number, REQUIRED }, falloff = { number, 2 }, radius = { size } }
+local ATTRACTOR = check.standing("attractor", {
+  position = { check.place }, strength = { check.number },
+  falloff = { check.number, default = 2 }, radius = { check.size, optional = true },
+})
 
 --- Pulls bodies towards a point or a body with the acceleration `strength / r^falloff`, out to `radius`.
 ---@param world topple.World
 ---@param options table
 ---@return topple.ForceHandle
 function forces.attractor(world, options)
-  local own, targeting = read_all("attractor", ATTRACTOR, options)
+  local own, targeting = ATTRACTOR:read(world, options)
   local nearest = 1e-4 * world.meter
-  return handle("attractor", ATTRACTOR, own, world:field(function(b)
+  return ATTRACTOR:handle(own, world:field(function(b)
     local center = own.position
     if topple.type(center) == "body" then
       if not center.alive then return end
@@ -138,7 +38,7 @@ function forces.attractor(world, options)
   end, targeting))
 end
 
-local WIND = { velocity = { vector, REQUIRED }, drag = { size, 1 } }
+local WIND = check.standing("wind", { velocity = { check.vector }, drag = { check.size, default = 1 } })
 
 --- A drag that closes much more than half of a difference in one step overshoots, so it is held below that.
 ---@param rate number
@@ -151,24 +51,28 @@ local function steady(rate, dt) return m.min(rate, 0.6 / dt) end
 ---@param options table
 ---@return topple.ForceHandle
 function forces.wind(world, options)
-  local own, targeting = read_all("wind", WIND, options)
-  return handle("wind", WIND, own, world:field(function(b, dt)
+  local own, targeting = WIND:read(world, options)
+  return WIND:handle(own, world:field(function(b, dt)
     local grip = steady(own.drag, dt) * acting(b.mass)
     return grip * (own.velocity.x - b.vx), grip * (own.velocity.y - b.vy)
   end, targeting))
 end
 
-local BUOYANCY = { density = { size, 1 }, drag = { size, 1 }, flow = { vector, topple.vec(0, 0) } }
+local BUOYANCY = check.standing("buoyancy", {
+  density = { check.size, default = 1 }, drag = { check.size, default = 1 },
+  flow = { check.vector, default = topple.vec(0, 0) },
+})
 
 --- Lifts bodies by the weight of the fluid that they displace in `region`, and drags them along with its `flow`.
 ---@param world topple.World
 ---@param options table
 ---@return topple.ForceHandle
 function forces.buoyancy(world, options)
-  local own, targeting = read_all("buoyancy", BUOYANCY, options)
+  local own, targeting = BUOYANCY:read(world, options)
   if not targeting.region then error("buoyancy.region: expected the part that holds the fluid, got nil", 2) end
   local hook
   hook = world:force(function(body, dt)
+    if not hook.region then return end
     local area, center = body:overlap(hook.region)
     if not center or body.mass == 0 then return end
     local displaced = own.density * area
@@ -178,10 +82,13 @@ function forces.buoyancy(world, options)
     local force = lift + rate * body.mass * (own.flow - body.velocity)
     return force, (center - body.world_center):cross(lift) - rate * body.inertia * body.angular_velocity
   end, targeting)
-  return handle("buoyancy", BUOYANCY, own, hook)
+  return BUOYANCY:handle(own, hook)
 end
 
-local EXPLODE = { position = { vector, REQUIRED }, radius = { size, REQUIRED }, impulse = { number, REQUIRED }, layer = { anything }, blocked_by = { anything } }
+local EXPLODE = check.once("explode", {
+  position = { check.vector }, radius = { check.size }, impulse = { check.number },
+  layer = { check.layers, optional = true }, blocked_by = { check.layers, optional = true },
+})
 
 ---@class topple.Blast
 ---@field body topple.Body
@@ -211,19 +118,30 @@ local function nearest_parts(world, center, radius, layer)
   return list
 end
 
+--- The line of sight leans a little towards the body's centre, so that the floor under it is no shelter.
+---@param world topple.World
+---@param center topple.Vec
+---@param near table an entry of `nearest_parts`
+---@param layer any
+---@return boolean
+local function is_sheltered(world, center, near, layer)
+  local inward = (near.body.world_center - near.point):normalized() * (0.01 * world.meter)
+  return near.distance > 0 and world:raycast(center, near.point + inward, { layer = layer, ignore = near.body }) ~= nil
+end
+
 --- Pushes bodies away once, by an impulse that falls from `impulse` at `position` to nothing at `radius`.
 --- Parts of the layers in `blocked_by` shelter what is behind them.
 ---@param world topple.World
 ---@param options table
 ---@return topple.Blast[]
 function forces.explode(world, options)
-  local own, targeting = read_all("explode", EXPLODE, options)
-  if next(targeting) then error(("explode: unknown option '%s'"):format(next(targeting)), 2) end
+  local own = EXPLODE:read(world, options)
   local center, blasts = own.position, {}
+  if own.radius == 0 then return blasts end
   for _, near in ipairs(nearest_parts(world, center, own.radius, own.layer)) do
     local body, point = near.body, near.point
     local moves = body.type == "dynamic" or body.type == "mover"
-    if moves and not (own.blocked_by and world:raycast(center, point, { layer = own.blocked_by, ignore = body })) then
+    if moves and not (own.blocked_by and is_sheltered(world, center, near, own.blocked_by)) then
       local away = ((near.distance > 0 and point or body.world_center) - center):normalized()
       local impulse = away * (own.impulse * (1 - near.distance / own.radius))
       body:apply_impulse(impulse, point)

@@ -114,6 +114,7 @@ static RayResult raycast_by_features(const Convex *convex, Vec from, Vec delta, 
 }
 
 static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, RayHit *hit) {
+  float rounding = 4 * FLT_EPSILON * vec_largest(vec_add(vec_abs(convex->frame.origin), vec_abs(from)));
   float enters = -1, leaves = hit->fraction;
   bool inside = true;
   for (int i = 0; i < convex->hull->count; i++) {
@@ -123,6 +124,10 @@ static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, 
       if (descent < 0) leaves = min_of(leaves, height / descent);
       continue;
     }
+    if (max_of(height, fabsf(descent)) <= rounding) {
+      hit->grazed = normal;
+      continue;
+    }
     if (descent <= 0) return RAY_MISSES;
     inside = false;
     if (height / descent > enters) {
@@ -130,9 +135,10 @@ static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, 
       hit->normal = normal;
     }
   }
-  if (inside) return RAY_STARTS_INSIDE;
+  bool grazes = !vec_is_zero(hit->grazed);
+  if (inside) return grazes ? RAY_MISSES : RAY_STARTS_INSIDE;
   hit->fraction = enters;
-  return enters <= leaves ? RAY_HITS : RAY_MISSES;
+  return enters > leaves ? RAY_MISSES : grazes ? RAY_GRAZES : RAY_HITS;
 }
 
 RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit) {
@@ -150,5 +156,6 @@ RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit,
   RayResult result =
       is_sharp_polygon ? raycast_by_clipping(convex, from, delta, hit) : raycast_by_features(convex, from, delta, hit);
   hit->normal = rot_apply(convex->frame.rotation, hit->normal);
+  if (result == RAY_GRAZES) hit->grazed = rot_apply(convex->frame.rotation, hit->grazed);
   return result;
 }

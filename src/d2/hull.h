@@ -35,9 +35,11 @@ typedef struct {
 typedef struct {
   float fraction;
   Vec normal;
+  Vec grazed; // the normal of the face that it runs along
 } RayHit;
 
-typedef enum { RAY_MISSES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
+// A ray that grazes would hit if it were the least bit farther in.
+typedef enum { RAY_MISSES, RAY_GRAZES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};

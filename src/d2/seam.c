@@ -22,10 +22,11 @@ static bool is_own_feature_hidden(const Facing *facing, const Convex *piece, con
 static bool is_corner_hidden(const Facing *facing, const Convex *piece, const Convex *other,
                              const Neighbours *neighbours) {
   Vec normal = rot_apply(other->frame.rotation, vec_neg(facing->normal));
-  float tilt = facing->is_corner ? 0 : FLUSH_TILT;
+  float tilt = facing->is_corner || !neighbours->is_viewed ? 0 : FLUSH_TILT;
+  float level = neighbours->is_viewed ? 4 * neighbours->tolerance : 0;
   for (int i = 0; i < facing->count; i++) {
     // The far end of an edge that leans away says nothing about where the shapes meet.
-    if (facing->count == 2 && facing->heights[i] > facing->heights[!i] + 4 * neighbours->tolerance) continue;
+    if (facing->count == 2 && facing->heights[i] > facing->heights[!i] + level) continue;
     Vec on_core = frame_apply(other->frame, facing->points[i]);
     if (hides(neighbours, piece, on_core, normal, tilt) ||
         (tilt > 0 && hides(neighbours, piece, on_core, normal, -tilt)))
@@ -45,30 +46,77 @@ static bool is_open(const Convex *piece, int face, Vec near, const Neighbours *n
   return !neighbours->hide(neighbours, probe, rot_apply(piece->frame.rotation, normal));
 }
 
-bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second,
-               const Neighbours *neighbours) {
-  bool is_reference = facing->flipped == piece_is_second;
-  if (piece->hull->count == 1 || !(is_reference ? is_own_feature_hidden(facing, piece, neighbours)
-                                                : is_corner_hidden(facing, piece, other, neighbours)))
-    return false;
+static bool is_deep(const Facing *facing, const Convex *piece, const Convex *other, const Neighbours *neighbours) {
+  float depth = piece->hull->radius + other->hull->radius - facing->distance;
+  return neighbours->is_viewed && depth > max_of(other->hull->inner / 2, 5 * neighbours->tolerance);
+}
 
-  Vec near = is_reference ? facing->anchor : frame_undo(facing->other, facing->points[0]);
-  // A face is a way out only if the other shape's centre is in front of it, or nearly.
-  float best_height = -FLT_MAX, least_lead = -other->hull->inner;
+// Deep in a thin piece, the shortest way out may be through it.
+static bool pushes_through(const Facing *facing, const Convex *piece, const Convex *other, bool is_reference,
+                           const Neighbours *neighbours) {
+  if (!is_deep(facing, piece, other, neighbours)) return false;
+  Vec normal = is_reference ? facing->normal : vec_neg(rot_undo(facing->other.rotation, facing->normal));
+  Vec on_piece = is_reference ? facing->anchor : frame_undo(facing->other, facing->points[0]);
+  return piece->hull->inner < other->hull->outer && vec_dot(vec_sub(neighbours->viewpoint, on_piece), normal) < 0;
+}
+
+// The open face that the other shape is least deep in, of those that the viewpoint is `least_lead` in front of.
+static int best_open_face(const Convex *piece, const Convex *other, Vec near, float least_lead, float least_height,
+                          const Neighbours *neighbours) {
   int best = -1;
   for (int face = 0; face < piece->hull->count; face++) {
     Vec normal = normal_at(piece, face), corner = corner_at(piece, face);
-    if (vec_dot(vec_sub(neighbours->viewpoint, corner), normal) <= (piece->hull->inner > 0 ? least_lead : 0)) continue;
+    if (vec_dot(vec_sub(neighbours->viewpoint, corner), normal) <= least_lead) continue;
     float height =
         -convex_extent(other, frame_apply(piece->frame, corner), vec_neg(rot_apply(piece->frame.rotation, normal)));
-    if (height > best_height &&
-        (is_open(piece, face, near, neighbours) || is_open(piece, face, neighbours->viewpoint, neighbours))) {
-      best_height = height;
+    if (height <= least_height) continue;
+    if (is_open(piece, face, near, neighbours) ||
+        (neighbours->is_viewed && is_open(piece, face, neighbours->viewpoint, neighbours))) {
+      least_height = height;
       best = face;
     }
   }
+  return best;
+}
+
+// For an overlap so deep that the other shape's far edge lies beside the face.
+static void push_deepest_corner(Facing *facing, const Convex *piece, int face, const Convex *other) {
+  facing->distance = FLT_MAX;
+  for (int i = 0; i < other->hull->count; i++) {
+    Vec corner = frame_apply(facing->other, corner_at(other, i));
+    float height = vec_dot(vec_sub(corner, corner_at(piece, face)), facing->normal);
+    if (height >= facing->distance) continue;
+    facing->distance = facing->heights[0] = height;
+    facing->points[0] = corner;
+  }
+  facing->anchor = vec_along(facing->points[0], facing->normal, -facing->distance);
+  facing->count = 1;
+}
+
+bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second,
+               const Neighbours *neighbours) {
+  if (piece->hull->count == 1) return false;
+  bool is_reference = facing->flipped == piece_is_second;
+  bool is_hidden = is_reference ? is_own_feature_hidden(facing, piece, neighbours)
+                                : is_corner_hidden(facing, piece, other, neighbours);
+  if (!is_hidden && !pushes_through(facing, piece, other, is_reference, neighbours)) return false;
+
+  Vec near = is_reference ? facing->anchor : frame_undo(facing->other, facing->points[0]);
+  int best;
+  if (neighbours->is_viewed) {
+    // A face is a way out only if the other shape's centre is in front of it, or failing that, nearly.
+    best = best_open_face(piece, other, near, 0, -FLT_MAX, neighbours);
+    if (best < 0 && piece->hull->inner > 0)
+      best = best_open_face(piece, other, near, -other->hull->inner, -FLT_MAX, neighbours);
+  } else {
+    float least_height =
+        min_of(facing->distance - other->hull->radius, piece->hull->radius) - 5 * neighbours->tolerance;
+    best = best_open_face(piece, other, near, -FLT_MAX, least_height, neighbours);
+  }
+  bool must_push = best >= 0 && is_deep(facing, piece, other, neighbours);
   facing->count = 0;
   if (best >= 0) *facing = sat_facing_from(piece, best, other);
+  if (must_push && facing->count == 0) push_deepest_corner(facing, piece, best, other);
   facing->flipped = piece_is_second;
   return true;
 }

@@ -10,7 +10,8 @@ typedef struct Neighbours {
   // or stands between it and the viewpoint.
   bool (*hide)(const struct Neighbours *self, Vec point, Vec normal);
   float tolerance;
-  Vec viewpoint; // the other shape's centre before any sweep, in the piece's frame
+  Vec viewpoint;  // the other shape's centre before any sweep, in the piece's frame
+  bool is_viewed; // false if the other shape is scenery, whose centre says nothing about where they meet
 } Neighbours;
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face

@@ -1,7 +1,7 @@
 #include "sim/sim.h"
 
 #define SEAM_WIDTH 0.002F // metres: surfaces this near each other count as one
-#define LANDS_FROM 0.5F   // the cosine of the steepest landing on a one-way part
+#define LANDS_FROM 0.65F  // the cosine of the steepest landing on a one-way part
 #define STAYS_UNTIL 0.1F  // and of the steepest that it goes on holding
 
 enum { MAX_NEIGHBOURS = 64 };
@@ -52,7 +52,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     point = frame_apply(present, frame_undo(surface->frame, point));
     normal = rot_apply(present.rotation, rot_undo(surface->frame.rotation, normal));
   }
-  Vec viewpoint = frame_apply(present, neighbours->viewpoint);
+  Vec viewpoint = neighbours->is_viewed ? frame_apply(present, neighbours->viewpoint) : point;
   Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), surface->other->hull.inner));
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
   int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
@@ -89,7 +89,9 @@ static void give_neighbours(const World *world, const Shape *shapes[2], const Fr
     if (!(shapes[side]->flags & SHAPE_SEAMS)) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
-    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center)},
+    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center),
+                                shapes[!side]->flags & (SHAPE_DYNAMIC | SHAPE_MOVER) ||
+                                    !(shapes[side]->flags & (SHAPE_DYNAMIC | SHAPE_MOVER))},
                                world,
                                shapes[side],
                                shapes[!side],
@@ -103,12 +105,16 @@ Gap shapes_gap(const World *world, const Shape *a, const Shape *b) {
   return convex_gap(&first, &second);
 }
 
-// The cosine between a one-way shape's solid side and a normal that points out of it.
-static float one_way_lean(const World *world, const Shape *shape, Vec normal) {
-  if (!(shape->flags & SHAPE_ONE_WAY)) return 1;
+// The direction of a one-way shape's solid side.
+static Vec solid_side(const World *world, const Shape *shape) {
   const Part *part = part_at(world, shape->part);
   Vec side = rot_apply(rot_of(part->placed.angle), vec_div(part->def.traits.one_way.direction, part->placed.scale));
-  return vec_dot(vec_unit(rot_apply(state_at(world, shape->body)->rotation, side)), normal);
+  return vec_unit(rot_apply(state_at(world, shape->body)->rotation, side));
+}
+
+// The cosine between that and a normal that points out of the shape.
+static float one_way_lean(const World *world, const Shape *shape, Vec normal) {
+  return shape->flags & SHAPE_ONE_WAY ? vec_dot(solid_side(world, shape), normal) : 1;
 }
 
 static float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
@@ -130,15 +136,49 @@ static Gap manifold_gap(const Manifold *manifold, Pose first, Pose second) {
   return gap;
 }
 
-// A pair that has begun to pass goes on passing until it is clear.
+static float level_of(const World *world, const Shape *shape, Vec from, Vec normal) {
+  Convex convex = shape_convex(world, shape);
+  return convex_extent(&convex, from, normal);
+}
+
+// A body whose legs are still in a platform does not land on it by its chin. `normal` points out of the platform.
+static bool is_astride(const World *world, const Shape *platform, const Shape *lander, Vec normal) {
+  const List *shapes = &body_at(world, lander->body)->shapes;
+  if (!(platform->flags & SHAPE_ONE_WAY) || shapes->first == shapes->last) return false;
+  Vec from = state_at(world, lander->body)->center;
+  float level = level_of(world, platform, from, normal), near = metres(world, NEAR);
+  FOR_SHAPES_OF_BODY(id, world, lander->body) {
+    const Shape *limb = shape_at(world, id);
+    if (limb == lander || limb->flags & SHAPE_SENSOR ||
+        -level_of(world, limb, from, vec_neg(normal)) > level - 2 * near)
+      continue;
+    FOR_CONTACTS_OF_SHAPE(edge, world, id) {
+      const Shape *other = contact_shape(world, contact_at(world, edge_owner(edge)), !edge_side(edge));
+      if (other->flags & SHAPE_ONE_WAY && fabsf(level_of(world, other, from, normal) - level) < near &&
+          shapes_gap(world, limb, other).distance < -2 * near)
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool either_is_astride(const World *world, const Shape *a, const Shape *b, Vec normal) {
+  return is_astride(world, a, b, normal) || is_astride(world, b, a, vec_neg(normal));
+}
+
+// A pair that has begun to pass goes on passing until it is clear. Any other has landed if it was clear a step ago.
 static bool passes(const World *world, const Shape *a, const Shape *b, Gap gap, uint32_t flags) {
   if (flags & MANIFOLD_PASSING && gap.distance < -metres(world, SLOP / 2)) return true;
   if (flags & MANIFOLD_TOUCHING) return pair_lean(world, a, b, gap.normal) <= STAYS_UNTIL;
-  float closing = vec_dot(gap.normal, vec_sub(state_at(world, a->body)->velocity.linear,
-                                              state_at(world, b->body)->velocity.linear)) *
-                  world->dt;
-  bool is_leaving = closing < -metres(world, SLOP / 5) && gap.distance < 0;
-  return !one_way_allows(world, a, b, gap.normal) || is_leaving || -gap.distance > metres(world, NEAR) + closing;
+  const BodyState *first = state_at(world, a->body), *second = state_at(world, b->body);
+  Vec side = a->flags & SHAPE_ONE_WAY ? solid_side(world, a) : vec_neg(solid_side(world, b));
+  float closing = vec_dot(gap.normal, vec_sub(first->velocity.linear, second->velocity.linear)) * world->dt;
+  float closed = max_of(vec_dot(side, vec_sub(first->velocity.linear, second->velocity.linear)) * world->dt,
+                        vec_dot(side, vec_sub(first->move.linear, second->move.linear)));
+  float swing = first->move.sweep + second->move.sweep;
+  bool is_leaving = closing + swing < -metres(world, SLOP / 5) && gap.distance < 0;
+  return !one_way_allows(world, a, b, gap.normal) || is_leaving ||
+         -gap.distance > metres(world, NEAR) + max_of(closed + swing, 0) || either_is_astride(world, a, b, gap.normal);
 }
 
 void contact_collide(World *world, Id id) {
@@ -175,5 +215,9 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   Gap found = manifold_gap(manifold, poses[0], poses[1]);
   gap->distance = found.distance;
   gap->normal = found.normal;
-  return true;
+  if (!((a->flags | b->flags) & SHAPE_ONE_WAY)) return true;
+  // What comes in from the side meets a join's hidden end, which is mended into a top that it was never above.
+  bool was_under = !((a->flags | b->flags) & SHAPE_MOVER) && found.distance < -metres(world, NEAR) &&
+                   manifold_gap(manifold, paths[0].start, paths[1].start).distance < -metres(world, NEAR);
+  return !was_under && !either_is_astride(world, a, b, found.normal);
 }

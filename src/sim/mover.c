@@ -114,21 +114,47 @@ static const Bump *last_ground(const Slide *slide, int from) {
   return NULL;
 }
 
-static void stand_on(World *world, Footing *footing, const Bump *ground) {
+static void stand_on(const Slide *slide, Footing *footing, const Bump *ground) {
+  const World *world = slide->world;
   Id part = shape_at(world, ground->other)->part;
   footing->ground = part_ref(world, part);
-  footing->normal = ground->normal;
+  footing->normal = slide_ground_normal(slide, ground);
   footing->point = ground->point;
-  footing->ground_velocity = surface_velocity(world, part, ground->point, ground->normal);
+  footing->ground_velocity = surface_velocity(world, part, ground->point, footing->normal);
 }
 
-// Follows the ground down, if it is within `distance`.
+// Follows the ground down, if it is within `distance`. A round foot may first have to slip off an edge.
 static const Bump *find_ground(Slide *slide, float distance) {
   Slide trial = *slide;
   const Bump *bump = slide_cast(&trial, vec_scale(slide->up, -distance));
+  float radius = bump ? shape_at(slide->world, bump->shape)->hull.radius : 0;
+  if (radius > 0 && !bump->is_ground) {
+    Vec outward = vec_flatten(bump->normal, slide->up);
+    float left = distance * (1 - trial.travelled);
+    slide_cast(&trial,
+               vec_scale(vec_unit(outward), radius * (1 - vec_length(outward)) + metres(slide->world, SLOP / 5)));
+    trial.count = slide->count;
+    bump = slide_cast(&trial, vec_scale(slide->up, -left));
+  }
   if (!bump || !bump->is_ground) return NULL;
   *slide = trial;
   return &slide->bumps[slide->count - 1];
+}
+
+// A crate that is being pushed keeps just ahead, and would be lost and met again in turn.
+static void keep_pushing(Slide *slide, Vec delta) {
+  Slide trial = *slide;
+  const Bump *bump = slide_cast(&trial, vec_scale(vec_unit(delta), metres(slide->world, SLOP)));
+  if (!bump || bump->is_ground || !(shape_at(slide->world, bump->other)->flags & SHAPE_DYNAMIC)) return;
+  trial.origin = slide->origin;
+  *slide = trial;
+}
+
+static bool has_pushed(const Slide *slide) {
+  for (const Bump *bump = slide->bumps; bump < slide->bumps + slide->count; bump++) {
+    if (!bump->is_ground && shape_at(slide->world, bump->other)->flags & SHAPE_DYNAMIC) return true;
+  }
+  return false;
 }
 
 // Carried by how the ground really moved under its feet, and by its belt.
@@ -146,6 +172,17 @@ static void ride(Slide *slide, const Footing *footing) {
   slide->unseen = 0;
   if (belt != 0) slide_along(slide, vec_scale(belt_velocity(belt, footing->normal), world->dt), true);
   slide->progress = 0;
+}
+
+// The last step took a force written in Lua to be constant, and it has turned out to change. Making up for that
+// keeps the energy of a spring.
+static void correct_for_change(World *world, Id id) {
+  BodyState *state = state_at(world, id);
+  if (!state->standing.makers || state->standing.makers != state->last_standing.makers) return;
+  Vec change = vec_sub(state->standing.linear, state->last_standing.linear);
+  change = vec_scale(change, world->dt / 2 / body_acting_mass(body_at(world, id)));
+  change = vec_min(vec_max(change, vec_all(-1e15F)), vec_all(1e15F));
+  state->velocity.linear = vec_limit(vec_add(state->velocity.linear, change), state->max_speed);
 }
 
 static Vec accelerate(World *world, Id id) {
@@ -196,6 +233,8 @@ static void step_mover(World *world, Id id) {
   Slide slide = slide_begin(world, id);
   BodyState *state = state_at(world, id);
   Footing footing = *mover_footing(world, id);
+  Motion standing = state->standing;
+  correct_for_change(world, id);
   Vec before = state->velocity.linear, velocity = accelerate(world, id), carried = footing.ground_velocity;
   bool stood = part_is_live(world, footing.ground) && !vec_is_zero(slide.up);
   bool stays_down = stood && vec_dot(vec_add(before, velocity), slide.up) <= 0;
@@ -206,25 +245,31 @@ static void step_mover(World *world, Id id) {
     velocity = vec_add(velocity, carried);
     carried = vec_all(0);
   }
-  footing = (Footing){.crushed = !slide_free(&slide)};
+  slide.unseen = stays_down ? part_at(world, footing.ground.id)->body : 0;
+  bool was_pushing = footing.is_pushing, keeps_ahead = world->state.awake_kinematics == 0 || slide_give_way(&slide);
+  slide.unseen = 0;
+  footing = (Footing){.crushed = !slide_free(&slide) || !keeps_ahead};
 
   // The mean of the two velocities makes a jump an exact parabola.
   Vec delta = vec_scale(vec_add(before, velocity), world->dt / 2);
   const Bump *ground = NULL;
   if (stays_down) {
     slide_along(&slide, vec_flatten(delta, slide.up), true);
+    if (was_pushing && !has_pushed(&slide)) keep_pushing(&slide, vec_flatten(delta, slide.up));
     ground = find_ground(&slide, mover_snap(world, id) + metres(world, SLOP));
     delta = vec_scale(slide.up, vec_dot(delta, slide.up));
   }
   if (!ground) {
     int from = stays_down ? slide.count : 0;
     slide_along(&slide, delta, false);
+    if (was_pushing && !has_pushed(&slide)) keep_pushing(&slide, delta);
     if (last_ground(&slide, from) && vec_dot(velocity, slide.up) <= 0)
       ground = find_ground(&slide, mover_snap(world, id) + metres(world, SLOP));
   }
+  footing.is_pushing = has_pushed(&slide);
   velocity = take_bumps(&slide, velocity, carried, stays_down, world->dt);
   if (ground) {
-    stand_on(world, &footing, ground);
+    stand_on(&slide, &footing, ground);
     velocity =
         stays_down ? vec_flatten(velocity, slide.up) : velocity_on_landing(velocity, footing.ground_velocity, slide.up);
     lean_on_ground(world, id, &footing);
@@ -234,6 +279,7 @@ static void step_mover(World *world, Id id) {
   *mover_footing(world, id) = footing;
   state->velocity.linear = vec_limit(velocity, state->max_speed);
   arrive(world, &slide);
+  state->last_standing = standing;
 }
 
 void movers_begin(World *world) {
@@ -260,5 +306,5 @@ void body_move(World *world, Id id, Vec delta) {
   if (body_at(world, id)->def.type != BODY_MOVER) return;
   const Bump *ground = last_ground(&slide, 0);
   mover_footing(world, id)->crushed = !is_free;
-  if (ground) stand_on(world, mover_footing(world, id), ground);
+  if (ground) stand_on(&slide, mover_footing(world, id), ground);
 }

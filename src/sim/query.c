@@ -71,6 +71,37 @@ static bool starts_inside_part(const Search *search, Id part) {
   return false;
 }
 
+static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point) {
+  const World *world = search->world;
+  const Tree *tree = shape->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
+  Id nearby[4 * TREE_WIDTH];
+  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby));
+  for (int32_t i = 0; i < count && count <= 3 * TREE_WIDTH; i++) {
+    const Shape *other = shape_at(world, nearby[i]);
+    Convex convex = shape_convex(world, other);
+    if (is_wanted_by(world, search->filter, other) && convex_gap_to_point(&convex, point).distance < 0) return true;
+  }
+  return false;
+}
+
+// A ray that meets a join exactly may come in by the face that the neighbour covers. It gets the other one's normal.
+static void look_round_join(const Search *search, const Shape *shape, const Convex *convex, RayHit *hit) {
+  float nudge = metres(search->world, SLOP / 5);
+  Vec point = vec_along(search->from, search->delta, hit->fraction);
+  Vec onward = vec_unit(vec_flatten(search->delta, hit->normal));
+  if (vec_is_zero(onward) || convex_extent(convex, point, vec_neg(onward)) > nudge / 10) return;
+  if (!is_in_neighbour(search, shape, vec_along(vec_along(point, onward, nudge), hit->normal, nudge / 2))) return;
+  RayHit beside;
+  Vec from = vec_along(vec_along(point, hit->normal, -nudge), onward, -nudge);
+  if (convex_raycast(convex, from, vec_scale(onward, 2 * nudge), 1, &beside) == RAY_HITS) hit->normal = beside.normal;
+}
+
+static bool runs_down_join(const Search *search, const Shape *shape, const RayHit *hit) {
+  float nudge = metres(search->world, SLOP / 5);
+  Vec point = vec_along(vec_along(search->from, search->delta, hit->fraction), vec_unit(search->delta), nudge);
+  return shape->flags & SHAPE_SEAMS && is_in_neighbour(search, shape, vec_along(point, hit->grazed, nudge / 10));
+}
+
 static float try_ray(void *context, Id id, float limit) {
   const Search *search = context;
   const World *world = search->world;
@@ -79,9 +110,12 @@ static float try_ray(void *context, Id id, float limit) {
   Convex convex = shape_convex(world, shape);
   RayHit hit;
   RayResult result = convex_raycast(&convex, search->from, search->delta, 1, &hit);
+  if (result == RAY_GRAZES) result = runs_down_join(search, shape, &hit) ? RAY_HITS : RAY_MISSES;
   if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
     result = RAY_STARTS_INSIDE;
   if (result == RAY_MISSES || (result == RAY_STARTS_INSIDE && !search->filter->inside)) return limit;
+  if (result == RAY_HITS && shape->flags & SHAPE_SEAMS && shape->hull.radius == 0 && hit.fraction <= limit)
+    look_round_join(search, shape, &convex, &hit);
   if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
   return note_found(
       search, (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction), hit.normal},

@@ -30,7 +30,7 @@ static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   const World *world = slide->world;
   const Shape *other = shape_at(world, other_id);
   if (other->body == slide->unseen || other->flags & SHAPE_SENSOR ||
-      !shapes_may_meet(world, shape_at(world, id), other))
+      (slide->statics_only && !(other->flags & SHAPE_STATIC)) || !shapes_may_meet(world, shape_at(world, id), other))
     return false;
   Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
@@ -57,17 +57,32 @@ static float foot_level(const Slide *slide, Id shape, Vec from) {
   return -convex_extent(&convex, from, vec_neg(slide->up));
 }
 
-// A round foot meets a step's edge at a slant, but what it would stand on is the step's top.
-static bool is_on_ledge(const Slide *slide, const Bump *bump) {
+// Looks just past the bump for a face that can be stood on.
+static bool find_top(const Slide *slide, const Bump *bump, Vec *normal) {
   const World *world = slide->world;
-  float rise = vec_dot(bump->normal, slide->up), reach = metres(world, 2 * SLOP);
-  if (rise < 0.02F || -foot_level(slide, bump->shape, bump->point) > slide->step_height) return false;
+  float reach = metres(world, 2 * SLOP);
   Vec past_edge = vec_along(bump->point, vec_unit(vec_flatten(bump->normal, slide->up)), -reach / 2);
   Convex convex = shape_convex(world, shape_at(world, bump->other));
   RayHit hit;
-  return convex_raycast(&convex, vec_along(past_edge, slide->up, reach), vec_scale(slide->up, -2 * reach), 1, &hit) ==
-             RAY_HITS &&
-         vec_dot(hit.normal, slide->up) >= slide->min_rise;
+  RayResult result =
+      convex_raycast(&convex, vec_along(past_edge, slide->up, reach), vec_scale(slide->up, -2 * reach), 1, &hit);
+  *normal = hit.normal;
+  return result == RAY_HITS && vec_dot(hit.normal, slide->up) >= slide->min_rise;
+}
+
+// A round foot meets a step's edge at a slant, but what it would stand on is the step's top.
+static bool is_on_ledge(const Slide *slide, const Bump *bump) {
+  Vec top;
+  return vec_dot(bump->normal, slide->up) >= 0.02F &&
+         -foot_level(slide, bump->shape, bump->point) <= slide->step_height + metres(slide->world, TOUCH) &&
+         find_top(slide, bump, &top);
+}
+
+Vec slide_ground_normal(const Slide *slide, const Bump *bump) {
+  Vec top;
+  bool is_edge = vec_dot(bump->normal, slide->up) < 0.999999F && find_top(slide, bump, &top) &&
+                 vec_dot(top, bump->normal) < 0.9999F;
+  return is_edge ? top : bump->normal;
 }
 
 static const Bump *note_bump(Slide *slide, Bump bump) {
@@ -111,12 +126,30 @@ static void test_overlap(const Slide *slide, Id id, Id other_id, const Path path
   *deepest = (Bump){id, other_id, vec_sub(vec_all(0), gap.normal), gap.point, .depth = -gap.distance};
 }
 
+// What moves must not push the body into what cannot. Returns how far along `normal` it fell short.
+static float be_pushed(Slide *slide, Vec normal, float distance) {
+  Slide trial = *slide;
+  trial.statics_only = true;
+  trial.count = 0;
+  trial.up = vec_all(0);
+  slide_along(&trial, vec_scale(normal, distance), false);
+  float gained = vec_dot(vec_sub(trial.origin, slide->origin), normal);
+  slide->origin = trial.origin;
+  return distance - gained;
+}
+
 bool slide_free(Slide *slide) {
   Bump deepest = {0};
   for (int pushes = 0; pushes < MAX_PUSHES; pushes++) {
     deepest = (Bump){0};
     test_obstacles(slide, vec_all(0), test_overlap, &deepest);
     if (!deepest.other) return true;
+    if (!(shape_at(slide->world, deepest.other)->flags & SHAPE_STATIC)) {
+      float left = be_pushed(slide, deepest.normal, deepest.depth);
+      note_bump(slide, deepest);
+      if (left > 0.95F * deepest.depth) return left <= metres(slide->world, SLOP);
+      continue;
+    }
     slide->origin = vec_along(slide->origin, deepest.normal, deepest.depth);
     note_bump(slide, deepest);
     // Between walls that face each other, more pushes only rattle it about.
@@ -128,6 +161,39 @@ bool slide_free(Slide *slide) {
     }
   }
   return deepest.depth <= metres(slide->world, SLOP);
+}
+
+// How far the other shape went on past the place where it met this one, along the way that it pushes.
+static float overrun(const Slide *slide, Id id, Id other_id, Vec *normal) {
+  const World *world = slide->world;
+  const Shape *shape = shape_at(world, id), *other = shape_at(world, other_id);
+  Path paths[2] = {path_from_here(slide, shape, vec_all(0)), path_behind(world, other)};
+  // A slower one leaves an overlap whose shortest way out is the right one.
+  if (vec_length(paths[1].shift) + spin_size(paths[1].turn) * other->reach < shape->hull.inner / 2) return 0;
+  Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  if (!is_obstacle(slide, id, other_id) || !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep) ||
+      !is_solid_there(slide, shape, other, paths, sweep.time, &sweep.gap))
+    return 0;
+  *normal = vec_neg(sweep.gap.normal);
+  Vec arm = vec_sub(sweep.gap.point, path_pose(&paths[1], sweep.time).center);
+  return vec_dot(motion_at(&state_at(world, other->body)->move, arm), *normal) * (1 - sweep.time);
+}
+
+bool slide_give_way(Slide *slide) {
+  World *world = slide->world;
+  bool keeps_ahead = true;
+  FOR_SHAPES_OF_BODY(id, world, slide->body) {
+    if (shape_at(world, id)->flags & SHAPE_SENSOR) continue;
+    FOR_CONTACTS_OF_SHAPE(edge, world, id) {
+      Id other = contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)];
+      if (shape_at(world, other)->flags & (SHAPE_STATIC | SHAPE_DYNAMIC | SHAPE_MOVER)) continue;
+      // A little overlap is left, so that being freed from it counts as a hit.
+      Vec normal;
+      float distance = overrun(slide, id, other, &normal) - metres(world, SKIN);
+      if (distance > 0) keeps_ahead &= be_pushed(slide, normal, distance) <= metres(world, SLOP);
+    }
+  }
+  return keeps_ahead;
 }
 
 static void test_path(const Slide *slide, Id id, Id other_id, const Path paths[2], Bump *first) {

@@ -17,6 +17,7 @@ typedef struct {
   World *world;
   Id body;
   Id unseen; // a body that it goes through
+  bool statics_only;
   Vec origin;
   Vec up;         // zero if nothing is ground
   float min_rise; // the least that ground's normal rises
@@ -29,6 +30,11 @@ typedef struct {
 INTERNAL Slide slide_begin(World *world, Id body);
 // Pushes the body out of what it overlaps. Returns false if it could not get free.
 INTERNAL bool slide_free(Slide *slide);
+// Is carried ahead of the kinematic bodies that would have gone through it in this step. Returns false if
+// it could not keep ahead.
+INTERNAL bool slide_give_way(Slide *slide);
+// The normal of the ground under a bump, which at an edge is not the bump's own.
+INTERNAL Vec slide_ground_normal(const Slide *slide, const Bump *bump);
 // Goes straight until something is in the way. Returns that, or NULL.
 INTERNAL const Bump *slide_cast(Slide *slide, Vec delta);
 // Goes as far as it can, along what it meets. On its feet, it keeps its pace up slopes and climbs steps.

@@ -195,6 +195,21 @@ play.in_both_units(function(units, new_stage)
       end
     end)
 
+    it("under a concave part neither rock it nor catch on the ground's", function()
+      for _, surface in ipairs(SURFACES) do
+        for _, speed in ipairs { 0, 3, 30 } do
+          math.randomseed(7)
+          local stage = new_stage()
+          surface[2](stage, 40, 0, SMOOTH)
+          local crown = stage:body(SMOOTH,
+            { polygon = { 0, 0, 3, 0, 3, 1, 2.2, 0.3, 1.5, 1, 0.8, 0.3, 0, 1 }, velocity = { speed, 0 } })
+          stage:run(1, function() assert.near(0, stage:y(crown), 0.003, surface[1]) end)
+          assert.near(speed, stage:vx(crown), 0.005 + 0.002 * speed, surface[1])
+          assert.near(0, crown.angle, 0.002, surface[1])
+        end
+      end
+    end)
+
     it("of a moving concave part catch nothing", function()
       for _, kind in ipairs { "dynamic", "kinematic" } do
         local stage, polygon = new_stage(), { 12, 0, -2, 0 }

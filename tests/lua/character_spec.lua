@@ -1,0 +1,208 @@
+local topple = require "topple"
+local character = require "topple.character"
+local play = require "support.play"
+
+play.in_both_units(function(units, new_stage)
+  describe("a character " .. units, function()
+    local stage, hero
+
+    local function begin(fields, world_fields)
+      stage = new_stage(world_fields)
+      hero = character.new(stage.world,
+        stage:spec({ capsule = { 0.6, 1.8 }, position = { 0, 0.9 }, speed = 5, jump_height = 2 }, fields or {}))
+    end
+
+    local function on_a_floor(fields)
+      begin(fields)
+      stage:floor()
+      stage:run(0.1)
+    end
+
+    local function highest(seconds)
+      local top = -math.huge
+      stage:run(seconds, function() top = math.max(top, stage:y(hero.body) - 0.9) end)
+      return top
+    end
+
+    it("gains and loses speed at its acceleration, and walks until the next call", function()
+      on_a_floor { acceleration = 10 }
+      hero:walk(1)
+      stage:run(0.25)
+      assert.near(2.5, stage:vx(hero.body), 1e-3)
+      stage:run(1)
+      assert.near(5, stage:vx(hero.body), 1e-4)
+      hero:walk(-0.5)
+      stage:run(1)
+      assert.near(-2.5, stage:vx(hero.body), 1e-4)
+      hero:walk(0)
+      stage:run(0.3)
+      assert.near(0, stage:vx(hero.body), 1e-4)
+      hero.speed = 2 * stage.meter
+      hero:walk(7)
+      stage:run(1)
+      assert.near(2, stage:vx(hero.body), 1e-4)
+    end)
+
+    it("has air_control of that acceleration in the air", function()
+      for _, share in ipairs { 0, 0.25 } do
+        begin { acceleration = 8, air_control = share }
+        hero:walk(1)
+        stage:run(1)
+        assert.near(8 * share, stage:vx(hero.body), 1e-3)
+      end
+    end)
+
+    it("jumps as high as it was told, whatever its gravity and pace", function()
+      for _, scale in ipairs { 1, 3 } do
+        on_a_floor { gravity_scale = scale }
+        hero:walk(scale == 1 and 1 or 0)
+        hero:jump()
+        assert.near(2, highest(2), 0.01)
+        assert.is_true(hero.body.grounded)
+      end
+    end)
+
+    it("jumps as high while it runs up a slope", function()
+      begin { jump_height = 1 }
+      stage:static { polygon = { -5, -1, 20, -1, 20, 18, 2, 0, -5, 0 } }
+      hero:walk(1)
+      stage:run(1)
+      local start = stage:y(hero.body) - 0.9
+      hero:jump()
+      stage:run(1 / 60)
+      hero:walk(-1)
+      assert.is_true(highest(0.6) - start > 0.98)
+    end)
+
+    it("does not jump again in the air", function()
+      on_a_floor()
+      hero:jump()
+      stage:run(1 / 60)
+      hero:jump()
+      stage:run(0.3)
+      hero:jump()
+      assert.near(2, highest(2), 0.01)
+    end)
+
+    it("jumps lower when the jump is cut, and falls no differently", function()
+      on_a_floor()
+      hero:jump()
+      stage:run(0.1)
+      hero:cut_jump()
+      assert.is_true(highest(1) < 1.2)
+      hero:jump()
+      stage:run(0.8)
+      local falling = hero.body.vy
+      hero:cut_jump()
+      assert.equal(falling, hero.body.vy)
+    end)
+
+    it("still hops when a jump is cut before the next step", function()
+      on_a_floor()
+      hero:jump()
+      hero:cut_jump()
+      local top = highest(1)
+      assert.is_true(top > 0.1 and top < 1.2, top)
+    end)
+
+    it("can jump for coyote_time after walking off an edge", function()
+      for _, case in ipairs { { 0.15, true }, { 0.25, false } } do
+        begin { coyote_time = 0.2 }
+        stage:static { box = { 4, 1 }, position = { 0, -0.5 } }
+        hero:walk(1)
+        stage:run(0.1)
+        stage.world:run(2, function() return not hero.body.grounded end)
+        stage:run(case[1])
+        hero:jump()
+        stage:run(0.05)
+        assert.equal(case[2], stage:vy(hero.body) > 0)
+      end
+    end)
+
+    it("remembers a jump for jump_buffer before it lands", function()
+      for _, case in ipairs { { 0.15, true }, { 0.25, false } } do
+        begin { position = { 0, 0.9 + 9.81 / 2 }, jump_buffer = 0.2 }
+        stage:floor()
+        stage:run(1 - case[1])
+        hero:jump()
+        stage:run(0.5)
+        assert.equal(case[2], not hero.body.grounded)
+      end
+    end)
+
+    it("jumps with no coyote_time and no jump_buffer", function()
+      on_a_floor { coyote_time = 0, jump_buffer = 0 }
+      hero:jump()
+      assert.near(2, highest(2), 0.01)
+    end)
+
+    it("drops through a one-way platform to the next, and not through a floor", function()
+      for _, shape in ipairs { { box = { 4, 0.2 } }, { segment = { -2, 0.1, 2, 0.1 } } } do
+        begin { position = { 0, 4.9 } }
+        stage:floor()
+        for y = 1.9, 4, 2 do stage:static(shape, { position = { 0, y }, one_way = true }) end
+        stage:run(0.2)
+        for _, y in ipairs { 2.9, 0.9, 0.9 } do
+          hero:drop()
+          stage:run(1)
+          assert.near(y, stage:y(hero.body), 0.005)
+          assert.is_true(hero.body.grounded)
+        end
+      end
+    end)
+
+    it("drops through a one-way lift, rising or sinking", function()
+      for _, vy in ipairs { 3, -1 } do
+        begin()
+        local lift = stage:body { type = "kinematic", box = { 4, 0.2 }, position = { 0, -0.1 }, one_way = true }
+        stage:run(0.1)
+        lift.velocity = stage:vec(0, vy)
+        stage:run(0.1)
+        hero:drop()
+        stage:run(1)
+        assert.is_true(stage:y(hero.body) < stage:y(lift) - 1, vy)
+      end
+    end)
+
+    it("walks by a vector where there is no gravity", function()
+      begin(nil, { gravity = { 0, 0 } })
+      hero:walk { 3, 4 }
+      stage:run(1)
+      assert.near(0, hero.body.velocity:distance(topple.vec(3, 4) * stage.meter), 1e-3)
+    end)
+
+    it("ends with its body", function()
+      on_a_floor()
+      hero:walk(1)
+      hero.body:remove()
+      stage:run(0.1)
+      assert.is_false(hero.body.alive)
+    end)
+  end)
+end)
+
+describe("character.new", function()
+  it("takes a body's fields", function()
+    local hero = character.new(topple.world(),
+      { box = { 1, 2 }, name = "hero", mass = 70, max_speed = 9, step_height = 0.3, snap = 1, sensor = false })
+    assert.same({ "mover", "hero", 70, 9 }, { hero.body.type, hero.body.name, hero.body.mass, hero.body.max_speed })
+  end)
+
+  it("refuses bad input at the caller's line, and makes no body", function()
+    local world = topple.world()
+    local hero = character.new(world, { box = { 1, 2 } })
+    for message, call in pairs {
+      ["did you mean 'jump_height'"] = function() character.new(world, { box = { 1, 2 }, jump_hieght = 1 }) end,
+      ["did you mean 'position'"] = function() character.new(world, { box = { 1, 2 }, postion = { 0, 0 } }) end,
+      ["speed: expected"] = function() character.new(world, { box = { 1, 2 }, speed = -1 }) end,
+      ["jump_height: expected"] = function() hero.jump_height = math.huge end,
+      ["did you mean 'speed'"] = function() hero.sped = 1 end,
+      ["walk: expected"] = function() hero:walk(0 / 0) end,
+    } do
+      local _, text = pcall(call)
+      assert.matches(message, text, 1, true)
+      assert.matches("^[^:]*character_spec.lua:%d+: ", text)
+    end
+    assert.equal(1, #world:bodies())
+  end)
+end)
