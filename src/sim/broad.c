@@ -211,8 +211,10 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const Shape *shape = shape_at(world, id);
   if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) return;
   own->nearby.count = 0;
-  world_collect(world, &state->moving_tree, shape->box, &own->nearby);
-  if (!(shape->flags & SHAPE_STATIC)) world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
+  bool is_whole = tree_collect_focused(&world->forester, &state->moving_tree, shape->box, &own->nearby);
+  if (!(shape->flags & SHAPE_STATIC))
+    is_whole &= tree_collect_focused(&world->forester, &state->fixed_tree, shape->box, &own->nearby);
+  if (!is_whole) world->worker_failed = true;
 
   // Of two shapes that both moved, the one with the lower id finds the pair.
   int32_t count = 0;
@@ -243,8 +245,20 @@ static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
   }
 }
 
+static void focus_trees(World *world) {
+  State *state = &world->state;
+  const Ids *moved = &state->moved_shapes;
+  Box box = moved->count > FOCUS_UP_TO ? EVERYWHERE : shape_at(world, moved->at[0])->box;
+  for (int32_t i = 1; i < moved->count && moved->count <= FOCUS_UP_TO; i++)
+    box = box_union(box, shape_at(world, moved->at[i])->box);
+  tree_focus(&state->moving_tree, box);
+  tree_focus(&state->fixed_tree, box);
+}
+
 void broad_find_pairs(World *world) {
   Candidates *candidates = &world->state.candidates;
+  if (world->state.moved_shapes.count == 0) return;
+  focus_trees(world);
   world_share(world, find_pairs, world, world->state.moved_shapes.count, SEARCH_GRAIN);
   // Their order depends on the threads, but nothing depends on their order.
   for (int worker = 0; worker < world->workers; worker++) {

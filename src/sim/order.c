@@ -16,7 +16,10 @@ static void rank_slots(World *world, Ranking *order) {
   array_resize(&world->memory, *order, awake->count - 1);
   for (int32_t slot = 1; slot < awake->count; slot++) {
     float along = state_at(world, awake->at[slot])->center.raw[widest] - spread.min.raw[widest];
-    order->at[slot - 1] = (Ranked){(uint64_t)clamp_to(along * scale, 0, 65535), awake->at[slot]};
+    Id body = awake->at[slot];
+    // A body that nothing holds has no neighbours to be near, and is best read in the order of its record.
+    order->at[slot - 1] = (Ranked){
+        body_at(world, body)->linked ? (uint64_t)clamp_to(along * scale, 0, 65535) : 65536 + (uint64_t)body, body};
   }
 }
 

@@ -246,11 +246,36 @@ void tree_rebuild(Forester *forester, Tree *tree) {
   forester->items.count = 0;
 }
 
-bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
+void tree_focus(Tree *tree, Box box) {
+  if (!tree->root) return;
+  TreeNode *focus = &tree->nodes.at[TREE_FOCUS];
+  TreeItem items[2 * TREE_WIDTH] = {{.id = tree->root, .box = box}};
+  int count = 1;
+  // Each node gives way to its children that overlap, for as long as they all fit.
+  for (int i = 0; i < count;) {
+    const TreeNode *node = &tree->nodes.at[items[i].id];
+    int end = count;
+    for (int child = 0; child < node->count && !node->is_leaf; child++) {
+      if (box_overlaps(box, child_box(node, child))) items[end++] = child_item(node, child);
+    }
+    if (node->is_leaf || end - 1 > TREE_WIDTH) {
+      i++;
+    } else {
+      count = end - 1;
+      items[i] = items[count];
+    }
+  }
+  empty_node(focus);
+  for (; focus->count < count; focus->count++) {
+    focus->children[focus->count] = items[focus->count].id;
+    set_child_box(focus, focus->count, items[focus->count].box);
+  }
+}
+
+static bool collect_from(const Forester *forester, const Tree *tree, Id top, Box box, Ids *found) {
   while (tree->root) {
     int32_t room = found->capacity - found->count;
-    int32_t count =
-        forester->kernels->collect(tree->nodes.at, tree->root, box, room ? found->at + found->count : NULL, room);
+    int32_t count = forester->kernels->collect(tree->nodes.at, top, box, room ? found->at + found->count : NULL, room);
     if (count == 0 || count + TREE_WIDTH <= room) {
       found->count += count;
       break;
@@ -259,6 +284,14 @@ bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *foun
       return false;
   }
   return true;
+}
+
+bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
+  return collect_from(forester, tree, tree->root, box, found);
+}
+
+bool tree_collect_focused(const Forester *forester, const Tree *tree, Box box, Ids *found) {
+  return collect_from(forester, tree, TREE_FOCUS, box, found);
 }
 
 typedef struct {

@@ -40,6 +40,16 @@ INTERNAL void tree_rebuild(Forester *forester, Tree *tree);
 // once `found` has grown.
 INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found);
 
+// With more searches than FOCUS_UP_TO, the tree's depth is mostly their own, and finding their bounds does not pay.
+enum { TREE_FOCUS = 0, FOCUS_UP_TO = 512 };
+#define EVERYWHERE ((Box){vec_all(-FLT_MAX), vec_all(FLT_MAX)})
+
+// For many searches that all lie within `box`. It makes a spare node of the lowest nodes that could
+// matter, so that they do not pay for the depth that the rest of the world adds.
+INTERNAL void tree_focus(Tree *tree, Box box);
+// The same as tree_collect, within the focus. The tree must not have changed since.
+INTERNAL bool tree_collect_focused(const Forester *forester, const Tree *tree, Box box, Ids *found);
+
 // Told of an item that the cast reaches. Returns how far the cast should go from now on.
 typedef float CastVisitor(void *context, Id item, float limit);
 // Moves `box` by `delta` times `limit`, meeting nearer nodes first. Returns the last limit.
