@@ -319,7 +319,8 @@ INTERNAL void world_end_shift(World *world);
 #define worker_push(world, array, ...)                                                                                 \
   do {                                                                                                                 \
     if ((array).count < (array).capacity ||                                                                            \
-        memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1)) {                      \
+        (!(world)->worker_failed &&                                                                                    \
+         memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1))) {                    \
       (array).at[(array).count++] = (__VA_ARGS__);                                                                     \
     } else {                                                                                                           \
       (world)->worker_failed = true;                                                                                   \

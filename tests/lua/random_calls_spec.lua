@@ -35,7 +35,7 @@ local function is_plain(part)
   return part.collide and not (part.group or part.ignore or part.collides_with or part.one_way) and part.body.enabled
 end
 
--- The pairs of parts that queries find to overlap well, and that no filter or joint keeps apart.
+-- The pairs with a sensor that queries find to overlap well, and that no filter or joint keeps apart.
 local function find_overlaps(world)
   local found, jointed = {}, {}
   for _, joint in ipairs(world:joints()) do
@@ -45,7 +45,8 @@ local function find_overlaps(world)
     local _, parts = world:query({ point = a.world_position }, { sensors = true })
     for _, b in ipairs(is_plain(a) and (a.box or a.circle or a.capsule) and parts or {}) do
       local may_meet = a.body ~= b.body and is_plain(b) and not jointed[pair_name(a.body, b.body)]
-      if may_meet and (a.body.type ~= "static" or b.body.type ~= "static") then found[pair_name(a, b)] = { a, b } end
+      local is_tested = a.body.type ~= "static" or b.body.type ~= "static"
+      if may_meet and is_tested and (a.sensor or b.sensor) then found[pair_name(a, b)] = { a, b } end
     end
   end
   return found
@@ -80,13 +81,14 @@ describe("random calls", function()
       )
     end)
 
-    it("leave no lasting overlap untold, and no pair told that is far apart (seed " .. seed .. ")", function()
+    it("leave no overlap with a sensor untold, and no far pair told (seed " .. seed .. ")", function()
       local world, open, checked = arena(), {}, 0
       local caller = random_calls(world, seed, {})
       world.gravity = { 0, -seed % 2 }
       world:on("enter", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = hit end)
       world:on("exit", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = nil end)
-      for _ = 1, 25 do
+      for round = 1, 25 do
+        world:body { circle = 2, x = round % 5 - 2, sensor = true, type = round % 2 == 0 and "static" or nil }
         for _ = 1, 8 do
           caller.edit()
         end

@@ -95,6 +95,8 @@ INTERNAL int push_world_value(lua_State *lua, int which);
 // Pushes the handle in one of a world's tables, or nil for id 0.
 INTERNAL void push_handle(lua_State *lua, int table, Id id);
 INTERNAL Handle *new_handle(lua_State *lua, Owner *owner, const Kind *kind, int user_values);
+// Makes room in one of the world's tables for ids below `end`, so that binding a handle cannot fail.
+INTERNAL void reserve_handles(lua_State *lua, int table, int32_t end);
 // Gives the handle at `index` its object, and enters it in one of the world's tables.
 INTERNAL void bind_handle(const Self *self, int index, int table, Ref ref);
 INTERNAL void new_edition(Owner *owner);

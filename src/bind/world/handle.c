@@ -101,6 +101,15 @@ Handle *new_handle(lua_State *lua, Owner *owner, const Kind *kind, int user_valu
 
 void new_edition(Owner *owner) { owner->edition = ++owner->editions; }
 
+void reserve_handles(lua_State *lua, int table, int32_t end) {
+  push_world_value(lua, table);
+  for (lua_Integer id = (lua_Integer)lua_rawlen(lua, -1) + 1; id < end; id++) {
+    lua_pushboolean(lua, false);
+    lua_rawseti(lua, -2, id);
+  }
+  lua_pop(lua, 1);
+}
+
 void bind_handle(const Self *self, int index, int table, Ref ref) {
   lua_State *lua = self->lua;
   ((Handle *)lua_touserdata(lua, index))->ref = ref;

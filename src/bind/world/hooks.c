@@ -154,6 +154,7 @@ static int finish_hook(const Self *self, const Hook *hook, int function) {
   ((Handle *)lua_touserdata(lua, NEW_HOOK))->wants_hit = about.nparams >= 3 || about.isvararg;
   lua_pushvalue(lua, function);
   lua_setiuservalue(lua, NEW_HOOK, HOOK_FUNCTION);
+  reserve_handles(lua, WORLD_HOOKS, self->world->state.hooks.count + 1);
   draft_commit(self);
   Id id = hook_create(self->world, hook);
   bind_handle(self, NEW_HOOK, WORLD_HOOKS, (Ref){hook_at(self->world, id)->serial, id, 0});

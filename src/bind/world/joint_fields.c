@@ -219,6 +219,7 @@ int world_make_joint(lua_State *lua) {
   }
   if (def.tuning.length < 0)
     def.tuning.length = vec_distance(joint_anchor(world, &def, 0), joint_anchor(world, &def, 1));
+  reserve_handles(lua, WORLD_JOINTS, world->state.joints.count + 1);
   draft_commit(&self);
   Id id = joint_create(world, &def);
   bind_handle(&self, 3, WORLD_JOINTS, (Ref){joint_at(world, id)->serial, id, 0});

@@ -115,6 +115,7 @@ static void read_all(Builder *builder, int depth) {
   read_tree(builder, 2, self->where, 0, depth);
   if (pool_used(self->world->state.parts) + builder->count > MAX_OBJECTS)
     fail(self->lua, self->where, "is over the limit of 4 million parts and bodies in a world");
+  reserve_handles(self->lua, WORLD_PARTS, self->world->state.parts.count + builder->count);
 }
 
 // A draft's `parent` becomes its own id once it is built.

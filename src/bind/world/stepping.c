@@ -29,7 +29,6 @@ static Progress *begin_calls(lua_State *lua) {
 static const Handle *push_hook_function(lua_State *lua, Id hook) {
   lua_rawgeti(lua, HOOKS, hook);
   const Handle *handle = lua_touserdata(lua, -1);
-  if (!handle) fail(lua, NULL, "a handler was lost when memory ran out");
   lua_getiuservalue(lua, -1, HOOK_FUNCTION);
   lua_replace(lua, -2);
   return handle;
