@@ -11,6 +11,8 @@
 enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, SHARED_TIGHTENING = 256, BODY_ARRAYS = 5 };
 // In bodies and constraints. A larger region is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
+// Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
+enum { SMALLEST_SHARED = 6000 };
 
 typedef struct {
   Batch batch;
@@ -75,6 +77,12 @@ static Solver make_solver(World *world) {
 
 static const Span *spans_of(const World *world, int32_t region) {
   return world->scratch.spans.at + (ptrdiff_t)region * world->scratch.kind_count;
+}
+
+static int32_t work_in(const World *world, int32_t region) {
+  int32_t work = 0;
+  for (int kind = 0; kind < world->scratch.kind_count; kind++) work += spans_of(world, region)[kind].count;
+  return work;
 }
 
 static const ConstraintKernels *kernels_of(const World *world, ListKind kind) {
@@ -220,6 +228,7 @@ static void solve_region(World *world, const Solver *solver, int32_t region, Cac
   make_plan(world, &plan, region, bench);
   run_bodies(&plan, begin_bodies);
   run_layers(&plan, plan.layers, plan.end, prepare_layer);
+  if (worker == SHARED && work_in(world, region) < SMALLEST_SHARED) plan.worker = 0;
   int rounds = count_strained(plan.layers, plan.contacts);
   for (int left = world->state.settings.substeps; left > 0; left--) {
     run_layers(&plan, plan.layers, plan.contacts, push_layer);
@@ -252,9 +261,7 @@ static void solve_regions(World *world) {
   int32_t regions = scratch->spans.count / scratch->kind_count;
   scratch->small_regions.count = 0;
   for (int32_t region = 0; region < regions; region++) {
-    const Span *spans = spans_of(world, region);
-    int32_t work = 0;
-    for (int kind = 0; kind < scratch->kind_count; kind++) work += spans[kind].count;
+    int32_t work = work_in(world, region);
     if (work == 0) continue;
     size_t lines = lines_needed(world, region);
     if (work <= min_int(LARGEST_UNSHARED, scratch->news_count / (2 * world->workers))) {

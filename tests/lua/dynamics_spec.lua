@@ -194,6 +194,47 @@ describe("contact", function()
     end
   end)
 
+  it("stops a box that hits a wall flat without spinning it", function()
+    for _, speed in ipairs { 5, 20, 310 } do
+      local world = empty_space()
+      world:body { type = "static", box = { 0.05, 6 }, position = { 5, 0 } }
+      local box = world:body { box = { 0.3, 0.1 }, velocity = { speed, 0 } }
+      world:run(1.5)
+      assert.near(0, box.velocity:length(), 1e-3)
+      assert.near(0, box.angular_velocity, 1e-3)
+    end
+  end)
+
+  it("never rocks a roly-poly, or a plank on a log, higher than it began", function()
+    local world = with_floor()
+    local toy = world:body { circle = 0.8, position = { 0, 0.8 }, parts = { { mass = 9, position = { 0, -0.6 } } } }
+    world:body { type = "static", circle = 1, position = { 20, 1 }, friction = 2 }
+    local plank = world:body { box = { 6, 0.2 }, position = { 20, 2.1 } }
+    toy.angular_velocity, plank.angular_velocity = 2, 0.3
+    local function widest(seconds)
+      local angles = { 0, 0 }
+      world:run(seconds, function() angles = { math.max(angles[1], toy.angle), math.max(angles[2], plank.angle) } end)
+      return angles
+    end
+    local first, later = widest(10), widest(60)
+    for i = 1, 2 do assert.is_true(later[i] > 0.8 * first[i] and later[i] < 1.01 * first[i]) end
+  end)
+
+  it("gives an island the same bits in a crowd of others as alone", function()
+    local function last_tower(count)
+      local world, top = with_floor { sleep = false }, nil
+      for tower = count, 1, -1 do
+        for level = 0, 4 do
+          top = world:body { box = { 0.4, 0.4 }, position = { 0.6 * tower - 99 + level / 100, 0.2 + 0.45 * level } }
+        end
+      end
+      world:run(1)
+      world:audit()
+      return { top:pose() }
+    end
+    assert.same(last_tower(1), last_tower(300))
+  end)
+
   it("never tips an upright body", function()
     local world = with_floor()
     local pawn = world:body { capsule = { 0.6, 1.8 }, position = { 0, 0.9 }, upright = true }

@@ -36,7 +36,7 @@ describe("a hinge", function()
       joint.motor_force = 10
       world:run(3)
       assert.near(limit, joint.angle, 0.01)
-      joint.motor_speed = -10
+      joint.motor_speed, joint.motor_force = -10, nil
       world:run(3)
       assert.near(-limit, joint.angle, 0.01)
     end
@@ -149,7 +149,7 @@ describe("a weld", function()
     local world = restless()
     local joint = world:joint { type = "weld", a = ball(world, 3), anchor = { 0, 0 } }
     world:run(2)
-    assert.near(0, joint.a.y, 0.005)
+    assert.near(0, joint.a.y, 0.001)
     assert.near(3 * G, joint.torque, 0.1)
   end)
 

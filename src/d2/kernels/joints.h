@@ -130,9 +130,9 @@ LANES_INLINE Lanes motor_impulse(const JointRow *row) {
 }
 
 // Each returns the change in its impulse, for a coordinate that is changing at `speed`.
-LANES_INLINE Lanes run_motor(Drive *drive, Mask on, Lanes mass, Lanes speed) {
-  Lanes change = only(on, lanes_within(drive->motor_impulse + mass * (drive->motor_speed - speed), drive->motor_limit) -
-                              drive->motor_impulse);
+LANES_INLINE Lanes run_motor(Drive *drive, Mask on, Lanes mass, Lanes wanted, Lanes speed) {
+  Lanes change =
+      only(on, lanes_within(drive->motor_impulse + mass * (wanted - speed), drive->motor_limit) - drive->motor_impulse);
   drive->motor_impulse += change;
   return change;
 }
@@ -158,7 +158,14 @@ LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask active, M
     total = only(active & has_bits(row->flags, pushes ? RIG_SPRING : RIG_LOCKED), change);
     drive->spring_impulse += total;
   }
-  if (row->any_flags & RIG_MOTOR) total += run_motor(drive, active & has_motor, drive->mass, speed + total * yield);
+  if (row->any_flags & RIG_MOTOR) {
+    // A motor eases off at a limit, which is soft and would give way to a strong one.
+    Lanes least = lanes_min(drive->low - drive->value, splat(0)) * solver->inverse_substep;
+    Lanes most = lanes_max(drive->high - drive->value, splat(0)) * solver->inverse_substep;
+    Lanes wanted = choose(has_bits(row->flags, RIG_LIMITS), lanes_min(lanes_max(drive->motor_speed, least), most),
+                          drive->motor_speed);
+    total += run_motor(drive, active & has_motor, drive->mass, wanted, speed + total * yield);
+  }
   if (row->any_flags & RIG_LIMITS) {
     Mask on = active & has_bits(row->flags, RIG_LIMITS);
     total += hold_limit(solver, row, on, drive->mass, drive->value - drive->low, speed + total * yield,

@@ -89,7 +89,8 @@ LANES_INLINE void solve_line(const Solver *solver, const Batch *batch, LineRow *
           (base.z - joint->base.inertia * row->across_base * across);
   Lanes torque = only(no_turn, soft_change(soft, row->turn_mass, speed, row->angle, joint->held_impulse.y));
   joint->held_impulse.y += torque;
-  if (joint->any_flags & RIG_MOTOR) torque += run_motor(&joint->drive, has_motor & ~no_turn, row->turn_mass, speed);
+  if (joint->any_flags & RIG_MOTOR)
+    torque += run_motor(&joint->drive, has_motor & ~no_turn, row->turn_mass, joint->drive.motor_speed, speed);
   across -= row->coupling * torque;
   joint->held_impulse.x += across;
   apply_wrench(joint, &base, &tip, wrench_of(row, splat(0), across, torque));
