@@ -4,6 +4,7 @@
 
 #define CORE_SHARE 0.6F // of the largest ball that fits
 #define LAST_SHARE 0.1F // of that ball's radius, kept between a squeezed shape's centre and the wall
+#define WHIRL 0.7F      // radians in a step, beyond which the solver's straight lines say little about a turning tip
 
 enum { GUARD_GRAIN = 32, MAX_RETREATS = 3 };
 
@@ -30,7 +31,19 @@ static void calm(BodyState *state, Vec into_wall) {
   velocity->angular = spin_scale(velocity->angular, 0.5F);
 }
 
-static float stop_time(World *world, const Traveller *traveller, Id shape_id, Id wall_id) {
+static bool whirls(const Traveller *traveller) {
+  const Hull *hull = &traveller->shape->hull;
+  return !traveller->centre_only && spin_size(traveller->whole.turn) > WHIRL &&
+         traveller->shape->reach > 2 * hull->inner;
+}
+
+static float tip_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
+  *sweep = sweep_for_overlap(world, &traveller->whole, wall);
+  if (sweep->gap.distance < metres(world, NEAR)) return 1;
+  return sweep_paths(&world->state.heap, &traveller->whole, wall, sweep) ? sweep->time : 1;
+}
+
+static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id wall_id, Stop *first) {
   const Heap *heap = &world->state.heap;
   const Shape *shape = traveller->shape, *other = shape_at(world, wall_id);
   Path wall = path_behind(world, other);
@@ -39,17 +52,23 @@ static float stop_time(World *world, const Traveller *traveller, Id shape_id, Id
   float time = is_squeezed                                          ? centre_stop(world, traveller, &wall, &sweep)
                : sweep_paths(heap, &traveller->core, &wall, &sweep) ? sweep.time
                                                                     : 1;
-  if (time == 1 || !one_way_allows(world, shape, other, sweep.gap.normal)) return 1;
+  if (time == 1 && whirls(traveller)) time = tip_stop(world, traveller, &wall, &sweep);
+  Gap met = sweep.gap;
+  if (time == 1 || !one_way_allows(world, shape, other, met.normal)) return;
   Id contact = contact_between(world, shape_id, wall_id);
-  if (contact && contact_is(contact_at(world, contact), MANIFOLD_PASSING | MANIFOLD_SKIPPED)) return 1;
-  if (is_squeezed && other->flags & SHAPE_STATIC) calm(state_at(world, shape->body), sweep.gap.normal);
+  if (contact && contact_is(contact_at(world, contact), MANIFOLD_PASSING | MANIFOLD_SKIPPED)) return;
+  if (is_squeezed && other->flags & SHAPE_STATIC) calm(state_at(world, shape->body), met.normal);
 
   sweep = sweep_for_overlap(world, &traveller->whole, &wall);
-  if (sweep.gap.distance <= 0) return time;
-  return sweep_paths(heap, &traveller->whole, &wall, &sweep) ? min_of(sweep.time, time) : time;
+  if (sweep.gap.distance > 0 && sweep_paths(heap, &traveller->whole, &wall, &sweep)) time = min_of(sweep.time, time);
+  Vec onward = motion_at(&state_at(world, other->body)->move, vec_sub(met.point, path_pose(&wall, time).center));
+  Vec carry = vec_scale(onward, vec_dot(onward, met.normal) < 0 ? 1 - time : 0);
+  // A tie is settled by the carry, since walls come in the order of a tree.
+  if (time < first->time || (time == first->time && vec_length(carry) > vec_length(first->carry)))
+    *first = (Stop){time, carry};
 }
 
-static float guard_shape(World *world, Id id, WorkerScratch *own, bool centre_only) {
+static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_only, Stop *first) {
   const Shape *shape = shape_at(world, id);
   const BodyState *state = state_at(world, shape->body);
   Traveller traveller = {shape, path_behind(world, shape),
@@ -62,18 +81,16 @@ static float guard_shape(World *world, Id id, WorkerScratch *own, bool centre_on
   own->nearby.count = 0;
   world_collect(world, &world->state.fixed_tree, box, &own->nearby);
   if (shape->flags & SHAPE_BULLET && !centre_only) world_collect(world, &world->state.moving_tree, box, &own->nearby);
-  float time = 1;
   for (int32_t i = 0; i < own->nearby.count; i++) {
     Id other_id = own->nearby.at[i];
     const Shape *other = shape_at(world, other_id);
     if (!shapes_may_meet(world, shape, other)) continue;
     if ((shape->flags | other->flags) & SHAPE_SENSOR) {
       worker_push(world, own->pairs, candidate_of(world, id, other_id));
-    } else if (box_overlaps(box_grown(travel, traveller.ball.radius), other->box)) {
-      time = min_of(time, stop_time(world, &traveller, id, other_id));
+    } else if (whirls(&traveller) || box_overlaps(box_grown(travel, traveller.ball.radius), other->box)) {
+      find_stop(world, &traveller, id, other_id, first);
     }
   }
-  return time;
 }
 
 static Box travel_of(const BodyState *state) {
@@ -87,13 +104,13 @@ static bool has_walls_near(const World *world, Id body) {
          body_at(world, body)->def.bullet;
 }
 
-static float guard_body(World *world, Id body, int worker, bool centre_only) {
-  float time = 1;
+static Stop guard_body(World *world, Id body, int worker, bool centre_only) {
+  Stop first = {.time = 1};
   FOR_SHAPES_OF_BODY(shape, world, body) {
     if (shape_at(world, shape)->collides_with)
-      time = min_of(time, guard_shape(world, shape, &world->scratch.workers[worker], centre_only));
+      guard_shape(world, shape, &world->scratch.workers[worker], centre_only, &first);
   }
-  return time;
+  return first;
 }
 
 // Every stop is found before any is made, since a bullet's depends on how others moved.
@@ -101,33 +118,36 @@ static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     Id body = world->scratch.batch.at[i];
-    world->scratch.stops.at[i] = has_walls_near(world, body) ? guard_body(world, body, worker, false) : 1;
+    world->scratch.stops.at[i] =
+        has_walls_near(world, body) ? guard_body(world, body, worker, false) : (Stop){.time = 1};
   }
 }
 
-static void stop_short(World *world, Id body, float time) {
+static void stop_short(World *world, Id body, Stop stop) {
   BodyState *state = state_at(world, body);
-  Pose pose = body_pose_at(state, time);
+  Pose pose = body_pose_at(state, stop.time);
+  pose.center = vec_add(pose.center, stop.carry);
   state->center = pose.center;
   state->angle = pose.angle;
   state->rotation = pose.rotation;
   state->origin = pose_frame(pose, state->local_center).origin;
-  state->move = (Motion){.linear = vec_scale(state->move.linear, time),
-                         .angular = spin_scale(state->move.angular, time),
+  state->move = (Motion){.linear = vec_along(stop.carry, state->move.linear, stop.time),
+                         .angular = spin_scale(state->move.angular, stop.time),
                          .sweep = state->move.sweep};
   broad_unplace_body(world, body);
 }
 
 // Shapes were swept straight from start to end, but those of a turning body went round, and may be beyond a
-// wall in between.
-static void stop_safely(World *world, Id body, float time) {
+// wall in between. So may a bullet that was carried.
+static void stop_safely(World *world, Id body, Stop stop) {
   const List *shapes = &body_at(world, body)->shapes;
-  stop_short(world, body, time);
-  bool is_centred = shapes->first == shapes->last && vec_is_zero(vec_sub(shape_at(world, shapes->first)->hull.center,
-                                                                         state_at(world, body)->local_center));
-  if (is_centred || time == 0 || spin_size(state_at(world, body)->move.angular) == 0) return;
-  for (int left = MAX_RETREATS; left >= 0 && guard_body(world, body, 0, true) < 1; left--)
-    stop_short(world, body, left > 0 ? 0.5F : 0);
+  const BodyState *state = state_at(world, body);
+  stop_short(world, body, stop);
+  bool is_centred = shapes->first == shapes->last &&
+                    vec_is_zero(vec_sub(shape_at(world, shapes->first)->hull.center, state->local_center));
+  if (vec_is_zero(stop.carry) && (is_centred || spin_size(state->move.angular) == 0)) return;
+  for (int left = MAX_RETREATS; left >= 0 && guard_body(world, body, 0, true).time < 1; left--)
+    stop_short(world, body, (Stop){.time = left > 0 ? 0.5F : 0});
 }
 
 void guard_fast_bodies(World *world) {
@@ -140,7 +160,7 @@ void guard_fast_bodies(World *world) {
   tree_focus(&world->state.fixed_tree, bodies->count <= FOCUS_UP_TO ? travel : EVERYWHERE);
   world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
-    if (scratch->stops.at[i] < 1) stop_safely(world, bodies->at[i], scratch->stops.at[i]);
+    if (scratch->stops.at[i].time < 1) stop_safely(world, bodies->at[i], scratch->stops.at[i]);
   }
   narrow_gather_pairs(world);
   for (int32_t i = 0; i < scratch->promoted.count; i++) {

@@ -131,6 +131,12 @@ typedef struct {
   Id contact;
 } Bounce;
 
+// Where a fast body is put back to: a fraction of its move, and how far what it hit then carried it.
+typedef struct {
+  float time;
+  Vec carry;
+} Stop;
+
 typedef struct {
   Id part, shape;
   float fraction;
@@ -169,7 +175,7 @@ typedef struct {
   ARRAY(Ref) broken;
   ARRAY(Motion) motions;
   ARRAY(Bounce) bounces;
-  ARRAY(float) stops;
+  ARRAY(Stop) stops;
   ARRAY(Presolved) presolved;
   ARRAY(Delivery) deliveries;
   ARRAY(Delivery) unsorted;
