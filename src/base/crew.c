@@ -105,6 +105,7 @@ static void *worker_main(void *argument) {
       continue;
     }
     cpu_relax();
+    if (spins % SPINS_PER_CHECK == 0) sched_yield(); // the caller may be waiting for this very core
     if (spins == SPINS_PER_CHECK) idle_since = cpu_seconds();
     if (spins % SPINS_PER_CHECK == 0 && cpu_seconds() - idle_since > DOZE_AFTER) {
       doze(self);

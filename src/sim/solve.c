@@ -2,9 +2,9 @@
 #include "sim/sim.h"
 
 // Stiffness is as high as the substep can bear: these are cycles for each substep.
-#define CONTACT_CYCLES 0.125F
-#define FIXED_CONTACT_CYCLES 0.25F
-#define JOINT_CYCLES 0.25F
+#define CONTACT_CYCLES 0.14F
+#define FIXED_CONTACT_CYCLES 0.28F
+#define JOINT_CYCLES 0.27F
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F
 
