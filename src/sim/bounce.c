@@ -74,6 +74,7 @@ static void mark_landers(World *world) {
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < struck->count; i++) {
     const Manifold *manifold = &contact_at(world, struck->at[i])->manifold;
+    if (!(manifold->flags & MANIFOLD_BOUNCY)) continue; // whether others are listed depends on listeners and lanes
     if (state_at(world, manifold->body_a)->inverse_mass == 0) body_at(world, manifold->body_b)->visit = mark;
     if (state_at(world, manifold->body_b)->inverse_mass == 0) body_at(world, manifold->body_a)->visit = mark;
   }

@@ -181,9 +181,8 @@ static uint64_t delivery_rank(const World *world, const Delivery *delivery, Sort
   const Hit *hit = &delivery->hit;
   Event event = hook_at(world, delivery->hook.id)->event;
   if (key == BY_TIME) return event == EVENT_EXIT && !delivery->arms_exit ? 0 : float_rank(hit->time);
-  return ((uint64_t)min_int(hit->parts[0], hit->parts[1]) << ID_BITS | (uint64_t)max_int(hit->parts[0], hit->parts[1]))
-             << 3 |
-         event;
+  const Id *pair = hook_at(world, delivery->hook.id)->per_body ? hit->roots : hit->parts;
+  return ((uint64_t)min_int(pair[0], pair[1]) << ID_BITS | (uint64_t)max_int(pair[0], pair[1])) << 3 | event;
 }
 
 // By time, then by pair, then by event, then by hook.
@@ -315,7 +314,8 @@ bool delivery_is_due(World *world, const Delivery *delivery) {
     const Part *part = part_at(world, (hook->per_body ? delivery->hit.roots : delivery->hit.parts)[side]);
     are_alive = are_alive && part->serial && !(hook->per_body && part->parent);
   }
-  if (delivery->arms_exit) meeting_at(world, delivery->meeting)->is_reported = are_alive;
+  // An enter that is held back is told later, should the two be a touching pair again by then.
+  if (delivery->arms_exit || hook->event == EVENT_ENTER) meeting_at(world, delivery->meeting)->is_reported = are_alive;
   return are_alive && !delivery->arms_exit;
 }
 

@@ -61,12 +61,14 @@ describe("the same calls give the same bits", function()
   end)
 
   it("whoever listens", function()
-    local quiet, heard = scenes.mixed(60), scenes.mixed(60)
-    local told = scenes.record(heard)
-    quiet:run(2)
-    heard:run(2)
-    assert.equal(quiet:hash(), heard:hash())
-    assert.is_true(#told > 0)
+    for count = 30, 90, 15 do
+      local quiet, heard = scenes.mixed(count), scenes.mixed(count)
+      local told = scenes.record(heard)
+      quiet:run(2)
+      heard:run(2)
+      assert.equal(quiet:hash(), heard:hash())
+      assert.is_true(#told > 0)
+    end
   end)
 end)
 

@@ -225,6 +225,21 @@ describe("a limit", function()
   end)
 end)
 
+describe("running out of memory", function()
+  -- A sanitizer cannot start within so small an address space.
+  local test = (os.getenv "LD_PRELOAD" or ""):find "san%.so" and pending or it
+  test("is an error, after which a world is whole or closed", function()
+    local script = [[
+      local world = require("topple").world { threads = 1 }
+      print(pcall(function() for i = 1, 4e6 do world:body { circle = 1, x = i % 1000 * 3, y = i // 1000 * 3 } end end))
+      os.exit(tostring(world) == "world (closed)" or world:find "none" == nil)
+    ]]
+    local process = assert(io.popen("ulimit -v 100000 && scripts/lua -e '" .. script .. "'"))
+    assert.matches("not enough memory", process:read "a")
+    assert.is_true((process:close()))
+  end)
+end)
+
 describe("a handle", function()
   it("is the only one of its object, and prints well", function()
     local world = topple.world()

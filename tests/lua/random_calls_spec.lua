@@ -172,8 +172,10 @@ describe("random calls", function()
       collectgarbage "incremental"
     end)
     plant()
-    play(world, caller, 25 * SEEDS)
+    while finalised < 5 * SEEDS and world.steps < 500 * SEEDS do
+      play(world, caller, 10)
+    end
     assert.same({}, faults)
-    assert.is_true(finalised > 20)
+    assert.is_true(finalised >= 5 * SEEDS)
   end)
 end)

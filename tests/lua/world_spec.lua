@@ -94,6 +94,24 @@ describe("stepping", function()
     assert.is_false(world:run(0.05, function() return false end))
   end)
 
+  it("allocates nothing in Lua, once it is steady", function()
+    world.sleep = false
+    world:body { circle = 2, vx = 6, sensor = true }
+    local calls = 0
+    local function count() calls = calls + 1 end
+    world:on("stay", count)
+    world:every(0, count)
+    world:force(count)
+    world:field(function(b) return b.x * 0, 0 end)
+    world:run(0.1)
+    collectgarbage "stop"
+    local before = collectgarbage "count"
+    world:run(5)
+    local grown = collectgarbage "count" - before
+    collectgarbage "restart"
+    assert.is_true(grown < 1 and calls > 1200)
+  end)
+
   it("is refused during a step, as are snapshots", function()
     local snapshot, calls = world:snapshot(), 0
     world:on("step", function()
