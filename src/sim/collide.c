@@ -204,6 +204,8 @@ void contact_collide(World *world, Id id) {
 
 bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold,
                    Gap *gap) {
+  // It would be pushed the way that it faces now, so it is left for the guard to stop where it meets the wall.
+  if ((a->flags | b->flags) & SHAPE_STATIC && path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time)) return false;
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
   Party parties[2] = {party_of(world, a, &poses[0]), party_of(world, b, &poses[1])};

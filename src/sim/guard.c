@@ -4,7 +4,6 @@
 
 #define CORE_SHARE 0.6F // of the largest ball that fits
 #define LAST_SHARE 0.1F // of that ball's radius, kept between a squeezed shape's centre and the wall
-#define WHIRL 0.7F      // radians in a step, beyond which the solver's straight lines say little about a turning tip
 
 enum { GUARD_GRAIN = 32, MAX_RETREATS = 3 };
 
@@ -31,11 +30,7 @@ static void calm(BodyState *state, Vec into_wall) {
   velocity->angular = spin_scale(velocity->angular, 0.5F);
 }
 
-static bool whirls(const Traveller *traveller) {
-  const Hull *hull = &traveller->shape->hull;
-  return !traveller->centre_only && spin_size(traveller->whole.turn) > WHIRL &&
-         traveller->shape->reach > 2 * hull->inner;
-}
+static bool whirls(const Traveller *traveller) { return !traveller->centre_only && path_whirls(&traveller->whole, 1); }
 
 static float tip_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
   *sweep = sweep_for_overlap(world, &traveller->whole, wall);

@@ -2,6 +2,8 @@
 
 #define EARTH_GRAVITY 9.81F
 
+enum { MAX_ROW = 8 };
+
 Footing *mover_footing(World *world, Id body) {
   while (world->state.footings.count <= body) array_push(&world->memory, world->state.footings, (Footing){0});
   return &world->state.footings.at[body];
@@ -35,18 +37,48 @@ static Vec surface_velocity(const World *world, Id part_id, Vec point, Vec norma
   return vec_add(motion_at(&state->velocity, vec_sub(point, state->center)), belt_velocity(belt, normal));
 }
 
-// Gives a dynamic body as much of the mover's speed as its strength allows.
-static void push_aside(World *world, const Bump *bump, Vec velocity, float *strength) {
-  Id body = shape_at(world, bump->other)->body;
+// The dynamic body that `body` leans on squarely in a direction, or 0.
+static Id next_in_row(const World *world, Id body, Vec direction) {
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, id) {
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      const Shape *other = contact_shape(world, contact, !edge_side(edge));
+      if (other->flags & SHAPE_DYNAMIC && contact_is(contact, MANIFOLD_TOUCHING) &&
+          !contact_is(contact, CONTACT_WATCH) &&
+          vec_dot(shapes_gap(world, shape_at(world, id), other).normal, direction) > 0.95F)
+        return other->body;
+    }
+  }
+  return 0;
+}
+
+// The impulse against the bump's normal that would bring a body to `velocity`, at an arm from its centre.
+static float impulse_to_match(World *world, Id body, const Bump *bump, Vec arm, Vec velocity) {
   const BodyState *state = body_state(world, body);
-  Vec arm = vec_sub(bump->point, state->center);
   Spin lever = vec_cross(arm, bump->normal);
   float closing = vec_dot(vec_sub(motion_at(&state->velocity, arm), velocity), bump->normal);
-  float mass = inverse_or_zero(state->inverse_mass +
-                               spin_dot(lever, inertia_apply(state->inverse_inertia, state->rotation, lever)));
-  float impulse = clamp_to(closing * mass, 0, *strength);
-  *strength -= impulse;
-  if (impulse > 0) body_apply_impulse(world, body, vec_scale(bump->normal, -impulse), spin_scale(lever, -impulse));
+  return max_of(closing, 0) *
+         inverse_or_zero(state->inverse_mass +
+                         spin_dot(lever, inertia_apply(state->inverse_inertia, state->rotation, lever)));
+}
+
+// Gives a dynamic body as much of the mover's speed as its strength allows. Those in a row behind it get
+// their share too, or a light crate in front would limit the push on a heavy one.
+static void push_aside(World *world, const Bump *bump, Vec velocity, float *strength) {
+  Id row[MAX_ROW], body = shape_at(world, bump->other)->body;
+  Vec arm = vec_sub(bump->point, body_state(world, body)->center), direction = vec_neg(bump->normal);
+  float impulses[MAX_ROW], sum = 0;
+  int count = 0;
+  for (; body && count < MAX_ROW; body = next_in_row(world, body, direction), count++) {
+    row[count] = body;
+    sum += impulses[count] = impulse_to_match(world, body, bump, count ? vec_all(0) : arm, velocity);
+  }
+  float share = sum > *strength ? *strength / sum : 1;
+  *strength = max_of(*strength - sum, 0);
+  for (int i = 0; i < count; i++) {
+    Vec impulse = vec_scale(direction, share * impulses[i]);
+    if (!vec_is_zero(impulse)) body_apply_impulse(world, row[i], impulse, i ? SPIN_ZERO : vec_cross(arm, impulse));
+  }
 }
 
 // A surface that is moving away takes only the speed at which the body would catch it up.
@@ -59,6 +91,18 @@ static Vec lose_velocity(const Slide *slide, const Bump *bump, Vec velocity, Vec
       vec_dot(vec_sub(motion_at(&other->velocity, vec_sub(bump->point, other->center)), carried), bump->normal), 0);
   return vec_along(slide_deflect(slide, bump, vec_along(velocity, bump->normal, -retreat), on_foot), bump->normal,
                    retreat);
+}
+
+// Sliding off one wall of a crease may lead into the other. Only the way along the crease is left.
+static Vec lose_in_crease(const Slide *slide, const Bump *last, Vec velocity) {
+  for (const Bump *bump = slide->bumps; bump < last && !last->is_ground; bump++) {
+    bool are_fixed =
+        shape_at(slide->world, bump->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
+    bool is_crease = are_fixed && !bump->is_ground && vec_dot(bump->normal, last->normal) < 0;
+    if (is_crease && vec_dot(velocity, bump->normal) < -1e-4F * vec_length(velocity))
+      velocity = vec_flatten(vec_flatten(velocity, last->normal), vec_unit(vec_flatten(bump->normal, last->normal)));
+  }
+  return velocity;
 }
 
 static Hit hit_of_bump(const World *world, const Bump *bump, Vec velocity) {
@@ -95,7 +139,7 @@ static Vec take_bumps(const Slide *slide, Vec velocity, Vec carried, bool on_foo
     Hit hit = hit_of_bump(world, bump, bump->is_ground && on_foot ? carried : vec_add(velocity, carried));
     if (shape_at(world, bump->other)->flags & SHAPE_DYNAMIC && !bump->is_ground)
       push_aside(world, bump, vec_add(velocity, carried), &strength);
-    Vec after = lose_velocity(slide, bump, velocity, carried, on_foot);
+    Vec after = lose_in_crease(slide, bump, lose_velocity(slide, bump, velocity, carried, on_foot));
     hit.impulse = mass * max_of(vec_dot(vec_sub(after, velocity), bump->normal), 0);
     velocity = after;
     if (is_mover) report_bump(world, bump, hit);
@@ -297,6 +341,7 @@ void movers_step(World *world) {
 void body_move(World *world, Id id, Vec delta) {
   broad_settle(world);
   Slide slide = slide_begin(world, id);
+  bool stood = body_at(world, id)->def.type == BODY_MOVER && part_is_live(world, mover_footing(world, id)->ground);
   bool is_free = slide_free(&slide);
   slide_along(&slide, delta, false);
   body_teleport(world, id, slide.origin, state_at(world, id)->angle);
@@ -304,7 +349,11 @@ void body_move(World *world, Id id, Vec delta) {
       take_bumps(&slide, state_at(world, id)->velocity.linear, vec_all(0), false, (float)world->state.settings.dt);
   body_set_velocity(world, id, velocity, state_at(world, id)->velocity.angular);
   if (body_at(world, id)->def.type != BODY_MOVER) return;
+  Footing *footing = mover_footing(world, id);
   const Bump *ground = last_ground(&slide, 0);
-  mover_footing(world, id)->crushed = !is_free;
-  if (ground) stand_on(&slide, mover_footing(world, id), ground);
+  // One that stood keeps its footing as it would in a step, unless it was lifted.
+  bool was_lifted = vec_dot(delta, slide.up) > metres(world, SLOP);
+  if (ground || stood) ground = find_ground(&slide, metres(world, SLOP) + (was_lifted ? 0 : mover_snap(world, id)));
+  *footing = (Footing){.crushed = !is_free};
+  if (ground) stand_on(&slide, footing, ground);
 }

@@ -160,6 +160,8 @@ INTERNAL Path path_behind(const World *world, const Shape *shape);
 INTERNAL Path path_still(const World *world, const Shape *shape);
 INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
 INTERNAL Pose path_pose(const Path *path, float time);
+// Whether a long shape turns so far by `time` that the solver's straight lines say little about its tips.
+INTERNAL bool path_whirls(const Path *path, float time);
 INTERNAL Convex path_convex(const Heap *heap, const Path *path, float time);
 
 // The second path's movement as the first sees it, and a bound on what turning adds to that.

@@ -231,11 +231,11 @@ Vec slide_deflect(const Slide *slide, const Bump *bump, Vec v, bool on_foot) {
   if (into >= 0) return v;
   // Ground takes only from the fall, so nothing creeps down a slope that it can stand on.
   if (bump->is_ground) return vec_along(v, slide->up, -into / max_of(rise, 0.02F));
-  Vec along = vec_flatten(v, bump->normal);
-  bool would_climb = rise > 0 && vec_dot(along, slide->up) > max_of(vec_dot(v, slide->up), 0);
-  if (!on_foot && !would_climb) return along;
+  if (rise <= 0 && !on_foot) return vec_flatten(v, bump->normal);
+  // A steep slope is a wall to whatever heads into it, so that pressing on it neither climbs nor slows a fall.
   Vec wall = vec_unit(vec_flatten(bump->normal, slide->up));
-  return vec_is_zero(wall) || vec_dot(v, wall) >= 0 ? along : vec_flatten(v, wall);
+  if (vec_dot(v, wall) < 0) v = vec_flatten(v, wall);
+  return vec_dot(v, bump->normal) < 0 ? vec_flatten(v, bump->normal) : v;
 }
 
 // Up, across and down again. It counts only if that ends on ground no higher than a step.

@@ -1,6 +1,8 @@
 // Conservative advancement: step forward by the most that cannot close the gap, and look again.
 #include "sim/sim.h"
 
+#define WHIRL 0.7F // radians
+
 enum { MAX_ADVANCES = 24 };
 
 Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift) {
@@ -40,6 +42,10 @@ Pose path_pose(const Path *path, float time) {
     pose.rotation = rot_of(pose.angle);
   }
   return pose;
+}
+
+bool path_whirls(const Path *path, float time) {
+  return spin_size(path->turn) * time > WHIRL && path->reach > 2 * path->hull->inner;
 }
 
 Convex path_convex(const Heap *heap, const Path *path, float time) {

@@ -154,6 +154,15 @@ play.in_both_units(function(units, new_stage)
         assert.near(9.81 * math.sin(math.rad(60)), (mover.velocity:length() - before) / stage.meter, 0.1)
       end)
 
+      it("slides down a steep slope even while it is steered into it", function()
+        local stage = new_stage()
+        hill(stage, 70)
+        local mover = new_mover(stage, 0.3, 2)
+        steer(stage, mover, 5)
+        stage:run(2.5)
+        assert.near(0.9, stage:y(mover), 0.01)
+      end)
+
       it("keeps its pace and its footing up a hill and down again", function()
         for _, degrees in ipairs { 15, 45 } do
           for _, speed in ipairs { 2, 8 } do
@@ -167,6 +176,39 @@ play.in_both_units(function(units, new_stage)
               steering:remove()
             end
           end
+        end
+      end)
+
+      it("walks over a hill of square and triangular tiles", function()
+        for _, speed in ipairs { 1.5, 9 } do
+          local stage = new_stage()
+          for x = -4, 12 do
+            local low, high = math.min(x, 8 - x, 3), math.min(x + 1, 7 - x, 3)
+            for y = -1, math.max(math.min(low, high), 0) - 1 do
+              stage:static { box = { 1, 1 }, position = { x + 0.5, y + 0.5 } }
+            end
+            if low ~= high and math.min(low, high) >= 0 then
+              stage:static { polygon = { x, low, x + 1, high, low < high and x + 1 or x, math.min(low, high) } }
+            end
+          end
+          local mover = new_mover(stage, -2, 0, { velocity = { speed, 0 } })
+          stage:run(12 / speed, function() assert.is_true(mover.grounded, speed) end)
+          assert.near(10, stage:x(mover), 0.1, speed)
+          assert.near(0.9, stage:y(mover), 0.003, speed)
+        end
+      end)
+
+      it("rests in a valley that is too steep, and under a sloping roof, without jitter", function()
+        for _, chain in ipairs { { -2, 6, 0, -2, 2, 6 }, { -9, 0, 9, 0, -9, 4 } } do
+          local stage = new_stage()
+          stage:static { chain = chain }
+          local mover = new_mover(stage, -0.2, chain[2] == 6 and 3 or 0)
+          steer(stage, mover, 2)
+          stage:run(3)
+          local rest, log = mover.position, play.log(mover)
+          stage:run(1, function() assert.near(0, rest:distance(mover.position) / stage.meter, 0.002, chain[1]) end)
+          assert.same({ {}, false }, { log, mover.crushed })
+          assert.near(0, stage:vy(mover), 0.2, chain[1])
         end
       end)
 
@@ -323,6 +365,51 @@ play.in_both_units(function(units, new_stage)
         assert.near(3, stage:vx(mover), 1e-3)
       end)
 
+      it("rides a platform that is driven round by move_to", function()
+        local stage = new_stage()
+        local lift = stage:body { type = "kinematic", box = { 4, 0.5 }, position = { 0, -0.25 } }
+        local mover = new_mover(stage, 0, 0)
+        local log = play.log(mover)
+        stage:run(0.1)
+        local start = stage.world.time
+        lift:on("step", function()
+          local turn = 4 * (stage.world.time - start)
+          lift:move_to(stage:vec(3 * math.sin(turn), 2.75 - 3 * math.cos(turn)))
+        end)
+        stage:run(3)
+        assert.near(0, (mover.position - lift.position):distance(stage:vec(0, 1.15)) / stage.meter, 0.005)
+        assert.same({ "enter" }, log)
+      end)
+
+      it("is scraped off its platform by a wall, and crushed by it under a ceiling", function()
+        local stage = new_stage()
+        stage:static { box = { 0.1, 3 }, position = { 1.05, 1.6 } }
+        stage:static { box = { 9, 0.1 }, position = { 0, 3.05 } }
+        local lift = stage:body { type = "kinematic", box = { 9, 0.5 }, position = { 0, -0.25 }, velocity = { 2, 0 } }
+        local mover = new_mover(stage, 0, 0)
+        stage:run(1, function() assert.is_false(mover.crushed) end)
+        assert.near(0.7, stage:x(mover), 0.003)
+        lift.velocity = stage:vec(0, 2)
+        stage:run(0.7)
+        assert.is_true(mover.crushed)
+        assert.near(2.1, stage:y(mover), 0.01)
+      end)
+
+      it("rides a raft that slides, and tips a seesaw", function()
+        local stage = new_stage()
+        stage:floor { friction = 0 }
+        local raft = stage:body { box = { 4, 0.5 }, position = { 0, 0.25 }, velocity = { 2, 0 }, mass = 100 }
+        local plank = stage:body { box = { 6, 0.2 }, position = { -20, 0.6 }, mass = 20 }
+        stage.world:joint { type = "hinge", a = plank }
+        local rider, child = new_mover(stage, 0, 0.5, { mass = 70 }), new_mover(stage, -18, 0.7, { mass = 70 })
+        local log = play.log(child)
+        stage:run(3)
+        assert.near(stage:x(raft), stage:x(rider), 0.1)
+        assert.near(-math.asin(0.5 / 3), plank.angle * stage.up, 0.01)
+        assert.equal(plank, child.ground)
+        assert.same({ "enter" }, log)
+      end)
+
       it("rides a turning platform upright", function()
         local stage = new_stage()
         local plank = stage:body { type = "kinematic", box = { 10, 0.5 }, position = { 0, -0.25 } }
@@ -392,6 +479,21 @@ play.in_both_units(function(units, new_stage)
           assert.near(case[3] and 6 or 0.2, stage:x(mover), case[3] and 0.5 or 0.03, label)
           assert.near(stage:x(mover) + 1.05, stage:x(crate), 0.04, label)
           assert.same({ "enter" }, log, label)
+        end
+      end)
+
+      it("pushes a row of crates at its own pace, with gravity or without", function()
+        for _, gravity in ipairs { -9.81, 0 } do
+          local stage, last = new_stage { gravity = { 0, gravity } }, nil
+          stage:floor()
+          for x = 1, 3 do
+            last = stage:body { box = { 1, 1.8 }, position = { x, 0.9 }, mass = 10, drag = 3, upright = true }
+          end
+          local mover = new_mover(stage, 0, 0, { mass = 70 })
+          steer(stage, mover, 2)
+          stage:run(3)
+          assert.is_true(stage:x(mover) > 5, stage:x(mover))
+          assert.near(stage:x(mover) + 2.8, stage:x(last), 0.05)
         end
       end)
 
@@ -518,6 +620,41 @@ play.in_both_units(function(units, new_stage)
         mover.velocity = stage:vec(-1, 3)
         stage:run(0.1)
         assert.same({ { "enter", "exit" }, { "enter", "exit" } }, { floor, wall })
+      end)
+
+      it("senses with a child part, which nothing stops", function()
+        local stage = new_stage()
+        stage:floor()
+        stage:static { box = { 1, 4 }, position = { 3, 2 }, layer = "wall" }
+        local mover = new_mover(stage, 0, 0, { velocity = { 3, 0 } })
+        local log = play.log(mover:add(stage:spec { circle = 1.5, sensor = true }), "wall")
+        stage:run(2)
+        assert.near(2.2, stage:x(mover), 0.003)
+        assert.same({ "enter" }, log)
+      end)
+
+      it("is not grounded once it is moved or put in the air, or is no longer a mover", function()
+        for i, change in ipairs {
+          function(mover, stage) mover:move(stage:vec(0, 0.3)) end,
+          function(mover, stage) mover.position = stage:vec(0, 9) end,
+          function(mover, stage)
+            mover.type = "dynamic"
+            mover.position = stage:vec(0, 9)
+            mover.type = "mover"
+          end,
+        } do
+          local stage = new_stage()
+          stage:floor()
+          local mover = new_mover(stage, 0, 0)
+          stage:run(0.1)
+          mover:move(stage:vec(1, 0))
+          assert.is_true(mover.grounded, i)
+          change(mover, stage)
+          assert.is_false(mover.grounded, i)
+          local height = stage:y(mover)
+          stage:run(1 / 60)
+          assert.near(height, stage:y(mover), 0.002, i)
+        end
       end)
 
       it("goes through what presolve skips", function()

@@ -105,6 +105,38 @@ play.in_both_units(function(units, new_stage)
         end
       end)
 
+      it("brake and roll things as a single floor does, with no impact", function()
+        for _, slider in ipairs(SLIDERS) do
+          local function distance(build_floor)
+            local stage = new_stage()
+            build_floor(stage, 40, 0, { friction = 0.1 })
+            local body = stage:body(slider[2], { position = { 0, 0.4 }, velocity = { 12, 0 } })
+            local impacts = play.log(body, nil, { "impact" })
+            stage:run(2)
+            assert.same({}, impacts, slider[1])
+            return stage:x(body)
+          end
+          local expected = distance(function(stage, _, _, fields) stage:floor(fields) end)
+          assert.near(expected, distance(build), 0.1, slider[1])
+        end
+      end)
+
+      it("hold a heap of random bodies, which comes to rest", function()
+        local stage, heap = new_stage(), {}
+        build(stage, 6, 0, {})
+        for _, x in ipairs { -1.5, 4.5 } do stage:static { box = { 1, 40 }, position = { x, 20 } } end
+        for i = 0, 29 do
+          heap[#heap + 1] = stage:body(play.random_shape(0.4, 1),
+            { position = { i % 3 * 1.5, 1 + i // 3 * 1.5 }, angle = i, rolling = 0.1 })
+        end
+        stage:run(6)
+        for i, body in ipairs(heap) do
+          local low, high = body:bounds()
+          assert.is_true(math.min(low.y * stage.up, high.y * stage.up) / stage.meter > -0.02, i)
+          assert.near(0, body.velocity:length() / stage.meter, 0.2, i)
+        end
+      end)
+
       it("do not catch a box that has sunk in under a load", function()
         local stage = new_stage()
         build(stage, 12, 0, SMOOTH)
@@ -161,6 +193,32 @@ play.in_both_units(function(units, new_stage)
         end
         local expected = height(function(stage) stage:floor() end)
         for _, surface in ipairs(SURFACES) do assert.near(expected, height(surface[2]), 0.02, surface[1]) end
+      end
+    end)
+
+    it("catch nothing far from the origin, between the parts of one body, or at sizes that round badly", function()
+      for _, start in ipairs { 0, 700, -5000 } do
+        for _, slider in ipairs(SLIDERS) do
+          local stage, tiles = new_stage(), {}
+          for i = -15, 150 do tiles[#tiles + 1] = { box = { 0.1, 0.3 }, position = { start + 0.1 * i, start / 7 } } end
+          stage:static(SMOOTH, { parts = tiles })
+          local body = stage:body(slider[2], SMOOTH, { position = { start, start / 7 + 0.55 }, velocity = { 6, 0 } })
+          stage:run(2)
+          assert.near(6, stage:vx(body), 0.03, slider[1] .. " at " .. start)
+        end
+      end
+    end)
+
+    it("bear what rests on a peak or in a valley of a chain", function()
+      for _, rise in ipairs { -1, -0.2, -0.004, 0.004, 0.2, 1 } do
+        for _, slider in ipairs { SLIDERS[1], SLIDERS[3], SLIDERS[4], { "a peg", { capsule = { 0.4, 0.8 } } } } do
+          local stage = new_stage()
+          stage:static { chain = { -2, rise, 0, 0, 2, rise } }
+          local body = stage:body(slider[2], { position = { 0, 1.5 }, upright = true })
+          stage:run(1.5)
+          assert.is_true(stage:y(body) > 0.39, slider[1] .. " on " .. rise)
+          assert.near(0, stage:vy(body), 0.02, slider[1] .. " on " .. rise)
+        end
       end
     end)
 

@@ -84,6 +84,22 @@ play.in_both_units(function(units, new_stage)
     end)
   end
 
+  describe("a concave body " .. units, function()
+    it("keeps the bullets that rattle inside it", function()
+      for seed = 1, TRIALS // 3 do
+        math.randomseed(seed)
+        local stage = new_stage(SPACE)
+        local flask = stage:body { mass = 1000, angular_velocity = 1, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,
+          -0.01, 5, -0.01, 5.1, -5.1, 5.1, -5.1, -5.1, 5.1, -5.1, 5.1, 5.1, 0.01, 5.1 } }
+        local shot = throw(stage, { bullet = true, mass = 0.01 })
+        stage:run(0.5, function()
+          local x, y = stage:read(flask:to_local(shot.world_center))
+          assert.is_true(math.max(math.abs(x), math.abs(y)) < 5.1, "seed " .. seed)
+        end)
+      end
+    end)
+  end)
+
   describe("a bullet " .. units, function()
     it("hits a thin moving body and shares its momentum", function()
       for _, kind in ipairs { "dynamic", "kinematic", "mover" } do
@@ -158,6 +174,28 @@ play.in_both_units(function(units, new_stage)
         stage:run(0.2)
         assert.same({ "enter", "exit" }, before, trial)
         assert.same({}, behind, trial)
+      end
+    end)
+
+    it("is stopped by a thin kinematic wall, or carried ahead of one", function()
+      for _, speeds in ipairs { { 500, 0 }, { 500, -20 }, { 0, -500 } } do
+        local stage = new_stage(SPACE)
+        local wall = stage:body { type = "kinematic", box = { 0.05, 6 }, position = { 5, 0 },
+          velocity = { speeds[2], 0 } }
+        local ball = stage:body { circle = 0.05, velocity = { speeds[1], 0 } }
+        stage:run(0.2, function() assert.is_true(ball.x < wall.x, speeds[2]) end)
+      end
+    end)
+
+    it("that spins hits a post with its tip", function()
+      for _, spin in ipairs { 20, 60, 150 } do
+        local stage = new_stage(SPACE)
+        stage:static { circle = 0.05, position = { 0, 1.5 } }
+        local blade = stage:body { box = { 4, 0.05 }, angular_velocity = spin }
+        local log = play.log(blade, nil, { "enter" })
+        stage:run(math.pi / 2 / spin + 0.05)
+        assert.equal("enter", log[1], spin)
+        assert.is_true(stage:vx(blade) > spin / 10, spin)
       end
     end)
 
