@@ -36,7 +36,14 @@ typedef struct {
 
 enum { FIRST_SLOT = WIDEST, SINK_SPACING = 8 };
 
+// Records of the region that this worker will solve next. The passes, which wait on no memory of
+// their own, ask for a few with each row.
 typedef struct {
+  const Id *next, *end;
+} Upcoming;
+
+typedef struct {
+  Upcoming *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
   BodyState *states;
   Slots slots;
   // The same arrays by slot. Slot 0 is at rest, for every body that is not solved. Past the last slot

@@ -249,9 +249,21 @@ typedef struct {
 static void solve_small_regions(void *context, int32_t begin, int32_t end, int worker) {
   const SmallRegions *job = context;
   World *world = job->solver.context;
+  const Scratch *scratch = &world->scratch;
   for (int32_t i = begin; i < end; i++) {
-    solve_region(world, &job->solver, world->scratch.small_regions.at[i],
-                 world->scratch.bench.at + (size_t)worker * job->lines_each, worker);
+    Solver solver = job->solver;
+    Upcoming bodies, contacts;
+    if (i + 1 < scratch->small_regions.count) {
+      const Span *spans = spans_of(world, scratch->small_regions.at[i + 1]), *last = spans + scratch->kind_count - 1;
+      int first = scratch->kind_count;
+      while (scratch->kinds[first - 1].family == LIST_OF_CONTACTS) first--;
+      bodies = (Upcoming){spans->ids, spans->ids + spans->count};
+      contacts = (Upcoming){spans[min_int(first, scratch->kind_count - 1)].ids, last->ids + last->count};
+      solver.upcoming_bodies = &bodies;
+      solver.upcoming_contacts = &contacts;
+    }
+    solve_region(world, &solver, scratch->small_regions.at[i], scratch->bench.at + (size_t)worker * job->lines_each,
+                 worker);
   }
 }
 

@@ -236,6 +236,7 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
   ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
   for (int32_t i = begin; i < end; i += LANES, row++) {
     Duel duel = begin_duel(&solver, row);
+    prefetch_upcoming(solver.upcoming_contacts, solver.contacts, solver.contact_size);
     Mask both_move = positive(lanes_min(row->a.mass, row->b.mass));
     Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share),
                               splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
@@ -310,6 +311,7 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
   ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
   for (int32_t i = begin; i < end; i += LANES, row++) {
     Quads move_a = gather(solver.moves, &row->a.slots), move_b = gather(solver.moves, &row->b.slots);
+    prefetch_upcoming(solver.upcoming_bodies, solver.states, sizeof(BodyState));
     Lanes moved = along_normal(row, move_a, move_b);
     Duel duel = begin_duel(&solver, row);
     PointRow *p = &row->points[0], *q = &row->points[1];

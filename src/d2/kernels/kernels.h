@@ -8,6 +8,8 @@ INTERNAL BatchKernel contacts_prepare, contacts_push, contacts_relax;
 INTERNAL BatchKernel pins_prepare, pins_push, pins_tighten, pins_relax, lines_prepare, lines_push, lines_tighten,
     lines_relax;
 
+enum { QUARTER_ROW = (LANES + 3) / 4 };
+
 #define AT(base, offset) ((char *)(base) + (offset))
 
 LANES_INLINE Places list_places(const Id *ids, size_t record_size) {
@@ -52,6 +54,14 @@ LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Quads *a, Qua
 }
 
 LANES_INLINE void tell(uint8_t *news, uint32_t lanes, uint8_t what) { FOR_EACH_BIT(lane, lanes) news[lane] |= what; }
+
+LANES_INLINE void prefetch_upcoming(Upcoming *upcoming, const void *base, size_t record_size) {
+  if (!upcoming || upcoming->next >= upcoming->end) return;
+  for (int i = 0; i < QUARTER_ROW; i++) {
+    const char *record = (const char *)base + (size_t)*upcoming->next++ * record_size;
+    for (size_t offset = 0; offset < record_size; offset += 64) __builtin_prefetch(record + offset, 0, 2);
+  }
+}
 
 // Asks for a record before it is gathered.
 LANES_INLINE void prefetch_records(const void *base, const Id *ids, size_t record_size, size_t lines) {
