@@ -102,9 +102,14 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   memset(slots->moves + slot, 0, LANES * sizeof(Motion));
 }
 
+static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
+  if (slot + 2 * WIDEST < end)
+    prefetch_records(solver->states, solver->slots.bodies + slot + 2 * WIDEST, sizeof(BodyState), 3);
+}
+
 void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
-    if (slot + LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + LANES, sizeof(BodyState), 3);
+    prefetch_bodies(solver, slot, end);
     begin_lanes(solver, slot);
   }
 }
@@ -205,7 +210,10 @@ static void end_lanes(const Solver *solver, int32_t slot) {
 
 void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
-    if (slot + LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + LANES, sizeof(BodyState), 3);
+    prefetch_bodies(solver, slot, end);
+    // Bodies with no contacts had no passes to ask for the next region in.
+    for (int quarter = 0; quarter < 4; quarter++)
+      prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
     end_lanes(solver, slot);
   }
 }
