@@ -226,8 +226,9 @@ describe("a limit", function()
 end)
 
 describe("running out of memory", function()
-  -- A sanitizer cannot start within so small an address space.
-  local test = (os.getenv "LD_PRELOAD" or ""):find "san%.so" and pending or it
+  -- The limit on address space needs Linux, and a sanitizer cannot start within it.
+  local maps <close> = io.open "/proc/self/maps"
+  local test = maps and not maps:read("a"):find "lib[at]san%.so" and it or pending
   test("is an error, after which a world is whole or closed", function()
     local script = [[
       local world = require("topple").world { threads = 1 }
