@@ -4,7 +4,7 @@
 #define LANDS_FROM 0.65F  // the cosine of the steepest landing on a one-way part
 #define STAYS_UNTIL 0.1F  // and of the steepest that it goes on holding
 
-enum { MAX_NEIGHBOURS = 64 };
+enum { MAX_NEIGHBOURS = 64, TRAVELS = SHAPE_DYNAMIC | SHAPE_MOVER };
 
 // The shapes that continue the surface of `piece`, as far as `other` can tell.
 typedef struct {
@@ -82,16 +82,22 @@ static Party party_of(const World *world, const Shape *shape, const Pose *pose) 
   return party;
 }
 
+// A mover keeps clear of the scenery, so nothing there can reach its own joins.
+static bool needs_neighbours(const World *world, const Shape *shape, const Shape *other) {
+  if (shape->flags & SHAPE_MOVER) return shape->flags & SHAPE_SEAMS && other->flags & SHAPE_DYNAMIC;
+  const List *shapes = &body_at(world, shape->body)->shapes;
+  return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || shapes->first != shapes->last);
+}
+
 // `starts` are the frames of the two shapes before any sweep.
 static void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], Party parties[2],
                             Surface surfaces[2]) {
   for (int side = 0; side < 2; side++) {
-    if (!(shapes[side]->flags & SHAPE_SEAMS)) continue;
+    if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
-    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center),
-                                shapes[!side]->flags & (SHAPE_DYNAMIC | SHAPE_MOVER) ||
-                                    !(shapes[side]->flags & (SHAPE_DYNAMIC | SHAPE_MOVER))},
+    bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
+    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed},
                                world,
                                shapes[side],
                                shapes[!side],

@@ -203,14 +203,14 @@ static void test_path(const Slide *slide, Id id, Id other_id, const Path paths[2
   Gap gap = sweep.gap;
   if (!is_solid_there(slide, shape_at(world, id), shape_at(world, other_id), paths, sweep.time, &gap)) return;
   float closing = vec_dot(paths[0].shift, gap.normal);
-  if (closing <= 1e-4F * vec_length(paths[0].shift)) return;
+  if (closing <= 1e-4F * vec_length(paths[0].shift) || gap.distance > metres(world, SLOP)) return;
   if (first->other && sweep.time >= first->depth) return;
   // Until the bump is noted, its depth holds when the shapes truly meet, and its time when to stop.
   *first = (Bump){id,
                   other_id,
                   vec_sub(vec_all(0), gap.normal),
                   gap.point,
-                  max_of(sweep.time - (metres(world, SKIN) - gap.distance) / closing, 0),
+                  clamp_to(sweep.time - (metres(world, SKIN) - gap.distance) / closing, 0, sweep.time),
                   sweep.time};
 }
 

@@ -78,6 +78,25 @@ play.in_both_units(function(units, new_stage)
       assert.near(9, stage:x(ball), 1e-5)
     end)
 
+    it("and steps give the same bits again after a restore, in the middle of a push", function()
+      local stage = new_stage()
+      stage:floor()
+      stage:body { box = { 1, 1 }, position = { 1, 0.5 } }
+      local mover = stage:body { type = "mover", capsule = { 0.6, 1.8 }, position = { 0, 0.9 } }
+      steer(stage, mover, 2)
+      stage:run(0.5)
+      local snapshot = stage.world:snapshot()
+      local function future()
+        stage:run(0.5)
+        mover:move(stage:vec(0.1, 0.5))
+        stage:run(0.5)
+        return stage.world:hash()
+      end
+      local hash = future()
+      stage.world:restore(snapshot)
+      assert.equal(hash, future())
+    end)
+
     it("never ends inside anything, among random obstacles", function()
       for seed = 1, 12 do
         math.randomseed(seed)
