@@ -52,15 +52,14 @@ static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id 
   if (time == 1 || !one_way_allows(world, shape, other, met.normal)) return;
   Id contact = contact_between(world, shape_id, wall_id);
   if (contact && contact_is(contact_at(world, contact), MANIFOLD_PASSING | MANIFOLD_SKIPPED)) return;
-  if (is_squeezed && other->flags & SHAPE_STATIC) calm(state_at(world, shape->body), met.normal);
 
   sweep = sweep_for_overlap(world, &traveller->whole, &wall);
   if (sweep.gap.distance > 0 && sweep_paths(heap, &traveller->whole, &wall, &sweep)) time = min_of(sweep.time, time);
   Vec onward = motion_at(&state_at(world, other->body)->move, vec_sub(met.point, path_pose(&wall, time).center));
   Vec carry = vec_scale(onward, vec_dot(onward, met.normal) < 0 ? 1 - time : 0);
-  // A tie is settled by the carry, since walls come in the order of a tree.
-  if (time < first->time || (time == first->time && vec_length(carry) > vec_length(first->carry)))
-    *first = (Stop){time, carry};
+  // Walls come in the order of a tree, which must not decide a tie.
+  if (time < first->time || (time == first->time && wall_id < first->wall))
+    *first = (Stop){time, wall_id, carry, is_squeezed && other->flags & SHAPE_STATIC ? met.normal : vec_all(0)};
 }
 
 static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_only, Stop *first) {
@@ -138,6 +137,7 @@ static void stop_safely(World *world, Id body, Stop stop) {
   const List *shapes = &body_at(world, body)->shapes;
   const BodyState *state = state_at(world, body);
   stop_short(world, body, stop);
+  if (!vec_is_zero(stop.squeeze)) calm(state_at(world, body), stop.squeeze);
   bool is_centred = shapes->first == shapes->last &&
                     vec_is_zero(vec_sub(shape_at(world, shapes->first)->hull.center, state->local_center));
   if (vec_is_zero(stop.carry) && (is_centred || spin_size(state->move.angular) == 0)) return;

@@ -26,11 +26,19 @@ static Path path_of_obstacle(const World *world, const Shape *shape) {
   return path_straight(&shape->hull, body_pose_at(state, 1), state->local_center, vec_all(0));
 }
 
+// Static bodies never meet in a step, but one that is moved by hand stops at another.
+static bool may_meet(const World *world, const Shape *shape, const Shape *other) {
+  if (!(shape->flags & SHAPE_STATIC)) return shapes_may_meet(world, shape, other);
+  Shape moving = *shape;
+  moving.flags &= ~(uint32_t)SHAPE_STATIC;
+  return shapes_may_meet(world, &moving, other);
+}
+
 static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   const World *world = slide->world;
   const Shape *other = shape_at(world, other_id);
   if (other->body == slide->unseen || other->flags & SHAPE_SENSOR ||
-      (slide->statics_only && !(other->flags & SHAPE_STATIC)) || !shapes_may_meet(world, shape_at(world, id), other))
+      (slide->statics_only && !(other->flags & SHAPE_STATIC)) || !may_meet(world, shape_at(world, id), other))
     return false;
   Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
@@ -42,7 +50,7 @@ static bool is_solid_there(const Slide *slide, const Shape *shape, const Shape *
   World *world = slide->world;
   Manifold manifold = {0};
   Gap mended = *gap;
-  if ((shape->flags | other->flags) & SHAPE_SEAMS) {
+  if ((shape->flags | other->flags) & SHAPE_SEAMS && !(shape->flags & SHAPE_STATIC)) {
     if (!collide_paths(world, shape, other, paths, time, &manifold, &mended)) return false;
     *gap = mended;
   }

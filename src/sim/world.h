@@ -134,7 +134,8 @@ typedef struct {
 // Where a fast body is put back to: a fraction of its move, and how far what it hit then carried it.
 typedef struct {
   float time;
-  Vec carry;
+  Id wall;
+  Vec carry, squeeze; // the second is a unit vector into a wall that its core is in already, or zero
 } Stop;
 
 typedef struct {

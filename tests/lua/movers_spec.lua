@@ -32,6 +32,17 @@ play.in_both_units(function(units, new_stage)
       end
     end)
 
+    it("stops a static body too", function()
+      for _, kind in ipairs { "static", "dynamic" } do
+        local stage = new_stage(SPACE)
+        stage:body { type = kind, box = { 1, 100 }, position = { 5.5, 0 } }
+        local box = stage:static { box = { 2, 2 } }
+        assert.equal(1, #box:move(stage:vec(8, 2)))
+        assert.near(0, box.position:distance(stage:vec(4, 2)) / stage.meter, 0.002)
+        stage:run(0.1)
+      end
+    end)
+
     it("leaves an overlap by normal times depth", function()
       local stage = new_stage(SPACE)
       stage:static { box = { 1, 100 }, position = { 5.5, 0 } }
