@@ -27,6 +27,7 @@ sim_sources = [
   'sim/meeting.c',
   'sim/mover.c',
   'sim/narrow.c',
+  'sim/news.c',
   'sim/order.c',
   'sim/part.c',
   'sim/query.c',

@@ -126,12 +126,6 @@ void part_attach(World *world, Id host, Id guest) {
                                       : inertia_apply(state->inverse_inertia, state->rotation, angular));
 }
 
-// A union-find forest over part ids. 0 is a part that is in no cluster yet.
-static Id cluster_of(Id *clusters, Id part) {
-  while (clusters[part] != part) part = clusters[part] = clusters[clusters[part]];
-  return part;
-}
-
 // For two shapes of one body.
 static bool are_within(const World *world, const Shape *a, const Shape *b, float margin) {
   float reach = a->hull.outer + a->hull.radius + b->hull.outer + b->hull.radius + margin;
@@ -146,6 +140,7 @@ static int longest_axis(const World *world, Id body) {
   return axis;
 }
 
+// `clusters` is a union-find forest over part ids, with 0 for a part that is in none yet.
 // Sorted along one axis, a shape need only be tried against the next few.
 static void join_touching(World *world, Id body, Id *clusters) {
   Ranking *order = &world->scratch.ranking;
@@ -166,7 +161,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
     uint32_t end = float_rank(convex_bounds(&convex).max.raw[axis] + margin);
     for (int32_t j = i + 1; j < order->count && order->at[j].key <= end; j++) {
       const Shape *b = shape_at(world, order->at[j].id);
-      Id first = cluster_of(clusters, a->part), second = cluster_of(clusters, b->part);
+      Id first = ids_find_leader(clusters, a->part), second = ids_find_leader(clusters, b->part);
       if (first != second && are_within(world, a, b, margin)) clusters[second] = first;
     }
   }
@@ -176,7 +171,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
 static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
   for (int32_t i = 0; i < parts->count; i++) {
     Id part = parts->at[i];
-    if (clusters[part]) clusters[part] = cluster_of(clusters, part);
+    if (clusters[part]) clusters[part] = ids_find_leader(clusters, part);
   }
   for (int32_t i = 0; i < parts->count; i++) {
     Id cluster = clusters[parts->at[i]];

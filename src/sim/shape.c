@@ -19,8 +19,7 @@ void shapes_refresh(World *world, Id part_id) {
   uint32_t flags = shape_flags(part, &body_at(world, part->body)->def);
   uint64_t group = 0;
   if (traits->group.size)
-    group =
-        hash_bytes(HASH_SEED, blob_data(&world->state.heap, traits->group), (size_t)traits->group.size) | 1;
+    group = hash_bytes(HASH_SEED, blob_data(&world->state.heap, traits->group), (size_t)traits->group.size) | 1;
   FOR_SHAPES_OF_PART(id, world, part_id) {
     Shape *shape = shape_at(world, id);
     if ((shape->flags ^ flags) & (SHAPE_STATIC | SHAPE_ENABLED)) broad_remove_shape(world, id);

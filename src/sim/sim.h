@@ -242,9 +242,26 @@ INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
 INTERNAL void watches_update(World *world);
 
-// solve.c, bounce.c and order.c
+// solve.c, news.c, bounce.c and order.c
 
 INTERNAL void solve_step(World *world);
+INTERNAL void news_act(World *world);
+
+// The index of the next byte with news, or `count`. The bytes are padded to a multiple of eight.
+static inline int32_t next_news(const uint8_t *news, int32_t index, int32_t count) {
+  for (; index < count; index = (index | 7) + 1) {
+    uint64_t eight;
+    memcpy(&eight, news + (index & ~7), sizeof eight);
+    for (int32_t i = index; eight && i <= (index | 7); i++) {
+      if (news[i]) return i;
+    }
+  }
+  return count;
+}
+
+#define FOR_NEWS(i, news, count)                                                                                       \
+  for (int32_t i = next_news(news, 0, count); (i) < (count); (i) = next_news(news, (i) + 1, count))
+
 // For the contacts in scratch.struck.
 INTERNAL void bounce_struck(World *world);
 // Sorts the solver's lists by place, and deals the islands into regions, once enough has changed.

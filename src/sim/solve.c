@@ -1,4 +1,4 @@
-// Runs the kernels in order, colour by colour, and acts on what they report.
+// Runs the kernels in order, region by region and colour by colour.
 #include "sim/sim.h"
 
 // Stiffness is as high as the substep can bear: these are cycles for each substep.
@@ -182,21 +182,6 @@ static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *jo
 
 static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
 
-// The index of the next byte with news, or `count`. The bytes are padded to a multiple of eight.
-static int32_t next_news(const uint8_t *news, int32_t index, int32_t count) {
-  for (; index < count; index = (index | 7) + 1) {
-    uint64_t eight;
-    memcpy(&eight, news + (index & ~7), sizeof eight);
-    for (int32_t i = index; eight && i <= (index | 7); i++) {
-      if (news[i]) return i;
-    }
-  }
-  return count;
-}
-
-#define FOR_NEWS(i, news, count)                                                                                       \
-  for (int32_t i = next_news(news, 0, count); (i) < (count); (i) = next_news(news, (i) + 1, count))
-
 // Returns the most rounds of tightening that any joint wants.
 static int count_strained(Layer *first, const Layer *end) {
   int rounds = 0;
@@ -267,8 +252,11 @@ static void solve_small_regions(void *context, int32_t begin, int32_t end, int w
   }
 }
 
-static void solve_regions(World *world) {
+void solve_step(World *world) {
   Scratch *scratch = &world->scratch;
+  regions_arrange(world);
+  array_resize(&world->memory, scratch->news, scratch->news_count);
+  memset(scratch->news.at, 0, (size_t)scratch->news_count);
   SmallRegions job = {make_solver(world), 0};
   int32_t regions = scratch->spans.count / scratch->kind_count;
   scratch->small_regions.count = 0;
@@ -286,62 +274,4 @@ static void solve_regions(World *world) {
   }
   array_reserve(&world->memory, scratch->bench, (int64_t)job.lines_each * world->workers);
   world_share(world, solve_small_regions, &job, scratch->small_regions.count, 1);
-}
-
-static void read_body_news(World *world, Id body, uint8_t news) {
-  Scratch *scratch = &world->scratch;
-  if (news & NEWS_OFF_LEASH) broad_unplace_body(world, body);
-  if (news & NEWS_FAST && world->state.settings.continuous) array_push(&world->memory, scratch->batch, body);
-  if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
-}
-
-static void read_news(World *world) {
-  Scratch *scratch = &world->scratch;
-  scratch->batch.count = scratch->reports.count = scratch->struck.count = 0;
-  for (int32_t index = 0; index < scratch->spans.count; index++) {
-    const Span *span = &scratch->spans.at[index];
-    const uint8_t *news = scratch->news.at + span->first_news;
-    int family = scratch->kinds[index % scratch->kind_count].family;
-    FOR_NEWS(i, news, span->count) {
-      if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
-      if (family != LIST_OF_CONTACTS) continue;
-      array_push(&world->memory, scratch->reports, (Ranked){news[i], span->ids[i]});
-      if (news[i] & NEWS_STRUCK) array_push(&world->memory, scratch->struck, span->ids[i]);
-    }
-  }
-}
-
-static bool has_parted(World *world, const Contact *contact) {
-  if (!contact_is(contact, MANIFOLD_INERT)) return true;
-  return shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance >
-         metres(world, 1.5F * NEAR);
-}
-
-static void act_on_contact(World *world, Id id, uint64_t news) {
-  Contact *contact = contact_at(world, id);
-  if (news & NEWS_TOUCH) {
-    if (contact_is(contact, MANIFOLD_TOUCHING)) {
-      touch_end(world, id);
-    } else {
-      touch_begin(world, id, NULL);
-    }
-  }
-  if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
-  if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
-  if (news & NEWS_APART && has_parted(world, contact)) contact_demote(world, id);
-}
-
-void solve_step(World *world) {
-  regions_arrange(world);
-  array_resize(&world->memory, world->scratch.news, world->scratch.news_count);
-  memset(world->scratch.news.at, 0, (size_t)world->scratch.news_count);
-  solve_regions(world);
-  stage_end(world, STAGE_SOLVE);
-
-  read_news(world);
-  if (world->scratch.batch.count) guard_fast_bodies(world);
-  stage_end(world, STAGE_SWEEP);
-  bounce_struck(world);
-  for (int32_t i = 0; i < world->scratch.reports.count; i++)
-    act_on_contact(world, world->scratch.reports.at[i].id, world->scratch.reports.at[i].key);
 }

@@ -68,7 +68,11 @@ void step_solve(World *world) {
   world_begin_shift(world, work_ahead(world));
   movers_begin(world);
   solver_sort(world);
-  if (state->awake.count > 1) solve_step(world);
+  if (state->awake.count > 1) {
+    solve_step(world);
+    stage_end(world, STAGE_SOLVE);
+    news_act(world);
+  }
   movers_step(world);
   watches_update(world);
   world_end_shift(world);

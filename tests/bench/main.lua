@@ -14,7 +14,9 @@ for _, word in ipairs(arg) do
 end
 local runs, threads = tonumber(options.runs), tonumber(options.threads)
 
-local function is_chosen(name) return options.only == "" or ("," .. options.only .. ","):find("," .. name .. ",", 1, true) end
+local function is_chosen(name)
+  return options.only == "" or ("," .. options.only .. ","):find("," .. name .. ",", 1, true)
+end
 
 local function run_scene(scene)
   local world <close> = topple.world { gravity = scene.gravity, sleep = scene.sleep or false, threads = threads }

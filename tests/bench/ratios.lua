@@ -19,8 +19,10 @@ local function gas(world, count)
   local far = 1.5 * side
   world:body { type = "static", chain = { -1, -1, far, -1, far, far, -1, far }, loop = true, friction = 0 }
   for i = 0, count - 1 do
-    local position, velocity = { 1.5 * (i % side), 1.5 * (i // side) }, { 8 * math.random() - 4, 8 * math.random() - 4 }
-    world:body { circle = 0.25, position = position, velocity = velocity, restitution = 1, friction = 0, gravity_scale = 0 }
+    world:body {
+      circle = 0.25, restitution = 1, friction = 0, gravity_scale = 0,
+      position = { 1.5 * (i % side), 1.5 * (i // side) }, velocity = { 8 * math.random() - 4, 8 * math.random() - 4 },
+    }
   end
 end
 
@@ -88,8 +90,14 @@ local function snapshots(runs, _, report)
   end
   local function step() world:step() end
   local function round_trip() world:restore(world:snapshot()) end
+  local kept = {}
+  local function hoard()
+    kept[#kept + 1] = world:snapshot()
+    world:restore(kept[#kept])
+  end
   local stepped, copied = timing.best(runs, timed(step), timed(round_trip))
   report("a pile of 1,000 boxes", copied / stepped)
+  report("the same, keeping every snapshot", timed(hoard)() / stepped)
 end
 
 return {

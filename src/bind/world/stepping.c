@@ -174,7 +174,7 @@ static void call_field(lua_State *lua, Progress *progress, Ref hook) {
   if (lua_isnil(lua, function + 1)) return;
 
   const Where *where = WHERE_AT(NULL, "field");
-  double constant[FORCE_SIZE];
+  double constant[FORCE_SIZE] = {0};
   bool is_vector = lua_istable(lua, function + 1) || as_kind(lua, function + 1, &VEC_KIND);
   if (is_vector) read_force(lua, function + 1, constant);
   int32_t outputs[FORCE_SIZE];
@@ -314,9 +314,11 @@ int world_advance(lua_State *lua) {
   double elapsed = read_number_in(lua, 2, WHERE_AT(self.where, "elapsed"), 0, FLT_MAX), dt = state->settings.dt;
   if (dt > 0) state->unspent_time += fmin(elapsed, MAX_CATCH_UP);
   // The leeway keeps rounding from putting off a step that is exactly due.
-  for (bool is_open = true; is_open && dt > 0 && state->unspent_time >= dt * (1 - 1e-6); dt = state->settings.dt) {
+  bool is_open = true;
+  while (is_open && dt > 0 && state->unspent_time >= dt * (1 - 1e-6)) {
     state->unspent_time = fmax(state->unspent_time - dt, 0);
     is_open = take_step(&self, dt);
+    dt = state->settings.dt;
   }
   lua_pushnumber(lua, dt > 0 ? fmin(state->unspent_time / dt, 1) : 1);
   return 1;

@@ -140,8 +140,8 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   row->skipped = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SKIPPED));
   row->swept = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SWEPT));
   row->was_touching = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_TOUCHING));
-  found.velocity_a = gather(AT(solver->states, BODY_VELOCITY), &found.bodies_a);
-  found.velocity_b = gather(AT(solver->states, BODY_VELOCITY), &found.bodies_b);
+  found.velocity_a = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_a);
+  found.velocity_b = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_b);
   shape_row(solver, row, &found, live, second);
   row->struck =
       solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;

@@ -10,8 +10,6 @@ INTERNAL BatchKernel pins_prepare, pins_push, pins_tighten, pins_relax, lines_pr
 
 enum { QUARTER_ROW = (LANES + 3) / 4 };
 
-#define AT(base, offset) ((char *)(base) + (offset))
-
 LANES_INLINE Places list_places(const Id *ids, size_t record_size) {
   Places places = places_of(as_ints(load_lanes(ids)), record_size);
   spill(&places);

@@ -1,0 +1,54 @@
+// Acts on what the kernels reported: leashes slipped, fast bodies, impacts, touches begun and ended.
+#include "sim/sim.h"
+
+static void read_body_news(World *world, Id body, uint8_t news) {
+  Scratch *scratch = &world->scratch;
+  if (news & NEWS_OFF_LEASH) broad_unplace_body(world, body);
+  if (news & NEWS_FAST && world->state.settings.continuous) array_push(&world->memory, scratch->batch, body);
+  if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
+}
+
+static void read_news(World *world) {
+  Scratch *scratch = &world->scratch;
+  scratch->batch.count = scratch->reports.count = scratch->struck.count = 0;
+  for (int32_t index = 0; index < scratch->spans.count; index++) {
+    const Span *span = &scratch->spans.at[index];
+    const uint8_t *news = scratch->news.at + span->first_news;
+    int family = scratch->kinds[index % scratch->kind_count].family;
+    FOR_NEWS(i, news, span->count) {
+      if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
+      if (family != LIST_OF_CONTACTS) continue;
+      array_push(&world->memory, scratch->reports, (Ranked){news[i], span->ids[i]});
+      if (news[i] & NEWS_STRUCK) array_push(&world->memory, scratch->struck, span->ids[i]);
+    }
+  }
+}
+
+static bool has_parted(World *world, const Contact *contact) {
+  if (!contact_is(contact, MANIFOLD_INERT)) return true;
+  return shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance >
+         metres(world, 1.5F * NEAR);
+}
+
+static void act_on_contact(World *world, Id id, uint64_t news) {
+  Contact *contact = contact_at(world, id);
+  if (news & NEWS_TOUCH) {
+    if (contact_is(contact, MANIFOLD_TOUCHING)) {
+      touch_end(world, id);
+    } else {
+      touch_begin(world, id, NULL);
+    }
+  }
+  if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
+  if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
+  if (news & NEWS_APART && has_parted(world, contact)) contact_demote(world, id);
+}
+
+void news_act(World *world) {
+  read_news(world);
+  if (world->scratch.batch.count) guard_fast_bodies(world);
+  stage_end(world, STAGE_SWEEP);
+  bounce_struck(world);
+  for (int32_t i = 0; i < world->scratch.reports.count; i++)
+    act_on_contact(world, world->scratch.reports.at[i].id, world->scratch.reports.at[i].key);
+}
