@@ -60,9 +60,6 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
 
 #define array_reserve(memory, array, n) memory_reserve(memory, &(array).raw, sizeof *(array).at, n)
 #define array_resize(memory, array, n) memory_resize(memory, &(array).raw, sizeof *(array).at, n)
-// Appends an unset item and gives its address.
-#define array_add(memory, array)                                                                                       \
-  (array_reserve(memory, array, (int64_t)(array).count + 1), &(array).at[(array).count++])
 #define array_push(memory, array, ...)                                                                                 \
   do {                                                                                                                 \
     array_reserve(memory, array, (int64_t)(array).count + 1);                                                          \

@@ -93,6 +93,18 @@ static void push_deepest_corner(Facing *facing, const Convex *piece, int face, c
   facing->count = 1;
 }
 
+// For a shape whose centre is inside the piece: any open face, or else upwards, on which all pieces agree.
+static int way_out_of_burial(const Convex *piece, const Convex *other, Vec near, const Neighbours *neighbours) {
+  Vec up = rot_undo(piece->frame.rotation, neighbours->up);
+  int top = 0;
+  for (int face = 0; face < piece->hull->count; face++) {
+    if (vec_dot(vec_sub(neighbours->viewpoint, corner_at(piece, face)), normal_at(piece, face)) > 0) return -1;
+    if (vec_dot(normal_at(piece, face), up) > vec_dot(normal_at(piece, top), up)) top = face;
+  }
+  int open = best_open_face(piece, other, near, -FLT_MAX, -FLT_MAX, neighbours);
+  return open >= 0 ? open : top;
+}
+
 bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool piece_is_second,
                const Neighbours *neighbours) {
   if (piece->hull->count == 1) return false;
@@ -108,6 +120,7 @@ bool seam_mend(Facing *facing, const Convex *piece, const Convex *other, bool pi
     best = best_open_face(piece, other, near, 0, -FLT_MAX, neighbours);
     if (best < 0 && piece->hull->inner > 0)
       best = best_open_face(piece, other, near, -other->hull->inner, -FLT_MAX, neighbours);
+    if (best < 0 && piece->hull->inner > 0) best = way_out_of_burial(piece, other, near, neighbours);
   } else {
     float least_height =
         min_of(facing->distance - other->hull->radius, piece->hull->radius) - 5 * neighbours->tolerance;

@@ -12,6 +12,7 @@ typedef struct Neighbours {
   float tolerance;
   Vec viewpoint;  // the other shape's centre before any sweep, in the piece's frame
   bool is_viewed; // false if the other shape is scenery, whose centre says nothing about where they meet
+  Vec up;         // the way out for a shape that is buried with no open face near
 } Neighbours;
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face

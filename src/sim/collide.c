@@ -97,11 +97,12 @@ static void give_neighbours(const World *world, const Shape *shapes[2], const Fr
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
     bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
-    surfaces[side] = (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed},
-                               world,
-                               shapes[side],
-                               shapes[!side],
-                               parties[side].convex.frame};
+    surfaces[side] =
+        (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, world->state.settings.up},
+                  world,
+                  shapes[side],
+                  shapes[!side],
+                  parties[side].convex.frame};
     parties[side].neighbours = &surfaces[side].base;
   }
 }

@@ -62,6 +62,11 @@ static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id 
     *first = (Stop){time, wall_id, carry, is_squeezed && other->flags & SHAPE_STATIC ? met.normal : vec_all(0)};
 }
 
+// Sensors are looked for along both legs of a way that turned.
+static Vec shift_to_bend(const World *world, Id body) {
+  return path_bend(world, body) < 1 ? body_at(world, body)->bend.shift : vec_all(0);
+}
+
 static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_only, Stop *first) {
   const Shape *shape = shape_at(world, id);
   const BodyState *state = state_at(world, shape->body);
@@ -72,6 +77,8 @@ static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_onl
   traveller.core = path_straight(&traveller.ball, (Pose){from, FRAME_IDENTITY.rotation, ANGLE_ZERO}, vec_all(0), shift);
 
   Box travel = box_swept(box_at(from), shift), box = box_grown(travel, shape->hull.outer + shape->hull.radius);
+  box = box_union(box, box_moved(box_grown(box_at(from), shape->hull.outer + shape->hull.radius),
+                                 shift_to_bend(world, shape->body)));
   own->nearby.count = 0;
   world_collect(world, &world->state.fixed_tree, box, &own->nearby);
   if (shape->flags & SHAPE_BULLET && !centre_only) world_collect(world, &world->state.moving_tree, box, &own->nearby);
@@ -119,6 +126,7 @@ static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
 
 static void stop_short(World *world, Id body, Stop stop) {
   BodyState *state = state_at(world, body);
+  body_at(world, body)->bend.step = 0;
   Pose pose = body_pose_at(state, stop.time);
   pose.center = vec_add(pose.center, stop.carry);
   state->center = pose.center;

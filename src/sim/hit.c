@@ -38,14 +38,13 @@ static const Motion *velocity_before(const BodyState *state, Moment moment) {
 static Hit watched_hit(World *world, const Contact *contact, Moment moment) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   float time = moment == AS_IT_BEGAN ? contact->met_at : moment == DURING_LAST_STEP ? 0 : 1;
-  Path paths[2] = {path_behind(world, a), path_behind(world, b)};
-  Convex first = path_convex(&world->state.heap, &paths[0], time),
-         second = path_convex(&world->state.heap, &paths[1], time);
+  Path paths[2] = {path_stretch(world, a, time, time), path_stretch(world, b, time, time)};
+  Convex first = path_convex(&world->state.heap, &paths[0], 0), second = path_convex(&world->state.heap, &paths[1], 0);
   Hit hit = hit_between(world, a, b, convex_gap(&first, &second));
   Vec velocities[2];
   for (int side = 0; side < 2; side++) {
     const Motion *velocity = velocity_before(state_at(world, (side ? b : a)->body), moment);
-    velocities[side] = motion_at(velocity, vec_sub(hit.point, path_pose(&paths[side], time).center));
+    velocities[side] = motion_at(velocity, vec_sub(hit.point, paths[side].start.center));
   }
   hit.speed = max_of(vec_dot(hit.normal, vec_sub(velocities[0], velocities[1])), 0);
   if (moment == AS_IT_BEGAN && time > 0) {

@@ -172,7 +172,7 @@ static const Bump *find_ground(Slide *slide, float distance) {
   Slide trial = *slide;
   const Bump *bump = slide_cast(&trial, vec_scale(slide->up, -distance));
   float radius = bump ? shape_at(slide->world, bump->shape)->hull.radius : 0;
-  if (radius > 0 && !bump->is_ground) {
+  if (bump && radius > 0 && !bump->is_ground) {
     Vec outward = vec_flatten(bump->normal, slide->up);
     float left = distance * (1 - trial.travelled);
     slide_cast(&trial,

@@ -131,7 +131,7 @@ static void prefetch_pair(const World *world, int32_t index) {
 static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
   const Round *round = context;
   World *world = round->world;
-  int32_t doubtful[TEST_GRAIN];
+  int32_t doubtful[TEST_GRAIN] = {0};
   for (int32_t first = begin; first < end; first += TEST_GRAIN) {
     int32_t last = min_int(first + TEST_GRAIN, end);
     int count = sift(world, first, min_int(last, round->old_count), doubtful);
@@ -191,6 +191,10 @@ static void promote(World *world, const Candidate *pair) {
     paths[1] = path_ahead(world, b);
     float travel = vec_distance(paths[0].shift, paths[1].shift);
     if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) return;
+    Body *body = swept_body(world, pair);
+    Vec shift = paths[body == body_at(world, b->body)].shift;
+    if (body->first_hit > 0)
+      body->bend = (Bend){world->state.steps + 1, body->first_hit, vec_scale(shift, body->first_hit)};
   }
   bool a_is_awake = state_at(world, a->body)->slot, b_is_awake = state_at(world, b->body)->slot;
   if (!pair_is_watched(a, b) && !(a_is_awake && b_is_awake)) {
@@ -208,7 +212,7 @@ static void promote(World *world, const Candidate *pair) {
 
 // From the back, each hole takes the last candidate. Listing the holes first saves a guess at each one.
 static void drop_candidates(Candidates *pairs, const uint8_t *verdicts) {
-  int32_t holes[TEST_GRAIN], count = pairs->count;
+  int32_t holes[TEST_GRAIN] = {0}, count = pairs->count;
   for (int32_t end = count; end > 0; end -= TEST_GRAIN) {
     int found = 0;
     for (int32_t i = end - 1; i >= max_int(end - TEST_GRAIN, 0); i--) {

@@ -24,10 +24,16 @@ static void read_news(World *world) {
   }
 }
 
-static bool has_parted(World *world, const Contact *contact) {
-  if (!contact_is(contact, MANIFOLD_INERT)) return true;
-  return shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance >
-         metres(world, 1.5F * NEAR);
+// A contact with nothing to push on says nothing of its gap. It may be deep in a piece that others hide.
+static void look_at_inert(World *world, Id id) {
+  const Contact *contact = contact_at(world, id);
+  float distance = shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance;
+  if (distance > metres(world, 1.5F * NEAR)) {
+    contact_demote(world, id);
+  } else if (distance < -metres(world, NEAR) && !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) &&
+             !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_ONE_WAY)) {
+    touch_begin(world, id, NULL);
+  }
 }
 
 static void act_on_contact(World *world, Id id, uint64_t news) {
@@ -41,7 +47,7 @@ static void act_on_contact(World *world, Id id, uint64_t news) {
   }
   if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
   if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
-  if (news & NEWS_APART && has_parted(world, contact)) contact_demote(world, id);
+  if (news & NEWS_APART) (contact_is(contact, MANIFOLD_INERT) ? look_at_inert : contact_demote)(world, id);
 }
 
 void news_act(World *world) {

@@ -33,7 +33,7 @@ void snapshot_write(const World *world, void *snapshot) {
 
 // Arrays never shrink, so each has room for what it once held, and nothing here can fail.
 void snapshot_read(World *world, const void *snapshot) {
-  RawArray present[MEMORY_MAX_ARRAYS];
+  RawArray present[MEMORY_MAX_ARRAYS] = {0};
   for (int i = 0; i < world->memory.count; i++) present[i] = *world->memory.owned[i].array;
   memcpy(&world->state, snapshot, sizeof(State));
   world->scratch.is_arranged = false;

@@ -91,7 +91,7 @@ static const ConstraintKernels *kernels_of(const World *world, ListKind kind) {
 }
 
 static size_t motions_needed(const World *world, int32_t bodies) {
-  return (size_t)(BODY_ARRAYS * (FIRST_SLOT + padded(bodies)) + SINK_SPACING * world->threads);
+  return BODY_ARRAYS * (FIRST_SLOT + (size_t)padded(bodies)) + SINK_SPACING * (size_t)world->threads;
 }
 
 static size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine); }

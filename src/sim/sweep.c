@@ -35,6 +35,28 @@ Path path_behind(const World *world, const Shape *shape) {
                 state->move.linear, state->move.angular,    shape->reach};
 }
 
+float path_bend(const World *world, Id body) {
+  const Bend *bend = &body_at(world, body)->bend;
+  return bend->step == world->state.steps + 1 ? bend->time : 1;
+}
+
+static Vec shift_by(const World *world, Id body, float time) {
+  float bend = path_bend(world, body);
+  Vec whole = state_at(world, body)->move.linear, corner = bend < 1 ? body_at(world, body)->bend.shift : whole;
+  return time <= bend ? vec_scale(corner, time / bend)
+                      : vec_along(corner, vec_sub(whole, corner), (time - bend) / (1 - bend));
+}
+
+Path path_stretch(const World *world, const Shape *shape, float from, float to) {
+  Path whole = path_behind(world, shape), path = whole;
+  Vec done = shift_by(world, shape->body, from);
+  path.start = path_pose(&whole, from);
+  path.start.center = vec_add(whole.start.center, done);
+  path.shift = vec_sub(shift_by(world, shape->body, to), done);
+  path.turn = spin_scale(whole.turn, to - from);
+  return path;
+}
+
 Pose path_pose(const Path *path, float time) {
   Pose pose = {vec_along(path->start.center, path->shift, time), path->start.rotation, path->start.angle};
   if (time != 0 && spin_size(path->turn) != 0) {

@@ -156,6 +156,13 @@ typedef struct {
   MoverDef mover;
 } BodyDef;
 
+// Where a body's way turned, when a sweep stopped it at a wall part-way through a step.
+typedef struct {
+  int64_t step; // counted from 1
+  float time;
+  Vec shift; // from where the step began
+} Bend;
+
 // What a mover found in its last step.
 typedef struct {
   Ref ground; // a part
@@ -172,7 +179,8 @@ typedef struct {
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
   int32_t thin_contacts; // with static shapes that it could be squeezed through
-  float first_hit;       // scratch for sweeps
+  Bend bend;
+  float first_hit; // scratch for sweeps
   bool mass_is_stale;
   BodyDef def;
   Links in_world;

@@ -6,9 +6,10 @@ enum { NEWS_IDLE = 16 };
 
 static bool has_sensor(const Shape *a, const Shape *b) { return (a->flags | b->flags) & SHAPE_SENSOR; }
 
-static bool meets(World *world, Contact *contact, const Shape *a, const Shape *b, Gap at_end) {
+static bool meets_between(World *world, Contact *contact, Gap at_end, float from, float to) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   float touch = metres(world, TOUCH);
-  Path paths[2] = {path_behind(world, a), path_behind(world, b)};
+  Path paths[2] = {path_stretch(world, a, from, to), path_stretch(world, b, from, to)};
   Approach approach = paths_approach(&paths[0], &paths[1]);
   if (at_end.distance > vec_length(approach.shift) + approach.spin) return false;
   // A mover's own sweep reports what it meets.
@@ -18,12 +19,18 @@ static bool meets(World *world, Contact *contact, const Shape *a, const Shape *b
 
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
   bool crosses = sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep);
-  contact->met_at = crosses ? sweep.time : 1;
+  contact->met_at = crosses ? from + sweep.time * (to - from) : 1;
   if (is_solid && ((a->flags | b->flags) & SHAPE_ONE_WAY)) {
     bool is_landing = one_way_allows(world, a, b, sweep.gap.normal) && vec_dot(approach.shift, sweep.gap.normal) < 0;
     return crosses && is_landing && sweep.gap.distance > -metres(world, SLOP) && !((a->flags | b->flags) & SHAPE_MOVER);
   }
   return crosses || overlaps;
+}
+
+static bool meets(World *world, Contact *contact, const Shape *a, const Shape *b, Gap at_end) {
+  float bend = min_of(path_bend(world, a->body), path_bend(world, b->body));
+  if (bend < 1 && meets_between(world, contact, (Gap){0}, 0, bend)) return true;
+  return meets_between(world, contact, at_end, bend < 1 ? bend : 0, 1);
 }
 
 static uint8_t watch(World *world, Contact *contact) {

@@ -35,7 +35,7 @@ local function is_plain(part)
   return part.collide and not (part.group or part.ignore or part.collides_with or part.one_way) and part.body.enabled
 end
 
--- The pairs with a sensor that queries find to overlap well, and that no filter or joint keeps apart.
+-- The pairs that queries find to overlap well, and that no filter or joint keeps apart.
 local function find_overlaps(world)
   local found, jointed = {}, {}
   for _, joint in ipairs(world:joints()) do
@@ -46,7 +46,7 @@ local function find_overlaps(world)
     for _, b in ipairs(is_plain(a) and (a.box or a.circle or a.capsule) and parts or {}) do
       local may_meet = a.body ~= b.body and is_plain(b) and not jointed[pair_name(a.body, b.body)]
       local is_tested = a.body.type ~= "static" or b.body.type ~= "static"
-      if may_meet and is_tested and (a.sensor or b.sensor) then found[pair_name(a, b)] = { a, b } end
+      if may_meet and is_tested then found[pair_name(a, b)] = { a, b } end
     end
   end
   return found
@@ -81,7 +81,7 @@ describe("random calls", function()
       )
     end)
 
-    it("leave no overlap with a sensor untold, and no far pair told (seed " .. seed .. ")", function()
+    it("leave no overlap untold, and no far pair told (seed " .. seed .. ")", function()
       local world, open, checked = arena(), {}, 0
       local caller = random_calls(world, seed, {})
       world.gravity = { 0, -seed % 2 }

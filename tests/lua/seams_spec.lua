@@ -281,3 +281,24 @@ play.in_both_units(function(units, new_stage)
     end)
   end)
 end)
+
+describe("a body that starts buried", function()
+  local topple = require "topple"
+
+  it("is reported and pushed out, from a block of tiles or a concave part", function()
+    local star = {}
+    for i = 1, 16 do star[i] = topple.vec(i % 2 == 0 and 3 or 1.6, 0):rotated(i * math.pi / 8) end
+    math.randomseed(9)
+    for trial = 1, 60 do
+      local world, entered = topple.world { gravity = { 0, 0 } }, false
+      local rock = world:body { type = "static", polygon = trial % 2 == 0 and star or nil }
+      for i = 0, trial % 2 * 9 - 1 do rock:add { box = { 1, 1 }, position = { i % 3 - 1, i // 3 - 1 } } end
+      local box = world:body { box = { 0.4, 0.4 }, position = { 2 * math.random() - 1, 2 * math.random() - 1 } }
+      box:on("enter", function() entered = true end)
+      world:step()
+      assert.is_true(entered, trial)
+      world:run(5)
+      assert.near(0, box:overlap(rock), 0.01, trial)
+    end
+  end)
+end)

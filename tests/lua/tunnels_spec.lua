@@ -169,7 +169,7 @@ play.in_both_units(function(units, new_stage)
         stage:static { box = { 0.05, 6 }, position = { 5, 0 } }
         stage:static { box = { 0.05, 6 }, position = { 5.5, 0 }, sensor = true, layer = "behind" }
         local body = stage:body(play.random_shape(0.05, 0.3, { "box", "circle", "capsule" }), play.pick(KINDS),
-          { velocity = { 10 ^ play.between(1.7, 4), 0 }, upright = true })
+          { velocity = { 10 ^ play.between(1.7, 4), 0 } })
         local before, behind = play.log(body, "before"), play.log(body, "behind")
         stage:run(0.2)
         assert.same({ "enter", "exit" }, before, trial)
@@ -222,5 +222,20 @@ play.in_both_units(function(units, new_stage)
       stage:run(0.1)
       assert.near(60, stage:x(ball), 0.01)
     end)
+  end)
+end)
+
+describe("a way that turns at a wall within a step", function()
+  it("reports the sensors on both its legs, and none on the short cut", function()
+    local world = require("topple").world { gravity = { 0, 0 } }
+    world:body { type = "static", box = { 100, 1 }, position = { 0, -0.5 }, friction = 0 }
+    for name, position in pairs { falling = { 2, 2.1 }, sliding = { 6, 0.2 }, shortcut = { 5, 2.1 } } do
+      world:body { type = "static", box = { 0.1, 0.4 }, position = position, sensor = true, name = name }
+    end
+    local entered = {}
+    local ball = world:body { circle = 0.1, position = { 0, 4.1 }, velocity = { 600, -600 } }
+    ball:on("enter", function(_, other) entered[#entered + 1] = other.name or "floor" end)
+    world:step()
+    assert.same({ "falling", "floor", "sliding" }, entered)
   end)
 end)
