@@ -1,7 +1,7 @@
 #include "sim/sim.h"
 
 // Bodies and constraints in a step, below which sharing it out costs more than it saves.
-enum { WORK_PER_THREAD = 900 };
+enum { LEAST_SHARED_WORK = 5000, WORK_PER_THREAD = 900 };
 
 Settings settings_default(float meter, bool y_down) {
   Settings settings = {.meter = meter, .dt = 1.0 / 60, .substeps = 4, .sleep = true, .continuous = true};
@@ -80,7 +80,9 @@ uint64_t world_hash(World *world) {
 
 void world_begin_shift(World *world, int64_t work) {
   int64_t wanted = work / WORK_PER_THREAD < world->threads ? work / WORK_PER_THREAD : world->threads;
-  world->workers = wanted > 1 && world->crew ? crew_begin_shift(world->crew, min_int((int)wanted, MAX_WORKERS)) : 1;
+  world->workers = work >= LEAST_SHARED_WORK && wanted > 1 && world->crew
+                       ? crew_begin_shift(world->crew, min_int((int)wanted, MAX_WORKERS))
+                       : 1;
   // A worker may grow an array, but only this thread may enter one in the world's memory.
   for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
     WorkerScratch *own = &scratch->workers[scratch->ready_workers];
