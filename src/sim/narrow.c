@@ -214,8 +214,9 @@ static void promote(World *world, const Candidate *pair) {
 static void drop_candidates(Candidates *pairs, const uint8_t *verdicts) {
   int32_t holes[TEST_GRAIN] = {0}, count = pairs->count;
   for (int32_t end = count; end > 0; end -= TEST_GRAIN) {
-    int found = 0;
-    for (int32_t i = end - 1; i >= max_int(end - TEST_GRAIN, 0); i--) {
+    int32_t start = max_int(end - TEST_GRAIN, 0), found = 0;
+    if (!memchr(verdicts + start, DROP, (size_t)(end - start))) continue;
+    for (int32_t i = end - 1; i >= start; i--) {
       holes[found] = i;
       found += verdicts[i] == DROP;
     }
