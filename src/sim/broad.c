@@ -211,10 +211,8 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const Shape *shape = shape_at(world, id);
   if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) return;
   own->nearby.count = 0;
-  bool is_whole = tree_collect_focused(&world->forester, &state->moving_tree, shape->box, &own->nearby);
-  if (!(shape->flags & SHAPE_STATIC))
-    is_whole &= tree_collect_focused(&world->forester, &state->fixed_tree, shape->box, &own->nearby);
-  if (!is_whole) world->worker_failed = true;
+  world_collect(world, &state->moving_tree, shape->box, &own->nearby);
+  if (!(shape->flags & SHAPE_STATIC)) world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
 
   // Of two shapes that both moved, the one with the lower id finds the pair.
   int32_t count = 0;
@@ -248,9 +246,9 @@ static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
 static void focus_trees(World *world) {
   State *state = &world->state;
   const Ids *moved = &state->moved_shapes;
-  Box box = moved->count > FOCUS_UP_TO ? EVERYWHERE : shape_at(world, moved->at[0])->box;
-  for (int32_t i = 1; i < moved->count && moved->count <= FOCUS_UP_TO; i++)
-    box = box_union(box, shape_at(world, moved->at[i])->box);
+  if (moved->count > FOCUS_UP_TO) return;
+  Box box = shape_at(world, moved->at[0])->box;
+  for (int32_t i = 1; i < moved->count; i++) box = box_union(box, shape_at(world, moved->at[i])->box);
   tree_focus(&state->moving_tree, box);
   tree_focus(&state->fixed_tree, box);
 }

@@ -55,7 +55,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   Vec viewpoint = neighbours->is_viewed ? frame_apply(present, neighbours->viewpoint) : point;
   Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), surface->other->hull.inner));
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
-  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
+  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
   if (count > MAX_NEIGHBOURS)
     count = world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby));
   if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface

@@ -101,7 +101,8 @@ static Box travel_of(const BodyState *state) {
 static bool has_walls_near(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   const Tree *walls = &world->state.fixed_tree;
-  return (walls->root && world->kernels->tree.collect(walls->nodes.at, TREE_FOCUS, travel_of(state), NULL, 0) > 0) ||
+  return (walls->root && world->kernels->tree.collect(walls->nodes.at, tree_top(walls, travel_of(state)),
+                                                      travel_of(state), NULL, 0) > 0) ||
          body_at(world, body)->def.bullet;
 }
 
@@ -157,10 +158,6 @@ void guard_fast_bodies(World *world) {
   Scratch *scratch = &world->scratch;
   const Ids *bodies = &scratch->batch;
   array_resize(&world->memory, scratch->stops, bodies->count);
-  Box travel = travel_of(state_at(world, bodies->at[0]));
-  for (int32_t i = 1; i < bodies->count && bodies->count <= FOCUS_UP_TO; i++)
-    travel = box_union(travel, travel_of(state_at(world, bodies->at[i])));
-  tree_focus(&world->state.fixed_tree, bodies->count <= FOCUS_UP_TO ? travel : EVERYWHERE);
   world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
     if (scratch->stops.at[i].time < 1) stop_safely(world, bodies->at[i], scratch->stops.at[i]);

@@ -173,6 +173,7 @@ static void cover_item(Forester *forester, Tree *tree, Id item) {
 }
 
 void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
+  tree->is_focused = false;
   if (!tree_has(tree, item)) {
     cover_item(forester, tree, item);
     tree->count++;
@@ -193,6 +194,7 @@ void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
 
 void tree_remove(Forester *forester, Tree *tree, Id item) {
   if (!tree_has(tree, item)) return;
+  tree->is_focused = false;
   tree->count--;
   take_out(forester, tree, item);
 }
@@ -236,6 +238,7 @@ static void list_items(Forester *forester, const Tree *tree, Id id) {
 }
 
 void tree_rebuild(Forester *forester, Tree *tree) {
+  tree->is_focused = false;
   for (int32_t i = 0; i < forester->items.count; i++) cover_item(forester, tree, forester->items.at[i].id);
   if (tree->root) list_items(forester, tree, tree->root);
   tree->count = forester->items.count;
@@ -246,8 +249,15 @@ void tree_rebuild(Forester *forester, Tree *tree) {
   forester->items.count = 0;
 }
 
+// A focus is made a little wide, so that it serves for the next steps too.
+static float margin_of(Box box) { return vec_largest(box_size(box)) / 16; }
+
 void tree_focus(Tree *tree, Box box) {
-  if (!tree->root) return;
+  if (!tree->root ||
+      (tree->is_focused && box_holds(tree->focus, box) && box_holds(box_grown(box, 4 * margin_of(box)), tree->focus)))
+    return;
+  tree->is_focused = true;
+  tree->focus = box = box_grown(box, margin_of(box));
   TreeNode *focus = &tree->nodes.at[TREE_FOCUS];
   TreeItem items[2 * TREE_WIDTH] = {{.id = tree->root, .box = box}};
   int count = 1;
@@ -272,10 +282,11 @@ void tree_focus(Tree *tree, Box box) {
   }
 }
 
-static bool collect_from(const Forester *forester, const Tree *tree, Id top, Box box, Ids *found) {
+bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
   while (tree->root) {
     int32_t room = found->capacity - found->count;
-    int32_t count = forester->kernels->collect(tree->nodes.at, top, box, room ? found->at + found->count : NULL, room);
+    int32_t count = forester->kernels->collect(tree->nodes.at, tree_top(tree, box), box,
+                                               room ? found->at + found->count : NULL, room);
     if (count == 0 || count + TREE_WIDTH <= room) {
       found->count += count;
       break;
@@ -284,14 +295,6 @@ static bool collect_from(const Forester *forester, const Tree *tree, Id top, Box
       return false;
   }
   return true;
-}
-
-bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
-  return collect_from(forester, tree, tree->root, box, found);
-}
-
-bool tree_collect_focused(const Forester *forester, const Tree *tree, Box box, Ids *found) {
-  return collect_from(forester, tree, TREE_FOCUS, box, found);
 }
 
 typedef struct {

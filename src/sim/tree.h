@@ -8,7 +8,9 @@ typedef struct {
   Ids places; // by item: its leaf's id times TREE_WIDTH, plus its index; 0 if absent
   Id root;
   int32_t count;
-  int32_t churn; // insertions since it was last built whole
+  int32_t churn;   // insertions since it was last built whole
+  bool is_focused; // until it next changes
+  Box focus;
 } Tree;
 
 typedef struct {
@@ -42,13 +44,15 @@ INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, 
 
 // With more searches than FOCUS_UP_TO, the tree's depth is mostly their own, and finding their bounds does not pay.
 enum { TREE_FOCUS = 0, FOCUS_UP_TO = 512 };
-#define EVERYWHERE ((Box){vec_all(-FLT_MAX), vec_all(FLT_MAX)})
 
-// For many searches that all lie within `box`. It makes a spare node of the lowest nodes that could
+// For many searches within `box`. It makes a spare node of the lowest nodes that could
 // matter, so that they do not pay for the depth that the rest of the world adds.
 INTERNAL void tree_focus(Tree *tree, Box box);
-// The same as tree_collect, within the focus. The tree must not have changed since.
-INTERNAL bool tree_collect_focused(const Forester *forester, const Tree *tree, Box box, Ids *found);
+
+// The node that a search of `box` can start from.
+static inline Id tree_top(const Tree *tree, Box box) {
+  return tree->is_focused && box_holds(tree->focus, box) ? TREE_FOCUS : tree->root;
+}
 
 // Told of an item that the cast reaches. Returns how far the cast should go from now on.
 typedef float CastVisitor(void *context, Id item, float limit);

@@ -54,16 +54,24 @@ local function scaling(runs, threads, report)
   end
 end
 
+-- The difference is small, so the three worlds take short turns, and the middle ratio counts.
 local function idle(runs, threads, report)
-  local function with(spec)
-    return stepping({ threads = threads }, 1500, function(world)
-      gas(world, 500)
-      if spec then stacks(world, 100000, 40, spec) end
-    end)
+  local worlds, ratios = {}, { {}, {} }
+  for i, spec in ipairs { { awake = false }, { type = "static" }, false } do
+    worlds[i] = topple.world { threads = threads }
+    gas(worlds[i], 500)
+    if spec then stacks(worlds[i], 100000, 40, spec) end
+    worlds[i]:run(1)
   end
-  local alone, sleeping, static = timing.best(runs, with(), with { awake = false }, with { type = "static" })
-  report("with 100,000 sleeping bodies", sleeping / alone)
-  report("with 100,000 static bodies", static / alone)
+  for turn = 1, 30 * runs do
+    local alone = timing.steps(worlds[3], 50)
+    for i = 1, 2 do ratios[i][turn] = timing.steps(worlds[i], 50) / alone end
+  end
+  for i, kind in ipairs { "sleeping", "static" } do
+    table.sort(ratios[i])
+    report(("with 100,000 %s bodies"):format(kind), ratios[i][#ratios[i] // 2])
+  end
+  for _, world in ipairs(worlds) do world:close() end
 end
 
 local function threading(runs, _, report)

@@ -41,6 +41,9 @@ static void rebuild_with_newcomers(void) {
 static void check_collect(Box box) {
   int times[ITEMS + 1] = {0}, count = 0;
   found.count = 0;
+  // Every other search narrows the focus, which the ones after it may lie inside or outside.
+  static int searches;
+  if (searches++ % 2) tree_focus(&tree, box);
   assert_true(tree_collect(&forester, &tree, box, &found));
   for (int32_t i = 0; i < found.count; i++) times[found.at[i]]++;
   for (Id item = 1; item <= ITEMS; item++) {
