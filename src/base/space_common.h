@@ -48,6 +48,12 @@ static inline float vec_largest(Vec v) {
   return largest;
 }
 
+static inline int vec_largest_axis(Vec v) {
+  int largest = 0;
+  for (int axis = 1; axis < DIM; axis++) largest = v.raw[axis] > v.raw[largest] ? axis : largest;
+  return largest;
+}
+
 static inline float vec_smallest(Vec v) { return -vec_largest(vec_neg(v)); }
 static inline bool vec_is_zero(Vec v) { return vec_largest(vec_abs(v)) == 0; }
 static inline bool scale_is_even(Vec scale) {

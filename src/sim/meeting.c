@@ -139,7 +139,11 @@ void touch_begin(World *world, Id id, const Hit *hit) {
   touch_report(world, id, EVENT_IMPACT, &own);
 }
 
-void touch_end(World *world, Id contact) {
+void touch_toggle(World *world, Id contact) {
+  if (!contact_is(contact_at(world, contact), MANIFOLD_TOUCHING)) {
+    touch_begin(world, contact, NULL);
+    return;
+  }
   meetings_count(world, contact, -1);
   contact_at(world, contact)->manifold.flags &= ~(uint32_t)MANIFOLD_TOUCHING;
 }

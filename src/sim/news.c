@@ -38,13 +38,7 @@ static void look_at_inert(World *world, Id id) {
 
 static void act_on_contact(World *world, Id id, uint64_t news) {
   Contact *contact = contact_at(world, id);
-  if (news & NEWS_TOUCH) {
-    if (contact_is(contact, MANIFOLD_TOUCHING)) {
-      touch_end(world, id);
-    } else {
-      touch_begin(world, id, NULL);
-    }
-  }
+  if (news & NEWS_TOUCH) touch_toggle(world, id);
   if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
   if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
   if (news & NEWS_APART) (contact_is(contact, MANIFOLD_INERT) ? look_at_inert : contact_demote)(world, id);

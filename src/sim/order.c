@@ -10,8 +10,7 @@ static void rank_slots(World *world, Ranking *order) {
   for (int32_t slot = 2; slot < awake->count; slot++)
     spread = box_union(spread, box_at(state_at(world, awake->at[slot])->center));
   Vec size = box_size(spread);
-  int widest = 0;
-  for (int axis = 1; axis < DIM; axis++) widest = size.raw[axis] > size.raw[widest] ? axis : widest;
+  int widest = vec_largest_axis(size);
   float scale = 65535 * inverse_or_zero(size.raw[widest]);
   array_resize(&world->memory, *order, awake->count - 1);
   for (int32_t slot = 1; slot < awake->count; slot++) {
@@ -33,20 +32,13 @@ static void sort_slots(World *world) {
   }
 }
 
-static uint64_t later_slot(const World *world, Id a, Id b) {
-  return (uint64_t)max_int(state_at(world, a)->slot, state_at(world, b)->slot);
-}
-
 static void sort_group(World *world, Ids *group, bool is_contacts) {
   Ranking *order = &world->scratch.ranking;
   array_resize(&world->memory, *order, group->count);
   for (int32_t i = 0; i < group->count; i++) {
     Id id = group->at[i];
-    uint64_t key =
-        is_contacts
-            ? later_slot(world, contact_at(world, id)->manifold.body_a, contact_at(world, id)->manifold.body_b)
-            : later_slot(world, joint_at(world, id)->def.mounts[0].body, joint_at(world, id)->def.mounts[1].body);
-    order->at[i] = (Ranked){key, id};
+    int32_t later = max_int(constraint_slot(world, is_contacts, id, 0), constraint_slot(world, is_contacts, id, 1));
+    order->at[i] = (Ranked){(uint64_t)later, id};
   }
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < group->count; i++) {

@@ -89,12 +89,7 @@ static Ids *regions_of(World *world, ListKind kind) {
 // The awake indices of a constraint's bodies, or the same one twice. They are in the slots after a sort.
 static void ends_of(const World *world, ListKind kind, Id id, int32_t ends[2]) {
   bool is_contact = kind.family == LIST_OF_CONTACTS;
-  int32_t a =
-      state_at(world, is_contact ? contact_at(world, id)->manifold.body_a : joint_at(world, id)->def.mounts[0].body)
-          ->slot;
-  int32_t b =
-      state_at(world, is_contact ? contact_at(world, id)->manifold.body_b : joint_at(world, id)->def.mounts[1].body)
-          ->slot;
+  int32_t a = constraint_slot(world, is_contact, id, 0), b = constraint_slot(world, is_contact, id, 1);
   ends[0] = a ? a : b;
   ends[1] = b ? b : a;
 }

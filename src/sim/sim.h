@@ -280,6 +280,13 @@ INTERNAL void regions_join(World *world, Ids *of_constraints, Id constraint, Id 
 // Fills scratch.kinds and scratch.spans.
 INTERNAL void regions_arrange(World *world);
 
+// The slot of one of the two bodies of a contact or a joint.
+static inline int32_t constraint_slot(const World *world, bool is_contact, Id id, int side) {
+  if (!is_contact) return state_at(world, joint_at(world, id)->def.mounts[side].body)->slot;
+  const Manifold *manifold = &contact_at(world, id)->manifold;
+  return state_at(world, side ? manifold->body_b : manifold->body_a)->slot;
+}
+
 static inline void count_link(World *world, Id body_a, Id body_b, int change) {
   body_at(world, body_a)->linked += change;
   body_at(world, body_b)->linked += change;
@@ -356,7 +363,8 @@ INTERNAL void body_list_contacts(World *world, Id body);
 
 // `hit` may be NULL, to have it worked out if anyone listens.
 INTERNAL void touch_begin(World *world, Id contact, const Hit *hit);
-INTERNAL void touch_end(World *world, Id contact);
+// Ends the touch of a contact that has one, and begins it for one that has none.
+INTERNAL void touch_toggle(World *world, Id contact);
 // Tells the hooks of these events about a contact that goes on.
 INTERNAL void touch_report(World *world, Id contact, Event event, const Hit *hit);
 // Counts a contact that is touching in its meetings, or out of them.

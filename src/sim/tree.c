@@ -79,10 +79,7 @@ static void enlarge(Tree *tree, const TreeNode *node, Box box) {
 static int widest_axis(const TreeItem *items, int32_t count) {
   Box spread = box_at(items[0].middle);
   for (int32_t i = 1; i < count; i++) spread = box_union(spread, box_at(items[i].middle));
-  Vec size = box_size(spread);
-  int widest = 0;
-  for (int axis = 1; axis < DIM; axis++) widest = size.raw[axis] > size.raw[widest] ? axis : widest;
-  return widest;
+  return vec_largest_axis(box_size(spread));
 }
 
 static void swap_items(TreeItem *a, TreeItem *b) {

@@ -72,11 +72,6 @@ void watches_update(World *world) {
     uint8_t news = world->scratch.news.at[i];
     if (news == NEWS_APART) contact_demote(world, id);
     if (news == NEWS_IDLE) contact_unlink(world, id);
-    if (news != NEWS_TOUCH) continue;
-    if (contact_is(contact_at(world, id), MANIFOLD_TOUCHING)) {
-      touch_end(world, id);
-    } else {
-      touch_begin(world, id, NULL);
-    }
+    if (news == NEWS_TOUCH) touch_toggle(world, id);
   }
 }

@@ -63,8 +63,5 @@ LANES_INLINE void prefetch_upcoming(Upcoming *upcoming, const void *base, size_t
 
 // Asks for a record before it is gathered.
 LANES_INLINE void prefetch_records(const void *base, const Id *ids, size_t record_size, size_t lines) {
-  for (int lane = 0; lane < LANES; lane++) {
-    for (size_t line = 0; line < lines; line++)
-      __builtin_prefetch((const char *)base + (size_t)ids[lane] * record_size + 64 * line);
-  }
+  for (int lane = 0; lane < LANES; lane++) prefetch((const char *)base + (size_t)ids[lane] * record_size, 64 * lines);
 }
