@@ -42,29 +42,7 @@ sim_sources = [
   'sim/watch.c',
   'sim/world.c',
 ]
-common_bind_sources = [
-  'bind/args.c',
-  'bind/color.c',
-  'bind/column.c',
-  'bind/module.c',
-  'bind/vec.c',
-]
-world_bind_sources = [
-  'bind/world/handle.c',
-  'bind/world/hits.c',
-  'bind/world/hooks.c',
-  'bind/world/joint_fields.c',
-  'bind/world/part_calls.c',
-  'bind/world/part_fields.c',
-  'bind/world/part_make.c',
-  'bind/world/property.c',
-  'bind/world/queries.c',
-  'bind/world/snapshots.c',
-  'bind/world/stepping.c',
-  'bind/world/traits.c',
-  'bind/world/values.c',
-  'bind/world/world_fields.c',
-]
+subdir('bind')
 
 sources_2d = [
   'd2/decompose.c',
@@ -83,11 +61,6 @@ kernel_sources_2d = [
   'd2/kernels/lines.c',
   'd2/kernels/pins.c',
   'd2/kernels/table.c',
-]
-bind_sources_2d = [
-  'bind/d2/draw.c',
-  'bind/d2/forms.c',
-  'bind/d2/geometry.c',
 ]
 arguments_2d = ['-DDIM_HEADER="d2/dim.h"', '-DBIND_DIM_HEADER="bind/d2/dim.h"']
 
