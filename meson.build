@@ -26,32 +26,79 @@ cglm = dependency('cglm', fallback: ['cglm', 'cglm_dep'], include_type: 'system'
 cglm_headers = cglm.partial_dependency(compile_args: true, includes: true)
 system = [dependency('threads'), cc.find_library('m', required: false)]
 
+# Where Lua itself looks, under any prefix.
+lua_directory = get_option('datadir') / 'lua' / '5.4'
+module_directory = 'lib' / 'lua' / '5.4'
+
 subdir('src')
 
-# Here, and not under src/, so that it lands in the top of the build directory.
+# The modules are made here, and not under src/, so that they land in the top of the build directory.
+module_settings = {
+  'name_prefix': '',
+  'name_suffix': host_machine.system() == 'windows' ? 'dll' : 'so',
+}
 topple_module = shared_module(
   'topple',
-  name_prefix: '',
-  name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
   link_whole: topple_library,
   dependencies: system,
   # Worker threads may still be leaving its code when Lua closes the module.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+  kwargs: module_settings,
 )
 
-sdl = [
-  dependency('sdl2', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),
-  dependency('SDL2_image', required: get_option('runner'), include_type: 'system'),
-]
-has_runner = sdl[0].found() and sdl[1].found()
+fs = import('fs')
+has_io = fs.exists('src/io/meson.build') and not get_option('files').disabled()
+if has_io
+  subdir('src/io')
+  foreach library : io_dependencies
+    has_io = has_io and library.found()
+  endforeach
+endif
+io = []
+if has_io
+  io_library = static_library(
+    'io',
+    io_sources,
+    include_directories: topple_includes,
+    dependencies: [lua_headers, io_dependencies],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+  io = declare_dependency(link_with: io_library, compile_args: '-DTOPPLE_HAS_IO', dependencies: io_dependencies)
+  shared_module('topple_io', link_whole: io_library, dependencies: io_dependencies, kwargs: module_settings)
+endif
+
+sdl = dependency('sdl2', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system')
+has_runner = sdl.found()
 if has_runner
+  app_dependencies = [dependency('SDL2_image', required: get_option('runner'), include_type: 'system')]
+  app_arguments = []
   subdir('src/app')
+  foreach library : app_dependencies
+    has_runner = has_runner and library.found()
+  endforeach
+endif
+if has_runner
+  # So that `topple new` can point a project at the modules: in the sources, or installed beside the runner.
+  up_from_bindir = []
+  foreach part : get_option('bindir').split('/')
+    up_from_bindir += '..'
+  endforeach
+  places = {
+    'SOURCE_LUA': meson.project_source_root() / 'lua',
+    'INSTALLED_LUA': '/'.join(up_from_bindir) / lua_directory,
+    'INSTALLED_MODULE': '/'.join(up_from_bindir) / module_directory,
+  }
+  foreach name, path : places
+    app_arguments += '-DTOPPLE_@0@="@1@"'.format(name, path.replace('\\', '/').replace('"', '\\"'))
+  endforeach
   executable(
     'topple',
     app_sources,
+    c_args: app_arguments,
     include_directories: topple_includes,
     link_with: topple_library,
-    dependencies: [lua, sdl, system],
+    dependencies: [lua, sdl, app_dependencies, io, cglm_headers, system],
     # For the C modules that a scene requires, where Lua is linked in.
     export_dynamic: true,
   )
@@ -61,5 +108,8 @@ cmocka = dependency('cmocka', required: false)
 if cmocka.found()
   subdir('tests/c')
 endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif
 
-summary({'runner': has_runner, 'C tests': cmocka.found()}, bool_yn: true)
+summary({'runner': has_runner, 'files': has_io, 'C tests': cmocka.found()}, bool_yn: true)

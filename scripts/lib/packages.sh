@@ -13,6 +13,13 @@ module  wrapped  lua5.4        liblua5.4-dev
 module  wrapped  cglm          libcglm-dev
 runner  library  sdl2          libsdl2-dev
 runner  library  SDL2_image    libsdl2-image-dev
+runner  library  SDL2_ttf      libsdl2-ttf-dev
+runner  library  SDL2_mixer    libsdl2-mixer-dev
+runner  header   gif_lib.h     libgif-dev
+files   library  expat         libexpat1-dev
+files   library  zlib          zlib1g-dev
+files   library  libzstd       libzstd-dev
+files   library  jansson       libjansson-dev
 test    library  cmocka        libcmocka-dev
 test    rock     busted.core   lua-busted
 test    program  Xvfb          xvfb
