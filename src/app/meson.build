@@ -7,3 +7,10 @@ app_sources = [
     command: [find_program('embed.sh'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
   ),
 ]
+
+# Each adds to app_sources.
+foreach part : ['shell', 'solids']
+  if fs.exists(part / 'meson.build')
+    subdir(part)
+  endif
+endforeach
