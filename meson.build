@@ -18,6 +18,9 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wno-missing-field-initializers'),
   language: 'c',
 )
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
 
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', fallback: ['lua', 'lua_dep'])
 # The module takes Lua's headers alone: the interpreter that loads it has Lua linked in.
@@ -44,6 +47,12 @@ topple_module = shared_module(
   # Worker threads may still be leaving its code when Lua closes the module.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
   kwargs: module_settings,
+)
+
+topple_dep = declare_dependency(
+  link_with: topple_library,
+  include_directories: 'src/include',
+  dependencies: [lua_headers, system],
 )
 
 fs = import('fs')
@@ -108,8 +117,6 @@ cmocka = dependency('cmocka', required: false)
 if cmocka.found()
   subdir('tests/c')
 endif
-if get_option('fuzz')
-  subdir('tests/fuzz')
-endif
+subdir('tests/fuzz')
 
 summary({'runner': has_runner, 'files': has_io, 'C tests': cmocka.found()}, bool_yn: true)

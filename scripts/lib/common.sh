@@ -12,11 +12,18 @@ die() {
   exit 1
 }
 
-# Shows the build's output only if it fails.
-build_quietly() {
+# Runs a command, and shows its output only if it fails.
+quietly() {
   local output
+  output=$("$@" 2>&1) || die "this failed: $*"$'\n'"$output"
+}
+
+# A value for CC. Meson uses ccache by itself only for the default compiler.
+cached() { if command -v ccache >/dev/null; then echo "ccache $1"; else echo "$1"; fi; }
+
+build_quietly() {
   [[ -f $build/topple.so ]] || say "building in $build"
-  output=$("$root/scripts/build" 2>&1) || die "the build failed:"$'\n'"$output"
+  quietly "$root/scripts/build"
 }
 
 build_with_runner() {

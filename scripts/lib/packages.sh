@@ -31,6 +31,8 @@ lint    program  luacheck      lua-check
 lint    program  shellcheck    shellcheck
 ci      program  gcc           gcc
 lint    program  clang         clang
+fuzz    program  clang         clang
+fuzz    runtime  fuzzer        libclang-rt-dev
 '
 
 has_apt() { command -v apt-get >/dev/null; }
@@ -42,6 +44,7 @@ is_present() {
     library) pkg-config --exists "$2" ;;
     # Where there is no apt, Meson finds it under another name or builds it from subprojects/.
     wrapped) pkg-config --exists "$2" || ! has_apt ;;
+    runtime) compgen -G "$(clang -print-runtime-dir)/libclang_rt.$2*" ;;
     rock) lua5.4 -e "assert(package.searchpath('$2', package.path))" ;;
   esac >/dev/null 2>&1
 }

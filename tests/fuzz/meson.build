@@ -1,0 +1,15 @@
+fuzz_with_lua = declare_dependency(dependencies: [lua, topple_dep, io])
+
+# NAME_fuzz.c, and what it links with.
+fuzzers = {
+  'polygon': topple_testable,
+}
+
+# Without the option they are only compiled, and only on request: that is for the linters.
+foreach name, libraries : fuzzers
+  if get_option('fuzz')
+    executable(name + '_fuzz', name + '_fuzz.c', dependencies: libraries, link_args: '-fsanitize=fuzzer')
+  else
+    static_library(name + '_fuzz', name + '_fuzz.c', dependencies: libraries, build_by_default: false)
+  endif
+endforeach

@@ -1,0 +1,131 @@
+// Outlines from bytes, through hulls, checks, rounding and decomposition, and then as convex shapes.
+#include "d2/dim.h"
+#include "input.h"
+
+static Memory memory;
+static Heap heap;
+static Workshop shop;
+static Points given;
+
+// How far rounding may move a point among these.
+static double noise_of(const Vec *points, int count) {
+  Box bounds = polygon_bounds(points, count);
+  return 8.0 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
+}
+
+static double perimeter_of(const Vec *points, int count) {
+  double sum = 0;
+  for (int i = 0; i < count; i++) sum += vec_distance(points[i], points[index_after(i, count)]);
+  return sum;
+}
+
+static bool is_finite(Vec v) { return isfinite(v.x) && isfinite(v.y); }
+static bool is_unit(Vec v) { return fabsf(vec_length(v) - 1) < 1e-3F; }
+
+static void load_outline(void) {
+  array_resize(&memory, shop.outline, given.count);
+  memcpy(shop.outline.at, given.at, (size_t)given.count * sizeof(Vec));
+}
+
+static void check_wrap(void) {
+  load_outline();
+  outline_wrap(&shop);
+  const Vec *hull = shop.outline.at;
+  int count = shop.outline.count;
+  double noise = noise_of(given.at, given.count);
+  REQUIRE(count >= 1 && count <= given.count);
+  for (int i = 0; count >= 3 && i < count; i++) {
+    Vec a = hull[i], b = hull[index_after(i, count)];
+    double length = hypot((double)b.x - a.x, (double)b.y - a.y);
+    for (int j = 0; j < given.count; j++) REQUIRE(turning(a, b, given.at[j]) >= -noise * length);
+  }
+}
+
+// Convex pieces that lie inside the outline and add up to its area can only be a tiling.
+static void check_tiling(void) {
+  load_outline();
+  if (outline_check(&shop)) return;
+  const Vec *outline = shop.outline.at;
+  int count = shop.outline.count;
+  double area = polygon_area(outline, count), noise = noise_of(outline, count), sum = 0;
+  double leeway = noise * perimeter_of(outline, count);
+  REQUIRE(area > 0);
+  outline_decompose(&shop);
+  const Pieces *pieces = &shop.pieces;
+  REQUIRE(pieces->ends.count >= 1 && pieces->ends.count <= count - 2);
+  for (int i = 0, start = 0; i < pieces->ends.count; start = pieces->ends.at[i++]) {
+    const Vec *piece = pieces->points.at + start;
+    int corners = pieces->ends.at[i] - start;
+    REQUIRE(corners >= 3 && polygon_is_convex(piece, corners));
+    double piece_area = polygon_area(piece, corners), piece_leeway = noise * perimeter_of(piece, corners);
+    if (piece_area > 4 * piece_leeway)
+      REQUIRE(polygon_contains(outline, count, polygon_solid(piece, corners, 0).center));
+    sum += piece_area;
+    leeway += piece_leeway;
+  }
+  REQUIRE(fabs(sum - area) <= leeway);
+}
+
+static void check_convex(const Convex *piece, const Convex *other) {
+  for (int i = 0; piece->hull->count > 1 && i < piece->hull->count; i++)
+    REQUIRE(is_finite(corner_at(piece, i)) && is_unit(normal_at(piece, i)));
+  REQUIRE(is_finite(piece->hull->center) && piece->hull->inner >= 0 && isfinite(piece->hull->outer));
+
+  Gap gap = convex_gap(piece, other);
+  REQUIRE(isfinite(gap.distance) && is_finite(gap.point) && is_unit(gap.normal));
+  Solid shared = convex_intersection(&shop, piece, other);
+  REQUIRE(shared.measure >= 0 && isfinite(shared.measure) && is_finite(shared.center));
+
+  RayHit hit;
+  Vec from = vec_add(other->hull->center, vec_xy(other->hull->outer, 0.01F));
+  if (convex_raycast(piece, from, vec_sub(piece->hull->center, from), 1, &hit) == RAY_HITS)
+    REQUIRE(hit.fraction >= 0 && hit.fraction <= 1 && is_finite(hit.normal));
+}
+
+// As a part takes it: checked, rounded, placed and cut up.
+static void check_form(Finish finish, const Placement *placement) {
+  Form form = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), FORM_POLYGON,
+               box_size(polygon_bounds(given.at, given.count))};
+  memcpy(blob_data(&heap, form.points), given.at, (size_t)form.points.size);
+  if (form_check(&shop, &heap, &form, finish) || form_check_scale(&form, finish, placement->scale, 1)) return;
+
+  Solid solid = form_cut(&shop, &heap, &form, finish, placement);
+  REQUIRE(solid.measure >= 0 && isfinite(solid.measure) && is_finite(solid.center) && isfinite(solid.gyration));
+  enum { MOST = 8 };
+  Hull hulls[MOST] = {0};
+  int count = min_int(form_piece_count(&shop), MOST);
+  REQUIRE(count >= 1);
+  for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
+  for (int i = 0; i < count; i++) {
+    Convex piece = convex_of(&heap, &hulls[i], FRAME_IDENTITY),
+           next = convex_of(&heap, &hulls[index_after(i, count)], FRAME_IDENTITY);
+    check_convex(&piece, &next);
+  }
+
+  form_outline(&shop, &heap, &form, finish);
+  for (int i = 0; i < shop.outline.count; i++) REQUIRE(is_finite(shop.outline.at[i]));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static const float SCALES[] = {1, 1, -1, 0.3F, 1e-3F, 70, 1, 1};
+  Input input = {data, size};
+  uint8_t style = take_byte(&input), scales = take_byte(&input), roundness = take_byte(&input);
+  Axis x = take_axis(&input, style % GRID_KINDS), y = style & 4 ? take_axis(&input, x.kind) : x;
+  Placement placement = {vec_all(style & 8 ? 100 : 0), vec_xy(SCALES[scales % 8], SCALES[scales / 8 % 8]),
+                         (float)(style >> 4) / 5};
+  Finish finish = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
+
+  shop = (Workshop){.memory = &memory};
+  heap = (Heap){0};
+  while (input.left > 0 && given.count < MAX_POLYGON_POINTS) {
+    float along = take_coordinate(&input, x);
+    array_push(&memory, given, vec_xy(along, take_coordinate(&input, y)));
+  }
+  if (given.count >= 3) {
+    check_wrap();
+    check_tiling();
+    check_form(finish, &placement);
+  }
+  memory_free_all(&memory);
+  return 0;
+}
