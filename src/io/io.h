@@ -1,0 +1,53 @@
+// The module `topple_io`: files, and the formats in them. lua/topple/types/topple_io.lua describes its functions.
+// A Lua error is a longjmp, so while C memory is held, Lua is only entered through `call_protected`.
+#pragma once
+
+#include <lauxlib.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MOST_BYTES ((size_t)256 << 20) // in a file, or unpacked
+#define MOST_DEPTH 1000                // of decoded tables
+
+// bytes.c
+
+typedef struct {
+  char *data;
+  size_t size, capacity;
+} Bytes;
+
+// Makes room for `more` bytes after `size`. False if memory ran out.
+bool bytes_reserve(Bytes *bytes, size_t more);
+// Frees the bytes, and returns them to Lua; or nil and the fault, if there is one.
+int return_bytes(lua_State *lua, Bytes *bytes, const char *fault);
+// Returns nil and the cause to Lua.
+int return_fault(lua_State *lua, const char *cause);
+// Returns nil, the cause with its place, the line and the column.
+int return_fault_at(lua_State *lua, const char *cause, lua_Integer line, lua_Integer column);
+// Calls `function` with `context` as its argument. Leaves its result, or leaves the error and returns false.
+bool call_protected(lua_State *lua, lua_CFunction function, void *context);
+
+// atomic.c
+
+// Returns 0, or an errno.
+int replace_file(const char *path, const char *data, size_t size);
+
+#ifdef _WIN32
+#define MOST_PATH 4096
+bool widen_path(const char *path, wchar_t wide[MOST_PATH]);
+#endif
+
+// text.c
+
+// Replaces the string at `index` by its text in UTF-8, with no byte-order mark.
+const char *check_text(lua_State *lua, int index, size_t *size);
+
+// What Lua calls.
+int io_read_file(lua_State *lua);
+int io_write_file(lua_State *lua);
+int io_decode_json(lua_State *lua);
+int io_decode_lua(lua_State *lua);
+int io_parse_xml(lua_State *lua);
+int io_decode_base64(lua_State *lua);
+int io_inflate(lua_State *lua);
+int io_unzstd(lua_State *lua);

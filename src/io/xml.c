@@ -1,0 +1,110 @@
+// XML as calls into Lua, over Expat. No tree is built here, so that a million <tile> elements need no table each.
+#include <expat.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/io.h"
+
+enum { ON_OPEN = 2, ON_CLOSE = 3 }; // places on Lua's stack
+
+typedef struct {
+  lua_State *lua;
+  XML_Parser parser;
+  Bytes text; // since the last tag
+  const char *name, **attributes;
+  const char *fault;
+  bool raised; // a Lua error is on the stack
+} Reader;
+
+static void stop(Reader *reader, const char *fault) {
+  reader->fault = fault;
+  XML_StopParser(reader->parser, XML_FALSE);
+}
+
+// These two take the handler and the reader.
+static int tell_open(lua_State *lua) {
+  const Reader *reader = lua_touserdata(lua, 2);
+  lua_settop(lua, 1);
+  lua_pushstring(lua, reader->name);
+  lua_createtable(lua, 0, XML_GetSpecifiedAttributeCount(reader->parser) / 2);
+  for (const char **pair = reader->attributes; *pair; pair += 2) {
+    lua_pushstring(lua, pair[1]);
+    lua_setfield(lua, -2, pair[0]);
+  }
+  lua_call(lua, 2, 0);
+  return 0;
+}
+
+static int tell_close(lua_State *lua) {
+  const Reader *reader = lua_touserdata(lua, 2);
+  lua_settop(lua, 1);
+  lua_pushlstring(lua, reader->text.data, reader->text.size);
+  lua_call(lua, 1, 0);
+  return 0;
+}
+
+static void tell(Reader *reader, lua_CFunction teller, int handler) {
+  if (reader->fault) return; // Expat may call once more after it is stopped
+  lua_pushcfunction(reader->lua, teller);
+  lua_pushvalue(reader->lua, handler);
+  lua_pushlightuserdata(reader->lua, reader);
+  reader->raised = lua_pcall(reader->lua, 2, 0, 0) != LUA_OK;
+  reader->text.size = 0;
+  if (reader->raised) stop(reader, "");
+}
+
+static void XMLCALL on_open(void *context, const XML_Char *name, const XML_Char **attributes) {
+  Reader *reader = context;
+  reader->name = name;
+  reader->attributes = attributes;
+  tell(reader, tell_open, ON_OPEN);
+}
+
+static void XMLCALL on_close(void *context, const XML_Char *name) {
+  (void)name;
+  tell(context, tell_close, ON_CLOSE);
+}
+
+static void XMLCALL on_text(void *context, const XML_Char *text, int size) {
+  Reader *reader = context;
+  if (size == 0) return;
+  if (!bytes_reserve(&reader->text, size)) {
+    stop(reader, "not enough memory");
+    return;
+  }
+  memcpy(reader->text.data + reader->text.size, text, size);
+  reader->text.size += size;
+}
+
+// Entities and default attributes can make a small file huge.
+static void XMLCALL on_doctype(void *context, const XML_Char *name, const XML_Char *system, const XML_Char *public,
+                               int has_declarations) {
+  (void)name, (void)system, (void)public;
+  if (has_declarations) stop(context, "declarations in a DOCTYPE are not supported");
+}
+
+int io_parse_xml(lua_State *lua) {
+  size_t size;
+  bool has_mark = (unsigned char)*luaL_checkstring(lua, 1) >= 0xef; // which then overrules the declared encoding
+  const char *text = check_text(lua, 1, &size);
+  luaL_argcheck(lua, size <= MOST_BYTES, 1, "over 256 MB");
+  luaL_checktype(lua, ON_OPEN, LUA_TFUNCTION);
+  luaL_checktype(lua, ON_CLOSE, LUA_TFUNCTION);
+
+  Reader reader = {.lua = lua, .parser = XML_ParserCreate(has_mark ? "UTF-8" : NULL)};
+  if (!reader.parser) return return_fault(lua, "not enough memory");
+  XML_SetUserData(reader.parser, &reader);
+  XML_SetElementHandler(reader.parser, on_open, on_close);
+  XML_SetCharacterDataHandler(reader.parser, on_text);
+  XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
+  if (XML_Parse(reader.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK && !reader.fault)
+    reader.fault = XML_ErrorString(XML_GetErrorCode(reader.parser));
+  lua_Integer line = XML_GetCurrentLineNumber(reader.parser), column = XML_GetCurrentColumnNumber(reader.parser);
+  XML_ParserFree(reader.parser);
+  free(reader.text.data);
+
+  if (reader.raised) return lua_error(lua);
+  if (reader.fault) return return_fault_at(lua, reader.fault, line, column + 1);
+  lua_pushboolean(lua, true);
+  return 1;
+}
