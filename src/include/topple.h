@@ -19,6 +19,9 @@ struct lua_State;
 // Opens the module `topple`, as `require` or `luaL_requiref` would.
 TOPPLE_API int luaopen_topple(struct lua_State *lua);
 
+// Opens `topple_io`, which saved worlds and Tiled maps require. It is a library of its own.
+TOPPLE_API int luaopen_topple_io(struct lua_State *lua);
+
 #ifdef __cplusplus
 }
 #endif
