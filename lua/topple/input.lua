@@ -1,4 +1,5 @@
--- The state of the keys, as a scene's `update` sees it. The runner feeds it from the keyboard, and a test with `set`.
+-- Keys, mouse and gamepad, as a scene's `update` sees them. The runner feeds it from devices, and a test with `set`.
+local topple = require "topple"
 local check = require "topple.runner.check"
 local properties = require "topple.runner.properties"
 
@@ -9,75 +10,165 @@ local KEYS = {}
 for name in ([[
   a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12
   left right up down space return tab backspace delete insert home end pageup pagedown shift ctrl alt
-  - = [ ] \ ; ' ` , . /
+  - = [ ] \ ; ' ` , . / mouse1 mouse2 mouse3
+  pad_a pad_b pad_x pad_y pad_start pad_back pad_lb pad_rb pad_lt pad_rt pad_ls pad_rs
+  pad_left pad_right pad_up pad_down pad_aim_left pad_aim_right pad_aim_up pad_aim_down
 ]]):gmatch "%S+" do
   KEYS[name] = true
 end
 
 local KEPT_BY_RUNNER = { escape = "quits", f1 = "shows the overlay" }
+local OTHER_SPELLINGS = { enter = "return", mouse_left = "mouse1", mouse_right = "mouse2", control = "ctrl" }
+local USUAL_SCREEN = topple.vec(1280, 720)
+
+--- A name, or a list of names of which any will do.
+---@alias topple.Keys string|string[]
+
+---@class topple.Ray
+---@field from topple.Vec
+---@field to topple.Vec
+---@field [integer] topple.Vec The same two.
 
 ---@class topple.Input
+---@field mouse topple.Vec The world point under the pointer.
+---@field mouse_screen topple.Vec The pointer, in pixels from the top left.
+---@field screen topple.Vec The size of the window.
+---@field ray? topple.Ray In 3D: from the eye, through the pointer.
+---@field wheel number Notches turned away from the user since the last step.
+---@field package _values table
 ---@field package _held table<string, number> How far down, above 0 and up to 1.
 ---@field package _pressed table<string, number> The keys that went down since the last step, and how far.
 ---@field package _released table<string, true>
+---@field package _asked table<string, true> What the scene has looked at, which the tools then leave to it.
+---@field package _first_ray fun(): topple.Vec?, topple.Vec? Where a 3D scene points before the mouse has moved.
 local Input = {}
 
-local metatable = properties.metatable { name = "input", methods = Input, fields = {}, getters = {} }
+---@param from topple.Vec?
+---@param to topple.Vec?
+---@return topple.Ray?
+local function make_ray(from, to) return from and { from, to, from = from, to = to } end
+
+local metatable = properties.metatable {
+  name = "input",
+  methods = Input,
+  fields = {},
+  getters = {
+    mouse = function(self) return self._first_ray() and topple.vec(0, 0, 0) or topple.vec(0, 0) end,
+    mouse_screen = function(self) return self.screen / 2 end,
+    screen = function() return USUAL_SCREEN end,
+    ray = function(self) return make_ray(self._first_ray()) end,
+    wheel = function(self)
+      self._asked.wheel = true
+      return self._values.turned or 0
+    end,
+  },
+}
+
+---@param value any
+---@param where string
+---@return topple.Vec
+local function check_point(value, where)
+  local is_vector = topple.type(value) == "vec" or type(value) == "table"
+  local z = is_vector and (value[3] or value.z)
+  if not z then return check.vector(value, where) end
+  return topple.vec(check.number(value[1] or value.x, where), check.number(value[2] or value.y, where),
+    check.number(z, where))
+end
+
+--- What `set` takes beside keys.
+---@type table<string, topple.runner.Checker>
+local POINTERS = {
+  mouse = check_point,
+  mouse_screen = check.vector,
+  screen = check.vector,
+  wheel = check.number,
+  ray = function(value, where)
+    check.table(value, where)
+    return make_ray(check_point(value[1] or value.from, where), check_point(value[2] or value.to, where))
+  end,
+}
 
 ---@param self any
+---@param method string
+local function check_self(self, method)
+  if getmetatable(self) ~= metatable then check.fail("call it with a colon: input:%s(...)", method) end
+end
+
 ---@param name any
 ---@param method string
-local function check_key(self, name, method)
-  if getmetatable(self) ~= metatable then check.fail("call it with a colon: input:%s(...)", method) end
+local function check_key(name, method)
   if KEYS[name] then return end
   local where = "input:" .. method
   if KEPT_BY_RUNNER[name] then check.fail("%s: '%s' is the runner's: it %s", where, name, KEPT_BY_RUNNER[name]) end
-  if name == "enter" then check.fail("%s: unknown key 'enter' (did you mean 'return'?)", where) end
-  check.unknown(where, "key", name, KEYS)
+  if OTHER_SPELLINGS[name] then
+    check.fail("%s: unknown key '%s' (did you mean '%s'?)", where, name, OTHER_SPELLINGS[name])
+  end
+  check.unknown(where, "key", name, KEYS, method == "set" and POINTERS or {})
 end
 
---- A tap that came and went between two steps still counts for one.
+--- The most that `measure` gives for any of the keys.
 ---@param self topple.Input
----@param name string
-local function amount(self, name) return self._held[name] or self._pressed[name] or 0 end
-
----@param name string
----@return boolean
-function Input:down(name)
-  check_key(self, name, "down")
-  return amount(self, name) > 0
+---@param keys any
+---@param method string
+---@param measure fun(self: topple.Input, name: string): number
+---@return number
+local function most(self, keys, method, measure)
+  check_self(self, method)
+  local is_list, found = type(keys) == "table", 0
+  for i = 1, is_list and math.max(#keys, 1) or 1 do
+    local name = keys
+    if is_list then name = keys[i] end
+    check_key(name, method)
+    self._asked[name] = true
+    found = math.max(found, measure(self, name))
+  end
+  return found
 end
+
+-- A tap that came and went between two steps still counts for one.
+local function depth_of(self, name) return self._held[name] or self._pressed[name] or 0 end
+local function went_down(self, name) return self._pressed[name] or 0 end
+local function came_up(self, name) return self._released[name] and 1 or 0 end
+
+---@param keys topple.Keys
+---@return boolean
+function Input:down(keys) return most(self, keys, "down", depth_of) > 0 end
 
 --- True for the one step after the key went down.
----@param name string
+---@param keys topple.Keys
 ---@return boolean
-function Input:pressed(name)
-  check_key(self, name, "pressed")
-  return self._pressed[name] ~= nil
-end
+function Input:pressed(keys) return most(self, keys, "pressed", went_down) > 0 end
 
 --- True for the one step after the key came up.
----@param name string
+---@param keys topple.Keys
 ---@return boolean
-function Input:released(name)
-  check_key(self, name, "released")
-  return self._released[name] ~= nil
-end
+function Input:released(keys) return most(self, keys, "released", came_up) > 0 end
 
----@param negative string
----@param positive string
+---@param keys topple.Keys
+---@return number depth From 0 to 1. Only a stick or a trigger is ever between.
+function Input:value(keys) return (most(self, keys, "value", depth_of)) end
+
+---@param negative topple.Keys
+---@param positive topple.Keys
 ---@return number direction From -1 to 1.
 function Input:axis(negative, positive)
-  check_key(self, negative, "axis")
-  check_key(self, positive, "axis")
-  return amount(self, positive) - amount(self, negative)
+  local back = most(self, negative, "axis", depth_of)
+  return most(self, positive, "axis", depth_of) - back
 end
 
---- Holds a key down or lets it go, until it is set again.
+--- Holds a key down or lets it go, until it is set again. It also sets `mouse`, `mouse_screen`, `screen` and `ray`,
+--- and turns the `wheel` for one step.
 ---@param name string
----@param value boolean|number A number from 0 to 1 is how much it counts in `axis`.
+---@param value any For a key: a boolean, or how far down it is from 0 to 1.
 function Input:set(name, value)
-  check_key(self, name, "set")
+  check_self(self, "set")
+  if POINTERS[name] then
+    local values, checked = self._values, POINTERS[name](value, "input:set: " .. name)
+    if name == "wheel" then name, checked = "turned", (values.turned or 0) + checked end
+    values[name] = checked
+    return
+  end
+  check_key(name, "set")
   local depth = value == true and 1 or value == false and 0 or value
   if type(depth) ~= "number" or not (depth >= 0 and depth <= 1) then
     return check.expected("input:set", "true, false or a number from 0 to 1", value)
@@ -90,25 +181,49 @@ function Input:set(name, value)
   end
 end
 
+---@param first_ray fun(): topple.Vec?, topple.Vec?
 ---@return topple.Input
-function input.new() return setmetatable({ _values = {}, _held = {}, _pressed = {}, _released = {} }, metatable) end
+function input.new(first_ray)
+  local state = { _values = {}, _held = {}, _pressed = {}, _released = {}, _asked = {}, _first_ray = first_ray }
+  return setmetatable(state, metatable)
+end
 
 ---@param name string
 ---@return boolean
 function input.is_key(name) return KEYS[name] ~= nil end
 
---- Forgets what was pressed and released, once a step has seen it.
+---@return string[]
+function input.key_names() return check.names(KEYS) end
+
+--- Whether the scene has looked at a key, or at "wheel".
+---@param state topple.Input
+---@param name string
+---@return boolean
+function input.is_used(state, name) return state._asked[name] ~= nil end
+
+--- Not to be changed.
+---@param state topple.Input
+---@return table<string, number>
+function input.held(state) return state._held end
+
+--- Forgets what was pressed, released and turned, once a step has seen it.
 ---@param state topple.Input
 function input.end_step(state)
   if next(state._pressed) then state._pressed = {} end
   if next(state._released) then state._released = {} end
+  state._values.turned = nil
 end
 
---- Keeps keys down across a change of scene, without pressing them again.
+--- Keeps keys down across a change of scene, without pressing them again, and the pointer where it is.
 ---@param from topple.Input
 ---@param to topple.Input
-function input.carry_over(from, to)
+---@param is_3d boolean Whether the new scene is.
+function input.carry_over(from, to, is_3d)
+  local same_space = (from._values.ray ~= nil) == is_3d
   for name, depth in pairs(from._held) do to._held[name] = depth end
+  for name, value in pairs(from._values) do
+    if same_space or name == "screen" or name == "mouse_screen" then to._values[name] = value end
+  end
 end
 
 return input

@@ -1,13 +1,20 @@
 -- A scene: a world, a camera, and the script that plays it. It needs no display, so a test can drive it.
 local topple = require "topple"
 local input = require "topple.input"
-local camera = require "topple.runner.camera"
 local check = require "topple.runner.check"
+local files = require "topple.runner.files"
 local properties = require "topple.runner.properties"
+local space = require "topple.runner.space"
 
 local scene = {}
 
 local DEFAULT_BACKGROUND = "#1b1f2b"
+
+--- Which of the mouse's tools the window offers. One that is left out gives way if the scene reads its button.
+---@class topple.Tools
+---@field drag? boolean
+---@field pan? boolean
+---@field zoom? boolean
 
 ---@class topple.SceneSpec
 ---@field world topple.World
@@ -18,6 +25,10 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field paused? boolean The world stands still, and `update` goes on.
 ---@field update? fun(dt: number, input: topple.Input) Called before each fixed step.
 ---@field draw? fun(g: topple.Graphics) Draws in world space, over the bodies.
+---@field backdrop? fun(g: topple.Graphics) Draws in world space, under the bodies.
+---@field hud? fun(g: topple.Graphics) Draws in pixels from the top left, over everything.
+---@field joints? boolean Whether joints are drawn.
+---@field tools? boolean|topple.Tools
 
 --- What a scene wants the runner to do once the step is over.
 ---@class topple.runner.Request
@@ -34,22 +45,56 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field paused boolean
 ---@field update? fun(dt: number, input: topple.Input)
 ---@field draw? fun(g: topple.Graphics)
+---@field backdrop? fun(g: topple.Graphics)
+---@field hud? fun(g: topple.Graphics)
+---@field joints boolean
+---@field tools? boolean|topple.Tools
 ---@field input topple.Input
 ---@field package _values table
 ---@field package _camera topple.Camera
+---@field package _optics table The module that `_camera` is of.
+---@field package _directory string What its paths start from.
 ---@field package _input topple.Input
 ---@field package _request topple.runner.Request|false
 local Scene = {}
+
+local TOOLS = { drag = check.boolean, pan = check.boolean, zoom = check.boolean }
+
+---@param value any
+---@param where string
+local function check_tools(value, where)
+  if type(value) == "boolean" then return value end
+  return check.fields(value, where, "tool", TOOLS)
+end
+
+--- Gives the scene a camera for its world's dimensions, if it has none yet.
+---@param self topple.Scene
+local function fit_camera(self)
+  local optics = space.module(self._values.world, "camera")
+  if optics == rawget(self, "_optics") then return end
+  self._optics, self._camera = optics, optics.new(self)
+  optics.reset(self._camera, {})
+end
+
+---@param self topple.Scene
+---@param spec any
+local function set_camera(self, spec)
+  self._optics.reset(self._camera, spec ~= nil and self._optics.check_spec(spec, "scene.camera") or {})
+end
 
 local FIELDS = {
   world = check.that("a world", function(value) return topple.type(value) == "world" end),
   title = check.optional(check.string),
   background = check.optional(check.color),
-  camera = check.optional(camera.check_spec),
+  camera = function(spec) return spec end, -- how it is checked depends on the world
   data = check.optional(check.table),
   paused = check.boolean,
   update = check.optional(check.callback),
   draw = check.optional(check.callback),
+  backdrop = check.optional(check.callback),
+  hud = check.optional(check.callback),
+  joints = check.optional(check.boolean),
+  tools = check.optional(check_tools),
 }
 
 local metatable = properties.metatable {
@@ -60,6 +105,7 @@ local metatable = properties.metatable {
     background = function() return DEFAULT_BACKGROUND end,
     camera = function(self) return self._camera end,
     input = function(self) return self._input end,
+    joints = function() return true end,
     paused = function() return false end,
     data = function(self)
       self.data = {}
@@ -67,7 +113,11 @@ local metatable = properties.metatable {
     end,
   },
   setters = {
-    camera = function(self, checked) camera.reset(self._camera, checked or {}) end,
+    camera = set_camera,
+    world = function(self, world)
+      self._values.world = world
+      fit_camera(self)
+    end,
   },
 }
 
@@ -80,10 +130,10 @@ end
 --- One fixed step: `update`, then the world unless it is paused, then the camera.
 function Scene:step()
   check_self(self, "step")
-  camera.before_step(self._camera)
+  self._optics.before_step(self._camera)
   if self.update then self.update(self.world.dt, self._input) end
   if not self.paused then self.world:step() end
-  camera.follow(self._camera, self.world.dt)
+  self._optics.follow(self._camera, self.world.dt)
   input.end_step(self._input)
 end
 
@@ -93,15 +143,19 @@ end
 ---@return boolean was_done
 function Scene:run(seconds, done)
   check_self(self, "run")
-  check.not_negative(seconds, "scene:run: seconds")
-  if done ~= nil then check.callback(done, "scene:run: done") end
-  local dt = self.world.dt
-  for _ = 1, dt > 0 and math.floor(seconds / dt + 0.5) or 0 do
-    if self._request then break end
+  return scene.run(self.world.dt, seconds, done, function()
+    if self._request then return false end
     self:step()
-    if done and done() then return true end
-  end
-  return false
+    return true
+  end)
+end
+
+--- Plays a file, or a tone that is made up on the spot.
+---@param ... any
+---@return any
+function Scene:sound(...)
+  check_self(self, "sound")
+  return require("topple.runner.sound").play(self, ...)
 end
 
 --- Ends the run after this step.
@@ -124,17 +178,51 @@ function Scene:load(path, ...)
   self._request = { action = "load", path = check.string(path, "scene:load: path"), args = table.pack(...) }
 end
 
+--- The loop of `scene:run`.
+---@param dt number
+---@param seconds any
+---@param done any
+---@param step fun(): boolean False if no step could be taken.
+---@return boolean was_done
+function scene.run(dt, seconds, done, step)
+  check.not_negative(seconds, "scene:run: seconds")
+  if done ~= nil then check.callback(done, "scene:run: done") end
+  for _ = 1, dt > 0 and math.floor(seconds / dt + 0.5) or 0 do
+    if not step() then break end
+    if done and done() then return true end
+  end
+  return false
+end
+
+--- For a scene that was run by `dofile`: the directory of the file that is making it.
+---@return string
+local function directory_of_caller()
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level --[[@as integer]], "S")
+    if not frame then break end
+    local path = frame.source:match "^@(.*)"
+    if path and path:find(check.library, 1, true) ~= 1 then return (files.split(path)) end
+  end
+  return ""
+end
+
 --- What `topple.scene` calls.
 ---@param spec topple.SceneSpec
 ---@return topple.Scene
 function scene.new(spec)
   local values = check.fields(spec, "scene", "field", FIELDS)
   FIELDS.world(values.world, "scene.world")
-  local self = { _values = values, _input = input.new(), _request = false }
-  self._camera = camera.new(self)
-  camera.reset(self._camera, values.camera or {})
+  local self = { _values = values, _request = false, _directory = files.directory or directory_of_caller() }
+  self._input = input.new(function()
+    if not space.is_3d(self.world) then return nil end
+    local screen = self._input.screen
+    return self._optics.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
+  end)
+  fit_camera(self)
+  setmetatable(self, metatable)
+  set_camera(self, values.camera)
   values.camera = nil
-  return setmetatable(self, metatable)
+  return self
 end
 
 --- The scene that stands for what a file returned: a scene, or a bare world.
@@ -144,6 +232,10 @@ function scene.from(value)
   if topple.type(value) == "world" then return scene.new { world = value } end
   return getmetatable(value) == metatable and value or nil
 end
+
+---@param name any
+---@return boolean
+function scene.is_method(name) return Scene[name] ~= nil end
 
 ---@param self topple.Scene
 ---@return topple.runner.Request?

@@ -1,87 +1,250 @@
 -- Steps a scene at a fixed rate, and goes on to the next when it restarts or loads one. It needs no display.
+-- Whatever reaches the scene from outside goes onto a tape first, so that playing the tape gives the same run.
+local topple = require "topple"
 local input = require "topple.input"
 local scene = require "topple.scene"
+local Hand = require "topple.runner.hand"
+local check = require "topple.runner.check"
+local files = require "topple.runner.files"
+local modules = require "topple.runner.modules"
+local recording = require "topple.runner.recording"
 local source = require "topple.runner.source"
+local space = require "topple.runner.space"
 
 local LONGEST_CATCH_UP = 0.1 -- seconds; a scene that cannot keep up slows down instead of freezing the window
 local IDLE_DT = 1 / 60 -- how often `update` is called for a world whose dt is 0
 
+local randomseed = math.randomseed
+
 ---@class topple.runner.PlayerOptions
----@field args? string[]
+---@field args? any[]
 ---@field seed? integer
 ---@field frames? integer It is finished after this many steps.
 ---@field demos? table<string, string>
+---@field tape? topple.runner.Recording To play, and then to add to.
+---@field on_start? fun(source: topple.runner.Source) Called before each scene loads.
+---@field on_step? fun(player: topple.runner.Player) Called after each step.
 
 ---@class topple.runner.Player
 ---@field scene topple.Scene
 ---@field source topple.runner.Source
 ---@field steps integer Over all scenes.
+---@field time number Seconds, over all scenes.
 ---@field finished boolean
+---@field tape topple.runner.Recording
+---@field hand topple.runner.Hand
+---@field private played integer How many of the tape's events.
 ---@field private args table
----@field private seed integer
----@field private frames? integer
----@field private demos table<string, string>
+---@field private options topple.runner.PlayerOptions
+---@field private reseed function What the scene gets as `math.randomseed`.
 ---@field private owed number Seconds not yet simulated.
 local Player = {}
 Player.__index = Player
 
----@param name string A file or a demo.
+--- A `math.randomseed` that, when asked for a seed nobody knows, takes one that the tape does.
+---@param tape topple.runner.Recording
+local function reseeder(tape)
+  local count = 0
+  return function(...)
+    if select("#", ...) > 0 then return randomseed(...) end
+    if not tape.entropy then
+      randomseed()
+      tape.entropy = math.random(1 << 40) ~ math.floor(os.clock() * 1e6)
+    end
+    count = count + 1
+    return randomseed(tape.entropy, count)
+  end
+end
+
+--- A tape's own seed stands, since its input means nothing with another.
+---@param name string|topple.runner.Source A file or a demo.
 ---@param options topple.runner.PlayerOptions
 ---@return topple.runner.Player
 function Player.new(name, options)
+  local tape = options.tape or { events = {}, length = 0 }
+  tape.seed = tape.seed or options.seed or 0
+  if options.args and (#options.args > 0 or not tape.args) then tape.args = options.args end
   local self = setmetatable({
     steps = 0,
+    time = 0,
     finished = options.frames == 0,
-    seed = options.seed or 0,
-    frames = options.frames,
-    demos = options.demos or {},
-    owed = 0,
+    tape = tape,
+    played = 0,
+    options = options,
+    reseed = reseeder(tape),
   }, Player)
-  self:start(source.find(name, "", self.demos), options.args or {})
+  modules.begin()
+  self:start(type(name) == "table" and name or source.find(name, "", options.demos or {}), tape.args or {})
+  self:play_due()
   return self
+end
+
+--- Makes this the run that paths and `math.randomseed` serve.
+function Player:enter()
+  files.directory = self.source.directory
+  math.randomseed = self.reseed -- luacheck: ignore 122
 end
 
 ---@private
 ---@param found topple.runner.Source
 ---@param args table
 function Player:start(found, args)
-  math.randomseed(self.seed)
-  local started = source.run(found, args)
-  if self.scene then input.carry_over(self.scene.input, started.input) end
-  self.scene, self.source, self.args, self.owed = started, found, args, 0
+  local before = self.scene
+  self.source, self.args, self.owed, self.hand = found, args, 0, Hand.new()
+  self:enter()
+  if self.options.on_start then self.options.on_start(found) end
+  randomseed(self.tape.seed)
+  self.scene = source.run(found, args)
+  if before then input.carry_over(before.input, self.scene.input, space.is_3d(self.scene.world)) end
 end
 
-function Player:step()
-  self.scene:step()
-  self.steps = self.steps + 1
-  local request = scene.take_request(self.scene)
-  if self.steps == self.frames or request and request.action == "quit" then
-    self.finished = true
-  elseif request and request.action == "load" then
-    self:start(source.find(request.path, self.source.directory, self.demos), request.args)
-  elseif request then
-    self:start(self.source, self.args)
-  end
+--- What each verb of a tape does. A drag or an edit that no longer fits the scene, which may have been edited since,
+--- is passed over.
+---@type table<string, fun(self: topple.runner.Player, ...: any)>
+local VERBS = {
+  down = function(self, key, depth) self.scene.input:set(key, depth or 1) end,
+  up = function(self, key) self.scene.input:set(key, false) end,
+  wheel = function(self, notches) self.scene.input:set("wheel", notches) end,
+  ray = function(self, x, y, z, ...) self.scene.input:set("ray", { { x, y, z }, { ... } }) end,
+  grab = function(self, address, ...) pcall(self.hand.grab, self.hand, self.scene.world, address, topple.vec(...)) end,
+  drag = function(self, ...) pcall(self.hand.drag, self.hand, topple.vec(...)) end,
+  drop = function(self) self.hand:drop() end,
+  set = function(self, address, ...) pcall(Hand.assign, Hand.find(self.scene.world, address), ...) end,
+  world = function(self, ...) pcall(Hand.assign, self.scene.world, ...) end,
+}
+for _, name in ipairs { "mouse", "mouse_screen", "screen" } do
+  VERBS[name] = function(self, ...) self.scene.input:set(name, { ... }) end
 end
 
 ---@private
----@return number
+function Player:play_due()
+  local events = self.tape.events
+  while events[self.played + 1] and events[self.played + 1][1] <= self.steps do
+    self.played = self.played + 1
+    local event = events[self.played]
+    VERBS[event[2]](self, table.unpack(event, 3))
+  end
+end
+
+--- Whether the tape goes on past the present.
+---@return boolean
+function Player:is_replaying() return self.steps < self.tape.length end
+
+--- Drops what the tape holds after the present, so that play goes on from here.
+function Player:cut()
+  local tape = self.tape
+  if self.played < #tape.events then tape.events = table.move(tape.events, 1, self.played, 1, {}) end
+  tape.length = self.steps
+end
+
+--- Does something to the scene now, and puts it on the tape.
+---@param verb string
+---@param ... any
+function Player:send(verb, ...)
+  self:cut()
+  table.insert(self.tape.events, { self.steps, verb, ... })
+  self:play_due()
+end
+
+--- Edits a field of a part or of the world. A value that it refuses changes nothing, and stays off the tape.
+---@param object topple.Part|topple.World
+---@param field string
+---@param ... any
+---@return boolean ok, string? problem
+function Player:edit(object, field, ...)
+  local world = self.scene.world
+  local event = object == world and { self.steps, "world", field, ... }
+    or { self.steps, "set", Hand.address(world, object --[[@as topple.Part]]), field, ... }
+  local ok, problem = pcall(Hand.assign, object, field, ...)
+  if not ok then return false, (tostring(problem):gsub("^.-:%d+: ", "")) end
+  self:cut()
+  table.insert(self.tape.events, event)
+  self.played = self.played + 1
+  return true
+end
+
+---@return number seconds Between two steps.
 function Player:interval()
   local dt = self.scene.world.dt
   return dt > 0 and dt or IDLE_DT
 end
 
+function Player:step()
+  -- First, so that the tape also holds a step that fails.
+  self.tape.length = math.max(self.tape.length, self.steps + 1)
+  local interval = self:interval()
+  self.hand:before_step()
+  self.scene:step()
+  self.steps, self.time = self.steps + 1, self.time + interval
+  local request = scene.take_request(self.scene)
+  if self.steps == self.options.frames or request and request.action == "quit" then
+    self.finished = true
+  elseif request and request.action == "load" then
+    self:start(source.find(request.path, self.source.directory, self.options.demos or {}), request.args)
+  elseif request then
+    self:start(self.source, self.args)
+  end
+  self:play_due()
+  if self.options.on_step then self.options.on_step(self) end
+end
+
 --- Takes as many steps as fit, and keeps the rest of the time.
 ---@param elapsed number Real seconds.
+---@param out_of_time? fun(): boolean Asked after each step. If so, the steps that are left are not made up.
 ---@return number blend How far to draw from the step before to the last one.
-function Player:advance(elapsed)
+function Player:advance(elapsed, out_of_time)
   self.owed = self.owed + math.min(elapsed, LONGEST_CATCH_UP)
   while self.owed >= self:interval() and not self.finished do
     self.owed = self.owed - self:interval()
     self:step()
+    if out_of_time and out_of_time() then self.owed = self.owed % self:interval() end
   end
   local stands_still = self.finished or self.scene.paused or self.scene.world.dt == 0
   return stands_still and 1 or self.owed / self:interval()
+end
+
+--- To hold in a to-be-closed variable, while a test's scene runs.
+local function keep_surroundings()
+  local directory, reseed = files.directory, math.randomseed
+  local function restore() files.directory, math.randomseed = directory, reseed end -- luacheck: ignore 122
+  return setmetatable({}, { __close = restore })
+end
+
+--- Stands for whichever scene the player has reached.
+---@param player topple.runner.Player
+---@return topple.Scene
+local function stand_in(player)
+  local function step()
+    if player.finished then return false end
+    local _ <close> = keep_surroundings()
+    player:enter()
+    player:step()
+    return true
+  end
+  local methods = {
+    step = function() step() end,
+    run = function(_, seconds, done) return scene.run(player.scene.world.dt, seconds, done, step) end,
+  }
+  local metatable = { __name = "scene", __newindex = function(_, name, value) player.scene[name] = value end }
+  function metatable.__index(self, name)
+    if not scene.is_method(name) then return player.scene[name] end
+    return function(first, ...)
+      if first ~= self then check.fail("call it with a colon: scene:%s(...)", name) end
+      return (methods[name] or player.scene[name])(player.scene, ...)
+    end
+  end
+  return setmetatable({}, metatable)
+end
+
+--- Loads a scene for a test. Its `step` and `run` play the recording, and go on through `restart` and `load`.
+---@param path string
+---@param options? {seed?: integer, args?: any[], input?: string}
+---@return topple.Scene
+function Player.load(path, options)
+  options = options or {}
+  local tape = options.input and recording.read(options.input)
+  local _ <close> = keep_surroundings()
+  return stand_in(Player.new(path, { seed = options.seed, args = options.args, tape = tape }))
 end
 
 return Player

@@ -1,10 +1,10 @@
--- Finds a scene's file, or a built-in demo, and runs it.
+-- Finds a scene's file, or a built-in demo, and runs it. A saved world or a Tiled map may stand for a scene.
+local topple = require "topple"
 local scene = require "topple.scene"
 local check = require "topple.runner.check"
+local files = require "topple.runner.files"
 
 local source = {}
-
-local NO_SUCH_FILE, IS_A_DIRECTORY = 2, 21 -- errno
 
 ---@class topple.runner.Source
 ---@field path string
@@ -12,69 +12,75 @@ local NO_SUCH_FILE, IS_A_DIRECTORY = 2, 21 -- errno
 ---@field directory string Empty, or ending with a separator.
 ---@field text? string A built-in demo's. A file is read afresh on each run.
 
+---@param name string
 ---@param path string
----@return boolean? is_file, string? reason, integer? errno
-local function probe(path)
-  local file <close>, unopened, open_errno = io.open(path, "rb")
-  if not file then return nil, (tostring(unopened):sub(#path + 3)), open_errno end
-  local _, unread, read_errno = file:read(0) --[[@as any, string?, integer?]]
-  return not unread, unread, read_errno
+---@param demos table<string, string>
+---@return string
+local function hint_for(name, path, demos)
+  if files.peek(path .. ".lua", 0) then return (" (did you mean '%s.lua'?)"):format(name) end
+  if name:find "[/\\.]" or not next(demos) then return "" end
+  local names = check.names(demos)
+  local hint = check.hint(name, names)
+  return hint ~= "" and hint or (" (the demos are %s)"):format(table.concat(names, ", "))
 end
 
---- A file comes before a demo of the same name.
+---@param name string
+---@param text string
+---@return topple.runner.Source
+function source.demo(name, text)
+  return { path = ("demos/%s.lua"):format(name), name = name, directory = files.BUILT_IN, text = text }
+end
+
+--- A file comes before a demo of the same name, and a folder stands for its `main.lua`.
 ---@param name string
 ---@param directory string What a relative path starts from.
 ---@param demos table<string, string>
 ---@return topple.runner.Source
 function source.find(name, directory, demos)
-  local is_absolute = name:find "^[/\\]" or name:find "^%a:[/\\]"
-  local path = is_absolute and name or directory .. name
-  local is_file, reason, errno = probe(path)
+  local path = files.resolve(name, directory)
+  local is_file, reason, errno = files.peek(path, 0)
+  local main = path:gsub("[/\\]$", "") .. "/main.lua"
+  if not is_file and files.peek(main, 0) then path, is_file = main, "" end
   if is_file then
-    local parent, file = path:match "^(.-)([^/\\]*)$"
-    return { path = path, name = file:gsub("%.lua$", ""), directory = parent }
+    local parent, file = files.split(path)
+    return { path = path, name = file:gsub("%.%w+$", ""), directory = parent }
   end
-  if demos[name] and (errno == NO_SUCH_FILE or errno == IS_A_DIRECTORY) then
-    return { path = ("demos/%s.lua"):format(name), name = name, directory = "", text = demos[name] }
+  if demos[name] and (errno == files.NO_SUCH_FILE or errno == files.IS_A_DIRECTORY) then
+    return source.demo(name, demos[name])
   end
-
-  local hint = ""
-  if probe(path .. ".lua") then
-    hint = (" (did you mean '%s.lua'?)"):format(name)
-  elseif not name:find "[/\\.]" then
-    local names = check.names(demos)
-    hint = check.hint(name, names)
-    if hint == "" then hint = (" (the demos are %s)"):format(table.concat(names, ", ")) end
-  end
-  error(("cannot open '%s': %s%s"):format(path, reason, hint), 0)
+  files.watch(path)
+  error(("cannot open '%s': %s%s"):format(path, reason, hint_for(name, path, demos)), 0)
 end
 
-local searched = "" -- what the last scene added to package.path
+---@param file string
+local function play_map(file) return require("topple.tiled").scene(file) end
 
----@param directory string
-local function require_from(directory)
-  local from, to = package.path:find(searched, 1, true)
-  local others = from and package.path:sub(1, from - 1) .. package.path:sub(to + 1) or package.path
-  searched = ("%s?.lua;%s?/init.lua;"):format(directory, directory)
-  package.path = searched .. others
+---@param found topple.runner.Source
+---@param args table
+---@return any
+local function evaluate(found, args)
+  local text, reason = found.text, nil
+  if not text then text, reason = files.read(found.path) end
+  if not text then error(("cannot open '%s': %s"):format(found.path, reason), 0) end
+
+  local _, file = files.split(found.path)
+  local extension = file:lower():match "%.(%w+)$"
+  if extension == "tmx" or extension == "tmj" then return play_map(file) end
+  if extension == "json" then
+    local is_map = text:find '"tilesets"%s*:' and text:find '"tilewidth"%s*:'
+    return is_map and play_map(file) or topple.load(file)
+  end
+  local result = files.compile(text, found.path)(table.unpack(args, 1, args.n))
+  local is_map = type(result) == "table" and rawget(result, "tilesets") and rawget(result, "tilewidth")
+  return is_map and play_map(file) or result
 end
 
 ---@param found topple.runner.Source
 ---@param args table What the file gets as `...`.
 ---@return topple.Scene
 function source.run(found, args)
-  local chunk, problem
-  if found.text then
-    chunk, problem = load(found.text, "@" .. found.path, "t")
-  else
-    chunk, problem = loadfile(found.path, "t")
-  end
-  if not chunk then
-    error(tostring(problem):find ":%d+:" and problem or ("%s: %s"):format(found.path, problem), 0)
-  end
-
-  require_from(found.directory)
-  local result = chunk(table.unpack(args, 1, args.n))
+  files.directory = found.directory
+  local result = evaluate(found, args)
   local made = scene.from(result)
   if made then return made end
   error(("%s: expected it to return a world or a topple.scene, got %s"):format(found.path, check.describe(result)), 0)

@@ -1,0 +1,88 @@
+-- The files that a scene reads: where a relative path starts from, and who is told so that an edit reloads the scene.
+local files = {}
+
+local BYTE_ORDER_MARK = "\u{FEFF}"
+
+files.NO_SUCH_FILE, files.IS_A_DIRECTORY = 2, 21 -- errno
+
+--- Where the files that are built into the runner lie.
+files.BUILT_IN = "demo:"
+
+--- Of the scene that is playing: empty, or ending with a separator. Nil outside a scene.
+---@type string?
+files.directory = nil
+
+--- The runner's, for what is built into it.
+---@type (fun(path: string): string?, string?)?
+files.read_built_in = nil
+
+--- The window's, to hear of each file on disk that the scene depends on.
+---@type fun(path: string)?
+files.watcher = nil
+
+---@param path string
+local function is_built_in(path) return path:sub(1, #files.BUILT_IN) == files.BUILT_IN end
+
+---@param path string
+---@param directory? string By default the playing scene's.
+---@return string
+function files.resolve(path, directory)
+  if path:find "^[/\\]" or path:find "^%a:[/\\]" or is_built_in(path) then return path end
+  return (directory or files.directory or "") .. path
+end
+
+---@param path string
+---@return string directory, string name
+function files.split(path)
+  local root = is_built_in(path) and files.BUILT_IN or ""
+  local directory, name = path:sub(#root + 1):match "^(.-)([^/\\]*)$"
+  return root .. directory, name
+end
+
+--- Has the scene reloaded when the file changes, or comes to be.
+---@param path string Resolved.
+function files.watch(path)
+  if files.watcher and not is_built_in(path) then files.watcher(path) end
+end
+
+--- Reads without watching.
+---@param path string Resolved.
+---@param length? integer By default all of it.
+---@return string? bytes, string? reason, integer? errno
+function files.peek(path, length)
+  if is_built_in(path) and files.read_built_in then
+    local bytes = files.read_built_in(path)
+    if bytes then return bytes end
+    return nil, "No such file is built in", files.NO_SUCH_FILE
+  end
+  local file <close>, unopened, open_errno = io.open(path, "rb")
+  if not file then return nil, (tostring(unopened):sub(#path + 3)), open_errno end
+  local bytes, unread, read_errno = file:read(length or "a") --[[@as string?, string?, integer?]]
+  if unread then return nil, unread, read_errno end
+  return bytes or ""
+end
+
+---@param path string Resolved.
+---@return string? bytes, string? reason, integer? errno
+function files.read(path)
+  files.watch(path)
+  return files.peek(path)
+end
+
+---@param text string
+---@return string
+function files.without_mark(text)
+  return text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK and text:sub(#BYTE_ORDER_MARK + 1) or text
+end
+
+--- Compiles the text of a Lua file, or raises an error that names the file.
+---@param text string
+---@param path string
+---@return function
+function files.compile(text, path)
+  if text:find "^\xff\xfe" or text:find "^\xfe\xff" then error(path .. ": it is UTF-16; save it as UTF-8", 0) end
+  local chunk, problem = load(files.without_mark(text):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
+  return chunk or error(tostring(problem):find ":%d+:" and problem or ("%s: %s"):format(path, problem), 0)
+end
+
+return files

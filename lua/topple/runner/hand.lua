@@ -1,0 +1,107 @@
+-- What the tools do to a world: drags and edits. They come as a recording's events, so that a replay does the same.
+local topple = require "topple"
+local space = require "topple.runner.space"
+
+local GRIP_HERTZ, GRIP_DAMPING = 6, 1
+local GRIP_STRENGTH = 1000 -- in m/s², so that a body can be swung hard but not forced through a wall
+local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
+
+---@class topple.runner.Hand
+---@field body? topple.Body What it holds.
+---@field anchor topple.Vec In the body's frame.
+---@field target topple.Vec
+---@field private joint? topple.Joint
+local Hand = {}
+Hand.__index = Hand
+
+---@return topple.runner.Hand
+function Hand.new() return setmetatable({}, Hand) end
+
+---@param list any[]
+---@param item any
+---@return integer?
+local function index_in(list, item)
+  for i, other in ipairs(list) do
+    if other == item then return i end
+  end
+end
+
+--- How a recording names a part: "hammer/2" is the second child of that body, and "#3" is the third oldest body.
+--- A name holds better than a number when the scene is edited.
+---@param world topple.World
+---@param part topple.Part
+---@return string
+function Hand.address(world, part)
+  if part.parent then return ("%s/%d"):format(Hand.address(world, part.parent), index_in(part.parent.parts, part)) end
+  local name = part.name
+  if name and name:find "^[^#/][^/]*$" and world:find(name) == part then return name end
+  return "#" .. index_in(world:bodies(), part)
+end
+
+---@param world topple.World
+---@param address string
+---@return topple.Part?
+function Hand.find(world, address)
+  local root = address:match "^[^/]*"
+  local number = root:match "^#(%d+)$"
+  local part = number and world:bodies()[tonumber(number)] or not number and world:find(root) or nil
+  for index in address:gmatch "/([^/]*)" do part = part and part.parts[tonumber(index) or 0] end
+  return part
+end
+
+function Hand:drop()
+  if self.joint and self.joint.alive then self.joint:remove() end
+  self.body, self.joint = nil, nil
+end
+
+---@param world topple.World
+---@param address string
+---@param anchor topple.Vec
+function Hand:grab(world, address, anchor)
+  self:drop()
+  local part = Hand.find(world, address)
+  if not part or (anchor.z ~= nil) ~= space.is_3d(world) then return end
+  local body, point = part.body, part:to_world(anchor)
+  self.body, self.anchor, self.target = body, body:to_local(point), point
+  if body.type ~= "dynamic" then return end
+  self.joint = world:joint {
+    type = "target",
+    a = body,
+    anchor = point,
+    target = point,
+    hertz = GRIP_HERTZ,
+    damping = GRIP_DAMPING,
+    motor_force = GRIP_STRENGTH * world.meter * (body.mass > 0 and body.mass or 1),
+  }
+end
+
+---@param target topple.Vec
+function Hand:drag(target)
+  if not self.body or (target.z == nil) ~= (self.target.z == nil) then return end
+  if self.joint and self.joint.alive then self.joint.target = target end
+  self.target = target
+end
+
+--- No joint acts on a mover, so it is walked to the pointer.
+function Hand:before_step()
+  local body = self.body
+  if not body then return end
+  if not body.alive then return self:drop() end
+  if body.type ~= "mover" or not body.enabled then return end
+  body.velocity = body.velocity * 0
+  body:move((self.target - body:to_world(self.anchor)) * MOVER_PULL)
+end
+
+--- Assigns a field of a part or a world. Several values are a vector, a list or a rotation, and none is nil.
+---@param object any
+---@param field string
+---@param ... any
+function Hand.assign(object, field, ...)
+  if select("#", ...) <= 1 then
+    object[field] = ...
+  else
+    object[field] = field == "rotation" and topple.quat(...) or { ... }
+  end
+end
+
+return Hand

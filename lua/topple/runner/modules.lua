@@ -1,0 +1,37 @@
+-- Lets `require` look beside the playing scene's file first.
+local files = require "topple.runner.files"
+
+local modules = {}
+
+---@type table<string, true>
+local found_beside = {}
+
+---@param name string
+---@return function|string|nil loader, string? path
+local function search(name)
+  if not files.directory then return nil end
+  local stem = files.directory .. name:gsub("%.", "/")
+  local candidates = { stem .. ".lua", stem .. "/init.lua" }
+  for _, path in ipairs(candidates) do
+    local text = files.read(path)
+    if text then
+      found_beside[name] = true
+      return files.compile(text, path), path
+    end
+  end
+  local elsewhere = package.searchpath(name, package.path)
+  if elsewhere then files.watch(elsewhere) end
+  return ("no file '%s'\n\tno file '%s'"):format(table.unpack(candidates))
+end
+
+--- Begins a run: what the one before found beside its scene is loaded afresh.
+function modules.begin()
+  for name in pairs(found_beside) do package.loaded[name] = nil end
+  found_beside = {}
+  for _, searcher in ipairs(package.searchers) do
+    if searcher == search then return end
+  end
+  table.insert(package.searchers, 2, search)
+end
+
+return modules

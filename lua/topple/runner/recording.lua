@@ -1,0 +1,233 @@
+-- The text of a recording: a header, and then a line for each thing that the player did. See docs/recordings.md.
+local input = require "topple.input"
+local check = require "topple.runner.check"
+local files = require "topple.runner.files"
+
+local recording = {}
+
+local VERSION = 1
+
+--- The number of steps taken before it, a verb, and the verb's values.
+---@alias topple.runner.Event any[]
+
+---@class topple.runner.Recording
+---@field scene? string
+---@field seed? integer
+---@field entropy? integer What `math.randomseed()` draws on.
+---@field args? string[]
+---@field events topple.runner.Event[] In order of steps.
+---@field length integer In steps.
+
+--- What follows each word, as a Lua pattern over the kinds of its values: key, integer, number, string, word, boolean.
+local POINT, VALUE = "[in][in][in]?", "[insb]*"
+local HEADERS = {
+  scene = { "s", 'a "path"' },
+  seed = { "i", "a whole number" },
+  entropy = { "i", "a whole number" },
+  args = { "s*", '"quoted" arguments' },
+}
+local VERBS = {
+  down = { "k[in]?", "a key, and perhaps how far down it is" },
+  up = { "k", "a key" },
+  mouse = { POINT, "a point" },
+  mouse_screen = { "[in][in]", "x and y" },
+  screen = { "[in][in]", "a width and a height" },
+  ray = { ("[in]"):rep(6), "six numbers" },
+  wheel = { "[in]", "a number" },
+  grab = { "s" .. POINT, 'a "body" and a point' },
+  drag = { POINT, "a point" },
+  drop = { "", "nothing" },
+  set = { "sw" .. VALUE, 'a "part", a field and its value' },
+  world = { "w" .. VALUE, "a field and its value" },
+  ["end"] = { "", "nothing" },
+}
+local BARE_VALUE = { down = 3, up = 3, set = 4, world = 3 } -- which of an event's values is written without quotes
+
+---@param text string
+local function quote(text)
+  local special = utf8.len(text) and '[%c"\\]' or '[%c"\\\128-\255]'
+  return '"' .. text:gsub(special, function(byte)
+    return byte:find '["\\]' and "\\" .. byte or ("\\x%02x"):format(byte:byte())
+  end) .. '"'
+end
+
+--- In the fewest digits that read back as the same value.
+---@param value any
+---@return string
+local function spell(value)
+  if type(value) == "string" then return quote(value) end
+  if math.type(value) ~= "float" then return tostring(value) end
+  local short = ("%.15g"):format(value)
+  return tonumber(short) == value and short or ("%.17g"):format(value)
+end
+
+--- A measured number, cut to what is worth writing. The scene must get this, too, or a replay would differ.
+---@param number number
+---@param digits? integer
+---@return number
+function recording.round(number, digits) return tonumber(("%." .. (digits or 7) .. "g"):format(number + 0.0)) or 0 end
+
+---@param tape topple.runner.Recording
+---@return string
+function recording.header(tape)
+  local lines = { "topple recording " .. VERSION }
+  for _, name in ipairs { "scene", "seed", "entropy" } do
+    if tape[name] then lines[#lines + 1] = name .. " " .. spell(tape[name]) end
+  end
+  local words = { "args" }
+  for i, word in ipairs(tape.args or {}) do words[i + 1] = quote(tostring(word)) end
+  if #words > 1 then lines[#lines + 1] = table.concat(words, " ") end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+---@param event topple.runner.Event
+---@return string
+function recording.line(event)
+  local words, bare = { event[1], event[2] }, BARE_VALUE[event[2]]
+  for i = 3, #event do words[i] = i == bare and event[i] or spell(event[i]) end
+  return table.concat(words, " ") .. "\n"
+end
+
+---@param tape topple.runner.Recording
+---@return string
+function recording.format(tape)
+  local lines = { recording.header(tape) }
+  for i, event in ipairs(tape.events) do lines[i + 1] = recording.line(event) end
+  lines[#lines + 1] = recording.line { tape.length, "end" }
+  return table.concat(lines)
+end
+
+---@param line string
+---@param start integer Just after the opening quote.
+---@return string text, integer after
+local function read_quoted(line, start)
+  local pieces = {}
+  while true do
+    local plain, mark, after = line:match('^([^"\\]*)(.?)()', start)
+    pieces[#pieces + 1] = plain
+    if mark == '"' then return table.concat(pieces), after end
+    if mark == "" then error("a quote is not closed", 0) end
+    local code, escaped = line:match("^x(%x%x)", after), line:match('^["\\]', after)
+    if not (code or escaped) then error([[after a backslash, expected \, " or x and two hexadecimal digits]], 0) end
+    pieces[#pieces + 1], start = escaped or string.char(tonumber(code, 16)), after + (escaped and 1 or 3)
+  end
+end
+
+---@param word string
+---@return any value, string kind
+local function read_word(word)
+  if word == "true" or word == "false" then return word == "true", "b" end
+  local number = word:find "^[-+]?[%d.]+[eE]?[-+]?%d*$" and tonumber(word)
+  if not number or math.abs(number + 0.0) == math.huge then return word, "w" end
+  return number, math.type(number) == "integer" and "i" or "n"
+end
+
+---@param line string
+---@return any[] values, string kinds One letter for each value.
+local function read_values(line)
+  local values, kinds, at = {}, {}, line:find "%S"
+  while at and line:sub(at, at) ~= "#" do
+    local index, word = #values + 1, line:match("^%S+", at)
+    if word:find '^"' then
+      kinds[index], values[index], at = "s", read_quoted(line, at + 1)
+    elseif index == 3 and (values[2] == "down" or values[2] == "up") then
+      kinds[index], values[index], at = "k", word, at + #word
+    else
+      at, values[index], kinds[index] = at + #word, read_word(word)
+    end
+    at = line:find("%S", at)
+  end
+  return values, table.concat(kinds)
+end
+
+---@param forms table<string, string[]>
+---@param word any
+---@param kinds string Of what follows the word.
+local function check_form(forms, word, kinds)
+  local form = forms[word]
+  if not form then
+    error(("unknown word %s%s"):format(check.describe(word), check.hint(word, check.names(forms))), 0)
+  end
+  if not kinds:find("^" .. form[1] .. "$") then error(("after '%s', expected %s"):format(word, form[2]), 0) end
+end
+
+---@param event topple.runner.Event
+local function check_ranges(event)
+  local verb, key, depth = event[2], event[3], event[4]
+  if (verb == "down" or verb == "up") and not input.is_key(key) then
+    error(("unknown key '%s'%s"):format(key, check.hint(key, input.key_names())), 0)
+  end
+  if verb == "down" and depth and (depth < 0 or depth > 1) then error("expected a depth from 0 to 1, got " .. depth, 0) end
+  for i = 3, #event do
+    if type(event[i]) == "number" and math.abs(event[i] + 0.0) > 1e15 then error(event[i] .. " is too large", 0) end
+  end
+  if verb == "screen" and math.min(event[3], event[4]) < 1 then error("expected a size of 1 or more", 0) end
+end
+
+---@class topple.runner.Reading
+---@field tape topple.runner.Recording
+---@field version? integer
+---@field ended? boolean
+
+---@param reading topple.runner.Reading
+---@param line string
+local function read_version(reading, line)
+  local version = line:match "^%s*topple%s+recording%s+(%d+)%s*$" or line:match "^%s*topple%s+recording%s+(%d+)%s+#"
+  if not version then error(("not a recording: expected it to start with 'topple recording %d'"):format(VERSION), 0) end
+  reading.version = math.tointeger(tonumber(version))
+  if reading.version ~= VERSION then
+    error(("it is of version %s, and this Topple reads version %d"):format(version, VERSION), 0)
+  end
+end
+
+---@param reading topple.runner.Reading
+---@param line string
+local function read_line(reading, line)
+  if not line:find "^%s*[^%s#]" then return end
+  if not reading.version then return read_version(reading, line) end
+  if reading.ended then error("expected nothing after the 'end'", 0) end
+
+  local tape, values, kinds = reading.tape, read_values(line)
+  local first = values[1]
+  if kinds:find "^w" and not VERBS[first] then
+    check_form(HEADERS, first, kinds:sub(2))
+    if tape[first] then error(("'%s' is given twice"):format(first), 0) end
+    tape[first] = first == "args" and table.move(values, 2, #values, 1, {}) or values[2]
+    return
+  end
+  if not kinds:find "^i" or first < 0 then error("expected a number of steps, got " .. check.describe(first), 0) end
+  if first < tape.length then error(("step %d comes after step %d"):format(first, tape.length), 0) end
+  if #values == 1 then error("expected a word after the number of steps", 0) end
+  check_form(VERBS, values[2], kinds:sub(3))
+  check_ranges(values)
+  tape.length, reading.ended = first, values[2] == "end"
+  if not reading.ended then tape.events[#tape.events + 1] = values end
+end
+
+--- Raises an error that names the path and the line.
+---@param text string
+---@param path string
+---@return topple.runner.Recording
+function recording.parse(text, path)
+  if text:find "^\xff\xfe" or text:find "^\xfe\xff" then error(path .. ": it is UTF-16; save it as UTF-8", 0) end
+  local reading, number = { tape = { events = {}, length = 0 } }, 0
+  for line in (files.without_mark(text):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
+    number = number + 1
+    local ok, problem = pcall(read_line, reading, line)
+    if not ok then error(("%s:%d: %s"):format(path, number, problem), 0) end
+  end
+  if not reading.version then error(path .. ":1: not a recording: it is empty", 0) end
+  -- One that was cut short still plays the step that saw its last line.
+  if not reading.ended and #reading.tape.events > 0 then reading.tape.length = reading.tape.length + 1 end
+  return reading.tape
+end
+
+---@param path string
+---@return topple.runner.Recording
+function recording.read(path)
+  local text, reason = files.peek(path)
+  if not text then error(("cannot open '%s': %s"):format(path, reason), 0) end
+  return recording.parse(text, path)
+end
+
+return recording
