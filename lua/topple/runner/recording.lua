@@ -157,7 +157,9 @@ local function check_ranges(event)
   if (verb == "down" or verb == "up") and not input.is_key(key) then
     error(("unknown key '%s'%s"):format(key, check.hint(key, input.key_names())), 0)
   end
-  if verb == "down" and depth and (depth < 0 or depth > 1) then error("expected a depth from 0 to 1, got " .. depth, 0) end
+  if verb == "down" and depth and (depth < 0 or depth > 1) then
+    error("expected a depth from 0 to 1, got " .. depth, 0)
+  end
   for i = 3, #event do
     if type(event[i]) == "number" and math.abs(event[i] + 0.0) > 1e15 then error(event[i] .. " is too large", 0) end
   end
