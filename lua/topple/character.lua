@@ -1,4 +1,4 @@
---- A platformer's or a top-down game's character: plain Lua over a mover.
+--- A character that walks and jumps, in 2D or 3D: plain Lua over a mover.
 local topple = require "topple"
 
 ---@class topple.Character
@@ -53,35 +53,31 @@ local metatable = {
 
 --- Its unit "up", which is zero with no gravity, and the strength of its gravity.
 ---@param self topple.Character
----@return number x, number y, number strength
+---@return topple.Vec up, number strength
 local function upward(self)
-  local gravity, scale = self.state.world.gravity, self.body.gravity_scale
-  local strength = gravity:length() * math.abs(scale)
-  if strength == 0 then return 0, 0, 0 end
-  return -gravity.x * scale / strength, -gravity.y * scale / strength, strength
+  local gravity = self.state.world.gravity * self.body.gravity_scale
+  return -gravity:normalized(), gravity:length()
+end
+
+--- The level direction that a walk of +1 takes: towards +x.
+---@param up topple.Vec
+---@return topple.Vec
+local function forward(up)
+  if up.x == 0 and up.y == 0 then return topple.vec(1, 0, up.z and 0) end
+  return topple.vec(up.y, -up.x, up.z and 0):normalized() * (up.y < 0 and -1 or 1)
 end
 
 ---@param self topple.Character
 ---@param dt number
 local function steer(self, dt)
-  local body, state = self.body, self.state
-  local ux, uy, gravity = upward(self)
-  local x, y
-  if type(state.direction) == "number" then
-    -- Along the ground, with +1 towards +x.
-    local side = uy < 0 and -1 or 1
-    x, y = state.direction * (gravity > 0 and uy * side or 1), -state.direction * ux * side
-  else
-    x, y = state.direction.x, state.direction.y
-  end
-  local dx, dy = x * self.speed - body.vx, y * self.speed - body.vy
-  local rise = dx * ux + dy * uy
-  dx, dy = dx - rise * ux, dy - rise * uy
-  local wanted = math.sqrt(dx * dx + dy * dy)
+  local body, direction = self.body, self.state.direction
+  local up, gravity = upward(self)
+  if type(direction) == "number" then direction = forward(up) * direction end
+  local change = direction * self.speed - body.velocity
+  change = change - up * change:dot(up)
+  local wanted = change:length()
   local allowed = self.acceleration * dt * ((body.grounded or gravity == 0) and 1 or self.air_control)
-  if wanted == 0 then return end
-  local share = math.min(1, allowed / wanted)
-  body.vx, body.vy = body.vx + share * dx, body.vy + share * dy
+  if wanted > 0 then body.velocity = body.velocity + change * math.min(1, allowed / wanted) end
 end
 
 --- Sets its upward speed to `change(that speed, gravity)`.
@@ -89,10 +85,9 @@ end
 ---@param change fun(rise: number, gravity: number): number
 local function set_rise(self, change)
   local body = self.body
-  local ux, uy, gravity = upward(self)
-  local rise = body.vx * ux + body.vy * uy
-  local extra = change(rise, gravity) - rise
-  body.vx, body.vy = body.vx + extra * ux, body.vy + extra * uy
+  local up, gravity = upward(self)
+  local rise = body.velocity:dot(up)
+  body.velocity = body.velocity + up * (change(rise, gravity) - rise)
 end
 
 ---@param self topple.Character
@@ -111,15 +106,19 @@ local function step(self, dt)
   state.wish = state.wish and state.wish + dt <= self.jump_buffer and state.wish + dt or nil
 end
 
---- Walks until the next call: -1 to 1 along the ground, or a vector of up to that length in a top-down game.
+--- Walks until the next call: -1 to 1 along the ground, or a vector of up to that length in 3D or from above.
 ---@param direction number|topple.VecLike
 function Character:walk(direction)
   if type(direction) == "number" and direction == direction then
     self.state.direction = math.max(-1, math.min(1, direction))
     return
   end
+  local dimensions = #self.state.world.gravity
   local ok, vec = pcall(topple.vec, direction)
-  if not ok then error(("character:walk: expected a number or a vector, got %s"):format(direction), 2) end
+  if not ok or #vec ~= dimensions then
+    local got = ok and vec or direction
+    error(("character:walk: expected a number or a vector of %d numbers, got %s"):format(dimensions, got), 2)
+  end
   self.state.direction = vec:length() > 1 and vec:normalized() or vec
 end
 
@@ -139,14 +138,14 @@ end
 function Character:drop()
   local body, state = self.body, self.state
   if not body.grounded then return false end
-  local ux, uy = upward(self)
+  local up = upward(self)
   for _, hit in ipairs(body:contacts()) do
     local part = hit.other_part
-    if hit.normal:dot(ux, uy) < -0.1 and not (part.one_way or part.sensor or hit.part.sensor) then return false end
+    if hit.normal:dot(up) < -0.1 and not (part.one_way or part.sensor or hit.part.sensor) then return false end
   end
   -- A moving platform would catch it again if it were not deeper in than that moves in a step.
-  local lift = math.abs(body.ground:velocity_at(body.position):dot(ux, uy))
-  body.position = body.position - topple.vec(ux, uy) * (DROP * state.world.meter + lift * state.world.dt)
+  local lift = math.abs(body.ground:velocity_at(body.position):dot(up))
+  body.position = body.position - up * (DROP * state.world.meter + lift * state.world.dt)
   state.airborne = math.huge
   return true
 end

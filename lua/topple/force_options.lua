@@ -10,10 +10,11 @@ local topple = require "topple"
 
 --- What an option must be. `read` gives the value in the form that a force works with, or nil if it will not do.
 ---@class topple.forces.Kind
----@field wanted string
----@field read fun(value: any): any
+---@field wanted string with `%d` for the number of dimensions
+---@field read fun(value: any, dimensions: integer): any
 
---- A kind, and a default. With neither a default nor `optional`, the option must be given.
+--- A kind, and a default or a table of one for each number of dimensions. With neither a default nor `optional`, the
+--- option must be given.
 ---@alias topple.forces.Option { [1]: topple.forces.Kind, default: any, optional: boolean? }
 
 ---@class topple.forces.Schema
@@ -30,19 +31,20 @@ local TARGETING = { layer = true, bodies = true, region = true, wake = true, ena
 local function finite(value) return type(value) == "number" and value - value == 0 and value or nil end
 
 ---@param value any
+---@param dimensions integer
 ---@return topple.Vec?
-local function vector(value)
+local function vector(value, dimensions)
   local ok, vec = pcall(topple.vec, value)
-  return ok and not vec.z and vec or nil
+  return ok and #vec == dimensions and vec or nil
 end
 
 local check = {
   number = { wanted = "a finite number", read = finite },
   size = { wanted = "a finite number of at least 0", read = function(n) return finite(n) and n >= 0 and n or nil end },
-  vector = { wanted = "a vector", read = vector },
+  vector = { wanted = "a vector of %d numbers", read = vector },
   place = {
-    wanted = "a vector or a body",
-    read = function(place) return topple.type(place) == "body" and place or vector(place) end,
+    wanted = "a vector of %d numbers or a body",
+    read = function(place, dimensions) return topple.type(place) == "body" and place or vector(place, dimensions) end,
   },
   layers = {
     wanted = "a layer or a list of layers",
@@ -76,15 +78,18 @@ function Schema:unknown(key)
   return ("%s: unknown option '%s'%s"):format(self.name, key, hint)
 end
 
+---@param world topple.World
 ---@param key any
 ---@param value any
 ---@param level integer where the user's line is, from here
 ---@return any
-function Schema:read_one(key, value, level)
+function Schema:read_one(world, key, value, level)
   local option = self.options[key] or error(self:unknown(key), level)
-  if value == nil and (option.default or option.optional) then return option.default end
-  return option[1].read(value)
-    or error(("%s.%s: expected %s, got %s"):format(self.name, key, option[1].wanted, value), level)
+  local kind, dimensions = option[1], #world.gravity
+  if value == nil and option.optional then return nil end
+  if value == nil then value = type(option.default) == "table" and option.default[dimensions] or option.default end
+  return kind.read(value, dimensions)
+    or error(("%s.%s: expected %s, got %s"):format(self.name, key, kind.wanted:format(dimensions), value), level)
 end
 
 --- Splits `given` into the force's own options, checked, and those that the engine takes.
@@ -96,18 +101,19 @@ function Schema:read(world, given)
   if type(given) ~= "table" then error(("%s: expected a table of options, got %s"):format(self.name, given), 3) end
   local own, targeting = {}, {}
   for key, value in pairs(given) do
-    if self.shared[key] then targeting[key] = value else own[key] = self:read_one(key, value, 4) end
+    if self.shared[key] then targeting[key] = value else own[key] = self:read_one(world, key, value, 4) end
   end
   for key in pairs(self.options) do
-    if own[key] == nil then own[key] = self:read_one(key, nil, 4) end
+    if own[key] == nil then own[key] = self:read_one(world, key, nil, 4) end
   end
   return own, targeting
 end
 
+---@param world topple.World
 ---@param own table from `read`
 ---@param hook table the engine's handle
 ---@return topple.ForceHandle
-function Schema:handle(own, hook)
+function Schema:handle(world, own, hook)
   return setmetatable({ remove = function() hook:remove() end }, {
     __index = function(_, key)
       if self.options[key] then return own[key] end
@@ -119,7 +125,7 @@ function Schema:handle(own, hook)
         hook[key] = value
         return
       end
-      value = self:read_one(key, value, 3)
+      value = self:read_one(world, key, value, 3)
       -- Switching a force on wakes the bodies that it acts on.
       if hook.enabled and value ~= own[key] then
         hook.enabled = false

@@ -22,19 +22,20 @@ local ATTRACTOR = check.standing("attractor", {
 function forces.attractor(world, options)
   local own, targeting = ATTRACTOR:read(world, options)
   local nearest = 1e-4 * world.meter
-  return ATTRACTOR:handle(own, world:field(function(b)
+  return ATTRACTOR:handle(world, own, world:field(function(b)
     local center = own.position
     if topple.type(center) == "body" then
       if not center.alive then return end
       center = center.world_center
     end
-    local dx, dy = center.x - b.x, center.y - b.y
-    local r = m.sqrt(dx * dx + dy * dy)
+    local dx, dy, dz = center.x - b.x, center.y - b.y, center.z and center.z - b.z
+    local squared = dx * dx + dy * dy
+    local r = m.sqrt(dz and squared + dz * dz or squared)
     local pull = own.strength * acting(b.mass) / r ^ (own.falloff + 1)
     -- At the very centre, where the attracting body itself is, there is no direction to pull in.
     pull = m.select(m.less(r, nearest), 0, pull)
     if own.radius then pull = m.select(m.less(own.radius, r), 0, pull) end
-    return pull * dx, pull * dy
+    return pull * dx, pull * dy, dz and pull * dz
   end, targeting))
 end
 
@@ -52,16 +53,26 @@ local function steady(rate, dt) return m.min(rate, 0.6 / dt) end
 ---@return topple.ForceHandle
 function forces.wind(world, options)
   local own, targeting = WIND:read(world, options)
-  return WIND:handle(own, world:field(function(b, dt)
-    local grip = steady(own.drag, dt) * acting(b.mass)
-    return grip * (own.velocity.x - b.vx), grip * (own.velocity.y - b.vy)
+  return WIND:handle(world, own, world:field(function(b, dt)
+    local grip, air = steady(own.drag, dt) * acting(b.mass), own.velocity
+    return grip * (air.x - b.vx), grip * (air.y - b.vy), air.z and grip * (air.z - b.vz)
   end, targeting))
 end
 
 local BUOYANCY = check.standing("buoyancy", {
   density = { check.size, default = 1 }, drag = { check.size, default = 1 },
-  flow = { check.vector, default = topple.vec(0, 0) },
+  flow = { check.vector, default = { [2] = { 0, 0 }, [3] = { 0, 0, 0 } } },
 })
+
+--- About the centre of mass: a number in 2D, and in 3D a vector in the world's frame.
+---@param body topple.Body
+---@return any
+local function angular_momentum(body)
+  local spin = body.angular_velocity --[[@as any]]
+  if type(spin) == "number" then return body.inertia * spin end
+  local tensor, own_spin = body.inertia_tensor, body.rotation:inverse() * spin
+  return body.rotation * topple.vec(own_spin:dot(tensor[1]), own_spin:dot(tensor[2]), own_spin:dot(tensor[3]))
+end
 
 --- Lifts bodies by the weight of the fluid that they displace in `region`, and drags them along with its `flow`.
 ---@param world topple.World
@@ -73,16 +84,16 @@ function forces.buoyancy(world, options)
   local hook
   hook = world:force(function(body, dt)
     if not hook.region then return end
-    local area, center = body:overlap(hook.region)
+    local volume, center = body:overlap(hook.region)
     if not center or body.mass == 0 then return end
-    local displaced = own.density * area
+    local displaced = own.density * volume
     -- Drag follows the displaced mass, so a body that is only partly in feels only part of it.
     local rate = steady(own.drag * displaced / body.mass, dt)
     local lift = -displaced * body.gravity_scale * world.gravity
     local force = lift + rate * body.mass * (own.flow - body.velocity)
-    return force, (center - body.world_center):cross(lift) - rate * body.inertia * body.angular_velocity
+    return force, (center - body.world_center):cross(lift) - rate * angular_momentum(body)
   end, targeting)
-  return BUOYANCY:handle(own, hook)
+  return BUOYANCY:handle(world, own, hook)
 end
 
 local EXPLODE = check.once("explode", {
@@ -103,7 +114,7 @@ local EXPLODE = check.once("explode", {
 ---@param layer any
 ---@return table[]
 local function nearest_parts(world, center, radius, layer)
-  local _, parts = world:query({ circle = radius, position = center }, { layer = layer })
+  local _, parts = world:query({ [center.z and "sphere" or "circle"] = radius, position = center }, { layer = layer })
   local list, by_body = {}, {}
   for _, part in ipairs(parts) do
     local point, distance = part:closest_point(center)

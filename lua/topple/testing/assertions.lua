@@ -1,0 +1,142 @@
+--- The assertions that `topple.testing` adds to busted.
+local topple = require "topple"
+local check = require "topple.runner.check"
+local describe = require "topple.testing.describe"
+local determinism = require "topple.testing.determinism"
+
+local assertions = {}
+
+local NEAR = 1e-4
+local STILL = 0.05 -- metres a second: what the engine lets fall asleep
+
+---@param value any
+---@param where string
+---@return topple.Vec
+local function read_vector(value, where)
+  local ok, vector = pcall(topple.vec, value)
+  if not ok then check.expected(where, "a vector of finite numbers", value) end
+  return vector
+end
+
+---@param value any
+---@return boolean
+local function is_part(value) return topple.type(value) == "body" or topple.type(value) == "part" end
+
+local read_part = check.that("a body or a part", is_part)
+
+---@param subject string
+---@param predicate string
+---@return fun(to: string): string
+local function expectation(subject, predicate)
+  return function(to) return ("Expected %s %s %s"):format(subject, to, predicate) end
+end
+
+local function near_vec(expected, actual, tolerance)
+  expected = read_vector(expected, "assert.near_vec: expected")
+  actual = read_vector(actual, "assert.near_vec: actual")
+  tolerance = check.not_negative(tolerance == nil and NEAR or tolerance, "assert.near_vec: tolerance")
+  if #expected ~= #actual then
+    check.fail("assert.near_vec: cannot compare %s with %s", describe.numbers(expected), describe.numbers(actual))
+  end
+  local distance = expected:distance(actual)
+  return distance <= tolerance, function()
+    local wanted = ("be within %g of %s"):format(tolerance, describe.numbers(expected, 7))
+    return expectation(describe.numbers(actual, 7), wanted), ("it is %s away"):format(describe.numbers(distance))
+  end
+end
+
+--- A bound on the speed of its fastest point.
+---@param body topple.Body
+---@return number
+local function top_speed(body)
+  local spin, center = body.angular_velocity --[[@as any]], body.world_center
+  local low, high = body:bounds()
+  local squared = 0
+  for axis = 1, low and #center or 0 do
+    squared = squared + math.max(center[axis] - low[axis], high[axis] - center[axis]) ^ 2
+  end
+  return body.velocity:length() + math.sqrt(squared) * (type(spin) == "number" and math.abs(spin) or spin:length())
+end
+
+local function at_rest(part, tolerance)
+  read_part(part, "assert.at_rest")
+  if tolerance ~= nil then check.not_negative(tolerance, "assert.at_rest: tolerance") end
+  local holds = part.alive and part.body.enabled and top_speed(part.body) <= (tolerance or STILL * part.world.meter)
+  return holds, function()
+    return expectation(describe.name(part), "be at rest"), describe.now(part)
+  end
+end
+
+---@param part topple.Part
+---@param ancestor topple.Part
+---@return boolean
+local function is_under(part, ancestor) return part == ancestor or part.parent ~= nil and is_under(part.parent, ancestor) end
+
+---@param part topple.Part
+---@param other any A part, a layer, a list of layers, or nil for anything.
+---@return boolean
+local function touches(part, other)
+  if not part.alive or is_part(other) and not other.alive then return false end
+  local body = part.body
+  if not check.through("assert.touching", function() return body:touching(other) end) then return false end
+  if part == body then return true end
+  for _, hit in ipairs(body:contacts()) do
+    local is_other = other == nil or is_part(other) and is_under(hit.other_part, other)
+      or not is_part(other) and hit.other_part:is(other)
+    if is_other and is_under(hit.part, part) then return true end
+  end
+  return false
+end
+
+local function touching(part, other)
+  read_part(part, "assert.touching")
+  if not (other == nil or is_part(other) or type(other) == "string" or type(other) == "table") then
+    check.expected("assert.touching", "a body, a part or a layer", other)
+  end
+  return touches(part, other), function()
+    local facts, name = describe.now(part), "anything"
+    if is_part(other) then
+      facts, name = facts .. ";\nand " .. describe.doing(other), describe.name(other)
+    elseif other then
+      name = ("layer '%s'"):format(type(other) == "table" and table.concat(other, "' or '") or other)
+    end
+    return expectation(describe.name(part), "be touching " .. name), facts
+  end
+end
+
+local function deterministic(build, seconds)
+  check.callback(build, "assert.deterministic: build")
+  check.not_negative(seconds, "assert.deterministic: seconds")
+  local difference = determinism.first_difference(build, seconds)
+  return not difference, function()
+    return expectation(("two runs of %g s"):format(seconds), "be the same"), difference or "every step was"
+  end
+end
+
+--- Each judge, and how many arguments it takes before the message that a caller may add. A judge returns whether it
+--- holds, and a function that gives the expectation and the facts if they are wanted.
+local JUDGES = {
+  near_vec = { near_vec, 3 }, at_rest = { at_rest, 2 }, touching = { touching, 2 }, deterministic = { deterministic, 2 },
+}
+
+---@param luassert table
+function assertions.register(luassert)
+  -- The message is an argument of its template, so that a "%" in a name stays text.
+  require "say":set("topple.failure", "%s")
+  for name, entry in pairs(JUDGES) do
+    local judge, arity = entry[1], entry[2]
+    luassert:register("assertion", name, function(state, arguments)
+      local holds, explain = judge(table.unpack(arguments, 1, arity))
+      if holds ~= state.mod then
+        local expected, facts = explain()
+        state.failure_message = arguments[arity + 1] or rawget(state, "failure_message")
+        for i = 1, arguments.n do arguments[i] = nil end
+        arguments[1] = ("%s,\nbut %s."):format(expected(state.mod and "to" or "not to"), facts)
+        arguments.n, arguments.nofmt = 1, { true }
+      end
+      return holds
+    end, "topple.failure", "topple.failure")
+  end
+end
+
+return assertions
