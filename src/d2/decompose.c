@@ -93,4 +93,8 @@ void outline_decompose(Workshop *shop) {
   for (int edge = 0; edge < total; edge++) {
     if (shop->edges.at[edge].from >= 0) collect_piece(shop, edge);
   }
+  if (shop->pieces.ends.count > 0) return;
+  // Every piece was thinner than floats can tell, but the whole must still be something to hit.
+  outline_wrap(shop);
+  pieces_add(shop, shop->outline.at, shop->outline.count);
 }

@@ -107,7 +107,7 @@ void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
 static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after) {
   Vec from = vec_unit(vec_perp(vec_sub(before, corner))), to = vec_unit(vec_perp(vec_sub(corner, after)));
   if (turning(before, corner, after) < 0) {
-    array_push(shop->memory, shop->spare, vec_along(corner, vec_add(from, to), shop->radius / (1 + vec_dot(from, to))));
+    array_push(shop->memory, shop->spare, vec_along(corner, mitre(from, to), shop->radius));
     return;
   }
   bool is_circle = vec_is_zero(from);

@@ -10,8 +10,10 @@ static void set_corner(Corners *corners, int i, Vec point, Vec normal) {
   group->normal_y[i & 3] = normal.y;
 }
 
+static Vec direction_of(Vec v) { return vec_length(v) > LEAST_LENGTH ? vec_unit(v) : vec_all(0); }
+
 static void set_segment(Hull *hull, Vec p, Vec q) {
-  Vec axis = vec_unit(vec_sub(q, p)), side = vec_neg(vec_perp(axis));
+  Vec axis = direction_of(vec_sub(q, p)), side = vec_neg(vec_perp(axis));
   if (vec_is_zero(axis)) return;
   hull->count = 4;
   hull->outer = vec_distance(p, q) / 2;
@@ -29,9 +31,10 @@ static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *point
   for (int i = 0; i < padded; i++) {
     int from = min_int(i, count - 1);
     Vec spoke = vec_sub(points[from], hull->center),
-        normal = vec_unit(vec_perp(vec_sub(points[from], points[index_after(from, count)])));
+        normal = direction_of(vec_perp(vec_sub(points[from], points[index_after(from, count)])));
     // Far from its origin, rounding can close up a short edge.
-    if (vec_is_zero(normal)) normal = vec_is_zero(spoke) ? vec_xy(1, 0) : vec_unit(spoke);
+    if (vec_is_zero(normal)) normal = direction_of(spoke);
+    if (vec_is_zero(normal)) normal = vec_xy(1, 0);
     set_corner(corners, i, points[from], normal);
     inner = min_of(inner, vec_dot(spoke, normal));
     hull->outer = max_of(hull->outer, vec_length(spoke));

@@ -40,7 +40,7 @@ bool polygon_contains(const Vec *points, int count, Vec point) {
 static bool is_flat(Vec a, Vec b, Vec c) {
   float noise = 2 * FLT_EPSILON * vec_largest(vec_max(vec_abs(a), vec_max(vec_abs(b), vec_abs(c))));
   float span = max_of(vec_distance(a, c), max_of(vec_distance(a, b), vec_distance(b, c)));
-  return fabs(turning(a, b, c)) <= (double)noise * span;
+  return fabs(turning(a, b, c)) <= (double)max_of(noise, LEAST_LENGTH) * max_of(span, LEAST_LENGTH);
 }
 
 int polygon_tidy(Vec *points, int count) {
@@ -125,11 +125,6 @@ static void add_sector(Moments *sum, Vec center, Vec from, Vec to, double radius
 
 static Vec outward(Vec from, Vec to) { return vec_unit(vec_perp(vec_sub(from, to))); }
 
-// Where two edges' lines cross when each has moved one unit along its normal.
-static Vec mitre(Vec before, Vec after) {
-  return vec_scale(vec_add(before, after), inverse_or_zero(1 + vec_dot(before, after)));
-}
-
 static void add_rim(Moments *sum, Vec before, Vec corner, Vec after, float radius) {
   Vec from = outward(before, corner), to = outward(corner, after), lifted = vec_along(corner, to, radius);
   add_triangle(sum, corner, lifted, vec_along(after, to, radius));
@@ -186,11 +181,13 @@ static bool inset_convex(Workshop *shop, float distance) {
   int count = outline->count;
   given->count = outline->count = 0;
   for (int i = 0; i < count; i++) {
-    float weld = 1e-3F * distance;
+    float weld = max_of(1e-3F * distance, 4 * FLT_EPSILON * vec_largest(vec_abs(core[i])));
     bool repeats = i > 0 && (vec_distance(core[i], outline->at[outline->count - 1]) < weld ||
                              vec_distance(core[i], core[0]) < weld);
     if (!repeats) outline->at[outline->count++] = core[i];
   }
+  // Rounding in the cuts can leave a dent.
+  if (outline->count > 2 && !polygon_is_convex(outline->at, outline->count)) outline_wrap(shop);
   return count > 0;
 }
 

@@ -6,6 +6,8 @@
 
 enum { MAX_POLYGON_POINTS = 4096 };
 
+#define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow
+
 typedef ARRAY(Vec) Points;
 
 // Convex polygons laid end to end.
@@ -32,6 +34,11 @@ typedef struct {
 // Twice the signed area of a triangle. Doubles hold the products of floats almost exactly.
 static inline double turning(Vec a, Vec b, Vec c) {
   return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+}
+
+// Where two edges' lines cross when each has moved one unit along its normal.
+static inline Vec mitre(Vec before, Vec after) {
+  return vec_scale(vec_add(before, after), inverse_or_zero(1 + vec_dot(before, after)));
 }
 
 static inline int index_after(int index, int count) { return index + 1 < count ? index + 1 : 0; }

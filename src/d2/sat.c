@@ -91,7 +91,7 @@ LANES_INLINE int face_along(const Convex *convex, Vec direction) {
 static inline void face_corners(Facing *facing, Vec corner, Vec other_corner) {
   Vec between = vec_sub(other_corner, corner);
   float distance = vec_length(between);
-  if (distance > FLT_MIN) facing->normal = vec_scale(between, 1 / distance);
+  if (distance > LEAST_LENGTH) facing->normal = vec_scale(between, 1 / distance);
   facing->is_corner = true;
   facing->count = 1;
   facing->anchor = corner;
@@ -240,7 +240,7 @@ float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *norm
   Vec center_a = frame_apply(a->frame, a->hull->center), center_b = frame_apply(b->frame, b->hull->center);
   Vec between = vec_sub(center_b, center_a);
   float length = vec_length(between), clearance = length - (a->hull->outer + b->hull->outer + radii);
-  *normal = length > FLT_MIN ? vec_scale(between, 1 / length) : vec_xy(0, 1);
+  *normal = length > LEAST_LENGTH ? vec_scale(between, 1 / length) : vec_xy(0, 1);
   bool a_is_larger = a->hull->outer >= b->hull->outer;
   const Convex *large = a_is_larger ? a : b, *small = a_is_larger ? b : a;
   if (clearance > enough || large->hull->count == 1) return clearance;

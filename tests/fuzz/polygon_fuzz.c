@@ -10,12 +10,14 @@ static Points given;
 // How far rounding may move a point among these.
 static double noise_of(const Vec *points, int count) {
   Box bounds = polygon_bounds(points, count);
-  return 8.0 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
+  return 4 * LEAST_LENGTH + 8.0 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
 }
+
+static double distance_between(Vec a, Vec b) { return hypot((double)b.x - a.x, (double)b.y - a.y); }
 
 static double perimeter_of(const Vec *points, int count) {
   double sum = 0;
-  for (int i = 0; i < count; i++) sum += vec_distance(points[i], points[index_after(i, count)]);
+  for (int i = 0; i < count; i++) sum += distance_between(points[i], points[index_after(i, count)]);
   return sum;
 }
 
@@ -36,7 +38,7 @@ static void check_wrap(void) {
   REQUIRE(count >= 1 && count <= given.count);
   for (int i = 0; count >= 3 && i < count; i++) {
     Vec a = hull[i], b = hull[index_after(i, count)];
-    double length = hypot((double)b.x - a.x, (double)b.y - a.y);
+    double length = distance_between(a, b);
     for (int j = 0; j < given.count; j++) REQUIRE(turning(a, b, given.at[j]) >= -noise * length);
   }
 }
