@@ -10,7 +10,7 @@ project(
 cc = meson.get_compiler('c')
 
 # The same bits everywhere: no fused multiply-add, and no x87.
-add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-DTOPPLE_BUILDING', '-ffp-contract=off', '-fno-math-errno', language: 'c')
 if host_machine.cpu_family() == 'x86'
   add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
 endif
@@ -18,45 +18,60 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wno-missing-field-initializers'),
   language: 'c',
 )
+is_windows = host_machine.system() == 'windows'
+# On Windows gcc does not align the stack for AVX, so the assembler must turn its aligned moves into unaligned ones.
+if is_windows and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
+  unaligned = '-Wa,-muse-unaligned-vector-move'
+  add_project_arguments(cc.has_argument(unaligned) ? unaligned : '-DTOPPLE_NO_AVX', language: 'c')
+endif
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
 endif
 
-lua = dependency('lua5.4', 'lua-5.4', 'lua54', fallback: ['lua', 'lua_dep'])
+if get_option('lua_include') == ''
+  lua = dependency('lua5.4', 'lua-5.4', 'lua54', fallback: ['lua', 'lua_dep'])
+else
+  lua = declare_dependency(compile_args: '-I' + get_option('lua_include'))
+endif
 # The module takes Lua's headers alone: the interpreter that loads it has Lua linked in.
 lua_headers = lua.partial_dependency(compile_args: true, includes: true)
 cglm = dependency('cglm', fallback: ['cglm', 'cglm_dep'], include_type: 'system')
 cglm_headers = cglm.partial_dependency(compile_args: true, includes: true)
-system = [dependency('threads'), cc.find_library('m', required: false)]
+system = is_windows ? [] : [dependency('threads'), cc.find_library('m', required: false)]
+# A DLL has to name the library that each of its symbols comes from.
+module_dependencies = is_windows ? [lua] : system
 
 # Where Lua itself looks, under any prefix.
-lua_directory = get_option('datadir') / 'lua' / '5.4'
-module_directory = 'lib' / 'lua' / '5.4'
+lua_directory = get_option('lua_directory') != '' ? get_option('lua_directory') : get_option('datadir') / 'lua' / '5.4'
+module_directory = get_option('module_directory')
 
 subdir('src')
 
 # The modules are made here, and not under src/, so that they land in the top of the build directory.
 module_settings = {
   'name_prefix': '',
-  'name_suffix': host_machine.system() == 'windows' ? 'dll' : 'so',
+  'name_suffix': is_windows ? 'dll' : 'so',
+  'install': true,
+  'install_dir': module_directory,
+  'install_tag': 'modules',
 }
 topple_module = shared_module(
   'topple',
   link_whole: topple_library,
-  dependencies: system,
+  dependencies: module_dependencies,
   # Worker threads may still be leaving its code when Lua closes the module.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
   kwargs: module_settings,
 )
 
-topple_dep = declare_dependency(
+topple_inside = declare_dependency(
   link_with: topple_library,
   include_directories: 'src/include',
   dependencies: [lua_headers, system],
 )
 
 fs = import('fs')
-has_io = fs.exists('src/io/meson.build') and not get_option('files').disabled()
+has_io = not get_option('files').disabled()
 if has_io
   subdir('src/io')
   foreach library : io_dependencies
@@ -74,7 +89,12 @@ if has_io
     pic: true,
   )
   io = declare_dependency(link_with: io_library, compile_args: '-DTOPPLE_HAS_IO', dependencies: io_dependencies)
-  shared_module('topple_io', link_whole: io_library, dependencies: io_dependencies, kwargs: module_settings)
+  shared_module(
+    'topple_io',
+    link_whole: io_library,
+    dependencies: [module_dependencies, io_dependencies],
+    kwargs: module_settings,
+  )
 endif
 
 sdl = dependency('sdl2', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system')
@@ -110,10 +130,13 @@ if has_runner
     dependencies: [lua, sdl, app_dependencies, io, cglm_headers, system],
     # For the C modules that a scene requires, where Lua is linked in.
     export_dynamic: true,
+    install: true,
   )
 endif
 
-cmocka = dependency('cmocka', required: false)
+subdir('packaging')
+
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if cmocka.found()
   subdir('tests/c')
 endif

@@ -1,17 +1,26 @@
 #include "base/cpu.h"
 
 #include <fenv.h>
-#include <sched.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
+#include <sched.h>
 #include <time.h>
 #include <unistd.h>
+#endif
+
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "Topple needs exact floating point, infinity and NaN: build it without -ffast-math"
+#endif
 
 const char *const SIMD_NAMES[SIMD_COUNT] = {"baseline", "avx2", "avx512"};
 
 static Simd widest_simd(void) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(TOPPLE_NO_AVX)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi")) return SIMD_BASELINE;
   // VBMI2 marks the generations whose clock does not drop under AVX-512.
   bool has_avx512 =
@@ -39,19 +48,29 @@ int cpu_cores(void) {
   cpu_set_t allowed;
   if (cores < 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif
-#ifdef _SC_NPROCESSORS_ONLN
+#ifdef _WIN32
+  DWORD_PTR allowed, all;
+  if (cores < 1 && GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all)) cores = __builtin_popcountll(allowed);
+#elif defined(_SC_NPROCESSORS_ONLN)
   if (cores < 1) cores = sysconf(_SC_NPROCESSORS_ONLN);
 #endif
   return cores < 1 ? 1 : (int)(cores < INT16_MAX ? cores : INT16_MAX);
 }
 
 double cpu_seconds(void) {
+#ifdef _WIN32
+  LARGE_INTEGER ticks, per_second;
+  QueryPerformanceCounter(&ticks);
+  QueryPerformanceFrequency(&per_second);
+  return (double)ticks.QuadPart / (double)per_second.QuadPart;
+#else
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+#endif
 }
 
-#if defined(__x86_64__)
+#if defined(__SSE2__)
 enum { MXCSR_DEFAULT = 0x1F80 };
 static uint64_t read_mode(void) { return __builtin_ia32_stmxcsr(); }
 void cpu_leave_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }

@@ -1,14 +1,12 @@
 #include "base/crew.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/cpu.h"
 #include "base/scalar.h"
+#include "base/thread.h"
 
 enum { SPINS_PER_CHECK = 256, LINE_PAIR = 128, PIECES_PER_WORKER = 4 };
 
@@ -32,7 +30,7 @@ typedef struct {
   _Atomic int32_t finished; // pieces that this worker has ever run
   int index;
   Crew *crew;
-  pthread_t thread;
+  Thread thread;
   char apart_again[LINE_PAIR];
 } Worker;
 
@@ -41,9 +39,8 @@ struct Crew {
   int cores, started, on_shift;
   uint32_t dealt;
   double stalled, stalled_at;
-  pthread_mutex_t lock;
-  pthread_cond_t bell;
-  int called; // under the lock: workers below this index may get up
+  Bell bell;
+  int called; // under the bell's lock: workers below this index may get up
   uint64_t rings;
   _Atomic int dozing;
   _Atomic bool closing;
@@ -86,16 +83,16 @@ static bool work(Worker *self, int workers) {
 
 static void doze(Worker *self) {
   Crew *crew = self->crew;
-  pthread_mutex_lock(&crew->lock);
+  bell_lock(&crew->bell);
   atomic_fetch_add(&crew->dozing, 1);
   uint64_t rings = crew->rings;
   while (!crew->closing && (crew->rings == rings || self->index >= crew->called))
-    pthread_cond_wait(&crew->bell, &crew->lock);
+    bell_wait(&crew->bell);
   atomic_fetch_sub(&crew->dozing, 1);
-  pthread_mutex_unlock(&crew->lock);
+  bell_unlock(&crew->bell);
 }
 
-static void *worker_main(void *argument) {
+static ThreadResult THREAD_CALL worker_main(void *argument) {
   Worker *self = argument;
   cpu_enter_float_mode();
   double idle_since = 0;
@@ -105,14 +102,14 @@ static void *worker_main(void *argument) {
       continue;
     }
     cpu_relax();
-    if (spins % SPINS_PER_CHECK == 0) sched_yield(); // the caller may be waiting for this very core
+    if (spins % SPINS_PER_CHECK == 0) thread_yield(); // the caller may be waiting for this very core
     if (spins == SPINS_PER_CHECK) idle_since = cpu_seconds();
     if (spins % SPINS_PER_CHECK == 0 && cpu_seconds() - idle_since > DOZE_AFTER) {
       doze(self);
       spins = 0;
     }
   }
-  return NULL;
+  return 0;
 }
 
 Crew *crew_create(void) {
@@ -124,41 +121,27 @@ Crew *crew_create(void) {
   }
   crew->cores = cpu_cores();
   crew->started = crew->on_shift = 1;
-  pthread_mutex_init(&crew->lock, NULL);
-  pthread_cond_init(&crew->bell, NULL);
+  bell_open(&crew->bell);
   return crew;
 }
 
 static void ring(Crew *crew) {
-  pthread_mutex_lock(&crew->lock);
+  bell_lock(&crew->bell);
   crew->called = crew->on_shift;
   crew->rings++;
-  pthread_mutex_unlock(&crew->lock);
-  pthread_cond_broadcast(&crew->bell);
+  bell_unlock(&crew->bell);
+  bell_ring(&crew->bell);
 }
 
 void crew_destroy(Crew *crew) {
   crew->closing = true;
   ring(crew);
-  for (int i = 1; i < crew->started; i++) pthread_join(crew->workers[i].thread, NULL);
-  pthread_cond_destroy(&crew->bell);
-  pthread_mutex_destroy(&crew->lock);
+  for (int i = 1; i < crew->started; i++) thread_join(crew->workers[i].thread);
+  bell_close(&crew->bell);
   free(crew);
 }
 
-// Workers block signals, so that the host's handlers run on the host's own threads.
-static bool start_worker(Worker *worker) {
-#ifndef _WIN32
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-#endif
-  bool started = pthread_create(&worker->thread, NULL, worker_main, worker) == 0;
-#ifndef _WIN32
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-#endif
-  return started;
-}
+static bool start_worker(Worker *worker) { return thread_start(&worker->thread, worker_main, worker); }
 
 static double unforgiven_stalls(const Crew *crew, double now) {
   double left = crew->stalled - STALL_FORGIVEN * (now - crew->stalled_at);
@@ -187,7 +170,7 @@ static void wait_for_pieces(Crew *crew) {
   for (unsigned spins = 1; !all_finished(crew); spins++) {
     cpu_relax();
     if (spins == SPINS_PER_CHECK) since = cpu_seconds();
-    if (spins % (4 * SPINS_PER_CHECK) == 0) sched_yield();
+    if (spins % (4 * SPINS_PER_CHECK) == 0) thread_yield();
   }
   if (since == 0) return;
   double now = cpu_seconds();

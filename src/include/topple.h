@@ -8,7 +8,9 @@
 extern "C" {
 #endif
 
-#ifdef _WIN32
+#if defined(_WIN32) && defined(TOPPLE_BUILDING)
+#define TOPPLE_API __declspec(dllexport)
+#elif defined(_WIN32)
 #define TOPPLE_API
 #else
 #define TOPPLE_API __attribute__((visibility("default")))
@@ -19,7 +21,7 @@ struct lua_State;
 // Opens the module `topple`, as `require` or `luaL_requiref` would.
 TOPPLE_API int luaopen_topple(struct lua_State *lua);
 
-// Opens `topple_io`, which saved worlds and Tiled maps require. It is a library of its own.
+// Opens `topple_io`, which saved worlds and Tiled maps require. It is there if TOPPLE_HAS_IO is defined.
 TOPPLE_API int luaopen_topple_io(struct lua_State *lua);
 
 #ifdef __cplusplus

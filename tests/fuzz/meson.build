@@ -1,4 +1,4 @@
-fuzz_with_lua = declare_dependency(dependencies: [lua, topple_dep, io])
+fuzz_with_lua = declare_dependency(dependencies: [lua, topple_inside, io])
 
 # NAME_fuzz.c, and what it links with.
 fuzzers = {

@@ -6,7 +6,8 @@ cc = meson.get_compiler('c')
 # As a distribution builds it, so that a script behaves alike in the runner and in the system's Lua.
 arguments = ['-DLUA_COMPAT_5_3']
 libraries = [cc.find_library('m', required: false)]
-if host_machine.system() != 'windows'
+is_windows = host_machine.system() == 'windows'
+if not is_windows
   arguments += ['-DLUA_USE_POSIX', '-DLUA_USE_DLOPEN']
   libraries += cc.find_library('dl', required: false)
 endif
@@ -20,8 +21,11 @@ foreach name : [
   sources += 'src/l@0@.c'.format(name)
 endforeach
 
-lua_dep = declare_dependency(
-  link_whole: static_library('lua', sources, c_args: arguments, dependencies: libraries, build_by_default: false),
-  include_directories: 'src',
-  dependencies: libraries,
-)
+# On Windows a program and the modules that it loads can share Lua only as a DLL.
+if is_windows
+  arguments += '-DLUA_BUILD_AS_DLL'
+  link = {'link_with': shared_library('lua54', sources, c_args: arguments, name_prefix: '', install: true)}
+else
+  link = {'link_whole': static_library('lua', sources, c_args: arguments, dependencies: libraries, build_by_default: false)}
+endif
+lua_dep = declare_dependency(include_directories: 'src', dependencies: libraries, kwargs: link)
