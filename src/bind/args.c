@@ -136,20 +136,75 @@ void push_nearest(lua_State *lua, const char *word, int names) {
   }
 }
 
+// A name that only one dimension has. It is explained when `witness` is among the names that were open.
+typedef struct {
+  const char *name;
+  int dimensions;
+  const char *witness;
+  bool is_replacement;
+} OneSided;
+
+static const OneSided ONE_SIDED[] = {
+    {"circle", 2, "sphere", true},
+    {"polygon", 2, "hull", true},
+    {"chain", 2, "mesh", true},
+    {"segment", 2, "mesh", true},
+    {"loop", 2, "mesh"},
+    {"angle", 2, "rotation", true},
+    {"angle", 2, "qw"},
+    {"angular_velocity", 2, "wx", true},
+    {"sphere", 3, "circle", true},
+    {"hull", 3, "polygon", true},
+    {"mesh", 3, "chain", true},
+    {"cylinder", 3, "circle"},
+    {"rotation", 3, "angle", true},
+    {"inertia_tensor", 3, "inertia", true},
+    {"z", 3, "y"},
+    {"vz", 3, "vy"},
+    {"ball", 3, "hinge", true},
+    {"cone", 3, "limits", true},
+    {"twist", 3, "limits", true},
+    {"friction", 3, "motor_force"},
+};
+
+// Pushes and returns a hint, which may be empty.
+static const char *push_hint(lua_State *lua, const char *word, int names, bool is_ours) {
+  for (const OneSided *entry = ONE_SIDED; is_ours && entry < ONE_SIDED + COUNT_OF(ONE_SIDED); entry++) {
+    if (strcmp(word, entry->name) != 0 || push_raw_field(lua, names, entry->witness) == LUA_TNIL) continue;
+    const char *home = entry->dimensions == 2 ? "2D worlds, from topple.world" : "3D worlds, from topple.world3d";
+    return lua_pushfstring(lua, entry->is_replacement ? " (that is for %s; did you mean '%s'?)" : " (that is for %s)",
+                           home, entry->witness);
+  }
+  push_nearest(lua, word, names);
+  return lua_isnil(lua, -1) ? "" : lua_pushfstring(lua, " (did you mean '%s'?)", lua_tostring(lua, -1));
+}
+
 void fail_unknown(lua_State *lua, const Where *where, const char *kind, int index, int names, const char *advice) {
   index = lua_absindex(lua, index);
   names = lua_absindex(lua, names);
   const char *key = describe(lua, index), *hint = "";
-  if (lua_type(lua, index) == LUA_TSTRING) {
-    push_nearest(lua, lua_tostring(lua, index), names);
-    if (!lua_isnil(lua, -1)) hint = lua_pushfstring(lua, " (did you mean '%s'?)", lua_tostring(lua, -1));
-  }
+  if (lua_type(lua, index) == LUA_TSTRING)
+    hint = push_hint(lua, lua_tostring(lua, index), names, strcmp(kind, "layer") != 0);
   fail(lua, where, "unknown %s %s%s%s", kind, key, hint, advice ? advice : "");
+}
+
+const Kind *kind_of(lua_State *lua, int index) {
+  if (lua_type(lua, index) != LUA_TUSERDATA || luaL_getmetafield(lua, index, "__topple") == LUA_TNIL) return NULL;
+  lua_pop(lua, 1);
+  return *(const Kind **)lua_touserdata(lua, index);
+}
+
+void refuse_other_dimension(lua_State *lua, int index, const Kind *kind, const Where *where) {
+  const Kind *given = kind_of(lua, index);
+  if (given && given != kind && strcmp(given->name, kind->name) == 0)
+    fail(lua, where, "%s belongs to another world, which is %dD and not %dD", describe(lua, index), given->dimensions,
+         kind->dimensions);
 }
 
 void *check_kind(lua_State *lua, int index, const Kind *kind, const Where *where) {
   void *object = as_kind(lua, index, kind);
   if (object) return object;
+  refuse_other_dimension(lua, index, kind, where);
   const char *got = describe(lua, index);
   fail(lua, where, "expected a %s, got %s%s", kind->name, got, index == 1 ? " (call methods with ':')" : "");
 }
@@ -197,6 +252,17 @@ bool read_boolean(lua_State *lua, int index, const Where *where) {
 
 void read_table(lua_State *lua, int index, const Where *where) {
   if (!lua_istable(lua, index)) fail_expected(lua, where, "a table", index);
+}
+
+// lua_getfield would run a metamethod, and pushing the key could run the collector.
+int push_raw_field(lua_State *lua, int table, const char *name) {
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), name) != 0) continue;
+    lua_remove(lua, -2);
+    return lua_type(lua, -1);
+  }
+  lua_pushnil(lua);
+  return LUA_TNIL;
 }
 
 lua_Integer read_list(lua_State *lua, int index, const Where *where, const char *expected) {

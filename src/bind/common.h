@@ -32,6 +32,7 @@ void push_nearest(lua_State *lua, const char *word, int names);
 // Each of our userdata begins with the address of its kind.
 typedef struct {
   const char *name;
+  int dimensions; // 0 for one that serves both
 } Kind;
 
 static inline void *as_kind(lua_State *lua, int index, const Kind *kind) {
@@ -39,6 +40,10 @@ static inline void *as_kind(lua_State *lua, int index, const Kind *kind) {
   return object && lua_rawlen(lua, index) >= sizeof(void *) && *object == kind ? (void *)object : NULL;
 }
 
+// NULL for a value that is not ours.
+const Kind *kind_of(lua_State *lua, int index);
+// Fails if the value is of that kind, but in the other dimension.
+void refuse_other_dimension(lua_State *lua, int index, const Kind *kind, const Where *where);
 void *check_kind(lua_State *lua, int index, const Kind *kind, const Where *where);
 // Zeroed, apart from its kind, and with that kind's metatable.
 void *new_object(lua_State *lua, const Kind *kind, size_t size, int user_values);
@@ -50,6 +55,8 @@ double read_number(lua_State *lua, int index, const Where *where);
 double read_number_in(lua_State *lua, int index, const Where *where, double low, double high);
 bool read_boolean(lua_State *lua, int index, const Where *where);
 void read_table(lua_State *lua, int index, const Where *where);
+// Pushes a table's field, and returns its type.
+int push_raw_field(lua_State *lua, int table, const char *name);
 // The length of a table that has no other keys.
 lua_Integer read_list(lua_State *lua, int index, const Where *where, const char *expected);
 // The index of a string among `names`, which end with NULL.
@@ -66,6 +73,21 @@ void push_numbers_as_vec(lua_State *lua, const double *numbers, int size);
 void read_numbers(lua_State *lua, int index, const Where *where, double *numbers, int size);
 // A vector, or bare numbers. Moves `index` past them.
 void read_numbers_argument(lua_State *lua, int *index, const Where *where, double *numbers, int size);
+
+// For a kind with numbered and named components: the first fills the table of methods on top of the stack,
+// and the second is the __index whose upvalue that is.
+void name_components(lua_State *lua, const char *const *names, int count);
+int index_components(lua_State *lua, const char *kind, const double *numbers, int size);
+
+// quat.c: a quaternion is x, y, z, w.
+
+extern const Kind QUAT_KIND;
+
+void open_quat(lua_State *lua);
+void push_numbers_as_quat(lua_State *lua, const double numbers[4]);
+// Gives one of unit length.
+void read_quat(lua_State *lua, int index, const Where *where, double q[4]);
+void quat_rotate(const double q[4], double v[3]);
 
 // color.c
 
@@ -95,5 +117,7 @@ int32_t read_term(lua_State *lua, Tape *tape, int index, const Where *where);
 
 // NULL once the Lua state is closing.
 Crew *shared_crew(lua_State *lua);
+// Pushes the table of what each dimension offers to the module's own code, by the number of dimensions.
+void push_insides(lua_State *lua);
 // Each dimension adds its functions to the module, which is on top of the stack.
 void topple_open_2d(lua_State *lua);

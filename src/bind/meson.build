@@ -4,6 +4,7 @@ common_bind_sources = [
   'bind/color.c',
   'bind/column.c',
   'bind/module.c',
+  'bind/quat.c',
   'bind/vec.c',
 ]
 world_bind_sources = [
@@ -11,6 +12,7 @@ world_bind_sources = [
   'bind/world/hits.c',
   'bind/world/hooks.c',
   'bind/world/joint_fields.c',
+  'bind/world/listing.c',
   'bind/world/part_calls.c',
   'bind/world/part_fields.c',
   'bind/world/part_make.c',

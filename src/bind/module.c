@@ -79,14 +79,35 @@ static int module_type(lua_State *lua) {
   return 1;
 }
 
+void push_insides(lua_State *lua) {
+  static const char KEY = 0;
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &KEY) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_newtable(lua);
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &KEY);
+}
+
+static int module_properties(lua_State *lua) {
+  const Kind *kind = kind_of(lua, 1);
+  if (!kind || !kind->dimensions || !strstr("world part joint", kind->name))
+    fail_expected(lua, WHERE_AT(NULL, "properties"), "a world, a body, a part or a joint", 1);
+  push_insides(lua);
+  lua_rawgeti(lua, -1, kind->dimensions);
+  lua_getfield(lua, -1, "properties");
+  return lua_tocfunction(lua, -1)(lua);
+}
+
 int luaopen_topple(lua_State *lua) {
-  static const luaL_Reg functions[] = {
-      {"scene", module_scene}, {"suggest", module_suggest}, {"color", module_color}, {"type", module_type}, {0}};
+  static const luaL_Reg functions[] = {{"scene", module_scene},           {"suggest", module_suggest},
+                                       {"color", module_color},           {"type", module_type},
+                                       {"properties", module_properties}, {0}};
   hire_crew(lua);
   luaL_newlib(lua, functions);
   lua_pushliteral(lua, TOPPLE_VERSION);
   lua_setfield(lua, -2, "version");
   open_vec(lua);
+  open_quat(lua);
   open_math(lua);
   topple_open_2d(lua);
   return 1;

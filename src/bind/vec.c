@@ -26,17 +26,6 @@ static int push_vector(lua_State *lua, Vector vector) {
   return 1;
 }
 
-// lua_getfield would run a metamethod, and pushing the key could run the collector.
-static int push_named_component(lua_State *lua, int table, int axis) {
-  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-    if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), AXES[axis]) != 0) continue;
-    lua_remove(lua, -2);
-    return lua_type(lua, -1);
-  }
-  lua_pushnil(lua);
-  return LUA_TNIL;
-}
-
 // A size of 0 means that the value is no vector.
 static Vector to_vector(lua_State *lua, int index) {
   const Vector *own = as_kind(lua, index, &VEC_KIND);
@@ -46,7 +35,7 @@ static Vector to_vector(lua_State *lua, int index) {
   index = lua_absindex(lua, index);
   lua_Unsigned length = lua_rawlen(lua, index);
   for (int axis = 0; axis < (length == 2 ? 2 : 3) && length <= 3; axis++) {
-    int type = length ? lua_rawgeti(lua, index, axis + 1) : push_named_component(lua, index, axis);
+    int type = length ? lua_rawgeti(lua, index, axis + 1) : push_raw_field(lua, index, AXES[axis]);
     vector.at[axis] = lua_tonumber(lua, -1);
     lua_pop(lua, 1);
     if (type != LUA_TNUMBER) return type == LUA_TNIL && axis == 2 ? vector : (Vector){0};
@@ -142,8 +131,14 @@ static int vec_text(lua_State *lua) {
   return 1;
 }
 
-static int vec_index(lua_State *lua) {
-  const Vector *v = check_kind(lua, 1, &VEC_KIND, NULL);
+void name_components(lua_State *lua, const char *const *names, int count) {
+  for (int i = 0; i < count; i++) {
+    lua_pushinteger(lua, i + 1);
+    lua_setfield(lua, -2, names[i]);
+  }
+}
+
+int index_components(lua_State *lua, const char *kind, const double *numbers, int size) {
   lua_Integer place = 0;
   if (lua_type(lua, 2) == LUA_TNUMBER) {
     place = lua_tointeger(lua, 2);
@@ -151,12 +146,17 @@ static int vec_index(lua_State *lua) {
     lua_pushvalue(lua, 2);
     int type = lua_rawget(lua, lua_upvalueindex(1));
     if (type == LUA_TFUNCTION) return 1;
-    if (type == LUA_TNIL) fail_unknown(lua, WHERE_AT(NULL, "vec"), "field", 2, lua_upvalueindex(1), NULL);
+    if (type == LUA_TNIL) fail_unknown(lua, WHERE_AT(NULL, kind), "field", 2, lua_upvalueindex(1), NULL);
     place = lua_tointeger(lua, -1);
   }
-  if (place < 1 || place > v->size) return 0;
-  lua_pushnumber(lua, v->at[place - 1]);
+  if (place < 1 || place > size) return 0;
+  lua_pushnumber(lua, numbers[place - 1]);
   return 1;
+}
+
+static int vec_index(lua_State *lua) {
+  const Vector *v = check_kind(lua, 1, &VEC_KIND, NULL);
+  return index_components(lua, "vec", v->at, v->size);
 }
 
 static int vec_assign(lua_State *lua) {
@@ -216,6 +216,12 @@ static int vec_angle(lua_State *lua) {
 
 static int vec_rotated(lua_State *lua) {
   Vector v = self_vector(lua);
+  if (v.size == 3 && lua_type(lua, 2) != LUA_TNUMBER) {
+    double q[4];
+    read_quat(lua, 2, WHERE_AT(NULL, "vec:rotated"), q);
+    quat_rotate(q, v.at);
+    return push_vector(lua, v);
+  }
   double angle = read_number(lua, 2, WHERE_AT(NULL, "vec:rotated")), c = formula_apply(OP_COS, angle, 0, 0),
          s = formula_apply(OP_SIN, angle, 0, 0);
   return push_vector(lua, (Vector){NULL, v.size, {c * v.at[0] - s * v.at[1], s * v.at[0] + c * v.at[1], v.at[2]}});
@@ -244,10 +250,7 @@ void open_vec(lua_State *lua) {
                                          {"__newindex", vec_assign},
                                          {0}};
   luaL_newlib(lua, methods);
-  for (int axis = 0; axis < 3; axis++) {
-    lua_pushinteger(lua, axis + 1);
-    lua_setfield(lua, -2, AXES[axis]);
-  }
+  name_components(lua, AXES, 3);
   define_kind(lua, &VEC_KIND, metamethods, 1);
   lua_pushcfunction(lua, vec_new);
   lua_setfield(lua, -2, "vec");

@@ -44,6 +44,7 @@
 ---@field break_torque? number
 ---@field name? string
 ---@field data table The script's own.
+---@field world topple.World Read-only.
 ---@field alive boolean Read-only. False once removed or broken.
 ---@field angle number Read-only. Of a hinge, wheel or weld; it counts whole turns.
 ---@field translation number Read-only. Of a slider or wheel.

@@ -38,6 +38,7 @@
 ---@field order number Higher is drawn on top.
 ---@field image? topple.Image
 ---@field alive boolean Read-only. False once removed.
+---@field world topple.World Read-only.
 ---@field body topple.Body Read-only.
 ---@field parent? topple.Part Read-only.
 ---@field shape? topple.ShapeKind Read-only.

@@ -20,6 +20,31 @@ function topple.world(spec) end
 ---@overload fun(vector: topple.VecLike): topple.Vec
 function topple.vec(x, y, z) end
 
+--- Makes an immutable rotation in space: about an axis, from its four numbers, or none at all.
+---@param axis topple.VecLike Any but zero.
+---@param angle number
+---@return topple.Quat
+---@overload fun(x: number, y: number, z: number, w: number): topple.Quat
+---@overload fun(rotation?: topple.QuatLike): topple.Quat
+function topple.quat(axis, angle) end
+
+---@class topple.Property
+---@field name string
+---@field type string Such as "number", "boolean", "vector", "rotation", "choice" or "color".
+---@field writable boolean It can be assigned.
+---@field fixed boolean Only the constructor sets it.
+---@field own boolean The value is the object's own, and not its parent's or one that is worked out.
+---@field inherited boolean It follows the parent.
+---@field alias boolean It is another way to what other properties hold, as `x` is to `position`.
+---@field low? number
+---@field high? number
+---@field choices? string[]
+
+--- The properties that an object has, in a fixed order.
+---@param object topple.World|topple.Part|topple.Joint
+---@return topple.Property[]
+function topple.properties(object) end
+
 --- Puts a camera, input and drawing around a world, for the runner to play.
 ---@param spec topple.SceneSpec
 ---@return topple.Scene

@@ -45,6 +45,7 @@
 ---@field data table The script's own.
 ---@field time number Read-only. Seconds simulated.
 ---@field steps integer Read-only.
+---@field dimensions 2|3 Read-only.
 local World = {}
 
 ---@param spec topple.BodySpec

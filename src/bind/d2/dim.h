@@ -5,26 +5,34 @@ INTERNAL ValueReader read_form_value, read_angle_value;
 INTERNAL ValuePusher push_form_value;
 
 #define AXIS_PROPERTIES(position_name, velocity_name, axis)                                                            \
-  {position_name,   FLOAT_TYPE,     IN_PART(local.position.axis), IS_POSE | IS_LENGTH | IS_MEASURED | OUTLIVES_IT,     \
-   -MAX_COORDINATE, MAX_COORDINATE, .detail = FIELD_POSITION},                                                         \
+  {position_name,                                                                                                      \
+   FLOAT_TYPE,                                                                                                         \
+   IN_PART(local.position.axis),                                                                                       \
+   IS_POSE | IS_LENGTH | IS_MEASURED | OUTLIVES_IT | IS_ALIAS,                                                         \
+   -MAX_COORDINATE,                                                                                                    \
+   MAX_COORDINATE,                                                                                                     \
+   .detail = FIELD_POSITION},                                                                                          \
   {                                                                                                                    \
-    velocity_name, FLOAT_TYPE, IN_STATE(velocity.linear.axis), IS_OF_BODY | IS_MEASURED, ANY_NUMBER                    \
+    velocity_name, FLOAT_TYPE, IN_STATE(velocity.linear.axis), IS_OF_BODY | IS_MEASURED | IS_ALIAS, ANY_NUMBER         \
   }
 
-#define FORM_PROPERTY(name, kind)                                                                                      \
-  { name, VALUE_TYPE(read_form_value, push_form_value), IN_PART(form), .detail = FIELD_FORM, .which = kind }
+#define FORM_PROPERTY(name, type, kind)                                                                                \
+  { name, VALUE_TYPE(type, read_form_value, push_form_value), IN_PART(form), .detail = FIELD_FORM, .which = kind }
 
 #define DIM_PART_PROPERTIES                                                                                            \
   AXIS_PROPERTIES("x", "vx", x), AXIS_PROPERTIES("y", "vy", y),                                                        \
-      {"angle", VALUE_TYPE(read_angle_value, push_float_value), IN_PART(local.angle),                                  \
+      {"angle", VALUE_TYPE("number", read_angle_value, push_float_value), IN_PART(local.angle),                        \
        IS_POSE | IS_MEASURED | OUTLIVES_IT, .detail = FIELD_ANGLE},                                                    \
       {"angular_velocity", FLOAT_TYPE, IN_STATE(velocity.angular), IS_OF_BODY | IS_MEASURED, ANY_NUMBER},              \
-      FORM_PROPERTY("box", FORM_BOX), FORM_PROPERTY("circle", FORM_CIRCLE), FORM_PROPERTY("capsule", FORM_CAPSULE),    \
-      FORM_PROPERTY("polygon", FORM_POLYGON), FORM_PROPERTY("segment", FORM_SEGMENT),                                  \
-      FORM_PROPERTY("chain", FORM_CHAIN),                                                                              \
+      FORM_PROPERTY("box", "vector", FORM_BOX), FORM_PROPERTY("circle", "number", FORM_CIRCLE),                        \
+      FORM_PROPERTY("capsule", "vector", FORM_CAPSULE), FORM_PROPERTY("polygon", "points", FORM_POLYGON),              \
+      FORM_PROPERTY("segment", "points", FORM_SEGMENT), FORM_PROPERTY("chain", "points", FORM_CHAIN),                  \
       {"round", FLOAT_TYPE, IN_PART(finish.round), IS_LENGTH, 0, MAX_SIZE, .detail = FIELD_FINISH}, {                  \
     "loop", BOOLEAN_TYPE, IN_PART(finish.loop), .detail = FIELD_FINISH                                                 \
   }
+
+#define ANGLE_NAME "angle"
+#define SPIN_TYPE_NAME "number"
 
 enum { JOINTS_WITH_AXIS = 1 << JOINT_SLIDER | 1 << JOINT_WHEEL };
 

@@ -39,7 +39,7 @@ typedef struct {
   uint64_t entries; // into the engine
   size_t bytes_told;
   int layer_count, drafted_layers;
-  bool has_declared_layers, is_read_only, wants_to_close;
+  bool has_declared_layers, has_own_threads, is_read_only, wants_to_close;
   ARRAY(Blob) drafted_blobs;
   ARRAY(PartDraft) drafts;
   Ids force_targets;
@@ -150,33 +150,41 @@ typedef void ValueReader(const Self *self, const Property *property, int index, 
 typedef void ValuePusher(const Self *self, const Property *property, const void *from);
 
 typedef struct {
+  const char *name; // as topple.properties gives it
   ValueReader *read;
   ValuePusher *push;
+  const char *const *choices; // ending with NULL
 } ValueType;
 
 // Which record a property's offset is in.
 typedef enum { HOME_NONE, HOME_PART, HOME_BODY, HOME_STATE, HOME_JOINT, HOME_SETTINGS, HOME_HOOK } Home;
 
 enum {
-  IS_FIXED = 1 << 0,    // only a constructor sets it
-  IS_OPTIONAL = 1 << 1, // nil stands for `fallback`
-  IS_OF_BODY = 1 << 2,  // a child part does not have it
-  IS_POSE = 1 << 3,     // a body keeps it in its state
-  IS_LENGTH = 1 << 4,   // its limits are in metres
-  IS_MEASURED = 1 << 6, // it changes as the body moves, so it is read as it is and not as a short decimal
-  OUTLIVES_IT = 1 << 5, // a removed object still answers
+  IS_FIXED = 1 << 0,     // only a constructor sets it
+  IS_OPTIONAL = 1 << 1,  // nil stands for `fallback`
+  IS_OF_BODY = 1 << 2,   // a child part does not have it
+  IS_POSE = 1 << 3,      // a body keeps it in its state
+  IS_LENGTH = 1 << 4,    // its limits are in metres
+  OUTLIVES_IT = 1 << 5,  // a removed object still answers
+  IS_MEASURED = 1 << 6,  // it changes as the body moves, so it is read as it is and not as a short decimal
+  IS_ALIAS = 1 << 7,     // another way to what other properties hold, so it is not saved
+  IS_IN_FRAMES = 1 << 8, // it is saved as a part of its joint's frames
 };
 
 struct Property {
   const char *name;
   const ValueType *type;
   Home home;
-  size_t offset;
+  uint16_t offset, size;
   uint32_t flags;
   double low, high, fallback;
   int detail; // a part's Field, a form's kind, or a bit for each type of joint that has it
   int which;  // for a type that serves several properties
 };
+
+static inline bool is_trait(const Property *property) {
+  return property->home == HOME_PART && property->detail < TRAIT_COUNT;
+}
 
 enum { MAX_PROPERTIES = 80 };
 
@@ -186,23 +194,27 @@ typedef struct {
   int count;
   const luaL_Reg *(*methods)(void);
   bool has_data;
+  // Whether this object has a property, and whether the value is its own and not a default or its parent's.
+  bool (*has)(const Self *self, const Property *property);
+  bool (*is_own)(const Self *self, const Property *property);
 } Class;
 
 INTERNAL ValueReader read_float_value, read_boolean_value, read_vec_value, read_name_value, read_data_value;
 INTERNAL ValuePusher push_float_value, push_boolean_value, push_vec_value, push_name_value, push_data_value,
-    push_alive_value;
+    push_alive_value, push_own_world_value;
 
-#define VALUE_TYPE(read, push) (&(const ValueType){read, push})
-#define FLOAT_TYPE VALUE_TYPE(read_float_value, push_float_value)
-#define BOOLEAN_TYPE VALUE_TYPE(read_boolean_value, push_boolean_value)
-#define VEC_TYPE VALUE_TYPE(read_vec_value, push_vec_value)
-#define NAME_TYPE VALUE_TYPE(read_name_value, push_name_value)
-#define DATA_TYPE VALUE_TYPE(read_data_value, push_data_value)
-#define READ_ONLY(push) VALUE_TYPE(NULL, push)
-#define IN_PART(member) HOME_PART, offsetof(PartDef, member)
-#define IN_BODY(member) HOME_BODY, offsetof(BodyDef, member)
-#define IN_STATE(member) HOME_STATE, offsetof(BodyState, member)
-#define NOWHERE HOME_NONE, 0
+#define VALUE_TYPE(name, ...) (&(const ValueType){name, __VA_ARGS__})
+#define FLOAT_TYPE VALUE_TYPE("number", read_float_value, push_float_value)
+#define BOOLEAN_TYPE VALUE_TYPE("boolean", read_boolean_value, push_boolean_value)
+#define VEC_TYPE VALUE_TYPE("vector", read_vec_value, push_vec_value)
+#define NAME_TYPE VALUE_TYPE("string", read_name_value, push_name_value)
+#define DATA_TYPE VALUE_TYPE("table", read_data_value, push_data_value)
+#define READ_ONLY(name, push) VALUE_TYPE(name, NULL, push)
+#define MEMBER(Record, member) offsetof(Record, member), sizeof(((Record *)0)->member)
+#define IN_PART(member) HOME_PART, MEMBER(PartDef, member)
+#define IN_BODY(member) HOME_BODY, MEMBER(BodyDef, member)
+#define IN_STATE(member) HOME_STATE, MEMBER(BodyState, member)
+#define NOWHERE HOME_NONE, 0, 0
 #define ANY_NUMBER -FLT_MAX, FLT_MAX
 
 // Pushes, and records for spread_spec, a table from names to properties and methods.
@@ -231,6 +243,17 @@ INTERNAL double as_written(float value);
 // Copies a name or data, at `value`, to the handle at `holder`, if the property is one of those.
 INTERNAL void keep_lua_value(lua_State *lua, const Property *property, int value, int holder);
 
+// Whether the object has made its table of data.
+INTERNAL bool has_data_value(const Self *self, const Property *property);
+
+// listing.c
+
+// Each takes a world, a part or a joint. The second lists the names of what a saved world must hold of it.
+INTERNAL int list_properties(lua_State *lua);
+INTERNAL int list_own_fields(lua_State *lua);
+// Pushes a table from each property's name to its type's.
+INTERNAL void push_field_types(lua_State *lua, const Class *class);
+
 // traits.c
 
 INTERNAL ValueReader read_layers_value, read_group_value, read_ignore_value, read_one_way_value, read_color_value,
@@ -253,6 +276,7 @@ typedef struct {
   bool awake;
 } Draft;
 
+INTERNAL Draft draft_default(const World *world);
 INTERNAL const Class *part_class(void);
 INTERNAL const luaL_Reg *part_methods(void);
 INTERNAL void open_parts(lua_State *lua);
@@ -271,6 +295,7 @@ INTERNAL PartDef read_query_shape(const Self *self, int index, const Where *wher
 
 // joint_fields.c
 
+INTERNAL const Class *joint_class(void);
 INTERNAL void open_joints(lua_State *lua);
 INTERNAL int world_make_joint(lua_State *lua);
 
@@ -330,6 +355,7 @@ INTERNAL int world_restore(lua_State *lua);
 
 // Defines every kind, and pushes the world's constructor.
 INTERNAL void open_worlds(lua_State *lua);
+INTERNAL const Class *world_class(void);
 INTERNAL void close_now(Owner *owner);
 
 // A colour's blob: its channels, and then the text that it was given as, if any.

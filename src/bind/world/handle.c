@@ -1,6 +1,7 @@
 #include "bind/world/bind.h"
 
-static const Kind WORLD_KIND = {"world"}, PART_KIND = {"part"}, JOINT_KIND = {"joint"}, HOOK_KIND = {"hook"};
+static const Kind WORLD_KIND = {"world", DIM}, PART_KIND = {"part", DIM}, JOINT_KIND = {"joint", DIM},
+                  HOOK_KIND = {"hook", DIM};
 
 const Kind *world_kind(void) { return &WORLD_KIND; }
 const Kind *part_kind(void) { return &PART_KIND; }
@@ -64,7 +65,10 @@ Self self_body(lua_State *lua, const Where *where) {
 
 Id read_part(const Self *self, int index, const Where *where) {
   Handle *handle = as_kind(self->lua, index, &PART_KIND);
-  if (!handle) fail_expected(self->lua, where, "a body or a part", index);
+  if (!handle) {
+    refuse_other_dimension(self->lua, index, &PART_KIND, where);
+    fail_expected(self->lua, where, "a body or a part", index);
+  }
   if (handle->owner != self->owner) fail(self->lua, where, "%s belongs to another world", describe(self->lua, index));
   return self_of(self->lua, handle, lua_absindex(self->lua, index), where).id;
 }

@@ -40,16 +40,16 @@ static void push_region(const Self *self, const Property *property, const void *
   push_handle(self->lua, WORLD_PARTS, part_is_live(self->world, *(const Ref *)from) ? ((const Ref *)from)->id : 0);
 }
 
-#define IN_HOOK(member) HOME_HOOK, offsetof(Hook, member)
+#define IN_HOOK(member) HOME_HOOK, MEMBER(Hook, member)
 
 // Only a force has those that are in the hook.
 static const Property HOOK_PROPERTIES[] = {
-    {"layer", VALUE_TYPE(read_layers_value, push_layers_value), IN_HOOK(layers), IS_OPTIONAL},
-    {"bodies", VALUE_TYPE(read_force_bodies, push_force_bodies), HOME_HOOK, 0},
-    {"region", VALUE_TYPE(read_region, push_region), IN_HOOK(region)},
+    {"layer", VALUE_TYPE("layers", read_layers_value, push_layers_value), IN_HOOK(layers), IS_OPTIONAL},
+    {"bodies", VALUE_TYPE("parts", read_force_bodies, push_force_bodies), HOME_HOOK, 0},
+    {"region", VALUE_TYPE("part", read_region, push_region), IN_HOOK(region)},
     {"wake", BOOLEAN_TYPE, IN_HOOK(wakes)},
     {"enabled", BOOLEAN_TYPE, IN_HOOK(enabled)},
-    {"alive", READ_ONLY(push_alive_value), NOWHERE},
+    {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE},
 };
 
 static int call_hook_remove(lua_State *lua) {

@@ -89,10 +89,11 @@ static void push_of_joint(const Self *self, const Property *property, const void
   }
 }
 
-#define IN_JOINT(member) HOME_JOINT, offsetof(JointDef, member)
-#define JOINT_TYPE VALUE_TYPE(read_of_joint, push_of_joint)
+#define IN_JOINT(member) HOME_JOINT, MEMBER(JointDef, member)
+#define JOINT_VALUE(type) VALUE_TYPE(type, read_of_joint, push_of_joint)
+#define JOINT_READING(type) READ_ONLY(type, push_of_joint)
 #define OF_THE_JOINT(name, type, types, what, ...)                                                                     \
-  { name, type, HOME_JOINT, 0, .detail = types, .which = what, __VA_ARGS__ }
+  { name, type, HOME_JOINT, .detail = types, .which = what, __VA_ARGS__ }
 
 enum {
   EVERY_JOINT = (1 << JOINT_TYPES) - 1,
@@ -103,17 +104,17 @@ enum {
 };
 
 static const Property JOINT_PROPERTIES[] = {
-    OF_THE_JOINT("type", READ_ONLY(push_of_joint), EVERY_JOINT, OF_JOINT_TYPE, .flags = IS_FIXED),
-    OF_THE_JOINT("a", READ_ONLY(push_of_joint), EVERY_JOINT, OF_A, .flags = IS_FIXED),
-    OF_THE_JOINT("b", READ_ONLY(push_of_joint), EVERY_JOINT, OF_B, .flags = IS_FIXED),
-    OF_THE_JOINT("anchor", JOINT_TYPE, EVERY_JOINT, OF_ANCHOR),
-    OF_THE_JOINT("anchor_b", JOINT_TYPE, TWO_ANCHORS, OF_ANCHOR_B),
-    OF_THE_JOINT("target", JOINT_TYPE, 1 << JOINT_TARGET, OF_ANCHOR_B),
-    OF_THE_JOINT("axis", JOINT_TYPE, JOINTS_WITH_AXIS, OF_AXIS),
-    OF_THE_JOINT("limits", JOINT_TYPE, DRIVEN, OF_LIMITS),
-    OF_THE_JOINT("motor_speed", JOINT_TYPE, DRIVEN, OF_MOTOR_SPEED),
-    {"motor_force", VALUE_TYPE(read_float_value, push_of_joint), IN_JOINT(tuning.motor_force), IS_OPTIONAL, 0, FLT_MAX,
-     -1, DRIVEN | 1 << JOINT_TARGET, OF_MOTOR_FORCE},
+    OF_THE_JOINT("type", JOINT_READING("string"), EVERY_JOINT, OF_JOINT_TYPE, .flags = IS_FIXED),
+    OF_THE_JOINT("a", JOINT_READING("part"), EVERY_JOINT, OF_A, .flags = IS_FIXED),
+    OF_THE_JOINT("b", JOINT_READING("part"), EVERY_JOINT, OF_B, .flags = IS_FIXED),
+    OF_THE_JOINT("anchor", JOINT_VALUE("vector"), EVERY_JOINT, OF_ANCHOR, .flags = IS_IN_FRAMES),
+    OF_THE_JOINT("anchor_b", JOINT_VALUE("vector"), TWO_ANCHORS, OF_ANCHOR_B, .flags = IS_IN_FRAMES),
+    OF_THE_JOINT("target", JOINT_VALUE("vector"), 1 << JOINT_TARGET, OF_ANCHOR_B, .flags = IS_IN_FRAMES),
+    OF_THE_JOINT("axis", JOINT_VALUE("vector"), JOINTS_WITH_AXIS, OF_AXIS, .flags = IS_IN_FRAMES),
+    OF_THE_JOINT("limits", JOINT_VALUE("range"), DRIVEN, OF_LIMITS),
+    OF_THE_JOINT("motor_speed", JOINT_VALUE("number"), DRIVEN, OF_MOTOR_SPEED),
+    {"motor_force", VALUE_TYPE("number", read_float_value, push_of_joint), IN_JOINT(tuning.motor_force), IS_OPTIONAL, 0,
+     FLT_MAX, -1, DRIVEN | 1 << JOINT_TARGET, OF_MOTOR_FORCE},
     {"rest", FLOAT_TYPE, IN_JOINT(tuning.rest), 0, -1e9, 1e9, 0, DRIVEN},
     {"length", FLOAT_TYPE, IN_JOINT(tuning.length), IS_LENGTH, 0, 4 * MAX_COORDINATE, 0, TWO_ANCHORS},
     {"hertz", FLOAT_TYPE, IN_JOINT(tuning.hertz), 0, 0, 1e6, 0, SPRUNG},
@@ -123,12 +124,13 @@ static const Property JOINT_PROPERTIES[] = {
     {"break_torque", FLOAT_TYPE, IN_JOINT(break_torque), IS_OPTIONAL, 0, FLT_MAX, INFINITY, EVERY_JOINT},
     {"name", NAME_TYPE, IN_JOINT(name), OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_NAME},
     {"data", DATA_TYPE, NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_DATA},
-    {"alive", READ_ONLY(push_alive_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
-    OF_THE_JOINT("angle", READ_ONLY(push_of_joint), 1 << JOINT_HINGE | 1 << JOINT_WHEEL | 1 << JOINT_WELD, OF_ANGLE),
-    OF_THE_JOINT("translation", READ_ONLY(push_of_joint), ON_AN_AXIS, OF_TRANSLATION),
-    OF_THE_JOINT("speed", READ_ONLY(push_of_joint), DRIVEN, OF_SPEED),
-    OF_THE_JOINT("force", READ_ONLY(push_of_joint), EVERY_JOINT, OF_FORCE),
-    OF_THE_JOINT("torque", READ_ONLY(push_of_joint), EVERY_JOINT, OF_TORQUE),
+    {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
+    {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
+    OF_THE_JOINT("angle", JOINT_READING("number"), 1 << JOINT_HINGE | 1 << JOINT_WHEEL | 1 << JOINT_WELD, OF_ANGLE),
+    OF_THE_JOINT("translation", JOINT_READING("number"), ON_AN_AXIS, OF_TRANSLATION),
+    OF_THE_JOINT("speed", JOINT_READING("number"), DRIVEN, OF_SPEED),
+    OF_THE_JOINT("force", JOINT_READING("vector"), EVERY_JOINT, OF_FORCE),
+    OF_THE_JOINT("torque", JOINT_READING(SPIN_TYPE_NAME), EVERY_JOINT, OF_TORQUE),
 };
 
 static int call_joint_remove(lua_State *lua) {
@@ -147,7 +149,20 @@ static const luaL_Reg *joint_methods(void) {
   return methods;
 }
 
-static const Class JOINT_CLASS = {JOINT_PROPERTIES, COUNT_OF(JOINT_PROPERTIES), joint_methods, true};
+static bool joint_has(const Self *self, const Property *property) {
+  return property->detail >> joint_at(self->world, self->id)->def.tuning.type & 1;
+}
+
+static bool joint_owns(const Self *self, const Property *property) {
+  if (property->type->read == read_data_value) return has_data_value(self, property);
+  const char *def = (const char *)&joint_at(self->world, self->id)->def;
+  return !(property->flags & IS_OPTIONAL) || *(const float *)(def + property->offset) != (float)property->fallback;
+}
+
+static const Class JOINT_CLASS = {JOINT_PROPERTIES, COUNT_OF(JOINT_PROPERTIES), joint_methods, true, joint_has,
+                                  joint_owns};
+
+const Class *joint_class(void) { return &JOINT_CLASS; }
 
 static void check_has(lua_State *lua, const Property *property, JointType type) {
   if (!(property->detail >> type & 1))

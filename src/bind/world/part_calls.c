@@ -71,7 +71,7 @@ static int call_move_to(lua_State *lua) {
   int index = 2;
   Vec origin = read_point_argument(&self, &index, where);
   const BodyState *state = body_state(self.world, self.body);
-  Angle angle = lua_isnoneornil(lua, index) ? state->angle : read_angle(lua, index, WHERE_AT(where, "angle"));
+  Angle angle = lua_isnoneornil(lua, index) ? state->angle : read_angle(lua, index, WHERE_AT(where, ANGLE_NAME));
   if (body_at(self.world, self.body)->def.type == BODY_STATIC)
     fail(lua, where, "a static body has no velocity: make it kinematic, or assign its position");
   float rate = inverse_or_zero(self.world->is_stepping ? self.world->dt : (float)self.world->state.settings.dt);

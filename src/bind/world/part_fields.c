@@ -103,11 +103,11 @@ static void push_of_footing(const Self *self, const Property *property, const vo
 
 #define TRAIT(name, type, member, field, ...)                                                                          \
   { name, type, IN_PART(traits.member), .detail = field, __VA_ARGS__ }
-#define OF_THE_PART(name, what, ...)                                                                                   \
-  { name, READ_ONLY(push_of_part), NOWHERE, .which = what, __VA_ARGS__ }
-#define OF_THE_BODY(name, push, what)                                                                                  \
-  { name, READ_ONLY(push), NOWHERE, IS_OF_BODY, .which = what }
-#define OWN_TYPE(name) VALUE_TYPE(read_##name##_value, push_##name##_value)
+#define OF_THE_PART(name, type, what, ...)                                                                             \
+  { name, READ_ONLY(type, push_of_part), NOWHERE, .which = what, __VA_ARGS__ }
+#define OF_THE_BODY(name, type, push, what)                                                                            \
+  { name, READ_ONLY(type, push), NOWHERE, IS_OF_BODY, .which = what }
+#define OWN_TYPE(name) VALUE_TYPE(#name, read_##name##_value, push_##name##_value)
 #define LARGE 1e15
 
 static const Property PART_PROPERTIES[] = {
@@ -118,11 +118,11 @@ static const Property PART_PROPERTIES[] = {
     {"name", NAME_TYPE, IN_PART(name), OUTLIVES_IT, .detail = FIELD_NAME, .which = HANDLE_NAME},
     {"data", DATA_TYPE, NOWHERE, OUTLIVES_IT, .which = HANDLE_DATA},
     {"image", OWN_TYPE(image), IN_PART(image), .detail = FIELD_IMAGE},
-    {"own_mass", VALUE_TYPE(read_mass, push_of_part), IN_PART(mass), IS_OPTIONAL, 0, MAX_MASS, MASS_FROM_DENSITY,
-     FIELD_MASS, OF_OWN_MASS},
-    {"mass", VALUE_TYPE(read_mass, push_of_part), HOME_NONE, offsetof(Draft, mass), IS_OPTIONAL, 0, MAX_MASS,
-     MASS_FROM_DENSITY, FIELD_MASS, OF_MASS},
-    OF_THE_PART("parts", OF_PARTS, .flags = IS_FIXED),
+    {"own_mass", VALUE_TYPE("number", read_mass, push_of_part), IN_PART(mass), IS_OPTIONAL, 0, MAX_MASS,
+     MASS_FROM_DENSITY, FIELD_MASS, OF_OWN_MASS},
+    {"mass", VALUE_TYPE("number", read_mass, push_of_part), HOME_NONE, MEMBER(Draft, mass), IS_OPTIONAL | IS_ALIAS, 0,
+     MAX_MASS, MASS_FROM_DENSITY, FIELD_MASS, OF_MASS},
+    OF_THE_PART("parts", "parts", OF_PARTS, .flags = IS_FIXED),
 
     TRAIT("density", FLOAT_TYPE, density, FIELD_DENSITY, .high = LARGE),
     TRAIT("friction", FLOAT_TYPE, friction, FIELD_FRICTION, .high = 1e6),
@@ -141,11 +141,12 @@ static const Property PART_PROPERTIES[] = {
     TRAIT("visible", BOOLEAN_TYPE, visible, FIELD_VISIBLE),
     TRAIT("order", FLOAT_TYPE, order, FIELD_ORDER, .low = -FLT_MAX, .high = FLT_MAX),
 
-    {"type", VALUE_TYPE(read_body_type, push_of_body), IN_BODY(type), IS_OF_BODY, .which = OF_TYPE},
+    {"type", VALUE_TYPE("choice", read_body_type, push_of_body, BODY_TYPES), IN_BODY(type), IS_OF_BODY,
+     .which = OF_TYPE},
     {"enabled", BOOLEAN_TYPE, IN_BODY(enabled), IS_OF_BODY},
     {"upright", BOOLEAN_TYPE, IN_BODY(upright), IS_OF_BODY},
     {"bullet", BOOLEAN_TYPE, IN_BODY(bullet), IS_OF_BODY},
-    {"awake", VALUE_TYPE(read_boolean_value, push_of_body), HOME_NONE, offsetof(Draft, awake), IS_OF_BODY,
+    {"awake", VALUE_TYPE("boolean", read_boolean_value, push_of_body), HOME_NONE, MEMBER(Draft, awake), IS_OF_BODY,
      .which = OF_AWAKE},
     {"drag", FLOAT_TYPE, IN_STATE(drag), IS_OF_BODY, 0, LARGE},
     {"angular_drag", FLOAT_TYPE, IN_STATE(angular_drag), IS_OF_BODY, 0, LARGE},
@@ -153,45 +154,43 @@ static const Property PART_PROPERTIES[] = {
     {"max_speed", FLOAT_TYPE, IN_STATE(max_speed), IS_OF_BODY | IS_OPTIONAL | IS_LENGTH, 0, FLT_MAX, MAX_SPEED},
     {"max_slope", FLOAT_TYPE, IN_BODY(mover.max_slope), IS_OF_BODY, 0, 1.5707964},
     {"step_height", FLOAT_TYPE, IN_BODY(mover.step_height), IS_OF_BODY | IS_LENGTH, 0, MAX_SIZE},
-    {"snap", VALUE_TYPE(read_float_value, push_of_body), IN_BODY(mover.snap), IS_OF_BODY | IS_OPTIONAL | IS_LENGTH, 0,
-     MAX_SIZE, -1, .which = OF_SNAP},
-    {"push_force", VALUE_TYPE(read_float_value, push_of_body), IN_BODY(mover.push_force), IS_OF_BODY | IS_OPTIONAL, 0,
-     FLT_MAX, -1, .which = OF_PUSH_FORCE},
+    {"snap", VALUE_TYPE("number", read_float_value, push_of_body), IN_BODY(mover.snap),
+     IS_OF_BODY | IS_OPTIONAL | IS_LENGTH, 0, MAX_SIZE, -1, .which = OF_SNAP},
+    {"push_force", VALUE_TYPE("number", read_float_value, push_of_body), IN_BODY(mover.push_force),
+     IS_OF_BODY | IS_OPTIONAL, 0, FLT_MAX, -1, .which = OF_PUSH_FORCE},
 
-    {"alive", READ_ONLY(push_alive_value), NOWHERE, OUTLIVES_IT},
-    OF_THE_PART("body", OF_BODY, .flags = OUTLIVES_IT),
-    OF_THE_PART("world_position", OF_WORLD_POSITION, .flags = OUTLIVES_IT),
-    OF_THE_PART("parent", OF_PARENT),
-    OF_THE_PART("shape", OF_SHAPE),
-    OF_THE_BODY("center_of_mass", push_of_body, OF_CENTER_OF_MASS),
-    OF_THE_BODY("world_center", push_of_body, OF_WORLD_CENTER),
-    OF_THE_BODY("inertia", push_of_body, OF_INERTIA),
-    OF_THE_BODY("grounded", push_of_footing, OF_GROUNDED),
-    OF_THE_BODY("ground", push_of_footing, OF_GROUND),
-    OF_THE_BODY("ground_normal", push_of_footing, OF_GROUND_NORMAL),
-    OF_THE_BODY("crushed", push_of_footing, OF_CRUSHED),
+    {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT},
+    {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT},
+    OF_THE_PART("body", "part", OF_BODY, .flags = OUTLIVES_IT),
+    OF_THE_PART("world_position", "vector", OF_WORLD_POSITION, .flags = OUTLIVES_IT),
+    OF_THE_PART("parent", "part", OF_PARENT),
+    OF_THE_PART("shape", "string", OF_SHAPE),
+    OF_THE_BODY("center_of_mass", "vector", push_of_body, OF_CENTER_OF_MASS),
+    OF_THE_BODY("world_center", "vector", push_of_body, OF_WORLD_CENTER),
+    OF_THE_BODY("inertia", SPIN_TYPE_NAME, push_of_body, OF_INERTIA),
+    OF_THE_BODY("grounded", "boolean", push_of_footing, OF_GROUNDED),
+    OF_THE_BODY("ground", "part", push_of_footing, OF_GROUND),
+    OF_THE_BODY("ground_normal", "vector", push_of_footing, OF_GROUND_NORMAL),
+    OF_THE_BODY("crushed", "boolean", push_of_footing, OF_CRUSHED),
 };
 
 _Static_assert(COUNT_OF(PART_PROPERTIES) <= MAX_PROPERTIES, "a Spec holds them all");
 
-const Class *part_class(void) {
-  static const Class class = {PART_PROPERTIES, COUNT_OF(PART_PROPERTIES), part_methods, true};
-  return &class;
-}
-
-static bool is_trait(const Property *property) { return property->home == HOME_PART && property->detail < TRAIT_COUNT; }
-
-void read_part_property(const Self *self, const Property *property, int index, const Where *where, Draft *draft) {
+static void *find_in_draft(Draft *draft, const Property *property) {
   static const size_t HOMES[] = {[HOME_NONE] = 0,
                                  [HOME_PART] = offsetof(Draft, part),
                                  [HOME_BODY] = offsetof(Draft, body),
                                  [HOME_STATE] = offsetof(Draft, state)};
+  return (char *)draft + HOMES[property->home] + property->offset;
+}
+
+void read_part_property(const Self *self, const Property *property, int index, const Where *where, Draft *draft) {
   if (is_trait(property)) {
     draft->part.own_traits &= ~(1U << property->detail);
     if (lua_isnil(self->lua, index)) return;
     draft->part.own_traits |= 1U << property->detail;
   }
-  property->type->read(self, property, index, where, (char *)draft + HOMES[property->home] + property->offset);
+  property->type->read(self, property, index, where, find_in_draft(draft, property));
 }
 
 void fail_part(const Self *self, const PartDef *def, const Where *where, const char *fault) {
@@ -227,6 +226,42 @@ static const void *find_value(const Self *self, const Property *property, bool i
   case HOME_STATE: return (char *)body_state(world, self->body) + property->offset;
   default: return self;
   }
+}
+
+Draft draft_default(const World *world) {
+  Draft draft;
+  memset(&draft, 0, sizeof draft);
+  draft.part = part_def_default();
+  draft.body = body_def_default();
+  draft.state.force.gravity = 1;
+  draft.state.max_speed = metres(world, MAX_SPEED);
+  draft.mass = MASS_FROM_DENSITY;
+  draft.awake = true;
+  return draft;
+}
+
+static bool part_has(const Self *self, const Property *property) {
+  return !(property->flags & IS_OF_BODY) || !part_at(self->world, self->id)->parent;
+}
+
+static bool part_owns(const Self *self, const Property *property) {
+  const Part *part = part_at(self->world, self->id);
+  const BodyDef *body = &body_at(self->world, self->body)->def;
+  if (is_trait(property)) return part->def.own_traits >> property->detail & 1;
+  if (property->type->read == read_data_value) return has_data_value(self, property);
+  if (property->home == HOME_PART && property->detail == FIELD_FORM) return (int)part->def.form.kind == property->which;
+  if (property->home == HOME_NONE) {
+    if (property->which == OF_PARTS) return part->children.first != 0;
+    if (property->which == OF_MASS) return part->def.mass != MASS_FROM_DENSITY;
+    return body->enabled && body->type != BODY_STATIC && !body_is_active(self->world, self->body);
+  }
+  Draft plain = draft_default(self->world);
+  return memcmp(find_value(self, property, !part->parent), find_in_draft(&plain, property), property->size) != 0;
+}
+
+const Class *part_class(void) {
+  static const Class class = {PART_PROPERTIES, COUNT_OF(PART_PROPERTIES), part_methods, true, part_has, part_owns};
+  return &class;
 }
 
 static int part_index(lua_State *lua) {

@@ -137,10 +137,7 @@ int world_make_body(lua_State *lua) {
   allocate_handles(&builder, 1);
   World *world = enter_world(lua, builder.self.owner);
   Draft *root = &builder.root;
-  root->body = body_def_default();
-  root->awake = true;
-  root->state.force.gravity = 1;
-  root->state.max_speed = metres(world, MAX_SPEED);
+  *root = draft_default(world);
   read_all(&builder, 1);
 
   int32_t notices = world->state.notices.count;

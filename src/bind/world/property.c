@@ -87,6 +87,17 @@ void push_alive_value(const Self *self, const Property *property, const void *fr
   lua_pushboolean(self->lua, handle_is_alive(lua_touserdata(self->lua, 1)));
 }
 
+void push_own_world_value(const Self *self, const Property *property, const void *from) {
+  (void)property, (void)from;
+  push_own_world(self->lua);
+}
+
+bool has_data_value(const Self *self, const Property *property) {
+  bool has_one = lua_getiuservalue(self->lua, 1, property->which) != LUA_TNIL;
+  lua_pop(self->lua, 1);
+  return has_one;
+}
+
 void keep_lua_value(lua_State *lua, const Property *property, int value, int holder) {
   if (property->type->read != read_data_value && property->type->read != read_name_value) return;
   lua_pushvalue(lua, value);

@@ -2,7 +2,7 @@
 // made or removed, those copies are shared between snapshots, and a restore leaves the tables alone.
 #include "bind/world/bind.h"
 
-static const Kind SNAPSHOT_KIND = {"snapshot"};
+static const Kind SNAPSHOT_KIND = {"snapshot", DIM};
 
 enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES };
 

@@ -184,6 +184,7 @@ Blob read_ignored(const Self *self, int index, const Where *where, bool creates)
     if (lua_type(lua, -1) == LUA_TSTRING) {
       ignored->layers |= read_layers(self, -1, item, creates);
     } else if (!handle) {
+      refuse_other_dimension(lua, -1, part_kind(), item);
       fail_expected(lua, item, EXPECTED, -1);
     } else {
       ignored->parts[i - 1] = part_ref(self->world, read_part(self, -1, item));

@@ -5,7 +5,7 @@
 #include "bind/world/bind.h"
 
 enum { DEFAULT_THREADS = 8, MAX_SUBSTEPS = 256 };
-enum { OF_METER, OF_Y_DOWN, OF_LAYERS, OF_DT, OF_SUBSTEPS, OF_THREADS, OF_BOUNDS, OF_TIME, OF_STEPS };
+enum { OF_METER, OF_Y_DOWN, OF_LAYERS, OF_DT, OF_SUBSTEPS, OF_THREADS, OF_BOUNDS, OF_TIME, OF_STEPS, OF_DIMENSIONS };
 
 static int read_count(lua_State *lua, int index, const Where *where, int most) {
   double count = read_number_in(lua, index, where, 1, most);
@@ -28,7 +28,10 @@ static void read_of_world(const Self *self, const Property *property, int index,
   switch (property->which) {
   case OF_DT: settings->dt = read_number_in(self->lua, index, where, 0, 1); break;
   case OF_SUBSTEPS: settings->substeps = read_count(self->lua, index, where, MAX_SUBSTEPS); break;
-  case OF_THREADS: self->world->threads = read_count(self->lua, index, where, CREW_MAX); break;
+  case OF_THREADS:
+    self->world->threads = read_count(self->lua, index, where, CREW_MAX);
+    self->owner->has_own_threads = true;
+    break;
   default: settings->bounds = read_bounds(self, index, where);
   }
 }
@@ -51,8 +54,9 @@ static void push_declared_layers(const Self *self) {
 
 static void push_of_world(const Self *self, const Property *property, const void *from) {
   lua_State *lua = self->lua;
-  const Settings settings = *(const Settings *)from;
+  const Settings settings = from ? *(const Settings *)from : (Settings){0};
   switch (property->which) {
+  case OF_DIMENSIONS: lua_pushinteger(lua, DIM); break;
   case OF_METER: lua_pushnumber(lua, as_written(settings.meter)); break;
   case OF_Y_DOWN: lua_pushboolean(lua, settings.up.y < 0); break;
   case OF_LAYERS: push_declared_layers(self); break;
@@ -65,24 +69,25 @@ static void push_of_world(const Self *self, const Property *property, const void
   }
 }
 
-#define IN_SETTINGS(member) HOME_SETTINGS, offsetof(Settings, member)
-#define OF_THE_WORLD(name, read, what, ...)                                                                            \
-  { name, VALUE_TYPE(read, push_of_world), HOME_SETTINGS, 0, .which = what, __VA_ARGS__ }
+#define IN_SETTINGS(member) HOME_SETTINGS, MEMBER(Settings, member)
+#define OF_THE_WORLD(name, type, read, what, ...)                                                                      \
+  { name, VALUE_TYPE(type, read, push_of_world), HOME_SETTINGS, .which = what, __VA_ARGS__ }
 
 static const Property WORLD_PROPERTIES[] = {
-    OF_THE_WORLD("meter", NULL, OF_METER, .flags = IS_FIXED),
-    OF_THE_WORLD("y_down", NULL, OF_Y_DOWN, .flags = IS_FIXED),
-    OF_THE_WORLD("layers", NULL, OF_LAYERS, .flags = IS_FIXED),
-    {"gravity", VALUE_TYPE(read_gravity, push_vec_value), IN_SETTINGS(gravity)},
-    OF_THE_WORLD("dt", read_of_world, OF_DT),
-    OF_THE_WORLD("substeps", read_of_world, OF_SUBSTEPS),
+    OF_THE_WORLD("meter", "number", NULL, OF_METER, .flags = IS_FIXED),
+    OF_THE_WORLD("y_down", "boolean", NULL, OF_Y_DOWN, .flags = IS_FIXED),
+    OF_THE_WORLD("layers", "layers", NULL, OF_LAYERS, .flags = IS_FIXED),
+    {"gravity", VALUE_TYPE("vector", read_gravity, push_vec_value), IN_SETTINGS(gravity)},
+    OF_THE_WORLD("dt", "number", read_of_world, OF_DT, .high = 1),
+    OF_THE_WORLD("substeps", "integer", read_of_world, OF_SUBSTEPS, .low = 1, .high = MAX_SUBSTEPS),
     {"sleep", BOOLEAN_TYPE, IN_SETTINGS(sleep)},
     {"continuous", BOOLEAN_TYPE, IN_SETTINGS(continuous)},
-    OF_THE_WORLD("threads", read_of_world, OF_THREADS),
-    OF_THE_WORLD("bounds", read_of_world, OF_BOUNDS),
+    OF_THE_WORLD("threads", "integer", read_of_world, OF_THREADS, .low = 1, .high = CREW_MAX),
+    OF_THE_WORLD("bounds", "points", read_of_world, OF_BOUNDS),
     {"data", DATA_TYPE, NOWHERE, OUTLIVES_IT, .which = WORLD_DATA},
-    OF_THE_WORLD("time", NULL, OF_TIME),
-    OF_THE_WORLD("steps", NULL, OF_STEPS),
+    OF_THE_WORLD("time", "number", NULL, OF_TIME),
+    OF_THE_WORLD("steps", "integer", NULL, OF_STEPS),
+    OF_THE_WORLD("dimensions", "integer", NULL, OF_DIMENSIONS, .flags = OUTLIVES_IT),
 };
 
 static void list_bodies(const Self *self, void *context) {
@@ -218,7 +223,21 @@ static const luaL_Reg *world_methods(void) {
   return methods;
 }
 
-static const Class WORLD_CLASS = {WORLD_PROPERTIES, COUNT_OF(WORLD_PROPERTIES), world_methods, true};
+static bool world_has(const Self *self, const Property *property) {
+  (void)self, (void)property;
+  return true;
+}
+
+// The default of `threads` is the machine's, and so not a part of the world.
+static bool world_owns(const Self *self, const Property *property) {
+  if (property->type->read == read_data_value) return has_data_value(self, property);
+  return property->which != OF_THREADS || self->owner->has_own_threads;
+}
+
+static const Class WORLD_CLASS = {WORLD_PROPERTIES, COUNT_OF(WORLD_PROPERTIES), world_methods, true, world_has,
+                                  world_owns};
+
+const Class *world_class(void) { return &WORLD_CLASS; }
 
 static int world_index(lua_State *lua) {
   const Property *property = find_member(lua, "world", true);
@@ -329,5 +348,11 @@ void open_worlds(lua_State *lua) {
   open_queries(lua);
   open_stepping(lua);
   open_snapshots(lua);
+  push_insides(lua);
+  lua_newtable(lua);
+  lua_pushcfunction(lua, list_properties);
+  lua_setfield(lua, -2, "properties");
+  lua_rawseti(lua, -2, DIM);
+  lua_pop(lua, 1);
   lua_pushcfunction(lua, new_world);
 }
