@@ -3,36 +3,43 @@
 
 # group, how to tell that it is there, what to look for, its Debian package
 readonly PACKAGES='
-module  program  cc            gcc
-module  header   stdio.h       libc6-dev
-module  program  meson         meson
-module  program  ninja         ninja-build
-module  program  pkg-config    pkg-config
-module  program  lua5.4        lua5.4
-module  wrapped  lua5.4        liblua5.4-dev
-module  wrapped  cglm          libcglm-dev
-runner  library  sdl2          libsdl2-dev
-runner  library  SDL2_image    libsdl2-image-dev
-runner  library  SDL2_ttf      libsdl2-ttf-dev
-runner  library  SDL2_mixer    libsdl2-mixer-dev
-runner  header   gif_lib.h     libgif-dev
-files   library  expat         libexpat1-dev
-files   library  zlib          zlib1g-dev
-files   library  libzstd       libzstd-dev
-files   library  jansson       libjansson-dev
-test    library  cmocka        libcmocka-dev
-test    rock     busted.core   lua-busted
-test    program  Xvfb          xvfb
-test    program  xdotool       xdotool
-test    program  pngtopnm      netpbm
-lint    program  clang-format  clang-format
-lint    program  clang-tidy    clang-tidy
-lint    program  luacheck      lua-check
-lint    program  shellcheck    shellcheck
-ci      program  gcc           gcc
-lint    program  clang         clang
-fuzz    program  clang         clang
-fuzz    runtime  fuzzer        libclang-rt-dev
+module     program  cc                      gcc
+module     header   stdio.h                 libc6-dev
+module     program  meson                   meson
+module     program  ninja                   ninja-build
+module     program  pkg-config              pkg-config
+module     program  lua5.4                  lua5.4
+module     wrapped  lua5.4                  liblua5.4-dev
+module     wrapped  cglm                    libcglm-dev
+runner     library  sdl2                    libsdl2-dev
+runner     library  SDL2_image              libsdl2-image-dev
+runner     library  SDL2_ttf                libsdl2-ttf-dev
+runner     library  SDL2_mixer              libsdl2-mixer-dev
+runner     header   gif_lib.h               libgif-dev
+files      library  expat                   libexpat1-dev
+files      library  zlib                    zlib1g-dev
+files      library  libzstd                 libzstd-dev
+files      library  jansson                 libjansson-dev
+test       library  cmocka                  libcmocka-dev
+test       rock     busted.core             lua-busted
+test       program  Xvfb                    xvfb
+test       program  xdotool                 xdotool
+test       program  pngtopnm                netpbm
+lint       program  clang-format            clang-format
+lint       program  clang-tidy              clang-tidy
+lint       program  luacheck                lua-check
+lint       program  shellcheck              shellcheck
+fuzz       runtime  fuzzer                  libclang-rt-dev
+compilers  program  gcc                     gcc
+compilers  program  clang                   clang
+install    program  git                     git
+install    program  luarocks                luarocks
+aarch64    program  aarch64-linux-gnu-gcc   gcc-aarch64-linux-gnu
+aarch64    file     /usr/aarch64-linux-gnu/include/stdio.h libc6-dev-arm64-cross
+aarch64    program  qemu-aarch64            qemu-user
+windows    program  x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64-win32
+windows    program  wine                    wine
+ci         program  ccache                  ccache
 '
 
 has_apt() { command -v apt-get >/dev/null; }
@@ -40,6 +47,7 @@ has_apt() { command -v apt-get >/dev/null; }
 is_present() {
   case $1 in
     program) command -v "$2" ;;
+    file) [[ -e $2 ]] ;;
     header) cc -E -x c - <<<"#include <$2>" ;;
     library) pkg-config --exists "$2" ;;
     # Where there is no apt, Meson finds it under another name or builds it from subprojects/.
