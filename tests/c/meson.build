@@ -4,3 +4,14 @@ foreach name : ['broad', 'containers', 'crew', 'elementary', 'manifold', 'mass',
   program = executable(name + '_test', name + '_test.c', link_with: support, dependencies: [topple_testable, cmocka])
   test(name, program)
 endforeach
+
+if is_variable('solids_library')
+  program = executable(
+    'solids_test',
+    'solids_test.c',
+    include_directories: topple_includes,
+    link_with: [solids_library, base_library],
+    dependencies: [cglm_headers, system, cmocka],
+  )
+  test('solids', program)
+endif

@@ -1,0 +1,87 @@
+-- What a 3D camera shows by default, and from how far.
+local topple = require "topple"
+local View = require "topple.runner.solids.view"
+
+local vec = topple.vec
+
+local fit = {}
+
+local MARGIN = 1.1
+local ROOM = 8 -- metres of a large static body that are always shown
+
+---@class topple.runner.Extent
+---@field min number[]
+---@field max number[]
+
+---@return topple.runner.Extent
+local function nothing()
+  return { min = { math.huge, math.huge, math.huge }, max = { -math.huge, -math.huge, -math.huge } }
+end
+
+---@param extent topple.runner.Extent
+---@param axis integer
+---@param low number
+---@param high number
+local function include(extent, axis, low, high)
+  extent.min[axis], extent.max[axis] = math.min(extent.min[axis], low), math.max(extent.max[axis], high)
+end
+
+---@param extent topple.runner.Extent
+---@return number size Negative if it holds nothing.
+local function longest_side(extent)
+  return math.max(extent.max[1] - extent.min[1], extent.max[2] - extent.min[2], extent.max[3] - extent.min[3])
+end
+
+---@param extent topple.runner.Extent
+---@return topple.Vec
+function fit.center(extent) return (vec(table.unpack(extent.min)) + vec(table.unpack(extent.max))) / 2 end
+
+--- Every body, but of a large static one only the stretch nearest to those that move: all of a floor would make
+--- specks of them.
+---@param world topple.World
+---@return topple.runner.Extent?
+function fit.measure(world)
+  local extent, scenery = nothing(), {}
+  for _, body in ipairs(world:bodies()) do
+    local min, max = body:bounds()
+    if body.enabled and body.type == "static" then
+      scenery[#scenery + 1] = { min = min, max = max }
+    elseif body.enabled then
+      for axis = 1, 3 do include(extent, axis, min[axis], max[axis]) end
+    end
+  end
+
+  local has_moving = longest_side(extent) >= 0
+  local middle = has_moving and fit.center(extent)
+  local room = math.max(1.5 * longest_side(extent), ROOM * world.meter)
+  for _, box in ipairs(scenery) do
+    for axis = 1, 3 do
+      local low, high = box.min[axis], box.max[axis]
+      if middle and high - low > room then
+        low = math.min(math.max(middle[axis] - room / 2, low), high - room)
+        high = low + room
+      end
+      include(extent, axis, low, high)
+    end
+  end
+  return longest_side(extent) > 0 and extent or nil
+end
+
+--- How far from the extent's centre an eye that looks as `pose` does must be, to see all of it.
+---@param extent topple.runner.Extent
+---@param pose topple.runner.Pose
+---@param aspect number
+---@return number
+function fit.distance(extent, pose, aspect)
+  local view = View.new(pose, 2 * aspect, 2)
+  local half = (vec(table.unpack(extent.max)) - vec(table.unpack(extent.min))) / 2
+  local distance = 0
+  for corner = 0, 7 do
+    local offset = half * vec(corner & 1 == 0 and 1 or -1, corner & 2 == 0 and 1 or -1, corner & 4 == 0 and 1 or -1)
+    local aside = math.max(math.abs(offset:dot(view.right)) / aspect, math.abs(offset:dot(view.up)))
+    distance = math.max(distance, MARGIN * aside * view.focal - offset:dot(view.forward))
+  end
+  return distance
+end
+
+return fit

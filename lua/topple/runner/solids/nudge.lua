@@ -1,0 +1,63 @@
+-- How the player has orbited, panned and zoomed away from a 3D scene's camera. The scene never sees it.
+local topple = require "topple"
+local View = require "topple.runner.solids.view"
+
+local vec = topple.vec
+
+local TURN_PER_HEIGHT = math.pi -- for a drag from the top of the window to the bottom
+local STEEPEST = math.rad(89)
+local ZOOM_PER_NOTCH, MOST_ZOOM = 1.15, 1000
+
+---@class topple.runner.Orbit
+---@field private yaw number
+---@field private pitch number
+---@field private reach number Times the camera's distance.
+---@field private shift topple.Vec
+local Orbit = {}
+Orbit.__index = Orbit
+
+---@return topple.runner.Orbit
+function Orbit.new() return setmetatable({ yaw = 0, pitch = 0, reach = 1, shift = vec(0, 0, 0) }, Orbit) end
+
+---@param value number
+---@param low number
+---@param high number
+local function clamp(value, low, high) return math.min(math.max(value, low), high) end
+
+--- How steeply a view looks down.
+---@param view topple.runner.SolidView
+local function pitch_of(view) return math.asin(clamp(-view.forward.y * view.sky, -1, 1)) end
+
+---@param view topple.runner.SolidView As shown.
+---@param dx number In pixels.
+---@param dy number
+---@param is_pan boolean?
+function Orbit:drag(view, dx, dy, is_pan)
+  if is_pan then
+    self.shift = self.shift + (view.up * dy - view.right * dx) * (view.distance / view.focal)
+    return
+  end
+  local turn, pitch = TURN_PER_HEIGHT / view.height, pitch_of(view)
+  self.yaw = self.yaw - dx * turn
+  self.pitch = self.pitch + clamp(pitch + dy * turn, -STEEPEST, STEEPEST) - pitch
+end
+
+--- Towards the target, so that orbiting keeps its pivot.
+---@param _ topple.runner.SolidView
+---@param notches number
+function Orbit:zoom(_, notches) self.reach = clamp(self.reach / ZOOM_PER_NOTCH ^ notches, 1 / MOST_ZOOM, MOST_ZOOM) end
+
+---@param view topple.runner.SolidView The scene's own.
+---@return topple.runner.SolidView
+function Orbit:apply(view)
+  if self.yaw == 0 and self.pitch == 0 and self.reach == 1 and self.shift == vec(0, 0, 0) then return view end
+  local pitch = pitch_of(view)
+  local tilt = topple.quat(view.right, pitch - clamp(pitch + self.pitch, -STEEPEST, STEEPEST))
+  local forward = topple.quat(vec(0, view.sky, 0), self.yaw) * (tilt * view.forward)
+  local target = view.target + self.shift
+  local eye = target - forward * (view.distance * self.reach)
+  local pose = { eye = eye, target = target, fov = view.fov, sky = view.sky, meter = view.meter }
+  return View.new(pose, view.width, view.height)
+end
+
+return Orbit

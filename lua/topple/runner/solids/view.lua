@@ -1,0 +1,95 @@
+-- A perspective view of a 3D world: from pixels to rays, and from points to pixels.
+local topple = require "topple"
+
+local vec = topple.vec
+
+local RAY_LENGTH = 1000 -- metres past the target
+
+---@class topple.runner.Pose
+---@field eye topple.Vec
+---@field target topple.Vec
+---@field fov number From top to bottom.
+---@field sky number 1 if +y is up, or -1.
+---@field meter number
+
+---@class topple.runner.SolidView: topple.runner.Pose
+---@field width number In pixels.
+---@field height number
+---@field distance number From the eye to the target.
+---@field focal number Pixels to a unit, one unit ahead.
+---@field forward topple.Vec
+---@field right topple.Vec
+---@field up topple.Vec
+local View = {}
+View.__index = View
+
+---@param pose topple.runner.Pose
+---@param width number
+---@param height number
+---@return topple.runner.SolidView
+function View.new(pose, width, height)
+  local ahead = pose.target - pose.eye
+  local distance = ahead:length()
+  if distance < 1e-6 * pose.meter then ahead, distance = vec(0, 0, -pose.sky), pose.meter end
+  local forward = ahead:normalized()
+  -- Straight down or up, +x is to the right.
+  local right = math.abs(forward.x) + math.abs(forward.z) < 1e-6 and vec(1, 0, 0)
+    or (vec(-forward.z, 0, forward.x) * pose.sky):normalized()
+  return setmetatable({
+    eye = pose.eye,
+    target = pose.target,
+    fov = pose.fov,
+    sky = pose.sky,
+    meter = pose.meter,
+    width = width,
+    height = height,
+    distance = distance,
+    focal = height / 2 * topple.math.cos(pose.fov / 2) / topple.math.sin(pose.fov / 2),
+    forward = forward,
+    right = right,
+    up = right:cross(forward),
+  }, View)
+end
+
+--- From the eye, through a pixel, to far beyond the target.
+---@param x number
+---@param y number
+---@return topple.Vec from, topple.Vec to
+function View:ray(x, y)
+  local aside = self.right * (x - self.width / 2) + self.up * (self.height / 2 - y)
+  local direction = (self.forward + aside / self.focal):normalized()
+  return self.eye, self.eye + direction * (self.distance + RAY_LENGTH * self.meter)
+end
+
+--- How far a point is to the right of the eye, above it and ahead of it.
+---@param point topple.Vec
+---@return number right, number up, number ahead
+function View:from_eye(point)
+  local offset = point - self.eye
+  return offset:dot(self.right), offset:dot(self.up), offset:dot(self.forward)
+end
+
+--- Nothing nearer to the eye than this is drawn.
+---@return number
+function View:nearest() return 1e-3 * math.min(self.distance, self.meter) end
+
+--- The pixel of what `from_eye` returned, and the pixels to a unit there.
+---@param right number
+---@param up number
+---@param ahead number
+---@return number x, number y, number scale
+function View:project(right, up, ahead)
+  local scale = self.focal / ahead
+  return self.width / 2 + right * scale, self.height / 2 - up * scale, scale
+end
+
+--- The pixel of a point and the pixels to a unit there, or nothing if it is behind the eye.
+---@param point topple.Vec
+---@return number? x, number? y, number? scale
+function View:to_screen(point)
+  local right, up, ahead = self:from_eye(point)
+  if ahead < self:nearest() then return nil end
+  return self:project(right, up, ahead)
+end
+
+return View

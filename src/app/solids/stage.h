@@ -1,0 +1,66 @@
+// What one frame shows, in world space, as flat faces and round rods.
+#pragma once
+
+#include <cglm/struct.h>
+
+#include "base/memory.h"
+
+// How a prop is shaded. Colours are in 0..1.
+typedef struct {
+  vec3s color;
+  float opacity;
+  vec3s rim_color;
+  float rim;     // how strongly its edges are drawn
+  float stripes; // how strongly a round one is marked, so that its spin shows
+  bool is_tiled; // chequered where it faces up, to give a sense of size and speed
+} Material;
+
+// Convex.
+typedef struct {
+  int32_t first_corner, corner_count;
+  vec3s normal;
+} Face;
+
+// A capsule or a cylinder. With no length, a sphere.
+typedef struct {
+  vec3s start, axis;
+  float length, radius;
+  bool has_flat_ends;
+} Rod;
+
+// One convex solid, or one triangle of a mesh.
+typedef struct {
+  vec3s center;
+  float reach;
+  vec3s across; // a direction that turns with it, square to its rod
+  int32_t first_face, face_count, first_rod, rod_count;
+  Material material;
+} Prop;
+
+typedef struct {
+  Memory *memory;
+  ARRAY(Prop) props;
+  ARRAY(Face) faces;
+  ARRAY(vec3s) corners;
+  ARRAY(Rod) rods;
+} Stage;
+
+// Points grown by a radius. Each loop is a count, and then that many indices: a face, anticlockwise from outside.
+typedef struct {
+  const vec3s *points;
+  int count;
+  const int32_t *loops;
+  int loop_count;
+  float radius;
+} Polyhedron;
+
+static inline bool prop_is_opaque(const Prop *prop) { return prop->material.opacity >= 1; }
+
+void stage_clear(Stage *stage);
+// Where surfaces coincide, the prop that was added last shows.
+void stage_add_rod(Stage *stage, Rod rod, vec3s across, const Material *material);
+// With a single face, it is seen from both sides.
+void stage_add_polyhedron(Stage *stage, const Polyhedron *polyhedron, const Material *material);
+
+// `axis` is for ends that coincide.
+Rod rod_between(vec3s start, vec3s end, float radius, vec3s axis);

@@ -1,0 +1,29 @@
+// Vectors, four at a time.
+#pragma once
+
+#include <cglm/struct.h>
+
+#define LANES 4
+#include "base/lanes.h"
+
+typedef struct {
+  Lanes x, y, z;
+} Wide;
+
+#define LANE_NUMBERS ((Lanes){0, 1, 2, 3})
+
+LANES_INLINE Wide wide(vec3s v) { return (Wide){splat(v.x), splat(v.y), splat(v.z)}; }
+LANES_INLINE Wide wide_sub(Wide a, Wide b) { return (Wide){a.x - b.x, a.y - b.y, a.z - b.z}; }
+LANES_INLINE Wide wide_scale(Wide a, Lanes s) { return (Wide){a.x * s, a.y * s, a.z * s}; }
+LANES_INLINE Lanes wide_dot(Wide a, Wide b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+LANES_INLINE Wide wide_add_scaled(Wide a, Wide b, Lanes s) {
+  return (Wide){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
+}
+LANES_INLINE Wide wide_mix(Wide a, Wide b, Lanes share) { return wide_add_scaled(a, wide_sub(b, a), share); }
+
+LANES_INLINE Lanes lanes_clamp(Lanes a, float low, float high) {
+  return lanes_min(lanes_max(a, splat(low)), splat(high));
+}
+LANES_INLINE Lanes lanes_root(Lanes a) { return lanes_sqrt(lanes_max(a, splat(0))); }
+LANES_INLINE Ints lanes_truncate(Lanes a) { return __builtin_convertvector(a, Ints); }
+LANES_INLINE Lanes lanes_of_ints(Ints a) { return __builtin_convertvector(a, Lanes); }

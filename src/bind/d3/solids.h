@@ -1,0 +1,34 @@
+// What the runner, which links the module in, may read of a 3D world without going through Lua.
+#pragma once
+
+#include "bind/host.h"
+
+typedef enum {
+  HOST_ROUND,     // the two ends of a capsule's core, which coincide in a sphere
+  HOST_CYLINDER,  // the centres of its two ends
+  HOST_POLYHEDRON // convex, or one triangle of a mesh
+} HostSolidKind;
+
+// One convex piece of a part, in world space: its points, grown by its radius.
+typedef struct {
+  HostSolidKind kind;
+  const float *points; // x, y, z, x, y, z, ...
+  int count;
+  float radius;
+  // Each face is a count, and then that many indices of points, anticlockwise from outside.
+  const int32_t *faces;
+  int face_count;
+  float x_axis[3], y_axis[3]; // of its part
+  float color[4];
+  bool has_color, is_visible, collides, is_sensor, is_awake, is_selected;
+  HostBodyType type;
+  uint64_t body; // the same for all of one body, and never used for another
+} HostSolid;
+
+// It must not call Lua, but it may raise an error.
+typedef void HostSolidVisitor(void *context, const HostSolid *solid);
+
+// Visits the shapes of the enabled bodies of the 3D world at `index`, from the lowest `order` up, posed as by
+// `body:pose(blend)`. The part at `selected`, if there is one, is marked with all under it.
+// Raises a Lua error for anything but an open world.
+void topple_visit_solids(lua_State *lua, int index, int selected, float blend, HostSolidVisitor *visit, void *context);
