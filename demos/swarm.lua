@@ -1,0 +1,89 @@
+-- Light up a galaxy of 20,000 colliding bodies. One Lua formula, run as a field, moves them all.
+-- `topple swarm 5000` sets the number of bodies.
+--
+-- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: pull.  R: restart.
+local topple = require "topple"
+local m, vec = topple.math, topple.vec
+
+local COUNT = math.tointeger(tonumber(... or 20000))
+if not COUNT or COUNT < 1 or COUNT > 100000 then error("expected a number of bodies from 1 to 100000, got " .. ...) end
+
+local RADIUS, SPIN, PULL = 50, 9, 130 -- of the galaxy; the speed of its stars; the comet's pull on them
+local COMET, COMET_SPEED, GOAL, TIME = 2.2, 30, 0.8, 45
+local COLD = { "#8fd6ff", "#5aa9f5", "#5b7cf0", "#7d66e3", "#9b5bd0" }
+local HOT = { "#fff3b0", "#ffd24a", "#ff9a3c" }
+
+local world = topple.world { gravity = { 0, 0 }, sleep = false, substeps = 2, continuous = false }
+
+-- A sunflower's spiral spaces them evenly, and their colours draw two arms.
+local size = math.min(0.42 * RADIUS / m.sqrt(COUNT), 0.6)
+for i = 1, COUNT do
+  local radius, angle = RADIUS * m.sqrt(0.01 + 0.99 * i / COUNT), i * math.pi * (3 - m.sqrt(5)) % (2 * math.pi)
+  local arm = 0.5 + 0.5 * m.sin(2 * angle + radius / 5)
+  world:body {
+    layer = "cold", circle = size, friction = 0, color = COLD[1 + math.floor(arm * (#COLD - 0.01))],
+    position = vec(radius, 0):rotated(angle), velocity = vec(0, SPIN):rotated(angle),
+  }
+end
+
+local game = require("topple.game").new {
+  world = world,
+  title = "Swarm",
+  help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: pull",
+  background = { top = "#05061a", bottom = "#120c2c" },
+  camera = { position = { 0, 0 }, height = 2.3 * RADIUS },
+}
+game.comet, game.pull, game.charge = vec(1.15 * RADIUS, 0), 0, 1
+
+-- Each `b.x` is a column of 20,000 numbers, and the arithmetic on it runs in C.
+world:field(function(b)
+  local r = m.sqrt(b.x * b.x + b.y * b.y + 1)
+  local out_x, out_y = b.x / r, b.y / r
+  local inward = SPIN * SPIN / r + m.max(r - RADIUS, 0)
+  local dx, dy = game.comet.x - b.x, game.comet.y - b.y
+  local pull = game.pull / (dx * dx + dy * dy + 40)
+  local ax = -inward * out_x + 0.5 * (-SPIN * out_y - b.vx) + pull * (dx - 0.6 * dy)
+  local ay = -inward * out_y + 0.5 * (SPIN * out_x - b.vy) + pull * (dy + 0.6 * dx)
+  return b.mass * ax, b.mass * ay
+end)
+
+local target, last_mouse = game.comet, nil
+
+function game.update(dt, input)
+  local keys = vec(input:axis({ "left", "pad_left" }, { "right", "pad_right" }),
+    input:axis({ "down", "pad_down" }, { "up", "pad_up" }))
+  if keys:length() > 0 then target = game.comet + keys:normalized() end
+  if last_mouse and input.mouse ~= last_mouse then target = input.mouse end
+  last_mouse = input.mouse
+  game.comet = game.comet + (target - game.comet):normalized() * math.min(COMET_SPEED * dt, game.comet:distance(target))
+
+  local is_pulling = input:down { "mouse1", "space", "pad_a" }
+  game.charge = m.clamp(game.charge + (is_pulling and -dt / 4 or dt / 3), 0, 1)
+  game.pull = is_pulling and game.charge > 0 and PULL or 0
+
+  local touched = world:query({ circle = COMET, position = game.comet }, { layer = "cold" })
+  for i, star in ipairs(touched) do star.layer, star.color = "hot", HOT[(world.steps + i) % #HOT + 1] end
+  game:add(#touched)
+  if #touched > 0 and world.steps % 5 == 0 then
+    game:sound("blip", { volume = 0.3, pitch = 0.7 + game.score / COUNT })
+  end
+
+  if game.score >= GOAL * COUNT then
+    game:win(("Lit in %.1f seconds"):format(world.time))
+  elseif world.time >= TIME then
+    game:lose "The comet has burnt out"
+  end
+  if game.outcome then game.pull = 0 end
+end
+
+function game.status()
+  return ("Lit %d %%"):format(100 * game.score // COUNT), { "Pull", game.charge }, { "Time", 1 - world.time / TIME }
+end
+
+function game.draw(g)
+  if game.outcome == "lost" then return end
+  for i = 0, 3 do g:circle(game.comet, COMET * (1 + 0.3 * i), { color = HOT[1], fill = true, alpha = 0.8 / 3 ^ i }) end
+  if game.pull > 0 then g:circle(game.comet, 12 * (1 - 2 * world.time % 1), { color = HOT[1], alpha = 0.5 }) end
+end
+
+return game.scene

@@ -1,0 +1,145 @@
+--- What most small games need around a scene: a score, a way to win or lose, a restart, sparks and sounds.
+local topple = require "topple"
+local check = require "topple.runner.check"
+local effects = require "topple.game.effects"
+local panel = require "topple.game.panel"
+local tunes = require "topple.game.tunes"
+
+--- It is also its scene's `data`, so a script keeps its own state in it.
+---@class topple.Game
+---@field scene topple.Scene What the file should return.
+---@field score number
+---@field outcome? "won"|"lost"
+---@field message? string What `win` or `lose` was told.
+---@field help? string A line at the foot of the window.
+---@field update? fun(dt: number, input: topple.Input) Called before each step, until there is an outcome.
+---@field backdrop? fun(g: topple.Graphics)
+---@field draw? fun(g: topple.Graphics)
+---@field hud? fun(g: topple.Graphics)
+---@field status? fun(): ... What to show beside the score: texts, and gauges as `{label, share}`.
+---@field package effects topple.game.Effects
+---@field [string] any
+local Game = {}
+
+local CALLBACKS = { "update", "backdrop", "draw", "hud", "status" }
+local OWN_FIELDS = { help = check.string }
+for _, name in ipairs(CALLBACKS) do OWN_FIELDS[name] = check.callback end
+
+local metatable = {
+  __index = Game,
+  -- Any name may hold the script's state, but a misspelt callback would silently never run.
+  __newindex = function(self, key, value)
+    local hint = type(value) == "function" and not OWN_FIELDS[key] and check.hint(key, CALLBACKS) or ""
+    if hint ~= "" then check.fail("game: unknown callback '%s'%s", key, hint) end
+    rawset(self, key, value)
+  end,
+}
+
+---@param self any
+---@param method string
+local function check_self(self, method)
+  if getmetatable(self) ~= metatable then check.fail("call it with a colon: game:%s(...)", method) end
+end
+
+--- Adds to the score, unless the game is over. With a position, the points float up from there.
+---@param points number
+---@param position? topple.VecLike
+function Game:add(points, position)
+  check_self(self, "add")
+  check.number(points, "game:add: points")
+  local at = position ~= nil and check.vector(position, "game:add: position")
+  if self.outcome then return end
+  self.score = self.score + points
+  if at then self.effects:label((points > 0 and "+" or "") .. panel.number(points), at, {}) end
+end
+
+---@param self topple.Game
+---@param method "win"|"lose"
+---@param message? string
+local function finish(self, method, message)
+  check_self(self, method)
+  check.optional(check.string)(message, ("game:%s: message"):format(method))
+  if self.outcome then return end
+  self.outcome, self.message = method == "win" and "won" or "lost", message
+  self:sound(method)
+end
+
+--- Ends the game. Only the first `win` or `lose` counts.
+---@param message? string
+function Game:win(message) finish(self, "win", message) end
+
+--- Ends the game. Only the first `win` or `lose` counts.
+---@param message? string
+function Game:lose(message) finish(self, "lose", message) end
+
+--- Plays a built-in sound by its name, or anything that `scene:sound` takes.
+---@param sound string|table
+---@param options? table Those of `scene:sound`.
+function Game:sound(sound, options)
+  check_self(self, "sound")
+  tunes.play(self.scene, sound, options)
+end
+
+--- Throws out sparks.
+---@param position topple.VecLike
+---@param options? topple.game.BurstOptions
+function Game:burst(position, options)
+  check_self(self, "burst")
+  self.effects:burst(check.vector(position, "game:burst: position"), options or {})
+end
+
+--- Floats a text up from a place in the world.
+---@param text string|number
+---@param position topple.VecLike
+---@param options? {color: topple.Color?}
+function Game:label(text, position, options)
+  check_self(self, "label")
+  if type(text) ~= "number" then check.string(text, "game:label: text") end
+  self.effects:label(tostring(text), check.vector(position, "game:label: position"), options or {})
+end
+
+--- The look and sound of an explosion. `topple.forces.explode` does the pushing.
+---@param position topple.VecLike
+---@param radius number
+function Game:blast(position, radius)
+  check_self(self, "blast")
+  self.effects:blast(check.vector(position, "game:blast: position"), check.positive(radius, "game:blast: radius"))
+  self.scene.camera:shake(radius / 12)
+  self:sound "boom"
+end
+
+local game = {}
+
+---@param spec table A scene's fields, with `help` and `status`.
+---@return topple.Game
+function game.new(spec)
+  check.table(spec, "game.new")
+  local self, scene_spec = { score = 0 }, { joints = false }
+  for key, value in pairs(spec) do
+    if OWN_FIELDS[key] then self[key] = OWN_FIELDS[key](value, "game." .. key) else scene_spec[key] = value end
+  end
+  if spec.data ~= nil then check.fail "game.data: the game is its scene's data, so assign your fields to the game" end
+  local scene = topple.scene(scene_spec --[[@as topple.SceneSpec]])
+  if scene.world.gravity.z then check.fail "game.world: expected a 2D world, got a 3D one" end
+  self.scene, self.effects = scene, effects.new(scene.world)
+  scene.data = setmetatable(self, metatable)
+
+  function scene.update(dt, input)
+    if input:pressed { "r", "pad_start" } then scene:restart() end
+    if self.update and not self.outcome then self.update(dt, input) end
+  end
+  function scene.backdrop(g)
+    if self.backdrop then self.backdrop(g) end
+  end
+  function scene.draw(g)
+    if self.draw then self.draw(g) end
+    self.effects:draw(g)
+  end
+  function scene.hud(g)
+    if self.hud then self.hud(g) end
+    panel.draw(g, self)
+  end
+  return self
+end
+
+return game
