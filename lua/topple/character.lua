@@ -113,7 +113,7 @@ function Character:walk(direction)
     self.state.direction = math.max(-1, math.min(1, direction))
     return
   end
-  local dimensions = #self.state.world.gravity
+  local dimensions = self.state.world.dimensions
   local ok, vec = pcall(topple.vec, direction)
   if not ok or #vec ~= dimensions then
     local got = ok and vec or direction

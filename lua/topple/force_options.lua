@@ -85,7 +85,7 @@ end
 ---@return any
 function Schema:read_one(world, key, value, level)
   local option = self.options[key] or error(self:unknown(key), level)
-  local kind, dimensions = option[1], #world.gravity
+  local kind, dimensions = option[1], world.dimensions
   if value == nil and option.optional then return nil end
   if value == nil then value = type(option.default) == "table" and option.default[dimensions] or option.default end
   return kind.read(value, dimensions)

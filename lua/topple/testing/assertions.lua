@@ -70,7 +70,9 @@ end
 ---@param part topple.Part
 ---@param ancestor topple.Part
 ---@return boolean
-local function is_under(part, ancestor) return part == ancestor or part.parent ~= nil and is_under(part.parent, ancestor) end
+local function is_under(part, ancestor)
+  return part == ancestor or part.parent ~= nil and is_under(part.parent, ancestor)
+end
 
 ---@param part topple.Part
 ---@param other any A part, a layer, a list of layers, or nil for anything.
@@ -116,8 +118,20 @@ end
 --- Each judge, and how many arguments it takes before the message that a caller may add. A judge returns whether it
 --- holds, and a function that gives the expectation and the facts if they are wanted.
 local JUDGES = {
-  near_vec = { near_vec, 3 }, at_rest = { at_rest, 2 }, touching = { touching, 2 }, deterministic = { deterministic, 2 },
+  near_vec = { near_vec, 3 }, at_rest = { at_rest, 2 }, touching = { touching, 2 },
+  deterministic = { deterministic, 2 },
 }
+
+--- Calls a judge. A bad argument is blamed on the spec's line, and not on luassert's in between.
+---@param judge function
+---@param ... any
+---@return boolean holds, function explain
+local function consult(judge, ...)
+  local ok, holds, explain = pcall(judge, ...)
+  if ok then return holds, explain end
+  local problem = type(holds) == "string" and holds:match "^[^\n]-luassert.assert%.lua:%d+: (.*)$"
+  error(problem or holds, problem and require("luassert.util").errorlevel(3) or 0)
+end
 
 ---@param luassert table
 function assertions.register(luassert)
@@ -126,7 +140,7 @@ function assertions.register(luassert)
   for name, entry in pairs(JUDGES) do
     local judge, arity = entry[1], entry[2]
     luassert:register("assertion", name, function(state, arguments)
-      local holds, explain = judge(table.unpack(arguments, 1, arity))
+      local holds, explain = consult(judge, table.unpack(arguments, 1, arity))
       if holds ~= state.mod then
         local expected, facts = explain()
         state.failure_message = arguments[arity + 1] or rawget(state, "failure_message")

@@ -50,7 +50,9 @@ end
 ---@param part topple.Part
 ---@return string
 function describe.doing(part)
-  if not part.alive then return ("%s was removed at %s"):format(describe.name(part), describe.numbers(part.position)) end
+  if not part.alive then
+    return ("%s was removed at %s"):format(describe.name(part), describe.numbers(part.position))
+  end
   local body = part.body
   local state = not body.enabled and "disabled" or body.type == "static" and "static"
     or body.awake and "awake" or "asleep"

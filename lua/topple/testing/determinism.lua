@@ -61,7 +61,7 @@ end
 ---@param first topple.testing.Moment
 ---@return string
 local function explain(world, first)
-  local bodies, dimensions = world:bodies(), #world.gravity
+  local bodies, dimensions = world:bodies(), world.dimensions
   local format = FORMATS[dimensions]
   local size = format:packsize()
   local count = #first.bodies // size

@@ -1,7 +1,7 @@
 --- Loads and drives scenes in plain Lua, with no display. Under busted it also adds assertions about bodies.
 local topple = require "topple"
 local check = require "topple.runner.check"
-local source = require "topple.runner.source"
+local player = require "topple.runner.player"
 
 local testing = {}
 
@@ -58,8 +58,7 @@ local LOAD_OPTIONS = {
 function testing.load(path, options)
   check.string(path, "testing.load: path")
   options = check.fields(options == nil and {} or options, "testing.load", "option", LOAD_OPTIONS)
-  math.randomseed(options.seed or 0)
-  return source.run(source.find(path, "", {}), options.args or {})
+  return player.load(path, options)
 end
 
 if package.loaded.luassert then require("topple.testing.assertions").register(package.loaded.luassert) end
