@@ -2,12 +2,12 @@ local topple = require "topple"
 local character = require "topple.character"
 local play = require "support.play"
 
-play.in_both_units(function(units, new_stage)
-  describe("a character " .. units, function()
+play.in_every_world(function(where, new_stage, dimension)
+  describe("a character " .. where, function()
     local stage, hero
 
     local function begin(fields, world_fields)
-      stage = new_stage(world_fields)
+      stage = new_stage(world_fields or {})
       hero = character.new(stage.world,
         stage:spec({ capsule = { 0.6, 1.8 }, position = { 0, 0.9 }, speed = 5, jump_height = 2 }, fields or {}))
     end
@@ -166,9 +166,33 @@ play.in_both_units(function(units, new_stage)
 
     it("walks by a vector where there is no gravity", function()
       begin(nil, { gravity = { 0, 0 } })
-      hero:walk { 3, 4 }
+      hero:walk(dimension.vec(3, 4))
       stage:run(1)
-      assert.near(0, hero.body.velocity:distance(topple.vec(3, 4) * stage.meter), 1e-3)
+      assert.near(0, hero.body.velocity:distance(dimension.vec(3, 4) * stage.meter), 1e-3)
+    end)
+
+    it("walks by a vector over the ground, at a share of its speed if that is short", function()
+      on_a_floor()
+      local heading = dimension.vec(0.6, 0, -0.8):normalized()
+      for length, speed in pairs { [0.5] = 2.5, [1] = 5, [30] = 5 } do
+        hero:walk(heading * length)
+        stage:run(0.5)
+        assert.near(0, hero.body.velocity:distance(heading * speed * stage.meter), 1e-3)
+      end
+      hero:walk(stage:vec(0, 1))
+      stage:run(0.5, function() assert.is_true(hero.body.grounded) end)
+      assert.near(0, hero.body.velocity:length(), 1e-3)
+    end)
+
+    it("walks and jumps on a wall that gravity makes its ground", function()
+      begin({ position = { 0.3, 0 } }, { gravity = { -9.81, 0 } })
+      stage:static { box = { 1, 100 }, x = -0.5 }
+      stage:run(0.1)
+      hero:walk(1)
+      hero:jump()
+      stage:run(math.sqrt(4 / 9.81))
+      assert.near(2.3, stage:x(hero.body), 0.01)
+      assert.near(5, math.abs(stage:vy(hero.body)), 1e-3)
     end)
 
     it("ends with its body", function()
@@ -197,6 +221,7 @@ describe("character.new", function()
       ["speed: expected"] = function() character.new(world, { box = { 1, 2 }, speed = -1 }) end,
       ["jump_height: expected"] = function() hero.jump_height = math.huge end,
       ["did you mean 'speed'"] = function() hero.sped = 1 end,
+      ["vector of 2 numbers"] = function() hero:walk { 1, 0, 0 } end,
       ["walk: expected"] = function() hero:walk(0 / 0) end,
     } do
       local _, text = pcall(call)

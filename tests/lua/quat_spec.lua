@@ -49,7 +49,8 @@ describe("a quat", function()
 
   it("slerps steadily by the shorter way", function()
     for _ = 1, 50 do
-      local from, axis, angle, t, v = quat(any_vec(), 1), any_vec(), random.number(-3, 3), random.number(0, 1), any_vec()
+      local from, axis, angle = quat(any_vec(), 1), any_vec(), random.number(-3, 3)
+      local t, v = random.number(0, 1), any_vec()
       local to = quat(axis, angle + random.pick { 0, 2 * math.pi }) * from
       near(turned(from * v, axis, angle * t), from:slerp(to, t) * v)
       near(from * v, from:slerp(from, t) * v)

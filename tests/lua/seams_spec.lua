@@ -62,11 +62,11 @@ local SLIDERS = {
 
 local SMOOTH = { friction = 0 }
 
-play.in_both_units(function(units, new_stage)
+play.in_every_world(function(where, new_stage, dimension)
   for _, surface in ipairs(SURFACES) do
     local name, build = table.unpack(surface)
 
-    describe("the joins of " .. name .. " " .. units, function()
+    describe("the joins of " .. name .. " " .. where, function()
       before_each(function() math.randomseed(7) end)
 
       it("do not slow, lift or turn what slides over them, on a floor, a wall or a ramp", function()
@@ -83,7 +83,7 @@ play.in_both_units(function(units, new_stage)
               local velocity = turned(vx, vy, -angle)
               assert.near(speed, velocity[1], 0.002 * speed, label)
               assert.near(0, velocity[2], 0.02 + 0.001 * speed, label)
-              assert.near(0, body.angular_velocity, 0.02 + 0.001 * speed, label)
+              assert.near(0, play.size(body.angular_velocity), 0.02 + 0.001 * speed, label)
               body:remove()
             end
           end
@@ -125,8 +125,9 @@ play.in_both_units(function(units, new_stage)
         local stage, heap = new_stage(), {}
         build(stage, 6, 0, {})
         for _, x in ipairs { -1.5, 4.5 } do stage:static { box = { 1, 40 }, position = { x, 20 } } end
+        for z = -1.5, stage.is_3d and 2 or -2, 3 do stage:static { box = { 8, 40, 1 }, position = { 1.5, 20, z } } end
         for i = 0, 29 do
-          heap[#heap + 1] = stage:body(play.random_shape(0.4, 1),
+          heap[#heap + 1] = stage:body(play.random_shape(dimension, 0.4, 1),
             { position = { i % 3 * 1.5, 1 + i // 3 * 1.5 }, angle = i, rolling = 0.1 })
         end
         stage:run(6)
@@ -180,7 +181,7 @@ play.in_both_units(function(units, new_stage)
     end)
   end
 
-  describe("joins " .. units, function()
+  describe("joins " .. where, function()
     it("bounce a ball as a single floor does", function()
       for _, x in ipairs { 0.5, 0.49, 0.45, 0.3 } do
         local function height(build)
@@ -232,7 +233,7 @@ play.in_both_units(function(units, new_stage)
     end)
 
     it("let a ball keep its speed round the inside of a chain loop", function()
-      local stage, chain = new_stage { gravity = { 0, 0 } }, {}
+      local stage, chain = new_stage(play.SPACE), {}
       for i = 1, 360 do table.move(turned(5, 0, math.rad(i)), 1, 2, #chain + 1, chain) end
       stage:static(SMOOTH, { chain = chain, loop = true })
       local ball = stage:body(SMOOTH, { circle = 0.3, position = { 0, -4.69 }, velocity = { 5, 0 } })
@@ -263,7 +264,7 @@ play.in_both_units(function(units, new_stage)
             { polygon = { 0, 0, 3, 0, 3, 1, 2.2, 0.3, 1.5, 1, 0.8, 0.3, 0, 1 }, velocity = { speed, 0 } })
           stage:run(1, function() assert.near(0, stage:y(crown), 0.003, surface[1]) end)
           assert.near(speed, stage:vx(crown), 0.005 + 0.002 * speed, surface[1])
-          assert.near(0, crown.angle, 0.002, surface[1])
+          assert.near(0, stage:angle(crown), 0.002, surface[1])
         end
       end
     end)
@@ -280,25 +281,23 @@ play.in_both_units(function(units, new_stage)
       end
     end)
   end)
-end)
 
-describe("a body that starts buried", function()
-  local topple = require "topple"
-
-  it("is reported and pushed out, from a block of tiles or a concave part", function()
-    local star = {}
-    for i = 1, 16 do star[i] = topple.vec(i % 2 == 0 and 3 or 1.6, 0):rotated(i * math.pi / 8) end
-    math.randomseed(9)
-    for trial = 1, 60 do
-      local world, entered = topple.world { gravity = { 0, 0 } }, false
-      local rock = world:body { type = "static", polygon = trial % 2 == 0 and star or nil }
-      for i = 0, trial % 2 * 9 - 1 do rock:add { box = { 1, 1 }, position = { i % 3 - 1, i // 3 - 1 } } end
-      local box = world:body { box = { 0.4, 0.4 }, position = { 2 * math.random() - 1, 2 * math.random() - 1 } }
-      box:on("enter", function() entered = true end)
-      world:step()
-      assert.is_true(entered, trial)
-      world:run(5)
-      assert.near(0, box:overlap(rock), 0.01, trial)
-    end
+  describe("a body that starts buried " .. where, function()
+    it("is reported and pushed out, from a block of tiles or a concave part", function()
+      local star = {}
+      for i = 1, 16 do table.move(turned(i % 2 == 0 and 3 or 1.6, 0, i * math.pi / 8), 1, 2, #star + 1, star) end
+      math.randomseed(9)
+      for trial = 1, 60 do
+        local stage, entered = new_stage(play.SPACE), false
+        local rock = stage:static { depth = 3, polygon = trial % 2 == 0 and star or nil }
+        for i = 0, trial % 2 * 9 - 1 do stage:add(rock, { box = { 1, 1, 3 }, x = i % 3 - 1, y = i // 3 - 1 }) end
+        local box = stage:body { box = { 0.4, 0.4, 0.4 }, x = play.between(-1, 1), y = play.between(-1, 1) }
+        box:on("enter", function() entered = true end)
+        stage.world:step()
+        assert.is_true(entered, trial)
+        stage:run(5)
+        assert.near(0, box:overlap(rock) / stage.meter ^ dimension.count, 0.01, trial)
+      end
+    end)
   end)
 end)

@@ -1,9 +1,8 @@
 local play = require "support.play"
 
-local SPACE = { gravity = { 0, 0 } }
 local TRIALS = tonumber(os.getenv "TOPPLE_TRIALS") or 60
 
--- Each closes the square within 5 m of the origin.
+-- Each closes the square within 5 m of the origin. In 3D, `close_ends` makes a cube of it.
 local ROOMS = {
   { "thin boxes", function(stage)
     for side = -1, 1, 2 do
@@ -22,30 +21,36 @@ local ROOMS = {
   end },
 }
 
+local function close_ends(stage)
+  for z = -5.01, stage.is_3d and 6 or -6, 10.02 do stage:static { box = { 11, 11, 0.02 }, z = z } end
+end
+
 local function is_inside(stage, body)
-  local x, y = stage:read(body.world_center)
-  return math.max(math.abs(x), math.abs(y)) < 5.05
+  local x, y, z = stage:read(body.world_center)
+  return math.max(math.abs(x), math.abs(y), math.abs(z or 0)) < 5.05
 end
 
 local function throw(stage, fields)
-  local speed, heading = 10 ^ play.between(1, 4), play.between(0, 2 * math.pi)
-  return stage:body(play.random_shape(0.05, play.pick { 0.1, 0.5, 2 }), {
+  local speed, heading, dimension = 10 ^ play.between(1, 4), play.between(0, 2 * math.pi), stage.dimension
+  return stage:body(play.random_shape(dimension, 0.05, play.pick { 0.1, 0.5, 2 }), {
     position = { play.between(-3, 3), play.between(-3, 3) }, angle = play.between(-3, 3),
-    velocity = { speed * math.cos(heading), speed * math.sin(heading) },
+    velocity = { speed * math.cos(heading), speed * math.sin(heading), play.aside(dimension, speed) },
+    about = play.random_axis(dimension),
     angular_velocity = play.pick { 0, 10, 300 } * play.between(-1, 1),
     restitution = play.pick { 0, 1 }, friction = play.pick { 0, 0.6 },
   }, fields or {})
 end
 
-play.in_both_units(function(units, new_stage)
+play.in_every_world(function(where, new_stage, dimension)
   for _, room in ipairs(ROOMS) do
-    describe("a room of " .. room[1] .. " " .. units, function()
+    describe("a room of " .. room[1] .. " " .. where, function()
       local function escapes(trials, fill)
         local seeds = {}
         for seed = 1, trials do
           math.randomseed(seed)
           local stage, has_escaped = new_stage(), false
           room[2](stage)
+          close_ends(stage)
           local bodies = fill(stage)
           stage:run(0.5, function()
             for _, body in ipairs(bodies) do has_escaped = has_escaped or not is_inside(stage, body) end
@@ -75,8 +80,8 @@ play.in_both_units(function(units, new_stage)
 
       it("holds what a heavy body squeezes against it", function()
         assert.equal("", escapes(TRIALS // 2, function(stage)
-          local small = stage:body(play.random_shape(0.1, 0.5), { position = { 4.6, play.between(-1, 1) } })
-          local ram = stage:body { box = { 2, 4 }, position = { 2, 0 }, density = 1000,
+          local small = stage:body(play.random_shape(dimension, 0.1, 0.5), { position = { 4.6, play.between(-1, 1) } })
+          local ram = stage:body { box = { 2, 4, 4 }, position = { 2, 0 }, density = 1000,
             velocity = { play.pick { 5, 30, 200 }, 0 } }
           return { small, ram }
         end))
@@ -84,27 +89,29 @@ play.in_both_units(function(units, new_stage)
     end)
   end
 
-  describe("a concave body " .. units, function()
+  describe("a concave body " .. where, function()
     it("keeps the bullets that rattle inside it", function()
       for seed = 1, TRIALS // 3 do
         math.randomseed(seed)
-        local stage = new_stage(SPACE)
-        local flask = stage:body { mass = 1000, angular_velocity = 1, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,
-          -0.01, 5, -0.01, 5.1, -5.1, 5.1, -5.1, -5.1, 5.1, -5.1, 5.1, 5.1, 0.01, 5.1 } }
+        local stage = new_stage(play.SPACE)
+        local flask = stage:body { angular_velocity = 1, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,
+          -0.01, 5, -0.01, 5.1, -5.1, 5.1, -5.1, -5.1, 5.1, -5.1, 5.1, 5.1, 0.01, 5.1 }, depth = 10 }
+        for z = -5.05, stage.is_3d and 6 or -6, 10.1 do stage:add(flask, { box = { 10.2, 10.2, 0.1 }, z = z }) end
+        flask.mass = 1000
         local shot = throw(stage, { bullet = true, mass = 0.01 })
         stage:run(0.5, function()
-          local x, y = stage:read(flask:to_local(shot.world_center))
-          assert.is_true(math.max(math.abs(x), math.abs(y)) < 5.1, "seed " .. seed)
+          local x, y, z = stage:read(flask:to_local(shot.world_center))
+          assert.is_true(math.max(math.abs(x), math.abs(y), math.abs(z or 0)) < 5.1, "seed " .. seed)
         end)
       end
     end)
   end)
 
-  describe("a bullet " .. units, function()
+  describe("a bullet " .. where, function()
     it("hits a thin moving body and shares its momentum", function()
       for _, kind in ipairs { "dynamic", "kinematic", "mover" } do
         for _, speed in ipairs { 60, 333, 9000 } do
-          local stage = new_stage(SPACE)
+          local stage = new_stage(play.SPACE)
           local plate = stage:body { type = kind, box = { 0.05, 4 }, velocity = { -3, 0 }, mass = 9 }
           local shot = stage:body { circle = 0.02, position = { -7, 0 }, velocity = { speed, 0 }, mass = 1,
             bullet = true }
@@ -121,11 +128,11 @@ play.in_both_units(function(units, new_stage)
     it("meets another, head on or across its path", function()
       math.randomseed(3)
       for trial = 1, TRIALS do
-        local stage, time = new_stage(SPACE), play.between(0.02, 0.1)
+        local stage, time = new_stage(play.SPACE), play.between(0.02, 0.1)
         local function aimed(heading)
           local speed = 10 ^ play.between(1.5, 3.5)
           local vx, vy = speed * math.cos(heading), speed * math.sin(heading)
-          return stage:body(play.random_shape(0.05, 0.2, { "box", "circle", "capsule" }),
+          return stage:body(play.random_shape(dimension, 0.05, 0.2, "simple"),
             { position = { -vx * time, -vy * time }, velocity = { vx, vy }, bullet = true, mass = 1 })
         end
         local a, b = aimed(0), aimed(play.pick { math.pi, play.between(1, 3) })
@@ -138,7 +145,7 @@ play.in_both_units(function(units, new_stage)
     end)
 
     it("hits only the first of a row, asleep or not", function()
-      local stage, struck = new_stage(SPACE), {}
+      local stage, struck = new_stage(play.SPACE), {}
       for i = 1, 4 do stage:body { box = { 0.1, 2 }, position = { i, 0 }, mass = 1000, name = "plate " .. i } end
       stage:run(2)
       local shot = stage:body { circle = 0.05, velocity = { 900, 0 }, bullet = true, mass = 0.01 }
@@ -148,7 +155,7 @@ play.in_both_units(function(units, new_stage)
     end)
 
     it("that is a sensor reports every moving body on its way, in order", function()
-      local stage, struck = new_stage(SPACE), {}
+      local stage, struck = new_stage(play.SPACE), {}
       for i = 3, 1, -1 do stage:body { box = { 0.1, 2 }, position = { i, 0 }, velocity = { 0, 1 }, name = "" .. i } end
       local shot = stage:body { circle = 0.05, velocity = { 900, 0 }, bullet = true, sensor = true }
       shot:on("enter", function(_, other) struck[#struck + 1] = other.name end)
@@ -158,17 +165,17 @@ play.in_both_units(function(units, new_stage)
     end)
   end)
 
-  describe("a fast body " .. units, function()
+  describe("a fast body " .. where, function()
     local KINDS = { { type = "dynamic" }, { type = "dynamic", bullet = true }, { type = "mover" } }
 
     it("reports a sensor that it crosses within a step, and not one behind a wall", function()
       math.randomseed(5)
       for trial = 1, TRIALS do
-        local stage = new_stage(SPACE)
+        local stage = new_stage(play.SPACE)
         stage:static { box = { 0.05, 6 }, position = { 3, 0 }, sensor = true, layer = "before" }
         stage:static { box = { 0.05, 6 }, position = { 5, 0 } }
         stage:static { box = { 0.05, 6 }, position = { 5.5, 0 }, sensor = true, layer = "behind" }
-        local body = stage:body(play.random_shape(0.05, 0.3, { "box", "circle", "capsule" }), play.pick(KINDS),
+        local body = stage:body(play.random_shape(dimension, 0.05, 0.3, "simple"), play.pick(KINDS),
           { velocity = { 10 ^ play.between(1.7, 4), 0 } })
         local before, behind = play.log(body, "before"), play.log(body, "behind")
         stage:run(0.2)
@@ -179,7 +186,7 @@ play.in_both_units(function(units, new_stage)
 
     it("is stopped by a thin kinematic wall, or carried ahead of one", function()
       for _, speeds in ipairs { { 500, 0 }, { 500, -20 }, { 0, -500 } } do
-        local stage = new_stage(SPACE)
+        local stage = new_stage(play.SPACE)
         local wall = stage:body { type = "kinematic", box = { 0.05, 6 }, position = { 5, 0 },
           velocity = { speeds[2], 0 } }
         local ball = stage:body { circle = 0.05, velocity = { speeds[1], 0 } }
@@ -189,7 +196,7 @@ play.in_both_units(function(units, new_stage)
 
     it("that spins hits a post with its tip", function()
       for _, spin in ipairs { 20, 60, 150 } do
-        local stage = new_stage(SPACE)
+        local stage = new_stage(play.SPACE)
         stage:static { circle = 0.05, position = { 0, 1.5 } }
         local blade = stage:body { box = { 4, 0.05 }, angular_velocity = spin }
         local log = play.log(blade, nil, { "enter" })
@@ -202,10 +209,10 @@ play.in_both_units(function(units, new_stage)
     it("is neither turned aside nor reported by a near miss", function()
       math.randomseed(9)
       for trial = 1, 3 * TRIALS do
-        local stage, speed = new_stage(SPACE), 10 ^ play.between(0.7, 3.5)
+        local stage, speed = new_stage(play.SPACE), 10 ^ play.between(0.7, 3.5)
         local post = stage:body(play.pick { { circle = 0.5 }, { box = { 1, 1 } }, { segment = { 0, -1, 0, 0.5 } },
-          { polygon = { -1, 0, 1, 0, 0, 0.5 } } },
-          { type = play.pick { "static", "dynamic" }, sensor = trial % 4 == 0 })
+          { polygon = { -1, 0, 1, 0, 0, 0.5 } } }, { type = "static", sensor = trial % 4 == 0 })
+        if play.pick { false, true } and post.shape ~= "mesh" then post.type = "dynamic" end
         local body = stage:body(play.pick { { circle = 0.1 }, { box = { 0.2, 0.2 } } }, play.pick(KINDS),
           { position = { play.between(-3, -2), 0.6 + play.pick { 0.003, 0.01, 0.05 } }, velocity = { speed, 0 } })
         local log, before = play.log(post, nil, { "enter", "impact" }), body.velocity
@@ -223,19 +230,19 @@ play.in_both_units(function(units, new_stage)
       assert.near(60, stage:x(ball), 0.01)
     end)
   end)
-end)
 
-describe("a way that turns at a wall within a step", function()
-  it("reports the sensors on both its legs, and none on the short cut", function()
-    local world = require("topple").world { gravity = { 0, 0 } }
-    world:body { type = "static", box = { 100, 1 }, position = { 0, -0.5 }, friction = 0 }
-    for name, position in pairs { falling = { 2, 2.1 }, sliding = { 6, 0.2 }, shortcut = { 5, 2.1 } } do
-      world:body { type = "static", box = { 0.1, 0.4 }, position = position, sensor = true, name = name }
-    end
-    local entered = {}
-    local ball = world:body { circle = 0.1, position = { 0, 4.1 }, velocity = { 600, -600 } }
-    ball:on("enter", function(_, other) entered[#entered + 1] = other.name or "floor" end)
-    world:step()
-    assert.same({ "falling", "floor", "sliding" }, entered)
+  describe("a way that turns at a wall within a step " .. where, function()
+    it("reports the sensors on both its legs, and none on the short cut", function()
+      local stage = new_stage(play.SPACE)
+      stage:body { type = "static", box = { 100, 1 }, position = { 0, -0.5 }, friction = 0 }
+      for name, position in pairs { falling = { 2, 2.1 }, sliding = { 6, 0.2 }, shortcut = { 5, 2.1 } } do
+        stage:body { type = "static", box = { 0.1, 0.4 }, position = position, sensor = true, name = name }
+      end
+      local entered = {}
+      local ball = stage:body { circle = 0.1, position = { 0, 4.1 }, velocity = { 600, -600 } }
+      ball:on("enter", function(_, other) entered[#entered + 1] = other.name or "floor" end)
+      stage.world:step()
+      assert.same({ "falling", "floor", "sliding" }, entered)
+    end)
   end)
 end)

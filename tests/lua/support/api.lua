@@ -29,11 +29,12 @@ function api.ground(world)
   return world:body { type = "static", box = { 400 * meter, 2 * meter }, y = -meter * up, layer = "ground" }
 end
 
---- Compares numbers, or vectors in any form that has [1] and [2].
+--- Compares numbers, or vectors in any form that has [1] and [2]. A third number that is left out is 0.
 function api.near(expected, actual, tolerance)
   tolerance = tolerance or 1e-4
   local apart = type(expected) == "number" and math.abs(expected - actual)
     or math.abs(expected[1] - actual[1]) + math.abs(expected[2] - actual[2])
+      + math.abs((expected[3] or 0) - (actual[3] or 0))
   if apart <= tolerance then return end
   local shown = type(expected) == "table" and topple.vec(expected) or expected
   error(("expected %s within %g, got %s"):format(shown, tolerance, actual), 2)

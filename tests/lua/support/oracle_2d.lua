@@ -1,6 +1,5 @@
--- Brute-force geometry for checking queries. A figure is an outline of points, grown by a radius.
+-- Brute-force geometry for checking 2D queries. A figure is an outline of points, grown by a radius.
 local topple = require "topple"
-local play = require "support.play"
 
 local oracle = {}
 
@@ -14,7 +13,7 @@ end
 local function edge_count(figure) return figure.is_open and #figure - 1 or #figure end
 
 -- From the figure's surface; negative inside.
-function oracle.distance(figure, x, y)
+local function distance(figure, x, y)
   local least, inside = math.huge, false
   for i = 1, edge_count(figure) do
     local p, q = figure[i], figure[i % #figure + 1]
@@ -26,17 +25,17 @@ end
 
 local function side(p, q, r) return (q[1] - p[1]) * (r[2] - p[2]) - (q[2] - p[2]) * (r[1] - p[1]) end
 
-function oracle.moved(figure, dx, dy)
+function oracle.moved(figure, delta)
   local copy = { radius = figure.radius, is_open = figure.is_open }
-  for i, p in ipairs(figure) do copy[i] = { p[1] + dx, p[2] + dy } end
+  for i, p in ipairs(figure) do copy[i] = { p[1] + delta.x, p[2] + delta.y } end
   return copy
 end
 
 -- The distance between two figures that are apart, and something negative if they overlap.
 function oracle.gap(a, b)
   local least = math.huge
-  for _, p in ipairs(a) do least = math.min(least, oracle.distance(b, p[1], p[2]) - a.radius) end
-  for _, p in ipairs(b) do least = math.min(least, oracle.distance(a, p[1], p[2]) - b.radius) end
+  for _, p in ipairs(a) do least = math.min(least, distance(b, p[1], p[2]) - a.radius) end
+  for _, p in ipairs(b) do least = math.min(least, distance(a, p[1], p[2]) - b.radius) end
   for i = 1, edge_count(a) do
     for k = 1, edge_count(b) do
       local p, q, r, s = a[i], a[i % #a + 1], b[k], b[k % #b + 1]
@@ -44,16 +43,6 @@ function oracle.gap(a, b)
     end
   end
   return least
-end
-
--- The fraction of a move at which `a` comes within `margin` of `b`, by steps that cannot overshoot.
-function oracle.cast(a, dx, dy, b, margin)
-  local fraction, length = 0, math.sqrt(dx * dx + dy * dy)
-  while fraction <= 1 do
-    local gap = oracle.gap(oracle.moved(a, fraction * dx, fraction * dy), b)
-    if gap <= margin then return fraction end
-    fraction = fraction + gap / length
-  end
 end
 
 local function rectangle(w, h) return { { -w / 2, -h / 2 }, { w / 2, -h / 2 }, { w / 2, h / 2 }, { -w / 2, h / 2 } } end
@@ -78,9 +67,6 @@ function oracle.figure(spec, place)
   return figure
 end
 
-function oracle.random_shape()
-  if math.random() < 0.15 then return { chain = { -1, 0, 0, play.between(-1, 1), 1, 0, 1.5, 1 } } end
-  return play.random_shape(0.4, 3, { "box", "circle", "capsule", "rounded", "convex", "concave" })
-end
+function oracle.point(point) return { { point:unpack() }, radius = 0 } end
 
 return oracle
