@@ -1,0 +1,162 @@
+-- Puts a map into a world: all of it, or none.
+local affine = require "topple.tiled.affine"
+local bodies = require "topple.tiled.bodies"
+local fault = require "topple.tiled.fault"
+local model = require "topple.tiled.model"
+local picture = require "topple.tiled.picture"
+local terrain = require "topple.tiled.terrain"
+local topple = require "topple"
+
+--- Where a map is going.
+---@class topple.tiled.Site
+---@field map topple.tiled.Model
+---@field world topple.World
+---@field scale number Units to a pixel.
+---@field down integer The sign of y towards the bottom of the map.
+---@field units topple.tiled.Affine From pixels to units.
+---@field to_world topple.tiled.Affine The same, with the map's position.
+---@field make fun(spec: table): topple.Body
+
+--- What one layer becomes.
+---@class topple.tiled.Plan
+---@field layer topple.tiled.Layer
+---@field terrain? topple.tiled.Terrain
+---@field placed topple.tiled.Placed[]
+---@field entry topple.tiled.MapLayer
+
+---@class topple.tiled.MapLayer
+---@field name? string
+---@field class? string
+---@field visible boolean Assign it to show or hide the layer's pictures.
+---@field properties table<string, any> With those of its groups.
+---@field bodies topple.Body[]
+
+---@class topple.tiled.Map
+---@field bodies topple.Body[]
+---@field objects table<integer|string, topple.tiled.Object> All in order, and the first of each name under it.
+---@field layers table<integer|string, topple.tiled.MapLayer> Likewise, from the bottom up. Groups are left out.
+---@field width number In units.
+---@field height number
+---@field bounds topple.Vec[] The lowest and the highest corner, as a camera takes them.
+---@field tile_size topple.Vec
+---@field background? number[]
+---@field properties table<string, any>
+---@field remove fun(self: topple.tiled.Map) Removes its bodies and its pictures.
+
+---@param layer topple.tiled.Layer
+---@param site topple.tiled.Site
+---@return topple.tiled.Plan
+local function plan_layer(layer, site)
+  local plan = { layer = layer, terrain = layer.chunks and terrain.plan(layer, site), placed = {} }
+  plan.entry = {
+    name = layer.name or nil,
+    class = layer.class or nil,
+    visible = layer.visible,
+    properties = layer.properties,
+  }
+  for i, thing in ipairs(layer.things or {}) do
+    plan.placed[i] = fault.within(thing.place, bodies.plan, thing, layer, site)
+  end
+  return plan
+end
+
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+local function build_layer(plan, site)
+  if plan.terrain then terrain.build(plan.terrain, site) end
+  for _, placed in ipairs(plan.placed) do
+    placed.object.body = placed.spec and fault.within(placed.thing.place, site.make, placed.spec)
+  end
+end
+
+--- Only the engine knows some faults, such as a layer too many. A snapshot takes back even the names of layers, but
+--- none can be made during a step.
+---@param plans topple.tiled.Plan[]
+---@param site topple.tiled.Site
+---@return topple.Body[]
+local function build_all(plans, site)
+  local world, made = site.world, {}
+  function site.make(spec)
+    local ok, body = pcall(world.body, world, spec)
+    if not ok then fault.raise("%s", tostring(body):gsub("^body%.?:? ?", "")) end
+    made[#made + 1] = body
+    return body
+  end
+  local has_snapshot, before = pcall(world.snapshot, world)
+  local ok, problem = pcall(function()
+    for _, plan in ipairs(plans) do
+      local first = #made + 1
+      fault.within(plan.layer.place, build_layer, plan, site)
+      plan.entry.bodies = table.move(made, first, #made, 1, {})
+    end
+  end)
+  if ok then return made end
+  if not (has_snapshot and pcall(world.restore, world, before)) then
+    for _, body in ipairs(made) do pcall(body.remove, body) end -- the world is closed if memory ran out
+  end
+  error(problem, 0)
+end
+
+---@param list table
+---@param entry {name: string?}
+local function enlist(list, entry)
+  list[#list + 1] = entry
+  if entry.name and not list[entry.name] then list[entry.name] = entry end
+end
+
+---@param plans topple.tiled.Plan[]
+---@param site topple.tiled.Site
+---@return table map With no bodies yet.
+local function describe(plans, site)
+  local map, objects, layers = site.map, {}, {}
+  for _, plan in ipairs(plans) do
+    enlist(layers, plan.entry)
+    for _, placed in ipairs(plan.placed) do enlist(objects, placed.object) end
+  end
+  local left, top, right, bottom = model.extent(map)
+  local cell = affine.compose(site.to_world, affine.scaling(map.cell_width, map.cell_height))
+  local low_x, low_y = affine.apply(cell, left, site.down > 0 and top or bottom)
+  local high_x, high_y = affine.apply(cell, right, site.down > 0 and bottom or top)
+  return {
+    objects = objects,
+    layers = layers,
+    width = (right - left) * map.cell_width * site.scale,
+    height = (bottom - top) * map.cell_height * site.scale,
+    bounds = { topple.vec(low_x, low_y), topple.vec(high_x, high_y) },
+    tile_size = topple.vec(map.cell_width * site.scale, map.cell_height * site.scale),
+    background = map.background or nil,
+    properties = map.properties,
+  }
+end
+
+---@param map topple.tiled.Model
+---@param world topple.World
+---@param options topple.tiled.Options
+---@return topple.tiled.Map
+return function(map, world, options)
+  local scale, down, corner = options.scale or 1, world.y_down and 1 or -1, options.position or { 0, 0 }
+  local site = {
+    map = map,
+    world = world,
+    scale = scale,
+    down = down,
+    units = affine.scaling(scale, scale * down),
+    to_world = affine.scaling(scale, scale * down, corner[1], corner[2]),
+  }
+  local plans, terrains = {}, {}
+  for i, layer in ipairs(map.layers) do
+    plans[i] = fault.within(layer.place, plan_layer, layer, site)
+    terrains[#terrains + 1] = plans[i].terrain
+  end
+  terrain.check_size(terrains)
+
+  local result = describe(plans, site)
+  local made = build_all(plans, site)
+  local hide = picture.show(plans, site)
+  result.bodies = table.move(made, 1, #made, 1, {})
+  function result.remove()
+    hide()
+    for _, body in ipairs(made) do body:remove() end
+  end
+  return result
+end

@@ -1,0 +1,71 @@
+-- Finding a file, and decoding it in whichever of Tiled's three formats it is.
+local cells = require "topple.tiled.cells"
+local fault = require "topple.tiled.fault"
+local files = require "topple.runner.files"
+local io = require "topple_io"
+local tmx = require "topple.tiled.tmx"
+
+local document = {}
+
+---@param decode fun(text: string): any, string?
+---@return fun(text: string): any
+local function with_lists(decode)
+  return function(text)
+    cells.check_lists(text)
+    return fault.unless(decode(text))
+  end
+end
+
+local json, lua = with_lists(io.decode_json), with_lists(io.decode_lua)
+local BY_FIRST_SIGN = { ["<"] = tmx, ["{"] = json, ["["] = json }
+local BY_EXTENSION = { tmx = tmx, tsx = tmx, tx = tmx, xml = tmx, tmj = json, tsj = json, tj = json, json = json }
+
+---@param path string
+local function is_built_in(path) return path:find(files.BUILT_IN, 1, true) == 1 end
+
+--- No file system stands behind a built-in file to do this.
+---@param path string
+---@return string
+local function without_dots(path)
+  local steps = {}
+  for step in path:sub(#files.BUILT_IN + 1):gmatch "[^/]+" do
+    if step == ".." then table.remove(steps) elseif step ~= "." then table.insert(steps, step) end
+  end
+  return files.BUILT_IN .. table.concat(steps, "/")
+end
+
+--- The path of a file that another one names. Like the other's, it may be relative to the scene.
+---@param name string
+---@param from string The other's path.
+---@return string
+function document.beside(name, from)
+  local path = files.resolve((name:gsub("\\", "/")), (files.split(from)))
+  local resolved = files.resolve(path)
+  return is_built_in(resolved) and without_dots(resolved) or path
+end
+
+--- Has the scene reloaded when the file changes, or comes to be.
+---@param path string
+---@return string? bytes, string? cause
+function document.read(path)
+  path = files.resolve(path)
+  files.watch(path)
+  return (is_built_in(path) and files.peek or io.read_file)(path)
+end
+
+---@param path string
+---@param kind "map"|"tileset"|"template"
+---@return table
+function document.open(path, kind)
+  local text = fault.unless(document.read(path))
+  local first_sign = text:match "[!-~]" -- past any byte-order mark
+  if not first_sign then fault.raise "the file is empty" end
+  local decode = BY_FIRST_SIGN[first_sign] or BY_EXTENSION[path:lower():match "%.(%a+)$"] or lua
+  local root = decode(text)
+  if type(root) ~= "table" or (root.type or kind) ~= kind then
+    fault.raise("expected a Tiled %s, got %s", kind, fault.describe(type(root) == "table" and root.type or root))
+  end
+  return root
+end
+
+return document

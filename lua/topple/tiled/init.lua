@@ -1,0 +1,63 @@
+-- Levels drawn in the Tiled map editor.
+local check = require "topple.runner.check"
+local files = require "topple.runner.files"
+local topple = require "topple"
+
+if not pcall(require, "topple_io") then
+  error("topple.tiled needs the module topple_io, which is built where Expat, Jansson, zlib and zstd are found", 0)
+end
+
+local build = require "topple.tiled.build"
+local fault = require "topple.tiled.fault"
+local model = require "topple.tiled.model"
+local read = require "topple.tiled.read"
+
+local tiled = {}
+
+---@class topple.tiled.Options
+---@field scale? number Units to one of the map's pixels; 1 by default.
+---@field position? topple.VecLike Where the map's top left corner goes.
+
+local OPTIONS = { scale = check.positive, position = check.vector }
+local USUAL_ASPECT = 16 / 9
+
+--- Builds a map's bodies in a 2D world. After an error, the world is as it was.
+---@param world topple.World
+---@param path string A `.tmx` file, or an export as JSON or Lua.
+---@param options? topple.tiled.Options
+---@return topple.tiled.Map
+function tiled.load(world, path, options)
+  if topple.type(world) ~= "world" then check.expected("tiled.load", "a world", world) end
+  if check.through("tiled.load", function() return world.gravity.z end, nil) then
+    check.fail "tiled.load: expected a 2D world, got a 3D one"
+  end
+  check.string(path, "tiled.load: path")
+  local checked = check.fields(options == nil and {} or options, "tiled.load", "option", OPTIONS)
+  local map, cause = fault.catch(function() return build(model.read(path), world, checked) end)
+  return map or check.fail("%s: %s", files.resolve(path), cause)
+end
+
+--- A scene of one map, in pixels with y down. A metre is the map's property `meter`, or else the height of a tile.
+---@param path string
+---@return topple.Scene
+function tiled.scene(path)
+  check.string(path, "tiled.scene: path")
+  local world
+  local map, cause = fault.catch(function()
+    local source = model.read(path)
+    local meter = read.number(source.properties, "meter", source.cell_height)
+    local ok, made = pcall(topple.world, { y_down = true, meter = meter })
+    world = ok and made or fault.raise("%s", made)
+    return build(source, world, {})
+  end)
+  if not map then check.fail("%s: %s", files.resolve(path), cause) end
+  local height = math.max(map.height, map.width / USUAL_ASPECT)
+  return topple.scene {
+    world = world,
+    background = map.background,
+    camera = height > 0 and { position = (map.bounds[1] + map.bounds[2]) / 2, height = height } or nil,
+    data = { map = map },
+  }
+end
+
+return tiled

@@ -1,0 +1,95 @@
+-- Draws the tiles and the texts of an object layer. One that has a body follows it.
+local affine = require "topple.tiled.affine"
+local sprites = require "topple.tiled.sprites"
+local topple = require "topple"
+
+local ALONG = { center = 0, right = 0.5, bottom = 0.5 } -- from the middle of a text's box
+
+--- The objects that have something to draw, from the back to the front.
+---@param plan topple.tiled.Plan
+---@return topple.tiled.Placed[]
+local function drawn_in(plan)
+  local list, places = {}, {}
+  for i, placed in ipairs(plan.placed) do
+    if placed.thing.tile or placed.thing.text then list[#list + 1], places[placed] = placed, i end
+  end
+  table.sort(list, function(a, b)
+    if plan.layer.sorts_by_y and a.thing.y ~= b.thing.y then return a.thing.y < b.thing.y end
+    return places[a] < places[b]
+  end)
+  return list
+end
+
+--- From an object's frame to the world, unless it is hidden or gone.
+---@param object topple.tiled.Object
+---@param blend number?
+---@return topple.tiled.Affine?
+local function frame_of(object, blend)
+  local body = object.body
+  if not object.visible then return nil end
+  if not body then return affine.turning(math.deg(object.angle), object.center:unpack()) end
+  if not (body.alive and body.visible and body.body.enabled) or body.image then return nil end
+  local origin = body:to_world(0, 0)
+  if body.parent then
+    local u, v = body:to_world(1, 0) - origin, body:to_world(0, 1) - origin
+    return { ux = u.x, uy = u.y, vx = v.x, vy = v.y, x = origin.x, y = origin.y }
+  end
+  local x, y, angle = body:pose(blend)
+  local scale = body.scale
+  if type(scale) == "number" then scale = topple.vec(scale, scale) end
+  return affine.compose(affine.turning(math.deg(angle), x, y), affine.scaling(scale.x, scale.y))
+end
+
+---@param g topple.Graphics
+---@param placed topple.tiled.Placed
+---@param frame topple.tiled.Affine
+---@param alpha number
+---@param site topple.tiled.Site
+local function draw_text(g, placed, frame, alpha, site)
+  local text, object = placed.thing.text --[[@as topple.tiled.Text]], placed.object
+  local across, down, color = ALONG[text.halign] or -0.5, ALONG[text.valign] or -0.5, text.color
+  local anchor = topple.vec(affine.apply(frame, across * object.size.x, down * object.size.y * site.down))
+  g:text(object.text or "", anchor, {
+    color = { color[1], color[2], color[3], color[4] * alpha },
+    size = text.size * site.scale,
+    angle = object.angle,
+    align = { across + 0.5, down + 0.5 },
+  })
+end
+
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+---@return topple.tiled.Painter?
+return function(plan, site)
+  local list, tint = drawn_in(plan), plan.layer.tint
+  if not list[1] then return nil end
+  return function(g, shift)
+    local words, image, opacity = {}, nil, 1
+    local function flush()
+      if image then sprites.draw(g, image, table.concat(words), { tint[1], tint[2], tint[3], tint[4] * opacity }, shift) end
+      words, image = {}, nil
+    end
+    local low, high = g.min - shift, g.max - shift
+    for _, placed in ipairs(list) do
+      local thing, object = placed.thing, placed.object
+      local x, y, reach = object.center.x, object.center.y, math.abs(object.size.x) + math.abs(object.size.y)
+      local may_show = object.body or thing.text
+        or x > low.x - reach and x < high.x + reach and y > low.y - reach and y < high.y + reach
+      local frame = may_show and frame_of(object, g.blend)
+      if frame and thing.tile then
+        local tile = sprites.frame(thing.tile, site.world.time)
+        local rect = sprites.rect(g, tile)
+        if rect then
+          if not image or tile.image ~= image or thing.opacity ~= opacity then flush() end
+          image, opacity = tile.image, thing.opacity
+          words[#words + 1] = sprites.pack(thing.tile, rect, affine.compose(frame, placed.inside), 0, 0)
+        end
+      elseif frame then
+        flush()
+        frame.x, frame.y = frame.x + shift.x, frame.y + shift.y
+        draw_text(g, placed, frame, tint[4] * thing.opacity, site)
+      end
+    end
+    flush()
+  end
+end

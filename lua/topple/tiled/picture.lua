@@ -1,0 +1,81 @@
+-- Gives a map's layers to the runner, to be drawn among the bodies.
+local affine = require "topple.tiled.affine"
+local object_picture = require "topple.tiled.object_picture"
+local can_draw, scenery = pcall(require, "topple.runner.scenery")
+local sprites = require "topple.tiled.sprites"
+local tile_picture = require "topple.tiled.tile_picture"
+local topple = require "topple"
+
+local picture = {}
+
+local MOST_REPEATS = 256 -- of an image along one axis of the view
+
+--- Draws a layer, moved by `shift` for its parallax.
+---@alias topple.tiled.Painter fun(g: topple.Graphics, shift: topple.Vec)
+
+--- Which copies of an image are in view along one axis.
+---@param repeats boolean
+---@param low number From the image's corner.
+---@param high number
+---@param step number
+---@return number first, number last
+local function copies(repeats, low, high, step)
+  if not repeats then return 0, 0 end
+  local first, last = math.min(low // step, high // step), math.max(low // step, high // step)
+  local excess = math.max(last - first - MOST_REPEATS, 0) // 2
+  return first + excess, last - excess
+end
+
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+---@return topple.tiled.Painter?
+local function image_picture(plan, site)
+  local layer, image = plan.layer, plan.layer.image
+  if not image then return nil end
+  local origin = topple.vec(affine.apply(site.to_world, layer.x, layer.y))
+  return function(g, shift)
+    local width, height = sprites.measure(g, image)
+    if not width then return end
+    local corner, step_x, step_y = origin + shift, affine.apply(site.units, width, height --[[@as number]])
+    local left, right = copies(layer.repeats_x, g.min.x - corner.x, g.max.x - corner.x, step_x)
+    local top, bottom = copies(layer.repeats_y, g.min.y - corner.y, g.max.y - corner.y, step_y)
+    local words, size, rect = {}, { width = width, height = height }, { 0, 0, width, height }
+    for y = 0, bottom - top do
+      for x = 0, right - left do words[#words + 1] = sprites.pack(size, rect, site.units, x * step_x, y * step_y) end
+    end
+    sprites.draw(g, image, table.concat(words), layer.tint, corner + { left * step_x, top * step_y })
+  end
+end
+
+local PAINTERS = { tilelayer = tile_picture, objectgroup = object_picture, imagelayer = image_picture }
+
+--- A painter is made when it is first needed, so a map that is never drawn pays nothing.
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+---@return fun(g: topple.Graphics)
+local function drawing_of(plan, site)
+  local layer, paint = plan.layer, nil
+  local origin = topple.vec(affine.apply(site.to_world, site.map.parallax_x, site.map.parallax_y))
+  return function(g)
+    if not plan.entry.visible then return end
+    if paint == nil then paint = PAINTERS[layer.kind](plan, site) or false end
+    local away = (g.min + g.max) / 2 - origin
+    if paint then paint(g, topple.vec(away.x * (1 - layer.parallax_x), away.y * (1 - layer.parallax_y))) end
+  end
+end
+
+---@param plans topple.tiled.Plan[]
+---@param site topple.tiled.Site
+---@return fun() hide
+function picture.show(plans, site)
+  local removers = {}
+  for i, plan in ipairs(can_draw and plans or {}) do
+    removers[i] = scenery.add(site.world, { order = plan.layer.order, draw = drawing_of(plan, site) })
+  end
+  return function()
+    for _, remove in ipairs(removers) do remove() end
+    removers = {}
+  end
+end
+
+return picture

@@ -1,0 +1,128 @@
+-- The solid tiles of a tile layer, as the parts of a body.
+local affine = require "topple.tiled.affine"
+local cells = require "topple.tiled.cells"
+local fault = require "topple.tiled.fault"
+local fields = require "topple.tiled.fields"
+local merge = require "topple.tiled.merge"
+local properties = require "topple.tiled.properties"
+local shapes = require "topple.tiled.shapes"
+local tilesets = require "topple.tiled.tilesets"
+
+local terrain = {}
+
+local MOST_PARTS, MOST_CHILDREN, LARGEST_METRES = 4000000, 65535, 1e5
+
+--- What a cell holds. Tiles that collide alike share one.
+---@class topple.tiled.Solid: topple.tiled.Joinable
+---@field parts table[] Specs, placed from the cell's corner.
+
+---@class topple.tiled.Terrain
+---@field layer topple.tiled.Layer
+---@field spec table For the body.
+---@field solids table<integer, topple.tiled.Solid> By gid.
+---@field most_parts integer In one cell.
+
+--- How many cells one box may cover, if a cell's box reaches the next one's.
+---@param side number
+---@param step number
+---@param site topple.tiled.Site
+---@return integer
+local function reach(side, step, site)
+  if math.abs(side - step) > 1e-9 * step then return 1 end
+  return math.floor(math.min(math.max(LARGEST_METRES * site.world.meter / step, 1), 1 << 32))
+end
+
+---@param gid integer
+---@param layer topple.tiled.Layer
+---@param site topple.tiled.Site
+---@return table[] specs
+local function parts_of(gid, layer, site)
+  local tile = layer.tiles[gid]
+  if not tile then return {} end
+  local collidable = fields.collidable(tile.properties, layer.properties)
+  if collidable == false then return {} end
+  local map = affine.compose(site.units, affine.of_cell(tile, gid, site.map))
+  local parts = shapes.of_tile(tile, map, site.map.path, tile)
+  if collidable and not parts[1] then
+    parts[1] = shapes.whole_tile(tile, map)
+    fields.apply(parts[1], fields.OF_PART, tile, site.map.path)
+  end
+  for _, part in ipairs(parts) do part.x, part.y = part.x + 0.0, part.y + 0.0 end -- one signature for 0 and -0
+  return parts
+end
+
+---@param layer topple.tiled.Layer
+---@param site topple.tiled.Site
+---@return topple.tiled.Terrain
+function terrain.plan(layer, site)
+  local spec = { type = "static", name = layer.name or nil, visible = layer.visible, order = layer.order }
+  spec.color = shapes.CLEAR
+  spec.x, spec.y = affine.apply(site.to_world, layer.x, layer.y)
+  local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
+  for _, gid in ipairs(layer.gids) do
+    local parts = fault.within("tile " .. (gid & 0x0fffffff), parts_of, gid, layer, site)
+    if parts[1] then
+      if not tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]]) then spec.color = nil end
+      local signature, lone = properties.signature(parts), not parts[2] and parts[1]
+      local box = lone and not (lone.angle or lone.round or lone.scale or lone.image or lone.mass) and lone.box
+      known[signature] = known[signature] or {
+        parts = parts,
+        across = box and reach(box[1], site.map.cell_width * site.scale, site) or 1,
+        down = box and not lone.one_way and reach(box[2], site.map.cell_height * site.scale, site) or 1,
+      }
+      plan.solids[gid], plan.most_parts = known[signature], math.max(plan.most_parts, #parts)
+    end
+  end
+  if plan.most_parts > 0 then fields.apply(spec, fields.OF_BODY, layer, site.map.path) end
+  return plan
+end
+
+---@param plan topple.tiled.Terrain
+---@param visit topple.tiled.Emit
+local function each_block(plan, visit)
+  if plan.most_parts == 0 then return end
+  local solids, add, finish = plan.solids, merge.new(visit)
+  cells.each_stretch(plan.layer.chunks, function(gid, x, y, length)
+    if solids[gid] then add(solids[gid], x, y, length) end
+  end)
+  finish()
+end
+
+--- Counts the parts before any is made, if there could be too many.
+---@param plans topple.tiled.Terrain[]
+function terrain.check_size(plans)
+  local most, count = 0, 0
+  for _, plan in ipairs(plans) do
+    for _, chunk in ipairs(plan.layer.chunks) do most = most + chunk.width * chunk.height * plan.most_parts end
+  end
+  if most <= MOST_PARTS then return end
+  for _, plan in ipairs(plans) do
+    each_block(plan, function(solid)
+      count = count + #solid.parts
+      if count > MOST_PARTS then fault.raise "the solid tiles are over the limit of 4 million parts in a world" end
+    end)
+  end
+end
+
+--- Makes one body, or several if the parts are too many for one.
+---@param plan topple.tiled.Terrain
+---@param site topple.tiled.Site
+function terrain.build(plan, site)
+  local step_x, step_y = affine.apply(site.units, site.map.cell_width, site.map.cell_height)
+  local body, room = nil, 0
+  each_block(plan, function(solid, x, y, width, height)
+    for _, part in ipairs(solid.parts) do
+      if room == 0 then body, room = site.make(properties.merged(plan.spec)), MOST_CHILDREN end
+      local spec = {}
+      for name, value in pairs(part) do spec[name] = value end
+      spec.x, spec.y = part.x + (x + (width - 1) / 2) * step_x, part.y + (y + (height - 1) / 2) * step_y
+      spec.box = part.box and { part.box[1] * width, part.box[2] * height }
+      spec.data = part.data and properties.merged(part.data)
+      local ok, cause = pcall(body.add, body, spec)
+      if not ok then fault.raise("cell %d, %d: %s", x, y, cause:gsub("^part:add%.?:? ?", "")) end
+      room = room - 1
+    end
+  end)
+end
+
+return terrain

@@ -1,0 +1,173 @@
+-- Draws a tile layer. It is cut into square regions, and the sprites of one are packed when it comes into view.
+local affine = require "topple.tiled.affine"
+local sprites = require "topple.tiled.sprites"
+local topple = require "topple"
+
+local SIDE = 32 -- of a region, in cells
+local LEAST_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a square of them
+
+---@class topple.tiled.Region
+---@field x integer Its first cell.
+---@field y integer
+---@field chunks topple.tiled.Chunk[]
+
+--- Cells that are drawn in one call: those of one image, or of one animated tile.
+---@class topple.tiled.Batch
+---@field tile topple.tiled.Tile The first.
+---@field cells integer[] A gid, a column and a row for each.
+---@field packed table<topple.tiled.Tile, string> By the frame that `tile` shows.
+
+---@param set table<integer, any>
+---@param backwards boolean
+---@return any[] values In order of their keys.
+local function in_order(set, backwards)
+  local list = {}
+  for key in pairs(set) do list[#list + 1] = key end
+  table.sort(list, backwards and function(a, b) return a > b end or nil)
+  for i, key in ipairs(list) do list[i] = set[key] end
+  return list
+end
+
+---@param layer topple.tiled.Layer
+---@param map topple.tiled.Model
+---@return topple.tiled.Region[][] rows In the map's order of drawing.
+local function cut(layer, map)
+  local rows = {}
+  for _, chunk in ipairs(layer.chunks) do
+    for y = chunk.y // SIDE, (chunk.y + chunk.height - 1) // SIDE do
+      rows[y] = rows[y] or {}
+      for x = chunk.x // SIDE, (chunk.x + chunk.width - 1) // SIDE do
+        rows[y][x] = rows[y][x] or { x = x * SIDE, y = y * SIDE, chunks = {} }
+        table.insert(rows[y][x].chunks, chunk)
+      end
+    end
+  end
+  for y, row in pairs(rows) do rows[y] = in_order(row, map.leftwards) end
+  return in_order(rows, map.upwards)
+end
+
+--- How many pixels the layer's tiles reach out of their cells.
+---@param layer topple.tiled.Layer
+---@param map topple.tiled.Model
+---@return number
+local function overhang(layer, map)
+  local most = 0
+  for gid, tile in pairs(layer.tiles) do
+    for corner = 0, tile and 1 or -1 do
+      local x, y = affine.apply(affine.of_cell(tile, gid, map), corner * tile.width, corner * tile.height)
+      most = math.max(most, -x, -y, x - map.cell_width, y - map.cell_height)
+    end
+  end
+  return most
+end
+
+---@param region topple.tiled.Region
+---@param x integer
+---@param y integer
+---@return integer gid
+local function cell_at(region, x, y)
+  for _, chunk in ipairs(region.chunks) do
+    local column, row = x - chunk.x, y - chunk.y
+    if column >= 0 and column < chunk.width and row >= 0 and row < chunk.height then
+      return (string.unpack("<I4", chunk.cells, 4 * (row * chunk.width + column) + 1))
+    end
+  end
+  return 0
+end
+
+--- Tiles that overlap must be drawn row by row across the whole layer, so then each row is a band of its own.
+---@param region topple.tiled.Region
+---@param layer topple.tiled.Layer
+---@param map topple.tiled.Model
+---@param stride integer
+---@param overlaps boolean
+---@return topple.tiled.Batch[][] bands
+local function gather(region, layer, map, stride, overlaps)
+  local bands, by_key = {}, {}
+  for down = 0, SIDE - 1, stride do
+    if overlaps or down == 0 then bands[#bands + 1] = {} end
+    local band, row = bands[#bands], map.upwards and SIDE - stride - down or down
+    for across = 0, SIDE - 1, stride do
+      local column = map.leftwards and SIDE - stride - across or across
+      local gid = cell_at(region, region.x + column, region.y + row)
+      local tile = layer.tiles[gid]
+      local key = tile and (tile.milliseconds > 0 and tile or tile.image)
+      if key then
+        local batch = by_key[key]
+        if not batch or overlaps and batch ~= band[#band] then
+          batch = { tile = tile, cells = {}, packed = {} }
+          band[#band + 1], by_key[key] = batch, batch
+        end
+        local cells = batch.cells
+        cells[#cells + 1], cells[#cells + 2], cells[#cells + 3] = gid, column, row
+      end
+    end
+  end
+  return bands
+end
+
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+---@return topple.tiled.Painter
+return function(plan, site)
+  local layer, map = plan.layer, site.map
+  local rows, reach = cut(layer, map), overhang(layer, map)
+  local step_x, step_y = affine.apply(site.units, map.cell_width, map.cell_height)
+  local origin_x, origin_y = affine.apply(site.to_world, layer.x, layer.y)
+  local margin_x, margin_y = reach / map.cell_width, reach / map.cell_height
+  local stride, kept = 1, {} -- the bands of the regions that were in view last time
+
+  ---@param g topple.Graphics
+  ---@param batch topple.tiled.Batch
+  ---@param frame topple.tiled.Tile
+  local function pack(g, batch, frame)
+    local words, looks, cells = {}, {}, batch.cells
+    local scaling = affine.compose(site.units, affine.scaling(stride, stride))
+    for i = 1, #cells, 3 do
+      local gid = cells[i]
+      local tile = layer.tiles[gid] --[[@as topple.tiled.Tile]]
+      looks[gid] = looks[gid] or {
+        rect = sprites.rect(g, tile == batch.tile and frame or tile),
+        placing = affine.compose(scaling, affine.of_cell(tile, gid, map)),
+      }
+      local look = looks[gid]
+      words[#words + 1] = look.rect
+        and sprites.pack(tile, look.rect, look.placing, cells[i + 1] * step_x, cells[i + 2] * step_y)
+    end
+    return table.concat(words)
+  end
+
+  local function draw_band(g, band, offset)
+    for _, batch in ipairs(band) do
+      local frame = sprites.frame(batch.tile, site.world.time)
+      batch.packed[frame] = batch.packed[frame] or pack(g, batch, frame)
+      if batch.packed[frame] ~= "" then sprites.draw(g, frame.image, batch.packed[frame], layer.tint, offset) end
+    end
+  end
+
+  return function(g, shift)
+    local x, y = origin_x + shift.x, origin_y + shift.y
+    local left, right = (g.min.x - x) / step_x, (g.max.x - x) / step_x
+    local top, bottom = (g.min.y - y) / step_y, (g.max.y - y) / step_y
+    if step_y < 0 then top, bottom = bottom, top end
+    local wanted = 1
+    while wanted < SIDE and wanted * g.width < LEAST_PIXELS * (right - left) do wanted = 2 * wanted end
+    local before = wanted == stride and kept or {}
+    stride, kept = wanted, {}
+
+    for _, row in ipairs(rows) do
+      local seen = {}
+      if row[1].y <= bottom + margin_y and row[1].y + SIDE >= top - margin_y then
+        for _, region in ipairs(row) do
+          if region.x <= right + margin_x and region.x + SIDE >= left - margin_x then
+            kept[region] = before[region] or gather(region, layer, map, stride, reach > 0 and stride == 1)
+            seen[#seen + 1] = { bands = kept[region], offset = topple.vec(x + region.x * step_x, y + region.y * step_y) }
+          end
+        end
+      end
+      for band = 1, seen[1] and #seen[1].bands or 0 do
+        for _, region in ipairs(seen) do draw_band(g, region.bands[band], region.offset) end
+      end
+    end
+  end
+end
