@@ -18,6 +18,7 @@ world_bind_sources = [
   'bind/world/part_make.c',
   'bind/world/property.c',
   'bind/world/queries.c',
+  'bind/world/saving.c',
   'bind/world/snapshots.c',
   'bind/world/stepping.c',
   'bind/world/traits.c',

@@ -35,11 +35,15 @@ Crew *shared_crew(lua_State *lua) {
   return holder->crew;
 }
 
+static void push_module(lua_State *lua, const char *name) {
+  lua_getglobal(lua, "require");
+  lua_pushstring(lua, name);
+  lua_call(lua, 1, 1);
+}
+
 static int module_scene(lua_State *lua) {
   lua_settop(lua, 1);
-  lua_getglobal(lua, "require");
-  lua_pushliteral(lua, "topple.scene");
-  lua_call(lua, 1, 1);
+  push_module(lua, "topple.scene");
   lua_getfield(lua, -1, "new");
   lua_pushvalue(lua, 1);
   lua_call(lua, 1, 1);
@@ -88,6 +92,22 @@ void push_insides(lua_State *lua) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &KEY);
 }
 
+int call_archivist(lua_State *lua, const char *verb, const char *module, int arguments) {
+  lua_settop(lua, arguments);
+  const char *path = lua_type(lua, arguments) == LUA_TSTRING ? lua_tostring(lua, arguments) : NULL;
+  if (!path || strlen(path) != lua_rawlen(lua, arguments))
+    fail_expected(lua, WHERE_AT(NULL, verb), "a path", arguments);
+  push_module(lua, module);
+  push_insides(lua);
+  for (int i = 1; i <= arguments; i++) lua_pushvalue(lua, i);
+  lua_call(lua, arguments + 1, 2);
+  if (!lua_toboolean(lua, -2)) fail(lua, NULL, "cannot %s %s: %s", verb, path, lua_tostring(lua, -1));
+  lua_pop(lua, 1);
+  return 1;
+}
+
+static int module_load(lua_State *lua) { return call_archivist(lua, "load", "topple.save.reader", 1); }
+
 static int module_properties(lua_State *lua) {
   const Kind *kind = kind_of(lua, 1);
   if (!kind || !kind->dimensions || !strstr("world part joint", kind->name))
@@ -99,9 +119,13 @@ static int module_properties(lua_State *lua) {
 }
 
 int luaopen_topple(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"scene", module_scene},           {"suggest", module_suggest},
-                                       {"color", module_color},           {"type", module_type},
-                                       {"properties", module_properties}, {0}};
+  static const luaL_Reg functions[] = {{"scene", module_scene},
+                                       {"suggest", module_suggest},
+                                       {"color", module_color},
+                                       {"type", module_type},
+                                       {"properties", module_properties},
+                                       {"load", module_load},
+                                       {0}};
   hire_crew(lua);
   luaL_newlib(lua, functions);
   lua_pushliteral(lua, TOPPLE_VERSION);

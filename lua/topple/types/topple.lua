@@ -12,6 +12,11 @@ local topple = {}
 ---@return topple.World
 function topple.world(spec) end
 
+--- Makes a world from a file that `world:save` wrote.
+---@param path string
+---@return topple.World
+function topple.load(path) end
+
 --- Makes an immutable vector.
 ---@param x number
 ---@param y number

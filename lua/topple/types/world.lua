@@ -165,6 +165,10 @@ function World:snapshot() end
 ---@param snapshot topple.Snapshot One of this world.
 function World:restore(snapshot) end
 
+--- Writes it as JSON, for `topple.load`. A save that fails leaves the old file.
+---@param path string
+function World:save(path) end
+
 ---@return topple.Stats
 function World:stats() end
 

@@ -48,6 +48,7 @@ INTERNAL Angle read_angle(lua_State *lua, int index, const Where *where);
 static inline Spin read_spin_argument(lua_State *lua, int *index, const Where *where) {
   return (float)read_number(lua, (*index)++, where);
 }
+static inline void push_angle(lua_State *lua, Angle angle) { lua_pushnumber(lua, angle); }
 static inline void push_spin(lua_State *lua, Spin spin) { lua_pushnumber(lua, spin); }
 static inline void push_inertia(lua_State *lua, Inertia inertia) { lua_pushnumber(lua, inertia); }
 

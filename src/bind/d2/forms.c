@@ -22,7 +22,7 @@ const char *const *field_input_names(void) {
 // The remainder is exact, and so the same everywhere.
 Angle read_angle(lua_State *lua, int index, const Where *where) {
   double angle = read_number(lua, index, where);
-  return (float)(fabs(angle) <= PI_F ? angle : remainder(angle, 2 * PI));
+  return (float)(fabsf((float)angle) <= PI_F ? angle : remainder(angle, 2 * PI));
 }
 
 void read_angle_value(const Self *self, const Property *property, int index, const Where *where, void *to) {

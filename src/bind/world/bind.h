@@ -40,6 +40,7 @@ typedef struct {
   size_t bytes_told;
   int layer_count, drafted_layers;
   bool has_declared_layers, has_own_threads, is_read_only, wants_to_close;
+  bool is_loading; // a saved world holds what the engine left, which may lie a little past what can be given
   ARRAY(Blob) drafted_blobs;
   ARRAY(PartDraft) drafts;
   Ids force_targets;
@@ -139,6 +140,8 @@ INTERNAL void push_blob_text(const Self *self, Blob blob, size_t skip);
 // A name or a list of names. Unless `creates`, a new name stands for no layer.
 INTERNAL Layers read_layers(const Self *self, int index, const Where *where, bool creates);
 INTERNAL void push_layers(const Self *self, Layers layers);
+// All but "default", oldest first.
+INTERNAL void push_named_layers(const Self *self);
 INTERNAL Blob read_ignored(const Self *self, int index, const Where *where, bool creates);
 
 // property.c: one table for each kind of object drives its constructor, reading and assigning.
@@ -282,6 +285,8 @@ INTERNAL const luaL_Reg *part_methods(void);
 INTERNAL void open_parts(lua_State *lua);
 INTERNAL void read_part_property(const Self *self, const Property *property, int index, const Where *where,
                                  Draft *draft);
+// Checks a part with one field changed, and changes it.
+INTERNAL void assign_part_field(const Self *self, Field field, PartDef *def, const Where *where);
 INTERNAL void check_form(const Self *self, const PartDef *def, const Where *where);
 // Fails with what part_check found.
 INTERNAL _Noreturn void fail_part(const Self *self, const PartDef *def, const Where *where, const char *fault);
@@ -350,6 +355,14 @@ INTERNAL int world_run(lua_State *lua);
 INTERNAL void open_snapshots(lua_State *lua);
 INTERNAL int world_snapshot(lua_State *lua);
 INTERNAL int world_restore(lua_State *lua);
+
+// saving.c
+
+INTERNAL int world_save(lua_State *lua);
+// Undoes the rounding of a speed that is at its limit, and the holding of a spin by today's substeps.
+INTERNAL void keep_saved_motion(World *world, Id body, const Motion *saved);
+// Enters this dimension in the module's insides. The world's constructor is on top of the stack, and stays.
+INTERNAL void open_insides(lua_State *lua);
 
 // world_fields.c
 

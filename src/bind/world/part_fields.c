@@ -240,6 +240,18 @@ Draft draft_default(const World *world) {
   return draft;
 }
 
+// Negative zero counts as zero, since it is read as that.
+static bool are_same(const void *a, const void *b, size_t size) {
+  if (size % sizeof(uint32_t) != 0) return memcmp(a, b, size) == 0;
+  for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+    uint32_t words[2];
+    memcpy(&words[0], (const char *)a + at, sizeof *words);
+    memcpy(&words[1], (const char *)b + at, sizeof *words);
+    if (words[0] != words[1] && (words[0] | words[1]) << 1 != 0) return false;
+  }
+  return true;
+}
+
 static bool part_has(const Self *self, const Property *property) {
   return !(property->flags & IS_OF_BODY) || !part_at(self->world, self->id)->parent;
 }
@@ -256,7 +268,7 @@ static bool part_owns(const Self *self, const Property *property) {
     return body->enabled && body->type != BODY_STATIC && !body_is_active(self->world, self->body);
   }
   Draft plain = draft_default(self->world);
-  return memcmp(find_value(self, property, !part->parent), find_in_draft(&plain, property), property->size) != 0;
+  return !are_same(find_value(self, property, !part->parent), find_in_draft(&plain, property), property->size);
 }
 
 const Class *part_class(void) {
@@ -282,7 +294,7 @@ static int part_index(lua_State *lua) {
   return 1;
 }
 
-static void assign_field(const Self *self, Field field, PartDef *def, const Where *where) {
+void assign_part_field(const Self *self, Field field, PartDef *def, const Where *where) {
   World *world = self->world;
   Id parent = part_at(world, self->id)->parent;
   part_inherit(def, parent ? &part_at(world, parent)->def.traits : traits_default());
@@ -317,7 +329,7 @@ static void assign_of_draft(const Self *self, const Property *property, Draft *d
     mass_set_total(self->world, self->body, draft->mass);
   } else {
     draft->part.mass = draft->mass;
-    assign_field(self, FIELD_MASS, &draft->part, where);
+    assign_part_field(self, FIELD_MASS, &draft->part, where);
   }
 }
 
@@ -346,7 +358,7 @@ static int part_assign(lua_State *lua) {
   } else if (property->home == HOME_PART) {
     // Taking away a shape that the part does not have changes nothing.
     bool is_idle = property->detail == FIELD_FORM && lua_isnil(lua, 3) && draft.part.form.kind != FORM_NONE;
-    if (!is_idle) assign_field(&self, (Field)property->detail, &draft.part, where);
+    if (!is_idle) assign_part_field(&self, (Field)property->detail, &draft.part, where);
   } else if (property->home == HOME_BODY) {
     body_set_def(world, self.body, &draft.body);
   } else if (property->home == HOME_STATE) {

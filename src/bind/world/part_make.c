@@ -145,6 +145,7 @@ int world_make_body(lua_State *lua) {
   build_all(&builder, body);
   if (root->mass != MASS_FROM_DENSITY) mass_set_total(world, body, root->mass);
   assign_motion(world, body, &root->state);
+  if (builder.self.owner->is_loading) keep_saved_motion(world, body, &root->state.velocity);
   if (!root->awake) body_put_to_sleep(world, body);
   world->state.notices.count = notices; // one that is made asleep has neither woken nor fallen asleep
   push_new_handle(&builder, 0);

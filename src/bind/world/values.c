@@ -26,7 +26,8 @@ Vec read_vec_argument(lua_State *lua, int *index, const Where *where) {
 }
 
 Vec check_point(const Self *self, Vec point, const Where *where) {
-  if (vec_largest(vec_abs(point)) <= metres(self->world, (float)MAX_COORDINATE)) return point;
+  float limit = metres(self->world, (float)MAX_COORDINATE);
+  if (vec_largest(vec_abs(point)) <= (self->owner->is_loading ? 4 * limit : limit)) return point;
   push_vec(self->lua, point);
   fail(self->lua, where, "%s is beyond the coordinate limit of 1e6 metres", describe(self->lua, -1));
 }
@@ -161,6 +162,14 @@ void push_layers(const Self *self, Layers layers) {
     if (!(layers >> bit & 1)) continue;
     push_handle(lua, WORLD_LAYERS, bit + 1);
     lua_rawseti(lua, -2, ++count);
+  }
+}
+
+void push_named_layers(const Self *self) {
+  lua_newtable(self->lua);
+  for (int number = 2; number <= self->owner->layer_count; number++) {
+    push_handle(self->lua, WORLD_LAYERS, number);
+    lua_rawseti(self->lua, -2, number - 1);
   }
 }
 

@@ -42,16 +42,6 @@ static void read_gravity(const Self *self, const Property *property, int index, 
     fail_expected(self->lua, where, "a gravity within the limit of 1e15", index);
 }
 
-static void push_declared_layers(const Self *self) {
-  lua_pushnil(self->lua);
-  if (!self->owner->has_declared_layers) return;
-  lua_newtable(self->lua);
-  for (int number = 2; number <= self->owner->layer_count; number++) {
-    push_handle(self->lua, WORLD_LAYERS, number);
-    lua_rawseti(self->lua, -2, number - 1);
-  }
-}
-
 static void push_of_world(const Self *self, const Property *property, const void *from) {
   lua_State *lua = self->lua;
   const Settings settings = from ? *(const Settings *)from : (Settings){0};
@@ -59,7 +49,10 @@ static void push_of_world(const Self *self, const Property *property, const void
   case OF_DIMENSIONS: lua_pushinteger(lua, DIM); break;
   case OF_METER: lua_pushnumber(lua, as_written(settings.meter)); break;
   case OF_Y_DOWN: lua_pushboolean(lua, settings.up.y < 0); break;
-  case OF_LAYERS: push_declared_layers(self); break;
+  case OF_LAYERS:
+    lua_pushnil(lua);
+    if (self->owner->has_declared_layers) push_named_layers(self);
+    break;
   case OF_DT: lua_pushnumber(lua, settings.dt); break;
   case OF_SUBSTEPS: lua_pushinteger(lua, settings.substeps); break;
   case OF_THREADS: lua_pushinteger(lua, self->world->threads); break;
@@ -214,6 +207,7 @@ static const luaL_Reg *world_methods(void) {
       {"hash", call_hash},
       {"snapshot", world_snapshot},
       {"restore", world_restore},
+      {"save", world_save},
       {"stats", call_stats},
       {"draw", world_draw},
       {"audit", call_audit},
@@ -348,11 +342,6 @@ void open_worlds(lua_State *lua) {
   open_queries(lua);
   open_stepping(lua);
   open_snapshots(lua);
-  push_insides(lua);
-  lua_newtable(lua);
-  lua_pushcfunction(lua, list_properties);
-  lua_setfield(lua, -2, "properties");
-  lua_rawseti(lua, -2, DIM);
-  lua_pop(lua, 1);
   lua_pushcfunction(lua, new_world);
+  open_insides(lua);
 }

@@ -1,0 +1,95 @@
+-- Writes JSON that diffs well: a line for each field, and short lists of plain values on one line.
+local json = {}
+
+--- JSON text, or a list of nodes. One with `keys` is an object.
+---@alias topple.JsonNode string|{ keys?: string[], [integer]: topple.JsonNode }
+
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+for byte = 0, 31 do
+  ESCAPES[string.char(byte)] = ESCAPES[string.char(byte)] or ("\\u%04x"):format(byte)
+end
+
+---@param text string UTF-8.
+---@return string
+function json.string(text) return '"' .. text:gsub('[\0-\31"\\]', ESCAPES) .. '"' end
+
+local LARGEST_SINGLE = 0x1.fffffep127
+
+-- The decimal point is the locale's.
+local function decimal(form, number) return (form:format(number):gsub("[^%de+-]+", ".")) end
+
+--- The shortest text that reads back as the same number, and as an integer only if it is one.
+---@param number number Finite.
+---@return string
+function json.number(number)
+  if math.type(number) == "integer" then return ("%d"):format(number) end
+  local text
+  for _, form in ipairs { "%.15g", "%.16g", "%.17g" } do
+    text = decimal(form, number)
+    if tonumber(text) == number then break end
+  end
+  return text:find "[.e]" and text or text .. ".0"
+end
+
+local SINGLE_FORMS = { "%.6g", "%.7g", "%.8g", "%.9g" }
+
+--- The shortest text that rounds to the same 32-bit float.
+---@param number number Finite.
+---@return string
+function json.single(number)
+  if number == number // 1 and math.abs(number) < 1e7 then return ("%d"):format(number) end
+  local bits = string.pack("f", number)
+  for i = 1, #SINGLE_FORMS do
+    local text = decimal(SINGLE_FORMS[i], number)
+    local read = tonumber(text)
+    if math.abs(read) <= LARGEST_SINGLE and string.pack("f", read) == bits then return text end
+  end
+  return json.number(number)
+end
+
+--- Adds a field to an object, and returns the object.
+---@param object table
+---@param key string
+---@param node topple.JsonNode
+---@return table
+function json.put(object, key, node)
+  object[#object + 1], object.keys[#object + 1] = node, key
+  return object
+end
+
+local WIDEST = 100
+
+local function inline(node)
+  local width = 0
+  for i = 1, #node do
+    width = width + (type(node[i]) == "string" and #node[i] + 2 or math.huge)
+    if width > WIDEST then return nil end
+  end
+  if node.keys then return #node == 0 and "{}" or nil end
+  return "[" .. table.concat(node, ", ") .. "]"
+end
+
+local function write(node, indent, out)
+  local text = type(node) == "string" and node or inline(node)
+  if text then
+    out[#out + 1] = text
+    return
+  end
+  local keys, inner = node.keys, indent .. "  "
+  for i = 1, #node do
+    out[#out + 1] = (i > 1 and "," or keys and "{" or "[") .. inner .. (keys and json.string(keys[i]) .. ": " or "")
+    write(node[i], inner, out)
+  end
+  out[#out + 1] = indent .. (keys and "}" or "]")
+end
+
+---@param node topple.JsonNode
+---@return string
+function json.text(node)
+  local out = {}
+  write(node, "\n", out)
+  out[#out + 1] = "\n"
+  return table.concat(out)
+end
+
+return json

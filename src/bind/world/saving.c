@@ -1,0 +1,137 @@
+// What lua/topple/save/ needs of a world beyond the API: the state that no property shows whole.
+#include "bind/world/bind.h"
+
+static int list_layers(lua_State *lua) {
+  Self self = self_world(lua, WHERE_AT(NULL, "save"));
+  push_named_layers(&self);
+  return 1;
+}
+
+// Layers are listed in the order in which they were first named.
+static int name_layers(lua_State *lua) {
+  Self self = self_world(lua, WHERE_AT(NULL, "layer_order"));
+  draft_begin(&self);
+  read_layers(&self, 2, self.where, true);
+  draft_commit(&self);
+  return 0;
+}
+
+static int set_loading(lua_State *lua) {
+  self_world(lua, NULL).owner->is_loading = lua_toboolean(lua, 2);
+  return 0;
+}
+
+void keep_saved_motion(World *world, Id body, const Motion *saved) {
+  BodyType type = body_at(world, body)->def.type;
+  Motion *velocity = &state_at(world, body)->velocity;
+  if (type != BODY_STATIC && vec_length(saved->linear) <= metres(world, 2 * MAX_SPEED))
+    velocity->linear = saved->linear;
+  if (type != BODY_STATIC && type != BODY_MOVER && spin_size(saved->angular) <= 1e9F)
+    velocity->angular = saved->angular;
+}
+
+static int set_clock(lua_State *lua) {
+  Self self = self_world(lua, NULL);
+  double time = read_number_in(lua, 2, WHERE_AT(NULL, "time"), 0, 1e15);
+  double steps = read_number_in(lua, 3, WHERE_AT(NULL, "steps"), 0, 1e15);
+  if (steps != floor(steps)) fail_expected(lua, WHERE_AT(NULL, "steps"), "a whole number", 3);
+  self.world->state.time = time;
+  self.world->state.steps = (int64_t)steps;
+  return 0;
+}
+
+// Assigning nil would follow the parent, and a part that was attached may have no colour or group of its own.
+static int own_default(lua_State *lua) {
+  Self self = self_part(lua, NULL);
+  const Class *class = part_class();
+  for (const Property *property = class->properties; property < class->properties + class->count; property++) {
+    if (!is_trait(property) || strcmp(property->name, luaL_checkstring(lua, 2)) != 0) continue;
+    PartDef def = part_at(self.world, self.id)->def;
+    memcpy((char *)&def + property->offset, (const char *)traits_default() + property->offset, property->size);
+    def.own_traits |= 1U << property->detail;
+    self.where = WHERE_AT(NULL, property->name);
+    draft_begin(&self);
+    assign_part_field(&self, (Field)property->detail, &def, self.where);
+    break;
+  }
+  return 0;
+}
+
+static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", NULL};
+static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, NULL};
+
+static Self self_joint(lua_State *lua) {
+  return self_of(lua, check_kind(lua, 1, joint_kind(), NULL), 1, WHERE_AT(NULL, "frames"));
+}
+
+static int get_frames(lua_State *lua) {
+  Self self = self_joint(lua);
+  const Joint joint = *joint_at(self.world, self.id);
+  lua_newtable(lua);
+  for (int side = 0; side < 2; side++) {
+    lua_newtable(lua);
+    push_vec(lua, joint.def.mounts[side].anchor);
+    push_vec(lua, joint.def.mounts[side].axis);
+    push_angle(lua, joint.def.mounts[side].angle);
+    for (int i = 2; i >= 0; i--) lua_setfield(lua, -i - 2, MOUNT_FIELDS[i]);
+    lua_setfield(lua, -2, FRAMES_FIELDS[side]);
+  }
+  lua_pushnumber(lua, joint.rig.angle);
+  lua_setfield(lua, -2, "winding");
+  return 1;
+}
+
+// Bodies wander and parts are scaled, so these limits are far wider than those of an anchor that is given.
+static void read_mount(const Self *self, int index, const Where *where, JointDef *def, int side) {
+  lua_State *lua = self->lua;
+  Mount *mount = &def->mounts[side];
+  read_table(lua, index, where);
+  int first = read_options(lua, index, where, MOUNT_FIELDS);
+  mount->anchor = read_vec(lua, first, WHERE_AT(where, "anchor"));
+  mount->axis = read_vec(lua, first + 1, WHERE_AT(where, "axis"));
+  mount->angle = read_angle(lua, first + 2, WHERE_AT(where, ANGLE_NAME));
+  if (vec_largest(vec_abs(mount->anchor)) > 1e25F ||
+      vec_largest(vec_abs(joint_anchor(self->world, def, side))) > metres(self->world, 1e8F))
+    fail_expected(lua, WHERE_AT(where, "anchor"), "an anchor within the coordinate limit", first);
+  float axis_size = vec_largest(vec_abs(mount->axis));
+  if (axis_size < 1e-10F || axis_size > 1e10F) fail_expected(lua, WHERE_AT(where, "axis"), "a direction", first + 1);
+}
+
+static int set_frames(lua_State *lua) {
+  Self self = self_joint(lua);
+  JointDef def = joint_at(self.world, self.id)->def;
+  read_table(lua, 2, self.where);
+  int first = read_options(lua, 2, self.where, FRAMES_FIELDS);
+  for (int side = 0; side < 2; side++)
+    read_mount(&self, first + side, WHERE_AT(self.where, FRAMES_FIELDS[side]), &def, side);
+  float winding = (float)read_number_in(lua, first + 2, WHERE_AT(self.where, "winding"), -1e9, 1e9);
+  joint_set_def(self.world, self.id, &def);
+  joint_at(self.world, self.id)->rig.angle = winding;
+  return 0;
+}
+
+int world_save(lua_State *lua) {
+  self_world(lua, WHERE_AT(NULL, "save"));
+  call_archivist(lua, "save", "topple.save.writer", 2);
+  return 0;
+}
+
+void open_insides(lua_State *lua) {
+  static const luaL_Reg functions[] = {{"properties", list_properties}, {"own_fields", list_own_fields},
+                                       {"layers", list_layers},         {"name_layers", name_layers},
+                                       {"set_clock", set_clock},        {"own_default", own_default},
+                                       {"frames", get_frames},          {"set_frames", set_frames},
+                                       {"set_loading", set_loading},    {0}};
+  push_insides(lua);
+  luaL_newlib(lua, functions);
+  lua_pushvalue(lua, -3);
+  lua_setfield(lua, -2, "world");
+  push_field_types(lua, world_class());
+  lua_setfield(lua, -2, "world_types");
+  push_field_types(lua, part_class());
+  lua_setfield(lua, -2, "part_types");
+  push_field_types(lua, joint_class());
+  lua_setfield(lua, -2, "joint_types");
+  lua_rawseti(lua, -2, DIM);
+  lua_pop(lua, 1);
+}
