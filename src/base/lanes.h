@@ -153,3 +153,17 @@ LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
   *cosine = choose(has_bits(quadrant + 1, 2), -along, along);
   *sine = choose(has_bits(quadrant, 2), -across, across);
 }
+
+// Taylor series about the nearest eighth of a turn.
+LANES_INLINE Lanes lanes_atan2(Lanes y, Lanes x) {
+  Lanes run = lanes_abs(x), rise = lanes_abs(y);
+  Lanes t = lanes_min(run, rise) * lanes_inverse_or_zero(lanes_max(run, rise));
+  Mask far = less(splat(0.41421356F), t); // tan(pi/8)
+  t = choose(far, (t - 1.0F) / (t + 1.0F), t);
+  Lanes tt = t * t, series = splat(0);
+  for (int odd = 17; odd > 1; odd -= 2) series = tt * (1.0F / (float)odd - series);
+  Lanes angle = (t - t * series) + only(far, splat(PI_F / 4));
+  angle = choose(less(run, rise), PI_F / 2 - angle, angle);
+  angle = choose(less(x, splat(0)), PI_F - angle, angle);
+  return choose(less(y, splat(0)), -angle, angle);
+}

@@ -44,3 +44,8 @@ INTERNAL void outline_round(Workshop *shop);
 // The measure and centre of what lies inside both shapes.
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
 static inline bool form_is_line(const Form *form) { return form->kind == FORM_SEGMENT || form->kind == FORM_CHAIN; }
+// It cannot be part of a dynamic body.
+static inline bool form_is_scenery(const Form *form) {
+  (void)form;
+  return false;
+}

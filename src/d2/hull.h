@@ -63,6 +63,7 @@ static inline Hull hull_of_ball(Vec center, float radius) {
                 .inner = radius,
                 .few = {.x = {center.x, center.x, center.x, center.x}, .y = {center.y, center.y, center.y, center.y}}};
 }
+static inline bool hull_is_ball(const Hull *hull) { return hull->count == 1; }
 
 // `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius);
@@ -76,6 +77,8 @@ INTERNAL float convex_reach(const Convex *convex, Vec from);
 INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
 // A quick lower bound on the gap, along `normal`. It stops trying once that is over `enough`.
 INTERNAL float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal);
+// Whether a clearance of zero or less proves that the two overlap.
+static inline bool clearance_is_exact(const Hull *a, const Hull *b) { return a->radius + b->radius == 0; }
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
 // Only a hit at a fraction of at most `limit` counts.
 INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);

@@ -69,6 +69,11 @@ enum {
   BODY_LAST_STANDING = offsetof(BodyState, last_standing),
 };
 
+// For a body that cannot be turned, the inertia is zero.
+static inline void state_set_inertia(BodyState *state, Inertia inertia) {
+  state->inverse_inertia = inertia_inverse(inertia);
+}
+
 enum {
   MANIFOLD_PAIR = 1 << 0,     // it has two points
   MANIFOLD_CORNERS = 1 << 1,  // the normal runs from the anchor to the point
@@ -80,6 +85,7 @@ enum {
   MANIFOLD_TOUCHING = 1 << 7, // as far as events go
   MANIFOLD_BOUNCY = 1 << 8,
   MANIFOLD_EXTRAS = 1 << 9, // it has rolling resistance or a surface speed
+  MANIFOLD_COUNT = MANIFOLD_PAIR,
   MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
   MANIFOLD_FIRST_FREE_BIT = 10,
 };

@@ -28,6 +28,7 @@ typedef struct {
   Id body;
   Vec anchor, axis;
   Angle angle; // the two ends' orientations agree in the world when the joint is at zero
+  Vec axle;    // unused in the plane
 } JointEnd;
 
 static inline RigFamily rig_family(JointType type) {
@@ -38,6 +39,9 @@ static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE 
 static inline bool joint_has_two_anchors(JointType type) {
   return type == JOINT_DISTANCE || type == JOINT_ROPE || type == JOINT_SPRING;
 }
+
+static inline Vec joint_default_axle(void) { return vec_all(0); }
+static inline Vec joint_default_axis(JointType type, Vec up) { return type == JOINT_WHEEL ? up : vec_xy(1, 0); }
 
 INTERNAL JointTuning tuning_default(JointType type);
 // Keeps the impulses of rows that stay.

@@ -76,6 +76,11 @@ static inline Rot rot_relative(Rot a, Rot b) {
   return (Rot){a.cos * b.cos + a.sin * b.sin, a.cos * b.sin - a.sin * b.cos};
 }
 
+static inline Spin spin_turned(Spin spin, Rot rotation) {
+  (void)rotation;
+  return spin;
+}
+
 static inline Inertia inertia_add(Inertia a, Inertia b) { return a + b; }
 static inline Inertia inertia_scale(Inertia inertia, float factor) { return inertia * factor; }
 static inline Inertia inertia_of_point(float mass, Vec arm) { return mass * vec_dot(arm, arm); }

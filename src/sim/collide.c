@@ -188,6 +188,11 @@ static bool passes(const World *world, const Shape *a, const Shape *b, Gap gap, 
          -gap.distance > metres(world, NEAR) + max_of(closed + swing, 0) || either_is_astride(world, a, b, gap.normal);
 }
 
+static bool may_turn_its_belt(const World *world, const Shape *shape) {
+  return (shape->flags & (SHAPE_SPECIAL_SURFACE | SHAPE_STATIC)) == SHAPE_SPECIAL_SURFACE &&
+         part_at(world, shape->part)->def.traits.surface_speed != 0;
+}
+
 void contact_collide(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
@@ -200,8 +205,12 @@ void contact_collide(World *world, Id id) {
                     parties, surfaces);
   manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, false);
   // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
-  if (has_seams && manifold->flags & MANIFOLD_CORNERS && (a->flags & SHAPE_SEAMS ? a : b)->hull.count > 1)
+  if (has_seams && manifold->flags & MANIFOLD_CORNERS && !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
     manifold_expire(manifold);
+  if (SPIN_SIZE > 1 && (may_turn_its_belt(world, a) || may_turn_its_belt(world, b))) {
+    if (world->scratch.presolved.count == 0) contact_mix_materials(world, id);
+    manifold_expire(manifold);
+  }
   if (!((a->flags | b->flags) & SHAPE_ONE_WAY) || (manifold->flags & MANIFOLD_EMPTY)) return;
   bool is_passing = passes(
       world, a, b, manifold_gap(manifold, present_pose(world, a->body), present_pose(world, b->body)), manifold->flags);

@@ -53,35 +53,44 @@ void contact_unlink(World *world, Id id) {
   body_at(world, contact->manifold.body_b)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
 }
 
-void contact_set_material(Contact *contact, float friction, float restitution, float surface_speed) {
+void contact_set_material(Contact *contact, float friction, float restitution, Spin surface_speed) {
   Manifold *manifold = &contact->manifold;
   manifold->friction = friction;
   manifold->surface_speed = surface_speed;
   contact->restitution = restitution;
   manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
-  manifold->flags |=
-      (restitution > 0 ? MANIFOLD_BOUNCY : 0) | (surface_speed != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
+  manifold->flags |= (restitution > 0 ? MANIFOLD_BOUNCY : 0) |
+                     (spin_size(surface_speed) != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
+}
+
+Spin part_belt(const World *world, Id id) {
+  const Part *part = part_at(world, id);
+  if (part->def.traits.surface_speed == 0) return SPIN_ZERO;
+  return belt_spin(part->def.traits.surface_speed, rot_of(part_world_angle(world, id)), part->placed.scale,
+                   world->state.settings.up);
 }
 
 void contact_mix_materials(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   if (!((a->flags | b->flags) & SHAPE_SPECIAL_SURFACE)) {
-    contact->manifold.rolling = contact->manifold.rolling_impulse = 0;
-    contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), 0);
+    contact->manifold.rolling = 0;
+    contact->manifold.rolling_impulse = SPIN_ZERO;
+    contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), SPIN_ZERO);
     return;
   }
-  float speed = 0, rolling = 0, radius = 0;
+  Spin speed = SPIN_ZERO;
+  float rolling = 0, radius = 0;
   for (int side = 0; side < 2; side++) {
     const Shape *shape = side ? b : a;
     const Part *part = part_at(world, shape->part);
-    speed += belt_speed(part->def.traits.surface_speed, part->placed.scale, world->state.settings.up);
+    speed = spin_add(speed, part_belt(world, shape->part));
     rolling = max_of(rolling, part->def.traits.rolling);
     if (shape->flags & SHAPE_DYNAMIC)
       radius = max_of(radius, shape->hull.radius > 0 ? shape->hull.radius : shape->hull.inner);
   }
   contact->manifold.rolling = rolling * radius;
-  if (rolling == 0) contact->manifold.rolling_impulse = 0;
+  if (rolling == 0) contact->manifold.rolling_impulse = SPIN_ZERO;
   contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), speed);
 }
 
@@ -102,7 +111,7 @@ static void take_up(World *world, Id id) {
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   bool is_watched = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
-  manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_PAIR |
+  manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_COUNT |
                      ((a->flags | b->flags) & SHAPE_ONE_WAY ? MANIFOLD_PASSING : 0);
   manifold->flags |= MANIFOLD_EMPTY | (is_watched                                 ? CONTACT_WATCH
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN

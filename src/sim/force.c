@@ -90,8 +90,9 @@ static inline bool add_standing(BodyState *state, uint64_t maker, const double f
   for (int i = 0; i < FORCE_SIZE; i++) size += fabs(force[i]);
   if (!(size <= DBL_MAX)) return false;
   double share = size > LARGEST_FORCE ? LARGEST_FORCE / size : 1;
-  float *sum = (float *)&state->standing;
-  for (int i = 0; i < FORCE_SIZE; i++) sum[i] += (float)(force[i] * share);
+  float *torque = (float *)&state->standing.angular;
+  for (int i = 0; i < DIM; i++) state->standing.linear.raw[i] += (float)(force[i] * share);
+  for (int i = 0; i < SPIN_SIZE; i++) torque[i] += (float)(force[DIM + i] * share);
   state->standing.makers += (uint32_t)(maker * 0x9E3779B97F4A7C15U >> 32);
   return true;
 }

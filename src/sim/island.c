@@ -109,7 +109,7 @@ static bool reach_neighbours(World *world, const Walk *walk, Id body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (contact_is(contact, CONTACT_WATCH)) continue;
-      bool is_driven = contact->manifold.surface_speed != 0 && contact_is(contact, MANIFOLD_TOUCHING);
+      bool is_driven = spin_size(contact->manifold.surface_speed) != 0 && contact_is(contact, MANIFOLD_TOUCHING);
       if ((is_driven && !walk->by_force) ||
           !reach(world, walk, contact->manifold.body_a ^ contact->manifold.body_b ^ body))
         return false;

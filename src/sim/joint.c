@@ -10,26 +10,38 @@ void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {
   def->mounts[side].anchor = part_to_local(world, def->mounts[side].part, point);
 }
 
-static Vec mount_axis(const World *world, const Mount *mount) {
+static Vec in_body(const World *world, const Mount *mount, Vec direction) {
   const Placement *placed = &part_at(world, mount->part)->placed;
-  return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(mount->axis, placed->scale)));
+  return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(direction, placed->scale)));
+}
+
+static Vec in_part(const World *world, const Mount *mount, Vec direction) {
+  return vec_div(rot_undo(rot_of(part_world_angle(world, mount->part)), vec_unit(direction)),
+                 part_at(world, mount->part)->placed.scale);
+}
+
+static Vec in_world(const World *world, const Mount *mount, Vec direction) {
+  return rot_apply(state_at(world, mount->body)->rotation, in_body(world, mount, direction));
 }
 
 Vec joint_axis(const World *world, const JointDef *def) {
-  return rot_apply(state_at(world, def->mounts[1].body)->rotation, mount_axis(world, &def->mounts[1]));
+  return in_world(world, &def->mounts[1], def->mounts[1].axis);
+}
+Vec joint_axle(const World *world, const JointDef *def) {
+  return in_world(world, &def->mounts[1], def->mounts[1].axle);
 }
 
 void joint_set_axis(const World *world, JointDef *def, Vec axis) {
-  for (int side = 0; side < 2; side++) {
-    Mount *mount = &def->mounts[side];
-    mount->axis = vec_div(rot_undo(rot_of(part_world_angle(world, mount->part)), vec_unit(axis)),
-                          part_at(world, mount->part)->placed.scale);
-  }
+  for (int side = 0; side < 2; side++) def->mounts[side].axis = in_part(world, &def->mounts[side], axis);
+}
+
+void joint_set_axle(const World *world, JointDef *def, Vec axle) {
+  for (int side = 0; side < 2; side++) def->mounts[side].axle = in_part(world, &def->mounts[side], axle);
 }
 
 JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b) {
   JointDef def = {.tuning = tuning_default(type), .break_force = INFINITY, .break_torque = INFINITY};
-  Vec anchor = part_to_world(world, part_a, vec_all(0)), axis = vec_all(0);
+  Vec anchor = part_to_world(world, part_a, vec_all(0));
   for (int side = 0; side < 2; side++) {
     Id part = side ? part_b : part_a;
     def.mounts[side] = (Mount){
@@ -37,8 +49,8 @@ JointDef joint_def_default(const World *world, JointType type, Id part_a, Id par
   }
   joint_set_anchor(world, &def, 1,
                    joint_has_two_anchors(type) && part_b ? part_to_world(world, part_b, vec_all(0)) : anchor);
-  axis.x = 1;
-  joint_set_axis(world, &def, type == JOINT_WHEEL ? world->state.settings.up : axis);
+  joint_set_axis(world, &def, joint_default_axis(type, world->state.settings.up));
+  joint_set_axle(world, &def, joint_default_axle());
   return def;
 }
 
@@ -81,7 +93,8 @@ void joint_rebuild(World *world, Id id) {
     const Mount *mount = &joint->def.mounts[side];
     const Placement *placed = &part_at(world, mount->part)->placed;
     Vec anchor = vec_sub(placement_apply(placed, mount->anchor), state_at(world, mount->body)->local_center);
-    ends[side] = (JointEnd){mount->body, anchor, mount_axis(world, mount), angle_compose(placed->angle, mount->angle)};
+    ends[side] = (JointEnd){mount->body, anchor, in_body(world, mount, mount->axis),
+                            angle_compose(placed->angle, mount->angle), in_body(world, mount, mount->axle)};
   }
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
   if (is_in_chain(world, id)) joint->rig.flags |= RIG_IN_CHAIN;

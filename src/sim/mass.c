@@ -84,7 +84,7 @@ void mass_refresh(World *world, Id id) {
   if (body->def.type == BODY_STATIC) return;
   bool is_dynamic = body->def.type == BODY_DYNAMIC;
   state->inverse_mass = is_dynamic ? 1 / body_acting_mass(body) : 0;
-  state->inverse_inertia = is_dynamic && !body->def.upright ? inertia_inverse(body->inertia) : INERTIA_ZERO;
+  state_set_inertia(state, is_dynamic && !body->def.upright ? body->inertia : INERTIA_ZERO);
   move_center(world, id, body->center_of_mass);
   measure_shapes(world, id);
   mass_set_core(world, id);
@@ -96,7 +96,7 @@ void mass_clear(World *world, Id id) {
   move_center(world, id, vec_all(0));
   state->velocity = state->start_velocity = state->move = (Motion){0};
   state->inverse_mass = state->extent = state->reach = 0;
-  state->inverse_inertia = INERTIA_ZERO;
+  state_set_inertia(state, INERTIA_ZERO);
 }
 
 void mass_set_total(World *world, Id id, float mass) {

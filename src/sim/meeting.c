@@ -274,12 +274,18 @@ void presolves_list(World *world) {
   for (const Presolved *entry = (world)->scratch.presolved.at + (meeting)->presolved - 1; entry;                       \
        (entry) = (entry)->next ? (world)->scratch.presolved.at + (entry)->next - 1 : NULL)
 
-static float belt_sense(const World *world) { return belt_speed(1, vec_all(1), world->state.settings.up); }
+// What a surface speed of 1 means to a handler: a belt on the part that has one, or else on the scenery.
+static Spin unit_belt(const World *world, const Contact *contact) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  bool is_second = part_at(world, a->part)->def.traits.surface_speed == 0 &&
+                   (part_at(world, b->part)->def.traits.surface_speed != 0 || a->flags & SHAPE_DYNAMIC);
+  return belt_spin(1, rot_of(part_world_angle(world, (is_second ? b : a)->part)), vec_all(1), world->state.settings.up);
+}
 
 Verdict presolve_values(const World *world, const Meeting *meeting) {
   const Contact *contact = contact_at(world, world->scratch.presolved.at[meeting->presolved - 1].contact);
   return (Verdict){false, contact->manifold.friction, contact->restitution,
-                   contact->manifold.surface_speed * belt_sense(world) + 0};
+                   spin_dot(contact->manifold.surface_speed, unit_belt(world, contact)) + 0};
 }
 
 void presolve_apply(World *world, const Meeting *meeting, Verdict verdict) {
@@ -289,7 +295,8 @@ void presolve_apply(World *world, const Meeting *meeting, Verdict verdict) {
   FOR_PRESOLVED(entry, world, meeting) {
     Contact *contact = contact_at(world, entry->contact);
     if (is_changed)
-      contact_set_material(contact, verdict.friction, verdict.restitution, verdict.surface_speed * belt_sense(world));
+      contact_set_material(contact, verdict.friction, verdict.restitution,
+                           spin_scale(unit_belt(world, contact), verdict.surface_speed));
     if (verdict.skip) contact->manifold.flags |= MANIFOLD_SKIPPED;
   }
 }

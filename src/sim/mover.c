@@ -33,7 +33,7 @@ float mover_push_force(World *world, Id id) {
 static Vec surface_velocity(const World *world, Id part_id, Vec point, Vec normal) {
   const Part *part = part_at(world, part_id);
   const BodyState *state = state_at(world, part->body);
-  float belt = belt_speed(part->def.traits.surface_speed, part->placed.scale, world->state.settings.up);
+  Spin belt = part_belt(world, part_id);
   return vec_add(motion_at(&state->velocity, vec_sub(point, state->center)), belt_velocity(belt, normal));
 }
 
@@ -210,11 +210,11 @@ static void ride(Slide *slide, const Footing *footing) {
   Vec arm = vec_sub(footing->point, before.center);
   Vec shift = vec_add(ground->move.linear, vec_sub(rot_apply(ground->rotation, rot_undo(before.rotation, arm)), arm));
   if (spin_size(ground->move.angular) == 0) shift = ground->move.linear;
-  float belt = belt_speed(part->def.traits.surface_speed, part->placed.scale, world->state.settings.up);
+  Spin belt = part_belt(world, footing->ground.id);
   slide->unseen = part->body;
   slide_along(slide, shift, false);
   slide->unseen = 0;
-  if (belt != 0) slide_along(slide, vec_scale(belt_velocity(belt, footing->normal), world->dt), true);
+  if (spin_size(belt) != 0) slide_along(slide, vec_scale(belt_velocity(belt, footing->normal), world->dt), true);
   slide->progress = 0;
 }
 

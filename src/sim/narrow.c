@@ -50,7 +50,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
     if (pair->gap - near > max_of(closing_ahead(pair, state_a, state_b, dt) + swing, 0)) return false;
   }
   // Sharp shapes that no face parts do overlap.
-  if (pair->gap <= 0 && a->hull.radius + b->hull.radius == 0) return true;
+  if (pair->gap <= 0 && clearance_is_exact(&a->hull, &b->hull)) return true;
 
   Gap gap = convex_gap(&first, &second);
   pair->normal = gap.normal;

@@ -225,7 +225,8 @@ INTERNAL void contact_unlink(World *world, Id contact);
 INTERNAL void contact_suspend(World *world, Id contact);
 INTERNAL void contact_resume(World *world, Id contact);
 INTERNAL void contact_mix_materials(World *world, Id contact);
-INTERNAL void contact_set_material(Contact *contact, float friction, float restitution, float surface_speed);
+INTERNAL Spin part_belt(const World *world, Id id);
+INTERNAL void contact_set_material(Contact *contact, float friction, float restitution, Spin surface_speed);
 // The lowest free colour of two bodies, or the highest, which it takes; -1 if there is none.
 INTERNAL int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highest);
 

@@ -4,6 +4,7 @@
 #include DIM_HEADER
 
 #include "base/map.h"
+#include "base/sort.h"
 
 enum {
   MAX_OBJECTS = 4000000, // bodies, parts or joints
@@ -241,6 +242,7 @@ typedef struct {
   Id part, body;
   Vec anchor, axis;
   Angle angle;
+  Vec axle; // that a wheel turns about, in 3D
 } Mount;
 
 typedef struct {

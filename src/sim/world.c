@@ -34,9 +34,8 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   array_push(memory, state->shape_marks, 0);
   array_push(memory, state->body_marks, 0);
   array_push(memory, state->awake, 0);
-  array_push(
-      memory, state->states,
-      (BodyState){.rotation = FRAME_IDENTITY.rotation, .angle = ANGLE_ZERO, .max_speed = FLT_MAX, .core = FLT_MAX});
+  array_push(memory, state->states,
+             (BodyState){.rotation = FRAME_IDENTITY.rotation, .max_speed = FLT_MAX, .core = FLT_MAX});
   part_at(world, 0)->placed = part_def_default().local;
   body_at(world, 0)->def = (BodyDef){.type = BODY_STATIC, .enabled = true};
   contact_at(world, 0)->manifold.flags = MANIFOLD_EMPTY;

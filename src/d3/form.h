@@ -1,0 +1,46 @@
+// A part's shape as the user gave it, and the convex pieces that it becomes.
+#pragma once
+
+#include "d3/hull.h"
+
+typedef enum {
+  FORM_NONE,
+  FORM_BOX,
+  FORM_SPHERE,
+  FORM_CAPSULE,
+  FORM_CYLINDER,
+  FORM_HULL,
+  FORM_MESH,
+  FORM_KINDS
+} FormKind;
+
+typedef struct {
+  Blob points; // of a hull or a mesh. After a mesh's come three int32_t indices, from 0, for each triangle.
+  FormKind kind;
+  Vec size;            // of the box that holds it. A capsule or a cylinder lies along y, and has x = z.
+  int32_t point_count; // of a mesh
+} Form;
+
+// What changes a form without replacing it.
+typedef struct {
+  float round; // of a box's edges
+} Finish;
+
+// Each returns what is wrong, or NULL. The first is the costly one, and does not depend on scale.
+INTERNAL const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+INTERNAL const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter);
+
+// Cuts a checked form into pieces in its body's frame, and returns what it measures there.
+INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement);
+static inline int form_piece_count(const Workshop *shop) { return shop->blank.count; }
+// Makes one of the pieces that were last cut into a hull.
+INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
+
+// Leaves the form's surface in the workshop, in its own frame and unscaled, with curves as many faces.
+INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// The measure and centre of what lies inside both shapes.
+INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
+// It has no inside, and so no mass.
+static inline bool form_is_line(const Form *form) { return form->kind == FORM_MESH; }
+// It cannot be part of a dynamic body.
+static inline bool form_is_scenery(const Form *form) { return form->kind == FORM_MESH; }

@@ -1,0 +1,21 @@
+// Makes a manifold from two hulls, and reads one back.
+#pragma once
+
+#include "d3/records.h"
+#include "d3/seam.h"
+
+enum { MAX_CONTACT_POINTS = 4 };
+
+#include "base/contact_common.h"
+
+// Keeps it as it is for one step, however the bodies have moved.
+static inline void manifold_hold(Manifold *manifold) {
+  manifold->max_slide = FLT_MAX;
+  manifold->bearing = (Rot){0};
+}
+
+static inline void manifold_forget_impulses(Manifold *manifold) {
+  memset(manifold->impulses, 0, sizeof manifold->impulses);
+  manifold->friction_impulse = manifold->rolling_impulse = vec_all(0);
+  manifold->twist_impulse = 0;
+}

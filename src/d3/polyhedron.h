@@ -1,0 +1,57 @@
+// Surfaces of flat faces while they are being made, and the scratch arrays that making them needs.
+#pragma once
+
+#include "base/memory.h"
+#include "d3/space.h"
+
+enum { MAX_HULL_POINTS = 255, MAX_GIVEN_HULL_POINTS = 65536, MAX_MESH_TRIANGLES = 1000000 };
+
+typedef ARRAY(Vec) Points;
+
+// Each face runs anticlockwise as seen from outside.
+typedef struct {
+  Points points;
+  Ids corners; // indices of points, face after face
+  Ids ends;    // for each face, where its corners end
+} Polyhedron;
+
+// A triangle of a hull that is being wrapped round points.
+typedef struct {
+  int32_t corners[3], beside[3]; // beside[i] shares the edge from corner i
+  int32_t outside, farthest;     // a list of the points above it, and the best of them; or -1
+  int32_t face;
+  bool is_gone;
+  double normal[3], height;
+} Facet;
+
+// The convex shape that a form was last cut into, before it is made a hull.
+typedef struct {
+  int32_t kind, count; // a HullKind, and how many pieces
+  float radius;
+  Vec half;
+  Frame frame;
+} Blank;
+
+// Scratch for making shapes. Nothing in it outlasts a call into the engine.
+typedef struct {
+  Memory *memory;
+  Polyhedron surface, spare, knife;
+  Blank blank;
+  Points given;
+  ARRAY(Facet) facets;
+  Ids links, stack, marks;
+} Workshop;
+
+static inline int face_start(const Polyhedron *shape, int face) { return face > 0 ? shape->ends.at[face - 1] : 0; }
+static inline void polyhedron_clear(Polyhedron *shape) {
+  shape->points.count = shape->corners.count = shape->ends.count = 0;
+}
+
+// Twice the face's area, along its normal.
+INTERNAL Vec polyhedron_face_area(const Polyhedron *shape, int face);
+INTERNAL Solid polyhedron_solid(const Polyhedron *shape);
+// Scales the points, and keeps the faces outwards if that mirrors them.
+INTERNAL void polyhedron_scale(Polyhedron *shape, Vec scale);
+// Makes the workshop's surface the convex hull of its `given` points, with coplanar faces merged and at most
+// MAX_HULL_POINTS corners. Returns false if they lie in one plane.
+INTERNAL bool polyhedron_wrap(Workshop *shop);

@@ -1,0 +1,232 @@
+// The records that the kernels share with sim/. Each line of a record is 16 bytes, which a kernel
+// gathers into lanes as one; the offsets name those lines.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/memory.h"
+#include "d3/space.h"
+
+// A velocity, a force, or a movement, with numbers to spare.
+typedef struct {
+  _Alignas(16) Vec linear;
+  union {
+    float sweep;     // of a movement: how far its turn can have carried a corner
+    float still_for; // of a body's velocity: seconds since it last moved
+    float gravity;   // of a force: the body's gravity scale
+    float strain;    // of a joint's load: how many times stiffer it has been made
+    uint32_t makers; // of a standing force: a hash of the forces in it
+  };
+  Spin angular;
+  float unused;
+} Motion;
+
+typedef struct {
+  // Read by contacts and joints.
+  _Alignas(64) Vec center;
+  float unused;
+  union {
+    Rot rotation;
+    Angle angle;
+  };
+  int32_t slot; // in the solver's arrays during a step; 0 unless awake
+  float inverse_mass;
+  Inertia turned_inverse; // the inverse inertia in the world's axes, during a step
+
+  Motion velocity;
+  Motion move; // in the last step
+
+  Vec origin;
+  float extent; // from the centre to the farthest point
+  Vec local_center;
+  float max_speed;
+  float drag, angular_drag;
+  Inertia inverse_inertia;
+
+  Motion force;          // for the next step
+  Motion start_velocity; // of the last step
+
+  Box leash;        // while the centre stays inside, the broad phase's boxes hold the body
+  float reach;      // from the centre to the farthest corner; round parts do not count
+  float core;       // a move longer than this is swept; infinite if there is nothing to hit
+  Spin leash_turn;  // since the leash was set
+  float leash_pace; // slower than this in a step, it is due a shorter leash
+  Rot tumble;       // during a step: the part of a free body's turn that the sum of its spins misses
+
+  float is_uneven, unused_too; // 1 if it can turn and its inertia differs by axis; or 0
+  Inertia inertia;
+  Motion gyroscopic; // during a step: the angular impulse of the gyroscopic term, in the body's frame
+
+  Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
+} BodyState;
+
+_Static_assert(sizeof(BodyState) == 448, "seven cache lines");
+
+enum {
+  LINE = 16,
+  BODY_CENTER = offsetof(BodyState, center),
+  BODY_ROTATION = offsetof(BodyState, rotation),
+  BODY_MASS = offsetof(BodyState, slot),
+  BODY_VELOCITY = offsetof(BodyState, velocity),
+  BODY_MOVE = offsetof(BodyState, move),
+  BODY_ORIGIN = offsetof(BodyState, origin),
+  BODY_LOCAL_CENTER = offsetof(BodyState, local_center),
+  BODY_DRAG = offsetof(BodyState, drag),
+  BODY_FORCE = offsetof(BodyState, force),
+  BODY_START = offsetof(BodyState, start_velocity),
+  BODY_LEASH = offsetof(BodyState, leash),
+  BODY_LEASH_TURN = offsetof(BodyState, leash_turn),
+  BODY_TUMBLE = offsetof(BodyState, tumble),
+  BODY_INERTIA = offsetof(BodyState, is_uneven),
+  BODY_GYROSCOPIC = offsetof(BodyState, gyroscopic),
+  BODY_STANDING = offsetof(BodyState, standing),
+  BODY_LAST_STANDING = offsetof(BodyState, last_standing),
+};
+
+// For a body that cannot be turned, the inertia is zero.
+INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
+
+enum {
+  MANIFOLD_SECOND = 1 << 0, // it has a second point, and so on
+  MANIFOLD_THIRD = 1 << 1,
+  MANIFOLD_FOURTH = 1 << 2,
+  MANIFOLD_CORNERS = 1 << 3,  // the normal runs from the anchor to the point
+  MANIFOLD_FLIPPED = 1 << 4,  // body `a` is the contact's second
+  MANIFOLD_SWEPT = 1 << 5,    // made where the shapes will meet, later in this step
+  MANIFOLD_EMPTY = 1 << 6,    // the shapes are near, but have nothing to push on
+  MANIFOLD_PASSING = 1 << 7,  // going through a one-way part
+  MANIFOLD_SKIPPED = 1 << 8,  // by a presolve handler, for this step
+  MANIFOLD_TOUCHING = 1 << 9, // as far as events go
+  MANIFOLD_BOUNCY = 1 << 10,
+  MANIFOLD_EXTRAS = 1 << 11, // it has rolling resistance or a surface speed
+  MANIFOLD_COUNT = MANIFOLD_SECOND | MANIFOLD_THIRD | MANIFOLD_FOURTH,
+  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
+  MANIFOLD_FIRST_FREE_BIT = 12,
+};
+
+// Up to four points of one body against a plane or a corner of another, each in its body's frame
+// about its centre. So it gives exact distances in any pose, until other features come nearest.
+// The points go round their patch in order, and the first two are its deepest side.
+typedef struct {
+  _Alignas(16) uint32_t flags;
+  Id body_a, body_b;
+  float friction;
+
+  Vec normal;
+  float radius_a;
+
+  Vec anchor;
+  float radius_b;
+
+  Vec first_point;
+  float max_slide; // stale once the first point has slid farther than this
+
+  // The turn of b from a when it was made, scaled so that it is stale once the change has a vector part over 1.
+  Rot bearing;
+
+  float impulses[4]; // of the last substep
+
+  Vec friction_impulse; // on b, in the world's axes
+  float twist_impulse;
+
+  float total_impulse, unused[3]; // along the normal, over the last step
+
+  struct {
+    Vec at;
+    float unused;
+  } more_points[3];
+
+  Spin surface_speed;
+  float rolling;
+
+  Spin rolling_impulse;
+} Manifold;
+
+enum {
+  MANIFOLD_BODIES = offsetof(Manifold, flags),
+  MANIFOLD_NORMAL = offsetof(Manifold, normal),
+  MANIFOLD_ANCHOR = offsetof(Manifold, anchor),
+  MANIFOLD_FIRST_POINT = offsetof(Manifold, first_point),
+  MANIFOLD_BEARING = offsetof(Manifold, bearing),
+  MANIFOLD_IMPULSES = offsetof(Manifold, impulses),
+  MANIFOLD_FRICTION = offsetof(Manifold, friction_impulse),
+  MANIFOLD_TOTAL = offsetof(Manifold, total_impulse),
+  MANIFOLD_MORE_POINTS = offsetof(Manifold, more_points),
+  MANIFOLD_SURFACE = offsetof(Manifold, surface_speed),
+  MANIFOLD_ROLLING = offsetof(Manifold, rolling_impulse),
+};
+
+// Every joint is six coordinates of its tip as seen from its base: three along axes, and three about them.
+// Each is held, or else free; the first of either three may be driven.
+typedef enum { RIG_FRAME, RIG_FAMILIES } RigFamily;
+
+enum {
+  RIG_LIMITS = 1 << 0,
+  RIG_MOTOR = 1 << 1,
+  RIG_SPRING = 1 << 2, // the driven coordinate is drawn towards `rest`
+  RIG_CONE = 1 << 3,
+  RIG_FRICTION = 1 << 4,
+  RIG_SWING_SPRING = 1 << 5,
+  RIG_SOFT = 1 << 6,    // what is held is held by the spring
+  RIG_TARGET = 1 << 7,  // with no more than the motor's force
+  RIG_ON_LINE = 1 << 8, // the first axis is the base's, and the drive acts along it
+  RIG_RADIAL = 1 << 9,  // it runs between the anchors, and nothing is held across it
+  RIG_HOLDS_SWING = 1 << 10,
+  RIG_HOLDS_TWIST = 1 << 11,
+  RIG_HOLDS_ALONG = 1 << 12,
+  RIG_MOTOR_TURNS = 1 << 13,
+  RIG_IN_CHAIN = 1 << 14, // no other path shares its load
+};
+
+typedef struct {
+  Id base, tip;
+  uint32_t flags;
+  float unused;
+
+  Vec base_anchor; // about each body's centre
+  float cone;
+
+  Vec tip_anchor;
+  float friction;
+
+  Vec held_force; // these are impulses, by coordinate
+  float unused_too;
+
+  Motion load; // the mean force on the tip over the last step, and the torque about its anchor
+
+  Vec held_torque;
+  float angle; // counts whole turns
+
+  float motor_impulse, low_impulse, high_impulse, spring_impulse;
+
+  Vec friction_impulse;
+  float cone_impulse;
+
+  float swing_impulses[2], unused_again[2];
+
+  float low, high, motor_speed, motor_force;
+
+  float rest, hertz, damping, unused_still;
+
+  Rot base_axes, tip_axes; // in each body; their x is the axis of the twist
+  Rot line_axes;           // in the base; its x is the line
+} Rig;
+
+enum {
+  RIG_BODIES = offsetof(Rig, base),
+  RIG_BASE_ANCHOR = offsetof(Rig, base_anchor),
+  RIG_TIP_ANCHOR = offsetof(Rig, tip_anchor),
+  RIG_HELD_FORCE = offsetof(Rig, held_force),
+  RIG_LOAD = offsetof(Rig, load),
+  RIG_HELD_TORQUE = offsetof(Rig, held_torque),
+  RIG_DRIVEN = offsetof(Rig, motor_impulse),
+  RIG_RUBBED = offsetof(Rig, friction_impulse),
+  RIG_SWUNG = offsetof(Rig, swing_impulses),
+  RIG_RANGE = offsetof(Rig, low),
+  RIG_SOFTNESS = offsetof(Rig, rest),
+  RIG_BASE_AXES = offsetof(Rig, base_axes),
+  RIG_TIP_AXES = offsetof(Rig, tip_axes),
+  RIG_LINE_AXES = offsetof(Rig, line_axes),
+};
+
+#include "base/solver_common.h"

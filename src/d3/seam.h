@@ -1,0 +1,5 @@
+#pragma once
+
+#include "d3/hull.h"
+
+#include "base/neighbours.h"
