@@ -113,4 +113,5 @@ return {
   { name = "idle", about = "a step of 500 moving bodies among idle ones, over the same alone", run = idle },
   { name = "threads", about = "a step with 8 threads over a step with 1", run = threading },
   { name = "snapshot", about = "a snapshot and a restore, in steps", run = snapshots },
+  { name = "maps", about = "loading a Tiled map of ten times the cells, and its first step", run = require "maps" },
 }

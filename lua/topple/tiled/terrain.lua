@@ -51,29 +51,41 @@ local function parts_of(gid, layer, site)
   return parts
 end
 
+--- A plain box joins its like, except that each row of one-way boxes is a platform of its own.
+---@param parts table[]
+---@param body table The spec that they go under.
+---@param site topple.tiled.Site
+---@return topple.tiled.Solid
+local function solid_of(parts, body, site)
+  local part, solid = parts[1], { parts = parts, across = 1, down = 1 }
+  if parts[2] or not part.box or part.angle or part.round or part.scale or part.image or part.mass or part.own_mass then
+    return solid
+  end
+  local is_one_way = part.one_way or part.one_way == nil and body.one_way
+  solid.across = reach(part.box[1], site.map.cell_width * site.scale, site)
+  solid.down = is_one_way and 1 or reach(part.box[2], site.map.cell_height * site.scale, site)
+  return solid
+end
+
 ---@param layer topple.tiled.Layer
 ---@param site topple.tiled.Site
 ---@return topple.tiled.Terrain
 function terrain.plan(layer, site)
   local spec = { type = "static", name = layer.name or nil, visible = layer.visible, order = layer.order }
-  spec.color = shapes.CLEAR
   spec.x, spec.y = affine.apply(site.to_world, layer.x, layer.y)
   local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
+  local is_painted = true
   for _, gid in ipairs(layer.gids) do
     local parts = fault.within("tile " .. (gid & 0x0fffffff), parts_of, gid, layer, site)
     if parts[1] then
-      if not tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]]) then spec.color = nil end
-      local signature, lone = properties.signature(parts), not parts[2] and parts[1]
-      local box = lone and not (lone.angle or lone.round or lone.scale or lone.image or lone.mass) and lone.box
-      known[signature] = known[signature] or {
-        parts = parts,
-        across = box and reach(box[1], site.map.cell_width * site.scale, site) or 1,
-        down = box and not lone.one_way and reach(box[2], site.map.cell_height * site.scale, site) or 1,
-      }
+      if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, site.map.path) end
+      is_painted = is_painted and tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]])
+      local signature = properties.signature(parts)
+      known[signature] = known[signature] or solid_of(parts, spec, site)
       plan.solids[gid], plan.most_parts = known[signature], math.max(plan.most_parts, #parts)
     end
   end
-  if plan.most_parts > 0 then fields.apply(spec, fields.OF_BODY, layer, site.map.path) end
+  spec.color = spec.color or is_painted and shapes.CLEAR or nil
   return plan
 end
 
