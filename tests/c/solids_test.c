@@ -48,8 +48,8 @@ static vec3s thing_point(const Thing *thing, vec3s local) {
 
 // Thing i has the channels that are the bits of i + 1, so a pixel tells which it shows under any light.
 static void add_thing(Studio *studio, Thing thing, float opacity) {
-  static const int32_t FACES[] = {4, 0, 4, 6, 2, 4, 1, 3, 7, 5, 4, 0, 1, 5, 4,
-                                  4, 2, 6, 7, 3, 4, 0, 2, 3, 1, 4, 4, 5, 7, 6};
+  static const int32_t FACES[] = {0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4, 2, 6, 7, 3, 0, 2, 3, 1, 4, 5, 7, 6};
+  static const int32_t ENDS[] = {4, 8, 12, 16, 20, 24};
   studio->things[studio->count++] = thing;
   Material material = {.opacity = opacity};
   for (int i = 0; i < 3; i++) material.color.raw[i] = (float)(studio->count >> i & 1);
@@ -58,7 +58,7 @@ static void add_thing(Studio *studio, Thing thing, float opacity) {
     for (int i = 0; i < 8; i++)
       corners[i] =
           thing_point(&thing, glms_vec3_mul(thing.half, (vec3s){{i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}}));
-    stage_add_polyhedron(&studio->stage, &(Polyhedron){corners, 8, FACES, 6, thing.radius}, &material);
+    stage_add_polyhedron(&studio->stage, &(Polyhedron){corners, 8, FACES, ENDS, 6, thing.radius}, &material);
     return;
   }
   Rod rod = rod_between(thing_point(&thing, (vec3s){{0, -thing.half.y, 0}}),

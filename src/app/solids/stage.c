@@ -59,10 +59,10 @@ void stage_add_polyhedron(Stage *stage, const Polyhedron *polyhedron, const Mate
   prop.center = glms_vec3_center(low, high);
   prop.reach = glms_vec3_distance(low, high) / 2 + polyhedron->radius;
 
-  const int32_t *loop = polyhedron->loops;
-  for (int i = 0; i < polyhedron->loop_count; i++, loop += 1 + *loop) {
-    add_face(stage, polyhedron, loop + 1, *loop);
-    if (polyhedron->radius > 0) round_edges(stage, polyhedron, loop + 1, *loop);
+  for (int32_t i = 0, start = 0; i < polyhedron->face_count; start = polyhedron->ends[i++]) {
+    int count = polyhedron->ends[i] - start;
+    add_face(stage, polyhedron, polyhedron->corners + start, count);
+    if (polyhedron->radius > 0) round_edges(stage, polyhedron, polyhedron->corners + start, count);
   }
   prop.face_count = stage->faces.count - prop.first_face;
   prop.rod_count = stage->rods.count - prop.first_rod;

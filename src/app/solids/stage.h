@@ -45,12 +45,13 @@ typedef struct {
   ARRAY(Rod) rods;
 } Stage;
 
-// Points grown by a radius. Each loop is a count, and then that many indices: a face, anticlockwise from outside.
+// Points grown by a radius.
 typedef struct {
   const vec3s *points;
   int count;
-  const int32_t *loops;
-  int loop_count;
+  const int32_t *corners; // indices of points, face after face, anticlockwise from outside
+  const int32_t *ends;    // for each face, where its corners end
+  int face_count;
   float radius;
 } Polyhedron;
 

@@ -15,8 +15,8 @@ typedef struct {
   const float *points; // x, y, z, x, y, z, ...
   int count;
   float radius;
-  // Each face is a count, and then that many indices of points, anticlockwise from outside.
-  const int32_t *faces;
+  const int32_t *corners; // indices of points, face after face, anticlockwise from outside
+  const int32_t *ends;    // for each face, where its corners end
   int face_count;
   float x_axis[3], y_axis[3]; // of its part
   float color[4];

@@ -1,0 +1,11 @@
+// What drawing a world shares between the dimensions.
+#pragma once
+
+#include "bind/world/bind.h"
+
+// Leaves in scratch.ranking the parts with shapes in enabled bodies, by `order` and then oldest first.
+INTERNAL void rank_parts_for_drawing(World *world, bool with_invisible);
+// During world:draw. The method's first `arguments` are on top of the stack.
+INTERNAL void call_pen(lua_State *lua, const char *method, int arguments);
+// Each dimension has its own. It draws the live part whose handle is at `index`.
+INTERNAL void draw_part(lua_State *lua, int index, const Where *where);
