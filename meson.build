@@ -139,6 +139,9 @@ subdir('packaging')
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if cmocka.found()
   subdir('tests/c')
+  if not is_windows and get_option('lua_include') == ''
+    subdir('tests/host')
+  endif
 endif
 subdir('tests/fuzz')
 

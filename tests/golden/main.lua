@@ -1,0 +1,34 @@
+-- Prints what hashes.txt must hold: for each scene, the hash of its last state and a digest of all that it noted.
+-- usage: lua tests/golden/main.lua THREADS
+local here = arg[0]:gsub("[^/\\]*$", "")
+package.path = ("%s?.lua;%s../lua/?.lua;%s"):format(here, here, package.path)
+local dimensions = require "support.dimensions"
+local scenes = require "scenes"
+local topple = require "topple"
+
+local digest
+
+local function note(...)
+  for i = 1, select("#", ...) do
+    local value = select(i, ...)
+    if topple.type(value) == "vec" then
+      note(value:unpack())
+    else
+      local bytes = type(value) == "number" and string.pack("<d", value) or tostring(value)
+      for at = 1, #bytes do
+        digest = (digest ~ bytes:byte(at)) * 0x100000001b3 -- FNV-1a
+      end
+    end
+  end
+end
+
+for _, dimension in ipairs(dimensions) do
+  for _, name in ipairs { "rich", "crowd" } do
+    local world <close> = dimension.world { threads = tonumber(arg[1]) }
+    digest = 0xcbf29ce484222325
+    math.randomseed(1, 1)
+    scenes[name](dimension, world, note)
+    world:audit()
+    print(("%s %-5s %s %016x"):format(dimension.name, name, world:hash(), digest))
+  end
+end

@@ -1,0 +1,8 @@
+local support = require "runner_support"
+
+describe("the golden scenes", function()
+  it("give the bits on record; after a change to the physics, run: scripts/test-platforms renew #threads", function()
+    local printed = support.shell "TOPPLE_CORES=3 scripts/lua tests/golden/main.lua 3 2>&1"
+    assert.equal(support.read "tests/golden/hashes.txt", printed)
+  end)
+end)
