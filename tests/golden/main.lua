@@ -2,7 +2,7 @@
 -- usage: lua tests/golden/main.lua THREADS
 local here = arg[0]:gsub("[^/\\]*$", "")
 package.path = ("%s?.lua;%s../lua/?.lua;%s"):format(here, here, package.path)
-local dimensions = require "support.dimensions"
+local variety = require "support.variety"
 local scenes = require "scenes"
 local topple = require "topple"
 
@@ -22,7 +22,7 @@ local function note(...)
   end
 end
 
-for _, dimension in ipairs(dimensions) do
+for _, dimension in ipairs(variety) do
   for _, name in ipairs { "rich", "crowd" } do
     local world <close> = dimension.world { threads = tonumber(arg[1]) }
     digest = 0xcbf29ce484222325

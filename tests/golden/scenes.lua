@@ -1,10 +1,10 @@
 -- The scenes whose results must have the same bits on every platform. Each takes a dimension, a world of it, and
 -- `note`, which adds any values to the result.
-local dimensions = require "support.dimensions"
+local variety = require "support.variety"
 local forces = require "topple.forces"
 local topple = require "topple"
 
-local between, pick = dimensions.between, dimensions.pick
+local between, pick = variety.between, variety.pick
 
 local function note_events(world, note)
   for _, event in ipairs { "enter", "impact", "exit" } do

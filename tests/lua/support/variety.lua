@@ -1,15 +1,14 @@
--- Lets one scene be written for the plane and for space. It is plain Lua, so it also runs where busted does not.
+-- The two dimensions, each with random shapes, joints and ground of every kind that it has. It needs no busted.
 -- Random values come from math.random's floats, whose bits are the same everywhere: seed it first.
+local flat, solid = table.unpack((require "support.dimensions"))
 local topple = require "topple"
 
 local function between(low, high) return low + (high - low) * math.random() end
 
 local function pick(list) return list[1 + math.floor(#list * math.random())] end
 
-local plane = { name = "2d", world = topple.world, ball = "circle", solid = "polygon" }
+local plane = setmetatable({ name = "2d", ball = "circle", solid = "polygon" }, { __index = flat })
 plane.joints = { "hinge", "slider", "distance", "rope", "spring", "weld", "wheel" }
-
-function plane.vec(x, y) return topple.vec(x, y) end
 
 function plane.spin(rate) return rate end
 
@@ -36,10 +35,8 @@ function plane.terrain(spec, reach)
   return spec
 end
 
-local space = { name = "3d", world = topple.world3d, ball = "sphere", solid = "hull" }
+local space = setmetatable({ name = "3d", ball = "sphere", solid = "hull" }, { __index = solid })
 space.joints = { "hinge", "slider", "distance", "rope", "spring", "weld", "wheel", "ball" }
-
-function space.vec(x, y, z) return topple.vec(x, y, z or 0) end
 
 function space.spin(rate) return topple.vec(0.36 * rate, 0.48 * rate, 0.8 * rate) end
 
@@ -71,7 +68,7 @@ function space.terrain(spec, reach)
   return spec
 end
 
-local dimensions = { plane, space.world and space, between = between, pick = pick }
+local dimensions = { plane, solid and space, between = between, pick = pick }
 
 for _, dimension in ipairs(dimensions) do
   function dimension.random_vec(reach)
