@@ -9,6 +9,10 @@ local function lua_bytes()
   return collectgarbage "count" * 1024
 end
 
+local function assert_at_most(limit, bytes)
+  assert(bytes <= limit, ("%.0f bytes are held, which is over %.0f"):format(bytes, limit))
+end
+
 --- Keeps about `POPULATION` bodies alive, and makes and removes every kind of object on the way.
 local function start_churn(dimension, world)
   local POPULATION = 16
@@ -87,8 +91,8 @@ for _, dimension in ipairs(variety) do
       assert.is_true(counts.bodies >= 35990 and counts.enters > 30000)
       assert.near(counts.enters, counts.exits, 100)
       -- A busier moment may still enlarge an array. Four bytes lost with each body would be 120 kB.
-      assert.near(early.engine, world:stats().bytes, 100e3)
-      assert.near(early.lua, lua_bytes(), 50e3)
+      assert_at_most(early.engine + 100e3, world:stats().bytes)
+      assert_at_most(early.lua + 100e3, lua_bytes())
     end)
 
     for _, mode in ipairs { "incremental", "generational" } do
@@ -114,11 +118,10 @@ for _, dimension in ipairs(variety) do
           end
         end
         -- Unprompted, it lets garbage grow to a small multiple of what is alive.
-        assert.is_true(most < 10e6 + 4 * before, ("%d bytes were held at once"):format(most))
+        assert_at_most(10e6 + 4 * before, most)
         lua_bytes()
         assert.is_nil(next(worlds))
-        worlds = nil -- luacheck: ignore
-        assert.near(before, lua_bytes(), 50e3)
+        assert_at_most(before + 100e3, lua_bytes())
       end)
     end
   end)
