@@ -3,7 +3,6 @@ test(
   executable('states_test', 'states_test.c', dependencies: [topple_dep, cmocka, system], export_dynamic: true),
   depends: topple_module,
   env: {'LUA_CPATH_5_4': fs.parent(topple_module.full_path()) / '?.so'},
-  suite: 'threads',
   timeout: 120,
 )
 
