@@ -1,6 +1,7 @@
 -- A scene: a world, a camera, and the script that plays it. It needs no display, so a test can drive it.
 local topple = require "topple"
 local input = require "topple.input"
+local background = require "topple.runner.background"
 local check = require "topple.runner.check"
 local files = require "topple.runner.files"
 local properties = require "topple.runner.properties"
@@ -19,7 +20,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@class topple.SceneSpec
 ---@field world topple.World
 ---@field title? string Of the window.
----@field background? string|number[]
+---@field background? topple.Background
 ---@field camera? topple.CameraSpec By default it fits the bodies.
 ---@field data? table The script's own.
 ---@field paused? boolean The world stands still, and `update` goes on.
@@ -39,7 +40,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@class topple.Scene
 ---@field world topple.World
 ---@field title? string
----@field background string|number[]
+---@field background topple.Background
 ---@field camera topple.Camera|topple.CameraSpec
 ---@field data table
 ---@field paused boolean
@@ -85,7 +86,7 @@ end
 local FIELDS = {
   world = check.that("a world", function(value) return topple.type(value) == "world" end),
   title = check.optional(check.string),
-  background = check.optional(check.color),
+  background = check.optional(background.check),
   camera = function(spec) return spec end, -- how it is checked depends on the world
   data = check.optional(check.table),
   paused = check.boolean,

@@ -16,6 +16,7 @@ runner     library  SDL2_image              libsdl2-image-dev
 runner     library  SDL2_ttf                libsdl2-ttf-dev
 runner     library  SDL2_mixer              libsdl2-mixer-dev
 runner     header   gif_lib.h               libgif-dev
+runner  font     DejaVuSans.ttf fonts-dejavu-core
 files      library  expat                   libexpat1-dev
 files      library  zlib                    zlib1g-dev
 files      library  libzstd                 libzstd-dev
@@ -53,6 +54,7 @@ is_present() {
     # Where there is no apt, Meson finds it under another name or builds it from subprojects/.
     wrapped) pkg-config --exists "$2" || ! has_apt ;;
     runtime) compgen -G "$(clang -print-runtime-dir)/libclang_rt.$2*" ;;
+    font) compgen -G "/usr/share/fonts/truetype/*/$2" || ! has_apt ;;
     rock) lua5.4 -e "assert(package.searchpath('$2', package.path))" ;;
   esac >/dev/null 2>&1
 }

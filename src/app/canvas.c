@@ -1,26 +1,60 @@
 #include "app/canvas.h"
 
-enum { SIDES = 4, MOST_CLIPPED = 3 << SIDES, MARGIN = 64 };
+#include <math.h>
 
-void canvas_clear(Canvas *canvas, SDL_Color color) {
-  canvas->count = 0;
-  SDL_SetRenderDrawColor(canvas->renderer, color.r, color.g, color.b, SDL_ALPHA_OPAQUE);
-  SDL_RenderClear(canvas->renderer);
+#include "base/scalar.h"
+
+enum { SIDES = 4, MOST_CLIPPED = 3 << SIDES, MARGIN = 64, MOST_VERTICES = 1 << 24 };
+
+void view_bounds(const Canvas *canvas, const View *view, double margin, double bounds[4]) {
+  const double sizes[2] = {canvas->width, canvas->height}, middle[2] = {view->middle.x, view->middle.y};
+  const double center[2] = {view->center.x, view->center.y}, scale[2] = {view->scale.x, view->scale.y};
+  for (int axis = 0; axis < 2; axis++) {
+    double from = center[axis] - (middle[axis] + margin) / scale[axis];
+    double to = center[axis] + (sizes[axis] - middle[axis] + margin) / scale[axis];
+    bounds[axis] = fmin(from, to);
+    bounds[axis + 2] = fmax(from, to);
+  }
 }
 
-void canvas_flush(Canvas *canvas) {
-  if (canvas->count == 0) return;
-  SDL_SetRenderDrawBlendMode(canvas->renderer, SDL_BLENDMODE_BLEND);
-  SDL_RenderGeometry(canvas->renderer, NULL, canvas->batch, canvas->count, NULL, 0);
-  canvas->count = 0;
+void canvas_clear(Canvas *canvas, SDL_Color background) {
+  canvas->vertices.count = canvas->indices.count = canvas->runs.count = 0;
+  canvas->texture = NULL;
+  canvas->background = background;
+  canvas->is_full = !list_has_room(canvas->runs, 1);
+  if (!canvas->is_full) canvas->runs.at[canvas->runs.count++] = (Run){NULL, 0};
 }
 
-static void push(Canvas *canvas, const Vertex *vertex) {
-  if (canvas->count == CANVAS_BATCH) canvas_flush(canvas);
-  // The software renderer, which paints pictures, cuts off fractions. This makes it round them.
-  double nudge = canvas->feathered ? 0 : 0.5;
-  SDL_FPoint at = {(float)(vertex->at.x + nudge), (float)(vertex->at.y + nudge)};
-  canvas->batch[canvas->count++] = (SDL_Vertex){at, vertex->color, {0, 0}};
+void canvas_free(Canvas *canvas) {
+  list_free(canvas->vertices);
+  list_free(canvas->indices);
+  list_free(canvas->runs);
+  SDL_zerop(canvas);
+}
+
+CanvasMark canvas_mark(const Canvas *canvas) {
+  return (CanvasMark){canvas->vertices.count, canvas->indices.count, canvas->runs.count};
+}
+
+void canvas_return(Canvas *canvas, CanvasMark mark) {
+  if (mark.vertices > canvas->vertices.count || mark.indices > canvas->indices.count || mark.runs > canvas->runs.count)
+    return;
+  canvas->vertices.count = mark.vertices;
+  canvas->indices.count = mark.indices;
+  canvas->runs.count = mark.runs;
+  canvas->texture = mark.runs > 0 ? canvas->runs.at[mark.runs - 1].texture : NULL;
+}
+
+bool canvas_prepare(Canvas *canvas, Texture *texture, size_t vertices, size_t indices) {
+  if (canvas->vertices.count + vertices > MOST_VERTICES || !list_has_room(canvas->vertices, vertices) ||
+      !list_has_room(canvas->indices, indices) || !list_has_room(canvas->runs, 1)) {
+    canvas->is_full = true;
+    return false;
+  }
+  if (texture == canvas->texture || (!texture && canvas->texture->has_white_corner)) return true;
+  canvas->runs.at[canvas->runs.count++] = (Run){texture, canvas->indices.count};
+  canvas->texture = texture;
+  return true;
 }
 
 static double depth_inside(const Canvas *canvas, Point point, int side) {
@@ -32,21 +66,18 @@ static double depth_inside(const Canvas *canvas, Point point, int side) {
   }
 }
 
-static bool is_inside(const Canvas *canvas, Point point) {
-  for (int side = 0; side < SIDES; side++)
-    if (!(depth_inside(canvas, point, side) >= 0)) return false;
-  return true;
-}
+static double mix(double from, double to, double t) { return from + (to - from) * t; }
 
-static Uint8 mix_channel(Uint8 from, Uint8 to, double t) { return (Uint8)SDL_lround(from + (to - from) * t); }
+static Uint8 mix_channel(Uint8 from, Uint8 to, double t) { return (Uint8)(mix(from, to, t) + 0.5); }
 
 // Always from the inner end, so that triangles that share an edge cut it at the very same point.
 static Vertex cut_edge(const Vertex *inner, const Vertex *outer, double t) {
   SDL_Color from = inner->color, to = outer->color;
   return (Vertex){
-      {inner->at.x + (outer->at.x - inner->at.x) * t, inner->at.y + (outer->at.y - inner->at.y) * t},
+      {mix(inner->at.x, outer->at.x, t), mix(inner->at.y, outer->at.y, t)},
       {mix_channel(from.r, to.r, t), mix_channel(from.g, to.g, t), mix_channel(from.b, to.b, t),
        mix_channel(from.a, to.a, t)},
+      {min_of((float)mix(inner->uv.x, outer->uv.x, t), 1), min_of((float)mix(inner->uv.y, outer->uv.y, t), 1)},
   };
 }
 
@@ -62,27 +93,40 @@ static int clip_to_side(const Canvas *canvas, int side, const Vertex *polygon, i
   return kept;
 }
 
-// SDL's software renderer works in ints, which a long floor seen from close by would overflow.
-static void push_clipped(Canvas *canvas, Vertex a, Vertex b, Vertex c) {
-  Vertex polygon[MOST_CLIPPED] = {a, b, c}, spare[MOST_CLIPPED];
+void canvas_triangle(Canvas *canvas, Texture *texture, Vertex a, Vertex b, Vertex c) {
+  Vertex polygon[MOST_CLIPPED], spare[MOST_CLIPPED];
+  polygon[0] = a, polygon[1] = b, polygon[2] = c;
   int count = 3;
   for (int side = 0; side < SIDES; side += 2) {
     count = clip_to_side(canvas, side, polygon, count, spare);
     count = clip_to_side(canvas, side + 1, spare, count, polygon);
   }
-  for (int i = 2; i < count; i++) {
-    push(canvas, &polygon[0]);
-    push(canvas, &polygon[i - 1]);
-    push(canvas, &polygon[i]);
-  }
+  // Cutting between points that are astronomically far off can land anywhere.
+  for (int i = 0; i < count; i++)
+    if (!(fabs(polygon[i].at.x) + fabs(polygon[i].at.y) < 1e6)) return;
+  if (count < 3 || !canvas_reserve(canvas, texture, (size_t)count, 3 * (size_t)count)) return;
+  int first = (int)canvas->vertices.count;
+  for (int i = 0; i < count; i++) canvas_add_vertex(canvas, polygon[i]);
+  for (int i = 2; i < count; i++) canvas_join(canvas, first, first + i - 1, first + i);
 }
 
-void canvas_triangle(Canvas *canvas, Vertex a, Vertex b, Vertex c) {
-  if (is_inside(canvas, a.at) && is_inside(canvas, b.at) && is_inside(canvas, c.at)) {
-    push(canvas, &a);
-    push(canvas, &b);
-    push(canvas, &c);
-  } else {
-    push_clipped(canvas, a, b, c);
+Overlap canvas_overlap_quad(const Canvas *canvas, const Quadrangle *quad) {
+  Point middle = point_along(point_along(quad->corner, quad->across, 0.5), quad->down, 0.5);
+  Point size = {fabs(quad->across.x) + fabs(quad->down.x), fabs(quad->across.y) + fabs(quad->down.y)};
+  return canvas_overlap(canvas, point_along(middle, size, -0.5), point_along(middle, size, 0.5));
+}
+
+void canvas_quad(Canvas *canvas, Texture *texture, const Quadrangle *quad, SDL_FRect uv, SDL_Color color) {
+  Overlap overlap = canvas_overlap_quad(canvas, quad);
+  if (overlap == CANVAS_HELD && canvas_reserve(canvas, texture, 4, 6)) canvas_add_quad(canvas, quad, &uv, color);
+  if (overlap != CANVAS_OVERFLOWED) return;
+  Vertex corners[4];
+  for (int i = 0; i < 4; i++) {
+    int across = i & 1, down = i >> 1;
+    corners[i] = (Vertex){point_along(point_along(quad->corner, quad->across, across), quad->down, down),
+                          color,
+                          {min_of(uv.x + (float)across * uv.w, 1), min_of(uv.y + (float)down * uv.h, 1)}};
   }
+  canvas_triangle(canvas, texture, corners[0], corners[1], corners[3]);
+  canvas_triangle(canvas, texture, corners[0], corners[3], corners[2]);
 }

@@ -1,159 +1,161 @@
 #include "app/display.h"
 
-#include <SDL_image.h>
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include "app/gif.h"
+#include "app/raster.h"
+#include "app/sound.h"
+#include "app/text.h"
 
-// SDL's software renderer snaps corners to whole pixels, so a picture is painted large and then shrunk.
-enum { MOST_SAMPLES = 4, LONGEST_CANVAS = 8192 };
-enum { CHANNELS = 4, USUAL_REFRESH_RATE = 60 };
+enum { USUAL_REFRESH_RATE = 60 };
 
 // Of a refresh. With vsync, waiting for less than a whole one never makes a frame late.
 static const double SHORTEST_FRAME = 0.75;
 
-double display_seconds(void) { return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency(); }
+static struct {
+  SDL_Window *window;
+  SDL_Renderer *renderer;
+  bool has_card; // that can blend as the canvas needs
+  Uint64 presented_at;
+  Canvas canvas;
+  Texture *picture, *layer;
+} display;
 
-static bool may_have_screen(void) {
-#if defined(__APPLE__) || defined(_WIN32)
-  return true;
-#else
-  const char *names[] = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};
-  for (size_t i = 0; i < SDL_arraysize(names); i++) {
-    const char *value = SDL_getenv(names[i]);
-    if (value && *value) return true;
-  }
-  return false;
-#endif
+bool display_attach(SDL_Window *window) {
+  SDL_Renderer *renderer = SDL_CreateRenderer(window, -1, SDL_RENDERER_PRESENTVSYNC);
+  if (!renderer) return false;
+  display.window = window;
+  display.renderer = renderer;
+  display.has_card = SDL_SetRenderDrawBlendMode(renderer, premultiplied_blending()) == 0;
+  return display_measure();
 }
 
-// With no screen SDL falls back to drivers that show nothing, and nobody could close that window.
-static bool fell_back_to_nothing(void) {
-  const char *driver = SDL_GetCurrentVideoDriver();
-  return !SDL_getenv("SDL_VIDEODRIVER") && (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
+void display_open_picture(int width, int height) {
+  if (display.window) return;
+  display.canvas.width = width;
+  display.canvas.height = height;
+  display.canvas.density = 1;
 }
 
-static bool start_video(Display *display) {
-  // Ctrl-C must also end a script that is stuck in a loop, which never looks at SDL's events.
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-  if (may_have_screen()) {
-    display->has_video = true;
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
-    if (!fell_back_to_nothing()) return true;
-  }
-  SDL_SetError("there is no display");
-  return false;
+void display_close(void) {
+  gif_close();
+  sound_close();
+  text_close();
+  atlas_clear();
+  texture_free(display.picture);
+  texture_free(display.layer);
+  canvas_free(&display.canvas);
+  if (display.renderer) SDL_DestroyRenderer(display.renderer);
+  SDL_zero(display);
 }
 
-bool display_open_window(Display *display, int width, int height) {
-  if (!start_video(display)) return false;
-  // Hidden at first, because making the renderer may make the window anew.
-  Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN;
-  display->window = SDL_CreateWindow("Topple", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height, flags);
-  if (!display->window) return false;
-  display->canvas.renderer = SDL_CreateRenderer(display->window, -1, SDL_RENDERER_PRESENTVSYNC);
-  if (!display->canvas.renderer) return false;
-  display->canvas.feathered = true;
-  SDL_StopTextInput();
-  SDL_ShowWindow(display->window);
-  return true;
-}
-
-bool display_open_picture(Display *display, int width, int height) {
-  int samples = SDL_clamp(LONGEST_CANVAS / SDL_max(width, height), 1, MOST_SAMPLES);
-  display->picture = SDL_CreateRGBSurfaceWithFormat(0, width * samples, height * samples, 32, SDL_PIXELFORMAT_RGB888);
-  if (!display->picture) return false;
-  display->canvas.renderer = SDL_CreateSoftwareRenderer(display->picture);
-  display->canvas.density = samples;
-  return display->canvas.renderer != NULL;
-}
-
-void display_close(Display *display) {
-  if (display->canvas.renderer) SDL_DestroyRenderer(display->canvas.renderer);
-  if (display->window) SDL_DestroyWindow(display->window);
-  SDL_FreeSurface(display->picture);
-  if (display->has_video) SDL_QuitSubSystem(SDL_INIT_VIDEO);
-  SDL_zerop(display);
-}
-
-void display_begin(Display *display, SDL_Color background) {
-  Canvas *canvas = &display->canvas;
-  SDL_GetRendererOutputSize(canvas->renderer, &canvas->width, &canvas->height);
-  canvas->width = SDL_max(canvas->width, 1);
-  canvas->height = SDL_max(canvas->height, 1);
-  if (display->window) {
+bool display_measure(void) {
+  Canvas *canvas = &display.canvas;
+  if (display.window) {
     int width;
-    SDL_GetWindowSize(display->window, &width, NULL);
+    SDL_GetWindowSize(display.window, &width, NULL);
+    SDL_GetRendererOutputSize(display.renderer, &canvas->width, &canvas->height);
+    canvas->width = SDL_max(canvas->width, 1);
+    canvas->height = SDL_max(canvas->height, 1);
     canvas->density = (double)canvas->width / SDL_max(width, 1);
   }
-  canvas_clear(canvas, background);
+  return canvas->width > 0;
 }
 
-static void average_block(const SDL_Surface *large, int samples, size_t x, size_t y, Uint8 *pixel) {
-  int sums[CHANNELS] = {0}, area = samples * samples;
-  for (size_t row = y * samples; row < (y + 1) * samples; row++) {
-    const Uint8 *bytes = (const Uint8 *)large->pixels + row * large->pitch + x * samples * CHANNELS;
-    for (int i = 0; i < samples * CHANNELS; i++) sums[i % CHANNELS] += bytes[i];
+void display_begin(SDL_Color top, SDL_Color bottom) {
+  Canvas *canvas = &display.canvas;
+  top.a = bottom.a = SDL_ALPHA_OPAQUE;
+  canvas_clear(canvas, top);
+  atlas_tidy();
+  if (pixel_of(top) == pixel_of(bottom)) return;
+  Vertex top_left = {{0, 0}, top}, bottom_right = {{canvas->width, canvas->height}, bottom};
+  canvas_triangle(canvas, NULL, top_left, (Vertex){{canvas->width, 0}, top}, bottom_right);
+  canvas_triangle(canvas, NULL, top_left, bottom_right, (Vertex){{0, canvas->height}, bottom});
+}
+
+Canvas *display_canvas(void) { return &display.canvas; }
+
+// All of it counts as changed.
+static Texture *sized_texture(Texture **kept, int width, int height) {
+  if (!*kept || (*kept)->width != width || (*kept)->height != height) {
+    texture_free(*kept);
+    *kept = texture_new(width, height);
   }
-  for (int i = 0; i < CHANNELS; i++) pixel[i] = (Uint8)((sums[i] + area / 2) / area);
+  if (*kept) texture_mark_changed(*kept, (SDL_Rect){0, 0, width, height});
+  else SDL_OutOfMemory();
+  return *kept;
 }
 
-static SDL_Surface *shrink_picture(const Display *display) {
-  const SDL_Surface *large = display->picture;
-  int samples = (int)display->canvas.density;
-  SDL_RenderFlush(display->canvas.renderer);
-  SDL_Surface *small =
-      SDL_CreateRGBSurfaceWithFormat(0, large->w / samples, large->h / samples, 32, large->format->format);
-  if (!small) return NULL;
-  for (size_t y = 0; y < (size_t)small->h; y++)
-    for (size_t x = 0; x < (size_t)small->w; x++)
-      average_block(large, samples, x, y, (Uint8 *)small->pixels + y * small->pitch + x * CHANNELS);
-  return small;
+Pixel *display_layer(int width, int height) {
+  Canvas *canvas = &display.canvas;
+  // A layer that is in this frame already may be about to be freed.
+  for (size_t i = 0; i < canvas->runs.count; i++)
+    if (display.layer && canvas->runs.at[i].texture == display.layer) canvas_clear(canvas, canvas->background);
+  Texture *layer = sized_texture(&display.layer, width, height);
+  if (!layer) return NULL;
+  Quadrangle all = {{0, 0}, {canvas->width, 0}, {0, canvas->height}};
+  canvas_quad(canvas, layer, &all, (SDL_FRect){0, 0, 1, 1}, (SDL_Color){255, 255, 255, 255});
+  return layer->pixels;
 }
 
-static SDL_Surface *read_window(const Canvas *canvas) {
-  SDL_Surface *frame = SDL_CreateRGBSurfaceWithFormat(0, canvas->width, canvas->height, 32, SDL_PIXELFORMAT_RGB888);
-  SDL_Rect all = {0, 0, canvas->width, canvas->height};
-  if (frame && SDL_RenderReadPixels(canvas->renderer, &all, frame->format->format, frame->pixels, frame->pitch) == 0)
-    return frame;
-  SDL_FreeSurface(frame);
-  return NULL;
+static bool is_whole(const Canvas *canvas) {
+  if (canvas->is_full) SDL_SetError("there is too much in this frame to hold in memory");
+  return !canvas->is_full;
 }
 
-// Through stdio, because SDL's own files neither say why they failed nor notice a full disk.
-static bool write_png(SDL_Surface *frame, const char *path) {
-  FILE *file = fopen(path, "wb");
-  if (!file) {
-    SDL_SetError("%s", strerror(errno));
-    return false;
-  }
-  SDL_RWops *stream = SDL_RWFromFP(file, SDL_FALSE);
-  bool encoded = stream && IMG_SavePNG_RW(frame, stream, 1) == 0;
-  bool written = !ferror(file);
-  if (fclose(file) == 0 && written) return encoded;
-  SDL_SetError("%s", strerror(errno));
-  return false;
+const Texture *display_picture(void) {
+  const Canvas *canvas = &display.canvas;
+  Texture *picture = is_whole(canvas) ? sized_texture(&display.picture, canvas->width, canvas->height) : NULL;
+  if (picture) raster_canvas(canvas, picture->pixels);
+  return picture;
 }
 
-bool display_save(Display *display, const char *path) {
-  canvas_flush(&display->canvas);
-  SDL_Surface *frame = display->picture ? shrink_picture(display) : read_window(&display->canvas);
-  bool saved = frame && write_png(frame, path);
-  SDL_FreeSurface(frame);
-  return saved;
+static bool render_run(const Canvas *canvas, size_t index) {
+  const Run *run = &canvas->runs.at[index];
+  size_t end = index + 1 < canvas->runs.count ? run[1].first_index : canvas->indices.count;
+  if (end == run->first_index) return true;
+  SDL_Texture *texture = run->texture ? texture_upload(run->texture, display.renderer) : NULL;
+  if (run->texture && !texture) return false;
+
+  // SDL checks every vertex that it is given, so it gets only this run's.
+  int *indices = canvas->indices.at + run->first_index, count = (int)(end - run->first_index);
+  int first = indices[0], last = first;
+  for (int i = 0; i < count; i++) first = SDL_min(first, indices[i]), last = SDL_max(last, indices[i]);
+  for (int i = 0; i < count; i++) indices[i] -= first;
+  int status = SDL_RenderGeometry(display.renderer, texture, canvas->vertices.at + first, last - first + 1, indices, count);
+  for (int i = 0; i < count; i++) indices[i] += first;
+  return status == 0;
 }
 
-void display_present(Display *display) {
-  canvas_flush(&display->canvas);
-  SDL_RenderPresent(display->canvas.renderer);
+static bool render_on_card(const Canvas *canvas) {
+  SDL_SetRenderDrawColor(display.renderer, canvas->background.r, canvas->background.g, canvas->background.b, 255);
+  SDL_RenderClear(display.renderer);
+  for (size_t i = 0; i < canvas->runs.count; i++)
+    if (!render_run(canvas, i)) return false;
+  return true;
+}
 
-  // Vsync does not hold back a hidden window, and some drivers have none.
+static bool render_in_memory(void) {
+  SDL_Texture *picture = display_picture() ? texture_upload(display.picture, display.renderer) : NULL;
+  if (!picture) return false;
+  SDL_SetTextureBlendMode(picture, SDL_BLENDMODE_NONE);
+  return SDL_RenderCopy(display.renderer, picture, NULL, NULL) == 0;
+}
+
+// Vsync does not hold back a hidden window, and some drivers have none.
+static void wait_for_screen(void) {
   SDL_DisplayMode mode;
   bool knows_rate =
-      SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode) == 0 && mode.refresh_rate > 0;
-  double due = display->presented_at + SHORTEST_FRAME / (knows_rate ? mode.refresh_rate : USUAL_REFRESH_RATE);
-  double early = due - display_seconds();
+      SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display.window), &mode) == 0 && mode.refresh_rate > 0;
+  double passed = (double)(SDL_GetPerformanceCounter() - display.presented_at) / (double)SDL_GetPerformanceFrequency();
+  double early = SHORTEST_FRAME / (knows_rate ? mode.refresh_rate : USUAL_REFRESH_RATE) - passed;
   if (early > 0) SDL_Delay((Uint32)(1000 * early));
-  display->presented_at = display_seconds();
+  display.presented_at = SDL_GetPerformanceCounter();
+}
+
+bool display_present(void) {
+  if (!is_whole(&display.canvas)) return false;
+  if (!display.renderer) return true;
+  if (!(display.has_card && render_on_card(&display.canvas)) && !render_in_memory()) return false;
+  SDL_RenderPresent(display.renderer);
+  wait_for_screen();
+  return true;
 }

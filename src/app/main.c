@@ -7,6 +7,8 @@
 
 #include "app/embedded.h"
 #include "app/host.h"
+#include "app/display.h"
+#include "app/module.h"
 #include "topple.h"
 
 static int load_embedded(lua_State *lua) {
@@ -21,6 +23,8 @@ static void preload_modules(lua_State *lua) {
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   lua_pushcfunction(lua, luaopen_topple);
   lua_setfield(lua, -2, "topple");
+  lua_pushcfunction(lua, luaopen_topple_display);
+  lua_setfield(lua, -2, "topple.runner.display");
   for (int i = 0; EMBEDDED_MODULES[i].name; i++) {
     lua_pushinteger(lua, i);
     lua_pushcclosure(lua, load_embedded, 1);
@@ -63,6 +67,7 @@ int main(int argc, char **argv) {
   if (lua_pcall(lua, 2, 1, 0) == LUA_OK) status = (int)lua_tointeger(lua, -1);
   else fprintf(stderr, "topple: %s\n", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "unknown error");
   lua_close(lua);
+  display_close();
   SDL_Quit();
   return status;
 }

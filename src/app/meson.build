@@ -1,5 +1,5 @@
 app_sources = [
-  files('bodies.c', 'canvas.c', 'display.c', 'host.c', 'main.c', 'paint.c'),
+  files('host.c', 'main.c'),
   custom_target(
     'embedded',
     output: 'embedded.c',
@@ -7,6 +7,38 @@ app_sources = [
     command: [find_program('embed.sh'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
   ),
 ]
+
+app_sources += files(
+  'album.c',
+  'atlas.c',
+  'bodies.c',
+  'canvas.c',
+  'display.c',
+  'gif.c',
+  'image.c',
+  'module.c',
+  'overlays.c',
+  'paint.c',
+  'pen.c',
+  'pen_pictures.c',
+  'quantize.c',
+  'raster.c',
+  'sound.c',
+  'stamp.c',
+  'style.c',
+  'text.c',
+  'texture.c',
+  'triangulate.c',
+)
+app_dependencies += [
+  dependency('SDL2_ttf', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),
+  dependency('SDL2_mixer', required: get_option('runner'), include_type: 'system'),
+  cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('runner')),
+]
+if host_machine.system() == 'linux'
+  app_dependencies += dependency('dl')
+endif
+subdir('fonts')
 
 # Each adds to app_sources.
 foreach part : ['shell', 'solids']

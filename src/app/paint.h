@@ -3,11 +3,6 @@
 
 #include "app/canvas.h"
 
-typedef struct {
-  Point center; // the world point in the middle of the canvas
-  Point scale;  // canvas pixels to a unit along each axis; negative where the world's axis runs the other way
-} View;
-
 // Points in the world, in either winding, grown by a radius: one point is a circle, and two are a capsule.
 typedef struct {
   const float *points; // x, y, x, y, ...
@@ -18,16 +13,27 @@ typedef struct {
 typedef enum {
   EDGE_PLAIN,
   EDGE_SEAMLESS, // no background shows between figures that abut
-  EDGE_RIMMED,   // darker, to tell neighbours of one colour apart
+  EDGE_RIMMED,   // darker, to tell neighbours of one colour apart; too thin a figure stays plain
+  EDGE_SPOTTED,  // rimmed, and a circle has a spot towards `facing`, or rolling would look like sliding
 } Edge;
 
-// The figure must be convex.
-void paint_fill(Canvas *canvas, const View *view, Figure figure, SDL_Color color, Edge edge);
+// The figure must be convex. `facing` is a unit vector in the world, needed only for a spot.
+void paint_fill(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, Edge edge, const float *facing);
+
+// Convex or not, with plain edges. A concave one must have no radius.
+void paint_area(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color);
 
 // The outline, `width` window pixels wide. With no radius, one point is a dot and two are a line.
-void paint_stroke(Canvas *canvas, const View *view, Figure figure, SDL_Color color, double width);
+void paint_stroke(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, double width);
 
-// From red, green, blue and alpha in 0..1.
-SDL_Color paint_color(const float channels[4]);
+// A line through the points that does not close.
+void paint_path(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, double width);
 
-SDL_Color paint_darker(SDL_Color color);
+static inline void paint_line(Canvas *canvas, const View *view, Point from, Point to, SDL_Color color, double width) {
+  const float ends[4] = {(float)from.x, (float)from.y, (float)to.x, (float)to.y};
+  paint_stroke(canvas, view, &(Figure){ends, 2, 0}, color, width);
+}
+
+static inline void paint_dot(Canvas *canvas, const View *view, const float at[2], SDL_Color color, double width) {
+  paint_stroke(canvas, view, &(Figure){at, 1, 0}, color, width);
+}

@@ -7,24 +7,73 @@
 
 typedef enum { HOST_DYNAMIC, HOST_STATIC, HOST_KINEMATIC, HOST_MOVER } HostBodyType;
 
-// One convex piece of a visible part, in world space: its points, grown by its radius. One point is
-// a circle, two are a capsule or a segment, and more are a polygon that turns from +x towards +y.
+// Which parts to visit, and in what pose.
+typedef struct {
+  float view[4];                   // min x, min y, max x, max y
+  float blend;                     // as for `body:pose`
+  double first_order, order_limit; // from the first, and below the second
+  bool wants_colliders;            // the parts that collide, in place of those that are visible
+} HostSight;
+
+typedef enum {
+  HOST_WHOLE,
+  HOST_PIECE,   // of a concave polygon or of a chain
+  HOST_OUTLINE, // of a concave polygon, after its pieces. A static one has it only as a collider.
+} HostRole;
+
+// Points in world space, grown by a radius. One point is a circle, two are a capsule or a segment,
+// and more are a polygon, which is convex unless it is an outline.
 typedef struct {
   const float *points; // x, y, x, y, ...
   int count;
   float radius;
-  float cos, sin; // of its body's angle
-  float color[4];
-  bool has_color, is_sensor, is_awake;
-  bool is_whole; // false for a piece of a concave polygon or of a chain
+  float facing[2];    // its body's x axis
+  const float *color; // or NULL
+  bool is_sensor, is_awake;
+  HostRole role;
   HostBodyType type;
   uint64_t body; // the same for all of one body, and never used for another
 } HostShape;
 
-// It must not call Lua.
-typedef void HostVisitor(void *context, const HostShape *shape);
+// A part's image, which stands in for its shape.
+typedef struct {
+  const char *path; // with no terminator
+  size_t path_length;
+  const float *rect; // with a width of 0 if it has none
+  float size[2];     // 0 if neither the image nor a shape gives one
+  float center[2], axes[2][2]; // the part's x and y in the world, with its scale
+  const float *tint;           // or NULL
+} HostImage;
 
-// Visits the shapes of the 2D world at `index` that may be in `view` (min x, min y, max x, max y),
-// from the lowest `order` up, posed as by `body:pose(blend)`. Raises a Lua error for anything but an open world.
-void topple_visit_shapes_2d(lua_State *lua, int index, const float view[4], float blend, HostVisitor *visit,
-                            void *context);
+typedef enum { HOST_PIN, HOST_WELD, HOST_RAIL, HOST_ROD, HOST_ROPE, HOST_SPRING, HOST_TARGET } HostJointType;
+
+typedef struct {
+  HostJointType type;
+  float anchors[2][2], centers[2][2]; // an end on the world has its anchor for a centre
+  float length;
+} HostJoint;
+
+typedef struct {
+  float center[2], velocity[2], bounds[4];
+  HostBodyType type;
+  bool is_awake;
+} HostBody;
+
+// None of these may call Lua.
+typedef struct {
+  void (*shape)(void *context, const HostShape *shape);
+  void (*image)(void *context, const HostImage *image);
+  void (*joint)(void *context, const HostJoint *joint);
+  void (*body)(void *context, const HostBody *body);
+  void (*contact)(void *context, const float point[2], const float normal[2], float size); // of the smaller shape
+  void *context;
+} HostVisitor;
+
+// Each takes the 2D world at `index`, and raises a Lua error for anything but an open one.
+// Shapes and images that may be in view, from the lowest `order` up and then oldest first.
+void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+// Joints between enabled bodies. With `wants_colliders`, also those of bodies that are not visible.
+void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+// These two are as of the last step.
+void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+void topple_visit_contacts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);

@@ -29,5 +29,6 @@ bind_sources_2d = [
   'bind/d2/draw.c',
   'bind/d2/forms.c',
   'bind/d2/geometry.c',
+  'bind/d2/show.c',
 ]
 bind_sources_3d = []

@@ -2,6 +2,7 @@
 local topple = require "topple"
 local check = require "topple.runner.check"
 local properties = require "topple.runner.properties"
+local view = require "topple.runner.view"
 
 local camera = {}
 
@@ -9,11 +10,14 @@ local FIT_MARGIN = 1.15
 local EMPTY_HEIGHT = 10 -- metres, when there is nothing to fit
 local USUAL_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
 local DEFAULT_LAG = 0.2
+local SHAKE_SECONDS = 0.4
+local SMALLEST_HEIGHT = 1e-9
 
 ---@class topple.CameraSpec
 ---@field position? topple.Vec|number[] The world point in the middle of the window.
 ---@field height? number How much of the world is seen from top to bottom.
 ---@field follow? topple.Part
+---@field offset? topple.Vec|number[] From what it follows to the middle of the window.
 ---@field lag? number Seconds in which it makes up about two thirds of the way to what it follows.
 ---@field bounds? (topple.Vec|number[])[] The lowest and the highest corner of what may be seen.
 
@@ -21,19 +25,15 @@ local DEFAULT_LAG = 0.2
 ---@field position topple.Vec
 ---@field height number
 ---@field follow? topple.Part
+---@field offset topple.Vec
 ---@field lag number
 ---@field bounds? topple.Vec[]
 ---@field package _values table
 ---@field package _scene topple.Scene
 ---@field package _fitted {center: topple.Vec, size: topple.Vec}|false Measured once, so that the view holds still.
 ---@field package _before topple.Vec|false Where it was before following for the last step.
-
----@class topple.runner.View
----@field x number The world point in the middle.
----@field y number
----@field width number In world units.
----@field height number
----@field scale number Pixels to a unit.
+---@field package _shake {reach: number, seconds: number, left: number, dt: number}|false
+local Camera = {}
 
 ---@param value any
 ---@param where string
@@ -52,6 +52,7 @@ local FIELDS = {
   position = check.optional(check.vector),
   height = check.optional(check.positive),
   follow = check.optional(check.that("a body or a part", is_part)),
+  offset = check.optional(check.vector),
   lag = check.optional(check.not_negative),
   bounds = check.optional(check_bounds),
 }
@@ -81,7 +82,7 @@ end
 ---@return topple.Vec?
 local function followed_position(self)
   local part = self._values.follow
-  return part and part.alive and part.world_position or nil
+  return part and part.alive and part.world_position + self.offset or nil
 end
 
 ---@param self topple.Camera
@@ -103,17 +104,42 @@ end
 
 local metatable = properties.metatable {
   name = "camera",
-  methods = {},
+  methods = Camera,
   fields = FIELDS,
   getters = {
     position = default_position,
     height = function(self) return default_height(self, USUAL_ASPECT) end,
+    offset = function() return topple.vec(0, 0) end,
     lag = function() return DEFAULT_LAG end,
   },
   setters = {
     position = function(self, position) self._values.position, self._before = position, false end,
   },
 }
+
+--- Shakes the view, less and less. It leaves `position` alone, and gives way to a stronger shake.
+---@param reach number In world units.
+---@param seconds? number
+function Camera:shake(reach, seconds)
+  if getmetatable(self) ~= metatable then check.fail "call it with a colon: camera:shake(...)" end
+  check.not_negative(reach, "camera:shake: reach")
+  seconds = seconds == nil and SHAKE_SECONDS or check.positive(seconds, "camera:shake: seconds")
+  local shake = self._shake
+  if shake and shake.reach * shake.left / shake.seconds > reach then return end
+  self._shake = { reach = reach, seconds = seconds, left = seconds, dt = 0 }
+end
+
+--- Waves whose periods do not fit each other, since math.random belongs to the scene.
+---@param self topple.Camera
+---@param blend number
+---@return number dx, number dy
+local function shaken(self, blend)
+  local shake = self._shake
+  if not shake then return 0, 0 end
+  local left = shake.left + (1 - blend) * shake.dt
+  local reach, passed = shake.reach * left / shake.seconds, shake.seconds - left
+  return reach * topple.math.sin(83 * passed), reach * topple.math.sin(59 * passed)
+end
 
 ---@param spec any
 ---@param where string
@@ -125,7 +151,7 @@ end
 ---@param scene topple.Scene
 ---@return topple.Camera
 function camera.new(scene)
-  return setmetatable({ _values = {}, _scene = scene, _fitted = false, _before = false }, metatable)
+  return setmetatable({ _values = {}, _scene = scene, _fitted = false, _before = false, _shake = false }, metatable)
 end
 
 --- Replaces every setting. What is left out fits the bodies as they are now.
@@ -143,6 +169,11 @@ end
 ---@param self topple.Camera
 ---@param dt number
 function camera.follow(self, dt)
+  local shake = self._shake
+  if shake then
+    shake.left, shake.dt = shake.left - dt, dt
+    self._shake = shake.left > 0 and shake
+  end
   local target = followed_position(self)
   if not target then return end
   local before = self.position
@@ -167,13 +198,15 @@ end
 ---@return topple.runner.View
 function camera.view(self, pixels_wide, pixels_high, blend)
   local aspect = pixels_wide / pixels_high
-  local height = self._values.height or default_height(self, aspect)
+  local height = math.max(self._values.height or default_height(self, aspect), SMALLEST_HEIGHT)
   local width = height * aspect
   local before, bounds = self._before, self.bounds
   local middle = before and before:lerp(self.position, blend) or self.position
   local x, y = middle.x, middle.y
   if bounds then x, y = confine(x, width, bounds[1].x, bounds[2].x), confine(y, height, bounds[1].y, bounds[2].y) end
-  return { x = x, y = y, width = width, height = height, scale = pixels_high / height }
+  local dx, dy = shaken(self, blend)
+  local down = self._scene.world.y_down and 1 or -1
+  return view.new { x = x + dx, y = y + dy, width = width, height = height, scale = pixels_high / height, down = down }
 end
 
 return camera

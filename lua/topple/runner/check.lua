@@ -90,6 +90,14 @@ function check.optional(checker)
   end
 end
 
+---@param low number
+---@param high number
+---@return topple.runner.Checker
+function check.between(low, high)
+  local wanted = ("a number from %g to %g"):format(low, high)
+  return check.that(wanted, function(value) return is_number(value) and value >= low and value <= high end)
+end
+
 check.number = check.that("a finite number", is_number)
 check.positive = check.that("a positive number", function(value) return is_number(value) and value > 0 end)
 check.not_negative = check.that("a number, 0 or more", function(value) return is_number(value) and value >= 0 end)

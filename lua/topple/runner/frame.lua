@@ -1,36 +1,75 @@
 -- Paints one frame of a scene, from the back to the front.
-local topple = require "topple"
-local camera = require "topple.runner.camera"
+local display = require "topple.runner.display"
 local graphics = require "topple.runner.graphics"
 local overlay = require "topple.runner.overlay"
+local scenery = require "topple.runner.scenery"
+local space = require "topple.runner.space"
 
 local frame = {}
 
----@param display topple.runner.Display
----@param scene topple.Scene
----@param blend number
----@param with_overlay boolean?
-function frame.paint(display, scene, blend, with_overlay)
-  -- Contacts are known only as of the last step, so the bodies under them must not be blended.
-  if with_overlay then blend = 1 end
-  local world = scene.world
-  local width, height = display:begin(topple.color(scene.background))
-  local view = camera.view(scene.camera --[[@as topple.Camera]], width, height, blend)
-  display:look(view.x, view.y, view.scale, world.y_down and view.scale or -view.scale)
+frame.OVERLAYS = overlay.NAMES
 
-  display:bodies(world, blend)
-  if scene.draw then graphics.call(display, blend, scene.draw) end
-  if with_overlay then overlay.paint(display, world, view, scene.background) end
+---@class topple.runner.FrameOptions
+---@field blend? number
+---@field overlays? table<string, boolean> By name.
+---@field selected? topple.Part To be outlined.
+---@field view? any In place of the camera's.
+---@field nudge? {apply: fun(self: any, view: any): any} Moves the camera's view.
+
+---@param scene topple.Scene
+---@param g topple.Graphics
+local function paint_world(scene, g)
+  local world, first_order = scene.world, nil
+  for _, layer in ipairs(scenery.of(world)) do
+    if layer.order ~= first_order then display.bodies(g, world, g.blend, first_order, layer.order) end
+    first_order = layer.order
+    layer.draw(g)
+  end
+  display.bodies(g, world, g.blend, first_order)
+  if scene.joints then display.joints(g, world, g.blend) end
 end
 
---- Paints the scene as it stands and writes it as a PNG.
----@param display topple.runner.Display
 ---@param scene topple.Scene
----@param with_overlay boolean?
+---@param view topple.runner.View
+---@param options topple.runner.FrameOptions
+local function paint_2d(scene, view, options)
+  local g = graphics.world(view, scene, options.blend)
+  if scene.backdrop then scene.backdrop(g) end
+  paint_world(scene, g)
+  if scene.draw then scene.draw(g) end
+  overlay.paint(g, scene, options.overlays or {})
+  if options.selected and options.selected.alive then overlay.highlight(g, options.selected) end
+  graphics.close(g)
+end
+
+---@param scene topple.Scene
+---@param given? topple.runner.FrameOptions
+---@return any view
+function frame.paint(scene, given)
+  given = given or {}
+  -- Contacts are known only as of the last step, so the bodies under them must not be blended.
+  local is_exact = given.selected or overlay.any(given.overlays or {})
+  local blend = not is_exact and given.blend or 1
+  local options = { blend = blend, overlays = given.overlays, selected = given.selected }
+
+  local width, height = display.begin(scene.background)
+  local view = given.view or space.module(scene.world, "camera").view(scene.camera, width, height, blend)
+  if given.nudge then view = given.nudge:apply(view) end
+  local paint = space.is_3d(scene.world) and require("topple.runner.solids.frame").paint or paint_2d
+  paint(scene, view, options)
+
+  if scene.hud then
+    local g = graphics.screen(scene, blend)
+    scene.hud(g)
+    graphics.close(g)
+  end
+  return view
+end
+
+--- Writes the frame so far as a PNG, or raises an error.
 ---@param path string
-function frame.save(display, scene, with_overlay, path)
-  frame.paint(display, scene, 1, with_overlay)
-  local saved, reason = display:save(path)
+function frame.save(path)
+  local saved, reason = display.save(path)
   if not saved then error(("cannot write '%s': %s"):format(path, reason), 0) end
 end
 

@@ -24,9 +24,9 @@ end
 local function play_headless(host, player, options)
   while not player.finished do player:step() end
   if not options.screenshot then return end
-  local display <close>, reason = host.open_picture(table.unpack(options.size))
-  if not display then error("cannot make the picture: " .. reason, 0) end
-  frame.save(display, player.scene, options.overlay, options.screenshot)
+  require("topple.runner.display").open_picture(table.unpack(options.size))
+  frame.paint(player.scene, { overlays = options.overlay and { outlines = true, contacts = true, centers = true } })
+  frame.save(options.screenshot)
 end
 
 ---@param host topple.runner.Host
@@ -38,9 +38,9 @@ local function play(host, options)
   if options.headless then
     play_headless(host, player, options)
   else
-    local display <close>, reason = host.open_window(table.unpack(options.size))
+    local display, reason = host.open_window(table.unpack(options.size))
     if not display then return complain(NO_WINDOW, ("cannot open a window: %s (try --headless)"):format(reason)) end
-    window.play(host, display, player, options)
+    window.play(host, require "topple.runner.display", player, options)
   end
   if options.hash then print(player.scene.world:hash()) end
   return SUCCESS

@@ -26,7 +26,7 @@ function window.play(host, display, player, options)
 
   local function show_title()
     local title = player.scene.title or ("%s - Topple"):format(player.source.name)
-    if title ~= shown_title then display:set_title(title) end
+    if title ~= shown_title then host.set_title(title) end
     shown_title = title
   end
 
@@ -37,10 +37,11 @@ function window.play(host, display, player, options)
     local blend = player:advance(now - before)
     before = now
     show_title()
-    frame.paint(display, player.scene, blend, with_overlay)
-    display:present()
+    local overlays = with_overlay and { outlines = true, contacts = true, centers = true } or nil
+    frame.paint(player.scene, { blend = blend, overlays = overlays })
+    display.present()
   end
-  if options.screenshot then frame.save(display, player.scene, with_overlay, options.screenshot) end
+  if options.screenshot then frame.save(options.screenshot) end
 end
 
 return window

@@ -1,5 +1,4 @@
-// Shapes for those who draw them: a Lua pen, or the runner.
-#include "bind/host.h"
+// Shapes for a Lua pen to draw.
 #include "bind/world/bind.h"
 
 // Pushes the outline of the part whose handle is at `index`.
@@ -33,11 +32,11 @@ static bool is_drawn(const World *world, const Part *part) {
   return part->def.traits.visible && part->shape_count > 0 && body_at(world, part->body)->def.enabled;
 }
 
-// By `order`, and then oldest first. The ranking holds parts, or shapes.
-static void sort_for_drawing(World *world, Ranking *order, bool holds_shapes) {
+// By `order`, and then oldest first.
+static void sort_for_drawing(World *world, Ranking *order) {
   for (int by_order = 0; by_order < 2; by_order++) {
     for (int32_t i = 0; i < order->count; i++) {
-      const Part *part = part_at(world, holds_shapes ? shape_at(world, order->at[i].id)->part : order->at[i].id);
+      const Part *part = part_at(world, order->at[i].id);
       order->at[i].key = by_order ? float_rank(part->def.traits.order + 0) : part->serial;
     }
     ranking_sort(&world->memory, order);
@@ -53,7 +52,7 @@ static void list_drawn_parts(const Self *self, void *context) {
     if (part_at(world, id)->serial && is_drawn(world, part_at(world, id)))
       array_push(&world->memory, *order, (Ranked){0, id});
   }
-  sort_for_drawing(world, order, false);
+  sort_for_drawing(world, order);
   for (int32_t i = 0; i < order->count; i++) array_push(&world->memory, world->scratch.targets, order->at[i].id);
 }
 
@@ -105,51 +104,4 @@ int world_draw(lua_State *lua) {
     draw_part(lua, self.where);
   }
   return 0;
-}
-
-static void visit_shape(World *world, const Shape *shape, float blend, HostVisitor *visit, void *context) {
-  const Part *part = part_at(world, shape->part);
-  const Body *body = body_at(world, shape->body);
-  const BodyState *state = state_at(world, shape->body);
-  Convex convex =
-      convex_of(&world->state.heap, &shape->hull, pose_frame(body_pose_at(state, blend), state->local_center));
-  Points *points = &world->workshop.outline;
-  array_reserve(&world->memory, *points, shape->hull.count);
-  int count = 0;
-  for (int i = 0; i < shape->hull.count; i++) {
-    if (shape->hull.count == 1 || !vec_is_zero(vec_sub(corner_at(&convex, i), corner_after(&convex, i))))
-      points->at[count++] = frame_apply(convex.frame, corner_at(&convex, i));
-  }
-  HostShape drawn = {.points = points->at->raw,
-                     .count = count,
-                     .radius = shape->hull.radius,
-                     .cos = convex.frame.rotation.cos,
-                     .sin = convex.frame.rotation.sin,
-                     .has_color = part->def.traits.color.size > 0,
-                     .is_sensor = shape->flags & SHAPE_SENSOR,
-                     .is_awake = body_is_active(world, shape->body),
-                     .is_whole = part->shape_count == 1,
-                     .type = (HostBodyType)body->def.type,
-                     .body = part_at(world, body->root)->serial};
-  if (drawn.has_color) memcpy(drawn.color, blob_data(&world->state.heap, part->def.traits.color), sizeof drawn.color);
-  visit(context, &drawn);
-}
-
-void topple_visit_shapes_2d(lua_State *lua, int index, const float view[4], float blend, HostVisitor *visit,
-                            void *context) {
-  World *world = enter_world(lua, check_kind(lua, index, world_kind(), WHERE_AT(NULL, "draw")));
-  Ids *shapes = &world->scratch.batch;
-  Ranking *order = &world->scratch.ranking;
-  broad_settle(world);
-  // A blended pose lies a little behind the box that the broad phase has.
-  Box box = {vec_xy(view[0], view[1]), vec_xy(view[2], view[3])};
-  broad_collect(world, box_grown(box, 0.1F * vec_largest(box_size(box))), shapes);
-  order->count = 0;
-  for (int32_t i = 0; i < shapes->count; i++) {
-    if (part_at(world, shape_at(world, shapes->at[i])->part)->def.traits.visible)
-      array_push(&world->memory, *order, (Ranked){0, shapes->at[i]});
-  }
-  sort_for_drawing(world, order, true);
-  for (int32_t i = 0; i < order->count; i++)
-    visit_shape(world, shape_at(world, order->at[i].id), blend, visit, context);
 }

@@ -29,6 +29,11 @@ typedef struct {
   int32_t parent; // its index in the list of drafts
 } PartDraft;
 
+// An image's blob: this, and then its path. A width of 0 means that the rect or size was not given.
+typedef struct {
+  float rect[4], size[2];
+} ImageBlob;
+
 // The Lua side of a world.
 typedef struct {
   const Kind *kind;
@@ -41,6 +46,7 @@ typedef struct {
   int layer_count, drafted_layers;
   bool has_declared_layers, has_own_threads, is_read_only, wants_to_close;
   bool is_loading; // a saved world holds what the engine left, which may lie a little past what can be given
+  bool has_images; // or ever had: if not, drawing need not look for them
   ARRAY(Blob) drafted_blobs;
   ARRAY(PartDraft) drafts;
   Ids force_targets;

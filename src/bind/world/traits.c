@@ -154,11 +154,6 @@ void push_color_value(const Self *self, const Property *property, const void *fr
   }
 }
 
-// An image's blob: this, and then its path. A width of 0 means that the rect or size was not given.
-typedef struct {
-  float rect[4], size[2];
-} ImageBlob;
-
 static void read_rect(lua_State *lua, int index, const Where *where, float rect[4]) {
   static const char EXPECTED[] = "{x, y, width, height}";
   if (read_list(lua, index, where, EXPECTED) != 4) fail_expected(lua, where, EXPECTED, index);
@@ -198,6 +193,7 @@ void read_image_value(const Self *self, const Property *property, int index, con
     if (!(image.size[0] > 0 && image.size[1] > 0))
       fail_expected(lua, WHERE_AT(where, "size"), "a positive size", path + 2);
   }
+  self->owner->has_images = true;
   *(Blob *)to = blob_with_text(self, &image, sizeof image, path);
   lua_settop(lua, top);
 }

@@ -1,0 +1,100 @@
+---@meta topple.runner.display
+-- What src/app/module.c gives the runner's Lua. Lengths are in window pixels.
+
+---@class topple.runner.Display
+---@field methods table<string, function> Those of `g`.
+local display = {}
+
+--- Gives frames this size, unless there is a window.
+---@param width integer
+---@param height integer
+---@return true
+function display.open_picture(width, height) end
+
+---@return number width, number height
+function display.size() end
+
+--- Starts a frame.
+---@param background topple.Background
+---@return number width, number height
+function display.begin(background) end
+
+--- Shows the frame, and waits until the screen is ready for another.
+---@return true?, string? reason
+function display.present() end
+
+--- Writes the frame so far as a PNG.
+---@param path string
+---@return true?, string? reason
+function display.save(path) end
+
+--- A store of images, each read when it is first drawn.
+---@param read fun(name: string): string?, string? Gives a file's bytes, or nil and a reason.
+---@return userdata album
+function display.album(read) end
+
+--- For the `_pen` of a `g`: the point x, y lies at `screen_x`, `screen_y`.
+---@param album userdata
+---@param x number
+---@param y number
+---@param screen_x number
+---@param screen_y number
+---@param scale_x number Pixels to the right for each unit.
+---@param scale_y number Pixels down for each unit.
+---@param meter number
+---@return userdata pen
+function display.pen(album, x, y, screen_x, screen_y, scale_x, scale_y, meter) end
+
+--- Draws the parts of a 2D world.
+---@param g topple.Graphics
+---@param world topple.World
+---@param blend number
+---@param first_order? number
+---@param order_limit? number Only parts below it are drawn.
+function display.bodies(g, world, blend, first_order, order_limit) end
+
+---@param g topple.Graphics
+---@param world topple.World
+---@param blend number
+function display.joints(g, world, blend) end
+
+---@param g topple.Graphics
+---@param world topple.World
+---@param name string
+function display.overlay(g, world, name) end
+
+---@param path string
+---@return true?, string? reason
+function display.gif_open(path) end
+
+--- Adds the frame so far.
+---@param seconds number For which it shows.
+---@return true?, string? reason
+function display.gif_frame(seconds) end
+
+---@return true?, string? reason
+function display.gif_close() end
+
+--- Opens the audio device, the first time.
+---@return boolean
+function display.has_speakers() end
+
+---@param bytes string
+---@return userdata? sound, string? reason
+function display.decode_sound(bytes) end
+
+---@param sound userdata
+---@param volume number
+---@param pitch number
+---@param pan number
+---@param loops boolean?
+---@return integer voice
+function display.play_sound(sound, volume, pitch, pan, loops) end
+
+---@param voice? integer By default, all of them.
+function display.stop_sound(voice) end
+
+---@param is_paused boolean
+function display.pause_sounds(is_paused) end
+
+return display

@@ -1,0 +1,164 @@
+-- `scene:sound`. A call checks the same things and returns the same whether or not anything can be heard, so a run
+-- does not depend on the machine.
+local check = require "topple.runner.check"
+local files = require "topple.runner.files"
+local tone = require "topple.runner.tone"
+
+local sound = {}
+
+local MOST_KEPT = 256 -- sounds for each scene; a tone whose pitch keeps changing would have no end
+local HEAD_LENGTH = 12
+local SIGNATURES = { "^RIFF....WAVE", "^OggS", "^fLaC", "^FORM", "^ID3", "^\xff[\xe0-\xff]" }
+
+---@class topple.SoundOptions
+---@field volume? number 1 is as recorded.
+---@field pitch? number 2 is an octave up, and twice as fast.
+---@field pan? number From -1, on the left, to 1.
+---@field loop? boolean
+
+local OPTIONS = {
+  volume = check.not_negative,
+  pitch = check.positive,
+  pan = check.number,
+  loop = check.boolean,
+}
+
+---@class topple.runner.Recorded
+---@field name string
+---@field read fun(): string?, string?
+---@field decoded? userdata|false
+
+--- A sound that was started.
+---@class topple.Voice
+---@field package _recorded topple.runner.Recorded
+---@field package _options topple.SoundOptions
+---@field package _number? integer While it can be heard.
+local Voice = {}
+Voice.__index, Voice.__name = Voice, "voice"
+
+---@type topple.runner.Display?
+local output
+local is_muted, is_paused = false, false
+
+--- Those that loop and have not been stopped.
+---@type table<topple.Voice, true>
+local loops = {}
+
+---@type table<topple.Scene, {count: integer, by_name: table<string, topple.runner.Recorded>}>
+local libraries = setmetatable({}, { __mode = "k" })
+
+---@param value number
+---@param low number
+---@param high number
+local function held(value, low, high) return math.min(math.max(value, low), high) end
+
+--- Only a machine with speakers finds out that a file is damaged, so that cannot be an error.
+---@param speakers topple.runner.Display
+---@param recorded topple.runner.Recorded
+---@return userdata|false
+local function decode(speakers, recorded)
+  local bytes, reason = recorded.read()
+  local decoded
+  if bytes then decoded, reason = speakers.decode_sound(bytes) end
+  if not decoded then io.stderr:write(("topple: cannot play '%s': %s\n"):format(recorded.name, reason)) end
+  return decoded or false
+end
+
+---@param voice topple.Voice
+local function start(voice)
+  if not output or is_muted or voice._number or not output.has_speakers() then return end
+  local recorded, options = voice._recorded, voice._options
+  if recorded.decoded == nil then recorded.decoded = decode(output, recorded) end
+  local decoded = recorded.decoded
+  if not decoded then return end
+  local pitch, pan = held(options.pitch or 1, 1 / 16, 16), held(options.pan or 0, -1, 1)
+  voice._number = output.play_sound(decoded, options.volume or 1, pitch, pan, options.loop)
+  if is_paused and options.loop then output.pause_sounds(true) end
+end
+
+function Voice:stop()
+  if getmetatable(self) ~= Voice then check.fail "call it with a colon: voice:stop()" end
+  if output and self._number then output.stop_sound(self._number) end
+  loops[self], self._number = nil, nil
+end
+
+---@param path string
+---@param name string As the scene gave it.
+local function check_file(path, name)
+  files.watch(path)
+  local head, reason = files.peek(path, HEAD_LENGTH)
+  if not head then check.fail("scene:sound: cannot read '%s': %s", name, reason) end
+  for _, signature in ipairs(SIGNATURES) do
+    if tostring(head):find(signature) then return end
+  end
+  check.fail("scene:sound: '%s' is not a WAV, Ogg, FLAC, MP3 or AIFF file", name)
+end
+
+---@param scene topple.Scene
+---@param what any
+---@return topple.runner.Recorded
+local function find(scene, what)
+  local name, checked = what, nil
+  if type(what) == "table" then checked, name = tone.check(what, "scene:sound: tone") end
+  if type(name) ~= "string" then check.expected("scene:sound", "a path or a tone", what) end
+
+  local library = libraries[scene]
+  if library and library.by_name[name] then return library.by_name[name] end
+  local recorded
+  if checked then
+    recorded = { name = "a tone", read = function() return tone.render(checked) end }
+  else
+    local path = files.resolve(name, rawget(scene, "_directory"))
+    check_file(path, name)
+    recorded = { name = name, read = function() return files.peek(path) end }
+  end
+  if not library or library.count == MOST_KEPT then library = { count = 0, by_name = {} } end
+  libraries[scene], library.count, library.by_name[name] = library, library.count + 1, recorded
+  return recorded
+end
+
+---@param scene topple.Scene
+---@param what string|topple.Tone
+---@param options? topple.SoundOptions
+---@return topple.Voice
+function sound.play(scene, what, options)
+  options = options == nil and {} or check.fields(options, "scene:sound", "option", OPTIONS)
+  local voice = setmetatable({ _recorded = find(scene, what), _options = options }, Voice)
+  loops[voice] = options.loop or nil
+  start(voice)
+  return voice
+end
+
+local function silence()
+  if output then output.stop_sound() end
+  for voice in pairs(loops) do voice._number = nil end
+end
+
+--- Nothing is heard until there is one.
+---@param speakers topple.runner.Display?
+function sound.set_output(speakers)
+  silence()
+  output = speakers
+  for voice in pairs(loops) do start(voice) end
+end
+
+--- Loops that are still going start again when the muting ends. Other sounds are dropped.
+---@param muted boolean
+function sound.set_muted(muted)
+  if muted and not is_muted then silence() end
+  is_muted = muted
+  for voice in pairs(loops) do start(voice) end
+end
+
+---@param paused boolean
+function sound.set_paused(paused)
+  is_paused = paused
+  if output then output.pause_sounds(paused) end
+end
+
+function sound.stop_all()
+  silence()
+  loops = {}
+end
+
+return sound

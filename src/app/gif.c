@@ -1,0 +1,133 @@
+#include "app/gif.h"
+
+#include <errno.h>
+#include <gif_lib.h>
+#include <stdlib.h>
+
+#include "app/image.h"
+#include "app/quantize.h"
+
+enum { TICKS_A_SECOND = 100, SHORTEST_DELAY = 2, LONGEST_DELAY = 0xFFFF, COLOR_BITS = 8 };
+
+static struct {
+  SDL_RWops *file;
+  GifFileType *encoder;
+  Texture *shown;   // the last frame, before its colours were reduced
+  Texture *changes; // from it; 0 where there is none
+  Uint8 *indices;
+  double ticks_owed;
+  bool has_failed;
+} gif;
+
+static bool give_up(const char *reason) {
+  if (!gif.has_failed) SDL_SetError("%s", reason);
+  gif.has_failed = true;
+  return false;
+}
+
+static bool give_up_writing(void) { return give_up(errno ? strerror(errno) : "it cannot be written"); }
+
+static int write_bytes(GifFileType *encoder, const GifByteType *bytes, int count) {
+  (void)encoder;
+  errno = 0;
+  if (SDL_RWwrite(gif.file, bytes, 1, (size_t)count) == (size_t)count) return count;
+  return give_up_writing();
+}
+
+bool gif_close(void) {
+  int code;
+  if (gif.file && !gif.shown) give_up("it has no frames");
+  if (gif.encoder) EGifCloseFile(gif.encoder, &code);
+  errno = 0;
+  if (gif.file && SDL_RWclose(gif.file) != 0) give_up_writing();
+  bool is_whole = !gif.has_failed;
+  texture_free(gif.shown);
+  texture_free(gif.changes);
+  free(gif.indices);
+  SDL_zero(gif);
+  return is_whole;
+}
+
+bool gif_open(const char *path) {
+  int code;
+  gif_close();
+  errno = 0;
+  gif.file = SDL_RWFromFile(path, "wb");
+  if (!gif.file) give_up_writing();
+  else if (gif.encoder = EGifOpen(NULL, write_bytes, &code), !gif.encoder) give_up("out of memory");
+  return !gif.has_failed || gif_close();
+}
+
+static bool write_header(int width, int height) {
+  static const GifByteType FOR_EVER[] = {1, 0, 0};
+  gif.shown = texture_new(width, height);
+  gif.changes = texture_new(width, height);
+  gif.indices = malloc((size_t)width * (size_t)height);
+  if (!gif.shown || !gif.changes || !gif.indices) return false;
+  EGifSetGifVersion(gif.encoder, true);
+  return EGifPutScreenDesc(gif.encoder, width, height, COLOR_BITS, 0, NULL) &&
+         EGifPutExtensionLeader(gif.encoder, APPLICATION_EXT_FUNC_CODE) &&
+         EGifPutExtensionBlock(gif.encoder, 11, "NETSCAPE2.0") &&
+         EGifPutExtensionBlock(gif.encoder, sizeof FOR_EVER, FOR_EVER) && EGifPutExtensionTrailer(gif.encoder);
+}
+
+// Never empty, since a frame must have a pixel.
+static SDL_Rect changed_area(const Texture *picture) {
+  SDL_Rect area = {0};
+  for (int y = 0; y < picture->height; y++) {
+    size_t row = (size_t)y * (size_t)picture->width;
+    const Pixel *now = picture->pixels + row, *before = gif.shown->pixels + row;
+    int left = 0, right = picture->width;
+    while (left < right && now[left] == before[left]) left++;
+    while (left < right && now[right - 1] == before[right - 1]) right--;
+    SDL_UnionRect(&area, &(SDL_Rect){left, y, right - left, 1}, &area);
+  }
+  return SDL_RectEmpty(&area) ? (SDL_Rect){0, 0, 1, 1} : area;
+}
+
+static void take_changes(const Texture *picture, SDL_Rect area) {
+  Pixel *change = gif.changes->pixels;
+  for (int y = area.y; y < area.y + area.h; y++) {
+    size_t first = (size_t)y * (size_t)picture->width + (size_t)area.x;
+    for (size_t i = first; i < first + (size_t)area.w; i++) {
+      *change++ = picture->pixels[i] == gif.shown->pixels[i] ? 0 : picture->pixels[i];
+      gif.shown->pixels[i] = picture->pixels[i];
+    }
+  }
+}
+
+static bool write_frame(const Texture *picture, int delay) {
+  SDL_Rect area = changed_area(picture);
+  take_changes(picture, area);
+  Pixel palette[QUANTIZED_COLORS];
+  if (!quantize(gif.changes->pixels, (size_t)area.w * (size_t)area.h, palette, gif.indices)) return false;
+  GifColorType colors[QUANTIZED_COLORS + 1] = {0};
+  for (int i = 0; i < QUANTIZED_COLORS; i++)
+    colors[i] = (GifColorType){(Uint8)(palette[i] >> 16), (Uint8)(palette[i] >> 8), (Uint8)palette[i]};
+  ColorMapObject map = {QUANTIZED_COLORS + 1, COLOR_BITS, false, colors};
+  GifByteType control[4];
+  EGifGCBToExtension(&(GraphicsControlBlock){DISPOSE_DO_NOT, false, delay, QUANTIZED_COLORS}, control);
+  return EGifPutExtension(gif.encoder, GRAPHICS_EXT_FUNC_CODE, sizeof control, control) &&
+         EGifPutImageDesc(gif.encoder, area.x, area.y, area.w, area.h, false, &map) &&
+         EGifPutLine(gif.encoder, gif.indices, area.w * area.h);
+}
+
+static bool write_at_first_size(const Texture *picture, int delay) {
+  if (!gif.shown && !write_header(picture->width, picture->height)) return false;
+  if (picture->width == gif.shown->width && picture->height == gif.shown->height) return write_frame(picture, delay);
+  Image resized;
+  bool is_written =
+      image_resize(&resized, picture, gif.shown->width, gif.shown->height) && write_frame(resized.texture, delay);
+  image_free(&resized);
+  return is_written;
+}
+
+bool gif_add(const Texture *picture, double seconds) {
+  if (!gif.encoder) return SDL_SetError("no GIF is open") == 0;
+  gif.ticks_owed += seconds * TICKS_A_SECOND;
+  if (gif.shown && gif.ticks_owed < SHORTEST_DELAY - 0.5) return true;
+  int delay = (int)SDL_clamp(gif.ticks_owed + 0.5, SHORTEST_DELAY, LONGEST_DELAY);
+  gif.ticks_owed = SDL_min(gif.ticks_owed - delay, 1);
+  if (!write_at_first_size(picture, delay)) give_up("out of memory");
+  return !gif.has_failed || gif_close();
+}

@@ -1,0 +1,170 @@
+#include "app/module.h"
+
+#include "app/display.h"
+#include "app/gif.h"
+#include "app/overlays.h"
+#include "app/pen.h"
+#include "app/sound.h"
+
+typedef struct {
+  const Kind *kind;
+  Mix_Chunk *chunk;
+} Sound;
+
+static const Kind SOUND_KIND = {"sound", 0};
+
+static int return_outcome(lua_State *lua, bool has_succeeded) {
+  if (has_succeeded) {
+    lua_pushboolean(lua, true);
+    return 1;
+  }
+  luaL_pushfail(lua);
+  lua_pushstring(lua, SDL_GetError());
+  return 2;
+}
+
+static const Canvas *open_canvas(lua_State *lua) {
+  if (display_canvas()->width == 0) luaL_error(lua, "there is no window or picture to draw on");
+  return display_canvas();
+}
+
+static int open_picture(lua_State *lua) {
+  const Where *where = WHERE_AT(NULL, "open_picture");
+  display_open_picture((int)read_number_in(lua, 1, where, 1, LARGEST_IMAGE), (int)read_number_in(lua, 2, where, 1, LARGEST_IMAGE));
+  return return_outcome(lua, true);
+}
+
+// An integer where it is one, so that it prints as one.
+static void push_length(lua_State *lua, double length) {
+  if (length == (int)length) lua_pushinteger(lua, (int)length);
+  else lua_pushnumber(lua, length);
+}
+
+static int size(lua_State *lua) {
+  display_measure();
+  const Canvas *canvas = open_canvas(lua);
+  push_length(lua, canvas->width / canvas->density);
+  push_length(lua, canvas->height / canvas->density);
+  return 2;
+}
+
+static int begin(lua_State *lua) {
+  const Where *where = WHERE_AT(NULL, "background");
+  bool is_pair = lua_istable(lua, 1) && lua_rawlen(lua, 1) == 2;
+  SDL_Color colors[2];
+  for (int i = 0; i < 2; i++) {
+    if (is_pair) lua_rawgeti(lua, 1, i + 1);
+    colors[i] = read_sdl_color(lua, is_pair ? -1 : 1, where);
+  }
+  display_measure();
+  open_canvas(lua);
+  display_begin(colors[0], colors[1]);
+  return size(lua);
+}
+
+static int bodies(lua_State *lua) {
+  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "bodies"));
+  HostSight sight = sight_of(&stroke.easel, (float)luaL_checknumber(lua, 3));
+  sight.first_order = luaL_optnumber(lua, 4, sight.first_order);
+  sight.order_limit = luaL_optnumber(lua, 5, sight.order_limit);
+  HostVisitor visitor = {.shape = paint_shape, .image = paint_part_image, .context = &stroke.easel};
+  // Reading an image runs Lua, which a visit must not. So a visit that meets a new one is taken back and made again.
+  for (CanvasMark start = canvas_mark(stroke.easel.canvas);; canvas_return(stroke.easel.canvas, start)) {
+    topple_visit_parts_2d(lua, 2, &sight, &visitor);
+    if (!album_read_wanted(lua, stroke.album)) return 0;
+  }
+}
+
+static int joints(lua_State *lua) {
+  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "joints"));
+  HostSight sight = sight_of(&stroke.easel, (float)luaL_checknumber(lua, 3));
+  topple_visit_joints_2d(lua, 2, &sight, &(HostVisitor){.joint = paint_joint, .context = &stroke.easel});
+  return 0;
+}
+
+static int overlay(lua_State *lua) {
+  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "overlay"));
+  paint_overlay(&stroke.easel, lua, 2, (Overlay)read_choice(lua, 3, stroke.where, "overlay", OVERLAY_NAMES));
+  return 0;
+}
+
+static int present(lua_State *lua) { return return_outcome(lua, display_present()); }
+
+static int save(lua_State *lua) {
+  const char *path = luaL_checkstring(lua, 1);
+  open_canvas(lua);
+  const Texture *picture = display_picture();
+  return return_outcome(lua, picture && image_save(picture, path));
+}
+
+static int open_gif(lua_State *lua) { return return_outcome(lua, gif_open(luaL_checkstring(lua, 1))); }
+
+static int add_to_gif(lua_State *lua) {
+  double seconds = read_length(lua, 1, WHERE_AT(NULL, "gif_frame"));
+  open_canvas(lua);
+  const Texture *picture = display_picture();
+  return return_outcome(lua, picture && gif_add(picture, seconds));
+}
+
+static int close_gif(lua_State *lua) { return return_outcome(lua, gif_close()); }
+
+static int has_speakers(lua_State *lua) {
+  lua_pushboolean(lua, sound_open());
+  return 1;
+}
+
+static int decode_sound(lua_State *lua) {
+  size_t length;
+  const char *bytes = luaL_checklstring(lua, 1, &length);
+  Sound *sound = new_object(lua, &SOUND_KIND, sizeof *sound, 0);
+  sound->chunk = sound_open() ? sound_decode(bytes, length) : NULL;
+  return sound->chunk ? 1 : return_outcome(lua, false);
+}
+
+static int free_sound(lua_State *lua) {
+  Sound *sound = check_kind(lua, 1, &SOUND_KIND, NULL);
+  sound_free(sound->chunk);
+  sound->chunk = NULL;
+  return 0;
+}
+
+static int play_sound(lua_State *lua) {
+  const Where *where = WHERE_AT(NULL, "play_sound");
+  const Sound *sound = check_kind(lua, 1, &SOUND_KIND, where);
+  Playing playing = {read_length(lua, 2, where), read_number_in(lua, 3, where, 1e-3, 1e3),
+                     read_number_in(lua, 4, where, -1, 1), lua_toboolean(lua, 5)};
+  lua_pushinteger(lua, sound->chunk && sound_open() ? sound_play(sound->chunk, &playing) : 0);
+  return 1;
+}
+
+static int stop_sound(lua_State *lua) {
+  if (lua_isnoneornil(lua, 1)) sound_stop_all();
+  else sound_stop((Uint32)luaL_checkinteger(lua, 1));
+  return 0;
+}
+
+static int pause_sounds(lua_State *lua) {
+  sound_pause(lua_toboolean(lua, 1));
+  return 0;
+}
+
+static const luaL_Reg FUNCTIONS[] = {
+    {"open_picture", open_picture}, {"size", size}, {"begin", begin}, {"present", present}, {"save", save},
+    {"album", album_new}, {"pen", pen_new}, {"bodies", bodies}, {"joints", joints}, {"overlay", overlay},
+    {"gif_open", open_gif}, {"gif_frame", add_to_gif}, {"gif_close", close_gif},
+    {"has_speakers", has_speakers}, {"decode_sound", decode_sound}, {"play_sound", play_sound},
+    {"stop_sound", stop_sound}, {"pause_sounds", pause_sounds}, {0},
+};
+
+int luaopen_topple_display(lua_State *lua) {
+  album_define(lua);
+  pen_define(lua);
+  define_kind(lua, &SOUND_KIND, (luaL_Reg[]){{"__gc", free_sound}, {0}}, 0);
+  lua_newtable(lua);
+  luaL_setfuncs(lua, FUNCTIONS, 0);
+  lua_newtable(lua);
+  luaL_setfuncs(lua, PEN_FIGURES, 0);
+  luaL_setfuncs(lua, PEN_PICTURES, 0);
+  lua_setfield(lua, -2, "methods");
+  return 1;
+}

@@ -1,0 +1,6 @@
+// `topple.runner.display`: drawing and sound for the runner's Lua. lua/topple/runner/display.d.lua describes it.
+#pragma once
+
+#include <lua.h>
+
+int luaopen_topple_display(lua_State *lua);

@@ -1,0 +1,10 @@
+// Chooses a few colours to stand for those of a picture.
+#pragma once
+
+#include "app/texture.h"
+
+enum { QUANTIZED_COLORS = 255 };
+
+// Gives each pixel the index of a colour in `palette`; a pixel of 0 gets QUANTIZED_COLORS. Common colours stay exact.
+// False if there is no memory.
+bool quantize(const Pixel *pixels, size_t count, Pixel palette[QUANTIZED_COLORS], Uint8 *indices);

@@ -1,0 +1,8 @@
+// Paints a canvas with no graphics card, by the card's own rules: pixel centres, and bilinear textures.
+// SDL's software renderer snaps corners to whole pixels and cannot filter, so its pictures would be jagged.
+#pragma once
+
+#include "app/canvas.h"
+
+// `pixels` has the canvas's size.
+void raster_canvas(const Canvas *canvas, Pixel *pixels);

@@ -1,0 +1,20 @@
+// A small box, ball or capsule as one textured quad, which is far less to build and to draw than its outline.
+#pragma once
+
+#include "app/canvas.h"
+
+#define STAMP_REACH 24.0F // canvas pixels from its middle, at most
+#define RIM_WIDTH 1.0F    // window pixels
+#define THINNEST_RIMMED 6.0F
+#define SPOT_OFFSET 0.58F // these two are shares of the ball's radius
+#define SPOT_RADIUS 0.17F
+
+// A box with round corners, in canvas pixels.
+typedef struct {
+  float x, y;
+  float axis_x, axis_y; // a unit vector along its length
+  float half_length, half_width, radius;
+  bool has_rim, has_spot;
+} Stamp;
+
+void stamp_paint(Canvas *canvas, const Stamp *stamp, SDL_Color color);

@@ -1,0 +1,48 @@
+// The table of options that ends each call of `g`.
+#pragma once
+
+#include "app/image.h"
+#include "app/text.h"
+#include "bind/common.h"
+
+typedef enum {
+  OPTION_COLOR = 1 << 0,
+  OPTION_ALPHA = 1 << 1,
+  OPTION_WIDTH = 1 << 2,
+  OPTION_FILL = 1 << 3,
+  OPTION_ANGLE = 1 << 4,
+  OPTION_ROUND = 1 << 5,
+  OPTION_PIXELS = 1 << 6,
+  OPTION_SIZE = 1 << 7,
+  OPTION_ALIGN = 1 << 8,
+  OPTION_VALIGN = 1 << 9,
+  OPTION_FONT = 1 << 10,
+  OPTION_WRAP = 1 << 11,
+  OPTION_SHADOW = 1 << 12,
+  OPTION_RECT = 1 << 13,
+  OPTION_FLIP = 1 << 14,
+  OPTION_SMOOTH = 1 << 15,
+  OPTION_TRANSPARENT = 1 << 16,
+  OPTION_OFFSET = 1 << 17,
+} Option;
+
+// What was not given is zero, apart from the first three.
+typedef struct {
+  SDL_Color color, inside, shadow;
+  double width, alpha;
+  unsigned given; // of Options
+  bool fills, fills_apart; // with `inside`; and that is a colour of its own
+  bool is_in_pixels, flips[2];
+  double angle, round, wrap, align;
+  double size[2]; // a single number is the second
+  double rect[4], offset[2];
+  Anchor anchor;
+  Font font;
+  Finishing finishing;
+} Style;
+
+// The options at `index` may be absent. Any that is not `allowed` is an error. `alpha` is applied to each colour.
+Style read_style(lua_State *lua, int index, const Where *where, unsigned allowed);
+
+double read_length(lua_State *lua, int index, const Where *where);
+SDL_Color read_sdl_color(lua_State *lua, int index, const Where *where);
