@@ -1,4 +1,5 @@
 local api = require "support.api"
+local play = require "support.play"
 local scenes = require "support.api_scenes"
 
 -- The environment is read once, so each setting needs a process of its own.
@@ -9,66 +10,71 @@ local function run_with(environment, code)
   return output, process:close()
 end
 
-local function fingerprint_with(environment, count, steps, threads)
-  local code = ("require([[support.api_scenes]]).fingerprint(%d, %d, %d)"):format(count, steps, threads)
-  local output, ok = run_with(environment, code)
-  assert(ok, output)
-  return output
-end
+play.in_both_dimensions(function(where, _, dimension)
+  local function mixed(count) return scenes.mixed(count, nil, dimension) end
 
-describe("the same calls give the same bits", function()
-  it("on 1, 2 and 5 threads #threads", function()
-    local alone = fingerprint_with("TOPPLE_CORES=1", 2500, 25, 1)
-    assert.matches("^%x+ %x+$", alone)
-    assert.equal(alone, fingerprint_with("TOPPLE_CORES=2", 2500, 25, 2))
-    assert.equal(alone, fingerprint_with("TOPPLE_CORES=5", 2500, 25, 5))
-  end)
+  local function fingerprint_with(environment, count, steps, threads)
+    local call = "require([[support.api_scenes]]).fingerprint(%d, %d, %d, %d)"
+    local output, ok = run_with(environment, call:format(count, steps, threads, dimension.count))
+    assert(ok, output)
+    return output
+  end
 
-  it("on every instruction set", function()
-    local here = scenes.fingerprint(150, 120, 1)
-    for _, simd in ipairs { "baseline", "avx2", "avx512" } do
-      assert.equal(here, fingerprint_with("TOPPLE_SIMD=" .. simd, 150, 120, 1))
-    end
-    assert.are_not.equal(here, scenes.fingerprint(150, 119, 1))
-  end)
+  describe("the same calls give the same bits " .. where, function()
+    it("on 1, 2 and 5 threads #threads", function()
+      local alone = fingerprint_with("TOPPLE_CORES=1", 2500, 25, 1)
+      assert.matches("^%x+ %x+$", alone)
+      assert.equal(alone, fingerprint_with("TOPPLE_CORES=2", 2500, 25, 2))
+      assert.equal(alone, fingerprint_with("TOPPLE_CORES=5", 2500, 25, 5))
+    end)
 
-  it("whatever is asked between steps", function()
-    local quiet, asked, random = scenes.mixed(60), scenes.mixed(60), api.random(1)
-    local function ask()
-      local body = random.pick(asked:bodies())
-      asked:raycast_all(random.vec(9), random.vec(9))
-      asked:shapecast({ circle = 0.5, position = random.vec(9) }, random.vec(9))
-      asked:query { box = { 3, 3 }, position = random.vec(9) }
-      return body:contacts(), body:bounds(), body.mass, asked:stats(), asked:snapshot(), asked:audit()
-    end
-    for step = 1, 150 do
-      local index, push, shift = random.integer(36, 95), random.vec(9), random.vec(0.2)
-      for _, world in ipairs { quiet, asked } do
-        local body = world:bodies()[index]
-        for _, change in ipairs {
-          function() body.position = body.position + shift end,
-          function() body.velocity = push end,
-          function() body.angular_velocity = push.x end,
-          function() return step % 10 == 0 and body:add { circle = 0.2, x = 0.3 } end,
-        } do
-          change()
-          if world == asked then ask() end
-        end
-        world:step()
+    it("on every instruction set", function()
+      local here = scenes.fingerprint(150, 120, 1, dimension.count)
+      for _, simd in ipairs { "baseline", "avx2", "avx512" } do
+        assert.equal(here, fingerprint_with("TOPPLE_SIMD=" .. simd, 150, 120, 1))
       end
-      assert.equal(quiet:hash(), asked:hash())
-    end
-  end)
+      assert.are_not.equal(here, scenes.fingerprint(150, 119, 1, dimension.count))
+    end)
 
-  it("whoever listens", function()
-    for count = 30, 90, 15 do
-      local quiet, heard = scenes.mixed(count), scenes.mixed(count)
-      local told = scenes.record(heard)
-      quiet:run(2)
-      heard:run(2)
-      assert.equal(quiet:hash(), heard:hash())
-      assert.is_true(#told > 0)
-    end
+    it("whatever is asked between steps", function()
+      local quiet, asked, random = mixed(60), mixed(60), api.random(1)
+      local function any_vec(reach) return dimension.vec(random.vec(reach):unpack()) end
+      local function ask()
+        local body = random.pick(asked:bodies())
+        asked:raycast_all(any_vec(9), any_vec(9))
+        asked:shapecast(dimension.lift({ circle = 0.5, position = any_vec(9) }, 1), any_vec(9))
+        asked:query(dimension.lift({ box = { 3, 3 }, position = any_vec(9) }, 1))
+        return body:contacts(), body:bounds(), body.mass, asked:stats(), asked:snapshot(), asked:audit()
+      end
+      for step = 1, 150 do
+        local index, push, shift = random.integer(36, 95), any_vec(9), any_vec(0.2)
+        for _, world in ipairs { quiet, asked } do
+          local body = world:bodies()[index]
+          for _, change in ipairs {
+            function() body.position = body.position + shift end,
+            function() body.velocity = push end,
+            function() body.angular_velocity = dimension.axial(push.x) end,
+            function() return step % 10 == 0 and body:add(dimension.lift({ circle = 0.2, x = 0.3 }, 1)) end,
+          } do
+            change()
+            if world == asked then ask() end
+          end
+          world:step()
+        end
+        assert.equal(quiet:hash(), asked:hash())
+      end
+    end)
+
+    it("whoever listens", function()
+      for count = 30, 90, 15 do
+        local quiet, heard = mixed(count), mixed(count)
+        local told = scenes.record(heard)
+        quiet:run(2)
+        heard:run(2)
+        assert.equal(quiet:hash(), heard:hash())
+        assert.is_true(#told > 0)
+      end
+    end)
   end)
 end)
 

@@ -33,11 +33,6 @@ function play.in_2d(define)
   define_in(define, dimensions[1], " pixels", 32, true)
 end
 
---- For what only space has.
-function play.in_3d(define)
-  if dimensions[2] then define_in(define, dimensions[2], "", 1, false) end
-end
-
 --- The names of a body's events as they come, and their hits.
 function play.log(body, layer, events)
   local names, hits = {}, {}
@@ -90,7 +85,7 @@ local function random_outline(w, h, is_concave)
 end
 
 --- Points of an ellipsoid, which are spread round its centre.
-local function random_rock(w, h, d)
+function play.random_rock(w, h, d)
   local points, count, phase = {}, math.random(8, 20), play.between(0, 6)
   for i = 1, count do
     local y, angle = (2 * i - 1) / count - 1, phase + 2.4 * i
@@ -111,7 +106,7 @@ function play.random_shape(dimension, least, most, choice)
   if kind == "capsule" and depth then return { capsule = { math.min(w, h), math.max(w, h) } } end
   if kind == "box" or kind == "capsule" or kind == "cylinder" then return { [kind] = { w, h }, depth = depth } end
   if kind == "rounded" then return { box = { w, h }, round = math.min(w, h) / 4 } end
-  if kind == "rock" then return { hull = random_rock(w, h, depth) } end
+  if kind == "rock" then return { hull = play.random_rock(w, h, depth) } end
   if kind then return { polygon = random_outline(w, h, kind == "concave"), depth = depth } end
   return { parts = { { box = { w, least } }, { circle = h / 4, position = { w / 2, 0 } } }, depth = depth }
 end
