@@ -66,7 +66,7 @@ static void move_center(World *world, Id id, Vec local_center) {
   BodyState *state = state_at(world, id);
   if (vec_is_zero(vec_sub(local_center, state->local_center))) return;
   Vec arm = rot_apply(state->rotation, vec_sub(local_center, state->local_center));
-  state->velocity.linear = motion_at(&state->velocity, arm);
+  state->velocity.linear = vec_limit(motion_at(&state->velocity, arm), metres(world, MAX_SPEED));
   state->move.linear = motion_at(&state->move, arm);
   state->local_center = local_center;
   state->center = frame_apply(body_frame(world, id), local_center);
