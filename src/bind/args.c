@@ -312,3 +312,16 @@ int read_options(lua_State *lua, int index, const Where *where, const char *cons
   for (lua_pushnil(lua); lua_next(lua, index);) lua_replace(lua, first + read_choice(lua, -2, where, "option", names));
   return first;
 }
+
+int spread_tuple(lua_State *lua, int index, const Where *where, const char *const *names) {
+  int first = lua_gettop(lua) + 1, count = 0;
+  while (names[count]) count++;
+  luaL_checkstack(lua, count + LUA_MINSTACK, NULL);
+  lua_settop(lua, first + count - 1);
+  for (lua_pushnil(lua); lua_next(lua, index);) {
+    lua_Integer place = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
+    lua_replace(lua,
+                first + (place >= 1 && place <= count ? (int)place - 1 : read_choice(lua, -2, where, "field", names)));
+  }
+  return first;
+}

@@ -63,6 +63,8 @@ lua_Integer read_list(lua_State *lua, int index, const Where *where, const char 
 int read_choice(lua_State *lua, int index, const Where *where, const char *kind, const char *const *names);
 // Pushes the value of each of `names` in an optional table, or nil, and returns the first's index.
 int read_options(lua_State *lua, int index, const Where *where, const char *const *names);
+// The same for a table that may also give them by position.
+int spread_tuple(lua_State *lua, int index, const Where *where, const char *const *names);
 
 // vec.c
 
@@ -123,3 +125,4 @@ void push_insides(lua_State *lua);
 int call_archivist(lua_State *lua, const char *verb, const char *module, int arguments);
 // Each dimension adds its functions to the module, which is on top of the stack.
 void topple_open_2d(lua_State *lua);
+void topple_open_3d(lua_State *lua);

@@ -8,6 +8,7 @@ common_bind_sources = [
   'bind/vec.c',
 ]
 world_bind_sources = [
+  'bind/world/forms.c',
   'bind/world/handle.c',
   'bind/world/hits.c',
   'bind/world/hooks.c',
@@ -31,4 +32,11 @@ bind_sources_2d = [
   'bind/d2/geometry.c',
   'bind/d2/show.c',
 ]
-bind_sources_3d = []
+bind_sources_3d = [
+  'bind/d3/draw.c',
+  'bind/d3/forms.c',
+  'bind/d3/joints.c',
+  'bind/d3/mesh.c',
+  'bind/d3/show.c',
+  'bind/world/pen.c',
+]

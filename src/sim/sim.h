@@ -302,6 +302,8 @@ static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDE
 INTERNAL JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b);
 INTERNAL void joint_set_anchor(const World *world, JointDef *def, int side, Vec point);
 INTERNAL void joint_set_axis(const World *world, JointDef *def, Vec axis);
+INTERNAL Vec joint_axle(const World *world, const JointDef *def);
+INTERNAL void joint_set_axle(const World *world, JointDef *def, Vec axle);
 INTERNAL Vec joint_anchor(const World *world, const JointDef *def, int side);
 INTERNAL Vec joint_axis(const World *world, const JointDef *def);
 INTERNAL float joint_motor_force(const World *world, const JointDef *def);

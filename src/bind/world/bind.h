@@ -131,6 +131,7 @@ INTERNAL Vec read_vec_argument(lua_State *lua, int *index, const Where *where);
 INTERNAL Vec read_direction(lua_State *lua, int index, const Where *where);
 INTERNAL Vec check_point(const Self *self, Vec point, const Where *where);
 INTERNAL Vec read_point_argument(const Self *self, int *index, const Where *where);
+INTERNAL bool is_flat_list(lua_State *lua, int index);
 // The length of a list of vectors, or of a flat list of their numbers; and then its points.
 INTERNAL int count_points(lua_State *lua, int index, const Where *where, int fewest, int most);
 INTERNAL void read_points(lua_State *lua, int index, const Where *where, Vec *points, int count);
@@ -382,5 +383,4 @@ typedef struct {
   float rgba[4];
 } ColorBlob;
 
-// What the dimension supplies: its shapes' and axes' properties, and how angles and spins cross to Lua.
-#include BIND_DIM_HEADER
+#include "bind/world/seam.h"

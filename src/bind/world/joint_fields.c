@@ -100,7 +100,7 @@ enum {
   ON_AN_AXIS = 1 << JOINT_SLIDER | 1 << JOINT_WHEEL,
   DRIVEN = ON_AN_AXIS | 1 << JOINT_HINGE,
   TWO_ANCHORS = 1 << JOINT_DISTANCE | 1 << JOINT_ROPE | 1 << JOINT_SPRING,
-  SPRUNG = DRIVEN | 1 << JOINT_SPRING | 1 << JOINT_WELD | 1 << JOINT_TARGET,
+  SPRUNG = DRIVEN | BALL_JOINTS | 1 << JOINT_SPRING | 1 << JOINT_WELD | 1 << JOINT_TARGET,
 };
 
 static const Property JOINT_PROPERTIES[] = {
@@ -119,14 +119,15 @@ static const Property JOINT_PROPERTIES[] = {
     {"length", FLOAT_TYPE, IN_JOINT(tuning.length), IS_LENGTH, 0, 4 * MAX_COORDINATE, 0, TWO_ANCHORS},
     {"hertz", FLOAT_TYPE, IN_JOINT(tuning.hertz), 0, 0, 1e6, 0, SPRUNG},
     {"damping", FLOAT_TYPE, IN_JOINT(tuning.damping), 0, 0, 1e6, 0, SPRUNG},
-    {"collide", BOOLEAN_TYPE, IN_JOINT(collide), .detail = EVERY_JOINT},
+    DIM_JOINT_PROPERTIES{"collide", BOOLEAN_TYPE, IN_JOINT(collide), .detail = EVERY_JOINT},
     {"break_force", FLOAT_TYPE, IN_JOINT(break_force), IS_OPTIONAL, 0, FLT_MAX, INFINITY, EVERY_JOINT},
     {"break_torque", FLOAT_TYPE, IN_JOINT(break_torque), IS_OPTIONAL, 0, FLT_MAX, INFINITY, EVERY_JOINT},
     {"name", NAME_TYPE, IN_JOINT(name), OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_NAME},
     {"data", DATA_TYPE, NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_DATA},
     {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
     {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
-    OF_THE_JOINT("angle", JOINT_READING("number"), 1 << JOINT_HINGE | 1 << JOINT_WHEEL | 1 << JOINT_WELD, OF_ANGLE),
+    OF_THE_JOINT("angle", JOINT_READING("number"), 1 << JOINT_HINGE | 1 << JOINT_WHEEL | 1 << JOINT_WELD | BALL_JOINTS,
+                 OF_ANGLE),
     OF_THE_JOINT("translation", JOINT_READING("number"), ON_AN_AXIS, OF_TRANSLATION),
     OF_THE_JOINT("speed", JOINT_READING("number"), DRIVEN, OF_SPEED),
     OF_THE_JOINT("force", JOINT_READING("vector"), EVERY_JOINT, OF_FORCE),

@@ -161,7 +161,10 @@ static void finish_regrouping(const Self *self) {
 
 static int call_detach(lua_State *lua) {
   Self self = writable_part(lua, WHERE_AT(NULL, "part:detach"));
-  if (part_at(self.world, self.id)->parent) part_detach(self.world, self.id);
+  if (part_at(self.world, self.id)->parent) {
+    check_scenery_under(&self, self.id, BODY_DYNAMIC, self.where);
+    part_detach(self.world, self.id);
+  }
   finish_regrouping(&self);
   lua_settop(lua, 1);
   return 1;
@@ -174,6 +177,7 @@ static int call_attach(lua_State *lua) {
   const char *fault = part_at(self.world, guest)->parent ? "is a child part: detach it first"
                                                          : part_check_attach(self.world, self.id, guest);
   if (fault) fail(lua, where, "%s %s", describe(lua, 2), fault);
+  check_scenery_under(&self, guest, body_at(self.world, self.body)->def.type, where);
   part_attach(self.world, self.id, guest);
   finish_regrouping(&self);
   lua_settop(lua, 2);
@@ -182,7 +186,10 @@ static int call_attach(lua_State *lua) {
 
 static void split_up(const Self *self, void *context) {
   (void)context;
-  body_split(self->world, writable_body(self->lua, self->where).body);
+  Id body = writable_body(self->lua, self->where).body;
+  for (Id id = part_at(self->world, self->id)->children.first; id; id = part_at(self->world, id)->siblings.next)
+    check_scenery_under(self, id, BODY_DYNAMIC, self->where);
+  body_split(self->world, body);
   finish_regrouping(self);
 }
 

@@ -298,6 +298,7 @@ void assign_part_field(const Self *self, Field field, PartDef *def, const Where 
   World *world = self->world;
   Id parent = part_at(world, self->id)->parent;
   part_inherit(def, parent ? &part_at(world, parent)->def.traits : traits_default());
+  if (field == FIELD_FORM) check_scenery(self, &def->form, body_at(world, self->body)->def.type, where);
   if (field == FIELD_FORM || field == FIELD_FINISH) check_form(self, def, where);
   if (field == FIELD_DENSITY || field == FIELD_SENSOR || (field >= FIELD_POSITION && field <= FIELD_MASS)) {
     Placement outer = part_outer_placement(world, self->id), placed;
@@ -360,6 +361,8 @@ static int part_assign(lua_State *lua) {
     bool is_idle = property->detail == FIELD_FORM && lua_isnil(lua, 3) && draft.part.form.kind != FORM_NONE;
     if (!is_idle) assign_part_field(&self, (Field)property->detail, &draft.part, where);
   } else if (property->home == HOME_BODY) {
+    if (draft.body.type != body_at(world, self.body)->def.type)
+      check_scenery_under(&self, self.id, draft.body.type, where);
     body_set_def(world, self.body, &draft.body);
   } else if (property->home == HOME_STATE) {
     assign_motion(world, self.body, &draft.state);

@@ -91,6 +91,8 @@ static void read_tree(Builder *builder, int index, const Where *where, int32_t p
   part_inherit(&entry.part, own > 0   ? &owner->drafts.at[parent].part.traits
                             : is_body ? traits_default()
                                       : &host->def.traits);
+  check_scenery(self, &entry.part.form, self->id ? body_at(world, self->body)->def.type : builder->root.body.type,
+                where);
   check_form(self, &entry.part, where);
   const char *fault =
       part_check(world, &entry.part, own > 0 ? &owner->drafts.at[parent].placed : &host->placed, &entry.placed);

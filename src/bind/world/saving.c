@@ -58,7 +58,7 @@ static int own_default(lua_State *lua) {
 }
 
 static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", NULL};
-static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, NULL};
+static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, AXLE_NAME, NULL};
 
 static Self self_joint(lua_State *lua) {
   return self_of(lua, check_kind(lua, 1, joint_kind(), NULL), 1, WHERE_AT(NULL, "frames"));
@@ -73,12 +73,20 @@ static int get_frames(lua_State *lua) {
     push_vec(lua, joint.def.mounts[side].anchor);
     push_vec(lua, joint.def.mounts[side].axis);
     push_angle(lua, joint.def.mounts[side].angle);
-    for (int i = 2; i >= 0; i--) lua_setfield(lua, -i - 2, MOUNT_FIELDS[i]);
+    if (MOUNT_FIELDS[3]) push_vec(lua, joint.def.mounts[side].axle);
+    for (int i = MOUNT_FIELDS[3] ? 3 : 2; i >= 0; i--) lua_setfield(lua, -i - 2, MOUNT_FIELDS[i]);
     lua_setfield(lua, -2, FRAMES_FIELDS[side]);
   }
   lua_pushnumber(lua, joint.rig.angle);
   lua_setfield(lua, -2, "winding");
   return 1;
+}
+
+static Vec read_scaled_axis(lua_State *lua, int index, const Where *where) {
+  Vec axis = read_vec(lua, index, where);
+  float size = vec_largest(vec_abs(axis));
+  if (size < 1e-10F || size > 1e10F) fail_expected(lua, where, "a direction", index);
+  return axis;
 }
 
 // Bodies wander and parts are scaled, so these limits are far wider than those of an anchor that is given.
@@ -88,13 +96,12 @@ static void read_mount(const Self *self, int index, const Where *where, JointDef
   read_table(lua, index, where);
   int first = read_options(lua, index, where, MOUNT_FIELDS);
   mount->anchor = read_vec(lua, first, WHERE_AT(where, "anchor"));
-  mount->axis = read_vec(lua, first + 1, WHERE_AT(where, "axis"));
+  mount->axis = read_scaled_axis(lua, first + 1, WHERE_AT(where, "axis"));
+  if (MOUNT_FIELDS[3]) mount->axle = read_scaled_axis(lua, first + 3, WHERE_AT(where, MOUNT_FIELDS[3]));
   mount->angle = read_angle(lua, first + 2, WHERE_AT(where, ANGLE_NAME));
   if (vec_largest(vec_abs(mount->anchor)) > 1e25F ||
       vec_largest(vec_abs(joint_anchor(self->world, def, side))) > metres(self->world, 1e8F))
     fail_expected(lua, WHERE_AT(where, "anchor"), "an anchor within the coordinate limit", first);
-  float axis_size = vec_largest(vec_abs(mount->axis));
-  if (axis_size < 1e-10F || axis_size > 1e10F) fail_expected(lua, WHERE_AT(where, "axis"), "a direction", first + 1);
 }
 
 static int set_frames(lua_State *lua) {

@@ -114,6 +114,10 @@ static bool read_force(lua_State *lua, int first, double force[FORCE_SIZE]) {
   }
   for (; given < FORCE_SIZE; given++, index++) {
     type = index == first ? LUA_TNUMBER : lua_type(lua, index);
+    if (SPIN_SIZE > 1 && given == DIM && (type == LUA_TTABLE || type == LUA_TUSERDATA)) {
+      read_numbers(lua, index, WHERE_AT(WHERE_AT(NULL, "force"), "torque"), force + DIM, SPIN_SIZE);
+      break;
+    }
     if (type != LUA_TNUMBER && (type != LUA_TNIL || given < DIM))
       fail_expected(lua, WHERE_AT(NULL, "force"), FORCE_RESULTS, index);
     force[given] = type == LUA_TNUMBER ? lua_tonumber(lua, index) : 0;
@@ -347,7 +351,19 @@ static int field_bodies_index(lua_State *lua) {
   Owner *owner = ((Handle *)check_kind(lua, 1, &FIELD_BODIES_KIND, NULL))->owner;
   int input = find_record_field(lua, "field") - 1;
   push_world_value(lua, WORLD_COLUMNS);
-  push_input_column(lua, &owner->tape, lua_gettop(lua), input);
+  int stock = lua_gettop(lua);
+  if (input < INPUT_COUNT) {
+    push_input_column(lua, &owner->tape, stock, input);
+    return 1;
+  }
+  static const char *const COMPONENTS[] = {"x", "y", "z", "w"};
+  int first = input == INPUT_COUNT ? INPUT_ANGLE : INPUT_SPIN, end = first == INPUT_ANGLE ? INPUT_SPIN : INPUT_COUNT;
+  lua_createtable(lua, 0, end - first);
+  for (int i = first; i < end; i++) {
+    push_input_column(lua, &owner->tape, stock, i);
+    lua_setfield(lua, stock + 1, COMPONENTS[i - first]);
+  }
+  lua_settop(lua, stock + 1);
   return 1;
 }
 

@@ -164,26 +164,14 @@ static void read_rect(lua_State *lua, int index, const Where *where, float rect[
   }
 }
 
-// Gives the stack indices of a table's path, rect and size, by name or by position.
-static int spread_image(lua_State *lua, int index, const Where *where) {
-  static const char *const NAMES[] = {"path", "rect", "size", NULL};
-  int first = lua_gettop(lua) + 1;
-  luaL_checkstack(lua, LUA_MINSTACK, NULL);
-  lua_settop(lua, first + 2);
-  for (lua_pushnil(lua); lua_next(lua, index);) {
-    lua_Integer place = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
-    lua_replace(lua, first + (place >= 1 && place <= 3 ? (int)place - 1 : read_choice(lua, -2, where, "field", NAMES)));
-  }
-  return first;
-}
-
 void read_image_value(const Self *self, const Property *property, int index, const Where *where, void *to) {
   (void)property;
   lua_State *lua = self->lua;
+  static const char *const NAMES[] = {"path", "rect", "size", NULL};
   ImageBlob image = {0};
   *(Blob *)to = (Blob){0};
   if (lua_isnil(lua, index)) return;
-  int top = lua_gettop(lua), path = lua_istable(lua, index) ? spread_image(lua, index, where) : index;
+  int top = lua_gettop(lua), path = lua_istable(lua, index) ? spread_tuple(lua, index, where, NAMES) : index;
   if (lua_type(lua, path) != LUA_TSTRING) fail_expected(lua, where, "a path or {path, rect, size}", index);
   if (path != index && !lua_isnil(lua, path + 1)) read_rect(lua, path + 1, WHERE_AT(where, "rect"), image.rect);
   if (path != index && !lua_isnil(lua, path + 2)) {

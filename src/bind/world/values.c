@@ -36,7 +36,7 @@ Vec read_point_argument(const Self *self, int *index, const Where *where) {
   return check_point(self, read_vec_argument(self->lua, index, where), where);
 }
 
-static bool is_flat_list(lua_State *lua, int index) {
+bool is_flat_list(lua_State *lua, int index) {
   bool is_flat = lua_rawgeti(lua, index, 1) == LUA_TNUMBER;
   lua_pop(lua, 1);
   return is_flat;
