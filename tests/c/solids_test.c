@@ -255,6 +255,23 @@ static void shows_the_later_of_two_faces_in_one_plane(void **state) {
   for (int i = 0; i < WIDTH * HEIGHT; i++) assert_int_equal(thing_shown(studio->pixels[i / WIDTH][i % WIDTH]), 1);
 }
 
+static void gives_the_same_pixels_with_every_instruction_set(void **state) {
+  Studio *studio = *state;
+  static uint32_t expected[HEIGHT][WIDTH];
+  if (cpu_simd() == SIMD_BASELINE) skip();
+  for (int round = 0; round < 10; round++) {
+    start_over(studio);
+    while (studio->count < MOST_THINGS) add_thing(studio, any_thing(studio), studio->count == 3 ? 0.4F : 1);
+    look(studio, anywhere(studio, -6, 6), GLMS_VEC3_ZERO);
+    for (Simd simd = SIMD_BASELINE; simd <= cpu_simd(); simd++) {
+      studio->renderer.simd = simd;
+      render(studio);
+      if (simd == SIMD_BASELINE) memcpy(expected, studio->pixels, sizeof expected);
+      assert_memory_equal(studio->pixels, expected, sizeof expected);
+    }
+  }
+}
+
 static void run_out_of_memory(void *context) {
   (void)context;
   abort();
@@ -267,6 +284,7 @@ static int open_studio(void **state) {
   studio->stage.memory = &studio->memory;
   studio->viewpoint = (Viewpoint){.up = {{0, 1, 0}}, .fov = 1, .meter = 1, .sky = 1, .rim_width = 1};
   look(studio, (vec3s){{0, 0, 8}}, GLMS_VEC3_ZERO);
+  studio->renderer.simd = cpu_simd();
   studio->crew = crew_create();
   return studio->crew ? 0 : -1;
 }
@@ -289,6 +307,7 @@ int main(void) {
       IN_STUDIO(leaves_no_crack_in_a_vast_floor),
       IN_STUDIO(shows_what_is_behind_a_translucent_thing_and_hides_it_behind_others),
       IN_STUDIO(shows_the_later_of_two_faces_in_one_plane),
+      IN_STUDIO(gives_the_same_pixels_with_every_instruction_set),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

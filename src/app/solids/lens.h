@@ -3,8 +3,8 @@
 
 #include <cglm/struct.h>
 
-// Samples are filled four columns at a time, in bands of rows.
-enum { GROUP = 4, BAND_ROWS = 16, LENS_PLANES = 5 };
+// Samples are filled in bands of rows.
+enum { BAND_ROWS = 16, LENS_PLANES = 5 };
 
 // In a lens's own space, x is to the right, y is down and z is ahead.
 typedef struct {

@@ -1,7 +1,20 @@
+solid_kernels = []
+foreach name, flags : instruction_sets
+  if name != 'single'
+    solid_kernels += static_library(
+      'solid_kernels_' + name,
+      'kernels/table.c',
+      c_args: flags + ['-DKERNELS=solid_kernels_' + name],
+      kwargs: shared_settings,
+    )
+  endif
+endforeach
+
 # The rasteriser knows neither SDL nor Lua, so C tests link it alone.
 solids_library = static_library(
   'solids',
-  files('lens.c', 'raster.c', 'render.c', 'shade.c', 'shadows.c', 'sheet.c', 'stage.c'),
+  files('lens.c', 'render.c', 'shadows.c', 'sheet.c', 'stage.c'),
+  link_with: solid_kernels,
   kwargs: shared_settings,
 )
 app_dependencies += declare_dependency(link_with: solids_library)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/solids/shadows.h"
+#include "base/cpu.h"
 
 typedef struct {
   vec3s eye, forward, up; // the last two are unit vectors
@@ -16,7 +17,8 @@ typedef struct {
 typedef struct {
   Sheet sheet;
   Shadows shadows;
-  ARRAY(Lanes) bands; // a piece for each worker
+  ARRAY(float) scratch;
+  Simd simd; // the CPU must have it
 } Renderer;
 
 // The unit vector towards the sun.

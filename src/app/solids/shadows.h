@@ -2,14 +2,20 @@
 #pragma once
 
 #include "app/solids/sheet.h"
-#include "app/solids/wide.h"
 #include "base/crew.h"
 
-enum { MOST_SHADOW_MAPS = 3 };
+enum { MOST_SHADOW_MAPS = 3, CELL = BAND_ROWS, CROWDED = -1 };
+
+typedef struct {
+  int32_t left, right;
+} Columns;
 
 typedef struct {
   Lens lens;
-  ARRAY(Lanes) nearness;
+  // A convex prop cannot shade itself, so texels are filled and read only in the squares that several props reach.
+  Ids cells;             // 0, or one more than the index of the only prop there, or CROWDED
+  ARRAY(Columns) needed; // for each row of cells
+  ARRAY(float) nearness;
   float texel; // its width in the world
   // From the camera's space to the sun's.
   mat3s turn;
@@ -25,7 +31,4 @@ typedef struct {
 // `sun` points towards it, and `span` is how much the camera sees at `center`, from top to bottom.
 // The finest map has about `size` texels a side.
 void shadows_cast(Shadows *shadows, const Stage *stage, const Lens *camera, vec3s sun, vec3s center, float span,
-                  int size, Crew *crew);
-
-// How much of the sun reaches points in the camera's space. `slant` is the sine between the sun and their normals.
-Lanes shadows_sunlight(const Shadows *shadows, const Wide *points, const Wide *normals, Lanes slant, Mask wanted);
+                  int size, Crew *crew, Job *fill);

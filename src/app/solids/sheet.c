@@ -248,7 +248,7 @@ static void sort_into_bands(Sheet *sheet, Memory *memory) {
       sheet->banded.at[ends[band]++] = id;
 }
 
-void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens, bool with_translucent) {
+void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens) {
   Projector projector = {sheet, stage, lens, stage->memory};
   sheet->lens = *lens;
   sheet->borders.count = 0;
@@ -256,6 +256,7 @@ void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens, bool with
   array_resize(stage->memory, sheet->patches, 1); // 0 stands for the background
   for (int32_t i = 0; i < stage->props.count; i++)
     if (prop_is_opaque(&stage->props.at[i])) project_prop(&projector, i);
-  if (with_translucent) project_translucent(&projector);
+  sheet->first_translucent = sheet->patches.count;
+  project_translucent(&projector);
   sort_into_bands(sheet, stage->memory);
 }

@@ -33,13 +33,14 @@ typedef struct {
 typedef struct {
   Lens lens;
   ARRAY(Patch) patches; // the opaque ones, and then the others from the farthest prop to the nearest
+  Id first_translucent;
   ARRAY(Border) borders;
   Ids band_ends, banded; // the patches that touch each band, in order
   ARRAY(Corner) corners, clipped;
   Keys translucent;
 } Sheet;
 
-void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens, bool with_translucent);
+void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens);
 
 static inline int sheet_band_count(const Sheet *sheet) { return sheet->band_ends.count; }
 static inline const Id *sheet_band_start(const Sheet *sheet, int band) {

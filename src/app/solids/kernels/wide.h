@@ -1,16 +1,25 @@
-// Vectors, four at a time.
+// Vectors, one in each lane.
 #pragma once
 
-#include <cglm/struct.h>
-
-#define LANES 4
+#include "app/solids/kernels.h"
 #include "base/lanes.h"
 
 typedef struct {
   Lanes x, y, z;
 } Wide;
 
-#define LANE_NUMBERS ((Lanes){0, 1, 2, 3})
+enum { BLOCK_HEIGHT = LANES / BLOCK_WIDTH };
+
+LANES_INLINE Ints lane_numbers(void) {
+  static const int32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return as_ints(load_lanes(NUMBERS));
+}
+
+LANES_INLINE Mask differs(Ints a, int32_t b) { return has_bits(a ^ b, -1); }
+LANES_INLINE Ints choose_ints(Mask mask, int32_t yes, Ints no) {
+  return as_ints(choose(mask, as_lanes(yes + (Ints){0}), as_lanes(no)));
+}
+LANES_INLINE int32_t first_of(Mask mask, Ints ints) { return ints[__builtin_ctz(mask_bits(mask))]; }
 
 LANES_INLINE Wide wide(vec3s v) { return (Wide){splat(v.x), splat(v.y), splat(v.z)}; }
 LANES_INLINE Wide wide_sub(Wide a, Wide b) { return (Wide){a.x - b.x, a.y - b.y, a.z - b.z}; }

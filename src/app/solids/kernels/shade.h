@@ -1,12 +1,25 @@
-#include "app/solids/shade.h"
+// The colour of a surface, for a block of pixels.
+#pragma once
 
-#include "app/solids/raster.h"
+#include "app/solids/kernels/sunlight.h"
+
+// The middle of what a surface covers in each pixel.
+typedef struct {
+  Lanes x, y, nearness;
+  Mask is_covered;
+} Spots;
+
+// Red, green and blue, times the opacity.
+typedef struct {
+  Wide color;
+  Lanes opacity;
+} Tint;
 
 // A face that is level and in the sun has about its own colour. Shade is cooler than sunlight.
 static const vec3s SKY = {{0.50F, 0.53F, 0.62F}}, SUN = {{0.50F, 0.47F, 0.37F}};
 static const float FROM_ABOVE = 0.07F, FROM_CAMERA = 0.10F, GLOSS = 0.22F, TILE_CONTRAST = 0.045F;
 
-// What a surface is like at four points, in the camera's space.
+// What a surface is like at those spots, in the camera's space.
 typedef struct {
   Wide point, normal;
   Lanes pixel;      // how wide one is there
@@ -24,11 +37,12 @@ LANES_INLINE Lanes square_wave(Lanes place, Lanes width) {
 
 // Squares fade out before they become too small to draw.
 LANES_INLINE Lanes tile_brightness(const Lighting *lighting, const Look *look, vec3s nearness, Lanes z) {
-  Wide point = wide_scale(look->point, splat(1 / lighting->tile));
-  Lanes recession = (fabsf(nearness.x) + GROUP * fabsf(nearness.y)) * z, waves = splat(TILE_CONTRAST);
+  float per_tile = 1 / lighting->tile;
+  Wide point = wide_scale(look->point, splat(per_tile));
+  Lanes recession = (fabsf(nearness.x) + SAMPLES * fabsf(nearness.y)) * z, waves = splat(TILE_CONTRAST);
   for (int i = 0; i < 2; i++) {
     Lanes along = wide_dot(point, wide(i == 0 ? lighting->east : lighting->south));
-    Lanes width = look->pixel / lighting->tile + lanes_abs(along) * recession;
+    Lanes width = look->pixel * per_tile + lanes_abs(along) * recession;
     waves *= square_wave(along + lighting->tile_origin.raw[i], width) * lanes_clamp(1.5F - 3 * width, 0, 1);
   }
   return 1 + waves;
@@ -82,7 +96,7 @@ LANES_INLINE Lanes gleam(Wide normal, Wide to_eye, Wide sun, Lanes sunward) {
   return GLOSS * mirrored;
 }
 
-Tint shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots) {
+LANES_INLINE Tint shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots) {
   const Lens *lens = &lighting->sheet->lens;
   const Patch *patch = &lighting->sheet->patches.at[surface_patch(surface)];
   const Prop *prop = &lighting->stage->props.at[patch->prop];
@@ -103,7 +117,7 @@ Tint shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots
   Mask is_lit = spots->is_covered & positive(sunward);
   if (any(is_lit)) {
     Lanes slant = lanes_root(1 - sunward * sunward);
-    sunlight = only(is_lit, shadows_sunlight(lighting->shadows, &look.point, &look.normal, slant, is_lit));
+    sunlight = only(is_lit, sunlight_at(lighting->shadows, look.point, look.normal, slant, is_lit));
   }
   Lanes fill = FROM_ABOVE * wide_dot(look.normal, wide(lighting->up)) - FROM_CAMERA * look.normal.z;
   Wide light = wide_add_scaled((Wide){SKY.x + fill, SKY.y + fill, SKY.z + fill}, wide(SUN), sunlight * sunward);

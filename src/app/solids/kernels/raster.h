@@ -1,0 +1,119 @@
+// Fills a strip of samples with how near the nearest surface is, and which it is.
+#pragma once
+
+#include "app/solids/kernels/wide.h"
+
+// A surface is twice its patch's id, plus 1 for the flat end of a rod.
+static inline Id surface_patch(int32_t surface) { return surface >> 1; }
+static inline bool surface_is_end(int32_t surface) { return surface & 1; }
+
+// Blocks side by side, each with four layers of lanes. A layer's blocks are together in memory.
+typedef struct {
+  Lanes x[SAMPLES], y[SAMPLES]; // of the first block
+  Lanes *nearness;              // 1 / z, or 0 for nothing
+  Ints *surfaces;               // may be NULL
+  int stride;                   // from one layer to the next
+  int top, bottom, left, right; // the rows and columns that it may fill
+} Strip;
+
+// A surface shows if it is nearer when multiplied by this, so that the later of two in one place wins.
+static const float LATER_WINS = 1.00002F;
+
+LANES_INLINE void keep_nearer(Lanes *kept, Ints *surfaces, Mask hit, Lanes nearness, int32_t surface) {
+  Mask nearer = hit & less(*kept, nearness * (surfaces ? LATER_WINS : 1));
+  *kept = choose(nearer, nearness, *kept);
+  if (surfaces) *surfaces = choose_ints(nearer, surface, *surfaces);
+}
+
+// Where rays are inside something, in multiples of their lengths.
+typedef struct {
+  Lanes enters, leaves;
+  Mask is_hit, is_end;
+} Crossing;
+
+// Of a ball about the origin. It goes by the rays' nearest points, which loses no precision however far they start.
+LANES_INLINE Crossing cross_ball(Wide from, Wide ray, float radius) {
+  Lanes per_length = 1 / (wide_dot(ray, ray) + 1e-12F), middle = -wide_dot(from, ray) * per_length;
+  Wide nearest = wide_add_scaled(from, ray, middle);
+  Lanes room = square(radius) - wide_dot(nearest, nearest), half = lanes_root(room * per_length);
+  return (Crossing){middle - half, middle + half, positive(room)};
+}
+
+// Rays start at `from`, relative to the rod's start.
+LANES_INLINE Crossing cross_rod(Wide from, Wide ray, const Rod *rod) {
+  Wide axis = wide(rod->axis);
+  Lanes height = wide_dot(from, axis), climb = wide_dot(ray, axis);
+  Crossing tube = cross_ball(wide_add_scaled(from, axis, -height), wide_add_scaled(ray, axis, -climb), rod->radius);
+  if (!any(tube.is_hit)) return tube;
+  if (!rod->has_flat_ends) {
+    Lanes nearest = lanes_clamp(height + climb * tube.enters, 0, rod->length);
+    return cross_ball(wide_add_scaled(from, axis, -nearest), ray, rod->radius);
+  }
+  Lanes per_climb = 1 / choose(less(lanes_abs(climb), splat(1e-12F)), splat(1e-12F), climb);
+  Lanes at_start = -height * per_climb, at_end = (rod->length - height) * per_climb;
+  Lanes between = lanes_min(at_start, at_end), enters = lanes_max(tube.enters, between);
+  Lanes leaves = lanes_min(tube.leaves, lanes_max(at_start, at_end));
+  return (Crossing){enters, leaves, tube.is_hit & less(enters, leaves), less(tube.enters, between)};
+}
+
+// Narrows a range of columns to where a patch may be between two rows.
+LANES_INLINE void narrow_columns(const Border *borders, int count, int top, int bottom, float *left, float *right) {
+  for (const Border *border = borders; border < borders + count; border++) {
+    float above = border->x + border->slope * ((float)top - border->y);
+    float below = border->x + border->slope * ((float)bottom - border->y);
+    if (border->inward.x > 0) *left = max_of(min_of(above, below) - 1, *left);
+    if (border->inward.x < 0) *right = min_of(max_of(above, below) + 1, *right);
+  }
+}
+
+LANES_INLINE void fill_face(const Strip *strip, int layer, int first, int end, int step, const Patch *patch,
+                            const Border *borders, int32_t surface) {
+  Lanes y = strip->y[layer], low = splat((float)patch->left);
+  Lanes high =
+      only(less(splat((float)patch->top), y) & less(y, splat((float)patch->bottom)), splat((float)patch->right));
+  for (const Border *border = borders; border < borders + patch->border_count; border++) {
+    Lanes x = border->x + border->slope * (y - border->y);
+    if (border->inward.x > 0) low = lanes_max(x, low);
+    if (border->inward.x < 0) high = lanes_min(x, high);
+  }
+  Lanes start = patch->nearness.y * y + patch->nearness.z, x = strip->x[layer] + (float)(first * step);
+  Lanes *kept = strip->nearness + layer * strip->stride;
+  Ints *surfaces = strip->surfaces ? strip->surfaces + layer * strip->stride : NULL;
+  float per_column = patch->nearness.x;
+  for (int block = first; block < end; block++, x += (float)step)
+    keep_nearer(kept + block, surfaces ? surfaces + block : NULL, at_most(low, x) & less(x, high),
+                start + per_column * x, surface);
+}
+
+LANES_INLINE void fill_rod(const Strip *strip, int layer, int first, int end, int step, const Lens *lens, Rod rod,
+                           int32_t surface) {
+  float per_column = 1 / lens->focal.x;
+  Wide from = wide(glms_vec3_negate(rod.start));
+  Wide ray = {.y = (strip->y[layer] - lens->middle.y) * (1 / lens->focal.y), .z = splat(1)};
+  for (int block = first; block < end; block++) {
+    ray.x = (strip->x[layer] + (float)(block * step) - lens->middle.x) * per_column;
+    Crossing crossing = rod.length > 0 ? cross_rod(from, ray, &rod) : cross_ball(from, ray, rod.radius);
+    Mask hit = crossing.is_hit & less(splat(lens->nearest), crossing.enters);
+    if (!any(hit)) continue;
+    Lanes *kept = strip->nearness + layer * strip->stride + block, nearness = 1 / crossing.enters;
+    Ints *surfaces = strip->surfaces ? strip->surfaces + layer * strip->stride + block : NULL;
+    keep_nearer(kept, surfaces, hit & (Mask)~crossing.is_end, nearness, surface);
+    if (rod.has_flat_ends) keep_nearer(kept, surfaces, hit & crossing.is_end, nearness, surface + 1);
+  }
+}
+
+// A block is `step` columns wide.
+LANES_INLINE void raster_patch(const Strip *strip, int step, const Sheet *sheet, Id id) {
+  const Patch *patch = &sheet->patches.at[id];
+  const Border *borders = sheet->borders.at + patch->first_border;
+  int top = max_int(patch->top, strip->top), bottom = min_int(patch->bottom, strip->bottom);
+  if (top >= bottom) return;
+  float left = (float)max_int(patch->left, strip->left), right = (float)min_int(patch->right, strip->right);
+  narrow_columns(borders, patch->border_count, top, bottom, &left, &right);
+  if (!(left < right)) return;
+  int first = (int)left / step, end = ((int)right + step - 1) / step;
+  for (int layer = 0; layer < SAMPLES; layer++) {
+    if (patch->is_rod) fill_rod(strip, layer, first, end, step, &sheet->lens, patch->rod, 2 * id);
+    else fill_face(strip, layer, first, end, step, patch, borders, 2 * id);
+  }
+}

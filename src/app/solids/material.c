@@ -1,0 +1,56 @@
+#include "app/solids/material.h"
+
+#include "app/palette.h"
+
+static const float MOVING_RIM = 0.7F, STATIC_RIM = 0.35F, STRIPES = 0.2F;
+static const float GROUND_GAIN = 1.45F; // over the grey of 2D, on which a shadow would hardly show
+static const float VEIL = 0.6F, DECORATION_OPACITY = 0.25F, SELECTION_GLOW = 0.25F;
+
+static const SDL_Color VEIL_COLOR = {0x2a, 0x30, 0x42}, SELECTED = {0xff, 0xff, 0xff};
+static const SDL_Color STATIC = {0x8d, 0x99, 0xb8}, SENSOR = {0x7f, 0xd6, 0xe8};
+static const SDL_Color AWAKE = {0x6f, 0xe3, 0x9a}, ASLEEP = {0x5b, 0x8d, 0xef};
+
+static vec3s rgb_of(SDL_Color color) { return glms_vec3_divs((vec3s){{color.r, color.g, color.b}}, 255); }
+
+static Material plain_material(const HostSolid *solid) {
+  SDL_Color color =
+      solid->has_color ? color_from(solid->color) : palette_color(solid->type, solid->is_sensor, solid->body);
+  bool is_static = solid->type == HOST_STATIC, is_unstyled = !solid->has_color && !solid->is_sensor;
+  Material material = {
+      .color = glms_vec3_scale(rgb_of(color), is_static && is_unstyled ? GROUND_GAIN : 1),
+      .opacity = solid->is_visible ? (float)color.a / 255 : 0,
+      .stripes = is_unstyled && !is_static ? STRIPES : 0,
+      .is_tiled = is_unstyled && is_static,
+  };
+  // Rims tell neighbours of one colour apart. A mesh or a rounded shape would show its inner seams.
+  bool has_seams = solid->kind == HOST_POLYHEDRON && (solid->face_count == 1 || solid->radius > 0);
+  material.rim = has_seams || color.a == 0 ? 0 : is_static ? STATIC_RIM : MOVING_RIM;
+  material.rim_color = glms_vec3_scale(material.color, color.a < 255 ? 1 : SHADE * SHADE);
+  return material;
+}
+
+static SDL_Color state_color(const HostSolid *solid) {
+  if (solid->is_sensor) return SENSOR;
+  if (solid->type == HOST_STATIC) return STATIC;
+  return solid->is_awake ? AWAKE : ASLEEP;
+}
+
+bool material_of(const HostSolid *solid, Styling styling, Material *material) {
+  bool is_outlined = styling.has_outlines && solid->collides;
+  if (!solid->is_visible && !is_outlined && !solid->is_selected) return false;
+  *material = plain_material(solid);
+  if (styling.has_outlines) {
+    material->color = glms_vec3_lerp(material->color, rgb_of(VEIL_COLOR), VEIL);
+    material->rim = is_outlined;
+    material->rim_color = rgb_of(state_color(solid));
+    if (!is_outlined) material->opacity *= DECORATION_OPACITY;
+  }
+  if (styling.shows_sleep && solid->type != HOST_STATIC && !solid->is_awake)
+    material->color = glms_vec3_lerp(material->color, rgb_of(ASLEEP), VEIL);
+  if (solid->is_selected) {
+    material->color = glms_vec3_lerp(material->color, rgb_of(SELECTED), SELECTION_GLOW);
+    material->rim = 1;
+    material->rim_color = rgb_of(SELECTED);
+  }
+  return material->opacity > 0 || material->rim > 0;
+}
