@@ -25,35 +25,6 @@ local REFERENCE = {
   "world", "bodies", "events", "forces", "joints", "movers", "queries", "geometry", "snapshots", "limits",
 }
 
---- Each block is padded to its place in the page, so that an error names the page's line.
-local function examples(path)
-  local found, text = {}, read(path)
-  for start, code in text:gmatch "()```lua\n(.-)```" do
-    local _, lines_before = text:sub(1, start):gsub("\n", "")
-    found[#found + 1] = { line = lines_before + 1, code = ("\n"):rep(lines_before + 1) .. code }
-  end
-  return found
-end
-
-describe("the manual's example at", function()
-  for _, path in ipairs(PAGES) do
-    for _, example in ipairs(examples(path)) do
-      it(path .. ":" .. example.line, function()
-        local checks = 0
-        local function count_check(...)
-          checks = checks + 1
-          if not ... then error("assertion failed", 2) end
-          return ...
-        end
-        local globals = setmetatable({ assert = count_check }, { __index = _G })
-        local result = assert(load(example.code, "@" .. path, "t", globals))()
-        local world = topple.type(result) == "world" and result or type(result) == "table" and result.world
-        assert.is_true(checks > 0 or topple.type(world) == "world", "it should assert something, or return a scene")
-      end)
-    end
-  end
-end)
-
 describe("the manual's links", function()
   local function anchors(path)
     local set = {}

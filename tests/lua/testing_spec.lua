@@ -180,6 +180,31 @@ describe("testing.load", function()
     assert.are_not.equal(testing.load(path, { seed = 7 }).data.luck, testing.load(path, { seed = 8 }).data.luck)
   end)
 
+  it("plays a recording, with its seed and its arguments", function()
+    local tape = 'topple recording 1\nseed 7\nargs "hard"\n30 down right\n90 up right\n120 end\n'
+    local scene = testing.load(path, { input = folder:write("tape.txt", tape) })
+    assert.same({ "hard" }, scene.data.args)
+    assert.equal(testing.load(path, { seed = 7 }).data.luck, scene.data.luck)
+    scene:run(3)
+    assert.near(2, scene.world:find("puck").x, 1e-4)
+  end)
+
+  it("gives each load its own copy of the game's modules", function()
+    assert.same({ 1, 1 }, { testing.load(path).data.loads, testing.load(path).data.loads })
+  end)
+
+  it("gives scenes that assert.deterministic can compare, as it can any other", function()
+    local keys = { "right", "right", "right", "left" }
+    local function build()
+      local scene = testing.load(path)
+      scene.input:set(table.remove(keys, 1), true)
+      return scene
+    end
+    assert.deterministic(build, 1)
+    fails(function() assert.deterministic(build, 1) end, "step 1", "'puck'")
+    assert.deterministic(function() return topple.scene { world = topple.world() } end, 1)
+  end)
+
   it("makes a scene of a bare world", function()
     local scene = testing.load(folder:write("bare.lua", "return require('topple').world()"))
     scene:run(0.5)

@@ -84,7 +84,10 @@ end
 local function start(build)
   local built = build()
   if topple.type(built) == "world" then return built, function() return built end end
-  if not scene.from(built) then check.expected("assert.deterministic", "build to return a world or a scene", built) end
+  local is_from_load = (debug.getmetatable(built) or {}).__name == "scene"
+  if not (is_from_load or scene.from(built)) then
+    check.expected("assert.deterministic", "build to return a world or a scene", built)
+  end
   return built, function() return built.world end
 end
 

@@ -62,7 +62,8 @@ describe("a shape in #3d", function()
           local cut, volume, moment = space.random_rotation(), 0, space.ZERO
           for side = -1, 1, 2 do
             local share, center = body:overlap(body.world:body {
-              type = "static", box = { 9, 8, 9 }, rotation = cut, position = body.position + cut * vec(0, 4 * side + 0.05, 0),
+              type = "static", box = { 9, 8, 9 }, rotation = cut,
+              position = body.position + cut * vec(0, 4 * side + 0.05, 0),
             })
             assert.is_true(share > 0.1 * body.mass, seed)
             volume, moment = volume + share, moment + center * share
