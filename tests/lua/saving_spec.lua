@@ -62,7 +62,7 @@ for _, dimension in ipairs(dimensions) do
       for line in saved.text(world):gmatch "[^\n]+" do
         if line ~= next_before() then changed[#changed + 1] = line end
       end
-      assert.same({ '      "friction": 0.1,' }, changed)
+      assert.same({ '      "friction": 0.1' }, changed)
     end)
 
     it("of version 1 opens, with all that it holds", function()

@@ -61,7 +61,8 @@ static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", NULL};
 static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, AXLE_NAME, NULL};
 
 static Self self_joint(lua_State *lua) {
-  return self_of(lua, check_kind(lua, 1, joint_kind(), NULL), 1, WHERE_AT(NULL, "frames"));
+  static const Where FRAMES = {NULL, "frames"};
+  return self_of(lua, check_kind(lua, 1, joint_kind(), NULL), 1, &FRAMES);
 }
 
 static int get_frames(lua_State *lua) {

@@ -4,6 +4,8 @@
 
 #define MAX_CATCH_UP 0.25 // seconds
 
+enum { MAX_STEPS_AT_ONCE = 1000000 };
+
 // The stack of a protected call: the world, the progress, and then these tables.
 enum { PROGRESS = 2, PARTS, HOOKS };
 
@@ -316,10 +318,12 @@ int world_advance(lua_State *lua) {
   check_not_stepping(&self);
   State *state = &self.world->state;
   double elapsed = read_number_in(lua, 2, WHERE_AT(self.where, "elapsed"), 0, FLT_MAX), dt = state->settings.dt;
+  if (dt > 0 && state->unspent_time + fmin(elapsed, MAX_CATCH_UP) > MAX_STEPS_AT_ONCE * dt)
+    fail(lua, self.where, "with a dt of %f, that is over the limit of a million steps at once", dt);
   if (dt > 0) state->unspent_time += fmin(elapsed, MAX_CATCH_UP);
   // The leeway keeps rounding from putting off a step that is exactly due.
   bool is_open = true;
-  while (is_open && dt > 0 && state->unspent_time >= dt * (1 - 1e-6)) {
+  for (int left = MAX_STEPS_AT_ONCE; left > 0 && is_open && dt > 0 && state->unspent_time >= dt * (1 - 1e-6); left--) {
     state->unspent_time = fmax(state->unspent_time - dt, 0);
     is_open = take_step(&self, dt);
     dt = state->settings.dt;
