@@ -24,6 +24,10 @@ if is_windows and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
   unaligned = '-Wa,-muse-unaligned-vector-move'
   add_project_arguments(cc.has_argument(unaligned) ? unaligned : '-DTOPPLE_NO_AVX', language: 'c')
 endif
+# Windows has no copy of gcc's own runtime.
+if is_windows
+  add_project_link_arguments(cc.get_supported_link_arguments('-static-libgcc'), language: 'c')
+endif
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
 endif
