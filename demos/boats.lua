@@ -1,4 +1,4 @@
--- Ferry loose crates across a rising sea. Everything floats by the weight of the water that it displaces.
+-- Ferry loose crates across a rising sea, and ease off for the ice. Everything floats by the weight of the water that it displaces.
 --
 -- Right, Left: ahead and astern.  Up, Down: lift or sink the bow.  R: restart.
 local topple = require "topple"
@@ -6,7 +6,7 @@ local forces = require "topple.forces"
 local m, vec = topple.math, topple.vec
 
 local HARBOUR, TIME, NEEDED = 150, 60, 5 -- metres, seconds, crates
-local THRUST, TRIM = 60, 60
+local THRUST, TRIM = 45, 60
 local INK, WHITE, RED, WOOD = "#26304a", "#f4f1ea", "#e2483d", "#c8955e"
 
 local world = topple.world { sleep = false }
@@ -67,10 +67,18 @@ for x = 18, HARBOUR - 10, 17 do
   }
 end
 
+for x = 32, HARBOUR - 20, 27 do
+  local ice = world:body {
+    layer = "ice", position = { x, -0.3 }, density = 0.5, upright = true, color = "#eaf8ff",
+    polygon = { -1.4, -1, -1.5, 1.9, -0.8, 1.6, 0, 2.6, 0.9, 1.6, 1.6, 0, 1, -1.9, -0.6, -2.1 },
+  }
+  ice:add { polygon = { 0, 2.6, 0.9, 1.6, 1.6, 0, 1, -1.9, 0.3, 0.3 }, mass = 0, collide = false, color = "#b4dff5" }
+end
+
 -- Two dinghies ride at anchor, clear of your course.
 for _, x in ipairs { 42, 104 } do
   local dinghy = world:body {
-    position = { x, 0.2 }, ignore = { "boat", "crate", "duck" }, order = -1, density = 0.3, angular_drag = 1,
+    position = { x, 0.2 }, ignore = { "boat", "crate", "duck", "ice" }, order = -1, density = 0.3, angular_drag = 1,
     parts = {
       { polygon = { -1.6, 0.35, -1.1, -0.4, 1.3, -0.4, 1.4, 0.35 }, color = "#3f7fe0" },
       { polygon = { 0, 0.55, 0, 3.4, 1.5, 0.55 }, mass = 0, collide = false, color = WHITE },
@@ -95,13 +103,29 @@ sea:on("enter", "crate", function(_, crate)
   game:sound "splash"
 end)
 
+-- The bow breaks ice at any speed, but the jolt is for the cargo to bear.
+boat:on("enter", "ice", function(_, ice, hit)
+  for i = 1, 5 do
+    local out = vec(0.9, 0):rotated(i * 2 * math.pi / 5)
+    world:body {
+      position = ice.position + out, velocity = ice.velocity / 2 + out * 2, ignore = { "boat", "crate" }, density = 0.7,
+      polygon = topple.geometry.regular(3 + i % 3, 0.5), angle = i, color = ice.color,
+    }
+  end
+  game:burst(hit.point, { color = "white", count = 20 })
+  game:sound "crack"
+  game.scene.camera:shake(hit.speed / 40)
+  ice:remove()
+end)
+
 local function crates_aboard()
   local deck = { box = { 7, 5 }, position = boat:to_world(0, 3.1), angle = boat.angle }
   return #world:query(deck, { layer = "crate" })
 end
 
 function game.update(_, input)
-  local throttle, propeller = input:axis({ "left", "pad_lt" }, { "right", "pad_rt" }), boat:to_world(-3.2, -0.8)
+  local throttle = math.max(input:axis({ "left", "pad_lt" }, { "right", "pad_rt" }), -0.3)
+  local propeller = boat:to_world(-3.2, -0.8)
   if throttle ~= 0 and propeller.y < wave(propeller.x, world.time) then
     boat:apply_force(vec(THRUST * throttle, 0):rotated(boat.angle))
     if world.steps % 6 == 0 then

@@ -58,7 +58,7 @@ function MAKE.crate(object)
   world:body { position = object.position, box = { TILE, TILE }, density = 0.3, image = picture(CRATE) }
 end
 
---- It walks until it meets something, or the ground ends.
+--- It walks until it meets something, the ground ends, or it is three tiles from home.
 function MAKE.slime(object)
   local slime = world:body {
     type = "mover", layer = "slime", position = object.position, max_slope = 0.3,
@@ -67,8 +67,9 @@ function MAKE.slime(object)
   local heading = -1
   slime:on("step", function()
     local ahead = slime.position + { 8 * heading, 0 }
-    local is_blocked = world:raycast(slime.position, ahead, { ignore = { slime, body } })
-    if slime.grounded and (is_blocked or not world:raycast(ahead, ahead + { 0, 8 })) then heading = -heading end
+    local is_blocked, is_at_edge = math.abs(slime.vx) < 1, not world:raycast(ahead, ahead + { 0, 8 })
+    local is_far = (slime.x - object.position.x) * heading > 3 * TILE
+    if slime.grounded and (is_blocked or is_at_edge or is_far) then heading = -heading end
     slime.vx, slime.scale = 24 * heading, { heading, 1 }
     slime:part("sprite").image = picture(SLIME + world.steps // 14 % 2)
   end)

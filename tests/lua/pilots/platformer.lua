@@ -1,4 +1,4 @@
--- Runs right. It jumps walls, spikes, slimes and gaps, and waits at an edge until there is somewhere to land.
+-- Runs right. It jumps walls, spikes and gaps, lands on slimes, and waits at an edge for somewhere to land.
 return function(scene)
   local world, input = scene.world, scene.input
   local hero, landing = world:find "hero", nil
@@ -19,8 +19,13 @@ return function(scene)
   end
 
   local function is_threatened()
-    local ahead = { box = { 30, 12 }, position = hero.position + { 20, 0 } }
+    local ahead = { box = { 26, 40 }, position = hero.position + { 18, 12 } }
     return #world:query(ahead, { layer = { "slime", "spikes" }, sensors = true }) > 0
+  end
+
+  local function towards(x)
+    local gap = x - hero.x - 0.06 * hero.vx
+    return gap > 2 and 1 or gap < -2 and -1 or 0
   end
 
   return function()
@@ -36,8 +41,11 @@ return function(scene)
         wants_jump = is_threatened() or is_walled and hero.ground.type ~= "kinematic"
       end
     elseif landing then
-      local gap = landing.body:to_world(landing.at).x - hero.x - 0.06 * hero.vx
-      direction = gap > 2 and 1 or gap < -2 and -1 or 0
+      direction = towards(landing.body:to_world(landing.at).x)
+    else
+      local slime = world:query({ box = { 50, 70 }, position = hero.position + { 8, 35 } }, { layer = "slime" })[1]
+      local floor = floor_at(20, 60)
+      direction = slime and towards(slime.x) or floor and floor.body.type == "static" and 1 or 0
     end
     input:set("right", direction > 0)
     input:set("left", direction < 0)

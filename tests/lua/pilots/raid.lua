@@ -35,11 +35,11 @@ local function target_of(world, player)
   return best
 end
 
-return function(scene)
+return function(scene, is_unarmed)
   local world, input = scene.world, scene.input
   local player, next_cell = world:find "player", nil
   return function()
-    local target = target_of(world, player)
+    local target = not is_unarmed and target_of(world, player) or nil
     input:set("mouse1", target ~= nil)
     if target then
       input:set("mouse", target.position + target.velocity * (target.position:distance(player.position) / 26))

@@ -1,0 +1,105 @@
+-- Plays the 2D games with no display. Only input is scripted: nothing here moves a body or sets a score.
+local testing = require "topple.testing"
+local pilots = require "pilots"
+
+local FEW_STARS = { 1000 }
+
+local function load(name) return testing.load("demos/" .. name .. ".lua", { args = name == "swarm" and FEW_STARS or nil }) end
+
+local function play(name, pilot)
+  local scene = pilots.board(load(name), pilot)
+  scene:run(300, function() return scene.data.outcome end)
+  return scene.data, scene
+end
+
+--- Walks in among the guards, and never shoots.
+local function unarmed(scene) return require "pilots.raid"(scene, true) end
+
+--- Thrusts against its motion until it drops out of orbit.
+local function braking(scene)
+  local ship = scene.world:find "ship"
+  return function()
+    local turn = ((-ship.velocity):angle() - ship.angle) % (2 * math.pi)
+    scene.input:set("left", turn > 0.2 and turn < 6)
+    scene.input:set("up", turn <= 0.2 or turn >= 6)
+  end
+end
+
+local idle = pilots.holding {}
+
+-- Each game's ways to lose: a pilot, and the message that it earns.
+local LOSSES = {
+  { "platformer", pilots.holding { "right" }, "The slimes got you" },
+  { "slingshot", pilots.holding({ "up", "space" }, 60), "The imps hold the fort" },
+  { "pinball", pilots.holding({ "space" }, 60), "That was the last ball" },
+  { "hills", pilots.holding { "right" }, "You landed on your head" },
+  { "hills", idle, "Out of fuel" },
+  { "raid", unarmed, "The guards got you" },
+  { "boats", pilots.holding { "right" }, "The cargo went overboard" },
+  { "orbits", pilots.holding { "up" }, "Lost in space" },
+  { "orbits", braking, "You flew into the planet" },
+  { "bridge", pilots.holding({ "space" }, 2), "That was the last truck" },
+  { "swarm", idle, "The comet has burnt out" },
+}
+
+for _, name in ipairs { "platformer", "slingshot", "pinball", "hills", "raid", "boats", "orbits", "bridge", "swarm" } do
+  describe("the demo " .. name, function()
+    it("is won by a good player #slow", function()
+      local game = play(name, require("pilots." .. name))
+      assert.equal("won", game.outcome, game.message)
+      assert.is_true(game.score > 0)
+    end)
+
+    for _, loss in ipairs(LOSSES) do
+      if loss[1] == name then
+        it(("is lost with '%s' #slow"):format(loss[3]), function()
+          local game, scene = play(name, loss[2])
+          assert.same({ "lost", loss[3] }, { game.outcome, game.message })
+          local score = game.score
+          scene:run(2)
+          assert.same({ "lost", score }, { game.outcome, game.score })
+        end)
+      end
+    end
+
+    it("plays the same twice", function()
+      assert.deterministic(function() return pilots.board(load(name), require("pilots." .. name)) end, 2)
+    end)
+
+    it("survives a player who mashes every key", function()
+      local scene = pilots.board(load(name), pilots.masher(#name))
+      scene:run(6)
+      assert.equal(360, scene.world.steps)
+    end)
+  end)
+end
+
+describe("in the platformer, a good player", function()
+  it("climbs slopes, and stands on planks and on both lifts", function()
+    local stood = {}
+    play("platformer", function(scene)
+      local hero, fly = scene.world:find "hero", require "pilots.platformer"(scene)
+      return function()
+        fly()
+        if not hero.grounded then return end
+        if hero.ground_normal.y > -0.8 then stood.slope = true end
+        if hero.ground.type == "kinematic" then stood[hero.ground.vx == 0 and "lift" or "ferry"] = true end
+        for _, hit in ipairs(hero:contacts()) do stood.plank = stood.plank or hit.other_part.one_way and true end
+      end
+    end)
+    assert.same({ slope = true, plank = true, lift = true, ferry = true }, stood)
+  end)
+end)
+
+describe("the swarm", function()
+  it("has 20,000 bodies unless told otherwise, and keeps them in its disc #slow", function()
+    local scene = testing.load "demos/swarm.lua"
+    scene:run(0.5)
+    assert.equal(20000, scene.world:stats().awake)
+    assert.equal(20000, #scene.world:query { circle = 52 })
+  end)
+
+  it("refuses a count that is no number", function()
+    assert.error_matches(function() testing.load("demos/swarm.lua", { args = { "lots" } }) end, "from 1 to 100000, got lots")
+  end)
+end)
