@@ -1,6 +1,6 @@
 -- Plays the 2D games with no display. Only input is scripted: nothing here moves a body or sets a score.
 local testing = require "topple.testing"
-local pilots = require "pilots"
+local pilots = require "pilots.common"
 
 local FEW_STARS = { 1000 }
 

@@ -17,23 +17,30 @@ local tunes = require "topple.game.tunes"
 ---@field draw? fun(g: topple.Graphics)
 ---@field hud? fun(g: topple.Graphics)
 ---@field status? fun(): ... What to show beside the score: texts, and gauges as `{label, share}`.
----@field package effects topple.game.Effects
+---@field package _values table
+---@field package _effects topple.game.Effects
 ---@field [string] any
 local Game = {}
 
 local CALLBACKS = { "update", "backdrop", "draw", "hud", "status" }
-local OWN_FIELDS = { help = check.string }
-for _, name in ipairs(CALLBACKS) do OWN_FIELDS[name] = check.callback end
+local FIELDS = { score = check.number, help = check.optional(check.string) }
+for _, name in ipairs(CALLBACKS) do FIELDS[name] = check.optional(check.callback) end
 
-local metatable = {
-  __index = Game,
-  -- Any name may hold the script's state, but a misspelt callback would silently never run.
-  __newindex = function(self, key, value)
-    local hint = type(value) == "function" and not OWN_FIELDS[key] and check.hint(key, CALLBACKS) or ""
-    if hint ~= "" then check.fail("game: unknown callback '%s'%s", key, hint) end
-    rawset(self, key, value)
-  end,
-}
+local metatable = {}
+
+function metatable.__index(self, key) return Game[key] or self._values[key] end
+
+function metatable.__newindex(self, key, value)
+  if FIELDS[key] then
+    self._values[key] = FIELDS[key](value, "game." .. key)
+    return
+  end
+  if Game[key] then check.fail("game.%s is a method, and cannot be assigned", key) end
+  -- Any other name may hold the script's state, but a misspelt callback would silently never run.
+  local hint = type(value) == "function" and check.hint(key, CALLBACKS) or ""
+  if hint ~= "" then check.fail("game: unknown callback '%s'%s", key, hint) end
+  rawset(self, key, value)
+end
 
 ---@param self any
 ---@param method string
@@ -50,7 +57,7 @@ function Game:add(points, position)
   local at = position ~= nil and check.vector(position, "game:add: position")
   if self.outcome then return end
   self.score = self.score + points
-  if at then self.effects:label((points > 0 and "+" or "") .. panel.number(points), at, {}) end
+  if at then self._effects:label((points > 0 and "+" or "") .. panel.number(points), at, {}) end
 end
 
 ---@param self topple.Game
@@ -85,7 +92,7 @@ end
 ---@param options? topple.game.BurstOptions
 function Game:burst(position, options)
   check_self(self, "burst")
-  self.effects:burst(check.vector(position, "game:burst: position"), options or {})
+  self._effects:burst(check.vector(position, "game:burst: position"), options or {})
 end
 
 --- Floats a text up from a place in the world.
@@ -95,7 +102,7 @@ end
 function Game:label(text, position, options)
   check_self(self, "label")
   if type(text) ~= "number" then check.string(text, "game:label: text") end
-  self.effects:label(tostring(text), check.vector(position, "game:label: position"), options or {})
+  self._effects:label(tostring(text), check.vector(position, "game:label: position"), options or {})
 end
 
 --- The look and sound of an explosion. `topple.forces.explode` does the pushing.
@@ -103,7 +110,7 @@ end
 ---@param radius number
 function Game:blast(position, radius)
   check_self(self, "blast")
-  self.effects:blast(check.vector(position, "game:blast: position"), check.positive(radius, "game:blast: radius"))
+  self._effects:blast(check.vector(position, "game:blast: position"), check.positive(radius, "game:blast: radius"))
   self.scene.camera:shake(radius / 12)
   self:sound "boom"
 end
@@ -114,15 +121,17 @@ local game = {}
 ---@return topple.Game
 function game.new(spec)
   check.table(spec, "game.new")
-  local self, scene_spec = { score = 0 }, { joints = false }
+  local self, scene_spec = setmetatable({ _values = { score = 0 } }, metatable), { joints = false }
   for key, value in pairs(spec) do
-    if OWN_FIELDS[key] then self[key] = OWN_FIELDS[key](value, "game." .. key) else scene_spec[key] = value end
+    local hint = FIELDS[key] and "" or check.hint(key, { "help", "status" })
+    if hint ~= "" then check.fail("game: unknown field '%s'%s", key, hint) end
+    if FIELDS[key] then self[key] = value else scene_spec[key] = value end
   end
   if spec.data ~= nil then check.fail "game.data: the game is its scene's data, so assign your fields to the game" end
   local scene = topple.scene(scene_spec --[[@as topple.SceneSpec]])
-  if scene.world.gravity.z then check.fail "game.world: expected a 2D world, got a 3D one" end
-  self.scene, self.effects = scene, effects.new(scene.world)
-  scene.data = setmetatable(self, metatable)
+  if scene.world.dimensions ~= 2 then check.fail "game.world: expected a 2D world, got a 3D one" end
+  self.scene, self._effects = scene, effects.new(scene.world)
+  scene.data = self
 
   function scene.update(dt, input)
     if input:pressed { "r", "pad_start" } then scene:restart() end
@@ -133,7 +142,7 @@ function game.new(spec)
   end
   function scene.draw(g)
     if self.draw then self.draw(g) end
-    self.effects:draw(g)
+    self._effects:draw(g)
   end
   function scene.hud(g)
     if self.hud then self.hud(g) end

@@ -2,4 +2,4 @@
 local name = ...
 local here = debug.getinfo(1, "S").source:match "^@(.-)[^/\\]*$"
 local scene = require("topple.testing").load(here .. "../../../demos/" .. name .. ".lua", { args = { select(2, ...) } })
-return dofile(here .. "init.lua").board(scene, dofile(here .. name .. ".lua"))
+return dofile(here .. "common.lua").board(scene, dofile(here .. name .. ".lua"))
