@@ -1,5 +1,7 @@
 -- Shows a demo being won by its pilot: `topple tests/lua/pilots/watch.lua hills`.
+local source = require "topple.runner.source"
+
 local name = ...
-local here = debug.getinfo(1, "S").source:match "^@(.-)[^/\\]*$"
-local scene = require("topple.testing").load(here .. "../../../demos/" .. name .. ".lua", { args = { select(2, ...) } })
-return dofile(here .. "common.lua").board(scene, dofile(here .. name .. ".lua"))
+local pilots, pilot = require "common", require(name)
+local here = require("topple.runner.files").directory
+return pilots.board(source.run(source.find(("../../../demos/%s.lua"):format(name), here, {}), { select(2, ...) }), pilot)
