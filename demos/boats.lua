@@ -92,7 +92,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Boats",
   help = "Bring 5 crates to the lighthouse    Right, Left: ahead and astern    Up, Down: lift or sink the bow",
-  background = { top = "#4f9be8", bottom = "#ffe9cf" },
+  background = { "#4f9be8", "#ffe9cf" },
   camera = { follow = boat, offset = { 4, 1.5 }, lag = 0.6, height = 15 },
 }
 

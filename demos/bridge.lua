@@ -20,7 +20,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Bridge",
   help = "Drag between dots: add or remove a beam    Space: send the truck    Triangles are strong",
-  background = { top = "#69b7f2", bottom = "#ffe8c8" },
+  background = { "#69b7f2", "#ffe8c8" },
   camera = { position = { SPAN / 2, -0.4 }, height = 15.5 },
 }
 game.trucks, game.is_testing = TRUCKS, false

@@ -68,7 +68,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Hills",
   help = "Right: go    Left: brake    In the air: tip back and forward",
-  background = { top = "#5db4f0", bottom = "#dff3ff" },
+  background = { "#5db4f0", "#dff3ff" },
   camera = { follow = car, offset = { 4, 1.5 }, height = 15 },
 }
 game.fuel = TANK

@@ -52,7 +52,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Orbits",
   help = "Left, Right: turn    Up: thrust    The dots show where you are heading",
-  background = { top = "#070a1c", bottom = "#171538" },
+  background = { "#070a1c", "#171538" },
   camera = { position = { 0, 0 }, height = 35 },
 }
 game.fuel = TANK

@@ -13,7 +13,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Pinball",
   help = "Left, Right: flippers    Hold Space and let go: launch",
-  background = { top = "#0c0a22", bottom = "#261447" },
+  background = { "#0c0a22", "#261447" },
   camera = { position = { 0.45, 9.3 }, height = 22.4 },
 }
 game.balls, game.multiplier, game.pull = 3, 1, 0

@@ -33,7 +33,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Platformer",
   help = "Left, Right: run    Space: jump    Down: drop through a plank",
-  background = { top = "#5db4f0", bottom = "#e4f6ff" },
+  background = { "#5db4f0", "#e4f6ff" },
   camera = { follow = body, offset = { 24, -16 }, height = 240, bounds = { { 0, 0 }, { map.width, map.height } } },
 }
 game.lives = 3

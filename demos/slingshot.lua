@@ -62,7 +62,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Slingshot",
   help = "Drag back and let go    or Up, Down: aim    Left, Right: pull    Space: shoot",
-  background = { top = "#6a8fe0", bottom = "#ffd9b0" },
+  background = { "#6a8fe0", "#ffd9b0" },
   camera = { position = { 14.5, 8.6 }, height = 21.5 },
 }
 game.fort, game.stones, game.angle, game.power = 0, 0, 0.5, 0.8

@@ -30,7 +30,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Swarm",
   help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: pull",
-  background = { top = "#05061a", bottom = "#120c2c" },
+  background = { "#05061a", "#120c2c" },
   camera = { position = { 0, 0 }, height = 2.3 * RADIUS },
 }
 game.comet, game.pull, game.charge = vec(1.15 * RADIUS, 0), 0, 1

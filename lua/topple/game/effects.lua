@@ -69,7 +69,7 @@ function Effects:label(text, position, options)
   self:add(0.9, function(g, age, left)
     local zoom = g.height / 720
     g:text(text, position + topple.vec(0, up * (14 + 50 * age) * zoom / g.scale), {
-      pixels = 22 * zoom, font = "bold", align = "center", valign = "middle", shadow = true,
+      size = 22 * zoom, pixels = true, font = "bold", align = "center", valign = "middle", shadow = true,
       color = color, alpha = math.min(1, 3 * left),
     })
   end)
