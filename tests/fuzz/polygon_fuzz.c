@@ -1,16 +1,13 @@
 // Outlines from bytes, through hulls, checks, rounding and decomposition, and then as convex shapes.
 #include "d2/dim.h"
-#include "input.h"
 
-static Memory memory;
-static Heap heap;
-static Workshop shop;
+#include "forms.h"
+
 static Points given;
 
 // How far rounding may move a point among these.
 static double noise_of(const Vec *points, int count) {
-  Box bounds = polygon_bounds(points, count);
-  return 4 * LEAST_LENGTH + 8.0 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
+  return 4 * LEAST_LENGTH + 8.0 * FLT_EPSILON * reach_of(bounds_of(points, count));
 }
 
 static double distance_between(Vec a, Vec b) { return hypot((double)b.x - a.x, (double)b.y - a.y); }
@@ -20,9 +17,6 @@ static double perimeter_of(const Vec *points, int count) {
   for (int i = 0; i < count; i++) sum += distance_between(points[i], points[index_after(i, count)]);
   return sum;
 }
-
-static bool is_finite(Vec v) { return isfinite(v.x) && isfinite(v.y); }
-static bool is_unit(Vec v) { return fabsf(vec_length(v) - 1) < 1e-3F; }
 
 static void load_outline(void) {
   array_resize(&memory, shop.outline, given.count);
@@ -68,20 +62,10 @@ static void check_tiling(void) {
   REQUIRE(fabs(sum - area) <= leeway);
 }
 
-static void check_convex(const Convex *piece, const Convex *other) {
-  for (int i = 0; piece->hull->count > 1 && i < piece->hull->count; i++)
-    REQUIRE(is_finite(corner_at(piece, i)) && is_unit(normal_at(piece, i)));
-  REQUIRE(is_finite(piece->hull->center) && piece->hull->inner >= 0 && isfinite(piece->hull->outer));
-
-  Gap gap = convex_gap(piece, other);
-  REQUIRE(isfinite(gap.distance) && is_finite(gap.point) && is_unit(gap.normal));
-  Solid shared = convex_intersection(&shop, piece, other);
-  REQUIRE(shared.measure >= 0 && isfinite(shared.measure) && is_finite(shared.center));
-
-  RayHit hit;
-  Vec from = vec_add(other->hull->center, vec_xy(other->hull->outer, 0.01F));
-  if (convex_raycast(piece, from, vec_sub(piece->hull->center, from), 1, &hit) == RAY_HITS)
-    REQUIRE(hit.fraction >= 0 && hit.fraction <= 1 && is_finite(hit.normal));
+static void check_corners(const Hull *hull) {
+  Convex piece = convex_of(&heap, hull, FRAME_IDENTITY);
+  for (int i = 0; hull->count > 1 && i < hull->count; i++)
+    REQUIRE(is_finite(corner_at(&piece, i)) && is_unit(normal_at(&piece, i)));
 }
 
 // As a part takes it: checked, rounded, placed and cut up.
@@ -89,36 +73,25 @@ static void check_form(Finish finish, const Placement *placement) {
   Form form = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), FORM_POLYGON,
                box_size(polygon_bounds(given.at, given.count))};
   memcpy(blob_data(&heap, form.points), given.at, (size_t)form.points.size);
-  if (form_check(&shop, &heap, &form, finish) || form_check_scale(&form, finish, placement->scale, 1)) return;
-
-  Solid solid = form_cut(&shop, &heap, &form, finish, placement);
-  REQUIRE(solid.measure >= 0 && isfinite(solid.measure) && is_finite(solid.center) && isfinite(solid.gyration));
   enum { MOST = 8 };
   Hull hulls[MOST] = {0};
-  int count = min_int(form_piece_count(&shop), MOST);
-  REQUIRE(count >= 1);
-  for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
-  for (int i = 0; i < count; i++) {
-    Convex piece = convex_of(&heap, &hulls[i], FRAME_IDENTITY),
-           next = convex_of(&heap, &hulls[index_after(i, count)], FRAME_IDENTITY);
-    check_convex(&piece, &next);
-  }
+  int count = cut_form(&form, finish, placement, hulls, MOST);
+  if (count == 0) return;
+  for (int i = 0; i < count; i++) check_corners(&hulls[i]);
+  check_each_with_the_next(hulls, count);
 
   form_outline(&shop, &heap, &form, finish);
   for (int i = 0; i < shop.outline.count; i++) REQUIRE(is_finite(shop.outline.at[i]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const float SCALES[] = {1, 1, -1, 0.3F, 1e-3F, 70, 1, 1};
   Input input = {data, size};
-  uint8_t style = take_byte(&input), scales = take_byte(&input), roundness = take_byte(&input);
+  uint8_t style = take_byte(&input), roundness = take_byte(&input);
   Axis x = take_axis(&input, style % GRID_KINDS), y = style & 4 ? take_axis(&input, x.kind) : x;
-  Placement placement = {vec_all(style & 8 ? 100 : 0), vec_xy(SCALES[scales % 8], SCALES[scales / 8 % 8]),
-                         (float)(style >> 4) / 5};
+  Placement placement = {vec_all(style & 8 ? 100 : 0), take_scale(&input), (float)(style >> 4) / 5};
   Finish finish = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
 
-  shop = (Workshop){.memory = &memory};
-  heap = (Heap){0};
+  start_afresh();
   while (input.left > 0 && given.count < MAX_POLYGON_POINTS) {
     float along = take_coordinate(&input, x);
     array_push(&memory, given, vec_xy(along, take_coordinate(&input, y)));
@@ -128,6 +101,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_tiling();
     check_form(finish, &placement);
   }
-  memory_free_all(&memory);
   return 0;
 }

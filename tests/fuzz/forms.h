@@ -1,0 +1,73 @@
+// What must hold for a form of either dimension, taken as a part takes it. Include the dimension's dim.h first.
+#pragma once
+
+#include "input.h"
+
+static Memory memory;
+static Heap heap;
+static Workshop shop;
+
+static inline void start_afresh(void) {
+  memory_free_all(&memory);
+  shop = (Workshop){.memory = &memory};
+  heap = (Heap){0};
+}
+
+static inline bool all_finite(const float *numbers, size_t bytes) {
+  for (size_t i = 0; i < bytes / sizeof(float); i++) {
+    if (!isfinite(numbers[i])) return false;
+  }
+  return true;
+}
+
+static inline bool is_finite(Vec v) { return all_finite(v.raw, sizeof v); }
+static inline bool is_unit(Vec v) { return fabsf(vec_length(v) - 1) < 1e-3F; }
+
+static inline Box bounds_of(const Vec *points, int count) {
+  Box box = box_at(points[0]);
+  for (int i = 1; i < count; i++) box = box_union(box, box_at(points[i]));
+  return box;
+}
+
+static inline float reach_of(Box box) { return vec_largest(vec_max(vec_abs(box.min), vec_abs(box.max))); }
+
+static inline Vec take_scale(Input *input) {
+  static const float SCALES[] = {1, 1, -1, 0.3F, 1e-3F, 70, 1, 1};
+  Vec scale;
+  for (int axis = 0; axis < DIM; axis++) scale.raw[axis] = SCALES[take_byte(input) % 8];
+  return scale;
+}
+
+static inline void check_pair(const Convex *piece, const Convex *other) {
+  REQUIRE(is_finite(piece->hull->center) && piece->hull->inner >= 0 && isfinite(piece->hull->outer));
+
+  Gap gap = convex_gap(piece, other);
+  REQUIRE(isfinite(gap.distance) && is_finite(gap.point) && is_unit(gap.normal));
+  Solid shared = convex_intersection(&shop, piece, other);
+  REQUIRE(shared.measure >= 0 && isfinite(shared.measure) && is_finite(shared.center));
+
+  RayHit hit;
+  Vec from = vec_add(other->hull->center, vec_all(0.01F));
+  from.x += other->hull->outer;
+  if (convex_raycast(piece, from, vec_sub(piece->hull->center, from), 1, &hit) == RAY_HITS)
+    REQUIRE(hit.fraction >= 0 && hit.fraction <= 1 && is_finite(hit.normal));
+}
+
+// Checks, places and cuts up a form, and makes hulls of its first pieces. Returns how many: none if it is refused.
+static inline int cut_form(const Form *form, Finish finish, const Placement *placement, Hull *hulls, int most) {
+  if (form_check(&shop, &heap, form, finish) || form_check_scale(form, finish, placement->scale, 1)) return 0;
+  Solid solid = form_cut(&shop, &heap, form, finish, placement);
+  REQUIRE(solid.measure >= 0 && all_finite(&solid.measure, sizeof solid));
+  int count = min_int(form_piece_count(&shop), most);
+  REQUIRE(count >= 1);
+  for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
+  return count;
+}
+
+static inline void check_each_with_the_next(const Hull *hulls, int count) {
+  for (int i = 0; i < count; i++) {
+    Convex piece = convex_of(&heap, &hulls[i], FRAME_IDENTITY),
+           next = convex_of(&heap, &hulls[(i + 1) % count], FRAME_IDENTITY);
+    check_pair(&piece, &next);
+  }
+}
