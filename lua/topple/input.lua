@@ -17,9 +17,10 @@ for name in ([[
   KEYS[name] = true
 end
 
-local KEPT_BY_RUNNER = { escape = "quits", f1 = "shows the overlay" }
+local KEPT_BY_RUNNER = { escape = "quits", f1 = "shows the help" }
 local OTHER_SPELLINGS = { enter = "return", mouse_left = "mouse1", mouse_right = "mouse2", control = "ctrl" }
-local USUAL_SCREEN = topple.vec(1280, 720)
+
+input.USUAL_SCREEN = topple.vec(1280, 720)
 
 --- A name, or a list of names of which any will do.
 ---@alias topple.Keys string|string[]
@@ -55,7 +56,7 @@ local metatable = properties.metatable {
   getters = {
     mouse = function(self) return self._first_ray() and topple.vec(0, 0, 0) or topple.vec(0, 0) end,
     mouse_screen = function(self) return self.screen / 2 end,
-    screen = function() return USUAL_SCREEN end,
+    screen = function() return input.USUAL_SCREEN end,
     ray = function(self) return make_ray(self._first_ray()) end,
     wheel = function(self)
       self._asked.wheel = true

@@ -1,10 +1,10 @@
-// The Lua files that the runner carries. embed.sh writes the lists, each ending with a null name.
+// The files that the runner carries. embed.sh writes the lists, each ending with a null name.
 #pragma once
 
 #include <stddef.h>
 
 typedef struct {
-  const char *name;  // of the module or the demo
+  const char *name;  // of the module, or the path under demos/
   const char *chunk; // what Lua calls it in errors
   const char *source;
   size_t size;

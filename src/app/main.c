@@ -1,73 +1,66 @@
-// The runner starts Lua, with the module and its own Lua built in, and hands over to `topple.runner`.
-#include <SDL.h>
-#include <lauxlib.h>
-#include <lualib.h>
+// The runner starts Lua and hands over to `topple.runner`. That ends with an exit status, or with a table for a fresh
+// Lua state to go on from: this is how a scene is reloaded or rewound with nothing left of the run before.
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/embedded.h"
-#include "app/host.h"
-#include "app/display.h"
-#include "app/module.h"
-#include "topple.h"
+#include "app/shell/shell.h"
 
-static int load_embedded(lua_State *lua) {
-  const Embedded *module = &EMBEDDED_MODULES[lua_tointeger(lua, lua_upvalueindex(1))];
-  if (luaL_loadbufferx(lua, module->source, module->size, module->chunk, "t") != LUA_OK) return lua_error(lua);
-  lua_pushstring(lua, module->name);
-  lua_call(lua, 1, 1);
-  return 1;
+typedef struct {
+  int count;
+  char **words;
+  lua_State *previous; // with its table on top
+} Launch;
+
+static void close_previous(Launch *launch) {
+  if (launch->previous) lua_close(launch->previous);
+  launch->previous = NULL;
 }
 
-static void preload_modules(lua_State *lua) {
-  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(lua, luaopen_topple);
-  lua_setfield(lua, -2, "topple");
-  lua_pushcfunction(lua, luaopen_topple_display);
-  lua_setfield(lua, -2, "topple.runner.display");
-  for (int i = 0; EMBEDDED_MODULES[i].name; i++) {
-    lua_pushinteger(lua, i);
-    lua_pushcclosure(lua, load_embedded, 1);
-    lua_setfield(lua, -2, EMBEDDED_MODULES[i].name);
-  }
-  lua_pop(lua, 1);
-}
-
-// Takes argc and argv, and returns the exit status.
 static int run(lua_State *lua) {
-  int count = (int)lua_tointeger(lua, 1);
-  char **words = lua_touserdata(lua, 2);
-  luaL_openlibs(lua);
-  preload_modules(lua);
-
+  Launch *launch = lua_touserdata(lua, 1);
+  state_open_libraries(lua);
   lua_getglobal(lua, "require");
   lua_pushliteral(lua, "topple.runner");
   lua_call(lua, 1, 1);
   lua_getfield(lua, -1, "main");
-  push_host(lua);
+
   lua_newtable(lua);
-  for (int i = 1; i < count; i++) {
-    lua_pushstring(lua, words[i]);
+  for (int i = 0; i < launch->count; i++) {
+    lua_pushstring(lua, launch->words[i]);
     lua_rawseti(lua, -2, i);
   }
+  if (launch->previous) state_copy_value(lua, launch->previous);
+  else lua_pushnil(lua);
+  close_previous(launch);
   lua_call(lua, 2, 1);
   return 1;
 }
 
-int main(int argc, char **argv) {
+// Leaves the state in `previous`. Returns whether another is to follow it.
+static bool run_state(Launch *launch, int *status) {
   lua_State *lua = luaL_newstate();
   if (!lua) {
     fputs("topple: out of memory\n", stderr);
-    return EXIT_FAILURE;
+    return false;
   }
   lua_pushcfunction(lua, run);
-  lua_pushinteger(lua, argc);
-  lua_pushlightuserdata(lua, argv);
+  lua_pushlightuserdata(lua, launch);
+  bool ended_well = lua_pcall(lua, 1, 1, 0) == LUA_OK;
+  close_previous(launch);
+  launch->previous = lua;
+  if (!ended_well) fprintf(stderr, "topple: %s\n", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "unknown error");
+  else if (lua_isinteger(lua, -1)) *status = (int)lua_tointeger(lua, -1);
+  return ended_well && lua_istable(lua, -1);
+}
+
+int main(int argc, char **argv) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // the watchdog has its own
+  Launch launch = {argc, argv, NULL};
   int status = EXIT_FAILURE;
-  if (lua_pcall(lua, 2, 1, 0) == LUA_OK) status = (int)lua_tointeger(lua, -1);
-  else fprintf(stderr, "topple: %s\n", lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "unknown error");
-  lua_close(lua);
-  display_close();
+  while (run_state(&launch, &status)) continue;
+  close_previous(&launch);
+  watchdog_stop();
+  window_close();
   SDL_Quit();
   return status;
 }

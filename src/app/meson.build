@@ -1,5 +1,5 @@
 app_sources = [
-  files('host.c', 'main.c'),
+  files('main.c'),
   custom_target(
     'embedded',
     output: 'embedded.c',

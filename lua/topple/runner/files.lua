@@ -31,6 +31,21 @@ function files.resolve(path, directory)
   return (directory or files.directory or "") .. path
 end
 
+--- With forward slashes, and without the steps "." and "name/..".
+---@param path string
+---@return string
+function files.simplify(path)
+  local steps = {}
+  for step in path:gmatch "[^/\\]+" do
+    if step == ".." and #steps > 0 and steps[#steps] ~= ".." then
+      steps[#steps] = nil
+    elseif step ~= "." then
+      steps[#steps + 1] = step
+    end
+  end
+  return path:match "^/?" .. table.concat(steps, "/")
+end
+
 ---@param path string
 ---@return string directory, string name
 function files.split(path)

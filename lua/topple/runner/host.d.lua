@@ -1,55 +1,72 @@
----@meta _
--- What src/app/host.c gives the runner's Lua.
+---@meta topple.runner.host
+-- What src/app/shell gives the runner's Lua.
 
 ---@class topple.runner.Host
 ---@field version string
----@field demos table<string, string> The source of each built-in demo, by name.
----@field open_window fun(width: integer, height: integer): topple.runner.Display?, string?
----@field open_picture fun(width: integer, height: integer): topple.runner.Display?, string?
----@field next_event fun(): ("quit"|"key")?, string, boolean For a key, also SDL's name for it and whether it went down.
----@field seconds fun(): number
+---@field demo_files table<string, string> The bytes of each file under demos/, by its path from there.
+local host = {}
 
---- A window or a picture, to hold in a to-be-closed variable. Colours are red, green, blue and alpha in 0..1.
---- A figure is a flat list of world points, grown by a radius: one point is a circle, and two are a capsule.
----@class topple.runner.Display
-local Display = {}
-
---- Starts a frame in a colour.
----@param ... number
----@return number width, number height In pixels.
-function Display:begin(...) end
-
---- Puts a world point in the middle of the frame.
----@param x number
----@param y number
----@param scale_x number Pixels to the right for each unit.
----@param scale_y number Pixels down for each unit.
-function Display:look(x, y, scale_x, scale_y) end
-
----@param world topple.World
----@param blend number
-function Display:bodies(world, blend) end
-
---- Fills a convex figure with a colour.
----@param points number[]
----@param radius number
----@param is_piece boolean Whether it abuts others, with which it should show no seam.
----@param ... number
-function Display:fill(points, radius, is_piece, ...) end
-
---- Outlines a figure in a colour. With no radius, one point is a dot and two are a line.
----@param points number[]
----@param radius number
----@param width number In pixels.
----@param ... number
-function Display:stroke(points, radius, width, ...) end
-
---- Writes the frame so far as a PNG.
----@param path string
----@return true?, string? reason
-function Display:save(path) end
-
-function Display:present() end
+--- Opens the one window, unless it is open.
+---@param width integer
+---@param height integer
+---@return ("seen"|"unseen")? opened "unseen" under a video driver that shows nothing.
+---@return string? reason
+function host.open_window(width, height) end
 
 ---@param title string
-function Display:set_title(title) end
+function host.set_title(title) end
+
+function host.toggle_full_screen() end
+
+--- Turns "text" events on or off.
+---@param typing boolean
+function host.set_typing(typing) end
+
+--- Returns nothing, or one of: "quit"; "window"; "key" or "repeat", SDL's name for the key, and whether it went down;
+--- "button", its name, whether it went down, x and y; "motion", x and y; "wheel" and the notches; "text" and the text;
+--- "pad", its number, SDL's name for the control, and a value from -1 to 1; "unplugged" and the pad's number.
+---@return string? kind, any ...
+function host.next_event() end
+
+--- Sleeps until there is an event, or for that long.
+---@param seconds number
+function host.wait(seconds) end
+
+---@return number
+function host.seconds() end
+
+---@return boolean
+function host.errors_go_to_terminal() end
+
+---@param path string
+---@return string stamp Changes whenever the file does. Empty if there is none.
+---@return boolean? is_regular
+function host.stamp(path) end
+
+---@param path string
+---@return boolean? made, string? reason, integer? errno
+function host.make_directory(path) end
+
+---@return string own The runner's directory.
+---@return string installed_lua, string installed_module Where the modules are installed, from there.
+---@return string source_lua Where the Lua modules were when it was built.
+function host.places() end
+
+--- Trades the state of `math.random` for a second one.
+function host.swap_random() end
+
+--- Has `guard` watch the time, also in the coroutines that this state makes from now on.
+function host.start_watchdog() end
+
+--- As `xpcall`. While the call takes long, `on_stall` is called five times a second, and may return a reason to end it.
+---@param on_stall fun(): string|false|nil
+---@param handler function
+---@param call function
+---@param ... any
+---@return boolean ok, any ...
+function host.guard(on_stall, handler, call, ...) end
+
+---@return integer? status What to exit with, once a signal has asked for that.
+function host.signalled() end
+
+return host

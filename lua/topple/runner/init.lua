@@ -1,63 +1,74 @@
 -- The `topple` command.
-local Player = require "topple.runner.player"
-local frame = require "topple.runner.frame"
 local command_line = require "topple.runner.options"
+local commands = require "topple.runner.commands"
+local demos = require "topple.runner.demos"
+local files = require "topple.runner.files"
+local host = require "topple.runner.host"
+local recording = require "topple.runner.recording"
 local report = require "topple.runner.report"
-local window = require "topple.runner.window"
+local source = require "topple.runner.source"
 
 local runner = {}
 
-local SUCCESS, FAILURE, BAD_USAGE, NO_WINDOW = 0, 1, 2, 3
+local DEFAULT_SCENE = "tipping" -- for flags that make no sense in the gallery
 
----@param status integer
----@param message string?
----@return integer status
-local function complain(status, message)
-  io.stdout:flush()
-  io.stderr:write("topple: ", tostring(message), "\n")
-  return status
-end
+--- What to play: everything that a run follows from.
+---@class topple.runner.Take
+---@field source topple.runner.Source
+---@field tape topple.runner.Recording
+---@field is_watched? boolean The tape came from `--input`, and plays on by itself.
+---@field hashes? table<integer, string> Of the world as it was played, by step.
+---@field level? {source: topple.runner.Source, args: table} Where play was, while a reload replays its way there.
 
----@param host topple.runner.Host
----@param player topple.runner.Player
 ---@param options topple.runner.Options
-local function play_headless(host, player, options)
-  while not player.finished do player:step() end
-  if not options.screenshot then return end
-  require("topple.runner.display").open_picture(table.unpack(options.size))
-  frame.paint(player.scene, { overlays = options.overlay and { outlines = true, contacts = true, centers = true } })
-  frame.save(options.screenshot)
+---@return topple.runner.Take? take Nil for the gallery.
+local function choose_take(options)
+  local tape = options.input and recording.read(options.input) or { events = {}, length = 0 }
+  local name = options.scene or tape.scene
+  if options.input and not name then error(options.input .. ": it names no scene, so give one", 0) end
+  if not (name or options.headless or options.frames or options.hash or options.record or options.gif) then return nil end
+  tape.scene = name or DEFAULT_SCENE
+  local take = { source = source.find(tape.scene, "", demos.sources), tape = tape }
+  require("topple.runner.outputs").check(options)
+  return take
 end
 
----@param host topple.runner.Host
 ---@param options topple.runner.Options
----@return integer status
-local function play(host, options)
-  options.demos = host.demos
-  local player = Player.new(options.scene, options)
-  if options.headless then
-    play_headless(host, player, options)
-  else
-    local display, reason = host.open_window(table.unpack(options.size))
-    if not display then return complain(NO_WINDOW, ("cannot open a window: %s (try --headless)"):format(reason)) end
-    window.play(host, require "topple.runner.display", player, options)
-  end
-  if options.hash then print(player.scene.world:hash()) end
-  return SUCCESS
+---@param handover? topple.runner.Handover
+---@return integer|topple.runner.Handover outcome, string? complaint
+local function play(options, handover)
+  options.demos = demos.sources
+  host.start_watchdog()
+  if handover then return require("topple.runner.studio").resume(options, handover) end
+  local take = choose_take(options)
+  if take and options.headless then return require("topple.runner.headless").play(options, take) end
+  return require("topple.runner.studio").open(options, take)
 end
 
----@param host topple.runner.Host
----@param words string[] The command line, less the program's name.
----@return integer status
-function runner.main(host, words)
+---@param words string[]
+---@param handover? topple.runner.Handover
+---@return integer|topple.runner.Handover outcome, string? complaint
+local function obey(words, handover)
+  if commands[words[1]] and words[2] ~= "--help" and words[2] ~= "-h" then return commands[words[1]](words) end
   local options, problem = command_line.parse(words)
-  if not options then return complain(BAD_USAGE, problem) end
+  if not options then return report.BAD_USAGE, problem end
   if options.help or options.version then
-    print(options.help and command_line.help(host.demos) or "topple " .. host.version)
-    return SUCCESS
+    print(options.help and command_line.help(demos.sources) or "topple " .. host.version)
+    return report.SUCCESS
   end
-  local ok, result = xpcall(play, report.explain, host, options)
-  return ok and result or complain(FAILURE, tostring(result))
+  local ok, outcome, complaint = xpcall(play, report.explain, options, handover)
+  if ok then return outcome, complaint end
+  return report.FAILURE, tostring(outcome)
+end
+
+---@param words string[] The command line, with the program's name at 0.
+---@param handover? topple.runner.Handover What the Lua state before this one returned.
+---@return integer|topple.runner.Handover outcome An exit status, or what a fresh Lua state is to go on from.
+function runner.main(words, handover)
+  files.read_built_in = demos.read
+  local outcome, complaint = obey(words, handover)
+  if complaint then report.complain(complaint) end
+  return outcome
 end
 
 return runner

@@ -3,10 +3,14 @@ local check = require "topple.runner.check"
 
 local options = {}
 
-local LARGEST_SIDE = 8192
+local LARGEST_SIDE, HELP_WIDTH = 8192, 90
 
 ---@class topple.runner.Options: topple.runner.PlayerOptions
----@field scene string
+---@field scene? string
+---@field gif? string
+---@field record? string
+---@field input? string
+---@field fullscreen? boolean
 ---@field size integer[]
 ---@field screenshot? string
 ---@field headless? boolean
@@ -22,7 +26,7 @@ local LARGEST_SIDE = 8192
 ---@field wanted? string What an error calls it.
 ---@field parse? fun(text: string): any Returns nil for a bad value.
 
-local DEFAULT_SCENE, HEADLESS_FRAMES = "tipping", 600
+options.HEADLESS_FRAMES = 600
 
 ---@param text string
 ---@return integer?
@@ -43,13 +47,26 @@ local function parse_size(text)
   return size
 end
 
----@param text string
----@return string?
-local function parse_png_path(text) return text:lower():find "%.png$" and text or nil end
+---@param name string
+---@param help string
+---@param extension? string Asked for so that a slip cannot write over the scene.
+---@return topple.runner.Flag
+local function file_flag(name, help, extension)
+  return {
+    name = name,
+    help = help,
+    value = "F" .. (extension or ""),
+    wanted = "a file name" .. (extension and " that ends in " .. extension or ""),
+    parse = function(text)
+      local fits = text ~= "" and not text:find "^%-%-" and (not extension or text:lower():sub(-#extension) == extension)
+      return fits and text or nil
+    end,
+  }
+end
 
 ---@type topple.runner.Flag[]
 local FLAGS = {
-  { name = "headless", help = ("open no window and do not wait; %d steps unless told"):format(HEADLESS_FRAMES) },
+  { name = "headless", help = ("open no window and do not wait; %d steps unless told"):format(options.HEADLESS_FRAMES) },
   { name = "frames", help = "stop after N steps", value = "N", wanted = "a count of 0 or more", parse = parse_count },
   {
     name = "size",
@@ -58,13 +75,11 @@ local FLAGS = {
     wanted = ("a size such as 800x600, from 1 to %d a side"):format(LARGEST_SIDE),
     parse = parse_size,
   },
-  {
-    name = "screenshot",
-    help = "save the last frame",
-    value = "F.png",
-    wanted = "a file name that ends in .png",
-    parse = parse_png_path,
-  },
+  { name = "fullscreen", help = "start on the whole screen" },
+  file_flag("screenshot", "save the last frame", ".png"),
+  file_flag("gif", "save the run as an animation", ".gif"),
+  file_flag("record", "write down the input"),
+  file_flag("input", "play what --record wrote"),
   { name = "overlay", help = "start with outlines, contact normals and centres of mass shown" },
   { name = "hash", help = "print the last world:hash()" },
   { name = "seed", help = "for math.random (0)", value = "N", wanted = "a whole number", parse = parse_integer },
@@ -115,26 +130,32 @@ function options.parse(words)
       table.insert(parsed.args, word)
     end
   end
-  parsed.scene = table.remove(parsed.args, 1) or DEFAULT_SCENE
-  parsed.frames = parsed.frames or parsed.headless and HEADLESS_FRAMES or nil
+  parsed.scene = table.remove(parsed.args, 1)
   return parsed
 end
 
 ---@param demos table<string, string>
 ---@return string
 function options.help(demos)
-  local names = table.concat(check.names(demos), ", ")
   local lines = {
-    "usage: topple [SCENE] [ARGS] [FLAGS] [-- ARGS]",
+    "usage: topple                       browse the demos",
+    "       topple SCENE [ARGS] [FLAGS]  play a scene",
+    "       topple exec SCRIPT [ARGS]    run a script as lua would, with the module built in",
+    "       topple new NAME              make a folder with a game and its test",
     "",
-    "Plays a Lua file that returns a world or a topple.scene. It gets ARGS as `...`.",
-    ("SCENE may also name a demo: %s. The default is %s."):format(names, DEFAULT_SCENE),
+    "SCENE is a Lua file that returns a world or a topple.scene, a folder with a main.lua, a saved",
+    "world, a Tiled map or a demo. It gets ARGS as `...`; put any that look like flags after --.",
     "",
   }
   for _, flag in ipairs(FLAGS) do
     lines[#lines + 1] = ("  --%-18s %s"):format(flag.name .. " " .. (flag.value or ""), flag.help)
   end
-  lines[#lines + 1] = "\nIn the window, F1 shows or hides the overlay and Escape quits."
+  lines[#lines + 1] = "\ndemos:"
+  for _, name in ipairs(check.names(demos)) do
+    if #lines[#lines] + #name > HELP_WIDTH then lines[#lines + 1] = "      " end
+    lines[#lines] = lines[#lines] .. " " .. name
+  end
+  lines[#lines + 1] = "\nIn the window, F1 lists the tools and Escape quits. Saving the scene's file reloads it."
   return table.concat(lines, "\n")
 end
 

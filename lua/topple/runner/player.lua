@@ -23,6 +23,7 @@ local randomseed = math.randomseed
 ---@field demos? table<string, string>
 ---@field tape? topple.runner.Recording To play, and then to add to.
 ---@field on_start? fun(source: topple.runner.Source) Called before each scene loads.
+---@field before_step? fun(player: topple.runner.Player)
 ---@field on_step? fun(player: topple.runner.Player) Called after each step.
 
 ---@class topple.runner.Player
@@ -33,8 +34,9 @@ local randomseed = math.randomseed
 ---@field finished boolean
 ---@field tape topple.runner.Recording
 ---@field hand topple.runner.Hand
+---@field latest table<string, topple.runner.Event> The last of each verb that this scene was given.
 ---@field private played integer How many of the tape's events.
----@field private args table
+---@field args table
 ---@field private options topple.runner.PlayerOptions
 ---@field private reseed function What the scene gets as `math.randomseed`.
 ---@field private owed number Seconds not yet simulated.
@@ -91,6 +93,7 @@ end
 function Player:start(found, args)
   local before = self.scene
   self.source, self.args, self.owed, self.hand = found, args, 0, Hand.new()
+  self.latest = {}
   self:enter()
   if self.options.on_start then self.options.on_start(found) end
   randomseed(self.tape.seed)
@@ -122,6 +125,7 @@ function Player:play_due()
   while events[self.played + 1] and events[self.played + 1][1] <= self.steps do
     self.played = self.played + 1
     local event = events[self.played]
+    self.latest[event[2]] = event
     VERBS[event[2]](self, table.unpack(event, 3))
   end
 end
@@ -170,18 +174,19 @@ function Player:interval()
 end
 
 function Player:step()
-  -- First, so that the tape also holds a step that fails.
+  if self.options.before_step then self.options.before_step(self) end
+  -- Ahead of the step, so that the tape also holds a step that fails.
   self.tape.length = math.max(self.tape.length, self.steps + 1)
   local interval = self:interval()
   self.hand:before_step()
   self.scene:step()
   self.steps, self.time = self.steps + 1, self.time + interval
   local request = scene.take_request(self.scene)
-  if self.steps == self.options.frames or request and request.action == "quit" then
-    self.finished = true
-  elseif request and request.action == "load" then
+  local action = request and request.action
+  self.finished = self.steps == self.options.frames or action == "quit"
+  if request and action == "load" then
     self:start(source.find(request.path, self.source.directory, self.options.demos or {}), request.args)
-  elseif request then
+  elseif action == "restart" then
     self:start(self.source, self.args)
   end
   self:play_due()

@@ -3,9 +3,17 @@ local check = require "topple.runner.check"
 
 local report = {}
 
+report.SUCCESS, report.FAILURE, report.BAD_USAGE, report.NO_WINDOW = 0, 1, 2, 3 -- exit statuses
+
+---@param message string
+function report.complain(message)
+  io.stdout:flush()
+  io.stderr:write("topple: ", message, "\n")
+end
+
 ---@param problem any
 ---@return string
-local function text_of(problem)
+function report.text_of(problem)
   local metatable = getmetatable(problem)
   if type(problem) == "string" or type(metatable) == "table" and metatable.__tostring then return tostring(problem) end
   return "the scene raised " .. check.describe(problem)
@@ -15,7 +23,7 @@ end
 ---@param problem any
 ---@return string
 function report.explain(problem)
-  local text = text_of(problem)
+  local text = report.text_of(problem)
   -- An error from a handler brings its traceback through `world:step`.
   if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
   local message, traceback = text:match "^(.-)\nstack traceback:(.*)$"

@@ -3,7 +3,7 @@ local space = {}
 
 ---@param world topple.World
 ---@return boolean
-function space.is_3d(world) return world.gravity.z ~= nil end
+function space.is_3d(world) return world.dimensions == 3 end
 
 ---@param world topple.World
 ---@param name "camera"|"nudge"

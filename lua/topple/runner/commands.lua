@@ -1,0 +1,59 @@
+-- The commands that play no scene. Each takes the command line, and returns an exit status and perhaps a complaint.
+local files = require "topple.runner.files"
+local host = require "topple.runner.host"
+local report = require "topple.runner.report"
+
+local commands = {}
+
+---@param problem any
+---@return string
+local function with_traceback(problem)
+  local text = report.text_of(problem)
+  if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
+  return (text:gsub("\n\t%[C%]: in function 'xpcall'\n\t[^\n]*commands%.lua:.*$", ""))
+end
+
+---@param words string[]
+---@return integer status, string? complaint
+function commands.exec(words)
+  local path = words[2]
+  if not path or path:find "^%-." then return report.BAD_USAGE, "usage: topple exec SCRIPT [ARGS]" end
+  _G.arg = table.move(words, 0, #words, -2, {})
+  local text, reason
+  if path == "-" then path, text = "stdin", io.read "a" else text, reason = files.peek(path) end
+  if not text then return report.FAILURE, ("cannot open '%s': %s"):format(path, reason) end
+  local compiled, chunk = pcall(files.compile, text, path)
+  if not compiled then return report.FAILURE, tostring(chunk) end
+  local ok, problem = xpcall(chunk, with_traceback, table.unpack(words, 3))
+  if ok then return report.SUCCESS end
+  return report.FAILURE, problem
+end
+
+--- Finds the modules of this runner, which is either installed or still where it was built.
+---@return topple.new.Places
+local function find_places()
+  local own, installed_lua, installed_module, source_lua = host.places()
+  local function holding(directory, name)
+    directory = files.simplify(files.resolve(directory, own))
+    return host.stamp(directory .. "/" .. name) ~= "" and directory or nil
+  end
+  local module = package.config:sub(1, 1) == "/" and "topple.so" or "topple.dll"
+  local built = holding(own, "build.ninja") and holding(own, module)
+  return {
+    lua = holding(built and source_lua or installed_lua, "topple/scene.lua"),
+    module = built or holding(installed_module, module),
+    make_directory = host.make_directory,
+  }
+end
+
+---@param words string[]
+---@return integer status, string? complaint
+function commands.new(words)
+  if #words ~= 2 or words[2]:find "^%-" then return report.BAD_USAGE, "usage: topple new NAME" end
+  local summary, problem = require("topple.new").create(words[2], find_places())
+  if not summary then return report.FAILURE, problem end
+  print(summary)
+  return report.SUCCESS
+end
+
+return commands

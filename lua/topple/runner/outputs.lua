@@ -1,0 +1,104 @@
+-- What the command line asks a run to leave behind: a recording, an animation, a picture and a hash.
+local Recorder = require "topple.runner.recorder"
+local display = require "topple.runner.display"
+local frame = require "topple.runner.frame"
+local host = require "topple.runner.host"
+
+local outputs = {}
+
+local GIF_INTERVAL = 1 / 30
+
+--- What `--overlay` and F2 show until told otherwise.
+outputs.USUAL_OVERLAYS = { outlines = true, contacts = true, sleep = true, centers = true }
+
+---@param path string
+---@param done any
+---@param reason string?
+local function must_write(path, done, reason)
+  if not done then error(("cannot write '%s': %s"):format(path, reason), 0) end
+end
+
+--- Fails before a long run instead of after it, and leaves the file as it was.
+---@param path string?
+local function check_writable(path)
+  if not path then return end
+  local stamp, is_regular = host.stamp(path)
+  if is_regular == false and host.stamp(path .. "/.") == "" then return end
+  local file, reason = io.open(path, "ab")
+  must_write(path, file, reason and reason:sub(#path + 3))
+  assert(file):close()
+  if stamp == "" then os.remove(path) end
+end
+
+---@param options topple.runner.Options
+function outputs.check(options)
+  if options.record then Recorder.check(options.record) end
+  check_writable(options.record)
+  check_writable(options.gif)
+  check_writable(options.screenshot)
+end
+
+--- The animation belongs to the process, and this is plain data, so both outlast a reload.
+---@class topple.runner.Film
+---@field path string
+---@field owed number Seconds of play that have no frame yet.
+---@field is_open? boolean
+
+---@param options topple.runner.Options
+---@return topple.runner.Film?
+function outputs.film(options) return options.gif and { path = options.gif, owed = 0 } or nil end
+
+---@param film topple.runner.Film
+---@param seconds number
+local function add_frame(film, seconds)
+  if not film.is_open then must_write(film.path, display.gif_open(film.path)) end
+  film.is_open, film.owed = true, 0
+  must_write(film.path, display.gif_frame(seconds))
+end
+
+--- To call after each step.
+---@param film topple.runner.Film
+---@param player topple.runner.Player
+---@param how topple.runner.FrameOptions
+function outputs.shoot(film, player, how)
+  film.owed = film.owed + player:interval()
+  if film.owed < GIF_INTERVAL * 0.99 then return end
+  outputs.paint(player.scene, how)
+  add_frame(film, film.owed)
+end
+
+--- To hold in a to-be-closed variable while a scene draws. How often it does that must not change the game's dice.
+local dice = setmetatable({}, { __close = function() host.swap_random() end })
+
+---@param scene topple.Scene
+---@param how topple.runner.FrameOptions
+---@return any view
+function outputs.paint(scene, how)
+  host.swap_random()
+  local _ <close> = dice
+  return frame.paint(scene, how)
+end
+
+--- The picture and the hash, which only a run that went well has.
+---@param options topple.runner.Options
+---@param scene topple.Scene
+---@param film topple.runner.Film?
+---@param how topple.runner.FrameOptions
+function outputs.finish(options, scene, film, how)
+  local needs_frame = film and (film.owed > 0 or not film.is_open)
+  if options.screenshot or needs_frame then outputs.paint(scene, how) end
+  if options.screenshot then frame.save(options.screenshot) end
+  if film and needs_frame then add_frame(film, GIF_INTERVAL) end
+  if options.hash then print(scene.world:hash()) end
+end
+
+--- The recording and the animation, which are worth most when the run failed.
+---@param options topple.runner.Options
+---@param tape topple.runner.Recording?
+---@param film topple.runner.Film?
+function outputs.close(options, tape, film)
+  if options.record and tape then Recorder.new(options.record):finish(tape) end
+  if film and film.is_open then must_write(film.path, display.gif_close()) end
+end
+
+return outputs

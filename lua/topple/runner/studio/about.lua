@@ -1,0 +1,33 @@
+-- What the comment at the top of a scene's file says of it.
+local files = require "topple.runner.files"
+
+local about = {}
+
+---@class topple.runner.About
+---@field summary string The first paragraph.
+---@field controls? string The last, if it has the form "Key: what it does."
+
+---@param text string
+---@return topple.runner.About
+function about.text(text)
+  local paragraphs = { {} }
+  for line in files.without_mark(text):gmatch "[^\n]*" do
+    local words = line:match "^%-%- +(.-)%s*$" or line:match "^%-%-%s*$" and ""
+    if not words then break end
+    if words == "" then paragraphs[#paragraphs + 1] = {} else table.insert(paragraphs[#paragraphs], words) end
+  end
+  local last = #paragraphs > 1 and table.concat(paragraphs[#paragraphs], "  ") or ""
+  return { summary = table.concat(paragraphs[1], " "), controls = last:find "^[^.]+: " and last or nil }
+end
+
+---@type table<topple.runner.Source, topple.runner.About>
+local known = setmetatable({}, { __mode = "k" })
+
+---@param source topple.runner.Source
+---@return topple.runner.About
+function about.source(source)
+  known[source] = known[source] or about.text(source.text or files.peek(source.path, 4096) or "")
+  return known[source]
+end
+
+return about

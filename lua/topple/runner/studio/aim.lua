@@ -1,0 +1,53 @@
+-- From a pixel to the world, in 2D and in 3D.
+local topple = require "topple"
+local space = require "topple.runner.space"
+
+local aim = {}
+
+local SLACK = 4 -- pixels by which a click may miss something thin
+
+--- The point under a pixel. In 3D it is as far from the eye as `level_with`.
+---@param view any
+---@param x number
+---@param y number
+---@param level_with? topple.Vec By default, what the camera looks at.
+---@return topple.Vec
+function aim.point(view, x, y, level_with)
+  if not view.ray then return topple.vec(view:to_world(x, y)) end
+  local from, to = view:ray(x, y)
+  local ahead = to - from
+  return from + ahead * (((level_with or view.target) - from):dot(view.forward) / ahead:dot(view.forward))
+end
+
+---@param part topple.Part
+---@return number
+local function rank(part)
+  local type = part.body.type
+  return (part.visible and 8 or 0) + ((type == "dynamic" or type == "mover") and 4 or 0) + (part.sensor and 0 or 2)
+end
+
+--- Of several parts, one that is seen, moves and is solid comes first.
+---@param world topple.World
+---@param view any
+---@param x number
+---@param y number
+---@return topple.Part? part, topple.Vec? point
+function aim.pick(world, view, x, y)
+  if space.is_3d(world) then
+    local from, to = view:ray(x, y)
+    local function is_seen(part) return part.visible end
+    local hit = world:raycast(from, to, { filter = is_seen }) or world:raycast(from, to, { sensors = true })
+    return hit and hit.part, hit and hit.point
+  end
+  local point, best = aim.point(view, x, y), nil
+  for _, shape in ipairs { { point = point }, { circle = SLACK / view.scale, position = point } } do
+    -- Far enough out or in, the engine refuses the shape, and nothing is there.
+    local is_within_limits, _, parts = pcall(world.query, world, shape, { sensors = true })
+    for i, part in ipairs(is_within_limits and parts or {}) do
+      if not best or rank(part) > rank(best) or i > 1 and shape.point and rank(part) == rank(best) then best = part end
+    end
+  end
+  return best, point
+end
+
+return aim

@@ -1,0 +1,113 @@
+-- A graph of where the time of each recent step went.
+local check = require "topple.runner.check"
+local ui = require "topple.runner.studio.ui"
+
+local SAMPLES, BAR, PLOT_HEIGHT, LEGEND_WIDTH, ROW = 120, 2, 126, 180, 18
+local AVERAGED = 30 -- steps, so that the figures can be read
+
+--- From the bottom of a bar up. A stage that is not named here is added at the top.
+local STAGES = {
+  { "update", "Lua: update", "#f6c85f" },
+  { "script", "Lua: handlers", "#f09a4c" },
+  { "broad", "broad phase", "#7fd6e8" },
+  { "narrow", "narrow phase", "#5b8def" },
+  { "solve", "solver", "#6fe39a" },
+  { "sweep", "sweeps", "#c792ea" },
+  { "settle", "sleep, events", "#f07c9c" },
+}
+local KNOWN = {}
+for _, stage in ipairs(STAGES) do KNOWN[stage[1]] = true end
+
+---@class topple.runner.Graph
+---@field draw_seconds number What the last frame took to build.
+---@field private samples table<string, number>[] Milliseconds by stage, oldest first.
+---@field private world_steps? integer
+local Graph = {}
+Graph.__index = Graph
+
+---@return topple.runner.Graph
+function Graph.new() return setmetatable({ samples = {}, draw_seconds = 0 }, Graph) end
+
+---@param world topple.World
+---@param seconds number That the scene's whole step took.
+function Graph:add_step(world, seconds)
+  local sample, rest = world.steps ~= self.world_steps and world:stats().ms or {}, 1000 * seconds
+  self.world_steps = world.steps
+  for _, name in ipairs(check.names(sample)) do
+    if not KNOWN[name] then KNOWN[name], STAGES[#STAGES + 1] = true, { name, name, ui.DIM } end
+    rest = rest - sample[name]
+  end
+  sample.update = math.max(rest, 0)
+  table.insert(self.samples, sample)
+  if #self.samples > SAMPLES then table.remove(self.samples, 1) end
+end
+
+---@private
+---@param name string
+---@return number
+function Graph:average(name)
+  local sum, count = 0, math.min(#self.samples, AVERAGED)
+  for i = 1, count do sum = sum + (self.samples[#self.samples + 1 - i][name] or 0) end
+  return sum / math.max(count, 1)
+end
+
+--- A round number of milliseconds, above all but the rare spike.
+---@private
+---@return number
+function Graph:ceiling()
+  local totals = {}
+  for i, sample in ipairs(self.samples) do
+    totals[i] = 0
+    for _, ms in pairs(sample) do totals[i] = totals[i] + ms end
+  end
+  table.sort(totals)
+  local wanted = math.max(1.2 * (totals[math.ceil(#totals * 0.9)] or 0), 0.1)
+  local unit = 10 ^ math.floor(math.log(wanted, 10))
+  return unit * (wanted <= 2 * unit and 2 or wanted <= 5 * unit and 5 or 10)
+end
+
+---@private
+---@param g topple.Graphics
+---@param left number
+---@param top number
+function Graph:paint_plot(g, left, top)
+  local ceiling = self:ceiling()
+  ui.fill(g, { left, top, SAMPLES * BAR, PLOT_HEIGHT }, "#000000", nil, 0.35)
+  ui.fill(g, { left, top + PLOT_HEIGHT // 2, SAMPLES * BAR, 1 }, ui.RAISED)
+  for i, sample in ipairs(self.samples) do
+    local x, sum, y = left + (SAMPLES - #self.samples + i - 1) * BAR, 0, PLOT_HEIGHT
+    for _, stage in ipairs(STAGES) do
+      sum = sum + (sample[stage[1]] or 0)
+      local above = math.floor(PLOT_HEIGHT * math.max(1 - sum / ceiling, 0) + 0.5)
+      if above < y then ui.fill(g, { x, top + above, BAR, y - above }, stage[3]) end
+      y = above
+    end
+  end
+  ui.label(g, ("%g ms"):format(ceiling), left + 5, top + 10, { size = 11, color = ui.DIM })
+end
+
+---@param g topple.Graphics
+---@param world topple.World
+---@param bottom number
+function Graph:paint(g, world, bottom)
+  local width, height = 3 * ui.PADDING + SAMPLES * BAR + LEGEND_WIDTH, 68 + math.max(PLOT_HEIGHT, #STAGES * ROW)
+  local top, left, right = bottom - height, ui.MARGIN + ui.PADDING, ui.MARGIN + width - ui.PADDING
+  ui.panel(g, { ui.MARGIN, top, width, height })
+  self:paint_plot(g, left, top + 38)
+
+  local total, x = 0, right - LEGEND_WIDTH
+  for i, stage in ipairs(STAGES) do
+    local ms, y = self:average(stage[1]), top + 38 + (#STAGES - i + 0.5) * ROW
+    total = total + ms
+    ui.fill(g, { x, y - 5, 10, 10 }, stage[3], 2)
+    ui.label(g, stage[2], x + 16, y, { size = 12, color = ui.DIM })
+    ui.label(g, ("%.3f"):format(ms), right, y, { size = 12, font = "mono", align = "right" })
+  end
+  ui.label(g, ("Step  %.2f ms"):format(total), left, top + 20, { font = "bold" })
+  ui.label(g, ("drawing  %.2f ms"):format(1000 * self.draw_seconds), right, top + 20, { size = 13, color = ui.DIM, align = "right" })
+  local stats = world:stats()
+  local counts = ("%d bodies, %d awake    %d contacts    %d joints"):format(stats.bodies, stats.awake, stats.contacts, stats.joints)
+  ui.label(g, counts, left, bottom - 15, { size = 12, color = ui.DIM })
+end
+
+return Graph

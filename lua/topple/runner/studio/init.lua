@@ -1,0 +1,43 @@
+-- The window: it shows the gallery or plays a scene, until it closes or a fresh Lua state is to take over.
+local Studio = require "topple.runner.studio.studio"
+local Player = require "topple.runner.player"
+local gallery = require "topple.runner.studio.gallery"
+local host = require "topple.runner.host"
+local report = require "topple.runner.report"
+local settings = require "topple.runner.studio.settings"
+
+local window = {}
+
+--- Plain data, from one Lua state to the next.
+---@class topple.runner.Handover
+---@field settings topple.runner.Settings
+---@field take? topple.runner.Take Nil for the gallery.
+---@field target? integer The step to replay up to.
+---@field saved? string The file whose saving caused this.
+
+---@param options topple.runner.Options
+---@param handover topple.runner.Handover
+---@return integer|topple.runner.Handover outcome, string? complaint
+function window.resume(options, handover)
+  if not handover.take then return gallery.browse(options, handover.settings) end
+  return Studio.new(options, handover):run()
+end
+
+---@param options topple.runner.Options
+---@param take? topple.runner.Take
+---@return integer|topple.runner.Handover outcome, string? complaint
+function window.open(options, take)
+  local opened, reason = host.open_window(table.unpack(options.size))
+  if not opened then
+    -- A mistake in the scene says more than the lack of a display does.
+    if take then Player.new(take.source, { args = options.args, seed = options.seed, tape = take.tape }) end
+    return report.NO_WINDOW, ("cannot open a window: %s (try --headless)"):format(reason)
+  end
+  if options.fullscreen then host.toggle_full_screen() end
+  if take then take.is_watched = options.input ~= nil end
+  local first = settings.new(options)
+  first.is_unattended = opened == "unseen" or options.frames ~= nil or settings.ends_with_tape(options)
+  return window.resume(options, { settings = first, take = take })
+end
+
+return window

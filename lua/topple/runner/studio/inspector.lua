@@ -1,0 +1,235 @@
+-- The panel that shows a body's tree of parts, and edits the fields of one of them or of the world.
+local Hand = require "topple.runner.hand"
+local fields = require "topple.runner.studio.fields"
+local host = require "topple.runner.host"
+local recording = require "topple.runner.recording"
+local ui = require "topple.runner.studio.ui"
+
+local WIDTH, WIDTH_3D, NAME_WIDTH, ROW, HEAD = 310, 380, 130, 20, 40
+local TREE_ROWS, MOST_PARTS = 7, 2000
+local NAME, CELL_SIZE = 13, 12 -- sizes of text
+local DRAG_RATE = 0.01 -- of a number's size, for each pixel
+
+---@class topple.runner.Inspector
+---@field private studio topple.runner.Studio
+---@field private part? topple.Part
+---@field private scene? topple.Scene In which the part was found.
+---@field private typing? {row: topple.runner.Row, index: integer, text: string, is_fresh: boolean}
+---@field private problem? string Why the last edit was refused.
+---@field private first {tree: integer, fields: integer} How far each list is scrolled.
+local Inspector = {}
+Inspector.__index = Inspector
+
+---@param studio topple.runner.Studio
+---@return topple.runner.Inspector
+function Inspector.new(studio) return setmetatable({ studio = studio, first = { tree = 0, fields = 0 } }, Inspector) end
+
+--- After a reload or a restart, the part in the same place stands for the one that was chosen.
+---@return topple.Part?
+function Inspector:selected()
+  local player, address = self.studio:player(), self.studio.settings.selected
+  if not player then return nil end
+  if self.scene ~= player.scene then self.scene, self.part = player.scene, address and Hand.find(player.scene.world, address) end
+  return self.part and self.part.alive and self.part.world == player.scene.world and self.part or nil
+end
+
+---@param part? topple.Part Nil for the world.
+function Inspector:select(part)
+  self:selected()
+  part = part and part.alive and part or nil
+  if not (part and self.part and part.body == self.part.body) then self.first.tree = 0 end
+  self.part, self.problem = part, nil
+  self.studio.settings.selected = part and Hand.address(part.world, part)
+end
+
+---@private
+---@param row topple.runner.Row
+---@param values any[]
+---@return boolean ok
+function Inspector:assign(row, values)
+  local player, part = self.studio:player(), self:selected()
+  if not player or row.object ~= (part or player.scene.world) then return true end
+  local ok, problem = player:edit(row.object, row.name, table.unpack(values))
+  self.problem = problem
+  if part then self.studio.settings.selected = Hand.address(part.world, part) end
+  return ok
+end
+
+---@return boolean
+function Inspector:is_typing() return self.typing ~= nil end
+
+function Inspector:stop_typing()
+  if self.typing then host.set_typing(false) end
+  self.typing = nil
+end
+
+---@param text string
+function Inspector:type(text)
+  local typing = self.typing
+  if typing then typing.text, typing.is_fresh = (typing.is_fresh and "" or typing.text) .. text, false end
+end
+
+---@param key string
+function Inspector:press(key)
+  local typing = assert(self.typing)
+  if key == "backspace" or key == "delete" then
+    typing.text, typing.is_fresh = typing.is_fresh and "" or typing.text:gsub("[^\128-\191][\128-\191]*$", ""), false
+  elseif key == "right" or key == "end" then
+    typing.is_fresh = false
+  elseif key == "escape" or (key == "return" or key == "tab") and typing.is_fresh then
+    self.problem = nil
+    self:stop_typing()
+  elseif key == "return" or key == "tab" then
+    local values
+    values, self.problem = fields.parse(typing.row, typing.index, typing.text)
+    typing.is_fresh = true
+    if values and self:assign(typing.row, values) then self:stop_typing() end
+  end
+end
+
+---@private
+---@param row topple.runner.Row
+---@param index integer
+function Inspector:click(row, index)
+  if row.type == "boolean" then return self:assign(row, { not row.value }) end
+  for i, choice in ipairs(row.choices or {}) do
+    if choice == row.value then return self:assign(row, { row.choices[i % #row.choices + 1] }) end
+  end
+  self.typing = { row = row, index = index, text = row.cells[index], is_fresh = true }
+  host.set_typing(true)
+end
+
+--- Dragging a number sideways changes it, in steps that suit its size.
+---@private
+---@param row topple.runner.Row
+---@param index integer
+---@return fun(dx: number)
+function Inspector:slider(row, index)
+  local number = row.numbers[index]
+  local rate = row.type == "integer" and 0.1 or DRAG_RATE * 10 ^ math.floor(math.log(math.max(math.abs(number), 1), 10))
+  return function(dx)
+    number = math.min(math.max(number + dx * rate, row.low or -math.huge), row.high or math.huge)
+    local value = row.type == "integer" and math.floor(number + 0.5) or recording.round(number, 5)
+    self:assign(row, fields.with_number(row, index, value))
+  end
+end
+
+---@private
+---@param g topple.Graphics
+---@param row topple.runner.Row
+---@param index integer
+---@param area topple.runner.Area
+function Inspector:paint_cell(g, row, index, area)
+  local typing, x, middle = self.typing, area[1] + 5, area[2] + area[4] / 2
+  local style = { font = "mono", size = CELL_SIZE, room = area[3] - 7 }
+  if typing and typing.row.name == row.name and typing.index == index then
+    ui.fill(g, area, "#000000", 3)
+    g:rect(area[1], area[2], area[3], area[4], { color = self.problem and ui.ALARM or ui.ACCENT, width = 1, round = 3 })
+    style.color = typing.is_fresh and ui.ACCENT or ui.INK
+    return ui.fill(g, { x + ui.label(g, typing.text, x, middle, style) + 1, middle - 6, 1, 12 }, ui.INK)
+  end
+  if row.editable then
+    local is_near = ui.region(area, {
+      click = function() self:click(row, index) end,
+      drag = row.numbers and self:slider(row, index),
+    })
+    ui.fill(g, area, is_near and ui.EDGE or ui.RAISED, 3)
+  end
+  style.color = (row.inherited or not row.editable) and ui.DIM or row.value == true and "#6fe39a" or ui.INK
+  ui.label(g, row.cells[index], x, middle, style)
+  if row.type == "color" and row.value then ui.fill(g, { area[1] + area[3] - 16, middle - 6, 12, 12 }, row.value, 3) end
+end
+
+--- Paints as many of a list's items as fit, and lets the wheel scroll it.
+---@private
+---@param g topple.Graphics
+---@param name "tree"|"fields"
+---@param items any[]
+---@param area topple.runner.Area
+---@param paint_item fun(item: any, top: number)
+function Inspector:paint_list(g, name, items, area, paint_item)
+  local shown = math.floor(area[4] / ROW)
+  local first = math.max(math.min(self.first[name], #items - shown), 0)
+  self.first[name] = first
+  ui.region(area, { wheel = function(notches) self.first[name] = self.first[name] - math.floor(3 * notches + 0.5) end })
+  for i = 1, math.min(shown, #items) do paint_item(items[first + i], area[2] + (i - 1) * ROW) end
+  if shown >= #items then return end
+  local length = math.max(area[4] * shown / #items, 12)
+  ui.fill(g, { area[1] + area[3] + 4, area[2] + (area[4] - length) * first / (#items - shown), 3, length }, ui.FAINT, 1.5)
+end
+
+---@param part topple.Part
+---@param depth integer
+---@param list {part: topple.Part, depth: integer}[]
+local function list_tree(part, depth, list)
+  list[#list + 1] = { part = part, depth = depth }
+  for _, child in ipairs(part.parts) do
+    if #list < MOST_PARTS then list_tree(child, depth + 1, list) end
+  end
+  return list
+end
+
+---@private
+---@param g topple.Graphics
+---@param tree {part: topple.Part, depth: integer}[]
+---@param area topple.runner.Area
+function Inspector:paint_tree(g, tree, area)
+  self:paint_list(g, "tree", tree, area, function(item, top)
+    local part, row = item.part, { area[1], top, area[3], ROW }
+    local is_near, is_chosen = ui.region(row, { press = function() self:select(part) end }), part == self.part
+    if is_near or is_chosen then ui.fill(g, row, is_chosen and ui.EDGE or ui.RAISED, 3) end
+    local indent = 6 + 14 * math.min(item.depth, 8)
+    local style = { size = NAME, color = is_chosen and ui.ACCENT or ui.INK, room = area[3] - indent - 70 }
+    ui.label(g, part.name or (part.parent and "part" or "body"), area[1] + indent, top + ROW / 2, style)
+    ui.label(g, part.shape or "", area[1] + area[3] - 6, top + ROW / 2, { size = NAME, color = ui.DIM, align = "right" })
+  end)
+end
+
+---@private
+---@param g topple.Graphics
+---@param rows topple.runner.Row[]
+---@param area topple.runner.Area
+function Inspector:paint_rows(g, rows, area)
+  self:paint_list(g, "fields", rows, area, function(row, top)
+    local style = { size = NAME, color = row.editable and ui.DIM or ui.FAINT, room = NAME_WIDTH - 6 }
+    ui.label(g, row.name, area[1], top + ROW / 2, style)
+    local width = (area[3] - NAME_WIDTH + 3) / #row.cells
+    for i = 1, #row.cells do
+      self:paint_cell(g, row, i, { area[1] + NAME_WIDTH + (i - 1) * width, top + 1, width - 3, ROW - 2 })
+    end
+  end)
+end
+
+---@param g topple.Graphics
+---@param bottom number Of the room that it has.
+---@return number left Of the room that it takes.
+function Inspector:paint(g, bottom)
+  local scene, part = assert(self.studio:player()).scene, self:selected()
+  local rows = fields.rows(part or scene.world, not part and scene.data or nil)
+  local tree = part and list_tree(part.body, 0, {}) or {}
+  local width = scene.world.dimensions == 3 and WIDTH_3D or WIDTH
+  local left, top, inner = g.width - ui.MARGIN - width, ui.MARGIN, width - 2 * ui.PADDING
+  local note = self.problem or self.typing and "Return sets it. An empty field is nil."
+    or part and "Click a value to edit it, or drag a number." or "Click a body to see its parts."
+  local note_height = select(2, g:measure(note, { size = CELL_SIZE, wrap = inner })) + 18
+  local tree_height = math.min(#tree, TREE_ROWS) * ROW
+  local rows_top = top + HEAD + (part and tree_height + 13 or 0)
+  local rows_height = math.max(math.min(#rows, (bottom - rows_top - note_height) // ROW), 1) * ROW
+
+  ui.panel(g, { left, top, width, rows_top - top + rows_height + note_height })
+  local x = left + ui.PADDING
+  local title = part and (part.body.name or tostring(part.body)) or "World"
+  ui.label(g, title, x, top + HEAD / 2 + 1, { size = 16, font = "bold", room = inner - 80 })
+  local state = part and (part.body.type == "dynamic" and (part.body.awake and "awake" or "asleep") or part.body.type)
+  ui.label(g, state or scene.world.dimensions .. "D", x + inner, top + HEAD / 2 + 1,
+    { size = NAME, color = ui.DIM, align = "right" })
+  if part then
+    self:paint_tree(g, tree, { x, top + HEAD, inner, tree_height })
+    ui.fill(g, { x, rows_top - 7, inner, 1 }, ui.EDGE)
+  end
+  self:paint_rows(g, rows, { x, rows_top, inner, rows_height })
+  ui.paragraph(g, note, { x, rows_top + rows_height + 8, inner }, { size = CELL_SIZE, color = self.problem and ui.ALARM or ui.FAINT })
+  return left - 8
+end
+
+return Inspector

@@ -1,0 +1,121 @@
+-- One take, played in this Lua state: first replayed, muted, up to a moment, and then on from there.
+local Keyframes = require "topple.runner.studio.keyframes"
+local Player = require "topple.runner.player"
+local host = require "topple.runner.host"
+local sound = require "topple.runner.sound"
+
+local HASH_SPACING = 30 -- steps
+
+---@class topple.runner.Listener
+---@field before_live_step fun(player: topple.runner.Player) The time to send input.
+---@field after_step fun(player: topple.runner.Player, seconds: number) Not called in a replay.
+
+---@class topple.runner.Session
+---@field take topple.runner.Take
+---@field player? topple.runner.Player Nil until it has loaded.
+---@field problem? string The error that stopped it.
+---@field target integer The step to replay up to.
+---@field keyframes topple.runner.Keyframes
+---@field load_cost number Seconds.
+---@field step_cost number Seconds that all its steps took.
+---@field differs_at? integer The first step at which a replay was seen not to match what was played.
+---@field private follows_tape? boolean
+---@field private began number When the present step did.
+local Session = {}
+Session.__index = Session
+
+---@param take topple.runner.Take
+---@param target integer
+---@return topple.runner.Session
+function Session.new(take, target)
+  take.hashes = take.hashes or {}
+  return setmetatable({ take = take, target = target, keyframes = Keyframes.new(), load_cost = 0, step_cost = 0 }, Session)
+end
+
+--- The moment of play, as a number of steps.
+---@return integer
+function Session:moment() return math.max(self.target, self.player and self.player.steps or 0) end
+
+---@return boolean
+function Session:is_seeking() return not self.problem and (not self.player or self.player.steps < self.target) end
+
+--- Whether the next step takes its input from the user, and not from the tape.
+---@return boolean
+function Session:is_live()
+  local player = self.player
+  if not player or self.problem or self:is_seeking() then return false end
+  return not (player:is_replaying() and (self.take.is_watched or self.follows_tape))
+end
+
+---@private
+---@param player topple.runner.Player
+---@param is_live boolean
+function Session:compare(player, is_live)
+  if player.steps % HASH_SPACING ~= 0 then return end
+  local hashes, hash = self.take.hashes --[[@as table]], player.scene.world:hash()
+  local before = hashes[player.steps]
+  if not is_live and before and before ~= hash then self.differs_at = self.differs_at or player.steps end
+  hashes[player.steps] = hash
+end
+
+---@param options topple.runner.Options
+---@param listener topple.runner.Listener
+function Session:load(options, listener)
+  local began, was_replay = host.seconds(), false
+  sound.set_muted(self.target > 0)
+  self.player = Player.new(self.take.source, {
+    args = self.take.tape.args or options.args,
+    seed = options.seed,
+    frames = options.frames,
+    demos = options.demos,
+    tape = self.take.tape,
+    on_start = function() sound.stop_all() end,
+    before_step = function(player)
+      local is_live = self:is_live()
+      if is_live then
+        self.take.is_watched = nil
+        player:cut()
+        listener.before_live_step(player)
+      end
+      self:compare(player, is_live)
+      self.keyframes:offer(player)
+      self.began, was_replay = host.seconds(), self:is_seeking()
+    end,
+    on_step = function(player)
+      local seconds = host.seconds() - self.began
+      self.step_cost = self.step_cost + seconds
+      if not was_replay then listener.after_step(player, seconds) end
+    end,
+  })
+  self.load_cost = host.seconds() - began
+end
+
+--- Replays towards the target for a while.
+---@param seconds number
+---@return boolean quits Whether the scene, which may have been edited, now ends before the target.
+function Session:seek(seconds)
+  local player, deadline = assert(self.player), host.seconds() + seconds
+  sound.set_muted(true)
+  while player.steps < self.target and not player.finished and host.seconds() < deadline do player:step() end
+  local quits = player.finished and player.steps < self.target
+  if quits then self.target, player.finished = player.steps, false end
+  if player.steps >= self.target then sound.set_muted(false) end
+  return quits
+end
+
+--- One step: the tape's next, if it has been wound back.
+function Session:step()
+  self.follows_tape = true
+  assert(self.player):step()
+  self.follows_tape = false
+end
+
+--- About how long a fresh Lua state would take to reach a step.
+---@param steps integer
+---@return number seconds
+function Session:cost_of(steps)
+  local taken = self.player and self.player.steps or 0
+  return taken > 0 and self.step_cost * steps / taken or 0
+end
+
+return Session

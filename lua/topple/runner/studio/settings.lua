@@ -1,0 +1,43 @@
+-- How the tools stand. It is plain data, and goes from one Lua state to the next.
+local devices = require "topple.runner.studio.devices"
+local outputs = require "topple.runner.outputs"
+
+local settings = {}
+
+---@class topple.runner.Settings
+---@field is_unattended? boolean Nobody is there to fix an error, so it ends the run.
+---@field demo? string What was chosen in the gallery, to which Escape then goes back.
+---@field paused? boolean
+---@field speed number
+---@field help? boolean
+---@field overlay? boolean
+---@field inspector? boolean
+---@field graph? boolean
+---@field overlays table<string, boolean>
+---@field nudge? table
+---@field nudge_dimensions? integer
+---@field selected? string A part's address.
+---@field scrubbing? "mouse"|"key"
+---@field pointer? number[] In pixels.
+---@field notice? {text: string, ends: number}
+---@field devices topple.runner.Devices
+---@field film? topple.runner.Film
+
+---@param options topple.runner.Options
+---@return topple.runner.Settings
+function settings.new(options)
+  local overlays = {}
+  for name, shown in pairs(outputs.USUAL_OVERLAYS) do overlays[name] = shown end
+  return {
+    speed = 1, overlay = options.overlay, overlays = overlays, devices = devices.new(), film = outputs.film(options),
+  }
+end
+
+--- A recording that is played for a result stops at its end. Otherwise the user takes over there.
+---@param options topple.runner.Options
+---@return boolean
+function settings.ends_with_tape(options)
+  return options.input ~= nil and not options.frames and (options.hash or options.gif or options.screenshot) ~= nil
+end
+
+return settings

@@ -1,0 +1,55 @@
+-- What the window does while a script does not return: it says so, and lets the user break in.
+local display = require "topple.runner.display"
+local host = require "topple.runner.host"
+local trouble = require "topple.runner.studio.trouble"
+
+local PATIENCE, NOTICE_AFTER = 1, 2 -- seconds
+
+--- Also the source of events, since it reads them while it waits.
+---@class topple.runner.Stall
+---@field private watcher? topple.runner.Watcher
+---@field private queue any[][]
+---@field private began number
+local Stall = {}
+Stall.__index = Stall
+
+---@param watcher? topple.runner.Watcher
+---@return topple.runner.Stall
+function Stall.new(watcher) return setmetatable({ watcher = watcher, queue = {}, began = 0 }, Stall) end
+
+---@return string? kind, any ...
+function Stall:next_event()
+  if #self.queue > 0 then return table.unpack(table.remove(self.queue, 1)) end
+  return host.next_event()
+end
+
+---@private
+---@return boolean
+function Stall:is_unwanted()
+  for kind, a, b, c, d in host.next_event do table.insert(self.queue, { kind, a, b, c, d }) end
+  for i, event in ipairs(self.queue) do
+    if event[1] == "quit" then return true end
+    if event[1] == "key" and event[2] == "Escape" and event[3] then return table.remove(self.queue, i) ~= nil end
+  end
+  return self.watcher ~= nil and self.watcher:poll() ~= nil
+end
+
+--- As `xpcall`.
+---@param handler function
+---@param call function
+---@param ... any
+---@return boolean ok, any ...
+function Stall:guard(handler, call, ...)
+  self.began = host.seconds()
+  return host.guard(function()
+    local waited = host.seconds() - self.began
+    if host.signalled() then return "interrupted" end
+    if waited < PATIENCE then return nil end
+    if self:is_unwanted() then return ("interrupted after %.0f s without returning"):format(waited) end
+    if waited < NOTICE_AFTER then return nil end
+    trouble.paint_stall(waited)
+    display.present()
+  end, handler, call, ...)
+end
+
+return Stall

@@ -1,0 +1,281 @@
+-- The loop that plays a scene in the window, and the ways in which it ends: quitting, reloading, rewinding, restarting.
+local Graph = require "topple.runner.studio.graph"
+local Inspector = require "topple.runner.studio.inspector"
+local Pointer = require "topple.runner.studio.pointer"
+local Recorder = require "topple.runner.recorder"
+local Session = require "topple.runner.studio.session"
+local Stall = require "topple.runner.studio.stall"
+local Watcher = require "topple.runner.studio.watcher"
+local devices = require "topple.runner.studio.devices"
+local display = require "topple.runner.display"
+local events = require "topple.runner.studio.events"
+local files = require "topple.runner.files"
+local host = require "topple.runner.host"
+local outputs = require "topple.runner.outputs"
+local report = require "topple.runner.report"
+local screen = require "topple.runner.studio.screen"
+local settings = require "topple.runner.studio.settings"
+local sound = require "topple.runner.sound"
+
+-- In seconds.
+local LONGEST_REPLAY = 2 -- after an edit
+local QUICK_REPLAY = 0.05 -- one that can follow the pointer along the timeline
+local SEEK_SLICE, UNSEEN_SEEK = 0.1, 0.3
+local STEP_SLICE = 0.05 -- of stepping between two frames
+local NOTICE_TIME = 2.5
+local DOZE_AFTER, DOZING_FRAME, DOZING_WAIT = 1, 0.5, 0.08 -- for a scene that has paused itself
+
+---@class topple.runner.Studio
+---@field options topple.runner.Options
+---@field settings topple.runner.Settings
+---@field session topple.runner.Session
+---@field pointer topple.runner.Pointer
+---@field inspector topple.runner.Inspector
+---@field graph topple.runner.Graph
+---@field stall topple.runner.Stall
+---@field view? any As it was last shown.
+---@field title? string As it was last shown.
+---@field wish? integer The step that the user is winding to.
+---@field stirred number When there was last an event, or anything else new to show.
+---@field private shown number When the last frame was.
+---@field private blend number
+---@field private clock? number When time last passed for the scene. Nil while it stands still.
+---@field private began number
+---@field private saved? string
+---@field private watcher topple.runner.Watcher
+---@field private recorder? topple.runner.Recorder
+---@field private next? topple.runner.Handover
+---@field is_over? boolean
+local Studio = {}
+Studio.__index = Studio
+
+---@param options topple.runner.Options
+---@param handover topple.runner.Handover
+---@return topple.runner.Studio
+function Studio.new(options, handover)
+  local watcher, now = Watcher.new(), host.seconds()
+  local self = setmetatable({
+    options = options,
+    settings = handover.settings,
+    saved = handover.saved,
+    session = Session.new(assert(handover.take), handover.target or 0),
+    watcher = watcher,
+    stall = Stall.new(watcher),
+    graph = Graph.new(),
+    recorder = options.record and Recorder.new(options.record),
+    began = now, stirred = now, shown = 0, blend = 1,
+  }, Studio)
+  self.pointer, self.inspector = Pointer.new(self), Inspector.new(self)
+  function files.watcher(path) watcher:add(path) end
+  sound.set_output(display)
+  return self
+end
+
+---@param text string
+function Studio:notify(text)
+  self.stirred = host.seconds()
+  self.settings.notice = { text = text, ends = self.stirred + NOTICE_TIME }
+end
+
+--- The player, if its scene is there to be used.
+---@return topple.runner.Player?
+function Studio:player()
+  local session = self.session
+  return not (session.problem or session:is_seeking()) and session.player or nil
+end
+
+---@param paused boolean
+function Studio:pause(paused)
+  self.settings.paused = paused
+  sound.set_paused(paused)
+end
+
+function Studio:quit() self.is_over = true end
+
+---@private
+---@param handover table
+function Studio:hand_over(handover)
+  handover.settings = self.settings
+  self.next, self.is_over = handover, true
+end
+
+function Studio:back_to_gallery() self:hand_over {} end
+
+---@param value any
+---@param depth integer
+---@return boolean
+local function is_plain(value, depth)
+  if type(value) ~= "table" then return not (type(value) == "function" or type(value) == "thread" or type(value) == "userdata") end
+  if getmetatable(value) or depth == 0 then return false end
+  for key, inner in pairs(value) do
+    if not (is_plain(key, 0) and is_plain(inner, depth - 1)) then return false end
+  end
+  return true
+end
+
+--- Begins a new tape. It stays on the level that was reached, unless a recording could not say which that is.
+---@param stays_on_level boolean
+function Studio:restart(stays_on_level)
+  local take, player = self.session.take, self.session.player
+  local tape = { events = {}, length = 0, scene = take.tape.scene, seed = take.tape.seed, args = take.tape.args }
+  local fresh = { source = take.source, tape = tape }
+  local level = take.level or player and { source = player.source, args = player.args }
+  if stays_on_level and level and not self.recorder and is_plain(level.args, 8) then
+    fresh.source, tape.args = level.source, level.args
+  end
+  self:hand_over { take = fresh }
+end
+
+---@private
+function Studio:restart_after_edit()
+  self:notify(("Restarted, since replaying would take over %d s"):format(LONGEST_REPLAY))
+  self:restart(true)
+end
+
+---@private
+---@param path string
+function Studio:reload(path)
+  local session, player = self.session, self:player()
+  local take = session.take
+  if player then take.level = is_plain(player.args, 8) and { source = player.source, args = player.args } or nil end
+  if player and session:cost_of(player.steps) > 2 * LONGEST_REPLAY then return self:restart_after_edit() end
+  take.hashes = nil
+  self:hand_over { take = take, target = session:moment(), saved = path }
+end
+
+--- Goes to the step that is wished for, unless that is slow and the user is still looking for it.
+---@private
+function Studio:wind()
+  local session, wish = self.session, assert(self.wish)
+  if session.player and not session.problem and wish >= session.player.steps then
+    session.target, self.wish = wish, nil
+  elseif not self.settings.scrubbing or session.load_cost + session:cost_of(wish) < QUICK_REPLAY then
+    self:hand_over { take = session.take, target = wish }
+  end
+end
+
+---@private
+function Studio:load()
+  self.session:load(self.options, {
+    before_live_step = function(player)
+      self.pointer:send(player)
+      devices.send(self.settings.devices, player)
+    end,
+    after_step = function(player, seconds)
+      if self.settings.graph then self.graph:add_step(player.scene.world, seconds) end
+      if self.settings.film then outputs.shoot(self.settings.film, player, screen.framing(self, 1)) end
+      if settings.ends_with_tape(self.options) and not player:is_replaying() then player.finished = true end
+    end,
+  })
+  sound.set_paused(self.settings.paused or false)
+  self.began = host.seconds()
+end
+
+---@private
+function Studio:seek()
+  local session = self.session
+  if session:seek(SEEK_SLICE) then
+    self.saved = nil
+    self:pause(true)
+    self:notify "The scene quits here"
+  end
+  self.stirred = host.seconds()
+  if self.saved and session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY then self:restart_after_edit() end
+  if session.differs_at and not session:is_seeking() then
+    self:notify "This differs from what was played: does the scene use the clock, or the order of pairs?"
+    session.differs_at = nil
+  end
+end
+
+---@private
+---@param player topple.runner.Player
+function Studio:play(player)
+  if self.saved then
+    self:notify("Reloaded " .. select(2, files.split(self.saved)))
+    self.saved, self.session.take.level = nil, nil
+  end
+  local now = host.seconds()
+  if self.settings.paused then
+    self.clock, self.blend = nil, 1
+    devices.forget(self.settings.devices)
+  else
+    local elapsed = (now - (self.clock or now)) * self.settings.speed
+    self.blend = player:advance(elapsed, function() return host.seconds() - now > STEP_SLICE end)
+    if not self.clock then self.blend = 1 end
+    self.clock = now
+  end
+  if self.recorder then self.recorder:keep_up(player.tape) end
+  if player.finished and self.settings.demo then return self:back_to_gallery() end
+  self.is_over = self.is_over or player.finished
+end
+
+--- How long the loop may sleep, and whether a frame is due first.
+---@private
+---@return number seconds, boolean needs_frame
+function Studio:pace()
+  local now, player, notice = host.seconds(), self:player(), self.settings.notice
+  if notice and now > notice.ends then self.settings.notice, self.stirred = nil, now end
+  if self.session:is_seeking() then return 0, self.shown > 0 or now - self.began > UNSEEN_SEEK end
+  if not player or self.settings.paused then return self.watcher.due - now, self.stirred >= self.shown end
+  if not player.scene.paused or next(self.settings.devices.sources) then self.stirred = now end
+  if now - self.stirred < DOZE_AFTER then return 0, true end
+  return DOZING_WAIT, player.scene.update ~= nil and now - self.shown > DOZING_FRAME
+end
+
+---@private
+---@return number seconds To sleep.
+function Studio:turn()
+  local session = self.session
+  if not (session.player or session.problem) then self:load() end
+  if events.handle_all(self) then self.stirred = host.seconds() end
+  local saved = not self.is_over and self.watcher:poll()
+  if saved then self:reload(saved) end
+  if self.wish and not self.is_over then self:wind() end
+  if session:is_seeking() and not self.is_over then self:seek() end
+  local player = self:player()
+  if player and not self.is_over then self:play(player) end
+  if self.is_over then return 0 end
+
+  local rest, needs_frame = self:pace()
+  if needs_frame then
+    screen.paint(self, self.blend)
+    self.shown = host.seconds()
+    assert(display.present())
+  end
+  return rest
+end
+
+---@private
+---@param problem string
+function Studio:fail(problem)
+  local session = self.session
+  self.is_over = self.is_over or session.problem ~= nil or self.settings.is_unattended
+  session.problem, self.stirred, self.settings.notice = problem, host.seconds(), nil
+  sound.stop_all()
+  if not (host.signalled() or self.watcher:poll()) or self.is_over then report.complain(problem) end
+end
+
+---@private
+function Studio:finish()
+  local player = self:player()
+  if not player then return end
+  player:cut()
+  outputs.finish(self.options, player.scene, self.settings.film, screen.framing(self, 1))
+end
+
+---@return integer|topple.runner.Handover outcome
+function Studio:run()
+  while not (self.is_over or host.signalled()) do
+    local ok, result = self.stall:guard(report.explain, self.turn, self)
+    if not ok then self:fail(result) elseif result > 0 then host.wait(result) end
+  end
+  self.inspector:stop_typing()
+  self.pointer:leave()
+  if self.next and not host.signalled() then return self.next end
+  local ok, problem = self.stall:guard(report.explain, self.finish, self)
+  if not ok then self:fail(problem) end
+  outputs.close(self.options, self.session.take.tape, self.settings.film)
+  return host.signalled() or self.session.problem and report.FAILURE or report.SUCCESS
+end
+
+return Studio

@@ -1,0 +1,70 @@
+// SDL's events, as Lua values.
+#include "app/shell/shell.h"
+
+enum { GAMEPAD_POLL_MS = 16 };
+
+static int push_key(lua_State *lua, const SDL_KeyboardEvent *key) {
+  lua_pushstring(lua, key->repeat ? "repeat" : "key");
+  lua_pushstring(lua, SDL_GetScancodeName(key->keysym.scancode));
+  lua_pushboolean(lua, key->type == SDL_KEYDOWN);
+  return 3;
+}
+
+static int push_button(lua_State *lua, const SDL_MouseButtonEvent *button) {
+  static const char *const names[] = {
+      [SDL_BUTTON_LEFT] = "mouse1", [SDL_BUTTON_RIGHT] = "mouse2", [SDL_BUTTON_MIDDLE] = "mouse3"};
+  if (button->button >= SDL_arraysize(names) || !names[button->button]) return 0;
+  lua_pushliteral(lua, "button");
+  lua_pushstring(lua, names[button->button]);
+  lua_pushboolean(lua, button->type == SDL_MOUSEBUTTONDOWN);
+  lua_pushinteger(lua, button->x);
+  lua_pushinteger(lua, button->y);
+  return 5;
+}
+
+static int push_event(lua_State *lua, const SDL_Event *event) {
+  switch (event->type) {
+  case SDL_QUIT: lua_pushliteral(lua, "quit"); return 1;
+  case SDL_WINDOWEVENT: lua_pushliteral(lua, "window"); return 1;
+  case SDL_KEYDOWN:
+  case SDL_KEYUP: return push_key(lua, &event->key);
+  case SDL_MOUSEBUTTONDOWN:
+  case SDL_MOUSEBUTTONUP: return push_button(lua, &event->button);
+  case SDL_TEXTINPUT:
+    lua_pushliteral(lua, "text");
+    lua_pushstring(lua, event->text.text);
+    return 2;
+  case SDL_MOUSEMOTION:
+    lua_pushliteral(lua, "motion");
+    lua_pushinteger(lua, event->motion.x);
+    lua_pushinteger(lua, event->motion.y);
+    return 3;
+  case SDL_MOUSEWHEEL:
+    lua_pushliteral(lua, "wheel");
+    lua_pushnumber(lua, event->wheel.preciseY);
+    return 2;
+  default: return gamepads_push_event(lua, event);
+  }
+}
+
+static int next_event(lua_State *lua) {
+  for (SDL_Event event; SDL_PollEvent(&event);) {
+    int count = push_event(lua, &event);
+    if (count > 0) return count;
+  }
+  return 0;
+}
+
+static int wait_for_event(lua_State *lua) {
+  double seconds = luaL_checknumber(lua, 1);
+  int left = seconds > 0 ? (int)(1000 * SDL_min(seconds, 60)) : 0;
+  // SDL sleeps soundly only on a desktop with no gamepad. Otherwise it would look a thousand times a second.
+  if (window_can_be_seen() && !gamepads_are_present()) {
+    SDL_WaitEventTimeout(NULL, left);
+    return 0;
+  }
+  for (; left > 0 && !SDL_PollEvent(NULL); left -= GAMEPAD_POLL_MS) SDL_Delay((Uint32)SDL_min(left, GAMEPAD_POLL_MS));
+  return 0;
+}
+
+const luaL_Reg EVENT_FUNCTIONS[] = {{"next_event", next_event}, {"wait", wait_for_event}, {NULL, NULL}};

@@ -1,0 +1,1 @@
+app_sources += files('events.c', 'gamepads.c', 'host.c', 'state.c', 'system.c', 'watchdog.c', 'window.c')

@@ -1,0 +1,180 @@
+// Gets a word in when a script does not return. A standing hook would slow all Lua down, so a thread watches the
+// time, and has a hook set only once a guarded call is late.
+#include <lualib.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+#include "app/shell/shell.h"
+
+enum {
+  PERIOD_MS = 200,
+  PERIODS_TO_END = 25,     // after a signal; then the process ends, whatever it is doing
+  COROUTINE_COUNT = 10000, // instructions between a coroutine's looks at `is_late`
+  SIGNALLED = 128,
+};
+
+static const char ON_STALL = 0, REASON = 0; // keys in the registry
+
+static SDL_Thread *thread;
+static SDL_sem *dismissal;
+static lua_State *_Atomic guarded;
+static atomic_uint calls;
+static atomic_int caught_signal;
+static atomic_bool is_late;
+static bool is_interrupting;
+
+static void hook(lua_State *lua, lua_Debug *unused);
+
+static void set_hook(lua_State *lua, int count) { lua_sethook(lua, hook, LUA_MASKCOUNT, count); }
+
+// Asks the Lua function that was given for stalls. If it names a reason, every instruction fails until the guarded
+// call is left, so that no pcall can keep the script going.
+static void hook(lua_State *lua, lua_Debug *unused) {
+  (void)unused;
+  if (!is_interrupting) {
+    if (!guarded || !atomic_exchange(&is_late, false)) return;
+    lua_sethook(guarded, NULL, 0, 0);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ON_STALL);
+    if (lua_pcall(lua, 0, 1, 0) != LUA_OK || !lua_isstring(lua, -1)) {
+      lua_pop(lua, 1);
+      return;
+    }
+    luaL_where(lua, 0);
+    lua_insert(lua, -2);
+    lua_concat(lua, 2);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &REASON);
+    is_interrupting = true;
+    set_hook(guarded, 1);
+  }
+  set_hook(lua, 1);
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &REASON);
+  lua_error(lua);
+}
+
+static void on_poke(int number) {
+  (void)number;
+  lua_State *lua = guarded;
+  if (lua) set_hook(lua, 1); // NOLINT(bugprone-signal-handler): Lua allows this one call in a handler.
+}
+
+static void on_signal(int number) { caught_signal = number; }
+
+#ifdef _WIN32
+static void catch_signals(void) {
+  signal(SIGINT, on_signal);
+  signal(SIGTERM, on_signal);
+}
+
+static void poke(void) { on_poke(0); }
+#else
+static pthread_t main_thread;
+
+static void catch_signals(void) {
+  main_thread = pthread_self();
+  sigaction(SIGURG, &(struct sigaction){.sa_handler = on_poke, .sa_flags = SA_RESTART}, NULL);
+  const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < SDL_arraysize(endings); i++) {
+    struct sigaction before;
+    bool is_ignored = sigaction(endings[i], NULL, &before) == 0 && before.sa_handler == SIG_IGN;
+    if (!is_ignored) sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+  }
+}
+
+static void poke(void) { pthread_kill(main_thread, SIGURG); }
+#endif
+
+static int watch(void *unused) {
+  (void)unused;
+  unsigned seen = calls;
+  for (int since_signal = 0; SDL_SemWaitTimeout(dismissal, PERIOD_MS) == SDL_MUTEX_TIMEDOUT; seen = calls) {
+    if (caught_signal && ++since_signal > PERIODS_TO_END) _Exit(SIGNALLED + caught_signal);
+    if (!guarded || calls != seen) continue;
+    is_late = true;
+    poke();
+  }
+  return 0;
+}
+
+void watchdog_stop(void) {
+  if (thread) {
+    SDL_SemPost(dismissal);
+    SDL_WaitThread(thread, NULL);
+  }
+  if (dismissal) SDL_DestroySemaphore(dismissal);
+  thread = NULL;
+  dismissal = NULL;
+}
+
+// Stands for coroutine.create or wrap. A signal cannot tell which coroutine is running, so each has a standing hook.
+static int make_coroutine(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TFUNCTION);
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_pushvalue(lua, 1);
+  lua_call(lua, 1, 1);
+  int result = lua_gettop(lua);
+  if (lua_isfunction(lua, result)) lua_getupvalue(lua, result, 1);
+  if (lua_isthread(lua, -1)) set_hook(lua_tothread(lua, -1), COROUTINE_COUNT);
+  lua_settop(lua, result);
+  return 1;
+}
+
+static int start_watchdog(lua_State *lua) {
+  lua_getglobal(lua, LUA_COLIBNAME);
+  const char *names[] = {"create", "wrap"};
+  for (size_t i = 0; i < SDL_arraysize(names); i++) {
+    lua_getfield(lua, -1, names[i]);
+    lua_pushcclosure(lua, make_coroutine, 1);
+    lua_setfield(lua, -2, names[i]);
+  }
+  if (dismissal) return 0;
+  dismissal = SDL_CreateSemaphore(0);
+  catch_signals();
+  thread = dismissal ? SDL_CreateThread(watch, "watchdog", NULL) : NULL;
+  return 0;
+}
+
+static void stand_down(lua_State *lua) {
+  guarded = NULL;
+  is_interrupting = is_late = false;
+  if (lua_gethook(lua) == hook) lua_sethook(lua, NULL, 0, 0);
+}
+
+static int explain(lua_State *lua) {
+  stand_down(lua);
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
+// Takes the function for stalls, a message handler, and what to call. Returns as xpcall does.
+static int guard(lua_State *lua) {
+  for (int i = 1; i <= 3; i++) luaL_checktype(lua, i, LUA_TFUNCTION);
+  if (guarded || !lua_pushthread(lua)) return luaL_error(lua, "guard: only once at a time, on the main thread");
+  lua_pop(lua, 1);
+  lua_pushvalue(lua, 1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &ON_STALL);
+  lua_pushvalue(lua, 2);
+  lua_pushcclosure(lua, explain, 1);
+  lua_replace(lua, 2);
+  calls++;
+  guarded = lua;
+  int status = lua_pcall(lua, lua_gettop(lua) - 3, LUA_MULTRET, 2);
+  stand_down(lua);
+  lua_pushboolean(lua, status == LUA_OK);
+  lua_replace(lua, 2);
+  return lua_gettop(lua) - 1;
+}
+
+static int get_signal(lua_State *lua) {
+  if (!caught_signal) return 0;
+  lua_pushinteger(lua, SIGNALLED + caught_signal);
+  return 1;
+}
+
+const luaL_Reg WATCHDOG_FUNCTIONS[] = {
+    {"start_watchdog", start_watchdog}, {"guard", guard}, {"signalled", get_signal}, {NULL, NULL}};

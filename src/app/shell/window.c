@@ -1,0 +1,95 @@
+// The one window.
+#include <string.h>
+
+#include "app/display.h"
+#include "app/shell/shell.h"
+
+static SDL_Window *window;
+
+static bool may_have_screen(void) {
+#if defined(__APPLE__) || defined(_WIN32)
+  return true;
+#else
+  const char *names[] = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};
+  for (size_t i = 0; i < SDL_arraysize(names); i++) {
+    const char *value = SDL_getenv(names[i]);
+    if (value && *value) return true;
+  }
+  return false;
+#endif
+}
+
+bool window_can_be_seen(void) {
+  const char *driver = SDL_GetCurrentVideoDriver();
+  return driver && strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
+}
+
+// With no screen SDL falls back to drivers that show nothing, and nobody could close that window.
+static bool fell_back_to_nothing(void) { return !SDL_getenv("SDL_VIDEODRIVER") && !window_can_be_seen(); }
+
+static bool start_video(void) {
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
+  if (may_have_screen()) {
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+    if (!fell_back_to_nothing()) return true;
+  }
+  SDL_SetError("there is no display");
+  return false;
+}
+
+static bool make_window(int width, int height) {
+  if (!start_video()) return false;
+  // Hidden at first, because making the renderer may make the window anew.
+  Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN;
+  window = SDL_CreateWindow("Topple", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height, flags);
+  if (!window || !display_attach(window)) return false;
+  SDL_StopTextInput();
+  SDL_ShowWindow(window);
+  gamepads_start();
+  return true;
+}
+
+void window_close(void) {
+  display_close();
+  if (window) SDL_DestroyWindow(window);
+  window = NULL;
+}
+
+static int open_window(lua_State *lua) {
+  int width = (int)luaL_checkinteger(lua, 1), height = (int)luaL_checkinteger(lua, 2);
+  if (window || make_window(width, height)) {
+    lua_pushstring(lua, window_can_be_seen() ? "seen" : "unseen");
+    return 1;
+  }
+  luaL_pushfail(lua);
+  lua_pushstring(lua, SDL_GetError());
+  window_close();
+  return 2;
+}
+
+static int set_title(lua_State *lua) {
+  const char *title = luaL_checkstring(lua, 1);
+  if (window) SDL_SetWindowTitle(window, title);
+  return 0;
+}
+
+static int toggle_full_screen(lua_State *lua) {
+  if (!window) return 0;
+  bool is_full = (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0;
+  lua_pushboolean(lua, SDL_SetWindowFullscreen(window, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP) == 0);
+  return 1;
+}
+
+// Only while a field is being typed in: an input method would otherwise swallow a game's keys.
+static int set_typing(lua_State *lua) {
+  if (window && lua_toboolean(lua, 1)) SDL_StartTextInput();
+  else if (window) SDL_StopTextInput();
+  return 0;
+}
+
+const luaL_Reg WINDOW_FUNCTIONS[] = {
+    {"open_window", open_window}, {"set_title", set_title}, {"toggle_full_screen", toggle_full_screen},
+    {"set_typing", set_typing},   {NULL, NULL},
+};
