@@ -25,6 +25,7 @@ local function start_churn(dimension, world)
 
   local function add_body()
     serial = serial + 1
+    local lobe = dimension.shaped({ name = "lobe", x = 0.4, sensor = serial % 8 == 0 }, 0.5)
     local body = world:body(dimension.shaped({
       name = "body " .. serial,
       position = dimension.random_vec(2) + dimension.vec(0, 2.5),
@@ -36,7 +37,7 @@ local function start_churn(dimension, world)
       layer = pick { "default", "light" },
       ignore = serial % 5 == 0 and pick(world:bodies()) or nil,
       data = { serial = serial },
-      parts = serial % 4 == 0 and { dimension.shaped({ name = "lobe", x = 0.4, sensor = serial % 8 == 0 }, 0.5) } or nil,
+      parts = serial % 4 == 0 and { lobe } or nil,
     }, 0.8))
     body:on(pick { "enter", "exit", "step", "sleep" }, function() body.data.seen = true end)
     body:after(between(0, 4), function() body.friction = 0.2 end)
