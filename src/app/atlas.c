@@ -33,7 +33,9 @@ static Patch *slot_for(const PatchKey *key) {
   Uint64 hash = ((key->details[0] * odd + key->details[1]) * odd + ((Uint64)key->owner << 8 | key->kind)) * odd;
   for (size_t i = (size_t)(hash >> 32);; i++) {
     Patch *slot = &atlas.slots[i & (atlas.slot_count - 1)];
-    if (memcmp(&slot->key, key, sizeof *key) == 0 || !slot->texture) return slot;
+    if (!slot->texture || (slot->key.details[0] == key->details[0] && slot->key.details[1] == key->details[1] &&
+                           slot->key.owner == key->owner && slot->key.kind == key->kind))
+      return slot;
   }
 }
 

@@ -1,6 +1,8 @@
 // A cache of small pictures (glyphs, sprites, stamps) that share textures, so that they are drawn in one batch.
 #pragma once
 
+#include <string.h>
+
 #include "app/texture.h"
 
 typedef enum { PATCH_STAMP = 1, PATCH_GLYPH, PATCH_SPRITE } PatchKind;
@@ -37,13 +39,13 @@ void atlas_clear(void);
 // Rounds to one of 16 steps in each doubling, so that a size that keeps changing needs few patches.
 static inline Uint32 size_step(float size) {
   Uint32 bits;
-  SDL_memcpy(&bits, &size, sizeof bits);
+  memcpy(&bits, &size, sizeof bits);
   return (bits + (1U << 18)) >> 19;
 }
 
 static inline float size_of_step(Uint32 step) {
   float size;
   step <<= 19;
-  SDL_memcpy(&size, &step, sizeof size);
+  memcpy(&size, &step, sizeof size);
   return size;
 }

@@ -5,7 +5,7 @@
 #include "app/sound.h"
 #include "app/text.h"
 
-enum { USUAL_REFRESH_RATE = 60 };
+enum { USUAL_REFRESH_RATE = 60, LONGEST_UNSHOWN = 250 }; // hertz; milliseconds
 
 // Of a refresh. With vsync, waiting for less than a whole one never makes a frame late.
 static const double SHORTEST_FRAME = 0.75;
@@ -15,6 +15,7 @@ static struct {
   SDL_Renderer *renderer;
   bool has_card; // that can blend as the canvas needs
   Uint64 presented_at;
+  Uint64 shown_at, shown_digest; // of the last frame that was really sent to the screen
   Canvas canvas;
   Texture *picture, *layer;
 } display;
@@ -141,21 +142,46 @@ static bool render_in_memory(void) {
 }
 
 // Vsync does not hold back a hidden window, and some drivers have none.
-static void wait_for_screen(void) {
+static void wait_for_screen(double refreshes) {
   SDL_DisplayMode mode;
   bool knows_rate =
       SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display.window), &mode) == 0 && mode.refresh_rate > 0;
   double passed = (double)(SDL_GetPerformanceCounter() - display.presented_at) / (double)SDL_GetPerformanceFrequency();
-  double early = SHORTEST_FRAME / (knows_rate ? mode.refresh_rate : USUAL_REFRESH_RATE) - passed;
+  double early = refreshes / (knows_rate ? mode.refresh_rate : USUAL_REFRESH_RATE) - passed;
   if (early > 0) SDL_Delay((Uint32)(1000 * early));
   display.presented_at = SDL_GetPerformanceCounter();
+}
+
+static Uint64 digest_bytes(Uint64 digest, const void *bytes, size_t size) {
+  for (size_t i = 0; i + sizeof digest <= size; i += sizeof digest) {
+    Uint64 word;
+    memcpy(&word, (const char *)bytes + i, sizeof word);
+    digest = ((digest << 29 | digest >> 35) ^ word) * 0x9E3779B97F4A7C15U;
+  }
+  return digest;
+}
+
+// Whether the screen has this frame already. It is sent now and then even so, in case the window was uncovered.
+static bool is_on_screen(const Canvas *canvas) {
+  Uint64 digest = (Uint64)pixel_of(canvas->background) << 32 ^ (Uint64)canvas->width << 16 ^ (Uint64)canvas->height;
+  digest = digest_bytes(digest, canvas->vertices.at, canvas->vertices.count * sizeof(SDL_Vertex));
+  digest = digest_bytes(digest, canvas->runs.at, canvas->runs.count * sizeof(Run));
+  bool is_same = digest == display.shown_digest && SDL_GetTicks64() - display.shown_at < LONGEST_UNSHOWN;
+  for (size_t i = 0; i < canvas->runs.count; i++) is_same &= !display.layer || canvas->runs.at[i].texture != display.layer;
+  display.shown_digest = digest;
+  return is_same;
 }
 
 bool display_present(void) {
   if (!is_whole(&display.canvas)) return false;
   if (!display.renderer) return true;
+  if (is_on_screen(&display.canvas)) {
+    wait_for_screen(1);
+    return true;
+  }
   if (!(display.has_card && render_on_card(&display.canvas)) && !render_in_memory()) return false;
   SDL_RenderPresent(display.renderer);
-  wait_for_screen();
+  display.shown_at = SDL_GetTicks64();
+  wait_for_screen(SHORTEST_FRAME);
   return true;
 }

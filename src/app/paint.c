@@ -5,8 +5,9 @@
 #include "app/palette.h"
 #include "app/stamp.h"
 #include "app/triangulate.h"
+#include "base/scalar.h"
 
-enum { MOST_RINGS = 4, MOST_ARC_STEPS = 512, FEWEST_CIRCLE_STEPS = 6 };
+enum { MOST_RINGS = 4, FEW_CORNERS = 16, MOST_ARC_STEPS = 512, FEWEST_CIRCLE_STEPS = 6 };
 
 static const double ARC_ERROR = 0.1; // canvas pixels by which a chord may stray from its arc
 static const double SQUARE_ERROR = 0.05; // and a box's corner from a right angle's
@@ -168,12 +169,55 @@ static bool start_trace(Trace *trace, Canvas *canvas, const Brush *brush, const 
   return overlap != CANVAS_MISSED;
 }
 
+// What `paint` does, for the common case: a filled polygon with a few sharp corners that needs no clipping.
+// False if it has left it to `paint`.
+static bool paint_simply(Canvas *canvas, const View *view, const Figure *figure, double winding, const Brush *brush) {
+  int count = figure->count, rings = brush->ring_count;
+  SDL_FPoint points[FEW_CORNERS + 1], normals[FEW_CORNERS];
+  for (int i = 0; i < count; i++) {
+    Point at = pixel_at(view, figure, i);
+    points[i] = (SDL_FPoint){(float)at.x, (float)at.y};
+  }
+  points[count] = points[0];
+  for (int i = 0; i < count; i++) {
+    float dx = points[i + 1].x - points[i].x, dy = points[i + 1].y - points[i].y, squared = dx * dx + dy * dy;
+    if (squared < 1e-4F) return false;
+    float scale = (float)winding / sqrtf(squared);
+    normals[i] = (SDL_FPoint){dy * scale, -dx * scale};
+  }
+  if (!canvas_reserve(canvas, NULL, (size_t)count * (size_t)rings, 6 * (size_t)count * (size_t)rings)) return true;
+
+  int first = (int)canvas->vertices.count, *index = canvas->indices.at + canvas->indices.count;
+  SDL_Vertex *vertex = canvas->vertices.at + first;
+  float bluntest = (float)(2 / (brush->longest_mitre * brush->longest_mitre));
+  for (int i = 0, last = count - 1; i < count; last = i++) {
+    SDL_FPoint before = normals[last], after = normals[i];
+    float stretch = 1 / max_of(1 + before.x * after.x + before.y * after.y, bluntest);
+    int from = first + last * rings, to = first + i * rings;
+    for (int ring = 0; ring < rings; ring++) {
+      float reach = (float)brush->rings[ring].offset * stretch;
+      *vertex++ = (SDL_Vertex){{points[i].x + (before.x + after.x) * reach, points[i].y + (before.y + after.y) * reach},
+                               brush->rings[ring].color};
+      if (ring == 0) continue;
+      index[0] = index[3] = from + ring - 1, index[1] = from + ring, index[2] = index[4] = to + ring;
+      index[5] = to + ring - 1;
+      index += 6;
+    }
+    if (i > 1) index[0] = first, index[1] = from, index[2] = to, index += 3;
+  }
+  canvas->vertices.count = (size_t)(vertex - canvas->vertices.at);
+  canvas->indices.count = (size_t)(index - canvas->indices.at);
+  return true;
+}
+
 // `radius` is in canvas pixels, and stands for the figure's own.
 static void paint(Canvas *canvas, const View *view, const Figure *figure, const Extent *extent, double radius,
                   const Brush *brush) {
   Trace trace;
   if (!start_trace(&trace, canvas, brush, extent, radius)) return;
   double winding = extent->area < 0 ? -1 : 1;
+  bool is_simple = radius == 0 && brush->fills && !trace.is_clipped && figure->count > 2 && figure->count <= FEW_CORNERS;
+  if (is_simple && paint_simply(canvas, view, figure, winding, brush)) return;
   Point start = pixel_at(view, figure, 0), at = start, before = {1, 0}, after;
   int last = figure->count - 1;
   while (last > 0 && !edge_normal(pixel_at(view, figure, last), start, winding, &before)) last--;

@@ -23,7 +23,7 @@ static Pixel texel_at(const Stamp *stamp, float rim, float x, float y) {
   return pixel_of((SDL_Color){grey, grey, grey, (Uint8)(255 * alpha + 0.5F)});
 }
 
-// The patch's origin is its size, as a multiple of the stamp's half sizes.
+// The patch's origin is half its size, as a multiple of the stamp's half sizes.
 static const Patch *make_patch(const PatchKey *key, const Stamp *stamp, float rim) {
   int width = 2 * (int)ceilf(TEXELS_TO_A_PIXEL * (stamp->half_length + 0.5F) + 0.5F);
   int height = 2 * (int)ceilf(TEXELS_TO_A_PIXEL * (stamp->half_width + 0.5F) + 0.5F);
@@ -36,9 +36,25 @@ static const Patch *make_patch(const PatchKey *key, const Stamp *stamp, float ri
     }
   }
   patch_trim(patch, 1);
-  patch->origin = (SDL_FPoint){(float)width / TEXELS_TO_A_PIXEL / stamp->half_length,
-                               (float)height / TEXELS_TO_A_PIXEL / stamp->half_width};
+  patch->origin = (SDL_FPoint){(float)width / (2 * TEXELS_TO_A_PIXEL) / stamp->half_length,
+                               (float)height / (2 * TEXELS_TO_A_PIXEL) / stamp->half_width};
   return patch;
+}
+
+static const Patch *patch_for(const Canvas *canvas, const Stamp *stamp, float half_length, float half_width) {
+  float rim = RIM_WIDTH * (float)canvas->density;
+  Uint32 length = size_step(half_length), width = size_step(half_width);
+  Uint32 radius = stamp->radius > 0.25F ? size_step(stamp->radius) : 0;
+  PatchKey key = {PATCH_STAMP,
+                  size_step(rim) << 2 | (Uint32)stamp->has_rim << 1 | stamp->has_spot,
+                  {(Uint64)length << 32 | width, radius}};
+  const Patch *patch = atlas_find(&key);
+  if (patch) return patch;
+  Stamp rounded = *stamp;
+  rounded.half_length = size_of_step(length);
+  rounded.half_width = size_of_step(width);
+  rounded.radius = size_of_step(radius);
+  return make_patch(&key, &rounded, rim);
 }
 
 void stamp_paint(Canvas *canvas, const Stamp *stamp, SDL_Color color) {
@@ -50,26 +66,21 @@ void stamp_paint(Canvas *canvas, const Stamp *stamp, SDL_Color color) {
   if (stamp->half_width < THINNEST_HALF || stamp->half_length < THINNEST_HALF)
     color = color_faded(color, max_of(min_of(stamp->half_width, stamp->half_length) / THINNEST_HALF, 0.4F));
 
-  float rim = RIM_WIDTH * (float)canvas->density;
-  Uint32 length = size_step(half_length), width = size_step(half_width);
-  Uint32 radius = stamp->radius > 0.25F ? size_step(stamp->radius) : 0;
-  PatchKey key = {PATCH_STAMP,
-                  size_step(rim) << 2 | (Uint32)stamp->has_rim << 1 | stamp->has_spot,
-                  {(Uint64)length << 32 | width, radius}};
-  const Patch *patch = atlas_find(&key);
-  if (!patch) {
-    Stamp rounded = *stamp;
-    rounded.half_length = size_of_step(length);
-    rounded.half_width = size_of_step(width);
-    rounded.radius = size_of_step(radius);
-    patch = make_patch(&key, &rounded, rim);
-    canvas->is_full |= !patch;
-  }
+  const Patch *patch = patch_for(canvas, stamp, half_length, half_width);
+  if (!patch) canvas->is_full = true;
   if (!patch || !canvas_reserve(canvas, patch->texture, 4, 6)) return;
 
-  float across = half_length * patch->origin.x, down = half_width * patch->origin.y;
-  Quadrangle quad = {.across = {stamp->axis_x * across, stamp->axis_y * across},
-                     .down = {-stamp->axis_y * down, stamp->axis_x * down}};
-  quad.corner = point_along(point_along((Point){stamp->x, stamp->y}, quad.across, -0.5), quad.down, -0.5);
-  canvas_add_quad(canvas, &quad, &patch->uv, premultiplied(color));
+  float along = half_length * patch->origin.x, across = half_width * patch->origin.y;
+  SDL_FPoint a = {stamp->axis_x * along, stamp->axis_y * along}, b = {-stamp->axis_y * across, stamp->axis_x * across};
+  float x = stamp->x, y = stamp->y, u = patch->uv.x, v = patch->uv.y, far_u = u + patch->uv.w, far_v = v + patch->uv.h;
+  color = premultiplied(color);
+  int first = (int)canvas->vertices.count;
+  SDL_Vertex *corners = canvas->vertices.at + first;
+  corners[0] = (SDL_Vertex){{x - a.x - b.x, y - a.y - b.y}, color, {u, v}};
+  corners[1] = (SDL_Vertex){{x + a.x - b.x, y + a.y - b.y}, color, {far_u, v}};
+  corners[2] = (SDL_Vertex){{x + a.x + b.x, y + a.y + b.y}, color, {far_u, far_v}};
+  corners[3] = (SDL_Vertex){{x - a.x + b.x, y - a.y + b.y}, color, {u, far_v}};
+  canvas->vertices.count += 4;
+  canvas_join(canvas, first, first + 1, first + 2);
+  canvas_join(canvas, first, first + 2, first + 3);
 }

@@ -2,6 +2,8 @@
 #include "bind/host.h"
 #include "bind/world/bind.h"
 
+enum { TOUR_AHEAD = 12 }; // how many shapes early their records are asked for
+
 typedef struct {
   Owner *owner;
   World *world;
@@ -16,15 +18,35 @@ static Tour start_tour(lua_State *lua, int index, const HostSight *sight, const 
   return (Tour){owner, enter_world(lua, owner), sight, visitor, view};
 }
 
-static Frame blended_frame(const Tour *tour, Id body) {
+// As `body_pose_at`, but a short series does for the small turn that most bodies make in a step.
+static inline Frame blended_frame(const Tour *tour, Id body) {
   const BodyState *state = state_at(tour->world, body);
-  return pose_frame(body_pose_at(state, tour->sight->blend), state->local_center);
+  float back = 1 - tour->sight->blend, turn = state->move.angular * back, squared = turn * turn;
+  if (squared > 0.1F) return pose_frame(body_pose_at(state, tour->sight->blend), state->local_center);
+  Rot undone = {1 - squared * (0.5F - squared * (1.0F / 24)), turn * (1 - squared * (1.0F / 6 - squared * (1.0F / 120)))};
+  Pose pose = {vec_along(state->center, state->move.linear, -back), rot_relative(undone, state->rotation)};
+  return pose_frame(pose, state->local_center);
 }
 
+// Drops repeats too. Ids give the order in memory, while a tree's depends on when it was brought up to date.
+static void sort_by_id(World *world, Ids *shapes) {
+  Ranking *words = &world->scratch.ranking; // their keys hold a bit for each shape
+  int32_t word_count = world->state.shapes.count / 64 + 1;
+  array_resize(&world->memory, *words, word_count);
+  for (int32_t i = 0; i < word_count; i++) words->at[i].key = 0;
+  for (int32_t i = 0; i < shapes->count; i++) words->at[shapes->at[i] >> 6].key |= UINT64_C(1) << (shapes->at[i] & 63);
+  shapes->count = 0;
+  for (int32_t i = 0; i < word_count; i++)
+    for (uint64_t bits = words->at[i].key; bits; bits &= bits - 1)
+      shapes->at[shapes->count++] = 64 * i + __builtin_ctzll(bits);
+}
+
+// Bodies that have left their boxes in the last step count as in view: that costs less than giving them new ones early.
 static const Ids *shapes_in_view(const Tour *tour) {
   World *world = tour->world;
   Ids *shapes = &world->scratch.batch;
-  broad_settle(world);
+  const Ids *strays = &world->state.unplaced_bodies;
+  if (world->state.unplaced_shapes.count || strays->count > world->state.moving_tree.count) broad_settle(world);
   // A blended pose lies a little behind the box that the broad phase has.
   Box box = box_grown(tour->view, 0.1F * vec_largest(box_size(tour->view)));
   shapes->count = 0;
@@ -32,6 +54,14 @@ static const Ids *shapes_in_view(const Tour *tour) {
   world_collect(world, &world->state.fixed_tree, box, shapes);
   world_collect(world, &world->state.moving_tree, box, shapes);
   if (world->worker_failed) memory_fail(&world->memory);
+  for (int32_t i = 0; i < strays->count; i++) {
+    if (i + TOUR_AHEAD < strays->count) prefetch(body_at(world, strays->at[i + TOUR_AHEAD]), sizeof(Body));
+    const Body *body = body_at(world, strays->at[i]);
+    for (Id shape = body->def.enabled ? body->shapes.first : 0; shape;
+         shape = shape == body->shapes.last ? 0 : shape_at(world, shape)->in_body.next)
+      array_push(&world->memory, *shapes, shape);
+  }
+  sort_by_id(world, shapes);
   return shapes;
 }
 
@@ -57,13 +87,16 @@ static void rank_images(const Tour *tour, Ranking *order) {
 static void rank_shapes(const Tour *tour, Ranking *order) {
   World *world = tour->world;
   const Ids *shapes = shapes_in_view(tour);
-  // By id first: that is the order in memory, and a tree's order depends on when it was brought up to date.
-  array_resize(&world->memory, *order, shapes->count);
-  for (int32_t i = 0; i < shapes->count; i++) order->at[i] = (Ranked){(uint64_t)shapes->at[i], shapes->at[i]};
-  ranking_sort(&world->memory, order);
+  array_reserve(&world->memory, *order, shapes->count);
   order->count = 0;
   for (int32_t i = 0; i < shapes->count; i++) {
-    Id id = order->at[i].id;
+    if (i + 2 * TOUR_AHEAD < shapes->count) {
+      prefetch(shape_at(world, shapes->at[i + 2 * TOUR_AHEAD]), 1);
+      const Part *later = part_at(world, shape_at(world, shapes->at[i + TOUR_AHEAD])->part);
+      prefetch(&later->serial, 1);
+      prefetch(&later->def.traits.order, 1);
+    }
+    Id id = shapes->at[i];
     const Part *part = part_at(world, shape_at(world, id)->part);
     bool is_wanted = tour->sight->wants_colliders
                          ? part->def.traits.collide
@@ -96,32 +129,56 @@ static void visit_outline(const Tour *tour, const Part *part, Frame frame, HostS
   tour->visitor->shape(tour->visitor->context, shown);
 }
 
-static void visit_shape(const Tour *tour, const Shape *shape, bool ends_part) {
+// From its flags, which saves reading the body.
+static HostBodyType type_of(const Shape *shape) {
+  if (shape->flags & SHAPE_MOVER) return HOST_MOVER;
+  return shape->flags & SHAPE_DYNAMIC ? HOST_DYNAMIC : shape->flags & SHAPE_STATIC ? HOST_STATIC : HOST_KINEMATIC;
+}
+
+// Returns how many there are. A capsule's hull has each of its two twice.
+static inline int place_corners(const Convex *convex, Vec *points) {
+  int count = 0;
+  Vec last = corner_at(convex, convex->hull->count - 1);
+  for (int i = 0; i < convex->hull->count; i++) {
+    Vec corner = corner_at(convex, i);
+    if (corner.x != last.x || corner.y != last.y) points[count++] = frame_apply(convex->frame, corner);
+    last = corner;
+  }
+  if (count == 0) points[count++] = frame_apply(convex->frame, last);
+  return count;
+}
+
+static inline void visit_shape(const Tour *tour, const Shape *shape, bool ends_part) {
   World *world = tour->world;
   const Part *part = part_at(world, shape->part);
-  const Body *body = body_at(world, shape->body);
   Convex convex = convex_of(&world->state.heap, &shape->hull, blended_frame(tour, shape->body));
   Points *points = &world->workshop.outline;
   array_reserve(&world->memory, *points, shape->hull.count);
-  int count = 0;
-  for (int i = 0; i < shape->hull.count; i++) {
-    if (shape->hull.count == 1 || !vec_is_zero(vec_sub(corner_at(&convex, i), corner_after(&convex, i))))
-      points->at[count++] = frame_apply(convex.frame, corner_at(&convex, i));
-  }
   HostShape shown = {.points = points->at->raw,
-                     .count = count,
+                     .count = place_corners(&convex, points->at),
                      .radius = shape->hull.radius,
                      .facing = {convex.frame.rotation.cos, convex.frame.rotation.sin},
                      .color = color_of(world, part),
                      .is_sensor = shape->flags & SHAPE_SENSOR,
-                     .is_awake = body_is_active(world, shape->body),
+                     .is_awake = state_at(world, shape->body)->slot || shape->flags & SHAPE_MOVER,
                      .role = part->shape_count == 1 ? HOST_WHOLE : HOST_PIECE,
-                     .type = (HostBodyType)body->def.type,
-                     .body = part_at(world, body->root)->serial};
-  if (count > 0) tour->visitor->shape(tour->visitor->context, &shown);
+                     .type = type_of(shape),
+                     .body = (part->parent ? part_at(world, body_at(world, shape->body)->root) : part)->serial};
+  tour->visitor->shape(tour->visitor->context, &shown);
   if (shown.role == HOST_PIECE && ends_part && !form_is_line(&part->def.form) &&
-      (tour->sight->wants_colliders || body->def.type != BODY_STATIC))
+      (tour->sight->wants_colliders || shown.type != HOST_STATIC))
     visit_outline(tour, part, convex.frame, &shown);
+}
+
+static inline void prefetch_shape(const World *world, const Ranking *order, int32_t index) {
+  if (index + 2 * TOUR_AHEAD >= order->count) return;
+  Id far = order->at[index + 2 * TOUR_AHEAD].id, near = order->at[index + TOUR_AHEAD].id;
+  if (far > 0) prefetch(shape_at(world, far), sizeof(Shape));
+  if (near < 0) return;
+  const Part *part = part_at(world, shape_at(world, near)->part);
+  prefetch(state_at(world, shape_at(world, near)->body), offsetof(BodyState, force));
+  prefetch(&part->serial, 1);
+  prefetch(&part->def.traits.color, sizeof(Blob));
 }
 
 // In the part's own frame.
@@ -162,6 +219,7 @@ void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, co
   if (!is_sorted(order)) ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < order->count; i++) {
     const Ranked *item = &order->at[i];
+    prefetch_shape(world, order, i);
     if (item->id < 0) visit_image(&tour, part_at(world, -item->id));
     else visit_shape(&tour, shape_at(world, item->id), i + 1 == order->count || item[1].key != item->key);
   }
