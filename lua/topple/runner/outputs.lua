@@ -9,7 +9,7 @@ local outputs = {}
 local GIF_INTERVAL = 1 / 30
 
 --- What `--overlay` and F2 show until told otherwise.
-outputs.USUAL_OVERLAYS = { outlines = true, contacts = true, sleep = true, centers = true }
+outputs.USUAL_OVERLAYS = { outlines = true, contacts = true, centers = true }
 
 ---@param path string
 ---@param done any

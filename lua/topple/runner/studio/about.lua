@@ -3,8 +3,11 @@ local files = require "topple.runner.files"
 
 local about = {}
 
+local LONG_HEADLINE = 56
+
 ---@class topple.runner.About
 ---@field summary string The first paragraph.
+---@field headline string Its first clause.
 ---@field controls? string The last, if it has the form "Key: what it does."
 
 ---@param text string
@@ -17,7 +20,10 @@ function about.text(text)
     if words == "" then paragraphs[#paragraphs + 1] = {} else table.insert(paragraphs[#paragraphs], words) end
   end
   local last = #paragraphs > 1 and table.concat(paragraphs[#paragraphs], "  ") or ""
-  return { summary = table.concat(paragraphs[1], " "), controls = last:find "^[^.]+: " and last or nil }
+  local summary = table.concat(paragraphs[1], " ")
+  local headline = (summary .. " "):match "^(.-)[.:;] " or summary
+  if #headline > LONG_HEADLINE then headline = headline:match "^(................-), " or headline end
+  return { summary = summary, headline = headline, controls = last:find "^[^.]+: " and last or nil }
 end
 
 ---@type table<topple.runner.Source, topple.runner.About>

@@ -83,6 +83,7 @@ local function applies(object, name)
   if OF_MOVERS[name] then return object.type == "mover" end
   if name == "round" then return object.shape == "box" or object.shape == "polygon" end
   if name == "world_position" then return object.parent ~= nil end
+  if name == "own_mass" then return object.parent == nil end
   return name ~= "loop" or object.shape == "chain"
 end
 

@@ -13,7 +13,7 @@ local ui = require "topple.runner.studio.ui"
 
 local gallery = {}
 
-local LIST_WIDTH, HEAD, FOOT, ROW = 400, 70, 44, 38
+local LIST_WIDTH, HEAD, FOOT, ROW, CARD = 400, 70, 44, 38, 200
 local LOAD_AFTER, REST_AFTER, STEP_SLICE = 0.12, 30, 0.03 -- seconds
 local FIRST = { "platformer", "slingshot", "pinball", "hills", "raid", "boats", "orbits", "bridge", "swarm" }
 local HINTS = { { "↑ ↓", "choose" }, { "Return", "play" }, { "Esc", "quit" } }
@@ -89,8 +89,6 @@ end
 ---@param g topple.Graphics
 ---@param width number
 local function paint_list(self, g, width)
-  ui.fill(g, { 0, 0, width, g.height }, ui.PAPER)
-  ui.region({ 0, 0, width, g.height }, {})
   local x = 24 + ui.label(g, "Topple", 24, 36, { size = 28, font = "bold" }) + 12
   ui.label(g, ("%d demos, each one Lua file"):format(#self.demos), x, 41, { size = 13, color = ui.DIM, room = width - x })
   local shown = math.max(math.floor((g.height - HEAD - FOOT) / (ROW - 2)), 1)
@@ -102,40 +100,43 @@ local function paint_list(self, g, width)
     if is_chosen or is_near then ui.fill(g, area, ui.RAISED, 6, is_chosen and 1 or 0.5) end
     local middle = area[2] + row / 2
     ui.label(g, demo.name, 24, middle - 8, { font = "bold", color = is_chosen and ui.ACCENT or ui.INK })
-    ui.label(g, about.source(demo).summary, 24, middle + 8, { size = 12, color = ui.DIM, room = width - 48 })
+    ui.label(g, about.source(demo).headline, 24, middle + 8, { size = 12, color = ui.DIM, room = width - 48 })
   end
   ui.hints(g, HINTS, 24, g.height - FOOT / 2)
 end
 
+--- Covers all but the stage, and says what is on it.
 ---@param self topple.runner.Gallery
 ---@param g topple.Graphics
----@param left number
-local function paint_card(self, g, left)
-  local demo = self.demos[self.index]
-  local words, x, width = about.source(demo), left + 40, g.width - left - 80
-  local function height_of(text, size) return select(2, g:measure(text, { size = size, wrap = math.max(width, 1) })) end
-  local height = 66 + height_of(words.summary, 15) + (words.controls and height_of(words.controls, 14) + 10 or 0)
-  local y = g.height - 20 - height
-  ui.panel(g, { left + 20, y, width + 40, height }, { press = function() start(self) end })
-  ui.label(g, demo.name, x, y + 28, { size = 22, font = "bold" })
-  ui.label(g, "topple " .. demo.name, x + width, y + 28, { size = 13, font = "mono", color = ui.FAINT, align = "right" })
-  y = y + 48 + ui.paragraph(g, words.summary, { x, y + 48, width }, { size = 15 }) + 10
-  if words.controls then ui.paragraph(g, words.controls, { x, y, width }, { color = ui.ACCENT }) end
+---@param stage topple.runner.Area
+local function paint_card(self, g, stage)
+  local x, top, width, height = table.unpack(stage)
+  local demo, y = self.demos[self.index], top + height
+  local words = about.source(demo)
+  for _, area in ipairs { { 0, 0, x, g.height }, { x, 0, width, top }, { x + width, 0, g.width, g.height }, { x, y, width, g.height } } do
+    ui.fill(g, area, ui.PAPER)
+  end
+  g:rect(x, top, width, height, { color = ui.EDGE, width = 2 })
+  ui.region(stage, { press = function() start(self) end })
+  ui.label(g, demo.name, x, y + 34, { size = 24, font = "bold" })
+  ui.label(g, "topple " .. demo.name, x + width, y + 36, { size = 13, font = "mono", color = ui.FAINT, align = "right" })
+  y = y + 60 + ui.paragraph(g, words.summary, { x, y + 60, width }, { size = 16 }) + 12
+  if words.controls then ui.paragraph(g, words.controls, { x, y, width }, { size = 15, color = ui.ACCENT }) end
 end
 
---- Moves a view into the room that the list leaves.
----@param list_width number
-local function beside(list_width)
+--- Shrinks what would fill the window onto the stage.
+---@param stage topple.runner.Area
+local function onto(stage)
+  local width, height = display.size()
+  local zoom = stage[3] / width
+  local dx, dy = stage[1] + (stage[3] - width) / 2, stage[2] + (stage[4] - height) / 2
   return {
     apply = function(_, view)
-      if view.ray then
-        local orbit = require("topple.runner.solids.nudge").new()
-        orbit:zoom(view, -1.5)
-        orbit:drag(orbit:apply(view), list_width / 2, -60, true)
-        return orbit:apply(view)
-      end
-      local zoom = 1 - list_width / display.size()
-      return view:nudged(-list_width / 2 / (view.scale * zoom), 60 * view.down / (view.scale * zoom), zoom)
+      if not view.ray then return view:nudged(-dx / (view.scale * zoom), -dy * view.down / (view.scale * zoom), zoom) end
+      local orbit = require("topple.runner.solids.nudge").new()
+      orbit:zoom(view, math.log(zoom, 1.15))
+      orbit:drag(orbit:apply(view), dx, dy, true)
+      return orbit:apply(view)
     end,
   }
 end
@@ -143,7 +144,10 @@ end
 ---@param self topple.runner.Gallery
 ---@param elapsed number
 local function show(self, elapsed)
-  local now, width = host.seconds(), math.min(LIST_WIDTH, display.size() // 2)
+  local now, width, height = host.seconds(), display.size()
+  local list_width = math.min(LIST_WIDTH, width // 2)
+  local zoom = math.max(math.min((width - list_width - 36) / width, (height - CARD) / height), 0.1)
+  local stage = { list_width + 12, 24, (width * zoom) // 1, (height * zoom) // 1 }
   if not self.is_loaded and now - self.chosen_at > LOAD_AFTER then
     if self.preview then self.preview.scene.world:close() end
     self.preview, self.is_loaded = Player.new(self.demos[self.index], { demos = self.options.demos }), true
@@ -151,14 +155,13 @@ local function show(self, elapsed)
   if self.preview then
     local blend = self.preview:advance(elapsed, function() return host.seconds() - now > STEP_SLICE end)
     self.preview.scene.hud = nil
-    frame.paint(self.preview.scene, { blend = blend, nudge = beside(width) })
+    frame.paint(self.preview.scene, { blend = blend, nudge = onto(stage) })
   else
     display.begin(ui.PAPER)
   end
   local g = ui.begin(self.settings.pointer)
-  ui.region({ 0, 0, g.width, g.height }, { press = function() start(self) end })
-  paint_list(self, g, width)
-  paint_card(self, g, width)
+  paint_card(self, g, stage)
+  paint_list(self, g, list_width)
 end
 
 ---@param options topple.runner.Options

@@ -109,7 +109,7 @@ end
 function screen.paint(studio, blend)
   local settings, session = studio.settings, studio.session
   show_title(studio)
-  if session.problem then return trouble.paint_error(session.problem) end
+  if session.problem then return trouble.paint_error(session.problem, studio.watcher) end
   local player = assert(session.player)
   paint_scene(studio, player, blend)
 

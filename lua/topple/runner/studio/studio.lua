@@ -42,7 +42,7 @@ local DOZE_AFTER, DOZING_FRAME, DOZING_WAIT = 1, 0.5, 0.08 -- for a scene that h
 ---@field private clock? number When time last passed for the scene. Nil while it stands still.
 ---@field private began number
 ---@field private saved? string
----@field private watcher topple.runner.Watcher
+---@field watcher topple.runner.Watcher
 ---@field private recorder? topple.runner.Recorder
 ---@field private next? topple.runner.Handover
 ---@field is_over? boolean

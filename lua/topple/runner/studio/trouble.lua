@@ -9,44 +9,69 @@ local trouble = {}
 local BACKGROUND, ROW, AROUND, LONGEST_MESSAGE = "#1b1f2b", 22, 3, 1500
 local HINTS = { { "Save", "a fix, and play goes on" }, { "F6", "back a second" }, { "F10", "restart" }, { "Esc", "leave" } }
 
---- The first place in the report that can be shown.
----@param problem string
----@return string? text, integer? line
-local function find_source(problem)
-  for line in problem:gmatch "[^\n]+" do
-    local path, number = line:gsub("^  from ", ""):match "^(.-):(%d+)"
-    local text = path and (files.peek(path) or files.peek(files.BUILT_IN .. path:gsub("^demos/", "")))
-    if text then return files.without_mark(text), math.tointeger(tonumber(number)) end
-  end
+--- The lines of the file that a line of a report names, and the number that it names.
+---@param line string
+---@param watcher topple.runner.Watcher
+---@return string[]? lines, integer? number
+local function find_source(line, watcher)
+  local path, number = line:gsub("^  from ", ""):match "^(.-):(%d+)"
+  if not path then return nil end
+  local text = files.peek(watcher:complete(path) or files.BUILT_IN .. path:gsub("^demos/", ""))
+  local lines = {}
+  for row in files.without_mark(text or ""):gmatch "[^\n]*" do lines[#lines + 1] = row:gsub("\t", "    ") end
+  number = math.tointeger(tonumber(number))
+  if text and lines[number] then return lines, number end
 end
 
+--- The lines around the first place in the report that can be shown.
 ---@param g topple.Graphics
 ---@param problem string
+---@param watcher topple.runner.Watcher
 ---@param area topple.runner.Area
 ---@return number height
-local function paint_excerpt(g, problem, area)
-  local text, culprit = find_source(problem)
-  if not (text and culprit) then return 0 end
-  local rows, number = {}, 0
-  for line in text:gsub("%s+$", ""):gmatch "[^\n]*" do
-    number = number + 1
-    if math.abs(number - culprit) <= AROUND then rows[#rows + 1] = { number, (line:gsub("\t", "    ")) } end
+local function paint_excerpt(g, problem, watcher, area)
+  local lines, culprit
+  for line in problem:gmatch "[^\n]+" do
+    if not lines then lines, culprit = find_source(line, watcher) end
   end
-  if #rows == 0 then return 0 end
+  if not (lines and culprit) then return 0 end
   local x, y, width = table.unpack(area)
-  ui.fill(g, { x, y, width, #rows * ROW + 20 }, ui.PAPER, 8)
-  for i, row in ipairs(rows) do
-    local middle, is_culprit = y + 10 + (i - 0.5) * ROW, row[1] == culprit
+  local first, last = math.max(culprit - AROUND, 1), math.min(culprit + AROUND, #lines)
+  local height = (last - first + 1) * ROW + 20
+  ui.fill(g, { x, y, width, height }, ui.PAPER, 8)
+  for number = first, last do
+    local middle, is_culprit = y + 10 + (number - first + 0.5) * ROW, number == culprit
     if is_culprit then ui.fill(g, { x, middle - ROW / 2, width, ROW }, ui.ALARM, nil, 0.18) end
     local color = is_culprit and ui.ALARM or ui.FAINT
-    ui.label(g, tostring(row[1]), x + 48, middle, { font = "mono", color = color, align = "right" })
-    ui.label(g, row[2], x + 64, middle, { font = "mono", color = is_culprit and ui.INK or ui.DIM, room = width - 76 })
+    ui.label(g, tostring(number), x + 48, middle, { font = "mono", color = color, align = "right" })
+    color = is_culprit and ui.INK or ui.DIM
+    ui.label(g, lines[number], x + 64, middle, { font = "mono", color = color, room = width - 76 })
   end
-  return #rows * ROW + 36
+  return height + 16
+end
+
+--- Each call that led to the error, with its text.
+---@param g topple.Graphics
+---@param calls string
+---@param watcher topple.runner.Watcher
+---@param area topple.runner.Area
+local function paint_traceback(g, calls, watcher, area)
+  local x, y, width = table.unpack(area)
+  for call in calls:gmatch "[^\n]+" do
+    if y > g.height then return end
+    local lines, number = find_source(call, watcher)
+    local indent = ui.label(g, call:sub(3), x, y + ROW / 2, { font = "mono", room = width }) + 24
+    if lines and indent < width - 40 then
+      local style = { font = "mono", color = ui.DIM, room = width - indent }
+      ui.label(g, lines[number]:match "^%s*(.*)", x + indent, y + ROW / 2, style)
+    end
+    y = y + ROW
+  end
 end
 
 ---@param problem string As `report.explain` words it.
-function trouble.paint_error(problem)
+---@param watcher topple.runner.Watcher
+function trouble.paint_error(problem, watcher)
   display.begin(BACKGROUND)
   local g = ui.begin()
   local x = math.min(48, g.width // 24)
@@ -56,10 +81,8 @@ function trouble.paint_error(problem)
   ui.label(g, "The scene stopped", x, y + 10, { size = 15, font = "bold", color = ui.ALARM })
   y = y + 30
   y = y + ui.paragraph(g, (message or problem):sub(1, LONGEST_MESSAGE), { x, y, width }, { size = 20 }) + 18
-  y = y + paint_excerpt(g, problem, { x, y, width })
-  if calls then
-    ui.paragraph(g, calls:sub(1, LONGEST_MESSAGE):gsub("  from", "from"), { x, y, width }, { font = "mono", color = ui.DIM })
-  end
+  y = y + paint_excerpt(g, problem, watcher, { x, y, width })
+  paint_traceback(g, calls or "", watcher, { x, y, width })
   ui.fill(g, { 0, g.height - 48, g.width, 48 }, ui.PAPER)
   ui.hints(g, HINTS, x, g.height - 24)
 end

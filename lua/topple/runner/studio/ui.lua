@@ -68,7 +68,7 @@ end
 ---@param area topple.runner.Area
 ---@param region? topple.runner.Region
 function ui.panel(g, area, region)
-  ui.fill(g, area, ui.PAPER, 8, 0.94)
+  ui.fill(g, area, ui.PAPER, 8, 0.97)
   g:rect(area[1], area[2], area[3], area[4], { color = ui.EDGE, width = 1, round = 8 })
   ui.region(area, region or {})
 end

@@ -17,6 +17,16 @@ function Watcher.new() return setmetatable({ stamps = {}, due = 0 }, Watcher) en
 ---@param path string
 function Watcher:add(path) self.stamps[path] = self.stamps[path] or host.stamp(path) end
 
+--- The watched file that an error names. Lua puts "..." for the start of a long path.
+---@param name string
+---@return string?
+function Watcher:complete(name)
+  local ending = name:match "^%.%.%.(.+)"
+  for path in pairs(self.stamps) do
+    if path == name or ending and path:sub(-#ending) == ending then return path end
+  end
+end
+
 --- An editor may save in several moves, so a change counts only once nothing else has followed it.
 ---@return string? saved The path.
 function Watcher:poll()
