@@ -255,6 +255,29 @@ static void shows_the_later_of_two_faces_in_one_plane(void **state) {
   for (int i = 0; i < WIDTH * HEIGHT; i++) assert_int_equal(thing_shown(studio->pixels[i / WIDTH][i % WIDTH]), 1);
 }
 
+static void shows_an_image_upright_on_each_side_and_evenly_from_afar(void **state) {
+  static const uint32_t QUARTERS[] = {0xFFFF0000, 0xFF00FF00, 0xFFFFFF00, 0xFF0000FF}; // as things 0 to 3
+  Studio *studio = *state;
+  Stage *stage = &studio->stage;
+  add_thing(studio, upright_box(GLMS_VEC3_ZERO, GLMS_VEC3_ONE), 1);
+  int32_t skin = skins_find(&stage->skins, stage->memory, &(SkinSource){QUARTERS, 1, 2, 2, 2});
+  array_push(stage->memory, stage->wrappings, (Wrapping){skin, .size = {{2, 2, 2}}, .axes = glms_mat3_identity()});
+  stage->props.at[0].material.wrapping = 1;
+  for (int side = 0; side < 4; side++) {
+    look(studio, glms_vec3_rotate((vec3s){{0, 0, 4}}, (float)side * GLM_PI_2f, GLMS_YUP), GLMS_VEC3_ZERO);
+    render(studio);
+    for (int i = 0; i < 4; i++)
+      assert_int_equal(thing_shown(studio->pixels[HEIGHT / 2 + (i < 2 ? -9 : 9)][WIDTH / 2 + (i % 2 ? 9 : -9)]), i);
+  }
+  stage->wrappings.at[0].repeat = (vec2s){{0.013F, 0.013F}};
+  render(studio);
+  const uint32_t *row = studio->pixels[HEIGHT / 2] + WIDTH / 2;
+  for (int x = -9; x <= 9; x++) {
+    assert_float_equal(channel(row[x], 0), channel(row[0], 0), 1.5);
+    assert_in_range(channel(row[x], 2), 25, 64);
+  }
+}
+
 static void gives_the_same_pixels_with_every_instruction_set(void **state) {
   Studio *studio = *state;
   static uint32_t expected[HEIGHT][WIDTH];
@@ -307,6 +330,7 @@ int main(void) {
       IN_STUDIO(leaves_no_crack_in_a_vast_floor),
       IN_STUDIO(shows_what_is_behind_a_translucent_thing_and_hides_it_behind_others),
       IN_STUDIO(shows_the_later_of_two_faces_in_one_plane),
+      IN_STUDIO(shows_an_image_upright_on_each_side_and_evenly_from_afar),
       IN_STUDIO(gives_the_same_pixels_with_every_instruction_set),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,9 +4,9 @@
 
 static const float MOVING_RIM = 0.7F, STATIC_RIM = 0.35F, STRIPES = 0.2F;
 static const float GROUND_GAIN = 1.45F; // over the grey of 2D, on which a shadow would hardly show
-static const float VEIL = 0.6F, DECORATION_OPACITY = 0.25F, SELECTION_GLOW = 0.25F;
+static const float VEIL = 0.6F, SLEEP_TINT = 0.7F, DECORATION_OPACITY = 0.25F, SELECTION_GLOW = 0.25F;
 
-static const SDL_Color VEIL_COLOR = {0x2a, 0x30, 0x42}, SELECTED = {0xff, 0xff, 0xff};
+static const SDL_Color VEIL_COLOR = {0x2a, 0x30, 0x42}, SELECTED = {0xff, 0xff, 0xff}, LINK = {0xc5, 0xd0, 0xe6};
 static const SDL_Color STATIC = {0x8d, 0x99, 0xb8}, SENSOR = {0x7f, 0xd6, 0xe8};
 static const SDL_Color AWAKE = {0x6f, 0xe3, 0x9a}, ASLEEP = {0x5b, 0x8d, 0xef};
 
@@ -15,7 +15,8 @@ static vec3s rgb_of(SDL_Color color) { return glms_vec3_divs((vec3s){{color.r, c
 static Material plain_material(const HostSolid *solid) {
   SDL_Color color =
       solid->has_color ? color_from(solid->color) : palette_color(solid->type, solid->is_sensor, solid->body);
-  bool is_static = solid->type == HOST_STATIC, is_unstyled = !solid->has_color && !solid->is_sensor;
+  bool is_static = solid->type == HOST_STATIC,
+       is_unstyled = !solid->has_color && !solid->is_sensor && !solid->skin.path;
   Material material = {
       .color = glms_vec3_scale(rgb_of(color), is_static && is_unstyled ? GROUND_GAIN : 1),
       .opacity = solid->is_visible ? (float)color.a / 255 : 0,
@@ -24,7 +25,7 @@ static Material plain_material(const HostSolid *solid) {
   };
   // Rims tell neighbours of one colour apart. A mesh or a rounded shape would show its inner seams.
   bool has_seams = solid->kind == HOST_POLYHEDRON && (solid->face_count == 1 || solid->radius > 0);
-  material.rim = has_seams || color.a == 0 ? 0 : is_static ? STATIC_RIM : MOVING_RIM;
+  material.rim = has_seams || color.a == 0 ? 0 : is_static || solid->skin.path ? STATIC_RIM : MOVING_RIM;
   material.rim_color = glms_vec3_scale(material.color, color.a < 255 ? 1 : SHADE * SHADE);
   return material;
 }
@@ -35,18 +36,27 @@ static SDL_Color state_color(const HostSolid *solid) {
   return solid->is_awake ? AWAKE : ASLEEP;
 }
 
+static vec3s veiled(vec3s color, Styling styling) {
+  return glms_vec3_lerp(color, rgb_of(VEIL_COLOR), styling.is_veiled ? VEIL : 0);
+}
+
+Material material_of_link(bool is_rope, Styling styling) {
+  return (Material){.color = veiled(rgb_of(is_rope ? PALETTE_ROPE : LINK), styling), .opacity = 1};
+}
+
 bool material_of(const HostSolid *solid, Styling styling, Material *material) {
   bool is_outlined = styling.has_outlines && solid->collides;
   if (!solid->is_visible && !is_outlined && !solid->is_selected) return false;
   *material = plain_material(solid);
+  material->color = veiled(material->color, styling);
+  material->rim_color = veiled(material->rim_color, styling);
   if (styling.has_outlines) {
-    material->color = glms_vec3_lerp(material->color, rgb_of(VEIL_COLOR), VEIL);
     material->rim = is_outlined;
     material->rim_color = rgb_of(state_color(solid));
     if (!is_outlined) material->opacity *= DECORATION_OPACITY;
   }
-  if (styling.shows_sleep && solid->type != HOST_STATIC && !solid->is_awake)
-    material->color = glms_vec3_lerp(material->color, rgb_of(ASLEEP), VEIL);
+  if (styling.shows_sleep && solid->type != HOST_STATIC && !solid->is_sensor)
+    material->color = glms_vec3_lerp(material->color, rgb_of(state_color(solid)), SLEEP_TINT);
   if (solid->is_selected) {
     material->color = glms_vec3_lerp(material->color, rgb_of(SELECTED), SELECTION_GLOW);
     material->rim = 1;

@@ -13,7 +13,7 @@ endforeach
 # The rasteriser knows neither SDL nor Lua, so C tests link it alone.
 solids_library = static_library(
   'solids',
-  files('lens.c', 'render.c', 'shadows.c', 'sheet.c', 'stage.c'),
+  files('lens.c', 'render.c', 'shadows.c', 'sheet.c', 'skins.c', 'stage.c'),
   link_with: solid_kernels,
   kwargs: shared_settings,
 )

@@ -3,9 +3,12 @@
 #include <lauxlib.h>
 
 #include "app/display.h"
+#include "app/pen.h"
 #include "app/solids/material.h"
 #include "app/solids/render.h"
 
+static const float LINK_RADIUS = 0.015F;                   // metres
+static const float THINNEST_LINK = 0.6F;                   // its radius, in window pixels
 static const float RIM_WIDTH = 0.8F, OUTLINE_WIDTH = 1.1F; // window pixels on each side of an edge
 
 // The display of a dense screen gets no more than this, stretched.
@@ -17,17 +20,39 @@ typedef struct {
   Renderer renderer;
   Crew *crew;
   Styling styling;
-  lua_State *lua; // of the call in progress
+  // Of the call in progress.
+  lua_State *lua;
+  Album *album;
 } Painter;
 
-enum { WORLD = 1, VIEW, BLEND, OUTLINES, SLEEP, SELECTED };
+// The first argument is a `g`, for its images.
+enum { WORLD = 2, VIEW, BLEND, OPTIONS, SELECTED, LINKS };
 
 static vec3s vec_at(const float *numbers) { return (vec3s){{numbers[0], numbers[1], numbers[2]}}; }
+
+static Id add_wrapping(Painter *painter, const HostSolid *solid) {
+  const HostSkin *skin = &solid->skin;
+  const Image *image = album_find(painter->album, skin->path, skin->path_length);
+  SDL_Rect area = {0};
+  if (image) area = image_area(image, (double[]){skin->rect[0], skin->rect[1], skin->rect[2], skin->rect[3]});
+  if (area.w < 1 || area.h < 1) return 0;
+  int stride = image->texture->width;
+  SkinSource source = {image->texture->pixels + area.y * stride + area.x, image->serial, stride, area.w, area.h};
+  vec3s x = vec_at(solid->x_axis), y = vec_at(solid->y_axis);
+  Wrapping wrapping = {skins_find(&painter->stage.skins, &painter->memory, &source),
+                       vec_at(skin->center),
+                       vec_at(skin->extents),
+                       {.col = {x, y, glms_vec3_cross(x, y)}},
+                       {{skin->size[0], skin->size[1]}}};
+  array_push(&painter->memory, painter->stage.wrappings, wrapping);
+  return painter->stage.wrappings.count;
+}
 
 static void add_solid(void *context, const HostSolid *solid) {
   Painter *painter = context;
   Material material;
   if (!material_of(solid, painter->styling, &material)) return;
+  if (solid->skin.path && !painter->styling.is_veiled) material.wrapping = add_wrapping(painter, solid);
   if (solid->kind == HOST_POLYHEDRON) {
     Polyhedron polyhedron = {
         (const vec3s *)solid->points, solid->count, solid->corners, solid->ends, solid->face_count, solid->radius};
@@ -43,15 +68,42 @@ static float number_field(lua_State *lua, int index, const char *name) {
   lua_getfield(lua, index, name);
   float number = (float)lua_tonumber(lua, -1);
   lua_pop(lua, 1);
-  if (!isfinite(number)) luaL_error(lua, "the view's %s is not finite", name);
+  if (!isfinite(number)) luaL_error(lua, "cannot draw: %s is not finite", name);
   return number;
+}
+
+static bool flag_field(lua_State *lua, int index, const char *name) {
+  lua_getfield(lua, index, name);
+  bool flag = lua_toboolean(lua, -1);
+  lua_pop(lua, 1);
+  return flag;
+}
+
+static vec3s pop_vec(lua_State *lua) {
+  vec3s vector = {{number_field(lua, -1, "x"), number_field(lua, -1, "y"), number_field(lua, -1, "z")}};
+  lua_pop(lua, 1);
+  return vector;
 }
 
 static vec3s vec_field(lua_State *lua, int index, const char *name) {
   lua_getfield(lua, index, name);
-  vec3s vector = {{number_field(lua, -1, "x"), number_field(lua, -1, "y"), number_field(lua, -1, "z")}};
-  lua_pop(lua, 1);
-  return vector;
+  return pop_vec(lua);
+}
+
+static void add_links(lua_State *lua, Painter *painter, const Viewpoint *viewpoint) {
+  float per_pixel = 1 / number_field(lua, VIEW, "focal");
+  int link = lua_gettop(lua) + 1;
+  for (lua_Integer i = 1; lua_geti(lua, LINKS, i) == LUA_TTABLE; i++, lua_settop(lua, link - 1)) {
+    Material material = material_of_link(flag_field(lua, link, "is_rope"), painter->styling);
+    vec3s from = {0};
+    for (lua_Integer j = 1; lua_geti(lua, link, j) != LUA_TNIL; j++) {
+      vec3s to = pop_vec(lua);
+      float thinnest = THINNEST_LINK * per_pixel * glms_vec3_distance(to, viewpoint->eye);
+      Rod rod = rod_between(from, to, fmaxf(LINK_RADIUS * viewpoint->meter, thinnest), GLMS_YUP);
+      if (j > 1) stage_add_rod(&painter->stage, rod, GLMS_XUP, &material);
+      from = to;
+    }
+  }
 }
 
 static Viewpoint check_viewpoint(lua_State *lua) {
@@ -67,14 +119,24 @@ static Viewpoint check_viewpoint(lua_State *lua) {
 
 static int paint(lua_State *lua) {
   Painter *painter = lua_touserdata(lua, lua_upvalueindex(1));
-  lua_settop(lua, SELECTED);
+  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "paint"));
+  lua_getfield(lua, OPTIONS, "selected");
+  lua_replace(lua, SELECTED);
+  lua_getfield(lua, OPTIONS, "links");
+  lua_replace(lua, LINKS);
   Viewpoint viewpoint = check_viewpoint(lua);
   const Canvas *canvas = display_canvas();
   if (!painter->crew || canvas->width < 1) return luaL_error(lua, "the display is closed");
   painter->lua = lua;
-  painter->styling = (Styling){lua_toboolean(lua, OUTLINES), lua_toboolean(lua, SLEEP)};
-  stage_clear(&painter->stage);
-  topple_visit_solids(lua, WORLD, SELECTED, (float)luaL_checknumber(lua, BLEND), add_solid, painter);
+  painter->album = stroke.easel.album;
+  painter->styling = (Styling){flag_field(lua, OPTIONS, "veil"), flag_field(lua, OPTIONS, "outlines"),
+                               flag_field(lua, OPTIONS, "sleep")};
+  // Reading an image runs Lua, which a visit must not. So a visit that meets a new one is made again.
+  do {
+    stage_clear(&painter->stage);
+    topple_visit_solids(lua, WORLD, SELECTED, (float)luaL_checknumber(lua, BLEND), add_solid, painter);
+  } while (album_read_wanted(lua, stroke.album));
+  add_links(lua, painter, &viewpoint);
 
   bool is_reduced = canvas->density > 1 && (double)canvas->width * canvas->height > MOST_WINDOW_PIXELS;
   double shrink = is_reduced ? canvas->density : 1;

@@ -45,14 +45,14 @@ static void mark_cells(ShadowMap *map, const Sheet *sheet, Memory *memory) {
   int side = map->lens.columns / CELL;
   array_resize(memory, map->cells, side * side);
   memset(map->cells.at, 0, sizeof(Id) * (size_t)map->cells.count);
-  for (const Patch *patch = sheet->patches.at + 1; patch < sheet->patches.at + sheet->patches.count; patch++) {
-    int left = max_int(patch->left - LOOKUP_REACH, 0) / CELL,
-        right = min_int((patch->right + LOOKUP_REACH) / CELL + 1, side);
-    int top = max_int(patch->top - LOOKUP_REACH, 0) / CELL,
-        bottom = min_int((patch->bottom + LOOKUP_REACH) / CELL + 1, side);
+  for (const Region *region = sheet->regions.at + 1; region < sheet->regions.at + sheet->regions.count; region++) {
+    int left = max_int(region->left - LOOKUP_REACH, 0) / CELL,
+        right = min_int((region->right + LOOKUP_REACH) / CELL + 1, side);
+    int top = max_int(region->top - LOOKUP_REACH, 0) / CELL,
+        bottom = min_int((region->bottom + LOOKUP_REACH) / CELL + 1, side);
     for (int row = top; row < bottom; row++)
       for (Id *cell = map->cells.at + row * side + left; cell < map->cells.at + row * side + right; cell++)
-        *cell = *cell == 0 || *cell == patch->prop + 1 ? patch->prop + 1 : CROWDED;
+        *cell = *cell == 0 || *cell == region->prop + 1 ? region->prop + 1 : CROWDED;
   }
 }
 

@@ -22,21 +22,21 @@ static int32_t sample_from(float coordinate, int count) {
   return (int32_t)ceilf(clamp_to(coordinate - 0.5F, 0, (float)count));
 }
 
-static bool place_patch(const Projector *projector, Extent extent, Patch *patch) {
+static bool place_region(const Projector *projector, Extent extent, Region *region) {
   const Lens *lens = projector->lens;
-  patch->prop = projector->prop;
-  patch->top = sample_from(extent.low.y, lens->rows);
-  patch->bottom = sample_from(extent.high.y, lens->rows);
+  region->prop = projector->prop;
+  region->top = sample_from(extent.low.y, lens->rows);
+  region->bottom = sample_from(extent.high.y, lens->rows);
   // A sample may lie anywhere across its column.
-  patch->left = sample_from(extent.low.x - 0.5F, lens->columns);
-  patch->right = sample_from(extent.high.x + 0.5F, lens->columns);
-  patch->first_border = projector->sheet->borders.count;
-  return patch->top < patch->bottom && patch->left < patch->right;
+  region->left = sample_from(extent.low.x - 0.5F, lens->columns);
+  region->right = sample_from(extent.high.x + 0.5F, lens->columns);
+  region->first_border = projector->sheet->borders.count;
+  return region->top < region->bottom && region->left < region->right;
 }
 
-static void keep_patch(const Projector *projector, Patch *patch) {
-  patch->border_count = projector->sheet->borders.count - patch->first_border;
-  array_push(projector->memory, projector->sheet->patches, *patch);
+static void keep_region(const Projector *projector, Region *region) {
+  region->border_count = projector->sheet->borders.count - region->first_border;
+  array_push(projector->memory, projector->sheet->regions, *region);
 }
 
 // The inside is on the right of one who walks it. Measured from its upper end, so that neighbours leave no crack.
@@ -111,18 +111,18 @@ static void project_face(const Projector *projector, const Face *face, bool is_t
       extent.high.raw[axis] = max_of(extent.high.raw[axis], (float)corner->at[axis]);
     }
   }
-  Patch patch = {0};
-  if (!place_patch(projector, extent, &patch)) return;
+  Region region = {0};
+  if (!place_region(projector, extent, &region)) return;
   for (int i = 0; i < count; i++)
     add_border(projector, flat_corner(&sheet->corners.at[i]),
                flat_corner(&sheet->corners.at[i + 1 < count ? i + 1 : 0]));
-  if (sheet->borders.count - patch.first_border < 3) return;
+  if (sheet->borders.count - region.first_border < 3) return;
 
   vec3s normal = lens_direction(lens, face->normal), plane = glms_vec3_divs(normal, offset);
   float per_column = plane.x / lens->focal.x, per_row = plane.y / lens->focal.y;
-  patch.nearness = (vec3s){{per_column, per_row, plane.z - per_column * lens->middle.x - per_row * lens->middle.y}};
-  patch.normal = is_front ? normal : glms_vec3_negate(normal);
-  keep_patch(projector, &patch);
+  region.nearness = (vec3s){{per_column, per_row, plane.z - per_column * lens->middle.x - per_row * lens->middle.y}};
+  region.normal = is_front ? normal : glms_vec3_negate(normal);
+  keep_region(projector, &region);
 }
 
 // Of a ball that is wholly ahead: where the planes through the eye touch it.
@@ -169,8 +169,8 @@ static bool clip_rod(const Projector *projector, const Rod *rod, float span[2]) 
 
 static void project_rod(const Projector *projector, const Rod *in_world) {
   const Lens *lens = projector->lens;
-  Patch patch = {.is_rod = true, .rod = *in_world};
-  Rod *rod = &patch.rod;
+  Region region = {.is_rod = true, .rod = *in_world};
+  Rod *rod = &region.rod;
   rod->start = lens_point(lens, rod->start);
   rod->axis = lens_direction(lens, rod->axis);
   float span[2] = {0, rod->length};
@@ -179,15 +179,15 @@ static void project_rod(const Projector *projector, const Rod *in_world) {
   vec3s first = along_rod(rod, span[0]), last = along_rod(rod, span[1]);
   if (min_of(first.z, last.z) < 1.01F * rod->radius) {
     Extent everything = {{{0, 0}}, {{(float)lens->columns, (float)lens->rows}}};
-    if (place_patch(projector, everything, &patch)) keep_patch(projector, &patch);
+    if (place_region(projector, everything, &region)) keep_region(projector, &region);
     return;
   }
   Extent a = ball_extent(lens, first, rod->radius), b = ball_extent(lens, last, rod->radius);
   Extent both = {{{min_of(a.low.x, b.low.x), min_of(a.low.y, b.low.y)}},
                  {{max_of(a.high.x, b.high.x), max_of(a.high.y, b.high.y)}}};
-  if (!place_patch(projector, both, &patch)) return;
+  if (!place_region(projector, both, &region)) return;
   add_slants(projector, a, b);
-  keep_patch(projector, &patch);
+  keep_region(projector, &region);
 }
 
 static void project_prop(Projector *projector, int32_t index) {
@@ -232,9 +232,9 @@ static void sort_into_bands(Sheet *sheet, Memory *memory) {
   array_resize(memory, sheet->band_ends, bands);
   Id *ends = sheet->band_ends.at;
   memset(ends, 0, (size_t)bands * sizeof *ends);
-  const Patch *patches = sheet->patches.at;
-  for (Id id = 1; id < sheet->patches.count; id++)
-    for (int band = patches[id].top / BAND_ROWS; band * BAND_ROWS < patches[id].bottom; band++) ends[band]++;
+  const Region *regions = sheet->regions.at;
+  for (Id id = 1; id < sheet->regions.count; id++)
+    for (int band = regions[id].top / BAND_ROWS; band * BAND_ROWS < regions[id].bottom; band++) ends[band]++;
 
   int64_t total = 0;
   for (int band = 0; band < bands; band++) {
@@ -243,8 +243,8 @@ static void sort_into_bands(Sheet *sheet, Memory *memory) {
     total += count;
   }
   array_resize(memory, sheet->banded, total + 1);
-  for (Id id = 1; id < sheet->patches.count; id++)
-    for (int band = patches[id].top / BAND_ROWS; band * BAND_ROWS < patches[id].bottom; band++)
+  for (Id id = 1; id < sheet->regions.count; id++)
+    for (int band = regions[id].top / BAND_ROWS; band * BAND_ROWS < regions[id].bottom; band++)
       sheet->banded.at[ends[band]++] = id;
 }
 
@@ -253,10 +253,10 @@ void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens) {
   sheet->lens = *lens;
   sheet->borders.count = 0;
   array_reserve(stage->memory, sheet->borders, 1);
-  array_resize(stage->memory, sheet->patches, 1); // 0 stands for the background
+  array_resize(stage->memory, sheet->regions, 1); // 0 stands for the background
   for (int32_t i = 0; i < stage->props.count; i++)
     if (prop_is_opaque(&stage->props.at[i])) project_prop(&projector, i);
-  sheet->first_translucent = sheet->patches.count;
+  sheet->first_translucent = sheet->regions.count;
   project_translucent(&projector);
   sort_into_bands(sheet, stage->memory);
 }

@@ -24,7 +24,7 @@ typedef struct {
       vec3s nearness; // 1 / z, as so much a column, so much a row, and a constant
     };
   };
-} Patch;
+} Region;
 
 typedef struct {
   double at[3];
@@ -32,10 +32,10 @@ typedef struct {
 
 typedef struct {
   Lens lens;
-  ARRAY(Patch) patches; // the opaque ones, and then the others from the farthest prop to the nearest
+  ARRAY(Region) regions; // the opaque ones, and then the others from the farthest prop to the nearest
   Id first_translucent;
   ARRAY(Border) borders;
-  Ids band_ends, banded; // the patches that touch each band, in order
+  Ids band_ends, banded; // the regions that touch each band, in order
   ARRAY(Corner) corners, clipped;
   Keys translucent;
 } Sheet;

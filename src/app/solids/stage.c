@@ -3,7 +3,8 @@
 #include "base/scalar.h"
 
 void stage_clear(Stage *stage) {
-  stage->props.count = stage->faces.count = stage->corners.count = stage->rods.count = 0;
+  stage->props.count = stage->faces.count = stage->corners.count = stage->rods.count = stage->wrappings.count = 0;
+  skins_tidy(&stage->skins);
 }
 
 Rod rod_between(vec3s start, vec3s end, float radius, vec3s axis) {

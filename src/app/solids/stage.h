@@ -3,7 +3,15 @@
 
 #include <cglm/struct.h>
 
-#include "base/memory.h"
+#include "app/solids/skins.h"
+
+// Where an image lies on a part.
+typedef struct {
+  int32_t skin;
+  vec3s center, size; // of the box that holds the part
+  mat3s axes;
+  vec2s repeat; // the size of each copy, or 0 for one that is stretched over the part
+} Wrapping;
 
 // How a prop is shaded. Colours are in 0..1.
 typedef struct {
@@ -13,6 +21,7 @@ typedef struct {
   float rim;     // how strongly its edges are drawn
   float stripes; // how strongly a round one is marked, so that its spin shows
   bool is_tiled; // chequered where it faces up, to give a sense of size and speed
+  Id wrapping;   // one more than its index, or 0
 } Material;
 
 // Convex.
@@ -43,6 +52,8 @@ typedef struct {
   ARRAY(Face) faces;
   ARRAY(vec3s) corners;
   ARRAY(Rod) rods;
+  ARRAY(Wrapping) wrappings;
+  Skins skins; // kept from frame to frame
 } Stage;
 
 // Points grown by a radius.

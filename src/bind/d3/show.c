@@ -51,6 +51,29 @@ static void show_rod(const Hull *hull, Frame frame, Vec *points, HostSolid *soli
   if (hull->kind == HULL_CYLINDER) solid->radius += hull->half.x;
 }
 
+// A hull or a mesh need not lie about its part's origin.
+static Box box_of_form(const World *world, const Form *form) {
+  if (form->kind != FORM_HULL && form->kind != FORM_MESH)
+    return (Box){vec_scale(form->size, -0.5F), vec_scale(form->size, 0.5F)};
+  const Vec *points = blob_data(&world->state.heap, form->points);
+  int count = form->kind == FORM_MESH ? form->point_count : (int)((size_t)form->points.size / sizeof *points);
+  Box box = box_at(points[0]);
+  for (int i = 1; i < count; i++) box = box_union(box, box_at(points[i]));
+  return box;
+}
+
+static HostSkin describe_skin(const World *world, const Part *part, Frame frame) {
+  const ImageBlob *blob = blob_data(&world->state.heap, part->def.image);
+  HostSkin skin = {(const char *)(blob + 1), (size_t)part->def.image.size - sizeof *blob, blob->rect, blob->size};
+  Box box = box_of_form(world, &part->def.form);
+  Vec center = frame_apply(frame, placement_apply(&part->placed, box_middle(box)));
+  for (int i = 0; i < DIM; i++) {
+    skin.center[i] = center.raw[i];
+    skin.extents[i] = fabsf(box_size(box).raw[i] * part->placed.scale.raw[i]);
+  }
+  return skin;
+}
+
 static HostSolid describe_part(const World *world, const Part *part, Frame frame) {
   const Body *body = body_at(world, part->body);
   const Traits *traits = &part->def.traits;
@@ -62,6 +85,7 @@ static HostSolid describe_part(const World *world, const Part *part, Frame frame
                      .type = (HostBodyType)body->def.type,
                      .body = part_at(world, body->root)->serial};
   if (solid.has_color) memcpy(solid.color, blob_data(&world->state.heap, traits->color), sizeof solid.color);
+  if (part->def.image.size) solid.skin = describe_skin(world, part, frame);
   Basis basis = basis_of(angle_product(frame.rotation, part->placed.angle));
   memcpy(solid.x_axis, basis.axes[0].raw, sizeof solid.x_axis);
   memcpy(solid.y_axis, basis.axes[1].raw, sizeof solid.y_axis);

@@ -9,6 +9,13 @@ typedef enum {
   HOST_POLYHEDRON // convex, or one triangle of a mesh
 } HostSolidKind;
 
+typedef struct {
+  const char *path; // with no terminator; NULL for a part with no image
+  size_t path_length;
+  const float *rect, *size;    // each with a width of 0 if it was not given
+  float center[3], extents[3]; // of the box that holds the part, along its axes
+} HostSkin;
+
 // One convex piece of a part, in world space: its points, grown by its radius.
 typedef struct {
   HostSolidKind kind;
@@ -19,6 +26,7 @@ typedef struct {
   const int32_t *ends;    // for each face, where its corners end
   int face_count;
   float x_axis[3], y_axis[3]; // of its part
+  HostSkin skin;
   float color[4];
   bool has_color, is_visible, collides, is_sensor, is_awake, is_selected;
   HostBodyType type;

@@ -3,8 +3,8 @@
 
 #include "app/solids/kernels/wide.h"
 
-// A surface is twice its patch's id, plus 1 for the flat end of a rod.
-static inline Id surface_patch(int32_t surface) { return surface >> 1; }
+// A surface is twice its region's id, plus 1 for the flat end of a rod.
+static inline Id surface_region(int32_t surface) { return surface >> 1; }
 static inline bool surface_is_end(int32_t surface) { return surface & 1; }
 
 // Blocks side by side, each with four layers of lanes. A layer's blocks are together in memory.
@@ -56,7 +56,7 @@ LANES_INLINE Crossing cross_rod(Wide from, Wide ray, const Rod *rod) {
   return (Crossing){enters, leaves, tube.is_hit & less(enters, leaves), less(tube.enters, between)};
 }
 
-// Narrows a range of columns to where a patch may be between two rows.
+// Narrows a range of columns to where a region may be between two rows.
 LANES_INLINE void narrow_columns(const Border *borders, int count, int top, int bottom, float *left, float *right) {
   for (const Border *border = borders; border < borders + count; border++) {
     float above = border->x + border->slope * ((float)top - border->y);
@@ -66,20 +66,20 @@ LANES_INLINE void narrow_columns(const Border *borders, int count, int top, int 
   }
 }
 
-LANES_INLINE void fill_face(const Strip *strip, int layer, int first, int end, int step, const Patch *patch,
+LANES_INLINE void fill_face(const Strip *strip, int layer, int first, int end, int step, const Region *region,
                             const Border *borders, int32_t surface) {
-  Lanes y = strip->y[layer], low = splat((float)patch->left);
+  Lanes y = strip->y[layer], low = splat((float)region->left);
   Lanes high =
-      only(less(splat((float)patch->top), y) & less(y, splat((float)patch->bottom)), splat((float)patch->right));
-  for (const Border *border = borders; border < borders + patch->border_count; border++) {
+      only(less(splat((float)region->top), y) & less(y, splat((float)region->bottom)), splat((float)region->right));
+  for (const Border *border = borders; border < borders + region->border_count; border++) {
     Lanes x = border->x + border->slope * (y - border->y);
     if (border->inward.x > 0) low = lanes_max(x, low);
     if (border->inward.x < 0) high = lanes_min(x, high);
   }
-  Lanes start = patch->nearness.y * y + patch->nearness.z, x = strip->x[layer] + (float)(first * step);
+  Lanes start = region->nearness.y * y + region->nearness.z, x = strip->x[layer] + (float)(first * step);
   Lanes *kept = strip->nearness + layer * strip->stride;
   Ints *surfaces = strip->surfaces ? strip->surfaces + layer * strip->stride : NULL;
-  float per_column = patch->nearness.x;
+  float per_column = region->nearness.x;
   for (int block = first; block < end; block++, x += (float)step)
     keep_nearer(kept + block, surfaces ? surfaces + block : NULL, at_most(low, x) & less(x, high),
                 start + per_column * x, surface);
@@ -103,17 +103,17 @@ LANES_INLINE void fill_rod(const Strip *strip, int layer, int first, int end, in
 }
 
 // A block is `step` columns wide.
-LANES_INLINE void raster_patch(const Strip *strip, int step, const Sheet *sheet, Id id) {
-  const Patch *patch = &sheet->patches.at[id];
-  const Border *borders = sheet->borders.at + patch->first_border;
-  int top = max_int(patch->top, strip->top), bottom = min_int(patch->bottom, strip->bottom);
+LANES_INLINE void raster_region(const Strip *strip, int step, const Sheet *sheet, Id id) {
+  const Region *region = &sheet->regions.at[id];
+  const Border *borders = sheet->borders.at + region->first_border;
+  int top = max_int(region->top, strip->top), bottom = min_int(region->bottom, strip->bottom);
   if (top >= bottom) return;
-  float left = (float)max_int(patch->left, strip->left), right = (float)min_int(patch->right, strip->right);
-  narrow_columns(borders, patch->border_count, top, bottom, &left, &right);
+  float left = (float)max_int(region->left, strip->left), right = (float)min_int(region->right, strip->right);
+  narrow_columns(borders, region->border_count, top, bottom, &left, &right);
   if (!(left < right)) return;
   int first = (int)left / step, end = ((int)right + step - 1) / step;
   for (int layer = 0; layer < SAMPLES; layer++) {
-    if (patch->is_rod) fill_rod(strip, layer, first, end, step, &sheet->lens, patch->rod, 2 * id);
-    else fill_face(strip, layer, first, end, step, patch, borders, 2 * id);
+    if (region->is_rod) fill_rod(strip, layer, first, end, step, &sheet->lens, region->rod, 2 * id);
+    else fill_face(strip, layer, first, end, step, region, borders, 2 * id);
   }
 }

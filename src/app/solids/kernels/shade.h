@@ -1,6 +1,7 @@
 // The colour of a surface, for a block of pixels.
 #pragma once
 
+#include "app/solids/kernels/skin.h"
 #include "app/solids/kernels/sunlight.h"
 
 // The middle of what a surface covers in each pixel.
@@ -48,16 +49,16 @@ LANES_INLINE Lanes tile_brightness(const Lighting *lighting, const Look *look, v
   return 1 + waves;
 }
 
-LANES_INLINE void look_at_face(const Lighting *lighting, const Patch *patch, const Material *material,
+LANES_INLINE void look_at_face(const Lighting *lighting, const Region *region, const Material *material,
                                const Spots *spots, Look *look) {
-  look->normal = wide(patch->normal);
-  const Border *borders = lighting->sheet->borders.at + patch->first_border;
-  for (int i = 0; material->rim > 0 && i < patch->border_count; i++) {
+  look->normal = wide(region->normal);
+  const Border *borders = lighting->sheet->borders.at + region->first_border;
+  for (int i = 0; material->rim > 0 && i < region->border_count; i++) {
     Lanes inside = borders[i].inward.x * (spots->x - borders[i].x) + borders[i].inward.y * (spots->y - borders[i].y);
     look->rim = lanes_min(look->rim, inside);
   }
-  if (material->is_tiled && glms_vec3_dot(patch->normal, lighting->up) > 0.7F)
-    look->brightness = tile_brightness(lighting, look, patch->nearness, look->point.z);
+  if (material->is_tiled && glms_vec3_dot(region->normal, lighting->up) > 0.7F)
+    look->brightness = tile_brightness(lighting, look, region->nearness, look->point.z);
 }
 
 // Quarters of two shades about the axis; on a ball, they swap at its equator.
@@ -96,21 +97,33 @@ LANES_INLINE Lanes gleam(Wide normal, Wide to_eye, Wide sun, Lanes sunward) {
   return GLOSS * mirrored;
 }
 
+LANES_INLINE Wide skin_color(const Lighting *lighting, const Prop *prop, const Region *region, int32_t surface,
+                             const Look *look, Mask wanted) {
+  Wide point = look->point, normal = look->normal, color = wide(prop->material.color);
+  Lanes facing = lanes_abs(wide_dot(normal, point)) / lanes_sqrt(wide_dot(point, point));
+  bool is_round = prop->face_count == 0 && !surface_is_end(surface);
+  // Between the width of a slanting pixel and its length, which would blur it.
+  Lanes pixel = look->pixel / lanes_sqrt(facing + 1e-4F);
+  const Wrapping *wrapping = &lighting->stage->wrappings.at[prop->material.wrapping - 1];
+  wear_skin(lighting, wrapping, is_round ? &region->rod : NULL, &point, &normal, pixel, wanted, &color);
+  return color;
+}
+
 LANES_INLINE Tint shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots) {
   const Lens *lens = &lighting->sheet->lens;
-  const Patch *patch = &lighting->sheet->patches.at[surface_patch(surface)];
-  const Prop *prop = &lighting->stage->props.at[patch->prop];
+  const Region *region = &lighting->sheet->regions.at[surface_region(surface)];
+  const Prop *prop = &lighting->stage->props.at[region->prop];
   const Material *material = &prop->material;
 
   Lanes z = 1 / spots->nearness;
   float per_column = 1 / lens->focal.x, per_row = 1 / lens->focal.y;
   Wide ray = {(spots->x - lens->middle.x) * per_column, (spots->y - lens->middle.y) * per_row, splat(1)}, to_eye = {0};
   Look look = {.point = wide_scale(ray, z), .pixel = z * per_column, .rim = splat(FLT_MAX), .brightness = splat(1)};
-  if (patch->is_rod) {
+  if (region->is_rod) {
     to_eye = wide_scale(ray, -1 / lanes_sqrt(wide_dot(ray, ray)));
-    look_at_rod(lighting, prop, &patch->rod, surface_is_end(surface), to_eye, &look);
+    look_at_rod(lighting, prop, &region->rod, surface_is_end(surface), to_eye, &look);
   } else {
-    look_at_face(lighting, patch, material, spots, &look);
+    look_at_face(lighting, region, material, spots, &look);
   }
 
   Lanes sunward = wide_dot(look.normal, wide(lighting->sun)), sunlight = splat(0);
@@ -122,8 +135,10 @@ LANES_INLINE Tint shade_surface(const Lighting *lighting, int32_t surface, const
   Lanes fill = FROM_ABOVE * wide_dot(look.normal, wide(lighting->up)) - FROM_CAMERA * look.normal.z;
   Wide light = wide_add_scaled((Wide){SKY.x + fill, SKY.y + fill, SKY.z + fill}, wide(SUN), sunlight * sunward);
   light = wide_scale(light, look.brightness);
-  Wide color = {light.x * material->color.x, light.y * material->color.y, light.z * material->color.z};
-  if (patch->is_rod && prop->face_count == 0 && !surface_is_end(surface))
+  Wide color = wide(material->color);
+  if (material->wrapping) color = skin_color(lighting, prop, region, surface, &look, spots->is_covered);
+  color = (Wide){light.x * color.x, light.y * color.y, light.z * color.z};
+  if (region->is_rod && prop->face_count == 0 && !surface_is_end(surface))
     color = wide_add_scaled(color, wide(GLMS_VEC3_ONE),
                             sunlight * gleam(look.normal, to_eye, wide(lighting->sun), sunward));
 

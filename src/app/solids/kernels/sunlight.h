@@ -35,7 +35,7 @@ static void fill_shadow_map(void *context, int32_t begin, int32_t end, int worke
              sizeof(float) * (size_t)(needed.right - needed.left));
     }
     for (const Id *id = sheet_band_start(sheet, band); id < sheet_band_end(sheet, band); id++)
-      if (*id < sheet->first_translucent) raster_patch(&strip, LANES, sheet, *id);
+      if (*id < sheet->first_translucent) raster_region(&strip, LANES, sheet, *id);
   }
 }
 

@@ -113,8 +113,8 @@ static void paint_strip(const Picture *picture, const Strip *strip, bool is_over
   }
 }
 
-static void raster_patches(const Strip *strip, const Sheet *sheet, const Id *ids, const Id *end) {
-  for (; ids < end; ids++) raster_patch(strip, BLOCK_WIDTH, sheet, *ids);
+static void raster_regions(const Strip *strip, const Sheet *sheet, const Id *ids, const Id *end) {
+  for (; ids < end; ids++) raster_region(strip, BLOCK_WIDTH, sheet, *ids);
 }
 
 // A translucent prop is tested against the opaque ones alone, in a copy of their depths. Returns the next prop's ids.
@@ -124,14 +124,14 @@ static const Id *paint_translucent(const Picture *picture, const Strip *opaque, 
   strip.nearness += 2 * SAMPLES * strip.stride;
   strip.left = INT32_MAX, strip.right = 0;
   const Id *next = ids;
-  for (int32_t prop = sheet->patches.at[*ids].prop; next < end && sheet->patches.at[*next].prop == prop; next++) {
-    strip.left = min_int(strip.left, sheet->patches.at[*next].left);
-    strip.right = max_int(strip.right, sheet->patches.at[*next].right);
+  for (int32_t prop = sheet->regions.at[*ids].prop; next < end && sheet->regions.at[*next].prop == prop; next++) {
+    strip.left = min_int(strip.left, sheet->regions.at[*next].left);
+    strip.right = max_int(strip.right, sheet->regions.at[*next].right);
   }
   int first = strip.left / BLOCK_WIDTH, count = (strip.right + BLOCK_WIDTH - 1) / BLOCK_WIDTH - first;
   for (int at = first; at < SAMPLES * strip.stride; at += strip.stride)
     memcpy(strip.nearness + at, opaque->nearness + at, (size_t)count * sizeof(Lanes));
-  raster_patches(&strip, sheet, ids, next);
+  raster_regions(&strip, sheet, ids, next);
   paint_strip(picture, &strip, true);
   return next;
 }
@@ -155,7 +155,7 @@ static void paint_picture(void *context, int32_t begin, int32_t end, int worker)
     const Id *first = sheet_band_start(sheet, y / BAND_PIXELS), *last = sheet_band_end(sheet, y / BAND_PIXELS),
              *id = last;
     while (id > first && id[-1] >= sheet->first_translucent) id--;
-    raster_patches(&strip, sheet, first, id);
+    raster_regions(&strip, sheet, first, id);
     paint_strip(picture, &strip, false);
     while (id < last) id = paint_translucent(picture, &strip, id, last);
   }

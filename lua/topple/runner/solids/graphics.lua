@@ -1,0 +1,156 @@
+-- The `g` of a 3D scene's `draw` and `backdrop`. It projects its points, and draws with the flat `g`.
+local topple = require "topple"
+local check = require "topple.runner.check"
+local flat = require "topple.runner.graphics"
+local figures = require "topple.runner.solids.figures"
+local points = require "topple.runner.solids.points"
+
+local graphics = {}
+
+local OUT_OF_SIGHT = -1e7 -- pixels
+
+--- Points have three numbers. Circles, text and images face the eye, and shrink with distance unless `pixels` is set.
+---@class topple.Graphics3d
+---@field width number Of the window, in pixels.
+---@field height number
+---@field blend number What the bodies are posed with in this frame, for `body:pose(g.blend)`.
+---@field package _screen topple.Graphics
+---@field package _view topple.runner.SolidView
+---@field package _scene topple.Scene
+local Graphics = {}
+
+local FIELDS = { width = true, height = true, blend = true }
+
+local metatable = {
+  __name = "g",
+  __index = function(_, name) return Graphics[name] or check.unknown("g", "property", name, Graphics, FIELDS) end,
+}
+
+---@param self any
+---@param method string
+local function check_self(self, method)
+  if getmetatable(self) ~= metatable then check.fail("call it with a colon: g:%s(...)", method) end
+end
+
+--- Makes any error of the flat `g` the scene's.
+---@param method string
+---@param succeeded boolean
+---@param ... any
+local function blame(method, succeeded, ...)
+  if succeeded then return ... end
+  check.fail("g:%s%s", method, tostring((...)):match "g:%l+([:.].*)" or ": " .. tostring((...)))
+end
+
+--- A flat `g` whose origin is at a point, and whose unit is the world's there.
+---@param self topple.Graphics3d
+---@param point topple.Vec
+---@return topple.Graphics
+local function facing(self, point)
+  if not rawget(self._screen, "_pen") then return self._screen end
+  local view = self._view
+  local x, y, scale = view:to_screen(point)
+  -- Behind the eye it is still drawn, so that a bad option is an error wherever the camera is.
+  if not (x and y and scale) then x, y, scale = OUT_OF_SIGHT, OUT_OF_SIGHT, 1e-9 end
+  local down = -view.sky
+  local place = { x = (view.width / 2 - x) / scale, y = (view.height / 2 - y) / scale * down, scale = scale, down = down }
+  place.width, place.height = view.width / scale, view.height / scale
+  return flat.world(place, self._scene, self.blend)
+end
+
+---@param ... any
+---@overload fun(self: topple.Graphics3d, from: topple.VecLike, to: topple.VecLike, style?: table)
+function Graphics:line(...)
+  check_self(self, "line")
+  local from, a, b, c, d = points.take("g:line.from", ...)
+  local to, style = points.take("g:line.to", a, b, c, d)
+  blame("line", pcall(figures.path, self._screen, self._view, { from, to }, style))
+end
+
+---@param list topple.VecLike[]|number[]
+---@param style? table
+function Graphics:polyline(list, style)
+  check_self(self, "polyline")
+  blame("polyline", pcall(figures.path, self._screen, self._view, points.check_list(list, "g:polyline.points", 0), style))
+end
+
+---@param list topple.VecLike[]|number[]
+---@param style? table
+function Graphics:polygon(list, style)
+  check_self(self, "polygon")
+  blame("polygon", pcall(figures.polygon, self._screen, self._view, points.check_list(list, "g:polygon.points", 3), style))
+end
+
+---@param value any
+local function as_given(value) return value end
+
+local BOX_OPTIONS = {
+  rotation = check.that("a quaternion", function(value) return topple.type(value) == "quat" end),
+  color = as_given,
+  alpha = as_given,
+  width = as_given,
+  fill = as_given,
+}
+
+---@param ... any
+---@overload fun(self: topple.Graphics3d, center: topple.VecLike, size: topple.VecLike, style?: table)
+function Graphics:box(...)
+  check_self(self, "box")
+  local center, a, b, c, d = points.take("g:box.center", ...)
+  local size, given = points.take("g:box.size", a, b, c, d)
+  check.not_negative(math.min(size:unpack()), "g:box.size")
+  local style = given == nil and {} or check.fields(given, "g:box", "option", BOX_OPTIONS)
+  local rotation = style.rotation
+  style.rotation = nil
+  blame("box", pcall(figures.box, self._screen, self._view, figures.corners(center, size, rotation), style))
+end
+
+---@param ... any
+---@overload fun(self: topple.Graphics3d, center: topple.VecLike, radius: number, style?: table)
+function Graphics:circle(...)
+  check_self(self, "circle")
+  local center, radius, style = points.take("g:circle.center", ...)
+  local g = facing(self, center)
+  blame("circle", pcall(g.circle, g, 0, 0, radius, style))
+end
+
+---@param text any
+---@param ... any
+---@overload fun(self: topple.Graphics3d, text: any, position: topple.VecLike, style?: table)
+function Graphics:text(text, ...)
+  check_self(self, "text")
+  local position, style = points.take("g:text.position", ...)
+  local g = facing(self, position)
+  blame("text", pcall(g.text, g, text, 0, 0, style))
+end
+
+---@param path string
+---@param ... any
+---@overload fun(self: topple.Graphics3d, path: string, position: topple.VecLike, style?: table)
+function Graphics:image(path, ...)
+  check_self(self, "image")
+  local position, style = points.take("g:image.position", ...)
+  local g = facing(self, position)
+  blame("image", pcall(g.image, g, path, 0, 0, style))
+end
+
+--- The pixel of a point and the pixels to a unit there, or nil if it is behind the eye.
+---@param ... any
+---@return number? x, number? y, number? scale
+---@overload fun(self: topple.Graphics3d, point: topple.VecLike): number?, number?, number?
+function Graphics:to_screen(...)
+  check_self(self, "to_screen")
+  return self._view:to_screen((points.take("g:to_screen", ...)))
+end
+
+--- It draws for as long as `screen` is open.
+---@param screen topple.Graphics
+---@param view topple.runner.SolidView
+---@param scene topple.Scene
+---@return topple.Graphics3d
+function graphics.new(screen, view, scene)
+  local g = { _screen = screen, _view = view, _scene = scene, width = view.width, height = view.height }
+  g.blend = screen.blend
+  return setmetatable(g, metatable)
+end
+
+return graphics

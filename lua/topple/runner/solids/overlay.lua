@@ -1,0 +1,122 @@
+-- The marks of the overlays in 3D. They show through the bodies, whose outlines and sleep the rasteriser draws.
+local figures = require "topple.runner.solids.figures"
+local links = require "topple.runner.solids.links"
+
+local overlay = {}
+
+local LINE_WIDTH, NORMAL_LENGTH, DOT_WIDTH, ARROW_HEAD = 1.5, 14, 5, 7 -- pixels
+local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across shrink with it, down to this much
+local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
+local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
+
+---@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, size: number, marked: table<topple.Body, true>)
+
+---@param g topple.Graphics
+---@param view topple.runner.SolidView
+---@param point topple.Vec
+---@param width number
+---@param style table
+---@return number? scale
+local function dot(g, view, point, width, style)
+  local x, y, scale = view:to_screen(point)
+  if x then g:circle(x, y, width / 2, style) end
+  return scale
+end
+
+---@type topple.runner.Marker
+local function mark_bounds(g, view, body, size)
+  local min, max = body:bounds()
+  figures.box(g, view, figures.corners((min + max) / 2, max - min), { color = BOUNDS, width = size })
+end
+
+---@type topple.runner.Marker
+local function mark_velocity(g, view, body, size)
+  if body.type == "static" or not body.awake then return end
+  local tip = body.world_center + body.velocity * VELOCITY_SECONDS
+  local from_x, from_y = view:to_screen(body.world_center)
+  local x, y = view:to_screen(tip)
+  if not (from_x and x) then return end
+  local dx, dy = from_x - x, from_y - y
+  local pixels = math.sqrt(dx * dx + dy * dy)
+  if pixels <= 1 then return end
+  local head, style = math.min(size * ARROW_HEAD / pixels, 0.5), { color = VELOCITY, width = size * LINE_WIDTH }
+  dx, dy = dx * head, dy * head
+  g:line(from_x, from_y, x, y, style)
+  g:polyline({ x + dx - dy / 2, y + dy + dx / 2, x, y, x + dx + dy / 2, y + dy - dx / 2 }, style)
+end
+
+--- Each normal shows which way `body` is pushed.
+---@type topple.runner.Marker
+local function mark_contacts(g, view, body, size, marked)
+  if body.type == "static" then return end
+  for _, hit in ipairs(body:contacts()) do
+    local is_solid = not (marked[hit.other] or hit.part.sensor or hit.other_part.sensor)
+    local scale = is_solid and dot(g, view, hit.point, size * DOT_WIDTH, { color = CONTACT, fill = true })
+    if scale then
+      local tip = hit.point - hit.normal * (size * NORMAL_LENGTH / scale)
+      figures.path(g, view, { hit.point, tip }, { color = CONTACT, width = size * LINE_WIDTH })
+    end
+  end
+  marked[body] = true
+end
+
+---@type topple.runner.Marker
+local function mark_center(g, view, body, size)
+  if body.type ~= "static" then dot(g, view, body.world_center, size * DOT_WIDTH, { color = CENTER, fill = true }) end
+end
+
+--- A dot in a ring, and a line from each body's centre.
+---@param g topple.Graphics
+---@param view topple.runner.SolidView
+---@param joint topple.Joint
+local function mark_joint(g, view, joint)
+  if not joint.a.body.enabled or joint.b and not joint.b.body.enabled then return end
+  local line, arm = { color = JOINT, width = LINE_WIDTH }, { color = JOINT, width = 1, alpha = 0.55 }
+  local link = links.of(joint, 1) or { joint.anchor, joint.type == "target" and joint.target or nil }
+  figures.path(g, view, link, line)
+  figures.path(g, view, { joint.a.body.world_center, link[1] }, arm)
+  if joint.b then figures.path(g, view, { joint.b.body.world_center, link[#link] }, arm) end
+  dot(g, view, link[1], DOT_WIDTH, { color = JOINT, fill = true })
+  dot(g, view, link[#link], 2 * DOT_WIDTH, line)
+end
+
+---@param world topple.World
+---@param view topple.runner.SolidView
+---@return topple.Body[] bodies, number[] mark_sizes
+local function bodies_in(world, view)
+  local bodies, sizes = {}, {}
+  for _, body in ipairs(world:bodies()) do
+    local min, max = body:bounds()
+    local across, right, up, ahead = min:distance(max), view:from_eye((min + max) / 2)
+    local per_pixel = (ahead + across) / view.focal
+    local is_seen = math.abs(right) - across <= per_pixel * view.width / 2
+      and math.abs(up) - across <= per_pixel * view.height / 2
+    if body.enabled and per_pixel > 0 and is_seen then
+      bodies[#bodies + 1] = body
+      sizes[#bodies] = across > 0 and math.min(math.max(across / per_pixel / ROOMY, SMALLEST_MARK), 1) or 1
+    end
+  end
+  return bodies, sizes
+end
+
+---@param g topple.Graphics In pixels.
+---@param view topple.runner.SolidView
+---@param world topple.World
+---@param shown table<string, boolean>
+function overlay.paint(g, view, world, shown)
+  local bodies, sizes
+  ---@param mark topple.runner.Marker
+  local function mark_bodies(mark)
+    if not bodies then bodies, sizes = bodies_in(world, view) end
+    local marked = {}
+    for i, body in ipairs(bodies) do mark(g, view, body, sizes[i], marked) end
+  end
+
+  if shown.bounds then mark_bodies(mark_bounds) end
+  for _, joint in ipairs(shown.joints and world:joints() or {}) do mark_joint(g, view, joint) end
+  if shown.velocities then mark_bodies(mark_velocity) end
+  if shown.contacts then mark_bodies(mark_contacts) end
+  if shown.centers then mark_bodies(mark_center) end
+end
+
+return overlay
