@@ -3,7 +3,9 @@ local affine = require "topple.tiled.affine"
 local sprites = require "topple.tiled.sprites"
 local topple = require "topple"
 
-local ALONG = { center = 0, right = 0.5, bottom = 0.5 } -- from the middle of a text's box
+-- For each of Tiled's alignments, the runner's, and how far from the middle of the box the text is anchored.
+local ACROSS = { left = { "left", -0.5 }, center = { "center", 0 }, right = { "right", 0.5 } }
+local DOWN = { top = { "top", -0.5 }, center = { "middle", 0 }, bottom = { "bottom", 0.5 } }
 
 --- The objects that have something to draw, from the back to the front.
 ---@param plan topple.tiled.Plan
@@ -29,8 +31,8 @@ local function frame_of(object, blend)
   if not object.visible then return nil end
   if not body then return affine.turning(math.deg(object.angle), object.center:unpack()) end
   if not (body.alive and body.visible and body.body.enabled) or body.image then return nil end
-  local origin = body:to_world(0, 0)
   if body.parent then
+    local origin = body:to_world(0, 0)
     local u, v = body:to_world(1, 0) - origin, body:to_world(0, 1) - origin
     return { ux = u.x, uy = u.y, vx = v.x, vy = v.y, x = origin.x, y = origin.y }
   end
@@ -47,13 +49,16 @@ end
 ---@param site topple.tiled.Site
 local function draw_text(g, placed, frame, alpha, site)
   local text, object = placed.thing.text --[[@as topple.tiled.Text]], placed.object
-  local across, down, color = ALONG[text.halign] or -0.5, ALONG[text.valign] or -0.5, text.color
-  local anchor = topple.vec(affine.apply(frame, across * object.size.x, down * object.size.y * site.down))
+  local across, down, color = ACROSS[text.halign] or ACROSS.left, DOWN[text.valign] or DOWN.top, text.color
+  local anchor = topple.vec(affine.apply(frame, across[2] * object.size.x, down[2] * object.size.y * site.down))
   g:text(object.text or "", anchor, {
     color = { color[1], color[2], color[3], color[4] * alpha },
     size = text.size * site.scale,
     angle = object.angle,
-    align = { across + 0.5, down + 0.5 },
+    align = across[1],
+    valign = down[1],
+    font = text.bold and "bold" or nil,
+    wrap = text.wrap and object.size.x > 0 and object.size.x or nil,
   })
 end
 
@@ -66,7 +71,8 @@ return function(plan, site)
   return function(g, shift)
     local words, image, opacity = {}, nil, 1
     local function flush()
-      if image then sprites.draw(g, image, table.concat(words), { tint[1], tint[2], tint[3], tint[4] * opacity }, shift) end
+      local color = { tint[1], tint[2], tint[3], tint[4] * opacity }
+      if image then sprites.draw(g, image, table.concat(words), color, shift) end
       words, image = {}, nil
     end
     local low, high = g.min - shift, g.max - shift

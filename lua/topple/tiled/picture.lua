@@ -1,7 +1,7 @@
 -- Gives a map's layers to the runner, to be drawn among the bodies.
 local affine = require "topple.tiled.affine"
 local object_picture = require "topple.tiled.object_picture"
-local can_draw, scenery = pcall(require, "topple.runner.scenery")
+local scenery = require "topple.runner.scenery"
 local sprites = require "topple.tiled.sprites"
 local tile_picture = require "topple.tiled.tile_picture"
 local topple = require "topple"
@@ -69,7 +69,7 @@ end
 ---@return fun() hide
 function picture.show(plans, site)
   local removers = {}
-  for i, plan in ipairs(can_draw and plans or {}) do
+  for i, plan in ipairs(plans) do
     removers[i] = scenery.add(site.world, { order = plan.layer.order, draw = drawing_of(plan, site) })
   end
   return function()
