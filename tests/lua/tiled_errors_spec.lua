@@ -6,12 +6,12 @@ local tiled = require "topple.tiled"
 local topple = require "topple"
 
 local GOOD = maps.TILESET .. maps.layer { 1, 1, 1, 0, 0, 2 }
-local BOX = '<object id="4" name="box" width="4" height="4">%s</object>'
+local BOX = '<object id="4" name="box" type="crate" width="4" height="4">%s</object>'
 
 local function after_good(text) return maps.tmx(GOOD .. text) end
 local function data(attributes, text) return after_good(('<layer name="bad"><data %s>%s</data></layer>'):format(attributes, text)) end
 local function things(text) return after_good('<objectgroup name="things">' .. text .. "</objectgroup>") end
-local function box(properties) return things(BOX:format(maps.properties(properties))) end
+local function box(properties) return things(BOX:format "" .. BOX:format(maps.properties(properties))) end
 
 local function many_classes()
   local words = {}
@@ -56,6 +56,10 @@ local CASES = {
   ["a value that the engine refuses"] = { box { density = -1 }, "layer 'things'", "object 4 'box'", "density" },
   ["a polygon that crosses itself"] = { things(BOX:format '<polygon points="0,0 9,9 9,0 0,7"/>'), "'box'", "cross" },
   ["an object out of reach"] = { things '<object id="3" x="1e12" width="1" height="1"/>', "object 3" },
+  ["a tile out of reach"] = {
+    after_good '<layer><data encoding="csv"><chunk x="9999999" y="0" width="1" height="1">1</chunk></data></layer>',
+    "cell 9999999, 0",
+  },
   ["too many classes"] = { many_classes(), "64" },
   ["Lua that uses a global"] = { 'os.exit(1) return {}', "os" },
   ["Lua that uses a string's method"] = { 'return { ("x"):rep(9) }', "string" },
@@ -95,6 +99,14 @@ describe("a bad Tiled map", function()
     world:after(0, function() message = select(2, pcall(maps.load, box { density = -1 }, world)) end)
     world:step()
     assert.same({ "density", 0 }, { message:match "density", #world:bodies() })
+  end)
+
+  it("takes none of the world's layers if there are too few left", function()
+    local world = maps.world()
+    local body = world:body {}
+    for i = 1, 62 do body.layer = "taken " .. i end
+    api.refuses(function() maps.load(box { layer = "another" }, world) end, "64")
+    body.layer = "the last"
   end)
 
   it("has a class that the world does not declare", function()

@@ -1,6 +1,7 @@
--- Puts a map into a world: all of it, or none.
+-- Plans what a map becomes in a world, has it made, and describes it.
 local affine = require "topple.tiled.affine"
 local bodies = require "topple.tiled.bodies"
+local construct = require "topple.tiled.construct"
 local fault = require "topple.tiled.fault"
 local model = require "topple.tiled.model"
 local picture = require "topple.tiled.picture"
@@ -15,7 +16,6 @@ local topple = require "topple"
 ---@field down integer The sign of y towards the bottom of the map.
 ---@field units topple.tiled.Affine From pixels to units.
 ---@field to_world topple.tiled.Affine The same, with the map's position.
----@field make fun(spec: table): topple.Body
 
 --- What one layer becomes.
 ---@class topple.tiled.Plan
@@ -58,43 +58,6 @@ local function plan_layer(layer, site)
     plan.placed[i] = fault.within(thing.place, bodies.plan, thing, layer, site)
   end
   return plan
-end
-
----@param plan topple.tiled.Plan
----@param site topple.tiled.Site
-local function build_layer(plan, site)
-  if plan.terrain then terrain.build(plan.terrain, site) end
-  for _, placed in ipairs(plan.placed) do
-    placed.object.body = placed.spec and fault.within(placed.thing.place, site.make, placed.spec)
-  end
-end
-
---- Only the engine knows some faults, such as a layer too many. A snapshot takes back even the names of layers, but
---- none can be made during a step.
----@param plans topple.tiled.Plan[]
----@param site topple.tiled.Site
----@return topple.Body[]
-local function build_all(plans, site)
-  local world, made = site.world, {}
-  function site.make(spec)
-    local ok, body = pcall(world.body, world, spec)
-    if not ok then fault.raise("%s", tostring(body):gsub("^body%.?:? ?", "")) end
-    made[#made + 1] = body
-    return body
-  end
-  local has_snapshot, before = pcall(world.snapshot, world)
-  local ok, problem = pcall(function()
-    for _, plan in ipairs(plans) do
-      local first = #made + 1
-      fault.within(plan.layer.place, build_layer, plan, site)
-      plan.entry.bodies = table.move(made, first, #made, 1, {})
-    end
-  end)
-  if ok then return made end
-  if not (has_snapshot and pcall(world.restore, world, before)) then
-    for _, body in ipairs(made) do pcall(body.remove, body) end -- the world is closed if memory ran out
-  end
-  error(problem, 0)
 end
 
 ---@param list table
@@ -151,7 +114,7 @@ return function(map, world, options)
   terrain.check_size(terrains)
 
   local result = describe(plans, site)
-  local made = build_all(plans, site)
+  local made = construct(plans, site)
   local hide = picture.show(plans, site)
   result.bodies = table.move(made, 1, #made, 1, {})
   function result.remove()

@@ -30,6 +30,16 @@ function fault.unless(result, cause)
   return result
 end
 
+--- Calls a method of a world or a part, whose refusal is then the map's fault.
+---@param method function
+---@param ... any
+---@return any
+function fault.engine(method, ...)
+  local ok, result = pcall(method, ...)
+  if not ok then fault.raise("%s", tostring(result):gsub("^[%a:]+[.:] ?", "")) end
+  return result
+end
+
 --- Any other error passes through.
 ---@param action function
 ---@param ... any

@@ -22,6 +22,9 @@ local MOST_PARTS, MOST_CHILDREN, LARGEST_METRES = 4000000, 65535, 1e5
 ---@field solids table<integer, topple.tiled.Solid> By gid.
 ---@field most_parts integer In one cell.
 
+---@param gid integer
+local function place_of(gid) return "tile " .. (gid & tilesets.ID_BITS) end
+
 --- How many cells one box may cover, if a cell's box reaches the next one's.
 ---@param side number
 ---@param step number
@@ -76,7 +79,7 @@ function terrain.plan(layer, site)
   local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
   local is_painted = true
   for _, gid in ipairs(layer.gids) do
-    local parts = fault.within("tile " .. (gid & 0x0fffffff), parts_of, gid, layer, site)
+    local parts = fault.within(place_of(gid), parts_of, gid, layer, site)
     if parts[1] then
       if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, site.map.path) end
       is_painted = is_painted and tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]])
@@ -116,22 +119,35 @@ function terrain.check_size(plans)
   end
 end
 
+--- Calls `visit` with the spec of a body of one cell, for each kind of cell.
+---@param plan topple.tiled.Terrain
+---@param visit fun(place: string, spec: table)
+function terrain.each_sample(plan, visit)
+  local seen = {}
+  for _, gid in ipairs(plan.layer.gids) do
+    local solid = plan.solids[gid]
+    if solid and not seen[solid] then visit(place_of(gid), properties.merged(plan.spec, { parts = solid.parts })) end
+    seen[solid or false] = true
+  end
+end
+
 --- Makes one body, or several if the parts are too many for one.
 ---@param plan topple.tiled.Terrain
 ---@param site topple.tiled.Site
-function terrain.build(plan, site)
+---@param make fun(spec: table): topple.Body
+function terrain.build(plan, site, make)
   local step_x, step_y = affine.apply(site.units, site.map.cell_width, site.map.cell_height)
   local body, room = nil, 0
   each_block(plan, function(solid, x, y, width, height)
     for _, part in ipairs(solid.parts) do
-      if room == 0 then body, room = site.make(properties.merged(plan.spec)), MOST_CHILDREN end
+      if room == 0 then body, room = make(properties.merged(plan.spec)), MOST_CHILDREN end
       local spec = {}
       for name, value in pairs(part) do spec[name] = value end
       spec.x, spec.y = part.x + (x + (width - 1) / 2) * step_x, part.y + (y + (height - 1) / 2) * step_y
       spec.box = part.box and { part.box[1] * width, part.box[2] * height }
       spec.data = part.data and properties.merged(part.data)
-      local ok, cause = pcall(body.add, body, spec)
-      if not ok then fault.raise("cell %d, %d: %s", x, y, cause:gsub("^part:add%.?:? ?", "")) end
+      local _, cause = fault.catch(fault.engine, body.add, body, spec)
+      if cause then fault.raise("cell %d, %d: %s", x, y, cause) end
       room = room - 1
     end
   end)

@@ -7,7 +7,8 @@ local read = require "topple.tiled.read"
 
 local tilesets = {}
 
-local ID_BITS = 0x0fffffff -- the rest are flips
+tilesets.ID_BITS = 0x0fffffff -- the rest of a gid are flips
+
 local ALIGNMENTS = {
   topleft = { 0, 0 }, top = { 0.5, 0 }, topright = { 1, 0 },
   left = { 0, 0.5 }, center = { 0.5, 0.5 }, right = { 1, 0.5 },
@@ -226,7 +227,7 @@ end
 ---@param gid integer
 ---@return topple.tiled.Tile|false tile False for an empty cell.
 function tilesets.find(palette, gid)
-  local id = gid & ID_BITS
+  local id = gid & tilesets.ID_BITS
   if id == 0 then return false end
   local low, high = 0, #palette
   while low < high do

@@ -1,4 +1,5 @@
 -- Tiled's XML, put into the shape of its JSON. An element's attributes are its table; unknown elements are dropped.
+local cells = require "topple.tiled.cells"
 local fault = require "topple.tiled.fault"
 local io = require "topple_io"
 
@@ -82,7 +83,9 @@ local RULES = {
     parent.transparentcolor = node.trans
   end,
   tile = function(node, parent, _, parent_name)
-    if parent_name == "tileset" then append(parent, "tiles", node) else append(parent, "data", node.gid or 0) end
+    if parent_name == "tileset" then return append(parent, "tiles", node) end
+    append(parent, "data", node.gid or 0)
+    cells.check_count(#parent.data)
   end,
   chunk = function(node, parent, text)
     node.data = node.data or text

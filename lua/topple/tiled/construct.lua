@@ -1,0 +1,73 @@
+-- Makes the bodies of a planned map: all of them, or none.
+local fault = require "topple.tiled.fault"
+local terrain = require "topple.tiled.terrain"
+local topple = require "topple"
+
+local NAMING_FIELDS = { "layer", "collides_with", "ignore" }
+
+---@param spec table
+---@param names string[] Gains the collision layers that the spec names.
+local function add_layer_names(spec, names)
+  for _, field in ipairs(NAMING_FIELDS) do
+    for _, name in ipairs(type(spec[field]) == "table" and spec[field] or { spec[field] }) do
+      names[#names + 1] = name
+    end
+  end
+  for _, part in ipairs(spec.parts or {}) do add_layer_names(part, names) end
+end
+
+--- Only the engine knows some faults, and a world never forgets a layer's name. So every spec is first tried in a
+--- world of its own, and then the real one is given all the names in one call.
+---@param plans topple.tiled.Plan[]
+---@param world topple.World
+local function rehearse(plans, world)
+  local stage <close> = topple.world { meter = world.meter, y_down = world.y_down, layers = world.layers, threads = 1 }
+  local names = {}
+  local function try(place, spec)
+    fault.within(place, fault.engine, stage.body, stage, spec):remove()
+    add_layer_names(spec, names)
+  end
+  for _, plan in ipairs(plans) do
+    fault.within(plan.layer.place, function()
+      if plan.terrain then terrain.each_sample(plan.terrain, try) end
+      for _, placed in ipairs(plan.placed) do
+        if placed.spec then try(placed.thing.place, placed.spec) end
+      end
+    end)
+  end
+  if names[1] then fault.engine(world.body, world, { type = "static", layer = names }):remove() end
+end
+
+---@param plan topple.tiled.Plan
+---@param site topple.tiled.Site
+---@param made topple.Body[]
+local function build_layer(plan, site, made)
+  local first = #made + 1
+  local function make(spec)
+    made[#made + 1] = fault.engine(site.world.body, site.world, spec)
+    return made[#made]
+  end
+  if plan.terrain then terrain.build(plan.terrain, site, make) end
+  for _, placed in ipairs(plan.placed) do
+    placed.object.body = placed.spec and fault.within(placed.thing.place, make, placed.spec)
+  end
+  plan.entry.bodies = table.move(made, first, #made, 1, {})
+end
+
+--- A cell may still be out of reach, or the world full. Then a snapshot undoes the work, except during a step.
+---@param plans topple.tiled.Plan[]
+---@param site topple.tiled.Site
+---@return topple.Body[]
+return function(plans, site)
+  local world, made = site.world, {}
+  rehearse(plans, world)
+  local has_snapshot, before = pcall(world.snapshot, world)
+  local ok, problem = pcall(function()
+    for _, plan in ipairs(plans) do fault.within(plan.layer.place, build_layer, plan, site, made) end
+  end)
+  if ok then return made end
+  if not (has_snapshot and pcall(world.restore, world, before)) then
+    for _, body in ipairs(made) do pcall(body.remove, body) end -- the world is closed if memory ran out
+  end
+  error(problem, 0)
+end
