@@ -2,7 +2,10 @@ fuzz_with_lua = declare_dependency(dependencies: [lua, topple_inside, io])
 
 # NAME_fuzz.c, and what it links with.
 fuzzers = {
+  'map': fuzz_with_lua,
   'polygon': topple_testable,
+  'recording': fuzz_with_lua,
+  'world': fuzz_with_lua,
 }
 
 # Without the option they are only compiled, and only on request: that is for the linters.

@@ -1,0 +1,2 @@
+#define SCRIPT "tests/fuzz/map.lua"
+#include "script.h"

@@ -1,0 +1,2 @@
+#define SCRIPT "tests/fuzz/recording.lua"
+#include "script.h"

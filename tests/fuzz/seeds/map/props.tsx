@@ -1,0 +1,1 @@
+../../../data/tiled/sets/props.tsx

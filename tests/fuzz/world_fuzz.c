@@ -1,0 +1,2 @@
+#define SCRIPT "tests/fuzz/world.lua"
+#include "script.h"
