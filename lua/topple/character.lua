@@ -108,12 +108,14 @@ end
 
 --- Walks until the next call: -1 to 1 along the ground, or a vector of up to that length in 3D or from above.
 ---@param direction number|topple.VecLike
-function Character:walk(direction)
+---@param ... number The rest of a vector's numbers.
+function Character:walk(direction, ...)
+  local dimensions = self.state.world.dimensions
+  if select("#", ...) == dimensions - 1 and type(...) == "number" then direction = { direction, ... } end
   if type(direction) == "number" and direction == direction then
     self.state.direction = math.max(-1, math.min(1, direction))
     return
   end
-  local dimensions = self.state.world.dimensions
   local ok, vec = pcall(topple.vec, direction)
   if not ok or #vec ~= dimensions then
     local got = ok and vec or direction

@@ -11,7 +11,7 @@ local topple = require "topple"
 --- What an option must be. `read` gives the value in the form that a force works with, or nil if it will not do.
 ---@class topple.forces.Kind
 ---@field wanted string with `%d` for the number of dimensions
----@field read fun(value: any, dimensions: integer): any
+---@field read fun(value: any, world: topple.World): any
 
 --- A kind, and a default or a table of one for each number of dimensions. With neither a default nor `optional`, the
 --- option must be given.
@@ -31,21 +31,35 @@ local TARGETING = { layer = true, bodies = true, region = true, wake = true, ena
 local function finite(value) return type(value) == "number" and value - value == 0 and value or nil end
 
 ---@param value any
----@param dimensions integer
+---@param world topple.World
 ---@return topple.Vec?
-local function vector(value, dimensions)
+local function vector(value, world)
   local ok, vec = pcall(topple.vec, value)
-  return ok and #vec == dimensions and vec or nil
+  return ok and #vec == world.dimensions and vec or nil
+end
+
+---@param value any
+---@param world topple.World
+---@return topple.Vec|topple.Part|nil
+local function place(value, world)
+  local kind = topple.type(value)
+  if kind == "body" or kind == "part" then return value.world == world and value or nil end
+  return vector(value, world)
+end
+
+---@param value any
+---@param world topple.World
+---@return number?
+local function reach(value, world)
+  return finite(value) and value >= 0 and value <= 1e5 * world.meter and value or nil
 end
 
 local check = {
   number = { wanted = "a finite number", read = finite },
   size = { wanted = "a finite number of at least 0", read = function(n) return finite(n) and n >= 0 and n or nil end },
   vector = { wanted = "a vector of %d numbers", read = vector },
-  place = {
-    wanted = "a vector of %d numbers or a body",
-    read = function(place, dimensions) return topple.type(place) == "body" and place or vector(place, dimensions) end,
-  },
+  place = { wanted = "a vector of %d numbers or a body of this world", read = place },
+  reach = { wanted = "a length from 0 to the size limit of 1e5 metres", read = reach },
   layers = {
     wanted = "a layer or a list of layers",
     read = function(names) return (type(names) == "string" or type(names) == "table") and names or nil end,
@@ -88,7 +102,7 @@ function Schema:read_one(world, key, value, level)
   local kind, dimensions = option[1], world.dimensions
   if value == nil and option.optional then return nil end
   if value == nil then value = type(option.default) == "table" and option.default[dimensions] or option.default end
-  return kind.read(value, dimensions)
+  return kind.read(value, world)
     or error(("%s.%s: expected %s, got %s"):format(self.name, key, kind.wanted:format(dimensions), value), level)
 end
 

@@ -15,7 +15,7 @@ local ATTRACTOR = check.standing("attractor", {
   falloff = { check.number, default = 2 }, radius = { check.size, optional = true },
 })
 
---- Pulls bodies towards a point or a body with the acceleration `strength / r^falloff`, out to `radius`.
+--- Pulls bodies towards a point, a body or a part with the acceleration `strength / r^falloff`, out to `radius`.
 ---@param world topple.World
 ---@param options table
 ---@return topple.ForceHandle
@@ -24,9 +24,9 @@ function forces.attractor(world, options)
   local nearest = 1e-4 * world.meter
   return ATTRACTOR:handle(world, own, world:field(function(b)
     local center = own.position
-    if topple.type(center) == "body" then
+    if topple.type(center) ~= "vec" then
       if not center.alive then return end
-      center = center.world_center
+      center = center.parent and center.world_position or center.world_center -- it may have been attached
     end
     local dx, dy, dz = center.x - b.x, center.y - b.y, center.z and center.z - b.z
     local squared = dx * dx + dy * dy
@@ -97,7 +97,7 @@ function forces.buoyancy(world, options)
 end
 
 local EXPLODE = check.once("explode", {
-  position = { check.vector }, radius = { check.size }, impulse = { check.number },
+  position = { check.vector }, radius = { check.reach }, impulse = { check.number },
   layer = { check.layers, optional = true }, blocked_by = { check.layers, optional = true },
 })
 
@@ -148,7 +148,7 @@ end
 function forces.explode(world, options)
   local own = EXPLODE:read(world, options)
   local center, blasts = own.position, {}
-  if own.radius == 0 then return blasts end
+  if own.radius < 1e-4 * world.meter then return blasts end -- smaller than any shape
   for _, near in ipairs(nearest_parts(world, center, own.radius, own.layer)) do
     local body, point = near.body, near.point
     local moves = body.type == "dynamic" or body.type == "mover"

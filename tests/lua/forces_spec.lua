@@ -31,6 +31,15 @@ play.in_both_dimensions(function(where, new_stage, dimension)
       near(offset / offset:length() ^ 3, stone.velocity, 1e-6)
     end)
 
+    it("follows a part", function()
+      local stage, world = new_stage(play.SPACE)
+      local crane = stage:static { x = -9, parts = { { position = { 9, 5 } } } }
+      local nail = stage:body { circle = 0.1 }
+      forces.attractor(world, { position = crane.parts[1], strength = 2, falloff = 0 })
+      world:run(1)
+      near({ 0, 2 }, nail.velocity, 1e-3)
+    end)
+
     it("keeps a moon in its orbit round a moving body, until that is removed", function()
       local stage, world = new_stage(play.SPACE)
       local planet = stage:body { circle = 1, velocity = { 1, 0 } }
@@ -138,6 +147,12 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         ["buoyancy.region: expected"] = function() forces.buoyancy(world, {}) end,
         ["explode.radius: expected"] = function()
           forces.explode(world, { position = vec(2, 0), radius = -1, impulse = 1 })
+        end,
+        ["explode.radius: expected a length from 0 to the size limit"] = function()
+          forces.explode(world, { position = vec(2, 0), radius = 1e9, impulse = 1 })
+        end,
+        ["a body of this world"] = function()
+          forces.attractor(world, { position = new_stage():body {}, strength = 1 })
         end,
         ["unknown option 'wake'"] = function()
           forces.explode(world, { position = vec(2, 0), radius = 5, impulse = 1, wake = true })
