@@ -29,11 +29,11 @@ bool display_attach(SDL_Window *window) {
   return display_measure();
 }
 
-void display_open_picture(int width, int height) {
+void display_open_picture(int width, int height, double density) {
   if (display.window) return;
-  display.canvas.width = width;
-  display.canvas.height = height;
-  display.canvas.density = 1;
+  display.canvas.width = (int)(width * density + 0.5);
+  display.canvas.height = (int)(height * density + 0.5);
+  display.canvas.density = density;
 }
 
 void display_close(void) {

@@ -6,8 +6,8 @@
 
 // Frames go to this window from now on. It stays the caller's, to destroy after display_close.
 bool display_attach(SDL_Window *window);
-// Frames have this size from now on, unless there is a window.
-void display_open_picture(int width, int height);
+// Frames have this size in window pixels from now on, unless there is a window.
+void display_open_picture(int width, int height, double density);
 // Frees everything that drawing and sound hold.
 void display_close(void);
 

@@ -30,7 +30,8 @@ static const Canvas *open_canvas(lua_State *lua) {
 
 static int open_picture(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "open_picture");
-  display_open_picture((int)read_number_in(lua, 1, where, 1, LARGEST_IMAGE), (int)read_number_in(lua, 2, where, 1, LARGEST_IMAGE));
+  double density = lua_isnoneornil(lua, 3) ? 1 : read_number_in(lua, 3, where, 1, 4), most = LARGEST_IMAGE / density;
+  display_open_picture((int)read_number_in(lua, 1, where, 1, most), (int)read_number_in(lua, 2, where, 1, most), density);
   return return_outcome(lua, true);
 }
 

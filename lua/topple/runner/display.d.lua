@@ -8,8 +8,9 @@ local display = {}
 --- Gives frames this size, unless there is a window.
 ---@param width integer
 ---@param height integer
+---@param density? number Pixels of the picture to one of a window, as on a high-DPI screen.
 ---@return true
-function display.open_picture(width, height) end
+function display.open_picture(width, height, density) end
 
 ---@return number width, number height
 function display.size() end
