@@ -92,7 +92,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Boats",
   help = "Bring 5 crates to the lighthouse    Right, Left: ahead and astern    Up, Down: lift or sink the bow",
-  background = { "#4f9be8", "#ffe9cf" },
+  background = { "#4f9be8", "#e6f6ff" },
   camera = { follow = boat, offset = { 4, 1.5 }, lag = 0.6, height = 15 },
 }
 
@@ -106,10 +106,10 @@ end)
 -- The bow breaks ice at any speed, but the jolt is for the cargo to bear.
 boat:on("enter", "ice", function(_, ice, hit)
   for i = 1, 5 do
-    local out = vec(0.9, 0):rotated(i * 2 * math.pi / 5)
+    local out = vec(1.2, 0):rotated(i * 2 * math.pi / 5)
     world:body {
-      position = ice.position + out, velocity = ice.velocity / 2 + out * 2, ignore = { "boat", "crate" }, density = 0.7,
-      polygon = topple.geometry.regular(3 + i % 3, 0.5), angle = i, color = ice.color,
+      position = ice.position + out, velocity = ice.velocity / 2 + out * 2, ignore = { "boat", "crate" }, density = 0.5,
+      polygon = topple.geometry.regular(3 + i % 3, 0.7), angle = i, color = ice.color,
     }
   end
   game:burst(hit.point, { color = "white", count = 20 })
@@ -136,7 +136,7 @@ function game.update(_, input)
   end
   boat:apply_torque(TRIM * input:axis({ "down", "pad_down" }, { "up", "pad_up" }))
 
-  for _, duck in ipairs(world:query({ circle = 1, position = boat:to_world(3.2, -0.2) }, { layer = "duck" })) do
+  for _, duck in ipairs(world:query({ box = { 7, 3 }, position = boat.position }, { layer = "duck" })) do
     game:add(100, duck.position)
     game:sound "coin"
     duck:remove()

@@ -13,6 +13,7 @@ local banks = world:body { type = "static", layer = "road", friction = 1, color 
 for _, side in ipairs { -1, 1 } do
   local bank = banks:add { x = SPAN / 2 + side * SPAN / 2, scale = { side, 1 } }
   bank:add { polygon = { 0, 0.12, 30, 0.12, 30, -12, -1.5, -12, -0.7, -6, 0.3, -3.5, 0, -2 } }
+  bank:add { polygon = { 0.3, -3.5, 6, -2.6, 30, -3.4, 30, -12, -1.5, -12, -0.7, -6 }, collide = false, color = "#8f5d3d" }
   bank:add { box = { 30, 0.3 }, position = { 15, -0.03 }, collide = false, color = ROAD }
 end
 
@@ -20,7 +21,7 @@ local game = require("topple.game").new {
   world = world,
   title = "Bridge",
   help = "Drag between dots: add or remove a beam    Space: send the truck    Triangles are strong",
-  background = { "#69b7f2", "#ffe8c8" },
+  background = { "#69b7f2", "#f0faff" },
   camera = { position = { SPAN / 2, -0.4 }, height = 15.5 },
 }
 game.trucks, game.is_testing = TRUCKS, false
@@ -159,7 +160,12 @@ function game.status() return "Beams " .. beams_left(), "Trucks " .. game.trucks
 function game.backdrop(g)
   for i = -3, 4 do
     local x, peak = 7 * i + 1, 1 + i * 5 % 3
-    g:polygon({ x - 12, -9, x, peak, x + 12, -9 }, { color = i % 2 == 0 and "#a5c3e0" or "#b4cde4", fill = true })
+    g:polygon({ x - 12, -9, x, peak, x + 12, -9 }, { color = i % 2 == 0 and "#86aed6" or "#9bbfe0", fill = true })
+  end
+  for _, x in ipairs { -7, -5.2, -1.8, SPAN + 2.4, SPAN + 5, SPAN + 6.4 } do
+    local top = 3 + x % 1.3
+    g:box({ x, 0.5 }, { 0.25, 1 }, { color = "#7a5238", fill = true })
+    g:polygon({ x - 0.9, 0.7, x + 0.9, 0.7, x, top }, { color = "#3a9a62", fill = true })
   end
   if game.is_testing then return end
   for x = 0, SPAN, GRID do

@@ -160,7 +160,7 @@ function game.update(dt, input)
 end
 
 function game.status()
-  return "Balls " .. game.balls, "Scores x" .. game.multiplier, { "Goal", game.score / GOAL }
+  return "Balls " .. game.balls, "Scores x" .. game.multiplier
 end
 
 function game.backdrop(g)
@@ -184,8 +184,10 @@ end
 function game.draw(g)
   local rules = { "Bumper  100", "Target  250", "All four targets  1,500", "All three lamps: scores go up" }
   for i, rule in ipairs(rules) do g:text(rule, { 7.5, 12 - 1.1 * i }, { size = 0.62, color = "#b9b4ee" }) end
-  g:text("PINBALL", { -6.5, 11 }, { size = 2, color = PINK, align = "right" })
+  g:text("PINBALL", { -6.5, 11 }, { size = 2, font = "bold", color = PINK, align = "right" })
   g:text("10,000 to win", { -6.5, 8.6 }, { size = 0.9, color = CYAN, align = "right" })
+  g:rect({ -15, 6.4 }, { 8.5, 0.5 }, { color = FELT, fill = true })
+  g:rect({ -15, 6.4 }, { 8.5 * math.min(game.score / GOAL, 1), 0.5 }, { color = CYAN, fill = true })
 end
 
 return game.scene

@@ -43,9 +43,12 @@ local function add_person(layer, position, angle, color)
     type = "mover", name = layer, layer = layer, position = position, angle = angle, mass = 2, color = color,
     data = { health = 3, ready = 0, alarm = 0 },
     parts = {
-      { box = { 0.5, 0.14 }, position = { 0.45, 0 }, collide = false, color = "#e6eaf5" },
-      { circle = 0.4 },
-      { circle = 0.22, x = 0.04, collide = false, color = "#2a3048" },
+      { box = { 0.45, 0.14 }, position = { 0.55, 0 }, collide = false, color = "#e6eaf5" },
+      { circle = 0.4, visible = false },
+      { capsule = { 0.55, 0.2 }, position = { 0.2, 0.19 }, angle = -0.6, collide = false },
+      { capsule = { 0.55, 0.2 }, position = { 0.2, -0.19 }, angle = 0.6, collide = false },
+      { capsule = { 0.48, 0.9 }, x = -0.05, collide = false },
+      { circle = 0.22, collide = false, color = "#ffd9b0" },
     },
   }
 end

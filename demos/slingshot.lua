@@ -61,8 +61,8 @@ world:body { type = "static", box = { 200, 8 }, y = -4, friction = 0.9, rolling 
 local game = require("topple.game").new {
   world = world,
   title = "Slingshot",
-  help = "Drag back and let go    or Up, Down: aim    Left, Right: pull    Space: shoot",
-  background = { "#6a8fe0", "#ffd9b0" },
+  help = "Drag back and let go: shoot    Up, Down: aim    Left, Right: pull    Space: shoot",
+  background = { "#5f7fe0", "#ffc9b8" },
   camera = { position = { 14.5, 8.6 }, height = 21.5 },
 }
 game.fort, game.stones, game.angle, game.power = 0, 0, 0.5, 0.8
@@ -196,6 +196,10 @@ function game.status() return ("Fort %d of %d"):format(game.fort, #FORTS), "Ston
 
 function game.backdrop(g)
   g:circle({ 9, 6 }, 2.6, { color = "#fff2cc", fill = true })
+  for i = 0, 5 do
+    local cloud = { (i * 11 + 0.3 * world.time) % 66 - 18, 11 + i * 7 % 5 * 1.3 }
+    g:box(cloud, { 5 + i % 3, 0.7 }, { color = "#ffe9e0", fill = true, round = 0.35, alpha = 0.5 })
+  end
   for i = -4, 8 do g:circle({ i * 9, -4 + i * 7 % 3 }, 8, { color = "#b9a5cf", fill = true }) end
   for i = -4, 8 do g:circle({ i * 11 + 3, -9 + i % 2 }, 11, { color = "#8fae9a", fill = true }) end
 end

@@ -1,22 +1,22 @@
 -- Light up a galaxy of 20,000 colliding bodies. One Lua formula, run as a field, moves them all.
 -- `topple swarm 5000` sets the number of bodies.
 --
--- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: pull.  R: restart.
+-- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: flare up.  R: restart.
 local topple = require "topple"
 local m, vec = topple.math, topple.vec
 
 local COUNT = math.tointeger(tonumber(... or 20000))
 if not COUNT or COUNT < 1 or COUNT > 100000 then error("expected a number of bodies from 1 to 100000, got " .. ...) end
 
-local RADIUS, SPIN, PULL = 50, 9, 130 -- of the galaxy; the speed of its stars; the comet's pull on them
-local COMET, COMET_SPEED, GOAL, TIME = 2.2, 30, 0.8, 45
-local COLD = { "#8fd6ff", "#5aa9f5", "#5b7cf0", "#7d66e3", "#9b5bd0" }
+local RADIUS, SPIN = 50, 7 -- of the galaxy, and the speed of its stars
+local COMET, FLARE, COMET_SPEED, GOAL, TIME = 2.5, 6, 30, 0.8, 45
+local COLD = { "#d5f3ff", "#7fd0ff", "#5b95ff", "#6f6cf5", "#8a4fd8" }
 local HOT = { "#fff3b0", "#ffd24a", "#ff9a3c" }
 
 local world = topple.world { gravity = { 0, 0 }, sleep = false, substeps = 2, continuous = false }
 
 -- A sunflower's spiral spaces them evenly, and their colours draw two arms.
-local size = math.min(0.42 * RADIUS / m.sqrt(COUNT), 0.6)
+local size = math.min(0.56 * RADIUS / m.sqrt(COUNT), 0.6)
 for i = 1, COUNT do
   local radius, angle = RADIUS * m.sqrt(0.01 + 0.99 * i / COUNT), i * math.pi * (3 - m.sqrt(5)) % (2 * math.pi)
   local arm = 0.5 + 0.5 * m.sin(2 * angle + radius / 5)
@@ -29,21 +29,22 @@ end
 local game = require("topple.game").new {
   world = world,
   title = "Swarm",
-  help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: pull",
+  help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: flare up",
   background = { "#05061a", "#120c2c" },
-  camera = { position = { 0, 0 }, height = 2.3 * RADIUS },
+  camera = { position = { 0, 0 }, height = 2.35 * RADIUS },
 }
-game.comet, game.pull, game.charge = vec(1.15 * RADIUS, 0), 0, 1
+game.comet, game.glow, game.charge = vec(1.2 * RADIUS, 0), COMET, 1
 
+-- The stars are drawn along by a current: round the galaxy, and round the comet when it flares.
 -- Each `b.x` is a column of 20,000 numbers, and the arithmetic on it runs in C.
 world:field(function(b)
   local r = m.sqrt(b.x * b.x + b.y * b.y + 1)
   local out_x, out_y = b.x / r, b.y / r
   local inward = SPIN * SPIN / r + m.max(r - RADIUS, 0)
   local dx, dy = game.comet.x - b.x, game.comet.y - b.y
-  local pull = game.pull / (dx * dx + dy * dy + 40)
-  local ax = -inward * out_x + 0.5 * (-SPIN * out_y - b.vx) + pull * (dx - 0.6 * dy)
-  local ay = -inward * out_y + 0.5 * (SPIN * out_x - b.vy) + pull * (dy + 0.6 * dx)
+  local whirl = 0.5 * (game.glow - COMET) * m.exp((dx * dx + dy * dy) / -250)
+  local ax = -inward * out_x + whirl * whirl * dx + 4 * (whirl * dy - SPIN * out_y - b.vx)
+  local ay = -inward * out_y + whirl * whirl * dy + 4 * (SPIN * out_x - whirl * dx - b.vy)
   return b.mass * ax, b.mass * ay
 end)
 
@@ -57,11 +58,11 @@ function game.update(dt, input)
   last_mouse = input.mouse
   game.comet = game.comet + (target - game.comet):normalized() * math.min(COMET_SPEED * dt, game.comet:distance(target))
 
-  local is_pulling = input:down { "mouse1", "space", "pad_a" }
-  game.charge = m.clamp(game.charge + (is_pulling and -dt / 4 or dt / 3), 0, 1)
-  game.pull = is_pulling and game.charge > 0 and PULL or 0
+  local is_flaring = input:down { "mouse1", "space", "pad_a" }
+  game.charge = m.clamp(game.charge + (is_flaring and -dt or dt) / 3, 0, 1)
+  game.glow = game.glow + ((is_flaring and game.charge > 0 and FLARE or COMET) - game.glow) * 8 * dt
 
-  local touched = world:query({ circle = COMET, position = game.comet }, { layer = "cold" })
+  local touched = world:query({ circle = game.glow, position = game.comet }, { layer = "cold" })
   for i, star in ipairs(touched) do star.layer, star.color = "hot", HOT[(world.steps + i) % #HOT + 1] end
   game:add(#touched)
   if #touched > 0 and world.steps % 5 == 0 then
@@ -73,17 +74,16 @@ function game.update(dt, input)
   elseif world.time >= TIME then
     game:lose "The comet has burnt out"
   end
-  if game.outcome then game.pull = 0 end
+  if game.outcome then game.glow = COMET end
 end
 
 function game.status()
-  return ("Lit %d %%"):format(100 * game.score // COUNT), { "Pull", game.charge }, { "Time", 1 - world.time / TIME }
+  return ("Lit %d %%"):format(100 * game.score // COUNT), { "Flare", game.charge }, { "Time", 1 - world.time / TIME }
 end
 
 function game.draw(g)
   if game.outcome == "lost" then return end
-  for i = 0, 3 do g:circle(game.comet, COMET * (1 + 0.3 * i), { color = HOT[1], fill = true, alpha = 0.8 / 3 ^ i }) end
-  if game.pull > 0 then g:circle(game.comet, 12 * (1 - 2 * world.time % 1), { color = HOT[1], alpha = 0.5 }) end
+  for i = 0, 3 do g:circle(game.comet, game.glow * (0.5 + 0.25 * i), { color = HOT[1], fill = true, alpha = 3 ^ -i }) end
 end
 
 return game.scene

@@ -61,7 +61,7 @@ local function draw_outcome(g, zoom, game)
   end
   g:box({ x, y }, { g.width, 190 * zoom }, { color = "#121522d8", fill = true })
   line(has_won and "You win!" or "Game over", -44, 56, has_won and GREEN or RED, "bold")
-  line(game.message or "", 16, 24, PALE, "sans")
+  line(game.message or "", 16, 24, PALE, "regular")
   line(("Score %s   ·   R: play again"):format(panel.number(game.score)), 58, 20, GOLD, "bold")
 end
 

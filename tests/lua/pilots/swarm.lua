@@ -1,4 +1,4 @@
--- Flies the comet at the nearest of a few cold stars, and pulls whenever it is fully charged.
+-- Flies the comet at the nearest of a few cold stars, and flares whenever it is fully charged.
 return function(scene)
   local world, input, game = scene.world, scene.input, scene.data
   return function()
