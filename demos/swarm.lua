@@ -1,7 +1,7 @@
--- Light up a galaxy of 20,000 colliding bodies. One Lua formula, run as a field, moves them all.
+-- Light up a galaxy of 20,000 bodies. One Lua formula, run as a field, moves them all.
 -- `topple swarm 5000` sets the number of bodies.
 --
--- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: flare up.  R: restart.
+-- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: flare up.  C: collisions.  R: restart.
 local topple = require "topple"
 local m, vec = topple.math, topple.vec
 
@@ -16,12 +16,13 @@ local HOT = { "#fff3b0", "#ffd24a", "#ff9a3c" }
 local world = topple.world { gravity = { 0, 0 }, sleep = false, substeps = 2, continuous = false }
 
 -- A sunflower's spiral spaces them evenly, and their colours draw two arms.
-local size = math.min(0.56 * RADIUS / m.sqrt(COUNT), 0.6)
+local size = math.min(0.62 * RADIUS / m.sqrt(COUNT), 0.6)
 for i = 1, COUNT do
   local radius, angle = RADIUS * m.sqrt(0.01 + 0.99 * i / COUNT), i * math.pi * (3 - m.sqrt(5)) % (2 * math.pi)
   local arm = 0.5 + 0.5 * m.sin(2 * angle + radius / 5)
   world:body {
-    layer = "cold", circle = size, friction = 0, color = COLD[1 + math.floor(arm * (#COLD - 0.01))],
+    layer = "cold", collides_with = {}, circle = size, friction = 0,
+    color = COLD[1 + math.floor(arm * (#COLD - 0.01))],
     position = vec(radius, 0):rotated(angle), velocity = vec(0, SPIN):rotated(angle),
   }
 end
@@ -29,7 +30,7 @@ end
 local game = require("topple.game").new {
   world = world,
   title = "Swarm",
-  help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: flare up",
+  help = "Light 80 % of the stars    Mouse or Arrows: move the comet    Click or Space: flare up    C: collisions",
   background = { "#05061a", "#120c2c" },
   camera = { position = { 0, 0 }, height = 2.35 * RADIUS },
 }
@@ -61,6 +62,12 @@ function game.update(dt, input)
   local is_flaring = input:down { "mouse1", "space", "pad_a" }
   game.charge = m.clamp(game.charge + (is_flaring and -dt or dt) / 3, 0, 1)
   game.glow = game.glow + ((is_flaring and game.charge > 0 and FLARE or COMET) - game.glow) * 8 * dt
+
+  if input:pressed "c" then
+    game.is_solid = not game.is_solid
+    for _, star in ipairs(world:bodies()) do star.collides_with = game.is_solid and { "cold", "hot" } or {} end
+    game:label(game.is_solid and "Collisions on" or "Collisions off", game.comet)
+  end
 
   local touched = world:query({ circle = game.glow, position = game.comet }, { layer = "cold" })
   for i, star in ipairs(touched) do star.layer, star.color = "hot", HOT[(world.steps + i) % #HOT + 1] end

@@ -1,6 +1,7 @@
 -- Plays the 2D games with no display. Only input is scripted: nothing here moves a body or sets a score.
 local testing = require "topple.testing"
 local pilots = require "pilots.common"
+local support = require "runner_support"
 
 local FEW_STARS = { 1000 }
 
@@ -62,6 +63,17 @@ for _, name in ipairs { "platformer", "slingshot", "pinball", "hills", "raid", "
       end
     end
 
+    it("is drawn all along by the runner #slow", function()
+      local folder = support.folder()
+      finally(function() folder:remove() end)
+      local sketch = support.quote(support.shell "pwd":match "[^\n]+" .. "/tests/lua/pilots/sketch.lua")
+      local result = folder:run(("%s %s 1000 --headless --frames 1200 --size 320x180 --screenshot end.png"):format(sketch, name))
+      assert.same({ 0, "" }, { result.status, result.err })
+      local colors = 0
+      for _ in pairs(folder:picture "end.png":colors()) do colors = colors + 1 end
+      assert.is_true(colors > 500, colors)
+    end)
+
     it("plays the same twice", function()
       assert.deterministic(function() return pilots.board(load(name), require("pilots." .. name)) end, 2)
     end)
@@ -97,6 +109,17 @@ describe("the swarm", function()
     scene:run(0.5)
     assert.equal(20000, scene.world:stats().awake)
     assert.equal(20000, #scene.world:query { circle = 52 })
+  end)
+
+  it("collides once C is pressed", function()
+    local function touches(keys)
+      local scene = pilots.board(testing.load("demos/swarm.lua", { args = { 3000 } }), pilots.holding(keys))
+      local events = testing.record(scene.world, "enter")
+      scene:run(3)
+      return #events
+    end
+    assert.equal(0, touches { "left", "space" })
+    assert.is_true(touches { "left", "space", "c" } > 100)
   end)
 
   it("refuses a count that is no number", function()
