@@ -1,6 +1,7 @@
 std = "lua54"
 max_line_length = 120
 include_files = { "lua/**/*.lua", "demos/**/*.lua", "tests/**/*.lua", "scripts/**/*.lua" }
+exclude_files = { "tests/data/tiled", "tests/fuzz/seeds" }
 
 files["tests"] = { std = "+busted" }
 

@@ -46,6 +46,19 @@ static lua_State *open_script(void) {
   return lua;
 }
 
+int LLVMFuzzerInitialize(int *count, char ***words);
+
+// Lua's garbage outlasts an input, so libFuzzer would look for leaks after each. LeakSanitizer still looks at the end.
+int LLVMFuzzerInitialize(int *count, char ***words) {
+  static char **longer, flag[] = "-detect_leaks=0";
+  longer = (char **)calloc((size_t)*count + 2, sizeof *longer);
+  REQUIRE(longer);
+  for (int i = 0; i < *count; i++) longer[i] = (*words)[i];
+  longer[(*count)++] = flag;
+  *words = longer;
+  return 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static lua_State *lua;
   if (!lua) lua = open_script();

@@ -9,7 +9,9 @@ local GOOD = maps.TILESET .. maps.layer { 1, 1, 1, 0, 0, 2 }
 local BOX = '<object id="4" name="box" type="crate" width="4" height="4">%s</object>'
 
 local function after_good(text) return maps.tmx(GOOD .. text) end
-local function data(attributes, text) return after_good(('<layer name="bad"><data %s>%s</data></layer>'):format(attributes, text)) end
+local function data(attributes, text)
+  return after_good(('<layer name="bad"><data %s>%s</data></layer>'):format(attributes, text))
+end
 local function things(text) return after_good('<objectgroup name="things">' .. text .. "</objectgroup>") end
 local function box(properties) return things(BOX:format "" .. BOX:format(maps.properties(properties))) end
 

@@ -103,10 +103,7 @@ describe("a Tiled property", function()
     }
     assert.same({ 0.5, true, false, 3, true }, { body.friction, body.sensor, body.one_way, body.mass, body.upright })
     assert.same({ 3, -4, true, { note = "12" } }, { body.vx, body.vy, body:is "b", body.data })
-    assert.same({ 255, 0, 0, 128 }, { table.unpack((function(color)
-      for i = 1, 4 do color[i] = math.floor(color[i] * 255 + 0.5) end
-      return color
-    end) { topple.color(body.color) }) })
+    assert.same({ topple.color "#ff000080" }, { topple.color(body.color) })
   end)
 
   it("keeps its type in `data`, through classes and lists", function()

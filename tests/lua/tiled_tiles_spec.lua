@@ -63,7 +63,7 @@ describe("a Tiled map's tiles", function()
   end)
 
   it("keep their own class and properties, and merge only with their like", function()
-    local tileset = ('<tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="1" class="ice">%s</tile></tileset>')
+    local tileset = ('<tileset tilewidth="16" tileheight="16"><tile id="1" class="ice">%s</tile></tileset>')
       :format(maps.properties { friction = 0, sound = "creak" })
     local map, world = load_cells({ 1, 2, 2, 1 }, 4, maps.properties { collidable = true }, tileset)
     local ice = world:raycast(20, -5, 20, 5).part

@@ -18,7 +18,9 @@ end
 ---@param name string
 ---@param wanted string
 ---@param value any
-function fault.expected(name, wanted, value) fault.raise("%s: expected %s, got %s", name, wanted, fault.describe(value)) end
+function fault.expected(name, wanted, value)
+  fault.raise("%s: expected %s, got %s", name, wanted, fault.describe(value))
+end
 
 --- For calls that return a result, or nil and the cause.
 ---@generic T

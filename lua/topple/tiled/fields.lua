@@ -20,7 +20,9 @@ local function split(text)
 end
 
 ---@type topple.tiled.FieldReader
-local function names(given, name) return type(given[name]) == "table" and given[name] or split(read.text(given, name)) end
+local function names(given, name)
+  return type(given[name]) == "table" and given[name] or split(read.text(given, name))
+end
 
 ---@type topple.tiled.FieldReader
 local function vector(given, name)
@@ -33,7 +35,9 @@ local function vector(given, name)
 end
 
 ---@type topple.tiled.FieldReader
-local function number(given, name) return read.as.number(given[name]) or fault.expected(name, "a number", given[name]) end
+local function number(given, name)
+  return read.as.number(given[name]) or fault.expected(name, "a number", given[name])
+end
 
 ---@type topple.tiled.FieldReader
 local function boolean(given, name) return read.boolean(given, name) end

@@ -53,7 +53,9 @@ local model = {}
 ---@field repeats_y boolean
 
 local WHITE = { 1, 1, 1, 1 }
-local TOP = { x = 0, y = 0, parallax_x = 1, parallax_y = 1, visible = true, tint = WHITE, properties = {}, class = false }
+local TOP = {
+  x = 0, y = 0, parallax_x = 1, parallax_y = 1, visible = true, tint = WHITE, properties = {}, class = false,
+}
 
 ---@type table<any, fun(layer: topple.tiled.Layer, node: table, map: topple.tiled.Model)>
 local CONTENTS = {

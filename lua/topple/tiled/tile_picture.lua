@@ -161,7 +161,8 @@ return function(plan, site)
         for _, region in ipairs(row) do
           if region.x <= right + margin_x and region.x + SIDE >= left - margin_x then
             kept[region] = before[region] or gather(region, layer, map, stride, reach > 0 and stride == 1)
-            seen[#seen + 1] = { bands = kept[region], offset = topple.vec(x + region.x * step_x, y + region.y * step_y) }
+            local offset = topple.vec(x + region.x * step_x, y + region.y * step_y)
+            seen[#seen + 1] = { bands = kept[region], offset = offset }
           end
         end
       end

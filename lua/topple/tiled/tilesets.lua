@@ -147,7 +147,9 @@ end
 ---@param pixels integer
 ---@param tile integer
 ---@return integer
-function tilesets.fitting(set, pixels, tile) return math.max((pixels - set.margin + set.spacing) // (tile + set.spacing), 0) end
+function tilesets.fitting(set, pixels, tile)
+  return math.max((pixels - set.margin + set.spacing) // (tile + set.spacing), 0)
+end
 
 ---@param node table
 ---@param path string

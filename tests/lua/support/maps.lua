@@ -23,15 +23,18 @@ maps.TILESET = ([[<tileset firstgid="1" name="set" tilewidth="16" tileheight="16
 </tileset>]]):format(maps.properties { collidable = true })
 
 function maps.tmx(inside, width, height, attributes)
-  return ('<?xml version="1.0" encoding="UTF-8"?>\n<map width="%d" height="%d" tilewidth="16" tileheight="16" %s>\n%s\n</map>')
+  return ('<?xml version="1.0"?>\n<map width="%d" height="%d" tilewidth="16" tileheight="16" %s>\n%s\n</map>')
     :format(width or 3, height or 2, attributes or 'orientation="orthogonal"', inside)
 end
 
 function maps.layer(cells, inside)
-  return ('<layer name="ground">%s<data encoding="csv">%s</data></layer>'):format(inside or "", table.concat(cells, ","))
+  return ('<layer name="ground">%s<data encoding="csv">%s</data></layer>')
+    :format(inside or "", table.concat(cells, ","))
 end
 
-function maps.objects(inside) return maps.tmx(maps.TILESET .. '<objectgroup name="things">' .. inside .. "</objectgroup>") end
+function maps.objects(inside)
+  return maps.tmx(maps.TILESET .. '<objectgroup name="things">' .. inside .. "</objectgroup>")
+end
 
 function maps.world() return topple.world { meter = 16, y_down = true } end
 
