@@ -38,7 +38,7 @@ end
 ---@param ... any
 local function blame(method, succeeded, ...)
   if succeeded then return ... end
-  check.fail("g:%s%s", method, tostring((...)):match "g:%l+([:.].*)" or ": " .. tostring((...)))
+  check.fail("g:%s%s", method, tostring((...)):match "g:%l+([:.].*)" or (": " .. tostring((...))))
 end
 
 --- A flat `g` whose origin is at a point, and whose unit is the world's there.
@@ -52,8 +52,8 @@ local function facing(self, point)
   -- Behind the eye it is still drawn, so that a bad option is an error wherever the camera is.
   if not (x and y and scale) then x, y, scale = OUT_OF_SIGHT, OUT_OF_SIGHT, 1e-9 end
   local down = -view.sky
-  local place = { x = (view.width / 2 - x) / scale, y = (view.height / 2 - y) / scale * down, scale = scale, down = down }
-  place.width, place.height = view.width / scale, view.height / scale
+  local place = { width = view.width / scale, height = view.height / scale, scale = scale, down = down }
+  place.x, place.y = place.width / 2 - x / scale, (place.height / 2 - y / scale) * down
   return flat.world(place, self._scene, self.blend)
 end
 
@@ -70,14 +70,16 @@ end
 ---@param style? table
 function Graphics:polyline(list, style)
   check_self(self, "polyline")
-  blame("polyline", pcall(figures.path, self._screen, self._view, points.check_list(list, "g:polyline.points", 0), style))
+  list = points.check_list(list, "g:polyline.points", 0)
+  blame("polyline", pcall(figures.path, self._screen, self._view, list, style))
 end
 
 ---@param list topple.VecLike[]|number[]
 ---@param style? table
 function Graphics:polygon(list, style)
   check_self(self, "polygon")
-  blame("polygon", pcall(figures.polygon, self._screen, self._view, points.check_list(list, "g:polygon.points", 3), style))
+  list = points.check_list(list, "g:polygon.points", 3)
+  blame("polygon", pcall(figures.polygon, self._screen, self._view, list, style))
 end
 
 ---@param value any

@@ -86,7 +86,8 @@ local function is_shown(part) return not part or part.body.enabled and part.visi
 function links.visible(world, blend)
   local found = {}
   for _, joint in ipairs(world:joints()) do
-    if HAS_LENGTH[joint.type] and is_shown(joint.a) and is_shown(joint.b) then found[#found + 1] = links.of(joint, blend) end
+    local is_drawn = HAS_LENGTH[joint.type] and is_shown(joint.a) and is_shown(joint.b)
+    if is_drawn then found[#found + 1] = links.of(joint, blend) end
   end
   return found
 end

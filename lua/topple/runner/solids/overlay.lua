@@ -9,7 +9,8 @@ local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
 local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
 
----@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, size: number, marked: table<topple.Body, true>)
+--- Its last arguments are the size of the marks, up to 1, and the bodies that are marked already.
+---@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, ...: any)
 
 ---@param g topple.Graphics
 ---@param view topple.runner.SolidView

@@ -1,8 +1,10 @@
-// The colour of a surface, for a block of pixels.
+// The colour of a surface, for blocks of pixels.
 #pragma once
 
 #include "app/solids/kernels/skin.h"
 #include "app/solids/kernels/sunlight.h"
+
+enum { LONGEST_RUN = 32 };
 
 // The middle of what a surface covers in each pixel.
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
 static const vec3s SKY = {{0.50F, 0.53F, 0.62F}}, SUN = {{0.50F, 0.47F, 0.37F}};
 static const float FROM_ABOVE = 0.07F, FROM_CAMERA = 0.10F, GLOSS = 0.22F, TILE_CONTRAST = 0.045F;
 
-// What a surface is like at those spots, in the camera's space.
+// What a rod is like at those spots, in the camera's space.
 typedef struct {
   Wide point, normal;
   Lanes pixel;      // how wide one is there
@@ -37,28 +39,16 @@ LANES_INLINE Lanes square_wave(Lanes place, Lanes width) {
 }
 
 // Squares fade out before they become too small to draw.
-LANES_INLINE Lanes tile_brightness(const Lighting *lighting, const Look *look, vec3s nearness, Lanes z) {
+LANES_INLINE Lanes tile_brightness(const Lighting *lighting, Wide point, float per_column, vec3s nearness) {
   float per_tile = 1 / lighting->tile;
-  Wide point = wide_scale(look->point, splat(per_tile));
-  Lanes recession = (fabsf(nearness.x) + SAMPLES * fabsf(nearness.y)) * z, waves = splat(TILE_CONTRAST);
+  Lanes recession = (fabsf(nearness.x) + SAMPLES * fabsf(nearness.y)) * point.z, waves = splat(TILE_CONTRAST);
+#pragma GCC unroll 2
   for (int i = 0; i < 2; i++) {
-    Lanes along = wide_dot(point, wide(i == 0 ? lighting->east : lighting->south));
-    Lanes width = look->pixel * per_tile + lanes_abs(along) * recession;
+    Lanes along = wide_dot(point, wide(glms_vec3_scale(i == 0 ? lighting->east : lighting->south, per_tile)));
+    Lanes width = point.z * (per_column * per_tile) + lanes_abs(along) * recession;
     waves *= square_wave(along + lighting->tile_origin.raw[i], width) * lanes_clamp(1.5F - 3 * width, 0, 1);
   }
   return 1 + waves;
-}
-
-LANES_INLINE void look_at_face(const Lighting *lighting, const Region *region, const Material *material,
-                               const Spots *spots, Look *look) {
-  look->normal = wide(region->normal);
-  const Border *borders = lighting->sheet->borders.at + region->first_border;
-  for (int i = 0; material->rim > 0 && i < region->border_count; i++) {
-    Lanes inside = borders[i].inward.x * (spots->x - borders[i].x) + borders[i].inward.y * (spots->y - borders[i].y);
-    look->rim = lanes_min(look->rim, inside);
-  }
-  if (material->is_tiled && glms_vec3_dot(region->normal, lighting->up) > 0.7F)
-    look->brightness = tile_brightness(lighting, look, region->nearness, look->point.z);
 }
 
 // Quarters of two shades about the axis; on a ball, they swap at its equator.
@@ -98,51 +88,109 @@ LANES_INLINE Lanes gleam(Wide normal, Wide to_eye, Wide sun, Lanes sunward) {
 }
 
 LANES_INLINE Wide skin_color(const Lighting *lighting, const Prop *prop, const Region *region, int32_t surface,
-                             const Look *look, Mask wanted) {
-  Wide point = look->point, normal = look->normal, color = wide(prop->material.color);
+                             Wide point, Wide normal, Mask wanted) {
+  Wide color = wide(prop->material.color);
   Lanes facing = lanes_abs(wide_dot(normal, point)) / lanes_sqrt(wide_dot(point, point));
   bool is_round = prop->face_count == 0 && !surface_is_end(surface);
   // Between the width of a slanting pixel and its length, which would blur it.
-  Lanes pixel = look->pixel / lanes_sqrt(facing + 1e-4F);
+  Lanes pixel = point.z / lighting->sheet->lens.focal.x / lanes_sqrt(facing + 1e-4F);
   const Wrapping *wrapping = &lighting->stage->wrappings.at[prop->material.wrapping - 1];
   wear_skin(lighting, wrapping, is_round ? &region->rod : NULL, &point, &normal, pixel, wanted, &color);
   return color;
 }
 
-LANES_INLINE Tint shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots) {
+LANES_INLINE Wide ray_through(const Lens *lens, const Spots *spots) {
+  return (Wide){(spots->x - lens->middle.x) * (1 / lens->focal.x), (spots->y - lens->middle.y) * (1 / lens->focal.y),
+                splat(1)};
+}
+
+LANES_INLINE Wide light_on(const Lighting *lighting, Wide normal, Lanes sunlight) {
+  Lanes fill = FROM_ABOVE * wide_dot(normal, wide(lighting->up)) - FROM_CAMERA * normal.z;
+  return wide_add_scaled((Wide){SKY.x + fill, SKY.y + fill, SKY.z + fill}, wide(SUN), sunlight);
+}
+
+// `inside` is the pixels to the nearest edge.
+LANES_INLINE Tint with_rim(const Lighting *lighting, const Material *material, Tint tint, Lanes inside) {
+  Lanes rim = material->rim * lanes_clamp(lighting->rim_width + 0.5F - inside, 0, 1);
+  return (Tint){wide_mix(tint.color, wide(material->rim_color), rim), tint.opacity + (1 - tint.opacity) * rim};
+}
+
+static Tint shade_rod(const Lighting *lighting, const Region *region, int32_t surface, const Spots *spots) {
   const Lens *lens = &lighting->sheet->lens;
-  const Region *region = &lighting->sheet->regions.at[surface_region(surface)];
   const Prop *prop = &lighting->stage->props.at[region->prop];
   const Material *material = &prop->material;
-
   Lanes z = 1 / spots->nearness;
-  float per_column = 1 / lens->focal.x, per_row = 1 / lens->focal.y;
-  Wide ray = {(spots->x - lens->middle.x) * per_column, (spots->y - lens->middle.y) * per_row, splat(1)}, to_eye = {0};
-  Look look = {.point = wide_scale(ray, z), .pixel = z * per_column, .rim = splat(FLT_MAX), .brightness = splat(1)};
-  if (region->is_rod) {
-    to_eye = wide_scale(ray, -1 / lanes_sqrt(wide_dot(ray, ray)));
-    look_at_rod(lighting, prop, &region->rod, surface_is_end(surface), to_eye, &look);
-  } else {
-    look_at_face(lighting, region, material, spots, &look);
-  }
+  Wide ray = ray_through(lens, spots), to_eye = wide_scale(ray, -1 / lanes_sqrt(wide_dot(ray, ray)));
+  Look look = {.point = wide_scale(ray, z), .pixel = z * (1 / lens->focal.x), .brightness = splat(1)};
+  look_at_rod(lighting, prop, &region->rod, surface_is_end(surface), to_eye, &look);
 
-  Lanes sunward = wide_dot(look.normal, wide(lighting->sun)), sunlight = splat(0);
+  Lanes sunward = wide_dot(look.normal, wide(lighting->sun)), slant = lanes_root(1 - sunward * sunward);
   Mask is_lit = spots->is_covered & positive(sunward);
-  if (any(is_lit)) {
-    Lanes slant = lanes_root(1 - sunward * sunward);
-    sunlight = only(is_lit, sunlight_at(lighting->shadows, look.point, look.normal, slant, is_lit));
-  }
-  Lanes fill = FROM_ABOVE * wide_dot(look.normal, wide(lighting->up)) - FROM_CAMERA * look.normal.z;
-  Wide light = wide_add_scaled((Wide){SKY.x + fill, SKY.y + fill, SKY.z + fill}, wide(SUN), sunlight * sunward);
-  light = wide_scale(light, look.brightness);
+  Lanes sunlight = only(is_lit, sunlight_at(lighting->shadows, look.point, look.normal, slant, is_lit));
   Wide color = wide(material->color);
-  if (material->wrapping) color = skin_color(lighting, prop, region, surface, &look, spots->is_covered);
-  color = (Wide){light.x * color.x, light.y * color.y, light.z * color.z};
-  if (region->is_rod && prop->face_count == 0 && !surface_is_end(surface))
+  if (material->wrapping)
+    color = skin_color(lighting, prop, region, surface, look.point, look.normal, spots->is_covered);
+  color = wide_mul(color, wide_scale(light_on(lighting, look.normal, sunlight * sunward), look.brightness));
+  if (prop->face_count == 0 && !surface_is_end(surface))
     color = wide_add_scaled(color, wide(GLMS_VEC3_ONE),
                             sunlight * gleam(look.normal, to_eye, wide(lighting->sun), sunward));
+  Lanes opacity = splat(material->opacity);
+  return with_rim(lighting, material, (Tint){wide_scale(color, opacity), opacity}, look.rim);
+}
 
-  Lanes rim = material->rim * lanes_clamp(lighting->rim_width + 0.5F - look.rim, 0, 1);
-  color = wide_mix(wide_scale(color, splat(material->opacity)), wide(material->rim_color), rim);
-  return (Tint){color, material->opacity + (1 - material->opacity) * rim};
+LANES_INLINE Lanes inside_border(const Border *border, const Spots *spots) {
+  return border->inward.x * (spots->x - border->x) + border->inward.y * (spots->y - border->y);
+}
+
+// A border that is far from both ends of a run is far from all of it.
+LANES_INLINE void rim_face(const Lighting *lighting, const Region *region, const Material *material, const Spots *spots,
+                           int count, Tint *tints) {
+  const Border *borders = lighting->sheet->borders.at + region->first_border;
+  Lanes inside[LONGEST_RUN];
+  bool is_near = false;
+  for (const Border *border = borders; border < borders + region->border_count; border++) {
+    Lanes nearest = lanes_min(inside_border(border, spots), inside_border(border, spots + count - 1));
+    if (!any(less(nearest, splat(lighting->rim_width + 1)))) continue;
+    for (int i = 0; i < count; i++)
+      inside[i] = lanes_min(inside_border(border, spots + i), is_near ? inside[i] : splat(FLT_MAX));
+    is_near = true;
+  }
+  for (int i = 0; is_near && i < count; i++) tints[i] = with_rim(lighting, material, tints[i], inside[i]);
+}
+
+// A run of blocks side by side, in several short loops: one long one would leave the processor waiting on its sums.
+static void shade_face(const Lighting *lighting, const Region *region, const Spots *spots, int count, Tint *tints) {
+  const Lens lens = lighting->sheet->lens;
+  const Prop *prop = &lighting->stage->props.at[region->prop];
+  const Material *material = &prop->material;
+  Wide points[LONGEST_RUN], normal = wide(region->normal);
+  Lanes sunlight[LONGEST_RUN];
+  for (int i = 0; i < count; i++) points[i] = wide_scale(ray_through(&lens, spots + i), 1 / spots[i].nearness);
+
+  float sunward = max_of(glms_vec3_dot(region->normal, lighting->sun), 0);
+  Mask is_lit = positive(splat(sunward));
+  Lanes slant = lanes_root(splat(1 - sunward * sunward));
+  for (int i = 0; i < count; i++)
+    sunlight[i] = sunward * sunlight_at(lighting->shadows, points[i], normal, slant, spots[i].is_covered & is_lit);
+
+  Wide ambient = light_on(lighting, normal, splat(0)), color = wide(material->color);
+  Lanes opacity = splat(material->opacity);
+  for (int i = 0; i < count; i++) {
+    if (material->wrapping) color = skin_color(lighting, prop, region, 0, points[i], normal, spots[i].is_covered);
+    tints[i] = (Tint){wide_mul(wide_scale(color, opacity), wide_add_scaled(ambient, wide(SUN), sunlight[i])), opacity};
+  }
+  if (material->is_tiled && glms_vec3_dot(region->normal, lighting->up) > 0.7F) {
+    const Lighting held = *lighting;
+    vec3s nearness = region->nearness;
+    for (int i = 0; i < count; i++)
+      tints[i].color = wide_scale(tints[i].color, tile_brightness(&held, points[i], 1 / lens.focal.x, nearness));
+  }
+  if (material->rim > 0) rim_face(lighting, region, material, spots, count, tints);
+}
+
+LANES_INLINE void shade_surface(const Lighting *lighting, int32_t surface, const Spots *spots, int count, Tint *tints) {
+  const Region *region = &lighting->sheet->regions.at[surface_region(surface)];
+  if (!region->is_rod) shade_face(lighting, region, spots, count, tints);
+  else
+    for (int i = 0; i < count; i++) tints[i] = shade_rod(lighting, region, surface, spots + i);
 }

@@ -38,19 +38,22 @@ LANES_INLINE int32_t last_surface(const Block *block) {
   return last;
 }
 
-LANES_INLINE Tint resolve(const Lighting *lighting, Block *block) {
-  const Ints *all = block->surfaces;
-  const Lanes *nearness = block->nearness;
-  int32_t surface = all[0][0];
-  bool is_plain = !any(differs((all[0] ^ surface) | (all[1] ^ surface) | (all[2] ^ surface) | (all[3] ^ surface), 0));
-  Tint sum = {0};
-  while (is_plain || (surface = last_surface(block))) {
-    Lanes count = splat(SAMPLES);
-    Spots spots = is_plain ? (Spots){block->x + 0.5F, block->y + SAMPLES / 2.0F,
-                                     (nearness[0] + nearness[1] + nearness[2] + nearness[3]) / SAMPLES, every_lane()}
-                           : take_surface(block, surface, &count);
-    Tint tint = shade_surface(lighting, surface, &spots);
-    if (is_plain) return tint;
+LANES_INLINE Lanes corner_x(const Strip *strip, int at) {
+  return strip->x[0] + ((float)(at * BLOCK_WIDTH) - SAMPLE_OFFSETS[0]);
+}
+LANES_INLINE Lanes corner_y(const Strip *strip) { return strip->y[0] - 0.5F; }
+
+static Tint shade_mixed_block(const Lighting *lighting, const Strip *strip, int at) {
+  Block block = {.x = corner_x(strip, at), .y = corner_y(strip)};
+  for (int i = 0; i < SAMPLES; i++) {
+    block.surfaces[i] = strip->surfaces[i * strip->stride + at];
+    block.nearness[i] = strip->nearness[i * strip->stride + at];
+  }
+  Tint sum = {0}, tint;
+  for (int32_t surface; (surface = last_surface(&block));) {
+    Lanes count;
+    Spots spots = take_surface(&block, surface, &count);
+    shade_surface(lighting, surface, &spots, 1, &tint);
     count /= SAMPLES;
     sum.color.x += only(spots.is_covered, tint.color.x * count);
     sum.color.y += only(spots.is_covered, tint.color.y * count);
@@ -60,15 +63,38 @@ LANES_INLINE Tint resolve(const Lighting *lighting, Block *block) {
   return sum;
 }
 
-LANES_INLINE Offsets channel_over(Lanes value, Lanes opacity, Offsets under, int shift) {
-  Lanes behind = lanes_of_ints((Ints)(under >> shift & 255)) * (1 - opacity);
-  return (Offsets)lanes_truncate(255 * lanes_min(lanes_max(value, splat(0)), opacity) + behind + 0.49F) << shift;
+// How many blocks from `at` on show one surface alone, and their spots.
+LANES_INLINE int find_run(const Strip *strip, int at, int end, int32_t surface, Spots *spots) {
+  int count = 0, stride = strip->stride;
+  for (; count < LONGEST_RUN && at < end; count++, at++) {
+    const Ints *all = strip->surfaces + at;
+    const Lanes *nearness = strip->nearness + at;
+    if (any(differs((all[0] ^ surface) | (all[stride] ^ surface) | (all[2 * stride] ^ surface) |
+                        (all[3 * stride] ^ surface),
+                    0)))
+      break;
+    Lanes sum = nearness[0] + nearness[stride] + nearness[2 * stride] + nearness[3 * stride];
+    spots[count] = (Spots){corner_x(strip, at) + 0.5F, corner_y(strip) + SAMPLES / 2.0F, sum / SAMPLES, every_lane()};
+  }
+  return count;
 }
 
-LANES_INLINE Offsets tint_over(Tint tint, Offsets under) {
+LANES_INLINE Offsets channel_of(Lanes value, Lanes opacity, int shift) {
+  return (Offsets)lanes_truncate(255 * lanes_min(lanes_max(value, splat(0)), opacity) + 0.49F) << shift;
+}
+
+LANES_INLINE Offsets tint_alone(Tint tint) {
   Lanes opacity = lanes_clamp(tint.opacity, 0, 1);
-  return channel_over(opacity, opacity, under, 24) | channel_over(tint.color.x, opacity, under, 16) |
-         channel_over(tint.color.y, opacity, under, 8) | channel_over(tint.color.z, opacity, under, 0);
+  return channel_of(opacity, opacity, 24) | channel_of(tint.color.x, opacity, 16) |
+         channel_of(tint.color.y, opacity, 8) | channel_of(tint.color.z, opacity, 0);
+}
+
+LANES_INLINE Lanes channel_in(Offsets pixels, int shift) { return lanes_of_ints((Ints)(pixels >> shift & 255)); }
+
+LANES_INLINE Offsets tint_over(Tint tint, Offsets under) {
+  Lanes share = (1 - tint.opacity) * (1.0F / 255);
+  Wide behind = {channel_in(under, 16), channel_in(under, 8), channel_in(under, 0)};
+  return tint_alone((Tint){wide_add_scaled(tint.color, behind, share), tint.opacity + channel_in(under, 24) * share});
 }
 
 // Copies between a block and its place in the picture, which may end within it.
@@ -85,32 +111,36 @@ LANES_INLINE void move_pixels(const Picture *picture, int x, int y, uint32_t *bl
   }
 }
 
-// Paints the strip's surfaces, in place of its pixels or over them, and clears them.
-static void paint_strip(const Picture *picture, const Strip *strip, bool is_over) {
-  for (int at = strip->left / BLOCK_WIDTH; at * BLOCK_WIDTH < strip->right; at++) {
-    Block block;
-    Ints used = {0};
-#pragma GCC unroll 4
-    for (int i = 0; i < SAMPLES; i++) {
-      used |= block.surfaces[i] = strip->surfaces[i * strip->stride + at];
-      block.nearness[i] = strip->nearness[i * strip->stride + at];
-      strip->surfaces[i * strip->stride + at] = (Ints){0};
-    }
+// With no tints, the pixels are clear.
+LANES_INLINE void put_blocks(const Picture *picture, int x, int y, const Tint *tints, int count, bool is_over) {
+  for (int i = 0; i < count; i++, x += BLOCK_WIDTH) {
     union {
       Offsets lanes;
       uint32_t each[LANES];
     } pixels = {0};
-    int x = at * BLOCK_WIDTH, y = strip->top / SAMPLES;
-    if (any(differs(used, 0))) {
-      block.x = strip->x[0] + ((float)x - SAMPLE_OFFSETS[0]);
-      block.y = strip->y[0] - 0.5F;
-      if (is_over) move_pixels(picture, x, y, pixels.each, false);
-      pixels.lanes = tint_over(resolve(&picture->lighting, &block), pixels.lanes);
-    } else if (is_over) {
-      continue;
-    }
+    if (is_over) move_pixels(picture, x, y, pixels.each, false);
+    if (tints) pixels.lanes = is_over ? tint_over(tints[i], pixels.lanes) : tint_alone(tints[i]);
     move_pixels(picture, x, y, pixels.each, true);
   }
+}
+
+// Paints the strip's surfaces, in place of its pixels or over them, and clears them.
+static void paint_strip(const Picture *picture, const Strip *strip, bool is_over) {
+  const Picture held = *picture;
+  int first = strip->left / BLOCK_WIDTH, end = (strip->right + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
+  Spots spots[LONGEST_RUN];
+  Tint tints[LONGEST_RUN];
+  for (int at = first, count; at < end; at += count) {
+    int32_t surface = strip->surfaces[at][0];
+    count = find_run(strip, at, end, surface, spots);
+    bool is_clear = count > 0 && surface == 0;
+    if (count == 0) tints[count++] = shade_mixed_block(&picture->lighting, strip, at);
+    else if (surface) shade_surface(&picture->lighting, surface, spots, count, tints);
+    if (!(is_clear && is_over))
+      put_blocks(&held, at * BLOCK_WIDTH, strip->top / SAMPLES, is_clear ? NULL : tints, count, is_over);
+  }
+  for (int i = 0; i < SAMPLES; i++)
+    memset(strip->surfaces + i * strip->stride + first, 0, (size_t)(end - first) * sizeof(Ints));
 }
 
 static void raster_regions(const Strip *strip, const Sheet *sheet, const Id *ids, const Id *end) {

@@ -23,6 +23,7 @@ LANES_INLINE int32_t first_of(Mask mask, Ints ints) { return ints[__builtin_ctz(
 
 LANES_INLINE Wide wide(vec3s v) { return (Wide){splat(v.x), splat(v.y), splat(v.z)}; }
 LANES_INLINE Wide wide_sub(Wide a, Wide b) { return (Wide){a.x - b.x, a.y - b.y, a.z - b.z}; }
+LANES_INLINE Wide wide_mul(Wide a, Wide b) { return (Wide){a.x * b.x, a.y * b.y, a.z * b.z}; }
 LANES_INLINE Wide wide_scale(Wide a, Lanes s) { return (Wide){a.x * s, a.y * s, a.z * s}; }
 LANES_INLINE Lanes wide_dot(Wide a, Wide b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 LANES_INLINE Wide wide_add_scaled(Wide a, Wide b, Lanes s) {
