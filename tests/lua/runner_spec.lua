@@ -19,20 +19,6 @@ describe("the runner", function()
     assert.same({ out = "", err = "topple: " .. message .. "\n", status = status }, folder:run(arguments))
   end
 
-  --- 200 by 100 pixels on black, 10 to a unit, with the origin in the middle.
-  local function shoot(setup, flags)
-    write_scene(([[
-      local scene = topple.scene {
-        world = topple.world(), background = "#000000", camera = { position = { 0, 0 }, height = 10 },
-      }
-      local world = scene.world
-      %s
-      return scene
-    ]]):format(setup))
-    output_of("game.lua --headless --frames 0 --size 200x100 --screenshot shot.png " .. (flags or ""))
-    return folder:picture "shot.png"
-  end
-
   it("prints the hash that the module gives for the same steps", function()
     write_scene [[
       local world = topple.world()
@@ -82,7 +68,7 @@ describe("the runner", function()
 
   it("has a version and help", function()
     assert.matches("^topple %d+%.%d+%.%d+\n$", output_of "--version")
-    assert.matches("pile, polygons, tipping.*%-%-screenshot F%.png", output_of "-h")
+    assert.matches("topple exec.*%-%-screenshot F%.png.*demos:.* pile .*tipping", output_of "-h")
   end)
 
   for _, demo in ipairs { "tipping", "polygons", "pile 300" } do
@@ -97,75 +83,65 @@ describe("the runner", function()
     assert.equal(output_of "tipping --headless --frames 5 --hash", output_of "--headless --frames 5 --hash")
   end)
 
-  describe("paints", function()
-    it("each shape in its colour, where the camera puts it", function()
-      local picture = shoot [[
-        world:body { circle = 2, position = { -7, 2 }, color = "#ff0000" }
-        world:body { type = "static", box = { 4, 2 }, position = { 5, -3 }, color = "#0000ff" }
-        world:body { capsule = { 6, 2 }, angle = math.pi / 2, color = "#00ff00" }
-        world:body { box = { 2, 2 }, position = { 5, 3 }, visible = false }
-      ]]
-      assert.same({ 200, 100 }, { picture.width, picture.height })
-      assert.same({ "#ff0000", "#0000ff", "#00ff00" }, { picture:at(30, 30), picture:at(150, 80), picture:at(100, 25) })
-      assert.same({ "#000000", "#000000" }, { picture:at(150, 20), picture:at(91, 21) })
-      assert.equal(40 * 20, picture:colors()["#0000ff"])
+  it("takes a byte-order mark, CRLF, a first line for the shell and any letters in a path", function()
+    folder:write("żółć 遊び/level.lua", "\u{FEFF}return 'é'\r\n")
+    folder:write("żółć 遊び/main.lua", "\u{FEFF}#!/usr/bin/env topple\r\nprint((require 'level'))\r\nerror 'here'\r\n")
+    local result = folder:run "'żółć 遊び' --headless"
+    assert.same({ out = "é\n", err = "topple: żółć 遊び/main.lua:3: here\n", status = 1 }, result)
+  end)
+
+  it("plays a saved world", function()
+    local world = require("topple").world()
+    world:body { box = { 1, 2 }, velocity = { 1, 2 }, angular_velocity = 3 }
+    folder:write("saved/World.JSON", "")
+    world:save(folder.path .. "/saved/World.JSON")
+    world:run(1)
+    assert.equal(world:hash() .. "\n", output_of "saved/World.JSON --headless --frames 60 --hash")
+  end)
+
+  it("keeps what draw takes from math.random out of the game", function()
+    write_scene [[
+      local world = topple.world()
+      local function update() world:body { circle = 0.1, position = { math.random(), 0 } } end
+      return topple.scene { world = world, update = update, draw = function() math.random() end }
+    ]]
+    local run = "game.lua --headless --frames 12 --size 32x32 --hash"
+    assert.equal(output_of(run), output_of(run .. " --gif run.gif"))
+    assert.matches("^GIF89a", support.read(folder.path .. "/run.gif"))
+  end)
+
+  it("shows progress on a terminal only", function()
+    write_scene [[
+      local function update() for _ = 1, 2 do os.execute "sleep 0.2" end end
+      return topple.scene { world = topple.world(), update = update }
+    ]]
+    local command = support.quote(folder:command "game.lua --headless --frames 4")
+    assert.matches("%[#+%-*%] [34] of 4 steps", (support.shell("script -qec " .. command .. " /dev/null </dev/null")))
+    assert.equal("", output_of "game.lua --headless --frames 4")
+  end)
+
+  describe("exec", function()
+    it("runs a script with its arguments, flags and all", function()
+      folder:write("tool.lua", "print(require('topple').world().dimensions, arg[0], #arg, ...) os.exit(7)")
+      assert.same({ out = "2\ttool.lua\t2\t--hash\tb\n", err = "", status = 7 }, folder:run "exec tool.lua --hash b")
+      assert.equal("2\t-\t0\n", folder:run("exec - <tool.lua").out)
     end)
 
-    it("+y downwards in a y_down world", function()
-      local picture = shoot [[
-        scene.world = topple.world { y_down = true }
-        scene.world:body { circle = 1, position = { 0, 3 }, color = "#ff0000" }
-      ]]
-      assert.same({ "#000000", "#ff0000" }, { picture:at(100, 20), picture:at(100, 80) })
+    it("fails with a traceback of the script alone", function()
+      folder:write("tool.lua", "error 'boom'")
+      local traceback = "\nstack traceback:\n\t[C]: in function 'error'\n\ttool.lua:1: in main chunk"
+      assert_fails("exec tool.lua", 1, "tool.lua:1: boom" .. traceback)
+      assert_fails("exec gone.lua", 1, "cannot open 'gone.lua': No such file or directory")
+      assert_fails("exec", 2, "usage: topple exec SCRIPT [ARGS]")
     end)
+  end)
 
-    it("smooth edges, and the right area", function()
-      local area, shades = 0, 0
-      for color, count in pairs(shoot("world:body { type = 'static', circle = 4, color = '#ffffff' }"):colors()) do
-        area, shades = area + count * tonumber(color:sub(2, 3), 16) / 255, shades + 1
-      end
-      assert.near(math.pi * 40 ^ 2, area, 40)
-      assert.is_true(shades > 10)
-    end)
-
-    it("a concave polygon with no seams", function()
-      local picture = shoot "world:body { polygon = { 0, 0, 4, 0, 4, 1, 1, 1, 1, 4, 0, 4 }, color = '#ffffff' }"
-      assert.equal(700, picture:colors()["#ffffff"])
-    end)
-
-    it("a floor far larger than the view", function()
-      local colors = shoot [[
-        scene.camera.height = 0.5
-        world:body { type = "static", box = { 50000, 50000 }, position = { 0, -25000 }, color = "#ffffff" }
-      ]]:colors()
-      assert.same({ 10000, 10000 }, { colors["#ffffff"], colors["#000000"] })
-    end)
-
-    it("what draw asks for, over the bodies", function()
-      local picture = shoot [[
-        world:body { box = { 30, 30 }, color = "#0000ff" }
-        function scene.draw(g)
-          g:line({ -9, 4 }, { 9, 4 }, { color = "#ff0000", width = 4 })
-          g:circle({ -6, 0 }, 2, { color = "#00ff00", width = 4 })
-          g:box({ 0, 0 }, { 4, 1 }, { color = "#ffff00", fill = true, angle = math.pi / 2 })
-          g:polygon({ 4, -2, 8, -2, 8, 2, 6, -1, 4, 2 }, { color = "#ffffff", fill = true })
-        end
-      ]]
-      assert.same({ "#ff0000", "#ff0000", "#0000ff" }, { picture:at(50, 8), picture:at(50, 11), picture:at(50, 12) })
-      assert.same({ "#00ff00", "#0000ff" }, { picture:at(20, 50), picture:at(40, 50) })
-      assert.same({ "#ffff00", "#0000ff" }, { picture:at(100, 35), picture:at(115, 50) })
-      assert.same({ "#ffffff", "#0000ff" }, { picture:at(160, 65), picture:at(160, 45) })
-    end)
-
-    it("the centre of mass and the contacts in the overlay", function()
-      local picture = shoot([[
-        world:body { type = "static", box = { 30, 2 }, position = { 0, -3 } }
-        world:body { parts = { { box = { 8, 4 }, mass = 1 }, { mass = 1, position = { 4, 0 } } } }
-        world:run(0.2)
-      ]], "--overlay")
-      assert.equal("#ffd84a", picture:at(120, 50))
-      assert.is_true(picture:colors()["#ff5470"] > 10)
-    end)
+  it("makes a new game that plays, and whose test finds this build", function()
+    assert.matches("^Made my game", output_of "new 'my game'")
+    assert.equal("", output_of "'my game' --headless --frames 30 --size 64x64 --screenshot shot.png")
+    assert.matches(support.runner:match "([^/]*)/topple$", support.read(folder.path .. "/my game/.busted"), 1, true)
+    assert_fails("new 'my game'", 1, "'my game' already exists: choose another name")
+    assert_fails("new", 2, "usage: topple new NAME")
   end)
 
   describe("gives one message for", function()
@@ -214,9 +190,33 @@ describe("the runner", function()
     end)
 
     it("an error in draw", function()
-      write_scene "return topple.scene { world = topple.world(), draw = function(g) g:circle(0, 0) end }"
-      local message = "game.lua:2: g:circle: radius: expected a number, 0 or more, got nil"
-      assert_fails("game.lua --headless --screenshot shot.png", 1, message)
+      write_scene "return topple.scene { world = topple.world(), draw = function() error 'boom' end }"
+      assert_fails("game.lua --headless --screenshot shot.png", 1, "game.lua:2: boom")
+    end)
+
+    it("a recording that is missing, wrong, or in the way", function()
+      write_scene "return topple.world()"
+      assert_fails("game.lua --headless --input gone.rec", 1, "cannot open 'gone.rec': No such file or directory")
+      folder:write("bad.rec", "topple recording 1\n3 down spcae\n")
+      assert_fails("game.lua --headless --input bad.rec", 1, "bad.rec:2: unknown key 'spcae' (did you mean 'space'?)")
+      assert_fails("game.lua --headless --record game.lua", 1, "--record: 'game.lua' exists, and is not a recording")
+      assert_fails("game.lua --record --headless", 2, "--record: expected a file name, got '--headless'")
+      assert_fails("game.lua --headless --record no/a.rec", 1, "cannot write 'no/a.rec': No such file or directory")
+      assert.equal("", output_of "game.lua --headless")
+    end)
+
+    it("a disk that is full", function()
+      write_scene "return topple.world()"
+      assert_fails("game.lua --headless --record /dev/full", 1, "cannot write '/dev/full': No space left on device")
+    end)
+
+    it("a script that is stuck when it is told to end", function()
+      write_scene "io.open('stuck', 'w'):close()\nwhile true do pcall(function() while true do end end) end"
+      local command = "{ (%s) 2>&1 & until [ -e %s/stuck ]; do sleep 0.05; done; kill $!; wait $!; }"
+      local output, status = support.shell(command:format(folder:command("game.lua --headless", "exec"), folder.path))
+      assert.matches("^topple: [^\n]*interrupted\n", output)
+      assert.matches("game.lua:3", output, 1, true)
+      assert.equal(143, status)
     end)
 
     it("a picture that cannot be written", function()

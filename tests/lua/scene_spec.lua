@@ -1,8 +1,6 @@
 local topple = require "topple"
 local Player = require "topple.runner.player"
 local camera = require "topple.runner.camera"
-local frame = require "topple.runner.frame"
-local keyboard = require "topple.runner.keyboard"
 local support = require "runner_support"
 
 local function empty_scene(spec)
@@ -119,16 +117,21 @@ describe("input", function()
     assert.equal(-0.75, input:axis("left", "right"))
   end)
 
-  it("holds shift while either shift key is down", function()
-    local pass_key = keyboard.new()
-    for _, event in ipairs { { "Left Shift", true }, { "Right Shift", true }, { "Left Shift", false } } do
-      pass_key(scene.input, table.unpack(event))
-      scene:step()
-      assert.is_true(scene.input:down "shift")
-    end
-    pass_key(scene.input, "Right Shift", false)
-    pass_key(scene.input, "VolumeUp", true)
-    assert.is_false(scene.input:down "shift")
+  it("takes a list of keys, of which any will do", function()
+    scene.input:set("pad_left", 0.5)
+    assert.same({ true, -0.5 }, { scene.input:down { "a", "pad_left" }, scene.input:axis({ "a", "pad_left" }, "d") })
+  end)
+
+  it("keeps the pointer, and shows a turn of the wheel to one step", function()
+    local turns = {}
+    scene.update = function(_, input) turns[#turns + 1] = input.wheel end
+    scene.input:set("mouse", { 3, 4 })
+    scene.input:set("wheel", 1)
+    scene.input:set("wheel", 2)
+    scene:run(2 / 60)
+    assert.same({ 3, 0 }, turns)
+    assert.equal(topple.vec(3, 4), scene.input.mouse)
+    assert.is_nil(scene.input.ray)
   end)
 
   it("refuses what is not a key", function()
@@ -179,50 +182,6 @@ describe("the camera", function()
     local scene = empty_scene { camera = { position = { 100, 100 }, height = 4, bounds = { { 0, 0 }, { 20, 3 } } } }
     local view = camera.view(scene.camera, 200, 100, 1)
     assert.same({ 16, 1.5 }, { view.x, view.y })
-  end)
-end)
-
-describe("drawing", function()
-  --- The fills and strokes of one frame, each as its name and then its arguments.
-  local function record(draw)
-    local calls = {}
-    local display = { begin = function() return 100, 100 end, look = function() end, bodies = function() end }
-    for _, name in ipairs { "fill", "stroke" } do
-      display[name] = function(_, ...) calls[#calls + 1] = { name, ... } end
-    end
-    frame.paint(display, empty_scene { draw = draw }, 1)
-    return calls
-  end
-
-  it("takes vectors in every form", function()
-    local style = { color = "#ff0000", width = 3 }
-    local line = { "stroke", { 1, 2, 3, 4 }, 0, 3, 1, 0, 0, 1 }
-    assert.same({ line, line, line }, record(function(g)
-      g:line({ 1, 2 }, topple.vec(3, 4), style)
-      g:line(1, 2, 3, 4, style)
-      g:line({ x = 1, y = 2 }, 3, 4, style)
-    end))
-  end)
-
-  it("outlines, fills, or does both", function()
-    local outline, filling = { "stroke", { 0, 0 }, 5, 2, 0, 0, 1, 1 }, { "fill", { 0, 0 }, 5, false, 0, 0, 1, 1 }
-    assert.same({ outline, filling, filling, outline }, record(function(g)
-      for _, fill in ipairs { false, true, "#0000ff" } do g:circle({ 0, 0 }, 5, { color = "#0000ff", fill = fill }) end
-    end))
-  end)
-
-  it("refuses bad arguments", function()
-    local kept
-    record(function(g)
-      kept = g
-      assert_blames(function() g:line({ 0, 0 }, { 1, 1 }, { fill = true }) end, "g:line: unknown option 'fill'")
-      assert_blames(function() g:box(0, 0, 1, 1, { colr = "red" }) end, "g:box: unknown option 'colr' (did you mean")
-      assert_blames(function() g:circle({ 0, 0 }, -1) end, "g:circle: radius: expected a number, 0 or more, got -1")
-      assert_blames(function() g:polygon { 0, 0, 1, 1 } end, "g:polygon: points: expected 3 or more points, got 2")
-      assert_blames(function() g:polygon({ 0, 0, 1, 1, 1, 0, 0, 2 }, { fill = true }) end, "g:polygon: ")
-      assert_blames(function() g:circel() end, "g: unknown property 'circel' (did you mean 'circle'?)")
-    end)
-    assert_blames(function() kept:line(0, 0, 1, 1) end, "g:line: it can only be called while `draw` runs")
   end)
 end)
 

@@ -1,144 +1,251 @@
 -- The runner in a real window: Xvfb is the screen, and xdotool the hands.
+local Screen = require "support.screen"
+local Studio = require "support.studio"
 local support = require "runner_support"
 
-local PATIENCE = 30 -- seconds
-
-local SCENE = [[
-  local topple = require "topple"
-  local world = topple.world { gravity = { 0, 0 } }
-  local puck = world:body { circle = 1, color = "#ff0000" }
-  world:body { type = "static", box = { 2, 4 }, position = { 5, 0 }, color = "#0000ff" }
-  local scene = topple.scene {
-    world = world, title = "Puck", background = "#000000", camera = { position = { 0, 0 }, height = 10 },
-  }
-  function scene.update(_, input)
-    puck.vx = 10 * input:axis("left", "right")
-    if input:pressed "space" then scene.title = "Space" end
-    if input:released "space" then scene.title = "Released" end
-    if input:pressed "x" then error "boom" end
-  end
-  return scene
-]]
-
-local function wait_for(what, condition)
-  local deadline = os.time() + PATIENCE
-  repeat
-    local result = condition()
-    if result then return result end
-    support.shell "sleep 0.05"
-  until os.time() > deadline
-  error("timed out waiting for " .. what, 2)
-end
+local RED, BLUE, BLACK, ALARM = "#ff0000", "#0000ff", "#000000", "#ff7b72"
+local STEERED = "puck.vx = 10 * input:axis('left', 'right')"
 
 describe("the window #window", function()
-  local folder, server, server_id, screen_name, game, window
+  local screen, studio
 
-  local function xdotool(format, ...)
-    return (support.shell(("DISPLAY=%s xdotool %s 2>/dev/null"):format(screen_name, format:format(...))))
-  end
+  lazy_setup(function() screen = Screen.open "800x500" end)
+  lazy_teardown(function() screen:close() end)
+  before_each(function() studio = Studio.new(screen) end)
+  after_each(function() studio:close() end)
 
-  -- Graphics drivers keep memory to the end, and are unloaded before a sanitizer could tell whose it is.
-  local function environment() return ('DISPLAY=%s ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0"'):format(screen_name) end
+  local function replayed_hash() return studio.folder:run("--input run.rec --headless --hash").out end
 
-  local function wait_for_pixel(x, y, color)
-    return wait_for(("%s at %d, %d"):format(color, x, y), function()
-      local screen = support.picture("xwdtopnm " .. support.quote(folder.path .. "/Xvfb_screen0"))
-      return screen:at(x, y) == color and screen
-    end)
-  end
-
-  local function wait_for_title(title)
-    return wait_for("the title " .. title, function()
-      return xdotool("search --onlyvisible --name '^%s$'", title):match "%d+"
-    end)
-  end
-
-  --- At the screen's top left, 20 pixels to a unit, with the origin at 200, 100.
-  local function open(flags)
-    game = assert(io.popen(folder:command("game.lua --size 400x200 2>&1 " .. (flags or ""), environment())))
-    window = wait_for_title "Puck"
-    xdotool("windowmove %s 0 0 windowfocus --sync %s", window, window)
-    return wait_for_pixel(200, 100, "#ff0000")
-  end
-
-  local function finish_with(key)
-    xdotool("key %s", key)
-    local output = game:read "a"
-    local _, _, status = game:close()
-    game = nil
-    return status, output
-  end
-
-  lazy_setup(function()
-    folder = support.folder()
-    folder:write("game.lua", SCENE)
-    local command = "echo $$; exec Xvfb -displayfd 1 -screen 0 640x400x24 -nolisten tcp -noreset -fbdir %s 2>/dev/null"
-    server = assert(io.popen(command:format(support.quote(folder.path))))
-    server_id = server:read "l"
-    screen_name = ":" .. assert(server:read "l", "Xvfb did not start")
+  it("shows the scene, moves things while a key is held, and quits on Escape", function()
+    studio:open { update = STEERED }
+    assert.equal(BLUE, screen:wait_for_pixel(320, 200, RED):at(420, 200))
+    studio:act "keydown Right"
+    assert.equal(BLACK, screen:wait_for_pixel(394, 200, RED):at(320, 200))
+    assert.same({ 0, "" }, { studio:finish() })
   end)
 
-  after_each(function()
-    if game then finish_with "Escape" end
-  end)
-
-  lazy_teardown(function()
-    support.shell("kill " .. server_id)
-    server:close()
-    folder:remove()
-  end)
-
-  it("shows the scene with smooth edges, and quits on Escape", function()
-    local screen = open()
-    assert.same({ "#0000ff", "#000000" }, { screen:at(300, 100), screen:at(250, 100) })
-    local shades = 0
-    for _ in pairs(screen:colors()) do shades = shades + 1 end
-    assert.is_true(shades > 20)
-    assert.same({ 0, "" }, { finish_with "Escape" })
-  end)
-
-  it("moves things while a key is held", function()
-    open()
-    xdotool "keydown Right"
-    local screen = wait_for_pixel(274, 100, "#ff0000")
-    xdotool "keyup Right"
-    assert.equal("#000000", screen:at(200, 100))
-  end)
-
-  it("reports a press and a release, and follows the scene's title", function()
-    open()
-    xdotool "keydown space"
-    assert.equal(window, wait_for_title "Space")
-    xdotool "keyup space"
-    assert.equal(window, wait_for_title "Released")
-  end)
-
-  it("shows and hides the overlay on F1", function()
-    open()
-    xdotool "key F1"
-    assert.not_equal("#0000ff", wait_for_pixel(200, 100, "#ffd84a"):at(300, 100))
-    xdotool "key F1"
-    assert.equal("#0000ff", wait_for_pixel(200, 100, "#ff0000"):at(300, 100))
+  it("gives the scene releases, the mouse and the wheel, and follows its title", function()
+    studio:open { update = [[
+      if input:released "space" then scene.title = "Released" end
+      if input:pressed "mouse1" then told.mx, told.my, told.px = input.mouse.x, input.mouse.y, input.mouse_screen.x end
+      told.turned = (told.turned or 0) + input.wheel
+    ]] }
+    studio:act "key space mousemove 120 100 click 1 click 4 click 4"
+    assert.equal(studio.window, screen:wait_for_title "Released")
+    studio:expect { mx = -10, my = 5, px = 120, turned = 2, presses = 1 }
+    assert.equal(BLUE, screen:picture():at(420, 200)) -- the wheel was the scene's, and did not zoom
   end)
 
   it("keeps the camera's height when resized, and saves the last frame at that size", function()
-    open "--screenshot shot.png"
-    xdotool("windowsize %s 600 400", window)
-    wait_for_pixel(500, 270, "#0000ff")
-    assert.same({ 0, "" }, { finish_with "Escape" })
-    local picture = folder:picture "shot.png"
-    assert.same({ 600, 400, "#ff0000" }, { picture.width, picture.height, picture:at(335, 200) })
-  end)
-
-  it("closes with one message when the script fails", function()
-    open()
-    assert.same({ 1, "topple: game.lua:12: boom\n" }, { finish_with "x" })
+    studio:open({}, "--screenshot shot.png")
+    studio:act("windowsize %s 760 500", studio.window)
+    screen:wait_for_pixel(505, 290, BLUE)
+    assert.same({ 0, "" }, { studio:finish() })
+    local picture = studio.folder:picture "shot.png"
+    assert.same({ 760, 500, RED }, { picture.width, picture.height, picture:at(400, 250) })
   end)
 
   it("takes the same steps as a headless run", function()
     local arguments = "tipping --size 320x180 --frames 30 --hash"
-    local shown = folder:run(arguments, environment())
-    assert.equal(0, shown.status)
-    assert.equal(folder:run(arguments .. " --headless").out, shown.out)
+    assert.same(studio.folder:run(arguments .. " --headless"), studio.folder:run(arguments, screen.environment))
+  end)
+
+  it("ends on an error when nobody is there to fix it", function()
+    studio:save { update = "error 'boom'" }
+    local result = studio.folder:run("game.lua --frames 5", screen.environment)
+    assert.same({ 1, "topple: game.lua:12: boom\n" }, { result.status, result.err })
+  end)
+
+  it("opens on the gallery, which plays a demo and is gone back to", function()
+    studio:start("", "Topple")
+    studio:act "key Down Return"
+    screen:wait_for_title "Slingshot"
+    studio:act "key Escape"
+    screen:wait_for_title "Topple"
+    assert.same({ 0, "" }, { studio:finish() })
+  end)
+
+  describe("has tools that", function()
+    it("pause, draw nothing while paused, and step", function()
+      studio:open()
+      local paused = studio:pause()
+      support.shell "sleep 0.5"
+      assert.same(paused, studio:told())
+      studio:act "key F7 key shift+F7"
+      studio:expect { steps = paused.steps + 61 }
+    end)
+
+    it("show help, the overlay and the graph, and save a picture without them", function()
+      studio:open()
+      studio:act "key F2"
+      assert.not_equal(BLUE, screen:wait_for_pixel(320, 200, "#ffd84a"):at(420, 200))
+      studio:act "mousemove 40 375 click 1 key F2 key F4"
+      screen:wait_for_pixel(281, 349, "#f6c85f")
+      studio:act "key F1 key F12"
+      Screen.wait_for("the help", function() return screen:picture():at(420, 200) ~= BLUE end)
+      studio:act "key Escape"
+      assert.same({ 0, "" }, { studio:finish() })
+      local picture = studio.folder:picture "game-1.png"
+      assert.same({ BLUE, BLACK }, { picture:at(420, 200), picture:at(281, 349) })
+    end)
+
+    it("drag a body, which a recording then does to the same bits", function()
+      studio:open({ setup = "puck.drag = 0.5" }, "--record run.rec --hash")
+      studio:act "mousemove 320 200 mousedown 1 mousemove 200 150 mousemove 120 100"
+      studio:wait_until("the puck", function(told) return math.abs(told.x + 10) + math.abs(told.y - 5) < 0.1 end)
+      studio:act "mousemove 300 60 mouseup 1 key space"
+      studio:expect { presses = 1 }
+      local _, hash = studio:finish()
+      assert.equal(hash, replayed_hash())
+      assert.matches('\n%d+ grab "puck" 0 0\n.*\n%d+ drop\n', support.read(studio.folder.path .. "/run.rec"))
+    end)
+
+    it("pan, zoom about the pointer, and put the view back", function()
+      studio:open()
+      studio:act "mousemove 100 100 mousedown 3 mousemove 150 200 mouseup 3"
+      assert.equal(BLUE, screen:wait_for_pixel(370, 300, RED):at(470, 300))
+      studio:act "mousemove 370 300 click --repeat 5 --delay 1 4"
+      assert.equal(RED, screen:wait_for_pixel(570, 300, BLUE):at(404, 300))
+      studio:act "key F9"
+      screen:wait_for_pixel(320, 200, RED)
+    end)
+
+    it("a scene can turn off, or take the key of", function()
+      studio:open { setup = "scene.tools = false", update = "told.f5 = told.f5 or input:pressed 'f5'" }
+      studio:play(1)
+      studio:act "mousemove 320 200 mousedown 1 mousemove 120 100 click 4 key F5"
+      studio:expect { f5 = true }
+      assert.equal(0, studio:play(10).x)
+      assert.same({ RED, BLUE }, { screen:picture():at(320, 200), screen:picture():at(420, 200) })
+    end)
+
+    it("inspect a body and edit it, on the record", function()
+      studio:open({ setup = "puck.x = -10" }, "--record run.rec --hash")
+      studio:act "key F3 mousemove 120 200 click 1"
+      screen:wait_for_pixel(500, 62, "#39415a")
+      studio:act "mousemove 580 95 click 1 type oops"
+      studio:act "key Return"
+      Screen.wait_for("the refusal", function() return screen:picture():colors()[ALARM] > 0 end)
+      studio:act "type 2.5"
+      studio:act "key space Return"
+      studio:expect { x = -10, y = 2.5, presses = 0 }
+      studio:act "mousemove 490 95 mousedown 1 mousemove 510 95 mouseup 1"
+      studio:expect { x = -8, y = 2.5 }
+      local _, hash = studio:finish()
+      assert.equal(hash, replayed_hash())
+    end)
+  end)
+
+  describe("when a file is saved", function()
+    it("shows the change at the same moment of play, in a fresh Lua state", function()
+      studio.folder:write("rules.lua", "return 1")
+      local code = { setup = "LOADS = (LOADS or 0) + 1 told.loads, told.rule = LOADS, require 'rules'", update = STEERED }
+      studio:open(code)
+      studio:act "key space keydown Right"
+      studio:wait_until("the puck to move", function(told) return told.x > 0.5 end)
+      studio:act "keyup Right"
+      local before = studio:pause()
+      studio.folder:write("rules.lua", "return 2")
+      studio:expect { rule = 2, loads = 1, presses = 1, steps = before.steps, hash = before.hash }
+      code.update = STEERED:gsub("10", "-1")
+      studio:save(code)
+      assert.equal(before.steps, studio:wait_until("the puck to go left", function(told) return told.x < 0 end).steps)
+    end)
+
+    it("recovers from errors, and ends with a failure only while there is one", function()
+      studio:open { update = "if told.presses == 1 then error 'boom' end" }
+      local before = studio:play(20)
+      studio:act "key space"
+      screen:wait_for_pixel(320, 2, ALARM)
+      studio:save { setup = "return }" }
+      support.shell "sleep 0.6"
+      studio:save { setup = "told.fixed = true", update = "if told.presses == 2 then error 'again' end" }
+      assert.is_true(studio:expect({ fixed = true, presses = 1 }).steps >= before.steps)
+      studio:act "key space"
+      screen:wait_for_title "Error in game - Topple"
+      local status, output = studio:finish()
+      assert.equal(1, status)
+      assert.matches("^topple: game.lua:12: boom\n.*topple: game.lua:12: again\n$", output)
+    end)
+
+    it("leaves a script that is stuck, as Escape does", function()
+      local function stick(presses)
+        local loop = "io.open('stuck%d', 'w'):close() coroutine.wrap(function() while true do end end)()"
+        return ("if told.presses == %d then " .. loop .. " end"):format(presses, presses)
+      end
+      local function wait_until_stuck(presses)
+        studio:act "key space"
+        Screen.wait_for("the loop", function() return support.read(studio.folder.path .. "/stuck" .. presses) end)
+      end
+      studio:open { update = stick(1) }
+      wait_until_stuck(1)
+      studio:save { update = stick(2) }
+      studio:expect { presses = 1 }
+      wait_until_stuck(2)
+      studio:act "key Escape"
+      screen:wait_for_pixel(320, 2, ALARM)
+      local status, output = studio:finish()
+      assert.equal(1, status)
+      assert.matches("^topple: game.lua:12: .*interrupted after %d+ s without returning", output)
+    end)
+
+    it("restarts if the replay takes too long", function()
+      studio:open()
+      studio:act "key space"
+      studio:expect { presses = 1 }
+      studio:pause()
+      studio:act "key shift+F7"
+      studio:wait_until("a second", function(told) return told.steps > 60 end)
+      studio:save { setup = "told.slow = true", update = "os.execute 'sleep 0.1'" }
+      studio:expect { slow = true, steps = 0, presses = 0 }
+    end)
+
+    it("reloads a Tiled map that is played by itself", function()
+      local map = [[<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8" backgroundcolor="%s"/>]]
+      studio.folder:write("level.tmx", map:format(RED))
+      studio:start("level.tmx", "level - Topple")
+      screen:wait_for_pixel(320, 200, RED)
+      studio.folder:write("level.tmx", map:format(BLUE))
+      screen:wait_for_pixel(320, 200, BLUE)
+    end)
+  end)
+
+  describe("rewinds", function()
+    local DRIFTING = { setup = "puck.vy = 0.1", update = "told.roll = math.random(1 << 40)" }
+
+    it("by a step and forward again, with the scene's Lua state", function()
+      studio:open(DRIFTING)
+      studio:play(5)
+      local earlier = studio:pause()
+      studio:act "keydown space key F7 keyup space"
+      local later = studio:expect { steps = earlier.steps + 1, presses = 1 }
+      studio:act "key F6"
+      studio:expect { steps = earlier.steps, presses = 0, roll = earlier.roll, hash = earlier.hash }
+      studio:act "key F7"
+      studio:expect { steps = later.steps, presses = 1, roll = later.roll, hash = later.hash }
+    end)
+
+    it("along the timeline, and plays on from there without the old future", function()
+      studio:open(DRIFTING, "--record run.rec --hash")
+      studio:play(30)
+      studio:act "key space"
+      studio:expect { presses = 1 }
+      local last = studio:pause()
+      studio:act "mousemove 600 369 mousedown 1 mousemove 300 369 mousemove 88 369 mouseup 1"
+      studio:expect { steps = math.floor(last.steps / 10 + 0.5), presses = 0 }
+      studio:act "key F5"
+      assert.equal(0, studio:wait_until("the old end", function(told) return told.steps > last.steps end).presses)
+      local _, hash = studio:finish()
+      assert.equal(hash, replayed_hash())
+    end)
+
+    it("to a fresh start on F10", function()
+      studio:open()
+      studio:act "key space"
+      studio:expect { presses = 1 }
+      studio:pause()
+      studio:act "key F10"
+      studio:expect { steps = 0, presses = 0 }
+    end)
   end)
 end)

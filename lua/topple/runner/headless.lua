@@ -18,9 +18,7 @@ local function run(options, take, film)
   local frames = options.frames or options.input and take.tape.length or command_line.HEADLESS_FRAMES
   local how = { blend = 1, overlays = options.overlay and outputs.USUAL_OVERLAYS or nil }
   if options.screenshot or film then display.open_picture(width, height) end
-  local player = Player.new(take.source, {
-    args = options.args, seed = options.seed, demos = options.demos, frames = frames, tape = take.tape,
-  })
+  local player = Player.new(take.source, { demos = options.demos, frames = frames, tape = take.tape })
   local is_usual = width == input.USUAL_SCREEN.x and height == input.USUAL_SCREEN.y
   if not (options.input or is_usual) then player:send("screen", width, height) end
   do

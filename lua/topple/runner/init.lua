@@ -12,13 +12,18 @@ local runner = {}
 
 local DEFAULT_SCENE = "tipping" -- for flags that make no sense in the gallery
 
+---@class topple.runner.Level
+---@field source topple.runner.Source
+---@field args? table
+
 --- What to play: everything that a run follows from.
 ---@class topple.runner.Take
 ---@field source topple.runner.Source
 ---@field tape topple.runner.Recording
 ---@field is_watched? boolean The tape came from `--input`, and plays on by itself.
 ---@field hashes? table<integer, string> Of the world as it was played, by step.
----@field level? {source: topple.runner.Source, args: table} Where play was, while a reload replays its way there.
+---@field first? topple.runner.Level Where play began, if this take begins further on.
+---@field level? topple.runner.Level Where play was, while a reload replays its way there.
 
 ---@param options topple.runner.Options
 ---@return topple.runner.Take? take Nil for the gallery.
@@ -27,7 +32,8 @@ local function choose_take(options)
   local name = options.scene or tape.scene
   if options.input and not name then error(options.input .. ": it names no scene, so give one", 0) end
   if not (name or options.headless or options.frames or options.hash or options.record or options.gif) then return nil end
-  tape.scene = name or DEFAULT_SCENE
+  tape.scene, tape.seed = name or DEFAULT_SCENE, tape.seed or options.seed
+  if #options.args > 0 then tape.args = options.args end
   local take = { source = source.find(tape.scene, "", demos.sources), tape = tape }
   require("topple.runner.outputs").check(options)
   return take

@@ -30,7 +30,7 @@ function window.open(options, take)
   local opened, reason = host.open_window(table.unpack(options.size))
   if not opened then
     -- A mistake in the scene says more than the lack of a display does.
-    if take then Player.new(take.source, { args = options.args, seed = options.seed, tape = take.tape }) end
+    if take then Player.new(take.source, { demos = options.demos, tape = take.tape }) end
     return report.NO_WINDOW, ("cannot open a window: %s (try --headless)"):format(reason)
   end
   if options.fullscreen then host.toggle_full_screen() end

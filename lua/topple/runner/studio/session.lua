@@ -5,6 +5,7 @@ local host = require "topple.runner.host"
 local sound = require "topple.runner.sound"
 
 local HASH_SPACING = 30 -- steps
+local DEEPEST_ARGS = 8
 
 ---@class topple.runner.Listener
 ---@field before_live_step fun(player: topple.runner.Player) The time to send input.
@@ -64,8 +65,6 @@ function Session:load(options, listener)
   local began, was_replay = host.seconds(), false
   sound.set_muted(self.target > 0)
   self.player = Player.new(self.take.source, {
-    args = self.take.tape.args or options.args,
-    seed = options.seed,
     frames = options.frames,
     demos = options.demos,
     tape = self.take.tape,
@@ -108,6 +107,39 @@ function Session:step()
   self.follows_tape = true
   assert(self.player):step()
   self.follows_tape = false
+end
+
+local PLAIN = { boolean = true, number = true, string = true }
+
+--- Whether a value can be carried to another Lua state.
+---@param value any
+---@param depth integer
+---@return boolean
+local function is_plain(value, depth)
+  if type(value) ~= "table" then return PLAIN[type(value)] end
+  if getmetatable(value) or depth == 0 then return false end
+  for key, inner in pairs(value) do
+    if not (is_plain(key, 0) and is_plain(inner, depth - 1)) then return false end
+  end
+  return true
+end
+
+--- The scene that play has reached through `scene:load`, if another Lua state could begin with it.
+---@return topple.runner.Level?
+function Session:level()
+  local player = self.player
+  return self.take.level or player and is_plain(player.args, DEEPEST_ARGS) and { source = player.source, args = player.args } or nil
+end
+
+--- The same again, with no input.
+---@param stays_on_level boolean
+---@return topple.runner.Take
+function Session:retake(stays_on_level)
+  local tape = self.take.tape
+  local first = self.take.first or { source = self.take.source, args = tape.args }
+  local level = stays_on_level and self:level() or first
+  local fresh = { events = {}, length = 0, scene = tape.scene, seed = tape.seed, args = level.args }
+  return { source = level.source, tape = fresh, first = first }
 end
 
 --- About how long a fresh Lua state would take to reach a step.

@@ -18,12 +18,13 @@ local settings = require "topple.runner.studio.settings"
 local sound = require "topple.runner.sound"
 
 -- In seconds.
-local LONGEST_REPLAY = 2 -- after an edit
+local LONGEST_REPLAY, HOPELESS_REPLAY = 2, 4 -- after an edit; the second is not even tried
 local QUICK_REPLAY = 0.05 -- one that can follow the pointer along the timeline
 local SEEK_SLICE, UNSEEN_SEEK = 0.1, 0.3
 local STEP_SLICE = 0.05 -- of stepping between two frames
 local NOTICE_TIME = 2.5
-local DOZE_AFTER, DOZING_FRAME, DOZING_WAIT = 1, 0.5, 0.08 -- for a scene that has paused itself
+-- A scene that has paused itself may still animate a menu. Left alone, it gets the frames that cost next to nothing.
+local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.05, 0.5, 0.01
 
 ---@class topple.runner.Studio
 ---@field options topple.runner.Options
@@ -101,29 +102,10 @@ end
 
 function Studio:back_to_gallery() self:hand_over {} end
 
----@param value any
----@param depth integer
----@return boolean
-local function is_plain(value, depth)
-  if type(value) ~= "table" then return not (type(value) == "function" or type(value) == "thread" or type(value) == "userdata") end
-  if getmetatable(value) or depth == 0 then return false end
-  for key, inner in pairs(value) do
-    if not (is_plain(key, 0) and is_plain(inner, depth - 1)) then return false end
-  end
-  return true
-end
-
 --- Begins a new tape. It stays on the level that was reached, unless a recording could not say which that is.
 ---@param stays_on_level boolean
 function Studio:restart(stays_on_level)
-  local take, player = self.session.take, self.session.player
-  local tape = { events = {}, length = 0, scene = take.tape.scene, seed = take.tape.seed, args = take.tape.args }
-  local fresh = { source = take.source, tape = tape }
-  local level = take.level or player and { source = player.source, args = player.args }
-  if stays_on_level and level and not self.recorder and is_plain(level.args, 8) then
-    fresh.source, tape.args = level.source, level.args
-  end
-  self:hand_over { take = fresh }
+  self:hand_over { take = self.session:retake(stays_on_level and not self.recorder) }
 end
 
 ---@private
@@ -136,11 +118,9 @@ end
 ---@param path string
 function Studio:reload(path)
   local session, player = self.session, self:player()
-  local take = session.take
-  if player then take.level = is_plain(player.args, 8) and { source = player.source, args = player.args } or nil end
-  if player and session:cost_of(player.steps) > 2 * LONGEST_REPLAY then return self:restart_after_edit() end
-  take.hashes = nil
-  self:hand_over { take = take, target = session:moment(), saved = path }
+  if player and session:cost_of(player.steps) > HOPELESS_REPLAY then return self:restart_after_edit() end
+  session.take.level, session.take.hashes = session:level(), nil
+  self:hand_over { take = session.take, target = session:moment(), saved = path }
 end
 
 --- Goes to the step that is wished for, unless that is slow and the user is still looking for it.
@@ -155,6 +135,12 @@ function Studio:wind()
 end
 
 ---@private
+---@param player topple.runner.Player
+function Studio:end_with_tape(player)
+  if settings.ends_with_tape(self.options) and not player:is_replaying() then player.finished = true end
+end
+
+---@private
 function Studio:load()
   self.session:load(self.options, {
     before_live_step = function(player)
@@ -164,9 +150,10 @@ function Studio:load()
     after_step = function(player, seconds)
       if self.settings.graph then self.graph:add_step(player.scene.world, seconds) end
       if self.settings.film then outputs.shoot(self.settings.film, player, screen.framing(self, 1)) end
-      if settings.ends_with_tape(self.options) and not player:is_replaying() then player.finished = true end
+      self:end_with_tape(player)
     end,
   })
+  self:end_with_tape(assert(self.session.player))
   sound.set_paused(self.settings.paused or false)
   self.began = host.seconds()
 end
@@ -219,7 +206,7 @@ function Studio:pace()
   if not player or self.settings.paused then return self.watcher.due - now, self.stirred >= self.shown end
   if not player.scene.paused or next(self.settings.devices.sources) then self.stirred = now end
   if now - self.stirred < DOZE_AFTER then return 0, true end
-  return DOZING_WAIT, player.scene.update ~= nil and now - self.shown > DOZING_FRAME
+  return DOZING_WAIT, now - self.shown > math.min(self.graph.draw_seconds / DOZING_SHARE, LONGEST_DOZE)
 end
 
 ---@private

@@ -1,0 +1,178 @@
+-- The text of recordings, and what playing one does.
+local topple = require "topple"
+local Player = require "topple.runner.player"
+local devices = require "topple.runner.studio.devices"
+local recording = require "topple.runner.recording"
+local support = require "runner_support"
+
+local SCENE = [[
+  local topple = require "topple"
+  local world = topple.world()
+  world:body { type = "static", box = { 40, 1 }, position = { 0, -1 } }
+  local crate = world:body { name = "crate", parts = { { box = { 1, 1 } } } }
+  local scene = topple.scene { world = world, data = { args = { ... }, roll = math.random(1 << 40), log = {} } }
+  function scene.update(_, input)
+    crate:apply_force(20 * input:axis({ "left", "pad_left" }, "right"), 0)
+    if input:pressed "1" or input.wheel ~= 0 then table.insert(scene.data.log, world.steps) end
+    if input:pressed "space" then
+      math.randomseed()
+      world:body { circle = 0.2 + math.random(), position = input.mouse }
+    end
+    if input:pressed "r" then scene:restart() end
+  end
+  return scene
+]]
+
+local VERSION_1 = support.read "tests/data/version1.rec"
+
+describe("a recording", function()
+  local folder, path
+
+  lazy_setup(function()
+    folder = support.folder()
+    path = folder:write("recorded.lua", SCENE)
+  end)
+  lazy_teardown(function() folder:remove() end)
+
+  local function play(tape, steps)
+    local player = Player.new(path, { tape = tape })
+    for _ = 1, steps or tape.length do player:step() end
+    return player
+  end
+
+  it("of version 1 opens, and is written again as it was", function()
+    assert.equal(VERSION_1:gsub("\n#[^\n]*", ""), recording.format(recording.parse(VERSION_1, "v1")))
+  end)
+
+  it("of version 1 does what each line says", function()
+    local dragged = play(recording.parse(VERSION_1, "v1"), 50).scene.world:find "crate"
+    assert.near(0, dragged:to_world({ 0.25, 0 }):distance { 2, 3.5 }, 0.05)
+
+    local scene = play(recording.parse(VERSION_1, "v1")).scene
+    local crate = scene.world:find "crate"
+    math.randomseed(7)
+    assert.same({ args = { "two words", 'é\t"\\' }, roll = math.random(1 << 40), log = { 21, 22 } }, scene.data)
+    assert.same({ 0.125, true, 0 }, { crate.parts[1].friction, crate.bullet, #scene.world:joints() })
+    assert.same({ 0, -1 }, { scene.world.gravity:unpack() })
+    assert.same({ 0.5, -1.25 }, { scene.input.mouse:unpack() })
+    assert.same({ 640, 360 }, { scene.input.screen:unpack() })
+  end)
+
+  it("reads the same however an editor has saved it", function()
+    local clean = recording.parse(VERSION_1, "v1")
+    for _, text in ipairs {
+      "\u{FEFF}" .. VERSION_1, VERSION_1:gsub("\n", "\r\n"), VERSION_1:gsub("\n", "\r"), VERSION_1:sub(1, -2),
+      VERSION_1:gsub("\n", " \t\n\n"), "# A note.\n" .. VERSION_1:gsub("\n(%d+) ", "\n  %1\t"),
+    } do
+      assert.same(clean, recording.parse(text, "v1"))
+    end
+  end)
+
+  it("is refused with its path, its line and the cause", function()
+    for text, expected in pairs {
+      [""] = "a.rec:1: not a recording: it is empty",
+      ["return 1"] = "a.rec:1: not a recording: expected it to start with 'topple recording 1'",
+      ["topple recording 2"] = "a.rec:1: it is of version 2, and this Topple reads version 1",
+      ["topple recording 1\n5 up a\n4 up a"] = "a.rec:3: step 4 comes after step 5",
+      ["topple recording 1\n5 dwon a"] = "a.rec:2: unknown word 'dwon' (did you mean 'down'?)",
+      ["topple recording 1\n5 mouse 1"] = "a.rec:2: after 'mouse', expected a point",
+      ["topple recording 1\n5 down a 2"] = "a.rec:2: expected a depth from 0 to 1, got 2",
+      ['topple recording 1\nscene "a'] = "a.rec:2: a quote is not closed",
+      ["topple recording 1\n5 end\n6 drop"] = "a.rec:3: expected nothing after the 'end'",
+    } do
+      assert.same({ false, expected }, { pcall(recording.parse, text, "a.rec") })
+    end
+  end)
+
+  it("of random play gives the same bits through its text, in a test and in the runner", function()
+    local dice = 12345
+    local function roll(sides)
+      dice = (dice * 1103515245 + 12345) % (1 << 31)
+      return (dice >> 8) % sides + 1
+    end
+    local keys = { "left", "right", "space", "pad_left" }
+    local player = Player.new(path, { seed = 5, args = { "a b" } })
+    local moves = {
+      function() player:send("down", keys[roll(4)], roll(4) / 4) end,
+      function() player:send("up", keys[roll(4)]) end,
+      function() player:send("mouse", roll(100) / 7, roll(100) / 13) end,
+      function() player:send("grab", "#" .. roll(4), 0.1, 0) end,
+      function() player:send("drag", roll(100) / 9, roll(100) / 11) end,
+      function() player:send "drop" end,
+      function() player:edit(player.scene.world:find "crate", "restitution", roll(9) / 7 - 0.5) end,
+    }
+    for step = 1, 400 do
+      if roll(2) == 1 then moves[roll(#moves)]() end
+      if step == 100 then player:send("down", "r") end
+      player:step()
+    end
+    local text, hash = recording.format(player.tape), player.scene.world:hash()
+    assert.is_true(#player.scene.world:bodies() > 4)
+    assert.equal(hash, play(recording.parse(text, "a.rec")).scene.world:hash())
+    folder:write("a.rec", text)
+    assert.equal(hash .. "\n", folder:run("recorded.lua --headless --input a.rec --record b.rec --hash").out)
+    assert.equal(hash .. "\n", folder:run("--headless --input b.rec --hash").out)
+  end)
+
+  it("loses its future when something new happens in its past", function()
+    local tape = recording.parse("topple recording 1\n2 down a\n8 up a\n10 end", "a.rec")
+    play(tape, 5):send("down", "b")
+    assert.same({ 5, { { 2, "down", "a" }, { 5, "down", "b" } } }, { tape.length, tape.events })
+  end)
+
+  describe("gets from the devices", function()
+    local state, player
+
+    before_each(function() state, player = devices.new(), Player.new(path, {}) end)
+
+    --- The lines that the next step adds to the tape.
+    local function news()
+      local lines, before = {}, #player.tape.events
+      devices.send(state, player)
+      player:step()
+      for i = before + 1, #player.tape.events do lines[#lines + 1] = table.concat(player.tape.events[i], " ", 2) end
+      return lines
+    end
+
+    it("a tap between two steps", function()
+      devices.set(state, "a", "A", 1)
+      devices.set(state, "a", "A", 0)
+      assert.same({ { "down a", "up a" }, {} }, { news(), news() })
+    end)
+
+    it("one shift for two keys, and nothing for a key with no name", function()
+      local function key(name, depth) devices.set(state, devices.name_of(name), name, depth) end
+      key("Left Shift", 1)
+      key("Right Shift", 1)
+      key("VolumeUp", 1)
+      key("Left Shift", 0)
+      assert.same({ "down shift" }, news())
+      key("Right Shift", 0)
+      assert.same({ "up shift" }, news())
+    end)
+
+    it("a stick's depth beyond its dead zone, until its pad is unplugged", function()
+      devices.move_pad(state, 0, "leftx", -0.1)
+      assert.same({}, news())
+      devices.move_pad(state, 0, "leftx", -0.6)
+      assert.same({ "down pad_left 0.5" }, news())
+      devices.move_pad(state, 0, "leftx", 1)
+      devices.move_pad(state, 1, "dpright", 1)
+      assert.same({ "down pad_right", "up pad_left" }, news())
+      devices.unplug(state, 0)
+      assert.same({}, news())
+      devices.unplug(state, 1)
+      assert.same({ "up pad_right" }, news())
+    end)
+  end)
+
+  it("names a part so that it is found again", function()
+    local Hand, world = require "topple.runner.hand", topple.world()
+    for _, name in ipairs { "a", "a", "#1", "a/1", "" } do world:body { name = name, parts = { {}, { parts = { {} } } } } end
+    for _, body in ipairs(world:bodies()) do
+      for _, part in ipairs { body, body.parts[2].parts[1] } do
+        assert.equal(part, Hand.find(world, Hand.address(world, part)))
+      end
+    end
+  end)
+end)
