@@ -1,0 +1,128 @@
+-- SDL's "disk" driver writes what would be heard to a file.
+local Painting = require "support.painting"
+local support = require "runner_support"
+local tone = require "topple.runner.tone"
+local topple = require "topple"
+
+local RATE = 44100
+
+local painting
+
+setup(function()
+  painting = Painting.new()
+  painting.folder:write("beep.wav", tone.render(tone.check({ from = 1000, seconds = 0.1, volume = 0.8 }, "beep")))
+end)
+teardown(function() painting.folder:remove() end)
+
+local PRELUDE = [[
+  local sound = require "topple.runner.sound"
+  sound.set_output(display)
+  local function wait(seconds)
+    assert(display.has_speakers())
+    local file <close> = assert(io.open("heard.raw", "rb"))
+    local enough = file:seek "end" + 4 * 44100 * seconds + 16384
+    while file:seek "end" < enough do os.execute "sleep 0.005" end
+  end
+]]
+
+--- For each speaker: the seconds from the first sound to the last, the loudest level, and the mean pitch.
+local function hear(script)
+  local run = painting:try(PRELUDE .. script .. " wait(0.25)", "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=heard.raw")
+  assert.equal(0, run.status, run.err)
+  local bytes, sides = support.read(painting.folder.path .. "/heard.raw"), {}
+  for side = 1, 2 do
+    local first, last, peak, cycles, before = nil, nil, 0, 0, 0
+    for place = 2 * side - 1, #bytes - 1, 4 do
+      local level = string.unpack("=i2", bytes, place) / 32768
+      if level ~= 0 then
+        first, last, peak = first or place, place, math.max(peak, math.abs(level))
+        cycles, before = cycles + (before < 0 and level > 0 and 1 or 0), level
+      end
+    end
+    local seconds = first and (last - first) / 4 / RATE or 0
+    sides[side] = { seconds = seconds, peak = peak, hertz = cycles / seconds }
+  end
+  return table.unpack(sides)
+end
+
+describe("a sound", function()
+  it("is heard as it was recorded", function()
+    local left, right = hear "scene:sound 'beep.wav'"
+    assert.same(left, right)
+    assert.near(0.1, left.seconds, 0.002)
+    assert.near(1000, left.hertz, 15)
+    assert.near(0.8, left.peak, 0.05)
+  end)
+
+  it("takes a volume, a pitch and a side", function()
+    local left, right = hear "scene:sound('beep.wav', { volume = 0.5, pitch = 2, pan = 1 })"
+    assert.equal(0, left.peak)
+    assert.near(0.05, right.seconds, 0.002)
+    assert.near(2000, right.hertz, 30)
+    assert.near(0.4, right.peak, 0.03)
+  end)
+
+  it("can be a tone that glides", function()
+    local heard = hear "scene:sound { wave = 'square', from = 400, to = 1600, seconds = 0.2 }"
+    assert.near(0.2, heard.seconds, 0.002)
+    assert.near(1200 / math.log(4), heard.hertz, 10)
+  end)
+
+  it("loops until it is stopped", function()
+    local heard = hear "local voice = scene:sound('beep.wav', { loop = true }) wait(0.2) voice:stop() voice:stop()"
+    local total = #support.read(painting.folder.path .. "/heard.raw") / 4 / RATE
+    assert.is_true(heard.seconds > 0.2 and heard.seconds < total - 0.2)
+  end)
+
+  it("is dropped while muted, unless it still loops when that ends", function()
+    local left, right = hear [[
+      sound.set_muted(true)
+      scene:sound("beep.wav", { pan = -1 })
+      scene:sound("beep.wav", { pan = -1, loop = true }):stop()
+      scene:sound("beep.wav", { pan = 1, loop = true })
+      sound.set_muted(false)
+    ]]
+    assert.equal(0, left.peak)
+    assert.is_true(right.seconds > 0.2)
+  end)
+
+  it("takes the oldest voice when there are too many, but never one that loops", function()
+    local left = hear [[
+      scene:sound("beep.wav", { pan = -1, loop = true })
+      for i = 1, 300 do scene:sound({ from = 100 + i, seconds = 0.01 }, { pan = 1, pitch = 0.1 }) end
+      collectgarbage()
+    ]]
+    assert.is_true(left.seconds > 0.2)
+  end)
+
+  it("is no error, and makes no noise on the terminal, with no audio device", function()
+    local script = PRELUDE .. "scene:sound('beep.wav', { loop = true }):stop() print(display.has_speakers())"
+    assert.equal("false\n", painting:run(script, "SDL_AUDIODRIVER=none"))
+  end)
+
+  it("warns once of a damaged file", function()
+    painting.folder:write("cut.wav", "RIFF\0\0\0\0WAVEfmt ")
+    local run = painting:try(PRELUDE .. "scene:sound 'cut.wav' scene:sound 'cut.wav'", "SDL_AUDIODRIVER=dummy")
+    assert.equal(0, run.status)
+    assert.matches("^topple: cannot play 'cut.wav': [^\n]+\n$", run.err)
+  end)
+
+  it("is checked the same with no runner, and leaves math.random alone", function()
+    local scene = topple.scene { world = topple.world() }
+    local function refuses(message, ...)
+      assert.matches(message, select(2, pcall(scene.sound, scene, ...)), 1, true)
+    end
+    refuses("cannot read 'gone.wav': No such file or directory", "gone.wav")
+    refuses("is not a WAV, Ogg, FLAC, MP3 or AIFF file", "sound_spec.lua")
+    refuses("expected a path or a tone, got 3", 3)
+    refuses("unknown wave 'sin' (did you mean 'sine'?)", { wave = "sin" })
+    refuses("seconds: expected a number from 0 to 10, got 60", { seconds = 60 })
+    refuses("unknown option 'volum' (did you mean 'volume'?)", {}, { volum = 1 })
+    refuses("pitch: expected a positive number, got 0", {}, { pitch = 0 })
+    math.randomseed(1)
+    local roll = math.random()
+    math.randomseed(1)
+    tone.render(tone.check({ wave = "noise" }, "hiss"))
+    assert.equal(roll, math.random())
+  end)
+end)
