@@ -111,7 +111,9 @@ end
 ---@param ... number The rest of a vector's numbers.
 function Character:walk(direction, ...)
   local dimensions = self.state.world.dimensions
-  if select("#", ...) == dimensions - 1 and type(...) == "number" then direction = { direction, ... } end
+  if select("#", ...) == dimensions - 1 and type(...) == "number" then
+    direction = { direction --[[@as number]], ... }
+  end
   if type(direction) == "number" and direction == direction then
     self.state.direction = math.max(-1, math.min(1, direction))
     return
