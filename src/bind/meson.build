@@ -17,6 +17,7 @@ world_bind_sources = [
   'bind/world/part_calls.c',
   'bind/world/part_fields.c',
   'bind/world/part_make.c',
+  'bind/world/pen.c',
   'bind/world/property.c',
   'bind/world/queries.c',
   'bind/world/saving.c',
@@ -38,5 +39,4 @@ bind_sources_3d = [
   'bind/d3/joints.c',
   'bind/d3/mesh.c',
   'bind/d3/show.c',
-  'bind/world/pen.c',
 ]
