@@ -6,6 +6,7 @@
 typedef struct Entry {
   struct Entry *next; // in its bucket
   Image image;
+  char *fault; // why it could not be read, so that it is tried only once
   size_t length;
   char name[];
 } Entry;
@@ -29,6 +30,7 @@ static int empty_album(lua_State *lua) {
     for (Entry *entry; (entry = album->buckets[i]); free(entry)) {
       album->buckets[i] = entry->next;
       image_free(&entry->image);
+      SDL_free(entry->fault);
     }
   }
   list_free(album->wanted);
@@ -64,19 +66,27 @@ const Image *album_find(Album *album, const char *name, size_t length) {
   return NULL;
 }
 
-static const Image *read_entry(lua_State *lua, int index, Entry *entry) {
-  if (entry->image.texture) return &entry->image;
+static bool is_unread(const Entry *entry) { return !entry->image.texture && !entry->fault; }
+
+static void read_file(lua_State *lua, int index, Entry *entry) {
   lua_getiuservalue(lua, index, 1);
   lua_pushlstring(lua, entry->name, entry->length);
   lua_call(lua, 1, 2);
   size_t size;
-  const char *bytes = lua_tolstring(lua, -2, &size);
-  if (!bytes || (!entry->image.texture && !image_decode(&entry->image, bytes, size))) {
-    lua_pushfstring(lua, "cannot read the image '%s': %s", entry->name, bytes ? SDL_GetError() : lua_tostring(lua, -1));
-    return NULL;
-  }
-  lua_pop(lua, 2);
-  return &entry->image;
+  const char *bytes = lua_tolstring(lua, -2, &size), *reason = bytes ? NULL : luaL_tolstring(lua, -1, NULL);
+  if (is_unread(entry) && !(bytes && image_decode(&entry->image, bytes, size)))
+    entry->fault = SDL_strdup(bytes ? SDL_GetError() : reason);
+  lua_pop(lua, bytes ? 2 : 3);
+  // The collector knows nothing of the pixels, and each restart reads them again.
+  const Texture *texture = entry->image.texture;
+  if (texture && lua_gc(lua, LUA_GCISRUNNING) == 1) lua_gc(lua, LUA_GCSTEP, texture->width * texture->height / 256 + 1);
+}
+
+static const Image *read_entry(lua_State *lua, int index, Entry *entry) {
+  if (is_unread(entry)) read_file(lua, index, entry);
+  if (entry->image.texture) return &entry->image;
+  lua_pushfstring(lua, "cannot read the image '%s': %s", entry->name, entry->fault ? entry->fault : "out of memory");
+  return NULL;
 }
 
 bool album_read_wanted(lua_State *lua, int index) {

@@ -29,13 +29,15 @@ void paint_shape(void *easel, const HostShape *shape) {
   if (shape->role == HOST_OUTLINE) {
     paint_stroke(canvas, view, &figure, color_shaded(color), OUTLINE_WIDTH);
   } else if (shape->count < 3 && shape->radius == 0) {
-    paint_stroke(canvas, view, &figure, shape->color || shape->type != HOST_STATIC ? color : PALETTE_LINE, SEGMENT_WIDTH);
+    paint_stroke(canvas, view, &figure, shape->color || shape->type != HOST_STATIC ? color : PALETTE_LINE,
+                 SEGMENT_WIDTH);
   } else if (shape->role == HOST_PIECE || (shape->type == HOST_STATIC && shape->count > 2)) {
     paint_fill(canvas, view, &figure, color, EDGE_SEAMLESS, NULL);
   } else if (shape->type == HOST_STATIC) {
     paint_fill(canvas, view, &figure, color, EDGE_PLAIN, NULL);
   } else {
-    paint_fill(canvas, view, &figure, color, shape->color || shape->is_sensor ? EDGE_RIMMED : EDGE_SPOTTED, shape->facing);
+    paint_fill(canvas, view, &figure, color, shape->color || shape->is_sensor ? EDGE_RIMMED : EDGE_SPOTTED,
+               shape->facing);
   }
 }
 
@@ -62,12 +64,12 @@ static Point link_offset(const Easel *easel, const HostJoint *joint, Point span,
   if (joint->type == HOST_SPRING) {
     bool is_lead = index < 2 || index >= LINK_POINTS - 2;
     double reach = is_lead ? 0 : fmin(COIL_REACH * easel->meter / length, 0.2) * (index % 2 ? 1 : -1);
-    if (index > 0 && index < LINK_POINTS - 1)
-      *share = 0.12 + 0.76 * fmin(fmax((index - 1.5) / (2 * COILS), 0), 1);
+    if (index > 0 && index < LINK_POINTS - 1) *share = 0.12 + 0.76 * fmin(fmax((index - 1.5) / (2 * COILS), 0), 1);
     return (Point){-span.y * reach, span.x * reach};
   }
   // A parabola that is about as long as the rope.
-  double slack = fmax(joint->length - length, 0), sag = fmin(sqrt(3 * length * slack / 8 + slack * slack / 4), joint->length / 2);
+  double slack = fmax(joint->length - length, 0),
+         sag = fmin(sqrt(3 * length * slack / 8 + slack * slack / 4), joint->length / 2);
   return (Point){0, copysign(4 * sag * *share * (1 - *share), easel->view->scale.y)};
 }
 

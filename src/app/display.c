@@ -121,7 +121,8 @@ static bool render_run(const Canvas *canvas, size_t index) {
   int first = indices[0], last = first;
   for (int i = 0; i < count; i++) first = SDL_min(first, indices[i]), last = SDL_max(last, indices[i]);
   for (int i = 0; i < count; i++) indices[i] -= first;
-  int status = SDL_RenderGeometry(display.renderer, texture, canvas->vertices.at + first, last - first + 1, indices, count);
+  int status =
+      SDL_RenderGeometry(display.renderer, texture, canvas->vertices.at + first, last - first + 1, indices, count);
   for (int i = 0; i < count; i++) indices[i] += first;
   return status == 0;
 }
@@ -167,7 +168,8 @@ static bool is_on_screen(const Canvas *canvas) {
   digest = digest_bytes(digest, canvas->vertices.at, canvas->vertices.count * sizeof(SDL_Vertex));
   digest = digest_bytes(digest, canvas->runs.at, canvas->runs.count * sizeof(Run));
   bool is_same = digest == display.shown_digest && SDL_GetTicks64() - display.shown_at < LONGEST_UNSHOWN;
-  for (size_t i = 0; i < canvas->runs.count; i++) is_same &= !display.layer || canvas->runs.at[i].texture != display.layer;
+  for (size_t i = 0; i < canvas->runs.count; i++)
+    is_same &= !display.layer || canvas->runs.at[i].texture != display.layer;
   display.shown_digest = digest;
   return is_same;
 }

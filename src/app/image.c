@@ -127,7 +127,8 @@ static const Patch *patch_for(const Image *image, SDL_Rect area, SDL_Point size,
 
 static bool follows_pixels(Point edge) { return fabs(edge.x) < 0.01 || fabs(edge.y) < 0.01; }
 
-void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadrangle *quad, const Finishing *finishing) {
+void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadrangle *quad,
+                 const Finishing *finishing) {
   if (area.w < 1 || area.h < 1 || canvas_overlap_quad(canvas, quad) == CANVAS_MISSED) return;
   SDL_Point size = {texels_for(area.w, point_length(quad->across), finishing->is_smooth),
                     texels_for(area.h, point_length(quad->down), finishing->is_smooth)};

@@ -31,7 +31,8 @@ static const Canvas *open_canvas(lua_State *lua) {
 static int open_picture(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "open_picture");
   double density = lua_isnoneornil(lua, 3) ? 1 : read_number_in(lua, 3, where, 1, 4), most = LARGEST_IMAGE / density;
-  display_open_picture((int)read_number_in(lua, 1, where, 1, most), (int)read_number_in(lua, 2, where, 1, most), density);
+  display_open_picture((int)read_number_in(lua, 1, where, 1, most), (int)read_number_in(lua, 2, where, 1, most),
+                       density);
   return return_outcome(lua, true);
 }
 
@@ -150,11 +151,25 @@ static int pause_sounds(lua_State *lua) {
 }
 
 static const luaL_Reg FUNCTIONS[] = {
-    {"open_picture", open_picture}, {"size", size}, {"begin", begin}, {"present", present}, {"save", save},
-    {"album", album_new}, {"pen", pen_new}, {"bodies", bodies}, {"joints", joints}, {"overlay", overlay},
-    {"gif_open", open_gif}, {"gif_frame", add_to_gif}, {"gif_close", close_gif},
-    {"has_speakers", has_speakers}, {"decode_sound", decode_sound}, {"play_sound", play_sound},
-    {"stop_sound", stop_sound}, {"pause_sounds", pause_sounds}, {0},
+    {"open_picture", open_picture},
+    {"size", size},
+    {"begin", begin},
+    {"present", present},
+    {"save", save},
+    {"album", album_new},
+    {"pen", pen_new},
+    {"bodies", bodies},
+    {"joints", joints},
+    {"overlay", overlay},
+    {"gif_open", open_gif},
+    {"gif_frame", add_to_gif},
+    {"gif_close", close_gif},
+    {"has_speakers", has_speakers},
+    {"decode_sound", decode_sound},
+    {"play_sound", play_sound},
+    {"stop_sound", stop_sound},
+    {"pause_sounds", pause_sounds},
+    {0},
 };
 
 int luaopen_topple_display(lua_State *lua) {

@@ -4,7 +4,8 @@
 
 #include "app/palette.h"
 
-const char *const OVERLAY_NAMES[] = {"sleep", "bounds", "outlines", "joints", "velocities", "contacts", "centers", NULL};
+const char *const OVERLAY_NAMES[] = {"sleep",      "bounds",   "outlines", "joints",
+                                     "velocities", "contacts", "centers",  NULL};
 
 // In window pixels. The marks on a body that is less than ROOMY across shrink with it.
 static const double LINE_WIDTH = 1.5, NORMAL_LENGTH = 12, DOT_WIDTH = 5, ARROW_HEAD = 7, ROOMY = 32;
@@ -41,7 +42,9 @@ static void mark_sleep(void *context, const HostShape *shape) {
   Figure figure = {shape->points, shape->count, shape->radius};
   if (shape->type == HOST_STATIC || shape->is_sensor || shape->role == HOST_OUTLINE) return;
   if (is_line(shape)) paint_stroke(easel->canvas, easel->view, &figure, state_color(shape), 2 * LINE_WIDTH);
-  else paint_fill(easel->canvas, easel->view, &figure, color_faded(state_color(shape), shape->is_awake ? 0.25 : 0.6), EDGE_PLAIN, NULL);
+  else
+    paint_fill(easel->canvas, easel->view, &figure, color_faded(state_color(shape), shape->is_awake ? 0.25 : 0.6),
+               EDGE_PLAIN, NULL);
 }
 
 static void mark_outline(void *context, const HostShape *shape) {

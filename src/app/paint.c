@@ -39,7 +39,8 @@ static inline bool fit_stamp(const View *view, const Figure *figure, float radiu
   }
   Point middle = point_along(point_along(first, along, 0.5), across, 0.5);
   Point axis = length > 0 ? point_along((Point){0, 0}, along, 1 / length) : (Point){1, 0};
-  *stamp = (Stamp){(float)middle.x, (float)middle.y, (float)axis.x, (float)axis.y, length / 2 + radius, width / 2 + radius, radius};
+  *stamp = (Stamp){(float)middle.x,     (float)middle.y,    (float)axis.x, (float)axis.y,
+                   length / 2 + radius, width / 2 + radius, radius};
   return true;
 }
 
@@ -79,12 +80,14 @@ static void fill_outline(Canvas *canvas, const View *view, const Figure *figure,
   trace_figure(canvas, view, figure, &extent, radius, &brush);
 }
 
-void paint_fill(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, Edge edge, const float *facing) {
+void paint_fill(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, Edge edge,
+                const float *facing) {
   Stamp stamp;
   bool fits = fit_stamp(view, figure, figure->radius * (float)fabs(view->scale.x), &stamp);
   bool has_spot = edge == EDGE_SPOTTED && figure->count == 1;
   if (fits && is_small(&stamp) && edge != EDGE_SEAMLESS) {
-    stamp.has_rim = edge != EDGE_PLAIN && 2 * SDL_min(stamp.half_length, stamp.half_width) >= THINNEST_RIMMED * canvas->density;
+    stamp.has_rim =
+        edge != EDGE_PLAIN && 2 * SDL_min(stamp.half_length, stamp.half_width) >= THINNEST_RIMMED * canvas->density;
     stamp.has_spot = has_spot && stamp.has_rim;
     if (stamp.has_spot) {
       stamp.axis_x = view->scale.x < 0 ? -facing[0] : facing[0];

@@ -36,7 +36,8 @@ Stroke start_stroke(lua_State *lua, const Where *where) {
   if (!lua_istable(lua, 1) || push_raw_field(lua, 1, "_pen") == LUA_TNIL)
     fail(lua, NULL, "call it with a colon: %s(...)", where->name);
   const Pen *pen = as_kind(lua, -1, &PEN_KIND);
-  if (!pen) fail(lua, where, "it can only be called while `draw` runs, or `backdrop` or `hud`, whichever it was given to");
+  if (!pen)
+    fail(lua, where, "it can only be called while `draw` runs, or `backdrop` or `hud`, whichever it was given to");
   lua_getiuservalue(lua, -1, 1);
   return (Stroke){{display_canvas(), &pen->view, pen->meter, album_check(lua, -1)}, lua_gettop(lua), 2, where};
 }
@@ -128,7 +129,8 @@ static int paint_box(lua_State *lua, const Where *where, const char *place_name,
     fail(lua, WHERE_AT(where, "size"), "expected a number, 0 or more, got %f", fmin(size.x, size.y));
   Style style = read_style(lua, stroke.next, where, SHAPE_OPTIONS | OPTION_PIXELS | OPTION_ROUND);
   double unit = unit_of(&stroke, &style), radius = unit * fmin(style.round, fmin(size.x, size.y) / 2);
-  Point center = point_along(place, size, -share * unit), half = {size.x * unit / 2 - radius, size.y * unit / 2 - radius};
+  Point center = point_along(place, size, -share * unit),
+        half = {size.x * unit / 2 - radius, size.y * unit / 2 - radius};
   float left = (float)(center.x - half.x), right = (float)(center.x + half.x);
   float low = (float)(center.y - half.y), high = (float)(center.y + half.y);
   float corners[8] = {left, low, right, low, right, high, left, high};
@@ -146,9 +148,11 @@ static int polygon(lua_State *lua) {
   int count;
   float *points = take_points(lua, &stroke, 3, few, &count);
   Style style = read_style(lua, stroke.next, stroke.where, SHAPE_OPTIONS);
-  if (style.fills && count > MOST_FILLED) fail(lua, stroke.where, "at most %d points can be filled, not %d", MOST_FILLED, count);
+  if (style.fills && count > MOST_FILLED)
+    fail(lua, stroke.where, "at most %d points can be filled, not %d", MOST_FILLED, count);
   Point middle = {0, 0};
-  for (size_t i = 0; i < (size_t)count; i++) middle = point_along(middle, (Point){points[2 * i], points[2 * i + 1]}, 1.0 / count);
+  for (size_t i = 0; i < (size_t)count; i++)
+    middle = point_along(middle, (Point){points[2 * i], points[2 * i + 1]}, 1.0 / count);
   turn_points(points, count, middle, style.angle);
   return paint_figure(&stroke, &(Figure){points, count, 0}, &style);
 }

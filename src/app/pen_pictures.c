@@ -37,7 +37,8 @@ static Text text_in(lua_State *lua, const Stroke *stroke, const Style *style) {
   if (!text_open()) fail(lua, stroke->where, "cannot open the font: %s", SDL_GetError());
   double scale = magnification(stroke, style);
   Text text = {.font = style->font,
-               .size = style->given & OPTION_SIZE ? style->size[1] * scale : USUAL_TEXT_SIZE * stroke->easel.canvas->density,
+               .size = style->given & OPTION_SIZE ? style->size[1] * scale
+                                                  : USUAL_TEXT_SIZE * stroke->easel.canvas->density,
                .wrap = style->given & OPTION_WRAP ? style->wrap * scale : INFINITY,
                .align = style->align,
                .anchor = style->anchor};
@@ -74,7 +75,8 @@ static int measure_text(lua_State *lua) {
 
 // On failure it pushes the reason.
 static const Image *try_image(lua_State *lua, Stroke *stroke) {
-  if (lua_type(lua, stroke->next) != LUA_TSTRING) fail_expected(lua, WHERE_AT(stroke->where, "path"), "a string", stroke->next);
+  if (lua_type(lua, stroke->next) != LUA_TSTRING)
+    fail_expected(lua, WHERE_AT(stroke->where, "path"), "a string", stroke->next);
   return album_read(lua, stroke->album, stroke->next++);
 }
 
@@ -108,14 +110,17 @@ static int draw_image(lua_State *lua) {
   Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "g:image"));
   const Image *image = take_image(lua, &stroke);
   Point at = take_point(lua, &stroke, "position"), none = {0, 0};
-  Style style = read_style(lua, stroke.next, stroke.where, FINISHING_OPTIONS | PLACING_OPTIONS | OPTION_RECT | OPTION_FLIP);
+  Style style =
+      read_style(lua, stroke.next, stroke.where, FINISHING_OPTIONS | PLACING_OPTIONS | OPTION_RECT | OPTION_FLIP);
   SDL_Rect area = image_area(image, style.rect);
   Point size = point_along(none, size_of_image(&stroke, &style, area), magnification(&stroke, &style));
   Point direction = direction_of(stroke.easel.view, style.angle);
   Quadrangle quad = {view_pixel(stroke.easel.view, at.x, at.y), point_along(none, direction, size.x),
                      point_along(none, (Point){-direction.y, direction.x}, size.y)};
-  quad.corner = point_along(quad.corner, quad.across, style.flips[0] - (style.given & OPTION_ALIGN ? style.align : 0.5));
-  quad.corner = point_along(quad.corner, quad.down, style.flips[1] - (style.given & OPTION_VALIGN ? DROPS[style.anchor] : 0.5));
+  quad.corner =
+      point_along(quad.corner, quad.across, style.flips[0] - (style.given & OPTION_ALIGN ? style.align : 0.5));
+  quad.corner =
+      point_along(quad.corner, quad.down, style.flips[1] - (style.given & OPTION_VALIGN ? DROPS[style.anchor] : 0.5));
   if (style.flips[0]) quad.across = point_along(none, quad.across, -1);
   if (style.flips[1]) quad.down = point_along(none, quad.down, -1);
   image_paint(stroke.easel.canvas, image, area, &quad, &style.finishing);

@@ -12,8 +12,8 @@ typedef struct {
 } Gradient;
 
 typedef struct {
-  SDL_FPoint first; // corner
-  Pixel color;      // if it has only one
+  SDL_FPoint first;         // corner
+  Pixel color;              // if it has only one
   bool is_shaded, is_level; // its colour varies; but not along a row
   const Texture *texture;
   Gradient colors, texels;
@@ -38,7 +38,8 @@ static inline Pixel mixed(Pixel a, Pixel b, Pixel share) {
 
 static inline Pixel tinted(Pixel pixel, Pixel tint) {
   Pixel result = 0;
-  for (int shift = 0; shift < 32; shift += 8) result |= (Pixel)scaled_byte(pixel >> shift & 255, tint >> shift & 255) << shift;
+  for (int shift = 0; shift < 32; shift += 8)
+    result |= (Pixel)scaled_byte(pixel >> shift & 255, tint >> shift & 255) << shift;
   return result;
 }
 
@@ -79,7 +80,8 @@ static void paint_span(const Triangle *triangle, Pixel *row, int from, int to, i
     }
   } else if (triangle->is_shaded && !triangle->is_level) {
     Channels start = gradient_at(&triangle->colors, dx, dy);
-    for (int x = from; x < to; x++) row[x] = over(pixel_from(start + triangle->colors.across * (float)(x - from)), row[x]);
+    for (int x = from; x < to; x++)
+      row[x] = over(pixel_from(start + triangle->colors.across * (float)(x - from)), row[x]);
   } else if (color >> 24 == 255) {
     SDL_memset4(row + from, color, (size_t)(to - from));
   } else {

@@ -31,8 +31,9 @@ static const Patch *make_patch(const PatchKey *key, const Stamp *stamp, float ri
   if (!patch) return NULL;
   for (int row = 0; row < height; row++) {
     for (int column = 0; column < width; column++) {
-      patch_row(patch, row + 1)[column + 1] = texel_at(stamp, rim, (float)(2 * column + 1 - width) / (2 * TEXELS_TO_A_PIXEL),
-                                                       (float)(2 * row + 1 - height) / (2 * TEXELS_TO_A_PIXEL));
+      patch_row(patch, row + 1)[column + 1] =
+          texel_at(stamp, rim, (float)(2 * column + 1 - width) / (2 * TEXELS_TO_A_PIXEL),
+                   (float)(2 * row + 1 - height) / (2 * TEXELS_TO_A_PIXEL));
     }
   }
   patch_trim(patch, 1);

@@ -13,11 +13,17 @@ static const char *const ANCHORS[] = {"top", "middle", "baseline", "bottom", NUL
 static const char *const FONTS[] = {"regular", "bold", "mono", NULL};
 static const char *const FLIPS[] = {"x", "y", "xy", NULL};
 
+// Every call takes these, whether or not it has a use for them, so that one table can style several.
+enum {
+  SHARED_OPTIONS = OPTION_COLOR | OPTION_ALPHA | OPTION_FILL | OPTION_WIDTH | OPTION_SIZE | OPTION_ANGLE | OPTION_ALIGN
+};
+
 static const SDL_Color INK = {0xe8, 0xec, 0xf4, 0xff}, UNTINTED = {0xff, 0xff, 0xff, 0xff}, SHADOW = {0, 0, 0, 0xa0};
 static const double USUAL_WIDTH = 2;
 
 static bool is_number_from(lua_State *lua, int index, double least) {
-  return lua_type(lua, index) == LUA_TNUMBER && lua_tonumber(lua, index) >= least && lua_tonumber(lua, index) <= FLT_MAX;
+  return lua_type(lua, index) == LUA_TNUMBER && lua_tonumber(lua, index) >= least &&
+         lua_tonumber(lua, index) <= FLT_MAX;
 }
 
 double read_length(lua_State *lua, int index, const Where *where) {
@@ -37,7 +43,7 @@ SDL_Color read_sdl_color(lua_State *lua, int index, const Where *where) {
 }
 
 static void read_size(lua_State *lua, int index, const Where *where, unsigned allowed, double size[2]) {
-  if (lua_type(lua, index) == LUA_TNUMBER || !(allowed & OPTION_RECT)) {
+  if (lua_type(lua, index) == LUA_TNUMBER || allowed & OPTION_FONT) {
     size[1] = read_length(lua, index, where);
     return;
   }
@@ -110,7 +116,7 @@ Style read_style(lua_State *lua, int index, const Where *where, unsigned allowed
   if (!lua_isnoneornil(lua, index)) {
     read_table(lua, index, where);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-      int place = find_option(lua, -2, where, allowed);
+      int place = find_option(lua, -2, where, allowed | SHARED_OPTIONS);
       read_option(lua, WHERE_AT(where, OPTION_NAMES[place]), (Option)(1 << place), allowed, &style);
       style.given |= 1U << place;
     }

@@ -30,7 +30,7 @@ typedef enum {
 typedef struct {
   SDL_Color color, inside, shadow;
   double width, alpha;
-  unsigned given; // of Options
+  unsigned given;          // of Options
   bool fills, fills_apart; // with `inside`; and that is a colour of its own
   bool is_in_pixels, flips[2];
   double angle, round, wrap, align;
@@ -41,7 +41,8 @@ typedef struct {
   Finishing finishing;
 } Style;
 
-// The options at `index` may be absent. Any that is not `allowed` is an error. `alpha` is applied to each colour.
+// The options at `index` may be absent. Any that is not `allowed`, or shared by all calls, is an error.
+// `alpha` is applied to each colour.
 Style read_style(lua_State *lua, int index, const Where *where, unsigned allowed);
 
 double read_length(lua_State *lua, int index, const Where *where);

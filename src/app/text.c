@@ -150,7 +150,8 @@ static const Patch *glyph_patch(Font font, Uint32 code, int size) {
   SDL_Rect ink = inked_area(surface);
   patch = atlas_add(&key, ink.w + 4, ink.h + 4);
   for (int y = 0; patch && y < ink.h; y++)
-    for (int x = 0; x < ink.w; x++) patch_row(patch, y + 2)[x + 2] = 0x01010101U * coverage_at(surface, ink.x + x, ink.y + y);
+    for (int x = 0; x < ink.w; x++)
+      patch_row(patch, y + 2)[x + 2] = 0x01010101U * coverage_at(surface, ink.x + x, ink.y + y);
   SDL_FreeSurface(surface);
   if (!patch) return NULL;
   patch_trim(patch, 1);
@@ -180,9 +181,10 @@ static void paint_line_of_text(Canvas *canvas, const Text *text, const Line *lin
       const Patch *patch = glyph_patch(text->font, code, size);
       canvas->is_full |= !patch;
       if (!patch) return;
-      Quadrangle quad = {point_along(point_along(at, direction, patch->origin.x * texel), down, patch->origin.y * texel),
-                         point_along(none, direction, (patch->area.w - 2) * texel),
-                         point_along(none, down, (patch->area.h - 2) * texel)};
+      Quadrangle quad = {
+          point_along(point_along(at, direction, patch->origin.x * texel), down, patch->origin.y * texel),
+          point_along(none, direction, (patch->area.w - 2) * texel),
+          point_along(none, down, (patch->area.h - 2) * texel)};
       canvas_quad(canvas, patch->texture, &quad, patch->uv, color);
     }
     at = point_along(at, direction, width_of(face, code) * text->size);

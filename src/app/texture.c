@@ -32,8 +32,8 @@ SDL_BlendMode premultiplied_blending(void) {
 
 SDL_Texture *texture_upload(Texture *texture, SDL_Renderer *renderer) {
   if (!texture->uploaded) {
-    texture->uploaded =
-        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC, texture->width, texture->height);
+    texture->uploaded = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC, texture->width,
+                                          texture->height);
     if (!texture->uploaded) return NULL;
     SDL_SetTextureBlendMode(texture->uploaded, premultiplied_blending());
     SDL_SetTextureScaleMode(texture->uploaded, SDL_ScaleModeLinear);

@@ -118,8 +118,8 @@ static inline bool edge_normal(Point from, Point to, double winding, Point *norm
 // False if it would be out of sight.
 static bool start_trace(Trace *trace, Canvas *canvas, const Brush *brush, const Extent *extent, double radius) {
   double margin = radius + LONGEST_MITRE * (fabs(brush->rings[brush->ring_count - 1].offset) + 1);
-  Overlap overlap =
-      canvas_overlap(canvas, point_along(extent->min, (Point){1, 1}, -margin), point_along(extent->max, (Point){1, 1}, margin));
+  Overlap overlap = canvas_overlap(canvas, point_along(extent->min, (Point){1, 1}, -margin),
+                                   point_along(extent->max, (Point){1, 1}, margin));
   trace->canvas = canvas;
   trace->brush = brush;
   trace->count = trace->first_rib = trace->last_rib = 0;
@@ -173,7 +173,8 @@ void trace_figure(Canvas *canvas, const View *view, const Figure *figure, const 
   Trace trace;
   if (!start_trace(&trace, canvas, brush, extent, radius)) return;
   double winding = extent->area < 0 ? -1 : 1;
-  bool is_simple = radius == 0 && brush->fills && !trace.is_clipped && figure->count > 2 && figure->count <= FEW_CORNERS;
+  bool is_simple =
+      radius == 0 && brush->fills && !trace.is_clipped && figure->count > 2 && figure->count <= FEW_CORNERS;
   if (is_simple && trace_simply(canvas, view, figure, winding, brush)) return;
   Point start = pixel_at(view, figure, 0), at = start, before = {1, 0}, after;
   int last = figure->count - 1;

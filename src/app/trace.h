@@ -14,9 +14,9 @@ typedef struct {
 typedef struct {
   Ring rings[MOST_RINGS];
   int ring_count;
-  double longest_mitre; // as a multiple of a ring's offset; sharper corners are blunted
-  bool fills;           // what the first ring encloses, if that is convex
-  Point *first_ring;    // or else, room for its points,
+  double longest_mitre;  // as a multiple of a ring's offset; sharper corners are blunted
+  bool fills;            // what the first ring encloses, if that is convex
+  Point *first_ring;     // or else, room for its points,
   int *first_ring_count; // which are counted here
 } Brush;
 

@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
   const char *path; // with no terminator
   size_t path_length;
-  const float *rect; // with a width of 0 if it has none
-  float size[2];     // 0 if neither the image nor a shape gives one
+  const float *rect;           // with a width of 0 if it has none
+  float size[2];               // 0 if neither the image nor a shape gives one
   float center[2], axes[2][2]; // the part's x and y in the world, with its scale
   const float *tint;           // or NULL
 } HostImage;

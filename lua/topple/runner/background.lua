@@ -19,10 +19,9 @@ end
 ---@param value topple.Background
 ---@return number red, number green, number blue
 function background.middle(value)
-  local top, bottom = value, value
-  if is_pair(value) then top, bottom = value[1], value[2] end
-  local r1, g1, b1 = topple.color(top --[[@as string]])
-  local r2, g2, b2 = topple.color(bottom --[[@as string]])
+  local ends = is_pair(value) and value or { value, value } --[[@as any[] ]]
+  local r1, g1, b1 = topple.color(ends[1] --[[@as string]])
+  local r2, g2, b2 = topple.color(ends[2] --[[@as string]])
   return (r1 + r2) / 2, (g1 + g2) / 2, (b1 + b2) / 2
 end
 

@@ -23,7 +23,8 @@ static inline Frame blended_frame(const Tour *tour, Id body) {
   const BodyState *state = state_at(tour->world, body);
   float back = 1 - tour->sight->blend, turn = state->move.angular * back, squared = turn * turn;
   if (squared > 0.1F) return pose_frame(body_pose_at(state, tour->sight->blend), state->local_center);
-  Rot undone = {1 - squared * (0.5F - squared * (1.0F / 24)), turn * (1 - squared * (1.0F / 6 - squared * (1.0F / 120)))};
+  Rot undone = {1 - squared * (0.5F - squared * (1.0F / 24)),
+                turn * (1 - squared * (1.0F / 6 - squared * (1.0F / 120)))};
   Pose pose = {vec_along(state->center, state->move.linear, -back), rot_relative(undone, state->rotation)};
   return pose_frame(pose, state->local_center);
 }
@@ -244,9 +245,8 @@ static bool place_joint_end(const Tour *tour, const Mount *mount, float anchor[2
 
 void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
   static const HostJointType TYPES[JOINT_TYPES] = {
-      [JOINT_HINGE] = HOST_PIN,     [JOINT_SLIDER] = HOST_RAIL, [JOINT_DISTANCE] = HOST_ROD,
-      [JOINT_ROPE] = HOST_ROPE,     [JOINT_WELD] = HOST_WELD,   [JOINT_WHEEL] = HOST_RAIL,
-      [JOINT_SPRING] = HOST_SPRING, [JOINT_TARGET] = HOST_TARGET};
+      [JOINT_HINGE] = HOST_PIN, [JOINT_SLIDER] = HOST_RAIL, [JOINT_DISTANCE] = HOST_ROD,  [JOINT_ROPE] = HOST_ROPE,
+      [JOINT_WELD] = HOST_WELD, [JOINT_WHEEL] = HOST_RAIL,  [JOINT_SPRING] = HOST_SPRING, [JOINT_TARGET] = HOST_TARGET};
   Tour tour = start_tour(lua, index, sight, visitor);
   for (Id id = tour.world->state.all_joints.first; id; id = joint_at(tour.world, id)->in_world.next) {
     const JointDef *def = &joint_at(tour.world, id)->def;

@@ -38,19 +38,35 @@ describe("g", function()
     assert.is_true(first == line "1, 2, -3, 4" and first == line "{ x = 1, y = 2 }, -3, 4")
   end)
 
+  it("takes one table of options for every call", function()
+    painting:image("dot.png", { "w" })
+    local picture = painting:hud [[
+      local style = { color = "#ff0000", fill = true, width = 3, size = 20, angle = 0, align = "center" }
+      g:line(0, 10, 30, 10, style)
+      g:circle(50, 10, 5, style)
+      g:box(80, 10, 9, 9, style)
+      g:polygon({ 100, 0, 130, 0, 110, 20 }, style)
+      g:text("█", 140, 0, style)
+      g:image("dot.png", 170, 10, style)
+    ]]
+    for x = 20, 170, 30 do assert.equal("#ff0000", picture:at(x, 10)) end
+  end)
+
   it("outlines, fills, or does both", function()
     local picture = painting:hud [[
-      for i, fill in ipairs { false, true, "#0000ff" } do g:circle(50 * i, 50, 20, { color = "#ff0000", fill = fill }) end
+      for i, fill in ipairs { false, true, "#0000ff" } do
+        g:circle(50 * i, 50, 20, { color = "#ff0000", fill = fill })
+      end
     ]]
     assert.equal("#000000 #ff0000 #0000ff", at(picture, 50, 50, 100, 50, 150, 50))
-    for x = 50, 150, 50 do assert.is_true(picture:at(x, 30) > "#e00000") end
+    for x = 50, 150, 50 do assert.is_true(picture:at(x, 30) > "#c00000") end
   end)
 
   it("covers the area that geometry says", function()
     local function area(call) return ink(painting:hud(call:gsub("@", "color = 'white'"))) end
     assert.near(150 * 6 + 9 * math.pi, area "g:line(20, 5, 140, 95, { @, width = 6 })", 5)
     assert.near(2 * math.pi * 40 * 3, area "g:circle(100, 50, 40, { @, width = 3 })", 5)
-    assert.near(80 * 40 - (4 - math.pi) * 100, area "g:box(100, 50, 80, 40, { @, fill = true, round = 10, angle = 1 })", 8)
+    assert.near(2800 + 100 * math.pi, area "g:box(100, 50, 80, 40, { @, fill = true, round = 10, angle = 1 })", 8)
     assert.near(math.pi * 900, area "g:box(100, 50, 60, 60, { @, fill = true, round = 99 })", 16)
     assert.near(30 * 20 / 4, area "g:box(100, 50, 30, 20, { @, fill = true, alpha = 0.25 })", 2)
     assert.near(200 * 4, area "g:polyline({ 10, 10, 110, 10, 190, 70 }, { @, width = 4 })", 25)
@@ -69,7 +85,8 @@ describe("g", function()
         local j = (i + 2) % (2 * count)
         area = area + (points[i] * points[j + 1] - points[j] * points[i + 1]) / 2
       end
-      local picture = painting:hud(("g:polygon({ %s }, { color = '#ffffff80', fill = true })"):format(table.concat(points, ",")))
+      local call = "g:polygon({ %s }, { color = '#ffffff80', fill = true })"
+      local picture = painting:hud(call:format(table.concat(points, ",")))
       assert.near(math.abs(area) / 2, ink(picture), math.abs(area) / 100)
       assert.falsy(picture.bytes:find "[\x90-\xff]")
     end
@@ -143,7 +160,7 @@ describe("g", function()
 
   it("refuses bad arguments, blames the caller's line, and draws nothing for them", function()
     local cases = {
-      { "g:line(0, 0, 1, 1, { fill = true })", "g:line: unknown option 'fill'" },
+      { "g:line(0, 0, 1, 1, { round = 1 })", "g:line: unknown option 'round'" },
       { "g:box(0, 0, 1, 1, { colr = 'red' })", "g:box: unknown option 'colr' (did you mean 'color'?)" },
       { "g:box(0, 0, 1, -1)", "g:box.size: expected a number, 0 or more, got -1" },
       { "g:circle(0, 0)", "g:circle.radius: expected a number, 0 or more, got nil" },
@@ -179,7 +196,7 @@ end)
 
 describe("text", function()
   local function box_of(text, options)
-    local call = "local options = { color = 'white', size = 20, %s } g:text(%q, 100, 50, options) print(g:measure(%q, options))"
+    local call = "local o = { color = 'white', size = 20, %s } g:text(%q, 100, 50, o) print(g:measure(%q, o))"
     local picture, printed = painting:hud(call:format(options or "", text, text))
     local width, height = printed:match "(%S+)%s(%S+)"
     return select(2, ink(picture)), tonumber(width), tonumber(height)

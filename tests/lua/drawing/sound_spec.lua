@@ -98,6 +98,8 @@ describe("a sound", function()
   it("is no error, and makes no noise on the terminal, with no audio device", function()
     local script = PRELUDE .. "scene:sound('beep.wav', { loop = true }):stop() print(display.has_speakers())"
     assert.equal("false\n", painting:run(script, "SDL_AUDIODRIVER=none"))
+    local no_card = painting.folder:write("alsa.conf", "")
+    assert.equal("false\n", painting:run(script, "SDL_AUDIODRIVER=alsa ALSA_CONFIG_PATH=" .. support.quote(no_card)))
   end)
 
   it("warns once of a damaged file", function()

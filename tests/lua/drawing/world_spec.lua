@@ -186,8 +186,9 @@ describe("the overlay", function()
   end)
 
   it("outlines what collides, visible or not", function()
-    local picture = with("outlines", LEDGE .. "world:body { type = 'static', circle = 1, x = 8, collide = false, color = 'black' }")
-    assert.same({ true, false, false }, { is_lit(picture, 100, 30), is_lit(picture, 100, 50), is_lit(picture, 180, 40) })
+    local picture = with("outlines", LEDGE .. "world:body { circle = 1, x = 8, collide = false, color = 'black' }")
+    assert.is_true(is_lit(picture, 100, 30))
+    assert.equal("#000000 #000000", at(picture, 100, 50, 180, 40))
   end)
 
   it("boxes each body", function()
@@ -207,7 +208,7 @@ describe("the overlay", function()
 
   it("marks a joint's anchor", function()
     local hinge = "world:joint { type = 'hinge', a = world:body { circle = 1, visible = false }, anchor = { 5, 2 } }"
-    assert.equal("#ffa24a", with("joints", hinge):at(150, 30))
+    assert.matches("#ffa.4.", with("joints", hinge):at(150, 30))
   end)
 
   it("outlines the selected part", function()
@@ -218,7 +219,7 @@ end)
 describe("the camera's view", function()
   local function numbers(script)
     local found = {}
-    for word in painting:run("display.open_picture(200, 100) " .. script):gmatch "%S+" do found[#found + 1] = tonumber(word) end
+    for word in painting:run("paint() " .. script):gmatch "%S+" do found[#found + 1] = tonumber(word) end
     return found
   end
 

@@ -54,7 +54,9 @@ function Painting.ink(picture)
   for i = 0, picture.width * picture.height - 1 do
     local red, x, y = picture.bytes:byte(3 * i + 1), i % picture.width, i // picture.width
     area = area + red / 255
-    if red > 64 then box = { math.min(box[1], x), math.min(box[2], y), math.max(box[3], x + 1), math.max(box[4], y + 1) } end
+    if red > 64 then
+      box = { math.min(box[1], x), math.min(box[2], y), math.max(box[3], x + 1), math.max(box[4], y + 1) }
+    end
   end
   return area, box
 end
