@@ -1,4 +1,4 @@
--- Ferry loose crates across a rising sea, and ease off for the ice. Everything floats by the weight of the water that it displaces.
+-- Ferry loose crates across a rising sea, and ease off for the ice. Everything floats by the water it displaces.
 --
 -- Right, Left: ahead and astern.  Up, Down: lift or sink the bow.  R: restart.
 local topple = require "topple"
@@ -159,7 +159,8 @@ end
 game.crates, game.time, game.last_laden = crates_aboard(), TIME, 0
 
 function game.status()
-  return "Crates " .. game.crates, ("%d m to go"):format(math.max(0, HARBOUR - boat.x) // 1), { "Time", game.time / TIME }
+  local distance = math.max(0, HARBOUR - boat.x) // 1
+  return "Crates " .. game.crates, ("%d m to go"):format(distance), { "Time", game.time / TIME }
 end
 
 local function draw_sea(g, delay, lift, style)

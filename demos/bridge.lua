@@ -9,11 +9,11 @@ local STRENGTH = 620 -- the force at which a joint snaps
 local INK, STEEL, ROAD = "#262b3d", { 0.87, 0.91, 0.97 }, { 0.3, 0.33, 0.42 }
 
 local world = topple.world { substeps = 24 }
-local banks = world:body { type = "static", layer = "road", friction = 1, color = "#a8714a" }
+local banks = world:body { type = "static", layer = "bank", friction = 1, color = "#a8714a" }
 for _, side in ipairs { -1, 1 } do
   local bank = banks:add { x = SPAN / 2 + side * SPAN / 2, scale = { side, 1 } }
   bank:add { polygon = { 0, 0.12, 30, 0.12, 30, -12, -1.5, -12, -0.7, -6, 0.3, -3.5, 0, -2 } }
-  bank:add { polygon = { 0.3, -3.5, 6, -2.6, 30, -3.4, 30, -12, -1.5, -12, -0.7, -6 }, collide = false, color = "#8f5d3d" }
+  bank:add { polygon = { 0.3, -3.5, 30, -2.5, 30, -12, -1.5, -12, -0.7, -6 }, collide = false, color = "#8f5d3d" }
   bank:add { box = { 30, 0.3 }, position = { 15, -0.03 }, collide = false, color = ROAD }
 end
 
@@ -42,7 +42,7 @@ local function build_bridge()
     local along = piece[2] - piece[1]
     local beam = world:body {
       position = (piece[1] + piece[2]) / 2, angle = along:angle(), capsule = { along:length() + 0.2, 0.24 }, mass = 1,
-      layer = piece.is_road and { "beam", "road" } or "beam", collides_with = piece.is_road and "truck" or {},
+      layer = "beam", collides_with = piece.is_road and "truck" or {},
       friction = 1, order = piece.is_road and 2 or 1, color = piece.is_road and ROAD or STEEL,
     }
     beam.data.color, beam.data.joints = piece.is_road and ROAD or STEEL, {}
@@ -50,9 +50,11 @@ local function build_bridge()
       local name = tostring(point)
       pins[name] = pins[name] or world:body {
         type = is_anchor(point) and "static" or "dynamic", position = point, circle = 0.17, mass = 1, upright = true,
-        layer = "pin", collides_with = {}, order = 3, color = is_anchor(point) and "#e8503f" or "#ffd24a",
+        layer = "pin", collides_with = "bank", order = 3, color = is_anchor(point) and "#e8503f" or "#ffd24a",
       }
-      beam.data.joints[i] = world:joint { type = "hinge", a = beam, b = pins[name], anchor = point, break_force = STRENGTH }
+      beam.data.joints[i] = world:joint {
+        type = "hinge", a = beam, b = pins[name], anchor = point, break_force = STRENGTH,
+      }
     end
   end
 end

@@ -112,8 +112,8 @@ end
 function game.draw(g)
   if game.outcome then return end
   if is_burning then
-    local flame = { ship:to_world(-0.3, 0.18), ship:to_world(-1 - world.steps % 3 * 0.15, 0), ship:to_world(-0.3, -0.18) }
-    g:polygon(flame, { color = "#ff9a3c", fill = true })
+    local tip = ship:to_world(-1 - world.steps % 3 * 0.15, 0)
+    g:polygon({ ship:to_world(-0.3, 0.18), tip, ship:to_world(-0.3, -0.18) }, { color = "#ff9a3c", fill = true })
   end
   local position, velocity = ship.position, ship.velocity
   for i = 1, 400 do

@@ -167,7 +167,9 @@ function game.backdrop(g)
     g:circle(cloud + { -5, -7 }, 12, { color = "#f3f9ff", fill = true })
     g:circle(vec(150 * i, 260 + i * 23 % 40) + g.min * 0.7, 130, { color = "#b5dfd8", fill = true })
   end
-  for i = -2, 16 do g:circle(vec(110 * i, 300 + i * 17 % 30) + g.min * 0.45, 100, { color = "#93d0ae", fill = true }) end
+  for i = -2, 16 do
+    g:circle(vec(110 * i, 300 + i * 17 % 30) + g.min * 0.45, 100, { color = "#93d0ae", fill = true })
+  end
   local _, foot = map.objects.goal.body:bounds()
   g:image(SHEET, foot + { 4, -24 }, { rect = rect(FLAG_UP), size = 48, smooth = false })
 end

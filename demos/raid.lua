@@ -204,7 +204,9 @@ function game.draw(g)
     end
     g:polygon(cone, { color = guard.data.alarm > 0 and RED or GOLD, fill = true, alpha = 0.13 })
   end
-  for _, wall in ipairs(walls.parts) do g:box(wall.position, wall.box + { 0.03, 0.03 }, { color = "#707ba6", fill = true }) end
+  for _, wall in ipairs(walls.parts) do
+    g:box(wall.position, wall.box + { 0.03, 0.03 }, { color = "#707ba6", fill = true })
+  end
   g:line(eye + facing(player) * 0.8, eye + facing(player) * 2.2, { color = BLUE, alpha = 0.4 })
 end
 

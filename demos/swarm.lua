@@ -1,7 +1,7 @@
 -- Light up a galaxy of 20,000 bodies. One Lua formula, run as a field, moves them all.
 -- `topple swarm 5000` sets the number of bodies.
 --
--- Mouse or Arrows: move the comet, which lights what it touches.  Click or Space: flare up.  C: collisions.  R: restart.
+-- Mouse or Arrows: move the comet.  Click or Space: flare up.  C: collisions.  R: restart.
 local topple = require "topple"
 local m, vec = topple.math, topple.vec
 
@@ -90,7 +90,9 @@ end
 
 function game.draw(g)
   if game.outcome == "lost" then return end
-  for i = 0, 3 do g:circle(game.comet, game.glow * (0.5 + 0.25 * i), { color = HOT[1], fill = true, alpha = 3 ^ -i }) end
+  for i = 0, 3 do
+    g:circle(game.comet, game.glow * (0.5 + 0.25 * i), { color = HOT[1], fill = true, alpha = 3 ^ -i })
+  end
 end
 
 return game.scene

@@ -3,9 +3,9 @@ local testing = require "topple.testing"
 local pilots = require "pilots.common"
 local support = require "runner_support"
 
-local FEW_STARS = { 1000 }
+local FEW_STARS = 1000 -- for the swarm; the others take no arguments
 
-local function load(name) return testing.load("demos/" .. name .. ".lua", { args = name == "swarm" and FEW_STARS or nil }) end
+local function load(name) return testing.load("demos/" .. name .. ".lua", { args = { FEW_STARS } }) end
 
 local function play(name, pilot)
   local scene = pilots.board(load(name), pilot)
@@ -67,7 +67,8 @@ for _, name in ipairs { "platformer", "slingshot", "pinball", "hills", "raid", "
       local folder = support.folder()
       finally(function() folder:remove() end)
       local sketch = support.quote(support.shell "pwd":match "[^\n]+" .. "/tests/lua/pilots/sketch.lua")
-      local result = folder:run(("%s %s 1000 --headless --frames 1200 --size 320x180 --screenshot end.png"):format(sketch, name))
+      local flags = "--headless --frames 1200 --size 320x180 --screenshot end.png"
+      local result = folder:run(table.concat({ sketch, name, FEW_STARS, flags }, " "))
       assert.same({ 0, "" }, { result.status, result.err })
       local colors = 0
       for _ in pairs(folder:picture "end.png":colors()) do colors = colors + 1 end
@@ -123,6 +124,7 @@ describe("the swarm", function()
   end)
 
   it("refuses a count that is no number", function()
-    assert.error_matches(function() testing.load("demos/swarm.lua", { args = { "lots" } }) end, "from 1 to 100000, got lots")
+    local _, message = pcall(testing.load, "demos/swarm.lua", { args = { "lots" } })
+    assert.matches("from 1 to 100000, got lots", message)
   end)
 end)

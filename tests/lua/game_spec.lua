@@ -41,7 +41,8 @@ describe("a game", function()
     game:win "second"
     game:add(100)
     game.scene:run(0.5)
-    assert.same({ "lost", "first", 25, 30, 60 }, { game.outcome, game.message, game.score, updates, game.scene.world.steps })
+    assert.same({ "lost", "first", 25 }, { game.outcome, game.message, game.score })
+    assert.same({ 30, 60 }, { updates, game.scene.world.steps })
   end)
 
   it("shows its score, status and help, and then its outcome", function()
@@ -131,5 +132,5 @@ describe("the manual's first game", function()
     assert.same({ "won", 500 }, { game.outcome, game.score })
   end)
 
-  it("is lost by bad", function() assert.equal("lost", play(aiming_at(2.6)).outcome) end)
+  it("is lost by bad", function() assert.equal("lost", play(aiming_at(2.65)).outcome) end)
 end)

@@ -30,7 +30,7 @@ function pilots.masher(seed)
     local state = seed
     local function below(limit)
       state = (state * 1103515245 + 12345) % (1 << 31)
-      return (state >> 8) % limit
+      return (state >> 16) % limit
     end
     return function()
       scene.input:set(KEYS[1 + below(#KEYS)], below(2) == 0)

@@ -49,6 +49,7 @@ return function(scene)
     end
     input:set("right", direction > 0)
     input:set("left", direction < 0)
-    input:set("space", wants_jump and not input:down "space" or not hero.grounded and input:down "space" and hero.vy < 0)
+    local is_held = input:down "space"
+    input:set("space", wants_jump and not is_held or is_held and not hero.grounded and hero.vy < 0)
   end
 end

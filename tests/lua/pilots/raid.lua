@@ -46,7 +46,8 @@ return function(scene, is_unarmed)
     end
     if not next_cell or world.steps % 10 == 0 then
       local aid = world:bodies "aid"
-      next_cell = way_to(world, cell_of(player.position), scene.data.health < 5 and aid[1] and aid or world:bodies "guard")
+      local goals = scene.data.health < 5 and aid[1] and aid or world:bodies "guard"
+      next_cell = way_to(world, cell_of(player.position), goals)
     end
     local way = (next_cell - player.position) * (target and 0 or 1)
     input:set("d", way.x > 0.15)

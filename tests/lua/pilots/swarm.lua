@@ -6,7 +6,8 @@ return function(scene)
     local cold, best, most = world:bodies "cold", nil, -1
     for i = 1, #cold, #cold // 24 + 1 do
       local place = cold[i].position
-      local worth = #world:query({ circle = 7, position = place }, { layer = "cold" }) / (15 + place:distance(game.comet))
+      local near = world:query({ circle = 7, position = place }, { layer = "cold" })
+      local worth = #near / (15 + place:distance(game.comet))
       if worth > most then best, most = place, worth end
     end
     input:set("mouse", best or game.comet)

@@ -3,5 +3,5 @@ local source = require "topple.runner.source"
 
 local name = ...
 local pilots, pilot = require "common", require(name)
-local here = require("topple.runner.files").directory
-return pilots.board(source.run(source.find(("../../../demos/%s.lua"):format(name), here, {}), { select(2, ...) }), pilot)
+local demo = source.find(("../../../demos/%s.lua"):format(name), require("topple.runner.files").directory, {})
+return pilots.board(source.run(demo, { select(2, ...) }), pilot)
