@@ -38,6 +38,8 @@ INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
 
 // Leaves the form's surface in the workshop, in its own frame and unscaled, with curves as many faces.
 INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// The same for a piece, in the world.
+INTERNAL void hull_surface(Workshop *shop, const Convex *convex);
 // The measure and centre of what lies inside both shapes.
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
 // It has no inside, and so no mass.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "d3/space.h"
+#include "d3/wide.h"
 
 enum { MAX_HULL_POINTS = 255, MAX_GIVEN_HULL_POINTS = 65536, MAX_MESH_TRIANGLES = 1000000 };
 
@@ -21,8 +21,15 @@ typedef struct {
   int32_t outside, farthest;     // a list of the points above it, and the best of them; or -1
   int32_t face;
   bool is_gone;
-  double normal[3], height;
+  int64_t normal[3];
+  double area; // the length of the normal
 } Facet;
+
+// A point on a grid, on which it is exactly known which side of a facet it lies.
+typedef struct {
+  int32_t at[3];
+  int32_t next, mark;
+} GridPoint;
 
 // The convex shape that a form was last cut into, before it is made a hull.
 typedef struct {
@@ -39,7 +46,8 @@ typedef struct {
   Blank blank;
   Points given;
   ARRAY(Facet) facets;
-  Ids links, stack, marks;
+  ARRAY(GridPoint) grid;
+  Ids stack;
 } Workshop;
 
 static inline int face_start(const Polyhedron *shape, int face) { return face > 0 ? shape->ends.at[face - 1] : 0; }
@@ -47,8 +55,19 @@ static inline void polyhedron_clear(Polyhedron *shape) {
   shape->points.count = shape->corners.count = shape->ends.count = 0;
 }
 
+static inline void polyhedron_add_corner(Memory *memory, Polyhedron *shape, Vec point) {
+  array_push(memory, shape->corners, shape->points.count);
+  array_push(memory, shape->points, point);
+}
+
+static inline void polyhedron_end_face(Memory *memory, Polyhedron *shape) {
+  array_push(memory, shape->ends, shape->corners.count);
+}
+
+static inline Vec polyhedron_corner(const Polyhedron *shape, int index) { return shape->points.at[shape->corners.at[index]]; }
+
 // Twice the face's area, along its normal.
-INTERNAL Vec polyhedron_face_area(const Polyhedron *shape, int face);
+INTERNAL Wide polyhedron_face_area(const Polyhedron *shape, int face);
 INTERNAL Solid polyhedron_solid(const Polyhedron *shape);
 // Scales the points, and keeps the faces outwards if that mirrors them.
 INTERNAL void polyhedron_scale(Polyhedron *shape, Vec scale);

@@ -83,7 +83,7 @@ enum {
   BODY_LAST_STANDING = offsetof(BodyState, last_standing),
 };
 
-// For a body that cannot be turned, the inertia is zero.
+// A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
 INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
 
 enum {
@@ -99,9 +99,10 @@ enum {
   MANIFOLD_TOUCHING = 1 << 9, // as far as events go
   MANIFOLD_BOUNCY = 1 << 10,
   MANIFOLD_EXTRAS = 1 << 11, // it has rolling resistance or a surface speed
+  MANIFOLD_CURVED = 1 << 12, // its points move over a cylinder as that rolls
   MANIFOLD_COUNT = MANIFOLD_SECOND | MANIFOLD_THIRD | MANIFOLD_FOURTH,
   MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
-  MANIFOLD_FIRST_FREE_BIT = 12,
+  MANIFOLD_FIRST_FREE_BIT = 13,
 };
 
 // Up to four points of one body against a plane or a corner of another, each in its body's frame
@@ -164,24 +165,25 @@ enum {
   RIG_LIMITS = 1 << 0,
   RIG_MOTOR = 1 << 1,
   RIG_SPRING = 1 << 2, // the driven coordinate is drawn towards `rest`
-  RIG_CONE = 1 << 3,
-  RIG_FRICTION = 1 << 4,
-  RIG_SWING_SPRING = 1 << 5,
-  RIG_SOFT = 1 << 6,    // what is held is held by the spring
-  RIG_TARGET = 1 << 7,  // with no more than the motor's force
-  RIG_ON_LINE = 1 << 8, // the first axis is the base's, and the drive acts along it
-  RIG_RADIAL = 1 << 9,  // it runs between the anchors, and nothing is held across it
-  RIG_HOLDS_SWING = 1 << 10,
-  RIG_HOLDS_TWIST = 1 << 11,
-  RIG_HOLDS_ALONG = 1 << 12,
+  RIG_LOCKED = 1 << 3, // and held there as firmly as can be
+  RIG_SOFT_PIN = 1 << 4, // all that is held is held by the spring
+  RIG_TARGET = 1 << 5, // with no more than the motor's force
+  RIG_CONE = 1 << 6,
+  RIG_FRICTION = 1 << 7,
+  RIG_SWING_SPRING = 1 << 8,
+  RIG_ON_LINE = 1 << 9, // the first axis is the base's, and the drive acts along it
+  RIG_RADIAL = 1 << 10, // it runs between the anchors, and nothing is held across it
+  RIG_HOLDS_SWING = 1 << 11,
+  RIG_HOLDS_TWIST = 1 << 12,
   RIG_MOTOR_TURNS = 1 << 13,
-  RIG_IN_CHAIN = 1 << 14, // no other path shares its load
+  RIG_TURNS = 1 << 14, // it has some row about an axis
+  RIG_IN_CHAIN = 1 << 15, // no other path shares its load
 };
 
 typedef struct {
   Id base, tip;
   uint32_t flags;
-  float unused;
+  float angle; // the twist, which counts whole turns
 
   Vec base_anchor; // about each body's centre
   float cone;
@@ -190,17 +192,17 @@ typedef struct {
   float friction;
 
   Vec held_force; // these are impulses, by coordinate
-  float unused_too;
+  float spring_impulse;
 
   Motion load; // the mean force on the tip over the last step, and the torque about its anchor
 
   Vec held_torque;
-  float angle; // counts whole turns
+  float cone_impulse;
 
-  float motor_impulse, low_impulse, high_impulse, spring_impulse;
+  float motor_impulse, low_impulse, high_impulse, unused;
 
   Vec friction_impulse;
-  float cone_impulse;
+  float unused_too;
 
   float swing_impulses[2], unused_again[2];
 

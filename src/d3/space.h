@@ -157,8 +157,6 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   return rot_apply(rotation, inertia_times(inertia, rot_undo(rotation, spin)));
 }
 
-// A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
-INTERNAL Inertia inertia_inverse(Inertia inertia);
 // The inertia of the same solid once it is turned.
 INTERNAL Inertia inertia_turned(Inertia inertia, Rot rotation);
 

@@ -1,9 +1,6 @@
 // The passes over awake bodies.
 #include "d2/kernels/kernels.h"
 
-#define STILL_SPEED 0.05F // metres a second
-#define NEGLIGIBLE 1e-15F // smaller velocities are zero, since subnormal numbers are slow
-
 enum { QUADS_PER_RUN = LANES < 4 ? 1 : LANES / 4 };
 
 #if LANES < 4
@@ -22,17 +19,6 @@ LANES_INLINE Run run_of(Quad quad) {
   Run run;
   memcpy(&run, quads, sizeof run);
   return run;
-}
-
-// (1 - e^-x) / x: how much of a steady push is left after drag has acted on it through a substep.
-LANES_INLINE Lanes mean_decay(Lanes x) {
-  Lanes small = lanes_min(x, splat(16)) * (1.0F / 64);
-  Lanes mean = 1.0F + small * (-0.5F + small * (1.0F / 6 + small * (-1.0F / 24 + small * (1.0F / 120))));
-  for (int doubling = 0; doubling < 6; doubling++) {
-    mean *= 1.0F - 0.5F * small * mean;
-    small += small;
-  }
-  return choose(less(splat(16), x), 1.0F / lanes_max(x, splat(16)), mean);
 }
 
 LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
@@ -149,11 +135,6 @@ void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   float h = solver->substep;
   for (int32_t i = begin; i < end; i += QUADS_PER_RUN)
     *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), limit);
-}
-
-// This also turns NaN to zero.
-LANES_INLINE Lanes settle(Lanes velocity, float limit) {
-  return only(less(splat(NEGLIGIBLE), lanes_abs(velocity)), lanes_within(velocity, splat(limit)));
 }
 
 LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {

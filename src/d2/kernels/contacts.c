@@ -2,9 +2,6 @@
 // friction takes back the speed that the push gave them.
 #include "d2/kernels/rows.h"
 
-#define MOST_TURN_AHEAD 0.05F
-#define PUSH_SPEED 3.0F // the fastest that an overlap is pushed apart, in metres a second
-
 typedef struct {
   Ints flags;
   Places bodies_a, bodies_b;
@@ -99,8 +96,7 @@ static uint16_t find_struck(const Solver *solver, const ContactRow *row, const S
   Quads a = found->velocity_a, b = found->velocity_b;
   Lanes linear = along_normal(row, a, b), fastest = rate_at(&row->points[0], linear, a.z, b.z);
   if (row->has_pairs) fastest = lanes_min(fastest, rate_at(&row->points[1], linear, a.z, b.z));
-  uint32_t wanted = solver->wants_impacts ? UINT32_MAX : mask_bits(has_bits(found->flags, MANIFOLD_BOUNCY));
-  return (uint16_t)(wanted & mask_bits(less(fastest, splat(-IMPACT_SPEED * solver->meter))));
+  return struck_bits(solver, found->flags, fastest);
 }
 
 LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int worker) {
@@ -136,14 +132,11 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   Mask live = ~has_bits(found.flags, MANIFOLD_INERT), second = live & has_bits(found.flags, MANIFOLD_PAIR);
   row->has_pairs = any(has_bits(found.flags, MANIFOLD_PAIR));
   row->has_extras = any(has_bits(found.flags, MANIFOLD_EXTRAS));
-  row->live = (uint16_t)mask_bits(live);
-  row->skipped = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SKIPPED));
-  row->swept = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_SWEPT));
-  row->was_touching = (uint16_t)mask_bits(has_bits(found.flags, MANIFOLD_TOUCHING));
+  row->bits = contact_bits(found.flags);
   found.velocity_a = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_a);
   found.velocity_b = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_b);
   shape_row(solver, row, &found, live, second);
-  row->struck =
+  row->bits.struck =
       solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
 
   Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
@@ -182,11 +175,6 @@ LANES_INLINE Duel begin_duel(const Solver *solver, const ContactRow *row) {
   return duel;
 }
 
-// What a point asks for: a change in its impulse, and how much that falls for each unit of speed.
-typedef struct {
-  Lanes change, mass;
-} Demand;
-
 LANES_INLINE void add_impulse(const ContactRow *row, PointRow *point, Duel *duel, Lanes change) {
   point->impulse += change;
   duel->push += change;
@@ -198,18 +186,13 @@ LANES_INLINE void meet_one(ContactRow *row, Duel *duel, Demand only_point) {
   add_impulse(row, &row->points[0], duel, lanes_max(only_point.change, -row->points[0].impulse));
 }
 
-// Both at once, or a box that lands flat would leave spinning. The second's share is foreseen as if
-// neither were to let go, and then each is solved given the other, which is exact in every case.
 LANES_INLINE void meet_both(ContactRow *row, Duel *duel, Demand first, Demand second) {
   PointRow *p = &row->points[0], *q = &row->points[1];
   Lanes coupling =
       row->a.mass + row->b.mass + row->a.inertia * p->arm_a * q->arm_a + row->b.inertia * p->arm_b * q->arm_b;
-  Lanes first_relief = first.mass * coupling, second_relief = second.mass * coupling;
-  Lanes freedom = lanes_max(1.0F - first_relief * second_relief, splat(1e-3F));
-  Lanes foreseen = lanes_max((second.change - second_relief * first.change) / freedom, -q->impulse);
-  Lanes change = lanes_max(first.change - first_relief * foreseen, -p->impulse);
-  add_impulse(row, p, duel, change);
-  add_impulse(row, q, duel, lanes_max(second.change - second_relief * change, -q->impulse));
+  meet_demands(&first, &second, p->impulse, q->impulse, coupling);
+  add_impulse(row, p, duel, first.change);
+  add_impulse(row, q, duel, second.change);
 }
 
 LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *duel, Vecs linear, int worker) {
@@ -221,14 +204,8 @@ LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *du
                  worker);
 }
 
-// Across a gap a contact is rigid, and allows just the speed that closes the gap in a substep.
 LANES_INLINE Demand push_point(const Solver *solver, const PointRow *point, const Duel *duel, const Softnesses *soft) {
-  Mask apart = positive(point->gap);
-  Lanes bias = choose(apart, point->gap * solver->inverse_substep,
-                      lanes_max(soft->rate * point->gap, splat(-PUSH_SPEED * solver->meter)));
-  Lanes mass = choose(apart, point->mass, soft->share * point->mass),
-        decayed = only(~apart, (soft->share - 1.0F) * point->impulse);
-  return (Demand){(decayed - point->mass * bias) - mass * rate_at(point, duel->closing, duel->a.z, duel->b.z), mass};
+  return push_demand(solver, point->gap, point->mass, point->impulse, rate_at(point, duel->closing, duel->a.z, duel->b.z), soft);
 }
 
 void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -237,10 +214,7 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
   for (int32_t i = begin; i < end; i += LANES, row++) {
     Duel duel = begin_duel(&solver, row);
     prefetch_upcoming(solver.upcoming_contacts, solver.contacts, solver.contact_size);
-    Mask both_move = positive(lanes_min(row->a.mass, row->b.mass));
-    Softnesses soft = {choose(both_move, splat(solver.contact.rate * solver.contact.share),
-                              splat(solver.fixed_contact.rate * solver.fixed_contact.share)),
-                       choose(both_move, splat(solver.contact.share), splat(solver.fixed_contact.share)), splat(0)};
+    Softnesses soft = contact_softnesses(&solver, row->a.mass, row->b.mass);
     Demand first = push_point(&solver, &row->points[0], &duel, &soft);
     if (row->has_pairs) {
       meet_both(row, &duel, first, push_point(&solver, &row->points[1], &duel, &soft));
@@ -253,8 +227,7 @@ void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int3
 
 LANES_INLINE Demand relax_point(const Solver *solver, PointRow *point, const Duel *duel, Lanes moved_by) {
   point->gap = point->start_gap + moved_by;
-  Lanes allowed = lanes_max(point->gap, splat(0)) * solver->inverse_substep;
-  return (Demand){-point->mass * (allowed + rate_at(point, duel->closing, duel->a.z, duel->b.z)), point->mass};
+  return relax_demand(solver, point->gap, point->mass, rate_at(point, duel->closing, duel->a.z, duel->b.z));
 }
 
 LANES_INLINE void resist_rolling(ContactRow *row, Duel *duel, Lanes load) {
@@ -281,7 +254,6 @@ LANES_INLINE Lanes rub(ContactRow *row, Duel *duel, Lanes load) {
   return change;
 }
 
-// Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
 static void finish_row(const Solver *solver, const ContactRow *row, const Id *ids, int count, uint8_t *news) {
   const PointRow *first = &row->points[0], *last = &row->points[row->has_pairs];
   Places contacts = list_places(ids, solver->contact_size);
@@ -293,17 +265,7 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
     scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts,
                   (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
   }
-
-  Lanes gap = lanes_min(first->gap, last->gap);
-  uint32_t pushed = mask_bits(positive(row->total_impulse)), real = first_lanes(count);
-  uint32_t overlapped = mask_bits(less(lanes_min(first->start_gap, last->start_gap), splat(-TOUCH * solver->meter)));
-  uint32_t still_close = row->was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
-  uint32_t touching = (row->live & (pushed | overlapped | still_close)) | (row->skipped & still_close);
-  tell(news, real & (touching ^ row->was_touching), NEWS_TOUCH);
-  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)row->live),
-       NEWS_APART);
-  tell(news, real & row->struck & pushed, NEWS_STRUCK);
-  tell(news, real & row->swept, NEWS_SWEPT);
+  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap), lanes_min(first->gap, last->gap), count, news);
 }
 
 void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

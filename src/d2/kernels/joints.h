@@ -1,76 +1,13 @@
-// What pins and lines share: loading and storing a rig, and driving its free coordinate.
+// What pins and lines share: loading and storing a rig.
 #pragma once
 
 #include "d2/kernels/rows.h"
 
-#define STRAIN_STRETCH 0.003F // metres that a link may give before it is tightened
-#define MOST_STRAIN 12.0F     // times stiffer that a link may be made
-#define STRAIN_FADES 0.5F     // a second; a stiffness that followed the load closely would pump the chain
-// A chain oscillates unless its passes together let an impulse decay faster than they correct an error.
-#define PASSES_PER_STRAIN 5.0F
-
-LANES_INLINE Softnesses rigid(void) { return (Softnesses){splat(0), splat(1), splat(0)}; }
-
-LANES_INLINE Softnesses softnesses_choose(Mask mask, Softnesses yes, Softnesses no) {
-  return (Softnesses){choose(mask, yes.rate, no.rate), choose(mask, yes.share, no.share),
-                      choose(mask, yes.decay, no.decay)};
-}
-
-// What holds a joint together is soft while it pushes errors out, and rigid while it relaxes.
-LANES_INLINE Softnesses holding(const Solver *solver, const JointRow *row, bool pushes) {
-  return pushes ? (Softnesses){splat(solver->joint.rate), 1.0F - row->decay, row->decay} : rigid();
-}
-
-LANES_INLINE Lanes passes_wanted(const JointRow *row) { return PASSES_PER_STRAIN * (row->strain - 1.0F); }
-
-LANES_INLINE Mask active_lanes(const JointRow *row, const Batch *batch, Pass pass) {
-  return pass == PASS_TIGHTEN ? less(splat((float)batch->round + 1), passes_wanted(row)) : every_lane();
-}
-
-// `load` is the impulse that the joint carried in the last substep.
-LANES_INLINE void weigh_strain(const Solver *solver, JointRow *row, const Places *rigs, Lanes load, uint8_t *news) {
-  Softness soft = solver->joint;
-  Mask in_chain = has_bits(row->flags, RIG_IN_CHAIN);
-  row->strain = splat(1);
-  if (any(in_chain)) {
-    Lanes stretch = load * (row->base.mass + row->tip.mass) * (soft.decay / (soft.share * soft.rate));
-    Lanes lately = gather(solver->joints + RIG_LOAD, rigs).w * (1 - STRAIN_FADES * solver->dt);
-    Lanes strain = lanes_max(stretch * (1 / (STRAIN_STRETCH * solver->meter)), lately);
-    row->strain = lanes_min(lanes_max(only(in_chain, strain), splat(1)), splat(MOST_STRAIN));
-    float passes[LANES];
-    Lanes wanted = passes_wanted(row);
-    memcpy(passes, &wanted, sizeof passes);
-    FOR_EACH_BIT(lane, mask_bits(less(splat(1), wanted))) news[lane] = (uint8_t)passes[lane];
-  }
-  row->decay = soft.decay / row->strain;
-}
-
-LANES_INLINE Lanes soft_change(Softnesses soft, Lanes mass, Lanes speed, Lanes error, Lanes impulse) {
-  return -(soft.share * mass * (speed + soft.rate * error) + soft.decay * impulse);
-}
+#include "base/joint_common.h"
 
 // A row's mass with another row holding: the Schur complement, kept clear of cancellation.
 LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) {
   return lanes_inverse_or_zero(lanes_max(alone - relieved, 1e-4F * alone));
-}
-
-LANES_INLINE void load_drive(const Solver *solver, JointRow *row, const Places *rigs) {
-  Drive *drive = &row->drive;
-  Quads driven = gather(solver->joints + RIG_DRIVEN, rigs), range = gather(solver->joints + RIG_RANGE, rigs);
-  drive->motor_impulse = driven.x * solver->warmth;
-  drive->low_impulse = driven.y * solver->warmth;
-  drive->high_impulse = driven.z * solver->warmth;
-  drive->low = range.x;
-  drive->high = range.y;
-  drive->motor_speed = range.z;
-  drive->motor_limit = range.w * solver->substep;
-  if (!(row->any_flags & (RIG_SPRING | RIG_SOFT_PIN))) return;
-  Quads spring = gather(solver->joints + RIG_SOFTNESS, rigs);
-  Lanes omega = 2 * PI_F * spring.y, damped = 2.0F * spring.z + solver->substep * omega,
-        stiffness = solver->substep * omega * damped;
-  Lanes decay = 1.0F / (1.0F + stiffness);
-  drive->rest = spring.x;
-  drive->spring = (Softnesses){omega * lanes_inverse_or_zero(damped), stiffness * decay, decay};
 }
 
 // Returns the base's rotation.
@@ -117,63 +54,6 @@ LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
   row->base_arm = vecs_rotate(progress.base_turn, row->start_base_arm);
   row->tip_arm = vecs_rotate(tip_turn, row->start_tip_arm);
   return progress;
-}
-
-LANES_INLINE Lanes spring_and_limit_impulse(const JointRow *row) {
-  if (!row->any_flags) return splat(0);
-  return row->drive.spring_impulse + (row->drive.low_impulse - row->drive.high_impulse);
-}
-
-LANES_INLINE Lanes motor_impulse(const JointRow *row) {
-  if (!row->any_flags) return splat(0);
-  return row->drive.motor_impulse;
-}
-
-// Each returns the change in its impulse, for a coordinate that is changing at `speed`.
-LANES_INLINE Lanes run_motor(Drive *drive, Mask on, Lanes mass, Lanes wanted, Lanes speed) {
-  Lanes change =
-      only(on, lanes_within(drive->motor_impulse + mass * (wanted - speed), drive->motor_limit) - drive->motor_impulse);
-  drive->motor_impulse += change;
-  return change;
-}
-
-LANES_INLINE Lanes hold_limit(const Solver *solver, const JointRow *row, Mask on, Lanes mass, Lanes room, Lanes speed,
-                              Lanes *impulse, bool pushes) {
-  Softnesses soft = softnesses_choose(positive(room), (Softnesses){splat(solver->inverse_substep), splat(1), splat(0)},
-                                      holding(solver, row, pushes));
-  Lanes change = only(on, lanes_max(soft_change(soft, mass, speed, room, *impulse), -*impulse));
-  *impulse += change;
-  return change;
-}
-
-LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask active, Mask has_motor, Lanes speed,
-                             bool pushes) {
-  Drive *drive = &row->drive;
-  Lanes total = splat(0), yield = lanes_inverse_or_zero(drive->mass);
-  if (row->any_flags & RIG_SPRING) {
-    Mask locked = has_bits(row->flags, RIG_LOCKED);
-    Lanes change = soft_change(softnesses_choose(locked, holding(solver, row, pushes), drive->spring), drive->mass,
-                               speed, drive->value - drive->rest, drive->spring_impulse);
-    // A true spring acts once a substep, before the bodies move.
-    total = only(active & has_bits(row->flags, pushes ? RIG_SPRING : RIG_LOCKED), change);
-    drive->spring_impulse += total;
-  }
-  if (row->any_flags & RIG_MOTOR) {
-    // A motor eases off at a limit, which is soft and would give way to a strong one.
-    Lanes least = lanes_min(drive->low - drive->value, splat(0)) * solver->inverse_substep;
-    Lanes most = lanes_max(drive->high - drive->value, splat(0)) * solver->inverse_substep;
-    Lanes wanted = choose(has_bits(row->flags, RIG_LIMITS), lanes_min(lanes_max(drive->motor_speed, least), most),
-                          drive->motor_speed);
-    total += run_motor(drive, active & has_motor, drive->mass, wanted, speed + total * yield);
-  }
-  if (row->any_flags & RIG_LIMITS) {
-    Mask on = active & has_bits(row->flags, RIG_LIMITS);
-    total += hold_limit(solver, row, on, drive->mass, drive->value - drive->low, speed + total * yield,
-                        &drive->low_impulse, pushes);
-    total -= hold_limit(solver, row, on, drive->mass, drive->high - drive->value, -(speed + total * yield),
-                        &drive->high_impulse, pushes);
-  }
-  return total;
 }
 
 LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count, Lanes angle) {

@@ -3,6 +3,8 @@
 
 #include "d2/kernels/kernels.h"
 
+#include "base/drive.h"
+
 typedef struct {
   Lanes arm_a, arm_b; // each arm crossed with the normal
   Lanes mass, start_gap, gap, impulse;
@@ -10,10 +12,8 @@ typedef struct {
 
 // The lines that every pass reads come first.
 typedef struct {
-  struct {
-    uint16_t has_pairs, has_extras;
-    uint16_t was_touching, struck, swept, live, skipped;
-  };
+  uint16_t has_pairs, has_extras;
+  ContactBits bits;
   Side a, b;
   Vecs normal;
   PointRow points[2];
@@ -21,19 +21,6 @@ typedef struct {
   Lanes rub_arm_a, rub_arm_b, rub_mass, rub_impulse, friction, total_impulse;
   Lanes surface_speed, rolling, rolling_impulse;
 } ContactRow;
-
-typedef struct {
-  Lanes rate, share, decay;
-} Softnesses;
-
-// The motor, spring and limits of a joint's free coordinate.
-typedef struct {
-  Lanes value, mass; // the coordinate, and the mass that it moves
-  Lanes low, high, low_impulse, high_impulse;
-  Lanes motor_speed, motor_limit, motor_impulse;
-  Lanes rest, spring_impulse;
-  Softnesses spring;
-} Drive;
 
 typedef struct {
   uint32_t any_flags;

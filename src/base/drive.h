@@ -1,0 +1,13 @@
+// The state of a joint's drive, in lanes, for any dimension.
+#pragma once
+
+#include "base/kernel_common.h"
+
+// The motor, spring and limits of a joint's free coordinate.
+typedef struct {
+  Lanes value, mass; // the coordinate, and the mass that it moves
+  Lanes low, high, low_impulse, high_impulse;
+  Lanes motor_speed, motor_limit, motor_impulse;
+  Lanes rest, spring_impulse;
+  Softnesses spring;
+} Drive;

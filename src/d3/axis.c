@@ -1,0 +1,219 @@
+#include "d3/axis.h"
+
+enum { MAX_EDGES = 3 * MAX_HULL_POINTS };
+
+#define PARALLEL 1e-6F // the squared sine below which two edges give no axis of their own
+
+void pair_open(Pair *pair, const Convex *a, const Convex *b) {
+  core_open(&pair->cores[0], a);
+  core_open(&pair->cores[1], b);
+  pair->frame = core_frame(a);
+  Frame second = frame_relative(pair->frame, core_frame(b));
+  pair->turn = basis_of(second.rotation);
+  pair->offset = second.origin;
+}
+
+Axis axis_of_face(const Pair *pair, int side, int face) {
+  const Plane *plane = &pair->cores[side].planes[face];
+  Vec outwards = pair_direction(pair, side, plane->normal), deepest = pair_support(pair, !side, vec_neg(outwards));
+  float distance = plane_height(plane, own_point(pair, side, deepest));
+  if (!side) return (Axis){distance, outwards, deepest, side, face, false};
+  return (Axis){distance, vec_neg(outwards), vec_along(deepest, outwards, -distance), side, face, false};
+}
+
+static Axis axis_of_ball(const Pair *pair, int side) {
+  Vec center = side ? vec_all(0) : pair->offset;
+  Nearest nearest = core_nearest(&pair->cores[side], own_point(pair, side, center));
+  if (!side) return (Axis){nearest.distance, nearest.normal, center, side, nearest.face, true};
+  Vec normal = vec_neg(pair_direction(pair, side, nearest.normal));
+  return (Axis){nearest.distance, normal, vec_scale(normal, nearest.distance), side, nearest.face, true};
+}
+
+static float core_inner(const Core *core) { return core->hull->inner - core->hull->radius; }
+
+// The other core holds a ball, so most faces are ruled out by the height of its centre alone.
+static int best_face(const Pair *pair, int side, float *best) {
+  const Core *core = &pair->cores[side], *other = &pair->cores[!side];
+  Vec center = own_point(pair, side, side ? vec_all(0) : pair->offset);
+  int first = NO_FACE, found = NO_FACE;
+  float highest = -FLT_MAX, inner = core_inner(other);
+  for (int face = 0; face < core->face_count; face++) {
+    float height = plane_height(&core->planes[face], center);
+    first = height > highest ? face : first;
+    highest = max_of(height, highest);
+  }
+  for (int i = -1; i < core->face_count && first != NO_FACE; i++) {
+    int face = i < 0 ? first : i;
+    float height = plane_height(&core->planes[face], center);
+    if (height - inner <= *best || i == first) continue;
+    Vec inwards = vec_neg(core->planes[face].normal);
+    float distance = height - core_extent(other, side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards));
+    if (distance <= *best) continue;
+    *best = distance;
+    found = face;
+  }
+  return found;
+}
+
+// No other axis can beat a face whose deepest point is over it, and no nearer to leaving by its sides.
+static bool face_is_exact(const Pair *pair, const Axis *axis) {
+  const Core *core = &pair->cores[axis->side];
+  if (axis->distance < 0 && core->kind != HULL_BOX) return false;
+  return core_margin(core, axis->face, own_point(pair, axis->side, axis->point)) >= max_of(-axis->distance, 0);
+}
+
+static Axis axis_of_faces(const Pair *pair, float enough, float bias) {
+  int larger = pair->cores[1].hull->outer > pair->cores[0].hull->outer;
+  Axis axis = {.distance = -FLT_MAX, .normal = {{0, 1, 0}}, .face = NO_FACE};
+  for (int turn = 0; turn < 2; turn++) {
+    float best = axis.distance + bias;
+    int face = best_face(pair, larger ^ turn, &best);
+    if (face == NO_FACE) continue;
+    axis = axis_of_face(pair, larger ^ turn, face);
+    if (axis.distance > enough) break;
+    axis.is_exact = face_is_exact(pair, &axis);
+    if (axis.is_exact) break;
+  }
+  return axis;
+}
+
+// An edge in the pair's axes. The normals of its two faces bound an arc, on which are all the directions
+// in which it is the farthest feature.
+typedef struct {
+  Vec from, along, left, right;
+} Ridge;
+
+// Whether some direction on the edge's arc could leave the other core's inner ball farther off than `least`.
+static bool may_separate(const Core *core, const Edge *edge, const float *heights, float least) {
+  float left = heights[edge->left], right = heights[edge->right];
+  if (max_of(left, right) > least) return true;
+  if (max_of(left, right) <= 0) return false;
+  float cosine = vec_dot(core->planes[edge->left].normal, core->planes[edge->right].normal);
+  return left > cosine * right && right > cosine * left &&
+         left * left + right * right - 2 * cosine * left * right > least * least * (1 - cosine * cosine);
+}
+
+static int list_edges(const Pair *pair, int side, float best, uint16_t *listed) {
+  const Core *core = &pair->cores[side];
+  Vec center = own_point(pair, side, side ? vec_all(0) : pair->offset);
+  float heights[2 * MAX_HULL_POINTS], least = best + core_inner(&pair->cores[!side]);
+  for (int face = 0; face < core->face_count; face++) heights[face] = plane_height(&core->planes[face], center);
+  int count = 0;
+  for (int i = 0; i < core->edge_count; i++) {
+    listed[count] = (uint16_t)i;
+    count += may_separate(core, &core->edges[i], heights, least);
+  }
+  return count;
+}
+
+static Ridge ridge_of(const Pair *pair, int side, int index) {
+  const Core *core = &pair->cores[side];
+  const Edge *edge = &core->edges[index];
+  Vec from = core->points[edge->from];
+  return (Ridge){pair_point(pair, side, from), pair_direction(pair, side, vec_sub(core->points[edge->to], from)),
+                 pair_direction(pair, side, core->planes[edge->left].normal),
+                 pair_direction(pair, side, core->planes[edge->right].normal)};
+}
+
+// The point of the second line's segment that is nearest to the first line.
+static Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
+  Vec across = vec_cross(vec_cross(along_a, along_b), along_a);
+  float share = vec_dot(vec_sub(from_a, from_b), across) * inverse_or_zero(vec_dot(along_b, across));
+  return vec_along(from_b, along_b, clamp_to(share, 0, 1));
+}
+
+// Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
+static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
+  uint16_t listed[2][MAX_EDGES];
+  float best = axis->distance + bias;
+  int first_count = list_edges(pair, 0, best, listed[0]);
+  int second_count = first_count ? list_edges(pair, 1, best, listed[1]) : 0;
+  for (int j = 0; j < second_count; j++) {
+    Ridge b = ridge_of(pair, 1, listed[1][j]);
+    for (int i = 0; i < first_count; i++) {
+      Ridge a = ridge_of(pair, 0, listed[0][i]);
+      float a_left = vec_dot(a.left, b.along), a_right = vec_dot(a.right, b.along);
+      float b_left = vec_dot(b.left, a.along), b_right = vec_dot(b.right, a.along);
+      if ((a_left * a_right >= 0) | (b_left * b_right >= 0) | (a_left * b_left <= 0)) continue;
+      Vec normal = vec_cross(a.along, b.along);
+      float squared = vec_dot(normal, normal);
+      if (squared <= PARALLEL * vec_dot(a.along, a.along) * vec_dot(b.along, b.along)) continue;
+      normal = vec_scale(normal, (a_left < 0 ? 1 : -1) / sqrtf(squared));
+      if (vec_dot(normal, vec_sub(b.from, a.from)) <= best) continue;
+      // Measured afresh, since rounding can pass a pair of edges that are not quite the farthest.
+      float distance = pair_separation(pair, normal);
+      if (distance <= best) continue;
+      best = distance;
+      *axis = (Axis){distance, normal, crossing_point(a.from, a.along, b.from, b.along), 0, NO_FACE, false};
+    }
+  }
+}
+
+// For a core with an axis, deep in another.
+static void try_axis_against_edges(const Pair *pair, Axis *axis, float bias) {
+  const Core *a = &pair->cores[0], *b = &pair->cores[1];
+  for (int i = 0; i < a->edge_count * b->edge_count; i++) {
+    const Edge *first = &a->edges[i % a->edge_count], *second = &b->edges[i / a->edge_count];
+    Vec from_a = a->points[first->from], along_a = vec_sub(a->points[first->to], from_a);
+    Vec from_b = pair_point(pair, 1, b->points[second->from]);
+    Vec along_b = vec_sub(pair_point(pair, 1, b->points[second->to]), from_b);
+    Vec normal = vec_cross(vec_unit(along_a), vec_unit(along_b));
+    if (vec_dot(normal, normal) <= PARALLEL) normal = vec_across(vec_unit(along_a));
+    for (int sense = -1; sense <= 1; sense += 2) {
+      Vec tried = vec_scale(vec_unit(normal), (float)sense);
+      float distance = pair_separation(pair, tried);
+      if (distance > axis->distance + (axis->face == NO_FACE ? 0 : bias) && !vec_is_zero(tried))
+        *axis = (Axis){distance, tried, crossing_point(from_a, along_a, from_b, along_b), 0, NO_FACE, false};
+    }
+  }
+}
+
+// Returns whether the trimmed cores were apart, and so gave a direction to measure the whole ones along.
+static bool try_trimmed(const Pair *pair, Trim trim, Axis *axis, float bias) {
+  Axis found;
+  if (!gjk_nearest(pair, trim, &found)) return false;
+  found.distance = pair_separation(pair, found.normal);
+  float rise = vec_dot(vec_sub(pair_support(pair, 1, vec_neg(found.normal)), found.point), found.normal);
+  found.point = vec_along(found.point, found.normal, rise);
+  if (found.distance > axis->distance + (axis->face == NO_FACE ? 0 : bias)) *axis = found;
+  return true;
+}
+
+static bool meets_side_on(const Pair *pair, Vec normal) {
+  for (int side = 0; side < 2; side++) {
+    if (pair->cores[side].kind == HULL_CYLINDER && fabsf(own_direction(pair, side, normal).y) > 1e-5F) return false;
+  }
+  return true;
+}
+
+// A curve has no list of axes to try. Cylinders are tried as their bare axes, which is exact for their
+// sides, and then whole, and then ever smaller until they no longer overlap.
+static void try_curves(const Pair *pair, Axis *axis, float bias) {
+  static const Trim TRIMS[] = {{1, 1}, {0.97F, 0.97F}, {0.8F, 0.8F}, {0.4F, 0.4F}, {0, 0}};
+  bool has_cylinder = pair->cores[0].kind == HULL_CYLINDER || pair->cores[1].kind == HULL_CYLINDER;
+  bool is_apart = try_trimmed(pair, (Trim){0, 1}, axis, bias);
+  if (is_apart && meets_side_on(pair, axis->normal) && axis->face == NO_FACE) return;
+  if (!is_apart) try_axis_against_edges(pair, axis, bias);
+  for (int i = 0; has_cylinder && i < COUNT_OF(TRIMS) && !try_trimmed(pair, TRIMS[i], axis, bias);) i++;
+}
+
+Axis axis_find(const Pair *pair, float enough, float bias) {
+  HullKind first = pair->cores[0].kind, second = pair->cores[1].kind;
+  if (first == HULL_POINT || second == HULL_POINT) return axis_of_ball(pair, second != HULL_POINT);
+  Axis axis = axis_of_faces(pair, enough, bias);
+  if (axis.is_exact || axis.distance > enough) return axis;
+  if (first >= HULL_BOX && second >= HULL_BOX) {
+    try_edge_pairs(pair, &axis, bias);
+  } else {
+    try_curves(pair, &axis, bias);
+    axis.is_exact = true;
+  }
+  return axis;
+}
+
+void axis_refine(const Pair *pair, Axis *axis, float bias) {
+  Axis found;
+  if (axis->is_exact || axis->distance <= 0 || !gjk_nearest(pair, (Trim){1, 1}, &found)) return;
+  found.distance = pair_separation(pair, found.normal);
+  if (found.distance > axis->distance + bias) *axis = found;
+}

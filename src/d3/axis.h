@@ -1,0 +1,57 @@
+// The axis along which two cores are farthest apart, or overlap least.
+#pragma once
+
+#include "d3/core.h"
+
+// Two cores, seen in the first one's axes.
+typedef struct {
+  Core cores[2];
+  Frame frame; // of the first, in the world
+  Basis turn;  // the second's axes
+  Vec offset;  // and its centre
+} Pair;
+
+typedef struct {
+  float distance; // between the cores
+  Vec normal;     // from the first to the second
+  Vec point;      // of the second core, where it is nearest or deepest; only roughly, for a face
+  int side, face; // whose face gives the normal, or NO_FACE
+  bool is_exact;  // if not, the cores may be farther apart than `distance`, but only if that is positive
+} Axis;
+
+INTERNAL void pair_open(Pair *pair, const Convex *a, const Convex *b);
+
+// From one side's own axes to the pair's, and back.
+static inline Vec pair_direction(const Pair *pair, int side, Vec v) { return side ? basis_apply(&pair->turn, v) : v; }
+static inline Vec own_direction(const Pair *pair, int side, Vec v) { return side ? basis_undo(&pair->turn, v) : v; }
+static inline Vec pair_point(const Pair *pair, int side, Vec point) {
+  return side ? vec_add(pair->offset, basis_apply(&pair->turn, point)) : point;
+}
+static inline Vec own_point(const Pair *pair, int side, Vec point) {
+  return side ? basis_undo(&pair->turn, vec_sub(point, pair->offset)) : point;
+}
+
+static inline Vec pair_support(const Pair *pair, int side, Vec direction) {
+  return pair_point(pair, side, core_support(&pair->cores[side], own_direction(pair, side, direction)));
+}
+
+static inline float pair_separation(const Pair *pair, Vec normal) {
+  return vec_dot(normal, pair->offset) - core_extent(&pair->cores[0], normal) -
+         core_extent(&pair->cores[1], own_direction(pair, 1, vec_neg(normal)));
+}
+
+// The axis of one face.
+INTERNAL Axis axis_of_face(const Pair *pair, int side, int face);
+// By SAT where both have faces. It stops trying once the distance is over `enough`. A face wins over any other
+// axis, and the larger core's face over the other's, unless it loses by more than `bias`.
+INTERNAL Axis axis_find(const Pair *pair, float enough, float bias);
+// Makes the axis of cores that are apart exact, if that gains more than `bias`.
+INTERNAL void axis_refine(const Pair *pair, Axis *axis, float bias);
+
+// How much of each cylinder counts: a share of its radius, and of its length.
+typedef struct {
+  float radial, axial;
+} Trim;
+
+// The nearest points of two cores, by the method of Gilbert, Johnson and Keerthi. False if they overlap.
+INTERNAL bool gjk_nearest(const Pair *pair, Trim trim, Axis *axis);

@@ -1,0 +1,84 @@
+// A hull's core laid open as points, planes and edges, in its own axes about its centre.
+#pragma once
+
+#include "d3/hull.h"
+
+typedef struct {
+  Vec normal;
+  float offset;
+} Plane;
+
+typedef struct {
+  uint8_t from, to;
+  uint16_t left, right; // the faces in which it runs forwards and backwards
+} Edge;
+
+// The head of a polytope's blob. Its planes, points, edges, face starts and corners follow, in that order.
+typedef struct {
+  _Alignas(16) int32_t point_count;
+  int32_t face_count, edge_count;
+} Polytope;
+
+// A triangle has a front, a back and three sides with two corners each. A cylinder's planes are its caps, and
+// its points the ends of its axis. It points into itself, and so cannot be copied.
+typedef struct {
+  const Hull *hull;
+  HullKind kind;
+  int point_count, face_count, edge_count;
+  const Vec *points;
+  const Plane *planes;
+  const Edge *edges;
+  const uint16_t *starts; // of each face's corners, and one past the last
+  const uint8_t *corners;
+  Vec own_points[8];
+  Plane own_planes[6];
+} Core;
+
+enum { NO_FACE = -1 };
+
+// Where a core is nearest to a point. The distance is negative inside.
+typedef struct {
+  float distance;
+  Vec normal;
+  int face; // if the nearest point is in one
+} Nearest;
+
+static inline bool hull_has_own_axes(const Hull *hull) {
+  return hull->kind != HULL_TRIANGLE && !angle_is_zero(hull->rotation);
+}
+
+// A vector in the core's own axes as its body sees it.
+static inline Vec hull_outwards(const Hull *hull, Vec v) {
+  return hull_has_own_axes(hull) ? rot_apply(hull->rotation, v) : v;
+}
+
+// Where the core's own axes are in the world.
+static inline Frame core_frame(const Convex *convex) {
+  const Hull *hull = convex->hull;
+  Frame frame = convex->frame;
+  if (!vec_is_zero(hull->center)) frame.origin = frame_apply(frame, hull->center);
+  if (hull_has_own_axes(hull)) frame.rotation = angle_product(frame.rotation, hull->rotation);
+  return frame;
+}
+
+static inline float plane_height(const Plane *plane, Vec point) { return vec_dot(plane->normal, point) - plane->offset; }
+static inline int face_size(const Core *core, int face) { return core->starts[face + 1] - core->starts[face]; }
+static inline Vec face_corner(const Core *core, int face, int i) {
+  return core->points[core->corners[core->starts[face] + i]];
+}
+static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
+
+INTERNAL void core_open(Core *core, const Convex *convex);
+// The farthest point along a direction.
+INTERNAL Vec core_support(const Core *core, Vec direction);
+INTERNAL float core_extent(const Core *core, Vec direction);
+// The face with an area whose normal is nearest to a direction, or NO_FACE.
+INTERNAL int core_facing(const Core *core, Vec direction);
+// How far inside a face's outline a point is, seen along its normal.
+INTERNAL float core_margin(const Core *core, int face, Vec point);
+INTERNAL Nearest core_nearest(const Core *core, Vec point);
+
+// The share of the way from `from` to `from + along` that is nearest to a point.
+static inline float segment_share(Vec from, Vec along, Vec point) {
+  return clamp_to(vec_dot(vec_sub(point, from), along) * inverse_or_zero(vec_dot(along, along)), 0, 1);
+}

@@ -1,0 +1,272 @@
+#include "d3/facing.h"
+
+enum { CAP_CORNERS = 16, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
+
+#define FACES_MEET 0.9F     // the cosine from which a face lends its outline to a normal that is not its own
+#define LINES_AGREE 0.998F  // and from which two lines lie along each other
+#define CAP_IS_LEVEL 0.002F // the sine below which a cap has no lowest point worth turning its corners to
+
+// A convex outline, a line or a point.
+typedef struct {
+  int count;
+  Vec at[MAX_PATCH];
+} Patch;
+
+// A cap's outline has a corner where it is farthest along `direction`.
+static void trace_cap(const Core *core, int face, Vec direction, Patch *patch) {
+  static const float COSINES[CAP_CORNERS] = {1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
+                                             -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
+  Vec spoke = vec_xyz(direction.x, 0, direction.z);
+  spoke = vec_scale(vec_length(spoke) > CAP_IS_LEVEL ? vec_unit(spoke) : vec_xyz(1, 0, 0), core->hull->half.x);
+  Vec across = vec_cross(core->planes[face].normal, spoke);
+  patch->count = CAP_CORNERS;
+  for (int i = 0; i < CAP_CORNERS; i++)
+    patch->at[i] = vec_along(vec_along(core->points[face], spoke, COSINES[i]), across, COSINES[(i + 12) % CAP_CORNERS]);
+}
+
+static void trace_face(const Core *core, int face, Vec direction, Patch *patch) {
+  if (core->kind == HULL_CYLINDER) {
+    trace_cap(core, face, direction, patch);
+    return;
+  }
+  patch->count = face_size(core, face);
+  for (int i = 0; i < patch->count; i++) patch->at[i] = face_corner(core, face, i);
+}
+
+// The line through the core's farthest point along `direction` that is most nearly level.
+static void trace_line(const Core *core, Vec direction, Patch *patch) {
+  Vec farthest = core_support(core, direction);
+  patch->count = 2;
+  patch->at[0] = farthest;
+  patch->at[1] = vec_xyz(farthest.x, -farthest.y, farthest.z);
+  float least = FLT_MAX;
+  for (int i = 0; i < core->edge_count && core->kind >= HULL_BOX; i++) {
+    Vec from = core->points[core->edges[i].from], to = core->points[core->edges[i].to];
+    bool starts = vec_is_zero(vec_sub(from, farthest));
+    if (!starts && !vec_is_zero(vec_sub(to, farthest))) continue;
+    float slope = fabsf(vec_dot(vec_unit(vec_sub(to, from)), direction));
+    if (slope >= least) continue;
+    least = slope;
+    patch->at[1] = starts ? to : from;
+  }
+}
+
+// The most level face of all may be far from the farthest point, so only the faces round that point are tried.
+static int face_at_support(const Core *core, Vec direction) {
+  int best = core_facing(core, direction);
+  if (core->kind != HULL_POLYTOPE) return best;
+  Vec farthest = core_support(core, direction);
+  float most = -FLT_MAX, flush = -1e-5F * core->hull->outer;
+  if (plane_height(&core->planes[best], farthest) >= flush) return best;
+  for (int face = 0; face < core->face_count; face++) {
+    float lean = vec_dot(core->planes[face].normal, direction);
+    if (lean <= most || plane_height(&core->planes[face], farthest) < flush) continue;
+    most = lean;
+    best = face;
+  }
+  return best;
+}
+
+// What a core shows to something that lies in `direction`, in its own axes.
+static void trace_feature(const Core *core, Vec direction, Patch *patch) {
+  if (core->kind == HULL_POINT) {
+    patch->count = 1;
+    patch->at[0] = vec_all(0);
+  } else if (core->kind == HULL_SEGMENT || (core->kind == HULL_CYLINDER && fabsf(direction.y) < 0.7F)) {
+    trace_line(core, direction, patch);
+  } else {
+    trace_face(core, face_at_support(core, direction), direction, patch);
+  }
+}
+
+// Keeps what is behind the plane, in one of the two patches, and returns which.
+static Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
+  float heights[MAX_PATCH], highest = -FLT_MAX;
+  for (int i = 0; i < patch->count; i++) {
+    heights[i] = plane_height(&plane, patch->at[i]);
+    highest = max_of(highest, heights[i]);
+  }
+  *room = min_of(*room, -highest);
+  if (highest <= 0) return patch;
+  spare->count = 0;
+  for (int i = 0, before = patch->count - 1; i < patch->count && spare->count < MAX_PATCH - 1; before = i++) {
+    bool closes_line = patch->count == 2 && i == 0;
+    if ((heights[i] > 0) != (heights[before] > 0) && !closes_line) {
+      spare->at[spare->count++] = vec_along(patch->at[before], vec_sub(patch->at[i], patch->at[before]),
+                                            heights[before] / (heights[before] - heights[i]));
+    }
+    if (heights[i] <= 0) spare->at[spare->count++] = patch->at[i];
+  }
+  return spare;
+}
+
+// The outline is taken a little wide, so that a face of the same size is not cut by rounding.
+static Patch *clip_to_face(const Core *core, int face, float leeway, Patch patches[2], float *room) {
+  Patch *patch = patches, outline;
+  if (core->kind == HULL_BOX) {
+    for (int side = 0; side < 6; side++) {
+      if (side / 2 == face / 2) continue;
+      Plane plane = {core->planes[side].normal, core->planes[side].offset + leeway};
+      patch = clip_patch(patch, patches + (patch == patches), plane, room);
+    }
+    return patch;
+  }
+  Vec middle = vec_all(0);
+  for (int i = 0; i < patch->count; i++) middle = vec_add(middle, patch->at[i]);
+  trace_face(core, face, vec_scale(middle, inverse_or_zero((float)patch->count * core->hull->outer)), &outline);
+  if (core->kind == HULL_CYLINDER) leeway += 0.02F * core->hull->half.x; // its sides are chords of the rim
+  for (int i = 0, before = outline.count - 1; i < outline.count && patch->count; before = i++) {
+    Vec outwards = vec_unit(vec_cross(vec_sub(outline.at[i], outline.at[before]), core->planes[face].normal));
+    Plane plane = {outwards, vec_dot(outwards, outline.at[i]) + leeway};
+    patch = clip_patch(patch, patches + (patch == patches), plane, room);
+  }
+  return patch;
+}
+
+// Picks the deepest point, the farthest from it, and the farthest to either side of those. Near ties go to
+// the earlier point, so that the choice holds still.
+static int pick_corners(const Patch *patch, const float *heights, Vec normal, float grain, int picked[4]) {
+  int deepest = 0, farthest = 0, sides[2] = {-1, -1};
+  for (int i = 1; i < patch->count; i++) deepest = heights[i] < heights[deepest] - 0.2F * grain ? i : deepest;
+  float longest = 0;
+  for (int i = 0; i < patch->count; i++) {
+    Vec spoke = vec_sub(patch->at[i], patch->at[deepest]);
+    float squared = vec_dot(spoke, spoke) - square(vec_dot(spoke, normal));
+    if (squared <= 1.01F * longest) continue;
+    longest = squared;
+    farthest = i;
+  }
+  int count = 0;
+  picked[count++] = deepest;
+  if (longest <= square(grain)) return count;
+  Vec across = vec_cross(normal, vec_sub(patch->at[farthest], patch->at[deepest]));
+  float widest[2] = {0.01F * longest, 0.01F * longest};
+  for (int i = 0; i < patch->count; i++) {
+    float width = vec_dot(across, vec_sub(patch->at[i], patch->at[deepest]));
+    if (fabsf(width) <= 1.01F * widest[width > 0]) continue;
+    widest[width > 0] = fabsf(width);
+    sides[width > 0] = i;
+  }
+  if (sides[0] >= 0) picked[count++] = sides[0];
+  picked[count++] = farthest;
+  if (sides[1] >= 0) picked[count++] = sides[1];
+  return count;
+}
+
+// The patch and the plane are in the reference's own axes. Each point is put as far above the anchor, along
+// the normal, as it is above the plane.
+static void take_points(const Pair *pair, const Patch *patch, Plane plane, float grain, Facing *facing) {
+  if (patch->count <= 0) return;
+  Vec normal = own_direction(pair, facing->side, facing->normal);
+  float heights[MAX_PATCH], stretch = facing->face == NO_FACE ? 1 / vec_dot(normal, plane.normal) : 1;
+  for (int i = 0; i < patch->count; i++) heights[i] = plane_height(&plane, patch->at[i]) * stretch;
+  int picked[4], count = pick_corners(patch, heights, normal, grain, picked);
+  bool backwards = count > 2 && heights[picked[count - 1]] < heights[picked[1]];
+  facing->count = count;
+  facing->distance = FLT_MAX;
+  for (int i = 0; i < count; i++) {
+    int from = picked[backwards && i > 0 ? count - i : i];
+    Vec point = pair_point(pair, facing->side, patch->at[from]);
+    if (i == 0) facing->anchor = vec_along(point, facing->normal, -heights[from]);
+    if (i > 0 && facing->face == NO_FACE)
+      point = vec_along(point, facing->normal, heights[from] - vec_dot(vec_sub(point, facing->anchor), facing->normal));
+    facing->points[i] = point;
+    facing->heights[i] = heights[from];
+    facing->distance = min_of(facing->distance, heights[from]);
+  }
+}
+
+static void move_patch(const Pair *pair, int to_side, Patch *patch) {
+  for (int i = 0; i < patch->count; i++)
+    patch->at[i] = to_side ? own_point(pair, 1, patch->at[i]) : pair_point(pair, 1, patch->at[i]);
+}
+
+static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing) {
+  int side = facing->side;
+  Patch patches[2];
+  trace_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches);
+  move_patch(pair, side, patches);
+  float room = FLT_MAX;
+  const Patch *patch = clip_to_face(&pair->cores[side], face, grain, patches, &room);
+  facing->free_slide = facing->face == NO_FACE ? 0 : max_of(room - grain, 0);
+  take_points(pair, patch, pair->cores[side].planes[face], grain, facing);
+}
+
+static void lay_on_line(const Pair *pair, float grain, Facing *facing) {
+  Patch line, patches[2];
+  trace_line(&pair->cores[0], facing->normal, &line);
+  trace_line(&pair->cores[1], own_direction(pair, 1, vec_neg(facing->normal)), patches);
+  move_patch(pair, 0, patches);
+  Vec along = vec_unit(vec_sub(line.at[1], line.at[0])), normal = vec_flatten(facing->normal, along);
+  if (fabsf(vec_dot(along, vec_unit(vec_sub(patches->at[1], patches->at[0])))) < LINES_AGREE ||
+      vec_length(normal) < FACES_MEET)
+    return;
+  float room = 0;
+  Patch *patch = clip_patch(patches, patches + 1, (Plane){along, vec_dot(along, line.at[1])}, &room);
+  patch = clip_patch(patch, patches + (patch == patches), (Plane){vec_neg(along), -vec_dot(along, line.at[0])}, &room);
+  normal = vec_unit(normal);
+  take_points(pair, patch, (Plane){normal, vec_dot(normal, line.at[0])}, grain, facing);
+}
+
+Facing facing_from(const Pair *pair, int side, int face, float grain) {
+  Facing facing = {.side = side, .face = face, .normal = pair_direction(pair, side, pair->cores[side].planes[face].normal)};
+  lay_on_face(pair, face, grain, &facing);
+  return facing;
+}
+
+Facing facing_at_point(const Axis *axis) {
+  Vec on_first = vec_along(axis->point, axis->normal, -axis->distance);
+  return (Facing){.side = axis->side,
+                  .face = axis->face,
+                  .normal = axis->side ? vec_neg(axis->normal) : axis->normal,
+                  .anchor = axis->side ? axis->point : on_first,
+                  .count = 1,
+                  .points = {axis->side ? on_first : axis->point},
+                  .heights = {axis->distance},
+                  .distance = axis->distance};
+}
+
+// Edges that cross touch at one point, but a face that is nearly level there may come down at any moment.
+static Facing facing_round_edges(const Pair *pair, const Axis *axis, float grain) {
+  Facing facing = {.face = NO_FACE, .normal = axis->normal};
+  int best = NO_FACE;
+  float most = FACES_MEET;
+  for (int side = 0; side < 2; side++) {
+    Vec normal = side ? vec_neg(axis->normal) : axis->normal, own = own_direction(pair, side, normal);
+    int face = core_facing(&pair->cores[side], own);
+    if (face == NO_FACE || vec_dot(pair->cores[side].planes[face].normal, own) <= most) continue;
+    most = vec_dot(pair->cores[side].planes[face].normal, own);
+    best = face;
+    facing.side = side;
+    facing.normal = normal;
+  }
+  if (best == NO_FACE) {
+    lay_on_line(pair, grain, &facing);
+  } else {
+    lay_on_face(pair, best, grain, &facing);
+  }
+  return facing;
+}
+
+Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
+  bool on_face = axis->face != NO_FACE && face_has_area(&pair->cores[axis->side], axis->face);
+  if (pair->cores[!axis->side].kind == HULL_POINT) {
+    Facing facing = facing_at_point(axis);
+    if (on_face)
+      facing.free_slide = max_of(core_margin(&pair->cores[axis->side], axis->face, own_point(pair, axis->side, facing.anchor)), 0);
+    return facing;
+  }
+  Facing facing = on_face ? facing_from(pair, axis->side, axis->face, grain) : facing_round_edges(pair, axis, grain);
+  // Clipping may have missed where they meet. Cores that are apart may truly be farther than their axis says.
+  float excess = facing.distance - axis->distance, leeway = 2 * grain + 0.1F * fabsf(axis->distance);
+  if (facing.count > 0 && (fabsf(excess) <= leeway || (on_face && (axis->distance > 0 || facing.distance < 0))))
+    return facing;
+  Axis nearest = *axis;
+  if (on_face && axis->distance > 0) {
+    nearest.is_exact = false;
+    axis_refine(pair, &nearest, -grain);
+  }
+  facing = facing_at_point(&nearest);
+  facing.face = NO_FACE;
+  return facing;
+}

@@ -1,0 +1,22 @@
+// Where two cores meet: the points of one that lie against a face, an edge or a corner of the other.
+#pragma once
+
+#include "d3/axis.h"
+
+// All of it is in the pair's axes.
+typedef struct {
+  int side, face;     // the reference core, and the face of it that gives the normal, or NO_FACE
+  Vec normal, anchor; // out of the reference, and a point of its core
+  int count;
+  Vec points[4];    // of the other core, round the patch in order, and the deepest side first
+  float heights[4]; // above the anchor
+  float distance;   // the least of them
+  float free_slide; // how far the points are from the face's edges
+} Facing;
+
+// Points nearer to each other than `grain` count as one.
+INTERNAL Facing facing_along(const Pair *pair, const Axis *axis, float grain);
+// Has no points if none of the other core is over the face.
+INTERNAL Facing facing_from(const Pair *pair, int side, int face, float grain);
+// Just the axis's own point.
+INTERNAL Facing facing_at_point(const Axis *axis);

@@ -1,0 +1,54 @@
+// Distances between convex pieces.
+#include "d3/facing.h"
+
+// The middle of the points that are deepest: a face lying flat has no deepest corner.
+static Vec middle_of_deepest(const Facing *facing) {
+  Vec sum = vec_all(0);
+  float count = 0;
+  for (int i = 0; i < facing->count; i++) {
+    if (facing->heights[i] - facing->distance > 1e-3F * vec_distance(facing->points[i], facing->points[0])) continue;
+    sum = vec_add(sum, facing->points[i]);
+    count++;
+  }
+  return vec_along(vec_scale(sum, inverse_or_zero(count)), facing->normal, -facing->distance / 2);
+}
+
+Gap convex_gap(const Convex *a, const Convex *b) {
+  Pair pair;
+  pair_open(&pair, a, b);
+  float radii = a->hull->radius + b->hull->radius, size = min_of(a->hull->outer, b->hull->outer);
+  Axis axis = axis_find(&pair, FLT_MAX, 1e-5F * size);
+  axis_refine(&pair, &axis, 1e-5F * size);
+  Vec point = vec_along(axis.point, axis.normal, -axis.distance / 2);
+  if (size > 0 && axis.distance - radii < 0.02F * size) {
+    Facing facing = facing_along(&pair, &axis, 1e-4F * size);
+    point = middle_of_deepest(&facing);
+  }
+  point = vec_along(point, axis.normal, (a->hull->radius - b->hull->radius) / 2);
+  return (Gap){axis.distance - radii, rot_apply(pair.frame.rotation, axis.normal), frame_apply(pair.frame, point)};
+}
+
+// Two balls are tried first, and then SAT.
+float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal) {
+  float radii = a->hull->radius + b->hull->radius;
+  Vec between = vec_sub(frame_apply(b->frame, b->hull->center), frame_apply(a->frame, a->hull->center));
+  float length = vec_length(between), clearance = length - (a->hull->outer + b->hull->outer + radii);
+  *normal = length > 1e-18F ? vec_scale(between, 1 / length) : vec_xyz(0, 1, 0);
+  if (clearance > enough || (hull_is_ball(a->hull) && hull_is_ball(b->hull))) return clearance;
+  Pair pair;
+  pair_open(&pair, a, b);
+  Axis axis = axis_find(&pair, enough + radii, 0);
+  if (axis.distance - radii < clearance) return clearance;
+  *normal = rot_apply(pair.frame.rotation, axis.normal);
+  return axis.distance - radii;
+}
+
+Gap convex_gap_to_point(const Convex *convex, Vec point) {
+  Core core;
+  core_open(&core, convex);
+  Frame frame = core_frame(convex);
+  Nearest nearest = core_nearest(&core, frame_undo(frame, point));
+  float distance = nearest.distance - convex->hull->radius;
+  Vec normal = rot_apply(frame.rotation, nearest.normal);
+  return (Gap){distance, normal, vec_along(point, normal, -distance / 2)};
+}

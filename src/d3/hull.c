@@ -1,0 +1,116 @@
+#include "d3/core.h"
+
+void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
+  hull_free(heap, hull);
+  *hull = hull_of_ball(blank->frame.origin, blank->radius);
+  hull->kind = (HullKind)blank->kind;
+  if (hull->kind == HULL_POINT) return;
+  hull->half = blank->half;
+  hull->rotation = blank->frame.rotation;
+  hull->inner += vec_smallest(blank->half);
+  hull->outer = vec_length(vec_xyz(blank->half.x, blank->half.y, hull->kind == HULL_CYLINDER ? 0 : blank->half.z));
+}
+
+void hull_set_triangle(Heap *heap, Hull *hull, const Vec corners[3]) {
+  hull_free(heap, hull);
+  *hull = (Hull){.kind = HULL_TRIANGLE, .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
+  for (int i = 0; i < 3; i++) {
+    hull->corners[i] = vec_sub(corners[i], hull->center);
+    hull->outer = max_of(hull->outer, vec_length(hull->corners[i]));
+  }
+}
+
+// The face in which an edge runs from `from` to `to`.
+static int face_with_edge(const Polyhedron *shape, int from, int to) {
+  for (int face = 0; face < shape->ends.count; face++) {
+    for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
+      if (shape->corners.at[before] == from && shape->corners.at[i] == to) return face;
+    }
+  }
+  return 0;
+}
+
+static void write_topology(const Polyhedron *shape, const Core *core) {
+  Edge *edges = (Edge *)core->edges;
+  for (int face = 0; face < shape->ends.count; face++) {
+    ((uint16_t *)core->starts)[face + 1] = (uint16_t)shape->ends.at[face];
+    for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
+      int from = shape->corners.at[before], to = shape->corners.at[i];
+      ((uint8_t *)core->corners)[i] = (uint8_t)to;
+      if (from < to) *edges++ = (Edge){(uint8_t)from, (uint8_t)to, (uint16_t)face, (uint16_t)face_with_edge(shape, to, from)};
+    }
+  }
+}
+
+void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
+  const Polyhedron *shape = &shop->surface;
+  Frame frame = shop->blank.frame;
+  Vec center = polyhedron_solid(shape).center;
+  Polytope head = {shape->points.count, shape->ends.count, shape->corners.count / 2};
+  size_t size = sizeof head + (size_t)head.face_count * sizeof(Plane) + (size_t)head.point_count * sizeof(Vec) +
+                (size_t)head.edge_count * (sizeof(Edge) + 2) + (size_t)(head.face_count + 1) * sizeof(uint16_t);
+  hull_free(heap, hull);
+  *hull = hull_of_ball(frame_apply(frame, center), 0);
+  hull->many = heap_take(shop->memory, heap, size);
+  hull->kind = HULL_POLYTOPE;
+  memset(blob_data(heap, hull->many), 0, size);
+  memcpy(blob_data(heap, hull->many), &head, sizeof head);
+  Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
+  Core core;
+  core_open(&core, &convex);
+  write_topology(shape, &core);
+  for (int i = 0; i < head.point_count; i++) {
+    ((Vec *)core.points)[i] = rot_apply(frame.rotation, vec_sub(shape->points.at[i], center));
+    hull->outer = max_of(hull->outer, vec_length(core.points[i]));
+  }
+  hull->inner = hull->outer;
+  for (int face = 0; face < head.face_count; face++) {
+    Vec normal = wide_narrow(wide_unit(polyhedron_face_area(shape, face)));
+    // Rounding can close up a tiny face, and any plane that touches the hull will do for that.
+    normal = vec_is_zero(normal) ? vec_xyz(0, 1, 0) : rot_apply(frame.rotation, normal);
+    ((Plane *)core.planes)[face] = (Plane){normal, core_extent(&core, normal)};
+    hull->inner = clamp_to(core.planes[face].offset, 0, hull->inner);
+  }
+}
+
+Box convex_bounds(const Convex *convex) {
+  const Hull *hull = convex->hull;
+  Frame frame = core_frame(convex);
+  Box bounds = box_at(vec_all(0));
+  if (hull->kind == HULL_POINT) return box_moved(box_grown(bounds, hull->radius), frame.origin);
+  Basis basis = basis_of(frame.rotation);
+  if (hull->kind <= HULL_BOX) {
+    for (int i = 0; i < 3; i++) {
+      Vec row = vec_xyz(basis.axes[0].raw[i], basis.axes[1].raw[i], basis.axes[2].raw[i]);
+      if (hull->kind == HULL_CYLINDER) row = vec_xyz(sqrtf(row.x * row.x + row.z * row.z), row.y, 0);
+      bounds.max.raw[i] = vec_dot(vec_abs(row), hull->half);
+    }
+    bounds.min = vec_neg(bounds.max);
+  } else {
+    Core core;
+    core_open(&core, convex);
+    for (int i = 0; i < core.point_count; i++) bounds = box_union(bounds, box_at(basis_apply(&basis, core.points[i])));
+  }
+  return box_moved(box_grown(bounds, hull->radius), frame.origin);
+}
+
+float convex_extent(const Convex *convex, Vec from, Vec direction) {
+  Core core;
+  core_open(&core, convex);
+  Frame frame = core_frame(convex);
+  return vec_dot(vec_sub(frame.origin, from), direction) + core_extent(&core, rot_undo(frame.rotation, direction)) +
+         convex->hull->radius;
+}
+
+float convex_reach(const Convex *convex, Vec from) {
+  const Hull *hull = convex->hull;
+  Core core;
+  core_open(&core, convex);
+  from = vec_sub(from, hull->center);
+  if (hull_has_own_axes(hull)) from = rot_undo(hull->rotation, from);
+  if (hull->kind == HULL_CYLINDER)
+    return sqrtf(square(sqrtf(from.x * from.x + from.z * from.z) + hull->half.x) + square(fabsf(from.y) + hull->half.y));
+  float farthest = 0;
+  for (int i = 0; i < core.point_count; i++) farthest = max_of(farthest, vec_distance(core.points[i], from));
+  return farthest;
+}

@@ -1,0 +1,68 @@
+#include "d3/records.h"
+
+// As shares of the largest principal moment. Below the first, a moment is rounding. One below the second is
+// raised to it, or the inverse tensor would have no digits left for the other two axes.
+#define NO_MOMENT 1e-6
+#define LEAST_MOMENT 1e-4
+
+enum { JACOBI_SWEEPS = 6 };
+
+static Inertia inertia_about(Vec axis, float moment) {
+  return inertia_scale(
+      (Inertia){axis.x * axis.x, axis.y * axis.y, axis.z * axis.z, axis.x * axis.y, axis.x * axis.z, axis.y * axis.z},
+      moment);
+}
+
+Inertia inertia_turned(Inertia inertia, Rot rotation) {
+  bool is_even = inertia.xx == inertia.yy && inertia.yy == inertia.zz && inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0;
+  if (is_even || angle_is_zero(rotation)) return inertia;
+  Basis back = basis_of(angle_inverse(rotation));
+  const Vec *rows = back.axes;
+  Vec x = inertia_times(inertia, rows[0]), y = inertia_times(inertia, rows[1]), z = inertia_times(inertia, rows[2]);
+  return (Inertia){vec_dot(rows[0], x), vec_dot(rows[1], y), vec_dot(rows[2], z),
+                   vec_dot(rows[0], y), vec_dot(rows[0], z), vec_dot(rows[1], z)};
+}
+
+static void mix_pair(double *first, double *second, double cosine, double sine) {
+  double was = *first;
+  *first = cosine * was - sine * *second;
+  *second = sine * was + cosine * *second;
+}
+
+// Jacobi's method: each turn in one plane clears that plane's product of inertia.
+static void find_principal_axes(double tensor[3][3], double axes[3][3]) {
+  for (int turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
+    int p = turn % 3, q = (turn + 1) % 3;
+    if (fabs(tensor[p][q]) <= 1e-12 * (tensor[p][p] + tensor[q][q])) continue;
+    double ratio = (tensor[q][q] - tensor[p][p]) / (2 * tensor[p][q]);
+    double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(ratio * ratio + 1));
+    double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
+    for (int k = 0; k < 3; k++) mix_pair(&tensor[k][p], &tensor[k][q], cosine, sine);
+    for (int k = 0; k < 3; k++) mix_pair(&tensor[p][k], &tensor[q][k], cosine, sine);
+    for (int k = 0; k < 3; k++) mix_pair(&axes[p][k], &axes[q][k], cosine, sine);
+  }
+}
+
+void state_set_inertia(BodyState *state, Inertia given) {
+  double tensor[3][3] = {{given.xx, given.xy, given.xz}, {given.xy, given.yy, given.yz}, {given.xz, given.yz, given.zz}};
+  double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  find_principal_axes(tensor, axes);
+  Vec moments = vec_xyz((float)tensor[0][0], (float)tensor[1][1], (float)tensor[2][2]);
+  float largest = vec_largest(moments);
+  state->inertia = state->inverse_inertia = state->turned_inverse = INERTIA_ZERO;
+  state->is_uneven = 0;
+  if (!(largest > FLT_MIN && largest < FLT_MAX)) return;
+  if (vec_smallest(moments) >= (1 - 1e-5F) * largest) {
+    state->inertia = (Inertia){largest, largest, largest, 0, 0, 0};
+    state->inverse_inertia = state->turned_inverse = (Inertia){1 / largest, 1 / largest, 1 / largest, 0, 0, 0};
+    return;
+  }
+  state->is_uneven = 1;
+  for (int i = 0; i < 3; i++) {
+    if (moments.raw[i] < NO_MOMENT * largest) continue;
+    float moment = max_of(moments.raw[i], (float)LEAST_MOMENT * largest);
+    Vec axis = vec_xyz((float)axes[i][0], (float)axes[i][1], (float)axes[i][2]);
+    state->inertia = inertia_add(state->inertia, inertia_about(axis, moment));
+    state->inverse_inertia = inertia_add(state->inverse_inertia, inertia_about(axis, inverse_or_zero(moment)));
+  }
+}

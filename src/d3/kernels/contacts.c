@@ -1,0 +1,137 @@
+// Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
+// friction takes back the speed that the push gave them.
+#include "d3/kernels/patch.h"
+
+// Solves the points and turns the bodies. Returns the linear impulse, which is left to apply.
+LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a, Motions *b, const Softnesses *soft, bool has_patches) {
+  Vecs rates = patch_rates(row, a, b, has_patches);
+  Wrench wrench;
+  if (has_patches) {
+    Vecs push = meet_patch(solver, row, rates, soft);
+    wrench = contact_wrench(row, vecs_scale(row->normal, push.x), along_tangents(row, push.y, push.z));
+  } else {
+    Lanes change = lanes_max(demand_of(solver, &row->point, rates.x, soft).change, -row->point.impulse);
+    row->point.impulse += change;
+    Vecs linear = vecs_scale(row->normal, change);
+    wrench = (Wrench){linear, vecs_cross(row->arm_a, linear), vecs_cross(row->arm_b, linear)};
+  }
+  exchange_spins(&row->a, &row->b, a, b, wrench.on_a, wrench.on_b);
+  return wrench.linear;
+}
+
+LANES_INLINE void push_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
+  Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
+  Softnesses soft = contact_softnesses(solver, row->a.mass, row->b.mass);
+  exchange_linear(&row->a, &row->b, &a, &b, meet_points(solver, row, &a, &b, &soft, has_patches));
+  put_velocities(solver, &row->a, &a, worker);
+  put_velocities(solver, &row->b, &b, worker);
+}
+
+void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared; // a copy that no store through a vector can alias
+  ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
+  for (int32_t i = begin; i < end; i += LANES, row++) {
+    prefetch_upcoming(solver.upcoming_contacts, solver.contacts, solver.contact_size);
+    if (row->has_patches) {
+      push_row(&solver, row, true, worker);
+    } else {
+      push_row(&solver, row, false, worker);
+    }
+  }
+}
+
+LANES_INLINE void resist_rolling(ContactRow *row, Motions *a, Motions *b, Lanes load) {
+  Vecs wanted = vecs_along(row->rolling_impulse, vecs_sub(a->angular, b->angular), row->rolling_mass);
+  Vecs impulse = vecs_limit(wanted, row->rolling * load), change = vecs_sub(impulse, row->rolling_impulse);
+  row->rolling_impulse = impulse;
+  exchange_spins(&row->a, &row->b, a, b, change, change);
+}
+
+// Returns the change in the torque.
+LANES_INLINE Vecs resist_twisting(ContactRow *row, const Motions *a, const Motions *b, Lanes grip) {
+  PatchRow *patch = &row->patch;
+  Lanes spin = vecs_dot(row->normal, vecs_sub(b->angular, a->angular)), before = patch->twist_impulse;
+  patch->twist_impulse = lanes_within(before - patch->twist_mass * spin, grip * patch->twist_radius);
+  return vecs_scale(row->normal, patch->twist_impulse - before);
+}
+
+// Sticking takes the true mass, which differs by direction. Slipping takes one mass for all directions, since
+// only then does the impulse settle against the slip. Returns the change in the impulse.
+LANES_INLINE Vecs rub(ContactRow *row, Vecs slip, Lanes grip) {
+  Lanes *impulses = row->rub_impulses, x = vecs_dot(slip, row->tangent), y = vecs_dot(slip, vecs_cross(row->normal, row->tangent));
+  Lanes first = impulses[0] - (row->rub_masses[0] * x + row->rub_masses[2] * y);
+  Lanes second = impulses[1] - (row->rub_masses[2] * x + row->rub_masses[1] * y);
+  Mask slips = less(grip * grip, first * first + second * second);
+  if (any(slips)) {
+    x = impulses[0] - row->slip_mass * x;
+    y = impulses[1] - row->slip_mass * y;
+    Lanes share = lanes_min(grip / lanes_max(lanes_sqrt(x * x + y * y), splat(FLT_MIN)), splat(1));
+    first = choose(slips, x * share, first);
+    second = choose(slips, y * share, second);
+  }
+  Vecs change = along_tangents(row, first - impulses[0], second - impulses[1]);
+  impulses[0] = first;
+  impulses[1] = second;
+  return change;
+}
+
+LANES_INLINE void follow_gaps(const Solver *solver, ContactRow *row, bool has_patches) {
+  Motions a = gather_motions(solver->moves, &row->a.slots), b = gather_motions(solver->moves, &row->b.slots);
+  Vecs moved = patch_rates(row, &a, &b, has_patches);
+#pragma GCC unroll 4
+  for (int i = 0; i < (has_patches ? 4 : 1); i++)
+    point_of(row, i)->gap = point_of(row, i)->start_gap + (has_patches ? rate_at(&row->patch, i, moved) : moved.x);
+}
+
+LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
+  follow_gaps(solver, row, has_patches);
+  Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
+  Vecs linear = meet_points(solver, row, &a, &b, NULL, has_patches);
+  const PointRow *more = row->patch.points;
+  Lanes load = has_patches ? (row->point.impulse + more[0].impulse) + (more[1].impulse + more[2].impulse) : row->point.impulse;
+  row->total_impulse += load;
+  if (row->has_extras) resist_rolling(row, &a, &b, load);
+  if (has_patches) {
+    Vecs twist = resist_twisting(row, &a, &b, row->friction * load);
+    exchange_spins(&row->a, &row->b, &a, &b, twist, twist);
+  }
+  Vecs slip = relative_motion(&a, row->arm_a, &b, row->arm_b);
+  Vecs friction = rub(row, row->has_extras ? vecs_add(slip, row->belt) : slip, row->friction * load);
+  Wrench wrench = {vecs_add(linear, friction), vecs_cross(row->arm_a, friction), vecs_cross(row->arm_b, friction)};
+  exchange(&row->a, &row->b, &a, &b, &wrench);
+  put_velocities(solver, &row->a, &a, worker);
+  put_velocities(solver, &row->b, &b, worker);
+}
+
+static void finish_row(const Solver *solver, const ContactRow *row, const Id *ids, int count, uint8_t *news) {
+  Places contacts = list_places(ids, solver->contact_size);
+  const PointRow *more = row->patch.points;
+  Mask sane = less(row->total_impulse, splat(FLT_MAX));
+  Lanes zero = splat(0), twist = zero, start_gap = row->point.start_gap, gap = row->point.gap;
+  Quads pushes = {only(sane, row->point.impulse), zero, zero, zero};
+  if (row->has_patches) {
+    pushes = (Quads){pushes.x, only(sane, more[0].impulse), only(sane, more[1].impulse), only(sane, more[2].impulse)};
+    twist = only(sane, row->patch.twist_impulse);
+    start_gap = lanes_min(lanes_min(start_gap, more[0].start_gap), lanes_min(more[1].start_gap, more[2].start_gap));
+    gap = least_gap(row);
+  }
+  scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, pushes, count);
+  put_vecs(solver->contacts + MANIFOLD_FRICTION, &contacts, vecs_only(sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
+  scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts, (Quads){only(sane, row->total_impulse), zero, zero, zero}, count);
+  if (row->has_extras) put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, vecs_only(sane, row->rolling_impulse), zero, count);
+  tell_of_contacts(solver, row->bits, row->total_impulse, start_gap, gap, count, news);
+}
+
+void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  const Solver solver = *shared;
+  ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
+  for (int32_t i = begin; i < end; i += LANES, row++) {
+    prefetch_upcoming(solver.upcoming_bodies, solver.states, sizeof(BodyState));
+    if (row->has_patches) {
+      relax_row(&solver, row, true, worker);
+    } else {
+      relax_row(&solver, row, false, worker);
+    }
+    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->news + i);
+  }
+}

@@ -1,0 +1,234 @@
+// Turns manifolds into rows, at the start of each step.
+#include "d3/kernels/patch.h"
+
+typedef struct {
+  Ints flags;
+  Places bodies_a, bodies_b;
+  Quads rotation_b;
+  Vecs first_point; // in b's frame
+  Lanes friction, radius_a, radius_b;
+  Reading reading;
+  Mask stale, present[4];
+} Survey;
+
+LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *out) {
+  const char *manifolds = solver->contacts, *states = (const char *)solver->states;
+  Quads head = gather(manifolds + MANIFOLD_BODIES, contacts), normal = gather(manifolds + MANIFOLD_NORMAL, contacts);
+  Quads anchor = gather(manifolds + MANIFOLD_ANCHOR, contacts), point = gather(manifolds + MANIFOLD_FIRST_POINT, contacts);
+  out->flags = as_ints(head.x);
+  out->bodies_a = body_places(head.y);
+  out->bodies_b = body_places(head.z);
+  out->friction = head.w;
+  out->radius_a = normal.w;
+  out->radius_b = anchor.w;
+  out->first_point = vecs_in(point);
+  Quads rotation_a = gather(states + BODY_ROTATION, &out->bodies_a);
+  out->rotation_b = gather(states + BODY_ROTATION, &out->bodies_b);
+  Vecs between = vecs_sub(gather_vecs(states + BODY_CENTER, &out->bodies_b), gather_vecs(states + BODY_CENTER, &out->bodies_a));
+  out->reading = read_manifolds(vecs_in(normal), vecs_in(anchor), out->first_point, has_bits(out->flags, MANIFOLD_CORNERS),
+                                between, rotation_a, out->rotation_b);
+  Quads expected = rotations_product(rotation_a, gather(manifolds + MANIFOLD_BEARING, contacts));
+  Vecs turned = vecs_in(rotations_product(rotations_inverse(expected), out->rotation_b));
+  out->stale = less(point.w, vecs_length(out->reading.slide)) | less(splat(1), vecs_dot(turned, turned));
+}
+
+// Some unit vector across a unit vector (Duff and others, "Building an orthonormal basis, revisited").
+LANES_INLINE Vecs tangent_of(Vecs normal) {
+  Lanes sign = choose(less(normal.z, splat(0)), splat(-1), splat(1)), factor = -normal.x / (sign + normal.z);
+  return (Vecs){1.0F + sign * normal.x * factor, sign * normal.y * factor, -sign * normal.x};
+}
+
+// A push that acted all step as it began would lag a body that rocks, and rock it ever higher. So a
+// lasting contact acts as it will on average, once the bodies have gone on by the solver's lag.
+// `point` is on b's core, from its centre, and `height` is how far that is from a's core.
+LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const Survey *found, const Motions *a, const Motions *b, Vecs point, Lanes height) {
+  const Reading *reading = &found->reading;
+  Mask corners = has_bits(found->flags, MANIFOLD_CORNERS);
+  Lanes lag = only(has_bits(found->flags, MANIFOLD_TOUCHING), splat(solver->lag)), most = splat(MOST_TURN_AHEAD);
+  Vecs turn_a = vecs_limit(vecs_scale(a->angular, lag), most), slide = vecs_scale(vecs_sub(b->linear, a->linear), lag);
+  Vecs turn_b = vecs_limit(vecs_scale(b->angular, lag), most), tilt = vecs_cross(turn_a, reading->normal);
+  Vecs drift = vecs_cross(turn_b, point), anchor = reading->anchor;
+  slide = vecs_along(slide, reading->normal, -vecs_dot(slide, reading->normal));
+  if (any(corners)) {
+    Vecs anchor_drift = vecs_cross(turn_a, anchor), across = vecs_add(slide, vecs_sub(drift, anchor_drift));
+    Lanes apart = lanes_max(found->radius_a + found->radius_b, splat(NEAR * solver->meter));
+    across = vecs_along(across, reading->normal, -vecs_dot(across, reading->normal));
+    tilt = vecs_choose(corners, vecs_limit(vecs_scale(across, 1.0F / apart), most), tilt);
+    anchor = vecs_add(anchor, anchor_drift);
+  }
+  Mask flat = ~has_bits(found->flags, MANIFOLD_CURVED);
+  tilt = vecs_only(flat, tilt);
+  row->normal = vecs_scale(vecs_add(reading->normal, tilt), 1.0F - 0.5F * vecs_dot(tilt, tilt));
+  point = vecs_add(point, vecs_only(flat, drift));
+  // A swept contact acts where the bodies will meet, not beside where the second is now.
+  Vecs shift = vecs_choose(has_bits(found->flags, MANIFOLD_SWEPT), vecs_scale(reading->slide, splat(-1)),
+                           vecs_only(flat, vecs_limit(slide, splat(NEAR * solver->meter))));
+  Vecs on_face = vecs_along(vecs_add(vecs_add(reading->between, shift), point), row->normal, -height);
+  row->arm_a = vecs_along(vecs_choose(corners, anchor, on_face), row->normal, found->radius_a);
+  row->arm_b = vecs_along(point, row->normal, -found->radius_b);
+  row->tangent = tangent_of(row->normal);
+}
+
+// Sets the gaps and the spokes from the centre of pressure, and returns where that is from the first point.
+// Points that have not pushed yet count by how nearly they are the deepest.
+LANES_INLINE Vecs find_pressure(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts, Vecs spokes[4], Lanes shares[4]) {
+  Bases turn = bases_of(found->rotation_b);
+  spokes[0] = vecs_zero();
+  for (int i = 1; i < 4; i++) {
+    Vecs point = gather_vecs(solver->contacts + MANIFOLD_MORE_POINTS + (ptrdiff_t)(i - 1) * LINE, contacts);
+    spokes[i] = vecs_only(found->present[i], bases_apply(&turn, vecs_sub(point, found->first_point)));
+    point_of(row, i)->start_gap = point_of(row, i)->gap = row->point.gap + vecs_dot(spokes[i], found->reading.normal);
+  }
+  Lanes deepest = least_gap(row), load = splat(0), total = splat(0);
+  for (int i = 0; i < 4; i++) load += point_of(row, i)->impulse;
+  for (int i = 0; i < 4; i++) {
+    Lanes nearness = lanes_max(1.0F - (point_of(row, i)->gap - deepest) * (1 / (SLOP * solver->meter)), splat(0));
+    shares[i] = choose(less(splat(FLT_MIN), load), point_of(row, i)->impulse, only(found->present[i], nearness));
+    total += shares[i];
+  }
+  Lanes per_total = lanes_inverse_or_zero(total);
+  Vecs center = vecs_zero();
+  for (int i = 0; i < 4; i++) {
+    shares[i] *= per_total;
+    center = vecs_along(center, spokes[i], shares[i]);
+  }
+  for (int i = 0; i < 4; i++) spokes[i] = vecs_sub(spokes[i], center);
+  return center;
+}
+
+// The levers that an impulse along some direction has on each body, and the spins that it gives them.
+typedef struct {
+  Vecs levers[2], spins[2];
+} Leverage;
+
+LANES_INLINE Leverage leverage_of(const ContactRow *row, Vecs direction) {
+  Vecs on_a = vecs_cross(row->arm_a, direction), on_b = vecs_cross(row->arm_b, direction);
+  return (Leverage){{on_a, on_b}, {tensors_times(&row->a.inertia, on_a), tensors_times(&row->b.inertia, on_b)}};
+}
+
+LANES_INLINE Lanes mutual_yield(const Leverage *first, const Leverage *second) {
+  return vecs_dot(first->levers[0], second->spins[0]) + vecs_dot(first->levers[1], second->spins[1]);
+}
+
+LANES_INLINE Tensors both_inertias(const ContactRow *row) {
+  const Tensors *a = &row->a.inertia, *b = &row->b.inertia;
+  return (Tensors){a->xx + b->xx, a->yy + b->yy, a->zz + b->zz, a->xy + b->xy, a->xz + b->xz, a->yz + b->yz};
+}
+
+LANES_INLINE void weigh_friction(ContactRow *row, Mask live) {
+  Leverage first = leverage_of(row, row->tangent), second = leverage_of(row, vecs_cross(row->normal, row->tangent));
+  Lanes linear = row->a.mass + row->b.mass, xy = mutual_yield(&first, &second);
+  Lanes xx = linear + mutual_yield(&first, &first), yy = linear + mutual_yield(&second, &second);
+  Lanes unit = only(live, lanes_inverse_or_zero(xx + yy));
+  xx *= unit;
+  yy *= unit;
+  xy *= unit;
+  Lanes determinant = lanes_max(xx * yy - xy * xy, splat(1e-6F)), scale = unit / determinant;
+  row->rub_masses[0] = yy * scale;
+  row->rub_masses[1] = xx * scale;
+  row->rub_masses[2] = -xy * scale;
+  row->slip_mass = unit / (0.5F + lanes_sqrt(lanes_max(0.25F - determinant, splat(0)))); // the least, of any direction
+}
+
+LANES_INLINE void shape_patch(ContactRow *row, const Survey *found, const Vecs spokes[4], const Lanes shares[4], const Leverage *push, Lanes yield) {
+  PatchRow *patch = &row->patch;
+  Vecs first = row->tangent, second = vecs_cross(row->normal, first), spins = vecs_add(push->spins[0], push->spins[1]);
+  patch->twist_radius = splat(0);
+  for (int i = 0; i < 4; i++) {
+    Lanes u = patch->levers[i][0] = vecs_dot(spokes[i], second), v = patch->levers[i][1] = -vecs_dot(spokes[i], first);
+    patch->twist_radius += shares[i] * lanes_sqrt(u * u + v * v);
+  }
+  Tensors both = both_inertias(row);
+  Vecs about_first = tensors_times(&both, first);
+  patch->yield = (Tensors){yield, vecs_dot(first, about_first), vecs_dot(second, tensors_times(&both, second)),
+                           vecs_dot(first, spins), vecs_dot(second, spins), vecs_dot(second, about_first)};
+  patch->twist_mass = lanes_inverse_or_zero(vecs_dot(row->normal, tensors_times(&both, row->normal)));
+  weigh_patch(row, found->present);
+}
+
+LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts) {
+  const Reading *reading = &found->reading;
+  const char *velocities = (const char *)solver->states + BODY_VELOCITY;
+  Motions a = gather_motions(velocities, &found->bodies_a), b = gather_motions(velocities, &found->bodies_b);
+  load_side(solver, &found->bodies_a, &row->a);
+  load_side(solver, &found->bodies_b, &row->b);
+  row->point.start_gap = row->point.gap = reading->height - (found->radius_a + found->radius_b);
+  Vecs spokes[4] = {0}, center = vecs_zero();
+  Lanes shares[4] = {0};
+  if (row->has_patches) center = find_pressure(solver, row, found, contacts, spokes, shares);
+  place_arms(solver, row, found, &a, &b, vecs_add(reading->point, center), reading->height + vecs_dot(center, reading->normal));
+  Leverage push = leverage_of(row, row->normal);
+  Lanes yield = (row->a.mass + row->b.mass) + mutual_yield(&push, &push);
+  if (row->has_patches) {
+    shape_patch(row, found, spokes, shares, &push, yield);
+  } else {
+    row->point.mass = only(found->present[0], lanes_inverse_or_zero(yield));
+  }
+  weigh_friction(row, found->present[0]);
+  if (!solver->wants_impacts && !any(has_bits(found->flags, MANIFOLD_BOUNCY))) return;
+  Vecs rates = patch_rates(row, &a, &b, row->has_patches);
+  Lanes least = row->has_patches ? splat(FLT_MAX) : rates.x;
+  for (int i = 0; i < 4 && row->has_patches; i++) least = lanes_min(least, rate_at(&row->patch, i, rates));
+  row->bits.struck = struck_bits(solver, found->flags, least);
+}
+
+// Returns the torque that rolling resistance begins with.
+static Vecs load_extras(const Solver *solver, ContactRow *row, const Places *contacts, Lanes warmth) {
+  Quads surface = gather(solver->contacts + MANIFOLD_SURFACE, contacts);
+  Tensors both = both_inertias(row);
+  row->belt = vecs_cross(vecs_in(surface), row->normal);
+  row->rolling = surface.w;
+  // One mass for every axis, so that the torque is against the spin. It is no more than any of the true ones.
+  Vecs sums = {both.xx + lanes_abs(both.xy) + lanes_abs(both.xz), both.yy + lanes_abs(both.xy) + lanes_abs(both.yz), both.zz + lanes_abs(both.xz) + lanes_abs(both.yz)};
+  row->rolling_mass = lanes_inverse_or_zero(lanes_max(sums.x, lanes_max(sums.y, sums.z)));
+  return row->rolling_impulse = vecs_scale(gather_vecs(solver->contacts + MANIFOLD_ROLLING, contacts), warmth);
+}
+
+static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, int count, int worker) {
+  Places contacts = list_places(ids, solver->contact_size);
+  Survey found;
+  for (int attempt = 0; attempt < 2; attempt++) {
+    survey(solver, &contacts, &found);
+    uint32_t stale = mask_bits(found.stale) & first_lanes(count);
+    if (!stale || attempt > 0) break;
+    FOR_EACH_BIT(lane, stale) solver->collide(solver->context, ids[lane]);
+  }
+  found.present[0] = ~has_bits(found.flags, MANIFOLD_INERT);
+  for (int i = 1; i < 4; i++) found.present[i] = has_bits(found.flags, MANIFOLD_SECOND << (i - 1)) & found.present[0];
+  row->has_patches = any(has_bits(found.flags, MANIFOLD_SECOND));
+  row->has_extras = any(has_bits(found.flags, MANIFOLD_EXTRAS));
+  row->bits = contact_bits(found.flags);
+  row->friction = found.friction;
+  row->total_impulse = splat(0);
+
+  Quads pushes = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts), rub = gather(solver->contacts + MANIFOLD_FRICTION, &contacts);
+  Lanes warmth = only(found.present[0], splat(solver->warmth));
+  row->point.impulse = pushes.x * warmth;
+  if (row->has_patches) {
+    row->patch.points[0].impulse = pushes.y * warmth;
+    row->patch.points[1].impulse = pushes.z * warmth;
+    row->patch.points[2].impulse = pushes.w * warmth;
+    row->patch.twist_impulse = only(found.present[1], rub.w * warmth);
+  }
+  shape_row(solver, row, &found, &contacts);
+  row->rub_impulses[0] = vecs_dot(vecs_in(rub), row->tangent) * warmth;
+  row->rub_impulses[1] = vecs_dot(vecs_in(rub), vecs_cross(row->normal, row->tangent)) * warmth;
+
+  Vecs push = {row->point.impulse, splat(0), splat(0)}, torque = vecs_zero();
+  if (row->has_patches) {
+    push = vecs_zero();
+    for (int i = 0; i < 4; i++) push = with_push(&row->patch, i, push, point_of(row, i)->impulse);
+    torque = vecs_along(along_tangents(row, push.y, push.z), row->normal, row->patch.twist_impulse);
+  }
+  if (row->has_extras) torque = vecs_add(torque, load_extras(solver, row, &contacts, warmth));
+  Vecs linear = vecs_along(along_tangents(row, row->rub_impulses[0], row->rub_impulses[1]), row->normal, push.x);
+  Wrench wrench = contact_wrench(row, linear, torque);
+  warm_start(solver, &row->a, &row->b, &wrench, worker);
+}
+
+void contacts_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) {
+    if (i + LANES < end) prefetch_records(solver->contacts, batch->ids + i + LANES, solver->contact_size, 3);
+    prepare_row(solver, (ContactRow *)batch->rows + i / LANES, batch->ids + i, batch->count - i, worker);
+  }
+}

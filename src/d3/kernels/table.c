@@ -1,0 +1,14 @@
+// The build names this table after the instruction set, as KERNELS.
+#include "d3/kernels/rows.h"
+
+// These are written for any dimension, and take its types from the header above.
+#include "base/formula_kernel.h"
+#include "base/tree_kernels.h"
+
+const Kernels KERNELS = {
+    .bodies = {bodies_begin, bodies_accelerate, bodies_move, bodies_end},
+    .contacts = {{contacts_prepare, contacts_push, NULL, contacts_relax}, sizeof(ContactRow) / LANES},
+    .joints = {{{joints_prepare, joints_push, joints_tighten, joints_relax}, sizeof(JointRow) / LANES}},
+    .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes, tree_bounds_lanes},
+    .formula = formula_run_lanes,
+};

@@ -1,0 +1,127 @@
+#include "d3/manifold.h"
+
+#include "d3/manifold_lanes.h"
+
+// How far shapes may slide or rock before their features are found again: in metres, and as a
+// share of the thinner shape.
+#define KEEP_WITHIN 0.025F
+#define KEEP_SHARE 0.2F
+#define EDGE_SHARE 0.1F // of that, for a normal that is no face's
+
+static int point_count(uint32_t flags) {
+  return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
+}
+
+static Vec *point_at(Manifold *manifold, int i) { return i ? &manifold->more_points[i - 1].at : &manifold->first_point; }
+
+// Each old point's impulse goes to the nearest new one that is near enough to push.
+static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *points, const Party *parties[2], float meter) {
+  bool turned_round = facing->side != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
+  if (turned_round) {
+    manifold->friction_impulse = vec_neg(manifold->friction_impulse);
+    manifold->rolling_impulse = vec_neg(manifold->rolling_impulse);
+  }
+  const Party *was_on = parties[facing->side ^ !turned_round], *is_on = parties[!facing->side];
+  float impulses[4] = {0};
+  for (int old = 0; old < point_count(manifold->flags); old++) {
+    if (manifold->impulses[old] == 0) continue;
+    Vec point = *point_at(manifold, old);
+    if (turned_round && facing->count > 1) {
+      point = frame_apply(was_on->convex.frame, vec_add(point, was_on->local_center));
+      point = vec_sub(frame_undo(is_on->convex.frame, point), is_on->local_center);
+    }
+    int nearest = 0;
+    for (int i = 1; i < facing->count; i++) {
+      Vec to_this = vec_sub(points[i], point), to_best = vec_sub(points[nearest], point);
+      if (facing->heights[i] - facing->distance < 2 * NEAR * meter && vec_dot(to_this, to_this) < vec_dot(to_best, to_best)) nearest = i;
+    }
+    impulses[nearest] += manifold->impulses[old];
+  }
+  memcpy(manifold->impulses, impulses, sizeof impulses);
+}
+
+static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing, float meter) {
+  const Hull *a = reference->convex.hull, *b = other->convex.hull;
+  float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
+  float allowance = clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
+  if (facing->face == NO_FACE) allowance *= EDGE_SHARE;
+  manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
+  float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
+  Rot turn = rot_relative(reference->angle, other->angle);
+  manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
+  if (manifold->flags & MANIFOLD_CURVED) manifold_expire(manifold);
+}
+
+// From the pair's axes to a body's frame, about its centre.
+static Vec about_center(const Pair *pair, int side, const Party *party, Vec point) {
+  const Hull *hull = party->convex.hull;
+  Vec center = vec_sub(hull->center, party->local_center);
+  // A sphere's own centre is exact, so that rounding gives it no torque.
+  return hull_is_ball(hull) ? center : vec_add(center, hull_outwards(hull, own_point(pair, side, point)));
+}
+
+static void set_points(Manifold *manifold, const Pair *pair, const Facing *facing, const Party *parties[2], float meter) {
+  const Party *reference = parties[facing->side], *other = parties[!facing->side];
+  Vec points[4];
+  for (int i = 0; i < 4; i++) points[i] = i < facing->count ? about_center(pair, !facing->side, other, facing->points[i]) : points[0];
+  carry_impulses(manifold, facing, points, parties, meter);
+  for (int i = 0; i < 4; i++) *point_at(manifold, i) = points[i];
+  manifold->body_a = reference->body;
+  manifold->body_b = other->body;
+  manifold->normal = hull_outwards(reference->convex.hull, own_direction(pair, facing->side, facing->normal));
+  manifold->anchor = about_center(pair, facing->side, reference, facing->anchor);
+  manifold->radius_a = reference->convex.hull->radius;
+  manifold->radius_b = other->convex.hull->radius;
+}
+
+void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, bool swept) {
+  const Party *parties[2] = {a, b};
+  const Hull *first = a->convex.hull, *second = b->convex.hull;
+  Pair pair;
+  pair_open(&pair, &a->convex, &b->convex);
+  float grain = min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
+  Axis axis = axis_find(&pair, FLT_MAX, grain);
+  if (first->radius + second->radius > 0) axis_refine(&pair, &axis, grain);
+  Facing facing = facing_along(&pair, &axis, grain);
+  bool is_mended = false;
+  for (int side = 0; side < 2; side++) {
+    if (parties[side]->neighbours && facing.count > 0)
+      is_mended |= seam_mend(&facing, &pair, side, parties[side]->convex.frame, parties[side]->neighbours, grain);
+  }
+  if (facing.count == 0) {
+    manifold->flags |= MANIFOLD_EMPTY;
+    manifold_forget_impulses(manifold);
+    manifold_expire(manifold);
+    return;
+  }
+
+  set_points(manifold, &pair, &facing, parties, meter);
+  manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT | MANIFOLD_EMPTY | MANIFOLD_CURVED);
+  manifold->flags |= ((1U << (facing.count - 1)) - 1) | (facing.side ? MANIFOLD_FLIPPED : 0) | (swept ? MANIFOLD_SWEPT : 0) |
+                     (hull_is_ball(first) && hull_is_ball(second) && !swept ? MANIFOLD_CORNERS : 0) |
+                     (first->kind == HULL_CYLINDER || second->kind == HULL_CYLINDER ? MANIFOLD_CURVED : 0);
+  // Beside a seam, the neighbour may stop covering it at any moment.
+  if (is_mended) facing.free_slide = 0;
+  set_lifetime(manifold, parties[facing.side], parties[!facing.side], &facing, meter);
+  if (swept) manifold_hold(manifold);
+}
+
+static Vecs vecs_of(Vec v) { return (Vecs){v.x, v.y, v.z}; }
+static Vec vec_of(Vecs v) { return vec_xyz(v.x, v.y, v.z); }
+static Quads quads_of(Rot r) { return (Quads){r.x, r.y, r.z, r.w}; }
+
+Touch manifold_read(const Manifold *manifold, Pose a, Pose b) {
+  Reading reading = read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
+                                   has_bits((Ints)manifold->flags, MANIFOLD_CORNERS), vecs_of(vec_sub(b.center, a.center)),
+                                   quads_of(a.rotation), quads_of(b.rotation));
+  Touch touch = {.normal = vec_of(reading.normal), .count = point_count(manifold->flags)};
+  Vec between = vec_of(reading.between), point = vec_of(reading.point);
+  if (manifold->flags & MANIFOLD_SWEPT) between = vec_sub(between, vec_of(reading.slide));
+  for (int i = 0; i < touch.count; i++) {
+    Vec spoke = i ? rot_apply(b.rotation, vec_sub(manifold->more_points[i - 1].at, manifold->first_point)) : vec_all(0);
+    touch.points[i].gap = reading.height - (manifold->radius_a + manifold->radius_b) + vec_dot(spoke, touch.normal);
+    touch.points[i].arm_b = vec_along(vec_add(point, spoke), touch.normal, -manifold->radius_b);
+    touch.points[i].arm_a = vec_along(vec_add(between, touch.points[i].arm_b), touch.normal, -touch.points[i].gap);
+  }
+  return touch;
+}

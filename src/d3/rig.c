@@ -1,0 +1,93 @@
+#include "d3/rig.h"
+
+#include "d3/twist.h"
+
+JointTuning tuning_default(JointType type) {
+  static const float HERTZ[JOINT_TYPES] = {[JOINT_SPRING] = 2, [JOINT_WHEEL] = 4, [JOINT_TARGET] = 5};
+  return (JointTuning){
+      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == JOINT_SPRING ? 0.3F : 0.7F};
+}
+
+static uint32_t ball_flags(const JointTuning *tuning) {
+  uint32_t flags = (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_cone ? RIG_CONE : 0) |
+                   (tuning->friction > 0 ? RIG_FRICTION : 0) | (tuning->hertz > 0 ? RIG_SPRING | RIG_SWING_SPRING : 0);
+  return flags ? flags | RIG_TURNS : 0;
+}
+
+static uint32_t rig_flags(const JointTuning *tuning) {
+  enum { ROD = RIG_ON_LINE | RIG_RADIAL, AXLE = RIG_TURNS | RIG_HOLDS_SWING | RIG_MOTOR_TURNS, NO_TURN = RIG_TURNS | RIG_HOLDS_SWING | RIG_HOLDS_TWIST };
+  bool is_soft = tuning->hertz > 0;
+  uint32_t drive =
+      (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
+  switch (tuning->type) {
+  case JOINT_SLIDER: return RIG_ON_LINE | NO_TURN | drive;
+  case JOINT_DISTANCE: return ROD | RIG_SPRING | RIG_LOCKED;
+  case JOINT_ROPE: return ROD | RIG_LIMITS;
+  case JOINT_SPRING: return ROD | drive;
+  case JOINT_WELD: return NO_TURN | (is_soft ? RIG_SOFT_PIN : 0);
+  case JOINT_WHEEL: return RIG_ON_LINE | AXLE | drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
+  case JOINT_TARGET: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
+  case JOINT_BALL: return ball_flags(tuning);
+  default: return AXLE | drive;
+  }
+}
+
+// The same axes, turned as little as will point their x along a unit direction.
+static Rot aimed(Rot axes, Vec direction) {
+  Vec to = rot_undo(axes, direction);
+  float across = to.y * to.y + to.z * to.z, cosine_plus_one = to.x > 0 ? 1 + to.x : across / (1 - to.x);
+  return angle_compose(axes, to.x < 0 && across < 1e-12F ? (Rot){0, 1, 0, 0} : angle_wrap((Rot){0, -to.z, to.y, cosine_plus_one}));
+}
+
+void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
+  bool is_rope = tuning->type == JOINT_ROPE, is_wheel = tuning->type == JOINT_WHEEL;
+  rig->base = base->body;
+  rig->tip = tip->body;
+  rig->base_anchor = base->anchor;
+  rig->tip_anchor = tip->anchor;
+  rig->flags = rig_flags(tuning);
+  rig->line_axes = aimed(base->angle, base->axis);
+  rig->base_axes = is_wheel ? aimed(base->angle, base->axle) : rig->line_axes;
+  rig->tip_axes = angle_compose(tip->angle, rot_relative(base->angle, rig->base_axes));
+  if (!(rig->flags & RIG_HOLDS_TWIST)) rig->tip_axes = aimed(rig->tip_axes, is_wheel ? tip->axle : tip->axis);
+  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
+  rig->high = is_rope ? tuning->length : tuning->high;
+  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
+  rig->motor_speed = tuning->motor_speed;
+  rig->motor_force = motor_force;
+  rig->hertz = tuning->hertz;
+  rig->damping = tuning->damping;
+  rig->cone = tuning->cone;
+  rig->friction = tuning->friction;
+  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = rig->swing_impulses[0] = rig->swing_impulses[1] = 0;
+  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
+  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+  if (!(rig->flags & RIG_CONE)) rig->cone_impulse = 0;
+  if (!(rig->flags & RIG_FRICTION)) rig->friction_impulse = vec_all(0);
+}
+
+static Twisting present_twisting(const Rig *rig, const BodyState *states) {
+  Rot base = angle_product(states[rig->base].rotation, rig->base_axes), tip = angle_product(states[rig->tip].rotation, rig->tip_axes);
+  return split_turn((Quads){base.x, base.y, base.z, base.w}, (Quads){tip.x, tip.y, tip.z, tip.w}, rig->angle);
+}
+
+float rig_angle(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).twist; }
+float rig_swing(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).swing; }
+
+static Vec first_axis(const BodyState *body, Rot axes) { return rot_apply(body->rotation, rot_apply(axes, vec_xyz(1, 0, 0))); }
+
+float rig_translation(const Rig *rig, const BodyState *states) {
+  const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
+  Vec arms = vec_sub(rot_apply(tip->rotation, rig->tip_anchor), rot_apply(base->rotation, rig->base_anchor));
+  return vec_dot(vec_add(vec_sub(tip->center, base->center), arms), first_axis(base, rig->line_axes));
+}
+
+float rig_speed(const Rig *rig, const BodyState *states) {
+  const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
+  if (!(rig->flags & RIG_ON_LINE) || rig->flags & RIG_MOTOR_TURNS)
+    return vec_dot(vec_sub(tip->velocity.angular, base->velocity.angular), first_axis(base, rig->base_axes));
+  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor), base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
+  Vec relative = vec_sub(vec_add(tip->velocity.linear, spin_cross(tip->velocity.angular, tip_arm)),
+                         vec_add(base->velocity.linear, spin_cross(base->velocity.angular, base_arm)));
+  return vec_dot(relative, first_axis(base, rig->line_axes));
+}
