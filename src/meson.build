@@ -62,7 +62,35 @@ kernel_sources_2d = [
   'd2/kernels/pins.c',
   'd2/kernels/table.c',
 ]
-arguments_2d = ['-DDIM_HEADER="d2/dim.h"', '-DBIND_DIM_HEADER="bind/d2/dim.h"']
+sources_3d = [
+  'd3/axis.c',
+  'd3/blank.c',
+  'd3/core.c',
+  'd3/facing.c',
+  'd3/form.c',
+  'd3/gap.c',
+  'd3/gjk.c',
+  'd3/hull.c',
+  'd3/inertia.c',
+  'd3/intersect.c',
+  'd3/manifold.c',
+  'd3/polyhedron.c',
+  'd3/ray.c',
+  'd3/rig.c',
+  'd3/seam.c',
+  'd3/wrap.c',
+]
+kernel_sources_3d = [
+  'd3/kernels/bodies.c',
+  'd3/kernels/contacts.c',
+  'd3/kernels/joints.c',
+  'd3/kernels/survey.c',
+  'd3/kernels/table.c',
+]
+dimensions = {
+  '2': {'core': sources_2d + sim_sources, 'bind': world_bind_sources + bind_sources_2d, 'kernels': kernel_sources_2d},
+  '3': {'core': sources_3d + sim_sources, 'bind': world_bind_sources + bind_sources_3d, 'kernels': kernel_sources_3d},
+}
 
 # The kernels are built once for each of these, and picked when a world is made.
 instruction_sets = {'single': ['-DLANES=1'], 'baseline': ['-DLANES=4']}
@@ -73,15 +101,6 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
-units = {}
-foreach name, sources : {'engine_2d': sources_2d + sim_sources + world_bind_sources + bind_sources_2d, 'kernels_2d': kernel_sources_2d}
-  lines = []
-  foreach source : sources
-    lines += '#include "@0@"'.format(source)
-  endforeach
-  units += {name: configure_file(input: 'unit.c.in', output: name + '_unit.c', configuration: {'INCLUDES': '\n'.join(lines)})}
-endforeach
-
 shared_settings = {
   'include_directories': topple_includes,
   'dependencies': [lua_headers, cglm_headers, system],
@@ -89,52 +108,63 @@ shared_settings = {
   'pic': true,
 }
 
-kernel_libraries = []
-foreach name, flags : instruction_sets
-  kernel_libraries += static_library(
-    'kernels_2d_' + name,
-    units['kernels_2d'],
-    c_args: flags + ['-DKERNELS=topple_kernels_2d_' + name],
-    kwargs: shared_settings,
+base_library = static_library('base', base_sources, kwargs: shared_settings)
+engine_arguments = cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize')
+engine_libraries = []
+testable = {}
+
+foreach count, sources : dimensions
+  dimension = count + 'd'
+  arguments = ['-DDIM_HEADER="d@0@/dim.h"'.format(count), '-DBIND_DIM_HEADER="bind/d@0@/dim.h"'.format(count)]
+  units = {}
+  foreach name, files : {'engine': sources['core'] + sources['bind'], 'kernels': sources['kernels']}
+    lines = []
+    foreach file : files
+      lines += '#include "@0@"'.format(file)
+    endforeach
+    output = '@0@_@1@_unit.c'.format(name, dimension)
+    units += {name: configure_file(input: 'unit.c.in', output: output, configuration: {'INCLUDES': '\n'.join(lines)})}
+  endforeach
+
+  kernel_libraries = []
+  foreach set, flags : instruction_sets
+    name = 'kernels_@0@_@1@'.format(dimension, set)
+    kernel_libraries += static_library(name, units['kernels'], c_args: flags + ['-DKERNELS=topple_' + name], kwargs: shared_settings)
+  endforeach
+  engine_libraries += kernel_libraries
+  engine_libraries += static_library('engine_' + dimension, units['engine'], c_args: arguments + engine_arguments, kwargs: shared_settings)
+
+  # The same files compiled one by one, with their names in the open: for C tests, and for linters.
+  on_demand = shared_settings + {'build_by_default': false}
+  testable += {
+    dimension: declare_dependency(
+      link_with: static_library(
+        'testable_' + dimension,
+        sources['core'],
+        c_args: arguments,
+        link_with: kernel_libraries + base_library,
+        kwargs: on_demand,
+      ),
+      compile_args: arguments,
+      include_directories: topple_includes,
+      dependencies: [cglm_headers, system],
+    ),
+  }
+  static_library('lintable_' + dimension, sources['bind'], c_args: arguments, kwargs: on_demand)
+  static_library(
+    'lintable_kernels_' + dimension,
+    sources['kernels'],
+    c_args: ['-DLANES=4', '-DKERNELS=topple_kernels_@0@_baseline'.format(dimension)],
+    kwargs: on_demand,
   )
 endforeach
-
-base_library = static_library('base', base_sources, kwargs: shared_settings)
 
 topple_library = static_library(
   'topple',
   common_bind_sources,
-  units['engine_2d'],
-  c_args: arguments_2d + cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize'),
-  link_whole: kernel_libraries + base_library,
+  c_args: engine_arguments,
+  link_whole: engine_libraries + base_library,
   kwargs: shared_settings,
 )
-
-# The same files compiled one by one, with their names in the open: for C tests, and for linters.
-topple_testable = declare_dependency(
-  link_with: static_library(
-    'testable_2d',
-    sources_2d + sim_sources,
-    c_args: arguments_2d,
-    link_with: kernel_libraries + base_library,
-    build_by_default: false,
-    kwargs: shared_settings,
-  ),
-  compile_args: arguments_2d,
-  include_directories: topple_includes,
-  dependencies: [cglm_headers, system],
-)
-static_library(
-  'lintable_2d',
-  world_bind_sources + bind_sources_2d,
-  c_args: arguments_2d,
-  build_by_default: false,
-  kwargs: shared_settings,
-)
-static_library(
-  'lintable_kernels_2d',
-  kernel_sources_2d,
-  c_args: ['-DLANES=4', '-DKERNELS=topple_kernels_2d_baseline'],
-  build_by_default: false,
-  kwargs: shared_settings,
-)
+topple_testable = testable['2d']
+topple_testable_3d = testable['3d']

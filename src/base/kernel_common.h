@@ -97,14 +97,15 @@ LANES_INLINE uint16_t struck_bits(const Solver *solver, Ints flags, Lanes least_
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
-LANES_INLINE void tell_of_contacts(const Solver *solver, ContactBits bits, Lanes total_impulse, Lanes start_gap, Lanes gap,
-                                   int count, uint8_t *news) {
+LANES_INLINE void tell_of_contacts(const Solver *solver, ContactBits bits, Lanes total_impulse, Lanes start_gap,
+                                   Lanes gap, int count, uint8_t *news) {
   uint32_t pushed = mask_bits(positive(total_impulse)), real = first_lanes(count);
   uint32_t overlapped = mask_bits(less(start_gap, splat(-TOUCH * solver->meter)));
   uint32_t still_close = bits.was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
   uint32_t touching = (bits.live & (pushed | overlapped | still_close)) | (bits.skipped & still_close);
   tell(news, real & (touching ^ bits.was_touching), NEWS_TOUCH);
-  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)bits.live), NEWS_APART);
+  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)bits.live),
+       NEWS_APART);
   tell(news, real & bits.struck & pushed, NEWS_STRUCK);
   tell(news, real & bits.swept, NEWS_SWEPT);
 }
@@ -116,10 +117,12 @@ typedef struct {
 
 // Across a gap a contact is rigid, and allows just the speed that closes the gap in a substep.
 LANES_INLINE Lanes push_bias(const Solver *solver, Lanes gap, const Softnesses *soft) {
-  return choose(positive(gap), gap * solver->inverse_substep, lanes_max(soft->rate * gap, splat(-PUSH_SPEED * solver->meter)));
+  return choose(positive(gap), gap * solver->inverse_substep,
+                lanes_max(soft->rate * gap, splat(-PUSH_SPEED * solver->meter)));
 }
 
-LANES_INLINE Demand push_demand(const Solver *solver, Lanes gap, Lanes mass, Lanes impulse, Lanes rate, const Softnesses *soft) {
+LANES_INLINE Demand push_demand(const Solver *solver, Lanes gap, Lanes mass, Lanes impulse, Lanes rate,
+                                const Softnesses *soft) {
   Mask apart = positive(gap);
   Lanes soft_mass = choose(apart, mass, soft->share * mass), decayed = only(~apart, (soft->share - 1.0F) * impulse);
   return (Demand){(decayed - mass * push_bias(solver, gap, soft)) - soft_mass * rate, soft_mass};
@@ -131,7 +134,8 @@ LANES_INLINE Demand relax_demand(const Solver *solver, Lanes gap, Lanes mass, La
 
 // Two points at once, or a box that lands flat would leave spinning. The second's share is foreseen as if
 // neither were to let go, and then each is solved given the other, which is exact in every case.
-LANES_INLINE void meet_demands(Demand *first, Demand *second, Lanes first_impulse, Lanes second_impulse, Lanes coupling) {
+LANES_INLINE void meet_demands(Demand *first, Demand *second, Lanes first_impulse, Lanes second_impulse,
+                               Lanes coupling) {
   Lanes first_relief = first->mass * coupling, second_relief = second->mass * coupling;
   Lanes freedom = lanes_max(1.0F - first_relief * second_relief, splat(1e-3F));
   Lanes foreseen = lanes_max((second->change - second_relief * first->change) / freedom, -second_impulse);

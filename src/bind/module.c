@@ -134,5 +134,6 @@ int luaopen_topple(lua_State *lua) {
   open_quat(lua);
   open_math(lua);
   topple_open_2d(lua);
+  topple_open_3d(lua);
   return 1;
 }

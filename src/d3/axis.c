@@ -47,7 +47,8 @@ static int best_face(const Pair *pair, int side, float *best) {
     float height = plane_height(&core->planes[face], center);
     if (height - inner <= *best || i == first) continue;
     Vec inwards = vec_neg(core->planes[face].normal);
-    float distance = height - core_extent(other, side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards));
+    float distance =
+        height - core_extent(other, side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards));
     if (distance <= *best) continue;
     *best = distance;
     found = face;

@@ -13,7 +13,9 @@ Solid blank_solid(const Blank *blank) {
     volume += part;
     for (int axis = 0; axis < 3; axis++) {
       double half = blank->half.raw[axis];
-      squares[axis] += part * (rounded >> axis & 1 ? half * (half + 2 * MEAN_OFFSET[count] * radius) + radius * radius / (count + 2) : half * half / 3);
+      squares[axis] +=
+          part * (rounded >> axis & 1 ? half * (half + 2 * MEAN_OFFSET[count] * radius) + radius * radius / (count + 2)
+                                      : half * half / 3);
     }
   }
   if (volume == 0) return (Solid){0};
@@ -37,7 +39,8 @@ static void add_ring(Workshop *shop, Vec half, float radius, float height) {
     int quarter = i / (QUARTER_STEPS + 1), step = i % (QUARTER_STEPS + 1);
     if (quarter & 1) step = QUARTER_STEPS - step;
     float x = half.x + radius * quarter_cosine(step), z = half.z + radius * quarter_cosine(QUARTER_STEPS - step);
-    array_push(shop->memory, shop->surface.points, vec_xyz(quarter == 1 || quarter == 2 ? -x : x, height, quarter < 2 ? -z : z));
+    array_push(shop->memory, shop->surface.points,
+               vec_xyz(quarter == 1 || quarter == 2 ? -x : x, height, quarter < 2 ? -z : z));
   }
 }
 
@@ -61,7 +64,8 @@ void blank_surface(Workshop *shop, const Blank *blank) {
   int steps = blank->radius > 0 ? QUARTER_STEPS : 0, rings = 2 * (steps + 1);
   for (int ring = 0; ring < rings; ring++) {
     int step = ring <= steps ? steps - ring : ring - steps - 1;
-    float height = (blank->half.y + blank->radius * quarter_cosine(QUARTER_STEPS - step)) * (ring <= steps ? 1.0F : -1.0F);
+    float height =
+        (blank->half.y + blank->radius * quarter_cosine(QUARTER_STEPS - step)) * (ring <= steps ? 1.0F : -1.0F);
     if (blank->kind == HULL_CYLINDER) {
       add_ring(shop, vec_all(0), blank->half.x, height);
     } else {

@@ -2,12 +2,12 @@
 
 // A box's point i is on the positive side of axis k if bit k is set. Its faces are +x, -x, +y, -y, +z, -z.
 static const uint16_t BOX_STARTS[] = {0, 4, 8, 12, 16, 20, 24};
-static const uint8_t BOX_CORNERS[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
+static const uint8_t BOX_LOOPS[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
 static const Edge BOX_EDGES[] = {{1, 3, 0, 5}, {3, 7, 0, 2}, {7, 5, 0, 4}, {5, 1, 0, 3}, {0, 4, 1, 3}, {4, 6, 1, 4},
                                  {6, 2, 1, 2}, {2, 0, 1, 5}, {6, 7, 2, 4}, {3, 2, 2, 5}, {0, 1, 3, 5}, {5, 4, 3, 4}};
 
 static const uint16_t TRIANGLE_STARTS[] = {0, 3, 6, 8, 10, 12};
-static const uint8_t TRIANGLE_CORNERS[] = {0, 1, 2, 2, 1, 0, 1, 0, 2, 1, 0, 2};
+static const uint8_t TRIANGLE_LOOPS[] = {0, 1, 2, 2, 1, 0, 1, 0, 2, 1, 0, 2};
 static const Edge TRIANGLE_EDGES[] = {{0, 1, 0, 2}, {1, 2, 0, 3}, {2, 0, 0, 4},
                                       {1, 0, 1, 2}, {2, 1, 1, 3}, {0, 2, 1, 4}};
 
@@ -23,7 +23,7 @@ static void open_box(Core *core, Vec half) {
   set_counts(core, 8, 6, 12);
   core->edges = BOX_EDGES;
   core->starts = BOX_STARTS;
-  core->corners = BOX_CORNERS;
+  core->corners = BOX_LOOPS;
 #pragma GCC unroll 8
   for (int i = 0; i < 8; i++)
     core->own_points[i] = vec_xyz(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
@@ -39,7 +39,7 @@ static void open_triangle(Core *core, const Vec corners[3]) {
   core->points = corners;
   core->edges = TRIANGLE_EDGES;
   core->starts = TRIANGLE_STARTS;
-  core->corners = TRIANGLE_CORNERS;
+  core->corners = TRIANGLE_LOOPS;
   Vec normal = vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
   core->own_planes[0] = (Plane){normal, vec_dot(normal, corners[0])};
   core->own_planes[1] = (Plane){vec_neg(normal), -core->own_planes[0].offset};
@@ -63,7 +63,7 @@ static void open_round(Core *core, float half_length) {
   set_counts(core, 1 + has_axis, core->kind == HULL_CYLINDER ? 2 : 0, has_axis);
   core->edges = &AXIS_EDGE;
   core->starts = BOX_STARTS; // never read, since no face of these has corners
-  core->corners = BOX_CORNERS;
+  core->corners = BOX_LOOPS;
   for (int end = 0; end < 2; end++) {
     core->own_points[end] = vec_xyz(0, end ? -half_length : half_length, 0);
     core->own_planes[end] = (Plane){vec_xyz(0, end ? -1 : 1, 0), half_length};
@@ -167,7 +167,8 @@ static Nearest nearest_on_box(const Core *core, Vec point) {
 }
 
 static Nearest nearest_on_cylinder(const Core *core, Vec point) {
-  Nearest cap = nearest_face(core, point.y < 0, point), side = nearest_by(vec_xyz(point.x, 0, point.z), vec_xyz(1, 0, 0));
+  Nearest cap = nearest_face(core, point.y < 0, point),
+          side = nearest_by(vec_xyz(point.x, 0, point.z), vec_xyz(1, 0, 0));
   side.distance -= core->hull->half.x;
   if (min_of(cap.distance, side.distance) <= 0) return cap.distance >= side.distance ? cap : side;
   return nearest_by(vec_along(vec_scale(cap.normal, cap.distance), side.normal, side.distance), cap.normal);

@@ -61,7 +61,9 @@ static inline Frame core_frame(const Convex *convex) {
   return frame;
 }
 
-static inline float plane_height(const Plane *plane, Vec point) { return vec_dot(plane->normal, point) - plane->offset; }
+static inline float plane_height(const Plane *plane, Vec point) {
+  return vec_dot(plane->normal, point) - plane->offset;
+}
 static inline int face_size(const Core *core, int face) { return core->starts[face + 1] - core->starts[face]; }
 static inline Vec face_corner(const Core *core, int face, int i) {
   return core->points[core->corners[core->starts[face] + i]];

@@ -3,6 +3,7 @@
 
 #include "d3/form.h"
 #include "d3/hull.h"
+#include "d3/inertia.h"
 #include "d3/manifold.h"
 #include "d3/records.h"
 #include "d3/rig.h"

@@ -14,8 +14,9 @@ typedef struct {
 
 // A cap's outline has a corner where it is farthest along `direction`.
 static void trace_cap(const Core *core, int face, Vec direction, Patch *patch) {
-  static const float COSINES[CAP_CORNERS] = {1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
-                                             -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
+  static const float COSINES[CAP_CORNERS] = {
+      1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
+      -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
   Vec spoke = vec_xyz(direction.x, 0, direction.z);
   spoke = vec_scale(vec_length(spoke) > CAP_IS_LEVEL ? vec_unit(spoke) : vec_xyz(1, 0, 0), core->hull->half.x);
   Vec across = vec_cross(core->planes[face].normal, spoke);
@@ -209,7 +210,8 @@ static void lay_on_line(const Pair *pair, float grain, Facing *facing) {
 }
 
 Facing facing_from(const Pair *pair, int side, int face, float grain) {
-  Facing facing = {.side = side, .face = face, .normal = pair_direction(pair, side, pair->cores[side].planes[face].normal)};
+  Facing facing = {
+      .side = side, .face = face, .normal = pair_direction(pair, side, pair->cores[side].planes[face].normal)};
   lay_on_face(pair, face, grain, &facing);
   return facing;
 }
@@ -253,7 +255,8 @@ Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
   if (pair->cores[!axis->side].kind == HULL_POINT) {
     Facing facing = facing_at_point(axis);
     if (on_face)
-      facing.free_slide = max_of(core_margin(&pair->cores[axis->side], axis->face, own_point(pair, axis->side, facing.anchor)), 0);
+      facing.free_slide =
+          max_of(core_margin(&pair->cores[axis->side], axis->face, own_point(pair, axis->side, facing.anchor)), 0);
     return facing;
   }
   Facing facing = on_face ? facing_from(pair, axis->side, axis->face, grain) : facing_round_edges(pair, axis, grain);

@@ -1,6 +1,7 @@
 #include "d3/form.h"
 
 #include "d3/blank.h"
+#include "d3/inertia.h"
 
 static bool has_points(const Form *form) { return form->kind == FORM_HULL || form->kind == FORM_MESH; }
 
@@ -40,7 +41,8 @@ static void lay_mesh(Workshop *shop, const Heap *heap, const Form *form, const P
   for (int left = form->points.size / (int)sizeof(Vec) - form->point_count; left > 0; left--, indices += 3) {
     Vec first = surface->points.at[indices[0]];
     Vec along = vec_sub(surface->points.at[indices[1]], first), across = vec_sub(surface->points.at[indices[2]], first);
-    if (vec_length(vec_cross(along, across)) <= 1e-6F * max_of(vec_dot(along, along), vec_dot(across, across))) continue;
+    if (vec_length(vec_cross(along, across)) <= 1e-6F * max_of(vec_dot(along, along), vec_dot(across, across)))
+      continue;
     for (int i = 0; i < 3; i++) array_push(shop->memory, surface->corners, indices[i]);
     polyhedron_end_face(shop->memory, surface);
   }
@@ -48,8 +50,10 @@ static void lay_mesh(Workshop *shop, const Heap *heap, const Form *form, const P
 
 const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   switch (form->kind) {
-  case FORM_BOX: return finish.round <= 1.00001F * vec_smallest(form->size) / 2 ? NULL : "is too narrow for its 'round'";
-  case FORM_CAPSULE: return form->size.y >= 0.99999F * form->size.x ? NULL : "is wider than it is high (it lies along y)";
+  case FORM_BOX:
+    return finish.round <= 1.00001F * vec_smallest(form->size) / 2 ? NULL : "is too narrow for its 'round'";
+  case FORM_CAPSULE:
+    return form->size.y >= 0.99999F * form->size.x ? NULL : "is wider than it is high (it lies along y)";
   case FORM_HULL:
     if (finish.round > 0) return "cannot take a 'round' (in 3D, only a box can)";
     return wrap_form(shop, heap, form) ? NULL : "has no volume (its points lie in one plane)";
@@ -88,7 +92,8 @@ Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish
     solid = blank_solid(&shop->blank);
   }
   shop->blank.frame = (Frame){placement->position, placement->angle};
-  return (Solid){solid.measure, frame_apply(shop->blank.frame, solid.center), inertia_turned(solid.gyration, placement->angle)};
+  return (Solid){solid.measure, frame_apply(shop->blank.frame, solid.center),
+                 inertia_turned(solid.gyration, placement->angle)};
 }
 
 void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {

@@ -32,7 +32,8 @@ static bool weigh_subset(const Simplex *simplex, int subset, double weights[4]) 
   } else if (count > 2) {
     if (count == 3) spokes[2] = wide_cross(spokes[0], spokes[1]);
     whole = wide_dot(wide_cross(spokes[0], spokes[1]), spokes[2]);
-    for (int i = 0; i < count - 1; i++) parts[i] = -wide_dot(wide_cross(spokes[(i + 1) % 3], spokes[(i + 2) % 3]), base);
+    for (int i = 0; i < count - 1; i++)
+      parts[i] = -wide_dot(wide_cross(spokes[(i + 1) % 3], spokes[(i + 2) % 3]), base);
   }
   if (whole == 0) return false;
   memset(weights, 0, 4 * sizeof *weights);
@@ -84,6 +85,7 @@ bool gjk_nearest(const Pair *pair, Trim trim, Axis *axis) {
     if (simplex.count == 4 || squared <= noise * noise) return false;
   }
   *axis = (Axis){(float)sqrt(squared), wide_narrow(wide_unit(nearest)), vec_all(0), 0, NO_FACE, true};
-  for (int i = 0; i < simplex.count; i++) axis->point = vec_along(axis->point, simplex.seconds[i], (float)simplex.weights[i]);
+  for (int i = 0; i < simplex.count; i++)
+    axis->point = vec_along(axis->point, simplex.seconds[i], (float)simplex.weights[i]);
   return simplex.count > 0;
 }

@@ -13,7 +13,8 @@ void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
 
 void hull_set_triangle(Heap *heap, Hull *hull, const Vec corners[3]) {
   hull_free(heap, hull);
-  *hull = (Hull){.kind = HULL_TRIANGLE, .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
+  *hull = (Hull){.kind = HULL_TRIANGLE,
+                 .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
   for (int i = 0; i < 3; i++) {
     hull->corners[i] = vec_sub(corners[i], hull->center);
     hull->outer = max_of(hull->outer, vec_length(hull->corners[i]));
@@ -37,7 +38,8 @@ static void write_topology(const Polyhedron *shape, const Core *core) {
     for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
       int from = shape->corners.at[before], to = shape->corners.at[i];
       ((uint8_t *)core->corners)[i] = (uint8_t)to;
-      if (from < to) *edges++ = (Edge){(uint8_t)from, (uint8_t)to, (uint16_t)face, (uint16_t)face_with_edge(shape, to, from)};
+      if (from < to)
+        *edges++ = (Edge){(uint8_t)from, (uint8_t)to, (uint16_t)face, (uint16_t)face_with_edge(shape, to, from)};
     }
   }
 }
@@ -109,7 +111,8 @@ float convex_reach(const Convex *convex, Vec from) {
   from = vec_sub(from, hull->center);
   if (hull_has_own_axes(hull)) from = rot_undo(hull->rotation, from);
   if (hull->kind == HULL_CYLINDER)
-    return sqrtf(square(sqrtf(from.x * from.x + from.z * from.z) + hull->half.x) + square(fabsf(from.y) + hull->half.y));
+    return sqrtf(square(sqrtf(from.x * from.x + from.z * from.z) + hull->half.x) +
+                 square(fabsf(from.y) + hull->half.y));
   float farthest = 0;
   for (int i = 0; i < core.point_count; i++) farthest = max_of(farthest, vec_distance(core.points[i], from));
   return farthest;

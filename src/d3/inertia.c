@@ -1,4 +1,4 @@
-#include "d3/records.h"
+#include "d3/inertia.h"
 
 // As shares of the largest principal moment. Below the first, a moment is rounding. One below the second is
 // raised to it, or the inverse tensor would have no digits left for the other two axes.
@@ -14,7 +14,8 @@ static Inertia inertia_about(Vec axis, float moment) {
 }
 
 Inertia inertia_turned(Inertia inertia, Rot rotation) {
-  bool is_even = inertia.xx == inertia.yy && inertia.yy == inertia.zz && inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0;
+  bool is_even =
+      inertia.xx == inertia.yy && inertia.yy == inertia.zz && inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0;
   if (is_even || angle_is_zero(rotation)) return inertia;
   Basis back = basis_of(angle_inverse(rotation));
   const Vec *rows = back.axes;
@@ -44,7 +45,8 @@ static void find_principal_axes(double tensor[3][3], double axes[3][3]) {
 }
 
 void state_set_inertia(BodyState *state, Inertia given) {
-  double tensor[3][3] = {{given.xx, given.xy, given.xz}, {given.xy, given.yy, given.yz}, {given.xz, given.yz, given.zz}};
+  double tensor[3][3] = {
+      {given.xx, given.xy, given.xz}, {given.xy, given.yy, given.yz}, {given.xz, given.yz, given.zz}};
   double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   find_principal_axes(tensor, axes);
   Vec moments = vec_xyz((float)tensor[0][0], (float)tensor[1][1], (float)tensor[2][2]);

@@ -17,7 +17,8 @@ static float trace_core(Workshop *shop, const Convex *convex) {
   polyhedron_clear(surface);
   for (int i = 0; i < core.point_count; i++) array_push(shop->memory, surface->points, core.points[i]);
   for (int face = 0; face < (core.kind == HULL_TRIANGLE ? 1 : core.face_count); face++) {
-    for (int i = core.starts[face]; i < core.starts[face + 1]; i++) array_push(shop->memory, surface->corners, core.corners[i]);
+    for (int i = core.starts[face]; i < core.starts[face + 1]; i++)
+      array_push(shop->memory, surface->corners, core.corners[i]);
     polyhedron_end_face(shop->memory, surface);
   }
   return 1;
@@ -35,7 +36,9 @@ void hull_surface(Workshop *shop, const Convex *convex) {
 // In the world's axes about `origin`, and scaled to have the true shape's volume.
 static void trace_swollen(Workshop *shop, const Convex *convex, Vec origin) {
   float excess = trace_core(shop, convex) - 1, swell = 1 + excess / 3 - excess * excess / 9; // the cube root
-  polyhedron_scale(&shop->surface, convex->hull->kind == HULL_CYLINDER ? vec_xyz(sqrtf(1 + excess), 1, sqrtf(1 + excess)) : vec_all(swell));
+  polyhedron_scale(&shop->surface, convex->hull->kind == HULL_CYLINDER
+                                       ? vec_xyz(sqrtf(1 + excess), 1, sqrtf(1 + excess))
+                                       : vec_all(swell));
   Frame frame = core_frame(convex);
   place_surface(&shop->surface, (Frame){vec_sub(frame.origin, origin), frame.rotation});
 }
@@ -43,7 +46,8 @@ static void trace_swollen(Workshop *shop, const Convex *convex, Vec origin) {
 static void copy_polyhedron(Memory *memory, Polyhedron *to, const Polyhedron *from) {
   polyhedron_clear(to);
   for (int face = 0; face < from->ends.count; face++) {
-    for (int i = face_start(from, face); i < from->ends.at[face]; i++) polyhedron_add_corner(memory, to, polyhedron_corner(from, i));
+    for (int i = face_start(from, face); i < from->ends.at[face]; i++)
+      polyhedron_add_corner(memory, to, polyhedron_corner(from, i));
     polyhedron_end_face(memory, to);
   }
 }
@@ -70,7 +74,8 @@ static void cut_face(Workshop *shop, int face, const Plane *plane) {
 // Keeps what is behind the plane, and closes the hole by joining each cut to the one that begins where it ends.
 static void cut_surface(Workshop *shop, const Plane *plane) {
   float highest = 0;
-  for (int i = 0; i < shop->surface.points.count; i++) highest = max_of(highest, plane_height(plane, shop->surface.points.at[i]));
+  for (int i = 0; i < shop->surface.points.count; i++)
+    highest = max_of(highest, plane_height(plane, shop->surface.points.at[i]));
   if (highest == 0) return;
   polyhedron_clear(&shop->spare);
   shop->given.count = 0;
@@ -82,7 +87,8 @@ static void cut_surface(Workshop *shop, const Plane *plane) {
     left -= 2;
     memmove(cuts + next, cuts + left, 2 * sizeof(Vec));
     next = 0;
-    for (int i = 2; i < left; i += 2) next = vec_distance(cuts[i + 1], reached) < vec_distance(cuts[next + 1], reached) ? i : next;
+    for (int i = 2; i < left; i += 2)
+      next = vec_distance(cuts[i + 1], reached) < vec_distance(cuts[next + 1], reached) ? i : next;
   }
   if (shop->given.count > 0) polyhedron_end_face(shop->memory, &shop->spare);
   copy_polyhedron(shop->memory, &shop->surface, &shop->spare);
@@ -96,7 +102,8 @@ Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b) {
   trace_swollen(shop, a, origin);
   for (int face = 0; face < shop->knife.ends.count; face++) {
     Vec normal = wide_narrow(wide_unit(polyhedron_face_area(&shop->knife, face)));
-    cut_surface(shop, &(Plane){normal, vec_dot(normal, polyhedron_corner(&shop->knife, face_start(&shop->knife, face)))});
+    cut_surface(shop,
+                &(Plane){normal, vec_dot(normal, polyhedron_corner(&shop->knife, face_start(&shop->knife, face)))});
   }
   Solid solid = polyhedron_solid(&shop->surface);
   solid.center = vec_add(solid.center, origin);

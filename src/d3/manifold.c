@@ -12,10 +12,13 @@ static int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
 }
 
-static Vec *point_at(Manifold *manifold, int i) { return i ? &manifold->more_points[i - 1].at : &manifold->first_point; }
+static Vec *point_at(Manifold *manifold, int i) {
+  return i ? &manifold->more_points[i - 1].at : &manifold->first_point;
+}
 
 // Each old point's impulse goes to the nearest new one that is near enough to push.
-static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *points, const Party *parties[2], float meter) {
+static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *points, const Party *parties[2],
+                           float meter) {
   bool turned_round = facing->side != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
   if (turned_round) {
     manifold->friction_impulse = vec_neg(manifold->friction_impulse);
@@ -33,14 +36,17 @@ static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *
     int nearest = 0;
     for (int i = 1; i < facing->count; i++) {
       Vec to_this = vec_sub(points[i], point), to_best = vec_sub(points[nearest], point);
-      if (facing->heights[i] - facing->distance < 2 * NEAR * meter && vec_dot(to_this, to_this) < vec_dot(to_best, to_best)) nearest = i;
+      if (facing->heights[i] - facing->distance < 2 * NEAR * meter &&
+          vec_dot(to_this, to_this) < vec_dot(to_best, to_best))
+        nearest = i;
     }
     impulses[nearest] += manifold->impulses[old];
   }
   memcpy(manifold->impulses, impulses, sizeof impulses);
 }
 
-static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing, float meter) {
+static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing,
+                         float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
   float allowance = clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
@@ -60,10 +66,12 @@ static Vec about_center(const Pair *pair, int side, const Party *party, Vec poin
   return hull_is_ball(hull) ? center : vec_add(center, hull_outwards(hull, own_point(pair, side, point)));
 }
 
-static void set_points(Manifold *manifold, const Pair *pair, const Facing *facing, const Party *parties[2], float meter) {
+static void set_points(Manifold *manifold, const Pair *pair, const Facing *facing, const Party *parties[2],
+                       float meter) {
   const Party *reference = parties[facing->side], *other = parties[!facing->side];
   Vec points[4];
-  for (int i = 0; i < 4; i++) points[i] = i < facing->count ? about_center(pair, !facing->side, other, facing->points[i]) : points[0];
+  for (int i = 0; i < 4; i++)
+    points[i] = i < facing->count ? about_center(pair, !facing->side, other, facing->points[i]) : points[0];
   carry_impulses(manifold, facing, points, parties, meter);
   for (int i = 0; i < 4; i++) *point_at(manifold, i) = points[i];
   manifold->body_a = reference->body;
@@ -79,7 +87,8 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   const Hull *first = a->convex.hull, *second = b->convex.hull;
   Pair pair;
   pair_open(&pair, &a->convex, &b->convex);
-  float grain = min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
+  float grain =
+      min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
   Axis axis = axis_find(&pair, FLT_MAX, grain);
   if (first->radius + second->radius > 0) axis_refine(&pair, &axis, grain);
   Facing facing = facing_along(&pair, &axis, grain);
@@ -96,8 +105,10 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   }
 
   set_points(manifold, &pair, &facing, parties, meter);
-  manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT | MANIFOLD_EMPTY | MANIFOLD_CURVED);
-  manifold->flags |= ((1U << (facing.count - 1)) - 1) | (facing.side ? MANIFOLD_FLIPPED : 0) | (swept ? MANIFOLD_SWEPT : 0) |
+  manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT |
+                                 MANIFOLD_EMPTY | MANIFOLD_CURVED);
+  manifold->flags |= ((1U << (facing.count - 1)) - 1) | (facing.side ? MANIFOLD_FLIPPED : 0) |
+                     (swept ? MANIFOLD_SWEPT : 0) |
                      (hull_is_ball(first) && hull_is_ball(second) && !swept ? MANIFOLD_CORNERS : 0) |
                      (first->kind == HULL_CYLINDER || second->kind == HULL_CYLINDER ? MANIFOLD_CURVED : 0);
   // Beside a seam, the neighbour may stop covering it at any moment.
@@ -112,8 +123,8 @@ static Quads quads_of(Rot r) { return (Quads){r.x, r.y, r.z, r.w}; }
 
 Touch manifold_read(const Manifold *manifold, Pose a, Pose b) {
   Reading reading = read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
-                                   has_bits((Ints)manifold->flags, MANIFOLD_CORNERS), vecs_of(vec_sub(b.center, a.center)),
-                                   quads_of(a.rotation), quads_of(b.rotation));
+                                   has_bits((Ints)manifold->flags, MANIFOLD_CORNERS),
+                                   vecs_of(vec_sub(b.center, a.center)), quads_of(a.rotation), quads_of(b.rotation));
   Touch touch = {.normal = vec_of(reading.normal), .count = point_count(manifold->flags)};
   Vec between = vec_of(reading.between), point = vec_of(reading.point);
   if (manifold->flags & MANIFOLD_SWEPT) between = vec_sub(between, vec_of(reading.slide));

@@ -15,7 +15,8 @@ typedef struct {
 
 LANES_INLINE Reading read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between, Quads rotation_a,
                                     Quads rotation_b) {
-  Reading reading = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor), vecs_rotate(rotation_b, point)};
+  Reading reading = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
+                     vecs_rotate(rotation_b, point)};
   Vecs apart = vecs_add(vecs_sub(between, reading.anchor), reading.point);
   if (any(corners)) {
     Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));

@@ -30,7 +30,8 @@ Solid polyhedron_solid(const Polyhedron *shape) {
   for (int face = 0; face < shape->ends.count; face++) {
     int start = face_start(shape, face);
     for (int i = start + 2; i < shape->ends.at[face]; i++) {
-      Wide a = wide_sub(wide_of(polyhedron_corner(shape, start)), apex), b = wide_sub(wide_of(polyhedron_corner(shape, i - 1)), apex),
+      Wide a = wide_sub(wide_of(polyhedron_corner(shape, start)), apex),
+           b = wide_sub(wide_of(polyhedron_corner(shape, i - 1)), apex),
            c = wide_sub(wide_of(polyhedron_corner(shape, i)), apex), sum = wide_add(a, wide_add(b, c));
       double part = wide_dot(a, wide_cross(b, c)) / 6;
       volume += part;
@@ -42,9 +43,12 @@ Solid polyhedron_solid(const Polyhedron *shape) {
   if (volume <= 0) return (Solid){.center = wide_narrow(apex)};
   center = wide_scale(center, 1 / volume);
   add_moments(&moments, center, -volume);
-  Vec squares = wide_narrow(wide_scale(moments.squares, 1 / volume)), products = wide_narrow(wide_scale(moments.products, -1 / volume));
-  return (Solid){(float)volume, wide_narrow(wide_add(apex, center)),
-                 {squares.y + squares.z, squares.x + squares.z, squares.x + squares.y, products.x, products.y, products.z}};
+  Vec squares = wide_narrow(wide_scale(moments.squares, 1 / volume)),
+      products = wide_narrow(wide_scale(moments.products, -1 / volume));
+  return (Solid){
+      (float)volume,
+      wide_narrow(wide_add(apex, center)),
+      {squares.y + squares.z, squares.x + squares.z, squares.x + squares.y, products.x, products.y, products.z}};
 }
 
 void polyhedron_scale(Polyhedron *shape, Vec scale) {

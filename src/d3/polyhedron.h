@@ -64,7 +64,9 @@ static inline void polyhedron_end_face(Memory *memory, Polyhedron *shape) {
   array_push(memory, shape->ends, shape->corners.count);
 }
 
-static inline Vec polyhedron_corner(const Polyhedron *shape, int index) { return shape->points.at[shape->corners.at[index]]; }
+static inline Vec polyhedron_corner(const Polyhedron *shape, int index) {
+  return shape->points.at[shape->corners.at[index]];
+}
 
 // Twice the face's area, along its normal.
 INTERNAL Wide polyhedron_face_area(const Polyhedron *shape, int face);

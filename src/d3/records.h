@@ -83,9 +83,6 @@ enum {
   BODY_LAST_STANDING = offsetof(BodyState, last_standing),
 };
 
-// A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
-INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
-
 enum {
   MANIFOLD_SECOND = 1 << 0, // it has a second point, and so on
   MANIFOLD_THIRD = 1 << 1,
@@ -164,10 +161,10 @@ typedef enum { RIG_FRAME, RIG_FAMILIES } RigFamily;
 enum {
   RIG_LIMITS = 1 << 0,
   RIG_MOTOR = 1 << 1,
-  RIG_SPRING = 1 << 2, // the driven coordinate is drawn towards `rest`
-  RIG_LOCKED = 1 << 3, // and held there as firmly as can be
+  RIG_SPRING = 1 << 2,   // the driven coordinate is drawn towards `rest`
+  RIG_LOCKED = 1 << 3,   // and held there as firmly as can be
   RIG_SOFT_PIN = 1 << 4, // all that is held is held by the spring
-  RIG_TARGET = 1 << 5, // with no more than the motor's force
+  RIG_TARGET = 1 << 5,   // with no more than the motor's force
   RIG_CONE = 1 << 6,
   RIG_FRICTION = 1 << 7,
   RIG_SWING_SPRING = 1 << 8,
@@ -176,7 +173,7 @@ enum {
   RIG_HOLDS_SWING = 1 << 11,
   RIG_HOLDS_TWIST = 1 << 12,
   RIG_MOTOR_TURNS = 1 << 13,
-  RIG_TURNS = 1 << 14, // it has some row about an axis
+  RIG_TURNS = 1 << 14,    // it has some row about an axis
   RIG_IN_CHAIN = 1 << 15, // no other path shares its load
 };
 

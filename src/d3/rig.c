@@ -15,7 +15,11 @@ static uint32_t ball_flags(const JointTuning *tuning) {
 }
 
 static uint32_t rig_flags(const JointTuning *tuning) {
-  enum { ROD = RIG_ON_LINE | RIG_RADIAL, AXLE = RIG_TURNS | RIG_HOLDS_SWING | RIG_MOTOR_TURNS, NO_TURN = RIG_TURNS | RIG_HOLDS_SWING | RIG_HOLDS_TWIST };
+  enum {
+    ROD = RIG_ON_LINE | RIG_RADIAL,
+    AXLE = RIG_TURNS | RIG_HOLDS_SWING | RIG_MOTOR_TURNS,
+    NO_TURN = RIG_TURNS | RIG_HOLDS_SWING | RIG_HOLDS_TWIST
+  };
   bool is_soft = tuning->hertz > 0;
   uint32_t drive =
       (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
@@ -36,7 +40,8 @@ static uint32_t rig_flags(const JointTuning *tuning) {
 static Rot aimed(Rot axes, Vec direction) {
   Vec to = rot_undo(axes, direction);
   float across = to.y * to.y + to.z * to.z, cosine_plus_one = to.x > 0 ? 1 + to.x : across / (1 - to.x);
-  return angle_compose(axes, to.x < 0 && across < 1e-12F ? (Rot){0, 1, 0, 0} : angle_wrap((Rot){0, -to.z, to.y, cosine_plus_one}));
+  return angle_compose(axes, to.x < 0 && across < 1e-12F ? (Rot){0, 1, 0, 0}
+                                                         : angle_wrap((Rot){0, -to.z, to.y, cosine_plus_one}));
 }
 
 void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
@@ -67,14 +72,17 @@ void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const 
 }
 
 static Twisting present_twisting(const Rig *rig, const BodyState *states) {
-  Rot base = angle_product(states[rig->base].rotation, rig->base_axes), tip = angle_product(states[rig->tip].rotation, rig->tip_axes);
+  Rot base = angle_product(states[rig->base].rotation, rig->base_axes),
+      tip = angle_product(states[rig->tip].rotation, rig->tip_axes);
   return split_turn((Quads){base.x, base.y, base.z, base.w}, (Quads){tip.x, tip.y, tip.z, tip.w}, rig->angle);
 }
 
 float rig_angle(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).twist; }
 float rig_swing(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).swing; }
 
-static Vec first_axis(const BodyState *body, Rot axes) { return rot_apply(body->rotation, rot_apply(axes, vec_xyz(1, 0, 0))); }
+static Vec first_axis(const BodyState *body, Rot axes) {
+  return rot_apply(body->rotation, rot_apply(axes, vec_xyz(1, 0, 0)));
+}
 
 float rig_translation(const Rig *rig, const BodyState *states) {
   const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
@@ -86,7 +94,8 @@ float rig_speed(const Rig *rig, const BodyState *states) {
   const BodyState *base = &states[rig->base], *tip = &states[rig->tip];
   if (!(rig->flags & RIG_ON_LINE) || rig->flags & RIG_MOTOR_TURNS)
     return vec_dot(vec_sub(tip->velocity.angular, base->velocity.angular), first_axis(base, rig->base_axes));
-  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor), base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
+  Vec tip_arm = rot_apply(tip->rotation, rig->tip_anchor),
+      base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
   Vec relative = vec_sub(vec_add(tip->velocity.linear, spin_cross(tip->velocity.angular, tip_arm)),
                          vec_add(base->velocity.linear, spin_cross(base->velocity.angular, base_arm)));
   return vec_dot(relative, first_axis(base, rig->line_axes));

@@ -13,7 +13,8 @@ typedef struct {
 // The point, which is on the piece's core, and the normal are in the pair's axes.
 static bool is_hidden_at(const Seam *seam, Vec point, Vec normal) {
   Frame frame = seam->pair->frame;
-  return seam->neighbours->hide(seam->neighbours, frame_apply(frame, vec_along(point, normal, seam->piece->hull->radius)),
+  return seam->neighbours->hide(seam->neighbours,
+                                frame_apply(frame, vec_along(point, normal, seam->piece->hull->radius)),
                                 rot_apply(frame.rotation, normal));
 }
 
@@ -42,7 +43,8 @@ static bool is_feature_hidden(const Seam *seam, const Facing *facing) {
 static bool is_face_open(const Seam *seam, int face, Vec near) {
   const Core *piece = seam->piece;
   const Plane *plane = &piece->planes[face];
-  Vec probe = vec_along(near, plane->normal, -plane_height(plane, near)), middle = vec_scale(plane->normal, plane->offset);
+  Vec probe = vec_along(near, plane->normal, -plane_height(plane, near)),
+      middle = vec_scale(plane->normal, plane->offset);
   float inset = 3 * seam->neighbours->tolerance;
   if (piece->kind == HULL_BOX) {
     Vec half = vec_max(vec_sub(piece->hull->half, vec_all(inset)), vec_abs(middle));
@@ -56,7 +58,8 @@ static bool is_face_open(const Seam *seam, int face, Vec near) {
     if (margin < inset)
       probe = vec_along(probe, vec_sub(middle, probe), most > inset ? (inset - margin) / (most - margin) : 1);
   }
-  return !is_hidden_at(seam, pair_point(seam->pair, seam->side, probe), pair_direction(seam->pair, seam->side, plane->normal));
+  return !is_hidden_at(seam, pair_point(seam->pair, seam->side, probe),
+                       pair_direction(seam->pair, seam->side, plane->normal));
 }
 
 static bool is_sunk(const Seam *seam, const Facing *facing) {

@@ -157,7 +157,4 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   return rot_apply(rotation, inertia_times(inertia, rot_undo(rotation, spin)));
 }
 
-// The inertia of the same solid once it is turned.
-INTERNAL Inertia inertia_turned(Inertia inertia, Rot rotation);
-
 #include "base/space_common.h"

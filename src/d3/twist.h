@@ -16,5 +16,6 @@ LANES_INLINE Twisting split_turn(Quads base_axes, Quads tip_axes, Lanes last_twi
   Lanes sine = lanes_sqrt(axis.y * axis.y + axis.z * axis.z), per_sine = lanes_inverse_or_zero(sine);
   Lanes twist = 2.0F * lanes_atan2(choose(less(turn.w, splat(0)), -turn.x, turn.x), lanes_abs(turn.w));
   Lanes turns = ((last_twist - twist) * (0.5F / PI_F) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
-  return (Twisting){twist + turns * (2 * PI_F), lanes_atan2(sine, axis.x), axis, {-axis.z * per_sine, axis.y * per_sine}};
+  return (Twisting){
+      twist + turns * (2 * PI_F), lanes_atan2(sine, axis.x), axis, {-axis.z * per_sine, axis.y * per_sine}};
 }

@@ -22,7 +22,9 @@ LANES_INLINE Quads vecs_with(Vecs v, Lanes w) { return (Quads){v.x, v.y, v.z, w}
 LANES_INLINE Vecs vecs_add(Vecs a, Vecs b) { return (Vecs){a.x + b.x, a.y + b.y, a.z + b.z}; }
 LANES_INLINE Vecs vecs_sub(Vecs a, Vecs b) { return (Vecs){a.x - b.x, a.y - b.y, a.z - b.z}; }
 LANES_INLINE Vecs vecs_scale(Vecs v, Lanes factor) { return (Vecs){v.x * factor, v.y * factor, v.z * factor}; }
-LANES_INLINE Vecs vecs_along(Vecs from, Vecs direction, Lanes distance) { return vecs_add(from, vecs_scale(direction, distance)); }
+LANES_INLINE Vecs vecs_along(Vecs from, Vecs direction, Lanes distance) {
+  return vecs_add(from, vecs_scale(direction, distance));
+}
 LANES_INLINE Lanes vecs_dot(Vecs a, Vecs b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 LANES_INLINE Lanes vecs_length(Vecs v) { return lanes_sqrt(vecs_dot(v, v)); }
 // No less than its length, and quicker.
@@ -87,7 +89,9 @@ LANES_INLINE Bases bases_of(Quads r) {
   Lanes x = r.x + r.x, y = r.y + r.y, z = r.z + r.z;
   Lanes xx = r.x * x, yy = r.y * y, zz = r.z * z, xy = r.x * y, xz = r.x * z, yz = r.y * z;
   Lanes wx = r.w * x, wy = r.w * y, wz = r.w * z;
-  return (Bases){{{1.0F - (yy + zz), xy + wz, xz - wy}, {xy - wz, 1.0F - (xx + zz), yz + wx}, {xz + wy, yz - wx, 1.0F - (xx + yy)}}};
+  return (Bases){{{1.0F - (yy + zz), xy + wz, xz - wy},
+                  {xy - wz, 1.0F - (xx + zz), yz + wx},
+                  {xz + wy, yz - wx, 1.0F - (xx + yy)}}};
 }
 
 LANES_INLINE Vecs bases_apply(const Bases *bases, Vecs v) {

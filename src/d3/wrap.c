@@ -17,7 +17,8 @@ static bool snap_to_grid(Workshop *shop) {
   for (int i = 0; i < given->count; i++) {
     shop->grid.at[i] = (GridPoint){.next = NO_POINT, .mark = -1};
     for (int axis = 0; axis < 3; axis++)
-      shop->grid.at[i].at[axis] = (int32_t)(((double)given->at[i].raw[axis] - box.min.raw[axis]) / size.raw[axis] * (GRID_SIZE - 1) + 0.5);
+      shop->grid.at[i].at[axis] =
+          (int32_t)(((double)given->at[i].raw[axis] - box.min.raw[axis]) / size.raw[axis] * (GRID_SIZE - 1) + 0.5);
   }
   return true;
 }
@@ -195,13 +196,13 @@ static void spread_face(Workshop *shop, int seed) {
   polyhedron_end_face(shop->memory, surface);
 }
 
-static void clear_marks(Workshop *shop) {
+static void unmark_points(Workshop *shop) {
   for (int i = 0; i < shop->grid.count; i++) shop->grid.at[i].mark = -1;
 }
 
 // The largest facets have the surest planes, and so go first.
 static void merge_facets(Workshop *shop) {
-  clear_marks(shop);
+  unmark_points(shop);
   for (;;) {
     int seed = -1;
     for (int i = 0; i < shop->facets.count; i++) {
@@ -215,7 +216,7 @@ static void merge_facets(Workshop *shop) {
 
 static void keep_used_points(Workshop *shop) {
   Polyhedron *surface = &shop->surface;
-  clear_marks(shop);
+  unmark_points(shop);
   for (int i = 0; i < surface->corners.count; i++) {
     GridPoint *point = &shop->grid.at[surface->corners.at[i]];
     if (point->mark < 0) {

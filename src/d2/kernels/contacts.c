@@ -205,7 +205,8 @@ LANES_INLINE void end_duel(const Solver *solver, const ContactRow *row, Duel *du
 }
 
 LANES_INLINE Demand push_point(const Solver *solver, const PointRow *point, const Duel *duel, const Softnesses *soft) {
-  return push_demand(solver, point->gap, point->mass, point->impulse, rate_at(point, duel->closing, duel->a.z, duel->b.z), soft);
+  return push_demand(solver, point->gap, point->mass, point->impulse,
+                     rate_at(point, duel->closing, duel->a.z, duel->b.z), soft);
 }
 
 void contacts_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -265,7 +266,8 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
     scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts,
                   (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
   }
-  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap), lanes_min(first->gap, last->gap), count, news);
+  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap),
+                   lanes_min(first->gap, last->gap), count, news);
 }
 
 void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

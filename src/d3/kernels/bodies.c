@@ -40,8 +40,8 @@ LANES_INLINE Tensors tensors_choose(Mask mask, Tensors yes, Tensors no) {
 
 // A force sampled once a step is late on average, which pumps energy into springs and orbits.
 // While the same forces act, an impulse in proportion to their change makes up for that.
-static void add_standing_forces(const Solver *solver, const Places *places, int count, Lanes mass, const Tensors *inverse,
-                                Motions *force, Motions *velocity) {
+static void add_standing_forces(const Solver *solver, const Places *places, int count, Lanes mass,
+                                const Tensors *inverse, Motions *force, Motions *velocity) {
   char *states = (char *)solver->states;
   Quads now = gather(states + BODY_STANDING, places), before = gather(states + BODY_LAST_STANDING, places);
   Vecs torque = gather_vecs(states + BODY_STANDING + LINE, places);
@@ -53,7 +53,8 @@ static void add_standing_forces(const Solver *solver, const Places *places, int 
   Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag));
   Vecs impulse = vecs_scale(vecs_sub(vecs_in(now), vecs_in(before)), lag);
   velocity->linear = vecs_add(velocity->linear, vecs_within(vecs_scale(impulse, mass), splat(solver->max_speed)));
-  velocity->angular = vecs_add(velocity->angular, vecs_within(tensors_times(inverse, vecs_scale(torque_change, lag)), splat(solver->max_spin)));
+  velocity->angular = vecs_add(
+      velocity->angular, vecs_within(tensors_times(inverse, vecs_scale(torque_change, lag)), splat(solver->max_spin)));
   *force = (Motions){vecs_add(force->linear, vecs_in(now)), vecs_add(force->angular, torque)};
 }
 
@@ -101,8 +102,10 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
 
   Mask dynamic = positive(mass.y), tumbling = is_tumbling(solver, is_uneven, velocity.angular);
   Vecs gravity = vecs_splat(solver->gravity.x, solver->gravity.y, solver->gravity.z);
-  Motions gain = {vecs_within(vecs_scale(vecs_along(vecs_scale(force.linear, mass.y), gravity, only(dynamic, pull.w)), h), splat(2 * solver->max_speed)),
-                  vecs_within(vecs_scale(tensors_times(&inverse, force.angular), h), splat(2 * solver->max_spin))};
+  Motions gain = {
+      vecs_within(vecs_scale(vecs_along(vecs_scale(force.linear, mass.y), gravity, only(dynamic, pull.w)), h),
+                  splat(2 * solver->max_speed)),
+      vecs_within(vecs_scale(tensors_times(&inverse, force.angular), h), splat(2 * solver->max_spin))};
   if (any(tumbling)) {
     Vecs change = gyroscope_begin(solver, &places, count, tumbling, &own_inverse, rotation, velocity.angular);
     gain.angular = vecs_along(gain.angular, change, h / solver->dt);
@@ -137,7 +140,8 @@ void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
 
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
   const Places *run = motion_by_motion();
-  Motions velocity = gather_motions(slots->velocities + slot, run), before = gather_motions(slots->unforced + slot, run);
+  Motions velocity = gather_motions(slots->velocities + slot, run),
+          before = gather_motions(slots->unforced + slot, run);
   Motions gain = gather_motions(slots->gains + slot, run);
   Motions next = accelerated(&velocity, &gain, gather_vecs(slots->decays + slot, run));
   scatter_motions(slots->unforced + slot, run, &next);
@@ -176,10 +180,13 @@ void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   }
 }
 
-LANES_INLINE Vecs settle_all(Vecs v, float limit) { return (Vecs){settle(v.x, limit), settle(v.y, limit), settle(v.z, limit)}; }
+LANES_INLINE Vecs settle_all(Vecs v, float limit) {
+  return (Vecs){settle(v.x, limit), settle(v.y, limit), settle(v.z, limit)};
+}
 
 LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
-  return less(low.x, min.x) | less(low.y, min.y) | less(low.z, min.z) | less(max.x, high.x) | less(max.y, high.y) | less(max.z, high.z);
+  return less(low.x, min.x) | less(low.y, min.y) | less(low.z, min.z) | less(max.x, high.x) | less(max.y, high.y) |
+         less(max.z, high.z);
 }
 
 // What a step has done to some bodies, and what the next one will.
@@ -189,25 +196,31 @@ typedef struct {
 } Outcome;
 
 // The leash must hold for the next step too, whose sweeps look for what is in their way.
-LANES_INLINE void check_leashes(const Solver *solver, const Places *places, int32_t slot, const Outcome *step, Quads leash_end) {
+LANES_INLINE void check_leashes(const Solver *solver, const Places *places, int32_t slot, const Outcome *step,
+                                Quads leash_end) {
   char *states = (char *)solver->states;
   int count = solver->slots.count - slot;
   Quads leash = gather(states + BODY_LEASH, places), since = gather(states + BODY_LEASH_TURN, places);
   Vecs turned = vecs_add(vecs_in(since), step->turn), will_turn = vecs_add(turned, step->turn_ahead);
   put_vecs(states + BODY_LEASH_TURN, places, turned, since.w, count);
   Lanes reach = leash_end.z, core = leash_end.w, zero = splat(0);
-  Lanes swing = lanes_sqrt(lanes_min(lanes_max(vecs_dot(turned, turned), vecs_dot(will_turn, will_turn)), splat(4))) * reach;
+  Lanes swing =
+      lanes_sqrt(lanes_min(lanes_max(vecs_dot(turned, turned), vecs_dot(will_turn, will_turn)), splat(4))) * reach;
   Vecs ahead = step->ahead;
-  Vecs low = vecs_add(step->center, (Vecs){lanes_min(ahead.x, zero) - swing, lanes_min(ahead.y, zero) - swing, lanes_min(ahead.z, zero) - swing});
-  Vecs high = vecs_add(step->center, (Vecs){lanes_max(ahead.x, zero) + swing, lanes_max(ahead.y, zero) + swing, lanes_max(ahead.z, zero) + swing});
+  Vecs low = vecs_add(step->center, (Vecs){lanes_min(ahead.x, zero) - swing, lanes_min(ahead.y, zero) - swing,
+                                           lanes_min(ahead.z, zero) - swing});
+  Vecs high = vecs_add(step->center, (Vecs){lanes_max(ahead.x, zero) + swing, lanes_max(ahead.y, zero) + swing,
+                                            lanes_max(ahead.z, zero) + swing});
   Box bounds = solver->bounds;
   uint32_t real = first_lanes(count);
   uint8_t *news = solver->slots.news + slot;
   Mask is_off = outside(low, high, vecs_in(leash), (Vecs){leash.w, leash_end.x, leash_end.y});
   tell(news, real & mask_bits(less(step->pace, since.w) | is_off), NEWS_OFF_LEASH);
   tell(news, real & mask_bits(less(core, step->distance)), NEWS_FAST);
-  tell(news, real & mask_bits(outside(step->position, step->position, vecs_splat(bounds.min.x, bounds.min.y, bounds.min.z),
-                                vecs_splat(bounds.max.x, bounds.max.y, bounds.max.z))), NEWS_OUT_OF_BOUNDS);
+  tell(news,
+       real & mask_bits(outside(step->position, step->position, vecs_splat(bounds.min.x, bounds.min.y, bounds.min.z),
+                                vecs_splat(bounds.max.x, bounds.max.y, bounds.max.z))),
+       NEWS_OUT_OF_BOUNDS);
 }
 
 static void end_lanes(const Solver *solver, int32_t slot) {
@@ -224,10 +237,12 @@ static void end_lanes(const Solver *solver, int32_t slot) {
 
   move.angular = settle_all(move.angular, FLT_MAX);
   Quads turn = rotations_of_turn(move.angular), rotation = rotations_product(turn, first);
-  if (slots->slowed[slot / LANES] & IS_TUMBLING) gyroscope_end(solver, &places, first, turn, &rotation, &velocity.angular);
+  if (slots->slowed[slot / LANES] & IS_TUMBLING)
+    gyroscope_end(solver, &places, first, turn, &rotation, &velocity.angular);
   Lanes angle = vecs_length(move.angular);
   rotation = rotations_renormalized(rotation);
-  rotation = rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), 1), settle(rotation.w, 1)), first);
+  rotation =
+      rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), 1), settle(rotation.w, 1)), first);
   velocity.linear = vecs_limit(settle_all(velocity.linear, solver->max_speed), local.w);
   velocity.angular = vecs_limit(settle_all(velocity.angular, 2 * solver->max_spin), splat(solver->max_spin));
 
@@ -239,8 +254,10 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Vecs shift = vecs_sub(step.center, start);
   Lanes distance = vecs_length(shift), sweep = angle * leash_end.z;
   step.distance = distance + sweep;
-  step.pace = lanes_max(vecs_length(step.ahead) + vecs_length(step.turn_ahead) * extent, 0.5F * (distance + angle * extent));
-  Lanes still_pace = only(positive(gather(states + BODY_MASS, &places).y), splat(STILL_SPEED * solver->meter * solver->dt));
+  step.pace =
+      lanes_max(vecs_length(step.ahead) + vecs_length(step.turn_ahead) * extent, 0.5F * (distance + angle * extent));
+  Lanes still_pace =
+      only(positive(gather(states + BODY_MASS, &places).y), splat(STILL_SPEED * solver->meter * solver->dt));
   Lanes still_for = only(at_most(step.pace, still_pace), gather(states + BODY_VELOCITY, &places).w + solver->dt);
 
   put_vecs(states + BODY_CENTER, &places, step.center, splat(0), count);
@@ -257,7 +274,8 @@ void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
     prefetch_bodies(solver, slot, end);
     // Bodies with no contacts had no passes to ask for the next region in.
-    for (int quarter = 0; quarter < 4; quarter++) prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
+    for (int quarter = 0; quarter < 4; quarter++)
+      prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
     end_lanes(solver, slot);
   }
 }

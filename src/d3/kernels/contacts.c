@@ -3,7 +3,8 @@
 #include "d3/kernels/patch.h"
 
 // Solves the points and turns the bodies. Returns the linear impulse, which is left to apply.
-LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a, Motions *b, const Softnesses *soft, bool has_patches) {
+LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a, Motions *b, const Softnesses *soft,
+                              bool has_patches) {
   Vecs rates = patch_rates(row, a, b, has_patches);
   Wrench wrench;
   if (has_patches) {
@@ -58,7 +59,8 @@ LANES_INLINE Vecs resist_twisting(ContactRow *row, const Motions *a, const Motio
 // Sticking takes the true mass, which differs by direction. Slipping takes one mass for all directions, since
 // only then does the impulse settle against the slip. Returns the change in the impulse.
 LANES_INLINE Vecs rub(ContactRow *row, Vecs slip, Lanes grip) {
-  Lanes *impulses = row->rub_impulses, x = vecs_dot(slip, row->tangent), y = vecs_dot(slip, vecs_cross(row->normal, row->tangent));
+  Lanes *impulses = row->rub_impulses, x = vecs_dot(slip, row->tangent),
+        y = vecs_dot(slip, vecs_cross(row->normal, row->tangent));
   Lanes first = impulses[0] - (row->rub_masses[0] * x + row->rub_masses[2] * y);
   Lanes second = impulses[1] - (row->rub_masses[2] * x + row->rub_masses[1] * y);
   Mask slips = less(grip * grip, first * first + second * second);
@@ -78,9 +80,12 @@ LANES_INLINE Vecs rub(ContactRow *row, Vecs slip, Lanes grip) {
 LANES_INLINE void follow_gaps(const Solver *solver, ContactRow *row, bool has_patches) {
   Motions a = gather_motions(solver->moves, &row->a.slots), b = gather_motions(solver->moves, &row->b.slots);
   Vecs moved = patch_rates(row, &a, &b, has_patches);
+  if (!has_patches) {
+    row->point.gap = row->point.start_gap + moved.x;
+    return;
+  }
 #pragma GCC unroll 4
-  for (int i = 0; i < (has_patches ? 4 : 1); i++)
-    point_of(row, i)->gap = point_of(row, i)->start_gap + (has_patches ? rate_at(&row->patch, i, moved) : moved.x);
+  for (int i = 0; i < 4; i++) point_of(row, i)->gap = point_of(row, i)->start_gap + rate_at(&row->patch, i, moved);
 }
 
 LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
@@ -88,7 +93,8 @@ LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patc
   Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
   Vecs linear = meet_points(solver, row, &a, &b, NULL, has_patches);
   const PointRow *more = row->patch.points;
-  Lanes load = has_patches ? (row->point.impulse + more[0].impulse) + (more[1].impulse + more[2].impulse) : row->point.impulse;
+  Lanes load = row->point.impulse;
+  if (has_patches) load = (load + more[0].impulse) + (more[1].impulse + more[2].impulse);
   row->total_impulse += load;
   if (row->has_extras) resist_rolling(row, &a, &b, load);
   if (has_patches) {
@@ -116,9 +122,12 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
     gap = least_gap(row);
   }
   scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, pushes, count);
-  put_vecs(solver->contacts + MANIFOLD_FRICTION, &contacts, vecs_only(sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
-  scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts, (Quads){only(sane, row->total_impulse), zero, zero, zero}, count);
-  if (row->has_extras) put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, vecs_only(sane, row->rolling_impulse), zero, count);
+  put_vecs(solver->contacts + MANIFOLD_FRICTION, &contacts,
+           vecs_only(sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
+  scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts, (Quads){only(sane, row->total_impulse), zero, zero, zero},
+                count);
+  if (row->has_extras)
+    put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, vecs_only(sane, row->rolling_impulse), zero, count);
   tell_of_contacts(solver, row->bits, row->total_impulse, start_gap, gap, count, news);
 }
 

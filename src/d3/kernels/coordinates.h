@@ -10,8 +10,7 @@
 
 // Rows of ball joints and targets, which have three coordinates along the world's axes, are solved by shorter
 // code. It gives the same bits.
-#define SIZE_OF(is_plain) ((is_plain) ? 3 : COORDINATES)
-#define FOR_COORDINATES(k, is_plain) _Pragma("GCC unroll 6") for (int k = 0; (k) < SIZE_OF(is_plain); (k)++)
+#define FOR_COORDINATES(k, is_plain) _Pragma("GCC unroll 6") for (int k = 0; (k) < COORDINATES - 3 * (is_plain); (k)++)
 
 LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (RIG_ON_LINE | RIG_TURNS)); }
 LANES_INLINE int entry(int i, int j) { return i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
@@ -30,7 +29,9 @@ LANES_INLINE void set_three(Lanes *three, Vecs v) {
 
 LANES_INLINE Vecs world_axis(int k) { return vecs_splat(k == 0, k == 1, k == 2); }
 
-LANES_INLINE Vecs torque_of(const JointRow *row, const Lanes *impulses) { return bases_apply(&row->turn, vecs_at(impulses + TWIST)); }
+LANES_INLINE Vecs torque_of(const JointRow *row, const Lanes *impulses) {
+  return bases_apply(&row->turn, vecs_at(impulses + TWIST));
+}
 
 LANES_INLINE Wrench joint_wrench(const JointRow *row, const Lanes *impulses, bool is_plain) {
   Vecs linear = is_plain ? vecs_at(impulses) : bases_apply(&row->line, vecs_at(impulses));
@@ -40,7 +41,8 @@ LANES_INLINE Wrench joint_wrench(const JointRow *row, const Lanes *impulses, boo
   return (Wrench){linear, vecs_add(wrench.on_a, torque), vecs_add(wrench.on_b, torque)};
 }
 
-LANES_INLINE void read_speeds(const JointRow *row, const Motions *base, const Motions *tip, Lanes *speeds, bool is_plain) {
+LANES_INLINE void read_speeds(const JointRow *row, const Motions *base, const Motions *tip, Lanes *speeds,
+                              bool is_plain) {
   Vecs linear = relative_motion(base, row->base_arm, tip, row->tip_arm);
   set_three(speeds, is_plain ? linear : bases_undo(&row->line, linear));
   if (!is_plain) set_three(speeds + TWIST, bases_undo(&row->turn, vecs_sub(tip->angular, base->angular)));
@@ -74,15 +76,18 @@ LANES_INLINE void weigh_coordinates(JointRow *row, bool is_plain) {
   }
   FOR_COORDINATES(k, is_plain) sweep(matrix, k, is_plain ? every_lane() : is_held(row, k), least[k], is_plain);
   if (is_plain) return;
-  FOR_COORDINATES(k, false) matrix[entry(k, k)] = choose(is_held(row, k), matrix[entry(k, k)], lanes_max(matrix[entry(k, k)], least[k]));
-  row->drive.mass = lanes_inverse_or_zero(choose(has_bits(row->flags, RIG_ON_LINE), matrix[entry(ALONG, ALONG)], matrix[entry(TWIST, TWIST)]));
+  FOR_COORDINATES(k, false)
+  matrix[entry(k, k)] = choose(is_held(row, k), matrix[entry(k, k)], lanes_max(matrix[entry(k, k)], least[k]));
+  row->drive.mass = lanes_inverse_or_zero(
+      choose(has_bits(row->flags, RIG_ON_LINE), matrix[entry(ALONG, ALONG)], matrix[entry(TWIST, TWIST)]));
 }
 
 LANES_INLINE void aim_line(JointRow *row, Vecs between, Vecs apart, Quads line_axes) {
   Mask on_line = has_bits(row->flags, RIG_ON_LINE);
   Bases line = bases_of(line_axes);
   Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));
-  line.axes[0] = vecs_choose(has_bits(row->flags, RIG_RADIAL) & positive(inverse_length), vecs_scale(apart, inverse_length), line.axes[0]);
+  line.axes[0] = vecs_choose(has_bits(row->flags, RIG_RADIAL) & positive(inverse_length),
+                             vecs_scale(apart, inverse_length), line.axes[0]);
   for (int k = 0; k < 3; k++) row->line.axes[k] = vecs_choose(on_line, line.axes[k], world_axis(k));
   row->base_arm = vecs_choose(on_line, vecs_add(between, row->tip_arm), row->base_arm);
   set_three(row->errors, bases_undo(&row->line, apart));

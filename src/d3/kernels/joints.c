@@ -20,13 +20,15 @@ static void load_turning(const Solver *solver, JointRow *row, const Places *rigs
 LANES_INLINE void load_joint(const Solver *solver, JointRow *row, const Places *rigs) {
   const char *states = (const char *)solver->states;
   Quads head = gather(solver->joints + RIG_BODIES, rigs), force = gather(solver->joints + RIG_HELD_FORCE, rigs);
-  Quads base_anchor = gather(solver->joints + RIG_BASE_ANCHOR, rigs), tip_anchor = gather(solver->joints + RIG_TIP_ANCHOR, rigs);
+  Quads base_anchor = gather(solver->joints + RIG_BASE_ANCHOR, rigs),
+        tip_anchor = gather(solver->joints + RIG_TIP_ANCHOR, rigs);
   Places bases = body_places(head.x), tips = body_places(head.y);
   Quads base = gather(states + BODY_ROTATION, &bases), tip = gather(states + BODY_ROTATION, &tips);
   row->flags = as_ints(head.z);
   row->any_flags = 0;
   if (any(has_bits(row->flags, RIG_IN_CHAIN - 1))) {
-    for (int flag = RIG_LIMITS; flag < RIG_IN_CHAIN; flag <<= 1) row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
+    for (int flag = RIG_LIMITS; flag < RIG_IN_CHAIN; flag <<= 1)
+      row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
     row->twist = head.w;
     row->cone = base_anchor.w;
     row->friction = tip_anchor.w * solver->substep;
@@ -78,9 +80,11 @@ LANES_INLINE void apply_changes(JointRow *row, const Lanes *changes, Motions *ba
   exchange(&row->base, &row->tip, base, tip, &wrench);
 }
 
-LANES_INLINE void hold(const Solver *solver, JointRow *row, Mask active, bool pushes, Motions *base, Motions *tip, bool is_plain) {
+LANES_INLINE void hold(const Solver *solver, JointRow *row, Mask active, bool pushes, Motions *base, Motions *tip,
+                       bool is_plain) {
   Softnesses soft = holding(solver, row, pushes), idle = {splat(0), splat(0), splat(0)};
-  if (row->any_flags & RIG_SOFT_PIN) soft = softnesses_choose(has_bits(row->flags, RIG_SOFT_PIN), pushes ? row->drive.spring : idle, soft);
+  if (row->any_flags & RIG_SOFT_PIN)
+    soft = softnesses_choose(has_bits(row->flags, RIG_SOFT_PIN), pushes ? row->drive.spring : idle, soft);
   Lanes speeds[COORDINATES], changes[COORDINATES];
   read_speeds(row, base, tip, speeds, is_plain);
   FOR_COORDINATES(k, is_plain) {
@@ -93,7 +97,7 @@ LANES_INLINE void hold(const Solver *solver, JointRow *row, Mask active, bool pu
   }
   if (row->any_flags & RIG_TARGET) cap_targets(row, changes);
   FOR_COORDINATES(k, is_plain) {
-    changes[k] = only(is_plain ? active : active & is_held(row, k), changes[k]);
+    changes[k] = only(active & is_held(row, k), changes[k]);
     row->held[k] += changes[k];
   }
   apply_changes(row, changes, base, tip, is_plain);
@@ -114,7 +118,8 @@ LANES_INLINE Lanes free_mass(const JointRow *row, int k) { return lanes_inverse_
 LANES_INLINE void spring_swing(JointRow *row, Driving *driving, Mask on) {
   for (int i = 0; i < 2; i++) {
     int k = SWING + i;
-    Lanes change = only(on, soft_change(row->drive.spring, free_mass(row, k), driving->speeds[k], row->errors[k], row->swing_impulses[i]));
+    Lanes change = only(on, soft_change(row->drive.spring, free_mass(row, k), driving->speeds[k], row->errors[k],
+                                        row->swing_impulses[i]));
     row->swing_impulses[i] += change;
     nudge(row, driving, k, change);
   }
@@ -135,9 +140,11 @@ LANES_INLINE void rub_ball(JointRow *row, Driving *driving, Mask on) {
 
 LANES_INLINE void hold_cone(const Solver *solver, JointRow *row, Driving *driving, Mask on, bool pushes) {
   Lanes y = row->lean[0], z = row->lean[1], *swept = row->swept;
-  Lanes yield = y * y * swept[entry(SWING, SWING)] + z * z * swept[entry(SWING + 1, SWING + 1)] + 2.0F * y * z * swept[entry(SWING, SWING + 1)];
+  Lanes yield = y * y * swept[entry(SWING, SWING)] + z * z * swept[entry(SWING + 1, SWING + 1)] +
+                2.0F * y * z * swept[entry(SWING, SWING + 1)];
   Lanes speed = -(y * driving->speeds[SWING] + z * driving->speeds[SWING + 1]);
-  Lanes change = hold_limit(solver, row, on, lanes_inverse_or_zero(yield), row->cone - row->swing, speed, &row->cone_impulse, pushes);
+  Lanes change = hold_limit(solver, row, on, lanes_inverse_or_zero(yield), row->cone - row->swing, speed,
+                            &row->cone_impulse, pushes);
   nudge(row, driving, SWING, -y * change);
   nudge(row, driving, SWING + 1, -z * change);
 }
@@ -145,13 +152,17 @@ LANES_INLINE void hold_cone(const Solver *solver, JointRow *row, Driving *drivin
 static void drive_free(const Solver *solver, JointRow *row, Mask active, bool pushes, Motions *base, Motions *tip) {
   Driving driving = {0};
   read_speeds(row, base, tip, driving.speeds, false);
-  if (pushes && row->any_flags & RIG_SWING_SPRING) spring_swing(row, &driving, active & has_bits(row->flags, RIG_SWING_SPRING));
+  if (pushes && row->any_flags & RIG_SWING_SPRING)
+    spring_swing(row, &driving, active & has_bits(row->flags, RIG_SWING_SPRING));
   if (row->any_flags & RIG_FRICTION) rub_ball(row, &driving, active & has_bits(row->flags, RIG_FRICTION));
   Mask on_line = has_bits(row->flags, RIG_ON_LINE), has_motor = active & has_bits(row->flags, RIG_MOTOR);
   Mask is_wheel = on_line & has_bits(row->flags, RIG_MOTOR_TURNS);
   if (any(has_motor & is_wheel))
-    nudge(row, &driving, TWIST, run_motor(&row->drive, has_motor & is_wheel, free_mass(row, TWIST), row->drive.motor_speed, driving.speeds[TWIST]));
-  Lanes change = run_drive(solver, row, active, has_motor & ~is_wheel, choose(on_line, driving.speeds[ALONG], driving.speeds[TWIST]), pushes);
+    nudge(row, &driving, TWIST,
+          run_motor(&row->drive, has_motor & is_wheel, free_mass(row, TWIST), row->drive.motor_speed,
+                    driving.speeds[TWIST]));
+  Lanes change = run_drive(solver, row, active, has_motor & ~is_wheel,
+                           choose(on_line, driving.speeds[ALONG], driving.speeds[TWIST]), pushes);
   nudge(row, &driving, ALONG, only(on_line, change));
   nudge(row, &driving, TWIST, only(~on_line, change));
   if (row->any_flags & RIG_CONE) hold_cone(solver, row, &driving, active & has_bits(row->flags, RIG_CONE), pushes);
@@ -166,8 +177,10 @@ static void drive_free(const Solver *solver, JointRow *row, Mask active, bool pu
   apply_changes(row, changes, base, tip, false);
 }
 
-LANES_INLINE void solve_joint(const Solver *solver, const Batch *batch, JointRow *row, Pass pass, int worker, bool is_plain) {
-  Motions base = gather_motions(solver->velocities, &row->base.slots), tip = gather_motions(solver->velocities, &row->tip.slots);
+LANES_INLINE void solve_joint(const Solver *solver, const Batch *batch, JointRow *row, Pass pass, int worker,
+                              bool is_plain) {
+  Motions base = gather_motions(solver->velocities, &row->base.slots),
+          tip = gather_motions(solver->velocities, &row->tip.slots);
   Mask active = active_lanes(row, batch, pass);
   if (pass == PASS_PUSH) exchange(&row->base, &row->tip, &base, &tip, &row->owed);
   hold(solver, row, active, pass != PASS_RELAX, &base, &tip, is_plain);
@@ -190,7 +203,8 @@ LANES_INLINE void solve_row(const Solver *solver, const Batch *batch, JointRow *
 
 void joints_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
   const Solver solver = *shared;
-  for (int32_t i = begin; i < end; i += LANES) solve_row(&solver, batch, (JointRow *)batch->rows + i / LANES, PASS_PUSH, worker);
+  for (int32_t i = begin; i < end; i += LANES)
+    solve_row(&solver, batch, (JointRow *)batch->rows + i / LANES, PASS_PUSH, worker);
 }
 
 void joints_tighten(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -206,16 +220,22 @@ static void store_joint(const Solver *solver, const JointRow *row, const Id *ids
   char *records = solver->joints;
   Mask sane = less(vecs_bulk(row->total_force) + vecs_bulk(row->total_torque), splat(FLT_MAX));
   Lanes zero = splat(0), rate = splat(1 / solver->dt);
-  put_vecs(records + RIG_HELD_FORCE, &rigs, vecs_only(sane, vecs_at(row->held)), row->any_flags ? only(sane, drive->spring_impulse) : zero, count);
+  Lanes spring = zero;
+  if (row->any_flags) spring = only(sane, drive->spring_impulse);
+  put_vecs(records + RIG_HELD_FORCE, &rigs, vecs_only(sane, vecs_at(row->held)), spring, count);
   put_vecs(records + RIG_LOAD, &rigs, vecs_only(sane, vecs_scale(row->total_force, rate)), row->strain, count);
   put_vecs(records + RIG_LOAD + LINE, &rigs, vecs_only(sane, vecs_scale(row->total_torque, rate)), zero, count);
   if (row_is_plain(row)) return;
   Quads head = gather(records + RIG_BODIES, &rigs);
-  put_vecs(records + RIG_BODIES, &rigs, vecs_in(head), choose(sane & has_bits(row->flags, RIG_TURNS), row->twist, head.w), count);
-  put_vecs(records + RIG_HELD_TORQUE, &rigs, vecs_only(sane, vecs_at(row->held + TWIST)), only(sane, row->cone_impulse), count);
-  put_vecs(records + RIG_DRIVEN, &rigs, vecs_only(sane, (Vecs){drive->motor_impulse, drive->low_impulse, drive->high_impulse}), zero, count);
+  put_vecs(records + RIG_BODIES, &rigs, vecs_in(head),
+           choose(sane & has_bits(row->flags, RIG_TURNS), row->twist, head.w), count);
+  put_vecs(records + RIG_HELD_TORQUE, &rigs, vecs_only(sane, vecs_at(row->held + TWIST)), only(sane, row->cone_impulse),
+           count);
+  put_vecs(records + RIG_DRIVEN, &rigs,
+           vecs_only(sane, (Vecs){drive->motor_impulse, drive->low_impulse, drive->high_impulse}), zero, count);
   put_vecs(records + RIG_RUBBED, &rigs, vecs_only(sane, row->friction_impulse), zero, count);
-  put_vecs(records + RIG_SWUNG, &rigs, vecs_only(sane, (Vecs){row->swing_impulses[0], row->swing_impulses[1], zero}), zero, count);
+  put_vecs(records + RIG_SWUNG, &rigs, vecs_only(sane, (Vecs){row->swing_impulses[0], row->swing_impulses[1], zero}),
+           zero, count);
 }
 
 LANES_INLINE void relax_joint(const Solver *solver, const Batch *batch, JointRow *row, int worker, bool is_plain) {
@@ -223,7 +243,8 @@ LANES_INLINE void relax_joint(const Solver *solver, const Batch *batch, JointRow
   Motions moves[2] = {gather_motions(solver->moves, &row->base.slots), gather_motions(solver->moves, &row->tip.slots)};
   shape_joint(row, moves, is_plain);
   Wrench after = present_wrench(row, is_plain);
-  row->owed = (Wrench){vecs_sub(after.linear, before.linear), vecs_sub(after.on_a, before.on_a), vecs_sub(after.on_b, before.on_b)};
+  row->owed = (Wrench){vecs_sub(after.linear, before.linear), vecs_sub(after.on_a, before.on_a),
+                       vecs_sub(after.on_b, before.on_b)};
   if (is_plain) {
     solve_joint(solver, batch, row, PASS_RELAX, worker, true);
   } else {

@@ -66,8 +66,10 @@ LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Motions *a, M
   exchange_spins(side_a, side_b, a, b, wrench->on_a, wrench->on_b);
 }
 
-LANES_INLINE void warm_start(const Solver *solver, const Side *side_a, const Side *side_b, const Wrench *wrench, int worker) {
-  Motions a = gather_motions(solver->velocities, &side_a->slots), b = gather_motions(solver->velocities, &side_b->slots);
+LANES_INLINE void warm_start(const Solver *solver, const Side *side_a, const Side *side_b, const Wrench *wrench,
+                             int worker) {
+  Motions a = gather_motions(solver->velocities, &side_a->slots),
+          b = gather_motions(solver->velocities, &side_b->slots);
   exchange(side_a, side_b, &a, &b, wrench);
   put_velocities(solver, side_a, &a, worker);
   put_velocities(solver, side_b, &b, worker);
@@ -75,5 +77,6 @@ LANES_INLINE void warm_start(const Solver *solver, const Side *side_a, const Sid
 
 // How fast the end of b's arm moves away from the end of a's.
 LANES_INLINE Vecs relative_motion(const Motions *a, Vecs arm_a, const Motions *b, Vecs arm_b) {
-  return vecs_add(vecs_sub(b->linear, a->linear), vecs_sub(vecs_cross(b->angular, arm_b), vecs_cross(a->angular, arm_a)));
+  return vecs_add(vecs_sub(b->linear, a->linear),
+                  vecs_sub(vecs_cross(b->angular, arm_b), vecs_cross(a->angular, arm_a)));
 }

@@ -6,7 +6,9 @@
 #define LEAST_TRIPOD 1e-5F // a determinant, of the points' responses as shares of the first's
 
 LANES_INLINE PointRow *point_of(ContactRow *row, int i) { return i ? &row->patch.points[i - 1] : &row->point; }
-LANES_INLINE Vecs mix_of(const PatchRow *patch, int i) { return (Vecs){splat(1), patch->levers[i][0], patch->levers[i][1]}; }
+LANES_INLINE Vecs mix_of(const PatchRow *patch, int i) {
+  return (Vecs){splat(1), patch->levers[i][0], patch->levers[i][1]};
+}
 
 // `rates` are the patch's closing and its two tilts.
 LANES_INLINE Lanes rate_at(const PatchRow *patch, int i, Vecs rates) {
@@ -25,7 +27,8 @@ LANES_INLINE Lanes triangle_area(const PatchRow *patch, int a, int b, int c) {
 
 // Four points are one more than a plane needs: load can pass from one diagonal to the other.
 LANES_INLINE void find_slack(PatchRow *patch, Mask has_fourth) {
-  Lanes areas[4] = {triangle_area(patch, 1, 2, 3), triangle_area(patch, 0, 2, 3), triangle_area(patch, 0, 1, 3), triangle_area(patch, 0, 1, 2)};
+  Lanes areas[4] = {triangle_area(patch, 1, 2, 3), triangle_area(patch, 0, 2, 3), triangle_area(patch, 0, 1, 3),
+                    triangle_area(patch, 0, 1, 2)};
   Lanes per_area = only(has_fourth, lanes_inverse_or_zero(areas[0] + areas[2])), squared = splat(0);
   for (int i = 0; i < 4; i++) {
     areas[i] *= per_area;
@@ -53,7 +56,8 @@ LANES_INLINE void weigh_patch(ContactRow *row, const Mask present[4]) {
 
   Lanes unit = row->point.mass, yy = own[1] * unit, zz = own[2] * unit, xy = patch->couplings[0] * unit;
   Lanes xz = rate_at(patch, 0, yields[2]) * unit, yz = rate_at(patch, 1, yields[2]) * unit;
-  Lanes minor_y = yy - xy * xy, minor_z = zz - xz * xz, shared = yz - xy * xz, determinant = minor_y * minor_z - shared * shared;
+  Lanes minor_y = yy - xy * xy, minor_z = zz - xz * xz, shared = yz - xy * xz,
+        determinant = minor_y * minor_z - shared * shared;
   Mask stands = present[2] & less(LEAST_TRIPOD * yy * zz, determinant) & positive(minor_y);
   Lanes scale = only(stands, unit * lanes_inverse_or_zero(determinant));
   Tensors *mass = &patch->tripod;
@@ -70,28 +74,33 @@ LANES_INLINE Mask meet_whole(ContactRow *row, const Lanes wanted[4], Lanes kept,
   const PatchRow *patch = &row->patch;
   const Lanes *slack = patch->slack, *inverse = patch->inverse_slack;
   Lanes warp = (slack[0] * wanted[0] + slack[1] * wanted[1]) + (slack[2] * wanted[2] + slack[3] * wanted[3]);
-  Vecs change = tensors_times(&patch->tripod, (Vecs){wanted[0] - slack[0] * warp, wanted[1] - slack[1] * warp, wanted[2] - slack[2] * warp});
+  Vecs change = tensors_times(
+      &patch->tripod, (Vecs){wanted[0] - slack[0] * warp, wanted[1] - slack[1] * warp, wanted[2] - slack[2] * warp});
   impulses[0] = kept * row->point.impulse + change.x;
   impulses[1] = kept * patch->points[0].impulse + change.y;
   impulses[2] = kept * patch->points[1].impulse + change.z;
   impulses[3] = kept * patch->points[2].impulse;
-  Lanes shift = 0.5F * (lanes_min(impulses[1] * inverse[1], impulses[3] * inverse[3]) - lanes_min(impulses[0] * inverse[0], impulses[2] * inverse[2]));
+  Lanes shift = 0.5F * (lanes_min(impulses[1] * inverse[1], impulses[3] * inverse[3]) -
+                        lanes_min(impulses[0] * inverse[0], impulses[2] * inverse[2]));
   for (int i = 0; i < 4; i++) impulses[i] += slack[i] * shift;
   Lanes least = lanes_min(lanes_min(impulses[0], impulses[1]), lanes_min(impulses[2], impulses[3]));
   return positive(patch->tripod.xx) & at_most(splat(0), least);
 }
 
 LANES_INLINE Demand demand_of(const Solver *solver, const PointRow *point, Lanes rate, const Softnesses *soft) {
-  return soft ? push_demand(solver, point->gap, point->mass, point->impulse, rate, soft) : relax_demand(solver, point->gap, point->mass, rate);
+  return soft ? push_demand(solver, point->gap, point->mass, point->impulse, rate, soft)
+              : relax_demand(solver, point->gap, point->mass, rate);
 }
 
 // The deepest side, and then the other two points.
-LANES_INLINE void meet_by_sides(const Solver *solver, ContactRow *row, Vecs rates, const Softnesses *soft, Lanes changes[4]) {
+LANES_INLINE void meet_by_sides(const Solver *solver, ContactRow *row, Vecs rates, const Softnesses *soft,
+                                Lanes changes[4]) {
   const PatchRow *patch = &row->patch;
 #pragma GCC unroll 2
   for (int i = 0; i < 4; i += 2) {
     const PointRow *p = point_of(row, i), *q = point_of(row, i + 1);
-    Demand first = demand_of(solver, p, rate_at(patch, i, rates), soft), second = demand_of(solver, q, rate_at(patch, i + 1, rates), soft);
+    Demand first = demand_of(solver, p, rate_at(patch, i, rates), soft),
+           second = demand_of(solver, q, rate_at(patch, i + 1, rates), soft);
     meet_demands(&first, &second, p->impulse, q->impulse, patch->couplings[i / 2]);
     changes[i] = first.change;
     changes[i + 1] = second.change;
@@ -113,7 +122,8 @@ LANES_INLINE Vecs meet_patch(const Solver *solver, ContactRow *row, Vecs rates, 
 #pragma GCC unroll 4
   for (int i = 0; i < 4; i++) {
     Lanes gap = point_of(row, i)->gap, rate = rate_at(patch, i, rates);
-    wanted[i] = soft ? -(push_bias(solver, gap, soft) + kept * rate) : -(lanes_max(gap, splat(0)) * solver->inverse_substep + rate);
+    wanted[i] = soft ? -(push_bias(solver, gap, soft) + kept * rate)
+                     : -(lanes_max(gap, splat(0)) * solver->inverse_substep + rate);
   }
   Mask is_met = meet_whole(row, wanted, kept, changes);
 #pragma GCC unroll 4
@@ -146,5 +156,6 @@ LANES_INLINE Vecs along_tangents(const ContactRow *row, Lanes first, Lanes secon
 }
 
 LANES_INLINE Wrench contact_wrench(const ContactRow *row, Vecs linear, Vecs torque) {
-  return (Wrench){linear, vecs_add(vecs_cross(row->arm_a, linear), torque), vecs_add(vecs_cross(row->arm_b, linear), torque)};
+  return (Wrench){linear, vecs_add(vecs_cross(row->arm_a, linear), torque),
+                  vecs_add(vecs_cross(row->arm_b, linear), torque)};
 }

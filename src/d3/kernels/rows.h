@@ -11,12 +11,12 @@ typedef struct {
 
 // A patch can close, and tilt about its two tangents. Each point's rate is a mix of those three.
 typedef struct {
-  Lanes levers[4][2];  // of each point, about the tangents
-  PointRow points[3];  // after the first
-  Tensors yield;       // of the three rates, to a push and two torques
-  Tensors tripod;      // the mass of the first three points together; zero if they cannot hold the patch
-  Lanes couplings[2];  // within the first two points, and within the last two
-  Lanes slack[4];      // a unit change of the impulses that changes nothing else
+  Lanes levers[4][2]; // of each point, about the tangents
+  PointRow points[3]; // after the first
+  Tensors yield;      // of the three rates, to a push and two torques
+  Tensors tripod;     // the mass of the first three points together; zero if they cannot hold the patch
+  Lanes couplings[2]; // within the first two points, and within the last two
+  Lanes slack[4];     // a unit change of the impulses that changes nothing else
   Lanes inverse_slack[4];
   Lanes twist_mass, twist_radius, twist_impulse;
 } PatchRow;

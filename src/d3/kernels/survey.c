@@ -14,7 +14,8 @@ typedef struct {
 LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *out) {
   const char *manifolds = solver->contacts, *states = (const char *)solver->states;
   Quads head = gather(manifolds + MANIFOLD_BODIES, contacts), normal = gather(manifolds + MANIFOLD_NORMAL, contacts);
-  Quads anchor = gather(manifolds + MANIFOLD_ANCHOR, contacts), point = gather(manifolds + MANIFOLD_FIRST_POINT, contacts);
+  Quads anchor = gather(manifolds + MANIFOLD_ANCHOR, contacts),
+        point = gather(manifolds + MANIFOLD_FIRST_POINT, contacts);
   out->flags = as_ints(head.x);
   out->bodies_a = body_places(head.y);
   out->bodies_b = body_places(head.z);
@@ -24,9 +25,10 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->first_point = vecs_in(point);
   Quads rotation_a = gather(states + BODY_ROTATION, &out->bodies_a);
   out->rotation_b = gather(states + BODY_ROTATION, &out->bodies_b);
-  Vecs between = vecs_sub(gather_vecs(states + BODY_CENTER, &out->bodies_b), gather_vecs(states + BODY_CENTER, &out->bodies_a));
-  out->reading = read_manifolds(vecs_in(normal), vecs_in(anchor), out->first_point, has_bits(out->flags, MANIFOLD_CORNERS),
-                                between, rotation_a, out->rotation_b);
+  Vecs between =
+      vecs_sub(gather_vecs(states + BODY_CENTER, &out->bodies_b), gather_vecs(states + BODY_CENTER, &out->bodies_a));
+  out->reading = read_manifolds(vecs_in(normal), vecs_in(anchor), out->first_point,
+                                has_bits(out->flags, MANIFOLD_CORNERS), between, rotation_a, out->rotation_b);
   Quads expected = rotations_product(rotation_a, gather(manifolds + MANIFOLD_BEARING, contacts));
   Vecs turned = vecs_in(rotations_product(rotations_inverse(expected), out->rotation_b));
   out->stale = less(point.w, vecs_length(out->reading.slide)) | less(splat(1), vecs_dot(turned, turned));
@@ -41,7 +43,8 @@ LANES_INLINE Vecs tangent_of(Vecs normal) {
 // A push that acted all step as it began would lag a body that rocks, and rock it ever higher. So a
 // lasting contact acts as it will on average, once the bodies have gone on by the solver's lag.
 // `point` is on b's core, from its centre, and `height` is how far that is from a's core.
-LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const Survey *found, const Motions *a, const Motions *b, Vecs point, Lanes height) {
+LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const Survey *found, const Motions *a,
+                             const Motions *b, Vecs point, Lanes height) {
   const Reading *reading = &found->reading;
   Mask corners = has_bits(found->flags, MANIFOLD_CORNERS);
   Lanes lag = only(has_bits(found->flags, MANIFOLD_TOUCHING), splat(solver->lag)), most = splat(MOST_TURN_AHEAD);
@@ -71,7 +74,8 @@ LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const Survey
 
 // Sets the gaps and the spokes from the centre of pressure, and returns where that is from the first point.
 // Points that have not pushed yet count by how nearly they are the deepest.
-LANES_INLINE Vecs find_pressure(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts, Vecs spokes[4], Lanes shares[4]) {
+LANES_INLINE Vecs find_pressure(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts,
+                                Vecs spokes[4], Lanes shares[4]) {
   Bases turn = bases_of(found->rotation_b);
   spokes[0] = vecs_zero();
   for (int i = 1; i < 4; i++) {
@@ -130,7 +134,8 @@ LANES_INLINE void weigh_friction(ContactRow *row, Mask live) {
   row->slip_mass = unit / (0.5F + lanes_sqrt(lanes_max(0.25F - determinant, splat(0)))); // the least, of any direction
 }
 
-LANES_INLINE void shape_patch(ContactRow *row, const Survey *found, const Vecs spokes[4], const Lanes shares[4], const Leverage *push, Lanes yield) {
+LANES_INLINE void shape_patch(ContactRow *row, const Survey *found, const Vecs spokes[4], const Lanes shares[4],
+                              const Leverage *push, Lanes yield) {
   PatchRow *patch = &row->patch;
   Vecs first = row->tangent, second = vecs_cross(row->normal, first), spins = vecs_add(push->spins[0], push->spins[1]);
   patch->twist_radius = splat(0);
@@ -140,8 +145,12 @@ LANES_INLINE void shape_patch(ContactRow *row, const Survey *found, const Vecs s
   }
   Tensors both = both_inertias(row);
   Vecs about_first = tensors_times(&both, first);
-  patch->yield = (Tensors){yield, vecs_dot(first, about_first), vecs_dot(second, tensors_times(&both, second)),
-                           vecs_dot(first, spins), vecs_dot(second, spins), vecs_dot(second, about_first)};
+  patch->yield = (Tensors){yield,
+                           vecs_dot(first, about_first),
+                           vecs_dot(second, tensors_times(&both, second)),
+                           vecs_dot(first, spins),
+                           vecs_dot(second, spins),
+                           vecs_dot(second, about_first)};
   patch->twist_mass = lanes_inverse_or_zero(vecs_dot(row->normal, tensors_times(&both, row->normal)));
   weigh_patch(row, found->present);
 }
@@ -156,7 +165,8 @@ LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey 
   Vecs spokes[4] = {0}, center = vecs_zero();
   Lanes shares[4] = {0};
   if (row->has_patches) center = find_pressure(solver, row, found, contacts, spokes, shares);
-  place_arms(solver, row, found, &a, &b, vecs_add(reading->point, center), reading->height + vecs_dot(center, reading->normal));
+  place_arms(solver, row, found, &a, &b, vecs_add(reading->point, center),
+             reading->height + vecs_dot(center, reading->normal));
   Leverage push = leverage_of(row, row->normal);
   Lanes yield = (row->a.mass + row->b.mass) + mutual_yield(&push, &push);
   if (row->has_patches) {
@@ -179,7 +189,8 @@ static Vecs load_extras(const Solver *solver, ContactRow *row, const Places *con
   row->belt = vecs_cross(vecs_in(surface), row->normal);
   row->rolling = surface.w;
   // One mass for every axis, so that the torque is against the spin. It is no more than any of the true ones.
-  Vecs sums = {both.xx + lanes_abs(both.xy) + lanes_abs(both.xz), both.yy + lanes_abs(both.xy) + lanes_abs(both.yz), both.zz + lanes_abs(both.xz) + lanes_abs(both.yz)};
+  Vecs sums = {both.xx + lanes_abs(both.xy) + lanes_abs(both.xz), both.yy + lanes_abs(both.xy) + lanes_abs(both.yz),
+               both.zz + lanes_abs(both.xz) + lanes_abs(both.yz)};
   row->rolling_mass = lanes_inverse_or_zero(lanes_max(sums.x, lanes_max(sums.y, sums.z)));
   return row->rolling_impulse = vecs_scale(gather_vecs(solver->contacts + MANIFOLD_ROLLING, contacts), warmth);
 }
@@ -201,7 +212,8 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   row->friction = found.friction;
   row->total_impulse = splat(0);
 
-  Quads pushes = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts), rub = gather(solver->contacts + MANIFOLD_FRICTION, &contacts);
+  Quads pushes = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
+        rub = gather(solver->contacts + MANIFOLD_FRICTION, &contacts);
   Lanes warmth = only(found.present[0], splat(solver->warmth));
   row->point.impulse = pushes.x * warmth;
   if (row->has_patches) {

@@ -1,0 +1,9 @@
+// Turns and inverts inertia tensors.
+#pragma once
+
+#include "d3/records.h"
+
+// The inertia of the same solid once it is turned.
+INTERNAL Inertia inertia_turned(Inertia inertia, Rot rotation);
+// A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
+INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
