@@ -94,10 +94,12 @@ end
 
 --- The recording and the animation, which are worth most when the run failed.
 ---@param options topple.runner.Options
----@param tape topple.runner.Recording?
+---@param tape topple.runner.Recording
 ---@param film topple.runner.Film?
-function outputs.close(options, tape, film)
-  if options.record and tape then Recorder.new(options.record):finish(tape) end
+---@param has_failed boolean
+function outputs.close(options, tape, film, has_failed)
+  -- A scene that did not even load must not cost the recording that was there.
+  if options.record and not (has_failed and tape.length == 0) then Recorder.new(options.record):finish(tape) end
   if film and film.is_open then must_write(film.path, display.gif_close()) end
 end
 

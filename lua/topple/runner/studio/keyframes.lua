@@ -42,7 +42,7 @@ end
 
 ---@param player topple.runner.Player
 function Keyframes:offer(player)
-  if player.steps < self.due then return end
+  if player.steps < self.due or player.scene.paused and #self.frames > 0 then return end
   local scene, world = player.scene, player.scene.world
   local bytes = world:stats().bytes
   self.due = player.steps + math.max(self.spacing, bytes // BYTES_PER_STEP)

@@ -24,7 +24,7 @@ local SEEK_SLICE, UNSEEN_SEEK = 0.1, 0.3
 local STEP_SLICE = 0.05 -- of stepping between two frames
 local NOTICE_TIME = 2.5
 -- A scene that has paused itself may still animate a menu. Left alone, it gets the frames that cost next to nothing.
-local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.05, 0.5, 0.01
+local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.07, 0.5, 0.005
 
 ---@class topple.runner.Studio
 ---@field options topple.runner.Options
@@ -261,7 +261,7 @@ function Studio:run()
   if self.next and not host.signalled() then return self.next end
   local ok, problem = self.stall:guard(report.explain, self.finish, self)
   if not ok then self:fail(problem) end
-  outputs.close(self.options, self.session.take.tape, self.settings.film)
+  outputs.close(self.options, self.session.take.tape, self.settings.film, self.session.problem ~= nil)
   return host.signalled() or self.session.problem and report.FAILURE or report.SUCCESS
 end
 
