@@ -168,7 +168,9 @@ describe("a recording", function()
 
   it("names a part so that it is found again", function()
     local Hand, world = require "topple.runner.hand", topple.world()
-    for _, name in ipairs { "a", "a", "#1", "a/1", "" } do world:body { name = name, parts = { {}, { parts = { {} } } } } end
+    for _, name in ipairs { "a", "a", "#1", "a/1", "" } do
+      world:body { name = name, parts = { {}, { parts = { {} } } } }
+    end
     for _, body in ipairs(world:bodies()) do
       for _, part in ipairs { body, body.parts[2].parts[1] } do
         assert.equal(part, Hand.find(world, Hand.address(world, part)))

@@ -139,7 +139,7 @@ describe("the window #window", function()
   describe("when a file is saved", function()
     it("shows the change at the same moment of play, in a fresh Lua state", function()
       studio.folder:write("rules.lua", "return 1")
-      local code = { setup = "LOADS = (LOADS or 0) + 1 told.loads, told.rule = LOADS, require 'rules'", update = STEERED }
+      local code = { setup = "RUNS = (RUNS or 0) + 1 told.loads, told.rule = RUNS, require 'rules'", update = STEERED }
       studio:open(code)
       studio:act "key space keydown Right"
       studio:wait_until("the puck to move", function(told) return told.x > 0.5 end)
@@ -201,7 +201,8 @@ describe("the window #window", function()
     end)
 
     it("reloads a Tiled map that is played by itself", function()
-      local map = [[<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8" backgroundcolor="%s"/>]]
+      local map = [[<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8"
+        backgroundcolor="%s"/>]]
       studio.folder:write("level.tmx", map:format(RED))
       studio:start("level.tmx", "level - Topple")
       screen:wait_for_pixel(320, 200, RED)

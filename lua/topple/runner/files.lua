@@ -72,8 +72,8 @@ function files.peek(path, length)
   end
   local file <close>, unopened, open_errno = io.open(path, "rb")
   if not file then return nil, (tostring(unopened):sub(#path + 3)), open_errno end
-  local bytes, unread, read_errno = file:read(length or "a") --[[@as string?, string?, integer?]]
-  if unread then return nil, unread, read_errno end
+  local bytes, unread, read_errno = file:read(length or "a")
+  if unread then return nil, unread, math.tointeger(read_errno) end
   return bytes or ""
 end
 

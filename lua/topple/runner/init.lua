@@ -31,7 +31,8 @@ local function choose_take(options)
   local tape = options.input and recording.read(options.input) or { events = {}, length = 0 }
   local name = options.scene or tape.scene
   if options.input and not name then error(options.input .. ": it names no scene, so give one", 0) end
-  if not (name or options.headless or options.frames or options.hash or options.record or options.gif) then return nil end
+  local needs_scene = options.headless or options.frames or options.hash or options.record or options.gif
+  if not (name or needs_scene) then return nil end
   tape.scene, tape.seed = name or DEFAULT_SCENE, tape.seed or options.seed
   if #options.args > 0 then tape.args = options.args end
   local take = { source = source.find(tape.scene, "", demos.sources), tape = tape }

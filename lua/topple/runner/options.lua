@@ -58,15 +58,15 @@ local function file_flag(name, help, extension)
     value = "F" .. (extension or ""),
     wanted = "a file name" .. (extension and " that ends in " .. extension or ""),
     parse = function(text)
-      local fits = text ~= "" and not text:find "^%-%-" and (not extension or text:lower():sub(-#extension) == extension)
-      return fits and text or nil
+      if text == "" or text:find "^%-%-" or extension and text:lower():sub(-#extension) ~= extension then return nil end
+      return text
     end,
   }
 end
 
 ---@type topple.runner.Flag[]
 local FLAGS = {
-  { name = "headless", help = ("open no window and do not wait; %d steps unless told"):format(options.HEADLESS_FRAMES) },
+  { name = "headless", help = ("no window and no waiting; %d steps unless told"):format(options.HEADLESS_FRAMES) },
   { name = "frames", help = "stop after N steps", value = "N", wanted = "a count of 0 or more", parse = parse_count },
   {
     name = "size",

@@ -76,7 +76,8 @@ function Player.new(name, options)
     reseed = reseeder(tape),
   }, Player)
   modules.begin()
-  self:start(type(name) == "table" and name or source.find(name, "", options.demos or {}), tape.args or {})
+  if type(name) == "string" then name = source.find(name, "", options.demos or {}) end
+  self:start(name, tape.args or {})
   self:play_due()
   return self
 end

@@ -79,10 +79,7 @@ void system_push_swap_random(lua_State *lua) {
 }
 
 const luaL_Reg SYSTEM_FUNCTIONS[] = {
-    {"seconds", seconds},
-    {"errors_go_to_terminal", errors_go_to_terminal},
-    {"stamp", stamp},
-    {"make_directory", make_directory},
-    {"places", places},
-    {NULL, NULL},
+    {"seconds", seconds}, {"errors_go_to_terminal", errors_go_to_terminal},
+    {"stamp", stamp},     {"make_directory", make_directory},
+    {"places", places},   {NULL, NULL},
 };

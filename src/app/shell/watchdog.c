@@ -139,7 +139,8 @@ static int start_watchdog(lua_State *lua) {
 
 static void stand_down(lua_State *lua) {
   guarded = NULL;
-  is_interrupting = is_late = false;
+  is_interrupting = false;
+  is_late = false;
   if (lua_gethook(lua) == hook) lua_sethook(lua, NULL, 0, 0);
 }
 

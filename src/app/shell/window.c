@@ -90,6 +90,9 @@ static int set_typing(lua_State *lua) {
 }
 
 const luaL_Reg WINDOW_FUNCTIONS[] = {
-    {"open_window", open_window}, {"set_title", set_title}, {"toggle_full_screen", toggle_full_screen},
-    {"set_typing", set_typing},   {NULL, NULL},
+    {"open_window", open_window},
+    {"set_title", set_title},
+    {"toggle_full_screen", toggle_full_screen},
+    {"set_typing", set_typing},
+    {NULL, NULL},
 };

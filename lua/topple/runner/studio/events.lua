@@ -66,7 +66,8 @@ end
 HANDLERS["repeat"] = function(studio, key)
   local name = devices.name_of(key)
   local tool = REPEATING[name] and tool_on(studio, name)
-  if tool then tool(studio, with_shift(studio), true) elseif studio.inspector:is_typing() then studio.inspector:press(name) end
+  if tool then tool(studio, with_shift(studio), true) end
+  if studio.inspector:is_typing() then studio.inspector:press(name) end
 end
 
 --- What comes after an event that ends this Lua state is left for the next.

@@ -140,7 +140,7 @@ function fields.parse(row, index, text)
   local values = {}
   for word in text:gmatch "[^%s,]+" do
     local number = row.type ~= "layers" and tonumber(word)
-    if number and not (math.abs(number + 0.0) <= LARGEST) then return nil, word .. " is too large" end
+    if number and math.abs(number + 0.0) > LARGEST then return nil, word .. " is too large" end
     if (word == "true" or word == "false") and not NAMED[row.type] then
       values[#values + 1] = word == "true"
     else

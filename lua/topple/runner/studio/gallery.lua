@@ -39,7 +39,8 @@ local function list_demos(texts)
   local demos, listed = {}, {}
   for _, names in ipairs { FIRST, check.names(texts) } do
     for _, name in ipairs(names) do
-      if texts[name] and not listed[name] then listed[name], demos[#demos + 1] = true, source.demo(name, texts[name]) end
+      if texts[name] and not listed[name] then demos[#demos + 1] = source.demo(name, texts[name]) end
+      listed[name] = true
     end
   end
   return demos
@@ -90,13 +91,14 @@ end
 ---@param width number
 local function paint_list(self, g, width)
   local x = 24 + ui.label(g, "Topple", 24, 36, { size = 28, font = "bold" }) + 12
-  ui.label(g, ("%d demos, each one Lua file"):format(#self.demos), x, 41, { size = 13, color = ui.DIM, room = width - x })
+  ui.label(g, #self.demos .. " demos, each one Lua file", x, 41, { size = 13, color = ui.DIM, room = width - x })
   local shown = math.max(math.floor((g.height - HEAD - FOOT) / (ROW - 2)), 1)
   local row = math.min((g.height - HEAD - FOOT) // math.min(shown, #self.demos), ROW + 8)
   self.first = math.max(math.min(math.max(self.first, self.index - shown), self.index - 1, #self.demos - shown), 0)
   for i = self.first + 1, math.min(self.first + shown, #self.demos) do
-    local demo, area, is_chosen = self.demos[i], { 12, HEAD + (i - self.first - 1) * row, width - 24, row }, i == self.index
-    local is_near = ui.region(area, { press = function() return is_chosen and start(self) or choose(self, i) end })
+    local demo, is_chosen = self.demos[i], i == self.index
+    local area = { 12, HEAD + (i - self.first - 1) * row, width - 24, row }
+    local is_near = ui.region(area, { press = function() if is_chosen then start(self) else choose(self, i) end end })
     if is_chosen or is_near then ui.fill(g, area, ui.RAISED, 6, is_chosen and 1 or 0.5) end
     local middle = area[2] + row / 2
     ui.label(g, demo.name, 24, middle - 8, { font = "bold", color = is_chosen and ui.ACCENT or ui.INK })
@@ -113,13 +115,15 @@ local function paint_card(self, g, stage)
   local x, top, width, height = table.unpack(stage)
   local demo, y = self.demos[self.index], top + height
   local words = about.source(demo)
-  for _, area in ipairs { { 0, 0, x, g.height }, { x, 0, width, top }, { x + width, 0, g.width, g.height }, { x, y, width, g.height } } do
-    ui.fill(g, area, ui.PAPER)
-  end
+  ui.fill(g, { 0, 0, g.width, top }, ui.PAPER)
+  ui.fill(g, { 0, y, g.width, g.height }, ui.PAPER)
+  ui.fill(g, { 0, 0, x, g.height }, ui.PAPER)
+  ui.fill(g, { x + width, 0, g.width, g.height }, ui.PAPER)
   g:rect(x, top, width, height, { color = ui.EDGE, width = 2 })
   ui.region(stage, { press = function() start(self) end })
   ui.label(g, demo.name, x, y + 34, { size = 24, font = "bold" })
-  ui.label(g, "topple " .. demo.name, x + width, y + 36, { size = 13, font = "mono", color = ui.FAINT, align = "right" })
+  local command = "topple " .. demo.name
+  ui.label(g, command, x + width, y + 36, { size = 13, font = "mono", color = ui.FAINT, align = "right" })
   y = y + 60 + ui.paragraph(g, words.summary, { x, y + 60, width }, { size = 16 }) + 12
   if words.controls then ui.paragraph(g, words.controls, { x, y, width }, { size = 15, color = ui.ACCENT }) end
 end
@@ -132,7 +136,7 @@ local function onto(stage)
   local dx, dy = stage[1] + (stage[3] - width) / 2, stage[2] + (stage[4] - height) / 2
   return {
     apply = function(_, view)
-      if not view.ray then return view:nudged(-dx / (view.scale * zoom), -dy * view.down / (view.scale * zoom), zoom) end
+      if not view.ray then return view:nudged(-dx / view.scale / zoom, -dy * view.down / view.scale / zoom, zoom) end
       local orbit = require("topple.runner.solids.nudge").new()
       orbit:zoom(view, math.log(zoom, 1.15))
       orbit:drag(orbit:apply(view), dx, dy, true)
@@ -169,7 +173,9 @@ end
 ---@return integer|topple.runner.Handover outcome
 function gallery.browse(options, before)
   local demos, clock = list_demos(options.demos), host.seconds()
-  local self = { options = options, settings = before, demos = demos, index = 1, first = 0, chosen_at = 0, stirred = clock }
+  local self = {
+    options = options, settings = before, demos = demos, index = 1, first = 0, chosen_at = 0, stirred = clock,
+  }
   for i, demo in ipairs(demos) do
     if demo.name == before.demo then self.index = i end
   end

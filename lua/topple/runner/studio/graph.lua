@@ -104,9 +104,11 @@ function Graph:paint(g, world, bottom)
     ui.label(g, ("%.3f"):format(ms), right, y, { size = 12, font = "mono", align = "right" })
   end
   ui.label(g, ("Step  %.2f ms"):format(total), left, top + 20, { font = "bold" })
-  ui.label(g, ("drawing  %.2f ms"):format(1000 * self.draw_seconds), right, top + 20, { size = 13, color = ui.DIM, align = "right" })
+  local drawing = ("drawing  %.2f ms"):format(1000 * self.draw_seconds)
+  ui.label(g, drawing, right, top + 20, { size = 13, color = ui.DIM, align = "right" })
   local stats = world:stats()
-  local counts = ("%d bodies, %d awake    %d contacts    %d joints"):format(stats.bodies, stats.awake, stats.contacts, stats.joints)
+  local counts = ("bodies %d    awake %d    contacts %d    joints %d")
+    :format(stats.bodies, stats.awake, stats.contacts, stats.joints)
   ui.label(g, counts, left, bottom - 15, { size = 12, color = ui.DIM })
 end
 

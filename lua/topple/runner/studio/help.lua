@@ -42,7 +42,7 @@ function help.paint(g, studio, player)
   local rows, controls = list_rows(studio, player), about.source(player.source).controls
   local width = math.min(WIDTH, g.width - 2 * ui.MARGIN)
   local inner, lines = width - 2 * INSET, (#rows + 1) // 2
-  local controls_height = controls and select(2, g:measure(controls, { size = 15, wrap = math.max(inner, 1) })) + 14 or 0
+  local controls_height = controls and ui.height_of(g, controls, inner, 15) + 14 or 0
   local height = 2 * INSET + 46 + controls_height + lines * ROW
   local left, top = (g.width - width) // 2, math.max((g.height - height) // 2, 0)
   ui.fill(g, { 0, 0, g.width, g.height }, "#000000", nil, 0.35)

@@ -8,6 +8,7 @@ local ui = require "topple.runner.studio.ui"
 local WIDTH, WIDTH_3D, NAME_WIDTH, ROW, HEAD = 310, 380, 130, 20, 40
 local TREE_ROWS, MOST_PARTS = 7, 2000
 local NAME, CELL_SIZE = 13, 12 -- sizes of text
+local ASIDE = { size = NAME, color = ui.DIM, align = "right" }
 local DRAG_RATE = 0.01 -- of a number's size, for each pixel
 
 ---@class topple.runner.Inspector
@@ -29,7 +30,9 @@ function Inspector.new(studio) return setmetatable({ studio = studio, first = { 
 function Inspector:selected()
   local player, address = self.studio:player(), self.studio.settings.selected
   if not player then return nil end
-  if self.scene ~= player.scene then self.scene, self.part = player.scene, address and Hand.find(player.scene.world, address) end
+  if self.scene ~= player.scene then
+    self.scene, self.part = player.scene, address and Hand.find(player.scene.world, address)
+  end
   return self.part and self.part.alive and self.part.world == player.scene.world and self.part or nil
 end
 
@@ -155,7 +158,8 @@ function Inspector:paint_list(g, name, items, area, paint_item)
   for i = 1, math.min(shown, #items) do paint_item(items[first + i], area[2] + (i - 1) * ROW) end
   if shown >= #items then return end
   local length = math.max(area[4] * shown / #items, 12)
-  ui.fill(g, { area[1] + area[3] + 4, area[2] + (area[4] - length) * first / (#items - shown), 3, length }, ui.FAINT, 1.5)
+  local top = area[2] + (area[4] - length) * first / (#items - shown)
+  ui.fill(g, { area[1] + area[3] + 4, top, 3, length }, ui.FAINT, 1.5)
 end
 
 ---@param part topple.Part
@@ -181,7 +185,7 @@ function Inspector:paint_tree(g, tree, area)
     local indent = 6 + 14 * math.min(item.depth, 8)
     local style = { size = NAME, color = is_chosen and ui.ACCENT or ui.INK, room = area[3] - indent - 70 }
     ui.label(g, part.name or (part.parent and "part" or "body"), area[1] + indent, top + ROW / 2, style)
-    ui.label(g, part.shape or "", area[1] + area[3] - 6, top + ROW / 2, { size = NAME, color = ui.DIM, align = "right" })
+    ui.label(g, part.shape or "", area[1] + area[3] - 6, top + ROW / 2, ASIDE)
   end)
 end
 
@@ -211,7 +215,7 @@ function Inspector:paint(g, bottom)
   local left, top, inner = g.width - ui.MARGIN - width, ui.MARGIN, width - 2 * ui.PADDING
   local note = self.problem or self.typing and "Return sets it. An empty field is nil."
     or part and "Click a value to edit it, or drag a number." or "Click a body to see its parts."
-  local note_height = select(2, g:measure(note, { size = CELL_SIZE, wrap = inner })) + 18
+  local note_height = ui.height_of(g, note, inner, CELL_SIZE) + 18
   local tree_height = math.min(#tree, TREE_ROWS) * ROW
   local rows_top = top + HEAD + (part and tree_height + 13 or 0)
   local rows_height = math.max(math.min(#rows, (bottom - rows_top - note_height) // ROW), 1) * ROW
@@ -221,14 +225,14 @@ function Inspector:paint(g, bottom)
   local title = part and (part.body.name or tostring(part.body)) or "World"
   ui.label(g, title, x, top + HEAD / 2 + 1, { size = 16, font = "bold", room = inner - 80 })
   local state = part and (part.body.type == "dynamic" and (part.body.awake and "awake" or "asleep") or part.body.type)
-  ui.label(g, state or scene.world.dimensions .. "D", x + inner, top + HEAD / 2 + 1,
-    { size = NAME, color = ui.DIM, align = "right" })
+  ui.label(g, state or scene.world.dimensions .. "D", x + inner, top + HEAD / 2 + 1, ASIDE)
   if part then
     self:paint_tree(g, tree, { x, top + HEAD, inner, tree_height })
     ui.fill(g, { x, rows_top - 7, inner, 1 }, ui.EDGE)
   end
   self:paint_rows(g, rows, { x, rows_top, inner, rows_height })
-  ui.paragraph(g, note, { x, rows_top + rows_height + 8, inner }, { size = CELL_SIZE, color = self.problem and ui.ALARM or ui.FAINT })
+  local style = { size = CELL_SIZE, color = self.problem and ui.ALARM or ui.FAINT }
+  ui.paragraph(g, note, { x, rows_top + rows_height + 8, inner }, style)
   return left - 8
 end
 

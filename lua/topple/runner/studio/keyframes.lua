@@ -20,7 +20,9 @@ local Keyframes = {}
 Keyframes.__index = Keyframes
 
 ---@return topple.runner.Keyframes
-function Keyframes.new() return setmetatable({ frames = {}, bytes = 0, spacing = FIRST_SPACING, due = 0 }, Keyframes) end
+function Keyframes.new()
+  return setmetatable({ frames = {}, bytes = 0, spacing = FIRST_SPACING, due = 0 }, Keyframes)
+end
 
 ---@private
 function Keyframes:thin_out()

@@ -86,7 +86,7 @@ function Pointer:offers(tool, control)
   if not player then return false end
   local wanted = player.scene.tools
   if type(wanted) == "table" then wanted = wanted[tool] end
-  if wanted ~= nil then return wanted end
+  if wanted ~= nil then return wanted == true end
   return settings.paused or settings.inspector or not input.is_used(player.scene.input, control)
 end
 

@@ -20,7 +20,8 @@ local CAPTIONS = { centers = "centres of mass" }
 ---@return topple.runner.FrameOptions
 function screen.framing(studio, blend, scene)
   local settings, world = studio.settings, (scene or assert(studio.session.player).scene).world
-  return { blend = blend, overlays = settings.overlay and settings.overlays or nil, nudge = studio.pointer:nudge(world) }
+  local overlays = settings.overlay and settings.overlays or nil
+  return { blend = blend, overlays = overlays, nudge = studio.pointer:nudge(world) }
 end
 
 --- One switch for each overlay, in rows that grow upwards.

@@ -30,7 +30,8 @@ Session.__index = Session
 ---@return topple.runner.Session
 function Session.new(take, target)
   take.hashes = take.hashes or {}
-  return setmetatable({ take = take, target = target, keyframes = Keyframes.new(), load_cost = 0, step_cost = 0 }, Session)
+  local self = { take = take, target = target, keyframes = Keyframes.new(), load_cost = 0, step_cost = 0 }
+  return setmetatable(self, Session)
 end
 
 --- The moment of play, as a number of steps.
@@ -128,7 +129,8 @@ end
 ---@return topple.runner.Level?
 function Session:level()
   local player = self.player
-  return self.take.level or player and is_plain(player.args, DEEPEST_ARGS) and { source = player.source, args = player.args } or nil
+  if self.take.level or not (player and is_plain(player.args, DEEPEST_ARGS)) then return self.take.level end
+  return { source = player.source, args = player.args }
 end
 
 --- The same again, with no input.

@@ -167,7 +167,8 @@ function Studio:seek()
     self:notify "The scene quits here"
   end
   self.stirred = host.seconds()
-  if self.saved and session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY then self:restart_after_edit() end
+  local is_late = session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY
+  if self.saved and is_late then self:restart_after_edit() end
   if session.differs_at and not session:is_seeking() then
     self:notify "This differs from what was played: does the scene use the clock, or the order of pairs?"
     session.differs_at = nil

@@ -37,7 +37,8 @@ end
 ---@param studio topple.runner.Studio
 ---@param player topple.runner.Player
 function timeline.paint(g, studio, player)
-  local top, length, steps = g.height - ui.MARGIN - timeline.HEIGHT, player.tape.length, studio.wish or studio.session:moment()
+  local top, length = g.height - ui.MARGIN - timeline.HEIGHT, player.tape.length
+  local steps = studio.wish or studio.session:moment()
   ui.panel(g, { ui.MARGIN, top, g.width - 2 * ui.MARGIN, timeline.HEIGHT }, {
     wheel = function(notches) studio.wish = math.min(math.max(steps + math.floor(notches + 0.5), 0), length) end,
   })

@@ -7,7 +7,9 @@ local ui = require "topple.runner.studio.ui"
 local trouble = {}
 
 local BACKGROUND, ROW, AROUND, LONGEST_MESSAGE = "#1b1f2b", 22, 3, 1500
-local HINTS = { { "Save", "a fix, and play goes on" }, { "F6", "back a second" }, { "F10", "restart" }, { "Esc", "leave" } }
+local HINTS = {
+  { "Save", "a fix, and play goes on" }, { "F6", "back a second" }, { "F10", "restart" }, { "Esc", "leave" },
+}
 
 --- The lines of the file that a line of a report names, and the number that it names.
 ---@param line string

@@ -32,7 +32,9 @@ end
 ---@param area topple.runner.Area
 ---@param x number
 ---@param y number
-local function holds(area, x, y) return x >= area[1] and y >= area[2] and x < area[1] + area[3] and y < area[2] + area[4] end
+local function holds(area, x, y)
+  return x >= area[1] and y >= area[2] and x < area[1] + area[3] and y < area[2] + area[4]
+end
 
 ---@param area topple.runner.Area
 ---@param region topple.runner.Region
@@ -92,6 +94,16 @@ function ui.label(g, text, x, y, style)
   face.color, face.align, face.valign = style.color or ui.INK, style.align, "middle"
   g:text(text, x, y, face)
   return width
+end
+
+--- Of a paragraph.
+---@param g topple.Graphics
+---@param text string
+---@param width number
+---@param size number
+---@return number
+function ui.height_of(g, text, width, size)
+  return (select(2, g:measure(text, { size = size, wrap = math.max(width, 1) })))
 end
 
 --- Wrapped, with its top at `y`.
