@@ -139,7 +139,7 @@ static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
       Vec normal = vec_cross(a.along, b.along);
       float squared = vec_dot(normal, normal);
       if (squared <= PARALLEL * vec_dot(a.along, a.along) * vec_dot(b.along, b.along)) continue;
-      normal = vec_scale(normal, (a_left < 0 ? 1 : -1) / sqrtf(squared));
+      normal = vec_scale(normal, (a_left > 0 ? 1.0F : -1.0F) / sqrtf(squared));
       if (vec_dot(normal, vec_sub(b.from, a.from)) <= best) continue;
       // Measured afresh, since rounding can pass a pair of edges that are not quite the farthest.
       float distance = pair_separation(pair, normal);
