@@ -31,9 +31,12 @@ static void require_success(lua_State *lua, int status) {
   if (status != LUA_OK) broken(lua_tostring(lua, -1), SCRIPT, 0);
 }
 
-// Leaves the handler of errors and the script's function on the stack.
-static lua_State *open_script(void) {
-  lua_State *lua = luaL_newstate();
+enum { HANDLER = 1, TARGET, MUTATOR }; // the functions that stay on the stack
+
+static lua_State *script_state(void) {
+  static lua_State *lua;
+  if (lua) return lua;
+  lua = luaL_newstate();
   REQUIRE(lua);
   luaL_openlibs(lua);
   luaL_requiref(lua, "topple", luaopen_topple, false);
@@ -41,12 +44,14 @@ static lua_State *open_script(void) {
   lua_settop(lua, 0);
   lua_pushcfunction(lua, add_traceback);
   require_success(lua, luaL_loadfile(lua, SCRIPT));
-  require_success(lua, lua_pcall(lua, 0, 1, 1));
-  lua_sethook(lua, count_line, LUA_MASKLINE, 0);
+  require_success(lua, lua_pcall(lua, 0, 1, HANDLER));
+  require_success(lua, luaL_dostring(lua, "return dofile 'tests/fuzz/mutate.lua' '" SCRIPT "'"));
   return lua;
 }
 
 int LLVMFuzzerInitialize(int *count, char ***words);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 
 // Lua's garbage outlasts an input, so libFuzzer would look for leaks after each. LeakSanitizer still looks at the end.
 int LLVMFuzzerInitialize(int *count, char ***words) {
@@ -59,12 +64,27 @@ int LLVMFuzzerInitialize(int *count, char ***words) {
   return 0;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static lua_State *lua;
-  if (!lua) lua = open_script();
-  last_line = 0;
-  lua_pushvalue(lua, 2);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+  if (seed % 5 == 0) return LLVMFuzzerMutate(data, size, most);
+  lua_State *lua = script_state();
+  lua_sethook(lua, NULL, 0, 0);
+  lua_pushvalue(lua, MUTATOR);
   lua_pushlstring(lua, (const char *)data, size);
-  require_success(lua, lua_pcall(lua, 1, 0, 1));
+  lua_pushinteger(lua, seed);
+  require_success(lua, lua_pcall(lua, 2, 1, HANDLER));
+  const char *text = lua_tolstring(lua, -1, &size);
+  if (size > most) size = most;
+  memcpy(data, text, size);
+  lua_pop(lua, 1);
+  return size;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  lua_State *lua = script_state();
+  lua_sethook(lua, count_line, LUA_MASKLINE, 0);
+  last_line = 0;
+  lua_pushvalue(lua, TARGET);
+  lua_pushlstring(lua, (const char *)data, size);
+  require_success(lua, lua_pcall(lua, 1, 0, HANDLER));
   return 0;
 }

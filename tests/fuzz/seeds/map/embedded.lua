@@ -1,1 +1,0 @@
-../../../data/tiled/embedded.lua

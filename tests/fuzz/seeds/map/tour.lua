@@ -1,0 +1,1 @@
+../../../data/tiled/tour.lua
