@@ -65,6 +65,7 @@ kernel_sources_2d = [
 sources_3d = [
   'd3/axis.c',
   'd3/blank.c',
+  'd3/boxes.c',
   'd3/core.c',
   'd3/facing.c',
   'd3/form.c',

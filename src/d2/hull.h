@@ -26,20 +26,7 @@ typedef struct {
   Frame frame;
 } Convex;
 
-typedef struct {
-  float distance; // negative for an overlap
-  Vec normal;     // from the first shape to the second
-  Vec point;      // midway between their nearest, or deepest, points
-} Gap;
-
-typedef struct {
-  float fraction;
-  Vec normal;
-  Vec grazed; // the normal of the face that it runs along
-} RayHit;
-
-// A ray that grazes would hit if it were the least bit farther in.
-typedef enum { RAY_MISSES, RAY_GRAZES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
+#include "base/convex_common.h"
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};
@@ -68,17 +55,3 @@ static inline bool hull_is_ball(const Hull *hull) { return hull->count == 1; }
 // `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }
-
-INTERNAL Box convex_bounds(const Convex *convex);
-// How far the shape extends along a unit direction, from a point.
-INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
-// The distance from a point of the hull's own frame to the farthest corner of the core.
-INTERNAL float convex_reach(const Convex *convex, Vec from);
-INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
-// A quick lower bound on the gap, along `normal`. It stops trying once that is over `enough`.
-INTERNAL float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal);
-// Whether a clearance of zero or less proves that the two overlap.
-static inline bool clearance_is_exact(const Hull *a, const Hull *b) { return a->radius + b->radius == 0; }
-INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
-// Only a hit at a fraction of at most `limit` counts.
-INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);

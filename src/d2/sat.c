@@ -235,7 +235,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 }
 
 // Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.
-float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal) {
+static float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {
   float radii = a->hull->radius + b->hull->radius;
   Vec center_a = frame_apply(a->frame, a->hull->center), center_b = frame_apply(b->frame, b->hull->center);
   Vec between = vec_sub(center_b, center_a);
@@ -255,4 +255,13 @@ float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *norm
   }
   *normal = vec_scale(rot_apply(large->frame.rotation, normal_at(large, axis.face)), large == a ? 1.0F : -1.0F);
   return axis.distance - radii;
+}
+
+Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
+  (void)close;
+  Clearance clearance;
+  clearance.distance = bound_gap(a, b, enough, &clearance.normal);
+  // Sharp shapes that no face parts do overlap.
+  clearance.is_exact = clearance.distance <= 0 && a->hull->radius + b->hull->radius == 0;
+  return clearance;
 }

@@ -56,11 +56,16 @@ static int best_face(const Pair *pair, int side, float *best) {
   return found;
 }
 
-// No other axis can beat a face whose deepest point is over it, and no nearer to leaving by its sides.
-static bool face_is_exact(const Pair *pair, const Axis *axis) {
+// The other core's deepest point must be over the face, or if it is inside, no nearer to any other way out.
+bool face_is_exact(const Pair *pair, const Axis *axis) {
   const Core *core = &pair->cores[axis->side];
-  if (axis->distance < 0 && core->kind != HULL_BOX) return false;
-  return core_margin(core, axis->face, own_point(pair, axis->side, axis->point)) >= max_of(-axis->distance, 0);
+  Vec point = own_point(pair, axis->side, axis->point);
+  if (axis->distance >= 0 || core->kind == HULL_BOX)
+    return core_margin(core, axis->face, point) >= max_of(-axis->distance, 0);
+  for (int face = 0; face < core->face_count; face++) {
+    if (face != axis->face && plane_height(&core->planes[face], point) > axis->distance) return false;
+  }
+  return core->kind == HULL_POLYTOPE;
 }
 
 static Axis axis_of_faces(const Pair *pair, float enough, float bias) {
@@ -114,13 +119,6 @@ static Ridge ridge_of(const Pair *pair, int side, int index) {
   return (Ridge){pair_point(pair, side, from), pair_direction(pair, side, vec_sub(core->points[edge->to], from)),
                  pair_direction(pair, side, core->planes[edge->left].normal),
                  pair_direction(pair, side, core->planes[edge->right].normal)};
-}
-
-// The point of the second line's segment that is nearest to the first line.
-static Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
-  Vec across = vec_cross(vec_cross(along_a, along_b), along_a);
-  float share = vec_dot(vec_sub(from_a, from_b), across) * inverse_or_zero(vec_dot(along_b, across));
-  return vec_along(from_b, along_b, clamp_to(share, 0, 1));
 }
 
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
@@ -201,6 +199,7 @@ static void try_curves(const Pair *pair, Axis *axis, float bias) {
 Axis axis_find(const Pair *pair, float enough, float bias) {
   HullKind first = pair->cores[0].kind, second = pair->cores[1].kind;
   if (first == HULL_POINT || second == HULL_POINT) return axis_of_ball(pair, second != HULL_POINT);
+  if (first == HULL_BOX && second == HULL_BOX) return axis_of_boxes(pair, enough, bias);
   Axis axis = axis_of_faces(pair, enough, bias);
   if (axis.is_exact || axis.distance > enough) return axis;
   if (first >= HULL_BOX && second >= HULL_BOX) {

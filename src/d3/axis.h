@@ -40,11 +40,21 @@ static inline float pair_separation(const Pair *pair, Vec normal) {
          core_extent(&pair->cores[1], own_direction(pair, 1, vec_neg(normal)));
 }
 
+// The point of the second line's segment that is nearest to the first line.
+static inline Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
+  Vec across = vec_cross(vec_cross(along_a, along_b), along_a);
+  float share = vec_dot(vec_sub(from_a, from_b), across) * inverse_or_zero(vec_dot(along_b, across));
+  return vec_along(from_b, along_b, clamp_to(share, 0, 1));
+}
+
 // The axis of one face.
 INTERNAL Axis axis_of_face(const Pair *pair, int side, int face);
+// Whether no other axis can beat a face's.
+INTERNAL bool face_is_exact(const Pair *pair, const Axis *axis);
 // By SAT where both have faces. It stops trying once the distance is over `enough`. A face wins over any other
 // axis, and the larger core's face over the other's, unless it loses by more than `bias`.
 INTERNAL Axis axis_find(const Pair *pair, float enough, float bias);
+INTERNAL Axis axis_of_boxes(const Pair *pair, float enough, float bias);
 // Makes the axis of cores that are apart exact, if that gains more than `bias`.
 INTERNAL void axis_refine(const Pair *pair, Axis *axis, float bias);
 

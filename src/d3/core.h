@@ -52,11 +52,14 @@ static inline Vec hull_outwards(const Hull *hull, Vec v) {
   return hull_has_own_axes(hull) ? rot_apply(hull->rotation, v) : v;
 }
 
+static inline Vec hull_center_in(const Convex *convex) {
+  return vec_is_zero(convex->hull->center) ? convex->frame.origin : frame_apply(convex->frame, convex->hull->center);
+}
+
 // Where the core's own axes are in the world.
 static inline Frame core_frame(const Convex *convex) {
   const Hull *hull = convex->hull;
-  Frame frame = convex->frame;
-  if (!vec_is_zero(hull->center)) frame.origin = frame_apply(frame, hull->center);
+  Frame frame = {hull_center_in(convex), convex->frame.rotation};
   if (hull_has_own_axes(hull)) frame.rotation = angle_product(frame.rotation, hull->rotation);
   return frame;
 }

@@ -29,18 +29,21 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 }
 
 // Two balls are tried first, and then SAT.
-float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal) {
+Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
   float radii = a->hull->radius + b->hull->radius;
-  Vec between = vec_sub(frame_apply(b->frame, b->hull->center), frame_apply(a->frame, a->hull->center));
-  float length = vec_length(between), clearance = length - (a->hull->outer + b->hull->outer + radii);
-  *normal = length > 1e-18F ? vec_scale(between, 1 / length) : vec_xyz(0, 1, 0);
-  if (clearance > enough || (hull_is_ball(a->hull) && hull_is_ball(b->hull))) return clearance;
+  Vec between = vec_sub(hull_center_in(b), hull_center_in(a));
+  float length = vec_length(between);
+  Clearance rough = {length - (a->hull->outer + b->hull->outer + radii),
+                     length > 1e-18F ? vec_scale(between, 1 / length) : vec_xyz(0, 1, 0),
+                     hull_is_ball(a->hull) && hull_is_ball(b->hull)};
+  if (rough.distance > enough || rough.is_exact) return rough;
   Pair pair;
   pair_open(&pair, a, b);
   Axis axis = axis_find(&pair, enough + radii, 0);
-  if (axis.distance - radii < clearance) return clearance;
-  *normal = rot_apply(pair.frame.rotation, axis.normal);
-  return axis.distance - radii;
+  bool is_close = axis.distance - radii < close;
+  if (is_close) axis_refine(&pair, &axis, 0);
+  if (axis.distance - radii < rough.distance && !is_close) return rough;
+  return (Clearance){axis.distance - radii, rot_apply(pair.frame.rotation, axis.normal), is_close || axis.is_exact};
 }
 
 Gap convex_gap_to_point(const Convex *convex, Vec point) {

@@ -29,20 +29,7 @@ typedef struct {
   Frame frame;
 } Convex;
 
-typedef struct {
-  float distance; // negative for an overlap
-  Vec normal;     // from the first shape to the second
-  Vec point;      // midway between their nearest, or deepest, points
-} Gap;
-
-typedef struct {
-  float fraction;
-  Vec normal;
-  Vec grazed; // the normal of the face that it runs along
-} RayHit;
-
-// A ray that grazes would hit if it were the least bit farther in.
-typedef enum { RAY_MISSES, RAY_GRAZES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
+#include "base/convex_common.h"
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, blob_data(heap, hull->many), frame};
@@ -59,19 +46,3 @@ INTERNAL void hull_set_triangle(Heap *heap, Hull *hull, const Vec corners[3]);
 // From the workshop's surface, which is convex, placed by its blank's frame.
 INTERNAL void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }
-
-INTERNAL Box convex_bounds(const Convex *convex);
-// How far the shape extends along a unit direction, from a point.
-INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
-// The distance from a point of the hull's own frame to the farthest corner of the core.
-INTERNAL float convex_reach(const Convex *convex, Vec from);
-INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
-// A quick lower bound on the gap, along `normal`. It stops trying once that is over `enough`.
-INTERNAL float convex_clearance(const Convex *a, const Convex *b, float enough, Vec *normal);
-// Whether a clearance of zero or less proves that the two overlap.
-static inline bool clearance_is_exact(const Hull *a, const Hull *b) {
-  return a->kind >= HULL_BOX && b->kind >= HULL_BOX && a->radius + b->radius == 0;
-}
-INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
-// Only a hit at a fraction of at most `limit` counts.
-INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);

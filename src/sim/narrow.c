@@ -39,7 +39,9 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   bool is_swept = is_swept_pair(world, a, b), is_watched = pair_is_watched(a, b);
   Convex first = shape_convex(world, a), second = shape_convex(world, b);
   float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner);
-  pair->gap = convex_clearance(&first, &second, enough, &pair->normal);
+  Clearance clearance = convex_clearance(&first, &second, enough, near);
+  pair->gap = clearance.distance;
+  pair->normal = clearance.normal;
   pair->foresight = is_swept || is_watched;
   pair->shares[0] = a->reach * inverse_or_zero(state_a->reach);
   pair->shares[1] = b->reach * inverse_or_zero(state_b->reach);
@@ -49,10 +51,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
     float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
     if (pair->gap - near > max_of(closing_ahead(pair, state_a, state_b, dt) + swing, 0)) return false;
   }
-  // Sharp shapes that no face parts do overlap.
-  if (pair->gap <= 0 && clearance_is_exact(&a->hull, &b->hull)) return true;
-
-  Gap gap = convex_gap(&first, &second);
+  Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
   pair->normal = gap.normal;
   pair->gap = gap.distance;
   if (gap.distance <= touch) return true;
@@ -106,8 +105,8 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   for (int32_t i = begin; i < end; i++) {
     Candidate *pair = &pairs[i];
     const Candidate *later = &pairs[min_int(i + SIFT_AHEAD, last)];
-    prefetch(&states[later->bodies[0]], 1);
-    prefetch(&states[later->bodies[1]], 1);
+    prefetch(&states[later->bodies[0]], offsetof(BodyState, origin));
+    prefetch(&states[later->bodies[1]], offsetof(BodyState, origin));
     const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
     int is_stale = (marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED;
     float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
@@ -124,7 +123,7 @@ static void prefetch_pair(const World *world, int32_t index) {
   const Candidate *pair = &world->state.candidates.at[index];
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, pair->shapes[side]), sizeof(Shape));
-    prefetch(state_at(world, pair->bodies[side]), sizeof(BodyState));
+    prefetch(state_at(world, pair->bodies[side]), 3 * 64);
   }
 }
 

@@ -3,7 +3,8 @@
 
 #include "d3/kernels/rows.h"
 
-#define LEAST_TRIPOD 1e-5F // a determinant, of the points' responses as shares of the first's
+#define LEAST_TRIPOD 1e-5F   // a determinant, of the points' responses as shares of the first's
+#define PATCH_STIFFNESS 2.5F // times a single point's
 
 LANES_INLINE PointRow *point_of(ContactRow *row, int i) { return i ? &row->patch.points[i - 1] : &row->point; }
 LANES_INLINE Vecs mix_of(const PatchRow *patch, int i) {
@@ -118,7 +119,8 @@ LANES_INLINE Lanes least_gap(const ContactRow *row) {
 // Returns the change in the push and the two torques. It is rigid if `soft` is NULL.
 LANES_INLINE Vecs meet_patch(const Solver *solver, ContactRow *row, Vecs rates, const Softnesses *soft) {
   const PatchRow *patch = &row->patch;
-  Lanes wanted[4], changes[4], kept = soft ? choose(positive(least_gap(row)), splat(1), soft->share) : splat(1);
+  Lanes wanted[4], changes[4], kept = splat(1);
+  if (soft) kept = choose(positive(least_gap(row)), kept, 1.0F - (1.0F - soft->share) * (1 / PATCH_STIFFNESS));
 #pragma GCC unroll 4
   for (int i = 0; i < 4; i++) {
     Lanes gap = point_of(row, i)->gap, rate = rate_at(patch, i, rates);

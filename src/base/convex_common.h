@@ -1,0 +1,35 @@
+// What sim/ may ask of any dimension's convex pieces. That dimension's hull.h includes it.
+#pragma once
+
+typedef struct {
+  float distance; // negative for an overlap
+  Vec normal;     // from the first shape to the second
+  Vec point;      // midway between their nearest, or deepest, points
+} Gap;
+
+typedef struct {
+  float fraction;
+  Vec normal;
+  Vec grazed; // the normal of the face that it runs along
+} RayHit;
+
+// A ray that grazes would hit if it were the least bit farther in.
+typedef enum { RAY_MISSES, RAY_GRAZES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
+
+typedef struct {
+  float distance;
+  Vec normal;
+  bool is_exact; // it is the gap itself, or else it proves an overlap
+} Clearance;
+
+INTERNAL Box convex_bounds(const Convex *convex);
+// How far the shape extends along a unit direction, from a point.
+INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
+// The distance from a point of the hull's own frame to the farthest corner of the core.
+INTERNAL float convex_reach(const Convex *convex, Vec from);
+INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
+// A quick lower bound on the gap. It stops trying once that is over `enough`, and may try harder under `close`.
+INTERNAL Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close);
+INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
+// Only a hit at a fraction of at most `limit` counts.
+INTERNAL RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit);
