@@ -52,8 +52,8 @@ typedef struct {
   int32_t first_sink;
   char *contacts, *joints; // records that begin with a Manifold and with a Rig
   uint32_t contact_size, joint_size;
-  // Makes a contact's manifold afresh. Any worker may call it.
-  void (*collide)(void *context, Id contact);
+  // Makes afresh the manifold of each contact that has its bit set. Any worker may call it.
+  void (*collide)(void *context, const Id *contacts, uint32_t bits);
   void *context;
 
   Vec gravity;

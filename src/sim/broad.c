@@ -2,8 +2,10 @@
 // shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
 #include "sim/sim.h"
 
-#define MAX_SLACK 0.06F  // metres that a leash allows in every direction
-#define SLACK_SHARE 0.2F // and at most this share of the body's extent
+// Slack brings in pairs by its square in the plane but by its cube in space, where leashes are therefore shorter.
+#define MAX_SLACK (DIM == 2 ? 0.06F : 0.035F) // metres that a leash allows in every direction
+#define SWING_STEPS (DIM == 2 ? 10.0F : 3.0F) // of turning that it allows
+#define SLACK_SHARE 0.2F                      // the most slack, as a share of the body's extent
 
 // How far a leash looks ahead: in steps, and at most this many of the body's extents.
 typedef struct {
@@ -11,7 +13,7 @@ typedef struct {
 } Lead;
 
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
-static const Lead FREE_LEAD = {10, 3}, CROWDED_LEAD = {6, 0.8F};
+static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
 enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4 };
 
@@ -73,7 +75,7 @@ static void set_leash(World *world, Id body) {
   float lead = most.extents * state->extent + metres(world, MAX_SLACK);
   float steps = pace * (most.steps - 1) > lead ? 1 + lead / pace : most.steps;
   float rest_slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK));
-  float slack = rest_slack + min_of(swing * steps, 2 * state->reach);
+  float slack = rest_slack + min_of(swing * min_of(steps, SWING_STEPS), 2 * state->reach);
   // Once the body has slowed to a fraction of this pace, a shorter leash is worth its price.
   state->leash_pace = pace * steps > 2 * rest_slack ? pace / 4 : 0;
   Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);

@@ -39,7 +39,15 @@ static Softness softness(float cycles, float damping, float full_substep, float 
   return (Softness){omega / damped, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
-static void collide_for_kernel(void *world, Id contact) { contact_collide(world, contact); }
+static void collide_for_kernel(void *world, const Id *contacts, uint32_t bits) {
+  FOR_EACH_BIT(lane, bits) {
+    const Contact *contact = contact_at(world, contacts[lane]);
+    for (int side = 0; side < 2; side++) prefetch(contact_shape(world, contact, side), sizeof(Shape));
+    __builtin_prefetch(&state_at(world, contact->manifold.body_a)->origin);
+    __builtin_prefetch(&state_at(world, contact->manifold.body_b)->origin);
+  }
+  FOR_EACH_BIT(lane, bits) contact_collide(world, contacts[lane]);
+}
 
 static Solver make_solver(World *world) {
   State *state = &world->state;

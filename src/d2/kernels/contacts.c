@@ -126,7 +126,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
     survey(solver, &contacts, &found);
     uint32_t stale = mask_bits(found.stale) & first_lanes(count);
     if (!stale || attempt > 0) break;
-    FOR_EACH_BIT(lane, stale) solver->collide(solver->context, ids[lane]);
+    solver->collide(solver->context, ids, stale);
   }
 
   Mask live = ~has_bits(found.flags, MANIFOLD_INERT), second = live & has_bits(found.flags, MANIFOLD_PAIR);

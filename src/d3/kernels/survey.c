@@ -202,7 +202,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
     survey(solver, &contacts, &found);
     uint32_t stale = mask_bits(found.stale) & first_lanes(count);
     if (!stale || attempt > 0) break;
-    FOR_EACH_BIT(lane, stale) solver->collide(solver->context, ids[lane]);
+    solver->collide(solver->context, ids, stale);
   }
   found.present[0] = ~has_bits(found.flags, MANIFOLD_INERT);
   for (int i = 1; i < 4; i++) found.present[i] = has_bits(found.flags, MANIFOLD_SECOND << (i - 1)) & found.present[0];
