@@ -1,7 +1,6 @@
 local api = require "support.api"
 local space = require "support.space"
 local topple = require "topple"
-if not topple.world3d then return end
 
 local vec, near, G = topple.vec, api.near, space.G
 local HEADINGS = { 0, 0.3, math.pi / 4, 1.2, math.pi / 2, 2.5, 4, 5.5 }

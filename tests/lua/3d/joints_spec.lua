@@ -2,7 +2,6 @@ local api = require "support.api"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
-if not topple.world3d then return end
 
 local vec, near, G = topple.vec, api.near, space.G
 

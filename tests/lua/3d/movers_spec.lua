@@ -2,7 +2,6 @@ local api = require "support.api"
 local character = require "topple.character"
 local space = require "support.space"
 local topple = require "topple"
-if not topple.world3d then return end
 
 local vec, near = topple.vec, api.near
 

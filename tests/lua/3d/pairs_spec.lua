@@ -3,7 +3,6 @@ local oracle = require "support.oracle_3d"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
-if not topple.world3d then return end
 
 local vec, near = topple.vec, api.near
 local TRIALS = tonumber(os.getenv "TOPPLE_TRIALS") or 25

@@ -2,7 +2,6 @@ local api = require "support.api"
 local oracle = require "support.oracle_3d"
 local space = require "support.space"
 local topple = require "topple"
-if not topple.world3d then return end
 
 local vec, near, refuses = topple.vec, api.near, api.refuses
 
