@@ -179,7 +179,7 @@ function game.draw(g)
   local river = { vec(g.max.x + 1, -20), vec(g.min.x - 1, -20) }
   for x = g.min.x - 1, g.max.x + 1, 0.3 do river[#river + 1] = vec(x, -5.8 + 0.1 * m.sin(2 * x + 2 * world.time)) end
   g:polygon(river, { color = "#2f8fdcd8", fill = true })
-  if from then g:line(from, to, { color = "white", width = 8, alpha = 0.7 }) end
+  if from and to then g:line(from, to, { color = "white", width = 8, alpha = 0.7 }) end
 end
 
 reset()

@@ -144,7 +144,8 @@ end
 function game.update(dt, input)
   for side = -1, 1, 2 do
     local keys = side < 0 and { "left", "pad_lb" } or { "right", "pad_rb" }
-    flippers[side].motor_speed = side * (input:down(keys) and -17 or 10)
+    local flipper = flippers[side]
+    flipper.motor_speed = side * (input:down(keys) and -17 or 10)
     if input:pressed(keys) then game:sound("thud", { volume = 0.4, pitch = 2 }) end
   end
   if input:down { "space", "pad_a" } then

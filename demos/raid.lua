@@ -53,16 +53,17 @@ local function add_person(layer, position, angle, color)
   }
 end
 
-local walls, player = world:body { type = "static", layer = "wall", visible = false }, nil
+local walls = world:body { type = "static", layer = "wall", visible = false }
+local player = add_person("player", { 0, 0 }, 0, BLUE)
 local FACING = { [">"] = 0, ["^"] = math.pi / 2, ["<"] = math.pi, v = -math.pi / 2 }
 local y = 0
 for row in MAP:gmatch "[^\n]+" do
   y = y - 1
   for from, to in row:gmatch "()#+()" do walls:add { box = { to - from, 1 }, position = { (from + to - 1) / 2, y } } end
   for x, letter in row:gmatch "()([^#.])" do
-    local position = vec(x, y)
+    local position = vec(x --[[@as integer]], y)
     if letter == "@" then
-      player = add_person("player", position, 0, BLUE)
+      player.position = position
     elseif letter == "c" then
       local crate = world:body { layer = "crate", position = position, box = { 0.9, 0.9 }, drag = 5, angular_drag = 5 }
       crate.color = "#a9784a"

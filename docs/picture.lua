@@ -18,7 +18,7 @@ local MOMENTS = {
   { "pinball", seconds = 5.5, camera = { position = { 0.45, 14.6 }, height = 10 } },
 }
 
-local here = files.directory
+local here = files.directory or ""
 local tile = topple.vec((WIDTH + GAP) // COLUMNS - GAP, (HEIGHT + GAP) // (#MOMENTS // COLUMNS) - GAP)
 
 local function play(moment)

@@ -95,7 +95,7 @@ describe("a game", function()
       ["radius: expected a positive"] = function() game:blast({ 0, 0 }, -1) end,
       ["with a colon"] = function() game.lose "oops" end,
       ["game.update: expected a function"] = function() game.update = 3 end,
-      ["game.score: expected a finite number"] = function() game.score = "lots" end,
+      ["game.win is a method"] = function() game.win = true end,
       ["game.help: expected a string"] = function() new_game { help = {} } end,
       ["did you mean 'help'"] = function() new_game { hlep = "" } end,
       ["game.data"] = function() new_game { data = {} } end,

@@ -48,7 +48,7 @@ end
 ---@param options topple.game.BurstOptions
 function Effects:burst(position, options)
   local own, meter = check.fields(options, "game:burst", "option", BURST), self.world.meter
-  local count, speed, size = own.count or 12, own.speed or 5 * meter, own.size or 0.1 * meter
+  local count, speed, size = own.count or 12, own.speed or (5 * meter), own.size or (0.1 * meter)
   local style, first = { color = own.color or "#ffd24a", fill = true }, self.made * 7
   local fall = self.world.gravity * ((own.gravity or 1) / 2)
   self:add(own.life or 0.6, function(g, age, left)

@@ -23,7 +23,7 @@ local tunes = require "topple.game.tunes"
 local Game = {}
 
 local CALLBACKS = { "update", "backdrop", "draw", "hud", "status" }
-local FIELDS = { score = check.number, help = check.optional(check.string) }
+local FIELDS = { help = check.optional(check.string) }
 for _, name in ipairs(CALLBACKS) do FIELDS[name] = check.optional(check.callback) end
 
 local metatable = {}
@@ -121,7 +121,7 @@ local game = {}
 ---@return topple.Game
 function game.new(spec)
   check.table(spec, "game.new")
-  local self, scene_spec = setmetatable({ _values = { score = 0 } }, metatable), { joints = false }
+  local self, scene_spec = setmetatable({ score = 0, _values = {} }, metatable), { joints = false }
   for key, value in pairs(spec) do
     local hint = FIELDS[key] and "" or check.hint(key, { "help", "status" })
     if hint ~= "" then check.fail("game: unknown field '%s'%s", key, hint) end
