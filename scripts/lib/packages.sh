@@ -25,6 +25,7 @@ test       library  cmocka                  libcmocka-dev
 test       rock     busted.core             lua-busted
 test       program  Xvfb                    xvfb
 test       program  xdotool                 xdotool
+test       program  script                  bsdutils
 test       program  pngtopnm                netpbm
 lint       program  clang-format            clang-format
 lint       program  clang-tidy              clang-tidy

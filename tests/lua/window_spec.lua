@@ -100,6 +100,32 @@ describe("the window #window", function()
       assert.matches('\n%d+ grab "puck" 0 0\n.*\n%d+ drop\n', support.read(studio.folder.path .. "/run.rec"))
     end)
 
+    it("drag a body in 3D, level with the eye, and orbit", function()
+      studio:open({ setup = [[
+        scene.world = topple.world3d { gravity = { 0, 0, 0 } }
+        scene.world:body { name = "puck", box = { 2, 2, 2 }, upright = true }
+        scene.camera = { position = { 0, 0, 11 }, target = { 0, 0, 0 }, fov = math.pi / 2 }
+      ]] }, "--record run.rec --hash")
+      studio:act "mousemove 320 200 mousedown 1 mousemove 200 150 mousemove 120 100"
+      studio:wait_until("the puck", function(told)
+        return math.abs(told.x + 10) + math.abs(told.y - 5) + math.abs(told.z) < 0.05
+      end)
+      assert.not_equal(BLACK, screen:picture():at(120, 100))
+      studio:act "mouseup 1 mousemove 400 300 mousedown 3 mousemove 600 300 mouseup 3"
+      screen:wait_for_pixel(120, 100, BLACK)
+      local _, hash = studio:finish()
+      assert.equal(hash, replayed_hash())
+    end)
+
+    it("slow the scene down", function()
+      studio:open()
+      studio:act "key F8 key F8 key space"
+      local before = studio:expect { presses = 1 }
+      local began = os.time()
+      support.shell "sleep 1"
+      assert.is_true(studio:told().steps - before.steps <= 6 * (os.time() - began + 2))
+    end)
+
     it("pan, zoom about the pointer, and put the view back", function()
       studio:open()
       studio:act "mousemove 100 100 mousedown 3 mousemove 150 200 mouseup 3"
@@ -187,6 +213,30 @@ describe("the window #window", function()
       local status, output = studio:finish()
       assert.equal(1, status)
       assert.matches("^topple: game.lua:12: .*interrupted after %d+ s without returning", output)
+    end)
+
+    it("replays without sound", function()
+      local code = { update = "if input:pressed 'space' then scene:sound { pitch = 440, length = 0.05 } end" }
+      local function heard() return support.read(studio.folder.path .. "/heard.raw") or "" end
+      studio:open(code)
+      studio:act "key space"
+      local before = Screen.wait_for("the tone to end", function()
+        return heard():find "[^\0]" and not heard():find("[^\0]", -8000) and #heard()
+      end)
+      code.setup = "told.edited = true"
+      studio:save(code)
+      studio:expect { edited = true, presses = 1 }
+      local reloaded = #heard()
+      Screen.wait_for("more of the sound", function() return #heard() > reloaded + 32000 end)
+      assert.is_nil(heard():find("[^\0]", before))
+    end)
+
+    it("pauses where the edited scene now quits", function()
+      studio:open()
+      studio:play(10)
+      studio:save { update = "if told.updates == 5 then scene:quit() end" }
+      studio:expect { steps = 5 }
+      assert.equal(0, (studio:finish()))
     end)
 
     it("restarts if the replay takes too long", function()

@@ -41,7 +41,7 @@ end
 
 ---@param tape topple.runner.Recording
 function Recorder:keep_up(tape)
-  if tape.events == self.events and #tape.events == self.written then return end
+  if tape.length == 0 or tape.events == self.events and #tape.events == self.written then return end
   if select(2, host.stamp(self.path)) == false then return end -- a pipe cannot be written twice
   local header = recording.header(tape)
   local goes_on = header == self.header and tape.events == self.events

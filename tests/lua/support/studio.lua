@@ -42,7 +42,7 @@ function Studio:save(code)
 end
 
 function Studio:start(arguments, title)
-  local environment = self.screen.environment .. " SDL_AUDIODRIVER=dummy exec"
+  local environment = self.screen.environment .. " SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=heard.raw exec"
   local command = self.folder:command(arguments .. " --size 640x400 2>&1", environment)
   self.process = assert(io.popen("echo $$; " .. command))
   self.id = self.process:read "l"

@@ -20,7 +20,7 @@ function about.text(text)
     if words == "" then paragraphs[#paragraphs + 1] = {} else table.insert(paragraphs[#paragraphs], words) end
   end
   local last = #paragraphs > 1 and table.concat(paragraphs[#paragraphs], "  ") or ""
-  local summary = table.concat(paragraphs[1], " ")
+  local summary = table.concat(paragraphs[1], " "):gsub("`", "")
   local headline = (summary .. " "):match "^(.-)[.:;] " or summary
   if #headline > LONG_HEADLINE then headline = headline:match "^(................-), " or headline end
   return { summary = summary, headline = headline, controls = last:find "^[^.]+: " and last or nil }

@@ -13,7 +13,7 @@ local STAGES = {
   { "narrow", "narrow phase", "#5b8def" },
   { "solve", "solver", "#6fe39a" },
   { "sweep", "sweeps", "#c792ea" },
-  { "settle", "sleep, events", "#f07c9c" },
+  { "settle", "sleep", "#f07c9c" },
 }
 local KNOWN = {}
 for _, stage in ipairs(STAGES) do KNOWN[stage[1]] = true end

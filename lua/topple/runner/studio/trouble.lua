@@ -52,7 +52,7 @@ local function paint_excerpt(g, problem, watcher, area)
   return height + 16
 end
 
---- Each call that led to the error, with its text.
+--- The rest of the message, and each call that led to the error with its text.
 ---@param g topple.Graphics
 ---@param calls string
 ---@param watcher topple.runner.Watcher
@@ -62,7 +62,7 @@ local function paint_traceback(g, calls, watcher, area)
   for call in calls:gmatch "[^\n]+" do
     if y > g.height then return end
     local lines, number = find_source(call, watcher)
-    local indent = ui.label(g, call:sub(3), x, y + ROW / 2, { font = "mono", room = width }) + 24
+    local indent = ui.label(g, call:match "^%s*(.*)", x, y + ROW / 2, { font = "mono", room = width }) + 24
     if lines and indent < width - 40 then
       local style = { font = "mono", color = ui.DIM, room = width - indent }
       ui.label(g, lines[number]:match "^%s*(.*)", x + indent, y + ROW / 2, style)
@@ -78,13 +78,13 @@ function trouble.paint_error(problem, watcher)
   local g = ui.begin()
   local x = math.min(48, g.width // 24)
   local y, width = x, g.width - 2 * x
-  local message, calls = problem:match "^(.-)\n(  from .*)$"
+  local message, rest = problem:match "^([^\n]*)\n?(.*)$"
   ui.fill(g, { 0, 0, g.width, 5 }, ui.ALARM)
   ui.label(g, "The scene stopped", x, y + 10, { size = 15, font = "bold", color = ui.ALARM })
   y = y + 30
-  y = y + ui.paragraph(g, (message or problem):sub(1, LONGEST_MESSAGE), { x, y, width }, { size = 20 }) + 18
+  y = y + ui.paragraph(g, message:sub(1, LONGEST_MESSAGE), { x, y, width }, { size = 20 }) + 18
   y = y + paint_excerpt(g, problem, watcher, { x, y, width })
-  paint_traceback(g, calls or "", watcher, { x, y, width })
+  paint_traceback(g, rest, watcher, { x, y, width })
   ui.fill(g, { 0, g.height - 48, g.width, 48 }, ui.PAPER)
   ui.hints(g, HINTS, x, g.height - 24)
 end
