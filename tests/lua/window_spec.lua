@@ -216,7 +216,7 @@ describe("the window #window", function()
     end)
 
     it("replays without sound", function()
-      local code = { update = "if input:pressed 'space' then scene:sound { pitch = 440, length = 0.05 } end" }
+      local code = { update = "if input:pressed 'space' then scene:sound { seconds = 0.05 } end" }
       local function heard() return support.read(studio.folder.path .. "/heard.raw") or "" end
       studio:open(code)
       studio:act "key space"
