@@ -17,7 +17,7 @@ local USERS = {
   template = USER:format('<tileset firstgid="1" source="sets/blocks.tsx"/>', '<object template="input"/>'),
 }
 
-local pen = { min = topple.vec(0, -64), max = topple.vec(64, 64), width = 64, height = 128, blend = 1 }
+local pen = { min = topple.vec(0, -64), max = topple.vec(64, 64), scale = 1, blend = 1 }
 function pen.image_size() return 54, 36 end
 function pen.sprites(_, _, packed) assert(#packed % 40 == 0) end
 function pen.text() end

@@ -77,6 +77,13 @@ describe("the runner, with a Tiled map,", function()
     assert.same({ "#ffffff", EARTH }, { picture:at(8, 8), picture:at(24, 8) })
   end)
 
+  it("moves and turns a tile layer with its body", function()
+    local picture = view_of(maps.layer { 0, 2 }, 2, 1, [[
+      map.bodies[1].position, map.bodies[1].angle = { 100, -20 }, math.pi / 2
+    ]])
+    assert.same({ SKY, GRASS, EARTH }, { picture:at(24, 8), picture:at(98, 6), picture:at(88, 6) })
+  end)
+
   it("animates tiles in the world's time", function()
     local inside = maps.layer { 5 } .. '<objectgroup><object gid="5" x="32" y="16"/></objectgroup>'
     for frames, color in pairs { [20] = "#20c0c0", [40] = "#c0c0c0", [70] = "#20c0c0" } do

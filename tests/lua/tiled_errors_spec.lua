@@ -25,7 +25,7 @@ local CASES = {
   isometric = { maps.tmx(GOOD, 3, 2, 'orientation="isometric"'), "isometric", "orthogonal" },
   hexagonal = { '{"orientation": "hexagonal", "layers": []}', "hexagonal" },
   empty = { "", "empty" },
-  ["cut-off XML"] = { maps.tmx(GOOD):sub(1, 200), "line 3" },
+  ["cut-off XML"] = { maps.tmx(GOOD):sub(1, 200), "line 4" },
   ["cut-off JSON"] = { '{"width": 3,\n"height"', "line 2" },
   ["a tileset"] = { maps.TILESET, "expected a Tiled map", "tileset" },
   ["other JSON"] = { '{"name": "x"}', "not a Tiled map" },
@@ -121,6 +121,7 @@ describe("a bad Tiled map", function()
     local world, path = maps.world(), maps.DATA .. "tour.tmx"
     api.refuses(function() tiled.load(world, "gone.tmx") end, "gone.tmx", "No such file")
     api.refuses(function() tiled.load(world, folder.path) end, "directory")
+    api.refuses(function() tiled.load(topple.world3d(), path) end, "2D")
     api.refuses(function() tiled.load(path) end, "expected a world")
     api.refuses(function() tiled.load(world, path, { scael = 2 }) end, "did you mean 'scale'")
     api.refuses(function() tiled.load(world, path, { scale = 0 }) end, "scale", "positive")

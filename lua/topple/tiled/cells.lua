@@ -53,7 +53,7 @@ end
 ---@param size integer
 ---@return string
 local function from_base64(text, compression, size)
-  local bytes = fault.unless(io.decode_base64(text))
+  local bytes = fault.unless(io.decode_base64(text)) --[[@as string]]
   if not compression then return bytes end
   local unpack = UNPACKERS[compression] or fault.expected("compression", "zlib, gzip or zstd", compression)
   local unpacked, cause = unpack(bytes, size)
@@ -65,7 +65,7 @@ end
 ---@param count integer
 ---@return string
 local function decode(data, layer, count)
-  local encoding, bytes = read.text(layer, "encoding", "csv"), nil
+  local encoding, bytes = read.text(layer, "encoding", "csv"), ""
   if type(data) == "table" then
     bytes = from_list(data)
   elseif type(data) ~= "string" then
@@ -113,26 +113,35 @@ function cells.measure(layer, map)
   end
 end
 
+---@param chunk topple.tiled.Chunk
+---@param row integer
+---@param visit fun(gid: integer, x: integer, y: integer, length: integer)
+local function each_in_row(chunk, row, visit)
+  local unpack, width, y = string.unpack, chunk.width, chunk.y + row
+  local bytes = chunk.cells:sub(4 * row * width + 1, 4 * (row + 1) * width)
+  local start, current = 0, unpack("<I4", bytes)
+  if bytes:sub(5) ~= bytes:sub(1, -5) then -- many rows are all one tile, or empty
+    for column = 1, width - 1 do
+      local gid = unpack("<I4", bytes, 4 * column + 1)
+      if gid ~= current then
+        if current ~= 0 then visit(current, chunk.x + start, y, column - start) end
+        start, current = column, gid
+      end
+    end
+  end
+  if current ~= 0 then visit(current, chunk.x + start, y, width - start) end
+end
+
 --- Calls `visit` for each stretch of one tile along a row. Rows run on from a chunk into those beside it.
 ---@param chunks topple.tiled.Chunk[]
 ---@param visit fun(gid: integer, x: integer, y: integer, length: integer)
 function cells.each_stretch(chunks, visit)
-  local unpack, first = string.unpack, 1
+  local first = 1
   while chunks[first] do
     local last, top, height = first, chunks[first].y, chunks[first].height
     while chunks[last + 1] and chunks[last + 1].y == top and chunks[last + 1].height == height do last = last + 1 end
     for row = 0, height - 1 do
-      for i = first, last do
-        local bytes, left, width = chunks[i].cells, chunks[i].x, chunks[i].width
-        local at, start, current = 4 * row * width + 1, 0, 0
-        for column = 0, width do
-          local gid = column < width and unpack("<I4", bytes, at + 4 * column) or 0
-          if gid ~= current then
-            if current ~= 0 then visit(current, left + start, top + row, column - start) end
-            start, current = column, gid
-          end
-        end
-      end
+      for i = first, last do each_in_row(chunks[i], row, visit) end
     end
     first = last + 1
   end

@@ -5,7 +5,8 @@ local Fault = {}
 
 ---@param format string
 ---@param ... any
-function fault.raise(format, ...) error(setmetatable({ text = format:format(...) }, Fault)) end
+---@return any never So that it can stand after an `or`.
+function fault.raise(format, ...) return error(setmetatable({ text = format:format(...) }, Fault)) end
 
 ---@param value any
 ---@return string
@@ -18,8 +19,9 @@ end
 ---@param name string
 ---@param wanted string
 ---@param value any
+---@return any never
 function fault.expected(name, wanted, value)
-  fault.raise("%s: expected %s, got %s", name, wanted, fault.describe(value))
+  return fault.raise("%s: expected %s, got %s", name, wanted, fault.describe(value))
 end
 
 --- For calls that return a result, or nil and the cause.
@@ -32,7 +34,7 @@ function fault.unless(result, cause)
   return result
 end
 
---- Calls a method of a world or a part, whose refusal is then the map's fault.
+--- Calls a function of the engine, whose refusal is then the map's fault.
 ---@param method function
 ---@param ... any
 ---@return any

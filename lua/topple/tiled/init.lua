@@ -28,7 +28,7 @@ local USUAL_ASPECT = 16 / 9
 ---@return topple.tiled.Map
 function tiled.load(world, path, options)
   if topple.type(world) ~= "world" then check.expected("tiled.load", "a world", world) end
-  if check.through("tiled.load", function() return world.gravity.z end, nil) then
+  if check.through("tiled.load", function() return world.dimensions end, nil) ~= 2 then
     check.fail "tiled.load: expected a 2D world, got a 3D one"
   end
   check.string(path, "tiled.load: path")
@@ -46,8 +46,7 @@ function tiled.scene(path)
   local map, cause = fault.catch(function()
     local source = model.read(path)
     local meter = read.number(source.properties, "meter", source.cell_height)
-    local ok, made = pcall(topple.world, { y_down = true, meter = meter })
-    world = ok and made or fault.raise("%s", made)
+    world = fault.engine(topple.world, { y_down = true, meter = meter })
     return build(source, world, {})
   end)
   if not map then check.fail("%s: %s", files.resolve(path), cause) end

@@ -106,7 +106,7 @@ end
 ---@param map topple.tiled.Model
 local function read_layers(parent, group, map)
   for i, node in ipairs(read.list(parent, "layers")) do
-    local place = "layer " .. ((node.name or "") ~= "" and fault.describe(node.name) or "#" .. i)
+    local place = "layer " .. ((node.name or "") ~= "" and fault.describe(node.name) or ("#" .. i))
     local layer = fault.within(place, read_layer, node, group, map)
     layer.place = place
     if layer.kind == "group" then read_layers(node, layer, map) else table.insert(map.layers, layer) end

@@ -92,7 +92,7 @@ end
 function objects.read(layer, map)
   local things = {}
   for i, node in ipairs(read.list(layer, "objects")) do
-    local place = "object " .. (read.as.integer(node.id) or "#" .. i)
+    local place = "object " .. (read.as.integer(node.id) or ("#" .. i))
     if (node.name or "") ~= "" then place = place .. " " .. fault.describe(node.name) end
     things[i] = fault.within(place, read_object, node, map)
     things[i].place = place

@@ -146,7 +146,7 @@ function terrain.build(plan, site, make)
       spec.x, spec.y = part.x + (x + (width - 1) / 2) * step_x, part.y + (y + (height - 1) / 2) * step_y
       spec.box = part.box and { part.box[1] * width, part.box[2] * height }
       spec.data = part.data and properties.merged(part.data)
-      local _, cause = fault.catch(fault.engine, body.add, body, spec)
+      local _, cause = fault.catch(fault.engine, assert(body).add, body, spec)
       if cause then fault.raise("cell %d, %d: %s", x, y, cause) end
       room = room - 1
     end

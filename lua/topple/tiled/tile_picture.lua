@@ -53,9 +53,11 @@ end
 local function overhang(layer, map)
   local most = 0
   for gid, tile in pairs(layer.tiles) do
-    for corner = 0, tile and 1 or -1 do
-      local x, y = affine.apply(affine.of_cell(tile, gid, map), corner * tile.width, corner * tile.height)
-      most = math.max(most, -x, -y, x - map.cell_width, y - map.cell_height)
+    if tile then
+      for corner = 0, 1 do
+        local x, y = affine.apply(affine.of_cell(tile, gid, map), corner * tile.width, corner * tile.height)
+        most = math.max(most, -x, -y, x - map.cell_width, y - map.cell_height)
+      end
     end
   end
   return most
@@ -106,23 +108,37 @@ local function gather(region, layer, map, stride, overlaps)
   return bands
 end
 
+---@param g topple.Graphics
+---@param grid topple.tiled.Affine From cells to the world. Its axes are at right angles.
+---@return number left, number top, number right, number bottom
+local function cells_in_view(g, grid)
+  local middle, half = (g.min + g.max) / 2 - { grid.x, grid.y }, (g.max - g.min) / 2
+  local function span(x, y)
+    local along, reach = middle.x * x + middle.y * y, math.abs(half.x * x) + math.abs(half.y * y)
+    return (along - reach) / (x * x + y * y), (along + reach) / (x * x + y * y)
+  end
+  local left, right = span(grid.ux, grid.uy)
+  local top, bottom = span(grid.vx, grid.vy)
+  return left, top, right, bottom
+end
+
 ---@param plan topple.tiled.Plan
 ---@param site topple.tiled.Site
 ---@return topple.tiled.Painter
 return function(plan, site)
   local layer, map = plan.layer, site.map
   local rows, reach = cut(layer, map), overhang(layer, map)
-  local step_x, step_y = affine.apply(site.units, map.cell_width, map.cell_height)
-  local origin_x, origin_y = affine.apply(site.to_world, layer.x, layer.y)
   local margin_x, margin_y = reach / map.cell_width, reach / map.cell_height
-  local stride, kept = 1, {} -- the bands of the regions that were in view last time
+  local cell = affine.scaling(map.cell_width, map.cell_height)
+  local angle, x, y = 0, affine.apply(site.to_world, layer.x, layer.y) -- until its body moves
+  local stride, turned, kept = 0, site.units, {} -- `kept` has the bands of the regions that were in view last time
 
   ---@param g topple.Graphics
   ---@param batch topple.tiled.Batch
   ---@param frame topple.tiled.Tile
   local function pack(g, batch, frame)
     local words, looks, cells = {}, {}, batch.cells
-    local scaling = affine.compose(site.units, affine.scaling(stride, stride))
+    local scaling = affine.compose(turned, affine.scaling(stride, stride))
     for i = 1, #cells, 3 do
       local gid = cells[i]
       local tile = layer.tiles[gid] --[[@as topple.tiled.Tile]]
@@ -131,8 +147,8 @@ return function(plan, site)
         placing = affine.compose(scaling, affine.of_cell(tile, gid, map)),
       }
       local look = looks[gid]
-      words[#words + 1] = look.rect
-        and sprites.pack(tile, look.rect, look.placing, cells[i + 1] * step_x, cells[i + 2] * step_y)
+      local across, down = affine.apply(turned, affine.apply(cell, cells[i + 1], cells[i + 2]))
+      words[#words + 1] = look.rect and sprites.pack(tile, look.rect, look.placing, across, down)
     end
     return table.concat(words)
   end
@@ -146,14 +162,15 @@ return function(plan, site)
   end
 
   return function(g, shift)
-    local x, y = origin_x + shift.x, origin_y + shift.y
-    local left, right = (g.min.x - x) / step_x, (g.max.x - x) / step_x
-    local top, bottom = (g.min.y - y) / step_y, (g.max.y - y) / step_y
-    if step_y < 0 then top, bottom = bottom, top end
-    local wanted = 1
-    while wanted < SIDE and wanted * g.width < LEAST_PIXELS * (right - left) do wanted = 2 * wanted end
-    local before = wanted == stride and kept or {}
-    stride, kept = wanted, {}
+    local body, last_angle, wanted = plan.entry.bodies[1], angle, 1
+    if body and body.alive and not body.parent then x, y, angle = body:pose(g.blend) end
+    local pixels = g.scale * site.scale * math.max(map.cell_width, map.cell_height)
+    while wanted < SIDE and wanted * pixels < LEAST_PIXELS do wanted = 2 * wanted end
+    local before = wanted == stride and angle == last_angle and kept or {}
+    stride, turned, kept = wanted, affine.compose(affine.turning(math.deg(angle), 0, 0), site.units), {}
+    local grid = affine.compose(turned, cell)
+    grid.x, grid.y = x + shift.x, y + shift.y
+    local left, top, right, bottom = cells_in_view(g, grid)
 
     for _, row in ipairs(rows) do
       local seen = {}
@@ -161,7 +178,7 @@ return function(plan, site)
         for _, region in ipairs(row) do
           if region.x <= right + margin_x and region.x + SIDE >= left - margin_x then
             kept[region] = before[region] or gather(region, layer, map, stride, reach > 0 and stride == 1)
-            local offset = topple.vec(x + region.x * step_x, y + region.y * step_y)
+            local offset = topple.vec(affine.apply(grid, region.x, region.y))
             seen[#seen + 1] = { bands = kept[region], offset = offset }
           end
         end
