@@ -4,6 +4,7 @@
 #include "app/embedded.h"
 #include "app/module.h"
 #include "app/shell/shell.h"
+#include "app/solids/module.h"
 #include "topple.h"
 
 enum { DEEPEST_COPY = 16 };
@@ -15,6 +16,7 @@ static const luaL_Reg C_MODULES[] = {
 #endif
     {"topple.runner.display", luaopen_topple_display},
     {"topple.runner.host", luaopen_topple_host},
+    {"topple.runner.solids.native", luaopen_solids},
     {NULL, NULL},
 };
 

@@ -30,13 +30,9 @@ static void show_triangle(const Hull *hull, Frame frame, Vec *points, HostSolid 
 }
 
 static void show_polytope(World *world, const Shape *shape, Frame frame, HostSolid *solid) {
-  const Part *part = part_at(world, shape->part);
-  Polyhedron *surface = &world->workshop.surface;
-  form_surface(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
-  polyhedron_scale(surface, part->placed.scale);
-  Frame placed = {part->placed.position, part->placed.angle};
-  for (int32_t i = 0; i < surface->points.count; i++)
-    surface->points.at[i] = frame_apply(frame, frame_apply(placed, surface->points.at[i]));
+  const Polyhedron *surface = &world->workshop.surface;
+  Convex convex = convex_of(&world->state.heap, &shape->hull, frame);
+  hull_surface(&world->workshop, &convex);
   solid->points = surface->points.at->raw;
   solid->count = surface->points.count;
   show_faces(solid, surface->corners.at, surface->ends.at, surface->ends.count);
