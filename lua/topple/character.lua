@@ -94,7 +94,7 @@ end
 ---@param dt number
 local function step(self, dt)
   local state = self.state
-  if not self.body.enabled then return end
+  if self.body.parent or not self.body.enabled then return end
   if self.body.grounded then state.airborne, state.rising = 0, false end
   steer(self, dt)
   if state.wish and state.airborne <= self.coyote_time then

@@ -151,8 +151,6 @@ static const OneSided ONE_SIDED[] = {
     {"segment", 2, "mesh", true},
     {"loop", 2, "mesh"},
     {"angle", 2, "rotation", true},
-    {"angle", 2, "qw"},
-    {"angular_velocity", 2, "wx", true},
     {"sphere", 3, "circle", true},
     {"hull", 3, "polygon", true},
     {"mesh", 3, "chain", true},
@@ -164,6 +162,8 @@ static const OneSided ONE_SIDED[] = {
     {"ball", 3, "hinge", true},
     {"cone", 3, "limits", true},
     {"twist", 3, "limits", true},
+    {"axle", 3, "axis"},
+    {"swing", 3, "limits"},
     {"friction", 3, "motor_force"},
 };
 

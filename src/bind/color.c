@@ -36,12 +36,14 @@ void read_color(lua_State *lua, int index, const Where *where, float rgba[4]) {
     for (int i = 0; i < 4; i++) rgba[i] = (float)(value >> (24 - 8 * i) & 0xFF) / 255;
     return;
   }
-  lua_Integer length = read_list(lua, index, where, EXPECTED);
-  if (length != 3 && length != 4) fail_expected(lua, where, EXPECTED, index);
-  rgba[3] = 1;
-  for (int i = 0; i < length; i++) {
-    lua_rawgeti(lua, index, i + 1);
-    rgba[i] = (float)read_number_in(lua, -1, WHERE_INDEX(where, i + 1), 0, 1);
-    lua_pop(lua, 1);
+  static const char *const CHANNELS[] = {"r", "g", "b", "a", NULL};
+  lua_Unsigned length = lua_istable(lua, index) ? lua_rawlen(lua, index) : 1;
+  if (length != 0 && length != 3 && length != 4) fail_expected(lua, where, EXPECTED, index);
+  int first = spread_tuple(lua, index, where, CHANNELS);
+  if (lua_isnil(lua, first)) fail_expected(lua, where, EXPECTED, index);
+  for (int i = 0; i < 4; i++) {
+    const Where *channel = length ? WHERE_INDEX(where, i + 1) : WHERE_AT(where, CHANNELS[i]);
+    rgba[i] = i == 3 && lua_isnil(lua, first + i) ? 1 : (float)read_number_in(lua, first + i, channel, 0, 1);
   }
+  lua_settop(lua, first - 1);
 }

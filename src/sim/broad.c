@@ -1,5 +1,7 @@
 // A moving body is on a leash: a box for its centre, long in the direction that it is going. Its
 // shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
+#include <stdatomic.h>
+
 #include "sim/sim.h"
 
 // Slack brings in pairs by its square in the plane but by its cube in space, where leashes are therefore shorter.
@@ -233,16 +235,51 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   }
 }
 
+// Bodies at one point make pairs by the square of their number, so a flood is counted before it is given memory.
+enum { PAIRS_PER_TALLY = 1 << 16, FLOOD_FROM = 1 << 21 };
+
+typedef struct {
+  World *world;
+  int64_t room, kept_up_to;
+  _Atomic int64_t tally;
+  int32_t tallied[MAX_WORKERS]; // of each one's pairs
+} PairSearch;
+
+// Returns false once there are too many.
+static bool tally_pairs(PairSearch *search, int worker) {
+  Candidates *pairs = &search->world->scratch.workers[worker].pairs;
+  int64_t tally = search->tally += pairs->count - search->tallied[worker];
+  if (tally > search->kept_up_to) pairs->count = 0;
+  search->tallied[worker] = pairs->count;
+  return tally <= search->room;
+}
+
 static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
-  World *world = context;
+  PairSearch *search = context;
+  World *world = search->world;
+  WorkerScratch *own = &world->scratch.workers[worker];
   const Id *moved = world->state.moved_shapes.at;
+  if (search->tally > search->room) return;
   for (int32_t i = begin; i < end; i++) {
     if (i + AHEAD < end) {
       prefetch(shape_at(world, moved[i + AHEAD]), offsetof(Shape, hull));
       tree_prefetch(&world->state.moving_tree, moved[i + AHEAD]);
     }
-    find_pairs_of(world, moved[i], &world->scratch.workers[worker]);
+    find_pairs_of(world, moved[i], own);
+    if (own->pairs.count - search->tallied[worker] >= PAIRS_PER_TALLY && !tally_pairs(search, worker)) return;
   }
+}
+
+// Returns how many pairs there are. The workers hold them all if that is no more than `kept_up_to`, or else none.
+static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) {
+  PairSearch search = {.world = world, .room = room, .kept_up_to = kept_up_to};
+  world_share(world, find_pairs, &search, world->state.moved_shapes.count, SEARCH_GRAIN);
+  int64_t count = search.tally;
+  for (int worker = 0; worker < world->workers; worker++)
+    count += world->scratch.workers[worker].pairs.count - search.tallied[worker];
+  for (int worker = 0; worker < world->workers && count > kept_up_to; worker++)
+    world->scratch.workers[worker].pairs.count = 0;
+  return count;
 }
 
 static void focus_trees(World *world) {
@@ -259,7 +296,10 @@ void broad_find_pairs(World *world) {
   Candidates *candidates = &world->state.candidates;
   if (world->state.moved_shapes.count == 0) return;
   focus_trees(world);
-  world_share(world, find_pairs, world, world->state.moved_shapes.count, SEARCH_GRAIN);
+  int64_t room = MAX_CONTACTS - pool_used(world->state.contacts), few = room < FLOOD_FROM ? room : FLOOD_FROM;
+  int64_t count = search_for_pairs(world, room, few);
+  world->is_overcrowded |= count > room;
+  if (count > few && count <= room) search_for_pairs(world, room, room);
   // Their order depends on the threads, but nothing depends on their order.
   for (int worker = 0; worker < world->workers; worker++) {
     Candidates *pairs = &world->scratch.workers[worker].pairs;
@@ -277,7 +317,8 @@ static void clear_marks(Ids *list, uint8_t *marks, uint8_t mark) {
 }
 
 void broad_clear_marks(World *world) {
-  clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
+  // Shapes whose pairs did not fit search again in the next step.
+  if (!world->is_overcrowded) clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
   clear_marks(&world->state.placed_bodies, world->state.body_marks.at, MARK_PLACED);
 }
 

@@ -220,7 +220,7 @@ bool part_bounds(const World *world, Id top, Box *bounds) {
   return has_shape;
 }
 
-bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distance) {
+bool part_nearest(const World *world, Id top, bool is_alone, Vec to, Vec *point, float *distance) {
   *distance = INFINITY;
   FOR_PARTS_UNDER(part, world, top) {
     FOR_SHAPES_OF_PART(id, world, part) {
@@ -230,6 +230,7 @@ bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distanc
       *distance = max_of(gap.distance, 0);
       *point = vec_along(to, gap.normal, -*distance);
     }
+    if (is_alone) break;
   }
   return *distance < INFINITY;
 }

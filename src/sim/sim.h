@@ -420,7 +420,7 @@ INTERNAL void query_cast(World *world, Vec delta, const QueryFilter *filter);
 INTERNAL void query_overlap(World *world, const QueryFilter *filter);
 // These two cover a part and all under it, and return false if none of that has a shape.
 INTERNAL bool part_bounds(const World *world, Id top, Box *bounds);
-INTERNAL bool part_nearest(const World *world, Id top, Vec to, Vec *point, float *distance);
+INTERNAL bool part_nearest(const World *world, Id top, bool is_alone, Vec to, Vec *point, float *distance);
 // What of a part's solid shapes lies inside a region's.
 INTERNAL Solid part_intersection(World *world, Id top, Id region);
 

@@ -15,3 +15,15 @@ if is_variable('solids_library')
   )
   test('solids', program)
 endif
+
+wrap_allocators = '-Wl,--wrap=realloc,--wrap=calloc,--wrap=free'
+if not is_windows and cc.has_link_argument('-Wl,--wrap=topple') and get_option('lua_include') == ''
+  program = executable(
+    'allocation_test',
+    'allocation_test.c',
+    c_args: '-DACTS_PATH="@0@"'.format(meson.current_source_dir() / 'allocation_acts.lua'),
+    link_args: wrap_allocators,
+    dependencies: [topple_inside, lua, cmocka],
+  )
+  test('allocation', program, timeout: 120)
+endif

@@ -172,75 +172,6 @@ describe("bad input", function()
   end)
 end)
 
-describe("a limit", function()
-  it("on layers is 64, and a refused call uses none up", function()
-    local world = topple.world()
-    for i = 1, 100 do
-      refuses(function() world:body { layer = "lost" .. i, drag = -1 } end, "drag")
-    end
-    for i = 2, 64 do
-      assert.equal("layer" .. i, world:body({ layer = "layer" .. i }).layer)
-    end
-    refuses(function() world:body { layer = "extra" } end, "64", "extra")
-    assert.same({ 1, 0 }, { #world:bodies "layer64", #world:bodies "lost1" })
-  end)
-
-  it("on nesting is 128, however it is reached", function()
-    local world, endless = topple.world(), {}
-    endless.parts = { endless }
-    refuses(function() world:body(endless) end, "128")
-    local tip = world:body {}
-    for _ = 2, 128 do
-      tip = tip:add {}
-    end
-    refuses(function() tip:add {} end, "128")
-    refuses(function() tip:attach(world:body {}) end, "128")
-  end)
-
-  it("on parts in a body is 65,536, and on a polygon's points 4,096", function()
-    local world, spec, points = topple.world(), {}, topple.geometry.regular(4096, 10)
-    for _ = 1, 60 do
-      spec = { parts = { spec, spec } }
-    end
-    refuses(function() world:body(spec) end, "65536")
-    near(100 * math.pi, world:body({ polygon = points }).mass, 0.01)
-    points[4097] = points[1]
-    refuses(function() world:body { polygon = points } end, "4096")
-  end)
-
-  it("on lengths is in metres", function()
-    local world = topple.world { meter = 100 }
-    assert.equal(5e7, world:body({ x = 5e7, box = { 5e6, 1 } }).x)
-    refuses(function() world:body { x = 2e8 } end, "x")
-    refuses(function() world:body { box = { 0.005, 1 } } end, "1e-4")
-  end)
-
-  it("on speed and spin holds a body to it", function()
-    local world = api.weightless()
-    local body = world:body { circle = 1, velocity = { 3e20, 4e20 }, angular_velocity = 1e9 }
-    body:apply_force(1e38, 0)
-    world:step()
-    near(1e4, body.velocity:length(), 1)
-    near(math.pi / 2 * world.substeps / world.dt, body.angular_velocity, 0.01)
-  end)
-end)
-
-describe("running out of memory", function()
-  -- The limit on address space needs Linux, and a sanitizer cannot start within it.
-  local maps <close> = io.open "/proc/self/maps"
-  local test = maps and not maps:read("a"):find "lib[at]san%.so" and it or pending
-  test("is an error, after which a world is whole or closed", function()
-    local script = [[
-      local world = require("topple").world { threads = 1 }
-      print(pcall(function() for i = 1, 4e6 do world:body { circle = 1, x = i % 1000 * 3, y = i // 1000 * 3 } end end))
-      os.exit(tostring(world) == "world (closed)" or world:find "none" == nil)
-    ]]
-    local process = assert(io.popen("ulimit -v 100000 && scripts/lua -e '" .. script .. "'"))
-    assert.matches("not enough memory", process:read "a")
-    assert.is_true((process:close()))
-  end)
-end)
-
 describe("a handle", function()
   it("is the only one of its object, and prints well", function()
     local world = topple.world()
@@ -353,6 +284,7 @@ describe("closing a world", function()
   it("is left to the collector otherwise, which knows of the engine's memory", function()
     local worlds, most = setmetatable({}, { __mode = "k" }), 0
     local points = topple.geometry.regular(2000, 100)
+    collectgarbage()
     for _ = 1, 100 do
       local world, count = topple.world(), 0
       world:body { type = "static", chain = points }

@@ -19,12 +19,6 @@ const char *const *field_input_names(void) {
   return NAMES;
 }
 
-const char *const *foreign_names(void) {
-  static const char *const NAMES[] = {"rotation", "angle", "sphere",         "circle",  "hull", "polygon",
-                                      "mesh",     "chain", "inertia_tensor", "inertia", NULL};
-  return NAMES;
-}
-
 // The remainder is exact, and so the same everywhere.
 Angle read_angle(lua_State *lua, int index, const Where *where) {
   double angle = read_number(lua, index, where);

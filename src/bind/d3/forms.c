@@ -19,12 +19,6 @@ const char *const *field_input_names(void) {
   return NAMES;
 }
 
-const char *const *foreign_names(void) {
-  static const char *const NAMES[] = {"angle", "rotation", "circle",  "sphere", "polygon", "hull",
-                                      "chain", "mesh",     "segment", "mesh",   NULL};
-  return NAMES;
-}
-
 Angle read_angle(lua_State *lua, int index, const Where *where) {
   double q[4];
   read_quat(lua, index, where, q);

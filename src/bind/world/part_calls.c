@@ -111,9 +111,13 @@ static int call_bounds(lua_State *lua) {
 static int call_closest_point(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "part:closest_point");
   Self self = self_part(lua, where);
-  Vec to = read_point_argument(&self, &(int){2}, where), point = part_to_world(self.world, self.id, vec_all(0));
+  int index = 2;
+  Vec to = read_point_argument(&self, &index, where), point = part_to_world(self.world, self.id, vec_all(0));
+  int own = read_options(lua, lua_istable(lua, index) ? index : lua_gettop(lua) + 1, where,
+                         (const char *const[]){"own", NULL});
+  bool is_alone = !lua_isnil(lua, own) && read_boolean(lua, own, WHERE_AT(where, "own"));
   float distance;
-  if (!part_nearest(self.world, self.id, to, &point, &distance)) distance = vec_distance(point, to);
+  if (!part_nearest(self.world, self.id, is_alone, to, &point, &distance)) distance = vec_distance(point, to);
   push_vec(lua, point);
   lua_pushnumber(lua, distance);
   return 2;

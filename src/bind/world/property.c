@@ -117,21 +117,13 @@ void define_members(lua_State *lua, const Class *class) {
 
 static const char DATA_ADVICE[] = "; keep your own fields in .data";
 
-static void refuse_foreign_name(lua_State *lua, const Where *where, const char *noun, int key, int known) {
-  if (lua_type(lua, key) != LUA_TSTRING) return;
-  for (const char *const *pair = foreign_names(); pair[0]; pair += 2) {
-    if (strcmp(pair[0], lua_tostring(lua, key)) == 0 && push_raw_field(lua, known, pair[1]) != LUA_TNIL)
-      fail(lua, where, "unknown %s '%s' in %dD (did you mean '%s'?)", noun, pair[0], (int)DIM, pair[1]);
-  }
-}
-
 const Property *find_member(lua_State *lua, const char *kind, bool has_data) {
   lua_pushvalue(lua, 2);
   int type = lua_rawget(lua, lua_upvalueindex(1));
   if (type == LUA_TFUNCTION) return NULL;
-  if (type != LUA_TNIL) return lua_touserdata(lua, -1);
-  refuse_foreign_name(lua, WHERE_AT(NULL, kind), "property", 2, lua_upvalueindex(1));
-  fail_unknown(lua, WHERE_AT(NULL, kind), "property", 2, lua_upvalueindex(1), has_data ? DATA_ADVICE : NULL);
+  if (type == LUA_TNIL)
+    fail_unknown(lua, WHERE_AT(NULL, kind), "property", 2, lua_upvalueindex(1), has_data ? DATA_ADVICE : NULL);
+  return lua_touserdata(lua, -1);
 }
 
 const Property *find_assignable(lua_State *lua, const char *kind, bool has_data) {
@@ -150,9 +142,7 @@ static _Noreturn void fail_unknown_field(lua_State *lua, const Where *where, con
     lua_pushboolean(lua, true);
     lua_setfield(lua, -2, class->properties[i].name);
   }
-  int fields = lua_gettop(lua);
-  refuse_foreign_name(lua, where, "field", key, fields);
-  fail_unknown(lua, where, "field", key, fields, class->has_data ? DATA_ADVICE : NULL);
+  fail_unknown(lua, where, "field", key, -1, class->has_data ? DATA_ADVICE : NULL);
 }
 
 void spread_spec(lua_State *lua, int index, const Where *where, const Class *class, Spec *spec) {

@@ -41,10 +41,9 @@ INTERNAL void push_form_points(const Self *self, const Form *form);
 INTERNAL Angle read_angle(lua_State *lua, int index, const Where *where);
 
 // Each ends with NULL. The second is in the order of the engine's inputs, and may go on to name the whole angle
-// and the whole spin. The third holds pairs: a field of the other dimension, and what to use here.
+// and the whole spin.
 INTERNAL const char *const *joint_type_names(void);
 INTERNAL const char *const *field_input_names(void);
-INTERNAL const char *const *foreign_names(void);
 
 // The dimension's draw.c
 

@@ -16,7 +16,13 @@ static int read_count(lua_State *lua, int index, const Where *where, int most) {
 static Box read_bounds(const Self *self, int index, const Where *where) {
   if (lua_isnil(self->lua, index)) return settings_default(self->world->state.settings.meter, false).bounds;
   Vec corners[2];
-  read_points(self->lua, index, where, corners, count_points(self->lua, index, where, 2, 2));
+  if (lua_istable(self->lua, index) && lua_rawlen(self->lua, index) == 0) {
+    static const char *const NAMES[] = {"min", "max", NULL};
+    int first = read_options(self->lua, index, where, NAMES);
+    for (int i = 0; i < 2; i++) corners[i] = read_vec(self->lua, first + i, WHERE_AT(where, NAMES[i]));
+  } else {
+    read_points(self->lua, index, where, corners, count_points(self->lua, index, where, 2, 2));
+  }
   Box bounds = {check_point(self, corners[0], where), check_point(self, corners[1], where)};
   if (vec_smallest(box_size(bounds)) <= 0)
     fail(self->lua, where, "expected {min, max} with min less than max on each axis");

@@ -73,7 +73,7 @@ local function make(dimensions, random, any_part)
   local vec = values.vec
 
   local function all(number) return dimensions == 2 and { number, -number } or { number, -number, number } end
-  values.odd = { 0 / 0, math.huge, -1, 0, 1e-30, 1e-4, 1e5, 1e30, "red", true, {}, print }
+  values.odd = { 0 / 0, math.huge, -1, 0, 1e-30, 1e-4, 1e5, 1e30, "red", true, {}, function() end }
   for _, number in ipairs { 0, 1e-4, 1e4, 1e6, 1e30 } do table.insert(values.odd, all(number)) end
   table.insert(values.odd, { 1e-4, 1e4, dimensions == 3 and 1 or nil })
 

@@ -1,0 +1,134 @@
+-- Run by allocation_test.c. Each act is tried on a new world, with one allocation more allowed each time.
+local starve, constructor, is_engine_failing = ...
+local topple = require "topple"
+
+local is_solid = constructor == "world3d"
+local BALL = is_solid and "sphere" or "circle"
+local LONG_NAME = ("n"):rep(9999)
+
+local function vec(x, y, z) return { x, y, is_solid and (z or 0) or nil } end
+local function box(spec, w, h)
+  spec.box = vec(w, h, w)
+  return spec
+end
+
+local function with_points(spec, is_scenery)
+  local points = { vec(0, 0, 0), vec(1, 0, 0), vec(1, 1, 0), vec(0.5, 0.3, 1), vec(0, 1, 0) }
+  if not is_scenery then
+    spec[is_solid and "hull" or "polygon"] = points
+  elseif is_solid then
+    spec.mesh = { points, { 1, 2, 3, 2, 3, 4 } }
+  else
+    spec.chain = points
+  end
+  return spec
+end
+
+local function nothing() end
+local function keep_hit(_, _, hit) return hit.point end
+
+local function furnish(world)
+  world:body(box({ type = "static", y = -0.5, layer = "ground", parts = { with_points({ x = 4 }, true) } }, 20, 1))
+  local cart = world:body(box({ name = "cart", y = 0.5, color = "red", data = {}, restitution = 0.5, parts = {
+    with_points { name = "load", y = 0.5, group = "crew" }, { [BALL] = 0.3, x = 3, sensor = true, image = "a.png" },
+  } }, 1, 1))
+  local shot = world:body { name = "shot", [BALL] = 0.2, position = vec(-2, 0.5), vx = 90, bullet = true, ignore = "x" }
+  world:body { name = "walker", type = "mover", capsule = { 0.5, 1 }, position = vec(-4, 0.5), vx = 1 }
+  world:joint { type = "rope", a = shot, name = "tether", length = 0.1, break_force = 1 }
+  world:joint { type = "hinge", a = cart, b = world:body { [BALL] = 0.5, position = vec(1, 0.5) } }
+end
+
+local function listen(world)
+  for _, event in ipairs { "enter", "stay", "impact", "exit", "presolve" } do world:on(event, keep_hit) end
+  for _, event in ipairs { "sleep", "break", "step" } do world:on(event, nothing) end
+  world:find("cart"):on("enter", "ground", function() world:body { [BALL] = 0.1, y = 9 } end, { per = "body" })
+  world:after(0, function() world:find("cart"):part("load"):remove() end)
+  world:force(function(body) return body.velocity end, { region = world:find "cart" })
+  world:field(function(b) return -b.x * b.mass, topple.math.sin(b.y), 0 end, { bodies = world:bodies(), wake = true })
+end
+
+local function play(world) world:run(4 * world.dt) end
+
+local function crowd(world)
+  world.threads = 2
+  for i = 0, 2499 do world:body { [BALL] = 0.5, position = vec(i % 50 * 0.99, i // 50 * 0.99) } end
+end
+
+-- Each is a name, the act, and what is done before it.
+local ACTS = {
+  { "making a world", function() topple[constructor] { layers = { "a", "b" }, data = {} } end },
+  { "making bodies", furnish },
+  { "adding hooks", listen, furnish },
+  { "stepping", play, furnish, listen },
+  { "editing", function(world)
+    local cart = world:find "cart"
+    local part = cart:add(with_points { layer = { "new", "newer" }, ignore = { world:find "shot" } })
+    part.name, part.color, part.group, part.scale, part[BALL] = LONG_NAME, { 1, 0, 0 }, 1, 2, 1
+    part:detach()
+    cart:attach(part)
+    cart.type, cart.enabled, cart.mass, world:joints()[1].name = "kinematic", false, 3, LONG_NAME
+    cart:split()
+    cart:remove()
+  end, furnish, listen, play },
+  { "asking", function(world)
+    local cart, from, to = world:find "cart", vec(-9, 0.4), vec(9, 0.4)
+    world:raycast(from, to, { ignore = cart })
+    world:raycast_all(from, to, { filter = tostring })
+    world:shapecast(with_points { position = from }, to)
+    world:query { [BALL] = 9 }
+    world:draw { polygon = nothing, circle = nothing, line = nothing }
+    world:find("walker"):move(vec(9, -1))
+    topple.properties(world:joints()[1])
+    return cart:contacts(), cart:vertices(), cart:overlap(cart.parts[1]), cart:bounds(), world:stats(), world:hash()
+  end, furnish, play },
+  { "going back", function(world)
+    local snapshot = world:snapshot()
+    world:find("cart"):remove()
+    world:body { parts = { {}, {} } }
+    world:restore(snapshot)
+  end, furnish, listen, play },
+  { "geometry", function()
+    local geometry = topple.geometry
+    local pieces = geometry.decompose { 0, 0, 2, 0, 2, 2, 1, 1, 0, 2 }
+    return geometry.sat(pieces[1], geometry.hull(geometry.regular(20, 1))), geometry.sweep(pieces[1], { 1, 0 }, pieces[2])
+  end },
+  is_engine_failing and { "stepping on two threads", function(world) world:step() end, crowd } or nil,
+}
+
+local function count_parts(part)
+  local count = 1
+  assert(part.alive and topple.properties(part))
+  for _, child in ipairs(part.parts) do count = count + count_parts(child) end
+  return count
+end
+
+local function check_whole(world)
+  world:audit()
+  local bodies, joints, stats = world:bodies(), world:joints(), world:stats()
+  assert(#bodies == stats.bodies and #joints == stats.joints)
+  for i = 1, math.min(#bodies, 20) do count_parts(bodies[i]) end
+  for _, joint in ipairs(joints) do assert(joint.a.alive) end
+  world:body({ [BALL] = 1, layer = "later" }):remove()
+  world:restore(world:snapshot())
+  world:step()
+  world:audit()
+end
+
+local failures = 0
+for _, act in ipairs(ACTS) do
+  for allowed = 0, math.maxinteger do
+    local world <close> = topple[constructor]()
+    for i = 3, #act do act[i](world) end
+    local witness = world:body {}
+    local was_refused, message = starve(allowed, act[2], world)
+    local ok, fault = pcall(function()
+      assert(not message or was_refused and message:find "not enough memory", message)
+      if witness.alive then return check_whole(world) end
+      assert(is_engine_failing and message:find "closed" and tostring(world) == "world (closed)", "wrongly closed")
+    end)
+    if not ok then error(("%s, with %d allocations: %s"):format(act[1], allowed, fault)) end
+    if not was_refused then break end
+    failures = failures + 1
+  end
+end
+return failures
