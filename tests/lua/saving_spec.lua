@@ -31,7 +31,7 @@ for _, dimension in ipairs(dimensions) do
     it("goes on as the original does, with a hinge that is wound past a turn", function()
       local world = dimension.world()
       local wheel = body(world, { circle = 1 })
-      local hinge = world:joint(dimension.lift { type = "hinge", a = wheel, motor_speed = 5, limits = { -20, 12 } })
+      local hinge = world:joint { type = "hinge", a = wheel, motor_speed = 5, limits = { -20, 12 } }
       world:run(2)
       local loaded = reloaded(world)
       api.near(10, loaded:joints()[1].angle, 0.1)

@@ -94,8 +94,11 @@ static void read_tree(Builder *builder, int index, const Where *where, int32_t p
   check_scenery(self, &entry.part.form, self->id ? body_at(world, self->body)->def.type : builder->root.body.type,
                 where);
   check_form(self, &entry.part, where);
+  // Under a total mass, densities only share it out.
+  PartDef checked = entry.part;
+  if (!self->id && builder->root.mass != MASS_FROM_DENSITY) checked.mass = 0;
   const char *fault =
-      part_check(world, &entry.part, own > 0 ? &owner->drafts.at[parent].placed : &host->placed, &entry.placed);
+      part_check(world, &checked, own > 0 ? &owner->drafts.at[parent].placed : &host->placed, &entry.placed);
   if (fault) fail_part(self, &entry.part, where, fault);
   array_push(&world->memory, owner->drafts, entry);
 
