@@ -33,7 +33,7 @@ void render_stage(Renderer *renderer, const Stage *stage, const Viewpoint *viewp
   sheet_project(&renderer->sheet, stage, &lens);
 
   const SolidKernels *kernels = kernels_for(renderer->simd);
-  int texels = min_int(max_int(3 * height / 2, FEWEST_TEXELS), MOST_TEXELS);
+  int texels = min_int(max_int(2 * height, FEWEST_TEXELS), MOST_TEXELS);
   array_resize(stage->memory, renderer->scratch, (int64_t)(MOST_WORKERS * scratch_size(width)));
   crew_begin_shift(crew, MOST_WORKERS);
   shadows_cast(&renderer->shadows, stage, &lens, sun, center, focus * (float)height / focal, texels, crew,

@@ -5,7 +5,7 @@
 // The sun is a lens this many half-widths of its map away, so that its rays are all but parallel.
 static const float SUN_DISTANCE = 400;
 // Half-widths of the maps, in spans.
-static const float SPREADS[MOST_SHADOW_MAPS] = {0.9F, 3.5F, 20};
+static const float SPREADS[MOST_SHADOW_MAPS] = {1.2F, 4, 20};
 
 // How far from its own prop a point may be looked up, or from a prop that shades it, in texels.
 enum { LOOKUP_REACH = 7 };
@@ -74,7 +74,7 @@ void shadows_cast(Shadows *shadows, const Stage *stage, const Lens *camera, vec3
                   int size, Crew *crew, Job *fill) {
   float reach = 1.05F * shadow_reach(stage, center, sun), covered = 0;
   for (shadows->count = 0; shadows->count < MOST_SHADOW_MAPS && covered < reach;) {
-    int level = shadows->count++, side = (size / (level > 0 ? 2 : 1) / CELL + 1) * CELL;
+    int level = shadows->count++, side = (size * 2 / (level + 2) / CELL + 1) * CELL;
     ShadowMap *map = &shadows->maps[level];
     covered = steadied(SPREADS[level] * span);
     aim_map(map, camera, sun, center, covered, side);

@@ -53,7 +53,7 @@ function fit.measure(world)
 
   local has_moving = longest_side(extent) >= 0
   local middle = has_moving and fit.center(extent)
-  local room = math.max(1.5 * longest_side(extent), ROOM * world.meter)
+  local room = math.max(1.1 * longest_side(extent), ROOM * world.meter)
   for _, box in ipairs(scenery) do
     for axis = 1, 3 do
       local low, high = box.min[axis], box.max[axis]

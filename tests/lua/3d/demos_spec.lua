@@ -1,0 +1,112 @@
+-- Plays the 3D demos with no display. Only input is scripted.
+local pilots = require "pilots.common"
+local support = require "runner_support"
+local testing = require "topple.testing"
+local topple = require "topple"
+
+local vec = topple.vec
+local UP = vec(0, 1, 0)
+
+local function load(name) return testing.load("demos/" .. name .. ".lua", { seed = 1 }) end
+
+local function uprightness(body) return (body.rotation * UP).y end
+
+local function tap(scene, key)
+  scene.input:set(key, true)
+  scene:step()
+  scene.input:set(key, false)
+end
+
+local function count_parts(part)
+  local count = 1
+  for _, child in ipairs(part.parts) do count = count + count_parts(child) end
+  return count
+end
+
+describe("the #3d demo", function()
+  for _, name in ipairs { "furniture", "stairs", "crates", "handle" } do
+    it(name .. " plays the same twice for a player who mashes every key", function()
+      assert.deterministic(function() return pilots.board(load(name), pilots.masher(#name)) end, 1.5)
+    end)
+
+    it(name .. " fills a picture", function()
+      local folder = support.folder()
+      finally(function() folder:remove() end)
+      local result = folder:run(name .. " --headless --frames 20 --size 320x180 --screenshot out.png")
+      assert.same({ 0, "" }, { result.status, result.err })
+      local colors = 0
+      for _, count in pairs(folder:picture("out.png"):colors()) do
+        colors = colors + 1
+        assert.is_true(count < 0.7 * 320 * 180)
+      end
+      assert.is_true(colors > 500)
+    end)
+  end
+
+  describe("furniture", function()
+    it("stands until the table loses a leg, and then only the table tips", function()
+      local scene = load "furniture"
+      local world = scene.world
+      scene:run(0.75)
+      for _, piece in ipairs(world:bodies "furniture") do assert.near(1, uprightness(piece), 1e-3) end
+      local dining_table = world:find "table"
+      local parts, mass = count_parts(dining_table), dining_table.mass
+      assert.is_true(scene:run(3, function() return uprightness(dining_table) < 0.9 end))
+      assert.equal(parts - 1, count_parts(dining_table))
+      assert.near(mass, dining_table.mass + world:find("leg").mass, 1e-3)
+      assert.is_true(scene:run(2, function() return world:find("jar").y < 0.2 end))
+      assert.near(1, uprightness(world:find "bookcase"), 1e-3)
+    end)
+
+    it("loses the part that a ball is thrown at", function()
+      local scene = load "furniture"
+      local lamp = scene.world:find "lamp"
+      local shade, eye = lamp.parts[3], scene.camera.position
+      scene.input:set("ray", { eye, eye:lerp(shade.world_position, 2) })
+      tap(scene, "mouse1")
+      assert.is_true(scene:run(0.5, function() return shade.body ~= lamp end))
+    end)
+  end)
+
+  it("stairs sends a doll to the bottom in one piece #slow", function()
+    local scene = load "stairs"
+    local limbs = scene.world:bodies "doll"
+    local chest, joints = limbs[1], scene.world:joints()
+    local function anchor_in(part, joint) return part:to_local(joint.anchor) end
+    local anchors = {}
+    for i, joint in ipairs(joints) do anchors[i] = anchor_in(joint.b, joint) end
+    assert.is_true(scene:run(8, function()
+      for i, joint in ipairs(joints) do assert.is_true(anchor_in(joint.b, joint):distance(anchors[i]) < 0.06) end
+      return chest.y < 0.5
+    end))
+    for _, limb in ipairs(limbs) do assert.is_true(limb.y > 0) end
+  end)
+
+  describe("crates", function()
+    it("stands still until the player, who stays upright, walks into the stack", function()
+      local scene = load "crates"
+      local player, crates = scene.world:find "player", scene.world:bodies "crate"
+      local top = crates[#crates - 1]
+      scene:run(1.5)
+      for _, crate in ipairs(crates) do assert.at_rest(crate) end
+      scene.input:set("up", true)
+      assert.is_true(scene:run(4, function() return top.y < 2.5 end))
+      assert.equal(1, uprightness(player))
+    end)
+
+    it("is cleared by a good player #slow", function()
+      local scene = pilots.board(load "crates", require "pilots.crates")
+      assert.is_true(scene:run(180, function() return scene.data.left == 0 end), scene.data.left)
+    end)
+  end)
+
+  it("handle flips only the one that spins about its middle axis", function()
+    local scene = load "handle"
+    local moments = scene.world:find("middle").inertia
+    assert.is_true(moments.x < moments.y and moments.y < moments.z)
+    scene:run(12)
+    local flips = scene.data.flips
+    assert.same({ 0, 0 }, { flips.least, flips.most })
+    assert.is_true(flips.middle >= 3, flips.middle)
+  end)
+end)
