@@ -94,12 +94,14 @@ static Vec lose_velocity(const Slide *slide, const Bump *bump, Vec velocity, Vec
 }
 
 // Sliding off one wall of a crease may lead into the other. Only the way along the crease is left.
-static Vec lose_in_crease(const Slide *slide, const Bump *last, Vec velocity) {
+static Vec lose_in_crease(const Slide *slide, const Bump *last, Vec wish, Vec velocity) {
   for (const Bump *bump = slide->bumps; bump < last && !last->is_ground; bump++) {
     bool are_fixed =
         shape_at(slide->world, bump->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
-    bool is_crease = are_fixed && !bump->is_ground && vec_dot(bump->normal, last->normal) < 0;
-    if (is_crease && vec_dot(velocity, bump->normal) < -1e-4F * vec_length(velocity))
+    float bluntness = vec_dot(bump->normal, last->normal);
+    bool leads_back =
+        !bump->is_ground && bluntness < 0 && vec_dot(velocity, bump->normal) < -1e-4F * vec_length(velocity);
+    if (are_fixed && (leads_back || (bluntness <= 0.9999F && slide_is_cornered(slide, bump, last, wish))))
       velocity = vec_flatten(vec_flatten(velocity, last->normal), vec_unit(vec_flatten(bump->normal, last->normal)));
   }
   return velocity;
@@ -134,12 +136,13 @@ static Vec take_bumps(const Slide *slide, Vec velocity, Vec carried, bool on_foo
   bool is_mover = body_at(world, slide->body)->def.type == BODY_MOVER;
   float strength = is_mover ? mover_push_force(world, slide->body) * dt : 0,
         mass = body_acting_mass(body_at(world, slide->body));
+  Vec wish = velocity;
   scratch->hits.count = 0;
   for (const Bump *bump = slide->bumps; bump < slide->bumps + slide->count; bump++) {
     Hit hit = hit_of_bump(world, bump, bump->is_ground && on_foot ? carried : vec_add(velocity, carried));
     if (shape_at(world, bump->other)->flags & SHAPE_DYNAMIC && !bump->is_ground)
       push_aside(world, bump, vec_add(velocity, carried), &strength);
-    Vec after = lose_in_crease(slide, bump, lose_velocity(slide, bump, velocity, carried, on_foot));
+    Vec after = lose_in_crease(slide, bump, wish, lose_velocity(slide, bump, velocity, carried, on_foot));
     hit.impulse = mass * max_of(vec_dot(vec_sub(after, velocity), bump->normal), 0);
     velocity = after;
     if (is_mover) report_bump(world, bump, hit);

@@ -262,8 +262,16 @@ static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   return true;
 }
 
+bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec wish) {
+  bool are_fixed =
+      shape_at(slide->world, earlier->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
+  return are_fixed && !earlier->is_ground && !last->is_ground && vec_dot(wish, last->normal) < 0 &&
+         vec_dot(vec_flatten(wish, last->normal), earlier->normal) < -1e-4F * vec_length(wish);
+}
+
 void slide_along(Slide *slide, Vec delta, bool on_foot) {
   int first = slide->count;
+  Vec wish = delta;
   for (int slides = 0; slides < MAX_SLIDES; slides++) {
     const Bump *found = slide_cast(slide, delta);
     if (!found) return;
@@ -276,7 +284,8 @@ void slide_along(Slide *slide, Vec delta, bool on_foot) {
     delta = slide_deflect(slide, &bump, delta, on_foot);
     // In a crease, only the way along it is left.
     for (int i = first; i < slide->count - 1; i++) {
-      if (vec_dot(delta, slide->bumps[i].normal) >= -1e-4F * vec_length(delta)) continue;
+      bool leads_back = vec_dot(delta, slide->bumps[i].normal) < -1e-4F * vec_length(delta);
+      if (!leads_back && !slide_is_cornered(slide, &slide->bumps[i], &bump, wish)) continue;
       if (vec_dot(slide->bumps[i].normal, bump.normal) > 0.9999F) continue;
       delta = vec_flatten(vec_flatten(delta, bump.normal), vec_unit(vec_flatten(slide->bumps[i].normal, bump.normal)));
     }

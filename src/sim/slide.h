@@ -39,5 +39,8 @@ INTERNAL Vec slide_ground_normal(const Slide *slide, const Bump *bump);
 INTERNAL const Bump *slide_cast(Slide *slide, Vec delta);
 // Goes as far as it can, along what it meets. On its feet, it keeps its pace up slopes and climbs steps.
 INTERNAL void slide_along(Slide *slide, Vec delta, bool on_foot);
+// Whether a move or a velocity, as it was before either bump, heads into the corner between two static parts. If that
+// is blunt, sliding off one wall and then the other would lead out of it again.
+INTERNAL bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec wish);
 // What is left of a velocity or a move that runs into a surface.
 INTERNAL Vec slide_deflect(const Slide *slide, const Bump *bump, Vec v, bool on_foot);

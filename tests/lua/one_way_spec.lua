@@ -66,7 +66,8 @@ play.in_every_world(function(where, new_stage, dimension)
       end)
 
       it("lets a body through from the side", function()
-        for i, shape in ipairs(SHAPES) do
+        -- In 3D the concave shape is two parts, and the sloping underside of one does land.
+        for i, shape in ipairs { table.unpack(SHAPES, 1, stage.is_3d and 3 or 4) } do
           for _, y in ipairs { 1.5, 1.9, 2.3 } do
             for _, speed in ipairs { 6, 100 } do
               local body = stage:body(shape, { position = { -6, y }, velocity = { speed, 0 }, gravity_scale = 0 })

@@ -94,7 +94,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
       local random, bytes, stage, world = api.random(1), {}, new_stage()
       stage:floor { layer = "ground" }
       api.listen(world, "enter exit")
-      for round = 1, 300 do
+      for round = 1, 600 do
         local body = stage:body { polygon = random.star(9, 1), name = "rock", color = "red", group = "rocks" }
         body:on("exit", function() end)
         stage:add(body, { circle = 1, ignore = body }):detach():remove()
@@ -103,7 +103,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         body:remove()
         bytes[round] = world:stats().bytes
       end
-      assert.is_true(bytes[300] <= bytes[100] + 2048)
+      assert.is_true(bytes[600] <= bytes[300] + 2048)
     end)
   end)
 

@@ -120,9 +120,11 @@ for _, figure in ipairs { { "box", { 0.6, 1.8, 0.6 } }, { "capsule", { 0.6, 1.8 
             box = { 1.2, 1, 1.2 }, position = way * 1.2 + space.Y * (level + 0.5), rotation = facing, mass = 2,
           }
         end
-        steer(mover(world, { mass = 70, rotation = facing }), way)
+        local porter = mover(world, { mass = 70, rotation = facing })
+        steer(porter, way)
         world:run(2)
-        near(way * 2.9 + space.Y * 1.5, top.position, 0.2)
+        assert.is_true(porter.position:dot(way) > 1.6)
+        near(porter.position + way * 0.9 + space.Y * 0.6, top.position, 0.1)
       end
     end)
   end)

@@ -210,6 +210,21 @@ movers.each(function(mover_in, new_stage, new_mover)
       assert.near(0, mover.velocity:distance(stage:vec(math.cos(0.3), math.sin(0.3)) * along) / stage.meter, 1e-3)
     end)
 
+    it("stands still in a corner that it heads into, sharp or blunt", function()
+      for _, half in ipairs { 0.15, 0.4, 1.2 } do
+        local stage = new_stage(play.SPACE)
+        for angle = -half, half, 2 * half do
+          stage:static { box = { 2, 40 }, angle = angle, position = { 6 * math.cos(angle), 6 * math.sin(angle) } }
+        end
+        local body = new_mover(stage, 0, -0.9)
+        body:on("step", function() body.velocity = stage:vec(6, 0.3) end)
+        stage:run(4)
+        local x, y = stage:position(body)
+        stage:run(0.2, function() assert.near(0, stage:distance(body.position, x, y), 1e-3, half) end)
+        assert.near(0, stage:distance(body.velocity, 0, 0), 1e-3, half)
+      end
+    end)
+
     it("is not grounded once it is moved or put in the air, or is no longer a mover", function()
       for i, change in ipairs {
         function(mover, stage) mover:move(stage:vec(0, 0.3)) end,
