@@ -124,7 +124,9 @@ static Ridge ridge_of(const Pair *pair, int side, int index) {
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
 static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
-  float best = axis->distance + bias;
+  // A triangle's side has no points to offer, so edges that do as well are better.
+  bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
+  float best = axis->distance + (is_bare ? -bias : bias);
   int first_count = list_edges(pair, 0, best, listed[0]);
   int second_count = first_count ? list_edges(pair, 1, best, listed[1]) : 0;
   for (int j = 0; j < second_count; j++) {
@@ -143,7 +145,10 @@ static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
       float distance = pair_separation(pair, normal);
       if (distance <= best) continue;
       best = distance;
-      *axis = (Axis){distance, normal, crossing_point(a.from, a.along, b.from, b.along), 0, NO_FACE, false};
+      Vec point = crossing_point(a.from, a.along, b.from, b.along);
+      Vec miss = vec_sub(vec_along(a.from, a.along, segment_share(a.from, a.along, point)),
+                         vec_along(point, normal, -distance));
+      *axis = (Axis){distance, normal, point, 0, NO_FACE, vec_dot(miss, miss) <= 1e-8F * vec_dot(b.along, b.along)};
     }
   }
 }

@@ -1,6 +1,6 @@
 #include "d3/facing.h"
 
-enum { CAP_CORNERS = 16, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
+enum { CAP_CORNERS = 16, MEETING_STEPS = 8, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
 
 #define FACES_MEET 0.9F     // the cosine from which a face lends its outline to a normal that is not its own
 #define LINES_AGREE 0.998F  // and from which two lines lie along each other
@@ -250,6 +250,18 @@ static Facing facing_round_edges(const Pair *pair, const Axis *axis, float grain
   return facing;
 }
 
+static Vec nearest_within(const Pair *pair, int side, Vec point) {
+  Nearest nearest = core_nearest(&pair->cores[side], own_point(pair, side, point));
+  return vec_along(point, pair_direction(pair, side, nearest.normal), -max_of(nearest.distance, 0));
+}
+
+// A face's deepest point may lie far beside it. Stepping from core to core leads to where they meet.
+static Vec point_between(const Pair *pair, const Axis *axis) {
+  Vec point = axis->point;
+  for (int step = 0; step < MEETING_STEPS; step++) point = nearest_within(pair, step & 1, point);
+  return vec_along(nearest_within(pair, 0, point), axis->normal, axis->distance);
+}
+
 Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
   bool on_face = axis->face != NO_FACE && face_has_area(&pair->cores[axis->side], axis->face);
   if (pair->cores[!axis->side].kind == HULL_POINT) {
@@ -265,7 +277,8 @@ Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
   if (facing.count > 0 && (fabsf(excess) <= leeway || (on_face && (axis->distance > 0 || facing.distance < 0))))
     return facing;
   Axis nearest = *axis;
-  if (on_face && axis->distance > 0) {
+  if (axis->face != NO_FACE) {
+    nearest.point = point_between(pair, axis);
     nearest.is_exact = false;
     axis_refine(pair, &nearest, -grain);
   }

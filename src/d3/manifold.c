@@ -90,7 +90,8 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   float grain =
       min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
   Axis axis = axis_find(&pair, FLT_MAX, grain);
-  if (first->radius + second->radius > 0) axis_refine(&pair, &axis, grain);
+  if (first->radius + second->radius > 0 || axis.face == NO_FACE)
+    axis_refine(&pair, &axis, axis.face == NO_FACE ? 0 : grain);
   Facing facing = facing_along(&pair, &axis, grain);
   bool is_mended = false;
   for (int side = 0; side < 2; side++) {

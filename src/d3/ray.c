@@ -57,7 +57,7 @@ static RayResult ray_at_planes(const Core *core, Chord chord, float rounding, Ra
     const Plane *plane = &core->planes[face];
     float height = plane_height(plane, chord.from);
     if (height >= 0 && max_of(height, fabsf(vec_dot(chord.delta, plane->normal))) <= rounding) {
-      hit->grazed = plane->normal;
+      hit->grazed = vec_add(hit->grazed, plane->normal);
     } else if (!keep_under(&chord, plane->normal, height)) {
       return RAY_MISSES;
     }

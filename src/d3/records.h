@@ -55,7 +55,11 @@ typedef struct {
 
   float is_uneven, unused_too; // 1 if it can turn and its inertia differs by axis; or 0
   Inertia inertia;
-  Motion gyroscopic; // during a step: the angular impulse of the gyroscopic term, in the body's frame
+
+  Spin gyroscopic; // during a step, what that term adds to the spin; after it, the steady part of `acceleration`
+  float is_tumbling;
+  Spin acceleration; // in the last step that it tumbled, from all else
+  float unused_again;
 
   Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
 } BodyState;

@@ -85,15 +85,20 @@ static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point)
 }
 
 // A ray that meets a join exactly may come in by the face that the neighbour covers. It gets the other one's normal.
-static void look_round_join(const Search *search, const Shape *shape, const Convex *convex, RayHit *hit) {
+static bool look_round_join(const Search *search, const Shape *shape, const Convex *convex, RayHit *hit, Vec *inwards) {
   float nudge = metres(search->world, SLOP / 5);
   Vec point = vec_along(search->from, search->delta, hit->fraction);
   Vec onward = vec_unit(vec_flatten(search->delta, hit->normal));
-  if (vec_is_zero(onward) || convex_extent(convex, point, vec_neg(onward)) > nudge / 10) return;
-  if (!is_in_neighbour(search, shape, vec_along(vec_along(point, onward, nudge), hit->normal, nudge / 2))) return;
+  // Going in from the point, so that at a corner in space the ray passes the faces that are done with.
   RayHit beside;
-  Vec from = vec_along(vec_along(point, hit->normal, -nudge), onward, -nudge);
-  if (convex_raycast(convex, from, vec_scale(onward, 2 * nudge), 1, &beside) == RAY_HITS) hit->normal = beside.normal;
+  Vec from = vec_along(vec_along(point, *inwards, nudge), onward, -nudge);
+  if (convex_raycast(convex, from, vec_scale(onward, 2 * nudge), 1, &beside) != RAY_HITS) return false;
+  Vec outside =
+      vec_along(vec_along(point, vec_unit(vec_flatten(search->delta, hit->normal)), nudge), hit->normal, nudge / 2);
+  if (!is_in_neighbour(search, shape, outside)) return false;
+  hit->normal = beside.normal;
+  *inwards = vec_sub(*inwards, beside.normal);
+  return true;
 }
 
 static bool runs_down_join(const Search *search, const Shape *shape, const RayHit *hit) {
@@ -114,8 +119,11 @@ static float try_ray(void *context, Id id, float limit) {
   if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
     result = RAY_STARTS_INSIDE;
   if (result == RAY_MISSES || (result == RAY_STARTS_INSIDE && !search->filter->inside)) return limit;
-  if (result == RAY_HITS && shape->flags & SHAPE_SEAMS && shape->hull.radius == 0 && hit.fraction <= limit)
-    look_round_join(search, shape, &convex, &hit);
+  if (result == RAY_HITS && shape->flags & SHAPE_SEAMS && shape->hull.radius == 0 && shape->hull.inner > 0 &&
+      hit.fraction <= limit) {
+    Vec inwards = vec_neg(hit.normal);
+    for (int faces = 1; faces < DIM && look_round_join(search, shape, &convex, &hit, &inwards);) faces++;
+  }
   if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
   return note_found(
       search, (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction), hit.normal},

@@ -238,7 +238,7 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   move.angular = settle_all(move.angular, FLT_MAX);
   Quads turn = rotations_of_turn(move.angular), rotation = rotations_product(turn, first);
   if (slots->slowed[slot / LANES] & IS_TUMBLING)
-    gyroscope_end(solver, &places, first, turn, &rotation, &velocity.angular);
+    gyroscope_end(solver, &places, count, first, turn, &rotation, &velocity.angular);
   Lanes angle = vecs_length(move.angular);
   rotation = rotations_renormalized(rotation);
   rotation =

@@ -103,7 +103,9 @@ LANES_INLINE void aim_turn(JointRow *row, Quads base_axes, Quads tip_axes) {
   row->turn = bases_of(base_axes);
   // A spin changes the twist by its part along the line midway between the two axes.
   Lanes stretch = 1.0F / lanes_max(1.0F + found.axis.x, splat(0.1F));
-  row->turn.axes[0] = bases_apply(&row->turn, vecs_scale(vecs_add(found.axis, world_axis(0)), stretch));
+  row->skew = vecs_scale(vecs_add(found.axis, world_axis(0)), stretch);
+  row->skew.x = splat(1);
+  row->turn.axes[0] = bases_apply(&row->turn, row->skew);
 }
 
 // Finds the coordinates with the bodies moved and turned so far. With no moves, it is the start of the step.
@@ -130,14 +132,20 @@ LANES_INLINE void shape_joint(JointRow *row, const Motions *moves, bool is_plain
   weigh_coordinates(row, is_plain);
 }
 
+// A torque in the base's axes as impulses on the three angles.
+LANES_INLINE Vecs torque_by_angles(const JointRow *row, Vecs torque) {
+  return (Vecs){torque.x, torque.y - row->skew.y * torque.x, torque.z - row->skew.z * torque.x};
+}
+
 // Every impulse that the joint holds, by coordinate.
 LANES_INLINE void sum_impulses(const JointRow *row, Lanes *impulses, bool is_plain) {
   FOR_COORDINATES(k, is_plain) impulses[k] = row->held[k];
   if (is_plain) return;
   Mask on_line = has_bits(row->flags, RIG_ON_LINE), motor_turns = has_bits(row->flags, RIG_MOTOR_TURNS);
   Lanes driven = spring_and_limit_impulse(row), motor = motor_impulse(row);
+  Vecs friction = torque_by_angles(row, row->friction_impulse);
   impulses[ALONG] += only(on_line, driven) + only(~motor_turns, motor);
-  impulses[TWIST] += (only(~on_line, driven) + only(motor_turns, motor)) + row->friction_impulse.x;
-  impulses[SWING] += (row->swing_impulses[0] - row->cone_impulse * row->lean[0]) + row->friction_impulse.y;
-  impulses[SWING + 1] += (row->swing_impulses[1] - row->cone_impulse * row->lean[1]) + row->friction_impulse.z;
+  impulses[TWIST] += (only(~on_line, driven) + only(motor_turns, motor)) + friction.x;
+  impulses[SWING] += (row->swing_impulses[0] - row->cone_impulse * row->lean[0]) + friction.y;
+  impulses[SWING + 1] += (row->swing_impulses[1] - row->cone_impulse * row->lean[1]) + friction.z;
 }

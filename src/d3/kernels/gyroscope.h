@@ -7,6 +7,7 @@
 #define LEAST_TUMBLE 1e-5F // radians in a step
 #define PIECE_OF_TUMBLE 0.15F
 #define MOST_PIECES 64.0F
+#define MOST_FORESEEN 0.25F // of a body's spin
 #define MOST_ENERGY_UNDONE 0.1F
 
 LANES_INLINE Mask is_tumbling(const Solver *solver, Lanes is_uneven, Vecs spin) {
@@ -29,38 +30,53 @@ LANES_INLINE void tumble(const Tensors *inertia, const Tensors *inverse, Mask tu
   }
 }
 
-// Returns what the term adds to the spin over the step, in the world's axes.
+// Returns what the term adds to the spin over the step, in the world's axes. The tumble starts from the spin
+// that other torques will have given the body on average, or a top would sink as it precessed.
 static Vecs gyroscope_begin(const Solver *solver, const Places *places, int count, Mask tumbling,
                             const Tensors *inverse, Quads rotation, Vecs spin) {
   char *states = (char *)solver->states;
   Tensors inertia = tensors_in(gather(states + BODY_INERTIA, places), gather(states + BODY_INERTIA + LINE, places));
-  Quads back = rotations_inverse(rotation), last = rotation;
-  Vecs own = vecs_rotate(back, spin);
+  Vecs steady = gather_vecs(states + BODY_GYROSCOPIC, places);
+  Lanes lead = splat(solver->dt - solver->lag);
+  spin = vecs_add(spin, vecs_limit(vecs_scale(steady, lead), MOST_FORESEEN * vecs_length(spin)));
+  Quads last = rotation;
+  Vecs own = vecs_rotate(rotations_inverse(rotation), spin);
   tumble(&inertia, inverse, tumbling, solver->dt, &last, &own);
   last = rotations_renormalized(last);
   Vecs change = vecs_only(tumbling, vecs_sub(vecs_rotate(last, own), spin));
-  Vecs summed = vecs_along(vecs_scale(spin, splat(solver->dt)), change, splat(solver->dt - solver->lag));
+  Vecs summed = vecs_along(vecs_scale(spin, splat(solver->dt)), change, lead);
   scatter_first(states + BODY_TUMBLE, places, rotations_product(rotations_inverse(rotations_of_turn(summed)), last),
                 count);
-  put_vecs(states + BODY_GYROSCOPIC, places, tensors_times(&inertia, vecs_rotate(back, change)),
-           only(tumbling, splat(1)), count);
-  put_vecs(states + BODY_GYROSCOPIC + LINE, places, spin, splat(0), count);
+  put_vecs(states + BODY_GYROSCOPIC, places, vecs_choose(tumbling, change, steady), only(tumbling, splat(1)), count);
   return change;
 }
 
+// Only as much of a body's angular acceleration as it also had a step before can be expected to last.
+LANES_INLINE void note_acceleration(char *states, const Places *places, int count, Quads kept, Vecs acceleration) {
+  Mask tumbling = positive(kept.w);
+  Vecs before = gather_vecs(states + BODY_GYROSCOPIC + LINE, places);
+  Lanes share = vecs_dot(acceleration, before) * lanes_inverse_or_zero(vecs_dot(acceleration, acceleration));
+  Vecs steady = vecs_scale(acceleration, lanes_min(lanes_max(share, splat(0)), splat(1)));
+  put_vecs(states + BODY_GYROSCOPIC, places, vecs_choose(tumbling, steady, vecs_in(kept)), splat(0), count);
+  put_vecs(states + BODY_GYROSCOPIC + LINE, places, vecs_choose(tumbling, acceleration, before), splat(0), count);
+}
+
 // `turn` is the sum of the step's spins. Corrects the rotation and the spin that it ends with.
-static void gyroscope_end(const Solver *solver, const Places *places, Quads first, Quads turn, Quads *last,
+static void gyroscope_end(const Solver *solver, const Places *places, int count, Quads first, Quads turn, Quads *last,
                           Vecs *spin) {
-  const char *states = (const char *)solver->states;
+  char *states = (char *)solver->states;
   Tensors inertia = tensors_in(gather(states + BODY_INERTIA, places), gather(states + BODY_INERTIA + LINE, places));
-  Quads impulse = gather(states + BODY_GYROSCOPIC, places), back = rotations_inverse(first);
-  Mask tumbling = positive(impulse.w);
+  Quads change = gather(states + BODY_GYROSCOPIC, places), back = rotations_inverse(first);
+  Vecs began = gather_vecs(states + BODY_START + LINE, places);
+  Mask tumbling = positive(change.w);
+  note_acceleration(states, places, count, change,
+                    vecs_scale(vecs_sub(vecs_sub(*spin, began), vecs_in(change)), splat(1 / solver->dt)));
   *last = rotations_choose(tumbling, rotations_product(turn, gather(states + BODY_TUMBLE, places)), *last);
   Vecs unturned = vecs_rotate(back, *spin), own = vecs_rotate(rotations_inverse(*last), *spin);
-  Vecs began = vecs_rotate(back, gather_vecs(states + BODY_GYROSCOPIC + LINE, places));
+  Vecs impulse = tensors_times(&inertia, vecs_rotate(back, vecs_in(change)));
   // Each of these is twice an energy.
-  Lanes due =
-      vecs_dot(unturned, tensors_times(&inertia, unturned)) - vecs_dot(vecs_add(began, unturned), vecs_in(impulse));
+  Lanes due = vecs_dot(unturned, tensors_times(&inertia, unturned)) -
+              vecs_dot(vecs_add(vecs_rotate(back, began), unturned), impulse);
   Lanes held = vecs_dot(own, tensors_times(&inertia, own));
   Lanes excess = lanes_within((due - held) * lanes_inverse_or_zero(held), splat(MOST_ENERGY_UNDONE));
   *spin = vecs_scale(*spin, lanes_sqrt(1.0F + only(tumbling & less(splat(1e-6F), lanes_abs(excess)), excess)));

@@ -125,16 +125,24 @@ LANES_INLINE void spring_swing(JointRow *row, Driving *driving, Mask on) {
   }
 }
 
+// As for a contact, sticking takes the true masses, and slipping one mass for every axis.
 LANES_INLINE void rub_ball(JointRow *row, Driving *driving, Mask on) {
   Driving trial = *driving;
-  Lanes wanted[3];
+  Lanes wanted[3], yield = splat(0);
   for (int i = 0; i < 3; i++) {
     wanted[i] = -free_mass(row, TWIST + i) * trial.speeds[TWIST + i];
     nudge(row, &trial, TWIST + i, wanted[i]);
+    yield += row->swept[entry(TWIST + i, TWIST + i)];
   }
-  Vecs impulse = vecs_limit(vecs_add(row->friction_impulse, vecs_at(wanted)), row->friction);
-  set_three(wanted, vecs_only(on, vecs_sub(impulse, row->friction_impulse)));
-  row->friction_impulse = vecs_add(row->friction_impulse, vecs_at(wanted));
+  Vecs sticking =
+      vecs_add(row->friction_impulse, vecs_along((Vecs){splat(0), wanted[1], wanted[2]}, row->skew, wanted[0]));
+  Vecs spin = vecs_at(driving->speeds + TWIST);
+  spin.x -= row->skew.y * spin.y + row->skew.z * spin.z;
+  Vecs slipping = vecs_limit(vecs_along(row->friction_impulse, spin, -lanes_inverse_or_zero(yield)), row->friction);
+  Vecs impulse = vecs_choose(less(row->friction, vecs_length(sticking)), slipping, sticking);
+  Vecs change = vecs_only(on, vecs_sub(impulse, row->friction_impulse));
+  row->friction_impulse = vecs_add(row->friction_impulse, change);
+  set_three(wanted, torque_by_angles(row, change));
   for (int i = 0; i < 3; i++) nudge(row, driving, TWIST + i, wanted[i]);
 }
 

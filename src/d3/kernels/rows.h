@@ -51,6 +51,7 @@ typedef struct {
   Vecs start_base_arm, start_tip_arm, start_between, total_force;
   Bases line, turn; // the axes of the coordinates
   Quads start_base_axes, start_tip_axes, start_line_axes;
+  Vecs skew; // the twist's axis, as the base sees it
   Vecs total_torque, friction_impulse;
   Lanes twist, swing, lean[2]; // the lean is the unit direction of the swing
   Lanes cone, cone_impulse, friction, swing_impulses[2];
