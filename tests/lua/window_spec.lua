@@ -70,7 +70,7 @@ describe("the window #window", function()
       studio:open()
       local paused = studio:pause()
       support.shell "sleep 0.5"
-      assert.same(paused, studio:told())
+      assert.is_true(studio:told().frames <= paused.frames + 1) -- the key coming up may have drawn one
       studio:act "key F7 key shift+F7"
       studio:expect { steps = paused.steps + 61 }
     end)

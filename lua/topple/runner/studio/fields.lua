@@ -5,6 +5,7 @@ local check = require "topple.runner.check"
 local fields = {}
 
 local LARGEST = 1e15 -- that a recording holds
+local DIGITS = { 6, 5, 4, 3 }
 
 local function set_of(words)
   local set = {}
@@ -31,14 +32,17 @@ local NAMED = set_of "string color layers group"
 ---@field low? number
 ---@field high? number
 
+--- The more numbers share a row, the fewer digits each has room for.
 ---@param number number
+---@param count integer
 ---@return string
-function fields.spell(number)
-  if math.type(number) == "integer" then return tostring(number) end
-  if number ~= 0 and math.abs(number) < 1e-9 then return "0" end
-  local is_plain = math.abs(number) >= 1e-4 and math.abs(number) < 1e6 or number == 0
-  if not is_plain then return ("%.2g"):format(number) end
-  return math.abs(number) >= 1000 and ("%.0f"):format(number) or ("%.4g"):format(number + 0.0):gsub("^%-0$", "0")
+local function spell(number, count)
+  local size = math.abs(number)
+  if math.type(number) == "integer" or size ~= size then return tostring(number) end
+  if size >= 1e6 or count == 1 and size < 1e-3 and size > 0 then return ("%.2g"):format(number) end
+  local whole_digits = size < 1 and 1 or math.floor(math.log(size, 10)) + 1
+  local text = ("%." .. math.max(DIGITS[count] - whole_digits, 0) .. "f"):format(number)
+  return (text:gsub("(%.%d-)0+$", "%1"):gsub("%.$", ""):gsub("^%-0$", "0"))
 end
 
 ---@param value any
@@ -68,7 +72,7 @@ end
 ---@return topple.runner.Row
 local function fill(row, value)
   row.value, row.numbers, row.cells = value, numbers_of(value), {}
-  for i, number in ipairs(row.numbers or {}) do row.cells[i] = fields.spell(number) end
+  for i, number in ipairs(row.numbers or {}) do row.cells[i] = spell(number, #row.numbers) end
   row.cells[1] = row.cells[1] or text_of(value, row.type)
   return row
 end
