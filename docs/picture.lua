@@ -1,4 +1,4 @@
--- The README's picture: a moment from each of eight demos, as their test pilots play them. To remake it:
+-- The README's picture: a moment from each of eight demos, the games played by their test pilots. To remake it:
 --   scripts/run docs/picture.lua --headless --frames 1 --size 1600x560 --screenshot docs/picture.png
 local topple = require "topple"
 local display = require "topple.runner.display"
@@ -9,13 +9,13 @@ local source = require "topple.runner.source"
 local WIDTH, HEIGHT, COLUMNS, GAP = 1600, 560, 4, 8
 local MOMENTS = {
   { "slingshot", seconds = 9.35, camera = { position = { 23, 4.6 }, height = 11.5 } },
-  { "hills", seconds = 15.2, camera = { offset = { 1, 0 }, height = 8 } },
-  { "swarm", seconds = 8, camera = { height = 104 } },
+  { "furniture", seconds = 1.6 },
+  { "swarm", seconds = 8, camera = { height = 110 } },
   { "platformer", seconds = 3.05, camera = { position = { 408, 196 }, height = 140 } },
-  { "boats", seconds = 6.9, camera = { offset = { 4.5, 1.2 }, height = 11 } },
-  { "raid", seconds = 3.9, camera = { position = { 12.3, -6.5 }, height = 12 } },
+  { "boats", seconds = 7.1, camera = { offset = { 5, 1.2 }, height = 11 } },
+  { "hills", seconds = 8.4, camera = { offset = { 4, 1 }, height = 8 } },
+  { "stairs", seconds = 5.5 },
   { "bridge", seconds = 4.2, camera = { position = { 6, -0.5 }, height = 11 } },
-  { "pinball", seconds = 5.5, camera = { position = { 0.45, 14.6 }, height = 10 } },
 }
 
 local here = files.directory or ""
@@ -23,6 +23,7 @@ local tile = topple.vec((WIDTH + GAP) // COLUMNS - GAP, (HEIGHT + GAP) // (#MOME
 
 local function play(moment)
   local pilot = loadfile(here .. "../tests/lua/pilots/" .. moment[1] .. ".lua")
+  math.randomseed(1)
   local scene = source.run(source.find("../demos/" .. moment[1] .. ".lua", here, {}), {})
   for field, value in pairs(moment.camera or {}) do scene.camera[field] = value end
   if moment.camera and moment.camera.position then scene.camera.follow = nil end

@@ -88,7 +88,7 @@ for _, name in ipairs { "platformer", "slingshot", "pinball", "hills", "raid", "
 end
 
 describe("in the platformer, a good player", function()
-  it("climbs slopes, and stands on planks and on both lifts", function()
+  it("climbs slopes, and stands on planks and on both lifts #slow", function()
     local stood = {}
     play("platformer", function(scene)
       local hero, fly = scene.world:find "hero", require "pilots.platformer"(scene)
