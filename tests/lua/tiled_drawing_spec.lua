@@ -107,9 +107,9 @@ describe("the runner, with a Tiled map,", function()
     assert.same({ "#f0f0f0", "#f0f0f0" }, { whole:at(5, 100), cut:at(5, 186) })
   end)
 
-  it("fills the view with a map of more cells than pixels", function()
+  it("shows every floor of a map of more cells than pixels", function()
     local cells = {}
-    for i = 1, 640 * 384 do cells[i] = 1 end
+    for i = 1, 640 * 384 do cells[i] = (i - 1) // 640 % 4 == 3 and 1 or 0 end
     folder:write("large.tmx", maps.tmx(SHEET .. maps.layer(cells), 640, 384))
     local picture = view("large.tmx", "camera.position, camera.height = { 5120, 3072 }, 6144")
     assert.equal(0, picture:colors()[SKY])

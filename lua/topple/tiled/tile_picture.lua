@@ -77,6 +77,20 @@ local function cell_at(region, x, y)
   return 0
 end
 
+--- The first tile on a square's diagonal stands for it, so that no floor or wall falls between samples.
+---@param region topple.tiled.Region
+---@param column integer
+---@param row integer
+---@param side integer
+---@return integer gid
+local function sample(region, column, row, side)
+  for i = 0, side - 1 do
+    local gid = cell_at(region, region.x + column + i, region.y + row + i)
+    if gid ~= 0 then return gid end
+  end
+  return 0
+end
+
 --- Tiles that overlap must be drawn row by row across the whole layer, so then each row is a band of its own.
 ---@param region topple.tiled.Region
 ---@param layer topple.tiled.Layer
@@ -91,7 +105,7 @@ local function gather(region, layer, map, stride, overlaps)
     local band, row = bands[#bands], map.upwards and SIDE - stride - down or down
     for across = 0, SIDE - 1, stride do
       local column = map.leftwards and SIDE - stride - across or across
-      local gid = cell_at(region, region.x + column, region.y + row)
+      local gid = sample(region, column, row, stride)
       local tile = layer.tiles[gid]
       local key = tile and (tile.milliseconds > 0 and tile or tile.image)
       if key then
