@@ -101,10 +101,11 @@ static Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
   return spare;
 }
 
-// The outline is taken a little wide, so that a face of the same size is not cut by rounding.
-static Patch *clip_to_face(const Core *core, int face, float leeway, Patch patches[2], float *room) {
+// The outline is taken a little wide, so that a face of the same size is not cut by rounding. It is seen
+// along `slant`, or else along its own normal.
+static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float leeway, Patch patches[2], float *room) {
   Patch *patch = patches, outline;
-  if (core->kind == HULL_BOX) {
+  if (core->kind == HULL_BOX && !slant) {
     for (int side = 0; side < 6; side++) {
       if (side / 2 == face / 2) continue;
       Plane plane = {core->planes[side].normal, core->planes[side].offset + leeway};
@@ -117,7 +118,8 @@ static Patch *clip_to_face(const Core *core, int face, float leeway, Patch patch
   trace_face(core, face, vec_scale(middle, inverse_or_zero((float)patch->count * core->hull->outer)), &outline);
   if (core->kind == HULL_CYLINDER) leeway += 0.02F * core->hull->half.x; // its sides are chords of the rim
   for (int i = 0, before = outline.count - 1; i < outline.count && patch->count; before = i++) {
-    Vec outwards = vec_unit(vec_cross(vec_sub(outline.at[i], outline.at[before]), core->planes[face].normal));
+    Vec outwards =
+        vec_unit(vec_cross(vec_sub(outline.at[i], outline.at[before]), slant ? *slant : core->planes[face].normal));
     Plane plane = {outwards, vec_dot(outwards, outline.at[i]) + leeway};
     patch = clip_patch(patch, patches + (patch == patches), plane, room);
   }
@@ -188,7 +190,9 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
   trace_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches);
   move_patch(pair, side, patches);
   float room = FLT_MAX;
-  const Patch *patch = clip_to_face(&pair->cores[side], face, grain, patches, &room);
+  Vec normal = own_direction(pair, side, facing->normal);
+  const Patch *patch =
+      clip_to_face(&pair->cores[side], face, facing->face == NO_FACE ? &normal : NULL, grain, patches, &room);
   facing->free_slide = facing->face == NO_FACE ? 0 : max_of(room - grain, 0);
   take_points(pair, patch, pair->cores[side].planes[face], grain, facing);
 }

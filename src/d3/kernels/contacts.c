@@ -92,9 +92,8 @@ LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patc
   follow_gaps(solver, row, has_patches);
   Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
   Vecs linear = meet_points(solver, row, &a, &b, NULL, has_patches);
-  const PointRow *more = row->patch.points;
   Lanes load = row->point.impulse;
-  if (has_patches) load = (load + more[0].impulse) + (more[1].impulse + more[2].impulse);
+  if (has_patches) load = load_of(row);
   row->total_impulse += load;
   if (row->has_extras) resist_rolling(row, &a, &b, load);
   if (has_patches) {

@@ -4,6 +4,7 @@
 #include "d3/kernels/rows.h"
 
 #define LEAST_TRIPOD 1e-5F   // a determinant, of the points' responses as shares of the first's
+#define ROUNDING_PULL 2e-4F  // of the load
 #define PATCH_STIFFNESS 2.5F // times a single point's
 
 LANES_INLINE PointRow *point_of(ContactRow *row, int i) { return i ? &row->patch.points[i - 1] : &row->point; }
@@ -69,6 +70,11 @@ LANES_INLINE void weigh_patch(ContactRow *row, const Mask present[4]) {
   find_slack(patch, present[3]);
 }
 
+LANES_INLINE Lanes load_of(const ContactRow *row) {
+  const PointRow *more = row->patch.points;
+  return (row->point.impulse + more[0].impulse) + (more[1].impulse + more[2].impulse);
+}
+
 // Tries all the points at once, which is exact if none of them then pulls. Returns where that is so.
 // `wanted` is the change in each point's rate, and `kept` the share of its impulse that stays.
 LANES_INLINE Mask meet_whole(ContactRow *row, const Lanes wanted[4], Lanes kept, Lanes impulses[4]) {
@@ -85,7 +91,21 @@ LANES_INLINE Mask meet_whole(ContactRow *row, const Lanes wanted[4], Lanes kept,
                         lanes_min(impulses[0] * inverse[0], impulses[2] * inverse[2]));
   for (int i = 0; i < 4; i++) impulses[i] += slack[i] * shift;
   Lanes least = lanes_min(lanes_min(impulses[0], impulses[1]), lanes_min(impulses[2], impulses[3]));
-  return positive(patch->tripod.xx) & at_most(splat(0), least);
+  for (int i = 0; i < 4; i++) impulses[i] = lanes_max(impulses[i], splat(0));
+  return positive(patch->tripod.xx) & at_most(-ROUNDING_PULL * load_of(row), least);
+}
+
+// Where every point would do with no push at all. Points that let go in turn would leave the body spinning.
+LANES_INLINE Mask lets_go(ContactRow *row, const Lanes wanted[4], Lanes kept) {
+  const PatchRow *patch = &row->patch;
+  Vecs sum = vecs_zero();
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++) sum = with_push(patch, i, sum, point_of(row, i)->impulse);
+  Vecs held = tensors_times(&patch->yield, vecs_scale(sum, kept));
+  Lanes most = splat(-FLT_MAX);
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++) most = lanes_max(most, wanted[i] + rate_at(patch, i, held));
+  return positive(patch->tripod.xx) & at_most(most, splat(0));
 }
 
 LANES_INLINE Demand demand_of(const Solver *solver, const PointRow *point, Lanes rate, const Softnesses *soft) {
@@ -133,8 +153,10 @@ LANES_INLINE Vecs meet_patch(const Solver *solver, ContactRow *row, Vecs rates, 
   if (mask_bits(~is_met) & row->bits.live) {
     Lanes by_sides[4];
     meet_by_sides(solver, row, rates, soft, by_sides);
+    Mask is_free = lets_go(row, wanted, kept);
 #pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) changes[i] = choose(is_met, changes[i], by_sides[i]);
+    for (int i = 0; i < 4; i++)
+      changes[i] = choose(is_met, changes[i], choose(is_free, -point_of(row, i)->impulse, by_sides[i]));
   }
   Vecs sum = vecs_zero();
 #pragma GCC unroll 4

@@ -83,8 +83,7 @@ LANES_INLINE Vecs find_pressure(const Solver *solver, ContactRow *row, const Sur
     spokes[i] = vecs_only(found->present[i], bases_apply(&turn, vecs_sub(point, found->first_point)));
     point_of(row, i)->start_gap = point_of(row, i)->gap = row->point.gap + vecs_dot(spokes[i], found->reading.normal);
   }
-  Lanes deepest = least_gap(row), load = splat(0), total = splat(0);
-  for (int i = 0; i < 4; i++) load += point_of(row, i)->impulse;
+  Lanes deepest = least_gap(row), load = load_of(row), total = splat(0);
   for (int i = 0; i < 4; i++) {
     Lanes nearness = lanes_max(1.0F - (point_of(row, i)->gap - deepest) * (1 / (SLOP * solver->meter)), splat(0));
     shares[i] = choose(less(splat(FLT_MIN), load), point_of(row, i)->impulse, only(found->present[i], nearness));
