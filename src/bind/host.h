@@ -59,13 +59,16 @@ typedef struct {
   bool is_awake;
 } HostBody;
 
+// The size is that of the smaller shape.
+typedef void HostContactVisitor(void *context, const float *point, const float *normal, float size);
+
 // None of these may call Lua.
 typedef struct {
   void (*shape)(void *context, const HostShape *shape);
   void (*image)(void *context, const HostImage *image);
   void (*joint)(void *context, const HostJoint *joint);
   void (*body)(void *context, const HostBody *body);
-  void (*contact)(void *context, const float point[2], const float normal[2], float size); // of the smaller shape
+  HostContactVisitor *contact;
   void *context;
 } HostVisitor;
 

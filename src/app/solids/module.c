@@ -20,6 +20,7 @@ typedef struct {
   Renderer renderer;
   Crew *crew;
   Styling styling;
+  ARRAY(float) numbers;
   // Of the call in progress.
   lua_State *lua;
   Album *album;
@@ -117,8 +118,15 @@ static Viewpoint check_viewpoint(lua_State *lua) {
                      .sky = number_field(lua, VIEW, "sky")};
 }
 
-static int paint(lua_State *lua) {
+static Painter *open_painter(lua_State *lua) {
   Painter *painter = lua_touserdata(lua, lua_upvalueindex(1));
+  if (!painter->crew || display_canvas()->width < 1) luaL_error(lua, "there is no window or picture to draw on");
+  painter->lua = lua;
+  return painter;
+}
+
+static int paint(lua_State *lua) {
+  Painter *painter = open_painter(lua);
   Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "paint"));
   lua_getfield(lua, OPTIONS, "selected");
   lua_replace(lua, SELECTED);
@@ -126,8 +134,6 @@ static int paint(lua_State *lua) {
   lua_replace(lua, LINKS);
   Viewpoint viewpoint = check_viewpoint(lua);
   const Canvas *canvas = display_canvas();
-  if (!painter->crew || canvas->width < 1) return luaL_error(lua, "the display is closed");
-  painter->lua = lua;
   painter->album = stroke.easel.album;
   painter->styling = (Styling){flag_field(lua, OPTIONS, "veil"), flag_field(lua, OPTIONS, "outlines"),
                                flag_field(lua, OPTIONS, "sleep")};
@@ -146,6 +152,24 @@ static int paint(lua_State *lua) {
   if (!pixels) memory_fail(&painter->memory);
   render_stage(&painter->renderer, &painter->stage, &viewpoint, painter->crew, pixels, width, height);
   return 0;
+}
+
+static void add_contact(void *context, const float *point, const float *normal, float size) {
+  Painter *painter = context;
+  const float numbers[] = {point[0], point[1], point[2], normal[0], normal[1], normal[2], size};
+  for (int i = 0; i < COUNT_OF(numbers); i++) array_push(&painter->memory, painter->numbers, numbers[i]);
+}
+
+static int list_contacts(lua_State *lua) {
+  Painter *painter = open_painter(lua);
+  painter->numbers.count = 0;
+  topple_visit_contacts_3d(lua, 1, add_contact, painter);
+  lua_createtable(lua, painter->numbers.count, 0);
+  for (int32_t i = 0; i < painter->numbers.count; i++) {
+    lua_pushnumber(lua, painter->numbers.at[i]);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  return 1;
 }
 
 static void run_out_of_memory(void *context) {
@@ -173,7 +197,6 @@ int luaopen_solids(lua_State *lua) {
   painter->renderer.simd = cpu_simd();
   painter->crew = crew_create();
   if (!painter->crew) return luaL_error(lua, "out of memory");
-  lua_pushcclosure(lua, paint, 1);
-  lua_setfield(lua, -2, "paint");
+  luaL_setfuncs(lua, (const luaL_Reg[]){{"paint", paint}, {"contacts", list_contacts}, {0}}, 1);
   return 1;
 }

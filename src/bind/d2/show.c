@@ -1,6 +1,6 @@
 // What the runner sees of a world: see bind/host.h.
 #include "bind/host.h"
-#include "bind/world/bind.h"
+#include "bind/world/pen.h"
 
 enum { TOUR_AHEAD = 12 }; // how many shapes early their records are asked for
 
@@ -279,36 +279,12 @@ void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, c
   }
 }
 
-static void visit_contact(const Tour *tour, Id id) {
-  World *world = tour->world;
-  const Contact *contact = contact_at(world, id);
-  const Manifold *manifold = &contact->manifold;
-  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  if (!contact_is(contact, MANIFOLD_TOUCHING) || (a->flags | b->flags) & SHAPE_SENSOR) return;
-  float size = 2 * min_of(a->hull.outer + a->hull.radius, b->hull.outer + b->hull.radius);
-  if (contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY) || manifold_is_expired(manifold)) {
-    Gap gap = shapes_gap(world, a, b);
-    if (gap.distance <= metres(world, NEAR))
-      tour->visitor->contact(tour->visitor->context, gap.point.raw, gap.normal.raw, size);
-    return;
-  }
-  Pose pose = body_pose_at(state_at(world, manifold->body_a), 1);
-  Touch touch = manifold_read(manifold, pose, body_pose_at(state_at(world, manifold->body_b), 1));
-  // Away from what cannot move, so that the ground's normals all point out of it.
-  Vec normal = state_at(world, manifold->body_b)->inverse_mass == 0 ? vec_neg(touch.normal) : touch.normal;
-  for (int i = 0; i < touch.count; i++) {
-    Vec point = vec_add(pose.center, touch.points[i].arm_a);
-    if (touch.points[i].gap <= metres(world, NEAR))
-      tour->visitor->contact(tour->visitor->context, point.raw, normal.raw, size);
-  }
-}
-
 void topple_visit_contacts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
   Tour tour = start_tour(lua, index, sight, visitor);
   const Ids *shapes = shapes_in_view(&tour);
   for (int32_t i = 0; i < shapes->count; i++) {
     FOR_CONTACTS_OF_SHAPE(edge, tour.world, shapes->at[i]) {
-      if (edge_side(edge) == 0) visit_contact(&tour, edge_owner(edge));
+      if (edge_side(edge) == 0) show_contact(tour.world, edge_owner(edge), visitor->contact, visitor->context);
     }
   }
 }

@@ -113,3 +113,13 @@ void topple_visit_solids(lua_State *lua, int index, int selected, float blend, H
     }
   }
 }
+
+void topple_visit_contacts_3d(lua_State *lua, int index, HostContactVisitor *visit, void *context) {
+  World *world = enter_world(lua, check_kind(lua, index, world_kind(), WHERE_AT(NULL, "draw")));
+  for (Id shape = 1; shape < world->state.shapes.count; shape++) {
+    if (!(shape_at(world, shape)->flags & SHAPE_ENABLED)) continue;
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      if (edge_side(edge) == 0) show_contact(world, edge_owner(edge), visit, context);
+    }
+  }
+}

@@ -40,3 +40,5 @@ typedef void HostSolidVisitor(void *context, const HostSolid *solid);
 // `body:pose(blend)`. The part at `selected`, if there is one, is marked with all under it.
 // Raises a Lua error for anything but an open world.
 void topple_visit_solids(lua_State *lua, int index, int selected, float blend, HostSolidVisitor *visit, void *context);
+// Its contact points, as of the last step.
+void topple_visit_contacts_3d(lua_State *lua, int index, HostContactVisitor *visit, void *context);

@@ -1,4 +1,4 @@
-// world:draw, which hands each visible part to a pen that is written in Lua.
+// What is drawn of a world and in what order, and world:draw, which hands it to a pen that is written in Lua.
 #include "bind/world/pen.h"
 
 void rank_parts_for_drawing(World *world, bool with_invisible) {
@@ -13,6 +13,27 @@ void rank_parts_for_drawing(World *world, bool with_invisible) {
   for (int32_t i = 0; i < order->count; i++)
     order->at[i].key = float_rank(part_at(world, order->at[i].id)->def.traits.order + 0);
   ranking_sort(&world->memory, order);
+}
+
+void show_contact(World *world, Id id, HostContactVisitor *visit, void *context) {
+  const Contact *contact = contact_at(world, id);
+  const Manifold *manifold = &contact->manifold;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (!contact_is(contact, MANIFOLD_TOUCHING) || (a->flags | b->flags) & SHAPE_SENSOR) return;
+  float size = 2 * min_of(a->hull.outer + a->hull.radius, b->hull.outer + b->hull.radius);
+  if (contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY) || manifold_is_expired(manifold)) {
+    Gap gap = shapes_gap(world, a, b);
+    if (gap.distance <= metres(world, NEAR)) visit(context, gap.point.raw, gap.normal.raw, size);
+    return;
+  }
+  Pose pose = body_pose_at(state_at(world, manifold->body_a), 1);
+  Touch touch = manifold_read(manifold, pose, body_pose_at(state_at(world, manifold->body_b), 1));
+  // Away from what cannot move, so that the ground's normals all point out of it.
+  Vec normal = state_at(world, manifold->body_b)->inverse_mass == 0 ? vec_neg(touch.normal) : touch.normal;
+  for (int i = 0; i < touch.count; i++) {
+    Vec point = vec_add(pose.center, touch.points[i].arm_a);
+    if (touch.points[i].gap <= metres(world, NEAR)) visit(context, point.raw, normal.raw, size);
+  }
 }
 
 static void list_drawn_parts(const Self *self, void *context) {

@@ -184,6 +184,16 @@ describe("a picture of a #3d scene", function()
       assert.same({ "#ff5470", "#ffd84a" }, { picture:at(100, 95), picture:at(100, 82) })
     end)
 
+    it("marks each corner that a box stands on", function()
+      local picture = shoot_with("contacts", [[
+        world.gravity = { 0, -10, 0 }
+        world:body { type = "static", box = { 18, 2, 18 }, y = -5, color = "#000000" }
+        world:body { box = { 8, 2, 4 }, y = -3, color = "#000000" }
+        world:run(0.1)
+      ]])
+      assert.equal("rb rb rb rb -", hues(picture, 50, 125, 150, 125, 67, 108, 133, 108, 100, 115))
+    end)
+
     it("outlines what collides even if it is hidden, by its state", function()
       local picture = shoot_with("outlines", [[
         world:body { box = { 4, 4, 0.01 }, x = -6, visible = false }

@@ -18,4 +18,9 @@ local native = {}
 ---@param options topple.runner.SolidOptions
 function native.paint(g, world, view, blend, options) end
 
+--- Seven numbers for each: its point, its normal, and the size of the smaller shape.
+---@param world topple.World
+---@return number[]
+function native.contacts(world) end
+
 return native

@@ -1,6 +1,8 @@
 -- The marks of the overlays in 3D. They show through the bodies, whose outlines and sleep the rasteriser draws.
+local topple = require "topple"
 local figures = require "topple.runner.solids.figures"
 local links = require "topple.runner.solids.links"
+local native = require "topple.runner.solids.native"
 
 local overlay = {}
 
@@ -9,19 +11,20 @@ local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
 local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
 
---- Its last arguments are the size of the marks, up to 1, and the bodies that are marked already.
----@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, ...: any)
+---@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, size: number)
+
+---@param pixels number Across a body.
+---@return number size Up to 1.
+local function mark_size(pixels) return pixels > 0 and math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1) or 1 end
 
 ---@param g topple.Graphics
 ---@param view topple.runner.SolidView
 ---@param point topple.Vec
 ---@param width number
 ---@param style table
----@return number? scale
 local function dot(g, view, point, width, style)
-  local x, y, scale = view:to_screen(point)
+  local x, y = view:to_screen(point)
   if x then g:circle(x, y, width / 2, style) end
-  return scale
 end
 
 ---@type topple.runner.Marker
@@ -46,19 +49,22 @@ local function mark_velocity(g, view, body, size)
   g:polyline({ x + dx - dy / 2, y + dy + dx / 2, x, y, x + dx + dy / 2, y + dy - dx / 2 }, style)
 end
 
---- Each normal shows which way `body` is pushed.
----@type topple.runner.Marker
-local function mark_contacts(g, view, body, size, marked)
-  if body.type == "static" then return end
-  for _, hit in ipairs(body:contacts()) do
-    local is_solid = not (marked[hit.other] or hit.part.sensor or hit.other_part.sensor)
-    local scale = is_solid and dot(g, view, hit.point, size * DOT_WIDTH, { color = CONTACT, fill = true })
-    if scale then
-      local tip = hit.point - hit.normal * (size * NORMAL_LENGTH / scale)
-      figures.path(g, view, { hit.point, tip }, { color = CONTACT, width = size * LINE_WIDTH })
+---@param g topple.Graphics
+---@param view topple.runner.SolidView
+---@param world topple.World
+local function mark_contacts(g, view, world)
+  local numbers, fill, line = native.contacts(world), { color = CONTACT, fill = true }, { color = CONTACT }
+  for i = 1, #numbers, 7 do
+    local point = topple.vec(table.unpack(numbers, i, i + 2))
+    local x, y, scale = view:to_screen(point)
+    if x and y and scale then
+      local size = mark_size(numbers[i + 6] * scale)
+      local tip = point + topple.vec(table.unpack(numbers, i + 3, i + 5)) * (size * NORMAL_LENGTH / scale)
+      line.width = size * LINE_WIDTH
+      figures.path(g, view, { point, tip }, line)
+      g:circle(x, y, size * DOT_WIDTH / 2, fill)
     end
   end
-  marked[body] = true
 end
 
 ---@type topple.runner.Marker
@@ -94,7 +100,7 @@ local function bodies_in(world, view)
       and math.abs(up) - across <= per_pixel * view.height / 2
     if body.enabled and per_pixel > 0 and is_seen then
       bodies[#bodies + 1] = body
-      sizes[#bodies] = across > 0 and math.min(math.max(across / per_pixel / ROOMY, SMALLEST_MARK), 1) or 1
+      sizes[#bodies] = mark_size(across / per_pixel)
     end
   end
   return bodies, sizes
@@ -109,14 +115,13 @@ function overlay.paint(g, view, world, shown)
   ---@param mark topple.runner.Marker
   local function mark_bodies(mark)
     if not bodies then bodies, sizes = bodies_in(world, view) end
-    local marked = {}
-    for i, body in ipairs(bodies) do mark(g, view, body, sizes[i], marked) end
+    for i, body in ipairs(bodies) do mark(g, view, body, sizes[i]) end
   end
 
   if shown.bounds then mark_bodies(mark_bounds) end
   for _, joint in ipairs(shown.joints and world:joints() or {}) do mark_joint(g, view, joint) end
   if shown.velocities then mark_bodies(mark_velocity) end
-  if shown.contacts then mark_bodies(mark_contacts) end
+  if shown.contacts then mark_contacts(g, view, world) end
   if shown.centers then mark_bodies(mark_center) end
 end
 
