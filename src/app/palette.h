@@ -38,10 +38,3 @@ static inline SDL_Color palette_color(HostBodyType type, bool is_sensor, uint64_
   if (type == HOST_KINEMATIC) return (SDL_Color){0x82, 0x8f, 0xb0, 0xff};
   return MOVING[serial % SDL_arraysize(MOVING)];
 }
-
-// A quarter of the way to the grey of static bodies.
-static inline SDL_Color palette_asleep(SDL_Color color) {
-  SDL_Color grey = palette_color(HOST_STATIC, false, 0);
-  return (SDL_Color){(Uint8)((3 * color.r + grey.r) / 4), (Uint8)((3 * color.g + grey.g) / 4),
-                     (Uint8)((3 * color.b + grey.b) / 4), color.a};
-}

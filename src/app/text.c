@@ -197,10 +197,11 @@ void text_paint(Canvas *canvas, const Text *text, Point at, Point direction, SDL
   double drop = text->anchor == ANCHOR_BASELINE ? 0 : FIRST_BASELINE * text->size;
   if (text->anchor == ANCHOR_MIDDLE) drop -= text_measure(text).y / 2;
   if (text->anchor == ANCHOR_BOTTOM) drop -= text_measure(text).y;
-  for (Line line = {0}; line.next <= text->length; drop += LINE_HEIGHT * text->size) {
+  for (Line line = {0}; line.next <= text->length;) {
     line = line_from(text, line.next);
     Point start = point_along(point_along(at, down, drop), direction, -text->align * line.width * text->size);
     if (direction.y == 0) start.y = round(start.y);
     paint_line_of_text(canvas, text, &line, start, direction, premultiplied(color));
+    drop += LINE_HEIGHT * text->size;
   }
 }

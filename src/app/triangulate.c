@@ -20,7 +20,7 @@ static bool holds_a_corner(const Point *points, const Corner *corners, int tip, 
 }
 
 void triangulate(Canvas *canvas, const Point *points, int count, double winding, SDL_Color color) {
-  Corner *corners = count >= 3 ? malloc((size_t)count * sizeof *corners) : NULL;
+  Corner *corners = count >= 3 ? calloc((size_t)count, sizeof *corners) : NULL;
   canvas->is_full |= count >= 3 && !corners;
   if (!corners) return;
   for (int i = 0; i < count; i++) corners[i] = (Corner){(i + count - 1) % count, (i + 1) % count};
