@@ -1,13 +1,15 @@
 local api = require "support.api"
+local dimensions = require "support.dimensions"
 local random_calls = require "support.api_calls"
-local topple = require "topple"
 
--- TOPPLE_SEEDS=500 makes a longer search.
-local SEEDS = tonumber(os.getenv "TOPPLE_SEEDS") or 6
+-- TOPPLE_SEEDS=500 or TOPPLE_CALLS=1e6 makes a longer search.
+local SEEDS = tonumber(os.getenv "TOPPLE_SEEDS") or 3
+local CALLS = tonumber(os.getenv "TOPPLE_CALLS") or 3000
 
-local function arena()
-  local world = topple.world { bounds = { { -30, -30 }, { 30, 30 } } }
-  world:body { type = "static", chain = { -7, -5, 7, -5, 7, 9, -7, 9 }, loop = true }
+local function make_arena(dimension)
+  local vec = dimension.vec
+  local world = dimension.world { bounds = { vec(-30, -30, -30), vec(30, 30, 30) } }
+  world:body(dimension.lift({ type = "static", chain = { -7, -5, 7, -5, 7, 9, -7, 9 }, loop = true }, 1))
   return world
 end
 
@@ -31,6 +33,8 @@ local function pair_name(a, b)
   return first < second and first .. second or second .. first
 end
 
+local IS_CENTRED = { box = true, circle = true, sphere = true, capsule = true, cylinder = true }
+
 local function is_plain(part)
   return part.collide and not (part.group or part.ignore or part.collides_with or part.one_way) and part.body.enabled
 end
@@ -43,7 +47,7 @@ local function find_overlaps(world)
   end
   for _, a in ipairs(api.all_parts(world)) do
     local _, parts = world:query({ point = a.world_position }, { sensors = true })
-    for _, b in ipairs(is_plain(a) and (a.box or a.circle or a.capsule) and parts or {}) do
+    for _, b in ipairs(is_plain(a) and IS_CENTRED[a.shape] and parts or {}) do
       local may_meet = a.body ~= b.body and is_plain(b) and not jointed[pair_name(a.body, b.body)]
       local is_tested = a.body.type ~= "static" or b.body.type ~= "static"
       if may_meet and is_tested then found[pair_name(a, b)] = { a, b } end
@@ -52,7 +56,9 @@ local function find_overlaps(world)
   return found
 end
 
-describe("random calls", function()
+local function describe_in(dimension)
+  local function arena() return make_arena(dimension) end
+
   for seed = 1, SEEDS do
     it("keep the engine whole, from inside every kind of callback (seed " .. seed .. ")", function()
       local world = arena()
@@ -84,11 +90,12 @@ describe("random calls", function()
     it("leave no overlap untold, and no far pair told (seed " .. seed .. ")", function()
       local world, open, checked = arena(), {}, 0
       local caller = random_calls(world, seed, {})
-      world.gravity = { 0, -seed % 2 }
+      world.gravity = dimension.vec(0, -seed % 2)
       world:on("enter", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = hit end)
       world:on("exit", function(_, _, hit) open[pair_name(hit.part, hit.other_part)] = nil end)
       for round = 1, 25 do
-        world:body { circle = 2, x = round % 5 - 2, sensor = true, type = round % 2 == 0 and "static" or nil }
+        local kind = round % 2 == 0 and "static" or nil
+        world:body(dimension.lift({ circle = 2, x = round % 5 - 2, sensor = true, type = kind }, 1))
         for _ = 1, 8 do
           caller.edit()
         end
@@ -153,29 +160,39 @@ describe("random calls", function()
     end
   end
 
-  it("are safe from finalisers, which run at any allocation", function()
-    local world, finalised, is_playing = arena(), 0, true
-    local caller, faults = random_calls(world, 1, { hooks = true }), {}
+  -- Each finaliser makes a call of its own, and leaves another to be finalised at some later allocation.
+  it("of any function, with any arguments, are safe under an eager collector and from finalisers", function()
+    local caller, faults, finalised, calls, seed = nil, {}, 0, 0, 0
     local function plant()
       setmetatable({}, {
         __gc = function()
-          if not is_playing then return end
+          if not caller then return end
           finalised = finalised + 1
           faults[#faults + 1] = select(2, pcall(caller.edit))
           plant()
         end,
       })
     end
-    collectgarbage("generational", 1)
+    local function check_probe(message) assert(not tostring(message):find "at fault", message) end
     finally(function()
-      is_playing = false
-      collectgarbage "incremental"
+      caller = nil
+      collectgarbage("incremental", 200, 100, 13)
     end)
     plant()
-    while finalised < 5 * SEEDS and world.steps < 500 * SEEDS do
-      play(world, caller, 10)
+    while calls < CALLS do
+      seed = seed + 1
+      collectgarbage("generational", 1)
+      if seed % 4 == 0 then collectgarbage("incremental", 10, 400, 10) end
+      local world = arena()
+      caller = random_calls(world, seed, { hooks = true, odd = seed % 3 * 0.1, probes = 0.5, refused = check_probe })
+      local ok, message = pcall(play, world, caller, 150)
+      assert(ok and #faults == 0, ("seed %d: %s"):format(seed, faults[1] or message))
+      calls = calls + caller.count
     end
-    assert.same({}, faults)
-    assert.is_true(finalised >= 5 * SEEDS)
+    assert.is_true(finalised > 10)
   end)
-end)
+end
+
+for _, dimension in ipairs(dimensions) do
+  describe(("random calls in %dD"):format(dimension.count), function() describe_in(dimension) end)
+end
