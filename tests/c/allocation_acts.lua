@@ -90,7 +90,8 @@ local ACTS = {
   { "geometry", function()
     local geometry = topple.geometry
     local pieces = geometry.decompose { 0, 0, 2, 0, 2, 2, 1, 1, 0, 2 }
-    return geometry.sat(pieces[1], geometry.hull(geometry.regular(20, 1))), geometry.sweep(pieces[1], { 1, 0 }, pieces[2])
+    geometry.sat(pieces[1], geometry.hull(geometry.regular(20, 1)))
+    return geometry.sweep(pieces[1], { 1, 0 }, pieces[2])
   end },
   is_engine_failing and { "stepping on two threads", function(world) world:step() end, crowd } or nil,
 }

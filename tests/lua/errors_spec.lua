@@ -172,6 +172,81 @@ describe("bad input", function()
   end)
 end)
 
+describe("bad input in 3D", function()
+  local POINTS = { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
+  local world = topple.world3d()
+  local body = world:body { type = "static", box = { 1, 1, 1 } }
+
+  for _, case in ipairs {
+    { "position", { 1, 2 }, "3 numbers" },
+    { "z", NAN, "nan" },
+    { "rotation", 0.5, "quaternion" },
+    { "rotation", { 0, 0, 0, 0 }, "not zero" },
+    { "rotation", { 0, NAN, 0, 1 }, "nan" },
+    { "angular_velocity", 1, "3 numbers" },
+    { "box", { 1, 1, 0 }, "positive" },
+    { "sphere", -1, "-1" },
+    { "capsule", { 2, 1 }, "along y" },
+    { "cylinder", { 1, 1, 1 }, "2 numbers" },
+    { "hull", POINTS, "4 points" },
+    { "hull", { 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1 }, "plane" },
+    { "mesh", POINTS[1], "{points, triangles}" },
+    { "mesh", { POINTS }, "mesh.triangles" },
+    { "mesh", { POINTS, { 0, 1, 2 } }, "from 1 to 3, got 0" },
+    { "mesh", { POINTS, { { 1, 2, 3 }, { 1, 2, 4 } } }, "triangles[2][3]" },
+    { "mesh", { POINTS, { 1, 2, 2.5 } }, "2.5" },
+    { "mesh", { POINTS, { 1, 2, 3, 1 } }, "3 indices" },
+    { "mesh", { points = POINTS, triangels = {} }, "did you mean 'triangles'" },
+    { "circle", 1, "did you mean 'sphere'" },
+    { "angle", 1, "did you mean 'rotation'" },
+  } do
+    local field, value, shown = table.unpack(case)
+    it(("for %s (%s) is named, and changes nothing"):format(field, shown), function()
+      local hash = world:hash()
+      refuses(function() body[field] = value end, "errors_spec.lua:", field, shown)
+      refuses(function() world:body { type = "static", [field] = value } end, field, shown)
+      assert.same({ hash, "box" }, { world:hash(), body.shape })
+    end)
+  end
+
+  it("includes every way of giving a mesh to a body that falls", function()
+    local mesh = { points = POINTS, triangles = { 1, 2, 3 } }
+    local crate, land = world:body { sphere = 1 }, world:body { type = "static", parts = { { mesh = mesh } } }
+    for _, call in ipairs {
+      function() world:body { parts = { { mesh = mesh } } } end,
+      function() world:body { type = "mover", mesh = mesh } end,
+      function() crate.mesh = mesh end,
+      function() crate:add { mesh = mesh } end,
+      function() crate:attach(land) end,
+      function() land.type = "dynamic" end,
+      function() land.parts[1]:detach() end,
+      function() land:split() end,
+    } do
+      refuses(call, "a mesh is only for a static or kinematic body")
+    end
+    land.type = "kinematic"
+    assert.same({ { 1, 2, 3 } }, land.parts[1].mesh[2])
+  end)
+
+  it("includes a handle of a 2D world, and a joint's fields", function()
+    local flat, ball = topple.world():body {}, world:joint { type = "ball", a = body, cone = math.pi }
+    refuses(function() body:attach(flat) end, "2D and not 3D")
+    refuses(function() flat.ignore = body end, "3D and not 2D")
+    refuses(function() ball.cone = 4 end, "cone", "4")
+    refuses(function() ball.twist = { 1, -1 } end, "twist")
+    refuses(function() ball.axle = { 0, 0, 1 } end, "a ball has no 'axle'")
+    refuses(function() flat.world:joint { type = "ball", a = flat } end, "3D worlds")
+  end)
+end)
+
+describe("named members", function()
+  it("serve for a colour and for bounds", function()
+    assert.same({ 1, 0.5, 0, 1 }, { topple.color { r = 1, g = 0.5, b = 0 } })
+    refuses(function() topple.color { r = 1, g = 0.5 } end, "color.b")
+    near({ 3, 4 }, topple.world({ bounds = { min = { 1, 2 }, max = { 3, 4 } } }).bounds[2])
+  end)
+end)
+
 describe("a handle", function()
   it("is the only one of its object, and prints well", function()
     local world = topple.world()
@@ -282,18 +357,19 @@ describe("closing a world", function()
   end)
 
   it("is left to the collector otherwise, which knows of the engine's memory", function()
-    local worlds, most = setmetatable({}, { __mode = "k" }), 0
-    local points = topple.geometry.regular(2000, 100)
-    collectgarbage()
-    for _ = 1, 100 do
-      local world, count = topple.world(), 0
-      world:body { type = "static", chain = points }
-      worlds[world] = true
-      for _ in pairs(worlds) do
-        count = count + 1
+    -- In a process of its own, since the collector's pace follows the size of the heap.
+    local process <close> = assert(io.popen [[scripts/lua -e '
+      local topple, worlds, most = require "topple", setmetatable({}, { __mode = "k" }), 0
+      local points = topple.geometry.regular(2000, 100)
+      for _ = 1, 100 do
+        local world, count = topple.world(), 0
+        world:body { type = "static", chain = points }
+        worlds[world] = true
+        for _ in pairs(worlds) do count = count + 1 end
+        most = math.max(most, count)
       end
-      most = math.max(most, count)
-    end
-    assert.is_true(most < 80)
+      print(most)
+    ']])
+    assert.is_true(process:read "n" < 50)
   end)
 end)

@@ -18,7 +18,8 @@ local function capped(dimension, megabytes, seconds, script)
     local world, BALL = require("topple").%s { threads = 2 }, "%s"
     print(select(2, pcall(function() %s end)))
   ]]):format(dimension.count == 2 and "world" or "world3d", dimension.count == 2 and "circle" or "sphere", script))
-  local process = assert(io.popen(("ulimit -v %d && ulimit -t %d && scripts/lua %s 2>&1"):format(megabytes << 10, seconds, file.path)))
+  local command = ("ulimit -v %d && ulimit -t %d && scripts/lua %s 2>&1"):format(megabytes << 10, seconds, file.path)
+  local process = assert(io.popen(command))
   local output = process:read "a"
   assert.is_true(process:close() or false, output)
   return output
@@ -138,13 +139,13 @@ for _, dimension in ipairs(dimensions) do
 
     it("on memory is an error, after which a world is whole or closed", function()
       assert.matches("not enough memory.*\ntrue", capped(dimension, 100, 20, [[
-        print(pcall(function() for i = 1, 4e6 do world:body { [BALL] = 1, x = i % 1000 * 3, y = i // 1000 * 3 } end end))
+        print(pcall(function() for i = 1, 4e6 do world:body { [BALL] = 1, x = i % 1000, y = i // 1000 } end end))
         print(tostring(world) == "world (closed)" or world:find "none" == nil)
       ]]))
     end)
 
     for limit, script in pairs {
-      ["4 million parts"] = "local p = {} for i = 1, 65535 do p[i] = {} end for _ = 1, 62 do world:body { parts = p } end",
+      ["4 million parts"] = "for _ = 1, 62 do local body = world:body {} for _ = 1, 65535 do body:add {} end end",
       ["4 million parts and bodies"] = "for _ = 1, 4e6 + 1 do world:body {} end",
       ["4 million joints"] = "local a = world:body {} for _ = 1, 4e6 + 1 do world:joint { type = 'rope', a = a } end",
       ["1 million handlers"] = "for _ = 1, 1e6 + 1 do world:every(1, print) end",

@@ -1,4 +1,5 @@
 -- Holds the manual and the type definitions against the module.
+local dimensions = require "support.dimensions"
 local topple = require "topple"
 
 local function read(path)
@@ -22,7 +23,8 @@ end
 
 local PAGES = list "find README.md docs -name '*.md' 2>/dev/null | sort"
 local REFERENCE = {
-  "world", "bodies", "events", "forces", "joints", "movers", "queries", "geometry", "snapshots", "limits",
+  "world", "bodies", "events", "forces", "joints", "movers", "queries", "geometry", "snapshots", "saving", "limits",
+  "3d",
 }
 
 describe("the manual's links", function()
@@ -52,16 +54,18 @@ end)
 local function defined_classes()
   local classes = {}
   for _, path in ipairs(list "ls lua/topple/types/*.lua") do
-    local class
+    local class, owners = nil, {}
     for line in io.lines(path) do
-      local name, parent = line:gsub("%(exact%) ", ""):match "^%-%-%-@class ([%w.]+):? ?([%w.]*)"
+      local name, parent = line:gsub("%(exact%) ", ""):match "^%-%-%-@class ([%w._]+):? ?([%w.]*)"
       if name then
         class = { names = {}, parent = parent }
         classes[name] = class
       end
-      local member = line:match "^%-%-%-@field ([%w_]+)" or line:match "^function %w+[.:]([%w_]+)"
-        or line:match "^%w+%.([%w_]+) ="
-      if member then class.names[member] = true end
+      local field, holder = line:match "^%-%-%-@field ([%w_]+)", line:match "^local (%w+) = {}"
+      local owner, member = line:gsub("^function ", ""):match "^(%w+)[.:]([%w_]+)"
+      if field then class.names[field] = true end
+      if holder then owners[holder] = class end
+      if member then rawset(owners[owner].names, member, true) end
     end
   end
   return function(name)
@@ -80,22 +84,26 @@ local function members(object)
   return (select(2, debug.getupvalue(debug.getmetatable(object).__index, 1)))
 end
 
-describe("the names of", function()
-  local defined = defined_classes()
-  local world = topple.world()
-  local body = world:body { circle = 1 }
-  local child = body:add { circle = 1 }
-  world:body { circle = 1, x = 1 }
+--- An object of each class, and for each class of table that a constructor takes, an object with those names and
+--- the constructor.
+local function samples(dimension)
+  local world = dimension.world()
+  local body = world:body(dimension.lift({ circle = 1 }, 1))
+  world:body(dimension.lift({ circle = 1, x = 1 }, 1))
   local columns
   local field = world:field(function(b) columns = b end)
   world:step()
   local joint = world:joint { type = "hinge", a = body }
-
-  local objects = {
+  local function make_joint(spec)
+    spec.type, spec.a = spec.type or "hinge", spec.a or body
+    world:joint(spec)
+  end
+  return {
     ["topple"] = topple,
     ["topple.geometry"] = topple.geometry,
     ["topple.math"] = topple.math,
     ["topple.Vec"] = topple.vec(1, 2),
+    ["topple.Quat"] = topple.quat(),
     ["topple.World"] = world,
     ["topple.Stats"] = world:stats(),
     ["topple.Body"] = body,
@@ -103,10 +111,53 @@ describe("the names of", function()
     ["topple.Force"] = field,
     ["topple.Columns"] = columns,
     ["topple.Hit"] = body:contacts()[1],
-    ["topple.CastHit"] = world:raycast(-5, 0, 0, 0),
+    ["topple.CastHit"] = world:raycast(dimension.vec(-5, 0), dimension.vec(0, 0)),
+  }, {
+    ["topple.WorldSpec"] = { world, dimension.world },
+    ["topple.BodySpec"] = { body, function(spec) world:body(spec) end },
+    ["topple.PartSpec"] = { body, function(spec) body:add(spec) end },
+    ["topple.QueryShape"] = { body, function(spec) world:query(spec) end },
+    ["topple.ForceOptions"] = { field, function(spec) world:force(print, spec) end },
+    ["topple.JointSpec"] = { joint, make_joint },
   }
+end
 
-  local documented = {}
+-- No field takes a function, so the error tells whether it was the name or the value that was refused.
+local function takes(construct, name)
+  local _, message = pcall(construct, { [name] = print })
+  local is_unknown = message:find(("unknown %%a+ '%s'"):format(name))
+  return not (is_unknown or message:find "read%-only" or message:find "only a body")
+end
+
+local function child_answers(body, name, member)
+  local child = body:add {}
+  local ok, message = pcall(function() return type(member) == "function" and member(child) or child[name] end)
+  return ok or not message:find "only a body"
+end
+
+--- The names in each class as the module has them, in either dimension.
+local function actual_classes()
+  local classes = { ["topple.QueryShape"] = { point = true } }
+  local function note(class, object, is_in)
+    classes[class] = classes[class] or {}
+    for name, member in pairs(members(object)) do
+      if type(name) == "string" and is_in(name, member) then classes[class][name] = true end
+    end
+  end
+  for _, dimension in ipairs(dimensions) do
+    local objects, constructors = samples(dimension)
+    for class, object in pairs(objects) do note(class, object, function() return true end) end
+    for class, sample in pairs(constructors) do
+      note(class, sample[1], function(name) return takes(sample[2], name) end)
+    end
+    local body = objects["topple.Body"]
+    note("topple.Part", body, function(name, member) return child_answers(body, name, member) end)
+  end
+  return classes
+end
+
+describe("the names of", function()
+  local defined, actual, documented = defined_classes(), actual_classes(), {}
   for _, page in ipairs(REFERENCE) do
     for quoted in read("docs/" .. page .. ".md"):gsub("```.-```", ""):gmatch "`(.-)`" do
       for word in quoted:gmatch "[%w_]+" do documented[word] = true end
@@ -114,56 +165,41 @@ describe("the names of", function()
   end
   for word in read("docs/scenes.md"):gmatch "topple%.(%w+)" do documented[word] = true end
 
-  for _, class in ipairs(sorted(objects)) do
-    it(class .. " are the same in the module and the type definitions", function()
-      assert.same(sorted(members(objects[class])), sorted(defined(class)))
-    end)
-
-    it(class .. " are all in the manual", function()
-      local missing = {}
-      for name in pairs(members(objects[class])) do missing[name] = not documented[name] or nil end
-      assert.same({}, sorted(missing))
-    end)
+  local function missing_from(others, names)
+    local missing = {}
+    for name in pairs(names) do missing[name] = not others[name] or nil end
+    return sorted(missing)
   end
 
-  it("topple.Part are those that a child part answers to", function()
-    local answered = {}
-    for name, member in pairs(members(child)) do
-      local ok, message = pcall(function() return type(member) == "function" and member(child) or child[name] end)
-      answered[name] = ok or not message:find "only a body" or nil
-      if not child.alive or not child.parent then child = body:add { circle = 1 } end
-    end
-    assert.same(sorted(answered), sorted(defined "topple.Part"))
-  end)
+  for _, class in ipairs(sorted(actual)) do
+    it(class .. " are the same in the module and the type definitions", function()
+      assert.same({}, missing_from(defined(class), actual[class]))
+      assert.same({}, missing_from(actual[class], defined(class)))
+    end)
 
-  local constructors = {
-    ["topple.WorldSpec"] = { world, topple.world },
-    ["topple.BodySpec"] = { body, function(spec) world:body(spec) end },
-    ["topple.PartSpec"] = { body, function(spec) body:add(spec) end },
-    ["topple.QueryShape"] = { body, function(spec) world:query(spec) end, "point" },
-    ["topple.ForceOptions"] = { field, function(spec) world:force(print, spec) end },
-    ["topple.JointSpec"] = {
-      joint,
-      function(spec)
-        spec.type, spec.a = spec.type or "hinge", spec.a or body
-        world:joint(spec)
-      end,
-    },
-  }
+    it(class .. " are all in the manual", function() assert.same({}, missing_from(documented, actual[class])) end)
+  end
+end)
 
-  for _, class in ipairs(sorted(constructors)) do
-    it(class .. " are those that its constructor takes", function()
-      local object, construct, extra = table.unpack(constructors[class])
-      local taken = {}
-      if extra then taken[extra] = true end
-      for name in pairs(members(object)) do
-        -- No field takes a function, so the error tells whether it was the name or the value that was refused.
-        local _, message = pcall(construct, { [name] = print })
-        local is_refused = message:find(("unknown %%a+ '%s'"):format(name)) or message:find "read%-only"
-          or message:find "only a body"
-        taken[name] = not is_refused or nil
+describe("every function of", function()
+  for _, name in ipairs { "character", "forces", "game", "testing", "tiled" } do
+    it("topple." .. name .. " has the type of each parameter", function()
+      local checked = 0
+      for key, value in pairs(require("topple." .. name)) do
+        if type(value) == "function" then
+          local about, notes, number = debug.getinfo(value, "Su"), "", 0
+          for line in io.lines(about.source:sub(2)) do
+            number = number + 1
+            if number == about.linedefined then break end
+            notes = line:find "^%-%-%-" and notes .. line .. "\n" or ""
+          end
+          for i = 1, about.nparams do
+            assert.matches("@param " .. debug.getlocal(value, i) .. "%?? ", notes, key)
+          end
+          checked = checked + 1
+        end
       end
-      assert.same(sorted(taken), sorted(defined(class)))
+      assert.is_true(checked > 0)
     end)
   end
 end)

@@ -163,13 +163,13 @@ local function describe_in(dimension)
   -- Each finaliser makes a call of its own, and leaves another to be finalised at some later allocation.
   it("of any function, with any arguments, are safe under an eager collector and from finalisers", function()
     local caller, faults, finalised, calls, seed = nil, {}, 0, 0, 0
-    local function plant()
+    local function plant(own_caller)
       setmetatable({}, {
         __gc = function()
-          if not caller then return end
+          if caller ~= own_caller then return end
           finalised = finalised + 1
           faults[#faults + 1] = select(2, pcall(caller.edit))
-          plant()
+          plant(caller)
         end,
       })
     end
@@ -178,13 +178,13 @@ local function describe_in(dimension)
       caller = nil
       collectgarbage("incremental", 200, 100, 13)
     end)
-    plant()
     while calls < CALLS do
       seed = seed + 1
       collectgarbage("generational", 1)
       if seed % 4 == 0 then collectgarbage("incremental", 10, 400, 10) end
       local world = arena()
       caller = random_calls(world, seed, { hooks = true, odd = seed % 3 * 0.1, probes = 0.5, refused = check_probe })
+      plant(caller)
       local ok, message = pcall(play, world, caller, 150)
       assert(ok and #faults == 0, ("seed %d: %s"):format(seed, faults[1] or message))
       calls = calls + caller.count

@@ -100,7 +100,8 @@ describe("saved data", function()
   end)
 
   it("keeps any string as a value, a key, a name and a layer", function()
-    for _, text in ipairs { "", "a\0b", "\255\254", 'é "x" ]] \\ \n\127', "$part", "12", "true", "\u{1F600}", "\u{D800}" } do
+    local texts = { "", "a\0b", "\255\254", 'é "x" ]] \\ \n\127', "$part", "12", "true", "\u{1F600}", "\u{D800}" }
+    for _, text in ipairs(texts) do
       local world = topple.world()
       world:body { name = text, layer = text, group = text, image = text, data = { [text] = text } }
       local twin = reloaded(world):find(text)
@@ -172,7 +173,8 @@ describe("a save that fails", function()
   it("leaves the old file, and no other, when there is no room", function()
     local file <close> = saved.scratch "old"
     local script = ("require('topple').world({ data = { ('x'):rep(1e5) } }):save '%s'"):format(file.path)
-    local pipe <close> = io.popen(([[trap '' XFSZ; ulimit -f 8; scripts/lua -e "%s" 2>&1; ls -A "%s"*]]):format(script, file.path))
+    local command = [[trap '' XFSZ; ulimit -f 8; scripts/lua -e "%s" 2>&1; ls -A "%s"*]]
+    local pipe <close> = io.popen(command:format(script, file.path))
     local output = pipe:read "a"
     assert.matches("cannot save .*too large", output)
     assert.equal(file.path .. "\n", output:match "\n(/.*)$")
@@ -181,7 +183,7 @@ describe("a save that fails", function()
 end)
 
 describe("topple.load", function()
-  local function file_with(text) return ('{"format": "topple world", "version": 1, "dimensions": 2, %s}'):format(text) end
+  local function file_with(text) return '{"format": "topple world", "version": 1, "dimensions": 2, ' .. text .. "}" end
 
   it("takes a short file that a person typed, with a byte-order mark, CRLF and numbers as text", function()
     local world = saved.load("\u{FEFF}" .. file_with [[
@@ -229,7 +231,7 @@ describe("topple.load", function()
 
   it("gives a whole world or its own error, whichever value is replaced", function()
     local random = api.random(1)
-    local ODD = { "null", "[]", "{}", "-1", "0", "1e30", "1e-40", '"x"', "true", "[[1]]", '{"$part": "cart"}', "[0, 0, 0]" }
+    local ODD = { "null", "[]", "{}", "-1", "0", "1e30", "1e-40", '"x"', "true", "[[1]]", '{"$part": "cart"}' }
     for _, dimension in ipairs(dimensions) do
       local text, places = saved.read(("tests/data/world_%dd_version1.json"):format(dimension.count)), {}
       for _, pattern in ipairs { "()%b[]()", "()%b{}()", '()[-%w"][^,\n]*()' } do

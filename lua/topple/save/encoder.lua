@@ -66,16 +66,20 @@ local function comes_first(a, b)
   return #a < #b
 end
 
+local function is_plain_name(key) return utf8.len(key) ~= nil and not key:find "^%$" and not key:find "\0" end
+
 --- A table's keys in order, and whether it fits a JSON list or a JSON object.
 ---@param value table
 ---@return any[] keys, "list"|"object"|"pairs" form
 function Encoder:sorted_keys(value)
   local keys, length, is_list, is_object = {}, #value, true, true
   for key in pairs(value) do
-    if not KEY_RANKS[type(key)] then self.trail:fail("cannot save a key that is a " .. (topple.type(key) or type(key))) end
+    if not KEY_RANKS[type(key)] then
+      self.trail:fail("cannot save a key that is a " .. (topple.type(key) or type(key)))
+    end
     keys[#keys + 1] = key
     is_list = is_list and math.type(key) == "integer" and key >= 1 and key <= length
-    is_object = is_object and type(key) == "string" and utf8.len(key) ~= nil and not key:find "^%$" and not key:find "\0"
+    is_object = is_object and type(key) == "string" and is_plain_name(key)
   end
   if is_object or not is_list or #keys ~= length then
     table.sort(keys, comes_first)
@@ -152,5 +156,6 @@ end
 ---@param world topple.World
 ---@return topple.Encoder
 return function(world)
-  return setmetatable({ world = world, trail = format.trail(), ids = {}, id_counts = {}, seen = {}, shared = {} }, Encoder)
+  local encoder = { world = world, trail = format.trail(), ids = {}, id_counts = {}, seen = {}, shared = {} }
+  return setmetatable(encoder, Encoder)
 end

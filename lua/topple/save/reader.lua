@@ -4,7 +4,9 @@ local format = require "topple.save.format"
 local new_decoder = require "topple.save.decoder"
 local topple = require "topple"
 
-local SECTIONS = { "format", "version", "dimensions", "time", "steps", "layer_order", "world", "bodies", "joints", "tables" }
+local SECTIONS = {
+  "format", "version", "dimensions", "time", "steps", "layer_order", "world", "bodies", "joints", "tables",
+}
 
 -- These can refer to what stands later in the file, or are not for a constructor.
 local IS_LATE = { id = true, parts = true, data = true, ignore = true, frames = true }
@@ -27,7 +29,8 @@ function Reader:call(call, ...)
   local root, rest = result:match "^(%a+)([.:].*)$"
   local is_rooted = root == "world" or root == "body" or root == "part" or root == "joint"
   local place = self.trail:place()
-  format.fail(is_rooted and place .. rest or place .. (root == "frames" and "." or place == "" and "" or ": ") .. result)
+  local joiner = root == "frames" and "." or place == "" and "" or ": "
+  format.fail(place .. (is_rooted and rest or joiner .. result))
 end
 
 ---@param entry any
@@ -132,8 +135,9 @@ function Reader:make_world(file)
     spec.id, spec.frames = entry.id, entry.frames
     return self:call(insides.world, spec)
   end)
-  self:call(insides.set_clock, self.world, decoder:field(file.time or 0, "number"), decoder:field(file.steps or 0, "number"))
-  self:call(insides.name_layers, self.world, self.trail:at("layer_order", decoder.field, decoder, file.layer_order) or {})
+  local function section(name, kind) return self.trail:at(name, decoder.field, decoder, file[name], kind) end
+  self:call(insides.set_clock, self.world, section("time", "number") or 0, section("steps", "number") or 0)
+  self:call(insides.name_layers, self.world, section "layer_order" or {})
 end
 
 ---@param file table
@@ -168,9 +172,12 @@ function Reader:read(file, insides)
   local decoder = new_decoder(type(file.tables) == "table" and file.tables or {})
   self.decoder, self.trail = decoder, decoder.trail
   local version = math.tointeger(tonumber(file.version) or 0)
-  if not version or version < 1 then self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version) end
+  if not version or version < 1 then
+    self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version)
+  end
   if version > format.VERSION then
-    format.fail(("it is version %d, from a newer Topple; this one reads up to version %d"):format(version, format.VERSION))
+    local message = "it is version %d, from a newer Topple; this one reads up to version %d"
+    format.fail(message:format(version, format.VERSION))
   end
   self.insides = insides[tonumber(file.dimensions)]
     or self.trail:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)

@@ -6,7 +6,8 @@
 ---@field velocity topple.Vec Of the centre of mass. A mover's is relative to its ground.
 ---@field vx number
 ---@field vy number
----@field angular_velocity number
+---@field vz number 3D only.
+---@field angular_velocity topple.Axial
 ---@field drag number Speed decays as e^(−drag × t).
 ---@field angular_drag number
 ---@field gravity_scale number
@@ -21,51 +22,55 @@
 ---@field push_force number The most with which a mover pushes dynamic bodies.
 ---@field center_of_mass topple.Vec Read-only. In the body's frame.
 ---@field world_center topple.Vec Read-only.
----@field inertia number Read-only. About the centre of mass.
+---@field inertia topple.Axial Read-only. About the centre of mass; in 3D the tensor's diagonal.
+---@field inertia_tensor number[][] Read-only, and 3D only. In the body's frame.
 ---@field grounded boolean Read-only. Whether a mover is standing.
 ---@field ground? topple.Body Read-only. What a mover stands on.
 ---@field ground_normal? topple.Vec Read-only.
 ---@field crushed boolean Read-only. Whether a mover could not get free.
 local Body = {}
 
---- Its position and angle, without making a vector.
+--- Its position and angle, without making a vector. In 3D that is `x, y, z, qx, qy, qz, qw`.
 ---@param blend? number From 0, the step before, to 1, now.
----@return number x, number y, number angle
+---@return number x, number y, number angle_or_z, number qx, number qy, number qz, number qw
 function Body:pose(blend) end
 
 --- A force that lasts for the next step.
 ---@param force topple.VecLike
 ---@param point? topple.VecLike In the world; by default the centre of mass.
----@overload fun(self: topple.Body, x: number, y: number, point_x?: number|topple.VecLike, point_y?: number)
+---@overload fun(self: topple.Body, x: number, y: number, ...: number|topple.VecLike)
 function Body:apply_force(force, point) end
 
 ---@param impulse topple.VecLike
 ---@param point? topple.VecLike In the world; by default the centre of mass.
----@overload fun(self: topple.Body, x: number, y: number, point_x?: number|topple.VecLike, point_y?: number)
+---@overload fun(self: topple.Body, x: number, y: number, ...: number|topple.VecLike)
 function Body:apply_impulse(impulse, point) end
 
 --- A torque that lasts for the next step.
----@param torque number
+---@param torque number|topple.VecLike A vector in 3D.
+---@overload fun(self: topple.Body, x: number, y: number, z: number)
 function Body:apply_torque(torque) end
 
----@param impulse number
+---@param impulse number|topple.VecLike A vector in 3D.
+---@overload fun(self: topple.Body, x: number, y: number, z: number)
 function Body:apply_angular_impulse(impulse) end
 
 --- Sets the velocity that arrives there in one step.
 ---@param position topple.VecLike
----@param angle? number
+---@param angle? number|topple.QuatLike A rotation in 3D.
+---@overload fun(self: topple.Body, x: number, y: number, z: number, rotation?: topple.QuatLike)
 ---@overload fun(self: topple.Body, x: number, y: number, angle?: number)
 function Body:move_to(position, angle) end
 
 --- Moves at once, sliding along what is in the way.
 ---@param delta topple.VecLike
 ---@return topple.Hit[]
----@overload fun(self: topple.Body, x: number, y: number): topple.Hit[]
+---@overload fun(self: topple.Body, x: number, y: number, z?: number): topple.Hit[]
 function Body:move(delta) end
 
 ---@param point topple.VecLike In the world.
 ---@return topple.Vec
----@overload fun(self: topple.Body, x: number, y: number): topple.Vec
+---@overload fun(self: topple.Body, x: number, y: number, z?: number): topple.Vec
 function Body:velocity_at(point) end
 
 --- Makes a body of each cluster of parts that touch one another. The first is this body.

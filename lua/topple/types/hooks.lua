@@ -20,7 +20,7 @@
 ---@field time number The fraction of the step at which they met.
 ---@field speed number Closing, along the normal, before the step.
 ---@field impulse number Along the normal, over the step.
----@field side "top"|"bottom"|"left"|"right" Of the first, by the world's axes.
+---@field side "top"|"bottom"|"left"|"right"|"front"|"back" Of the first, by the world's axes.
 ---@field friction? number Only in "presolve", which may assign it.
 ---@field restitution? number Only in "presolve", which may assign it.
 ---@field surface_speed? number Only in "presolve", which may assign it.
@@ -54,5 +54,15 @@ function Hook:remove() end
 ---@field vx topple.Column
 ---@field vy topple.Column
 ---@field mass topple.Column
----@field angle topple.Column
----@field angular_velocity topple.Column
+---@field angle topple.Column 2D only.
+---@field angular_velocity any A column; or in 3D a table of three, as `x`, `y` and `z`.
+---@field z topple.Column 3D only, as are the rest.
+---@field vz topple.Column
+---@field rotation { x: topple.Column, y: topple.Column, z: topple.Column, w: topple.Column }
+---@field qx topple.Column
+---@field qy topple.Column
+---@field qz topple.Column
+---@field qw topple.Column
+---@field wx topple.Column
+---@field wy topple.Column
+---@field wz topple.Column

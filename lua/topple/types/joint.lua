@@ -1,6 +1,6 @@
 ---@meta
 
----@alias topple.JointType "hinge"|"slider"|"distance"|"rope"|"spring"|"weld"|"wheel"|"target"
+---@alias topple.JointType "hinge"|"slider"|"distance"|"rope"|"spring"|"weld"|"wheel"|"target"|"ball"
 
 ---@class (exact) topple.JointSpec
 ---@field type topple.JointType
@@ -9,7 +9,7 @@
 ---@field anchor? topple.VecLike In the world; by default `a`'s position.
 ---@field anchor_b? topple.VecLike Of a distance, rope or spring; by default `b`'s position.
 ---@field target? topple.VecLike Where a target joint pulls its anchor.
----@field axis? topple.VecLike Of a slider or wheel, in the world.
+---@field axis? topple.VecLike Of a slider or wheel, or in 3D of a hinge or ball; in the world.
 ---@field limits? number[] `{low, high}` of a hinge, slider or wheel.
 ---@field motor_speed? number Nil is no motor, and 0 brakes.
 ---@field motor_force? number The most force or torque that the motor, or a target, uses.
@@ -17,6 +17,10 @@
 ---@field length? number Of a distance, rope or spring.
 ---@field hertz? number The spring's frequency.
 ---@field damping? number A ratio; 1 is critical.
+---@field axle? topple.VecLike 3D only. What a wheel turns about.
+---@field cone? number How far a ball joint may lean from its axis.
+---@field twist? number[] `{low, high}` of a ball joint, about its axis.
+---@field friction? number The torque with which a ball joint resists turning.
 ---@field collide? boolean Whether the two bodies still meet; false by default.
 ---@field break_force? number
 ---@field break_torque? number
@@ -31,7 +35,7 @@
 ---@field anchor topple.Vec In the world; by default `a`'s position.
 ---@field anchor_b topple.Vec Of a distance, rope or spring; by default `b`'s position.
 ---@field target topple.Vec Where a target joint pulls its anchor.
----@field axis topple.Vec Of a slider or wheel, in the world.
+---@field axis topple.Vec Of a slider or wheel, or in 3D of a hinge or ball; in the world.
 ---@field limits? number[] `{low, high}` of a hinge, slider or wheel.
 ---@field motor_speed? number Nil is no motor, and 0 brakes.
 ---@field motor_force number The most force or torque that the motor, or a target, uses.
@@ -39,6 +43,10 @@
 ---@field length number Of a distance, rope or spring.
 ---@field hertz number The spring's frequency.
 ---@field damping number A ratio; 1 is critical.
+---@field axle topple.Vec 3D only. What a wheel turns about.
+---@field cone? number How far a ball joint may lean from its axis.
+---@field twist? number[] `{low, high}` of a ball joint, about its axis.
+---@field friction number The torque with which a ball joint resists turning.
 ---@field collide boolean Whether the two bodies still meet; false by default.
 ---@field break_force? number
 ---@field break_torque? number
@@ -46,11 +54,12 @@
 ---@field data table The script's own.
 ---@field world topple.World Read-only.
 ---@field alive boolean Read-only. False once removed or broken.
----@field angle number Read-only. Of a hinge, wheel or weld; it counts whole turns.
+---@field angle number Read-only. Of a hinge, wheel or weld, or a ball's twist; it counts whole turns.
+---@field swing number Read-only. How far a ball joint leans.
 ---@field translation number Read-only. Of a slider or wheel.
 ---@field speed number Read-only. Of a hinge, slider or wheel.
 ---@field force topple.Vec Read-only. On `a`, in the last step.
----@field torque number Read-only. On `a`, in the last step.
+---@field torque topple.Axial Read-only. On `a`, in the last step.
 local Joint = {}
 
 --- It may be called twice.

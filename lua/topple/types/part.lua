@@ -4,22 +4,28 @@
 --- until they are set, and again once they are assigned nil.
 ---@class topple.Part
 ---@field position topple.Vec In the parent's frame; a body's is in the world.
----@field angle number Radians, wrapped to ±π.
+---@field angle number 2D only. Radians, wrapped to ±π.
+---@field rotation topple.Quat 3D only.
 ---@field scale number|topple.Vec A negative one mirrors.
 ---@field x number
 ---@field y number
----@field box? topple.Vec Width and height.
----@field circle? number The radius.
+---@field z number 3D only.
+---@field box? topple.Vec Width and height, and depth in 3D.
+---@field circle? number 2D only. The radius.
 ---@field capsule? topple.Vec The width and height of the box that it fills.
----@field polygon? topple.Vec[] Convex or concave.
----@field segment? topple.Vec[] Two points.
----@field chain? topple.Vec[]
+---@field polygon? topple.Vec[] 2D only. Convex or concave.
+---@field segment? topple.Vec[] 2D only. Two points.
+---@field chain? topple.Vec[] 2D only.
+---@field sphere? number 3D only. The radius.
+---@field cylinder? topple.Vec 3D only. Its width, and its height along y.
+---@field hull? topple.Vec[] 3D only. The points as they were given.
+---@field mesh? { [1]: topple.Vec[], [2]: integer[][] } Points, and triangles of their indices.
 ---@field round number The radius of a box's or polygon's corners.
----@field loop boolean Closes a chain.
+---@field loop boolean 2D only. Closes a chain.
 ---@field name? string
 ---@field data table The script's own.
 ---@field parts topple.Part[] Fixed: use `add`, `attach`, `detach` and `remove`.
----@field mass number A part's own, or a body's total. By default area × density.
+---@field mass number A part's own, or a body's total. By default area or volume × density.
 ---@field own_mass number Leaves out the parts under it, on a body too.
 ---@field density number 1 by default.
 ---@field friction number 0.6 by default.
@@ -74,15 +80,15 @@ function Part:is(layer) end
 
 ---@param point topple.VecLike
 ---@return topple.Vec
----@overload fun(self: topple.Part, x: number, y: number): topple.Vec
+---@overload fun(self: topple.Part, x: number, y: number, z?: number): topple.Vec
 function Part:to_world(point) end
 
 ---@param point topple.VecLike
 ---@return topple.Vec
----@overload fun(self: topple.Part, x: number, y: number): topple.Vec
+---@overload fun(self: topple.Part, x: number, y: number, z?: number): topple.Vec
 function Part:to_local(point) end
 
---- Its own outline in the world, with curves as many points.
+--- Its own outline in the world, or in 3D the corners of its surface, with curves as many points.
 ---@return topple.Vec[]
 function Part:vertices() end
 
@@ -92,13 +98,14 @@ function Part:bounds() end
 
 --- The nearest point of it or of anything under it.
 ---@param point topple.VecLike
+---@param options? { own?: boolean } With `own`, the parts under it are left out.
 ---@return topple.Vec point, number distance
----@overload fun(self: topple.Part, x: number, y: number): topple.Vec, number
-function Part:closest_point(point) end
+---@overload fun(self: topple.Part, x: number, y: number, z?: number): topple.Vec, number
+function Part:closest_point(point, options) end
 
 --- How much of it lies inside another part, and the centroid of that if there is any.
 ---@param region topple.Part
----@return number area, topple.Vec? centroid
+---@return number area_or_volume, topple.Vec? centroid
 function Part:overlap(region) end
 
 --- Listens to this part and all under it, for as long as it lives.

@@ -1,14 +1,20 @@
 ---@meta
 
 ---@alias topple.BodyType "dynamic"|"static"|"kinematic"|"mover"
----@alias topple.ShapeKind "box"|"circle"|"capsule"|"polygon"|"segment"|"chain"
+---@alias topple.ShapeKind "box"|"circle"|"capsule"|"polygon"|"segment"|"chain"|"sphere"|"cylinder"|"hull"|"mesh"
+
+--- A number in 2D, and a `topple.Vec` in 3D.
+---@alias topple.Axial any
+
+--- Points, and triangles of their indices from 1. Either list may be flat.
+---@alias topple.Mesh { [1]: topple.Points, [2]: integer[][]|integer[] }|{ points: topple.Points, triangles: table }
 
 --- A layer's name, or a list of them.
 ---@alias topple.Layers string|string[]
 ---@alias topple.Ignored string|topple.Part|(string|topple.Part)[]
 
 --- `"#rgb"`, `"#rrggbb"`, `"#rrggbbaa"`, a name, or `{r, g, b, a}` from 0 to 1.
----@alias topple.Color string|number[]
+---@alias topple.Color string|number[]|{ r: number, g: number, b: number, a?: number }
 ---@alias topple.Image string|{ path: string, rect?: number[], size?: topple.VecLike }
 
 ---@class (exact) topple.Placement
@@ -20,20 +26,26 @@
 ---@class (exact) topple.ShapeSpec: topple.Placement
 ---@field x? number
 ---@field y? number
----@field box? topple.VecLike Width and height.
----@field circle? number The radius.
+---@field z? number 3D only.
+---@field rotation? topple.QuatLike 3D only, in place of `angle`.
+---@field box? topple.VecLike Width and height, and depth in 3D.
+---@field circle? number 2D only. The radius.
 ---@field capsule? topple.VecLike The width and height of the box that it fills.
----@field polygon? topple.Points Convex or concave.
----@field segment? topple.Points Two points.
----@field chain? topple.Points
+---@field polygon? topple.Points 2D only. Convex or concave.
+---@field segment? topple.Points 2D only. Two points.
+---@field chain? topple.Points 2D only.
+---@field sphere? number 3D only. The radius.
+---@field cylinder? topple.VecLike 3D only. Its width, and its height along y.
+---@field hull? topple.Points 3D only. The smallest convex solid round them.
+---@field mesh? topple.Mesh 3D only, and only for static and kinematic bodies.
 ---@field round? number The radius of a box's or polygon's corners.
----@field loop? boolean Closes a chain.
+---@field loop? boolean 2D only. Closes a chain.
 
 ---@class (exact) topple.PartSpec: topple.ShapeSpec
 ---@field name? string
 ---@field data? table The script's own.
 ---@field parts? topple.PartSpec[] Fixed: use `add`, `attach`, `detach` and `remove`.
----@field mass? number A part's own, or a body's total. By default area × density.
+---@field mass? number A part's own, or a body's total. By default area or volume × density.
 ---@field own_mass? number Leaves out the parts under it, on a body too.
 ---@field density? number 1 by default.
 ---@field friction? number 0.6 by default.
@@ -57,7 +69,8 @@
 ---@field velocity? topple.VecLike Of the centre of mass. A mover's is relative to its ground.
 ---@field vx? number
 ---@field vy? number
----@field angular_velocity? number
+---@field vz? number 3D only.
+---@field angular_velocity? number|topple.VecLike A vector in 3D.
 ---@field drag? number Speed decays as e^(−drag × t).
 ---@field angular_drag? number
 ---@field gravity_scale? number

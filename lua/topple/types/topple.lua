@@ -1,16 +1,21 @@
 ---@meta topple
 
---- A 2D physics engine. The manual is in docs/.
+--- A 2D and 3D physics engine. The manual is in docs/.
 ---@class topple
 ---@field version string
 ---@field geometry topple.geometry
 ---@field math topple.math
 local topple = {}
 
---- Makes a world.
+--- Makes a world in the plane.
 ---@param spec? topple.WorldSpec
 ---@return topple.World
 function topple.world(spec) end
+
+--- Makes a world in space.
+---@param spec? topple.WorldSpec
+---@return topple.World
+function topple.world3d(spec) end
 
 --- Makes a world from a file that `world:save` wrote.
 ---@param path string

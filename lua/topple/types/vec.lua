@@ -19,7 +19,7 @@ Vec.y = nil
 ---@type number?
 Vec.z = nil
 
----@alias topple.VecLike topple.Vec|number[]|{ x: number, y: number }
+---@alias topple.VecLike topple.Vec|number[]|{ x: number, y: number, z?: number }
 
 --- A list of vectors, or a flat list of their numbers.
 ---@alias topple.Points topple.VecLike[]|number[]

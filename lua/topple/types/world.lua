@@ -10,7 +10,7 @@
 ---@field sleep? boolean Whether resting bodies sleep.
 ---@field continuous? boolean Whether fast bodies are swept.
 ---@field threads? integer The most that a step uses.
----@field bounds? topple.Points `{min, max}`. A body that leaves is disabled.
+---@field bounds? topple.Points|{ min: topple.VecLike, max: topple.VecLike } A body that leaves is disabled.
 ---@field data? table The script's own.
 
 ---@class topple.Stats
@@ -131,6 +131,7 @@ function World:find(name) end
 ---@param options? topple.QueryOptions
 ---@return topple.CastHit?
 ---@overload fun(self, x1: number, y1: number, x2: number, y2: number, options?: topple.QueryOptions): topple.CastHit?
+---@overload fun(self, x1: number, y1: number, z1: number, x2: number, y2: number, z2: number, ...): topple.CastHit?
 function World:raycast(from, to, options) end
 
 --- Every part on a ray, nearest first.
@@ -139,6 +140,7 @@ function World:raycast(from, to, options) end
 ---@param options? topple.QueryOptions
 ---@return topple.CastHit[]
 ---@overload fun(self, x1: number, y1: number, x2: number, y2: number, options?: topple.QueryOptions): topple.CastHit[]
+---@overload fun(self, x1: number, y1: number, z1: number, x2: number, y2: number, z2: number, ...): topple.CastHit[]
 function World:raycast_all(from, to, options) end
 
 --- The first part that a moving shape meets.
@@ -147,6 +149,7 @@ function World:raycast_all(from, to, options) end
 ---@param options? topple.QueryOptions
 ---@return topple.CastHit?
 ---@overload fun(self, shape: topple.QueryShape, x: number, y: number, options?: topple.QueryOptions): topple.CastHit?
+---@overload fun(self, shape: topple.QueryShape, x: number, y: number, z: number, options?: table): topple.CastHit?
 function World:shapecast(shape, delta, options) end
 
 --- What overlaps a shape or a point.

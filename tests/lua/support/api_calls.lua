@@ -11,7 +11,8 @@ local REACH, MOST_BODIES, MOST_HOOKS = 4, 30, 20
 
 --- Returns `edit()`, which makes one call, and `step()`. With `options.hooks` the calls also add and remove
 --- callbacks, which make calls in turn; with `options.odd`, that share of values is bad or extreme.
---- With `options.probes`, that share of calls is of any function at all, with any arguments. A refusal is passed to `options.refused`.
+--- With `options.probes`, that share of calls is of any function at all, with any arguments.
+--- A refusal is passed to `options.refused`.
 return function(world, seed, options)
   local random, hooks, budget, caller = api.random(seed), {}, 0, { count = 0 }
   local is_stopped = false
@@ -164,7 +165,8 @@ return function(world, seed, options)
     budget = 6
     local ok, message = pcall(world.step, world, random.chance(0.1) and random.number(0, 0.05) or nil)
     -- A probe may have made a force that returns no force.
-    assert(ok or probe and (message:find "force: " or message:find "field: " or message:find "nan or infinite"), message)
+    local is_of_force = not ok and (message:find "force: " or message:find "field: " or message:find "nan or infinite")
+    assert(ok or probe and is_of_force, message)
     budget = 2
     world:audit()
   end

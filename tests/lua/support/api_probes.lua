@@ -47,7 +47,8 @@ return function(world, random, values, any_part, callback)
   local function keep(...)
     for _, value in pairs { ... } do
       if type(value) == "table" then value = value[1] end
-      if type(value) == "userdata" and tostring(value) then kept[math.min(random.integer(1, KEPT), #kept + 1)] = value end
+      local slot = math.min(random.integer(1, KEPT), #kept + 1)
+      if type(value) == "userdata" and tostring(value) then kept[slot] = value end
     end
   end
 
@@ -86,9 +87,9 @@ return function(world, random, values, any_part, callback)
   function any_value() return random.pick(sources)() end
 
   local function any_object()
-    local joint = random.pick(world:joints())
+    local joint = random.pick(world:joints()) or world
     local module = random.pick { topple, topple.geometry, topple.math }
-    return random.pick { world, any_part(), any_part().body, joint or world, random.pick(kept), random.pick(kept), module }
+    return random.pick { world, any_part(), any_part().body, joint, random.pick(kept), random.pick(kept), module }
   end
 
   -- These would write any file, end the play, or take as long as they are told to.

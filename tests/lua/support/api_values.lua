@@ -131,7 +131,8 @@ local function make(dimensions, random, any_part)
   function values.of_joint(joint)
     local makers = {}
     for _, property in ipairs(topple.properties(joint)) do
-      if property.writable and by_type[property.type] then makers[#makers + 1] = { property.name, by_type[property.type] } end
+      local make_value = property.writable and by_type[property.type]
+      if make_value then makers[#makers + 1] = { property.name, make_value } end
     end
     return makers
   end

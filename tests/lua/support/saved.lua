@@ -52,7 +52,8 @@ local function compare(expected, actual, twins, place, tolerance)
       compare(expected[i], actual[i], twins, place .. "." .. i, tolerance)
     end
   elseif kind == "number" and type(actual) == "number" and tolerance then
-    if math.abs(expected - actual) > tolerance * (1 + math.abs(expected)) then compare(expected, actual, twins, place) end
+    local is_far = math.abs(expected - actual) > tolerance * (1 + math.abs(expected))
+    if is_far then compare(expected, actual, twins, place) end
   elseif (twins[expected] or expected) ~= actual then
     error(("%s was %s, and is %s"):format(place, expected, actual), 0)
   end
