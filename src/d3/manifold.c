@@ -6,7 +6,7 @@
 // share of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
-#define EDGE_SHARE 0.1F // of that, for a normal that is no face's
+#define EDGE_SHARE 0.1F // of that, for a normal that is no face's, or points on a rim
 
 static int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
@@ -45,12 +45,21 @@ static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *
   memcpy(manifold->impulses, impulses, sizeof impulses);
 }
 
+static bool has_cylinder(const Hull *a, const Hull *b) { return a->kind == HULL_CYLINDER || b->kind == HULL_CYLINDER; }
+
+static bool lies_flat(const Facing *facing, float meter) {
+  for (int i = 0; i < facing->count; i++) {
+    if (facing->heights[i] - facing->distance > SLOP * meter / 2) return false;
+  }
+  return facing->count > 2;
+}
+
 static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing,
                          float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
   float allowance = clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
-  if (facing->face == NO_FACE) allowance *= EDGE_SHARE;
+  if (facing->face == NO_FACE || has_cylinder(a, b)) allowance *= EDGE_SHARE;
   manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
   float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
   Rot turn = rot_relative(reference->angle, other->angle);
@@ -111,7 +120,7 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   manifold->flags |= ((1U << (facing.count - 1)) - 1) | (facing.side ? MANIFOLD_FLIPPED : 0) |
                      (swept ? MANIFOLD_SWEPT : 0) |
                      (hull_is_ball(first) && hull_is_ball(second) && !swept ? MANIFOLD_CORNERS : 0) |
-                     (first->kind == HULL_CYLINDER || second->kind == HULL_CYLINDER ? MANIFOLD_CURVED : 0);
+                     (has_cylinder(first, second) && !lies_flat(&facing, meter) ? MANIFOLD_CURVED : 0);
   // Beside a seam, the neighbour may stop covering it at any moment.
   if (is_mended) facing.free_slide = 0;
   set_lifetime(manifold, parties[facing.side], parties[!facing.side], &facing, meter);

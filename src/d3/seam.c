@@ -1,5 +1,8 @@
 #include "d3/seam.h"
 
+#define FLUSH_TILT 0.01F // radians
+#define LEAST_TILT 1e-6F
+
 // One piece of a surface, against some other shape.
 typedef struct {
   const Pair *pair;
@@ -26,17 +29,39 @@ static Vec normal_from_piece(const Seam *seam, const Facing *facing) {
   return facing->side == seam->side ? facing->normal : vec_neg(facing->normal);
 }
 
-// A face of the piece is hidden if every point that pushes from it is. An edge or a corner is hidden if any of
-// the deepest is: the far end of a face that leans away says nothing about where the shapes meet.
-static bool is_feature_hidden(const Seam *seam, const Facing *facing) {
-  bool is_own_face = facing->side == seam->side && facing->face != NO_FACE;
-  float level = facing->distance + (seam->neighbours->is_viewed ? 4 * seam->neighbours->tolerance : 0);
+// A face of the piece is hidden if every point that pushes from it is.
+static bool is_face_hidden(const Seam *seam, const Facing *facing) {
   for (int i = 0; i < facing->count; i++) {
-    if (!is_own_face && facing->heights[i] > level) continue;
-    if (is_hidden_at(seam, point_on_piece(seam, facing, i), normal_from_piece(seam, facing)) != is_own_face)
-      return !is_own_face;
+    if (!is_hidden_at(seam, point_on_piece(seam, facing, i), facing->normal)) return false;
   }
-  return is_own_face;
+  return true;
+}
+
+// Another shape may rest on an edge or a corner of the piece, but not on one where the surface runs on flush:
+// at speed, the least tilt would be a ramp. Nor may it push aslant on the inside of a face.
+static bool is_edge_hidden(const Seam *seam, const Facing *facing) {
+  const Neighbours *neighbours = seam->neighbours;
+  Vec normal = normal_from_piece(seam, facing);
+  int face = neighbours->is_viewed ? core_facing(seam->piece, own_direction(seam->pair, seam->side, normal)) : NO_FACE;
+  float tilt = 0, level = facing->distance + (neighbours->is_viewed ? 4 * neighbours->tolerance : 0);
+  Vec rock = vec_all(0);
+  if (face != NO_FACE) {
+    Vec lean = vec_flatten(pair_direction(seam->pair, seam->side, seam->piece->planes[face].normal), normal);
+    tilt = vec_length(lean);
+    if (tilt > LEAST_TILT) rock = vec_scale(lean, FLUSH_TILT / tilt);
+  }
+  bool is_aslant = tilt > FLUSH_TILT;
+  for (int i = 0; i < facing->count; i++) {
+    // The far end of a face that leans away says nothing about where the shapes meet.
+    if (facing->heights[i] > level) continue;
+    Vec point = point_on_piece(seam, facing, i);
+    if (is_hidden_at(seam, point, vec_sub(normal, rock)) ||
+        (tilt > FLUSH_TILT && is_hidden_at(seam, point, vec_add(normal, rock))))
+      return true;
+    is_aslant = is_aslant &&
+                core_margin(seam->piece, face, own_point(seam->pair, seam->side, point)) > neighbours->tolerance / 2;
+  }
+  return is_aslant && facing->distance > 0;
 }
 
 // Tested a little way in from the face's edges, which a neighbour always shares.
@@ -106,7 +131,8 @@ bool seam_mend(Facing *facing, const Pair *pair, int side, Frame body, const Nei
   if (piece->kind == HULL_POINT) return false;
   Vec viewpoint = own_point(pair, side, frame_undo(pair->frame, frame_apply(body, neighbours->viewpoint)));
   Seam seam = {pair, side, piece, pair->cores[!side].hull, neighbours, viewpoint};
-  if (!is_feature_hidden(&seam, facing) && !leads_through(&seam, facing)) return false;
+  bool is_own_face = facing->side == side && facing->face != NO_FACE;
+  if (!(is_own_face ? is_face_hidden : is_edge_hidden)(&seam, facing) && !leads_through(&seam, facing)) return false;
 
   Vec near = own_point(pair, side, point_on_piece(&seam, facing, 0));
   float least_height = min_of(facing->distance, piece->hull->radius + seam.other->radius) - 5 * neighbours->tolerance;

@@ -8,7 +8,7 @@
 #define PIECE_OF_TUMBLE 0.15F
 #define MOST_PIECES 64.0F
 #define MOST_FORESEEN 0.25F // of a body's spin
-#define MOST_ENERGY_UNDONE 0.1F
+#define MOST_ENERGY_UNDONE 0.6F
 
 LANES_INLINE Mask is_tumbling(const Solver *solver, Lanes is_uneven, Vecs spin) {
   return positive(is_uneven) & less(splat(square(LEAST_TUMBLE / solver->dt)), vecs_dot(spin, spin));
