@@ -117,14 +117,13 @@ local function nearest_parts(world, center, radius, layer)
   local _, parts = world:query({ [center.z and "sphere" or "circle"] = radius, position = center }, { layer = layer })
   local list, by_body = {}, {}
   for _, part in ipairs(parts) do
-    local point, distance = part:closest_point(center)
+    local point, distance = part:closest_point(center, { own = true })
     local entry = by_body[part.body]
     if not entry then
       entry = { body = part.body, distance = math.huge }
       list[#list + 1], by_body[part.body] = entry, entry
     end
-    -- A part's closest point may be that of a part under it, which comes later and so wins the tie.
-    if distance <= entry.distance then entry.part, entry.point, entry.distance = part, point, distance end
+    if distance < entry.distance then entry.part, entry.point, entry.distance = part, point, distance end
   end
   return list
 end

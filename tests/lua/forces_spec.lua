@@ -108,6 +108,14 @@ play.in_both_dimensions(function(where, new_stage, dimension)
       near({ 0, 4 }, pair.velocity * pair.mass, 1e-4)
     end)
 
+    it("passes over a body's sensors, and its parts that are only drawn", function()
+      local stage, world = new_stage(play.SPACE)
+      local aura, halo = { circle = 3, sensor = true }, { circle = 2, collide = false, mass = 0 }
+      local crate = stage:body { box = { 1, 1 }, x = 4, parts = { aura, halo } }
+      near({ 3.5, 0 }, forces.explode(world, { position = vec(0, 0), radius = 7, impulse = 1 })[1].point)
+      near({ 0.5, 0 }, crate.velocity)
+    end)
+
     it("pushes a body that it is inside away from it, at full strength", function()
       local stage, world = new_stage(play.SPACE)
       local crate = stage:body { box = { 2, 2 }, mass = 1 }
