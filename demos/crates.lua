@@ -1,4 +1,4 @@
--- Shove every crate off the pier, as an upright capsule in 3D. One of them hides a weight.
+-- Shove every crate off the pier, in 3D. The player is an upright capsule, and one crate hides a weight.
 --
 -- Arrows or WASD: walk.  Space: jump.  R: restart.
 local topple = require "topple"
@@ -18,7 +18,7 @@ end
 for x = -4, 4, 2 do
   for z = -2.1, 2.1, 4.2 do pier:add { cylinder = { 0.4, 2 }, position = { x, -1.2, z }, color = WALNUT } end
 end
-world:body { type = "static", box = { 400, 1, 400 }, y = SEA - 0.5, collide = false, color = "#2d6a8f" }
+world:body { type = "static", box = { 4000, 1, 4000 }, y = SEA - 0.5, collide = false, color = "#2d6a8f" }
 world:body { type = "static", box = { 400, 1, 400 }, y = SEA - 2.5, sensor = true, visible = false, layer = "deep" }
 
 local function crate(x, y, z)
@@ -57,9 +57,9 @@ end
 local scene = topple.scene {
   world = world,
   title = "Crates",
-  background = { "#5d9fe0", "#fbeedb" },
+  background = { "#6ca6f0", "#ffffff" },
   camera = {
-    position = START + vec(-3.5, 3.4, 10.5),
+    position = START + vec(-2.5, 3.4, 11),
     follow = player.body,
     fov = 0.66,
     lag = 0.4,
@@ -91,7 +91,7 @@ function scene.hud(g)
   local left, seconds = scene.data.left, scene.data.seconds
   local status = left > 0 and ("%d to go    %.1f s"):format(left, seconds) or ("Cleared in %.1f s"):format(seconds)
   g:text(status, { 16, 12 }, { size = 26, shadow = true })
-  g:text("Arrows or WASD: walk    Space: jump    R: restart", { 16, g.height - 32 })
+  g:text("Arrows or WASD: walk    Space: jump    R: restart", { 16, g.height - 32 }, { shadow = true })
 end
 
 return scene

@@ -1,4 +1,4 @@
--- Furniture in 3D: each piece is one body, which tips about its true centre of mass and loses parts to hard knocks.
+-- Furniture tips and loses parts, in 3D. Each piece is one body, which turns about its true centre of mass.
 --
 -- Click: throw a ball.  Space: kick out a leg.  R: restart.
 local topple = require "topple"
@@ -172,6 +172,8 @@ function scene.draw(g)
   end
 end
 
-function scene.hud(g) g:text("Click: throw a ball    Space: kick out a leg    R: restart", { 16, g.height - 32 }) end
+function scene.hud(g)
+  g:text("Click: throw a ball    Space: kick out a leg    R: restart", { 16, g.height - 32 }, { shadow = true })
+end
 
 return scene

@@ -1,4 +1,4 @@
--- Three T-handles spin in free fall, one about each of its principal axes. Only the middle axis keeps flipping over.
+-- A spinning T-handle flips over and over, in 3D. Its twins spin about their other two principal axes, and never do.
 --
 -- Space: spin them again.  Up, Down: faster or slower.  R: restart.
 local topple = require "topple"

@@ -1,4 +1,4 @@
--- Ragdolls tumble down a flight of stairs in 3D. Ball joints and hinges with limits keep their poses human.
+-- Ragdolls tumble down the stairs, in 3D. Ball joints and hinges with limits keep their poses human.
 --
 -- Space: push another.  Drag: pick one up.  R: restart.
 local topple = require "topple"
@@ -90,6 +90,8 @@ function scene.update(_, input)
   if input:pressed "r" then scene:restart() end
 end
 
-function scene.hud(g) g:text("Space: push another    Drag: pick one up    R: restart", { 16, g.height - 32 }) end
+function scene.hud(g)
+  g:text("Space: push another    Drag: pick one up    R: restart", { 16, g.height - 32 }, { shadow = true })
+end
 
 return scene
