@@ -146,7 +146,7 @@ static double half_width_of(const Canvas *canvas, double width, SDL_Color *color
 }
 
 static Brush line_brush(double half, SDL_Color color) {
-  Brush brush = {.longest_mitre = LONGEST_MITRE};
+  Brush brush = {.longest_mitre = LONGEST_MITRE, .bevels = true};
   add_ring(&brush, -half - 0.5, CLEAR);
   add_ring(&brush, -half + 0.5, color);
   if (half > 0.5) add_ring(&brush, half - 0.5, color);

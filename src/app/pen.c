@@ -104,7 +104,7 @@ static int line(lua_State *lua) {
 
 static int polyline(lua_State *lua) {
   Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "g:polyline"));
-  float few[2 * FEW_POINTS];
+  float few[2 * FEW_POINTS] = {0};
   Figure figure = {0};
   figure.points = take_points(lua, &stroke, 0, few, &figure.count);
   Style style = read_style(lua, stroke.next, stroke.where, LINE_OPTIONS);
@@ -144,7 +144,7 @@ static int rect(lua_State *lua) { return paint_box(lua, WHERE_AT(NULL, "g:rect")
 
 static int polygon(lua_State *lua) {
   Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "g:polygon"));
-  float few[2 * FEW_POINTS];
+  float few[2 * FEW_POINTS] = {0};
   int count;
   float *points = take_points(lua, &stroke, 3, few, &count);
   Style style = read_style(lua, stroke.next, stroke.where, SHAPE_OPTIONS);

@@ -84,11 +84,15 @@ static void trace_arc(Trace *trace, Point center, double radius, Point outward, 
 
 static inline void trace_corner(Trace *trace, Point at, double radius, Point before, Point after, double winding) {
   double cosine = before.x * after.x + before.y * after.y;
+  double bluntest = 2 / (trace->brush->longest_mitre * trace->brush->longest_mitre);
   if (radius > 0) {
     trace_arc(trace, at, radius, before, winding * acos(fmin(fmax(cosine, -1), 1)));
     trace_point(trace, at, after, radius);
+  } else if (trace->brush->bevels && 1 + cosine < bluntest) {
+    trace_point(trace, at, before, 0);
+    trace_point(trace, at, after, 0);
   } else {
-    double longest = trace->brush->longest_mitre, stretch = 1 / SDL_max(1 + cosine, 2 / (longest * longest));
+    double stretch = 1 / SDL_max(1 + cosine, bluntest);
     trace_point(trace, at, (Point){(before.x + after.x) * stretch, (before.y + after.y) * stretch}, 0);
   }
 }

@@ -15,6 +15,7 @@ typedef struct {
   Ring rings[MOST_RINGS];
   int ring_count;
   double longest_mitre;  // as a multiple of a ring's offset; sharper corners are blunted
+  bool bevels;           // those instead, which keeps the bands as wide right up to the corner
   bool fills;            // what the first ring encloses, if that is convex
   Point *first_ring;     // or else, room for its points,
   int *first_ring_count; // which are counted here

@@ -70,6 +70,8 @@ describe("g", function()
     assert.near(math.pi * 900, area "g:box(100, 50, 60, 60, { @, fill = true, round = 99 })", 16)
     assert.near(30 * 20 / 4, area "g:box(100, 50, 30, 20, { @, fill = true, alpha = 0.25 })", 2)
     assert.near(200 * 4, area "g:polyline({ 10, 10, 110, 10, 190, 70 }, { @, width = 4 })", 25)
+    local needle = painting:hud "g:polygon({ -300, 50, 190, 50, -300, 140 }, { color = 'white', width = 4 })"
+    assert.equal("#ffffff #ffffff #000000", at(needle, 150, 48, 150, 51, 150, 47))
     assert.near(100 / 4, area "g:line(50, 50, 150, 50, { @, width = 0.25 })", 1)
   end)
 
