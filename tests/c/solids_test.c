@@ -295,6 +295,45 @@ static void gives_the_same_pixels_with_every_instruction_set(void **state) {
   }
 }
 
+static float any_size(Studio *studio, float least_power, float most_power) {
+  return powf(10, between(studio, least_power, most_power));
+}
+
+// A colour that is brighter than its opacity would overflow when it is laid over the background.
+static void keeps_colours_within_their_opacity_at_any_scale(void **state) {
+  static const uint32_t TEXELS[] = {0xFFFF0000, 0, 0x80808080, 0xFF0000FF, 0xFFFFFFFF, 0};
+  Studio *studio = *state;
+  Stage *stage = &studio->stage;
+  for (int round = 0; round < 150; round++) {
+    start_over(studio);
+    int32_t skin = skins_find(&stage->skins, stage->memory, &(SkinSource){TEXELS, 1, 3, 3, 2});
+    for (int i = 0; i < MOST_THINGS; i++) {
+      Thing thing = any_thing(studio);
+      thing.center = glms_vec3_scale(thing.center, any_size(studio, -4, 6));
+      for (int axis = 0; axis < 3; axis++) thing.half.raw[axis] *= any_size(studio, -4, 5);
+      thing.radius *= any_size(studio, -4, 5);
+      add_thing(studio, thing, i % 3 ? 1 : 0.5F);
+      float repeat = i % 2 ? any_size(studio, -30, 30) : 0;
+      array_push(stage->memory, stage->wrappings,
+                 (Wrapping){skin, thing.center, thing.half, thing.turn, {{repeat, repeat}}});
+      Material *material = &stage->props.at[i].material;
+      material->wrapping = i < 4 ? i + 1 : 0;
+      material->rim = material->stripes = 0.5F;
+      material->is_tiled = true;
+    }
+    look(studio, anywhere(studio, -1, 1), GLMS_VEC3_ZERO);
+    studio->viewpoint.eye = glms_vec3_scale(studio->viewpoint.eye, any_size(studio, -5, round % 4 ? 6 : 15));
+    studio->viewpoint.focus = any_size(studio, -9, 15);
+    studio->viewpoint.meter = any_size(studio, -3, 4);
+    studio->viewpoint.fov = round % 2 ? between(studio, 0.01F, 0.1F) : 3;
+    render(studio);
+    for (int i = 0; i < 3 * WIDTH * HEIGHT; i += 7) {
+      uint32_t pixel = studio->pixels[i / 3 / WIDTH][i / 3 % WIDTH];
+      if (channel(pixel, i % 3) > opacity_of(pixel)) fail_msg("round %d has the pixel %08x", round, pixel);
+    }
+  }
+}
+
 static void run_out_of_memory(void *context) {
   (void)context;
   abort();
@@ -331,6 +370,7 @@ int main(void) {
       IN_STUDIO(shows_what_is_behind_a_translucent_thing_and_hides_it_behind_others),
       IN_STUDIO(shows_the_later_of_two_faces_in_one_plane),
       IN_STUDIO(shows_an_image_upright_on_each_side_and_evenly_from_afar),
+      IN_STUDIO(keeps_colours_within_their_opacity_at_any_scale),
       IN_STUDIO(gives_the_same_pixels_with_every_instruction_set),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,7 +20,7 @@ static Material plain_material(const HostSolid *solid) {
   Material material = {
       .color = glms_vec3_scale(rgb_of(color), is_static && is_unstyled ? GROUND_GAIN : 1),
       .opacity = solid->is_visible ? (float)color.a / 255 : 0,
-      .stripes = is_unstyled && !is_static ? STRIPES : 0,
+      .stripes = is_unstyled && !is_static && solid->kind != HOST_POLYHEDRON ? STRIPES : 0,
       .is_tiled = is_unstyled && is_static,
   };
   // Rims tell neighbours of one colour apart. A mesh or a rounded shape would show its inner seams.

@@ -3,7 +3,7 @@ foreach name, flags : instruction_sets
   if name != 'single'
     solid_kernels += static_library(
       'solid_kernels_' + name,
-      'kernels/table.c',
+      'kernels/picture.c',
       c_args: flags + ['-DKERNELS=solid_kernels_' + name],
       kwargs: shared_settings,
     )
