@@ -1,8 +1,9 @@
 #include "d3/axis.h"
 
-enum { MAX_EDGES = 3 * MAX_HULL_POINTS };
+enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MAX_PARTINGS = 6 };
 
-#define PARALLEL 1e-6F // the squared sine below which two edges give no axis of their own
+#define PARTING_SHARE 0.004F // of the smaller core: how far apart two that overlap are drawn
+#define PARALLEL 1e-6F       // the squared sine below which two edges give no axis of their own
 
 void pair_open(Pair *pair, const Convex *a, const Convex *b) {
   core_open(&pair->cores[0], a);
@@ -154,7 +155,7 @@ static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
 }
 
 // For a core with an axis, deep in another.
-static void try_axis_against_edges(const Pair *pair, Axis *axis, float bias) {
+static void try_axis_against_edges(const Pair *pair, Axis *axis) {
   const Core *a = &pair->cores[0], *b = &pair->cores[1];
   for (int i = 0; i < a->edge_count * b->edge_count; i++) {
     const Edge *first = &a->edges[i % a->edge_count], *second = &b->edges[i / a->edge_count];
@@ -166,20 +167,20 @@ static void try_axis_against_edges(const Pair *pair, Axis *axis, float bias) {
     for (int sense = -1; sense <= 1; sense += 2) {
       Vec tried = vec_scale(vec_unit(normal), (float)sense);
       float distance = pair_separation(pair, tried);
-      if (distance > axis->distance + (axis->face == NO_FACE ? 0 : bias) && !vec_is_zero(tried))
+      if (distance > axis->distance && !vec_is_zero(tried))
         *axis = (Axis){distance, tried, crossing_point(from_a, along_a, from_b, along_b), 0, NO_FACE, false};
     }
   }
 }
 
-// Returns whether the trimmed cores were apart, and so gave a direction to measure the whole ones along.
-static bool try_trimmed(const Pair *pair, Trim trim, Axis *axis, float bias) {
+// Returns whether GJK found the cores apart, and so gave a direction to measure them along.
+static bool try_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
   Axis found;
-  if (!gjk_nearest(pair, trim, &found)) return false;
+  if (!gjk_nearest(pair, shift, trim, &found)) return false;
   found.distance = pair_separation(pair, found.normal);
   float rise = vec_dot(vec_sub(pair_support(pair, 1, vec_neg(found.normal)), found.point), found.normal);
   found.point = vec_along(found.point, found.normal, rise);
-  if (found.distance > axis->distance + (axis->face == NO_FACE ? 0 : bias)) *axis = found;
+  if (found.distance > axis->distance) *axis = found;
   return true;
 }
 
@@ -190,15 +191,30 @@ static bool meets_side_on(const Pair *pair, Vec normal) {
   return true;
 }
 
-// A curve has no list of axes to try. Cylinders are tried as their bare axes, which is exact for their
-// sides, and then whole, and then ever smaller until they no longer overlap.
-static void try_curves(const Pair *pair, Axis *axis, float bias) {
-  static const Trim TRIMS[] = {{1, 1}, {0.97F, 0.97F}, {0.8F, 0.8F}, {0.4F, 0.4F}, {0, 0}};
-  bool has_cylinder = pair->cores[0].kind == HULL_CYLINDER || pair->cores[1].kind == HULL_CYLINDER;
-  bool is_apart = try_trimmed(pair, (Trim){0, 1}, axis, bias);
-  if (is_apart && meets_side_on(pair, axis->normal) && axis->face == NO_FACE) return;
-  if (!is_apart) try_axis_against_edges(pair, axis, bias);
-  for (int i = 0; has_cylinder && i < COUNT_OF(TRIMS) && !try_trimmed(pair, TRIMS[i], axis, bias);) i++;
+// A curve has no list of axes to try. Cylinders are tried as their bare axes, which is exact for their sides,
+// and then whole. If they overlap, they are drawn apart along the best axis so far, which shows a better one.
+static void try_curves(const Pair *pair, Axis *face, float bias) {
+  const Core *a = &pair->cores[0], *b = &pair->cores[1];
+  bool has_cylinder = a->kind == HULL_CYLINDER || b->kind == HULL_CYLINDER;
+  float margin = PARTING_SHARE * min_of(a->hull->outer, b->hull->outer);
+  Axis axis = *face;
+  bool is_apart = try_nearest(pair, vec_all(0), (Trim){0, 1}, &axis);
+  if (!is_apart) try_axis_against_edges(pair, &axis);
+  bool is_found = !has_cylinder ||
+                  (is_apart && meets_side_on(pair, axis.normal) && axis.face == NO_FACE && axis.distance > -margin) ||
+                  try_nearest(pair, vec_all(0), UNTRIMMED, &axis);
+  if (!is_found && axis.distance < -margin) {
+    // Drawn off along a face, they would show only that face. Smaller cylinders show a way out by their rims.
+    const Hull *cylinder = (a->kind == HULL_CYLINDER ? a : b)->hull;
+    Trim trim = {max_of(1 + axis.distance / cylinder->half.x, 0), max_of(1 + axis.distance / cylinder->half.y, 0)};
+    try_nearest(pair, vec_all(0), trim, &axis);
+  }
+  for (int round = 0; round < MAX_PARTINGS && !is_found; round++) {
+    float before = axis.distance;
+    try_nearest(pair, vec_scale(axis.normal, margin - before), UNTRIMMED, &axis);
+    is_found = axis.distance - before <= max_of(bias, 0.01F * -before);
+  }
+  if (axis.distance > face->distance + (face->face == NO_FACE ? 0 : bias)) *face = axis;
 }
 
 Axis axis_find(const Pair *pair, float enough, float bias) {
@@ -218,7 +234,7 @@ Axis axis_find(const Pair *pair, float enough, float bias) {
 
 void axis_refine(const Pair *pair, Axis *axis, float bias) {
   Axis found;
-  if (axis->is_exact || axis->distance <= 0 || !gjk_nearest(pair, (Trim){1, 1}, &found)) return;
+  if (axis->is_exact || axis->distance <= 0 || !gjk_nearest(pair, vec_all(0), UNTRIMMED, &found)) return;
   found.distance = pair_separation(pair, found.normal);
   if (found.distance > axis->distance + bias) *axis = found;
 }

@@ -63,5 +63,8 @@ typedef struct {
   float radial, axial;
 } Trim;
 
+#define UNTRIMMED ((Trim){1, 1})
+
 // The nearest points of two cores, by the method of Gilbert, Johnson and Keerthi. False if they overlap.
-INTERNAL bool gjk_nearest(const Pair *pair, Trim trim, Axis *axis);
+// The second is tried `shift` from where it is.
+INTERNAL bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis);

@@ -276,15 +276,18 @@ Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
     return facing;
   }
   Facing facing = on_face ? facing_from(pair, axis->side, axis->face, grain) : facing_round_edges(pair, axis, grain);
-  // Clipping may have missed where they meet. Cores that are apart may truly be farther than their axis says.
-  float excess = facing.distance - axis->distance, leeway = 2 * grain + 0.1F * fabsf(axis->distance);
-  if (facing.count > 0 && (fabsf(excess) <= leeway || (on_face && (axis->distance > 0 || facing.distance < 0))))
+  // Clipping may have missed where they meet.
+  float radii = pair->cores[0].hull->radius + pair->cores[1].hull->radius;
+  float leeway = 2 * grain + 0.1F * fabsf(axis->distance - radii);
+  if (facing.count > 0 && (fabsf(facing.distance - axis->distance) <= leeway || (on_face && facing.distance < radii)))
     return facing;
   Axis nearest = *axis;
   if (axis->face != NO_FACE) {
-    nearest.point = point_between(pair, axis);
+    // Cores that are apart may truly be farther than a face says.
     nearest.is_exact = false;
     axis_refine(pair, &nearest, -grain);
+    if (facing.count > 0 && fabsf(facing.distance - nearest.distance) <= leeway) return facing;
+    if (nearest.face != NO_FACE) nearest.point = point_between(pair, axis);
   }
   facing = facing_at_point(&nearest);
   facing.face = NO_FACE;

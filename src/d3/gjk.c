@@ -12,7 +12,7 @@ typedef struct {
   double weights[4];
 } Simplex;
 
-static Vec trimmed_support(const Pair *pair, int side, Trim trim, Vec direction) {
+static Vec gjk_support(const Pair *pair, int side, Trim trim, Vec direction) {
   const Core *core = &pair->cores[side];
   Vec point = core_support(core, own_direction(pair, side, direction));
   if (core->kind == HULL_CYLINDER) point = vec_mul(point, vec_xyz(trim.radial, trim.axial, trim.radial));
@@ -70,14 +70,15 @@ static bool close_in(Simplex *simplex, Wide *nearest, double squared) {
   return best != 0;
 }
 
-bool gjk_nearest(const Pair *pair, Trim trim, Axis *axis) {
+bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
   Simplex simplex = {0};
-  Wide nearest = vec_is_zero(pair->offset) ? (Wide){0, 1, 0} : wide_of(pair->offset);
+  Vec guess = vec_is_zero(shift) ? pair->offset : shift;
+  Wide nearest = vec_is_zero(guess) ? (Wide){0, 1, 0} : wide_of(guess);
   double squared = DBL_MAX, noise = 2 * FLT_EPSILON * min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
   for (int step = 0; step < MAX_GJK_STEPS; step++) {
-    Vec direction = wide_narrow(wide_unit(nearest)), second = trimmed_support(pair, 1, trim, vec_neg(direction));
-    Wide point = wide_sub(wide_of(second), wide_of(trimmed_support(pair, 0, trim, direction)));
-    if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7)) break;
+    Vec direction = wide_narrow(wide_unit(nearest)), second = gjk_support(pair, 1, trim, vec_neg(direction));
+    Wide point = wide_sub(wide_add(wide_of(second), wide_of(shift)), wide_of(gjk_support(pair, 0, trim, direction)));
+    if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7) - noise * sqrt(squared)) break;
     simplex.points[simplex.count] = point;
     simplex.seconds[simplex.count++] = second;
     if (!close_in(&simplex, &nearest, squared)) break;

@@ -19,7 +19,8 @@ local function is_chosen(name)
 end
 
 local function run_scene(scene)
-  local world <close> = topple.world { gravity = scene.gravity, sleep = scene.sleep or false, threads = threads }
+  local make = scene.is_3d and topple.world3d or topple.world
+  local world <close> = make { gravity = scene.gravity, sleep = scene.sleep or false, threads = threads }
   local error_of, tick = scene.build(world)
   local total, stages = timing.steps(world, scene.steps, tick)
   return { total = total, stages = stages, error = error_of(), bytes = world:stats().bytes }
@@ -29,7 +30,9 @@ print(("%s, %d thread(s), best of %d"):format(topple.world():stats().simd, threa
 local header = ("\n%-8s %8s"):format("ms/step", "total")
 for _, stage in ipairs(timing.STAGES) do header = header .. ("%8s"):format(stage) end
 header = header .. "      MB    error"
-for _, scene in ipairs(require "scenes") do
+local scenes = { table.unpack((require "scenes")) }
+for _, scene in ipairs(require "scenes_3d") do scenes[#scenes + 1] = scene end
+for _, scene in ipairs(scenes) do
   if is_chosen(scene.name) then
     local best = run_scene(scene)
     for _ = 2, runs do

@@ -5,6 +5,8 @@ foreach name : ['broad', 'containers', 'crew', 'elementary', 'manifold', 'mass',
   test(name, program)
 endforeach
 
+test('convex_3d', executable('convex_3d_test', 'convex_3d_test.c', 'support.c', dependencies: [topple_testable_3d, cmocka]))
+
 if is_variable('solids_library')
   program = executable(
     'solids_test',

@@ -42,11 +42,19 @@ uint64_t random_bits(void) {
 
 double random_in(double low, double high) { return low + (high - low) * (double)(random_bits() >> 11) * 0x1p-53; }
 int random_int(int low, int high) { return low + (int)(random_bits() % (uint64_t)(high - low + 1)); }
-Angle random_angle(void) { return (Angle)random_in(-PI, PI); }
 
 Vec random_vec(double reach) {
-  float x = (float)random_in(-reach, reach);
-  return vec_xy(x, (float)random_in(-reach, reach));
+  Vec v;
+  for (int axis = 0; axis < DIM; axis++) v.raw[axis] = (float)random_in(-reach, reach);
+  return v;
+}
+
+Angle random_angle(void) {
+  float numbers[SPIN_SIZE];
+  for (int i = 0; i < SPIN_SIZE; i++) numbers[i] = (float)random_in(-PI, PI);
+  Spin turn;
+  memcpy(&turn, numbers, sizeof turn);
+  return angle_turned(ANGLE_ZERO, turn);
 }
 
 void check_between(double actual, double low, double high, const char *text, const char *file, int line) {
@@ -71,5 +79,7 @@ World *test_world(float meter) {
 Form form_of_points(World *owner, FormKind kind, const Vec *points, int count) {
   Blob blob = heap_take(&owner->memory, &owner->state.heap, (size_t)count * sizeof *points);
   memcpy(owner->state.heap.units.at + blob.at, points, (size_t)count * sizeof *points);
-  return (Form){.points = blob, .kind = kind, .size = box_size(polygon_bounds(points, count))};
+  Box bounds = box_at(points[0]);
+  for (int i = 1; i < count; i++) bounds = box_union(bounds, box_at(points[i]));
+  return (Form){.points = blob, .kind = kind, .size = box_size(bounds)};
 }
