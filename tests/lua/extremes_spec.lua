@@ -118,7 +118,8 @@ end
 scenes["the smallest shapes among the largest"] = function(dimension, world)
   for i = 1, 16 do
     local size = i % 4 == 0 and 4e4 or 2e-3
-    world:body(dimension.shaped({ position = dimension.random_vec(size), velocity = dimension.random_vec(5) }, size))
+    local spec = { position = dimension.random_vec(size), velocity = dimension.random_vec(5), mass = size * size }
+    world:body(dimension.shaped(spec, size))
   end
 end
 
