@@ -110,8 +110,8 @@ static void check_form(FormKind kind, const Placement *placement, uint8_t neighb
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Input input = {data, size};
   uint8_t style = take_byte(&input), neighbour = take_byte(&input);
-  Axis axes[3] = {take_axis(&input, style % GRID_KINDS)};
-  for (int i = 1; i < 3; i++) axes[i] = style & 4 ? take_axis(&input, axes[0].kind) : axes[0];
+  Ruler rulers[3] = {take_ruler(&input, style % GRID_KINDS)};
+  for (int i = 1; i < 3; i++) rulers[i] = style & 4 ? take_ruler(&input, rulers[0].kind) : rulers[0];
   Spin turn = vec_scale(vec_xyz(0.36F, 0.48F, 0.8F), (float)(style >> 4) / 5);
   Placement placement = {vec_all(style & 8 ? 100 : 0), take_scale(&input), angle_turned(ANGLE_ZERO, turn)};
   // On a ball every point is a corner, which soon makes more than a hull keeps.
@@ -120,8 +120,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   start_afresh();
   while (input.left > 0 && given.count < MAX_GIVEN_HULL_POINTS) {
     Vec point;
-    for (int i = 0; i < 3; i++) point.raw[i] = take_coordinate(&input, axes[i]);
-    array_push(&memory, given, is_ball ? vec_scale(vec_unit(point), 100 * axes[0].spacing) : point);
+    for (int i = 0; i < 3; i++) point.raw[i] = take_coordinate(&input, rulers[i]);
+    array_push(&memory, given, is_ball ? vec_scale(vec_unit(point), 100 * rulers[0].spacing) : point);
   }
   if (given.count >= 4) check_wrap();
   if (given.count >= 4) check_form(FORM_HULL, &placement, neighbour);

@@ -35,28 +35,28 @@ typedef enum { GRID_COARSE, GRID_FINE, GRID_NUDGED, GRID_ANY_FLOAT, GRID_KINDS }
 typedef struct {
   GridKind kind;
   float spacing, origin;
-} Axis;
+} Ruler;
 
 // Spacings run from 1e-5 to 400 metres, and origins out to the coordinate limit.
-static inline Axis take_axis(Input *input, GridKind kind) {
+static inline Ruler take_ruler(Input *input, GridKind kind) {
   static const float ORIGINS[] = {0, 0, 0, 0, 0.1F, -37.3F, 1e4F, -9e5F};
   uint8_t choice = take_byte(input);
-  return (Axis){kind, ldexpf(choice & 1 ? 1 : 0.7F, (choice >> 1) % 26 - 16), ORIGINS[take_byte(input) % 8]};
+  return (Ruler){kind, ldexpf(choice & 1 ? 1 : 0.7F, (choice >> 1) % 26 - 16), ORIGINS[take_byte(input) % 8]};
 }
 
 // Always finite and within the coordinate limit, as the binding sees to.
-static inline float take_coordinate(Input *input, Axis axis) {
-  if (axis.kind == GRID_ANY_FLOAT) {
+static inline float take_coordinate(Input *input, Ruler ruler) {
+  if (ruler.kind == GRID_ANY_FLOAT) {
     uint32_t bits = 0;
     for (int i = 0; i < 4; i++) bits = bits << 8 | take_byte(input);
     float value;
     memcpy(&value, &bits, sizeof value);
     return fabsf(value) <= 1e6F ? value : 0;
   }
-  float steps = (float)(axis.kind == GRID_FINE ? take_byte(input) - 128 : take_byte(input) % 16 - 8);
-  if (axis.kind == GRID_NUDGED) {
+  float steps = (float)(ruler.kind == GRID_FINE ? take_byte(input) - 128 : take_byte(input) % 16 - 8);
+  if (ruler.kind == GRID_NUDGED) {
     uint8_t nudge = take_byte(input);
     steps += ldexpf((float)(nudge % 8 - 4), -(nudge / 8));
   }
-  return axis.origin + axis.spacing * steps;
+  return ruler.origin + ruler.spacing * steps;
 }

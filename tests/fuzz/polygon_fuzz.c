@@ -87,7 +87,7 @@ static void check_form(Finish finish, const Placement *placement) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Input input = {data, size};
   uint8_t style = take_byte(&input), roundness = take_byte(&input);
-  Axis x = take_axis(&input, style % GRID_KINDS), y = style & 4 ? take_axis(&input, x.kind) : x;
+  Ruler x = take_ruler(&input, style % GRID_KINDS), y = style & 4 ? take_ruler(&input, x.kind) : x;
   Placement placement = {vec_all(style & 8 ? 100 : 0), take_scale(&input), (float)(style >> 4) / 5};
   Finish finish = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
 
