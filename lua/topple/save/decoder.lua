@@ -35,6 +35,16 @@ function Decoder:object(value)
   return value
 end
 
+local BOOLEANS = { ["true"] = true, ["false"] = false }
+
+local function from_text(value)
+  if type(value) == "string" then return BOOLEANS[value] == nil and (tonumber(value) or value) or BOOLEANS[value] end
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    if type(item) ~= "number" and key ~= "path" then value[key] = from_text(item) end
+  end
+  return value
+end
+
 local NUMBERS = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge }
 local tags = {}
 
@@ -49,7 +59,7 @@ end
 
 for tag, make in pairs { ["$vec"] = topple.vec, ["$quat"] = topple.quat } do
   tags[tag] = function(self, numbers)
-    local ok, made = pcall(make, self:list(numbers))
+    local ok, made = pcall(make, from_text(self:list(numbers)))
     return ok and made or self.trail:fail(made)
   end
 end
@@ -68,6 +78,7 @@ tags["$pairs"] = function(self, entries, depth)
 end
 
 tags["$table"] = function(self, index, depth)
+  index = tonumber(index) or index
   local value = self.shared[index]
   if type(value) ~= "table" or value["$table"] then self:fail_expected("the number of one of the 'tables'", index) end
   if self.revived[index] == false then self.trail:fail "this table holds itself" end
@@ -98,16 +109,6 @@ function Decoder:value(value, depth)
     result[key] = item
   end
   return result
-end
-
-local BOOLEANS = { ["true"] = true, ["false"] = false }
-
-local function from_text(value)
-  if type(value) == "string" then return BOOLEANS[value] == nil and (tonumber(value) or value) or BOOLEANS[value] end
-  for key, item in pairs(type(value) == "table" and value or {}) do
-    if type(item) ~= "number" and key ~= "path" then value[key] = from_text(item) end
-  end
-  return value
 end
 
 local NUMERIC = { number = true, integer = true, boolean = true, vector = true, rotation = true, points = true }
