@@ -19,6 +19,8 @@ typedef struct {
   Gradient colors, texels;
 } Triangle;
 
+enum { SHORTEST_MATCHED = 16 }; // pixels: for fewer, looking costs more than filtering
+
 static const Pixel EVEN_BYTES = 0x00FF00FF, ODD_BYTES = 0xFF00FF00;
 
 // Every channel times `factor` / 255, rounded.
@@ -65,15 +67,27 @@ static inline Channels gradient_at(const Gradient *gradient, float dx, float dy)
   return gradient->at_first + gradient->across * dx + gradient->down * dy;
 }
 
+// The texels of a span that steps from the middle of one to the middle of the next, or else NULL.
+static const Pixel *matching_texels(const Triangle *triangle, Channels start, int count) {
+  const Texture *texture = triangle->texture;
+  Channels end = start + triangle->texels.across * (float)(count - 1);
+  int column = (int)(start[0] / 256 + 0.5F), row = (int)(start[1] / 256 + 0.5F);
+  float miss = fabsf(start[0] - 256 * (float)column) + fabsf(end[0] - 256 * (float)(column + count - 1)) +
+               fabsf(start[1] - 256 * (float)row) + fabsf(end[1] - 256 * (float)row);
+  if (miss > 4 || column < 0 || row < 0 || column + count > texture->width || row >= texture->height) return NULL;
+  return texture->pixels + (size_t)row * (size_t)texture->width + column;
+}
+
 static void paint_span(const Triangle *triangle, Pixel *row, int from, int to, int y) {
   Pixel color = triangle->color;
   float dx = (float)from + 0.5F - triangle->first.x, dy = (float)y + 0.5F - triangle->first.y;
   if (triangle->is_level) color = pixel_from(gradient_at(&triangle->colors, 0, dy));
   if (triangle->texture) {
     Channels start = gradient_at(&triangle->texels, dx, dy);
+    const Pixel *texels = to - from >= SHORTEST_MATCHED ? matching_texels(triangle, start, to - from) : NULL;
     for (int x = from; x < to; x++) {
       Whole place = __builtin_convertvector(start + triangle->texels.across * (float)(x - from), Whole);
-      Pixel texel = sample(triangle->texture, place[0], place[1]);
+      Pixel texel = texels ? texels[x - from] : sample(triangle->texture, place[0], place[1]);
       if (texel == 0) continue;
       if (color != 0xFFFFFFFF) texel = texel == 0xFFFFFFFF ? color : tinted(texel, color);
       row[x] = texel >> 24 == 255 ? texel : over(texel, row[x]);

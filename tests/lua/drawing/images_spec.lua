@@ -88,6 +88,18 @@ describe("g:image", function()
     assert.is_true(turned:colors()["#ff0000"] < 2450)
   end)
 
+  it("gives back every pixel at its own size", function()
+    math.randomseed(2)
+    local rows, expected = {}, { r = "#ff0000", g = "#00ff00", b = "#0000ff" }
+    for y = 1, 100 do rows[y] = ("."):rep(200):gsub(".", function() return ({ "r", "g", "b" })[math.random(3)] end) end
+    painting:image("noise.png", rows)
+    local picture, wrong = painting:hud "g:image('noise.png', 100, 50)", 0
+    for y, row in ipairs(rows) do
+      for x = 1, #row do wrong = wrong + (picture:at(x - 1, y - 1) == expected[row:sub(x, x)] and 0 or 1) end
+    end
+    assert.equal(0, wrong)
+  end)
+
   it("averages when it shrinks", function()
     local rows = {}
     for i = 1, 64 do rows[i] = ("r..."):rep(16) end
