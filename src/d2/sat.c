@@ -1,5 +1,7 @@
 #include "d2/sat.h"
 
+#include "base/quad.h"
+
 #include "d2/polygon.h"
 
 enum { WALK_FROM = 1024 }; // faces times corners
@@ -9,26 +11,10 @@ typedef struct {
   int face;
 } Axis;
 
-#ifdef __SSE2__
-static inline Quad quad_min(Quad a, Quad b) { return _mm_min_ps(a, b); }
-
 static inline Axis best_lane(Quad distances) {
-  Quad most = _mm_max_ps(distances, _mm_shuffle_ps(distances, distances, _MM_SHUFFLE(2, 3, 0, 1)));
-  most = _mm_max_ps(most, _mm_shuffle_ps(most, most, _MM_SHUFFLE(1, 0, 3, 2)));
-  return (Axis){most[0], __builtin_ctz((unsigned)_mm_movemask_ps(_mm_cmpeq_ps(distances, most)) | 8)};
+  float most = quad_largest(distances);
+  return (Axis){most, __builtin_ctz(quad_bits(distances == most) | 8)};
 }
-#else
-static inline Quad quad_min(Quad a, Quad b) {
-  return (Quad){min_of(a[0], b[0]), min_of(a[1], b[1]), min_of(a[2], b[2]), min_of(a[3], b[3])};
-}
-
-static inline Axis best_lane(Quad distances) {
-  float most = max_of(max_of(distances[0], distances[1]), max_of(distances[2], distances[3]));
-  int lane = 0;
-  while (lane < 3 && distances[lane] != most) lane++;
-  return (Axis){most, lane};
-}
-#endif
 
 static inline Axis better_axis(Axis best, Quad distances, int first_face) {
   Axis axis = best_lane(distances);

@@ -1,11 +1,13 @@
 #include "d3/axis.h"
 
-enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MAX_PARTINGS = 6 };
+enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MAX_PARTINGS = 6, MOST_PREFETCHED = 1536 };
 
 #define PARTING_SHARE 0.004F // of the smaller core: how far apart two that overlap are drawn
 #define PARALLEL 1e-6F       // the squared sine below which two edges give no axis of their own
 
 void pair_open(Pair *pair, const Convex *a, const Convex *b) {
+  prefetch(a->many, (size_t)min_int(a->hull->many.size, MOST_PREFETCHED));
+  prefetch(b->many, (size_t)min_int(b->hull->many.size, MOST_PREFETCHED));
   core_open(&pair->cores[0], a);
   core_open(&pair->cores[1], b);
   pair->frame = core_frame(a);
@@ -33,26 +35,21 @@ static Axis axis_of_ball(const Pair *pair, int side) {
 static float core_inner(const Core *core) { return core->hull->inner - core->hull->radius; }
 
 // The other core holds a ball, so most faces are ruled out by the height of its centre alone.
-static int best_face(const Pair *pair, int side, float *best) {
+static int best_face(const Pair *pair, int side, Heights *heights, float *best) {
   const Core *core = &pair->cores[side], *other = &pair->cores[!side];
-  Vec center = own_point(pair, side, side ? vec_all(0) : pair->offset);
-  int first = NO_FACE, found = NO_FACE;
-  float highest = -FLT_MAX, inner = core_inner(other);
-  for (int face = 0; face < core->face_count; face++) {
-    float height = plane_height(&core->planes[face], center);
-    first = height > highest ? face : first;
-    highest = max_of(height, highest);
-  }
-  for (int i = -1; i < core->face_count && first != NO_FACE; i++) {
-    int face = i < 0 ? first : i;
-    float height = plane_height(&core->planes[face], center);
-    if (height - inner <= *best || i == first) continue;
-    Vec inwards = vec_neg(core->planes[face].normal);
-    float distance =
-        height - core_extent(other, side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards));
-    if (distance <= *best) continue;
-    *best = distance;
-    found = face;
+  if (core->face_count == 0) return NO_FACE;
+  int first = core_heights(core, own_point(pair, side, side ? vec_all(0) : pair->offset), heights), found = NO_FACE;
+  float inner = core_inner(other);
+  for (int group = -1; group < in_fours(core->face_count); group++) {
+    FOR_EACH_BIT(lane, group < 0 ? 1 : quad_bits(heights->fours[group] > *best + inner)) {
+      int face = group < 0 ? first : 4 * group + (int)lane;
+      if (face >= core->face_count || (group >= 0 && face == first)) continue;
+      Vec inwards = vec_neg(core->planes[face].normal);
+      inwards = side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards);
+      float distance = heights->at[face] - core_extent(other, inwards);
+      found = distance > *best ? face : found;
+      *best = max_of(distance, *best);
+    }
   }
   return found;
 }
@@ -60,21 +57,19 @@ static int best_face(const Pair *pair, int side, float *best) {
 // The other core's deepest point must be over the face, or if it is inside, no nearer to any other way out.
 bool face_is_exact(const Pair *pair, const Axis *axis) {
   const Core *core = &pair->cores[axis->side];
-  Vec point = own_point(pair, axis->side, axis->point);
+  Vec point = own_point(pair, axis->side, vec_along(axis->point, axis->normal, axis->side ? -axis->distance : 0));
   if (axis->distance >= 0 || core->kind == HULL_BOX)
     return core_margin(core, axis->face, point) >= max_of(-axis->distance, 0);
-  for (int face = 0; face < core->face_count; face++) {
-    if (face != axis->face && plane_height(&core->planes[face], point) > axis->distance) return false;
-  }
-  return core->kind == HULL_POLYTOPE;
+  Heights heights;
+  return core->kind == HULL_POLYTOPE && core_heights(core, point, &heights) == axis->face;
 }
 
-static Axis axis_of_faces(const Pair *pair, float enough, float bias) {
+static Axis axis_of_faces(const Pair *pair, Heights heights[2], float enough, float bias) {
   int larger = pair->cores[1].hull->outer > pair->cores[0].hull->outer;
   Axis axis = {.distance = -FLT_MAX, .normal = {{0, 1, 0}}, .face = NO_FACE};
   for (int turn = 0; turn < 2; turn++) {
     float best = axis.distance + bias;
-    int face = best_face(pair, larger ^ turn, &best);
+    int face = best_face(pair, larger ^ turn, &heights[larger ^ turn], &best);
     if (face == NO_FACE) continue;
     axis = axis_of_face(pair, larger ^ turn, face);
     if (axis.distance > enough) break;
@@ -90,30 +85,31 @@ typedef struct {
   Vec from, along, left, right;
 } Ridge;
 
-// Whether some direction on the edge's arc could leave the other core's inner ball farther off than `least`.
-static bool may_separate(const Core *core, const Edge *edge, const float *heights, float least) {
-  float left = heights[edge->left], right = heights[edge->right];
-  if (max_of(left, right) > least) return true;
-  if (max_of(left, right) <= 0) return false;
-  float cosine = vec_dot(core->planes[edge->left].normal, core->planes[edge->right].normal);
-  return left > cosine * right && right > cosine * left &&
-         left * left + right * right - 2 * cosine * left * right > least * least * (1 - cosine * cosine);
-}
-
-static int list_edges(const Pair *pair, int side, float best, uint16_t *listed) {
+// The edges on whose arcs some direction could leave the other core's inner ball farther off than `best`.
+static int list_edges(const Pair *pair, int side, const Heights *heights, float best, uint16_t *listed) {
   const Core *core = &pair->cores[side];
-  Vec center = own_point(pair, side, side ? vec_all(0) : pair->offset);
-  float heights[2 * MAX_HULL_POINTS], least = best + core_inner(&pair->cores[!side]);
-  for (int face = 0; face < core->face_count; face++) heights[face] = plane_height(&core->planes[face], center);
+  float least = best + core_inner(&pair->cores[!side]);
   int count = 0;
   for (int i = 0; i < core->edge_count; i++) {
+    const Edge *edge = &core->edges[i];
+    float higher = max_of(heights->at[edge->left], heights->at[edge->right]);
     listed[count] = (uint16_t)i;
-    count += may_separate(core, &core->edges[i], heights, least);
+    count += max_of(higher, higher * edge->bulge) > least;
   }
-  return count;
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    const Edge *edge = &core->edges[listed[i]];
+    float left = heights->at[edge->left], right = heights->at[edge->right];
+    float cosine = 2 / square(edge->bulge) - 1;
+    listed[kept] = listed[i];
+    kept += (max_of(left, right) > least) |
+            ((left > cosine * right) & (right > cosine * left) &
+             (left * left + right * right - 2 * cosine * left * right > least * least * (1 - cosine * cosine)));
+  }
+  return kept;
 }
 
-static Ridge ridge_of(const Pair *pair, int side, int index) {
+static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, int side, int index) {
   const Core *core = &pair->cores[side];
   const Edge *edge = &core->edges[index];
   Vec from = core->points[edge->from];
@@ -123,13 +119,13 @@ static Ridge ridge_of(const Pair *pair, int side, int index) {
 }
 
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
-static void try_edge_pairs(const Pair *pair, Axis *axis, float bias) {
+static void try_edge_pairs(const Pair *pair, const Heights heights[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
   // A triangle's side has no points to offer, so edges that do as well are better.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);
-  int first_count = list_edges(pair, 0, best, listed[0]);
-  int second_count = first_count ? list_edges(pair, 1, best, listed[1]) : 0;
+  int first_count = list_edges(pair, 0, &heights[0], best, listed[0]);
+  int second_count = first_count ? list_edges(pair, 1, &heights[1], best, listed[1]) : 0;
   for (int j = 0; j < second_count; j++) {
     Ridge b = ridge_of(pair, 1, listed[1][j]);
     for (int i = 0; i < first_count; i++) {
@@ -193,14 +189,14 @@ static bool meets_side_on(const Pair *pair, Vec normal) {
 
 // A curve has no list of axes to try. Cylinders are tried as their bare axes, which is exact for their sides,
 // and then whole. If they overlap, they are drawn apart along the best axis so far, which shows a better one.
-static void try_curves(const Pair *pair, Axis *face, float bias) {
+static void try_curves(const Pair *pair, Axis *face, float enough, float bias) {
   const Core *a = &pair->cores[0], *b = &pair->cores[1];
   bool has_cylinder = a->kind == HULL_CYLINDER || b->kind == HULL_CYLINDER;
   float margin = PARTING_SHARE * min_of(a->hull->outer, b->hull->outer);
   Axis axis = *face;
   bool is_apart = try_nearest(pair, vec_all(0), (Trim){0, 1}, &axis);
   if (!is_apart) try_axis_against_edges(pair, &axis);
-  bool is_found = !has_cylinder ||
+  bool is_found = !has_cylinder || axis.distance > enough ||
                   (is_apart && meets_side_on(pair, axis.normal) && axis.face == NO_FACE && axis.distance > -margin) ||
                   try_nearest(pair, vec_all(0), UNTRIMMED, &axis);
   if (!is_found && axis.distance < -margin) {
@@ -221,13 +217,14 @@ Axis axis_find(const Pair *pair, float enough, float bias) {
   HullKind first = pair->cores[0].kind, second = pair->cores[1].kind;
   if (first == HULL_POINT || second == HULL_POINT) return axis_of_ball(pair, second != HULL_POINT);
   if (first == HULL_BOX && second == HULL_BOX) return axis_of_boxes(pair, enough, bias);
-  Axis axis = axis_of_faces(pair, enough, bias);
+  Heights heights[2]; // of each core's centre, above the other's faces
+  Axis axis = axis_of_faces(pair, heights, enough, bias);
   if (axis.is_exact || axis.distance > enough) return axis;
   if (first >= HULL_BOX && second >= HULL_BOX) {
-    try_edge_pairs(pair, &axis, bias);
+    try_edge_pairs(pair, heights, &axis, bias);
   } else {
-    try_curves(pair, &axis, bias);
-    axis.is_exact = true;
+    try_curves(pair, &axis, enough, bias);
+    axis.is_exact = axis.distance <= enough;
   }
   return axis;
 }

@@ -5,7 +5,6 @@
 
 // The first three lanes are the first box's axes.
 static Quad quad_of(Vec v) { return (Quad){v.x, v.y, v.z, 0}; }
-static Quad quad_abs(Quad q) { return (Quad){fabsf(q[0]), fabsf(q[1]), fabsf(q[2]), fabsf(q[3])}; }
 static Quad quad_next(Quad q) { return (Quad){q[1], q[2], q[0], q[3]}; }
 static Quad quad_after_next(Quad q) { return (Quad){q[2], q[0], q[1], q[3]}; }
 

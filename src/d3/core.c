@@ -1,17 +1,21 @@
 #include "d3/core.h"
 
+#define SQUARE 1.4142136F // the bulge of a right angle
+
 // A box's point i is on the positive side of axis k if bit k is set. Its faces are +x, -x, +y, -y, +z, -z.
 static const uint16_t BOX_STARTS[] = {0, 4, 8, 12, 16, 20, 24};
 static const uint8_t BOX_LOOPS[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
-static const Edge BOX_EDGES[] = {{1, 3, 0, 5}, {3, 7, 0, 2}, {7, 5, 0, 4}, {5, 1, 0, 3}, {0, 4, 1, 3}, {4, 6, 1, 4},
-                                 {6, 2, 1, 2}, {2, 0, 1, 5}, {6, 7, 2, 4}, {3, 2, 2, 5}, {0, 1, 3, 5}, {5, 4, 3, 4}};
+static const Edge BOX_EDGES[] = {{1, 3, 0, 5, SQUARE}, {3, 7, 0, 2, SQUARE}, {7, 5, 0, 4, SQUARE},
+                                 {5, 1, 0, 3, SQUARE}, {0, 4, 1, 3, SQUARE}, {4, 6, 1, 4, SQUARE},
+                                 {6, 2, 1, 2, SQUARE}, {2, 0, 1, 5, SQUARE}, {6, 7, 2, 4, SQUARE},
+                                 {3, 2, 2, 5, SQUARE}, {0, 1, 3, 5, SQUARE}, {5, 4, 3, 4, SQUARE}};
 
 static const uint16_t TRIANGLE_STARTS[] = {0, 3, 6, 8, 10, 12};
 static const uint8_t TRIANGLE_LOOPS[] = {0, 1, 2, 2, 1, 0, 1, 0, 2, 1, 0, 2};
-static const Edge TRIANGLE_EDGES[] = {{0, 1, 0, 2}, {1, 2, 0, 3}, {2, 0, 0, 4},
-                                      {1, 0, 1, 2}, {2, 1, 1, 3}, {0, 2, 1, 4}};
+static const Edge TRIANGLE_EDGES[] = {{0, 1, 0, 2, SQUARE}, {1, 2, 0, 3, SQUARE}, {2, 0, 0, 4, SQUARE},
+                                      {1, 0, 1, 2, SQUARE}, {2, 1, 1, 3, SQUARE}, {0, 2, 1, 4, SQUARE}};
 
-static const Edge AXIS_EDGE = {0, 1, 0, 0};
+static const Edge AXIS_EDGE = {0, 1, 0, 0, SQUARE};
 
 static void set_counts(Core *core, int points, int faces, int edges) {
   core->point_count = points;
@@ -51,7 +55,9 @@ static void open_triangle(Core *core, const Vec corners[3]) {
 
 static void open_polytope(Core *core, const Polytope *head) {
   set_counts(core, head->point_count, head->face_count, head->edge_count);
-  core->planes = (const Plane *)(head + 1);
+  core->four_planes = (const FourPlanes *)(head + 1);
+  core->four_points = (const FourPoints *)(core->four_planes + in_fours(head->face_count));
+  core->planes = (const Plane *)(core->four_points + in_fours(head->point_count));
   core->points = (const Vec *)(core->planes + head->face_count);
   core->edges = (const Edge *)(core->points + head->point_count);
   core->starts = (const uint16_t *)(core->edges + head->edge_count);
@@ -86,6 +92,31 @@ void core_open(Core *core, const Convex *convex) {
 
 static float off_axis(Vec v) { return sqrtf(v.x * v.x + v.z * v.z); }
 
+static inline Quad four_dots(const FourPoints *points, Vec v) {
+  return points->x * v.x + points->y * v.y + points->z * v.z;
+}
+
+int core_heights(const Core *core, Vec point, Heights *heights) {
+  int groups = in_fours(core->face_count);
+  if (core->kind == HULL_POLYTOPE) {
+    for (int i = 0; i < groups; i++)
+      heights->fours[i] = four_dots(&core->four_planes[i].normals, point) - core->four_planes[i].offsets;
+    return quads_first_largest(heights->fours, groups);
+  }
+  int highest = 0;
+  heights->fours[0] = heights->fours[1] = (Quad){-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+  for (int face = 0; face < core->face_count; face++) {
+    heights->at[face] = plane_height(&core->planes[face], point);
+    highest = heights->at[face] > heights->at[highest] ? face : highest;
+  }
+  return highest;
+}
+
+static Quad triangle_dots(const Core *core, Vec v) {
+  float last = vec_dot(core->points[2], v);
+  return (Quad){vec_dot(core->points[0], v), vec_dot(core->points[1], v), last, last};
+}
+
 Vec core_support(const Core *core, Vec direction) {
   Vec half = core->hull->half;
   if (core->kind == HULL_CYLINDER) {
@@ -94,14 +125,10 @@ Vec core_support(const Core *core, Vec direction) {
   }
   if (core->kind <= HULL_BOX)
     return vec_xyz(copysignf(half.x, direction.x), copysignf(half.y, direction.y), copysignf(half.z, direction.z));
-  int best = 0;
-  float most = vec_dot(core->points[0], direction);
-  for (int i = 1; i < core->point_count; i++) {
-    float extent = vec_dot(core->points[i], direction);
-    best = extent > most ? i : best;
-    most = max_of(extent, most);
-  }
-  return core->points[best];
+  Quad dots[(MAX_HULL_POINTS + 3) / 4];
+  dots[0] = core->kind == HULL_TRIANGLE ? triangle_dots(core, direction) : four_dots(core->four_points, direction);
+  for (int i = 1; i < in_fours(core->point_count); i++) dots[i] = four_dots(&core->four_points[i], direction);
+  return core->points[quads_first_largest(dots, in_fours(core->point_count))];
 }
 
 float core_extent(const Core *core, Vec direction) {
@@ -109,9 +136,10 @@ float core_extent(const Core *core, Vec direction) {
   if (core->kind == HULL_CYLINDER) return half.x * off_axis(direction) + half.y * fabsf(direction.y);
   if (core->kind <= HULL_BOX)
     return half.x * fabsf(direction.x) + half.y * fabsf(direction.y) + half.z * fabsf(direction.z);
-  float most = vec_dot(core->points[0], direction);
-  for (int i = 1; i < core->point_count; i++) most = max_of(vec_dot(core->points[i], direction), most);
-  return most;
+  Quad most = core->kind == HULL_TRIANGLE ? triangle_dots(core, direction) : four_dots(core->four_points, direction);
+  for (int i = 1; i < in_fours(core->point_count); i++)
+    most = quad_max(most, four_dots(&core->four_points[i], direction));
+  return quad_largest(most);
 }
 
 int core_facing(const Core *core, Vec direction) {
@@ -119,14 +147,12 @@ int core_facing(const Core *core, Vec direction) {
     int axis = vec_largest_axis(vec_abs(direction));
     return 2 * axis + (direction.raw[axis] < 0);
   }
-  int best = NO_FACE, count = core->kind == HULL_TRIANGLE ? 2 : core->face_count;
-  float most = -FLT_MAX;
-  for (int face = 0; face < count; face++) {
-    float lean = vec_dot(core->planes[face].normal, direction);
-    best = lean > most ? face : best;
-    most = max_of(lean, most);
-  }
-  return best;
+  if (core->kind != HULL_POLYTOPE) return core->face_count ? vec_dot(core->planes[0].normal, direction) < 0 : NO_FACE;
+  Heights leans;
+  leans.fours[0] = four_dots(&core->four_planes->normals, direction);
+  for (int i = 1; i < in_fours(core->face_count); i++)
+    leans.fours[i] = four_dots(&core->four_planes[i].normals, direction);
+  return quads_first_largest(leans.fours, in_fours(core->face_count));
 }
 
 float core_margin(const Core *core, int face, Vec point) {
@@ -176,10 +202,8 @@ static Nearest nearest_on_cylinder(const Core *core, Vec point) {
 
 // If the nearest point is inside a face, that is the face that the point is highest above.
 static Nearest nearest_on_faces(const Core *core, Vec point) {
-  Nearest highest = nearest_face(core, 0, point);
-  for (int face = 1; face < core->face_count; face++) {
-    if (plane_height(&core->planes[face], point) > highest.distance) highest = nearest_face(core, face, point);
-  }
+  Heights heights;
+  Nearest highest = nearest_face(core, core_heights(core, point, &heights), point);
   if (highest.distance <= 0 || core_margin(core, highest.face, point) >= 0) return highest;
   Vec best = vec_all(0);
   float least = FLT_MAX;

@@ -1,6 +1,7 @@
 // A hull's core laid open as points, planes and edges, in its own axes about its centre.
 #pragma once
 
+#include "base/quad.h"
 #include "d3/hull.h"
 
 typedef struct {
@@ -11,9 +12,21 @@ typedef struct {
 typedef struct {
   uint8_t from, to;
   uint16_t left, right; // the faces in which it runs forwards and backwards
+  float bulge;          // the secant of half the angle between their normals
 } Edge;
 
-// The head of a polytope's blob. Its planes, points, edges, face starts and corners follow, in that order.
+// Four points, or four planes. The last group is padded with copies.
+typedef struct {
+  Quad x, y, z;
+} FourPoints;
+
+typedef struct {
+  FourPoints normals;
+  Quad offsets;
+} FourPlanes;
+
+// The head of a polytope's blob. Its planes and points follow in fours, and then its planes, points, edges, face
+// starts and corners.
 typedef struct {
   _Alignas(16) int32_t point_count;
   int32_t face_count, edge_count;
@@ -25,6 +38,8 @@ typedef struct {
   const Hull *hull;
   HullKind kind;
   int point_count, face_count, edge_count;
+  const FourPlanes *four_planes; // of a polytope
+  const FourPoints *four_points;
   const Vec *points;
   const Plane *planes;
   const Edge *edges;
@@ -34,7 +49,15 @@ typedef struct {
   Plane own_planes[6];
 } Core;
 
-enum { NO_FACE = -1 };
+enum { NO_FACE = -1, MAX_FACES = 2 * MAX_HULL_POINTS + 2 };
+
+// Of a point above each face.
+typedef union {
+  Quad fours[MAX_FACES / 4];
+  float at[MAX_FACES];
+} Heights;
+
+static inline int in_fours(int count) { return (count + 3) >> 2; }
 
 // Where a core is nearest to a point. The distance is negative inside.
 typedef struct {
@@ -74,6 +97,8 @@ static inline Vec face_corner(const Core *core, int face, int i) {
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 
 INTERNAL void core_open(Core *core, const Convex *convex);
+// Returns the face that the point is highest above. The core must have faces.
+INTERNAL int core_heights(const Core *core, Vec point, Heights *heights);
 // The farthest point along a direction.
 INTERNAL Vec core_support(const Core *core, Vec direction);
 INTERNAL float core_extent(const Core *core, Vec direction);

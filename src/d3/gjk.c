@@ -19,55 +19,66 @@ static Vec gjk_support(const Pair *pair, int side, Trim trim, Vec direction) {
   return pair_point(pair, side, point);
 }
 
-// The weights that give the point nearest to the origin, in the flat that some of the points span.
-static bool weigh_subset(const Simplex *simplex, int subset, double weights[4]) {
-  int members[4] = {0}, count = 0;
-  FOR_EACH_BIT(i, (uint32_t)subset) members[count++] = (int)i;
-  Wide base = simplex->points[members[0]], spokes[3] = {0};
-  for (int i = 1; i < count; i++) spokes[i - 1] = wide_sub(simplex->points[members[i]], base);
-  double parts[3] = {0}, whole = 1;
-  if (count == 2) {
-    whole = wide_dot(spokes[0], spokes[0]);
-    parts[0] = -wide_dot(base, spokes[0]);
-  } else if (count > 2) {
-    if (count == 3) spokes[2] = wide_cross(spokes[0], spokes[1]);
-    whole = wide_dot(wide_cross(spokes[0], spokes[1]), spokes[2]);
-    for (int i = 0; i < count - 1; i++)
-      parts[i] = -wide_dot(wide_cross(spokes[(i + 1) % 3], spokes[(i + 2) % 3]), base);
-  }
-  if (whole == 0) return false;
-  memset(weights, 0, 4 * sizeof *weights);
-  weights[members[0]] = 1;
-  for (int i = 1; i < count; i++) {
-    weights[members[i]] = parts[i - 1] / whole;
-    weights[members[0]] -= weights[members[i]];
-    if (!(weights[members[i]] > 0)) return false;
-  }
-  return weights[members[0]] > 0;
+// A point of the simplex, as the newest point plus shares of the spokes from that to two of the others.
+typedef struct {
+  Wide point;
+  double squared, shares[3];
+} Blend;
+
+static void try_blend(Blend *best, Wide base, const Wide *spokes, int i, double first, int j, double second) {
+  Wide point = wide_along(wide_along(base, spokes[i], first), spokes[j], second);
+  if (wide_dot(point, point) >= best->squared) return;
+  *best = (Blend){point, wide_dot(point, point)};
+  best->shares[j] = second;
+  best->shares[i] = first;
 }
 
-// Keeps the part of the simplex that is nearest to the origin, if that is nearer than `*nearest`.
-// The newest point is always in it.
-static bool close_in(Simplex *simplex, Wide *nearest, double squared) {
-  int newest = 1 << (simplex->count - 1), best = 0;
-  double weights[4], kept[4] = {0};
-  for (int subset = newest; subset < 2 * newest; subset++) {
-    if (!weigh_subset(simplex, subset, weights)) continue;
-    Wide point = {0};
-    for (int i = 0; i < simplex->count; i++) point = wide_along(point, simplex->points[i], weights[i]);
-    if (wide_dot(point, point) >= squared) continue;
-    squared = wide_dot(point, point);
-    *nearest = point;
-    best = subset;
-    memcpy(kept, weights, sizeof kept);
+static bool holds_origin(Wide base, const Wide spokes[3], const Wide normals[3]) {
+  double whole = wide_dot(normals[0], spokes[2]), sum = 0;
+  for (int i = 0; i < 3; i++) {
+    double share = -wide_dot(normals[i], base) * whole;
+    if (share <= 0) return false;
+    sum += share;
   }
-  simplex->count = best ? 0 : simplex->count - 1;
-  FOR_EACH_BIT(i, (uint32_t)best) {
+  return sum < whole * whole;
+}
+
+// The point nearest to the origin, of the faces and edges that the newest point is in.
+static Blend nearest_blend(const Simplex *simplex) {
+  int others = simplex->count - 1, sides = others == 3 ? 3 : others == 2;
+  Wide base = simplex->points[others], spokes[3] = {0}, normals[3] = {0};
+  Blend best = {base, wide_dot(base, base)};
+  for (int i = 0; i < others; i++) spokes[i] = wide_sub(simplex->points[i], base);
+  for (int i = 0; i < sides; i++) normals[i] = wide_cross(spokes[i], spokes[i == 2 ? 0 : i + 1]);
+  if (others == 3 && holds_origin(base, spokes, normals)) return (Blend){0};
+  uint32_t edges = (1U << others) - 1;
+  for (int i = 0; i < sides; i++) {
+    int j = i == 2 ? 0 : i + 1;
+    Wide across = wide_cross(base, normals[i]);
+    double whole = wide_dot(normals[i], normals[i]), first = wide_dot(across, spokes[j]),
+           second = -wide_dot(across, spokes[i]);
+    if (!(first > 0 && second > 0 && first + second < whole)) continue;
+    try_blend(&best, base, spokes, i, first / whole, j, second / whole);
+    edges &= ~(1U << i | 1U << j);
+  }
+  FOR_EACH_BIT(i, edges) {
+    double along = -wide_dot(base, spokes[i]), whole = wide_dot(spokes[i], spokes[i]);
+    if (along > 0 && along < whole) try_blend(&best, base, spokes, (int)i, along / whole, (int)i, 0);
+  }
+  return best;
+}
+
+// Keeps only the points that have a share in the blend.
+static void keep_blend(Simplex *simplex, const Blend *blend) {
+  int newest = simplex->count - 1;
+  simplex->count = 0;
+  for (int i = 0; i <= newest; i++) {
     simplex->points[simplex->count] = simplex->points[i];
     simplex->seconds[simplex->count] = simplex->seconds[i];
-    simplex->weights[simplex->count++] = kept[i];
+    simplex->weights[simplex->count] =
+        i < newest ? blend->shares[i] : 1 - (blend->shares[0] + blend->shares[1] + blend->shares[2]);
+    simplex->count += i == newest || blend->shares[i] > 0;
   }
-  return best != 0;
 }
 
 bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
@@ -76,14 +87,22 @@ bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
   Wide nearest = vec_is_zero(guess) ? (Wide){0, 1, 0} : wide_of(guess);
   double squared = DBL_MAX, noise = 2 * FLT_EPSILON * min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
   for (int step = 0; step < MAX_GJK_STEPS; step++) {
-    Vec direction = wide_narrow(wide_unit(nearest)), second = gjk_support(pair, 1, trim, vec_neg(direction));
+    double length = wide_length(nearest);
+    Vec direction = wide_narrow(wide_scale(nearest, 1 / length)),
+        second = gjk_support(pair, 1, trim, vec_neg(direction));
     Wide point = wide_sub(wide_add(wide_of(second), wide_of(shift)), wide_of(gjk_support(pair, 0, trim, direction)));
-    if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7) - noise * sqrt(squared)) break;
+    if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7) - noise * length) break;
     simplex.points[simplex.count] = point;
     simplex.seconds[simplex.count++] = second;
-    if (!close_in(&simplex, &nearest, squared)) break;
-    squared = wide_dot(nearest, nearest);
-    if (simplex.count == 4 || squared <= noise * noise) return false;
+    Blend blend = nearest_blend(&simplex);
+    if (blend.squared <= noise * noise) return false;
+    if (!(blend.squared < squared)) {
+      simplex.count--;
+      break;
+    }
+    keep_blend(&simplex, &blend);
+    nearest = blend.point;
+    squared = blend.squared;
   }
   *axis = (Axis){(float)sqrt(squared), wide_narrow(wide_unit(nearest)), vec_all(0), 0, NO_FACE, true};
   for (int i = 0; i < simplex.count; i++)

@@ -44,13 +44,21 @@ static void write_topology(const Polyhedron *shape, const Core *core) {
   }
 }
 
+static void set_in_four(FourPoints *four, int i, Vec v) {
+  four->x[i] = v.x;
+  four->y[i] = v.y;
+  four->z[i] = v.z;
+}
+
 void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
   const Polyhedron *shape = &shop->surface;
   Frame frame = shop->blank.frame;
   Vec center = polyhedron_solid(shape).center;
   Polytope head = {shape->points.count, shape->ends.count, shape->corners.count / 2};
-  size_t size = sizeof head + (size_t)head.face_count * sizeof(Plane) + (size_t)head.point_count * sizeof(Vec) +
-                (size_t)head.edge_count * (sizeof(Edge) + 2) + (size_t)(head.face_count + 1) * sizeof(uint16_t);
+  size_t size = sizeof head + (size_t)in_fours(head.face_count) * sizeof(FourPlanes) +
+                (size_t)in_fours(head.point_count) * sizeof(FourPoints) + (size_t)head.face_count * sizeof(Plane) +
+                (size_t)head.point_count * sizeof(Vec) + (size_t)head.edge_count * (sizeof(Edge) + 2) +
+                (size_t)(head.face_count + 1) * sizeof(uint16_t);
   hull_free(heap, hull);
   *hull = hull_of_ball(frame_apply(frame, center), 0);
   hull->many = heap_take(shop->memory, heap, size);
@@ -65,6 +73,8 @@ void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
     ((Vec *)core.points)[i] = rot_apply(frame.rotation, vec_sub(shape->points.at[i], center));
     hull->outer = max_of(hull->outer, vec_length(core.points[i]));
   }
+  for (int i = 0; i < 4 * in_fours(head.point_count); i++)
+    set_in_four((FourPoints *)&core.four_points[i / 4], i % 4, core.points[min_int(i, head.point_count - 1)]);
   hull->inner = hull->outer;
   for (int face = 0; face < head.face_count; face++) {
     Vec normal = wide_narrow(wide_unit(polyhedron_face_area(shape, face)));
@@ -72,6 +82,17 @@ void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
     normal = vec_is_zero(normal) ? vec_xyz(0, 1, 0) : rot_apply(frame.rotation, normal);
     ((Plane *)core.planes)[face] = (Plane){normal, core_extent(&core, normal)};
     hull->inner = clamp_to(core.planes[face].offset, 0, hull->inner);
+  }
+  for (int i = 0; i < head.edge_count; i++) {
+    Edge *edge = (Edge *)&core.edges[i];
+    edge->bulge =
+        2 / max_of(vec_length(vec_add(core.planes[edge->left].normal, core.planes[edge->right].normal)), 1e-6F);
+  }
+  for (int i = 0; i < 4 * in_fours(head.face_count); i++) {
+    FourPlanes *four = (FourPlanes *)&core.four_planes[i / 4];
+    const Plane *plane = &core.planes[min_int(i, head.face_count - 1)];
+    set_in_four(&four->normals, i % 4, plane->normal);
+    four->offsets[i % 4] = plane->offset;
   }
 }
 

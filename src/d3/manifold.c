@@ -6,7 +6,7 @@
 // share of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
-#define EDGE_SHARE 0.1F // of that, for a normal that is no face's, or points on a rim
+#define EDGE_SHARE 0.25F // of that, for a normal that is no face's, or points on a rim
 
 static int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
