@@ -59,7 +59,7 @@ static inline int cut_form(const Form *form, Finish finish, const Placement *pla
   Solid solid = form_cut(&shop, &heap, form, finish, placement);
   REQUIRE(solid.measure >= 0 && all_finite(&solid.measure, sizeof solid));
   int count = min_int(form_piece_count(&shop), most);
-  REQUIRE(count >= 1);
+  REQUIRE(count >= 1 || form_is_line(form)); // rounding may flatten every triangle of a mesh
   for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
   return count;
 }
