@@ -248,7 +248,7 @@ typedef struct {
 // Returns false once there are too many.
 static bool tally_pairs(PairSearch *search, int worker) {
   Candidates *pairs = &search->world->scratch.workers[worker].pairs;
-  int64_t tally = search->tally += pairs->count - search->tallied[worker];
+  int64_t added = pairs->count - search->tallied[worker], tally = atomic_fetch_add(&search->tally, added) + added;
   if (tally > search->kept_up_to) pairs->count = 0;
   search->tallied[worker] = pairs->count;
   return tally <= search->room;
