@@ -182,6 +182,7 @@ static void casts_shadows_where_the_sun_is_hidden(void **state) {
     add_thing(studio, upright_box((vec3s){{0, -4, 0}}, (vec3s){{9, 1, 9}}), 1);
     while (studio->count < 4) add_thing(studio, any_thing(studio), 1);
     look(studio, (vec3s){{between(studio, -6, 6), 5, -7}}, (vec3s){{0, -3, 0}});
+    if (round % 2) studio->viewpoint.focus = round % 4 == 1 ? 0.01F : 1e4F;
     render(studio);
     for (int i = 0; i < WIDTH * HEIGHT; i += 3) {
       int x = i % WIDTH, y = i / WIDTH, on_ground = 0, hidden = 0;

@@ -23,12 +23,23 @@ static float tile_phase(float coordinate, float tile) { return (float)fmod((doub
 // With y down, the whole lighting turns half round the x axis, as the camera does.
 vec3s render_sun(float sky) { return glms_vec3_normalize((vec3s){{TO_SUN.x, sky * TO_SUN.y, sky * TO_SUN.z}}); }
 
+// A camera's target may only give it a direction, and lie far short of all that it sees or far beyond.
+static float shadow_focus(const Stage *stage, const Viewpoint *viewpoint) {
+  float nearest = FLT_MAX, farthest = 0;
+  for (int32_t i = 0; i < stage->props.count; i++) {
+    const Prop *prop = &stage->props.at[i];
+    float ahead = glms_vec3_dot(glms_vec3_sub(prop->center, viewpoint->eye), viewpoint->forward);
+    if (ahead > prop->reach) nearest = min_of(nearest, ahead), farthest = max_of(farthest, ahead);
+  }
+  return farthest > 0 ? clamp_to(viewpoint->focus, nearest, farthest) : viewpoint->focus;
+}
+
 void render_stage(Renderer *renderer, const Stage *stage, const Viewpoint *viewpoint, Crew *crew, uint32_t *pixels,
                   int width, int height) {
-  vec3s eye = viewpoint->eye, center = glms_vec3_add(eye, glms_vec3_scale(viewpoint->forward, viewpoint->focus));
-  float focus = viewpoint->focus, focal = (float)height / 2 / tanf(viewpoint->fov / 2);
+  float focus = shadow_focus(stage, viewpoint), focal = (float)height / 2 / tanf(viewpoint->fov / 2);
+  vec3s eye = viewpoint->eye, center = glms_vec3_add(eye, glms_vec3_scale(viewpoint->forward, focus));
   Lens lens = lens_make(eye, viewpoint->forward, viewpoint->up, width, SAMPLES * height,
-                        (vec2s){{focal, SAMPLES * focal}}, NEAREST * min_of(focus, viewpoint->meter));
+                        (vec2s){{focal, SAMPLES * focal}}, NEAREST * min_of(viewpoint->focus, viewpoint->meter));
   vec3s sun = render_sun(viewpoint->sky);
   sheet_project(&renderer->sheet, stage, &lens);
 

@@ -29,7 +29,8 @@ static void aim_map(ShadowMap *map, const Lens *camera, vec3s sun, vec3s center,
 // ground, which receives shadows farther out than any are cast.
 static float shadow_reach(const Stage *stage, vec3s center, vec3s sun) {
   float farthest = 0, second = 0;
-  for (const Prop *prop = stage->props.at; prop < stage->props.at + stage->props.count; prop++) {
+  for (int32_t i = 0; i < stage->props.count; i++) {
+    const Prop *prop = &stage->props.at[i];
     if (!prop_is_opaque(prop)) continue;
     float reach = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(prop->center, center), sun)) + prop->reach;
     second = max_of(second, min_of(reach, farthest));

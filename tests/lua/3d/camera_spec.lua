@@ -12,7 +12,9 @@ local function view_of(scene, width, height, blend)
   return optics.view(scene.camera, width or 800, height or 600, blend or 1)
 end
 
-local function random_vec(reach) return (vec(math.random(), math.random(), math.random()) * 2 - vec(1, 1, 1)) * reach end
+local function random_vec(reach)
+  return (vec(math.random(), math.random(), math.random()) * 2 - vec(1, 1, 1)) * reach
+end
 
 describe("the #3d camera", function()
   it("puts its target in the middle, and sees `fov` from top to bottom", function()

@@ -87,6 +87,9 @@ local function as_given(value) return value end
 
 local BOX_OPTIONS = {
   rotation = check.that("a quaternion", function(value) return topple.type(value) == "quat" end),
+  angle = check.number,
+  size = as_given,
+  align = as_given,
   color = as_given,
   alpha = as_given,
   width = as_given,
@@ -101,8 +104,7 @@ function Graphics:box(...)
   local size, given = points.take("g:box.size", a, b, c, d)
   check.not_negative(math.min(size:unpack()), "g:box.size")
   local style = given == nil and {} or check.fields(given, "g:box", "option", BOX_OPTIONS)
-  local rotation = style.rotation
-  style.rotation = nil
+  local rotation = style.rotation or style.angle and topple.quat(topple.vec(0, 0, 1), style.angle)
   blame("box", pcall(figures.box, self._screen, self._view, figures.corners(center, size, rotation), style))
 end
 

@@ -24,7 +24,7 @@ local function mark_size(pixels) return pixels > 0 and math.min(math.max(pixels 
 ---@param style table
 local function dot(g, view, point, width, style)
   local x, y = view:to_screen(point)
-  if x then g:circle(x, y, width / 2, style) end
+  if x and y then g:circle(x, y, width / 2, style) end
 end
 
 ---@type topple.runner.Marker
@@ -39,7 +39,7 @@ local function mark_velocity(g, view, body, size)
   local tip = body.world_center + body.velocity * VELOCITY_SECONDS
   local from_x, from_y = view:to_screen(body.world_center)
   local x, y = view:to_screen(tip)
-  if not (from_x and x) then return end
+  if not (from_x and from_y and x and y) then return end
   local dx, dy = from_x - x, from_y - y
   local pixels = math.sqrt(dx * dx + dy * dy)
   if pixels <= 1 then return end

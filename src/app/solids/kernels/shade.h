@@ -46,7 +46,7 @@ LANES_INLINE Lanes tile_brightness(const Lighting *lighting, Wide point, float p
   for (int i = 0; i < 2; i++) {
     Lanes along = wide_dot(point, wide(glms_vec3_scale(i == 0 ? lighting->east : lighting->south, per_tile)));
     Lanes width = point.z * (per_column * per_tile) + lanes_abs(along) * recession;
-    waves *= square_wave(along + lighting->tile_origin.raw[i], width) * lanes_clamp(1.5F - 3 * width, 0, 1);
+    waves *= square_wave(along + lighting->tile_origin.raw[i], width) * lanes_clamp(1.3F - 4 * width, 0, 1);
   }
   return 1 + waves;
 }
