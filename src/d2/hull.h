@@ -26,7 +26,7 @@ typedef struct {
   Frame frame;
 } Convex;
 
-#include "base/convex_common.h"
+#include "generic/convex.h"
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};

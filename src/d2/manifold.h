@@ -6,7 +6,7 @@
 
 enum { MAX_CONTACT_POINTS = 2 };
 
-#include "base/contact_common.h"
+#include "generic/contact.h"
 
 // Keeps it as it is for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {

@@ -169,4 +169,4 @@ enum {
   RIG_LOAD = offsetof(Rig, load),
 };
 
-#include "base/solver_common.h"
+#include "generic/solver.h"

@@ -4,7 +4,7 @@
 
 #include "d2/sat.h"
 
-#include "base/neighbours.h"
+#include "generic/neighbours.h"
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face
 // instead, or not at all, and returns true.

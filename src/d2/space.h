@@ -92,4 +92,4 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   return inertia * spin;
 }
 
-#include "base/space_common.h"
+#include "generic/space.h"

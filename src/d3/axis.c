@@ -121,6 +121,7 @@ static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, in
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
 static void try_edge_pairs(const Pair *pair, const Heights heights[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
+  for (int side = 0; side < 2; side++) memset(listed[side], 0, (size_t)pair->cores[side].edge_count * sizeof **listed);
   // A triangle's side has no points to offer, so edges that do as well are better.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);

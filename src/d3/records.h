@@ -232,4 +232,4 @@ enum {
   RIG_LINE_AXES = offsetof(Rig, line_axes),
 };
 
-#include "base/solver_common.h"
+#include "generic/solver.h"

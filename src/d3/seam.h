@@ -4,7 +4,7 @@
 
 #include "d3/facing.h"
 
-#include "base/neighbours.h"
+#include "generic/neighbours.h"
 
 // If `facing` pushes from a hidden feature of the piece on `side`, makes it push from the nearest open face
 // instead, or not at all, and returns true. `body` is the frame of the piece's body.

@@ -157,4 +157,4 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   return rot_apply(rotation, inertia_times(inertia, rot_undo(rotation, spin)));
 }
 
-#include "base/space_common.h"
+#include "generic/space.h"

@@ -15,7 +15,10 @@ typedef struct {
   float disc, radius;
 } Figure;
 
-static int trials(void) { return getenv("TOPPLE_TRIALS") ? (int)strtol(getenv("TOPPLE_TRIALS"), NULL, 10) : 30; }
+static int trials(void) {
+  const char *given = getenv("TOPPLE_TRIALS");
+  return given ? (int)strtol(given, NULL, 10) : 30;
+}
 
 static Vec random_direction(void) {
   Vec v;

@@ -3,7 +3,7 @@
 
 #include "d2/kernels/rows.h"
 
-#include "base/joint_common.h"
+#include "generic/joints.h"
 
 // A row's mass with another row holding: the Schur complement, kept clear of cancellation.
 LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) {

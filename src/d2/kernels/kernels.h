@@ -3,7 +3,7 @@
 
 #include "d2/manifold_lanes.h"
 
-#include "base/kernel_common.h"
+#include "generic/kernels.h"
 
 INTERNAL BatchKernel pins_prepare, pins_push, pins_tighten, pins_relax, lines_prepare, lines_push, lines_tighten,
     lines_relax;

@@ -3,7 +3,7 @@
 
 #include "d2/kernels/kernels.h"
 
-#include "base/drive.h"
+#include "generic/drive.h"
 
 typedef struct {
   Lanes arm_a, arm_b; // each arm crossed with the normal

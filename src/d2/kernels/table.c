@@ -3,7 +3,7 @@
 
 // These are written for any dimension, and take its types from the header above.
 #include "base/formula_kernel.h"
-#include "base/tree_kernels.h"
+#include "generic/tree_kernels.h"
 
 const Kernels KERNELS = {
     .bodies = {bodies_begin, bodies_accelerate, bodies_move, bodies_end},

@@ -4,7 +4,7 @@
 #include "d3/kernels/rows.h"
 #include "d3/twist.h"
 
-#include "base/joint_common.h"
+#include "generic/joints.h"
 
 #define LEAST_PIVOT 2e-6F // of a coordinate's response with nothing held; any less is rounding
 

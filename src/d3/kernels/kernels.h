@@ -3,7 +3,7 @@
 
 #include "d3/manifold_lanes.h"
 
-#include "base/kernel_common.h"
+#include "generic/kernels.h"
 
 INTERNAL BatchKernel joints_prepare, joints_push, joints_tighten, joints_relax;
 

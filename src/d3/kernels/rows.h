@@ -3,7 +3,7 @@
 
 #include "d3/kernels/kernels.h"
 
-#include "base/drive.h"
+#include "generic/drive.h"
 
 typedef struct {
   Lanes mass, start_gap, gap, impulse;
