@@ -24,6 +24,7 @@ for _, stage in ipairs(STAGES) do KNOWN[stage[1]] = true end
 ---@field private world_steps? integer
 local Graph = {}
 Graph.__index = Graph
+Graph.SAMPLES = SAMPLES
 
 ---@return topple.runner.Graph
 function Graph.new() return setmetatable({ samples = {}, draw_seconds = 0 }, Graph) end

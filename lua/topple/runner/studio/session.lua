@@ -9,7 +9,7 @@ local DEEPEST_ARGS = 8
 
 ---@class topple.runner.Listener
 ---@field before_live_step fun(player: topple.runner.Player) The time to send input.
----@field after_step fun(player: topple.runner.Player, seconds: number) Not called in a replay.
+---@field after_step fun(player: topple.runner.Player, seconds: number, steps_behind: integer)
 
 ---@class topple.runner.Session
 ---@field take topple.runner.Take
@@ -63,7 +63,7 @@ end
 ---@param options topple.runner.Options
 ---@param listener topple.runner.Listener
 function Session:load(options, listener)
-  local began, was_replay = host.seconds(), false
+  local began = host.seconds()
   sound.set_muted(self.target > 0)
   self.player = Player.new(self.take.source, {
     frames = options.frames,
@@ -79,12 +79,12 @@ function Session:load(options, listener)
       end
       self:compare(player, is_live)
       self.keyframes:offer(player)
-      self.began, was_replay = host.seconds(), self:is_seeking()
+      self.began = host.seconds()
     end,
     on_step = function(player)
       local seconds = host.seconds() - self.began
       self.step_cost = self.step_cost + seconds
-      if not was_replay then listener.after_step(player, seconds) end
+      listener.after_step(player, seconds, math.max(self.target - player.steps + 1, 0))
     end,
   })
   self.load_cost = host.seconds() - began

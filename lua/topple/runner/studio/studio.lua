@@ -147,8 +147,10 @@ function Studio:load()
       self.pointer:send(player)
       devices.send(self.settings.devices, player)
     end,
-    after_step = function(player, seconds)
-      if self.settings.graph then self.graph:add_step(player.scene.world, seconds) end
+    after_step = function(player, seconds, steps_behind)
+      -- Also while the graph is closed, so that it can be opened on a hitch that has just happened.
+      if steps_behind <= Graph.SAMPLES then self.graph:add_step(player.scene.world, seconds) end
+      if steps_behind > 0 then return end
       if self.settings.film then outputs.shoot(self.settings.film, player, screen.framing(self, 1)) end
       self:end_with_tape(player)
     end,
