@@ -44,6 +44,15 @@ static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
 }
 
+// A face at a join is no way past its piece if some of the body is already well behind it, beside the piece.
+static bool leads_past(const World *world, const Path paths[2], float time, Gap met, Gap mended) {
+  if (met.distance < -metres(world, SLOP)) return true;
+  Convex first = path_convex(&world->state.heap, &paths[0], time);
+  Convex second = path_convex(&world->state.heap, &paths[1], time);
+  return convex_extent(&first, met.point, mended.normal) + convex_extent(&second, met.point, vec_neg(mended.normal)) <=
+         metres(world, SLOP);
+}
+
 // Gives the gap as seams and one-way parts leave it, or returns false if they leave nothing.
 static bool is_solid_there(const Slide *slide, const Shape *shape, const Shape *other, const Path paths[2], float time,
                            Gap *gap) {
@@ -52,7 +61,7 @@ static bool is_solid_there(const Slide *slide, const Shape *shape, const Shape *
   Gap mended = *gap;
   if ((shape->flags | other->flags) & SHAPE_SEAMS && !(shape->flags & SHAPE_STATIC)) {
     if (!collide_paths(world, shape, other, paths, time, &manifold, &mended)) return false;
-    *gap = mended;
+    if (leads_past(world, paths, time, *gap, mended)) *gap = mended;
   }
   if (!((shape->flags | other->flags) & SHAPE_ONE_WAY)) return true;
   float rise = max_of(-vec_dot(state_at(world, other->body)->move.linear, gap->normal), 0);
