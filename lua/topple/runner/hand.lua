@@ -44,6 +44,7 @@ end
 function Hand.find(world, address)
   local root = address:match "^[^/]*"
   local number = root:match "^#(%d+)$"
+  ---@type topple.Part?
   local part = number and world:bodies()[tonumber(number)] or not number and world:find(root) or nil
   for index in address:gmatch "/([^/]*)" do part = part and part.parts[tonumber(index) or 0] end
   return part
