@@ -205,6 +205,21 @@ describe("testing.load", function()
     assert.deterministic(function() return topple.scene { world = topple.world() } end, 1)
   end)
 
+  it("drives a scene in #3d", function()
+    local scene = testing.load(folder:write("yard.lua", [[
+      local topple = require "topple"
+      local world = topple.world3d()
+      world:body { type = "static", box = { 40, 1, 40 }, y = -0.5, layer = "ground" }
+      local hero = require("topple.character").new(world, { name = "hero", capsule = { 0.6, 1.8 }, y = 0.9 })
+      return topple.scene { world = world, update = function(_, input) hero:walk(0, 0, input:axis("up", "down")) end }
+    ]]))
+    local hero = scene.world:find "hero"
+    scene.input:set("up", true)
+    scene:run(1)
+    assert.near_vec({ 0, 0, -5 }, hero.velocity)
+    assert.touching(hero, "ground")
+  end)
+
   it("makes a scene of a bare world", function()
     local scene = testing.load(folder:write("bare.lua", "return require('topple').world()"))
     scene:run(0.5)

@@ -117,6 +117,25 @@ describe("a hinge in #3d", function()
   end)
 end)
 
+describe("wheels in #3d", function()
+  it("drive a car the way that it faces, at the speed of their rims", function()
+    for heading = 0.4, 5, 2 do
+      local world, facing = space.floored({}, { friction = 1 }), topple.quat(space.Y, heading)
+      local car = world:body { box = { 3, 0.4, 1.4 }, y = 0.9, rotation = facing, mass = 8 }
+      for i = 0, 3 do
+        local tyre = world:body {
+          cylinder = { 1, 0.3 }, mass = 1, rotation = facing * topple.quat(space.X, math.pi / 2),
+          position = facing * vec(i % 2 * 2 - 1, 0.5, i // 2 * 2 - 1),
+        }
+        world:joint { type = "wheel", a = tyre, b = car, axle = facing * space.Z, motor_speed = -8, motor_force = 5 }
+      end
+      world:run(4)
+      near(facing * space.X * 4, car.velocity, 0.1)
+      assert.near(0, space.turn_between(facing, car.rotation), 0.02)
+    end
+  end)
+end)
+
 describe("a ball joint in #3d", function()
   it("swings a bob round a cone with its period", function()
     local world, lean = topple.world3d { sleep = false }, 0.6
@@ -164,12 +183,13 @@ describe("a ball joint in #3d", function()
       math.randomseed(seed)
       local world, axis = space.empty(), space.random_direction()
       local limb, trunk = ball(world, { position = axis / 2 }), ball(world, { position = -axis / 2, mass = 3 })
-      world:joint {
+      local joint = world:joint {
         type = "ball", a = limb, b = trunk, anchor = space.ZERO, axis = axis, cone = 0.7, twist = { -0.4, 0.2 },
       }
       shake(world, function()
         local swing, twist = swing_and_twist(trunk.rotation:inverse() * limb.rotation, axis)
         assert.is_true(swing < 0.75 and twist > -0.45 and twist < 0.25, seed)
+        near({ swing, twist }, { joint.swing, joint.angle }, 2e-3)
       end)
     end
   end)

@@ -115,4 +115,4 @@ function solid.lift(spec, meter, depth)
   return spec
 end
 
-return { flat, solid.world and solid }
+return { flat, solid }
