@@ -198,7 +198,8 @@ static void casts_shadows_where_the_sun_is_hidden(void **state) {
       }
       if (on_ground < 9 || hidden % 9 != 0) continue;
       int red = channel(studio->pixels[y][x], 0);
-      if (hidden) assert_in_range(red, 130, 180);
+      // A far focus makes the map coarser, and the edges of shadows wider.
+      if (hidden) assert_in_range(red, 130, round % 4 == 3 ? 200 : 165);
       else assert_in_range(red, 225, 255);
       ++*(hidden ? &shaded : &lit);
     }
