@@ -81,7 +81,7 @@ end)
 local scene = topple.scene {
   world = world,
   title = "Stairs",
-  camera = { position = { 8, 4.2, 8.2 }, target = { 2.3, 1.85, 0 }, fov = 0.6 },
+  camera = { position = { 8.6, 4.2, 8.8 }, target = { 2.6, 1.65, 0 }, fov = 0.62 },
   background = { "#26304a", "#6f7fae" },
 }
 
