@@ -70,7 +70,8 @@ tags["$pairs"] = function(self, entries, depth)
     self.trail:at(i, function()
       if #self:list(entry) ~= 2 then self:fail_expected("a key and a value", entry) end
       local key = self:value(entry[1], depth + 1)
-      if key == nil or key ~= key then self:fail_expected("a key", entry[1]) end
+      local is_plain = type(key) == "string" or type(key) == "boolean" or type(key) == "number" and key == key
+      if not is_plain then self:fail_expected("a string, a number or a boolean as a key", entry[1]) end
       result[key] = self:value(entry[2], depth + 1)
     end)
   end
