@@ -70,7 +70,8 @@ local BUOYANCY = check.standing("buoyancy", {
 local function angular_momentum(body)
   local spin = body.angular_velocity --[[@as any]]
   if type(spin) == "number" then return body.inertia * spin end
-  local tensor, own_spin = body.inertia_tensor, body.rotation:inverse() * spin
+  local tensor = body.inertia_tensor
+  local own_spin = (body.rotation:inverse() * spin) --[[@as topple.Vec]]
   return body.rotation * topple.vec(own_spin:dot(tensor[1]), own_spin:dot(tensor[2]), own_spin:dot(tensor[3]))
 end
 
