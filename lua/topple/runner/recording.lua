@@ -160,7 +160,7 @@ local function check_ranges(event)
   if verb == "down" and depth and (depth < 0 or depth > 1) then
     error("expected a depth from 0 to 1, got " .. depth, 0)
   end
-  for i = 3, #event do
+  for i = verb == "end" and 3 or 1, #event do -- the end may be a step after the last event
     if type(event[i]) == "number" and math.abs(event[i] + 0.0) > 1e15 then error(event[i] .. " is too large", 0) end
   end
   if verb == "screen" and math.min(event[3], event[4]) < 1 then error("expected a size of 1 or more", 0) end
