@@ -184,7 +184,7 @@ static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
   }
 }
 
-void body_split(World *world, Id body) {
+Id body_split(World *world, Id body) {
   Scratch *scratch = &world->scratch;
   Ids *parts = &scratch->batch, *roots = &scratch->targets;
   int32_t slots = world->state.parts.count;
@@ -197,6 +197,9 @@ void body_split(World *world, Id body) {
   }
   join_touching(world, body, clusters);
   assign_clusters(world, parts, clusters);
+  FOR_PARTS_UNDER(part, world, root) {
+    if (form_is_scenery(&part_at(world, part)->def.form) && clusters[part] != clusters[root]) return part;
+  }
 
   homes[clusters[root]] = root;
   array_push(&world->memory, *roots, root);
@@ -210,4 +213,5 @@ void body_split(World *world, Id body) {
       transplant(world, part, part_at(world, *home)->body, *home);
     }
   }
+  return 0;
 }

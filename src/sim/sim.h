@@ -102,7 +102,8 @@ INTERNAL void part_detach(World *world, Id part);
 INTERNAL const char *part_check_attach(World *world, Id host, Id guest);
 INTERNAL void part_attach(World *world, Id host, Id guest);
 // Leaves the roots of the bodies in scratch.targets.
-INTERNAL void body_split(World *world, Id body);
+// If scenery would come loose it changes nothing, and returns that part.
+INTERNAL Id body_split(World *world, Id body);
 
 // island.c: sleep. An island is found by a walk when it is needed, and is not kept.
 

@@ -212,6 +212,8 @@ describe("bad input in 3D", function()
   it("includes every way of giving a mesh to a body that falls", function()
     local mesh = { points = POINTS, triangles = { 1, 2, 3 } }
     local crate, land = world:body { sphere = 1 }, world:body { type = "static", parts = { { mesh = mesh } } }
+    api.same_list({ land }, land:split())
+    land.sphere, land.parts[1].x = 1, 5
     for _, call in ipairs {
       function() world:body { parts = { { mesh = mesh } } } end,
       function() world:body { type = "mover", mesh = mesh } end,

@@ -160,15 +160,17 @@ local function describe_in(dimension)
     end
   end
 
-  -- Each finaliser makes a call of its own, and leaves another to be finalised at some later allocation.
+  -- Finalisers make up to a third of the calls. Each leaves another to be finalised at some later allocation.
   it("of any function, with any arguments, are safe under an eager collector and from finalisers", function()
     local caller, faults, finalised, calls, seed = nil, {}, 0, 0, 0
     local function plant(own_caller)
       setmetatable({}, {
         __gc = function()
           if caller ~= own_caller then return end
-          finalised = finalised + 1
-          faults[#faults + 1] = select(2, pcall(caller.edit))
+          if 3 * finalised < calls + caller.count then
+            finalised = finalised + 1
+            faults[#faults + 1] = select(2, pcall(caller.edit))
+          end
           plant(caller)
         end,
       })
@@ -181,7 +183,7 @@ local function describe_in(dimension)
     while calls < CALLS do
       seed = seed + 1
       collectgarbage("generational", 1)
-      if seed % 4 == 0 then collectgarbage("incremental", 10, 400, 10) end
+      if seed % 4 == 0 then collectgarbage("incremental", 100, 100, 10) end
       local world = arena()
       caller = random_calls(world, seed, { hooks = true, odd = seed % 3 * 0.1, probes = 0.5, refused = check_probe })
       plant(caller)

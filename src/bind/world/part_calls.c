@@ -190,10 +190,8 @@ static int call_attach(lua_State *lua) {
 
 static void split_up(const Self *self, void *context) {
   (void)context;
-  Id body = writable_body(self->lua, self->where).body;
-  for (Id id = part_at(self->world, self->id)->children.first; id; id = part_at(self->world, id)->siblings.next)
-    check_scenery_under(self, id, BODY_DYNAMIC, self->where);
-  body_split(self->world, body);
+  Id loose = body_split(self->world, writable_body(self->lua, self->where).body);
+  if (loose) check_scenery_under(self, loose, BODY_DYNAMIC, self->where);
   finish_regrouping(self);
 }
 

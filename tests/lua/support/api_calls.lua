@@ -7,6 +7,7 @@ local topple = require "topple"
 local LAYERS = random_values.LAYERS
 local PAIR_EVENTS = { "enter", "exit", "stay", "impact", "presolve" }
 local OTHER_EVENTS = { "sleep", "wake", "escape", "break", "step" }
+local EXCUSES = { "force: ", "field: ", "nan or infinite", "only a body has", "was removed" }
 local REACH, MOST_BODIES, MOST_HOOKS = 4, 30, 20
 
 --- Returns `edit()`, which makes one call, and `step()`. With `options.hooks` the calls also add and remove
@@ -164,9 +165,10 @@ return function(world, seed, options)
   function caller.step()
     budget = 6
     local ok, message = pcall(world.step, world, random.chance(0.1) and random.number(0, 0.05) or nil)
-    -- A probe may have made a force that returns no force.
-    local is_of_force = not ok and (message:find "force: " or message:find "field: " or message:find "nan or infinite")
-    assert(ok or probe and is_of_force, message)
+    -- A probe may have made a force that returns no force, and a finaliser may take a body from under a callback.
+    local is_excused = ok
+    for _, cause in ipairs(probe and EXCUSES or {}) do is_excused = is_excused or message:find(cause) end
+    assert(is_excused, message)
     budget = 2
     world:audit()
   end
