@@ -130,6 +130,7 @@ for _, act in ipairs(ACTS) do
     if not ok then error(("%s, with %d allocations: %s"):format(act[1], allowed, fault)) end
     if not was_refused then break end
     failures = failures + 1
+    collectgarbage() -- the collection that a failed allocation sets off runs no finaliser, so worlds would pile up
   end
 end
 return failures
