@@ -49,6 +49,11 @@ end
 
 local function play(world) world:run(4 * world.dt) end
 
+local function step(world) world:step() end
+
+-- A world that is large enough for threads is slow to make.
+local CROWD_STRIDE = os.getenv "TOPPLE_LARGE" and 1 or 7
+
 local function crowd(world)
   world.threads = 2
   for i = 0, 2499 do world:body { [BALL] = 0.5, position = vec(i % 50 * 0.99, i // 50 * 0.99) } end
@@ -93,7 +98,7 @@ local ACTS = {
     geometry.sat(pieces[1], geometry.hull(geometry.regular(20, 1)))
     return geometry.sweep(pieces[1], { 1, 0 }, pieces[2])
   end },
-  is_engine_failing and { "stepping on two threads", function(world) world:step() end, crowd } or nil,
+  is_engine_failing and { "stepping on two threads", step, crowd, stride = CROWD_STRIDE } or nil,
 }
 
 local function count_parts(part)
@@ -117,7 +122,7 @@ end
 
 local failures = 0
 for _, act in ipairs(ACTS) do
-  for allowed = 0, math.maxinteger do
+  for allowed = 0, math.maxinteger, act.stride or 1 do
     local world <close> = topple[constructor]()
     for i = 3, #act do act[i](world) end
     local witness = world:body {}
