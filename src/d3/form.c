@@ -41,7 +41,7 @@ static void lay_mesh(Workshop *shop, const Heap *heap, const Form *form, const P
   for (int left = form->points.size / (int)sizeof(Vec) - form->point_count; left > 0; left--, indices += 3) {
     Vec first = surface->points.at[indices[0]];
     Vec along = vec_sub(surface->points.at[indices[1]], first), across = vec_sub(surface->points.at[indices[2]], first);
-    if (vec_length(vec_cross(along, across)) <= 1e-6F * max_of(vec_dot(along, along), vec_dot(across, across)))
+    if (vec_length(vec_cross(along, across)) <= 1e-6F * max_of(vec_dot(along, along), vec_dot(across, across)) + 1e-18F)
       continue;
     for (int i = 0; i < 3; i++) array_push(shop->memory, surface->corners, indices[i]);
     polyhedron_end_face(shop->memory, surface);
