@@ -18,7 +18,18 @@
 #include <emmintrin.h>
 #endif
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define IS_SANITIZED
+#endif
+#endif
+
+// With a sanitizer's checks in every copy, inlining them all would take the compiler minutes.
+#if defined(IS_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LANES_INLINE static inline
+#else
 #define LANES_INLINE static inline __attribute__((always_inline))
+#endif
 
 // Four floats: one record of a body or a constraint.
 typedef float Quad __attribute__((vector_size(16), may_alias));
