@@ -86,8 +86,7 @@ static void doze(Worker *self) {
   bell_lock(&crew->bell);
   atomic_fetch_add(&crew->dozing, 1);
   uint64_t rings = crew->rings;
-  while (!crew->closing && (crew->rings == rings || self->index >= crew->called))
-    bell_wait(&crew->bell);
+  while (!crew->closing && (crew->rings == rings || self->index >= crew->called)) bell_wait(&crew->bell);
   atomic_fetch_sub(&crew->dozing, 1);
   bell_unlock(&crew->bell);
 }
