@@ -102,7 +102,8 @@ function Decoder:value(value, depth)
     self.trail:fail(("is nested over the limit of %d"):format(format.MAX_NESTING))
   end
   if is_tagged then
-    return (self.trail:at(tag, tags[tag] or self.trail:fail("unknown tag '" .. tag .. "'"), self, content, depth))
+    if not tags[tag] then self.trail:fail("unknown tag '" .. tag .. "'") end
+    return (self.trail:at(tag, tags[tag], self, content, depth))
   end
   local result = {}
   for key, item in pairs(value) do

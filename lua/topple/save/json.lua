@@ -41,7 +41,7 @@ function json.single(number)
   local bits = string.pack("f", number)
   for i = 1, #SINGLE_FORMS do
     local text = decimal(SINGLE_FORMS[i], number)
-    local read = tonumber(text)
+    local read = assert(tonumber(text))
     if math.abs(read) <= LARGEST_SINGLE and string.pack("f", read) == bits then return text end
   end
   return json.number(number)
