@@ -98,10 +98,10 @@ furnish("lamp", -2.7, -1.2, 0, BRASS, {
 
 world:on("impact", "loose", function(_, _, hit)
   if hit.speed < BREAKING_SPEED then return end
-  local part = hit.part
   -- A chair's back comes off whole, and legs one by one.
-  if part.parent and part.parent:is "loose" then part = part.parent end
-  if part.parent then part:detach() end
+  local parent = hit.part.parent
+  local piece = parent and parent:is "loose" and parent or hit.part
+  if piece.parent then piece:detach() end
 end)
 
 local function kick_leg(body)
