@@ -14,19 +14,31 @@ typedef struct {
   bool centre_only;
 } Traveller;
 
+// Where a point that is fixed to the wall at one time is at another.
+static Vec moved_with(const Path *wall, Vec point, float from, float to) {
+  if (spin_size(wall->turn) == 0) return vec_along(point, wall->shift, to - from);
+  Vec held = frame_undo(pose_frame(path_pose(wall, from), wall->local_center), point);
+  return frame_apply(pose_frame(path_pose(wall, to), wall->local_center), held);
+}
+
 // With its core in the wall already, all that is left to save is the side that its centre is on.
 static float centre_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
   float distance = sweep->gap.distance + traveller->ball.radius, least = LAST_SHARE * traveller->shape->hull.inner;
   if (distance <= 0) return 1;
-  if (distance <= least) return vec_dot(vec_sub(traveller->core.shift, wall->shift), sweep->gap.normal) > 0 ? 0 : 1;
+  if (distance <= least) {
+    Vec start = traveller->core.start.center, end = moved_with(wall, vec_add(start, traveller->core.shift), 1, 0);
+    return vec_dot(vec_sub(end, start), sweep->gap.normal) > 0 ? 0 : 1;
+  }
   *sweep = (Sweep){.distance = 0.5F * least - traveller->ball.radius, .tolerance = 0.25F * least, .gap = sweep->gap};
   return sweep_paths(&world->state.heap, &traveller->core, wall, sweep) ? sweep->time : 1;
 }
 
-// The solver has failed to stop it, and would fail again with the same speed and spin.
-static void calm(BodyState *state, Vec into_wall) {
+// The solver has failed to stop it, and would fail again with the same speed and spin. A wall that can move is
+// still owed the momentum.
+static void calm(BodyState *state, const Shape *wall, Vec into_wall) {
   Motion *velocity = &state->velocity;
-  velocity->linear = vec_along(velocity->linear, into_wall, -max_of(vec_dot(velocity->linear, into_wall), 0));
+  if (wall->flags & SHAPE_STATIC)
+    velocity->linear = vec_along(velocity->linear, into_wall, -max_of(vec_dot(velocity->linear, into_wall), 0));
   velocity->angular = spin_scale(velocity->angular, 0.5F);
 }
 
@@ -36,6 +48,14 @@ static float tip_stop(const World *world, const Traveller *traveller, const Path
   *sweep = sweep_for_overlap(world, &traveller->whole, wall);
   if (sweep->gap.distance < metres(world, NEAR)) return 1;
   return sweep_paths(&world->state.heap, &traveller->whole, wall, sweep) ? sweep->time : 1;
+}
+
+// How far a wall takes a point that it stopped at `time`. A wall that is backing away leaves the point behind,
+// unless its body has other shapes, which might then run over it.
+static Vec carry_by(const World *world, const Shape *shape, const Path *wall, Vec point, Vec into_wall, float time) {
+  Vec carry = vec_sub(moved_with(wall, point, time, 1), point);
+  const List *shapes = &body_at(world, shape->body)->shapes;
+  return vec_dot(carry, into_wall) < 0 || shapes->first != shapes->last ? carry : vec_all(0);
 }
 
 static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id wall_id, Stop *first) {
@@ -55,11 +75,10 @@ static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id 
 
   sweep = sweep_for_overlap(world, &traveller->whole, &wall);
   if (sweep.gap.distance > 0 && sweep_paths(heap, &traveller->whole, &wall, &sweep)) time = min_of(sweep.time, time);
-  Vec onward = motion_at(&state_at(world, other->body)->move, vec_sub(met.point, path_pose(&wall, time).center));
-  Vec carry = vec_scale(onward, vec_dot(onward, met.normal) < 0 ? 1 - time : 0);
+  Vec carry = carry_by(world, other, &wall, path_pose(&traveller->core, time).center, met.normal, time);
   // Walls come in the order of a tree, which must not decide a tie.
   if (time < first->time || (time == first->time && wall_id < first->wall))
-    *first = (Stop){time, wall_id, carry, is_squeezed && other->flags & SHAPE_STATIC ? met.normal : vec_all(0)};
+    *first = (Stop){time, wall_id, carry, is_squeezed ? met.normal : vec_all(0)};
 }
 
 // Sensors are looked for along both legs of a way that turned.
@@ -146,7 +165,7 @@ static void stop_safely(World *world, Id body, Stop stop) {
   const List *shapes = &body_at(world, body)->shapes;
   const BodyState *state = state_at(world, body);
   stop_short(world, body, stop);
-  if (!vec_is_zero(stop.squeeze)) calm(state_at(world, body), stop.squeeze);
+  if (!vec_is_zero(stop.squeeze)) calm(state_at(world, body), shape_at(world, stop.wall), stop.squeeze);
   bool is_centred = shapes->first == shapes->last &&
                     vec_is_zero(vec_sub(shape_at(world, shapes->first)->hull.center, state->local_center));
   if (vec_is_zero(stop.carry) && (is_centred || spin_size(state->move.angular) == 0)) return;

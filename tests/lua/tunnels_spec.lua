@@ -91,7 +91,7 @@ play.in_every_world(function(where, new_stage, dimension)
 
   describe("a concave body " .. where, function()
     it("keeps the bullets that rattle inside it", function()
-      for seed = 1, TRIALS // 3 do
+      for seed = 1, 4 * TRIALS do
         math.randomseed(seed)
         local stage = new_stage(play.SPACE)
         local flask = stage:body { angular_velocity = 1, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,

@@ -237,9 +237,11 @@ static void end_lanes(const Solver *solver, int32_t slot) {
 
   move.angular = settle_all(move.angular, FLT_MAX);
   Quads turn = rotations_of_turn(move.angular), rotation = rotations_product(turn, first);
-  if (slots->slowed[slot / LANES] & IS_TUMBLING)
-    gyroscope_end(solver, &places, count, first, turn, &rotation, &velocity.angular);
   Lanes angle = vecs_length(move.angular);
+  if (slots->slowed[slot / LANES] & IS_TUMBLING) {
+    Mask tumbled = gyroscope_end(solver, &places, count, first, turn, &rotation, &velocity.angular);
+    move.angular = turn_taken(tumbled, first, rotation, move.angular);
+  }
   rotation = rotations_renormalized(rotation);
   rotation =
       rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), 1), settle(rotation.w, 1)), first);

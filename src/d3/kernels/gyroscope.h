@@ -9,6 +9,7 @@
 #define MOST_PIECES 64.0F
 #define MOST_FORESEEN 0.25F // of a body's spin
 #define MOST_ENERGY_UNDONE 0.6F
+#define LEAST_WOBBLE 0.05F // radians in a step
 
 LANES_INLINE Mask is_tumbling(const Solver *solver, Lanes is_uneven, Vecs spin) {
   return positive(is_uneven) & less(splat(square(LEAST_TUMBLE / solver->dt)), vecs_dot(spin, spin));
@@ -61,8 +62,9 @@ LANES_INLINE void note_acceleration(char *states, const Places *places, int coun
   put_vecs(states + BODY_GYROSCOPIC + LINE, places, vecs_choose(tumbling, acceleration, before), splat(0), count);
 }
 
-// `turn` is the sum of the step's spins. Corrects the rotation and the spin that it ends with.
-static void gyroscope_end(const Solver *solver, const Places *places, int count, Quads first, Quads turn, Quads *last,
+// `turn` is the sum of the step's spins. Corrects the rotation and the spin that it ends with, and returns which
+// bodies tumbled.
+static Mask gyroscope_end(const Solver *solver, const Places *places, int count, Quads first, Quads turn, Quads *last,
                           Vecs *spin) {
   char *states = (char *)solver->states;
   Tensors inertia = tensors_in(gather(states + BODY_INERTIA, places), gather(states + BODY_INERTIA + LINE, places));
@@ -80,4 +82,17 @@ static void gyroscope_end(const Solver *solver, const Places *places, int count,
   Lanes held = vecs_dot(own, tensors_times(&inertia, own));
   Lanes excess = lanes_within((due - held) * lanes_inverse_or_zero(held), splat(MOST_ENERGY_UNDONE));
   *spin = vecs_scale(*spin, lanes_sqrt(1.0F + only(tumbling & less(splat(1e-6F), lanes_abs(excess)), excess)));
+  return tumbling;
+}
+
+// Sweeps run a step backwards by undoing one turn, but a fast tumble ends far from where the sum of its spins
+// points. This is a turn that does lead from `first` to `last`, with as many laps as bring it nearest to that sum.
+LANES_INLINE Vecs turn_taken(Mask tumbled, Quads first, Quads last, Vecs summed) {
+  tumbled &= less(splat(square(LEAST_WOBBLE)), vecs_dot(summed, summed));
+  if (!any(tumbled)) return summed;
+  Quads change = rotations_product(last, rotations_inverse(first));
+  Lanes sine = vecs_length(vecs_in(change)), angle = 2.0F * lanes_atan2(sine, change.w);
+  Vecs axis = vecs_scale(vecs_in(change), lanes_inverse_or_zero(sine));
+  Lanes laps = ((vecs_dot(summed, axis) - angle) * (0.5F / PI_F) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
+  return vecs_choose(tumbled & less(splat(1e-4F), sine), vecs_scale(axis, angle + 2 * PI_F * laps), summed);
 }

@@ -32,6 +32,19 @@ describe("a free spin in #3d", function()
     end
   end)
 
+  it("can be run back to where the step began, as sweeps do, however fast it tumbles", function()
+    math.randomseed(2)
+    for _, speed in ipairs { 5, 40, 150, 370 } do
+      local world = space.empty()
+      local body = world:body { box = { 0.1, 1, 2 }, angular_velocity = space.random_direction() * speed }
+      for _ = 1, 20 do
+        local before = body.rotation
+        world:step()
+        assert.near(0, space.turn_between(before, topple.quat(select(4, body:pose(0)))), 2e-3, speed)
+      end
+    end
+  end)
+
   it("of a disc wobbles its axis round the angular momentum at L / I", function()
     local world = space.empty()
     local disc = world:body { cylinder = { 2, 0.2 }, angular_velocity = { 1, 4, 0 } }
