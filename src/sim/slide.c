@@ -213,12 +213,23 @@ bool slide_give_way(Slide *slide) {
   return keeps_ahead;
 }
 
+// Passing a seam takes a shape along a piece and not into it. One that goes on to sink in has met the piece after all.
+static bool sinks_in(const World *world, const Path paths[2], Sweep *sweep) {
+  *sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  sweep->distance = -metres(world, SLOP);
+  return sweep_paths(&world->state.heap, &paths[0], &paths[1], sweep) && sweep->time > 0;
+}
+
 static void test_path(const Slide *slide, Id id, Id other_id, const Path paths[2], Bump *first) {
   const World *world = slide->world;
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
   if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return;
   Gap gap = sweep.gap;
-  if (!is_solid_there(slide, shape_at(world, id), shape_at(world, other_id), paths, sweep.time, &gap)) return;
+  const Shape *shape = shape_at(world, id), *other = shape_at(world, other_id);
+  if (!is_solid_there(slide, shape, other, paths, sweep.time, &gap)) {
+    if ((shape->flags | other->flags) & SHAPE_ONE_WAY || !sinks_in(world, paths, &sweep)) return;
+    gap = sweep.gap;
+  }
   float closing = vec_dot(paths[0].shift, gap.normal);
   if (closing <= 1e-4F * vec_length(paths[0].shift) || gap.distance > metres(world, SLOP)) return;
   if (first->other && sweep.time >= first->depth) return;
