@@ -9,6 +9,7 @@
 #define MOST_PIECES 64.0F
 #define MOST_FORESEEN 0.25F // of a body's spin
 #define MOST_ENERGY_UNDONE 0.6F
+#define RIVAL_SHARE 0.3F
 #define LEAST_WOBBLE 0.05F // radians in a step
 
 LANES_INLINE Mask is_tumbling(const Solver *solver, Lanes is_uneven, Vecs spin) {
@@ -53,17 +54,25 @@ static Vecs gyroscope_begin(const Solver *solver, const Places *places, int coun
 }
 
 // Only as much of a body's angular acceleration as it also had a step before can be expected to last.
-LANES_INLINE void note_acceleration(char *states, const Places *places, int count, Quads kept, Vecs acceleration) {
+LANES_INLINE void note_acceleration(char *states, const Places *places, int count, Quads kept, Vecs before,
+                                    Vecs acceleration) {
   Mask tumbling = positive(kept.w);
-  Vecs before = gather_vecs(states + BODY_GYROSCOPIC + LINE, places);
   Lanes share = vecs_dot(acceleration, before) * lanes_inverse_or_zero(vecs_dot(acceleration, acceleration));
   Vecs steady = vecs_scale(acceleration, lanes_min(lanes_max(share, splat(0)), splat(1)));
   put_vecs(states + BODY_GYROSCOPIC, places, vecs_choose(tumbling, steady, vecs_in(kept)), splat(0), count);
   put_vecs(states + BODY_GYROSCOPIC + LINE, places, vecs_choose(tumbling, acceleration, before), splat(0), count);
 }
 
+// Whether something that was not foreseen rivalled the term, as a hinge does. The body has then not followed its
+// free tumble, and turning it as if it had would wrench it from the hinge.
+LANES_INLINE Mask was_overruled(Vecs before, Vecs acceleration, Vecs change, float dt) {
+  Vecs surprise = vecs_sub(acceleration, before);
+  return less(square(RIVAL_SHARE / dt) * vecs_dot(change, change),
+              lanes_min(vecs_dot(acceleration, acceleration), vecs_dot(surprise, surprise)));
+}
+
 // `turn` is the sum of the step's spins. Corrects the rotation and the spin that it ends with, and returns which
-// bodies tumbled.
+// bodies tumbled freely.
 static Mask gyroscope_end(const Solver *solver, const Places *places, int count, Quads first, Quads turn, Quads *last,
                           Vecs *spin) {
   char *states = (char *)solver->states;
@@ -71,9 +80,11 @@ static Mask gyroscope_end(const Solver *solver, const Places *places, int count,
   Quads change = gather(states + BODY_GYROSCOPIC, places), back = rotations_inverse(first);
   Vecs began = gather_vecs(states + BODY_START + LINE, places);
   Mask tumbling = positive(change.w);
-  note_acceleration(states, places, count, change,
-                    vecs_scale(vecs_sub(vecs_sub(*spin, began), vecs_in(change)), splat(1 / solver->dt)));
-  *last = rotations_choose(tumbling, rotations_product(turn, gather(states + BODY_TUMBLE, places)), *last);
+  Vecs before = gather_vecs(states + BODY_GYROSCOPIC + LINE, places);
+  Vecs acceleration = vecs_scale(vecs_sub(vecs_sub(*spin, began), vecs_in(change)), splat(1 / solver->dt));
+  note_acceleration(states, places, count, change, before, acceleration);
+  Mask was_free = tumbling & ~was_overruled(before, acceleration, vecs_in(change), solver->dt);
+  *last = rotations_choose(was_free, rotations_product(turn, gather(states + BODY_TUMBLE, places)), *last);
   Vecs unturned = vecs_rotate(back, *spin), own = vecs_rotate(rotations_inverse(*last), *spin);
   Vecs impulse = tensors_times(&inertia, vecs_rotate(back, vecs_in(change)));
   // Each of these is twice an energy.
@@ -82,7 +93,7 @@ static Mask gyroscope_end(const Solver *solver, const Places *places, int count,
   Lanes held = vecs_dot(own, tensors_times(&inertia, own));
   Lanes excess = lanes_within((due - held) * lanes_inverse_or_zero(held), splat(MOST_ENERGY_UNDONE));
   *spin = vecs_scale(*spin, lanes_sqrt(1.0F + only(tumbling & less(splat(1e-6F), lanes_abs(excess)), excess)));
-  return tumbling;
+  return was_free;
 }
 
 // Sweeps run a step backwards by undoing one turn, but a fast tumble ends far from where the sum of its spins

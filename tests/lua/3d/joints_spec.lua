@@ -265,3 +265,19 @@ describe("a ball joint in #3d", function()
     end))
   end)
 end)
+
+describe("a fast rotor in #3d", function()
+  it("stays on its hinge and keeps its speed, even askew or about its unstable axis", function()
+    for _, tilt in ipairs { 1e-4, 0.1, 0.6 } do
+      for _, speed in ipairs { 10, 60, 120, 200 } do
+        local world, axis, label = space.empty(), vec(0, 0, 1), tilt .. " at " .. speed
+        local rotation = topple.quat(vec(1, 1, 0):normalized(), tilt)
+        local blade = world:body { box = { 2, 0.2, 0.4 }, rotation = rotation, angular_velocity = axis * speed }
+        world:joint { type = "hinge", a = blade, anchor = { 0, 0, 0 }, axis = axis }
+        local own_axis = rotation:inverse() * axis
+        world:run(3, function() assert.near(0, axis:distance(blade.rotation * own_axis), 0.08, label) end)
+        assert.near(1, blade.angular_velocity.z / speed, 0.03, label)
+      end
+    end
+  end)
+end)
