@@ -61,7 +61,7 @@ static void check_wrap(void) {
   const Polyhedron *shape = &shop.surface;
   check_closed(shape);
   Box bounds = bounds_of(given.at, given.count);
-  double size = vec_length(box_size(bounds)), noise = 1e-3 * size + 16.0 * FLT_EPSILON * reach_of(bounds);
+  double size = wide_length(wide_of(box_size(bounds))), noise = 1e-3 * size + 16.0 * FLT_EPSILON * reach_of(bounds);
   double dropped = given.count > MAX_HULL_POINTS ? 0.05 * size : noise;
   for (int face = 0; face < shape->ends.count; face++) {
     double out[3];
