@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "d2/space.h"
+#include "generic/manifold_flags.h"
 
 // A velocity, a force, or a movement, with one number to spare.
 typedef struct {
@@ -75,19 +76,9 @@ static inline void state_set_inertia(BodyState *state, Inertia inertia) {
 }
 
 enum {
-  MANIFOLD_PAIR = 1 << 0,     // it has two points
-  MANIFOLD_CORNERS = 1 << 1,  // the normal runs from the anchor to the point
-  MANIFOLD_FLIPPED = 1 << 2,  // body `a` is the contact's second
-  MANIFOLD_SWEPT = 1 << 3,    // made where the shapes will meet, later in this step
-  MANIFOLD_EMPTY = 1 << 4,    // the shapes are near, but have nothing to push on
-  MANIFOLD_PASSING = 1 << 5,  // going through a one-way part
-  MANIFOLD_SKIPPED = 1 << 6,  // by a presolve handler, for this step
-  MANIFOLD_TOUCHING = 1 << 7, // as far as events go
-  MANIFOLD_BOUNCY = 1 << 8,
-  MANIFOLD_EXTRAS = 1 << 9, // it has rolling resistance or a surface speed
+  MANIFOLD_PAIR = 1 << MANIFOLD_SHARED_BITS, // it has two points
   MANIFOLD_COUNT = MANIFOLD_PAIR,
-  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
-  MANIFOLD_FIRST_FREE_BIT = 10,
+  MANIFOLD_FIRST_FREE_BIT = MANIFOLD_SHARED_BITS + 1,
 };
 
 // Up to two points of one body against a plane or a corner of another, each in its body's frame

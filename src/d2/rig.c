@@ -30,17 +30,7 @@ void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const 
   rig->axis = base->axis;
   rig->zero_angle = base->angle - tip->angle;
   rig->flags = rig_flags(tuning);
-  bool is_rope = tuning->type == JOINT_ROPE;
-  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
-  rig->high = is_rope ? tuning->length : tuning->high;
-  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
-  rig->motor_speed = tuning->motor_speed;
-  rig->motor_force = motor_force;
-  rig->hertz = tuning->hertz;
-  rig->damping = tuning->damping;
-  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = 0;
-  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
-  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+  rig_set_drive(rig, tuning, motor_force);
 }
 
 float rig_angle(const Rig *rig, const BodyState *states) {

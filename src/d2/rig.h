@@ -23,31 +23,11 @@ typedef struct {
   float rest, length, hertz, damping;
 } JointTuning;
 
-// One end of a joint, in its body's frame about its centre.
-typedef struct {
-  Id body;
-  Vec anchor, axis;
-  Angle angle; // the two ends' orientations agree in the world when the joint is at zero
-  Vec axle;    // unused in the plane
-} JointEnd;
+#include "generic/rig.h"
 
 static inline RigFamily rig_family(JointType type) {
   return type == JOINT_HINGE || type == JOINT_WELD || type == JOINT_TARGET ? RIG_PIN : RIG_LINE;
 }
-static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE || type == JOINT_WHEEL; }
-
-static inline bool joint_has_two_anchors(JointType type) {
-  return type == JOINT_DISTANCE || type == JOINT_ROPE || type == JOINT_SPRING;
-}
 
 static inline Vec joint_default_axle(void) { return vec_all(0); }
 static inline Vec joint_default_axis(JointType type, Vec up) { return type == JOINT_WHEEL ? up : vec_xy(1, 0); }
-
-INTERNAL JointTuning tuning_default(JointType type);
-// Keeps the impulses of rows that stay.
-INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
-                        float motor_force);
-INTERNAL float rig_angle(const Rig *rig, const BodyState *states);
-INTERNAL float rig_translation(const Rig *rig, const BodyState *states);
-// The rate of the coordinate that the motor drives.
-INTERNAL float rig_speed(const Rig *rig, const BodyState *states);

@@ -12,6 +12,8 @@ static int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
 }
 
+static uint32_t flags_of_count(int count) { return MANIFOLD_SECOND * ((1U << (count - 1)) - 1); }
+
 static Vec *point_at(Manifold *manifold, int i) {
   return i ? &manifold->more_points[i - 1].at : &manifold->first_point;
 }
@@ -117,7 +119,7 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   set_points(manifold, &pair, &facing, parties, meter);
   manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT |
                                  MANIFOLD_EMPTY | MANIFOLD_CURVED);
-  manifold->flags |= ((1U << (facing.count - 1)) - 1) | (facing.side ? MANIFOLD_FLIPPED : 0) |
+  manifold->flags |= flags_of_count(facing.count) | (facing.side ? MANIFOLD_FLIPPED : 0) |
                      (swept ? MANIFOLD_SWEPT : 0) |
                      (hull_is_ball(first) && hull_is_ball(second) && !swept ? MANIFOLD_CORNERS : 0) |
                      (has_cylinder(first, second) && !lies_flat(&facing, meter) ? MANIFOLD_CURVED : 0);

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "d3/space.h"
+#include "generic/manifold_flags.h"
 
 // A velocity, a force, or a movement, with numbers to spare.
 typedef struct {
@@ -88,22 +89,12 @@ enum {
 };
 
 enum {
-  MANIFOLD_SECOND = 1 << 0, // it has a second point, and so on
-  MANIFOLD_THIRD = 1 << 1,
-  MANIFOLD_FOURTH = 1 << 2,
-  MANIFOLD_CORNERS = 1 << 3,  // the normal runs from the anchor to the point
-  MANIFOLD_FLIPPED = 1 << 4,  // body `a` is the contact's second
-  MANIFOLD_SWEPT = 1 << 5,    // made where the shapes will meet, later in this step
-  MANIFOLD_EMPTY = 1 << 6,    // the shapes are near, but have nothing to push on
-  MANIFOLD_PASSING = 1 << 7,  // going through a one-way part
-  MANIFOLD_SKIPPED = 1 << 8,  // by a presolve handler, for this step
-  MANIFOLD_TOUCHING = 1 << 9, // as far as events go
-  MANIFOLD_BOUNCY = 1 << 10,
-  MANIFOLD_EXTRAS = 1 << 11, // it has rolling resistance or a surface speed
-  MANIFOLD_CURVED = 1 << 12, // its points move over a cylinder as that rolls
+  MANIFOLD_SECOND = 1 << MANIFOLD_SHARED_BITS, // it has a second point, and so on
+  MANIFOLD_THIRD = MANIFOLD_SECOND << 1,
+  MANIFOLD_FOURTH = MANIFOLD_SECOND << 2,
+  MANIFOLD_CURVED = MANIFOLD_SECOND << 3, // its points move over a cylinder as that rolls
   MANIFOLD_COUNT = MANIFOLD_SECOND | MANIFOLD_THIRD | MANIFOLD_FOURTH,
-  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
-  MANIFOLD_FIRST_FREE_BIT = 13,
+  MANIFOLD_FIRST_FREE_BIT = MANIFOLD_SHARED_BITS + 4,
 };
 
 // Up to four points of one body against a plane or a corner of another, each in its body's frame

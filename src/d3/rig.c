@@ -45,7 +45,7 @@ static Rot aimed(Rot axes, Vec direction) {
 }
 
 void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
-  bool is_rope = tuning->type == JOINT_ROPE, is_wheel = tuning->type == JOINT_WHEEL;
+  bool is_wheel = tuning->type == JOINT_WHEEL;
   rig->base = base->body;
   rig->tip = tip->body;
   rig->base_anchor = base->anchor;
@@ -55,18 +55,10 @@ void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const 
   rig->base_axes = is_wheel ? aimed(base->angle, base->axle) : rig->line_axes;
   rig->tip_axes = angle_compose(tip->angle, rot_relative(base->angle, rig->base_axes));
   if (!(rig->flags & RIG_HOLDS_TWIST)) rig->tip_axes = aimed(rig->tip_axes, is_wheel ? tip->axle : tip->axis);
-  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
-  rig->high = is_rope ? tuning->length : tuning->high;
-  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
-  rig->motor_speed = tuning->motor_speed;
-  rig->motor_force = motor_force;
-  rig->hertz = tuning->hertz;
-  rig->damping = tuning->damping;
+  rig_set_drive(rig, tuning, motor_force);
   rig->cone = tuning->cone;
   rig->friction = tuning->friction;
-  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = rig->swing_impulses[0] = rig->swing_impulses[1] = 0;
-  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
-  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+  if (!(rig->flags & RIG_SPRING)) rig->swing_impulses[0] = rig->swing_impulses[1] = 0;
   if (!(rig->flags & RIG_CONE)) rig->cone_impulse = 0;
   if (!(rig->flags & RIG_FRICTION)) rig->friction_impulse = vec_all(0);
 }

@@ -102,7 +102,7 @@ void bounce_struck(World *world) {
     for (int side = 0; side < 2; side++) {
       BodyState *state = state_at(world, bounce->bodies[side]);
       if (state->inverse_mass == 0) continue;
-      float spin = spin_size(state->velocity.angular), most = PI_F / 2 / world->state.last_substep;
+      float spin = spin_size(state->velocity.angular), most = MAX_TURN / world->state.last_substep;
       state->velocity =
           (Motion){.linear = vec_limit(state->velocity.linear, min_of(state->max_speed, metres(world, MAX_SPEED))),
                    .angular = spin_scale(state->velocity.angular, spin > most ? most / spin : 1)};

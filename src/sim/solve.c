@@ -73,7 +73,7 @@ static Solver make_solver(World *world) {
       .warmth = warmth,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
-      .max_spin = PI_F / 2 / substep,
+      .max_spin = MAX_TURN / substep,
       .lag = world->dt * (substeps - 1) / (2 * substeps),
       .has_standing_forces = state->hook_counts[EVENT_FORCE] > 0 || world->has_standing_forces,
       .wants_impacts = state->hook_counts[EVENT_IMPACT] > 0,

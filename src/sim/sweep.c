@@ -22,7 +22,7 @@ Path path_ahead(const World *world, const Shape *shape) {
     velocity = vec_along(velocity, world->state.settings.gravity, state->force.gravity * dt / 2);
   if (!state->slot && !(shape->flags & SHAPE_MOVER)) dt = 0;
   Spin turn = spin_scale(state->velocity.angular, dt);
-  float most = (float)world->state.settings.substeps * PI_F / 2;
+  float most = (float)world->state.settings.substeps * MAX_TURN;
   if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));
   return (Path){
       &shape->hull, {state->center, state->rotation, state->angle}, state->local_center, vec_scale(velocity, dt), turn,

@@ -17,6 +17,7 @@ enum {
 
 #define MAX_COORDINATE 1e6 // metres
 #define MAX_SPEED 1e4F
+#define MAX_TURN (PI_F / 2) // in a substep
 #define MIN_MASS 1e-9
 #define MAX_MASS 1e15
 

@@ -93,13 +93,6 @@ static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
     prefetch_records(solver->states, solver->slots.bodies + slot + 2 * WIDEST, sizeof(BodyState), 3);
 }
 
-void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) {
-    prefetch_bodies(solver, slot, end);
-    begin_lanes(solver, slot);
-  }
-}
-
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
   const Places *run = side_by_side();
   Quads v = gather(slots->velocities + slot, run), before = gather(slots->unforced + slot, run);
@@ -189,12 +182,4 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
 }
 
-void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) {
-    prefetch_bodies(solver, slot, end);
-    // Bodies with no contacts had no passes to ask for the next region in.
-    for (int quarter = 0; quarter < 4; quarter++)
-      prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
-    end_lanes(solver, slot);
-  }
-}
+#include "generic/body_passes.h"

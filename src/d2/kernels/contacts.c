@@ -27,6 +27,8 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->stale = less(head.x, lanes_abs(out->reading.slide)) | less(splat(1), turned * out->radii.w);
 }
 
+#include "generic/resurvey.h"
+
 LANES_INLINE Lanes row_mass(const ContactRow *row, Lanes arm_a, Lanes arm_b, Mask live) {
   return only(live, lanes_inverse_or_zero(row->a.mass + row->b.mass + row->a.inertia * arm_a * arm_a +
                                           row->b.inertia * arm_b * arm_b));
@@ -122,12 +124,7 @@ LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int wo
 static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, int count, int worker) {
   Places contacts = list_places(ids, solver->contact_size);
   Survey found;
-  for (int attempt = 0; attempt < 2; attempt++) {
-    survey(solver, &contacts, &found);
-    uint32_t stale = mask_bits(found.stale) & first_lanes(count);
-    if (!stale || attempt > 0) break;
-    solver->collide(solver->context, ids, stale);
-  }
+  survey_afresh(solver, &contacts, ids, count, &found);
 
   Mask live = ~has_bits(found.flags, MANIFOLD_INERT), second = live & has_bits(found.flags, MANIFOLD_PAIR);
   row->has_pairs = any(has_bits(found.flags, MANIFOLD_PAIR));

@@ -131,13 +131,6 @@ static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
   if (slot + WIDEST < end) prefetch_records(solver->states, solver->slots.bodies + slot + WIDEST, sizeof(BodyState), 6);
 }
 
-void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) {
-    prefetch_bodies(solver, slot, end);
-    begin_lanes(solver, slot);
-  }
-}
-
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
   const Places *run = motion_by_motion();
   Motions velocity = gather_motions(slots->velocities + slot, run),
@@ -272,12 +265,4 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   check_leashes(solver, &places, slot, &step, leash_end);
 }
 
-void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
-  for (int32_t slot = begin; slot < end; slot += LANES) {
-    prefetch_bodies(solver, slot, end);
-    // Bodies with no contacts had no passes to ask for the next region in.
-    for (int quarter = 0; quarter < 4; quarter++)
-      prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
-    end_lanes(solver, slot);
-  }
-}
+#include "generic/body_passes.h"

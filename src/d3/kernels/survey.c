@@ -34,6 +34,8 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->stale = less(point.w, vecs_length(out->reading.slide)) | less(splat(1), vecs_dot(turned, turned));
 }
 
+#include "generic/resurvey.h"
+
 // Some unit vector across a unit vector (Duff and others, "Building an orthonormal basis, revisited").
 LANES_INLINE Vecs tangent_of(Vecs normal) {
   Lanes sign = choose(less(normal.z, splat(0)), splat(-1), splat(1)), factor = -normal.x / (sign + normal.z);
@@ -197,12 +199,7 @@ static Vecs load_extras(const Solver *solver, ContactRow *row, const Places *con
 static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, int count, int worker) {
   Places contacts = list_places(ids, solver->contact_size);
   Survey found;
-  for (int attempt = 0; attempt < 2; attempt++) {
-    survey(solver, &contacts, &found);
-    uint32_t stale = mask_bits(found.stale) & first_lanes(count);
-    if (!stale || attempt > 0) break;
-    solver->collide(solver->context, ids, stale);
-  }
+  survey_afresh(solver, &contacts, ids, count, &found);
   found.present[0] = ~has_bits(found.flags, MANIFOLD_INERT);
   for (int i = 1; i < 4; i++) found.present[i] = has_bits(found.flags, MANIFOLD_SECOND << (i - 1)) & found.present[0];
   row->has_patches = any(has_bits(found.flags, MANIFOLD_SECOND));

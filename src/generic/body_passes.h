@@ -1,0 +1,20 @@
+// The first and last passes over awake bodies. A dimension's bodies.c includes this after it has defined
+// prefetch_bodies, begin_lanes and end_lanes.
+#pragma once
+
+void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    prefetch_bodies(solver, slot, end);
+    begin_lanes(solver, slot);
+  }
+}
+
+void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    prefetch_bodies(solver, slot, end);
+    // Bodies with no contacts had no passes to ask for the next region in.
+    for (int quarter = 0; quarter < 4; quarter++)
+      prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
+    end_lanes(solver, slot);
+  }
+}

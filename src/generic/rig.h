@@ -1,0 +1,41 @@
+// What joints share in every dimension. That dimension's rig.h includes it after its JointTuning.
+#pragma once
+
+// One end of a joint, in its body's frame about its centre.
+typedef struct {
+  Id body;
+  Vec anchor, axis;
+  Angle angle; // the two ends' orientations agree in the world when the joint is at zero
+  Vec axle;    // that a wheel turns about; unused in the plane
+} JointEnd;
+
+static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE || type == JOINT_WHEEL; }
+
+static inline bool joint_has_two_anchors(JointType type) {
+  return type == JOINT_DISTANCE || type == JOINT_ROPE || type == JOINT_SPRING;
+}
+
+// Call it once the rig has its flags.
+static inline void rig_set_drive(Rig *rig, const JointTuning *tuning, float motor_force) {
+  bool is_rope = tuning->type == JOINT_ROPE;
+  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
+  rig->high = is_rope ? tuning->length : tuning->high;
+  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
+  rig->motor_speed = tuning->motor_speed;
+  rig->motor_force = motor_force;
+  rig->hertz = tuning->hertz;
+  rig->damping = tuning->damping;
+  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = 0;
+  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
+  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+}
+
+INTERNAL JointTuning tuning_default(JointType type);
+// Keeps the impulses of rows that stay.
+INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
+                        float motor_force);
+// In 3D, the twist about the axis.
+INTERNAL float rig_angle(const Rig *rig, const BodyState *states);
+INTERNAL float rig_translation(const Rig *rig, const BodyState *states);
+// The rate of the coordinate that the motor drives.
+INTERNAL float rig_speed(const Rig *rig, const BodyState *states);
