@@ -59,7 +59,8 @@ local CASES = {
   ["a polygon that crosses itself"] = { things(BOX:format '<polygon points="0,0 9,9 9,0 0,7"/>'), "'box'", "cross" },
   ["an object out of reach"] = { things '<object id="3" x="1e12" width="1" height="1"/>', "object 3" },
   ["a tile out of reach"] = {
-    after_good '<layer><data encoding="csv"><chunk x="9999999" y="0" width="1" height="1">1</chunk></data></layer>',
+    after_good('<layer class="far"><data encoding="csv">'
+      .. '<chunk x="9999999" y="0" width="1" height="1">1</chunk></data></layer>'),
     "cell 9999999, 0",
   },
   ["too many classes"] = { many_classes(), "64" },

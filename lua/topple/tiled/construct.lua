@@ -19,17 +19,20 @@ end
 --- Only the engine knows some faults, and a world never forgets a layer's name. So every spec is first tried in a
 --- world of its own, and then the real one is given all the names in one call.
 ---@param plans topple.tiled.Plan[]
----@param world topple.World
-local function rehearse(plans, world)
+---@param site topple.tiled.Site
+local function rehearse(plans, site)
+  local world = site.world
   local stage <close> = topple.world { meter = world.meter, y_down = world.y_down, layers = world.layers, threads = 1 }
   local names = {}
   local function try(place, spec)
     fault.within(place, fault.engine, stage.body, stage, spec):remove()
     add_layer_names(spec, names)
   end
+  local function make(spec) return fault.engine(stage.body, stage, spec) end
   for _, plan in ipairs(plans) do
     fault.within(plan.layer.place, function()
       if plan.terrain then terrain.each_sample(plan.terrain, try) end
+      if plan.terrain and terrain.is_far_flung(plan.terrain, site) then terrain.build(plan.terrain, site, make) end
       for _, placed in ipairs(plan.placed) do
         if placed.spec then try(placed.thing.place, placed.spec) end
       end
@@ -54,13 +57,13 @@ local function build_layer(plan, site, made)
   plan.entry.bodies = table.move(made, first, #made, 1, {})
 end
 
---- A cell may still be out of reach, or the world full. Then a snapshot undoes the work, except during a step.
+--- The world may still turn out to be full. Then a snapshot undoes the work, except during a step.
 ---@param plans topple.tiled.Plan[]
 ---@param site topple.tiled.Site
 ---@return topple.Body[]
 return function(plans, site)
   local world, made = site.world, {}
-  rehearse(plans, world)
+  rehearse(plans, site)
   local has_snapshot, before = pcall(world.snapshot, world)
   local ok, problem = pcall(function()
     for _, plan in ipairs(plans) do fault.within(plan.layer.place, build_layer, plan, site, made) end

@@ -10,7 +10,7 @@ local tilesets = require "topple.tiled.tilesets"
 
 local terrain = {}
 
-local MOST_PARTS, MOST_CHILDREN, LARGEST_METRES = 4000000, 65535, 1e5
+local MOST_PARTS, MOST_CHILDREN, LARGEST_METRES, SAFE_METRES = 4000000, 65535, 1e5, 5e5
 
 --- What a cell holds. Tiles that collide alike share one.
 ---@class topple.tiled.Solid: topple.tiled.Joinable
@@ -117,6 +117,19 @@ function terrain.check_size(plans)
       if count > MOST_PARTS then fault.raise "the solid tiles are over the limit of 4 million parts in a world" end
     end)
   end
+end
+
+--- Whether a cell might be past the limit on coordinates.
+---@param plan topple.tiled.Terrain
+---@param site topple.tiled.Site
+---@return boolean
+function terrain.is_far_flung(plan, site)
+  local cells_away = 0
+  for _, chunk in ipairs(plan.layer.chunks) do
+    cells_away = math.max(cells_away, math.abs(chunk.x) + chunk.width, math.abs(chunk.y) + chunk.height)
+  end
+  local step = math.max(site.map.cell_width, site.map.cell_height) * site.scale
+  return math.abs(plan.spec.x) + math.abs(plan.spec.y) + cells_away * step > SAFE_METRES * site.world.meter
 end
 
 --- Calls `visit` with the spec of a body of one cell, for each kind of cell.
