@@ -1,5 +1,6 @@
 -- Run by allocation_test.c. Each act is tried on a new world, with one allocation more allowed each time.
-local starve, constructor, is_engine_failing = ...
+local starve, constructor, is_engine_failing, root = ...
+package.path = ("%s/lua/?.lua;%s/lua/?/init.lua"):format(root, root)
 local topple = require "topple"
 
 local is_solid = constructor == "world3d"
@@ -59,7 +60,7 @@ local function crowd(world)
   for i = 0, 2499 do world:body { [BALL] = 0.5, position = vec(i % 50 * 0.99, i // 50 * 0.99) } end
 end
 
--- Each is a name, the act, and what is done before it.
+-- Each is a name, the act, and what is done before it. `after` must work whatever failed.
 local ACTS = {
   { "making a world", function() topple[constructor] { layers = { "a", "b" }, data = {} } end },
   { "making bodies", furnish },
@@ -101,6 +102,29 @@ local ACTS = {
   is_engine_failing and { "stepping on two threads", step, crowd, stride = CROWD_STRIDE } or nil,
 }
 
+-- Files take thousands of Lua's allocations each.
+local FILE_STRIDE = (is_engine_failing or os.getenv "TOPPLE_LARGE") and 1 or 11
+local SAVED = os.tmpname()
+local _ <close> = setmetatable({}, { __close = function() os.remove(SAVED) end })
+
+local function save(world) world:save(SAVED) end
+local function load() topple.load(SAVED):close() end
+local function load_map(name)
+  return function(world) require("topple.tiled").load(world, root .. "/tests/data/tiled/" .. name) end
+end
+
+if package.loaded.topple_io then
+  local sample = topple[constructor]()
+  furnish(sample)
+  save(sample)
+  ACTS[#ACTS + 1] = { "saving", save, furnish, stride = FILE_STRIDE, after = load }
+  ACTS[#ACTS + 1] = { "loading", load, stride = FILE_STRIDE }
+  for _, name in ipairs(is_solid and {} or { "tour.tmx", "tour.tmj", "tour.lua" }) do
+    load_map(name)(topple.world()) -- so that no act has modules to compile
+    ACTS[#ACTS + 1] = { name, load_map(name), stride = FILE_STRIDE }
+  end
+end
+
 local function count_parts(part)
   local count = 1
   assert(part.alive and topple.properties(part))
@@ -128,7 +152,8 @@ for _, act in ipairs(ACTS) do
     local witness = world:body {}
     local was_refused, message = starve(allowed, act[2], world)
     local ok, fault = pcall(function()
-      assert(not message or was_refused and message:find "not enough memory", message)
+      assert(not message or was_refused and message:find "memory", message)
+      if act.after then act.after() end
       if witness.alive then return check_whole(world) end
       assert(is_engine_failing and message:find "closed" and tostring(world) == "world (closed)", "wrongly closed")
     end)

@@ -69,11 +69,15 @@ static void run_acts(const char *constructor, Allocator allocator) {
   lua_State *lua = lua_newstate(allocate_for_lua, NULL);
   luaL_openlibs(lua);
   luaL_requiref(lua, "topple", luaopen_topple, 0);
-  assert_int_equal(luaL_loadfile(lua, ACTS_PATH), LUA_OK);
+#ifdef TOPPLE_HAS_IO
+  luaL_requiref(lua, "topple_io", luaopen_topple_io, 0);
+#endif
+  assert_int_equal(luaL_loadfile(lua, PROJECT_ROOT "/tests/c/allocation_acts.lua"), LUA_OK);
   lua_pushcfunction(lua, starve);
   lua_pushstring(lua, constructor);
   lua_pushboolean(lua, allocator == BY_ENGINE);
-  if (lua_pcall(lua, 3, 1, 0) != LUA_OK) fail_msg("%s", lua_tostring(lua, -1));
+  lua_pushstring(lua, PROJECT_ROOT);
+  if (lua_pcall(lua, 4, 1, 0) != LUA_OK) fail_msg("%s", lua_tostring(lua, -1));
   print_message("%d allocations were failed\n", (int)lua_tointeger(lua, -1));
   assert_true(lua_tointeger(lua, -1) > 100);
   lua_close(lua);

@@ -23,9 +23,9 @@ if not is_windows and cc.has_link_argument('-Wl,--wrap=topple') and get_option('
   program = executable(
     'allocation_test',
     'allocation_test.c',
-    c_args: '-DACTS_PATH="@0@"'.format(meson.current_source_dir() / 'allocation_acts.lua'),
+    c_args: '-DPROJECT_ROOT="@0@"'.format(meson.project_source_root()),
     link_args: wrap_allocators,
-    dependencies: [topple_inside, lua, cmocka],
+    dependencies: [topple_inside, io, lua, cmocka],
   )
   test('allocation', program, timeout: 120)
 endif
