@@ -32,8 +32,9 @@ typedef struct {
 } Workshop;
 
 // Twice the signed area of a triangle. Doubles hold the products of floats almost exactly.
+// It is taken about `b`, so that a corner beside a very short edge keeps its sign.
 static inline double turning(Vec a, Vec b, Vec c) {
-  return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+  return ((double)b.x - a.x) * ((double)c.y - b.y) - ((double)b.y - a.y) * ((double)c.x - b.x);
 }
 
 // Where two edges' lines cross when each has moved one unit along its normal.
