@@ -9,6 +9,7 @@ local COUNT = math.tointeger(tonumber(... or 20000))
 if not COUNT or COUNT < 1 or COUNT > 100000 then error("expected a number of bodies from 1 to 100000, got " .. ...) end
 
 local RADIUS, SPIN = 50, 7 -- of the galaxy, and the speed of its stars
+local ROAM = 1.15 * RADIUS -- keeps the comet in sight
 local COMET, FLARE, COMET_SPEED, GOAL, TIME = 2.5, 6, 30, 0.8, 45
 local COLD = { "#d5f3ff", "#7fd0ff", "#5b95ff", "#6f6cf5", "#8a4fd8" }
 local HOT = { "#fff3b0", "#ffd24a", "#ff9a3c" }
@@ -34,7 +35,7 @@ local game = require("topple.game").new {
   background = { "#05061a", "#120c2c" },
   camera = { position = { 0, 0 }, height = 2.35 * RADIUS },
 }
-game.comet, game.glow, game.charge = vec(1.2 * RADIUS, 0), COMET, 1
+game.comet, game.glow, game.charge = vec(ROAM, 0), COMET, 1
 
 -- The stars are drawn along by a current: round the galaxy, and round the comet when it flares.
 -- Each `b.x` is a column of 20,000 numbers, and the arithmetic on it runs in C.
@@ -57,6 +58,7 @@ function game.update(dt, input)
   if keys:length() > 0 then target = game.comet + keys:normalized() end
   if last_mouse and input.mouse ~= last_mouse then target = input.mouse end
   last_mouse = input.mouse
+  target = vec(m.clamp(target.x, -ROAM, ROAM), m.clamp(target.y, -ROAM, ROAM))
   game.comet = game.comet + (target - game.comet):normalized() * math.min(COMET_SPEED * dt, game.comet:distance(target))
 
   local is_flaring = input:down { "mouse1", "space", "pad_a" }
