@@ -155,14 +155,18 @@ static void join_touching(World *world, Id body, Id *clusters) {
     clusters[shape->part] = shape->part;
   }
   ranking_sort(&world->memory, order);
-  for (int32_t i = 0; i < order->count; i++) {
+  // Those from `i` up to `joined` are one cluster already, which keeps a heap from costing its square.
+  for (int32_t i = 0, joined = 0; i < order->count; i++) {
     const Shape *a = shape_at(world, order->at[i].id);
+    joined = max_int(joined, i + 1);
     Convex convex = shape_convex(world, a);
     uint32_t end = float_rank(convex_bounds(&convex).max.raw[axis] + margin);
-    for (int32_t j = i + 1; j < order->count && order->at[j].key <= end; j++) {
+    for (int32_t j = joined; j < order->count && order->at[j].key <= end; j++) {
       const Shape *b = shape_at(world, order->at[j].id);
       Id first = ids_find_leader(clusters, a->part), second = ids_find_leader(clusters, b->part);
-      if (first != second && are_within(world, a, b, margin)) clusters[second] = first;
+      if (first != second && !are_within(world, a, b, margin)) continue;
+      clusters[second] = first;
+      joined += j == joined;
     }
   }
 }

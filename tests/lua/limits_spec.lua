@@ -124,7 +124,33 @@ for _, dimension in ipairs(dimensions) do
       refuses(function() full:attach(world:body {}) end, "65536")
     end)
 
+    it("on parts leaves a heap of them in one body meeting what comes near, on any number of threads", function()
+      local function play(threads)
+        local world, parts = dimension.world { gravity = vec(0, 0), threads = threads }, {}
+        for i = 1, 600 do parts[i] = { circle = 1, x = i / 6000 } end
+        parts[601] = { circle = 1, x = 10 }
+        local heap = body(world, { parts = parts, type = "kinematic", velocity = { 2, 0 } })
+        local balls = { body(world, { circle = 0.5, x = 2 }), body(world, { circle = 0.5, x = 12 }) }
+        world:run(1)
+        near(heap.x + 1.6, balls[1].x, 0.1)
+        near(heap.x + 11.5, balls[2].x, 0.1)
+        assert.equal(2, #heap:split())
+        return world:hash()
+      end
+      assert.equal(play(1), play(3))
+    end)
+
     if not can_cap then return end
+
+    it("on parts holds with all of them at one point", function()
+      assert.matches("^1\n", capped(dimension, 1000, 20, [[
+        local parts = {}
+        for i = 1, 65535 do parts[i] = { [BALL] = 1 } end
+        local heap = world:body { parts = parts }
+        world:run(0.3)
+        print(#heap:split())
+      ]]))
+    end)
 
     it("on contacts is 16 million, which a pile at one point meets soon, and the world goes on #slow", function()
       assert.matches("16 million contacts.*\n3\n", capped(dimension, 1000, 20, [[
