@@ -2,6 +2,23 @@
 
 #include "base/formula.h"
 
+// A double holds the product of two floats. Six are summed with every rounding error kept, smallest first
+// (Shewchuk's expansions).
+double turning_exactly(Vec a, Vec b, Vec c) {
+  double terms[] = {(double)a.x * b.y,  -(double)a.y * b.x, (double)b.x * c.y,
+                    -(double)b.y * c.x, (double)c.x * a.y,  -(double)c.y * a.x};
+  for (int next = 1; next < 6; next++) {
+    for (int i = 0; i < next; i++) {
+      double sum = terms[next] + terms[i], taken = sum - terms[next];
+      terms[i] = (terms[next] - (sum - taken)) + (terms[i] - taken);
+      terms[next] = sum;
+    }
+  }
+  double total = 0;
+  for (int i = 0; i < 6; i++) total += terms[i];
+  return total;
+}
+
 Box polygon_bounds(const Vec *points, int count) {
   Box bounds = box_at(points[0]);
   for (int i = 1; i < count; i++) bounds = box_union(bounds, box_at(points[i]));

@@ -31,10 +31,12 @@ typedef struct {
   Ranking order;
 } Workshop;
 
-// Twice the signed area of a triangle. Doubles hold the products of floats almost exactly.
-// It is taken about `b`, so that a corner beside a very short edge keeps its sign.
+INTERNAL double turning_exactly(Vec a, Vec b, Vec c);
+
+// Twice the signed area of a triangle. Its sign is exact, or an outline that is pinched could be cut up wrongly.
 static inline double turning(Vec a, Vec b, Vec c) {
-  return ((double)b.x - a.x) * ((double)c.y - b.y) - ((double)b.y - a.y) * ((double)c.x - b.x);
+  double left = ((double)b.x - a.x) * ((double)c.y - a.y), right = ((double)b.y - a.y) * ((double)c.x - a.x);
+  return fabs(left - right) >= 4 * DBL_EPSILON * fabs(left) ? left - right : turning_exactly(a, b, c);
 }
 
 // Where two edges' lines cross when each has moved one unit along its normal.

@@ -230,6 +230,13 @@ describe("geometry.decompose", function()
     assert.equal(1, #geometry.decompose(geometry.regular(100, 1)))
   end)
 
+  it("tiles an outline that is pinched to less than a double can tell", function()
+    local pinched = {
+      vec(1e-37, 0), vec(4, 0), vec(4, 4), vec(-1e-5, 4.2), vec(0, 1e-40), vec(-1.4, -1e-4), vec(-1.5, -1.5),
+    }
+    check_tiling(pinched, api.random(1))
+  end)
+
   it("refuses a polygon that crosses itself", function()
     local points = geometry.regular(5, 1)
     refuses(function() geometry.decompose { points[1], points[3], points[5], points[2], points[4] } end, "crosses")
