@@ -118,11 +118,17 @@ if package.loaded.topple_io then
   furnish(sample)
   save(sample)
   ACTS[#ACTS + 1] = { "saving", save, furnish, stride = FILE_STRIDE, after = load }
-  ACTS[#ACTS + 1] = { "loading", load, stride = FILE_STRIDE }
+  ACTS[#ACTS + 1] = { "loading", load, stride = FILE_STRIDE, reads = true }
   for _, name in ipairs(is_solid and {} or { "tour.tmx", "tour.tmj", "tour.lua" }) do
     load_map(name)(topple.world()) -- so that no act has modules to compile
-    ACTS[#ACTS + 1] = { name, load_map(name), stride = FILE_STRIDE }
+    ACTS[#ACTS + 1] = { name, load_map(name), stride = FILE_STRIDE, reads = true }
   end
+end
+
+-- A reader may use the system's words, and that of a Lua export cannot tell a refusal from its own limit.
+local function blames_memory(act, message)
+  return message:find "not enough memory" or act.reads and message:find "Cannot allocate memory"
+    or act[1] == "tour.lua" and message:find "more memory than the limit for data"
 end
 
 local function count_parts(part)
@@ -152,7 +158,7 @@ for _, act in ipairs(ACTS) do
     local witness = world:body {}
     local was_refused, message = starve(allowed, act[2], world)
     local ok, fault = pcall(function()
-      assert(not message or was_refused and message:find "memory", message)
+      assert(not message or was_refused and blames_memory(act, message), message)
       if act.after then act.after() end
       if witness.alive then return check_whole(world) end
       assert(is_engine_failing and message:find "closed" and tostring(world) == "world (closed)", "wrongly closed")

@@ -96,7 +96,7 @@ play.in_every_world(function(where, new_stage, dimension)
 
     it("never ends inside anything, among random obstacles", function()
       -- The last seeds have obstacles that overlap where the mover meets them.
-      for _, seed in ipairs { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 96, 112, 119, 185, 186, 211 } do
+      for _, seed in ipairs { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 96, 112, 119, 185, 186, 211 } do
         math.randomseed(seed)
         local stage = new_stage(seed % 2 == 0 and play.SPACE or nil)
         stage:static { chain = { -6, -6, 6, -6, 6, 6, -6, 6 }, loop = true }
