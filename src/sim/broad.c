@@ -17,7 +17,7 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4, HEAP_FROM = 256 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4, PILE_FROM = 256 };
 
 static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -220,12 +220,12 @@ static void list_strangers(World *world, Id body, WorkerScratch *own) {
     if (shape_at(world, strangers->at[i])->body != body) strangers->at[kept++] = strangers->at[i];
   }
   strangers->count = kept;
-  own->heap = body;
+  own->pile = body;
 }
 
-// In the tree, each shape of a heap would find all the others. So a heap looks round once, for all its shapes.
+// In the tree, each shape of a pile would find all the others. So a pile looks round once, for all its shapes.
 static void collect_moving(World *world, const Shape *shape, WorkerScratch *own) {
-  if (shape->body == own->heap && own->strangers.count < HEAP_FROM) {
+  if (shape->body == own->pile && own->strangers.count < PILE_FROM) {
     for (int32_t i = 0; i < own->strangers.count; i++) {
       Id other = own->strangers.at[i];
       if (box_overlaps(shape->box, shape_at(world, other)->box)) worker_push(world, own->nearby, other);
@@ -233,8 +233,8 @@ static void collect_moving(World *world, const Shape *shape, WorkerScratch *own)
     return;
   }
   world_collect(world, &world->state.moving_tree, shape->box, &own->nearby);
-  if (own->nearby.count > HEAP_FROM && shape->body != own->heap && !(shape->flags & SHAPE_STATIC) &&
-      body_at(world, shape->body)->part_count > HEAP_FROM)
+  if (own->nearby.count > PILE_FROM && shape->body != own->pile && !(shape->flags & SHAPE_STATIC) &&
+      body_at(world, shape->body)->part_count > PILE_FROM)
     list_strangers(world, shape->body, own);
 }
 
@@ -301,7 +301,7 @@ static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
 // Returns how many pairs there are. The workers hold them all if that is no more than `kept_up_to`, or else none.
 static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) {
   PairSearch search = {.world = world, .room = room, .kept_up_to = kept_up_to};
-  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].heap = 0;
+  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].pile = 0;
   world_share(world, find_pairs, &search, world->state.moved_shapes.count, SEARCH_GRAIN);
   int64_t count = search.tally;
   for (int worker = 0; worker < world->workers; worker++)

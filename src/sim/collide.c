@@ -85,8 +85,7 @@ static Party party_of(const World *world, const Shape *shape, const Pose *pose) 
 // A mover keeps clear of the scenery, so nothing there can reach its own joins.
 static bool needs_neighbours(const World *world, const Shape *shape, const Shape *other) {
   if (shape->flags & SHAPE_MOVER) return shape->flags & SHAPE_SEAMS && other->flags & SHAPE_DYNAMIC;
-  const List *shapes = &body_at(world, shape->body)->shapes;
-  return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || shapes->first != shapes->last);
+  return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
 }
 
 // `starts` are the frames of the two shapes before any sweep.
@@ -150,8 +149,7 @@ static float level_of(const World *world, const Shape *shape, Vec from, Vec norm
 
 // A body whose legs are still in a platform does not land on it by its chin. `normal` points out of the platform.
 static bool is_astride(const World *world, const Shape *platform, const Shape *lander, Vec normal) {
-  const List *shapes = &body_at(world, lander->body)->shapes;
-  if (!(platform->flags & SHAPE_ONE_WAY) || shapes->first == shapes->last) return false;
+  if (!(platform->flags & SHAPE_ONE_WAY) || !body_has_many_shapes(world, lander->body)) return false;
   Vec from = state_at(world, lander->body)->center;
   float level = level_of(world, platform, from, normal), near = metres(world, NEAR);
   FOR_SHAPES_OF_BODY(id, world, lander->body) {

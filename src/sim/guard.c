@@ -54,8 +54,7 @@ static float tip_stop(const World *world, const Traveller *traveller, const Path
 // unless its body has other shapes, which might then run over it.
 static Vec carry_by(const World *world, const Shape *shape, const Path *wall, Vec point, Vec into_wall, float time) {
   Vec carry = vec_sub(moved_with(wall, point, time, 1), point);
-  const List *shapes = &body_at(world, shape->body)->shapes;
-  return vec_dot(carry, into_wall) < 0 || shapes->first != shapes->last ? carry : vec_all(0);
+  return vec_dot(carry, into_wall) < 0 || body_has_many_shapes(world, shape->body) ? carry : vec_all(0);
 }
 
 static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id wall_id, Stop *first) {
@@ -162,12 +161,11 @@ static void stop_short(World *world, Id body, Stop stop) {
 // Shapes were swept straight from start to end, but those of a turning body went round, and may be beyond a
 // wall in between. So may a bullet that was carried.
 static void stop_safely(World *world, Id body, Stop stop) {
-  const List *shapes = &body_at(world, body)->shapes;
+  const Shape *first = shape_at(world, body_at(world, body)->shapes.first);
   const BodyState *state = state_at(world, body);
   stop_short(world, body, stop);
   if (!vec_is_zero(stop.squeeze)) calm(state_at(world, body), shape_at(world, stop.wall), stop.squeeze);
-  bool is_centred = shapes->first == shapes->last &&
-                    vec_is_zero(vec_sub(shape_at(world, shapes->first)->hull.center, state->local_center));
+  bool is_centred = !body_has_many_shapes(world, body) && vec_is_zero(vec_sub(first->hull.center, state->local_center));
   if (vec_is_zero(stop.carry) && (is_centred || spin_size(state->move.angular) == 0)) return;
   for (int left = MAX_RETREATS; left >= 0 && guard_body(world, body, 0, true).time < 1; left--)
     stop_short(world, body, (Stop){.time = left > 0 ? 0.5F : 0});

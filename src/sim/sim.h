@@ -82,6 +82,11 @@ INTERNAL Vec body_world_center(World *world, Id body);
 // The pose a fraction of the way through the last step.
 INTERNAL Pose body_pose_at(const BodyState *state, float fraction);
 
+static inline bool body_has_many_shapes(const World *world, Id body) {
+  const List *shapes = &body_at(world, body)->shapes;
+  return shapes->first != shapes->last;
+}
+
 static inline Vec motion_at(const Motion *motion, Vec arm) {
   return vec_add(motion->linear, spin_cross(motion->angular, arm));
 }

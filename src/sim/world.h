@@ -148,7 +148,7 @@ typedef struct {
   _Alignas(64) Ids nearby;
   Ids neighbours;
   Candidates pairs;
-  Id heap;       // a body whose shapes lie on one another, or 0
+  Id pile;       // a body whose shapes lie on one another, or 0
   Ids strangers; // the other bodies' moving shapes that are near it
 } WorkerScratch;
 
