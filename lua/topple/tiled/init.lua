@@ -21,7 +21,7 @@ local tiled = {}
 local OPTIONS = { scale = check.positive, position = check.vector }
 local USUAL_ASPECT = 16 / 9
 
---- Builds a map's bodies in a 2D world. After an error, the world is as it was.
+--- Builds a map's bodies in a 2D world. After an error, the world is as it was, unless memory ran out.
 ---@param world topple.World
 ---@param path string A `.tmx` file, or an export as JSON or Lua.
 ---@param options? topple.tiled.Options
