@@ -70,10 +70,25 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
 // Removes the id at `index` by moving the last one there, and returns the id that moved.
 static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }
 
+// Makes it at least that long. What is new is zero.
+static inline void ids_grow_zeroed(Memory *memory, Ids *ids, int32_t count) {
+  int32_t old = ids->count;
+  if (count <= old) return;
+  array_resize(memory, *ids, count);
+  memset(ids->at + old, 0, (size_t)(count - old) * sizeof(Id));
+}
+
 // The root of an id's tree in a union-find forest, halving the path on the way.
 static inline Id ids_find_leader(Id *leaders, Id id) {
   while (leaders[id] != id) id = leaders[id] = leaders[leaders[id]];
   return id;
+}
+
+// Joins two trees under the lower of their roots.
+static inline void ids_unite(Id *leaders, Id a, Id b) {
+  a = ids_find_leader(leaders, a);
+  b = ids_find_leader(leaders, b);
+  leaders[a > b ? a : b] = a > b ? b : a;
 }
 
 // Records with stable ids; freed slots are used again.

@@ -41,3 +41,22 @@ void ranking_sort(Memory *memory, Ranking *ranking) {
   }
   if (from != ranking->at) memcpy(ranking->at, from, (size_t)count * sizeof *from);
 }
+
+void ranking_heap_push(Memory *memory, Ranking *heap, Ranked item) {
+  array_push(memory, *heap, item);
+  int32_t at = heap->count - 1;
+  for (; at > 0 && item.key < heap->at[(at - 1) / 2].key; at = (at - 1) / 2) heap->at[at] = heap->at[(at - 1) / 2];
+  heap->at[at] = item;
+}
+
+Ranked ranking_heap_pop(Ranking *heap) {
+  Ranked least = heap->at[0], last = heap->at[--heap->count];
+  int32_t at = 0;
+  for (int32_t child = 1; child < heap->count; at = child, child = 2 * child + 1) {
+    child += child + 1 < heap->count && heap->at[child + 1].key < heap->at[child].key;
+    if (last.key <= heap->at[child].key) break;
+    heap->at[at] = heap->at[child];
+  }
+  heap->at[at] = last;
+  return least;
+}

@@ -13,6 +13,10 @@ typedef ARRAY(Ranked) Ranking;
 // Sorts by rising key. The array's spare capacity is its workspace.
 void ranking_sort(Memory *memory, Ranking *ranking);
 
+// The same array as a binary heap, which gives the least key first.
+void ranking_heap_push(Memory *memory, Ranking *heap, Ranked item);
+Ranked ranking_heap_pop(Ranking *heap);
+
 // A key that sorts as the float does.
 static inline uint32_t float_rank(float value) {
   uint32_t bits;

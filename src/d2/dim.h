@@ -9,6 +9,8 @@
 #include "d2/seam.h"
 #include "d2/space.h"
 
+#define JOINT_LANES_HEADER "d2/joint_lanes.h"
+
 extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2,
     topple_kernels_2d_avx512;
 

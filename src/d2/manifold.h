@@ -17,3 +17,6 @@ static inline void manifold_hold(Manifold *manifold) {
 static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->impulses[0] = manifold->impulses[1] = manifold->friction_impulse = manifold->rolling_impulse = 0;
 }
+
+// The impulse along its normal in the last substep, scaled to the world's own substep.
+static inline float manifold_load(const Manifold *manifold) { return manifold->impulses[0] + manifold->impulses[1]; }

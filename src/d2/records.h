@@ -13,11 +13,11 @@ typedef struct {
   _Alignas(16) Vec linear;
   Spin angular;
   union {
-    float sweep;     // of a movement: how far its turn can have carried a corner
-    float still_for; // of a body's velocity: seconds since it last moved
-    float gravity;   // of a force: the body's gravity scale
-    float strain;    // of a joint's load: how many times stiffer it has been made
-    uint32_t makers; // of a standing force: a hash of the forces in it
+    float sweep;       // of a movement: how far its turn can have carried a corner
+    float still_for;   // of a body's velocity: seconds since it last moved
+    float gravity;     // of a force: the body's gravity scale
+    float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
+    uint32_t makers;   // of a standing force: a hash of the forces in it
   };
 } Motion;
 
@@ -50,7 +50,9 @@ typedef struct {
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
   float leash_pace; // slower than this in a step, it is due a shorter leash
 
-  Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
+  Motion standing; // the sum of the forces written in Lua
+
+  Vec remainder, unused; // of its movements, which the centre was too coarse to take
 } BodyState;
 
 _Static_assert(sizeof(BodyState) == 192, "three cache lines");
@@ -67,12 +69,18 @@ enum {
   BODY_LEASH = offsetof(BodyState, leash),
   BODY_REACH = offsetof(BodyState, leash_turn),
   BODY_STANDING = offsetof(BodyState, standing),
-  BODY_LAST_STANDING = offsetof(BodyState, last_standing),
+  BODY_REMAINDER = offsetof(BodyState, remainder),
 };
 
 // For a body that cannot be turned, the inertia is zero.
 static inline void state_set_inertia(BodyState *state, Inertia inertia) {
   state->inverse_inertia = inertia_inverse(inertia);
+}
+
+// Turns a body that nothing acts on through a span of time, which may be negative.
+static inline void state_spin_freely(const BodyState *state, float span, Angle *angle, const Spin *spin) {
+  (void)state;
+  *angle = angle_turned(*angle, *spin * span);
 }
 
 enum {
@@ -123,8 +131,12 @@ enum {
   RIG_TARGET = 1 << 5,   // with no more than the motor's force
   RIG_RADIAL = 1 << 6,   // the line runs between the anchors, and may swing
   RIG_NO_TURN = 1 << 7,  // the bodies on a line keep their angle; if not, the motor turns them
-  RIG_IN_CHAIN = 1 << 8, // no other path shares its load
+  RIG_ON_LINE = 1 << 8,
 };
+
+enum { ALONG, TWIST = 2, JOINT_COORDINATES, MAX_ROWS = 8 };
+
+#include "generic/joint_rows.h"
 
 // The free coordinate is the tip's, as seen from the base.
 typedef struct {
@@ -147,6 +159,10 @@ typedef struct {
   Vec axis, unused_again; // in the base's frame
 
   Motion load; // the mean force on the tip over the last step, and the torque about its anchor
+
+  // For the direct solver, in place of the impulses above.
+  _Alignas(16) float row_impulses[MAX_ROWS];
+  SpringMass spring_mass;
 } Rig;
 
 enum {
@@ -159,5 +175,14 @@ enum {
   RIG_AXIS = offsetof(Rig, axis),
   RIG_LOAD = offsetof(Rig, load),
 };
+
+static inline bool rig_is_sprung(uint32_t flags) {
+  return flags & RIG_SOFT_PIN || (flags & (RIG_SPRING | RIG_LOCKED)) == RIG_SPRING;
+}
+
+// Whether its offset is measured along axes that turn with the base.
+static inline bool rig_has_base_axes(uint32_t flags) {
+  return (flags & (RIG_ON_LINE | RIG_RADIAL)) == RIG_ON_LINE || (flags & (RIG_SOFT_PIN | RIG_TARGET)) == RIG_SOFT_PIN;
+}
 
 #include "generic/solver.h"

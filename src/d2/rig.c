@@ -22,6 +22,20 @@ static uint32_t rig_flags(const JointTuning *tuning) {
   }
 }
 
+int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
+  RowDef *row = rows;
+  if (flags & RIG_RADIAL) {
+    row = add_rows(add_drive_rows(row, flags, ALONG, ALONG), ROW_DAMPER, ALONG + 1, 1, false);
+  } else if (flags & RIG_ON_LINE) {
+    row = add_rows(row, ROW_HOLD, ALONG + 1, flags & RIG_NO_TURN ? 2 : 1, false);
+    row = add_drive_rows(row, flags, ALONG, flags & RIG_NO_TURN ? ALONG : TWIST);
+  } else {
+    row = add_rows(row, flags & RIG_SOFT_PIN ? ROW_SPRING : ROW_HOLD, ALONG, 2, flags & RIG_TARGET);
+    row = add_drive_rows(row, flags, TWIST, TWIST);
+  }
+  return (int)(row - rows);
+}
+
 void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
   rig->base = base->body;
   rig->tip = tip->body;
@@ -29,7 +43,7 @@ void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const 
   rig->tip_anchor = tip->anchor;
   rig->axis = base->axis;
   rig->zero_angle = base->angle - tip->angle;
-  rig->flags = rig_flags(tuning);
+  rig->flags = rig_flags(tuning) | (rig_family(tuning->type) == RIG_LINE ? RIG_ON_LINE : 0);
   rig_set_drive(rig, tuning, motor_force);
 }
 

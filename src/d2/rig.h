@@ -31,3 +31,8 @@ static inline RigFamily rig_family(JointType type) {
 
 static inline Vec joint_default_axle(void) { return vec_all(0); }
 static inline Vec joint_default_axis(JointType type, Vec up) { return type == JOINT_WHEEL ? up : vec_xy(1, 0); }
+
+static inline float rig_upper_limit(const Rig *rig, RowDef row) {
+  (void)row;
+  return rig->high;
+}

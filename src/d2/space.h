@@ -43,6 +43,8 @@ static inline Vec vec_min(Vec a, Vec b) { return vec_xy(min_of(a.x, b.x), min_of
 static inline Vec vec_max(Vec a, Vec b) { return vec_xy(max_of(a.x, b.x), max_of(a.y, b.y)); }
 // A quarter turn from +x towards +y.
 static inline Vec vec_perp(Vec v) { return vec_xy(-v.y, v.x); }
+// Unit vectors across a unit vector.
+static inline void vec_tangents(Vec unit, Vec tangents[1]) { tangents[0] = vec_perp(unit); }
 
 static inline Spin spin_add(Spin a, Spin b) { return a + b; }
 static inline Spin spin_scale(Spin spin, float factor) { return spin * factor; }
@@ -69,6 +71,7 @@ static inline Rot rot_of(Angle angle) {
   return (Rot){first_lane(cosine), first_lane(sine)};
 }
 
+static inline bool rot_is_unit(Rot r) { return fabsf(r.cos * r.cos + r.sin * r.sin - 1) < 1e-4F; }
 static inline Vec rot_apply(Rot r, Vec v) { return vec_xy(r.cos * v.x - r.sin * v.y, r.sin * v.x + r.cos * v.y); }
 static inline Vec rot_undo(Rot r, Vec v) { return vec_xy(r.cos * v.x + r.sin * v.y, r.cos * v.y - r.sin * v.x); }
 // `b` as seen from `a`.

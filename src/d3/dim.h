@@ -10,6 +10,8 @@
 #include "d3/seam.h"
 #include "d3/space.h"
 
+#define JOINT_LANES_HEADER "d3/joint_lanes.h"
+
 extern const Kernels topple_kernels_3d_single, topple_kernels_3d_baseline, topple_kernels_3d_avx2,
     topple_kernels_3d_avx512;
 

@@ -7,3 +7,5 @@
 INTERNAL Inertia inertia_turned(Inertia inertia, Rot rotation);
 // A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
 INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
+// Turns a body that nothing acts on through a span of time, which may be negative.
+INTERNAL void state_spin_freely(const BodyState *state, float span, Angle *angle, Spin *spin);

@@ -19,3 +19,8 @@ static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->friction_impulse = manifold->rolling_impulse = vec_all(0);
   manifold->twist_impulse = 0;
 }
+
+// The impulse along its normal in the last substep, scaled to the world's own substep.
+static inline float manifold_load(const Manifold *manifold) {
+  return (manifold->impulses[0] + manifold->impulses[1]) + (manifold->impulses[2] + manifold->impulses[3]);
+}

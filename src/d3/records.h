@@ -12,11 +12,11 @@
 typedef struct {
   _Alignas(16) Vec linear;
   union {
-    float sweep;     // of a movement: how far its turn can have carried a corner
-    float still_for; // of a body's velocity: seconds since it last moved
-    float gravity;   // of a force: the body's gravity scale
-    float strain;    // of a joint's load: how many times stiffer it has been made
-    uint32_t makers; // of a standing force: a hash of the forces in it
+    float sweep;       // of a movement: how far its turn can have carried a corner
+    float still_for;   // of a body's velocity: seconds since it last moved
+    float gravity;     // of a force: the body's gravity scale
+    float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
+    uint32_t makers;   // of a standing force: a hash of the forces in it
   };
   Spin angular;
   float unused;
@@ -52,20 +52,18 @@ typedef struct {
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
   Spin leash_turn;  // since the leash was set
   float leash_pace; // slower than this in a step, it is due a shorter leash
-  Rot tumble;       // during a step: the part of a free body's turn that the sum of its spins misses
 
-  float is_uneven, unused_too; // 1 if it can turn and its inertia differs by axis; or 0
-  Inertia inertia;
+  Vec moments;     // the principal ones, as shares of the largest
+  float is_uneven; // 1 if it can turn and its inertia differs by axis; or 0
+  Rot principal_axes;
 
-  Spin gyroscopic; // during a step, what that term adds to the spin; after it, the steady part of `acceleration`
-  float is_tumbling;
-  Spin acceleration; // in the last step that it tumbled, from all else
-  float unused_again;
+  Vec remainder; // of its movements, which the centre was too coarse to take
+  float unused_too;
 
-  Motion standing, last_standing; // the sum of the forces written in Lua, and the step before's
+  Motion standing; // the sum of the forces written in Lua
 } BodyState;
 
-_Static_assert(sizeof(BodyState) == 448, "seven cache lines");
+_Static_assert(sizeof(BodyState) == 384, "six cache lines");
 
 enum {
   LINE = 16,
@@ -81,11 +79,10 @@ enum {
   BODY_START = offsetof(BodyState, start_velocity),
   BODY_LEASH = offsetof(BodyState, leash),
   BODY_LEASH_TURN = offsetof(BodyState, leash_turn),
-  BODY_TUMBLE = offsetof(BodyState, tumble),
-  BODY_INERTIA = offsetof(BodyState, is_uneven),
-  BODY_GYROSCOPIC = offsetof(BodyState, gyroscopic),
+  BODY_MOMENTS = offsetof(BodyState, moments),
+  BODY_PRINCIPAL_AXES = offsetof(BodyState, principal_axes),
   BODY_STANDING = offsetof(BodyState, standing),
-  BODY_LAST_STANDING = offsetof(BodyState, last_standing),
+  BODY_REMAINDER = offsetof(BodyState, remainder),
 };
 
 enum {
@@ -168,9 +165,12 @@ enum {
   RIG_HOLDS_SWING = 1 << 11,
   RIG_HOLDS_TWIST = 1 << 12,
   RIG_MOTOR_TURNS = 1 << 13,
-  RIG_TURNS = 1 << 14,    // it has some row about an axis
-  RIG_IN_CHAIN = 1 << 15, // no other path shares its load
+  RIG_TURNS = 1 << 14, // it has some row about an axis
 };
+
+enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, JOINT_COORDINATES = 10, MAX_ROWS = 12 };
+
+#include "generic/joint_rows.h"
 
 typedef struct {
   Id base, tip;
@@ -204,6 +204,10 @@ typedef struct {
 
   Rot base_axes, tip_axes; // in each body; their x is the axis of the twist
   Rot line_axes;           // in the base; its x is the line
+
+  // For the direct solver, in place of the impulses above.
+  _Alignas(16) float row_impulses[MAX_ROWS];
+  SpringMass spring_mass;
 } Rig;
 
 enum {
@@ -222,5 +226,14 @@ enum {
   RIG_TIP_AXES = offsetof(Rig, tip_axes),
   RIG_LINE_AXES = offsetof(Rig, line_axes),
 };
+
+static inline bool rig_is_sprung(uint32_t flags) {
+  return flags & RIG_SOFT_PIN || (flags & (RIG_SPRING | RIG_LOCKED)) == RIG_SPRING;
+}
+
+// Whether its offset is measured along axes that turn with the base.
+static inline bool rig_has_base_axes(uint32_t flags) {
+  return (flags & (RIG_ON_LINE | RIG_RADIAL)) == RIG_ON_LINE || (flags & (RIG_SOFT_PIN | RIG_TARGET)) == RIG_SOFT_PIN;
+}
 
 #include "generic/solver.h"

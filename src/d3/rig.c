@@ -36,6 +36,21 @@ static uint32_t rig_flags(const JointTuning *tuning) {
   }
 }
 
+int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
+  RowDef *row = rows;
+  RowKind held = flags & RIG_SOFT_PIN ? ROW_SPRING : ROW_HOLD;
+  int on_line = (flags & RIG_ON_LINE) != 0, driven = on_line ? ALONG : TWIST;
+  if (!(flags & RIG_RADIAL)) row = add_rows(row, held, ALONG + on_line, 3 - on_line, flags & RIG_TARGET);
+  if (flags & RIG_HOLDS_TWIST) row = add_rows(row, held, TWIST, 1, false);
+  if (flags & RIG_HOLDS_SWING) row = add_rows(row, held, SWING, 2, false);
+  if (flags & RIG_SWING_SPRING) row = add_rows(row, ROW_SPRING, SWING, 2, false);
+  row = add_drive_rows(row, flags, driven, flags & RIG_MOTOR_TURNS ? TWIST : driven);
+  if (flags & RIG_CONE) row = add_rows(row, ROW_CONE, CONE, 1, false);
+  if (flags & RIG_FRICTION) row = add_rows(row, ROW_FRICTION, ABOUT_WORLD, 3, true);
+  if (flags & RIG_RADIAL) row = add_rows(row, ROW_DAMPER, ALONG + 1, 2, false);
+  return (int)(row - rows);
+}
+
 // The same axes, turned as little as will point their x along a unit direction.
 static Rot aimed(Rot axes, Vec direction) {
   Vec to = rot_undo(axes, direction);

@@ -40,3 +40,5 @@ static inline Vec joint_default_axis(JointType type, Vec up) {
 
 // The angle between the two ends' axes, which a cone limits.
 INTERNAL float rig_swing(const Rig *rig, const BodyState *states);
+
+static inline float rig_upper_limit(const Rig *rig, RowDef row) { return row.kind == ROW_CONE ? rig->cone : rig->high; }

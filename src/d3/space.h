@@ -57,6 +57,11 @@ static inline Vec vec_across(Vec unit) {
   return vec_scale(across, inverse_or_zero(sqrtf(vec_dot(across, across))));
 }
 
+static inline void vec_tangents(Vec unit, Vec tangents[2]) {
+  tangents[0] = vec_across(unit);
+  tangents[1] = vec_cross(unit, tangents[0]);
+}
+
 static inline Spin spin_add(Spin a, Spin b) { return vec_add(a, b); }
 static inline Spin spin_scale(Spin spin, float factor) { return vec_scale(spin, factor); }
 static inline float spin_dot(Spin a, Spin b) { return vec_dot(a, b); }
@@ -107,6 +112,7 @@ static inline Angle angle_mirrored(Angle angle, Vec scale) {
 }
 
 static inline Rot rot_of(Angle angle) { return angle; }
+static inline bool rot_is_unit(Rot r) { return fabsf((r.x * r.x + r.y * r.y) + (r.z * r.z + r.w * r.w) - 1) < 1e-4F; }
 
 static inline Vec rot_apply(Rot r, Vec v) {
   Vec twice = vec_scale(vec_cross(angle_vector(r), v), 2);

@@ -111,3 +111,26 @@ LANES_INLINE Vecs tensors_times(const Tensors *a, Vecs v) {
 LANES_INLINE Tensors tensors_in(Quads first, Quads second) {
   return (Tensors){first.z, first.w, second.x, second.y, second.z, second.w};
 }
+
+LANES_INLINE Tensors turn_tensors(const Tensors *own, Quads rotation) {
+  Bases back = bases_of(rotations_inverse(rotation));
+  const Vecs *rows = back.axes;
+  Vecs x = tensors_times(own, rows[0]), y = tensors_times(own, rows[1]), z = tensors_times(own, rows[2]);
+  return (Tensors){vecs_dot(rows[0], x), vecs_dot(rows[1], y), vecs_dot(rows[2], z),
+                   vecs_dot(rows[0], y), vecs_dot(rows[0], z), vecs_dot(rows[1], z)};
+}
+
+LANES_INLINE Vecs vecs_at(const Lanes *three) { return (Vecs){three[0], three[1], three[2]}; }
+LANES_INLINE void set_three(Lanes *three, Vecs v) {
+  three[0] = v.x;
+  three[1] = v.y;
+  three[2] = v.z;
+}
+
+LANES_INLINE Vecs world_axis(int k) { return vecs_splat(k == 0, k == 1, k == 2); }
+
+// Some unit vector across a unit vector (Duff and others, "Building an orthonormal basis, revisited").
+LANES_INLINE Vecs tangent_of(Vecs normal) {
+  Lanes sign = choose(less(normal.z, splat(0)), splat(-1), splat(1)), factor = -normal.x / (sign + normal.z);
+  return (Vecs){1.0F + sign * normal.x * factor, sign * normal.y * factor, -sign * normal.x};
+}

@@ -1,11 +1,5 @@
-// Tightens chains and drives a joint's free coordinate, over the JointRow of any dimension's rows.h.
+// Drives a joint's free coordinate in the iterative solver, over the JointRow of any dimension's rows.h.
 #pragma once
-
-#define STRAIN_STRETCH 0.003F // metres that a link may give before it is tightened
-#define MOST_STRAIN 12.0F     // times stiffer that a link may be made
-#define STRAIN_FADES 0.5F     // a second; a stiffness that followed the load closely would pump the chain
-// A chain oscillates unless its passes together let an impulse decay faster than they correct an error.
-#define PASSES_PER_STRAIN 5.0F
 
 LANES_INLINE Softnesses rigid(void) { return (Softnesses){splat(0), splat(1), splat(0)}; }
 
@@ -15,32 +9,9 @@ LANES_INLINE Softnesses softnesses_choose(Mask mask, Softnesses yes, Softnesses 
 }
 
 // What holds a joint together is soft while it pushes errors out, and rigid while it relaxes.
-LANES_INLINE Softnesses holding(const Solver *solver, const JointRow *row, bool pushes) {
-  return pushes ? (Softnesses){splat(solver->joint.rate), 1.0F - row->decay, row->decay} : rigid();
-}
-
-LANES_INLINE Lanes passes_wanted(const JointRow *row) { return PASSES_PER_STRAIN * (row->strain - 1.0F); }
-
-LANES_INLINE Mask active_lanes(const JointRow *row, const Batch *batch, Pass pass) {
-  return pass == PASS_TIGHTEN ? less(splat((float)batch->round + 1), passes_wanted(row)) : every_lane();
-}
-
-// `load` is the impulse that the joint carried in the last substep.
-LANES_INLINE void weigh_strain(const Solver *solver, JointRow *row, const Places *rigs, Lanes load, uint8_t *news) {
+LANES_INLINE Softnesses holding(const Solver *solver, bool pushes) {
   Softness soft = solver->joint;
-  Mask in_chain = has_bits(row->flags, RIG_IN_CHAIN);
-  row->strain = splat(1);
-  if (any(in_chain)) {
-    Lanes stretch = load * (row->base.mass + row->tip.mass) * (soft.decay / (soft.share * soft.rate));
-    Lanes lately = gather(solver->joints + RIG_LOAD, rigs).w * (1 - STRAIN_FADES * solver->dt);
-    Lanes strain = lanes_max(stretch * (1 / (STRAIN_STRETCH * solver->meter)), lately);
-    row->strain = lanes_min(lanes_max(only(in_chain, strain), splat(1)), splat(MOST_STRAIN));
-    float passes[LANES];
-    Lanes wanted = passes_wanted(row);
-    memcpy(passes, &wanted, sizeof passes);
-    FOR_EACH_BIT(lane, mask_bits(less(splat(1), wanted))) news[lane] = (uint8_t)passes[lane];
-  }
-  row->decay = soft.decay / row->strain;
+  return pushes ? (Softnesses){splat(soft.rate), splat(soft.share), splat(soft.decay)} : rigid();
 }
 
 LANES_INLINE Lanes soft_change(Softnesses soft, Lanes mass, Lanes speed, Lanes error, Lanes impulse) {
@@ -84,25 +55,24 @@ LANES_INLINE Lanes run_motor(Drive *drive, Mask on, Lanes mass, Lanes wanted, La
   return change;
 }
 
-LANES_INLINE Lanes hold_limit(const Solver *solver, const JointRow *row, Mask on, Lanes mass, Lanes room, Lanes speed,
-                              Lanes *impulse, bool pushes) {
+LANES_INLINE Lanes hold_limit(const Solver *solver, Mask on, Lanes mass, Lanes room, Lanes speed, Lanes *impulse,
+                              bool pushes) {
   Softnesses soft = softnesses_choose(positive(room), (Softnesses){splat(solver->inverse_substep), splat(1), splat(0)},
-                                      holding(solver, row, pushes));
+                                      holding(solver, pushes));
   Lanes change = only(on, lanes_max(soft_change(soft, mass, speed, room, *impulse), -*impulse));
   *impulse += change;
   return change;
 }
 
-LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask active, Mask has_motor, Lanes speed,
-                             bool pushes) {
+LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask has_motor, Lanes speed, bool pushes) {
   Drive *drive = &row->drive;
   Lanes total = splat(0), yield = lanes_inverse_or_zero(drive->mass);
   if (row->any_flags & RIG_SPRING) {
     Mask locked = has_bits(row->flags, RIG_LOCKED);
-    Lanes change = soft_change(softnesses_choose(locked, holding(solver, row, pushes), drive->spring), drive->mass,
-                               speed, drive->value - drive->rest, drive->spring_impulse);
+    Lanes change = soft_change(softnesses_choose(locked, holding(solver, pushes), drive->spring), drive->mass, speed,
+                               drive->value - drive->rest, drive->spring_impulse);
     // A true spring acts once a substep, before the bodies move.
-    total = only(active & has_bits(row->flags, pushes ? RIG_SPRING : RIG_LOCKED), change);
+    total = only(has_bits(row->flags, pushes ? RIG_SPRING : RIG_LOCKED), change);
     drive->spring_impulse += total;
   }
   if (row->any_flags & RIG_MOTOR) {
@@ -111,13 +81,13 @@ LANES_INLINE Lanes run_drive(const Solver *solver, JointRow *row, Mask active, M
     Lanes most = lanes_max(drive->high - drive->value, splat(0)) * solver->inverse_substep;
     Lanes wanted = choose(has_bits(row->flags, RIG_LIMITS), lanes_min(lanes_max(drive->motor_speed, least), most),
                           drive->motor_speed);
-    total += run_motor(drive, active & has_motor, drive->mass, wanted, speed + total * yield);
+    total += run_motor(drive, has_motor, drive->mass, wanted, speed + total * yield);
   }
   if (row->any_flags & RIG_LIMITS) {
-    Mask on = active & has_bits(row->flags, RIG_LIMITS);
-    total += hold_limit(solver, row, on, drive->mass, drive->value - drive->low, speed + total * yield,
-                        &drive->low_impulse, pushes);
-    total -= hold_limit(solver, row, on, drive->mass, drive->high - drive->value, -(speed + total * yield),
+    Mask on = has_bits(row->flags, RIG_LIMITS);
+    total += hold_limit(solver, on, drive->mass, drive->value - drive->low, speed + total * yield, &drive->low_impulse,
+                        pushes);
+    total -= hold_limit(solver, on, drive->mass, drive->high - drive->value, -(speed + total * yield),
                         &drive->high_impulse, pushes);
   }
   return total;

@@ -12,6 +12,8 @@
 
 INTERNAL BodyKernel bodies_begin, bodies_accelerate, bodies_move, bodies_end;
 INTERNAL BatchKernel contacts_prepare, contacts_push, contacts_relax;
+INTERNAL MechanismKernel mechanisms_prepare, mechanisms_push, mechanisms_relax;
+INTERNAL size_t mechanisms_size(const Pattern *pattern);
 
 enum { QUARTER_ROW = (LANES + 3) / 4 };
 
@@ -63,8 +65,19 @@ LANES_INLINE Lanes mean_decay(Lanes x) {
 }
 
 // This also turns NaN to zero.
-LANES_INLINE Lanes settle(Lanes velocity, float limit) {
-  return only(less(splat(NEGLIGIBLE), lanes_abs(velocity)), lanes_within(velocity, splat(limit)));
+LANES_INLINE Lanes settle(Lanes velocity, Lanes limit) {
+  return only(less(splat(NEGLIGIBLE), lanes_abs(velocity)), lanes_within(velocity, limit));
+}
+
+// An impulse as it is kept for the next step, which may take other substeps.
+LANES_INLINE Lanes kept_impulse(const Solver *solver, Mask sane, Lanes impulse) {
+  return only(sane, impulse * solver->effort);
+}
+
+// The spin that a body is held to. Turning a round one moves no corner, so it needs no limit for sweeps to work.
+LANES_INLINE Lanes spin_limit(const Solver *solver, Lanes reach, Lanes extent) {
+  return choose(at_most(reach, ROUND_REACH * extent), splat(max_of(MAX_ROUND_SPIN, solver->max_spin)),
+                splat(solver->max_spin));
 }
 
 typedef struct {
@@ -81,19 +94,32 @@ LANES_INLINE Softnesses contact_softnesses(const Solver *solver, Lanes mass_a, L
 
 // A bit for each contact of a row.
 typedef struct {
-  uint16_t was_touching, struck, swept, live, skipped;
+  uint16_t was_touching, struck, swept, live, skipped, idle, small, muted;
 } ContactBits;
 
 LANES_INLINE ContactBits contact_bits(Ints flags) {
   return (ContactBits){.was_touching = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_TOUCHING)),
                        .swept = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_SWEPT)),
                        .live = (uint16_t)mask_bits(~has_bits(flags, MANIFOLD_INERT)),
-                       .skipped = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_SKIPPED))};
+                       .skipped = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_SKIPPED)),
+                       .idle = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_IDLE)),
+                       .small = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_SMALL)),
+                       .muted = (uint16_t)mask_bits(has_bits(flags, MANIFOLD_MUTED))};
 }
 
-LANES_INLINE uint16_t struck_bits(const Solver *solver, Ints flags, Lanes least_rate) {
-  uint32_t wanted = solver->wants_impacts ? UINT32_MAX : mask_bits(has_bits(flags, MANIFOLD_BOUNCY));
-  return (uint16_t)(wanted & mask_bits(less(least_rate, splat(-IMPACT_SPEED * solver->meter))));
+LANES_INLINE uint16_t struck_bits(const Solver *solver, Lanes least_rate) {
+  return (uint16_t)mask_bits(less(least_rate, splat(-IMPACT_SPEED * solver->meter)));
+}
+
+// A contact is strained if it overlaps too far, and its load explains that. `pressure` is the speed that its impulse
+// of the last substep would give its two bodies.
+LANES_INLINE void tell_of_strain(const Solver *solver, ContactBits bits, Lanes gap, Lanes pressure, int count,
+                                 uint8_t *news) {
+  Softness soft = solver->contact;
+  Lanes squash = lanes_min(-gap, pressure * (2 * soft.decay / (soft.share * soft.rate)));
+  uint32_t strained = mask_bits(less(splat(SQUASH * solver->meter), squash)) |
+                      (bits.small & mask_bits(less(splat(SMALL_SQUASH * solver->meter), squash)));
+  tell(news, first_lanes(count) & strained & ~(uint32_t)bits.muted, NEWS_STRAINED);
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
@@ -102,9 +128,11 @@ LANES_INLINE void tell_of_contacts(const Solver *solver, ContactBits bits, Lanes
   uint32_t pushed = mask_bits(positive(total_impulse)), real = first_lanes(count);
   uint32_t overlapped = mask_bits(less(start_gap, splat(-TOUCH * solver->meter)));
   uint32_t still_close = bits.was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
-  uint32_t touching = (bits.live & (pushed | overlapped | still_close)) | (bits.skipped & still_close);
+  uint32_t touching = (bits.live & (pushed | overlapped | still_close)) | ((bits.skipped | bits.idle) & still_close);
   tell(news, real & (touching ^ bits.was_touching), NEWS_TOUCH);
-  tell(news, real & ~touching & (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)bits.live),
+  tell(news,
+       real & ~touching &
+           (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)(bits.live | bits.idle)),
        NEWS_APART);
   tell(news, real & bits.struck & pushed, NEWS_STRUCK);
   tell(news, real & bits.swept, NEWS_SWEPT);

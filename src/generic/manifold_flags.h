@@ -11,6 +11,9 @@ enum {
   MANIFOLD_TOUCHING = 1 << 6, // as far as events go
   MANIFOLD_BOUNCY = 1 << 7,
   MANIFOLD_EXTRAS = 1 << 8, // it has rolling resistance or a surface speed
-  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED,
-  MANIFOLD_SHARED_BITS = 9,
+  MANIFOLD_SMALL = 1 << 9,  // one of its dynamic shapes is small
+  MANIFOLD_MUTED = 1 << 10, // its island's strain is known, and needs no report
+  MANIFOLD_IDLE = 1 << 11,  // the impact solver has dealt with it for this step
+  MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED | MANIFOLD_IDLE,
+  MANIFOLD_SHARED_BITS = 12,
 };

@@ -30,6 +30,22 @@ static inline void rig_set_drive(Rig *rig, const JointTuning *tuning, float moto
   if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
 }
 
+// Appends the rows of a joint's drive. The motor may be on another coordinate, as a wheel's is.
+static inline RowDef *add_drive_rows(RowDef *row, uint32_t flags, int driven, int motor) {
+  if (flags & RIG_SPRING) *row++ = (RowDef){flags & RIG_LOCKED ? ROW_HOLD : ROW_SPRING, (uint8_t)driven, true};
+  if (flags & RIG_MOTOR) *row++ = (RowDef){ROW_MOTOR, (uint8_t)motor, motor == driven};
+  if (flags & RIG_LIMITS) *row++ = (RowDef){ROW_LIMIT, (uint8_t)driven, true};
+  return row;
+}
+
+static inline RowDef *add_rows(RowDef *row, RowKind kind, int first, int count, bool is_capped) {
+  for (int i = 0; i < count; i++) *row++ = (RowDef){(uint8_t)kind, (uint8_t)(first + i), false, is_capped};
+  return row;
+}
+
+// Lists a joint's rows, and returns how many there are. Held rows come before springs; capped rows and dampers are
+// last.
+INTERNAL int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]);
 INTERNAL JointTuning tuning_default(JointType type);
 // Keeps the impulses of rows that stay.
 INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,

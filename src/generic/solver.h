@@ -17,10 +17,7 @@ typedef struct {
 // What a kernel has to tell sim/ about a body.
 enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
 // And about a contact.
-enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8 };
-
-// The news of a joint is how many tightening passes it wants in each substep. A link of a chain wants
-// some when it is under more load than its masses can pass on in one go.
+enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STRAINED = 16 };
 
 // What the solver keeps for each body that it is solving, in the order of `bodies`.
 typedef struct {
@@ -28,6 +25,9 @@ typedef struct {
   Motion *unforced; // the velocity that this substep would have had with no constraints
   Motion *gains;    // what forces add in a substep
   Motion *decays;   // what drag keeps in a substep; only where `slowed` is set
+  Motion *limits;   // the most speed and spin that a body moves at
+  Motion *turns;    // in 3D, the first line of each is the rotation since the step began
+  Motion *inertias; // in 3D, the principal axes as the step began, and then the moments
   uint8_t *slowed;  // for each run of WIDEST slots: whether any has drag or a speed limit
   uint8_t *news;
   const Id *bodies;
@@ -45,10 +45,11 @@ typedef struct {
 typedef struct {
   Upcoming *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
   BodyState *states;
+  Motion *last_standing; // by body
   Slots slots;
   // The same arrays by slot. Slot 0 is at rest, for every body that is not solved. Past the last slot
   // is a sink for each worker, where writes to unmoved bodies go.
-  Motion *velocities, *moves;
+  Motion *velocities, *moves, *unforced, *turns;
   int32_t first_sink;
   char *contacts, *joints; // records that begin with a Manifold and with a Rig
   uint32_t contact_size, joint_size;
@@ -59,7 +60,9 @@ typedef struct {
   Vec gravity;
   Box bounds;
   float dt, substep, inverse_substep;
-  float warmth; // scales the impulses kept from a step of another length
+  float least_substep; // the world's own, which an island with no strain takes
+  float effort;        // how many substeps this island takes for each of those
+  float warmth;        // scales the impulses that were kept, which are for one of those in the last step
   float meter, max_speed, max_spin;
   float lag; // seconds by which a force held through the substeps trails one that changes smoothly
   bool has_standing_forces, wants_impacts, is_last_substep;
@@ -72,10 +75,9 @@ typedef struct {
   int32_t count;
   void *rows;
   uint8_t *news;
-  int round; // of tightening
 } Batch;
 
-typedef enum { PASS_PREPARE, PASS_PUSH, PASS_TIGHTEN, PASS_RELAX, PASS_COUNT } Pass;
+typedef enum { PASS_PREPARE, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
 typedef enum { BODIES_BEGIN, BODIES_ACCELERATE, BODIES_MOVE, BODIES_END, BODY_PASS_COUNT } BodyPass;
 
 typedef void BodyKernel(const Solver *solver, int32_t begin, int32_t end);
@@ -85,6 +87,14 @@ typedef struct {
   BatchKernel *passes[PASS_COUNT];
   size_t row_size; // for each constraint
 } ConstraintKernels;
+
+typedef void MechanismKernel(const Solver *solver, const MechanismBatch *batch, void *memory);
+
+typedef struct {
+  MechanismKernel *passes[PASS_COUNT];
+  size_t (*size)(const Pattern *pattern); // of the memory that a batch needs
+  int lanes;
+} MechanismKernels;
 
 enum { TREE_WIDTH = 16 };
 
@@ -117,6 +127,7 @@ typedef struct {
 typedef struct {
   BodyKernel *bodies[BODY_PASS_COUNT];
   ConstraintKernels contacts, joints[RIG_FAMILIES];
+  MechanismKernels mechanisms;
   TreeKernels tree;
   // Works out each term that is not a constant or an input, over one tile.
   void (*formula)(const Term *terms, int32_t count, Tile *tiles);

@@ -23,7 +23,14 @@ typedef struct {
 #define SLOP 0.005F
 #define NEAR (4 * SLOP) // shapes this close have a contact, which acts only if they would meet
 
-#define IMPACT_SPEED 1.0F // metres a second; slower, nothing bounces or counts as an impact
+#define IMPACT_SPEED 1.0F // metres a second; a slower meeting fires no impact event
+
+// How far a contact may be squashed by its load before its island needs more substeps: in metres, and for small shapes.
+#define SQUASH SLOP
+#define SMALL_SQUASH (SLOP / 10)
+
+#define MAX_ROUND_SPIN 1e6F // radians a second, for a body that looks the same however it is turned
+#define ROUND_REACH 0.01F   // such a body's corners are within this share of its extent
 
 #define MIN_SIZE 1e-4
 #define MAX_SIZE 1e5

@@ -11,6 +11,7 @@ static const char *audit_body(const World *world, Id id) {
   REQUIRE(!state->slot || (world->state.awake.at[body->awake_index] == id && body->def.enabled));
   REQUIRE(isfinite(vec_length(state->center)) && isfinite(vec_length(state->velocity.linear)) &&
           isfinite(spin_size(state->velocity.angular)));
+  REQUIRE(rot_is_unit(state->rotation));
   int parts = 0, shapes = 0, joints = 0;
   FOR_PARTS_UNDER(part, world, body->root) {
     REQUIRE(part_at(world, part)->body == id);

@@ -11,7 +11,8 @@ void body_place(World *world, Id body, Vec origin, Angle angle) {
   state->rotation = rot_of(angle);
   state->center = frame_apply(body_frame(world, body), state->local_center);
   state->move = (Motion){0};
-  state->last_standing = (Motion){0};
+  state->remainder = vec_all(0);
+  world->state.last_standing.at[body] = (Motion){0};
 }
 
 Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool awake) {
@@ -19,6 +20,7 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
   Id id = pool_take(&world->memory, state->bodies);
   if (id == state->states.count) {
     array_resize(&world->memory, state->states, id + 1);
+    array_resize(&world->memory, state->last_standing, id + 1);
     array_push(&world->memory, state->body_marks, 0);
   }
   *state_at(world, id) = (BodyState){.force.gravity = 1, .max_speed = metres(world, MAX_SPEED), .core = FLT_MAX};
@@ -94,8 +96,9 @@ void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
   BodyState *state = body_state(world, id);
   const Settings *settings = &world->state.settings;
   linear = within(linear, 1e18F);
-  angular = type == BODY_MOVER ? SPIN_ZERO
-                               : spin_within(angular, (float)(settings->substeps * PI / 2 / fmax(settings->dt, 1e-6)));
+  float most_spin = (float)(settings->substeps * PI / 2 / fmax(settings->dt, 1e-6));
+  if (state->reach <= ROUND_REACH * state->extent) most_spin = max_of(most_spin, MAX_ROUND_SPIN);
+  angular = type == BODY_MOVER ? SPIN_ZERO : spin_within(angular, most_spin);
   bool same_spin = spin_size(spin_add(angular, spin_scale(state->velocity.angular, -1))) == 0;
   if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
   body_wake(world, id);

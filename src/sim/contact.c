@@ -3,6 +3,8 @@
 // The last colours are solved last, and so hold best. They are kept for contacts with what cannot move.
 enum { FIXED_ONLY_COLORS = 3 };
 
+#define SMALL_SHAPE 0.1F // metres from its centre
+
 int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highest) {
   uint32_t open = allowed & ~(used_a ? *used_a : 0) & ~(used_b ? *used_b : 0);
   if (!open) return -1;
@@ -25,25 +27,40 @@ static int choose_group(World *world, const Contact *contact) {
   return GROUP_FIRST_COLOR + color_take(colors_of(world, a), colors_of(world, b), allowed, !both_move);
 }
 
+static void count_bouncy(World *world, const Contact *contact, int change) {
+  if (!contact_is(contact, MANIFOLD_BOUNCY) || contact_group(contact) == GROUP_NONE ||
+      contact_is(contact, CONTACT_WATCH))
+    return;
+  world->state.bouncy_contacts += change;
+  body_at(world, contact->manifold.body_a)->bouncy_contacts += change;
+  body_at(world, contact->manifold.body_b)->bouncy_contacts += change;
+}
+
 void contact_link(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   bool is_solved = !contact_is(contact, CONTACT_WATCH);
   // Even if it is linked already, since its other body may have woken since.
-  if (is_solved)
+  if (is_solved) {
     regions_join(world, &world->state.regions.of_contacts, id, contact->manifold.body_a, contact->manifold.body_b);
+    effort_join(world, &world->state.efforts.of_contacts, id, contact->manifold.body_a, contact->manifold.body_b);
+  }
   int group = contact_group(contact) == GROUP_NONE ? choose_group(world, contact) : GROUP_NONE;
   if (group == GROUP_NONE) return;
   Ids *list = &world->state.contact_groups[group];
   contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
   contact->index = list->count;
   array_push(&world->memory, *list, id);
-  if (is_solved) count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
+  if (!is_solved) return;
+  contact->manifold.flags &= ~(uint32_t)MANIFOLD_MUTED;
+  count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
+  count_bouncy(world, contact, 1);
 }
 
 void contact_unlink(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   int group = contact_group(contact);
   if (group == GROUP_NONE) return;
+  count_bouncy(world, contact, -1);
   contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
   contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
   if (group == GROUP_WATCH) return;
@@ -53,14 +70,17 @@ void contact_unlink(World *world, Id id) {
   body_at(world, contact->manifold.body_b)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
 }
 
-void contact_set_material(Contact *contact, float friction, float restitution, Spin surface_speed) {
+void contact_set_material(World *world, Contact *contact, float friction, float restitution, Spin surface_speed) {
   Manifold *manifold = &contact->manifold;
+  bool flips = (restitution > 0) != contact_is(contact, MANIFOLD_BOUNCY);
+  if (flips) count_bouncy(world, contact, -1);
   manifold->friction = friction;
   manifold->surface_speed = surface_speed;
   contact->restitution = restitution;
   manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
   manifold->flags |= (restitution > 0 ? MANIFOLD_BOUNCY : 0) |
                      (spin_size(surface_speed) != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
+  if (flips) count_bouncy(world, contact, 1);
 }
 
 Spin part_belt(const World *world, Id id) {
@@ -76,7 +96,8 @@ void contact_mix_materials(World *world, Id id) {
   if (!((a->flags | b->flags) & SHAPE_SPECIAL_SURFACE)) {
     contact->manifold.rolling = 0;
     contact->manifold.rolling_impulse = SPIN_ZERO;
-    contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), SPIN_ZERO);
+    contact_set_material(world, contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution),
+                         SPIN_ZERO);
     return;
   }
   Spin speed = SPIN_ZERO;
@@ -91,7 +112,7 @@ void contact_mix_materials(World *world, Id id) {
   }
   contact->manifold.rolling = rolling * radius;
   if (rolling == 0) contact->manifold.rolling_impulse = SPIN_ZERO;
-  contact_set_material(contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), speed);
+  contact_set_material(world, contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), speed);
 }
 
 static void count_thin(World *world, const Contact *contact, int change) {
@@ -105,6 +126,10 @@ static bool is_thin_wall(const Shape *wall, const Shape *other) {
   return (wall->flags & SHAPE_STATIC) && wall->hull.inner < other->hull.inner / 2;
 }
 
+static bool is_small(const World *world, const Shape *shape) {
+  return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
+}
+
 // Sets all that follows from what the two shapes are.
 static void take_up(World *world, Id id) {
   Contact *contact = contact_at(world, id);
@@ -116,6 +141,7 @@ static void take_up(World *world, Id id) {
   manifold->flags |= MANIFOLD_EMPTY | (is_watched                                 ? CONTACT_WATCH
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
                                                                                   : 0);
+  if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);

@@ -171,12 +171,20 @@ static void stop_safely(World *world, Id body, Stop stop) {
     stop_short(world, body, (Stop){.time = left > 0 ? 0.5F : 0});
 }
 
+void guard_enlist(World *world, Id id) {
+  Body *body = body_at(world, id);
+  if (body->is_guarded || !world->state.settings.continuous) return;
+  body->is_guarded = true;
+  array_push(&world->memory, world->scratch.batch, id);
+}
+
 void guard_fast_bodies(World *world) {
   Scratch *scratch = &world->scratch;
   const Ids *bodies = &scratch->batch;
   array_resize(&world->memory, scratch->stops, bodies->count);
   world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
+    body_at(world, bodies->at[i])->is_guarded = false;
     if (scratch->stops.at[i].time < 1) stop_safely(world, bodies->at[i], scratch->stops.at[i]);
   }
   narrow_gather_pairs(world);

@@ -3,9 +3,19 @@
 
 #define SLEEP_AFTER 0.5F // seconds of stillness
 
+#define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding
+#define LEAST_DRIFT 1e-3F        // metres a second
+#define STEADY_WITHIN 0.2F       // of an acceleration
+#define STEADY_FOR 2.0F          // seconds, in which a steady speed would not change by itself
+
 static bool can_sleep(const World *world, Id body) {
   const BodyDef *def = &body_at(world, body)->def;
   return def->enabled && (def->type == BODY_DYNAMIC || def->type == BODY_KINEMATIC);
+}
+
+static void note_trend(World *world, Id id) {
+  const Motion *velocity = &state_at(world, id)->velocity;
+  body_at(world, id)->trend = (Trend){world->state.time, velocity->linear, velocity->angular};
 }
 
 void body_activate(World *world, Id id) {
@@ -18,6 +28,8 @@ void body_activate(World *world, Id id) {
     array_push(&world->memory, state->awake, id);
     state->awake_kinematics += def->type == BODY_KINEMATIC;
     regions_admit(world, id);
+    effort_admit(world, id);
+    note_trend(world, id);
   } else if (def->enabled && def->type == BODY_MOVER) {
     array_push(&world->memory, state->movers, id);
     *mover_footing(world, id) = (Footing){0};
@@ -38,12 +50,8 @@ void body_deactivate(World *world, Id id) {
     while (all->movers.at[index] != id) index--;
     memmove(all->movers.at + index, all->movers.at + index + 1, (size_t)(--all->movers.count - index) * sizeof(Id));
   }
-  state->move = state->start_velocity = state->standing = state->last_standing = (Motion){0};
+  state->move = state->start_velocity = state->standing = all->last_standing.at[id] = (Motion){0};
   state->force = (Motion){.gravity = state->force.gravity};
-}
-
-static Id body_beyond(const World *world, Id joint_edge) {
-  return joint_at(world, edge_owner(joint_edge))->def.mounts[!edge_side(joint_edge)].body;
 }
 
 static void rouse(World *world, Id id) {
@@ -150,8 +158,49 @@ void body_put_to_sleep(World *world, Id body) {
   if (world->state.settings.sleep) try_to_sleep(world, &(Walk){.by_force = true}, body);
 }
 
+// Velocities are compared by the speeds that they give to the body's edge.
+static float motion_dot(const Motion *a, const Motion *b, float extent) {
+  return vec_dot(a->linear, b->linear) + spin_dot(a->angular, b->angular) * extent * extent;
+}
+
+static Motion motion_change(const Motion *to, Vec linear, Spin angular, float factor) {
+  return (Motion){.linear = vec_scale(vec_sub(to->linear, linear), factor),
+                  .angular = spin_scale(spin_add(to->angular, spin_scale(angular, -1)), factor)};
+}
+
+// A body in a heap has a small velocity of its own from the solver, which comes and goes or dies away. One that a force
+// is moving has the same acceleration in the last step as on average since the last look. A body that touches at most
+// one thing has no such noise, so there a steady speed counts too, and so does slowing down.
+static bool is_being_moved(const World *world, Id id) {
+  const Body *body = body_at(world, id);
+  const BodyState *state = state_at(world, id);
+  const Motion *velocity = &state->velocity;
+  float span = (float)(world->state.time - body->trend.time), extent = state->extent;
+  Motion mean = motion_change(velocity, body->trend.linear, body->trend.angular, inverse_or_zero(span));
+  Motion last = motion_change(velocity, state->start_velocity.linear, state->start_velocity.angular, 1 / world->dt);
+  Motion difference = motion_change(&last, mean.linear, mean.angular, 1);
+  float speed = motion_dot(velocity, velocity, extent), acceleration = motion_dot(&mean, &mean, extent);
+  bool is_alone = (body->contact_colors & (body->contact_colors - 1)) == 0;
+  if (is_alone && speed > square(metres(world, LEAST_DRIFT)) && acceleration * square(STEADY_FOR) < speed) return true;
+  return acceleration > square(metres(world, LEAST_ACCELERATION)) &&
+         motion_dot(&difference, &difference, extent) < square(STEADY_WITHIN) * acceleration &&
+         (is_alone || motion_dot(velocity, &mean, extent) > 0);
+}
+
+static void look_for_forces(World *world) {
+  const Ids *awake = &world->state.awake;
+  for (int32_t slot = 1; slot < awake->count; slot++) {
+    Id id = awake->at[slot];
+    float *still_for = &state_at(world, id)->velocity.still_for;
+    if (*still_for == 0) continue;
+    if (*still_for >= SLEEP_AFTER && is_being_moved(world, id)) *still_for = SLEEP_AFTER * 0.999F;
+    note_trend(world, id);
+  }
+}
+
 void islands_sleep(World *world) {
   const Ids *awake = &world->state.awake;
+  look_for_forces(world);
   Walk walk = {.since = world->state.visit + 1};
   // Backwards, since a body that falls asleep gives its slot to the last.
   for (int32_t slot = awake->count - 1; slot > 0; slot = min_int(slot, awake->count) - 1) {

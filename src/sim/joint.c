@@ -68,26 +68,10 @@ float joint_motor_force(const World *world, const JointDef *def) {
   return min_of(force, 1e30F);
 }
 
-static int chain_branches(const World *world, Id body) {
-  return body_at(world, body)->def.type == BODY_DYNAMIC ? body_at(world, body)->joint_count : 1;
-}
-
-// One of at least two joints in a row that no branch meets. A limb's lone knee is no chain.
-static bool is_in_chain(const World *world, Id id) {
-  const Mount *mounts = joint_at(world, id)->def.mounts;
-  if (chain_branches(world, mounts[0].body) > 2 || chain_branches(world, mounts[1].body) > 2) return false;
-  for (int side = 0; side < 2; side++) {
-    if (chain_branches(world, mounts[side].body) < 2) continue;
-    FOR_JOINTS_OF_BODY(edge, world, mounts[side].body) {
-      Id beyond = joint_at(world, edge_owner(edge))->def.mounts[!edge_side(edge)].body;
-      if (edge_owner(edge) != id && chain_branches(world, beyond) <= 2) return true;
-    }
-  }
-  return false;
-}
-
-void joint_rebuild(World *world, Id id) {
+// Returns whether its rows have changed.
+static bool build_rig(World *world, Id id) {
   Joint *joint = joint_at(world, id);
+  uint32_t old_flags = joint->rig.flags;
   JointEnd ends[2];
   for (int side = 0; side < 2; side++) {
     const Mount *mount = &joint->def.mounts[side];
@@ -97,41 +81,82 @@ void joint_rebuild(World *world, Id id) {
                             angle_compose(placed->angle, mount->angle), in_body(world, mount, mount->axle)};
   }
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
-  if (is_in_chain(world, id)) joint->rig.flags |= RIG_IN_CHAIN;
+  if (joint->rig.flags == old_flags) return false;
+  memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
+  if (joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
+  return true;
+}
+
+void joint_rebuild(World *world, Id id) {
+  build_rig(world, id);
+  if (rig_is_sprung(joint_at(world, id)->rig.flags)) joint_weigh_springs(world, id);
 }
 
 static Ids *joint_group(World *world, const Joint *joint) {
+  if (joint->group == GROUP_DIRECT) return &world->state.direct_joints;
   return &world->state.joint_groups[rig_family(joint->def.tuning.type)][joint->group];
+}
+
+static void leave_group(World *world, Joint *joint) {
+  joint_at(world, ids_swap_remove(joint_group(world, joint), joint->index))->index = joint->index;
+  world->state.iterative_joints -= joint->group != GROUP_DIRECT;
+  for (int side = 0; side < 2 && joint->group >= GROUP_FIRST_COLOR && joint->group != GROUP_DIRECT; side++) {
+    body_at(world, joint->def.mounts[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
+  }
+  joint->group = GROUP_NONE;
+}
+
+static void enter_group(World *world, Id id, int group) {
+  Joint *joint = joint_at(world, id);
+  joint->group = group;
+  joint->index = joint_group(world, joint)->count;
+  array_push(&world->memory, *joint_group(world, joint), id);
+  world->state.iterative_joints += group != GROUP_DIRECT;
+}
+
+static void join_islands(World *world, Id id) {
+  const Joint *joint = joint_at(world, id);
+  regions_join(world, &world->state.regions.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
+  effort_join(world, &world->state.efforts.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
+}
+
+void joint_choose_solver(World *world, Id id, bool is_direct) {
+  Joint *joint = joint_at(world, id);
+  if (is_direct == (joint->group == GROUP_DIRECT)) return;
+  leave_group(world, joint);
+  join_islands(world, id);
+  uint32_t *colors[2];
+  for (int side = 0; side < 2; side++) {
+    Body *body = body_at(world, joint->def.mounts[side].body);
+    colors[side] = body->def.type == BODY_DYNAMIC ? &body->joint_colors : NULL;
+  }
+  enter_group(world, id,
+              is_direct ? GROUP_DIRECT
+                        : GROUP_FIRST_COLOR + color_take(colors[0], colors[1], (1U << JOINT_COLORS) - 1, false));
 }
 
 void joint_unlink(World *world, Id id) {
   Joint *joint = joint_at(world, id);
   if (joint->group == GROUP_NONE) return;
-  joint_at(world, ids_swap_remove(joint_group(world, joint), joint->index))->index = joint->index;
-  for (int side = 0; side < 2 && joint->group >= GROUP_FIRST_COLOR; side++) {
-    body_at(world, joint->def.mounts[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
-  }
-  joint->group = GROUP_NONE;
+  leave_group(world, joint);
   count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, -1);
+  world->scratch.mechanisms.is_current = false;
 }
 
 void joint_relink(World *world, Id id) {
   Joint *joint = joint_at(world, id);
-  regions_join(world, &world->state.regions.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
+  join_islands(world, id);
   if (joint->group != GROUP_NONE || joint->is_broken) return;
-  uint32_t *colors[2] = {NULL, NULL};
   bool is_awake = false;
   for (int side = 0; side < 2; side++) {
-    Body *body = body_at(world, joint->def.mounts[side].body);
+    const Body *body = body_at(world, joint->def.mounts[side].body);
     if (!body->def.enabled) return;
     if (body->def.type != BODY_DYNAMIC) continue;
-    colors[side] = &body->joint_colors;
     is_awake |= state_at(world, joint->def.mounts[side].body)->slot != 0;
   }
   if (!is_awake) return;
-  joint->group = GROUP_FIRST_COLOR + color_take(colors[0], colors[1], (1U << JOINT_COLORS) - 1, false);
-  joint->index = joint_group(world, joint)->count;
-  array_push(&world->memory, *joint_group(world, joint), id);
+  enter_group(world, id, GROUP_DIRECT);
+  world->scratch.mechanisms.is_current = false;
   count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, 1);
 }
 
@@ -166,14 +191,7 @@ static void hang(World *world, Id id, int side, int change) {
   Body *body = body_at(world, body_id);
   (change > 0 ? edges_push : edges_remove)(&body->joints, THREAD(world->state.joints, edges), 2 * id + side);
   body->joint_count += change;
-  // Its other joints may have become links of a chain, or ceased to be.
-  if (body->joint_count > 3) return;
-  FOR_JOINTS_OF_BODY(edge, world, body_id) {
-    Id beyond = joint_at(world, edge_owner(edge))->def.mounts[!edge_side(edge)].body;
-    joint_rebuild(world, edge_owner(edge));
-    if (chain_branches(world, beyond) != 2) continue;
-    FOR_JOINTS_OF_BODY(next, world, beyond) joint_rebuild(world, edge_owner(next));
-  }
+  if (state_at(world, body_id)->slot) world->scratch.mechanisms.is_current = false; // its degree has changed
 }
 
 Id joint_create(World *world, const JointDef *def) {
@@ -199,7 +217,9 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
   world->state.breakable_joints += is_breakable(def) - is_breakable(&old);
   joint->def = *def;
-  joint_rebuild(world, id);
+  // A spring keeps its stiffness while it is tuned, whatever pose it is in.
+  if (build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0)
+    joint_rebuild(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
   if (!is_same || old.collide != def->collide) wake_ends(world, def);
@@ -235,6 +255,7 @@ void joints_follow_parts(World *world, Id body) {
       reconsider_contacts(world, def);
       mount->body = part->body;
       hang(world, id, edge_side(edge), 1);
+      joint_rebuild(world, id);
       wake_ends(world, def);
       joint_relink(world, id);
       reconsider_contacts(world, def);
@@ -269,10 +290,8 @@ static void check_for_break(World *world, Id id) {
 }
 
 void joints_find_broken(World *world) {
-  for (int family = 0; family < RIG_FAMILIES; family++) {
-    for (int group = GROUP_OVERFLOW; group < JOINT_GROUPS; group++) {
-      const Ids *joints = &world->state.joint_groups[family][group];
-      for (int32_t i = joints->count - 1; i >= 0; i--) check_for_break(world, joints->at[i]);
-    }
+  for (int list = -1; list < RIG_FAMILIES * JOINT_GROUPS; list++) {
+    const Ids *joints = list < 0 ? &world->state.direct_joints : iterative_joints(world, list);
+    for (int32_t i = joints->count - 1; i >= 0; i--) check_for_break(world, joints->at[i]);
   }
 }

@@ -1,8 +1,5 @@
 #include "sim/sim.h"
 
-// The share of its thinnest shape that a body may move in a step and not be swept.
-#define UNSWEPT_SHARE 0.4F
-
 float part_own_mass(const World *world, Id id) {
   const Part *part = part_at(world, id);
   if (part->def.mass != MASS_FROM_DENSITY) return part->def.mass;
@@ -97,6 +94,7 @@ void mass_clear(World *world, Id id) {
   state->velocity = state->start_velocity = state->move = (Motion){0};
   state->inverse_mass = state->extent = state->reach = 0;
   state_set_inertia(state, INERTIA_ZERO);
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
 }
 
 void mass_set_total(World *world, Id id, float mass) {

@@ -295,7 +295,7 @@ void presolve_apply(World *world, const Meeting *meeting, Verdict verdict) {
   FOR_PRESOLVED(entry, world, meeting) {
     Contact *contact = contact_at(world, entry->contact);
     if (is_changed)
-      contact_set_material(contact, verdict.friction, verdict.restitution,
+      contact_set_material(world, contact, verdict.friction, verdict.restitution,
                            spin_scale(unit_belt(world, contact), verdict.surface_speed));
     if (verdict.skip) contact->manifold.flags |= MANIFOLD_SKIPPED;
   }

@@ -225,8 +225,9 @@ static void ride(Slide *slide, const Footing *footing) {
 // keeps the energy of a spring.
 static void correct_for_change(World *world, Id id) {
   BodyState *state = state_at(world, id);
-  if (!state->standing.makers || state->standing.makers != state->last_standing.makers) return;
-  Vec change = vec_sub(state->standing.linear, state->last_standing.linear);
+  const Motion *last = &world->state.last_standing.at[id];
+  if (!state->standing.makers || state->standing.makers != last->makers) return;
+  Vec change = vec_sub(state->standing.linear, last->linear);
   change = vec_scale(change, world->dt / 2 / body_acting_mass(body_at(world, id)));
   change = vec_min(vec_max(change, vec_all(-1e15F)), vec_all(1e15F));
   state->velocity.linear = vec_limit(vec_add(state->velocity.linear, change), state->max_speed);
@@ -326,7 +327,7 @@ static void step_mover(World *world, Id id) {
   *mover_footing(world, id) = footing;
   state->velocity.linear = vec_limit(velocity, state->max_speed);
   arrive(world, &slide);
-  state->last_standing = standing;
+  world->state.last_standing.at[id] = standing;
 }
 
 void movers_begin(World *world) {

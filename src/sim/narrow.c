@@ -6,11 +6,17 @@ enum { TEST_GRAIN = 128, SIFT_AHEAD = 12, TEST_AHEAD = 3 };
 enum { KEEP, DROP = MARK_MOVED };
 
 #define NOT_SWEPT (-1.0F)
+#define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
 
-static bool is_swept_pair(const World *world, const Shape *a, const Shape *b) {
-  return world->state.settings.continuous &&
-         (((a->flags | b->flags) & SHAPE_BULLET) || !(a->flags & b->flags & SHAPE_DYNAMIC));
+// How far a pair may close in a step and be left to overlap. Any that closes farther is swept.
+static float unswept_closing(const World *world, const Shape *a, const Shape *b) {
+  if (pair_is_watched(a, b)) return 0;
+  if (!world->state.settings.continuous) return FLT_MAX;
+  if ((a->flags | b->flags) & SHAPE_BULLET || !(a->flags & b->flags & SHAPE_DYNAMIC) ||
+      a->restitution + b->restitution > 0)
+    return 0;
+  return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }
 
 // Whether a meeting that a sweep found is one that would push.
@@ -36,31 +42,30 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   const BodyState *state_a = state_at(world, pair->bodies[0]), *state_b = state_at(world, pair->bodies[1]);
   float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
-  bool is_swept = is_swept_pair(world, a, b), is_watched = pair_is_watched(a, b);
+  bool is_watched = pair_is_watched(a, b);
   Convex first = shape_convex(world, a), second = shape_convex(world, b);
   float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner);
   Clearance clearance = convex_clearance(&first, &second, enough, near);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
-  pair->foresight = is_swept || is_watched;
+  pair->unswept = unswept_closing(world, a, b);
   pair->shares[0] = a->reach * inverse_or_zero(state_a->reach);
   pair->shares[1] = b->reach * inverse_or_zero(state_b->reach);
   *time = NOT_SWEPT;
-  if (pair->gap >= near) {
-    if (!is_swept && !is_watched) return false;
-    float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
-    if (pair->gap - near > max_of(closing_ahead(pair, state_a, state_b, dt) + swing, 0)) return false;
-  }
+  float closing_bound =
+      closing_ahead(pair, state_a, state_b, dt) + swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
+  if (pair->gap >= near && pair->gap - near > max_of(closing_bound - pair->unswept, 0)) return false;
   Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
   pair->normal = gap.normal;
   pair->gap = gap.distance;
   if (gap.distance <= touch) return true;
-  if (gap.distance >= near && !is_swept && !is_watched) return false;
 
   Path paths[2] = {path_ahead(world, a), path_ahead(world, b)};
   Approach approach = paths_approach(&paths[0], &paths[1]);
   float closing = -vec_dot(approach.shift, gap.normal);
   if (is_watched) return gap.distance < near + max_of(closing, 0) + approach.spin;
+  bool is_swept = pair->unswept == 0 || closing + approach.spin - gap.distance > pair->unswept;
+  if (gap.distance >= near && !is_swept) return false;
   // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
   Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance, .gap = gap};
@@ -111,7 +116,7 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
     int is_stale = (marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED;
     float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
     float gap = pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
-    float least = min_of(gap, gap - pair->foresight * (closing_ahead(pair, a, b, dt) + sweep));
+    float least = min_of(gap, gap - (closing_ahead(pair, a, b, dt) + sweep - pair->unswept));
     verdicts[i] = (uint8_t)is_stale;
     doubtful[count] = i;
     count += (is_stale == 0) & ((least <= near) | ((a->slot | b->slot) == 0));
@@ -162,10 +167,12 @@ void narrow_gather_pairs(World *world) {
   all->count = 0;
 }
 
-// The side whose path a sweep bends: past its first hit, the rest of that path means nothing.
+// The lighter side, whose path a hit bends the more: past its first hit, the rest of that path means nothing.
 static Body *swept_body(const World *world, const Candidate *pair) {
-  const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
-  bool is_second = !(a->flags & SHAPE_DYNAMIC) || ((b->flags & SHAPE_DYNAMIC) && !(a->flags & SHAPE_BULLET));
+  const BodyState *a = state_at(world, pair->bodies[0]), *b = state_at(world, pair->bodies[1]);
+  bool is_second = a->inverse_mass == b->inverse_mass ? vec_dot(b->velocity.linear, b->velocity.linear) >
+                                                            vec_dot(a->velocity.linear, a->velocity.linear)
+                                                      : b->inverse_mass > a->inverse_mass;
   return body_at(world, pair->bodies[is_second]);
 }
 
@@ -204,6 +211,7 @@ static void promote(World *world, const Candidate *pair) {
     }
   }
   Id id = contact_create(world, pair->shapes[0], pair->shapes[1]);
+  if (id) array_push(&world->memory, world->scratch.impacts.new_contacts, id);
   Gap gap;
   if (id && pair->gap != NOT_SWEPT)
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
@@ -234,5 +242,6 @@ void narrow_update(World *world, int32_t old_candidates) {
 
   narrow_gather_pairs(world);
   find_first_hits(world);
+  world->scratch.impacts.new_contacts.count = 0;
   for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
 }

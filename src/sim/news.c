@@ -4,13 +4,13 @@
 static void read_body_news(World *world, Id body, uint8_t news) {
   Scratch *scratch = &world->scratch;
   if (news & NEWS_OFF_LEASH) broad_unplace_body(world, body);
-  if (news & NEWS_FAST && world->state.settings.continuous) array_push(&world->memory, scratch->batch, body);
+  if (news & NEWS_FAST) guard_enlist(world, body);
   if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
 }
 
 static void read_news(World *world) {
   Scratch *scratch = &world->scratch;
-  scratch->batch.count = scratch->reports.count = scratch->struck.count = 0;
+  scratch->batch.count = scratch->reports.count = 0;
   for (int32_t index = 0; index < scratch->spans.count; index++) {
     const Span *span = &scratch->spans.at[index];
     const uint8_t *news = scratch->news.at + span->first_news;
@@ -19,7 +19,6 @@ static void read_news(World *world) {
       if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
       if (family != LIST_OF_CONTACTS) continue;
       array_push(&world->memory, scratch->reports, (Ranked){news[i], span->ids[i]});
-      if (news[i] & NEWS_STRUCK) array_push(&world->memory, scratch->struck, span->ids[i]);
     }
   }
 }
@@ -38,17 +37,27 @@ static void look_at_inert(World *world, Id id) {
 
 static void act_on_contact(World *world, Id id, uint64_t news) {
   Contact *contact = contact_at(world, id);
+  if (news & NEWS_STRAINED) {
+    effort_alarm(world, contact->manifold.body_a);
+    effort_alarm(world, contact->manifold.body_b);
+  }
+  if (impacts_struck(world, id)) return;
   if (news & NEWS_TOUCH) touch_toggle(world, id);
   if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
   if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
-  if (news & NEWS_APART) (contact_is(contact, MANIFOLD_INERT) ? look_at_inert : contact_demote)(world, id);
+  if (news & NEWS_APART)
+    (contact_is(contact, MANIFOLD_INERT & ~MANIFOLD_IDLE) ? look_at_inert : contact_demote)(world, id);
 }
 
 void news_act(World *world) {
   read_news(world);
-  if (world->scratch.batch.count) guard_fast_bodies(world);
+  impacts_end_flights(world);
+  if (world->scratch.batch.count) {
+    crossings_undo(world);
+    guard_fast_bodies(world);
+  }
   stage_end(world, STAGE_SWEEP);
-  bounce_struck(world);
   for (int32_t i = 0; i < world->scratch.reports.count; i++)
     act_on_contact(world, world->scratch.reports.at[i].id, world->scratch.reports.at[i].key);
+  impacts_report(world);
 }

@@ -71,7 +71,7 @@ static void list_kinds(World *world) {
   Scratch *scratch = &world->scratch;
   scratch->kinds[0] = (ListKind){LIST_OF_BODIES, 0};
   scratch->kind_count = 1;
-  for (int family = world->state.all_joints.first ? 0 : LIST_OF_CONTACTS; family <= LIST_OF_CONTACTS; family++) {
+  for (int family = world->state.iterative_joints ? 0 : LIST_OF_CONTACTS; family <= LIST_OF_CONTACTS; family++) {
     for (int group = GROUP_OVERFLOW; group < (family == LIST_OF_CONTACTS ? GROUP_WATCH : JOINT_GROUPS); group++) {
       if (solver_list(world, (ListKind){family, group})->count)
         scratch->kinds[scratch->kind_count++] = (ListKind){family, group};
@@ -104,9 +104,13 @@ static void find_islands(World *world, Id *leaders) {
       int32_t ends[2];
       ends_of(world, scratch->kinds[kind], list->at[i], ends);
       set_region(world, regions_of(world, scratch->kinds[kind]), list->at[i], ends[0]);
-      Id a = ids_find_leader(leaders, ends[0]), b = ids_find_leader(leaders, ends[1]);
-      leaders[max_int(a, b)] = min_int(a, b);
+      ids_unite(leaders, ends[0], ends[1]);
     }
+  }
+  for (int32_t i = 0; i < world->state.direct_joints.count; i++) {
+    int32_t ends[2];
+    ends_of(world, (ListKind){0}, world->state.direct_joints.at[i], ends);
+    ids_unite(leaders, ends[0], ends[1]);
   }
 }
 
@@ -161,16 +165,56 @@ static void use_lists_whole(World *world) {
   }
 }
 
-// A counting sort of each list by region: the first pass counts, and the second places.
-static void sort_lists_by_region(World *world, bool places) {
+static const uint8_t *levels_of(const World *world, ListKind kind) {
+  const Efforts *efforts = &world->state.efforts;
+  return (kind.family == LIST_OF_BODIES     ? &efforts->of_bodies
+          : kind.family == LIST_OF_CONTACTS ? &efforts->of_contacts
+                                            : &efforts->of_joints)
+      ->at;
+}
+
+static Id *bucket_entry(const World *world, const Id *regions, const uint8_t *levels, Id id) {
+  const Regions *all = &world->state.regions;
+  return &world->scratch.bucket_of
+              .at[(all->all.count ? all->all.at[regions[id]].leader : 0) * EFFORT_LEVELS + levels[id]];
+}
+
+int32_t bucket_of_body(const World *world, Id body) {
+  return *bucket_entry(world, world->state.regions.of_bodies.at, world->state.efforts.of_bodies.at, body);
+}
+
+// Each region has a bucket for its islands of level 0, and one for each other level that is in it.
+static void list_buckets(World *world) {
   Scratch *scratch = &world->scratch;
-  const Region *all = world->state.regions.all.at;
+  State *state = &world->state;
+  int32_t count = max_int(state->regions.all.count, 1);
+  for (Id region = 0; region < state->regions.all.count; region++)
+    state->regions.all.at[region].leader = leader_of(&state->regions, region);
+  array_resize(&world->memory, scratch->buckets, count);
+  array_resize(&world->memory, scratch->bucket_of, (int64_t)count * EFFORT_LEVELS);
+  memset(scratch->buckets.at, 0, (size_t)count * sizeof(Bucket));
+  memset(scratch->bucket_of.at, 0, (size_t)scratch->bucket_of.count * sizeof(Id));
+  for (Id region = 0; region < count; region++) scratch->bucket_of.at[(ptrdiff_t)region * EFFORT_LEVELS] = region;
+  for (int32_t i = 1; i < state->awake.count && state->efforts.is_raised; i++) {
+    int level = state->efforts.of_bodies.at[state->awake.at[i]];
+    if (level == 0) continue;
+    Id *bucket = bucket_entry(world, state->regions.of_bodies.at, state->efforts.of_bodies.at, state->awake.at[i]);
+    if (*bucket) continue;
+    *bucket = scratch->buckets.count;
+    array_push(&world->memory, scratch->buckets, (Bucket){.level = level});
+  }
+}
+
+// A counting sort of each list by bucket: the first pass counts, and the second places.
+static void sort_lists_by_bucket(World *world, bool places) {
+  Scratch *scratch = &world->scratch;
   for (int kind = 0; kind < scratch->kind_count; kind++) {
     const Ids *list = solver_list(world, scratch->kinds[kind]);
     const Id *of = regions_of(world, scratch->kinds[kind])->at;
+    const uint8_t *levels = levels_of(world, scratch->kinds[kind]);
     Span *spans = scratch->spans.at + kind;
     for (int32_t i = kind == 0, count = list->count, stride = scratch->kind_count; i < count; i++) {
-      Span *span = &spans[(ptrdiff_t)all[of[list->at[i]]].leader * stride];
+      Span *span = &spans[(ptrdiff_t)*bucket_entry(world, of, levels, list->at[i]) * stride];
       if (places) span->ids[span->count] = list->at[i];
       span->count++;
     }
@@ -179,12 +223,9 @@ static void sort_lists_by_region(World *world, bool places) {
 
 static void split_lists(World *world) {
   Scratch *scratch = &world->scratch;
-  Regions *regions = &world->state.regions;
-  for (Id region = 0; region < regions->all.count; region++)
-    regions->all.at[region].leader = leader_of(regions, region);
-  array_resize(&world->memory, scratch->spans, (int64_t)regions->all.count * scratch->kind_count);
+  array_resize(&world->memory, scratch->spans, (int64_t)scratch->buckets.count * scratch->kind_count);
   memset(scratch->spans.at, 0, (size_t)scratch->spans.count * sizeof(Span));
-  sort_lists_by_region(world, false);
+  sort_lists_by_bucket(world, false);
   int64_t total = 0;
   for (int32_t i = 0; i < scratch->spans.count; i++) total += padded(scratch->spans.at[i].count);
   array_resize(&world->memory, scratch->arranged, total);
@@ -194,7 +235,7 @@ static void split_lists(World *world) {
     *span = (Span){next, 0};
     next += room;
   }
-  sort_lists_by_region(world, true);
+  sort_lists_by_bucket(world, true);
 }
 
 void regions_arrange(World *world) {
@@ -202,7 +243,9 @@ void regions_arrange(World *world) {
   if (scratch->is_arranged) return;
   if (world->state.awake.count < REGION_BODIES) world->state.regions.all.count = 0;
   list_kinds(world);
-  (world->state.regions.all.count ? split_lists : use_lists_whole)(world);
+  list_buckets(world);
+  (scratch->buckets.count > 1 ? split_lists : use_lists_whole)(world);
+  mechanisms_batch(world);
   scratch->news_count = 0;
   for (int32_t i = 0; i < scratch->spans.count; i++) {
     Span *span = &scratch->spans.at[i];

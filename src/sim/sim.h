@@ -191,9 +191,11 @@ INTERNAL bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep 
 // A sweep, from time 0, that finds a true overlap, so that shapes that only graze do not meet.
 INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b);
 
-// guard.c: the check after the solver that nothing went through a wall.
+// crossing.c and guard.c: the checks after the solver that nothing went through a body, or through a wall.
 
-// The bodies are in scratch.batch.
+// Lists a body in scratch.batch, once, for the other two.
+INTERNAL void guard_enlist(World *world, Id body);
+INTERNAL void crossings_undo(World *world);
 INTERNAL void guard_fast_bodies(World *world);
 
 // contact.c: contacts and the coloured graph.
@@ -221,6 +223,13 @@ static inline bool pair_is_watched(const Shape *a, const Shape *b) {
   return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
 }
 
+// The speed that its lasting load would give its two bodies in a step.
+static inline float contact_pressing(const World *world, const Contact *contact) {
+  const Manifold *manifold = &contact->manifold;
+  float impulse = min_of(manifold_load(manifold) * (float)world->state.settings.substeps, manifold->total_impulse);
+  return impulse * (state_at(world, manifold->body_a)->inverse_mass + state_at(world, manifold->body_b)->inverse_mass);
+}
+
 // Returns 0 at the limit of contacts.
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
 INTERNAL void contact_destroy(World *world, Id contact);
@@ -232,7 +241,8 @@ INTERNAL void contact_suspend(World *world, Id contact);
 INTERNAL void contact_resume(World *world, Id contact);
 INTERNAL void contact_mix_materials(World *world, Id contact);
 INTERNAL Spin part_belt(const World *world, Id id);
-INTERNAL void contact_set_material(Contact *contact, float friction, float restitution, Spin surface_speed);
+INTERNAL void contact_set_material(World *world, Contact *contact, float friction, float restitution,
+                                   Spin surface_speed);
 // The lowest free colour of two bodies, or the highest, which it takes; -1 if there is none.
 INTERNAL int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highest);
 
@@ -252,7 +262,34 @@ INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
 INTERNAL void watches_update(World *world);
 
-// solve.c, news.c, bounce.c and order.c
+// effort.c: how many substeps each island takes.
+
+// For a body that wakes, and a constraint that is linked.
+INTERNAL void effort_admit(World *world, Id body);
+INTERNAL void effort_join(World *world, Bytes *of_constraints, Id constraint, Id body_a, Id body_b);
+// Has the body's island reviewed before it is next solved.
+INTERNAL void effort_alarm(World *world, Id body);
+INTERNAL void effort_review(World *world);
+
+// mechanism.c and pattern.c: joints that are solved directly.
+
+INTERNAL void mechanisms_find(World *world);
+// Deals them into the buckets' batches.
+INTERNAL void mechanisms_batch(World *world);
+// The pattern of these joints between these dynamic bodies, or -1 if it would cost too much.
+INTERNAL int32_t pattern_find(World *world, const Id *joints, int32_t count, const Ids *bodies);
+INTERNAL Pattern pattern_at(const Mechanisms *mechanisms, int32_t index);
+INTERNAL void patterns_clear(Mechanisms *mechanisms);
+
+// impact.c: bounces, and blows that travel. The first comes before the solver, and the rest after it, in order.
+
+INTERNAL void impacts_solve(World *world);
+INTERNAL void impacts_end_flights(World *world);
+// Whether a contact had an impact in this step, which is then reported in place of the solver's news.
+INTERNAL bool impacts_struck(const World *world, Id contact);
+INTERNAL void impacts_report(World *world);
+
+// solve.c, news.c and order.c
 
 INTERNAL void solve_step(World *world);
 INTERNAL void news_act(World *world);
@@ -272,8 +309,6 @@ static inline int32_t next_news(const uint8_t *news, int32_t index, int32_t coun
 #define FOR_NEWS(i, news, count)                                                                                       \
   for (int32_t i = next_news(news, 0, count); (i) < (count); (i) = next_news(news, (i) + 1, count))
 
-// For the contacts in scratch.struck.
-INTERNAL void bounce_struck(World *world);
 // Sorts the solver's lists by place, and deals the islands into regions, once enough has changed.
 INTERNAL void solver_sort(World *world);
 
@@ -284,8 +319,9 @@ INTERNAL void regions_deal(World *world);
 INTERNAL void regions_admit(World *world, Id body);
 // Puts a constraint and its bodies in one region.
 INTERNAL void regions_join(World *world, Ids *of_constraints, Id constraint, Id body_a, Id body_b);
-// Fills scratch.kinds and scratch.spans.
+// Fills scratch.kinds, scratch.buckets and scratch.spans.
 INTERNAL void regions_arrange(World *world);
+INTERNAL int32_t bucket_of_body(const World *world, Id body);
 
 // The slot of one of the two bodies of a contact or a joint.
 static inline int32_t constraint_slot(const World *world, bool is_contact, Id id, int side) {
@@ -303,7 +339,23 @@ static inline void count_link(World *world, Id body_a, Id body_b, int change) {
 
 static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }
 
+// joint_rows.c
+
+// A joint's rows with its base and its tip in these poses. Returns how many there are, at most MAX_ROWS.
+INTERNAL int joint_rows(const World *world, Id joint, const Pose poses[2], RowDef *defs, Jacobian *jacobians,
+                        float *values);
+INTERNAL void joint_weigh_springs(World *world, Id joint);
+
 // joint.c
+
+static inline Id body_beyond(const World *world, Id joint_edge) {
+  return joint_at(world, edge_owner(joint_edge))->def.mounts[!edge_side(joint_edge)].body;
+}
+
+// One of the RIG_FAMILIES * JOINT_GROUPS lists of joints that are solved iteratively.
+static inline Ids *iterative_joints(World *world, int list) {
+  return &world->state.joint_groups[list / JOINT_GROUPS][list % JOINT_GROUPS];
+}
 
 INTERNAL JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b);
 INTERNAL void joint_set_anchor(const World *world, JointDef *def, int side, Vec point);
@@ -319,6 +371,8 @@ INTERNAL void joint_remove(World *world, Id joint);
 // Puts it in the solver's lists, or takes it out, as its bodies now require.
 INTERNAL void joint_relink(World *world, Id joint);
 INTERNAL void joint_unlink(World *world, Id joint);
+// Moves a linked joint to the direct solver's list, or to a colour.
+INTERNAL void joint_choose_solver(World *world, Id joint, bool is_direct);
 INTERNAL void joint_rebuild(World *world, Id joint);
 // Follows a body's joints to wherever their parts are now; those of removed parts go.
 INTERNAL void joints_follow_parts(World *world, Id body);

@@ -36,7 +36,7 @@ void snapshot_read(World *world, const void *snapshot) {
   RawArray present[MEMORY_MAX_ARRAYS] = {0};
   for (int i = 0; i < world->memory.count; i++) present[i] = *world->memory.owned[i].array;
   memcpy(&world->state, snapshot, sizeof(State));
-  world->scratch.is_arranged = false;
+  world->scratch.is_arranged = world->scratch.mechanisms.is_current = false;
   for (int i = 0; i < world->memory.count; i++) {
     world->memory.owned[i].array->at = present[i].at;
     world->memory.owned[i].array->capacity = present[i].capacity;

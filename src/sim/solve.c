@@ -1,15 +1,11 @@
-// Runs the kernels in order, region by region and colour by colour.
+// Runs the kernels in order, bucket by bucket and colour by colour.
 #include "sim/sim.h"
 
-// Stiffness is as high as the substep can bear: these are cycles for each substep.
-#define CONTACT_CYCLES 0.14F
-#define FIXED_CONTACT_CYCLES 0.28F
-#define JOINT_CYCLES 0.27F
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F
 
-enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, SHARED_TIGHTENING = 256, BODY_ARRAYS = 5 };
-// In bodies and constraints. A larger region is solved by all the workers together, colour by colour.
+enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
+// In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
 // Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
 enum { SMALLEST_SHARED = 6000 };
@@ -19,16 +15,18 @@ typedef struct {
   const ConstraintKernels *kernels;
   const Solver *solver;
   bool in_turn;
-  int32_t strained, rounds; // how many of its joints want tightening, and the most that any wants
 } Layer;
 
-// How to solve one region.
+// How to solve one bucket.
 typedef struct {
   World *world;
   Solver solver;
   Layer layers[MAX_LISTS];
-  Layer *contacts, *end; // the joints come first
-  int worker;            // that solves it alone, or SHARED
+  Layer *end; // the joints come first
+  const DirectBatch *batches;
+  int32_t batch_count;
+  CacheLine *direct_memory;
+  int worker; // that solves it alone, or SHARED
 } Plan;
 
 enum { SHARED = -1 };
@@ -52,13 +50,12 @@ static void collide_for_kernel(void *world, const Id *contacts, uint32_t bits) {
 static Solver make_solver(World *world) {
   State *state = &world->state;
   const Settings *settings = &state->settings;
-  float substeps = (float)settings->substeps, substep = world->dt / substeps;
-  // A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
-  float full = max_of(world->dt, (float)settings->dt) / substeps;
+  float substep = world->dt / (float)settings->substeps;
   float warmth = state->last_substep > 0 ? min_of(substep / state->last_substep, 4) : 1;
   state->last_substep = substep;
   return (Solver){
       .states = state->states.at,
+      .last_standing = state->last_standing.at,
       .contacts = (char *)state->contacts.at,
       .joints = (char *)state->joints.at,
       .contact_size = sizeof(Contact),
@@ -68,28 +65,39 @@ static Solver make_solver(World *world) {
       .gravity = settings->gravity,
       .bounds = settings->bounds,
       .dt = world->dt,
-      .substep = substep,
-      .inverse_substep = 1 / substep,
+      // A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
+      .least_substep = max_of(world->dt, (float)settings->dt) / (float)settings->substeps,
       .warmth = warmth,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
-      .max_spin = MAX_TURN / substep,
-      .lag = world->dt * (substeps - 1) / (2 * substeps),
       .has_standing_forces = state->hook_counts[EVENT_FORCE] > 0 || world->has_standing_forces,
       .wants_impacts = state->hook_counts[EVENT_IMPACT] > 0,
-      .contact = softness(CONTACT_CYCLES, CONTACT_DAMPING, full, substep),
-      .fixed_contact = softness(FIXED_CONTACT_CYCLES, CONTACT_DAMPING, full, substep),
-      .joint = softness(JOINT_CYCLES, JOINT_DAMPING, full, substep),
   };
 }
 
-static const Span *spans_of(const World *world, int32_t region) {
-  return world->scratch.spans.at + (ptrdiff_t)region * world->scratch.kind_count;
+// Returns how many substeps that is.
+static int set_effort(const World *world, Solver *solver, int level) {
+  int substeps = world->state.settings.substeps * effort_multiple(level);
+  solver->effort = (float)effort_multiple(level);
+  solver->substep = world->dt / (float)substeps;
+  solver->inverse_substep = 1 / solver->substep;
+  solver->warmth /= solver->effort;
+  solver->max_spin = MAX_TURN / solver->substep;
+  solver->lag = world->dt * (float)(substeps - 1) / (float)(2 * substeps);
+  float full = solver->least_substep / solver->effort;
+  solver->contact = softness(CONTACT_CYCLES, CONTACT_DAMPING, full, solver->substep);
+  solver->fixed_contact = softness(FIXED_CONTACT_CYCLES, CONTACT_DAMPING, full, solver->substep);
+  solver->joint = softness(JOINT_CYCLES, JOINT_DAMPING, full, solver->substep);
+  return substeps;
 }
 
-static int32_t work_in(const World *world, int32_t region) {
-  int32_t work = 0;
-  for (int kind = 0; kind < world->scratch.kind_count; kind++) work += spans_of(world, region)[kind].count;
+static const Span *spans_of(const World *world, int32_t bucket) {
+  return world->scratch.spans.at + (ptrdiff_t)bucket * world->scratch.kind_count;
+}
+
+static int32_t work_in(const World *world, int32_t bucket) {
+  int32_t work = world->scratch.buckets.at[bucket].direct_work;
+  for (int kind = 0; kind < world->scratch.kind_count; kind++) work += spans_of(world, bucket)[kind].count;
   return work;
 }
 
@@ -102,8 +110,6 @@ static size_t motions_needed(const World *world, int32_t bodies) {
   return BODY_ARRAYS * (FIRST_SLOT + (size_t)padded(bodies)) + SINK_SPACING * (size_t)world->threads;
 }
 
-static size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine); }
-
 static size_t row_lines(const World *world, const Span *spans, int kind) {
   return in_lines((size_t)padded(spans[kind].count) * kernels_of(world, world->scratch.kinds[kind])->row_size);
 }
@@ -112,9 +118,9 @@ static size_t body_lines(const World *world, int32_t bodies) {
   return in_lines(motions_needed(world, bodies) * sizeof(Motion) + (size_t)padded(bodies));
 }
 
-static size_t lines_needed(const World *world, int32_t region) {
-  const Span *spans = spans_of(world, region);
-  size_t lines = body_lines(world, spans[0].count);
+static size_t lines_needed(const World *world, int32_t bucket) {
+  const Span *spans = spans_of(world, bucket);
+  size_t lines = body_lines(world, spans[0].count) + world->scratch.buckets.at[bucket].direct_lines;
   for (int kind = 1; kind < world->scratch.kind_count; kind++) lines += row_lines(world, spans, kind);
   return lines;
 }
@@ -123,34 +129,44 @@ static void lay_out_slots(const World *world, Solver *solver, const Span *bodies
   ptrdiff_t room = FIRST_SLOT + padded(bodies->count);
   Motion *first = motions + FIRST_SLOT;
   solver->moves = motions;
-  solver->velocities = motions + 4 * room;
+  solver->unforced = motions + room;
+  solver->velocities = motions + (BODY_ARRAYS - 1) * room;
   solver->first_sink = (int32_t)room;
   solver->moves[0] = solver->velocities[0] = (Motion){0};
   solver->slots = (Slots){.moves = first,
                           .unforced = first + room,
                           .gains = first + 2 * room,
                           .decays = first + 3 * room,
-                          .velocities = first + 4 * room,
+                          .limits = first + 4 * room,
+                          .velocities = first + (BODY_ARRAYS - 1) * room,
                           .slowed = (uint8_t *)(motions + motions_needed(world, bodies->count)),
                           .news = world->scratch.news.at + bodies->first_news,
                           .bodies = bodies->ids,
                           .count = bodies->count};
+  if (DIM == 2) return;
+  solver->turns = motions + 5 * room;
+  memcpy(solver->turns, &FRAME_IDENTITY.rotation, sizeof(Rot));
+  solver->slots.turns = first + 5 * room;
+  solver->slots.inertias = first + 6 * room;
 }
 
-static void make_plan(World *world, Plan *plan, int32_t region, CacheLine *bench) {
-  const Span *spans = spans_of(world, region);
+static void make_plan(World *world, Plan *plan, int32_t bucket, CacheLine *bench) {
+  const Span *spans = spans_of(world, bucket);
   lay_out_slots(world, &plan->solver, &spans[0], (Motion *)bench);
   bench += body_lines(world, spans[0].count);
   plan->world = world;
-  plan->contacts = plan->end = plan->layers;
+  plan->end = plan->layers;
   for (int i = 1; i < world->scratch.kind_count; i++) {
     ListKind kind = world->scratch.kinds[i];
     if (spans[i].count == 0) continue;
     Batch batch = {spans[i].ids, spans[i].count, bench, world->scratch.news.at + spans[i].first_news};
     *plan->end++ = (Layer){batch, kernels_of(world, kind), &plan->solver, kind.group == GROUP_OVERFLOW};
-    if (kind.family != LIST_OF_CONTACTS) plan->contacts = plan->end;
     bench += row_lines(world, spans, i);
   }
+  const Bucket *own = &world->scratch.buckets.at[bucket];
+  plan->batch_count = own->batch_count;
+  plan->batches = plan->batch_count ? world->scratch.mechanisms.batches.at + own->first_batch : NULL;
+  plan->direct_memory = bench;
 }
 
 // A job for each pass, so that nothing that the workers read changes from one loop to the next.
@@ -161,8 +177,18 @@ static void make_plan(World *world, Plan *plan, int32_t region, CacheLine *bench
   }
 LAYER_JOB(prepare_layer, PASS_PREPARE)
 LAYER_JOB(push_layer, PASS_PUSH)
-LAYER_JOB(tighten_layer, PASS_TIGHTEN)
 LAYER_JOB(relax_layer, PASS_RELAX)
+
+#define DIRECT_JOB(name, pass)                                                                                         \
+  static void name(void *context, int32_t begin, int32_t end, int worker) {                                            \
+    (void)worker;                                                                                                      \
+    const Plan *plan = context;                                                                                        \
+    for (const DirectBatch *direct = plan->batches + begin; direct < plan->batches + end; direct++)                    \
+      direct->kernels->passes[pass](&plan->solver, &direct->batch, plan->direct_memory + direct->first_line);          \
+  }
+DIRECT_JOB(prepare_mechanisms, PASS_PREPARE)
+DIRECT_JOB(push_mechanisms, PASS_PUSH)
+DIRECT_JOB(relax_mechanisms, PASS_RELAX)
 
 #define BODY_JOB(name, pass)                                                                                           \
   static void name(void *context, int32_t begin, int32_t end, int worker) {                                            \
@@ -190,64 +216,52 @@ static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *jo
 
 static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
 
-// Returns the most rounds of tightening that any joint wants.
-static int count_strained(Layer *first, const Layer *end) {
-  int rounds = 0;
-  for (Layer *layer = first; layer < end; layer++) {
-    FOR_NEWS(i, layer->batch.news, layer->batch.count) {
-      layer->strained++;
-      layer->rounds = max_int(layer->rounds, layer->batch.news[i]);
-    }
-    rounds = max_int(rounds, layer->rounds);
-  }
-  return rounds;
+static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
+  if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
+  run_layers(plan, plan->layers, plan->end, on_layers);
 }
 
-static void tighten_chains(Plan *plan, int rounds) {
-  for (int round = 0; round < rounds; round++) {
-    for (Layer *layer = plan->layers; layer < plan->contacts; layer++) {
-      if (round >= layer->rounds) continue;
-      bool is_shared = !layer->in_turn && layer->strained > SHARED_TIGHTENING;
-      layer->batch.round = round;
-      run(plan, tighten_layer, layer, layer->batch.count, is_shared ? BATCH_GRAIN : INT32_MAX);
-    }
-  }
-}
-
-static void solve_region(World *world, const Solver *solver, int32_t region, CacheLine *bench, int worker) {
+static void solve_bucket(World *world, const Solver *solver, int32_t bucket, CacheLine *bench, int worker) {
   Plan plan;
   plan.solver = *solver;
   plan.worker = worker;
-  make_plan(world, &plan, region, bench);
+  int substeps = set_effort(world, &plan.solver, world->scratch.buckets.at[bucket].level);
+  make_plan(world, &plan, bucket, bench);
   run_bodies(&plan, begin_bodies);
-  run_layers(&plan, plan.layers, plan.end, prepare_layer);
-  if (worker == SHARED && work_in(world, region) < SMALLEST_SHARED) plan.worker = 0;
-  int rounds = count_strained(plan.layers, plan.contacts);
-  for (int left = world->state.settings.substeps; left > 0; left--) {
-    run_layers(&plan, plan.layers, plan.contacts, push_layer);
-    tighten_chains(&plan, rounds);
-    run_layers(&plan, plan.contacts, plan.end, push_layer);
+  run_constraints(&plan, prepare_mechanisms, prepare_layer);
+  if (worker == SHARED && work_in(world, bucket) < SMALLEST_SHARED) plan.worker = 0;
+  for (int left = substeps; left > 0; left--) {
+    run_constraints(&plan, push_mechanisms, push_layer);
     run_bodies(&plan, move_bodies);
     if (left == 1) plan.solver.is_last_substep = true;
-    run_layers(&plan, plan.layers, plan.end, relax_layer);
+    run_constraints(&plan, relax_mechanisms, relax_layer);
     run_bodies(&plan, left > 1 ? accelerate_bodies : end_bodies);
   }
+}
+
+static void count_effort(World *world, int32_t bucket) {
+  EffortStats *stats = &world->effort_stats;
+  int substeps = world->state.settings.substeps, multiple = effort_multiple(world->scratch.buckets.at[bucket].level);
+  stats->most_substeps = max_int(stats->most_substeps, substeps * multiple);
+  stats->strained_bodies += multiple > 1 ? spans_of(world, bucket)->count : 0;
+  stats->least_work += work_in(world, bucket);
+  stats->work += (int64_t)work_in(world, bucket) * multiple;
 }
 
 typedef struct {
   Solver solver;
   size_t lines_each;
-} SmallRegions;
+} SmallBuckets;
 
-static void solve_small_regions(void *context, int32_t begin, int32_t end, int worker) {
-  const SmallRegions *job = context;
+static void solve_small_buckets(void *context, int32_t begin, int32_t end, int worker) {
+  const SmallBuckets *job = context;
   World *world = job->solver.context;
   const Scratch *scratch = &world->scratch;
   for (int32_t i = begin; i < end; i++) {
     Solver solver = job->solver;
     Upcoming bodies, contacts;
-    if (i + 1 < scratch->small_regions.count) {
-      const Span *spans = spans_of(world, scratch->small_regions.at[i + 1]), *last = spans + scratch->kind_count - 1;
+    if (i + 1 < scratch->small_buckets.count) {
+      const Span *spans = spans_of(world, scratch->small_buckets.at[i + 1]), *last = spans + scratch->kind_count - 1;
       int first = scratch->kind_count;
       while (scratch->kinds[first - 1].family == LIST_OF_CONTACTS) first--;
       bodies = (Upcoming){spans->ids, spans->ids + spans->count};
@@ -255,7 +269,7 @@ static void solve_small_regions(void *context, int32_t begin, int32_t end, int w
       solver.upcoming_bodies = &bodies;
       solver.upcoming_contacts = &contacts;
     }
-    solve_region(world, &solver, scratch->small_regions.at[i], scratch->bench.at + (size_t)worker * job->lines_each,
+    solve_bucket(world, &solver, scratch->small_buckets.at[i], scratch->bench.at + (size_t)worker * job->lines_each,
                  worker);
   }
 }
@@ -265,21 +279,26 @@ void solve_step(World *world) {
   regions_arrange(world);
   array_resize(&world->memory, scratch->news, scratch->news_count);
   memset(scratch->news.at, 0, (size_t)scratch->news_count);
-  SmallRegions job = {make_solver(world), 0};
-  int32_t regions = scratch->spans.count / scratch->kind_count;
-  scratch->small_regions.count = 0;
-  for (int32_t region = 0; region < regions; region++) {
-    int32_t work = work_in(world, region);
+  SmallBuckets job = {make_solver(world), 0};
+  int32_t buckets = scratch->spans.count / scratch->kind_count;
+  scratch->small_buckets.count = 0;
+  for (int32_t bucket = 0; bucket < buckets; bucket++) {
+    if (work_in(world, bucket) > 0) count_effort(world, bucket);
+  }
+  for (int32_t bucket = 0; bucket < buckets; bucket++) {
+    int32_t work = work_in(world, bucket);
     if (work == 0) continue;
-    size_t lines = lines_needed(world, region);
-    if (work <= min_int(LARGEST_UNSHARED, scratch->news_count / (2 * world->workers))) {
-      array_push(&world->memory, scratch->small_regions, region);
+    size_t lines = lines_needed(world, bucket);
+    if (work <= LARGEST_UNSHARED &&
+        (int64_t)work * effort_multiple(scratch->buckets.at[bucket].level) * 2 * world->workers <=
+            world->effort_stats.work) {
+      array_push(&world->memory, scratch->small_buckets, bucket);
       job.lines_each = lines > job.lines_each ? lines : job.lines_each;
     } else {
       array_reserve(&world->memory, scratch->bench, (int64_t)lines);
-      solve_region(world, &job.solver, region, scratch->bench.at, SHARED);
+      solve_bucket(world, &job.solver, bucket, scratch->bench.at, SHARED);
     }
   }
   array_reserve(&world->memory, scratch->bench, (int64_t)job.lines_each * world->workers);
-  world_share(world, solve_small_regions, &job, scratch->small_regions.count, 1);
+  world_share(world, solve_small_buckets, &job, scratch->small_buckets.count, 1);
 }

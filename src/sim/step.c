@@ -26,11 +26,9 @@ void step_begin(World *world, double dt) {
 
 static int64_t work_ahead(const World *world) {
   const State *state = &world->state;
-  int64_t work = state->awake.count + state->candidates.count / 4;
+  int64_t work = state->awake.count + state->candidates.count / 4 + 3 * (int64_t)state->direct_joints.count +
+                 state->iterative_joints;
   for (int group = GROUP_FIRST_COLOR; group < CONTACT_GROUPS; group++) work += state->contact_groups[group].count;
-  for (int group = GROUP_FIRST_COLOR; group < JOINT_GROUPS && state->all_joints.first; group++) {
-    for (int family = 0; family < RIG_FAMILIES; family++) work += state->joint_groups[family][group].count;
-  }
   return work;
 }
 
@@ -67,8 +65,14 @@ void step_solve(World *world) {
   uint64_t float_mode = cpu_enter_float_mode();
   world_begin_shift(world, work_ahead(world));
   movers_begin(world);
+  mechanisms_find(world);
   solver_sort(world);
+  world->effort_stats = (EffortStats){.direct_joints = state->direct_joints.count};
   if (state->awake.count > 1) {
+    effort_review(world);
+    stage_end(world, STAGE_SOLVE);
+    impacts_solve(world);
+    stage_end(world, STAGE_IMPACT);
     solve_step(world);
     stage_end(world, STAGE_SOLVE);
     news_act(world);

@@ -18,6 +18,13 @@ enum {
 #define MAX_COORDINATE 1e6 // metres
 #define MAX_SPEED 1e4F
 #define MAX_TURN (PI_F / 2) // in a substep
+#define UNSWEPT_SHARE 0.4F  // of its thinnest shape, that a body may move in a step and not be swept
+
+// Stiffness is as high as the substep can bear: these are cycles for each substep.
+#define CONTACT_CYCLES 0.14F
+#define FIXED_CONTACT_CYCLES 0.28F
+#define JOINT_CYCLES 0.27F
+
 #define MIN_MASS 1e-9
 #define MAX_MASS 1e15
 
@@ -165,6 +172,13 @@ typedef struct {
   Vec shift; // from where the step began
 } Bend;
 
+// A body's velocity at some time, to tell later whether it is under a steady force.
+typedef struct {
+  double time;
+  Vec linear;
+  Spin angular;
+} Trend;
+
 // What a mover found in its last step.
 typedef struct {
   Ref ground; // a part
@@ -181,9 +195,13 @@ typedef struct {
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
   int32_t thin_contacts; // with static shapes that it could be squeezed through
+  int32_t bouncy_contacts;
   Bend bend;
+  Trend trend;
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
+  uint8_t effort_level;
+  bool is_alarmed, is_muted, is_guarded; // it is listed for a review; needs none; is listed for the guard
   BodyDef def;
   Links in_world;
   // Worked out from the tree.
@@ -206,7 +224,7 @@ enum {
   GROUP_WATCH = GROUP_FIRST_COLOR + CONTACT_COLORS,
   CONTACT_GROUPS
 };
-enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS };
+enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS, GROUP_DIRECT = JOINT_GROUPS };
 
 // A contact's own flags, above its manifold's.
 enum {
@@ -235,7 +253,7 @@ typedef struct {
   Vec normal;
   float gap;       // of one being promoted: when they will meet
   float shares[2]; // each shape's reach, as a share of its body's
-  float foresight; // 1 if the pair is swept or watched, and so must be seen coming; or 0
+  float unswept;   // how far the pair may close in a step and not be swept
 } Candidate;
 
 // One end of a joint, in its part's frame.

@@ -34,6 +34,7 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   array_push(memory, state->shape_marks, 0);
   array_push(memory, state->body_marks, 0);
   array_push(memory, state->awake, 0);
+  array_push(memory, state->last_standing, (Motion){0});
   array_push(memory, state->states,
              (BodyState){.rotation = FRAME_IDENTITY.rotation, .max_speed = FLT_MAX, .core = FLT_MAX});
   part_at(world, 0)->placed = part_def_default().local;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/crew.h"
+#include "sim/solver_types.h"
 #include "sim/tree.h"
 
 typedef struct {
@@ -51,7 +52,7 @@ typedef struct {
   int family, group; // a joint's family, or one of the two above
 } ListKind;
 
-// A region's share of one list, padded.
+// A bucket's share of one list, padded.
 typedef struct {
   Id *ids;
   int32_t count, first_news;
@@ -61,15 +62,16 @@ typedef struct {
   Settings settings;
   double time, unspent_time;
   int64_t steps;
-  float last_substep; // its length
+  float last_substep; // the length of the world's own, in the last step
   float lookahead;    // the longest step that the broad phase allows for
 
   Heap heap;
   POOL(Part) parts;
   POOL(Shape) shapes;
   POOL(Body) bodies;
-  ARRAY(BodyState) states; // by body
-  ARRAY(Footing) footings; // by body, as far as the last mover
+  ARRAY(BodyState) states;     // by body
+  ARRAY(Motion) last_standing; // by body: the forces written in Lua, in the step before
+  ARRAY(Footing) footings;     // by body, as far as the last mover
   POOL(Contact) contacts;
   POOL(Joint) joints;
   POOL(Hook) hooks;
@@ -81,11 +83,13 @@ typedef struct {
   Ids movers;
   Ids contact_groups[CONTACT_GROUPS];
   Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
-  int32_t breakable_joints;
+  Ids direct_joints;
+  int32_t iterative_joints, breakable_joints, bouncy_contacts;
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
 
   Regions regions;
+  Efforts efforts;
 
   Tree fixed_tree, moving_tree;
   Bytes shape_marks, body_marks;
@@ -123,14 +127,6 @@ typedef struct {
   int32_t next; // for the same meeting, plus one
 } Presolved;
 
-typedef struct {
-  Id bodies[2];
-  Vec normal;
-  Spin arms[2], yields[2];
-  float mass, target, impulse;
-  Id contact;
-} Bounce;
-
 // Where a fast body is put back to: a fraction of its move, and how far what it hit then carried it.
 typedef struct {
   float time;
@@ -158,7 +154,18 @@ typedef struct {
   _Alignas(64) char bytes[64];
 } CacheLine;
 
-typedef enum { STAGE_SCRIPT, STAGE_BROAD, STAGE_NARROW, STAGE_SOLVE, STAGE_SWEEP, STAGE_SETTLE, STAGE_COUNT } Stage;
+static inline size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine); }
+
+typedef enum {
+  STAGE_SCRIPT,
+  STAGE_BROAD,
+  STAGE_NARROW,
+  STAGE_IMPACT,
+  STAGE_SOLVE,
+  STAGE_SWEEP,
+  STAGE_SETTLE,
+  STAGE_COUNT
+} Stage;
 
 typedef struct {
   Ranking ranking;
@@ -166,17 +173,25 @@ typedef struct {
   Bytes news;
   ListKind kinds[MAX_LISTS]; // the lists that are not empty, in the order of solving
   int kind_count;
-  ARRAY(Span) spans; // for each region, one of each kind
+  ARRAY(Bucket) buckets;
+  Ids bucket_of;     // by region and level
+  ARRAY(Span) spans; // for each bucket, one of each kind
   Ids arranged;
   int32_t news_count;
   bool is_arranged;       // whether those still hold
   ARRAY(CacheLine) bench; // the solver's arrays and rows, for each worker
-  Ids small_regions;
+  Ids small_buckets;
   Ranking reports; // contacts, keyed by their news
   Ids escaped;
   ARRAY(Ref) broken;
   ARRAY(Motion) motions;
-  ARRAY(Bounce) bounces;
+  Mechanisms mechanisms;
+  Impacts impacts;
+  Ids leaders; // by body; all zero between reviews
+  ARRAY(IslandStrain) strains;
+  ARRAY(BodyStrain) body_strains;
+  Ids surprised;
+  ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;
   ARRAY(Presolved) presolved;
   ARRAY(Delivery) deliveries;
@@ -190,7 +205,6 @@ typedef struct {
   Vec query_origin;
   Ids targets;
   Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
-  Ids struck;
   Candidates promoted;
   WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
@@ -213,6 +227,7 @@ typedef struct {
   _Atomic bool worker_failed; // to allocate
   float dt;                   // of the step under way
   double step_end;            // the time at which it ends
+  EffortStats effort_stats;
   double stage_seconds[STAGE_COUNT], stage_began;
 } World;
 

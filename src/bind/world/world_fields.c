@@ -147,8 +147,18 @@ static void set_count(lua_State *lua, const char *name, lua_Integer count) {
   lua_setfield(lua, -2, name);
 }
 
+static void push_effort(lua_State *lua, const EffortStats *stats) {
+  lua_createtable(lua, 0, 5);
+  set_count(lua, "substeps", stats->most_substeps);
+  set_count(lua, "strained", stats->strained_bodies);
+  set_count(lua, "direct", stats->direct_joints);
+  set_count(lua, "impacts", stats->impacts);
+  lua_pushnumber(lua, stats->least_work ? (double)stats->work / (double)stats->least_work : 1);
+  lua_setfield(lua, -2, "multiple");
+}
+
 static int call_stats(lua_State *lua) {
-  static const char *const STAGES[STAGE_COUNT] = {"script", "broad", "narrow", "solve", "sweep", "settle"};
+  static const char *const STAGES[STAGE_COUNT] = {"script", "broad", "narrow", "impact", "solve", "sweep", "settle"};
   const World *world = self_world(lua, WHERE_AT(NULL, "stats")).world;
   const State *state = &world->state;
   lua_newtable(lua);
@@ -160,6 +170,8 @@ static int call_stats(lua_State *lua) {
   set_count(lua, "threads", world->threads);
   lua_pushstring(lua, SIMD_NAMES[world->simd]);
   lua_setfield(lua, -2, "simd");
+  push_effort(lua, &world->effort_stats);
+  lua_setfield(lua, -2, "effort");
   lua_newtable(lua);
   for (int stage = 0; stage < STAGE_COUNT; stage++) {
     lua_pushnumber(lua, 1000 * world->stage_seconds[stage]);

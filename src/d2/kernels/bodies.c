@@ -13,14 +13,6 @@ typedef Lanes Run; // several whole records
 #define run_within lanes_within
 #endif
 
-LANES_INLINE Run run_of(Quad quad) {
-  Quad quads[QUADS_PER_RUN];
-  for (int i = 0; i < QUADS_PER_RUN; i++) quads[i] = quad;
-  Run run;
-  memcpy(&run, quads, sizeof run);
-  return run;
-}
-
 LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
   Lanes squared = velocity.x * velocity.x + velocity.y * velocity.y;
   Mask over = less(limit * limit, squared);
@@ -31,11 +23,13 @@ LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
 
 // A force sampled once a step is late on average, which pumps energy into springs and orbits.
 // While the same forces act, an impulse in proportion to their change makes up for that.
-static void add_standing_forces(const Solver *solver, const Places *places, int count, Quads mass, Quads *force,
+static void add_standing_forces(const Solver *solver, const Places *places, int32_t slot, Quads mass, Quads *force,
                                 Quads *velocity) {
+  int count = solver->slots.count - slot;
+  Places lasts = list_places(solver->slots.bodies + slot, sizeof(Motion));
   char *states = (char *)solver->states;
-  Quads now = gather(states + BODY_STANDING, places), before = gather(states + BODY_LAST_STANDING, places);
-  scatter_first(states + BODY_LAST_STANDING, places, now, count);
+  Quads now = gather(states + BODY_STANDING, places), before = gather(solver->last_standing, &lasts);
+  scatter_first(solver->last_standing, &lasts, now, count);
   scatter_first(states + BODY_STANDING, places, (Quads){splat(0), splat(0), splat(0), splat(0)}, count);
   Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag)),
         most = splat(solver->max_speed);
@@ -58,13 +52,14 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   if (any(positive(lanes_abs(force.x) + lanes_abs(force.y) + lanes_abs(force.z)))) {
     scatter_first(states + BODY_FORCE, &places, (Quads){splat(0), splat(0), splat(0), force.w}, count);
   }
-  if (solver->has_standing_forces) add_standing_forces(solver, &places, count, mass, &force, &velocity);
+  if (solver->has_standing_forces) add_standing_forces(solver, &places, slot, mass, &force, &velocity);
 
+  Lanes max_spin = spin_limit(solver, gather(states + BODY_REACH, &places).y, drag.w);
   Mask dynamic = positive(mass.z);
   Lanes h = splat(solver->substep), weight = only(dynamic, force.w), most = splat(2 * solver->max_speed);
   Quads gain = {lanes_within(h * (mass.z * force.x + weight * solver->gravity.x), most),
                 lanes_within(h * (mass.z * force.y + weight * solver->gravity.y), most),
-                lanes_within(h * (mass.w * force.z), splat(2 * solver->max_spin)), splat(0)};
+                lanes_within(h * (mass.w * force.z), 2.0F * max_spin), splat(0)};
 
   Quads decay = {splat(1), splat(1), splat(1), drag.z};
   bool is_slowed = any(positive(drag.x + drag.y) | less(drag.z, splat(solver->max_speed)));
@@ -85,7 +80,9 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   scatter(slots->gains + slot, side_by_side(), gain);
   scatter(slots->velocities + slot, side_by_side(), velocity);
   memcpy(slots->unforced + slot, slots->velocities + slot, LANES * sizeof(Motion));
-  memset(slots->moves + slot, 0, LANES * sizeof(Motion));
+  scatter(slots->moves + slot, side_by_side(), gather(states + BODY_REMAINDER, &places));
+  most = splat(solver->max_speed);
+  scatter(slots->limits + slot, side_by_side(), (Quads){most, most, max_spin, splat(0)});
 }
 
 static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
@@ -124,10 +121,9 @@ void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
 
 void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   const Slots slots = solver->slots;
-  Run limit = run_of((Quad){solver->max_speed, solver->max_speed, solver->max_spin, 0});
   float h = solver->substep;
   for (int32_t i = begin; i < end; i += QUADS_PER_RUN)
-    *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), limit);
+    *(Run *)(slots.moves + i) += h * run_within(*(const Run *)(slots.velocities + i), *(const Run *)(slots.limits + i));
 }
 
 LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
@@ -151,8 +147,8 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Lanes turn = lanes_abs(move.z), distance = lanes_sqrt(vecs_dot(shift, shift));
   reach.x += move.z;
 
-  velocity = (Quads){settle(velocity.x, solver->max_speed), settle(velocity.y, solver->max_speed),
-                     settle(velocity.z, solver->max_spin), splat(0)};
+  velocity = (Quads){settle(velocity.x, splat(solver->max_speed)), settle(velocity.y, splat(solver->max_speed)),
+                     settle(velocity.z, spin_limit(solver, reach.y, drag.w)), splat(0)};
   velocity = limit_speed(velocity, drag.z);
   Vecs ahead = vecs_scale(first_half(velocity), splat(solver->dt));
   Lanes turn_ahead = velocity.z * solver->dt;
@@ -167,6 +163,10 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   scatter_first(states + BODY_MOVE, &places, (Quads){shift.x, shift.y, move.z, turn * reach.y}, count);
   scatter_first(states + BODY_ORIGIN, &places, (Quads){position.x, position.y, origin.z, origin.w}, count);
   scatter_first(states + BODY_REACH, &places, reach, count);
+  Lanes any_size = splat(FLT_MAX);
+  scatter_first(states + BODY_REMAINDER, &places,
+                (Quads){settle(move.x - shift.x, any_size), settle(move.y - shift.y, any_size), splat(0), splat(0)},
+                count);
 
   // The leash must hold for the next step too, whose sweeps look for what is in their way.
   Lanes swing = lanes_min(lanes_max(lanes_abs(reach.x), lanes_abs(reach.x + turn_ahead)), splat(2)) * reach.y;
@@ -178,7 +178,9 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Mask has_slowed = less(pace, reach.w);
   tell(slots->news + slot, real & mask_bits(has_slowed | outside(low, high, first_half(leash), second_half(leash))),
        NEWS_OFF_LEASH);
-  tell(slots->news + slot, real & mask_bits(less(reach.z, distance + turn * reach.y)), NEWS_FAST);
+  Quads began = gather(states + BODY_START, &places);
+  Lanes expected = (lanes_sqrt(began.x * began.x + began.y * began.y) + lanes_abs(began.z) * reach.y) * solver->dt;
+  tell(slots->news + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))), NEWS_FAST);
   tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
 }
 

@@ -98,7 +98,7 @@ static uint16_t find_struck(const Solver *solver, const ContactRow *row, const S
   Quads a = found->velocity_a, b = found->velocity_b;
   Lanes linear = along_normal(row, a, b), fastest = rate_at(&row->points[0], linear, a.z, b.z);
   if (row->has_pairs) fastest = lanes_min(fastest, rate_at(&row->points[1], linear, a.z, b.z));
-  return struck_bits(solver, found->flags, fastest);
+  return struck_bits(solver, fastest);
 }
 
 LANES_INLINE void warm_start(const Solver *solver, const ContactRow *row, int worker) {
@@ -133,8 +133,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   found.velocity_a = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_a);
   found.velocity_b = gather((const char *)solver->states + BODY_VELOCITY, &found.bodies_b);
   shape_row(solver, row, &found, live, second);
-  row->bits.struck =
-      solver->wants_impacts || any(has_bits(found.flags, MANIFOLD_BOUNCY)) ? find_struck(solver, row, &found) : 0;
+  row->bits.struck = solver->wants_impacts ? find_struck(solver, row, &found) : 0;
 
   Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
         material = gather(solver->contacts + MANIFOLD_MATERIAL, &contacts);
@@ -256,15 +255,21 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
   const PointRow *first = &row->points[0], *last = &row->points[row->has_pairs];
   Places contacts = list_places(ids, solver->contact_size);
   Mask sane = less(row->total_impulse, splat(FLT_MAX));
-  Quads impulses = {only(sane, first->impulse), row->has_pairs ? only(sane, last->impulse) : splat(0),
-                    only(sane, row->rub_impulse), only(sane, row->total_impulse)};
+  Quads impulses = {kept_impulse(solver, sane, first->impulse),
+                    row->has_pairs ? kept_impulse(solver, sane, last->impulse) : splat(0),
+                    kept_impulse(solver, sane, row->rub_impulse), only(sane, row->total_impulse)};
   scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, impulses, count);
   if (row->has_extras) {
-    scatter_first(solver->contacts + MANIFOLD_MATERIAL, &contacts,
-                  (Quads){row->friction, row->surface_speed, row->rolling, only(sane, row->rolling_impulse)}, count);
+    scatter_first(
+        solver->contacts + MANIFOLD_MATERIAL, &contacts,
+        (Quads){row->friction, row->surface_speed, row->rolling, kept_impulse(solver, sane, row->rolling_impulse)},
+        count);
   }
   tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap),
                    lanes_min(first->gap, last->gap), count, news);
+  Lanes load = first->impulse;
+  if (row->has_pairs) load += last->impulse;
+  tell_of_strain(solver, row->bits, lanes_min(first->gap, last->gap), load * (row->a.mass + row->b.mass), count, news);
 }
 
 void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

@@ -62,16 +62,18 @@ LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const I
   Mask sane = less(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque),
                    splat(FLT_MAX));
   Lanes spring = splat(0), rate = splat(1 / solver->dt);
-  if (row->any_flags) spring = only(sane, drive->spring_impulse);
+  if (row->any_flags) spring = kept_impulse(solver, sane, drive->spring_impulse);
   scatter_first(solver->joints + RIG_HELD, &rigs,
-                (Quads){only(sane, row->held_impulse.x), only(sane, row->held_impulse.y), spring, angle}, count);
+                (Quads){kept_impulse(solver, sane, row->held_impulse.x),
+                        kept_impulse(solver, sane, row->held_impulse.y), spring, angle},
+                count);
   if (row->any_flags) {
-    Quads driven = {only(sane, drive->motor_impulse), only(sane, drive->low_impulse), only(sane, drive->high_impulse),
-                    splat(0)};
+    Quads driven = {kept_impulse(solver, sane, drive->motor_impulse), kept_impulse(solver, sane, drive->low_impulse),
+                    kept_impulse(solver, sane, drive->high_impulse), splat(0)};
     scatter_first(solver->joints + RIG_DRIVEN, &rigs, driven, count);
   }
   Quads load = {only(sane, row->total_force.x * rate), only(sane, row->total_force.y * rate),
-                only(sane, row->total_torque * rate), row->strain};
+                only(sane, row->total_torque * rate), splat(0)};
   scatter_first(solver->joints + RIG_LOAD, &rigs, load, count);
 }
 

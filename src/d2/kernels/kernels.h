@@ -5,8 +5,7 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel pins_prepare, pins_push, pins_tighten, pins_relax, lines_prepare, lines_push, lines_tighten,
-    lines_relax;
+INTERNAL BatchKernel pins_prepare, pins_push, pins_relax, lines_prepare, lines_push, lines_relax;
 
 // One of the two bodies of each constraint in a row.
 typedef struct {

@@ -58,7 +58,6 @@ void lines_prepare(const Solver *solver, const Batch *batch, int32_t begin, int3
     row->owed = (Vecs){splat(0), splat(0)};
     shape_line(row, row->joint.start_between, row->start_axis, row->joint.start_angle);
     Wrench wrench = present_wrench(row);
-    weigh_strain(solver, &row->joint, &rigs, lanes_sqrt(vecs_dot(wrench.linear, wrench.linear)), batch->news + i);
     warm_start_joint(solver, &row->joint, wrench.linear, wrench.on_base, wrench.on_tip, worker);
   }
 }
@@ -67,24 +66,22 @@ LANES_INLINE void apply_wrench(const JointRow *joint, Quads *base, Quads *tip, W
   exchange(&joint->base, &joint->tip, base, tip, wrench.linear, wrench.on_base, wrench.on_tip);
 }
 
-LANES_INLINE void solve_line(const Solver *solver, const Batch *batch, LineRow *row, Pass pass, int worker) {
+LANES_INLINE void solve_line(const Solver *solver, LineRow *row, Pass pass, int worker) {
   JointRow *joint = &row->joint;
   Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool pushes = pass != PASS_RELAX;
-  Mask active = active_lanes(joint, batch, pass);
   if (pass == PASS_PUSH) apply_wrench(joint, &base, &tip, (Wrench){row->owed, joint->owed_base, joint->owed_tip});
-  Mask no_turn = active & has_bits(joint->flags, RIG_NO_TURN), has_motor = active & has_bits(joint->flags, RIG_MOTOR);
-  Softnesses soft = holding(solver, joint, pushes);
+  Mask no_turn = has_bits(joint->flags, RIG_NO_TURN), has_motor = has_bits(joint->flags, RIG_MOTOR);
+  Softnesses soft = holding(solver, pushes);
 
   Lanes speed = vecs_dot(row->axis, vecs_sub(first_half(tip), first_half(base))) +
                 (row->along_tip * tip.z - row->along_base * base.z);
-  apply_wrench(
-      joint, &base, &tip,
-      wrench_of(row, run_drive(solver, joint, active, has_motor & no_turn, speed, pushes), splat(0), splat(0)));
+  apply_wrench(joint, &base, &tip,
+               wrench_of(row, run_drive(solver, joint, has_motor & no_turn, speed, pushes), splat(0), splat(0)));
 
   speed = vecs_cross(row->axis, vecs_sub(first_half(tip), first_half(base))) +
           (row->across_tip * tip.z - row->across_base * base.z);
-  Lanes across = only(active, soft_change(soft, row->across_mass, speed, row->offset, joint->held_impulse.x));
+  Lanes across = soft_change(soft, row->across_mass, speed, row->offset, joint->held_impulse.x);
   speed = (tip.z + joint->tip.inertia * row->across_tip * across) -
           (base.z - joint->base.inertia * row->across_base * across);
   Lanes torque = only(no_turn, soft_change(soft, row->turn_mass, speed, row->angle, joint->held_impulse.y));
@@ -100,13 +97,7 @@ LANES_INLINE void solve_line(const Solver *solver, const Batch *batch, LineRow *
 
 void lines_push(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES)
-    solve_line(solver, batch, (LineRow *)batch->rows + i / LANES, PASS_PUSH, worker);
-}
-
-void lines_tighten(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
-  for (LineRow *row = (LineRow *)batch->rows + begin / LANES; begin < end; begin += LANES, row++) {
-    if (any(active_lanes(&row->joint, batch, PASS_TIGHTEN))) solve_line(solver, batch, row, PASS_TIGHTEN, worker);
-  }
+    solve_line(solver, (LineRow *)batch->rows + i / LANES, PASS_PUSH, worker);
 }
 
 void lines_relax(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -120,7 +111,7 @@ void lines_relax(const Solver *solver, const Batch *batch, int32_t begin, int32_
     row->owed = vecs_sub(after.linear, before.linear);
     joint->owed_base = after.on_base - before.on_base;
     joint->owed_tip = after.on_tip - before.on_tip;
-    solve_line(solver, batch, row, PASS_RELAX, worker);
+    solve_line(solver, row, PASS_RELAX, worker);
     joint->total_force = vecs_add(joint->total_force, present_wrench(row).linear);
     joint->total_torque += line_torque(joint);
     if (solver->is_last_substep) store_joint(solver, joint, batch->ids + i, batch->count - i, progress.angle);

@@ -37,7 +37,6 @@ void pins_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32
     JointRow *joint = &row->joint;
     Places rigs = list_places(batch->ids + i, solver->joint_size);
     load_joint(solver, joint, &rigs);
-    weigh_strain(solver, joint, &rigs, lanes_sqrt(vecs_dot(joint->held_impulse, joint->held_impulse)), batch->news + i);
     shape_pin(row, joint->start_between, joint->start_angle);
     Lanes torque = spring_and_limit_impulse(joint) + motor_impulse(joint);
     warm_start_joint(solver, joint, joint->held_impulse, vecs_cross(joint->base_arm, joint->held_impulse) + torque,
@@ -49,7 +48,7 @@ LANES_INLINE Vecs pin_change(const Solver *solver, const PinRow *row, Quads base
   const JointRow *joint = &row->joint;
   Vecs speed = {(tip.x - tip.z * joint->tip_arm.y) - (base.x - base.z * joint->base_arm.y),
                 (tip.y + tip.z * joint->tip_arm.x) - (base.y + base.z * joint->base_arm.x)};
-  Softnesses soft = holding(solver, joint, pushes);
+  Softnesses soft = holding(solver, pushes);
   if (joint->any_flags & RIG_SOFT_PIN) {
     Softnesses idle = {splat(0), splat(0), splat(0)};
     soft = softnesses_choose(has_bits(joint->flags, RIG_SOFT_PIN), pushes ? joint->drive.spring : idle, soft);
@@ -71,26 +70,24 @@ LANES_INLINE Lanes turning_after(const JointRow *joint, Quads base, Quads tip, V
          (base.z - joint->base.inertia * vecs_cross(joint->base_arm, impulse));
 }
 
-LANES_INLINE void solve_pin(const Solver *solver, const Batch *batch, PinRow *row, Pass pass, int worker) {
+LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, Pass pass, int worker) {
   JointRow *joint = &row->joint;
   Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool pushes = pass != PASS_RELAX;
-  Mask active = active_lanes(joint, batch, pass);
   if (pass == PASS_PUSH) {
     base.z -= joint->base.inertia * joint->owed_base;
     tip.z += joint->tip.inertia * joint->owed_tip;
   }
   Vecs change = pin_change(solver, row, base, tip, pushes);
-  change = (Vecs){only(active, change.x), only(active, change.y)};
   Lanes torque = splat(0);
   if (joint->any_flags & PIN_DRIVES) {
     // A weld's pin and angle soften as one: each answers the other's correction, but not its decay.
-    Softnesses soft = holding(solver, joint, pushes);
-    Lanes decay = only(active & ~has_bits(joint->flags, RIG_SOFT_PIN) & has_bits(joint->flags, RIG_LOCKED), soft.decay);
+    Softnesses soft = holding(solver, pushes);
+    Lanes decay = only(~has_bits(joint->flags, RIG_SOFT_PIN) & has_bits(joint->flags, RIG_LOCKED), soft.decay);
     Vecs correction = vecs_scale(vecs_add(change, vecs_scale(joint->held_impulse, decay)), 1.0F / (1.0F - decay));
     Lanes decayed = decay * joint->drive.spring_impulse;
-    torque = run_drive(solver, joint, active, has_bits(joint->flags, RIG_MOTOR),
-                       turning_after(joint, base, tip, correction), pushes);
+    torque = run_drive(solver, joint, has_bits(joint->flags, RIG_MOTOR), turning_after(joint, base, tip, correction),
+                       pushes);
     change = vecs_sub(change, vecs_scale(row->coupling, torque + decayed));
   }
   joint->held_impulse = vecs_add(joint->held_impulse, change);
@@ -102,14 +99,7 @@ LANES_INLINE void solve_pin(const Solver *solver, const Batch *batch, PinRow *ro
 
 void pins_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
   const Solver solver = *shared;
-  for (int32_t i = begin; i < end; i += LANES)
-    solve_pin(&solver, batch, (PinRow *)batch->rows + i / LANES, PASS_PUSH, worker);
-}
-
-void pins_tighten(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
-  for (PinRow *row = (PinRow *)batch->rows + begin / LANES; begin < end; begin += LANES, row++) {
-    if (any(active_lanes(&row->joint, batch, PASS_TIGHTEN))) solve_pin(solver, batch, row, PASS_TIGHTEN, worker);
-  }
+  for (int32_t i = begin; i < end; i += LANES) solve_pin(&solver, (PinRow *)batch->rows + i / LANES, PASS_PUSH, worker);
 }
 
 void pins_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -122,7 +112,7 @@ void pins_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t
     joint->owed_base = vecs_cross(vecs_sub(joint->base_arm, old_base_arm), joint->held_impulse);
     joint->owed_tip = vecs_cross(vecs_sub(joint->tip_arm, old_tip_arm), joint->held_impulse);
     shape_pin(row, progress.between, progress.angle);
-    solve_pin(&solver, batch, row, PASS_RELAX, worker);
+    solve_pin(&solver, row, PASS_RELAX, worker);
     joint->total_force = vecs_add(joint->total_force, joint->held_impulse);
     if (joint->any_flags) joint->total_torque += spring_and_limit_impulse(joint) + motor_impulse(joint);
     if (solver.is_last_substep) store_joint(&solver, joint, batch->ids + i, batch->count - i, progress.angle);

@@ -25,7 +25,6 @@ typedef struct {
 typedef struct {
   uint32_t any_flags;
   Ints flags;
-  Lanes strain, decay; // the decay is of its holding rows, and is less under strain
   Side base, tip;
   Vecs start_base_arm, start_tip_arm, start_between;
   Lanes start_angle;

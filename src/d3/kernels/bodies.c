@@ -1,20 +1,17 @@
 // The passes over awake bodies.
-#include "d3/kernels/gyroscope.h"
+#include "d3/kernels/kernels.h"
+#include "d3/tumble.h"
 
-enum { IS_SLOWED = 1, IS_TUMBLING = 2 }; // what a run of slots has any of
+enum { IS_SLOWED = 1, IS_UNEVEN = 2 }; // what a run of slots has any of
 
 // Several lines of records, whatever they hold.
 #if LANES < 4
 typedef Quad Run;
-LANES_INLINE Run run_within(Run a, Run limit) {
-  return (Run){lanes_within(a[0], limit[0]), lanes_within(a[1], limit[1]), lanes_within(a[2], limit[2]), 0};
-}
 #else
 typedef Lanes Run;
-#define run_within lanes_within
 #endif
 
-enum { RUNS_PER_PAIR = 2 * sizeof(Motion) / sizeof(Run), RUNS_PER_ROW = LANES * sizeof(Motion) / sizeof(Run) };
+enum { RUNS_PER_ROW = LANES * sizeof(Motion) / sizeof(Run) };
 
 // The places of consecutive motions.
 LANES_INLINE const Places *motion_by_motion(void) {
@@ -25,14 +22,6 @@ LANES_INLINE const Places *motion_by_motion(void) {
   return &run.places;
 }
 
-LANES_INLINE Tensors turn_tensors(const Tensors *own, Quads rotation) {
-  Bases back = bases_of(rotations_inverse(rotation));
-  const Vecs *rows = back.axes;
-  Vecs x = tensors_times(own, rows[0]), y = tensors_times(own, rows[1]), z = tensors_times(own, rows[2]);
-  return (Tensors){vecs_dot(rows[0], x), vecs_dot(rows[1], y), vecs_dot(rows[2], z),
-                   vecs_dot(rows[0], y), vecs_dot(rows[0], z), vecs_dot(rows[1], z)};
-}
-
 LANES_INLINE Tensors tensors_choose(Mask mask, Tensors yes, Tensors no) {
   return (Tensors){choose(mask, yes.xx, no.xx), choose(mask, yes.yy, no.yy), choose(mask, yes.zz, no.zz),
                    choose(mask, yes.xy, no.xy), choose(mask, yes.xz, no.xz), choose(mask, yes.yz, no.yz)};
@@ -40,14 +29,16 @@ LANES_INLINE Tensors tensors_choose(Mask mask, Tensors yes, Tensors no) {
 
 // A force sampled once a step is late on average, which pumps energy into springs and orbits.
 // While the same forces act, an impulse in proportion to their change makes up for that.
-static void add_standing_forces(const Solver *solver, const Places *places, int count, Lanes mass,
+static void add_standing_forces(const Solver *solver, const Places *places, int32_t slot, Lanes mass,
                                 const Tensors *inverse, Motions *force, Motions *velocity) {
-  char *states = (char *)solver->states;
-  Quads now = gather(states + BODY_STANDING, places), before = gather(states + BODY_LAST_STANDING, places);
+  char *states = (char *)solver->states, *last = (char *)solver->last_standing;
+  int count = solver->slots.count - slot;
+  Places lasts = list_places(solver->slots.bodies + slot, sizeof(Motion));
+  Quads now = gather(states + BODY_STANDING, places), before = gather(last, &lasts);
   Vecs torque = gather_vecs(states + BODY_STANDING + LINE, places);
-  Vecs torque_change = vecs_sub(torque, gather_vecs(states + BODY_LAST_STANDING + LINE, places));
-  scatter_first(states + BODY_LAST_STANDING, places, now, count);
-  put_vecs(states + BODY_LAST_STANDING + LINE, places, torque, splat(0), count);
+  Vecs torque_change = vecs_sub(torque, gather_vecs(last + LINE, &lasts));
+  scatter_first(last, &lasts, now, count);
+  put_vecs(last + LINE, &lasts, torque, splat(0), count);
   put_vecs(states + BODY_STANDING, places, vecs_zero(), splat(0), count);
   put_vecs(states + BODY_STANDING + LINE, places, vecs_zero(), splat(0), count);
   Lanes lag = only(~has_bits(as_ints(now.w) ^ as_ints(before.w), -1), splat(solver->lag));
@@ -72,6 +63,11 @@ LANES_INLINE Vecs apply_drag(const Solver *solver, Mask dynamic, Quads drag, Lan
                 choose(less(max_speed, splat(solver->max_speed)), max_speed, splat(INFINITY))};
 }
 
+// A run of slots has its limits side by side, as lanes.
+LANES_INLINE void store_spin_limits(const Slots *slots, int32_t slot, Lanes limits) {
+  memcpy(slots->limits + slot, &limits, sizeof limits);
+}
+
 static void begin_lanes(const Solver *solver, int32_t slot) {
   const Slots *slots = &solver->slots;
   char *states = (char *)solver->states;
@@ -85,31 +81,34 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
   Motions velocity = gather_motions(states + BODY_VELOCITY, &places);
   Quads mass = gather(states + BODY_MASS, &places), pull = gather(states + BODY_FORCE, &places);
   Quads drag = gather(states + BODY_DRAG, &places), rotation = gather(states + BODY_ROTATION, &places);
-  Lanes is_uneven = gather(states + BODY_INERTIA, &places).x, h = splat(solver->substep);
+  Quads moments = gather(states + BODY_MOMENTS, &places);
+  Lanes is_uneven = moments.w, h = splat(solver->substep);
   Tensors own_inverse = tensors_in(drag, gather(states + BODY_DRAG + LINE, &places)), inverse = own_inverse;
   if (any(positive(is_uneven))) {
     inverse = tensors_choose(positive(is_uneven), turn_tensors(&own_inverse, rotation), own_inverse);
     scatter_first(states + BODY_MASS, &places, (Quads){mass.x, mass.y, inverse.xx, inverse.yy}, count);
     scatter_first(states + BODY_MASS + LINE, &places, (Quads){inverse.zz, inverse.xy, inverse.xz, inverse.yz}, count);
+    scatter(slots->inertias + slot, motion_by_motion(),
+            rotations_product(rotation, gather(states + BODY_PRINCIPAL_AXES, &places)));
+    scatter((char *)(slots->inertias + slot) + LINE, motion_by_motion(), moments);
   }
   Motions force = {vecs_in(pull), gather_vecs(states + BODY_FORCE + LINE, &places)};
   if (any(positive(vecs_bulk(force.linear) + vecs_bulk(force.angular)))) {
     put_vecs(states + BODY_FORCE, &places, vecs_zero(), pull.w, count);
     put_vecs(states + BODY_FORCE + LINE, &places, vecs_zero(), splat(0), count);
   }
-  if (solver->has_standing_forces) add_standing_forces(solver, &places, count, mass.y, &inverse, &force, &velocity);
-  velocity.angular = vecs_limit(velocity.angular, splat(solver->max_spin));
+  if (solver->has_standing_forces) add_standing_forces(solver, &places, slot, mass.y, &inverse, &force, &velocity);
+  Lanes max_spin = choose(
+      positive(is_uneven), splat(solver->max_spin),
+      spin_limit(solver, gather(states + BODY_LEASH + LINE, &places).z, gather(states + BODY_ORIGIN, &places).w));
+  velocity.angular = vecs_limit(velocity.angular, max_spin);
 
-  Mask dynamic = positive(mass.y), tumbling = is_tumbling(solver, is_uneven, velocity.angular);
+  Mask dynamic = positive(mass.y);
   Vecs gravity = vecs_splat(solver->gravity.x, solver->gravity.y, solver->gravity.z);
   Motions gain = {
       vecs_within(vecs_scale(vecs_along(vecs_scale(force.linear, mass.y), gravity, only(dynamic, pull.w)), h),
                   splat(2 * solver->max_speed)),
-      vecs_within(vecs_scale(tensors_times(&inverse, force.angular), h), splat(2 * solver->max_spin))};
-  if (any(tumbling)) {
-    Vecs change = gyroscope_begin(solver, &places, count, tumbling, &own_inverse, rotation, velocity.angular);
-    gain.angular = vecs_along(gain.angular, change, h / solver->dt);
-  }
+      vecs_within(vecs_scale(tensors_times(&inverse, force.angular), h), 2.0F * max_spin)};
 
   Lanes max_speed = gather(states + BODY_LOCAL_CENTER, &places).w;
   Vecs decay = vecs_splat(1, 1, INFINITY);
@@ -118,13 +117,16 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
     decay = apply_drag(solver, dynamic, drag, max_speed, &gain);
     scatter(slots->decays + slot, motion_by_motion(), vecs_with(decay, splat(0)));
   }
-  slots->slowed[slot / LANES] = (is_slowed ? IS_SLOWED : 0) | (any(tumbling) ? IS_TUMBLING : 0);
+  slots->slowed[slot / LANES] = (is_slowed ? IS_SLOWED : 0) | (any(positive(is_uneven)) ? IS_UNEVEN : 0);
 
   velocity = accelerated(&velocity, &gain, decay);
   scatter_motions(slots->gains + slot, motion_by_motion(), &gain);
   scatter_motions(slots->velocities + slot, motion_by_motion(), &velocity);
   memcpy(slots->unforced + slot, slots->velocities + slot, LANES * sizeof(Motion));
-  memset(slots->moves + slot, 0, LANES * sizeof(Motion));
+  scatter_motions(slots->moves + slot, motion_by_motion(),
+                  &(Motions){gather_vecs(states + BODY_REMAINDER, &places), vecs_zero()});
+  scatter(slots->turns + slot, motion_by_motion(), vecs_with(vecs_zero(), splat(1)));
+  store_spin_limits(slots, slot, max_spin);
 }
 
 static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
@@ -161,20 +163,55 @@ void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
   }
 }
 
+// Turns the bodies that tumble, and gives them their new spin. That goes into the unforced spin too, so that the warm
+// start does not repeat it. Returns their mean spin.
+static Vecs tumble_slots(const Solver *solver, int32_t slot, Vecs spin, Quads before, Quads *turn) {
+  const Slots *slots = &solver->slots;
+  const Places *run = motion_by_motion();
+  Quads moments = gather((const char *)(slots->inertias + slot) + LINE, run);
+  Mask tumbling = positive(moments.w) & less(splat(square(LEAST_TUMBLE)), vecs_dot(spin, spin));
+  if (!any(tumbling)) return spin;
+  Vecs after = tumble(gather(slots->inertias + slot, run), vecs_in(moments), tumbling, solver->substep, spin, &before);
+  Vecs change = vecs_only(tumbling, vecs_sub(after, spin));
+  *turn = rotations_choose(tumbling, before, *turn);
+  char *spins[2] = {(char *)(slots->velocities + slot) + LINE, (char *)(slots->unforced + slot) + LINE};
+  for (int i = 0; i < 2; i++) scatter(spins[i], run, vecs_with(vecs_add(gather_vecs(spins[i], run), change), splat(0)));
+  return vecs_along(spin, change, splat(0.5F));
+}
+
 void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   const Slots slots = solver->slots;
-  Motion limit = {.linear = vec_all(solver->max_speed), .angular = vec_all(solver->max_spin)};
-  Run limits[RUNS_PER_PAIR];
-  memcpy(limits, (Motion[]){limit, limit}, sizeof limits);
-  float h = solver->substep;
-  for (int32_t slot = begin; slot < end; slot += 2) {
-    for (int i = 0; i < RUNS_PER_PAIR; i++)
-      ((Run *)(slots.moves + slot))[i] += h * run_within(((const Run *)(slots.velocities + slot))[i], limits[i]);
+  const Places *run = motion_by_motion();
+  Lanes h = splat(solver->substep);
+  for (int32_t slot = begin; slot < end; slot += LANES) {
+    Motions velocity = gather_motions(slots.velocities + slot, run), move = gather_motions(slots.moves + slot, run);
+    Lanes limit = load_lanes(slots.limits + slot);
+    Vecs spin = vecs_limit(vecs_within(velocity.angular, limit), limit);
+    Quads before = gather(slots.turns + slot, run);
+    Quads turn = rotations_product(rotations_of_turn(vecs_scale(spin, h)), before);
+    if (slots.slowed[slot / LANES] & IS_UNEVEN) spin = tumble_slots(solver, slot, spin, before, &turn);
+    scatter(slots.turns + slot, run, turn);
+    move.linear = vecs_along(move.linear, vecs_within(velocity.linear, splat(solver->max_speed)), h);
+    move.angular = vecs_along(move.angular, spin, h);
+    scatter_motions(slots.moves + slot, run, &move);
   }
 }
 
-LANES_INLINE Vecs settle_all(Vecs v, float limit) {
+LANES_INLINE Vecs settle_all(Vecs v, Lanes limit) {
   return (Vecs){settle(v.x, limit), settle(v.y, limit), settle(v.z, limit)};
+}
+
+#define LEAST_WOBBLE 0.05F // radians in a step
+
+// Sweeps run a step backwards by undoing one turn, but a fast tumble ends far from where the sum of its spins points.
+// This is the turn of a rotation, with as many laps as bring it nearest to that sum.
+LANES_INLINE Vecs turn_taken(Quads change, Vecs summed) {
+  Mask is_fast = less(splat(square(LEAST_WOBBLE)), vecs_dot(summed, summed));
+  if (!any(is_fast)) return summed;
+  Lanes sine = vecs_length(vecs_in(change)), angle = 2.0F * lanes_atan2(sine, change.w);
+  Vecs axis = vecs_scale(vecs_in(change), lanes_inverse_or_zero(sine));
+  Lanes laps = ((vecs_dot(summed, axis) - angle) * (0.5F / PI_F) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
+  return vecs_choose(is_fast & less(splat(1e-4F), sine), vecs_scale(axis, angle + 2 * PI_F * laps), summed);
 }
 
 LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
@@ -228,18 +265,15 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Vecs start = gather_vecs(states + BODY_CENTER, &places);
   Lanes extent = gather(states + BODY_ORIGIN, &places).w;
 
-  move.angular = settle_all(move.angular, FLT_MAX);
-  Quads turn = rotations_of_turn(move.angular), rotation = rotations_product(turn, first);
+  Lanes one = splat(1), any_size = splat(FLT_MAX), max_spin = load_lanes(slots->limits + slot);
+  Quads turn = gather(slots->turns + slot, motion_by_motion());
+  Quads rotation = rotations_renormalized(rotations_product(turn, first));
+  move.angular = turn_taken(turn, settle_all(move.angular, any_size));
   Lanes angle = vecs_length(move.angular);
-  if (slots->slowed[slot / LANES] & IS_TUMBLING) {
-    Mask tumbled = gyroscope_end(solver, &places, count, first, turn, &rotation, &velocity.angular);
-    move.angular = turn_taken(tumbled, first, rotation, move.angular);
-  }
-  rotation = rotations_renormalized(rotation);
   rotation =
-      rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), 1), settle(rotation.w, 1)), first);
-  velocity.linear = vecs_limit(settle_all(velocity.linear, solver->max_speed), local.w);
-  velocity.angular = vecs_limit(settle_all(velocity.angular, 2 * solver->max_spin), splat(solver->max_spin));
+      rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), one), settle(rotation.w, one)), first);
+  velocity.linear = vecs_limit(settle_all(velocity.linear, splat(solver->max_speed)), local.w);
+  velocity.angular = vecs_limit(settle_all(velocity.angular, 2.0F * max_spin), max_spin);
 
   Outcome step = {.center = vecs_add(start, move.linear),
                   .turn = move.angular,
@@ -248,7 +282,9 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   step.position = vecs_sub(step.center, vecs_rotate(rotation, vecs_in(local)));
   Vecs shift = vecs_sub(step.center, start);
   Lanes distance = vecs_length(shift), sweep = angle * leash_end.z;
-  step.distance = distance + sweep;
+  Motions began = gather_motions(states + BODY_START, &places);
+  step.distance =
+      lanes_max(distance + sweep, (vecs_length(began.linear) + vecs_length(began.angular) * leash_end.z) * solver->dt);
   step.pace =
       lanes_max(vecs_length(step.ahead) + vecs_length(step.turn_ahead) * extent, 0.5F * (distance + angle * extent));
   Lanes still_pace =
@@ -262,6 +298,7 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   put_vecs(states + BODY_MOVE, &places, shift, sweep, count);
   put_vecs(states + BODY_MOVE + LINE, &places, move.angular, splat(0), count);
   put_vecs(states + BODY_ORIGIN, &places, step.position, extent, count);
+  put_vecs(states + BODY_REMAINDER, &places, settle_all(vecs_sub(move.linear, shift), any_size), splat(0), count);
   check_leashes(solver, &places, slot, &step, leash_end);
 }
 

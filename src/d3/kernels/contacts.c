@@ -113,21 +113,26 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
   const PointRow *more = row->patch.points;
   Mask sane = less(row->total_impulse, splat(FLT_MAX));
   Lanes zero = splat(0), twist = zero, start_gap = row->point.start_gap, gap = row->point.gap;
-  Quads pushes = {only(sane, row->point.impulse), zero, zero, zero};
+  Quads pushes = {kept_impulse(solver, sane, row->point.impulse), zero, zero, zero};
   if (row->has_patches) {
-    pushes = (Quads){pushes.x, only(sane, more[0].impulse), only(sane, more[1].impulse), only(sane, more[2].impulse)};
-    twist = only(sane, row->patch.twist_impulse);
+    pushes = (Quads){pushes.x, kept_impulse(solver, sane, more[0].impulse), kept_impulse(solver, sane, more[1].impulse),
+                     kept_impulse(solver, sane, more[2].impulse)};
+    twist = kept_impulse(solver, sane, row->patch.twist_impulse);
     start_gap = lanes_min(lanes_min(start_gap, more[0].start_gap), lanes_min(more[1].start_gap, more[2].start_gap));
     gap = least_gap(row);
   }
   scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, pushes, count);
   put_vecs(solver->contacts + MANIFOLD_FRICTION, &contacts,
-           vecs_only(sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
+           kept_impulses(solver, sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
   scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts, (Quads){only(sane, row->total_impulse), zero, zero, zero},
                 count);
   if (row->has_extras)
-    put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, vecs_only(sane, row->rolling_impulse), zero, count);
+    put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, kept_impulses(solver, sane, row->rolling_impulse), zero,
+             count);
   tell_of_contacts(solver, row->bits, row->total_impulse, start_gap, gap, count, news);
+  Lanes load = row->point.impulse;
+  if (row->has_patches) load = load_of(row);
+  tell_of_strain(solver, row->bits, gap, load * (row->a.mass + row->b.mass), count, news);
 }
 
 void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

@@ -20,15 +20,6 @@ LANES_INLINE Mask is_held(const JointRow *row, int k) {
   return ~has_bits(row->flags, k == ALONG ? RIG_ON_LINE : RIG_RADIAL);
 }
 
-LANES_INLINE Vecs vecs_at(const Lanes *three) { return (Vecs){three[0], three[1], three[2]}; }
-LANES_INLINE void set_three(Lanes *three, Vecs v) {
-  three[0] = v.x;
-  three[1] = v.y;
-  three[2] = v.z;
-}
-
-LANES_INLINE Vecs world_axis(int k) { return vecs_splat(k == 0, k == 1, k == 2); }
-
 LANES_INLINE Vecs torque_of(const JointRow *row, const Lanes *impulses) {
   return bases_apply(&row->turn, vecs_at(impulses + TWIST));
 }
@@ -108,16 +99,17 @@ LANES_INLINE void aim_turn(JointRow *row, Quads base_axes, Quads tip_axes) {
   row->turn.axes[0] = bases_apply(&row->turn, row->skew);
 }
 
-// Finds the coordinates with the bodies moved and turned so far. With no moves, it is the start of the step.
-LANES_INLINE void shape_joint(JointRow *row, const Motions *moves, bool is_plain) {
+// Finds the coordinates with the bodies moved and turned so far. With no solver, it is the start of the step.
+LANES_INLINE void shape_joint(JointRow *row, const Solver *solver, bool is_plain) {
   Quads base_turn = {splat(0), splat(0), splat(0), splat(1)}, tip_turn = base_turn;
   Vecs between = row->start_between;
   row->base_arm = row->start_base_arm;
   row->tip_arm = row->start_tip_arm;
-  if (moves) {
-    base_turn = rotations_of_turn(moves[0].angular);
-    tip_turn = rotations_of_turn(moves[1].angular);
-    between = vecs_add(between, vecs_sub(moves[1].linear, moves[0].linear));
+  if (solver) {
+    base_turn = gather(solver->turns, &row->base.slots);
+    tip_turn = gather(solver->turns, &row->tip.slots);
+    between = vecs_add(
+        between, vecs_sub(gather_vecs(solver->moves, &row->tip.slots), gather_vecs(solver->moves, &row->base.slots)));
     row->base_arm = vecs_rotate(base_turn, row->base_arm);
     row->tip_arm = vecs_rotate(tip_turn, row->tip_arm);
   }

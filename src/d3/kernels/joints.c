@@ -26,8 +26,8 @@ LANES_INLINE void load_joint(const Solver *solver, JointRow *row, const Places *
   Quads base = gather(states + BODY_ROTATION, &bases), tip = gather(states + BODY_ROTATION, &tips);
   row->flags = as_ints(head.z);
   row->any_flags = 0;
-  if (any(has_bits(row->flags, RIG_IN_CHAIN - 1))) {
-    for (int flag = RIG_LIMITS; flag < RIG_IN_CHAIN; flag <<= 1)
+  if (any(has_bits(row->flags, -1))) {
+    for (int flag = RIG_LIMITS; flag <= RIG_TURNS; flag <<= 1)
       row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
     row->twist = head.w;
     row->cone = base_anchor.w;
@@ -64,7 +64,6 @@ void joints_prepare(const Solver *solver, const Batch *batch, int32_t begin, int
     Places rigs = list_places(batch->ids + i, solver->joint_size);
     load_joint(solver, row, &rigs);
     Wrench wrench = row_is_plain(row) ? begin_joint(row, true) : begin_joint(row, false);
-    weigh_strain(solver, row, &rigs, vecs_length(wrench.linear), batch->news + i);
     warm_start(solver, &row->base, &row->tip, &wrench, worker);
   }
 }
@@ -80,9 +79,8 @@ LANES_INLINE void apply_changes(JointRow *row, const Lanes *changes, Motions *ba
   exchange(&row->base, &row->tip, base, tip, &wrench);
 }
 
-LANES_INLINE void hold(const Solver *solver, JointRow *row, Mask active, bool pushes, Motions *base, Motions *tip,
-                       bool is_plain) {
-  Softnesses soft = holding(solver, row, pushes), idle = {splat(0), splat(0), splat(0)};
+LANES_INLINE void hold(const Solver *solver, JointRow *row, bool pushes, Motions *base, Motions *tip, bool is_plain) {
+  Softnesses soft = holding(solver, pushes), idle = {splat(0), splat(0), splat(0)};
   if (row->any_flags & RIG_SOFT_PIN)
     soft = softnesses_choose(has_bits(row->flags, RIG_SOFT_PIN), pushes ? row->drive.spring : idle, soft);
   Lanes speeds[COORDINATES], changes[COORDINATES];
@@ -97,7 +95,7 @@ LANES_INLINE void hold(const Solver *solver, JointRow *row, Mask active, bool pu
   }
   if (row->any_flags & RIG_TARGET) cap_targets(row, changes);
   FOR_COORDINATES(k, is_plain) {
-    changes[k] = only(active & is_held(row, k), changes[k]);
+    changes[k] = only(is_held(row, k), changes[k]);
     row->held[k] += changes[k];
   }
   apply_changes(row, changes, base, tip, is_plain);
@@ -151,29 +149,28 @@ LANES_INLINE void hold_cone(const Solver *solver, JointRow *row, Driving *drivin
   Lanes yield = y * y * swept[entry(SWING, SWING)] + z * z * swept[entry(SWING + 1, SWING + 1)] +
                 2.0F * y * z * swept[entry(SWING, SWING + 1)];
   Lanes speed = -(y * driving->speeds[SWING] + z * driving->speeds[SWING + 1]);
-  Lanes change = hold_limit(solver, row, on, lanes_inverse_or_zero(yield), row->cone - row->swing, speed,
-                            &row->cone_impulse, pushes);
+  Lanes change =
+      hold_limit(solver, on, lanes_inverse_or_zero(yield), row->cone - row->swing, speed, &row->cone_impulse, pushes);
   nudge(row, driving, SWING, -y * change);
   nudge(row, driving, SWING + 1, -z * change);
 }
 
-static void drive_free(const Solver *solver, JointRow *row, Mask active, bool pushes, Motions *base, Motions *tip) {
+static void drive_free(const Solver *solver, JointRow *row, bool pushes, Motions *base, Motions *tip) {
   Driving driving = {0};
   read_speeds(row, base, tip, driving.speeds, false);
-  if (pushes && row->any_flags & RIG_SWING_SPRING)
-    spring_swing(row, &driving, active & has_bits(row->flags, RIG_SWING_SPRING));
-  if (row->any_flags & RIG_FRICTION) rub_ball(row, &driving, active & has_bits(row->flags, RIG_FRICTION));
-  Mask on_line = has_bits(row->flags, RIG_ON_LINE), has_motor = active & has_bits(row->flags, RIG_MOTOR);
+  if (pushes && row->any_flags & RIG_SWING_SPRING) spring_swing(row, &driving, has_bits(row->flags, RIG_SWING_SPRING));
+  if (row->any_flags & RIG_FRICTION) rub_ball(row, &driving, has_bits(row->flags, RIG_FRICTION));
+  Mask on_line = has_bits(row->flags, RIG_ON_LINE), has_motor = has_bits(row->flags, RIG_MOTOR);
   Mask is_wheel = on_line & has_bits(row->flags, RIG_MOTOR_TURNS);
   if (any(has_motor & is_wheel))
     nudge(row, &driving, TWIST,
           run_motor(&row->drive, has_motor & is_wheel, free_mass(row, TWIST), row->drive.motor_speed,
                     driving.speeds[TWIST]));
-  Lanes change = run_drive(solver, row, active, has_motor & ~is_wheel,
+  Lanes change = run_drive(solver, row, has_motor & ~is_wheel,
                            choose(on_line, driving.speeds[ALONG], driving.speeds[TWIST]), pushes);
   nudge(row, &driving, ALONG, only(on_line, change));
   nudge(row, &driving, TWIST, only(~on_line, change));
-  if (row->any_flags & RIG_CONE) hold_cone(solver, row, &driving, active & has_bits(row->flags, RIG_CONE), pushes);
+  if (row->any_flags & RIG_CONE) hold_cone(solver, row, &driving, has_bits(row->flags, RIG_CONE), pushes);
 
   Lanes changes[COORDINATES];
   FOR_COORDINATES(i, false) {
@@ -185,41 +182,32 @@ static void drive_free(const Solver *solver, JointRow *row, Mask active, bool pu
   apply_changes(row, changes, base, tip, false);
 }
 
-LANES_INLINE void solve_joint(const Solver *solver, const Batch *batch, JointRow *row, Pass pass, int worker,
-                              bool is_plain) {
+LANES_INLINE void solve_joint(const Solver *solver, JointRow *row, Pass pass, int worker, bool is_plain) {
   Motions base = gather_motions(solver->velocities, &row->base.slots),
           tip = gather_motions(solver->velocities, &row->tip.slots);
-  Mask active = active_lanes(row, batch, pass);
   if (pass == PASS_PUSH) exchange(&row->base, &row->tip, &base, &tip, &row->owed);
-  hold(solver, row, active, pass != PASS_RELAX, &base, &tip, is_plain);
-  if (!is_plain && row->any_flags & ANY_DRIVE) drive_free(solver, row, active, pass != PASS_RELAX, &base, &tip);
+  hold(solver, row, pass != PASS_RELAX, &base, &tip, is_plain);
+  if (!is_plain && row->any_flags & ANY_DRIVE) drive_free(solver, row, pass != PASS_RELAX, &base, &tip);
   put_velocities(solver, &row->base, &base, worker);
   put_velocities(solver, &row->tip, &tip, worker);
 }
 
-static void solve_full_joint(const Solver *solver, const Batch *batch, JointRow *row, Pass pass, int worker) {
-  solve_joint(solver, batch, row, pass, worker, false);
+static void solve_full_joint(const Solver *solver, JointRow *row, Pass pass, int worker) {
+  solve_joint(solver, row, pass, worker, false);
 }
 
-LANES_INLINE void solve_row(const Solver *solver, const Batch *batch, JointRow *row, Pass pass, int worker) {
+LANES_INLINE void solve_row(const Solver *solver, JointRow *row, Pass pass, int worker) {
   if (row_is_plain(row)) {
-    solve_joint(solver, batch, row, pass, worker, true);
+    solve_joint(solver, row, pass, worker, true);
   } else {
-    solve_full_joint(solver, batch, row, pass, worker);
+    solve_full_joint(solver, row, pass, worker);
   }
 }
 
 void joints_push(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
   const Solver solver = *shared;
   for (int32_t i = begin; i < end; i += LANES)
-    solve_row(&solver, batch, (JointRow *)batch->rows + i / LANES, PASS_PUSH, worker);
-}
-
-void joints_tighten(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
-  const Solver solver = *shared;
-  for (JointRow *row = (JointRow *)batch->rows + begin / LANES; begin < end; begin += LANES, row++) {
-    if (any(active_lanes(row, batch, PASS_TIGHTEN))) solve_row(&solver, batch, row, PASS_TIGHTEN, worker);
-  }
+    solve_row(&solver, (JointRow *)batch->rows + i / LANES, PASS_PUSH, worker);
 }
 
 static void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count) {
@@ -229,34 +217,34 @@ static void store_joint(const Solver *solver, const JointRow *row, const Id *ids
   Mask sane = less(vecs_bulk(row->total_force) + vecs_bulk(row->total_torque), splat(FLT_MAX));
   Lanes zero = splat(0), rate = splat(1 / solver->dt);
   Lanes spring = zero;
-  if (row->any_flags) spring = only(sane, drive->spring_impulse);
-  put_vecs(records + RIG_HELD_FORCE, &rigs, vecs_only(sane, vecs_at(row->held)), spring, count);
-  put_vecs(records + RIG_LOAD, &rigs, vecs_only(sane, vecs_scale(row->total_force, rate)), row->strain, count);
+  if (row->any_flags) spring = kept_impulse(solver, sane, drive->spring_impulse);
+  put_vecs(records + RIG_HELD_FORCE, &rigs, kept_impulses(solver, sane, vecs_at(row->held)), spring, count);
+  put_vecs(records + RIG_LOAD, &rigs, vecs_only(sane, vecs_scale(row->total_force, rate)), zero, count);
   put_vecs(records + RIG_LOAD + LINE, &rigs, vecs_only(sane, vecs_scale(row->total_torque, rate)), zero, count);
   if (row_is_plain(row)) return;
   Quads head = gather(records + RIG_BODIES, &rigs);
   put_vecs(records + RIG_BODIES, &rigs, vecs_in(head),
            choose(sane & has_bits(row->flags, RIG_TURNS), row->twist, head.w), count);
-  put_vecs(records + RIG_HELD_TORQUE, &rigs, vecs_only(sane, vecs_at(row->held + TWIST)), only(sane, row->cone_impulse),
-           count);
+  put_vecs(records + RIG_HELD_TORQUE, &rigs, kept_impulses(solver, sane, vecs_at(row->held + TWIST)),
+           kept_impulse(solver, sane, row->cone_impulse), count);
   put_vecs(records + RIG_DRIVEN, &rigs,
-           vecs_only(sane, (Vecs){drive->motor_impulse, drive->low_impulse, drive->high_impulse}), zero, count);
-  put_vecs(records + RIG_RUBBED, &rigs, vecs_only(sane, row->friction_impulse), zero, count);
-  put_vecs(records + RIG_SWUNG, &rigs, vecs_only(sane, (Vecs){row->swing_impulses[0], row->swing_impulses[1], zero}),
-           zero, count);
+           kept_impulses(solver, sane, (Vecs){drive->motor_impulse, drive->low_impulse, drive->high_impulse}), zero,
+           count);
+  put_vecs(records + RIG_RUBBED, &rigs, kept_impulses(solver, sane, row->friction_impulse), zero, count);
+  put_vecs(records + RIG_SWUNG, &rigs,
+           kept_impulses(solver, sane, (Vecs){row->swing_impulses[0], row->swing_impulses[1], zero}), zero, count);
 }
 
-LANES_INLINE void relax_joint(const Solver *solver, const Batch *batch, JointRow *row, int worker, bool is_plain) {
+LANES_INLINE void relax_joint(const Solver *solver, JointRow *row, int worker, bool is_plain) {
   Wrench before = present_wrench(row, is_plain);
-  Motions moves[2] = {gather_motions(solver->moves, &row->base.slots), gather_motions(solver->moves, &row->tip.slots)};
-  shape_joint(row, moves, is_plain);
+  shape_joint(row, solver, is_plain);
   Wrench after = present_wrench(row, is_plain);
   row->owed = (Wrench){vecs_sub(after.linear, before.linear), vecs_sub(after.on_a, before.on_a),
                        vecs_sub(after.on_b, before.on_b)};
   if (is_plain) {
-    solve_joint(solver, batch, row, PASS_RELAX, worker, true);
+    solve_joint(solver, row, PASS_RELAX, worker, true);
   } else {
-    solve_full_joint(solver, batch, row, PASS_RELAX, worker);
+    solve_full_joint(solver, row, PASS_RELAX, worker);
   }
   Lanes impulses[COORDINATES];
   sum_impulses(row, impulses, is_plain);
@@ -269,9 +257,9 @@ void joints_relax(const Solver *shared, const Batch *batch, int32_t begin, int32
   for (int32_t i = begin; i < end; i += LANES) {
     JointRow *row = (JointRow *)batch->rows + i / LANES;
     if (row_is_plain(row)) {
-      relax_joint(&solver, batch, row, worker, true);
+      relax_joint(&solver, row, worker, true);
     } else {
-      relax_joint(&solver, batch, row, worker, false);
+      relax_joint(&solver, row, worker, false);
     }
     if (solver.is_last_substep) store_joint(&solver, row, batch->ids + i, batch->count - i);
   }

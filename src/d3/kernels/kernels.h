@@ -5,7 +5,7 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel joints_prepare, joints_push, joints_tighten, joints_relax;
+INTERNAL BatchKernel joints_prepare, joints_push, joints_relax;
 
 typedef struct {
   Vecs linear, angular;
@@ -24,6 +24,10 @@ LANES_INLINE void scatter_motions(void *base, const Places *places, const Motion
 
 LANES_INLINE void put_vecs(void *base, const Places *places, Vecs v, Lanes w, int count) {
   scatter_first(base, places, vecs_with(v, w), count);
+}
+
+LANES_INLINE Vecs kept_impulses(const Solver *solver, Mask sane, Vecs impulse) {
+  return vecs_only(sane, vecs_scale(impulse, splat(solver->effort)));
 }
 
 // One of the two bodies of each constraint in a row.

@@ -35,12 +35,11 @@ typedef struct {
   Lanes rolling, rolling_mass;
 } ContactRow;
 
-enum { ALONG, TWIST = 3, SWING, COORDINATES = 6 };
+enum { COORDINATES = DOF };
 
 typedef struct {
   uint32_t any_flags;
   Ints flags;
-  Lanes strain, decay; // the decay is of its holding rows, and is less under strain
   Side base, tip;
   Vecs base_arm, tip_arm; // both end at the tip's anchor if it is on a line
   Lanes held[COORDINATES], errors[COORDINATES];

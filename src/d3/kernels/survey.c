@@ -36,12 +36,6 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
 
 #include "generic/resurvey.h"
 
-// Some unit vector across a unit vector (Duff and others, "Building an orthonormal basis, revisited").
-LANES_INLINE Vecs tangent_of(Vecs normal) {
-  Lanes sign = choose(less(normal.z, splat(0)), splat(-1), splat(1)), factor = -normal.x / (sign + normal.z);
-  return (Vecs){1.0F + sign * normal.x * factor, sign * normal.y * factor, -sign * normal.x};
-}
-
 // A push that acted all step as it began would lag a body that rocks, and rock it ever higher. So a
 // lasting contact acts as it will on average, once the bodies have gone on by the solver's lag.
 // `point` is on b's core, from its centre, and `height` is how far that is from a's core.
@@ -176,11 +170,11 @@ LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey 
     row->point.mass = only(found->present[0], lanes_inverse_or_zero(yield));
   }
   weigh_friction(row, found->present[0]);
-  if (!solver->wants_impacts && !any(has_bits(found->flags, MANIFOLD_BOUNCY))) return;
+  if (!solver->wants_impacts) return;
   Vecs rates = patch_rates(row, &a, &b, row->has_patches);
   Lanes least = row->has_patches ? splat(FLT_MAX) : rates.x;
   for (int i = 0; i < 4 && row->has_patches; i++) least = lanes_min(least, rate_at(&row->patch, i, rates));
-  row->bits.struck = struck_bits(solver, found->flags, least);
+  row->bits.struck = struck_bits(solver, least);
 }
 
 // Returns the torque that rolling resistance begins with.

@@ -1,0 +1,73 @@
+// A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
+// of the tip's anchor along and across an axis, and the angle of the tip from the base.
+#pragma once
+
+#include "d2/manifold_lanes.h"
+
+#include "generic/jacobian.h"
+
+typedef struct {
+  Vecs shift; // since the step began
+  Lanes turn;
+  Vecs rotation;
+} Poses;
+
+typedef struct {
+  Vecs between; // the centres, as the step began
+  Vecs anchors[2], axis;
+  Lanes angle; // as the step began
+} JointFrames;
+
+LANES_INLINE Poses poses_load(const BodyState *states, const Places *bodies) {
+  return (Poses){.rotation = second_half(gather((const char *)states + BODY_POSE, bodies))};
+}
+
+LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, const Places *places,
+                                    JointFrames *frames, Places bodies[2]) {
+  const char *records = (const char *)states;
+  Quads head = gather(rigs + RIG_BODIES, places), anchors = gather(rigs + RIG_ANCHORS, places);
+  bodies[0] = places_of(as_ints(head.x), sizeof(BodyState));
+  bodies[1] = places_of(as_ints(head.y), sizeof(BodyState));
+  Lanes last = gather(rigs + RIG_HELD, places).w;
+  Lanes turn = gather(records + BODY_MASS, &bodies[1]).x - gather(records + BODY_MASS, &bodies[0]).x;
+  *frames = (JointFrames){vecs_sub(first_half(gather(records + BODY_POSE, &bodies[1])),
+                                   first_half(gather(records + BODY_POSE, &bodies[0]))),
+                          {first_half(anchors), second_half(anchors)},
+                          first_half(gather(rigs + RIG_AXIS, places)),
+                          last + lanes_wrap_angle(turn - head.w - last)};
+}
+
+LANES_INLINE Coordinates offset_along(Vecs axis, Vecs apart, const Vecs arms[2]) {
+  return (Coordinates){{{axis.x, axis.y}, {{vecs_cross(arms[0], axis)}, {vecs_cross(arms[1], axis)}}},
+                       vecs_dot(apart, axis)};
+}
+
+LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, const Poses *base, const Poses *tip,
+                                 JointGeometry *out) {
+  Vecs between = vecs_add(frames->between, vecs_sub(tip->shift, base->shift)), axis = {splat(1), splat(0)};
+  Vecs arms[2] = {vecs_rotate(base->rotation, frames->anchors[0]), vecs_rotate(tip->rotation, frames->anchors[1])};
+  Vecs apart = vecs_add(between, vecs_sub(arms[1], arms[0]));
+  if (flags & RIG_RADIAL) {
+    Lanes inverse_length = lanes_inverse_or_zero(lanes_sqrt(vecs_dot(apart, apart)));
+    axis = vecs_choose(positive(inverse_length), vecs_scale(apart, inverse_length), axis);
+  } else if (rig_has_base_axes(flags)) {
+    axis = vecs_rotate(base->rotation, frames->axis);
+    arms[0] = vecs_add(between, arms[1]);
+  }
+  out->at[ALONG] = offset_along(axis, apart, arms);
+  out->at[ALONG + 1] = offset_along((Vecs){-axis.y, axis.x}, apart, arms);
+  out->at[TWIST] =
+      (Coordinates){{{splat(0), splat(0)}, {{splat(1)}, {splat(1)}}}, frames->angle + (tip->turn - base->turn)};
+  FOR_ENDS(end) {
+    out->arms[end][0] = arms[end].x;
+    out->arms[end][1] = arms[end].y;
+  }
+}
+
+#if LANES == 1
+static inline Poses poses_of(const BodyState *state, Vec center, Angle angle, Rot rotation) {
+  return (Poses){{center.x - state->center.x, center.y - state->center.y},
+                 angle_between(state->angle, angle),
+                 {rotation.cos, rotation.sin}};
+}
+#endif

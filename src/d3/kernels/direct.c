@@ -1,0 +1,99 @@
+// What the direct joint solver needs to know of space.
+#include "d3/joint_lanes.h"
+#include "d3/kernels/kernels.h"
+#include "d3/tumble.h"
+
+// What does not change in a step.
+typedef struct {
+  Quads rotation, principal_axes; // the second is in the body's frame
+  Vecs euler_factors;
+  Tensors inverse_inertia; // in the body's frame
+  Lanes extent;
+} LinkFrames;
+
+LANES_INLINE Velocities velocities_of(Vecs linear, Vecs angular) {
+  return (Velocities){{linear.x, linear.y, linear.z}, {angular.x, angular.y, angular.z}};
+}
+
+LANES_INLINE Velocities gather_velocities(const void *base, const Places *places) {
+  Motions motions = gather_motions(base, places);
+  return velocities_of(motions.linear, motions.angular);
+}
+
+LANES_INLINE void scatter_velocities(void *base, const Places *places, const Velocities *velocity, int count) {
+  put_vecs(base, places, vecs_at(velocity->linear), splat(0), count);
+  put_vecs((char *)base + LINE, places, vecs_at(velocity->angular), splat(0), count);
+}
+
+LANES_INLINE void link_load(const Solver *solver, const Places *bodies, LinkFrames *frames, Places *slots,
+                            Lanes *inverse_mass) {
+  const char *states = (const char *)solver->states;
+  Quads mass = gather(states + BODY_MASS, bodies);
+  *frames = (LinkFrames){gather(states + BODY_ROTATION, bodies), gather(states + BODY_PRINCIPAL_AXES, bodies),
+                         euler_factors(gather_vecs(states + BODY_MOMENTS, bodies)),
+                         tensors_in(gather(states + BODY_DRAG, bodies), gather(states + BODY_DRAG + LINE, bodies)),
+                         gather(states + BODY_ORIGIN, bodies).w};
+  *slots = places_of(as_ints(mass.x), sizeof(Motion));
+  *inverse_mass = mass.y;
+}
+
+LANES_INLINE void link_follow(const Solver *solver, const LinkFrames *frames, const Places *slots, Poses *pose,
+                              Lanes *inverse_inertia) {
+  *pose = (Poses){gather_vecs(solver->moves, slots), rotations_product(gather(solver->turns, slots), frames->rotation)};
+  Tensors of = turn_tensors(&frames->inverse_inertia, pose->rotation);
+  set_three(inverse_inertia, (Vecs){of.xx, of.xy, of.xz});
+  set_three(inverse_inertia + 3, (Vecs){of.xy, of.yy, of.yz});
+  set_three(inverse_inertia + 6, (Vecs){of.xz, of.yz, of.zz});
+}
+
+// The body turns about its mean spin over the substep, which the gyroscopic term sets apart from its present one.
+LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames, const Poses *pose,
+                                 const Velocities *velocity, Poses *midway, Velocities *midway_velocity) {
+  Lanes half = splat(solver->substep / 2);
+  Vecs linear = vecs_at(velocity->linear), spin = vecs_at(velocity->angular);
+  Mask is_uneven = positive(vecs_bulk(frames->euler_factors));
+  if (any(is_uneven)) {
+    Quads axes = rotations_product(pose->rotation, frames->principal_axes);
+    Vecs own = vecs_rotate(rotations_inverse(axes), vecs_limit(spin, 1.0F / half));
+    Vecs change = vecs_sub(midpoint_spin(own, frames->euler_factors, half), own);
+    spin = vecs_add(spin, vecs_only(is_uneven, vecs_rotate(axes, change)));
+  }
+  *midway = (Poses){vecs_along(pose->shift, linear, half),
+                    rotations_product(rotations_of_turn(vecs_scale(spin, half)), pose->rotation)};
+  *midway_velocity = velocities_of(linear, spin);
+}
+
+// The twist is counted on from substep to substep, so it may change by many turns in a step.
+LANES_INLINE void joint_frames_follow(JointFrames *frames, Lanes angle) { frames->angle = angle; }
+
+LANES_INLINE void store_angle(const Solver *solver, const Places *rigs, const JointFrames *frames, const Poses *base,
+                              const Poses *tip, int count) {
+  (void)base;
+  (void)tip;
+  put_vecs(solver->joints + RIG_BODIES, rigs, gather_vecs(solver->joints + RIG_BODIES, rigs),
+           only(less(lanes_abs(frames->angle), splat(FLT_MAX)), frames->angle), count);
+}
+
+LANES_INLINE void load_ball_tuning(const Solver *solver, const Places *rigs, Lanes *cone, Lanes *friction_bound) {
+  *cone = gather(solver->joints + RIG_BASE_ANCHOR, rigs).w;
+  *friction_bound = gather(solver->joints + RIG_TIP_ANCHOR, rigs).w * solver->substep;
+}
+
+LANES_INLINE void subtract_moment(Lanes *torque, const Lanes *arm, const Lanes *force) {
+  set_three(torque, vecs_sub(vecs_at(torque), vecs_cross(vecs_at(arm), vecs_at(force))));
+}
+
+// F r / I, with the mean inverse inertia across the arm. A torque couples the two axes across it.
+LANES_INLINE Lanes turning_tension(const Lanes *inverse_inertia, const Lanes *arm, Lanes force, Lanes torque) {
+  const Lanes *of = inverse_inertia;
+  Tensors tensor = {of[0], of[4], of[8], of[1], of[2], of[5]};
+  Vecs r = vecs_at(arm);
+  Lanes trace = tensor.xx + tensor.yy + tensor.zz, squared = vecs_dot(r, r), per_trace = lanes_inverse_or_zero(trace);
+  Lanes across = lanes_max(trace * squared - vecs_dot(r, tensors_times(&tensor, r)), splat(0));
+  Lanes xx = tensor.xx * per_trace, yy = tensor.yy * per_trace, zz = tensor.zz * per_trace;
+  Vecs off = vecs_scale((Vecs){tensor.xy, tensor.xz, tensor.yz}, per_trace);
+  Lanes minors = lanes_max(xx * yy + yy * zz + zz * xx - vecs_dot(off, off), splat(0));
+  return 0.5F * (force * across * lanes_inverse_or_zero(lanes_sqrt(squared)) + torque * trace * lanes_sqrt(minors));
+}
+
+#include "generic/direct/passes.h"

@@ -1,0 +1,51 @@
+// A body's free rotation through a substep. In its principal axes, Euler's equations are w.x' = c.x w.y w.z and so on
+// round, with c.x = (I.y - I.z) / I.x. The implicit midpoint rule keeps their energy and the size of their momentum.
+#pragma once
+
+#include "d3/vectors.h"
+
+#define LEAST_TUMBLE 1e-3F // radians a second
+#define PIECE_OF_TUMBLE 0.3F
+#define MOST_PIECES 1024.0F
+
+LANES_INLINE Vecs vecs_mul(Vecs a, Vecs b) { return (Vecs){a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+LANES_INLINE Vecs euler_factors(Vecs moments) {
+  return vecs_within((Vecs){(moments.y - moments.z) * lanes_inverse_or_zero(moments.x),
+                            (moments.z - moments.x) * lanes_inverse_or_zero(moments.y),
+                            (moments.x - moments.y) * lanes_inverse_or_zero(moments.z)},
+                     splat(1));
+}
+
+// The spin in the principal axes, after `half` of a span of time.
+LANES_INLINE Vecs midpoint_spin(Vecs spin, Vecs factors, Lanes half) {
+  Vecs middle = spin, scaled = vecs_scale(factors, half);
+  for (int round = 0; round < 3; round++)
+    middle = vecs_add(spin, vecs_mul(scaled, (Vecs){middle.y * middle.z, middle.z * middle.x, middle.x * middle.y}));
+  return middle;
+}
+
+// `axes` are the principal axes before `turn`. Advances the turn, and returns the new spin in the world's axes.
+static inline Vecs tumble(Quads axes, Vecs moments, Mask lanes, float span, Vecs world_spin, Quads *turn) {
+  Lanes wanted = only(lanes, vecs_length(world_spin)) * (fabsf(span) / PIECE_OF_TUMBLE) + 0.5F;
+  Lanes pieces = lanes_max((lanes_min(wanted, splat(MOST_PIECES)) + FLOAT_ROUNDER) - FLOAT_ROUNDER, splat(1)),
+        piece_span = span / pieces;
+  Quads frame = rotations_product(*turn, axes);
+  Vecs spin = vecs_rotate(rotations_inverse(frame), world_spin), factors = euler_factors(moments);
+  Vecs momentum = vecs_rotate(frame, vecs_mul(moments, spin));
+  Lanes energy = vecs_dot(spin, vecs_mul(moments, spin));
+  for (int piece = 0; any(lanes &= less(splat((float)piece), pieces)); piece++) {
+    Vecs middle = midpoint_spin(spin, factors, 0.5F * piece_span);
+    spin = vecs_choose(lanes, vecs_sub(vecs_add(middle, middle), spin), spin);
+    Quads step = rotations_of_turn(vecs_scale(vecs_rotate(frame, middle), piece_span));
+    *turn = rotations_choose(lanes, rotations_product(step, *turn), *turn);
+    frame = rotations_product(*turn, axes);
+  }
+  // The iteration stops short of converging, and the turn is only of second order. These make both invariants exact.
+  Lanes held = vecs_dot(spin, vecs_mul(moments, spin));
+  spin = vecs_scale(spin, 1.0F + 0.5F * (energy - held) * lanes_inverse_or_zero(held));
+  Vecs stray = vecs_cross(vecs_rotate(frame, vecs_mul(moments, spin)), momentum);
+  Quads fix = vecs_with(vecs_scale(stray, 0.5F * lanes_inverse_or_zero(vecs_dot(momentum, momentum))), splat(1));
+  *turn = rotations_renormalized(rotations_product(fix, *turn));
+  return vecs_rotate(rotations_product(*turn, axes), spin);
+}

@@ -1,0 +1,65 @@
+// Limits, motors and friction make the system a complementarity problem, which block principal pivoting solves: solve
+// for the active rows, switch every row that is then wrong, and solve again.
+#pragma once
+
+#include "generic/direct/system.h"
+
+#define RATE_TOLERANCE 1e-4F // metres or radians a second
+
+// Pivoting can cycle. So later rounds only activate rows, which must end, and which can only take energy out.
+enum { RELEASING_ROUNDS = 5, MAX_ROUNDS = 24 };
+
+LANES_INLINE bool row_is_one_sided(RowDef def) { return def.kind == ROW_LIMIT || def.kind == ROW_CONE; }
+LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || def.is_capped; }
+LANES_INLINE Lanes sign_of(Lanes value) { return choose(less(value, splat(0)), splat(-1), splat(1)); }
+
+// Returns the lanes in which the row should be activated, and gives it the side for that.
+LANES_INLINE Mask row_is_needed(const System *system, int32_t k, Mask idle, Lanes tolerance) {
+  Row *row = &system->rows[k];
+  if (!row_is_one_sided(system->pattern->rows[k].def))
+    return idle & positive(row->bound) & less(tolerance, row->side * row_excess(system, k));
+  Lanes rate = row_rate(system, k) + row->curvature;
+  Mask under = idle & less(rate, row->low - tolerance), over = idle & less(row->high + tolerance, rate);
+  row->side = choose(under, splat(1), choose(over, splat(-1), row->side));
+  return under | over;
+}
+
+LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def) {
+  return row_is_one_sided(def) ? less(row->side * row->impulse, splat(0)) : less(row->bound, lanes_abs(row->impulse));
+}
+
+// Returns the lanes in which a row was switched, and sets `first` to the first such row.
+static Mask switch_rows(const System *system, Mask lanes, bool releases, float meter, int32_t *first) {
+  const Pattern *pattern = system->pattern;
+  Mask switched = ~every_lane(), released = switched;
+  for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
+    RowDef def = pattern->rows[k].def;
+    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
+    Row *row = &system->rows[k];
+    Mask idle = lanes & ~row->is_active, flips = ~every_lane();
+    if (releases) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def);
+    if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
+    if (any(idle)) flips |= row_is_needed(system, k, idle, splat(RATE_TOLERANCE * (def.coordinate < DIM ? meter : 1)));
+    row->is_active ^= flips;
+    switched |= flips;
+    if (any(flips)) *first = k;
+  }
+  for (int32_t k = 0; k < pattern->row_count && any(released); k++) {
+    Row *row = &system->rows[k];
+    Lanes impulse = choose(released & ~row->is_active, row->side * row->bound, row->impulse);
+    if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, k, impulse);
+  }
+  return switched;
+}
+
+// The system must be factored for its active rows, and is left so.
+static void solve_active_set(const System *system, Mask lanes, float meter) {
+  for (int round = 0;; round++) {
+    system_solve(system, lanes);
+    int32_t first = 0;
+    if (round == MAX_ROUNDS) return;
+    lanes = switch_rows(system, lanes, round < RELEASING_ROUNDS, meter, &first);
+    if (!any(lanes)) return;
+    system_factor(system, first);
+  }
+}

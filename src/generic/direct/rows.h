@@ -1,0 +1,195 @@
+// What each kind of row asks of the solver, in a substep of length h.
+#pragma once
+
+#include "generic/direct/active_set.h"
+
+// Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
+// its whole mechanism a row gives this share of g h^2, where h is the world's own substep.
+#define HOLD_GIVE 0.01F
+#define HOLD_DAMPING 3.0F   // substeps of the world's own: the damping over the stiffness
+#define RESOLVED_SWING 0.5F // radians in a substep, up to which a spring is explicit and so keeps its energy
+#define LEAST_DAMPING 1e-6F
+
+typedef struct {
+  JointFrames frames;
+  Lanes arms[2][DIM];
+  Lanes force[DIM], torque[SPIN_SIZE]; // as impulses
+  Lanes total_force[DIM], total_torque[SPIN_SIZE];
+  Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
+  Lanes low, high, motor_speed, motor_bound, rest, omega, damping, cone, friction_bound;
+  Lanes spring_yields[DOF], spring_lower[DOF * (DOF - 1) / 2];
+  Lanes spring_bias;
+} DirectJoint;
+
+typedef struct {
+  Lanes needed_rate; // substeps a second
+} Summary;
+
+typedef struct {
+  System system;
+  DirectJoint *joints;
+  Summary *summary;
+  const Solver *solver;
+} Mechanisms;
+
+#define FOR_ROWS_OF(k, shape) for (int32_t k = (shape)->first_row; (k) < (shape)->first_row + (shape)->row_count; (k)++)
+
+// Each row's coordinate, from its rest value. Spring rows are mixed so that their mass matrix is diagonal.
+LANES_INLINE void pick_coordinate(const DirectJoint *joint, RowDef def, const JointGeometry *geometry,
+                                  int springs_before, const Coordinates *const *springs, Coordinates *out) {
+  *out = geometry->at[def.coordinate];
+  if (def.is_driven && def.kind <= ROW_SPRING) out->value -= joint->rest;
+  for (int j = 0; def.kind == ROW_SPRING && j < springs_before; j++)
+    coordinates_subtract(out, springs[j], joint->spring_lower[lower_index(springs_before, j)]);
+}
+
+static void place_rows(const Mechanisms *all, int32_t index) {
+  const System *system = &all->system;
+  const PatternJoint *shape = &system->pattern->joints[index];
+  DirectJoint *joint = &all->joints[index];
+  JointGeometry geometry;
+  joint_geometry(shape->flags, &joint->frames, &system->links[shape->ends[0]].pose, &system->links[shape->ends[1]].pose,
+                 &geometry);
+  memcpy(joint->arms, geometry.arms, sizeof joint->arms);
+  joint->length = geometry.at[ALONG].value;
+  joint_frames_follow(&joint->frames, geometry.at[TWIST].value);
+  const Coordinates *springs[DOF];
+  int count = 0;
+  FOR_ROWS_OF(k, shape) {
+    RowDef def = system->pattern->rows[k].def;
+    pick_coordinate(joint, def, &geometry, count, springs, &system->rows[k].coordinate);
+    if (def.kind == ROW_SPRING) springs[count++] = &system->rows[k].coordinate;
+  }
+}
+
+// Bodies move in straight lines, so a coordinate changes by h (J v + curvature). The rate in the pose halfway through
+// the substep gives that to third order. Meeting it with impulses along the starting J is the SHAKE method, which keeps
+// energy. Raises `change` and `size` to the most that a curvature changed, and the most that it is.
+static void update_curvatures(const Mechanisms *all, int32_t index, Mask lanes, Lanes *change, Lanes *size) {
+  const System *system = &all->system;
+  const PatternJoint *shape = &system->pattern->joints[index];
+  const DirectJoint *joint = &all->joints[index];
+  const Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
+  JointGeometry geometry;
+  joint_geometry(shape->flags, &joint->frames, &base->midway, &tip->midway, &geometry);
+  FOR_ROWS_OF(k, shape) {
+    RowDef def = system->pattern->rows[k].def;
+    if (def.kind == ROW_SPRING || def.kind == ROW_DAMPER) continue;
+    Row *row = &system->rows[k];
+    Lanes curvature =
+        jacobians_rate(&geometry.at[def.coordinate].jacobian, &base->midway_velocity, &tip->midway_velocity) -
+        row_rate(system, k);
+    Lanes unit = only(row->is_active, splat(def.coordinate < DIM ? 1 / all->solver->meter : 1));
+    *change = lanes_max(*change, lanes_abs(curvature - row->curvature) * unit);
+    *size = lanes_max(*size, lanes_abs(curvature) * unit);
+    row->curvature = choose(lanes, curvature, row->curvature);
+  }
+}
+
+// A spring's impulse is -m (w^2 h C + g rate). It is explicit, with g = 2 z w h, while the substep resolves the fastest
+// swing that its bodies' springs could have together. Past that g rises to (w h)^2, which is implicit Euler.
+static void soften_springs(const Mechanisms *all, int32_t index) {
+  const System *system = &all->system;
+  const PatternJoint *shape = &system->pattern->joints[index];
+  DirectJoint *joint = &all->joints[index];
+  float h = all->solver->substep;
+  Lanes fastest = joint->omega * joint->omega * (float)shape->degree;
+  if (shape->flags & (RIG_RADIAL | RIG_TARGET)) {
+    Lanes most = splat(1);
+    for (int i = 0; i < (shape->flags & RIG_TARGET ? DIM : 1); i++)
+      most = lanes_max(most, narrow(system->rows[shape->first_row + i].diagonal) / joint->spring_yields[i]);
+    fastest *= most;
+  }
+  Lanes swing = joint->omega * h, unresolved = fastest * square(h / RESOLVED_SWING) - 1.0F;
+  Lanes damping = lanes_max(2.0F * joint->damping * swing,
+                            lanes_max(lanes_min(unresolved, splat(1)) * swing * swing, LEAST_DAMPING * swing + 1e-20F));
+  joint->spring_bias = joint->omega * swing / damping;
+  int count = 0;
+  FOR_ROWS_OF(k, shape) {
+    if (system->pattern->rows[k].def.kind == ROW_SPRING)
+      system->rows[k].compliance = lanes_min(joint->spring_yields[count++] / damping, splat(1e30F));
+  }
+  // More substeps are of no use to a spring that has that much damping anyway, or that swings too fast to see.
+  Lanes rate = lanes_min(lanes_sqrt(fastest) / RESOLVED_SWING, joint->omega / (2.0F * joint->damping + LEAST_DAMPING));
+  Summary *summary = all->summary;
+  summary->needed_rate =
+      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->least_substep, splat(2)), rate));
+}
+
+// A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.
+LANES_INLINE void set_damper(const System *system, int32_t k, Lanes tension, Mask lanes) {
+  Row *row = &system->rows[k];
+  Lanes damping = tension - lanes_inverse_or_zero(narrow(row->diagonal));
+  Mask is_needed = less(splat(1e-30F), damping) & positive(narrow(row->diagonal));
+  row->compliance = choose(lanes, 1.0F / choose(is_needed, damping, splat(1)), row->compliance);
+  row->is_active = (lanes & is_needed) | (~lanes & row->is_active);
+}
+
+// Splits a bound on the length of a vector of impulses between its rows. This is one round of the projection
+// p = limit(p - m excess), whose fixed point is against the slip.
+static void share_cap(const Mechanisms *all, const PatternJoint *shape, Lanes cap, int count) {
+  const System *system = &all->system;
+  int32_t first = shape->first_row + shape->row_count - count;
+  Lanes wanted[3], yield = splat(0), squared = splat(0);
+  for (int i = 0; i < count; i++)
+    yield += narrow(system->rows[first + i].diagonal) + system->rows[first + i].compliance;
+  Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(yield);
+  for (int i = 0; i < count; i++) {
+    Lanes impulse = system->rows[first + i].impulse - mass * row_excess(system, first + i);
+    wanted[i] = lanes_within(impulse * per_cap, splat(1e15F));
+    squared += wanted[i] * wanted[i];
+  }
+  Lanes spare = lanes_max(1.0F - squared, splat(0)), scale = 1.0F / lanes_max(squared, splat(1));
+  for (int i = 0; i < count; i++) {
+    Row *row = &system->rows[first + i];
+    row->bound = cap * lanes_sqrt(spare + wanted[i] * wanted[i] * scale);
+    row->side = sign_of(wanted[i]);
+  }
+}
+
+// Across a gap a limit allows just the speed that closes it. Past the limit it asks for `bias` times the error.
+LANES_INLINE Lanes allowed_closing(const Solver *solver, Lanes room, float bias) {
+  return room * choose(positive(room), splat(solver->inverse_substep), splat(bias));
+}
+
+LANES_INLINE Lanes motor_target(const Solver *solver, const DirectJoint *joint, const Row *row, bool has_limits) {
+  if (!has_limits) return joint->motor_speed;
+  // It eases off at a limit, and so does not strain the joint with all its force.
+  Lanes least = lanes_min(joint->low - row->coordinate.value, splat(0)) * solver->inverse_substep;
+  Lanes most = lanes_max(joint->high - row->coordinate.value, splat(0)) * solver->inverse_substep;
+  return lanes_min(lanes_max(joint->motor_speed, least), most);
+}
+
+// The biased pass corrects errors and runs the springs. The other leaves springs as they are, and asks held rows for no
+// rate at all. Compliance acts on the change from the last impulse wherever it must not let the joint creep.
+static void set_targets(const Mechanisms *all, int32_t index, bool is_biased) {
+  const System *system = &all->system;
+  const Solver *solver = all->solver;
+  const PatternJoint *shape = &system->pattern->joints[index];
+  const DirectJoint *joint = &all->joints[index];
+  float bias = is_biased ? 1 / (solver->substep + HOLD_DAMPING * solver->least_substep) : 0;
+  FOR_ROWS_OF(k, shape) {
+    RowDef def = system->pattern->rows[k].def;
+    Row *row = &system->rows[k];
+    Lanes value = row->coordinate.value;
+    row->reference = row->impulse;
+    if (is_biased && def.kind != ROW_MOTOR && def.kind != ROW_FRICTION) row->reference = splat(0);
+    switch ((RowKind)def.kind) {
+    case ROW_HOLD: row->low = -bias * value; break;
+    case ROW_SPRING: row->low = -joint->spring_bias * value; break;
+    case ROW_MOTOR: row->low = motor_target(solver, joint, row, def.is_driven && shape->flags & RIG_LIMITS); break;
+    case ROW_DAMPER:
+    case ROW_FRICTION: row->low = splat(0); break;
+    case ROW_LIMIT:
+      row->low = -allowed_closing(solver, value - joint->low, bias);
+      row->high = allowed_closing(solver, joint->high - value, bias);
+      break;
+    case ROW_CONE:
+      row->low = splat(-FLT_MAX);
+      row->high = allowed_closing(solver, joint->cone - value, bias);
+      break;
+    }
+    if (!is_biased && (def.kind == ROW_SPRING || def.kind == ROW_DAMPER)) row->low = row_rate(system, k);
+    if (!row_is_one_sided(def)) row->high = row->low;
+  }
+}

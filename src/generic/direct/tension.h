@@ -1,0 +1,113 @@
+// Geometric stiffness. A force F on an arm r resists turning by F r, so a taut light link flaps at sqrt(F r / I), and
+// blows up if the substep cannot resolve that. Its island asks for more substeps. Until it has them, or past their
+// ceiling, the link's inertia is raised and its spin scaled down alike, which makes that stiffness implicit (after
+// Tournier and others, "Stable constrained dynamics").
+#pragma once
+
+#include "generic/direct/rows.h"
+
+#define EASY_TENSION 0.5F // the most that an island aims to leave on a link
+#define EASY_TURN 0.25F   // radians in a substep
+
+static void sum_wrench(const Mechanisms *all, int32_t index) {
+  const System *system = &all->system;
+  DirectJoint *joint = &all->joints[index];
+  Lanes force[DIM] = {0}, torque[SPIN_SIZE] = {0};
+  FOR_ROWS_OF(k, &system->pattern->joints[index]) {
+    const Row *row = &system->rows[k];
+    FOR_AXES(i) force[i] += row->impulse * row->coordinate.jacobian.linear[i];
+    FOR_SPINS(i) torque[i] += row->impulse * row->coordinate.jacobian.angular[1][i];
+  }
+  memcpy(joint->force, force, sizeof force);
+  subtract_moment(torque, joint->arms[1], force);
+  memcpy(joint->torque, torque, sizeof torque);
+}
+
+LANES_INLINE Lanes length_of(const Lanes *vector, int size) {
+  Lanes squared = splat(0);
+  UNROLLED for (int i = 0; i < size; i++) squared += vector[i] * vector[i];
+  return lanes_sqrt(squared);
+}
+
+// Sets each link's and each rod's tension from the present impulses.
+static void measure_tension(const Mechanisms *all) {
+  const System *system = &all->system;
+  const Pattern *pattern = system->pattern;
+  float h = all->solver->substep;
+  for (int32_t i = 0; i < pattern->link_count; i++) system->links[i].tension = splat(0);
+  for (int32_t index = 0; index < pattern->joint_count; index++) {
+    const PatternJoint *shape = &pattern->joints[index];
+    DirectJoint *joint = &all->joints[index];
+    sum_wrench(all, index);
+    Lanes force = h * length_of(joint->force, DIM), torque = h * length_of(joint->torque, SPIN_SIZE);
+    Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
+    base->tension += turning_tension(base->inverse_inertia[0], joint->arms[0], force, torque);
+    tip->tension += turning_tension(tip->inverse_inertia[0], joint->arms[1], force, torque);
+    if (shape->flags & RIG_RADIAL) {
+      joint->tension = 2.0F * force / lanes_max(joint->length, splat(TOUCH * all->solver->meter));
+    } else if (rig_has_base_axes(shape->flags)) {
+      // The force turns with the base, and its arm grows as the tip slides.
+      Lanes trace = splat(0);
+      FOR_SPINS(i) trace += base->inverse_inertia[i][i];
+      base->tension += lanes_sqrt(force * trace) * lanes_sqrt(force * (base->inverse_mass + tip->inverse_mass));
+    }
+  }
+}
+
+LANES_INLINE Lanes spin_scale_for(Lanes tension) {
+  return 1.0F / lanes_min(lanes_max(tension, splat(1)), splat(1e12F));
+}
+
+#define FOR_DAMPERS(k, shape)                                                                                          \
+  for (int32_t k##_end = (shape)->first_row + (shape)->row_count, k = k##_end - (DIM - 1);                             \
+       (shape)->flags & RIG_RADIAL && (k) < k##_end; (k)++)
+
+// The lanes in which the tension is now far more than the system was factored for.
+static Mask find_overloads(const Mechanisms *all) {
+  const System *system = &all->system;
+  Mask overloaded = ~every_lane();
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++)
+    overloaded |= less(splat(2), system->links[i].tension * system->links[i].spin_scale);
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    FOR_DAMPERS(k, &system->pattern->joints[index]) {
+      const Row *row = &system->rows[k];
+      Lanes yield = narrow(row->diagonal), taken = only(row->is_active, yield / row->compliance);
+      overloaded |= less(2.0F * (1.0F + taken), all->joints[index].tension * yield);
+    }
+  }
+  return overloaded;
+}
+
+// Scales the spins that are in the links down to where their new tension needs them, and assembles the system.
+static void absorb_tension(const Mechanisms *all, Mask lanes) {
+  const System *system = &all->system;
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
+    Link *link = &system->links[i];
+    Lanes scale = choose(lanes, spin_scale_for(link->tension), link->spin_scale);
+    Lanes fall = lanes_min(scale / link->spin_scale, splat(1));
+    FOR_SPINS(axis) link->velocity.angular[axis] *= fall;
+    link->spin_scale = scale;
+  }
+  system_assemble(system);
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    FOR_DAMPERS(k, &system->pattern->joints[index]) set_damper(system, k, all->joints[index].tension, lanes);
+  }
+}
+
+// Raises the summary's rate to one that resolves the tension, and the turning of the links.
+static void note_needed_rate(const Mechanisms *all) {
+  const System *system = &all->system;
+  Lanes tension = splat(0), spin = splat(0);
+  for (int32_t i = 0; i < system->pattern->link_count; i++) {
+    const Link *link = &system->links[i];
+    tension = lanes_max(tension, link->tension);
+    Mask turns_a_joint = SPIN_SIZE > 1 ? every_lane() : less(splat(TOUCH * all->solver->meter), link->lever);
+    spin = lanes_max(spin, only(turns_a_joint, length_of(link->velocity.angular, SPIN_SIZE)));
+  }
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    FOR_DAMPERS(k, &system->pattern->joints[index])
+    tension = lanes_max(tension, all->joints[index].tension * narrow(system->rows[k].diagonal));
+  }
+  Lanes rate = lanes_max(lanes_sqrt(tension * (1 / EASY_TENSION)) * all->solver->inverse_substep, spin / EASY_TURN);
+  all->summary->needed_rate = lanes_max(all->summary->needed_rate, rate);
+}

@@ -1,0 +1,42 @@
+// The Jacobian of one coordinate of a joint, in lanes, for any dimension.
+#pragma once
+
+#include "base/gather.h"
+
+#define UNROLLED _Pragma("GCC unroll 6")
+#define FOR_AXES(i) UNROLLED for (int i = 0; (i) < DIM; (i)++)
+#define FOR_SPINS(i) UNROLLED for (int i = 0; (i) < SPIN_SIZE; (i)++)
+#define FOR_ENDS(end) UNROLLED for (int end = 0; (end) < 2; (end)++)
+
+typedef struct {
+  Lanes linear[DIM], angular[SPIN_SIZE];
+} Velocities;
+
+// The coordinate changes at linear . (v_tip - v_base) + angular[1] . w_tip - angular[0] . w_base.
+typedef struct {
+  Lanes linear[DIM], angular[2][SPIN_SIZE];
+} Jacobians;
+
+typedef struct {
+  Jacobians jacobian;
+  Lanes value;
+} Coordinates;
+
+// Every coordinate that a joint's rows may use, and the arms from its bodies' centres to where its force acts.
+typedef struct {
+  Coordinates at[JOINT_COORDINATES];
+  Lanes arms[2][DIM];
+} JointGeometry;
+
+LANES_INLINE Lanes jacobians_rate(const Jacobians *jacobian, const Velocities *base, const Velocities *tip) {
+  Lanes rate = splat(0);
+  FOR_AXES(i) rate += jacobian->linear[i] * (tip->linear[i] - base->linear[i]);
+  FOR_SPINS(i) rate += jacobian->angular[1][i] * tip->angular[i] - jacobian->angular[0][i] * base->angular[i];
+  return rate;
+}
+
+LANES_INLINE void coordinates_subtract(Coordinates *from, const Coordinates *other, Lanes factor) {
+  FOR_AXES(i) from->jacobian.linear[i] -= factor * other->jacobian.linear[i];
+  FOR_ENDS(end) FOR_SPINS(i) from->jacobian.angular[end][i] -= factor * other->jacobian.angular[end][i];
+  from->value -= factor * other->value;
+}

@@ -1,0 +1,65 @@
+// A joint as scalar constraint rows, and a mechanism as the sparsity pattern of its rows. A dimension's records.h
+// includes this after it has defined MAX_ROWS.
+#pragma once
+
+enum { DOF = DIM + SPIN_SIZE };
+
+typedef enum {
+  ROW_HOLD,     // keeps its coordinate at its rest value
+  ROW_SPRING,   // draws it there
+  ROW_MOTOR,    // drives its rate, with a bounded impulse
+  ROW_FRICTION, // a motor whose speed is zero
+  ROW_LIMIT,    // keeps it between the joint's limits
+  ROW_CONE,     // keeps it under a ball joint's cone
+  ROW_DAMPER,   // across a rod: stands in for the geometric stiffness that a substep cannot resolve
+} RowKind;
+
+typedef struct {
+  uint8_t kind, coordinate;
+  bool is_driven; // on the coordinate that the joint's `rest` and limits are for
+  bool is_capped; // one of the last rows of a joint, whose impulses are bounded as one vector
+} RowDef;
+
+// A joint's springs have a constant stiffness, so that they keep energy: their frequency squared, times the mass that
+// they moved when the joint was made. This is the inverse of that mass matrix, as L D L^T.
+typedef struct {
+  _Alignas(16) float diagonal[DOF];
+  _Alignas(16) float lower[DOF * (DOF - 1) / 2];
+} SpringMass;
+
+static inline int lower_index(int row, int column) { return row * (row - 1) / 2 + column; }
+
+// The ends are indices of links: the base, and then the tip.
+typedef struct {
+  int32_t ends[2];
+  uint32_t flags;
+  int32_t first_row, row_count;
+  int32_t degree; // the most joints that either of its dynamic bodies has
+} PatternJoint;
+
+typedef struct {
+  RowDef def;
+  int32_t ends[2];
+  int32_t first_entry, entry_count;
+} PatternRow;
+
+// A place below the diagonal where the factor L can be non-zero.
+typedef struct {
+  int32_t column;
+  uint32_t shared; // bit 2 i + j: end i of its row is end j of its column. It is 0 for fill-in.
+} PatternEntry;
+
+// The dynamic bodies are the first links. Every other end of a joint has a link to itself.
+typedef struct {
+  const PatternJoint *joints;
+  const PatternRow *rows;
+  const PatternEntry *entries;
+  int32_t joint_count, row_count, entry_count, link_count, dynamic_count;
+} Pattern;
+
+// Mechanisms of one pattern, one in each lane.
+typedef struct {
+  Pattern pattern;
+  const Id *joints[16]; // of each, in the pattern's order
+  int32_t count;
+} MechanismBatch;

@@ -1,0 +1,109 @@
+// An impact at time t that changes a velocity by dv leaves the body on the path that it would have had with dv from the
+// start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
+#include "sim/impact.h"
+
+static bool is_supported(const World *world, Id body) {
+  if (!body_at(world, body)->contact_colors) return false;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      if (manifold_load(&contact_at(world, edge_owner(edge))->manifold) > 0) return true;
+    }
+  }
+  return false;
+}
+
+// A body that rests on something is taken to be in balance. Joints are taken to pull as they last did.
+static Vec expected_acceleration(const World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  if (state->inverse_mass == 0 || is_supported(world, body)) return vec_all(0);
+  Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
+  FOR_JOINTS_OF_BODY(edge, world, body)
+  pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);
+  float most_pull = vec_length(gravity) + 0.5F * vec_length(state->velocity.linear) / world->dt;
+  Vec own = vec_scale(vec_add(state->force.linear, state->standing.linear), state->inverse_mass);
+  return vec_add(
+      vec_add(gravity, vec_limit(vec_scale(pull, state->inverse_mass), most_pull)),
+      vec_limit(vec_min(vec_max(own, vec_all(-1e18F)), vec_all(1e18F)), metres(world, MAX_SPEED) / world->dt));
+}
+
+// The solver's velocities are those of the substep just gone, so the true one at the start is half a substep on.
+static float half_substep(const World *world, Id body) {
+  return world->dt / (float)(2 * world->state.settings.substeps * effort_multiple(body_at(world, body)->effort_level));
+}
+
+int32_t flight_find(World *world, Id body) {
+  Impacts *impacts = &world->scratch.impacts;
+  if (impacts->flight_of.at[body]) return impacts->flight_of.at[body] - 1;
+  const BodyState *state = state_at(world, body);
+  Pose pose = {state->center, state->rotation, state->angle};
+  Flight flight = {.body = body, .pose = pose, .start = pose, .start_velocity = state->velocity};
+  if (state->slot) {
+    flight.inverse_mass = state->inverse_mass;
+    flight.acceleration = expected_acceleration(world, body);
+    flight.velocity.linear = vec_along(state->velocity.linear, flight.acceleration, half_substep(world, body));
+    flight.velocity.angular = state->velocity.angular;
+  }
+  array_push(&world->memory, impacts->flights, flight);
+  return (impacts->flight_of.at[body] = impacts->flights.count) - 1;
+}
+
+static Vec center_at(const Flight *flight, float time) {
+  float span = time - flight->time;
+  return vec_along(flight->pose.center, vec_along(flight->velocity.linear, flight->acceleration, span / 2), span);
+}
+
+Pose flight_pose(const Flight *flight, float time) {
+  if (time == flight->time) return flight->pose;
+  Pose pose = {center_at(flight, time), flight->pose.rotation, flight->pose.angle};
+  if (spin_size(flight->velocity.angular) == 0) return pose;
+  pose.angle = angle_turned(pose.angle, spin_scale(flight->velocity.angular, time - flight->time));
+  pose.rotation = rot_of(pose.angle);
+  return pose;
+}
+
+Motion flight_velocity(const Flight *flight, float time) {
+  return (Motion){.linear = vec_along(flight->velocity.linear, flight->acceleration, time - flight->time),
+                  .angular = flight->velocity.angular};
+}
+
+void flight_advance(const World *world, Flight *flight, float time) {
+  if (time == flight->time) return;
+  float span = time - flight->time;
+  flight->pose.center = center_at(flight, time);
+  flight->velocity = flight_velocity(flight, time);
+  flight->time = time;
+  flight->turn = spin_add(flight->turn, spin_scale(flight->velocity.angular, span));
+  if (spin_size(flight->velocity.angular) == 0) return;
+  state_spin_freely(state_at(world, flight->body), span, &flight->pose.angle, &flight->velocity.angular);
+  flight->pose.rotation = rot_of(flight->pose.angle);
+}
+
+void flight_give_to_solver(World *world, Flight *flight) {
+  BodyState *state = state_at(world, flight->body);
+  flight_advance(world, flight, 0);
+  Vec velocity = vec_along(flight->velocity.linear, flight->acceleration, -half_substep(world, flight->body));
+  state->center = flight->pose.center;
+  state->angle = flight->pose.angle;
+  state->rotation = flight->pose.rotation;
+  state->velocity = (Motion){.linear = velocity, .angular = flight->velocity.angular};
+}
+
+// The turn from one orientation to another, with as many laps as bring it nearest to `about`.
+static Spin turn_near(Angle from, Angle to, Spin about) {
+  Spin turn = angle_between(from, to);
+  float size = spin_size(turn);
+  if (size < 1e-4F) return spin_size(about) < PI_F ? turn : about;
+  float laps = floorf((spin_dot(about, turn) / size - size) / (2 * PI_F) + 0.5F);
+  return spin_scale(turn, 1 + 2 * PI_F * laps / size);
+}
+
+void flight_take_from_solver(World *world, const Flight *flight) {
+  BodyState *state = state_at(world, flight->body);
+  Spin turn = turn_near(flight->start.angle, state->angle, spin_add(state->move.angular, flight->turn));
+  state->leash_turn = spin_add(state->leash_turn, flight->turn);
+  state->start_velocity = flight->start_velocity;
+  state->move = (Motion){.linear = vec_sub(state->center, flight->start.center),
+                         .angular = turn,
+                         .sweep = max_of(state->move.sweep, spin_size(turn) * state->reach)};
+  broad_check_leash(world, flight->body);
+}

@@ -1,0 +1,462 @@
+// Impacts, in the order of their times, before the solver runs. Each takes in whatever is rigid with it at that moment:
+// other contacts that are closing, those that do not bounce, and joints. Contacts that it leaves closing are the next
+// impacts, and so a blow travels down a row of balls.
+#include "sim/impact.h"
+
+#define LEAST_BOUNCE 0.002F // metres a second
+#define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
+#define NEVER FLT_MAX
+
+// Past these, the rest is left to the solver, which does not bounce.
+enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 48, MAX_JOINT_ROWS = 192, MAX_REMAKES = 6 };
+
+static Encounter *encounter_at(const World *world, int32_t index) {
+  return &world->scratch.impacts.encounters.at[index];
+}
+
+static bool is_solid(const Contact *contact) {
+  return contact_group(contact) != GROUP_NONE && !contact_is(contact, CONTACT_WATCH);
+}
+
+static int32_t encounter_find(World *world, Id id) {
+  Impacts *impacts = &world->scratch.impacts;
+  if (impacts->encounter_of.at[id]) return impacts->encounter_of.at[id] - 1;
+  const Contact *contact = contact_at(world, id);
+  bool is_swept = contact_is(contact, MANIFOLD_SWEPT) && !manifold_is_expired(&contact->manifold);
+  if (!is_swept) contact_collide(world, id);
+  array_push(&world->memory, impacts->encounters, (Encounter){.contact = id, .time = NEVER, .is_current = is_swept});
+  return (impacts->encounter_of.at[id] = impacts->encounters.count) - 1;
+}
+
+// A contact at some time.
+typedef struct {
+  Touch touch;
+  int32_t flights[2];
+  Motion velocities[2];
+  float rates[MAX_CONTACT_POINTS];
+  float acceleration;             // of the gap
+  float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
+} Meet;
+
+// A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
+static Meet look_at(World *world, const Contact *contact, float time) {
+  const Manifold *manifold = &contact->manifold;
+  Meet meet = {.flights = {flight_find(world, manifold->body_a), flight_find(world, manifold->body_b)}};
+  const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
+  meet.touch = manifold_read(manifold, flight_pose(a, time), flight_pose(b, time));
+  meet.velocities[0] = flight_velocity(a, time);
+  meet.velocities[1] = flight_velocity(b, time);
+  for (int i = 0; i < meet.touch.count; i++) {
+    meet.rates[i] = vec_dot(meet.touch.normal, vec_sub(motion_at(&meet.velocities[1], meet.touch.points[i].arm_b),
+                                                       motion_at(&meet.velocities[0], meet.touch.points[i].arm_a)));
+  }
+  meet.acceleration = vec_dot(meet.touch.normal, vec_sub(b->acceleration, a->acceleration));
+  float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
+  meet.least_bounce =
+      contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
+  meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
+  return meet;
+}
+
+// How long until a point closes its gap, and how fast it then closes; or NEVER.
+static float time_to_close(const World *world, const Meet *meet, int point, float *speed) {
+  float gap = meet->touch.points[point].gap, rate = meet->rates[point];
+  *speed = -rate;
+  if (gap <= metres(world, TOUCH) && rate < 0) return 0;
+  float squared = rate * rate - 2 * meet->acceleration * gap;
+  if (squared <= 0 || (rate >= 0 && meet->acceleration >= 0)) return NEVER;
+  *speed = sqrtf(squared);
+  return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -meet->acceleration;
+}
+
+static float next_impact(const World *world, const Meet *meet, float least_speed) {
+  float soonest = NEVER, speed;
+  for (int i = 0; i < meet->touch.count; i++) {
+    float wait = time_to_close(world, meet, i, &speed);
+    if (speed > least_speed) soonest = min_of(soonest, wait);
+  }
+  return soonest;
+}
+
+static void schedule(World *world, int32_t index, float now) {
+  Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  encounter->time = NEVER;
+  if (contact_is(contact, MANIFOLD_INERT)) return;
+  Meet meet = look_at(world, contact, now);
+  float time = now + next_impact(world, &meet, meet.least_blow);
+  if (!(time <= world->dt) || max_int(flight_at(world, meet.flights[0])->impacts,
+                                      flight_at(world, meet.flights[1])->impacts) >= MAX_IMPACTS_OF_BODY)
+    return;
+  encounter->time = time;
+  ranking_heap_push(&world->memory, &world->scratch.impacts.queue,
+                    (Ranked){(uint64_t)float_rank(time) << 32 | (uint32_t)encounter->contact, index});
+}
+
+static void join_group(World *world, int32_t index) {
+  Impacts *impacts = &world->scratch.impacts;
+  Flight *flight = flight_at(world, index);
+  if (flight->inverse_mass == 0 || flight->group == impacts->last_group) return;
+  flight->group = impacts->last_group;
+  array_push(&world->memory, impacts->group, index);
+}
+
+static void add_row(World *world, ImpactRows *rows, ImpactRow row) {
+  for (int side = 0; side < 2; side++) join_group(world, row.flights[side]);
+  array_push(&world->memory, *rows, row);
+}
+
+static ImpactRow row_along(const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
+  Vec relative = vec_sub(motion_at(&meet->velocities[1], arm_b), motion_at(&meet->velocities[0], arm_a));
+  return (ImpactRow){{direction, {vec_cross(arm_a, direction), vec_cross(arm_b, direction)}},
+                     {meet->flights[0], meet->flights[1]},
+                     .rate = vec_dot(direction, relative),
+                     .most = FLT_MAX,
+                     .encounter = -1};
+}
+
+static void add_friction(World *world, const Contact *contact, const Meet *meet, int normals, Vec arm_a, Vec arm_b) {
+  Vec normal = meet->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
+  vec_tangents(normal, tangents);
+  for (int i = 0; i < DIM - 1; i++) {
+    ImpactRow row = row_along(meet, tangents[i], arm_a, arm_b);
+    row.rate -= vec_dot(belt, tangents[i]);
+    row.change = -row.rate;
+    row.friction = contact->manifold.friction;
+    row.normals = i ? 0 : normals;
+    add_row(world, &world->scratch.impacts.bounded, row);
+  }
+}
+
+static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec arm_a, float gap, float speed,
+                     float time) {
+  const Contact *contact = contact_at(world, encounter->contact);
+  bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
+  Vec point = vec_add(flight_pose(flight_at(world, meet->flights[0]), time).center, arm_a);
+  Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
+                        (Gap){time > 0 ? 0 : gap, meet->touch.normal, point});
+  hit.time = time / world->dt;
+  hit.speed = speed;
+  encounter->hit = flipped ? hit_flipped(hit) : hit;
+}
+
+// Adds the points that touch. A contact that could bounce waits until it closes. Returns whether any was added.
+static bool add_contact(World *world, int32_t index, float time, float reach) {
+  Impacts *impacts = &world->scratch.impacts;
+  Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  if (encounter->group == impacts->last_group || contact_is(contact, MANIFOLD_INERT)) return false;
+  encounter->group = impacts->last_group;
+  Meet meet = look_at(world, contact, time);
+  float speed = 0, deepest = FLT_MAX;
+  for (int i = 0; i < meet.touch.count; i++) {
+    deepest = min_of(deepest, meet.touch.points[i].gap);
+    if (meet.touch.points[i].gap <= reach) speed = max_of(speed, -meet.rates[i]);
+  }
+  if (deepest > reach || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet.least_blow / 2)) return false;
+  float restitution = speed > meet.least_bounce / 2 ? contact->restitution : 0;
+  Vec arm_a = vec_all(0), arm_b = vec_all(0);
+  int count = 0;
+  for (int i = 0; i < meet.touch.count; i++) {
+    float gap = meet.touch.points[i].gap;
+    if (gap > max_of(reach, deepest + metres(world, SLOP / 5))) continue;
+    // Both bodies take the impulse at one place, or angular momentum would leak.
+    Vec on_a = vec_along(meet.touch.points[i].arm_a, meet.touch.normal, gap / 2);
+    Vec on_b = vec_along(meet.touch.points[i].arm_b, meet.touch.normal, -gap / 2);
+    ImpactRow row = row_along(&meet, meet.touch.normal, on_a, on_b);
+    row.change = -row.rate - restitution * min_of(row.rate, 0);
+    row.encounter = index;
+    add_row(world, &impacts->bounded, row);
+    arm_a = vec_add(arm_a, on_a);
+    arm_b = vec_add(arm_b, on_b);
+    count++;
+  }
+  arm_a = vec_scale(arm_a, 1 / (float)count);
+  if (contact->manifold.friction > 0)
+    add_friction(world, contact, &meet, count, arm_a, vec_scale(arm_b, 1 / (float)count));
+  if (encounter->impulse == 0) note_hit(world, encounter, &meet, arm_a, deepest, speed, time);
+  return true;
+}
+
+// Its rows keep the rates that they have, as far as their strength goes. Springs have no time to act.
+static void add_joint(World *world, Id id, float time) {
+  Impacts *impacts = &world->scratch.impacts;
+  const Rig *rig = &joint_at(world, id)->rig;
+  int32_t ends[2] = {flight_find(world, rig->base), flight_find(world, rig->tip)};
+  RowDef defs[MAX_ROWS];
+  Jacobian jacobians[MAX_ROWS];
+  float values[MAX_ROWS], strength = rig->motor_force * world->dt;
+  Pose poses[2] = {flight_pose(flight_at(world, ends[0]), time), flight_pose(flight_at(world, ends[1]), time)};
+  for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
+    ImpactRow row = {jacobians[i], {ends[0], ends[1]}, .least = -strength, .most = strength, .encounter = -1};
+    if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
+      float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP;
+      row.least = values[i] > rig_upper_limit(rig, defs[i]) - margin ? -FLT_MAX : 0;
+      row.most = defs[i].kind == ROW_LIMIT && values[i] < rig->low + margin ? FLT_MAX : 0;
+    } else if (defs[i].kind != ROW_HOLD && defs[i].kind != ROW_MOTOR) {
+      continue;
+    }
+    if (defs[i].kind == ROW_HOLD && !defs[i].is_capped) {
+      add_row(world, &impacts->held, row);
+    } else if (row.least < row.most) {
+      add_row(world, &impacts->bounded, row);
+    }
+  }
+}
+
+// Returns false if some joint was left out.
+static bool grow_group(World *world, float time) {
+  Impacts *impacts = &world->scratch.impacts;
+  bool is_whole = true;
+  int joint_rows_added = 0;
+  for (int32_t i = 0; i < impacts->group.count; i++) {
+    Flight *flight = flight_at(world, impacts->group.at[i]);
+    Id body = flight->body;
+    flight->visited = impacts->last_group;
+    flight_advance(world, flight, time);
+    FOR_JOINTS_OF_BODY(edge, world, body) {
+      int32_t other = impacts->flight_of.at[body_beyond(world, edge)];
+      if (joint_at(world, edge_owner(edge))->group == GROUP_NONE ||
+          (other && flight_at(world, other - 1)->visited == impacts->last_group))
+        continue;
+      is_whole &= joint_rows_added < MAX_JOINT_ROWS;
+      if (!is_whole) break;
+      joint_rows_added -= impacts->held.count + impacts->bounded.count;
+      add_joint(world, edge_owner(edge), time);
+      joint_rows_added += impacts->held.count + impacts->bounded.count;
+    }
+    FOR_SHAPES_OF_BODY(shape, world, body) {
+      FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+        if (!is_solid(contact_at(world, edge_owner(edge)))) continue;
+        int32_t index = encounter_find(world, edge_owner(edge));
+        if (impacts->held.count + impacts->bounded.count - joint_rows_added < MAX_CONTACT_ROWS)
+          add_contact(world, index, time, metres(world, TOUCH));
+      }
+    }
+  }
+  return is_whole;
+}
+
+// Makes the manifold where its bodies are at that time, since its plane reaches past its shapes.
+static void remake_at(World *world, Encounter *encounter, float time) {
+  Contact *contact = contact_at(world, encounter->contact);
+  const Shape *shapes[2] = {contact_shape(world, contact, 0), contact_shape(world, contact, 1)};
+  Path paths[2];
+  for (int side = 0; side < 2; side++) {
+    Pose pose = flight_pose(flight_at(world, flight_find(world, shapes[side]->body)), time);
+    paths[side] =
+        path_straight(&shapes[side]->hull, pose, state_at(world, shapes[side]->body)->local_center, vec_all(0));
+  }
+  Gap gap;
+  if (!collide_paths(world, shapes[0], shapes[1], paths, 0, &contact->manifold, &gap) ||
+      !one_way_allows(world, shapes[0], shapes[1], gap.normal))
+    contact->manifold.flags |= MANIFOLD_EMPTY;
+  encounter->remakes++;
+}
+
+// The time was worked out from straight lines. Returns false, and works it out again, if the shapes are not there yet.
+static bool has_arrived(World *world, int32_t index, float time, float *reach) {
+  Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  if (time > 0 && !encounter->is_current) remake_at(world, encounter, time);
+  encounter->is_current = false;
+  if (contact_is(contact, MANIFOLD_INERT)) return false;
+  Meet meet = look_at(world, contact, time);
+  *reach = FLT_MAX;
+  for (int i = 0; i < meet.touch.count; i++) {
+    if (-meet.rates[i] > meet.least_blow / 2)
+      *reach = min_of(*reach, max_of(meet.touch.points[i].gap, metres(world, TOUCH)));
+  }
+  if (*reach <= metres(world, SLOP / 5)) return true;
+  if (encounter->remakes++ < MAX_REMAKES) schedule(world, index, time);
+  return false;
+}
+
+static void schedule_contacts_of(World *world, Id body, float time) {
+  Impacts *impacts = &world->scratch.impacts;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      if (!is_solid(contact_at(world, edge_owner(edge)))) continue;
+      int32_t index = encounter_find(world, edge_owner(edge));
+      Encounter *encounter = encounter_at(world, index);
+      if (encounter->scheduled == impacts->last_group) continue;
+      encounter->scheduled = impacts->last_group;
+      encounter->is_current = false;
+      schedule(world, index, time);
+    }
+  }
+}
+
+// With a joint left out, a start from somewhere else would tear that joint. The velocity then changes from the start.
+static void note_deflection(World *world, Flight *flight, bool is_whole) {
+  Vec change = vec_sub(flight->velocity.linear, flight->before.linear);
+  Spin spin = spin_add(flight->velocity.angular, spin_scale(flight->before.angular, -1));
+  flight->impacts++;
+  if (vec_is_zero(change) && spin_size(spin) == 0) return;
+  if (!is_whole) {
+    flight->pose.center = vec_along(flight->pose.center, change, flight->time);
+    flight->pose.angle = angle_turned(flight->pose.angle, spin_scale(spin, flight->time));
+    flight->pose.rotation = rot_of(flight->pose.angle);
+  } else if (flight->time > 0 && flight->time < world->dt && !flight->has_bend) {
+    body_at(world, flight->body)->bend =
+        (Bend){world->state.steps + 1, flight->time / world->dt, vec_sub(flight->pose.center, flight->start.center)};
+    flight->has_bend = true;
+  } else if (!flight->is_deflected) {
+    body_at(world, flight->body)->bend.step = 0;
+  }
+  flight->is_deflected = true;
+}
+
+static void resolve(World *world, int32_t index, float time) {
+  Impacts *impacts = &world->scratch.impacts;
+  float reach;
+  encounter_at(world, index)->time = NEVER;
+  if (!has_arrived(world, index, time, &reach)) return;
+  impacts->last_group++;
+  impacts->group.count = impacts->held.count = impacts->bounded.count = 0;
+  const Manifold *manifold = &contact_at(world, encounter_at(world, index)->contact)->manifold;
+  for (int side = 0; side < 2; side++)
+    flight_advance(world, flight_at(world, flight_find(world, side ? manifold->body_b : manifold->body_a)), time);
+  if (!add_contact(world, index, time, reach + metres(world, TOUCH))) return;
+  bool is_whole = grow_group(world, time);
+  for (int32_t i = 0; i < impacts->group.count; i++)
+    flight_at(world, impacts->group.at[i])->before = flight_at(world, impacts->group.at[i])->velocity;
+  impulses_solve(world);
+  world->effort_stats.impacts++;
+  for (const ImpactRow *row = impacts->held.at; row < impacts->held.at + impacts->held.count; row++) {
+    if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)fmin(row->impulse, 1e30);
+  }
+  for (int32_t i = 0; i < impacts->group.count; i++)
+    note_deflection(world, flight_at(world, impacts->group.at[i]), is_whole);
+  for (int32_t i = 0; i < impacts->group.count; i++)
+    schedule_contacts_of(world, flight_at(world, impacts->group.at[i])->body, time);
+}
+
+// A bound on how fast it can be closing by the end of the step, against the least that could bounce.
+static bool may_bounce(const World *world, const Contact *contact) {
+  const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
+  float pressing = contact_pressing(world, contact);
+  if (pressing == 0) return true;
+  float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
+                spin_size(b->velocity.angular) * b->reach;
+  if (speed * contact->restitution <= pressing / 2) return false;
+  if (manifold_is_expired(&contact->manifold)) return true;
+  Touch touch = manifold_read(&contact->manifold, body_pose_at(a, 1), body_pose_at(b, 1));
+  for (int i = 0; i < touch.count; i++) {
+    Vec relative =
+        vec_sub(motion_at(&a->velocity, touch.points[i].arm_a), motion_at(&b->velocity, touch.points[i].arm_b));
+    if (vec_dot(touch.normal, relative) * contact->restitution > pressing / 2) return true;
+  }
+  return false;
+}
+
+// A meeting that does not bounce is left to the solver, unless it could pass a blow on to one that does, or is all that
+// two free bodies have: then their angular momentum shows whether it happened at one place and time.
+static bool is_worth_following(const World *world, const Contact *contact) {
+  const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
+  if (a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && a->linked == 1 && b->linked == 1) return true;
+  return (a->def.type == BODY_DYNAMIC && a->bouncy_contacts) || (b->def.type == BODY_DYNAMIC && b->bouncy_contacts);
+}
+
+static void find_first_impacts(World *world) {
+  const State *state = &world->state;
+  const Ids *fresh = &world->scratch.impacts.new_contacts;
+  for (int group = GROUP_OVERFLOW; group < GROUP_WATCH && state->bouncy_contacts > 0; group++) {
+    for (int32_t i = 0; i < state->contact_groups[group].count; i++) {
+      Id id = state->contact_groups[group].at[i];
+      const Contact *contact = contact_at(world, id);
+      if (contact_is(contact, MANIFOLD_BOUNCY) && may_bounce(world, contact))
+        schedule(world, encounter_find(world, id), 0);
+    }
+  }
+  for (int32_t i = 0; i < fresh->count; i++) {
+    const Contact *contact = contact_at(world, fresh->at[i]);
+    if (is_solid(contact) && !contact_is(contact, MANIFOLD_BOUNCY) && is_worth_following(world, contact))
+      schedule(world, encounter_find(world, fresh->at[i]), 0);
+  }
+}
+
+// The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
+// given.
+static bool should_idle(World *world, const Contact *contact, bool is_deflected) {
+  const Flight *a = flight_at(world, flight_find(world, contact->manifold.body_a));
+  float since = a->time;
+  since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
+  Meet meet = look_at(world, contact, since);
+  float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
+  for (int i = 0; i < meet.touch.count; i++) {
+    soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
+    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
+  }
+  if (soonest <= left) return false;
+  if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
+  return is_deflected && slowest > meet.least_blow / 2;
+}
+
+static bool is_deflected(const World *world, Id body) {
+  int32_t index = world->scratch.impacts.flight_of.at[body];
+  return index && flight_at(world, index - 1)->is_deflected;
+}
+
+void impacts_solve(World *world) {
+  Impacts *impacts = &world->scratch.impacts;
+  if (world->state.bouncy_contacts == 0 && impacts->new_contacts.count == 0) return;
+  ids_grow_zeroed(&world->memory, &impacts->flight_of, world->state.bodies.count);
+  ids_grow_zeroed(&world->memory, &impacts->encounter_of, world->state.contacts.count);
+  find_first_impacts(world);
+  while (impacts->queue.count > 0) {
+    Ranked next = ranking_heap_pop(&impacts->queue);
+    float time = encounter_at(world, next.id)->time;
+    if (float_rank(time) == next.key >> 32) resolve(world, next.id, time);
+  }
+  for (int32_t i = 0; i < impacts->encounters.count; i++) {
+    Contact *contact = contact_at(world, encounter_at(world, i)->contact);
+    bool moves = is_deflected(world, contact->manifold.body_a) || is_deflected(world, contact->manifold.body_b);
+    if (!contact_is(contact, MANIFOLD_INERT) && should_idle(world, contact, moves))
+      contact->manifold.flags |= MANIFOLD_IDLE;
+    if ((encounter_at(world, i)->is_held = moves || manifold_is_expired(&contact->manifold)))
+      manifold_hold(&contact->manifold);
+  }
+  for (Flight *flight = impacts->flights.at; flight < impacts->flights.at + impacts->flights.count; flight++) {
+    if (flight->is_deflected) flight_give_to_solver(world, flight);
+  }
+}
+
+void impacts_end_flights(World *world) {
+  Impacts *impacts = &world->scratch.impacts;
+  for (const Flight *flight = impacts->flights.at; flight < impacts->flights.at + impacts->flights.count; flight++) {
+    impacts->flight_of.at[flight->body] = 0;
+    if (!flight->is_deflected) continue;
+    flight_take_from_solver(world, flight);
+    const BodyState *state = state_at(world, flight->body);
+    float change =
+        vec_distance(state->velocity.linear, state->start_velocity.linear) +
+        spin_size(spin_add(state->velocity.angular, spin_scale(state->start_velocity.angular, -1))) * state->reach;
+    if (change * world->dt > state->core) guard_enlist(world, flight->body);
+  }
+  impacts->flights.count = 0;
+  impacts->last_group = 0;
+}
+
+bool impacts_struck(const World *world, Id contact) {
+  const Impacts *impacts = &world->scratch.impacts;
+  int32_t index = contact < impacts->encounter_of.count ? impacts->encounter_of.at[contact] : 0;
+  return index && encounter_at(world, index - 1)->impulse > 0;
+}
+
+void impacts_report(World *world) {
+  Impacts *impacts = &world->scratch.impacts;
+  for (Encounter *encounter = impacts->encounters.at; encounter < impacts->encounters.at + impacts->encounters.count;
+       encounter++) {
+    Contact *contact = contact_at(world, encounter->contact);
+    impacts->encounter_of.at[encounter->contact] = 0;
+    if (!contact->shapes[0]) continue;
+    contact->manifold.flags &= ~(uint32_t)MANIFOLD_IDLE;
+    if (encounter->is_held || contact_is(contact, MANIFOLD_SWEPT)) manifold_expire(&contact->manifold);
+    if (encounter->impulse == 0) continue;
+    encounter->hit.impulse = contact->manifold.total_impulse += encounter->impulse;
+    if (!contact_is(contact, MANIFOLD_TOUCHING)) touch_begin(world, encounter->contact, &encounter->hit);
+    touch_report(world, encounter->contact, EVENT_IMPACT, &encounter->hit);
+  }
+  impacts->encounters.count = 0;
+}

@@ -1,0 +1,157 @@
+// The impulses of one impact. With A = J M^-1 J^T, each row asks for (A p)_i = change_i, within the bounds on p_i. The
+// rows that joints hold are eliminated exactly. Projected Gauss-Seidel solves the rest, sped up by nonlinear conjugate
+// gradients (Silcowitz, Niebe and Erleben).
+#include "sim/impact.h"
+
+#define LEAST_PIVOT 1e-9 // of a row's own yield; any less means that the rows before it already decide it
+#define CONVERGED 1e-11  // the squared change of a sweep, over the squared impulses
+
+enum { MOST_PRODUCTS = 40000, FEWEST_SWEEPS = 12, MOST_SWEEPS = 120 };
+
+typedef struct {
+  ImpactRow *rows;
+  double *matrix;
+  int count, held;
+} Problem;
+
+static double *element(const Problem *problem, int i, int j) { return &problem->matrix[i * problem->count + j]; }
+
+static double coupling(const World *world, const ImpactRow *row, const ImpactRow *other) {
+  double sum = 0;
+  for (int pair = 0; pair < 4; pair++) {
+    int i = pair >> 1, j = pair & 1;
+    if (row->flights[i] != other->flights[j]) continue;
+    double term = (double)flight_at(world, row->flights[i])->inverse_mass *
+                      vec_dot(row->jacobian.linear, other->jacobian.linear) +
+                  spin_dot(row->response[i], other->jacobian.angular[j]);
+    sum += i == j ? term : -term;
+  }
+  return sum;
+}
+
+static void assemble(const World *world, const Problem *problem) {
+  for (int i = 0; i < problem->count; i++) {
+    ImpactRow *row = &problem->rows[i];
+    for (int side = 0; side < 2; side++) {
+      const Flight *flight = flight_at(world, row->flights[side]);
+      row->response[side] = flight->inverse_mass > 0 ? inertia_apply(state_at(world, flight->body)->inverse_inertia,
+                                                                     flight->pose.rotation, row->jacobian.angular[side])
+                                                     : SPIN_ZERO;
+    }
+    for (int j = 0; j <= i; j++)
+      *element(problem, i, j) = *element(problem, j, i) = coupling(world, row, &problem->rows[j]);
+    row->inverse_pivot = *element(problem, i, i);
+  }
+}
+
+// Leaves the Schur complement in the rows that are not held. Until then a row's `inverse_pivot` is its own yield.
+static void eliminate_held(const Problem *problem) {
+  for (int k = 0; k < problem->count; k++) {
+    double pivot = *element(problem, k, k), *inverse = &problem->rows[k].inverse_pivot;
+    *inverse = pivot > (SPIN_SIZE > 1 ? 100 : 1) * LEAST_PIVOT * *inverse && pivot > DBL_MIN ? 1 / pivot : 0;
+    for (int i = k + 1; i < problem->count && k < problem->held; i++) {
+      double factor = *element(problem, k, i) * *inverse;
+      for (int j = i; j < problem->count && factor != 0; j++)
+        *element(problem, j, i) = *element(problem, i, j) -= factor * *element(problem, k, j);
+    }
+  }
+}
+
+static double rate_change(const Problem *problem, int i, int from) {
+  double sum = 0;
+  for (int j = from; j < problem->count; j++) sum += *element(problem, i, j) * problem->rows[j].impulse;
+  return sum;
+}
+
+// Sticking takes each tangent's own mass. Slipping takes one mass for both, since only then does the impulse settle
+// against the slip.
+static void solve_friction(const Problem *problem, int first) {
+  ImpactRow *rows = problem->rows + first;
+  double grip = 0, slips[DIM - 1], before[DIM - 1], mass = DBL_MAX, squared = 0;
+  for (int i = 1; i <= rows->normals; i++) grip += rows->friction * fmax(rows[-i].impulse, 0);
+  for (int i = 0; i < DIM - 1; i++) {
+    before[i] = rows[i].impulse;
+    slips[i] = rows[i].change - rate_change(problem, first + i, problem->held);
+    mass = rows[i].inverse_pivot > 0 ? fmin(mass, rows[i].inverse_pivot) : mass;
+  }
+  for (int i = 0; i < DIM - 1; i++) {
+    rows[i].impulse +=
+        (i ? rows[i].change - rate_change(problem, first + i, problem->held) : slips[0]) * rows[i].inverse_pivot;
+    squared += rows[i].impulse * rows[i].impulse;
+  }
+  if (squared <= grip * grip) return;
+  squared = 0;
+  for (int i = 0; i < DIM - 1; i++) {
+    rows[i].impulse = rows[i].inverse_pivot > 0 ? before[i] + slips[i] * mass : 0;
+    squared += rows[i].impulse * rows[i].impulse;
+  }
+  for (int i = 0; i < DIM - 1 && squared > grip * grip; i++) rows[i].impulse *= grip / sqrt(squared);
+}
+
+// Returns the squared change.
+static double sweep_rows(const Problem *problem, double *size) {
+  double change = *size = 0;
+  for (int i = problem->held; i < problem->count; i++) problem->rows[i].last = problem->rows[i].impulse;
+  for (int i = problem->held; i < problem->count; i++) {
+    ImpactRow *row = &problem->rows[i];
+    if (row->normals > 0) solve_friction(problem, i);
+    if (row->friction == 0) {
+      double impulse = row->impulse + (row->change - rate_change(problem, i, problem->held)) * row->inverse_pivot;
+      row->impulse = impulse < row->least ? row->least : impulse > row->most ? row->most : impulse;
+    }
+    change += (row->impulse - row->last) * (row->impulse - row->last);
+    *size += row->impulse * row->impulse;
+  }
+  return change;
+}
+
+static void solve_bounded(const Problem *problem) {
+  int count = problem->count - problem->held;
+  int sweeps = max_int(min_int(MOST_PRODUCTS / (count * count), MOST_SWEEPS), FEWEST_SWEEPS);
+  double size, last_change = sweep_rows(problem, &size);
+  while (count > 1 && sweeps-- > 0) {
+    double change = sweep_rows(problem, &size), beta = change < last_change ? change / last_change : 0;
+    if (change <= CONVERGED * size || sweeps == 0) return;
+    for (ImpactRow *row = problem->rows + problem->held; row < problem->rows + problem->count; row++) {
+      double step = row->impulse - row->last;
+      row->impulse += beta * row->direction;
+      row->direction = beta * row->direction + step;
+    }
+    last_change = change;
+  }
+}
+
+// Impulses s p do the work s p . rate + s^2 p . A p / 2. Restitution with friction, or a solve that was cut short, can
+// make that positive; this is the largest s up to 1 that does not.
+static double energy_safe_share(const Problem *problem) {
+  double linear = 0, quadratic = 0;
+  for (int i = problem->held; i < problem->count; i++) {
+    linear += problem->rows[i].impulse * problem->rows[i].rate;
+    quadratic += problem->rows[i].impulse * rate_change(problem, i, problem->held) / 2;
+  }
+  return linear + quadratic <= 0 ? 1 : linear < 0 ? -linear / quadratic : 0;
+}
+
+void impulses_solve(World *world) {
+  Impacts *impacts = &world->scratch.impacts;
+  int held = impacts->held.count, count = held + impacts->bounded.count;
+  array_resize(&world->memory, impacts->held, count);
+  array_resize(&world->memory, impacts->matrix, (int64_t)count * count);
+  memcpy(impacts->held.at + held, impacts->bounded.at, (size_t)impacts->bounded.count * sizeof(ImpactRow));
+  Problem problem = {impacts->held.at, impacts->matrix.at, count, held};
+  assemble(world, &problem);
+  eliminate_held(&problem);
+  solve_bounded(&problem);
+  double share = energy_safe_share(&problem);
+  for (int i = count - 1; i >= 0; i--) {
+    ImpactRow *row = &problem.rows[i];
+    row->impulse = i < held ? -rate_change(&problem, i, i + 1) * row->inverse_pivot : row->impulse * share;
+    for (int side = 0; side < 2 && fabs(row->impulse) < FLT_MAX; side++) {
+      Flight *flight = flight_at(world, row->flights[side]);
+      float impulse = (float)(side ? row->impulse : -row->impulse);
+      flight->velocity.linear =
+          vec_along(flight->velocity.linear, row->jacobian.linear, impulse * flight->inverse_mass);
+      flight->velocity.angular = spin_add(flight->velocity.angular, spin_scale(row->response[side], impulse));
+    }
+  }
+}

@@ -1,0 +1,101 @@
+// A mechanism is a set of dynamic bodies that joints tie together. Its joints are solved directly, unless they have too
+// many loops. Mechanisms are found again whenever a joint comes, goes or changes its rows.
+#include "sim/sim.h"
+
+enum { FEWEST_IN_LANES = 3 }; // mechanisms of one pattern; fewer are quicker one by one
+
+static void enqueue(World *world, Id id, uint32_t mark) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  body_at(world, id)->visit = mark;
+  all->link_of.at[id] = all->queue.count;
+  array_push(&world->memory, all->queue, id);
+}
+
+// Appends the joints, and leaves the bodies in the queue. The order is breadth-first, reversed: a tree is then
+// eliminated from its leaves, with no fill-in, and a truss has a narrow band.
+static void walk_mechanism(World *world, Id first, uint32_t mark) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  int32_t begin = all->joints.count;
+  all->queue.count = 0;
+  enqueue(world, first, mark);
+  for (int32_t i = 0; i < all->queue.count; i++) {
+    FOR_JOINTS_OF_BODY(edge, world, all->queue.at[i]) {
+      if (joint_at(world, edge_owner(edge))->group == GROUP_NONE) continue;
+      Id other = body_beyond(world, edge);
+      bool is_dynamic = body_at(world, other)->def.type == BODY_DYNAMIC;
+      if (is_dynamic && body_at(world, other)->visit != mark) enqueue(world, other, mark);
+      if (!is_dynamic || all->link_of.at[other] > i) array_push(&world->memory, all->joints, edge_owner(edge));
+    }
+  }
+  for (Id *low = all->joints.at + begin, *high = all->joints.at + all->joints.count - 1; low < high; low++, high--) {
+    Id swapped = *low;
+    *low = *high;
+    *high = swapped;
+  }
+}
+
+static void rank_joints(World *world, const Ids *joints) {
+  for (int32_t i = 0; i < joints->count; i++)
+    array_push(&world->memory, world->scratch.ranking, (Ranked){joint_at(world, joints->at[i])->serial, joints->at[i]});
+}
+
+// Each walk starts from a mechanism's oldest joint, so its order depends on nothing else in the world.
+void mechanisms_find(World *world) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  Ranking *oldest_first = &world->scratch.ranking;
+  if (all->is_current) return;
+  all->all.count = all->joints.count = oldest_first->count = 0;
+  patterns_clear(all);
+  rank_joints(world, &world->state.direct_joints);
+  for (int i = 0; i < RIG_FAMILIES * JOINT_GROUPS; i++) rank_joints(world, iterative_joints(world, i));
+  ranking_sort(&world->memory, oldest_first);
+  if (oldest_first->count) array_resize(&world->memory, all->link_of, world->state.bodies.count);
+  uint32_t mark = ++world->state.visit;
+  for (int32_t i = 0; i < oldest_first->count; i++) {
+    const Rig *rig = &joint_at(world, oldest_first->at[i].id)->rig;
+    Id body = body_at(world, rig->base)->def.type == BODY_DYNAMIC ? rig->base : rig->tip;
+    if (body_at(world, body)->visit != mark) {
+      Mechanism mechanism = {.first_joint = all->joints.count, .body = body};
+      walk_mechanism(world, body, mark);
+      mechanism.pattern = pattern_find(world, all->joints.at + mechanism.first_joint,
+                                       all->joints.count - mechanism.first_joint, &all->queue);
+      for (int32_t j = 0; j < all->queue.count; j++) all->link_of.at[all->queue.at[j]] = mechanism.pattern;
+      if (mechanism.pattern >= 0) array_push(&world->memory, all->all, mechanism);
+    }
+    joint_choose_solver(world, oldest_first->at[i].id, all->link_of.at[body] >= 0);
+  }
+  all->is_current = true;
+  world->scratch.is_arranged = false;
+}
+
+static int32_t add_batch(World *world, const Ranked *members, int32_t count) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  Bucket *bucket = &world->scratch.buckets.at[members->key >> 32];
+  int32_t pattern = (int32_t)(uint32_t)members->key;
+  DirectBatch direct = {.batch.pattern = pattern_at(all, pattern),
+                        .kernels = &(count < FEWEST_IN_LANES ? kernels_in_turn() : world->kernels)->mechanisms,
+                        .first_line = bucket->direct_lines};
+  direct.batch.count = min_int(count, direct.kernels->lanes);
+  for (int lane = 0; lane < direct.batch.count; lane++)
+    direct.batch.joints[lane] = all->joints.at + all->all.at[members[lane].id].first_joint;
+  if (bucket->batch_count++ == 0) bucket->first_batch = all->batches.count;
+  bucket->direct_lines += in_lines(direct.kernels->size(&direct.batch.pattern));
+  bucket->direct_work += direct.batch.count * direct.batch.pattern.row_count;
+  array_push(&world->memory, all->batches, direct);
+  return direct.batch.count;
+}
+
+void mechanisms_batch(World *world) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  Ranking *order = &world->scratch.ranking;
+  all->batches.count = 0;
+  array_resize(&world->memory, *order, all->all.count);
+  for (int32_t i = 0; i < all->all.count; i++) {
+    const Mechanism *mechanism = &all->all.at[i];
+    order->at[i] = (Ranked){(uint64_t)bucket_of_body(world, mechanism->body) << 32 | (uint32_t)mechanism->pattern, i};
+  }
+  ranking_sort(&world->memory, order);
+  for (int32_t first = 0, end = 0; first < order->count; first += add_batch(world, order->at + first, end - first)) {
+    while (end < order->count && order->at[end].key == order->at[first].key) end++;
+  }
+}

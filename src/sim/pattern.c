@@ -1,0 +1,131 @@
+// The symbolic factorisation of a mechanism: where its L can be non-zero. Mechanisms of one build share a pattern.
+#include "sim/sim.h"
+
+// The multiplications that factoring may take. A mechanism that needs more, such as a net, is solved iteratively.
+enum { FACTOR_BUDGET = 100000, FACTOR_BUDGET_PER_ROW = 600 };
+
+// What a substep costs, in contacts of the iterative solver.
+#define COST_PER_ROW 4.0F
+#define COST_PER_PRODUCT 0.05F
+
+Pattern pattern_at(const Mechanisms *mechanisms, int32_t index) {
+  const PatternSpan *span = &mechanisms->patterns.at[index];
+  Pattern pattern = span->sizes;
+  pattern.joints = mechanisms->pattern_joints.at + span->first_joint;
+  pattern.rows = mechanisms->pattern_rows.at + span->first_row;
+  pattern.entries = mechanisms->pattern_entries.at + span->first_entry;
+  return pattern;
+}
+
+static uint32_t shared_ends(const PatternRow *row, const PatternRow *column) {
+  uint32_t shared = 0;
+  for (int pair = 0; pair < 4; pair++) shared |= (uint32_t)(row->ends[pair >> 1] == column->ends[pair & 1]) << pair;
+  return shared;
+}
+
+// Row k of L holds every earlier row that shares a link with it, and their ancestors in the elimination tree. The rows
+// of one link are all ancestors of its first, so one walk from each link's first row finds them all.
+static int64_t add_entries(World *world, const PatternSpan *span, int32_t k) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  PatternRow *rows = all->pattern_rows.at + span->first_row;
+  Id *parents = all->tree.at, *first_rows = all->first_rows.at, at[2];
+  for (int end = 0; end < 2; end++) {
+    if (first_rows[rows[k].ends[end]] < 0) first_rows[rows[k].ends[end]] = k;
+    at[end] = first_rows[rows[k].ends[end]];
+  }
+  parents[k] = -1;
+  rows[k].first_entry = all->pattern_entries.count - span->first_entry;
+  int64_t products = 0;
+  for (Id j; (j = min_int(at[0], at[1])) < k; rows[k].entry_count++) {
+    array_push(&world->memory, all->pattern_entries, (PatternEntry){j, shared_ends(&rows[k], &rows[j])});
+    products += rows[j].entry_count + 1;
+    if (parents[j] < 0) parents[j] = k;
+    for (int end = 0; end < 2; end++) at[end] = at[end] == j ? parents[j] : at[end];
+  }
+  return products;
+}
+
+// Returns false if it is over the budget.
+static bool factor_symbolically(World *world, PatternSpan *span) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  array_resize(&world->memory, all->first_rows, span->sizes.link_count);
+  memset(all->first_rows.at, -1, (size_t)span->sizes.link_count * sizeof(Id));
+  array_resize(&world->memory, all->tree, span->sizes.row_count);
+  int64_t products = 0;
+  for (int32_t index = 0; index < span->sizes.joint_count; index++) {
+    const PatternJoint *joint = &all->pattern_joints.at[span->first_joint + index];
+    RowDef defs[MAX_ROWS];
+    rig_rows(joint->flags, defs);
+    for (int32_t i = 0; i < joint->row_count; i++) {
+      array_push(&world->memory, all->pattern_rows, (PatternRow){defs[i], {joint->ends[0], joint->ends[1]}});
+      products += add_entries(world, span, joint->first_row + i);
+    }
+    if (products > FACTOR_BUDGET + (int64_t)FACTOR_BUDGET_PER_ROW * joint->first_row) return false;
+  }
+  span->sizes.entry_count = all->pattern_entries.count - span->first_entry;
+  span->cost = COST_PER_ROW * (float)span->sizes.row_count + COST_PER_PRODUCT * (float)products;
+  return true;
+}
+
+static int32_t joint_degree(const World *world, const Rig *rig) {
+  int32_t degree = 0;
+  for (int end = 0; end < 2; end++) {
+    const Body *body = body_at(world, end ? rig->tip : rig->base);
+    if (body->def.type == BODY_DYNAMIC) degree = max_int(degree, body->joint_count);
+  }
+  return degree;
+}
+
+// Appends the joints, numbering each kind of link in the order of first use.
+static PatternSpan describe_joints(World *world, const Id *joints, int32_t count, const Ids *bodies) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  PatternSpan span = {all->pattern_joints.count, all->pattern_rows.count, all->pattern_entries.count,
+                      .sizes = {.joint_count = count, .link_count = bodies->count}};
+  for (int32_t i = 0; i < bodies->count; i++) all->link_of.at[bodies->at[i]] = -1;
+  for (int32_t index = 0; index < count; index++) {
+    const Rig *rig = &joint_at(world, joints[index])->rig;
+    RowDef defs[MAX_ROWS];
+    PatternJoint joint = {.flags = rig->flags,
+                          .first_row = span.sizes.row_count,
+                          .row_count = rig_rows(rig->flags, defs),
+                          .degree = joint_degree(world, rig)};
+    for (int end = 0; end < 2; end++) {
+      Id body = end ? rig->tip : rig->base, *link = &all->link_of.at[body];
+      bool is_dynamic = body_at(world, body)->def.type == BODY_DYNAMIC;
+      if (is_dynamic && *link < 0) *link = span.sizes.dynamic_count++;
+      joint.ends[end] = is_dynamic ? *link : span.sizes.link_count++;
+    }
+    span.sizes.row_count += joint.row_count;
+    array_push(&world->memory, all->pattern_joints, joint);
+  }
+  return span;
+}
+
+int32_t pattern_find(World *world, const Id *joints, int32_t count, const Ids *bodies) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  PatternSpan span = describe_joints(world, joints, count, bodies);
+  const PatternJoint *described = all->pattern_joints.at + span.first_joint;
+  size_t size = (size_t)count * sizeof(PatternJoint);
+  uint64_t key = hash_bytes(HASH_SEED, described, size) | 1;
+  int32_t known = map_get(&all->pattern_map, key) - 1;
+  if (known >= 0 && all->patterns.at[known].sizes.joint_count == count &&
+      memcmp(described, all->pattern_joints.at + all->patterns.at[known].first_joint, size) == 0) {
+    all->pattern_joints.count = span.first_joint;
+    return all->patterns.at[known].sizes.row_count ? known : -1;
+  }
+  if (!factor_symbolically(world, &span)) {
+    all->pattern_rows.count = span.first_row;
+    all->pattern_entries.count = span.first_entry;
+    span.sizes.row_count = 0;
+  }
+  array_push(&world->memory, all->patterns, span);
+  if (known < 0) map_add(&world->memory, &all->pattern_map, key, all->patterns.count);
+  return span.sizes.row_count ? all->patterns.count - 1 : -1;
+}
+
+void patterns_clear(Mechanisms *all) {
+  all->patterns.count = all->pattern_joints.count = all->pattern_rows.count = all->pattern_entries.count = 0;
+  if (all->pattern_map.used)
+    memset(all->pattern_map.entries.at, 0, (size_t)all->pattern_map.entries.count * sizeof(MapEntry));
+  all->pattern_map.used = 0;
+}

@@ -1,0 +1,146 @@
+// The records of the solver's own bookkeeping: effort, mechanisms and impacts.
+#pragma once
+
+#include "sim/types.h"
+
+enum { EFFORT_LEVELS = 10 };
+
+// How many substeps an island of some level takes for each of the world's own.
+static inline int effort_multiple(int level) {
+  static const uint8_t MULTIPLES[EFFORT_LEVELS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
+  return MULTIPLES[level];
+}
+
+// The level of each awake body and linked constraint, by id. It is the same throughout an island.
+typedef struct {
+  Bytes of_bodies, of_contacts, of_joints;
+  Ids alarms;      // bodies whose islands are due a review
+  bool is_watched; // some island is raised or muted, and so is reviewed at intervals
+  bool is_raised;  // some body may have a level above 0
+} Efforts;
+
+// What a review finds out about an island. A squash is in tolerances, and is what the world's own substep would give.
+typedef struct {
+  int64_t size;             // the cost of a substep, in contacts
+  double mass, squash_work; // in its unit; the second is the sum of each load times its squash
+  float most_mass, most_load, most_squash, needed_rate;
+  uint8_t level;
+  bool is_due, is_muted;
+} IslandStrain;
+
+static inline float island_unit(const IslandStrain *island) { return max_of(island->most_mass, 1e-20F) / (1 << 20); }
+
+typedef struct {
+  float inverse_mass, per_tolerance;
+  int32_t island;
+} BodyStrain;
+
+// What the last step spent beyond its least, for `stats`.
+typedef struct {
+  int32_t most_substeps, strained_bodies, direct_joints, impacts;
+  int64_t least_work, work; // bodies and constraints, times their substeps
+} EffortStats;
+
+// A pattern's share of the arrays below. It has no rows if it would cost too much to factor.
+typedef struct {
+  int32_t first_joint, first_row, first_entry;
+  Pattern sizes;
+  float cost; // of a substep, in contacts
+} PatternSpan;
+
+// Dynamic bodies that joints tie together, and that are solved directly.
+typedef struct {
+  int32_t pattern, first_joint;
+  Id body; // one of them
+} Mechanism;
+
+typedef struct {
+  MechanismBatch batch;
+  const MechanismKernels *kernels;
+  size_t first_line; // of its memory, after that of the batches before it in its bucket
+} DirectBatch;
+
+typedef struct {
+  ARRAY(Mechanism) all;
+  Ids joints; // of each mechanism in turn, in its pattern's order
+  ARRAY(PatternSpan) patterns;
+  ARRAY(PatternJoint) pattern_joints;
+  ARRAY(PatternRow) pattern_rows;
+  ARRAY(PatternEntry) pattern_entries;
+  Map pattern_map; // from a hash of its joints, to a pattern plus one
+  ARRAY(DirectBatch) batches;
+  Ids queue, link_of, tree, first_rows;
+  bool is_current;
+} Mechanisms;
+
+// Islands of one level in one region, which are solved together.
+typedef struct {
+  int level;
+  int32_t first_batch, batch_count, direct_work;
+  size_t direct_lines;
+} Bucket;
+
+// A body's path through the step as the impact solver sees it: a parabola, from the last impact that it had.
+typedef struct {
+  Id body;
+  float time;
+  Pose pose, start;
+  Motion velocity, before, start_velocity; // the second is just before the latest impact
+  Vec acceleration;
+  Spin turn; // from the start to `pose`
+  float inverse_mass;
+  int32_t impacts;
+  uint32_t group, visited;
+  bool is_deflected, has_bend;
+} Flight;
+
+// A contact that the impact solver is following.
+typedef struct {
+  Id contact;
+  float time; // of its next impact, or FLT_MAX
+  float impulse;
+  uint32_t group, scheduled;
+  int remakes;
+  bool is_current; // its manifold holds where its shapes will meet
+  bool is_held;    // and is kept as it is for this step
+  Hit hit;         // the first
+} Encounter;
+
+// Its rate is linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a.
+typedef struct {
+  Vec linear;
+  Spin angular[2];
+} Jacobian;
+
+typedef struct {
+  Jacobian jacobian;
+  int32_t flights[2];
+  Spin response[2];
+  float rate, change; // before the impact, and what it asks for
+  float least, most;  // of its impulse
+  int32_t encounter;  // of a contact's normal row, or -1
+  int32_t normals;    // of the first of a contact's friction rows: how many rows before it bear the load
+  float friction;
+  double impulse, last, direction, inverse_pivot;
+} ImpactRow;
+
+typedef ARRAY(ImpactRow) ImpactRows;
+
+typedef struct {
+  ARRAY(Flight) flights;
+  ARRAY(Encounter) encounters;
+  Ids flight_of, encounter_of; // by body and by contact: an index plus one
+  Ids new_contacts;            // of this step
+  Ranking queue;               // a binary heap of encounters, by time
+  Ids group;                   // the flights in one impact
+  ImpactRows held, bounded;
+  ARRAY(double) matrix;
+  uint32_t last_group;
+} Impacts;
+
+// A pair that the solver had no contact for, and that went through each other.
+typedef struct {
+  float time;
+  Id shapes[2]; // the smaller first
+  Vec shift;    // that would put the first back on its side of the second
+} Crossing;
