@@ -151,9 +151,26 @@ static void try_edge_pairs(const Pair *pair, const Heights heights[2], Axis *axi
   }
 }
 
+// The edge whose nearer end is farthest along `direction`. All of it is in the pair's axes.
+static Ridge leading_edge(const Pair *pair, int side, Vec direction) {
+  const Core *core = &pair->cores[side];
+  Ridge best = {0};
+  float most = -FLT_MAX;
+  for (int i = 0; i < core->edge_count; i++) {
+    Vec from = pair_point(pair, side, core->points[core->edges[i].from]);
+    Vec to = pair_point(pair, side, core->points[core->edges[i].to]);
+    float reach = min_of(vec_dot(from, direction), vec_dot(to, direction));
+    if (reach <= most) continue;
+    most = reach;
+    best = (Ridge){.from = from, .along = vec_sub(to, from)};
+  }
+  return best;
+}
+
 // For a core with an axis, deep in another.
 static void try_axis_against_edges(const Pair *pair, Axis *axis) {
   const Core *a = &pair->cores[0], *b = &pair->cores[1];
+  float before = axis->distance;
   for (int i = 0; i < a->edge_count * b->edge_count; i++) {
     const Edge *first = &a->edges[i % a->edge_count], *second = &b->edges[i / a->edge_count];
     Vec from_a = a->points[first->from], along_a = vec_sub(a->points[first->to], from_a);
@@ -165,9 +182,13 @@ static void try_axis_against_edges(const Pair *pair, Axis *axis) {
       Vec tried = vec_scale(vec_unit(normal), (float)sense);
       float distance = pair_separation(pair, tried);
       if (distance > axis->distance && !vec_is_zero(tried))
-        *axis = (Axis){distance, tried, crossing_point(from_a, along_a, from_b, along_b), 0, NO_FACE, false};
+        *axis = (Axis){distance, tried, vec_all(0), 0, NO_FACE, false};
     }
   }
+  if (axis->distance <= before) return;
+  // Parallel edges give the same axis, so the pair that gave it need not be the pair that meets.
+  Ridge first = leading_edge(pair, 0, axis->normal), second = leading_edge(pair, 1, vec_neg(axis->normal));
+  axis->point = crossing_point(first.from, first.along, second.from, second.along);
 }
 
 // Returns whether GJK found the cores apart, and so gave a direction to measure them along.

@@ -64,7 +64,9 @@ function oracle.gap(a, b, margin)
     for _, q in ipairs(b) do
       local gap = (p.center + offset):distance(q.center) - p.reach - q.reach
       if gap < 50 * margin then gap = piece_gap(p, q, offset, 0) end
-      if gap <= 0 then gap = piece_gap(p, q, offset, margin) <= 0 and -math.huge or 0 end
+      -- A point can lie on a triangle, but has no depth in it.
+      local can_sink = not (p.reach == 0 and q.is_flat or q.reach == 0 and p.is_flat)
+      if gap <= 0 then gap = can_sink and piece_gap(p, q, offset, margin) <= 0 and -math.huge or 0 end
       least = math.min(least, gap)
     end
   end
@@ -77,7 +79,7 @@ end
 
 --- `thickness` is no more than the distance from the points' mean to the nearest face.
 local function hull_of(points, radius, thickness)
-  local piece = { radius = radius, thickness = thickness, center = ZERO, reach = 0 }
+  local piece = { radius = radius, thickness = thickness, center = ZERO, reach = 0, is_flat = #points == 3 }
   for _, point in ipairs(points) do piece.center = piece.center + point / #points end
   for _, point in ipairs(points) do piece.reach = math.max(piece.reach, point:distance(piece.center) + radius) end
   function piece.farthest(way)
