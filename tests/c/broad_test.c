@@ -86,7 +86,7 @@ static void check_running_world(float meter) {
   add_room(world);
   for (int i = 0; i < BODIES; i++) bodies[i] = add_random_body(world);
   int near = 0;
-  for (int step = 0; step < STEPS; step++) {
+  for (int step = 0; step < trials(STEPS); step++) {
     if (step % 3 == 0) meddle(world, &bodies[random_int(0, BODIES - 1)]);
     bool was_awake[MAX_SHAPES] = {0};
     assert_true(world->state.shapes.count <= MAX_SHAPES);

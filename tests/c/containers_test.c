@@ -10,7 +10,7 @@ DEFINE_TEST(the_map_holds_what_an_array_does) {
   Id values[KEYS] = {0};
   // Half are pairs of small ids, as the engine's are.
   for (int i = 0; i < KEYS; i++) keys[i] = i % 2 ? pair_key(i / 20 + 1, i + 100) : random_bits() | 1;
-  for (int round = 0; round < 60; round++) {
+  for (int round = 0; round < trials(60); round++) {
     for (int edit = 0; edit < 300; edit++) {
       int i = random_int(0, KEYS - 1);
       bool adds = random_int(0, 9) < (round / 10 % 2 ? 1 : 9);
@@ -33,7 +33,7 @@ DEFINE_TEST(blobs_keep_their_bytes_while_others_come_and_go) {
   static Heap heap;
   static uint8_t expected[BLOBS][LARGEST];
   Blob blobs[BLOBS] = {0};
-  for (int edit = 0; edit < 4000; edit++) {
+  for (int edit = 0; edit < trials(4000); edit++) {
     int i = random_int(0, BLOBS - 1), other = (i + random_int(1, BLOBS - 1)) % BLOBS;
     if (blobs[i].size) assert_memory_equal(blob_data(&heap, blobs[i]), expected[i], (size_t)blobs[i].size);
     heap_give(&heap, &blobs[i]);
@@ -75,7 +75,7 @@ DEFINE_TEST(the_sort_is_stable_at_every_length) {
 }
 
 DEFINE_TEST(ranks_are_in_the_order_of_their_floats) {
-  for (int trial = 0; trial < 5000; trial++) {
+  for (int trial = 0; trial < trials(5000); trial++) {
     Vec pair = random_vec(pow(10, random_in(-30, 30)));
     assert_int_equal(float_rank(pair.x) < float_rank(pair.y), pair.x < pair.y);
   }

@@ -15,11 +15,6 @@ typedef struct {
   float disc, radius;
 } Figure;
 
-static int trials(void) {
-  const char *given = getenv("TOPPLE_TRIALS");
-  return given ? (int)strtol(given, NULL, 10) : 30;
-}
-
 static Vec random_direction(void) {
   Vec v;
   do v = random_vec(1);
@@ -114,7 +109,7 @@ typedef void Check(const World *world, const Figure *a, const Figure *b);
 
 // Two triangles never meet, since neither can move.
 static void for_near_pairs(double least_gap, double most_gap, Check *check) {
-  for (int trial = 0; trial < trials() * (KINDS * KINDS - 1); trial++) {
+  for (int trial = 0; trial < trials(30) * (KINDS * KINDS - 1); trial++) {
     World *world = test_world(1);
     int pair = trial % (KINDS * KINDS - 1);
     Figure a = random_figure(world, pair % KINDS), b = random_figure(world, pair / KINDS);
@@ -177,7 +172,7 @@ DEFINE_TEST(a_manifolds_points_lie_on_both_shapes_and_include_the_deepest) {
 }
 
 DEFINE_TEST(a_ray_stops_where_it_first_touches_or_else_passes_clear) {
-  int hits = 0, count = 10 * trials() * KINDS;
+  int hits = 0, count = 10 * trials(30) * KINDS;
   for (int trial = 0; trial < count; trial++) {
     World *world = test_world(1);
     Figure figure = random_figure(world, trial % KINDS),

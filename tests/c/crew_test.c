@@ -56,7 +56,7 @@ DEFINE_TEST(every_item_is_handled_once_by_any_number_of_workers) {
 DEFINE_TEST(one_crew_serves_shifts_of_changing_size) {
   Crew *crew = crew_create();
   assert_non_null(crew);
-  for (int shift = 0; shift < 100; shift++) check_shift(crew, random_int(1, CORES), 4);
+  for (int shift = 0; shift < trials(100); shift++) check_shift(crew, random_int(1, CORES), 4);
   crew_destroy(crew);
 }
 

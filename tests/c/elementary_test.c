@@ -1,7 +1,7 @@
 // The portable elementary functions against libm, and each instruction set against the plain one.
 #include "support.h"
 
-enum { TRIALS = 20000 };
+#define TRIALS trials(20000)
 
 #define assert_close(actual, expected, share) assert_near(actual, expected, (share)*fabs(expected))
 

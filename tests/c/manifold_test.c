@@ -36,7 +36,7 @@ static void bring_to(const Party *a, Party *b, float distance) {
 DEFINE_TEST(points_lie_on_both_shapes_and_include_the_deepest) {
   Hull hulls[2] = {0};
   int pairs = 0;
-  for (int trial = 0; trial < 3000; trial++) {
+  for (int trial = 0; trial < trials(3000); trial++) {
     random_hull(&hulls[0], 1);
     random_hull(&hulls[1], 1);
     Party first = party_of(&hulls[0], 1, vec_all(0), random_angle());
@@ -58,7 +58,7 @@ DEFINE_TEST(points_lie_on_both_shapes_and_include_the_deepest) {
     assert_near(vec_length(normal), 1, 1e-5);
     pairs += met.touch.count == 2;
   }
-  assert_true(pairs > 300);
+  assert_true(pairs > trials(300));
 }
 
 static void set_box(Hull *hull, float x, float y) {
@@ -67,7 +67,7 @@ static void set_box(Hull *hull, float x, float y) {
 
 DEFINE_TEST(stacked_boxes_touch_at_the_ends_of_what_they_share) {
   Hull hulls[2] = {0};
-  for (int trial = 0; trial < 500; trial++) {
+  for (int trial = 0; trial < trials(500); trial++) {
     float below = (float)random_in(0.2, 2), above = (float)random_in(0.2, 2), gap = (float)random_in(-SLOP, NEAR);
     float shift = (float)random_in(-0.9, 0.9) * (below + above);
     Angle angle = random_angle();

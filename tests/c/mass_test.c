@@ -136,7 +136,7 @@ static Vec random_mirroring_scale(void) {
 
 DEFINE_TEST(each_shape_weighs_what_its_points_do) {
   World *world = test_world(1);
-  for (int trial = 0; trial < 5 * POINT_MASS; trial++) {
+  for (int trial = 0; trial < trials(5 * POINT_MASS); trial++) {
     Kind kind = (Kind)(trial % POINT_MASS);
     Vec scale = random_mirroring_scale();
     if (kind == BOX || kind == STAR) scale.x *= (float)random_in(0.5, 2);
@@ -159,7 +159,7 @@ static Id add_tree(World *world, Node nodes[MAX_NODES]) {
 
 DEFINE_TEST(nested_trees_weigh_what_their_points_do) {
   World *world = test_world(1);
-  for (int trial = 0; trial < 10; trial++) {
+  for (int trial = 0; trial < trials(10); trial++) {
     Node nodes[MAX_NODES];
     Id body = add_tree(world, nodes);
     check_body(world, body, nodes, MAX_NODES);
@@ -171,7 +171,7 @@ DEFINE_TEST(nested_trees_weigh_what_their_points_do) {
 
 DEFINE_TEST(a_new_total_scales_the_inertia_and_keeps_the_centre) {
   World *world = test_world(1);
-  for (int trial = 0; trial < 50; trial++) {
+  for (int trial = 0; trial < trials(50); trial++) {
     Node nodes[MAX_NODES];
     Id id = add_tree(world, nodes);
     body_state(world, id);

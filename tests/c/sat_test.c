@@ -1,6 +1,6 @@
 #include "figure.h"
 
-enum { TRIALS = 3000 };
+#define TRIALS trials(3000)
 
 static void check_gap(const Convex *a, const Convex *b, double tolerance, int *overlaps) {
   Figure first = figure_of(a), second = figure_of(b);
@@ -46,14 +46,14 @@ DEFINE_TEST(gaps_match_brute_force_for_every_point_count) {
   int overlaps = 0;
   for (int count = 3; count <= MAX_FIGURE_POINTS; count++) {
     set_regular(&hulls[0], count);
-    for (int trial = 0; trial < 6; trial++) {
+    for (int trial = 0; trial < trials(6); trial++) {
       set_regular(&hulls[1], random_int(3, MAX_FIGURE_POINTS));
       Convex a = convex_of(hull_heap(), &hulls[0], random_frame(1.5F));
       Convex b = convex_of(hull_heap(), &hulls[1], random_frame(1.5F));
       check_gap(&a, &b, 2e-5, &overlaps);
     }
   }
-  assert_true(overlaps > 50);
+  assert_true(overlaps > trials(50));
 }
 
 // Parallel edges and shared corners make ties that random angles never do.

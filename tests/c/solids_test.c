@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "app/solids/render.h"
+#include "trials.h"
 
 // cmocka.h needs these before it.
 #include <setjmp.h>
@@ -156,7 +157,7 @@ static int count_wrong(const Studio *studio, int *compared) {
 static void shows_the_nearest_of_things_that_cut_through_each_other(void **state) {
   Studio *studio = *state;
   int compared = 0, wrong = 0;
-  for (int round = 0; round < 40; round++) {
+  for (int round = 0; round < trials(40); round++) {
     start_over(studio);
     // Every other eye is among the things, so that some reach behind it.
     vec3s eye = glms_vec3_scale_as(anywhere(studio, -1, 1), round % 2 ? 7 : 2.2F);
@@ -177,7 +178,7 @@ static void shows_the_nearest_of_things_that_cut_through_each_other(void **state
 static void casts_shadows_where_the_sun_is_hidden(void **state) {
   Studio *studio = *state;
   int shaded = 0, lit = 0;
-  for (int round = 0; round < 8; round++) {
+  for (int round = 0; round < trials(8); round++) {
     start_over(studio);
     add_thing(studio, upright_box((vec3s){{0, -4, 0}}, (vec3s){{9, 1, 9}}), 1);
     while (studio->count < 4) add_thing(studio, any_thing(studio), 1);
@@ -284,7 +285,7 @@ static void gives_the_same_pixels_with_every_instruction_set(void **state) {
   Studio *studio = *state;
   static uint32_t expected[HEIGHT][WIDTH];
   if (cpu_simd() == SIMD_BASELINE) skip();
-  for (int round = 0; round < 10; round++) {
+  for (int round = 0; round < trials(10); round++) {
     start_over(studio);
     while (studio->count < MOST_THINGS) add_thing(studio, any_thing(studio), studio->count == 3 ? 0.4F : 1);
     look(studio, anywhere(studio, -6, 6), GLMS_VEC3_ZERO);
@@ -306,7 +307,7 @@ static void keeps_colours_within_their_opacity_at_any_scale(void **state) {
   static const uint32_t TEXELS[] = {0xFFFF0000, 0, 0x80808080, 0xFF0000FF, 0xFFFFFFFF, 0};
   Studio *studio = *state;
   Stage *stage = &studio->stage;
-  for (int round = 0; round < 150; round++) {
+  for (int round = 0; round < trials(150); round++) {
     start_over(studio);
     int32_t skin = skins_find(&stage->skins, stage->memory, &(SkinSource){TEXELS, 1, 3, 3, 2});
     for (int i = 0; i < MOST_THINGS; i++) {

@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "sim/sim.h"
+#include "trials.h"
 
 // Each test starts from the same seed, with empty memory.
 #define TEST(function) cmocka_unit_test_setup_teardown(function, test_begin, test_end)

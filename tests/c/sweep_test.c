@@ -1,6 +1,7 @@
 #include "figure.h"
 
-enum { TRIALS = 400, SAMPLES = 200 };
+#define TRIALS trials(400)
+enum { SAMPLES = 200 };
 
 #define TOLERANCE 1e-3F
 

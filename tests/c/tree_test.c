@@ -115,7 +115,7 @@ static void check_under_edits(Simd simd) {
   found = (Ids){0};
   memset(present, 0, sizeof present);
   check_all();
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; round < trials(ROUNDS); round++) {
     // It grows and shrinks by turns.
     for (int i = 0; i < 400; i++) edit(round / 10 % 2 ? 95 : 15);
     if (round % 13 == 12) rebuild_with_newcomers();

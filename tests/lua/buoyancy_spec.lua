@@ -1,5 +1,6 @@
 local forces = require "topple.forces"
 local play = require "support.play"
+local trials = require "support.trials"
 
 play.in_every_world(function(where, new_stage, dimension)
   describe("buoyancy " .. where, function()
@@ -22,7 +23,7 @@ play.in_every_world(function(where, new_stage, dimension)
 
     it("lifts any submerged shape by the weight of as much fluid", function()
       math.randomseed(2)
-      for trial = 1, 30 do
+      for trial = 1, trials(30) do
         local stage = pool { density = 3, drag = 0 }
         local shape = play.random_shape(dimension, 0.5, 2, "single")
         local body = stage:body(shape, { position = { 0, -10 }, density = 2, angle = trial },

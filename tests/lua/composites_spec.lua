@@ -1,5 +1,6 @@
 local api = require "support.api"
 local play = require "support.play"
+local trials = require "support.trials"
 
 local near, refuses = api.near, api.refuses
 
@@ -31,7 +32,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
     end)
 
     it("conserve momentum and move no outline, across random edits", function()
-      for seed = 1, 8 do
+      for seed = 1, trials(8) do
         local stage, world = new_stage(play.SPACE, { sleep = false })
         math.randomseed(seed)
         for _ = 1, 3 do
@@ -139,7 +140,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
   describe("split " .. where, function()
     it("finds the clusters that a flood fill does, however the parts are nested", function()
       local random = api.random(1)
-      for _ = 1, 30 do
+      for _ = 1, trials(30) do
         local cells, stage, world = {}, new_stage()
         local body = stage:body { angle = random.number(0, 6), angular_velocity = 1, about = { 1, 2, 3 } }
         for i = 0, 35 do

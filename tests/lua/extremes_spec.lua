@@ -1,9 +1,10 @@
 -- Scenes at the edge of the limits. They need not be accurate, but they must stay finite and come to an end.
+local trials = require "support.trials"
 local variety = require "support.variety"
 
 local between, pick = variety.between, variety.pick
 
-local SEEDS = tonumber(os.getenv "TOPPLE_SEEDS") or 2
+local SEEDS = trials(2)
 local TOP_SPEED = 1e4
 
 local function check_finite(what, ...)

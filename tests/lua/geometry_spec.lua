@@ -1,5 +1,6 @@
 local api = require "support.api"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local geometry, vec, near, refuses = topple.geometry, topple.vec, api.near, api.refuses
 local box = geometry.box
@@ -102,7 +103,7 @@ describe("geometry.sat", function()
 
   it("agrees with trying every axis", function()
     local random, overlaps = api.random(1), 0
-    for _ = 1, 300 do
+    for _ = 1, trials(300) do
       local a, b = random_convex(random, 1.5), random_convex(random, 1.5)
       local normal, depth = geometry.sat(a, b)
       near(math.max(least_overlap(a, b), 0), depth or 0)
@@ -111,7 +112,7 @@ describe("geometry.sat", function()
         near(0, least_overlap(a, moved(b, normal * depth)))
       end
     end
-    assert.is_true(overlaps > 100)
+    assert.is_true(overlaps > trials(100))
   end)
 
   it("refuses a concave polygon", function()
@@ -133,7 +134,7 @@ describe("geometry.sweep", function()
 
   it("stops where the polygons first touch", function()
     local random, meetings = api.random(2), 0
-    for _ = 1, 60 do
+    for _ = 1, trials(60) do
       local a, b = moved(random_convex(random, 1), { -7, 0 }), random_convex(random, 2)
       local delta = vec(12, 0) + random.vec(4)
       local time, normal = geometry.sweep(a, delta, b)
@@ -146,7 +147,7 @@ describe("geometry.sweep", function()
         near(0, least_overlap(moved(a, delta * time), b), 1e-3)
       end
     end
-    assert.is_true(meetings > 15)
+    assert.is_true(meetings > trials(15))
   end)
 end)
 
@@ -174,7 +175,7 @@ describe("a polygon", function()
 
   it("from hull is convex, and holds every point", function()
     local random = api.random(3)
-    for _ = 1, 40 do
+    for _ = 1, trials(40) do
       local cloud = { vec(0, 0), vec(1, 0), vec(0, 1) }
       for i = 4, random.integer(4, 40) do
         cloud[i] = vec(random.integer(-4, 4), random.integer(-4, 4))
@@ -212,7 +213,7 @@ describe("geometry.decompose", function()
 
   it("tiles random stars, near the origin and far from it", function()
     local random = api.random(4)
-    for i = 1, 60 do
+    for i = 1, trials(60) do
       local star = random.star(random.integer(4, 50), 5)
       check_tiling(geometry.transform(star, { position = random.vec(i * 5), scale = { i % 2 * 2 - 1, 1 } }), random)
     end
@@ -220,7 +221,7 @@ describe("geometry.decompose", function()
 
   it("tiles combs with points in line, straight and turned", function()
     local random = api.random(5)
-    for i = 1, 120 do
+    for i = 1, trials(120) do
       check_tiling(geometry.transform(random_comb(random), { angle = i % 2 * random.number(0, 6) }), random)
     end
   end)

@@ -1,5 +1,6 @@
 local play = require "support.play"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local m = topple.math
 
@@ -27,7 +28,7 @@ play.in_both_dimensions(function(where, new_stage)
       it(("%s of %d agrees with Lua's, on numbers and on columns"):format(name, #ranges), function()
         math.randomseed(1)
         local cases, stage, world = {}, new_stage(play.SPACE)
-        for i = 1, 150 do
+        for i = 1, trials(150) do
           local given = {}
           for k, range in ipairs(ranges) do given[k] = play.between(range[1], range[2]) end
           local expected = twin(table.unpack(given))

@@ -1,4 +1,5 @@
 local play = require "support.play"
+local trials = require "support.trials"
 
 local SHAPES = { { box = { 1, 1 } }, { circle = 0.5 }, { capsule = { 1.6, 1 } },
   { polygon = { -1, -0.5, 1, -0.5, 1, 0.5, 0, 0, -1, 0.5 } } }
@@ -97,7 +98,7 @@ play.in_every_world(function(where, new_stage, dimension)
       end)
 
       it("keeps tumbling bodies that land on it", function()
-        for seed = 1, 30 do
+        for seed = 1, trials(30) do
           math.randomseed(seed)
           local body = stage:body(play.random_shape(dimension, 0.3, 1), { y = 4, angle = play.between(0, 6),
             about = play.random_axis(dimension),

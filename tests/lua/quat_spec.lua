@@ -1,5 +1,6 @@
 local api = require "support.api"
 local topple = require "topple"
+local trials = require "support.trials"
 local quat, vec = topple.quat, topple.vec
 
 local function near(expected, actual) assert.is_true(vec(expected):distance(actual) < 1e-12, tostring(actual)) end
@@ -28,7 +29,7 @@ describe("a quat", function()
 
   it("turns vectors, composes right to left, and undoes itself", function()
     near({ 0, 1, 0 }, quat({ 0, 0, 1 }, math.pi / 2) * { 1, 0, 0 })
-    for _ = 1, 100 do
+    for _ = 1, trials(100) do
       local v, axis, angle = any_vec(), any_vec(), random.number(-9, 9)
       local a, b = quat(axis, angle), quat(any_vec(), random.number(-9, 9))
       near(turned(v, axis, angle), a * v)
@@ -48,7 +49,7 @@ describe("a quat", function()
   end)
 
   it("slerps steadily by the shorter way", function()
-    for _ = 1, 50 do
+    for _ = 1, trials(50) do
       local from, axis, angle = quat(any_vec(), 1), any_vec(), random.number(-3, 3)
       local t, v = random.number(0, 1), any_vec()
       local to = quat(axis, angle + random.pick { 0, 2 * math.pi }) * from

@@ -1,8 +1,9 @@
 local play = require "support.play"
+local trials = require "support.trials"
 
 local ORACLES = { [2] = require "support.oracle_2d", [3] = require "support.oracle_3d" }
 local LAYERS = { "red", "green", "blue" }
-local SEEDS = tonumber(os.getenv "TOPPLE_TRIALS") or 3
+local SEEDS = trials(3)
 
 local function random_point(stage)
   local reach = stage.is_3d and 5 or 8

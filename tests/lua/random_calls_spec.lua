@@ -1,10 +1,10 @@
 local api = require "support.api"
 local dimensions = require "support.dimensions"
 local random_calls = require "support.api_calls"
+local trials = require "support.trials"
 
--- TOPPLE_SEEDS=500 or TOPPLE_CALLS=1e6 makes a longer search.
-local SEEDS = tonumber(os.getenv "TOPPLE_SEEDS") or 3
-local CALLS = tonumber(os.getenv "TOPPLE_CALLS") or 3000
+local SEEDS = trials(3)
+local CALLS = trials(3000)
 
 local function make_arena(dimension)
   local vec = dimension.vec

@@ -3,8 +3,9 @@ local dimensions = require "support.dimensions"
 local random_calls = require "support.api_calls"
 local saved = require "support.saved"
 local topple = require "topple"
+local trials = require "support.trials"
 
-local SEEDS = tonumber(os.getenv "TOPPLE_SEEDS") or 6
+local SEEDS = trials(6)
 
 local function reloaded(world) return saved.load(saved.text(world)) end
 

@@ -1,4 +1,5 @@
 local play = require "support.play"
+local trials = require "support.trials"
 
 -- Each builds a surface along y = 0 from x = -2 to `length`, in a frame turned by `angle`.
 local SURFACES = {}
@@ -93,7 +94,7 @@ play.in_every_world(function(where, new_stage, dimension)
       it("do not catch what lands on them", function()
         local stage = new_stage()
         build(stage, 60, 0, SMOOTH)
-        for trial = 1, 100 do
+        for trial = 1, trials(100) do
           local slider, vx, vy = play.pick(SLIDERS), play.pick { 0, 2, 20, 150 }, play.pick { -1, -8, -60, -300 }
           local x, height = play.pick { 1, 1.225, 0.775, play.between(0, 2) }, play.between(0, 0.3)
           local body = stage:body(slider[2], SMOOTH, { position = { x, 0.4 + height }, velocity = { vx, vy } })
@@ -287,7 +288,7 @@ play.in_every_world(function(where, new_stage, dimension)
       local star = {}
       for i = 1, 16 do table.move(turned(i % 2 == 0 and 3 or 1.6, 0, i * math.pi / 8), 1, 2, #star + 1, star) end
       math.randomseed(9)
-      for trial = 1, 60 do
+      for trial = 1, trials(60) do
         local stage, entered = new_stage(play.SPACE), false
         local rock = stage:static { depth = 3, polygon = trial % 2 == 0 and star or nil }
         for i = 0, trial % 2 * 9 - 1 do stage:add(rock, { box = { 1, 1, 3 }, x = i % 3 - 1, y = i // 3 - 1 }) end

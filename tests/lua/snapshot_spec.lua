@@ -2,6 +2,7 @@ local api = require "support.api"
 local play = require "support.play"
 local random_calls = require "support.api_calls"
 local scenes = require "support.api_scenes"
+local trials = require "support.trials"
 
 -- Everything that the steps tell, as one string.
 local function future(world, told, steps)
@@ -36,7 +37,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
     end)
 
     it("answers the same calls with the same bits, as often as it is restored", function()
-      for seed = 1, 4 do
+      for seed = 1, trials(4) do
         local world = scenes.mixed(10, nil, dimension)
         local told = scenes.record(world)
         local function outcome(calls_seed)

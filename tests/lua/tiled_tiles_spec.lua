@@ -5,6 +5,7 @@ local maps = require "support.maps"
 local support = require "runner_support"
 local tiled = require "topple.tiled"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local function load_cells(cells, width, inside, tileset)
   return maps.load(maps.tmx((tileset or maps.TILESET) .. maps.layer(cells, inside), width, #cells // width))
@@ -39,7 +40,7 @@ describe("a Tiled map's tiles", function()
 
   it("merge into boxes that cover each solid cell once", function()
     math.randomseed(7)
-    for _ = 1, 40 do
+    for _ = 1, trials(40) do
       local cells, width, share, count = {}, math.random(12), math.random(), 0
       for i = 1, width * math.random(12) do
         cells[i] = math.random() < share and 1 | math.random(0, 7) << 29 or 3 * math.random(0, 1)

@@ -1,6 +1,7 @@
 local play = require "support.play"
+local trials = require "support.trials"
 
-local TRIALS = tonumber(os.getenv "TOPPLE_TRIALS") or 60
+local TRIALS = trials(60)
 
 -- Each closes the square within 5 m of the origin. In 3D, `close_ends` makes a cube of it.
 local ROOMS = {
@@ -44,9 +45,9 @@ end
 play.in_every_world(function(where, new_stage, dimension)
   for _, room in ipairs(ROOMS) do
     describe("a room of " .. room[1] .. " " .. where, function()
-      local function escapes(trials, fill)
+      local function escapes(count, fill)
         local seeds = {}
-        for seed = 1, trials do
+        for seed = 1, count do
           math.randomseed(seed)
           local stage, has_escaped = new_stage(), false
           room[2](stage)

@@ -1,5 +1,6 @@
 local api = require "support.api"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near, refuses = topple.vec, api.near, api.refuses
 
@@ -29,7 +30,7 @@ describe("a vec", function()
 
   it("has methods that agree with the math library", function()
     local random = api.random(1)
-    for _ = 1, 100 do
+    for _ = 1, trials(100) do
       local a, b, t = random.vec(9), random.vec(9), random.number(-7, 7)
       local length = math.sqrt(a.x ^ 2 + a.y ^ 2)
       near(length, a:length(), 1e-12)

@@ -1,5 +1,6 @@
 local api = require "support.api"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near, refuses, PI = topple.vec, api.near, api.refuses, math.pi
 
@@ -54,7 +55,7 @@ describe("in #2d, the mass", function()
         density = random.number(0.5, 3), parts = depth > 0 and { spec(depth - 1), spec(depth - 1) } or nil,
       }, 1)
     end
-    for _ = 1, 30 do
+    for _ = 1, trials(30) do
       local body, mass, moment, polar = world:body(spec(2)), 0, vec(0, 0), 0
       for _, part in ipairs(api.tree(body)) do
         local outline = part:vertices()

@@ -1,6 +1,7 @@
 local Orbit = require "topple.runner.solids.nudge"
 local optics = require "topple.runner.solids.camera"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near = topple.vec, require("support.api").near
 
@@ -40,7 +41,7 @@ describe("the #3d camera", function()
 
   it("casts through a pixel the ray that projects back to it", function()
     math.randomseed(1)
-    for _ = 1, 50 do
+    for _ = 1, trials(50) do
       local view = view_of(scene_of { position = random_vec(20), target = random_vec(5), fov = 0.3 + math.random() })
       local x, y = 800 * math.random(), 600 * math.random()
       local from, to = view:ray(x, y)
@@ -51,7 +52,7 @@ describe("the #3d camera", function()
 
   it("fits every body closely by default, in a window of any shape and in any units", function()
     math.randomseed(2)
-    for round = 1, 20 do
+    for round = 1, trials(20) do
       local meter = round % 2 == 0 and 1 or 64
       local scene = scene_of(nil, { meter = meter, y_down = round % 3 == 0 })
       local world = scene.world

@@ -2,6 +2,7 @@ local api = require "support.api"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near, G = topple.vec, api.near, space.G
 
@@ -35,7 +36,7 @@ describe("a joint in #3d, between bodies that tumble,", function()
     { "ball", turns = "all" }, { "hinge", turns = "axis" }, { "slider", travels = true }, { "weld" },
   } do
     it("leaves a " .. case[1] .. " its own freedoms and no others", function()
-      for seed = 1, 4 do
+      for seed = 1, trials(4) do
         math.randomseed(seed)
         local world, axis, anchor = space.empty(), space.random_direction(), space.random_vec(0.3)
         local a, b = random_brick(world, space.random_direction() * 0.6), random_brick(world, space.random_vec(0.4))
@@ -67,7 +68,7 @@ describe("a joint in #3d, between bodies that tumble,", function()
 
   for _, kind in ipairs { "ball", "hinge", "slider", "weld", "distance", "rope", "spring" } do
     it("of type " .. kind .. " keeps the momentum of the pair, and makes no energy", function()
-      for seed = 1, 3 do
+      for seed = 1, trials(3) do
         math.randomseed(seed)
         local stage = require("support.stage").new(require("support.dimensions")[2], 1, false, play.SPACE)
         local a, b = random_brick(stage.world, space.random_direction()), random_brick(stage.world, space.ZERO)
@@ -89,7 +90,7 @@ end)
 describe("a hinge in #3d", function()
   it("turns right-handed about any axis, by its motor and as far as its limit", function()
     math.randomseed(1)
-    for _ = 1, 5 do
+    for _ = 1, trials(5) do
       local world, axis = topple.world3d(), space.random_direction()
       local door = random_brick(world, space.across(axis))
       local start = door.rotation
@@ -179,7 +180,7 @@ describe("a ball joint in #3d", function()
   end)
 
   it("keeps within both when it is knocked about", function()
-    for seed = 1, 4 do
+    for seed = 1, trials(4) do
       math.randomseed(seed)
       local world, axis = space.empty(), space.random_direction()
       local limb, trunk = ball(world, { position = axis / 2 }), ball(world, { position = -axis / 2, mass = 3 })
@@ -196,7 +197,7 @@ describe("a ball joint in #3d", function()
 
   it("brakes with the torque of its friction about any axis, and holds less than that", function()
     math.randomseed(4)
-    for _ = 1, 4 do
+    for _ = 1, trials(4) do
       local world, way = space.empty(), space.random_direction()
       local globe = ball(world, { angular_velocity = way * 5 })
       world:joint { type = "ball", a = globe, friction = 0.2 }
@@ -211,7 +212,7 @@ describe("a ball joint in #3d", function()
 
   it("springs back at its hertz about any axis", function()
     math.randomseed(5)
-    for _ = 1, 3 do
+    for _ = 1, trials(3) do
       local world, way = space.empty(), space.random_direction()
       local head = ball(world)
       local neck = world:joint { type = "ball", a = head, hertz = 1, damping = 0 }

@@ -2,6 +2,7 @@ local api = require "support.api"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near = topple.vec, api.near
 
@@ -111,7 +112,7 @@ for _, floor in ipairs(FLOORS) do
     it("let no ray through", function()
       local world = floored()
       math.randomseed(1)
-      for _ = 1, 100 do
+      for _ = 1, trials(100) do
         local point = vec(math.random(-8, 8) / 2, 0, math.random(-8, 8) / 2)
         local lean = play.pick { space.ZERO, space.random_vec(0.9) } + space.Y
         local hit = world:raycast(point + lean, point - lean)

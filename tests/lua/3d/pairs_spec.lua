@@ -3,9 +3,10 @@ local oracle = require "support.oracle_3d"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near = topple.vec, api.near
-local TRIALS = tonumber(os.getenv "TOPPLE_TRIALS") or 25
+local TRIALS = trials(25)
 local MARGIN = 0.006
 
 local function triangle() return { mesh = { { { -1, 0, -0.7 }, { 1, 0, -0.5 }, { 0.1, 0, 1 } }, { { 1, 2, 3 } } } } end
@@ -146,7 +147,7 @@ describe("what rests in #3d", function()
   for _, kind in ipairs(space.KINDS) do
     it("a " .. kind .. " that is dropped any way up ends on the floor, and sleeps", function()
       math.randomseed(3)
-      for trial = 1, 6 do
+      for trial = 1, trials(6) do
         local world = space.floored()
         local spec = space.merge(space.random[kind](), { rotation = space.random_rotation(), y = 2, rolling = 0.05 })
         local body = world:body(spec)

@@ -2,6 +2,7 @@ local api = require "support.api"
 local oracle = require "support.oracle_3d"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near, refuses = topple.vec, api.near, api.refuses
 
@@ -29,7 +30,7 @@ describe("a shape in #3d", function()
       end)
 
       it("has tight bounds, and vertices on its surface", function()
-        for seed = 1, 5 do
+        for seed = 1, trials(5) do
           local body, figure = placed(seed)
           local low, high = body:bounds()
           for i, axis in ipairs { space.X, space.Y, space.Z } do
@@ -45,7 +46,7 @@ describe("a shape in #3d", function()
       end)
 
       it("finds its closest point", function()
-        for seed = 1, 20 do
+        for seed = 1, trials(20) do
           local body, figure = placed(seed)
           local from = body.position + space.random_vec(1.2)
           local point, distance = body:closest_point(from)
@@ -56,7 +57,7 @@ describe("a shape in #3d", function()
       end)
 
       it("is shared out between two regions that abut, with its volume and its centre", function()
-        for seed = 1, 5 do
+        for seed = 1, trials(5) do
           local body = placed(seed)
           local cut, volume, moment = space.random_rotation(), 0, space.ZERO
           for side = -1, 1, 2 do

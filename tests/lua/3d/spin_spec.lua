@@ -2,6 +2,7 @@ local api = require "support.api"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near = topple.vec, api.near
 local angular_momentum = require("support.dimensions")[2].angular_momentum
@@ -19,7 +20,7 @@ describe("a free spin in #3d", function()
   end)
 
   it("keeps its angular momentum and its energy, whatever the tensor", function()
-    for seed = 1, 10 do
+    for seed = 1, trials(10) do
       math.randomseed(seed)
       local world = space.empty()
       local body = world:body { box = { 0.3, 1, 2 }, angular_velocity = space.random_direction() * 6, parts = {
@@ -141,7 +142,7 @@ end)
 describe("move_to in #3d", function()
   it("arrives at any pose in one step, by the shorter way", function()
     math.randomseed(2)
-    for trial = 1, 20 do
+    for trial = 1, trials(20) do
       local world = space.empty()
       local lift = world:body { type = "kinematic", rotation = space.random_rotation(), parts = {
         { box = { 1, 2, 3 }, position = { 1, 0, 0.5 } },

@@ -2,6 +2,7 @@ local api = require "support.api"
 local play = require "support.play"
 local space = require "support.space"
 local topple = require "topple"
+local trials = require "support.trials"
 
 local vec, near = topple.vec, api.near
 
@@ -118,7 +119,7 @@ describe("the inertia tensor in #3d", function()
   for _, kind in ipairs(space.KINDS) do
     it("of a " .. kind .. " is the integral over it, alone and as a turned child", function()
       math.randomseed(1)
-      for trial = 1, 6 do
+      for trial = 1, trials(6) do
         local spec = space.merge(space.random[kind](), {
           position = space.random_vec(3), rotation = space.random_rotation(), density = play.between(0.2, 5),
         })
@@ -129,7 +130,7 @@ describe("the inertia tensor in #3d", function()
   end
 
   it("of nested, turned, scaled and mirrored trees is the sum over them", function()
-    for seed = 1, 12 do
+    for seed = 1, trials(12) do
       math.randomseed(seed)
       local spec = space.merge(random_tree(2))
       spec.mass = nil
@@ -138,7 +139,7 @@ describe("the inertia tensor in #3d", function()
   end)
 
   it("of boxes and hulls follows an uneven scale", function()
-    for seed = 1, 8 do
+    for seed = 1, trials(8) do
       math.randomseed(seed)
       local function stretched(kind, parts)
         local scale = { play.between(0.3, 3), -play.between(0.3, 3), play.between(0.3, 3) * play.pick { 1, -1 } }
@@ -183,7 +184,7 @@ describe("the inertia tensor in #3d", function()
 
   it("is what an impulse meets, in the world's frame", function()
     local dimension = require("support.dimensions")[2]
-    for seed = 1, 8 do
+    for seed = 1, trials(8) do
       math.randomseed(seed)
       local body = space.empty():body(random_tree(1))
       local impulse, point = space.random_vec(1), space.random_vec(3)

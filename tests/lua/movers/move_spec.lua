@@ -1,5 +1,6 @@
 local movers = require "support.movers"
 local play = require "support.play"
+local trials = require "support.trials"
 
 play.in_every_world(function(where, new_stage, dimension)
   describe("body:move " .. where, function()
@@ -95,8 +96,10 @@ play.in_every_world(function(where, new_stage, dimension)
     end)
 
     it("never ends inside anything, among random obstacles", function()
-      -- The last seeds have obstacles that overlap where the mover meets them.
-      for _, seed in ipairs { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 96, 112, 119, 185, 186, 211 } do
+      -- These seeds have obstacles that overlap where the mover meets them.
+      local seeds = { 96, 112, 119, 185, 186, 211 }
+      for seed = 1, trials(12) do seeds[#seeds + 1] = seed end
+      for _, seed in ipairs(seeds) do
         math.randomseed(seed)
         local stage = new_stage(seed % 2 == 0 and play.SPACE or nil)
         stage:static { chain = { -6, -6, 6, -6, 6, 6, -6, 6 }, loop = true }
