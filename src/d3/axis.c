@@ -3,6 +3,7 @@
 enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MAX_PARTINGS = 6, MOST_PREFETCHED = 1536 };
 
 #define PARTING_SHARE 0.004F // of the smaller core: how far apart two that overlap are drawn
+#define TIE_SHARE 1e-4F      // and how little two axes differ that are as good as each other
 #define PARALLEL 1e-6F       // the squared sine below which two edges give no axis of their own
 
 void pair_open(Pair *pair, const Convex *a, const Convex *b) {
@@ -199,6 +200,9 @@ static bool try_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
   float rise = vec_dot(vec_sub(pair_support(pair, 1, vec_neg(found.normal)), found.point), found.normal);
   found.point = vec_along(found.point, found.normal, rise);
   if (found.distance > axis->distance) *axis = found;
+  // A trimmed cylinder may have given as good an axis, but only the whole one gives the point where they meet.
+  float tie = TIE_SHARE * min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
+  if (trim.radial == 1 && axis->face == NO_FACE && found.distance > axis->distance - tie) axis->point = found.point;
   return true;
 }
 

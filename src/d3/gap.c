@@ -32,7 +32,8 @@ Gap convex_gap(const Convex *a, const Convex *b) {
   Axis axis = axis_find(&pair, FLT_MAX, 1e-5F * size);
   axis_refine(&pair, &axis, 1e-5F * size);
   Vec point = vec_along(axis.point, axis.normal, -axis.distance / 2);
-  if (size > 0 && axis.distance - radii < 0.02F * size) {
+  // The point of an axis that is not exact may be far beside its face.
+  if (size > 0 && (!axis.is_exact || axis.distance - radii < 0.02F * size)) {
     Facing facing = facing_along(&pair, &axis, 1e-4F * size);
     point = within_rims(&pair, &facing, middle_of_deepest(&facing));
   }

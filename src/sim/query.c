@@ -92,6 +92,8 @@ static bool look_round_join(const Search *search, const Shape *shape, const Conv
   // Going in from the point, so that at a corner in space the ray passes the faces that are done with.
   RayHit beside;
   Vec from = vec_along(vec_along(point, *inwards, nudge), onward, -nudge);
+  // A ray that only touches a corner would leave this one touching an edge, which rounding may miss.
+  from = vec_along(from, vec_unit(vec_sub(box_middle(convex_bounds(convex)), point)), nudge / 20);
   if (convex_raycast(convex, from, vec_scale(onward, 2 * nudge), 1, &beside) != RAY_HITS) return false;
   Vec outside =
       vec_along(vec_along(point, vec_unit(vec_flatten(search->delta, hit->normal)), nudge), hit->normal, nudge / 2);
