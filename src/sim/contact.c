@@ -28,8 +28,7 @@ static int choose_group(World *world, const Contact *contact) {
 }
 
 static void count_bouncy(World *world, const Contact *contact, int change) {
-  if (!contact_is(contact, MANIFOLD_BOUNCY) || contact_group(contact) == GROUP_NONE ||
-      contact_is(contact, CONTACT_WATCH))
+  if (!contact_is(contact, MANIFOLD_BOUNCY) || !contact_is_solved(contact))
     return;
   world->state.bouncy_contacts += change;
   body_at(world, contact->manifold.body_a)->bouncy_contacts += change;

@@ -7,11 +7,19 @@
 
 enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4 };
 
-// How far its farthest corner is from where the narrow phase expected.
-static float surprise_of(const World *world, const BodyState *state) {
-  Spin turn = spin_add(state->move.angular, spin_scale(state->start_velocity.angular, -world->dt));
-  return vec_length(vec_along(state->move.linear, state->start_velocity.linear, -world->dt)) +
-         spin_size(turn) * state->reach;
+// How far it is from where the narrow phase expected.
+static Vec stray_of(const World *world, const BodyState *state) {
+  return vec_along(state->move.linear, state->start_velocity.linear, -world->dt);
+}
+
+static float stray_turn(const World *world, const BodyState *state) {
+  return spin_size(spin_add(state->move.angular, spin_scale(state->start_velocity.angular, -world->dt)));
+}
+
+static bool is_surprised(const World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  float surprise = vec_length(stray_of(world, state)) + stray_turn(world, state) * state->reach;
+  return surprise > state->core && surprise > UNSWEPT_SHARE * body_at(world, body)->thinnest;
 }
 
 static Box travelled_box(const World *world, const Shape *shape) {
@@ -32,6 +40,7 @@ static Vec shape_center_at(const World *world, const Shape *shape, float time, F
 // The small shape's centre goes back to where it was in the large one's frame when they met.
 static bool cross_between(const World *world, const Shape *small, const Shape *large, float from, float to,
                           Crossing *found) {
+  float deep = DEEP_SHARE * (small->hull.inner + large->hull.inner);
   Path paths[2] = {path_stretch(world, small, from, to), path_stretch(world, large, from, to)};
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
   if (sweep.gap.distance < -metres(world, NEAR) || !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
@@ -44,7 +53,7 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
   Vec kept = frame_apply(ended, frame_undo(met, shape_center_at(world, small, time, &unused)));
   Vec shift = vec_sub(kept, shape_center_at(world, small, 1, &unused));
   Vec normal = rot_apply(ended.rotation, rot_undo(met.rotation, sweep.gap.normal));
-  if (-vec_dot(shift, normal) <= DEEP_SHARE * (small->hull.inner + large->hull.inner)) return false;
+  if (-vec_dot(shift, normal) <= deep) return false;
   found->time = time;
   found->shift = shift;
   return true;
@@ -55,23 +64,25 @@ static bool was_solved(const World *world, Id a, Id b) {
   return contact && (impacts_struck(world, contact) || !contact_is(contact_at(world, contact), MANIFOLD_IDLE));
 }
 
+// An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to cross.
+static bool may_have_crossed(const World *world, const Shape *first, const Shape *second) {
+  const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
+  float stray = vec_distance(stray_of(world, a), stray_of(world, b)) + stray_turn(world, a) * first->reach + stray_turn(world, b) * second->reach;
+  if (stray <= 2 * UNSWEPT_SHARE * max_of(first->hull.inner, second->hull.inner)) return false;
+  // The balls that hold them must have come into each other.
+  Vec centers[2] = {frame_apply(body_frame(world, first->body), first->hull.center), frame_apply(body_frame(world, second->body), second->hull.center)};
+  Vec apart = vec_sub(centers[1], centers[0]), relative = vec_sub(b->move.linear, a->move.linear);
+  float along = clamp_to(vec_dot(apart, relative) * inverse_or_zero(vec_dot(relative, relative)), 0, 1);
+  float room = first->hull.outer + first->hull.radius + second->hull.outer + second->hull.radius +
+               spin_size(a->move.angular) * vec_distance(centers[0], a->center) + spin_size(b->move.angular) * vec_distance(centers[1], b->center);
+  return vec_length(vec_along(apart, relative, -along)) < room;
+}
+
 static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
   const Shape *shape = shape_at(world, id), *other = shape_at(world, other_id);
   if (other->flags & (SHAPE_SENSOR | SHAPE_MOVER) || other->body == shape->body) return;
-  const BodyState *a = state_at(world, shape->body), *b = state_at(world, other->body);
   float bends[4] = {0, path_bend(world, shape->body), path_bend(world, other->body), 1};
-  // A bound on how far they can have closed, along the line between their centres at the start.
-  Vec relative = vec_sub(b->move.linear, a->move.linear);
-  float turning = spin_size(a->move.angular) * shape->reach + spin_size(b->move.angular) * other->reach;
-  float deep = DEEP_SHARE * (shape->hull.inner + other->hull.inner);
-  if (bends[1] == 1 && bends[2] == 1) {
-    if (vec_length(relative) + turning <= deep) return;
-    Vec apart = vec_sub(b->center, a->center);
-    float along = clamp_to(vec_dot(apart, relative) * inverse_or_zero(vec_dot(relative, relative)), 0, 1);
-    if (vec_length(vec_along(apart, relative, -along)) >
-        shape->reach + shape->hull.radius + other->reach + other->hull.radius)
-      return;
-  }
+  if (bends[1] == 1 && bends[2] == 1 && !may_have_crossed(world, shape, other)) return;
   if (was_solved(world, id, other_id) || !shapes_may_meet(world, shape, other)) return;
 
   float size = shape->hull.outer + shape->hull.radius, other_size = other->hull.outer + other->hull.radius;
@@ -181,7 +192,7 @@ void crossings_undo(World *world) {
   scratch->surprised.count = 0;
   for (int32_t i = 0; i < scratch->batch.count; i++) {
     Id body = scratch->batch.at[i];
-    if (surprise_of(world, state_at(world, body)) > UNSWEPT_SHARE * body_at(world, body)->thinnest)
+    if (is_surprised(world, body))
       array_push(&world->memory, scratch->surprised, body);
   }
   for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count > 0; round++) {

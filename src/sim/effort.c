@@ -6,7 +6,7 @@
 // weight. Mechanisms state their own need. A level rises at once, falls one at a time, and has a ceiling.
 #include "sim/sim.h"
 
-enum { REVIEW_STEPS = 8, MOST_SUBSTEPS = 128 };
+enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128 };
 
 #define SQUASH_SHARE 0.02F    // of a body's extent: the tolerance of one that is too small for SQUASH
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
@@ -20,19 +20,28 @@ static void set_level(World *world, Bytes *levels, Id id, int level) {
   levels->at[id] = (uint8_t)level;
 }
 
-void effort_alarm(World *world, Id id) {
+static void raise_alarm(World *world, Id id) {
   Body *body = body_at(world, id);
-  if (body->is_alarmed || body->is_muted || !state_at(world, id)->slot) return;
+  if (body->is_alarmed || body->is_crowded || !state_at(world, id)->slot) return;
   body->is_alarmed = true;
   array_push(&world->memory, world->state.efforts.alarms, id);
+}
+
+void effort_report_strain(World *world, Manifold *manifold) {
+  Id id = state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b;
+  if (body_at(world, id)->is_muted) {
+    manifold->flags |= MANIFOLD_MUTED;
+  } else {
+    raise_alarm(world, id);
+  }
 }
 
 void effort_admit(World *world, Id id) {
   Efforts *efforts = &world->state.efforts;
   Body *body = body_at(world, id);
-  body->is_muted = false;
+  body->is_muted = body->is_crowded = false;
   set_level(world, &efforts->of_bodies, id, body->effort_level);
-  if (body->effort_level) efforts->is_raised = efforts->is_watched = true;
+  if (body->effort_level) efforts->is_raised = true;
 }
 
 static bool is_solved(const Body *body) { return body->def.type == BODY_DYNAMIC || body->def.type == BODY_KINEMATIC; }
@@ -47,232 +56,242 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
   set_level(world, of_constraints, constraint, (is_solved(a) ? a : b)->effort_level);
   if (is_solved(a) && is_solved(b) && a->effort_level != b->effort_level) {
     // Two islands have become one, which must have one level before it is solved.
-    a->is_muted = b->is_muted = false;
-  } else if (!is_heavy_on(a, b) && !is_heavy_on(b, a)) {
-    return;
+    for (int side = 0; side < 2; side++) {
+      Body *body = side ? b : a;
+      body->is_crowded &= state_at(world, side ? id_a : id_b)->slot != 0;
+      raise_alarm(world, side ? id_b : id_a);
+    }
+  } else if (!a->is_muted && !b->is_muted && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
+    raise_alarm(world, a->mass > b->mass ? id_a : id_b);
   }
-  effort_alarm(world, id_a);
-  effort_alarm(world, id_b);
 }
 
+// An island, whose members are in the scratch lists. A squash is in tolerances, at the world's own substep.
 typedef struct {
   World *world;
-  Id *leaders; // by body; 0 for one that is not awake
-  BodyStrain *bodies;
   float least_substep, per_stiffness;
+  uint32_t mark;
+  bool is_whole; // the walk goes on through crowded bodies
+  bool is_crowded;
+  int level;
+  int64_t size, direct_cost; // bodies and constraints; and what solving joints directly adds, in contacts
+  float most_mass, most_load, most_squash, needed_rate;
+  double mass, squash_work; // the second is the sum of each load times its squash
 } Review;
 
-static void unite(const Review *review, Id a, Id b) {
-  if (review->leaders[a] && review->leaders[b]) ids_unite(review->leaders, a, b);
-}
-
-static IslandStrain *island_of(const Review *review, Id a, Id b) {
-  return &review->world->scratch.strains.at[review->bodies[review->leaders[a] ? a : b].island];
-}
-
-#define FOR_SOLVED_CONTACTS(id, world)                                                                                 \
-  for (const Ids *id##_list = (world)->state.contact_groups + GROUP_OVERFLOW;                                          \
-       id##_list < (world)->state.contact_groups + GROUP_WATCH; id##_list++)                                           \
-    for (Id id##_at = 0, id; id##_at < id##_list->count && ((id) = id##_list->at[id##_at], 1); id##_at++)
-
-#define FOR_ITERATIVE_JOINTS(id, world)                                                                                \
-  for (int id##_list = 0; id##_list < RIG_FAMILIES * JOINT_GROUPS; id##_list++)                                        \
-    for (Id id##_at = 0, id; id##_at < iterative_joints(world, id##_list)->count &&                                    \
-                             ((id) = iterative_joints(world, id##_list)->at[id##_at], 1);                              \
-         id##_at++)
-
-static void find_islands_by_body(const Review *review) {
+static void reach_body(Review *review, Id id) {
   World *world = review->world;
-  const State *state = &world->state;
-  for (int32_t i = 1; i < state->awake.count; i++) review->leaders[state->awake.at[i]] = state->awake.at[i];
-  FOR_SOLVED_CONTACTS(id, world)
-  unite(review, contact_at(world, id)->manifold.body_a, contact_at(world, id)->manifold.body_b);
-  FOR_ITERATIVE_JOINTS(id, world) unite(review, joint_at(world, id)->rig.base, joint_at(world, id)->rig.tip);
-  for (int32_t i = 0; i < state->direct_joints.count; i++) {
-    const Rig *rig = &joint_at(world, state->direct_joints.at[i])->rig;
-    unite(review, rig->base, rig->tip);
+  Body *body = body_at(world, id);
+  if (body->visit == review->mark || !state_at(world, id)->slot) return;
+  if (!review->is_whole && body->is_crowded) {
+    review->is_crowded = true;
+    return;
   }
-  world->scratch.strains.count = 0;
-  for (int32_t i = 1; i < state->awake.count; i++) {
-    Id id = state->awake.at[i];
-    if (review->leaders[id] != id) continue;
-    review->bodies[id].island = world->scratch.strains.count;
-    array_push(&world->memory, world->scratch.strains, (IslandStrain){0});
-  }
+  body->visit = review->mark;
+  body->is_alarmed = false;
+  review->level = max_int(review->level, body->effort_level);
+  review->most_mass = max_of(review->most_mass, body_acting_mass(body));
+  array_push(&world->memory, world->scratch.island, id);
 }
 
-// Sums are of whole numbers in doubles, so that the order of the solver's lists cannot round them differently.
-static double in_units(float value, float unit) { return (double)(int64_t)min_of(value / unit, 1e15F); }
+// A constraint is listed from its first side, or from its second if the walk does not take in the first.
+static void reach_across(Review *review, Ids *constraints, Id edge, Id other) {
+  reach_body(review, other);
+  if (edge_side(edge) == 0 || body_at(review->world, other)->visit != review->mark)
+    array_push(&review->world->memory, *constraints, edge_owner(edge));
+}
 
-static void weigh_bodies(const Review *review, bool is_periodic) {
+static void walk_island(Review *review, Id first) {
   World *world = review->world;
-  const State *state = &world->state;
-  for (int32_t i = 1; i < state->awake.count; i++) {
-    Id id = state->awake.at[i];
-    const BodyState *body = state_at(world, id);
-    float tolerance = clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_SQUASH), metres(world, SQUASH));
-    review->bodies[id] = (BodyStrain){body->inverse_mass, body->inverse_mass > 0 ? 1 / tolerance : 0,
-                                      review->bodies[ids_find_leader(review->leaders, id)].island};
-    IslandStrain *island = island_of(review, id, id);
-    island->size++;
-    island->level = (uint8_t)max_int(island->level, state->efforts.of_bodies.at[id]);
-    island->is_due = is_periodic;
-    island->most_mass = max_of(island->most_mass, inverse_or_zero(body->inverse_mass));
+  Scratch *scratch = &world->scratch;
+  scratch->island.count = scratch->island_contacts.count = scratch->island_joints.count = 0;
+  reach_body(review, first);
+  for (int32_t i = 0; i < scratch->island.count; i++) {
+    Id body = scratch->island.at[i];
+    FOR_SHAPES_OF_BODY(shape, world, body) {
+      FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+        const Contact *contact = contact_at(world, edge_owner(edge));
+        if (contact_is_solved(contact))
+          reach_across(review, &scratch->island_contacts, edge, contact->manifold.body_a ^ contact->manifold.body_b ^ body);
+      }
+    }
+    FOR_JOINTS_OF_BODY(edge, world, body) {
+      if (joint_at(world, edge_owner(edge))->group != GROUP_NONE) reach_across(review, &scratch->island_joints, edge, body_beyond(world, edge));
+    }
   }
-  for (int32_t i = 1; i < state->awake.count; i++) {
-    Id id = state->awake.at[i];
-    IslandStrain *island = island_of(review, id, id);
-    island->mass += in_units(inverse_or_zero(review->bodies[id].inverse_mass), island_unit(island));
-  }
-  for (int32_t i = 0; i < state->efforts.alarms.count; i++) {
-    Id id = state->efforts.alarms.at[i];
-    body_at(world, id)->is_alarmed = false;
-    if (review->leaders[id]) island_of(review, id, id)->is_due = true;
-  }
+  review->size = (int64_t)scratch->island.count + scratch->island_contacts.count + scratch->island_joints.count;
 }
 
-static BodyStrain strain_of(const Review *review, Id body) {
-  return review->leaders[body] ? review->bodies[body] : (BodyStrain){0};
+// Sums are of whole numbers in doubles, so that where the walk began cannot round them differently.
+static double in_units(const Review *review, float value) { return (double)(int64_t)min_of(value / review->most_mass * (1 << 20), 1e15F); }
+
+static float per_tolerance(const World *world, const BodyState *body) {
+  if (body->inverse_mass == 0) return 0;
+  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_SQUASH), metres(world, SQUASH));
 }
 
-// `give` is how far the constraint would yield for each unit of acceleration of its two bodies.
-static void add_load(const Review *review, Id id_a, Id id_b, float load, float give) {
-  IslandStrain *island = island_of(review, id_a, id_b);
-  BodyStrain a = strain_of(review, id_a), b = strain_of(review, id_b);
-  float squash = load * (a.inverse_mass + b.inverse_mass) * give * max_of(a.per_tolerance, b.per_tolerance);
-  island->size++;
-  island->most_squash = max_of(island->most_squash, squash);
-  island->most_load = max_of(island->most_load, load);
-  island->squash_work += in_units(load * squash, island_unit(island));
+static void add_load(Review *review, float load, float squash) {
+  review->most_squash = max_of(review->most_squash, squash);
+  review->most_load = max_of(review->most_load, load);
+  review->squash_work += in_units(review, load * squash);
 }
 
 // A heavy body that has not yet pushed will put its weight on the light one, if that is under it, and will squash it by
 // its speed over the frequency at which it would swing on it.
-static void foresee_load(const Review *review, Id heavy_id, Id light_id) {
-  World *world = review->world;
+static void foresee_load(Review *review, Id heavy_id, Id light_id) {
+  const World *world = review->world;
   const BodyState *heavy = state_at(world, heavy_id), *light = state_at(world, light_id);
-  IslandStrain *island = island_of(review, heavy_id, light_id);
+  if (heavy->inverse_mass == 0 || light->inverse_mass <= HEAVY_RATIO * heavy->inverse_mass || body_at(world, light_id)->linked < 2)
+    return;
   Vec toward = vec_unit(vec_sub(light->center, heavy->center));
   float give = light->inverse_mass / heavy->inverse_mass * review->per_stiffness;
-  float per_tolerance = review->bodies[light_id].per_tolerance, own_speed = vec_dot(heavy->velocity.linear, toward);
+  float scale = per_tolerance(world, light), own_speed = vec_dot(heavy->velocity.linear, toward);
   float speed = max_of(min_of(own_speed, own_speed - vec_dot(light->velocity.linear, toward)), 0);
-  float weight = vec_dot(world->state.settings.gravity, toward) * heavy->force.gravity * give * per_tolerance;
-  island->most_squash =
-      max_of(island->most_squash, max_of(weight, square(speed * per_tolerance / BLOW_TOLERANCES) * give));
+  float weight = vec_dot(world->state.settings.gravity, toward) * heavy->force.gravity * give * scale;
+  review->most_squash = max_of(review->most_squash, max_of(weight, square(speed * scale / BLOW_TOLERANCES) * give));
 }
 
-static void weigh_contacts(const Review *review) {
-  World *world = review->world;
-  float fixed_share = square(CONTACT_CYCLES / FIXED_CONTACT_CYCLES);
-  FOR_SOLVED_CONTACTS(id, world) {
-    const Manifold *manifold = &contact_at(world, id)->manifold;
-    Id a = manifold->body_a, b = manifold->body_b;
-    if (!island_of(review, a, b)->is_due) continue;
-    float mass_a = strain_of(review, a).inverse_mass, mass_b = strain_of(review, b).inverse_mass;
-    bool both_move = mass_a > 0 && mass_b > 0;
-    // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.
-    float load = min_of(manifold_load(manifold) / review->least_substep, manifold->total_impulse / world->dt);
-    add_load(review, a, b, load, review->per_stiffness * (both_move ? 1 : fixed_share));
-    if (!both_move || manifold->flags & MANIFOLD_TOUCHING) continue;
-    if (mass_b > HEAVY_RATIO * mass_a && body_at(world, b)->linked > 1) foresee_load(review, a, b);
-    if (mass_a > HEAVY_RATIO * mass_b && body_at(world, a)->linked > 1) foresee_load(review, b, a);
+static float overlap_of(const Manifold *manifold, const BodyState *a, const BodyState *b) {
+  Touch touch = manifold_read(manifold, body_pose_at(a, 1), body_pose_at(b, 1));
+  float overlap = 0;
+  for (int i = 0; i < touch.count; i++) overlap = max_of(overlap, -touch.points[i].gap);
+  return overlap;
+}
+
+static void weigh_contact(Review *review, const Manifold *manifold) {
+  const World *world = review->world;
+  const BodyState *a = state_at(world, manifold->body_a), *b = state_at(world, manifold->body_b);
+  if (!(manifold->flags & MANIFOLD_TOUCHING)) {
+    foresee_load(review, manifold->body_a, manifold->body_b);
+    foresee_load(review, manifold->body_b, manifold->body_a);
+    return;
+  }
+  // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.
+  float load = min_of(manifold_load(manifold) / review->least_substep, manifold->total_impulse / world->dt);
+  float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)), stiffening = square((float)effort_multiple(review->level));
+  float squash = load * (a->inverse_mass + b->inverse_mass) * review->per_stiffness * scale;
+  if (a->inverse_mass == 0 || b->inverse_mass == 0) squash *= square(CONTACT_CYCLES / FIXED_CONTACT_CYCLES);
+  // A blow that was stopped in time has squashed nothing.
+  if (squash > stiffening / 4) squash = min_of(squash, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
+  add_load(review, load, squash);
+}
+
+static void weigh_joint(Review *review, const Joint *joint) {
+  const World *world = review->world;
+  const Rig *rig = &joint->rig;
+  if (joint->group == GROUP_DIRECT) {
+    review->needed_rate = max_of(review->needed_rate, rig->load.needed_rate);
+    review->direct_cost += joint->direct_cost;
+  } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
+    const BodyState *a = state_at(world, rig->base), *b = state_at(world, rig->tip);
+    float load = vec_length(rig->load.linear), give = review->per_stiffness * square(CONTACT_CYCLES / JOINT_CYCLES);
+    add_load(review, load, load * (a->inverse_mass + b->inverse_mass) * give * max_of(per_tolerance(world, a), per_tolerance(world, b)));
   }
 }
 
-static float needed_rate(const World *world, const Mechanism *mechanism) {
-  return joint_at(world, world->scratch.mechanisms.joints.at[mechanism->first_joint])->rig.load.needed_rate;
+// The highest level at which something of that cost stays under the ceiling.
+static int ceiling_level(const Review *review, int64_t cost) {
+  float most = min_of(WORK_CEILING / (float)cost, (float)MOST_SUBSTEPS / (float)review->world->state.settings.substeps);
+  int level = 0;
+  while (level < EFFORT_LEVELS - 1 && (float)effort_multiple(level + 1) <= most) level++;
+  return level;
 }
 
-static void weigh_joints(const Review *review) {
-  World *world = review->world;
-  const Mechanisms *mechanisms = &world->scratch.mechanisms;
-  FOR_ITERATIVE_JOINTS(id, world) {
-    const Rig *rig = &joint_at(world, id)->rig;
-    float load =
-        rig_is_sprung(rig->flags) && rig->flags & (RIG_RADIAL | RIG_SOFT_PIN) ? 0 : vec_length(rig->load.linear);
-    add_load(review, rig->base, rig->tip, load, review->per_stiffness * square(CONTACT_CYCLES / JOINT_CYCLES));
-  }
-  for (const Mechanism *mechanism = mechanisms->all.at; mechanism < mechanisms->all.at + mechanisms->all.count;
-       mechanism++) {
-    IslandStrain *island = island_of(review, mechanism->body, mechanism->body);
-    island->size += (int64_t)mechanisms->patterns.at[mechanism->pattern].cost;
-    island->needed_rate = max_of(island->needed_rate, needed_rate(world, mechanism));
-  }
+// The lowest level with that multiple, or one past the highest.
+static int level_for(float multiple) {
+  int level = 0;
+  while (level < EFFORT_LEVELS && (float)effort_multiple(level) < multiple) level++;
+  return level;
 }
 
-static void choose_level(const Review *review, IslandStrain *island, bool is_periodic) {
-  const Settings *settings = &review->world->state.settings;
-  double weight = fmax(island->mass * vec_length(settings->gravity), island->most_load / island_unit(island));
-  float sag = weight > 0 ? (float)(island->squash_work / weight) : 0;
-  float wanted = max_of(sqrtf(max_of(island->most_squash, sag)), island->needed_rate * review->least_substep);
-  float ceiling = min_of(WORK_CEILING / (float)island->size, (float)MOST_SUBSTEPS / (float)settings->substeps);
-  int level = island->level;
-  if (is_periodic && level > 0 && wanted * FALL_MARGIN <= (float)effort_multiple(level - 1)) level--;
-  while (level < EFFORT_LEVELS - 1 && (float)effort_multiple(level) < wanted) level++;
-  while (level > 0 && (float)effort_multiple(level) > ceiling) level--;
-  island->level = (uint8_t)level;
-  island->is_muted = level == EFFORT_LEVELS - 1
-                         ? wanted > (float)effort_multiple(level)
-                         : (float)effort_multiple(level + 1) > ceiling && wanted > (float)effort_multiple(level);
+static float multiple_for_loads(Review *review) {
+  const World *world = review->world;
+  const Scratch *scratch = &world->scratch;
+  for (int32_t i = 0; i < scratch->island_joints.count; i++) weigh_joint(review, joint_at(world, scratch->island_joints.at[i]));
+  for (int32_t i = 0; i < scratch->island_contacts.count; i++) weigh_contact(review, &contact_at(world, scratch->island_contacts.at[i])->manifold);
+  for (int32_t i = 0; i < scratch->island.count; i++)
+    review->mass += in_units(review, inverse_or_zero(state_at(world, scratch->island.at[i])->inverse_mass));
+  double weight = fmax(review->mass * vec_length(world->state.settings.gravity), in_units(review, review->most_load));
+  float sag = weight > 0 ? (float)(review->squash_work / weight) : 0;
+  return sqrtf(max_of(review->most_squash, sag));
 }
 
-static void apply_levels(const Review *review) {
-  World *world = review->world;
+static void set_island_level(World *world, int level, bool is_muted, bool is_crowded) {
   Efforts *efforts = &world->state.efforts;
-  efforts->is_raised = efforts->is_watched = false;
-  for (int32_t i = 1; i < world->state.awake.count; i++) {
-    Id id = world->state.awake.at[i];
-    const IslandStrain *island = island_of(review, id, id);
-    Body *body = body_at(world, id);
-    if (island->is_due) {
-      body->effort_level = efforts->of_bodies.at[id] = island->level;
-      body->is_muted = island->is_muted;
-    }
-    efforts->is_raised |= island->level > 0;
-    efforts->is_watched |= island->level > 0 || body->is_muted;
+  Scratch *scratch = &world->scratch;
+  for (const Id *id = scratch->island.at; id < scratch->island.at + scratch->island.count; id++) {
+    Body *body = body_at(world, *id);
+    scratch->is_arranged &= body->effort_level == level;
+    body->effort_level = efforts->of_bodies.at[*id] = (uint8_t)level;
+    body->is_muted = is_muted;
+    body->is_crowded = is_crowded;
   }
-  FOR_SOLVED_CONTACTS(id, world) {
-    Manifold *manifold = &contact_at(world, id)->manifold;
-    const IslandStrain *island = island_of(review, manifold->body_a, manifold->body_b);
-    if (!island->is_due) continue;
-    efforts->of_contacts.at[id] = island->level;
-    manifold->flags = (manifold->flags & ~(uint32_t)MANIFOLD_MUTED) | (island->is_muted ? MANIFOLD_MUTED : 0);
+  for (int32_t i = 0; i < scratch->island_contacts.count; i++) {
+    uint32_t *flags = &contact_at(world, scratch->island_contacts.at[i])->manifold.flags;
+    efforts->of_contacts.at[scratch->island_contacts.at[i]] = (uint8_t)level;
+    *flags = (*flags & ~(uint32_t)MANIFOLD_MUTED) | (is_muted ? MANIFOLD_MUTED : 0);
   }
-  FOR_ITERATIVE_JOINTS(id, world)
-  efforts->of_joints.at[id] = island_of(review, joint_at(world, id)->rig.base, joint_at(world, id)->rig.tip)->level;
-  world->scratch.is_arranged = false;
+  for (int32_t i = 0; i < scratch->island_joints.count; i++) efforts->of_joints.at[scratch->island_joints.at[i]] = (uint8_t)level;
+  efforts->is_raised |= level > 0;
+  efforts->is_muted |= is_muted && !is_crowded;
+  efforts->is_crowded |= is_crowded;
+}
+
+static void review_island(Review review, Id body, bool may_fall) {
+  walk_island(&review, body);
+  int ceiling = ceiling_level(&review, review.size);
+  if (review.is_crowded || ceiling == 0) {
+    set_island_level(review.world, 0, true, true);
+    return;
+  }
+  // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
+  float loads = multiple_for_loads(&review), joints = review.needed_rate * review.least_substep;
+  int load_ceiling = ceiling_level(&review, review.size + review.direct_cost);
+  int least = max_int(min_int(level_for(loads), load_ceiling), level_for(joints));
+  int kept = max_int(min_int(level_for(loads * FALL_MARGIN), load_ceiling), level_for(joints * FALL_MARGIN));
+  int level = min_int(max_int(least, review.level - (may_fall && kept < review.level)), ceiling);
+  set_island_level(review.world, level, level >= load_ceiling && level_for(loads) > level, false);
 }
 
 static void hear_mechanisms(World *world, float least_substep) {
   const Mechanisms *mechanisms = &world->scratch.mechanisms;
-  for (const Mechanism *mechanism = mechanisms->all.at; mechanism < mechanisms->all.at + mechanisms->all.count;
-       mechanism++) {
-    int multiple = effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]);
-    if (needed_rate(world, mechanism) * least_substep > RISE_MARGIN * (float)multiple)
-      effort_alarm(world, mechanism->body);
+  for (int32_t i = 0; i < mechanisms->all.count; i++) {
+    const Mechanism *mechanism = &mechanisms->all.at[i];
+    float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
+    if (rate * least_substep > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
+      raise_alarm(world, mechanism->body);
+  }
+}
+
+// Raised islands are reviewed at intervals, to let them fall. So are nets, which raise no alarms.
+static void review_in_turn(Review review) {
+  World *world = review.world;
+  State *state = &world->state;
+  Efforts *efforts = &state->efforts;
+  bool reads_bodies = state->iterative_joints > 0 || efforts->is_muted || (review.is_whole && efforts->is_crowded);
+  if (!efforts->is_raised && !reads_bodies) return;
+  efforts->is_raised = efforts->is_muted = false;
+  efforts->is_crowded &= !review.is_whole;
+  for (int32_t i = 1; i < state->awake.count; i++) {
+    Id id = state->awake.at[i];
+    if (efforts->of_bodies.at[id] == 0 && !reads_bodies) continue;
+    const Body *body = body_at(world, id);
+    bool is_due = body->is_crowded ? review.is_whole : body->effort_level > 0 || body->is_muted || body->joint_colors;
+    if (is_due && body->visit != review.mark) review_island(review, id, true);
   }
 }
 
 void effort_review(World *world) {
   State *state = &world->state;
-  Scratch *scratch = &world->scratch;
   float least_substep = max_of(world->dt, (float)state->settings.dt) / (float)state->settings.substeps;
+  Review review = {world, least_substep, square(least_substep / (2 * PI_F * CONTACT_CYCLES)), ++state->visit,
+                   .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
   hear_mechanisms(world, least_substep);
-  bool is_periodic = state->steps % REVIEW_STEPS == 0 && (state->efforts.is_watched || state->iterative_joints > 0);
-  if (!is_periodic && state->efforts.alarms.count == 0) return;
-
-  ids_grow_zeroed(&world->memory, &scratch->leaders, state->bodies.count);
-  array_resize(&world->memory, scratch->body_strains, state->bodies.count);
-  Review review = {world, scratch->leaders.at, scratch->body_strains.at, least_substep,
-                   square(least_substep / (2 * PI_F * CONTACT_CYCLES))};
-  find_islands_by_body(&review);
-  weigh_bodies(&review, is_periodic);
-  weigh_contacts(&review);
-  weigh_joints(&review);
-  for (int32_t i = 0; i < scratch->strains.count; i++) {
-    if (scratch->strains.at[i].is_due) choose_level(&review, &scratch->strains.at[i], is_periodic);
+  if (state->steps % REVIEW_STEPS == 0) review_in_turn(review);
+  for (int32_t i = 0; i < state->efforts.alarms.count; i++) {
+    Id id = state->efforts.alarms.at[i];
+    if (body_at(world, id)->is_alarmed) review_island(review, id, false);
+    body_at(world, id)->is_alarmed = false;
   }
-  apply_levels(&review);
   state->efforts.alarms.count = 0;
-  for (int32_t i = 1; i < state->awake.count; i++) review.leaders[state->awake.at[i]] = 0;
 }

@@ -172,9 +172,9 @@ static void stop_safely(World *world, Id body, Stop stop) {
 }
 
 void guard_enlist(World *world, Id id) {
-  Body *body = body_at(world, id);
-  if (body->is_guarded || !world->state.settings.continuous) return;
-  body->is_guarded = true;
+  uint8_t *marks = &world->state.body_marks.at[id];
+  if (*marks & MARK_GUARDED || !world->state.settings.continuous) return;
+  *marks |= MARK_GUARDED;
   array_push(&world->memory, world->scratch.batch, id);
 }
 
@@ -184,7 +184,7 @@ void guard_fast_bodies(World *world) {
   array_resize(&world->memory, scratch->stops, bodies->count);
   world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
-    body_at(world, bodies->at[i])->is_guarded = false;
+    world->state.body_marks.at[bodies->at[i]] &= (uint8_t)~MARK_GUARDED;
     if (scratch->stops.at[i].time < 1) stop_safely(world, bodies->at[i], scratch->stops.at[i]);
   }
   narrow_gather_pairs(world);

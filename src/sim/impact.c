@@ -14,10 +14,6 @@ static Encounter *encounter_at(const World *world, int32_t index) {
   return &world->scratch.impacts.encounters.at[index];
 }
 
-static bool is_solid(const Contact *contact) {
-  return contact_group(contact) != GROUP_NONE && !contact_is(contact, CONTACT_WATCH);
-}
-
 static int32_t encounter_find(World *world, Id id) {
   Impacts *impacts = &world->scratch.impacts;
   if (impacts->encounter_of.at[id]) return impacts->encounter_of.at[id] - 1;
@@ -227,7 +223,7 @@ static bool grow_group(World *world, float time) {
     }
     FOR_SHAPES_OF_BODY(shape, world, body) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!is_solid(contact_at(world, edge_owner(edge)))) continue;
+        if (!contact_is_solved(contact_at(world, edge_owner(edge)))) continue;
         int32_t index = encounter_find(world, edge_owner(edge));
         if (impacts->held.count + impacts->bounded.count - joint_rows_added < MAX_CONTACT_ROWS)
           add_contact(world, index, time, metres(world, TOUCH));
@@ -276,7 +272,7 @@ static void schedule_contacts_of(World *world, Id body, float time) {
   Impacts *impacts = &world->scratch.impacts;
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (!is_solid(contact_at(world, edge_owner(edge)))) continue;
+      if (!contact_is_solved(contact_at(world, edge_owner(edge)))) continue;
       int32_t index = encounter_find(world, edge_owner(edge));
       Encounter *encounter = encounter_at(world, index);
       if (encounter->scheduled == impacts->last_group) continue;
@@ -371,7 +367,7 @@ static void find_first_impacts(World *world) {
   }
   for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
-    if (is_solid(contact) && !contact_is(contact, MANIFOLD_BOUNCY) && is_worth_following(world, contact))
+    if (contact_is_solved(contact) && !contact_is(contact, MANIFOLD_BOUNCY) && is_worth_following(world, contact))
       schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
 }

@@ -62,7 +62,9 @@ void mechanisms_find(World *world) {
       for (int32_t j = 0; j < all->queue.count; j++) all->link_of.at[all->queue.at[j]] = mechanism.pattern;
       if (mechanism.pattern >= 0) array_push(&world->memory, all->all, mechanism);
     }
-    joint_choose_solver(world, oldest_first->at[i].id, all->link_of.at[body] >= 0);
+    const PatternSpan *pattern = all->link_of.at[body] < 0 ? NULL : &all->patterns.at[all->link_of.at[body]];
+    joint_at(world, oldest_first->at[i].id)->direct_cost = pattern ? (int32_t)pattern->cost / pattern->sizes.joint_count : 0;
+    joint_choose_solver(world, oldest_first->at[i].id, pattern != NULL);
   }
   all->is_current = true;
   world->scratch.is_arranged = false;

@@ -37,10 +37,7 @@ static void look_at_inert(World *world, Id id) {
 
 static void act_on_contact(World *world, Id id, uint64_t news) {
   Contact *contact = contact_at(world, id);
-  if (news & NEWS_STRAINED) {
-    effort_alarm(world, contact->manifold.body_a);
-    effort_alarm(world, contact->manifold.body_b);
-  }
+  if (news & NEWS_STRAINED) effort_report_strain(world, &contact->manifold);
   if (impacts_struck(world, id)) return;
   if (news & NEWS_TOUCH) touch_toggle(world, id);
   if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);

@@ -5,8 +5,8 @@
 enum { FACTOR_BUDGET = 100000, FACTOR_BUDGET_PER_ROW = 600 };
 
 // What a substep costs, in contacts of the iterative solver.
-#define COST_PER_ROW 4.0F
-#define COST_PER_PRODUCT 0.05F
+#define COST_PER_ROW 16.0F
+#define COST_PER_PRODUCT 0.2F
 
 Pattern pattern_at(const Mechanisms *mechanisms, int32_t index) {
   const PatternSpan *span = &mechanisms->patterns.at[index];

@@ -210,6 +210,9 @@ static inline int contact_group(const Contact *contact) {
   return (int)(contact->manifold.flags >> CONTACT_GROUP_SHIFT);
 }
 static inline bool contact_is(const Contact *contact, uint32_t flags) { return (contact->manifold.flags & flags) != 0; }
+static inline bool contact_is_solved(const Contact *contact) {
+  return contact_group(contact) != GROUP_NONE && !contact_is(contact, CONTACT_WATCH);
+}
 static inline Shape *contact_shape(const World *world, const Contact *contact, int side) {
   return shape_at(world, contact->shapes[side]);
 }
@@ -267,8 +270,8 @@ INTERNAL void watches_update(World *world);
 // For a body that wakes, and a constraint that is linked.
 INTERNAL void effort_admit(World *world, Id body);
 INTERNAL void effort_join(World *world, Bytes *of_constraints, Id constraint, Id body_a, Id body_b);
-// Has the body's island reviewed before it is next solved.
-INTERNAL void effort_alarm(World *world, Id body);
+// Has the contact's island reviewed before it is next solved.
+INTERNAL void effort_report_strain(World *world, Manifold *manifold);
 INTERNAL void effort_review(World *world);
 
 // mechanism.c and pattern.c: joints that are solved directly.

@@ -15,25 +15,10 @@ static inline int effort_multiple(int level) {
 typedef struct {
   Bytes of_bodies, of_contacts, of_joints;
   Ids alarms;      // bodies whose islands are due a review
-  bool is_watched; // some island is raised or muted, and so is reviewed at intervals
-  bool is_raised;  // some body may have a level above 0
+  bool is_raised;  // some awake body may have a level above 0
+  bool is_muted;   // or be muted
+  bool is_crowded; // or be crowded
 } Efforts;
-
-// What a review finds out about an island. A squash is in tolerances, and is what the world's own substep would give.
-typedef struct {
-  int64_t size;             // the cost of a substep, in contacts
-  double mass, squash_work; // in its unit; the second is the sum of each load times its squash
-  float most_mass, most_load, most_squash, needed_rate;
-  uint8_t level;
-  bool is_due, is_muted;
-} IslandStrain;
-
-static inline float island_unit(const IslandStrain *island) { return max_of(island->most_mass, 1e-20F) / (1 << 20); }
-
-typedef struct {
-  float inverse_mass, per_tolerance;
-  int32_t island;
-} BodyStrain;
 
 // What the last step spent beyond its least, for `stats`.
 typedef struct {

@@ -201,7 +201,9 @@ typedef struct {
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
   uint8_t effort_level;
-  bool is_alarmed, is_muted, is_guarded; // it is listed for a review; needs none; is listed for the guard
+  bool is_alarmed; // it is listed for a review of its island's effort
+  bool is_muted;   // its island's contacts want more than their ceiling already
+  bool is_crowded; // its island is too large to be raised at all
   BodyDef def;
   Links in_world;
   // Worked out from the tree.
@@ -278,6 +280,7 @@ typedef struct {
   JointDef def;
   Links edges[2], in_world;
   int32_t group, index;
+  int32_t direct_cost; // its share of its mechanism's
   bool is_broken;
 } Joint;
 

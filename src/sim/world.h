@@ -25,6 +25,7 @@ typedef struct {
 enum {
   MARK_MOVED = 1,    // a shape whose pairs must be found again
   MARK_UNPLACED = 2, // a shape or body whose boxes must be worked out again
+  MARK_GUARDED = 8,  // a body that is listed for the guard
   MARK_PLACED = 4,   // a body whose boxes were worked out early, for a query
 };
 
@@ -187,9 +188,7 @@ typedef struct {
   ARRAY(Motion) motions;
   Mechanisms mechanisms;
   Impacts impacts;
-  Ids leaders; // by body; all zero between reviews
-  ARRAY(IslandStrain) strains;
-  ARRAY(BodyStrain) body_strains;
+  Ids island_contacts, island_joints;
   Ids surprised;
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;

@@ -4,7 +4,10 @@
 
 #include "generic/direct/system.h"
 
-#define RATE_TOLERANCE 1e-4F // metres or radians a second
+// A row that is wrong by less than this in a substep waits until the system is next factored anyway.
+#define LINEAR_LEEWAY TOUCH // metres
+#define ANGULAR_LEEWAY 2e-3F
+#define STRENGTH_LEEWAY 1e-3F // of a bound
 
 // Pivoting can cycle. So later rounds only activate rows, which must end, and which can only take energy out.
 enum { RELEASING_ROUNDS = 5, MAX_ROUNDS = 24 };
@@ -24,22 +27,25 @@ LANES_INLINE Mask row_is_needed(const System *system, int32_t k, Mask idle, Lane
   return under | over;
 }
 
-LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def) {
-  return row_is_one_sided(def) ? less(row->side * row->impulse, splat(0)) : less(row->bound, lanes_abs(row->impulse));
+LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) {
+  if (row_is_one_sided(def)) return less(row->side * row->impulse * row->yield, -tolerance);
+  return less(row->bound * (1 + STRENGTH_LEEWAY), lanes_abs(row->impulse));
 }
 
-// Returns the lanes in which a row was switched, and sets `first` to the first such row.
-static Mask switch_rows(const System *system, Mask lanes, bool releases, float meter, int32_t *first) {
+// Returns the lanes in which a row was switched, and sets `first` to the first such row. The tolerances are rates,
+// along an axis and about one.
+static Mask switch_rows(const System *system, Mask lanes, bool releases, const float tolerances[2], int32_t *first) {
   const Pattern *pattern = system->pattern;
   Mask switched = ~every_lane(), released = switched;
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
     RowDef def = pattern->rows[k].def;
     if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
     Row *row = &system->rows[k];
+    Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
     Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-    if (releases) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def);
+    if (releases) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
     if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
-    if (any(idle)) flips |= row_is_needed(system, k, idle, splat(RATE_TOLERANCE * (def.coordinate < DIM ? meter : 1)));
+    if (any(idle)) flips |= row_is_needed(system, k, idle, tolerance);
     row->is_active ^= flips;
     switched |= flips;
     if (any(flips)) *first = k;
@@ -53,12 +59,13 @@ static Mask switch_rows(const System *system, Mask lanes, bool releases, float m
 }
 
 // The system must be factored for its active rows, and is left so.
-static void solve_active_set(const System *system, Mask lanes, float meter) {
+static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
+  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep, ANGULAR_LEEWAY / solver->least_substep};
   for (int round = 0;; round++) {
     system_solve(system, lanes);
     int32_t first = 0;
     if (round == MAX_ROUNDS) return;
-    lanes = switch_rows(system, lanes, round < RELEASING_ROUNDS, meter, &first);
+    lanes = switch_rows(system, lanes, round < RELEASING_ROUNDS, tolerances, &first);
     if (!any(lanes)) return;
     system_factor(system, first);
   }

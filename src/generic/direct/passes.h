@@ -77,7 +77,7 @@ static void load_rows(const Mechanisms *all, int32_t index, const Places *rigs) 
     if (def.kind == ROW_CONE) row->side = splat(-1);
     if (row_is_bounded(def)) row->bound = *(def.kind == ROW_FRICTION ? &joint->friction_bound : &joint->motor_bound);
     row->curvature = splat(0);
-    row->unknown = widen(splat(0));
+    row->unknown = wides_zero();
     row->is_active = row_is_one_sided(def) ? positive(lanes_abs(row->impulse))
                      : row_is_bounded(def) ? less(lanes_abs(row->impulse), 0.999F * row->bound)
                                            : every_lane();
@@ -88,7 +88,7 @@ static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
   link_load(all->solver, bodies, &link->frames, &link->slots, &link->inverse_mass);
   link->spin_scale = splat(1);
   link->lever = splat(0);
-  UNROLLED for (int i = 0; i < DOF; i++) link->impulse[i] = widen(splat(0));
+  UNROLLED for (int i = 0; i < DOF; i++) link->impulse[i] = wides_zero();
 }
 
 static void follow_links(const Mechanisms *all) {
@@ -101,14 +101,13 @@ static void follow_links(const Mechanisms *all) {
   for (int32_t index = 0; index < system->pattern->joint_count; index++) place_rows(all, index);
 }
 
-static void factor_for_pose(const Mechanisms *all) {
+static void assemble_for_pose(const Mechanisms *all) {
   const Pattern *pattern = all->system.pattern;
-  measure_tension(all);
+  measure_tension(all, false);
   absorb_tension(all, every_lane());
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     if (rig_is_sprung(pattern->joints[index].flags)) soften_springs(all, index);
   }
-  system_factor(&all->system, 0);
 }
 
 // Returns the lanes in which they changed enough to matter.
@@ -167,7 +166,8 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   }
   follow_links(&all);
   set_compliances(&all);
-  factor_for_pose(&all);
+  assemble_for_pose(&all);
+  system_factor(&all.system, 0);
   find_curvatures(&all, every_lane());
 }
 
@@ -223,9 +223,9 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
   }
   Mask lanes = every_lane();
   for (int correction = 0; any(lanes); correction++) {
-    solve_active_set(system, lanes, solver->meter);
+    solve_active_set(system, lanes, solver);
     if (correction == MAX_CORRECTIONS) break;
-    measure_tension(&all);
+    measure_tension(&all, false);
     Mask overloaded = lanes & find_overloads(&all);
     if (any(overloaded)) {
       absorb_tension(&all, overloaded);
@@ -267,21 +267,25 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   follow_links(&all);
-  factor_for_pose(&all);
+  assemble_for_pose(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) set_targets(&all, index, false);
   // This pass asks for rates in the present pose, so the curvature is set aside in the targets.
   for (int32_t k = 0; k < pattern->row_count; k++) {
     all.system.rows[k].low += all.system.rows[k].curvature;
     all.system.rows[k].high += all.system.rows[k].curvature;
   }
-  solve_active_set(&all.system, every_lane(), solver->meter);
+  int32_t first;
+  switch_rows(&all.system, every_lane(), true, (const float[]){0, 0}, &first);
+  system_factor(&all.system, 0);
+  solve_active_set(&all.system, every_lane(), solver);
   store_velocities(&all, batch->count);
-  note_needed_rate(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     DirectJoint *joint = &all.joints[index];
     sum_wrench(&all, index);
     FOR_AXES(i) joint->total_force[i] += joint->force[i];
     FOR_SPINS(i) joint->total_torque[i] += joint->torque[i];
-    if (solver->is_last_substep) store_joint_rows(&all, batch, index);
   }
+  if (!solver->is_last_substep) return;
+  note_needed_rate(&all);
+  for (int32_t index = 0; index < pattern->joint_count; index++) store_joint_rows(&all, batch, index);
 }

@@ -97,7 +97,7 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
   if (shape->flags & (RIG_RADIAL | RIG_TARGET)) {
     Lanes most = splat(1);
     for (int i = 0; i < (shape->flags & RIG_TARGET ? DIM : 1); i++)
-      most = lanes_max(most, narrow(system->rows[shape->first_row + i].diagonal) / joint->spring_yields[i]);
+      most = lanes_max(most, system->rows[shape->first_row + i].yield / joint->spring_yields[i]);
     fastest *= most;
   }
   Lanes swing = joint->omega * h, unresolved = fastest * square(h / RESOLVED_SWING) - 1.0F;
@@ -119,8 +119,8 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
 // A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.
 LANES_INLINE void set_damper(const System *system, int32_t k, Lanes tension, Mask lanes) {
   Row *row = &system->rows[k];
-  Lanes damping = tension - lanes_inverse_or_zero(narrow(row->diagonal));
-  Mask is_needed = less(splat(1e-30F), damping) & positive(narrow(row->diagonal));
+  Lanes damping = tension - lanes_inverse_or_zero(row->yield);
+  Mask is_needed = less(splat(1e-30F), damping) & positive(row->yield);
   row->compliance = choose(lanes, 1.0F / choose(is_needed, damping, splat(1)), row->compliance);
   row->is_active = (lanes & is_needed) | (~lanes & row->is_active);
 }
@@ -132,7 +132,7 @@ static void share_cap(const Mechanisms *all, const PatternJoint *shape, Lanes ca
   int32_t first = shape->first_row + shape->row_count - count;
   Lanes wanted[3], yield = splat(0), squared = splat(0);
   for (int i = 0; i < count; i++)
-    yield += narrow(system->rows[first + i].diagonal) + system->rows[first + i].compliance;
+    yield += system->rows[first + i].yield + system->rows[first + i].compliance;
   Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(yield);
   for (int i = 0; i < count; i++) {
     Lanes impulse = system->rows[first + i].impulse - mass * row_excess(system, first + i);

@@ -2,15 +2,7 @@
 // L D L^T in doubles, since a mass ratio of 10^4 on a long lever leaves a float no digits.
 #pragma once
 
-#if LANES == 1
-typedef double Wides;
-#define widen(lanes) ((double)(lanes))
-#define narrow(wides) ((float)(wides))
-#else
-typedef double Wides __attribute__((vector_size(8 * LANES), aligned(4 * LANES), may_alias));
-#define widen(lanes) __builtin_convertvector(lanes, Wides)
-#define narrow(wides) __builtin_convertvector(wides, Lanes)
-#endif
+#include "base/wides.h"
 
 // A body of a mechanism.
 typedef struct {
@@ -31,6 +23,7 @@ typedef struct {
 typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
+  Lanes yield; // its diagonal entry, roughly
   Wides diagonal, inverse_pivot, unknown;
   Mask is_active;
 } Row;
@@ -59,42 +52,51 @@ LANES_INLINE Lanes row_excess(const System *system, int32_t k) {
          row->compliance * (row->impulse - row->reference);
 }
 
+// M^-1 J^T for one end of a row. Returns what that adds to the row's own rate.
+LANES_INLINE Wides find_response(const Link *link, const Lanes *linear, const Lanes *angular, Wides response[DOF]) {
+  Wides own = wides_zero(), inverse_mass = widen(link->inverse_mass), scale = widen(link->spin_scale), lever[SPIN_SIZE];
+  FOR_AXES(i) {
+    response[i] = wides_mul(inverse_mass, widen(linear[i]));
+    own = plus_product(own, response[i], widen(linear[i]));
+  }
+  FOR_SPINS(i) lever[i] = widen(angular[i]);
+  FOR_SPINS(i) {
+    Wides sum = wides_mul(widen(link->inverse_inertia[i][0]), lever[0]);
+    FOR_SPINS(j) sum = j ? plus_product(sum, widen(link->inverse_inertia[i][j]), lever[j]) : sum;
+    response[DIM + i] = wides_mul(sum, scale);
+    own = plus_product(own, response[DIM + i], lever[i]);
+  }
+  return own;
+}
+
 static void system_assemble(const System *system) {
   const Pattern *pattern = system->pattern;
   for (int32_t k = 0; k < pattern->row_count; k++) {
     const PatternRow *shape = &pattern->rows[k];
-    const Jacobians *jacobian = &system->rows[k].coordinate.jacobian;
-    Wides response[2][DOF], diagonal = widen(splat(0));
+    Row *row = &system->rows[k];
+    const Jacobians *jacobian = &row->coordinate.jacobian;
+    Wides response[2][DOF], diagonal = wides_zero();
     FOR_ENDS(end) {
-      const Link *link = &system->links[shape->ends[end]];
-      FOR_AXES(i) {
-        response[end][i] = widen(link->inverse_mass) * widen(jacobian->linear[i]);
-        diagonal += response[end][i] * widen(jacobian->linear[i]);
-      }
-      FOR_SPINS(i) {
-        Wides sum = widen(splat(0));
-        FOR_SPINS(j) sum += widen(link->inverse_inertia[i][j]) * widen(jacobian->angular[end][j]);
-        response[end][DIM + i] = sum * widen(link->spin_scale);
-        diagonal += response[end][DIM + i] * widen(jacobian->angular[end][i]);
-      }
+      diagonal = wides_add(diagonal, find_response(&system->links[shape->ends[end]], jacobian->linear, jacobian->angular[end], response[end]));
     }
-    system->rows[k].diagonal = diagonal;
+    row->diagonal = diagonal;
+    row->yield = narrow(diagonal);
     for (int32_t e = shape->first_entry; e < shape->first_entry + shape->entry_count; e++) {
       const Jacobians *other = &system->rows[pattern->entries[e].column].coordinate.jacobian;
-      Wides coupling = widen(splat(0));
+      Wides coupling = wides_zero();
       FOR_EACH_BIT(pair, pattern->entries[e].shared) {
         const Wides *own = response[pair >> 1];
-        Wides sum = widen(splat(0));
-        FOR_AXES(i) sum += own[i] * widen(other->linear[i]);
-        FOR_SPINS(i) sum += own[DIM + i] * widen(other->angular[pair & 1][i]);
-        coupling += pair >> 1 == (pair & 1) ? sum : -sum;
+        Wides sum = wides_mul(own[DIM], widen(other->angular[pair & 1][0]));
+        FOR_AXES(i) sum = plus_product(sum, own[i], widen(other->linear[i]));
+        FOR_SPINS(i) sum = i ? plus_product(sum, own[DIM + i], widen(other->angular[pair & 1][i])) : sum;
+        coupling = pair >> 1 == (pair & 1) ? wides_add(coupling, sum) : wides_sub(coupling, sum);
       }
       system->entries[e].coupling = coupling;
     }
   }
 }
 
-#define LEAST_COMPLIANCE 1e-12 // of a row's diagonal, so that redundant rows never give a pivot of zero
+#define LEAST_COMPLIANCE 1e-12F // of a row's diagonal, so that redundant rows never give a pivot of zero
 
 // Rows before `first` keep their factors. An inactive row gets an inverse pivot of zero, which takes it out of the
 // system. Between calls every `unknown` is zero, so they serve as the dense row being eliminated.
@@ -105,29 +107,29 @@ static void system_factor(const System *system, int32_t first) {
   Entry *entries = system->entries;
   for (int32_t k = first; k < pattern->row_count; k++) {
     int32_t begin = pattern->rows[k].first_entry, end = begin + pattern->rows[k].entry_count;
-    Wides pivot = rows[k].diagonal * (1 + LEAST_COMPLIANCE) + widen(rows[k].compliance);
+    Wides pivot = wides_add(rows[k].diagonal, widen(rows[k].compliance + (LEAST_COMPLIANCE * rows[k].yield + FLT_MIN)));
     for (int32_t e = begin; e < end; e++) {
       int32_t j = places[e].column;
       Wides value = entries[e].coupling;
       for (int32_t f = pattern->rows[j].first_entry, last = f + pattern->rows[j].entry_count; f < last; f++)
-        value -= entries[f].factor * rows[places[f].column].unknown;
+        value = less_product(value, entries[f].factor, rows[places[f].column].unknown);
       rows[j].unknown = value;
-      entries[e].factor = value * rows[j].inverse_pivot;
-      pivot -= value * entries[e].factor;
+      Wides factor = entries[e].factor = wides_mul(value, rows[j].inverse_pivot);
+      pivot = less_product(pivot, value, factor);
     }
-    for (int32_t e = begin; e < end; e++) rows[places[e].column].unknown = widen(splat(0));
-    rows[k].inverse_pivot = widen(only(rows[k].is_active, splat(1))) / (pivot + DBL_MIN);
+    for (int32_t e = begin; e < end; e++) rows[places[e].column].unknown = wides_zero();
+    rows[k].inverse_pivot = wides_div(widen(only(rows[k].is_active, splat(1))), pivot);
   }
 }
 
 LANES_INLINE void link_take_impulse(Link *link) {
   FOR_AXES(i) link->velocity.linear[i] += link->inverse_mass * narrow(link->impulse[i]);
   FOR_SPINS(i) {
-    Wides sum = widen(splat(0));
-    FOR_SPINS(j) sum += widen(link->inverse_inertia[i][j]) * link->impulse[DIM + j];
+    Wides sum = wides_zero();
+    FOR_SPINS(j) sum = plus_product(sum, widen(link->inverse_inertia[i][j]), link->impulse[DIM + j]);
     link->velocity.angular[i] += link->spin_scale * narrow(sum);
   }
-  UNROLLED for (int i = 0; i < DOF; i++) link->impulse[i] = widen(splat(0));
+  UNROLLED for (int i = 0; i < DOF; i++) link->impulse[i] = wides_zero();
 }
 
 // Adds a row's `unknown` to its impulse and to its links' sums, and clears it.
@@ -136,21 +138,21 @@ LANES_INLINE void row_give_impulse(const System *system, int32_t k) {
   const int32_t *ends = system->pattern->rows[k].ends;
   Wides change = row->unknown, *base = system->links[ends[0]].impulse, *tip = system->links[ends[1]].impulse;
   FOR_AXES(i) {
-    Wides linear = change * widen(row->coordinate.jacobian.linear[i]);
-    base[i] -= linear;
-    tip[i] += linear;
+    Wides linear = wides_mul(change, widen(row->coordinate.jacobian.linear[i]));
+    base[i] = wides_sub(base[i], linear);
+    tip[i] = wides_add(tip[i], linear);
   }
   FOR_SPINS(i) {
-    base[DIM + i] -= change * widen(row->coordinate.jacobian.angular[0][i]);
-    tip[DIM + i] += change * widen(row->coordinate.jacobian.angular[1][i]);
+    base[DIM + i] = less_product(base[DIM + i], change, widen(row->coordinate.jacobian.angular[0][i]));
+    tip[DIM + i] = plus_product(tip[DIM + i], change, widen(row->coordinate.jacobian.angular[1][i]));
   }
   row->impulse += narrow(change);
-  row->unknown = widen(splat(0));
+  row->unknown = wides_zero();
 }
 
 static void row_set_impulse(const System *system, int32_t k, Lanes impulse) {
   Row *row = &system->rows[k];
-  row->unknown = widen(impulse) - widen(row->impulse);
+  row->unknown = wides_sub(widen(impulse), widen(row->impulse));
   row_give_impulse(system, k);
   row->impulse = impulse;
   FOR_ENDS(end) link_take_impulse(&system->links[system->pattern->rows[k].ends[end]]);
@@ -165,15 +167,15 @@ static void system_solve(const System *system, Mask lanes) {
     if (!any(rows[k].is_active)) continue;
     Wides value = widen(only(lanes & rows[k].is_active, -row_excess(system, k)));
     for (int32_t e = pattern->rows[k].first_entry, end = e + pattern->rows[k].entry_count; e < end; e++)
-      value -= system->entries[e].factor * rows[places[e].column].unknown;
+      value = less_product(value, system->entries[e].factor, rows[places[e].column].unknown);
     rows[k].unknown = value;
   }
-  for (int32_t k = 0; k < pattern->row_count; k++) rows[k].unknown *= rows[k].inverse_pivot;
+  for (int32_t k = 0; k < pattern->row_count; k++) rows[k].unknown = wides_mul(rows[k].unknown, rows[k].inverse_pivot);
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
     if (!any(rows[k].is_active)) continue;
     Wides value = rows[k].unknown;
     for (int32_t e = pattern->rows[k].first_entry, end = e + pattern->rows[k].entry_count; e < end; e++)
-      rows[places[e].column].unknown -= system->entries[e].factor * value;
+      rows[places[e].column].unknown = less_product(rows[places[e].column].unknown, system->entries[e].factor, value);
     row_give_impulse(system, k);
   }
   for (int32_t i = 0; i < pattern->dynamic_count; i++) link_take_impulse(&system->links[i]);

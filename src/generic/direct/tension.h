@@ -29,17 +29,18 @@ LANES_INLINE Lanes length_of(const Lanes *vector, int size) {
   return lanes_sqrt(squared);
 }
 
-// Sets each link's and each rod's tension from the present impulses.
-static void measure_tension(const Mechanisms *all) {
+// Sets each link's and each rod's tension from the present impulses, or from their means over the step.
+static void measure_tension(const Mechanisms *all, bool is_mean) {
   const System *system = &all->system;
   const Pattern *pattern = system->pattern;
-  float h = all->solver->substep;
+  float h = all->solver->substep * (is_mean ? all->solver->substep / all->solver->dt : 1);
   for (int32_t i = 0; i < pattern->link_count; i++) system->links[i].tension = splat(0);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     const PatternJoint *shape = &pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
-    sum_wrench(all, index);
-    Lanes force = h * length_of(joint->force, DIM), torque = h * length_of(joint->torque, SPIN_SIZE);
+    if (!is_mean) sum_wrench(all, index);
+    Lanes force = h * length_of(is_mean ? joint->total_force : joint->force, DIM);
+    Lanes torque = h * length_of(is_mean ? joint->total_torque : joint->torque, SPIN_SIZE);
     Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
     base->tension += turning_tension(base->inverse_inertia[0], joint->arms[0], force, torque);
     tip->tension += turning_tension(tip->inverse_inertia[0], joint->arms[1], force, torque);
@@ -71,7 +72,7 @@ static Mask find_overloads(const Mechanisms *all) {
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index]) {
       const Row *row = &system->rows[k];
-      Lanes yield = narrow(row->diagonal), taken = only(row->is_active, yield / row->compliance);
+      Lanes yield = row->yield, taken = only(row->is_active, yield / row->compliance);
       overloaded |= less(2.0F * (1.0F + taken), all->joints[index].tension * yield);
     }
   }
@@ -94,8 +95,10 @@ static void absorb_tension(const Mechanisms *all, Mask lanes) {
   }
 }
 
-// Raises the summary's rate to one that resolves the tension, and the turning of the links.
+// Raises the summary's rate to one that resolves the tension, and the turning of the links. A blow is over before more
+// substeps could come, so it is the mean tension that counts.
 static void note_needed_rate(const Mechanisms *all) {
+  measure_tension(all, true);
   const System *system = &all->system;
   Lanes tension = splat(0), spin = splat(0);
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
@@ -106,7 +109,7 @@ static void note_needed_rate(const Mechanisms *all) {
   }
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index])
-    tension = lanes_max(tension, all->joints[index].tension * narrow(system->rows[k].diagonal));
+    tension = lanes_max(tension, all->joints[index].tension * system->rows[k].yield);
   }
   Lanes rate = lanes_max(lanes_sqrt(tension * (1 / EASY_TENSION)) * all->solver->inverse_substep, spin / EASY_TURN);
   all->summary->needed_rate = lanes_max(all->summary->needed_rate, rate);
