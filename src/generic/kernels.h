@@ -119,7 +119,7 @@ LANES_INLINE void tell_of_strain(const Solver *solver, ContactBits bits, Lanes g
   Lanes squash = lanes_min(-gap, pressure * (2 * soft.decay / (soft.share * soft.rate)));
   uint32_t strained = mask_bits(less(splat(SQUASH * solver->meter), squash)) |
                       (bits.small & mask_bits(less(splat(SMALL_SQUASH * solver->meter), squash)));
-  tell(news, first_lanes(count) & strained & ~(uint32_t)bits.muted, NEWS_STRAINED);
+  tell(news, first_lanes(count) & strained & bits.was_touching & ~(uint32_t)bits.muted, NEWS_STRAINED);
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.

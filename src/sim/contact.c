@@ -27,12 +27,12 @@ static int choose_group(World *world, const Contact *contact) {
   return GROUP_FIRST_COLOR + color_take(colors_of(world, a), colors_of(world, b), allowed, !both_move);
 }
 
-static void count_bouncy(World *world, const Contact *contact, int change) {
-  if (!contact_is(contact, MANIFOLD_BOUNCY) || !contact_is_solved(contact))
+static void count_followed(World *world, const Contact *contact, int change) {
+  if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact))
     return;
-  world->state.bouncy_contacts += change;
-  body_at(world, contact->manifold.body_a)->bouncy_contacts += change;
-  body_at(world, contact->manifold.body_b)->bouncy_contacts += change;
+  world->state.followed_contacts += change;
+  body_at(world, contact->manifold.body_a)->followed_contacts += change;
+  body_at(world, contact->manifold.body_b)->followed_contacts += change;
 }
 
 void contact_link(World *world, Id id) {
@@ -52,14 +52,14 @@ void contact_link(World *world, Id id) {
   if (!is_solved) return;
   contact->manifold.flags &= ~(uint32_t)MANIFOLD_MUTED;
   count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
-  count_bouncy(world, contact, 1);
+  count_followed(world, contact, 1);
 }
 
 void contact_unlink(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   int group = contact_group(contact);
   if (group == GROUP_NONE) return;
-  count_bouncy(world, contact, -1);
+  count_followed(world, contact, -1);
   contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
   contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
   if (group == GROUP_WATCH) return;
@@ -72,14 +72,14 @@ void contact_unlink(World *world, Id id) {
 void contact_set_material(World *world, Contact *contact, float friction, float restitution, Spin surface_speed) {
   Manifold *manifold = &contact->manifold;
   bool flips = (restitution > 0) != contact_is(contact, MANIFOLD_BOUNCY);
-  if (flips) count_bouncy(world, contact, -1);
+  if (flips) count_followed(world, contact, -1);
   manifold->friction = friction;
   manifold->surface_speed = surface_speed;
   contact->restitution = restitution;
   manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
   manifold->flags |= (restitution > 0 ? MANIFOLD_BOUNCY : 0) |
                      (spin_size(surface_speed) != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
-  if (flips) count_bouncy(world, contact, 1);
+  if (flips) count_followed(world, contact, 1);
 }
 
 Spin part_belt(const World *world, Id id) {
@@ -129,6 +129,11 @@ static bool is_small(const World *world, const Shape *shape) {
   return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
 }
 
+static bool is_lopsided(const World *world, Id a, Id b) {
+  float first = state_at(world, a)->inverse_mass, second = state_at(world, b)->inverse_mass;
+  return min_of(first, second) > 0 && max_of(first, second) > HEAVY_RATIO * min_of(first, second);
+}
+
 // Sets all that follows from what the two shapes are.
 static void take_up(World *world, Id id) {
   Contact *contact = contact_at(world, id);
@@ -141,6 +146,7 @@ static void take_up(World *world, Id id) {
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
                                                                                   : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
+  if (is_lopsided(world, a->body, b->body)) manifold->flags |= CONTACT_HEAVY;
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);

@@ -11,7 +11,6 @@ enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128 };
 #define SQUASH_SHARE 0.02F    // of a body's extent: the tolerance of one that is too small for SQUASH
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
 #define RISE_MARGIN 1.1F      // a mechanism may need this much more than it has before it raises an alarm
-#define HEAVY_RATIO 16.0F     // of masses, from which a new contact is judged by the load that it is about to have
 #define BLOW_TOLERANCES 2.0F  // that a blow may squash a contact by, for a moment
 #define WORK_CEILING 12000.0F // an island's size times its multiple
 
@@ -245,7 +244,7 @@ static void review_island(Review review, Id body, bool may_fall) {
     return;
   }
   // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
-  float loads = multiple_for_loads(&review), joints = review.needed_rate * review.least_substep;
+  float loads = multiple_for_loads(&review) * KNOB(LD, 1), joints = review.needed_rate * review.least_substep * KNOB(JT, 1);
   int load_ceiling = ceiling_level(&review, review.size + review.direct_cost);
   int least = max_int(min_int(level_for(loads), load_ceiling), level_for(joints));
   int kept = max_int(min_int(level_for(loads * FALL_MARGIN), load_ceiling), level_for(joints * FALL_MARGIN));
@@ -258,7 +257,7 @@ static void hear_mechanisms(World *world, float least_substep) {
   for (int32_t i = 0; i < mechanisms->all.count; i++) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
     float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
-    if (rate * least_substep > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
+    if (rate * least_substep * KNOB(JT, 1) > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
       raise_alarm(world, mechanism->body);
   }
 }

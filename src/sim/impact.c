@@ -8,7 +8,7 @@
 #define NEVER FLT_MAX
 
 // Past these, the rest is left to the solver, which does not bounce.
-enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 48, MAX_JOINT_ROWS = 192, MAX_REMAKES = 6 };
+enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINT_ROWS = 192, MAX_REMAKES = 6 };
 
 static Encounter *encounter_at(const World *world, int32_t index) {
   return &world->scratch.impacts.encounters.at[index];
@@ -328,20 +328,25 @@ static void resolve(World *world, int32_t index, float time) {
     schedule_contacts_of(world, flight_at(world, impacts->group.at[i])->body, time);
 }
 
-// A bound on how fast it can be closing by the end of the step, against the least that could bounce.
-static bool may_bounce(const World *world, const Contact *contact) {
+static bool is_in_crowd(const World *world, const Contact *contact) {
+  return body_at(world, contact->manifold.body_a)->is_crowded || body_at(world, contact->manifold.body_b)->is_crowded;
+}
+
+// A bound on how fast it can be closing by the end of the step, against the least that could be an impact.
+static bool may_strike(const World *world, const Contact *contact) {
   const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
-  float pressing = contact_pressing(world, contact);
+  if (!contact_is(contact, MANIFOLD_BOUNCY) && is_in_crowd(world, contact)) return false;
+  float pressing = contact_pressing(world, contact), share = max_of(contact->restitution, 1.0F / 8);
   if (pressing == 0) return true;
   float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
                 spin_size(b->velocity.angular) * b->reach;
-  if (speed * contact->restitution <= pressing / 2) return false;
+  if (speed * share <= pressing / 2) return false;
   if (manifold_is_expired(&contact->manifold)) return true;
   Touch touch = manifold_read(&contact->manifold, body_pose_at(a, 1), body_pose_at(b, 1));
   for (int i = 0; i < touch.count; i++) {
     Vec relative =
         vec_sub(motion_at(&a->velocity, touch.points[i].arm_a), motion_at(&b->velocity, touch.points[i].arm_b));
-    if (vec_dot(touch.normal, relative) * contact->restitution > pressing / 2) return true;
+    if (vec_dot(touch.normal, relative) * share > pressing / 2) return true;
   }
   return false;
 }
@@ -351,23 +356,24 @@ static bool may_bounce(const World *world, const Contact *contact) {
 static bool is_worth_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && a->linked == 1 && b->linked == 1) return true;
-  return (a->def.type == BODY_DYNAMIC && a->bouncy_contacts) || (b->def.type == BODY_DYNAMIC && b->bouncy_contacts);
+  if (a->is_crowded || b->is_crowded) return false;
+  return (a->def.type == BODY_DYNAMIC && a->followed_contacts) || (b->def.type == BODY_DYNAMIC && b->followed_contacts);
 }
 
 static void find_first_impacts(World *world) {
   const State *state = &world->state;
   const Ids *fresh = &world->scratch.impacts.new_contacts;
-  for (int group = GROUP_OVERFLOW; group < GROUP_WATCH && state->bouncy_contacts > 0; group++) {
+  for (int group = GROUP_OVERFLOW; group < GROUP_WATCH && state->followed_contacts > 0; group++) {
     for (int32_t i = 0; i < state->contact_groups[group].count; i++) {
       Id id = state->contact_groups[group].at[i];
       const Contact *contact = contact_at(world, id);
-      if (contact_is(contact, MANIFOLD_BOUNCY) && may_bounce(world, contact))
+      if (contact_is(contact, CONTACT_FOLLOWED) && may_strike(world, contact))
         schedule(world, encounter_find(world, id), 0);
     }
   }
   for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
-    if (contact_is_solved(contact) && !contact_is(contact, MANIFOLD_BOUNCY) && is_worth_following(world, contact))
+    if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) && is_worth_following(world, contact))
       schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
 }
@@ -396,7 +402,7 @@ static bool is_deflected(const World *world, Id body) {
 
 void impacts_solve(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  if (world->state.bouncy_contacts == 0 && impacts->new_contacts.count == 0) return;
+  if (world->state.followed_contacts == 0 && impacts->new_contacts.count == 0) return;
   ids_grow_zeroed(&world->memory, &impacts->flight_of, world->state.bodies.count);
   ids_grow_zeroed(&world->memory, &impacts->encounter_of, world->state.contacts.count);
   find_first_impacts(world);

@@ -6,7 +6,7 @@
 #define LEAST_PIVOT 1e-9 // of a row's own yield; any less means that the rows before it already decide it
 #define CONVERGED 1e-11  // the squared change of a sweep, over the squared impulses
 
-enum { MOST_PRODUCTS = 40000, FEWEST_SWEEPS = 12, MOST_SWEEPS = 120 };
+enum { MOST_PRODUCTS = 300000, FEWEST_SWEEPS = 12, MOST_SWEEPS = 300 };
 
 typedef struct {
   ImpactRow *rows;

@@ -84,9 +84,10 @@ static int set_effort(const World *world, Solver *solver, int level) {
   solver->warmth /= solver->effort;
   solver->max_spin = MAX_TURN / solver->substep;
   solver->lag = world->dt * (float)(substeps - 1) / (float)(2 * substeps);
-  float full = solver->least_substep / solver->effort;
-  solver->contact = softness(CONTACT_CYCLES, CONTACT_DAMPING, full, solver->substep);
-  solver->fixed_contact = softness(FIXED_CONTACT_CYCLES, CONTACT_DAMPING, full, solver->substep);
+  // An overlap closes at the same rate at every level, or a squashed stack would leap when it was stiffened.
+  float full = solver->least_substep / solver->effort, damping = CONTACT_DAMPING * solver->effort;
+  solver->contact = softness(CONTACT_CYCLES, damping, full, solver->substep);
+  solver->fixed_contact = softness(FIXED_CONTACT_CYCLES, damping, full, solver->substep);
   solver->joint = softness(JOINT_CYCLES, JOINT_DAMPING, full, solver->substep);
   return substeps;
 }

@@ -25,6 +25,8 @@ enum {
 #define FIXED_CONTACT_CYCLES 0.28F
 #define JOINT_CYCLES 0.27F
 
+#define HEAVY_RATIO 16.0F // of masses, from which iterating would pass a load on too slowly
+
 #define MIN_MASS 1e-9
 #define MAX_MASS 1e15
 
@@ -195,7 +197,7 @@ typedef struct {
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
   int32_t thin_contacts; // with static shapes that it could be squeezed through
-  int32_t bouncy_contacts;
+  int32_t followed_contacts;
   Bend bend;
   Trend trend;
   float first_hit; // scratch for sweeps
@@ -234,6 +236,8 @@ enum {
   CONTACT_THIN = CONTACT_WATCH << 1,
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
+  CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or what it carries does
+  CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
 

@@ -85,7 +85,7 @@ typedef struct {
   Ids contact_groups[CONTACT_GROUPS];
   Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
   Ids direct_joints;
-  int32_t iterative_joints, breakable_joints, bouncy_contacts;
+  int32_t iterative_joints, breakable_joints, followed_contacts;
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
 

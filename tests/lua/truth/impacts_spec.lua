@@ -1,0 +1,142 @@
+local play = require "support.play"
+local trials = require "support.trials"
+local truth = require "support.truth"
+
+local at_most = truth.at_most
+local ELASTIC = { circle = 0.5, mass = 1, restitution = 1, friction = 0 }
+
+play.in_every_world(function(where, new_stage, dimension)
+  describe("an impact " .. where, function()
+    it("sends as many balls from the end of a row as struck it, at any speed", function()
+      for _, speed in ipairs { 0.05, 5, 300 } do
+        for strikers = 1, 2 do
+          local stage, balls = new_stage(play.SPACE), {}
+          for i = 1, 12 do
+            balls[i] = stage:body(ELASTIC, i <= strikers and { x = i - 0.31 * speed, vx = speed } or { x = i })
+          end
+          stage:run(1)
+          for i, ball in ipairs(balls) do
+            assert.near(i > 12 - strikers and 1 or 0, stage:vx(ball) / speed, 1e-3, speed .. " " .. i)
+          end
+        end
+      end
+    end)
+
+    it("breaks a rack, keeping its energy and momentum", function()
+      local stage = new_stage(play.SPACE)
+      for row = 0, 4 do
+        for i = 0, row do stage:body(ELASTIC, { position = { row * math.sqrt(0.75), i - row / 2 } }) end
+      end
+      stage:body(ELASTIC, { position = { -5, 0.02 }, vx = 30 })
+      at_most(1e-3, truth.worst_energy(stage, 1, 0) / 450)
+      at_most(1e-3, stage:distance(select(2, stage:totals()), 30, 0))
+    end)
+
+    it("keeps the energy of an elastic gas, with gravity or without", function()
+      for _, g in ipairs { 0, truth.G } do
+        local stage = new_stage { gravity = { 0, -g } }
+        for side = -1, 1, 2 do
+          stage:static { box = { 22, 1 }, y = 10.5 * side, friction = 0 }
+          stage:static { box = { 1, 22 }, x = 10.5 * side, friction = 0 }
+          if stage.is_3d then stage:static { box = { 22, 22, 1 }, z = 1.5 * side, friction = 0 } end
+        end
+        for i = 0, 199 do
+          stage:body(ELASTIC, { circle = 0.3, position = { i % 15 * 1.2 - 8.4, i // 15 * 1.2 - 8.4 },
+            velocity = { 20 * math.cos(i * 2.4), 20 * math.sin(i * 2.4), i % 3 - 1 } })
+        end
+        local start = truth.energy(stage, g)
+        stage:run(15)
+        at_most(0.01, math.abs(truth.energy(stage, g) - start) / (200 * 200), g)
+      end
+    end)
+
+    for _, type in ipairs { "distance", "rope", "hinge" } do
+      it("goes through a desk-size cradle on " .. type .. "s, and back, many times", function()
+        local stage, balls, lift = new_stage(), {}, 0.12 * (1 - math.cos(0.5))
+        for i = 0, 4 do
+          local lean = i == 0 and 0.5 or 0
+          balls[i] = stage:body(ELASTIC, { circle = 0.01, position = { 0.02 * i - 0.12 * math.sin(lean), -0.12 * math.cos(lean) } })
+          stage:joint { type = type, a = balls[i], [type == "hinge" and "anchor" or "anchor_b"] = { 0.02 * i, 0 } }
+        end
+        local function rise(i) return truth.worst(stage, 0.8, function() return stage:y(balls[i]) + 0.12 end) / lift end
+        assert.near(1, rise(4), 0.05)
+        stage:run(5)
+        assert.near(1, rise(4), 0.1)
+        at_most(0.05, rise(2))
+      end)
+    end
+
+    it("on a hinged bar is that on the bar's inertia about the hinge", function()
+      local stage = new_stage(play.SPACE)
+      local bar = truth.rod(stage, 0, 0, 0, -2, { mass = 3, friction = 0 })
+      truth.pin(stage, bar, nil, 0, 0)
+      local ball = stage:body(ELASTIC, { circle = 0.1, position = { -1, -1.5 }, vx = 4 })
+      stage:run(0.3)
+      local mass = (stage:inertia(bar) / stage.meter ^ 2 + 3) / 1.5 ^ 2
+      assert.near(4 * (1 - mass) / (1 + mass), stage:vx(ball), 0.01)
+      assert.near(8, truth.energy(stage, 0), 0.04)
+    end)
+
+    it("bounces a heavy ball off a light plank on the ground as it would off the ground", function()
+      local stage = new_stage()
+      stage:floor()
+      stage:body { box = { 2, 0.2, 2 }, y = 0.1, mass = 1 }
+      local ball = stage:body(ELASTIC, { y = 2.7, mass = 1000, restitution = 0.8 })
+      stage:run(0.8)
+      assert.near(0.64, (truth.worst(stage, 0.8, function() return stage:y(ball) end) - 0.7) / 2, 0.01)
+    end)
+
+    it("bounces what is slow or small", function()
+      local stage = new_stage(play.SPACE)
+      stage:static { box = { 1000, 1 }, y = 1.5 }
+      local ball = stage:body(ELASTIC, { circle = 0.2, vx = 10, vy = 0.5 })
+      stage:run(3)
+      assert.near(-0.5, stage:vy(ball), 1e-3)
+      stage = new_stage()
+      stage:floor()
+      local pea = stage:body { circle = 0.004, y = 0.034, restitution = 0.8, mass = 1 }
+      stage:run(0.09)
+      assert.near(0.64, (truth.worst(stage, 0.1, function() return stage:y(pea) end) - 0.004) / 0.03, 0.03)
+    end)
+
+    it("comes when it should, so a ball between two walls keeps time", function()
+      local stage = new_stage(play.SPACE)
+      for side = -1, 1, 2 do stage:static { box = { 1, 4 }, x = 2 * side } end
+      local ball = stage:body(ELASTIC, { vx = 7.3 })
+      stage:run(10)
+      assert.near(1, stage:x(ball), 0.01) -- 73 m is 18 round trips and 1 m
+    end)
+
+    it("ends in sleep, once the bounces would have", function()
+      for _, e in ipairs { 0.3, 0.8, 0.95 } do
+        for _, shape in ipairs { { circle = 0.5 }, { box = { 1, 1, 1 }, angle = 0.3 } } do
+          local stage, world = new_stage()
+          stage:floor()
+          local body = stage:body(shape, { y = 2.5, restitution = e })
+          assert.is_true(world:run(math.sqrt(4 / truth.G) * (1 + e) / (1 - e) + 2.5, function() return not body.awake end), e)
+        end
+      end
+    end)
+
+    it("between two tumbling bodies keeps their momentum and angular momentum, and makes no energy", function()
+      for seed = 1, trials(40) do
+        math.randomseed(seed)
+        local stage, e = new_stage(play.SPACE), play.pick { 0, 0.3, 1 }
+        local friction = play.pick { 0, 0.6 }
+        for side = -1, 1, 2 do
+          stage:body(play.random_shape(dimension, 0.5, 2, "single"), {
+            position = { 3 * side, 0.25 * side }, vx = -10 * side, angle = play.between(-3, 3), mass = 1,
+            about = play.random_axis(dimension), angular_velocity = play.between(-3, 3), restitution = e, friction = friction,
+          })
+        end
+        local _, linear, angular, energy = stage:totals()
+        stage:run(0.6)
+        local _, linear_after, angular_after, energy_after = stage:totals()
+        at_most(1e-3, linear:distance(linear_after) / stage.meter, seed)
+        at_most(0.05, play.size(angular - angular_after) / stage.meter ^ 2, seed) -- of about 5
+        at_most(1.002, energy_after / energy, seed)
+        if e == 1 and friction == 0 then at_most(0.01, 1 - energy_after / energy, seed) end
+      end
+    end)
+  end)
+end)

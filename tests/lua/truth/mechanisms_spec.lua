@@ -1,0 +1,70 @@
+-- Random mechanisms: every type of joint, odd anchors, loops, and masses over four orders.
+local play = require "support.play"
+local trials = require "support.trials"
+local truth = require "support.truth"
+
+local TYPES = { "hinge", "slider", "distance", "rope", "spring", "weld", "wheel", "target", "ball" }
+local HAS_DRIVE = { hinge = true, slider = true, wheel = true }
+local HAS_TWO_ANCHORS = { distance = true, rope = true, spring = true }
+
+local function near(stage, body, reach)
+  local x, y, z = 0, 0, 0
+  if body then x, y, z = stage:position(body) end
+  return { x + play.between(-reach, reach), y + play.between(-reach, reach), (z or 0) + play.aside(stage.dimension, reach) }
+end
+
+-- Each starts slack and unsprung, and its motor is a brake, so none has energy to give.
+local function random_joint(stage, a, b)
+  local type = TYPES[math.random(stage.is_3d and 9 or 8)]
+  local spec = { type = type, a = a, b = type ~= "target" and b or nil, anchor = near(stage, a, play.pick { 0, 0.3, 3 }) }
+  if HAS_TWO_ANCHORS[type] then spec.anchor_b = near(stage, b, play.pick { 0.3, 3 }) end
+  if type == "slider" or type == "wheel" or (stage.is_3d and (type == "hinge" or type == "ball")) then
+    spec.axis = { play.between(-1, 1), play.between(0.1, 1), play.aside(stage.dimension, 1) }
+  end
+  if HAS_DRIVE[type] then
+    spec.limits = play.pick { false, { -play.between(0, 1), play.between(0, 1) } } or nil
+    spec.motor_speed, spec.motor_force = play.pick { false, false, 0 } or nil, play.pick { false, 1 } or nil
+  elseif type == "ball" then
+    spec.cone, spec.twist = play.pick { false, 0.3, 2 } or nil, play.pick { false, { -0.5, 0.5 } } or nil
+    spec.friction = play.pick { 0, 0, 0.1 }
+  end
+  if type ~= "distance" and type ~= "rope" then
+    spec.hertz, spec.damping = play.pick { 0, 0, 1, 5, 200 }, play.pick { 0, 0.3 }
+  end
+  stage:joint(spec)
+end
+
+local function build(stage)
+  local bodies = {}
+  for i = 1, math.random(2, 8) do
+    bodies[i] = stage:body(play.random_shape(stage.dimension, 0.1, 1.5, "simple"), {
+      position = play.random_place(stage.dimension, 2), angle = play.between(-3, 3), about = play.random_axis(stage.dimension),
+      velocity = play.random_place(stage.dimension, 3), angular_velocity = play.between(-3, 3),
+      mass = 10 ^ play.between(-2, 2), group = 1,
+    })
+    if i > 1 or math.random(2) == 1 then random_joint(stage, bodies[i], bodies[math.random(i) % i]) end
+    if i > 2 and math.random(4) == 1 then random_joint(stage, bodies[i], bodies[math.random(i) % i]) end
+  end
+end
+
+play.in_both_dimensions(function(where, new_stage)
+  describe("a random mechanism " .. where, function()
+    for _, g in ipairs { 0, truth.G } do
+      it("stays finite and never gains energy, in a gravity of " .. g, function()
+        local faults = {}
+        for seed = 1, trials(60) do
+          math.randomseed(seed)
+          local stage = new_stage { gravity = { 0, -g }, sleep = false }
+          build(stage)
+          local start, most_kinetic = truth.energy(stage, g), truth.energy(stage, 0)
+          local gain = truth.worst(stage, 3, function()
+            most_kinetic = math.max(most_kinetic, truth.energy(stage, 0))
+            return truth.energy(stage, g) - start
+          end) / most_kinetic
+          if not (gain <= 0.03) then faults[#faults + 1] = ("%d: %.3g"):format(seed, gain) end
+        end
+        assert.equal("", table.concat(faults, ", "))
+      end)
+    end
+  end)
+end)
