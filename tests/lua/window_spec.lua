@@ -80,13 +80,32 @@ describe("the window #window", function()
       studio:act "key F2"
       assert.not_equal(BLUE, screen:wait_for_pixel(320, 200, "#ffd84a"):at(420, 200))
       studio:act "mousemove 40 375 click 1 key F2 key F4"
-      screen:wait_for_pixel(281, 349, "#f6c85f")
+      screen:wait_for_pixel(281, 227, "#f6c85f")
       studio:act "key F1 key F12"
       Screen.wait_for("the help", function() return screen:picture():at(420, 200) ~= BLUE end)
       studio:act "key Escape"
       assert.same({ 0, "" }, { studio:finish() })
       local picture = studio.folder:picture "game-1.png"
-      assert.same({ BLUE, BLACK }, { picture:at(420, 200), picture:at(281, 349) })
+      assert.same({ BLUE, BLACK }, { picture:at(420, 200), picture:at(281, 227) })
+    end)
+
+    it("graph the solver's effort, in green while it is calm and in red under strain", function()
+      studio:open { setup = [[
+        function scene.data.hang_weight()
+          local last
+          for i = 1, 10 do
+            local link = scene.world:body { box = { 0.2, 0.05 }, x = 0.2 * i, y = 8, mass = i == 10 and 1000 or 1 }
+            scene.world:joint { type = "hinge", a = link, b = last, anchor = { 0.2 * i - 0.1, 8 } }
+            last = link
+          end
+          scene.world:force(function(body) return 0, body == last and -9810 or 0 end)
+        end
+      ]], update = "if input:pressed 'h' then scene.data.hang_weight() end" }
+      studio:act "key F4"
+      screen:wait_for_pixel(281, 277, "#6fe39a")
+      studio:act "key h"
+      screen:wait_for_pixel(281, 277, ALARM)
+      screen:wait_for_pixel(262, 345, ALARM)
     end)
 
     it("drag a body, which a recording then does to the same bits", function()

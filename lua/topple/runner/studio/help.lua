@@ -10,7 +10,7 @@ local WIDTH, INSET, ROW = 720, 24, 27
 local KEYS = {
   { "F2", "Overlay; Shift: one at a time" },
   { "F3", "Inspector" },
-  { "F4", "Graph of the step's stages" },
+  { "F4", "Graph of time and effort" },
   { "F5", "Pause, and the timeline" },
   { "F6", "Step back; Shift: a second" },
   { "F7", "Step forward; Shift: a second" },
