@@ -24,7 +24,7 @@ local function count_parts(part)
 end
 
 describe("the #3d demo", function()
-  for _, name in ipairs { "furniture", "stairs", "crates", "handle" } do
+  for _, name in ipairs { "furniture", "stairs", "crates", "handle", "toys" } do
     it(name .. " plays the same twice for a player who mashes every key", function()
       assert.deterministic(function() return pilots.board(load(name), pilots.masher(#name)) end, 1.5)
     end)
@@ -97,6 +97,73 @@ describe("the #3d demo", function()
     it("is cleared by a good player #slow", function()
       local scene = pilots.board(load "crates", require "pilots.crates")
       assert.is_true(scene:run(180, function() return scene.data.left == 0 end), scene.data.left)
+    end)
+  end)
+
+  describe("toys", function()
+    --- The highest that each ball of the cradle gets in the next `seconds`, above where it hangs.
+    local function rises(scene, seconds)
+      local balls, highest = scene.world:bodies "ball", { 0, 0, 0, 0, 0 }
+      scene:run(seconds, function()
+        for i, ball in ipairs(balls) do highest[i] = math.max(highest[i], ball.y - 1) end
+      end)
+      return highest
+    end
+
+    for count = 1, 4 do
+      it(("sends out as many balls as are let go, and as high: %d"):format(count), function()
+        local scene = load "toys"
+        scene.input:set(tostring(count), true)
+        scene:run(1.5)
+        local height = scene.world:bodies("ball")[1].y - 1
+        assert.is_true(height > 0.5, height)
+        scene.input:set(tostring(count), false)
+        scene:run(1)
+        for i, rise in ipairs(rises(scene, 1)) do assert.near(i > 5 - count and height or 0, rise, 0.02 * height, i) end
+      end)
+    end
+
+    it("precesses the gyroscope at m g r / (I omega), and so more slowly once it is spun up", function()
+      local scene = load "toys"
+      local wheel = scene.world:find "wheel"
+      local function axle() return wheel.rotation * UP end
+      local function check()
+        local spin, turned, before = wheel.angular_velocity:dot(axle()), 0, axle()
+        scene:run(4, function()
+          turned, before = turned + math.asin(before:cross(axle()).y), axle()
+          assert.near(0, before.y, 0.05)
+        end)
+        assert.near(1, turned / 4 / (wheel.mass * 9.81 * 0.7 / (wheel.inertia.y * spin)), 0.01)
+        return spin
+      end
+      assert.near(20, check(), 0.01)
+      scene.input:set("w", true)
+      scene:run(2)
+      scene.input:set("w", false)
+      assert.is_true(check() > 45)
+    end)
+
+    it("swings 1,000 times a link's mass through the stack, on a chain that does not stretch", function()
+      local scene = pilots.board(load "toys", require "pilots.toys")
+      local world = scene.world
+      local ball, links, blocks = world:find "load", world:bodies "link", world:bodies "block"
+      assert.near(1000, ball.mass / links[1].mass, 0.01)
+      local pins = {}
+      for _, joint in ipairs(world:joints()) do
+        if joint.type == "ball" and joint.b then
+          pins[#pins + 1] = { joint.a, joint.a:to_local(joint.anchor), joint.b, joint.b:to_local(joint.anchor) }
+        end
+      end
+      assert.equal(#links, #pins)
+      local stretch, highest = 0, 0
+      scene:run(10, function()
+        local gaps = 0
+        for _, pin in ipairs(pins) do gaps = gaps + pin[1]:to_world(pin[2]):distance(pin[3]:to_world(pin[4])) end
+        stretch, highest = math.max(stretch, gaps / (#links * 0.22)), math.max(highest, ball.y)
+      end)
+      assert.is_true(stretch < 0.005, stretch)
+      assert.is_true(highest > 1.8, highest)
+      assert.is_true(blocks[#blocks].y < 1, blocks[#blocks].y)
     end)
   end)
 

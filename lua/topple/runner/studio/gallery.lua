@@ -17,7 +17,7 @@ local LIST_WIDTH, HEAD, FOOT, ROW, CARD = 400, 70, 44, 38, 200
 local LOAD_AFTER, REST_AFTER, STEP_SLICE = 0.12, 30, 0.03 -- seconds
 local FIRST = {
   "platformer", "slingshot", "pinball", "hills", "raid", "boats", "orbits", "bridge", "swarm",
-  "crates", "furniture", "stairs", "handle",
+  "crates", "toys", "furniture", "stairs", "handle",
 }
 local HINTS = { { "↑ ↓", "choose" }, { "Return", "play" }, { "Esc", "quit" } }
 local MOVES = { Up = -1, Left = -1, Down = 1, Right = 1, PageUp = -5, PageDown = 5, dpup = -1, dpdown = 1 }
