@@ -8,7 +8,7 @@ local SPAN, GRID, BUDGET, TRUCKS = 12, 2, 18, 3 -- metres, metres, beams, tries
 local STRENGTH = 620 -- the force at which a joint snaps
 local INK, STEEL, ROAD = "#262b3d", { 0.87, 0.91, 0.97 }, { 0.3, 0.33, 0.42 }
 
-local world = topple.world { substeps = 24 }
+local world = topple.world()
 local banks = world:body { type = "static", layer = "bank", friction = 1, color = "#a8714a" }
 for _, side in ipairs { -1, 1 } do
   local bank = banks:add { x = SPAN / 2 + side * SPAN / 2, scale = { side, 1 } }

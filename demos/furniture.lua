@@ -124,7 +124,6 @@ local function throw(from, direction)
     velocity = direction * THROWING_SPEED,
     mass = 7,
     rolling = 0.03,
-    bullet = true,
     layer = "ball",
   }
 end

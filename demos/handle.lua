@@ -9,7 +9,7 @@ local X, Y, Z = vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)
 local WOBBLE = vec(0.004, 0, 0.004) -- no spin is perfectly true
 local TIP, TRAIL_STEPS = vec(0, 1.15, 0), 50
 
-local world = topple.world3d { gravity = { 0, 0, 0 }, sleep = false, substeps = 8 }
+local world = topple.world3d { gravity = { 0, 0, 0 } }
 world:body { type = "static", box = { 200, 0.3, 30 }, position = { 0, -1.9, 10 } }
 
 local PARTS = {

@@ -1,4 +1,4 @@
--- Score 10,000 with three balls. The flippers are hinges with motors, and the ball is a bullet.
+-- Score 10,000 with three balls. The flippers are hinges with motors.
 --
 -- Left, Right: flippers.  Hold Space and let go: launch.  R: restart.
 local topple = require "topple"
@@ -8,7 +8,7 @@ local GOAL, SAVER = 10000, 8 -- points, and seconds after a launch in which a lo
 local PINK, CYAN, GOLD, RAIL, FELT = "#ff5c9d", "#4de1f0", "#ffd24a", "#7f8cff", "#1d1947"
 local PLUNGER = vec(5.45, 1.4)
 
-local world = topple.world { gravity = { 0, -13 }, substeps = 8, sleep = false }
+local world = topple.world { gravity = { 0, -13 }, sleep = false }
 local game = require("topple.game").new {
   world = world,
   title = "Pinball",
@@ -79,7 +79,7 @@ for _, side in ipairs { -1, 1 } do
 end
 
 local ball = world:body {
-  name = "ball", position = PLUNGER, circle = 0.3, bullet = true, max_speed = 32, friction = 0.1, color = "#f2f5ff",
+  name = "ball", position = PLUNGER, circle = 0.3, max_speed = 32, friction = 0.1, color = "#f2f5ff",
 }
 
 ball:on("enter", "bumper", function(_, bumper, hit)

@@ -91,7 +91,7 @@ local function shoot(person, speed, reload)
   if world.time < person.data.ready then return end
   person.data.ready = world.time + reload
   world:body {
-    layer = "shot", ignore = { "shot", person.name }, bullet = true, mass = 0.05, capsule = { 0.4, 0.13 },
+    layer = "shot", ignore = { "shot", person.name }, mass = 0.05, capsule = { 0.4, 0.13 },
     position = person.position + facing(person) * 0.2, angle = person.angle, velocity = facing(person) * speed,
     color = person == player and GOLD or "#ff9d8a",
   }

@@ -164,7 +164,7 @@ local function shoot()
   if game.stones == 0 or cleared or world.time < last_shot + 0.5 then return end
   game.stones, last_shot = game.stones - 1, world.time
   world:body {
-    layer = "stone", position = SLING, velocity = aim() * (game.power * TOP_SPEED), bullet = true,
+    layer = "stone", position = SLING, velocity = aim() * (game.power * TOP_SPEED),
     circle = 0.48, density = 6, restitution = 0.15, color = "#454b61",
     parts = { { circle = 0.13, position = { -0.16, 0.18 }, collide = false, mass = 0, color = "#7c849e" } },
   }
