@@ -154,7 +154,8 @@ typedef struct {
 
   float low, high, motor_speed, motor_force;
 
-  float rest, hertz, damping, unused_too;
+  float rest, hertz, damping;
+  float winch_rate; // at which a rod's or a rope's length is changing, through the next step
 
   Vec axis, unused_again; // in the base's frame
 

@@ -200,7 +200,8 @@ typedef struct {
 
   float low, high, motor_speed, motor_force;
 
-  float rest, hertz, damping, unused_still;
+  float rest, hertz, damping;
+  float winch_rate; // at which a rod's or a rope's length is changing, through the next step
 
   Rot base_axes, tip_axes; // in each body; their x is the axis of the twist
   Rot line_axes;           // in the base; its x is the line

@@ -4,6 +4,11 @@
 
 enum { DOF = DIM + SPIN_SIZE };
 
+// In radians a substep.
+#define EASY_TURN 0.3F      // the most that an island aims to let a link turn
+#define RESOLVED_SWING 0.5F // up to this a spring is explicit, and so keeps its energy
+#define UNSEEN_SWING 2.0F   // in the world's own substep: a spring that swings faster is given no more
+
 typedef enum {
   ROW_HOLD,     // keeps its coordinate at its rest value
   ROW_SPRING,   // draws it there

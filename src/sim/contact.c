@@ -129,9 +129,16 @@ static bool is_small(const World *world, const Shape *shape) {
   return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
 }
 
-static bool is_lopsided(const World *world, Id a, Id b) {
-  float first = state_at(world, a)->inverse_mass, second = state_at(world, b)->inverse_mass;
-  return min_of(first, second) > 0 && max_of(first, second) > HEAVY_RATIO * min_of(first, second);
+static bool carries_much(const Body *body) {
+  return body->joints && body->def.type == BODY_DYNAMIC && body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
+}
+
+// What the solver would do badly, and the impact solver must look out for.
+static uint32_t impact_flags(const Body *a, const Body *b) {
+  uint32_t flags = carries_much(a) || carries_much(b) ? CONTACT_HEAVY : 0;
+  if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
+  float first = body_acting_mass(a), second = body_acting_mass(b);
+  return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) | (a->linked + b->linked == 0 ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.
@@ -146,7 +153,7 @@ static void take_up(World *world, Id id) {
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
                                                                                   : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
-  if (is_lopsided(world, a->body, b->body)) manifold->flags |= CONTACT_HEAVY;
+  if (!is_watched) manifold->flags |= impact_flags(body_at(world, a->body), body_at(world, b->body));
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);

@@ -19,7 +19,7 @@ static void set_level(World *world, Bytes *levels, Id id, int level) {
   levels->at[id] = (uint8_t)level;
 }
 
-static void raise_alarm(World *world, Id id) {
+void effort_raise_alarm(World *world, Id id) {
   Body *body = body_at(world, id);
   if (body->is_alarmed || body->is_crowded || !state_at(world, id)->slot) return;
   body->is_alarmed = true;
@@ -31,7 +31,7 @@ void effort_report_strain(World *world, Manifold *manifold) {
   if (body_at(world, id)->is_muted) {
     manifold->flags |= MANIFOLD_MUTED;
   } else {
-    raise_alarm(world, id);
+    effort_raise_alarm(world, id);
   }
 }
 
@@ -58,10 +58,10 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
     for (int side = 0; side < 2; side++) {
       Body *body = side ? b : a;
       body->is_crowded &= state_at(world, side ? id_a : id_b)->slot != 0;
-      raise_alarm(world, side ? id_b : id_a);
+      effort_raise_alarm(world, side ? id_b : id_a);
     }
   } else if (!a->is_muted && !b->is_muted && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
-    raise_alarm(world, a->mass > b->mass ? id_a : id_b);
+    effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
   }
 }
 
@@ -175,11 +175,24 @@ static void weigh_contact(Review *review, const Manifold *manifold) {
   add_load(review, load, squash);
 }
 
+// What a joint is sure to need, before it has been solved at all.
+static float foreseen_rate(const Review *review, const Rig *rig) {
+  float rate = 0, omega = 2 * PI_F * rig->hertz;
+  if (rig_is_sprung(rig->flags) && omega * review->least_substep < UNSEEN_SWING)
+    rate = omega / max_of(RESOLVED_SWING, 2 * rig->damping);
+  for (int end = 0; end < 2; end++) {
+    Vec arm = end ? rig->tip_anchor : rig->base_anchor;
+    if (SPIN_SIZE > 1 || vec_length(arm) > metres(review->world, TOUCH))
+      rate = max_of(rate, spin_size(state_at(review->world, end ? rig->tip : rig->base)->velocity.angular) / EASY_TURN);
+  }
+  return rate;
+}
+
 static void weigh_joint(Review *review, const Joint *joint) {
   const World *world = review->world;
   const Rig *rig = &joint->rig;
   if (joint->group == GROUP_DIRECT) {
-    review->needed_rate = max_of(review->needed_rate, rig->load.needed_rate);
+    review->needed_rate = max_of(review->needed_rate, max_of(rig->load.needed_rate, foreseen_rate(review, rig)));
     review->direct_cost += joint->direct_cost;
   } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
     const BodyState *a = state_at(world, rig->base), *b = state_at(world, rig->tip);
@@ -258,7 +271,7 @@ static void hear_mechanisms(World *world, float least_substep) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
     float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
     if (rate * least_substep * KNOB(JT, 1) > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
-      raise_alarm(world, mechanism->body);
+      effort_raise_alarm(world, mechanism->body);
   }
 }
 

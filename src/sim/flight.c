@@ -12,18 +12,23 @@ static bool is_supported(const World *world, Id body) {
   return false;
 }
 
+static Vec acceleration_by(Vec force, float inverse_mass, float most) {
+  Vec acceleration = vec_min(vec_max(vec_scale(force, inverse_mass), vec_all(-1e18F)), vec_all(1e18F));
+  return vec_limit(acceleration, most);
+}
+
 // A body that rests on something is taken to be in balance. Joints are taken to pull as they last did.
-static Vec expected_acceleration(const World *world, Id body) {
-  const BodyState *state = state_at(world, body);
-  if (state->inverse_mass == 0 || is_supported(world, body)) return vec_all(0);
+static void expect_acceleration(const World *world, Flight *flight) {
+  const BodyState *state = state_at(world, flight->body);
+  if (state->inverse_mass == 0 || is_supported(world, flight->body)) return;
   Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
-  FOR_JOINTS_OF_BODY(edge, world, body)
-  pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);
+  FOR_JOINTS_OF_BODY(edge, world, flight->body) {
+    pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);
+  }
   float most_pull = vec_length(gravity) + 0.5F * vec_length(state->velocity.linear) / world->dt;
-  Vec own = vec_scale(vec_add(state->force.linear, state->standing.linear), state->inverse_mass);
-  return vec_add(
-      vec_add(gravity, vec_limit(vec_scale(pull, state->inverse_mass), most_pull)),
-      vec_limit(vec_min(vec_max(own, vec_all(-1e18F)), vec_all(1e18F)), metres(world, MAX_SPEED) / world->dt));
+  Vec own = vec_add(state->force.linear, state->standing.linear);
+  flight->pull = acceleration_by(pull, state->inverse_mass, most_pull);
+  flight->acceleration = vec_add(vec_add(gravity, flight->pull), acceleration_by(own, state->inverse_mass, metres(world, MAX_SPEED) / world->dt));
 }
 
 // The solver's velocities are those of the substep just gone, so the true one at the start is half a substep on.
@@ -39,7 +44,7 @@ int32_t flight_find(World *world, Id body) {
   Flight flight = {.body = body, .pose = pose, .start = pose, .start_velocity = state->velocity};
   if (state->slot) {
     flight.inverse_mass = state->inverse_mass;
-    flight.acceleration = expected_acceleration(world, body);
+    expect_acceleration(world, &flight);
     flight.velocity.linear = vec_along(state->velocity.linear, flight.acceleration, half_substep(world, body));
     flight.velocity.angular = state->velocity.angular;
   }
@@ -64,6 +69,19 @@ Pose flight_pose(const Flight *flight, float time) {
 Motion flight_velocity(const Flight *flight, float time) {
   return (Motion){.linear = vec_along(flight->velocity.linear, flight->acceleration, time - flight->time),
                   .angular = flight->velocity.angular};
+}
+
+Motion flight_free_velocity(const World *world, const Flight *flight) {
+  return (Motion){.linear = vec_along(flight->velocity.linear, flight->pull, -(flight->time + half_substep(world, flight->body))),
+                  .angular = flight->velocity.angular};
+}
+
+Pose flight_chord_pose(const Flight *flight) {
+  Pose pose = flight_pose(flight, 0);
+  pose.center = vec_along(pose.center, flight->kick.linear, -flight->time / 2);
+  pose.angle = angle_turned(pose.angle, spin_scale(flight->kick.angular, -flight->time / 2));
+  pose.rotation = rot_of(pose.angle);
+  return pose;
 }
 
 void flight_advance(const World *world, Flight *flight, float time) {

@@ -5,10 +5,11 @@
 
 #define LEAST_BOUNCE 0.002F // metres a second
 #define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
+#define SLACK_SHARE 0.15F   // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 #define NEVER FLT_MAX
 
 // Past these, the rest is left to the solver, which does not bounce.
-enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINT_ROWS = 192, MAX_REMAKES = 6 };
+enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, MAX_REMAKES = 6 };
 
 static Encounter *encounter_at(const World *world, int32_t index) {
   return &world->scratch.impacts.encounters.at[index];
@@ -102,22 +103,27 @@ static void add_row(World *world, ImpactRows *rows, ImpactRow row) {
   array_push(&world->memory, *rows, row);
 }
 
-static ImpactRow row_along(const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
-  Vec relative = vec_sub(motion_at(&meet->velocities[1], arm_b), motion_at(&meet->velocities[0], arm_a));
-  return (ImpactRow){{direction, {vec_cross(arm_a, direction), vec_cross(arm_b, direction)}},
-                     {meet->flights[0], meet->flights[1]},
-                     .rate = vec_dot(direction, relative),
-                     .most = FLT_MAX,
-                     .encounter = -1};
+// Energy is kept if the rate is that of bodies that nothing has held since the step began, less what held rows take away.
+static float free_rate(const World *world, const Jacobian *jacobian, const int32_t flights[2]) {
+  Motion a = flight_free_velocity(world, flight_at(world, flights[0])), b = flight_free_velocity(world, flight_at(world, flights[1]));
+  return vec_dot(jacobian->linear, vec_sub(b.linear, a.linear)) + spin_dot(jacobian->angular[1], b.angular) - spin_dot(jacobian->angular[0], a.angular);
+}
+
+static ImpactRow row_along(const World *world, const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
+  ImpactRow row = {{direction, {vec_cross(arm_a, direction), vec_cross(arm_b, direction)}},
+                   {meet->flights[0], meet->flights[1]},
+                   .most = FLT_MAX,
+                   .encounter = -1};
+  row.rate = free_rate(world, &row.jacobian, row.flights);
+  return row;
 }
 
 static void add_friction(World *world, const Contact *contact, const Meet *meet, int normals, Vec arm_a, Vec arm_b) {
   Vec normal = meet->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
   vec_tangents(normal, tangents);
   for (int i = 0; i < DIM - 1; i++) {
-    ImpactRow row = row_along(meet, tangents[i], arm_a, arm_b);
+    ImpactRow row = row_along(world, meet, tangents[i], arm_a, arm_b);
     row.rate -= vec_dot(belt, tangents[i]);
-    row.change = -row.rate;
     row.friction = contact->manifold.friction;
     row.normals = i ? 0 : normals;
     add_row(world, &world->scratch.impacts.bounded, row);
@@ -151,6 +157,7 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
   }
   if (deepest > reach || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet.least_blow / 2)) return false;
   float restitution = speed > meet.least_bounce / 2 ? contact->restitution : 0;
+  for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet.flights[side]), time);
   Vec arm_a = vec_all(0), arm_b = vec_all(0);
   int count = 0;
   for (int i = 0; i < meet.touch.count; i++) {
@@ -159,8 +166,8 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
     // Both bodies take the impulse at one place, or angular momentum would leak.
     Vec on_a = vec_along(meet.touch.points[i].arm_a, meet.touch.normal, gap / 2);
     Vec on_b = vec_along(meet.touch.points[i].arm_b, meet.touch.normal, -gap / 2);
-    ImpactRow row = row_along(&meet, meet.touch.normal, on_a, on_b);
-    row.change = -row.rate - restitution * min_of(row.rate, 0);
+    ImpactRow row = row_along(world, &meet, meet.touch.normal, on_a, on_b);
+    row.restitution = restitution;
     row.encounter = index;
     add_row(world, &impacts->bounded, row);
     arm_a = vec_add(arm_a, on_a);
@@ -174,58 +181,61 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
   return true;
 }
 
-// Its rows keep the rates that they have, as far as their strength goes. Springs have no time to act.
-static void add_joint(World *world, Id id, float time) {
+static float kick_rate(const World *world, const ImpactRow *row) {
+  const Motion *a = &flight_at(world, row->flights[0])->kick, *b = &flight_at(world, row->flights[1])->kick;
+  return vec_dot(row->jacobian.linear, vec_sub(b->linear, a->linear)) + spin_dot(row->jacobian.angular[1], b->angular) - spin_dot(row->jacobian.angular[0], a->angular);
+}
+
+// Limits and motors keep their rates, as far as their strength goes. Springs have no time to act. With a `least_kick`,
+// the rows are those along which the kicks that were just found would move the start, and a limit that bears a load is
+// held unless they open it faster than that.
+static void add_joint(World *world, Id id, float least_kick) {
   Impacts *impacts = &world->scratch.impacts;
   const Rig *rig = &joint_at(world, id)->rig;
   int32_t ends[2] = {flight_find(world, rig->base), flight_find(world, rig->tip)};
   RowDef defs[MAX_ROWS];
   Jacobian jacobians[MAX_ROWS];
   float values[MAX_ROWS], strength = rig->motor_force * world->dt;
-  Pose poses[2] = {flight_pose(flight_at(world, ends[0]), time), flight_pose(flight_at(world, ends[1]), time)};
+  Pose poses[2] = {flight_chord_pose(flight_at(world, ends[0])), flight_chord_pose(flight_at(world, ends[1]))};
   for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
-    ImpactRow row = {jacobians[i], {ends[0], ends[1]}, .least = -strength, .most = strength, .encounter = -1};
+    ImpactRow row = {jacobians[i], {ends[0], ends[1]}, .keeps_rate = true, .least = -strength, .most = strength, .encounter = -1};
+    bool is_held = defs[i].kind == ROW_HOLD && !defs[i].is_capped;
     if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
-      float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP;
-      row.least = values[i] > rig_upper_limit(rig, defs[i]) - margin ? -FLT_MAX : 0;
-      row.most = defs[i].kind == ROW_LIMIT && values[i] < rig->low + margin ? FLT_MAX : 0;
+      float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = rig->row_impulses[i];
+      row.least = load < 0 || values[i] > rig_upper_limit(rig, defs[i]) - margin ? -FLT_MAX : 0;
+      row.most = load > 0 || (defs[i].kind == ROW_LIMIT && values[i] < rig->low + margin) ? FLT_MAX : 0;
+      is_held = load != 0 && fabsf(kick_rate(world, &row)) < least_kick;
     } else if (defs[i].kind != ROW_HOLD && defs[i].kind != ROW_MOTOR) {
       continue;
     }
-    if (defs[i].kind == ROW_HOLD && !defs[i].is_capped) {
-      add_row(world, &impacts->held, row);
-    } else if (row.least < row.most) {
-      add_row(world, &impacts->bounded, row);
-    }
+    row.rate = free_rate(world, &row.jacobian, ends);
+    if (is_held || row.least < row.most) array_push(&world->memory, *(is_held ? &impacts->held : &impacts->bounded), row);
   }
 }
 
-// Returns false if some joint was left out.
+// Lists the joints, and adds the contacts. Returns false if some joint was left out.
 static bool grow_group(World *world, float time) {
   Impacts *impacts = &world->scratch.impacts;
   bool is_whole = true;
-  int joint_rows_added = 0;
   for (int32_t i = 0; i < impacts->group.count; i++) {
     Flight *flight = flight_at(world, impacts->group.at[i]);
     Id body = flight->body;
     flight->visited = impacts->last_group;
-    flight_advance(world, flight, time);
     FOR_JOINTS_OF_BODY(edge, world, body) {
-      int32_t other = impacts->flight_of.at[body_beyond(world, edge)];
-      if (joint_at(world, edge_owner(edge))->group == GROUP_NONE ||
-          (other && flight_at(world, other - 1)->visited == impacts->last_group))
-        continue;
-      is_whole &= joint_rows_added < MAX_JOINT_ROWS;
+      if (joint_at(world, edge_owner(edge))->group == GROUP_NONE) continue;
+      is_whole &= impacts->joints.count < MAX_JOINTS;
       if (!is_whole) break;
-      joint_rows_added -= impacts->held.count + impacts->bounded.count;
-      add_joint(world, edge_owner(edge), time);
-      joint_rows_added += impacts->held.count + impacts->bounded.count;
+      int32_t other = flight_find(world, body_beyond(world, edge));
+      if (flight_at(world, other)->visited == impacts->last_group) continue;
+      flight_advance(world, flight_at(world, other), time);
+      join_group(world, other);
+      array_push(&world->memory, impacts->joints, edge_owner(edge));
     }
     FOR_SHAPES_OF_BODY(shape, world, body) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         if (!contact_is_solved(contact_at(world, edge_owner(edge)))) continue;
         int32_t index = encounter_find(world, edge_owner(edge));
-        if (impacts->held.count + impacts->bounded.count - joint_rows_added < MAX_CONTACT_ROWS)
+        if (impacts->bounded.count < MAX_CONTACT_ROWS)
           add_contact(world, index, time, metres(world, TOUCH));
       }
     }
@@ -285,8 +295,11 @@ static void schedule_contacts_of(World *world, Id body, float time) {
 
 // With a joint left out, a start from somewhere else would tear that joint. The velocity then changes from the start.
 static void note_deflection(World *world, Flight *flight, bool is_whole) {
-  Vec change = vec_sub(flight->velocity.linear, flight->before.linear);
-  Spin spin = spin_add(flight->velocity.angular, spin_scale(flight->before.angular, -1));
+  Vec change = flight->kick.linear;
+  Spin spin = flight->kick.angular;
+  flight->velocity.linear = vec_add(flight->velocity.linear, change);
+  flight->velocity.angular = spin_add(flight->velocity.angular, spin);
+  flight->kick = (Motion){0};
   flight->impacts++;
   if (vec_is_zero(change) && spin_size(spin) == 0) return;
   if (!is_whole) {
@@ -303,24 +316,34 @@ static void note_deflection(World *world, Flight *flight, bool is_whole) {
   flight->is_deflected = true;
 }
 
+// The start is moved in a straight line, so a joint holds there only if its rows are those of halfway along that line.
+// That takes a first answer.
+static void find_kicks(World *world) {
+  Impacts *impacts = &world->scratch.impacts;
+  int32_t contact_rows = impacts->bounded.count;
+  for (int round = 0; round < (impacts->joints.count > 0 ? 2 : 1); round++) {
+    impacts->held.count = 0;
+    impacts->bounded.count = contact_rows;
+    float least_kick = round ? SLACK_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
+    for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_kick);
+    for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->kick = (Motion){0};
+    impulses_solve(world);
+  }
+}
+
 static void resolve(World *world, int32_t index, float time) {
   Impacts *impacts = &world->scratch.impacts;
   float reach;
   encounter_at(world, index)->time = NEVER;
   if (!has_arrived(world, index, time, &reach)) return;
   impacts->last_group++;
-  impacts->group.count = impacts->held.count = impacts->bounded.count = 0;
-  const Manifold *manifold = &contact_at(world, encounter_at(world, index)->contact)->manifold;
-  for (int side = 0; side < 2; side++)
-    flight_advance(world, flight_at(world, flight_find(world, side ? manifold->body_b : manifold->body_a)), time);
+  impacts->group.count = impacts->joints.count = impacts->bounded.count = 0;
   if (!add_contact(world, index, time, reach + metres(world, TOUCH))) return;
   bool is_whole = grow_group(world, time);
-  for (int32_t i = 0; i < impacts->group.count; i++)
-    flight_at(world, impacts->group.at[i])->before = flight_at(world, impacts->group.at[i])->velocity;
-  impulses_solve(world);
+  find_kicks(world);
   world->effort_stats.impacts++;
-  for (const ImpactRow *row = impacts->held.at; row < impacts->held.at + impacts->held.count; row++) {
-    if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)fmin(row->impulse, 1e30);
+  for (const ImpactRow *row = impacts->rows.at; row < impacts->rows.at + impacts->rows.count; row++) {
+    if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;
   }
   for (int32_t i = 0; i < impacts->group.count; i++)
     note_deflection(world, flight_at(world, impacts->group.at[i]), is_whole);
@@ -328,14 +351,18 @@ static void resolve(World *world, int32_t index, float time) {
     schedule_contacts_of(world, flight_at(world, impacts->group.at[i])->body, time);
 }
 
-static bool is_in_crowd(const World *world, const Contact *contact) {
-  return body_at(world, contact->manifold.body_a)->is_crowded || body_at(world, contact->manifold.body_b)->is_crowded;
+// A meeting that does not bounce is left to the solver, unless that would be slow to stop a heavy body, or it is all that
+// two free bodies have: then their angular momentum shows whether it happened at one place and time.
+static bool needs_following(const World *world, const Contact *contact) {
+  const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
+  if (contact_is(contact, CONTACT_LONE) && a->linked == 1 && b->linked == 1) return true;
+  return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
 // A bound on how fast it can be closing by the end of the step, against the least that could be an impact.
 static bool may_strike(const World *world, const Contact *contact) {
   const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
-  if (!contact_is(contact, MANIFOLD_BOUNCY) && is_in_crowd(world, contact)) return false;
+  if (!contact_is(contact, MANIFOLD_BOUNCY) && !needs_following(world, contact)) return false;
   float pressing = contact_pressing(world, contact), share = max_of(contact->restitution, 1.0F / 8);
   if (pressing == 0) return true;
   float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
@@ -351,11 +378,9 @@ static bool may_strike(const World *world, const Contact *contact) {
   return false;
 }
 
-// A meeting that does not bounce is left to the solver, unless it could pass a blow on to one that does, or is all that
-// two free bodies have: then their angular momentum shows whether it happened at one place and time.
+// Or if it could pass a blow on to a contact that is followed.
 static bool is_worth_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
-  if (a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && a->linked == 1 && b->linked == 1) return true;
   if (a->is_crowded || b->is_crowded) return false;
   return (a->def.type == BODY_DYNAMIC && a->followed_contacts) || (b->def.type == BODY_DYNAMIC && b->followed_contacts);
 }

@@ -44,13 +44,15 @@ static void assemble(const World *world, const Problem *problem) {
   }
 }
 
-// Leaves the Schur complement in the rows that are not held. Until then a row's `inverse_pivot` is its own yield.
+// Leaves the Schur complement in the rows that are not held, and the rates that they have once the held rows have none.
+// Until then a row's `inverse_pivot` is its own yield.
 static void eliminate_held(const Problem *problem) {
   for (int k = 0; k < problem->count; k++) {
     double pivot = *element(problem, k, k), *inverse = &problem->rows[k].inverse_pivot;
     *inverse = pivot > (SPIN_SIZE > 1 ? 100 : 1) * LEAST_PIVOT * *inverse && pivot > DBL_MIN ? 1 / pivot : 0;
     for (int i = k + 1; i < problem->count && k < problem->held; i++) {
       double factor = *element(problem, k, i) * *inverse;
+      problem->rows[i].rate -= (float)(factor * problem->rows[k].rate);
       for (int j = i; j < problem->count && factor != 0; j++)
         *element(problem, j, i) = *element(problem, i, j) -= factor * *element(problem, k, j);
     }
@@ -135,23 +137,29 @@ static double energy_safe_share(const Problem *problem) {
 void impulses_solve(World *world) {
   Impacts *impacts = &world->scratch.impacts;
   int held = impacts->held.count, count = held + impacts->bounded.count;
-  array_resize(&world->memory, impacts->held, count);
+  array_resize(&world->memory, impacts->rows, count);
+  if (held) memcpy(impacts->rows.at, impacts->held.at, (size_t)held * sizeof(ImpactRow));
   array_resize(&world->memory, impacts->matrix, (int64_t)count * count);
-  memcpy(impacts->held.at + held, impacts->bounded.at, (size_t)impacts->bounded.count * sizeof(ImpactRow));
-  Problem problem = {impacts->held.at, impacts->matrix.at, count, held};
+  memcpy(impacts->rows.at + held, impacts->bounded.at, (size_t)impacts->bounded.count * sizeof(ImpactRow));
+  Problem problem = {impacts->rows.at, impacts->matrix.at, count, held};
   assemble(world, &problem);
   eliminate_held(&problem);
+  for (ImpactRow *row = problem.rows + held; row < problem.rows + count; row++) {
+    row->rate = row->keeps_rate ? 0 : row->rate;
+    row->change = -row->rate - row->restitution * min_of(row->rate, 0);
+  }
   solve_bounded(&problem);
   double share = energy_safe_share(&problem);
   for (int i = count - 1; i >= 0; i--) {
     ImpactRow *row = &problem.rows[i];
     row->impulse = i < held ? -rate_change(&problem, i, i + 1) * row->inverse_pivot : row->impulse * share;
-    for (int side = 0; side < 2 && fabs(row->impulse) < FLT_MAX; side++) {
+    if (!(fabs(row->impulse) < 1e30)) row->impulse = 0;
+    for (int side = 0; side < 2; side++) {
       Flight *flight = flight_at(world, row->flights[side]);
       float impulse = (float)(side ? row->impulse : -row->impulse);
-      flight->velocity.linear =
-          vec_along(flight->velocity.linear, row->jacobian.linear, impulse * flight->inverse_mass);
-      flight->velocity.angular = spin_add(flight->velocity.angular, spin_scale(row->response[side], impulse));
+      flight->kick.linear =
+          vec_along(flight->kick.linear, row->jacobian.linear, impulse * flight->inverse_mass);
+      flight->kick.angular = spin_add(flight->kick.angular, spin_scale(row->response[side], impulse));
     }
   }
 }

@@ -6,7 +6,7 @@
 #define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding
 #define LEAST_DRIFT 1e-3F        // metres a second
 #define STEADY_WITHIN 0.2F       // of an acceleration
-#define STEADY_FOR 2.0F          // seconds, in which a steady speed would not change by itself
+#define DYING_SHARE 0.99F        // of the mean acceleration, under which the last shows that it is dying away
 
 static bool can_sleep(const World *world, Id body) {
   const BodyDef *def = &body_at(world, body)->def;
@@ -169,8 +169,8 @@ static Motion motion_change(const Motion *to, Vec linear, Spin angular, float fa
 }
 
 // A body in a heap has a small velocity of its own from the solver, which comes and goes or dies away. One that a force
-// is moving has the same acceleration in the last step as on average since the last look. A body that touches at most
-// one thing has no such noise, so there a steady speed counts too, and so does slowing down.
+// is moving has the same acceleration in the last step as on average since the last look. A body that touches
+// nothing, or one fixed thing, has no such noise. There any speed counts, and so does slowing down to turn back.
 static bool is_being_moved(const World *world, Id id) {
   const Body *body = body_at(world, id);
   const BodyState *state = state_at(world, id);
@@ -180,11 +180,12 @@ static bool is_being_moved(const World *world, Id id) {
   Motion last = motion_change(velocity, state->start_velocity.linear, state->start_velocity.angular, 1 / world->dt);
   Motion difference = motion_change(&last, mean.linear, mean.angular, 1);
   float speed = motion_dot(velocity, velocity, extent), acceleration = motion_dot(&mean, &mean, extent);
-  bool is_alone = (body->contact_colors & (body->contact_colors - 1)) == 0;
-  if (is_alone && speed > square(metres(world, LEAST_DRIFT)) && acceleration * square(STEADY_FOR) < speed) return true;
-  return acceleration > square(metres(world, LEAST_ACCELERATION)) &&
-         motion_dot(&difference, &difference, extent) < square(STEADY_WITHIN) * acceleration &&
-         (is_alone || motion_dot(velocity, &mean, extent) > 0);
+  bool is_alone = (body->contact_colors & ~(1U << (CONTACT_COLORS - 1))) == 0;
+  if (is_alone && speed > square(metres(world, LEAST_DRIFT))) return true;
+  bool is_steady = acceleration > square(metres(world, LEAST_ACCELERATION)) &&
+                   motion_dot(&difference, &difference, extent) < square(STEADY_WITHIN) * acceleration;
+  bool is_dying_away = motion_dot(&last, &mean, extent) < DYING_SHARE * acceleration;
+  return is_steady && (motion_dot(velocity, &mean, extent) > 0 || (is_alone && !is_dying_away));
 }
 
 static void look_for_forces(World *world) {

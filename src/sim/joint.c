@@ -89,6 +89,8 @@ static bool build_rig(World *world, Id id) {
 
 void joint_rebuild(World *world, Id id) {
   build_rig(world, id);
+  // A mass may have changed.
+  if (joint_at(world, id)->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
   if (rig_is_sprung(joint_at(world, id)->rig.flags)) joint_weigh_springs(world, id);
 }
 
@@ -156,6 +158,8 @@ void joint_relink(World *world, Id id) {
   }
   if (!is_awake) return;
   enter_group(world, id, GROUP_DIRECT);
+  effort_raise_alarm(world, joint->rig.base);
+  effort_raise_alarm(world, joint->rig.tip);
   world->scratch.mechanisms.is_current = false;
   count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, 1);
 }
@@ -210,6 +214,17 @@ Id joint_create(World *world, const JointDef *def) {
   return id;
 }
 
+// A length that changes before each step is a winch, and is given its speed. One change alone is an error to take up,
+// which must not fling the load.
+static void note_winding(const World *world, Joint *joint, float change) {
+  Winding *winding = &joint->winding;
+  int64_t step = world->state.steps;
+  if (winding->step != step) *winding = (Winding){step, 0, winding->step == step - 1 ? winding->change : 0};
+  winding->change += change;
+  float most = 2 * winding->last_change, steady = clamp_to(winding->change, min_of(most, 0), max_of(most, 0));
+  joint->rig.winch_rate = steady * inverse_or_zero(world->state.last_substep * (float)world->state.settings.substeps);
+}
+
 void joint_set_def(World *world, Id id, const JointDef *def) {
   Joint *joint = joint_at(world, id);
   JointDef old = joint->def;
@@ -217,9 +232,10 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
   world->state.breakable_joints += is_breakable(def) - is_breakable(&old);
   joint->def = *def;
+  if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
   // A spring keeps its stiffness while it is tuned, whatever pose it is in.
-  if (build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0)
-    joint_rebuild(world, id);
+  bool is_remade = build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
+  if (is_remade && rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
   if (!is_same || old.collide != def->collide) wake_ends(world, def);

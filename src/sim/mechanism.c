@@ -34,6 +34,17 @@ static void walk_mechanism(World *world, Id first, uint32_t mark) {
   }
 }
 
+// Leaves the pattern in `link_of`.
+static void mark_links(World *world, int32_t pattern) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  float heaviest = 0;
+  for (int32_t i = 0; i < all->queue.count; i++) heaviest = max_of(heaviest, body_at(world, all->queue.at[i])->mass);
+  for (int32_t i = 0; i < all->queue.count; i++) {
+    body_at(world, all->queue.at[i])->heaviest_link = heaviest;
+    all->link_of.at[all->queue.at[i]] = pattern;
+  }
+}
+
 static void rank_joints(World *world, const Ids *joints) {
   for (int32_t i = 0; i < joints->count; i++)
     array_push(&world->memory, world->scratch.ranking, (Ranked){joint_at(world, joints->at[i])->serial, joints->at[i]});
@@ -59,7 +70,7 @@ void mechanisms_find(World *world) {
       walk_mechanism(world, body, mark);
       mechanism.pattern = pattern_find(world, all->joints.at + mechanism.first_joint,
                                        all->joints.count - mechanism.first_joint, &all->queue);
-      for (int32_t j = 0; j < all->queue.count; j++) all->link_of.at[all->queue.at[j]] = mechanism.pattern;
+      mark_links(world, mechanism.pattern);
       if (mechanism.pattern >= 0) array_push(&world->memory, all->all, mechanism);
     }
     const PatternSpan *pattern = all->link_of.at[body] < 0 ? NULL : &all->patterns.at[all->link_of.at[body]];

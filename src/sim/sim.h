@@ -272,7 +272,8 @@ INTERNAL void watches_update(World *world);
 // For a body that wakes, and a constraint that is linked.
 INTERNAL void effort_admit(World *world, Id body);
 INTERNAL void effort_join(World *world, Bytes *of_constraints, Id constraint, Id body_a, Id body_b);
-// Has the contact's island reviewed before it is next solved.
+// These have an island reviewed before it is next solved.
+INTERNAL void effort_raise_alarm(World *world, Id body);
 INTERNAL void effort_report_strain(World *world, Manifold *manifold);
 INTERNAL void effort_review(World *world);
 

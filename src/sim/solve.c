@@ -217,9 +217,11 @@ static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *jo
 
 static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
 
+// Mechanisms come last, so their joints hold and it is a contact that gives. The other way round, correcting a joint's
+// error would wind up the contact's impulse, and the two would oscillate.
 static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
-  if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
   run_layers(plan, plan->layers, plan->end, on_layers);
+  if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
 }
 
 static void solve_bucket(World *world, const Solver *solver, int32_t bucket, CacheLine *bench, int worker) {
@@ -229,7 +231,9 @@ static void solve_bucket(World *world, const Solver *solver, int32_t bucket, Cac
   int substeps = set_effort(world, &plan.solver, world->scratch.buckets.at[bucket].level);
   make_plan(world, &plan, bucket, bench);
   run_bodies(&plan, begin_bodies);
-  run_constraints(&plan, prepare_mechanisms, prepare_layer);
+  // A mechanism is prepared from velocities that no warm start has been added to.
+  if (plan.batch_count) run(&plan, prepare_mechanisms, &plan, plan.batch_count, 1);
+  run_layers(&plan, plan.layers, plan.end, prepare_layer);
   if (worker == SHARED && work_in(world, bucket) < SMALLEST_SHARED) plan.worker = 0;
   for (int left = substeps; left > 0; left--) {
     run_constraints(&plan, push_mechanisms, push_layer);

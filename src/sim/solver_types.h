@@ -70,8 +70,9 @@ typedef struct {
   Id body;
   float time;
   Pose pose, start;
-  Motion velocity, before, start_velocity; // the second is just before the latest impact
-  Vec acceleration;
+  Motion velocity, start_velocity;
+  Vec acceleration, pull; // the second is the part of it that joints give
+  Motion kick;            // what the latest impact adds to its velocity
   Spin turn; // from the start to `pose`
   float inverse_mass;
   int32_t impacts;
@@ -101,7 +102,9 @@ typedef struct {
   Jacobian jacobian;
   int32_t flights[2];
   Spin response[2];
-  float rate, change; // before the impact, and what it asks for
+  float rate, restitution; // the first is just before the impact
+  bool keeps_rate;         // it asks for no change, where others ask for a stop or a bounce
+  float change;
   float least, most;  // of its impulse
   int32_t encounter;  // of a contact's normal row, or -1
   int32_t normals;    // of the first of a contact's friction rows: how many rows before it bear the load
@@ -118,7 +121,8 @@ typedef struct {
   Ids new_contacts;            // of this step
   Ranking queue;               // a binary heap of encounters, by time
   Ids group;                   // the flights in one impact
-  ImpactRows held, bounded;
+  ImpactRows held, bounded, rows;
+  Ids joints; // in one impact
   ARRAY(double) matrix;
   uint32_t last_group;
 } Impacts;

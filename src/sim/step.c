@@ -38,6 +38,7 @@ void step_collide(World *world) {
   world_begin_shift(world, work_ahead(world));
   int32_t old_candidates = world->state.candidates.count;
   broad_settle(world);
+  mechanisms_find(world);
   broad_find_pairs(world);
   stage_end(world, STAGE_BROAD);
   narrow_update(world, old_candidates);
@@ -65,7 +66,7 @@ void step_solve(World *world) {
   uint64_t float_mode = cpu_enter_float_mode();
   world_begin_shift(world, work_ahead(world));
   movers_begin(world);
-  mechanisms_find(world);
+  mechanisms_find(world); // again, if the narrow phase has woken one
   solver_sort(world);
   world->effort_stats = (EffortStats){.direct_joints = state->direct_joints.count};
   if (state->awake.count > 1) {

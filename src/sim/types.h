@@ -210,6 +210,7 @@ typedef struct {
   Links in_world;
   // Worked out from the tree.
   float mass, thinnest;
+  float heaviest_link; // the greatest mass in its mechanism, if it has joints
   Inertia inertia;
   Vec center_of_mass;
   Layers layers;
@@ -236,8 +237,9 @@ enum {
   CONTACT_THIN = CONTACT_WATCH << 1,
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
-  CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or what it carries does
-  CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY, // by the impact solver
+  CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
+  CONTACT_LONE = CONTACT_WATCH << 5, // it was all that two free bodies had, when it was made
+  CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
 
@@ -278,8 +280,15 @@ typedef struct {
   Blob name;
 } JointDef;
 
+// How a joint's length was changed before one step, and before the one before.
+typedef struct {
+  int64_t step;
+  float change, last_change;
+} Winding;
+
 typedef struct {
   _Alignas(64) Rig rig;
+  Winding winding;
   uint64_t serial;
   JointDef def;
   Links edges[2], in_world;

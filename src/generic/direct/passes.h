@@ -4,8 +4,10 @@
 
 #include "generic/direct/tension.h"
 
-#define CURVATURE_SHARE 0.02F // a curvature that changes by less than this share, plus the next, needs no new solve
-#define LEAST_CURVATURE 2e-5F // metres or radians a second
+// A curvature that changes by less than a share of itself, plus LEAST_CURVATURE, is settled.
+#define SETTLED_SHARE 1e-3F       // it needs no new solve
+#define NEARLY_SETTLED_SHARE 0.1F // it needs just one
+#define LEAST_CURVATURE 2e-5F     // metres or radians a second
 
 enum { MAX_CORRECTIONS = 3 };
 
@@ -47,6 +49,12 @@ static void gather_floats(const char *base, const Places *places, Lanes *floats,
   }
 }
 
+// A length that is changing reaches its new value at the end of the step.
+LANES_INLINE void wind(DirectJoint *joint, float time) {
+  joint->rest += joint->winch_rate * time;
+  joint->high += joint->winch_rate * time;
+}
+
 static void load_tuning(const Solver *solver, const Places *rigs, uint32_t flags, DirectJoint *joint) {
   Quads range = gather(solver->joints + RIG_RANGE, rigs), spring = gather(solver->joints + RIG_SOFTNESS, rigs);
   joint->low = range.x;
@@ -56,6 +64,8 @@ static void load_tuning(const Solver *solver, const Places *rigs, uint32_t flags
   joint->rest = spring.x;
   joint->omega = 2 * PI_F * spring.y;
   joint->damping = spring.z;
+  joint->winch_rate = spring.w;
+  if (flags & RIG_RADIAL) wind(joint, -solver->dt);
   load_ball_tuning(solver, rigs, &joint->cone, &joint->friction_bound);
   if (!rig_is_sprung(flags)) return;
   gather_floats(solver->joints + offsetof(Rig, spring_mass.diagonal), rigs, joint->spring_yields, DOF);
@@ -110,8 +120,8 @@ static void assemble_for_pose(const Mechanisms *all) {
   }
 }
 
-// Returns the lanes in which they changed enough to matter.
-static Mask find_curvatures(const Mechanisms *all, Mask lanes) {
+// Returns how much they changed, as a share of their size.
+static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
   const System *system = &all->system;
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
@@ -120,7 +130,7 @@ static Mask find_curvatures(const Mechanisms *all, Mask lanes) {
   Lanes change = splat(0), size = splat(0);
   for (int32_t index = 0; index < system->pattern->joint_count; index++)
     update_curvatures(all, index, lanes, &change, &size);
-  return lanes & less(CURVATURE_SHARE * size + LEAST_CURVATURE, change);
+  return only(lanes, (change - LEAST_CURVATURE) / (size + LEAST_CURVATURE));
 }
 
 // The scale of a row's compliance is the mass of the whole mechanism, or that times its size squared.
@@ -221,17 +231,19 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     if (row_is_bounded(pattern->rows[k].def) && any(~row->is_active))
       row_set_impulse(system, k, only(~row->is_active, row->side * row->bound));
   }
-  Mask lanes = every_lane();
-  for (int correction = 0; any(lanes); correction++) {
-    solve_active_set(system, lanes, solver);
-    if (correction == MAX_CORRECTIONS) break;
+  Mask unsettled = every_lane();
+  solve_active_set(system, unsettled, solver);
+  for (int correction = 0; correction < MAX_CORRECTIONS && any(unsettled); correction++) {
     measure_tension(&all, false);
-    Mask overloaded = lanes & find_overloads(&all);
+    Mask overloaded = unsettled & find_overloads(&all);
     if (any(overloaded)) {
       absorb_tension(&all, overloaded);
       system_factor(system, 0);
     }
-    lanes = overloaded | find_curvatures(&all, lanes);
+    Lanes change = find_curvatures(&all, unsettled);
+    Mask changed = overloaded | less(splat(SETTLED_SHARE), change);
+    if (any(changed)) solve_active_set(system, changed, solver);
+    unsettled = overloaded | less(splat(NEARLY_SETTLED_SHARE), change);
   }
   store_velocities(&all, batch->count);
 }
@@ -256,6 +268,7 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
   }
   store_angle(solver, &rigs, &joint->frames, &all->system.links[shape->ends[0]].pose,
               &all->system.links[shape->ends[1]].pose, batch->count);
+  for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++) ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
   if (index > 0) return;
   float rates[LANES];
   memcpy(rates, &all->summary->needed_rate, sizeof rates);
@@ -266,6 +279,9 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
 void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *memory) {
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
+  for (int32_t index = 0; index < pattern->joint_count; index++) {
+    if (pattern->joints[index].flags & RIG_RADIAL) wind(&all.joints[index], solver->substep);
+  }
   follow_links(&all);
   assemble_for_pose(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) set_targets(&all, index, false);

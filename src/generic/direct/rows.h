@@ -7,7 +7,6 @@
 // its whole mechanism a row gives this share of g h^2, where h is the world's own substep.
 #define HOLD_GIVE 0.01F
 #define HOLD_DAMPING 3.0F   // substeps of the world's own: the damping over the stiffness
-#define RESOLVED_SWING 0.5F // radians in a substep, up to which a spring is explicit and so keeps its energy
 #define LEAST_DAMPING 1e-6F
 
 typedef struct {
@@ -16,7 +15,7 @@ typedef struct {
   Lanes force[DIM], torque[SPIN_SIZE]; // as impulses
   Lanes total_force[DIM], total_torque[SPIN_SIZE];
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
-  Lanes low, high, motor_speed, motor_bound, rest, omega, damping, cone, friction_bound;
+  Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
   Lanes spring_yields[DOF], spring_lower[DOF * (DOF - 1) / 2];
   Lanes spring_bias;
 } DirectJoint;
@@ -113,7 +112,7 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
   Lanes rate = lanes_min(lanes_sqrt(fastest) / RESOLVED_SWING, joint->omega / (2.0F * joint->damping + LEAST_DAMPING));
   Summary *summary = all->summary;
   summary->needed_rate =
-      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->least_substep, splat(2)), rate));
+      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->least_substep, splat(UNSEEN_SWING)), rate));
 }
 
 // A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.
@@ -175,14 +174,14 @@ static void set_targets(const Mechanisms *all, int32_t index, bool is_biased) {
     row->reference = row->impulse;
     if (is_biased && def.kind != ROW_MOTOR && def.kind != ROW_FRICTION) row->reference = splat(0);
     switch ((RowKind)def.kind) {
-    case ROW_HOLD: row->low = -bias * value; break;
+    case ROW_HOLD: row->low = joint->winch_rate - bias * value; break;
     case ROW_SPRING: row->low = -joint->spring_bias * value; break;
     case ROW_MOTOR: row->low = motor_target(solver, joint, row, def.is_driven && shape->flags & RIG_LIMITS); break;
     case ROW_DAMPER:
     case ROW_FRICTION: row->low = splat(0); break;
     case ROW_LIMIT:
       row->low = -allowed_closing(solver, value - joint->low, bias);
-      row->high = allowed_closing(solver, joint->high - value, bias);
+      row->high = joint->winch_rate + allowed_closing(solver, joint->high - value, bias);
       break;
     case ROW_CONE:
       row->low = splat(-FLT_MAX);

@@ -7,7 +7,6 @@
 #include "generic/direct/rows.h"
 
 #define EASY_TENSION 0.5F // the most that an island aims to leave on a link
-#define EASY_TURN 0.25F   // radians in a substep
 
 static void sum_wrench(const Mechanisms *all, int32_t index) {
   const System *system = &all->system;

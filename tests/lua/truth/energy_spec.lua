@@ -19,10 +19,8 @@ play.in_every_world(function(where, new_stage)
           local stage = new_stage(play.SPACE)
           local ball = stage:body { circle = 0.1, x = 1, vy = speed, angular_velocity = speed }
           stage:joint { type = type, a = ball, [type == "hinge" and "anchor" or "anchor_b"] = { 0, 0 } }
-          stage:run(speed > 20 and 0.1 or 0) -- the first step has too few substeps for the faster one
-          local start = ball.velocity:length()
           stage:run(10)
-          at_most(0.01, math.abs(ball.velocity:length() / start - 1), speed)
+          at_most(0.01, math.abs(ball.velocity:length() / stage.meter / speed - 1), speed)
         end
       end)
     end
@@ -78,7 +76,7 @@ play.in_every_world(function(where, new_stage)
 
   describe("a spring with no damping swings on " .. where, function()
     local CASES = {
-      spring = { anchor_b = { -3, 0 } }, slider = {}, wheel = { axis = { 1, 0 } }, weld = { anchor = { -1, 0.5 } },
+      spring = { anchor_b = { -3, 0 } }, slider = {}, wheel = { axis = { 1, 0 } }, weld = {},
       target = {}, hinge = { anchor = { 0, 2 } },
     }
     for type, fields in pairs(CASES) do
@@ -88,11 +86,10 @@ play.in_every_world(function(where, new_stage)
           local ball = stage:body { circle = 0.3, mass = 1, vx = 1, angular_velocity = type == "hinge" and 0.5 or 0 }
           stage:joint({ type = type, a = ball, hertz = hertz, damping = 0 }, fields)
           local function fastest() return truth.worst(stage, 2, function() return math.abs(stage:vx(ball)) end) end
-          stage:run(0.1)
           local first = fastest()
           stage:run(10)
           at_most(0.03, math.abs(fastest() / first - 1), hertz)
-          at_most(0.5, 1 - first, hertz)
+          at_most(0.05, 1 - first, hertz)
         end
       end)
     end

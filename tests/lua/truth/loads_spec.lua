@@ -62,6 +62,18 @@ play.in_every_world(function(where, new_stage, dimension)
       assert.near(1, math.abs(motor.angle), 0.002)
     end)
 
+    it("a winch lifts the load smoothly", function()
+      local stage, world = new_stage()
+      local load = stage:body { circle = 0.3, y = -10, mass = 1000 }
+      local rope = stage:joint { type = "rope", a = load, anchor_b = { 0, 0 } }
+      world:on("step", function(dt) rope.length = rope.length - math.min(world.time, 1) * dt * stage.meter end)
+      stage:run(1.5)
+      stage:run(2, function()
+        assert.near(1, stage:vy(load), 0.01)
+        assert.near(1, rope.force:length() / (1000 * truth.G * stage.meter), 0.02)
+      end)
+    end)
+
     it("a truss keeps its shape", function()
       local stage, nodes = new_stage(), {}
       local function node(i) return i / 2, i % 2 * 0.8 end
