@@ -1,6 +1,6 @@
 // A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
-// of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; and
-// turns about the world's axes, which have a rate but no value.
+// of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; turns
+// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes.
 #pragma once
 
 #include "d3/records.h"
@@ -45,22 +45,33 @@ LANES_INLINE Coordinates turn_about(Vecs axis, Lanes value) {
   return (Coordinates){{{splat(0), splat(0), splat(0)}, {{axis.x, axis.y, axis.z}, {axis.x, axis.y, axis.z}}}, value};
 }
 
-// With the tip's axis at a = (cos s, n sin s) in the base's axes, a spin w changes the twist by w . (x + a) / (1 +
-// a.x), and component i of the swing by w . (e_i + n_i ((s cot s - 1) n - s x)).
+// Twist and swing have a pole where the tip points backwards, at which a spring would have no potential. A rotation
+// vector r has none. A spin w changes it by w - r x w / 2 + (1 - |r| / 2 cot(|r| / 2)) r x (r x w) / |r|^2.
+LANES_INLINE void rotation_geometry(const Bases *axes, Quads turn, JointGeometry *out) {
+  Lanes sine = vecs_length(vecs_in(turn)), cosine = lanes_abs(turn.w), half = lanes_atan2(sine, cosine);
+  Lanes per_sine = lanes_inverse_or_zero(sine), bend = only(positive(per_sine), 1.0F - half * cosine * per_sine);
+  Vecs unit = vecs_scale(vecs_in(turn), choose(less(turn.w, splat(0)), -per_sine, per_sine));
+  FOR_AXES(i) {
+    Vecs across = vecs_cross(unit, world_axis(i));
+    Vecs row = vecs_along(vecs_along(world_axis(i), across, half), vecs_cross(unit, across), bend);
+    out->at[ROTATION + i] = turn_about(bases_apply(axes, row), 2.0F * half * vecs_dot(unit, world_axis(i)));
+  }
+}
+
+// With the tip's axis at a in the base's axes, a spin w changes the twist by w . (x + a) / (1 + a.x). Near no swing it
+// changes component i of that by w . (e_i - a_i x).
 LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const Poses *base, const Poses *tip,
                                 JointGeometry *out) {
   Quads base_axes = rotations_product(base->rotation, frames->axes[0]);
-  Twisting found = split_turn(base_axes, rotations_product(tip->rotation, frames->axes[1]), frames->angle);
+  Quads tip_axes = rotations_product(tip->rotation, frames->axes[1]);
+  Twisting found = split_turn(base_axes, tip_axes, frames->angle);
   Bases axes = bases_of(base_axes);
-  Lanes stretch = 1.0F / lanes_max(1.0F + found.axis.x, splat(0.1F)), swing = found.swing;
+  Lanes stretch = 1.0F / lanes_max(1.0F + found.axis.x, splat(0.01F)), swing = found.swing;
   out->at[TWIST] =
       turn_about(bases_apply(&axes, (Vecs){splat(1), found.axis.y * stretch, found.axis.z * stretch}), found.twist);
-  Lanes toward[2] = {found.lean[1], -found.lean[0]}, sine = found.axis.y * toward[0] + found.axis.z * toward[1];
-  Lanes bend = lanes_max(only(less(splat(1e-3F), swing), swing * found.axis.x / lanes_max(sine, splat(1e-4F)) - 1.0F),
-                         splat(-20));
-  Vecs skew = bases_apply(&axes, (Vecs){-swing, bend * toward[0], bend * toward[1]});
-  for (int i = 0; i < 2; i++)
-    out->at[SWING + i] = turn_about(vecs_along(axes.axes[1 + i], skew, toward[i]), swing * found.lean[i]);
+  out->at[SWING] = turn_about(vecs_along(axes.axes[1], axes.axes[0], -found.axis.y), swing * found.lean[0]);
+  out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.lean[1]);
+  if (rig_springs_every_turn(flags)) rotation_geometry(&axes, rotations_product(rotations_inverse(base_axes), tip_axes), out);
   if (flags & RIG_CONE)
     out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.lean[0], found.lean[1]}), swing);
   for (int i = 0; i < 3 && flags & RIG_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));

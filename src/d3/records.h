@@ -168,7 +168,7 @@ enum {
   RIG_TURNS = 1 << 14, // it has some row about an axis
 };
 
-enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, JOINT_COORDINATES = 10, MAX_ROWS = 12 };
+enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, ROTATION = 10, JOINT_COORDINATES = 13, MAX_ROWS = 12 };
 
 #include "generic/joint_rows.h"
 
@@ -230,6 +230,10 @@ enum {
 
 static inline bool rig_is_sprung(uint32_t flags) {
   return flags & RIG_SOFT_PIN || (flags & (RIG_SPRING | RIG_LOCKED)) == RIG_SPRING;
+}
+
+static inline bool rig_springs_every_turn(uint32_t flags) {
+  return flags & RIG_SWING_SPRING || (flags & RIG_SOFT_PIN && flags & RIG_TURNS);
 }
 
 // Whether its offset is measured along axes that turn with the base.

@@ -41,9 +41,12 @@ int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
   RowKind held = flags & RIG_SOFT_PIN ? ROW_SPRING : ROW_HOLD;
   int on_line = (flags & RIG_ON_LINE) != 0, driven = on_line ? ALONG : TWIST;
   if (!(flags & RIG_RADIAL)) row = add_rows(row, held, ALONG + on_line, 3 - on_line, flags & RIG_TARGET);
-  if (flags & RIG_HOLDS_TWIST) row = add_rows(row, held, TWIST, 1, false);
-  if (flags & RIG_HOLDS_SWING) row = add_rows(row, held, SWING, 2, false);
-  if (flags & RIG_SWING_SPRING) row = add_rows(row, ROW_SPRING, SWING, 2, false);
+  if (rig_springs_every_turn(flags)) {
+    row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
+    flags &= ~(uint32_t)(RIG_HOLDS_TWIST | RIG_HOLDS_SWING | RIG_SPRING);
+  }
+  if (flags & RIG_HOLDS_TWIST) row = add_rows(row, ROW_HOLD, TWIST, 1, false);
+  if (flags & RIG_HOLDS_SWING) row = add_rows(row, ROW_HOLD, SWING, 2, false);
   row = add_drive_rows(row, flags, driven, flags & RIG_MOTOR_TURNS ? TWIST : driven);
   if (flags & RIG_CONE) row = add_rows(row, ROW_CONE, CONE, 1, false);
   if (flags & RIG_FRICTION) row = add_rows(row, ROW_FRICTION, ABOUT_WORLD, 3, true);

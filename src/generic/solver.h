@@ -49,7 +49,7 @@ typedef struct {
   Slots slots;
   // The same arrays by slot. Slot 0 is at rest, for every body that is not solved. Past the last slot
   // is a sink for each worker, where writes to unmoved bodies go.
-  Motion *velocities, *moves, *unforced, *turns;
+  Motion *velocities, *moves, *turns;
   int32_t first_sink;
   char *contacts, *joints; // records that begin with a Manifold and with a Rig
   uint32_t contact_size, joint_size;

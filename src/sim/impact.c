@@ -5,7 +5,7 @@
 
 #define LEAST_BOUNCE 0.002F // metres a second
 #define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
-#define SLACK_SHARE 0.15F   // of an impact's speed: a taut rope that it would slacken more slowly stays taut
+#define TAUT_SHARE 0.15F   // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 #define NEVER FLT_MAX
 
 // Past these, the rest is left to the solver, which does not bounce.
@@ -25,6 +25,10 @@ static int32_t encounter_find(World *world, Id id) {
   return (impacts->encounter_of.at[id] = impacts->encounters.count) - 1;
 }
 
+static bool is_lone(const World *world, const Contact *contact) {
+  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 && body_at(world, contact->manifold.body_b)->linked == 1;
+}
+
 // A contact at some time.
 typedef struct {
   Touch touch;
@@ -33,6 +37,7 @@ typedef struct {
   float rates[MAX_CONTACT_POINTS];
   float acceleration;             // of the gap
   float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
+  bool is_coasting; // nothing else acts on the pair, so impacts can do all that is needed
 } Meet;
 
 // A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
@@ -52,6 +57,8 @@ static Meet look_at(World *world, const Contact *contact, float time) {
   meet.least_bounce =
       contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
   meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
+  meet.is_coasting = is_lone(world, contact) && pressing == 0;
+  if (meet.is_coasting) meet.least_blow = metres(world, LEAST_BOUNCE);
   return meet;
 }
 
@@ -158,14 +165,14 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
   if (deepest > reach || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet.least_blow / 2)) return false;
   float restitution = speed > meet.least_bounce / 2 ? contact->restitution : 0;
   for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet.flights[side]), time);
+  Vec between = vec_sub(flight_at(world, meet.flights[1])->pose.center, flight_at(world, meet.flights[0])->pose.center);
   Vec arm_a = vec_all(0), arm_b = vec_all(0);
   int count = 0;
   for (int i = 0; i < meet.touch.count; i++) {
     float gap = meet.touch.points[i].gap;
     if (gap > max_of(reach, deepest + metres(world, SLOP / 5))) continue;
     // Both bodies take the impulse at one place, or angular momentum would leak.
-    Vec on_a = vec_along(meet.touch.points[i].arm_a, meet.touch.normal, gap / 2);
-    Vec on_b = vec_along(meet.touch.points[i].arm_b, meet.touch.normal, -gap / 2);
+    Vec on_b = vec_along(meet.touch.points[i].arm_b, meet.touch.normal, -gap / 2), on_a = vec_add(on_b, between);
     ImpactRow row = row_along(world, &meet, meet.touch.normal, on_a, on_b);
     row.restitution = restitution;
     row.encounter = index;
@@ -324,7 +331,7 @@ static void find_kicks(World *world) {
   for (int round = 0; round < (impacts->joints.count > 0 ? 2 : 1); round++) {
     impacts->held.count = 0;
     impacts->bounded.count = contact_rows;
-    float least_kick = round ? SLACK_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
+    float least_kick = round ? TAUT_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
     for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_kick);
     for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->kick = (Motion){0};
     impulses_solve(world);
@@ -355,7 +362,7 @@ static void resolve(World *world, int32_t index, float time) {
 // two free bodies have: then their angular momentum shows whether it happened at one place and time.
 static bool needs_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
-  if (contact_is(contact, CONTACT_LONE) && a->linked == 1 && b->linked == 1) return true;
+  if (is_lone(world, contact)) return true;
   return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
@@ -410,11 +417,13 @@ static bool should_idle(World *world, const Contact *contact, bool is_deflected)
   float since = a->time;
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
   Meet meet = look_at(world, contact, since);
-  float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
+  float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX, deepest = FLT_MAX;
   for (int i = 0; i < meet.touch.count; i++) {
     soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
+    deepest = min_of(deepest, meet.touch.points[i].gap);
     if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
   }
+  if (meet.is_coasting && (is_deflected || contact_is(contact, MANIFOLD_TOUCHING)) && deepest > -metres(world, SLOP) && next_impact(world, &meet, meet.least_blow) > left) return true;
   if (soonest <= left) return false;
   if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
   return is_deflected && slowest > meet.least_blow / 2;

@@ -168,6 +168,18 @@ static Motion motion_change(const Motion *to, Vec linear, Spin angular, float fa
                   .angular = spin_scale(spin_add(to->angular, spin_scale(angular, -1)), factor)};
 }
 
+static bool rests_on_at_most_scenery(const World *world, Id body) {
+  int supports = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      const Manifold *manifold = &contact_at(world, edge_owner(edge))->manifold;
+      if (manifold_load(manifold) == 0) continue;
+      if (++supports > 1 || state_at(world, manifold->body_a ^ manifold->body_b ^ body)->inverse_mass > 0) return false;
+    }
+  }
+  return true;
+}
+
 // A body in a heap has a small velocity of its own from the solver, which comes and goes or dies away. One that a force
 // is moving has the same acceleration in the last step as on average since the last look. A body that touches
 // nothing, or one fixed thing, has no such noise. There any speed counts, and so does slowing down to turn back.
@@ -180,7 +192,8 @@ static bool is_being_moved(const World *world, Id id) {
   Motion last = motion_change(velocity, state->start_velocity.linear, state->start_velocity.angular, 1 / world->dt);
   Motion difference = motion_change(&last, mean.linear, mean.angular, 1);
   float speed = motion_dot(velocity, velocity, extent), acceleration = motion_dot(&mean, &mean, extent);
-  bool is_alone = (body->contact_colors & ~(1U << (CONTACT_COLORS - 1))) == 0;
+  if (speed <= square(metres(world, LEAST_DRIFT)) && acceleration <= square(metres(world, LEAST_ACCELERATION))) return false;
+  bool is_alone = rests_on_at_most_scenery(world, id);
   if (is_alone && speed > square(metres(world, LEAST_DRIFT))) return true;
   bool is_steady = acceleration > square(metres(world, LEAST_ACCELERATION)) &&
                    motion_dot(&difference, &difference, extent) < square(STEADY_WITHIN) * acceleration;

@@ -130,7 +130,6 @@ static void lay_out_slots(const World *world, Solver *solver, const Span *bodies
   ptrdiff_t room = FIRST_SLOT + padded(bodies->count);
   Motion *first = motions + FIRST_SLOT;
   solver->moves = motions;
-  solver->unforced = motions + room;
   solver->velocities = motions + (BODY_ARRAYS - 1) * room;
   solver->first_sink = (int32_t)room;
   solver->moves[0] = solver->velocities[0] = (Motion){0};

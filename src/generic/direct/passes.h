@@ -1,5 +1,6 @@
 // The direct joint solver: all the joints of a mechanism at once, for mechanisms of one pattern side by side. It takes
-// the same passes as the iterative kernels, and needs no warm start but for which rows are active.
+// the same passes as the iterative kernels, and solves afresh in each substep. Its warm start
+// is only for the contacts, which are solved first and must find their bodies held.
 #pragma once
 
 #include "generic/direct/tension.h"
@@ -98,6 +99,7 @@ static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
   link_load(all->solver, bodies, &link->frames, &link->slots, &link->inverse_mass);
   link->spin_scale = splat(1);
   link->lever = splat(0);
+  link->warm_start = (Velocities){0};
   UNROLLED for (int i = 0; i < DOF; i++) link->impulse[i] = wides_zero();
 }
 
@@ -106,7 +108,7 @@ static void follow_links(const Mechanisms *all) {
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
     link_follow(all->solver, &link->frames, &link->slots, &link->pose, link->inverse_inertia[0]);
-    link->velocity = gather_velocities(all->solver->velocities, &link->slots);
+    link->velocity = link->given = gather_velocities(all->solver->velocities, &link->slots);
   }
   for (int32_t index = 0; index < system->pattern->joint_count; index++) place_rows(all, index);
 }
@@ -155,6 +157,42 @@ static void set_compliances(const Mechanisms *all) {
     system->rows[k].compliance = pattern->rows[k].def.coordinate < DIM ? linear : angular;
 }
 
+static void store_velocities(const Mechanisms *all, int count) {
+  const System *system = &all->system;
+  Lanes bulk = splat(0);
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
+    FOR_AXES(axis) bulk += lanes_abs(system->links[i].velocity.linear[axis]);
+    FOR_SPINS(axis) bulk += lanes_abs(system->links[i].velocity.angular[axis]);
+  }
+  Mask sane = less(bulk, splat(FLT_MAX));
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
+    Link *link = &system->links[i];
+    Velocities now;
+    FOR_AXES(axis) {
+      now.linear[axis] = choose(sane, link->velocity.linear[axis], link->given.linear[axis]);
+      link->warm_start.linear[axis] += now.linear[axis] - link->given.linear[axis];
+    }
+    FOR_SPINS(axis) {
+      now.angular[axis] = choose(sane, link->velocity.angular[axis], link->given.angular[axis]);
+      link->warm_start.angular[axis] += now.angular[axis] - link->given.angular[axis];
+    }
+    scatter_velocities(all->solver->velocities, &link->slots, &now, count);
+  }
+}
+
+static void warm_start_links(const Mechanisms *all, int count) {
+  const System *system = &all->system;
+  for (int32_t k = 0; k < system->pattern->row_count; k++) {
+    Row *row = &system->rows[k];
+    row->unknown = widen(row->impulse);
+    row->impulse = splat(0);
+    row_give_impulse(system, k);
+  }
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) link_take_impulse(&system->links[i]);
+  store_velocities(all, count);
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) system->links[i].velocity = system->links[i].given;
+}
+
 void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void *memory) {
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
@@ -167,6 +205,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
     joint_frames_load(solver->states, solver->joints, &rigs, &joint->frames, bodies);
     load_tuning(solver, &rigs, shape->flags, joint);
     load_rows(&all, index, &rigs);
+    joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);
     FOR_ENDS(end) {
@@ -179,32 +218,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   assemble_for_pose(&all);
   system_factor(&all.system, 0);
   find_curvatures(&all, every_lane());
-}
-
-// The change goes into the unforced velocity too, so that the warm start does not repeat it.
-static void store_velocities(const Mechanisms *all, int count) {
-  const System *system = &all->system;
-  Lanes bulk = splat(0);
-  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
-    FOR_AXES(axis) bulk += lanes_abs(system->links[i].velocity.linear[axis]);
-    FOR_SPINS(axis) bulk += lanes_abs(system->links[i].velocity.angular[axis]);
-  }
-  Mask sane = less(bulk, splat(FLT_MAX));
-  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
-    const Link *link = &system->links[i];
-    Velocities old = gather_velocities(all->solver->velocities, &link->slots), now = link->velocity;
-    Velocities unforced = gather_velocities(all->solver->unforced, &link->slots);
-    FOR_AXES(axis) {
-      now.linear[axis] = choose(sane, now.linear[axis], old.linear[axis]);
-      unforced.linear[axis] += now.linear[axis] - old.linear[axis];
-    }
-    FOR_SPINS(axis) {
-      now.angular[axis] = choose(sane, now.angular[axis], old.angular[axis]);
-      unforced.angular[axis] += now.angular[axis] - old.angular[axis];
-    }
-    scatter_velocities(all->solver->velocities, &link->slots, &now, count);
-    scatter_velocities(all->solver->unforced, &link->slots, &unforced, count);
-  }
+  warm_start_links(&all, batch->count);
 }
 
 void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *memory) {
@@ -222,7 +236,11 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
   }
   for (int32_t i = 0; i < pattern->link_count; i++) {
     Link *link = &system->links[i];
-    link->velocity = gather_velocities(solver->velocities, &link->slots);
+    link->given = gather_velocities(solver->velocities, &link->slots);
+    FOR_AXES(axis) link->given.linear[axis] -= link->warm_start.linear[axis];
+    FOR_SPINS(axis) link->given.angular[axis] -= link->warm_start.angular[axis];
+    link->warm_start = (Velocities){0};
+    link->velocity = link->given;
     FOR_SPINS(axis) link->velocity.angular[axis] *= link->spin_scale;
   }
   for (int32_t k = 0; k < pattern->row_count; k++) {
@@ -298,6 +316,8 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     DirectJoint *joint = &all.joints[index];
     sum_wrench(&all, index);
+    joint->sum_of_forces += length_of(joint->force, DIM);
+    joint->sum_of_torques += length_of(joint->torque, SPIN_SIZE);
     FOR_AXES(i) joint->total_force[i] += joint->force[i];
     FOR_SPINS(i) joint->total_torque[i] += joint->torque[i];
   }

@@ -5,15 +5,16 @@
 
 // Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
 // its whole mechanism a row gives this share of g h^2, where h is the world's own substep.
-#define HOLD_GIVE 0.01F
+#define HOLD_GIVE 0.001F
 #define HOLD_DAMPING 3.0F   // substeps of the world's own: the damping over the stiffness
+#define LIMIT_PUSH_SPIN 4.0F // radians a second: the fastest that an angle is brought back within its limits
 #define LEAST_DAMPING 1e-6F
 
 typedef struct {
   JointFrames frames;
   Lanes arms[2][DIM];
   Lanes force[DIM], torque[SPIN_SIZE]; // as impulses
-  Lanes total_force[DIM], total_torque[SPIN_SIZE];
+  Lanes total_force[DIM], total_torque[SPIN_SIZE], sum_of_forces, sum_of_torques; // the last two are of their sizes
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
   Lanes spring_yields[DOF], spring_lower[DOF * (DOF - 1) / 2];
@@ -93,9 +94,10 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
   DirectJoint *joint = &all->joints[index];
   float h = all->solver->substep;
   Lanes fastest = joint->omega * joint->omega * (float)shape->degree;
-  if (shape->flags & (RIG_RADIAL | RIG_TARGET)) {
+  if (shape->flags & (RIG_RADIAL | RIG_SOFT_PIN)) {
+    // With nothing held, a row's yield shows how much faster it swings in this pose than in the one that it was weighed in.
     Lanes most = splat(1);
-    for (int i = 0; i < (shape->flags & RIG_TARGET ? DIM : 1); i++)
+    for (int i = 0; i < (shape->flags & RIG_RADIAL ? 1 : shape->row_count); i++)
       most = lanes_max(most, system->rows[shape->first_row + i].yield / joint->spring_yields[i]);
     fastest *= most;
   }
@@ -147,8 +149,9 @@ static void share_cap(const Mechanisms *all, const PatternJoint *shape, Lanes ca
 }
 
 // Across a gap a limit allows just the speed that closes it. Past the limit it asks for `bias` times the error.
-LANES_INLINE Lanes allowed_closing(const Solver *solver, Lanes room, float bias) {
-  return room * choose(positive(room), splat(solver->inverse_substep), splat(bias));
+LANES_INLINE Lanes allowed_closing(const Solver *solver, RowDef def, Lanes room, float bias) {
+  Lanes pushed = lanes_max(room * bias, splat(def.coordinate < DIM ? -FLT_MAX : -LIMIT_PUSH_SPIN));
+  return choose(positive(room), room * solver->inverse_substep, pushed);
 }
 
 LANES_INLINE Lanes motor_target(const Solver *solver, const DirectJoint *joint, const Row *row, bool has_limits) {
@@ -180,12 +183,12 @@ static void set_targets(const Mechanisms *all, int32_t index, bool is_biased) {
     case ROW_DAMPER:
     case ROW_FRICTION: row->low = splat(0); break;
     case ROW_LIMIT:
-      row->low = -allowed_closing(solver, value - joint->low, bias);
-      row->high = joint->winch_rate + allowed_closing(solver, joint->high - value, bias);
+      row->low = -allowed_closing(solver, def, value - joint->low, bias);
+      row->high = joint->winch_rate + allowed_closing(solver, def, joint->high - value, bias);
       break;
     case ROW_CONE:
       row->low = splat(-FLT_MAX);
-      row->high = allowed_closing(solver, joint->cone - value, bias);
+      row->high = allowed_closing(solver, def, joint->cone - value, bias);
       break;
     }
     if (!is_biased && (def.kind == ROW_SPRING || def.kind == ROW_DAMPER)) row->low = row_rate(system, k);

@@ -6,7 +6,8 @@
 
 // A body of a mechanism.
 typedef struct {
-  Velocities velocity;
+  Velocities velocity, given; // the second is as this pass found it
+  Velocities warm_start; // what its joints did to it in the last substep, which is being done again
   Wides impulse[DOF]; // summed here, because the large impulses at a light link's two ends nearly cancel
   Lanes inverse_mass, inverse_inertia[SPIN_SIZE][SPIN_SIZE];
   Lanes spin_scale; // below 1 while its inertia is raised

@@ -37,9 +37,14 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     const PatternJoint *shape = &pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
-    if (!is_mean) sum_wrench(all, index);
-    Lanes force = h * length_of(is_mean ? joint->total_force : joint->force, DIM);
-    Lanes torque = h * length_of(is_mean ? joint->total_torque : joint->torque, SPIN_SIZE);
+    Lanes force = joint->sum_of_forces, torque = joint->sum_of_torques;
+    if (!is_mean) {
+      sum_wrench(all, index);
+      force = length_of(joint->force, DIM);
+      torque = length_of(joint->torque, SPIN_SIZE);
+    }
+    force *= h;
+    torque *= h;
     Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
     base->tension += turning_tension(base->inverse_inertia[0], joint->arms[0], force, torque);
     tip->tension += turning_tension(tip->inverse_inertia[0], joint->arms[1], force, torque);
