@@ -37,6 +37,8 @@ LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, c
                           last + lanes_wrap_angle(turn - head.w - last)};
 }
 
+LANES_INLINE int mixed_coordinate(int coordinate) { return coordinate; }
+
 LANES_INLINE Coordinates offset_along(Vecs axis, Vecs apart, const Vecs arms[2]) {
   return (Coordinates){{{axis.x, axis.y}, {{vecs_cross(arms[0], axis)}, {vecs_cross(arms[1], axis)}}},
                        vecs_dot(apart, axis)};

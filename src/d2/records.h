@@ -164,6 +164,7 @@ typedef struct {
   // For the direct solver, in place of the impulses above.
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
+  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last rigid pass took out
 } Rig;
 
 enum {

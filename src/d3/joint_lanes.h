@@ -1,6 +1,7 @@
 // A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
 // of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; turns
-// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes.
+// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes, by its angle
+// and by the sine of that.
 #pragma once
 
 #include "d3/records.h"
@@ -35,6 +36,8 @@ LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, c
   frames->angle = head.w;
 }
 
+LANES_INLINE int mixed_coordinate(int coordinate) { return coordinate < ROTATION ? coordinate : coordinate + 3; }
+
 LANES_INLINE Coordinates offset_along(Vecs axis, Vecs apart, const Vecs arms[2]) {
   Vecs base = vecs_cross(arms[0], axis), tip = vecs_cross(arms[1], axis);
   return (Coordinates){{{axis.x, axis.y, axis.z}, {{base.x, base.y, base.z}, {tip.x, tip.y, tip.z}}},
@@ -55,6 +58,10 @@ LANES_INLINE void rotation_geometry(const Bases *axes, Quads turn, JointGeometry
     Vecs across = vecs_cross(unit, world_axis(i));
     Vecs row = vecs_along(vecs_along(world_axis(i), across, half), vecs_cross(unit, across), bend);
     out->at[ROTATION + i] = turn_about(bases_apply(axes, row), 2.0F * half * vecs_dot(unit, world_axis(i)));
+    Vecs part = vecs_in(turn);
+    Lanes along = vecs_dot(part, world_axis(i));
+    row = vecs_along(vecs_scale(vecs_along(vecs_cross(part, world_axis(i)), world_axis(i), turn.w), turn.w), part, -along);
+    out->at[ROTATION_SINE + i] = turn_about(bases_apply(axes, row), 2.0F * turn.w * along);
   }
 }
 

@@ -168,7 +168,7 @@ enum {
   RIG_TURNS = 1 << 14, // it has some row about an axis
 };
 
-enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, ROTATION = 10, JOINT_COORDINATES = 13, MAX_ROWS = 12 };
+enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, ROTATION = 10, ROTATION_SINE = 13, JOINT_COORDINATES = 16, MAX_ROWS = 12 };
 
 #include "generic/joint_rows.h"
 
@@ -209,6 +209,7 @@ typedef struct {
   // For the direct solver, in place of the impulses above.
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
+  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last rigid pass took out
 } Rig;
 
 enum {

@@ -40,9 +40,11 @@ int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
   RowDef *row = rows;
   RowKind held = flags & RIG_SOFT_PIN ? ROW_SPRING : ROW_HOLD;
   int on_line = (flags & RIG_ON_LINE) != 0, driven = on_line ? ALONG : TWIST;
+  bool turns_on_springs = rig_springs_every_turn(flags);
+  if (turns_on_springs && held == ROW_SPRING) row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
   if (!(flags & RIG_RADIAL)) row = add_rows(row, held, ALONG + on_line, 3 - on_line, flags & RIG_TARGET);
-  if (rig_springs_every_turn(flags)) {
-    row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
+  if (turns_on_springs) {
+    if (held == ROW_HOLD) row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
     flags &= ~(uint32_t)(RIG_HOLDS_TWIST | RIG_HOLDS_SWING | RIG_SPRING);
   }
   if (flags & RIG_HOLDS_TWIST) row = add_rows(row, ROW_HOLD, TWIST, 1, false);

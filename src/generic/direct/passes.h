@@ -3,6 +3,7 @@
 // is only for the contacts, which are solved first and must find their bodies held.
 #pragma once
 
+#include "generic/direct/passivity.h"
 #include "generic/direct/tension.h"
 
 // A curvature that changes by less than a share of itself, plus LEAST_CURVATURE, is settled.
@@ -205,6 +206,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
     joint_frames_load(solver->states, solver->joints, &rigs, &joint->frames, bodies);
     load_tuning(solver, &rigs, shape->flags, joint);
     load_rows(&all, index, &rigs);
+    if (index == 0) all.summary->projected_energy = gather(solver->joints + offsetof(Rig, projected_energy), &rigs).x * square(solver->warmth);
     joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);
@@ -243,6 +245,7 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     link->velocity = link->given;
     FOR_SPINS(axis) link->velocity.angular[axis] *= link->spin_scale;
   }
+  note_start_rates(system);
   for (int32_t k = 0; k < pattern->row_count; k++) {
     Row *row = &system->rows[k];
     row->impulse = splat(0);
@@ -263,6 +266,8 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     if (any(changed)) solve_active_set(system, changed, solver);
     unsettled = overloaded | less(splat(NEARLY_SETTLED_SHARE), change);
   }
+  Mask limited = limit_curvatures(&all);
+  if (any(limited)) solve_active_set(system, limited, solver);
   store_velocities(&all, batch->count);
 }
 
@@ -288,6 +293,8 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
               &all->system.links[shape->ends[1]].pose, batch->count);
   for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++) ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
   if (index > 0) return;
+  Lanes energy = all->summary->projected_energy * square(solver->effort);
+  scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs, (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
   float rates[LANES];
   memcpy(rates, &all->summary->needed_rate, sizeof rates);
   for (int lane = 0; lane < batch->count; lane++)
@@ -308,10 +315,12 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
     all.system.rows[k].low += all.system.rows[k].curvature;
     all.system.rows[k].high += all.system.rows[k].curvature;
   }
+  note_start_rates(&all.system);
   int32_t first;
   switch_rows(&all.system, every_lane(), true, (const float[]){0, 0}, &first);
   system_factor(&all.system, 0);
   solve_active_set(&all.system, every_lane(), solver);
+  note_projected_energy(&all);
   store_velocities(&all, batch->count);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     DirectJoint *joint = &all.joints[index];

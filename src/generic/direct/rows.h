@@ -22,6 +22,7 @@ typedef struct {
 } DirectJoint;
 
 typedef struct {
+  Lanes projected_energy; // that the last rigid pass took out
   Lanes needed_rate; // substeps a second
 } Summary;
 
@@ -34,7 +35,7 @@ typedef struct {
 
 #define FOR_ROWS_OF(k, shape) for (int32_t k = (shape)->first_row; (k) < (shape)->first_row + (shape)->row_count; (k)++)
 
-// Each row's coordinate, from its rest value. Spring rows are mixed so that their mass matrix is diagonal.
+// A row's coordinate, from its rest value. Spring rows are mixed so that their mass matrix is diagonal.
 LANES_INLINE void pick_coordinate(const DirectJoint *joint, RowDef def, const JointGeometry *geometry,
                                   int springs_before, const Coordinates *const *springs, Coordinates *out) {
   *out = geometry->at[def.coordinate];
@@ -53,12 +54,19 @@ static void place_rows(const Mechanisms *all, int32_t index) {
   memcpy(joint->arms, geometry.arms, sizeof joint->arms);
   joint->length = geometry.at[ALONG].value;
   joint_frames_follow(&joint->frames, geometry.at[TWIST].value);
-  const Coordinates *springs[DOF];
+  const Coordinates *springs[DOF], *mixers[DOF];
+  Coordinates sines[DOF];
   int count = 0;
   FOR_ROWS_OF(k, shape) {
     RowDef def = system->pattern->rows[k].def;
-    pick_coordinate(joint, def, &geometry, count, springs, &system->rows[k].coordinate);
-    if (def.kind == ROW_SPRING) springs[count++] = &system->rows[k].coordinate;
+    pick_coordinate(joint, def, &geometry, count, def.coordinate < DIM ? mixers : springs, &system->rows[k].coordinate);
+    if (def.kind != ROW_SPRING) continue;
+    springs[count] = &system->rows[k].coordinate;
+    // A rotation vector jumps at half a turn. Its square does not, but what it is mixed into must have its sine instead.
+    RowDef mixed = {ROW_SPRING, (uint8_t)mixed_coordinate(def.coordinate)};
+    if (mixed.coordinate != def.coordinate) pick_coordinate(joint, mixed, &geometry, count, mixers, &sines[count]);
+    mixers[count] = mixed.coordinate != def.coordinate ? &sines[count] : springs[count];
+    count++;
   }
 }
 

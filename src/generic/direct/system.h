@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
+  Lanes start_rate; // as this pass found it
   Lanes yield; // its diagonal entry, roughly
   Wides diagonal, inverse_pivot, unknown;
   Mask is_active;
