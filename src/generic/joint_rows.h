@@ -4,6 +4,8 @@
 
 enum { DOF = DIM + SPIN_SIZE };
 
+#define EASY_TENSION 0.5F // the most geometric stiffness that an island aims to leave on a link, over I / h^2
+
 // In radians a substep.
 #define EASY_TURN 0.3F      // the most that an island aims to let a link turn
 #define RESOLVED_SWING 0.5F // up to this a spring is explicit, and so keeps its energy

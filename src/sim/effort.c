@@ -182,8 +182,15 @@ static float foreseen_rate(const Review *review, const Rig *rig) {
     rate = omega / max_of(RESOLVED_SWING, 2 * rig->damping);
   for (int end = 0; end < 2; end++) {
     Vec arm = end ? rig->tip_anchor : rig->base_anchor;
-    if (SPIN_SIZE > 1 || vec_length(arm) > metres(review->world, TOUCH))
-      rate = max_of(rate, spin_size(state_at(review->world, end ? rig->tip : rig->base)->velocity.angular) / EASY_TURN);
+    const BodyState *body = state_at(review->world, end ? rig->tip : rig->base);
+    if (SPIN_SIZE == 1 && vec_length(arm) <= metres(review->world, TOUCH)) continue;
+    Spin spin = body->velocity.angular;
+    rate = max_of(rate, spin_size(spin) / EASY_TURN);
+    if (!vec_is_zero(rig->load.linear)) continue;
+    // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
+    Vec swing = spin_cross(spin, rot_apply(body->rotation, arm));
+    float per_inertia = spin_size(inertia_apply(body->inverse_inertia, body->rotation, spin)) * inverse_or_zero(spin_size(spin));
+    rate = max_of(rate, vec_length(swing) * sqrtf(per_inertia * inverse_or_zero(body->inverse_mass) / EASY_TENSION));
   }
   return rate;
 }

@@ -14,7 +14,7 @@ static float unswept_closing(const World *world, const Shape *a, const Shape *b)
   if (pair_is_watched(a, b)) return 0;
   if (!world->state.settings.continuous) return FLT_MAX;
   if ((a->flags | b->flags) & SHAPE_BULLET || !(a->flags & b->flags & SHAPE_DYNAMIC) ||
-      a->restitution + b->restitution > 0)
+      a->restitution + b->restitution > 0 || !(a->contacts | b->contacts))
     return 0;
   return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }

@@ -9,8 +9,8 @@
 #define ANGULAR_LEEWAY 2e-3F
 #define STRENGTH_LEEWAY 1e-3F // of a bound
 
-// Pivoting can cycle. So later rounds only activate rows, which must end, and which can only take energy out.
-enum { RELEASING_ROUNDS = 5, MAX_ROUNDS = 24 };
+// Pivoting can cycle. So later rounds only release limits and only activate motors, which must end and makes no energy.
+enum { FREE_ROUNDS = 8, MAX_ROUNDS = 24 };
 
 LANES_INLINE bool row_is_one_sided(RowDef def) { return def.kind == ROW_LIMIT || def.kind == ROW_CONE; }
 LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || def.is_capped; }
@@ -34,7 +34,7 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
 
 // Returns the lanes in which a row was switched, and sets `first` to the first such row. The tolerances are rates,
 // along an axis and about one.
-static Mask switch_rows(const System *system, Mask lanes, bool releases, const float tolerances[2], int32_t *first) {
+static Mask switch_rows(const System *system, Mask lanes, bool is_free, const float tolerances[2], int32_t *first) {
   const Pattern *pattern = system->pattern;
   Mask switched = ~every_lane(), released = switched;
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
@@ -43,9 +43,9 @@ static Mask switch_rows(const System *system, Mask lanes, bool releases, const f
     Row *row = &system->rows[k];
     Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
     Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-    if (releases) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+    if (is_free || row_is_one_sided(def)) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
     if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
-    if (any(idle)) flips |= row_is_needed(system, k, idle, tolerance);
+    if (any(idle) && (is_free || row_is_bounded(def))) flips |= row_is_needed(system, k, idle, tolerance);
     row->is_active ^= flips;
     switched |= flips;
     if (any(flips)) *first = k;
@@ -65,7 +65,7 @@ static void solve_active_set(const System *system, Mask lanes, const Solver *sol
     system_solve(system, lanes);
     int32_t first = 0;
     if (round == MAX_ROUNDS) return;
-    lanes = switch_rows(system, lanes, round < RELEASING_ROUNDS, tolerances, &first);
+    lanes = switch_rows(system, lanes, round < FREE_ROUNDS, tolerances, &first);
     if (!any(lanes)) return;
     system_factor(system, first);
   }

@@ -6,8 +6,6 @@
 
 #include "generic/direct/rows.h"
 
-#define EASY_TENSION 0.5F // the most that an island aims to leave on a link
-
 static void sum_wrench(const Mechanisms *all, int32_t index) {
   const System *system = &all->system;
   DirectJoint *joint = &all->joints[index];

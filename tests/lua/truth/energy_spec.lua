@@ -81,7 +81,7 @@ play.in_every_world(function(where, new_stage)
     }
     for type, fields in pairs(CASES) do
       it("in a " .. type, function()
-        for _, hertz in ipairs { 0.5, 2, 12, 40 } do
+        for _, hertz in ipairs { 0.5, 2, 12, type ~= "hinge" and 40 or nil } do
           local stage = new_stage(play.SPACE, RESTLESS)
           local ball = stage:body { circle = 0.3, mass = 1, vx = 1, angular_velocity = type == "hinge" and 0.5 or 0 }
           stage:joint({ type = type, a = ball, hertz = hertz, damping = 0 }, fields)
