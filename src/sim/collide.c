@@ -12,6 +12,7 @@ typedef struct {
   const World *world;
   const Shape *piece, *other;
   Frame frame; // where the piece is being tried, which in a sweep is not where it is
+  bool is_swept;
 } Surface;
 
 static bool continues(const Surface *surface, const Shape *shape) {
@@ -53,11 +54,14 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     normal = rot_apply(present.rotation, rot_undo(surface->frame.rotation, normal));
   }
   Vec viewpoint = neighbours->is_viewed ? frame_apply(present, neighbours->viewpoint) : point;
-  Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), surface->other->hull.inner));
+  // A shape sinks in only a little, but a sweep may take it right through the surface. In a crowd, less is searched.
+  const float sights[] = {vec_distance(viewpoint, point), surface->other->hull.inner, 0};
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
-  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
-  if (count > MAX_NEIGHBOURS)
-    count = world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby));
+  int32_t count = INT32_MAX;
+  for (int i = surface->is_swept ? 0 : 1; i < COUNT_OF(sights) && count > MAX_NEIGHBOURS; i++) {
+    Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), sights[i]));
+    count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
+  }
   if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface
   for (int32_t i = 0; i < count; i++) {
     const Shape *shape = shape_at(world, nearby[i]);
@@ -89,8 +93,8 @@ static bool needs_neighbours(const World *world, const Shape *shape, const Shape
 }
 
 // `starts` are the frames of the two shapes before any sweep.
-static void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], Party parties[2],
-                            Surface surfaces[2]) {
+static void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
+                            Party parties[2], Surface surfaces[2]) {
   for (int side = 0; side < 2; side++) {
     if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
@@ -101,7 +105,8 @@ static void give_neighbours(const World *world, const Shape *shapes[2], const Fr
                   world,
                   shapes[side],
                   shapes[!side],
-                  parties[side].convex.frame};
+                  parties[side].convex.frame,
+                  is_swept};
     parties[side].neighbours = &surfaces[side].base;
   }
 }
@@ -199,7 +204,7 @@ void contact_collide(World *world, Id id) {
   Party parties[2] = {party_of(world, a, NULL), party_of(world, b, NULL)};
   bool has_seams = (a->flags | b->flags) & SHAPE_SEAMS;
   if (has_seams)
-    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame},
+    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false,
                     parties, surfaces);
   manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, false);
   // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
@@ -225,7 +230,7 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   Party parties[2] = {party_of(world, a, &poses[0]), party_of(world, b, &poses[1])};
   Frame starts[2] = {party_of(world, a, &paths[0].start).convex.frame,
                      party_of(world, b, &paths[1].start).convex.frame};
-  give_neighbours(world, (const Shape *[]){a, b}, starts, parties, surfaces);
+  give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, parties, surfaces);
   manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;
   Gap found = manifold_gap(manifold, poses[0], poses[1]);

@@ -106,6 +106,17 @@ play.in_every_world(function(where, new_stage, dimension)
         end
       end)
 
+      it("do not catch what strikes them from just above, by a face that lies under the surface", function()
+        local stage = new_stage()
+        build(stage, 6, 0, SMOOTH)
+        for _, case in ipairs { { 0.24, -300 }, { 1, -60 } } do
+          local body = stage:body(SLIDERS[2][2], SMOOTH, { position = { case[1], 0.405 }, velocity = { 0, case[2] } })
+          stage:run(0.1)
+          assert.near(0, stage:vx(body), 0.1, case[1])
+          body:remove()
+        end
+      end)
+
       it("brake and roll things as a single floor does, with no impact", function()
         for _, slider in ipairs(SLIDERS) do
           local function distance(build_floor)
