@@ -17,6 +17,19 @@ static bool is_own_feature_hidden(const Facing *facing, const Convex *piece, con
   return true;
 }
 
+static bool hides_tilted(const Neighbours *neighbours, const Convex *piece, Vec on_core, Vec normal, float tilt) {
+  return hides(neighbours, piece, on_core, normal, tilt) ||
+         (tilt > 0 && hides(neighbours, piece, on_core, normal, -tilt));
+}
+
+static Vec farthest_corner(const Convex *piece, Vec direction) {
+  Vec own = rot_undo(piece->frame.rotation, direction), best = corner_at(piece, 0);
+  for (int i = 1; i < piece->hull->count; i++) {
+    if (vec_dot(vec_sub(corner_at(piece, i), best), own) > 0) best = corner_at(piece, i);
+  }
+  return frame_apply(piece->frame, best);
+}
+
 // The other shape's face may rest on a corner of the piece, but not on one where the surface runs on flush:
 // at speed, the least tilt of that face would be a ramp.
 static bool is_corner_hidden(const Facing *facing, const Convex *piece, const Convex *other,
@@ -28,11 +41,15 @@ static bool is_corner_hidden(const Facing *facing, const Convex *piece, const Co
     // The far end of an edge that leans away says nothing about where the shapes meet.
     if (facing->count == 2 && facing->heights[i] > facing->heights[!i] + level) continue;
     Vec on_core = frame_apply(other->frame, facing->points[i]);
-    if (hides(neighbours, piece, on_core, normal, tilt) ||
-        (tilt > 0 && hides(neighbours, piece, on_core, normal, -tilt)))
-      return true;
+    if (hides_tilted(neighbours, piece, on_core, normal, tilt)) return true;
   }
-  return false;
+  if (tilt == 0 || facing->count < 2) return false;
+  // An edge that leans owes the normal to its nearer corner, even if clipping has cut that corner off.
+  float rise = facing->heights[1] - facing->heights[0];
+  if (fabsf(rise) <= FLUSH_TILT * vec_distance(facing->points[0], facing->points[1])) return false;
+  Vec corner = farthest_corner(piece, normal);
+  return vec_distance(corner, frame_apply(other->frame, facing->points[rise < 0])) > neighbours->tolerance / 2 &&
+         hides_tilted(neighbours, piece, corner, normal, tilt);
 }
 
 // Tested a little way in from the face's ends, which a neighbour always shares.
