@@ -116,32 +116,31 @@ static RayResult raycast_by_features(const Convex *convex, Vec from, Vec delta, 
   return hits ? RAY_HITS : RAY_MISSES;
 }
 
+// The faces by which the ray enters and leaves are chosen as if they stood farther out by the rounding. Otherwise a ray
+// that is nearly parallel to a join could leave one piece before it enters the next.
 static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, RayHit *hit) {
   float rounding = 4 * FLT_EPSILON * vec_largest(vec_add(vec_abs(convex->frame.origin), vec_abs(from)));
-  float enters = -1, leaves = hit->fraction;
+  float enters = -1, latest = -FLT_MAX, leaves = hit->fraction;
   bool inside = true;
   for (int i = 0; i < convex->hull->count; i++) {
     Vec normal = normal_at(convex, i);
     float height = vec_dot(vec_sub(from, corner_at(convex, i)), normal), descent = -vec_dot(delta, normal);
-    if (height < 0) {
-      if (descent < 0) leaves = min_of(leaves, height / descent);
-      continue;
-    }
-    if (max_of(height, fabsf(descent)) <= rounding) {
+    inside &= height < 0;
+    if (height >= 0 && max_of(height, fabsf(descent)) <= rounding) {
       hit->grazed = normal;
-      continue;
-    }
-    if (descent <= 0) return RAY_MISSES;
-    inside = false;
-    if (height / descent > enters) {
+    } else if (descent <= 0) {
+      if (height > rounding) return RAY_MISSES;
+      if (descent < 0) leaves = min_of(leaves, (height - rounding) / descent);
+    } else if (height >= 0 && (height - rounding) / descent > latest) {
+      latest = (height - rounding) / descent;
       enters = height / descent;
       hit->normal = normal;
     }
   }
-  bool grazes = !vec_is_zero(hit->grazed);
-  if (inside) return grazes ? RAY_MISSES : RAY_STARTS_INSIDE;
+  if (inside) return RAY_STARTS_INSIDE;
+  if (enters < 0 || enters > leaves) return RAY_MISSES;
   hit->fraction = enters;
-  return enters > leaves ? RAY_MISSES : grazes ? RAY_GRAZES : RAY_HITS;
+  return vec_is_zero(hit->grazed) ? RAY_HITS : RAY_GRAZES;
 }
 
 RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit) {

@@ -52,18 +52,29 @@ static RayResult end_chord(const Chord *chord, bool is_kept, RayHit *hit) {
   return RAY_HITS;
 }
 
+// The faces by which the ray enters and leaves are chosen as if they stood farther out by the rounding. Otherwise a ray
+// that is nearly parallel to a join could leave one piece before it enters the next.
 static RayResult ray_at_planes(const Core *core, Chord chord, float rounding, RayHit *hit) {
+  float latest = -FLT_MAX;
+  bool is_inside = true;
   for (int face = 0; face < core->face_count; face++) {
     const Plane *plane = &core->planes[face];
-    float height = plane_height(plane, chord.from);
-    if (height >= 0 && max_of(height, fabsf(vec_dot(chord.delta, plane->normal))) <= rounding) {
+    float height = plane_height(plane, chord.from), descent = -vec_dot(chord.delta, plane->normal);
+    is_inside &= height < 0;
+    if (height >= 0 && max_of(height, fabsf(descent)) <= rounding) {
       hit->grazed = vec_add(hit->grazed, plane->normal);
-    } else if (!keep_under(&chord, plane->normal, height)) {
-      return RAY_MISSES;
+    } else if (descent <= 0) {
+      if (height > rounding) return RAY_MISSES;
+      if (descent < 0) chord.leaves = min_of(chord.leaves, (height - rounding) / descent);
+    } else if (height >= 0 && (height - rounding) / descent > latest) {
+      latest = (height - rounding) / descent;
+      chord.enters = height / descent;
+      chord.normal = plane->normal;
     }
+    if (latest > chord.leaves) return RAY_MISSES;
   }
-  RayResult result = end_chord(&chord, true, hit);
-  return vec_is_zero(hit->grazed) ? result : result == RAY_HITS ? RAY_GRAZES : RAY_MISSES;
+  RayResult result = end_chord(&chord, is_inside || (chord.enters >= 0 && chord.enters <= chord.leaves), hit);
+  return result == RAY_HITS && !vec_is_zero(hit->grazed) ? RAY_GRAZES : result;
 }
 
 // The leeway is so that no ray slips between two triangles.

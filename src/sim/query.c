@@ -71,15 +71,18 @@ static bool starts_inside_part(const Search *search, Id part) {
   return false;
 }
 
-static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point) {
+// The leeway is for a point that lies in the join of two neighbours.
+static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point, float leeway) {
   const World *world = search->world;
   const Tree *tree = shape->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
   Id nearby[4 * TREE_WIDTH];
-  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box_at(point), nearby, COUNT_OF(nearby));
+  Box box = box_grown(box_at(point), leeway);
+  int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
   for (int32_t i = 0; i < count && count <= 3 * TREE_WIDTH; i++) {
     const Shape *other = shape_at(world, nearby[i]);
     Convex convex = shape_convex(world, other);
-    if (is_wanted_by(world, search->filter, other) && convex_gap_to_point(&convex, point).distance < 0) return true;
+    if (is_wanted_by(world, search->filter, other) && convex_gap_to_point(&convex, point).distance < leeway)
+      return true;
   }
   return false;
 }
@@ -97,7 +100,7 @@ static bool look_round_join(const Search *search, const Shape *shape, const Conv
   if (convex_raycast(convex, from, vec_scale(onward, 2 * nudge), 1, &beside) != RAY_HITS) return false;
   Vec outside =
       vec_along(vec_along(point, vec_unit(vec_flatten(search->delta, hit->normal)), nudge), hit->normal, nudge / 2);
-  if (!is_in_neighbour(search, shape, outside)) return false;
+  if (!is_in_neighbour(search, shape, outside, nudge / 20)) return false;
   hit->normal = beside.normal;
   *inwards = vec_sub(*inwards, beside.normal);
   return true;
@@ -106,7 +109,8 @@ static bool look_round_join(const Search *search, const Shape *shape, const Conv
 static bool runs_down_join(const Search *search, const Shape *shape, const RayHit *hit) {
   float nudge = metres(search->world, SLOP / 5);
   Vec point = vec_along(vec_along(search->from, search->delta, hit->fraction), vec_unit(search->delta), nudge);
-  return shape->flags & SHAPE_SEAMS && is_in_neighbour(search, shape, vec_along(point, hit->grazed, nudge / 10));
+  return shape->flags & SHAPE_SEAMS &&
+         is_in_neighbour(search, shape, vec_along(point, hit->grazed, nudge / 10), nudge / 20);
 }
 
 static float try_ray(void *context, Id id, float limit) {

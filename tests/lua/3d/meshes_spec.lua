@@ -120,6 +120,18 @@ for _, floor in ipairs(FLOORS) do
         near(space.Y, hit.normal, 1e-3)
       end
     end)
+
+    it("let no ray through that is nearly parallel to them", function()
+      local world = floored()
+      math.randomseed(1)
+      local function slight() return play.between(-1, 1) * 10 ^ -math.random(0, 7) end
+      for _ = 1, trials(200) do
+        local point, lean = vec(math.random(-4, 4), 0, math.random(-4, 4)), vec(slight(), 1, slight())
+        local hit = world:raycast(point + lean, point - lean)
+        near(point, hit.point, 1e-3)
+        near(space.Y, hit.normal, 1e-3)
+      end
+    end)
   end)
 end
 
