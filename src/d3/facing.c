@@ -5,6 +5,8 @@ enum { CAP_CORNERS = 16, MEETING_STEPS = 8, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 
 #define FACES_MEET 0.9F     // the cosine from which a face lends its outline to a normal that is not its own
 #define LINES_AGREE 0.998F  // and from which two lines lie along each other
 #define CAP_IS_LEVEL 0.002F // the sine below which a cap has no lowest point worth turning its corners to
+#define NEEDLE 0.94F        // the cosine from which a corner is so sharp that leeway would lengthen it sixfold
+#define LINE_WIDTH 10       // grains: how far to either side of a line another one may rest on it
 
 // A convex outline, a line or a point.
 typedef struct {
@@ -101,6 +103,11 @@ static Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
   return spare;
 }
 
+static bool is_needle(Vec arriving, Vec leaving) {
+  float onward = vec_dot(arriving, leaving);
+  return onward < 0 && square(onward) > square(NEEDLE) * vec_dot(arriving, arriving) * vec_dot(leaving, leaving);
+}
+
 // The outline is taken a little wide, so that a face of the same size is not cut by rounding. It is seen
 // along `slant`, or else along its own normal.
 static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float leeway, Patch patches[2], float *room) {
@@ -117,11 +124,14 @@ static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float l
   for (int i = 0; i < patch->count; i++) middle = vec_add(middle, patch->at[i]);
   trace_face(core, face, vec_scale(middle, inverse_or_zero((float)patch->count * core->hull->outer)), &outline);
   if (core->kind == HULL_CYLINDER) leeway += 0.02F * core->hull->half.x; // its sides are chords of the rim
+  Vec sight = slant ? *slant : core->planes[face].normal;
   for (int i = 0, before = outline.count - 1; i < outline.count && patch->count; before = i++) {
-    Vec outwards =
-        vec_unit(vec_cross(vec_sub(outline.at[i], outline.at[before]), slant ? *slant : core->planes[face].normal));
-    Plane plane = {outwards, vec_dot(outwards, outline.at[i]) + leeway};
-    patch = clip_patch(patch, patches + (patch == patches), plane, room);
+    Vec corner = outline.at[i], edge = vec_sub(corner, outline.at[before]), outwards = vec_unit(vec_cross(edge, sight));
+    patch =
+        clip_patch(patch, patches + (patch == patches), (Plane){outwards, vec_dot(outwards, corner) + leeway}, room);
+    if (!is_needle(edge, vec_sub(outline.at[i + 1 < outline.count ? i + 1 : 0], corner))) continue;
+    Vec onwards = vec_cross(sight, outwards);
+    patch = clip_patch(patch, patches + (patch == patches), (Plane){onwards, vec_dot(onwards, corner) + leeway}, room);
   }
   return patch;
 }
@@ -210,6 +220,12 @@ static void lay_on_line(const Pair *pair, float grain, Facing *facing) {
   Patch *patch = clip_patch(patches, patches + 1, (Plane){along, vec_dot(along, line.at[1])}, &room);
   patch = clip_patch(patch, patches + (patch == patches), (Plane){vec_neg(along), -vec_dot(along, line.at[0])}, &room);
   normal = vec_unit(normal);
+  // Lines that cross at a small angle still part sideways.
+  for (int sense = -1; sense <= 1; sense += 2) {
+    Vec aside = vec_scale(vec_cross(along, normal), (float)sense);
+    Plane plane = {aside, vec_dot(aside, line.at[0]) + LINE_WIDTH * grain};
+    patch = clip_patch(patch, patches + (patch == patches), plane, &room);
+  }
   take_points(pair, patch, (Plane){normal, vec_dot(normal, line.at[0])}, grain, facing);
 }
 
@@ -259,9 +275,12 @@ static Vec nearest_within(const Pair *pair, int side, Vec point) {
   return vec_along(point, pair_direction(pair, side, nearest.normal), -max_of(nearest.distance, 0));
 }
 
-// A face's deepest point may lie far beside it. Stepping from core to core leads to where they meet.
-static Vec point_between(const Pair *pair, const Axis *axis) {
-  Vec point = axis->point;
+// A face's deepest point may lie far beside it. Stepping from core to core leads to where they meet, but slowly along a
+// thin wedge. So it starts from where they are nearest when they are drawn just clear.
+static Vec point_between(const Pair *pair, const Axis *axis, float grain) {
+  Axis clear;
+  Vec shift = vec_scale(axis->normal, max_of(grain - axis->distance, 0));
+  Vec point = gjk_nearest(pair, shift, UNTRIMMED, &clear) ? clear.point : axis->point;
   for (int step = 0; step < MEETING_STEPS; step++) point = nearest_within(pair, step & 1, point);
   return vec_along(nearest_within(pair, 0, point), axis->normal, axis->distance);
 }
@@ -279,15 +298,15 @@ Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
   // Clipping may have missed where they meet.
   float radii = pair->cores[0].hull->radius + pair->cores[1].hull->radius;
   float leeway = 2 * grain + 0.1F * fabsf(axis->distance - radii);
-  if (facing.count > 0 && (fabsf(facing.distance - axis->distance) <= leeway || (on_face && facing.distance < radii)))
-    return facing;
+  bool has_half_the_depth = on_face && facing.distance - radii < min_of(axis->distance - radii, 0) / 2;
+  if (facing.count > 0 && (fabsf(facing.distance - axis->distance) <= leeway || has_half_the_depth)) return facing;
   Axis nearest = *axis;
   if (axis->face != NO_FACE) {
     // Cores that are apart may truly be farther than a face says.
     nearest.is_exact = false;
     axis_refine(pair, &nearest, -grain);
     if (facing.count > 0 && fabsf(facing.distance - nearest.distance) <= leeway) return facing;
-    if (nearest.face != NO_FACE) nearest.point = point_between(pair, axis);
+    if (nearest.face != NO_FACE) nearest.point = point_between(pair, axis, grain);
   }
   facing = facing_at_point(&nearest);
   facing.face = NO_FACE;
