@@ -175,6 +175,25 @@ static void shows_the_nearest_of_things_that_cut_through_each_other(void **state
   assert_in_range(wrong, 0, compared / 5000);
 }
 
+// Whether a shadow's edge may blur the ground at a pixel. Light is looked up two texels above the ground, and is the
+// mean of the texels within two each way, which is three to a corner.
+static bool is_near_edge(const Studio *studio, int x, int y, float texel, bool is_hidden) {
+  enum { STEPS = 24 };
+  vec3s ground, sun = render_sun(1), across = glms_vec3_normalize(glms_vec3_ortho(sun)),
+                down = glms_vec3_cross(sun, across);
+  trace(studio, (float)x + 0.5F, (float)y + 0.5F, &ground);
+  ground.y += 2 * texel;
+  for (int i = -STEPS; i <= STEPS; i++) {
+    for (int j = -STEPS; j <= STEPS; j++) {
+      if (i * i + j * j > STEPS * STEPS) continue;
+      vec3s aside = glms_vec3_add(glms_vec3_scale(across, (float)i), glms_vec3_scale(down, (float)j));
+      vec3s point = glms_vec3_add(ground, glms_vec3_scale(aside, 3 * texel / STEPS));
+      if ((march(studio, &point, sun) != NOTHING) != is_hidden) return true;
+    }
+  }
+  return false;
+}
+
 static void casts_shadows_where_the_sun_is_hidden(void **state) {
   Studio *studio = *state;
   int shaded = 0, lit = 0;
@@ -185,6 +204,9 @@ static void casts_shadows_where_the_sun_is_hidden(void **state) {
     look(studio, (vec3s){{between(studio, -6, 6), 5, -7}}, (vec3s){{0, -3, 0}});
     if (round % 2) studio->viewpoint.focus = round % 4 == 1 ? 0.01F : 1e4F;
     render(studio);
+    const Shadows *shadows = &studio->renderer.shadows;
+    float texel = shadows->maps[shadows->count - 1].texel;
+    assert_true(texel < 0.15F); // wherever the focus is
     for (int i = 0; i < WIDTH * HEIGHT; i += 3) {
       int x = i % WIDTH, y = i / WIDTH, on_ground = 0, hidden = 0;
       for (int j = 0; j < 9; j++) {
@@ -199,8 +221,8 @@ static void casts_shadows_where_the_sun_is_hidden(void **state) {
       }
       if (on_ground < 9 || hidden % 9 != 0) continue;
       int red = channel(studio->pixels[y][x], 0);
-      // A far focus makes the map coarser, and the edges of shadows wider.
-      if (hidden) assert_in_range(red, 130, round % 4 == 3 ? 200 : 165);
+      if (red > 165 && red < 225 && is_near_edge(studio, x, y, texel, hidden)) continue;
+      if (hidden) assert_in_range(red, 130, 165);
       else assert_in_range(red, 225, 255);
       ++*(hidden ? &shaded : &lit);
     }
