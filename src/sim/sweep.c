@@ -82,7 +82,10 @@ Approach paths_approach(const Path *a, const Path *b) {
   Vec drift = vec_sub(small->shift, large->shift);
   float large_turn = spin_size(large->turn), plain = large_turn * large->reach + spin_size(small->turn) * small->reach;
   Vec shift = vec_sub(drift, spin_cross(large->turn, vec_sub(small->start.center, large->start.center)));
-  float spin = spin_size(spin_add(small->turn, spin_scale(large->turn, -1))) * small->reach +
+  // A path that cannot turn has no reach, but seen from one that does, all of its shape swings round.
+  float reach =
+      small->reach > 0 ? small->reach : vec_distance(small->hull->center, small->local_center) + small->hull->outer;
+  float spin = spin_size(spin_add(small->turn, spin_scale(large->turn, -1))) * reach +
                large_turn * (vec_length(shift) + vec_length(drift));
   if (plain <= spin) return (Approach){vec_sub(b->shift, a->shift), plain};
   return (Approach){a_is_larger ? shift : vec_neg(shift), spin};

@@ -97,6 +97,14 @@ play.in_every_world(function(where, new_stage, dimension)
         assert.is_false(top.awake)
       end)
 
+      it("stops the tip of a rod that swings down on it", function()
+        local rod = stage:body { capsule = { 2, 0.1 }, y = 2.5, angular_velocity = 12, gravity_scale = 0 }
+        stage:run(0.2, function()
+          local low, high = rod:bounds()
+          assert.is_true(math.min(low.y * stage.up, high.y * stage.up) / stage.meter > 1.97)
+        end)
+      end)
+
       it("keeps tumbling bodies that land on it", function()
         for seed = 1, trials(30) do
           math.randomseed(seed)
@@ -104,9 +112,9 @@ play.in_every_world(function(where, new_stage, dimension)
             about = play.random_axis(dimension),
             velocity = { 0, -play.between(0, 30) }, angular_velocity = play.between(-10, 10) })
           stage.world:run(1.5, function()
-            local x, y = stage:read(body.world_center)
+            local x, y, z = stage:read(body.world_center)
             assert.is_true(y > 1.95, "seed " .. seed)
-            return math.abs(x) > 3
+            return math.abs(x) > 3 or math.abs(z or 0) > 9 -- a metre from an edge
           end)
           body:remove()
         end
