@@ -5,6 +5,8 @@ local trials = require "support.trials"
 local geometry, vec, near, refuses = topple.geometry, topple.vec, api.near, api.refuses
 local box = geometry.box
 
+local function as_float(number) return (string.unpack("f", string.pack("f", number))) end
+
 local function edges(polygon)
   local i = 0
   return function()
@@ -201,7 +203,8 @@ describe("geometry.decompose", function()
     local world, low, high = topple.world(), geometry.bounds(polygon)
     near(area, world:body({ polygon = polygon }).mass, 1e-4 * area)
     for _ = 1, 15 do
-      local point, holders = vec(random.number(low.x, high.x), random.number(low.y, high.y)), 0
+      -- The engine rounds a point to floats, which far from the origin may take it across an edge.
+      local point, holders = vec(as_float(random.number(low.x, high.x)), as_float(random.number(low.y, high.y))), 0
       for _, piece in ipairs(pieces) do
         holders = holders + (geometry.contains(piece, point) and 1 or 0)
       end
