@@ -136,6 +136,25 @@ static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float l
   return patch;
 }
 
+// Adds the point that lies farthest outside a triangle, in its place round the outline. Returns the new count.
+static int add_fourth_corner(const Patch *patch, Vec normal, float least, int picked[4]) {
+  int after = -1, fourth = 0;
+  for (int edge = 0; edge < 3; edge++) {
+    Vec from = patch->at[picked[edge]], outwards = vec_cross(vec_sub(patch->at[picked[(edge + 1) % 3]], from), normal);
+    for (int i = 0; i < patch->count; i++) {
+      float width = vec_dot(outwards, vec_sub(patch->at[i], from));
+      if (width <= 1.01F * least) continue;
+      least = width;
+      after = edge;
+      fourth = i;
+    }
+  }
+  if (after < 0) return 3;
+  for (int i = 3; i > after + 1; i--) picked[i] = picked[i - 1];
+  picked[after + 1] = fourth;
+  return 4;
+}
+
 // Picks the deepest point, the farthest from it, and the farthest to either side of those. Near ties go to
 // the earlier point, so that the choice holds still.
 static int pick_corners(const Patch *patch, const float *heights, Vec normal, float grain, int picked[4]) {
@@ -163,7 +182,8 @@ static int pick_corners(const Patch *patch, const float *heights, Vec normal, fl
   if (sides[0] >= 0) picked[count++] = sides[0];
   picked[count++] = farthest;
   if (sides[1] >= 0) picked[count++] = sides[1];
-  return count;
+  // A slender face's long edge ties with its diagonal, and then has two corners to one side.
+  return count == 3 && patch->count > 3 ? add_fourth_corner(patch, normal, 0.01F * longest, picked) : count;
 }
 
 // The patch and the plane are in the reference's own axes. Each point is put as far above the anchor, along

@@ -98,7 +98,7 @@ play.in_every_world(function(where, new_stage, dimension)
       end)
 
       it("stops the tip of a rod that swings down on it", function()
-        local rod = stage:body { capsule = { 2, 0.1 }, y = 2.5, angular_velocity = 12, gravity_scale = 0 }
+        local rod = stage:body { box = { 2, 0.1, 0.1 }, y = 2.5, angular_velocity = 12, gravity_scale = 0 }
         stage:run(0.2, function()
           local low, high = rod:bounds()
           assert.is_true(math.min(low.y * stage.up, high.y * stage.up) / stage.meter > 1.97)
