@@ -11,8 +11,8 @@ typedef struct {
   Neighbours base;
   const World *world;
   const Shape *piece, *other;
-  Frame frame; // where the piece is being tried, which in a sweep is not where it is
-  bool is_swept;
+  Frame frame;    // where the piece is being tried, which in a sweep is not where it is
+  bool looks_far; // for screens all the way to the viewpoint
 } Surface;
 
 static bool continues(const Surface *surface, const Shape *shape) {
@@ -58,7 +58,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   const float sights[] = {vec_distance(viewpoint, point), surface->other->hull.inner, 0};
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
   int32_t count = INT32_MAX;
-  for (int i = surface->is_swept ? 0 : 1; i < COUNT_OF(sights) && count > MAX_NEIGHBOURS; i++) {
+  for (int i = surface->looks_far ? 0 : 1; i < COUNT_OF(sights) && count > MAX_NEIGHBOURS; i++) {
     Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), sights[i]));
     count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
   }
@@ -100,13 +100,15 @@ static void give_neighbours(const World *world, const Shape *shapes[2], const Fr
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
     bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
+    // A mover meets things in turn. A one-way neighbour in the line of sight may be one that is being passed.
+    bool looks_far = is_swept && shapes[!side]->flags & SHAPE_DYNAMIC && !(shapes[side]->flags & SHAPE_ONE_WAY);
     surfaces[side] =
         (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, world->state.settings.up},
                   world,
                   shapes[side],
                   shapes[!side],
                   parties[side].convex.frame,
-                  is_swept};
+                  looks_far};
     parties[side].neighbours = &surfaces[side].base;
   }
 }
