@@ -33,6 +33,7 @@ static inline Vecs tumble(Quads axes, Vecs moments, Mask lanes, float span, Vecs
   Quads frame = rotations_product(*turn, axes);
   Vecs spin = vecs_rotate(rotations_inverse(frame), world_spin), factors = euler_factors(moments);
   Vecs momentum = vecs_rotate(frame, vecs_mul(moments, spin));
+  Vecs rounding = vecs_sub(world_spin, vecs_rotate(frame, spin)); // which would otherwise add up, substep by substep
   Lanes energy = vecs_dot(spin, vecs_mul(moments, spin));
   for (int piece = 0; any(lanes &= less(splat((float)piece), pieces)); piece++) {
     Vecs middle = midpoint_spin(spin, factors, 0.5F * piece_span);
@@ -47,5 +48,5 @@ static inline Vecs tumble(Quads axes, Vecs moments, Mask lanes, float span, Vecs
   Vecs stray = vecs_cross(vecs_rotate(frame, vecs_mul(moments, spin)), momentum);
   Quads fix = vecs_with(vecs_scale(stray, 0.5F * lanes_inverse_or_zero(vecs_dot(momentum, momentum))), splat(1));
   *turn = rotations_renormalized(rotations_product(fix, *turn));
-  return vecs_rotate(rotations_product(*turn, axes), spin);
+  return vecs_add(vecs_rotate(rotations_product(*turn, axes), spin), rounding);
 }

@@ -11,7 +11,7 @@ typedef struct {
   const Shape *shape;
   Path whole, core;
   Hull ball;
-  bool centre_only;
+  bool centre_only, is_buried;
 } Traveller;
 
 // Where a point that is fixed to the wall at one time is at another.
@@ -63,6 +63,7 @@ static void find_stop(World *world, const Traveller *traveller, Id shape_id, Id 
   Path wall = path_behind(world, other);
   Sweep sweep = sweep_for_overlap(world, &traveller->core, &wall);
   bool is_squeezed = traveller->centre_only || sweep.gap.distance < 0;
+  if (is_squeezed && traveller->is_buried) return;
   float time = is_squeezed                                          ? centre_stop(world, traveller, &wall, &sweep)
                : sweep_paths(heap, &traveller->core, &wall, &sweep) ? sweep.time
                                                                     : 1;
@@ -85,6 +86,19 @@ static Vec shift_to_bend(const World *world, Id body) {
   return path_bend(world, body) < 1 ? body_at(world, body)->bend.shift : vec_all(0);
 }
 
+// A centre that starts inside a wall has no side to keep, and its way out may lead through the next piece.
+static bool is_buried(const World *world, const Shape *shape, Vec center, const Ids *nearby) {
+  for (int32_t i = 0; i < nearby->count; i++) {
+    const Shape *other = shape_at(world, nearby->at[i]);
+    if ((other->flags & (SHAPE_STATIC | SHAPE_SENSOR | SHAPE_ONE_WAY)) != SHAPE_STATIC ||
+        !box_holds(other->box, box_at(center)) || !shapes_may_meet(world, shape, other))
+      continue;
+    Convex convex = shape_convex(world, other);
+    if (convex_gap_to_point(&convex, center).distance < 0) return true;
+  }
+  return false;
+}
+
 static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_only, Stop *first) {
   const Shape *shape = shape_at(world, id);
   const BodyState *state = state_at(world, shape->body);
@@ -99,6 +113,7 @@ static void guard_shape(World *world, Id id, WorkerScratch *own, bool centre_onl
                                  shift_to_bend(world, shape->body)));
   own->nearby.count = 0;
   world_collect(world, &world->state.fixed_tree, box, &own->nearby);
+  traveller.is_buried = is_buried(world, shape, from, &own->nearby);
   if (shape->flags & SHAPE_BULLET && !centre_only) world_collect(world, &world->state.moving_tree, box, &own->nearby);
   for (int32_t i = 0; i < own->nearby.count; i++) {
     Id other_id = own->nearby.at[i];

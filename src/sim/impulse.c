@@ -4,7 +4,7 @@
 #include "sim/impact.h"
 
 #define LEAST_PIVOT 1e-9 // of a row's own yield; any less means that the rows before it already decide it
-#define CONVERGED 1e-11  // the squared change of a sweep, over the squared impulses
+#define CONVERGED 1e-5   // the change that a sweep makes over the impulses, where the masses are equal
 
 enum { MOST_PRODUCTS = 300000, FEWEST_SWEEPS = 12, MOST_SWEEPS = 300 };
 
@@ -107,13 +107,24 @@ static double sweep_rows(const Problem *problem, double *size) {
   return change;
 }
 
-static void solve_bounded(const Problem *problem) {
+// A sweep passes on only the light body's share of what a heavy one needs, so a small change then says little.
+static double convergence_share(const World *world) {
+  const Ids *group = &world->scratch.impacts.group;
+  float least = FLT_MAX, most = 0;
+  for (int32_t i = 0; i < group->count; i++) {
+    least = min_of(least, flight_at(world, group->at[i])->inverse_mass);
+    most = max_of(most, flight_at(world, group->at[i])->inverse_mass);
+  }
+  return CONVERGED * least / most;
+}
+
+static void solve_bounded(const Problem *problem, double share) {
   int count = problem->count - problem->held;
   int sweeps = max_int(min_int(MOST_PRODUCTS / (count * count), MOST_SWEEPS), FEWEST_SWEEPS);
   double size, last_change = sweep_rows(problem, &size);
   while (count > 1 && sweeps-- > 0) {
     double change = sweep_rows(problem, &size), beta = change < last_change ? change / last_change : 0;
-    if (change <= CONVERGED * size || sweeps == 0) return;
+    if (change <= share * share * size || sweeps == 0) return;
     for (ImpactRow *row = problem->rows + problem->held; row < problem->rows + problem->count; row++) {
       double step = row->impulse - row->last;
       row->impulse += beta * row->direction;
@@ -148,7 +159,7 @@ void impulses_solve(World *world) {
     row->rate = row->keeps_rate ? 0 : row->rate;
     row->change = -row->rate - row->restitution * min_of(row->rate, 0);
   }
-  solve_bounded(&problem);
+  solve_bounded(&problem, convergence_share(world));
   double share = energy_safe_share(&problem);
   for (int i = count - 1; i >= 0; i--) {
     ImpactRow *row = &problem.rows[i];
