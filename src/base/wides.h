@@ -8,7 +8,8 @@ typedef double Wides;
 
 LANES_INLINE Wides widen(Lanes lanes) { return lanes; }
 LANES_INLINE Lanes narrow(Wides wides) { return (float)wides; }
-#define WIDES_OPERATOR(name, op) LANES_INLINE Wides name(Wides a, Wides b) { return a op b; }
+#define WIDES_OPERATOR(name, op)                                                                                       \
+  LANES_INLINE Wides name(Wides a, Wides b) { return a op b; }
 #else
 typedef double HalfWides __attribute__((vector_size(4 * LANES), may_alias));
 typedef struct {
@@ -35,7 +36,8 @@ LANES_INLINE Lanes narrow(Wides wides) {
   return (Lanes){(float)wides.low[0], (float)wides.low[1], (float)wides.high[0], (float)wides.high[1]};
 }
 #endif
-#define WIDES_OPERATOR(name, op) LANES_INLINE Wides name(Wides a, Wides b) { return (Wides){a.low op b.low, a.high op b.high}; }
+#define WIDES_OPERATOR(name, op)                                                                                       \
+  LANES_INLINE Wides name(Wides a, Wides b) { return (Wides){a.low op b.low, a.high op b.high}; }
 #endif
 
 WIDES_OPERATOR(wides_add, +)

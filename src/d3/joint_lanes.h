@@ -1,7 +1,7 @@
 // A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
 // of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; turns
-// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes, by its angle
-// and by the sine of that.
+// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes, by its
+// angle and by the sine of that.
 #pragma once
 
 #include "d3/records.h"
@@ -60,7 +60,8 @@ LANES_INLINE void rotation_geometry(const Bases *axes, Quads turn, JointGeometry
     out->at[ROTATION + i] = turn_about(bases_apply(axes, row), 2.0F * half * vecs_dot(unit, world_axis(i)));
     Vecs part = vecs_in(turn);
     Lanes along = vecs_dot(part, world_axis(i));
-    row = vecs_along(vecs_scale(vecs_along(vecs_cross(part, world_axis(i)), world_axis(i), turn.w), turn.w), part, -along);
+    row = vecs_along(vecs_scale(vecs_along(vecs_cross(part, world_axis(i)), world_axis(i), turn.w), turn.w), part,
+                     -along);
     out->at[ROTATION_SINE + i] = turn_about(bases_apply(axes, row), 2.0F * turn.w * along);
   }
 }
@@ -78,7 +79,8 @@ LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const
       turn_about(bases_apply(&axes, (Vecs){splat(1), found.axis.y * stretch, found.axis.z * stretch}), found.twist);
   out->at[SWING] = turn_about(vecs_along(axes.axes[1], axes.axes[0], -found.axis.y), swing * found.lean[0]);
   out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.lean[1]);
-  if (rig_springs_every_turn(flags)) rotation_geometry(&axes, rotations_product(rotations_inverse(base_axes), tip_axes), out);
+  if (rig_springs_every_turn(flags))
+    rotation_geometry(&axes, rotations_product(rotations_inverse(base_axes), tip_axes), out);
   if (flags & RIG_CONE)
     out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.lean[0], found.lean[1]}), swing);
   for (int i = 0; i < 3 && flags & RIG_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));

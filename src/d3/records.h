@@ -168,7 +168,17 @@ enum {
   RIG_TURNS = 1 << 14, // it has some row about an axis
 };
 
-enum { ALONG, TWIST = 3, SWING, CONE = 6, ABOUT_WORLD, ROTATION = 10, ROTATION_SINE = 13, JOINT_COORDINATES = 16, MAX_ROWS = 12 };
+enum {
+  ALONG,
+  TWIST = 3,
+  SWING,
+  CONE = 6,
+  ABOUT_WORLD,
+  ROTATION = 10,
+  ROTATION_SINE = 13,
+  JOINT_COORDINATES = 16,
+  MAX_ROWS = 12
+};
 
 #include "generic/joint_rows.h"
 

@@ -28,8 +28,7 @@ static int choose_group(World *world, const Contact *contact) {
 }
 
 static void count_followed(World *world, const Contact *contact, int change) {
-  if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact))
-    return;
+  if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
   world->state.followed_contacts += change;
   body_at(world, contact->manifold.body_a)->followed_contacts += change;
   body_at(world, contact->manifold.body_b)->followed_contacts += change;
@@ -130,7 +129,8 @@ static bool is_small(const World *world, const Shape *shape) {
 }
 
 static bool carries_much(const Body *body) {
-  return body->joints && body->def.type == BODY_DYNAMIC && body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
+  return body->joints && body->def.type == BODY_DYNAMIC &&
+         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
 }
 
 // What the solver would do badly, and the impact solver must look out for.
@@ -138,7 +138,8 @@ static uint32_t impact_flags(const Body *a, const Body *b) {
   uint32_t flags = carries_much(a) || carries_much(b) ? CONTACT_HEAVY : 0;
   if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
   float first = body_acting_mass(a), second = body_acting_mass(b);
-  return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) | (a->linked + b->linked == 0 ? CONTACT_LONE : 0);
+  return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |
+         (a->linked + b->linked == 0 ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.

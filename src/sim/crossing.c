@@ -64,17 +64,21 @@ static bool was_solved(const World *world, Id a, Id b) {
   return contact && (impacts_struck(world, contact) || !contact_is(contact_at(world, contact), MANIFOLD_IDLE));
 }
 
-// An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to cross.
+// An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to
+// cross.
 static bool may_have_crossed(const World *world, const Shape *first, const Shape *second) {
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
-  float stray = vec_distance(stray_of(world, a), stray_of(world, b)) + stray_turn(world, a) * first->reach + stray_turn(world, b) * second->reach;
+  float stray = vec_distance(stray_of(world, a), stray_of(world, b)) + stray_turn(world, a) * first->reach +
+                stray_turn(world, b) * second->reach;
   if (stray <= 2 * UNSWEPT_SHARE * max_of(first->hull.inner, second->hull.inner)) return false;
   // The balls that hold them must have come into each other.
-  Vec centers[2] = {frame_apply(body_frame(world, first->body), first->hull.center), frame_apply(body_frame(world, second->body), second->hull.center)};
+  Vec centers[2] = {frame_apply(body_frame(world, first->body), first->hull.center),
+                    frame_apply(body_frame(world, second->body), second->hull.center)};
   Vec apart = vec_sub(centers[1], centers[0]), relative = vec_sub(b->move.linear, a->move.linear);
   float along = clamp_to(vec_dot(apart, relative) * inverse_or_zero(vec_dot(relative, relative)), 0, 1);
   float room = first->hull.outer + first->hull.radius + second->hull.outer + second->hull.radius +
-               spin_size(a->move.angular) * vec_distance(centers[0], a->center) + spin_size(b->move.angular) * vec_distance(centers[1], b->center);
+               spin_size(a->move.angular) * vec_distance(centers[0], a->center) +
+               spin_size(b->move.angular) * vec_distance(centers[1], b->center);
   return vec_length(vec_along(apart, relative, -along)) < room;
 }
 
@@ -192,8 +196,7 @@ void crossings_undo(World *world) {
   scratch->surprised.count = 0;
   for (int32_t i = 0; i < scratch->batch.count; i++) {
     Id body = scratch->batch.at[i];
-    if (is_surprised(world, body))
-      array_push(&world->memory, scratch->surprised, body);
+    if (is_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
   }
   for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count > 0; round++) {
     for (int32_t i = 0; i < scratch->surprised.count; i++) cover_travel(world, scratch->surprised.at[i]);

@@ -111,18 +111,22 @@ static void walk_island(Review *review, Id first) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         const Contact *contact = contact_at(world, edge_owner(edge));
         if (contact_is_solved(contact))
-          reach_across(review, &scratch->island_contacts, edge, contact->manifold.body_a ^ contact->manifold.body_b ^ body);
+          reach_across(review, &scratch->island_contacts, edge,
+                       contact->manifold.body_a ^ contact->manifold.body_b ^ body);
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
-      if (joint_at(world, edge_owner(edge))->group != GROUP_NONE) reach_across(review, &scratch->island_joints, edge, body_beyond(world, edge));
+      if (joint_at(world, edge_owner(edge))->group != GROUP_NONE)
+        reach_across(review, &scratch->island_joints, edge, body_beyond(world, edge));
     }
   }
   review->size = (int64_t)scratch->island.count + scratch->island_contacts.count + scratch->island_joints.count;
 }
 
 // Sums are of whole numbers in doubles, so that where the walk began cannot round them differently.
-static double in_units(const Review *review, float value) { return (double)(int64_t)min_of(value / review->most_mass * (1 << 20), 1e15F); }
+static double in_units(const Review *review, float value) {
+  return (double)(int64_t)min_of(value / review->most_mass * (1 << 20), 1e15F);
+}
 
 static float per_tolerance(const World *world, const BodyState *body) {
   if (body->inverse_mass == 0) return 0;
@@ -140,7 +144,8 @@ static void add_load(Review *review, float load, float squash) {
 static void foresee_load(Review *review, Id heavy_id, Id light_id) {
   const World *world = review->world;
   const BodyState *heavy = state_at(world, heavy_id), *light = state_at(world, light_id);
-  if (heavy->inverse_mass == 0 || light->inverse_mass <= HEAVY_RATIO * heavy->inverse_mass || body_at(world, light_id)->linked < 2)
+  if (heavy->inverse_mass == 0 || light->inverse_mass <= HEAVY_RATIO * heavy->inverse_mass ||
+      body_at(world, light_id)->linked < 2)
     return;
   Vec toward = vec_unit(vec_sub(light->center, heavy->center));
   float give = light->inverse_mass / heavy->inverse_mass * review->per_stiffness;
@@ -167,11 +172,13 @@ static void weigh_contact(Review *review, const Manifold *manifold) {
   }
   // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.
   float load = min_of(manifold_load(manifold) / review->least_substep, manifold->total_impulse / world->dt);
-  float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)), stiffening = square((float)effort_multiple(review->level));
+  float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)),
+        stiffening = square((float)effort_multiple(review->level));
   float squash = load * (a->inverse_mass + b->inverse_mass) * review->per_stiffness * scale;
   if (a->inverse_mass == 0 || b->inverse_mass == 0) squash *= square(CONTACT_CYCLES / FIXED_CONTACT_CYCLES);
   // A blow that was stopped in time has squashed nothing.
-  if (squash > stiffening / 4) squash = min_of(squash, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
+  if (squash > stiffening / 4)
+    squash = min_of(squash, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
   add_load(review, load, squash);
 }
 
@@ -189,7 +196,8 @@ static float foreseen_rate(const Review *review, const Rig *rig) {
     if (!vec_is_zero(rig->load.linear)) continue;
     // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
     Vec swing = spin_cross(spin, rot_apply(body->rotation, arm));
-    float per_inertia = spin_size(inertia_apply(body->inverse_inertia, body->rotation, spin)) * inverse_or_zero(spin_size(spin));
+    float per_inertia =
+        spin_size(inertia_apply(body->inverse_inertia, body->rotation, spin)) * inverse_or_zero(spin_size(spin));
     rate = max_of(rate, vec_length(swing) * sqrtf(per_inertia * inverse_or_zero(body->inverse_mass) / EASY_TENSION));
   }
   return rate;
@@ -204,7 +212,9 @@ static void weigh_joint(Review *review, const Joint *joint) {
   } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
     const BodyState *a = state_at(world, rig->base), *b = state_at(world, rig->tip);
     float load = vec_length(rig->load.linear), give = review->per_stiffness * square(CONTACT_CYCLES / JOINT_CYCLES);
-    add_load(review, load, load * (a->inverse_mass + b->inverse_mass) * give * max_of(per_tolerance(world, a), per_tolerance(world, b)));
+    add_load(review, load,
+             load * (a->inverse_mass + b->inverse_mass) * give *
+                 max_of(per_tolerance(world, a), per_tolerance(world, b)));
   }
 }
 
@@ -226,8 +236,10 @@ static int level_for(float multiple) {
 static float multiple_for_loads(Review *review) {
   const World *world = review->world;
   const Scratch *scratch = &world->scratch;
-  for (int32_t i = 0; i < scratch->island_joints.count; i++) weigh_joint(review, joint_at(world, scratch->island_joints.at[i]));
-  for (int32_t i = 0; i < scratch->island_contacts.count; i++) weigh_contact(review, &contact_at(world, scratch->island_contacts.at[i])->manifold);
+  for (int32_t i = 0; i < scratch->island_joints.count; i++)
+    weigh_joint(review, joint_at(world, scratch->island_joints.at[i]));
+  for (int32_t i = 0; i < scratch->island_contacts.count; i++)
+    weigh_contact(review, &contact_at(world, scratch->island_contacts.at[i])->manifold);
   for (int32_t i = 0; i < scratch->island.count; i++)
     review->mass += in_units(review, inverse_or_zero(state_at(world, scratch->island.at[i])->inverse_mass));
   double weight = fmax(review->mass * vec_length(world->state.settings.gravity), in_units(review, review->most_load));
@@ -250,7 +262,8 @@ static void set_island_level(World *world, int level, bool is_muted, bool is_cro
     efforts->of_contacts.at[scratch->island_contacts.at[i]] = (uint8_t)level;
     *flags = (*flags & ~(uint32_t)MANIFOLD_MUTED) | (is_muted ? MANIFOLD_MUTED : 0);
   }
-  for (int32_t i = 0; i < scratch->island_joints.count; i++) efforts->of_joints.at[scratch->island_joints.at[i]] = (uint8_t)level;
+  for (int32_t i = 0; i < scratch->island_joints.count; i++)
+    efforts->of_joints.at[scratch->island_joints.at[i]] = (uint8_t)level;
   efforts->is_raised |= level > 0;
   efforts->is_muted |= is_muted && !is_crowded;
   efforts->is_crowded |= is_crowded;
@@ -264,7 +277,7 @@ static void review_island(Review review, Id body, bool may_fall) {
     return;
   }
   // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
-  float loads = multiple_for_loads(&review) * KNOB(LD, 1), joints = review.needed_rate * review.least_substep * KNOB(JT, 1);
+  float loads = multiple_for_loads(&review), joints = review.needed_rate * review.least_substep;
   int load_ceiling = ceiling_level(&review, review.size + review.direct_cost);
   int least = max_int(min_int(level_for(loads), load_ceiling), level_for(joints));
   int kept = max_int(min_int(level_for(loads * FALL_MARGIN), load_ceiling), level_for(joints * FALL_MARGIN));
@@ -277,7 +290,7 @@ static void hear_mechanisms(World *world, float least_substep) {
   for (int32_t i = 0; i < mechanisms->all.count; i++) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
     float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
-    if (rate * least_substep * KNOB(JT, 1) > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
+    if (rate * least_substep > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
       effort_raise_alarm(world, mechanism->body);
   }
 }

@@ -28,7 +28,8 @@ static void expect_acceleration(const World *world, Flight *flight) {
   float most_pull = vec_length(gravity) + 0.5F * vec_length(state->velocity.linear) / world->dt;
   Vec own = vec_add(state->force.linear, state->standing.linear);
   flight->pull = acceleration_by(pull, state->inverse_mass, most_pull);
-  flight->acceleration = vec_add(vec_add(gravity, flight->pull), acceleration_by(own, state->inverse_mass, metres(world, MAX_SPEED) / world->dt));
+  flight->acceleration = vec_add(vec_add(gravity, flight->pull),
+                                 acceleration_by(own, state->inverse_mass, metres(world, MAX_SPEED) / world->dt));
 }
 
 // The solver's velocities are those of the substep just gone, so the true one at the start is half a substep on.
@@ -72,8 +73,9 @@ Motion flight_velocity(const Flight *flight, float time) {
 }
 
 Motion flight_free_velocity(const World *world, const Flight *flight) {
-  return (Motion){.linear = vec_along(flight->velocity.linear, flight->pull, -(flight->time + half_substep(world, flight->body))),
-                  .angular = flight->velocity.angular};
+  return (Motion){
+      .linear = vec_along(flight->velocity.linear, flight->pull, -(flight->time + half_substep(world, flight->body))),
+      .angular = flight->velocity.angular};
 }
 
 Pose flight_chord_pose(const Flight *flight) {

@@ -5,7 +5,7 @@
 
 #define LEAST_BOUNCE 0.002F // metres a second
 #define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
-#define TAUT_SHARE 0.15F   // of an impact's speed: a taut rope that it would slacken more slowly stays taut
+#define TAUT_SHARE 0.15F    // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 #define NEVER FLT_MAX
 
 // Past these, the rest is left to the solver, which does not bounce.
@@ -26,7 +26,8 @@ static int32_t encounter_find(World *world, Id id) {
 }
 
 static bool is_lone(const World *world, const Contact *contact) {
-  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 && body_at(world, contact->manifold.body_b)->linked == 1;
+  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 &&
+         body_at(world, contact->manifold.body_b)->linked == 1;
 }
 
 // A contact at some time.
@@ -37,7 +38,7 @@ typedef struct {
   float rates[MAX_CONTACT_POINTS];
   float acceleration;             // of the gap
   float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
-  bool is_coasting; // nothing else acts on the pair, so impacts can do all that is needed
+  bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
 } Meet;
 
 // A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
@@ -110,10 +111,13 @@ static void add_row(World *world, ImpactRows *rows, ImpactRow row) {
   array_push(&world->memory, *rows, row);
 }
 
-// Energy is kept if the rate is that of bodies that nothing has held since the step began, less what held rows take away.
+// Energy is kept if the rate is that of bodies that nothing has held since the step began, less what held rows take
+// away.
 static float free_rate(const World *world, const Jacobian *jacobian, const int32_t flights[2]) {
-  Motion a = flight_free_velocity(world, flight_at(world, flights[0])), b = flight_free_velocity(world, flight_at(world, flights[1]));
-  return vec_dot(jacobian->linear, vec_sub(b.linear, a.linear)) + spin_dot(jacobian->angular[1], b.angular) - spin_dot(jacobian->angular[0], a.angular);
+  Motion a = flight_free_velocity(world, flight_at(world, flights[0])),
+         b = flight_free_velocity(world, flight_at(world, flights[1]));
+  return vec_dot(jacobian->linear, vec_sub(b.linear, a.linear)) + spin_dot(jacobian->angular[1], b.angular) -
+         spin_dot(jacobian->angular[0], a.angular);
 }
 
 static ImpactRow row_along(const World *world, const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
@@ -190,7 +194,8 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
 
 static float kick_rate(const World *world, const ImpactRow *row) {
   const Motion *a = &flight_at(world, row->flights[0])->kick, *b = &flight_at(world, row->flights[1])->kick;
-  return vec_dot(row->jacobian.linear, vec_sub(b->linear, a->linear)) + spin_dot(row->jacobian.angular[1], b->angular) - spin_dot(row->jacobian.angular[0], a->angular);
+  return vec_dot(row->jacobian.linear, vec_sub(b->linear, a->linear)) + spin_dot(row->jacobian.angular[1], b->angular) -
+         spin_dot(row->jacobian.angular[0], a->angular);
 }
 
 // Limits and motors keep their rates, as far as their strength goes. Springs have no time to act. With a `least_kick`,
@@ -205,7 +210,8 @@ static void add_joint(World *world, Id id, float least_kick) {
   float values[MAX_ROWS], strength = rig->motor_force * world->dt;
   Pose poses[2] = {flight_chord_pose(flight_at(world, ends[0])), flight_chord_pose(flight_at(world, ends[1]))};
   for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
-    ImpactRow row = {jacobians[i], {ends[0], ends[1]}, .keeps_rate = true, .least = -strength, .most = strength, .encounter = -1};
+    ImpactRow row = {jacobians[i],       {ends[0], ends[1]}, .keeps_rate = true,
+                     .least = -strength, .most = strength,   .encounter = -1};
     bool is_held = defs[i].kind == ROW_HOLD && !defs[i].is_capped;
     if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
       float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = rig->row_impulses[i];
@@ -216,7 +222,8 @@ static void add_joint(World *world, Id id, float least_kick) {
       continue;
     }
     row.rate = free_rate(world, &row.jacobian, ends);
-    if (is_held || row.least < row.most) array_push(&world->memory, *(is_held ? &impacts->held : &impacts->bounded), row);
+    if (is_held || row.least < row.most)
+      array_push(&world->memory, *(is_held ? &impacts->held : &impacts->bounded), row);
   }
 }
 
@@ -242,8 +249,7 @@ static bool grow_group(World *world, float time) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         if (!contact_is_solved(contact_at(world, edge_owner(edge)))) continue;
         int32_t index = encounter_find(world, edge_owner(edge));
-        if (impacts->bounded.count < MAX_CONTACT_ROWS)
-          add_contact(world, index, time, metres(world, TOUCH));
+        if (impacts->bounded.count < MAX_CONTACT_ROWS) add_contact(world, index, time, metres(world, TOUCH));
       }
     }
   }
@@ -358,8 +364,8 @@ static void resolve(World *world, int32_t index, float time) {
     schedule_contacts_of(world, flight_at(world, impacts->group.at[i])->body, time);
 }
 
-// A meeting that does not bounce is left to the solver, unless that would be slow to stop a heavy body, or it is all that
-// two free bodies have: then their angular momentum shows whether it happened at one place and time.
+// A meeting that does not bounce is left to the solver, unless that would be slow to stop a heavy body, or it is all
+// that two free bodies have: then their angular momentum shows whether it happened at one place and time.
 static bool needs_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (is_lone(world, contact)) return true;
@@ -423,7 +429,9 @@ static bool should_idle(World *world, const Contact *contact, bool is_deflected)
     deepest = min_of(deepest, meet.touch.points[i].gap);
     if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
   }
-  if (meet.is_coasting && (is_deflected || contact_is(contact, MANIFOLD_TOUCHING)) && deepest > -metres(world, SLOP) && next_impact(world, &meet, meet.least_blow) > left) return true;
+  if (meet.is_coasting && (is_deflected || contact_is(contact, MANIFOLD_TOUCHING)) && deepest > -metres(world, SLOP) &&
+      next_impact(world, &meet, meet.least_blow) > left)
+    return true;
   if (soonest <= left) return false;
   if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
   return is_deflected && slowest > meet.least_blow / 2;

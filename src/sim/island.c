@@ -192,7 +192,8 @@ static bool is_being_moved(const World *world, Id id) {
   Motion last = motion_change(velocity, state->start_velocity.linear, state->start_velocity.angular, 1 / world->dt);
   Motion difference = motion_change(&last, mean.linear, mean.angular, 1);
   float speed = motion_dot(velocity, velocity, extent), acceleration = motion_dot(&mean, &mean, extent);
-  if (speed <= square(metres(world, LEAST_DRIFT)) && acceleration <= square(metres(world, LEAST_ACCELERATION))) return false;
+  if (speed <= square(metres(world, LEAST_DRIFT)) && acceleration <= square(metres(world, LEAST_ACCELERATION)))
+    return false;
   bool is_alone = rests_on_at_most_scenery(world, id);
   if (is_alone && speed > square(metres(world, LEAST_DRIFT))) return true;
   bool is_steady = acceleration > square(metres(world, LEAST_ACCELERATION)) &&

@@ -234,7 +234,8 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   joint->def = *def;
   if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
   // A spring keeps its stiffness while it is tuned, whatever pose it is in.
-  bool is_remade = build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
+  bool is_remade =
+      build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
   if (is_remade && rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;

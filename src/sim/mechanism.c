@@ -74,7 +74,8 @@ void mechanisms_find(World *world) {
       if (mechanism.pattern >= 0) array_push(&world->memory, all->all, mechanism);
     }
     const PatternSpan *pattern = all->link_of.at[body] < 0 ? NULL : &all->patterns.at[all->link_of.at[body]];
-    joint_at(world, oldest_first->at[i].id)->direct_cost = pattern ? (int32_t)pattern->cost / pattern->sizes.joint_count : 0;
+    joint_at(world, oldest_first->at[i].id)->direct_cost =
+        pattern ? (int32_t)pattern->cost / pattern->sizes.joint_count : 0;
     joint_choose_solver(world, oldest_first->at[i].id, pattern != NULL);
   }
   all->is_current = true;

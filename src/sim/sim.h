@@ -2,8 +2,6 @@
 #pragma once
 
 #include "sim/world.h"
-#include <stdlib.h> // KNOB
-#define KNOB(name, value) ({ static float knob_ = -999; if (knob_ == -999) knob_ = getenv(#name) ? atof(getenv(#name)) : (value); knob_; }) // KNOB
 
 // part.c: trees of parts.
 

@@ -73,7 +73,7 @@ typedef struct {
   Motion velocity, start_velocity;
   Vec acceleration, pull; // the second is the part of it that joints give
   Motion kick;            // what the latest impact adds to its velocity
-  Spin turn; // from the start to `pose`
+  Spin turn;              // from the start to `pose`
   float inverse_mass;
   int32_t impacts;
   uint32_t group, visited;
@@ -105,9 +105,9 @@ typedef struct {
   float rate, restitution; // the first is just before the impact
   bool keeps_rate;         // it asks for no change, where others ask for a stop or a bounce
   float change;
-  float least, most;  // of its impulse
-  int32_t encounter;  // of a contact's normal row, or -1
-  int32_t normals;    // of the first of a contact's friction rows: how many rows before it bear the load
+  float least, most; // of its impulse
+  int32_t encounter; // of a contact's normal row, or -1
+  int32_t normals;   // of the first of a contact's friction rows: how many rows before it bear the load
   float friction;
   double impulse, last, direction, inverse_pivot;
 } ImpactRow;

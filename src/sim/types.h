@@ -238,7 +238,7 @@ enum {
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
   CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_LONE = CONTACT_WATCH << 5, // it was all that two free bodies had, when it was made
+  CONTACT_LONE = CONTACT_WATCH << 5,      // it was all that two free bodies had, when it was made
   CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };

@@ -43,7 +43,8 @@ static Mask switch_rows(const System *system, Mask lanes, bool is_free, const fl
     Row *row = &system->rows[k];
     Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
     Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-    if (is_free || row_is_one_sided(def)) released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+    if (is_free || row_is_one_sided(def))
+      released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
     if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
     if (any(idle) && (is_free || row_is_bounded(def))) flips |= row_is_needed(system, k, idle, tolerance);
     row->is_active ^= flips;
@@ -60,7 +61,8 @@ static Mask switch_rows(const System *system, Mask lanes, bool is_free, const fl
 
 // The system must be factored for its active rows, and is left so.
 static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
-  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep, ANGULAR_LEEWAY / solver->least_substep};
+  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
+                               ANGULAR_LEEWAY / solver->least_substep};
   for (int round = 0;; round++) {
     system_solve(system, lanes);
     int32_t first = 0;

@@ -206,7 +206,9 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
     joint_frames_load(solver->states, solver->joints, &rigs, &joint->frames, bodies);
     load_tuning(solver, &rigs, shape->flags, joint);
     load_rows(&all, index, &rigs);
-    if (index == 0) all.summary->projected_energy = gather(solver->joints + offsetof(Rig, projected_energy), &rigs).x * square(solver->warmth);
+    if (index == 0)
+      all.summary->projected_energy =
+          gather(solver->joints + offsetof(Rig, projected_energy), &rigs).x * square(solver->warmth);
     joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);
@@ -291,10 +293,12 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
   }
   store_angle(solver, &rigs, &joint->frames, &all->system.links[shape->ends[0]].pose,
               &all->system.links[shape->ends[1]].pose, batch->count);
-  for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++) ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
+  for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++)
+    ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
   if (index > 0) return;
   Lanes energy = all->summary->projected_energy * square(solver->effort);
-  scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs, (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
+  scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs,
+                (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
   float rates[LANES];
   memcpy(rates, &all->summary->needed_rate, sizeof rates);
   for (int lane = 0; lane < batch->count; lane++)

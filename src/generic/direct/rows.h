@@ -6,14 +6,14 @@
 // Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
 // its whole mechanism a row gives this share of g h^2, where h is the world's own substep.
 #define HOLD_GIVE 0.001F
-#define HOLD_DAMPING 3.0F   // substeps of the world's own: the damping over the stiffness
+#define HOLD_DAMPING 3.0F    // substeps of the world's own: the damping over the stiffness
 #define LIMIT_PUSH_SPIN 4.0F // radians a second: the fastest that an angle is brought back within its limits
 #define LEAST_DAMPING 1e-6F
 
 typedef struct {
   JointFrames frames;
   Lanes arms[2][DIM];
-  Lanes force[DIM], torque[SPIN_SIZE]; // as impulses
+  Lanes force[DIM], torque[SPIN_SIZE];                                            // as impulses
   Lanes total_force[DIM], total_torque[SPIN_SIZE], sum_of_forces, sum_of_torques; // the last two are of their sizes
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
   Lanes projected_energy; // that the last rigid pass took out
-  Lanes needed_rate; // substeps a second
+  Lanes needed_rate;      // substeps a second
 } Summary;
 
 typedef struct {
@@ -62,7 +62,8 @@ static void place_rows(const Mechanisms *all, int32_t index) {
     pick_coordinate(joint, def, &geometry, count, def.coordinate < DIM ? mixers : springs, &system->rows[k].coordinate);
     if (def.kind != ROW_SPRING) continue;
     springs[count] = &system->rows[k].coordinate;
-    // A rotation vector jumps at half a turn. Its square does not, but what it is mixed into must have its sine instead.
+    // A rotation vector jumps at half a turn. Its square does not, but what it is mixed into must have its sine
+    // instead.
     RowDef mixed = {ROW_SPRING, (uint8_t)mixed_coordinate(def.coordinate)};
     if (mixed.coordinate != def.coordinate) pick_coordinate(joint, mixed, &geometry, count, mixers, &sines[count]);
     mixers[count] = mixed.coordinate != def.coordinate ? &sines[count] : springs[count];
@@ -103,7 +104,8 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
   float h = all->solver->substep;
   Lanes fastest = joint->omega * joint->omega * (float)shape->degree;
   if (shape->flags & (RIG_RADIAL | RIG_SOFT_PIN)) {
-    // With nothing held, a row's yield shows how much faster it swings in this pose than in the one that it was weighed in.
+    // With nothing held, a row's yield shows how much faster it swings in this pose than in the one that it was weighed
+    // in.
     Lanes most = splat(1);
     for (int i = 0; i < (shape->flags & RIG_RADIAL ? 1 : shape->row_count); i++)
       most = lanes_max(most, system->rows[shape->first_row + i].yield / joint->spring_yields[i]);
@@ -140,8 +142,7 @@ static void share_cap(const Mechanisms *all, const PatternJoint *shape, Lanes ca
   const System *system = &all->system;
   int32_t first = shape->first_row + shape->row_count - count;
   Lanes wanted[3], yield = splat(0), squared = splat(0);
-  for (int i = 0; i < count; i++)
-    yield += system->rows[first + i].yield + system->rows[first + i].compliance;
+  for (int i = 0; i < count; i++) yield += system->rows[first + i].yield + system->rows[first + i].compliance;
   Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(yield);
   for (int i = 0; i < count; i++) {
     Lanes impulse = system->rows[first + i].impulse - mass * row_excess(system, first + i);

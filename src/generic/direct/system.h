@@ -7,8 +7,8 @@
 // A body of a mechanism.
 typedef struct {
   Velocities velocity, given; // the second is as this pass found it
-  Velocities warm_start; // what its joints did to it in the last substep, which is being done again
-  Wides impulse[DOF]; // summed here, because the large impulses at a light link's two ends nearly cancel
+  Velocities warm_start;      // what its joints did to it in the last substep, which is being done again
+  Wides impulse[DOF];         // summed here, because the large impulses at a light link's two ends nearly cancel
   Lanes inverse_mass, inverse_inertia[SPIN_SIZE][SPIN_SIZE];
   Lanes spin_scale; // below 1 while its inertia is raised
   Lanes tension;    // its geometric stiffness over its inertia, times the substep squared
@@ -25,7 +25,7 @@ typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
   Lanes start_rate; // as this pass found it
-  Lanes yield; // its diagonal entry, roughly
+  Lanes yield;      // its diagonal entry, roughly
   Wides diagonal, inverse_pivot, unknown;
   Mask is_active;
 } Row;
@@ -79,7 +79,8 @@ static void system_assemble(const System *system) {
     const Jacobians *jacobian = &row->coordinate.jacobian;
     Wides response[2][DOF], diagonal = wides_zero();
     FOR_ENDS(end) {
-      diagonal = wides_add(diagonal, find_response(&system->links[shape->ends[end]], jacobian->linear, jacobian->angular[end], response[end]));
+      diagonal = wides_add(diagonal, find_response(&system->links[shape->ends[end]], jacobian->linear,
+                                                   jacobian->angular[end], response[end]));
     }
     row->diagonal = diagonal;
     row->yield = narrow(diagonal);
