@@ -13,7 +13,7 @@
 ---@field gravity_scale number
 ---@field max_speed? number
 ---@field upright boolean Never turns by itself.
----@field bullet boolean Swept against moving bodies too.
+---@field bullet boolean Swept against dynamic bodies at any speed, and again after the solver.
 ---@field enabled boolean
 ---@field awake boolean
 ---@field max_slope number The steepest ground that a mover stands on, in radians.

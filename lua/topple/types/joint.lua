@@ -15,8 +15,8 @@
 ---@field motor_force? number The most force or torque that the motor, or a target, uses.
 ---@field rest? number The angle or translation that the spring pulls towards.
 ---@field length? number Of a distance, rope or spring.
----@field hertz? number The spring's frequency.
----@field damping? number A ratio; 1 is critical.
+---@field hertz? number The spring's frequency, with only the joint's two bodies on it.
+---@field damping? number A ratio; 0 swings on, and 1 is critical.
 ---@field axle? topple.VecLike 3D only. What a wheel turns about.
 ---@field cone? number How far a ball joint may lean from its axis.
 ---@field twist? number[] `{low, high}` of a ball joint, about its axis.
@@ -41,8 +41,8 @@
 ---@field motor_force number The most force or torque that the motor, or a target, uses.
 ---@field rest number The angle or translation that the spring pulls towards.
 ---@field length number Of a distance, rope or spring.
----@field hertz number The spring's frequency.
----@field damping number A ratio; 1 is critical.
+---@field hertz number The spring's frequency, with only the joint's two bodies on it.
+---@field damping number A ratio; 0 swings on, and 1 is critical.
 ---@field axle topple.Vec 3D only. What a wheel turns about.
 ---@field cone? number How far a ball joint may lean from its axis.
 ---@field twist? number[] `{low, high}` of a ball joint, about its axis.

@@ -6,12 +6,20 @@
 ---@field layers? string[] Fixed. If given, any other layer but "default" is an error.
 ---@field gravity? topple.VecLike 9.81 × `meter` downwards by default.
 ---@field dt? number Seconds in a step; 1/60 by default.
----@field substeps? integer 4 by default.
+---@field substeps? integer The fewest in a step; 4 by default. A strained island takes more.
 ---@field sleep? boolean Whether resting bodies sleep.
 ---@field continuous? boolean Whether fast bodies are swept.
 ---@field threads? integer The most that a step uses.
 ---@field bounds? topple.Points|{ min: topple.VecLike, max: topple.VecLike } A body that leaves is disabled.
 ---@field data? table The script's own.
+
+--- What the solver did in the last step.
+---@class topple.Effort
+---@field substeps integer The most that any island took, or 0 if nothing was awake.
+---@field strained integer Bodies that took more than the world's `substeps`.
+---@field multiple number The solver's work, over what it would be with no strain.
+---@field direct integer Awake joints that were solved directly.
+---@field impacts integer Impacts that were resolved one by one, such as bounces.
 
 ---@class topple.Stats
 ---@field bodies integer
@@ -21,7 +29,8 @@
 ---@field bytes integer
 ---@field simd "baseline"|"avx2"|"avx512"
 ---@field threads integer
----@field ms table<string, number> The last step's stages, whose names may change.
+---@field effort topple.Effort
+---@field ms table<string, number> The last step's time by stage, such as `impact` and `solve`. The names may change.
 
 --- What `world:draw` calls. Points are in the world.
 ---@class topple.Pen
@@ -37,7 +46,7 @@
 ---@field layers? string[] Fixed. If given, any other layer but "default" is an error.
 ---@field gravity topple.Vec 9.81 × `meter` downwards by default.
 ---@field dt number Seconds in a step; 1/60 by default.
----@field substeps integer 4 by default.
+---@field substeps integer The fewest in a step; 4 by default. A strained island takes more.
 ---@field sleep boolean Whether resting bodies sleep.
 ---@field continuous boolean Whether fast bodies are swept.
 ---@field threads integer The most that a step uses.
