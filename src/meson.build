@@ -44,6 +44,7 @@ sim_sources = [
   'sim/snapshot.c',
   'sim/solve.c',
   'sim/step.c',
+  'sim/strain.c',
   'sim/sweep.c',
   'sim/tree.c',
   'sim/watch.c',

@@ -6,8 +6,8 @@
 #if LANES == 1
 typedef double Wides;
 
-LANES_INLINE Wides widen(Lanes lanes) { return lanes; }
-LANES_INLINE Lanes narrow(Wides wides) { return (float)wides; }
+LANES_INLINE Wides wides_of_floats(Lanes lanes) { return lanes; }
+LANES_INLINE Lanes wides_to_floats(Wides wides) { return (float)wides; }
 #define WIDES_OPERATOR(name, op)                                                                                       \
   LANES_INLINE Wides name(Wides a, Wides b) { return a op b; }
 #else
@@ -17,22 +17,22 @@ typedef struct {
 } Wides;
 
 #if LANES == 16
-LANES_INLINE Wides widen(Lanes lanes) {
+LANES_INLINE Wides wides_of_floats(Lanes lanes) {
   return (Wides){_mm512_cvtps_pd(_mm512_castps512_ps256(lanes)), _mm512_cvtps_pd(_mm512_extractf32x8_ps(lanes, 1))};
 }
-LANES_INLINE Lanes narrow(Wides wides) {
+LANES_INLINE Lanes wides_to_floats(Wides wides) {
   return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(wides.low)), _mm512_cvtpd_ps(wides.high), 1);
 }
 #elif LANES == 8
-LANES_INLINE Wides widen(Lanes lanes) {
+LANES_INLINE Wides wides_of_floats(Lanes lanes) {
   return (Wides){_mm256_cvtps_pd(_mm256_castps256_ps128(lanes)), _mm256_cvtps_pd(_mm256_extractf128_ps(lanes, 1))};
 }
-LANES_INLINE Lanes narrow(Wides wides) {
+LANES_INLINE Lanes wides_to_floats(Wides wides) {
   return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(wides.low)), _mm256_cvtpd_ps(wides.high), 1);
 }
 #else
-LANES_INLINE Wides widen(Lanes lanes) { return (Wides){{lanes[0], lanes[1]}, {lanes[2], lanes[3]}}; }
-LANES_INLINE Lanes narrow(Wides wides) {
+LANES_INLINE Wides wides_of_floats(Lanes lanes) { return (Wides){{lanes[0], lanes[1]}, {lanes[2], lanes[3]}}; }
+LANES_INLINE Lanes wides_to_floats(Wides wides) {
   return (Lanes){(float)wides.low[0], (float)wides.low[1], (float)wides.high[0], (float)wides.high[1]};
 }
 #endif
@@ -46,6 +46,10 @@ WIDES_OPERATOR(wides_mul, *)
 WIDES_OPERATOR(wides_div, /)
 #undef WIDES_OPERATOR
 
-LANES_INLINE Wides wides_zero(void) { return (Wides){0}; }
-LANES_INLINE Wides plus_product(Wides sum, Wides a, Wides b) { return wides_add(sum, wides_mul(a, b)); }
-LANES_INLINE Wides less_product(Wides sum, Wides a, Wides b) { return wides_sub(sum, wides_mul(a, b)); }
+// The same for floats, so that one source can serve both.
+LANES_INLINE Lanes lanes_of_floats(Lanes lanes) { return lanes; }
+LANES_INLINE Lanes lanes_to_floats(Lanes lanes) { return lanes; }
+LANES_INLINE Lanes lanes_add(Lanes a, Lanes b) { return a + b; }
+LANES_INLINE Lanes lanes_sub(Lanes a, Lanes b) { return a - b; }
+LANES_INLINE Lanes lanes_mul(Lanes a, Lanes b) { return a * b; }
+LANES_INLINE Lanes lanes_div(Lanes a, Lanes b) { return a / b; }

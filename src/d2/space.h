@@ -84,6 +84,7 @@ static inline Spin spin_turned(Spin spin, Rot rotation) {
   return spin;
 }
 
+static inline float inertia_trace(Inertia inertia) { return inertia; }
 static inline Inertia inertia_add(Inertia a, Inertia b) { return a + b; }
 static inline Inertia inertia_scale(Inertia inertia, float factor) { return inertia * factor; }
 static inline Inertia inertia_of_point(float mass, Vec arm) { return mass * vec_dot(arm, arm); }

@@ -140,6 +140,8 @@ static inline Vec basis_undo(const Basis *basis, Vec v) {
   return vec_xyz(vec_dot(basis->axes[0], v), vec_dot(basis->axes[1], v), vec_dot(basis->axes[2], v));
 }
 
+static inline float inertia_trace(Inertia a) { return a.xx + a.yy + a.zz; }
+
 static inline Inertia inertia_add(Inertia a, Inertia b) {
   return (Inertia){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
 }

@@ -12,6 +12,20 @@ typedef struct {
   Lanes linear[DIM], angular[SPIN_SIZE];
 } Velocities;
 
+LANES_INLINE Velocities velocities_sub(const Velocities *a, const Velocities *b) {
+  Velocities difference;
+  FOR_AXES(i) difference.linear[i] = a->linear[i] - b->linear[i];
+  FOR_SPINS(i) difference.angular[i] = a->angular[i] - b->angular[i];
+  return difference;
+}
+
+LANES_INLINE Velocities velocities_choose(Mask mask, const Velocities *yes, const Velocities *no) {
+  Velocities chosen;
+  FOR_AXES(i) chosen.linear[i] = choose(mask, yes->linear[i], no->linear[i]);
+  FOR_SPINS(i) chosen.angular[i] = choose(mask, yes->angular[i], no->angular[i]);
+  return chosen;
+}
+
 // The coordinate changes at linear . (v_tip - v_base) + angular[1] . w_tip - angular[0] . w_base.
 typedef struct {
   Lanes linear[DIM], angular[2][SPIN_SIZE];

@@ -44,9 +44,12 @@ typedef struct {
   int32_t degree; // the most joints that either of its dynamic bodies has
 } PatternJoint;
 
+enum { NO_AXIS = -1, ANY_AXIS = DIM };
+
 typedef struct {
   RowDef def;
-  int32_t ends[2];
+  int32_t axis; // the linear part of its Jacobian is this axis of the world, or zero, or anything
+  int32_t joint, ends[2];
   int32_t first_entry, entry_count;
 } PatternRow;
 
@@ -62,6 +65,8 @@ typedef struct {
   const PatternRow *rows;
   const PatternEntry *entries;
   int32_t joint_count, row_count, entry_count, link_count, dynamic_count;
+  bool is_tree;             // it has no loop, even through the ground
+  bool is_well_conditioned; // floats can solve it
 } Pattern;
 
 // Mechanisms of one pattern, one in each lane.

@@ -128,14 +128,9 @@ static bool is_small(const World *world, const Shape *shape) {
   return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
 }
 
-static bool carries_much(const Body *body) {
-  return body->joints && body->def.type == BODY_DYNAMIC &&
-         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
-}
-
 // What the solver would do badly, and the impact solver must look out for.
 static uint32_t impact_flags(const Body *a, const Body *b) {
-  uint32_t flags = carries_much(a) || carries_much(b) ? CONTACT_HEAVY : 0;
+  uint32_t flags = body_carries_much(a) || body_carries_much(b) ? CONTACT_HEAVY : 0;
   if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
   float first = body_acting_mass(a), second = body_acting_mass(b);
   return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |

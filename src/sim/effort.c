@@ -1,17 +1,12 @@
-// Effort by island. Each island takes the substeps that its loads need, as a multiple of the world's own.
-//
-// A soft constraint under a load F gives by F / (m w^2), where w is in proportion to the rate of substeps. So the
-// multiple is the square root of what the world's own substep would give, over the tolerance. Two things are held to
-// it: the worst constraint, and the mean sag of the island's mass, which is the sum of F times its give over the
-// weight. Mechanisms state their own need. A level rises at once, falls one at a time, and has a ceiling.
+// Effort by island. Each island takes the substeps that its strain needs, as a multiple of the world's own. Its level
+// rises at once, falls one at a time, and has a ceiling.
 #include "sim/sim.h"
 
 enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128 };
 
-#define SQUASH_SHARE 0.02F    // of a body's extent: the tolerance of one that is too small for SQUASH
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
 #define RISE_MARGIN 1.1F      // a mechanism may need this much more than it has before it raises an alarm
-#define BLOW_TOLERANCES 2.0F  // that a blow may squash a contact by, for a moment
+#define STEADY_SHARE 0.03F    // a need that changes by less between two periodic reviews is no blow
 #define WORK_CEILING 12000.0F // an island's size times its multiple
 
 static void set_level(World *world, Bytes *levels, Id id, int level) {
@@ -38,7 +33,7 @@ void effort_report_strain(World *world, Manifold *manifold) {
 void effort_admit(World *world, Id id) {
   Efforts *efforts = &world->state.efforts;
   Body *body = body_at(world, id);
-  body->is_muted = body->is_crowded = false;
+  body->is_muted = body->is_capped = body->is_crowded = false;
   set_level(world, &efforts->of_bodies, id, body->effort_level);
   if (body->effort_level) efforts->is_raised = true;
 }
@@ -60,22 +55,23 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
       body->is_crowded &= state_at(world, side ? id_a : id_b)->slot != 0;
       effort_raise_alarm(world, side ? id_b : id_a);
     }
-  } else if (!a->is_muted && !b->is_muted && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
+  } else if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
     effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
+  } else if (is_solved(a) != is_solved(b)) {
+    const Body *solved = is_solved(a) ? a : b;
+    if (body_carries_much(solved) && !solved->is_capped) effort_raise_alarm(world, is_solved(a) ? id_a : id_b);
   }
 }
 
-// An island, whose members are in the scratch lists. A squash is in tolerances, at the world's own substep.
+// An island, whose members are in the scratch lists.
 typedef struct {
   World *world;
-  float least_substep, per_stiffness;
   uint32_t mark;
   bool is_whole; // the walk goes on through crowded bodies
   bool is_crowded;
   int level;
-  int64_t size, direct_cost; // bodies and constraints; and what solving joints directly adds, in contacts
-  float most_mass, most_load, most_squash, needed_rate;
-  double mass, squash_work; // the second is the sum of each load times its squash
+  float last_need;
+  int64_t size; // bodies and constraints
 } Review;
 
 static void reach_body(Review *review, Id id) {
@@ -89,7 +85,7 @@ static void reach_body(Review *review, Id id) {
   body->visit = review->mark;
   body->is_alarmed = false;
   review->level = max_int(review->level, body->effort_level);
-  review->most_mass = max_of(review->most_mass, body_acting_mass(body));
+  review->last_need = max_of(review->last_need, body->last_need);
   array_push(&world->memory, world->scratch.island, id);
 }
 
@@ -123,101 +119,6 @@ static void walk_island(Review *review, Id first) {
   review->size = (int64_t)scratch->island.count + scratch->island_contacts.count + scratch->island_joints.count;
 }
 
-// Sums are of whole numbers in doubles, so that where the walk began cannot round them differently.
-static double in_units(const Review *review, float value) {
-  return (double)(int64_t)min_of(value / review->most_mass * (1 << 20), 1e15F);
-}
-
-static float per_tolerance(const World *world, const BodyState *body) {
-  if (body->inverse_mass == 0) return 0;
-  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_SQUASH), metres(world, SQUASH));
-}
-
-static void add_load(Review *review, float load, float squash) {
-  review->most_squash = max_of(review->most_squash, squash);
-  review->most_load = max_of(review->most_load, load);
-  review->squash_work += in_units(review, load * squash);
-}
-
-// A heavy body that has not yet pushed will put its weight on the light one, if that is under it, and will squash it by
-// its speed over the frequency at which it would swing on it.
-static void foresee_load(Review *review, Id heavy_id, Id light_id) {
-  const World *world = review->world;
-  const BodyState *heavy = state_at(world, heavy_id), *light = state_at(world, light_id);
-  if (heavy->inverse_mass == 0 || light->inverse_mass <= HEAVY_RATIO * heavy->inverse_mass ||
-      body_at(world, light_id)->linked < 2)
-    return;
-  Vec toward = vec_unit(vec_sub(light->center, heavy->center));
-  float give = light->inverse_mass / heavy->inverse_mass * review->per_stiffness;
-  float scale = per_tolerance(world, light), own_speed = vec_dot(heavy->velocity.linear, toward);
-  float speed = max_of(min_of(own_speed, own_speed - vec_dot(light->velocity.linear, toward)), 0);
-  float weight = vec_dot(world->state.settings.gravity, toward) * heavy->force.gravity * give * scale;
-  review->most_squash = max_of(review->most_squash, max_of(weight, square(speed * scale / BLOW_TOLERANCES) * give));
-}
-
-static float overlap_of(const Manifold *manifold, const BodyState *a, const BodyState *b) {
-  Touch touch = manifold_read(manifold, body_pose_at(a, 1), body_pose_at(b, 1));
-  float overlap = 0;
-  for (int i = 0; i < touch.count; i++) overlap = max_of(overlap, -touch.points[i].gap);
-  return overlap;
-}
-
-static void weigh_contact(Review *review, const Manifold *manifold) {
-  const World *world = review->world;
-  const BodyState *a = state_at(world, manifold->body_a), *b = state_at(world, manifold->body_b);
-  if (!(manifold->flags & MANIFOLD_TOUCHING)) {
-    foresee_load(review, manifold->body_a, manifold->body_b);
-    foresee_load(review, manifold->body_b, manifold->body_a);
-    return;
-  }
-  // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.
-  float load = min_of(manifold_load(manifold) / review->least_substep, manifold->total_impulse / world->dt);
-  float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)),
-        stiffening = square((float)effort_multiple(review->level));
-  float squash = load * (a->inverse_mass + b->inverse_mass) * review->per_stiffness * scale;
-  if (a->inverse_mass == 0 || b->inverse_mass == 0) squash *= square(CONTACT_CYCLES / FIXED_CONTACT_CYCLES);
-  // A blow that was stopped in time has squashed nothing.
-  if (squash > stiffening / 4)
-    squash = min_of(squash, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
-  add_load(review, load, squash);
-}
-
-// What a joint is sure to need, before it has been solved at all.
-static float foreseen_rate(const Review *review, const Rig *rig) {
-  float rate = 0, omega = 2 * PI_F * rig->hertz;
-  if (rig_is_sprung(rig->flags) && omega * review->least_substep < UNSEEN_SWING)
-    rate = omega / max_of(RESOLVED_SWING, 2 * rig->damping);
-  for (int end = 0; end < 2; end++) {
-    Vec arm = end ? rig->tip_anchor : rig->base_anchor;
-    const BodyState *body = state_at(review->world, end ? rig->tip : rig->base);
-    if (SPIN_SIZE == 1 && vec_length(arm) <= metres(review->world, TOUCH)) continue;
-    Spin spin = body->velocity.angular;
-    rate = max_of(rate, spin_size(spin) / EASY_TURN);
-    if (!vec_is_zero(rig->load.linear)) continue;
-    // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
-    Vec swing = spin_cross(spin, rot_apply(body->rotation, arm));
-    float per_inertia =
-        spin_size(inertia_apply(body->inverse_inertia, body->rotation, spin)) * inverse_or_zero(spin_size(spin));
-    rate = max_of(rate, vec_length(swing) * sqrtf(per_inertia * inverse_or_zero(body->inverse_mass) / EASY_TENSION));
-  }
-  return rate;
-}
-
-static void weigh_joint(Review *review, const Joint *joint) {
-  const World *world = review->world;
-  const Rig *rig = &joint->rig;
-  if (joint->group == GROUP_DIRECT) {
-    review->needed_rate = max_of(review->needed_rate, max_of(rig->load.needed_rate, foreseen_rate(review, rig)));
-    review->direct_cost += joint->direct_cost;
-  } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
-    const BodyState *a = state_at(world, rig->base), *b = state_at(world, rig->tip);
-    float load = vec_length(rig->load.linear), give = review->per_stiffness * square(CONTACT_CYCLES / JOINT_CYCLES);
-    add_load(review, load,
-             load * (a->inverse_mass + b->inverse_mass) * give *
-                 max_of(per_tolerance(world, a), per_tolerance(world, b)));
-  }
-}
-
 // The highest level at which something of that cost stays under the ceiling.
 static int ceiling_level(const Review *review, int64_t cost) {
   float most = min_of(WORK_CEILING / (float)cost, (float)MOST_SUBSTEPS / (float)review->world->state.settings.substeps);
@@ -233,65 +134,84 @@ static int level_for(float multiple) {
   return level;
 }
 
-static float multiple_for_loads(Review *review) {
-  const World *world = review->world;
-  const Scratch *scratch = &world->scratch;
-  for (int32_t i = 0; i < scratch->island_joints.count; i++)
-    weigh_joint(review, joint_at(world, scratch->island_joints.at[i]));
-  for (int32_t i = 0; i < scratch->island_contacts.count; i++)
-    weigh_contact(review, &contact_at(world, scratch->island_contacts.at[i])->manifold);
-  for (int32_t i = 0; i < scratch->island.count; i++)
-    review->mass += in_units(review, inverse_or_zero(state_at(world, scratch->island.at[i])->inverse_mass));
-  double weight = fmax(review->mass * vec_length(world->state.settings.gravity), in_units(review, review->most_load));
-  float sag = weight > 0 ? (float)(review->squash_work / weight) : 0;
-  return sqrtf(max_of(review->most_squash, sag));
+// A velocity is that of half a substep ago. A swing's level follows its tension, so if velocities were not moved to the
+// new half substep, every swing would lose energy.
+static void restagger(World *world, Id id, int level) {
+  BodyState *state = state_at(world, id);
+  if (state->inverse_mass == 0) return;
+  float change = 1 / (float)effort_multiple(body_at(world, id)->effort_level) - 1 / (float)effort_multiple(level);
+  float time = change * world->dt / (float)(2 * world->state.settings.substeps);
+  state->velocity.linear =
+      vec_along(state->velocity.linear, world->state.settings.gravity, time * state->force.gravity);
 }
 
-static void set_island_level(World *world, int level, bool is_muted, bool is_crowded) {
+// What a review leaves in each of an island's bodies.
+typedef struct {
+  int level;
+  float last_need;
+  bool is_muted, is_capped, is_crowded;
+} IslandEffort;
+
+static void set_island_effort(World *world, IslandEffort effort) {
+  int level = effort.level;
   Efforts *efforts = &world->state.efforts;
   Scratch *scratch = &world->scratch;
   for (const Id *id = scratch->island.at; id < scratch->island.at + scratch->island.count; id++) {
     Body *body = body_at(world, *id);
     scratch->is_arranged &= body->effort_level == level;
+    if (body->joints && body->effort_level != level) restagger(world, *id, level);
     body->effort_level = efforts->of_bodies.at[*id] = (uint8_t)level;
-    body->is_muted = is_muted;
-    body->is_crowded = is_crowded;
+    body->is_muted = effort.is_muted;
+    body->is_capped = effort.is_capped;
+    body->last_need = effort.last_need;
+    body->is_crowded = effort.is_crowded;
   }
   for (int32_t i = 0; i < scratch->island_contacts.count; i++) {
     uint32_t *flags = &contact_at(world, scratch->island_contacts.at[i])->manifold.flags;
     efforts->of_contacts.at[scratch->island_contacts.at[i]] = (uint8_t)level;
-    *flags = (*flags & ~(uint32_t)MANIFOLD_MUTED) | (is_muted ? MANIFOLD_MUTED : 0);
+    *flags = (*flags & ~(uint32_t)MANIFOLD_MUTED) | (effort.is_muted ? MANIFOLD_MUTED : 0);
   }
   for (int32_t i = 0; i < scratch->island_joints.count; i++)
     efforts->of_joints.at[scratch->island_joints.at[i]] = (uint8_t)level;
   efforts->is_raised |= level > 0;
-  efforts->is_muted |= is_muted && !is_crowded;
-  efforts->is_crowded |= is_crowded;
+  efforts->is_muted |= effort.is_muted && !effort.is_crowded;
+  efforts->is_crowded |= effort.is_crowded;
 }
 
-static void review_island(Review review, Id body, bool may_fall) {
+// A blow is over before more substeps could come, so it raises no level. It may keep one from falling.
+static void review_island(Review review, Id body, bool is_periodic) {
   walk_island(&review, body);
   int ceiling = ceiling_level(&review, review.size);
   if (review.is_crowded || ceiling == 0) {
-    set_island_level(review.world, 0, true, true);
+    set_island_effort(review.world, (IslandEffort){.is_muted = true, .is_capped = true, .is_crowded = true});
     return;
   }
+  Strain strain = strain_measure(review.world, review.level);
+  float need = max_of(strain.all.loads, strain.all.mechanisms);
+  bool is_steady = is_periodic && fabsf(need - review.last_need) < STEADY_SHARE * need;
+  Need lasting = is_steady ? strain.all : strain.lasting;
   // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
-  float loads = multiple_for_loads(&review), joints = review.needed_rate * review.least_substep;
-  int load_ceiling = ceiling_level(&review, review.size + review.direct_cost);
-  int least = max_int(min_int(level_for(loads), load_ceiling), level_for(joints));
-  int kept = max_int(min_int(level_for(loads * FALL_MARGIN), load_ceiling), level_for(joints * FALL_MARGIN));
-  int level = min_int(max_int(least, review.level - (may_fall && kept < review.level)), ceiling);
-  set_island_level(review.world, level, level >= load_ceiling && level_for(loads) > level, false);
+  int load_ceiling = ceiling_level(&review, review.size + strain.direct_cost);
+  int least = max_int(min_int(level_for(lasting.loads), load_ceiling), level_for(lasting.mechanisms));
+  int kept = max_int(min_int(level_for(strain.all.loads * FALL_MARGIN), load_ceiling),
+                     level_for(lasting.mechanisms * FALL_MARGIN));
+  int level = min_int(max_int(least, review.level - (is_periodic && kept < review.level)), ceiling);
+  bool is_capped = level >= load_ceiling && level_for(strain.all.loads) > level;
+  bool is_struck = level == review.level && level_for(need) > level &&
+                   need > FALL_MARGIN * max_of(lasting.loads, lasting.mechanisms);
+  set_island_effort(review.world, (IslandEffort){level, is_periodic ? need : review.last_need, is_capped || is_struck,
+                                                 is_capped, false});
 }
 
-static void hear_mechanisms(World *world, float least_substep) {
+static void hear_mechanisms(World *world) {
   const Mechanisms *mechanisms = &world->scratch.mechanisms;
+  float per_rate = least_substep(world) / RISE_MARGIN;
   for (int32_t i = 0; i < mechanisms->all.count; i++) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
     float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
-    if (rate * least_substep > RISE_MARGIN * (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body]))
-      effort_raise_alarm(world, mechanism->body);
+    if (rate * per_rate <= (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body])) continue;
+    const Body *body = body_at(world, mechanism->body);
+    if (!body->is_muted || body->is_capped) effort_raise_alarm(world, mechanism->body);
   }
 }
 
@@ -315,10 +235,8 @@ static void review_in_turn(Review review) {
 
 void effort_review(World *world) {
   State *state = &world->state;
-  float least_substep = max_of(world->dt, (float)state->settings.dt) / (float)state->settings.substeps;
-  Review review = {world, least_substep, square(least_substep / (2 * PI_F * CONTACT_CYCLES)), ++state->visit,
-                   .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
-  hear_mechanisms(world, least_substep);
+  Review review = {world, ++state->visit, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
+  hear_mechanisms(world);
   if (state->steps % REVIEW_STEPS == 0) review_in_turn(review);
   for (int32_t i = 0; i < state->efforts.alarms.count; i++) {
     Id id = state->efforts.alarms.at[i];

@@ -236,6 +236,7 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   // A spring keeps its stiffness while it is tuned, whatever pose it is in.
   bool is_remade =
       build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
+  if (is_remade && joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
   if (is_remade && rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;

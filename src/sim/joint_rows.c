@@ -43,6 +43,7 @@ void joint_weigh_springs(World *world, Id id) {
   int count = joint_rows(world, id, (Pose[]){body_pose_at(ends[0], 1), body_pose_at(ends[1], 1)}, defs, rows, values);
   double lower[MAX_ROWS][MAX_ROWS] = {{0}}, pivots[MAX_ROWS] = {0};
   int held = 0;
+  rig->spring_mass = (SpringMass){0};
   for (int i = 0; i < count && defs[i].kind <= ROW_SPRING; i++) {
     // A body that hangs from a target lines up under it, and its whole mass then counts.
     if (rig->flags & RIG_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;

@@ -4,6 +4,8 @@
 // The multiplications that factoring may take. A mechanism that needs more, such as a net, is solved iteratively.
 enum { FACTOR_BUDGET = 100000, FACTOR_BUDGET_PER_ROW = 600 };
 
+#define MOST_CONDITION 1e5F // for floats, by an estimate that is well over the truth
+
 // What a substep costs, in contacts of the iterative solver.
 #define COST_PER_ROW 16.0F
 #define COST_PER_PRODUCT 0.2F
@@ -45,6 +47,12 @@ static int64_t add_entries(World *world, const PatternSpan *span, int32_t k) {
   return products;
 }
 
+static int32_t linear_axis(uint32_t flags, RowDef def) {
+  if (def.kind == ROW_SPRING) return ANY_AXIS; // spring rows are mixed
+  if (def.coordinate >= DIM) return NO_AXIS;
+  return flags & RIG_RADIAL || rig_has_base_axes(flags) ? ANY_AXIS : def.coordinate;
+}
+
 // Returns false if it is over the budget.
 static bool factor_symbolically(World *world, PatternSpan *span) {
   Mechanisms *all = &world->scratch.mechanisms;
@@ -57,7 +65,8 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
     RowDef defs[MAX_ROWS];
     rig_rows(joint->flags, defs);
     for (int32_t i = 0; i < joint->row_count; i++) {
-      array_push(&world->memory, all->pattern_rows, (PatternRow){defs[i], {joint->ends[0], joint->ends[1]}});
+      array_push(&world->memory, all->pattern_rows,
+                 (PatternRow){defs[i], linear_axis(joint->flags, defs[i]), index, {joint->ends[0], joint->ends[1]}});
       products += add_entries(world, span, joint->first_row + i);
     }
     if (products > FACTOR_BUDGET + (int64_t)FACTOR_BUDGET_PER_ROW * joint->first_row) return false;
@@ -101,12 +110,45 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
   return span;
 }
 
+// Its arms are fixed, and no two of its rows can act along one line.
+static bool is_plain_pin(const Rig *rig) {
+  RowDef defs[MAX_ROWS];
+  bool has_limit = false, has_drive = false;
+  for (int i = 0, count = rig_rows(rig->flags, defs); i < count; i++) {
+    bool is_limit = defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE;
+    has_limit |= is_limit;
+    has_drive |= !is_limit && defs[i].kind != ROW_HOLD;
+  }
+  return !(rig->flags & (RIG_ON_LINE | RIG_TARGET)) && !(has_limit && has_drive);
+}
+
+// The condition number of a tree is about the inertia of the whole over the least of any link, or less.
+static bool is_well_conditioned(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
+  float mass = 0, size = 0, per_inertia = 0;
+  for (int32_t i = 0; i < count; i++) {
+    const Rig *rig = &joint_at(world, joints[i])->rig;
+    if (!is_plain_pin(rig)) return false;
+    if (state_at(world, rig->base)->inverse_mass > 0) size += vec_length(rig->base_anchor);
+    if (state_at(world, rig->tip)->inverse_mass > 0) size += vec_length(rig->tip_anchor);
+  }
+  for (int32_t i = 0; i < bodies->count; i++) {
+    const BodyState *state = state_at(world, bodies->at[i]);
+    mass += inverse_or_zero(state->inverse_mass);
+    size = max_of(size, state->extent);
+    per_inertia =
+        max_of(per_inertia, inertia_trace(state->inverse_inertia) + state->inverse_mass / square(state->extent));
+  }
+  return mass * square(size) * per_inertia < MOST_CONDITION;
+}
+
 int32_t pattern_find(World *world, const Id *joints, int32_t count, const Ids *bodies) {
   Mechanisms *all = &world->scratch.mechanisms;
   PatternSpan span = describe_joints(world, joints, count, bodies);
+  span.sizes.is_tree = count < span.sizes.link_count && span.sizes.link_count <= span.sizes.dynamic_count + 1;
+  span.sizes.is_well_conditioned = span.sizes.is_tree && is_well_conditioned(world, joints, count, bodies);
   const PatternJoint *described = all->pattern_joints.at + span.first_joint;
   size_t size = (size_t)count * sizeof(PatternJoint);
-  uint64_t key = hash_bytes(HASH_SEED, described, size) | 1;
+  uint64_t key = hash_bytes(HASH_SEED, described, size) << 2 | (span.sizes.is_well_conditioned ? 3 : 1);
   int32_t known = map_get(&all->pattern_map, key) - 1;
   if (known >= 0 && all->patterns.at[known].sizes.joint_count == count &&
       memcmp(described, all->pattern_joints.at + all->patterns.at[known].first_joint, size) == 0) {

@@ -65,6 +65,12 @@ static inline float body_mass(World *world, Id body) {
 // The mass that forces act on.
 static inline float body_acting_mass(const Body *body) { return body->mass > 0 ? body->mass : 1; }
 
+// It is a link of a mechanism that has a far heavier one.
+static inline bool body_carries_much(const Body *body) {
+  return body->joints && body->def.type == BODY_DYNAMIC &&
+         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
+}
+
 // body.c: bodies and their motion.
 
 INTERNAL BodyDef body_def_default(void);
@@ -264,6 +270,16 @@ INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 // watch.c: sensors, and pairs that the solver does not move.
 
 INTERNAL void watches_update(World *world);
+
+// strain.c: how many substeps an island needs.
+
+// A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
+static inline float least_substep(const World *world) {
+  return max_of(world->dt, (float)world->state.settings.dt) / (float)world->state.settings.substeps;
+}
+
+// Of the island in the scratch lists, which was last solved at that level.
+INTERNAL Strain strain_measure(const World *world, int level);
 
 // effort.c: how many substeps each island takes.
 

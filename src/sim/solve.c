@@ -65,8 +65,7 @@ static Solver make_solver(World *world) {
       .gravity = settings->gravity,
       .bounds = settings->bounds,
       .dt = world->dt,
-      // A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
-      .least_substep = max_of(world->dt, (float)settings->dt) / (float)settings->substeps,
+      .least_substep = least_substep(world),
       .warmth = warmth,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
@@ -74,6 +73,10 @@ static Solver make_solver(World *world) {
       .wants_impacts = state->hook_counts[EVENT_IMPACT] > 0,
   };
 }
+
+// Under a far heavier body, a soft constraint of over one radian a substep oscillates without end. So as effort rises,
+// the stiffer kinds come down to that of a contact.
+static float stable_cycles(float cycles, float effort) { return max_of(cycles / sqrtf(effort), CONTACT_CYCLES); }
 
 // Returns how many substeps that is.
 static int set_effort(const World *world, Solver *solver, int level) {
@@ -87,8 +90,9 @@ static int set_effort(const World *world, Solver *solver, int level) {
   // An overlap closes at the same rate at every level, or a squashed stack would leap when it was stiffened.
   float full = solver->least_substep / solver->effort, damping = CONTACT_DAMPING * solver->effort;
   solver->contact = softness(CONTACT_CYCLES, damping, full, solver->substep);
-  solver->fixed_contact = softness(FIXED_CONTACT_CYCLES, damping, full, solver->substep);
-  solver->joint = softness(JOINT_CYCLES, JOINT_DAMPING, full, solver->substep);
+  solver->fixed_contact = softness(stable_cycles(FIXED_CONTACT_CYCLES, solver->effort), damping, full, solver->substep);
+  solver->joint = softness(stable_cycles(JOINT_CYCLES, solver->effort),
+                           min_of(JOINT_DAMPING * square(solver->effort), damping), full, solver->substep);
   return substeps;
 }
 

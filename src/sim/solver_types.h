@@ -20,6 +20,16 @@ typedef struct {
   bool is_crowded; // or be crowded
 } Efforts;
 
+// As multiples of the world's own substeps.
+typedef struct {
+  float loads, mechanisms;
+} Need;
+
+typedef struct {
+  Need all, lasting;   // the second leaves out what a blow accounts for
+  int64_t direct_cost; // what solving its joints directly adds to a substep, in contacts
+} Strain;
+
 // What the last step spent beyond its least, for `stats`.
 typedef struct {
   int32_t most_substeps, strained_bodies, direct_joints, impacts;

@@ -202,9 +202,11 @@ typedef struct {
   Trend trend;
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
+  float last_need; // the multiple that its island needed at its last periodic review, blows included
   uint8_t effort_level;
   bool is_alarmed; // it is listed for a review of its island's effort
-  bool is_muted;   // its island's contacts want more than their ceiling already
+  bool is_muted;   // its island is strained by a blow, or is at its ceiling, so it waits for the next periodic review
+  bool is_capped;  // its island is at its ceiling
   bool is_crowded; // its island is too large to be raised at all
   BodyDef def;
   Links in_world;

@@ -170,6 +170,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
     it("pulls its anchor there, with no more than its force", function()
       local stage, world = new_stage(RESTLESS, play.SPACE)
       local free = stage:joint { type = "target", a = ball(stage, 0), anchor = { 0.3, 0 } }
+      free.a.angular_drag = 5 -- or it would whirl round its anchor, and stretch the spring
       local weak = stage:joint { type = "target", a = ball(stage, 0, 9), target = { 500, 9 }, motor_force = 2 }
       free.target = stage:vec(4, -3)
       world:run(2)

@@ -1,3 +1,4 @@
+local Stage = require "support.stage"
 local api = require "support.api"
 local dimensions = require "support.dimensions"
 local random_calls = require "support.api_calls"
@@ -40,6 +41,16 @@ for _, dimension in ipairs(dimensions) do
       loaded:run(1)
       api.near(12, hinge.angle, 0.02)
       api.near(hinge.angle, loaded:joints()[1].angle, 1e-3)
+    end)
+
+    it("keeps the stiffness of a spring whose body has turned since it was made", function()
+      local stage = Stage.new(dimension, 1, false, { sleep = false })
+      local plank = stage:body { box = { 2, 0.2, 0.2 }, mass = 1, drag = 1, angular_drag = 2 }
+      stage:joint { type = "spring", a = plank, anchor = { 1, 0 }, anchor_b = { 1, 1 }, damping = 1 }
+      stage:run(20)
+      local copy = reloaded(stage.world)
+      copy:run(2)
+      assert.near(plank.y, copy:bodies()[1].y, 1e-3)
     end)
 
     it("keeps sleepers asleep, and a body that has left the coordinate limit", function()

@@ -57,12 +57,28 @@ static int own_default(lua_State *lua) {
   return 0;
 }
 
-static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", NULL};
+static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", "spring_mass", NULL};
 static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, AXLE_NAME, NULL};
 
 static Self self_joint(lua_State *lua) {
   static const Where FRAMES = {NULL, "frames"};
   return self_of(lua, check_kind(lua, 1, joint_kind(), NULL), 1, &FRAMES);
+}
+
+enum { SPRING_MASS_NUMBERS = DOF * (DOF + 1) / 2 };
+
+static float *spring_mass_number(SpringMass *mass, int index) {
+  return index < DOF ? &mass->diagonal[index] : &mass->lower[index - DOF];
+}
+
+static void push_spring_mass(lua_State *lua, SpringMass mass) {
+  int count = SPRING_MASS_NUMBERS;
+  while (count > 1 && *spring_mass_number(&mass, count - 1) == 0) count--;
+  lua_createtable(lua, count, 0);
+  for (int i = 0; i < count; i++) {
+    lua_pushnumber(lua, *spring_mass_number(&mass, i));
+    lua_rawseti(lua, -2, i + 1);
+  }
 }
 
 static int get_frames(lua_State *lua) {
@@ -80,6 +96,10 @@ static int get_frames(lua_State *lua) {
   }
   lua_pushnumber(lua, joint.rig.angle);
   lua_setfield(lua, -2, "winding");
+  if (rig_is_sprung(joint.rig.flags)) {
+    push_spring_mass(lua, joint.rig.spring_mass);
+    lua_setfield(lua, -2, "spring_mass");
+  }
   return 1;
 }
 
@@ -105,6 +125,19 @@ static void read_mount(const Self *self, int index, const Where *where, JointDef
     fail_expected(lua, WHERE_AT(where, "anchor"), "an anchor within the coordinate limit", first);
 }
 
+static int read_spring_mass(lua_State *lua, int index, const Where *where, float numbers[SPRING_MASS_NUMBERS]) {
+  if (lua_isnil(lua, index)) return 0;
+  lua_Integer count = read_list(lua, index, where, "a list of numbers");
+  if (count > SPRING_MASS_NUMBERS) fail_expected(lua, where, "a shorter list", index);
+  for (int i = 0; i < count; i++) {
+    lua_rawgeti(lua, index, i + 1);
+    numbers[i] =
+        (float)read_number_in(lua, lua_gettop(lua), WHERE_INDEX(where, i + 1), i < DOF ? 0 : -FLT_MAX, FLT_MAX);
+    lua_pop(lua, 1);
+  }
+  return (int)count;
+}
+
 static int set_frames(lua_State *lua) {
   Self self = self_joint(lua);
   JointDef def = joint_at(self.world, self.id)->def;
@@ -113,8 +146,15 @@ static int set_frames(lua_State *lua) {
   for (int side = 0; side < 2; side++)
     read_mount(&self, first + side, WHERE_AT(self.where, FRAMES_FIELDS[side]), &def, side);
   float winding = (float)read_number_in(lua, first + 2, WHERE_AT(self.where, "winding"), -1e9, 1e9);
+  float numbers[SPRING_MASS_NUMBERS] = {0};
+  int count = read_spring_mass(lua, first + 3, WHERE_AT(self.where, "spring_mass"), numbers);
   joint_set_def(self.world, self.id, &def);
-  joint_at(self.world, self.id)->rig.angle = winding;
+  Rig *rig = &joint_at(self.world, self.id)->rig;
+  rig->angle = winding;
+  // A diagonal of zero is that of a row that had no spring.
+  for (int i = 0; i < SPRING_MASS_NUMBERS && count > 0; i++) {
+    if (i >= DOF || numbers[i] >= FLT_MIN) *spring_mass_number(&rig->spring_mass, i) = numbers[i];
+  }
   return 0;
 }
 

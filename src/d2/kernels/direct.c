@@ -48,6 +48,13 @@ LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames,
   *midway_velocity = *velocity;
 }
 
+LANES_INLINE Lanes link_wobble(const LinkFrames *frames, const Poses *pose, const Velocities *velocity) {
+  (void)frames;
+  (void)pose;
+  (void)velocity;
+  return splat(0);
+}
+
 // The angle is a plain difference of turns, so the frames need no update.
 LANES_INLINE void joint_frames_follow(JointFrames *frames, Lanes angle) {
   (void)frames;

@@ -63,6 +63,13 @@ LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames,
   *midway_velocity = velocities_of(linear, spin);
 }
 
+// The square root of its gyroscopic acceleration, in radians a second. It is 0 about a principal axis.
+LANES_INLINE Lanes link_wobble(const LinkFrames *frames, const Poses *pose, const Velocities *velocity) {
+  Quads axes = rotations_product(pose->rotation, frames->principal_axes);
+  Vecs own = vecs_rotate(rotations_inverse(axes), vecs_at(velocity->angular));
+  return lanes_sqrt(vecs_length(vecs_mul(frames->euler_factors, (Vecs){own.y * own.z, own.z * own.x, own.x * own.y})));
+}
+
 // The twist is counted on from substep to substep, so it may change by many turns in a step.
 LANES_INLINE void joint_frames_follow(JointFrames *frames, Lanes angle) { frames->angle = angle; }
 

@@ -6,7 +6,7 @@
 
 // A row that is wrong by less than this in a substep waits until the system is next factored anyway.
 #define LINEAR_LEEWAY TOUCH // metres
-#define ANGULAR_LEEWAY 2e-3F
+#define ANGULAR_LEEWAY 4e-3F
 #define STRENGTH_LEEWAY 1e-3F // of a bound
 
 // Pivoting can cycle. So later rounds only release limits and only activate motors, which must end and makes no energy.
@@ -59,16 +59,21 @@ static Mask switch_rows(const System *system, Mask lanes, bool is_free, const fl
   return switched;
 }
 
-// The system must be factored for its active rows, and is left so.
-static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
+// Switches the rows that are wrong, and factors again. Returns the lanes that need a new solve.
+static Mask pivot(const System *system, Mask lanes, bool is_free, const Solver *solver) {
   const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
                                ANGULAR_LEEWAY / solver->least_substep};
-  for (int round = 0;; round++) {
+  int32_t first = 0;
+  lanes = switch_rows(system, lanes, is_free, tolerances, &first);
+  if (any(lanes)) system_factor(system, first);
+  return lanes;
+}
+
+// The system must be factored for its active rows, and is left so.
+static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
+  for (int round = 0; any(lanes); round++) {
     system_solve(system, lanes);
-    int32_t first = 0;
     if (round == MAX_ROUNDS) return;
-    lanes = switch_rows(system, lanes, round < FREE_ROUNDS, tolerances, &first);
-    if (!any(lanes)) return;
-    system_factor(system, first);
+    lanes = pivot(system, lanes, round < FREE_ROUNDS, solver);
   }
 }

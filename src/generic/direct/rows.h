@@ -4,10 +4,15 @@
 #include "generic/direct/active_set.h"
 
 // Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
-// its whole mechanism a row gives this share of g h^2, where h is the world's own substep.
-#define HOLD_GIVE 0.001F
+// its whole mechanism a row gives this share of g h^2, where h is the world's own substep. The give is damped, which
+// would brake a fast swing, so a tree has less.
+#define LOOP_GIVE 1e-3F
+#define TREE_GIVE 1e-5F
 #define HOLD_DAMPING 3.0F    // substeps of the world's own: the damping over the stiffness
 #define LIMIT_PUSH_SPIN 4.0F // radians a second: the fastest that an angle is brought back within its limits
+// In metres or radians a second: how much a motor gives as its impulse changes by its bound. Without it, a motor that
+// disagrees with a limit asks for an impulse whose rounding swamps the velocities.
+#define MOTOR_GIVE 1e-3F
 #define LEAST_DAMPING 1e-6F
 
 typedef struct {
@@ -24,6 +29,8 @@ typedef struct {
 typedef struct {
   Lanes projected_energy; // that the last rigid pass took out
   Lanes needed_rate;      // substeps a second
+  Lanes mass, inertia;    // of the whole mechanism, roughly
+  bool has_pseudo;        // some link has a pseudo velocity
 } Summary;
 
 typedef struct {

@@ -6,6 +6,8 @@
 
 #include "generic/direct/rows.h"
 
+#define EASY_WOBBLE 0.2F // radians a substep, at a wobble of one radian a second
+
 static void sum_wrench(const Mechanisms *all, int32_t index) {
   const System *system = &all->system;
   DirectJoint *joint = &all->joints[index];
@@ -102,10 +104,12 @@ static void absorb_tension(const Mechanisms *all, Mask lanes) {
 static void note_needed_rate(const Mechanisms *all) {
   measure_tension(all, true);
   const System *system = &all->system;
-  Lanes tension = splat(0), spin = splat(0);
+  Lanes tension = splat(0), spin = splat(0), wobble = splat(0);
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     const Link *link = &system->links[i];
     tension = lanes_max(tension, link->tension);
+    if (i < system->pattern->dynamic_count)
+      wobble = lanes_max(wobble, link_wobble(&link->frames, &link->pose, &link->velocity));
     Mask turns_a_joint = SPIN_SIZE > 1 ? every_lane() : less(splat(TOUCH * all->solver->meter), link->lever);
     spin = lanes_max(spin, only(turns_a_joint, length_of(link->velocity.angular, SPIN_SIZE)));
   }
@@ -114,5 +118,7 @@ static void note_needed_rate(const Mechanisms *all) {
     tension = lanes_max(tension, all->joints[index].tension * system->rows[k].yield);
   }
   Lanes rate = lanes_max(lanes_sqrt(tension * (1 / EASY_TENSION)) * all->solver->inverse_substep, spin / EASY_TURN);
+  // Energy drifts at the wobble times the cube of the wobble in a substep, so a faster one needs a smaller angle.
+  rate = lanes_max(rate, wobble * lanes_sqrt(lanes_sqrt(wobble)) / EASY_WOBBLE);
   all->summary->needed_rate = lanes_max(all->summary->needed_rate, rate);
 }

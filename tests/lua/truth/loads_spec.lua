@@ -107,6 +107,19 @@ play.in_every_world(function(where, new_stage, dimension)
       end
     end)
 
+    it("a net that is too large to solve directly bears it, and does not fling it", function()
+      local stage, world = new_stage()
+      local knots = {}
+      for i = 0, 16 * 16 - 1 do
+        local x, y = i % 16 / 2, -(i // 16) / 2
+        knots[i] = stage:body { circle = 0.1, position = { x, y }, mass = i == 248 and 1000 or 1 }
+        if x > 0 then stage:joint { type = "distance", a = knots[i], b = knots[i - 1] } end
+        pin(stage, knots[i], knots[i - 16], x, y + 0.25)
+      end
+      at_most(0.01, truth.worst(stage, 1, function() return math.abs(stage:y(knots[248]) / -7.5 - 1) end))
+      assert.equal(0, world:stats().effort.direct)
+    end)
+
     it("light wheels carry a car that is dropped on them, and do not bounce", function()
       local stage = with_floor()
       local car = stage:body { box = { 3, 0.4, 1 }, y = 1.8, mass = 1000 }
@@ -176,6 +189,15 @@ play.in_every_world(function(where, new_stage, dimension)
       heavy:remove()
       stage:run(2)
       assert.equal(4, world:stats().effort.substeps)
+    end)
+
+    it("rises for a steady push as it does for weight", function()
+      local stage, world = new_stage(play.SPACE, { sleep = false })
+      local pusher, last = stage:body { type = "kinematic", box = { 1, 3, 3 } }, nil
+      for i = 1, 30 do last = cube(stage, i, 0) end
+      world:on("step", function(dt) pusher.vx = pusher.vx + 10 * dt * stage.meter end)
+      stage:run(2)
+      at_most(0.05, 30 - (last.x - pusher.x) / stage.meter)
     end)
 
     it("has a ceiling, which is lower in a larger island", function()

@@ -47,6 +47,13 @@ local function build(stage)
   end
 end
 
+-- A velocity is that of half a substep ago, and in that time gravity does up to this much work.
+local function stagger(stage, g)
+  local power = 0
+  for _, body in ipairs(stage.world:bodies()) do power = power + body.mass * g * math.abs(stage:vy(body)) end
+  return power * stage.world.dt / stage.world.substeps / 2
+end
+
 play.in_both_dimensions(function(where, new_stage)
   describe("a random mechanism " .. where, function()
     for _, g in ipairs { 0, truth.G } do
@@ -56,10 +63,10 @@ play.in_both_dimensions(function(where, new_stage)
           math.randomseed(seed)
           local stage = new_stage { gravity = { 0, -g }, sleep = false }
           build(stage)
-          local start, most_kinetic = truth.energy(stage, g), truth.energy(stage, 0)
+          local start, most_kinetic = truth.energy(stage, g) + stagger(stage, g), truth.energy(stage, 0)
           local gain = truth.worst(stage, 3, function()
             most_kinetic = math.max(most_kinetic, truth.energy(stage, 0))
-            return truth.energy(stage, g) - start
+            return truth.energy(stage, g) - stagger(stage, g) - start
           end) / most_kinetic
           if not (gain <= 0.03) then faults[#faults + 1] = ("%d: %.3g"):format(seed, gain) end
         end

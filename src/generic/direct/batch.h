@@ -1,0 +1,188 @@
+// Loads a batch of mechanisms from their joints and bodies into lanes, and stores it again.
+#pragma once
+
+#include "generic/direct/rows.h"
+
+LANES_INLINE void *take_memory(char **memory, size_t size, int32_t count) {
+  void *taken = *memory;
+  *memory += (size * (size_t)count + 63) / 64 * 64;
+  return taken;
+}
+
+LANES_INLINE Mechanisms lay_out(const Solver *solver, const Pattern *pattern, char *memory) {
+  Mechanisms all = {.system.pattern = pattern, .solver = solver};
+  all.summary = take_memory(&memory, sizeof(Summary), 1);
+  all.joints = take_memory(&memory, sizeof(DirectJoint), pattern->joint_count);
+  all.system.links = take_memory(&memory, sizeof(Link), pattern->link_count);
+  all.system.rows = take_memory(&memory, sizeof(Row), pattern->row_count);
+  all.system.reals = memory;
+  return all;
+}
+
+size_t mechanisms_size(const Pattern *pattern) {
+  return sizeof(Summary) + sizeof(DirectJoint) * (size_t)pattern->joint_count +
+         sizeof(Link) * (size_t)pattern->link_count + sizeof(Row) * (size_t)pattern->row_count +
+         system_reals_size(pattern) + (size_t)4 * 64;
+}
+
+// Spare lanes repeat the first mechanism, and are never stored.
+LANES_INLINE Places joint_places(const Solver *solver, const MechanismBatch *batch, int32_t index) {
+  Places places;
+  for (int lane = 0; lane < LANES; lane++)
+    places.at[lane] = (uint32_t)batch->joints[lane < batch->count ? lane : 0][index] * solver->joint_size;
+  return places;
+}
+
+static void gather_floats(const char *base, const Places *places, Lanes *floats, int count) {
+  for (int i = 0; i < count; i += 4) {
+    Quads line = gather(base + sizeof(float) * (size_t)i, places);
+    Lanes four[4] = {line.x, line.y, line.z, line.w};
+    for (int j = 0; j < min_int(4, count - i); j++) floats[i + j] = four[j];
+  }
+}
+
+// A length that is changing reaches its new value at the end of the step.
+LANES_INLINE void wind(DirectJoint *joint, float time) {
+  joint->rest += joint->winch_rate * time;
+  joint->high += joint->winch_rate * time;
+}
+
+static void load_tuning(const Solver *solver, const Places *rigs, uint32_t flags, DirectJoint *joint) {
+  Quads range = gather(solver->joints + RIG_RANGE, rigs), spring = gather(solver->joints + RIG_SOFTNESS, rigs);
+  joint->low = range.x;
+  joint->high = range.y;
+  joint->motor_speed = range.z;
+  joint->motor_bound = range.w * solver->substep;
+  joint->rest = spring.x;
+  joint->omega = 2 * PI_F * spring.y;
+  joint->damping = spring.z;
+  joint->winch_rate = spring.w;
+  if (flags & RIG_RADIAL) wind(joint, -solver->dt);
+  load_ball_tuning(solver, rigs, &joint->cone, &joint->friction_bound);
+  if (!rig_is_sprung(flags)) return;
+  gather_floats(solver->joints + offsetof(Rig, spring_mass.diagonal), rigs, joint->spring_yields, DOF);
+  gather_floats(solver->joints + offsetof(Rig, spring_mass.lower), rigs, joint->spring_lower,
+                COUNT_OF(joint->spring_lower));
+}
+
+static void load_rows(const Mechanisms *all, int32_t index, const Places *rigs) {
+  const PatternJoint *shape = &all->system.pattern->joints[index];
+  const DirectJoint *joint = &all->joints[index];
+  Lanes impulses[MAX_ROWS];
+  gather_floats(all->solver->joints + offsetof(Rig, row_impulses), rigs, impulses, shape->row_count);
+  FOR_ROWS_OF(k, shape) {
+    RowDef def = all->system.pattern->rows[k].def;
+    Row *row = &all->system.rows[k];
+    row->impulse = impulses[k - shape->first_row] * all->solver->warmth;
+    row->side = sign_of(row->impulse);
+    row->bound = splat(0);
+    if (def.kind == ROW_CONE) row->side = splat(-1);
+    if (row_is_bounded(def)) row->bound = *(def.kind == ROW_FRICTION ? &joint->friction_bound : &joint->motor_bound);
+    row->curvature = splat(0);
+    row->is_active = row_is_one_sided(def) ? positive(lanes_abs(row->impulse))
+                     : row_is_bounded(def) ? less(lanes_abs(row->impulse), 0.999F * row->bound)
+                                           : every_lane();
+  }
+}
+
+static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
+  link_load(all->solver, bodies, &link->frames, &link->slots, &link->inverse_mass);
+  link->spin_scale = splat(1);
+  link->lever = splat(0);
+  link->warm_start = (Velocities){0};
+}
+
+static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
+  for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
+    for (int lane = 0; lane < batch->count; lane++)
+      prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, sizeof(Rig));
+  }
+}
+
+static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {
+  const Solver *solver = all->solver;
+  const Pattern *pattern = all->system.pattern;
+  all->summary->needed_rate = splat(0);
+  system_clear(&all->system);
+  prefetch_joints(solver, batch);
+  int32_t loaded[2] = {0, pattern->dynamic_count}; // each kind of link is numbered in the order of first use
+  for (int32_t index = 0; index < pattern->joint_count; index++) {
+    const PatternJoint *shape = &pattern->joints[index];
+    DirectJoint *joint = &all->joints[index];
+    Places rigs = joint_places(solver, batch, index), bodies[2];
+    joint_frames_load(solver->states, solver->joints, &rigs, &joint->frames, bodies);
+    load_tuning(solver, &rigs, shape->flags, joint);
+    load_rows(all, index, &rigs);
+    if (index == 0)
+      all->summary->projected_energy =
+          gather(solver->joints + offsetof(Rig, projected_energy), &rigs).x * square(solver->warmth);
+    joint->sum_of_forces = joint->sum_of_torques = splat(0);
+    FOR_AXES(i) joint->total_force[i] = splat(0);
+    FOR_SPINS(i) joint->total_torque[i] = splat(0);
+    FOR_ENDS(end) {
+      int32_t *next = &loaded[shape->ends[end] >= pattern->dynamic_count];
+      if (shape->ends[end] == *next) load_link(all, &all->system.links[(*next)++], &bodies[end]);
+    }
+  }
+}
+
+static void store_velocities(const Mechanisms *all, int count) {
+  const System *system = &all->system;
+  Lanes bulk = splat(0);
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
+    FOR_AXES(axis) bulk += lanes_abs(system->links[i].velocity.linear[axis]);
+    FOR_SPINS(axis) bulk += lanes_abs(system->links[i].velocity.angular[axis]);
+  }
+  Mask sane = less(bulk, splat(FLT_MAX));
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
+    Link *link = &system->links[i];
+    Velocities now;
+    FOR_AXES(axis) {
+      now.linear[axis] = choose(sane, link->velocity.linear[axis], link->given.linear[axis]);
+      link->warm_start.linear[axis] += now.linear[axis] - link->given.linear[axis];
+    }
+    FOR_SPINS(axis) {
+      now.angular[axis] = choose(sane, link->velocity.angular[axis], link->given.angular[axis]);
+      link->warm_start.angular[axis] += now.angular[axis] - link->given.angular[axis];
+    }
+    scatter_velocities(all->solver->velocities, &link->slots, &now, count);
+  }
+}
+
+static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch, int32_t index) {
+  const Solver *solver = all->solver;
+  const PatternJoint *shape = &batch->pattern.joints[index];
+  const DirectJoint *joint = &all->joints[index];
+  Places rigs = joint_places(solver, batch, index);
+  Velocities load;
+  Lanes bulk = splat(0), impulses[MAX_ROWS] = {0};
+  FOR_AXES(i) bulk += lanes_abs(joint->total_force[i]);
+  FOR_SPINS(i) bulk += lanes_abs(joint->total_torque[i]);
+  Mask sane = less(bulk, splat(1e25F));
+  FOR_AXES(i) load.linear[i] = only(sane, joint->total_force[i] * (1 / solver->dt));
+  FOR_SPINS(i) load.angular[i] = only(sane, joint->total_torque[i] * (1 / solver->dt));
+  scatter_velocities(solver->joints + RIG_LOAD, &rigs, &load, batch->count);
+  FOR_ROWS_OF(k, shape) {
+    const Row *row = &all->system.rows[k];
+    // The sign is read back as a limit's side, so one that is wrong within the leeway must not be kept.
+    Mask is_kept = sane;
+    if (row_is_one_sided(batch->pattern.rows[k].def)) is_kept &= positive(row->side * row->impulse);
+    impulses[k - shape->first_row] = kept_impulse(solver, is_kept, row->impulse);
+  }
+  for (int i = 0; i < shape->row_count; i += 4) {
+    scatter_first(solver->joints + offsetof(Rig, row_impulses) + sizeof(float) * (size_t)i, &rigs,
+                  (Quads){impulses[i], impulses[i + 1], impulses[i + 2], impulses[i + 3]}, batch->count);
+  }
+  store_angle(solver, &rigs, &joint->frames, &all->system.links[shape->ends[0]].pose,
+              &all->system.links[shape->ends[1]].pose, batch->count);
+  for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++)
+    ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
+  if (index > 0) return;
+  Lanes energy = all->summary->projected_energy * square(solver->effort);
+  scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs,
+                (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
+  float rates[LANES];
+  memcpy(rates, &all->summary->needed_rate, sizeof rates);
+  for (int lane = 0; lane < batch->count; lane++)
+    ((Rig *)(solver->joints + rigs.at[lane]))->load.needed_rate = rates[lane];
+}
