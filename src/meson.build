@@ -18,6 +18,7 @@ sim_sources = [
   'sim/contact.c',
   'sim/crossing.c',
   'sim/effort.c',
+  'sim/encounter.c',
   'sim/flight.c',
   'sim/force.c',
   'sim/guard.c',

@@ -29,9 +29,16 @@ static int choose_group(World *world, const Contact *contact) {
 
 static void count_followed(World *world, const Contact *contact, int change) {
   if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
-  world->state.followed_contacts += change;
-  body_at(world, contact->manifold.body_a)->followed_contacts += change;
-  body_at(world, contact->manifold.body_b)->followed_contacts += change;
+  State *state = &world->state;
+  Id id = (Id)(contact - state->contacts.at);
+  while (state->is_followed.count <= id) array_push(&world->memory, state->is_followed, 0);
+  if (change > 0 && !state->is_followed.at[id]) {
+    array_push(&world->memory, state->followed, id);
+    state->is_followed.at[id] = true;
+  }
+  if (!contact_is(contact, MANIFOLD_BOUNCY | CONTACT_HEAVY)) return;
+  body_at(world, contact->manifold.body_a)->lively_contacts += change;
+  body_at(world, contact->manifold.body_b)->lively_contacts += change;
 }
 
 void contact_link(World *world, Id id) {

@@ -45,6 +45,7 @@ int32_t flight_find(World *world, Id body) {
   Flight flight = {.body = body, .pose = pose, .start = pose, .start_velocity = state->velocity};
   if (state->slot) {
     flight.inverse_mass = state->inverse_mass;
+    flight.reach = state->reach;
     expect_acceleration(world, &flight);
     flight.velocity.linear = vec_along(state->velocity.linear, flight.acceleration, half_substep(world, body));
     flight.velocity.angular = state->velocity.angular;
@@ -65,6 +66,11 @@ Pose flight_pose(const Flight *flight, float time) {
   pose.angle = angle_turned(pose.angle, spin_scale(flight->velocity.angular, time - flight->time));
   pose.rotation = rot_of(pose.angle);
   return pose;
+}
+
+Pose flight_shape_pose(const Flight *flight, float time) {
+  if (flight->reach > 0) return flight_pose(flight, time);
+  return (Pose){center_at(flight, time), flight->start.rotation, flight->start.angle};
 }
 
 Motion flight_velocity(const Flight *flight, float time) {

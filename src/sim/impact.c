@@ -3,100 +3,9 @@
 // impacts, and so a blow travels down a row of balls.
 #include "sim/impact.h"
 
-#define LEAST_BOUNCE 0.002F // metres a second
-#define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
-#define TAUT_SHARE 0.15F    // of an impact's speed: a taut rope that it would slacken more slowly stays taut
-#define NEVER FLT_MAX
+#define TAUT_SHARE 0.15F // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 
-// Past these, the rest is left to the solver, which does not bounce.
-enum { MAX_IMPACTS_OF_BODY = 32, MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, MAX_REMAKES = 6 };
-
-static Encounter *encounter_at(const World *world, int32_t index) {
-  return &world->scratch.impacts.encounters.at[index];
-}
-
-static int32_t encounter_find(World *world, Id id) {
-  Impacts *impacts = &world->scratch.impacts;
-  if (impacts->encounter_of.at[id]) return impacts->encounter_of.at[id] - 1;
-  const Contact *contact = contact_at(world, id);
-  bool is_swept = contact_is(contact, MANIFOLD_SWEPT) && !manifold_is_expired(&contact->manifold);
-  if (!is_swept) contact_collide(world, id);
-  array_push(&world->memory, impacts->encounters, (Encounter){.contact = id, .time = NEVER, .is_current = is_swept});
-  return (impacts->encounter_of.at[id] = impacts->encounters.count) - 1;
-}
-
-static bool is_lone(const World *world, const Contact *contact) {
-  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 &&
-         body_at(world, contact->manifold.body_b)->linked == 1;
-}
-
-// A contact at some time.
-typedef struct {
-  Touch touch;
-  int32_t flights[2];
-  Motion velocities[2];
-  float rates[MAX_CONTACT_POINTS];
-  float acceleration;             // of the gap
-  float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
-  bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
-} Meet;
-
-// A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
-static Meet look_at(World *world, const Contact *contact, float time) {
-  const Manifold *manifold = &contact->manifold;
-  Meet meet = {.flights = {flight_find(world, manifold->body_a), flight_find(world, manifold->body_b)}};
-  const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
-  meet.touch = manifold_read(manifold, flight_pose(a, time), flight_pose(b, time));
-  meet.velocities[0] = flight_velocity(a, time);
-  meet.velocities[1] = flight_velocity(b, time);
-  for (int i = 0; i < meet.touch.count; i++) {
-    meet.rates[i] = vec_dot(meet.touch.normal, vec_sub(motion_at(&meet.velocities[1], meet.touch.points[i].arm_b),
-                                                       motion_at(&meet.velocities[0], meet.touch.points[i].arm_a)));
-  }
-  meet.acceleration = vec_dot(meet.touch.normal, vec_sub(b->acceleration, a->acceleration));
-  float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
-  meet.least_bounce =
-      contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
-  meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
-  meet.is_coasting = is_lone(world, contact) && pressing == 0;
-  if (meet.is_coasting) meet.least_blow = metres(world, LEAST_BOUNCE);
-  return meet;
-}
-
-// How long until a point closes its gap, and how fast it then closes; or NEVER.
-static float time_to_close(const World *world, const Meet *meet, int point, float *speed) {
-  float gap = meet->touch.points[point].gap, rate = meet->rates[point];
-  *speed = -rate;
-  if (gap <= metres(world, TOUCH) && rate < 0) return 0;
-  float squared = rate * rate - 2 * meet->acceleration * gap;
-  if (squared <= 0 || (rate >= 0 && meet->acceleration >= 0)) return NEVER;
-  *speed = sqrtf(squared);
-  return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -meet->acceleration;
-}
-
-static float next_impact(const World *world, const Meet *meet, float least_speed) {
-  float soonest = NEVER, speed;
-  for (int i = 0; i < meet->touch.count; i++) {
-    float wait = time_to_close(world, meet, i, &speed);
-    if (speed > least_speed) soonest = min_of(soonest, wait);
-  }
-  return soonest;
-}
-
-static void schedule(World *world, int32_t index, float now) {
-  Encounter *encounter = encounter_at(world, index);
-  const Contact *contact = contact_at(world, encounter->contact);
-  encounter->time = NEVER;
-  if (contact_is(contact, MANIFOLD_INERT)) return;
-  Meet meet = look_at(world, contact, now);
-  float time = now + next_impact(world, &meet, meet.least_blow);
-  if (!(time <= world->dt) || max_int(flight_at(world, meet.flights[0])->impacts,
-                                      flight_at(world, meet.flights[1])->impacts) >= MAX_IMPACTS_OF_BODY)
-    return;
-  encounter->time = time;
-  ranking_heap_push(&world->memory, &world->scratch.impacts.queue,
-                    (Ranked){(uint64_t)float_rank(time) << 32 | (uint32_t)encounter->contact, index});
-}
+enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8 };
 
 static void join_group(World *world, int32_t index) {
   Impacts *impacts = &world->scratch.impacts;
@@ -145,7 +54,7 @@ static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec a
                      float time) {
   const Contact *contact = contact_at(world, encounter->contact);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
-  Vec point = vec_add(flight_pose(flight_at(world, meet->flights[0]), time).center, arm_a);
+  Vec point = vec_add(flight_at(world, meet->flights[0])->pose.center, arm_a);
   Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
                         (Gap){time > 0 ? 0 : gap, meet->touch.normal, point});
   hit.time = time / world->dt;
@@ -154,30 +63,28 @@ static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec a
 }
 
 // Adds the points that touch. A contact that could bounce waits until it closes. Returns whether any was added.
-static bool add_contact(World *world, int32_t index, float time, float reach) {
+static bool add_contact(World *world, int32_t index, const Meet *meet, float time, float reach) {
   Impacts *impacts = &world->scratch.impacts;
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
-  if (encounter->group == impacts->last_group || contact_is(contact, MANIFOLD_INERT)) return false;
-  encounter->group = impacts->last_group;
-  Meet meet = look_at(world, contact, time);
-  float speed = 0, deepest = FLT_MAX;
-  for (int i = 0; i < meet.touch.count; i++) {
-    deepest = min_of(deepest, meet.touch.points[i].gap);
-    if (meet.touch.points[i].gap <= reach) speed = max_of(speed, -meet.rates[i]);
+  const Touch *touch = &meet->touch;
+  float speed = 0, deepest = meet_gap(meet);
+  for (int i = 0; i < touch->count; i++) {
+    if (touch->points[i].gap <= reach) speed = max_of(speed, -meet->rates[i]);
   }
-  if (deepest > reach || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet.least_blow / 2)) return false;
-  float restitution = speed > meet.least_bounce / 2 ? contact->restitution : 0;
-  for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet.flights[side]), time);
-  Vec between = vec_sub(flight_at(world, meet.flights[1])->pose.center, flight_at(world, meet.flights[0])->pose.center);
+  if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet->least_blow / 2)) return false;
+  float restitution = speed > meet->least_bounce / 2 ? contact->restitution : 0;
+  for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet->flights[side]), time);
+  Vec between =
+      vec_sub(flight_at(world, meet->flights[1])->pose.center, flight_at(world, meet->flights[0])->pose.center);
   Vec arm_a = vec_all(0), arm_b = vec_all(0);
   int count = 0;
-  for (int i = 0; i < meet.touch.count; i++) {
-    float gap = meet.touch.points[i].gap;
+  for (int i = 0; i < touch->count; i++) {
+    float gap = touch->points[i].gap;
     if (gap > max_of(reach, deepest + metres(world, SLOP / 5))) continue;
     // Both bodies take the impulse at one place, or angular momentum would leak.
-    Vec on_b = vec_along(meet.touch.points[i].arm_b, meet.touch.normal, -gap / 2), on_a = vec_add(on_b, between);
-    ImpactRow row = row_along(world, &meet, meet.touch.normal, on_a, on_b);
+    Vec on_b = vec_along(touch->points[i].arm_b, touch->normal, -gap / 2), on_a = vec_add(on_b, between);
+    ImpactRow row = row_along(world, meet, touch->normal, on_a, on_b);
     row.restitution = restitution;
     row.encounter = index;
     add_row(world, &impacts->bounded, row);
@@ -187,9 +94,25 @@ static bool add_contact(World *world, int32_t index, float time, float reach) {
   }
   arm_a = vec_scale(arm_a, 1 / (float)count);
   if (contact->manifold.friction > 0)
-    add_friction(world, contact, &meet, count, arm_a, vec_scale(arm_b, 1 / (float)count));
-  if (encounter->impulse == 0) note_hit(world, encounter, &meet, arm_a, deepest, speed, time);
+    add_friction(world, contact, meet, count, arm_a, vec_scale(arm_b, 1 / (float)count));
+  if (encounter->impulse == 0) note_hit(world, encounter, meet, arm_a, deepest, speed, time);
   return true;
+}
+
+// For a contact of a body that is in the impact.
+static void add_if_touching(World *world, int32_t index, float time) {
+  Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  uint32_t group = world->scratch.impacts.last_group;
+  if (encounter->group == group || contact_is(contact, MANIFOLD_INERT)) return;
+  encounter->group = group;
+  Meet meet = encounter_look(world, index, time);
+  if (meet_gap(&meet) > metres(world, TOUCH)) return;
+  if (contact_is(contact, MANIFOLD_SWEPT) && encounter_refresh(world, index, time)) {
+    if (contact_is(contact, MANIFOLD_INERT)) return;
+    meet = encounter_look(world, index, time);
+  }
+  add_contact(world, index, &meet, time, metres(world, TOUCH));
 }
 
 static float kick_rate(const World *world, const ImpactRow *row) {
@@ -227,6 +150,8 @@ static void add_joint(World *world, Id id, float least_kick) {
   }
 }
 
+static bool is_full(const Impacts *impacts) { return impacts->bounded.count >= MAX_CONTACT_ROWS; }
+
 // Lists the joints, and adds the contacts. Returns false if some joint was left out.
 static bool grow_group(World *world, float time) {
   Impacts *impacts = &world->scratch.impacts;
@@ -247,48 +172,13 @@ static bool grow_group(World *world, float time) {
     }
     FOR_SHAPES_OF_BODY(shape, world, body) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is_solved(contact_at(world, edge_owner(edge)))) continue;
-        int32_t index = encounter_find(world, edge_owner(edge));
-        if (impacts->bounded.count < MAX_CONTACT_ROWS) add_contact(world, index, time, metres(world, TOUCH));
+        if (is_full(impacts)) break;
+        if (contact_is_solved(contact_at(world, edge_owner(edge))))
+          add_if_touching(world, encounter_find(world, edge_owner(edge)), time);
       }
     }
   }
   return is_whole;
-}
-
-// Makes the manifold where its bodies are at that time, since its plane reaches past its shapes.
-static void remake_at(World *world, Encounter *encounter, float time) {
-  Contact *contact = contact_at(world, encounter->contact);
-  const Shape *shapes[2] = {contact_shape(world, contact, 0), contact_shape(world, contact, 1)};
-  Path paths[2];
-  for (int side = 0; side < 2; side++) {
-    Pose pose = flight_pose(flight_at(world, flight_find(world, shapes[side]->body)), time);
-    paths[side] =
-        path_straight(&shapes[side]->hull, pose, state_at(world, shapes[side]->body)->local_center, vec_all(0));
-  }
-  Gap gap;
-  if (!collide_paths(world, shapes[0], shapes[1], paths, 0, &contact->manifold, &gap) ||
-      !one_way_allows(world, shapes[0], shapes[1], gap.normal))
-    contact->manifold.flags |= MANIFOLD_EMPTY;
-  encounter->remakes++;
-}
-
-// The time was worked out from straight lines. Returns false, and works it out again, if the shapes are not there yet.
-static bool has_arrived(World *world, int32_t index, float time, float *reach) {
-  Encounter *encounter = encounter_at(world, index);
-  const Contact *contact = contact_at(world, encounter->contact);
-  if (time > 0 && !encounter->is_current) remake_at(world, encounter, time);
-  encounter->is_current = false;
-  if (contact_is(contact, MANIFOLD_INERT)) return false;
-  Meet meet = look_at(world, contact, time);
-  *reach = FLT_MAX;
-  for (int i = 0; i < meet.touch.count; i++) {
-    if (-meet.rates[i] > meet.least_blow / 2)
-      *reach = min_of(*reach, max_of(meet.touch.points[i].gap, metres(world, TOUCH)));
-  }
-  if (*reach <= metres(world, SLOP / 5)) return true;
-  if (encounter->remakes++ < MAX_REMAKES) schedule(world, index, time);
-  return false;
 }
 
 static void schedule_contacts_of(World *world, Id body, float time) {
@@ -300,8 +190,8 @@ static void schedule_contacts_of(World *world, Id body, float time) {
       Encounter *encounter = encounter_at(world, index);
       if (encounter->scheduled == impacts->last_group) continue;
       encounter->scheduled = impacts->last_group;
-      encounter->is_current = false;
-      schedule(world, index, time);
+      encounter->is_foreseen = false;
+      encounter_schedule(world, index, time);
     }
   }
 }
@@ -313,7 +203,7 @@ static void note_deflection(World *world, Flight *flight, bool is_whole) {
   flight->velocity.linear = vec_add(flight->velocity.linear, change);
   flight->velocity.angular = spin_add(flight->velocity.angular, spin);
   flight->kick = (Motion){0};
-  flight->impacts++;
+  flight->work += 1 + world->scratch.impacts.bounded.count / ROWS_PER_WORK;
   if (vec_is_zero(change) && spin_size(spin) == 0) return;
   if (!is_whole) {
     flight->pose.center = vec_along(flight->pose.center, change, flight->time);
@@ -331,7 +221,7 @@ static void note_deflection(World *world, Flight *flight, bool is_whole) {
 
 // The start is moved in a straight line, so a joint holds there only if its rows are those of halfway along that line.
 // That takes a first answer.
-static void find_kicks(World *world) {
+static void find_kicks(World *world, bool is_rough) {
   Impacts *impacts = &world->scratch.impacts;
   int32_t contact_rows = impacts->bounded.count;
   for (int round = 0; round < (impacts->joints.count > 0 ? 2 : 1); round++) {
@@ -340,20 +230,24 @@ static void find_kicks(World *world) {
     float least_kick = round ? TAUT_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
     for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_kick);
     for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->kick = (Motion){0};
-    impulses_solve(world);
+    impulses_solve(world, is_rough);
   }
 }
 
 static void resolve(World *world, int32_t index, float time) {
   Impacts *impacts = &world->scratch.impacts;
+  Meet meet;
   float reach;
-  encounter_at(world, index)->time = NEVER;
-  if (!has_arrived(world, index, time, &reach)) return;
-  impacts->last_group++;
+  if (!encounter_arrive(world, index, time, &meet, &reach)) return;
+  encounter_at(world, index)->group = ++impacts->last_group;
   impacts->group.count = impacts->joints.count = impacts->bounded.count = 0;
-  if (!add_contact(world, index, time, reach + metres(world, TOUCH))) return;
-  bool is_whole = grow_group(world, time);
-  find_kicks(world);
+  if (!add_contact(world, index, &meet, time, reach + metres(world, TOUCH))) return;
+  bool is_whole = grow_group(world, time), is_pile = is_full(impacts);
+  // Only the solver can take in the whole of a pile, so it is left all but the bounces there.
+  for (int32_t i = 0; i < impacts->group.count && is_pile; i++)
+    flight_at(world, impacts->group.at[i])->is_in_pile = true;
+  if (is_pile && impacts->bounded.at[0].restitution == 0) return;
+  find_kicks(world, is_pile);
   world->effort_stats.impacts++;
   for (const ImpactRow *row = impacts->rows.at; row < impacts->rows.at + impacts->rows.count; row++) {
     if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;
@@ -368,7 +262,7 @@ static void resolve(World *world, int32_t index, float time) {
 // that two free bodies have: then their angular momentum shows whether it happened at one place and time.
 static bool needs_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
-  if (is_lone(world, contact)) return true;
+  if (contact_is_lone(world, contact)) return true;
   return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
@@ -395,56 +289,38 @@ static bool may_strike(const World *world, const Contact *contact) {
 static bool is_worth_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (a->is_crowded || b->is_crowded) return false;
-  return (a->def.type == BODY_DYNAMIC && a->followed_contacts) || (b->def.type == BODY_DYNAMIC && b->followed_contacts);
+  return (a->def.type == BODY_DYNAMIC && a->lively_contacts) || (b->def.type == BODY_DYNAMIC && b->lively_contacts);
+}
+
+static bool is_still_followed(const World *world, Contact *contact) {
+  if (!contact->shapes[0] || !contact_is_solved(contact)) return false;
+  if (!contact_is_lone(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_LONE;
+  return contact_is(contact, CONTACT_FOLLOWED);
 }
 
 static void find_first_impacts(World *world) {
-  const State *state = &world->state;
-  const Ids *fresh = &world->scratch.impacts.new_contacts;
-  for (int group = GROUP_OVERFLOW; group < GROUP_WATCH && state->followed_contacts > 0; group++) {
-    for (int32_t i = 0; i < state->contact_groups[group].count; i++) {
-      Id id = state->contact_groups[group].at[i];
-      const Contact *contact = contact_at(world, id);
-      if (contact_is(contact, CONTACT_FOLLOWED) && may_strike(world, contact))
-        schedule(world, encounter_find(world, id), 0);
-    }
+  State *state = &world->state;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < state->followed.count; i++) {
+    Id id = state->followed.at[i];
+    Contact *contact = contact_at(world, id);
+    state->is_followed.at[id] = is_still_followed(world, contact);
+    if (!state->is_followed.at[id]) continue;
+    state->followed.at[kept++] = id;
+    if (may_strike(world, contact)) encounter_schedule(world, encounter_find(world, id), 0);
   }
-  for (int32_t i = 0; i < fresh->count; i++) {
+  state->followed.count = kept;
+  const Ids *fresh = &world->scratch.impacts.new_contacts;
+  for (int32_t i = 0; i < fresh->count && kept > 0; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
     if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) && is_worth_following(world, contact))
-      schedule(world, encounter_find(world, fresh->at[i]), 0);
+      encounter_schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
-}
-
-// The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
-// given.
-static bool should_idle(World *world, const Contact *contact, bool is_deflected) {
-  const Flight *a = flight_at(world, flight_find(world, contact->manifold.body_a));
-  float since = a->time;
-  since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
-  Meet meet = look_at(world, contact, since);
-  float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX, deepest = FLT_MAX;
-  for (int i = 0; i < meet.touch.count; i++) {
-    soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
-    deepest = min_of(deepest, meet.touch.points[i].gap);
-    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
-  }
-  if (meet.is_coasting && (is_deflected || contact_is(contact, MANIFOLD_TOUCHING)) && deepest > -metres(world, SLOP) &&
-      next_impact(world, &meet, meet.least_blow) > left)
-    return true;
-  if (soonest <= left) return false;
-  if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
-  return is_deflected && slowest > meet.least_blow / 2;
-}
-
-static bool is_deflected(const World *world, Id body) {
-  int32_t index = world->scratch.impacts.flight_of.at[body];
-  return index && flight_at(world, index - 1)->is_deflected;
 }
 
 void impacts_solve(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  if (world->state.followed_contacts == 0 && impacts->new_contacts.count == 0) return;
+  if (world->state.followed.count == 0) return;
   ids_grow_zeroed(&world->memory, &impacts->flight_of, world->state.bodies.count);
   ids_grow_zeroed(&world->memory, &impacts->encounter_of, world->state.contacts.count);
   find_first_impacts(world);
@@ -453,14 +329,7 @@ void impacts_solve(World *world) {
     float time = encounter_at(world, next.id)->time;
     if (float_rank(time) == next.key >> 32) resolve(world, next.id, time);
   }
-  for (int32_t i = 0; i < impacts->encounters.count; i++) {
-    Contact *contact = contact_at(world, encounter_at(world, i)->contact);
-    bool moves = is_deflected(world, contact->manifold.body_a) || is_deflected(world, contact->manifold.body_b);
-    if (!contact_is(contact, MANIFOLD_INERT) && should_idle(world, contact, moves))
-      contact->manifold.flags |= MANIFOLD_IDLE;
-    if ((encounter_at(world, i)->is_held = moves || manifold_is_expired(&contact->manifold)))
-      manifold_hold(&contact->manifold);
-  }
+  for (int32_t i = 0; i < impacts->encounters.count; i++) encounter_give_to_solver(world, i);
   for (Flight *flight = impacts->flights.at; flight < impacts->flights.at + impacts->flights.count; flight++) {
     if (flight->is_deflected) flight_give_to_solver(world, flight);
   }

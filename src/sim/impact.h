@@ -3,12 +3,19 @@
 
 #include "sim/sim.h"
 
+#define NEVER FLT_MAX
+
+// In a step. An impact counts 1, and more if it has many rows. The rest is left to the solver, which does not bounce.
+enum { MAX_WORK_OF_BODY = 32 };
+
 // flight.c: the paths of bodies between impacts.
 
 // Returns an index in scratch.impacts.flights, which it may grow.
 INTERNAL int32_t flight_find(World *world, Id body);
 // A quick estimate of where it is at some time, and how it moves.
 INTERNAL Pose flight_pose(const Flight *flight, float time);
+// The same, but a ball is not turned, since a plane that is fixed to it would turn too.
+INTERNAL Pose flight_shape_pose(const Flight *flight, float time);
 INTERNAL Motion flight_velocity(const Flight *flight, float time);
 // Its velocity, had its joints not pulled since the step began.
 INTERNAL Motion flight_free_velocity(const World *world, const Flight *flight);
@@ -23,8 +30,48 @@ INTERNAL void flight_take_from_solver(World *world, const Flight *flight);
 
 static inline Flight *flight_at(const World *world, int32_t index) { return &world->scratch.impacts.flights.at[index]; }
 
+// encounter.c: when contacts close.
+
+// A contact at some time.
+typedef struct {
+  Touch touch;
+  int32_t flights[2];
+  float rates[MAX_CONTACT_POINTS];
+  Vec velocity;                   // of the second centre, less the first's
+  float acceleration;             // of the gap
+  float radii;                    // of two balls with one acceleration, or 0
+  float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
+  bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
+} Meet;
+
+// Returns an index in scratch.impacts.encounters, which it may grow.
+INTERNAL int32_t encounter_find(World *world, Id contact);
+INTERNAL Meet encounter_look(World *world, int32_t index, float time);
+// Makes its manifold where its bodies are at that time. Returns false if there was no need.
+INTERNAL bool encounter_refresh(World *world, int32_t index, float time);
+// Queues its next impact, if that is within the step.
+INTERNAL void encounter_schedule(World *world, int32_t index, float now);
+// For one whose time has come. Gives the gap of its closing points, or queues it again and returns false.
+INTERNAL bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach);
+INTERNAL void encounter_give_to_solver(World *world, int32_t index);
+
+static inline Encounter *encounter_at(const World *world, int32_t index) {
+  return &world->scratch.impacts.encounters.at[index];
+}
+
+static inline float meet_gap(const Meet *meet) {
+  float least = FLT_MAX;
+  for (int i = 0; i < meet->touch.count; i++) least = min_of(least, meet->touch.points[i].gap);
+  return least;
+}
+
+static inline bool contact_is_lone(const World *world, const Contact *contact) {
+  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 &&
+         body_at(world, contact->manifold.body_b)->linked == 1;
+}
+
 // impulse.c: one impact.
 
 // Finds the impulses of scratch.impacts.held and .bounded, leaves them all in scratch.impacts.rows, and adds them to
-// the flights' kicks.
-INTERNAL void impulses_solve(World *world);
+// the flights' kicks. A rough answer takes few sweeps.
+INTERNAL void impulses_solve(World *world, bool is_rough);

@@ -60,9 +60,15 @@ static void eliminate_held(const Problem *problem) {
 }
 
 static double rate_change(const Problem *problem, int i, int from) {
-  double sum = 0;
-  for (int j = from; j < problem->count; j++) sum += *element(problem, i, j) * problem->rows[j].impulse;
-  return sum;
+  const double *elements = element(problem, i, 0);
+  const ImpactRow *rows = problem->rows;
+  double sums[4] = {0}; // so that no addition waits for the one before
+  int j = from;
+  for (; j + 4 <= problem->count; j += 4) {
+    for (int k = 0; k < 4; k++) sums[k] += elements[j + k] * rows[j + k].impulse;
+  }
+  for (; j < problem->count; j++) sums[0] += elements[j] * rows[j].impulse;
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 // Sticking takes each tangent's own mass. Slipping takes one mass for both, since only then does the impulse settle
@@ -70,11 +76,11 @@ static double rate_change(const Problem *problem, int i, int from) {
 static void solve_friction(const Problem *problem, int first) {
   ImpactRow *rows = problem->rows + first;
   double grip = 0, slips[DIM - 1], before[DIM - 1], mass = DBL_MAX, squared = 0;
-  for (int i = 1; i <= rows->normals; i++) grip += rows->friction * fmax(rows[-i].impulse, 0);
+  for (int i = 1; i <= rows->normals; i++) grip += rows[-i].impulse > 0 ? rows->friction * rows[-i].impulse : 0;
   for (int i = 0; i < DIM - 1; i++) {
     before[i] = rows[i].impulse;
     slips[i] = rows[i].change - rate_change(problem, first + i, problem->held);
-    mass = rows[i].inverse_pivot > 0 ? fmin(mass, rows[i].inverse_pivot) : mass;
+    if (rows[i].inverse_pivot > 0 && rows[i].inverse_pivot < mass) mass = rows[i].inverse_pivot;
   }
   for (int i = 0; i < DIM - 1; i++) {
     rows[i].impulse +=
@@ -118,9 +124,9 @@ static double convergence_share(const World *world) {
   return CONVERGED * least / most;
 }
 
-static void solve_bounded(const Problem *problem, double share) {
+static void solve_bounded(const Problem *problem, double share, int most_sweeps) {
   int count = problem->count - problem->held;
-  int sweeps = max_int(min_int(MOST_PRODUCTS / (count * count), MOST_SWEEPS), FEWEST_SWEEPS);
+  int sweeps = max_int(min_int(MOST_PRODUCTS / (count * count), most_sweeps), FEWEST_SWEEPS);
   double size, last_change = sweep_rows(problem, &size);
   while (count > 1 && sweeps-- > 0) {
     double change = sweep_rows(problem, &size), beta = change < last_change ? change / last_change : 0;
@@ -145,7 +151,7 @@ static double energy_safe_share(const Problem *problem) {
   return linear + quadratic <= 0 ? 1 : linear < 0 ? -linear / quadratic : 0;
 }
 
-void impulses_solve(World *world) {
+void impulses_solve(World *world, bool is_rough) {
   Impacts *impacts = &world->scratch.impacts;
   int held = impacts->held.count, count = held + impacts->bounded.count;
   array_resize(&world->memory, impacts->rows, count);
@@ -159,7 +165,7 @@ void impulses_solve(World *world) {
     row->rate = row->keeps_rate ? 0 : row->rate;
     row->change = -row->rate - row->restitution * min_of(row->rate, 0);
   }
-  solve_bounded(&problem, convergence_share(world));
+  solve_bounded(&problem, convergence_share(world), is_rough ? FEWEST_SWEEPS : MOST_SWEEPS);
   double share = energy_safe_share(&problem);
   for (int i = count - 1; i >= 0; i--) {
     ImpactRow *row = &problem.rows[i];

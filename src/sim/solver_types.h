@@ -74,22 +74,25 @@ typedef struct {
   Vec acceleration, pull; // the second is the part of it that joints give
   Motion kick;            // what the latest impact adds to its velocity
   Spin turn;              // from the start to `pose`
-  float inverse_mass;
-  int32_t impacts;
+  float inverse_mass, reach;
+  int32_t work;
   uint32_t group, visited;
   bool is_deflected, has_bend;
+  bool is_in_pile; // it touches more than one impact can take in
 } Flight;
 
 // A contact that the impact solver is following.
 typedef struct {
   Id contact;
-  float time; // of its next impact, or FLT_MAX
+  float time; // of its next impact or check, or FLT_MAX
   float impulse;
   uint32_t group, scheduled;
-  int remakes;
-  bool is_current; // its manifold holds where its shapes will meet
-  bool is_held;    // and is kept as it is for this step
-  Hit hit;         // the first
+  float made_at, seen_at; // when its manifold was made, and when it was last checked
+  int looks;
+  bool is_ball_pair;
+  bool is_foreseen; // the narrow phase made its manifold where its shapes will meet
+  bool is_held;     // its manifold is kept as it is for this step
+  Hit hit;          // the first
 } Encounter;
 
 // Its rate is linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a.

@@ -21,7 +21,8 @@ Path path_ahead(const World *world, const Shape *shape) {
   if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER))
     velocity = vec_along(velocity, world->state.settings.gravity, state->force.gravity * dt / 2);
   if (!state->slot && !(shape->flags & SHAPE_MOVER)) dt = 0;
-  Spin turn = spin_scale(state->velocity.angular, dt);
+  // A ball is not turned, or the plane of a manifold made on its path would face the wrong way at the start.
+  Spin turn = spin_scale(state->velocity.angular, shape->reach > 0 ? dt : 0);
   float most = (float)world->state.settings.substeps * MAX_TURN;
   if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));
   return (Path){

@@ -196,8 +196,8 @@ typedef struct {
   uint32_t contact_colors, joint_colors;
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
-  int32_t thin_contacts; // with static shapes that it could be squeezed through
-  int32_t followed_contacts;
+  int32_t thin_contacts;   // with static shapes that it could be squeezed through
+  int32_t lively_contacts; // bouncy or heavy ones, to which it could pass a blow on
   Bend bend;
   Trend trend;
   float first_hit; // scratch for sweeps
@@ -238,7 +238,7 @@ enum {
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
   CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_LONE = CONTACT_WATCH << 5,      // it was all that two free bodies had, when it was made
+  CONTACT_LONE = CONTACT_WATCH << 5,      // it is all that two free bodies have had, since it was made
   CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };

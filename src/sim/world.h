@@ -85,7 +85,9 @@ typedef struct {
   Ids contact_groups[CONTACT_GROUPS];
   Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
   Ids direct_joints;
-  int32_t iterative_joints, breakable_joints, followed_contacts;
+  int32_t iterative_joints, breakable_joints;
+  Ids followed;      // contacts that the impact solver looks at, and some that it will drop when it next does
+  Bytes is_followed; // by contact: whether it is in that list
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
 

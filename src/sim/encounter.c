@@ -1,0 +1,227 @@
+// The contacts that the impact solver follows: when each will next close, and which the contact solver must leave
+// alone. A time is predicted from a manifold, and is checked against a new one when it comes.
+#include "sim/impact.h"
+
+#define LEAST_BOUNCE 0.002F // metres a second
+#define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
+#define SHORTEST_LOOK 0.1F  // of a step, between looks at a pair that is turning
+
+enum { MAX_LOOKS = 16 }; // at a contact between impacts
+
+// The manifold of two balls is exact in every pose.
+static bool is_ball_pair(const Shape *a, const Shape *b) {
+  return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
+         !((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY));
+}
+
+int32_t encounter_find(World *world, Id id) {
+  Impacts *impacts = &world->scratch.impacts;
+  if (impacts->encounter_of.at[id]) return impacts->encounter_of.at[id] - 1;
+  const Contact *contact = contact_at(world, id);
+  Encounter encounter = {.contact = id, .time = NEVER};
+  encounter.is_ball_pair = is_ball_pair(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
+  bool is_made = !manifold_is_expired(&contact->manifold);
+  encounter.is_foreseen = is_made && contact_is(contact, MANIFOLD_SWEPT) && !encounter.is_ball_pair;
+  if (encounter.is_foreseen) {
+    encounter.made_at = -1;
+  } else if (!encounter.is_ball_pair || !is_made || !contact_is(contact, MANIFOLD_CORNERS)) {
+    contact_collide(world, id);
+  }
+  array_push(&world->memory, impacts->encounters, encounter);
+  return (impacts->encounter_of.at[id] = impacts->encounters.count) - 1;
+}
+
+// A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
+Meet encounter_look(World *world, int32_t index, float time) {
+  const Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  const Manifold *manifold = &contact->manifold;
+  Meet meet;
+  meet.flights[0] = flight_find(world, manifold->body_a);
+  meet.flights[1] = flight_find(world, manifold->body_b);
+  const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
+  meet.touch = manifold_read(manifold, flight_shape_pose(a, time), flight_shape_pose(b, time));
+  Motion velocity_a = flight_velocity(a, time), velocity_b = flight_velocity(b, time);
+  for (int i = 0; i < meet.touch.count; i++) {
+    meet.rates[i] = vec_dot(meet.touch.normal, vec_sub(motion_at(&velocity_b, meet.touch.points[i].arm_b),
+                                                       motion_at(&velocity_a, meet.touch.points[i].arm_a)));
+  }
+  meet.velocity = vec_sub(velocity_b.linear, velocity_a.linear);
+  Vec acceleration = vec_sub(b->acceleration, a->acceleration);
+  meet.acceleration = vec_dot(meet.touch.normal, acceleration);
+  meet.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
+  float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
+  meet.least_bounce =
+      contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
+  meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
+  meet.is_coasting = pressing == 0 && contact_is_lone(world, contact);
+  if (meet.is_coasting) meet.least_blow = metres(world, LEAST_BOUNCE);
+  return meet;
+}
+
+// The first root of |d + v t| = radii.
+static float time_for_balls(const Meet *meet, float *speed) {
+  float gap = meet->touch.points[0].gap, distance = gap + meet->radii;
+  float along = distance * vec_dot(meet->touch.normal, meet->velocity), excess = gap * (distance + meet->radii);
+  float squared = along * along - vec_dot(meet->velocity, meet->velocity) * excess;
+  if (along >= 0 || squared <= 0) return NEVER;
+  *speed = sqrtf(squared) / meet->radii;
+  return max_of(excess / (sqrtf(squared) - along), 0);
+}
+
+// How long until a point closes its gap, and how fast it then closes; or NEVER.
+static float time_to_close(const World *world, const Meet *meet, int point, float *speed) {
+  float gap = meet->touch.points[point].gap, rate = meet->rates[point];
+  *speed = -rate;
+  if (gap <= metres(world, TOUCH) && rate < 0) return 0;
+  if (meet->radii > 0) return time_for_balls(meet, speed);
+  float squared = rate * rate - 2 * meet->acceleration * gap;
+  if (squared <= 0 || (rate >= 0 && meet->acceleration >= 0)) return NEVER;
+  *speed = sqrtf(squared);
+  return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -meet->acceleration;
+}
+
+static float next_impact(const World *world, const Meet *meet, float least_speed) {
+  float soonest = NEVER, speed;
+  for (int i = 0; i < meet->touch.count; i++) {
+    float wait = time_to_close(world, meet, i, &speed);
+    if (speed > least_speed) soonest = min_of(soonest, wait);
+  }
+  return soonest;
+}
+
+// The prediction takes points to go straight. Turning at w bends them by up to w (w reach / 2 + v) t^2, and this is how
+// long that takes to matter.
+static float time_until_bent(const World *world, const Contact *contact, const Meet *meet) {
+  if (!meet->is_coasting && (!contact_is(contact, MANIFOLD_BOUNCY) || manifold_load(&contact->manifold) > 0))
+    return NEVER;
+  float turning = 0, swing = 0;
+  for (int side = 0; side < 2; side++) {
+    const Flight *flight = flight_at(world, meet->flights[side]);
+    float rate = flight->reach > 0 ? spin_size(flight->velocity.angular) : 0;
+    turning += rate;
+    swing += rate * flight->reach;
+  }
+  if (turning == 0) return NEVER;
+  float room = max_of(meet_gap(meet), 0) / 2 + metres(world, SLOP / 5);
+  return max_of(sqrtf(room / (turning * (swing / 2 + vec_length(meet->velocity)))), SHORTEST_LOOK * world->dt);
+}
+
+// A manifold's plane reaches past its shapes, and its points are the nearest only for a while.
+bool encounter_refresh(World *world, int32_t index, float time) {
+  Encounter *encounter = encounter_at(world, index);
+  if (encounter->is_ball_pair || encounter->made_at == time) return false;
+  Contact *contact = contact_at(world, encounter->contact);
+  const Shape *shapes[2] = {contact_shape(world, contact, 0), contact_shape(world, contact, 1)};
+  Path paths[2];
+  for (int side = 0; side < 2; side++) {
+    Pose pose = flight_shape_pose(flight_at(world, flight_find(world, shapes[side]->body)), time);
+    paths[side] =
+        path_straight(&shapes[side]->hull, pose, state_at(world, shapes[side]->body)->local_center, vec_all(0));
+  }
+  Gap gap;
+  if (!collide_paths(world, shapes[0], shapes[1], paths, 0, &contact->manifold, &gap) ||
+      !one_way_allows(world, shapes[0], shapes[1], gap.normal))
+    contact->manifold.flags |= MANIFOLD_EMPTY;
+  encounter->made_at = time;
+  encounter->is_foreseen = false;
+  return true;
+}
+
+static bool may_strike_again(const World *world, const Contact *contact, Id body) {
+  int32_t index = world->scratch.impacts.flight_of.at[body];
+  if (!index) return true;
+  const Flight *flight = flight_at(world, index - 1);
+  return flight->work < MAX_WORK_OF_BODY && (!flight->is_in_pile || contact_is(contact, MANIFOLD_BOUNCY));
+}
+
+static bool may_close(const World *world, const Contact *contact) {
+  return !contact_is(contact, MANIFOLD_INERT) && may_strike_again(world, contact, contact->manifold.body_a) &&
+         may_strike_again(world, contact, contact->manifold.body_b);
+}
+
+static void schedule_from(World *world, int32_t index, const Meet *meet, float now) {
+  Encounter *encounter = encounter_at(world, index);
+  float time = now + min_of(next_impact(world, meet, meet->least_blow),
+                            time_until_bent(world, contact_at(world, encounter->contact), meet));
+  if (!(time <= world->dt)) return;
+  encounter->time = time;
+  ranking_heap_push(&world->memory, &world->scratch.impacts.queue,
+                    (Ranked){(uint64_t)float_rank(time) << 32 | (uint32_t)encounter->contact, index});
+}
+
+void encounter_schedule(World *world, int32_t index, float now) {
+  Encounter *encounter = encounter_at(world, index);
+  encounter->time = NEVER;
+  encounter->looks = 0;
+  if (!may_close(world, contact_at(world, encounter->contact))) return;
+  Meet meet = encounter_look(world, index, now);
+  schedule_from(world, index, &meet, now);
+}
+
+// The least gap of the points that are closing, or FLT_MAX.
+static float closing_gap(const Meet *meet) {
+  float least = FLT_MAX;
+  for (int i = 0; i < meet->touch.count; i++) {
+    if (-meet->rates[i] > meet->least_blow / 2) least = min_of(least, meet->touch.points[i].gap);
+  }
+  return least;
+}
+
+bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach) {
+  Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  encounter->time = NEVER;
+  if (!may_close(world, contact)) return false;
+  *meet = encounter_look(world, index, time);
+  // From afar, a piece of a surface may be hidden by its neighbours, so that one is made again only at a touch.
+  bool has_seams = (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
+  bool is_doubtful = encounter->is_foreseen ? meet_gap(meet) < -metres(world, SLOP / 5)
+                                            : !has_seams || meet_gap(meet) < metres(world, NEAR);
+  if (is_doubtful && encounter_refresh(world, index, time)) {
+    if (contact_is(contact, MANIFOLD_INERT)) return false;
+    *meet = encounter_look(world, index, time);
+  }
+  encounter->seen_at = time;
+  *reach = max_of(closing_gap(meet), metres(world, TOUCH));
+  if (*reach <= metres(world, SLOP / 5)) return true;
+  if (++encounter->looks < MAX_LOOKS) schedule_from(world, index, meet, time);
+  return false;
+}
+
+// The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
+// given.
+static bool should_idle(World *world, int32_t index, bool is_deflected) {
+  const Encounter *encounter = encounter_at(world, index);
+  const Contact *contact = contact_at(world, encounter->contact);
+  float since = max_of(encounter->seen_at, encounter->made_at);
+  bool is_off_line = is_deflected || since > 0;
+  since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_a))->time);
+  since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
+  Meet meet = encounter_look(world, index, since);
+  float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
+  for (int i = 0; i < meet.touch.count; i++) {
+    soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
+    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
+  }
+  if (meet.is_coasting && (is_off_line || contact_is(contact, MANIFOLD_TOUCHING)) &&
+      meet_gap(&meet) > -metres(world, SLOP) && next_impact(world, &meet, meet.least_blow) > left)
+    return true;
+  if (soonest <= left) return false;
+  if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
+  return (is_off_line || meet.radii > 0) && slowest > meet.least_blow / 2;
+}
+
+static bool is_deflected(const World *world, Id body) {
+  int32_t index = world->scratch.impacts.flight_of.at[body];
+  return index && flight_at(world, index - 1)->is_deflected;
+}
+
+void encounter_give_to_solver(World *world, int32_t index) {
+  Manifold *manifold = &contact_at(world, encounter_at(world, index)->contact)->manifold;
+  bool moves = is_deflected(world, manifold->body_a) || is_deflected(world, manifold->body_b);
+  if (!(manifold->flags & MANIFOLD_INERT) && should_idle(world, index, moves)) manifold->flags |= MANIFOLD_IDLE;
+  Encounter *encounter = encounter_at(world, index);
+  encounter->is_held = !encounter->is_ball_pair && (moves || manifold_is_expired(manifold));
+  if (encounter->is_held) manifold_hold(manifold);
+}
