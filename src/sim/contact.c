@@ -140,13 +140,35 @@ static bool carries_much(const Body *body) {
          body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
 }
 
+static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
+  const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
+  if (a->linked != b->linked || a->linked > MAX_LONE_CONTACTS) return false;
+  int32_t shared = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body_a) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      if (!contact_is_solved(contact)) continue;
+      if ((contact->manifold.body_a ^ contact->manifold.body_b ^ body_a) != body_b) return false;
+      shared++;
+    }
+    if (shared == a->linked) return true;
+  }
+  return false;
+}
+
+bool contact_is_lone(const World *world, const Contact *contact) {
+  return contact_is(contact, CONTACT_LONE) && contact_is_solved(contact) &&
+         bodies_are_alone(world, contact->manifold.body_a, contact->manifold.body_b);
+}
+
 // What the solver would do badly, and the impact solver must look out for.
-static uint32_t impact_flags(const Body *a, const Body *b) {
+static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
+  const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
   uint32_t flags = carries_much(a) || carries_much(b) ? CONTACT_HEAVY : 0;
   if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
   float first = body_acting_mass(a), second = body_acting_mass(b);
   return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |
-         (a->linked + b->linked == 0 ? CONTACT_LONE : 0);
+         (bodies_are_alone(world, body_a, body_b) ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.
@@ -161,7 +183,7 @@ static void take_up(World *world, Id id) {
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
                                                                                   : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
-  if (!is_watched) manifold->flags |= impact_flags(body_at(world, a->body), body_at(world, b->body));
+  if (!is_watched) manifold->flags |= impact_flags(world, a->body, b->body);
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);

@@ -5,6 +5,7 @@
 #define LEAST_BOUNCE 0.002F // metres a second
 #define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
 #define SHORTEST_LOOK 0.1F  // of a step, between looks at a pair that is turning
+#define PASSING_STEPS 4.0F
 
 enum { MAX_LOOKS = 16 }; // at a contact between impacts
 
@@ -40,11 +41,14 @@ Meet encounter_look(World *world, int32_t index, float time) {
   meet.flights[0] = flight_find(world, manifold->body_a);
   meet.flights[1] = flight_find(world, manifold->body_b);
   const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
-  meet.touch = manifold_read(manifold, flight_shape_pose(a, time), flight_shape_pose(b, time));
+  Pose pose_a = flight_shape_pose(a, time), pose_b = flight_shape_pose(b, time);
+  meet.touch = manifold_read(manifold, pose_a, pose_b);
   Motion velocity_a = flight_velocity(a, time), velocity_b = flight_velocity(b, time);
+  Vec between = vec_sub(pose_b.center, pose_a.center);
   for (int i = 0; i < meet.touch.count; i++) {
-    meet.rates[i] = vec_dot(meet.touch.normal, vec_sub(motion_at(&velocity_b, meet.touch.points[i].arm_b),
-                                                       motion_at(&velocity_a, meet.touch.points[i].arm_a)));
+    Vec arm = meet.touch.points[i].arm_b;
+    meet.rates[i] =
+        vec_dot(meet.touch.normal, vec_sub(motion_at(&velocity_b, arm), motion_at(&velocity_a, vec_add(arm, between))));
   }
   meet.velocity = vec_sub(velocity_b.linear, velocity_a.linear);
   Vec acceleration = vec_sub(b->acceleration, a->acceleration);
@@ -90,11 +94,8 @@ static float next_impact(const World *world, const Meet *meet, float least_speed
   return soonest;
 }
 
-// The prediction takes points to go straight. Turning at w bends them by up to w (w reach / 2 + v) t^2, and this is how
-// long that takes to matter.
-static float time_until_bent(const World *world, const Contact *contact, const Meet *meet) {
-  if (!meet->is_coasting && (!contact_is(contact, MANIFOLD_BOUNCY) || manifold_load(&contact->manifold) > 0))
-    return NEVER;
+// The prediction takes points to go straight. Turning at w bends them by up to t^2 times this, w (w reach / 2 + v).
+static float bending(const World *world, const Meet *meet) {
   float turning = 0, swing = 0;
   for (int side = 0; side < 2; side++) {
     const Flight *flight = flight_at(world, meet->flights[side]);
@@ -102,9 +103,23 @@ static float time_until_bent(const World *world, const Contact *contact, const M
     turning += rate;
     swing += rate * flight->reach;
   }
-  if (turning == 0) return NEVER;
-  float room = max_of(meet_gap(meet), 0) / 2 + metres(world, SLOP / 5);
-  return max_of(sqrtf(room / (turning * (swing / 2 + vec_length(meet->velocity)))), SHORTEST_LOOK * world->dt);
+  return turning > 0 ? turning * (swing / 2 + vec_length(meet->velocity)) : 0;
+}
+
+static float time_until_bent(const World *world, const Contact *contact, const Meet *meet) {
+  if (!meet->is_coasting && (!contact_is(contact, MANIFOLD_BOUNCY) || manifold_load(&contact->manifold) > 0))
+    return NEVER;
+  float bend = bending(world, meet), room = max_of(meet_gap(meet), 0) / 2 + metres(world, SLOP / 5);
+  return bend > 0 ? max_of(sqrtf(room / bend), SHORTEST_LOOK * world->dt) : NEVER;
+}
+
+// Turning presses a coasting pair together between looks. A lasting contact does no work, so the speed that has come
+// from that is given back. Were it stopped, the pair would lose energy and sink in a little each time.
+float encounter_restitution(const World *world, const Contact *contact, const Meet *meet, float speed) {
+  float own = speed > meet->least_bounce / 2 ? contact->restitution : 0, look = SHORTEST_LOOK * world->dt;
+  if (!meet->is_coasting || speed <= 0) return own;
+  float pressed = min_of(-meet_gap(meet) / look, 2 * bending(world, meet) * look);
+  return max_of(own, min_of(pressed / speed, 1));
 }
 
 // A manifold's plane reaches past its shapes, and its points are the nearest only for a while.
@@ -202,11 +217,15 @@ static bool should_idle(World *world, int32_t index, bool is_deflected) {
   float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
   for (int i = 0; i < meet.touch.count; i++) {
     soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
-    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, meet.rates[i]);
+    // A bouncy point that closes fast and does not arrive is passing by.
+    float rate = contact_is(contact, MANIFOLD_BOUNCY) ? fabsf(meet.rates[i]) : meet.rates[i];
+    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, rate);
   }
-  if (meet.is_coasting && (is_off_line || contact_is(contact, MANIFOLD_TOUCHING)) &&
-      meet_gap(&meet) > -metres(world, SLOP) && next_impact(world, &meet, meet.least_blow) > left)
-    return true;
+  // Pushing an overlap out changes angular momentum by its depth times the speed of passing, which soon ends it anyway.
+  float overlap = metres(world, SLOP) + PASSING_STEPS * world->dt * vec_length(meet.velocity);
+  // It is the solver that reports a touch which begins with no impact.
+  if (!contact_is(contact, MANIFOLD_TOUCHING) && encounter->impulse == 0) overlap = metres(world, TOUCH);
+  if (meet.is_coasting && meet_gap(&meet) > -overlap && next_impact(world, &meet, meet.least_blow) > left) return true;
   if (soonest <= left) return false;
   if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
   return (is_off_line || meet.radii > 0) && slowest > meet.least_blow / 2;

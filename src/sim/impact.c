@@ -73,7 +73,7 @@ static bool add_contact(World *world, int32_t index, const Meet *meet, float tim
     if (touch->points[i].gap <= reach) speed = max_of(speed, -meet->rates[i]);
   }
   if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet->least_blow / 2)) return false;
-  float restitution = speed > meet->least_bounce / 2 ? contact->restitution : 0;
+  float restitution = encounter_restitution(world, contact, meet, speed);
   for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet->flights[side]), time);
   Vec between =
       vec_sub(flight_at(world, meet->flights[1])->pose.center, flight_at(world, meet->flights[0])->pose.center);

@@ -53,6 +53,8 @@ INTERNAL bool encounter_refresh(World *world, int32_t index, float time);
 INTERNAL void encounter_schedule(World *world, int32_t index, float now);
 // For one whose time has come. Gives the gap of its closing points, or queues it again and returns false.
 INTERNAL bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach);
+// The restitution of an impact at that speed.
+INTERNAL float encounter_restitution(const World *world, const Contact *contact, const Meet *meet, float speed);
 INTERNAL void encounter_give_to_solver(World *world, int32_t index);
 
 static inline Encounter *encounter_at(const World *world, int32_t index) {
@@ -63,11 +65,6 @@ static inline float meet_gap(const Meet *meet) {
   float least = FLT_MAX;
   for (int i = 0; i < meet->touch.count; i++) least = min_of(least, meet->touch.points[i].gap);
   return least;
-}
-
-static inline bool contact_is_lone(const World *world, const Contact *contact) {
-  return contact_is(contact, CONTACT_LONE) && body_at(world, contact->manifold.body_a)->linked == 1 &&
-         body_at(world, contact->manifold.body_b)->linked == 1;
 }
 
 // impulse.c: one impact.

@@ -217,6 +217,45 @@ static void promote(World *world, const Candidate *pair) {
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
 }
 
+static int count_shapes(const World *world, Id body, int most) {
+  int count = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    if (++count > most) break;
+  }
+  return count;
+}
+
+// An impact between two free bodies sets them turning, which may bring any of their other shapes together in the same
+// step. With contacts, those have their impacts in turn.
+static void promote_other_shapes(World *world, Id body_a, Id body_b) {
+  int pairs = count_shapes(world, body_a, MAX_LONE_CONTACTS) * count_shapes(world, body_b, MAX_LONE_CONTACTS);
+  if (pairs == 1 || pairs > MAX_LONE_CONTACTS) return;
+  const BodyState *a = state_at(world, body_a), *b = state_at(world, body_b);
+  float travel = world->dt * (vec_distance(a->velocity.linear, b->velocity.linear) +
+                              spin_size(a->velocity.angular) * a->reach + spin_size(b->velocity.angular) * b->reach);
+  FOR_SHAPES_OF_BODY(first, world, body_a) {
+    FOR_SHAPES_OF_BODY(second, world, body_b) {
+      const Shape *shapes[2] = {shape_at(world, first), shape_at(world, second)};
+      if (!pair_is_watched(shapes[0], shapes[1]) && shapes_may_meet(world, shapes[0], shapes[1]) &&
+          !contact_between(world, first, second) && shapes_gap(world, shapes[0], shapes[1]).distance < travel)
+        contact_create(world, first, second);
+    }
+  }
+}
+
+static void complete_lone_pairs(World *world) {
+  uint32_t mark = ++world->state.visit;
+  for (int32_t i = 0, count = world->state.followed.count; i < count; i++) {
+    const Contact *contact = contact_at(world, world->state.followed.at[i]);
+    Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+    if (!contact_is(contact, CONTACT_LONE) || !(body_has_many_shapes(world, a) || body_has_many_shapes(world, b)) ||
+        body_at(world, a)->visit == mark || !contact_is_lone(world, contact))
+      continue;
+    body_at(world, a)->visit = body_at(world, b)->visit = mark;
+    promote_other_shapes(world, a, b);
+  }
+}
+
 // From the back, each hole takes the last candidate. Listing the holes first saves a guess at each one.
 static void drop_candidates(Candidates *pairs, const uint8_t *verdicts) {
   int32_t holes[TEST_GRAIN] = {0}, count = pairs->count;
@@ -244,4 +283,5 @@ void narrow_update(World *world, int32_t old_candidates) {
   find_first_hits(world);
   world->scratch.impacts.new_contacts.count = 0;
   for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
+  complete_lone_pairs(world);
 }

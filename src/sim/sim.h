@@ -233,6 +233,8 @@ static inline float contact_pressing(const World *world, const Contact *contact)
   return impulse * (state_at(world, manifold->body_a)->inverse_mass + state_at(world, manifold->body_b)->inverse_mass);
 }
 
+// Whether its two bodies are free, and have nothing on them but a few contacts with each other.
+INTERNAL bool contact_is_lone(const World *world, const Contact *contact);
 // Returns 0 at the limit of contacts.
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
 INTERNAL void contact_destroy(World *world, Id contact);

@@ -231,6 +231,8 @@ enum {
 };
 enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS, GROUP_DIRECT = JOINT_GROUPS };
 
+enum { MAX_LONE_CONTACTS = 32 };
+
 // A contact's own flags, above its manifold's.
 enum {
   CONTACT_WATCH = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
@@ -238,7 +240,7 @@ enum {
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
   CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_LONE = CONTACT_WATCH << 5,      // it is all that two free bodies have had, since it was made
+  CONTACT_LONE = CONTACT_WATCH << 5,      // its two free bodies have had only each other, since it was made
   CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
