@@ -3,7 +3,8 @@
 // to where it met, and has its impact at the start of the next step.
 #include "sim/sim.h"
 
-#define DEEP_SHARE 0.5F // of the two shapes' inner radii: a pair that got less far in is left to its next contact
+#define DEEP_SHARE 0.5F     // of the two shapes' inner radii: a pair that got less far in is left to its next contact
+#define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
 
 enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4 };
 
@@ -20,6 +21,14 @@ static bool is_surprised(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   float surprise = vec_length(stray_of(world, state)) + stray_turn(world, state) * state->reach;
   return surprise > state->core && surprise > UNSWEPT_SHARE * body_at(world, body)->thinnest;
+}
+
+// Of a pair that strayed enough to cross, one shape did so by this much.
+static bool has_strayed(const World *world, const Shape *shape) {
+  const BodyState *state = state_at(world, shape->body);
+  return !(shape->flags & SHAPE_SENSOR) && shape->collides_with &&
+         vec_length(stray_of(world, state)) + stray_turn(world, state) * shape->reach >
+             UNSWEPT_SHARE * shape->hull.inner;
 }
 
 static Box travelled_box(const World *world, const Shape *shape) {
@@ -60,44 +69,56 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
 }
 
 static bool was_solved(const World *world, Id a, Id b) {
-  Id contact = shape_at(world, a)->contacts && shape_at(world, b)->contacts ? contact_between(world, a, b) : 0;
-  return contact && (impacts_struck(world, contact) || !contact_is(contact_at(world, contact), MANIFOLD_IDLE));
+  const Shape *first = shape_at(world, a), *second = shape_at(world, b);
+  Id contact = first->contacts && second->contacts ? contact_between(world, a, b) : 0;
+  if (!contact || impacts_struck(world, contact)) return contact;
+  const Manifold *manifold = &contact_at(world, contact)->manifold;
+  if (manifold->flags & MANIFOLD_INERT) return !(manifold->flags & MANIFOLD_IDLE);
+  const Shape *large = first->reach > second->reach ? first : second;
+  return large->reach == 0 || stray_turn(world, state_at(world, large->body)) <= STRAIGHT_TURN;
 }
 
 // An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to
-// cross.
-static bool may_have_crossed(const World *world, const Shape *first, const Shape *second) {
+// cross. A body's way turns at a point that was expected, so at that time only the other had strayed.
+static bool strayed_enough(const World *world, const Shape *first, const Shape *second) {
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
-  float stray = vec_distance(stray_of(world, a), stray_of(world, b)) + stray_turn(world, a) * first->reach +
-                stray_turn(world, b) * second->reach;
-  if (stray <= 2 * UNSWEPT_SHARE * max_of(first->hull.inner, second->hull.inner)) return false;
-  // The balls that hold them must have come into each other.
-  Vec centers[2] = {frame_apply(body_frame(world, first->body), first->hull.center),
-                    frame_apply(body_frame(world, second->body), second->hull.center)};
-  Vec apart = vec_sub(centers[1], centers[0]), relative = vec_sub(b->move.linear, a->move.linear);
-  float along = clamp_to(vec_dot(apart, relative) * inverse_or_zero(vec_dot(relative, relative)), 0, 1);
-  float room = first->hull.outer + first->hull.radius + second->hull.outer + second->hull.radius +
-               spin_size(a->move.angular) * vec_distance(centers[0], a->center) +
-               spin_size(b->move.angular) * vec_distance(centers[1], b->center);
-  return vec_length(vec_along(apart, relative, -along)) < room;
+  float stray = vec_distance(stray_of(world, a), stray_of(world, b));
+  if (path_bend(world, first->body) < 1) stray = max_of(stray, vec_length(stray_of(world, b)));
+  if (path_bend(world, second->body) < 1) stray = max_of(stray, vec_length(stray_of(world, a)));
+  stray += stray_turn(world, a) * first->reach + stray_turn(world, b) * second->reach;
+  return stray > 2 * UNSWEPT_SHARE * max_of(first->hull.inner, second->hull.inner);
+}
+
+// Whether an axis that parts them now shows that they were never deep in each other. `times` are where ways turned.
+static bool stayed_clear(const World *world, const Shape *first, const Shape *second, const float times[3]) {
+  const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
+  Vec moved = vec_sub(b->move.linear, a->move.linear);
+  float room = DEEP_SHARE * (first->hull.inner + second->hull.inner) - spin_size(a->move.angular) * first->reach -
+               spin_size(b->move.angular) * second->reach;
+  Convex convexes[2] = {shape_convex(world, first), shape_convex(world, second)};
+  Clearance clearance = convex_clearance(&convexes[0], &convexes[1], max_of(vec_length(moved) - room, 0), 0);
+  float parted = max_of(vec_dot(clearance.normal, moved), 0);
+  for (int i = 1; i < 3 && times[i] < 1; i++) {
+    Vec done = vec_sub(path_shift_by(world, second->body, times[i]), path_shift_by(world, first->body, times[i]));
+    parted = max_of(parted, vec_dot(clearance.normal, vec_sub(moved, done)));
+  }
+  return clearance.distance + room > parted;
 }
 
 static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
   const Shape *shape = shape_at(world, id), *other = shape_at(world, other_id);
-  if (other->flags & (SHAPE_SENSOR | SHAPE_MOVER) || other->body == shape->body) return;
-  float bends[4] = {0, path_bend(world, shape->body), path_bend(world, other->body), 1};
-  if (bends[1] == 1 && bends[2] == 1 && !may_have_crossed(world, shape, other)) return;
-  if (was_solved(world, id, other_id) || !shapes_may_meet(world, shape, other)) return;
+  float bend = path_bend(world, shape->body), other_bend = path_bend(world, other->body);
+  float times[4] = {0, min_of(bend, other_bend), max_of(bend, other_bend), 1};
+  if (stayed_clear(world, shape, other, times) || was_solved(world, id, other_id) ||
+      !shapes_may_meet(world, shape, other))
+    return;
 
   float size = shape->hull.outer + shape->hull.radius, other_size = other->hull.outer + other->hull.radius;
   bool is_small = size < other_size || (size == other_size && id < other_id);
-  Crossing found = {.shapes = {is_small ? id : other_id, is_small ? other_id : id}};
-  float earlier = min_of(bends[1], bends[2]);
-  bends[2] = max_of(bends[1], bends[2]);
-  bends[1] = earlier;
+  Crossing found = {.shapes = {is_small ? id : other_id, is_small ? other_id : id}, .finder = shape->body};
   for (int leg = 0; leg < 3; leg++) {
-    if (bends[leg] == bends[leg + 1] ||
-        !cross_between(world, is_small ? shape : other, is_small ? other : shape, bends[leg], bends[leg + 1], &found))
+    if (times[leg] == times[leg + 1] ||
+        !cross_between(world, is_small ? shape : other, is_small ? other : shape, times[leg], times[leg + 1], &found))
       continue;
     // Shapes come in the order of a tree, which must not decide a tie.
     if (found.time < first->time ||
@@ -107,19 +128,39 @@ static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
   }
 }
 
+static bool can_be_crossed(const Shape *shape) {
+  return (shape->flags & (SHAPE_ENABLED | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_STATIC)) == SHAPE_ENABLED;
+}
+
+static void look_round(World *world, Id body, Ids *nearby, Crossing *first) {
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    const Shape *shape = shape_at(world, id);
+    if (!has_strayed(world, shape)) continue;
+    nearby->count = 0;
+    world_collect(world, &world->state.moving_tree, travelled_box(world, shape), nearby);
+    for (int32_t i = 0; i < nearby->count; i++) {
+      const Shape *other = shape_at(world, nearby->at[i]);
+      if (other->body != body && (!shape->group || shape->group != other->group) && can_be_crossed(other) &&
+          strayed_enough(world, shape, other))
+        test_pair(world, id, nearby->at[i], first);
+    }
+  }
+}
+
+// One for each surprised body, and then one for each deferred pair, whose shapes a handler may have changed since.
 static void find_crossings(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
-  Ids *nearby = &world->scratch.workers[worker].nearby;
+  Scratch *scratch = &world->scratch;
   for (int32_t i = begin; i < end; i++) {
-    Crossing *first = &world->scratch.crossings.at[i];
+    Crossing *first = &scratch->crossings.at[i];
     *first = (Crossing){.time = FLT_MAX};
-    FOR_SHAPES_OF_BODY(id, world, world->scratch.surprised.at[i]) {
-      const Shape *shape = shape_at(world, id);
-      if (shape->flags & SHAPE_SENSOR || !shape->collides_with) continue;
-      nearby->count = 0;
-      world_collect(world, &world->state.moving_tree, travelled_box(world, shape), nearby);
-      for (int32_t j = 0; j < nearby->count; j++) test_pair(world, id, nearby->at[j], first);
+    if (i < scratch->surprised.count) {
+      look_round(world, scratch->surprised.at[i], &scratch->workers[worker].nearby, first);
+      continue;
     }
+    const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;
+    if (can_be_crossed(shape_at(world, shapes[0])) && can_be_crossed(shape_at(world, shapes[1])))
+      test_pair(world, shapes[0], shapes[1], first);
   }
 }
 
@@ -127,6 +168,7 @@ static void find_crossings(void *context, int32_t begin, int32_t end, int worker
 static void cover_travel(World *world, Id body) {
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
+    if (!has_strayed(world, shape)) continue;
     Box travelled = travelled_box(world, shape);
     if (box_holds(shape->box, travelled)) continue;
     shape->box = box_union(shape->box, travelled);
@@ -175,19 +217,19 @@ static void undo_crossings(World *world) {
     const Crossing *crossing = &scratch->crossings.at[i];
     if (crossing->time < FLT_MAX)
       array_push(&world->memory, *order,
-                 (Ranked){(uint64_t)float_rank(crossing->time) << 32 | (uint32_t)scratch->surprised.at[i], i});
+                 (Ranked){(uint64_t)float_rank(crossing->time) << 32 | (uint32_t)crossing->finder, i});
   }
   ranking_sort(&world->memory, order);
   scratch->surprised.count = 0;
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < order->count; i++) {
     const Crossing *crossing = &scratch->crossings.at[order->at[i].id];
-    Body *finder = body_at(world, (Id)(uint32_t)order->at[i].key);
+    Body *finder = body_at(world, crossing->finder);
     if (body_at(world, shape_at(world, crossing->shapes[0])->body)->visit != mark &&
         body_at(world, shape_at(world, crossing->shapes[1])->body)->visit != mark)
       put_back(world, crossing, mark);
     // It may have crossed others too.
-    if (finder->visit != mark) array_push(&world->memory, scratch->surprised, (Id)(uint32_t)order->at[i].key);
+    if (finder->visit != mark) array_push(&world->memory, scratch->surprised, crossing->finder);
   }
 }
 
@@ -198,10 +240,11 @@ void crossings_undo(World *world) {
     Id body = scratch->batch.at[i];
     if (is_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
   }
-  for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count > 0; round++) {
+  for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count + scratch->deferred.count > 0; round++) {
     for (int32_t i = 0; i < scratch->surprised.count; i++) cover_travel(world, scratch->surprised.at[i]);
-    array_resize(&world->memory, scratch->crossings, scratch->surprised.count);
-    world_share(world, find_crossings, world, scratch->surprised.count, CROSSING_GRAIN);
+    array_resize(&world->memory, scratch->crossings, scratch->surprised.count + scratch->deferred.count);
+    world_share(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
     undo_crossings(world);
+    if (scratch->surprised.count == 0) break;
   }
 }

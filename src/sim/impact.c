@@ -292,6 +292,16 @@ static bool is_worth_following(const World *world, const Contact *contact) {
   return (a->def.type == BODY_DYNAMIC && a->lively_contacts) || (b->def.type == BODY_DYNAMIC && b->lively_contacts);
 }
 
+// The solver passes on only part of a blow in a substep. Past this speed, the rest would drive one shape through the
+// other, if either has something behind it.
+static bool is_violent(const World *world, const Contact *contact) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  float speed = vec_distance(state_at(world, a->body)->velocity.linear, state_at(world, b->body)->velocity.linear);
+  if (speed * world->dt <= (float)world->state.settings.substeps * (a->hull.inner + b->hull.inner)) return false;
+  const Body *first = body_at(world, a->body), *second = body_at(world, b->body);
+  return a->flags & b->flags & SHAPE_DYNAMIC && !first->is_crowded && !second->is_crowded;
+}
+
 static bool is_still_followed(const World *world, Contact *contact) {
   if (!contact->shapes[0] || !contact_is_solved(contact)) return false;
   if (!contact_is_lone(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_LONE;
@@ -311,16 +321,17 @@ static void find_first_impacts(World *world) {
   }
   state->followed.count = kept;
   const Ids *fresh = &world->scratch.impacts.new_contacts;
-  for (int32_t i = 0; i < fresh->count && kept > 0; i++) {
+  for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
-    if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) && is_worth_following(world, contact))
+    if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) &&
+        ((kept > 0 && is_worth_following(world, contact)) || is_violent(world, contact)))
       encounter_schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
 }
 
 void impacts_solve(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  if (world->state.followed.count == 0) return;
+  if (world->state.followed.count == 0 && impacts->new_contacts.count == 0) return;
   ids_grow_zeroed(&world->memory, &impacts->flight_of, world->state.bodies.count);
   ids_grow_zeroed(&world->memory, &impacts->encounter_of, world->state.contacts.count);
   find_first_impacts(world);

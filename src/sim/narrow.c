@@ -196,7 +196,10 @@ static void promote(World *world, const Candidate *pair) {
     paths[0] = path_ahead(world, a);
     paths[1] = path_ahead(world, b);
     float travel = vec_distance(paths[0].shift, paths[1].shift);
-    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) return;
+    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) {
+      if (!((a->flags | b->flags) & SHAPE_STATIC)) array_push(&world->memory, world->scratch.deferred, *pair);
+      return;
+    }
     Body *body = swept_body(world, pair);
     Vec shift = paths[body == body_at(world, b->body)].shift;
     if (body->first_hit > 0)
@@ -281,7 +284,7 @@ void narrow_update(World *world, int32_t old_candidates) {
 
   narrow_gather_pairs(world);
   find_first_hits(world);
-  world->scratch.impacts.new_contacts.count = 0;
+  world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
   for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
   complete_lone_pairs(world);
 }

@@ -49,10 +49,8 @@ static void act_on_contact(World *world, Id id, uint64_t news) {
 void news_act(World *world) {
   read_news(world);
   impacts_end_flights(world);
-  if (world->scratch.batch.count) {
-    crossings_undo(world);
-    guard_fast_bodies(world);
-  }
+  crossings_undo(world);
+  if (world->scratch.batch.count) guard_fast_bodies(world);
   stage_end(world, STAGE_SWEEP);
   for (int32_t i = 0; i < world->scratch.reports.count; i++)
     act_on_contact(world, world->scratch.reports.at[i].id, world->scratch.reports.at[i].key);

@@ -166,6 +166,8 @@ INTERNAL Path path_behind(const World *world, const Shape *shape);
 // The fraction of this step at which a body's way turned, or 1; and a straight stretch of that way.
 INTERNAL float path_bend(const World *world, Id body);
 INTERNAL Path path_stretch(const World *world, const Shape *shape, float from, float to);
+// How far along that way a body had moved by some fraction of the step.
+INTERNAL Vec path_shift_by(const World *world, Id body, float time);
 INTERNAL Path path_still(const World *world, const Shape *shape);
 INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
 INTERNAL Pose path_pose(const Path *path, float time);

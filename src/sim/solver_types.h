@@ -134,5 +134,6 @@ typedef struct {
 typedef struct {
   float time;
   Id shapes[2]; // the smaller first
+  Id finder;    // the body to look round again, if this is not undone
   Vec shift;    // that would put the first back on its side of the second
 } Crossing;

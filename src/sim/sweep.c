@@ -41,7 +41,7 @@ float path_bend(const World *world, Id body) {
   return bend->step == world->state.steps + 1 ? bend->time : 1;
 }
 
-static Vec shift_by(const World *world, Id body, float time) {
+Vec path_shift_by(const World *world, Id body, float time) {
   float bend = path_bend(world, body);
   Vec whole = state_at(world, body)->move.linear, corner = bend < 1 ? body_at(world, body)->bend.shift : whole;
   return time <= bend ? vec_scale(corner, time / bend)
@@ -49,12 +49,15 @@ static Vec shift_by(const World *world, Id body, float time) {
 }
 
 Path path_stretch(const World *world, const Shape *shape, float from, float to) {
-  Path whole = path_behind(world, shape), path = whole;
-  Vec done = shift_by(world, shape->body, from);
-  path.start = path_pose(&whole, from);
-  path.start.center = vec_add(whole.start.center, done);
-  path.shift = vec_sub(shift_by(world, shape->body, to), done);
-  path.turn = spin_scale(whole.turn, to - from);
+  const BodyState *state = state_at(world, shape->body);
+  Vec done = path_shift_by(world, shape->body, from);
+  Path path = {&shape->hull,
+               body_pose_at(state, from),
+               state->local_center,
+               vec_sub(path_shift_by(world, shape->body, to), done),
+               spin_scale(state->move.angular, to - from),
+               shape->reach};
+  path.start.center = vec_add(vec_sub(state->center, state->move.linear), done);
   return path;
 }
 

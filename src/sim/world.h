@@ -207,6 +207,7 @@ typedef struct {
   Ids targets;
   Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
   Candidates promoted;
+  Candidates deferred; // moving pairs that would meet, were it not for an earlier hit
   WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
 } Scratch;
