@@ -6,7 +6,7 @@
 #define DEEP_SHARE 0.5F     // of the two shapes' inner radii: a pair that got less far in is left to its next contact
 #define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
 
-enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4 };
+enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6 };
 
 // How far it is from where the narrow phase expected.
 static Vec stray_of(const World *world, const BodyState *state) {
@@ -68,6 +68,18 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
   return true;
 }
 
+// In pieces that turn little, or the sweep would crawl where the shapes are close, and give up.
+static bool cross_on_leg(const World *world, const Shape *small, const Shape *large, float from, float to,
+                         Crossing *found) {
+  float turn = large->reach > 0 ? spin_size(state_at(world, large->body)->move.angular) * (to - from) : 0;
+  int pieces = 1 + (int)min_of(turn / STRAIGHT_TURN, MAX_PIECES - 1);
+  float span = (to - from) / (float)pieces;
+  for (int i = 0; i < pieces && span > 0; i++) {
+    if (cross_between(world, small, large, from + span * (float)i, from + span * (float)(i + 1), found)) return true;
+  }
+  return false;
+}
+
 static bool was_solved(const World *world, Id a, Id b) {
   const Shape *first = shape_at(world, a), *second = shape_at(world, b);
   Id contact = first->contacts && second->contacts ? contact_between(world, a, b) : 0;
@@ -117,8 +129,7 @@ static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
   bool is_small = size < other_size || (size == other_size && id < other_id);
   Crossing found = {.shapes = {is_small ? id : other_id, is_small ? other_id : id}, .finder = shape->body};
   for (int leg = 0; leg < 3; leg++) {
-    if (times[leg] == times[leg + 1] ||
-        !cross_between(world, is_small ? shape : other, is_small ? other : shape, times[leg], times[leg + 1], &found))
+    if (!cross_on_leg(world, is_small ? shape : other, is_small ? other : shape, times[leg], times[leg + 1], &found))
       continue;
     // Shapes come in the order of a tree, which must not decide a tie.
     if (found.time < first->time ||
