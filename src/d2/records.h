@@ -96,7 +96,11 @@ typedef struct {
 
   Vec points[2];
 
-  float radius_a, radius_b;
+  union {
+    float radius_a;
+    float clearance; // of one that is empty and held: how far its shapes may yet move
+  };
+  float radius_b;
   float angle;    // of b to a when it was made
   float per_turn; // stale once the change in that angle, times this, is over 1
 

@@ -221,7 +221,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 }
 
 // Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.
-static float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {
+LANES_INLINE float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {
   float radii = a->hull->radius + b->hull->radius;
   Vec center_a = frame_apply(a->frame, a->hull->center), center_b = frame_apply(b->frame, b->hull->center);
   Vec between = vec_sub(center_b, center_a);
@@ -248,6 +248,7 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
   Clearance clearance;
   clearance.distance = bound_gap(a, b, enough, &clearance.normal);
   // Sharp shapes that no face parts do overlap.
-  clearance.is_exact = clearance.distance <= 0 && a->hull->radius + b->hull->radius == 0;
+  clearance.is_exact = (clearance.distance <= 0 && a->hull->radius + b->hull->radius == 0) ||
+                       (hull_is_ball(a->hull) && hull_is_ball(b->hull));
   return clearance;
 }

@@ -103,7 +103,10 @@ typedef struct {
   float friction;
 
   Vec normal;
-  float radius_a;
+  union {
+    float radius_a;
+    float clearance; // of one that is empty and held: how far its shapes may yet move
+  };
 
   Vec anchor;
   float radius_b;

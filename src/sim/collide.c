@@ -76,14 +76,20 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
 }
 
 // With no pose, the shape is where its body is.
-static Party party_of(const World *world, const Shape *shape, const Pose *pose) {
+static inline void set_party(Party *party, const World *world, const Shape *shape, const Pose *pose) {
   const BodyState *state = state_at(world, shape->body);
-  Party party = {shape_convex(world, shape), shape->body, state->local_center, state->angle, NULL};
-  if (pose && !(shape->flags & SHAPE_STATIC)) {
-    party.convex.frame = pose_frame(*pose, state->local_center);
-    party.angle = pose->angle;
-  }
-  return party;
+  bool is_posed = pose && !(shape->flags & SHAPE_STATIC);
+  party->convex = shape_convex(world, shape);
+  if (is_posed) party->convex.frame = pose_frame(*pose, state->local_center);
+  party->body = shape->body;
+  party->local_center = state->local_center;
+  party->angle = is_posed ? pose->angle : state->angle;
+  party->neighbours = NULL;
+}
+
+static Frame start_frame(const World *world, const Shape *shape, const Path *path) {
+  if (shape->flags & SHAPE_STATIC) return body_frame(world, shape->body);
+  return pose_frame(path->start, state_at(world, shape->body)->local_center);
 }
 
 // A mover keeps clear of the scenery, so nothing there can reach its own joins.
@@ -203,7 +209,9 @@ void contact_collide(World *world, Id id) {
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Surface surfaces[2];
-  Party parties[2] = {party_of(world, a, NULL), party_of(world, b, NULL)};
+  Party parties[2];
+  set_party(&parties[0], world, a, NULL);
+  set_party(&parties[1], world, b, NULL);
   bool has_seams = (a->flags | b->flags) & SHAPE_SEAMS;
   if (has_seams)
     give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false,
@@ -229,10 +237,13 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   if ((a->flags | b->flags) & SHAPE_STATIC && path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time)) return false;
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
-  Party parties[2] = {party_of(world, a, &poses[0]), party_of(world, b, &poses[1])};
-  Frame starts[2] = {party_of(world, a, &paths[0].start).convex.frame,
-                     party_of(world, b, &paths[1].start).convex.frame};
-  give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, parties, surfaces);
+  Party parties[2];
+  set_party(&parties[0], world, a, &poses[0]);
+  set_party(&parties[1], world, b, &poses[1]);
+  if ((a->flags | b->flags) & SHAPE_SEAMS) {
+    Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
+    give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, parties, surfaces);
+  }
   manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;
   Gap found = manifold_gap(manifold, poses[0], poses[1]);

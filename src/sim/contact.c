@@ -143,6 +143,7 @@ static bool carries_much(const Body *body) {
 static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
   if (a->linked != b->linked || a->linked > MAX_LONE_CONTACTS) return false;
+  if (a->linked == 0) return true;
   int32_t shared = 0;
   FOR_SHAPES_OF_BODY(shape, world, body_a) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
@@ -157,8 +158,9 @@ static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
 }
 
 bool contact_is_lone(const World *world, const Contact *contact) {
+  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
   return contact_is(contact, CONTACT_LONE) && contact_is_solved(contact) &&
-         bodies_are_alone(world, contact->manifold.body_a, contact->manifold.body_b);
+         (body_at(world, a)->linked + body_at(world, b)->linked == 2 || bodies_are_alone(world, a, b));
 }
 
 // What the solver would do badly, and the impact solver must look out for.

@@ -9,12 +9,6 @@
 
 enum { MAX_LOOKS = 16 }; // at a contact between impacts
 
-// The manifold of two balls is exact in every pose.
-static bool is_ball_pair(const Shape *a, const Shape *b) {
-  return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
-         !((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY));
-}
-
 int32_t encounter_find(World *world, Id id) {
   Impacts *impacts = &world->scratch.impacts;
   if (impacts->encounter_of.at[id]) return impacts->encounter_of.at[id] - 1;
@@ -58,7 +52,7 @@ Meet encounter_look(World *world, int32_t index, float time) {
   meet.least_bounce =
       contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
   meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
-  meet.is_coasting = pressing == 0 && contact_is_lone(world, contact);
+  meet.is_coasting = pressing == 0 && contact_is(contact, CONTACT_LONE);
   if (meet.is_coasting) meet.least_blow = metres(world, LEAST_BOUNCE);
   return meet;
 }
@@ -243,4 +237,5 @@ void encounter_give_to_solver(World *world, int32_t index) {
   Encounter *encounter = encounter_at(world, index);
   encounter->is_held = !encounter->is_ball_pair && (moves || manifold_is_expired(manifold));
   if (encounter->is_held) manifold_hold(manifold);
+  if (manifold->flags & MANIFOLD_EMPTY) manifold->clearance = 0;
 }

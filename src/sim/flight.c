@@ -37,9 +37,8 @@ static float half_substep(const World *world, Id body) {
   return world->dt / (float)(2 * world->state.settings.substeps * effort_multiple(body_at(world, body)->effort_level));
 }
 
-int32_t flight_find(World *world, Id body) {
+int32_t flight_begin(World *world, Id body) {
   Impacts *impacts = &world->scratch.impacts;
-  if (impacts->flight_of.at[body]) return impacts->flight_of.at[body] - 1;
   const BodyState *state = state_at(world, body);
   Pose pose = {state->center, state->rotation, state->angle};
   Flight flight = {.body = body, .pose = pose, .start = pose, .start_velocity = state->velocity};

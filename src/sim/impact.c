@@ -5,7 +5,7 @@
 
 #define TAUT_SHARE 0.15F // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 
-enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8 };
+enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8, FOLLOW_AHEAD = 3 };
 
 static void join_group(World *world, int32_t index) {
   Impacts *impacts = &world->scratch.impacts;
@@ -262,7 +262,7 @@ static void resolve(World *world, int32_t index, float time) {
 // that two free bodies have: then their angular momentum shows whether it happened at one place and time.
 static bool needs_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
-  if (contact_is_lone(world, contact)) return true;
+  if (contact_is(contact, CONTACT_LONE)) return true;
   return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
@@ -308,11 +308,23 @@ static bool is_still_followed(const World *world, Contact *contact) {
   return contact_is(contact, CONTACT_FOLLOWED);
 }
 
+static void prefetch_bodies_of(const World *world, Id id) {
+  const Manifold *manifold = &contact_at(world, id)->manifold;
+  for (int side = 0; side < 2; side++) {
+    Id body = side ? manifold->body_b : manifold->body_a;
+    prefetch(state_at(world, body), sizeof(BodyState));
+    prefetch(body_at(world, body), sizeof(Body));
+  }
+}
+
 static void find_first_impacts(World *world) {
   State *state = &world->state;
   int32_t kept = 0;
   for (int32_t i = 0; i < state->followed.count; i++) {
     Id id = state->followed.at[i];
+    if (i + 2 * FOLLOW_AHEAD < state->followed.count)
+      prefetch(contact_at(world, state->followed.at[i + 2 * FOLLOW_AHEAD]), sizeof(Contact));
+    if (i + FOLLOW_AHEAD < state->followed.count) prefetch_bodies_of(world, state->followed.at[i + FOLLOW_AHEAD]);
     Contact *contact = contact_at(world, id);
     state->is_followed.at[id] = is_still_followed(world, contact);
     if (!state->is_followed.at[id]) continue;

@@ -10,8 +10,12 @@ enum { MAX_WORK_OF_BODY = 32 };
 
 // flight.c: the paths of bodies between impacts.
 
-// Returns an index in scratch.impacts.flights, which it may grow.
-INTERNAL int32_t flight_find(World *world, Id body);
+// These return an index in scratch.impacts.flights, which they may grow.
+INTERNAL int32_t flight_begin(World *world, Id body);
+static inline int32_t flight_find(World *world, Id body) {
+  int32_t known = world->scratch.impacts.flight_of.at[body];
+  return known ? known - 1 : flight_begin(world, body);
+}
 // A quick estimate of where it is at some time, and how it moves.
 INTERNAL Pose flight_pose(const Flight *flight, float time);
 // The same, but a ball is not turned, since a plane that is fixed to it would turn too.

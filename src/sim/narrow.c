@@ -9,12 +9,16 @@ enum { KEEP, DROP = MARK_MOVED };
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
 
+static bool is_loose(const World *world, const Shape *shape) {
+  return !shape->contacts && !body_at(world, shape->body)->linked;
+}
+
 // How far a pair may close in a step and be left to overlap. Any that closes farther is swept.
 static float unswept_closing(const World *world, const Shape *a, const Shape *b) {
   if (pair_is_watched(a, b)) return 0;
   if (!world->state.settings.continuous) return FLT_MAX;
   if ((a->flags | b->flags) & SHAPE_BULLET || !(a->flags & b->flags & SHAPE_DYNAMIC) ||
-      a->restitution + b->restitution > 0 || !(a->contacts | b->contacts))
+      a->restitution + b->restitution > 0 || (is_loose(world, a) && is_loose(world, b)))
     return 0;
   return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }
@@ -216,7 +220,8 @@ static void promote(World *world, const Candidate *pair) {
   Id id = contact_create(world, pair->shapes[0], pair->shapes[1]);
   if (id) array_push(&world->memory, world->scratch.impacts.new_contacts, id);
   Gap gap;
-  if (id && pair->gap != NOT_SWEPT)
+  // The impact solver finds for itself where two balls bounce.
+  if (id && pair->gap != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
 }
 

@@ -23,15 +23,28 @@ static void read_news(World *world) {
   }
 }
 
-// A contact with nothing to push on says nothing of its gap. It may be deep in a piece that others hide.
+// A contact with nothing to push on says nothing of its gap. It may be deep in a piece that others hide. One that is
+// clear of its piece need not be made again until the shapes could have closed that gap.
 static void look_at_inert(World *world, Id id) {
-  const Contact *contact = contact_at(world, id);
-  float distance = shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance;
+  Contact *contact = contact_at(world, id);
+  Manifold *manifold = &contact->manifold;
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  bool is_hidden =
+      !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) && !((a->flags | b->flags) & SHAPE_ONE_WAY);
+  const Motion *first = &state_at(world, a->body)->move, *second = &state_at(world, b->body)->move;
+  float moved = vec_distance(first->linear, second->linear) + spin_size(first->angular) * a->reach +
+                spin_size(second->angular) * b->reach;
+  if (is_hidden && !manifold_is_expired(manifold) && (manifold->clearance -= moved) > moved) return;
+  float distance = shapes_gap(world, a, b).distance;
   if (distance > metres(world, 1.5F * NEAR)) {
     contact_demote(world, id);
-  } else if (distance < -metres(world, NEAR) && !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) &&
-             !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_ONE_WAY)) {
-    touch_begin(world, id, NULL);
+  } else if (is_hidden && manifold_is_expired(manifold) && distance > 2 * moved &&
+             !((a->flags | b->flags) & SHAPE_MOVER)) {
+    manifold_hold(manifold);
+    manifold->clearance = distance - moved;
+  } else if (is_hidden) {
+    manifold_expire(manifold);
+    if (distance < -metres(world, NEAR)) touch_begin(world, id, NULL);
   }
 }
 

@@ -228,6 +228,12 @@ static inline bool pair_is_watched(const Shape *a, const Shape *b) {
   return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
 }
 
+// The manifold of two such balls is exact in every pose.
+static inline bool is_ball_pair(const Shape *a, const Shape *b) {
+  return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
+         !((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY));
+}
+
 // The speed that its lasting load would give its two bodies in a step.
 static inline float contact_pressing(const World *world, const Contact *contact) {
   const Manifold *manifold = &contact->manifold;
