@@ -3,7 +3,9 @@
 // impacts, and so a blow travels down a row of balls.
 #include "sim/impact.h"
 
-#define TAUT_SHARE 0.15F // of an impact's speed: a taut rope that it would slacken more slowly stays taut
+#define TAUT_SHARE 0.15F     // of an impact's speed: a taut rope that it would slacken more slowly stays taut
+#define LIKE_SPEEDS 2.0F     // the greatest ratio of the speeds of two bounces that are solved together
+#define MOST_LEVERAGE 100.0F // of the speed that an impact gives, over the fastest that any of its rows closes
 
 enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8, FOLLOW_AHEAD = 3 };
 
@@ -62,7 +64,8 @@ static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec a
   encounter->hit = flipped ? hit_flipped(hit) : hit;
 }
 
-// Adds the points that touch. A contact that could bounce waits until it closes. Returns whether any was added.
+// Adds the points that touch. A contact that could bounce waits for its own turn, unless it closes about as fast as the
+// first: one that was barely closing would act as a weld. Returns whether any was added.
 static bool add_contact(World *world, int32_t index, const Meet *meet, float time, float reach) {
   Impacts *impacts = &world->scratch.impacts;
   Encounter *encounter = encounter_at(world, index);
@@ -72,7 +75,10 @@ static bool add_contact(World *world, int32_t index, const Meet *meet, float tim
   for (int i = 0; i < touch->count; i++) {
     if (touch->points[i].gap <= reach) speed = max_of(speed, -meet->rates[i]);
   }
-  if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && speed <= meet->least_blow / 2)) return false;
+  if (impacts->bounded.count == 0) impacts->speed = speed;
+  bool is_in_turn =
+      speed > meet->least_blow / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
+  if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && !is_in_turn)) return false;
   float restitution = encounter_restitution(world, contact, meet, speed);
   for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet->flights[side]), time);
   Vec between =
@@ -234,6 +240,27 @@ static void find_kicks(World *world, bool is_rough) {
   }
 }
 
+// Rows that contradict each other, as in a crush, ask for impulses without bound.
+static bool is_jammed(const World *world) {
+  const Impacts *impacts = &world->scratch.impacts;
+  float fastest = 0;
+  for (int32_t i = 0; i < impacts->bounded.count; i++) fastest = max_of(fastest, fabsf(impacts->bounded.at[i].rate));
+  float most = min_of(MOST_LEVERAGE * fastest, 4 * metres(world, MAX_SPEED));
+  for (int32_t i = 0; i < impacts->group.count; i++) {
+    const Flight *flight = flight_at(world, impacts->group.at[i]);
+    if (!(vec_length(flight->kick.linear) + spin_size(flight->kick.angular) * flight->reach <= most)) return true;
+  }
+  return false;
+}
+
+static void leave_to_solver(World *world) {
+  const Ids *group = &world->scratch.impacts.group;
+  for (int32_t i = 0; i < group->count; i++) {
+    flight_at(world, group->at[i])->kick = (Motion){0};
+    flight_at(world, group->at[i])->work = MAX_WORK_OF_BODY;
+  }
+}
+
 static void resolve(World *world, int32_t index, float time) {
   Impacts *impacts = &world->scratch.impacts;
   Meet meet;
@@ -248,6 +275,10 @@ static void resolve(World *world, int32_t index, float time) {
     flight_at(world, impacts->group.at[i])->is_in_pile = true;
   if (is_pile && impacts->bounded.at[0].restitution == 0) return;
   find_kicks(world, is_pile);
+  if (is_jammed(world)) {
+    leave_to_solver(world);
+    return;
+  }
   world->effort_stats.impacts++;
   for (const ImpactRow *row = impacts->rows.at; row < impacts->rows.at + impacts->rows.count; row++) {
     if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;

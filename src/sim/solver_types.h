@@ -125,7 +125,8 @@ typedef struct {
   Ranking queue;               // a binary heap of encounters, by time
   Ids group;                   // the flights in one impact
   ImpactRows held, bounded, rows;
-  Ids joints; // in one impact
+  Ids joints;  // in one impact
+  float speed; // at which its first contact closes
   ARRAY(double) matrix;
   uint32_t last_group;
 } Impacts;

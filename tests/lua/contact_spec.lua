@@ -55,10 +55,13 @@ play.in_both_dimensions(function(where, new_stage, dimension)
   end
 
   describe("contact " .. where, function()
-    it("does not bounce below 1 m/s", function()
-      local stage, world = with_floor()
-      local ball = stage:body { circle = 0.5, position = { 0, 0.53 }, restitution = 1 }
-      assert.is_false(world:run(1, function() return ball.vy > 0.1 end))
+    it("bounces however slowly, unless the bounce would be over within a step", function()
+      for height, bounces in pairs { [0.03] = true, [0.003] = true, [0.0002] = false } do
+        local stage, world = with_floor()
+        local ball = stage:body { circle = 0.5, position = { 0, 0.5 + height }, restitution = 1 }
+        world:run(0.5)
+        assert.equal(bounces, world:run(0.5, function() return ball.y > 0.5 + height / 2 end), height)
+      end
     end)
 
     it("holds a box on a slope up to atan(mu), and lets it slide at g (sin - mu cos) past that", function()

@@ -74,10 +74,12 @@ for _, dimension in ipairs(dimensions) do
     it("on speed and spin holds a body to it", function()
       local world = dimension.world { gravity = vec(0, 0) }
       local ball = body(world, { circle = 1, velocity = { 3e20, 4e20 }, angular_velocity = 1e9 })
+      local box = body(world, { box = vec(1, 1, 1), x = -10, angular_velocity = 1e9 })
       ball:apply_force(vec(1e38, 0))
       world:step()
       near(1e4, ball.velocity:length(), 1)
-      near(math.pi / 2 * world.substeps / world.dt, dimension.about_z(ball.angular_velocity), 0.01)
+      near(1e6, dimension.about_z(ball.angular_velocity), 1)
+      near(math.pi / 2 * world.substeps / world.dt, dimension.about_z(box.angular_velocity), 0.01)
       ball:add { mass = 1e6, x = 1e3 }
       near(1e4, ball.velocity:length(), 1)
     end)

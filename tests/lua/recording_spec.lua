@@ -45,8 +45,12 @@ describe("a recording", function()
   end)
 
   it("of version 1 does what each line says", function()
-    local dragged = play(recording.parse(VERSION_1, "v1"), 50).scene.world:find "crate"
-    assert.near(0, dragged:to_world({ 0.25, 0 }):distance { 2, 3.5 }, 0.05)
+    local world = play(recording.parse(VERSION_1, "v1"), 49).scene.world
+    local dragged, grip = world:find "crate", world:joints()[1]
+    assert.same({ 2, 3.5 }, { grip.target:unpack() })
+    -- The crate whirls round the grip, whose spring is stretched by no more than that load explains.
+    local stretch = grip.force:length() / (dragged.mass * (2 * math.pi * grip.hertz) ^ 2)
+    assert.near(0, dragged:to_world({ 0.25, 0 }):distance(grip.target), stretch)
 
     local scene = play(recording.parse(VERSION_1, "v1")).scene
     local crate = scene.world:find "crate"

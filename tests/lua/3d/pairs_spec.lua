@@ -100,8 +100,7 @@ describe("a pair in #3d", function()
             local _, linear_after, angular_after, energy_after = stage:totals()
             assert.equal("enter", log[1], trial)
             assert.near(0, linear:distance(linear_after) / mass, 1e-3, trial)
-            -- A contact's arms are held through a step, in which each body goes 4 dt, at 4 m/s.
-            assert.near(0, angular:distance(angular_after) / mass, 4 * 4 * stage.world.dt / 2, trial)
+            assert.near(0, angular:distance(angular_after) / mass, 1e-3, trial)
             assert.is_true(energy_after < energy, trial)
           end
         end)

@@ -22,6 +22,23 @@ play.in_every_world(function(where, new_stage, dimension)
       end
     end)
 
+    it("passes a blow down a row just the same when the row is creeping together", function()
+      local stage, balls = new_stage(play.SPACE), {}
+      for i = 1, 3 do balls[i] = stage:body(ELASTIC, { x = i, vx = ({ 5, 0, -0.01 })[i] }) end
+      stage:run(0.1)
+      for i, speed in ipairs { -0.01, 0, 5 } do assert.near(speed, stage:vx(balls[i]), 1e-3, i) end
+    end)
+
+    it("between balls is along the line of their centres, however they spin", function()
+      for _, e in ipairs { 0, 1 } do
+        local stage = new_stage(play.SPACE)
+        stage:body(ELASTIC, { circle = 0.1, x = -1.1, vx = 40, angular_velocity = 90, restitution = e })
+        local struck = stage:body(ELASTIC, { circle = 0.1, angular_velocity = -70, restitution = e })
+        stage:run(0.1)
+        at_most(1e-3, stage:distance(struck.velocity, 20 * (1 + e), 0), e)
+      end
+    end)
+
     it("breaks a rack, keeping its energy and momentum", function()
       local stage = new_stage(play.SPACE)
       for row = 0, 4 do
@@ -46,7 +63,7 @@ play.in_every_world(function(where, new_stage, dimension)
         end
         local start = truth.energy(stage, g)
         stage:run(15)
-        at_most(0.01, math.abs(truth.energy(stage, g) - start) / (200 * 200), g)
+        at_most(g == 0 and 1e-4 or 0.01, math.abs(truth.energy(stage, g) - start) / (200 * 200), g)
       end
     end)
 
@@ -55,7 +72,8 @@ play.in_every_world(function(where, new_stage, dimension)
         local stage, balls, lift = new_stage(), {}, 0.12 * (1 - math.cos(0.5))
         for i = 0, 4 do
           local lean = i == 0 and 0.5 or 0
-          balls[i] = stage:body(ELASTIC, { circle = 0.01, position = { 0.02 * i - 0.12 * math.sin(lean), -0.12 * math.cos(lean) } })
+          local position = { 0.02 * i - 0.12 * math.sin(lean), -0.12 * math.cos(lean) }
+          balls[i] = stage:body(ELASTIC, { circle = 0.01, position = position })
           stage:joint { type = type, a = balls[i], [type == "hinge" and "anchor" or "anchor_b"] = { 0.02 * i, 0 } }
         end
         local function rise(i) return truth.worst(stage, 0.8, function() return stage:y(balls[i]) + 0.12 end) / lift end
@@ -109,12 +127,24 @@ play.in_every_world(function(where, new_stage, dimension)
 
     it("ends in sleep, once the bounces would have", function()
       for _, e in ipairs { 0.3, 0.8, 0.95 } do
-        for _, shape in ipairs { { circle = 0.5 }, { box = { 1, 1, 1 }, angle = 0.3 } } do
-          local stage, world = new_stage()
-          stage:floor()
-          local body = stage:body(shape, { y = 2.5, restitution = e })
-          assert.is_true(world:run(math.sqrt(4 / truth.G) * (1 + e) / (1 - e) + 2.5, function() return not body.awake end), e)
-        end
+        local stage, world = new_stage()
+        stage:floor()
+        local ball = stage:body { circle = 0.5, y = 2.5, restitution = e }
+        local bouncing = math.sqrt(4 / truth.G) * (1 + e) / (1 - e)
+        assert.is_true(world:run(bouncing + 1, function() return not ball.awake end), e)
+      end
+    end)
+
+    -- A corner takes less energy than a whole face, so a box may truly bounce for longer than a ball: from 23 to 31 s
+    -- at 0.95, by its angle, against 25.
+    it("of a tumbling box ends in sleep, soon after its energy is spent", function()
+      for _, e in ipairs { 0.3, 0.8, 0.95 } do
+        local stage, world = new_stage()
+        stage:floor()
+        local box = stage:body { box = { 1, 1, 1 }, angle = 0.3, y = 2.5, mass = 1, restitution = e }
+        local bouncing = math.sqrt(4 / truth.G) * (1 + e) / (1 - e)
+        assert.is_true(world:run(1.3 * bouncing + 1, function() return truth.energy(stage) < 0.501 * truth.G end), e)
+        assert.is_true(world:run(1.5, function() return not box.awake end), e)
       end
     end)
 
@@ -126,14 +156,15 @@ play.in_every_world(function(where, new_stage, dimension)
         for side = -1, 1, 2 do
           stage:body(play.random_shape(dimension, 0.5, 2, "single"), {
             position = { 3 * side, 0.25 * side }, vx = -10 * side, angle = play.between(-3, 3), mass = 1,
-            about = play.random_axis(dimension), angular_velocity = play.between(-3, 3), restitution = e, friction = friction,
+            about = play.random_axis(dimension), angular_velocity = play.between(-3, 3),
+            restitution = e, friction = friction,
           })
         end
         local _, linear, angular, energy = stage:totals()
         stage:run(0.6)
         local _, linear_after, angular_after, energy_after = stage:totals()
         at_most(1e-3, linear:distance(linear_after) / stage.meter, seed)
-        at_most(0.05, play.size(angular - angular_after) / stage.meter ^ 2, seed) -- of about 5
+        at_most(0.01, play.size(angular - angular_after) / stage.meter ^ 2, seed) -- of about 5
         at_most(1.002, energy_after / energy, seed)
         if e == 1 and friction == 0 then at_most(0.01, 1 - energy_after / energy, seed) end
       end

@@ -84,7 +84,7 @@ play.in_every_world(function(where, new_stage, dimension)
       for _, type in ipairs { "kinematic", "dynamic" } do
         for _, speed in ipairs { 0.002, 0.02, 0.1 } do
           local stage = new_stage(play.SPACE)
-          local body = stage:body { type = type, box = { 1, 1 }, position = { 9000, -9000 }, velocity = { speed, speed } }
+          local body = stage:body { type = type, box = { 1, 1 }, x = 9000, y = -9000, velocity = { speed, speed } }
           stage:run(10)
           assert.near(0, stage:distance(body.position, 9000 + 10 * speed, -9000 + 10 * speed), 0.002, type .. speed)
         end

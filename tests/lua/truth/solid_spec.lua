@@ -13,7 +13,8 @@ play.in_every_world(function(where, new_stage, dimension)
   end
 
   local function small(stage, ...)
-    return stage:body(play.random_shape(dimension, 0.08, 0.24, "simple"), { mass = 0.4, restitution = play.pick { 0, 0.6 } }, ...)
+    local shape = play.random_shape(dimension, 0.08, 0.24, "simple")
+    return stage:body(shape, { mass = 0.4, restitution = play.pick { 0, 0.6 } }, ...)
   end
 
   -- Whether a body gets from one side of a plate to the other while it is within the plate's edges.
@@ -21,8 +22,8 @@ play.in_every_world(function(where, new_stage, dimension)
     local before, has_crossed = { stage:read(plate:to_local(body.position)) }, false
     stage:run(seconds, function()
       local now = { stage:read(plate:to_local(body.position)) }
-      local is_within = math.max(math.abs(now[3 - axis]), math.abs(before[3 - axis]), math.abs(now[3] or 0)) < half_width
-      has_crossed, before = has_crossed or is_within and now[axis] * before[axis] < 0, now
+      local aside = math.max(math.abs(now[3 - axis]), math.abs(before[3 - axis]), math.abs(now[3] or 0))
+      has_crossed, before = has_crossed or aside < half_width and now[axis] * before[axis] < 0, now
     end)
     return has_crossed
   end
@@ -50,7 +51,8 @@ play.in_every_world(function(where, new_stage, dimension)
         local stage = new_stage()
         local paddle = stage:body { box = { 2, 0.15, 2 }, x = 1, mass = 6 }
         truth.pin(stage, paddle, nil, 0, 0, { limits = { -1, 1 }, motor_speed = play.between(20, 80) * stage.up })
-        return crosses(stage, small(stage, { position = { play.between(0.6, 1.6), play.between(0.2, 0.5) } }), paddle, 2, 0.8, 0.2)
+        local ball = small(stage, { position = { play.between(0.6, 1.6), play.between(0.2, 0.5) } })
+        return crosses(stage, ball, paddle, 2, 0.8, 0.2)
       end)
     end)
 

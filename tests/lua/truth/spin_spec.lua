@@ -43,7 +43,9 @@ describe("a gyroscope in #3d", function()
   it("hinged on a light axle does the same", function()
     for _, spin in ipairs { 40, 100, 350 } do
       precesses(spin, function(world, wheel, rate)
-        local axle = world:body { box = { ARM, 0.04, 0.04 }, x = ARM / 2, mass = 0.01, angular_velocity = { 0, rate, 0 } }
+        local axle = world:body {
+          box = { ARM, 0.04, 0.04 }, x = ARM / 2, mass = 0.01, angular_velocity = { 0, rate, 0 },
+        }
         world:joint { type = "ball", a = axle, anchor = space.ZERO }
         world:joint { type = "hinge", a = wheel, b = axle, axis = space.X }
       end)
