@@ -49,6 +49,7 @@ Meet encounter_look(World *world, int32_t index, float time) {
   meet.acceleration = vec_dot(meet.touch.normal, acceleration);
   meet.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
   float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
+  pressing = max_of(pressing, heap_pressing(world, contact));
   meet.least_bounce =
       contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
   meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));

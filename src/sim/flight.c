@@ -2,14 +2,46 @@
 // start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
 #include "sim/impact.h"
 
-static bool is_supported(const World *world, Id body) {
-  if (!body_at(world, body)->contact_colors) return false;
-  FOR_SHAPES_OF_BODY(shape, world, body) {
+#define SQUEEZE_MEMORY 0.5F   // seconds
+#define SURFACE_PRESSING 1.0F // metres a second: the most that counts where only one of a pair is in a heap
+#define HEAP_PRESSING 4.0F    // and where both are
+#define HEAP_FACTOR 16.0F
+
+static float recent_squeeze(const World *world, Id id) {
+  const Squeeze *squeeze = &body_at(world, id)->squeeze;
+  return world->state.time - squeeze->time < SQUEEZE_MEMORY ? squeeze->speed : 0;
+}
+
+// In a heap, loads come and go from step to step. Were each contact to bounce whenever it had none, it would lose its
+// warm start and drop what it bears, and the heap would never settle.
+float heap_pressing(const World *world, const Contact *contact) {
+  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+  float first = recent_squeeze(world, a), second = recent_squeeze(world, b), most = max_of(first, second);
+  if (most == 0) return 0;
+  bool both_move = state_at(world, a)->inverse_mass > 0 && state_at(world, b)->inverse_mass > 0;
+  float within = min_of(HEAP_FACTOR * (both_move ? min_of(first, second) : most), metres(world, HEAP_PRESSING));
+  return contact_is(contact, CONTACT_HEAVY) ? within : max_of(within, min_of(most, metres(world, SURFACE_PRESSING)));
+}
+
+// Notes its squeeze, and returns whether any contact bears a load.
+static bool weigh_contacts(World *world, Id id) {
+  Body *body = body_at(world, id);
+  if (!body->contact_colors) return false;
+  bool is_supported = false, is_by_body = false;
+  float most = 0, second = 0;
+  FOR_SHAPES_OF_BODY(shape, world, id) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (manifold_load(&contact_at(world, edge_owner(edge))->manifold) > 0) return true;
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      if (manifold_load(&contact->manifold) == 0) continue;
+      float pressing = contact_pressing(world, contact);
+      second = max_of(second, min_of(most, pressing));
+      most = max_of(most, pressing);
+      is_supported = true;
+      is_by_body |= state_at(world, contact->manifold.body_a ^ contact->manifold.body_b ^ id)->inverse_mass > 0;
     }
   }
-  return false;
+  if (is_by_body && second > recent_squeeze(world, id)) body->squeeze = (Squeeze){world->state.time, second};
+  return is_supported;
 }
 
 static Vec acceleration_by(Vec force, float inverse_mass, float most) {
@@ -18,9 +50,9 @@ static Vec acceleration_by(Vec force, float inverse_mass, float most) {
 }
 
 // A body that rests on something is taken to be in balance. Joints are taken to pull as they last did.
-static void expect_acceleration(const World *world, Flight *flight) {
+static void expect_acceleration(World *world, Flight *flight) {
   const BodyState *state = state_at(world, flight->body);
-  if (state->inverse_mass == 0 || is_supported(world, flight->body)) return;
+  if (state->inverse_mass == 0 || weigh_contacts(world, flight->body)) return;
   Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
   FOR_JOINTS_OF_BODY(edge, world, flight->body) {
     pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);

@@ -301,7 +301,8 @@ static bool needs_following(const World *world, const Contact *contact) {
 static bool may_strike(const World *world, const Contact *contact) {
   const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
   if (!contact_is(contact, MANIFOLD_BOUNCY) && !needs_following(world, contact)) return false;
-  float pressing = contact_pressing(world, contact), share = max_of(contact->restitution, 1.0F / 8);
+  float pressing = max_of(contact_pressing(world, contact), heap_pressing(world, contact));
+  float share = max_of(contact->restitution, 1.0F / 8);
   if (pressing == 0) return true;
   float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
                 spin_size(b->velocity.angular) * b->reach;

@@ -6,7 +6,7 @@
 #define NEVER FLT_MAX
 
 // In a step. An impact counts 1, and more if it has many rows. The rest is left to the solver, which does not bounce.
-enum { MAX_WORK_OF_BODY = 32 };
+enum { MAX_WORK_OF_BODY = 16 };
 
 // flight.c: the paths of bodies between impacts.
 
@@ -16,6 +16,8 @@ static inline int32_t flight_find(World *world, Id body) {
   int32_t known = world->scratch.impacts.flight_of.at[body];
   return known ? known - 1 : flight_begin(world, body);
 }
+// The speed in a step by which the heap that a pair is in, if any, counts as pressing it together.
+INTERNAL float heap_pressing(const World *world, const Contact *contact);
 // A quick estimate of where it is at some time, and how it moves.
 INTERNAL Pose flight_pose(const Flight *flight, float time);
 // The same, but a ball is not turned, since a plane that is fixed to it would turn too.

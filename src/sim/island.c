@@ -168,13 +168,17 @@ static Motion motion_change(const Motion *to, Vec linear, Spin angular, float fa
                   .angular = spin_scale(spin_add(to->angular, spin_scale(angular, -1)), factor)};
 }
 
+// One that rolls about loose on the floor of a heap belongs to the heap, though nothing there presses it.
 static bool rests_on_at_most_scenery(const World *world, Id body) {
   int supports = 0;
+  bool has_neighbours = false;
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      const Manifold *manifold = &contact_at(world, edge_owner(edge))->manifold;
-      if (manifold_load(manifold) == 0) continue;
-      if (++supports > 1 || state_at(world, manifold->body_a ^ manifold->body_b ^ body)->inverse_mass > 0) return false;
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      if (contact_is(contact, CONTACT_WATCH)) continue;
+      has_neighbours |= state_at(world, contact->manifold.body_a ^ contact->manifold.body_b ^ body)->inverse_mass > 0;
+      supports += manifold_load(&contact->manifold) > 0;
+      if (supports > (has_neighbours ? 0 : 1)) return false;
     }
   }
   return true;

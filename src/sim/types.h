@@ -181,6 +181,12 @@ typedef struct {
   Spin angular;
 } Trend;
 
+// How hard a body in a heap has lately been pressed from two sides, as a speed in a step.
+typedef struct {
+  double time;
+  float speed;
+} Squeeze;
+
 // What a mover found in its last step.
 typedef struct {
   Ref ground; // a part
@@ -200,6 +206,7 @@ typedef struct {
   int32_t lively_contacts; // bouncy or heavy ones, to which it could pass a blow on
   Bend bend;
   Trend trend;
+  Squeeze squeeze;
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
   uint8_t effort_level;

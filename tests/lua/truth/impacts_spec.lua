@@ -148,6 +148,21 @@ play.in_every_world(function(where, new_stage, dimension)
       end
     end)
 
+    it("dies out in a heap of bouncy things, which then sleeps", function()
+      math.randomseed(1)
+      local stage, world = new_stage()
+      stage:floor()
+      for side = -1, 1, 2 do
+        stage:static { box = { 1, 40, 10 }, x = 3 * side }
+        if stage.is_3d then stage:static { box = { 10, 40, 1 }, z = 1.1 * side } end
+      end
+      for i = 0, 159 do
+        local position = { i % 8 * 0.6 - 2.1 + play.between(0, 0.05), 1 + i // 8 * 0.7, play.aside(dimension, 0.2) }
+        stage:body { box = { 0.4, 0.4, 0.4 }, position = position, angle = play.between(0, 1), restitution = 0.5 }
+      end
+      assert.is_true(world:run(10, function() return world:stats().awake == 0 end))
+    end)
+
     it("between two tumbling bodies keeps their momentum and angular momentum, and makes no energy", function()
       for seed = 1, trials(40) do
         math.randomseed(seed)
