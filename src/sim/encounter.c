@@ -50,6 +50,10 @@ Meet encounter_look(World *world, int32_t index, float time) {
   meet.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
   float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
   pressing = max_of(pressing, heap_pressing(world, contact));
+  // A slope or a motor presses with an acceleration that was not foreseen. The pair has then sunk in since its impulse
+  // of the last step, and would sink further with each bounce.
+  if ((a->is_held || b->is_held) && meet_gap(&meet) < -metres(world, SLOP / 10))
+    pressing = max_of(pressing, 2 * manifold->total_impulse * (a->inverse_mass + b->inverse_mass));
   meet.least_bounce =
       contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
   meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));

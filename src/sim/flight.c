@@ -52,7 +52,10 @@ static Vec acceleration_by(Vec force, float inverse_mass, float most) {
 // A body that rests on something is taken to be in balance. Joints are taken to pull as they last did.
 static void expect_acceleration(World *world, Flight *flight) {
   const BodyState *state = state_at(world, flight->body);
-  if (state->inverse_mass == 0 || weigh_contacts(world, flight->body)) return;
+  if (state->inverse_mass == 0) return;
+  bool is_supported = weigh_contacts(world, flight->body);
+  flight->is_held = is_supported || body_at(world, flight->body)->joints;
+  if (is_supported) return;
   Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
   FOR_JOINTS_OF_BODY(edge, world, flight->body) {
     pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);

@@ -78,6 +78,7 @@ typedef struct {
   int32_t work;
   uint32_t group, visited;
   bool is_deflected, has_bend;
+  bool is_held;    // by a contact or a joint, whose pull is only guessed
   bool is_in_pile; // it touches more than one impact can take in
 } Flight;
 

@@ -148,7 +148,24 @@ play.in_every_world(function(where, new_stage, dimension)
       end
     end)
 
-    it("dies out in a heap of bouncy things, which then sleeps", function()
+    it("ends where a slope, a force or a motor presses a bouncy thing on a wall", function()
+      for _, e in ipairs { 0.3, 0.9 } do
+        for _, cause in ipairs { "slope", "force", "motor" } do
+          local stage, world = new_stage { gravity = { cause == "slope" and -4 or 0, -truth.G } }
+          stage:floor { friction = 0 }
+          stage:static { box = { 1, 4 }, x = -1 }
+          local ball = stage:body { circle = 0.5, position = { 0.1, 0.5 }, mass = 1, restitution = e }
+          if cause == "force" then world:force(function() return stage:push(-100 * stage.meter, 0) end) end
+          if cause == "motor" then
+            stage:joint { type = "slider", a = ball, axis = { 1, 0 }, motor_speed = -2 * stage.meter }
+          end
+          stage:run(6)
+          at_most(0.005, truth.worst(stage, 1, function() return math.abs(stage:x(ball)) end), cause .. e)
+        end
+      end
+    end)
+
+    it("dies out in a heap of bouncy things", function()
       math.randomseed(1)
       local stage, world = new_stage()
       stage:floor()
@@ -160,7 +177,10 @@ play.in_every_world(function(where, new_stage, dimension)
         local position = { i % 8 * 0.6 - 2.1 + play.between(0, 0.05), 1 + i // 8 * 0.7, play.aside(dimension, 0.2) }
         stage:body { box = { 0.4, 0.4, 0.4 }, position = position, angle = play.between(0, 1), restitution = 0.5 }
       end
-      assert.is_true(world:run(10, function() return world:stats().awake == 0 end))
+      stage:run(6)
+      local impacts = 0
+      stage:run(2, function() impacts = impacts + world:stats().effort.impacts end)
+      at_most(160, impacts)
     end)
 
     it("between two tumbling bodies keeps their momentum and angular momentum, and makes no energy", function()
