@@ -29,9 +29,16 @@ static int choose_group(World *world, const Contact *contact) {
 
 static void count_followed(World *world, const Contact *contact, int change) {
   if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
-  world->state.followed_contacts += change;
-  body_at(world, contact->manifold.body_a)->followed_contacts += change;
-  body_at(world, contact->manifold.body_b)->followed_contacts += change;
+  State *state = &world->state;
+  Id id = (Id)(contact - state->contacts.at);
+  while (state->is_followed.count <= id) array_push(&world->memory, state->is_followed, 0);
+  if (change > 0 && !state->is_followed.at[id]) {
+    array_push(&world->memory, state->followed, id);
+    state->is_followed.at[id] = true;
+  }
+  if (!contact_is(contact, MANIFOLD_BOUNCY | CONTACT_HEAVY)) return;
+  body_at(world, contact->manifold.body_a)->lively_contacts += change;
+  body_at(world, contact->manifold.body_b)->lively_contacts += change;
 }
 
 void contact_link(World *world, Id id) {
@@ -128,13 +135,37 @@ static bool is_small(const World *world, const Shape *shape) {
   return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
 }
 
+static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
+  const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
+  if (a->linked != b->linked || a->linked > MAX_LONE_CONTACTS) return false;
+  if (a->linked == 0) return true;
+  int32_t shared = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body_a) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      const Contact *contact = contact_at(world, edge_owner(edge));
+      if (!contact_is_solved(contact)) continue;
+      if ((contact->manifold.body_a ^ contact->manifold.body_b ^ body_a) != body_b) return false;
+      shared++;
+    }
+    if (shared == a->linked) return true;
+  }
+  return false;
+}
+
+bool contact_is_lone(const World *world, const Contact *contact) {
+  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+  return contact_is(contact, CONTACT_LONE) && contact_is_solved(contact) &&
+         (body_at(world, a)->linked + body_at(world, b)->linked == 2 || bodies_are_alone(world, a, b));
+}
+
 // What the solver would do badly, and the impact solver must look out for.
-static uint32_t impact_flags(const Body *a, const Body *b) {
+static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
+  const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
   uint32_t flags = body_carries_much(a) || body_carries_much(b) ? CONTACT_HEAVY : 0;
   if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
   float first = body_acting_mass(a), second = body_acting_mass(b);
   return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |
-         (a->linked + b->linked == 0 ? CONTACT_LONE : 0);
+         (bodies_are_alone(world, body_a, body_b) ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.
@@ -149,7 +180,7 @@ static void take_up(World *world, Id id) {
                                        : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
                                                                                   : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
-  if (!is_watched) manifold->flags |= impact_flags(body_at(world, a->body), body_at(world, b->body));
+  if (!is_watched) manifold->flags |= impact_flags(world, a->body, b->body);
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);

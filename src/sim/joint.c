@@ -296,11 +296,26 @@ bool joint_is_driving(const World *world, Id id) {
   return wanted != 0 && rig_speed(&joint->rig, world->state.states.at) / wanted > 0.1F;
 }
 
+void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse) {
+  Joint *joint = joint_at(world, id);
+  if (joint->blow_step != world->state.steps + 1) joint->blow = (Motion){0};
+  joint->blow_step = world->state.steps + 1;
+  Vec arm = rot_apply(state_at(world, joint->rig.tip)->rotation, joint->rig.tip_anchor);
+  Spin about_anchor = spin_add(row->angular[1], vec_cross(row->linear, arm));
+  joint->blow.linear = vec_along(joint->blow.linear, row->linear, impulse / world->dt);
+  joint->blow.angular = spin_add(joint->blow.angular, spin_scale(about_anchor, impulse / world->dt));
+}
+
+Motion joint_load(const Joint *joint, int64_t steps) {
+  if (joint->blow_step != steps) return joint->rig.load;
+  return (Motion){.linear = vec_add(joint->rig.load.linear, joint->blow.linear),
+                  .angular = spin_add(joint->rig.load.angular, joint->blow.angular)};
+}
+
 static void check_for_break(World *world, Id id) {
   Joint *joint = joint_at(world, id);
-  if (vec_length(joint->rig.load.linear) <= joint->def.break_force &&
-      spin_size(joint->rig.load.angular) <= joint->def.break_torque)
-    return;
+  Motion load = joint_load(joint, world->state.steps + 1);
+  if (vec_length(load.linear) <= joint->def.break_force && spin_size(load.angular) <= joint->def.break_torque) return;
   joint->is_broken = true;
   joint_unlink(world, id);
   array_push(&world->memory, world->scratch.broken, (Ref){joint->serial, id, 0});

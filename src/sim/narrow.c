@@ -9,12 +9,16 @@ enum { KEEP, DROP = MARK_MOVED };
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
 
+static bool is_loose(const World *world, const Shape *shape) {
+  return !shape->contacts && !body_at(world, shape->body)->linked;
+}
+
 // How far a pair may close in a step and be left to overlap. Any that closes farther is swept.
 static float unswept_closing(const World *world, const Shape *a, const Shape *b) {
   if (pair_is_watched(a, b)) return 0;
   if (!world->state.settings.continuous) return FLT_MAX;
   if ((a->flags | b->flags) & SHAPE_BULLET || !(a->flags & b->flags & SHAPE_DYNAMIC) ||
-      a->restitution + b->restitution > 0 || !(a->contacts | b->contacts))
+      a->restitution + b->restitution > 0 || (is_loose(world, a) && is_loose(world, b)))
     return 0;
   return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }
@@ -196,7 +200,10 @@ static void promote(World *world, const Candidate *pair) {
     paths[0] = path_ahead(world, a);
     paths[1] = path_ahead(world, b);
     float travel = vec_distance(paths[0].shift, paths[1].shift);
-    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) return;
+    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) {
+      if (!((a->flags | b->flags) & SHAPE_STATIC)) array_push(&world->memory, world->scratch.deferred, *pair);
+      return;
+    }
     Body *body = swept_body(world, pair);
     Vec shift = paths[body == body_at(world, b->body)].shift;
     if (body->first_hit > 0)
@@ -213,8 +220,48 @@ static void promote(World *world, const Candidate *pair) {
   Id id = contact_create(world, pair->shapes[0], pair->shapes[1]);
   if (id) array_push(&world->memory, world->scratch.impacts.new_contacts, id);
   Gap gap;
-  if (id && pair->gap != NOT_SWEPT)
+  // The impact solver finds for itself where two balls bounce.
+  if (id && pair->gap != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
+}
+
+static int count_shapes(const World *world, Id body, int most) {
+  int count = 0;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    if (++count > most) break;
+  }
+  return count;
+}
+
+// An impact between two free bodies sets them turning, which may bring any of their other shapes together in the same
+// step. With contacts, those have their impacts in turn.
+static void promote_other_shapes(World *world, Id body_a, Id body_b) {
+  int pairs = count_shapes(world, body_a, MAX_LONE_CONTACTS) * count_shapes(world, body_b, MAX_LONE_CONTACTS);
+  if (pairs == 1 || pairs > MAX_LONE_CONTACTS) return;
+  const BodyState *a = state_at(world, body_a), *b = state_at(world, body_b);
+  float travel = world->dt * (vec_distance(a->velocity.linear, b->velocity.linear) +
+                              spin_size(a->velocity.angular) * a->reach + spin_size(b->velocity.angular) * b->reach);
+  FOR_SHAPES_OF_BODY(first, world, body_a) {
+    FOR_SHAPES_OF_BODY(second, world, body_b) {
+      const Shape *shapes[2] = {shape_at(world, first), shape_at(world, second)};
+      if (!pair_is_watched(shapes[0], shapes[1]) && shapes_may_meet(world, shapes[0], shapes[1]) &&
+          !contact_between(world, first, second) && shapes_gap(world, shapes[0], shapes[1]).distance < travel)
+        contact_create(world, first, second);
+    }
+  }
+}
+
+static void complete_lone_pairs(World *world) {
+  uint32_t mark = ++world->state.visit;
+  for (int32_t i = 0, count = world->state.followed.count; i < count; i++) {
+    const Contact *contact = contact_at(world, world->state.followed.at[i]);
+    Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+    if (!contact_is(contact, CONTACT_LONE) || !(body_has_many_shapes(world, a) || body_has_many_shapes(world, b)) ||
+        body_at(world, a)->visit == mark || !contact_is_lone(world, contact))
+      continue;
+    body_at(world, a)->visit = body_at(world, b)->visit = mark;
+    promote_other_shapes(world, a, b);
+  }
 }
 
 // From the back, each hole takes the last candidate. Listing the holes first saves a guess at each one.
@@ -242,6 +289,7 @@ void narrow_update(World *world, int32_t old_candidates) {
 
   narrow_gather_pairs(world);
   find_first_hits(world);
-  world->scratch.impacts.new_contacts.count = 0;
+  world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
   for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
+  complete_lone_pairs(world);
 }

@@ -172,6 +172,8 @@ INTERNAL Path path_behind(const World *world, const Shape *shape);
 // The fraction of this step at which a body's way turned, or 1; and a straight stretch of that way.
 INTERNAL float path_bend(const World *world, Id body);
 INTERNAL Path path_stretch(const World *world, const Shape *shape, float from, float to);
+// How far along that way a body had moved by some fraction of the step.
+INTERNAL Vec path_shift_by(const World *world, Id body, float time);
 INTERNAL Path path_still(const World *world, const Shape *shape);
 INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
 INTERNAL Pose path_pose(const Path *path, float time);
@@ -232,6 +234,12 @@ static inline bool pair_is_watched(const Shape *a, const Shape *b) {
   return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
 }
 
+// The manifold of two such balls is exact in every pose.
+static inline bool is_ball_pair(const Shape *a, const Shape *b) {
+  return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
+         !((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY));
+}
+
 // The speed that its lasting load would give its two bodies in a step.
 static inline float contact_pressing(const World *world, const Contact *contact) {
   const Manifold *manifold = &contact->manifold;
@@ -239,6 +247,8 @@ static inline float contact_pressing(const World *world, const Contact *contact)
   return impulse * (state_at(world, manifold->body_a)->inverse_mass + state_at(world, manifold->body_b)->inverse_mass);
 }
 
+// Whether its two bodies are free, and have nothing on them but a few contacts with each other.
+INTERNAL bool contact_is_lone(const World *world, const Contact *contact);
 // Returns 0 at the limit of contacts.
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
 INTERNAL void contact_destroy(World *world, Id contact);
@@ -399,6 +409,10 @@ INTERNAL void joints_follow_parts(World *world, Id body);
 INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
 // Whether its motor is moving it, however slowly.
 INTERNAL bool joint_is_driving(const World *world, Id joint);
+// Counts an impact's impulse along one of its rows.
+INTERNAL void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse);
+// Its mean force and torque, impacts included, in the last step: the one that brought the count of steps to `steps`.
+INTERNAL Motion joint_load(const Joint *joint, int64_t steps);
 INTERNAL void joints_find_broken(World *world);
 
 // mover.c

@@ -84,22 +84,26 @@ typedef struct {
   Vec acceleration, pull; // the second is the part of it that joints give
   Motion kick;            // what the latest impact adds to its velocity
   Spin turn;              // from the start to `pose`
-  float inverse_mass;
-  int32_t impacts;
+  float inverse_mass, reach;
+  int32_t work;
   uint32_t group, visited;
   bool is_deflected, has_bend;
+  bool is_held;    // by a contact or a joint, whose pull is only guessed
+  bool is_in_pile; // it touches more than one impact can take in
 } Flight;
 
 // A contact that the impact solver is following.
 typedef struct {
   Id contact;
-  float time; // of its next impact, or FLT_MAX
+  float time; // of its next impact or check, or FLT_MAX
   float impulse;
   uint32_t group, scheduled;
-  int remakes;
-  bool is_current; // its manifold holds where its shapes will meet
-  bool is_held;    // and is kept as it is for this step
-  Hit hit;         // the first
+  float made_at, seen_at; // when its manifold was made, and when it was last checked
+  int looks;
+  bool is_ball_pair;
+  bool is_foreseen; // the narrow phase made its manifold where its shapes will meet
+  bool is_held;     // its manifold is kept as it is for this step
+  Hit hit;          // the first
 } Encounter;
 
 // Its rate is linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a.
@@ -119,6 +123,7 @@ typedef struct {
   int32_t encounter; // of a contact's normal row, or -1
   int32_t normals;   // of the first of a contact's friction rows: how many rows before it bear the load
   float friction;
+  Id joint; // that it is a row of, or 0
   double impulse, last, direction, inverse_pivot;
 } ImpactRow;
 
@@ -132,7 +137,8 @@ typedef struct {
   Ranking queue;               // a binary heap of encounters, by time
   Ids group;                   // the flights in one impact
   ImpactRows held, bounded, rows;
-  Ids joints; // in one impact
+  Ids joints;  // in one impact
+  float speed; // at which its first contact closes
   ARRAY(double) matrix;
   uint32_t last_group;
 } Impacts;
@@ -141,5 +147,6 @@ typedef struct {
 typedef struct {
   float time;
   Id shapes[2]; // the smaller first
+  Id finder;    // the body to look round again, if this is not undone
   Vec shift;    // that would put the first back on its side of the second
 } Crossing;

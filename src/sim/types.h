@@ -181,6 +181,12 @@ typedef struct {
   Spin angular;
 } Trend;
 
+// How hard a body in a heap has lately been pressed from two sides, as a speed in a step.
+typedef struct {
+  double time;
+  float speed;
+} Squeeze;
+
 // What a mover found in its last step.
 typedef struct {
   Ref ground; // a part
@@ -196,10 +202,11 @@ typedef struct {
   uint32_t contact_colors, joint_colors;
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
   uint32_t visit;
-  int32_t thin_contacts; // with static shapes that it could be squeezed through
-  int32_t followed_contacts;
+  int32_t thin_contacts;   // with static shapes that it could be squeezed through
+  int32_t lively_contacts; // bouncy or heavy ones, to which it could pass a blow on
   Bend bend;
   Trend trend;
+  Squeeze squeeze;
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
   float last_need; // the multiple that its island needed at its last periodic review, blows included
@@ -233,6 +240,8 @@ enum {
 };
 enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS, GROUP_DIRECT = JOINT_GROUPS };
 
+enum { MAX_LONE_CONTACTS = 32 };
+
 // A contact's own flags, above its manifold's.
 enum {
   CONTACT_WATCH = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
@@ -240,7 +249,7 @@ enum {
   CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
   CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_LONE = CONTACT_WATCH << 5,      // it was all that two free bodies had, when it was made
+  CONTACT_LONE = CONTACT_WATCH << 5,      // its two free bodies have had only each other, since it was made
   CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
@@ -290,6 +299,8 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) Rig rig;
+  Motion blow;       // the load that impacts added to the rig's
+  int64_t blow_step; // in the step that brought the count of steps to this
   Winding winding;
   uint64_t serial;
   JointDef def;

@@ -133,6 +133,33 @@ play.in_every_world(function(where, new_stage, dimension)
     end)
   end)
 
+  describe("a joint that takes a blow " .. where, function()
+    it("reports its impulse and its moment, and breaks by them", function()
+      for _, mass in ipairs { 2, 100 } do
+        for _, restitution in ipairs { 0, 0.5 } do
+          for _, limit in ipairs { false, "break_force", "break_torque" } do
+            local stage, world = new_stage(play.SPACE)
+            local shelf = stage:body { box = { 2, 0.2, 1 }, mass = 1, friction = 0 }
+            local weld = stage:joint { type = "weld", a = shelf, anchor = { -1, 0 } }
+            stage:body { circle = 0.3, position = { 0.5, 2 }, vy = -10, mass = mass, restitution = restitution }
+            if limit then weld[limit] = 100 * mass * stage.meter ^ (limit == "break_force" and 1 or 2) end
+            local impulse, moment = 0, 0
+            stage:run(0.5, function()
+              if not weld.alive then return end
+              impulse = impulse + weld.force:length() * world.dt / stage.meter
+              moment = moment + play.size(weld.torque) * world.dt / stage.meter ^ 2
+            end)
+            assert.equal(not limit, weld.alive)
+            if not limit then
+              assert.near(1, impulse / (mass * 10 * (1 + restitution)), 0.05)
+              assert.near(1.5, moment / impulse, 0.05)
+            end
+          end
+        end
+      end
+    end)
+  end)
+
   describe("a stack " .. where, function()
     it("of any height bears 1,000 times a box's mass, put down or dropped", function()
       for _, height in ipairs { 1, 2, 5 } do
