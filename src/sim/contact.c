@@ -161,11 +161,8 @@ bool contact_is_lone(const World *world, const Contact *contact) {
 // What the solver would do badly, and the impact solver must look out for.
 static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
-  uint32_t flags = body_carries_much(a) || body_carries_much(b) ? CONTACT_HEAVY : 0;
-  if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
-  float first = body_acting_mass(a), second = body_acting_mass(b);
-  return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |
-         (bodies_are_alone(world, body_a, body_b) ? CONTACT_LONE : 0);
+  bool is_lone = a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && bodies_are_alone(world, body_a, body_b);
+  return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_lone ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.

@@ -35,13 +35,19 @@ static void walk_mechanism(World *world, Id first, uint32_t mark) {
 }
 
 // Leaves the pattern in `link_of`.
-static void mark_links(World *world, int32_t pattern) {
+static void mark_links(World *world, const Mechanism *mechanism) {
   Mechanisms *all = &world->scratch.mechanisms;
+  bool is_anchored = false;
+  for (int32_t i = mechanism->first_joint; i < all->joints.count; i++) {
+    const Rig *rig = &joint_at(world, all->joints.at[i])->rig;
+    is_anchored |= state_at(world, rig->base)->inverse_mass == 0 || state_at(world, rig->tip)->inverse_mass == 0;
+  }
   float heaviest = 0;
   for (int32_t i = 0; i < all->queue.count; i++) heaviest = max_of(heaviest, body_at(world, all->queue.at[i])->mass);
   for (int32_t i = 0; i < all->queue.count; i++) {
     body_at(world, all->queue.at[i])->heaviest_link = heaviest;
-    all->link_of.at[all->queue.at[i]] = pattern;
+    body_at(world, all->queue.at[i])->is_anchored = is_anchored;
+    all->link_of.at[all->queue.at[i]] = mechanism->pattern;
   }
 }
 
@@ -70,7 +76,7 @@ void mechanisms_find(World *world) {
       walk_mechanism(world, body, mark);
       mechanism.pattern = pattern_find(world, all->joints.at + mechanism.first_joint,
                                        all->joints.count - mechanism.first_joint, &all->queue);
-      mark_links(world, mechanism.pattern);
+      mark_links(world, &mechanism);
       if (mechanism.pattern >= 0) array_push(&world->memory, all->all, mechanism);
     }
     const PatternSpan *pattern = all->link_of.at[body] < 0 ? NULL : &all->patterns.at[all->link_of.at[body]];

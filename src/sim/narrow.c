@@ -20,6 +20,7 @@ static float unswept_closing(const World *world, const Shape *a, const Shape *b)
   if ((a->flags | b->flags) & SHAPE_BULLET || !(a->flags & b->flags & SHAPE_DYNAMIC) ||
       a->restitution + b->restitution > 0 || (is_loose(world, a) && is_loose(world, b)))
     return 0;
+  if (bodies_are_uneven(body_at(world, a->body), body_at(world, b->body))) return 0;
   return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }
 

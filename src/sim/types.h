@@ -220,6 +220,7 @@ typedef struct {
   // Worked out from the tree.
   float mass, thinnest;
   float heaviest_link; // the greatest mass in its mechanism, if it has joints
+  bool is_anchored;    // its mechanism is joined to something that is not dynamic
   Inertia inertia;
   Vec center_of_mass;
   Layers layers;
