@@ -1,13 +1,15 @@
 // A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
 // of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; turns
 // about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes, by its
-// angle and by the sine of that.
+// angle and by the sine of that; and the twist that a ball joint limits.
 #pragma once
 
 #include "d3/records.h"
 #include "d3/twist.h"
 
 #include "generic/jacobian.h"
+
+#define POLE_FADE 4.0F // a twist limit loosens once this times cos(swing / 2) is under 1, which is past 151 degrees
 
 typedef struct {
   Vecs shift; // since the step began
@@ -18,7 +20,8 @@ typedef struct {
   Vecs between; // the centres, as the step began
   Vecs anchors[2];
   Quads axes[2], line_axes;
-  Lanes angle; // the latest twist, which counts whole turns
+  Lanes angle;     // the latest twist, which counts whole turns
+  Lanes low, high; // its limits
 } JointFrames;
 
 LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, const Places *places,
@@ -34,6 +37,9 @@ LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, c
   frames->axes[1] = gather(rigs + RIG_TIP_AXES, places);
   frames->line_axes = gather(rigs + RIG_LINE_AXES, places);
   frames->angle = head.w;
+  Quads range = gather(rigs + RIG_RANGE, places);
+  frames->low = range.x;
+  frames->high = range.y;
 }
 
 LANES_INLINE int mixed_coordinate(int coordinate) { return coordinate < ROTATION ? coordinate : coordinate + 3; }
@@ -66,6 +72,20 @@ LANES_INLINE void rotation_geometry(const Bases *axes, Quads turn, JointGeometry
   }
 }
 
+// At a swing of half a turn there is no twist, and near it a limit would have endless leverage. So there the twist's
+// distance from the middle of its limits is faded to zero. A trip round that pole counts as no whole turn.
+LANES_INLINE Coordinates ball_twist(const JointFrames *frames, const Bases *axes, const Twisting *found) {
+  Lanes middle = 0.5F * frames->low + 0.5F * frames->high, off = found->twist - middle;
+  off = choose(less(frames->high - frames->low, splat(2 * PI_F)), lanes_wrap_angle(off), off);
+  Lanes cosine, sine;
+  lanes_cos_sin(0.5F * found->swing, &cosine, &sine);
+  Lanes fade = lanes_min(POLE_FADE * cosine, splat(1)),
+        slope = only(less(fade, splat(1)), -0.5F * POLE_FADE * sine * off);
+  Lanes across = choose(less(fade, splat(1)), splat(POLE_FADE), 1.0F / lanes_max(cosine, splat(1 / POLE_FADE))) * sine;
+  Vecs row = {fade, across * found->lean[1] + slope * found->lean[0], slope * found->lean[1] - across * found->lean[0]};
+  return turn_about(bases_apply(axes, row), middle + fade * off);
+}
+
 // With the tip's axis at a in the base's axes, a spin w changes the twist by w . (x + a) / (1 + a.x). Near no swing it
 // changes component i of that by w . (e_i - a_i x).
 LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const Poses *base, const Poses *tip,
@@ -81,6 +101,7 @@ LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const
   out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.lean[1]);
   if (rig_springs_every_turn(flags))
     rotation_geometry(&axes, rotations_product(rotations_inverse(base_axes), tip_axes), out);
+  if (rig_limits_ball_twist(flags)) out->at[BALL_TWIST] = ball_twist(frames, &axes, &found);
   if (flags & RIG_CONE)
     out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.lean[0], found.lean[1]}), swing);
   for (int i = 0; i < 3 && flags & RIG_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));

@@ -179,7 +179,8 @@ enum {
   ABOUT_WORLD,
   ROTATION = 10,
   ROTATION_SINE = 13,
-  JOINT_COORDINATES = 16,
+  BALL_TWIST = 16,
+  JOINT_COORDINATES,
   MAX_ROWS = 12
 };
 
@@ -248,6 +249,10 @@ static inline bool rig_is_sprung(uint32_t flags) {
 
 static inline bool rig_springs_every_turn(uint32_t flags) {
   return flags & RIG_SWING_SPRING || (flags & RIG_SOFT_PIN && flags & RIG_TURNS);
+}
+
+static inline bool rig_limits_ball_twist(uint32_t flags) {
+  return (flags & (RIG_LIMITS | RIG_ON_LINE | RIG_HOLDS_SWING)) == RIG_LIMITS;
 }
 
 // Whether its offset is measured along axes that turn with the base.

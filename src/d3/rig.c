@@ -50,6 +50,7 @@ int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
   if (flags & RIG_HOLDS_TWIST) row = add_rows(row, ROW_HOLD, TWIST, 1, false);
   if (flags & RIG_HOLDS_SWING) row = add_rows(row, ROW_HOLD, SWING, 2, false);
   row = add_drive_rows(row, flags, driven, flags & RIG_MOTOR_TURNS ? TWIST : driven);
+  if (rig_limits_ball_twist(flags)) row[-1].coordinate = BALL_TWIST;
   if (flags & RIG_CONE) row = add_rows(row, ROW_CONE, CONE, 1, false);
   if (flags & RIG_FRICTION) row = add_rows(row, ROW_FRICTION, ABOUT_WORLD, 3, true);
   if (flags & RIG_RADIAL) row = add_rows(row, ROW_DAMPER, ALONG + 1, 2, false);

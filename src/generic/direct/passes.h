@@ -124,9 +124,8 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     if (row_is_bounded(pattern->rows[k].def) && any(~row->is_active))
       row_set_impulse(system, k, only(~row->is_active, row->side * row->bound));
   }
-  // The first solve only shows the velocities, from which the curvatures and the active rows are then corrected.
   Mask unsettled = every_lane();
-  system_solve(system, unsettled);
+  solve_active_set(system, unsettled, solver);
   for (int correction = 0; correction < MAX_CORRECTIONS && any(unsettled); correction++) {
     measure_tension(&all, false);
     Mask overloaded = unsettled & find_overloads(&all);
@@ -136,7 +135,6 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     }
     Lanes change = find_curvatures(&all, unsettled);
     Mask changed = overloaded | less(splat(SETTLED_SHARE), change);
-    if (correction == 0) changed |= pivot(system, every_lane(), true, solver);
     if (any(changed)) solve_active_set(system, changed, solver);
     unsettled = overloaded | less(splat(NEARLY_SETTLED_SHARE), change);
   }
