@@ -9,8 +9,9 @@
 #define ANGULAR_LEEWAY 4e-3F
 #define STRENGTH_LEEWAY 1e-3F // of a bound
 
-// Pivoting can cycle. So later rounds only release limits and only activate motors, which must end and makes no energy.
-enum { FREE_ROUNDS = 8, MAX_ROUNDS = 24 };
+// Switching rows together can cycle, so later rounds switch one at a time (Murty's rule). That can be slow, so the last
+// only release limits and only activate motors, which must end.
+enum { BLOCK_ROUNDS = 6, FREE_ROUNDS = 20, MAX_ROUNDS = 32 };
 
 LANES_INLINE bool row_is_one_sided(RowDef def) { return def.kind == ROW_LIMIT || def.kind == ROW_CONE; }
 LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || def.is_capped; }
@@ -34,9 +35,10 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
 
 // Returns the lanes in which a row was switched, and sets `first` to the first such row. The tolerances are rates,
 // along an axis and about one.
-static Mask switch_rows(const System *system, Mask lanes, bool is_free, const float tolerances[2], int32_t *first) {
+static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2], int32_t *first) {
   const Pattern *pattern = system->pattern;
   Mask switched = ~every_lane(), released = switched;
+  bool is_free = round < FREE_ROUNDS;
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
     RowDef def = pattern->rows[k].def;
     if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
@@ -50,6 +52,7 @@ static Mask switch_rows(const System *system, Mask lanes, bool is_free, const fl
     row->is_active ^= flips;
     switched |= flips;
     if (any(flips)) *first = k;
+    if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
   }
   for (int32_t k = 0; k < pattern->row_count && any(released); k++) {
     Row *row = &system->rows[k];
@@ -60,11 +63,11 @@ static Mask switch_rows(const System *system, Mask lanes, bool is_free, const fl
 }
 
 // Switches the rows that are wrong, and factors again. Returns the lanes that need a new solve.
-static Mask pivot(const System *system, Mask lanes, bool is_free, const Solver *solver) {
+static Mask pivot(const System *system, Mask lanes, int round, const Solver *solver) {
   const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
                                ANGULAR_LEEWAY / solver->least_substep};
   int32_t first = 0;
-  lanes = switch_rows(system, lanes, is_free, tolerances, &first);
+  lanes = switch_rows(system, lanes, round, tolerances, &first);
   if (any(lanes)) system_factor(system, first);
   return lanes;
 }
@@ -74,6 +77,6 @@ static void solve_active_set(const System *system, Mask lanes, const Solver *sol
   for (int round = 0; any(lanes); round++) {
     system_solve(system, lanes);
     if (round == MAX_ROUNDS) return;
-    lanes = pivot(system, lanes, round < FREE_ROUNDS, solver);
+    lanes = pivot(system, lanes, round, solver);
   }
 }
