@@ -118,6 +118,7 @@ static inline Id memory_take_slot(Memory *memory, RawArray *slots, size_t item_s
 // Asks for a record that a loop will come to a few turns on. Large worlds wait on memory, not arithmetic.
 static inline void prefetch(const void *record, size_t size) {
   for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)record + offset);
+  __asm__ volatile(""); // or GCC finds that a function of prefetches has no effect, and drops the calls to it
 }
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

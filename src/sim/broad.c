@@ -29,9 +29,12 @@ void broad_mark_moved(World *world, Id shape) {
   add_marked(world, &world->state.moved_shapes, world->state.shape_marks.at, shape, MARK_MOVED);
 }
 
+void broad_unplace_moving_body(World *world, Id body) {
+  add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
+}
+
 void broad_unplace_body(World *world, Id body) {
-  if (body_at(world, body)->def.type != BODY_STATIC)
-    add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
+  if (body_at(world, body)->def.type != BODY_STATIC) broad_unplace_moving_body(world, body);
 }
 
 void broad_unplace_shape(World *world, Id id) {
@@ -61,6 +64,19 @@ void broad_check_leash(World *world, Id body) {
     broad_unplace_body(world, body);
 }
 
+bool broad_is_clear_of_scenery(const World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  if (!box_holds(state->leash,
+                 box_grown(box_at(state->center), min_of(spin_size(state->leash_turn), 2) * state->reach)))
+    return false;
+  const List *shapes = &body_at(world, body)->shapes;
+  for (Id id = shapes->first; id; id = id == shapes->last ? 0 : shape_at(world, id)->in_body.next) {
+    uint32_t clear_at = shape_at(world, id)->clear_at;
+    if (!clear_at || clear_at < world->state.scenery_moved_at) return false;
+  }
+  return true;
+}
+
 static Box loose_bounds(const World *world, const Shape *shape) {
   Convex convex = shape_convex(world, shape);
   Box bounds = convex_bounds(&convex);
@@ -86,6 +102,7 @@ static void set_leash(World *world, Id body) {
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
     Box bounds = loose_bounds(world, shape);
+    shape->clear_at = 0;
     shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
   }
 }
@@ -138,6 +155,7 @@ static void settle_fixed(World *world) {
     shapes->at[kept++] = id;
   }
   shapes->count = kept;
+  world->state.scenery_moved_at = (uint32_t)world->state.steps + 1;
   place_shapes(world, &world->state.fixed_tree, shapes);
   shapes->count = 0;
 }
@@ -240,11 +258,15 @@ static void collect_moving(World *world, const Shape *shape, WorkerScratch *own)
 
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const State *state = &world->state;
-  const Shape *shape = shape_at(world, id);
+  Shape *shape = shape_at(world, id);
   if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) return;
   own->nearby.count = 0;
   collect_moving(world, shape, own);
-  if (!(shape->flags & SHAPE_STATIC)) world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
+  if (!(shape->flags & SHAPE_STATIC)) {
+    int32_t moving = own->nearby.count;
+    world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
+    shape->clear_at = own->nearby.count == moving ? (uint32_t)state->steps + 1 : 0;
+  }
 
   // Of two shapes that both moved, the one with the lower id finds the pair.
   int32_t count = 0;

@@ -4,31 +4,34 @@
 #include "sim/sim.h"
 
 #define DEEP_SHARE 0.5F     // of the two shapes' inner radii: a pair that got less far in is left to its next contact
+#define STRAY_SHARE 0.5F    // of a shape's inner radius
 #define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
 
-enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6 };
+enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8 };
 
 // How far it is from where the narrow phase expected.
 static Vec stray_of(const World *world, const BodyState *state) {
   return vec_along(state->move.linear, state->start_velocity.linear, -world->dt);
 }
 
+// The solver takes a turn as a straight line, and so errs by the square of even one that was expected.
 static float stray_turn(const World *world, const BodyState *state) {
-  return spin_size(spin_add(state->move.angular, spin_scale(state->start_velocity.angular, -world->dt)));
+  return spin_size(spin_add(state->move.angular, spin_scale(state->start_velocity.angular, -world->dt))) +
+         square(min_of(spin_size(state->move.angular), 1));
 }
 
 static bool is_surprised(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   float surprise = vec_length(stray_of(world, state)) + stray_turn(world, state) * state->reach;
-  return surprise > state->core && surprise > UNSWEPT_SHARE * body_at(world, body)->thinnest;
+  if (state->core == 0) return surprise > STRAY_SHARE * body_at(world, body)->thinnest;
+  return surprise * (UNSWEPT_SHARE / STRAY_SHARE) > state->core;
 }
 
 // Of a pair that strayed enough to cross, one shape did so by this much.
 static bool has_strayed(const World *world, const Shape *shape) {
   const BodyState *state = state_at(world, shape->body);
   return !(shape->flags & SHAPE_SENSOR) && shape->collides_with &&
-         vec_length(stray_of(world, state)) + stray_turn(world, state) * shape->reach >
-             UNSWEPT_SHARE * shape->hull.inner;
+         vec_length(stray_of(world, state)) + stray_turn(world, state) * shape->reach > STRAY_SHARE * shape->hull.inner;
 }
 
 static Box travelled_box(const World *world, const Shape *shape) {
@@ -52,7 +55,8 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
   float deep = DEEP_SHARE * (small->hull.inner + large->hull.inner);
   Path paths[2] = {path_stretch(world, small, from, to), path_stretch(world, large, from, to)};
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
-  if (sweep.gap.distance < -metres(world, NEAR) || !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
+  if (sweep.gap.distance < -max_of(deep, metres(world, NEAR)) ||
+      !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
     return false;
   if (!one_way_allows(world, small, large, sweep.gap.normal)) return false;
   float time = from + sweep.time * (to - from);
@@ -87,7 +91,7 @@ static bool was_solved(const World *world, Id a, Id b) {
   const Manifold *manifold = &contact_at(world, contact)->manifold;
   if (manifold->flags & MANIFOLD_INERT) return !(manifold->flags & MANIFOLD_IDLE);
   const Shape *large = first->reach > second->reach ? first : second;
-  return large->reach == 0 || stray_turn(world, state_at(world, large->body)) <= STRAIGHT_TURN;
+  return large->reach == 0 || spin_size(state_at(world, large->body)->move.angular) <= STRAIGHT_TURN;
 }
 
 // An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to
@@ -98,7 +102,7 @@ static bool strayed_enough(const World *world, const Shape *first, const Shape *
   if (path_bend(world, first->body) < 1) stray = max_of(stray, vec_length(stray_of(world, b)));
   if (path_bend(world, second->body) < 1) stray = max_of(stray, vec_length(stray_of(world, a)));
   stray += stray_turn(world, a) * first->reach + stray_turn(world, b) * second->reach;
-  return stray > 2 * UNSWEPT_SHARE * max_of(first->hull.inner, second->hull.inner);
+  return stray > 2 * STRAY_SHARE * max_of(first->hull.inner, second->hull.inner);
 }
 
 // Whether an axis that parts them now shows that they were never deep in each other. `times` are where ways turned.
@@ -149,6 +153,7 @@ static void look_round(World *world, Id body, Ids *nearby, Crossing *first) {
     if (!has_strayed(world, shape)) continue;
     nearby->count = 0;
     world_collect(world, &world->state.moving_tree, travelled_box(world, shape), nearby);
+    for (int32_t i = 0; i < nearby->count; i++) prefetch(shape_at(world, nearby->at[i]), 1);
     for (int32_t i = 0; i < nearby->count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
       if (other->body != body && (!shape->group || shape->group != other->group) && can_be_crossed(other) &&
@@ -166,6 +171,7 @@ static void find_crossings(void *context, int32_t begin, int32_t end, int worker
     Crossing *first = &scratch->crossings.at[i];
     *first = (Crossing){.time = FLT_MAX};
     if (i < scratch->surprised.count) {
+      prefetch_shapes_ahead(world, &scratch->surprised, i);
       look_round(world, scratch->surprised.at[i], &scratch->workers[worker].nearby, first);
       continue;
     }
@@ -249,10 +255,15 @@ void crossings_undo(World *world) {
   scratch->surprised.count = 0;
   for (int32_t i = 0; i < scratch->batch.count; i++) {
     Id body = scratch->batch.at[i];
+    if (i + BATCH_AHEAD < scratch->batch.count)
+      prefetch(state_at(world, scratch->batch.at[i + BATCH_AHEAD]), sizeof(BodyState));
     if (is_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
   }
   for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count + scratch->deferred.count > 0; round++) {
-    for (int32_t i = 0; i < scratch->surprised.count; i++) cover_travel(world, scratch->surprised.at[i]);
+    for (int32_t i = 0; i < scratch->surprised.count; i++) {
+      prefetch_shapes_ahead(world, &scratch->surprised, i);
+      cover_travel(world, scratch->surprised.at[i]);
+    }
     array_resize(&world->memory, scratch->crossings, scratch->surprised.count + scratch->deferred.count);
     world_share(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
     undo_crossings(world);

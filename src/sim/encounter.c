@@ -94,11 +94,12 @@ static float next_impact(const World *world, const Meet *meet, float least_speed
 }
 
 // The prediction takes points to go straight. Turning at w bends them by up to t^2 times this, w (w reach / 2 + v).
+// The path of a body that is held is too rough a guess to look along.
 static float bending(const World *world, const Meet *meet) {
   float turning = 0, swing = 0;
   for (int side = 0; side < 2; side++) {
     const Flight *flight = flight_at(world, meet->flights[side]);
-    float rate = flight->reach > 0 ? spin_size(flight->velocity.angular) : 0;
+    float rate = flight->reach > 0 && !flight->is_held ? spin_size(flight->velocity.angular) : 0;
     turning += rate;
     swing += rate * flight->reach;
   }

@@ -132,11 +132,11 @@ static Box travel_of(const BodyState *state) {
 }
 
 static bool has_walls_near(const World *world, Id body) {
-  const BodyState *state = state_at(world, body);
   const Tree *walls = &world->state.fixed_tree;
-  return (walls->root && world->kernels->tree.collect(walls->nodes.at, tree_top(walls, travel_of(state)),
-                                                      travel_of(state), NULL, 0) > 0) ||
-         body_at(world, body)->def.bullet;
+  if (body_at(world, body)->def.bullet) return true;
+  if (!walls->root || broad_is_clear_of_scenery(world, body)) return false;
+  Box travel = travel_of(state_at(world, body));
+  return world->kernels->tree.collect(walls->nodes.at, tree_top(walls, travel), travel, NULL, 0) > 0;
 }
 
 static Stop guard_body(World *world, Id body, int worker, bool centre_only) {
@@ -153,6 +153,7 @@ static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     Id body = world->scratch.batch.at[i];
+    prefetch_shapes_ahead(world, &world->scratch.batch, i);
     world->scratch.stops.at[i] =
         has_walls_near(world, body) ? guard_body(world, body, worker, false) : (Stop){.time = 1};
   }

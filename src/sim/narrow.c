@@ -72,7 +72,8 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   if (gap.distance >= near && !is_swept) return false;
   // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
-  Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance, .gap = gap};
+  Sweep sweep = {
+      .tolerance = touch + 1e-3F * gap.distance, .slack = gap.distance < near ? 0 : pair->unswept, .gap = gap};
   if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return false;
   if (!is_swept) return true;
   *time = sweep.time;
@@ -128,11 +129,11 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   return count;
 }
 
-static void prefetch_pair(const World *world, int32_t index) {
-  const Candidate *pair = &world->state.candidates.at[index];
+static void prefetch_pair(const World *world, const Candidate *pair) {
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, pair->shapes[side]), sizeof(Shape));
     prefetch(state_at(world, pair->bodies[side]), 3 * 64);
+    prefetch(&body_at(world, pair->bodies[side])->linked, 1);
   }
 }
 
@@ -148,7 +149,7 @@ static void test_candidates(void *context, int32_t begin, int32_t end, int worke
       doubtful[count++] = i;
     }
     for (int i = -TEST_AHEAD; i < count; i++) {
-      if (i + TEST_AHEAD < count) prefetch_pair(world, doubtful[i + TEST_AHEAD]);
+      if (i + TEST_AHEAD < count) prefetch_pair(world, &world->state.candidates.at[doubtful[i + TEST_AHEAD]]);
       if (i >= 0) test_closely(world, doubtful[i], worker);
     }
   }
@@ -290,6 +291,14 @@ void narrow_update(World *world, int32_t old_candidates) {
   narrow_gather_pairs(world);
   find_first_hits(world);
   world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
-  for (int32_t i = 0; i < world->scratch.promoted.count; i++) promote(world, &world->scratch.promoted.at[i]);
+  const Candidates *promoted = &world->scratch.promoted;
+  for (int32_t i = 0; i < promoted->count; i++) {
+    if (i + TEST_AHEAD < promoted->count) {
+      const Candidate *later = &promoted->at[i + TEST_AHEAD];
+      prefetch_pair(world, later);
+      for (int side = 0; side < 2; side++) prefetch(body_at(world, later->bodies[side]), sizeof(Body));
+    }
+    promote(world, &promoted->at[i]);
+  }
   complete_lone_pairs(world);
 }

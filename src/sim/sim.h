@@ -94,6 +94,14 @@ static inline Frame pose_frame(Pose pose, Vec local_center) {
   return (Frame){vec_sub(pose.center, rot_apply(pose.rotation, local_center)), pose.rotation};
 }
 
+// For a loop over bodies that reads each one's first shape.
+static inline void prefetch_shapes_ahead(const World *world, const Ids *bodies, int32_t index) {
+  if (index + 8 >= bodies->count) return;
+  prefetch(body_at(world, bodies->at[index + 8]), sizeof(Body));
+  prefetch(state_at(world, bodies->at[index + 4]), sizeof(BodyState));
+  prefetch(shape_at(world, body_at(world, bodies->at[index + 4])->shapes.first), offsetof(Shape, hull));
+}
+
 // Movers never sleep, and have no slot.
 static inline bool body_is_active(const World *world, Id body) {
   return state_at(world, body)->slot ||
@@ -126,9 +134,13 @@ INTERNAL void islands_sleep(World *world);
 INTERNAL void broad_mark_moved(World *world, Id shape);
 INTERNAL void broad_unplace_shape(World *world, Id shape);
 INTERNAL void broad_unplace_body(World *world, Id body);
+// The same, for one that is known not to be static.
+INTERNAL void broad_unplace_moving_body(World *world, Id body);
 INTERNAL void broad_remove_shape(World *world, Id shape);
 // After a change of velocity, or a mover's move.
 INTERNAL void broad_check_leash(World *world, Id body);
+// Whether a body has kept within boxes that overlap no static shape's.
+INTERNAL bool broad_is_clear_of_scenery(const World *world, Id body);
 // Brings the trees up to date. It changes no result, so queries may call it at any time.
 INTERNAL void broad_settle(World *world);
 // Adds a candidate for each pair of a moved shape.
@@ -185,6 +197,7 @@ INTERNAL Approach paths_approach(const Path *a, const Path *b);
 
 typedef struct {
   float distance, tolerance; // they meet at this distance, or up to `tolerance` more
+  float slack;               // a meeting may be missed if they could get no more than this much nearer after it
   float time;
   Gap gap; // at that time; the caller gives the one at time 0
 } Sweep;

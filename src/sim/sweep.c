@@ -100,7 +100,7 @@ bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
   sweep->time = 0;
   for (int advances = 0; sweep->gap.distance > sweep->distance + sweep->tolerance; advances++) {
     float closing = -vec_dot(approach.shift, sweep->gap.normal), room = sweep->gap.distance - sweep->distance;
-    if ((closing + approach.spin) * (1 - sweep->time) < room) return false;
+    if ((closing + approach.spin) * (1 - sweep->time) < room + sweep->slack) return false;
     // Only fast spin takes this long; then what counts is whether the shapes are heading for each other.
     if (advances == MAX_ADVANCES) return closing * (1 - sweep->time) > room;
     sweep->time += room / (closing + approach.spin);

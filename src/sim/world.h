@@ -95,6 +95,7 @@ typedef struct {
   Efforts efforts;
 
   Tree fixed_tree, moving_tree;
+  uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
   Bytes shape_marks, body_marks;
   Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
   Candidates candidates;
