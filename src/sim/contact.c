@@ -135,11 +135,6 @@ static bool is_small(const World *world, const Shape *shape) {
   return shape->flags & SHAPE_DYNAMIC && shape->hull.outer + shape->hull.radius < metres(world, SMALL_SHAPE);
 }
 
-static bool carries_much(const Body *body) {
-  return body->joints && body->def.type == BODY_DYNAMIC &&
-         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
-}
-
 static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
   if (a->linked != b->linked || a->linked > MAX_LONE_CONTACTS) return false;
@@ -166,11 +161,8 @@ bool contact_is_lone(const World *world, const Contact *contact) {
 // What the solver would do badly, and the impact solver must look out for.
 static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
-  uint32_t flags = carries_much(a) || carries_much(b) ? CONTACT_HEAVY : 0;
-  if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return flags;
-  float first = body_acting_mass(a), second = body_acting_mass(b);
-  return flags | (max_of(first, second) > HEAVY_RATIO * min_of(first, second) ? CONTACT_HEAVY : 0) |
-         (bodies_are_alone(world, body_a, body_b) ? CONTACT_LONE : 0);
+  bool is_lone = a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && bodies_are_alone(world, body_a, body_b);
+  return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_lone ? CONTACT_LONE : 0);
 }
 
 // Sets all that follows from what the two shapes are.

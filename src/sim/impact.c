@@ -139,8 +139,8 @@ static void add_joint(World *world, Id id, float least_kick) {
   float values[MAX_ROWS], strength = rig->motor_force * world->dt;
   Pose poses[2] = {flight_chord_pose(flight_at(world, ends[0])), flight_chord_pose(flight_at(world, ends[1]))};
   for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
-    ImpactRow row = {jacobians[i],       {ends[0], ends[1]}, .keeps_rate = true,
-                     .least = -strength, .most = strength,   .encounter = -1};
+    ImpactRow row = {jacobians[i],     {ends[0], ends[1]}, .keeps_rate = true, .least = -strength,
+                     .most = strength, .encounter = -1,    .joint = id};
     bool is_held = defs[i].kind == ROW_HOLD && !defs[i].is_capped;
     if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
       float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = rig->row_impulses[i];
@@ -282,6 +282,7 @@ static void resolve(World *world, int32_t index, float time) {
   world->effort_stats.impacts++;
   for (const ImpactRow *row = impacts->rows.at; row < impacts->rows.at + impacts->rows.count; row++) {
     if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;
+    if (row->joint) joint_bear_impulse(world, row->joint, &row->jacobian, (float)row->impulse);
   }
   for (int32_t i = 0; i < impacts->group.count; i++)
     note_deflection(world, flight_at(world, impacts->group.at[i]), is_whole);

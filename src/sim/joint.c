@@ -236,6 +236,7 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   // A spring keeps its stiffness while it is tuned, whatever pose it is in.
   bool is_remade =
       build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
+  if (is_remade && joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
   if (is_remade && rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
@@ -295,11 +296,26 @@ bool joint_is_driving(const World *world, Id id) {
   return wanted != 0 && rig_speed(&joint->rig, world->state.states.at) / wanted > 0.1F;
 }
 
+void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse) {
+  Joint *joint = joint_at(world, id);
+  if (joint->blow_step != world->state.steps + 1) joint->blow = (Motion){0};
+  joint->blow_step = world->state.steps + 1;
+  Vec arm = rot_apply(state_at(world, joint->rig.tip)->rotation, joint->rig.tip_anchor);
+  Spin about_anchor = spin_add(row->angular[1], vec_cross(row->linear, arm));
+  joint->blow.linear = vec_along(joint->blow.linear, row->linear, impulse / world->dt);
+  joint->blow.angular = spin_add(joint->blow.angular, spin_scale(about_anchor, impulse / world->dt));
+}
+
+Motion joint_load(const Joint *joint, int64_t steps) {
+  if (joint->blow_step != steps) return joint->rig.load;
+  return (Motion){.linear = vec_add(joint->rig.load.linear, joint->blow.linear),
+                  .angular = spin_add(joint->rig.load.angular, joint->blow.angular)};
+}
+
 static void check_for_break(World *world, Id id) {
   Joint *joint = joint_at(world, id);
-  if (vec_length(joint->rig.load.linear) <= joint->def.break_force &&
-      spin_size(joint->rig.load.angular) <= joint->def.break_torque)
-    return;
+  Motion load = joint_load(joint, world->state.steps + 1);
+  if (vec_length(load.linear) <= joint->def.break_force && spin_size(load.angular) <= joint->def.break_torque) return;
   joint->is_broken = true;
   joint_unlink(world, id);
   array_push(&world->memory, world->scratch.broken, (Ref){joint->serial, id, 0});

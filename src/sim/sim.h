@@ -65,6 +65,22 @@ static inline float body_mass(World *world, Id body) {
 // The mass that forces act on.
 static inline float body_acting_mass(const Body *body) { return body->mass > 0 ? body->mass : 1; }
 
+// It is a link of a mechanism that has a far heavier one.
+static inline bool body_carries_much(const Body *body) {
+  return body->joints && body->def.type == BODY_DYNAMIC &&
+         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
+}
+
+// One of them resists a blow far more than the other, or than its own mass says. The contact solver would then act as
+// a spring between them.
+static inline bool bodies_are_uneven(const Body *a, const Body *b) {
+  if (body_carries_much(a) || body_carries_much(b)) return true;
+  if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return false;
+  float first = body_acting_mass(a), second = body_acting_mass(b);
+  return (a->joints && a->is_anchored) || (b->joints && b->is_anchored) ||
+         max_of(first, second) > HEAVY_RATIO * min_of(first, second);
+}
+
 // body.c: bodies and their motion.
 
 INTERNAL BodyDef body_def_default(void);
@@ -288,6 +304,16 @@ INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
 INTERNAL void watches_update(World *world);
 
+// strain.c: how many substeps an island needs.
+
+// A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
+static inline float least_substep(const World *world) {
+  return max_of(world->dt, (float)world->state.settings.dt) / (float)world->state.settings.substeps;
+}
+
+// Of the island in the scratch lists, which was last solved at that level.
+INTERNAL Strain strain_measure(const World *world, int level);
+
 // effort.c: how many substeps each island takes.
 
 // For a body that wakes, and a constraint that is linked.
@@ -406,6 +432,10 @@ INTERNAL void joints_follow_parts(World *world, Id body);
 INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
 // Whether its motor is moving it, however slowly.
 INTERNAL bool joint_is_driving(const World *world, Id joint);
+// Counts an impact's impulse along one of its rows.
+INTERNAL void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse);
+// Its mean force and torque, impacts included, in the last step: the one that brought the count of steps to `steps`.
+INTERNAL Motion joint_load(const Joint *joint, int64_t steps);
 INTERNAL void joints_find_broken(World *world);
 
 // mover.c

@@ -20,6 +20,16 @@ typedef struct {
   bool is_crowded; // or be crowded
 } Efforts;
 
+// As multiples of the world's own substeps.
+typedef struct {
+  float loads, mechanisms;
+} Need;
+
+typedef struct {
+  Need all, lasting;   // the second leaves out what a blow accounts for
+  int64_t direct_cost; // what solving its joints directly adds to a substep, in contacts
+} Strain;
+
 // What the last step spent beyond its least, for `stats`.
 typedef struct {
   int32_t most_substeps, strained_bodies, direct_joints, impacts;
@@ -113,6 +123,7 @@ typedef struct {
   int32_t encounter; // of a contact's normal row, or -1
   int32_t normals;   // of the first of a contact's friction rows: how many rows before it bear the load
   float friction;
+  Id joint; // that it is a row of, or 0
   double impulse, last, direction, inverse_pivot;
 } ImpactRow;
 

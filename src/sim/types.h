@@ -210,15 +210,18 @@ typedef struct {
   Squeeze squeeze;
   float first_hit; // scratch for sweeps
   bool mass_is_stale;
+  float last_need; // the multiple that its island needed at its last periodic review, blows included
   uint8_t effort_level;
   bool is_alarmed; // it is listed for a review of its island's effort
-  bool is_muted;   // its island's contacts want more than their ceiling already
+  bool is_muted;   // its island is strained by a blow, or is at its ceiling, so it waits for the next periodic review
+  bool is_capped;  // its island is at its ceiling
   bool is_crowded; // its island is too large to be raised at all
   BodyDef def;
   Links in_world;
   // Worked out from the tree.
   float mass, thinnest;
   float heaviest_link; // the greatest mass in its mechanism, if it has joints
+  bool is_anchored;    // its mechanism is joined to something that is not dynamic
   Inertia inertia;
   Vec center_of_mass;
   Layers layers;
@@ -298,6 +301,8 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) Rig rig;
+  Motion blow;       // the load that impacts added to the rig's
+  int64_t blow_step; // in the step that brought the count of steps to this
   Winding winding;
   uint64_t serial;
   JointDef def;

@@ -84,8 +84,8 @@ static void push_of_joint(const Self *self, const Property *property, const void
   case OF_ANGLE: lua_pushnumber(lua, rig_angle(&joint->rig, world->state.states.at)); break;
   case OF_TRANSLATION: lua_pushnumber(lua, rig_translation(&joint->rig, world->state.states.at)); break;
   case OF_SPEED: lua_pushnumber(lua, rig_speed(&joint->rig, world->state.states.at)); break;
-  case OF_FORCE: push_vec(lua, joint->rig.load.linear); break;
-  default: push_spin(lua, joint->rig.load.angular);
+  case OF_FORCE: push_vec(lua, joint_load(joint, world->state.steps).linear); break;
+  default: push_spin(lua, joint_load(joint, world->state.steps).angular);
   }
 }
 
