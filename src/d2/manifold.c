@@ -47,7 +47,8 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   manifold->body_a = reference->body;
   manifold->body_b = other->body;
   manifold->normal = facing.normal;
-  manifold->anchor = vec_sub(facing.anchor, reference->local_center);
+  float lead = swept || is_mended ? 0 : facing.lead;
+  manifold->anchor = vec_sub(vec_along(facing.anchor, vec_perp(facing.normal), lead), reference->local_center);
   const Hull *reference_hull = reference->convex.hull, *other_hull = other->convex.hull;
   for (int i = 0; i < 2; i++) {
     // A circle's own centre is exact, so that rounding gives it no torque.
@@ -58,7 +59,7 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   manifold->radius_a = reference_hull->radius;
   manifold->radius_b = other_hull->radius;
   manifold->angle = other->angle - reference->angle;
-  set_lifetime(manifold, reference_hull, other_hull, facing.free_slide, meter);
+  set_lifetime(manifold, reference_hull, other_hull, facing.free_slide + fabsf(lead), meter);
   // Beside a seam, the neighbour may stop covering it at any moment.
   if (is_mended) manifold->max_slide -= facing.free_slide;
   if (swept) manifold_hold(manifold);

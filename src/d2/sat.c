@@ -4,6 +4,8 @@
 
 #include "d2/polygon.h"
 
+#define MOST_LEAD 2.0F // inner radii, so that on a long face the anchor stays near
+
 enum { WALK_FROM = 1024 }; // faces times corners
 
 typedef struct {
@@ -162,6 +164,8 @@ static inline void face_ball(const Convex *reference, Vec center, Facing *facing
   facing->distance = facing->heights[0] = best.distance;
   facing->anchor = vec_along(center, facing->normal, -best.distance);
   facing->free_slide = max_of(min_of(from_start, to_end), 0);
+  float most = MOST_LEAD * reference->hull->inner;
+  facing->lead = best.distance > 0 ? clamp_to((to_end - from_start) / 2, -most, most) : 0;
 }
 
 Facing sat_facing(const Convex *a, const Convex *b, float tie) {

@@ -15,6 +15,7 @@ typedef struct {
   float heights[2]; // of those points above the anchor
   float distance;   // between the cores; negative for an overlap
   float free_slide; // how far the points could move along the face and still be over it
+  float lead;       // how far along the face, towards its middle, the anchor could be, to gain that much free slide
 } Facing;
 
 // The first shape stays the reference unless the second's best axis is better by `tie`.

@@ -52,15 +52,20 @@ static bool is_corner_hidden(const Facing *facing, const Convex *piece, const Co
          hides_tilted(neighbours, piece, corner, normal, tilt);
 }
 
-// Tested a little way in from the face's ends, which a neighbour always shares.
+// Tested nearest to a point and to the viewpoint, a little way in from the face's ends, which a neighbour always
+// shares.
 static bool is_open(const Convex *piece, int face, Vec near, const Neighbours *neighbours) {
   Vec start = corner_at(piece, face), normal = normal_at(piece, face), tangent = vec_perp(normal);
   float length = vec_dot(vec_sub(corner_after(piece, face), start), tangent),
-        inset = min_of(3 * neighbours->tolerance, length / 2);
-  if (length <= 0) return false;
-  Vec probe = vec_along(start, tangent, clamp_to(vec_dot(vec_sub(near, start), tangent), inset, length - inset));
-  probe = frame_apply(piece->frame, vec_along(probe, normal, piece->hull->radius));
-  return !neighbours->hide(neighbours, probe, rot_apply(piece->frame.rotation, normal));
+        inset = min_of(3 * neighbours->tolerance, length / 2), tried = -1;
+  for (int i = 0; i <= neighbours->is_viewed && length > 0; i++) {
+    float along = clamp_to(vec_dot(vec_sub(i ? neighbours->viewpoint : near, start), tangent), inset, length - inset);
+    if (along == tried) break;
+    Vec probe = frame_apply(piece->frame, vec_along(vec_along(start, tangent, along), normal, piece->hull->radius));
+    if (!neighbours->hide(neighbours, probe, rot_apply(piece->frame.rotation, normal))) return true;
+    tried = along;
+  }
+  return false;
 }
 
 static bool is_deep(const Facing *facing, const Convex *piece, const Convex *other, const Neighbours *neighbours) {
@@ -87,8 +92,7 @@ static int best_open_face(const Convex *piece, const Convex *other, Vec near, fl
     float height =
         -convex_extent(other, frame_apply(piece->frame, corner), vec_neg(rot_apply(piece->frame.rotation, normal)));
     if (height <= least_height) continue;
-    if (is_open(piece, face, near, neighbours) ||
-        (neighbours->is_viewed && is_open(piece, face, neighbours->viewpoint, neighbours))) {
+    if (is_open(piece, face, near, neighbours)) {
       least_height = height;
       best = face;
     }

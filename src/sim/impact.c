@@ -347,6 +347,8 @@ static void prefetch_bodies_of(const World *world, Id id) {
     Id body = side ? manifold->body_b : manifold->body_a;
     prefetch(state_at(world, body), sizeof(BodyState));
     prefetch(body_at(world, body), sizeof(Body));
+    prefetch(contact_shape(world, contact_at(world, id), side), offsetof(Shape, hull) + 1);
+    prefetch(&world->scratch.impacts.flight_of.at[body], 1);
   }
 }
 
