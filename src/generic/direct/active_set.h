@@ -37,7 +37,7 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
 // along an axis and about one.
 static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2], int32_t *first) {
   const Pattern *pattern = system->pattern;
-  Mask switched = ~every_lane(), released = switched;
+  Mask switched = ~every_lane();
   bool is_free = round < FREE_ROUNDS;
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
     RowDef def = pattern->rows[k].def;
@@ -45,8 +45,7 @@ static Mask switch_rows(const System *system, Mask lanes, int round, const float
     Row *row = &system->rows[k];
     Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
     Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-    if (is_free || row_is_one_sided(def))
-      released |= flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+    if (is_free || row_is_one_sided(def)) flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
     if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
     if (any(idle) && (is_free || row_is_bounded(def))) flips |= row_is_needed(system, k, idle, tolerance);
     row->is_active ^= flips;
@@ -54,29 +53,47 @@ static Mask switch_rows(const System *system, Mask lanes, int round, const float
     if (any(flips)) *first = k;
     if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
   }
-  for (int32_t k = 0; k < pattern->row_count && any(released); k++) {
-    Row *row = &system->rows[k];
-    Lanes impulse = choose(released & ~row->is_active, row->side * row->bound, row->impulse);
-    if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, k, impulse);
-  }
   return switched;
 }
 
-// Switches the rows that are wrong, and factors again. Returns the lanes that need a new solve.
-static Mask pivot(const System *system, Mask lanes, int round, const Solver *solver) {
-  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
-                               ANGULAR_LEEWAY / solver->least_substep};
-  int32_t first = 0;
-  lanes = switch_rows(system, lanes, round, tolerances, &first);
-  if (any(lanes)) system_factor(system, first);
-  return lanes;
+// Gives each inactive row the impulse that goes with that.
+static void apply_inactive_rows(const System *system, Mask lanes) {
+  for (int32_t k = 0; k < system->pattern->row_count; k++) {
+    RowDef def = system->pattern->rows[k].def;
+    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
+    Row *row = &system->rows[k];
+    Lanes impulse = choose(lanes & ~row->is_active, row->side * row->bound, row->impulse);
+    if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, k, impulse);
+  }
 }
 
-// The system must be factored for its active rows, and is left so.
+static void save_start(const System *system) {
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) system->links[i].saved = system->links[i].velocity;
+  for (int32_t k = 0; k < system->pattern->row_count; k++) system->rows[k].saved = system->rows[k].impulse;
+}
+
+static void restore_start(const System *system, Mask lanes) {
+  for (Link *link = system->links; link < system->links + system->pattern->dynamic_count; link++)
+    link->velocity = velocities_choose(lanes, &link->saved, &link->velocity);
+  for (Row *row = system->rows; row < system->rows + system->pattern->row_count; row++)
+    row->impulse = choose(lanes, row->saved, row->impulse);
+}
+
+// The system must be factored for its active rows, and is left so. Wrong rows may contradict each other with impulses
+// so large that undoing them would leave only rounding, so each round starts again, unless no rows can be redundant.
 static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
-  for (int round = 0; any(lanes); round++) {
+  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
+                               ANGULAR_LEEWAY / solver->least_substep};
+  bool restarts = !system->pattern->is_well_conditioned;
+  if (restarts) save_start(system);
+  for (int round = 0;; round++) {
     system_solve(system, lanes);
+    int32_t first = 0;
     if (round == MAX_ROUNDS) return;
-    lanes = pivot(system, lanes, round, solver);
+    lanes = switch_rows(system, lanes, round, tolerances, &first);
+    if (!any(lanes)) return;
+    if (restarts) restore_start(system, lanes);
+    apply_inactive_rows(system, lanes);
+    system_factor(system, first);
   }
 }

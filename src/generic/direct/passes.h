@@ -159,7 +159,7 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   }
   note_start_rates(&all);
   int32_t first;
-  switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}, &first);
+  apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}, &first));
   system_factor(&all.system, 0);
   solve_active_set(&all.system, every_lane(), solver);
   note_projected_energy(&all);

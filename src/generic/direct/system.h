@@ -10,6 +10,7 @@ typedef struct {
   Velocities velocity, given; // the second is as this pass found it
   Velocities warm_start;      // what its joints did to it in the last substep, which is being done again
   Velocities pseudo;          // what it moves by in this substep, and does not keep
+  Velocities saved;           // while pivoting
   Lanes inverse_mass, inverse_inertia[SPIN_SIZE][SPIN_SIZE];
   Lanes spin_scale; // below 1 while its inertia is raised
   Lanes tension;    // its geometric stiffness over its inertia, times the substep squared
@@ -27,6 +28,7 @@ typedef struct {
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
   Lanes start_rate; // as this pass found it
   Lanes yield;      // its diagonal entry, roughly
+  Lanes saved;      // its impulse, while pivoting
   Mask is_active;
 } Row;
 
