@@ -98,11 +98,11 @@ static bool was_solved(const World *world, Id a, Id b) {
 // cross. A body's way turns at a point that was expected, so at that time only the other had strayed.
 static bool strayed_enough(const World *world, const Shape *first, const Shape *second) {
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
-  float stray = vec_distance(stray_of(world, a), stray_of(world, b));
-  if (path_bend(world, first->body) < 1) stray = max_of(stray, vec_length(stray_of(world, b)));
-  if (path_bend(world, second->body) < 1) stray = max_of(stray, vec_length(stray_of(world, a)));
-  stray += stray_turn(world, a) * first->reach + stray_turn(world, b) * second->reach;
-  return stray > 2 * STRAY_SHARE * max_of(first->hull.inner, second->hull.inner);
+  float room = 2 * STRAY_SHARE * max_of(first->hull.inner, second->hull.inner) - stray_turn(world, a) * first->reach -
+               stray_turn(world, b) * second->reach;
+  return vec_distance(stray_of(world, a), stray_of(world, b)) > room ||
+         (vec_length(stray_of(world, b)) > room && path_bend(world, first->body) < 1) ||
+         (vec_length(stray_of(world, a)) > room && path_bend(world, second->body) < 1);
 }
 
 // Whether an axis that parts them now shows that they were never deep in each other. `times` are where ways turned.
@@ -153,12 +153,17 @@ static void look_round(World *world, Id body, Ids *nearby, Crossing *first) {
     if (!has_strayed(world, shape)) continue;
     nearby->count = 0;
     world_collect(world, &world->state.moving_tree, travelled_box(world, shape), nearby);
-    for (int32_t i = 0; i < nearby->count; i++) prefetch(shape_at(world, nearby->at[i]), 1);
+    int32_t count = 0;
     for (int32_t i = 0; i < nearby->count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
-      if (other->body != body && (!shape->group || shape->group != other->group) && can_be_crossed(other) &&
-          strayed_enough(world, shape, other))
-        test_pair(world, id, nearby->at[i], first);
+      if (other->body == body || (shape->group && shape->group == other->group) || !can_be_crossed(other)) continue;
+      nearby->at[count++] = nearby->at[i];
+      prefetch(other, sizeof(Shape));
+      prefetch(state_at(world, other->body), sizeof(BodyState));
+      prefetch(&body_at(world, other->body)->bend, 1);
+    }
+    for (int32_t i = 0; i < count; i++) {
+      if (strayed_enough(world, shape, shape_at(world, nearby->at[i]))) test_pair(world, id, nearby->at[i], first);
     }
   }
 }

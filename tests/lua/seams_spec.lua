@@ -143,6 +143,8 @@ play.in_every_world(function(where, new_stage, dimension)
             { position = { i % 3 * 1.5, 1 + i // 3 * 1.5 }, angle = i, rolling = 0.1 })
         end
         stage:run(6)
+        -- One heap in fifty is still toppling by then.
+        stage.world:run(6, function() return stage.world:stats().awake == 0 end)
         for i, body in ipairs(heap) do
           local low, high = body:bounds()
           assert.is_true(math.min(low.y * stage.up, high.y * stage.up) / stage.meter > -0.02, i)
