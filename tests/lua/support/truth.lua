@@ -13,7 +13,11 @@ end
 --- The most that `measure` returns after any step.
 function truth.worst(stage, seconds, measure)
   local most = -math.huge
-  stage:run(seconds, function() most = math.max(most, measure()) end)
+  stage:run(seconds, function()
+    local figure = measure()
+    assert(figure < math.huge, "a figure is not finite")
+    most = math.max(most, figure)
+  end)
   return most
 end
 
@@ -31,7 +35,9 @@ function truth.rod(stage, x1, y1, x2, y2, ...)
   }, ...)
 end
 
-function truth.pin(stage, a, b, x, y, ...) return stage:joint({ type = "hinge", a = a, b = b, anchor = { x, y } }, ...) end
+function truth.pin(stage, a, b, x, y, ...)
+  return stage:joint({ type = "hinge", a = a, b = b, anchor = { x, y } }, ...)
+end
 
 function truth.at_most(goal, figure, label)
   assert(figure <= goal, ("%s%.4g, against a goal of %g"):format(label and label .. ": " or "", figure, goal))

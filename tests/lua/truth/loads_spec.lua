@@ -31,14 +31,16 @@ play.in_every_world(function(where, new_stage, dimension)
             last, x, y = link, to_x, to_y
           end
           last.mass = 1000
-          at_most(0.005, truth.worst(stage, 6, function() return stage:distance(last.position, 0, 0) / 5.25 - 1 end), fold)
+          local function stretch() return stage:distance(last.position, 0, 0) / 5.25 - 1 end
+          at_most(0.005, truth.worst(stage, 6, stretch), fold)
         end
       end)
     end
 
     for name, fields in pairs {
       welds = { type = "weld" }, brakes = { motor_speed = 0, motor_force = 1e12 }, limits = { limits = { 0, 0 } },
-      sliders = { type = "slider" }, wheels = { type = "wheel", axis = { 0, 1 }, hertz = 0, motor_speed = 0, motor_force = 1e12 },
+      sliders = { type = "slider" },
+      wheels = { type = "wheel", axis = { 0, 1 }, hertz = 0, motor_speed = 0, motor_force = 1e12 },
     } do
       it("an arm of " .. name .. " does not droop", function()
         local stage, last = new_stage(), nil

@@ -10,13 +10,15 @@ local HAS_TWO_ANCHORS = { distance = true, rope = true, spring = true }
 local function near(stage, body, reach)
   local x, y, z = 0, 0, 0
   if body then x, y, z = stage:position(body) end
-  return { x + play.between(-reach, reach), y + play.between(-reach, reach), (z or 0) + play.aside(stage.dimension, reach) }
+  local offset = play.random_place(stage.dimension, reach)
+  return { x + offset[1], y + offset[2], (z or 0) + offset[3] }
 end
 
 -- Each starts slack and unsprung, and its motor is a brake, so none has energy to give.
 local function random_joint(stage, a, b)
   local type = TYPES[math.random(stage.is_3d and 9 or 8)]
-  local spec = { type = type, a = a, b = type ~= "target" and b or nil, anchor = near(stage, a, play.pick { 0, 0.3, 3 }) }
+  local spec = { type = type, a = a, b = type ~= "target" and b or nil }
+  spec.anchor = near(stage, a, play.pick { 0, 0.3, 3 })
   if HAS_TWO_ANCHORS[type] then spec.anchor_b = near(stage, b, play.pick { 0.3, 3 }) end
   if type == "slider" or type == "wheel" or (stage.is_3d and (type == "hinge" or type == "ball")) then
     spec.axis = { play.between(-1, 1), play.between(0.1, 1), play.aside(stage.dimension, 1) }
@@ -38,7 +40,8 @@ local function build(stage)
   local bodies = {}
   for i = 1, math.random(2, 8) do
     bodies[i] = stage:body(play.random_shape(stage.dimension, 0.1, 1.5, "simple"), {
-      position = play.random_place(stage.dimension, 2), angle = play.between(-3, 3), about = play.random_axis(stage.dimension),
+      position = play.random_place(stage.dimension, 2), angle = play.between(-3, 3),
+      about = play.random_axis(stage.dimension),
       velocity = play.random_place(stage.dimension, 3), angular_velocity = play.between(-3, 3),
       mass = 10 ^ play.between(-2, 2), group = 1,
     })
@@ -68,7 +71,8 @@ play.in_both_dimensions(function(where, new_stage)
             most_kinetic = math.max(most_kinetic, truth.energy(stage, 0))
             return truth.energy(stage, g) - stagger(stage, g) - start
           end) / most_kinetic
-          if not (gain <= 0.03) then faults[#faults + 1] = ("%d: %.3g"):format(seed, gain) end
+          stage.world:audit()
+          if gain > 0.03 then faults[#faults + 1] = ("%d: %.3g"):format(seed, gain) end
         end
         assert.equal("", table.concat(faults, ", "))
       end)
