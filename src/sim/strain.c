@@ -126,16 +126,13 @@ static float rod_swing(const World *world, const Rig *rig) {
 
 // What a joint is sure to need, before it has been solved at all.
 static float foreseen_rate(const Gauge *gauge, const Rig *rig) {
-  float rate = spring_rate(gauge, rig);
-  if (rig->flags & RIG_RADIAL && !rig_is_sprung(rig->flags) && vec_is_zero(rig->load.linear))
-    rate = rod_swing(gauge->world, rig) / EASY_TURN;
+  float rate = rig->flags & RIG_RADIAL && !rig_is_sprung(rig->flags) ? rod_swing(gauge->world, rig) / EASY_TURN : 0;
   for (int end = 0; end < 2; end++) {
     Vec arm = end ? rig->tip_anchor : rig->base_anchor;
     const BodyState *body = state_at(gauge->world, end ? rig->tip : rig->base);
     if (SPIN_SIZE == 1 && vec_length(arm) <= metres(gauge->world, TOUCH)) continue;
     Spin spin = body->velocity.angular;
     rate = max_of(rate, spin_size(spin) / EASY_TURN);
-    if (!vec_is_zero(rig->load.linear)) continue;
     // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
     Vec swing = spin_cross(spin, rot_apply(body->rotation, arm));
     float per_inertia =
@@ -149,7 +146,8 @@ static void weigh_joint(Gauge *gauge, const Joint *joint) {
   const World *world = gauge->world;
   const Rig *rig = &joint->rig;
   if (joint->group == GROUP_DIRECT) {
-    gauge->needed_rate = max_of(gauge->needed_rate, max_of(rig->load.needed_rate, foreseen_rate(gauge, rig)));
+    gauge->needed_rate = max_of(gauge->needed_rate, rig->load.needed_rate);
+    if (vec_is_zero(rig->load.linear)) gauge->needed_rate = max_of(gauge->needed_rate, foreseen_rate(gauge, rig));
     gauge->spring_rate = max_of(gauge->spring_rate, spring_rate(gauge, rig));
     gauge->direct_cost += joint->direct_cost;
   } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
@@ -216,6 +214,7 @@ Strain strain_measure(const World *world, int level) {
     weigh_joint(&gauge, joint_at(world, scratch->island_joints.at[i]));
   for (int32_t i = 0; i < scratch->island_contacts.count; i++)
     weigh_contact(&gauge, &contact_at(world, scratch->island_contacts.at[i])->manifold);
+  gauge.needed_rate = max_of(gauge.needed_rate, gauge.spring_rate);
   bool is_struck = in_units(&gauge, gauge.blow) > STRUCK_SHARE * gauge.weight;
   return (Strain){{multiple_for(&gauge, &gauge.all), gauge.needed_rate * substep},
                   {multiple_for(&gauge, &gauge.lasting), (is_struck ? gauge.spring_rate : gauge.needed_rate) * substep},
