@@ -2,7 +2,7 @@
 // rises at once, falls one at a time, and has a ceiling.
 #include "sim/sim.h"
 
-enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128 };
+enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MOST_JOINERS = 48 };
 
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
 #define RISE_MARGIN 1.1F      // a mechanism may need this much more than it has before it raises an alarm
@@ -50,12 +50,13 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
   set_level(world, of_constraints, constraint, (is_solved(a) ? a : b)->effort_level);
   if (is_solved(a) && is_solved(b) && a->effort_level != b->effort_level) {
     // Two islands have become one, which must have one level before it is solved.
-    for (int side = 0; side < 2; side++) {
-      Body *body = side ? b : a;
-      body->is_crowded &= state_at(world, side ? id_a : id_b)->slot != 0;
-      effort_raise_alarm(world, side ? id_b : id_a);
-    }
-  } else if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
+    a->is_crowded &= state_at(world, id_a)->slot != 0;
+    b->is_crowded &= state_at(world, id_b)->slot != 0;
+    Efforts *efforts = &world->state.efforts;
+    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_a : id_b);
+    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_b : id_a);
+  }
+  if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
     effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
   } else if (is_solved(a) != is_solved(b)) {
     const Body *solved = is_solved(a) ? a : b;
@@ -69,6 +70,8 @@ typedef struct {
   uint32_t mark;
   bool is_whole; // the walk goes on through crowded bodies
   bool is_crowded;
+  int host_level; // if not 0, the walk stops at bodies of this level, and takes in only a few
+  bool is_cut_short;
   int level;
   float last_need;
   int64_t size; // bodies and constraints
@@ -82,8 +85,14 @@ static void reach_body(Review *review, Id id) {
     review->is_crowded = true;
     return;
   }
+  if (review->host_level) {
+    if (body->effort_level == review->host_level) return;
+    review->is_cut_short |= body->effort_level > review->host_level || world->scratch.island.count == MOST_JOINERS;
+    if (review->is_cut_short) return;
+  } else {
+    body->is_alarmed = false;
+  }
   body->visit = review->mark;
-  body->is_alarmed = false;
   review->level = max_int(review->level, body->effort_level);
   review->last_need = max_of(review->last_need, body->last_need);
   array_push(&world->memory, world->scratch.island, id);
@@ -203,6 +212,21 @@ static void review_island(Review review, Id body, bool is_periodic) {
                                                  is_capped, false});
 }
 
+// A few bodies that join a raised island take its level, which saves a walk over the whole of it.
+static void admit_joiner(World *world, Id joiner, Id host_id) {
+  const Body *host = body_at(world, host_id);
+  Review review = {world, ++world->state.visit, .host_level = host->effort_level};
+  bool may_adopt = state_at(world, joiner)->slot && state_at(world, host_id)->slot && host->effort_level > 0;
+  if (may_adopt) walk_island(&review, joiner);
+  if (may_adopt && !review.is_cut_short && !review.is_crowded) {
+    set_island_effort(world,
+                      (IslandEffort){host->effort_level, host->last_need, host->is_muted, host->is_capped, false});
+    return;
+  }
+  effort_raise_alarm(world, joiner);
+  effort_raise_alarm(world, host_id);
+}
+
 static void hear_mechanisms(World *world) {
   const Mechanisms *mechanisms = &world->scratch.mechanisms;
   float per_rate = least_substep(world) / RISE_MARGIN;
@@ -235,6 +259,9 @@ static void review_in_turn(Review review) {
 
 void effort_review(World *world) {
   State *state = &world->state;
+  const Ids *joiners = &state->efforts.joiners;
+  for (int32_t i = 0; i < joiners->count; i += 2) admit_joiner(world, joiners->at[i], joiners->at[i + 1]);
+  state->efforts.joiners.count = 0;
   Review review = {world, ++state->visit, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
   hear_mechanisms(world);
   if (state->steps % REVIEW_STEPS == 0) review_in_turn(review);

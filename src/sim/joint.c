@@ -68,8 +68,15 @@ float joint_motor_force(const World *world, const JointDef *def) {
   return min_of(force, 1e30F);
 }
 
-// Returns whether its rows have changed.
-static bool build_rig(World *world, Id id) {
+static uint64_t hash_end(uint64_t hash, const BodyState *state, const JointEnd *end) {
+  hash = hash_bytes(hash, &state->inverse_mass, sizeof(float));
+  hash = hash_bytes(hash, &state->inverse_inertia, sizeof(Inertia));
+  hash = hash_bytes(hash, &end->anchor, DIM * sizeof(float));
+  return hash_bytes(hash, &end->axis, DIM * sizeof(float));
+}
+
+// A spring keeps its stiffness, whatever pose it is in, until its rows, masses, anchors or axes change.
+void joint_rebuild(World *world, Id id) {
   Joint *joint = joint_at(world, id);
   uint32_t old_flags = joint->rig.flags;
   JointEnd ends[2];
@@ -81,17 +88,13 @@ static bool build_rig(World *world, Id id) {
                             angle_compose(placed->angle, mount->angle), in_body(world, mount, mount->axle)};
   }
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
-  if (joint->rig.flags == old_flags) return false;
-  memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
+  if (joint->rig.flags != old_flags) memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
+  uint64_t build = hash_bytes(HASH_SEED, &joint->rig.flags, sizeof joint->rig.flags);
+  for (int side = 0; side < 2; side++) build = hash_end(build, state_at(world, ends[side].body), &ends[side]);
+  if (build == joint->build) return;
+  joint->build = build;
   if (joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
-  return true;
-}
-
-void joint_rebuild(World *world, Id id) {
-  build_rig(world, id);
-  // A mass may have changed.
-  if (joint_at(world, id)->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
-  if (rig_is_sprung(joint_at(world, id)->rig.flags)) joint_weigh_springs(world, id);
+  if (rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
 }
 
 static Ids *joint_group(World *world, const Joint *joint) {
@@ -233,11 +236,7 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   world->state.breakable_joints += is_breakable(def) - is_breakable(&old);
   joint->def = *def;
   if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
-  // A spring keeps its stiffness while it is tuned, whatever pose it is in.
-  bool is_remade =
-      build_rig(world, id) || memcmp((char *)old.mounts, (const char *)def->mounts, sizeof old.mounts) != 0;
-  if (is_remade && joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
-  if (is_remade && rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
+  joint_rebuild(world, id);
   bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
   if (!is_same || old.collide != def->collide) wake_ends(world, def);

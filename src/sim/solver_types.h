@@ -14,6 +14,7 @@ static inline int effort_multiple(int level) {
 // The level of each awake body and linked constraint, by id. It is the same throughout an island.
 typedef struct {
   Bytes of_bodies, of_contacts, of_joints;
+  Ids joiners;     // pairs of bodies that have been linked: the one of the lower level, and then the other
   Ids alarms;      // bodies whose islands are due a review
   bool is_raised;  // some awake body may have a level above 0
   bool is_muted;   // or be muted

@@ -304,6 +304,7 @@ typedef struct {
   Motion blow;       // the load that impacts added to the rig's
   int64_t blow_step; // in the step that brought the count of steps to this
   Winding winding;
+  uint64_t build; // a hash of its rows, masses, anchors and axes
   uint64_t serial;
   JointDef def;
   Links edges[2], in_world;

@@ -48,6 +48,7 @@ for _, dimension in ipairs(dimensions) do
       local plank = stage:body { box = { 2, 0.2, 0.2 }, mass = 1, drag = 1, angular_drag = 2 }
       stage:joint { type = "spring", a = plank, anchor = { 1, 0 }, anchor_b = { 1, 1 }, damping = 1 }
       stage:run(20)
+      plank.friction = 0.1
       local copy = reloaded(stage.world)
       copy:run(2)
       assert.near(plank.y, copy:bodies()[1].y, 1e-3)
