@@ -106,11 +106,16 @@ static float bending(const World *world, const Meet *meet) {
   return turning > 0 ? turning * (swing / 2 + vec_length(meet->velocity)) : 0;
 }
 
+// It is looked at again when bending could have used half its gap, or all that closing has left of it.
 static float time_until_bent(const World *world, const Contact *contact, const Meet *meet) {
-  if (!meet->is_coasting && (!contact_is(contact, MANIFOLD_BOUNCY) || manifold_load(&contact->manifold) > 0))
-    return NEVER;
-  float bend = bending(world, meet), room = max_of(meet_gap(meet), 0) / 2 + metres(world, SLOP / 5);
-  return bend > 0 ? max_of(sqrtf(room / bend), SHORTEST_LOOK * world->dt) : NEVER;
+  float gap = max_of(meet_gap(meet), 0), margin = metres(world, SLOP / 5), closing = 0;
+  bool is_in_flight = contact_is(contact, MANIFOLD_BOUNCY) || gap > metres(world, NEAR);
+  if (!meet->is_coasting && (!is_in_flight || manifold_load(&contact->manifold) > 0)) return NEVER;
+  float bend = bending(world, meet);
+  if (bend == 0) return NEVER;
+  for (int i = 0; i < meet->touch.count; i++) closing = max_of(closing, -meet->rates[i]);
+  float closed = 2 * (gap + margin) / (closing + sqrtf(closing * closing + 4 * bend * (gap + margin)));
+  return max_of(min_of(sqrtf((gap / 2 + margin) / bend), closed), SHORTEST_LOOK * world->dt);
 }
 
 // Turning presses a coasting pair together between looks. A lasting contact does no work, so the speed that has come

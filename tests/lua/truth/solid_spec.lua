@@ -46,6 +46,20 @@ play.in_every_world(function(where, new_stage, dimension)
       end)
     end)
 
+    it("nothing gets out of a free box that is turning", function()
+      each_trial(30, function()
+        local stage, walls = new_stage(play.SPACE), {}
+        for i = 0, 2 * dimension.count - 1 do
+          local size, position = { 2.1, 2.1, 2.1 }, { 0, 0, 0 }
+          size[i // 2 + 1], position[i // 2 + 1] = 0.05, i % 2 * 2 - 1
+          walls[i + 1] = { box = size, position = position }
+        end
+        local box = stage:body { parts = walls, mass = 20, angular_velocity = play.between(0, 10) }
+        local ball = small(stage, { velocity = play.random_place(dimension, 10 ^ play.between(1.5, 2.5)) })
+        return truth.worst(stage, 0.25, function() return ball.position:distance(box.position) / stage.meter end) > 1.8
+      end)
+    end)
+
     it("a paddle that a motor flips from rest passes through nothing", function()
       each_trial(30, function()
         local stage = new_stage()
