@@ -111,6 +111,10 @@ if host_machine.cpu_family() == 'x86_64'
     'avx2': ['-DLANES=8', '-mavx2', '-mbmi'],
     'avx512': ['-DLANES=16', '-mavx512f', '-mavx512dq', '-mavx512vl', '-mbmi', '-mpopcnt'],
   }
+  # GCC before 14 misaligns 64-byte vectors on the stack that ASan keeps for use after return (GCC bug 110027).
+  if cc.get_id() == 'gcc' and 'address' in get_option('b_sanitize')
+    instruction_sets += {'avx512': instruction_sets['avx512'] + ['--param=asan-use-after-return=0']}
+  endif
 endif
 
 shared_settings = {

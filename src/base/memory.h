@@ -58,6 +58,9 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
   array->count = (int32_t)count;
 }
 
+// An array that was never grown has a null pointer, to which C lets nothing be added.
+#define FOR_ITEMS(item, array)                                                                                         \
+  for (__typeof__((array).at) item = (array).at; (item) && (item) < (array).at + (array).count; (item)++)
 #define array_reserve(memory, array, n) memory_reserve(memory, &(array).raw, sizeof *(array).at, n)
 #define array_resize(memory, array, n) memory_resize(memory, &(array).raw, sizeof *(array).at, n)
 #define array_push(memory, array, ...)                                                                                 \

@@ -165,7 +165,7 @@ static void set_island_effort(World *world, IslandEffort effort) {
   int level = effort.level;
   Efforts *efforts = &world->state.efforts;
   Scratch *scratch = &world->scratch;
-  for (const Id *id = scratch->island.at; id < scratch->island.at + scratch->island.count; id++) {
+  FOR_ITEMS(id, scratch->island) {
     Body *body = body_at(world, *id);
     scratch->is_arranged &= body->effort_level == level;
     if (body->joints && body->effort_level != level) restagger(world, *id, level);

@@ -212,13 +212,14 @@ bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float
 // The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
 // given.
 static bool should_idle(World *world, int32_t index, bool is_deflected) {
-  const Encounter *encounter = encounter_at(world, index);
+  Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   float since = max_of(encounter->seen_at, encounter->made_at);
   bool is_off_line = is_deflected || since > 0;
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_a))->time);
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
   Meet meet = encounter_look(world, index, since);
+  encounter->overlaps = meet_gap(&meet) < -metres(world, SLOP);
   float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
   for (int i = 0; i < meet.touch.count; i++) {
     soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));

@@ -280,7 +280,7 @@ static void resolve(World *world, int32_t index, float time) {
     return;
   }
   world->effort_stats.impacts++;
-  for (const ImpactRow *row = impacts->rows.at; row < impacts->rows.at + impacts->rows.count; row++) {
+  FOR_ITEMS(row, impacts->rows) {
     if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;
     if (row->joint) joint_bear_impulse(world, row->joint, &row->jacobian, (float)row->impulse);
   }
@@ -388,14 +388,14 @@ void impacts_solve(World *world) {
     if (float_rank(time) == next.key >> 32) resolve(world, next.id, time);
   }
   for (int32_t i = 0; i < impacts->encounters.count; i++) encounter_give_to_solver(world, i);
-  for (Flight *flight = impacts->flights.at; flight < impacts->flights.at + impacts->flights.count; flight++) {
+  FOR_ITEMS(flight, impacts->flights) {
     if (flight->is_deflected) flight_give_to_solver(world, flight);
   }
 }
 
 void impacts_end_flights(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  for (const Flight *flight = impacts->flights.at; flight < impacts->flights.at + impacts->flights.count; flight++) {
+  FOR_ITEMS(flight, impacts->flights) {
     impacts->flight_of.at[flight->body] = 0;
     if (!flight->is_deflected) continue;
     flight_take_from_solver(world, flight);
@@ -417,12 +417,14 @@ bool impacts_struck(const World *world, Id contact) {
 
 void impacts_report(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  for (Encounter *encounter = impacts->encounters.at; encounter < impacts->encounters.at + impacts->encounters.count;
-       encounter++) {
+  FOR_ITEMS(encounter, impacts->encounters) {
     Contact *contact = contact_at(world, encounter->contact);
     impacts->encounter_of.at[encounter->contact] = 0;
     if (!contact->shapes[0]) continue;
+    bool is_untold =
+        encounter->overlaps && contact_is(contact, MANIFOLD_IDLE) && !contact_is(contact, MANIFOLD_TOUCHING);
     contact->manifold.flags &= ~(uint32_t)MANIFOLD_IDLE;
+    if (is_untold && encounter->impulse == 0) touch_begin(world, encounter->contact, NULL);
     if (encounter->is_held || contact_is(contact, MANIFOLD_SWEPT)) manifold_expire(&contact->manifold);
     if (encounter->impulse == 0) continue;
     encounter->hit.impulse = contact->manifold.total_impulse += encounter->impulse;

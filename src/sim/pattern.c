@@ -59,6 +59,7 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
   array_resize(&world->memory, all->first_rows, span->sizes.link_count);
   memset(all->first_rows.at, -1, (size_t)span->sizes.link_count * sizeof(Id));
   array_resize(&world->memory, all->tree, span->sizes.row_count);
+  array_reserve(&world->memory, all->pattern_entries, 1); // so that a pattern with none points somewhere
   int64_t products = 0;
   for (int32_t index = 0; index < span->sizes.joint_count; index++) {
     const PatternJoint *joint = &all->pattern_joints.at[span->first_joint + index];

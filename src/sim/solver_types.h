@@ -104,6 +104,7 @@ typedef struct {
   bool is_ball_pair;
   bool is_foreseen; // the narrow phase made its manifold where its shapes will meet
   bool is_held;     // its manifold is kept as it is for this step
+  bool overlaps;    // on its true path, which the solver does not see if it is idle
   Hit hit;          // the first
 } Encounter;
 
