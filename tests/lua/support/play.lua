@@ -19,18 +19,18 @@ function play.in_both_dimensions(define)
   for _, dimension in ipairs(dimensions) do define_in(define, dimension, "", 1, false) end
 end
 
---- The same, and again in pixels with +y down.
+--- The same, and again in pixels with +y down, which has the tag #pixels.
 function play.in_every_world(define)
   for _, dimension in ipairs(dimensions) do
     define_in(define, dimension, " metres", 1, false)
-    define_in(define, dimension, " pixels", 32, true)
+    define_in(define, dimension, " #pixels", 32, true)
   end
 end
 
 --- For what only the plane has.
 function play.in_2d(define)
   define_in(define, dimensions[1], " metres", 1, false)
-  define_in(define, dimensions[1], " pixels", 32, true)
+  define_in(define, dimensions[1], " #pixels", 32, true)
 end
 
 --- The names of a body's events as they come, and their hits.
