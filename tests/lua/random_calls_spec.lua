@@ -148,7 +148,9 @@ local function describe_in(dimension)
             if is_editing and random.chance(0.1) then caller.edit() end
           end)
         end
-        play(world, caller, 100)
+        repeat
+          play(world, caller, 100)
+        until enters > 10 or world.steps > 1000
         is_editing = false
         for _, body in ipairs(world:bodies()) do
           body:remove()

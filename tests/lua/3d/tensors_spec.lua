@@ -188,9 +188,9 @@ describe("the inertia tensor in #3d", function()
       math.randomseed(seed)
       local body = space.empty():body(random_tree(1))
       local impulse, point = space.random_vec(1), space.random_vec(3)
-      body:apply_impulse(impulse, point)
-      near(impulse, body.velocity * body.mass)
-      near((point - body.world_center):cross(impulse), dimension.angular_momentum(body), 1e-3)
+      body:apply_impulse(impulse / 1024, point) -- or a slender body would reach the limit of spin
+      near(impulse, body.velocity * body.mass * 1024)
+      near((point - body.world_center):cross(impulse), dimension.angular_momentum(body) * 1024, 1e-3)
     end
   end)
 
