@@ -66,6 +66,7 @@ typedef struct {
   const PatternEntry *entries;
   int32_t joint_count, row_count, entry_count, link_count, dynamic_count;
   bool is_tree;             // it has no loop, even through the ground
+  bool has_bounds;          // it has a motor, friction or a target
   bool is_well_conditioned; // floats can solve it
 } Pattern;
 

@@ -68,6 +68,7 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
     for (int32_t i = 0; i < joint->row_count; i++) {
       array_push(&world->memory, all->pattern_rows,
                  (PatternRow){defs[i], linear_axis(joint->flags, defs[i]), index, {joint->ends[0], joint->ends[1]}});
+      span->sizes.has_bounds |= defs[i].kind == ROW_MOTOR || defs[i].is_capped;
       products += add_entries(world, span, joint->first_row + i);
     }
     if (products > FACTOR_BUDGET + (int64_t)FACTOR_BUDGET_PER_ROW * joint->first_row) return false;

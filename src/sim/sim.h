@@ -67,18 +67,18 @@ static inline float body_acting_mass(const Body *body) { return body->mass > 0 ?
 
 // It is a link of a mechanism that has a far heavier one.
 static inline bool body_carries_much(const Body *body) {
-  return body->joints && body->def.type == BODY_DYNAMIC &&
-         body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body);
+  return body->joints && body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body) &&
+         body->def.type == BODY_DYNAMIC;
 }
 
 // One of them resists a blow far more than the other, or than its own mass says. The contact solver would then act as
 // a spring between them.
 static inline bool bodies_are_uneven(const Body *a, const Body *b) {
   if (body_carries_much(a) || body_carries_much(b)) return true;
-  if (a->def.type != BODY_DYNAMIC || b->def.type != BODY_DYNAMIC) return false;
   float first = body_acting_mass(a), second = body_acting_mass(b);
-  return (a->joints && a->is_anchored) || (b->joints && b->is_anchored) ||
-         max_of(first, second) > HEAVY_RATIO * min_of(first, second);
+  bool is_uneven = (a->joints && a->is_anchored) || (b->joints && b->is_anchored) ||
+                   max_of(first, second) > HEAVY_RATIO * min_of(first, second);
+  return is_uneven && a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC;
 }
 
 // body.c: bodies and their motion.

@@ -202,6 +202,9 @@ typedef struct {
   int32_t joint_count, part_count;
   uint32_t contact_colors, joint_colors;
   int32_t awake_index, linked; // its place in the list of the awake, and how many constraints the solver has on it
+  float mass, thinnest;        // worked out from the tree; here, since the narrow phase reads this cache line
+  float heaviest_link;         // the greatest mass in its mechanism, if it has joints
+  bool is_anchored;            // its mechanism is joined to something that is not dynamic
   uint32_t visit;
   int32_t thin_contacts;   // with static shapes that it could be squeezed through
   int32_t lively_contacts; // bouncy or heavy ones, to which it could pass a blow on
@@ -219,9 +222,6 @@ typedef struct {
   BodyDef def;
   Links in_world;
   // Worked out from the tree.
-  float mass, thinnest;
-  float heaviest_link; // the greatest mass in its mechanism, if it has joints
-  bool is_anchored;    // its mechanism is joined to something that is not dynamic
   Inertia inertia;
   Vec center_of_mass;
   Layers layers;

@@ -33,16 +33,17 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
   return less(row->bound * (1 + STRENGTH_LEEWAY), lanes_abs(row->impulse));
 }
 
-// Returns the lanes in which a row was switched, and sets `first` to the first such row. The tolerances are rates,
+// Returns the lanes in which a row was switched. The tolerances are rates,
 // along an axis and about one.
-static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2], int32_t *first) {
+static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2]) {
   const Pattern *pattern = system->pattern;
   Mask switched = ~every_lane();
   bool is_free = round < FREE_ROUNDS;
   for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
     RowDef def = pattern->rows[k].def;
-    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
     Row *row = &system->rows[k];
+    row->is_switched = false;
+    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
     Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
     Mask idle = lanes & ~row->is_active, flips = ~every_lane();
     if (is_free || row_is_one_sided(def)) flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
@@ -50,7 +51,7 @@ static Mask switch_rows(const System *system, Mask lanes, int round, const float
     if (any(idle) && (is_free || row_is_bounded(def))) flips |= row_is_needed(system, k, idle, tolerance);
     row->is_active ^= flips;
     switched |= flips;
-    if (any(flips)) *first = k;
+    row->is_switched = any(flips);
     if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
   }
   return switched;
@@ -88,12 +89,11 @@ static void solve_active_set(const System *system, Mask lanes, const Solver *sol
   if (restarts) save_start(system);
   for (int round = 0;; round++) {
     system_solve(system, lanes);
-    int32_t first = 0;
     if (round == MAX_ROUNDS) return;
-    lanes = switch_rows(system, lanes, round, tolerances, &first);
+    lanes = switch_rows(system, lanes, round, tolerances);
     if (!any(lanes)) return;
     if (restarts) restore_start(system, lanes);
     apply_inactive_rows(system, lanes);
-    system_factor(system, first);
+    system_refactor(system);
   }
 }

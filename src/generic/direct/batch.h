@@ -97,6 +97,13 @@ static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
     for (int lane = 0; lane < batch->count; lane++)
       prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, sizeof(Rig));
   }
+  for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
+    for (int lane = 0; lane < batch->count; lane++) {
+      const Rig *rig = (const Rig *)(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size);
+      prefetch(&solver->states[rig->base], BODY_DRAG + 1);
+      prefetch(&solver->states[rig->tip], BODY_DRAG + 1);
+    }
+  }
 }
 
 static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {

@@ -86,13 +86,15 @@ static void OF_REAL(assemble)(const System *system) {
 
 // An inactive row gets an inverse pivot of zero, which takes it out of the system. The unknowns serve as the dense row
 // that is being eliminated.
-static void OF_REAL(factor)(const System *system, int32_t first) {
+static void OF_REAL(factor)(const System *system, bool is_whole) {
   const Pattern pattern = *system->pattern;
   const PatternEntry *places = pattern.entries;
-  const Row *rows = system->rows;
+  Row *rows = system->rows;
   Reals at = OF_REAL(reals)(system);
-  for (int32_t k = first; k < pattern.row_count; k++) {
+  for (int32_t k = 0; k < pattern.row_count; k++) {
     int32_t begin = pattern.rows[k].first_entry, end = begin + pattern.rows[k].entry_count;
+    for (int32_t e = begin; e < end && !is_whole; e++) rows[k].is_switched |= rows[places[e].column].is_switched;
+    if (!is_whole && !rows[k].is_switched) continue;
     Real pivot = add(at.diagonals[k], real(rows[k].compliance + (LEAST_COMPLIANCE * rows[k].yield + FLT_MIN)));
     for (int32_t e = begin; e < end; e++) {
       int32_t j = places[e].column;

@@ -91,7 +91,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   follow_links(&all);
   set_compliances(&all);
   assemble_for_pose(&all);
-  system_factor(&all.system, 0);
+  system_factor(&all.system);
   find_curvatures(&all, every_lane());
   warm_start_links(&all, batch->count);
 }
@@ -131,7 +131,7 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     Mask overloaded = unsettled & find_overloads(&all);
     if (any(overloaded)) {
       absorb_tension(&all, overloaded);
-      system_factor(system, 0);
+      system_factor(system);
     }
     Lanes change = find_curvatures(&all, unsettled);
     Mask changed = overloaded | less(splat(SETTLED_SHARE), change);
@@ -158,10 +158,14 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
     all.system.rows[k].high += all.system.rows[k].curvature;
   }
   note_start_rates(&all);
-  int32_t first;
-  apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}, &first));
-  system_factor(&all.system, 0);
-  solve_active_set(&all.system, every_lane(), solver);
+  apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}));
+  system_factor(&all.system);
+  // The next biased pass switches a limit that is wrong here, but a motor must not be left over its bound.
+  if (pattern->is_well_conditioned && !pattern->has_bounds && !solver->is_last_substep) {
+    system_solve(&all.system, every_lane());
+  } else {
+    solve_active_set(&all.system, every_lane(), solver);
+  }
   note_projected_energy(&all);
   store_velocities(&all, batch->count);
   for (int32_t index = 0; index < pattern->joint_count; index++) {

@@ -30,6 +30,7 @@ typedef struct {
   Lanes yield;      // its diagonal entry, roughly
   Lanes saved;      // its impulse, while pivoting
   Mask is_active;
+  bool is_switched; // in some lane, or so is a row that its factors depend on
 } Row;
 
 typedef struct {
@@ -73,8 +74,10 @@ static size_t system_reals_size(const Pattern *pattern) { return IN_PRECISION(si
 static void system_clear(const System *system) { IN_PRECISION(clear, system->pattern)(system); }
 static void system_assemble(const System *system) { IN_PRECISION(assemble, system->pattern)(system); }
 
-// Rows before `first` keep their factors.
-static void system_factor(const System *system, int32_t first) { IN_PRECISION(factor, system->pattern)(system, first); }
+static void system_factor(const System *system) { IN_PRECISION(factor, system->pattern)(system, true); }
+
+// Only the rows that were switched, and their ancestors in the elimination tree.
+static void system_refactor(const System *system) { IN_PRECISION(factor, system->pattern)(system, false); }
 
 // Meets every active row, in the given lanes. The others do not change by a bit.
 static void system_solve(const System *system, Mask lanes) { IN_PRECISION(solve, system->pattern)(system, lanes); }
