@@ -114,7 +114,7 @@ typedef struct {
 } TreeRay;
 
 typedef struct {
-  // Writes up to `room` items that overlap the box, and returns how many there are.
+  // Counts the items that overlap the box, until that passes `room`. Writes them all if TREE_WIDTH places are to spare.
   int32_t (*collect)(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room);
   // The children that a ray reaches within `limit`, as bits, and the fraction for each.
   uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);

@@ -40,7 +40,7 @@ static int32_t tree_collect_lanes(const TreeNode *nodes, Id root, Box box, Id *i
   Id stack[TREE_STACK], spare[TREE_WIDTH];
   int32_t depth = 1, count = 0;
   stack[0] = root;
-  while (depth > 0) {
+  while (depth > 0 && count <= room) {
     const TreeNode *node = &nodes[stack[--depth]];
     bool is_leaf = node->is_leaf;
     Id *for_items = count + TREE_WIDTH <= room ? items + count : spare;
