@@ -63,6 +63,7 @@ sources_2d = [
   'd2/rig.c',
   'd2/sat.c',
   'd2/seam.c',
+  'd2/sweep_line.c',
 ]
 kernel_sources_2d = [
   'd2/kernels/bodies.c',

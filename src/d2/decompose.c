@@ -17,27 +17,90 @@ static void join_edges(Workshop *shop, int first, int second) {
   shop->edges.at[second].previous = first;
 }
 
-static void rate_ear(Workshop *shop, int edge) {
-  HalfEdge *edges = shop->edges.at;
-  int before = edges[edge].previous, after = edges[edge].next;
-  Vec a = start_of(shop, before), b = start_of(shop, edge), c = start_of(shop, after);
-  edges[edge].ear = INFINITY;
-  if (turning(a, b, c) <= 0) return;
-  Box bounds = box_union(box_at(a), box_union(box_at(b), box_at(c)));
-  for (int other = edges[after].next; other != before; other = edges[other].next) {
-    Vec p = start_of(shop, other);
-    if (box_holds(bounds, box_at(p)) && turning(a, b, p) >= 0 && turning(b, c, p) >= 0 && turning(c, a, p) >= 0) return;
-  }
-  edges[edge].ear = vec_dot(vec_sub(c, a), vec_sub(c, a));
+// The corners are in a k-d tree. Of any run of them, the middle one divides the rest, unless they are this few.
+enum { LEAF_CORNERS = 12 };
+
+static void build_corner_tree(Workshop *shop, TreeCorner *corners, int count) {
+  if (count <= LEAF_CORNERS) return;
+  Box bounds = box_at(corners[0].point);
+  for (int i = 1; i < count; i++) bounds = box_union(bounds, box_at(corners[i].point));
+  int axis = vec_largest_axis(box_size(bounds)), middle = count / 2;
+  Ranking *order = &shop->order;
+  array_resize(shop->memory, *order, count);
+  for (int i = 0; i < count; i++) order->at[i] = (Ranked){float_rank(corners[i].point.raw[axis]), corners[i].index};
+  ranking_sort(shop->memory, order);
+  for (int i = 0; i < count; i++) corners[i] = (TreeCorner){shop->outline.at[order->at[i].id], order->at[i].id};
+  corners[middle].bounds = bounds;
+  build_corner_tree(shop, corners, middle);
+  build_corner_tree(shop, corners + middle + 1, count - middle - 1);
 }
 
-static int best_ear(const Workshop *shop, int ring) {
-  const HalfEdge *edges = shop->edges.at;
-  int best = ring;
-  for (int edge = edges[ring].next; edge != ring; edge = edges[edge].next) {
-    if (edges[edge].ear < edges[best].ear) best = edge;
+typedef struct {
+  Vec points[3];
+  int32_t indices[3];
+  Box bounds;
+} Ear;
+
+static bool ear_overlaps(const Ear *ear, Box box) {
+  if (!box_overlaps(ear->bounds, box)) return false;
+  for (int i = 0; i < 3; i++) {
+    Vec from = ear->points[i], to = ear->points[index_after(i, 3)];
+    Vec leftmost = vec_xy(to.y > from.y ? box.min.x : box.max.x, to.x > from.x ? box.max.y : box.min.y);
+    if (turning(from, to, leftmost) < 0) return false;
   }
-  return best;
+  return true;
+}
+
+static bool blocks_ear(const Workshop *shop, const Ear *ear, const TreeCorner *corner) {
+  int32_t index = corner->index;
+  return !shop->is_clipped.at[index] && index != ear->indices[0] && index != ear->indices[1] &&
+         index != ear->indices[2] && ear_overlaps(ear, box_at(corner->point));
+}
+
+static bool any_blocks_ear(const Workshop *shop, const Ear *ear, const TreeCorner *corners, int count) {
+  if (count <= LEAF_CORNERS) {
+    for (int i = 0; i < count; i++) {
+      if (blocks_ear(shop, ear, &corners[i])) return true;
+    }
+    return false;
+  }
+  int middle = count / 2;
+  return ear_overlaps(ear, corners[middle].bounds) &&
+         (blocks_ear(shop, ear, &corners[middle]) || any_blocks_ear(shop, ear, corners, middle) ||
+          any_blocks_ear(shop, ear, corners + middle + 1, count - middle - 1));
+}
+
+// The triangle at the start of an edge.
+static Ear ear_at(const Workshop *shop, int edge) {
+  const HalfEdge *edges = shop->edges.at;
+  Ear ear = {.indices = {edges[edges[edge].previous].from, edges[edge].from, edges[edges[edge].next].from}};
+  for (int i = 0; i < 3; i++) ear.points[i] = shop->outline.at[ear.indices[i]];
+  ear.bounds = polygon_bounds(ear.points, 3);
+  return ear;
+}
+
+// Shorter cuts come first. An ear whose neighbour has been clipped since it was queued has another key.
+static uint64_t ear_key(const Ear *ear) {
+  Vec cut = vec_sub(ear->points[2], ear->points[0]);
+  return (uint64_t)float_rank(vec_dot(cut, cut)) << 32 | (uint32_t)ear->indices[2] << 16 | (uint32_t)ear->indices[0];
+}
+
+static void queue_ear(Workshop *shop, int edge) {
+  Ear ear = ear_at(shop, edge);
+  if (turning(ear.points[0], ear.points[1], ear.points[2]) > 0)
+    ranking_heap_push(shop->memory, &shop->order, (Ranked){ear_key(&ear), edge});
+}
+
+// If rounding has left the ring no ear, any edge of it will do.
+static int best_ear(Workshop *shop, int ring) {
+  while (shop->order.count > 0) {
+    Ranked queued = ranking_heap_pop(&shop->order);
+    Ear ear = ear_at(shop, queued.id);
+    bool is_in_ring = !shop->is_clipped.at[ear.indices[1]] && !shop->is_clipped.at[ear.indices[2]];
+    if (is_in_ring && ear_key(&ear) == queued.key && !any_blocks_ear(shop, &ear, shop->corners.at, shop->corners.count))
+      return queued.id;
+  }
+  return ring;
 }
 
 // The cut's two sides are `cut`, which closes the ear, and `cut + 1`, which stays in the ring.
@@ -50,8 +113,9 @@ static void clip_ear(Workshop *shop, int edge, int cut) {
   join_edges(shop, cut + 1, after);
   join_edges(shop, edge, cut);
   join_edges(shop, cut, before);
-  rate_ear(shop, cut + 1);
-  rate_ear(shop, after);
+  shop->is_clipped.at[edges[edge].from] = true;
+  queue_ear(shop, cut + 1);
+  queue_ear(shop, after);
 }
 
 static bool convex_without(const Workshop *shop, int side, int other_side) {
@@ -86,8 +150,16 @@ void outline_decompose(Workshop *shop) {
     return;
   }
   array_resize(shop->memory, shop->edges, total);
-  for (int i = 0; i < count; i++) shop->edges.at[i] = (HalfEdge){i, index_after(i, count), index_before(i, count), 0};
-  for (int i = 0; i < count; i++) rate_ear(shop, i);
+  array_resize(shop->memory, shop->corners, count);
+  array_resize(shop->memory, shop->is_clipped, count);
+  for (int i = 0; i < count; i++) {
+    shop->edges.at[i] = (HalfEdge){i, index_after(i, count), index_before(i, count)};
+    shop->corners.at[i] = (TreeCorner){shop->outline.at[i], i};
+    shop->is_clipped.at[i] = false;
+  }
+  build_corner_tree(shop, shop->corners.at, count);
+  shop->order.count = 0;
+  for (int i = 0; i < count; i++) queue_ear(shop, i);
   for (int cut = count; cut < total; cut += 2) clip_ear(shop, best_ear(shop, cut - 1), cut);
   for (int cut = total - 2; cut >= count; cut -= 2) heal_cut(shop, cut);
   for (int edge = 0; edge < total; edge++) {

@@ -93,28 +93,12 @@ bool polygon_is_convex(const Vec *points, int count) {
   return low_points == 1;
 }
 
-static bool segments_meet(Vec a, Vec b, Vec c, Vec d) {
-  return turning(a, b, c) * turning(a, b, d) <= 0 && turning(c, d, a) * turning(c, d, b) <= 0;
-}
-
-static bool crosses_itself(const Vec *points, int count) {
-  if (polygon_is_convex(points, count)) return false;
-  for (int i = 0; i < count; i++) {
-    Vec a = points[i], b = points[index_after(i, count)];
-    Box bounds = box_union(box_at(a), box_at(b));
-    for (int j = i + 2; j < count - (i == 0); j++) {
-      Vec c = points[j], d = points[index_after(j, count)];
-      if (box_overlaps(bounds, box_union(box_at(c), box_at(d))) && segments_meet(a, b, c, d)) return true;
-    }
-  }
-  return false;
-}
-
 const char *outline_check(Workshop *shop) {
   Points *outline = &shop->outline;
   outline->count = polygon_tidy(outline->at, outline->count);
   if (outline->count < 3) return "has no area: it needs three points that are not in line";
-  return crosses_itself(outline->at, outline->count) ? "crosses or touches itself" : NULL;
+  if (polygon_is_convex(outline->at, outline->count)) return NULL;
+  return outline_crosses_itself(shop) ? "crosses or touches itself" : NULL;
 }
 
 // Integrals of 1, x, y and r^2 over a region, measured from its first point.
@@ -233,9 +217,7 @@ void outline_wrap(Workshop *shop) {
   int count = cloud->count, kept = 0;
   if (count < 2) return;
   array_resize(shop->memory, shop->order, count);
-  for (int i = 0; i < count; i++) {
-    shop->order.at[i] = (Ranked){(uint64_t)float_rank(cloud->at[i].x + 0) << 32 | float_rank(cloud->at[i].y + 0), i};
-  }
+  for (int i = 0; i < count; i++) shop->order.at[i] = (Ranked){point_rank(cloud->at[i]), i};
   ranking_sort(shop->memory, &shop->order);
   array_resize(shop->memory, shop->spare, 2 * (int64_t)count);
   Vec *hull = shop->spare.at;

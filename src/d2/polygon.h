@@ -18,8 +18,14 @@ typedef struct {
 
 typedef struct {
   int32_t from, next, previous;
-  float ear; // the squared length of the diagonal that would cut `from` off, or infinity
 } HalfEdge;
+
+// A corner of an outline that is being cut up.
+typedef struct {
+  Vec point;
+  int32_t index;
+  Box bounds; // of the part of the k-d tree that it divides
+} TreeCorner;
 
 // Scratch space for working on outlines.
 typedef struct {
@@ -28,6 +34,9 @@ typedef struct {
   Pieces pieces;
   float radius; // by which the pieces are rounded
   ARRAY(HalfEdge) edges;
+  ARRAY(TreeCorner) corners;
+  Bytes is_clipped; // by corner
+  Ids swept_edges;  // that the sweep line crosses, from the bottom up
   Ranking order;
 } Workshop;
 
@@ -47,6 +56,11 @@ static inline Vec mitre(Vec before, Vec after) {
 static inline int index_after(int index, int count) { return index + 1 < count ? index + 1 : 0; }
 static inline int index_before(int index, int count) { return index > 0 ? index - 1 : count - 1; }
 
+// Sorts by x, and then by y.
+static inline uint64_t point_rank(Vec point) {
+  return (uint64_t)float_rank(point.x + 0) << 32 | float_rank(point.y + 0);
+}
+
 INTERNAL Box polygon_bounds(const Vec *points, int count);
 // Positive when the points turn from +x towards +y.
 INTERNAL double polygon_area(const Vec *points, int count);
@@ -55,6 +69,7 @@ INTERNAL bool polygon_contains(const Vec *points, int count, Vec point);
 
 // Drops repeated and collinear points and makes the area positive. Returns how many are left.
 INTERNAL int polygon_tidy(Vec *points, int count);
+INTERNAL bool outline_crosses_itself(Workshop *shop);
 // Tidies the workshop's outline. Returns what keeps it from being a polygon, or NULL.
 INTERNAL const char *outline_check(Workshop *shop);
 

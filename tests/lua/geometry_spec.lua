@@ -246,3 +246,50 @@ describe("geometry.decompose", function()
     refuses(function() geometry.decompose { points[1], points[3], points[5], points[2], points[4] } end, "crosses")
   end)
 end)
+
+describe("an outline on a grid, where points often fall on edges", function()
+  local function turn(a, b, c) return (b - a):cross(c - a) end
+  local function lies_on(p, a, b) return turn(a, b, p) == 0 and (a - p):dot(b - p) <= 0 end
+
+  local function meet(a, b, c, d)
+    return turn(a, b, c) * turn(a, b, d) < 0 and turn(c, d, a) * turn(c, d, b) < 0
+      or lies_on(a, c, d) or lies_on(b, c, d) or lies_on(c, a, b) or lies_on(d, a, b)
+  end
+
+  -- Returns nil if three points in a row are in line, since those are tidied away first.
+  local function is_simple(points)
+    local count, simple = #points, true
+    for i = 1, count do
+      local a, b = points[i], points[i % count + 1]
+      if turn(a, b, points[(i + 1) % count + 1]) == 0 then return nil end
+      for j = i + 2, i == 1 and count - 1 or count do
+        simple = simple and not meet(a, b, points[j], points[j % count + 1])
+      end
+    end
+    return simple
+  end
+
+  it("is refused just when two edges meet, and is otherwise tiled by its pieces", function()
+    local random, verdicts = api.random(9), { [true] = 0, [false] = 0 }
+    for _ = 1, trials(10) do
+      local points = { vec(0, 0), vec(12, 0), vec(6, 12) }
+      for _ = 1, 300 do
+        local at = random.integer(1, #points)
+        table.insert(points, at, points[at] + vec(random.integer(-3, 3), random.integer(-3, 3)))
+        local simple = is_simple(points)
+        if simple ~= nil then
+          verdicts[simple] = verdicts[simple] + 1
+          assert.equal(simple, (pcall(geometry.decompose, points)))
+        end
+        if not simple then table.remove(points, at) end
+      end
+      local pieces, area = geometry.decompose(points), 0
+      for _, piece in ipairs(pieces) do
+        assert.equal(signed_area(geometry.hull(piece)), signed_area(piece))
+        area = area + signed_area(piece)
+      end
+      assert.equal(math.abs(signed_area(points)), area)
+    end
+    assert.is_true(verdicts[true] > trials(200) and verdicts[false] > trials(200))
+  end)
+end)

@@ -1,0 +1,78 @@
+// A line sweeps over an outline from left to right. Two edges that cross are neighbours along it just before they do,
+// so only neighbours are tested (Shamos and Hoey's method). An edge is named by the corner that it starts from.
+#include "d2/polygon.h"
+
+typedef struct {
+  Vec left, right;
+} SweptEdge;
+
+static SweptEdge swept_edge(const Points *outline, int edge) {
+  Vec from = outline->at[edge], to = outline->at[index_after(edge, outline->count)];
+  return point_rank(from) < point_rank(to) ? (SweptEdge){from, to} : (SweptEdge){to, from};
+}
+
+// Positive for a point above the edge.
+static double side_of_edge(const Points *outline, int edge, Vec point) {
+  SweptEdge ends = swept_edge(outline, edge);
+  return turning(ends.left, ends.right, point);
+}
+
+static bool straddles(const Points *outline, int edge, int other) {
+  SweptEdge ends = swept_edge(outline, edge);
+  return side_of_edge(outline, other, ends.left) * side_of_edge(outline, other, ends.right) < 0;
+}
+
+// Of the edge at `place` on the line, and the one below it. Edges that only touch are found at the corner that touches.
+static bool neighbours_cross(const Workshop *shop, int place) {
+  if (place == 0 || place >= shop->swept_edges.count) return false;
+  int below = shop->swept_edges.at[place - 1], above = shop->swept_edges.at[place];
+  return straddles(&shop->outline, below, above) && straddles(&shop->outline, above, below);
+}
+
+static int count_edges_below(const Workshop *shop, Vec point) {
+  int low = 0;
+  for (int high = shop->swept_edges.count; low < high;) {
+    int middle = (low + high) / 2;
+    if (side_of_edge(&shop->outline, shop->swept_edges.at[middle], point) > 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+// Puts the edges that begin at a corner in place of those that end there. Returns false if it finds two that meet.
+static bool sweep_past(Workshop *shop, int corner) {
+  const Points *outline = &shop->outline;
+  Ids *line = &shop->swept_edges;
+  Vec point = outline->at[corner];
+  Id own[2] = {index_before(corner, outline->count), corner}, beginning[2] = {0};
+  int begun = 0, place = count_edges_below(shop, point), end = place;
+  for (; end < line->count && side_of_edge(outline, line->at[end], point) == 0; end++) {
+    if (line->at[end] != own[0] && line->at[end] != own[1]) return false;
+  }
+  bool is_first_higher = side_of_edge(outline, own[0], outline->at[index_after(corner, outline->count)]) < 0;
+  for (int i = 0; i < 2; i++) {
+    Id edge = own[i ^ is_first_higher];
+    if (point_rank(swept_edge(outline, edge).left) == point_rank(point)) beginning[begun++] = edge;
+  }
+  memmove(line->at + place + begun, line->at + end, (size_t)(line->count - end) * sizeof(Id));
+  memcpy(line->at + place, beginning, (size_t)begun * sizeof(Id));
+  line->count += begun - (end - place);
+  return !neighbours_cross(shop, place) && !neighbours_cross(shop, place + begun);
+}
+
+bool outline_crosses_itself(Workshop *shop) {
+  int count = shop->outline.count;
+  Ranking *order = &shop->order;
+  array_resize(shop->memory, *order, count);
+  for (int i = 0; i < count; i++) order->at[i] = (Ranked){point_rank(shop->outline.at[i]), i};
+  ranking_sort(shop->memory, order);
+  array_reserve(shop->memory, shop->swept_edges, count);
+  shop->swept_edges.count = 0;
+  for (int i = 0; i < count; i++) {
+    if ((i > 0 && order->at[i].key == order->at[i - 1].key) || !sweep_past(shop, order->at[i].id)) return true;
+  }
+  return false;
+}
