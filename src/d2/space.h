@@ -88,6 +88,8 @@ static inline float inertia_trace(Inertia inertia) { return inertia; }
 static inline Inertia inertia_add(Inertia a, Inertia b) { return a + b; }
 static inline Inertia inertia_scale(Inertia inertia, float factor) { return inertia * factor; }
 static inline Inertia inertia_of_point(float mass, Vec arm) { return mass * vec_dot(arm, arm); }
+// From the second moments of a mass about its centre.
+static inline Inertia inertia_of_spread(const Vec rows[DIM]) { return rows[0].x + rows[1].y; }
 static inline Inertia inertia_inverse(Inertia inertia) { return inverse_or_zero(inertia); }
 
 // A body-frame inertia, or its inverse, applied to a spin in the world's frame.

@@ -155,6 +155,12 @@ static inline Inertia inertia_of_point(float mass, Vec arm) {
   return inertia_scale((Inertia){yy + zz, xx + zz, xx + yy, -arm.x * arm.y, -arm.x * arm.z, -arm.y * arm.z}, mass);
 }
 
+// From the second moments of a mass about its centre.
+static inline Inertia inertia_of_spread(const Vec rows[DIM]) {
+  float xx = rows[0].x, yy = rows[1].y, zz = rows[2].z;
+  return (Inertia){yy + zz, xx + zz, xx + yy, -rows[0].y, -rows[0].z, -rows[1].z};
+}
+
 static inline Vec inertia_times(Inertia a, Vec v) {
   return vec_xyz(a.xx * v.x + a.xy * v.y + a.xz * v.z, a.xy * v.x + a.yy * v.y + a.yz * v.z,
                  a.xz * v.x + a.yz * v.y + a.zz * v.z);

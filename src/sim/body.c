@@ -35,6 +35,7 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
 void body_destroy(World *world, Id id) {
   State *state = &world->state;
   body_deactivate(world, id);
+  mass_drop_sums(world, id);
   list_remove(&state->all_bodies, THREAD(state->bodies, in_world), id);
   *body_at(world, id) = (Body){.def.type = BODY_STATIC};
   pool_give(&world->memory, state->bodies, id);
@@ -70,8 +71,6 @@ void body_set_def(World *world, Id id, const BodyDef *def) {
 void body_teleport(World *world, Id id, Vec origin, Angle angle) {
   BodyState *state = state_at(world, id);
   if (vec_is_zero(vec_sub(origin, state->origin)) && spin_size(angle_between(state->angle, angle)) == 0) return;
-  // A change of centre that is still owed belongs to the old pose.
-  if (body_at(world, id)->def.type != BODY_STATIC) body_state(world, id);
   body_disturb(world, id);
   if (body_at(world, id)->def.type == BODY_MOVER && vec_distance(origin, state->origin) > mover_snap(world, id))
     *mover_footing(world, id) = (Footing){0};
@@ -90,14 +89,16 @@ static Spin spin_within(Spin spin, float limit) {
   return spin;
 }
 
+static bool is_round(const BodyState *state) { return state->reach <= ROUND_REACH * state->extent; }
+
 void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
   BodyType type = body_at(world, id)->def.type;
   if (type == BODY_STATIC) return;
-  BodyState *state = body_state(world, id);
+  BodyState *state = state_at(world, id);
   const Settings *settings = &world->state.settings;
   linear = within(linear, 1e18F);
   float most_spin = (float)(settings->substeps * PI / 2 / fmax(settings->dt, 1e-6));
-  if (state->reach <= ROUND_REACH * state->extent) most_spin = max_of(most_spin, MAX_ROUND_SPIN);
+  if (spin_size(angular) > most_spin && is_round(body_state(world, id))) most_spin = max_of(most_spin, MAX_ROUND_SPIN);
   angular = type == BODY_MOVER ? SPIN_ZERO : spin_within(angular, most_spin);
   bool same_spin = spin_size(spin_add(angular, spin_scale(state->velocity.angular, -1))) == 0;
   if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
@@ -128,14 +129,13 @@ void body_apply_force(World *world, Id id, Vec force, Spin torque) {
 
 void body_apply_impulse(World *world, Id id, Vec impulse, Spin angular) {
   if (!takes_forces(&body_at(world, id)->def)) return;
-  const BodyState *state = body_state(world, id);
+  const BodyState *state = state_at(world, id);
   Vec linear = vec_along(state->velocity.linear, impulse, 1 / body_acting_mass(body_at(world, id)));
   Spin turning = inertia_apply(state->inverse_inertia, state->rotation, spin_within(angular, HUGE_FORCE));
   body_set_velocity(world, id, linear, spin_add(state->velocity.angular, turning));
 }
 
-Vec body_world_center(World *world, Id id) {
-  body_state(world, id);
+Vec body_world_center(const World *world, Id id) {
   return frame_apply(body_frame(world, id), body_at(world, id)->center_of_mass);
 }
 

@@ -171,7 +171,7 @@ static void settle_moving(World *world) {
     if (i + 2 * AHEAD < bodies->count) prefetch(body_at(world, bodies->at[i + 2 * AHEAD]), sizeof(Body));
     state->body_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
     if (body->def.type == BODY_STATIC || !body->def.enabled) continue;
-    if (body->mass_is_stale) mass_refresh(world, id);
+    if (body->is_unmeasured) mass_refresh(world, id);
     add_marked(world, &state->placed_bodies, state->body_marks.at, id, MARK_PLACED);
     bodies->at[kept++] = id;
     for (Id shape = body->shapes.first; shape;

@@ -35,10 +35,13 @@ static void transplant(World *world, Id id, Id body, Id parent) {
   body_wake(world, body);
   edit_begin(world, id);
   part_keep_traits(world, id);
+  if (old_parent) mass_count(world, id, -1);
+  FOR_PARTS_UNDER(under, world, id) names_remove(world, under);
 
   Thread siblings = THREAD(world->state.parts, siblings);
   if (old_parent) list_remove(&part_at(world, old_parent)->children, siblings, id);
   part->siblings = (Links){0};
+  part->rank = ++world->last_serial;
   part->parent = parent;
   part->def.local = local;
   if (parent) {
@@ -46,8 +49,12 @@ static void transplant(World *world, Id id, Id body, Id parent) {
   } else {
     body_at(world, body)->root = id;
   }
-  FOR_PARTS_UNDER(under, world, id) change_body(world, under, body);
+  FOR_PARTS_UNDER(under, world, id) {
+    change_body(world, under, body);
+    names_add(world, under);
+  }
   part_reshape_tree(world, id);
+  mass_count(world, id, 1);
   joints_follow_parts(world, old_body);
   mass_changed(world, body);
   if (old_parent) {
@@ -101,7 +108,7 @@ typedef struct {
   Spin angular; // about the centre
 } Momentum;
 
-static Momentum momentum_of(World *world, Id id) {
+static Momentum momentum_of(const World *world, Id id) {
   Vec center = body_world_center(world, id);
   const BodyState *state = state_at(world, id);
   const Body *body = body_at(world, id);
@@ -114,7 +121,7 @@ void part_attach(World *world, Id host, Id guest) {
   Momentum before[2] = {momentum_of(world, id), momentum_of(world, part_at(world, guest)->body)};
   transplant(world, guest, id, host);
 
-  const BodyState *state = body_state(world, id);
+  const BodyState *state = state_at(world, id);
   const Body *body = body_at(world, id);
   if (body->mass == 0 || body->def.type == BODY_STATIC || body->def.type == BODY_KINEMATIC) return;
   Spin angular = SPIN_ZERO;

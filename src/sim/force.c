@@ -6,11 +6,10 @@
 
 enum { FIELD_GRAIN = 8 * TILE_SIZE };
 
-static bool takes_force(World *world, const Hook *hook, Id id, bool asleep_too) {
+static bool takes_force(const World *world, const Hook *hook, Id id, bool asleep_too) {
   const Body *body = body_at(world, id);
   if (!body->def.enabled || (body->def.type != BODY_DYNAMIC && body->def.type != BODY_MOVER)) return false;
   if (!asleep_too && !body_is_active(world, id)) return false;
-  body_state(world, id);
   return hook->layers[0] & body->layers;
 }
 

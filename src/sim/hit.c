@@ -117,14 +117,19 @@ Hit contact_hit(World *world, Id id, Moment moment) {
 }
 
 // What the last step found counts only if no change since has parted the shapes.
+static bool still_touches(const World *world, const Contact *contact) {
+  return contact_is(contact, MANIFOLD_TOUCHING) &&
+         shapes_gap(world, contact_shape(world, contact, 0), contact_shape(world, contact, 1)).distance <=
+             metres(world, NEAR);
+}
+
 static void list_contact(World *world, Id edge) {
   const Contact *contact = contact_at(world, edge_owner(edge));
-  if (!contact_is(contact, MANIFOLD_TOUCHING)) return;
-  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  Gap gap = shapes_gap(world, a, b);
-  if (gap.distance > metres(world, NEAR)) return;
-  Hit hit = manifold_is_expired(&contact->manifold) ? watched_hit(world, contact, AT_PRESENT)
-                                                    : contact_hit(world, edge_owner(edge), AT_PRESENT);
+  if (!still_touches(world, contact)) return;
+  const Manifold *manifold = &contact->manifold;
+  bool is_stale = manifold_is_expired(manifold) || body_at(world, manifold->body_a)->center_has_moved ||
+                  body_at(world, manifold->body_b)->center_has_moved;
+  Hit hit = is_stale ? watched_hit(world, contact, AT_PRESENT) : contact_hit(world, edge_owner(edge), AT_PRESENT);
   hit.impulse = contact_is(contact, CONTACT_WATCH) ? 0 : contact->manifold.total_impulse;
   array_push(&world->memory, world->scratch.unmerged, edge_side(edge) ? hit_flipped(hit) : hit);
 }
@@ -145,4 +150,58 @@ void body_list_contacts(World *world, Id body) {
       array_push(&world->memory, scratch->hits, *hit);
     }
   }
+}
+
+static const Shape *shape_across(const World *world, Id edge) {
+  return contact_shape(world, contact_at(world, edge_owner(edge)), !edge_side(edge));
+}
+
+bool body_touches_layers(World *world, Id body, Layers layers) {
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      if ((shape_across(world, edge)->layers & layers) && still_touches(world, contact_at(world, edge_owner(edge))))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Goes through the parts under `top`, their shapes and those shapes' contacts, one at a time.
+typedef struct {
+  Id top, part, shape, edge;
+  int32_t shapes_left; // in the part, counting `shape`
+} ContactWalk;
+
+static void enter_part(const World *world, ContactWalk *walk, Id part) {
+  walk->part = part;
+  walk->shape = part_at(world, part)->first_shape;
+  walk->shapes_left = part_at(world, part)->shape_count;
+}
+
+// Returns false at the end. A step may come to no contact, and then leaves `edge` 0.
+static bool walk_on(const World *world, ContactWalk *walk) {
+  if (walk->edge) {
+    walk->edge = contact_at(world, edge_owner(walk->edge))->edges[edge_side(walk->edge)].next;
+  } else if (walk->shapes_left > 0) {
+    walk->edge = shape_at(world, walk->shape)->contacts;
+    walk->shape = shape_at(world, walk->shape)->in_body.next;
+    walk->shapes_left--;
+  } else {
+    enter_part(world, walk, part_after(world, walk->part, walk->top));
+  }
+  return walk->part != 0;
+}
+
+// Either side's contacts give the answer. They are walked in turns, so that it costs only as much as the fewer.
+bool body_touches_part(World *world, Id body, Id other) {
+  if (part_at(world, other)->body == body) return false;
+  ContactWalk walks[2] = {{.top = body_at(world, body)->root}, {.top = other}};
+  for (int side = 0; side < 2; side++) enter_part(world, &walks[side], walks[side].top);
+  for (int side = 0; walk_on(world, &walks[side]); side = !side) {
+    Id edge = walks[side].edge;
+    if (edge && part_is_under(world, shape_across(world, edge)->part, walks[!side].top) &&
+        still_touches(world, contact_at(world, edge_owner(edge))))
+      return true;
+  }
+  return false;
 }

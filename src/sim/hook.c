@@ -92,7 +92,6 @@ static void list_break(World *world, Notice notice) {
 static void list_body_notice(World *world, Notice notice) {
   if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.id)->parent) return;
   Id body = part_at(world, notice.subject.id)->body;
-  body_state(world, body);
   FOR_HOOKS(id, world, notice.event) notify(world, id, notice, body_at(world, body)->layers);
   FOR_PARTS_UNDER(part, world, notice.subject.id) notify_part(world, part, notice, body_at(world, body)->layers);
 }

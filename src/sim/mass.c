@@ -1,5 +1,7 @@
 #include "sim/sim.h"
 
+enum { SUMS_FROM = 32 }; // parts in a body; with fewer, it is as quick to go through them all
+
 float part_own_mass(const World *world, Id id) {
   const Part *part = part_at(world, id);
   if (part->def.mass != MASS_FROM_DENSITY) return part->def.mass;
@@ -7,9 +9,30 @@ float part_own_mass(const World *world, Id id) {
   return mass > 0 ? clamp_to(mass, (float)MIN_MASS, (float)MAX_MASS) : 0;
 }
 
-void mass_changed(World *world, Id body) {
-  body_at(world, body)->mass_is_stale = true;
-  broad_unplace_body(world, body);
+void mass_count(World *world, Id top, int sign) {
+  Id sums = body_at(world, part_at(world, top)->body)->mass_sums;
+  if (!sums) return;
+  FOR_PARTS_UNDER(id, world, top) {
+    const Part *part = part_at(world, id);
+    mass_sums_count(&world->state.mass_sums.at[sums], part_own_mass(world, id), &part->solid, part->def.traits.layers,
+                    sign);
+  }
+}
+
+void mass_drop_sums(World *world, Id id) {
+  Body *body = body_at(world, id);
+  if (body->mass_sums) pool_give(&world->memory, world->state.mass_sums, body->mass_sums);
+  body->mass_sums = 0;
+}
+
+static void weigh_by_sums(World *world, Body *body) {
+  State *state = &world->state;
+  if (!body->mass_sums) {
+    if (state->mass_sums.count == 0) pool_take(&world->memory, state->mass_sums);
+    body->mass_sums = pool_take(&world->memory, state->mass_sums);
+    mass_count(world, body->root, 1);
+  }
+  mass_sums_read(&state->mass_sums.at[body->mass_sums], body);
 }
 
 static void weigh_tree(World *world, Body *body) {
@@ -67,30 +90,44 @@ static void move_center(World *world, Id id, Vec local_center) {
   state->move.linear = motion_at(&state->move, arm);
   state->local_center = local_center;
   state->center = frame_apply(body_frame(world, id), local_center);
-  FOR_SHAPES_OF_BODY(shape, world, id) {
-    FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
-  }
+  body_at(world, id)->center_has_moved = true;
 }
 
-void mass_refresh(World *world, Id id) {
+static void weigh(World *world, Id id) {
   Body *body = body_at(world, id);
   BodyState *state = state_at(world, id);
-  body->mass_is_stale = false;
-  weigh_tree(world, body);
+  (body->part_count < SUMS_FROM ? weigh_tree : weigh_by_sums)(world, body);
   // A static body's centre is left at its origin, so that adding to it disturbs nothing.
   if (body->def.type == BODY_STATIC) return;
   bool is_dynamic = body->def.type == BODY_DYNAMIC;
   state->inverse_mass = is_dynamic ? 1 / body_acting_mass(body) : 0;
   state_set_inertia(state, is_dynamic && !body->def.upright ? body->inertia : INERTIA_ZERO);
   move_center(world, id, body->center_of_mass);
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+}
+
+void mass_changed(World *world, Id id) {
+  weigh(world, id);
+  body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != BODY_STATIC;
+  broad_unplace_body(world, id);
+}
+
+void mass_refresh(World *world, Id id) {
+  Body *body = body_at(world, id);
   measure_shapes(world, id);
   mass_set_core(world, id);
-  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+  if (body->center_has_moved) {
+    FOR_SHAPES_OF_BODY(shape, world, id) {
+      FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
+    }
+  }
+  body->is_unmeasured = body->center_has_moved = false;
 }
 
 void mass_clear(World *world, Id id) {
   BodyState *state = state_at(world, id);
   move_center(world, id, vec_all(0));
+  body_at(world, id)->center_has_moved = false;
   state->velocity = state->start_velocity = state->move = (Motion){0};
   state->inverse_mass = state->extent = state->reach = 0;
   state_set_inertia(state, INERTIA_ZERO);
@@ -98,8 +135,8 @@ void mass_clear(World *world, Id id) {
 }
 
 void mass_set_total(World *world, Id id, float mass) {
-  body_state(world, id);
   Body *body = body_at(world, id);
+  mass_drop_sums(world, id);
   FOR_PARTS_UNDER(part, world, body->root) {
     float own = part_own_mass(world, part);
     if (mass == MASS_FROM_DENSITY) {

@@ -121,7 +121,7 @@ void part_reshape_tree(World *world, Id top) { FOR_PARTS_UNDER(id, world, top) r
 Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   Id id = pool_take(&world->memory, world->state.parts);
   Part *part = part_at(world, id);
-  part->serial = ++world->last_serial;
+  part->serial = part->rank = ++world->last_serial;
   part->body = body;
   part->parent = parent;
   part->def = *def;
@@ -133,7 +133,8 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   }
   body_at(world, body)->part_count++;
   reshape(world, id);
-  mass_changed(world, body);
+  names_add(world, id);
+  mass_count(world, id, 1);
   return id;
 }
 
@@ -149,7 +150,10 @@ void part_set(World *world, Id id, Field field, PartDef *def) {
   // Scripts often assign the same value every step, which must not keep a body awake.
   int effects = field_equal(world, &part->def, def, field) ? 0 : FIELDS[field].effects;
   bool touches_contacts = effects & (CHANGES_CONTACTS | CHANGES_SHAPES);
+  bool touches_mass = effects & (CHANGES_MASS | CHANGES_SHAPES);
   if (touches_contacts) edit_begin(world, id);
+  if (touches_mass) mass_count(world, id, -1);
+  if (field == FIELD_NAME) names_remove(world, id);
 
   free_field(world, &part->def, field);
   memcpy(field_in(&part->def, field), field_in(def, field), FIELDS[field].size);
@@ -158,8 +162,10 @@ void part_set(World *world, Id id, Field field, PartDef *def) {
     FOR_PARTS_UNDER(under, world, id) part_inherit(&part_at(world, under)->def, traits_above(world, under));
   }
 
+  if (field == FIELD_NAME) names_add(world, id);
   if (effects & CHANGES_SHAPES) part_reshape_tree(world, id);
-  if (effects & (CHANGES_MASS | CHANGES_SHAPES)) {
+  if (touches_mass) {
+    mass_count(world, id, 1);
     mass_changed(world, part->body);
     body_wake(world, part->body);
   }
@@ -197,7 +203,11 @@ void part_remove(World *world, Id top) {
   State *state = &world->state;
   Id body = part_at(world, top)->body, parent = part_at(world, top)->parent;
   body_wake(world, body);
-  FOR_PARTS_UNDER(id, world, top) shapes_destroy(world, id);
+  if (parent) mass_count(world, top, -1);
+  FOR_PARTS_UNDER(id, world, top) {
+    names_remove(world, id);
+    shapes_destroy(world, id);
+  }
   // Events may yet name these parts, and are told to the hooks on them.
   bool must_linger = world->is_stepping || pool_used(state->meetings) > 0;
   FOR_PARTS_UNDER(id, world, top) {

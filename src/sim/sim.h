@@ -13,7 +13,7 @@ INTERNAL const Traits *traits_default(void);
 INTERNAL const char *part_check(const World *world, const PartDef *def, const Placement *outer, Placement *placed);
 // The same for a part and all under it, were its description `def`.
 INTERNAL const char *part_check_tree(World *world, Id part, const PartDef *def, const Placement *outer);
-// These take over the description's blobs. Parent 0 makes the body's root.
+// These take over the description's blobs. Parent 0 makes the body's root. Creating ends with `mass_changed`.
 INTERNAL Id part_create(World *world, Id body, Id parent, const PartDef *def);
 INTERNAL void part_set(World *world, Id part, Field field, PartDef *def);
 INTERNAL void part_remove(World *world, Id part);
@@ -30,6 +30,14 @@ INTERNAL Vec part_to_local(const World *world, Id part, Vec point);
 INTERNAL Angle part_world_angle(const World *world, Id part);
 INTERNAL bool part_is_ignored(const World *world, Blob ignored, Id part);
 
+// names.c: parts by name.
+
+// A part must be out while its name changes, or its place among parts.
+INTERNAL void names_add(World *world, Id part);
+INTERNAL void names_remove(World *world, Id part);
+// The first part of that name under `top`, or with a `top` of 0 the root of the oldest such body; or 0.
+INTERNAL Id names_find(const World *world, Id top, const char *name, size_t length);
+
 // shape.c: a part's convex pieces.
 
 INTERNAL void shapes_build(World *world, Id part);
@@ -43,6 +51,10 @@ INTERNAL void edit_end(World *world, Id top);
 // mass.c: mass, centre and inertia from the tree.
 
 INTERNAL float part_own_mass(const World *world, Id part);
+// Counts a part and all under it out of its body's totals (-1) before they change, and in again (1) after.
+INTERNAL void mass_count(World *world, Id top, int sign);
+INTERNAL void mass_drop_sums(World *world, Id body);
+// Brings mass, centre and inertia up to date, and leaves for `mass_refresh` what needs a look at every shape.
 INTERNAL void mass_changed(World *world, Id body);
 INTERNAL void mass_refresh(World *world, Id body);
 // For a body that has become static.
@@ -51,15 +63,10 @@ INTERNAL void mass_set_core(World *world, Id body);
 // Scales every part's mass alike. MASS_FROM_DENSITY gives each shape its natural mass again.
 INTERNAL void mass_set_total(World *world, Id body, float mass);
 
-// The body's state, with its centre and mass up to date.
+// The body's state, with its extent and reach up to date.
 static inline BodyState *body_state(World *world, Id body) {
-  if (body_at(world, body)->mass_is_stale) mass_refresh(world, body);
+  if (body_at(world, body)->is_unmeasured) mass_refresh(world, body);
   return state_at(world, body);
-}
-
-static inline float body_mass(World *world, Id body) {
-  body_state(world, body);
-  return body_at(world, body)->mass;
 }
 
 // The mass that forces act on.
@@ -94,7 +101,7 @@ INTERNAL void body_teleport(World *world, Id body, Vec origin, Angle angle);
 INTERNAL void body_set_velocity(World *world, Id body, Vec linear, Spin angular);
 INTERNAL void body_apply_force(World *world, Id body, Vec force, Spin torque);
 INTERNAL void body_apply_impulse(World *world, Id body, Vec impulse, Spin angular);
-INTERNAL Vec body_world_center(World *world, Id body);
+INTERNAL Vec body_world_center(const World *world, Id body);
 // The pose a fraction of the way through the last step.
 INTERNAL Pose body_pose_at(const BodyState *state, float fraction);
 
@@ -478,6 +485,9 @@ INTERNAL Hit hit_flipped(Hit hit);
 INTERNAL void hit_merge(Hit *hit, const Hit *other);
 // Leaves a hit in scratch.hits for each pair of parts that a body touches by.
 INTERNAL void body_list_contacts(World *world, Id body);
+// Whether that list would have a part that is in these layers, or one that is `other` or under it.
+INTERNAL bool body_touches_layers(World *world, Id body, Layers layers);
+INTERNAL bool body_touches_part(World *world, Id body, Id other);
 
 // meeting.c: from touches between shapes to events between parts.
 

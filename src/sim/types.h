@@ -116,6 +116,10 @@ typedef struct {
   Id body, parent;
   List children;
   Links siblings;
+  uint64_t rank; // rises along the list of its siblings, or of the world's bodies
+  struct {
+    Id before, after;
+  } by_name; // its branches in the tree of named parts
   List hooks;
   Id first_shape; // its shapes stand together in the body's list
   int32_t shape_count;
@@ -211,9 +215,10 @@ typedef struct {
   Bend bend;
   Trend trend;
   Squeeze squeeze;
-  float first_hit; // scratch for sweeps
-  bool mass_is_stale;
-  float last_need; // the multiple that its island needed at its last periodic review, blows included
+  float first_hit;       // scratch for sweeps
+  bool is_unmeasured;    // its parts have changed since `thinnest` and its reach were worked out
+  bool center_has_moved; // since then
+  float last_need;       // the multiple that its island needed at its last periodic review, blows included
   uint8_t effort_level;
   bool is_alarmed; // it is listed for a review of its island's effort
   bool is_muted;   // its island is strained by a blow, or is at its ceiling, so it waits for the next periodic review
@@ -225,6 +230,7 @@ typedef struct {
   Inertia inertia;
   Vec center_of_mass;
   Layers layers;
+  Id mass_sums; // if it has many parts
 } Body;
 
 // An edge is one end of a contact or joint: twice its id, plus 0 or 1.

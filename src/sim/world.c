@@ -69,7 +69,7 @@ static uint64_t hash_floats(uint64_t hash, const void *floats, size_t size) {
 uint64_t world_hash(World *world) {
   uint64_t hash = HASH_SEED;
   for (Id body = world->state.all_bodies.first; body; body = body_at(world, body)->in_world.next) {
-    const BodyState *state = body_state(world, body);
+    const BodyState *state = state_at(world, body);
     hash = hash_floats(hash, &state->origin, sizeof(Vec));
     hash = hash_floats(hash, &state->angle, sizeof(Angle));
     hash = hash_floats(hash, &state->velocity.linear, sizeof(Vec));

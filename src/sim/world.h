@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/crew.h"
+#include "sim/mass_sums.h"
 #include "sim/solver_types.h"
 #include "sim/tree.h"
 
@@ -77,7 +78,9 @@ typedef struct {
   POOL(Joint) joints;
   POOL(Hook) hooks;
   POOL(Meeting) meetings;
+  POOL(MassSums) mass_sums;
   List all_bodies, all_joints;
+  Id named; // the top of the tree of named parts
 
   Ids awake; // from index 1
   int32_t awake_kinematics;

@@ -7,6 +7,7 @@ DEFINE_TEST(a_rotation_that_is_not_of_unit_length_is_found) {
   PartDef part = part_def_default();
   Id body = body_create(world, &def, vec_all(0), random_angle(), true);
   part_create(world, body, 0, &part);
+  mass_changed(world, body);
   assert_null(world_audit(world));
 
   float numbers[sizeof(Rot) / sizeof(float)];

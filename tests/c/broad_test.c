@@ -16,6 +16,7 @@ static Id add_body(World *world, BodyType type, Vec origin, const PartDef *part)
   def.type = type;
   Id body = body_create(world, &def, origin, 0, true);
   part_create(world, body, 0, part);
+  mass_changed(world, body);
   return body;
 }
 
@@ -26,6 +27,7 @@ static Id add_random_body(World *world) {
   Id body = add_body(world, type, random_vec(5 * meter), &root);
   child.local.position = random_vec(meter);
   if (random_int(0, 3) == 0) part_create(world, body, body_at(world, body)->root, &child);
+  mass_changed(world, body);
   return body;
 }
 

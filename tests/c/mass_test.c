@@ -65,6 +65,7 @@ static void add_node(World *world, Id body, Node *node, const Node *parent, Kind
   if (kind <= CAPSULE) shape_as_box(node, kind);
   if (kind == STAR || kind == ROUNDED_POLYGON) shape_as_polygon(world, node, kind);
   node->id = part_create(world, body, parent ? parent->id : 0, &node->def);
+  mass_changed(world, body);
 }
 
 static bool covers(const Node *node, Point p) {

@@ -32,7 +32,6 @@ void push_rotation_value(const Self *self, const Property *property, const void 
 
 void push_tensor_value(const Self *self, const Property *property, const void *from) {
   (void)property, (void)from;
-  body_state(self->world, self->body);
   Inertia of = body_at(self->world, self->body)->inertia;
   const float rows[DIM][DIM] = {{of.xx, of.xy, of.xz}, {of.xy, of.yy, of.yz}, {of.xz, of.yz, of.zz}};
   lua_createtable(self->lua, DIM, 0);

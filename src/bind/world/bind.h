@@ -300,7 +300,6 @@ INTERNAL _Noreturn void fail_part(const Self *self, const PartDef *def, const Wh
 // Gives a body the velocity, drag, gravity scale and speed limit of `wanted`.
 INTERNAL void assign_motion(World *world, Id body, const BodyState *wanted);
 INTERNAL int world_make_body(lua_State *lua);
-INTERNAL bool part_is_named(const Self *self, Id part, int index);
 INTERNAL int part_add(lua_State *lua);
 // Reads a shape and its pose for a query.
 INTERNAL PartDef read_query_shape(const Self *self, int index, const Where *where);

@@ -39,7 +39,7 @@ static int apply_at_point(lua_State *lua, const Where *where, void (*apply)(Worl
   Spin turn = SPIN_ZERO;
   if (!lua_isnoneornil(lua, index)) {
     Vec point = read_point_argument(&self, &index, WHERE_AT(where, "point"));
-    turn = vec_cross(vec_sub(point, body_state(self.world, self.body)->center),
+    turn = vec_cross(vec_sub(point, state_at(self.world, self.body)->center),
                      vec_min(vec_max(push, vec_all(-1e25F)), vec_all(1e25F)));
   }
   apply(self.world, self.body, push, turn);
@@ -70,7 +70,7 @@ static int call_move_to(lua_State *lua) {
   Self self = writable_body(lua, where);
   int index = 2;
   Vec origin = read_point_argument(&self, &index, where);
-  const BodyState *state = body_state(self.world, self.body);
+  const BodyState *state = state_at(self.world, self.body);
   Angle angle = lua_isnoneornil(lua, index) ? state->angle : read_angle(lua, index, WHERE_AT(where, ANGLE_NAME));
   if (body_at(self.world, self.body)->def.type == BODY_STATIC)
     fail(lua, where, "a static body has no velocity: make it kinematic, or assign its position");
@@ -85,7 +85,7 @@ static int call_velocity_at(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "body:velocity_at");
   Self self = self_body(lua, where);
   Vec point = read_point_argument(&self, &(int){2}, where);
-  const BodyState *state = body_state(self.world, self.body);
+  const BodyState *state = state_at(self.world, self.body);
   push_vec(lua, motion_at(&state->velocity, vec_sub(point, state->center)));
   return 1;
 }
@@ -133,19 +133,12 @@ static int call_overlap(lua_State *lua) {
   return 2;
 }
 
-bool part_is_named(const Self *self, Id part, int index) {
-  Blob name = part_at(self->world, part)->def.name;
-  size_t length;
-  const char *text = lua_tolstring(self->lua, index, &length);
-  return (size_t)name.size == length + 1 && memcmp(blob_data(&self->world->state.heap, name), text, length) == 0;
-}
-
 static int call_part(lua_State *lua) {
   Self self = self_part(lua, WHERE_AT(NULL, "part:part"));
   if (lua_type(lua, 2) != LUA_TSTRING) fail_expected(lua, self.where, "a name", 2);
-  Id id = part_after(self.world, self.id, self.id);
-  while (id && !part_is_named(&self, id, 2)) id = part_after(self.world, id, self.id);
-  push_handle(lua, WORLD_PARTS, id);
+  size_t length;
+  const char *name = lua_tolstring(lua, 2, &length);
+  push_handle(lua, WORLD_PARTS, names_find(self.world, self.id, name, length));
   return 1;
 }
 
@@ -230,14 +223,8 @@ static int call_touching(lua_State *lua) {
   Self self = self_body(lua, where);
   Id other = lua_type(lua, 2) == LUA_TUSERDATA ? read_part(&self, 2, where) : 0;
   Layers layers = other ? 0 : lua_isnoneornil(lua, 2) ? ALL_LAYERS : read_layers(&self, 2, where, false);
-  body_list_contacts(self.world, self.body);
-  bool touches = false;
-  for (int32_t i = 0; i < self.world->scratch.hits.count && !touches; i++) {
-    Id part = self.world->scratch.hits.at[i].parts[1];
-    touches =
-        (part_at(self.world, part)->def.traits.layers & layers) || (other && part_is_under(self.world, part, other));
-  }
-  lua_pushboolean(lua, touches);
+  lua_pushboolean(lua, other ? body_touches_part(self.world, self.body, other)
+                             : body_touches_layers(self.world, self.body, layers));
   return 1;
 }
 

@@ -56,7 +56,7 @@ static void push_of_part(const Self *self, const Property *property, const void 
   const Part *part = part_at(world, self->id);
   switch (property->which) {
   case OF_MASS:
-    lua_pushnumber(lua, part->parent ? part_own_mass(world, self->id) : body_mass(world, self->body));
+    lua_pushnumber(lua, part->parent ? part_own_mass(world, self->id) : body_at(world, self->body)->mass);
     break;
   case OF_OWN_MASS: lua_pushnumber(lua, part_own_mass(world, self->id)); break;
   case OF_PARTS: push_handle_list(self, WORLD_PARTS, list_children, NULL); break;
@@ -71,7 +71,6 @@ static void push_of_body(const Self *self, const Property *property, const void 
   (void)from;
   lua_State *lua = self->lua;
   World *world = self->world;
-  body_state(world, self->body);
   const Body *body = body_at(world, self->body);
   switch (property->which) {
   case OF_TYPE: lua_pushstring(lua, BODY_TYPES[body->def.type]); break;
@@ -223,7 +222,7 @@ static const void *find_value(const Self *self, const Property *property, bool i
   switch (property->home) {
   case HOME_PART: return (char *)&part_at(world, self->id)->def + property->offset;
   case HOME_BODY: return (char *)&body_at(world, self->body)->def + property->offset;
-  case HOME_STATE: return (char *)body_state(world, self->body) + property->offset;
+  case HOME_STATE: return (const char *)state + property->offset;
   default: return self;
   }
 }
@@ -347,7 +346,7 @@ static int part_assign(lua_State *lua) {
   Draft draft;
   draft.part = part_at(world, self.id)->def;
   if (property->home == HOME_BODY) draft.body = body_at(world, self.body)->def;
-  if (property->home == HOME_STATE) draft.state = *body_state(world, self.body);
+  if (property->home == HOME_STATE) draft.state = *state_at(world, self.body);
   if (is_pose)
     draft.part.local =
         (Placement){.position = state_at(world, self.body)->origin, .angle = state_at(world, self.body)->angle};

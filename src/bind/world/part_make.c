@@ -134,6 +134,7 @@ static void build_all(const Builder *builder, Id body) {
     bind_handle(self, push_new_handle(builder, i), WORLD_PARTS, part_ref(self->world, id));
     lua_pop(self->lua, 1);
   }
+  mass_changed(self->world, body);
 }
 
 int world_make_body(lua_State *lua) {
@@ -149,6 +150,7 @@ int world_make_body(lua_State *lua) {
   Id body = body_create(world, &root->body, root->part.local.position, root->part.local.angle, root->awake);
   build_all(&builder, body);
   if (root->mass != MASS_FROM_DENSITY) mass_set_total(world, body, root->mass);
+  body_state(world, body); // measured now, while its shapes are in the cache
   assign_motion(world, body, &root->state);
   if (builder.self.owner->is_loading) keep_saved_motion(world, body, &root->state.velocity);
   if (!root->awake) body_put_to_sleep(world, body);

@@ -94,7 +94,6 @@ static void list_bodies(const Self *self, void *context) {
   World *world = self->world;
   Layers layers = lua_isnil(self->lua, 2) ? ALL_LAYERS : read_layers(self, 2, self->where, false);
   for (Id id = world->state.all_bodies.first; id; id = body_at(world, id)->in_world.next) {
-    if (layers != ALL_LAYERS) body_state(world, id);
     if (layers == ALL_LAYERS || body_at(world, id)->layers & layers)
       array_push(&world->memory, world->scratch.targets, body_at(world, id)->root);
   }
@@ -123,9 +122,9 @@ static int call_joints(lua_State *lua) {
 static int call_find(lua_State *lua) {
   Self self = self_world(lua, WHERE_AT(NULL, "find"));
   if (lua_type(lua, 2) != LUA_TSTRING) fail_expected(lua, self.where, "a name", 2);
-  Id id = self.world->state.all_bodies.first;
-  while (id && !part_is_named(&self, body_at(self.world, id)->root, 2)) id = body_at(self.world, id)->in_world.next;
-  push_handle(lua, WORLD_PARTS, body_at(self.world, id)->root);
+  size_t length;
+  const char *name = lua_tolstring(lua, 2, &length);
+  push_handle(lua, WORLD_PARTS, names_find(self.world, 0, name, length));
   return 1;
 }
 
