@@ -22,6 +22,7 @@ sim_sources = [
   'sim/flight.c',
   'sim/force.c',
   'sim/guard.c',
+  'sim/enclosure.c',
   'sim/hit.c',
   'sim/hook.c',
   'sim/impact.c',

@@ -22,8 +22,9 @@ LANES_INLINE Poses poses_load(const BodyState *states, const Places *bodies) {
   return (Poses){.rotation = second_half(gather((const char *)states + BODY_POSE, bodies))};
 }
 
-LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, const Places *places,
+LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *rigs, const Places *places,
                                     JointFrames *frames, Places bodies[2]) {
+  (void)flags;
   const char *records = (const char *)states;
   Quads head = gather(rigs + RIG_BODIES, places), anchors = gather(rigs + RIG_ANCHORS, places);
   bodies[0] = places_of(as_ints(head.x), sizeof(BodyState));

@@ -21,10 +21,10 @@ typedef struct {
   Vecs anchors[2];
   Quads axes[2], line_axes;
   Lanes angle;     // the latest twist, which counts whole turns
-  Lanes low, high; // its limits
+  Lanes low, high; // its limits, of a ball joint that has them
 } JointFrames;
 
-LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, const Places *places,
+LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *rigs, const Places *places,
                                     JointFrames *frames, Places bodies[2]) {
   const char *centers = (const char *)states + BODY_CENTER;
   Quads head = gather(rigs + RIG_BODIES, places);
@@ -37,6 +37,7 @@ LANES_INLINE void joint_frames_load(const BodyState *states, const char *rigs, c
   frames->axes[1] = gather(rigs + RIG_TIP_AXES, places);
   frames->line_axes = gather(rigs + RIG_LINE_AXES, places);
   frames->angle = head.w;
+  if (!rig_limits_ball_twist(flags)) return;
   Quads range = gather(rigs + RIG_RANGE, places);
   frames->low = range.x;
   frames->high = range.y;

@@ -122,6 +122,13 @@ LANES_INLINE void tell_of_strain(const Solver *solver, ContactBits bits, Lanes g
   tell(news, first_lanes(count) & strained & bits.was_touching & ~(uint32_t)bits.muted, NEWS_STRAINED);
 }
 
+// A shape that has sunk in may be creeping through, too slowly to be swept. `least_mass` is the lesser inverse mass.
+LANES_INLINE void tell_of_sinking(const Solver *solver, ContactBits bits, Lanes gap, Lanes least_mass, int count,
+                                  uint8_t *news) {
+  Lanes depth = choose(positive(least_mass), splat(NEAR * solver->meter), splat(SLOP * solver->meter));
+  tell(news, first_lanes(count) & bits.live & mask_bits(less(gap, -depth)), NEWS_SUNK);
+}
+
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
 LANES_INLINE void tell_of_contacts(const Solver *solver, ContactBits bits, Lanes total_impulse, Lanes start_gap,
                                    Lanes gap, int count, uint8_t *news) {

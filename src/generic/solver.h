@@ -17,7 +17,7 @@ typedef struct {
 // What a kernel has to tell sim/ about a body.
 enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
 // And about a contact.
-enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STRAINED = 16 };
+enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STRAINED = 16, NEWS_SUNK = 32 };
 
 // What the solver keeps for each body that it is solving, in the order of `bodies`.
 typedef struct {

@@ -147,7 +147,14 @@ static bool can_be_crossed(const Shape *shape) {
   return (shape->flags & (SHAPE_ENABLED | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_STATIC)) == SHAPE_ENABLED;
 }
 
-static void look_round(World *world, Id body, Ids *nearby, Crossing *first) {
+// The sweeps here follow a way with one corner, and trust a contact. The guard does neither, so it has the last word.
+static void note_enclosed(World *world, Id body, Id other, WorkerScratch *own) {
+  if (body_could_enclose(world, other, body)) worker_push(world, own->enclosed, body);
+  if (body_could_enclose(world, body, other)) worker_push(world, own->enclosed, other);
+}
+
+static void look_round(World *world, Id body, WorkerScratch *own, Crossing *first) {
+  Ids *nearby = &own->nearby;
   FOR_SHAPES_OF_BODY(id, world, body) {
     const Shape *shape = shape_at(world, id);
     if (!has_strayed(world, shape)) continue;
@@ -163,7 +170,9 @@ static void look_round(World *world, Id body, Ids *nearby, Crossing *first) {
       prefetch(&body_at(world, other->body)->bend, 1);
     }
     for (int32_t i = 0; i < count; i++) {
-      if (strayed_enough(world, shape, shape_at(world, nearby->at[i]))) test_pair(world, id, nearby->at[i], first);
+      const Shape *other = shape_at(world, nearby->at[i]);
+      note_enclosed(world, body, other->body, own);
+      if (strayed_enough(world, shape, other)) test_pair(world, id, nearby->at[i], first);
     }
   }
 }
@@ -177,7 +186,7 @@ static void find_crossings(void *context, int32_t begin, int32_t end, int worker
     *first = (Crossing){.time = FLT_MAX};
     if (i < scratch->surprised.count) {
       prefetch_shapes_ahead(world, &scratch->surprised, i);
-      look_round(world, scratch->surprised.at[i], &scratch->workers[worker].nearby, first);
+      look_round(world, scratch->surprised.at[i], &scratch->workers[worker], first);
       continue;
     }
     const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;
@@ -218,6 +227,7 @@ static void put_back(World *world, const Crossing *crossing, uint32_t mark) {
     BodyState *state = state_at(world, bodies[side]);
     Vec shift = vec_scale(crossing->shift, (side ? -1 : 1) * shares[side] / (shares[0] + shares[1]));
     body_wake(world, bodies[side]);
+    enclosure_note_move(world, bodies[side]);
     state->center = vec_add(state->center, shift);
     state->origin = vec_add(state->origin, shift);
     state->move.linear = vec_add(state->move.linear, shift);

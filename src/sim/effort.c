@@ -116,8 +116,7 @@ static void walk_island(Review *review, Id first) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         const Contact *contact = contact_at(world, edge_owner(edge));
         if (contact_is_solved(contact))
-          reach_across(review, &scratch->island_contacts, edge,
-                       contact->manifold.body_a ^ contact->manifold.body_b ^ body);
+          reach_across(review, &scratch->island_contacts, edge, contact_other_body(contact, body));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
@@ -148,8 +147,7 @@ static int level_for(float multiple) {
 static void restagger(World *world, Id id, int level) {
   BodyState *state = state_at(world, id);
   if (state->inverse_mass == 0) return;
-  float change = 1 / (float)effort_multiple(body_at(world, id)->effort_level) - 1 / (float)effort_multiple(level);
-  float time = change * world->dt / (float)(2 * world->state.settings.substeps);
+  float time = half_substep(world, body_at(world, id)->effort_level) - half_substep(world, level);
   state->velocity.linear =
       vec_along(state->velocity.linear, world->state.settings.gravity, time * state->force.gravity);
 }

@@ -37,7 +37,7 @@ static bool weigh_contacts(World *world, Id id) {
       second = max_of(second, min_of(most, pressing));
       most = max_of(most, pressing);
       is_supported = true;
-      is_by_body |= state_at(world, contact->manifold.body_a ^ contact->manifold.body_b ^ id)->inverse_mass > 0;
+      is_by_body |= state_at(world, contact_other_body(contact, id))->inverse_mass > 0;
     }
   }
   if (is_by_body && second > recent_squeeze(world, id)) body->squeeze = (Squeeze){world->state.time, second};
@@ -67,9 +67,8 @@ static void expect_acceleration(World *world, Flight *flight) {
                                  acceleration_by(own, state->inverse_mass, metres(world, MAX_SPEED) / world->dt));
 }
 
-// The solver's velocities are those of the substep just gone, so the true one at the start is half a substep on.
-static float half_substep(const World *world, Id body) {
-  return world->dt / (float)(2 * world->state.settings.substeps * effort_multiple(body_at(world, body)->effort_level));
+static float half_substep_of(const World *world, Id body) {
+  return half_substep(world, body_at(world, body)->effort_level);
 }
 
 int32_t flight_begin(World *world, Id body) {
@@ -81,7 +80,7 @@ int32_t flight_begin(World *world, Id body) {
     flight.inverse_mass = state->inverse_mass;
     flight.reach = state->reach;
     expect_acceleration(world, &flight);
-    flight.velocity.linear = vec_along(state->velocity.linear, flight.acceleration, half_substep(world, body));
+    flight.velocity.linear = vec_along(state->velocity.linear, flight.acceleration, half_substep_of(world, body));
     flight.velocity.angular = state->velocity.angular;
   }
   array_push(&world->memory, impacts->flights, flight);
@@ -113,9 +112,9 @@ Motion flight_velocity(const Flight *flight, float time) {
 }
 
 Motion flight_free_velocity(const World *world, const Flight *flight) {
-  return (Motion){
-      .linear = vec_along(flight->velocity.linear, flight->pull, -(flight->time + half_substep(world, flight->body))),
-      .angular = flight->velocity.angular};
+  return (Motion){.linear = vec_along(flight->velocity.linear, flight->pull,
+                                      -(flight->time + half_substep_of(world, flight->body))),
+                  .angular = flight->velocity.angular};
 }
 
 Pose flight_chord_pose(const Flight *flight) {
@@ -141,20 +140,11 @@ void flight_advance(const World *world, Flight *flight, float time) {
 void flight_give_to_solver(World *world, Flight *flight) {
   BodyState *state = state_at(world, flight->body);
   flight_advance(world, flight, 0);
-  Vec velocity = vec_along(flight->velocity.linear, flight->acceleration, -half_substep(world, flight->body));
+  Vec velocity = vec_along(flight->velocity.linear, flight->acceleration, -half_substep_of(world, flight->body));
   state->center = flight->pose.center;
   state->angle = flight->pose.angle;
   state->rotation = flight->pose.rotation;
   state->velocity = (Motion){.linear = velocity, .angular = flight->velocity.angular};
-}
-
-// The turn from one orientation to another, with as many laps as bring it nearest to `about`.
-static Spin turn_near(Angle from, Angle to, Spin about) {
-  Spin turn = angle_between(from, to);
-  float size = spin_size(turn);
-  if (size < 1e-4F) return spin_size(about) < PI_F ? turn : about;
-  float laps = floorf((spin_dot(about, turn) / size - size) / (2 * PI_F) + 0.5F);
-  return spin_scale(turn, 1 + 2 * PI_F * laps / size);
 }
 
 void flight_take_from_solver(World *world, const Flight *flight) {

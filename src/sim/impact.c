@@ -22,13 +22,17 @@ static void add_row(World *world, ImpactRows *rows, ImpactRow row) {
   array_push(&world->memory, *rows, row);
 }
 
+static float jacobian_rate(const Jacobian *jacobian, const Motion *a, const Motion *b) {
+  return vec_dot(jacobian->linear, vec_sub(b->linear, a->linear)) + spin_dot(jacobian->angular[1], b->angular) -
+         spin_dot(jacobian->angular[0], a->angular);
+}
+
 // Energy is kept if the rate is that of bodies that nothing has held since the step began, less what held rows take
 // away.
 static float free_rate(const World *world, const Jacobian *jacobian, const int32_t flights[2]) {
   Motion a = flight_free_velocity(world, flight_at(world, flights[0])),
          b = flight_free_velocity(world, flight_at(world, flights[1]));
-  return vec_dot(jacobian->linear, vec_sub(b.linear, a.linear)) + spin_dot(jacobian->angular[1], b.angular) -
-         spin_dot(jacobian->angular[0], a.angular);
+  return jacobian_rate(jacobian, &a, &b);
 }
 
 static ImpactRow row_along(const World *world, const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
@@ -122,9 +126,8 @@ static void add_if_touching(World *world, int32_t index, float time) {
 }
 
 static float kick_rate(const World *world, const ImpactRow *row) {
-  const Motion *a = &flight_at(world, row->flights[0])->kick, *b = &flight_at(world, row->flights[1])->kick;
-  return vec_dot(row->jacobian.linear, vec_sub(b->linear, a->linear)) + spin_dot(row->jacobian.angular[1], b->angular) -
-         spin_dot(row->jacobian.angular[0], a->angular);
+  return jacobian_rate(&row->jacobian, &flight_at(world, row->flights[0])->kick,
+                       &flight_at(world, row->flights[1])->kick);
 }
 
 // Limits and motors keep their rates, as far as their strength goes. Springs have no time to act. With a `least_kick`,

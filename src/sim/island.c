@@ -118,9 +118,7 @@ static bool reach_neighbours(World *world, const Walk *walk, Id body) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (contact_is(contact, CONTACT_WATCH)) continue;
       bool is_driven = spin_size(contact->manifold.surface_speed) != 0 && contact_is(contact, MANIFOLD_TOUCHING);
-      if ((is_driven && !walk->by_force) ||
-          !reach(world, walk, contact->manifold.body_a ^ contact->manifold.body_b ^ body))
-        return false;
+      if ((is_driven && !walk->by_force) || !reach(world, walk, contact_other_body(contact, body))) return false;
     }
   }
   FOR_JOINTS_OF_BODY(edge, world, body) {
@@ -176,7 +174,7 @@ static bool rests_on_at_most_scenery(const World *world, Id body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (contact_is(contact, CONTACT_WATCH)) continue;
-      has_neighbours |= state_at(world, contact->manifold.body_a ^ contact->manifold.body_b ^ body)->inverse_mass > 0;
+      has_neighbours |= state_at(world, contact_other_body(contact, body))->inverse_mass > 0;
       supports += manifold_load(&contact->manifold) > 0;
       if (supports > (has_neighbours ? 0 : 1)) return false;
     }

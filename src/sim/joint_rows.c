@@ -8,9 +8,9 @@
 int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jacobian *jacobians, float *values) {
   const Rig *rig = &joint_at(world, id)->rig;
   const BodyState *states = world->state.states.at;
-  JointFrames frames;
+  JointFrames frames = {0};
   Places bodies[2];
-  joint_frames_load(states, (const char *)rig, &(Places){0}, &frames, bodies);
+  joint_frames_load(rig->flags, states, (const char *)rig, &(Places){0}, &frames, bodies);
   Poses base = poses_of(&states[rig->base], poses[0].center, poses[0].angle, poses[0].rotation);
   Poses tip = poses_of(&states[rig->tip], poses[1].center, poses[1].angle, poses[1].rotation);
   JointGeometry geometry;

@@ -8,6 +8,17 @@ static void read_body_news(World *world, Id body, uint8_t news) {
   if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
 }
 
+static void read_contact_news(World *world, Id id, uint8_t news) {
+  if (news & ~NEWS_SUNK) array_push(&world->memory, world->scratch.reports, (Ranked){news, id});
+  for (int side = 0; side < 2 && news & NEWS_SUNK; side++) {
+    const Shape *shape = contact_shape(world, contact_at(world, id), side),
+                *wall = contact_shape(world, contact_at(world, id), !side);
+    if (shape->flags & SHAPE_DYNAMIC &&
+        (wall->flags & SHAPE_STATIC || body_could_enclose(world, wall->body, shape->body)))
+      guard_enlist(world, shape->body);
+  }
+}
+
 static void read_news(World *world) {
   Scratch *scratch = &world->scratch;
   scratch->batch.count = scratch->reports.count = 0;
@@ -17,8 +28,7 @@ static void read_news(World *world) {
     int family = scratch->kinds[index % scratch->kind_count].family;
     FOR_NEWS(i, news, span->count) {
       if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
-      if (family != LIST_OF_CONTACTS) continue;
-      array_push(&world->memory, scratch->reports, (Ranked){news[i], span->ids[i]});
+      if (family == LIST_OF_CONTACTS) read_contact_news(world, span->ids[i], news[i]);
     }
   }
 }

@@ -113,6 +113,16 @@ static inline bool body_has_many_shapes(const World *world, Id body) {
 static inline Vec motion_at(const Motion *motion, Vec arm) {
   return vec_add(motion->linear, spin_cross(motion->angular, arm));
 }
+
+// The turn from one orientation to another, with as many laps as bring it nearest to `about`.
+static inline Spin turn_near(Angle from, Angle to, Spin about) {
+  Spin turn = angle_between(from, to);
+  float size = spin_size(turn);
+  if (size < 1e-4F) return spin_size(about) < PI_F ? turn : about;
+  float laps = floorf((spin_dot(about, turn) / size - size) / (2 * PI_F) + 0.5F);
+  return spin_scale(turn, 1 + 2 * PI_F * laps / size);
+}
+
 static inline Frame pose_frame(Pose pose, Vec local_center) {
   return (Frame){vec_sub(pose.center, rot_apply(pose.rotation, local_center)), pose.rotation};
 }
@@ -229,10 +239,13 @@ INTERNAL bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep 
 // A sweep, from time 0, that finds a true overlap, so that shapes that only graze do not meet.
 INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b);
 
-// crossing.c and guard.c: the checks after the solver that nothing went through a body, or through a wall.
+// crossing.c, guard.c and enclosure.c: the checks after the solver that nothing went through a body, or through a wall.
 
-// Lists a body in scratch.batch, once, for the other two.
+// Lists a body in scratch.batch, once, for the checks.
 INTERNAL void guard_enlist(World *world, Id body);
+INTERNAL bool body_could_enclose(const World *world, Id host, Id body);
+// For a body that is about to be put back. Its way is checked again, and so are those of the bodies inside it.
+INTERNAL void enclosure_note_move(World *world, Id body);
 INTERNAL void crossings_undo(World *world);
 INTERNAL void guard_fast_bodies(World *world);
 
@@ -253,6 +266,10 @@ static inline bool contact_is_solved(const Contact *contact) {
 }
 static inline Shape *contact_shape(const World *world, const Contact *contact, int side) {
   return shape_at(world, contact->shapes[side]);
+}
+
+static inline Id contact_other_body(const Contact *contact, Id body) {
+  return contact->manifold.body_a ^ contact->manifold.body_b ^ body;
 }
 
 static inline Id body_across(const World *world, Id edge) {
@@ -316,6 +333,11 @@ INTERNAL void watches_update(World *world);
 // A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
 static inline float least_substep(const World *world) {
   return max_of(world->dt, (float)world->state.settings.dt) / (float)world->state.settings.substeps;
+}
+
+// The solver's velocities are those of the substep just gone, so the true ones are this much later.
+static inline float half_substep(const World *world, int level) {
+  return world->dt / (float)(2 * world->state.settings.substeps * effort_multiple(level));
 }
 
 // Of the island in the scratch lists, which was last solved at that level.

@@ -77,11 +77,10 @@ static float stiffer_squash(float squash, float cycles) {
 }
 
 // A link that touches something may have to bear the heaviest in its mechanism.
-static void foresee_carried_load(Gauge *gauge, const Manifold *manifold, int side) {
+static void foresee_carried_load(Gauge *gauge, Id link, Id other) {
   const World *world = gauge->world;
-  Id link = side ? manifold->body_b : manifold->body_a;
-  const BodyState *state = state_at(world, link), *other = state_at(world, manifold->body_a ^ manifold->body_b ^ link);
-  if (!body_carries_much(body_at(world, link)) || other->inverse_mass > 0) return;
+  const BodyState *state = state_at(world, link);
+  if (!body_carries_much(body_at(world, link)) || state_at(world, other)->inverse_mass > 0) return;
   foresee_squash(gauge, body_at(world, link)->heaviest_link * vec_length(world->state.settings.gravity) *
                             state->inverse_mass * gauge->per_stiffness * per_tolerance(world, state));
 }
@@ -92,7 +91,8 @@ static void weigh_contact(Gauge *gauge, const Manifold *manifold) {
   if (!(manifold->flags & MANIFOLD_TOUCHING)) {
     foresee_load(gauge, manifold->body_a, manifold->body_b);
     foresee_load(gauge, manifold->body_b, manifold->body_a);
-    for (int side = 0; side < 2; side++) foresee_carried_load(gauge, manifold, side);
+    foresee_carried_load(gauge, manifold->body_a, manifold->body_b);
+    foresee_carried_load(gauge, manifold->body_b, manifold->body_a);
     return;
   }
   // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.

@@ -24,10 +24,11 @@ typedef struct {
 
 // Marks outlive the record that they are on, so a slot is never in a list twice.
 enum {
-  MARK_MOVED = 1,    // a shape whose pairs must be found again
-  MARK_UNPLACED = 2, // a shape or body whose boxes must be worked out again
-  MARK_GUARDED = 8,  // a body that is listed for the guard
-  MARK_PLACED = 4,   // a body whose boxes were worked out early, for a query
+  MARK_MOVED = 1,     // a shape whose pairs must be found again
+  MARK_UNPLACED = 2,  // a shape or body whose boxes must be worked out again
+  MARK_GUARDED = 8,   // a body that is listed for the guard
+  MARK_ENCLOSED = 16, // and one whose way is to be checked against those that could enclose it
+  MARK_PLACED = 4,    // a body whose boxes were worked out early, for a query
 };
 
 typedef ARRAY(Candidate) Candidates;
@@ -134,11 +135,11 @@ typedef struct {
   int32_t next; // for the same meeting, plus one
 } Presolved;
 
-// Where a fast body is put back to: a fraction of its move, and how far what it hit then carried it.
+// Where a fast body is put back to: a fraction of its move.
 typedef struct {
   float time;
   Id wall;
-  Vec carry, squeeze; // the second is a unit vector into a wall that its core is in already, or zero
+  Vec squeeze; // a unit vector into a wall that its core is in already, or zero
 } Stop;
 
 typedef struct {
@@ -149,7 +150,8 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) Ids nearby;
-  Ids neighbours;
+  Ids neighbours, hosts;
+  Ids enclosed; // bodies that came near one that could enclose them, off their expected ways
   Candidates pairs;
   Id pile;       // a body whose shapes lie on one another, or 0
   Ids strangers; // the other bodies' moving shapes that are near it
@@ -198,6 +200,7 @@ typedef struct {
   Ids surprised;
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;
+  Ranking suspects; // a binary heap of bodies that may have left an enclosure, the largest first
   ARRAY(Presolved) presolved;
   ARRAY(Delivery) deliveries;
   ARRAY(Delivery) unsorted;

@@ -87,6 +87,15 @@ play.in_every_world(function(where, new_stage, dimension)
           return { small, ram }
         end))
       end)
+
+      it("holds what a press drives into it too slowly to be swept", function()
+        assert.equal("", escapes(TRIALS // 10, function(stage)
+          local shape = play.random_shape(dimension, 0.2, 0.5)
+          local small = stage:body(shape, { position = { 4.74, play.between(-1, 1) }, gravity_scale = 0 })
+          stage:body { type = "kinematic", box = { 2, 4, 4 }, x = 3.48, vx = play.between(1.2, 2) }
+          return { small }
+        end))
+      end)
     end)
   end
 

@@ -265,11 +265,13 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
         (Quads){row->friction, row->surface_speed, row->rolling, kept_impulse(solver, sane, row->rolling_impulse)},
         count);
   }
-  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap),
-                   lanes_min(first->gap, last->gap), count, news);
+  Lanes gap = lanes_min(first->gap, last->gap);
+  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap), gap, count,
+                   news);
+  tell_of_sinking(solver, row->bits, gap, lanes_min(row->a.mass, row->b.mass), count, news);
   Lanes load = first->impulse;
   if (row->has_pairs) load += last->impulse;
-  tell_of_strain(solver, row->bits, lanes_min(first->gap, last->gap), load * (row->a.mass + row->b.mass), count, news);
+  tell_of_strain(solver, row->bits, gap, load * (row->a.mass + row->b.mass), count, news);
 }
 
 void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

@@ -46,6 +46,13 @@ LANES_INLINE void link_follow(const Solver *solver, const LinkFrames *frames, co
   set_three(inverse_inertia + 6, (Vecs){of.xz, of.yz, of.zz});
 }
 
+LANES_INLINE Quads link_axes(const LinkFrames *frames, const Poses *pose) {
+  return rotations_product(pose->rotation, frames->principal_axes);
+}
+
+// A spin in a link's principal axes.
+LANES_INLINE Vecs principal_spin(Quads axes, Vecs spin) { return vecs_rotate(rotations_inverse(axes), spin); }
+
 // The body turns about its mean spin over the substep, which the gyroscopic term sets apart from its present one.
 LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames, const Poses *pose,
                                  const Velocities *velocity, Poses *midway, Velocities *midway_velocity) {
@@ -53,8 +60,8 @@ LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames,
   Vecs linear = vecs_at(velocity->linear), spin = vecs_at(velocity->angular);
   Mask is_uneven = positive(vecs_bulk(frames->euler_factors));
   if (any(is_uneven)) {
-    Quads axes = rotations_product(pose->rotation, frames->principal_axes);
-    Vecs own = vecs_rotate(rotations_inverse(axes), vecs_limit(spin, 1.0F / half));
+    Quads axes = link_axes(frames, pose);
+    Vecs own = principal_spin(axes, vecs_limit(spin, 1.0F / half));
     Vecs change = vecs_sub(midpoint_spin(own, frames->euler_factors, half), own);
     spin = vecs_add(spin, vecs_only(is_uneven, vecs_rotate(axes, change)));
   }
@@ -65,8 +72,7 @@ LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames,
 
 // The square root of its gyroscopic acceleration, in radians a second. It is 0 about a principal axis.
 LANES_INLINE Lanes link_wobble(const LinkFrames *frames, const Poses *pose, const Velocities *velocity) {
-  Quads axes = rotations_product(pose->rotation, frames->principal_axes);
-  Vecs own = vecs_rotate(rotations_inverse(axes), vecs_at(velocity->angular));
+  Vecs own = principal_spin(link_axes(frames, pose), vecs_at(velocity->angular));
   return lanes_sqrt(vecs_length(vecs_mul(frames->euler_factors, (Vecs){own.y * own.z, own.z * own.x, own.x * own.y})));
 }
 

@@ -117,7 +117,7 @@ static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {
     const PatternJoint *shape = &pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
     Places rigs = joint_places(solver, batch, index), bodies[2];
-    joint_frames_load(solver->states, solver->joints, &rigs, &joint->frames, bodies);
+    joint_frames_load(shape->flags, solver->states, solver->joints, &rigs, &joint->frames, bodies);
     load_tuning(solver, &rigs, shape->flags, joint);
     load_rows(all, index, &rigs);
     if (index == 0)
@@ -143,15 +143,9 @@ static void store_velocities(const Mechanisms *all, int count) {
   Mask sane = less(bulk, splat(FLT_MAX));
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
     Link *link = &system->links[i];
-    Velocities now;
-    FOR_AXES(axis) {
-      now.linear[axis] = choose(sane, link->velocity.linear[axis], link->given.linear[axis]);
-      link->warm_start.linear[axis] += now.linear[axis] - link->given.linear[axis];
-    }
-    FOR_SPINS(axis) {
-      now.angular[axis] = choose(sane, link->velocity.angular[axis], link->given.angular[axis]);
-      link->warm_start.angular[axis] += now.angular[axis] - link->given.angular[axis];
-    }
+    Velocities now = velocities_choose(sane, &link->velocity, &link->given);
+    FOR_AXES(axis) link->warm_start.linear[axis] += now.linear[axis] - link->given.linear[axis];
+    FOR_SPINS(axis) link->warm_start.angular[axis] += now.angular[axis] - link->given.angular[axis];
     scatter_velocities(all->solver->velocities, &link->slots, &now, count);
   }
 }

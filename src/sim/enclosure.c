@@ -1,0 +1,199 @@
+// The guard against moving bodies: for a bullet all of them, and for any other body those that could enclose it. The
+// way is taken in the wall's own frame, where the wall stands still. So no turn is too fast to sweep, and going back to
+// the start gives the pair the very pose in which it was last known to be apart.
+#include "sim/guard.h"
+
+#include <stdlib.h>
+
+#define ENCLOSING_SIZE 2.0F // the least ratio of two bodies' extents
+
+enum { ENCLOSURE_GRAIN = 32, MAX_LEGS = 16, FEW_SHAPES = 32 };
+
+static bool may_be_hollow(const World *world, Id body) {
+  return body_has_many_shapes(world, body) || body_at(world, body)->joints;
+}
+
+bool body_could_enclose(const World *world, Id host, Id body) {
+  return state_at(world, host)->extent >= ENCLOSING_SIZE * state_at(world, body)->extent && may_be_hollow(world, host);
+}
+
+static void suspect(World *world, Id body) {
+  if (body_at(world, body)->def.type != BODY_DYNAMIC) return;
+  uint64_t rank = (uint32_t)~float_rank(state_at(world, body)->extent);
+  ranking_heap_push(&world->memory, &world->scratch.suspects, (Ranked){rank << 32 | (uint32_t)body, body});
+}
+
+static void suspect_contents(World *world, Id host) {
+  if (!may_be_hollow(world, host)) return;
+  Ids *nearby = &world->scratch.workers[0].nearby;
+  nearby->count = 0;
+  world_collect(world, &world->state.moving_tree, body_travel(state_at(world, host)), nearby);
+  FOR_ITEMS(id, *nearby) {
+    Id body = shape_at(world, *id)->body;
+    if (body != host && body_could_enclose(world, host, body)) suspect(world, body);
+  }
+}
+
+void enclosure_note_move(World *world, Id body) {
+  suspect(world, body);
+  suspect_contents(world, body);
+}
+
+void host_collect(World *world, Id host, Box box, Ids *found) {
+  found->count = 0;
+  FOR_SHAPES_OF_BODY(shape, world, host) {
+    if (found->count == FEW_SHAPES) {
+      found->count = 0;
+      world_collect(world, &world->state.moving_tree, box, found);
+      return;
+    }
+    worker_push(world, *found, shape);
+  }
+}
+
+// Turning a ball moves none of its surface.
+static Spin host_turn(const BodyState *host) { return host->reach > 0 ? host->move.angular : SPIN_ZERO; }
+
+// Where the body would have ended, had it stuck to the host at that time.
+static Pose carried_pose(const World *world, Id body, Id host, float time) {
+  const BodyState *wall = state_at(world, host);
+  Pose pose = body_pose_at(state_at(world, body), time);
+  if (time == 1) return pose;
+  Spin turn = spin_scale(host_turn(wall), 1 - time);
+  Vec arm = vec_sub(pose.center, vec_along(wall->center, wall->move.linear, time - 1));
+  pose.center = vec_add(wall->center, rot_apply(rot_of(angle_turned(ANGLE_ZERO, turn)), arm));
+  if (body_at(world, body)->def.upright) return pose;
+  pose.angle = angle_turned(pose.angle, turn);
+  pose.rotation = rot_of(pose.angle);
+  return pose;
+}
+
+// What is left of a body's turn when it is carried round by the host.
+static Spin relative_turn(const World *world, Id body, Id host) {
+  if (body_at(world, body)->def.upright) return state_at(world, body)->move.angular;
+  return spin_add(state_at(world, body)->move.angular, spin_scale(host_turn(state_at(world, host)), -1));
+}
+
+static Leg leg_between(const World *world, Id body, Id host, float from, float to) {
+  return (Leg){body, host, carried_pose(world, body, host, from), carried_pose(world, body, host, to),
+               spin_scale(relative_turn(world, body, host), to - from)};
+}
+
+// A straight way is curved as a turning host sees it. This many chords keep the core within the body's true path.
+static int count_legs(const World *world, Id body, Id host) {
+  const BodyState *state = state_at(world, body), *wall = state_at(world, host);
+  float turn = spin_size(host_turn(wall)), travel = vec_distance(state->move.linear, wall->move.linear);
+  float sagitta = turn * (turn * min_of(vec_distance(state->center, wall->center) + travel, wall->extent) + 2 * travel);
+  return 1 + (int)min_of(sqrtf(sagitta / (8 * (1 - CORE_SHARE) * body_at(world, body)->thinnest)), MAX_LEGS - 1);
+}
+
+// A stop on one leg, and when in the step that is.
+typedef struct {
+  Leg leg;
+  Stop stop;
+  float time;
+} Blockage;
+
+// The true way may have had many corners, and is not known. But every way out of a closed host goes through its walls.
+// So the body is stopped only if two do: the one that is straight to the host, and the one that is straight in the
+// world.
+static Blockage find_blockage(World *world, Id body, Id host, int worker) {
+  Blockage found = {leg_between(world, body, host, 0, 1)};
+  found.stop = leg_find_stop(world, &found.leg, worker);
+  found.time = found.stop.time;
+  int legs = found.time < 1 ? count_legs(world, body, host) : 1;
+  for (int i = 0; i < legs && legs > 1; i++) {
+    found.leg = leg_between(world, body, host, (float)i / (float)legs, (float)(i + 1) / (float)legs);
+    found.stop = leg_find_stop(world, &found.leg, worker);
+    found.time = ((float)i + found.stop.time) / (float)legs;
+    if (found.stop.time < 1) break;
+  }
+  return found;
+}
+
+static int compare_ids(const void *a, const void *b) { return *(const Id *)a - *(const Id *)b; }
+
+static Blockage first_blockage(World *world, Id body, float least_extent, int worker) {
+  Ids *hosts = &world->scratch.workers[worker].hosts;
+  hosts->count = 0;
+  world_collect(world, &world->state.moving_tree, body_travel(state_at(world, body)), hosts);
+  int32_t count = 0;
+  FOR_ITEMS(shape, *hosts) {
+    Id host = shape_at(world, *shape)->body;
+    if (host != body && state_at(world, host)->extent > least_extent &&
+        (body_at(world, body)->def.bullet || body_could_enclose(world, host, body)))
+      hosts->at[count++] = host;
+  }
+  if (count > 1) qsort(hosts->at, (size_t)count, sizeof(Id), compare_ids);
+  Blockage first = {.time = 1};
+  for (int32_t i = 0; i < count; i++) {
+    if (i > 0 && hosts->at[i] == hosts->at[i - 1]) continue;
+    Blockage found = find_blockage(world, body, hosts->at[i], worker);
+    if (found.time < first.time) first = found;
+  }
+  return first;
+}
+
+static bool touches_enclosure(const World *world, Id body) {
+  if (!body_at(world, body)->contact_colors) return false;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      if (body_could_enclose(world, contact_other_body(contact_at(world, edge_owner(edge)), body), body)) return true;
+    }
+  }
+  return false;
+}
+
+static void find_suspects(void *context, int32_t begin, int32_t end, int worker) {
+  World *world = context;
+  for (int32_t i = begin; i < end; i++) {
+    Id body = world->scratch.batch.at[i];
+    bool is_due = world->state.body_marks.at[body] & MARK_ENCLOSED || body_at(world, body)->def.bullet ||
+                  touches_enclosure(world, body);
+    world->scratch.stops.at[i].time = is_due ? first_blockage(world, body, 0, worker).time : 1;
+  }
+}
+
+// Where walls leave it no room, the largest body's hold, and the static ones before all.
+static void keep_in(World *world, Id body) {
+  Blockage found = first_blockage(world, body, 0, 0);
+  if (found.time == 1) return;
+  body_wake(world, body);
+  suspect_contents(world, body);
+  const BodyState *state = state_at(world, body);
+  Angle start = body_pose_at(state, 0).angle;
+  while (found.time < 1) {
+    Leg leg = leg_cut(world, found.leg, found.stop.time);
+    Spin lost = spin_scale(relative_turn(world, body, leg.host), found.time - 1);
+    guard_stop_body(world, &leg, turn_near(start, leg.end.angle, spin_add(state->move.angular, lost)), found.stop);
+    found = first_blockage(world, body, state_at(world, leg.host)->extent, 0);
+  }
+  guard_against_scenery(world, body);
+}
+
+static void enlist_enclosed(World *world) {
+  for (int worker = 0; worker < world->workers; worker++) {
+    Ids *enclosed = &world->scratch.workers[worker].enclosed;
+    FOR_ITEMS(body, *enclosed) {
+      guard_enlist(world, *body);
+      world->state.body_marks.at[*body] |= MARK_ENCLOSED;
+    }
+    enclosed->count = 0;
+  }
+}
+
+// Larger bodies go first, since those inside them must follow.
+void enclosures_guard(World *world) {
+  Scratch *scratch = &world->scratch;
+  enlist_enclosed(world);
+  array_resize(&world->memory, scratch->stops, scratch->batch.count);
+  world_share(world, find_suspects, world, scratch->batch.count, ENCLOSURE_GRAIN);
+  for (int32_t i = 0; i < scratch->batch.count; i++) {
+    if (scratch->stops.at[i].time < 1) suspect(world, scratch->batch.at[i]);
+  }
+  for (Id last = 0; scratch->suspects.count > 0;) {
+    Id body = ranking_heap_pop(&scratch->suspects).id;
+    if (body != last) keep_in(world, body);
+    last = body;
+  }
+}
