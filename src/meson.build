@@ -81,6 +81,7 @@ sources_3d = [
   'd3/blank.c',
   'd3/boxes.c',
   'd3/core.c',
+  'd3/cylinder.c',
   'd3/facing.c',
   'd3/form.c',
   'd3/gap.c',

@@ -23,6 +23,14 @@ LANES_INLINE Quad quad_max(Quad a, Quad b) {
 #endif
 }
 
+LANES_INLINE Quad quad_sqrt(Quad q) {
+#ifdef __SSE2__
+  return _mm_sqrt_ps(q);
+#else
+  return (Quad){sqrtf(q[0]), sqrtf(q[1]), sqrtf(q[2]), sqrtf(q[3])};
+#endif
+}
+
 LANES_INLINE uint32_t quad_bits(QuadMask mask) {
 #ifdef __SSE2__
   return (uint32_t)_mm_movemask_ps((Quad)mask);

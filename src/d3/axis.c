@@ -1,10 +1,11 @@
 #include "d3/axis.h"
 
-enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MAX_PARTINGS = 6, MOST_PREFETCHED = 1536 };
+#include "d3/cylinder.h"
 
-#define PARTING_SHARE 0.004F // of the smaller core: how far apart two that overlap are drawn
-#define TIE_SHARE 1e-4F      // and how little two axes differ that are as good as each other
-#define PARALLEL 1e-6F       // the squared sine below which two edges give no axis of their own
+enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MOST_PREFETCHED = 1536 };
+
+#define TOO_NEAR 0.01F // of the lengths of two segments
+#define PARALLEL 1e-6F // the squared sine below which two edges give no axis of their own
 
 void pair_open(Pair *pair, const Convex *a, const Convex *b) {
   prefetch(a->many, (size_t)min_int(a->hull->many.size, MOST_PREFETCHED));
@@ -45,8 +46,7 @@ static int best_face(const Pair *pair, int side, Heights *heights, float *best) 
     FOR_EACH_BIT(lane, group < 0 ? 1 : quad_bits(heights->fours[group] > *best + inner)) {
       int face = group < 0 ? first : 4 * group + (int)lane;
       if (face >= core->face_count || (group >= 0 && face == first)) continue;
-      Vec inwards = vec_neg(core->planes[face].normal);
-      inwards = side ? basis_apply(&pair->turn, inwards) : basis_undo(&pair->turn, inwards);
+      Vec inwards = direction_across(pair, !side, vec_neg(core->planes[face].normal));
       float distance = heights->at[face] - core_extent(other, inwards);
       found = distance > *best ? face : found;
       *best = max_of(distance, *best);
@@ -59,8 +59,9 @@ static int best_face(const Pair *pair, int side, Heights *heights, float *best) 
 bool face_is_exact(const Pair *pair, const Axis *axis) {
   const Core *core = &pair->cores[axis->side];
   Vec point = own_point(pair, axis->side, vec_along(axis->point, axis->normal, axis->side ? -axis->distance : 0));
-  if (axis->distance >= 0 || core->kind == HULL_BOX)
-    return core_margin(core, axis->face, point) >= max_of(-axis->distance, 0);
+  if (axis->distance >= 0) return core_margin(core, axis->face, point) >= 0;
+  if (core->kind <= HULL_BOX)
+    return min_of(core_margin(core, axis->face, point), core->planes[axis->face].offset) >= -axis->distance;
   Heights heights;
   return core->kind == HULL_POLYTOPE && core_heights(core, point, &heights) == axis->face;
 }
@@ -192,64 +193,59 @@ static void try_axis_against_edges(const Pair *pair, Axis *axis) {
   axis->point = crossing_point(first.from, first.along, second.from, second.along);
 }
 
-// Returns whether GJK found the cores apart, and so gave a direction to measure them along.
-static bool try_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
-  Axis found;
-  if (!gjk_nearest(pair, shift, trim, &found)) return false;
-  found.distance = pair_separation(pair, found.normal);
-  float rise = vec_dot(vec_sub(pair_support(pair, 1, vec_neg(found.normal)), found.point), found.normal);
-  found.point = vec_along(found.point, found.normal, rise);
-  if (found.distance > axis->distance) *axis = found;
-  // A trimmed cylinder may have given as good an axis, but only the whole one gives the point where they meet.
-  float tie = TIE_SHARE * min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
-  if (trim.radial == 1 && axis->face == NO_FACE && found.distance > axis->distance - tie) axis->point = found.point;
-  return true;
-}
-
-static bool meets_side_on(const Pair *pair, Vec normal) {
-  for (int side = 0; side < 2; side++) {
-    if (pair->cores[side].kind == HULL_CYLINDER && fabsf(own_direction(pair, side, normal).y) > 1e-5F) return false;
-  }
-  return true;
-}
-
-// A curve has no list of axes to try. Cylinders are tried as their bare axes, which is exact for their sides,
-// and then whole. If they overlap, they are drawn apart along the best axis so far, which shows a better one.
-static void try_curves(const Pair *pair, Axis *face, float enough, float bias) {
-  const Core *a = &pair->cores[0], *b = &pair->cores[1];
-  bool has_cylinder = a->kind == HULL_CYLINDER || b->kind == HULL_CYLINDER;
-  float margin = PARTING_SHARE * min_of(a->hull->outer, b->hull->outer);
-  Axis axis = *face;
-  bool is_apart = try_nearest(pair, vec_all(0), (Trim){0, 1}, &axis);
-  if (!is_apart) try_axis_against_edges(pair, &axis);
-  bool is_found = !has_cylinder || axis.distance > enough ||
-                  (is_apart && meets_side_on(pair, axis.normal) && axis.face == NO_FACE && axis.distance > -margin) ||
-                  try_nearest(pair, vec_all(0), UNTRIMMED, &axis);
-  if (!is_found && axis.distance < -margin) {
-    // Drawn off along a face, they would show only that face. Smaller cylinders show a way out by their rims.
-    const Hull *cylinder = (a->kind == HULL_CYLINDER ? a : b)->hull;
-    Trim trim = {max_of(1 + axis.distance / cylinder->half.x, 0), max_of(1 + axis.distance / cylinder->half.y, 0)};
-    try_nearest(pair, vec_all(0), trim, &axis);
-  }
-  for (int round = 0; round < MAX_PARTINGS && !is_found; round++) {
-    float before = axis.distance;
-    try_nearest(pair, vec_scale(axis.normal, margin - before), UNTRIMMED, &axis);
-    is_found = axis.distance - before <= max_of(bias, 0.01F * -before);
+// For a segment. GJK finds the axis unless the cores overlap.
+static void try_segment(const Pair *pair, Axis *face, float bias) {
+  Axis axis = *face, found;
+  if (gjk_nearest(pair, vec_all(0), &found)) {
+    found.distance = pair_separation(pair, found.normal);
+    float rise = vec_dot(vec_sub(pair_support(pair, 1, vec_neg(found.normal)), found.point), found.normal);
+    found.point = vec_along(found.point, found.normal, rise);
+    if (found.distance > axis.distance) axis = found;
+    face->point = found.point;
+  } else {
+    try_axis_against_edges(pair, &axis);
   }
   if (axis.distance > face->distance + (face->face == NO_FACE ? 0 : bias)) *face = axis;
+}
+
+// False if they are so near that rounding would tilt the line between them.
+static bool axis_of_segments(const Pair *pair, Axis *axis) {
+  float first = pair->cores[0].hull->half.y, second = pair->cores[1].hull->half.y;
+  Vec along = pair->turn.axes[1], offset = pair->offset;
+  float crossing = -(offset.x * along.x + offset.z * along.z) * inverse_or_zero(along.x * along.x + along.z * along.z);
+  float level = offset.y + along.y * clamp_to(crossing, -second, second), held = clamp_to(level, -first, first);
+  float place = held == level ? crossing : along.y * held - vec_dot(offset, along);
+  Vec point = vec_along(offset, along, clamp_to(place, -second, second));
+  Vec between = vec_xyz(point.x, point.y - clamp_to(point.y, -first, first), point.z);
+  float distance = vec_length(between);
+  if (distance <= TOO_NEAR * (first + second)) return false;
+  *axis = (Axis){distance, vec_scale(between, 1 / distance), point, 0, NO_FACE, true};
+  return true;
+}
+
+static Axis axis_with_cylinder(const Pair *pair, const Heights heights[2], const Axis *face, float enough, float bias) {
+  int other = pair->cores[0].kind == HULL_CYLINDER, count = 0;
+  uint16_t listed[MAX_EDGES];
+  if (pair->cores[other].kind != HULL_SEGMENT)
+    count = list_edges(pair, other, &heights[other], face->distance - bias, listed);
+  return axis_of_cylinder(pair, face, listed, count, enough, bias);
 }
 
 Axis axis_find(const Pair *pair, float enough, float bias) {
   HullKind first = pair->cores[0].kind, second = pair->cores[1].kind;
   if (first == HULL_POINT || second == HULL_POINT) return axis_of_ball(pair, second != HULL_POINT);
   if (first == HULL_BOX && second == HULL_BOX) return axis_of_boxes(pair, enough, bias);
+  if (first == HULL_CYLINDER && second == HULL_CYLINDER) return axis_of_cylinders(pair, enough, bias);
+  Axis axis;
+  if (first == HULL_SEGMENT && second == HULL_SEGMENT && axis_of_segments(pair, &axis)) return axis;
   Heights heights[2]; // of each core's centre, above the other's faces
-  Axis axis = axis_of_faces(pair, heights, enough, bias);
+  axis = axis_of_faces(pair, heights, enough, bias);
   if (axis.is_exact || axis.distance > enough) return axis;
+  if (pair_has_cylinder(pair)) return axis_with_cylinder(pair, heights, &axis, enough, bias);
   if (first >= HULL_BOX && second >= HULL_BOX) {
     try_edge_pairs(pair, heights, &axis, bias);
   } else {
-    try_curves(pair, &axis, enough, bias);
+    try_segment(pair, &axis, bias);
     axis.is_exact = axis.distance <= enough;
   }
   return axis;
@@ -257,7 +253,7 @@ Axis axis_find(const Pair *pair, float enough, float bias) {
 
 void axis_refine(const Pair *pair, Axis *axis, float bias) {
   Axis found;
-  if (axis->is_exact || axis->distance <= 0 || !gjk_nearest(pair, vec_all(0), UNTRIMMED, &found)) return;
+  if (axis->is_exact || axis->distance <= 0 || !gjk_nearest(pair, vec_all(0), &found)) return;
   found.distance = pair_separation(pair, found.normal);
   if (found.distance > axis->distance + bias) *axis = found;
 }

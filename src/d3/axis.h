@@ -31,6 +31,18 @@ static inline Vec own_point(const Pair *pair, int side, Vec point) {
   return side ? basis_undo(&pair->turn, vec_sub(point, pair->offset)) : point;
 }
 
+// From the other side's own axes to this one's.
+static inline Vec direction_across(const Pair *pair, int side, Vec v) {
+  return side ? basis_undo(&pair->turn, v) : basis_apply(&pair->turn, v);
+}
+static inline Vec point_across(const Pair *pair, int side, Vec point) {
+  return side ? own_point(pair, 1, point) : pair_point(pair, 1, point);
+}
+
+static inline bool pair_has_cylinder(const Pair *pair) {
+  return pair->cores[0].kind == HULL_CYLINDER || pair->cores[1].kind == HULL_CYLINDER;
+}
+
 static inline Vec pair_support(const Pair *pair, int side, Vec direction) {
   return pair_point(pair, side, core_support(&pair->cores[side], own_direction(pair, side, direction)));
 }
@@ -58,13 +70,6 @@ INTERNAL Axis axis_of_boxes(const Pair *pair, float enough, float bias);
 // Makes the axis of cores that are apart exact, if that gains more than `bias`.
 INTERNAL void axis_refine(const Pair *pair, Axis *axis, float bias);
 
-// How much of each cylinder counts: a share of its radius, and of its length.
-typedef struct {
-  float radial, axial;
-} Trim;
-
-#define UNTRIMMED ((Trim){1, 1})
-
 // The nearest points of two cores, by the method of Gilbert, Johnson and Keerthi. False if they overlap.
 // The second is tried `shift` from where it is.
-INTERNAL bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis);
+INTERNAL bool gjk_nearest(const Pair *pair, Vec shift, Axis *axis);

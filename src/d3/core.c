@@ -90,12 +90,6 @@ void core_open(Core *core, const Convex *convex) {
   }
 }
 
-static float off_axis(Vec v) { return sqrtf(v.x * v.x + v.z * v.z); }
-
-static inline Quad four_dots(const FourPoints *points, Vec v) {
-  return points->x * v.x + points->y * v.y + points->z * v.z;
-}
-
 int core_heights(const Core *core, Vec point, Heights *heights) {
   int groups = in_fours(core->face_count);
   if (core->kind == HULL_POLYTOPE) {

@@ -20,6 +20,10 @@ typedef struct {
   Quad x, y, z;
 } FourPoints;
 
+static inline Quad four_dots(const FourPoints *points, Vec v) {
+  return points->x * v.x + points->y * v.y + points->z * v.z;
+}
+
 typedef struct {
   FourPoints normals;
   Quad offsets;
@@ -58,6 +62,9 @@ typedef union {
 } Heights;
 
 static inline int in_fours(int count) { return (count + 3) >> 2; }
+
+// The distance from the axis of a segment or a cylinder.
+static inline float off_axis(Vec v) { return sqrtf(v.x * v.x + v.z * v.z); }
 
 // Where a core is nearest to a point. The distance is negative inside.
 typedef struct {

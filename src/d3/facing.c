@@ -8,23 +8,30 @@ enum { CAP_CORNERS = 16, MEETING_STEPS = 8, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 
 #define NEEDLE 0.94F        // the cosine from which a corner is so sharp that leeway would lengthen it sixfold
 #define LINE_WIDTH 10       // grains: how far to either side of a line another one may rest on it
 
+// The cosines of sixteenths of a turn. The sine of each is twelve places on.
+static const float SIXTEENTHS[16] = {
+    1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
+    -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
+
 // A convex outline, a line or a point.
 typedef struct {
   int count;
   Vec at[MAX_PATCH];
 } Patch;
 
+// From a cap's middle to where its rim is farthest along a direction.
+static Vec cap_spoke(const Core *core, Vec direction) {
+  float sine = off_axis(direction), radius = core->hull->half.x;
+  return sine > CAP_IS_LEVEL ? vec_scale(vec_xyz(direction.x, 0, direction.z), radius / sine) : vec_xyz(radius, 0, 0);
+}
+
 // A cap's outline has a corner where it is farthest along `direction`.
 static void trace_cap(const Core *core, int face, Vec direction, Patch *patch) {
-  static const float COSINES[CAP_CORNERS] = {
-      1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
-      -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
-  Vec spoke = vec_xyz(direction.x, 0, direction.z);
-  spoke = vec_scale(vec_length(spoke) > CAP_IS_LEVEL ? vec_unit(spoke) : vec_xyz(1, 0, 0), core->hull->half.x);
-  Vec across = vec_cross(core->planes[face].normal, spoke);
+  Vec spoke = cap_spoke(core, direction), across = vec_cross(core->planes[face].normal, spoke);
   patch->count = CAP_CORNERS;
   for (int i = 0; i < CAP_CORNERS; i++)
-    patch->at[i] = vec_along(vec_along(core->points[face], spoke, COSINES[i]), across, COSINES[(i + 12) % CAP_CORNERS]);
+    patch->at[i] =
+        vec_along(vec_along(core->points[face], spoke, SIXTEENTHS[i]), across, SIXTEENTHS[(i + 12) % CAP_CORNERS]);
 }
 
 static void trace_face(const Core *core, int face, Vec direction, Patch *patch) {
@@ -103,6 +110,65 @@ static Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
   return spare;
 }
 
+// Adds the points of a rim that a flat patch covers: its nearest, and eight round it from the patch's middle.
+// `shadow` is the patch as it falls on the cap along `sight`.
+static void add_rim_points(const Core *core, int face, Vec sight, const Patch *patch, const Patch *shadow,
+                           Patch *kept) {
+  int count = patch->count;
+  Vec corner = patch->at[0], middle = vec_all(0);
+  Vec normal = vec_cross(vec_sub(patch->at[count / 3], corner), vec_sub(patch->at[2 * count / 3], corner));
+  float facing = vec_dot(normal, sight), radius = core->hull->half.x;
+  if (square(facing) <= 1e-6F * vec_dot(normal, normal)) return;
+  for (int i = 0; i < count; i++) middle = vec_add(middle, shadow->at[i]);
+  Vec spoke = cap_spoke(core, vec_scale(middle, 1 / ((float)count * radius))), across = vec_xyz(-spoke.z, 0, spoke.x);
+  Vec nearest = cap_spoke(core, vec_scale(normal, 1 / facing));
+  float winding = facing * sight.y;
+  for (int i = -2; i < CAP_CORNERS; i += 2) {
+    Vec point =
+        i < 0 ? nearest : vec_along(vec_scale(spoke, SIXTEENTHS[i]), across, SIXTEENTHS[(i + 12) % CAP_CORNERS]);
+    int inside = 0;
+    for (int before = count - 1; inside < count; before = inside++) {
+      Vec from = shadow->at[before];
+      if (winding * vec_cross(vec_sub(shadow->at[inside], from), vec_sub(point, from)).y < 0) break;
+    }
+    point.y = core->points[face].y;
+    if (inside == count)
+      kept->at[kept->count++] = vec_along(point, sight, vec_dot(vec_sub(corner, point), normal) / facing);
+  }
+}
+
+// Keeps what is over a cap, seen along `sight`. The points that it gives are in no order.
+static Patch *clip_to_cap(const Core *core, int face, Vec sight, float leeway, Patch patches[2], float *room) {
+  Patch *patch = patches, *kept = patches + 1, shadow;
+  float radius = core->hull->half.x, outer = square(radius + leeway), squares[MAX_PATCH], farthest = 0;
+  Vec slant = vec_scale(sight, 1 / sight.y);
+  for (int i = 0; i < patch->count; i++) {
+    Vec point = vec_along(patch->at[i], slant, core->points[face].y - patch->at[i].y);
+    shadow.at[i] = vec_xyz(point.x, 0, point.z);
+    squares[i] = vec_dot(shadow.at[i], shadow.at[i]);
+    farthest = max_of(farthest, squares[i]);
+  }
+  *room = min_of(*room, radius + leeway - sqrtf(farthest));
+  if (farthest <= outer) return patch;
+  kept->count = 0;
+  for (int i = 0, before = patch->count - 1; i < patch->count && kept->count < MAX_PATCH - CAP_CORNERS; before = i++) {
+    if (squares[i] <= outer) kept->at[kept->count++] = patch->at[i];
+    if ((patch->count == 2 && i == 0) || max_of(squares[i], squares[before]) <= outer) continue;
+    Vec from = shadow.at[before], along = vec_sub(shadow.at[i], from);
+    float inverse = inverse_or_zero(vec_dot(along, along)), middle = -vec_dot(from, along) * inverse;
+    Vec nearest = vec_along(from, along, middle);
+    if (vec_dot(nearest, nearest) > outer) continue;
+    float half = sqrtf(max_of(square(radius) - vec_dot(nearest, nearest), 0) * inverse);
+    for (int sense = -1; sense <= 1; sense += 2) {
+      float share = middle + (float)sense * half;
+      if (share > 0 && share < 1)
+        kept->at[kept->count++] = vec_along(patch->at[before], vec_sub(patch->at[i], patch->at[before]), share);
+    }
+  }
+  if (patch->count > 2) add_rim_points(core, face, sight, patch, &shadow, kept);
+  return kept;
+}
+
 static bool is_needle(Vec arriving, Vec leaving) {
   float onward = vec_dot(arriving, leaving);
   return onward < 0 && square(onward) > square(NEEDLE) * vec_dot(arriving, arriving) * vec_dot(leaving, leaving);
@@ -120,11 +186,9 @@ static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float l
     }
     return patch;
   }
-  Vec middle = vec_all(0);
-  for (int i = 0; i < patch->count; i++) middle = vec_add(middle, patch->at[i]);
-  trace_face(core, face, vec_scale(middle, inverse_or_zero((float)patch->count * core->hull->outer)), &outline);
-  if (core->kind == HULL_CYLINDER) leeway += 0.02F * core->hull->half.x; // its sides are chords of the rim
   Vec sight = slant ? *slant : core->planes[face].normal;
+  if (core->kind == HULL_CYLINDER) return clip_to_cap(core, face, sight, leeway, patches, room);
+  trace_face(core, face, sight, &outline);
   for (int i = 0, before = outline.count - 1; i < outline.count && patch->count; before = i++) {
     Vec corner = outline.at[i], edge = vec_sub(corner, outline.at[before]), outwards = vec_unit(vec_cross(edge, sight));
     patch =
@@ -210,8 +274,7 @@ static void take_points(const Pair *pair, const Patch *patch, Plane plane, float
 }
 
 static void move_patch(const Pair *pair, int to_side, Patch *patch) {
-  for (int i = 0; i < patch->count; i++)
-    patch->at[i] = to_side ? own_point(pair, 1, patch->at[i]) : pair_point(pair, 1, patch->at[i]);
+  for (int i = 0; i < patch->count; i++) patch->at[i] = point_across(pair, to_side, patch->at[i]);
 }
 
 static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing) {
@@ -300,7 +363,7 @@ static Vec nearest_within(const Pair *pair, int side, Vec point) {
 static Vec point_between(const Pair *pair, const Axis *axis, float grain) {
   Axis clear;
   Vec shift = vec_scale(axis->normal, max_of(grain - axis->distance, 0));
-  Vec point = gjk_nearest(pair, shift, UNTRIMMED, &clear) ? clear.point : axis->point;
+  Vec point = gjk_nearest(pair, shift, &clear) ? clear.point : axis->point;
   for (int step = 0; step < MEETING_STEPS; step++) point = nearest_within(pair, step & 1, point);
   return vec_along(nearest_within(pair, 0, point), axis->normal, axis->distance);
 }

@@ -13,18 +13,6 @@ static Vec middle_of_deepest(const Facing *facing) {
   return vec_along(vec_scale(sum, inverse_or_zero(count)), facing->normal, -facing->distance / 2);
 }
 
-// A cap's outline is taken a little wide, so a point that was clipped to it may be past the rim.
-static Vec within_rims(const Pair *pair, const Facing *facing, Vec point) {
-  for (int side = 0; side < 2; side++) {
-    if (pair->cores[side].kind != HULL_CYLINDER) continue;
-    Vec on_core = vec_along(point, facing->normal, (side == facing->side ? -0.5F : 0.5F) * facing->distance);
-    Vec spoke = vec_mul(own_point(pair, side, on_core), vec_xyz(1, 0, 1));
-    float past = vec_length(spoke) - pair->cores[side].hull->half.x;
-    if (past > 0) point = vec_along(point, pair_direction(pair, side, vec_unit(spoke)), -past);
-  }
-  return point;
-}
-
 Gap convex_gap(const Convex *a, const Convex *b) {
   Pair pair;
   pair_open(&pair, a, b);
@@ -32,10 +20,11 @@ Gap convex_gap(const Convex *a, const Convex *b) {
   Axis axis = axis_find(&pair, FLT_MAX, 1e-5F * size);
   axis_refine(&pair, &axis, 1e-5F * size);
   Vec point = vec_along(axis.point, axis.normal, -axis.distance / 2);
-  // The point of an axis that is not exact may be far beside its face.
-  if (size > 0 && (!axis.is_exact || axis.distance - radii < 0.02F * size)) {
+  // The point of a face's axis may be far beside the face.
+  bool is_beside = !axis.is_exact || (axis.face != NO_FACE && pair_has_cylinder(&pair) && !face_is_exact(&pair, &axis));
+  if (size > 0 && (is_beside || axis.distance - radii < 0.02F * size)) {
     Facing facing = facing_along(&pair, &axis, 1e-4F * size);
-    point = within_rims(&pair, &facing, middle_of_deepest(&facing));
+    point = middle_of_deepest(&facing);
   }
   point = vec_along(point, axis.normal, (a->hull->radius - b->hull->radius) / 2);
   return (Gap){axis.distance - radii, rot_apply(pair.frame.rotation, axis.normal), frame_apply(pair.frame, point)};

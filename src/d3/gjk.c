@@ -12,13 +12,6 @@ typedef struct {
   double weights[4];
 } Simplex;
 
-static Vec gjk_support(const Pair *pair, int side, Trim trim, Vec direction) {
-  const Core *core = &pair->cores[side];
-  Vec point = core_support(core, own_direction(pair, side, direction));
-  if (core->kind == HULL_CYLINDER) point = vec_mul(point, vec_xyz(trim.radial, trim.axial, trim.radial));
-  return pair_point(pair, side, point);
-}
-
 // A point of the simplex, as the newest point plus shares of the spokes from that to two of the others.
 typedef struct {
   Wide point;
@@ -81,16 +74,15 @@ static void keep_blend(Simplex *simplex, const Blend *blend) {
   }
 }
 
-bool gjk_nearest(const Pair *pair, Vec shift, Trim trim, Axis *axis) {
+bool gjk_nearest(const Pair *pair, Vec shift, Axis *axis) {
   Simplex simplex = {0};
   Vec guess = vec_is_zero(shift) ? pair->offset : shift;
   Wide nearest = vec_is_zero(guess) ? (Wide){0, 1, 0} : wide_of(guess);
   double squared = DBL_MAX, noise = 2 * FLT_EPSILON * min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
   for (int step = 0; step < MAX_GJK_STEPS; step++) {
     double length = wide_length(nearest);
-    Vec direction = wide_narrow(wide_scale(nearest, 1 / length)),
-        second = gjk_support(pair, 1, trim, vec_neg(direction));
-    Wide point = wide_sub(wide_add(wide_of(second), wide_of(shift)), wide_of(gjk_support(pair, 0, trim, direction)));
+    Vec direction = wide_narrow(wide_scale(nearest, 1 / length)), second = pair_support(pair, 1, vec_neg(direction));
+    Wide point = wide_sub(wide_add(wide_of(second), wide_of(shift)), wide_of(pair_support(pair, 0, direction)));
     if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7) - noise * length) break;
     simplex.points[simplex.count] = point;
     simplex.seconds[simplex.count++] = second;

@@ -32,6 +32,9 @@ static Rot random_rotation(void) {
 
 static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
   Vec size = vec_xyz((float)random_in(0.2, 2), (float)random_in(0.2, 2), (float)random_in(0.2, 2));
+  // Some are plates and coins, and some are rods.
+  if (kind != ROUNDED_BOX && random_int(0, 2) == 0)
+    size = vec_mul(size, random_int(0, 1) ? vec_xyz(1, 0.04F, 1) : vec_xyz(0.04F, 1, 0.04F));
   if (kind >= HULL) {
     figure->count = kind == HULL ? random_int(5, MOST_POINTS) : 3;
     for (int i = 0; i < figure->count; i++) figure->points[i] = vec_mul(random_vec(0.7), size);
@@ -121,17 +124,12 @@ static void for_near_pairs(double least_gap, double most_gap, Check *check) {
   }
 }
 
-// The rim of a cylinder that is sunk in something has no exact axis.
-static double leeway(const Figure *a, const Figure *b, float gap) {
-  return 2e-4 + (a->disc + b->disc > 0 && gap < 0 ? 2e-3 - 0.25 * gap : 0);
-}
-
 static void check_gap(const World *world, const Figure *a, const Figure *b) {
   Convex first = convex_in(world, a), second = convex_in(world, b);
   Gap gap = convex_gap(&first, &second);
   assert_near(vec_length(gap.normal), 1, 1e-5);
   assert_near(gap.distance, apart_along(a, b, gap.normal), 1e-4);
-  assert_between(search_gap(a, b, &(Vec){0}), -FLT_MAX, gap.distance + leeway(a, b, gap.distance));
+  assert_between(search_gap(a, b, &(Vec){0}), -FLT_MAX, gap.distance + 2e-4);
   assert_between(distance_to(a, gap.point), -FLT_MAX, fabsf(gap.distance) + 5e-3);
   assert_between(distance_to(b, gap.point), -FLT_MAX, fabsf(gap.distance) + 5e-3);
   Clearance clearance = convex_clearance(&first, &second, 0.05F, 0.02F);
@@ -140,7 +138,10 @@ static void check_gap(const World *world, const Figure *a, const Figure *b) {
 }
 
 DEFINE_TEST(no_direction_parts_two_shapes_more_than_their_gap) { for_near_pairs(0, 0.3, check_gap); }
-DEFINE_TEST(no_direction_parts_two_shapes_sooner_than_their_overlap) { for_near_pairs(-0.1, 0, check_gap); }
+DEFINE_TEST(no_direction_parts_two_shapes_sooner_than_their_overlap) {
+  for_near_pairs(-0.01, 0, check_gap);
+  for_near_pairs(-0.3, 0, check_gap);
+}
 
 static void check_manifold(const World *world, const Figure *a, const Figure *b) {
   const Figure *figures[2] = {a, b};

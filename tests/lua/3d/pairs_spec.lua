@@ -73,7 +73,7 @@ describe("a pair in #3d", function()
             assert.is_truthy(hit, trial)
             assert.near(1, hit.normal:length(), 1e-4, trial)
             assert.near(overlap_along(figure_a, figure_b, hit.normal), hit.depth, MARGIN + 0.1 * hit.depth, trial)
-            assert.is_true(hit.depth < 1.05 * least_overlap(figure_a, figure_b) + MARGIN, trial)
+            assert.is_true(hit.depth < least_overlap(figure_a, figure_b) + MARGIN, trial)
             for _, figure in ipairs { figure_a, figure_b } do
               assert.is_true(oracle.gap(oracle.point(hit.point), figure, 1) < hit.depth + MARGIN, trial)
             end
