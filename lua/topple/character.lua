@@ -9,12 +9,15 @@ local topple = require "topple"
 ---@field coyote_time number seconds after leaving the ground in which it can still jump
 ---@field jump_buffer number seconds before landing in which a jump is remembered
 ---@field air_control number the share of its acceleration that it has in the air
+---@field enabled boolean whether it steers its body
 ---@field package state topple.character.State
 
 ---@class topple.character.State
 ---@field world topple.World
----@field settings table<string, number>
+---@field settings table<string, number|boolean>
 ---@field direction number|topple.Vec
+---@field pace topple.Vec the part of its velocity that is its own walking
+---@field level topple.Vec its whole level velocity, as it last left it
 ---@field airborne number seconds since it last stood
 ---@field wish number? seconds since a jump was asked for
 ---@field is_cut boolean? whether that jump was let go of before it began
@@ -23,15 +26,18 @@ local topple = require "topple"
 ---@class topple.Character
 local Character = {}
 
-local SETTINGS = { "speed", "acceleration", "jump_height", "coyote_time", "jump_buffer", "air_control" }
+local SETTINGS = { "speed", "acceleration", "jump_height", "coyote_time", "jump_buffer", "air_control", "enabled" }
 local CUT = 0.5 -- the share of its upward speed that a cut jump keeps
 local DROP = 0.02 -- metres: deep enough into a one-way part to be passing through it
 
 ---@param key string
 ---@param value any
 local function check_setting(key, value)
-  if type(value) == "number" and value >= 0 and value < math.huge then return end
-  error(("character.%s: expected a finite number of at least 0, got %s"):format(key, value), 3)
+  if key == "enabled" then
+    if type(value) ~= "boolean" then error(("character.enabled: expected a boolean, got %s"):format(value), 3) end
+  elseif not (type(value) == "number" and value >= 0 and value < math.huge) then
+    error(("character.%s: expected a finite number of at least 0, got %s"):format(key, value), 3)
+  end
 end
 
 ---@param key any
@@ -42,9 +48,13 @@ local function refuse(key)
 end
 
 local metatable = {
-  __index = function(self, key) return self.state.settings[key] or Character[key] or refuse(key) end,
+  __index = function(self, key)
+    local setting = self.state.settings[key]
+    if setting ~= nil then return setting end
+    return Character[key] or refuse(key)
+  end,
   __newindex = function(self, key, value)
-    if not self.state.settings[key] then refuse(key) end
+    if self.state.settings[key] == nil then refuse(key) end
     check_setting(key, value)
     self.state.settings[key] = value
   end,
@@ -68,16 +78,72 @@ local function forward(up)
 end
 
 ---@param self topple.Character
+---@return boolean
+local function is_in_control(self)
+  local body = self.body
+  return self.enabled and not body.parent and body.type == "mover" and body.enabled
+end
+
+--- The change that takes one velocity towards another, by at most `most`.
+---@param from topple.Vec
+---@param to topple.Vec
+---@param most number
+---@return topple.Vec
+local function towards(from, to, most)
+  local change = to - from
+  local wanted = change:length()
+  return wanted > most and change * (most / wanted) or change
+end
+
+--- As much of a pace as a velocity has in it.
+---@param pace topple.Vec
+---@param velocity topple.Vec
+---@return topple.Vec
+local function within(pace, velocity)
+  local shared, whole = pace:dot(velocity), pace:dot(pace)
+  return shared >= whole and pace or pace * (math.max(shared, 0) / whole)
+end
+
+--- Its pace, less what a wall or a dead stop has taken since the last step. A blow or a rope takes none.
+---@param self topple.Character
+---@param level topple.Vec
+---@param up topple.Vec
+---@return topple.Vec
+local function pace_left(self, level, up)
+  local pace = self.state.pace
+  if pace:dot(self.state.level - level) <= 0 then return pace end
+  if level:length() == 0 then return level end
+  for _, hit in ipairs(self.body:contacts()) do
+    local wall = (hit.normal - up * hit.normal:dot(up)):normalized()
+    local lost = pace:dot(wall) - math.max(level:dot(wall), 0)
+    if lost > 0 and not (hit.other_part.sensor or hit.part.sensor) then pace = pace - wall * lost end
+  end
+  return pace
+end
+
+--- On the ground it steers all of its level velocity, and in the air only its own pace.
+---@param self topple.Character
 ---@param dt number
 local function steer(self, dt)
-  local body, direction = self.body, self.state.direction
+  local body, state, direction = self.body, self.state, self.state.direction
   local up, gravity = upward(self)
   if type(direction) == "number" then direction = forward(up) * direction end
-  local change = direction * self.speed - body.velocity
-  change = change - up * change:dot(up)
-  local wanted = change:length()
-  local allowed = self.acceleration * dt * ((body.grounded or gravity == 0) and 1 or self.air_control)
-  if wanted > 0 then body.velocity = body.velocity + change * math.min(1, allowed / wanted) end
+  local velocity, goal = body.velocity, (direction - up * direction:dot(up)) * self.speed
+  local rise = velocity:dot(up)
+  local level = velocity - up * rise
+  local change
+  if gravity == 0 or body.grounded and rise <= gravity * dt / 2 then
+    change = towards(level, goal, self.acceleration * dt)
+    state.pace = within(state.pace + towards(state.pace, goal, self.acceleration * dt), level + change)
+  else
+    local pace = pace_left(self, level, up)
+    change = towards(pace, goal, self.acceleration * self.air_control * dt)
+    state.pace = pace + change
+    -- To stop walking must not send it backwards, if a rope has stopped it already.
+    if goal:length() == 0 then change = -within(-change, level) end
+  end
+  state.level = level + change
+  if change:length() > 0 then body.velocity = velocity + change end
 end
 
 --- Sets its upward speed to `change(that speed, gravity)`.
@@ -94,7 +160,10 @@ end
 ---@param dt number
 local function step(self, dt)
   local state = self.state
-  if self.body.parent or not self.body.enabled then return end
+  if not is_in_control(self) then
+    state.pace, state.wish, state.airborne, state.rising = state.pace * 0, nil, math.huge, false
+    return
+  end
   if self.body.grounded then state.airborne, state.rising = 0, false end
   steer(self, dt)
   if state.wish and state.airborne <= self.coyote_time then
@@ -132,7 +201,7 @@ function Character:jump() self.state.wish, self.state.is_cut = 0, false end
 --- Ends a jump early, as when its button is let go.
 function Character:cut_jump()
   self.state.is_cut = true
-  if not self.state.rising then return end
+  if not self.state.rising or not is_in_control(self) then return end
   self.state.rising = false
   set_rise(self, function(rise) return math.min(rise, CUT * rise) end)
 end
@@ -141,7 +210,7 @@ end
 ---@return boolean dropped
 function Character:drop()
   local body, state = self.body, self.state
-  if not body.grounded then return false end
+  if not is_in_control(self) or not body.grounded then return false end
   local up = upward(self)
   for _, hit in ipairs(body:contacts()) do
     local part = hit.other_part
@@ -166,7 +235,7 @@ function character.new(world, spec)
   local meter = world.meter
   local settings = {
     speed = 5 * meter, acceleration = 50 * meter, jump_height = 1.5 * meter,
-    coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6,
+    coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6, enabled = true,
   }
   local fields = { type = "mover" }
   for key, value in pairs(spec) do
@@ -174,13 +243,15 @@ function character.new(world, spec)
     if nearest and nearest:sub(1, 1) == key:sub(1, 1) then
       error(("character: unknown field '%s' (did you mean '%s'?)"):format(key, nearest), 2)
     end
-    if settings[key] then check_setting(key, value) end
-    local into = settings[key] and settings or fields
+    local is_setting = settings[key] and key ~= "enabled" -- which here is the body's
+    if is_setting then check_setting(key, value) end
+    local into = is_setting and settings or fields
     into[key] = value
   end
-  local state = { world = world, settings = settings, direction = 0, airborne = math.huge }
-  local self = setmetatable({ body = world:body(fields), state = state }, metatable)
-  self.body:on("step", function(dt) step(self, dt) end)
+  local body, still = world:body(fields), world.gravity * 0
+  local state = { world = world, settings = settings, direction = 0, pace = still, level = still, airborne = math.huge }
+  local self = setmetatable({ body = body, state = state }, metatable)
+  body:on("step", function(dt) step(self, dt) end)
   return self
 end
 

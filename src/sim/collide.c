@@ -136,7 +136,7 @@ static float one_way_lean(const World *world, const Shape *shape, Vec normal) {
   return shape->flags & SHAPE_ONE_WAY ? vec_dot(solid_side(world, shape), normal) : 1;
 }
 
-static float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
+float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
   return min_of(one_way_lean(world, a, normal), one_way_lean(world, b, vec_neg(normal)));
 }
 

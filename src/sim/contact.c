@@ -15,7 +15,7 @@ int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bool highes
 }
 
 static uint32_t *colors_of(World *world, const Shape *shape) {
-  return shape->flags & SHAPE_DYNAMIC ? &body_at(world, shape->body)->contact_colors : NULL;
+  return shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER) ? &body_at(world, shape->body)->contact_colors : NULL;
 }
 
 static int choose_group(World *world, const Contact *contact) {

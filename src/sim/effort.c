@@ -38,7 +38,10 @@ void effort_admit(World *world, Id id) {
   if (body->effort_level) efforts->is_raised = true;
 }
 
-static bool is_solved(const Body *body) { return body->def.type == BODY_DYNAMIC || body->def.type == BODY_KINEMATIC; }
+static bool is_solved(const World *world, Id id) {
+  BodyType type = body_at(world, id)->def.type;
+  return type == BODY_DYNAMIC || type == BODY_KINEMATIC || state_at(world, id)->slot;
+}
 
 static bool is_heavy_on(const Body *heavy, const Body *light) {
   return heavy->def.type == BODY_DYNAMIC && light->def.type == BODY_DYNAMIC && light->linked > 0 &&
@@ -47,8 +50,9 @@ static bool is_heavy_on(const Body *heavy, const Body *light) {
 
 void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id id_b) {
   Body *a = body_at(world, id_a), *b = body_at(world, id_b);
-  set_level(world, of_constraints, constraint, (is_solved(a) ? a : b)->effort_level);
-  if (is_solved(a) && is_solved(b) && a->effort_level != b->effort_level) {
+  bool a_is_solved = is_solved(world, id_a), b_is_solved = is_solved(world, id_b);
+  set_level(world, of_constraints, constraint, (a_is_solved ? a : b)->effort_level);
+  if (a_is_solved && b_is_solved && a->effort_level != b->effort_level) {
     // Two islands have become one, which must have one level before it is solved.
     a->is_crowded &= state_at(world, id_a)->slot != 0;
     b->is_crowded &= state_at(world, id_b)->slot != 0;
@@ -58,9 +62,9 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
   }
   if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
     effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
-  } else if (is_solved(a) != is_solved(b)) {
-    const Body *solved = is_solved(a) ? a : b;
-    if (body_carries_much(solved) && !solved->is_capped) effort_raise_alarm(world, is_solved(a) ? id_a : id_b);
+  } else if (a_is_solved != b_is_solved) {
+    const Body *solved = a_is_solved ? a : b;
+    if (body_carries_much(solved) && !solved->is_capped) effort_raise_alarm(world, a_is_solved ? id_a : id_b);
   }
 }
 

@@ -68,7 +68,9 @@ void force_list_targets(World *world, Id id, bool wake) {
       array_push(&world->memory, *bodies, body);
   } else if (!hook->region.id) {
     append_ids(world, bodies, state->awake.at + 1, state->awake.count - 1);
-    append_ids(world, bodies, state->movers.at, state->movers.count);
+    FOR_ITEMS(mover, world->state.movers) {
+      if (!state_at(world, *mover)->slot) array_push(&world->memory, *bodies, *mover);
+    }
     broad_settle(world); // which weighs those that have changed
     if (hook->layers[0] == ALL_LAYERS && state->awake_kinematics == 0) return;
   }

@@ -1,4 +1,4 @@
-// Bodies that push or hold each other, unless one is static or a mover, sleep and wake together.
+// Bodies that push or hold each other, unless one is static or a mover with no slot, sleep and wake together.
 #include "sim/sim.h"
 
 #define SLEEP_AFTER 0.5F // seconds of stillness
@@ -18,20 +18,33 @@ static void note_trend(World *world, Id id) {
   body_at(world, id)->trend = (Trend){world->state.time, velocity->linear, velocity->angular};
 }
 
-void body_activate(World *world, Id id) {
+void body_take_slot(World *world, Id id) {
   State *state = &world->state;
+  state_at(world, id)->slot = FIRST_SLOT;
+  body_at(world, id)->awake_index = state->awake.count;
+  state_at(world, id)->velocity.still_for = 0;
+  array_push(&world->memory, state->awake, id);
+  state->awake_kinematics += body_at(world, id)->def.type == BODY_KINEMATIC;
+  regions_admit(world, id);
+  effort_admit(world, id);
+  note_trend(world, id);
+}
+
+void body_give_up_slot(World *world, Id id) {
+  if (!state_at(world, id)->slot) return;
+  int32_t index = body_at(world, id)->awake_index;
+  body_at(world, ids_swap_remove(&world->state.awake, index))->awake_index = index;
+  world->scratch.is_arranged = false;
+  state_at(world, id)->slot = 0;
+  world->state.awake_kinematics -= body_at(world, id)->def.type == BODY_KINEMATIC;
+}
+
+void body_activate(World *world, Id id) {
   const BodyDef *def = &body_at(world, id)->def;
   if (can_sleep(world, id)) {
-    state_at(world, id)->slot = FIRST_SLOT;
-    body_at(world, id)->awake_index = state->awake.count;
-    state_at(world, id)->velocity.still_for = 0;
-    array_push(&world->memory, state->awake, id);
-    state->awake_kinematics += def->type == BODY_KINEMATIC;
-    regions_admit(world, id);
-    effort_admit(world, id);
-    note_trend(world, id);
+    body_take_slot(world, id);
   } else if (def->enabled && def->type == BODY_MOVER) {
-    array_push(&world->memory, state->movers, id);
+    array_push(&world->memory, world->state.movers, id);
     *mover_footing(world, id) = (Footing){0};
   }
 }
@@ -39,13 +52,8 @@ void body_activate(World *world, Id id) {
 void body_deactivate(World *world, Id id) {
   State *all = &world->state;
   BodyState *state = state_at(world, id);
-  if (state->slot) {
-    int32_t index = body_at(world, id)->awake_index;
-    body_at(world, ids_swap_remove(&all->awake, index))->awake_index = index;
-    world->scratch.is_arranged = false;
-    state->slot = 0;
-    all->awake_kinematics -= body_at(world, id)->def.type == BODY_KINEMATIC;
-  } else if (body_is_active(world, id)) {
+  body_give_up_slot(world, id);
+  if (body_is_active(world, id)) {
     int32_t index = all->movers.count - 1;
     while (all->movers.at[index] != id) index--;
     memmove(all->movers.at + index, all->movers.at + index + 1, (size_t)(--all->movers.count - index) * sizeof(Id));
@@ -138,6 +146,8 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
   }
   for (int32_t i = 0; i < island->count; i++) {
     Id body = island->at[i];
+    body_give_up_slot(world, body);
+    if (!can_sleep(world, body)) continue;
     body_state(world, body)->velocity = (Motion){0};
     body_deactivate(world, body);
     notice_post(world, EVENT_SLEEP, part_ref(world, body_at(world, body)->root));

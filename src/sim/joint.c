@@ -60,7 +60,7 @@ float joint_motor_force(const World *world, const JointDef *def) {
   for (int side = 0; side < 2; side++) {
     const Body *body = body_at(world, def->mounts[side].body);
     const BodyState *state = state_at(world, def->mounts[side].body);
-    if (body->def.type != BODY_DYNAMIC) continue;
+    if (!body_is_link(body)) continue;
     float arm =
         max_of(state->extent + vec_distance(joint_anchor(world, def, side), state->center), metres(world, NEAR));
     force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (rig_motor_turns(def->tuning.type) ? arm : 1);
@@ -68,9 +68,10 @@ float joint_motor_force(const World *world, const JointDef *def) {
   return min_of(force, 1e30F);
 }
 
-static uint64_t hash_end(uint64_t hash, const BodyState *state, const JointEnd *end) {
-  hash = hash_bytes(hash, &state->inverse_mass, sizeof(float));
-  hash = hash_bytes(hash, &state->inverse_inertia, sizeof(Inertia));
+static uint64_t hash_end(uint64_t hash, const World *world, const JointEnd *end) {
+  float inverse_mass = link_inverse_mass(body_at(world, end->body));
+  hash = hash_bytes(hash, &inverse_mass, sizeof(float));
+  hash = hash_bytes(hash, &state_at(world, end->body)->inverse_inertia, sizeof(Inertia));
   hash = hash_bytes(hash, &end->anchor, DIM * sizeof(float));
   return hash_bytes(hash, &end->axis, DIM * sizeof(float));
 }
@@ -90,7 +91,7 @@ void joint_rebuild(World *world, Id id) {
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
   if (joint->rig.flags != old_flags) memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
   uint64_t build = hash_bytes(HASH_SEED, &joint->rig.flags, sizeof joint->rig.flags);
-  for (int side = 0; side < 2; side++) build = hash_end(build, state_at(world, ends[side].body), &ends[side]);
+  for (int side = 0; side < 2; side++) build = hash_end(build, world, &ends[side]);
   if (build == joint->build) return;
   joint->build = build;
   if (joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
@@ -133,7 +134,7 @@ void joint_choose_solver(World *world, Id id, bool is_direct) {
   uint32_t *colors[2];
   for (int side = 0; side < 2; side++) {
     Body *body = body_at(world, joint->def.mounts[side].body);
-    colors[side] = body->def.type == BODY_DYNAMIC ? &body->joint_colors : NULL;
+    colors[side] = body_is_link(body) ? &body->joint_colors : NULL;
   }
   enter_group(world, id,
               is_direct ? GROUP_DIRECT
@@ -156,7 +157,7 @@ void joint_relink(World *world, Id id) {
   for (int side = 0; side < 2; side++) {
     const Body *body = body_at(world, joint->def.mounts[side].body);
     if (!body->def.enabled) return;
-    if (body->def.type != BODY_DYNAMIC) continue;
+    if (!body_is_link(body)) continue;
     is_awake |= state_at(world, joint->def.mounts[side].body)->slot != 0;
   }
   if (!is_awake) return;

@@ -24,11 +24,14 @@ int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jac
   return count;
 }
 
-static double mutual_yield(const BodyState *const ends[2], const Jacobian *first, const Jacobian *second) {
-  double yield = (double)(ends[0]->inverse_mass + ends[1]->inverse_mass) * vec_dot(first->linear, second->linear);
-  for (int end = 0; end < 2; end++)
-    yield += spin_dot(first->angular[end],
-                      inertia_apply(ends[end]->inverse_inertia, ends[end]->rotation, second->angular[end]));
+static double mutual_yield(const World *world, const Rig *rig, const Jacobian *first, const Jacobian *second) {
+  float inverse_mass = link_inverse_mass(body_at(world, rig->base)) + link_inverse_mass(body_at(world, rig->tip));
+  double yield = (double)inverse_mass * vec_dot(first->linear, second->linear);
+  for (int end = 0; end < 2; end++) {
+    const BodyState *state = state_at(world, end ? rig->tip : rig->base);
+    yield +=
+        spin_dot(first->angular[end], inertia_apply(state->inverse_inertia, state->rotation, second->angular[end]));
+  }
   return yield;
 }
 
@@ -47,10 +50,10 @@ void joint_weigh_springs(World *world, Id id) {
   for (int i = 0; i < count && defs[i].kind <= ROW_SPRING; i++) {
     // A body that hangs from a target lines up under it, and its whole mass then counts.
     if (rig->flags & RIG_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;
-    double alone = mutual_yield(ends, &rows[i], &rows[i]);
+    double alone = mutual_yield(world, rig, &rows[i], &rows[i]);
     pivots[i] = alone;
     for (int j = 0; j < i; j++) {
-      double value = mutual_yield(ends, &rows[i], &rows[j]);
+      double value = mutual_yield(world, rig, &rows[i], &rows[j]);
       for (int k = 0; k < j; k++) value -= lower[i][k] * lower[j][k] * pivots[k];
       lower[i][j] = pivots[j] > 0 ? value / pivots[j] : 0;
       pivots[i] -= lower[i][j] * value;

@@ -22,7 +22,7 @@ static void walk_mechanism(World *world, Id first, uint32_t mark) {
     FOR_JOINTS_OF_BODY(edge, world, all->queue.at[i]) {
       if (joint_at(world, edge_owner(edge))->group == GROUP_NONE) continue;
       Id other = body_beyond(world, edge);
-      bool is_dynamic = body_at(world, other)->def.type == BODY_DYNAMIC;
+      bool is_dynamic = body_is_link(body_at(world, other));
       if (is_dynamic && body_at(world, other)->visit != mark) enqueue(world, other, mark);
       if (!is_dynamic || all->link_of.at[other] > i) array_push(&world->memory, all->joints, edge_owner(edge));
     }
@@ -70,7 +70,7 @@ void mechanisms_find(World *world) {
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < oldest_first->count; i++) {
     const Rig *rig = &joint_at(world, oldest_first->at[i].id)->rig;
-    Id body = body_at(world, rig->base)->def.type == BODY_DYNAMIC ? rig->base : rig->tip;
+    Id body = body_is_link(body_at(world, rig->base)) ? rig->base : rig->tip;
     if (body_at(world, body)->visit != mark) {
       Mechanism mechanism = {.first_joint = all->joints.count, .body = body};
       walk_mechanism(world, body, mark);

@@ -82,7 +82,7 @@ static int32_t joint_degree(const World *world, const Rig *rig) {
   int32_t degree = 0;
   for (int end = 0; end < 2; end++) {
     const Body *body = body_at(world, end ? rig->tip : rig->base);
-    if (body->def.type == BODY_DYNAMIC) degree = max_int(degree, body->joint_count);
+    if (body_is_link(body)) degree = max_int(degree, body->joint_count);
   }
   return degree;
 }
@@ -102,7 +102,7 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
                           .degree = joint_degree(world, rig)};
     for (int end = 0; end < 2; end++) {
       Id body = end ? rig->tip : rig->base, *link = &all->link_of.at[body];
-      bool is_dynamic = body_at(world, body)->def.type == BODY_DYNAMIC;
+      bool is_dynamic = body_is_link(body_at(world, body));
       if (is_dynamic && *link < 0) *link = span.sizes.dynamic_count++;
       joint.ends[end] = is_dynamic ? *link : span.sizes.link_count++;
     }

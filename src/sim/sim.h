@@ -69,8 +69,14 @@ static inline BodyState *body_state(World *world, Id body) {
   return state_at(world, body);
 }
 
+// Whether joints move it.
+static inline bool body_is_link(const Body *body) {
+  return body->def.type == BODY_DYNAMIC || body->def.type == BODY_MOVER;
+}
+
 // The mass that forces act on.
 static inline float body_acting_mass(const Body *body) { return body->mass > 0 ? body->mass : 1; }
+static inline float link_inverse_mass(const Body *body) { return body_is_link(body) ? 1 / body_acting_mass(body) : 0; }
 
 // It is a link of a mechanism that has a far heavier one.
 static inline bool body_carries_much(const Body *body) {
@@ -135,7 +141,7 @@ static inline void prefetch_shapes_ahead(const World *world, const Ids *bodies, 
   prefetch(shape_at(world, body_at(world, bodies->at[index + 4])->shapes.first), offsetof(Shape, hull));
 }
 
-// Movers never sleep, and have no slot.
+// Movers never sleep, with a slot or without.
 static inline bool body_is_active(const World *world, Id body) {
   return state_at(world, body)->slot ||
          (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
@@ -156,6 +162,9 @@ INTERNAL Id body_split(World *world, Id body);
 // Gives a body a slot, or a place among the movers; and takes it away.
 INTERNAL void body_activate(World *world, Id body);
 INTERNAL void body_deactivate(World *world, Id body);
+// The slot alone, which a mover has only while the solver needs it.
+INTERNAL void body_take_slot(World *world, Id body);
+INTERNAL void body_give_up_slot(World *world, Id body);
 INTERNAL void body_wake(World *world, Id body);
 // Also wakes what is on or joined to a body that does not sleep itself.
 INTERNAL void body_disturb(World *world, Id body);
@@ -320,6 +329,8 @@ INTERNAL void contact_collide(World *world, Id contact);
 // false if a seam leaves nothing to push on.
 INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time,
                             Manifold *manifold, Gap *gap);
+// The least cosine between the solid side of a one-way part in this pair and a normal from `a` to `b`.
+INTERNAL float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal);
 // Whether one-way parts let this pair begin to push, along a normal from `a` to `b`.
 INTERNAL bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal);
 INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
@@ -467,15 +478,21 @@ INTERNAL void joint_bear_impulse(World *world, Id id, const Jacobian *row, float
 INTERNAL Motion joint_load(const Joint *joint, int64_t steps);
 INTERNAL void joints_find_broken(World *world);
 
-// mover.c
+// mover.c; slide.h has the rest of what movers do.
 
 enum { MAX_BUMPS = 24 }; // in one move
 
-// Movers stand still for the solver, and move after it.
+// The first comes before the solver, and the second moves them after it.
 INTERNAL void movers_begin(World *world);
 INTERNAL void movers_step(World *world);
 // Leaves the hits in scratch.hits.
 INTERNAL void body_move(World *world, Id body, Vec delta);
+// Gives a mover the ground that it is on, without moving it.
+INTERNAL void mover_stand(World *world, Id body);
+// Against its gravity, and zero if it has none.
+INTERNAL Vec mover_up(const World *world, Id body);
+// How far its solid shapes extend from its origin.
+INTERNAL float mover_extent(const World *world, Id body, Vec direction);
 INTERNAL float mover_snap(World *world, Id body);
 INTERNAL float mover_push_force(World *world, Id body);
 INTERNAL Footing *mover_footing(World *world, Id body);

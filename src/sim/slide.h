@@ -3,38 +3,81 @@
 
 #include "sim/sim.h"
 
+#define SKIN 0.001F      // metres that a body stops short
+#define LEAST_RISE 0.02F // of the normal of anything that is not a sheer wall
+
 // Something that a body ran into, or was pushed out of.
 typedef struct {
   Id shape, other;
   Vec normal; // out of the obstacle
   Vec point;
   float time, depth;
+  float peak; // how far the obstacle rises above the point
   bool is_ground;
 } Bump;
+
+// Each is narrower than the one before. Scenery is static or kinematic, and is fixed while it does not move.
+typedef enum { MEETS_ALL, MEETS_SCENERY, MEETS_FIXED } Meets;
 
 // A move under way. It changes nothing in the world, so a copy can try a way and be thrown out.
 typedef struct {
   World *world;
   Id body;
-  Id unseen; // a body that it goes through
-  bool statics_only;
+  Meets meets;
+  Id unseen;           // a body that it goes through
+  bool carries_riders; // so the movers that stand on it are not in its way
+  Vec shoved;          // a long move, on which the dynamic bodies that follow it are not in its way
   Vec origin;
   Vec up;         // zero if nothing is ground
   float min_rise; // the least that ground's normal rises
   float step_height;
+  Id ground;                 // the part that it stood on, or 0
+  float perch;               // how far above its lowest point it touches that
   float progress, travelled; // the shares done of the whole move, and of the last cast
   int count;
   Bump bumps[MAX_BUMPS];
 } Slide;
 
+static inline bool slide_is_walkable(const Slide *slide, Vec normal) {
+  return !vec_is_zero(slide->up) && vec_dot(normal, slide->up) >= slide->min_rise;
+}
+
+static inline Id bump_body(const World *world, const Bump *bump) { return shape_at(world, bump->other)->body; }
+
+// obstacle.c: what is in a body's way.
+
+// One of the body's shapes and one obstacle, with their paths.
+typedef struct {
+  const Slide *slide;
+  Id shape;
+  const Obstacle *obstacle;
+  Path paths[2];
+} PiecePair;
+
+typedef void PieceVisitor(const PiecePair *pair, void *context);
+
+typedef struct {
+  RayResult result;
+  Vec normal;
+  float inner; // the radius that fits inside what was hit
+} Sighting;
+
+// Visits each pair that a move could bring together. A visitor must not look for obstacles itself.
+INTERNAL void obstacles_visit(const Slide *slide, Vec delta, PieceVisitor *visit, void *context);
+// The same for the kinematic bodies that went past the body in this step, while its ground carried it by `ridden`.
+INTERNAL void obstacles_visit_passing(const Slide *slide, Vec ridden, PieceVisitor *visit, void *context);
+// Gives a visited pair's gap as seams and one-way parts leave it, or returns false if they leave nothing.
+INTERNAL bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap);
+INTERNAL Bump obstacle_bump(const PiecePair *pair, Gap gap);
+// The first obstacle to a bump's shape along a ray. Of one-way parts, only the one that it bumped counts.
+INTERNAL Sighting obstacles_raycast(const Slide *slide, const Bump *bump, Vec from, Vec delta);
+// One of the body's shapes, going from where the slide has got to.
+INTERNAL Path slide_path(const Slide *slide, Id shape, Vec delta);
+
+// slide.c: casts, and sliding along what they meet.
+
 INTERNAL Slide slide_begin(World *world, Id body);
-// Pushes the body out of what it overlaps. Returns false if it could not get free.
-INTERNAL bool slide_free(Slide *slide);
-// Is carried ahead of the kinematic bodies that would have gone through it in this step. Returns false if
-// it could not keep ahead.
-INTERNAL bool slide_give_way(Slide *slide);
-// The normal of the ground under a bump, which at an edge is not the bump's own.
-INTERNAL Vec slide_ground_normal(const Slide *slide, const Bump *bump);
+INTERNAL const Bump *slide_note_bump(Slide *slide, Bump bump);
 // Goes straight until something is in the way. Returns that, or NULL.
 INTERNAL const Bump *slide_cast(Slide *slide, Vec delta);
 // Goes as far as it can, along what it meets. On its feet, it keeps its pace up slopes and climbs steps.
@@ -44,3 +87,52 @@ INTERNAL void slide_along(Slide *slide, Vec delta, bool on_foot);
 INTERNAL bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec wish);
 // What is left of a velocity or a move that runs into a surface.
 INTERNAL Vec slide_deflect(const Slide *slide, const Bump *bump, Vec v, bool on_foot);
+
+// depenetrate.c: getting out of overlaps.
+
+// Pushes the body out of what it overlaps. Returns false if it could not get free.
+INTERNAL bool slide_free(Slide *slide);
+// Is carried ahead of the kinematic bodies that would have gone through it in this step. Returns false if
+// it could not keep ahead.
+INTERNAL bool slide_give_way(Slide *slide, Vec ridden);
+
+// ground.c: what a mover can stand on.
+
+// How far a point is above the lowest point of one of the body's shapes.
+INTERNAL float ground_height(const Slide *slide, Id shape, Vec point);
+// Whether a bump is a gentle slope, or the edge of a step.
+INTERNAL bool ground_is_at(const Slide *slide, const Bump *bump);
+// Each of these follows the ground down, if it is within `distance`, and then fills in the footing. The second looks
+// for steep faces that hold the body between them.
+INTERNAL bool ground_find(Slide *slide, float distance, Footing *footing);
+INTERNAL bool ground_find_wedge(Slide *slide, float distance, Footing *footing);
+
+// ride.c: being carried by the ground.
+
+// The velocity in the world of a point of a body, which for a mover includes its ground's.
+INTERNAL Vec ride_velocity_at(const World *world, Id body, Vec point);
+// Of the ground under a mover, with its belt.
+INTERNAL Vec ride_ground_velocity(const World *world, Id body, const Footing *footing);
+// Lists the movers in scratch.strides, each after the one that it stands on.
+INTERNAL void ride_list_movers(World *world);
+// Moves a mover as its ground has moved. Only what is fixed stops it, since the rest may be going along too.
+INTERNAL void ride_ground(World *world, Stride *stride);
+// Goes on with what is left: a belt, and the walk of a mover that it stands on.
+INTERNAL void ride_on(Slide *slide, const Stride *stride);
+
+// bump.c: what bumps do to a body and to what it meets.
+
+// Returns what is left of the velocity, and lists one hit for each pair of parts in scratch.hits.
+INTERNAL Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt);
+// Only tells the hits, for a body that had this velocity.
+INTERNAL void bumps_report(const Slide *slide, Vec velocity);
+
+// coupling.c: movers in the solver.
+
+// Each stride goes through the first before the solver, and the second after it.
+INTERNAL void coupling_begin(World *world, Stride *stride);
+INTERNAL void coupling_end(World *world, Stride *stride);
+
+static inline bool mover_yields(const Body *body) {
+  return body->def.type == BODY_MOVER && (body->def.mover.shovable || body->joints);
+}

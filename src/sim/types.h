@@ -164,6 +164,7 @@ typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC, BODY_MOVER } BodyType;
 // Negative lengths and forces stand for defaults that follow the body's size and mass.
 typedef struct {
   float max_slope, step_height, snap, push_force;
+  bool shovable, turns_with_ground;
 } MoverDef;
 
 typedef struct {
@@ -196,6 +197,9 @@ typedef struct {
 typedef struct {
   Ref ground; // a part
   Vec normal, point, ground_velocity;
+  Vec pivot;    // the point of the mover that keeps its place on the ground: the centre of a round foot
+  Vec velocity; // its own, as that step left it
+  float perch;  // how far above its lowest point it touches the ground
   bool crushed, is_pushing;
 } Footing;
 

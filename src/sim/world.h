@@ -3,6 +3,7 @@
 
 #include "base/crew.h"
 #include "sim/mass_sums.h"
+#include "sim/mover_types.h"
 #include "sim/solver_types.h"
 #include "sim/tree.h"
 
@@ -201,6 +202,9 @@ typedef struct {
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;
   Ranking suspects; // a binary heap of bodies that may have left an enclosure, the largest first
+  Obstacles obstacles;
+  ARRAY(Stride) strides;
+  Ids suspended; // contacts of movers with their ground, which the solver is not to see
   ARRAY(Presolved) presolved;
   ARRAY(Delivery) deliveries;
   ARRAY(Delivery) unsorted;

@@ -83,7 +83,7 @@ function Hand:drag(target)
   self.target = target
 end
 
---- No joint acts on a mover, so it is walked to the pointer.
+--- A mover is walked to the pointer, so that its own steering does not fight the hand.
 function Hand:before_step()
   local body = self.body
   if not body then return end

@@ -11,6 +11,7 @@ local format = {
 ---@field own_fields fun(object: topple.World|topple.Part|topple.Joint): string[]
 ---@field layers fun(world: topple.World): string[]
 ---@field name_layers fun(world: topple.World, names: any)
+---@field set_grounded fun(body: topple.Body)
 ---@field set_loading fun(world: topple.World, is_loading: boolean)
 ---@field set_clock fun(world: topple.World, time: any, steps: any)
 ---@field own_default fun(part: topple.Part, name: string)

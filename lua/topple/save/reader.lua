@@ -9,7 +9,7 @@ local SECTIONS = {
 }
 
 -- These can refer to what stands later in the file, or are not for a constructor.
-local IS_LATE = { id = true, parts = true, data = true, ignore = true, frames = true }
+local IS_LATE = { id = true, parts = true, data = true, ignore = true, frames = true, grounded = true }
 
 ---@class topple.Reader
 ---@field insides topple.Insides
@@ -155,6 +155,10 @@ function Reader:fill_world(file)
   self:each("bodies", file.bodies, function(entry, i) self:walk(self.link_part, entry, bodies[i]) end)
   self:each("joints", file.joints, function(entry, i) self:link(entry, joints[i]) end)
   self.trail:at("world", self.link, self, file.world or {}, world)
+  self:each("bodies", file.bodies, function(entry, i)
+    local grounded = self.trail:at("grounded", self.decoder.field, self.decoder, entry.grounded, "boolean")
+    if grounded then self:call(self.insides.set_grounded, bodies[i]) end
+  end)
   for _, body in ipairs(sleepers) do
     body.awake = false -- joints and `ignore` have woken some
   end

@@ -67,6 +67,7 @@ fields.OF_BODY = setmetatable({
   upright = boolean, bullet = boolean, enabled = boolean, awake = boolean,
   vx = number, vy = number, angular_velocity = number, drag = number, angular_drag = number, gravity_scale = number,
   max_speed = number, max_slope = number, step_height = number, snap = number, push_force = number,
+  shovable = boolean, turns_with_ground = boolean,
 }, { __index = fields.OF_PART })
 
 --- Older maps use a property `type` for their own ends, so only a body type, or a slip for one, counts as one.

@@ -20,6 +20,8 @@
 ---@field step_height number The highest step that a mover walks up.
 ---@field snap number How far a mover follows the ground downwards.
 ---@field push_force number The most with which a mover pushes dynamic bodies.
+---@field shovable boolean Whether dynamic bodies move a mover, by their masses.
+---@field turns_with_ground boolean Whether a mover turns with a turntable.
 ---@field center_of_mass topple.Vec Read-only. In the body's frame.
 ---@field world_center topple.Vec Read-only.
 ---@field inertia topple.Axial Read-only. About the centre of mass; in 3D the tensor's diagonal.

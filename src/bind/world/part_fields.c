@@ -157,6 +157,8 @@ static const Property PART_PROPERTIES[] = {
      IS_OF_BODY | IS_OPTIONAL | IS_LENGTH, 0, MAX_SIZE, -1, .which = OF_SNAP},
     {"push_force", VALUE_TYPE("number", read_float_value, push_of_body), IN_BODY(mover.push_force),
      IS_OF_BODY | IS_OPTIONAL, 0, FLT_MAX, -1, .which = OF_PUSH_FORCE},
+    {"shovable", BOOLEAN_TYPE, IN_BODY(mover.shovable), IS_OF_BODY},
+    {"turns_with_ground", BOOLEAN_TYPE, IN_BODY(mover.turns_with_ground), IS_OF_BODY},
 
     {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT},
     {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT},

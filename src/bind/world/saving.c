@@ -57,6 +57,13 @@ static int own_default(lua_State *lua) {
   return 0;
 }
 
+static int set_grounded(lua_State *lua) {
+  Self self = self_part(lua, NULL);
+  const BodyDef *def = &body_at(self.world, self.body)->def;
+  if (def->type == BODY_MOVER && def->enabled) mover_stand(self.world, self.body);
+  return 0;
+}
+
 static const char *const FRAMES_FIELDS[] = {"a", "b", "winding", "spring_mass", NULL};
 static const char *const MOUNT_FIELDS[] = {"anchor", "axis", ANGLE_NAME, AXLE_NAME, NULL};
 
@@ -165,11 +172,17 @@ int world_save(lua_State *lua) {
 }
 
 void open_insides(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"properties", list_properties}, {"own_fields", list_own_fields},
-                                       {"layers", list_layers},         {"name_layers", name_layers},
-                                       {"set_clock", set_clock},        {"own_default", own_default},
-                                       {"frames", get_frames},          {"set_frames", set_frames},
-                                       {"set_loading", set_loading},    {0}};
+  static const luaL_Reg functions[] = {{"properties", list_properties},
+                                       {"own_fields", list_own_fields},
+                                       {"layers", list_layers},
+                                       {"name_layers", name_layers},
+                                       {"set_clock", set_clock},
+                                       {"own_default", own_default},
+                                       {"frames", get_frames},
+                                       {"set_frames", set_frames},
+                                       {"set_loading", set_loading},
+                                       {"set_grounded", set_grounded},
+                                       {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);
   lua_pushvalue(lua, -3);

@@ -162,7 +162,9 @@ static int call_stats(lua_State *lua) {
   const State *state = &world->state;
   lua_newtable(lua);
   set_count(lua, "bodies", pool_used(state->bodies));
-  set_count(lua, "awake", state->awake.count - 1 + state->movers.count);
+  int32_t awake = state->awake.count - 1;
+  for (int32_t i = 0; i < state->movers.count; i++) awake += !state_at(world, state->movers.at[i])->slot;
+  set_count(lua, "awake", awake);
   set_count(lua, "contacts", pool_used(state->contacts));
   set_count(lua, "joints", pool_used(state->joints));
   set_count(lua, "bytes", (lua_Integer)world->memory.bytes + (lua_Integer)sizeof *world);

@@ -114,6 +114,7 @@ local function make(dimensions, random, any_part)
     { "gravity_scale", between(-1, 2) },
     { "max_speed", between(1, 50) },
     { random.pick { "step_height", "snap", "max_slope", "push_force" }, between(0, 0.4) },
+    { random.pick { "shovable", "turns_with_ground" }, math.random(2) == 1 },
     { "upright", rarely },
     { "bullet", rarely },
     { "enabled", mostly },

@@ -15,7 +15,9 @@ end
 
 local UNLISTED = set_of "alive world body parent parts shape data dimensions"
 local SHAPES = set_of "box circle sphere capsule cylinder polygon hull mesh segment chain"
-local OF_MOVERS = set_of "max_slope step_height snap push_force grounded ground ground_normal crushed"
+local OF_MOVERS = set_of [[
+  max_slope step_height snap push_force shovable turns_with_ground grounded ground ground_normal crushed
+]]
 local TYPED = set_of "number integer vector rotation scale string color layers group one_way"
 local NAMED = set_of "string color layers group"
 

@@ -1,0 +1,197 @@
+// What moves may push a body, but never through scenery that holds it: a crushed body stays on its side.
+#include "sim/slide.h"
+
+#define SUNK_SHARE (2.0F / 3) // of its height, up to which a body in thin ground comes out on top
+
+enum { MAX_PUSHES = 12 };
+
+// Only what is fixed holds a body against ground that lifts it. Returns how far it fell short.
+static float be_pushed(Slide *slide, const Bump *pusher, Vec direction, float distance) {
+  Slide trial = *slide;
+  trial.unseen = bump_body(slide->world, pusher);
+  trial.meets = slide_is_walkable(slide, pusher->normal) && trial.unseen == part_at(slide->world, slide->ground)->body
+                    ? MEETS_FIXED
+                    : MEETS_SCENERY;
+  trial.count = 0;
+  trial.up = vec_all(0);
+  slide_along(&trial, vec_scale(direction, distance), false);
+  float gained = vec_dot(vec_sub(trial.origin, slide->origin), direction);
+  slide->origin = trial.origin;
+  return distance - gained;
+}
+
+typedef struct {
+  Bump deepest;
+  int count;
+} Overlaps;
+
+static void keep_deepest_overlap(const PiecePair *pair, void *context) {
+  Overlaps *overlaps = context;
+  const World *world = pair->slide->world;
+  float least = max_of(overlaps->deepest.depth, 2 * metres(world, TOUCH));
+  Gap gap = sweep_for_overlap(world, &pair->paths[0], &pair->paths[1]).gap;
+  overlaps->count += gap.distance < -metres(world, SLOP);
+  if (-gap.distance <= least || !obstacle_is_solid(pair, 0, &gap) || -gap.distance <= least) return;
+  // The solver pushes a dynamic body out of a mover, unless that is what the mover stands on.
+  if (world->is_stepping && shape_at(world, pair->obstacle->shape)->flags & SHAPE_DYNAMIC &&
+      !slide_is_walkable(pair->slide, vec_neg(gap.normal)))
+    return;
+  overlaps->deepest = obstacle_bump(pair, gap);
+  overlaps->deepest.depth = -gap.distance;
+}
+
+typedef struct {
+  Vec direction;
+  float distance;
+} Exit;
+
+// Found by coming back to the piece from beyond it.
+static void keep_farthest_exit(const PiecePair *pair, void *context) {
+  Exit *exit = context;
+  const World *world = pair->slide->world;
+  const Heap *heap = &world->state.heap;
+  Convex own = path_convex(heap, &pair->paths[0], 0), piece = path_convex(heap, &pair->paths[1], 0);
+  Gap gap = convex_gap(&own, &piece);
+  if (gap.distance >= -2 * metres(world, TOUCH) || shape_at(world, pair->obstacle->shape)->flags & SHAPE_ONE_WAY)
+    return;
+  float beyond =
+      convex_extent(&piece, gap.point, exit->direction) + convex_extent(&own, gap.point, vec_neg(exit->direction));
+  if (beyond <= exit->distance) return;
+  Path back = pair->paths[0];
+  back.shift = vec_scale(exit->direction, -beyond);
+  back.start.center = vec_sub(back.start.center, back.shift);
+  Sweep sweep = sweep_for_overlap(world, &back, &pair->paths[1]);
+  sweep.distance = 0;
+  if (sweep_paths(heap, &back, &pair->paths[1], &sweep))
+    exit->distance = max_of(exit->distance, beyond * (1 - sweep.time));
+}
+
+// Keeps a direction if the body gets clear of all scenery along it sooner than along `best`.
+static void try_exit(const Slide *slide, Vec direction, Exit *best) {
+  Slide trial = *slide;
+  trial.meets = MEETS_SCENERY;
+  float gone = 0;
+  for (int pushes = 0; pushes < MAX_PUSHES && gone < best->distance; pushes++) {
+    Exit exit = {direction, 0};
+    obstacles_visit(&trial, vec_all(0), keep_farthest_exit, &exit);
+    if (exit.distance == 0) *best = (Exit){direction, gone};
+    gone += exit.distance;
+    trial.origin = vec_along(slide->origin, direction, gone);
+  }
+}
+
+// A centre that is not buried has a side to keep.
+static void try_exit_on_own_side(const Slide *slide, const Bump *bump, Vec center, Vec direction, Exit *best) {
+  Exit exit = *best;
+  try_exit(slide, direction, &exit);
+  if (exit.distance == best->distance) return;
+  Vec from = vec_along(center, direction, metres(slide->world, SKIN));
+  if (obstacles_raycast(slide, bump, from, vec_scale(direction, exit.distance)).result != RAY_HITS) *best = exit;
+}
+
+static bool is_in_thin_ground(const Slide *slide, const Bump *bump, Vec center) {
+  if (vec_is_zero(slide->up)) return false;
+  float below = mover_extent(slide->world, slide->body, vec_neg(slide->up));
+  float height = SUNK_SHARE * (below + mover_extent(slide->world, slide->body, slide->up));
+  Vec from = vec_along(center, slide->up, height - below - vec_dot(vec_sub(center, slide->origin), slide->up));
+  Sighting ground = obstacles_raycast(slide, bump, from, vec_scale(slide->up, -height));
+  return ground.result == RAY_HITS && slide_is_walkable(slide, ground.normal) &&
+         ground.inner < shape_at(slide->world, bump->shape)->hull.inner;
+}
+
+// Deep in a surface of many pieces, each piece's shortest way out leads into the next. So the way out of all of them
+// together is looked for, in a few directions. Returns false if there is no need, or no way.
+static bool leave_burial(Slide *slide, const Overlaps *overlaps) {
+  World *world = slide->world;
+  Bump bump = overlaps->deepest;
+  const Shape *shape = shape_at(world, bump.shape), *other = shape_at(world, bump.other);
+  const BodyState *state = state_at(world, slide->body);
+  if (bump.depth <= metres(world, NEAR) || other->flags & (SHAPE_DYNAMIC | SHAPE_MOVER | SHAPE_ONE_WAY)) return false;
+  bool is_pressed = slide->ground || bump.depth <= 2 * vec_length(state_at(world, other->body)->move.linear);
+  if (is_pressed && !(other->flags & SHAPE_STATIC)) return false;
+
+  Vec center = vec_add(slide->origin, vec_sub(state->center, state->origin));
+  Exit best = {.distance = 4 * max_of(state->extent, shape->hull.outer + shape->hull.radius)};
+  if (is_in_thin_ground(slide, &bump, center)) try_exit(slide, slide->up, &best);
+  if (vec_is_zero(best.direction) && overlaps->count > 1) {
+    Vec sight = vec_scale(vec_sub(bump.point, center), 2);
+    Sighting face = obstacles_raycast(slide, &bump, center, sight);
+    try_exit_on_own_side(slide, &bump, center, world->state.settings.up, &best);
+    try_exit_on_own_side(slide, &bump, center, bump.normal, &best);
+    if (face.result == RAY_HITS) try_exit_on_own_side(slide, &bump, center, face.normal, &best);
+    for (int i = 0; i < 2 * DIM; i++) {
+      Vec axis = vec_all(0);
+      axis.raw[i / 2] = i % 2 ? -1 : 1;
+      try_exit_on_own_side(slide, &bump, center, axis, &best);
+    }
+  }
+  if (vec_is_zero(best.direction)) return false;
+  slide->origin = vec_along(slide->origin, best.direction, best.distance);
+  bump.normal = best.direction;
+  bump.depth = best.distance;
+  slide_note_bump(slide, bump);
+  return true;
+}
+
+static bool is_between_walls(const Slide *slide, const Bump *last) {
+  for (int i = 0; i < slide->count - 1; i++) {
+    if (vec_dot(slide->bumps[i].normal, last->normal) < -0.999F) return true;
+  }
+  return false;
+}
+
+bool slide_free(Slide *slide) {
+  const World *world = slide->world;
+  float slop = metres(world, SLOP), depth = 0;
+  for (int pushes = 0; pushes < MAX_PUSHES; pushes++) {
+    Overlaps overlaps = {0};
+    obstacles_visit(slide, vec_all(0), keep_deepest_overlap, &overlaps);
+    const Bump *bump = &overlaps.deepest;
+    if (!bump->other) return true;
+    if (pushes == 0 && leave_burial(slide, &overlaps)) continue;
+    depth = bump->depth;
+    if (shape_at(world, bump->other)->flags & SHAPE_STATIC) {
+      slide->origin = vec_along(slide->origin, bump->normal, depth);
+      slide_note_bump(slide, *bump);
+      // More pushes would only rattle it about.
+      if (depth <= slop || !is_between_walls(slide, bump)) continue;
+      slide->origin = vec_along(slide->origin, bump->normal, -depth / 2);
+      return false;
+    }
+    // Its own ground lifts it straight up, so that it keeps its place on one that tilts.
+    bool lifts =
+        bump_body(world, bump) == part_at(world, slide->ground)->body && slide_is_walkable(slide, bump->normal);
+    float distance = lifts ? depth / max_of(vec_dot(bump->normal, slide->up), LEAST_RISE) : depth;
+    float left = be_pushed(slide, bump, lifts ? slide->up : bump->normal, distance);
+    slide_note_bump(slide, *bump);
+    if (left > 0.95F * distance) return left <= slop;
+  }
+  return depth <= slop;
+}
+
+// The depth of this bump is how far the piece went on past the place where it met the body.
+static void keep_longest_overrun(const PiecePair *pair, void *context) {
+  Bump *longest = context;
+  const World *world = pair->slide->world;
+  const Path *paths = pair->paths;
+  Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  if (sweep.gap.distance < -metres(world, SLOP) || !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep) ||
+      !obstacle_is_solid(pair, sweep.time, &sweep.gap))
+    return;
+  Vec arm = vec_sub(sweep.gap.point, path_pose(&paths[1], sweep.time).center);
+  Vec move = vec_sub(vec_add(paths[1].shift, spin_cross(paths[1].turn, arm)), paths[0].shift);
+  float overrun = -vec_dot(move, sweep.gap.normal) * (1 - sweep.time);
+  if (overrun <= longest->depth) return;
+  *longest = obstacle_bump(pair, sweep.gap);
+  longest->depth = overrun;
+}
+
+bool slide_give_way(Slide *slide, Vec ridden) {
+  Slide passed = *slide;
+  passed.unseen = part_at(slide->world, slide->ground)->body;
+  Bump pusher = {0};
+  obstacles_visit_passing(&passed, ridden, keep_longest_overrun, &pusher);
+  // A little overlap is left, so that being freed from it counts as a hit.
+  float distance = pusher.depth - metres(slide->world, SKIN);
+  return distance <= 0 || be_pushed(slide, &pusher, pusher.normal, distance) <= metres(slide->world, SLOP);
+}

@@ -1,0 +1,125 @@
+// Ground is a slope of up to max_slope, the edge of a step, or steeper faces that a mover is wedged between.
+#include "sim/slide.h"
+
+#define PAST_EDGE SLOP          // metres in from an edge at which its top is looked for
+#define WEDGE_DEPTH (10 * SLOP) // metres: in a narrow wedge, a skin's width is a long way down
+
+enum { MAX_WEDGE_FACES = 4 };
+
+float ground_height(const Slide *slide, Id shape, Vec point) {
+  Path path = slide_path(slide, shape, vec_all(0));
+  Convex convex = path_convex(&slide->world->state.heap, &path, 0);
+  return convex_extent(&convex, point, vec_neg(slide->up));
+}
+
+static Vec inwards_from(const Slide *slide, const Bump *bump) {
+  return vec_unit(vec_flatten(vec_neg(bump->normal), slide->up));
+}
+
+// Looks down on the surface a distance past a bump, from a height above it.
+static Sighting look_past(const Slide *slide, const Bump *bump, float distance, float height) {
+  Vec from = vec_along(vec_along(bump->point, inwards_from(slide, bump), distance), slide->up, height);
+  return obstacles_raycast(slide, bump, from, vec_scale(slide->up, -height - metres(slide->world, 2 * PAST_EDGE)));
+}
+
+static bool is_top(const Slide *slide, Sighting sighting) {
+  return sighting.result == RAY_HITS && slide_is_walkable(slide, sighting.normal);
+}
+
+static Sighting look_past_edge(const Slide *slide, const Bump *bump) {
+  return look_past(slide, bump, metres(slide->world, PAST_EDGE), metres(slide->world, 2 * PAST_EDGE));
+}
+
+// A face that stayed too steep would rise by `room` within a certain distance. A step levels out or ends before that.
+static bool levels_out(const Slide *slide, const Bump *bump, float room) {
+  float margin = metres(slide->world, PAST_EDGE), cosine = clamp_to(slide->min_rise, 0, 0.99F);
+  float distance = room * cosine / sqrtf(1 - square(cosine)) + margin;
+  Vec inwards = inwards_from(slide, bump), from = vec_along(vec_along(bump->point, slide->up, room), inwards, -margin);
+  if (obstacles_raycast(slide, bump, from, vec_scale(inwards, distance + margin)).result != RAY_MISSES) return false;
+  Sighting top = look_past(slide, bump, distance, room);
+  return is_top(slide, top) || (top.result == RAY_MISSES && bump->peak <= room);
+}
+
+// A round foot meets a step's edge at a slant, but what it would stand on is the step's top.
+bool ground_is_at(const Slide *slide, const Bump *bump) {
+  if (slide_is_walkable(slide, bump->normal)) return true;
+  if (slide->step_height == 0 || vec_dot(bump->normal, slide->up) < LEAST_RISE) return false;
+  float room = slide->step_height + metres(slide->world, SKIN) - ground_height(slide, bump->shape, bump->point);
+  return room > 0 && (is_top(slide, look_past_edge(slide, bump)) || levels_out(slide, bump, room));
+}
+
+// At an edge, the normal of the ground is not the bump's own.
+static Vec ground_normal(const Slide *slide, const Bump *bump) {
+  if (vec_dot(bump->normal, slide->up) >= 0.999999F) return bump->normal;
+  Sighting top = look_past_edge(slide, bump);
+  if (is_top(slide, top)) return vec_dot(top.normal, bump->normal) < 0.9999F ? top.normal : bump->normal;
+  return slide_is_walkable(slide, bump->normal) ? bump->normal : slide->up;
+}
+
+static void stand_on(const Slide *slide, const Bump *bump, Vec normal, Footing *footing) {
+  const World *world = slide->world;
+  const Shape *shape = shape_at(world, bump->shape);
+  footing->ground = part_ref(world, shape_at(world, bump->other)->part);
+  footing->normal = normal;
+  footing->point = bump->point;
+  footing->pivot = vec_along(bump->point, bump->normal, shape->hull.radius);
+  footing->perch = clamp_to(ground_height(slide, bump->shape, bump->point), 0, slide->step_height);
+}
+
+// A round foot may first have to slip off an edge.
+bool ground_find(Slide *slide, float distance, Footing *footing) {
+  Slide trial = *slide;
+  const Bump *bump = slide_cast(&trial, vec_scale(slide->up, -distance));
+  if (bump && !bump->is_ground && vec_dot(bump->normal, slide->up) > 0) {
+    Vec outward = vec_flatten(bump->normal, slide->up);
+    float left = distance * (1 - trial.travelled), radius = shape_at(slide->world, bump->shape)->hull.radius;
+    slide_cast(&trial, vec_scale(vec_unit(outward), radius * (1 - vec_length(outward)) + metres(slide->world, SKIN)));
+    trial.count = slide->count;
+    bump = slide_cast(&trial, vec_scale(slide->up, -left));
+  }
+  if (!bump || !bump->is_ground) return false;
+  stand_on(&trial, bump, ground_normal(&trial, bump), footing);
+  *slide = trial;
+  return true;
+}
+
+// Keeps `way` if it is the longest so far that leads into none of the faces.
+static void keep_open_way(Vec way, const Vec *normals, int count, Vec *longest) {
+  for (int i = 0; i < count; i++) {
+    if (vec_dot(way, normals[i]) < -1e-4F) return;
+  }
+  if (vec_dot(way, way) > vec_dot(*longest, *longest)) *longest = way;
+}
+
+// What some faces leave of a unit fall: the way down one of them, or down the crease of two, or nothing.
+static Vec fall_between(Vec down, const Vec *normals, int count) {
+  Vec longest = vec_all(0);
+  for (int i = 0; i < count; i++) {
+    Vec along = vec_flatten(down, normals[i]);
+    keep_open_way(along, normals, count, &longest);
+    for (int j = 0; j < i; j++)
+      keep_open_way(vec_flatten(along, vec_unit(vec_flatten(normals[j], normals[i]))), normals, count, &longest);
+  }
+  return longest;
+}
+
+// It slides down from face to face. It is wedged once the way that is left falls by under half of max_slope.
+bool ground_find_wedge(Slide *slide, float distance, Footing *footing) {
+  Slide trial = *slide;
+  trial.count = min_int(trial.count, MAX_BUMPS - MAX_WEDGE_FACES);
+  Vec normals[MAX_WEDGE_FACES], down = vec_neg(slide->up), fall = down;
+  float left = max_of(distance, metres(slide->world, WEDGE_DEPTH)), sine = sqrtf((1 - slide->min_rise) / 2);
+  for (int count = 1; count <= MAX_WEDGE_FACES; count++) {
+    const Bump *bump = slide_cast(&trial, vec_scale(vec_unit(fall), left));
+    if (!bump) return false;
+    left = max_of(left * (1 - trial.travelled), metres(slide->world, WEDGE_DEPTH));
+    normals[count - 1] = bump->normal;
+    fall = fall_between(down, normals, count);
+    if (vec_length(fall) > sine) continue;
+    for (int i = 1; i <= count; i++) trial.bumps[trial.count - i].is_ground = true;
+    stand_on(&trial, bump, vec_unit(vec_sub(fall, down)), footing);
+    *slide = trial;
+    return true;
+  }
+  return false;
+}
