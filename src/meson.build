@@ -89,6 +89,7 @@ sources_3d = [
   'd3/core.c',
   'd3/cylinder.c',
   'd3/facing.c',
+  'd3/flats.c',
   'd3/form.c',
   'd3/gap.c',
   'd3/gjk.c',

@@ -58,10 +58,11 @@ static void open_polytope(Core *core, const Polytope *head) {
   core->four_planes = (const FourPlanes *)(head + 1);
   core->four_points = (const FourPoints *)(core->four_planes + in_fours(head->face_count));
   core->planes = (const Plane *)(core->four_points + in_fours(head->point_count));
-  core->points = (const Vec *)(core->planes + head->face_count);
+  core->points = (const Vec *)(core->planes + head->face_count + head->flat_count);
   core->edges = (const Edge *)(core->points + head->point_count);
   core->starts = (const uint16_t *)(core->edges + head->edge_count);
-  core->corners = (const uint8_t *)(core->starts + head->face_count + 1);
+  core->flats = core->starts + head->face_count + head->flat_count + 1;
+  core->corners = (const uint8_t *)(core->flats + head->face_count);
 }
 
 static void open_round(Core *core, float half_length) {

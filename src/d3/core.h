@@ -30,10 +30,10 @@ typedef struct {
 } FourPlanes;
 
 // The head of a polytope's blob. Its planes and points follow in fours, and then its planes, points, edges, face
-// starts and corners.
+// starts, each face's flat, and corners. Among the planes, starts and corners, its flats follow its faces.
 typedef struct {
   _Alignas(16) int32_t point_count;
-  int32_t face_count, edge_count;
+  int32_t face_count, edge_count, flat_count;
 } Polytope;
 
 // A triangle has a front, a back and three sides with two corners each. A cylinder's planes are its caps, and
@@ -49,6 +49,7 @@ typedef struct {
   const Edge *edges;
   const uint16_t *starts; // of each face's corners, and one past the last
   const uint8_t *corners;
+  const uint16_t *flats; // of a polytope's faces
   Vec own_points[8];
   Plane own_planes[6];
 } Core;
@@ -100,6 +101,10 @@ static inline float plane_height(const Plane *plane, Vec point) {
 static inline int face_size(const Core *core, int face) { return core->starts[face + 1] - core->starts[face]; }
 static inline Vec face_corner(const Core *core, int face, int i) {
   return core->points[core->corners[core->starts[face] + i]];
+}
+// The flat that a face is in, or else the face itself.
+static inline int face_flat(const Core *core, int face) {
+  return core->kind == HULL_POLYTOPE ? core->flats[face] : face;
 }
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 

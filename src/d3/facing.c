@@ -41,6 +41,9 @@ static void trace_face(const Core *core, int face, Vec direction, Patch *patch) 
   }
   patch->count = face_size(core, face);
   for (int i = 0; i < patch->count; i++) patch->at[i] = face_corner(core, face, i);
+  const Plane *plane = &core->planes[face];
+  for (int i = 0; i < patch->count && face >= core->face_count; i++)
+    patch->at[i] = vec_along(patch->at[i], plane->normal, -plane_height(plane, patch->at[i]));
 }
 
 // The line through the core's farthest point along `direction` that is most nearly level.
@@ -77,16 +80,20 @@ static int face_at_support(const Core *core, Vec direction) {
   return best;
 }
 
-// What a core shows to something that lies in `direction`, in its own axes.
-static void trace_feature(const Core *core, Vec direction, Patch *patch) {
+// What a core shows to something that lies in `direction`, in its own axes. Returns whether that is a flat.
+static bool trace_feature(const Core *core, Vec direction, Patch *patch) {
   if (core->kind == HULL_POINT) {
     patch->count = 1;
     patch->at[0] = vec_all(0);
-  } else if (core->kind == HULL_SEGMENT || (core->kind == HULL_CYLINDER && fabsf(direction.y) < 0.7F)) {
-    trace_line(core, direction, patch);
-  } else {
-    trace_face(core, face_at_support(core, direction), direction, patch);
+    return false;
   }
+  if (core->kind == HULL_SEGMENT || (core->kind == HULL_CYLINDER && fabsf(direction.y) < 0.7F)) {
+    trace_line(core, direction, patch);
+    return false;
+  }
+  int face = face_flat(core, face_at_support(core, direction));
+  trace_face(core, face, direction, patch);
+  return face >= core->face_count;
 }
 
 // Keeps what is behind the plane, in one of the two patches, and returns which.
@@ -280,7 +287,9 @@ static void move_patch(const Pair *pair, int to_side, Patch *patch) {
 static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing) {
   int side = facing->side;
   Patch patches[2];
-  trace_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches);
+  facing->is_flattened =
+      trace_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches) ||
+      face >= pair->cores[side].face_count;
   move_patch(pair, side, patches);
   float room = FLT_MAX;
   Vec normal = own_direction(pair, side, facing->normal);
@@ -312,10 +321,21 @@ static void lay_on_line(const Pair *pair, float grain, Facing *facing) {
   take_points(pair, patch, (Plane){normal, vec_dot(normal, line.at[0])}, grain, facing);
 }
 
+// A flat's corners stand a little proud of the polytope, and must not be deeper than it truly is.
+static void lift_to(Facing *facing, float distance) {
+  float lift = max_of(distance - facing->distance, 0);
+  for (int i = 0; i < facing->count; i++) {
+    facing->points[i] = vec_along(facing->points[i], facing->normal, lift);
+    facing->heights[i] += lift;
+  }
+  facing->distance += lift;
+}
+
 Facing facing_from(const Pair *pair, int side, int face, float grain) {
   Facing facing = {
       .side = side, .face = face, .normal = pair_direction(pair, side, pair->cores[side].planes[face].normal)};
   lay_on_face(pair, face, grain, &facing);
+  if (facing.is_flattened) lift_to(&facing, axis_of_face(pair, side, face).distance);
   return facing;
 }
 
@@ -339,6 +359,7 @@ static Facing facing_round_edges(const Pair *pair, const Axis *axis, float grain
   for (int side = 0; side < 2; side++) {
     Vec normal = side ? vec_neg(axis->normal) : axis->normal, own = own_direction(pair, side, normal);
     int face = core_facing(&pair->cores[side], own);
+    if (face != NO_FACE) face = face_flat(&pair->cores[side], face);
     if (face == NO_FACE || vec_dot(pair->cores[side].planes[face].normal, own) <= most) continue;
     most = vec_dot(pair->cores[side].planes[face].normal, own);
     best = face;
@@ -350,6 +371,7 @@ static Facing facing_round_edges(const Pair *pair, const Axis *axis, float grain
   } else {
     lay_on_face(pair, best, grain, &facing);
   }
+  if (facing.is_flattened) lift_to(&facing, axis->distance);
   return facing;
 }
 
@@ -377,6 +399,7 @@ Facing facing_along(const Pair *pair, const Axis *axis, float grain) {
           max_of(core_margin(&pair->cores[axis->side], axis->face, own_point(pair, axis->side, facing.anchor)), 0);
     return facing;
   }
+  on_face = on_face && face_flat(&pair->cores[axis->side], axis->face) == axis->face;
   Facing facing = on_face ? facing_from(pair, axis->side, axis->face, grain) : facing_round_edges(pair, axis, grain);
   // Clipping may have missed where they meet.
   float radii = pair->cores[0].hull->radius + pair->cores[1].hull->radius;

@@ -8,10 +8,11 @@ typedef struct {
   int side, face;     // the reference core, and the face of it that gives the normal, or NO_FACE
   Vec normal, anchor; // out of the reference, and a point of its core
   int count;
-  Vec points[4];    // of the other core, round the patch in order, and the deepest side first
-  float heights[4]; // above the anchor
-  float distance;   // the least of them
-  float free_slide; // how far the points are from the face's edges
+  Vec points[4];     // of the other core, round the patch in order, and the deepest side first
+  float heights[4];  // above the anchor
+  float distance;    // the least of them
+  float free_slide;  // how far the points are from the face's edges
+  bool is_flattened; // its points are those of a polytope's flat
 } Facing;
 
 // Points nearer to each other than `grain` count as one.

@@ -1,4 +1,4 @@
-#include "d3/core.h"
+#include "d3/flats.h"
 
 void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull_free(heap, hull);
@@ -50,15 +50,35 @@ static void set_in_four(FourPoints *four, int i, Vec v) {
   four->z[i] = v.z;
 }
 
+// `outlines` has the corners of each flat.
+static void write_flats(const Flats *flats, const Polyhedron *outlines, Rot rotation, const Core *core) {
+  int first = core->starts[core->face_count];
+  memcpy((uint16_t *)core->flats, flats->of_faces, (size_t)core->face_count * sizeof *core->flats);
+  for (int i = 0; i < outlines->corners.count; i++)
+    ((uint8_t *)core->corners)[first + i] = (uint8_t)outlines->corners.at[i];
+  for (int i = 0; i < flats->count; i++) {
+    Vec normal = rot_apply(rotation, flats->normals[i]);
+    ((Plane *)core->planes)[core->face_count + i] = (Plane){normal, core_extent(core, normal)};
+    ((uint16_t *)core->starts)[core->face_count + i + 1] = (uint16_t)(first + outlines->ends.at[i]);
+  }
+}
+
+static size_t polytope_size(const Polytope *head, int flat_corners) {
+  size_t planes = (size_t)head->face_count + (size_t)head->flat_count;
+  return sizeof *head + (size_t)in_fours(head->face_count) * sizeof(FourPlanes) +
+         (size_t)in_fours(head->point_count) * sizeof(FourPoints) + planes * sizeof(Plane) +
+         (size_t)head->point_count * sizeof(Vec) + (size_t)head->edge_count * (sizeof(Edge) + 2) +
+         (planes + 1 + (size_t)head->face_count) * sizeof(uint16_t) + (size_t)flat_corners;
+}
+
 void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
   const Polyhedron *shape = &shop->surface;
   Frame frame = shop->blank.frame;
   Vec center = polyhedron_solid(shape).center;
-  Polytope head = {shape->points.count, shape->ends.count, shape->corners.count / 2};
-  size_t size = sizeof head + (size_t)in_fours(head.face_count) * sizeof(FourPlanes) +
-                (size_t)in_fours(head.point_count) * sizeof(FourPoints) + (size_t)head.face_count * sizeof(Plane) +
-                (size_t)head.point_count * sizeof(Vec) + (size_t)head.edge_count * (sizeof(Edge) + 2) +
-                (size_t)(head.face_count + 1) * sizeof(uint16_t);
+  Flats flats;
+  flats_find(shop, &flats);
+  Polytope head = {shape->points.count, shape->ends.count, shape->corners.count / 2, flats.count};
+  size_t size = polytope_size(&head, shop->spare.corners.count);
   hull_free(heap, hull);
   *hull = hull_of_ball(frame_apply(frame, center), 0);
   hull->many = heap_take(shop->memory, heap, size);
@@ -75,6 +95,7 @@ void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
   }
   for (int i = 0; i < 4 * in_fours(head.point_count); i++)
     set_in_four((FourPoints *)&core.four_points[i / 4], i % 4, core.points[min_int(i, head.point_count - 1)]);
+  write_flats(&flats, &shop->spare, frame.rotation, &core);
   hull->inner = hull->outer;
   for (int face = 0; face < head.face_count; face++) {
     Vec normal = wide_narrow(wide_unit(polyhedron_face_area(shape, face)));

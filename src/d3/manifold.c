@@ -6,7 +6,7 @@
 // share of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
-#define EDGE_SHARE 0.25F // of that, for a normal that is no face's, or points on a rim
+#define EDGE_SHARE 0.25F // of that, for a normal that is no face's, or points on a rim or a flat
 
 static int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
@@ -61,7 +61,7 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
   float allowance = clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
-  if (facing->face == NO_FACE || has_cylinder(a, b)) allowance *= EDGE_SHARE;
+  if (facing->face == NO_FACE || facing->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
   manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
   float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
   Rot turn = rot_relative(reference->angle, other->angle);
