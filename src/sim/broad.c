@@ -17,7 +17,7 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4, PILE_FROM = 256 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4, SUMMARISE_FROM = 16 };
 
 static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -228,40 +228,10 @@ static inline bool is_partner(const Partners *partners, Id shape) {
   return matches[0] | matches[1];
 }
 
-static void list_strangers(World *world, Id body, WorkerScratch *own) {
-  Box bounds = shape_at(world, body_at(world, body)->shapes.first)->box;
-  FOR_SHAPES_OF_BODY(id, world, body) bounds = box_union(bounds, shape_at(world, id)->box);
-  Ids *strangers = &own->strangers;
-  int32_t kept = strangers->count = 0;
-  world_collect(world, &world->state.moving_tree, bounds, strangers);
-  for (int32_t i = 0; i < strangers->count; i++) {
-    if (shape_at(world, strangers->at[i])->body != body) strangers->at[kept++] = strangers->at[i];
-  }
-  strangers->count = kept;
-  own->pile = body;
-}
-
-// In the tree, each shape of a pile would find all the others. So a pile looks round once, for all its shapes.
-static void collect_moving(World *world, const Shape *shape, WorkerScratch *own) {
-  if (shape->body == own->pile && own->strangers.count < PILE_FROM) {
-    for (int32_t i = 0; i < own->strangers.count; i++) {
-      Id other = own->strangers.at[i];
-      if (box_overlaps(shape->box, shape_at(world, other)->box)) worker_push(world, own->nearby, other);
-    }
-    return;
-  }
-  world_collect(world, &world->state.moving_tree, shape->box, &own->nearby);
-  if (own->nearby.count > PILE_FROM && shape->body != own->pile && !(shape->flags & SHAPE_STATIC) &&
-      body_at(world, shape->body)->part_count > PILE_FROM)
-    list_strangers(world, shape->body, own);
-}
-
+// The moving shapes that are near it are listed already.
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const State *state = &world->state;
   Shape *shape = shape_at(world, id);
-  if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) return;
-  own->nearby.count = 0;
-  collect_moving(world, shape, own);
   if (!(shape->flags & SHAPE_STATIC)) {
     int32_t moving = own->nearby.count;
     world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
@@ -285,11 +255,12 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   }
 }
 
-// Bodies at one point make pairs by the square of their number, so a flood is counted before it is given memory.
+// Shapes at one point may make pairs by the square of their number, so a flood is counted before it is given memory.
 enum { PAIRS_PER_TALLY = 1 << 16, FLOOD_FROM = 1 << 21 };
 
 typedef struct {
   World *world;
+  const Ids *shapes;
   int64_t room, kept_up_to;
   _Atomic int64_t tally;
   int32_t tallied[MAX_WORKERS]; // of each one's pairs
@@ -308,23 +279,48 @@ static void find_pairs(void *context, int32_t begin, int32_t end, int worker) {
   PairSearch *search = context;
   World *world = search->world;
   WorkerScratch *own = &world->scratch.workers[worker];
-  const Id *moved = world->state.moved_shapes.at;
+  const Id *moved = search->shapes->at;
+  bool is_crowded = search->shapes == &world->scratch.crowded;
   if (search->tally > search->room) return;
   for (int32_t i = begin; i < end; i++) {
     if (i + AHEAD < end) {
       prefetch(shape_at(world, moved[i + AHEAD]), offsetof(Shape, hull));
       tree_prefetch(&world->state.moving_tree, moved[i + AHEAD]);
     }
+    const Shape *shape = shape_at(world, moved[i]);
+    if (!(shape->flags & SHAPE_ENABLED) || !shape->collides_with) continue;
+    own->nearby.count = 0;
+    if (is_crowded) {
+      crowd_collect(world, moved[i], shape->box, &own->nearby);
+    } else if (!crowd_collect_few(world, moved[i], shape->box, &own->nearby)) {
+      worker_push(world, own->crowded, moved[i]);
+      continue;
+    }
     find_pairs_of(world, moved[i], own);
     if (own->pairs.count - search->tallied[worker] >= PAIRS_PER_TALLY && !tally_pairs(search, worker)) return;
   }
 }
 
+static void find_crowded_pairs(World *world, PairSearch *search) {
+  Scratch *scratch = &world->scratch;
+  scratch->crowded.count = 0;
+  for (int worker = 0; worker < world->workers; worker++) {
+    FOR_ITEMS(id, scratch->workers[worker].crowded) array_push(&world->memory, scratch->crowded, *id);
+  }
+  scratch->has_crowd = scratch->crowded.count >= SUMMARISE_FROM;
+  if (scratch->crowded.count == 0 || search->tally > search->room) return;
+  pileup_admit(world, &scratch->crowded);
+  crowd_summarise(world);
+  search->shapes = &scratch->crowded;
+  world_share(world, find_pairs, search, scratch->crowded.count, SEARCH_GRAIN);
+}
+
 // Returns how many pairs there are. The workers hold them all if that is no more than `kept_up_to`, or else none.
 static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) {
-  PairSearch search = {.world = world, .room = room, .kept_up_to = kept_up_to};
-  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].pile = 0;
+  PairSearch search = {.world = world, .shapes = &world->state.moved_shapes, .room = room, .kept_up_to = kept_up_to};
+  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].crowded.count = 0;
   world_share(world, find_pairs, &search, world->state.moved_shapes.count, SEARCH_GRAIN);
+  find_crowded_pairs(world, &search);
   int64_t count = search.tally;
   for (int worker = 0; worker < world->workers; worker++)
     count += world->scratch.workers[worker].pairs.count - search.tallied[worker];
@@ -345,6 +341,7 @@ static void focus_trees(World *world) {
 
 void broad_find_pairs(World *world) {
   Candidates *candidates = &world->state.candidates;
+  pileup_release(world);
   if (world->state.moved_shapes.count == 0) return;
   focus_trees(world);
   int64_t room = MAX_CONTACTS - pool_used(world->state.contacts), few = room < FLOOD_FROM ? room : FLOOD_FROM;
@@ -360,6 +357,7 @@ void broad_find_pairs(World *world) {
     memcpy(candidates->at + start, pairs->at, (size_t)pairs->count * sizeof(Candidate));
     pairs->count = 0;
   }
+  pileup_find_pairs(world);
 }
 
 static void clear_marks(Ids *list, uint8_t *marks, uint8_t mark) {

@@ -159,7 +159,7 @@ static void look_round(World *world, Id body, WorkerScratch *own, Crossing *firs
     const Shape *shape = shape_at(world, id);
     if (!has_strayed(world, shape)) continue;
     nearby->count = 0;
-    world_collect(world, &world->state.moving_tree, travelled_box(world, shape), nearby);
+    crowd_collect(world, id, travelled_box(world, shape), nearby);
     int32_t count = 0;
     for (int32_t i = 0; i < nearby->count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
@@ -280,6 +280,7 @@ void crossings_undo(World *world) {
       cover_travel(world, scratch->surprised.at[i]);
     }
     array_resize(&world->memory, scratch->crossings, scratch->surprised.count + scratch->deferred.count);
+    crowd_summarise(world);
     world_share(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
     undo_crossings(world);
     if (scratch->surprised.count == 0) break;

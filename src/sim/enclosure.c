@@ -116,7 +116,7 @@ static int compare_ids(const void *a, const void *b) { return *(const Id *)a - *
 static Blockage first_blockage(World *world, Id body, float least_extent, int worker) {
   Ids *hosts = &world->scratch.workers[worker].hosts;
   hosts->count = 0;
-  world_collect(world, &world->state.moving_tree, body_travel(state_at(world, body)), hosts);
+  crowd_collect_for_body(world, body, body_travel(state_at(world, body)), hosts);
   int32_t count = 0;
   FOR_ITEMS(shape, *hosts) {
     Id host = shape_at(world, *shape)->body;

@@ -103,8 +103,7 @@ static void collect_scenery(World *world, const Traveller *traveller, Box box, I
   }
   found->count = 0;
   world_collect(world, &world->state.fixed_tree, box, found);
-  if (shape->flags & SHAPE_BULLET && !traveller->centre_only)
-    world_collect(world, &world->state.moving_tree, box, found);
+  if (shape->flags & SHAPE_BULLET && !traveller->centre_only) crowd_collect(world, traveller->id, box, found);
 }
 
 static Path leg_path(const World *world, const Leg *leg, const Hull *hull, float reach) {

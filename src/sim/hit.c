@@ -134,10 +134,39 @@ static void list_contact(World *world, Id edge) {
   array_push(&world->memory, world->scratch.unmerged, edge_side(edge) ? hit_flipped(hit) : hit);
 }
 
+static const Shape *other_of_pair(const World *world, Ranked pair) {
+  return shape_at(world, (Id)(pair.key >> 32) ^ (Id)(pair.key & UINT32_MAX) ^ pair.id);
+}
+
+// Shapes in a pile-up that overlap are touching, even if they have no contact.
+static bool left_out_touches(const World *world, Ranked pair, Hit *hit) {
+  const Shape *own = shape_at(world, pair.id), *other = other_of_pair(world, pair);
+  if (!shapes_may_meet(world, own, other)) return false;
+  Gap gap = shapes_gap(world, own, other);
+  *hit = hit_between(world, own, other, gap);
+  return gap.distance < 0;
+}
+
+static bool touches_in_pileup(World *world, Id body, Layers layers, Id part) {
+  Ranking *pairs = pileup_list_left_out(world, body);
+  Hit hit;
+  FOR_ITEMS(pair, *pairs) {
+    const Shape *other = other_of_pair(world, *pair);
+    if (((other->layers & layers) || part_is_under(world, other->part, part)) && left_out_touches(world, *pair, &hit))
+      return true;
+  }
+  return false;
+}
+
 void body_list_contacts(World *world, Id body) {
   Scratch *scratch = &world->scratch;
   scratch->unmerged.count = scratch->hits.count = 0;
   FOR_SHAPES_OF_BODY(shape, world, body) { FOR_CONTACTS_OF_SHAPE(edge, world, shape) list_contact(world, edge); }
+  Ranking *left_out = pileup_list_left_out(world, body);
+  FOR_ITEMS(pair, *left_out) {
+    Hit hit;
+    if (left_out_touches(world, *pair, &hit)) array_push(&world->memory, scratch->unmerged, hit);
+  }
   array_resize(&world->memory, scratch->ranking, scratch->unmerged.count);
   for (int32_t i = 0; i < scratch->unmerged.count; i++)
     scratch->ranking.at[i] = (Ranked){pair_key(scratch->unmerged.at[i].parts[0], scratch->unmerged.at[i].parts[1]), i};
@@ -163,7 +192,7 @@ bool body_touches_layers(World *world, Id body, Layers layers) {
         return true;
     }
   }
-  return false;
+  return touches_in_pileup(world, body, layers, 0);
 }
 
 // Goes through the parts under `top`, their shapes and those shapes' contacts, one at a time.
@@ -203,5 +232,5 @@ bool body_touches_part(World *world, Id body, Id other) {
         still_touches(world, contact_at(world, edge_owner(edge))))
       return true;
   }
-  return false;
+  return touches_in_pileup(world, body, 0, other);
 }

@@ -197,6 +197,33 @@ static inline Candidate candidate_of(const World *world, Id a, Id b) {
   return (Candidate){.shapes = {low, high}, .bodies = {shape_at(world, low)->body, shape_at(world, high)->body}};
 }
 
+// crowd.c: searches of the moving tree that are quick where very many boxes overlap.
+
+enum { CROWD_FROM = 128 };
+
+// Makes the searches below quick, until the tree next changes. They are safe on any worker.
+INTERNAL void crowd_summarise(World *world);
+// Appends the moving shapes whose boxes overlap `box`, less some that `shape` cannot meet.
+INTERNAL void crowd_collect(World *world, Id shape, Box box, Ids *found);
+INTERNAL void crowd_collect_for_body(World *world, Id body, Box box, Ids *found);
+// The same, but in a crowd it appends none, and returns false.
+INTERNAL bool crowd_collect_few(World *world, Id shape, Box box, Ids *found);
+// Returns whether the search goes on.
+typedef bool CrowdVisitor(void *context, Id shape);
+INTERNAL void crowd_search(const World *world, const Shape *shape, Box box, bool skips_piled, CrowdVisitor *visit,
+                           void *context);
+
+// pileup.c: a bound on the contacts of shapes that lie deep in very many others.
+
+static inline bool shape_is_piled(const World *world, Id id) { return world->state.shape_marks.at[id] & MARK_PILED; }
+
+// These go before the search for pairs, before that of the crowded shapes, and after both.
+INTERNAL void pileup_release(World *world);
+INTERNAL void pileup_admit(World *world, const Ids *crowded);
+INTERNAL void pileup_find_pairs(World *world);
+// Near pairs that have no contact because both shapes are piled. Each has its `pair_key`, and the body's own shape.
+INTERNAL Ranking *pileup_list_left_out(World *world, Id body);
+
 // narrow.c: from candidates to contacts.
 
 INTERNAL void narrow_update(World *world, int32_t old_candidates);

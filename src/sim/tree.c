@@ -1,5 +1,7 @@
 #include "sim/tree.h"
 
+#include "base/quad.h"
+
 enum {
   FEWEST_CHILDREN = 4, // a leaf with fewer is dissolved
   BUILT_CHILDREN = 12, // a fresh node leaves room to grow
@@ -31,8 +33,18 @@ static TreeItem child_item(const TreeNode *node, int index) {
 
 static TreeNode *node_at(const Tree *tree, int32_t place) { return &tree->nodes.at[place / TREE_WIDTH]; }
 
+// Above the root is the focus, which is never summarised.
+static void expire_summaries(Tree *tree, TreeNode *node) {
+  for (; node->is_summarised; node = node_at(tree, node->place)) node->is_summarised = false;
+}
+
+void tree_expire_summaries(Tree *tree, Id item) {
+  if (tree_has(tree, item)) expire_summaries(tree, node_at(tree, tree->places.at[item]));
+}
+
 static void set_child(Tree *tree, Id id, int index, Id child, Box box) {
   TreeNode *node = &tree->nodes.at[id];
+  expire_summaries(tree, node);
   node->children[index] = child;
   set_child_box(node, index, box);
   *(node->is_leaf ? &tree->places.at[child] : &tree->nodes.at[child].place) = id * TREE_WIDTH + index;
@@ -140,6 +152,7 @@ static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
   for (;;) {
     Id id = place / TREE_WIDTH;
     TreeNode *node = &tree->nodes.at[id];
+    expire_summaries(tree, node);
     int last = --node->count;
     if (place % TREE_WIDTH != last)
       set_child(tree, id, place % TREE_WIDTH, node->children[last], child_box(node, last));
@@ -185,6 +198,7 @@ void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
     insert(forester, tree, item, box);
     return;
   }
+  expire_summaries(tree, leaf);
   set_child_box(leaf, place % TREE_WIDTH, box);
   refit(forester, tree, leaf);
 }
@@ -292,6 +306,19 @@ bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *foun
       return false;
   }
   return true;
+}
+
+uint32_t tree_overlapping_children(const TreeNode *node, Box box) {
+  uint32_t bits = 0;
+  for (int first = 0; first < node->count; first += 4) {
+    QuadMask overlaps = {-1, -1, -1, -1};
+    for (int axis = 0; axis < DIM; axis++) {
+      overlaps &= (*(const Quad *)&node->min[axis][first] <= box.max.raw[axis]) &
+                  (*(const Quad *)&node->max[axis][first] >= box.min.raw[axis]);
+    }
+    bits |= (uint32_t)quad_bits(overlaps) << first;
+  }
+  return bits;
 }
 
 typedef struct {

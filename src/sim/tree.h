@@ -35,12 +35,17 @@ static inline void tree_prefetch(const Tree *tree, Id item) {
 // Adds the item, or gives it a new box.
 INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
 INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
+// For a change to an item that leaves its box as it is.
+INTERNAL void tree_expire_summaries(Tree *tree, Id item);
 // Builds the tree afresh from what it holds and the forester's items, which is quicker than adding many.
 INTERNAL void tree_rebuild(Forester *forester, Tree *tree);
 
 // Appends the items whose boxes overlap `box`. Returns false if memory ran out. Safe on any thread
 // once `found` has grown.
 INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found);
+
+// As bits.
+INTERNAL uint32_t tree_overlapping_children(const TreeNode *node, Box box);
 
 // With more searches than FOCUS_UP_TO, the tree's depth is mostly their own, and finding their bounds does not pay.
 enum { TREE_FOCUS = 0, FOCUS_UP_TO = 512 };

@@ -87,7 +87,7 @@ void world_begin_shift(World *world, int64_t work) {
   for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
     WorkerScratch *own = &scratch->workers[scratch->ready_workers];
     array_reserve(&world->memory, own->nearby, 64);
-    array_reserve(&world->memory, own->neighbours, 64);
+    array_reserve(&world->memory, own->crowded, 64);
     array_reserve(&world->memory, own->hosts, 64);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);

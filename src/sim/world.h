@@ -30,9 +30,20 @@ enum {
   MARK_GUARDED = 8,   // a body that is listed for the guard
   MARK_ENCLOSED = 16, // and one whose way is to be checked against those that could enclose it
   MARK_PLACED = 4,    // a body whose boxes were worked out early, for a query
+  MARK_PILED = 32,    // a shape that is in a pile-up
 };
 
 typedef ARRAY(Candidate) Candidates;
+
+// The filters of the shapes under a node of a tree.
+typedef struct {
+  Layers any_layers, any_collides_with;
+  // What all of them have, or 0.
+  Layers layers;
+  uint64_t group;
+  Id body;
+  bool is_piled;
+} FilterSummary;
 
 // Between sortings, regions only merge. A merged region leads to the one that took it in.
 typedef struct {
@@ -100,6 +111,8 @@ typedef struct {
   Efforts efforts;
 
   Tree fixed_tree, moving_tree;
+  ARRAY(FilterSummary) summaries; // by node of the moving tree
+  Ids piled;
   uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
   Bytes shape_marks, body_marks;
   Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
@@ -151,11 +164,9 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) Ids nearby;
-  Ids neighbours, hosts;
+  Ids crowded, hosts;
   Ids enclosed; // bodies that came near one that could enclose them, off their expected ways
   Candidates pairs;
-  Id pile;       // a body whose shapes lie on one another, or 0
-  Ids strangers; // the other bodies' moving shapes that are near it
 } WorkerScratch;
 
 enum { MAX_WORKERS = CREW_MAX };
@@ -198,6 +209,9 @@ typedef struct {
   Mechanisms mechanisms;
   Impacts impacts;
   Ids island_contacts, island_joints;
+  Ids crowded;    // moved shapes whose search for pairs was put off
+  bool has_crowd; // there were enough of them for summaries to pay
+  Ranking left_out;
   Ids surprised;
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;

@@ -87,6 +87,7 @@ local CASES = {
   end) },
   { "sparks kept apart by collides_with", sparks(function() return { collides_with = "ground" } end) },
   { "sparks kept apart by a group", sparks(function() return { group = "sparks" } end) },
+  { "bullets kept apart by a group", sparks(function() return { group = "sparks", bullet = true } end) },
   { "sparks kept apart by ignore", sparks(function() return { layer = "spark", ignore = "spark" } end) },
 }
 

@@ -154,9 +154,18 @@ for _, dimension in ipairs(dimensions) do
       ]]))
     end)
 
-    it("on contacts is 16 million, which a pile at one point meets soon, and the world goes on #slow", function()
-      assert.matches("16 million contacts.*\n3\n", capped(dimension, 1000, 20, [[
+    it("on contacts is far off for 20,000 bodies at one point", function()
+      assert.matches("^true\n", capped(dimension, 500, 20, [[
         for i = 1, 2e4 do world:body { [BALL] = 1 } end
+        for _ = 1, 3 do world:step() end
+        print(world:stats().contacts < 2e5)
+      ]]))
+    end)
+
+    it("on contacts is 16 million, which sensors at one point meet soon, and the world goes on #slow", function()
+      assert.matches("16 million contacts.*\n3\n", capped(dimension, 1000, 20, [[
+        for i = 1, 2e4 do world:body { [BALL] = 1, sensor = true } end
+        world:on("enter", function() end)
         print(select(2, pcall(world.step, world)))
         for i, body in ipairs(world:bodies()) do body.enabled = i <= 3 end
         world:step()

@@ -1,0 +1,125 @@
+// In a crowd, a shape's box overlaps very many others, and finding them all would cost the square of their number. So
+// each node of the moving tree has a summary of the shapes under it, and a search passes over those that it cannot
+// meet. Summaries are kept up only while there is a crowd, and change no result.
+#include "sim/sim.h"
+
+static FilterSummary summary_of_shape(const World *world, Id id) {
+  const Shape *shape = shape_at(world, id);
+  return (FilterSummary){.any_layers = shape->layers,
+                         .any_collides_with = shape->collides_with,
+                         .layers = shape->layers,
+                         .group = shape->group,
+                         .body = shape->body,
+                         .is_piled = shape_is_piled(world, id)};
+}
+
+static FilterSummary summary_of_both(FilterSummary a, FilterSummary b) {
+  return (FilterSummary){.any_layers = a.any_layers | b.any_layers,
+                         .any_collides_with = a.any_collides_with | b.any_collides_with,
+                         .layers = a.layers & b.layers,
+                         .group = a.group == b.group ? a.group : 0,
+                         .body = a.body == b.body ? a.body : 0,
+                         .is_piled = a.is_piled && b.is_piled};
+}
+
+static FilterSummary summarise_node(World *world, Id id) {
+  TreeNode *node = &world->state.moving_tree.nodes.at[id];
+  FilterSummary *summary = &world->state.summaries.at[id];
+  for (int i = 0; i < node->count && !node->is_summarised; i++) {
+    FilterSummary child =
+        node->is_leaf ? summary_of_shape(world, node->children[i]) : summarise_node(world, node->children[i]);
+    *summary = i == 0 ? child : summary_of_both(*summary, child);
+  }
+  node->is_summarised = true;
+  return *summary;
+}
+
+void crowd_summarise(World *world) {
+  const Tree *tree = &world->state.moving_tree;
+  if (!world->scratch.has_crowd || !tree->root) return;
+  array_resize(&world->memory, world->state.summaries, tree->nodes.count);
+  summarise_node(world, tree->root);
+}
+
+typedef struct {
+  const World *world;
+  const Shape *shape;
+  Layers ignored;
+  bool skips_piled;
+  Box box;
+  CrowdVisitor *visit;
+  void *context;
+} CrowdSearch;
+
+static bool rules_out(const CrowdSearch *search, FilterSummary summary) {
+  const Shape *shape = search->shape;
+  return !(summary.any_layers & shape->collides_with) || !(summary.any_collides_with & shape->layers) ||
+         (summary.layers & search->ignored) || (summary.group && summary.group == shape->group) ||
+         summary.body == shape->body || (summary.is_piled && search->skips_piled);
+}
+
+static bool search_node(const CrowdSearch *search, Id id) {
+  const World *world = search->world;
+  const TreeNode *node = &world->state.moving_tree.nodes.at[id];
+  if (node->is_summarised && rules_out(search, world->state.summaries.at[id])) return true;
+  FOR_EACH_BIT(index, tree_overlapping_children(node, search->box)) {
+    Id child = node->children[index];
+    bool goes_on = node->is_leaf
+                       ? rules_out(search, summary_of_shape(world, child)) || search->visit(search->context, child)
+                       : search_node(search, child);
+    if (!goes_on) return false;
+  }
+  return true;
+}
+
+void crowd_search(const World *world, const Shape *shape, Box box, bool skips_piled, CrowdVisitor *visit,
+                  void *context) {
+  CrowdSearch search = {world, shape, 0, skips_piled, box, visit, context};
+  if (shape->flags & SHAPE_IGNORES) {
+    const Ignored *ignored = blob_data(&world->state.heap, part_at(world, shape->part)->def.traits.ignore);
+    search.ignored = ignored->layers;
+  }
+  if (world->state.moving_tree.root) search_node(&search, world->state.moving_tree.root);
+}
+
+bool crowd_collect_few(World *world, Id shape, Box box, Ids *found) {
+  const Tree *tree = &world->state.moving_tree;
+  if (shape_is_piled(world, shape)) return false;
+  if (!tree->root) return true;
+  int32_t room = CROWD_FROM + TREE_WIDTH;
+  if (found->capacity - found->count < room &&
+      !memory_try_grow(&world->memory, &found->raw, sizeof(Id), (int64_t)found->count + room)) {
+    world->worker_failed = true;
+    return true;
+  }
+  int32_t count =
+      world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, found->at + found->count, room);
+  if (count > CROWD_FROM) return false;
+  found->count += count;
+  return true;
+}
+
+typedef struct {
+  World *world;
+  Ids *found;
+} Collector;
+
+static bool collect_shape(void *context, Id shape) {
+  Collector *collector = context;
+  worker_push(collector->world, *collector->found, shape);
+  return true;
+}
+
+void crowd_collect(World *world, Id shape, Box box, Ids *found) {
+  if (crowd_collect_few(world, shape, box, found)) return;
+  crowd_search(world, shape_at(world, shape), box, shape_is_piled(world, shape), collect_shape,
+               &(Collector){world, found});
+}
+
+void crowd_collect_for_body(World *world, Id body, Box box, Ids *found) {
+  if (body_has_many_shapes(world, body)) {
+    world_collect(world, &world->state.moving_tree, box, found);
+  } else if (body_at(world, body)->shapes.first) {
+    crowd_collect(world, body_at(world, body)->shapes.first, box, found);
+  }
+}
