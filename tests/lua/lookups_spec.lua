@@ -58,16 +58,17 @@ play.in_both_dimensions(function(where, new_stage, dimension)
 
   describe("touching " .. where, function()
     it("agrees with the list of contacts, from either side", function()
-      for seed = 1, trials(2) do
+      local touches = 0
+      for seed = 1, trials(4) do
         math.randomseed(seed)
         local stage, world = new_stage()
         local floor = stage:body { type = "static", layer = "ground" }
-        for x = -3, 3 do stage:add(floor, { box = { 2, 1 }, x = 2 * x, y = -2 }) end
+        for x = -3, 3 do stage:add(floor, { box = { 2, 1, 20 }, x = 2 * x, y = -2 }) end
         for i = 1, 8 do
           stage:body(play.random_tree(dimension, 1), { x = i % 3, y = i, layer = play.pick { "odd", "even" } })
         end
         world:run(1.5)
-        local parts, touches = api.all_parts(world), 0
+        local parts = api.all_parts(world)
         play.pick(world:bodies()).x = 0.5
         for _, body in ipairs(world:bodies()) do
           local touched = {}
@@ -81,8 +82,8 @@ play.in_both_dimensions(function(where, new_stage, dimension)
           end
           assert.equal(next(touched) ~= nil, body:touching())
         end
-        assert.is_true(touches > 0)
       end
+      assert.is_true(touches > trials(20))
     end)
   end)
 
