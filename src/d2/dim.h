@@ -9,6 +9,7 @@
 #include "d2/seam.h"
 #include "d2/space.h"
 
+#define HAS_MESHES 0
 #define JOINT_LANES_HEADER "d2/joint_lanes.h"
 
 extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2,

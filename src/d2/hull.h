@@ -52,6 +52,18 @@ static inline Hull hull_of_ball(Vec center, float radius) {
 }
 static inline bool hull_is_ball(const Hull *hull) { return hull->count == 1; }
 
+// Of a bare segment; zero for any other hull.
+static inline Vec convex_flat_normal(const Convex *convex) {
+  bool is_flat = convex->hull->count == 2 && convex->hull->radius == 0;
+  return is_flat ? rot_apply(convex->frame.rotation, normal_at(convex, 0)) : vec_all(0);
+}
+
+// No shape in the plane has an axle, but a circle, which has no reach.
+static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
+  return (void)hull, (void)rotation, (void)pivot, turn;
+}
+static inline bool hull_is_mesh(const Hull *hull) { return (void)hull, false; }
+
 // `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }

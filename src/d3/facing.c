@@ -1,6 +1,6 @@
 #include "d3/facing.h"
 
-enum { CAP_CORNERS = 16, MEETING_STEPS = 8, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
+enum { CAP_CORNERS = 16, MEETING_STEPS = 8 };
 
 #define FACES_MEET 0.9F     // the cosine from which a face lends its outline to a normal that is not its own
 #define LINES_AGREE 0.998F  // and from which two lines lie along each other
@@ -12,12 +12,6 @@ enum { CAP_CORNERS = 16, MEETING_STEPS = 8, MAX_PATCH = 2 * MAX_HULL_POINTS + 2 
 static const float SIXTEENTHS[16] = {
     1,  0.92387953F,  0.70710678F,  0.38268343F,  0, -0.38268343F, -0.70710678F, -0.92387953F,
     -1, -0.92387953F, -0.70710678F, -0.38268343F, 0, 0.38268343F,  0.70710678F,  0.92387953F};
-
-// A convex outline, a line or a point.
-typedef struct {
-  int count;
-  Vec at[MAX_PATCH];
-} Patch;
 
 // From a cap's middle to where its rim is farthest along a direction.
 static Vec cap_spoke(const Core *core, Vec direction) {
@@ -80,8 +74,7 @@ static int face_at_support(const Core *core, Vec direction) {
   return best;
 }
 
-// What a core shows to something that lies in `direction`, in its own axes. Returns whether that is a flat.
-static bool trace_feature(const Core *core, Vec direction, Patch *patch) {
+bool core_feature(const Core *core, Vec direction, Patch *patch) {
   if (core->kind == HULL_POINT) {
     patch->count = 1;
     patch->at[0] = vec_all(0);
@@ -96,8 +89,7 @@ static bool trace_feature(const Core *core, Vec direction, Patch *patch) {
   return face >= core->face_count;
 }
 
-// Keeps what is behind the plane, in one of the two patches, and returns which.
-static Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
+Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room) {
   float heights[MAX_PATCH], highest = -FLT_MAX;
   for (int i = 0; i < patch->count; i++) {
     heights[i] = plane_height(&plane, patch->at[i]);
@@ -288,7 +280,7 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
   int side = facing->side;
   Patch patches[2];
   facing->is_flattened =
-      trace_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches) ||
+      core_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches) ||
       face >= pair->cores[side].face_count;
   move_patch(pair, side, patches);
   float room = FLT_MAX;

@@ -3,6 +3,19 @@
 
 #include "d3/axis.h"
 
+enum { MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
+
+// A convex outline, a line or a point.
+typedef struct {
+  int count;
+  Vec at[MAX_PATCH];
+} Patch;
+
+// What a core shows to something that lies in `direction`, in its own axes. Returns whether that is a flat.
+INTERNAL bool core_feature(const Core *core, Vec direction, Patch *patch);
+// Keeps what is behind the plane, in one of the two patches, and returns which.
+INTERNAL Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room);
+
 // All of it is in the pair's axes.
 typedef struct {
   int side, face;     // the reference core, and the face of it that gives the normal, or NO_FACE

@@ -2,8 +2,9 @@
 
 #include "d3/blank.h"
 #include "d3/inertia.h"
+#include "d3/mesh_tree.h"
 
-static bool has_points(const Form *form) { return form->kind == FORM_HULL || form->kind == FORM_MESH; }
+static bool has_points(const Form *form) { return form->kind == FORM_HULL || form_is_scenery(form); }
 
 static Blank blank_of(const Form *form, Finish finish, Vec scale) {
   scale = vec_abs(scale);
@@ -31,19 +32,16 @@ static bool wrap_form(Workshop *shop, const Heap *heap, const Form *form) {
 }
 
 // Triangles with no area are left out.
-static void lay_mesh(Workshop *shop, const Heap *heap, const Form *form, const Placement *placement) {
+static void lay_mesh(Workshop *shop, const Mesh *mesh) {
   Polyhedron *surface = &shop->surface;
-  const Vec *points = blob_data(heap, form->points);
-  const int32_t *indices = (const int32_t *)(points + form->point_count);
-  polyhedron_clear(surface);
-  copy_points(shop, &surface->points, points, form->point_count);
-  for (int i = 0; i < form->point_count; i++) surface->points.at[i] = placement_apply(placement, points[i]);
-  for (int left = form->points.size / (int)sizeof(Vec) - form->point_count; left > 0; left--, indices += 3) {
-    Vec first = surface->points.at[indices[0]];
-    Vec along = vec_sub(surface->points.at[indices[1]], first), across = vec_sub(surface->points.at[indices[2]], first);
-    if (vec_length(vec_cross(along, across)) <= 1e-6F * max_of(vec_dot(along, along), vec_dot(across, across)) + 1e-18F)
-      continue;
-    for (int i = 0; i < 3; i++) array_push(shop->memory, surface->corners, indices[i]);
+  array_resize(shop->memory, surface->points, mesh->point_count);
+  for (int32_t i = 0; i < mesh->point_count; i++) surface->points.at[i] = mesh_point(mesh, i);
+  for (int32_t index = 0; index < mesh->triangle_count; index++) {
+    Triangle triangle = mesh_triangle(mesh, index, vec_all(1));
+    if (!triangle_has_area(&triangle)) continue;
+    int32_t corners[3];
+    mesh_corners(mesh, index, corners);
+    for (int i = 0; i < 3; i++) array_push(shop->memory, surface->corners, corners[i]);
     polyhedron_end_face(shop->memory, surface);
   }
 }
@@ -58,8 +56,7 @@ const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finis
     if (finish.round > 0) return "cannot take a 'round' (in 3D, only a box can)";
     return wrap_form(shop, heap, form) ? NULL : "has no volume (its points lie in one plane)";
   case FORM_MESH:
-    form_surface(shop, heap, form, finish);
-    return shop->surface.ends.count > 0 ? NULL : "has no triangle with an area";
+  case FORM_HEIGHTFIELD: return mesh_is_empty(blob_data(heap, form->points)) ? "has no triangle with an area" : NULL;
   default: return NULL;
   }
 }
@@ -73,16 +70,15 @@ const char *form_check_scale(const Form *form, Finish finish, Vec scale, float m
   float most = form->kind == FORM_SPHERE ? size.x / 2 : vec_largest(size);
   if (least < 0.9999 * MIN_SIZE * meter) return "is under the size limit of 1e-4 metres";
   // A mesh is as large as its largest triangle, and its points are held to the coordinate limit.
-  if (most > (form->kind == FORM_MESH ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
+  if (most > (form_is_scenery(form) ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
   return NULL;
 }
 
 Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement) {
   Solid solid = {0};
   shop->blank = (Blank){.count = 0};
-  if (form->kind == FORM_MESH) {
-    lay_mesh(shop, heap, form, placement);
-    shop->blank = (Blank){.kind = HULL_TRIANGLE, .count = shop->surface.ends.count};
+  if (form_is_scenery(form)) {
+    shop->blank = (Blank){.kind = HULL_MESH, .count = 1, .half = placement->scale, .mesh = form->points};
   } else if (form->kind == FORM_HULL) {
     shop->blank = (Blank){.kind = HULL_POLYTOPE, .count = wrap_form(shop, heap, form)};
     polyhedron_scale(&shop->surface, placement->scale);
@@ -97,12 +93,11 @@ Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish
 }
 
 void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
+  (void)index; // no form in space has more than one
   if (shop->blank.kind == HULL_POLYTOPE) {
     hull_set_polytope(shop, heap, hull);
-  } else if (shop->blank.kind == HULL_TRIANGLE) {
-    Vec corners[3];
-    for (int i = 0; i < 3; i++) corners[i] = polyhedron_corner(&shop->surface, 3 * index + i);
-    hull_set_triangle(heap, hull, corners);
+  } else if (shop->blank.kind == HULL_MESH) {
+    hull_set_mesh(shop, heap, hull);
   } else {
     hull_set_blank(heap, hull, &shop->blank);
   }
@@ -110,8 +105,8 @@ void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
 
 void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   polyhedron_clear(&shop->surface);
-  if (form->kind == FORM_MESH) {
-    lay_mesh(shop, heap, form, &(Placement){.scale = vec_all(1), .angle = ANGLE_ZERO});
+  if (form_is_scenery(form)) {
+    lay_mesh(shop, blob_data(heap, form->points));
   } else if (form->kind == FORM_HULL) {
     wrap_form(shop, heap, form);
   } else if (form->kind != FORM_NONE) {

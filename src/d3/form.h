@@ -11,14 +11,14 @@ typedef enum {
   FORM_CYLINDER,
   FORM_HULL,
   FORM_MESH,
+  FORM_HEIGHTFIELD,
   FORM_KINDS
 } FormKind;
 
 typedef struct {
-  Blob points; // of a hull or a mesh. After a mesh's come three int32_t indices, from 0, for each triangle.
+  Blob points; // of a hull; or the Mesh of a mesh or a height field
   FormKind kind;
-  Vec size;            // of the box that holds it. A capsule or a cylinder lies along y, and has x = z.
-  int32_t point_count; // of a mesh
+  Vec size; // of the box that holds it. A capsule or a cylinder lies along y, and has x = z.
 } Form;
 
 // What changes a form without replacing it.
@@ -42,7 +42,9 @@ INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, F
 INTERNAL void hull_surface(Workshop *shop, const Convex *convex);
 // The measure and centre of what lies inside both shapes.
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
-// It has no inside, and so no mass.
-static inline bool form_is_line(const Form *form) { return form->kind == FORM_MESH; }
 // It cannot be part of a dynamic body.
-static inline bool form_is_scenery(const Form *form) { return form->kind == FORM_MESH; }
+static inline bool form_is_scenery(const Form *form) {
+  return form->kind == FORM_MESH || form->kind == FORM_HEIGHTFIELD;
+}
+// It has no inside, and so no mass.
+static inline bool form_is_line(const Form *form) { return form_is_scenery(form); }

@@ -1,5 +1,6 @@
 // Distances between convex pieces.
 #include "d3/facing.h"
+#include "d3/mesh_tree.h"
 
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
 static Vec middle_of_deepest(const Facing *facing) {
@@ -14,6 +15,7 @@ static Vec middle_of_deepest(const Facing *facing) {
 }
 
 Gap convex_gap(const Convex *a, const Convex *b) {
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
   Pair pair;
   pair_open(&pair, a, b);
   float radii = a->hull->radius + b->hull->radius, size = min_of(a->hull->outer, b->hull->outer);
@@ -32,6 +34,8 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 
 // Two balls are tried first, and then SAT.
 Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
+  // No one direction parts a mesh from anything.
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return (Clearance){-FLT_MAX, vec_xyz(0, 1, 0), false};
   float radii = a->hull->radius + b->hull->radius;
   Vec between = vec_sub(hull_center_in(b), hull_center_in(a));
   float length = vec_length(between);
@@ -49,6 +53,10 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
 }
 
 Gap convex_gap_to_point(const Convex *convex, Vec point) {
+  if (hull_is_mesh(convex->hull)) {
+    Hull dot = hull_of_ball(vec_all(0), 0);
+    return mesh_gap(convex, &(Convex){&dot, NULL, {point, ANGLE_ZERO}}, FLT_MAX);
+  }
   Core core;
   core_open(&core, convex);
   Frame frame = core_frame(convex);

@@ -1,4 +1,5 @@
 #include "d3/flats.h"
+#include "d3/mesh_tree.h"
 
 void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull_free(heap, hull);
@@ -11,14 +12,26 @@ void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull->outer = vec_length(vec_xyz(blank->half.x, blank->half.y, hull->kind == HULL_CYLINDER ? 0 : blank->half.z));
 }
 
-void hull_set_triangle(Heap *heap, Hull *hull, const Vec corners[3]) {
-  hull_free(heap, hull);
-  *hull = (Hull){.kind = HULL_TRIANGLE,
-                 .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
+Hull hull_of_triangle(const Vec corners[3]) {
+  Hull hull = {.kind = HULL_TRIANGLE,
+               .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
   for (int i = 0; i < 3; i++) {
-    hull->corners[i] = vec_sub(corners[i], hull->center);
-    hull->outer = max_of(hull->outer, vec_length(hull->corners[i]));
+    hull.corners[i] = vec_sub(corners[i], hull.center);
+    hull.outer = max_of(hull.outer, vec_length(hull.corners[i]));
   }
+  return hull;
+}
+
+void hull_set_mesh(Workshop *shop, Heap *heap, Hull *hull) {
+  const Blank *blank = &shop->blank;
+  hull_free(heap, hull);
+  *hull = (Hull){.kind = HULL_MESH,
+                 .center = blank->frame.origin,
+                 .many = heap_copy(shop->memory, heap, blank->mesh),
+                 .half = blank->half,
+                 .rotation = blank->frame.rotation};
+  Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
+  hull->outer = mesh_reach(&convex, hull->center);
 }
 
 // The face in which an edge runs from `from` to `to`.
@@ -119,6 +132,7 @@ void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
 
 Box convex_bounds(const Convex *convex) {
   const Hull *hull = convex->hull;
+  if (hull_is_mesh(hull)) return mesh_bounds(convex);
   Frame frame = core_frame(convex);
   Box bounds = box_at(vec_all(0));
   if (hull->kind == HULL_POINT) return box_moved(box_grown(bounds, hull->radius), frame.origin);
@@ -139,6 +153,7 @@ Box convex_bounds(const Convex *convex) {
 }
 
 float convex_extent(const Convex *convex, Vec from, Vec direction) {
+  if (hull_is_mesh(convex->hull)) return mesh_extent(convex, from, direction);
   Core core;
   core_open(&core, convex);
   Frame frame = core_frame(convex);
@@ -148,6 +163,7 @@ float convex_extent(const Convex *convex, Vec from, Vec direction) {
 
 float convex_reach(const Convex *convex, Vec from) {
   const Hull *hull = convex->hull;
+  if (hull_is_mesh(hull)) return mesh_reach(convex, from);
   Core core;
   core_open(&core, convex);
   from = vec_sub(from, hull->center);

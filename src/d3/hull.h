@@ -4,18 +4,18 @@
 #include "base/heap.h"
 #include "d3/polyhedron.h"
 
-// Those from HULL_BOX on have faces.
-typedef enum { HULL_POINT, HULL_SEGMENT, HULL_CYLINDER, HULL_BOX, HULL_TRIANGLE, HULL_POLYTOPE } HullKind;
+// Those from HULL_BOX on have faces. A mesh is no convex piece, but stands for all its triangles, and has no core.
+typedef enum { HULL_POINT, HULL_SEGMENT, HULL_CYLINDER, HULL_BOX, HULL_TRIANGLE, HULL_POLYTOPE, HULL_MESH } HullKind;
 
 typedef struct {
   HullKind kind;
   float radius;
   Vec center;
   float inner, outer; // radii about the centre: the first fits inside, the second holds the core
-  Blob many;          // of a polytope
+  Blob many;          // of a polytope or a mesh
   union {
     struct {
-      Vec half; // of the core's box, in its own axes. Segments and cylinders lie along y.
+      Vec half; // of the core's box, in its own axes. Segments and cylinders lie along y. Of a mesh, its scale.
       Rot rotation;
     };
     Vec corners[3]; // of a triangle, about the centre
@@ -39,10 +39,28 @@ static inline Hull hull_of_ball(Vec center, float radius) {
   return (Hull){.kind = HULL_POINT, .radius = radius, .center = center, .inner = radius, .rotation = {0, 0, 0, 1}};
 }
 static inline bool hull_is_ball(const Hull *hull) { return hull->kind == HULL_POINT; }
+static inline bool hull_is_mesh(const Hull *hull) { return hull->kind == HULL_MESH; }
+
+// Of a triangle; zero for any other hull.
+static inline Vec convex_flat_normal(const Convex *convex) {
+  const Vec *at = convex->hull->corners;
+  if (convex->hull->kind != HULL_TRIANGLE) return vec_all(0);
+  return rot_apply(convex->frame.rotation, vec_unit(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0]))));
+}
+
+// A turn of the hull's body about a point of its own, less any part that leaves the hull looking the same.
+static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
+  if (hull->kind != HULL_SEGMENT && hull->kind != HULL_CYLINDER) return turn;
+  Vec axis = rot_apply(hull->rotation, vec_xyz(0, 1, 0)), aside = vec_flatten(vec_sub(pivot, hull->center), axis);
+  return vec_length(aside) < 1e-3F * hull->inner ? vec_flatten(turn, rot_apply(rotation, axis)) : turn;
+}
+
+INTERNAL Hull hull_of_triangle(const Vec corners[3]);
 
 // The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank);
-INTERNAL void hull_set_triangle(Heap *heap, Hull *hull, const Vec corners[3]);
+// From the workshop's blank.
+INTERNAL void hull_set_mesh(Workshop *shop, Heap *heap, Hull *hull);
 // From the workshop's surface, which is convex, placed by its blank's frame.
 INTERNAL void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }

@@ -20,6 +20,8 @@ static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->twist_impulse = 0;
 }
 
+static inline int32_t manifold_triangle(const Manifold *manifold) { return manifold->triangle; }
+
 // The impulse along its normal in the last substep, scaled to the world's own substep.
 static inline float manifold_load(const Manifold *manifold) {
   return (manifold->impulses[0] + manifold->impulses[1]) + (manifold->impulses[2] + manifold->impulses[3]);

@@ -1,7 +1,7 @@
 // Surfaces of flat faces while they are being made, and the scratch arrays that making them needs.
 #pragma once
 
-#include "base/memory.h"
+#include "base/heap.h"
 #include "d3/wide.h"
 
 enum { MAX_HULL_POINTS = 255, MAX_GIVEN_HULL_POINTS = 65536, MAX_MESH_TRIANGLES = 1000000 };
@@ -37,7 +37,14 @@ typedef struct {
   float radius;
   Vec half;
   Frame frame;
+  Blob mesh;
 } Blank;
+
+// A leaf of a mesh's tree that is being built.
+typedef struct {
+  Vec center;
+  int32_t index;
+} MeshLeaf;
 
 // Scratch for making shapes. Nothing in it outlasts a call into the engine.
 typedef struct {
@@ -47,6 +54,7 @@ typedef struct {
   Points given;
   ARRAY(Facet) facets;
   ARRAY(GridPoint) grid;
+  ARRAY(MeshLeaf) leaves;
   Ids stack;
 } Workshop;
 

@@ -1,5 +1,6 @@
 // Rays against convex pieces, in the piece's own axes.
 #include "d3/core.h"
+#include "d3/mesh_tree.h"
 
 // The stretch of a ray that is inside all the bounds tried so far.
 typedef struct {
@@ -115,6 +116,7 @@ static RayResult ray_at_grown(const Core *core, Chord whole, RayHit *hit) {
 
 RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit) {
   const Hull *hull = convex->hull;
+  if (hull_is_mesh(hull)) return mesh_raycast(convex, from, delta, limit, hit);
   Frame frame = core_frame(convex);
   *hit = (RayHit){.fraction = limit};
   Chord chord = {from, delta, -1, limit, vec_all(0)};

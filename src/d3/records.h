@@ -133,6 +133,8 @@ typedef struct {
   float rolling;
 
   Spin rolling_impulse;
+
+  _Alignas(16) int32_t triangle; // of a mesh, from 1; or 0
 } Manifold;
 
 enum {

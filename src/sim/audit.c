@@ -38,12 +38,13 @@ static const char *audit_body(const World *world, Id id) {
   return NULL;
 }
 
-static const char *audit_contact(const World *world, Id id) {
+static const char *audit_contact(const World *world, Id id, int32_t *mapped) {
   const Contact *contact = contact_at(world, id);
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   int group = contact_group(contact);
-  REQUIRE(contact_between(world, contact->shapes[0], contact->shapes[1]) == id &&
-          !contact_is(contact, CONTACT_SUSPENDED));
+  Id found = contact_between(world, contact->shapes[0], contact->shapes[1]);
+  *mapped += !pair_has_mesh(a, b);
+  REQUIRE((pair_has_mesh(a, b) ? found != 0 : found == id) && !contact_is(contact, CONTACT_SUSPENDED));
   REQUIRE(shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == pair_is_watched(a, b));
   REQUIRE(pair_key(contact->manifold.body_a, contact->manifold.body_b) == pair_key(a->body, b->body));
   REQUIRE(group == GROUP_NONE || world->state.contact_groups[group].at[contact->index] == id);
@@ -70,18 +71,18 @@ static const char *audit_color(World *world, const Ids *group, bool is_contacts)
 const char *world_audit(World *world) {
   const State *state = &world->state;
   const char *fault = NULL;
+  int32_t mapped = 0;
   broad_settle(world);
   for (Id id = state->all_bodies.first; id && !fault; id = body_at(world, id)->in_world.next)
     fault = audit_body(world, id);
   for (Id id = 1; id < state->contacts.count && !fault; id++)
-    fault = contact_at(world, id)->shapes[0] ? audit_contact(world, id) : NULL;
+    fault = contact_at(world, id)->shapes[0] ? audit_contact(world, id, &mapped) : NULL;
   for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH && !fault; group++)
     fault = audit_color(world, &state->contact_groups[group], true);
   for (int i = 0; i < RIG_FAMILIES * JOINT_COLORS && !fault; i++) {
     fault = audit_color(world, &state->joint_groups[i / JOINT_COLORS][GROUP_FIRST_COLOR + i % JOINT_COLORS], false);
   }
   if (fault) return fault;
-  REQUIRE(state->contact_map.used == pool_used(state->contacts) &&
-          state->meeting_map.used == pool_used(state->meetings));
+  REQUIRE(state->contact_map.used == mapped && state->meeting_map.used == pool_used(state->meetings));
   return NULL;
 }

@@ -249,8 +249,11 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   Partners partners = partners_of(world, shape);
   for (int32_t i = 0; i < count; i++) {
     Id other = own->nearby.at[i];
-    if (is_partner(&partners, other) || !filters_allow(world, shape, shape_at(world, other))) continue;
-    if (partners.has_more && contact_between(world, id, other)) continue;
+    bool has_contact = is_partner(&partners, other) || (partners.has_more && contact_between(world, id, other));
+    // A pair with a mesh is a candidate even while it has contacts.
+    if ((has_contact && !pair_has_mesh(shape, shape_at(world, other))) ||
+        !filters_allow(world, shape, shape_at(world, other)))
+      continue;
     worker_push(world, own->pairs, candidate_of(world, id, other));
   }
 }

@@ -127,8 +127,10 @@ static void count_thin(World *world, const Contact *contact, int change) {
   mass_set_core(world, body);
 }
 
-static bool is_thin_wall(const Shape *wall, const Shape *other) {
-  return (wall->flags & SHAPE_STATIC) && wall->hull.inner < other->hull.inner / 2;
+// On a mesh, any but the thinnest shape is seen to sink in before its centre is in danger.
+static bool is_thin_wall(const World *world, const Shape *wall, const Shape *other) {
+  if (!(wall->flags & SHAPE_STATIC)) return false;
+  return shape_is_mesh(wall) ? other->hull.inner < metres(world, 3 * SLOP) : wall->hull.inner < other->hull.inner / 2;
 }
 
 static bool is_small(const World *world, const Shape *shape) {
@@ -173,9 +175,9 @@ static void take_up(World *world, Id id) {
   bool is_watched = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
   manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_COUNT |
                      ((a->flags | b->flags) & SHAPE_ONE_WAY ? MANIFOLD_PASSING : 0);
-  manifold->flags |= MANIFOLD_EMPTY | (is_watched                                 ? CONTACT_WATCH
-                                       : is_thin_wall(a, b) || is_thin_wall(b, a) ? CONTACT_THIN
-                                                                                  : 0);
+  manifold->flags |= MANIFOLD_EMPTY | (is_watched                                               ? CONTACT_WATCH
+                                       : is_thin_wall(world, a, b) || is_thin_wall(world, b, a) ? CONTACT_THIN
+                                                                                                : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
   if (!is_watched) manifold->flags |= impact_flags(world, a->body, b->body);
   manifold->body_a = flipped ? b->body : a->body;
@@ -198,7 +200,8 @@ Id contact_create(World *world, Id shape_a, Id shape_b) {
   contact->shapes[1] = max_int(shape_a, shape_b);
   for (int side = 0; side < 2; side++)
     edges_push(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
-  map_add(&world->memory, &state->contact_map, pair_key(shape_a, shape_b), id);
+  if (!pair_has_mesh(shape_at(world, shape_a), shape_at(world, shape_b)))
+    map_add(&world->memory, &state->contact_map, pair_key(shape_a, shape_b), id);
   take_up(world, id);
   return id;
 }
@@ -223,13 +226,17 @@ void contact_resume(World *world, Id id) {
   if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, 1);
 }
 
+static bool has_mesh(const World *world, const Contact *contact) {
+  return HAS_MESHES && pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
+}
+
 void contact_destroy(World *world, Id id) {
   State *state = &world->state;
   Contact *contact = contact_at(world, id);
   contact_suspend(world, id);
   for (int side = 0; side < 2; side++)
     edges_remove(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
-  map_remove(&state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]));
+  if (!has_mesh(world, contact)) map_remove(&state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]));
   contact->shapes[0] = contact->shapes[1] = 0;
   contact->manifold.flags = 0;
   pool_give(&world->memory, state->contacts, id);
@@ -237,6 +244,8 @@ void contact_destroy(World *world, Id id) {
 
 void contact_demote(World *world, Id id) {
   const Contact *contact = contact_at(world, id);
-  array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
+  // A pair with a mesh is a candidate all along.
+  if (!has_mesh(world, contact))
+    array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
   contact_destroy(world, id);
 }

@@ -19,7 +19,7 @@ typedef struct {
 // With its core in the wall already, all that is left to save is the side that its centre is on.
 static float centre_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
   float distance = sweep->gap.distance + traveller->ball.radius, least = LAST_SHARE * traveller->shape->hull.inner;
-  if (distance <= 0) return 1;
+  if (distance <= (wall->hull->inner == 0 ? LIFT_SHARE * traveller->shape->hull.inner : 0)) return 1;
   if (distance <= least) return vec_dot(traveller->core.shift, sweep->gap.normal) > 0 ? 0 : 1;
   *sweep = (Sweep){.distance = 0.5F * least - traveller->ball.radius, .tolerance = 0.25F * least, .gap = sweep->gap};
   return sweep_paths(&world->state.heap, &traveller->core, wall, sweep) ? sweep->time : 1;
@@ -40,9 +40,17 @@ static bool whirls(const Traveller *traveller) {
          path_whirls(&traveller->whole, 1);
 }
 
+// Whether the shape starts on the plane of a flat wall, which is then the next piece of the ground that it is on.
+static bool starts_flush(const World *world, const Traveller *traveller, const Path *wall) {
+  Convex flat = path_convex(&world->state.heap, wall, 0), own = path_convex(&world->state.heap, &traveller->whole, 0);
+  Vec normal = convex_flat_normal(&flat), on_wall = frame_apply(flat.frame, wall->hull->center);
+  float above = convex_extent(&own, on_wall, normal), below = convex_extent(&own, on_wall, vec_neg(normal));
+  return !vec_is_zero(normal) && fabsf(min_of(above, below)) < metres(world, NEAR);
+}
+
 static float tip_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
   *sweep = sweep_for_overlap(world, &traveller->whole, wall);
-  if (sweep->gap.distance < metres(world, NEAR)) return 1;
+  if (sweep->gap.distance < metres(world, NEAR) || starts_flush(world, traveller, wall)) return 1;
   return sweep_paths(&world->state.heap, &traveller->whole, wall, sweep) ? sweep->time : 1;
 }
 
@@ -62,7 +70,7 @@ static bool is_buried(const World *world, const Traveller *traveller) {
   Vec center = traveller->core.start.center;
   FOR_ITEMS(id, *traveller->nearby) {
     const Shape *other = shape_at(world, *id);
-    if (!is_wall(traveller->leg, other) || other->flags & (SHAPE_SENSOR | SHAPE_ONE_WAY) ||
+    if (!is_wall(traveller->leg, other) || other->flags & (SHAPE_SENSOR | SHAPE_ONE_WAY | SHAPE_MESH) ||
         !box_holds(wall_box(world, other), box_at(center)) || !shapes_may_meet(world, traveller->shape, other))
       continue;
     Convex convex = shape_convex(world, other);
@@ -71,9 +79,9 @@ static bool is_buried(const World *world, const Traveller *traveller) {
   return false;
 }
 
-static void find_stop(World *world, const Traveller *traveller, Id wall_id, Stop *first) {
+static void find_stop(World *world, const Traveller *traveller, Id wall_id, const Shape *other, Stop *first) {
   const Heap *heap = &world->state.heap;
-  const Shape *shape = traveller->shape, *other = shape_at(world, wall_id);
+  const Shape *shape = traveller->shape;
   Path wall = path_still(world, other);
   Sweep sweep = sweep_for_overlap(world, &traveller->core, &wall);
   bool is_squeezed = traveller->centre_only || sweep.gap.distance < 0;
@@ -92,6 +100,29 @@ static void find_stop(World *world, const Traveller *traveller, Id wall_id, Stop
   // Walls come in the order of a tree, which must not decide a tie.
   if (time < first->time || (time == first->time && wall_id < first->wall))
     *first = (Stop){time, wall_id, is_squeezed ? met.normal : vec_all(0)};
+}
+
+// Whether the core stays well to one side of a flat wall, which is far quicker to tell than a sweep.
+static bool core_stays_clear(const World *world, const Traveller *traveller, const Shape *wall) {
+  Convex flat = shape_convex(world, wall);
+  Vec normal = convex_flat_normal(&flat);
+  float start = vec_dot(normal, vec_sub(traveller->core.start.center, frame_apply(flat.frame, wall->hull.center)));
+  float end = start + vec_dot(normal, traveller->core.shift);
+  return min_of(start, end) > traveller->ball.radius || max_of(start, end) < -traveller->ball.radius;
+}
+
+static void find_stop_in_pieces(World *world, const Traveller *traveller, Id wall_id, Stop *first) {
+  const Shape *wall = shape_at(world, wall_id);
+  const Hull *hull = &traveller->shape->hull;
+  bool has_tips = whirls(traveller);
+  Box start =
+      box_grown(box_at(traveller->core.start.center), has_tips ? hull->outer + hull->radius : traveller->ball.radius);
+  PieceWalk pieces;
+  pieces_begin(&pieces, world, wall, body_frame(world, wall->body), start, traveller->core.shift);
+  for (const Shape *piece; (piece = pieces_next(&pieces));) {
+    if (has_tips || piece->hull.inner > 0 || !core_stays_clear(world, traveller, piece))
+      find_stop(world, traveller, wall_id, piece, first);
+  }
 }
 
 // Sensors are looked for along both legs of a way that turned, and a bullet looks for moving ones too.
@@ -139,7 +170,7 @@ static void guard_shape(World *world, const Leg *leg, Id id, WorkerScratch *own,
         worker_push(world, own->pairs, candidate_of(world, id, *other_id));
     } else if (is_wall(leg, other) && box_overlaps(reached, wall_box(world, other)) &&
                shapes_may_meet(world, shape, other)) {
-      find_stop(world, &traveller, *other_id, first);
+      find_stop_in_pieces(world, &traveller, *other_id, first);
     }
   }
 }

@@ -5,7 +5,6 @@
 enum { TEST_GRAIN = 128, SIFT_AHEAD = 12, TEST_AHEAD = 3 };
 enum { KEEP, DROP = MARK_MOVED };
 
-#define NOT_SWEPT (-1.0F)
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
 
@@ -92,6 +91,10 @@ static void test_closely(World *world, int32_t index, int worker) {
   float time;
   bool has_slot = state_at(world, pair->bodies[0])->slot | state_at(world, pair->bodies[1])->slot;
   if (!has_slot && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
+  if (HAS_MESHES && pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
+    mesh_pair_update(world, pair, worker);
+    return;
+  }
   if (!needs_contact(world, pair, &time)) return;
   // Few pairs come this near, so only they are checked for a joint.
   if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) {
@@ -196,7 +199,8 @@ static void find_first_hits(World *world) {
 
 static void promote(World *world, const Candidate *pair) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
-  if (a->contacts && b->contacts && contact_between(world, pair->shapes[0], pair->shapes[1])) return;
+  bool has_mesh = pair_has_mesh(a, b);
+  if (!has_mesh && a->contacts && b->contacts && contact_between(world, pair->shapes[0], pair->shapes[1])) return;
   Path paths[2];
   if (pair->gap != NOT_SWEPT) {
     paths[0] = path_ahead(world, a);
@@ -219,11 +223,11 @@ static void promote(World *world, const Candidate *pair) {
       body_wake(world, b->body);
     }
   }
-  Id id = contact_create(world, pair->shapes[0], pair->shapes[1]);
+  Id id = has_mesh ? mesh_pair_promote(world, pair) : contact_create(world, pair->shapes[0], pair->shapes[1]);
   if (id) array_push(&world->memory, world->scratch.impacts.new_contacts, id);
   Gap gap;
   // The impact solver finds for itself where two balls bounce.
-  if (id && pair->gap != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
+  if (id && !has_mesh && pair->gap != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
     collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
 }
 

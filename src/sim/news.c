@@ -39,6 +39,10 @@ static void look_at_inert(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (pair_has_mesh(a, b)) {
+    if (contact_is(contact, MANIFOLD_EMPTY)) contact_destroy(world, id);
+    return;
+  }
   bool is_hidden =
       !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) && !((a->flags | b->flags) & SHAPE_ONE_WAY);
   const Motion *first = &state_at(world, a->body)->move, *second = &state_at(world, b->body)->move;

@@ -8,7 +8,11 @@
 // Lists those of a shape's pieces that may overlap a box in the world.
 static void add_obstacles(World *world, Id id, Box box) {
   const Shape *shape = shape_at(world, id);
-  if (box_overlaps(shape->box, box)) array_push(&world->memory, world->scratch.obstacles, (Obstacle){id, shape->hull});
+  if (!box_overlaps(shape->box, box)) return;
+  PieceWalk pieces;
+  pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box, vec_all(0));
+  for (const Shape *piece; (piece = pieces_next(&pieces));)
+    array_push(&world->memory, world->scratch.obstacles, (Obstacle){id, pieces.triangle, piece->hull});
 }
 
 static Convex obstacle_convex(const World *world, const Obstacle *obstacle) {
@@ -210,8 +214,12 @@ bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap) {
 
 Bump obstacle_bump(const PiecePair *pair, Gap gap) {
   Convex piece = obstacle_convex(pair->slide->world, pair->obstacle);
-  return (Bump){pair->shape, pair->obstacle->shape, vec_sub(vec_all(0), gap.normal), gap.point,
-                .peak = vec_is_zero(pair->slide->up) ? 0 : convex_extent(&piece, gap.point, pair->slide->up)};
+  return (Bump){pair->shape,
+                pair->obstacle->shape,
+                vec_sub(vec_all(0), gap.normal),
+                gap.point,
+                .peak = vec_is_zero(pair->slide->up) ? 0 : convex_extent(&piece, gap.point, pair->slide->up),
+                .triangle = pair->obstacle->triangle};
 }
 
 Sighting obstacles_raycast(const Slide *slide, const Bump *bump, Vec from, Vec delta) {

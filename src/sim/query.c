@@ -5,6 +5,7 @@ typedef struct {
   const QueryFilter *filter;
   Vec from, delta;
   Path path; // of a shape cast
+  Box box;   // of that shape, at its start
 } Search;
 
 static bool is_wanted_by(const World *world, const QueryFilter *filter, const Shape *shape) {
@@ -120,7 +121,7 @@ static float try_ray(void *context, Id id, float limit) {
   if (!is_wanted_by(world, search->filter, shape)) return limit;
   Convex convex = shape_convex(world, shape);
   RayHit hit;
-  RayResult result = convex_raycast(&convex, search->from, search->delta, 1, &hit);
+  RayResult result = convex_raycast(&convex, search->from, search->delta, shape_is_mesh(shape) ? limit : 1, &hit);
   if (result == RAY_GRAZES) result = runs_down_join(search, shape, &hit) ? RAY_HITS : RAY_MISSES;
   if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
     result = RAY_STARTS_INSIDE;
@@ -131,9 +132,10 @@ static float try_ray(void *context, Id id, float limit) {
     for (int faces = 1; faces < DIM && look_round_join(search, shape, &convex, &hit, &inwards);) faces++;
   }
   if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
-  return note_found(
-      search, (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction), hit.normal},
-      limit);
+  return note_found(search,
+                    (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction),
+                            hit.normal, hit.triangle},
+                    limit);
 }
 
 void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter) {
@@ -164,22 +166,47 @@ static void end_shape_query(World *world) {
   sort_found(world);
 }
 
-// A part that the shape starts inside is noted at a negative fraction, so that none of its pieces counts.
+// A piece that the shape starts inside is met at a negative fraction, so that none of its part counts.
+static bool cast_at_piece(const Search *search, const Shape *piece, Found *found) {
+  const World *world = search->world;
+  Path still = path_still(world, piece);
+  Sweep sweep = sweep_for_overlap(world, &search->path, &still);
+  Sweep to_surface = {.tolerance = sweep.tolerance / 8, .gap = sweep.gap};
+  bool is_inside = sweep.gap.distance < -sweep.tolerance;
+  if (!is_inside && !sweep_paths(&world->state.heap, &search->path, &still, &sweep)) return false;
+  if (is_inside || !sweep_paths(&world->state.heap, &search->path, &still, &to_surface)) to_surface = sweep;
+  found->fraction = is_inside && !search->filter->inside ? -1 : to_surface.time;
+  found->point = to_surface.gap.point;
+  found->normal = vec_sub(vec_all(0), to_surface.gap.normal);
+  return true;
+}
+
+// An inner edge is met as soon as the face beside it, to within the sweep's tolerance. The nearest triangle tells.
+static void settle_on_mesh(const Search *search, const Shape *mesh, Found *found) {
+  const World *world = search->world;
+  float back = metres(world, SLOP / 5) * inverse_or_zero(-vec_dot(search->delta, found->normal));
+  Convex ground = shape_convex(world, mesh);
+  Convex cast = path_convex(&world->state.heap, &search->path, max_of(found->fraction - back, 0));
+  Gap nearest = convex_gap(&ground, &cast);
+  if (vec_dot(nearest.normal, found->normal) < 0.9F) return;
+  found->normal = nearest.normal;
+}
+
 static float try_cast(void *context, Id id, float limit) {
   const Search *search = context;
   const World *world = search->world;
   const Shape *shape = shape_at(world, id);
   if (!is_wanted_by(world, search->filter, shape)) return limit;
-  Path still = path_still(world, shape);
-  Sweep sweep = sweep_for_overlap(world, &search->path, &still);
-  Sweep to_surface = {.tolerance = sweep.tolerance / 8, .gap = sweep.gap};
-  bool is_inside = sweep.gap.distance < -sweep.tolerance;
-  if (!is_inside && !sweep_paths(&world->state.heap, &search->path, &still, &sweep)) return limit;
-  if (is_inside || !sweep_paths(&world->state.heap, &search->path, &still, &to_surface)) to_surface = sweep;
-  float fraction = is_inside && !search->filter->inside ? -1 : to_surface.time;
-  return note_found(
-      search, (Found){shape->part, id, fraction, to_surface.gap.point, vec_sub(vec_all(0), to_surface.gap.normal)},
-      limit);
+  Found first = {shape->part, id, FLT_MAX}, found = first;
+  PieceWalk pieces;
+  pieces_begin(&pieces, world, shape, body_frame(world, shape->body), search->box, search->delta);
+  for (const Shape *piece; first.fraction >= 0 && (piece = pieces_next(&pieces));) {
+    found.triangle = pieces.triangle;
+    if (cast_at_piece(search, piece, &found) && found.fraction < first.fraction) first = found;
+  }
+  if (first.fraction == FLT_MAX) return limit;
+  if (shape_is_mesh(shape) && first.fraction > 0) settle_on_mesh(search, shape, &first);
+  return note_found(search, first, limit);
 }
 
 void query_cast(World *world, Vec delta, const QueryFilter *filter) {
@@ -191,7 +218,8 @@ void query_cast(World *world, Vec delta, const QueryFilter *filter) {
   for (int32_t i = 0; i < scratch->hulls.count; i++) {
     Search search = {.world = world, .filter = &all, .delta = delta, .path = query_path(world, i, delta)};
     Convex convex = path_convex(&world->state.heap, &search.path, 0);
-    cast_through_trees(&search, convex_bounds(&convex), 1, try_cast);
+    search.box = convex_bounds(&convex);
+    cast_through_trees(&search, search.box, 1, try_cast);
   }
   end_shape_query(world);
   int32_t skipped = 0;

@@ -24,7 +24,7 @@ void shapes_refresh(World *world, Id part_id) {
     Shape *shape = shape_at(world, id);
     if ((shape->flags ^ flags) & (SHAPE_STATIC | SHAPE_ENABLED)) broad_remove_shape(world, id);
     shape->body = part->body;
-    shape->flags = flags;
+    shape->flags = flags | (hull_is_mesh(&shape->hull) ? SHAPE_MESH : 0);
     shape->group = group;
     shape->friction = traits->friction;
     shape->restitution = traits->restitution;
@@ -76,6 +76,10 @@ static void resize_shapes(World *world, Id part_id, int count) {
 void shapes_build(World *world, Id part_id) {
   Part *part = part_at(world, part_id);
   part->solid = form_cut(&world->workshop, &world->state.heap, &part->def.form, part->def.finish, &part->placed);
+  // A mesh's contacts are kept in their own way, so none outlives a change to a mesh or from one.
+  if (HAS_MESHES && part->shape_count > 0 &&
+      shape_is_mesh(shape_at(world, part->first_shape)) != form_is_scenery(&part->def.form))
+    shapes_destroy(world, part_id);
   resize_shapes(world, part_id, form_piece_count(&world->workshop));
   int index = 0;
   FOR_SHAPES_OF_PART(id, world, part_id)

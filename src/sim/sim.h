@@ -1,6 +1,7 @@
 // The engine's functions, by the file that holds them.
 #pragma once
 
+#include "sim/meshes.h"
 #include "sim/world.h"
 
 // part.c: trees of parts.
@@ -254,6 +255,10 @@ INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec 
 INTERNAL Pose path_pose(const Path *path, float time);
 // Whether a long shape turns so far by `time` that the solver's straight lines say little about its tips.
 INTERNAL bool path_whirls(const Path *path, float time);
+// The time from which it does, or 1.
+INTERNAL float path_whirl_time(const Path *path);
+// A box that, as it moves by `delta`, holds the other path's shape as the first path's body sees it at time 0.
+INTERNAL Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec *delta);
 INTERNAL Convex path_convex(const Heap *heap, const Path *path, float time);
 
 // The second path's movement as the first sees it, and a bound on what turning adds to that.
@@ -290,8 +295,15 @@ INTERNAL void guard_fast_bodies(World *world);
 static inline uint64_t pair_key(Id a, Id b) {
   return a < b ? (uint64_t)a << 32 | (uint32_t)b : (uint64_t)b << 32 | (uint32_t)a;
 }
+// A pair with a mesh may have several, which are not in the map. This gives one of them.
 static inline Id contact_between(const World *world, Id a, Id b) {
-  return map_get(&world->state.contact_map, pair_key(a, b));
+  if (!HAS_MESHES || !pair_has_mesh(shape_at(world, a), shape_at(world, b)))
+    return map_get(&world->state.contact_map, pair_key(a, b));
+  Id convex = shape_is_mesh(shape_at(world, a)) ? b : a;
+  FOR_CONTACTS_OF_SHAPE(edge, world, convex) {
+    if (contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)] == (convex == a ? b : a)) return edge_owner(edge);
+  }
+  return 0;
 }
 static inline int contact_group(const Contact *contact) {
   return (int)(contact->manifold.flags >> CONTACT_GROUP_SHIFT);
@@ -352,6 +364,8 @@ INTERNAL int color_take(uint32_t *used_a, uint32_t *used_b, uint32_t allowed, bo
 
 // Makes a contact's manifold where its shapes are now. Safe on any worker.
 INTERNAL void contact_collide(World *world, Id contact);
+// What a new manifold still needs, for a belt or a one-way part.
+INTERNAL void contact_finish_manifold(World *world, Id contact);
 // Makes a manifold where two paths are at `time`, and gives its gap and normal from `a` to `b`. Returns
 // false if a seam leaves nothing to push on.
 INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time,
@@ -630,6 +644,8 @@ INTERNAL void stage_end(World *world, Stage stage);
 INTERNAL size_t snapshot_size(const World *world);
 INTERNAL void snapshot_write(const World *world, void *snapshot);
 INTERNAL void snapshot_read(World *world, const void *snapshot);
+// Once, when it will not be read again. Its world may have been closed.
+INTERNAL void snapshot_release(const void *snapshot);
 
 // audit.c
 

@@ -1,4 +1,4 @@
-// A snapshot is the State, followed by the contents of each of its arrays.
+// A snapshot is the State, followed by the contents of each of its arrays. It refers to the heap's shared blocks.
 #include "sim/sim.h"
 
 typedef struct {
@@ -18,6 +18,24 @@ size_t snapshot_size(const World *world) {
   return size;
 }
 
+static void visit_shared_blocks(const void *snapshot, void (*visit)(SharedBlock *)) {
+  Chapter chapter;
+  for (const char *from = (const char *)snapshot + sizeof(State);
+       memcpy(&chapter, from, sizeof chapter), chapter.item_size;) {
+    RawArray array;
+    memcpy(&array, (const char *)snapshot + chapter.offset, sizeof array);
+    from += sizeof chapter;
+    for (int32_t i = 0; chapter.offset == offsetof(State, heap.shared) && i < array.count; i++) {
+      SharedSlot slot;
+      memcpy(&slot, from + (size_t)i * sizeof slot, sizeof slot);
+      visit(slot.block);
+    }
+    from += (size_t)array.count * chapter.item_size;
+  }
+}
+
+void snapshot_release(const void *snapshot) { visit_shared_blocks(snapshot, shared_release); }
+
 static char *put(char *to, const void *from, size_t size) { return (char *)memcpy(to, from, size) + size; }
 
 void snapshot_write(const World *world, void *snapshot) {
@@ -29,10 +47,13 @@ void snapshot_write(const World *world, void *snapshot) {
     to = put(put(to, &chapter, sizeof chapter), array->at, (size_t)array->count * chapter.item_size);
   }
   put(to, &(Chapter){0}, sizeof(Chapter));
+  visit_shared_blocks(snapshot, shared_retain);
 }
 
 // Arrays never shrink, so each has room for what it once held, and nothing here can fail.
 void snapshot_read(World *world, const void *snapshot) {
+  visit_shared_blocks(snapshot, shared_retain);
+  heap_release_shared(&world->state.heap);
   RawArray present[MEMORY_MAX_ARRAYS] = {0};
   for (int i = 0; i < world->memory.count; i++) present[i] = *world->memory.owned[i].array;
   memcpy(&world->state, snapshot, sizeof(State));

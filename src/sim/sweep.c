@@ -21,8 +21,10 @@ Path path_ahead(const World *world, const Shape *shape) {
   if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER))
     velocity = vec_along(velocity, world->state.settings.gravity, state->force.gravity * dt / 2);
   if (!state->slot && !(shape->flags & SHAPE_MOVER)) dt = 0;
-  // A ball is not turned, or the plane of a manifold made on its path would face the wrong way at the start.
+  // A ball is not turned, nor a wheel about its axle, or the plane of a manifold made on its path would face the wrong
+  // way at the start.
   Spin turn = spin_scale(state->velocity.angular, shape->reach > 0 ? dt : 0);
+  turn = hull_visible_turn(&shape->hull, state->rotation, state->local_center, turn);
   float most = (float)world->state.settings.substeps * MAX_TURN;
   if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));
   return (Path){
@@ -71,8 +73,11 @@ Pose path_pose(const Path *path, float time) {
 }
 
 bool path_whirls(const Path *path, float time) {
-  return spin_size(path->turn) * time > WHIRL && path->reach > 2 * path->hull->inner;
+  return spin_size(path->turn) * time > WHIRL && path->reach > 2 * path->hull->inner &&
+         spin_size(hull_visible_turn(path->hull, path->start.rotation, path->local_center, path->turn)) * time > WHIRL;
 }
+
+float path_whirl_time(const Path *path) { return path_whirls(path, 1) ? WHIRL / spin_size(path->turn) : 1; }
 
 Convex path_convex(const Heap *heap, const Path *path, float time) {
   return convex_of(heap, path->hull, pose_frame(path_pose(path, time), path->local_center));
@@ -95,9 +100,47 @@ Approach paths_approach(const Path *a, const Path *b) {
   return (Approach){a_is_larger ? shift : vec_neg(shift), spin};
 }
 
+Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec *delta) {
+  Convex convex = path_convex(heap, other, 0);
+  Box box = convex_bounds(&convex);
+  *delta = vec_sub(other->shift, viewer->shift);
+  float arm = vec_distance(other->start.center, viewer->start.center) + vec_length(*delta) + other->reach;
+  return box_grown(box, min_of(spin_size(other->turn), 2) * other->reach + min_of(spin_size(viewer->turn), 2) * arm);
+}
+
+#if HAS_MESHES
+// The first of the mesh's triangles to be met.
+static bool sweep_triangles(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
+  int side = !hull_is_mesh(a->hull) || (hull_is_mesh(b->hull) && b->hull->many.size > a->hull->many.size);
+  Path paths[2] = {*a, *b};
+  Convex mesh = path_convex(heap, &paths[side], 0);
+  Vec delta;
+  Box box = path_seen_from(heap, &paths[side], &paths[!side], &delta);
+  MeshWalk walk;
+  mesh_walk_begin(&walk, &mesh, box_grown(box, max_of(sweep->distance + sweep->tolerance, 0)), delta);
+  Hull triangle;
+  paths[side].hull = &triangle;
+  Sweep first = {.time = FLT_MAX};
+  for (int32_t number; (number = mesh_walk_next_hull(&walk, &triangle));) {
+    Convex starts[2] = {path_convex(heap, &paths[0], 0), path_convex(heap, &paths[1], 0)};
+    Sweep trial = *sweep;
+    trial.gap = convex_gap(&starts[0], &starts[1]);
+    if (!sweep_paths(heap, &paths[0], &paths[1], &trial) || trial.time >= first.time) continue;
+    first = trial;
+    first.gap.triangle = number;
+  }
+  if (first.time < FLT_MAX) *sweep = first;
+  return first.time < FLT_MAX;
+}
+#endif
+
 bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
-  Approach approach = paths_approach(a, b);
   sweep->time = 0;
+#if HAS_MESHES
+  if ((hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) && sweep->gap.distance > sweep->distance + sweep->tolerance)
+    return sweep_triangles(heap, a, b, sweep);
+#endif
+  Approach approach = paths_approach(a, b);
   for (int advances = 0; sweep->gap.distance > sweep->distance + sweep->tolerance; advances++) {
     float closing = -vec_dot(approach.shift, sweep->gap.normal), room = sweep->gap.distance - sweep->distance;
     if ((closing + approach.spin) * (1 - sweep->time) < room + sweep->slack) return false;

@@ -18,7 +18,9 @@ enum {
 #define MAX_COORDINATE 1e6 // metres
 #define MAX_SPEED 1e4F
 #define MAX_TURN (PI_F / 2) // in a substep
-#define UNSWEPT_SHARE 0.4F  // of its thinnest shape, that a body may move in a step and not be swept
+#define LIFT_SHARE 0.03F    // of a shape's inner radius: a centre this near to thin ground comes out on top
+#define NOT_SWEPT (-1.0F)
+#define UNSWEPT_SHARE 0.4F // of its thinnest shape, that a body may move in a step and not be swept
 
 // Stiffness is as high as the substep can bear: these are cycles for each substep.
 #define CONTACT_CYCLES 0.14F
@@ -141,6 +143,7 @@ enum {
   SHAPE_ENABLED = 1 << 9,          // also clear in a free slot
   SHAPE_PIECE = 1 << 11,           // one of several that make its part
   SHAPE_SPECIAL_SURFACE = 1 << 10, // rolling resistance or a surface speed
+  SHAPE_MESH = 1 << 15,
 };
 
 // One convex piece of a part, with a copy of what pairing it needs.
@@ -282,9 +285,17 @@ typedef struct {
 typedef struct {
   Id shapes[2], bodies[2];
   Vec normal;
-  float gap;       // of one being promoted: when they will meet
-  float shares[2]; // each shape's reach, as a share of its body's
-  float unswept;   // how far the pair may close in a step and not be swept
+  float gap; // of one being promoted: when they will meet
+  union {
+    float shares[2]; // each shape's reach, as a share of its body's
+    struct {
+      int32_t worker, manifold; // of one with a mesh that is being promoted: where its manifold is
+    };
+  };
+  union {
+    float unswept;   // how far the pair may close in a step and not be swept
+    float clearance; // of one with a mesh: how far it may move before it is looked at again
+  };
 } Candidate;
 
 // One end of a joint, in its part's frame.
@@ -359,6 +370,7 @@ typedef struct {
   Id parts[2], roots[2];
   Vec normal, point;
   float depth, time, speed, impulse;
+  int32_t triangle;
 } Hit;
 
 // What one hook knows about one pair of parts, or of bodies.

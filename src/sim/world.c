@@ -45,6 +45,7 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
 
 void world_close(World *world) {
   if (world->workers > 1) world_end_shift(world);
+  heap_release_shared(&world->state.heap);
   memory_free_all(&world->memory);
 }
 
@@ -91,6 +92,9 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->hosts, 64);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
+#if HAS_MESHES
+    array_reserve(&world->memory, own->mesh_manifolds, 1);
+#endif
   }
 }
 

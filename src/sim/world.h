@@ -160,6 +160,7 @@ typedef struct {
   Id part, shape;
   float fraction;
   Vec point, normal;
+  int32_t triangle;
 } Found;
 
 typedef struct {
@@ -167,6 +168,9 @@ typedef struct {
   Ids crowded, hosts;
   Ids enclosed; // bodies that came near one that could enclose them, off their expected ways
   Candidates pairs;
+#if HAS_MESHES
+  ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
+#endif
 } WorkerScratch;
 
 enum { MAX_WORKERS = CREW_MAX };
@@ -273,6 +277,7 @@ static inline bool joint_is_live(const World *world, Ref ref) { return REF_IS_LI
 static inline bool hook_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.hooks, ref); }
 static inline Ref part_ref(const World *world, Id id) { return (Ref){part_at(world, id)->serial, id, 0}; }
 
+static inline size_t world_bytes(const World *world) { return world->memory.bytes + world->state.heap.shared_bytes; }
 static inline float metres(const World *world, float length) { return length * world->state.settings.meter; }
 static inline Frame body_frame(const World *world, Id body) {
   return (Frame){state_at(world, body)->origin, state_at(world, body)->rotation};

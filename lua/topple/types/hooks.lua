@@ -21,6 +21,7 @@
 ---@field speed number Closing, along the normal, before the step.
 ---@field impulse number Along the normal, over the step.
 ---@field side "top"|"bottom"|"left"|"right"|"front"|"back" Of the first, by the world's axes.
+---@field triangle? integer Of a mesh or a height field, from 1.
 ---@field friction? number Only in "presolve", which may assign it.
 ---@field restitution? number Only in "presolve", which may assign it.
 ---@field surface_speed? number Only in "presolve", which may assign it.

@@ -20,6 +20,7 @@
 ---@field cylinder? topple.Vec 3D only. Its width, and its height along y.
 ---@field hull? topple.Vec[] 3D only. The points as they were given.
 ---@field mesh? { [1]: topple.Vec[], [2]: integer[][] } Points, and triangles of their indices.
+---@field heightfield? { heights: number[], columns: integer, size: topple.Vec }
 ---@field round number The radius of a box's or polygon's corners.
 ---@field loop boolean 2D only. Closes a chain.
 ---@field name? string

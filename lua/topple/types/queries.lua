@@ -18,3 +18,4 @@
 ---@field normal topple.Vec Out of the part.
 ---@field fraction number Of the way from the start to the end.
 ---@field distance number
+---@field triangle? integer Of a mesh or a height field, from 1.

@@ -1,13 +1,15 @@
 ---@meta
 
 ---@alias topple.BodyType "dynamic"|"static"|"kinematic"|"mover"
----@alias topple.ShapeKind "box"|"circle"|"capsule"|"polygon"|"segment"|"chain"|"sphere"|"cylinder"|"hull"|"mesh"
+---@alias topple.ShapeKind "box"|"circle"|"capsule"|"polygon"|"segment"|"chain"|"sphere"|"cylinder"|"hull"
+---|"mesh"|"heightfield"
 
 --- A number in 2D, and a `topple.Vec` in 3D.
 ---@alias topple.Axial any
 
 --- Points, and triangles of their indices from 1. Either list may be flat.
 ---@alias topple.Mesh { [1]: topple.Points, [2]: integer[][]|integer[] }|{ points: topple.Points, triangles: table }
+---@alias topple.Heightfield { [1]: number[]?, heights: number[]?, columns: integer, size: topple.VecLike }
 
 --- A layer's name, or a list of them.
 ---@alias topple.Layers string|string[]
@@ -38,6 +40,7 @@
 ---@field cylinder? topple.VecLike 3D only. Its width, and its height along y.
 ---@field hull? topple.Points 3D only. The smallest convex solid round them.
 ---@field mesh? topple.Mesh 3D only, and only for static and kinematic bodies.
+---@field heightfield? topple.Heightfield 3D only, and only for static and kinematic bodies.
 ---@field round? number The radius of a box's or polygon's corners.
 ---@field loop? boolean 2D only. Closes a chain.
 

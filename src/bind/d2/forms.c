@@ -35,7 +35,7 @@ void read_form(const Self *self, int index, const Where *where, Form *form) {
   } else {
     int most = form->kind == FORM_POLYGON ? MAX_POLYGON_POINTS : form->kind == FORM_CHAIN ? MAX_CHAIN_POINTS : 2;
     read_form_points(self, index, where, form,
-                     count_points(lua, index, where, form->kind == FORM_POLYGON ? 3 : 2, most), 0);
+                     count_points(lua, index, where, form->kind == FORM_POLYGON ? 3 : 2, most));
   }
 }
 

@@ -11,14 +11,16 @@ INTERNAL ValuePusher push_rotation_value, push_tensor_value;
       FORM_PROPERTY("box", "vector", FORM_BOX), FORM_PROPERTY("sphere", "number", FORM_SPHERE),                        \
       FORM_PROPERTY("capsule", "vector", FORM_CAPSULE), FORM_PROPERTY("cylinder", "vector", FORM_CYLINDER),            \
       FORM_PROPERTY("hull", "points", FORM_HULL), FORM_PROPERTY("mesh", "mesh", FORM_MESH),                            \
+      FORM_PROPERTY("heightfield", "heightfield", FORM_HEIGHTFIELD),                                                   \
       {"round", FLOAT_TYPE, IN_PART(finish.round), IS_LENGTH, 0, MAX_SIZE, .detail = FIELD_FINISH}, {                  \
     "inertia_tensor", READ_ONLY("tensor", push_tensor_value), NOWHERE, IS_OF_BODY                                      \
   }
 
 // mesh.c
 INTERNAL void read_mesh(const Self *self, int index, const Where *where, Form *form);
-// `points` is a copy of the form's blob.
-INTERNAL void push_mesh(lua_State *lua, const Form *form, const Vec *points);
+INTERNAL void read_heightfield(const Self *self, int index, const Where *where, Form *form);
+// Either kind, from a copy of the form's blob.
+INTERNAL void push_mesh(lua_State *lua, const Mesh *mesh);
 
 enum {
   BALL_JOINTS = 1 << JOINT_BALL,

@@ -2,7 +2,8 @@
 #include "bind/world/bind.h"
 
 const char *form_name(FormKind kind) {
-  static const char *const NAMES[FORM_KINDS] = {NULL, "box", "sphere", "capsule", "cylinder", "hull", "mesh"};
+  static const char *const NAMES[FORM_KINDS] = {NULL,       "box",  "sphere", "capsule",
+                                                "cylinder", "hull", "mesh",   "heightfield"};
   return NAMES[kind];
 }
 
@@ -64,9 +65,10 @@ void read_form(const Self *self, int index, const Where *where, Form *form) {
     break;
   case FORM_SPHERE: form->size = read_ball_size(lua, index, where); break;
   case FORM_HULL:
-    read_form_points(self, index, where, form, count_points(lua, index, where, 4, MAX_GIVEN_HULL_POINTS), 0);
+    read_form_points(self, index, where, form, count_points(lua, index, where, 4, MAX_GIVEN_HULL_POINTS));
     break;
   case FORM_MESH: read_mesh(self, index, where, form); break;
+  case FORM_HEIGHTFIELD: read_heightfield(self, index, where, form); break;
   default: form->size = read_upright_size(lua, index, where, form->kind);
   }
 }
@@ -81,9 +83,9 @@ void push_form_size(lua_State *lua, const Form *form) {
 }
 
 void push_form_points(const Self *self, const Form *form) {
-  const Vec *points = copy_blob(self, &form->points);
-  if (form->kind == FORM_MESH) {
-    push_mesh(self->lua, form, points);
+  const void *points = copy_blob(self, &form->points);
+  if (form_is_scenery(form)) {
+    push_mesh(self->lua, points);
   } else {
     push_points(self->lua, points, form->points.size / (int)sizeof(Vec));
   }

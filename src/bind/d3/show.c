@@ -22,11 +22,21 @@ static void show_box(const Hull *hull, Frame frame, Vec *points, HostSolid *soli
   show_faces(solid, CORNERS, ENDS, COUNT_OF(ENDS));
 }
 
-static void show_triangle(const Hull *hull, Frame frame, Vec *points, HostSolid *solid) {
+static void visit_triangles(const World *world, const Hull *hull, Frame frame, HostSolid solid, HostSolidVisitor *visit,
+                            void *context) {
   static const int32_t CORNERS[] = {0, 1, 2}, ENDS[] = {3};
-  for (int i = 0; i < 3; i++) points[i] = frame_apply(frame, vec_add(hull->center, hull->corners[i]));
-  solid->count = 3;
-  show_faces(solid, CORNERS, ENDS, 1);
+  Convex convex = convex_of(&world->state.heap, hull, frame);
+  const Mesh *mesh = convex.many;
+  frame = core_frame(&convex);
+  show_faces(&solid, CORNERS, ENDS, 1);
+  for (int32_t index = 0; index < mesh->triangle_count; index++) {
+    Triangle triangle = mesh_triangle(mesh, index, hull->half);
+    if (!triangle_has_area(&triangle)) continue;
+    for (int i = 0; i < 3; i++) triangle.corners[i] = frame_apply(frame, triangle.corners[i]);
+    solid.points = triangle.corners->raw;
+    solid.count = 3;
+    visit(context, &solid);
+  }
 }
 
 static void show_polytope(World *world, const Shape *shape, Frame frame, HostSolid *solid) {
@@ -49,10 +59,10 @@ static void show_rod(const Hull *hull, Frame frame, Vec *points, HostSolid *soli
 
 // A hull or a mesh need not lie about its part's origin.
 static Box box_of_form(const World *world, const Form *form) {
-  if (form->kind != FORM_HULL && form->kind != FORM_MESH)
-    return (Box){vec_scale(form->size, -0.5F), vec_scale(form->size, 0.5F)};
+  if (form_is_scenery(form)) return ((const Mesh *)blob_data(&world->state.heap, form->points))->bounds;
+  if (form->kind != FORM_HULL) return (Box){vec_scale(form->size, -0.5F), vec_scale(form->size, 0.5F)};
   const Vec *points = blob_data(&world->state.heap, form->points);
-  int count = form->kind == FORM_MESH ? form->point_count : (int)((size_t)form->points.size / sizeof *points);
+  int count = (int)((size_t)form->points.size / sizeof *points);
   Box box = box_at(points[0]);
   for (int i = 1; i < count; i++) box = box_union(box, box_at(points[i]));
   return box;
@@ -105,8 +115,11 @@ void topple_visit_solids(lua_State *lua, int index, int selected, float blend, H
       Vec points[BOX_POINTS];
       solid.points = points->raw;
       solid.radius = shape->hull.radius;
+      if (shape_is_mesh(shape)) {
+        visit_triangles(world, &shape->hull, frame, solid, visit, context);
+        continue;
+      }
       if (shape->hull.kind == HULL_BOX) show_box(&shape->hull, frame, points, &solid);
-      else if (shape->hull.kind == HULL_TRIANGLE) show_triangle(&shape->hull, frame, points, &solid);
       else if (shape->hull.kind == HULL_POLYTOPE) show_polytope(world, shape, frame, &solid);
       else show_rod(&shape->hull, frame, points, &solid);
       visit(context, &solid);

@@ -142,6 +142,8 @@ INTERNAL void push_points(lua_State *lua, const Vec *points, int count);
 INTERNAL void draft_begin(const Self *self);
 INTERNAL void draft_commit(const Self *self);
 INTERNAL Blob draft_blob(const Self *self, const void *bytes, size_t size);
+// Zeroed, and shared by snapshots: it must not change once the draft is over.
+INTERNAL Blob draft_shared_blob(const Self *self, size_t size);
 // Pushes a blob's bytes, from `skip` on, as a string.
 INTERNAL void push_blob_text(const Self *self, Blob blob, size_t skip);
 // A name or a list of names. Unless `creates`, a new name stands for no layer.
@@ -335,6 +337,8 @@ INTERNAL void open_hits(lua_State *lua);
 // A kind with plain named fields. In its metamethods, find_record_field gives the key's place, from 1.
 INTERNAL void define_record(lua_State *lua, const Kind *kind, const char *const *names, const luaL_Reg *metamethods);
 INTERNAL int find_record_field(lua_State *lua, const char *kind);
+// Returns how many values it pushed: none for a hit that is not on a mesh.
+INTERNAL int push_triangle(lua_State *lua, int32_t triangle);
 // Pushes a list of hits, which must not be the engine's. It works in the empty table at `spare`.
 INTERNAL void push_hits(const Self *self, const Hit *hits, int32_t count, int spare);
 // Its two parts and the second body are the three values on top of the stack, which it replaces.

@@ -12,8 +12,8 @@ Vec read_ball_size(lua_State *lua, int index, const Where *where) {
   return vec_all(2 * radius);
 }
 
-void read_form_points(const Self *self, int index, const Where *where, Form *form, int count, size_t spare) {
-  form->points = draft_blob(self, NULL, (size_t)count * sizeof(Vec) + spare);
+void read_form_points(const Self *self, int index, const Where *where, Form *form, int count) {
+  form->points = draft_blob(self, NULL, (size_t)count * sizeof(Vec));
   Vec *points = blob_data(&self->world->state.heap, form->points);
   read_points(self->lua, index, where, points, count);
   Box bounds = box_at(points[0]);

@@ -160,7 +160,7 @@ void drop_ended_handles(const Self *self) {
 
 void report_memory(const Self *self) {
   enum { WORTH_TELLING = 32 * 1024 };
-  size_t bytes = self->owner->world ? self->world->memory.bytes : 0, told = self->owner->bytes_told;
+  size_t bytes = self->owner->world ? world_bytes(self->world) : 0, told = self->owner->bytes_told;
   if (bytes < told + WORTH_TELLING) return;
   self->owner->bytes_told = bytes;
   size_t kilobytes = (bytes - told) / 1024;

@@ -15,14 +15,15 @@ typedef enum {
   HIT_SPEED,
   HIT_IMPULSE,
   HIT_SIDE,
+  HIT_TRIANGLE,
   HIT_FRICTION,
   HIT_RESTITUTION,
   HIT_SURFACE_SPEED
 } HitField;
 
-static const char *const HIT_FIELDS[] = {"part",     "other_part",  "other",         "normal",  "point",
-                                         "depth",    "time",        "speed",         "impulse", "side",
-                                         "friction", "restitution", "surface_speed", NULL};
+static const char *const HIT_FIELDS[] = {"part",     "other_part", "other",       "normal",        "point",
+                                         "depth",    "time",       "speed",       "impulse",       "side",
+                                         "triangle", "friction",   "restitution", "surface_speed", NULL};
 
 HitObject *push_hit(lua_State *lua, const Hit *hit, Vec up) {
   HitObject *object = new_object(lua, &HIT_KIND, sizeof *object, HANDLES_PER_HIT);
@@ -73,6 +74,11 @@ int find_record_field(lua_State *lua, const char *kind) {
   return (int)lua_tointeger(lua, -1);
 }
 
+int push_triangle(lua_State *lua, int32_t triangle) {
+  if (triangle) lua_pushinteger(lua, triangle);
+  return triangle != 0;
+}
+
 static float *verdict_field(HitObject *object, int field) {
   return field == HIT_FRICTION      ? &object->verdict.friction
          : field == HIT_RESTITUTION ? &object->verdict.restitution
@@ -92,6 +98,7 @@ static int hit_index(lua_State *lua) {
   case HIT_SPEED: lua_pushnumber(lua, hit->speed); break;
   case HIT_IMPULSE: lua_pushnumber(lua, hit->impulse); break;
   case HIT_SIDE: lua_pushstring(lua, side_of_hit(object)); break;
+  case HIT_TRIANGLE: return push_triangle(lua, hit->triangle);
   case HIT_FRICTION:
   case HIT_RESTITUTION:
   case HIT_SURFACE_SPEED: lua_pushnumber(lua, as_written(*verdict_field(object, field))); break;

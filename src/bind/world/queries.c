@@ -3,7 +3,15 @@
 static const Kind CAST_KIND = {"cast"};
 
 // The first two are its user values.
-typedef enum { CAST_BODY = 1, CAST_PART, CAST_POINT, CAST_NORMAL, CAST_FRACTION, CAST_DISTANCE } CastField;
+typedef enum {
+  CAST_BODY = 1,
+  CAST_PART,
+  CAST_POINT,
+  CAST_NORMAL,
+  CAST_FRACTION,
+  CAST_DISTANCE,
+  CAST_TRIANGLE
+} CastField;
 
 typedef struct {
   const Kind *kind;
@@ -19,6 +27,7 @@ static int cast_index(lua_State *lua) {
   case CAST_NORMAL: push_vec(lua, cast->found.normal); break;
   case CAST_FRACTION: lua_pushnumber(lua, cast->found.fraction); break;
   case CAST_DISTANCE: lua_pushnumber(lua, cast->found.fraction * cast->length); break;
+  case CAST_TRIANGLE: return push_triangle(lua, cast->found.triangle);
   default: lua_getiuservalue(lua, 1, field);
   }
   return 1;
@@ -34,7 +43,8 @@ static int cast_text(lua_State *lua) {
 }
 
 void open_queries(lua_State *lua) {
-  static const char *const CAST_FIELDS[] = {"body", "part", "point", "normal", "fraction", "distance", NULL};
+  static const char *const CAST_FIELDS[] = {"body",     "part",     "point",    "normal",
+                                            "fraction", "distance", "triangle", NULL};
   static const luaL_Reg metamethods[] = {
       {"__index", cast_index}, {"__newindex", cast_assign}, {"__tostring", cast_text}, {0}};
   define_record(lua, &CAST_KIND, CAST_FIELDS, metamethods);

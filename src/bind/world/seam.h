@@ -8,7 +8,7 @@ INTERNAL ValueReader read_form_value, read_angle_value;
 INTERNAL ValuePusher push_form_value;
 INTERNAL Vec read_ball_size(lua_State *lua, int index, const Where *where);
 // Gives the form its size, and a blob that has `spare` bytes after the points.
-INTERNAL void read_form_points(const Self *self, int index, const Where *where, Form *form, int count, size_t spare);
+INTERNAL void read_form_points(const Self *self, int index, const Where *where, Form *form, int count);
 // Each fails unless a body of that type can have the form, or the forms of a part and all under it.
 INTERNAL void check_scenery(const Self *self, const Form *form, BodyType type, const Where *where);
 INTERNAL void check_scenery_under(const Self *self, Id top, BodyType type, const Where *where);

@@ -8,7 +8,7 @@ enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES };
 
 typedef struct {
   const Kind *kind;
-  const Owner *owner;
+  const Owner *owner; // NULL once it has been collected
   uint64_t edition;
   char bytes[];
 } Snapshot;
@@ -94,6 +94,7 @@ static void remember_newcomers(const Self *self, int copies) {
 int world_restore(lua_State *lua) {
   Self self = self_world(lua, WHERE_AT(NULL, "restore"));
   const Snapshot *snapshot = check_kind(lua, 2, &SNAPSHOT_KIND, self.where);
+  if (!snapshot->owner) fail(lua, self.where, "that snapshot has been collected");
   if (snapshot->owner != self.owner) fail(lua, self.where, "that snapshot is of another world");
   check_not_stepping(&self);
   draft_begin(&self);
@@ -114,6 +115,14 @@ static int snapshot_text(lua_State *lua) {
   return 1;
 }
 
+static int snapshot_collect(lua_State *lua) {
+  Snapshot *snapshot = check_kind(lua, 1, &SNAPSHOT_KIND, NULL);
+  if (snapshot->owner) snapshot_release(snapshot->bytes);
+  snapshot->owner = NULL;
+  return 0;
+}
+
 void open_snapshots(lua_State *lua) {
-  define_kind(lua, &SNAPSHOT_KIND, (const luaL_Reg[]){{"__tostring", snapshot_text}, {0}}, 0);
+  define_kind(lua, &SNAPSHOT_KIND, (const luaL_Reg[]){{"__tostring", snapshot_text}, {"__gc", snapshot_collect}, {0}},
+              0);
 }

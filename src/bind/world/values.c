@@ -96,6 +96,12 @@ Blob draft_blob(const Self *self, const void *bytes, size_t size) {
   return blob;
 }
 
+Blob draft_shared_blob(const Self *self, size_t size) {
+  Blob blob = heap_take_shared(&self->world->memory, &self->world->state.heap, size);
+  array_push(&self->world->memory, self->owner->drafted_blobs, blob);
+  return blob;
+}
+
 // Lua copies the bytes before it lets the collector run.
 void push_blob_text(const Self *self, Blob blob, size_t skip) {
   lua_pushlstring(self->lua, (char *)blob_data(&self->world->state.heap, blob) + skip, (size_t)blob.size - skip);

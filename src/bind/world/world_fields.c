@@ -167,7 +167,7 @@ static int call_stats(lua_State *lua) {
   set_count(lua, "awake", awake);
   set_count(lua, "contacts", pool_used(state->contacts));
   set_count(lua, "joints", pool_used(state->joints));
-  set_count(lua, "bytes", (lua_Integer)world->memory.bytes + (lua_Integer)sizeof *world);
+  set_count(lua, "bytes", (lua_Integer)world_bytes(world) + (lua_Integer)sizeof *world);
   set_count(lua, "threads", world->threads);
   lua_pushstring(lua, SIMD_NAMES[world->simd]);
   lua_setfield(lua, -2, "simd");

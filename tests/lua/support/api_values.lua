@@ -40,6 +40,11 @@ local function in_space(random, between)
     for i = 1, #points - 2 do triangles[i] = { i, i + 1, random.chance(0.9) and i + 2 or 1 } end
     return { points, triangles }
   end
+  local function heightfield()
+    local columns, heights = random.integer(2, 6), {}
+    for i = 1, columns * random.integer(2, 6) do heights[i] = random.number(-0.5, 0.5) end
+    return { heights, columns = columns, size = { random.number(1, 6), random.number(1, 6) } }
+  end
   local function box() return { random.number(0.3, 2), random.number(0.3, 2), random.number(0.3, 2) } end
   return {
     vec = vec,
@@ -58,6 +63,7 @@ local function in_space(random, between)
       { "hull", cloud },
       { "hull", cloud },
       { "mesh", mesh },
+      { "heightfield", heightfield },
     },
   }
 end

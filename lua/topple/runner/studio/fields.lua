@@ -14,7 +14,7 @@ local function set_of(words)
 end
 
 local UNLISTED = set_of "alive world body parent parts shape data dimensions"
-local SHAPES = set_of "box circle sphere capsule cylinder polygon hull mesh segment chain"
+local SHAPES = set_of "box circle sphere capsule cylinder polygon hull mesh heightfield segment chain"
 local OF_MOVERS = set_of [[
   max_slope step_height snap push_force shovable turns_with_ground grounded ground ground_normal crushed
 ]]

@@ -1,0 +1,44 @@
+// Manifolds between a convex shape and a mesh: one for each normal along which they touch, or are about to.
+#pragma once
+
+#include "d3/manifold.h"
+
+enum { MAX_MESH_MANIFOLDS = 8 };
+
+// A convex shape beside a mesh, and how it will move as the mesh sees it. All of it is in the world's axes.
+typedef struct {
+  Party mesh, convex;
+  Vec shift; // of the convex shape's body
+  Spin turn;
+  float reach;     // of the convex shape from its body's centre
+  float margin;    // a gap of more gives no manifold, unless it is swept
+  float sweep_end; // the fraction of the step that is swept
+  bool bounces;    // so its path after the first hit is unknown
+  bool is_whole;   // a manifold keeps even the points that are high above the mesh
+  Vec up;
+  float lift; // a centre that is less than this under a surface counts as above it
+  float meter;
+} MeshQuery;
+
+// A manifold's geometry, with the mesh as its body `a`.
+typedef struct {
+  Vec normal, anchor, points[MAX_CONTACT_POINTS];
+  int count;
+  int32_t triangle; // under its deepest point
+  float gap, time;
+  float lifetime; // how far the shapes may slide or rock before it is stale
+  bool is_swept, is_curved;
+} MeshManifold;
+
+typedef struct {
+  MeshManifold at[MAX_MESH_MANIFOLDS];
+  int count;
+  float clearance; // how far the shapes may move before there may be others
+} MeshManifolds;
+
+// Returns false if memory ran out.
+INTERNAL bool mesh_collide(const MeshQuery *query, MeshManifolds *found);
+// How unlike the new geometry is to the old; under 1 if it is plausibly the same touch.
+INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex);
+// Replaces the geometry, and carries the impulses over.
+INTERNAL void mesh_manifold_apply(Manifold *manifold, const MeshManifold *geometry, const MeshQuery *query);

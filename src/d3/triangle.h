@@ -1,0 +1,72 @@
+// One triangle of a mesh.
+#pragma once
+
+#include "d3/space.h"
+
+typedef struct {
+  Vec corners[3];
+} Triangle;
+
+// Zero if it has no area.
+static inline Vec triangle_normal(const Triangle *triangle) {
+  const Vec *at = triangle->corners;
+  return vec_unit(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0])));
+}
+
+static inline Vec triangle_middle(const Triangle *triangle) {
+  const Vec *at = triangle->corners;
+  return vec_scale(vec_add(at[0], vec_add(at[1], at[2])), 1.0F / 3);
+}
+
+static inline Box triangle_bounds(const Triangle *triangle) {
+  const Vec *at = triangle->corners;
+  return (Box){vec_min(at[0], vec_min(at[1], at[2])), vec_max(at[0], vec_max(at[1], at[2]))};
+}
+
+// The edge that begins at a corner.
+static inline Vec triangle_edge(const Triangle *triangle, int corner) {
+  return vec_sub(triangle->corners[corner == 2 ? 0 : corner + 1], triangle->corners[corner]);
+}
+
+// Its least altitude.
+static inline float triangle_width(const Triangle *triangle) {
+  Vec first = triangle_edge(triangle, 0), second = triangle_edge(triangle, 1), third = triangle_edge(triangle, 2);
+  float longest = max_of(vec_dot(first, first), max_of(vec_dot(second, second), vec_dot(third, third)));
+  return vec_length(vec_cross(first, second)) * inverse_or_zero(sqrtf(longest));
+}
+
+// How far it extends along a direction, from the origin.
+static inline float triangle_extent(const Triangle *triangle, Vec direction) {
+  const Vec *at = triangle->corners;
+  return max_of(vec_dot(at[0], direction), max_of(vec_dot(at[1], direction), vec_dot(at[2], direction)));
+}
+
+// How far inside its outline a point is, seen along its normal, about which it must run anticlockwise.
+static inline float triangle_margin(const Triangle *triangle, Vec normal, Vec point) {
+  Quad sides = {0}, lengths = {1, 1, 1, 1};
+  for (int i = 0; i < 3; i++) {
+    Vec edge = triangle_edge(triangle, i);
+    sides[i] = vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i]));
+    lengths[i] = sqrtf(vec_dot(edge, edge));
+  }
+  sides /= lengths;
+  return min_of(sides[0], min_of(sides[1], sides[2]));
+}
+
+// From its nearest point to a point. The normal is as for the margin.
+static inline Vec triangle_offset(const Triangle *triangle, Vec normal, Vec point) {
+  Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));
+  float least = FLT_MAX;
+  for (int i = 0; i < 3; i++) {
+    Vec edge = triangle_edge(triangle, i), away = vec_sub(point, triangle->corners[i]);
+    if (vec_dot(vec_cross(normal, edge), away) >= 0) continue;
+    float per_square = 1 / vec_dot(edge, edge), share = vec_dot(away, edge) * per_square;
+    away = vec_along(away, edge, -clamp_to(share, 0, 1));
+    // Rounding in the share of a long edge would tilt the offset along it.
+    if (share > 0 && share < 1) away = vec_along(away, edge, -vec_dot(away, edge) * per_square);
+    if (vec_dot(away, away) >= least) continue;
+    least = vec_dot(away, away);
+    best = away;
+  }
+  return best;
+}

@@ -1,0 +1,218 @@
+// A convex shape and a mesh are one candidate for as long as their boxes overlap, with a contact for each normal along
+// which they touch. They are looked at again only when they may have used up their clearance.
+#include "sim/surface.h"
+
+enum { MAX_PAIR_CONTACTS = 2 * MAX_MESH_MANIFOLDS };
+
+typedef struct {
+  int count;
+  Id at[MAX_PAIR_CONTACTS];
+} PairContacts;
+
+static MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party parties[2]) {
+  int side = shape_is_mesh(shapes[1]);
+  return (MeshQuery){.mesh = parties[side],
+                     .convex = parties[!side],
+                     .margin = metres(world, NEAR),
+                     .up = world->state.settings.up,
+                     .lift = shape_lift(shapes[!side]),
+                     .meter = world->state.settings.meter};
+}
+
+static void foresee(const World *world, const Shape *mesh, const Shape *convex, MeshQuery *query) {
+  Path path = path_ahead(world, convex);
+  query->shift = path.shift;
+  query->turn = path.turn;
+  query->reach = convex->reach;
+  query->bounces = mesh->restitution + convex->restitution > 0;
+  query->sweep_end = world->state.settings.continuous ? path_whirl_time(&path) : 0;
+  if (mesh->flags & SHAPE_STATIC) return;
+  Path ground = path_ahead(world, mesh);
+  Vec end = frame_undo(pose_frame(path_pose(&ground, 1), ground.local_center), vec_add(path.start.center, path.shift));
+  query->shift = vec_sub(frame_apply(query->mesh.convex.frame, end), path.start.center);
+  query->turn = spin_add(path.turn, spin_scale(ground.turn, -1));
+  if (world->state.settings.continuous) query->sweep_end = 1;
+}
+
+static PairContacts contacts_of(const World *world, Id convex, Id mesh) {
+  PairContacts contacts = {0};
+  FOR_CONTACTS_OF_SHAPE(edge, world, convex) {
+    if (contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)] == mesh && contacts.count < MAX_PAIR_CONTACTS)
+      contacts.at[contacts.count++] = edge_owner(edge);
+  }
+  return contacts;
+}
+
+static void set_geometry(Manifold *manifold, const MeshManifold *geometry, const MeshQuery *query,
+                         bool mesh_is_second) {
+  mesh_manifold_apply(manifold, geometry, query);
+  manifold->flags = (manifold->flags & ~(uint32_t)MANIFOLD_FLIPPED) | (mesh_is_second ? MANIFOLD_FLIPPED : 0);
+}
+
+static void empty_manifold(Manifold *manifold) {
+  manifold->flags |= MANIFOLD_EMPTY;
+  manifold_forget_impulses(manifold);
+  manifold_hold(manifold);
+}
+
+// The likest pairs first. Leaves in `owners` the contact for each manifold that is not swept, or 0.
+static void match_contacts(const World *world, PairContacts *contacts, const MeshManifolds *found,
+                           const MeshQuery *query, Id *owners) {
+  while (contacts->count > 0) {
+    int best = -1, owner = 0;
+    float least = FLT_MAX;
+    for (int i = 0; i < found->count; i++) {
+      for (int k = 0; k < contacts->count && !owners[i] && !found->at[i].is_swept; k++) {
+        float mismatch =
+            contacts->count + found->count == 2
+                ? 0
+                : mesh_manifold_mismatch(&contact_at(world, contacts->at[k])->manifold, &found->at[i], &query->convex);
+        if (mismatch >= least) continue;
+        least = mismatch;
+        best = i;
+        owner = k;
+      }
+    }
+    if (best < 0) return;
+    owners[best] = contacts->at[owner];
+    contacts->at[owner] = contacts->at[--contacts->count];
+  }
+}
+
+static void ask_for_contact(World *world, const Candidate *pair, const MeshManifold *geometry, int worker) {
+  WorkerScratch *own = &world->scratch.workers[worker];
+  if (own->pairs.count == 0) own->mesh_manifolds.count = 0;
+  Candidate wanted = *pair;
+  wanted.gap = geometry && geometry->is_swept ? geometry->time : NOT_SWEPT;
+  wanted.worker = worker;
+  wanted.manifold = own->mesh_manifolds.count;
+  if (geometry) worker_push(world, own->mesh_manifolds, *geometry);
+  worker_push(world, own->pairs, wanted);
+}
+
+static void update_contacts(World *world, const Candidate *pair, const Shape *shapes[2], const MeshQuery *query,
+                            const MeshManifolds *found, int worker) {
+  int side = shape_is_mesh(shapes[1]);
+  PairContacts contacts = contacts_of(world, pair->shapes[!side], pair->shapes[side]);
+  Id owners[MAX_MESH_MANIFOLDS] = {0};
+  match_contacts(world, &contacts, found, query, owners);
+  for (int i = 0; i < contacts.count; i++) empty_manifold(&contact_at(world, contacts.at[i])->manifold);
+  for (int i = 0; i < found->count; i++) {
+    const MeshManifold *geometry = &found->at[i];
+    if (owners[i]) {
+      set_geometry(&contact_at(world, owners[i])->manifold, geometry, query, side);
+      contact_finish_manifold(world, owners[i]);
+    } else if (!geometry->is_swept || one_way_allows(world, shapes[side], shapes[!side],
+                                                     rot_apply(query->mesh.convex.frame.rotation, geometry->normal))) {
+      ask_for_contact(world, pair, geometry, worker);
+    }
+  }
+}
+
+static void look_at_solved_pair(World *world, Candidate *pair, const Shape *shapes[2], int worker) {
+  int side = shape_is_mesh(shapes[1]);
+  Party parties[2];
+  Surface surfaces[2];
+  for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
+  give_neighbours(world, shapes, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false, parties, surfaces);
+  MeshQuery query = query_at_rest(world, shapes, parties);
+  foresee(world, shapes[side], shapes[!side], &query);
+  MeshManifolds found;
+  if (!mesh_collide(&query, &found)) world->worker_failed = true;
+  pair->clearance = (shapes[0]->flags | shapes[1]->flags) & SHAPE_ONE_WAY ? 0 : found.clearance;
+  if (found.count == 0 && !shapes[!side]->contacts) return;
+  // Few pairs come this near, so only they are checked for a joint.
+  if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) return;
+  update_contacts(world, pair, shapes, &query, &found, worker);
+}
+
+// It has one contact, which watch.c looks after.
+static void look_at_watched_pair(World *world, Candidate *pair, const Shape *shapes[2], float travel, int worker) {
+  pair->clearance = 0;
+  if (contact_between(world, pair->shapes[0], pair->shapes[1])) return;
+  Convex first = shape_convex(world, shapes[0]), second = shape_convex(world, shapes[1]);
+  float near = metres(world, NEAR), gap = mesh_gap(&first, &second, 4 * (near + travel)).distance;
+  pair->clearance = gap - near;
+  if (pair->clearance < travel && shapes_may_meet(world, shapes[0], shapes[1]))
+    ask_for_contact(world, pair, NULL, worker);
+}
+
+// A bound on how far one shape moves as the other sees it.
+static float relative_travel(const Shape *shapes[2], const Motion *a, const Motion *b) {
+  return vec_distance(a->linear, b->linear) + spin_size(a->angular) * shapes[0]->reach +
+         spin_size(b->angular) * shapes[1]->reach;
+}
+
+void mesh_pair_update(World *world, Candidate *pair, int worker) {
+  const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
+  const BodyState *a = state_at(world, pair->bodies[0]), *b = state_at(world, pair->bodies[1]);
+  float travel = relative_travel(shapes, &a->velocity, &b->velocity) * world->dt;
+  pair->gap = -FLT_MAX; // a mesh has no one direction, so the pair always comes here
+  pair->clearance -= relative_travel(shapes, &a->move, &b->move);
+  if (pair->clearance > travel) return;
+  if (pair_is_watched(shapes[0], shapes[1])) {
+    look_at_watched_pair(world, pair, shapes, travel, worker);
+  } else {
+    look_at_solved_pair(world, pair, shapes, worker);
+  }
+}
+
+static Id empty_contact_of(const World *world, const PairContacts *contacts) {
+  for (int i = 0; i < contacts->count; i++) {
+    if (contact_is(contact_at(world, contacts->at[i]), MANIFOLD_EMPTY)) return contacts->at[i];
+  }
+  return 0;
+}
+
+Id mesh_pair_promote(World *world, const Candidate *pair) {
+  const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
+  if (pair_is_watched(shapes[0], shapes[1])) return contact_create(world, pair->shapes[0], pair->shapes[1]);
+  int side = shape_is_mesh(shapes[1]);
+  PairContacts contacts = contacts_of(world, pair->shapes[!side], pair->shapes[side]);
+  Id id = empty_contact_of(world, &contacts);
+  if (!id) id = contact_create(world, pair->shapes[0], pair->shapes[1]);
+  if (!id) return 0;
+  const MeshManifold *geometry = &world->scratch.workers[pair->worker].mesh_manifolds.at[pair->manifold];
+  Party parties[2];
+  for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
+  MeshQuery query = query_at_rest(world, shapes, parties);
+  set_geometry(&contact_at(world, id)->manifold, geometry, &query, side);
+  if (!geometry->is_swept) contact_finish_manifold(world, id);
+  return id;
+}
+
+// As far as the old manifold says that the shapes are apart, so that one that is not yet due is found again.
+static float margin_for(const World *world, const Manifold *old, const MeshQuery *query) {
+  if (vec_is_zero(old->normal)) return query->margin;
+  Pose poses[2];
+  for (int side = 0; side < 2; side++) {
+    const Party *party = side ? &query->convex : &query->mesh;
+    poses[side] =
+        (Pose){frame_apply(party->convex.frame, party->local_center), party->convex.frame.rotation, party->angle};
+  }
+  Touch touch = manifold_read(old, poses[0], poses[1]);
+  float least = query->convex.convex.hull->outer + query->convex.convex.hull->radius;
+  for (int i = 0; i < touch.count; i++) least = min_of(least, touch.points[i].gap);
+  return metres(world, NEAR) + max_of(least, 0);
+}
+
+void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]) {
+  MeshQuery query = query_at_rest(world, shapes, parties);
+  query.margin = margin_for(world, manifold, &query);
+  query.is_whole = true;
+  MeshManifolds found;
+  if (!mesh_collide(&query, &found)) world->worker_failed = true;
+  const MeshManifold *best = NULL;
+  float least = 1;
+  for (int i = 0; i < found.count; i++) {
+    float mismatch =
+        vec_is_zero(manifold->normal) ? found.at[i].gap : mesh_manifold_mismatch(manifold, &found.at[i], &query.convex);
+    best = mismatch < least ? &found.at[i] : best;
+    least = min_of(mismatch, least);
+  }
+  if (best) {
+    set_geometry(manifold, best, &query, shape_is_mesh(shapes[1]));
+  } else {
+    empty_manifold(manifold);
+  }
+}

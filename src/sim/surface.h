@@ -1,0 +1,32 @@
+// The two sides of a manifold, and the other shapes that continue their surfaces.
+#pragma once
+
+#include "sim/sim.h"
+
+// The shapes that continue the surface of `piece`, as far as `other` can tell.
+typedef struct {
+  Neighbours base;
+  const World *world;
+  const Shape *piece, *other;
+  Frame frame;    // where the piece is being tried, which in a sweep is not where it is
+  bool looks_far; // for screens all the way to the viewpoint
+} Surface;
+
+// With no pose, the shape is where its body is.
+static inline void set_party(Party *party, const World *world, const Shape *shape, const Pose *pose) {
+  const BodyState *state = state_at(world, shape->body);
+  bool is_posed = pose && !(shape->flags & SHAPE_STATIC);
+  party->convex = shape_convex(world, shape);
+  if (is_posed) party->convex.frame = pose_frame(*pose, state->local_center);
+  party->body = shape->body;
+  party->local_center = state->local_center;
+  party->angle = is_posed ? pose->angle : state->angle;
+  party->neighbours = NULL;
+}
+
+// `starts` are the frames of the two shapes before any sweep.
+INTERNAL void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
+                              Party parties[2], Surface surfaces[2]);
+
+// How far under thin ground a shape's centre may be, and still come out on top.
+static inline float shape_lift(const Shape *shape) { return LIFT_SHARE * shape->hull.inner; }
