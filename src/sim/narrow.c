@@ -7,6 +7,7 @@ enum { KEEP, DROP = MARK_MOVED };
 
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
+#define CLEAR_STEPS 2.0F      // if it also outlasts this many steps of the pair's motion
 
 static bool is_loose(const World *world, const Shape *shape) {
   return !shape->contacts && !body_at(world, shape->body)->linked;
@@ -48,7 +49,9 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
   bool is_watched = pair_is_watched(a, b);
   Convex first = shape_convex(world, a), second = shape_convex(world, b);
-  float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner);
+  float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
+  float travel = vec_distance(state_a->velocity.linear, state_b->velocity.linear) * dt + swing;
+  float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner) + CLEAR_STEPS * travel;
   Clearance clearance = convex_clearance(&first, &second, enough, near);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
@@ -56,8 +59,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   pair->shares[0] = a->reach * inverse_or_zero(state_a->reach);
   pair->shares[1] = b->reach * inverse_or_zero(state_b->reach);
   *time = NOT_SWEPT;
-  float closing_bound =
-      closing_ahead(pair, state_a, state_b, dt) + swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
+  float closing_bound = closing_ahead(pair, state_a, state_b, dt) + swing;
   if (pair->gap >= near && pair->gap - near > max_of(closing_bound - pair->unswept, 0)) return false;
   Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
   pair->normal = gap.normal;

@@ -24,12 +24,13 @@ void step_begin(World *world, double dt) {
   for (int32_t slot = 1; slot < state->awake.count; slot++) broad_check_leash(world, state->awake.at[slot]);
 }
 
+// In units of about what a body costs in the plane. The search for pairs is taken to cost what it last did.
 static int64_t work_ahead(const World *world) {
   const State *state = &world->state;
-  int64_t work = state->awake.count + state->candidates.count / 4 + 3 * (int64_t)state->direct_joints.count +
-                 state->iterative_joints;
+  int64_t work = state->awake.count + state->candidates.count / 4 + world->scratch.search_work +
+                 3 * (int64_t)state->direct_joints.count + state->iterative_joints;
   for (int group = GROUP_FIRST_COLOR; group < CONTACT_GROUPS; group++) work += state->contact_groups[group].count;
-  return work;
+  return (DIM - 1) * work;
 }
 
 void step_collide(World *world) {
@@ -40,6 +41,8 @@ void step_collide(World *world) {
   broad_settle(world);
   mechanisms_find(world);
   broad_find_pairs(world);
+  world->scratch.search_work =
+      4 * (int64_t)world->state.moved_shapes.count + world->state.candidates.count - old_candidates;
   stage_end(world, STAGE_BROAD);
   narrow_update(world, old_candidates);
   world_end_shift(world);

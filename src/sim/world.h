@@ -239,6 +239,7 @@ typedef struct {
   Candidates deferred; // moving pairs that would meet, were it not for an earlier hit
   WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
+  int64_t search_work; // of the last search for pairs
 } Scratch;
 
 typedef struct {
