@@ -12,11 +12,12 @@ static const char *audit_body(const World *world, Id id) {
   REQUIRE(isfinite(vec_length(state->center)) && isfinite(vec_length(state->velocity.linear)) &&
           isfinite(spin_size(state->velocity.angular)));
   REQUIRE(rot_is_unit(state->rotation));
-  int parts = 0, shapes = 0, joints = 0;
+  int parts = 0, shapes = 0, joints = 0, joints_of_parts = 0;
   FOR_PARTS_UNDER(part, world, body->root) {
     REQUIRE(part_at(world, part)->body == id);
     FOR_SHAPES_OF_PART(shape, world, part) REQUIRE(shape_at(world, shape)->part == part);
     shapes += part_at(world, part)->shape_count;
+    FOR_JOINTS_OF_PART(edge, world, part) joints_of_parts++;
     parts++;
   }
   FOR_SHAPES_OF_BODY(shape_id, world, id) {
@@ -34,7 +35,7 @@ static const char *audit_body(const World *world, Id id) {
     REQUIRE(joint->group == GROUP_NONE || state->slot || body->def.type != BODY_DYNAMIC);
     joints++;
   }
-  REQUIRE(parts == body->part_count && shapes == 0 && joints == body->joint_count);
+  REQUIRE(parts == body->part_count && shapes == 0 && joints == body->joint_count && joints_of_parts == joints);
   return NULL;
 }
 

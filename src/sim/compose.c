@@ -55,7 +55,7 @@ static void transplant(World *world, Id id, Id body, Id parent) {
   }
   part_reshape_tree(world, id);
   mass_count(world, id, 1);
-  joints_follow_parts(world, old_body);
+  FOR_PARTS_UNDER(under, world, id) joints_follow_part(world, under);
   mass_changed(world, body);
   if (old_parent) {
     mass_changed(world, old_body);

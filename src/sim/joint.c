@@ -198,6 +198,8 @@ static void hang(World *world, Id id, int side, int change) {
   if (!body_id) return;
   Body *body = body_at(world, body_id);
   (change > 0 ? edges_push : edges_remove)(&body->joints, THREAD(world->state.joints, edges), 2 * id + side);
+  (change > 0 ? edges_push : edges_remove)(&part_at(world, joint_at(world, id)->def.mounts[side].part)->joints,
+                                           THREAD(world->state.joints, part_edges), 2 * id + side);
   body->joint_count += change;
   if (state_at(world, body_id)->slot) world->scratch.mechanisms.is_current = false; // its degree has changed
 }
@@ -259,15 +261,15 @@ void joint_remove(World *world, Id id) {
   array_push(&world->memory, world->scratch.ended_joints, id);
 }
 
-void joints_follow_parts(World *world, Id body) {
-  FOR_JOINTS_OF_BODY(edge, world, body) {
+void joints_follow_part(World *world, Id part_id) {
+  const Part *part = part_at(world, part_id);
+  FOR_JOINTS_OF_PART(edge, world, part_id) {
     Id id = edge_owner(edge);
     JointDef *def = &joint_at(world, id)->def;
     Mount *mount = &def->mounts[edge_side(edge)];
-    const Part *part = part_at(world, mount->part);
     if (!part->serial || part->body == def->mounts[!edge_side(edge)].body) {
       joint_remove(world, id);
-    } else if (part->body != body) {
+    } else if (part->body != mount->body) {
       joint_unlink(world, id);
       hang(world, id, edge_side(edge), -1);
       reconsider_contacts(world, def);

@@ -1,6 +1,7 @@
 #include "sim/sim.h"
 
-enum { SUMS_FROM = 32 }; // parts in a body; with fewer, it is as quick to go through them all
+enum { SUMS_FROM = 32 };  // parts in a body; with fewer, it is as quick to go through them all
+enum { FEW_JOINTS = 16 }; // those of a body with more wait for `mass_refresh` to follow its centre
 
 float part_own_mass(const World *world, Id id) {
   const Part *part = part_at(world, id);
@@ -93,6 +94,10 @@ static void move_center(World *world, Id id, Vec local_center) {
   body_at(world, id)->center_has_moved = true;
 }
 
+static void rebuild_joints(World *world, Id id) {
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+}
+
 static void weigh(World *world, Id id) {
   Body *body = body_at(world, id);
   BodyState *state = state_at(world, id);
@@ -103,7 +108,7 @@ static void weigh(World *world, Id id) {
   state->inverse_mass = is_dynamic ? 1 / body_acting_mass(body) : 0;
   state_set_inertia(state, is_dynamic && !body->def.upright ? body->inertia : INERTIA_ZERO);
   move_center(world, id, body->center_of_mass);
-  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+  if (body->joint_count <= FEW_JOINTS) rebuild_joints(world, id);
 }
 
 void mass_changed(World *world, Id id) {
@@ -116,6 +121,7 @@ void mass_refresh(World *world, Id id) {
   Body *body = body_at(world, id);
   measure_shapes(world, id);
   mass_set_core(world, id);
+  rebuild_joints(world, id);
   if (body->center_has_moved) {
     FOR_SHAPES_OF_BODY(shape, world, id) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
@@ -131,7 +137,7 @@ void mass_clear(World *world, Id id) {
   state->velocity = state->start_velocity = state->move = (Motion){0};
   state->inverse_mass = state->extent = state->reach = 0;
   state_set_inertia(state, INERTIA_ZERO);
-  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
+  rebuild_joints(world, id);
 }
 
 void mass_set_total(World *world, Id id, float mass) {

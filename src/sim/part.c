@@ -221,7 +221,7 @@ void part_remove(World *world, Id top) {
       release_part(world, id);
     }
   }
-  joints_follow_parts(world, body);
+  FOR_PARTS_UNDER(id, world, top) joints_follow_part(world, id);
   if (parent) {
     list_remove(&part_at(world, parent)->children, THREAD(state->parts, siblings), top);
     mass_changed(world, body);

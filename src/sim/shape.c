@@ -108,5 +108,5 @@ void edit_begin(World *world, Id top) {
 void edit_end(World *world, Id top) {
   FOR_PARTS_UNDER(part, world, top) shapes_refresh(world, part);
   for_each_edge(world, top, resume_edge);
-  FOR_JOINTS_OF_BODY(edge, world, part_at(world, top)->body) joint_rebuild(world, edge_owner(edge));
+  FOR_PARTS_UNDER(part, world, top) { FOR_JOINTS_OF_PART(edge, world, part) joint_rebuild(world, edge_owner(edge)); }
 }

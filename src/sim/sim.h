@@ -508,8 +508,8 @@ INTERNAL void joint_unlink(World *world, Id joint);
 // Moves a linked joint to the direct solver's list, or to a colour.
 INTERNAL void joint_choose_solver(World *world, Id joint, bool is_direct);
 INTERNAL void joint_rebuild(World *world, Id joint);
-// Follows a body's joints to wherever their parts are now; those of removed parts go.
-INTERNAL void joints_follow_parts(World *world, Id body);
+// Takes a part's joints to the body that it is in now. Those of a removed part go.
+INTERNAL void joints_follow_part(World *world, Id part);
 INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
 // Whether its motor is moving it, however slowly.
 INTERNAL bool joint_is_driving(const World *world, Id joint);

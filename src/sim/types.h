@@ -123,6 +123,7 @@ typedef struct {
     Id before, after;
   } by_name; // its branches in the tree of named parts
   List hooks;
+  Id joints;      // an edge
   Id first_shape; // its shapes stand together in the body's list
   int32_t shape_count;
   Placement placed; // in the body
@@ -328,7 +329,7 @@ typedef struct {
   uint64_t build; // a hash of its rows, masses, anchors and axes
   uint64_t serial;
   JointDef def;
-  Links edges[2], in_world;
+  Links edges[2], part_edges[2], in_world;
   int32_t group, index;
   int32_t direct_cost; // its share of its mechanism's
   bool is_broken;

@@ -335,13 +335,16 @@ static inline void edges_remove(Id *first, Thread thread, Id edge) {
   for (Id shape = part_at(world, part)->first_shape, shape##_left = part_at(world, part)->shape_count;                 \
        shape##_left > 0; (shape) = shape_at(world, shape)->in_body.next, shape##_left--)
 
-// The body of these two may remove the edge that it is given.
-#define FOR_EDGES(edge, first, pool)                                                                                   \
+// The body of these may remove the edge that it is given.
+#define FOR_EDGES(edge, first, pool, links)                                                                            \
   for (Id edge = (first), edge##_next;                                                                                 \
-       (edge) && (edge##_next = (pool).at[edge_owner(edge)].edges[edge_side(edge)].next, 1); (edge) = edge##_next)
+       (edge) && (edge##_next = (pool).at[edge_owner(edge)].links[edge_side(edge)].next, 1); (edge) = edge##_next)
 #define FOR_CONTACTS_OF_SHAPE(edge, world, shape)                                                                      \
-  FOR_EDGES(edge, shape_at(world, shape)->contacts, (world)->state.contacts)
-#define FOR_JOINTS_OF_BODY(edge, world, body) FOR_EDGES(edge, body_at(world, body)->joints, (world)->state.joints)
+  FOR_EDGES(edge, shape_at(world, shape)->contacts, (world)->state.contacts, edges)
+#define FOR_JOINTS_OF_BODY(edge, world, body)                                                                          \
+  FOR_EDGES(edge, body_at(world, body)->joints, (world)->state.joints, edges)
+#define FOR_JOINTS_OF_PART(edge, world, part)                                                                          \
+  FOR_EDGES(edge, part_at(world, part)->joints, (world)->state.joints, part_edges)
 
 // The part after `id` in a walk of the tree under `top`, parents first; 0 at the end.
 static inline Id part_after(const World *world, Id id, Id top) {

@@ -85,10 +85,23 @@ local CASES = {
     part.y = part.y + 0.1
     return body.world_center
   end) },
+  { "add, tie and then remove each part", function(world, space, count)
+    local body = world:body {}
+    return function()
+      for i = 1, count do world:joint { type = "rope", a = body:add(ball(space, {}, i, count)) } end
+      for _, part in ipairs(body.parts) do part:remove() end
+    end
+  end },
   { "sparks kept apart by collides_with", sparks(function() return { collides_with = "ground" } end) },
   { "sparks kept apart by a group", sparks(function() return { group = "sparks" } end) },
   { "bullets kept apart by a group", sparks(function() return { group = "sparks", bullet = true } end) },
   { "sparks kept apart by ignore", sparks(function() return { layer = "spark", ignore = "spark" } end) },
+  { "ten steps of bodies at one point", function(world, space, count)
+    for _ = 1, count do world:body(ball(space, {})) end
+    return function()
+      for _ = 1, 10 do world:step() end
+    end
+  end },
 }
 
 -- Each gives the i-th of `count` points.

@@ -166,6 +166,28 @@ play.in_both_dimensions(function(where, new_stage, dimension)
       end
     end)
 
+    it("keeps its many joints where they are as its parts come and go, whatever was read", function()
+      local function hash(look)
+        local stage, world = new_stage()
+        local body, joints = stage:body {}, {}
+        for i = 1, 40 do
+          local part = stage:add(body, { circle = 0.4, x = i, y = -i % 3 })
+          joints[i] = stage:joint { type = "rope", a = part, anchor = { i, -i % 3 }, anchor_b = { i, 5 } }
+        end
+        for i, part in ipairs(body.parts) do
+          if i % 4 == 0 then part:remove() elseif i % 4 == 1 then part:detach() end
+          look(body, joints[2])
+        end
+        stage:run(0.5)
+        for i, joint in ipairs(joints) do
+          assert.equal(i % 4 ~= 0, joint.alive)
+          if joint.alive then api.near({ i, -i % 3 }, joint.a.world_position, 0.01) end
+        end
+        return world:hash()
+      end
+      assert.equal(hash(function() end), hash(function(body, joint) return body.mass, joint.anchor end))
+    end)
+
     it("leaves point masses at one place no inertia", function()
       local stage = new_stage()
       local body = stage:body {}

@@ -26,6 +26,7 @@ void push_cone_value(const Self *self, const Property *property, const void *fro
 }
 
 void push_swing_value(const Self *self, const Property *property, const void *from) {
-  (void)property, (void)from;
+  (void)property;
+  for (int side = 0; side < 2; side++) body_state(self->world, ((const JointDef *)from)->mounts[side].body);
   lua_pushnumber(self->lua, rig_swing(&joint_at(self->world, self->id)->rig, self->world->state.states.at));
 }

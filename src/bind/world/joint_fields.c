@@ -65,6 +65,7 @@ static void push_of_joint(const Self *self, const Property *property, const void
   World *world = self->world;
   const Joint *joint = joint_at(world, self->id);
   const JointDef *def = &joint->def;
+  for (int side = 0; side < 2; side++) body_state(world, def->mounts[side].body);
   lua_pushnil(lua);
   switch (property->which) {
   case OF_JOINT_TYPE: lua_pushstring(lua, joint_type_names()[def->tuning.type]); break;
