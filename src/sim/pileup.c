@@ -8,6 +8,7 @@ enum {
   PILED_DOWN_TO = 4,
   MOST_PILED_CONTACTS = 12,
   NEAREST_TRIED = 8,
+  STEPS_PER_REVIEW = 4,
   PILEUP_GRAIN = 32,
   MORTON_BITS = 21, // for each axis
 };
@@ -18,7 +19,7 @@ enum {
 // Pairs that are only watched exist for their events, and none is left out while anything listens.
 static bool may_be_piled(const World *world, const Shape *shape) {
   const int32_t *hooks = world->state.hook_counts;
-  if ((shape->flags & (SHAPE_ENABLED | SHAPE_STATIC | SHAPE_MOVER)) != SHAPE_ENABLED) return false;
+  if ((shape->flags & (SHAPE_ENABLED | SHAPE_STATIC | SHAPE_MOVER | SHAPE_MESH)) != SHAPE_ENABLED) return false;
   return (shape->flags & (SHAPE_DYNAMIC | SHAPE_SENSOR)) == SHAPE_DYNAMIC ||
          hooks[EVENT_ENTER] + hooks[EVENT_EXIT] + hooks[EVENT_STAY] == 0;
 }
@@ -33,7 +34,7 @@ static bool count_overlap(void *context, Id id) {
   OverlapCount *count = context;
   const World *world = count->world;
   const Shape *shape = count->shape, *other = shape_at(world, id);
-  if ((shape->flags ^ other->flags) & (SHAPE_DYNAMIC | SHAPE_SENSOR | SHAPE_MOVER) ||
+  if ((shape->flags ^ other->flags) & (SHAPE_DYNAMIC | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_MESH) ||
       other->hull.outer + other->hull.radius < LIKE_SIZE * (shape->hull.outer + shape->hull.radius) ||
       !shapes_may_meet(world, shape, other))
     return true;
@@ -49,7 +50,8 @@ static bool count_overlap(void *context, Id id) {
 static bool belongs_in_pileup(const World *world, Id id) {
   const Shape *shape = shape_at(world, id);
   if (!may_be_piled(world, shape)) return false;
-  if (!(world->state.shape_marks.at[id] & MARK_MOVED)) return true;
+  bool is_due = (world->state.shape_marks.at[id] & MARK_MOVED) && (world->state.steps + id) % STEPS_PER_REVIEW == 0;
+  if (shape_is_piled(world, id) && !is_due) return true;
   OverlapCount count = {world, shape, shape_is_piled(world, id) ? PILED_DOWN_TO : PILED_FROM};
   Convex convex = shape_convex(world, shape);
   crowd_search(world, shape, convex_bounds(&convex), false, count_overlap, &count);
