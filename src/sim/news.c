@@ -1,6 +1,8 @@
 // Acts on what the kernels reported: leashes slipped, fast bodies, impacts, touches begun and ended.
 #include "sim/sim.h"
 
+enum { FATE_GRAIN = 128 };
+
 static void read_body_news(World *world, Id body, uint8_t news) {
   Scratch *scratch = &world->scratch;
   if (news & NEWS_OFF_LEASH) broad_unplace_moving_body(world, body);
@@ -33,33 +35,31 @@ static void read_news(World *world) {
   }
 }
 
+typedef enum { FATE_STAYS, FATE_DEMOTED, FATE_DESTROYED, FATE_TOUCHES } Fate;
+
 // A contact with nothing to push on says nothing of its gap. It may be deep in a piece that others hide. One that is
 // clear of its piece need not be made again until the shapes could have closed that gap.
-static void look_at_inert(World *world, Id id) {
+static Fate look_at_inert(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  if (pair_has_mesh(a, b)) {
-    if (contact_is(contact, MANIFOLD_EMPTY)) contact_destroy(world, id);
-    return;
-  }
+  if (pair_has_mesh(a, b)) return contact_is(contact, MANIFOLD_EMPTY) ? FATE_DESTROYED : FATE_STAYS;
   bool is_hidden =
       !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) && !((a->flags | b->flags) & SHAPE_ONE_WAY);
   const Motion *first = &state_at(world, a->body)->move, *second = &state_at(world, b->body)->move;
   float moved = vec_distance(first->linear, second->linear) + spin_size(first->angular) * a->reach +
                 spin_size(second->angular) * b->reach;
-  if (is_hidden && !manifold_is_expired(manifold) && (manifold->clearance -= moved) > moved) return;
+  if (is_hidden && !manifold_is_expired(manifold) && (manifold->clearance -= moved) > moved) return FATE_STAYS;
   float distance = shapes_gap(world, a, b).distance;
-  if (distance > metres(world, 1.5F * NEAR)) {
-    contact_demote(world, id);
-  } else if (is_hidden && manifold_is_expired(manifold) && distance > 2 * moved &&
-             !((a->flags | b->flags) & SHAPE_MOVER)) {
+  if (distance > metres(world, 1.5F * NEAR)) return FATE_DEMOTED;
+  if (is_hidden && manifold_is_expired(manifold) && distance > 2 * moved && !((a->flags | b->flags) & SHAPE_MOVER)) {
     manifold_hold(manifold);
     manifold->clearance = distance - moved;
   } else if (is_hidden) {
     manifold_expire(manifold);
-    if (distance < -metres(world, NEAR)) touch_begin(world, id, NULL);
+    if (distance < -metres(world, NEAR)) return FATE_TOUCHES;
   }
+  return FATE_STAYS;
 }
 
 static void act_on_contact(World *world, Id id, uint64_t news) {
@@ -69,8 +69,31 @@ static void act_on_contact(World *world, Id id, uint64_t news) {
   if (news & NEWS_TOUCH) touch_toggle(world, id);
   if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
   if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
-  if (news & NEWS_APART)
-    (contact_is(contact, MANIFOLD_INERT & ~MANIFOLD_IDLE) ? look_at_inert : contact_demote)(world, id);
+}
+
+// Each report's news gives way to its contact's fate.
+static void decide_fates(void *context, int32_t begin, int32_t end, int worker) {
+  (void)worker;
+  World *world = context;
+  for (Ranked *report = world->scratch.reports.at + begin; report < world->scratch.reports.at + end; report++) {
+    if (!(report->key & NEWS_APART) || impacts_struck(world, report->id)) {
+      report->key = FATE_STAYS;
+    } else {
+      bool is_inert = contact_is(contact_at(world, report->id), MANIFOLD_INERT & ~MANIFOLD_IDLE);
+      report->key = is_inert ? look_at_inert(world, report->id) : FATE_DEMOTED;
+    }
+  }
+}
+
+static void act_on_contacts(World *world) {
+  Ranking *reports = &world->scratch.reports;
+  FOR_ITEMS(report, *reports) act_on_contact(world, report->id, report->key);
+  world_share(world, decide_fates, world, reports->count, FATE_GRAIN);
+  FOR_ITEMS(report, *reports) {
+    if (report->key == FATE_DEMOTED) contact_demote(world, report->id);
+    if (report->key == FATE_DESTROYED) contact_destroy(world, report->id);
+    if (report->key == FATE_TOUCHES) touch_begin(world, report->id, NULL);
+  }
 }
 
 void news_act(World *world) {
@@ -79,7 +102,6 @@ void news_act(World *world) {
   crossings_undo(world);
   if (world->scratch.batch.count) guard_fast_bodies(world);
   stage_end(world, STAGE_SWEEP);
-  for (int32_t i = 0; i < world->scratch.reports.count; i++)
-    act_on_contact(world, world->scratch.reports.at[i].id, world->scratch.reports.at[i].key);
+  act_on_contacts(world);
   impacts_report(world);
 }
