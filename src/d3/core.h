@@ -108,6 +108,12 @@ static inline int face_flat(const Core *core, int face) {
 }
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 
+// A push on a cylinder's side must pass through its axis, or it would act as a cam. This moves a point into line.
+static inline Vec core_in_line(const Core *core, Vec normal, Vec point) {
+  if (core->kind != HULL_CYLINDER || fabsf(normal.y) >= 0.7F) return point;
+  return vec_flatten(point, vec_unit(vec_xyz(-normal.z, 0, normal.x)));
+}
+
 INTERNAL void core_open(Core *core, const Convex *convex);
 // Returns the face that the point is highest above. The core must have faces.
 INTERNAL int core_heights(const Core *core, Vec point, Heights *heights);

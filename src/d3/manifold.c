@@ -93,6 +93,14 @@ static void set_points(Manifold *manifold, const Pair *pair, const Facing *facin
   manifold->radius_b = other->convex.hull->radius;
 }
 
+// A face's normal is taken even for a point just beside that face.
+static void bring_into_line(const Pair *pair, int side, Facing *facing) {
+  Vec normal = own_direction(pair, side, facing->normal), first = facing->points[0];
+  for (int i = 0; i < facing->count; i++)
+    facing->points[i] = pair_point(pair, side, core_in_line(&pair->cores[side], normal, own_point(pair, side, facing->points[i])));
+  facing->anchor = vec_add(facing->anchor, vec_sub(facing->points[0], first));
+}
+
 void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, bool swept) {
   const Party *parties[2] = {a, b};
   const Hull *first = a->convex.hull, *second = b->convex.hull;
@@ -116,6 +124,8 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
     return;
   }
 
+  if ((first->kind == HULL_CYLINDER) != (second->kind == HULL_CYLINDER) && facing.face == NO_FACE)
+    bring_into_line(&pair, second->kind == HULL_CYLINDER, &facing);
   set_points(manifold, &pair, &facing, parties, meter);
   manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT |
                                  MANIFOLD_EMPTY | MANIFOLD_CURVED);

@@ -204,6 +204,9 @@ static void touch_edge(Collider *collider, const CorePose *pose, NearTriangle *t
   float lean = vec_dot(witness.normal, triangle->plane.normal);
   if (lean >= SAME_FACE) {
     witness.normal = triangle->plane.normal;
+    Vec own = basis_undo(&pose->turn, vec_sub(witness.point, pose->center));
+    own = vec_sub(core_in_line(&scene->core, basis_undo(&pose->turn, witness.normal), own), own);
+    witness.point = vec_add(witness.point, basis_apply(&pose->turn, own));
     witness.point = vec_along(witness.point, witness.normal, -plane_height(&triangle->plane, witness.point));
     triangle->is_done = true;
     if (!mesh_face_is_hidden(scene, triangle)) touch_at(collider, pose, triangle, witness, true);

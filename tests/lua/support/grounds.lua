@@ -74,6 +74,14 @@ local function blocks(side)
   return grounds.loose(triangles)
 end
 
+local function tiles(side)
+  local parts = {}
+  for x = 1 - side / 2, side / 2, 2 do
+    for z = 1 - side / 2, side / 2, 2 do parts[#parts + 1] = { box = { 2, 1, 2 }, position = { x, -0.5, z } } end
+  end
+  return parts
+end
+
 function grounds.heightfield(cells, width, height)
   local heights = {}
   for i = 0, (cells + 1) * (cells + 1) - 1 do
@@ -104,6 +112,7 @@ function grounds.level(side)
     { "a mesh of closed blocks", { mesh = blocks(side) } },
     { "a height field", { heightfield = grounds.heightfield(side, 1) } },
     { "a fine height field", { heightfield = grounds.heightfield(10 * side, 0.1) } },
+    { "tiles", { parts = tiles(side) } },
     { "meshes that abut", { parts = quarters(side, function() return { mesh = space.terrain(side // 2, 1) } end) } },
     { "meshes and boxes that abut", { parts = quarters(side, function(i)
       if i % 3 == 0 then return { box = { side / 2, 1, side / 2 }, position = { 0, -0.5, 0 } } end
