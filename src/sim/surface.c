@@ -11,10 +11,6 @@ static bool continues(const Surface *surface, const Shape *shape) {
   return shapes_may_meet(surface->world, shape, surface->other);
 }
 
-static bool is_triangle(const Surface *surface) {
-  return HAS_MESHES && surface->piece->hull.inner == 0 && !shape_is_mesh(surface->piece);
-}
-
 static const Tree *tree_of(const Surface *surface) {
   const State *state = &surface->world->state;
   return surface->piece->flags & SHAPE_STATIC ? &state->fixed_tree : &state->moving_tree;
@@ -35,10 +31,8 @@ static bool screens(const Surface *surface, const Convex *convex, Vec viewpoint,
 }
 
 static bool piece_hides(const Surface *surface, const Shape *piece, Vec viewpoint, Vec point, Vec normal) {
-  bool is_itself = HAS_MESHES && piece->part == surface->piece->part &&
-                   vec_is_zero(vec_sub(piece->hull.center, surface->piece->hull.center));
   Convex convex = shape_convex(surface->world, piece);
-  return !is_itself && extends_past(surface, &convex, point, normal) &&
+  return extends_past(surface, &convex, point, normal) &&
          (convex_gap_to_point(&convex, point).distance <= surface->base.tolerance ||
           screens(surface, &convex, viewpoint, point));
 }
@@ -47,8 +41,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   const Surface *surface = (const Surface *)neighbours;
   const World *world = surface->world;
   const Tree *tree = tree_of(surface);
-  // A triangle's neighbours are in its own shape.
-  if (tree->count < 2 && !is_triangle(surface)) return false;
+  if (tree->count < 2) return false;
   Frame present = body_frame(world, surface->piece->body);
   if (!(surface->piece->flags & SHAPE_STATIC)) {
     point = frame_apply(present, frame_undo(surface->frame, point));
@@ -59,10 +52,8 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   const float sights[] = {vec_distance(viewpoint, point), surface->other->hull.inner, 0};
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
   int32_t count = INT32_MAX;
-  Vec sight = vec_all(0);
   for (int i = surface->looks_far ? 0 : 1; i < COUNT_OF(sights) && count > MAX_NEIGHBOURS; i++) {
-    sight = vec_limit(vec_sub(viewpoint, point), sights[i]);
-    Box box = box_swept(box_at(point), sight);
+    Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), sights[i]));
     count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
   }
   if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface
@@ -70,8 +61,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     const Shape *shape = shape_at(world, nearby[i]);
     if (!continues(surface, shape)) continue;
     PieceWalk pieces;
-    pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box_grown(box_at(point), neighbours->tolerance),
-                 sight);
+    pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box_grown(box_at(point), neighbours->tolerance), vec_sub(viewpoint, point));
     for (const Shape *piece; (piece = pieces_next(&pieces));) {
       if (piece_hides(surface, piece, viewpoint, point, normal)) return true;
     }
