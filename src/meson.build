@@ -106,6 +106,7 @@ sources_3d = [
   'd3/mesh_manifold.c',
   'd3/mesh_points.c',
   'd3/mesh_tree.c',
+  'd3/mesh_witness.c',
   'd3/polyhedron.c',
   'd3/ray.c',
   'd3/rig.c',

@@ -33,12 +33,6 @@ typedef struct {
   Touching touchings[MAX_MESH_MANIFOLDS];
 } Collider;
 
-// Where a triangle and the core are nearest, or deepest.
-typedef struct {
-  Vec normal, point; // out of the triangle, and on it
-  float gap;
-} Witness;
-
 #define FOR_OPEN_TRIANGLES(triangle, scene)                                                                            \
   for (NearTriangle *triangle = (scene)->triangles; (triangle) < (scene)->triangles + (scene)->count; (triangle)++)    \
     if (!(triangle)->is_done)
@@ -66,32 +60,11 @@ static float closing_along(const Collider *collider, Vec normal) {
 }
 
 // The lowest point must be over the face, or if it is well below, no nearer to an edge than to the face.
-static bool is_over_face(const MeshScene *scene, const CorePose *pose, const NearTriangle *triangle, float gap) {
+static bool is_over_face(const MeshScene *scene, const CorePose *pose, NearTriangle *triangle, float gap) {
   Vec normal = triangle->plane.normal;
   bool is_deep = gap < -SLOP * scene->query->meter && scene->core.kind != HULL_POINT;
-  return triangle_margin(&triangle->at, normal, posed_support(scene, pose, vec_neg(normal))) >=
-         (is_deep ? -gap : -scene->rounding);
-}
-
-static Witness witness_of_point(const NearTriangle *triangle, Vec point, float radius) {
-  Vec offset = triangle_offset(&triangle->at, triangle->plane.normal, point);
-  float distance = vec_length(offset);
-  return (Witness){distance > 1e-9F ? vec_scale(offset, 1 / distance) : triangle->plane.normal, vec_sub(point, offset),
-                   distance - radius};
-}
-
-// Past `enough`, its gap is only a lower bound along its normal.
-static Witness find_witness(const MeshScene *scene, const CorePose *pose, const NearTriangle *triangle, float enough) {
-  Witness witness = witness_of_point(triangle, pose->center, 0);
-  witness.gap -= posed_extent(scene, pose, vec_neg(witness.normal));
-  if (scene->core.kind == HULL_POINT || witness.gap > enough) return witness;
-  const Convex *convex = &scene->query->convex.convex;
-  Hull flat = hull_of_triangle(triangle->at.corners), own = *convex->hull;
-  own.center = vec_all(0);
-  if (own.kind != HULL_TRIANGLE) own.rotation = ANGLE_ZERO;
-  Gap gap =
-      convex_gap(&(Convex){&flat, NULL, FRAME_IDENTITY}, &(Convex){&own, convex->many, {pose->center, pose->rotation}});
-  return (Witness){gap.normal, vec_along(gap.point, gap.normal, -gap.distance / 2), gap.distance};
+  triangle->room = triangle_margin(&triangle->at, normal, posed_support(scene, pose, vec_neg(normal)));
+  return triangle->room >= (is_deep ? -gap : -scene->rounding);
 }
 
 // Lists, after `first`, the other open triangles that are behind a plane, or only those that lie in it.
@@ -130,7 +103,7 @@ static void keep_cluster(Collider *collider, const CorePose *pose, NearTriangle 
   }
   collider->picks++;
   if (collider->is_sweeping) collider->first_hit = min_of(collider->first_hit, pose->time);
-  cluster_reduce(cluster, collider->scene.grain);
+  if (cluster->count > 1) cluster_reduce(cluster, collider->scene.grain);
   Touching *touching = touching_to_join(collider, cluster->normal);
   if (!touching && collider->count == MAX_MESH_MANIFOLDS) return;
   if (!touching) {
@@ -173,7 +146,8 @@ static Witness witness_of_face(const MeshScene *scene, const CorePose *pose, con
 static void touch_face(Collider *collider, const CorePose *pose, NearTriangle *triangle) {
   MeshScene *scene = &collider->scene;
   triangle->is_done = true;
-  if (!mesh_face_is_hidden(scene, triangle))
+  // Only a shape that is sunk that far could reach a hidden face so far from its edges.
+  if (triangle->room > NEAR * scene->query->meter || !mesh_face_is_hidden(scene, triangle))
     touch_at(collider, pose, triangle, witness_of_face(scene, pose, triangle), true);
 }
 
@@ -230,7 +204,7 @@ static NearTriangle *next_face(Collider *collider) {
 
 static void touch_near_edge(Collider *collider, NearTriangle *triangle) {
   const MeshQuery *query = collider->scene.query;
-  Witness witness = find_witness(&collider->scene, &collider->start, triangle, query->margin);
+  Witness witness = mesh_witness(&collider->scene, &collider->start, triangle, query->margin);
   // An edge's plane is wider than the edge, so one made for a fast near miss would be a ghost. That is left to the
   // sweep.
   bool is_passing = witness.gap > collider->touch &&
@@ -278,14 +252,14 @@ static void advance_to_edge(Collider *collider, NearTriangle *triangle, float en
   float tolerance = collider->touch, time = triangle->time;
   for (int advances = 0; time <= end; advances++) {
     CorePose pose = pose_at(collider, time);
-    Witness witness = find_witness(&collider->scene, &pose, triangle, collider->scene.query->margin);
+    Witness witness = mesh_witness(&collider->scene, &pose, triangle, collider->scene.query->margin);
     if (advances == 0) tolerance += 1e-3F * max_of(witness.gap, 0);
     float closing = closing_along(collider, witness.normal);
     // Only fast spin takes this long; then what counts is whether the shape is heading for it.
     bool gives_up = advances == MAX_ADVANCES_TO_TRIANGLE;
     if ((gives_up ? closing - collider->swing : closing) * (end - time) < witness.gap) return;
     if (witness.gap <= tolerance || gives_up) {
-      touch_edge(collider, &pose, triangle, find_witness(&collider->scene, &pose, triangle, FLT_MAX));
+      touch_edge(collider, &pose, triangle, mesh_witness(&collider->scene, &pose, triangle, FLT_MAX));
       return;
     }
     time += witness.gap / closing;

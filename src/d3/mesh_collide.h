@@ -1,5 +1,5 @@
-// A convex shape among the triangles near it, for mesh_collide.c, mesh_edges.c and mesh_points.c. All of it is in the
-// mesh's axes, about where the shape's centre starts.
+// A convex shape among the triangles near it, for the files that make their manifolds. All of it is in the mesh's axes,
+// about where the shape's centre starts.
 #pragma once
 
 #include "d3/mesh_contact.h"
@@ -11,6 +11,7 @@ typedef struct {
   Plane plane;
   float gap;  // of the shape's lowest point above that plane, at the start
   float time; // before which the shape cannot reach it
+  float room; // from that lowest point to its nearest edge, at that time
   int32_t index;
   bool is_exact; // that lowest point is over it, at that time
   bool is_done;  // it has a manifold, is behind the plane of one, or is not reached
@@ -64,6 +65,17 @@ static inline float posed_extent(const MeshScene *scene, const CorePose *pose, V
   return scene->radius +
          (scene->core.kind == HULL_POINT ? 0 : core_extent(&scene->core, basis_undo(&pose->turn, direction)));
 }
+
+// mesh_witness.c
+
+// Where a triangle and the core are nearest, or deepest.
+typedef struct {
+  Vec normal, point; // out of the triangle, and on it
+  float gap;
+} Witness;
+
+// Past `enough`, its gap may be only a lower bound along its normal.
+INTERNAL Witness mesh_witness(const MeshScene *scene, const CorePose *pose, const NearTriangle *triangle, float enough);
 
 // mesh_edges.c
 

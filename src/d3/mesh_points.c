@@ -51,7 +51,8 @@ static bool gather_corners(const MeshScene *scene, const Patch *patch, const Nea
   if (before + patch->count > MAX_CLUSTER_POINTS) return false;
   for (int i = 0; i < patch->count; i++) {
     float height = vec_dot(cluster->normal, patch->at[i]) - level;
-    if (height - scene->radius > margin) continue;
+    if (height - scene->radius > margin || (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->grain))
+      continue;
     Vec foot = vec_along(patch->at[i], cluster->normal, -height);
     const NearTriangle *under = first;
     while (under && (fabsf(plane_height(&under->plane, foot)) > 0.02F * scene->grain + scene->rounding ||

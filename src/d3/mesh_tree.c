@@ -32,6 +32,7 @@ static MovingBox moving_box(Box box, Vec delta, Vec scale) {
 static inline Quad entry_times(const MovingBox *probe, const FourBoxes *boxes) {
   QuadMask meets = {-1, -1, -1, -1};
   Quad enters = {0}, leaves = {1, 1, 1, 1}, never = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
+#pragma GCC unroll 3
   for (int axis = 0; axis < 3; axis++)
     meets &= (boxes->min[axis] <= probe->swept.max.raw[axis]) & (boxes->max[axis] >= probe->swept.min.raw[axis]);
   for (int axis = 0; axis < 3 && probe->is_long; axis++) {
@@ -50,7 +51,7 @@ void mesh_walk_begin_within(MeshWalk *walk, const Convex *mesh, Box box, Vec del
   walk->probe = moving_box(box, delta, mesh->hull->half);
   walk->stack[0] = 0;
   walk->depth = 1;
-  walk->row = walk->cells.to[1] = 0;
+  walk->leaf_count = walk->row = walk->cells.to[1] = 0;
 }
 
 void mesh_walk_begin(MeshWalk *walk, const Convex *mesh, Box box, Vec delta) {
@@ -99,21 +100,46 @@ static int32_t next_in_block(MeshWalk *walk, Triangle *triangle) {
   return -1;
 }
 
-int32_t mesh_walk_next(MeshWalk *walk, Triangle *triangle) {
-  for (;;) {
-    int32_t index = next_in_block(walk, triangle);
-    if (index >= 0 || walk->depth == 0) return index;
-    int32_t child = walk->stack[--walk->depth];
-    if (child >= 0) {
-      const MeshNode *node = &mesh_nodes(walk->mesh)[child];
-      FOR_EACH_BIT(lane, quad_bits(entry_times(&walk->probe, &node->boxes) <= 1) & children_of(node))
-      walk->stack[walk->depth++] = node->children[lane];
-    } else if (walk->mesh->columns) {
-      enter_block(walk, ~child);
-    } else {
-      *triangle = mesh_triangle(walk->mesh, ~child, walk->hull->half);
-      return ~child;
+// Finds a batch of leaves, with no branch on a node's children to guess wrong.
+static void find_leaves(MeshWalk *walk) {
+  const MeshNode *nodes = mesh_nodes(walk->mesh);
+  const MovingBox probe = walk->probe;
+  int depth = walk->depth, count = 0;
+  while (depth > 0 && count <= MESH_BATCH - 4) {
+    const MeshNode *node = &nodes[walk->stack[--depth]];
+    uint32_t met = quad_bits(entry_times(&probe, &node->boxes) <= 1);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; lane++) {
+      int32_t child = node->children[lane], is_met = (int32_t)(met >> lane & 1);
+      walk->stack[depth] = child;
+      walk->leaves[count] = ~child;
+      prefetch(&nodes[is_met && child > 0 ? child : 0], sizeof *nodes);
+      depth += is_met & (child > 0);
+      count += is_met & (child < 0);
     }
+  }
+  walk->depth = depth;
+  walk->leaf_count = count;
+  for (int i = 0; i < 3 * count && !walk->mesh->columns; i++)
+    prefetch(&mesh_points(walk->mesh)[mesh_indices(walk->mesh)[3 * walk->leaves[i / 3] + i % 3]], 1);
+}
+
+int32_t mesh_walk_next(MeshWalk *walk, Triangle *triangle) {
+  const Mesh *mesh = walk->mesh;
+  for (;;) {
+    int32_t index = mesh->columns ? next_in_block(walk, triangle) : -1;
+    if (index >= 0) return index;
+    if (walk->leaf_count == 0 && walk->depth > 0) find_leaves(walk);
+    if (walk->leaf_count == 0) return -1;
+    index = walk->leaves[--walk->leaf_count];
+    if (mesh->columns) {
+      enter_block(walk, index);
+      continue;
+    }
+    const int32_t *corners = mesh_indices(mesh) + (ptrdiff_t)3 * index;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) triangle->corners[i] = vec_mul(mesh_points(mesh)[corners[i]], walk->hull->half);
+    return index;
   }
 }
 

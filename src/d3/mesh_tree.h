@@ -4,7 +4,10 @@
 #include "d3/core.h"
 #include "d3/mesh.h"
 
-enum { MESH_STACK = 48 }; // three for each level of the deepest tree
+enum {
+  MESH_STACK = 48, // three for each level of the deepest tree
+  MESH_BATCH = 32
+};
 
 // A box on a straight path, for tests against four others.
 typedef struct {
@@ -17,8 +20,8 @@ typedef struct {
   const Hull *hull;
   const Mesh *mesh;
   MovingBox probe; // in the mesh's unscaled axes
-  int32_t stack[MESH_STACK];
-  int depth;
+  int32_t stack[MESH_STACK], leaves[MESH_BATCH];
+  int depth, leaf_count;
   Cells cells; // of a height field's leaf that is under way
   int32_t column, row, half;
 } MeshWalk;

@@ -43,20 +43,20 @@ static inline float triangle_extent(const Triangle *triangle, Vec direction) {
 
 // How far inside its outline a point is, seen along its normal, about which it must run anticlockwise.
 static inline float triangle_margin(const Triangle *triangle, Vec normal, Vec point) {
-  Quad sides = {0}, lengths = {1, 1, 1, 1};
+  float least = FLT_MAX;
+#pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
     Vec edge = triangle_edge(triangle, i);
-    sides[i] = vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i]));
-    lengths[i] = sqrtf(vec_dot(edge, edge));
+    least = min_of(least, vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i])) / vec_length(edge));
   }
-  sides /= lengths;
-  return min_of(sides[0], min_of(sides[1], sides[2]));
+  return least;
 }
 
 // From its nearest point to a point. The normal is as for the margin.
 static inline Vec triangle_offset(const Triangle *triangle, Vec normal, Vec point) {
   Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));
   float least = FLT_MAX;
+#pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
     Vec edge = triangle_edge(triangle, i), away = vec_sub(point, triangle->corners[i]);
     if (vec_dot(vec_cross(normal, edge), away) >= 0) continue;

@@ -111,6 +111,7 @@ static void update_contacts(World *world, const Candidate *pair, const Shape *sh
 
 static void look_at_solved_pair(World *world, Candidate *pair, const Shape *shapes[2], int worker) {
   int side = shape_is_mesh(shapes[1]);
+  prefetch(contact_at(world, edge_owner(shapes[!side]->contacts)), sizeof(Contact));
   Party parties[2];
   Surface surfaces[2];
   for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);

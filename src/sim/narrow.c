@@ -138,7 +138,7 @@ static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
 static void prefetch_pair(const World *world, const Candidate *pair) {
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, pair->shapes[side]), sizeof(Shape));
-    prefetch(state_at(world, pair->bodies[side]), 3 * 64);
+    prefetch(state_at(world, pair->bodies[side]), offsetof(BodyState, start_velocity));
     prefetch(&body_at(world, pair->bodies[side])->linked, 1);
   }
 }
