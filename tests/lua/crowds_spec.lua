@@ -14,7 +14,9 @@ end
 play.in_both_dimensions(function(where, new_stage, dimension)
   local function scatter(stage, count, reach, ...)
     local bodies = {}
-    for i = 1, count do bodies[i] = stage:body({ circle = 0.5, position = play.random_place(dimension, reach) }, ...) end
+    for i = 1, count do
+      bodies[i] = stage:body({ circle = 0.5, position = play.random_place(dimension, reach) }, ...)
+    end
     return bodies
   end
 
