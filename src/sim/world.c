@@ -3,6 +3,10 @@
 // Bodies and constraints in a step, below which sharing it out costs more than it saves.
 enum { LEAST_SHARED_WORK = 5000, WORK_PER_THREAD = 900 };
 
+enum { MOST_OTHER_ARRAYS = 256 };
+_Static_assert(sizeof(WorkerScratch) / sizeof(RawArray) * MAX_WORKERS + MOST_OTHER_ARRAYS <= MEMORY_MAX_ARRAYS,
+               "a world's memory can list the arrays of every worker");
+
 Settings settings_default(float meter, bool y_down) {
   Settings settings = {.meter = meter, .dt = 1.0 / 60, .substeps = 4, .sleep = true, .continuous = true};
   settings.up.y = y_down ? -1 : 1;
