@@ -22,6 +22,7 @@ sim_sources = [
   'sim/crowd.c',
   'sim/depenetrate.c',
   'sim/effort.c',
+  'sim/emerge.c',
   'sim/encounter.c',
   'sim/flight.c',
   'sim/force.c',

@@ -70,6 +70,7 @@ static bool is_open(const Convex *piece, int face, Vec near, const Neighbours *n
 
 static bool is_deep(const Facing *facing, const Convex *piece, const Convex *other, const Neighbours *neighbours) {
   float depth = piece->hull->radius + other->hull->radius - facing->distance;
+  if (neighbours->is_lifted) return depth > 0;
   return neighbours->is_viewed && depth > max_of(other->hull->inner / 2, 5 * neighbours->tolerance);
 }
 
@@ -79,7 +80,7 @@ static bool pushes_through(const Facing *facing, const Convex *piece, const Conv
   if (!is_deep(facing, piece, other, neighbours)) return false;
   Vec normal = is_reference ? facing->normal : vec_neg(rot_undo(facing->other.rotation, facing->normal));
   Vec on_piece = is_reference ? facing->anchor : frame_undo(facing->other, facing->points[0]);
-  return piece->hull->inner < other->hull->outer && vec_dot(vec_sub(neighbours->viewpoint, on_piece), normal) < 0;
+  return piece->hull->inner < other->hull->outer + other->hull->radius && vec_dot(vec_sub(neighbours->viewpoint, on_piece), normal) < 0;
 }
 
 // The open face that the other shape is least deep in, of those that the viewpoint is `least_lead` in front of.

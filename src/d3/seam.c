@@ -89,13 +89,14 @@ static bool is_face_open(const Seam *seam, int face, Vec near) {
 
 static bool is_sunk(const Seam *seam, const Facing *facing) {
   float depth = seam->piece->hull->radius + seam->other->radius - facing->distance;
+  if (seam->neighbours->is_lifted) return depth > 0;
   return seam->neighbours->is_viewed && depth > max_of(seam->other->inner / 2, 5 * seam->neighbours->tolerance);
 }
 
 // Deep in a thin piece, the shortest way out may be through it.
 static bool leads_through(const Seam *seam, const Facing *facing) {
   Vec sight = vec_sub(pair_point(seam->pair, seam->side, seam->viewpoint), point_on_piece(seam, facing, 0));
-  return is_sunk(seam, facing) && seam->piece->hull->inner < seam->other->outer &&
+  return is_sunk(seam, facing) && seam->piece->hull->inner < seam->other->outer + seam->other->radius &&
          vec_dot(sight, normal_from_piece(seam, facing)) < 0;
 }
 

@@ -9,5 +9,6 @@ typedef struct Neighbours {
   float tolerance;
   Vec viewpoint;  // the other shape's centre before any sweep, in the piece's frame
   bool is_viewed; // false if the other shape is scenery, whose centre says nothing about where they meet
+  bool is_lifted; // the viewpoint is above the centre, which may be behind the piece however shallow the overlap
   Vec up;         // the way out for a shape that is buried with no open face near
 } Neighbours;

@@ -28,6 +28,7 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
   body_at(world, id)->def = *def;
   list_append(&state->all_bodies, THREAD(state->bodies, in_world), id);
   body_place(world, id, origin, angle);
+  emergence_enlist(world, id);
   if (awake || def->type == BODY_MOVER || !state->settings.sleep) body_activate(world, id);
   return id;
 }
@@ -75,6 +76,7 @@ void body_teleport(World *world, Id id, Vec origin, Angle angle) {
   if (body_at(world, id)->def.type == BODY_MOVER && vec_distance(origin, state->origin) > mover_snap(world, id))
     *mover_footing(world, id) = (Footing){0};
   body_place(world, id, origin, angle);
+  emergence_enlist(world, id);
   FOR_SHAPES_OF_BODY(shape, world, id) {
     broad_unplace_shape(world, shape);
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);

@@ -15,7 +15,7 @@ static MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const
                      .convex = parties[!side],
                      .margin = metres(world, NEAR),
                      .up = world->state.settings.up,
-                     .lift = shape_lift(shapes[!side]),
+                     .lift = shape_lift(world, shapes[!side]),
                      .meter = world->state.settings.meter};
 }
 

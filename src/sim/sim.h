@@ -376,6 +376,14 @@ INTERNAL float pair_lean(const World *world, const Shape *a, const Shape *b, Vec
 INTERNAL bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal);
 INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
+// emerge.c: bodies that were put part-way through thin ground.
+
+INTERNAL void emergence_enlist(World *world, Id body);
+// After the broad phase.
+INTERNAL void emergences_update(World *world);
+// How much higher a shape's centre counts as being.
+INTERNAL float shape_lift(const World *world, const Shape *shape);
+
 // watch.c: sensors, and pairs that the solver does not move.
 
 INTERNAL void watches_update(World *world);

@@ -43,6 +43,7 @@ void step_collide(World *world) {
   broad_find_pairs(world);
   world->scratch.search_work =
       4 * (int64_t)world->state.moved_shapes.count + world->state.candidates.count - old_candidates;
+  emergences_update(world);
   stage_end(world, STAGE_BROAD);
   narrow_update(world, old_candidates);
   world_end_shift(world);

@@ -80,13 +80,14 @@ void give_neighbours(const World *world, const Shape *shapes[2], const Frame sta
   for (int side = 0; side < 2; side++) {
     if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
-    center = vec_along(center, world->state.settings.up, shape_lift(shapes[!side]));
+    float lift = shape_lift(world, shapes[!side]);
+    center = vec_along(center, world->state.settings.up, lift);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
     bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
     // A mover meets things in turn. A one-way neighbour in the line of sight may be one that is being passed.
     bool looks_far = is_swept && shapes[!side]->flags & SHAPE_DYNAMIC && !(shapes[side]->flags & SHAPE_ONE_WAY);
     surfaces[side] =
-        (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, world->state.settings.up},
+        (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, lift > 0, world->state.settings.up},
                   world,
                   shapes[side],
                   shapes[!side],

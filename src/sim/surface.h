@@ -27,6 +27,3 @@ static inline void set_party(Party *party, const World *world, const Shape *shap
 // `starts` are the frames of the two shapes before any sweep.
 INTERNAL void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
                               Party parties[2], Surface surfaces[2]);
-
-// How far under thin ground a shape's centre may be, and still come out on top.
-static inline float shape_lift(const Shape *shape) { return LIFT_SHARE * shape->hull.inner; }

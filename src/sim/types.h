@@ -18,7 +18,6 @@ enum {
 #define MAX_COORDINATE 1e6 // metres
 #define MAX_SPEED 1e4F
 #define MAX_TURN (PI_F / 2) // in a substep
-#define LIFT_SHARE 0.03F    // of a shape's inner radius: a centre this near to thin ground comes out on top
 #define NOT_SWEPT (-1.0F)
 #define UNSWEPT_SHARE 0.4F // of its thinnest shape, that a body may move in a step and not be swept
 
@@ -223,6 +222,7 @@ typedef struct {
   Bend bend;
   Trend trend;
   Squeeze squeeze;
+  float lift; // how much higher its centre counts as being, while it comes out of thin ground
   float first_hit;       // scratch for sweeps
   bool is_unmeasured;    // its parts have changed since `thinnest` and its reach were worked out
   bool center_has_moved; // since then

@@ -30,6 +30,7 @@ enum {
   MARK_GUARDED = 8,   // a body that is listed for the guard
   MARK_ENCLOSED = 16, // and one whose way is to be checked against those that could enclose it
   MARK_PLACED = 4,    // a body whose boxes were worked out early, for a query
+  MARK_EMERGING = 128, // a body that may have been put part-way through the ground
   MARK_PILED = 32,    // a shape that is in a pile-up
 };
 
@@ -97,7 +98,7 @@ typedef struct {
 
   Ids awake; // from index 1
   int32_t awake_kinematics;
-  Ids movers;
+  Ids movers, emerging;
   Ids contact_groups[CONTACT_GROUPS];
   Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
   Ids direct_joints;

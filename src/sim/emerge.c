@@ -1,0 +1,79 @@
+// A dynamic body that is put up to two thirds of the way through thin ground comes out on top. A thin piece pushes a
+// shape to the side that its centre is on, so until they are through, its shapes count as being higher than they are.
+#include "sim/sim.h"
+
+#define SUNK_HEIGHT (2.0F / 3)
+#define MOST_LIFT 0.9F // of a shape's own height above its centre
+
+void emergence_enlist(World *world, Id body) {
+  uint8_t *marks = &world->state.body_marks.at[body];
+  if (*marks & MARK_EMERGING || body_at(world, body)->def.type != BODY_DYNAMIC) return;
+  *marks |= MARK_EMERGING;
+  array_push(&world->memory, world->state.emerging, body);
+}
+
+float shape_lift(const World *world, const Shape *shape) {
+  float lift = body_at(world, shape->body)->lift;
+  if (lift == 0) return 0;
+  Vec up = world->state.settings.up;
+  Convex convex = shape_convex(world, shape);
+  Vec center = frame_apply(convex.frame, shape->hull.center);
+  float to_level = lift + vec_dot(vec_sub(state_at(world, shape->body)->center, center), up);
+  return clamp_to(to_level, 0, MOST_LIFT * convex_extent(&convex, center, up));
+}
+
+static float level_above_center(const World *world, Id body) {
+  Vec up = world->state.settings.up, center = state_at(world, body)->center;
+  float above = -FLT_MAX, below = -FLT_MAX;
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    if (shape_at(world, id)->flags & (SHAPE_SENSOR | SHAPE_HIDDEN)) continue;
+    Convex convex = shape_convex(world, shape_at(world, id));
+    above = max_of(above, convex_extent(&convex, center, up));
+    below = max_of(below, convex_extent(&convex, center, vec_neg(up)));
+  }
+  return above == -FLT_MAX ? 0 : SUNK_HEIGHT * (above + below) - below;
+}
+
+// Whether the top of some ground is between where the shape's centre counts as being, and a little under where it is.
+static bool is_under_ground(World *world, const Shape *shape) {
+  Convex convex = shape_convex(world, shape);
+  Vec up = world->state.settings.up, center = frame_apply(convex.frame, shape->hull.center);
+  float lift = shape_lift(world, shape);
+  Vec from = vec_along(center, up, lift), down = vec_scale(up, -lift - shape->hull.inner / 4);
+  Ids *nearby = &world->scratch.workers[0].nearby;
+  nearby->count = 0;
+  world_collect(world, &world->state.fixed_tree, box_swept(box_at(from), down), nearby);
+  FOR_ITEMS(id, *nearby) {
+    const Shape *ground = shape_at(world, *id);
+    Convex under = shape_convex(world, ground);
+    RayHit hit;
+    if (!((ground->flags | shape->flags) & (SHAPE_SENSOR | SHAPE_ONE_WAY)) && shapes_may_meet(world, shape, ground) &&
+        convex_raycast(&under, from, down, 1, &hit) == RAY_HITS)
+      return true;
+  }
+  return false;
+}
+
+static bool is_emerging(World *world, Id id) {
+  Body *body = body_at(world, id);
+  if (body->def.type != BODY_DYNAMIC || !body->def.enabled || broad_is_clear_of_scenery(world, id)) return false;
+  body->lift = level_above_center(world, id);
+  FOR_SHAPES_OF_BODY(shape, world, id) {
+    if (is_under_ground(world, shape_at(world, shape))) return true;
+  }
+  return false;
+}
+
+void emergences_update(World *world) {
+  Ids *bodies = &world->state.emerging;
+  int32_t kept = 0;
+  FOR_ITEMS(body, *bodies) {
+    if (is_emerging(world, *body)) {
+      bodies->at[kept++] = *body;
+    } else {
+      body_at(world, *body)->lift = 0;
+      world->state.body_marks.at[*body] &= (uint8_t)~MARK_EMERGING;
+    }
+  }
+  bodies->count = kept;
+}
