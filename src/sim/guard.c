@@ -210,6 +210,9 @@ void guard_stop_body(World *world, const Leg *leg, Spin turn, Stop stop) {
   BodyState *state = state_at(world, leg->body);
   Pose start = body_pose_at(state, 0);
   body_at(world, leg->body)->bend.step = 0;
+  // The spin keeps its place in the body. Left behind, a rod's spin about its length would become a whirl.
+  Spin own = spin_turned(state->velocity.angular, rot_relative(state->rotation, FRAME_IDENTITY.rotation));
+  state->velocity.angular = spin_turned(own, leg->end.rotation);
   state->center = leg->end.center;
   state->angle = leg->end.angle;
   state->rotation = leg->end.rotation;
