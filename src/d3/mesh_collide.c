@@ -340,6 +340,9 @@ static void write_manifold(const Collider *collider, const Touching *touching, c
   out->triangle = points[0].index + 1;
   out->gap = points[0].gap;
   out->time = touching->pose.time;
+  out->turn = touching->pose.rotation;
+  if (hull_has_own_axes(ground)) out->turn = angle_product(ground->rotation, out->turn);
+  if (hull_has_own_axes(hull)) out->turn = angle_product(out->turn, angle_inverse(hull->rotation));
   out->lifetime = collider->lifetime * (touching->is_face ? 1 : EDGE_LIFE);
   out->is_swept = touching->is_swept;
   out->is_curved = hull->kind == HULL_CYLINDER && !lies_level(cluster, scene->query->meter);

@@ -26,6 +26,7 @@ typedef struct {
   int count;
   int32_t triangle; // under its deepest point
   float gap, time;
+  Rot turn;       // of the convex shape's body from the mesh's, in the pose that gave the points
   float lifetime; // how far the shapes may slide or rock before it is stale
   bool is_swept, is_curved;
 } MeshManifold;

@@ -52,7 +52,7 @@ void mesh_manifold_apply(Manifold *manifold, const MeshManifold *geometry, const
   // The pair's own check comes sooner. This one is for a pair that is no longer checked.
   manifold->max_slide = 2 * geometry->lifetime;
   float per_turn = hull->outer / geometry->lifetime;
-  Rot turn = rot_relative(query->mesh.angle, query->convex.angle);
+  Rot turn = geometry->turn;
   manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
   if (geometry->is_swept) manifold_hold(manifold);
 }
