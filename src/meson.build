@@ -111,6 +111,7 @@ sources_3d = [
   'd3/polyhedron.c',
   'd3/ray.c',
   'd3/rig.c',
+  'd3/roll.c',
   'd3/seam.c',
   'd3/wrap.c',
   'sim/mesh_pair.c',
@@ -122,6 +123,7 @@ kernel_sources_3d = [
   'd3/kernels/joints.c',
   'd3/kernels/survey.c',
   'd3/kernels/table.c',
+  'd3/kernels/turning.c',
 ]
 dimensions = {
   '2': {'core': sources_2d + sim_sources, 'bind': world_bind_sources + bind_sources_2d, 'kernels': kernel_sources_2d},

@@ -14,6 +14,11 @@ static inline void manifold_hold(Manifold *manifold) {
   manifold->per_turn = 0;
 }
 
+// Only in space does a manifold have points on a curve.
+static inline void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning) {
+  (void)manifold, (void)parties, (void)turning;
+}
+
 static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->impulses[0] = manifold->impulses[1] = manifold->friction_impulse = manifold->rolling_impulse = 0;
 }

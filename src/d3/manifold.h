@@ -11,8 +11,14 @@ enum { MAX_CONTACT_POINTS = 4 };
 // Keeps it as it is for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {
   manifold->max_slide = FLT_MAX;
-  manifold->bearing = (Rot){0};
+  Rot turn = manifold->bearing;
+  float scale = 0.5F * inverse_or_zero(sqrtf(vec_dot(angle_vector(turn), angle_vector(turn)) + square(turn.w)));
+  manifold->bearing = (Rot){turn.x * scale, turn.y * scale, turn.z * scale, turn.w * scale};
 }
+
+// Takes the spin of round shapes about their own axes out of a manifold. The parties are its bodies `a` and `b`, as the
+// step began.
+INTERNAL void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning);
 
 static inline void manifold_forget_impulses(Manifold *manifold) {
   memset(manifold->impulses, 0, sizeof manifold->impulses);

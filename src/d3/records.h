@@ -122,7 +122,9 @@ typedef struct {
   Vec friction_impulse; // on b, in the world's axes
   float twist_impulse;
 
-  float total_impulse, unused[3]; // along the normal, over the last step
+  float total_impulse; // along the normal, over the last step
+  float sinking;       // of a quickly turning pair: the speed at which curvature closes it, in the world's own substep
+  float unused[2];
 
   struct {
     Vec at;

@@ -42,6 +42,14 @@ typedef struct {
   const Id *next, *end;
 } Upcoming;
 
+// A contact part of the way through a step.
+typedef struct {
+  Rot turns[2]; // of its bodies `a` and `b`, since the step began
+  Spin spin;    // of b, less a's
+  Vec normal;   // as it last was
+  float substep;
+} Turning;
+
 typedef struct {
   Upcoming *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
   BodyState *states;
@@ -55,6 +63,8 @@ typedef struct {
   uint32_t contact_size, joint_size;
   // Makes afresh the manifold of each contact that has its bit set. Any worker may call it.
   void (*collide)(void *context, const Id *contacts, uint32_t bits);
+  // Keeps a contact's manifold true of its round shapes as they turn. Any worker may call it.
+  void (*roll)(void *context, Id contact, const Turning *turning);
   void *context;
 
   Vec gravity;

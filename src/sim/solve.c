@@ -47,6 +47,17 @@ static void collide_for_kernel(void *world, const Id *contacts, uint32_t bits) {
   FOR_EACH_BIT(lane, bits) contact_collide(world, contacts[lane]);
 }
 
+static void roll_for_kernel(void *world, Id id, const Turning *turning) {
+  Contact *contact = contact_at(world, id);
+  Party parties[2];
+  for (int side = 0; side < 2; side++) {
+    const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
+    const BodyState *state = state_at(world, shape->body);
+    parties[side] = (Party){{&shape->hull}, shape->body, state->local_center, state->angle};
+  }
+  manifold_roll(&contact->manifold, parties, turning);
+}
+
 static Solver make_solver(World *world) {
   State *state = &world->state;
   const Settings *settings = &state->settings;
@@ -61,6 +72,7 @@ static Solver make_solver(World *world) {
       .contact_size = sizeof(Contact),
       .joint_size = sizeof(Joint),
       .collide = collide_for_kernel,
+      .roll = roll_for_kernel,
       .context = world,
       .gravity = settings->gravity,
       .bounds = settings->bounds,

@@ -4,6 +4,8 @@
 
 enum { IS_SLOWED = 1, IS_UNEVEN = 2 }; // what a run of slots has any of
 
+#define FAR_OVER 1024.0F // times its limit: a spin within this keeps its direction when it is cut down
+
 // Several lines of records, whatever they hold.
 #if LANES < 4
 typedef Quad Run;
@@ -173,9 +175,14 @@ static Vecs tumble_slots(const Solver *solver, int32_t slot, Vecs spin, Quads be
   if (!any(tumbling)) return spin;
   Vecs after = tumble(gather(slots->inertias + slot, run), vecs_in(moments), tumbling, solver->substep, spin, &before);
   Vecs change = vecs_only(tumbling, vecs_sub(after, spin));
+  // What is over the limit turns with the rest. Left behind, a rod's spin about its length would become a whirl.
+  Vecs unlimited = gather_vecs((char *)(slots->velocities + slot) + LINE, run);
+  Lanes excess =
+      lanes_sqrt(lanes_max(vecs_dot(unlimited, unlimited) * lanes_inverse_or_zero(vecs_dot(spin, spin)), splat(1)));
+  Vecs whole = vecs_scale(change, excess);
   *turn = rotations_choose(tumbling, before, *turn);
   char *spins[2] = {(char *)(slots->velocities + slot) + LINE, (char *)(slots->unforced + slot) + LINE};
-  for (int i = 0; i < 2; i++) scatter(spins[i], run, vecs_with(vecs_add(gather_vecs(spins[i], run), change), splat(0)));
+  for (int i = 0; i < 2; i++) scatter(spins[i], run, vecs_with(vecs_add(gather_vecs(spins[i], run), whole), splat(0)));
   return vecs_along(spin, change, splat(0.5F));
 }
 
@@ -186,7 +193,7 @@ void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
     Motions velocity = gather_motions(slots.velocities + slot, run), move = gather_motions(slots.moves + slot, run);
     Lanes limit = load_lanes(slots.limits + slot);
-    Vecs spin = vecs_limit(vecs_within(velocity.angular, limit), limit);
+    Vecs spin = vecs_limit(vecs_within(velocity.angular, FAR_OVER * limit), limit);
     Quads before = gather(slots.turns + slot, run);
     Quads turn = rotations_product(rotations_of_turn(vecs_scale(spin, h)), before);
     if (slots.slowed[slot / LANES] & IS_UNEVEN) spin = tumble_slots(solver, slot, spin, before, &turn);

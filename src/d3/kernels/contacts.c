@@ -1,11 +1,12 @@
 // Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
 // friction takes back the speed that the push gave them.
-#include "d3/kernels/patch.h"
+#include "d3/kernels/turning.h"
 
 // Solves the points and turns the bodies. Returns the linear impulse, which is left to apply.
 LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a, Motions *b, const Softnesses *soft,
                               bool has_patches) {
   Vecs rates = patch_rates(row, a, b, has_patches);
+  if (soft && row->may_turn) rates.x -= row->sinking;
   Wrench wrench;
   if (has_patches) {
     Vecs push = meet_patch(solver, row, rates, soft);
@@ -24,6 +25,7 @@ LANES_INLINE void push_row(const Solver *solver, ContactRow *row, bool has_patch
   Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
   Softnesses soft = contact_softnesses(solver, row->a.mass, row->b.mass);
   exchange_linear(&row->a, &row->b, &a, &b, meet_points(solver, row, &a, &b, &soft, has_patches));
+  if (row->may_turn && any(is_turning(row))) limit_friction(row, &a, &b);
   put_velocities(solver, &row->a, &a, worker);
   put_velocities(solver, &row->b, &b, worker);
 }
@@ -89,7 +91,6 @@ LANES_INLINE void follow_gaps(const Solver *solver, ContactRow *row, bool has_pa
 }
 
 LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
-  follow_gaps(solver, row, has_patches);
   Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
   Vecs linear = meet_points(solver, row, &a, &b, NULL, has_patches);
   Lanes load = row->point.impulse;
@@ -112,24 +113,23 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
   Places contacts = list_places(ids, solver->contact_size);
   const PointRow *more = row->patch.points;
   Mask sane = less(row->total_impulse, splat(FLT_MAX));
-  Lanes zero = splat(0), twist = zero, start_gap = row->point.start_gap, gap = row->point.gap;
+  Lanes zero = splat(0), twist = zero, gap = row->point.gap;
   Quads pushes = {kept_impulse(solver, sane, row->point.impulse), zero, zero, zero};
   if (row->has_patches) {
     pushes = (Quads){pushes.x, kept_impulse(solver, sane, more[0].impulse), kept_impulse(solver, sane, more[1].impulse),
                      kept_impulse(solver, sane, more[2].impulse)};
     twist = kept_impulse(solver, sane, row->patch.twist_impulse);
-    start_gap = lanes_min(lanes_min(start_gap, more[0].start_gap), lanes_min(more[1].start_gap, more[2].start_gap));
     gap = least_gap(row);
   }
   scatter_first(solver->contacts + MANIFOLD_IMPULSES, &contacts, pushes, count);
   put_vecs(solver->contacts + MANIFOLD_FRICTION, &contacts,
            kept_impulses(solver, sane, along_tangents(row, row->rub_impulses[0], row->rub_impulses[1])), twist, count);
-  scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts, (Quads){only(sane, row->total_impulse), zero, zero, zero},
-                count);
+  scatter_first(solver->contacts + MANIFOLD_TOTAL, &contacts,
+                (Quads){only(sane, row->total_impulse), only(sane, row->sinking * solver->effort), zero, zero}, count);
   if (row->has_extras)
     put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, kept_impulses(solver, sane, row->rolling_impulse), zero,
              count);
-  tell_of_contacts(solver, row->bits, row->total_impulse, start_gap, gap, count, news);
+  tell_of_contacts(solver, row->bits, row->total_impulse, row->first_gap, gap, count, news);
   tell_of_sinking(solver, row->bits, gap, lanes_min(row->a.mass, row->b.mass), count, news);
   Lanes load = row->point.impulse;
   if (row->has_patches) load = load_of(row);
@@ -141,6 +141,8 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
   ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
   for (int32_t i = begin; i < end; i += LANES, row++) {
     prefetch_upcoming(solver.upcoming_bodies, solver.states, sizeof(BodyState));
+    follow_gaps(&solver, row, row->has_patches);
+    if (row->may_turn) follow_turns(shared, row, batch->ids + i);
     if (row->has_patches) {
       relax_row(&solver, row, true, worker);
     } else {

@@ -183,3 +183,16 @@ LANES_INLINE Wrench contact_wrench(const ContactRow *row, Vecs linear, Vecs torq
   return (Wrench){linear, vecs_add(vecs_cross(row->arm_a, linear), torque),
                   vecs_add(vecs_cross(row->arm_b, linear), torque)};
 }
+
+// What all of a row's impulses come to.
+LANES_INLINE Wrench held_wrench(ContactRow *row) {
+  Vecs push = {row->point.impulse, splat(0), splat(0)}, torque = vecs_zero();
+  if (row->has_patches) {
+    push = vecs_zero();
+    for (int i = 0; i < 4; i++) push = with_push(&row->patch, i, push, point_of(row, i)->impulse);
+    torque = vecs_along(along_tangents(row, push.y, push.z), row->normal, row->patch.twist_impulse);
+  }
+  if (row->has_extras) torque = vecs_add(torque, row->rolling_impulse);
+  Vecs linear = vecs_along(along_tangents(row, row->rub_impulses[0], row->rub_impulses[1]), row->normal, push.x);
+  return contact_wrench(row, linear, torque);
+}

@@ -23,7 +23,7 @@ typedef struct {
 
 // The lines that every pass reads come first.
 typedef struct {
-  uint16_t has_patches, has_extras;
+  uint16_t has_patches, has_extras, may_turn;
   ContactBits bits;
   Side a, b;
   Vecs normal, arm_a, arm_b; // to the centre of pressure, where friction acts
@@ -33,6 +33,9 @@ typedef struct {
   PatchRow patch;
   Vecs belt, rolling_impulse;
   Lanes rolling, rolling_mass;
+  Lanes turning_factors[2], turning; // see turning.h
+  Lanes first_gap;                   // the least as the step began
+  Lanes sinking;                     // the speed at which curvature closed the gap in the last substep
 } ContactRow;
 
 enum { COORDINATES = DOF };

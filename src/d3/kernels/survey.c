@@ -1,11 +1,12 @@
 // Turns manifolds into rows, at the start of each step.
-#include "d3/kernels/patch.h"
+#include "d3/kernels/turning.h"
 
 typedef struct {
   Ints flags;
   Places bodies_a, bodies_b;
-  Quads rotation_b;
-  Vecs first_point; // in b's frame
+  Quads rotation_a, rotation_b;
+  Vecs normal, anchor; // in a's frame
+  Vecs first_point;    // in b's
   Lanes friction, radius_a, radius_b;
   Reading reading;
   Mask stale, present[4];
@@ -23,7 +24,9 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->radius_a = normal.w;
   out->radius_b = anchor.w;
   out->first_point = vecs_in(point);
-  Quads rotation_a = gather(states + BODY_ROTATION, &out->bodies_a);
+  out->normal = vecs_in(normal);
+  out->anchor = vecs_in(anchor);
+  Quads rotation_a = out->rotation_a = gather(states + BODY_ROTATION, &out->bodies_a);
   out->rotation_b = gather(states + BODY_ROTATION, &out->bodies_b);
   Vecs between =
       vecs_sub(gather_vecs(states + BODY_CENTER, &out->bodies_b), gather_vecs(states + BODY_CENTER, &out->bodies_a));
@@ -40,10 +43,10 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
 // lasting contact acts as it will on average, once the bodies have gone on by the solver's lag.
 // `point` is on b's core, from its centre, and `height` is how far that is from a's core.
 LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const Survey *found, const Motions *a,
-                             const Motions *b, Vecs point, Lanes height) {
+                             const Motions *b, Mask lags, Vecs point, Lanes height) {
   const Reading *reading = &found->reading;
   Mask corners = has_bits(found->flags, MANIFOLD_CORNERS);
-  Lanes lag = only(has_bits(found->flags, MANIFOLD_TOUCHING), splat(solver->lag)), most = splat(MOST_TURN_AHEAD);
+  Lanes lag = only(lags, splat(solver->lag)), most = splat(MOST_TURN_AHEAD);
   Vecs turn_a = vecs_limit(vecs_scale(a->angular, lag), most), slide = vecs_scale(vecs_sub(b->linear, a->linear), lag);
   Vecs turn_b = vecs_limit(vecs_scale(b->angular, lag), most), tilt = vecs_cross(turn_a, reading->normal);
   Vecs drift = vecs_cross(turn_b, point), anchor = reading->anchor;
@@ -150,17 +153,14 @@ LANES_INLINE void shape_patch(ContactRow *row, const Survey *found, const Vecs s
   weigh_patch(row, found->present);
 }
 
-LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts) {
+LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts,
+                            const Motions *a, const Motions *b, Mask lags) {
   const Reading *reading = &found->reading;
-  const char *velocities = (const char *)solver->states + BODY_VELOCITY;
-  Motions a = gather_motions(velocities, &found->bodies_a), b = gather_motions(velocities, &found->bodies_b);
-  load_side(solver, &found->bodies_a, &row->a);
-  load_side(solver, &found->bodies_b, &row->b);
   row->point.start_gap = row->point.gap = reading->height - (found->radius_a + found->radius_b);
   Vecs spokes[4] = {0}, center = vecs_zero();
   Lanes shares[4] = {0};
   if (row->has_patches) center = find_pressure(solver, row, found, contacts, spokes, shares);
-  place_arms(solver, row, found, &a, &b, vecs_add(reading->point, center),
+  place_arms(solver, row, found, a, b, lags, vecs_add(reading->point, center),
              reading->height + vecs_dot(center, reading->normal));
   Leverage push = leverage_of(row, row->normal);
   Lanes yield = (row->a.mass + row->b.mass) + mutual_yield(&push, &push);
@@ -170,8 +170,59 @@ LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey 
     row->point.mass = only(found->present[0], lanes_inverse_or_zero(yield));
   }
   weigh_friction(row, found->present[0]);
-  if (!solver->wants_impacts) return;
-  Vecs rates = patch_rates(row, &a, &b, row->has_patches);
+}
+
+LANES_INLINE void find_present(Survey *found) {
+  found->present[0] = ~has_bits(found->flags, MANIFOLD_INERT);
+  for (int i = 1; i < 4; i++)
+    found->present[i] = has_bits(found->flags, MANIFOLD_SECOND << (i - 1)) & found->present[0];
+}
+
+void contacts_reshape(const Solver *solver, ContactRow *row, const Id *ids, const Quads turns[2], Vecs shift) {
+  Places contacts = list_places(ids, solver->contact_size);
+  Survey found;
+  survey(solver, &contacts, &found);
+  find_present(&found);
+  found.rotation_b = rotations_product(turns[1], found.rotation_b);
+  found.reading = read_manifolds(found.normal, found.anchor, found.first_point, has_bits(found.flags, MANIFOLD_CORNERS),
+                                 vecs_add(found.reading.between, shift), rotations_product(turns[0], found.rotation_a),
+                                 found.rotation_b);
+  load_side(solver, &found.bodies_a, &row->a);
+  load_side(solver, &found.bodies_b, &row->b);
+  row->a.inertia = turn_tensors(&row->a.inertia, turns[0]);
+  row->b.inertia = turn_tensors(&row->b.inertia, turns[1]);
+  const Motions still = {0};
+  shape_row(solver, row, &found, &contacts, &still, &still, ~every_lane());
+}
+
+LANES_INLINE void watch_rims(const Solver *solver, ContactRow *row, const Survey *found) {
+  Mask is_curved = has_bits(found->flags, MANIFOLD_CURVED) & found->present[0];
+  if (!any(is_curved)) return;
+  Lanes rise = splat(0), *factors = row->turning_factors;
+  for (int i = 1; i < 4 && row->has_patches; i++) rise = lanes_max(rise, point_of(row, i)->gap - row->first_gap);
+  factors[0] = lanes_max(factors[0], only(is_curved, rim_factor(solver, row, row->arm_a, splat(0))));
+  factors[1] =
+      lanes_max(factors[1], only(is_curved, rim_factor(solver, row, row->arm_b, only(found->present[2], rise))));
+}
+
+LANES_INLINE void shape_row_at_start(const Solver *solver, ContactRow *row, const Survey *found, const Places *contacts,
+                                     const Motions *a, const Motions *b) {
+  load_side(solver, &found->bodies_a, &row->a);
+  load_side(solver, &found->bodies_b, &row->b);
+  row->turning_factors[0] = only(found->present[0], slender_factor(solver, &row->a));
+  row->turning_factors[1] = only(found->present[0], slender_factor(solver, &row->b));
+  row->turning = row->sinking = splat(0);
+  shape_row(solver, row, found, contacts, a, b, has_bits(found->flags, MANIFOLD_TOUCHING) & ~turns_quickly(row, a, b));
+  row->first_gap = row->has_patches ? least_gap(row) : row->point.gap;
+  watch_rims(solver, row, found);
+  row->may_turn = any(positive(row->turning_factors[0] + row->turning_factors[1]));
+  Mask turning = turns_quickly(row, a, b);
+  if (any(turning))
+    row->sinking = only(turning, gather(solver->contacts + MANIFOLD_TOTAL, contacts).y / solver->effort);
+}
+
+LANES_INLINE void find_struck(const Solver *solver, ContactRow *row, const Motions *a, const Motions *b) {
+  Vecs rates = patch_rates(row, a, b, row->has_patches);
   Lanes least = row->has_patches ? splat(FLT_MAX) : rates.x;
   for (int i = 0; i < 4 && row->has_patches; i++) least = lanes_min(least, rate_at(&row->patch, i, rates));
   row->bits.struck = struck_bits(solver, least);
@@ -194,8 +245,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   Places contacts = list_places(ids, solver->contact_size);
   Survey found;
   survey_afresh(solver, &contacts, ids, count, &found);
-  found.present[0] = ~has_bits(found.flags, MANIFOLD_INERT);
-  for (int i = 1; i < 4; i++) found.present[i] = has_bits(found.flags, MANIFOLD_SECOND << (i - 1)) & found.present[0];
+  find_present(&found);
   row->has_patches = any(has_bits(found.flags, MANIFOLD_SECOND));
   row->has_extras = any(has_bits(found.flags, MANIFOLD_EXTRAS));
   row->bits = contact_bits(found.flags);
@@ -212,19 +262,15 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
     row->patch.points[2].impulse = pushes.w * warmth;
     row->patch.twist_impulse = only(found.present[1], rub.w * warmth);
   }
-  shape_row(solver, row, &found, &contacts);
+  const char *velocities = (const char *)solver->states + BODY_VELOCITY;
+  Motions a = gather_motions(velocities, &found.bodies_a), b = gather_motions(velocities, &found.bodies_b);
+  shape_row_at_start(solver, row, &found, &contacts, &a, &b);
+  if (solver->wants_impacts) find_struck(solver, row, &a, &b);
   row->rub_impulses[0] = vecs_dot(vecs_in(rub), row->tangent) * warmth;
   row->rub_impulses[1] = vecs_dot(vecs_in(rub), vecs_cross(row->normal, row->tangent)) * warmth;
 
-  Vecs push = {row->point.impulse, splat(0), splat(0)}, torque = vecs_zero();
-  if (row->has_patches) {
-    push = vecs_zero();
-    for (int i = 0; i < 4; i++) push = with_push(&row->patch, i, push, point_of(row, i)->impulse);
-    torque = vecs_along(along_tangents(row, push.y, push.z), row->normal, row->patch.twist_impulse);
-  }
-  if (row->has_extras) torque = vecs_add(torque, load_extras(solver, row, &contacts, warmth));
-  Vecs linear = vecs_along(along_tangents(row, row->rub_impulses[0], row->rub_impulses[1]), row->normal, push.x);
-  Wrench wrench = contact_wrench(row, linear, torque);
+  if (row->has_extras) load_extras(solver, row, &contacts, warmth);
+  Wrench wrench = held_wrench(row);
   warm_start(solver, &row->a, &row->b, &wrench, worker);
 }
 
