@@ -49,7 +49,9 @@ static bool gather_corners(const MeshScene *scene, const Patch *patch, const Nea
                            float margin, Cluster *cluster) {
   int before = cluster->count;
   if (before + patch->count > MAX_CLUSTER_POINTS) return false;
-  for (int i = 0; i < patch->count; i++) {
+  // A cap needs points all round it, and the nearest four would be side by side.
+  int stride = scene->core.kind == HULL_CYLINDER ? max_int(patch->count / 4, 1) : 1;
+  for (int i = 0; i < patch->count; i += stride) {
     float height = vec_dot(cluster->normal, patch->at[i]) - level;
     if (height - scene->radius > margin || (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->grain))
       continue;
