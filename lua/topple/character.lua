@@ -28,6 +28,7 @@ local Character = {}
 
 local SETTINGS = { "speed", "acceleration", "jump_height", "coyote_time", "jump_buffer", "air_control", "enabled" }
 local CUT = 0.5 -- the share of its upward speed that a cut jump keeps
+local ROUNDING = 1e-6 -- of a velocity, which the body holds in 32 bits
 local DROP = 0.02 -- metres: deep enough into a one-way part to be passing through it
 
 ---@param key string
@@ -104,14 +105,13 @@ local function within(pace, velocity)
   return shared >= whole and pace or pace * (math.max(shared, 0) / whole)
 end
 
---- Its pace, less what a wall or a dead stop has taken since the last step. A blow or a rope takes none.
+--- Its pace, less what a wall or a dead stop has taken. A blow or a rope takes none.
 ---@param self topple.Character
 ---@param level topple.Vec
 ---@param up topple.Vec
 ---@return topple.Vec
 local function pace_left(self, level, up)
   local pace = self.state.pace
-  if pace:dot(self.state.level - level) <= 0 then return pace end
   if level:length() == 0 then return level end
   for _, hit in ipairs(self.body:contacts()) do
     local wall = (hit.normal - up * hit.normal:dot(up)):normalized()
@@ -136,11 +136,12 @@ local function steer(self, dt)
     change = towards(level, goal, self.acceleration * dt)
     state.pace = within(state.pace + towards(state.pace, goal, self.acceleration * dt), level + change)
   else
-    local pace = pace_left(self, level, up)
+    local is_disturbed = level:distance(state.level) > ROUNDING * velocity:length()
+    local pace = is_disturbed and pace_left(self, level, up) or state.pace
     change = towards(pace, goal, self.acceleration * self.air_control * dt)
     state.pace = pace + change
     -- To stop walking must not send it backwards, if a rope has stopped it already.
-    if goal:length() == 0 then change = -within(-change, level) end
+    if is_disturbed and goal:length() == 0 then change = -within(-change, level) end
   end
   state.level = level + change
   if change:length() > 0 then body.velocity = velocity + change end

@@ -57,8 +57,9 @@ static Vec lose_velocity(const Slide *slide, const Bump *bump, Vec velocity, Vec
   float retreat = vec_dot(vec_sub(ride_velocity_at(world, bump_body(world, bump), bump->point), carried), bump->normal);
   if (!mover_yields(body_at(world, slide->body)) || !(shape_at(world, bump->other)->flags & SHAPE_DYNAMIC))
     retreat = min_of(retreat, 0);
-  return vec_along(slide_deflect(slide, bump, vec_along(velocity, bump->normal, -retreat), on_foot), bump->normal,
-                   retreat);
+  // On foot, its fall is for the ground to take.
+  Vec kept = vec_along(vec_scale(bump->normal, retreat), slide->up, on_foot ? vec_dot(velocity, slide->up) : 0);
+  return vec_add(slide_deflect(slide, bump, vec_sub(velocity, kept), on_foot), kept);
 }
 
 // Sliding off one wall of a crease may lead into the other. Only the way along the crease is left.

@@ -7,6 +7,8 @@
 #include "sim/slide.h"
 
 #define LEAST_SHARE 1e-3F // of its inverse mass
+#define STEEP_SHARE 0.25F // under which it slides aside by less than the load would have it
+#define TAKE_UP 3.0F      // metres a second
 #define PROBE (2 * SLOP)  // metres
 
 // Visits the contacts that the solver has in hand.
@@ -110,6 +112,11 @@ static void give_mass(const Slide *slide, Stride *stride) {
   coupling->velocity = vec_add(coupling->velocity, own);
   coupling->load = expected_load(world, stride->body, coupling->velocity);
   find_yield(slide, on_foot, coupling);
+  // Two ends with no mass would leave a joint nothing to solve for, but a contact's other body always has one.
+  if (coupling->share == LEAST_SHARE && !body_at(world, stride->body)->joints) {
+    coupling->acceleration = vec_all(0);
+    return;
+  }
   state->inverse_mass = coupling->share / body_acting_mass(body_at(world, stride->body));
   state->force.linear = vec_scale(
       vec_along(coupling->acceleration, world->state.settings.gravity, -state->force.gravity), 1 / state->inverse_mass);
@@ -156,15 +163,19 @@ void coupling_begin(World *world, Stride *stride) {
   stride->coupling = (Coupling){state->origin, state->force.gravity, state->drag, state->max_speed,
                                 .velocity = vec_scale(allowed, 1 / world->dt)};
   if (stride->yields) give_mass(&slide, stride);
+  // Scenery can keep a joint stretched. A solver that hauled the mover all the way in at each step would spin it up.
+  FOR_JOINTS_OF_BODY(edge, world, id) joint_limit_error(world, edge_owner(edge), metres(world, TAKE_UP) * world->dt);
   state->drag = 0;
   state->max_speed = metres(world, MAX_SPEED);
   state->velocity.linear = stride->coupling.velocity;
 }
 
-// The solver moved it along the load as if it were heavier. It really goes where the scenery lets it.
+// The solver moved it along the load as if it were heavier. It really goes where the scenery lets it. That is
+// far if the load is nearly square to the scenery, and a joint that could not be met would then fling it.
 static Vec as_yielded(const Coupling *coupling, Vec change) {
   float along = max_of(vec_dot(change, coupling->load), 0);
-  return vec_along(change, vec_sub(vec_scale(coupling->yield, 1 / coupling->share), coupling->load), along);
+  return vec_along(
+      change, vec_sub(vec_scale(coupling->yield, 1 / max_of(coupling->share, STEEP_SHARE)), coupling->load), along);
 }
 
 static void take_change(const World *world, Stride *stride) {
@@ -183,9 +194,14 @@ static void take_change(const World *world, Stride *stride) {
   stride->velocity = vec_add(stride->velocity, as_yielded(coupling, gained));
 }
 
-void coupling_end(World *world, Stride *stride) {
-  FOR_ITEMS(contact, world->scratch.suspended) contact_link(world, *contact);
+void coupling_resume_contacts(World *world) {
+  FOR_ITEMS(id, world->scratch.suspended) {
+    if (contact_at(world, *id)->shapes[0]) contact_link(world, *id);
+  }
   world->scratch.suspended.count = 0;
+}
+
+void coupling_end(World *world, Stride *stride) {
   BodyState *state = state_at(world, stride->body);
   if (!state->slot) return;
   const Coupling *coupling = &stride->coupling;

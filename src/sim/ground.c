@@ -1,10 +1,10 @@
 // Ground is a slope of up to max_slope, the edge of a step, or steeper faces that a mover is wedged between.
 #include "sim/slide.h"
 
-#define PAST_EDGE SLOP          // metres in from an edge at which its top is looked for
-#define WEDGE_DEPTH (10 * SLOP) // metres: in a narrow wedge, a skin's width is a long way down
+#define PAST_EDGE SLOP       // metres in from an edge at which its top is looked for
+#define WEDGE_GAP (3 * SKIN) // metres within which a face holds a body
 
-enum { MAX_WEDGE_FACES = 4 };
+enum { MAX_WEDGE_FACES = 8 };
 
 float ground_height(const Slide *slide, Id shape, Vec point) {
   Path path = slide_path(slide, shape, vec_all(0));
@@ -44,7 +44,8 @@ static bool levels_out(const Slide *slide, const Bump *bump, float room) {
 bool ground_is_at(const Slide *slide, const Bump *bump) {
   if (slide_is_walkable(slide, bump->normal)) return true;
   if (slide->step_height == 0 || vec_dot(bump->normal, slide->up) < LEAST_RISE) return false;
-  float room = slide->step_height + metres(slide->world, SKIN) - ground_height(slide, bump->shape, bump->point);
+  float room = max_of(slide->step_height, slide->perch) + metres(slide->world, SKIN) -
+               ground_height(slide, bump->shape, bump->point);
   return room > 0 && (is_top(slide, look_past_edge(slide, bump)) || levels_out(slide, bump, room));
 }
 
@@ -62,8 +63,7 @@ static void stand_on(const Slide *slide, const Bump *bump, Vec normal, Footing *
   footing->ground = part_ref(world, shape_at(world, bump->other)->part);
   footing->normal = normal;
   footing->point = bump->point;
-  footing->pivot = vec_along(bump->point, bump->normal, shape->hull.radius);
-  footing->perch = clamp_to(ground_height(slide, bump->shape, bump->point), 0, slide->step_height);
+  footing->perch = clamp_to(ground_height(slide, bump->shape, bump->point), 0, shape->hull.radius);
 }
 
 // A round foot may first have to slip off an edge.
@@ -83,43 +83,66 @@ bool ground_find(Slide *slide, float distance, Footing *footing) {
   return true;
 }
 
+// The faces that a body is up against.
+typedef struct {
+  int count;
+  Bump faces[MAX_WEDGE_FACES];
+} Wedge;
+
+static void add_face(const PiecePair *pair, void *context) {
+  Wedge *wedge = context;
+  const World *world = pair->slide->world;
+  Gap gap = sweep_for_overlap(world, &pair->paths[0], &pair->paths[1]).gap;
+  if (wedge->count == MAX_WEDGE_FACES || gap.distance > metres(world, WEDGE_GAP) ||
+      gap.distance < -metres(world, NEAR) || !obstacle_is_solid(pair, 0, &gap))
+    return;
+  for (int i = 0; i < wedge->count; i++) {
+    if (vec_dot(wedge->faces[i].normal, gap.normal) < -0.9999F) return;
+  }
+  wedge->faces[wedge->count++] = obstacle_bump(pair, gap);
+}
+
 // Keeps `way` if it is the longest so far that leads into none of the faces.
-static void keep_open_way(Vec way, const Vec *normals, int count, Vec *longest) {
-  for (int i = 0; i < count; i++) {
-    if (vec_dot(way, normals[i]) < -1e-4F) return;
+static void keep_open_way(const Wedge *wedge, Vec way, Vec *longest) {
+  for (int i = 0; i < wedge->count; i++) {
+    if (vec_dot(way, wedge->faces[i].normal) < -1e-4F) return;
   }
   if (vec_dot(way, way) > vec_dot(*longest, *longest)) *longest = way;
 }
 
-// What some faces leave of a unit fall: the way down one of them, or down the crease of two, or nothing.
-static Vec fall_between(Vec down, const Vec *normals, int count) {
+// What is left of a unit fall: all of it, the way down one face or down the crease of two, or nothing.
+static Vec fall_through(const Wedge *wedge, Vec down) {
   Vec longest = vec_all(0);
-  for (int i = 0; i < count; i++) {
-    Vec along = vec_flatten(down, normals[i]);
-    keep_open_way(along, normals, count, &longest);
+  keep_open_way(wedge, down, &longest);
+  for (int i = 0; i < wedge->count; i++) {
+    Vec normal = wedge->faces[i].normal, along = vec_flatten(down, normal);
+    keep_open_way(wedge, along, &longest);
     for (int j = 0; j < i; j++)
-      keep_open_way(vec_flatten(along, vec_unit(vec_flatten(normals[j], normals[i]))), normals, count, &longest);
+      keep_open_way(wedge, vec_flatten(along, vec_unit(vec_flatten(wedge->faces[j].normal, normal))), &longest);
   }
   return longest;
 }
 
-// It slides down from face to face. It is wedged once the way that is left falls by under half of max_slope.
-bool ground_find_wedge(Slide *slide, float distance, Footing *footing) {
-  Slide trial = *slide;
-  trial.count = min_int(trial.count, MAX_BUMPS - MAX_WEDGE_FACES);
-  Vec normals[MAX_WEDGE_FACES], down = vec_neg(slide->up), fall = down;
-  float left = max_of(distance, metres(slide->world, WEDGE_DEPTH)), sine = sqrtf((1 - slide->min_rise) / 2);
-  for (int count = 1; count <= MAX_WEDGE_FACES; count++) {
-    const Bump *bump = slide_cast(&trial, vec_scale(vec_unit(fall), left));
-    if (!bump) return false;
-    left = max_of(left * (1 - trial.travelled), metres(slide->world, WEDGE_DEPTH));
-    normals[count - 1] = bump->normal;
-    fall = fall_between(down, normals, count);
-    if (vec_length(fall) > sine) continue;
-    for (int i = 1; i <= count; i++) trial.bumps[trial.count - i].is_ground = true;
-    stand_on(&trial, bump, vec_unit(vec_sub(fall, down)), footing);
-    *slide = trial;
-    return true;
+// It is wedged if the way down that is left falls by under half of max_slope.
+static bool stand_in_wedge(const Slide *slide, Footing *footing) {
+  Wedge wedge = {0};
+  obstacles_visit(slide, vec_all(0), add_face, &wedge);
+  Vec down = vec_neg(slide->up), fall = fall_through(&wedge, down);
+  if (wedge.count < 2 || vec_dot(fall, fall) > (1 - slide->min_rise) / 2) return false;
+  const Bump *flattest = wedge.faces;
+  for (const Bump *face = wedge.faces; face < wedge.faces + wedge.count; face++) {
+    if (vec_dot(face->normal, down) < vec_dot(flattest->normal, down)) flattest = face;
   }
-  return false;
+  stand_on(slide, flattest, vec_unit(vec_sub(fall, down)), footing);
+  return true;
+}
+
+bool ground_find_wedge(Slide *slide, float distance, Footing *footing) {
+  if (stand_in_wedge(slide, footing)) return true;
+  Slide trial = *slide;
+  slide_along(&trial, vec_scale(slide->up, -distance), false);
+  if (trial.count == slide->count || !stand_in_wedge(&trial, footing)) return false;
+  for (int i = slide->count; i < trial.count; i++) trial.bumps[i].is_ground = true;
+  *slide = trial;
+  return true;
 }

@@ -292,6 +292,18 @@ bool joints_forbid_contact(const World *world, Id a, Id b) {
   return false;
 }
 
+void joint_limit_error(World *world, Id id, float most) {
+  Joint *joint = joint_at(world, id);
+  const JointDef *def = &joint->def;
+  if (def->tuning.type != JOINT_ROPE && def->tuning.type != JOINT_DISTANCE) return;
+  float distance = vec_distance(joint_anchor(world, def, 0), joint_anchor(world, def, 1));
+  if (joint->winding.step == world->state.steps) most += fabsf(joint->winding.change);
+  JointTuning eased = def->tuning;
+  eased.length = max_of(eased.length, distance - most);
+  if (eased.type == JOINT_DISTANCE) eased.length = min_of(eased.length, distance + most);
+  rig_set_drive(&joint->rig, &eased, joint->rig.motor_force);
+}
+
 bool joint_is_driving(const World *world, Id id) {
   const Joint *joint = joint_at(world, id);
   float wanted = joint->def.tuning.has_motor ? joint->def.tuning.motor_speed : 0;

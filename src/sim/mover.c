@@ -123,7 +123,7 @@ static bool land(Slide *slide, int first, Vec velocity, Footing *footing) {
     float lift = vec_dot(ride_velocity_at(world, bump_body(world, bump), bump->point), slide->up);
     if (vec_dot(velocity, slide->up) > max_of(lift, 0)) continue;
     met_ground |= bump->is_ground;
-    met_slope |= vec_dot(bump->normal, slide->up) >= LEAST_RISE;
+    met_slope |= vec_dot(bump->normal, slide->up) > 1e-4F;
   }
   return (met_ground && ground_find(slide, mover_snap(world, slide->body) + metres(world, SLOP), footing)) ||
          (met_slope && ground_find_wedge(slide, 0, footing));
@@ -135,17 +135,6 @@ static Vec velocity_on_landing(Vec velocity, Vec ground_velocity, Vec up) {
   return vec_flatten(
       vec_along(velocity, level, -clamp_to(vec_dot(velocity, level) * inverse_or_zero(vec_dot(level, level)), 0, 1)),
       up);
-}
-
-static void lean_on_ground(World *world, Id id, const Footing *footing) {
-  Id ground = part_at(world, footing->ground.id)->body;
-  BodyState *state = state_at(world, ground);
-  if (!state->slot || state->inverse_mass == 0) return;
-  Vec weight = vec_scale(world->state.settings.gravity,
-                         state_at(world, id)->force.gravity * body_acting_mass(body_at(world, id)));
-  weight = vec_limit(weight, mover_push_force(world, id));
-  state->force.linear = vec_add(state->force.linear, weight);
-  state->force.angular = spin_add(state->force.angular, vec_cross(vec_sub(footing->point, state->center), weight));
 }
 
 static void arrive(World *world, const Slide *slide) {
@@ -201,7 +190,7 @@ static void step_mover(World *world, Stride *stride) {
     footing.ground_velocity = ride_ground_velocity(world, id, &footing);
     velocity =
         stays_down ? vec_flatten(velocity, slide.up) : velocity_on_landing(velocity, footing.ground_velocity, slide.up);
-    lean_on_ground(world, id, &footing);
+    footing.load = ride_weigh_on_ground(world, id, &footing);
   } else if (stays_down) {
     velocity = vec_add(velocity, carried);
   }
@@ -212,6 +201,7 @@ static void step_mover(World *world, Stride *stride) {
 
 // All ride before any walks, so that those who share a platform are not in each other's way.
 void movers_step(World *world) {
+  coupling_resume_contacts(world);
   FOR_ITEMS(stride, world->scratch.strides) coupling_end(world, stride);
   FOR_ITEMS(stride, world->scratch.strides) ride_ground(world, stride);
   FOR_ITEMS(stride, world->scratch.strides) step_mover(world, stride);

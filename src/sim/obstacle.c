@@ -146,19 +146,22 @@ static bool place_neighbour(const PiecePair *pair, const Obstacle *neighbour, co
 // piece lies behind the plane of that contact, then that plane is the surface.
 static Gap gap_across_seams(const PiecePair *pair, const Convex *own, const Convex *piece, Gap gap) {
   World *world = pair->slide->world;
-  uint32_t flags = shape_at(world, pair->obstacle->shape)->flags;
+  const Shape *shape = shape_at(world, pair->obstacle->shape);
   float rounding = metres(world, TOUCH / 10) + 4 * FLT_EPSILON * vec_largest(vec_abs(gap.point));
   float nearest = metres(world, SLOP);
   Gap mended = gap;
   FOR_ITEMS(neighbour, world->scratch.obstacles) {
+    const Shape *next = shape_at(world, neighbour->shape);
     Convex convex;
-    if (shape_at(world, neighbour->shape)->flags & ~flags & SHAPE_ONE_WAY ||
-        !place_neighbour(pair, neighbour, piece, &convex) ||
+    if (next->flags & ~shape->flags & SHAPE_ONE_WAY || !place_neighbour(pair, neighbour, piece, &convex) ||
         vec_distance(frame_apply(convex.frame, convex.hull->center), gap.point) >
             convex.hull->outer + convex.hull->radius + metres(world, NEAR))
       continue;
     Gap beside = convex_gap(own, &convex);
-    if (beside.distance >= nearest || beside.distance < -metres(world, SLOP)) continue;
+    // Another body that it is deep in may be crushing it, and a one-way part may be letting it through.
+    bool is_one_solid =
+        (next->body == shape->body || next->flags & shape->flags & SHAPE_STATIC) && !(next->flags & SHAPE_ONE_WAY);
+    if (beside.distance >= nearest || (beside.distance < -metres(world, SLOP) && !is_one_solid)) continue;
     float distance =
         -convex_extent(own, gap.point, beside.normal) - convex_extent(piece, gap.point, vec_neg(beside.normal));
     float lip = metres(world, LIP_HEIGHT) * min_of(1 - vec_dot(beside.normal, gap.normal), 1);
@@ -173,15 +176,18 @@ static Gap gap_across_seams(const PiecePair *pair, const Convex *own, const Conv
 static bool is_passing_through(const PiecePair *pair, const Convex *own, const Convex *piece, Gap gap) {
   World *world = pair->slide->world;
   Id part = shape_at(world, pair->obstacle->shape)->part;
+  Vec down = slide_is_walkable(pair->slide, vec_neg(gap.normal)) ? vec_neg(pair->slide->up) : gap.normal;
   FOR_ITEMS(neighbour, world->scratch.obstacles) {
+    const Shape *shape = shape_at(world, neighbour->shape);
     Convex convex;
-    if (shape_at(world, neighbour->shape)->part != part || !place_neighbour(pair, neighbour, piece, &convex)) continue;
-    Vec center = frame_apply(convex.frame, convex.hull->center), offset = vec_sub(center, gap.point);
-    Vec chord = vec_scale(gap.normal, 2 * (convex.hull->outer + convex.hull->radius));
+    if (!(shape->flags & SHAPE_ONE_WAY) || !place_neighbour(pair, neighbour, piece, &convex)) continue;
+    Vec chord = vec_scale(down, 2 * (convex.hull->outer + convex.hull->radius));
+    Vec from = vec_sub(frame_apply(convex.frame, convex.hull->center), chord);
     RayHit face;
-    if (convex_raycast(&convex, vec_sub(center, chord), chord, 2, &face) != RAY_HITS) continue;
-    bool is_same_slope = -vec_dot(face.normal, gap.normal) > IN_PLANE &&
-                         fabsf(vec_dot(offset, face.normal)) <= convex.hull->inner + IN_PLANE * vec_length(offset);
+    if (convex_raycast(&convex, from, chord, 2, &face) != RAY_HITS) continue;
+    Vec offset = vec_sub(vec_along(from, chord, face.fraction), gap.point);
+    float leeway = metres(world, SLOP) + (shape->part == part ? IN_PLANE * vec_length(offset) : 0);
+    bool is_same_slope = -vec_dot(face.normal, down) > LEAST_LEAN && fabsf(vec_dot(offset, face.normal)) <= leeway;
     if (is_same_slope && convex_gap(own, &convex).distance < min_of(gap.distance, 0) - metres(world, SLOP)) return true;
   }
   return false;

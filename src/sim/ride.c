@@ -13,18 +13,24 @@ Vec ride_velocity_at(const World *world, Id body, Vec point) {
   return is_mover ? vec_add(velocity, world->state.footings.at[body].ground_velocity) : velocity;
 }
 
-// The part of a turn that is about the vertical. In the plane there is none.
-static Spin yaw_of(Spin turn, Vec up) {
+// What a mover takes of its ground's turn: in space the part about the vertical, and in the plane all of it.
+static Spin turn_taken(Spin turn, Vec up) {
+  if (DIM == 2) return turn;
   Vec level[DIM - 1];
   vec_tangents(up, level);
   return vec_cross(level[0], vec_flatten(spin_cross(turn, level[0]), up));
 }
 
+// The point of the ground that is straight under a mover's origin, and that it keeps over.
+static Vec point_underfoot(const World *world, Id body, const Footing *footing) {
+  Vec origin = state_at(world, body)->origin, up = mover_up(world, body);
+  float height = vec_dot(vec_sub(origin, footing->point), footing->normal);
+  return vec_along(origin, up, -height / max_of(vec_dot(up, footing->normal), LEAST_RISE));
+}
+
 Vec ride_ground_velocity(const World *world, Id body, const Footing *footing) {
-  Id ground = part_at(world, footing->ground.id)->body;
-  Spin yaw = yaw_of(state_at(world, ground)->velocity.angular, mover_up(world, body));
-  Vec velocity = vec_add(ride_velocity_at(world, ground, footing->pivot),
-                         spin_cross(yaw, vec_sub(state_at(world, body)->origin, footing->pivot)));
+  Vec velocity =
+      ride_velocity_at(world, part_at(world, footing->ground.id)->body, point_underfoot(world, body, footing));
   return vec_add(velocity, belt_velocity(part_belt(world, footing->ground.id), footing->normal));
 }
 
@@ -44,14 +50,31 @@ void ride_list_movers(World *world) {
   }
 }
 
-// The mover's pivot goes with the ground as if fixed to it. The rest of the mover stays upright, and goes round the
-// pivot only as the ground turns about the vertical.
-static Vec shift_with_ground(const BodyState *ground, Vec pivot, Vec origin, Spin yaw) {
+// It goes with the point underfoot, and up or down by what keeps it as clear of the ground's plane as it was.
+static Vec shift_with_ground(const Slide *slide, const BodyState *ground, Spin own_turn) {
   if (spin_size(ground->move.angular) == 0) return ground->move.linear;
-  Vec arm = vec_sub(pivot, vec_sub(ground->center, ground->move.linear)), offset = vec_sub(origin, pivot);
-  Vec swing = vec_sub(rot_apply(rot_of(angle_turned(ANGLE_ZERO, ground->move.angular)), arm), arm);
-  Vec circling = vec_sub(rot_apply(rot_of(angle_turned(ANGLE_ZERO, yaw)), offset), offset);
-  return vec_add(ground->move.linear, vec_add(swing, circling));
+  const World *world = slide->world;
+  const Footing *footing = mover_footing(slide->world, slide->body);
+  Rot turn = rot_of(angle_turned(ANGLE_ZERO, ground->move.angular));
+  Vec point = point_underfoot(world, slide->body, footing), normal = rot_apply(turn, footing->normal);
+  Vec arm = vec_sub(point, vec_sub(ground->center, ground->move.linear));
+  Vec shift = vec_add(ground->move.linear, vec_sub(rot_apply(turn, arm), arm));
+  if (!slide_is_walkable(slide, normal)) return shift;
+  Vec own_normal = rot_undo(rot_of(angle_turned(ANGLE_ZERO, own_turn)), normal);
+  float lift = vec_dot(vec_sub(slide->origin, point), vec_sub(footing->normal, normal)) +
+               mover_extent(world, slide->body, vec_neg(own_normal)) -
+               mover_extent(world, slide->body, vec_neg(footing->normal));
+  return vec_along(shift, slide->up, lift / max_of(vec_dot(normal, slide->up), LEAST_RISE));
+}
+
+// Ground that sinks through a floor leaves the mover on that, even if the floor is moving.
+static void be_carried(Slide *slide, Vec shift) {
+  Vec descent = vec_scale(slide->up, min_of(vec_dot(shift, slide->up), 0));
+  slide->unseen = part_at(slide->world, slide->ground)->body;
+  slide->meets = MEETS_FIXED;
+  slide_along(slide, vec_sub(shift, descent), false);
+  slide->meets = MEETS_SCENERY;
+  slide_along(slide, descent, false);
 }
 
 void ride_ground(World *world, Stride *stride) {
@@ -61,21 +84,20 @@ void ride_ground(World *world, Stride *stride) {
   if (!stride->stood || (vec_is_zero(ground->move.linear) && spin_size(ground->move.angular) == 0)) return;
   broad_settle(world);
   Slide slide = slide_begin(world, id);
-  Spin yaw = yaw_of(ground->move.angular, slide.up);
-  slide.meets = MEETS_FIXED;
-  slide_along(&slide, shift_with_ground(ground, mover_footing(world, id)->pivot, state->origin, yaw), false);
+  Spin turn = body_at(world, id)->def.mover.turns_with_ground ? turn_taken(ground->move.angular, slide.up) : SPIN_ZERO;
+  be_carried(&slide, shift_with_ground(&slide, ground, turn));
   bumps_report(&slide, mover_footing(world, id)->ground_velocity);
   stride->ground_shift = ground->move.linear;
   stride->ridden = vec_sub(slide.origin, state->origin);
 
-  bool turns = body_at(world, id)->def.mover.turns_with_ground && spin_size(yaw) != 0;
+  bool turns = spin_size(turn) != 0;
   Vec center = state->center;
-  body_place(world, id, slide.origin, turns ? angle_turned(state->angle, yaw) : state->angle);
+  body_place(world, id, slide.origin, turns ? angle_turned(state->angle, turn) : state->angle);
   state->move.linear = turns ? vec_sub(state->center, center) : stride->ridden;
   if (turns) {
-    state->move.angular = yaw;
-    state->move.sweep = spin_size(yaw) * state->reach;
-    state->leash_turn = spin_add(state->leash_turn, yaw);
+    state->move.angular = turn;
+    state->move.sweep = spin_size(turn) * state->reach;
+    state->leash_turn = spin_add(state->leash_turn, turn);
   }
   broad_check_leash(world, id);
 }
@@ -88,4 +110,32 @@ void ride_on(Slide *slide, const Stride *stride) {
   Vec belt = belt_velocity(part_belt(world, slide->ground), mover_footing(world, slide->body)->normal);
   slide_along(slide, vec_scale(belt, world->dt), true);
   slide->progress = 0;
+}
+
+// A mover presses less on ground that is falling away, or its weight would shoot a light body out from under it. The
+// load goes towards m (g - a) by the share that would get it there at once if the ground were free.
+float ride_weigh_on_ground(World *world, Id id, const Footing *footing) {
+  Id ground_id = part_at(world, footing->ground.id)->body;
+  BodyState *ground = state_at(world, ground_id);
+  const Footing *last = mover_footing(world, id);
+  if (ground->inverse_mass == 0) return 0;
+  if (!ground->slot) return last->load;
+  float mass = body_acting_mass(body_at(world, id)), most = mover_push_force(world, id);
+  float gravity = vec_length(world->state.settings.gravity) * fabsf(state_at(world, id)->force.gravity);
+  Vec down = vec_neg(mover_up(world, id)), arm = vec_sub(footing->point, ground->center);
+  Spin lever = vec_cross(arm, down);
+  float yield = ground->inverse_mass + spin_dot(lever, inertia_apply(ground->inverse_inertia, ground->rotation, lever));
+  float share = 1 / (1 + mass * yield);
+  float fall = vec_dot(vec_sub(motion_at(&ground->velocity, arm), motion_at(&ground->start_velocity, arm)), down);
+  float load = last->load + share * (mass * (gravity - fall / world->dt) - last->load);
+  if (last->ground.serial != footing->ground.serial)
+    load = max_of(last->load, mass * gravity * min_of(HEAVY_RATIO * share, 1));
+  load = clamp_to(load, 0, most);
+  // If the last load has sent the ground off, what it was too much by is taken back.
+  float excess = min_of((last->load - load) * world->dt, vec_dot(motion_at(&ground->velocity, arm), down) / yield);
+  if (excess * yield > metres(world, SLOP) / world->dt)
+    body_apply_impulse(world, ground_id, vec_scale(down, -excess), spin_scale(lever, -excess));
+  ground->force.linear = vec_along(ground->force.linear, down, load);
+  ground->force.angular = spin_add(ground->force.angular, spin_scale(lever, load));
+  return load;
 }

@@ -519,6 +519,8 @@ INTERNAL void joint_rebuild(World *world, Id joint);
 // Takes a part's joints to the body that it is in now. Those of a removed part go.
 INTERNAL void joints_follow_part(World *world, Id part);
 INTERNAL bool joints_forbid_contact(const World *world, Id body_a, Id body_b);
+// Has the next solve take up no more of a rope's or a rod's error than this, and what it has just been wound by.
+INTERNAL void joint_limit_error(World *world, Id joint, float most);
 // Whether its motor is moving it, however slowly.
 INTERNAL bool joint_is_driving(const World *world, Id joint);
 // Counts an impact's impulse along one of its rows.

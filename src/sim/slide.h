@@ -120,6 +120,8 @@ INTERNAL void ride_list_movers(World *world);
 INTERNAL void ride_ground(World *world, Stride *stride);
 // Goes on with what is left: a belt, and the walk of a mover that it stands on.
 INTERNAL void ride_on(Slide *slide, const Stride *stride);
+// Presses on a dynamic ground in the next step. Returns the force.
+INTERNAL float ride_weigh_on_ground(World *world, Id body, const Footing *footing);
 
 // bump.c: what bumps do to a body and to what it meets.
 
@@ -133,6 +135,8 @@ INTERNAL void bumps_report(const Slide *slide, Vec velocity);
 // Each stride goes through the first before the solver, and the second after it.
 INTERNAL void coupling_begin(World *world, Stride *stride);
 INTERNAL void coupling_end(World *world, Stride *stride);
+// Puts back the contacts with dynamic ground that the solver was not to see.
+INTERNAL void coupling_resume_contacts(World *world);
 
 static inline bool mover_yields(const Body *body) {
   return body->def.type == BODY_MOVER && (body->def.mover.shovable || body->joints);

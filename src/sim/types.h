@@ -200,8 +200,8 @@ typedef struct {
 typedef struct {
   Ref ground; // a part
   Vec normal, point, ground_velocity;
-  Vec pivot;    // the point of the mover that keeps its place on the ground: the centre of a round foot
   Vec velocity; // its own, as that step left it
+  float load;   // the force with which it presses on the ground
   float perch;  // how far above its lowest point it touches the ground
   bool crushed, is_pushing;
 } Footing;

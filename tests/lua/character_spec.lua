@@ -198,6 +198,81 @@ play.in_every_world(function(where, new_stage, dimension)
       assert.near(5, math.abs(stage:vy(hero.body)), 1e-3)
     end)
 
+    it("keeps the speed of a blow in the air, adds its own walking, and loses it on the ground", function()
+      for direction = -1, 1 do
+        on_a_floor { mass = 80, acceleration = 20 }
+        hero.body:apply_impulse(stage:vec(720, 720))
+        hero:walk(direction)
+        stage:run(1)
+        assert.near(9 + 5 * direction, stage:vx(hero.body), 1e-3)
+        hero:walk(0)
+        stage:run(0.5)
+        assert.near(9, stage:vx(hero.body), 1e-3)
+        stage.world:run(2, function() return hero.body.grounded end)
+        stage:run(0.25)
+        assert.near(4, stage:vx(hero.body), 1e-3)
+      end
+    end)
+
+    it("lands where it jumped from a moving platform, and stops its own run in the air", function()
+      begin()
+      local ferry = stage:body { type = "kinematic", box = { 40, 1 }, y = -0.5, vx = 4 }
+      stage:run(0.5)
+      local start = stage:x(hero.body) - stage:x(ferry)
+      hero:jump()
+      stage:run(2)
+      assert.near(start, stage:x(hero.body) - stage:x(ferry), 0.07)
+      hero:walk(-1)
+      stage:run(0.5)
+      hero:jump()
+      stage:run(0.2)
+      hero:walk(0)
+      stage:run(0.5)
+      assert.near(4, stage:vx(hero.body), 1e-3)
+    end)
+
+    it("jumps up a wall that it presses on and over its top, and is not thrown back if it lets go", function()
+      for _, direction in ipairs { 1, 0 } do
+        on_a_floor()
+        stage:static { box = { 20, 1.9 }, position = { 11, 0.95 } }
+        hero:walk(1)
+        hero:jump()
+        stage:run(0.3)
+        hero:walk(direction)
+        stage:run(1.5)
+        assert.near(0.9 + 1.9 * direction, stage:y(hero.body), 0.005)
+        assert.is_true(stage:x(hero.body) > 0.69)
+      end
+    end)
+
+    it("swings on a rope, and gets no more from holding a direction than its own pace", function()
+      for direction = 0, 1 do
+        begin { position = { 0, -4 }, vx = 3 }
+        stage:joint { type = "rope", a = hero.body, anchor_b = { 0, 0 } }
+        hero:walk(direction)
+        local top = highest(6) + 4.9
+        assert.near((3 + 5 * direction) ^ 2 / 2 / 9.81, top, 0.02 + 0.2 * direction)
+      end
+    end)
+
+    it("lets go of its body while it is not enabled, or that is no mover", function()
+      for _, let_go in ipairs {
+        function(is_free) hero.enabled = not is_free end,
+        function(is_free) hero.body.type = is_free and "kinematic" or "mover" end,
+      } do
+        on_a_floor()
+        let_go(true)
+        hero.body.vx = -2 * stage.meter
+        hero:walk(1)
+        hero:jump()
+        stage:run(1)
+        assert.near(0, stage:distance(hero.body.position, -2, 0.9), 0.003)
+        let_go(false)
+        assert.is_true(highest(1) < 0.003)
+        assert.near(5, stage:vx(hero.body), 1e-3)
+      end
+    end)
+
     it("ends with its body", function()
       on_a_floor()
       hero:walk(1)
@@ -223,6 +298,7 @@ describe("character.new", function()
       ["did you mean 'position'"] = function() character.new(world, { box = { 1, 2 }, postion = { 0, 0 } }) end,
       ["speed: expected"] = function() character.new(world, { box = { 1, 2 }, speed = -1 }) end,
       ["jump_height: expected"] = function() hero.jump_height = math.huge end,
+      ["enabled: expected a boolean"] = function() hero.enabled = 1 end,
       ["did you mean 'speed'"] = function() hero.sped = 1 end,
       ["vector of 2 numbers"] = function() hero:walk { 1, 0, 0 } end,
       ["walk: expected"] = function() hero:walk(0 / 0) end,

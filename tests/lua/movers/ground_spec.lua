@@ -144,6 +144,21 @@ movers.each(function(mover_in, new_stage, new_mover)
       end
     end)
 
+    it("slowly crosses a low fence, a round kerb and tiles that are a little uneven", function()
+      for i, obstacle in ipairs {
+        { segment = { 1, 0, 1, 0.2 } }, { circle = 0.12, position = { 1, 0.12 } },
+        { circle = 1, position = { 1.2, -0.75 } }, { box = { 1, 1 }, position = { 1, -0.4981 } },
+      } do
+        local stage = new_stage()
+        stage:floor()
+        stage:static(obstacle)
+        local mover = new_mover(stage, 0, 0, { step_height = obstacle.box and 0 or 0.3 })
+        movers.steer(stage, mover, 0.5)
+        stage:run(5)
+        assert.near(0, stage:distance(mover.position, 2.5, 0.9), 0.02, i)
+      end
+    end)
+
     it("goes up and down stairs without leaving the ground", function()
       for _, speed in ipairs { 1, 4, 12 } do
         local stage = new_stage()

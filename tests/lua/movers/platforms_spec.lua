@@ -126,6 +126,41 @@ movers.each(function(mover_in, new_stage, new_mover)
       assert.near(3, stage:x(mover), 0.05)
     end)
 
+    it("tilts with its ground only in the plane, and only if it turns_with_ground", function()
+      local stage = new_stage()
+      local plank = stage:body { type = "kinematic", box = { 10, 0.5 }, position = { 0, -0.25 } }
+      local mover = new_mover(stage, 3, 0, { turns_with_ground = true })
+      stage:run(0.1)
+      plank.angular_velocity = stage:axial(0.3)
+      stage:run(1, function() assert.equal(plank, mover.ground) end)
+      assert.near(stage.is_3d and 0 or 0.3, stage:angle(mover), 1e-4)
+    end)
+
+    it("jumps as high from a lift of any speed, and lands on it again", function()
+      for _, speed in ipairs { -5, 3, 25 } do
+        local stage, top = new_stage(), 0
+        local lift = stage:body { type = "kinematic", box = { 4, 0.2 }, y = -0.1, one_way = speed > 0 }
+        local mover = new_mover(stage, 0, 0)
+        stage:run(0.1)
+        stage:set(lift, "vy", speed)
+        stage:run(0.1)
+        stage:set(mover, "vy", 5)
+        stage:run(1.05, function() top = math.max(top, stage:y(mover) - stage:y(lift) - 1) end)
+        assert.near(25 / 2 / 9.81, top, 0.005, speed)
+        assert.equal(lift, mover.ground, speed)
+      end
+    end)
+
+    it("keeps its place beside another mover and a crate on a fast ferry", function()
+      local stage = new_stage()
+      local ferry = stage:body { type = "kinematic", box = { 8, 0.2 }, y = -0.1 }
+      local riders = { [0] = new_mover(stage, 0, 0), [0.61] = new_mover(stage, 0.61, 0),
+        [-0.81] = stage:body { box = { 1, 1 }, position = { -0.81, 0.5 }, friction = 1 } }
+      stage:run(0.2)
+      stage:run(8, function() ferry.vx = ferry.vx + 0.05 * stage.meter end)
+      for x, rider in pairs(riders) do assert.near(x, stage:x(rider) - stage:x(ferry), 0.005) end
+    end)
+
     it("jumps up through a one-way platform in silence, and lands on it", function()
       for _, shape in ipairs { { box = { 4, 0.2 }, position = { 0, 1.9 } }, { chain = { -2, 2, 0, 2, 2, 2 } } } do
         local stage = new_stage()

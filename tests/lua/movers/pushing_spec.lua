@@ -76,6 +76,21 @@ movers.each(function(mover_in, new_stage, new_mover)
       assert.near(0.9, stage:y(mover), 0.003)
     end)
 
+    it("presses with its whole weight on a light scale, and falls no faster on a light plank", function()
+      local stage = new_stage()
+      local pan = stage:body { box = { 2, 0.2 }, y = -0.1, mass = 5 }
+      local scale = stage:joint { type = "slider", a = pan, axis = { 0, 1 }, limits = { 0, 0 } }
+      local plank = stage:body { box = { 2, 0.2 }, position = { 5, -0.1 }, mass = 1 }
+      local bolt = stage:joint { type = "weld", a = plank }
+      new_mover(stage, 0, 0, { mass = 70 })
+      local faller = new_mover(stage, 5, 0, { mass = 70 })
+      stage:run(0.4)
+      assert.near(75 * 9.81, scale.force:length() / stage.meter, 5)
+      bolt:remove()
+      stage:run(1)
+      assert.near(0.9 - 9.81 / 2, stage:y(faller), 0.3)
+    end)
+
     it("is pushed by a kinematic wall, and crushed when it has nowhere to go", function()
       for _, press in ipairs { { -1.5, 1, 1, 0 }, { 0, 3.8, 0, -1 } } do
         local stage = new_stage()
