@@ -22,6 +22,7 @@ static float be_pushed(Slide *slide, const Bump *pusher, Vec direction, float di
 
 typedef struct {
   Bump deepest;
+  Vec face; // of that piece, towards the body; or zero
   int count;
 } Overlaps;
 
@@ -38,6 +39,11 @@ static void keep_deepest_overlap(const PiecePair *pair, void *context) {
     return;
   overlaps->deepest = obstacle_bump(pair, gap);
   overlaps->deepest.depth = -gap.distance;
+  Convex own = path_convex(&world->state.heap, &pair->paths[0], 0);
+  Convex piece = path_convex(&world->state.heap, &pair->paths[1], 0);
+  Vec from = frame_apply(own.frame, own.hull->center), to = frame_apply(piece.frame, piece.hull->center);
+  RayHit hit;
+  overlaps->face = convex_raycast(&piece, from, vec_sub(to, from), 2, &hit) == RAY_HITS ? hit.normal : vec_all(0);
 }
 
 typedef struct {
@@ -114,11 +120,9 @@ static bool leave_burial(Slide *slide, const Overlaps *overlaps) {
   Exit best = {.distance = 4 * max_of(state->extent, shape->hull.outer + shape->hull.radius)};
   if (is_in_thin_ground(slide, &bump, center)) try_exit(slide, slide->up, &best);
   if (vec_is_zero(best.direction) && overlaps->count > 1) {
-    Vec sight = vec_scale(vec_sub(bump.point, center), 2);
-    Sighting face = obstacles_raycast(slide, &bump, center, sight);
     try_exit_on_own_side(slide, &bump, center, world->state.settings.up, &best);
     try_exit_on_own_side(slide, &bump, center, bump.normal, &best);
-    if (face.result == RAY_HITS) try_exit_on_own_side(slide, &bump, center, face.normal, &best);
+    if (!vec_is_zero(overlaps->face)) try_exit_on_own_side(slide, &bump, center, overlaps->face, &best);
     for (int i = 0; i < 2 * DIM; i++) {
       Vec axis = vec_all(0);
       axis.raw[i / 2] = i % 2 ? -1 : 1;

@@ -6,10 +6,9 @@
 
 enum { MAX_WEDGE_FACES = 8 };
 
-float ground_height(const Slide *slide, Id shape, Vec point) {
-  Path path = slide_path(slide, shape, vec_all(0));
-  Convex convex = path_convex(&slide->world->state.heap, &path, 0);
-  return convex_extent(&convex, point, vec_neg(slide->up));
+float ground_height(const Slide *slide, Vec point) {
+  return vec_dot(vec_sub(point, slide->origin), slide->up) +
+         mover_extent(slide->world, slide->body, vec_neg(slide->up));
 }
 
 static Vec inwards_from(const Slide *slide, const Bump *bump) {
@@ -44,8 +43,8 @@ static bool levels_out(const Slide *slide, const Bump *bump, float room) {
 bool ground_is_at(const Slide *slide, const Bump *bump) {
   if (slide_is_walkable(slide, bump->normal)) return true;
   if (slide->step_height == 0 || vec_dot(bump->normal, slide->up) < LEAST_RISE) return false;
-  float room = max_of(slide->step_height, slide->perch) + metres(slide->world, SKIN) -
-               ground_height(slide, bump->shape, bump->point);
+  float room =
+      max_of(slide->step_height, slide->perch) + metres(slide->world, SKIN) - ground_height(slide, bump->point);
   return room > 0 && (is_top(slide, look_past_edge(slide, bump)) || levels_out(slide, bump, room));
 }
 
@@ -63,7 +62,7 @@ static void stand_on(const Slide *slide, const Bump *bump, Vec normal, Footing *
   footing->ground = part_ref(world, shape_at(world, bump->other)->part);
   footing->normal = normal;
   footing->point = bump->point;
-  footing->perch = clamp_to(ground_height(slide, bump->shape, bump->point), 0, shape->hull.radius);
+  footing->perch = clamp_to(ground_height(slide, bump->point), 0, shape->hull.radius);
 }
 
 // A round foot may first have to slip off an edge.

@@ -74,7 +74,7 @@ static Path path_from(const World *world, Id body, const Hull *hull, Vec origin,
   return path_straight(hull, (Pose){origin, state->rotation, state->angle}, vec_all(0), delta);
 }
 
-Path slide_path(const Slide *slide, Id shape, Vec delta) {
+static Path slide_path(const Slide *slide, Id shape, Vec delta) {
   return path_from(slide->world, slide->body, &shape_at(slide->world, shape)->hull, slide->origin, delta);
 }
 

@@ -74,19 +74,19 @@ static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   float skin = metres(slide->world, SKIN), highest = slide->step_height + slide->perch + skin;
   Vec across = vec_flatten(delta, slide->up), inwards = vec_unit(vec_flatten(vec_neg(wall->normal), slide->up));
   // However slowly it goes, it must get over a sheer step by more than its skin, or it would come down in front.
-  if (vec_dot(wall->normal, slide->up) < LEAST_RISE)
-    across = vec_along(across, inwards, max_of(2 * skin - vec_dot(across, inwards), 0));
+  float rise = vec_dot(wall->normal, slide->up), least = 2 * skin + max_of(rise, 0) * highest;
+  if (rise < LEAST_RISE) across = vec_along(across, inwards, max_of(least - vec_dot(across, inwards), 0));
   trial.count--;
   trial.perch += slide->step_height;
-  bool is_hill = vec_dot(wall->normal, slide->up) >= LEAST_RISE && !ground_is_at(&trial, wall);
+  bool is_hill = rise >= LEAST_RISE && !ground_is_at(&trial, wall);
   slide_cast(&trial, vec_scale(slide->up, highest));
   float lift = vec_dot(vec_sub(trial.origin, slide->origin), slide->up);
   if (slide_cast(&trial, across) && trial.travelled * vec_dot(across, inwards) <= skin / 10) return false;
   const Bump *landing = slide_cast(&trial, vec_scale(slide->up, -lift - 2 * skin));
-  if (!landing || !landing->is_ground || ground_height(slide, landing->shape, landing->point) > highest) return false;
+  if (!landing || !landing->is_ground || ground_height(slide, landing->point) > highest) return false;
   // A steep slope is no step if it is too high from its foot, though it may be from part of the way up.
   if (is_hill && !slide_is_walkable(slide, landing->normal)) return false;
-  trial.perch = ground_height(&trial, landing->shape, landing->point);
+  trial.perch = ground_height(&trial, landing->point);
   *slide = trial;
   return true;
 }

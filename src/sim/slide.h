@@ -72,8 +72,6 @@ INTERNAL bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap);
 INTERNAL Bump obstacle_bump(const PiecePair *pair, Gap gap);
 // The first obstacle to a bump's shape along a ray. Of one-way parts, only the one that it bumped counts.
 INTERNAL Sighting obstacles_raycast(const Slide *slide, const Bump *bump, Vec from, Vec delta);
-// One of the body's shapes, going from where the slide has got to.
-INTERNAL Path slide_path(const Slide *slide, Id shape, Vec delta);
 
 // slide.c: casts, and sliding along what they meet.
 
@@ -99,8 +97,8 @@ INTERNAL bool slide_give_way(Slide *slide, Vec ridden);
 
 // ground.c: what a mover can stand on.
 
-// How far a point is above the lowest point of one of the body's shapes.
-INTERNAL float ground_height(const Slide *slide, Id shape, Vec point);
+// How far a point is above the body's lowest.
+INTERNAL float ground_height(const Slide *slide, Vec point);
 // Whether a bump is a gentle slope, or the edge of a step.
 INTERNAL bool ground_is_at(const Slide *slide, const Bump *bump);
 // Each of these follows the ground down, if it is within `distance`, and then fills in the footing. The second looks

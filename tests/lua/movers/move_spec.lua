@@ -53,6 +53,17 @@ play.in_every_world(function(where, new_stage, dimension)
       end
     end)
 
+    it("leaves a slanting wall of many pieces the shortest way", function()
+      local stage, chain = new_stage(play.SPACE), {}
+      for x = -3, 3, 0.25 do table.move({ x, 0 }, 1, 2, #chain + 1, chain) end
+      stage:static { chain = chain, angle = 1.2 }
+      local out = stage:vec(-math.sin(1.2), math.cos(1.2))
+      local box = stage:body { type = "mover", box = { 1, 1 } }
+      box.position = out * 0.1
+      box:move(stage:vec(0, 0))
+      assert.near(0, box.position:distance(out * (math.sin(1.2) + math.cos(1.2)) / 2) / stage.meter, 0.002)
+    end)
+
     it("returns the hits in order, and stops in a corner", function()
       local stage = new_stage(play.SPACE)
       local wall, floor = stage:static { box = { 1, 100 }, position = { 5.5, 0 } }, stage:floor()

@@ -1,6 +1,7 @@
 -- Every figure on every kind of ground. The right values are those of a plain solid, which is one of the kinds.
 local play = require "support.play"
 local terrain = require "support.terrain"
+local topple = require "topple"
 
 local FLAT = { -4, 0, 4, 0 }
 
@@ -58,6 +59,19 @@ terrain.each(it, function(check)
     stand(trial, { -2, 0, 0, 0, 0, 0.2, 3, 0.2 }, -0.301, 0, {}, { step_height = 0.3 })
     trial:walk(8, 0.04, play.pick { 0, 0.7 })
     assert.near(0.2, select(2, trial:feet()), 0.004)
+  end)
+
+  check("a mover takes a step, or slides along it, whichever way it faces", function(trial, stage)
+    local height, vx, vz = play.pick { 0.1, 0.28, 0.4 }, play.pick { 0.15, 0.5, 3 }, play.pick { 0, 0.6, 1.5 }
+    trial:note("%g high at %g, %g", height, vx, vz)
+    trial.z = stage.is_3d and -3 or 0
+    local _, mover = stand(trial, { -2, 0, 0, 0, 0, height, 14, height }, -0.43, 0, {}, { step_height = 0.3 })
+    if stage.is_3d then mover.rotation = topple.quat({ 0, 1, 0 }, play.between(0, 6)) end
+    trial:walk(4, vx, vz)
+    local x, y, z = trial:feet()
+    assert.near(height < 0.3 and height or 0, y, 0.004)
+    assert.near(height < 0.3 and 4 * vx - 0.43 or -0.33, x, height < 0.3 and 0.02 or 0.1)
+    if stage.is_3d then assert.near(trial.z + 4 * vz, z, 0.02) end
   end)
 
   check("a mover slides along a step that is too high", function(trial, stage)
