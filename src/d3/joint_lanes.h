@@ -33,10 +33,11 @@ LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, con
   frames->between = vecs_sub(vecs_in(gather(centers, &bodies[1])), vecs_in(gather(centers, &bodies[0])));
   frames->anchors[0] = vecs_in(gather(rigs + RIG_BASE_ANCHOR, places));
   frames->anchors[1] = vecs_in(gather(rigs + RIG_TIP_ANCHOR, places));
+  frames->angle = head.w;
+  if (!(flags & RIG_TURNS) && !rig_has_base_axes(flags)) return;
   frames->axes[0] = gather(rigs + RIG_BASE_AXES, places);
   frames->axes[1] = gather(rigs + RIG_TIP_AXES, places);
   frames->line_axes = gather(rigs + RIG_LINE_AXES, places);
-  frames->angle = head.w;
   if (!rig_limits_ball_twist(flags)) return;
   Quads range = gather(rigs + RIG_RANGE, places);
   frames->low = range.x;

@@ -12,6 +12,13 @@ typedef struct {
   Lanes linear[DIM], angular[SPIN_SIZE];
 } Velocities;
 
+LANES_INLINE Velocities velocities_add(const Velocities *a, const Velocities *b) {
+  Velocities sum;
+  FOR_AXES(i) sum.linear[i] = a->linear[i] + b->linear[i];
+  FOR_SPINS(i) sum.angular[i] = a->angular[i] + b->angular[i];
+  return sum;
+}
+
 LANES_INLINE Velocities velocities_sub(const Velocities *a, const Velocities *b) {
   Velocities difference;
   FOR_AXES(i) difference.linear[i] = a->linear[i] - b->linear[i];

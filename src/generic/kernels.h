@@ -11,8 +11,8 @@
 #define PUSH_SPEED 3.0F // the fastest that an overlap is pushed apart, in metres a second
 
 INTERNAL BodyKernel bodies_begin, bodies_accelerate, bodies_move, bodies_end;
-INTERNAL BatchKernel contacts_prepare, contacts_push, contacts_relax;
-INTERNAL MechanismKernel mechanisms_prepare, mechanisms_push, mechanisms_relax;
+INTERNAL BatchKernel contacts_prepare, contacts_warm, contacts_push, contacts_relax;
+INTERNAL MechanismKernel mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax;
 INTERNAL size_t mechanisms_size(const Pattern *pattern);
 
 enum { QUARTER_ROW = (LANES + 3) / 4 };
@@ -111,22 +111,24 @@ LANES_INLINE uint16_t struck_bits(const Solver *solver, Lanes least_rate) {
   return (uint16_t)mask_bits(less(least_rate, splat(-IMPACT_SPEED * solver->meter)));
 }
 
-// A contact is strained if it overlaps too far, and its load explains that. `pressure` is the speed that its impulse
-// of the last substep would give its two bodies.
+// A contact is strained if its overlap, or the one that its load will bring, is too deep, and the other is half of
+// that. `pressure` is the speed that its impulse of the last substep would give its two bodies.
 LANES_INLINE void tell_of_strain(const Solver *solver, ContactBits bits, Lanes gap, Lanes pressure, int count,
                                  uint8_t *news) {
   Softness soft = solver->contact;
-  Lanes squash = lanes_min(-gap, pressure * (2 * soft.decay / (soft.share * soft.rate)));
+  Lanes settled = pressure * (soft.decay / (soft.share * soft.rate));
+  Lanes squash = lanes_min(lanes_max(-gap, settled), 2.0F * lanes_min(-gap, settled));
   uint32_t strained = mask_bits(less(splat(SQUASH * solver->meter), squash)) |
                       (bits.small & mask_bits(less(splat(SMALL_SQUASH * solver->meter), squash)));
   tell(news, first_lanes(count) & strained & bits.was_touching & ~(uint32_t)bits.muted, NEWS_STRAINED);
 }
 
-// A shape that has sunk in may be creeping through, too slowly to be swept. `least_mass` is the lesser inverse mass.
+// A shape that has sunk in may creep through, or be pushed out on the far side, too slowly to be swept. `least_mass` is
+// the lesser inverse mass.
 LANES_INLINE void tell_of_sinking(const Solver *solver, ContactBits bits, Lanes gap, Lanes least_mass, int count,
                                   uint8_t *news) {
   Lanes depth = choose(positive(least_mass), splat(NEAR * solver->meter), splat(SLOP * solver->meter));
-  tell(news, first_lanes(count) & bits.live & mask_bits(less(gap, -depth)), NEWS_SUNK);
+  tell(news, first_lanes(count) & (bits.live | bits.idle) & mask_bits(less(gap, -depth)), NEWS_SUNK);
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.

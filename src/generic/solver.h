@@ -87,7 +87,8 @@ typedef struct {
   uint8_t *news;
 } Batch;
 
-typedef enum { PASS_PREPARE, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
+// Preparing includes the first warm start.
+typedef enum { PASS_PREPARE, PASS_WARM, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
 typedef enum { BODIES_BEGIN, BODIES_ACCELERATE, BODIES_MOVE, BODIES_END, BODY_PASS_COUNT } BodyPass;
 
 typedef void BodyKernel(const Solver *solver, int32_t begin, int32_t end);

@@ -147,14 +147,9 @@ static bool can_be_crossed(const Shape *shape) {
   return (shape->flags & (SHAPE_ENABLED | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_STATIC)) == SHAPE_ENABLED;
 }
 
-// The sweeps here follow a way with one corner, and trust a contact. The guard does neither, so it has the last word.
-static void note_enclosed(World *world, Id body, Id other, WorkerScratch *own) {
-  if (body_could_enclose(world, other, body)) worker_push(world, own->enclosed, body);
-  if (body_could_enclose(world, body, other)) worker_push(world, own->enclosed, other);
-}
-
-static void look_round(World *world, Id body, WorkerScratch *own, Crossing *first) {
-  Ids *nearby = &own->nearby;
+// The sweeps here follow a way with one corner, and trust a contact. That is too little to keep a body enclosed.
+static void look_round(World *world, Id body, int worker, Crossing *first) {
+  Ids *nearby = &world->scratch.workers[worker].nearby;
   FOR_SHAPES_OF_BODY(id, world, body) {
     const Shape *shape = shape_at(world, id);
     if (!has_strayed(world, shape)) continue;
@@ -171,7 +166,7 @@ static void look_round(World *world, Id body, WorkerScratch *own, Crossing *firs
     }
     for (int32_t i = 0; i < count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
-      note_enclosed(world, body, other->body, own);
+      enclosure_note_pair(world, body, other->body, worker);
       if (strayed_enough(world, shape, other)) test_pair(world, id, nearby->at[i], first);
     }
   }
@@ -186,7 +181,7 @@ static void find_crossings(void *context, int32_t begin, int32_t end, int worker
     *first = (Crossing){.time = FLT_MAX};
     if (i < scratch->surprised.count) {
       prefetch_shapes_ahead(world, &scratch->surprised, i);
-      look_round(world, scratch->surprised.at[i], &scratch->workers[worker], first);
+      look_round(world, scratch->surprised.at[i], worker, first);
       continue;
     }
     const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;

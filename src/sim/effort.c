@@ -3,9 +3,10 @@
 #include "sim/sim.h"
 
 enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MOST_JOINERS = 48 };
+enum { LARGE_ISLAND = 256 }; // in bodies and constraints
 
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
-#define RISE_MARGIN 1.1F      // a mechanism may need this much more than it has before it raises an alarm
+#define RISE_MARGIN 1.1F      // a mechanism, or an island at rest, may need this much more than it has
 #define STEADY_SHARE 0.03F    // a need that changes by less between two periodic reviews is no blow
 #define WORK_CEILING 12000.0F // an island's size times its multiple
 
@@ -21,19 +22,23 @@ void effort_raise_alarm(World *world, Id id) {
   array_push(&world->memory, world->state.efforts.alarms, id);
 }
 
+static bool is_muted(const World *world, Id body) {
+  return body_at(world, body)->is_muted && state_at(world, body)->slot;
+}
+
+// A body that has just landed on a muted island is part of it.
 void effort_report_strain(World *world, Manifold *manifold) {
-  Id id = state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b;
-  if (body_at(world, id)->is_muted) {
+  if (is_muted(world, manifold->body_a) || is_muted(world, manifold->body_b)) {
     manifold->flags |= MANIFOLD_MUTED;
   } else {
-    effort_raise_alarm(world, id);
+    effort_raise_alarm(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
   }
 }
 
 void effort_admit(World *world, Id id) {
   Efforts *efforts = &world->state.efforts;
   Body *body = body_at(world, id);
-  body->is_muted = body->is_capped = body->is_crowded = false;
+  body->is_muted = body->are_mechanisms_muted = body->is_capped = body->is_crowded = false;
   set_level(world, &efforts->of_bodies, id, body->effort_level);
   if (body->effort_level) efforts->is_raised = true;
 }
@@ -68,72 +73,72 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
   }
 }
 
-// An island, whose members are in the scratch lists.
-typedef struct {
+// A walk over an island, which leaves its members in the scratch lists.
+typedef struct EffortWalk {
   World *world;
   uint32_t mark;
-  bool is_whole; // the walk goes on through crowded bodies
-  bool is_crowded;
-  int host_level; // if not 0, the walk stops at bodies of this level, and takes in only a few
-  bool is_cut_short;
-  int level;
-  float last_need;
-  int64_t size; // bodies and constraints
-} Review;
+  bool (*takes_in)(struct EffortWalk *walk, Body *body);
+} EffortWalk;
 
-static void reach_body(Review *review, Id id) {
-  World *world = review->world;
+static void reach_body(EffortWalk *walk, Id id) {
+  World *world = walk->world;
   Body *body = body_at(world, id);
-  if (body->visit == review->mark || !state_at(world, id)->slot) return;
-  if (!review->is_whole && body->is_crowded) {
-    review->is_crowded = true;
-    return;
-  }
-  if (review->host_level) {
-    if (body->effort_level == review->host_level) return;
-    review->is_cut_short |= body->effort_level > review->host_level || world->scratch.island.count == MOST_JOINERS;
-    if (review->is_cut_short) return;
-  } else {
-    body->is_alarmed = false;
-  }
-  body->visit = review->mark;
-  review->level = max_int(review->level, body->effort_level);
-  review->last_need = max_of(review->last_need, body->last_need);
+  if (body->visit == walk->mark || !state_at(world, id)->slot || !walk->takes_in(walk, body)) return;
+  body->visit = walk->mark;
   array_push(&world->memory, world->scratch.island, id);
 }
 
 // A constraint is listed from its first side, or from its second if the walk does not take in the first.
-static void reach_across(Review *review, Ids *constraints, Id edge, Id other) {
-  reach_body(review, other);
-  if (edge_side(edge) == 0 || body_at(review->world, other)->visit != review->mark)
-    array_push(&review->world->memory, *constraints, edge_owner(edge));
+static void reach_across(EffortWalk *walk, Ids *constraints, Id edge, Id other) {
+  reach_body(walk, other);
+  if (edge_side(edge) == 0 || body_at(walk->world, other)->visit != walk->mark)
+    array_push(&walk->world->memory, *constraints, edge_owner(edge));
 }
 
-static void walk_island(Review *review, Id first) {
-  World *world = review->world;
+static void walk_island(EffortWalk *walk, Id first) {
+  World *world = walk->world;
   Scratch *scratch = &world->scratch;
   scratch->island.count = scratch->island_contacts.count = scratch->island_joints.count = 0;
-  reach_body(review, first);
+  reach_body(walk, first);
   for (int32_t i = 0; i < scratch->island.count; i++) {
     Id body = scratch->island.at[i];
     FOR_SHAPES_OF_BODY(shape, world, body) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         const Contact *contact = contact_at(world, edge_owner(edge));
         if (contact_is_solved(contact))
-          reach_across(review, &scratch->island_contacts, edge, contact_other_body(contact, body));
+          reach_across(walk, &scratch->island_contacts, edge, contact_other_body(contact, body));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
       if (joint_at(world, edge_owner(edge))->group != GROUP_NONE)
-        reach_across(review, &scratch->island_joints, edge, body_beyond(world, edge));
+        reach_across(walk, &scratch->island_joints, edge, body_beyond(world, edge));
     }
   }
-  review->size = (int64_t)scratch->island.count + scratch->island_contacts.count + scratch->island_joints.count;
+}
+
+typedef struct {
+  EffortWalk walk;
+  bool is_whole; // the walk goes on through crowded bodies
+  bool is_crowded;
+  int level;
+  float last_need;
+} Review;
+
+static bool review_takes_in(EffortWalk *walk, Body *body) {
+  Review *review = (Review *)walk;
+  if (body->is_crowded && !review->is_whole) {
+    review->is_crowded = true;
+    return false;
+  }
+  body->is_alarmed = false;
+  review->level = max_int(review->level, body->effort_level);
+  review->last_need = max_of(review->last_need, body->last_need);
+  return true;
 }
 
 // The highest level at which something of that cost stays under the ceiling.
-static int ceiling_level(const Review *review, int64_t cost) {
-  float most = min_of(WORK_CEILING / (float)cost, (float)MOST_SUBSTEPS / (float)review->world->state.settings.substeps);
+static int ceiling_level(const World *world, int64_t cost) {
+  float most = min_of(WORK_CEILING / (float)cost, (float)MOST_SUBSTEPS / (float)world->state.settings.substeps);
   int level = 0;
   while (level < EFFORT_LEVELS - 1 && (float)effort_multiple(level + 1) <= most) level++;
   return level;
@@ -160,7 +165,7 @@ static void restagger(World *world, Id id, int level) {
 typedef struct {
   int level;
   float last_need;
-  bool is_muted, is_capped, is_crowded;
+  bool is_muted, is_capped, is_crowded, are_mechanisms_muted;
 } IslandEffort;
 
 static void set_island_effort(World *world, IslandEffort effort) {
@@ -173,6 +178,7 @@ static void set_island_effort(World *world, IslandEffort effort) {
     if (body->joints && body->effort_level != level) restagger(world, *id, level);
     body->effort_level = efforts->of_bodies.at[*id] = (uint8_t)level;
     body->is_muted = effort.is_muted;
+    body->are_mechanisms_muted = effort.are_mechanisms_muted;
     body->is_capped = effort.is_capped;
     body->last_need = effort.last_need;
     body->is_crowded = effort.is_crowded;
@@ -191,38 +197,65 @@ static void set_island_effort(World *world, IslandEffort effort) {
 
 // A blow is over before more substeps could come, so it raises no level. It may keep one from falling.
 static void review_island(Review review, Id body, bool is_periodic) {
-  walk_island(&review, body);
-  int ceiling = ceiling_level(&review, review.size);
+  World *world = review.walk.world;
+  const Scratch *scratch = &world->scratch;
+  walk_island(&review.walk, body);
+  int64_t size = (int64_t)scratch->island.count + scratch->island_contacts.count + scratch->island_joints.count;
+  int ceiling = ceiling_level(world, size);
   if (review.is_crowded || ceiling == 0) {
-    set_island_effort(review.world, (IslandEffort){.is_muted = true, .is_capped = true, .is_crowded = true});
+    set_island_effort(world, (IslandEffort){.is_muted = true, .is_capped = true, .is_crowded = true});
     return;
   }
-  Strain strain = strain_measure(review.world, review.level);
+  Strain strain = strain_measure(world, review.level);
   float need = max_of(strain.all.loads, strain.all.mechanisms);
   bool is_steady = is_periodic && fabsf(need - review.last_need) < STEADY_SHARE * need;
   Need lasting = is_steady ? strain.all : strain.lasting;
+  // Stiffening lifts a stack by all that it has sagged. One that has come to rest is not disturbed for a small excess.
+  if (review.level == 0 && strain.is_settled && strain.worst <= RISE_MARGIN) lasting.loads = min_of(lasting.loads, 1);
   // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
-  int load_ceiling = ceiling_level(&review, review.size + strain.direct_cost);
+  int load_ceiling = ceiling_level(world, size + strain.direct_cost);
   int least = max_int(min_int(level_for(lasting.loads), load_ceiling), level_for(lasting.mechanisms));
   int kept = max_int(min_int(level_for(strain.all.loads * FALL_MARGIN), load_ceiling),
                      level_for(lasting.mechanisms * FALL_MARGIN));
-  int level = min_int(max_int(least, review.level - (is_periodic && kept < review.level)), ceiling);
+  // One look may catch a stack at the top of a bounce, and to soften it then would feed the bounce.
+  bool falls = is_periodic && kept < review.level && min_int(level_for(review.last_need), load_ceiling) < review.level;
+  int level = min_int(max_int(least, review.level - falls), ceiling);
   bool is_capped = level >= load_ceiling && level_for(strain.all.loads) > level;
   bool is_struck = level == review.level && level_for(need) > level &&
                    need > FALL_MARGIN * max_of(lasting.loads, lasting.mechanisms);
-  set_island_effort(review.world, (IslandEffort){level, is_periodic ? need : review.last_need, is_capped || is_struck,
-                                                 is_capped, false});
+  // A large pile always has some contact or joint that is strained for a moment.
+  bool is_false_alarm = !is_periodic && level == review.level && size >= LARGE_ISLAND;
+  set_island_effort(world, (IslandEffort){.level = level,
+                                          .last_need = is_periodic || level > review.level ? need : review.last_need,
+                                          .is_muted = is_capped || is_struck || is_false_alarm,
+                                          .is_capped = is_capped,
+                                          .are_mechanisms_muted = (is_struck && !is_capped) || is_false_alarm});
+}
+
+// The walk over the bodies that have joined an island of a higher level.
+typedef struct {
+  EffortWalk walk;
+  int host_level;
+  bool is_cut_short;
+} Joining;
+
+static bool joining_takes_in(EffortWalk *walk, Body *body) {
+  Joining *joining = (Joining *)walk;
+  if (body->effort_level == joining->host_level) return false;
+  joining->is_cut_short |=
+      body->is_crowded || body->effort_level > joining->host_level || walk->world->scratch.island.count == MOST_JOINERS;
+  return !joining->is_cut_short;
 }
 
 // A few bodies that join a raised island take its level, which saves a walk over the whole of it.
 static void admit_joiner(World *world, Id joiner, Id host_id) {
   const Body *host = body_at(world, host_id);
-  Review review = {world, ++world->state.visit, .host_level = host->effort_level};
+  Joining joining = {{world, ++world->state.visit, joining_takes_in}, host->effort_level};
   bool may_adopt = state_at(world, joiner)->slot && state_at(world, host_id)->slot && host->effort_level > 0;
-  if (may_adopt) walk_island(&review, joiner);
-  if (may_adopt && !review.is_cut_short && !review.is_crowded) {
-    set_island_effort(world,
-                      (IslandEffort){host->effort_level, host->last_need, host->is_muted, host->is_capped, false});
+  if (may_adopt) walk_island(&joining.walk, joiner);
+  if (may_adopt && !joining.is_cut_short) {
+    set_island_effort(world, (IslandEffort){host->effort_level, host->last_need, host->is_muted, host->is_capped, false,
+                                            host->are_mechanisms_muted});
     return;
   }
   effort_raise_alarm(world, joiner);
@@ -236,14 +269,13 @@ static void hear_mechanisms(World *world) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
     float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
     if (rate * per_rate <= (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body])) continue;
-    const Body *body = body_at(world, mechanism->body);
-    if (!body->is_muted || body->is_capped) effort_raise_alarm(world, mechanism->body);
+    if (!body_at(world, mechanism->body)->are_mechanisms_muted) effort_raise_alarm(world, mechanism->body);
   }
 }
 
 // Raised islands are reviewed at intervals, to let them fall. So are nets, which raise no alarms.
 static void review_in_turn(Review review) {
-  World *world = review.world;
+  World *world = review.walk.world;
   State *state = &world->state;
   Efforts *efforts = &state->efforts;
   bool reads_bodies = state->iterative_joints > 0 || efforts->is_muted || (review.is_whole && efforts->is_crowded);
@@ -255,7 +287,7 @@ static void review_in_turn(Review review) {
     if (efforts->of_bodies.at[id] == 0 && !reads_bodies) continue;
     const Body *body = body_at(world, id);
     bool is_due = body->is_crowded ? review.is_whole : body->effort_level > 0 || body->is_muted || body->joint_colors;
-    if (is_due && body->visit != review.mark) review_island(review, id, true);
+    if (is_due && body->visit != review.walk.mark) review_island(review, id, true);
   }
 }
 
@@ -264,7 +296,7 @@ void effort_review(World *world) {
   const Ids *joiners = &state->efforts.joiners;
   for (int32_t i = 0; i < joiners->count; i += 2) admit_joiner(world, joiners->at[i], joiners->at[i + 1]);
   state->efforts.joiners.count = 0;
-  Review review = {world, ++state->visit, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
+  Review review = {{world, ++state->visit, review_takes_in}, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
   hear_mechanisms(world);
   if (state->steps % REVIEW_STEPS == 0) review_in_turn(review);
   for (int32_t i = 0; i < state->efforts.alarms.count; i++) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define ENCLOSING_SIZE 2.0F // the least ratio of two bodies' extents
+#define SLIDE_LIFT 1e-3F    // radians away from a wall, so that rounding does not turn a slide into it
 
 enum { ENCLOSURE_GRAIN = 32, MAX_LEGS = 16, FEW_SHAPES = 32 };
 
@@ -13,8 +14,16 @@ static bool may_be_hollow(const World *world, Id body) {
   return body_has_many_shapes(world, body) || body_at(world, body)->joints;
 }
 
-bool body_could_enclose(const World *world, Id host, Id body) {
+static bool could_enclose(const World *world, Id host, Id body) {
   return state_at(world, host)->extent >= ENCLOSING_SIZE * state_at(world, body)->extent && may_be_hollow(world, host);
+}
+
+void enclosure_note_pair(World *world, Id a, Id b, int worker) {
+  bool a_is_larger = state_at(world, a)->extent > state_at(world, b)->extent;
+  Id host = a_is_larger ? a : b, body = a_is_larger ? b : a;
+  if (could_enclose(world, host, body) && state_at(world, body)->inverse_mass > 0 &&
+      (state_at(world, a)->slot || state_at(world, b)->slot) && world->state.settings.continuous)
+    worker_push(world, world->scratch.workers[worker].enclosed, body);
 }
 
 static void suspect(World *world, Id body) {
@@ -30,7 +39,7 @@ static void suspect_contents(World *world, Id host) {
   world_collect(world, &world->state.moving_tree, body_travel(state_at(world, host)), nearby);
   FOR_ITEMS(id, *nearby) {
     Id body = shape_at(world, *id)->body;
-    if (body != host && body_could_enclose(world, host, body)) suspect(world, body);
+    if (body != host && could_enclose(world, host, body)) suspect(world, body);
   }
 }
 
@@ -94,64 +103,87 @@ typedef struct {
   float time;
 } Blockage;
 
-// The true way may have had many corners, and is not known. But every way out of a closed host goes through its walls.
-// So the body is stopped only if two do: the one that is straight to the host, and the one that is straight in the
-// world.
+// The true way may have had many corners, and is not known. But every way out of a closed host goes through its walls,
+// so a body is let off if the one that is straight to the host does not. That does not hold for a link, which may be
+// just one of the walls.
 static Blockage find_blockage(World *world, Id body, Id host, int worker) {
-  Blockage found = {leg_between(world, body, host, 0, 1)};
-  found.stop = leg_find_stop(world, &found.leg, worker);
-  found.time = found.stop.time;
-  int legs = found.time < 1 ? count_legs(world, body, host) : 1;
-  for (int i = 0; i < legs && legs > 1; i++) {
-    found.leg = leg_between(world, body, host, (float)i / (float)legs, (float)(i + 1) / (float)legs);
-    found.stop = leg_find_stop(world, &found.leg, worker);
-    found.time = ((float)i + found.stop.time) / (float)legs;
-    if (found.stop.time < 1) break;
+  int legs = count_legs(world, body, host);
+  if (legs > 1 && !body_at(world, host)->joints) {
+    Leg chord = leg_between(world, body, host, 0, 1);
+    if (leg_find_stop(world, &chord, worker).time == 1) return (Blockage){.time = 1};
   }
-  return found;
+  for (int i = 0; i < legs; i++) {
+    Leg leg = leg_between(world, body, host, (float)i / (float)legs, (float)(i + 1) / (float)legs);
+    Stop stop = leg_find_stop(world, &leg, worker);
+    if (stop.time < 1) return (Blockage){leg, stop, ((float)i + stop.time) / (float)legs};
+  }
+  return (Blockage){.time = 1};
 }
 
 static int compare_ids(const void *a, const void *b) { return *(const Id *)a - *(const Id *)b; }
 
-static Blockage first_blockage(World *world, Id body, float least_extent, int worker) {
+// Those in a box that are larger than `least_extent`, each once, and in an order that no tree has a say in.
+static Ids *list_hosts(World *world, Id body, Box box, float least_extent, int worker) {
   Ids *hosts = &world->scratch.workers[worker].hosts;
   hosts->count = 0;
-  crowd_collect_for_body(world, body, body_travel(state_at(world, body)), hosts);
+  world_collect(world, &world->state.moving_tree, box, hosts);
   int32_t count = 0;
   FOR_ITEMS(shape, *hosts) {
     Id host = shape_at(world, *shape)->body;
     if (host != body && state_at(world, host)->extent > least_extent &&
-        (body_at(world, body)->def.bullet || body_could_enclose(world, host, body)))
+        (body_at(world, body)->def.bullet || could_enclose(world, host, body)))
       hosts->at[count++] = host;
   }
   if (count > 1) qsort(hosts->at, (size_t)count, sizeof(Id), compare_ids);
-  Blockage first = {.time = 1};
+  hosts->count = 0;
   for (int32_t i = 0; i < count; i++) {
-    if (i > 0 && hosts->at[i] == hosts->at[i - 1]) continue;
-    Blockage found = find_blockage(world, body, hosts->at[i], worker);
+    if (i == 0 || hosts->at[i] != hosts->at[hosts->count - 1]) hosts->at[hosts->count++] = hosts->at[i];
+  }
+  return hosts;
+}
+
+static Blockage first_blockage(World *world, Id body, float least_extent, int worker) {
+  Ids *hosts = list_hosts(world, body, body_travel(state_at(world, body)), least_extent, worker);
+  Blockage first = {.time = 1};
+  FOR_ITEMS(host, *hosts) {
+    Blockage found = find_blockage(world, body, *host, worker);
     if (found.time < first.time) first = found;
   }
   return first;
 }
 
-static bool touches_enclosure(const World *world, Id body) {
-  if (!body_at(world, body)->contact_colors) return false;
-  FOR_SHAPES_OF_BODY(shape, world, body) {
-    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (body_could_enclose(world, contact_other_body(contact_at(world, edge_owner(edge)), body), body)) return true;
-    }
-  }
-  return false;
-}
-
 static void find_suspects(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
-  for (int32_t i = begin; i < end; i++) {
-    Id body = world->scratch.batch.at[i];
-    bool is_due = world->state.body_marks.at[body] & MARK_ENCLOSED || body_at(world, body)->def.bullet ||
-                  touches_enclosure(world, body);
-    world->scratch.stops.at[i].time = is_due ? first_blockage(world, body, 0, worker).time : 1;
+  for (int32_t i = begin; i < end; i++)
+    world->scratch.stops.at[i].time = first_blockage(world, world->scratch.enclosed.at[i], 0, worker).time;
+}
+
+// Takes the end of a leg on towards where the body is, but along the wall that stopped it, and up to the next.
+static void slide_on(World *world, Leg *leg, Vec into_wall) {
+  const BodyState *state = state_at(world, leg->body);
+  Vec rest = vec_sub(state->center, leg->end.center);
+  rest = vec_along(rest, into_wall, -max_of(vec_dot(rest, into_wall) + SLIDE_LIFT * vec_length(rest), 0));
+  Leg slide = {leg->body, leg->host, leg->end, leg->end, SPIN_ZERO};
+  slide.end.center = vec_add(slide.end.center, rest);
+  float time = leg_find_stop(world, &slide, 0).time;
+  if (leg->host) {
+    Ids *hosts = list_hosts(world, leg->body, box_grown(box_swept(box_at(leg->end.center), rest), state->extent), 0, 0);
+    FOR_ITEMS(host, *hosts) {
+      slide.host = *host;
+      if (*host != leg->host) time = min_of(time, leg_find_stop(world, &slide, 0).time);
+    }
   }
+  leg->end.center = vec_along(leg->end.center, rest, time);
+}
+
+// It slides along a wall that it has been carried into, so as to keep up with its host.
+static void keep_out_of_scenery(World *world, Id body) {
+  Leg leg = leg_against_scenery(world, body);
+  Stop stop = leg_find_stop(world, &leg, 0);
+  if (stop.time == 1) return;
+  leg = leg_cut(world, leg, stop.time);
+  slide_on(world, &leg, stop.normal);
+  guard_stop_body(world, &leg, leg.turn, stop);
 }
 
 // Where walls leave it no room, the largest body's hold, and the static ones before all.
@@ -164,32 +196,38 @@ static void keep_in(World *world, Id body) {
   Angle start = body_pose_at(state, 0).angle;
   while (found.time < 1) {
     Leg leg = leg_cut(world, found.leg, found.stop.time);
+    // One that was pressed against the wall already would only be stopped again in every step.
+    if (found.stop.is_squeezed) slide_on(world, &leg, found.stop.normal);
     Spin lost = spin_scale(relative_turn(world, body, leg.host), found.time - 1);
     guard_stop_body(world, &leg, turn_near(start, leg.end.angle, spin_add(state->move.angular, lost)), found.stop);
     found = first_blockage(world, body, state_at(world, leg.host)->extent, 0);
   }
-  guard_against_scenery(world, body);
+  keep_out_of_scenery(world, body);
 }
 
-static void enlist_enclosed(World *world) {
-  for (int worker = 0; worker < world->workers; worker++) {
-    Ids *enclosed = &world->scratch.workers[worker].enclosed;
-    FOR_ITEMS(body, *enclosed) {
-      guard_enlist(world, *body);
-      world->state.body_marks.at[*body] |= MARK_ENCLOSED;
+// Their order is up to the threads, and decides nothing.
+static void gather_enclosed(World *world) {
+  uint8_t *marks = world->state.body_marks.at;
+  world->scratch.enclosed.count = 0;
+  for (int worker = 0; worker < world->scratch.ready_workers; worker++) {
+    Ids *own = &world->scratch.workers[worker].enclosed;
+    FOR_ITEMS(body, *own) {
+      if (!(marks[*body] & MARK_ENCLOSED)) array_push(&world->memory, world->scratch.enclosed, *body);
+      marks[*body] |= MARK_ENCLOSED;
     }
-    enclosed->count = 0;
+    own->count = 0;
   }
 }
 
 // Larger bodies go first, since those inside them must follow.
 void enclosures_guard(World *world) {
   Scratch *scratch = &world->scratch;
-  enlist_enclosed(world);
-  array_resize(&world->memory, scratch->stops, scratch->batch.count);
-  world_share(world, find_suspects, world, scratch->batch.count, ENCLOSURE_GRAIN);
-  for (int32_t i = 0; i < scratch->batch.count; i++) {
-    if (scratch->stops.at[i].time < 1) suspect(world, scratch->batch.at[i]);
+  gather_enclosed(world);
+  array_resize(&world->memory, scratch->stops, scratch->enclosed.count);
+  world_share(world, find_suspects, world, scratch->enclosed.count, ENCLOSURE_GRAIN);
+  for (int32_t i = 0; i < scratch->enclosed.count; i++) {
+    world->state.body_marks.at[scratch->enclosed.at[i]] &= (uint8_t)~MARK_ENCLOSED;
+    if (scratch->stops.at[i].time < 1) suspect(world, scratch->enclosed.at[i]);
   }
   for (Id last = 0; scratch->suspects.count > 0;) {
     Id body = ranking_heap_pop(&scratch->suspects).id;

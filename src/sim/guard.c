@@ -27,11 +27,13 @@ static float centre_stop(const World *world, const Traveller *traveller, const P
 
 // The solver has failed to stop it, and would fail again with the same speed and spin. A wall that can move is
 // still owed the momentum.
-static void calm(BodyState *state, const Shape *wall, Vec into_wall) {
-  Motion *velocity = &state->velocity;
+static void calm(World *world, Id body, const Shape *wall, Vec into_wall) {
+  Motion *velocity = &state_at(world, body)->velocity;
   if (wall->flags & SHAPE_STATIC)
     velocity->linear = vec_along(velocity->linear, into_wall, -max_of(vec_dot(velocity->linear, into_wall), 0));
-  velocity->angular = spin_scale(velocity->angular, 0.5F);
+  // Halfway to the wall's spin, unless that would add energy.
+  Spin calmer = spin_scale(spin_add(velocity->angular, state_at(world, wall->body)->velocity.angular), 0.5F);
+  if (spin_size(calmer) < spin_size(velocity->angular)) velocity->angular = calmer;
 }
 
 // Against a body that moves, the impact solver has followed the tips of all but a bullet.
@@ -99,7 +101,7 @@ static void find_stop(World *world, const Traveller *traveller, Id wall_id, cons
   if (sweep.gap.distance > 0 && sweep_paths(heap, &traveller->whole, &wall, &sweep)) time = min_of(sweep.time, time);
   // Walls come in the order of a tree, which must not decide a tie.
   if (time < first->time || (time == first->time && wall_id < first->wall))
-    *first = (Stop){time, wall_id, is_squeezed ? met.normal : vec_all(0)};
+    *first = (Stop){time, wall_id, met.normal, is_squeezed};
 }
 
 // Whether the core stays well to one side of a flat wall, which is far quicker to tell than a sweep.
@@ -221,10 +223,10 @@ void guard_stop_body(World *world, const Leg *leg, Spin turn, Stop stop) {
   state->move.angular = turn;
   state->move.sweep = max_of(state->move.sweep, spin_size(turn) * state->reach);
   broad_unplace_body(world, leg->body);
-  if (!vec_is_zero(stop.squeeze)) calm(state, shape_at(world, stop.wall), stop.squeeze);
+  if (stop.is_squeezed) calm(world, leg->body, shape_at(world, stop.wall), stop.normal);
 }
 
-static Leg whole_way(const World *world, Id body) {
+Leg leg_against_scenery(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   return (Leg){body, 0, body_pose_at(state, 0), body_pose_at(state, 1), state->move.angular};
 }
@@ -239,7 +241,7 @@ static bool has_walls_near(const World *world, Id body) {
 
 static Stop find_scenery_stop(World *world, Id body, int worker) {
   if (!has_walls_near(world, body)) return (Stop){.time = 1};
-  Leg leg = whole_way(world, body);
+  Leg leg = leg_against_scenery(world, body);
   return leg_find_stop(world, &leg, worker);
 }
 
@@ -247,18 +249,16 @@ static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     prefetch_shapes_ahead(world, &world->scratch.batch, i);
-    world->scratch.stops.at[i] = find_scenery_stop(world, world->scratch.batch.at[i], worker);
+    Id body = world->scratch.batch.at[i];
+    world->scratch.stops.at[i] = find_scenery_stop(world, body, worker);
+    if (body_at(world, body)->def.bullet) worker_push(world, world->scratch.workers[worker].enclosed, body);
   }
 }
 
 static void stop_at_scenery(World *world, Id body, Stop stop) {
-  Leg leg = leg_cut(world, whole_way(world, body), stop.time);
+  Leg leg = leg_cut(world, leg_against_scenery(world, body), stop.time);
+  enclosure_note_move(world, body);
   guard_stop_body(world, &leg, leg.turn, stop);
-}
-
-void guard_against_scenery(World *world, Id body) {
-  Stop stop = find_scenery_stop(world, body, 0);
-  if (stop.time < 1) stop_at_scenery(world, body, stop);
 }
 
 void guard_enlist(World *world, Id id) {
@@ -270,16 +270,14 @@ void guard_enlist(World *world, Id id) {
 
 void guard_fast_bodies(World *world) {
   Scratch *scratch = &world->scratch;
-  Ids *bodies = &scratch->batch;
+  const Ids *bodies = &scratch->batch;
   array_resize(&world->memory, scratch->stops, bodies->count);
   world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
-    if (scratch->stops.at[i].time == 1) continue;
-    enclosure_note_move(world, bodies->at[i]);
-    stop_at_scenery(world, bodies->at[i], scratch->stops.at[i]);
+    world->state.body_marks.at[bodies->at[i]] &= (uint8_t)~MARK_GUARDED;
+    if (scratch->stops.at[i].time < 1) stop_at_scenery(world, bodies->at[i], scratch->stops.at[i]);
   }
   enclosures_guard(world);
-  FOR_ITEMS(body, *bodies) world->state.body_marks.at[*body] &= (uint8_t) ~(MARK_GUARDED | MARK_ENCLOSED);
   narrow_gather_pairs(world);
   for (int32_t i = 0; i < scratch->promoted.count; i++) {
     const Id *shapes = scratch->promoted.at[i].shapes;

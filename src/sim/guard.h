@@ -19,17 +19,17 @@ static inline Box body_travel(const BodyState *state) {
 
 // guard.c
 
+// The body's whole way.
+INTERNAL Leg leg_against_scenery(const World *world, Id body);
 // Safe on any worker.
 INTERNAL Stop leg_find_stop(World *world, const Leg *leg, int worker);
 // Ends a leg at a stop, or before it, where every shape's centre is still on its own side of the walls.
 INTERNAL Leg leg_cut(World *world, Leg leg, float time);
 // Ends the body's step where a leg ends. `turn` is how far that has turned it in all.
 INTERNAL void guard_stop_body(World *world, const Leg *leg, Spin turn, Stop stop);
-INTERNAL void guard_against_scenery(World *world, Id body);
 
 // enclosure.c
 
 // Replaces `found` with the host's shapes that may overlap a box, and perhaps some shapes of other bodies.
 INTERNAL void host_collect(World *world, Id host, Box box, Ids *found);
-// Adds to scratch.batch.
 INTERNAL void enclosures_guard(World *world);

@@ -10,15 +10,15 @@ static void read_body_news(World *world, Id body, uint8_t news) {
   if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
 }
 
+// A contact that has sunk in, or that has nothing to push on, does not show that its shapes kept apart.
 static void read_contact_news(World *world, Id id, uint8_t news) {
   if (news & ~NEWS_SUNK) array_push(&world->memory, world->scratch.reports, (Ranked){news, id});
-  for (int side = 0; side < 2 && news & NEWS_SUNK; side++) {
-    const Shape *shape = contact_shape(world, contact_at(world, id), side),
-                *wall = contact_shape(world, contact_at(world, id), !side);
-    if (shape->flags & SHAPE_DYNAMIC &&
-        (wall->flags & SHAPE_STATIC || body_could_enclose(world, wall->body, shape->body)))
-      guard_enlist(world, shape->body);
-  }
+  if (!(news & (NEWS_SUNK | NEWS_APART))) return;
+  const Contact *contact = contact_at(world, id);
+  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+  if (news & NEWS_SUNK && !(state_at(world, a)->slot && state_at(world, b)->slot))
+    guard_enlist(world, state_at(world, a)->slot ? a : b);
+  if (news & NEWS_SUNK || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, 0);
 }
 
 static void read_news(World *world) {
@@ -100,7 +100,7 @@ void news_act(World *world) {
   read_news(world);
   impacts_end_flights(world);
   crossings_undo(world);
-  if (world->scratch.batch.count) guard_fast_bodies(world);
+  guard_fast_bodies(world);
   stage_end(world, STAGE_SWEEP);
   act_on_contacts(world);
   impacts_report(world);

@@ -4,7 +4,9 @@
 // The multiplications that factoring may take. A mechanism that needs more, such as a net, is solved iteratively.
 enum { FACTOR_BUDGET = 100000, FACTOR_BUDGET_PER_ROW = 600 };
 
-#define MOST_CONDITION 1e5F // for floats, by an estimate that is well over the truth
+// Condition numbers that floats can take.
+#define MOST_CONDITION 1e5F       // by an estimate that is well over the truth
+#define MOST_POINT_CONDITION 2e4F // by a close bound
 
 // What a substep costs, in contacts of the iterative solver.
 #define COST_PER_ROW 16.0F
@@ -124,6 +126,38 @@ static bool is_plain_pin(const Rig *rig) {
   return !(rig->flags & (RIG_ON_LINE | RIG_TARGET)) && !(has_limit && has_drive);
 }
 
+static bool holds_only_a_point(const Rig *rig) {
+  RowDef defs[MAX_ROWS];
+  return rig_rows(rig->flags, defs) == DIM && defs[DIM - 1].kind == ROW_HOLD && is_plain_pin(rig);
+}
+
+// A bound on the speed that a unit impulse at an anchor gives it.
+static float anchor_yield(const BodyState *state, Vec anchor) {
+  float yield = state->inverse_mass;
+  for (int axis = 0; axis < DIM; axis++) {
+    Vec along = vec_all(0);
+    along.raw[axis] = 1;
+    Spin moment = vec_cross(anchor, along);
+    yield += spin_dot(moment, inertia_apply(state->inverse_inertia, FRAME_IDENTITY.rotation, moment));
+  }
+  return yield;
+}
+
+// A tree that passes on no torque has no long levers. Its least eigenvalue is over one by its mass and its number of
+// joints, and its greatest is under the yields at a joint's two ends, each times the joints of its link.
+static bool is_well_conditioned_at_points(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
+  float mass = 0, yield = 0;
+  for (int32_t i = 0; i < count; i++) {
+    const Rig *rig = &joint_at(world, joints[i])->rig;
+    if (!holds_only_a_point(rig)) return false;
+    float ends = anchor_yield(state_at(world, rig->base), rig->base_anchor) +
+                 anchor_yield(state_at(world, rig->tip), rig->tip_anchor);
+    yield = max_of(yield, ends * (float)joint_degree(world, rig));
+  }
+  for (int32_t i = 0; i < bodies->count; i++) mass += inverse_or_zero(state_at(world, bodies->at[i])->inverse_mass);
+  return mass * (float)count * yield < MOST_POINT_CONDITION;
+}
+
 // The condition number of a tree is about the inertia of the whole over the least of any link, or less.
 static bool is_well_conditioned(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
   float mass = 0, size = 0, per_inertia = 0;
@@ -148,7 +182,8 @@ int32_t pattern_find(World *world, const Id *joints, int32_t count, const Ids *b
   Mechanisms *all = &world->scratch.mechanisms;
   PatternSpan span = describe_joints(world, joints, count, bodies);
   span.sizes.is_tree = count < span.sizes.link_count && span.sizes.link_count <= span.sizes.dynamic_count + 1;
-  span.sizes.is_well_conditioned = span.sizes.is_tree && is_well_conditioned(world, joints, count, bodies);
+  span.sizes.is_well_conditioned = span.sizes.is_tree && (is_well_conditioned(world, joints, count, bodies) ||
+                                                          is_well_conditioned_at_points(world, joints, count, bodies));
   const PatternJoint *described = all->pattern_joints.at + span.first_joint;
   size_t size = (size_t)count * sizeof(PatternJoint);
   uint64_t key = hash_bytes(HASH_SEED, described, size) << 2 | (span.sizes.is_well_conditioned ? 3 : 1);

@@ -18,7 +18,10 @@ static void set_region(World *world, Ids *of, Id id, Id region) {
 
 static void give_up_if_lopsided(World *world, Id region) {
   Regions *regions = &world->state.regions;
-  if ((float)regions->all.at[region].bodies > MOST_IN_ONE * (float)world->state.awake.count) regions->all.count = 0;
+  if ((float)regions->all.at[region].bodies > MOST_IN_ONE * (float)world->state.awake.count) {
+    regions->all.count = 0;
+    world->scratch.is_arranged = false;
+  }
 }
 
 void regions_admit(World *world, Id body) {
@@ -148,23 +151,6 @@ void regions_deal(World *world) {
   give_up_if_lopsided(world, largest);
 }
 
-// A list of bodies is padded with its last, which only the same thread writes.
-static void pad_span(Span *span, bool holds_bodies) {
-  for (int32_t i = span->count; i < padded(span->count); i++)
-    span->ids[i] = holds_bodies ? span->ids[span->count - 1] : 0;
-}
-
-static void use_lists_whole(World *world) {
-  Scratch *scratch = &world->scratch;
-  array_resize(&world->memory, scratch->spans, scratch->kind_count);
-  for (int kind = 0; kind < scratch->kind_count; kind++) {
-    Ids *list = solver_list(world, scratch->kinds[kind]);
-    int first = kind == 0;
-    array_reserve(&world->memory, *list, first + padded(list->count));
-    scratch->spans.at[kind] = (Span){list->at + first, list->count - first};
-  }
-}
-
 static const uint8_t *levels_of(const World *world, ListKind kind) {
   const Efforts *efforts = &world->state.efforts;
   return (kind.family == LIST_OF_BODIES     ? &efforts->of_bodies
@@ -205,53 +191,89 @@ static void list_buckets(World *world) {
   }
 }
 
-// A counting sort of each list by bucket: the first pass counts, and the second places.
-static void sort_lists_by_bucket(World *world, bool places) {
-  Scratch *scratch = &world->scratch;
-  for (int kind = 0; kind < scratch->kind_count; kind++) {
-    const Ids *list = solver_list(world, scratch->kinds[kind]);
-    const Id *of = regions_of(world, scratch->kinds[kind])->at;
-    const uint8_t *levels = levels_of(world, scratch->kinds[kind]);
-    Span *spans = scratch->spans.at + kind;
-    for (int32_t i = kind == 0, count = list->count, stride = scratch->kind_count; i < count; i++) {
-      Span *span = &spans[(ptrdiff_t)*bucket_entry(world, of, levels, list->at[i]) * stride];
-      if (places) span->ids[span->count] = list->at[i];
-      span->count++;
-    }
+// A counting sort of a list by bucket: the first pass counts, and the second places.
+static void sort_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride, bool places) {
+  const Ids *list = solver_list(world, kind);
+  const Id *of = regions_of(world, kind)->at;
+  const uint8_t *levels = levels_of(world, kind);
+  for (int32_t i = kind.family == LIST_OF_BODIES, count = list->count; i < count; i++) {
+    Span *span = &spans[*bucket_entry(world, of, levels, list->at[i]) * stride];
+    if (places) span->ids[span->count] = list->at[i];
+    span->count++;
   }
 }
 
-static void split_lists(World *world) {
-  Scratch *scratch = &world->scratch;
-  array_resize(&world->memory, scratch->spans, (int64_t)scratch->buckets.count * scratch->kind_count);
-  memset(scratch->spans.at, 0, (size_t)scratch->spans.count * sizeof(Span));
-  sort_lists_by_bucket(world, false);
+// Gives spans that have been counted their room in `ids`, and empties them.
+static void lay_out_spans(World *world, Span *spans, int32_t count, Ids *ids) {
   int64_t total = 0;
-  for (int32_t i = 0; i < scratch->spans.count; i++) total += padded(scratch->spans.at[i].count);
-  array_resize(&world->memory, scratch->arranged, total);
-  Id *next = scratch->arranged.at;
-  for (Span *span = scratch->spans.at; span < scratch->spans.at + scratch->spans.count; span++) {
+  for (int32_t i = 0; i < count; i++) total += padded(spans[i].count);
+  array_resize(&world->memory, *ids, total + 1);
+  Id *next = ids->at;
+  for (Span *span = spans; span < spans + count; span++) {
     int32_t room = padded(span->count);
     *span = (Span){next, 0};
     next += room;
   }
-  sort_lists_by_bucket(world, true);
+}
+
+static Span whole_list(World *world, ListKind kind) {
+  Ids *list = solver_list(world, kind);
+  int first = kind.family == LIST_OF_BODIES;
+  array_reserve(&world->memory, *list, first + padded(list->count));
+  return (Span){list->at + first, list->count - first};
+}
+
+static void arrange_bodies(World *world) {
+  Scratch *scratch = &world->scratch;
+  const ListKind kind = {LIST_OF_BODIES, 0};
+  if (world->state.awake.count < REGION_BODIES) world->state.regions.all.count = 0;
+  list_buckets(world);
+  mechanisms_batch(world);
+  array_resize(&world->memory, scratch->body_spans, scratch->buckets.count);
+  Span *spans = memset(scratch->body_spans.at, 0, (size_t)scratch->buckets.count * sizeof(Span));
+  if (scratch->buckets.count == 1) {
+    *spans = whole_list(world, kind);
+    return;
+  }
+  sort_by_bucket(world, kind, spans, 1, false);
+  lay_out_spans(world, spans, scratch->buckets.count, &scratch->arranged_bodies);
+  sort_by_bucket(world, kind, spans, 1, true);
+}
+
+static void arrange_constraints(World *world) {
+  Scratch *scratch = &world->scratch;
+  list_kinds(world);
+  int kinds = scratch->kind_count;
+  array_resize(&world->memory, scratch->spans, (int64_t)scratch->buckets.count * kinds);
+  Span *spans = memset(scratch->spans.at, 0, (size_t)scratch->spans.count * sizeof(Span));
+  if (scratch->buckets.count == 1) {
+    for (int i = 1; i < kinds; i++) spans[i] = whole_list(world, scratch->kinds[i]);
+    return;
+  }
+  for (int i = 1; i < kinds; i++) sort_by_bucket(world, scratch->kinds[i], spans + i, kinds, false);
+  lay_out_spans(world, spans, scratch->spans.count, &scratch->arranged_constraints);
+  for (int i = 1; i < kinds; i++) sort_by_bucket(world, scratch->kinds[i], spans + i, kinds, true);
+}
+
+// A list of bodies is padded with its last, which only the same thread writes.
+static void pad_span(Span *span, bool holds_bodies) {
+  for (int32_t i = span->count; i < padded(span->count); i++)
+    span->ids[i] = holds_bodies ? span->ids[span->count - 1] : 0;
 }
 
 void regions_arrange(World *world) {
   Scratch *scratch = &world->scratch;
-  if (scratch->is_arranged) return;
-  if (world->state.awake.count < REGION_BODIES) world->state.regions.all.count = 0;
-  list_kinds(world);
-  list_buckets(world);
-  (scratch->buckets.count > 1 ? split_lists : use_lists_whole)(world);
-  mechanisms_batch(world);
+  if (scratch->is_arranged && scratch->has_same_constraints) return;
+  if (!scratch->is_arranged) arrange_bodies(world);
+  arrange_constraints(world);
   scratch->news_count = 0;
   for (int32_t i = 0; i < scratch->spans.count; i++) {
     Span *span = &scratch->spans.at[i];
-    pad_span(span, i % scratch->kind_count == 0);
+    bool holds_bodies = i % scratch->kind_count == 0;
+    if (holds_bodies) *span = scratch->body_spans.at[i / scratch->kind_count];
+    pad_span(span, holds_bodies);
     span->first_news = scratch->news_count;
     scratch->news_count += padded(span->count);
   }
-  scratch->is_arranged = true;
+  scratch->is_arranged = scratch->has_same_constraints = true;
 }

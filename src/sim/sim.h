@@ -284,7 +284,8 @@ INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *
 
 // Lists a body in scratch.batch, once, for the checks.
 INTERNAL void guard_enlist(World *world, Id body);
-INTERNAL bool body_could_enclose(const World *world, Id host, Id body);
+// For bodies that may meet in this step. If one could enclose the other, its way is checked. Safe on any worker.
+INTERNAL void enclosure_note_pair(World *world, Id a, Id b, int worker);
 // For a body that is about to be put back. Its way is checked again, and so are those of the bodies inside it.
 INTERNAL void enclosure_note_move(World *world, Id body);
 INTERNAL void crossings_undo(World *world);
@@ -476,7 +477,7 @@ static inline void count_link(World *world, Id body_a, Id body_b, int change) {
   body_at(world, body_a)->linked += change;
   body_at(world, body_b)->linked += change;
   world->state.disorder += change > 0;
-  world->scratch.is_arranged = false;
+  world->scratch.has_same_constraints = false;
 }
 
 static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }

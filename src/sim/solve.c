@@ -4,6 +4,7 @@
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F
 
+enum { SUBSTEPS_PER_WARM_START = 8 };
 enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
@@ -192,6 +193,7 @@ static void make_plan(World *world, Plan *plan, int32_t bucket, CacheLine *bench
     layer->kernels->passes[pass](layer->solver, &layer->batch, begin, end, worker);                                    \
   }
 LAYER_JOB(prepare_layer, PASS_PREPARE)
+LAYER_JOB(warm_layer, PASS_WARM)
 LAYER_JOB(push_layer, PASS_PUSH)
 LAYER_JOB(relax_layer, PASS_RELAX)
 
@@ -203,6 +205,7 @@ LAYER_JOB(relax_layer, PASS_RELAX)
       direct->kernels->passes[pass](&plan->solver, &direct->batch, plan->direct_memory + direct->first_line);          \
   }
 DIRECT_JOB(prepare_mechanisms, PASS_PREPARE)
+DIRECT_JOB(warm_mechanisms, PASS_WARM)
 DIRECT_JOB(push_mechanisms, PASS_PUSH)
 DIRECT_JOB(relax_mechanisms, PASS_RELAX)
 
@@ -239,6 +242,16 @@ static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
   if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
 }
 
+// Accelerating repeats what the constraints did in the last substep, and so repeats its rounding errors, which are not
+// equal and opposite. Over many substeps they would add up to a force. So now and then the impulses are applied afresh.
+static void begin_substep(Plan *plan, int done) {
+  const Slots *slots = &plan->solver.slots;
+  bool is_afresh = done % SUBSTEPS_PER_WARM_START == 0;
+  if (is_afresh) memcpy(slots->unforced, slots->velocities, (size_t)padded(slots->count) * sizeof(Motion));
+  run_bodies(plan, accelerate_bodies);
+  if (is_afresh) run_constraints(plan, warm_mechanisms, warm_layer);
+}
+
 static void solve_bucket(World *world, const Solver *solver, int32_t bucket, CacheLine *bench, int worker) {
   Plan plan;
   plan.solver = *solver;
@@ -250,13 +263,14 @@ static void solve_bucket(World *world, const Solver *solver, int32_t bucket, Cac
   if (plan.batch_count) run(&plan, prepare_mechanisms, &plan, plan.batch_count, 1);
   run_layers(&plan, plan.layers, plan.end, prepare_layer);
   if (worker == SHARED && work_in(world, bucket) < SMALLEST_SHARED) plan.worker = 0;
-  for (int left = substeps; left > 0; left--) {
+  for (int done = 0; done < substeps; done++) {
+    if (done > 0) begin_substep(&plan, done);
     run_constraints(&plan, push_mechanisms, push_layer);
     run_bodies(&plan, move_bodies);
-    if (left == 1) plan.solver.is_last_substep = true;
+    if (done == substeps - 1) plan.solver.is_last_substep = true;
     run_constraints(&plan, relax_mechanisms, relax_layer);
-    run_bodies(&plan, left > 1 ? accelerate_bodies : end_bodies);
   }
+  run_bodies(&plan, end_bodies);
 }
 
 static void count_effort(World *world, int32_t bucket) {

@@ -28,6 +28,8 @@ typedef struct {
 
 typedef struct {
   Need all, lasting;   // the second leaves out what a blow accounts for
+  float worst;         // the multiple that its most squashed constraint needs
+  bool is_settled;     // all its bodies have been still for a while
   int64_t direct_cost; // what solving its joints directly adds to a substep, in contacts
 } Strain;
 

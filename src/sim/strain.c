@@ -8,6 +8,7 @@
 
 #define SQUASH_SHARE 0.02F   // of a body's extent: the tolerance of one that is too small for SQUASH
 #define BLOW_TOLERANCES 2.0F // that a blow may squash a contact by, for a moment
+#define SETTLED_AFTER 0.25F  // seconds of stillness, by which a stack that is overloaded has raised its alarm
 #define STRUCK_SHARE 0.5F    // of an island's weight: a harder blow accounts for its mechanisms' tension
 
 // A squash is in tolerances, at the world's own substep.
@@ -22,6 +23,7 @@ typedef struct {
   float least_substep, per_stiffness, most_mass, least_mass, spring_rate, needed_rate;
   int64_t direct_cost;
   double weight;
+  bool is_settled;
   float blow;         // the most of any contact's load that can be due to stopping bodies
   Loads all, lasting; // the second leaves the blow out
 } Gauge;
@@ -194,13 +196,17 @@ static void weigh_bodies(Gauge *gauge) {
   const World *world = gauge->world;
   const Ids *bodies = &world->scratch.island;
   gauge->least_mass = FLT_MAX;
+  gauge->is_settled = true;
   for (int32_t i = 0; i < bodies->count; i++) {
     const Body *body = body_at(world, bodies->at[i]);
     gauge->most_mass = max_of(gauge->most_mass, body_acting_mass(body));
     if (body->def.type == BODY_DYNAMIC) gauge->least_mass = min_of(gauge->least_mass, body_acting_mass(body));
   }
-  for (int32_t i = 0; i < bodies->count; i++)
-    gauge->weight += in_units(gauge, inverse_or_zero(state_at(world, bodies->at[i])->inverse_mass));
+  for (int32_t i = 0; i < bodies->count; i++) {
+    const BodyState *state = state_at(world, bodies->at[i]);
+    gauge->weight += in_units(gauge, inverse_or_zero(state->inverse_mass));
+    gauge->is_settled &= state->velocity.still_for >= SETTLED_AFTER;
+  }
   gauge->weight *= vec_length(world->state.settings.gravity);
 }
 
@@ -218,5 +224,7 @@ Strain strain_measure(const World *world, int level) {
   bool is_struck = in_units(&gauge, gauge.blow) > STRUCK_SHARE * gauge.weight;
   return (Strain){{multiple_for(&gauge, &gauge.all), gauge.needed_rate * substep},
                   {multiple_for(&gauge, &gauge.lasting), (is_struck ? gauge.spring_rate : gauge.needed_rate) * substep},
+                  sqrtf(gauge.all.most_squash),
+                  gauge.is_settled,
                   gauge.direct_cost};
 }

@@ -226,12 +226,13 @@ typedef struct {
   float first_hit;       // scratch for sweeps
   bool is_unmeasured;    // its parts have changed since `thinnest` and its reach were worked out
   bool center_has_moved; // since then
-  float last_need;       // the multiple that its island needed at its last periodic review, blows included
+  float last_need;       // the multiple that its island needed at its last periodic review or rise, blows included
   uint8_t effort_level;
   bool is_alarmed; // it is listed for a review of its island's effort
-  bool is_muted;   // its island is strained by a blow, or is at its ceiling, so it waits for the next periodic review
-  bool is_capped;  // its island is at its ceiling
-  bool is_crowded; // its island is too large to be raised at all
+  bool is_muted;   // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
+  bool are_mechanisms_muted; // and so do its mechanisms, which a ceiling on its loads does not hold back
+  bool is_capped;            // its island is at its ceiling
+  bool is_crowded;           // its island is too large to be raised at all
   BodyDef def;
   Links in_world;
   // Worked out from the tree.

@@ -28,7 +28,7 @@ enum {
   MARK_MOVED = 1,     // a shape whose pairs must be found again
   MARK_UNPLACED = 2,  // a shape or body whose boxes must be worked out again
   MARK_GUARDED = 8,   // a body that is listed for the guard
-  MARK_ENCLOSED = 16, // and one whose way is to be checked against those that could enclose it
+  MARK_ENCLOSED = 16, // a body that is listed for the guard against moving bodies
   MARK_PLACED = 4,    // a body whose boxes were worked out early, for a query
   MARK_EMERGING = 128, // a body that may have been put part-way through the ground
   MARK_PILED = 32,    // a shape that is in a pile-up
@@ -154,7 +154,8 @@ typedef struct {
 typedef struct {
   float time;
   Id wall;
-  Vec squeeze; // a unit vector into a wall that its core is in already, or zero
+  Vec normal;       // into the wall
+  bool is_squeezed; // its core was in that wall already
 } Stop;
 
 typedef struct {
@@ -167,7 +168,7 @@ typedef struct {
 typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
-  Ids enclosed; // bodies that came near one that could enclose them, off their expected ways
+  Ids enclosed; // bodies whose ways are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
 #if HAS_MESHES
   ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
@@ -202,10 +203,12 @@ typedef struct {
   ARRAY(Bucket) buckets;
   Ids bucket_of;     // by region and level
   ARRAY(Span) spans; // for each bucket, one of each kind
-  Ids arranged;
+  ARRAY(Span) body_spans;
+  Ids arranged_bodies, arranged_constraints;
   int32_t news_count;
-  bool is_arranged;       // whether those still hold
-  ARRAY(CacheLine) bench; // the solver's arrays and rows, for each worker
+  bool is_arranged;          // whether the buckets, and the bodies and mechanisms in them, still hold
+  bool has_same_constraints; // as when the spans were made
+  ARRAY(CacheLine) bench;    // the solver's arrays and rows, for each worker
   Ids small_buckets;
   Ranking reports; // contacts, keyed by their news
   Ids escaped;
@@ -217,7 +220,7 @@ typedef struct {
   Ids crowded;    // moved shapes whose search for pairs was put off
   bool has_crowd; // there were enough of them for summaries to pay
   Ranking left_out;
-  Ids surprised;
+  Ids surprised, enclosed;
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;
   Ranking suspects; // a binary heap of bodies that may have left an enclosure, the largest first

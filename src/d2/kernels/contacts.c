@@ -151,6 +151,10 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   warm_start(solver, row, worker);
 }
 
+void contacts_warm(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) warm_start(solver, (ContactRow *)batch->rows + i / LANES, worker);
+}
+
 void contacts_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES) {
     if (i + LANES < end) prefetch_records(solver->contacts, batch->ids + i + LANES, solver->contact_size, 2);
@@ -265,10 +269,9 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
         (Quads){row->friction, row->surface_speed, row->rolling, kept_impulse(solver, sane, row->rolling_impulse)},
         count);
   }
-  Lanes gap = lanes_min(first->gap, last->gap);
-  tell_of_contacts(solver, row->bits, row->total_impulse, lanes_min(first->start_gap, last->start_gap), gap, count,
-                   news);
-  tell_of_sinking(solver, row->bits, gap, lanes_min(row->a.mass, row->b.mass), count, news);
+  Lanes start_gap = lanes_min(first->start_gap, last->start_gap), gap = lanes_min(first->gap, last->gap);
+  tell_of_contacts(solver, row->bits, row->total_impulse, start_gap, gap, count, news);
+  tell_of_sinking(solver, row->bits, lanes_min(start_gap, gap), lanes_min(row->a.mass, row->b.mass), count, news);
   Lanes load = first->impulse;
   if (row->has_pairs) load += last->impulse;
   tell_of_strain(solver, row->bits, gap, load * (row->a.mass + row->b.mass), count, news);

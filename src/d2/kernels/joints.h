@@ -30,7 +30,7 @@ LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *
   row->start_between = vecs_sub(first_half(tip), first_half(base));
   row->start_angle = held.w + lanes_wrap_angle(tip_mass.x - base_mass.x - head.w - held.w);
   row->held_impulse = vecs_scale(first_half(held), splat(solver->warmth));
-  row->owed_base = row->owed_tip = row->total_force.x = row->total_force.y = row->total_torque = splat(0);
+  row->total_force.x = row->total_force.y = row->total_torque = splat(0);
   if (row->any_flags) {
     row->drive.spring_impulse = held.z * solver->warmth;
     load_drive(solver, row, rigs);
@@ -77,8 +77,9 @@ LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const I
   scatter_first(solver->joints + RIG_LOAD, &rigs, load, count);
 }
 
-LANES_INLINE void warm_start_joint(const Solver *solver, const JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip,
+LANES_INLINE void warm_start_joint(const Solver *solver, JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip,
                                    int worker) {
+  row->owed_base = row->owed_tip = splat(0);
   Quads base = gather(solver->velocities, &row->base.slots), tip = gather(solver->velocities, &row->tip.slots);
   exchange(&row->base, &row->tip, &base, &tip, linear, on_base, on_tip);
   put_velocities(solver, &row->base, base, worker);

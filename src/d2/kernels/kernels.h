@@ -5,7 +5,7 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel pins_prepare, pins_push, pins_relax, lines_prepare, lines_push, lines_relax;
+INTERNAL BatchKernel pins_prepare, pins_warm, pins_push, pins_relax, lines_prepare, lines_warm, lines_push, lines_relax;
 
 // One of the two bodies of each constraint in a row.
 typedef struct {

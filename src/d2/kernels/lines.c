@@ -49,16 +49,24 @@ static void shape_line(LineRow *row, Vecs between, Vecs axis, Lanes angle) {
   joint->drive.mass = line_mass(joint, row->along_base, row->along_tip);
 }
 
+LANES_INLINE void warm_start_line(const Solver *solver, LineRow *row, int worker) {
+  row->owed = (Vecs){splat(0), splat(0)};
+  Wrench wrench = present_wrench(row);
+  warm_start_joint(solver, &row->joint, wrench.linear, wrench.on_base, wrench.on_tip, worker);
+}
+
+void lines_warm(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) warm_start_line(solver, (LineRow *)batch->rows + i / LANES, worker);
+}
+
 void lines_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES) {
     LineRow *row = (LineRow *)batch->rows + i / LANES;
     Places rigs = list_places(batch->ids + i, solver->joint_size);
     Vecs base_rotation = load_joint(solver, &row->joint, &rigs);
     row->start_axis = vecs_rotate(base_rotation, first_half(gather(solver->joints + RIG_AXIS, &rigs)));
-    row->owed = (Vecs){splat(0), splat(0)};
     shape_line(row, row->joint.start_between, row->start_axis, row->joint.start_angle);
-    Wrench wrench = present_wrench(row);
-    warm_start_joint(solver, &row->joint, wrench.linear, wrench.on_base, wrench.on_tip, worker);
+    warm_start_line(solver, row, worker);
   }
 }
 

@@ -30,6 +30,17 @@ LANES_INLINE void shape_pin(PinRow *row, Vecs between, Lanes angle) {
   joint->drive.value = angle;
 }
 
+LANES_INLINE void warm_start_pin(const Solver *solver, PinRow *row, int worker) {
+  JointRow *joint = &row->joint;
+  Lanes torque = spring_and_limit_impulse(joint) + motor_impulse(joint);
+  warm_start_joint(solver, joint, joint->held_impulse, vecs_cross(joint->base_arm, joint->held_impulse) + torque,
+                   vecs_cross(joint->tip_arm, joint->held_impulse) + torque, worker);
+}
+
+void pins_warm(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) warm_start_pin(solver, (PinRow *)batch->rows + i / LANES, worker);
+}
+
 void pins_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES) {
     if (i + LANES < end) prefetch_records(solver->joints, batch->ids + i + LANES, solver->joint_size, 2);
@@ -38,9 +49,7 @@ void pins_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32
     Places rigs = list_places(batch->ids + i, solver->joint_size);
     load_joint(solver, joint, &rigs);
     shape_pin(row, joint->start_between, joint->start_angle);
-    Lanes torque = spring_and_limit_impulse(joint) + motor_impulse(joint);
-    warm_start_joint(solver, joint, joint->held_impulse, vecs_cross(joint->base_arm, joint->held_impulse) + torque,
-                     vecs_cross(joint->tip_arm, joint->held_impulse) + torque, worker);
+    warm_start_pin(solver, row, worker);
   }
 }
 

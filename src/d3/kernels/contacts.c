@@ -130,7 +130,7 @@ static void finish_row(const Solver *solver, const ContactRow *row, const Id *id
     put_vecs(solver->contacts + MANIFOLD_ROLLING, &contacts, kept_impulses(solver, sane, row->rolling_impulse), zero,
              count);
   tell_of_contacts(solver, row->bits, row->total_impulse, row->first_gap, gap, count, news);
-  tell_of_sinking(solver, row->bits, gap, lanes_min(row->a.mass, row->b.mass), count, news);
+  tell_of_sinking(solver, row->bits, lanes_min(row->first_gap, gap), lanes_min(row->a.mass, row->b.mass), count, news);
   Lanes load = row->point.impulse;
   if (row->has_patches) load = load_of(row);
   tell_of_strain(solver, row->bits, gap, load * (row->a.mass + row->b.mass), count, news);

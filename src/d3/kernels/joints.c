@@ -57,6 +57,15 @@ LANES_INLINE Wrench begin_joint(JointRow *row, bool is_plain) {
   return present_wrench(row, is_plain);
 }
 
+void joints_warm(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) {
+    JointRow *row = (JointRow *)batch->rows + i / LANES;
+    Wrench wrench = row_is_plain(row) ? present_wrench(row, true) : present_wrench(row, false);
+    row->owed = (Wrench){0};
+    warm_start(solver, &row->base, &row->tip, &wrench, worker);
+  }
+}
+
 void joints_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES) {
     if (i + LANES < end) prefetch_records(solver->joints, batch->ids + i + LANES, solver->joint_size, 2);

@@ -5,7 +5,7 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel joints_prepare, joints_push, joints_relax;
+INTERNAL BatchKernel joints_prepare, joints_warm, joints_push, joints_relax;
 
 typedef struct {
   Vecs linear, angular;

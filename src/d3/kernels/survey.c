@@ -228,8 +228,7 @@ LANES_INLINE void find_struck(const Solver *solver, ContactRow *row, const Motio
   row->bits.struck = struck_bits(solver, least);
 }
 
-// Returns the torque that rolling resistance begins with.
-static Vecs load_extras(const Solver *solver, ContactRow *row, const Places *contacts, Lanes warmth) {
+static void load_extras(const Solver *solver, ContactRow *row, const Places *contacts, Lanes warmth) {
   Quads surface = gather(solver->contacts + MANIFOLD_SURFACE, contacts);
   Tensors both = both_inertias(row);
   row->belt = vecs_cross(vecs_in(surface), row->normal);
@@ -238,7 +237,12 @@ static Vecs load_extras(const Solver *solver, ContactRow *row, const Places *con
   Vecs sums = {both.xx + lanes_abs(both.xy) + lanes_abs(both.xz), both.yy + lanes_abs(both.xy) + lanes_abs(both.yz),
                both.zz + lanes_abs(both.xz) + lanes_abs(both.yz)};
   row->rolling_mass = lanes_inverse_or_zero(lanes_max(sums.x, lanes_max(sums.y, sums.z)));
-  return row->rolling_impulse = vecs_scale(gather_vecs(solver->contacts + MANIFOLD_ROLLING, contacts), warmth);
+  row->rolling_impulse = vecs_scale(gather_vecs(solver->contacts + MANIFOLD_ROLLING, contacts), warmth);
+}
+
+LANES_INLINE void warm_start_row(const Solver *solver, ContactRow *row, int worker) {
+  Wrench wrench = held_wrench(row);
+  warm_start(solver, &row->a, &row->b, &wrench, worker);
 }
 
 static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, int count, int worker) {
@@ -268,10 +272,12 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   if (solver->wants_impacts) find_struck(solver, row, &a, &b);
   row->rub_impulses[0] = vecs_dot(vecs_in(rub), row->tangent) * warmth;
   row->rub_impulses[1] = vecs_dot(vecs_in(rub), vecs_cross(row->normal, row->tangent)) * warmth;
-
   if (row->has_extras) load_extras(solver, row, &contacts, warmth);
-  Wrench wrench = held_wrench(row);
-  warm_start(solver, &row->a, &row->b, &wrench, worker);
+  warm_start_row(solver, row, worker);
+}
+
+void contacts_warm(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
+  for (int32_t i = begin; i < end; i += LANES) warm_start_row(solver, (ContactRow *)batch->rows + i / LANES, worker);
 }
 
 void contacts_prepare(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {

@@ -7,9 +7,9 @@
 
 const Kernels KERNELS = {
     .bodies = {bodies_begin, bodies_accelerate, bodies_move, bodies_end},
-    .contacts = {{contacts_prepare, contacts_push, contacts_relax}, sizeof(ContactRow) / LANES},
-    .joints = {{{joints_prepare, joints_push, joints_relax}, sizeof(JointRow) / LANES}},
-    .mechanisms = {{mechanisms_prepare, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
+    .contacts = {{contacts_prepare, contacts_warm, contacts_push, contacts_relax}, sizeof(ContactRow) / LANES},
+    .joints = {{{joints_prepare, joints_warm, joints_push, joints_relax}, sizeof(JointRow) / LANES}},
+    .mechanisms = {{mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
     .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes, tree_bounds_lanes},
     .formula = formula_run_lanes,
 };

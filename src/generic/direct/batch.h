@@ -94,8 +94,12 @@ static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
 
 static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
+    const PatternJoint *shape = &batch->pattern.joints[index];
+    size_t size = rig_is_sprung(shape->flags) || index == 0
+                      ? sizeof(Rig)
+                      : offsetof(Rig, row_impulses) + sizeof(float) * (size_t)shape->row_count;
     for (int lane = 0; lane < batch->count; lane++)
-      prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, sizeof(Rig));
+      prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, size);
   }
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
     for (int lane = 0; lane < batch->count; lane++) {
@@ -144,8 +148,8 @@ static void store_velocities(const Mechanisms *all, int count) {
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
     Link *link = &system->links[i];
     Velocities now = velocities_choose(sane, &link->velocity, &link->given);
-    FOR_AXES(axis) link->warm_start.linear[axis] += now.linear[axis] - link->given.linear[axis];
-    FOR_SPINS(axis) link->warm_start.angular[axis] += now.angular[axis] - link->given.angular[axis];
+    Velocities change = velocities_sub(&now, &link->given);
+    link->warm_start = velocities_add(&link->warm_start, &change);
     scatter_velocities(all->solver->velocities, &link->slots, &now, count);
   }
 }

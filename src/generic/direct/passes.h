@@ -96,6 +96,15 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   warm_start_links(&all, batch->count);
 }
 
+void mechanisms_warm(const Solver *solver, const MechanismBatch *batch, void *memory) {
+  Link *links = lay_out(solver, &batch->pattern, memory).system.links;
+  for (const Link *link = links; link < links + batch->pattern.dynamic_count; link++) {
+    Velocities unforced = gather_velocities(solver->velocities, &link->slots);
+    Velocities started = velocities_add(&unforced, &link->warm_start);
+    scatter_velocities(solver->velocities, &link->slots, &started, batch->count);
+  }
+}
+
 void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *memory) {
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);

@@ -34,6 +34,20 @@ local BOXES = {
     stage:joint { type = "hinge", a = box, anchor = { 0, 0 }, motor_speed = spin }
     return box
   end },
+  { "a box of welded plates", function(stage, spin)
+    local frame = stage:body { circle = 0.01, sensor = true, mass = 10, angular_velocity = spin }
+    for _, side in ipairs(sides(stage, 2.05)) do
+      local x, y = side.position[1], side.position[2]
+      local plate = stage:body(side, { mass = 5, group = "box", angular_velocity = spin, velocity = { -spin * y, spin * x } })
+      stage:joint { type = "weld", a = plate, b = frame }
+    end
+    return frame
+  end },
+  { "a box in a box", function(stage, spin)
+    stage:body { parts = sides(stage, 2.05), scale = 3, mass = 50, angular_velocity = -spin }
+    return stage:body { parts = sides(stage, 2.05), mass = 5, angular_velocity = spin,
+      velocity = play.random_place(stage.dimension, 200), restitution = 0.8 }
+  end },
   { "a box that is thrown about a room", function(stage, spin)
     for side = -1, 1, 2 do
       stage:static { box = { 9, 1, 400 }, y = 4 * side }
@@ -47,7 +61,8 @@ local BOXES = {
 play.in_both_dimensions(function(where, new_stage, dimension)
   local function throw(stage, x)
     return stage:body(play.random_shape(dimension, 0.05, 0.3), {
-      x = x, mass = 0.1, restitution = play.pick { 0, 0.5, 1, 1 }, friction = play.pick { 0, 0.6 },
+      x = x, mass = 0.1, bullet = play.pick { false, false, false, true },
+      restitution = play.pick { 0, 0.5, 1, 1 }, friction = play.pick { 0, 0.6 },
       velocity = play.random_place(dimension, 10 ^ play.between(1, 3.5)),
       about = play.random_axis(dimension), angular_velocity = play.pick { 0, 300 } * play.between(-1, 1),
     })

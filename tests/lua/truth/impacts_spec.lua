@@ -29,6 +29,18 @@ play.in_every_world(function(where, new_stage, dimension)
       for i, speed in ipairs { -0.01, 0, 5 } do assert.near(speed, stage:vx(balls[i]), 1e-3, i) end
     end)
 
+    it("keeps the momentum of a heavy ball and a crowd, however many substeps they take", function()
+      for _, speed in ipairs { 33, 47, 70 } do
+        local stage = new_stage(play.SPACE, { substeps = 128 })
+        for i = 0, 99 do stage:body { box = { 0.4, 0.4, 0.4 }, x = 0.4 * (i % 5), y = 0.4 * (i // 5) - 3.8, mass = 0.2 } end
+        stage:body { circle = 4, x = -4.3, vx = speed, mass = 500 }
+        local _, before = stage:totals()
+        stage:run(0.1)
+        local _, after = stage:totals()
+        at_most(1.5e-5, before:distance(after) / before:length(), speed)
+      end
+    end)
+
     it("between balls is along the line of their centres, however they spin", function()
       for _, e in ipairs { 0, 1 } do
         local stage = new_stage(play.SPACE)

@@ -79,6 +79,45 @@ play.in_every_world(function(where, new_stage, dimension)
     end)
   end)
 
+  describe("what is settling sleeps when it has settled " .. where, function()
+    it("as a ragged tower, of a height that needs more substeps or of one that only just does not", function()
+      for _, size in ipairs { 1, 0.5, 0.3 } do
+        for count = 8, 13 do
+          local stage, world = new_stage()
+          stage:floor()
+          for i = 1, count do
+            stage:body { box = { size, size, size }, x = 0.03 * size * math.sin(i), y = (i - 0.5) * size }
+          end
+          stage:run(0.82)
+          assert.equal(0, world:stats().awake, count .. " of " .. size)
+        end
+      end
+    end)
+
+    it("as a taller one, whose bounce a changing number of substeps could keep up", function()
+      for count = 16, 22 do
+        local stage, world = new_stage()
+        stage:floor()
+        for i = 1, count do stage:body { box = { 1, 1, 1 }, x = 0.03 * math.sin(i), y = i - 0.5 } end
+        stage:run(1.25)
+        assert.equal(0, world:stats().awake, count)
+      end
+    end)
+
+    it("as a weight on a spring, when its swing is down to a few mm/s", function()
+      for _, damping in ipairs { 0.1, 0.3, 0.5 } do
+        local stage, world = new_stage()
+        local weight = stage:body { circle = 0.3, y = 5 }
+        stage:joint { type = "spring", a = weight, anchor_b = { 0, 7 }, hertz = 2, damping = damping }
+        world:run(20, function() return not weight.awake end)
+        local omega = 4 * math.pi
+        local first_speed = G / (omega * math.sqrt(1 - damping ^ 2))
+        local function time_to(speed) return math.log(first_speed / speed) / (damping * omega) end
+        assert.is_true(time_to(0.005) < world.time and world.time < time_to(0.001) + 0.3, damping)
+      end
+    end)
+  end)
+
   describe("9 km from the origin " .. where, function()
     it("slow motion is not rounded away", function()
       for _, type in ipairs { "kinematic", "dynamic" } do
