@@ -126,7 +126,7 @@ static int compare_ids(const void *a, const void *b) { return *(const Id *)a - *
 static Ids *list_hosts(World *world, Id body, Box box, float least_extent, int worker) {
   Ids *hosts = &world->scratch.workers[worker].hosts;
   hosts->count = 0;
-  world_collect(world, &world->state.moving_tree, box, hosts);
+  crowd_collect_for_body(world, body, box, hosts);
   int32_t count = 0;
   FOR_ITEMS(shape, *hosts) {
     Id host = shape_at(world, *shape)->body;

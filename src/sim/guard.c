@@ -16,11 +16,13 @@ typedef struct {
   bool centre_only;
 } Traveller;
 
-// With its core in the wall already, all that is left to save is the side that its centre is on.
+// With its core in the wall already, all that is left to save is the side that its centre is on. A moving wall
+// takes none of its speed, so there it may go no deeper, or it would be driven through any narrow slot.
 static float centre_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
   float distance = sweep->gap.distance + traveller->ball.radius, least = LAST_SHARE * traveller->shape->hull.inner;
   if (distance <= 0 || shape_lift(world, traveller->shape) > 0) return 1;
-  if (distance <= least) return vec_dot(traveller->core.shift, sweep->gap.normal) > 0 ? 0 : 1;
+  if (distance <= least || (traveller->leg->host && !traveller->centre_only))
+    return vec_dot(traveller->core.shift, sweep->gap.normal) > 0 ? 0 : 1;
   *sweep = (Sweep){.distance = 0.5F * least - traveller->ball.radius, .tolerance = 0.25F * least, .gap = sweep->gap};
   return sweep_paths(&world->state.heap, &traveller->core, wall, sweep) ? sweep->time : 1;
 }

@@ -100,21 +100,23 @@ play.in_every_world(function(where, new_stage, dimension)
   end
 
   describe("a concave body " .. where, function()
-    it("keeps the bullets that rattle inside it", function()
-      for seed = 1, 4 * TRIALS do
-        math.randomseed(seed)
-        local stage = new_stage(play.SPACE)
-        local flask = stage:body { angular_velocity = 1, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,
-          -0.01, 5, -0.01, 5.1, -5.1, 5.1, -5.1, -5.1, 5.1, -5.1, 5.1, 5.1, 0.01, 5.1 }, depth = 10 }
-        for z = -5.05, stage.is_3d and 6 or -6, 10.1 do stage:add(flask, { box = { 10.2, 10.2, 0.1 }, z = z }) end
-        flask.mass = 1000
-        local shot = throw(stage, { bullet = true, mass = 0.01 })
-        stage:run(0.5, function()
-          local x, y, z = stage:read(flask:to_local(shot.world_center))
-          assert.is_true(math.max(math.abs(x), math.abs(y), math.abs(z or 0)) < 5.1, "seed " .. seed)
-        end)
-      end
-    end)
+    for type, count in pairs { dynamic = 4 * TRIALS, static = TRIALS } do
+      it("keeps the bullets that rattle inside it, if it is " .. type, function()
+        for seed = 1, count do
+          math.randomseed(seed)
+          local stage = new_stage(play.SPACE)
+          local flask = stage:body { type = type, polygon = { 0.01, 5, 5, 5, 5, -5, -5, -5, -5, 5,
+            -0.01, 5, -0.01, 5.1, -5.1, 5.1, -5.1, -5.1, 5.1, -5.1, 5.1, 5.1, 0.01, 5.1 }, depth = 10 }
+          for z = -5.05, stage.is_3d and 6 or -6, 10.1 do stage:add(flask, { box = { 10.2, 10.2, 0.1 }, z = z }) end
+          if type == "dynamic" then flask.mass, flask.angular_velocity = 1000, stage:axial(1) end
+          local shot = throw(stage, { bullet = true, mass = 0.01 })
+          stage:run(0.5, function()
+            local x, y, z = stage:read(flask:to_local(shot.world_center))
+            assert.is_true(math.max(math.abs(x), math.abs(y), math.abs(z or 0)) < 5.1, "seed " .. seed)
+          end)
+        end
+      end)
+    end
   end)
 
   describe("a bullet " .. where, function()

@@ -18,9 +18,10 @@ local BOXES = {
     return stage:body { parts = sides(stage, 2.05), mass = 10 ^ play.between(-1, 2), angular_velocity = spin }
   end },
   { "a box whose sides only abut", function(stage, spin)
-    local box = stage:body { angular_velocity = spin, depth = 2.05, polygon = { 0.001, 0.975, 0.975, 0.975, 0.975, -0.975,
-      -0.975, -0.975, -0.975, 0.975, -0.001, 0.975, -0.001, 1.025, -1.025, 1.025, -1.025, -1.025, 1.025, -1.025,
-      1.025, 1.025, 0.001, 1.025 } }
+    local inner, outer, slot = 0.975, 1.025, 0.001
+    local box = stage:body { angular_velocity = spin, depth = 2.05, polygon = {
+      slot, inner, inner, inner, inner, -inner, -inner, -inner, -inner, inner, -slot, inner,
+      -slot, outer, -outer, outer, -outer, -outer, outer, -outer, outer, outer, slot, outer } }
     for _, lid in ipairs { table.unpack(sides(stage, 2.05), 5) } do stage:add(box, lid) end
     box.mass = 10 ^ play.between(-1, 2)
     return box
@@ -38,7 +39,8 @@ local BOXES = {
     local frame = stage:body { circle = 0.01, sensor = true, mass = 10, angular_velocity = spin }
     for _, side in ipairs(sides(stage, 2.05)) do
       local x, y = side.position[1], side.position[2]
-      local plate = stage:body(side, { mass = 5, group = "box", angular_velocity = spin, velocity = { -spin * y, spin * x } })
+      local plate = stage:body(side, { mass = 5, group = "box", angular_velocity = spin,
+        velocity = { -spin * y, spin * x } })
       stage:joint { type = "weld", a = plate, b = frame }
     end
     return frame

@@ -32,7 +32,9 @@ play.in_every_world(function(where, new_stage, dimension)
     it("keeps the momentum of a heavy ball and a crowd, however many substeps they take", function()
       for _, speed in ipairs { 33, 47, 70 } do
         local stage = new_stage(play.SPACE, { substeps = 128 })
-        for i = 0, 99 do stage:body { box = { 0.4, 0.4, 0.4 }, x = 0.4 * (i % 5), y = 0.4 * (i // 5) - 3.8, mass = 0.2 } end
+        for i = 0, 99 do
+          stage:body { box = { 0.4, 0.4, 0.4 }, x = 0.4 * (i % 5), y = 0.4 * (i // 5) - 3.8, mass = 0.2 }
+        end
         stage:body { circle = 4, x = -4.3, vx = speed, mass = 500 }
         local _, before = stage:totals()
         stage:run(0.1)
