@@ -96,17 +96,21 @@ LANES_INLINE void subtract_moment(Lanes *torque, const Lanes *arm, const Lanes *
   set_three(torque, vecs_sub(vecs_at(torque), vecs_cross(vecs_at(arm), vecs_at(force))));
 }
 
-// F r / I, with the mean inverse inertia across the arm. A torque couples the two axes across it.
+// F r / I, about the axis across the arm that the link turns about most easily. That is the greater eigenvalue of its
+// inverse inertia in that plane. A torque couples the two axes across it.
 LANES_INLINE Lanes turning_tension(const Lanes *inverse_inertia, const Lanes *arm, Lanes force, Lanes torque) {
   const Lanes *of = inverse_inertia;
-  Tensors tensor = {of[0], of[4], of[8], of[1], of[2], of[5]};
-  Vecs r = vecs_at(arm);
-  Lanes trace = tensor.xx + tensor.yy + tensor.zz, squared = vecs_dot(r, r), per_trace = lanes_inverse_or_zero(trace);
-  Lanes across = lanes_max(trace * squared - vecs_dot(r, tensors_times(&tensor, r)), splat(0));
-  Lanes xx = tensor.xx * per_trace, yy = tensor.yy * per_trace, zz = tensor.zz * per_trace;
-  Vecs off = vecs_scale((Vecs){tensor.xy, tensor.xz, tensor.yz}, per_trace);
-  Lanes minors = lanes_max(xx * yy + yy * zz + zz * xx - vecs_dot(off, off), splat(0));
-  return 0.5F * (force * across * lanes_inverse_or_zero(lanes_sqrt(squared)) + torque * trace * lanes_sqrt(minors));
+  Lanes trace = of[0] + of[4] + of[8], per_trace = lanes_inverse_or_zero(trace), length = vecs_length(vecs_at(arm));
+  Tensors t = {of[0] * per_trace, of[4] * per_trace, of[8] * per_trace,
+               of[1] * per_trace, of[2] * per_trace, of[5] * per_trace};
+  Tensors minors = {t.yy * t.zz - t.yz * t.yz, t.zz * t.xx - t.xz * t.xz, t.xx * t.yy - t.xy * t.xy,
+                    t.xz * t.yz - t.xy * t.zz, t.xy * t.yz - t.xz * t.yy, t.xy * t.xz - t.yz * t.xx};
+  Vecs along = vecs_scale(vecs_at(arm), lanes_inverse_or_zero(length));
+  Lanes mean = 0.5F * lanes_max(1.0F - vecs_dot(along, tensors_times(&t, along)), splat(0));
+  Lanes product = lanes_max(vecs_dot(along, tensors_times(&minors, along)), splat(0));
+  Lanes greatest = mean + lanes_sqrt(lanes_max(mean * mean - product, splat(0)));
+  Lanes coupling = lanes_sqrt(lanes_max(minors.xx + minors.yy + minors.zz, splat(0)));
+  return trace * (force * length * greatest + 0.5F * torque * coupling);
 }
 
 #include "generic/direct/passes.h"
