@@ -16,12 +16,25 @@ enum {
 #define PILED_DEPTH 0.25F // of the thinner shape's inner radius
 #define LIKE_SIZE 0.25F   // smaller shapes do not count, so that what holds a pile-up is no part of it
 
-// Pairs that are only watched exist for their events, and none is left out while anything listens.
+// Of any pair that a handler could be told of, this is true for at least one shape.
+static bool is_listened_to(const World *world, const Shape *shape) {
+  for (Event event = 0; event < PAIR_EVENTS; event++) {
+    for (Id id = world->state.hook_lists[event].first; id; id = hook_at(world, id)->in_event.next) {
+      if (hook_at(world, id)->layers[0] & shape->layers) return true;
+    }
+  }
+  for (Id part = shape->part; part; part = part_at(world, part)->parent) {
+    for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next) {
+      if (hook_at(world, id)->event < PAIR_EVENTS) return true;
+    }
+  }
+  return false;
+}
+
+// Pairs that are only watched exist for their events, so none is left out that could have one.
 static bool may_be_piled(const World *world, const Shape *shape) {
-  const int32_t *hooks = world->state.hook_counts;
-  if ((shape->flags & (SHAPE_ENABLED | SHAPE_STATIC | SHAPE_MOVER | SHAPE_MESH)) != SHAPE_ENABLED) return false;
-  return (shape->flags & (SHAPE_DYNAMIC | SHAPE_SENSOR)) == SHAPE_DYNAMIC ||
-         hooks[EVENT_ENTER] + hooks[EVENT_EXIT] + hooks[EVENT_STAY] == 0;
+  if ((shape->flags & (SHAPE_ENABLED | SHAPE_STATIC | SHAPE_MESH)) != SHAPE_ENABLED) return false;
+  return (shape->flags & (SHAPE_DYNAMIC | SHAPE_SENSOR)) == SHAPE_DYNAMIC || !is_listened_to(world, shape);
 }
 
 typedef struct {
