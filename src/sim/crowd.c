@@ -43,19 +43,18 @@ void crowd_summarise(World *world) {
 
 typedef struct {
   const World *world;
-  const Shape *shape;
-  Layers ignored;
-  bool skips_piled;
+  FilterSummary own; // of the shapes that search
+  Layers ignored;    // by them all
   Box box;
   CrowdVisitor *visit;
   void *context;
 } CrowdSearch;
 
-static bool rules_out(const CrowdSearch *search, FilterSummary summary) {
-  const Shape *shape = search->shape;
-  return !(summary.any_layers & shape->collides_with) || !(summary.any_collides_with & shape->layers) ||
-         (summary.layers & search->ignored) || (summary.group && summary.group == shape->group) ||
-         summary.body == shape->body || (summary.is_piled && search->skips_piled);
+static bool rules_out(const CrowdSearch *search, FilterSummary other) {
+  const FilterSummary *own = &search->own;
+  return !(other.any_layers & own->any_collides_with) || !(other.any_collides_with & own->any_layers) ||
+         (other.layers & search->ignored) || (other.group && other.group == own->group) || other.body == own->body ||
+         (other.is_piled && own->is_piled);
 }
 
 static bool search_node(const CrowdSearch *search, Id id) {
@@ -72,14 +71,21 @@ static bool search_node(const CrowdSearch *search, Id id) {
   return true;
 }
 
-void crowd_search(const World *world, const Shape *shape, Box box, bool skips_piled, CrowdVisitor *visit,
-                  void *context) {
-  CrowdSearch search = {world, shape, 0, skips_piled, box, visit, context};
-  if (shape->flags & SHAPE_IGNORES) {
-    const Ignored *ignored = blob_data(&world->state.heap, part_at(world, shape->part)->def.traits.ignore);
-    search.ignored = ignored->layers;
-  }
-  if (world->state.moving_tree.root) search_node(&search, world->state.moving_tree.root);
+static Layers ignored_layers(const World *world, Id id) {
+  const Shape *shape = shape_at(world, id);
+  if (!(shape->flags & SHAPE_IGNORES)) return 0;
+  const Ignored *ignored = blob_data(&world->state.heap, part_at(world, shape->part)->def.traits.ignore);
+  return ignored->layers;
+}
+
+static void search_tree(const CrowdSearch *search) {
+  if (search->world->state.moving_tree.root) search_node(search, search->world->state.moving_tree.root);
+}
+
+void crowd_search(const World *world, Id shape, Box box, CrowdVisitor *visit, void *context) {
+  CrowdSearch search = {world, summary_of_shape(world, shape), ignored_layers(world, shape), box, visit, context};
+  search.own.is_piled = false;
+  search_tree(&search);
 }
 
 bool crowd_collect_few(World *world, Id shape, Box box, Ids *found) {
@@ -112,14 +118,18 @@ static bool collect_shape(void *context, Id shape) {
 
 void crowd_collect(World *world, Id shape, Box box, Ids *found) {
   if (crowd_collect_few(world, shape, box, found)) return;
-  crowd_search(world, shape_at(world, shape), box, shape_is_piled(world, shape), collect_shape,
-               &(Collector){world, found});
+  search_tree(&(CrowdSearch){world, summary_of_shape(world, shape), ignored_layers(world, shape), box, collect_shape,
+                             &(Collector){world, found}});
 }
 
 void crowd_collect_for_body(World *world, Id body, Box box, Ids *found) {
-  if (body_has_many_shapes(world, body)) {
-    world_collect(world, &world->state.moving_tree, box, found);
-  } else if (body_at(world, body)->shapes.first) {
-    crowd_collect(world, body_at(world, body)->shapes.first, box, found);
+  Id first = body_at(world, body)->shapes.first;
+  if (!first) return;
+  CrowdSearch search = {world,         summary_of_shape(world, first), ALL_LAYERS, box,
+                        collect_shape, &(Collector){world, found}};
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    search.own = summary_of_both(search.own, summary_of_shape(world, shape));
+    search.ignored &= ignored_layers(world, shape);
   }
+  search_tree(&search);
 }

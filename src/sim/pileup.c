@@ -67,7 +67,7 @@ static bool belongs_in_pileup(const World *world, Id id) {
   if (shape_is_piled(world, id) && !is_due) return true;
   OverlapCount count = {world, shape, shape_is_piled(world, id) ? PILED_DOWN_TO : PILED_FROM};
   Convex convex = shape_convex(world, shape);
-  crowd_search(world, shape, convex_bounds(&convex), false, count_overlap, &count);
+  crowd_search(world, id, convex_bounds(&convex), count_overlap, &count);
   return count.wanted == 0;
 }
 
@@ -202,7 +202,7 @@ Ranking *pileup_list_left_out(World *world, Id body) {
   FOR_SHAPES_OF_BODY(id, world, body) {
     if (!shape_is_piled(world, id)) continue;
     broad_settle(world);
-    crowd_search(world, shape_at(world, id), shape_at(world, id)->box, false, list_if_left_out, &(LeftOut){world, id});
+    crowd_search(world, id, shape_at(world, id)->box, list_if_left_out, &(LeftOut){world, id});
   }
   ranking_sort(&world->memory, pairs);
   return pairs;

@@ -211,8 +211,8 @@ INTERNAL void crowd_collect_for_body(World *world, Id body, Box box, Ids *found)
 INTERNAL bool crowd_collect_few(World *world, Id shape, Box box, Ids *found);
 // Returns whether the search goes on.
 typedef bool CrowdVisitor(void *context, Id shape);
-INTERNAL void crowd_search(const World *world, const Shape *shape, Box box, bool skips_piled, CrowdVisitor *visit,
-                           void *context);
+// Unlike those above, it shows a piled shape the other piled ones.
+INTERNAL void crowd_search(const World *world, Id shape, Box box, CrowdVisitor *visit, void *context);
 
 // pileup.c: a bound on the contacts of shapes that lie deep in very many others.
 
