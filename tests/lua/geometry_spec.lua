@@ -256,17 +256,19 @@ describe("an outline on a grid, where points often fall on edges", function()
       or lies_on(a, c, d) or lies_on(b, c, d) or lies_on(c, a, b) or lies_on(d, a, b)
   end
 
-  -- Returns nil if three points in a row are in line, since those are tidied away first.
-  local function is_simple(points)
-    local count, simple = #points, true
-    for i = 1, count do
-      local a, b = points[i], points[i % count + 1]
-      if turn(a, b, points[(i + 1) % count + 1]) == 0 then return nil end
-      for j = i + 2, i == 1 and count - 1 or count do
-        simple = simple and not meet(a, b, points[j], points[j % count + 1])
+  -- Of an outline that was simple without the point `at`. Returns nil if that puts three points in a row in line, since
+  -- those are tidied away first.
+  local function is_simple(points, at)
+    local function point(i) return points[(i - 1) % #points + 1] end
+    for i = at - 1, at + 1 do
+      if turn(point(i - 1), point(i), point(i + 1)) == 0 then return nil end
+    end
+    for i = at - 1, at do
+      for j = i + 2, i + #points - 2 do
+        if meet(point(i), point(i + 1), point(j), point(j + 1)) then return false end
       end
     end
-    return simple
+    return true
   end
 
   it("is refused just when two edges meet, and is otherwise tiled by its pieces", function()
@@ -276,7 +278,7 @@ describe("an outline on a grid, where points often fall on edges", function()
       for _ = 1, 300 do
         local at = random.integer(1, #points)
         table.insert(points, at, points[at] + vec(random.integer(-3, 3), random.integer(-3, 3)))
-        local simple = is_simple(points)
+        local simple = is_simple(points, at)
         if simple ~= nil then
           verdicts[simple] = verdicts[simple] + 1
           assert.equal(simple, (pcall(geometry.decompose, points)))
