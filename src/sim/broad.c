@@ -347,6 +347,7 @@ void broad_find_pairs(World *world) {
   pileup_release(world);
   if (world->state.moved_shapes.count == 0) return;
   focus_trees(world);
+  crowd_summarise(world);
   int64_t room = MAX_CONTACTS - pool_used(world->state.contacts), few = room < FLOOD_FROM ? room : FLOOD_FROM;
   int64_t count = search_for_pairs(world, room, few);
   world->is_overcrowded |= count > room;

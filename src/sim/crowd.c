@@ -88,9 +88,19 @@ void crowd_search(const World *world, Id shape, Box box, CrowdVisitor *visit, vo
   search_tree(&search);
 }
 
+// Its neighbours in the tree are all shapes that it cannot meet.
+static bool is_among_its_kind(const World *world, Id shape) {
+  const Tree *tree = &world->state.moving_tree;
+  if (!world->scratch.has_crowd || !tree_has(tree, shape)) return false;
+  Id leaf = tree->places.at[shape] / TREE_WIDTH;
+  if (!tree->nodes.at[leaf].is_summarised) return false;
+  CrowdSearch search = {world, summary_of_shape(world, shape), ignored_layers(world, shape)};
+  return rules_out(&search, world->state.summaries.at[leaf]);
+}
+
 bool crowd_collect_few(World *world, Id shape, Box box, Ids *found) {
   const Tree *tree = &world->state.moving_tree;
-  if (shape_is_piled(world, shape)) return false;
+  if (shape_is_piled(world, shape) || is_among_its_kind(world, shape)) return false;
   if (!tree->root) return true;
   int32_t room = CROWD_FROM + TREE_WIDTH;
   if (found->capacity - found->count < room &&

@@ -4,7 +4,9 @@
 
 #include "sim/types.h"
 
-enum { SUM_DIGITS = 10, INERTIA_SIZE = sizeof(Inertia) / sizeof(float) };
+enum { SUM_DIGITS = 10, INERTIA_SIZE = SPIN_SIZE * (SPIN_SIZE + 1) / 2 };
+
+_Static_assert(sizeof(Inertia) == sizeof(float[INERTIA_SIZE]), "an inertia is a symmetric matrix of floats");
 
 // A fixed-point number from 2^-180 to 2^180. A digit has the bits to hold a body's worth of terms without a carry.
 typedef struct {

@@ -12,8 +12,8 @@ typedef struct {
 
 static NameKey key_of(const World *world, Id id) {
   const Part *part = part_at(world, id);
-  return (NameKey){blob_data(&world->state.heap, part->def.name), (size_t)part->def.name.size - 1, part->parent != 0,
-                   id};
+  const char *name = blob_data(&world->state.heap, part->def.name);
+  return (NameKey){name ? name : "", name ? (size_t)part->def.name.size - 1 : 0, part->parent != 0, id};
 }
 
 static int compare_names(NameKey a, NameKey b) {
