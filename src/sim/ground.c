@@ -92,13 +92,17 @@ static void add_face(const PiecePair *pair, void *context) {
   Wedge *wedge = context;
   const World *world = pair->slide->world;
   Gap gap = sweep_for_overlap(world, &pair->paths[0], &pair->paths[1]).gap;
-  if (wedge->count == MAX_WEDGE_FACES || gap.distance > metres(world, WEDGE_GAP) ||
-      gap.distance < -metres(world, NEAR) || !obstacle_is_solid(pair, 0, &gap))
+  if (gap.distance > metres(world, WEDGE_GAP) || gap.distance < -metres(world, NEAR) ||
+      !obstacle_is_solid(pair, 0, &gap))
     return;
-  for (int i = 0; i < wedge->count; i++) {
-    if (vec_dot(wedge->faces[i].normal, gap.normal) < -0.9999F) return;
-  }
-  wedge->faces[wedge->count++] = obstacle_bump(pair, gap);
+  // Of faces that are nearly alike, the one that gives the most support is kept.
+  int i = 0;
+  while (i < wedge->count && vec_dot(wedge->faces[i].normal, gap.normal) >= -0.9999F) i++;
+  if (i == MAX_WEDGE_FACES ||
+      (i < wedge->count && vec_dot(vec_add(wedge->faces[i].normal, gap.normal), pair->slide->up) >= 0))
+    return;
+  wedge->faces[i] = obstacle_bump(pair, gap);
+  wedge->count = max_int(wedge->count, i + 1);
 }
 
 // Keeps `way` if it is the longest so far that leads into none of the faces.

@@ -215,7 +215,7 @@ static void set_down(Slide *slide, float distance, Footing *footing) {
 void mover_stand(World *world, Id id) {
   broad_settle(world);
   Slide slide = slide_begin(world, id);
-  if (!vec_is_zero(slide.up)) set_down(&slide, metres(world, SLOP), mover_footing(world, id));
+  if (!vec_is_zero(slide.up)) set_down(&slide, metres(world, SKIN / LEAST_RISE), mover_footing(world, id));
   mover_footing(world, id)->velocity = state_at(world, id)->velocity.linear;
 }
 
