@@ -1,5 +1,5 @@
-// Named parts are in one search tree (a treap), sorted by name, then bodies before children, and then as a walk of the
-// whole world would meet them. So the part that a search wants is the first that is not before some place.
+// The parts whose names have one hash are in one search tree (a treap), sorted by name, then bodies before children,
+// and then as a walk of the whole world would meet them. So the part that a search wants is the first after some place.
 #include "sim/sim.h"
 
 // A place in that order.
@@ -49,11 +49,20 @@ static Id *branch_towards(World *world, Id id, NameKey key) {
   return comes_after(world, id, key) ? &part_at(world, id)->by_name.before : &part_at(world, id)->by_name.after;
 }
 
+static uint64_t hash_of(NameKey key) { return hash_bytes(HASH_SEED, key.name, key.length) | 1; }
+
+static void set_top(World *world, uint64_t hash, Id old_top, Id top) {
+  if (top == old_top) return;
+  if (old_top) map_remove(&world->state.named, hash);
+  if (top) map_add(&world->memory, &world->state.named, hash, top);
+}
+
 void names_add(World *world, Id id) {
   Part *part = part_at(world, id);
   if (!part->def.name.size) return;
   NameKey key = key_of(world, id);
-  Id *link = &world->state.named;
+  uint64_t hash = hash_of(key);
+  Id old_top = map_get(&world->state.named, hash), top = old_top, *link = &top;
   while (*link && priority_of(*link) > priority_of(id)) link = branch_towards(world, *link, key);
   // What hung there is split between the part's two branches.
   Id *before = &part->by_name.before, *after = &part->by_name.after;
@@ -70,13 +79,15 @@ void names_add(World *world, Id id) {
   }
   *before = *after = 0;
   *link = id;
+  set_top(world, hash, old_top, top);
 }
 
 void names_remove(World *world, Id id) {
   const Part *part = part_at(world, id);
   if (!part->def.name.size) return;
   NameKey key = key_of(world, id);
-  Id *link = &world->state.named;
+  uint64_t hash = hash_of(key);
+  Id old_top = map_get(&world->state.named, hash), top = old_top, *link = &top;
   while (*link != id) link = branch_towards(world, *link, key);
   // Its two branches are merged in its place.
   Id before = part->by_name.before, after = part->by_name.after;
@@ -92,12 +103,13 @@ void names_remove(World *world, Id id) {
     }
   }
   *link = before ? before : after;
+  set_top(world, hash, old_top, top);
 }
 
 Id names_find(const World *world, Id top, const char *name, size_t length) {
   NameKey key = {name, length, top != 0, top};
   Id first = 0;
-  for (Id id = world->state.named; id;) {
+  for (Id id = map_get(&world->state.named, hash_of(key)); id;) {
     bool is_after = comes_after(world, id, key);
     if (is_after) first = id;
     id = is_after ? part_at(world, id)->by_name.before : part_at(world, id)->by_name.after;

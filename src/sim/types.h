@@ -120,7 +120,7 @@ typedef struct {
   uint64_t rank; // rises along the list of its siblings, or of the world's bodies
   struct {
     Id before, after;
-  } by_name; // its branches in the tree of named parts
+  } by_name; // its branches in the tree of parts of its name
   List hooks;
   Id joints;      // an edge
   Id first_shape; // its shapes stand together in the body's list
@@ -222,7 +222,7 @@ typedef struct {
   Bend bend;
   Trend trend;
   Squeeze squeeze;
-  float lift; // how much higher its centre counts as being, while it comes out of thin ground
+  float lift;            // how much higher its centre counts as being, while it comes out of thin ground
   float first_hit;       // scratch for sweeps
   bool is_unmeasured;    // its parts have changed since `thinnest` and its reach were worked out
   bool center_has_moved; // since then

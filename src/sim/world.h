@@ -25,13 +25,13 @@ typedef struct {
 
 // Marks outlive the record that they are on, so a slot is never in a list twice.
 enum {
-  MARK_MOVED = 1,     // a shape whose pairs must be found again
-  MARK_UNPLACED = 2,  // a shape or body whose boxes must be worked out again
-  MARK_GUARDED = 8,   // a body that is listed for the guard
-  MARK_ENCLOSED = 16, // a body that is listed for the guard against moving bodies
-  MARK_PLACED = 4,    // a body whose boxes were worked out early, for a query
+  MARK_MOVED = 1,      // a shape whose pairs must be found again
+  MARK_UNPLACED = 2,   // a shape or body whose boxes must be worked out again
+  MARK_GUARDED = 8,    // a body that is listed for the guard
+  MARK_ENCLOSED = 16,  // a body that is listed for the guard against moving bodies
+  MARK_PLACED = 4,     // a body whose boxes were worked out early, for a query
   MARK_EMERGING = 128, // a body that may have been put part-way through the ground
-  MARK_PILED = 32,    // a shape that is in a pile-up
+  MARK_PILED = 32,     // a shape that is in a pile-up
 };
 
 typedef ARRAY(Candidate) Candidates;
@@ -94,7 +94,7 @@ typedef struct {
   POOL(Meeting) meetings;
   POOL(MassSums) mass_sums;
   List all_bodies, all_joints;
-  Id named; // the top of the tree of named parts
+  Map named; // from the hash of a name to the top of its tree of parts
 
   Ids awake; // from index 1
   int32_t awake_kinematics;
