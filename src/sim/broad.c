@@ -246,6 +246,7 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
     prefetch(shape_at(world, other), 1);
     count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
   }
+  if (count == 0) return;
   Partners partners = partners_of(world, shape);
   for (int32_t i = 0; i < count; i++) {
     Id other = own->nearby.at[i];

@@ -147,12 +147,13 @@ static uint64_t morton_code(Vec point, Box bounds) {
 }
 
 // Lists the piled shapes that have contacts to spare along a Morton curve, so that most are next to their nearest.
-static void rank_by_place(World *world, Ranking *order) {
+static void rank_by_place(World *world, Ranking *order, uint8_t *spare) {
   order->count = 0;
   FOR_ITEMS(id, world->state.piled) {
     uint32_t kind = shape_at(world, *id)->flags & (SHAPE_DYNAMIC | SHAPE_SENSOR);
-    if (kind == SHAPE_DYNAMIC && world->state.shape_marks.at[*id] & MARK_MOVED && spare_contacts(world, *id) > 0)
-      array_push(&world->memory, *order, (Ranked){(uint64_t)*id, *id});
+    if (kind != SHAPE_DYNAMIC || !(world->state.shape_marks.at[*id] & MARK_MOVED)) continue;
+    spare[*id] = (uint8_t)spare_contacts(world, *id);
+    if (spare[*id] > 0) array_push(&world->memory, *order, (Ranked){(uint64_t)*id, *id});
   }
   if (order->count == 0) return;
   ranking_sort(&world->memory, order);
@@ -163,21 +164,22 @@ static void rank_by_place(World *world, Ranking *order) {
 }
 
 void pileup_find_pairs(World *world) {
+  if (world->state.piled.count == 0) return;
   Ranking *order = &world->scratch.ranking;
-  rank_by_place(world, order);
-  // From here on, a key is how many more pairs its shape may have.
-  FOR_ITEMS(item, *order) item->key = (uint64_t)spare_contacts(world, item->id);
+  array_resize(&world->memory, world->scratch.news, world->state.shapes.count);
+  uint8_t *spare = world->scratch.news.at;
+  rank_by_place(world, order, spare);
   for (int32_t i = 0; i < order->count; i++) {
-    Ranked *own = &order->at[i];
-    for (int32_t j = i + 1; j < order->count && j <= i + NEAREST_TRIED && own->key > 0; j++) {
-      Ranked *other = &order->at[j];
-      const Shape *a = shape_at(world, own->id), *b = shape_at(world, other->id);
-      if (other->key == 0 || !box_overlaps(a->box, b->box) || !shapes_may_meet(world, a, b) ||
-          contact_between(world, own->id, other->id))
+    Id own = order->at[i].id;
+    for (int32_t j = i + 1; j < order->count && j <= i + NEAREST_TRIED && spare[own] > 0; j++) {
+      Id other = order->at[j].id;
+      const Shape *a = shape_at(world, own), *b = shape_at(world, other);
+      if (spare[other] == 0 || !box_overlaps(a->box, b->box) || !shapes_may_meet(world, a, b) ||
+          contact_between(world, own, other))
         continue;
-      array_push(&world->memory, world->state.candidates, candidate_of(world, own->id, other->id));
-      own->key--;
-      other->key--;
+      array_push(&world->memory, world->state.candidates, candidate_of(world, own, other));
+      spare[own]--;
+      spare[other]--;
     }
   }
 }
