@@ -9,6 +9,16 @@ base_sources = [
   'base/memory.c',
   'base/sort.c',
 ]
+mesh_sources = [
+  'mesh/ahead.c',
+  'mesh/build.c',
+  'mesh/collide.c',
+  'mesh/edges.c',
+  'mesh/search.c',
+  'mesh/touch.c',
+  'mesh/walk.c',
+  'mesh/witness.c',
+]
 sim_sources = [
   'sim/audit.c',
   'sim/body.c',
@@ -40,6 +50,7 @@ sim_sources = [
   'sim/mass_sums.c',
   'sim/mechanism.c',
   'sim/meeting.c',
+  'sim/mesh_pair.c',
   'sim/mover.c',
   'sim/names.c',
   'sim/narrow.c',
@@ -77,6 +88,8 @@ sources_2d = [
   'd2/sat.c',
   'd2/seam.c',
   'd2/sweep_line.c',
+  'mesh/d2/manifold.c',
+  'mesh/d2/points.c',
 ]
 kernel_sources_2d = [
   'd2/kernels/bodies.c',
@@ -102,19 +115,15 @@ sources_3d = [
   'd3/intersect.c',
   'd3/manifold.c',
   'd3/mesh.c',
-  'd3/mesh_collide.c',
-  'd3/mesh_edges.c',
-  'd3/mesh_manifold.c',
-  'd3/mesh_points.c',
-  'd3/mesh_tree.c',
-  'd3/mesh_witness.c',
   'd3/polyhedron.c',
   'd3/ray.c',
   'd3/rig.c',
   'd3/roll.c',
   'd3/seam.c',
   'd3/wrap.c',
-  'sim/mesh_pair.c',
+  'mesh/d3/manifold.c',
+  'mesh/d3/points.c',
+  'mesh/d3/witness.c',
 ]
 kernel_sources_3d = [
   'd3/kernels/bodies.c',
@@ -126,8 +135,8 @@ kernel_sources_3d = [
   'd3/kernels/turning.c',
 ]
 dimensions = {
-  '2': {'core': sources_2d + sim_sources, 'bind': world_bind_sources + bind_sources_2d, 'kernels': kernel_sources_2d},
-  '3': {'core': sources_3d + sim_sources, 'bind': world_bind_sources + bind_sources_3d, 'kernels': kernel_sources_3d},
+  '2': {'core': sources_2d + mesh_sources + sim_sources, 'bind': world_bind_sources + bind_sources_2d, 'kernels': kernel_sources_2d},
+  '3': {'core': sources_3d + mesh_sources + sim_sources, 'bind': world_bind_sources + bind_sources_3d, 'kernels': kernel_sources_3d},
 }
 
 # The kernels are built once for each of these, and picked when a world is made.

@@ -4,12 +4,13 @@
 #include "d2/form.h"
 #include "d2/hull.h"
 #include "d2/manifold.h"
+#include "d2/mesh.h"
 #include "d2/records.h"
 #include "d2/rig.h"
 #include "d2/seam.h"
 #include "d2/space.h"
 
-#define HAS_MESHES 0
+#define MESH_CORE_HEADER "mesh/d2/core.h"
 #define JOINT_LANES_HEADER "d2/joint_lanes.h"
 
 extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2,

@@ -1,6 +1,7 @@
 #include "d2/form.h"
 
 #include "base/formula.h"
+#include "d2/mesh.h"
 
 enum { POINTS_PER_TURN = 48 };
 
@@ -102,6 +103,32 @@ void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
   const Pieces *pieces = &shop->pieces;
   int start = index > 0 ? pieces->ends.at[index - 1] : 0;
   hull_set(shop->memory, heap, hull, pieces->points.at + start, pieces->ends.at[index] - start, shop->radius);
+}
+
+void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement, Hull *hull) {
+  set_given_points(shop, heap, form);
+  Points *line = &shop->outline;
+  if (finish.loop && line->count > 2) array_push(shop->memory, *line, line->at[0]);
+  Frame frame = {placement->position, rot_of(placement->angle)};
+  int32_t count = 0;
+  FOR_ITEMS(point, *line) {
+    Vec placed = frame_apply(frame, vec_mul(*point, placement->scale));
+    if (count == 0 || vec_distance(placed, line->at[count - 1]) > LEAST_LENGTH) line->at[count++] = placed;
+  }
+  // Far from its origin, rounding can close up the whole chain.
+  if (count == 1) line->at[count++] = line->at[0];
+  int32_t nodes = mesh_count_nodes(count - 1);
+  hull_free(heap, hull);
+  *hull =
+      (Hull){.many = heap_take_shared(shop->memory, heap,
+                                      sizeof(Mesh) + (size_t)nodes * sizeof(MeshNode) + (size_t)count * sizeof(Vec))};
+  Mesh *mesh = blob_data(heap, hull->many);
+  mesh->node_count = nodes;
+  mesh->link_count = count - 1;
+  memcpy(mesh_points(mesh), line->at, (size_t)count * sizeof(Vec));
+  mesh_build(shop, mesh);
+  Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
+  hull->outer = mesh_reach(&convex, hull->center);
 }
 
 static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after) {

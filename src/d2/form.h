@@ -36,6 +36,10 @@ INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Fini
 static inline int form_piece_count(const Workshop *shop) { return shop->pieces.ends.count; }
 // Makes one of the pieces that were last cut into a hull.
 INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
+// Makes a form into one hull of many facets, in place of pieces.
+INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
+                        Hull *hull);
+static inline bool form_is_mesh(const Form *form, bool is_scenery) { return is_scenery && form->kind == FORM_CHAIN; }
 
 // Leaves the form's outline in the workshop, in its own frame, with curves as many points.
 INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);

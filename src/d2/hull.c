@@ -1,6 +1,6 @@
 #include "d2/hull.h"
 
-#include "d2/polygon.h"
+#include "d2/mesh.h"
 
 static void set_corner(Corners *corners, int i, Vec point, Vec normal) {
   Corners *group = &corners[i >> 2];
@@ -51,8 +51,15 @@ void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int cou
   if (count > 2) set_polygon(memory, heap, hull, points, count);
 }
 
+Hull hull_of_facet(const Vec ends[2]) {
+  Hull hull = hull_of_ball(vec_scale(vec_add(ends[0], ends[1]), 0.5F), 0);
+  set_segment(&hull, ends[0], ends[1]);
+  return hull;
+}
+
 Box convex_bounds(const Convex *convex) {
   const Hull *hull = convex->hull;
+  if (hull_is_mesh(hull)) return mesh_bounds(convex);
   Box bounds = box_at(rot_apply(convex->frame.rotation, corner_at(convex, 0)));
   for (int i = 1; i < hull->count; i++)
     bounds = box_union(bounds, box_at(rot_apply(convex->frame.rotation, corner_at(convex, i))));
@@ -60,6 +67,7 @@ Box convex_bounds(const Convex *convex) {
 }
 
 float convex_extent(const Convex *convex, Vec from, Vec direction) {
+  if (hull_is_mesh(convex->hull)) return mesh_extent(convex, from, direction);
   Vec local_from = frame_undo(convex->frame, from), local_direction = rot_undo(convex->frame.rotation, direction);
   float extent = -FLT_MAX;
   for (int i = 0; i < convex->hull->count; i++)
@@ -68,6 +76,7 @@ float convex_extent(const Convex *convex, Vec from, Vec direction) {
 }
 
 float convex_reach(const Convex *convex, Vec from) {
+  if (hull_is_mesh(convex->hull)) return mesh_reach(convex, from);
   float farthest = 0;
   for (int i = 0; i < convex->hull->count; i++) {
     Vec arm = vec_sub(corner_at(convex, i), from);
@@ -145,6 +154,7 @@ static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, 
 
 RayResult convex_raycast(const Convex *convex, Vec from, Vec delta, float limit, RayHit *hit) {
   const Hull *hull = convex->hull;
+  if (hull_is_mesh(hull)) return mesh_raycast(convex, from, delta, limit, hit);
   *hit = (RayHit){.fraction = limit};
   if (hull->count == 1) {
     Vec center = frame_apply(convex->frame, hull->center), start = vec_sub(from, center);

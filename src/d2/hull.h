@@ -54,7 +54,7 @@ static inline bool hull_is_ball(const Hull *hull) { return hull->count == 1; }
 
 // Of a bare segment; zero for any other hull.
 static inline Vec convex_flat_normal(const Convex *convex) {
-  bool is_flat = convex->hull->count == 2 && convex->hull->radius == 0;
+  bool is_flat = convex->hull->count == 4 && convex->hull->inner == 0;
   return is_flat ? rot_apply(convex->frame.rotation, normal_at(convex, 0)) : vec_all(0);
 }
 
@@ -62,7 +62,15 @@ static inline Vec convex_flat_normal(const Convex *convex) {
 static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
   return (void)hull, (void)rotation, (void)pivot, turn;
 }
-static inline bool hull_is_mesh(const Hull *hull) { return (void)hull, false; }
+// A mesh is no convex piece, but stands for all the links of a chain.
+static inline bool hull_is_mesh(const Hull *hull) { return hull->many.at < 0; }
+INTERNAL Hull hull_of_facet(const Vec ends[2]);
+
+// A hull's own axes are its body's, about its centre.
+static inline Vec hull_outwards(const Hull *hull, Vec v) { return (void)hull, v; }
+static inline Vec hull_inwards(const Hull *hull, Vec v) { return (void)hull, v; }
+static inline Vec hull_center_in(const Convex *convex) { return frame_apply(convex->frame, convex->hull->center); }
+static inline Frame core_frame(const Convex *convex) { return (Frame){hull_center_in(convex), convex->frame.rotation}; }
 
 // `points` are convex, with a positive area. The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius);

@@ -23,7 +23,7 @@ static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->impulses[0] = manifold->impulses[1] = manifold->friction_impulse = manifold->rolling_impulse = 0;
 }
 
-static inline int32_t manifold_triangle(const Manifold *manifold) { return (void)manifold, 0; }
+static inline int32_t manifold_facet(const Manifold *manifold) { return (void)manifold, 0; }
 
 // The impulse along its normal in the last substep, scaled to the world's own substep.
 static inline float manifold_load(const Manifold *manifold) { return manifold->impulses[0] + manifold->impulses[1]; }

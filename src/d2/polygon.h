@@ -4,6 +4,8 @@
 #include "base/sort.h"
 #include "d2/space.h"
 
+#include "generic/mesh_tree.h"
+
 enum { MAX_POLYGON_POINTS = 4096 };
 
 #define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow
@@ -38,6 +40,7 @@ typedef struct {
   Bytes is_clipped; // by corner
   Ids swept_edges;  // that the sweep line crosses, from the bottom up
   Ranking order;
+  ARRAY(MeshLeaf) leaves;
 } Workshop;
 
 INTERNAL double turning_exactly(Vec a, Vec b, Vec c);

@@ -1,5 +1,7 @@
 #include "d2/sat.h"
 
+#include "d2/mesh.h"
+
 #include "base/quad.h"
 
 #include "d2/polygon.h"
@@ -208,6 +210,7 @@ Facing sat_facing_from(const Convex *reference, int face, const Convex *other) {
 }
 
 Gap convex_gap(const Convex *a, const Convex *b) {
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
   Facing facing = sat_facing(a, b, 0);
   const Convex *reference = facing.flipped ? b : a, *other = facing.flipped ? a : b;
   int deepest = facing.count == 2 && facing.heights[1] < facing.heights[0];
@@ -249,6 +252,7 @@ LANES_INLINE float bound_gap(const Convex *a, const Convex *b, float enough, Vec
 
 Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
   (void)close;
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return MESH_CLEARANCE;
   Clearance clearance;
   clearance.distance = bound_gap(a, b, enough, &clearance.normal);
   // Sharp shapes that no face parts do overlap.

@@ -71,6 +71,8 @@ static inline Rot rot_of(Angle angle) {
   return (Rot){first_lane(cosine), first_lane(sine)};
 }
 
+static inline bool rot_is_identity(Rot r) { return r.sin == 0 && r.cos > 0; }
+static inline Rot rot_inverse(Rot r) { return (Rot){r.cos, -r.sin}; }
 static inline bool rot_is_unit(Rot r) { return fabsf(r.cos * r.cos + r.sin * r.sin - 1) < 1e-4F; }
 static inline Vec rot_apply(Rot r, Vec v) { return vec_xy(r.cos * v.x - r.sin * v.y, r.sin * v.x + r.cos * v.y); }
 static inline Vec rot_undo(Rot r, Vec v) { return vec_xy(r.cos * v.x + r.sin * v.y, r.cos * v.y - r.sin * v.x); }

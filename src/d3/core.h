@@ -5,11 +5,6 @@
 #include "d3/hull.h"
 
 typedef struct {
-  Vec normal;
-  float offset;
-} Plane;
-
-typedef struct {
   uint8_t from, to;
   uint16_t left, right; // the faces in which it runs forwards and backwards
   float bulge;          // the secant of half the angle between their normals
@@ -83,6 +78,10 @@ static inline Vec hull_outwards(const Hull *hull, Vec v) {
   return hull_has_own_axes(hull) ? rot_apply(hull->rotation, v) : v;
 }
 
+static inline Vec hull_inwards(const Hull *hull, Vec v) {
+  return hull_has_own_axes(hull) ? rot_undo(hull->rotation, v) : v;
+}
+
 static inline Vec hull_center_in(const Convex *convex) {
   return vec_is_zero(convex->hull->center) ? convex->frame.origin : frame_apply(convex->frame, convex->hull->center);
 }
@@ -95,9 +94,6 @@ static inline Frame core_frame(const Convex *convex) {
   return frame;
 }
 
-static inline float plane_height(const Plane *plane, Vec point) {
-  return vec_dot(plane->normal, point) - plane->offset;
-}
 static inline int face_size(const Core *core, int face) { return core->starts[face + 1] - core->starts[face]; }
 static inline Vec face_corner(const Core *core, int face, int i) {
   return core->points[core->corners[core->starts[face] + i]];

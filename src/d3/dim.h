@@ -5,14 +5,13 @@
 #include "d3/hull.h"
 #include "d3/inertia.h"
 #include "d3/manifold.h"
-#include "d3/mesh_contact.h"
-#include "d3/mesh_tree.h"
+#include "d3/mesh.h"
 #include "d3/records.h"
 #include "d3/rig.h"
 #include "d3/seam.h"
 #include "d3/space.h"
 
-#define HAS_MESHES 1
+#define MESH_CORE_HEADER "mesh/d3/core.h"
 #define JOINT_LANES_HEADER "d3/joint_lanes.h"
 
 extern const Kernels topple_kernels_3d_single, topple_kernels_3d_baseline, topple_kernels_3d_avx2,

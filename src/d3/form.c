@@ -2,7 +2,7 @@
 
 #include "d3/blank.h"
 #include "d3/inertia.h"
-#include "d3/mesh_tree.h"
+#include "d3/mesh.h"
 
 static bool has_points(const Form *form) { return form->kind == FORM_HULL || form_is_scenery(form); }
 
@@ -37,8 +37,8 @@ static void lay_mesh(Workshop *shop, const Mesh *mesh) {
   array_resize(shop->memory, surface->points, mesh->point_count);
   for (int32_t i = 0; i < mesh->point_count; i++) surface->points.at[i] = mesh_point(mesh, i);
   for (int32_t index = 0; index < mesh->triangle_count; index++) {
-    Triangle triangle = mesh_triangle(mesh, index, vec_all(1));
-    if (!triangle_has_area(&triangle)) continue;
+    Facet triangle = mesh_facet(mesh, index, vec_all(1));
+    if (!facet_has_area(&triangle)) continue;
     int32_t corners[3];
     mesh_corners(mesh, index, corners);
     for (int i = 0; i < 3; i++) array_push(shop->memory, surface->corners, corners[i]);
@@ -77,9 +77,7 @@ const char *form_check_scale(const Form *form, Finish finish, Vec scale, float m
 Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement) {
   Solid solid = {0};
   shop->blank = (Blank){.count = 0};
-  if (form_is_scenery(form)) {
-    shop->blank = (Blank){.kind = HULL_MESH, .count = 1, .half = placement->scale, .mesh = form->points};
-  } else if (form->kind == FORM_HULL) {
+  if (form->kind == FORM_HULL) {
     shop->blank = (Blank){.kind = HULL_POLYTOPE, .count = wrap_form(shop, heap, form)};
     polyhedron_scale(&shop->surface, placement->scale);
     solid = polyhedron_solid(&shop->surface);
@@ -96,11 +94,21 @@ void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
   (void)index; // no form in space has more than one
   if (shop->blank.kind == HULL_POLYTOPE) {
     hull_set_polytope(shop, heap, hull);
-  } else if (shop->blank.kind == HULL_MESH) {
-    hull_set_mesh(shop, heap, hull);
   } else {
     hull_set_blank(heap, hull, &shop->blank);
   }
+}
+
+void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement, Hull *hull) {
+  (void)finish;
+  hull_free(heap, hull);
+  *hull = (Hull){.kind = HULL_MESH,
+                 .center = placement->position,
+                 .many = heap_copy(shop->memory, heap, form->points),
+                 .half = placement->scale,
+                 .rotation = placement->angle};
+  Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
+  hull->outer = mesh_reach(&convex, hull->center);
 }
 
 void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {

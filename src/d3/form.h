@@ -35,6 +35,9 @@ INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Fini
 static inline int form_piece_count(const Workshop *shop) { return shop->blank.count; }
 // Makes one of the pieces that were last cut into a hull.
 INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
+// Makes a form into one hull of many facets, in place of pieces.
+INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
+                        Hull *hull);
 
 // Leaves the form's surface in the workshop, in its own frame and unscaled, with curves as many faces.
 INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
@@ -48,3 +51,4 @@ static inline bool form_is_scenery(const Form *form) {
 }
 // It has no inside, and so no mass.
 static inline bool form_is_line(const Form *form) { return form_is_scenery(form); }
+static inline bool form_is_mesh(const Form *form, bool is_scenery) { return (void)is_scenery, form_is_scenery(form); }

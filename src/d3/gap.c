@@ -1,6 +1,6 @@
 // Distances between convex pieces.
 #include "d3/facing.h"
-#include "d3/mesh_tree.h"
+#include "d3/mesh.h"
 
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
 static Vec middle_of_deepest(const Facing *facing) {
@@ -34,8 +34,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 
 // Two balls are tried first, and then SAT.
 Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
-  // No one direction parts a mesh from anything.
-  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return (Clearance){-FLT_MAX, vec_xyz(0, 1, 0), false};
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return MESH_CLEARANCE;
   float radii = a->hull->radius + b->hull->radius;
   Vec between = vec_sub(hull_center_in(b), hull_center_in(a));
   float length = vec_length(between);

@@ -1,5 +1,5 @@
 #include "d3/flats.h"
-#include "d3/mesh_tree.h"
+#include "d3/mesh.h"
 
 void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull_free(heap, hull);
@@ -12,7 +12,7 @@ void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull->outer = vec_length(vec_xyz(blank->half.x, blank->half.y, hull->kind == HULL_CYLINDER ? 0 : blank->half.z));
 }
 
-Hull hull_of_triangle(const Vec corners[3]) {
+Hull hull_of_facet(const Vec corners[3]) {
   Hull hull = {.kind = HULL_TRIANGLE,
                .center = vec_scale(vec_add(corners[0], vec_add(corners[1], corners[2])), 1.0F / 3)};
   for (int i = 0; i < 3; i++) {
@@ -20,18 +20,6 @@ Hull hull_of_triangle(const Vec corners[3]) {
     hull.outer = max_of(hull.outer, vec_length(hull.corners[i]));
   }
   return hull;
-}
-
-void hull_set_mesh(Workshop *shop, Heap *heap, Hull *hull) {
-  const Blank *blank = &shop->blank;
-  hull_free(heap, hull);
-  *hull = (Hull){.kind = HULL_MESH,
-                 .center = blank->frame.origin,
-                 .many = heap_copy(shop->memory, heap, blank->mesh),
-                 .half = blank->half,
-                 .rotation = blank->frame.rotation};
-  Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
-  hull->outer = mesh_reach(&convex, hull->center);
 }
 
 // The face in which an edge runs from `from` to `to`.

@@ -55,12 +55,10 @@ static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, 
   return vec_length(aside) < 1e-3F * hull->inner ? vec_flatten(turn, rot_apply(rotation, axis)) : turn;
 }
 
-INTERNAL Hull hull_of_triangle(const Vec corners[3]);
+INTERNAL Hull hull_of_facet(const Vec corners[3]);
 
 // The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank);
-// From the workshop's blank.
-INTERNAL void hull_set_mesh(Workshop *shop, Heap *heap, Hull *hull);
 // From the workshop's surface, which is convex, placed by its blank's frame.
 INTERNAL void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }

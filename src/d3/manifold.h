@@ -26,7 +26,7 @@ static inline void manifold_forget_impulses(Manifold *manifold) {
   manifold->twist_impulse = 0;
 }
 
-static inline int32_t manifold_triangle(const Manifold *manifold) { return manifold->triangle; }
+static inline int32_t manifold_facet(const Manifold *manifold) { return manifold->facet; }
 
 // The impulse along its normal in the last substep, scaled to the world's own substep.
 static inline float manifold_load(const Manifold *manifold) {

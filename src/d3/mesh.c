@@ -1,40 +1,12 @@
-// Builds a mesh's tree from the top: each node's leaves are halved twice, across their longest extent.
 #include "d3/mesh.h"
 
-#define NO_BOX ((Box){vec_all(FLT_MAX), vec_all(-FLT_MAX)})
-
-// A multiple of four, so that the lowest nodes are full.
-static int32_t first_half(int32_t count) { return count <= 4 ? count : (count + 7) / 8 * 4; }
-
-// Where each of a node's four shares of its leaves ends.
-static void quarter(int32_t count, int32_t ends[4]) {
-  int32_t half = first_half(count);
-  ends[0] = first_half(half);
-  ends[1] = half;
-  ends[2] = half + first_half(count - half);
-  ends[3] = count;
-  for (int i = 0; i < 4 && count <= 4; i++) ends[i] = min_int(i + 1, count);
-}
-
-static int32_t count_nodes(int32_t leaves) {
-  int32_t ends[4], count = 1;
-  quarter(leaves, ends);
-  for (int32_t i = 0, start = 0; i < 4; start = ends[i++])
-    count += ends[i] - start > 1 ? count_nodes(ends[i] - start) : 0;
-  return count;
-}
-
-static int32_t count_leaves(const Mesh *mesh) {
-  return mesh->columns ? blocks_across(mesh->columns) * blocks_across(heightfield_rows(mesh)) : mesh->triangle_count;
-}
-
 Mesh mesh_head(int32_t point_count, int32_t triangle_count) {
-  return (Mesh){count_nodes(triangle_count), point_count, triangle_count};
+  return (Mesh){mesh_count_nodes(triangle_count), point_count, triangle_count};
 }
 
 Mesh heightfield_head(int32_t point_count, int32_t columns, float width, float depth) {
   Mesh head = {0, point_count, 2 * (columns - 1) * (point_count / columns - 1), columns, width, depth};
-  head.node_count = count_nodes(count_leaves(&head));
+  head.node_count = mesh_count_nodes(mesh_leaf_count(&head));
   return head;
 }
 
@@ -44,18 +16,26 @@ size_t mesh_size(const Mesh *head) {
          (head->columns ? points * sizeof(float) : points * sizeof(Vec) + 3 * triangles * sizeof(int32_t));
 }
 
-bool triangle_has_area(const Triangle *triangle) {
-  Box bounds = triangle_bounds(triangle);
+bool facet_has_area(const Facet *triangle) {
+  Box bounds = facet_bounds(triangle);
   float rounding = 2 * FLT_EPSILON * vec_largest(vec_max(vec_abs(bounds.min), vec_abs(bounds.max)));
-  return triangle_width(triangle) > max_of(rounding, 1e-6F * vec_largest(box_size(bounds))) + 1e-9F;
+  return facet_width(triangle) > max_of(rounding, 1e-6F * vec_largest(box_size(bounds))) + 1e-9F;
 }
 
-static Box leaf_bounds(const Mesh *mesh, int32_t leaf) {
+static LeafWalk whole_block(const Mesh *mesh, int32_t block) {
+  int32_t across = blocks_across(mesh->columns), column = block % across * BLOCK_CELLS,
+          row = block / across * BLOCK_CELLS;
+  return (LeafWalk){
+      .from = {column, row},
+      .to = {min_int(column + BLOCK_CELLS, mesh->columns - 1), min_int(row + BLOCK_CELLS, heightfield_rows(mesh) - 1)}};
+}
+
+Box mesh_leaf_bounds(const Mesh *mesh, int32_t leaf) {
   if (!mesh->columns) {
-    Triangle triangle = mesh_triangle(mesh, leaf, vec_all(1));
-    return triangle_has_area(&triangle) ? triangle_bounds(&triangle) : NO_BOX;
+    Facet triangle = mesh_facet(mesh, leaf, vec_all(1));
+    return facet_has_area(&triangle) ? facet_bounds(&triangle) : NO_BOX;
   }
-  Cells cells = block_cells(mesh, leaf);
+  LeafWalk cells = whole_block(mesh, leaf);
   Box bounds = {heightfield_point(mesh, cells.from[0], cells.from[1]),
                 heightfield_point(mesh, cells.to[0], cells.to[1])};
   for (int32_t row = cells.from[1]; row <= cells.to[1]; row++) {
@@ -68,63 +48,38 @@ static Box leaf_bounds(const Mesh *mesh, int32_t leaf) {
   return bounds;
 }
 
-static void swap_leaves(MeshLeaf *a, MeshLeaf *b) {
-  MeshLeaf spare = *a;
-  *a = *b;
-  *b = spare;
-}
-
-// Hoare's selection, with pivots from a hash so that no tidy order of triangles makes it slow.
-static void select_leaves(MeshLeaf *leaves, int32_t count, int32_t nth, int axis) {
-  uint32_t hash = (uint32_t)count;
-  for (int32_t low = 0, high = count - 1; low < high;) {
-    hash = hash * 1664525U + 1013904223U;
-    float pivot = leaves[low + (int32_t)((hash >> 8) % (uint32_t)(high - low + 1))].center.raw[axis];
-    int32_t i = low, k = high;
-    while (i <= k) {
-      while (leaves[i].center.raw[axis] < pivot) i++;
-      while (leaves[k].center.raw[axis] > pivot) k--;
-      if (i <= k) swap_leaves(&leaves[i++], &leaves[k--]);
-    }
-    if (k < nth) low = i;
-    if (nth < i) high = k;
+void block_begin(LeafWalk *walk, const Mesh *mesh, int32_t block, const Box *box) {
+  *walk = whole_block(mesh, block);
+  for (int i = 0; i < 2; i++) {
+    float count = (float)((i ? heightfield_rows(mesh) : mesh->columns) - 1), size = i ? mesh->depth : mesh->width;
+    float first = (float)walk->from[i], last = (float)walk->to[i] - 1, rounding = 8 * FLT_EPSILON;
+    walk->from[i] = (int32_t)clamp_to(((i ? box->min.z : box->min.x) / size + 0.5F - rounding) * count, first, last);
+    walk->to[i] = (int32_t)clamp_to(((i ? box->max.z : box->max.x) / size + 0.5F + rounding) * count, first, last) + 1;
   }
+  walk->column = walk->from[0];
+  walk->row = walk->from[1];
+  walk->low = box->min.y;
+  walk->high = box->max.y;
 }
 
-static void halve_leaves(MeshLeaf *leaves, int32_t count) {
-  if (count <= 4) return;
-  Box spread = box_at(leaves[0].center);
-  for (int32_t i = 1; i < count; i++) spread = box_union(spread, box_at(leaves[i].center));
-  select_leaves(leaves, count, first_half(count), vec_largest_axis(box_size(spread)));
-}
-
-// Builds the next free node, and returns its bounds.
-static Box build_mesh_node(Mesh *mesh, MeshLeaf *leaves, int32_t count, int32_t *built) {
-  MeshNode *node = &mesh_nodes(mesh)[(*built)++];
-  int32_t ends[4];
-  quarter(count, ends);
-  halve_leaves(leaves, count);
-  halve_leaves(leaves, ends[1]);
-  halve_leaves(leaves + ends[1], count - ends[1]);
-  Box all = NO_BOX;
-  for (int32_t i = 0, start = 0; i < 4; start = ends[i++]) {
-    int32_t share = ends[i] - start, child = share == 1 ? ~leaves[start].index : *built;
-    Box bounds = share == 0   ? NO_BOX
-                 : share == 1 ? leaf_bounds(mesh, ~child)
-                              : build_mesh_node(mesh, leaves + start, share, built);
-    node->children[i] = bounds.min.x <= bounds.max.x ? child : 0;
-    for (int axis = 0; axis < 3; axis++) {
-      node->boxes.min[axis][i] = node->children[i] ? bounds.min.raw[axis] : 0;
-      node->boxes.max[axis][i] = node->children[i] ? bounds.max.raw[axis] : 0;
+int32_t block_next(LeafWalk *walk, const Mesh *mesh, Vec scale, Facet *triangle) {
+  while (walk->row < walk->to[1]) {
+    int32_t column = walk->column, row = walk->row, half = walk->half;
+    walk->half = !half;
+    walk->column += half;
+    if (walk->column == walk->to[0]) {
+      walk->column = walk->from[0];
+      walk->row++;
     }
-    all = box_union(all, bounds);
+    const float *first = mesh_heights(mesh) + (ptrdiff_t)row * mesh->columns + column;
+    float opposite = first[mesh->columns + 1], third = first[half ? 1 : mesh->columns];
+    if (min_of(min_of(*first, opposite), third) > walk->high || max_of(max_of(*first, opposite), third) < walk->low)
+      continue;
+    Vec low = vec_mul(heightfield_point(mesh, column, row), scale);
+    Vec high = vec_mul(heightfield_point(mesh, column + 1, row + 1), scale);
+    *triangle = half ? (Facet){{low, high, vec_xyz(high.x, third * scale.y, low.z)}}
+                     : (Facet){{low, vec_xyz(low.x, third * scale.y, high.z), high}};
+    return 2 * (row * (mesh->columns - 1) + column) + half;
   }
-  return all;
-}
-
-void mesh_build(Workshop *shop, Mesh *mesh) {
-  int32_t count = count_leaves(mesh), built = 0;
-  array_resize(shop->memory, shop->leaves, count);
-  for (int32_t i = 0; i < count; i++) shop->leaves.at[i] = (MeshLeaf){box_middle(leaf_bounds(mesh, i)), i};
-  mesh->bounds = build_mesh_node(mesh, shop->leaves.at, count, &built);
+  return -1;
 }

@@ -2,22 +2,10 @@
 // and never changes once it is built.
 #pragma once
 
-#include "base/quad.h"
-#include "d3/polyhedron.h"
-#include "d3/triangle.h"
+#include "d3/core.h"
+#include "d3/facet.h"
 
 enum { MAX_HEIGHTS = 4097 * 4097, BLOCK_CELLS = 4 };
-
-typedef struct {
-  Quad min[3], max[3];
-} FourBoxes;
-
-// A child is a node, or the complement of a leaf, or 0 for none. A leaf is one triangle of a mesh, or a square block of
-// a height field's cells.
-typedef struct {
-  FourBoxes boxes;
-  int32_t children[4];
-} MeshNode;
 
 // The head of the blob. Its nodes follow, and then a mesh's points and three indices for each triangle, or else
 // heights.
@@ -34,8 +22,6 @@ _Static_assert(sizeof(Mesh) % _Alignof(MeshNode) == 0, "the nodes follow it");
 INTERNAL Mesh mesh_head(int32_t point_count, int32_t triangle_count);
 INTERNAL Mesh heightfield_head(int32_t point_count, int32_t columns, float width, float depth);
 INTERNAL size_t mesh_size(const Mesh *head);
-// Builds the tree and the bounds, once the rest is filled in.
-INTERNAL void mesh_build(Workshop *shop, Mesh *mesh);
 
 static inline bool mesh_is_empty(const Mesh *mesh) { return mesh->bounds.min.x > mesh->bounds.max.x; }
 static inline MeshNode *mesh_nodes(const Mesh *mesh) { return (MeshNode *)(mesh + 1); }
@@ -70,25 +56,57 @@ static inline void mesh_corners(const Mesh *mesh, int32_t triangle, int32_t corn
   corners[2] = triangle & 1 ? first + 1 : opposite;
 }
 
-static inline Triangle mesh_triangle(const Mesh *mesh, int32_t index, Vec scale) {
+static inline Facet mesh_facet(const Mesh *mesh, int32_t index, Vec scale) {
   int32_t corners[3];
   mesh_corners(mesh, index, corners);
-  return (Triangle){{vec_mul(mesh_point(mesh, corners[0]), scale), vec_mul(mesh_point(mesh, corners[1]), scale),
-                     vec_mul(mesh_point(mesh, corners[2]), scale)}};
+  return (Facet){{vec_mul(mesh_point(mesh, corners[0]), scale), vec_mul(mesh_point(mesh, corners[1]), scale),
+                  vec_mul(mesh_point(mesh, corners[2]), scale)}};
 }
 
 // A sliver that is no wider than the rounding of its points has no normal worth the name, and is left out.
-INTERNAL bool triangle_has_area(const Triangle *triangle);
+INTERNAL bool facet_has_area(const Facet *triangle);
 
-// A leaf's cells: from the first column and row, to one past the last.
-typedef struct {
-  int32_t from[2], to[2];
-} Cells;
-
-static inline Cells block_cells(const Mesh *mesh, int32_t block) {
-  int32_t across = blocks_across(mesh->columns), column = block % across * BLOCK_CELLS,
-          row = block / across * BLOCK_CELLS;
-  return (Cells){
-      {column, row},
-      {min_int(column + BLOCK_CELLS, mesh->columns - 1), min_int(row + BLOCK_CELLS, heightfield_rows(mesh) - 1)}};
+// A leaf of the tree is one triangle of a mesh, or a square block of a height field's cells.
+static inline int32_t mesh_leaf_count(const Mesh *mesh) {
+  return mesh->columns ? blocks_across(mesh->columns) * blocks_across(heightfield_rows(mesh)) : mesh->triangle_count;
 }
+INTERNAL Box mesh_leaf_bounds(const Mesh *mesh, int32_t leaf);
+
+static inline void mesh_prefetch_leaf(const Mesh *mesh, int32_t leaf) {
+  for (int i = 0; i < 3 && !mesh->columns; i++) prefetch(&mesh_points(mesh)[mesh_indices(mesh)[3 * leaf + i]], 1);
+}
+
+// Goes through a leaf's triangles that may meet a box, which is unscaled.
+typedef struct {
+  int32_t triangle;       // of a mesh, or -1 once it has been given
+  int32_t from[2], to[2]; // a block's cells: from the first column and row, to one past the last
+  int32_t column, row, half;
+  float low, high;
+} LeafWalk;
+
+#define NO_LEAF ((LeafWalk){.triangle = -1})
+
+INTERNAL void block_begin(LeafWalk *walk, const Mesh *mesh, int32_t block, const Box *box);
+INTERNAL int32_t block_next(LeafWalk *walk, const Mesh *mesh, Vec scale, Facet *triangle);
+
+static inline void leaf_begin(LeafWalk *walk, const Mesh *mesh, int32_t leaf, const Box *box) {
+  walk->triangle = leaf;
+  if (mesh->columns) block_begin(walk, mesh, leaf, box);
+}
+
+// Returns the triangle's index, or -1 at the end.
+static inline int32_t leaf_next(LeafWalk *walk, const Mesh *mesh, Vec scale, Facet *triangle) {
+  if (mesh->columns) return block_next(walk, mesh, scale, triangle);
+  int32_t index = walk->triangle;
+  if (index < 0) return index;
+  walk->triangle = -1;
+  const int32_t *corners = mesh_indices(mesh) + (ptrdiff_t)3 * index;
+#pragma GCC unroll 3
+  for (int i = 0; i < 3; i++) triangle->corners[i] = vec_mul(mesh_points(mesh)[corners[i]], scale);
+  return index;
+}
+
+static inline const Mesh *mesh_of(const Convex *convex) { return convex->many; }
+static inline Vec mesh_scale(const Hull *hull) { return hull->half; }
+
+#include "generic/mesh.h"

@@ -1,8 +1,10 @@
 // Surfaces of flat faces while they are being made, and the scratch arrays that making them needs.
 #pragma once
 
-#include "base/heap.h"
+#include "base/memory.h"
 #include "d3/wide.h"
+
+#include "generic/mesh_tree.h"
 
 enum { MAX_HULL_POINTS = 255, MAX_GIVEN_HULL_POINTS = 65536, MAX_MESH_TRIANGLES = 1000000 };
 
@@ -23,7 +25,7 @@ typedef struct {
   bool is_gone;
   int64_t normal[3];
   double area; // the length of the normal
-} Facet;
+} HullFacet;
 
 // A point on a grid, on which it is exactly known which side of a facet it lies.
 typedef struct {
@@ -37,14 +39,7 @@ typedef struct {
   float radius;
   Vec half;
   Frame frame;
-  Blob mesh;
 } Blank;
-
-// A leaf of a mesh's tree that is being built.
-typedef struct {
-  Vec center;
-  int32_t index;
-} MeshLeaf;
 
 // Scratch for making shapes. Nothing in it outlasts a call into the engine.
 typedef struct {
@@ -52,7 +47,7 @@ typedef struct {
   Polyhedron surface, spare, knife;
   Blank blank;
   Points given;
-  ARRAY(Facet) facets;
+  ARRAY(HullFacet) facets;
   ARRAY(GridPoint) grid;
   ARRAY(MeshLeaf) leaves;
   Ids stack;

@@ -1,6 +1,6 @@
 // Rays against convex pieces, in the piece's own axes.
 #include "d3/core.h"
-#include "d3/mesh_tree.h"
+#include "d3/mesh.h"
 
 // The stretch of a ray that is inside all the bounds tried so far.
 typedef struct {

@@ -136,7 +136,7 @@ typedef struct {
 
   Spin rolling_impulse;
 
-  _Alignas(16) int32_t triangle; // of a mesh, from 1; or 0
+  _Alignas(16) int32_t facet; // of a mesh, from 1; or 0
 } Manifold;
 
 enum {

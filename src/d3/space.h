@@ -112,6 +112,8 @@ static inline Angle angle_mirrored(Angle angle, Vec scale) {
 }
 
 static inline Rot rot_of(Angle angle) { return angle; }
+static inline bool rot_is_identity(Rot r) { return angle_is_zero(r); }
+static inline Rot rot_inverse(Rot r) { return angle_inverse(r); }
 static inline bool rot_is_unit(Rot r) { return fabsf((r.x * r.x + r.y * r.y) + (r.z * r.z + r.w * r.w) - 1) < 1e-4F; }
 
 static inline Vec rot_apply(Rot r, Vec v) {

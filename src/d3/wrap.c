@@ -28,19 +28,19 @@ static Wide grid_point(const Workshop *shop, int point) {
   return (Wide){at[0], at[1], at[2]};
 }
 
-static Facet facet_through(const Workshop *shop, int a, int b, int c) {
+static HullFacet facet_through(const Workshop *shop, int a, int b, int c) {
   Wide from = grid_point(shop, a);
   Wide normal = wide_cross(wide_sub(grid_point(shop, b), from), wide_sub(grid_point(shop, c), from));
-  return (Facet){.corners = {a, b, c},
-                 .outside = NO_POINT,
-                 .farthest = NO_POINT,
-                 .face = -1,
-                 .normal = {(int64_t)normal.x, (int64_t)normal.y, (int64_t)normal.z},
-                 .area = wide_length(normal)};
+  return (HullFacet){.corners = {a, b, c},
+                     .outside = NO_POINT,
+                     .farthest = NO_POINT,
+                     .face = -1,
+                     .normal = {(int64_t)normal.x, (int64_t)normal.y, (int64_t)normal.z},
+                     .area = wide_length(normal)};
 }
 
 // In cells, and with the exact sign.
-static double height_over(const Workshop *shop, const Facet *facet, int point) {
+static double height_over(const Workshop *shop, const HullFacet *facet, int point) {
   const int32_t *from = shop->grid.at[facet->corners[0]].at, *to = shop->grid.at[point].at;
   int64_t volume = 0;
   for (int axis = 0; axis < 3; axis++) volume += facet->normal[axis] * (to[axis] - from[axis]);
@@ -49,7 +49,7 @@ static double height_over(const Workshop *shop, const Facet *facet, int point) {
 
 // Gives the point to the facet that it is highest above, of those from `first` on.
 static void hand_over(Workshop *shop, int first, int point) {
-  Facet *best = NULL;
+  HullFacet *best = NULL;
   double highest = FLUSH;
   for (int i = first; i < shop->facets.count; i++) {
     double height = height_over(shop, &shop->facets.at[i], point);
@@ -68,7 +68,7 @@ static double distance_from_flat(const Workshop *shop, const int corners[4], int
   Wide from = grid_point(shop, corners[0]), spoke = wide_sub(grid_point(shop, point), from);
   if (known <= 1) return wide_length(spoke);
   if (known == 2) return wide_length(wide_cross(spoke, wide_unit(wide_sub(grid_point(shop, corners[1]), from))));
-  Facet base = facet_through(shop, corners[0], corners[1], corners[2]);
+  HullFacet base = facet_through(shop, corners[0], corners[1], corners[2]);
   return fabs(height_over(shop, &base, point));
 }
 
@@ -85,12 +85,12 @@ static bool begin_with_tetrahedron(Workshop *shop) {
     if (best == NO_POINT) return false;
     corners[known] = best;
   }
-  Facet base = facet_through(shop, corners[0], corners[1], corners[2]);
+  HullFacet base = facet_through(shop, corners[0], corners[1], corners[2]);
   bool is_above = height_over(shop, &base, corners[3]) > 0;
   int ring[3] = {corners[0], corners[is_above ? 1 : 2], corners[is_above ? 2 : 1]};
   shop->facets.count = 0;
   for (int i = 0; i < 3; i++) {
-    Facet side = facet_through(shop, ring[i], ring[(i + 1) % 3], corners[3]);
+    HullFacet side = facet_through(shop, ring[i], ring[(i + 1) % 3], corners[3]);
     memcpy(side.beside, (int32_t[]){3, (i + 1) % 3, (i + 2) % 3}, sizeof side.beside);
     array_push(shop->memory, shop->facets, side);
   }
@@ -101,7 +101,7 @@ static bool begin_with_tetrahedron(Workshop *shop) {
   return true;
 }
 
-static int edge_from(const Facet *facet, int corner) {
+static int edge_from(const HullFacet *facet, int corner) {
   return facet->corners[0] == corner ? 0 : facet->corners[1] == corner ? 1 : 2;
 }
 
@@ -113,16 +113,16 @@ static void add_apex(Workshop *shop, int seen, int apex) {
   shop->facets.at[seen].is_gone = true;
   array_push(shop->memory, *gone, seen);
   for (int i = 0; i < 3 * gone->count; i++) {
-    const Facet *facet = &shop->facets.at[gone->at[i / 3]];
+    const HullFacet *facet = &shop->facets.at[gone->at[i / 3]];
     int from = facet->corners[i % 3], to = facet->corners[(i + 1) % 3], beyond = facet->beside[i % 3];
-    Facet *neighbour = &shop->facets.at[beyond];
+    HullFacet *neighbour = &shop->facets.at[beyond];
     if (neighbour->is_gone) continue;
     if (height_over(shop, neighbour, apex) > 0) {
       neighbour->is_gone = true;
       array_push(shop->memory, *gone, beyond);
       continue;
     }
-    Facet made = facet_through(shop, from, to, apex);
+    HullFacet made = facet_through(shop, from, to, apex);
     made.beside[0] = beyond;
     neighbour->beside[edge_from(neighbour, to)] = shop->grid.at[from].mark = shop->facets.count;
     array_push(shop->memory, shop->facets, made);
@@ -144,7 +144,7 @@ static bool add_farthest(Workshop *shop) {
   int best = -1;
   double highest = 0;
   for (int i = 0; i < shop->facets.count; i++) {
-    const Facet *facet = &shop->facets.at[i];
+    const HullFacet *facet = &shop->facets.at[i];
     double height = facet->is_gone || facet->farthest == NO_POINT ? 0 : height_over(shop, facet, facet->farthest);
     best = height > highest ? i : best;
     highest = height > highest ? height : highest;
@@ -154,7 +154,7 @@ static bool add_farthest(Workshop *shop) {
 }
 
 // A facet joins only if the face stays a disc, with one outline.
-static bool may_join(const Workshop *shop, const Facet *seed, const Facet *facet) {
+static bool may_join(const Workshop *shop, const HullFacet *seed, const HullFacet *facet) {
   int shared = 0, known = 0;
   for (int i = 0; i < 3; i++) {
     if (fabs(height_over(shop, seed, facet->corners[i])) > FLUSH) return false;
@@ -165,7 +165,7 @@ static bool may_join(const Workshop *shop, const Facet *seed, const Facet *facet
 }
 
 static void join_face(Workshop *shop, int index, int face) {
-  Facet *facet = &shop->facets.at[index];
+  HullFacet *facet = &shop->facets.at[index];
   facet->face = face;
   for (int i = 0; i < 3; i++) shop->grid.at[facet->corners[i]].mark = face;
   array_push(shop->memory, shop->stack, index);
@@ -174,7 +174,7 @@ static void join_face(Workshop *shop, int index, int face) {
 // Spreads a face over the facets in the seed's plane, and adds its outline, as indices of given points.
 static void spread_face(Workshop *shop, int seed) {
   Polyhedron *surface = &shop->surface;
-  const Facet *facets = shop->facets.at;
+  const HullFacet *facets = shop->facets.at;
   int face = surface->ends.count, start = NO_POINT;
   shop->stack.count = 0;
   join_face(shop, seed, face);
@@ -183,7 +183,7 @@ static void spread_face(Workshop *shop, int seed) {
     if (facets[beyond].face < 0 && may_join(shop, &facets[seed], &facets[beyond])) join_face(shop, beyond, face);
   }
   for (int i = 0; i < 3 * shop->stack.count; i++) {
-    const Facet *facet = &facets[shop->stack.at[i / 3]];
+    const HullFacet *facet = &facets[shop->stack.at[i / 3]];
     if (facets[facet->beside[i % 3]].face == face) continue;
     start = facet->corners[i % 3];
     shop->grid.at[start].next = facet->corners[(i + 1) % 3];
@@ -206,7 +206,7 @@ static void merge_facets(Workshop *shop) {
   for (;;) {
     int seed = -1;
     for (int i = 0; i < shop->facets.count; i++) {
-      const Facet *facet = &shop->facets.at[i];
+      const HullFacet *facet = &shop->facets.at[i];
       if (!facet->is_gone && facet->face < 0 && (seed < 0 || facet->area > shop->facets.at[seed].area)) seed = i;
     }
     if (seed < 0) return;

@@ -2,17 +2,17 @@
 #pragma once
 
 typedef struct {
-  float distance;   // negative for an overlap
-  Vec normal;       // from the first shape to the second
-  Vec point;        // midway between their nearest, or deepest, points
-  int32_t triangle; // of a mesh, from 1; or 0
+  float distance; // negative for an overlap
+  Vec normal;     // from the first shape to the second
+  Vec point;      // midway between their nearest, or deepest, points
+  int32_t facet;  // of a mesh, from 1; or 0
 } Gap;
 
 typedef struct {
   float fraction;
   Vec normal;
   Vec grazed; // the normal of the face that it runs along
-  int32_t triangle;
+  int32_t facet;
 } RayHit;
 
 // A ray that grazes would hit if it were the least bit farther in.

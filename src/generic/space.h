@@ -5,6 +5,11 @@ typedef struct {
   Vec min, max;
 } Box;
 
+typedef struct {
+  Vec normal;
+  float offset;
+} Plane;
+
 // Where a part lies in its body: scaled, then turned, then moved.
 typedef struct {
   Vec position, scale;
@@ -39,6 +44,16 @@ typedef struct {
 static inline Vec vec_along(Vec from, Vec direction, float distance) {
   return vec_add(from, vec_scale(direction, distance));
 }
+static inline float plane_height(const Plane *plane, Vec point) {
+  return vec_dot(plane->normal, point) - plane->offset;
+}
+
+static inline Vec vec_axis(int axis) {
+  Vec unit = vec_all(0);
+  unit.raw[axis] = 1;
+  return unit;
+}
+
 static inline float vec_length(Vec v) { return sqrtf(vec_dot(v, v)); }
 static inline float vec_distance(Vec a, Vec b) { return vec_length(vec_sub(a, b)); }
 static inline Vec vec_unit(Vec v) { return vec_scale(v, inverse_or_zero(vec_length(v))); }

@@ -79,7 +79,7 @@ static Vec lose_in_crease(const Slide *slide, const Bump *last, Vec wish, Vec ve
 static Hit hit_of_bump(const World *world, const Bump *bump, Vec velocity) {
   const Shape *other = shape_at(world, bump->other);
   Hit hit = hit_between(world, shape_at(world, bump->shape), other,
-                        (Gap){-bump->depth, vec_sub(vec_all(0), bump->normal), bump->point, bump->triangle});
+                        (Gap){-bump->depth, vec_sub(vec_all(0), bump->normal), bump->point, bump->facet});
   hit.time = bump->time;
   hit.speed = max_of(vec_dot(vec_sub(velocity, ride_velocity_at(world, other->body, bump->point)), hit.normal), 0);
   return hit;

@@ -227,7 +227,7 @@ void contact_resume(World *world, Id id) {
 }
 
 static bool has_mesh(const World *world, const Contact *contact) {
-  return HAS_MESHES && pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
+  return pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
 }
 
 void contact_destroy(World *world, Id id) {

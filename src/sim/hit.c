@@ -6,7 +6,7 @@ Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap) {
                .normal = gap.normal,
                .point = gap.point,
                .depth = max_of(-gap.distance, 0),
-               .triangle = gap.triangle};
+               .facet = gap.facet};
 }
 
 Hit hit_flipped(Hit hit) {
@@ -83,7 +83,7 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
   if (moment == AS_IT_STRUCK) keep_fast_points(world, &touch, velocity_a, velocity_b);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
-                        (Gap){.normal = touch.normal, .triangle = manifold_triangle(manifold)});
+                        (Gap){.normal = touch.normal, .facet = manifold_facet(manifold)});
 
   float closings[MAX_CONTACT_POINTS] = {0}, deepest = FLT_MAX;
   hit.time = 1;

@@ -1,71 +1,51 @@
-// What the world does differently for a mesh, which is one shape of many triangles. The plane has none.
+// What the world does differently for a mesh, which is one shape of many facets.
 #pragma once
 
+#include "mesh/walk.h"
 #include "sim/world.h"
 
-static inline bool shape_is_mesh(const Shape *shape) { return HAS_MESHES && shape->flags & SHAPE_MESH; }
-static inline bool pair_has_mesh(const Shape *a, const Shape *b) {
-  return HAS_MESHES && (a->flags | b->flags) & SHAPE_MESH;
-}
+static inline bool shape_is_mesh(const Shape *shape) { return shape->flags & SHAPE_MESH; }
+static inline bool pair_has_mesh(const Shape *a, const Shape *b) { return (a->flags | b->flags) & SHAPE_MESH; }
 
 // The convex pieces of a shape that may meet a moving box: the shape itself, or copies of it that each have one of its
-// triangles for a hull.
+// facets for a hull.
 typedef struct {
   const Shape *whole;
-  int32_t triangle; // the number of the last one given, or 0
+  int32_t facet; // the number of the last one given, or 0
   bool is_over;
-#if HAS_MESHES
   MeshWalk walk;
   Shape piece;
-#endif
 } PieceWalk;
 
 // The shape's body is taken to be at `frame`.
 static inline void pieces_begin(PieceWalk *pieces, const World *world, const Shape *shape, Frame frame, Box box,
                                 Vec delta) {
   pieces->whole = shape;
-  pieces->triangle = 0;
+  pieces->facet = 0;
   pieces->is_over = false;
-#if HAS_MESHES
   if (!shape_is_mesh(shape)) return;
   Convex mesh = convex_of(&world->state.heap, &shape->hull, frame);
   mesh_walk_begin(&pieces->walk, &mesh, box, delta);
   pieces->piece = *shape;
   pieces->piece.flags &= ~(uint32_t)SHAPE_MESH;
-#else
-  (void)world, (void)frame, (void)box, (void)delta;
-#endif
 }
 
 // NULL at the end. A piece lasts until the next is asked for.
 static inline const Shape *pieces_next(PieceWalk *pieces) {
   if (pieces->is_over) return NULL;
-#if HAS_MESHES
   if (shape_is_mesh(pieces->whole)) {
-    pieces->triangle = mesh_walk_next_hull(&pieces->walk, &pieces->piece.hull);
-    return pieces->triangle ? &pieces->piece : NULL;
+    pieces->facet = mesh_walk_next_hull(&pieces->walk, &pieces->piece.hull);
+    return pieces->facet ? &pieces->piece : NULL;
   }
-#endif
   pieces->is_over = true;
   return pieces->whole;
 }
 
 // mesh_pair.c
 
-#if HAS_MESHES
 // Brings the pair's contacts up to date. Any new one that it needs is left among the worker's pairs.
 INTERNAL void mesh_pair_update(World *world, Candidate *pair, int worker);
 // Makes that contact, and returns it; or 0.
 INTERNAL Id mesh_pair_promote(World *world, const Candidate *pair);
 // Makes one of a pair's manifolds again, where the parties are.
 INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]);
-#else
-static inline void mesh_pair_update(World *world, Candidate *pair, int worker) {
-  (void)world, (void)pair, (void)worker;
-}
-static inline Id mesh_pair_promote(World *world, const Candidate *pair) { return (void)world, (void)pair, 0; }
-static inline void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2],
-                                        const Party parties[2]) {
-  (void)world, (void)manifold, (void)shapes, (void)parties;
-}
-#endif

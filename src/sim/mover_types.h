@@ -6,7 +6,7 @@
 // A convex piece that a moving body might meet, in its own body's frame. One shape may give several.
 typedef struct {
   Id shape;
-  int32_t triangle; // of a mesh, from 1; or 0
+  int32_t facet; // of a mesh, from 1; or 0
   Hull hull;
 } Obstacle;
 

@@ -94,7 +94,7 @@ static void test_closely(World *world, int32_t index, int worker) {
   bool has_slot = state_at(world, pair->bodies[0])->slot | state_at(world, pair->bodies[1])->slot;
   if (!has_slot && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
-  if (HAS_MESHES && pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
+  if (pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
     mesh_pair_update(world, pair, worker);
     return;
   }

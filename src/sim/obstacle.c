@@ -12,7 +12,7 @@ static void add_obstacles(World *world, Id id, Box box) {
   PieceWalk pieces;
   pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box, vec_all(0));
   for (const Shape *piece; (piece = pieces_next(&pieces));)
-    array_push(&world->memory, world->scratch.obstacles, (Obstacle){id, pieces.triangle, piece->hull});
+    array_push(&world->memory, world->scratch.obstacles, (Obstacle){id, pieces.facet, piece->hull});
 }
 
 static Convex obstacle_convex(const World *world, const Obstacle *obstacle) {
@@ -225,7 +225,7 @@ Bump obstacle_bump(const PiecePair *pair, Gap gap) {
                 vec_sub(vec_all(0), gap.normal),
                 gap.point,
                 .peak = vec_is_zero(pair->slide->up) ? 0 : convex_extent(&piece, gap.point, pair->slide->up),
-                .triangle = pair->obstacle->triangle};
+                .facet = pair->obstacle->facet};
 }
 
 Sighting obstacles_raycast(const Slide *slide, const Bump *bump, Vec from, Vec delta) {

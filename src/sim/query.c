@@ -134,7 +134,7 @@ static float try_ray(void *context, Id id, float limit) {
   if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
   return note_found(search,
                     (Found){shape->part, id, hit.fraction, vec_along(search->from, search->delta, hit.fraction),
-                            hit.normal, hit.triangle},
+                            hit.normal, hit.facet},
                     limit);
 }
 
@@ -148,11 +148,13 @@ void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter) {
 void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement) {
   Scratch *scratch = &world->scratch;
   Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
-  form_cut(&world->workshop, &world->state.heap, form, finish, &about_origin);
-  int count = form_piece_count(&world->workshop);
+  bool is_mesh = form_is_mesh(form, false);
+  if (!is_mesh) form_cut(&world->workshop, &world->state.heap, form, finish, &about_origin);
+  int count = is_mesh ? 0 : form_piece_count(&world->workshop);
   array_resize(&world->memory, scratch->hulls, max_int(count, 1));
   for (int i = 0; i < scratch->hulls.count; i++) scratch->hulls.at[i] = hull_of_ball(vec_all(0), 0);
   for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &scratch->hulls.at[i]);
+  if (is_mesh) form_mesh(&world->workshop, &world->state.heap, form, finish, &about_origin, scratch->hulls.at);
   scratch->query_origin = placement->position;
 }
 
@@ -181,15 +183,16 @@ static bool cast_at_piece(const Search *search, const Shape *piece, Found *found
   return true;
 }
 
-// An inner edge is met as soon as the face beside it, to within the sweep's tolerance. The nearest triangle tells.
+// An inner edge is met as soon as the face beside it, to within the sweep's tolerance. The nearest facet tells.
 static void settle_on_mesh(const Search *search, const Shape *mesh, Found *found) {
   const World *world = search->world;
   float back = metres(world, SLOP / 5) * inverse_or_zero(-vec_dot(search->delta, found->normal));
   Convex ground = shape_convex(world, mesh);
   Convex cast = path_convex(&world->state.heap, &search->path, max_of(found->fraction - back, 0));
   Gap nearest = convex_gap(&ground, &cast);
-  if (vec_dot(nearest.normal, found->normal) < 0.9F) return;
-  found->normal = nearest.normal;
+  // One that it only slides along is not what stopped it.
+  if (vec_dot(nearest.normal, search->delta) < 0.1F * vec_dot(found->normal, search->delta))
+    found->normal = nearest.normal;
 }
 
 static float try_cast(void *context, Id id, float limit) {
@@ -201,7 +204,7 @@ static float try_cast(void *context, Id id, float limit) {
   PieceWalk pieces;
   pieces_begin(&pieces, world, shape, body_frame(world, shape->body), search->box, search->delta);
   for (const Shape *piece; first.fraction >= 0 && (piece = pieces_next(&pieces));) {
-    found.triangle = pieces.triangle;
+    found.facet = pieces.facet;
     if (cast_at_piece(search, piece, &found) && found.fraction < first.fraction) first = found;
   }
   if (first.fraction == FLT_MAX) return limit;

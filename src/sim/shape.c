@@ -73,17 +73,32 @@ static void resize_shapes(World *world, Id part_id, int count) {
   part->shape_count = count;
 }
 
+static bool should_be_mesh(const World *world, const Part *part) {
+  BodyType type = body_at(world, part->body)->def.type;
+  return form_is_mesh(&part->def.form, type == BODY_STATIC || type == BODY_KINEMATIC);
+}
+
+static bool is_of_wrong_kind(const World *world, const Part *part) {
+  return part->shape_count > 0 &&
+         hull_is_mesh(&shape_at(world, part->first_shape)->hull) != should_be_mesh(world, part);
+}
+
 void shapes_build(World *world, Id part_id) {
   Part *part = part_at(world, part_id);
-  part->solid = form_cut(&world->workshop, &world->state.heap, &part->def.form, part->def.finish, &part->placed);
+  Workshop *shop = &world->workshop;
+  Heap *heap = &world->state.heap;
   // A mesh's contacts are kept in their own way, so none outlives a change to a mesh or from one.
-  if (HAS_MESHES && part->shape_count > 0 &&
-      shape_is_mesh(shape_at(world, part->first_shape)) != form_is_scenery(&part->def.form))
-    shapes_destroy(world, part_id);
-  resize_shapes(world, part_id, form_piece_count(&world->workshop));
-  int index = 0;
-  FOR_SHAPES_OF_PART(id, world, part_id)
-  form_piece(&world->workshop, index++, &world->state.heap, &shape_at(world, id)->hull);
+  if (is_of_wrong_kind(world, part)) shapes_destroy(world, part_id);
+  if (should_be_mesh(world, part)) {
+    part->solid = (Solid){.center = part->placed.position};
+    resize_shapes(world, part_id, 1);
+    form_mesh(shop, heap, &part->def.form, part->def.finish, &part->placed, &shape_at(world, part->first_shape)->hull);
+  } else {
+    part->solid = form_cut(shop, heap, &part->def.form, part->def.finish, &part->placed);
+    resize_shapes(world, part_id, form_piece_count(shop));
+    int index = 0;
+    FOR_SHAPES_OF_PART(id, world, part_id) form_piece(shop, index++, heap, &shape_at(world, id)->hull);
+  }
   shapes_refresh(world, part_id);
 }
 
@@ -106,7 +121,8 @@ void edit_begin(World *world, Id top) {
 }
 
 void edit_end(World *world, Id top) {
-  FOR_PARTS_UNDER(part, world, top) shapes_refresh(world, part);
+  FOR_PARTS_UNDER(part, world, top)
+  (is_of_wrong_kind(world, part_at(world, part)) ? shapes_build : shapes_refresh)(world, part);
   for_each_edge(world, top, resume_edge);
   FOR_PARTS_UNDER(part, world, top) { FOR_JOINTS_OF_PART(edge, world, part) joint_rebuild(world, edge_owner(edge)); }
 }

@@ -298,8 +298,7 @@ static inline uint64_t pair_key(Id a, Id b) {
 }
 // A pair with a mesh may have several, which are not in the map. This gives one of them.
 static inline Id contact_between(const World *world, Id a, Id b) {
-  if (!HAS_MESHES || !pair_has_mesh(shape_at(world, a), shape_at(world, b)))
-    return map_get(&world->state.contact_map, pair_key(a, b));
+  if (!pair_has_mesh(shape_at(world, a), shape_at(world, b))) return map_get(&world->state.contact_map, pair_key(a, b));
   Id convex = shape_is_mesh(shape_at(world, a)) ? b : a;
   FOR_CONTACTS_OF_SHAPE(edge, world, convex) {
     if (contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)] == (convex == a ? b : a)) return edge_owner(edge);

@@ -13,7 +13,7 @@ typedef struct {
   Vec point;
   float time, depth;
   float peak; // how far the obstacle rises above the point
-  int32_t triangle;
+  int32_t facet;
   bool is_ground;
 } Bump;
 

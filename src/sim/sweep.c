@@ -108,9 +108,8 @@ Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec 
   return box_grown(box, min_of(spin_size(other->turn), 2) * other->reach + min_of(spin_size(viewer->turn), 2) * arm);
 }
 
-#if HAS_MESHES
-// The first of the mesh's triangles to be met.
-static bool sweep_triangles(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
+// The first of the mesh's facets to be met.
+static bool sweep_facets(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
   int side = !hull_is_mesh(a->hull) || (hull_is_mesh(b->hull) && b->hull->many.size > a->hull->many.size);
   Path paths[2] = {*a, *b};
   Convex mesh = path_convex(heap, &paths[side], 0);
@@ -118,28 +117,25 @@ static bool sweep_triangles(const Heap *heap, const Path *a, const Path *b, Swee
   Box box = path_seen_from(heap, &paths[side], &paths[!side], &delta);
   MeshWalk walk;
   mesh_walk_begin(&walk, &mesh, box_grown(box, max_of(sweep->distance + sweep->tolerance, 0)), delta);
-  Hull triangle;
-  paths[side].hull = &triangle;
+  Hull facet;
+  paths[side].hull = &facet;
   Sweep first = {.time = FLT_MAX};
-  for (int32_t number; (number = mesh_walk_next_hull(&walk, &triangle));) {
+  for (int32_t number; (number = mesh_walk_next_hull(&walk, &facet));) {
     Convex starts[2] = {path_convex(heap, &paths[0], 0), path_convex(heap, &paths[1], 0)};
     Sweep trial = *sweep;
     trial.gap = convex_gap(&starts[0], &starts[1]);
     if (!sweep_paths(heap, &paths[0], &paths[1], &trial) || trial.time >= first.time) continue;
     first = trial;
-    first.gap.triangle = number;
+    first.gap.facet = number;
   }
   if (first.time < FLT_MAX) *sweep = first;
   return first.time < FLT_MAX;
 }
-#endif
 
 bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
   sweep->time = 0;
-#if HAS_MESHES
   if ((hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) && sweep->gap.distance > sweep->distance + sweep->tolerance)
-    return sweep_triangles(heap, a, b, sweep);
-#endif
+    return sweep_facets(heap, a, b, sweep);
   Approach approach = paths_approach(a, b);
   for (int advances = 0; sweep->gap.distance > sweep->distance + sweep->tolerance; advances++) {
     float closing = -vec_dot(approach.shift, sweep->gap.normal), room = sweep->gap.distance - sweep->distance;

@@ -372,7 +372,7 @@ typedef struct {
   Id parts[2], roots[2];
   Vec normal, point;
   float depth, time, speed, impulse;
-  int32_t triangle;
+  int32_t facet;
 } Hit;
 
 // What one hook knows about one pair of parts, or of bodies.

@@ -96,9 +96,7 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->hosts, 64);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
-#if HAS_MESHES
     array_reserve(&world->memory, own->mesh_manifolds, 1);
-#endif
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/crew.h"
+#include "mesh/contact.h"
 #include "sim/mass_sums.h"
 #include "sim/mover_types.h"
 #include "sim/solver_types.h"
@@ -162,7 +163,7 @@ typedef struct {
   Id part, shape;
   float fraction;
   Vec point, normal;
-  int32_t triangle;
+  int32_t facet;
 } Found;
 
 typedef struct {
@@ -170,9 +171,7 @@ typedef struct {
   Ids crowded, hosts;
   Ids enclosed; // bodies whose ways are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
-#if HAS_MESHES
   ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
-#endif
 } WorkerScratch;
 
 enum { MAX_WORKERS = CREW_MAX };

@@ -42,14 +42,16 @@ static void sort_by_id(World *world, Ids *shapes) {
       shapes->at[shapes->count++] = 64 * i + __builtin_ctzll(bits);
 }
 
+// A blended pose lies a little behind the box that the broad phase has.
+static Box wide_view(const Tour *tour) { return box_grown(tour->view, 0.1F * vec_largest(box_size(tour->view))); }
+
 // Bodies that have left their boxes in the last step count as in view: that costs less than giving them new ones early.
 static const Ids *shapes_in_view(const Tour *tour) {
   World *world = tour->world;
   Ids *shapes = &world->scratch.batch;
   const Ids *strays = &world->state.unplaced_bodies;
   if (world->state.unplaced_shapes.count || strays->count > world->state.moving_tree.count) broad_settle(world);
-  // A blended pose lies a little behind the box that the broad phase has.
-  Box box = box_grown(tour->view, 0.1F * vec_largest(box_size(tour->view)));
+  Box box = wide_view(tour);
   shapes->count = 0;
   array_reserve(&world->memory, *shapes, 1);
   world_collect(world, &world->state.fixed_tree, box, shapes);
@@ -171,6 +173,12 @@ static inline void visit_shape(const Tour *tour, const Shape *shape, bool ends_p
     visit_outline(tour, part, convex.frame, &shown);
 }
 
+static void visit_links(const Tour *tour, const Shape *chain) {
+  PieceWalk links;
+  pieces_begin(&links, tour->world, chain, blended_frame(tour, chain->body), wide_view(tour), vec_all(0));
+  for (const Shape *link; (link = pieces_next(&links));) visit_shape(tour, link, false);
+}
+
 static inline void prefetch_shape(const World *world, const Ranking *order, int32_t index) {
   if (index + 2 * TOUR_AHEAD >= order->count) return;
   Id far = order->at[index + 2 * TOUR_AHEAD].id, near = order->at[index + TOUR_AHEAD].id;
@@ -222,6 +230,7 @@ void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, co
     const Ranked *item = &order->at[i];
     prefetch_shape(world, order, i);
     if (item->id < 0) visit_image(&tour, part_at(world, -item->id));
+    else if (shape_is_mesh(shape_at(world, item->id))) visit_links(&tour, shape_at(world, item->id));
     else visit_shape(&tour, shape_at(world, item->id), i + 1 == order->count || item[1].key != item->key);
   }
 }

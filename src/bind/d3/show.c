@@ -30,8 +30,8 @@ static void visit_triangles(const World *world, const Hull *hull, Frame frame, H
   frame = core_frame(&convex);
   show_faces(&solid, CORNERS, ENDS, 1);
   for (int32_t index = 0; index < mesh->triangle_count; index++) {
-    Triangle triangle = mesh_triangle(mesh, index, hull->half);
-    if (!triangle_has_area(&triangle)) continue;
+    Facet triangle = mesh_facet(mesh, index, hull->half);
+    if (!facet_has_area(&triangle)) continue;
     for (int i = 0; i < 3; i++) triangle.corners[i] = frame_apply(frame, triangle.corners[i]);
     solid.points = triangle.corners->raw;
     solid.count = 3;

@@ -13,7 +13,8 @@ Vec read_ball_size(lua_State *lua, int index, const Where *where) {
 }
 
 void read_form_points(const Self *self, int index, const Where *where, Form *form, int count) {
-  form->points = draft_blob(self, NULL, (size_t)count * sizeof(Vec));
+  size_t size = (size_t)count * sizeof(Vec);
+  form->points = form_is_mesh(form, true) ? draft_shared_blob(self, size) : draft_blob(self, NULL, size);
   Vec *points = blob_data(&self->world->state.heap, form->points);
   read_points(self->lua, index, where, points, count);
   Box bounds = box_at(points[0]);

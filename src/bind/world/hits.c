@@ -75,8 +75,9 @@ int find_record_field(lua_State *lua, const char *kind) {
 }
 
 int push_triangle(lua_State *lua, int32_t triangle) {
-  if (triangle) lua_pushinteger(lua, triangle);
-  return triangle != 0;
+  if (DIM == 2 || triangle == 0) return 0;
+  lua_pushinteger(lua, triangle);
+  return 1;
 }
 
 static float *verdict_field(HitObject *object, int field) {
@@ -98,7 +99,7 @@ static int hit_index(lua_State *lua) {
   case HIT_SPEED: lua_pushnumber(lua, hit->speed); break;
   case HIT_IMPULSE: lua_pushnumber(lua, hit->impulse); break;
   case HIT_SIDE: lua_pushstring(lua, side_of_hit(object)); break;
-  case HIT_TRIANGLE: return push_triangle(lua, hit->triangle);
+  case HIT_TRIANGLE: return push_triangle(lua, hit->facet);
   case HIT_FRICTION:
   case HIT_RESTITUTION:
   case HIT_SURFACE_SPEED: lua_pushnumber(lua, as_written(*verdict_field(object, field))); break;

@@ -27,7 +27,7 @@ static int cast_index(lua_State *lua) {
   case CAST_NORMAL: push_vec(lua, cast->found.normal); break;
   case CAST_FRACTION: lua_pushnumber(lua, cast->found.fraction); break;
   case CAST_DISTANCE: lua_pushnumber(lua, cast->found.fraction * cast->length); break;
-  case CAST_TRIANGLE: return push_triangle(lua, cast->found.triangle);
+  case CAST_TRIANGLE: return push_triangle(lua, cast->found.facet);
   default: lua_getiuservalue(lua, 1, field);
   }
   return 1;

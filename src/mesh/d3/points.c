@@ -1,5 +1,5 @@
 // The points of a manifold that spans many triangles.
-#include "d3/mesh_collide.h"
+#include "mesh/scene.h"
 
 #define STEEPEST 0.2F     // the cosine of the tilt from which a face or a line touches only at its lowest point
 #define ROCKING 0.01F     // radians: points that would touch after this much are worth keeping
@@ -40,12 +40,8 @@ static void add_point(Cluster *cluster, ClusterPoint point) {
   cluster->points[cluster->count++] = point;
 }
 
-static const NearTriangle *after(const MeshScene *scene, const NearTriangle *triangle) {
-  return triangle->next < 0 ? NULL : &scene->triangles[triangle->next];
-}
-
 // Where the ground is flat under every low corner, those corners are the whole manifold.
-static bool gather_corners(const MeshScene *scene, const Patch *patch, const NearTriangle *first, float level,
+static bool gather_corners(const MeshScene *scene, const Patch *patch, const NearFacet *first, float level,
                            float margin, Cluster *cluster) {
   int before = cluster->count;
   if (before + patch->count > MAX_CLUSTER_POINTS) return false;
@@ -53,13 +49,14 @@ static bool gather_corners(const MeshScene *scene, const Patch *patch, const Nea
   int stride = scene->core.kind == HULL_CYLINDER ? max_int(patch->count / 4, 1) : 1;
   for (int i = 0; i < patch->count; i += stride) {
     float height = vec_dot(cluster->normal, patch->at[i]) - level;
-    if (height - scene->radius > margin || (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->grain))
+    if (height - scene->radius > margin ||
+        (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->grain))
       continue;
     Vec foot = vec_along(patch->at[i], cluster->normal, -height);
-    const NearTriangle *under = first;
+    const NearFacet *under = first;
     while (under && (fabsf(plane_height(&under->plane, foot)) > 0.02F * scene->grain + scene->rounding ||
-                     triangle_margin(&under->at, under->plane.normal, foot) < -scene->rounding))
-      under = after(scene, under);
+                     facet_margin(&under->at, under->plane.normal, foot) < -scene->rounding))
+      under = facet_after(scene, under);
     if (!under) {
       cluster->count = before;
       return false;
@@ -107,7 +104,7 @@ static bool prism_of_face(const Patch *face, Vec normal, Prism *prism) {
   return vec_dot(up, normal) >= STEEPEST;
 }
 
-static void gather_under(const MeshScene *scene, const Prism *prism, const NearTriangle *triangle, float margin,
+static void gather_under(const MeshScene *scene, const Prism *prism, const NearFacet *triangle, float margin,
                          Cluster *cluster) {
   Patch patches[2], *patch = patches;
   float room = 0, stretch = 1 / vec_dot(prism->top.normal, cluster->normal);
@@ -124,7 +121,7 @@ static void gather_under(const MeshScene *scene, const Prism *prism, const NearT
   }
 }
 
-void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearTriangle *first, float level, float margin,
+void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, float level, float margin,
                     Cluster *cluster) {
   if (scene->core.kind == HULL_POINT) return;
   Vec normal = cluster->normal;
@@ -140,8 +137,8 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearTria
       !(patch.count == 2 ? prism_of_line(&patch, normal, 2 * scene->grain, &prism)
                          : prism_of_face(&patch, normal, &prism)))
     return;
-  for (const NearTriangle *triangle = first; triangle; triangle = after(scene, triangle)) {
-    if (lowest - scene->radius - triangle_extent(&triangle->at, normal) <= margin)
+  for (const NearFacet *triangle = first; triangle; triangle = facet_after(scene, triangle)) {
+    if (lowest - scene->radius - facet_extent(&triangle->at, normal) <= margin)
       gather_under(scene, &prism, triangle, margin, cluster);
   }
 }

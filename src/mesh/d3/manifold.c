@@ -1,5 +1,5 @@
 // Gives a contact with a mesh its new geometry. The mesh is always its body `a`.
-#include "d3/mesh_contact.h"
+#include "mesh/contact.h"
 
 static int points_in(const Manifold *manifold) { return 1 + __builtin_popcount(manifold->flags & MANIFOLD_COUNT); }
 
@@ -42,7 +42,7 @@ void mesh_manifold_apply(Manifold *manifold, const MeshManifold *geometry, const
   manifold->anchor = geometry->anchor;
   manifold->radius_a = 0;
   manifold->radius_b = hull->radius;
-  manifold->triangle = geometry->triangle;
+  manifold->facet = geometry->facet;
   manifold->first_point = geometry->points[0];
   for (int i = 1; i < MAX_CONTACT_POINTS; i++)
     manifold->more_points[i - 1].at = geometry->points[i < geometry->count ? i : 0];

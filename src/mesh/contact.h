@@ -1,7 +1,7 @@
 // Manifolds between a convex shape and a mesh: one for each normal along which they touch, or are about to.
 #pragma once
 
-#include "d3/manifold.h"
+#include DIM_HEADER
 
 enum { MAX_MESH_MANIFOLDS = 8 };
 
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   Vec normal, anchor, points[MAX_CONTACT_POINTS];
   int count;
-  int32_t triangle; // under its deepest point
+  int32_t facet; // under its deepest point
   float gap, time;
   Rot turn;       // of the convex shape's body from the mesh's, in the pose that gave the points
   float lifetime; // how far the shapes may slide or rock before it is stale

@@ -3,62 +3,44 @@
 
 #include "d3/space.h"
 
-typedef struct {
-  Vec corners[3];
-} Triangle;
+#include "generic/facet.h"
 
 // Zero if it has no area.
-static inline Vec triangle_normal(const Triangle *triangle) {
+static inline Vec facet_normal(const Facet *triangle) {
   const Vec *at = triangle->corners;
   return vec_unit(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0])));
 }
 
-static inline Vec triangle_middle(const Triangle *triangle) {
-  const Vec *at = triangle->corners;
-  return vec_scale(vec_add(at[0], vec_add(at[1], at[2])), 1.0F / 3);
-}
-
-static inline Box triangle_bounds(const Triangle *triangle) {
-  const Vec *at = triangle->corners;
-  return (Box){vec_min(at[0], vec_min(at[1], at[2])), vec_max(at[0], vec_max(at[1], at[2]))};
-}
-
 // The edge that begins at a corner.
-static inline Vec triangle_edge(const Triangle *triangle, int corner) {
+static inline Vec facet_edge(const Facet *triangle, int corner) {
   return vec_sub(triangle->corners[corner == 2 ? 0 : corner + 1], triangle->corners[corner]);
 }
 
 // Its least altitude.
-static inline float triangle_width(const Triangle *triangle) {
-  Vec first = triangle_edge(triangle, 0), second = triangle_edge(triangle, 1), third = triangle_edge(triangle, 2);
+static inline float facet_width(const Facet *triangle) {
+  Vec first = facet_edge(triangle, 0), second = facet_edge(triangle, 1), third = facet_edge(triangle, 2);
   float longest = max_of(vec_dot(first, first), max_of(vec_dot(second, second), vec_dot(third, third)));
   return vec_length(vec_cross(first, second)) * inverse_or_zero(sqrtf(longest));
 }
 
-// How far it extends along a direction, from the origin.
-static inline float triangle_extent(const Triangle *triangle, Vec direction) {
-  const Vec *at = triangle->corners;
-  return max_of(vec_dot(at[0], direction), max_of(vec_dot(at[1], direction), vec_dot(at[2], direction)));
-}
-
 // How far inside its outline a point is, seen along its normal, about which it must run anticlockwise.
-static inline float triangle_margin(const Triangle *triangle, Vec normal, Vec point) {
+static inline float facet_margin(const Facet *triangle, Vec normal, Vec point) {
   float least = FLT_MAX;
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
-    Vec edge = triangle_edge(triangle, i);
+    Vec edge = facet_edge(triangle, i);
     least = min_of(least, vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i])) / vec_length(edge));
   }
   return least;
 }
 
 // From its nearest point to a point. The normal is as for the margin.
-static inline Vec triangle_offset(const Triangle *triangle, Vec normal, Vec point) {
+static inline Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
   Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));
   float least = FLT_MAX;
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
-    Vec edge = triangle_edge(triangle, i), away = vec_sub(point, triangle->corners[i]);
+    Vec edge = facet_edge(triangle, i), away = vec_sub(point, triangle->corners[i]);
     if (vec_dot(vec_cross(normal, edge), away) >= 0) continue;
     float per_square = 1 / vec_dot(edge, edge), share = vec_dot(away, edge) * per_square;
     away = vec_along(away, edge, -clamp_to(share, 0, 1));

@@ -1,0 +1,17 @@
+// What a dimension needs of mesh/. That dimension's mesh.h includes this last.
+#pragma once
+
+INTERNAL int32_t mesh_count_nodes(int32_t leaves);
+// Builds the tree and the bounds, once the rest is filled in.
+INTERNAL void mesh_build(Workshop *shop, Mesh *mesh);
+
+// What convex.h asks of any hull.
+INTERNAL Box mesh_bounds(const Convex *mesh);
+INTERNAL float mesh_extent(const Convex *mesh, Vec from, Vec direction);
+INTERNAL float mesh_reach(const Convex *mesh, Vec from);
+INTERNAL RayResult mesh_raycast(const Convex *mesh, Vec from, Vec delta, float limit, RayHit *hit);
+// One or both are meshes. Past `enough`, the gap is only a distance of at least that.
+INTERNAL Gap mesh_gap(const Convex *a, const Convex *b, float enough);
+
+// No one direction parts a mesh from anything.
+#define MESH_CLEARANCE ((Clearance){-FLT_MAX})

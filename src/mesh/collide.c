@@ -1,0 +1,163 @@
+// Finds the facets near a convex shape, and gives its manifolds in the frames of the two bodies.
+#include <stdlib.h>
+
+#include "mesh/collider.h"
+
+#define LIFE_SHARE 0.2F // of the shape's inner radius: how far it may move before its manifolds are made again
+#define EDGE_LIFE 0.25F // of that, for a normal that is no face's
+
+enum { FEW_FACETS = 64 };
+
+static bool lies_level(const Cluster *cluster, float meter) {
+  for (int i = 1; i < cluster->count; i++) {
+    if (cluster->points[i].gap - cluster->points[0].gap > SLOP * meter / 2) return false;
+  }
+  return cluster->count > 2;
+}
+
+// Each point is put as far above the anchor, along the normal, as it is above its own facet.
+static void write_manifold(const Collider *collider, const Touching *touching, const Cluster *cluster,
+                           MeshManifolds *found) {
+  if (found->count == MAX_MESH_MANIFOLDS) return;
+  const MeshScene *scene = &collider->scene;
+  const Party *mesh = &scene->query->mesh, *convex = &scene->query->convex;
+  const Hull *ground = mesh->convex.hull, *hull = convex->convex.hull;
+  const ClusterPoint *points = cluster->points;
+  Vec normal = cluster->normal, anchor = vec_along(points[0].at, normal, -points[0].gap - scene->radius);
+  MeshManifold *out = &found->at[found->count++];
+  out->normal = hull_outwards(ground, normal);
+  out->anchor =
+      vec_add(vec_sub(ground->center, mesh->local_center), hull_outwards(ground, vec_add(scene->origin, anchor)));
+  out->count = cluster->count;
+  out->facet = points[0].index + 1;
+  out->gap = points[0].gap;
+  out->time = touching->pose.time;
+  out->turn = rot_relative(rot_relative(scene->frame.rotation, mesh->convex.frame.rotation),
+                           hull_body_rotation(hull, touching->pose.rotation));
+  out->lifetime = collider->lifetime * (touching->is_face ? 1 : EDGE_LIFE);
+  out->is_swept = touching->is_swept;
+  out->is_curved = hull_is_curved(hull) && !lies_level(cluster, scene->query->meter);
+  for (int i = 0; i < cluster->count; i++) {
+    Vec at =
+        vec_along(points[i].at, normal, points[i].gap + scene->radius - vec_dot(vec_sub(points[i].at, anchor), normal));
+    // A sphere's own centre is exact, so that rounding gives it no torque.
+    Vec own = hull_is_ball(hull) ? vec_all(0) : turn_undo(&touching->pose.turn, vec_sub(at, touching->pose.center));
+    out->points[i] = vec_add(vec_sub(hull->center, convex->local_center), hull_outwards(hull, own));
+  }
+  found->clearance = min_of(found->clearance, out->is_swept || out->is_curved ? 0 : out->lifetime);
+}
+
+static void write_manifolds(Collider *collider, MeshManifolds *found) {
+  found->count = 0;
+  found->clearance = collider->clearance;
+  ClusterPoint odd_points[MAX_MESH_MANIFOLDS];
+  bool has_odd_point[MAX_MESH_MANIFOLDS] = {0};
+  for (int i = 0; i < collider->count; i++) {
+    Touching *touching = &collider->touchings[i];
+    Cluster *cluster = &touching->cluster;
+    if (touching->pose.time > last_useful_time(collider)) continue;
+    int odd = cluster_odd_point(cluster, collider->scene.grain);
+    if (odd >= 0) {
+      has_odd_point[i] = true;
+      odd_points[i] = cluster->points[odd];
+      memmove(cluster->points + odd, cluster->points + odd + 1,
+              (size_t)(--cluster->count - odd) * sizeof(ClusterPoint));
+    }
+    write_manifold(collider, touching, cluster, found);
+  }
+  for (int i = 0; i < collider->count; i++) {
+    const Touching *touching = &collider->touchings[i];
+    if (has_odd_point[i])
+      write_manifold(collider, touching, &(Cluster){touching->cluster.normal, 1, &odd_points[i]}, found);
+  }
+}
+
+static void open_collider(Collider *collider, const MeshQuery *query) {
+  MeshScene *scene = &collider->scene;
+  const Convex *convex = &query->convex.convex;
+  const Hull *hull = convex->hull;
+  Frame mesh = core_frame(&query->mesh.convex), own = core_frame(convex), seen = frame_relative(mesh, own);
+  scene->query = query;
+  core_open(&scene->core, convex);
+  scene->is_ball = hull_is_ball(hull);
+  scene->radius = hull->radius;
+  scene->frame = (Frame){own.origin, mesh.rotation};
+  scene->origin = seen.origin;
+  scene->grain = min_of(0.1F * SLOP * query->meter, 0.02F * (hull->outer + hull->radius));
+  scene->rounding = 2 * FLT_EPSILON * (vec_largest(vec_abs(seen.origin)) + hull->outer + hull->radius);
+  scene->seam = SEAM_WIDTH * query->meter + 2 * scene->rounding;
+  scene->viewpoint = vec_scale(rot_undo(mesh.rotation, query->up), query->lift);
+  collider->start = (CorePose){vec_all(0), seen.rotation, turn_of(seen.rotation), 0};
+  collider->shift = rot_undo(mesh.rotation, query->shift);
+  collider->swing = spin_size(query->turn) * query->reach;
+  if (collider->swing > 0) {
+    collider->turn = spin_turned(query->turn, rot_inverse(mesh.rotation));
+    collider->pivot = frame_undo(scene->frame, frame_apply(convex->frame, query->convex.local_center));
+  }
+  collider->lifetime = collider->clearance =
+      clamp_to(LIFE_SHARE * hull->inner, 0.1F * SLOP * query->meter, NEAR * query->meter);
+  collider->touch = TOUCH * query->meter + scene->rounding;
+  collider->is_sweeping = false;
+  collider->first_hit = FLT_MAX;
+  collider->count = collider->picks = 0;
+}
+
+// Returns false if it has no area at this scale.
+static bool face_the_shape(const Collider *collider, NearFacet *facet) {
+  const MeshScene *scene = &collider->scene;
+  Vec *corners = facet->at.corners, normal = facet_normal(&facet->at);
+  for (int i = 0; i < DIM; i++) corners[i] = vec_sub(corners[i], scene->origin);
+  if (vec_dot(normal, vec_sub(scene->viewpoint, corners[0])) < 0) {
+    facet_reverse(&facet->at);
+    normal = vec_neg(normal);
+  }
+  facet->plane = (Plane){normal, vec_dot(normal, corners[0])};
+  facet->gap = gap_over(scene, &collider->start, &facet->plane);
+  facet->time = 0;
+  facet->is_done = false;
+  return !vec_is_zero(normal);
+}
+
+// They start in `few`. A worker cannot grow the world's arrays from here, so more go in a block of their own.
+static bool collect_facets(Collider *collider, NearFacet *few) {
+  MeshScene *scene = &collider->scene;
+  Vec reach;
+  for (int axis = 0; axis < DIM; axis++) {
+    Vec direction = vec_axis(axis);
+    reach.raw[axis] = posed_extent(scene, &collider->start, direction);
+    if (!hull_is_symmetric(scene->core.hull))
+      reach.raw[axis] = max_of(reach.raw[axis], posed_extent(scene, &collider->start, vec_neg(direction)));
+  }
+  float margin = scene->query->margin + min_of(collider->swing, 2 * scene->query->reach);
+  MeshWalk walk;
+  mesh_walk_begin_within(&walk, &scene->query->mesh.convex,
+                         box_grown((Box){vec_sub(scene->origin, reach), vec_add(scene->origin, reach)}, margin),
+                         vec_scale(collider->shift, scene->query->sweep_end));
+  scene->facets = few;
+  scene->count = 0;
+  for (int32_t capacity = FEW_FACETS;;) {
+    NearFacet *next = &scene->facets[scene->count];
+    next->index = mesh_walk_next(&walk, &next->at);
+    if (next->index < 0) return true;
+    scene->count += face_the_shape(collider, next);
+    if (scene->count < capacity) continue;
+    NearFacet *more = realloc(scene->facets == few ? NULL : scene->facets, 2 * (size_t)capacity * sizeof *more);
+    if (!more) return false;
+    scene->facets = scene->facets == few ? memcpy(more, few, (size_t)capacity * sizeof *more) : more;
+    capacity *= 2;
+  }
+}
+
+bool mesh_collide(const MeshQuery *query, MeshManifolds *found) {
+  NearFacet few[FEW_FACETS];
+  Collider collider;
+  open_collider(&collider, query);
+  bool is_collected = collect_facets(&collider, few);
+  if (is_collected && collider.scene.count > 0) {
+    touch_what_is_near(&collider);
+    if (query->sweep_end > 0) touch_what_is_ahead(&collider);
+  }
+  write_manifolds(&collider, found);
+  if (collider.scene.facets != few) free(collider.scene.facets);
+  return is_collected;
+}

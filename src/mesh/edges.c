@@ -1,0 +1,62 @@
+// Internal edges. Whether an edge can be touched is found from the facets round it where it is met, and not from
+// which points they share. So duplicated points, T-joins, either winding and abutting meshes need no care.
+#include "mesh/scene.h"
+
+#define FLUSH_SLOPE 0.01F // a neighbour that rises less steeply along a normal does not hide it
+
+static bool stands_before(const MeshScene *scene, const NearFacet *facet, Vec point) {
+  float depth = -plane_height(&facet->plane, point), height = plane_height(&facet->plane, scene->viewpoint);
+  if (depth <= scene->seam / 2 || height <= 0) return false;
+  Vec crossing = vec_along(point, vec_sub(scene->viewpoint, point), depth / (depth + height));
+  return facet_margin(&facet->at, facet->plane.normal, crossing) >= -scene->rounding;
+}
+
+// A step along the normal, brought back to the facet, gains the square of the steepest slope in it.
+static bool rises_past(const MeshScene *scene, const NearFacet *facet, Vec point, Vec normal) {
+  if (fabsf(plane_height(&facet->plane, point)) > scene->seam ||
+      facet_extent(&facet->at, normal) <= vec_dot(point, normal) + scene->rounding)
+    return false;
+  Vec offset = facet_offset(&facet->at, facet->plane.normal, point);
+  if (vec_dot(offset, offset) > square(scene->seam)) return false;
+  float step = facet_width(&facet->at);
+  Vec ahead = vec_along(vec_sub(point, offset), normal, step);
+  ahead = vec_sub(ahead, facet_offset(&facet->at, facet->plane.normal, ahead));
+  return vec_dot(vec_sub(ahead, point), normal) > square(FLUSH_SLOPE) * step + scene->rounding;
+}
+
+static bool other_shapes_hide(const MeshScene *scene, Vec point, Vec normal) {
+  const Neighbours *neighbours = scene->query->mesh.neighbours;
+  return neighbours &&
+         neighbours->hide(neighbours, frame_apply(scene->frame, point), rot_apply(scene->frame.rotation, normal));
+}
+
+bool mesh_edge_is_hidden(const MeshScene *scene, const NearFacet *facet, Vec point, Vec normal) {
+  for (const NearFacet *other = scene->facets; other < scene->facets + scene->count; other++) {
+    if (other != facet && (rises_past(scene, other, point, normal) || stands_before(scene, other, point))) return true;
+  }
+  return other_shapes_hide(scene, point, normal);
+}
+
+bool core_side_is_hidden(const MeshScene *scene, const CorePose *pose, Witness witness) {
+  const Party *party = &scene->query->convex;
+  if (!party->neighbours) return false;
+  Frame start = core_frame(&party->convex);
+  Vec point = vec_sub(vec_along(witness.point, witness.normal, witness.gap), pose->center);
+  return party->neighbours->hide(party->neighbours, frame_apply(start, turn_undo(&pose->turn, point)),
+                                 rot_apply(start.rotation, turn_undo(&pose->turn, vec_neg(witness.normal))));
+}
+
+// Tested a little way in from its edges, which a neighbour always shares.
+bool mesh_face_is_hidden(const MeshScene *scene, const NearFacet *facet) {
+  Vec normal = facet->plane.normal, middle = facet_middle(&facet->at);
+  Vec probe = vec_sub(scene->viewpoint, facet_offset(&facet->at, normal, scene->viewpoint));
+  float margin = facet_margin(&facet->at, normal, probe), inset = 3 * scene->seam;
+  // A face that is square on to the viewpoint has room for the shape in front of it.
+  if (margin >= inset) return false;
+  float most = facet_margin(&facet->at, normal, middle);
+  probe = vec_along(probe, vec_sub(middle, probe), most > inset ? (inset - margin) / (most - margin) : 1);
+  for (const NearFacet *other = scene->facets; other < scene->facets + scene->count; other++) {
+    if (other != facet && stands_before(scene, other, probe)) return true;
+  }
+  return other_shapes_hide(scene, probe, normal);
+}

@@ -1,0 +1,84 @@
+#include "mesh/walk.h"
+
+#define ROUNDING (8 * FLT_EPSILON)
+
+Box box_within(Frame frame, Box box) {
+  Vec half = vec_scale(box_size(box), 0.5F), middle = frame_undo(frame, box_middle(box));
+  float rounding = ROUNDING * vec_largest(vec_add(vec_abs(box_middle(box)), vec_abs(frame.origin)));
+  Vec reach;
+  for (int axis = 0; axis < DIM; axis++)
+    reach.raw[axis] = vec_dot(vec_abs(rot_apply(frame.rotation, vec_axis(axis))), half);
+  return box_grown((Box){vec_sub(middle, reach), vec_add(middle, reach)}, rounding);
+}
+
+MovingBox moving_box(Box box, Vec delta, Vec scale) {
+  box = box_grown(box, ROUNDING * vec_largest(vec_add(vec_max(vec_abs(box.min), vec_abs(box.max)), vec_abs(delta))));
+  MovingBox probe = {.is_long = vec_largest(vec_abs(delta)) > vec_smallest(box_size(box))};
+  probe.box = box_union(box_at(vec_div(box.min, scale)), box_at(vec_div(box.max, scale)));
+  delta = vec_div(delta, scale);
+  probe.swept = box_swept(probe.box, delta);
+  for (int axis = 0; axis < DIM && probe.is_long; axis++)
+    probe.inverse_delta.raw[axis] = fabsf(delta.raw[axis]) > 1e-18F ? 1 / delta.raw[axis] : 1e18F;
+  return probe;
+}
+
+void mesh_walk_begin_within(MeshWalk *walk, const Convex *mesh, Box box, Vec delta) {
+  walk->hull = mesh->hull;
+  walk->mesh = mesh_of(mesh);
+  walk->probe = moving_box(box, delta, mesh_scale(mesh->hull));
+  walk->stack[0] = 0;
+  walk->depth = 1;
+  walk->leaf_count = 0;
+  walk->leaf = NO_LEAF;
+}
+
+void mesh_walk_begin(MeshWalk *walk, const Convex *mesh, Box box, Vec delta) {
+  Frame frame = core_frame(mesh);
+  mesh_walk_begin_within(walk, mesh, box_within(frame, box), rot_undo(frame.rotation, delta));
+}
+
+// Finds a batch of leaves, with no branch on a node's children to guess wrong.
+static void find_leaves(MeshWalk *walk) {
+  const MeshNode *nodes = mesh_nodes(walk->mesh);
+  const MovingBox probe = walk->probe;
+  int depth = walk->depth, count = 0;
+  while (depth > 0 && count <= MESH_BATCH - 4) {
+    const MeshNode *node = &nodes[walk->stack[--depth]];
+    uint32_t met = quad_bits(entry_times(&probe, &node->boxes) <= 1);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; lane++) {
+      int32_t child = node->children[lane], is_met = (int32_t)(met >> lane & 1);
+      walk->stack[depth] = child;
+      walk->leaves[count] = ~child;
+      prefetch(&nodes[is_met && child > 0 ? child : 0], sizeof *nodes);
+      depth += is_met & (child > 0);
+      count += is_met & (child < 0);
+    }
+  }
+  walk->depth = depth;
+  walk->leaf_count = count;
+  for (int i = 0; i < count; i++) mesh_prefetch_leaf(walk->mesh, walk->leaves[i]);
+}
+
+int32_t mesh_walk_next(MeshWalk *walk, Facet *facet) {
+  for (;;) {
+    int32_t index = leaf_next(&walk->leaf, walk->mesh, mesh_scale(walk->hull), facet);
+    if (index >= 0) return index;
+    if (walk->leaf_count == 0 && walk->depth > 0) find_leaves(walk);
+    if (walk->leaf_count == 0) return -1;
+    leaf_begin(&walk->leaf, walk->mesh, walk->leaves[--walk->leaf_count], &walk->probe.swept);
+  }
+}
+
+Hull mesh_hull_of(const Hull *mesh, const Facet *facet) {
+  Vec corners[DIM];
+  for (int i = 0; i < DIM; i++) corners[i] = vec_add(mesh->center, hull_outwards(mesh, facet->corners[i]));
+  return hull_of_facet(corners);
+}
+
+int32_t mesh_walk_next_hull(MeshWalk *walk, Hull *facet) {
+  Facet own;
+  int32_t index = mesh_walk_next(walk, &own);
+  if (index >= 0) *facet = mesh_hull_of(walk->hull, &own);
+  return index + 1;
+}
