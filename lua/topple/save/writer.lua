@@ -51,7 +51,7 @@ function Writer:parts(parts)
   for i, part in ipairs(parts) do
     list[i] = { keys = {} }
     self:put_fields(part, list[i], true)
-    if not part.parent and part.grounded then json.put(list[i], "grounded", self.encoder:field(true)) end
+    if part == part.body and part.body.grounded then json.put(list[i], "grounded", self.encoder:field(true)) end
     local children = part.parts
     if #children > 0 then json.put(list[i], "parts", self:parts(children)) end
   end
