@@ -11,7 +11,8 @@
 enum { ENCLOSURE_GRAIN = 32, MAX_LEGS = 16, FEW_SHAPES = 32 };
 
 static bool may_be_hollow(const World *world, Id body) {
-  return body_has_many_shapes(world, body) || body_at(world, body)->joints;
+  return body_has_many_shapes(world, body) || body_at(world, body)->joints ||
+         shape_is_mesh(shape_at(world, body_at(world, body)->shapes.first));
 }
 
 static bool could_enclose(const World *world, Id host, Id body) {
