@@ -49,16 +49,42 @@ static void try_box_edges(const Pair *pair, const Quad sizes[3], Axis *axis, flo
                    fabsf(own_point(pair, 1, axis->point).raw[best_j]) < 0.999F * half.raw[best_j];
 }
 
+// The gaps across each box's three pairs of faces, and where the other's centre is in its axes.
+static inline __attribute__((always_inline)) void face_gaps(Vec a, Vec b, const Basis *turn, Vec offset, Quad sizes[3],
+                                                            Vec centers[2], Vec gaps[2]) {
+#pragma GCC unroll 3
+  for (int j = 0; j < 3; j++) sizes[j] = quad_abs(quad_of(turn->axes[j]));
+  Quad first = quad_abs(quad_of(offset)) - quad_of(a) - (sizes[0] * b.x + sizes[1] * b.y + sizes[2] * b.z);
+  centers[0] = offset;
+  centers[1] = basis_undo(turn, vec_neg(offset));
+  gaps[0] = vec_xyz(first[0], first[1], first[2]);
+#pragma GCC unroll 3
+  for (int j = 0; j < 3; j++)
+    gaps[1].raw[j] = fabsf(centers[1].raw[j]) - b.raw[j] - (sizes[j][0] * a.x + sizes[j][1] * a.y + sizes[j][2] * a.z);
+}
+
+Clearance clearance_of_boxes(const Convex *a, const Convex *b, Vec between) {
+  Rot rotations[2] = {a->frame.rotation, b->frame.rotation};
+  if (hull_has_own_axes(a->hull)) rotations[0] = angle_product(rotations[0], a->hull->rotation);
+  if (hull_has_own_axes(b->hull)) rotations[1] = angle_product(rotations[1], b->hull->rotation);
+  Basis turn = basis_of(rot_relative(rotations[0], rotations[1]));
+  Quad sizes[3];
+  Vec centers[2], gaps[2];
+  face_gaps(a->hull->half, b->hull->half, &turn, rot_undo(rotations[0], between), sizes, centers, gaps);
+  float largest[2] = {vec_largest(gaps[0]), vec_largest(gaps[1])};
+  int side = largest[1] > largest[0];
+  // With no branch, since which axis it is cannot be guessed.
+  float most = largest[side], x = gaps[side].x == most, y = (1 - x) * (gaps[side].y == most);
+  Vec own = vec_xyz(x, y, 1 - x - y), normal = rot_apply(rotations[side], own);
+  return (Clearance){most - (a->hull->radius + b->hull->radius),
+                     vec_scale(normal, copysignf(1, vec_dot(normal, between)))};
+}
+
 Axis axis_of_boxes(const Pair *pair, float enough, float bias) {
   const Hull *a = pair->cores[0].hull, *b = pair->cores[1].hull;
   Quad sizes[3];
-  for (int j = 0; j < 3; j++) sizes[j] = quad_abs(quad_of(pair->turn.axes[j]));
-  Quad first = quad_abs(quad_of(pair->offset)) - quad_of(a->half) -
-               (sizes[0] * b->half.x + sizes[1] * b->half.y + sizes[2] * b->half.z);
-  Vec centers[2] = {pair->offset, own_point(pair, 1, vec_all(0))}, gaps[2] = {vec_xyz(first[0], first[1], first[2])};
-  for (int j = 0; j < 3; j++)
-    gaps[1].raw[j] = fabsf(centers[1].raw[j]) - b->half.raw[j] -
-                     (sizes[j][0] * a->half.x + sizes[j][1] * a->half.y + sizes[j][2] * a->half.z);
+  Vec centers[2], gaps[2];
+  face_gaps(a->half, b->half, &pair->turn, pair->offset, sizes, centers, gaps);
   int side = b->outer > a->outer;
   side ^= vec_largest(gaps[!side]) > vec_largest(gaps[side]) + bias;
   int across = vec_largest_axis(gaps[side]);

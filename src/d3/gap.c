@@ -2,6 +2,8 @@
 #include "d3/facing.h"
 #include "d3/mesh.h"
 
+#define FACES_SUFFICE 0.25F // of the clearance that is asked for
+
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
 static Vec middle_of_deepest(const Facing *facing) {
   Vec sum = vec_all(0);
@@ -42,6 +44,12 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
                      length > 1e-18F ? vec_scale(between, 1 / length) : vec_xyz(0, 1, 0),
                      hull_is_ball(a->hull) && hull_is_ball(b->hull)};
   if (rough.distance > enough || rough.is_exact) return rough;
+  if (a->hull->kind == HULL_BOX && b->hull->kind == HULL_BOX) {
+    // Edges would add little to what the faces show, once that is well clear.
+    Clearance faces = clearance_of_boxes(a, b, between);
+    if (faces.distance > close + FACES_SUFFICE * max_of(enough - close, 0))
+      return faces.distance > rough.distance ? faces : rough;
+  }
   Pair pair;
   pair_open(&pair, a, b);
   Axis axis = axis_find(&pair, enough + radii, 0);
