@@ -44,7 +44,7 @@ typedef struct {
   const Edge *edges;
   const uint16_t *starts; // of each face's corners, and one past the last
   const uint8_t *corners;
-  const uint16_t *flats; // of a polytope's faces
+  const uint16_t *flats; // of a polytope's faces; NULL to keep to the true ones
   Vec own_points[8];
   Plane own_planes[6];
 } Core;
@@ -100,7 +100,7 @@ static inline Vec face_corner(const Core *core, int face, int i) {
 }
 // The flat that a face is in, or else the face itself.
 static inline int face_flat(const Core *core, int face) {
-  return core->kind == HULL_POLYTOPE ? core->flats[face] : face;
+  return core->kind == HULL_POLYTOPE && core->flats ? core->flats[face] : face;
 }
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 

@@ -8,6 +8,7 @@ enum { MAX_ELLIPSE_STEPS = 24, MAX_RIM_STEPS = 16 };
 #define TIE_SHARE 1e-5F   // of the smaller core: how near the bounds must come
 #define ARC_LEEWAY 1e-4F  // radians
 #define LAST_STEP 2e-4F   // radians: after a step of Newton's method this short, the error is lost in rounding
+#define LEAST_CROSSING 0.01F // the sine below which rounding would move the place where two axes cross
 #define LONGEST_STEP 0.4F // radians
 
 // Directions and points are in the own axes of the cylinder on `side`.
@@ -279,18 +280,18 @@ static void try_all_rims(AxisSearch *search) {
   }
 }
 
-static AxisSearch search_after(const Pair *pair, const Axis *face, float enough, float bias) {
+static AxisSearch search_after(const Pair *pair, const Axis *start, float enough, float bias) {
   float size = min_of(pair->cores[0].hull->outer, pair->cores[1].hull->outer);
   AxisSearch search = {pair,
-                       .axis = *face,
-                       .lower = face->distance + bias,
+                       .axis = *start,
+                       .lower = start->distance + (start->face == NO_FACE ? -TIE_SHARE * size : bias),
                        .upper = FLT_MAX,
                        .enough = enough,
                        .tie = max_of(bias, TIE_SHARE * size)};
-  const Core *core = &pair->cores[face->side];
-  if (core->kind == HULL_CYLINDER) {
-    Vec deepest = vec_along(face->point, face->normal, face->side ? -face->distance : 0);
-    search.upper = cylinder_distance(core, own_point(pair, face->side, deepest));
+  const Core *core = &pair->cores[start->side];
+  if (start->face != NO_FACE && core->kind == HULL_CYLINDER) {
+    Vec deepest = vec_along(start->point, start->normal, start->side ? -start->distance : 0);
+    search.upper = cylinder_distance(core, own_point(pair, start->side, deepest));
   }
   search_from(&search, pair->cores[0].kind != HULL_CYLINDER);
   return search;
@@ -301,21 +302,38 @@ static Axis search_result(AxisSearch *search) {
   return search->axis;
 }
 
-static Axis axis_of_caps(const Pair *pair, float bias) {
-  Vec axis = pair->turn.axes[1];
-  float heights[2] = {pair->offset.y, -vec_dot(pair->offset, axis)}, sine = off_axis(axis), distances[2];
+// The axis that is square to both cylinders. It is exact if they cross farther from their ends than they are deep.
+static Axis axis_of_sides(const Pair *pair) {
+  Vec a = pair->cores[0].hull->half, b = pair->cores[1].hull->half, along = pair->turn.axes[1], offset = pair->offset;
+  float sine = off_axis(along);
+  if (sine < LEAST_CROSSING) return (Axis){.distance = -FLT_MAX};
+  float inverse = 1 / sine, apart = (along.z * offset.x - along.x * offset.z) * inverse;
+  float place = -(offset.x * along.x + offset.z * along.z) * square(inverse), distance = fabsf(apart) - a.x - b.x;
+  Vec normal = vec_scale(vec_xyz(along.z, 0, -along.x), copysignf(inverse, apart));
+  float room = min_of(a.y - fabsf(offset.y + along.y * place), b.y - fabsf(place));
+  Vec point = vec_along(vec_along(offset, along, clamp_to(place, -b.y, b.y)), normal, -b.x);
+  return (Axis){distance, normal, point, 0, NO_FACE, room >= 0 && min_of(room, max_of(a.x, b.x)) >= -distance};
+}
+
+// Puts the better cap's axis in the place of one that does not beat it by more than `bias`.
+static void try_caps(const Pair *pair, Axis *axis, float bias) {
+  Vec along = pair->turn.axes[1];
+  float heights[2] = {pair->offset.y, -vec_dot(pair->offset, along)}, sine = off_axis(along), distances[2];
   for (int side = 0; side < 2; side++) {
     Vec other = pair->cores[!side].hull->half;
-    distances[side] = fabsf(heights[side]) - pair->cores[side].hull->half.y - other.y * fabsf(axis.y) - other.x * sine;
+    distances[side] = fabsf(heights[side]) - pair->cores[side].hull->half.y - other.y * fabsf(along.y) - other.x * sine;
   }
   int side = pair->cores[1].hull->outer > pair->cores[0].hull->outer;
   side ^= distances[!side] > distances[side] + bias;
-  return axis_of_face(pair, side, heights[side] < 0);
+  if (distances[side] + bias >= axis->distance) *axis = axis_of_face(pair, side, heights[side] < 0);
 }
 
 Axis axis_of_cylinders(const Pair *pair, float enough, float bias) {
-  Axis cap = axis_of_caps(pair, bias);
-  AxisSearch search = search_after(pair, &cap, enough, bias);
+  Axis axis = axis_of_sides(pair);
+  if (axis.is_exact || axis.distance > enough) return axis;
+  try_caps(pair, &axis, bias);
+  if (axis.distance > enough) return axis;
+  AxisSearch search = search_after(pair, &axis, enough, bias);
   int wider = pair->cores[1].hull->half.x > pair->cores[0].hull->half.x;
   for (int turn = 1; turn >= 0 && !is_settled(&search); turn--) {
     search_from(&search, wider ^ turn);

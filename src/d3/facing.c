@@ -292,6 +292,8 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
 }
 
 static void lay_on_line(const Pair *pair, float grain, Facing *facing) {
+  bool both_round = pair->cores[0].kind < HULL_BOX && pair->cores[1].kind < HULL_BOX;
+  if (both_round && fabsf(pair->turn.axes[1].y) < LINES_AGREE) return;
   Patch line, patches[2];
   trace_line(&pair->cores[0], facing->normal, &line);
   trace_line(&pair->cores[1], own_direction(pair, 1, vec_neg(facing->normal)), patches);

@@ -66,7 +66,9 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
   float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
   Rot turn = rot_relative(reference->angle, other->angle);
   manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
-  if (manifold->flags & MANIFOLD_CURVED) manifold_expire(manifold);
+  // A point that lags as a cylinder rolls would drive it along a face. Two curves have no such neutral balance to upset.
+  bool both_curve = a->kind == b->kind && facing->face == NO_FACE;
+  if (manifold->flags & MANIFOLD_CURVED && !both_curve) manifold_expire(manifold);
 }
 
 // From the pair's axes to a body's frame, about its centre.

@@ -130,8 +130,8 @@ static void check_gap(const World *world, const Figure *a, const Figure *b) {
   assert_near(vec_length(gap.normal), 1, 1e-5);
   assert_near(gap.distance, apart_along(a, b, gap.normal), 1e-4);
   assert_between(search_gap(a, b, &(Vec){0}), -FLT_MAX, gap.distance + 2e-4);
-  assert_between(distance_to(a, gap.point), -FLT_MAX, fabsf(gap.distance) + 5e-3);
-  assert_between(distance_to(b, gap.point), -FLT_MAX, fabsf(gap.distance) + 5e-3);
+  assert_between(distance_to(a, gap.point), -FLT_MAX, fabsf(gap.distance) + 1e-3);
+  assert_between(distance_to(b, gap.point), -FLT_MAX, fabsf(gap.distance) + 1e-3);
   Clearance clearance = convex_clearance(&first, &second, 0.05F, 0.02F);
   assert_between(clearance.distance, clearance.is_exact ? gap.distance - 1e-3 : -FLT_MAX,
                  apart_along(a, b, clearance.normal) + 1e-4);
