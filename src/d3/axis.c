@@ -2,7 +2,7 @@
 
 #include "d3/cylinder.h"
 
-enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MOST_PREFETCHED = 1536 };
+enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MOST_PREFETCHED = 1536, MANY_FACES = 32 };
 
 #define TOO_NEAR 0.01F // of the lengths of two segments
 #define PARALLEL 1e-6F // the squared sine below which two edges give no axis of their own
@@ -36,20 +36,34 @@ static Axis axis_of_ball(const Pair *pair, int side) {
 
 static float core_inner(const Core *core) { return core->hull->inner - core->hull->radius; }
 
-// The other core holds a ball, so most faces are ruled out by the height of its centre alone.
-static int best_face(const Pair *pair, int side, Heights *heights, float *best) {
+// No axis leaves the other core farther off than it leaves a part of that core. So the heights of such parts above a
+// core's faces rule out most of its faces and edges.
+typedef struct {
+  Heights of_center; // which is the centre of a ball that fits in it
+  Heights of_corner; // its deepest, for the best face so far; only for a core with many faces
+} Ceilings;
+
+static bool has_many_faces(const Core *core) { return core->face_count > MANY_FACES; }
+
+static int best_face(const Pair *pair, int side, Ceilings *ceilings, float *best) {
   const Core *core = &pair->cores[side], *other = &pair->cores[!side];
   if (core->face_count == 0) return NO_FACE;
-  int first = core_heights(core, own_point(pair, side, side ? vec_all(0) : pair->offset), heights), found = NO_FACE;
-  float inner = core_inner(other);
+  const Heights *heights = &ceilings->of_center;
+  int first = core_heights(core, point_across(pair, side, vec_all(0)), &ceilings->of_center), found = NO_FACE;
+  float inner = core_inner(other), own_best = -FLT_MAX;
   for (int group = -1; group < in_fours(core->face_count); group++) {
-    FOR_EACH_BIT(lane, group < 0 ? 1 : quad_bits(heights->fours[group] > *best + inner)) {
+    uint32_t lanes = group < 0 ? 1 : quad_bits(heights->fours[group] > *best + inner);
+    if (group >= 0 && has_many_faces(core)) lanes &= quad_bits(ceilings->of_corner.fours[group] > *best);
+    FOR_EACH_BIT(lane, lanes) {
       int face = group < 0 ? first : 4 * group + (int)lane;
       if (face >= core->face_count || (group >= 0 && face == first)) continue;
       Vec inwards = direction_across(pair, !side, vec_neg(core->planes[face].normal));
       float distance = heights->at[face] - core_extent(other, inwards);
       found = distance > *best ? face : found;
       *best = max_of(distance, *best);
+      if (!has_many_faces(core) || distance <= own_best) continue;
+      own_best = distance;
+      core_heights(core, point_across(pair, side, core_support(other, inwards)), &ceilings->of_corner);
     }
   }
   return found;
@@ -66,12 +80,12 @@ bool face_is_exact(const Pair *pair, const Axis *axis) {
   return core->kind == HULL_POLYTOPE && core_heights(core, point, &heights) == axis->face;
 }
 
-static Axis axis_of_faces(const Pair *pair, Heights heights[2], float enough, float bias) {
+static Axis axis_of_faces(const Pair *pair, Ceilings ceilings[2], float enough, float bias) {
   int larger = pair->cores[1].hull->outer > pair->cores[0].hull->outer;
   Axis axis = {.distance = -FLT_MAX, .normal = {{0, 1, 0}}, .face = NO_FACE};
   for (int turn = 0; turn < 2; turn++) {
     float best = axis.distance + bias;
-    int face = best_face(pair, larger ^ turn, &heights[larger ^ turn], &best);
+    int face = best_face(pair, larger ^ turn, &ceilings[larger ^ turn], &best);
     if (face == NO_FACE) continue;
     axis = axis_of_face(pair, larger ^ turn, face);
     if (axis.distance > enough) break;
@@ -87,17 +101,8 @@ typedef struct {
   Vec from, along, left, right;
 } Ridge;
 
-// The edges on whose arcs some direction could leave the other core's inner ball farther off than `best`.
-static int list_edges(const Pair *pair, int side, const Heights *heights, float best, uint16_t *listed) {
-  const Core *core = &pair->cores[side];
-  float least = best + core_inner(&pair->cores[!side]);
-  int count = 0;
-  for (int i = 0; i < core->edge_count; i++) {
-    const Edge *edge = &core->edges[i];
-    float higher = max_of(heights->at[edge->left], heights->at[edge->right]);
-    listed[count] = (uint16_t)i;
-    count += max_of(higher, higher * edge->bulge) > least;
-  }
+// Of the listed edges, keeps those on whose arcs some direction leaves a point farther off than `least`.
+static int keep_edges(const Core *core, const Heights *heights, float least, uint16_t *listed, int count) {
   int kept = 0;
   for (int i = 0; i < count; i++) {
     const Edge *edge = &core->edges[listed[i]];
@@ -111,6 +116,22 @@ static int list_edges(const Pair *pair, int side, const Heights *heights, float 
   return kept;
 }
 
+// The edges that might give an axis better than `best`.
+static int list_edges(const Pair *pair, int side, const Ceilings *ceilings, float best, uint16_t *listed) {
+  const Core *core = &pair->cores[side];
+  float beyond_ball = best + core_inner(&pair->cores[!side]), least = has_many_faces(core) ? best : beyond_ball;
+  const Heights *heights = has_many_faces(core) ? &ceilings->of_corner : &ceilings->of_center;
+  int count = 0;
+  for (int i = 0; i < core->edge_count; i++) {
+    const Edge *edge = &core->edges[i];
+    float higher = max_of(heights->at[edge->left], heights->at[edge->right]);
+    listed[count] = (uint16_t)i;
+    count += max_of(higher, higher * edge->bulge) > least;
+  }
+  if (has_many_faces(core)) count = keep_edges(core, heights, best, listed, count);
+  return keep_edges(core, &ceilings->of_center, beyond_ball, listed, count);
+}
+
 static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, int side, int index) {
   const Core *core = &pair->cores[side];
   const Edge *edge = &core->edges[index];
@@ -121,14 +142,14 @@ static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, in
 }
 
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
-static void try_edge_pairs(const Pair *pair, const Heights heights[2], Axis *axis, float bias) {
+static void try_edge_pairs(const Pair *pair, const Ceilings ceilings[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
   for (int side = 0; side < 2; side++) memset(listed[side], 0, (size_t)pair->cores[side].edge_count * sizeof **listed);
   // A triangle's side has no points to offer, so edges that do as well are better.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);
-  int first_count = list_edges(pair, 0, &heights[0], best, listed[0]);
-  int second_count = first_count ? list_edges(pair, 1, &heights[1], best, listed[1]) : 0;
+  int first_count = list_edges(pair, 0, &ceilings[0], best, listed[0]);
+  int second_count = first_count ? list_edges(pair, 1, &ceilings[1], best, listed[1]) : 0;
   for (int j = 0; j < second_count; j++) {
     Ridge b = ridge_of(pair, 1, listed[1][j]);
     for (int i = 0; i < first_count; i++) {
@@ -223,11 +244,12 @@ static bool axis_of_segments(const Pair *pair, Axis *axis) {
   return true;
 }
 
-static Axis axis_with_cylinder(const Pair *pair, const Heights heights[2], const Axis *face, float enough, float bias) {
+static Axis axis_with_cylinder(const Pair *pair, const Ceilings ceilings[2], const Axis *face, float enough,
+                               float bias) {
   int other = pair->cores[0].kind == HULL_CYLINDER, count = 0;
   uint16_t listed[MAX_EDGES];
   if (pair->cores[other].kind != HULL_SEGMENT)
-    count = list_edges(pair, other, &heights[other], face->distance - bias, listed);
+    count = list_edges(pair, other, &ceilings[other], face->distance - bias, listed);
   return axis_of_cylinder(pair, face, listed, count, enough, bias);
 }
 
@@ -238,12 +260,12 @@ Axis axis_find(const Pair *pair, float enough, float bias) {
   if (first == HULL_CYLINDER && second == HULL_CYLINDER) return axis_of_cylinders(pair, enough, bias);
   Axis axis;
   if (first == HULL_SEGMENT && second == HULL_SEGMENT && axis_of_segments(pair, &axis)) return axis;
-  Heights heights[2]; // of each core's centre, above the other's faces
-  axis = axis_of_faces(pair, heights, enough, bias);
+  Ceilings ceilings[2];
+  axis = axis_of_faces(pair, ceilings, enough, bias);
   if (axis.is_exact || axis.distance > enough) return axis;
-  if (pair_has_cylinder(pair)) return axis_with_cylinder(pair, heights, &axis, enough, bias);
+  if (pair_has_cylinder(pair)) return axis_with_cylinder(pair, ceilings, &axis, enough, bias);
   if (first >= HULL_BOX && second >= HULL_BOX) {
-    try_edge_pairs(pair, heights, &axis, bias);
+    try_edge_pairs(pair, ceilings, &axis, bias);
   } else {
     try_segment(pair, &axis, bias);
     axis.is_exact = axis.distance <= enough;

@@ -5,11 +5,11 @@
 
 enum { MAX_ELLIPSE_STEPS = 24, MAX_RIM_STEPS = 16 };
 
-#define TIE_SHARE 1e-5F   // of the smaller core: how near the bounds must come
-#define ARC_LEEWAY 1e-4F  // radians
-#define LAST_STEP 2e-4F   // radians: after a step of Newton's method this short, the error is lost in rounding
+#define TIE_SHARE 1e-5F      // of the smaller core: how near the bounds must come
+#define ARC_LEEWAY 1e-4F     // radians
+#define LAST_STEP 2e-4F      // radians: after a step of Newton's method this short, the error is lost in rounding
 #define LEAST_CROSSING 0.01F // the sine below which rounding would move the place where two axes cross
-#define LONGEST_STEP 0.4F // radians
+#define LONGEST_STEP 0.4F    // radians
 
 // Directions and points are in the own axes of the cylinder on `side`.
 typedef struct {

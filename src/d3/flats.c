@@ -13,6 +13,7 @@ typedef struct {
   float areas[MAX_FACES];
   float leans[MAX_FACES]; // the cosine between a face and its flat; 0 until it has one, or is known to have none
   float noise;
+  int near[MAX_FACES], near_count; // those that any cone round the present seed could take in
 } Faces;
 
 typedef struct {
@@ -50,11 +51,21 @@ static float face_depth(const Polyhedron *shape, const Band *band, int face) {
   return deepest;
 }
 
+static bool is_within(Vec a, Vec b, float angle) { return vec_dot(a, b) >= 1 - angle * angle / 2; }
+
+static void list_near(Faces *faces, int seed) {
+  faces->near_count = 0;
+  for (int face = 0; face < faces->shape->ends.count; face++) {
+    faces->near[faces->near_count] = face;
+    faces->near_count += is_within(faces->normals[face], faces->normals[seed], 2 * WIDEST_CONE);
+  }
+}
+
 static int list_cone(const Faces *faces, Vec normal, float angle, int listed[MAX_FACES]) {
   int count = 0;
-  for (int face = 0; face < faces->shape->ends.count; face++) {
-    listed[count] = face;
-    count += vec_dot(faces->normals[face], normal) >= 1 - angle * angle / 2;
+  for (int i = 0; i < faces->near_count; i++) {
+    listed[count] = faces->near[i];
+    count += is_within(faces->normals[faces->near[i]], normal, angle);
   }
   return count;
 }
@@ -98,7 +109,9 @@ static bool fit_band(const Faces *faces, int seed, float angle, Band *band) {
 }
 
 static bool is_in_band(const Faces *faces, const Band *band, int face) {
-  return vec_dot(faces->normals[face], band->normal) > BEVEL && face_depth(faces->shape, band, face) <= band->thickness;
+  const Polyhedron *shape = faces->shape;
+  return band->depths[shape->corners.at[face_start(shape, face)]] <= band->thickness &&
+         vec_dot(faces->normals[face], band->normal) > BEVEL && face_depth(shape, band, face) <= band->thickness;
 }
 
 // The band's point that is farthest along a direction, if that is by more than `least`; or -1.
@@ -171,6 +184,7 @@ void flats_find(Workshop *shop, Flats *flats) {
   for (int face = 0; face < shop->surface.ends.count; face++) flats->of_faces[face] = (uint16_t)face;
   for (int seed = largest_left(&faces); seed != NO_FACE; seed = largest_left(&faces)) {
     Band band;
+    list_near(&faces, seed);
     for (int cone = 0; cone < CONES; cone++) {
       if (!fit_band(&faces, seed, WIDEST_CONE / (float)(1 << cone), &band)) continue;
       add_flat(shop, &faces, &band, flats);

@@ -22,25 +22,25 @@ Hull hull_of_facet(const Vec corners[3]) {
   return hull;
 }
 
-// The face in which an edge runs from `from` to `to`.
-static int face_with_edge(const Polyhedron *shape, int from, int to) {
-  for (int face = 0; face < shape->ends.count; face++) {
-    for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
-      if (shape->corners.at[before] == from && shape->corners.at[i] == to) return face;
-    }
-  }
-  return 0;
-}
-
 static void write_topology(const Polyhedron *shape, const Core *core) {
+  // The edges that run from each point to a later one, as lists that end at 0.
+  int firsts[MAX_HULL_POINTS] = {0}, nexts[3 * MAX_HULL_POINTS] = {0}, count = 0;
   Edge *edges = (Edge *)core->edges;
-  for (int face = 0; face < shape->ends.count; face++) {
-    ((uint16_t *)core->starts)[face + 1] = (uint16_t)shape->ends.at[face];
-    for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
-      int from = shape->corners.at[before], to = shape->corners.at[i];
-      ((uint8_t *)core->corners)[i] = (uint8_t)to;
-      if (from < to)
-        *edges++ = (Edge){(uint8_t)from, (uint8_t)to, (uint16_t)face, (uint16_t)face_with_edge(shape, to, from)};
+  for (int pass = 0; pass < 2; pass++) {
+    for (int face = 0; face < shape->ends.count; face++) {
+      ((uint16_t *)core->starts)[face + 1] = (uint16_t)shape->ends.at[face];
+      for (int i = face_start(shape, face), before = shape->ends.at[face] - 1; i < shape->ends.at[face]; before = i++) {
+        int from = shape->corners.at[before], to = shape->corners.at[i];
+        ((uint8_t *)core->corners)[i] = (uint8_t)to;
+        if (pass == 0 && from < to) {
+          edges[count] = (Edge){(uint8_t)from, (uint8_t)to, (uint16_t)face};
+          nexts[count] = firsts[from];
+          firsts[from] = ++count;
+        }
+        for (int edge = pass ? firsts[to] : 0; edge; edge = nexts[edge - 1]) {
+          if (edges[edge - 1].to == from) edges[edge - 1].right = (uint16_t)face;
+        }
+      }
     }
   }
 }

@@ -66,7 +66,8 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
   float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
   Rot turn = rot_relative(reference->angle, other->angle);
   manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
-  // A point that lags as a cylinder rolls would drive it along a face. Two curves have no such neutral balance to upset.
+  // A point that lags as a cylinder rolls would drive it along a face. Two curves have no such neutral balance to
+  // upset.
   bool both_curve = a->kind == b->kind && facing->face == NO_FACE;
   if (manifold->flags & MANIFOLD_CURVED && !both_curve) manifold_expire(manifold);
 }
@@ -99,7 +100,8 @@ static void set_points(Manifold *manifold, const Pair *pair, const Facing *facin
 static void bring_into_line(const Pair *pair, int side, Facing *facing) {
   Vec normal = own_direction(pair, side, facing->normal), first = facing->points[0];
   for (int i = 0; i < facing->count; i++)
-    facing->points[i] = pair_point(pair, side, core_in_line(&pair->cores[side], normal, own_point(pair, side, facing->points[i])));
+    facing->points[i] =
+        pair_point(pair, side, core_in_line(&pair->cores[side], normal, own_point(pair, side, facing->points[i])));
   facing->anchor = vec_add(facing->anchor, vec_sub(facing->points[0], first));
 }
 

@@ -8,6 +8,7 @@
 #define SLENDER 12.0F     // a body's largest moment of inertia over its least
 #define ENERGY_ERROR 0.2F // that ratio times the square of its turn in a step
 #define RIM_ERROR 2e-4F   // metres by which a rim may dip into the ground in a step
+#define HEAP_ERROR 0.01F  // and into a body that moves
 
 // Roughly the ratio of its moments, from the first two invariants of its tensor.
 LANES_INLINE Lanes slenderness(const Tensors *a) {
@@ -27,7 +28,7 @@ LANES_INLINE Lanes slender_factor(const Solver *solver, const Side *side) {
 // `rise` is from the cap's lowest point to its highest, or 0 for a side.
 LANES_INLINE Lanes rim_factor(const Solver *solver, const ContactRow *row, Vecs arm, Lanes rise) {
   Lanes radius = vecs_length(arm), both_move = lanes_min(row->a.mass, row->b.mass);
-  Lanes error = choose(positive(both_move), splat(SLOP * solver->meter), splat(RIM_ERROR * solver->meter));
+  Lanes error = choose(positive(both_move), splat(HEAP_ERROR * solver->meter), splat(RIM_ERROR * solver->meter));
   radius *= choose(less(4.0F * error, rise), 2.0F * radius / lanes_max(rise, error), splat(1));
   return radius * (0.5F * square(solver->dt)) / error;
 }
