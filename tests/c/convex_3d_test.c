@@ -38,11 +38,7 @@ static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
   if (kind >= HULL) {
     figure->count = kind == HULL ? random_int(5, MOST_POINTS) : 3;
     for (int i = 0; i < figure->count; i++) figure->points[i] = vec_mul(random_vec(0.7), size);
-    if (kind == HULL) return form_of_points(world, FORM_HULL, figure->points, figure->count);
-    memcpy(figure->points + 3, (int32_t[]){0, 1, 2}, sizeof(Vec));
-    Form mesh = form_of_points(world, FORM_MESH, figure->points, 4);
-    mesh.point_count = 3;
-    return mesh;
+    return form_of_points(world, FORM_HULL, figure->points, figure->count);
   }
   if (kind < BOX) size = vec_xyz(size.x, kind == SPHERE ? size.x : kind == CAPSULE ? size.x + size.y : size.y, size.x);
   finish->round = kind == ROUNDED_BOX ? (float)random_in(0.01, 0.09) : 0;
@@ -63,9 +59,15 @@ static Figure random_figure(World *world, int kind) {
   Finish finish = {0};
   Form form = describe(world, kind, &figure, &finish);
   Placement placement = {random_vec(0.5), vec_xyz(random_int(0, 3) ? 1 : -1, 1, 1), random_rotation()};
-  assert_null(form_check(&world->workshop, &world->state.heap, &form, finish));
-  form_cut(&world->workshop, &world->state.heap, &form, finish, &placement);
-  form_piece(&world->workshop, 0, &world->state.heap, &figure.hull);
+  if (kind == TRIANGLE) {
+    Vec corners[3];
+    for (int i = 0; i < 3; i++) corners[i] = placement_apply(&placement, figure.points[i]);
+    figure.hull = hull_of_triangle(corners);
+  } else {
+    assert_null(form_check(&world->workshop, &world->state.heap, &form, finish));
+    form_cut(&world->workshop, &world->state.heap, &form, finish, &placement);
+    form_piece(&world->workshop, 0, &world->state.heap, &figure.hull);
+  }
   for (int i = 0; i < figure.count; i++)
     figure.points[i] = rot_apply(figure.frame.rotation, placement_apply(&placement, figure.points[i]));
   figure.axis = rot_apply(figure.frame.rotation, rot_apply(placement.angle, vec_xyz(0, 1, 0)));
