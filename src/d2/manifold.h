@@ -15,6 +15,10 @@ static inline void manifold_hold(Manifold *manifold) {
 }
 
 // Only in space does a manifold have points on a curve.
+static inline bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b) {
+  return (void)manifold, (void)a, (void)b, false;
+}
+static inline void manifold_fix_points(Manifold *manifold) { (void)manifold; }
 static inline void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning) {
   (void)manifold, (void)parties, (void)turning;
 }

@@ -20,6 +20,11 @@ static inline void manifold_hold(Manifold *manifold) {
 // step began.
 INTERNAL void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning);
 
+// Whether a cylinder of its bodies `a` and `b` meets the other aslant, and not with its side or its cap.
+INTERNAL bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b);
+// Has the solver move its points with their bodies, even if they are on a curve.
+static inline void manifold_fix_points(Manifold *manifold) { manifold->flags &= ~(uint32_t)MANIFOLD_CURVED; }
+
 static inline void manifold_forget_impulses(Manifold *manifold) {
   memset(manifold->impulses, 0, sizeof manifold->impulses);
   manifold->friction_impulse = manifold->rolling_impulse = vec_all(0);

@@ -3,8 +3,19 @@
 #include "d3/manifold.h"
 
 #define LEVEL 0.002F   // the sine below which a direction is along an axis
+#define ASLANT 0.01F   // and the sine from which it is neither along it nor across it
 #define RIM_GIVE 0.04F // radians, from a roll of one radian a second
 #define MOST_LEAD 0.4F // radians
+
+static bool is_aslant(const Hull *hull, Vec normal) {
+  Vec axis = hull_outwards(hull, vec_xyz(0, 1, 0));
+  return fabsf(vec_dot(axis, normal)) > ASLANT && vec_length(vec_cross(axis, normal)) > ASLANT;
+}
+
+bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b) {
+  return (a->kind == HULL_CYLINDER && is_aslant(a, manifold->normal)) ||
+         (b->kind == HULL_CYLINDER && is_aslant(b, rot_undo(angle_wrap(manifold->bearing), manifold->normal)));
+}
 
 // The turn about an axis that takes one direction's heading to another's.
 static Rot heading_change(Vec axis, Vec from, Vec to) {

@@ -2,6 +2,8 @@
 
 #define LANDS_FROM 0.65F // the cosine of the steepest landing on a one-way part
 #define STAYS_UNTIL 0.1F // and of the steepest that it goes on holding
+#define SLOW_TURN 0.04F  // radians in a step
+#define RIM_DAMPING 0.1F // steps by which a rim's points lead, so that rocking dies away
 
 static Frame start_frame(const World *world, const Shape *shape, const Path *path) {
   if (shape->flags & SHAPE_STATIC) return body_frame(world, shape->body);
@@ -105,19 +107,46 @@ static inline void make_manifold(World *world, Manifold *manifold, const Shape *
   manifold_hold(manifold);
 }
 
+// The solver has a lasting contact act as it will stand part-way through the step, by moving its points with their
+// bodies. Points that move over a rim must be found in that pose, or they would lag a rocking disc and rock it for
+// ever.
+static bool find_poses_ahead(const World *world, const Manifold *manifold, const Shape *shapes[2], Pose poses[2]) {
+  int flipped = (manifold->flags & MANIFOLD_FLIPPED) != 0, level = 0;
+  if (!(manifold->flags & MANIFOLD_TOUCHING) || pair_has_mesh(shapes[0], shapes[1]) ||
+      !manifold_is_on_rim(manifold, &shapes[flipped]->hull, &shapes[!flipped]->hull))
+    return false;
+  for (int side = 0; side < 2; side++) {
+    const BodyState *state = state_at(world, shapes[side]->body);
+    if (spin_size(state->velocity.angular) * world->dt > SLOW_TURN) return false;
+    if (state->inverse_mass > 0) level = max_int(level, body_at(world, shapes[side]->body)->effort_level);
+  }
+  float lag = (0.5F + RIM_DAMPING) * world->dt - half_substep(world, level);
+  for (int side = 0; side < 2; side++) {
+    const BodyState *state = state_at(world, shapes[side]->body);
+    Angle angle = angle_turned(state->angle, spin_scale(state->velocity.angular, lag));
+    poses[side] = (Pose){vec_along(state->center, state->velocity.linear, lag), rot_of(angle), angle};
+  }
+  Vec drift =
+      vec_sub(state_at(world, shapes[1]->body)->velocity.linear, state_at(world, shapes[0]->body)->velocity.linear);
+  return vec_length(drift) * lag < metres(world, SLOP);
+}
+
 void contact_collide(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Surface surfaces[2];
   Party parties[2];
-  set_party(&parties[0], world, a, NULL);
-  set_party(&parties[1], world, b, NULL);
+  Pose poses[2];
+  bool is_ahead = find_poses_ahead(world, manifold, (const Shape *[]){a, b}, poses);
+  set_party(&parties[0], world, a, is_ahead ? &poses[0] : NULL);
+  set_party(&parties[1], world, b, is_ahead ? &poses[1] : NULL);
   bool has_seams = (a->flags | b->flags) & SHAPE_SEAMS;
   if (has_seams)
     give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false,
                     parties, surfaces);
   make_manifold(world, manifold, (const Shape *[]){a, b}, parties, false);
+  if (is_ahead) manifold_fix_points(manifold);
   // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
   if (has_seams && manifold->flags & MANIFOLD_CORNERS && !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
     manifold_expire(manifold);

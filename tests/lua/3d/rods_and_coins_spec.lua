@@ -51,12 +51,15 @@ local STARTS = {
 describe("in #3d", function()
   for _, ground in ipairs(GROUNDS) do
     for _, case in ipairs {
-      { "a rod", { cylinder = { 0.02, 1 }, rolling = 0.05 } }, { "a pencil", { cylinder = { 0.01, 0.2 }, rolling = 0.05 } },
+      { "a rod", { cylinder = { 0.02, 1 }, rolling = 0.05 } },
+      { "a pencil", { cylinder = { 0.01, 0.2 }, rolling = 0.05 } },
       { "a needle", { capsule = { 0.02, 1 }, rolling = 0.05 } },
       { "a plate", { cylinder = { 0.5, 0.02 } } }, { "a coin", { cylinder = { 0.1, 0.005 } } },
     } do
       for _, start in ipairs(STARTS) do
-        it(("%s that is %s on %s stays on top, gains no energy and sleeps"):format(case[1], start[1], ground[1]), function()
+        local scene = ("%s that is %s on %s"):format(case[1], start[1], ground[1])
+
+        it(scene .. " stays on top, gains no energy and sleeps", function()
           for trial = 1, trials(2) do
             math.randomseed(trial)
             local world, shape = grounded(ground[2]), case[2]
@@ -98,6 +101,18 @@ describe("in #3d", function()
       }
       world:run(5, function() assert.near(0.35, wheel.y, 0.001) end)
       assert.near(speed, wheel.vx, 1e-3 * speed)
+    end
+  end)
+
+  it("a disc that leans on a step rocks ever less, and sleeps", function()
+    for trial = 1, trials(4) do
+      math.randomseed(trial)
+      local world, shape = space.floored(), { cylinder = { 0.8, 0.08 } }
+      world:body { type = "static", cylinder = { 0.8, 0.2 }, x = 0.55, y = 0.1 }
+      local rotation = topple.quat(space.Z, 0.35) * topple.quat(space.X, play.between(-0.15, 0.15))
+      local disc = world:body(space.merge(shape, { rotation = rotation, y = 0.22 }))
+      assert.is_true(world:run(30, function() return not disc.awake end), trial)
+      assert.near(0, depth_of(shape, disc), 0.001, trial)
     end
   end)
 

@@ -31,7 +31,9 @@ local function depth_of(points, body)
   return oracle.extent(oracle.figure({ hull = points }, function(point) return body:to_world(point) end), -space.Y)
 end
 
-local function run_to_sleep(world, seconds) return world:run(seconds, function() return world:stats().awake == 0 end) end
+local function run_to_sleep(world, seconds)
+  return world:run(seconds, function() return world:stats().awake == 0 end)
+end
 
 describe("a hull in #3d", function()
   for _, case in ipairs {
