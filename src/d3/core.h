@@ -104,9 +104,15 @@ static inline int face_flat(const Core *core, int face) {
 }
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 
+// Whether a cylinder shows its cap in a direction, or else its side. A coin can soon fall on its cap, and a rod on its
+// side.
+static inline bool core_shows_cap(const Core *core, Vec direction) {
+  return fabsf(direction.y) >= clamp_to(core->hull->half.y / core->hull->outer, 0.3F, 0.9F);
+}
+
 // A push on a cylinder's side must pass through its axis, or it would act as a cam. This moves a point into line.
 static inline Vec core_in_line(const Core *core, Vec normal, Vec point) {
-  if (core->kind != HULL_CYLINDER || fabsf(normal.y) >= 0.7F) return point;
+  if (core->kind != HULL_CYLINDER || core_shows_cap(core, normal)) return point;
   return vec_flatten(point, vec_unit(vec_xyz(-normal.z, 0, normal.x)));
 }
 

@@ -80,7 +80,7 @@ bool core_feature(const Core *core, Vec direction, Patch *patch) {
     patch->at[0] = vec_all(0);
     return false;
   }
-  if (core->kind == HULL_SEGMENT || (core->kind == HULL_CYLINDER && fabsf(direction.y) < 0.7F)) {
+  if (core->kind == HULL_SEGMENT || (core->kind == HULL_CYLINDER && !core_shows_cap(core, direction))) {
     trace_line(core, direction, patch);
     return false;
   }

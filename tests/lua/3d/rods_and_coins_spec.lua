@@ -125,7 +125,7 @@ describe("in #3d", function()
           rods[i] = world:body { [kind] = { 0.03, 1 }, y = 1.1 * i, rotation = space.random_rotation(), rolling = 0.1 }
         end
         assert.is_true(world:run(30, function() return world:stats().awake == 0 end), trial)
-        for _, rod in ipairs(rods) do assert.is_true(rod.y > 0.014 and rod.y < 0.3, trial) end
+        for _, rod in ipairs(rods) do assert.is_true(rod.y > 0.015 - DIP and rod.y < 0.3, trial) end
       end
     end)
   end
