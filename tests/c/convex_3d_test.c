@@ -62,7 +62,7 @@ static Figure random_figure(World *world, int kind) {
   if (kind == TRIANGLE) {
     Vec corners[3];
     for (int i = 0; i < 3; i++) corners[i] = placement_apply(&placement, figure.points[i]);
-    figure.hull = hull_of_triangle(corners);
+    figure.hull = hull_of_facet(corners);
   } else {
     assert_null(form_check(&world->workshop, &world->state.heap, &form, finish));
     form_cut(&world->workshop, &world->state.heap, &form, finish, &placement);
