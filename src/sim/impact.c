@@ -338,6 +338,25 @@ static bool is_violent(const World *world, const Contact *contact) {
   return a->flags & b->flags & SHAPE_DYNAMIC && !first->is_crowded && !second->is_crowded;
 }
 
+// The solver would stop a body at one of these contacts after another, and so send it off sideways.
+static bool lands_on_several(const World *world, const Contact *contact) {
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  if (a->flags & b->flags & SHAPE_DYNAMIC) return false;
+  Id body = (a->flags & SHAPE_DYNAMIC ? a : b)->body;
+  int32_t left = body_at(world, body)->linked;
+  if (left < 2 || left > MAX_LONE_CONTACTS || body_at(world, body)->joints) return false;
+  FOR_SHAPES_OF_BODY(shape, world, body) {
+    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
+      const Contact *other = contact_at(world, edge_owner(edge));
+      if (!contact_is_solved(other)) continue;
+      if (contact_is(other, MANIFOLD_TOUCHING) || contact_shape(world, other, !edge_side(edge))->flags & SHAPE_DYNAMIC)
+        return false;
+      if (--left == 0) return true;
+    }
+  }
+  return false;
+}
+
 static bool is_still_followed(const World *world, Contact *contact) {
   if (!contact->shapes[0] || !contact_is_solved(contact)) return false;
   if (!contact_is_lone(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_LONE;
@@ -374,7 +393,8 @@ static void find_first_impacts(World *world) {
   for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
     if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) &&
-        ((kept > 0 && is_worth_following(world, contact)) || is_violent(world, contact)))
+        ((kept > 0 && is_worth_following(world, contact)) || is_violent(world, contact) ||
+         lands_on_several(world, contact)))
       encounter_schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
 }

@@ -85,3 +85,43 @@ for _, cell in ipairs { 24, 1, 0.25, 0.03 } do
     end)
   end)
 end
+
+describe("a #2d chain", function()
+  it("adds nothing to a snapshot by being long", function()
+    local sizes = {}
+    for i, cell in ipairs { 24, 0.01 } do
+      local world = twins(cell, 0)[2]
+      world:step()
+      sizes[i] = tostring(world:snapshot())
+    end
+    assert.equal(sizes[1], sizes[2])
+  end)
+
+  it("holds what is in it as its body changes from one type to another", function()
+    local world = topple.world()
+    world:body { type = "static", box = { 20, 1 }, y = -1.5 }
+    local cup = world:body { type = "static", chain = { -1, 1, -1, -1, 1, -1, 1, 1 }, mass = 5 }
+    local ball = world:body { circle = 0.3 }
+    for _, kind in ipairs { "static", "dynamic", "kinematic", "dynamic", "static" } do
+      cup.type = kind
+      world:run(1)
+      assert.is_nil(world:audit())
+      assert.is_true(ball:touching(cup), kind)
+      assert.near(-0.7, ball.y, 0.01, kind)
+    end
+  end)
+
+  it("that is kinematic keeps a fast ball inside it as it spins", function()
+    for seed = 1, trials(10) do
+      math.randomseed(seed)
+      local world = topple.world { gravity = { 0, 0 } }
+      local drum = world:body { type = "kinematic", chain = { -2, -2, 2, -2, 2, 2, -2, 2 }, loop = true,
+        angular_velocity = play.between(-30, 30) }
+      local ball = world:body { circle = 0.05, restitution = 1, velocity = vec(300, 0):rotated(play.between(0, 7)) }
+      world:run(1, function()
+        local at = drum:to_local(ball.position)
+        assert.is_true(math.max(math.abs(at.x), math.abs(at.y)) < 2, "seed " .. seed)
+      end)
+    end
+  end)
+end)

@@ -75,10 +75,12 @@ for _, ground in ipairs(grounds.level(SIDE)) do
             local turn = quat(space.Y, play.pick { 0, math.pi / 4, play.between(0, 7) })
             local steps = math.min(30, 18 * 60 // speed)
             local start = turn * vec(-speed * steps / 120, shape[3], play.pick { 0, play.between(-1, 1) })
+            -- Separate parts each take their share of a line of contact in turn, which steers a fast wheel a little.
+            local tolerance = 0.005 + (ground[2].parts and 5e-4 * speed * steps / 60 or 0)
             compare(worlds, function(world)
               return put(world, shape, turn, { position = start, velocity = turn * space.X * speed, friction = 0.2,
                 angular_velocity = shape[4] and turn * space.Z * (-speed / shape[4]) })
-            end, steps, 0.005, ("seed %d: the %s at %g m/s"):format(seed, shape[1], speed))
+            end, steps, tolerance, ("seed %d: the %s at %g m/s"):format(seed, shape[1], speed))
           end
         end
       end
@@ -104,8 +106,7 @@ for _, ground in ipairs(grounds.level(SIDE)) do
         math.randomseed(seed)
         for _, shape in ipairs(SHAPES) do
           local start = vec(play.pick { 0, play.between(-1, 1) }, shape[3] + 0.5, play.pick { 0, 0.5 })
-          local fields = { position = start, vy = -play.pick(shape[2].parts and { 0 } or { 1, 10, 200 }),
- restitution = play.pick { 0, 0.5 } }
+          local fields = { position = start, vy = -play.pick { 1, 10, 200 }, restitution = play.pick { 0, 0.5 } }
           compare(worlds, function(world) return put(world, shape, quat(), fields) end, 20, -fields.vy / 2000 + 0.01,
             ("seed %d: the %s at %g m/s"):format(seed, shape[1], -fields.vy))
         end
@@ -117,7 +118,7 @@ for _, ground in ipairs(grounds.level(SIDE)) do
         math.randomseed(seed)
         local world, bodies = world_on(ground[2]), {}
         for i, kind in ipairs(space.KINDS) do
-          bodies[i] = world:body(space.merge(space.random[kind](), { position = { 3 * i - 9, 2, 0 }, rolling = 0.3,
+          bodies[i] = world:body(space.merge(space.random[kind](), { y = 2, group = 1, rolling = 0.3, drag = 1,
             rotation = space.random_rotation(), angular_velocity = space.random_vec(4), vy = -play.pick { 0, 30 } }))
         end
         assert.is_true(world:run(15, function() return world:stats().awake == 0 end), "seed " .. seed)

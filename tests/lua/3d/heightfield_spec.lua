@@ -66,6 +66,19 @@ describe("a #3d height field", function()
     assert.equal(0, land.mass)
   end)
 
+  it("is saved and loaded whole", function()
+    math.randomseed(1)
+    local world, path = topple.world3d(), os.tmpname()
+    finally(function() os.remove(path) end)
+    local land = world:body { type = "static", heightfield = random_field(), scale = { 2, 1, 2 } }
+    world:body { box = { 1, 1, 1 }, y = 3 }
+    world:save(path)
+    local loaded = topple.load(path)
+    assert.same(land.heightfield, loaded:bodies()[1].heightfield)
+    world:run(2); loaded:run(2)
+    assert.equal(world:hash(), loaded:hash())
+  end)
+
   it("is refused with its cause, and changes nothing", function()
     local world, flat = topple.world3d(), { 0, 0, 0, 0 }
     local land = world:body { type = "static", heightfield = { flat, columns = 2, size = { 1, 1 } } }
