@@ -43,7 +43,8 @@ play.in_every_world(function(where, new_stage)
       it("does so too if it is put there later", function()
         local stage = new_stage()
         stage:static(ground[2])
-        local body, marker = stage:body(SHAPES[1][2], { position = { 0, 0.5 } }), stage:static { position = { 2, -0.1 } }
+        local body, marker = stage:body(SHAPES[1][2], { position = { 0, 0.5 } }),
+          stage:static { position = { 2, -0.1 } }
         stage:run(1)
         body.position = marker.position
         stage:run(1.5)

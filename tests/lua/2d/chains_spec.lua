@@ -50,7 +50,8 @@ for _, cell in ipairs { 24, 1, 0.25, 0.03 } do
             local steps = speed > 30 and 27 or 30
             compare(worlds, spec_of(shape, {
               position = vec(play.between(-1, 1) - speed * steps / 120, shape[3]):rotated(angle), angle = angle,
-              velocity = vec(speed, 0):rotated(angle), angular_velocity = shape[4] and -speed / shape[3], friction = 0.2,
+              velocity = vec(speed, 0):rotated(angle), angular_velocity = shape[4] and -speed / shape[3],
+                friction = 0.2,
             }), steps, 0.005, ("seed %d: the %s at %g m/s"):format(seed, shape[1], speed))
           end
         end

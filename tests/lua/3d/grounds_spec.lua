@@ -133,7 +133,8 @@ for _, ground in ipairs(grounds.level(SIDE)) do
       math.randomseed(1)
       for trial = 1, trials(30) do
         local spec = space.merge(space.random[space.KINDS[trial % 5 + 1]](), {
-          position = { math.random(-2, 2), 2, math.random(-2, 2) }, rotation = play.pick { quat(), space.random_rotation() },
+          position = { math.random(-2, 2), 2, math.random(-2, 2) },
+            rotation = play.pick { quat(), space.random_rotation() },
         })
         local delta = vec(play.pick { 0, play.between(-6, 6) }, -3, play.pick { 0, play.between(-6, 6) })
         local expected, hit = worlds[1]:shapecast(spec, delta), worlds[2]:shapecast(spec, delta)

@@ -13,7 +13,8 @@ local function random_field()
   local heights, triangles = {}, {}
   for i = 1, columns * rows do heights[i] = play.between(-1, 1) end
   local function point(column, row)
-    return vec((column / (columns - 1) - 0.5) * size.x, heights[row * columns + column + 1], (row / (rows - 1) - 0.5) * size.y)
+    return vec((column / (columns - 1) - 0.5) * size.x, heights[row * columns + column + 1],
+      (row / (rows - 1) - 0.5) * size.y)
   end
   for row = 0, rows - 2 do
     for column = 0, columns - 2 do
@@ -47,7 +48,8 @@ describe("a #3d height field", function()
           assert.near(select(2, pieces:closest_point(from)), select(2, whole:closest_point(from)), 1e-4, label)
           local spec = space.merge(space.random[space.KINDS[trial % 5 + 1]](), { position = from })
           assert.equal(#apart:query(spec) > 0, #world:query(spec) > 0, label)
-          expected, hit = apart:shapecast(spec, to - from, { inside = true }), world:shapecast(spec, to - from, { inside = true })
+          expected, hit = apart:shapecast(spec, to - from, { inside = true }),
+            world:shapecast(spec, to - from, { inside = true })
           assert.near(expected and expected.distance or -1, hit and hit.distance or -1, 1e-3, label)
         end
       end
@@ -56,7 +58,8 @@ describe("a #3d height field", function()
 
   it("reads back as it was given, and can be given again", function()
     local world = topple.world3d()
-    local land = world:body { type = "static", heightfield = { { 1, 2, 3, 4, 5, 6.5 }, columns = 3, size = { 4, 0.1 } } }
+    local land = world:body { type = "static", heightfield = { { 1, 2, 3, 4, 5, 6.5 }, columns = 3,
+      size = { 4, 0.1 } } }
     assert.equal("heightfield", land.shape)
     assert.same({ heights = { 1, 2, 3, 4, 5, 6.5 }, columns = 3, size = vec(4, 0.1) }, land.heightfield)
     local field = land.heightfield
@@ -126,7 +129,9 @@ describe("a snapshot of #3d ground", function()
     local world = topple.world3d()
     local function rough() return grounds.heightfield(20, 0.5, function() return play.between(0, 0.2) end) end
     local land = world:body { type = "static", heightfield = rough() }
-    for i, kind in ipairs(space.KINDS) do world:body(space.merge(space.random[kind](), { position = { i - 3, i, 0 } })) end
+    for i, kind in ipairs(space.KINDS) do
+      world:body(space.merge(space.random[kind](), { position = { i - 3, i, 0 } }))
+    end
     world:run(1)
     local before, bytes = world:snapshot(), land.heightfield
     world:run(1)

@@ -117,7 +117,8 @@ describe("a #3d mesh", function()
       math.randomseed(seed)
       local cell, world, bodies = ({ 0.05, 0.3, 1.5 })[seed % 3 + 1], topple.world3d(), {}
       local function height(x, z) return (x * x + z * z) / 20 + play.between(-0.1, 0.1) * cell end
-      world:body { type = "static", heightfield = grounds.heightfield(math.ceil(12 / cell), cell, height), layer = "land" }
+      world:body { type = "static", heightfield = grounds.heightfield(math.ceil(12 / cell), cell, height),
+        layer = "land" }
       for i, kind in ipairs(space.KINDS) do
         bodies[i] = world:body(space.merge(space.random[kind](), { position = { play.between(-2, 2), 2, 0 }, group = 1,
           rotation = space.random_rotation(), rolling = 0.3, angular_drag = 1 }))
@@ -133,7 +134,8 @@ describe("a #3d mesh", function()
   end)
 
   it("that turns and rises carries every shape", function()
-    for _, kind in ipairs { { box = { 1, 1, 1 } }, { cylinder = { 1, 1 } }, { capsule = { 0.4, 1 }, upright = true } } do
+    for _, kind in ipairs { { box = { 1, 1, 1 } }, { cylinder = { 1, 1 } },
+      { capsule = { 0.4, 1 }, upright = true } } do
       local ends = {}
       for i, part in ipairs { grounds.slab(10), { mesh = space.terrain(20, 0.5) } } do
         local world = topple.world3d()
@@ -188,7 +190,8 @@ describe("a #3d mesh", function()
     local ground, ball = world:body { type = "static", mesh = groove }, world:body { sphere = 0.5, y = math.sqrt(0.5) }
     for _, change in ipairs {
       function() ground.sensor = true end, function() ground.sensor = false end,
-      function() ground.box = { 4, 0.1, 4 } end, function() ground.mesh = groove end, function() ground.mesh = groove end,
+      function() ground.box = { 4, 0.1, 4 } end, function() ground.mesh = groove end,
+        function() ground.mesh = groove end,
     } do
       world:run(0.05)
       change()

@@ -36,7 +36,9 @@ function grounds.add_box(triangles, low, high, cell)
         return point
       end
       for i = 1, count(u) do
-        for k = 1, count(v) do add_quad(triangles, corner(i - 1, k - 1), corner(i, k - 1), corner(i, k), corner(i - 1, k)) end
+        for k = 1, count(v) do
+          add_quad(triangles, corner(i - 1, k - 1), corner(i, k - 1), corner(i, k), corner(i - 1, k))
+        end
       end
     end
   end
@@ -60,7 +62,8 @@ local function slivers(side)
   while z < far do
     local width = ({ 0.5, 1e-5, 0.003, 0.2, 0.02 })[#triangles // 4 % 5 + 1]
     add_quad(triangles, { -far, 0, z }, { -far, 0, z + width }, { far, 0, z + width }, { far, 0, z })
-    table.move({ triangles[#triangles], { { -far, 0, z }, { 0, 0, z }, { far, 0, z } } }, 1, 2, #triangles + 1, triangles)
+    table.move({ triangles[#triangles], { { -far, 0, z }, { 0, 0, z }, { far, 0, z } } }, 1, 2, #triangles + 1,
+      triangles)
     z = z + width
   end
   return grounds.loose(triangles)
@@ -85,7 +88,8 @@ end
 function grounds.heightfield(cells, width, height)
   local heights = {}
   for i = 0, (cells + 1) * (cells + 1) - 1 do
-    heights[i + 1] = height and height((i % (cells + 1) - cells / 2) * width, (i // (cells + 1) - cells / 2) * width) or 0
+    heights[i + 1] = height and height((i % (cells + 1) - cells / 2) * width,
+      (i // (cells + 1) - cells / 2) * width) or 0
   end
   return { heights, columns = cells + 1, size = { cells * width, cells * width } }
 end
