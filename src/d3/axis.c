@@ -122,6 +122,7 @@ static int list_edges(const Pair *pair, int side, const Ceilings *ceilings, floa
   float beyond_ball = best + core_inner(&pair->cores[!side]), least = has_many_faces(core) ? best : beyond_ball;
   const Heights *heights = has_many_faces(core) ? &ceilings->of_corner : &ceilings->of_center;
   int count = 0;
+  memset(listed, 0, (size_t)core->edge_count * sizeof *listed);
   for (int i = 0; i < core->edge_count; i++) {
     const Edge *edge = &core->edges[i];
     float higher = max_of(heights->at[edge->left], heights->at[edge->right]);
@@ -144,7 +145,6 @@ static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, in
 // Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
 static void try_edge_pairs(const Pair *pair, const Ceilings ceilings[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
-  for (int side = 0; side < 2; side++) memset(listed[side], 0, (size_t)pair->cores[side].edge_count * sizeof **listed);
   // A triangle's side has no points to offer, so edges that do as well are better.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);

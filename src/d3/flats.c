@@ -56,16 +56,14 @@ static bool is_within(Vec a, Vec b, float angle) { return vec_dot(a, b) >= 1 - a
 static void list_near(Faces *faces, int seed) {
   faces->near_count = 0;
   for (int face = 0; face < faces->shape->ends.count; face++) {
-    faces->near[faces->near_count] = face;
-    faces->near_count += is_within(faces->normals[face], faces->normals[seed], 2 * WIDEST_CONE);
+    if (is_within(faces->normals[face], faces->normals[seed], 2 * WIDEST_CONE)) faces->near[faces->near_count++] = face;
   }
 }
 
 static int list_cone(const Faces *faces, Vec normal, float angle, int listed[MAX_FACES]) {
   int count = 0;
   for (int i = 0; i < faces->near_count; i++) {
-    listed[count] = faces->near[i];
-    count += is_within(faces->normals[faces->near[i]], normal, angle);
+    if (is_within(faces->normals[faces->near[i]], normal, angle)) listed[count++] = faces->near[i];
   }
   return count;
 }
