@@ -80,7 +80,8 @@ static bool pushes_through(const Facing *facing, const Convex *piece, const Conv
   if (!is_deep(facing, piece, other, neighbours)) return false;
   Vec normal = is_reference ? facing->normal : vec_neg(rot_undo(facing->other.rotation, facing->normal));
   Vec on_piece = is_reference ? facing->anchor : frame_undo(facing->other, facing->points[0]);
-  return piece->hull->inner < other->hull->outer + other->hull->radius && vec_dot(vec_sub(neighbours->viewpoint, on_piece), normal) < 0;
+  return piece->hull->inner < other->hull->outer + other->hull->radius &&
+         vec_dot(vec_sub(neighbours->viewpoint, on_piece), normal) < 0;
 }
 
 // The open face that the other shape is least deep in, of those that the viewpoint is `least_lead` in front of.

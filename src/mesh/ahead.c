@@ -17,12 +17,16 @@ static CorePose pose_at(const Collider *collider, float time) {
 }
 
 // Conservative advancement, to the facet's plane alone.
-static void advance_to_plane(const Collider *collider, NearFacet *facet) {
+static void advance_to_plane(const Collider *collider, const CorePose *last, NearFacet *facet) {
   const MeshScene *scene = &collider->scene;
   float closing = closing_along(collider, facet->plane.normal), gap = facet->gap, end = scene->query->sweep_end;
   float tolerance = collider->touch + 1e-3F * gap;
   CorePose pose = collider->start;
   facet->is_exact = false;
+  // A turning point dips below the chord of its arc by no more than this.
+  float sagitta = collider->swing > 0 ? collider->swing * spin_size(collider->turn) / 8 : 0;
+  facet->is_done = gap > sagitta && (closing * end < gap || gap_over(scene, last, &facet->plane) > sagitta);
+  if (facet->is_done) return;
   for (int advances = 0; gap > tolerance; advances++) {
     facet->is_done = closing * (end - facet->time) < gap;
     if (facet->is_done || advances == MAX_ADVANCES_TO_FACET) return;
@@ -88,13 +92,20 @@ static void follow_slope(Collider *collider) {
 void touch_what_is_ahead(Collider *collider) {
   MeshScene *scene = &collider->scene;
   collider->is_sweeping = true;
-  FOR_OPEN_FACETS(facet, scene) advance_to_plane(collider, facet);
+  CorePose last = {.time = 0};
+  for (NearFacet *facet = scene->facets; facet < scene->facets + scene->count; facet++) {
+    facet->is_done &= !facet->is_fine;
+    if (facet->is_done) continue;
+    if (last.time == 0) last = pose_at(collider, scene->query->sweep_end);
+    advance_to_plane(collider, &last, facet);
+  }
   for (NearFacet *face; (face = next_face(collider)) && face->time <= last_useful_time(collider);) {
     CorePose pose = pose_at(collider, face->time);
     touch_face(collider, &pose, face);
   }
+  if (last.time == 0) return;
   if (!scene->query->bounces) follow_slope(collider);
   FOR_OPEN_FACETS(facet, scene) {
-    if (collider->picks < MAX_PICKS) advance_to_edge(collider, facet, last_useful_time(collider));
+    if (collider->picks < MAX_PICKS && !facet->is_fine) advance_to_edge(collider, facet, last_useful_time(collider));
   }
 }

@@ -114,7 +114,7 @@ static bool face_the_shape(const Collider *collider, NearFacet *facet) {
   facet->plane = (Plane){normal, vec_dot(normal, corners[0])};
   facet->gap = gap_over(scene, &collider->start, &facet->plane);
   facet->time = 0;
-  facet->is_done = false;
+  facet->is_done = facet->is_fine = false;
   return !vec_is_zero(normal);
 }
 
@@ -155,7 +155,9 @@ bool mesh_collide(const MeshQuery *query, MeshManifolds *found) {
   bool is_collected = collect_facets(&collider, few);
   if (is_collected && collider.scene.count > 0) {
     touch_what_is_near(&collider);
-    if (query->sweep_end > 0) touch_what_is_ahead(&collider);
+    // A slower shape can only come to what is near already.
+    if (query->sweep_end > 0 && vec_length(collider.shift) + collider.swing > SLOP * query->meter)
+      touch_what_is_ahead(&collider);
   }
   write_manifolds(&collider, found);
   if (collider.scene.facets != few) free(collider.scene.facets);

@@ -12,6 +12,7 @@ typedef struct {
   Cluster cluster;
   ClusterPoint points[8]; // of two clusters that are being joined
   CorePose pose;
+  int32_t fine; // the first of the fine facets that are to add points to it, or -1
   bool is_swept, is_face;
 } Touching;
 

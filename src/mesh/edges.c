@@ -4,9 +4,10 @@
 
 #define FLUSH_SLOPE 0.01F // a neighbour that rises less steeply along a normal does not hide it
 
-static bool stands_before(const MeshScene *scene, const NearFacet *facet, Vec point) {
-  float depth = -plane_height(&facet->plane, point), height = plane_height(&facet->plane, scene->viewpoint);
-  if (depth <= scene->seam / 2 || height <= 0) return false;
+static inline bool stands_before(const MeshScene *scene, const NearFacet *facet, Vec point) {
+  float depth = -plane_height(&facet->plane, point);
+  if (depth <= scene->seam / 2) return false;
+  float height = plane_height(&facet->plane, scene->viewpoint);
   Vec crossing = vec_along(point, vec_sub(scene->viewpoint, point), depth / (depth + height));
   return facet_margin(&facet->at, facet->plane.normal, crossing) >= -scene->rounding;
 }

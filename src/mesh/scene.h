@@ -16,6 +16,7 @@ typedef struct {
   int32_t index;
   bool is_exact; // that lowest point is over it, at that time
   bool is_done;  // it has a manifold, is behind the plane of one, or is not reached
+  bool is_fine;  // it is done for where the shape is now, but not for where it is going
   int32_t next;  // in the list of those behind one plane, or -1
 } NearFacet;
 
@@ -102,9 +103,9 @@ INTERNAL bool mesh_face_is_hidden(const MeshScene *scene, const NearFacet *facet
 
 // Each dimension's points.c
 
-// Adds the places where the side of the core that faces these facets lies over them, within a gap of `margin`. They
-// are all on or behind a plane with the cluster's normal.
-INTERNAL void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, float level,
+// Adds the places where the side of the core that faces these facets lies over them, within a gap of `margin`. Any
+// `cover` is a plane with the cluster's normal that they are all on or behind.
+INTERNAL void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, const Plane *cover,
                              float margin, Cluster *cluster);
 // Leaves the few, at most four, that would touch first if the shape rocked, in order round their patch.
 INTERNAL void cluster_reduce(Cluster *cluster, float grain);

@@ -3,14 +3,19 @@
 #include "mesh/collider.h"
 
 #define SAME_FACE 0.9998F // the cosine from which a normal is its face's
+#define FINE_SLOPE 0.996F // and from which the edges of a fine facet may push along a manifold's
+#define FINE_SIZE 0.4F    // of the shape's radius: a facet whose box is smaller is fine
 #define MERGE_ERROR 2     // grains, that sliding may cost a point that is given another's normal
 
 // If that point is well below, it must be no nearer to an edge than to the face.
 bool is_over_face(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float gap) {
   Vec normal = facet->plane.normal;
   bool is_deep = gap < -SLOP * scene->query->meter && !scene->is_ball;
-  return facet_margin(&facet->at, normal, posed_support(scene, pose, vec_neg(normal))) >=
-         (is_deep ? -gap : -scene->rounding);
+  Vec lowest = posed_support(scene, pose, vec_neg(normal));
+  // Most facets are ruled out by their boxes, which needs no square root.
+  Vec foot = vec_along(lowest, normal, -plane_height(&facet->plane, lowest));
+  if (!box_holds(box_grown(facet_bounds(&facet->at), 4 * scene->rounding), box_at(foot))) return false;
+  return facet_margin(&facet->at, normal, lowest) >= (is_deep ? -gap : -scene->rounding);
 }
 
 // Lists, after `first`, the other open facets that are behind a plane, or only those that lie in it.
@@ -27,11 +32,8 @@ static void list_behind(MeshScene *scene, NearFacet *first, Plane plane, bool on
   last->next = -1;
 }
 
-static Touching *touching_to_join(Collider *collider, Vec normal) {
-  bool is_full = collider->count == MAX_MESH_MANIFOLDS;
-  if (collider->is_sweeping || (collider->scene.is_ball && !is_full)) return NULL;
-  float angle = MERGE_ERROR * collider->scene.grain / (collider->lifetime + vec_length(collider->shift));
-  float most = is_full ? SAME_SLOPE : 1 - square(min_of(angle, 0.1F)) / 2;
+// The one with the nearest normal, if its cosine is over `most`.
+static Touching *likest_touching(Collider *collider, Vec normal, float most) {
   Touching *best = NULL;
   for (Touching *touching = collider->touchings; touching < collider->touchings + collider->count; touching++) {
     float cosine = vec_dot(touching->cluster.normal, normal);
@@ -39,6 +41,21 @@ static Touching *touching_to_join(Collider *collider, Vec normal) {
     most = max_of(cosine, most);
   }
   return best;
+}
+
+static Touching *touching_to_join(Collider *collider, Vec normal) {
+  bool is_full = collider->count == MAX_MESH_MANIFOLDS;
+  if (collider->is_sweeping || (collider->scene.is_ball && !is_full)) return NULL;
+  float angle = MERGE_ERROR * collider->scene.grain / (collider->lifetime + vec_length(collider->shift));
+  float most = is_full ? SAME_SLOPE : 1 - square(min_of(angle, 0.1F)) / 2;
+  return likest_touching(collider, normal, most);
+}
+
+static void join_cluster(const MeshScene *scene, Touching *touching, const Cluster *cluster) {
+  int before = touching->cluster.count;
+  memcpy(touching->points + before, cluster->points, (size_t)cluster->count * sizeof(ClusterPoint));
+  touching->cluster.count += cluster->count;
+  if (before) cluster_reduce(&touching->cluster, scene->grain);
 }
 
 static void keep_cluster(Collider *collider, const CorePose *pose, NearFacet *first, Cluster *cluster, bool is_face) {
@@ -57,12 +74,10 @@ static void keep_cluster(Collider *collider, const CorePose *pose, NearFacet *fi
     touching->pose = *pose;
     touching->is_swept = collider->is_sweeping;
     touching->is_face = true;
+    touching->fine = -1;
   }
   touching->is_face &= is_face;
-  int before = touching->cluster.count;
-  memcpy(touching->points + before, cluster->points, (size_t)cluster->count * sizeof(ClusterPoint));
-  touching->cluster.count += cluster->count;
-  if (before) cluster_reduce(&touching->cluster, collider->scene.grain);
+  join_cluster(&collider->scene, touching, cluster);
 }
 
 static float margin_along(const Collider *collider, Vec normal, float gap) {
@@ -78,7 +93,7 @@ static void touch_at(Collider *collider, const CorePose *pose, NearFacet *facet,
   Cluster cluster = {witness.normal, 1, points};
   Plane plane = {witness.normal, vec_dot(witness.normal, witness.point)};
   list_behind(scene, facet, plane, false);
-  cluster_gather(scene, pose, facet, plane.offset, margin_along(collider, plane.normal, witness.gap), &cluster);
+  cluster_gather(scene, pose, facet, &plane, margin_along(collider, plane.normal, witness.gap), &cluster);
   keep_cluster(collider, pose, facet, &cluster, is_face);
 }
 
@@ -104,7 +119,7 @@ static void touch_face_instead(Collider *collider, const CorePose *pose, NearFac
   ClusterPoint points[MAX_CLUSTER_POINTS];
   Cluster cluster = {facet->plane.normal, 0, points};
   list_behind(scene, facet, facet->plane, true);
-  cluster_gather(scene, pose, facet, facet->plane.offset, margin_along(collider, cluster.normal, 0), &cluster);
+  cluster_gather(scene, pose, facet, &facet->plane, margin_along(collider, cluster.normal, 0), &cluster);
   if (cluster.count == 0 && is_sunk) {
     Witness lowest = witness_of_face(scene, pose, facet);
     points[cluster.count++] =
@@ -145,22 +160,47 @@ NearFacet *next_face(Collider *collider) {
   return collider->picks < MAX_PICKS ? best : NULL;
 }
 
-static void touch_near_edge(Collider *collider, NearFacet *facet) {
+static void touch_near_edge(Collider *collider, NearFacet *facet, float margin) {
   const MeshQuery *query = collider->scene.query;
-  Witness witness = mesh_witness(&collider->scene, &collider->start, facet, query->margin);
+  Witness witness = mesh_witness(&collider->scene, &collider->start, facet, margin);
   // An edge's plane is wider than the edge, so one made for a fast near miss would be a ghost. That is left to the
   // sweep.
   bool is_passing = witness.gap > collider->touch &&
                     vec_length(vec_flatten(collider->shift, witness.normal)) + collider->swing > query->margin;
-  if (witness.gap <= query->margin && !is_passing) touch_edge(collider, &collider->start, facet, witness);
+  if (witness.gap <= margin && !is_passing) touch_edge(collider, &collider->start, facet, witness);
   if (facet->is_done) return;
   collider->clearance = min_of(collider->clearance, witness.gap + 2 * collider->scene.grain);
   facet->is_done = closing_along(collider, witness.normal) * query->sweep_end < witness.gap;
 }
 
+// Smooth ground that is cut fine has scores of edges under a shape, each with almost the normal of a manifold that is
+// known already. Those only add points to that one.
+static bool is_left_as_fine(Collider *collider, NearFacet *facet) {
+  const MeshScene *scene = &collider->scene;
+  if (scene->is_ball ||
+      vec_largest(box_size(facet_bounds(&facet->at))) > FINE_SIZE * (scene->core.hull->outer + scene->radius))
+    return false;
+  Touching *touching = likest_touching(collider, facet->plane.normal, FINE_SLOPE);
+  if (!touching) return false;
+  facet->next = touching->fine;
+  facet->is_done = facet->is_fine = true;
+  touching->fine = (int32_t)(facet - scene->facets);
+  return true;
+}
+
+static void gather_fine_facets(Collider *collider, Touching *touching) {
+  const MeshScene *scene = &collider->scene;
+  ClusterPoint points[MAX_CLUSTER_POINTS];
+  Cluster cluster = {touching->cluster.normal, 0, points};
+  cluster_gather(scene, &collider->start, &scene->facets[touching->fine], NULL,
+                 SLOP * scene->query->meter + collider->swing, &cluster);
+  if (cluster.count > 1) cluster_reduce(&cluster, scene->grain);
+  if (cluster.count > 0) join_cluster(scene, touching, &cluster);
+}
+
 void touch_what_is_near(Collider *collider) {
   MeshScene *scene = &collider->scene;
-  float margin = scene->query->margin, slop = SLOP * scene->query->meter;
+  float margin = scene->query->margin, slop = SLOP * scene->query->meter, edge_margin = margin - 3 * slop;
   FOR_OPEN_FACETS(facet, scene) {
     facet->is_exact = facet->gap <= margin && is_over_face(scene, &collider->start, facet, facet->gap);
   }
@@ -169,8 +209,11 @@ void touch_what_is_near(Collider *collider) {
   for (int pass = 0; pass < 2; pass++) {
     FOR_OPEN_FACETS(facet, scene) {
       if ((facet->gap < -slop) != pass || collider->picks >= MAX_PICKS) continue;
-      if (facet->gap <= margin - 3 * slop) touch_near_edge(collider, facet);
-      else collider->clearance = min_of(collider->clearance, facet->gap);
+      if (facet->gap > edge_margin) collider->clearance = min_of(collider->clearance, facet->gap);
+      else if (!is_left_as_fine(collider, facet)) touch_near_edge(collider, facet, edge_margin);
     }
+  }
+  for (int i = 0; i < collider->count; i++) {
+    if (collider->touchings[i].fine >= 0) gather_fine_facets(collider, &collider->touchings[i]);
   }
 }

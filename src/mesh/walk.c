@@ -45,15 +45,16 @@ static void find_leaves(MeshWalk *walk) {
   while (depth > 0 && count <= MESH_BATCH - 4) {
     const MeshNode *node = &nodes[walk->stack[--depth]];
     uint32_t met = quad_bits(entry_times(&probe, &node->boxes) <= 1);
+    int below = depth;
 #pragma GCC unroll 4
     for (int lane = 0; lane < 4; lane++) {
       int32_t child = node->children[lane], is_met = (int32_t)(met >> lane & 1);
       walk->stack[depth] = child;
       walk->leaves[count] = ~child;
-      prefetch(&nodes[is_met && child > 0 ? child : 0], sizeof *nodes);
       depth += is_met & (child > 0);
       count += is_met & (child < 0);
     }
+    for (; below < depth - 1; below++) prefetch(&nodes[walk->stack[below]], sizeof *nodes);
   }
   walk->depth = depth;
   walk->leaf_count = count;

@@ -61,7 +61,8 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     const Shape *shape = shape_at(world, nearby[i]);
     if (!continues(surface, shape)) continue;
     PieceWalk pieces;
-    pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box_grown(box_at(point), neighbours->tolerance), vec_sub(viewpoint, point));
+    pieces_begin(&pieces, world, shape, body_frame(world, shape->body), box_grown(box_at(point), neighbours->tolerance),
+                 vec_sub(viewpoint, point));
     for (const Shape *piece; (piece = pieces_next(&pieces));) {
       if (piece_hides(surface, piece, viewpoint, point, normal)) return true;
     }
@@ -86,13 +87,13 @@ void give_neighbours(const World *world, const Shape *shapes[2], const Frame sta
     bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
     // A mover meets things in turn. A one-way neighbour in the line of sight may be one that is being passed.
     bool looks_far = is_swept && shapes[!side]->flags & SHAPE_DYNAMIC && !(shapes[side]->flags & SHAPE_ONE_WAY);
-    surfaces[side] =
-        (Surface){{surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, lift > 0, world->state.settings.up},
-                  world,
-                  shapes[side],
-                  shapes[!side],
-                  parties[side].convex.frame,
-                  looks_far};
+    surfaces[side] = (Surface){
+        {surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, lift > 0, world->state.settings.up},
+        world,
+        shapes[side],
+        shapes[!side],
+        parties[side].convex.frame,
+        looks_far};
     parties[side].neighbours = &surfaces[side].base;
   }
 }

@@ -26,9 +26,9 @@ static void facing_side(const MeshScene *scene, const CorePose *pose, Vec direct
     ends[end] = vec_add(pose->center, turn_apply(&pose->turn, core_corner(core, (best + end) % core->hull->count)));
 }
 
-void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, float level, float margin,
-                    Cluster *cluster) {
-  (void)level;
+void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, const Plane *cover,
+                    float margin, Cluster *cluster) {
+  (void)cover;
   if (scene->is_ball) return;
   Vec normal = cluster->normal, ends[2];
   facing_side(scene, pose, vec_neg(normal), ends);

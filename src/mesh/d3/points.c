@@ -121,8 +121,8 @@ static void gather_under(const MeshScene *scene, const Prism *prism, const NearF
   }
 }
 
-void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, float level, float margin,
-                    Cluster *cluster) {
+void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, const Plane *cover,
+                    float margin, Cluster *cluster) {
   if (scene->core.kind == HULL_POINT) return;
   Vec normal = cluster->normal;
   Patch patch;
@@ -133,7 +133,7 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFace
     lowest = min_of(lowest, vec_dot(normal, patch.at[i]));
   }
   Prism prism;
-  if (gather_corners(scene, &patch, first, level, margin, cluster) || patch.count < 2 ||
+  if ((cover && gather_corners(scene, &patch, first, cover->offset, margin, cluster)) || patch.count < 2 ||
       !(patch.count == 2 ? prism_of_line(&patch, normal, 2 * scene->grain, &prism)
                          : prism_of_face(&patch, normal, &prism)))
     return;

@@ -52,7 +52,7 @@ typedef struct {
   int axis, edge; // of the box and of the triangle, or -1
 } BoxAxis;
 
-static void try_box_axis(const Facet *triangle, Vec half, BoxAxis axis, BoxAxis *best) {
+static inline void try_box_axis(const Facet *triangle, Vec half, BoxAxis axis, BoxAxis *best) {
   float extent = vec_dot(vec_abs(axis.normal), half);
   float forwards = -facet_extent(triangle, axis.normal), backwards = -facet_extent(triangle, vec_neg(axis.normal));
   axis.distance = max_of(forwards, backwards) - extent;
@@ -70,11 +70,12 @@ static bool witness_of_box(const MeshScene *scene, const CorePose *pose, const N
   BoxAxis best = {.distance = -FLT_MAX};
   try_box_axis(&triangle, half, (BoxAxis){basis_undo(&pose->turn, near->plane.normal), 0, -1, -1}, &best);
 #pragma GCC unroll 3
-  for (int axis = 0; axis < 3; axis++) {
-    Vec own = vec_axis(axis);
-    try_box_axis(&triangle, half, (BoxAxis){own, 0, axis, -1}, &best);
-    for (int i = 0; i < 3; i++) {
-      Vec edge = facet_edge(&triangle, i), across = vec_cross(own, edge);
+  for (int axis = 0; axis < 3; axis++) try_box_axis(&triangle, half, (BoxAxis){vec_axis(axis), 0, axis, -1}, &best);
+  for (int i = 0; i < 3 && best.distance - scene->radius <= enough; i++) {
+    Vec edge = facet_edge(&triangle, i);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+      Vec across = vec_cross(vec_axis(axis), edge);
       if (vec_dot(across, across) > LEAST_SKEW * vec_dot(edge, edge))
         try_box_axis(&triangle, half, (BoxAxis){vec_unit(across), 0, axis, i}, &best);
     }
