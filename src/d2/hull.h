@@ -65,6 +65,7 @@ static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, 
 // A mesh is no convex piece, but stands for all the links of a chain.
 static inline bool hull_is_mesh(const Hull *hull) { return hull->many.at < 0; }
 INTERNAL Hull hull_of_facet(const Vec ends[2]);
+static inline Convex convex_of_facet(const Hull *link, Frame frame) { return (Convex){link, &link->few, frame}; }
 
 // A hull's own axes are its body's, about its centre.
 static inline Vec hull_outwards(const Hull *hull, Vec v) { return (void)hull, v; }

@@ -56,6 +56,7 @@ static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, 
 }
 
 INTERNAL Hull hull_of_facet(const Vec corners[3]);
+static inline Convex convex_of_facet(const Hull *triangle, Frame frame) { return (Convex){triangle, NULL, frame}; }
 
 // The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank);

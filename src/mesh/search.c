@@ -69,7 +69,7 @@ static Quad bound_ray(const MeshSearch *self, const FourBoxes *boxes) {
 static void score_ray(MeshSearch *self, const Facet *facet, int32_t index) {
   const RaySearch *ray = (const RaySearch *)self;
   Hull hull = mesh_hull_of(self->mesh->hull, facet);
-  Convex piece = convex_of(NULL, &hull, self->mesh->frame);
+  Convex piece = convex_of_facet(&hull, self->mesh->frame);
   RayHit hit;
   if (convex_raycast(&piece, ray->from, ray->delta, self->best, &hit) != RAY_HITS ||
       (hit.fraction == self->best && ray->hit->facet && ray->hit->facet <= index))
@@ -176,7 +176,7 @@ static void score_distance(MeshSearch *self, const Facet *facet, int32_t index) 
   bool are_both_meshes = hull_is_mesh(search->other->hull);
   if (!are_both_meshes && least_gap_to(search, facet) > self->best) return;
   Hull hull = mesh_hull_of(self->mesh->hull, facet);
-  Convex piece = convex_of(NULL, &hull, self->mesh->frame);
+  Convex piece = convex_of_facet(&hull, self->mesh->frame);
   Gap gap = are_both_meshes ? mesh_gap(&piece, search->other, self->best) : convex_gap(&piece, search->other);
   if (gap.distance >= self->best) return;
   self->best = gap.distance;

@@ -8,7 +8,7 @@ Witness mesh_witness(const MeshScene *scene, const CorePose *pose, const NearFac
   witness.gap -= posed_extent(scene, pose, vec_neg(witness.normal));
   if (scene->is_ball || witness.gap > enough) return witness;
   Hull hull = hull_of_facet(facet->at.corners);
-  Convex flat = convex_of(NULL, &hull, FRAME_IDENTITY), posed = scene->query->convex.convex;
+  Convex flat = convex_of_facet(&hull, FRAME_IDENTITY), posed = scene->query->convex.convex;
   posed.frame.rotation = hull_body_rotation(posed.hull, pose->rotation);
   posed.frame.origin = vec_sub(pose->center, rot_apply(posed.frame.rotation, posed.hull->center));
   Gap gap = convex_gap(&flat, &posed);

@@ -146,7 +146,7 @@ static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (!contact_is_solved(contact)) continue;
-      if ((contact->manifold.body_a ^ contact->manifold.body_b ^ body_a) != body_b) return false;
+      if (contact_other_body(contact, body_a) != body_b) return false;
       shared++;
     }
     if (shared == a->linked) return true;
