@@ -92,6 +92,7 @@ static void follow_slope(Collider *collider) {
 void touch_what_is_ahead(Collider *collider) {
   MeshScene *scene = &collider->scene;
   collider->is_sweeping = true;
+  collider->tries = 0;
   CorePose last = {.time = 0};
   for (NearFacet *facet = scene->facets; facet < scene->facets + scene->count; facet++) {
     facet->is_done &= !facet->is_fine;
@@ -106,6 +107,6 @@ void touch_what_is_ahead(Collider *collider) {
   if (last.time == 0) return;
   if (!scene->query->bounces) follow_slope(collider);
   FOR_OPEN_FACETS(facet, scene) {
-    if (collider->picks < MAX_PICKS && !facet->is_fine) advance_to_edge(collider, facet, last_useful_time(collider));
+    if (collider->tries < MAX_TRIES && !facet->is_fine) advance_to_edge(collider, facet, last_useful_time(collider));
   }
 }

@@ -99,7 +99,7 @@ static void open_collider(Collider *collider, const MeshQuery *query) {
   collider->touch = TOUCH * query->meter + scene->rounding;
   collider->is_sweeping = false;
   collider->first_hit = FLT_MAX;
-  collider->count = collider->picks = 0;
+  collider->count = collider->tries = 0;
 }
 
 // Returns false if it has no area at this scale.

@@ -5,7 +5,8 @@
 
 #define SAME_SLOPE 0.9F // the cosine from which two normals are of one slope
 
-enum { MAX_PICKS = 8 * MAX_MESH_MANIFOLDS };
+// Trying a facet goes through all the others, so a shape that is buried in rough ground tries only so many.
+enum { MAX_TRIES = 256 };
 
 // A manifold in the making.
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
   bool is_sweeping;
   float first_hit;
   int count;
-  int picks; // clusters so far, of which some were joined to others
+  int tries;
   Touching touchings[MAX_MESH_MANIFOLDS];
 } Collider;
 

@@ -63,7 +63,6 @@ static void keep_cluster(Collider *collider, const CorePose *pose, NearFacet *fi
     behind->is_done = true;
     if (behind->next < 0) break;
   }
-  collider->picks++;
   if (collider->is_sweeping) collider->first_hit = min_of(collider->first_hit, pose->time);
   if (cluster->count > 1) cluster_reduce(cluster, collider->scene.grain);
   Touching *touching = touching_to_join(collider, cluster->normal);
@@ -105,6 +104,7 @@ static Witness witness_of_face(const MeshScene *scene, const CorePose *pose, con
 
 void touch_face(Collider *collider, const CorePose *pose, NearFacet *facet) {
   MeshScene *scene = &collider->scene;
+  collider->tries++;
   facet->is_done = true;
   if (!mesh_face_is_hidden(scene, facet)) touch_at(collider, pose, facet, witness_of_face(scene, pose, facet), true);
 }
@@ -133,6 +133,7 @@ static void touch_face_instead(Collider *collider, const CorePose *pose, NearFac
 
 void touch_edge(Collider *collider, const CorePose *pose, NearFacet *facet, Witness witness) {
   MeshScene *scene = &collider->scene;
+  collider->tries++;
   float lean = vec_dot(witness.normal, facet->plane.normal);
   if (lean >= SAME_FACE) {
     witness.normal = facet->plane.normal;
@@ -157,7 +158,7 @@ NearFacet *next_face(Collider *collider) {
     if (facet->is_exact && (!best || (collider->is_sweeping ? facet->time < best->time : facet->gap < best->gap)))
       best = facet;
   }
-  return collider->picks < MAX_PICKS ? best : NULL;
+  return collider->tries < MAX_TRIES ? best : NULL;
 }
 
 static void touch_near_edge(Collider *collider, NearFacet *facet, float margin) {
@@ -208,7 +209,7 @@ void touch_what_is_near(Collider *collider) {
   // Those whose planes hardly cut the shape are the likeliest to be touching it, and so to cover others.
   for (int pass = 0; pass < 2; pass++) {
     FOR_OPEN_FACETS(facet, scene) {
-      if ((facet->gap < -slop) != pass || collider->picks >= MAX_PICKS) continue;
+      if ((facet->gap < -slop) != pass || collider->tries >= MAX_TRIES) continue;
       if (facet->gap > edge_margin) collider->clearance = min_of(collider->clearance, facet->gap);
       else if (!is_left_as_fine(collider, facet)) touch_near_edge(collider, facet, edge_margin);
     }

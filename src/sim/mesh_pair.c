@@ -81,7 +81,6 @@ static void match_contacts(const World *world, PairContacts *contacts, const Mes
 
 static void ask_for_contact(World *world, const Candidate *pair, const MeshManifold *geometry, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
-  if (own->pairs.count == 0) own->mesh_manifolds.count = 0;
   Candidate wanted = *pair;
   wanted.gap = geometry && geometry->is_swept ? geometry->time : NOT_SWEPT;
   wanted.worker = worker;

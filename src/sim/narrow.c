@@ -292,6 +292,7 @@ void narrow_update(World *world, int32_t old_candidates) {
   Candidates *pairs = &world->state.candidates;
   Bytes *verdicts = &world->scratch.news;
   array_resize(&world->memory, *verdicts, pairs->count);
+  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].mesh_manifolds.count = 0;
   world_share(world, test_candidates, &(Round){world, old_candidates}, pairs->count, TEST_GRAIN);
   drop_candidates(pairs, verdicts->at);
   broad_clear_marks(world);
