@@ -58,6 +58,19 @@ static bool is_candidate(const World *world, Id a, Id b) {
   return false;
 }
 
+// The room is the first shape, so no other is a mesh.
+static double distance_to_room(const World *world, const Shape *room, const Figure *figure) {
+  PieceWalk links;
+  pieces_begin(&links, world, room, body_frame(world, room->body), room->box, vec_all(0));
+  double least = INFINITY;
+  for (const Shape *link; (link = pieces_next(&links));) {
+    Convex convex = shape_convex(world, link);
+    Figure wall = figure_of(&convex);
+    least = fmin(least, figures_distance(figure, &wall));
+  }
+  return least;
+}
+
 // Returns how many pairs are near. `was_awake` is by shape.
 static int check_pairs(const World *world, const bool *was_awake) {
   static Figure figures[MAX_SHAPES];
@@ -66,14 +79,15 @@ static int check_pairs(const World *world, const bool *was_awake) {
   for (Id a = 1; a < world->state.shapes.count; a++) {
     if (!(shape_at(world, a)->flags & SHAPE_ENABLED)) continue;
     Convex convex = shape_convex(world, shape_at(world, a));
-    figures[a] = figure_of(&convex);
+    if (!shape_is_mesh(shape_at(world, a))) figures[a] = figure_of(&convex);
     bounds[a] = box_grown(convex_bounds(&convex), metres(world, NEAR));
     for (Id b = 1; b < a; b++) {
       const Shape *other = shape_at(world, b);
       if (!(other->flags & SHAPE_ENABLED) || other->body == shape_at(world, a)->body) continue;
       if (!(was_awake[a] || was_awake[b]) || bounds[a].min.x > bounds[b].max.x || bounds[b].min.x > bounds[a].max.x)
         continue;
-      double distance = figures_distance(&figures[a], &figures[b]);
+      double distance = shape_is_mesh(other) ? distance_to_room(world, other, &figures[a])
+                                             : figures_distance(&figures[a], &figures[b]);
       if (distance > metres(world, 0.9F * NEAR)) continue;
       near++;
       assert_true(contact_between(world, a, b) || (distance > -metres(world, TOUCH) && is_candidate(world, a, b)));

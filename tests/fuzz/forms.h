@@ -2,12 +2,14 @@
 #pragma once
 
 #include "input.h"
+#include "mesh/contact.h"
 
 static Memory memory;
 static Heap heap;
 static Workshop shop;
 
 static inline void start_afresh(void) {
+  heap_release_shared(&heap);
   memory_free_all(&memory);
   shop = (Workshop){.memory = &memory};
   heap = (Heap){0};
@@ -38,9 +40,26 @@ static inline Vec take_scale(Input *input) {
   return scale;
 }
 
+static inline void check_manifolds(const Convex *mesh, const Convex *convex) {
+  MeshQuery query = {.mesh = {*mesh},
+                     .convex = {*convex},
+                     .shift = vec_all(-convex->hull->inner),
+                     .margin = NEAR,
+                     .sweep_end = 1,
+                     .meter = 1};
+  MeshManifolds found;
+  REQUIRE(mesh_collide(&query, &found));
+  for (int i = 0; i < found.count; i++) {
+    const MeshManifold *manifold = &found.at[i];
+    REQUIRE(is_unit(manifold->normal) && is_finite(manifold->anchor) && manifold->count <= MAX_CONTACT_POINTS);
+    for (int k = 0; k < manifold->count; k++) REQUIRE(is_finite(manifold->points[k]));
+  }
+}
+
 static inline void check_pair(const Convex *piece, const Convex *other) {
   REQUIRE(is_finite(piece->hull->center) && piece->hull->inner >= 0 && isfinite(piece->hull->outer));
 
+  if (hull_is_mesh(piece->hull) && !hull_is_mesh(other->hull)) check_manifolds(piece, other);
   Gap gap = convex_gap(piece, other);
   REQUIRE(isfinite(gap.distance) && is_finite(gap.point) && is_unit(gap.normal));
   Solid shared = convex_intersection(&shop, piece, other);
@@ -56,10 +75,14 @@ static inline void check_pair(const Convex *piece, const Convex *other) {
 // Checks, places and cuts up a form, and makes hulls of its first pieces. Returns how many: none if it is refused.
 static inline int cut_form(const Form *form, Finish finish, const Placement *placement, Hull *hulls, int most) {
   if (form_check(&shop, &heap, form, finish) || form_check_scale(form, finish, placement->scale, 1)) return 0;
+  if (form_is_mesh(form, false)) {
+    form_mesh(&shop, &heap, form, finish, placement, hulls);
+    return 1;
+  }
   Solid solid = form_cut(&shop, &heap, form, finish, placement);
   REQUIRE(solid.measure >= 0 && all_finite(&solid.measure, sizeof solid));
   int count = min_int(form_piece_count(&shop), most);
-  REQUIRE(count >= 1 || form_is_line(form)); // rounding may flatten every triangle of a mesh
+  REQUIRE(count >= 1 || form_is_line(form));
   for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
   return count;
 }

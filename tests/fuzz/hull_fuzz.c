@@ -73,12 +73,22 @@ static void check_wrap(void) {
 }
 
 // The points in their order make a strip of triangles.
+static Blob strip_of_points(void) {
+  Mesh head = mesh_head(given.count, given.count - 2);
+  Blob blob = heap_take_shared(&memory, &heap, mesh_size(&head));
+  Mesh *mesh = blob_data(&heap, blob);
+  *mesh = head;
+  memcpy(mesh_points(mesh), given.at, (size_t)given.count * sizeof(Vec));
+  for (int i = 0; i < 3 * head.triangle_count; i++) mesh_indices(mesh)[i] = i / 3 + i % 3;
+  mesh_build(&shop, mesh);
+  return blob;
+}
+
 static Form form_of_points(FormKind kind) {
-  size_t bytes = (size_t)given.count * sizeof(Vec), indices = kind == FORM_MESH ? 3 * ((size_t)given.count - 2) : 0;
-  Form form = {heap_take(&memory, &heap, bytes + indices * sizeof(int32_t)), kind,
-               box_size(bounds_of(given.at, given.count)), kind == FORM_MESH ? given.count : 0};
-  Vec *points = memcpy(blob_data(&heap, form.points), given.at, bytes);
-  for (size_t i = 0; i < indices; i++) ((int32_t *)(points + given.count))[i] = (int32_t)(i / 3 + i % 3);
+  size_t bytes = (size_t)given.count * sizeof(Vec);
+  Form form = {kind == FORM_MESH ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
+               box_size(bounds_of(given.at, given.count))};
+  if (kind != FORM_MESH) memcpy(blob_data(&heap, form.points), given.at, bytes);
   return form;
 }
 
