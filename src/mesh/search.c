@@ -68,7 +68,8 @@ static Quad bound_ray(const MeshSearch *self, const FourBoxes *boxes) {
 // Of two facets that a ray meets at once, the earlier in the mesh counts.
 static void score_ray(MeshSearch *self, const Facet *facet, int32_t index) {
   const RaySearch *ray = (const RaySearch *)self;
-  Hull hull = mesh_hull_of(self->mesh->hull, facet);
+  Hull hull;
+  if (!mesh_hull_of(self->mesh->hull, facet, &hull)) return;
   Convex piece = convex_of_facet(&hull, self->mesh->frame);
   RayHit hit;
   if (convex_raycast(&piece, ray->from, ray->delta, self->best, &hit) != RAY_HITS ||
@@ -175,7 +176,8 @@ static void score_distance(MeshSearch *self, const Facet *facet, int32_t index) 
   GapSearch *search = (GapSearch *)self;
   bool are_both_meshes = hull_is_mesh(search->other->hull);
   if (!are_both_meshes && least_gap_to(search, facet) > self->best) return;
-  Hull hull = mesh_hull_of(self->mesh->hull, facet);
+  Hull hull;
+  if (!mesh_hull_of(self->mesh->hull, facet, &hull)) return;
   Convex piece = convex_of_facet(&hull, self->mesh->frame);
   Gap gap = are_both_meshes ? mesh_gap(&piece, search->other, self->best) : convex_gap(&piece, search->other);
   if (gap.distance >= self->best) return;

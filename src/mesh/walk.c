@@ -71,15 +71,20 @@ int32_t mesh_walk_next(MeshWalk *walk, Facet *facet) {
   }
 }
 
-Hull mesh_hull_of(const Hull *mesh, const Facet *facet) {
+// It is moved last, so that its part's place does not round its shape.
+bool mesh_hull_of(const Hull *mesh, const Facet *facet, Hull *hull) {
   Vec corners[DIM];
-  for (int i = 0; i < DIM; i++) corners[i] = vec_add(mesh->center, hull_outwards(mesh, facet->corners[i]));
-  return hull_of_facet(corners);
+  for (int i = 0; i < DIM; i++) corners[i] = hull_outwards(mesh, facet->corners[i]);
+  *hull = hull_of_facet(corners);
+  hull->center = vec_add(hull->center, mesh->center);
+  Convex convex = convex_of_facet(hull, FRAME_IDENTITY);
+  return !vec_is_zero(convex_flat_normal(&convex));
 }
 
 int32_t mesh_walk_next_hull(MeshWalk *walk, Hull *facet) {
   Facet own;
-  int32_t index = mesh_walk_next(walk, &own);
-  if (index >= 0) *facet = mesh_hull_of(walk->hull, &own);
+  int32_t index;
+  do index = mesh_walk_next(walk, &own);
+  while (index >= 0 && !mesh_hull_of(walk->hull, &own, facet));
   return index + 1;
 }

@@ -38,8 +38,8 @@ INTERNAL int32_t mesh_walk_next(MeshWalk *walk, Facet *facet);
 // A box in the world, as a box in a frame.
 INTERNAL Box box_within(Frame frame, Box box);
 INTERNAL MovingBox moving_box(Box box, Vec delta, Vec scale);
-// A facet in the mesh's own axes, as a hull of its body.
-INTERNAL Hull mesh_hull_of(const Hull *mesh, const Facet *facet);
+// A facet in the mesh's own axes, as a hull of its body. Returns false if rounding has left it no normal.
+INTERNAL bool mesh_hull_of(const Hull *mesh, const Facet *facet, Hull *hull);
 
 // When it reaches each box, or FLT_MAX.
 static inline Quad entry_times(const MovingBox *probe, const FourBoxes *boxes) {
