@@ -5,11 +5,9 @@
 #pragma once
 
 #include "d3/records.h"
-#include "d3/twist.h"
+#include "d3/twist_limit.h"
 
 #include "generic/jacobian.h"
-
-#define POLE_FADE 4.0F // a twist limit loosens once this times cos(swing / 2) is under 1, which is past 151 degrees
 
 typedef struct {
   Vecs shift; // since the step began
@@ -74,20 +72,6 @@ LANES_INLINE void rotation_geometry(const Bases *axes, Quads turn, JointGeometry
   }
 }
 
-// At a swing of half a turn there is no twist, and near it a limit would have endless leverage. So there the twist's
-// distance from the middle of its limits is faded to zero. A trip round that pole counts as no whole turn.
-LANES_INLINE Coordinates ball_twist(const JointFrames *frames, const Bases *axes, const Twisting *found) {
-  Lanes middle = 0.5F * frames->low + 0.5F * frames->high, off = found->twist - middle;
-  off = choose(less(frames->high - frames->low, splat(2 * PI_F)), lanes_wrap_angle(off), off);
-  Lanes cosine, sine;
-  lanes_cos_sin(0.5F * found->swing, &cosine, &sine);
-  Lanes fade = lanes_min(POLE_FADE * cosine, splat(1)),
-        slope = only(less(fade, splat(1)), -0.5F * POLE_FADE * sine * off);
-  Lanes across = choose(less(fade, splat(1)), splat(POLE_FADE), 1.0F / lanes_max(cosine, splat(1 / POLE_FADE))) * sine;
-  Vecs row = {fade, across * found->lean[1] + slope * found->lean[0], slope * found->lean[1] - across * found->lean[0]};
-  return turn_about(bases_apply(axes, row), middle + fade * off);
-}
-
 // With the tip's axis at a in the base's axes, a spin w changes the twist by w . (x + a) / (1 + a.x). Near no swing it
 // changes component i of that by w . (e_i - a_i x).
 LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const Poses *base, const Poses *tip,
@@ -101,9 +85,12 @@ LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const
       turn_about(bases_apply(&axes, (Vecs){splat(1), found.axis.y * stretch, found.axis.z * stretch}), found.twist);
   out->at[SWING] = turn_about(vecs_along(axes.axes[1], axes.axes[0], -found.axis.y), swing * found.lean[0]);
   out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.lean[1]);
-  if (rig_springs_every_turn(flags))
-    rotation_geometry(&axes, rotations_product(rotations_inverse(base_axes), tip_axes), out);
-  if (rig_limits_ball_twist(flags)) out->at[BALL_TWIST] = ball_twist(frames, &axes, &found);
+  Quads turn = rotations_product(rotations_inverse(base_axes), tip_axes);
+  if (rig_springs_every_turn(flags)) rotation_geometry(&axes, turn, out);
+  if (rig_limits_ball_twist(flags)) {
+    LimitedTwist twist = limited_twist(turn, &found, frames->low, frames->high);
+    out->at[BALL_TWIST] = turn_about(bases_apply(&axes, twist.gradient), twist.value);
+  }
   if (flags & RIG_CONE)
     out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.lean[0], found.lean[1]}), swing);
   for (int i = 0; i < 3 && flags & RIG_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));

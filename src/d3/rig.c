@@ -90,7 +90,13 @@ static Twisting present_twisting(const Rig *rig, const BodyState *states) {
   return split_turn((Quads){base.x, base.y, base.z, base.w}, (Quads){tip.x, tip.y, tip.z, tip.w}, rig->angle);
 }
 
-float rig_angle(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).twist; }
+// A ball joint within limits less than a turn apart has made no whole turn, even if it has been round the pole.
+float rig_angle(const Rig *rig, const BodyState *states) {
+  float twist = present_twisting(rig, states).twist, middle = 0.5F * rig->low + 0.5F * rig->high;
+  if (!rig_limits_ball_twist(rig->flags) || rig->high - rig->low >= 2 * PI_F) return twist;
+  return middle + lanes_wrap_angle(twist - middle);
+}
+
 float rig_swing(const Rig *rig, const BodyState *states) { return present_twisting(rig, states).swing; }
 
 static Vec first_axis(const BodyState *body, Rot axes) {

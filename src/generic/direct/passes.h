@@ -169,9 +169,12 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   note_start_rates(&all);
   apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}));
   system_factor(&all.system);
-  // The next biased pass switches a limit that is wrong here, but a motor must not be left over its bound.
+  // The next biased pass switches a limit that is wrong here. But the links keep these velocities, so no limit may be
+  // left doing work, and no motor over its bound.
   if (pattern->is_well_conditioned && !pattern->has_bounds && !solver->is_last_substep) {
     system_solve(&all.system, every_lane());
+    Mask working = find_working_limits(&all);
+    if (any(working)) solve_active_set(&all.system, working, solver);
   } else {
     solve_active_set(&all.system, every_lane(), solver);
   }

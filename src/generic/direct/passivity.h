@@ -33,6 +33,22 @@ static void note_projected_energy(const Mechanisms *all) {
   all->summary->projected_energy = lanes_max(-0.5F * work, splat(0));
 }
 
+// The lanes in which a limit has done work by pulling. An active limit asks for the speed that closes its gap, so it
+// does that if it finds itself with room, as when a twist passes half a turn and is then at its other limit.
+static Mask find_working_limits(const Mechanisms *all) {
+  const System *system = &all->system;
+  Mask working = ~every_lane();
+  for (int32_t k = 0; k < system->pattern->row_count; k++) {
+    if (!row_is_one_sided(system->pattern->rows[k].def)) continue;
+    const Row *row = &system->rows[k];
+    Mask pulls = less(row->side * row->impulse, splat(0));
+    if (!any(pulls)) continue;
+    Lanes end_rate = row_rate(system, k) - winch_rate_of(all, k);
+    working |= pulls & positive(row->impulse * (row->start_rate + end_rate));
+  }
+  return working;
+}
+
 // The rate that its bias asks for. A limit with room left only ever takes energy out.
 LANES_INLINE Lanes row_bias(const Mechanisms *all, int32_t k) {
   const Row *row = &all->system.rows[k];
