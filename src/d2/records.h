@@ -83,6 +83,9 @@ static inline void state_spin_freely(const BodyState *state, float span, Angle *
   *angle = angle_turned(*angle, *spin * span);
 }
 
+// The one turn that keeps nearest to a free body's way over a span of time.
+static inline Spin state_turn_ahead(const BodyState *state, float span) { return state->velocity.angular * span; }
+
 enum {
   MANIFOLD_PAIR = 1 << MANIFOLD_SHARED_BITS, // it has two points
   MANIFOLD_COUNT = MANIFOLD_PAIR,

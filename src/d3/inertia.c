@@ -7,6 +7,10 @@
 #define NO_MOMENT 1e-6
 #define LEAST_MOMENT 1e-4
 
+#define SLENDER_MOMENT 0.08F // of the largest
+#define LEAST_TWIRL 0.2F     // radians about a slender body's length
+#define CORNER_SHARE 0.5F    // of its thickness
+
 enum { JACOBI_SWEEPS = 6 };
 
 static Inertia inertia_about(Vec axis, float moment) {
@@ -102,4 +106,17 @@ void state_spin_freely(const BodyState *state, float span, Angle *angle, Spin *s
                       vecs_at(spin->raw), &turn);
   *angle = angle_compose((Rot){turn.x, turn.y, turn.z, turn.w}, *angle);
   *spin = vec_xyz(after.x, after.y, after.z);
+}
+
+// A slender body's length goes round its angular momentum, whatever its spin about that length. Leaving that spin out
+// misplaces its corners by a share of its thickness, and leaving it in misplaces its ends.
+Spin state_turn_ahead(const BodyState *state, float span) {
+  Spin turn = vec_scale(state->velocity.angular, span);
+  float least = vec_smallest(state->moments);
+  if (!state->is_uneven || least > SLENDER_MOMENT || vec_length(turn) < LEAST_TWIRL) return turn;
+  Rot axes = angle_product(state->angle, state->principal_axes);
+  Vec own = rot_undo(axes, turn), swing = vec_mul(state->moments, own);
+  float twirl = vec_distance(own, swing);
+  bool ends_stray = twirl > LEAST_TWIRL && vec_length(swing) * min_of(twirl, 2) > CORNER_SHARE * sqrtf(least);
+  return ends_stray ? rot_apply(axes, swing) : turn;
 }

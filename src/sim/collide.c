@@ -170,8 +170,11 @@ void contact_finish_manifold(World *world, Id id) {
 
 bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold,
                    Gap *gap) {
-  // It would be pushed the way that it faces now, so it is left for the guard to stop where it meets the wall.
-  if ((a->flags | b->flags) & SHAPE_STATIC && path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time)) return false;
+  // It would be pushed the way that it faces now, so it is left for the guard to stop where it meets the wall. The
+  // impact solver follows one that can bounce as it turns.
+  if ((a->flags | b->flags) & SHAPE_STATIC && a->restitution + b->restitution == 0 &&
+      path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time))
+    return false;
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
   Party parties[2];

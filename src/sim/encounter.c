@@ -35,9 +35,9 @@ Meet encounter_look(World *world, int32_t index, float time) {
   meet.flights[0] = flight_find(world, manifold->body_a);
   meet.flights[1] = flight_find(world, manifold->body_b);
   const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
-  Pose pose_a = flight_shape_pose(a, time), pose_b = flight_shape_pose(b, time);
+  Motion velocity_a, velocity_b;
+  Pose pose_a = flight_shape_pose(world, a, time, &velocity_a), pose_b = flight_shape_pose(world, b, time, &velocity_b);
   meet.touch = manifold_read(manifold, pose_a, pose_b);
-  Motion velocity_a = flight_velocity(a, time), velocity_b = flight_velocity(b, time);
   Vec between = vec_sub(pose_b.center, pose_a.center);
   for (int i = 0; i < meet.touch.count; i++) {
     Vec arm = meet.touch.points[i].arm_b;
@@ -54,6 +54,7 @@ Meet encounter_look(World *world, int32_t index, float time) {
   // of the last step, and would sink further with each bounce.
   if ((a->is_held || b->is_held) && meet_gap(&meet) < -metres(world, SLOP / 10))
     pressing = max_of(pressing, 2 * manifold->total_impulse * (a->inverse_mass + b->inverse_mass));
+  meet.pressing = pressing;
   meet.least_bounce =
       contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
   meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
@@ -94,16 +95,22 @@ static float next_impact(const World *world, const Meet *meet, float least_speed
 }
 
 // The prediction takes points to go straight. Turning at w bends them by up to t^2 times this, w (w reach / 2 + v).
-// The path of a body that is held is too rough a guess to look along.
-static float bending(const World *world, const Meet *meet) {
+static float bending_of(const World *world, const Meet *meet, bool counts_held) {
   float turning = 0, swing = 0;
   for (int side = 0; side < 2; side++) {
     const Flight *flight = flight_at(world, meet->flights[side]);
-    float rate = flight->reach > 0 && !flight->is_held ? spin_size(flight->velocity.angular) : 0;
+    float rate = flight->reach > 0 && (counts_held || !flight->is_held) ? spin_size(flight->velocity.angular) : 0;
     turning += rate;
     swing += rate * flight->reach;
   }
   return turning > 0 ? turning * (swing / 2 + vec_length(meet->velocity)) : 0;
+}
+
+// The path of a body that is held is too rough a guess to look along.
+static float bending(const World *world, const Meet *meet) { return bending_of(world, meet, false); }
+
+static bool is_pressed_and_turning(const World *world, const Meet *meet) {
+  return meet->pressing > 0 && bending_of(world, meet, true) > 0;
 }
 
 // It is looked at again when bending could have used half its gap, or all that closing has left of it.
@@ -135,7 +142,8 @@ bool encounter_refresh(World *world, int32_t index, float time) {
   const Shape *shapes[2] = {contact_shape(world, contact, 0), contact_shape(world, contact, 1)};
   Path paths[2];
   for (int side = 0; side < 2; side++) {
-    Pose pose = flight_shape_pose(flight_at(world, flight_find(world, shapes[side]->body)), time);
+    Motion velocity;
+    Pose pose = flight_shape_pose(world, flight_at(world, flight_find(world, shapes[side]->body)), time, &velocity);
     paths[side] =
         path_straight(&shapes[side]->hull, pose, state_at(world, shapes[side]->body)->local_center, vec_all(0));
   }
@@ -188,6 +196,34 @@ static float closing_gap(const Meet *meet) {
   return least;
 }
 
+// Of the fastest point that touches.
+static float closing_speed(const Meet *meet) {
+  float speed = 0;
+  for (int i = 0; i < meet->touch.count; i++) {
+    if (meet->touch.points[i].gap <= 0) speed = max_of(speed, -meet->rates[i]);
+  }
+  return speed;
+}
+
+// How much nearer than its manifold's points turning may have brought some other point, since the manifold was made.
+static float turned_past(const World *world, const Encounter *encounter, const Meet *meet, float time) {
+  float age = encounter->is_foreseen ? world->dt : time - encounter->made_at, nearer = 0;
+  for (int side = 0; side < 2; side++) {
+    const Flight *flight = flight_at(world, meet->flights[side]);
+    nearer += min_of(square(spin_size(flight->velocity.angular) * age) / 2, 2) * flight->reach;
+  }
+  return nearer;
+}
+
+// A turning pair that is found sunk in, under a load or too slow to bounce, was closing all along, as a rolling rim is.
+// The solver would have held it up, so its bodies were never on this path.
+static bool is_borne(const World *world, const Contact *contact, const Meet *meet) {
+  if (flight_at(world, meet->flights[0])->is_deflected || flight_at(world, meet->flights[1])->is_deflected)
+    return false;
+  if (!is_pressed_and_turning(world, meet) || closing_gap(meet) >= -metres(world, SLOP / 5)) return false;
+  return manifold_load(&contact->manifold) > 0 || closing_speed(meet) < meet->least_blow;
+}
+
 bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach) {
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
@@ -196,11 +232,17 @@ bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float
   *meet = encounter_look(world, index, time);
   // From afar, a piece of a surface may be hidden by its neighbours, so that one is made again only at a touch.
   bool has_seams = (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
-  bool is_doubtful = encounter->is_foreseen ? meet_gap(meet) < -metres(world, SLOP / 5)
-                                            : !has_seams || meet_gap(meet) < metres(world, NEAR);
+  float least_gap = meet_gap(meet) - turned_past(world, encounter, meet, time);
+  bool is_doubtful =
+      encounter->is_foreseen ? least_gap < -metres(world, SLOP / 5) : !has_seams || least_gap < metres(world, NEAR);
   if (is_doubtful && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return false;
     *meet = encounter_look(world, index, time);
+  }
+  if (time > 0 && is_borne(world, contact, meet)) {
+    contact_collide(world, encounter->contact);
+    encounter->made_at = encounter->seen_at = 0;
+    return false;
   }
   encounter->seen_at = time;
   *reach = max_of(closing_gap(meet), metres(world, TOUCH));
@@ -209,9 +251,36 @@ bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float
   return false;
 }
 
+// Whether some point touches, is too slow to strike, and will not be clear in a step. Only the solver can bear that: a
+// rod's end or a rolling rim would sink a little between one impact and the next.
+static bool has_lasting_point(const World *world, const Meet *meet) {
+  if (!is_pressed_and_turning(world, meet)) return false;
+  for (int i = 0; i < meet->touch.count; i++) {
+    float gap = meet->touch.points[i].gap, rate = meet->rates[i];
+    if (gap < metres(world, SLOP / 5) && rate > -meet->least_blow &&
+        gap + (rate - meet->pressing / 2) * world->dt < -metres(world, TOUCH))
+      return true;
+  }
+  return false;
+}
+
+// Whether turning may close a contact that bears a load, which is not looked at between impacts. A rim comes down
+// between the manifold's points.
+static bool may_close_unseen(const World *world, const Contact *contact, const Meet *meet, float span) {
+  if (manifold_load(&contact->manifold) == 0) return false;
+  float bent = bending_of(world, meet, true) * square(span);
+  bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
+  const Hull *a = &contact_shape(world, contact, flipped)->hull, *b = &contact_shape(world, contact, !flipped)->hull;
+  if (bent > metres(world, TOUCH) && manifold_is_on_rim(&contact->manifold, a, b)) return true;
+  for (int i = 0; i < meet->touch.count; i++) {
+    if (meet->touch.points[i].gap + meet->rates[i] * span - bent < -metres(world, SLOP / 5)) return true;
+  }
+  return false;
+}
+
 // The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
 // given.
-static bool should_idle(World *world, int32_t index, bool is_deflected) {
+static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *normal) {
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   float since = max_of(encounter->seen_at, encounter->made_at);
@@ -219,6 +288,7 @@ static bool should_idle(World *world, int32_t index, bool is_deflected) {
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_a))->time);
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
   Meet meet = encounter_look(world, index, since);
+  *normal = meet.touch.normal;
   encounter->overlaps = meet_gap(&meet) < -metres(world, SLOP);
   float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
   for (int i = 0; i < meet.touch.count; i++) {
@@ -232,7 +302,7 @@ static bool should_idle(World *world, int32_t index, bool is_deflected) {
   // It is the solver that reports a touch which begins with no impact.
   if (!contact_is(contact, MANIFOLD_TOUCHING) && encounter->impulse == 0) overlap = metres(world, TOUCH);
   if (meet.is_coasting && meet_gap(&meet) > -overlap && next_impact(world, &meet, meet.least_blow) > left) return true;
-  if (soonest <= left) return false;
+  if (soonest <= left || has_lasting_point(world, &meet) || may_close_unseen(world, contact, &meet, left)) return false;
   if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
   return (is_off_line || meet.radii > 0) && slowest > meet.least_blow / 2;
 }
@@ -242,12 +312,31 @@ static bool is_deflected(const World *world, Id body) {
   return index && flight_at(world, index - 1)->is_deflected;
 }
 
+// A rim's points were found part of the way through the step. The solver needs those that face the other shape at the
+// start, or it would meet a rolling body's spin as a blow.
+static void roll_to_start(World *world, Contact *contact, Vec normal) {
+  Party parties[2];
+  for (int side = 0; side < 2; side++) {
+    const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
+    if (hull_is_ball(&shape->hull)) return;
+    Angle angle = flight_chord_pose(world, flight_at(world, flight_find(world, shape->body))).angle;
+    parties[side] = (Party){{&shape->hull}, shape->body, state_at(world, shape->body)->local_center, angle};
+  }
+  manifold_roll(&contact->manifold, parties, &(Turning){{rot_of(ANGLE_ZERO), rot_of(ANGLE_ZERO)}, .normal = normal});
+}
+
 void encounter_give_to_solver(World *world, int32_t index) {
   Manifold *manifold = &contact_at(world, encounter_at(world, index)->contact)->manifold;
   bool moves = is_deflected(world, manifold->body_a) || is_deflected(world, manifold->body_b);
-  if (!(manifold->flags & MANIFOLD_INERT) && should_idle(world, index, moves)) manifold->flags |= MANIFOLD_IDLE;
+  Vec normal = vec_all(0);
+  if (!(manifold->flags & MANIFOLD_INERT) && should_idle(world, index, moves, &normal))
+    manifold->flags |= MANIFOLD_IDLE;
   Encounter *encounter = encounter_at(world, index);
   encounter->is_held = !encounter->is_ball_pair && (moves || manifold_is_expired(manifold));
+  if (!(manifold->flags & MANIFOLD_INERT) && (moves || encounter->made_at > 0)) {
+    roll_to_start(world, contact_at(world, encounter->contact), normal);
+    encounter->is_held = !encounter->is_ball_pair;
+  }
   if (encounter->is_held) manifold_hold(manifold);
   if (manifold->flags & MANIFOLD_EMPTY) manifold->clearance = 0;
 }

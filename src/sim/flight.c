@@ -6,6 +6,7 @@
 #define SURFACE_PRESSING 1.0F // metres a second: the most that counts where only one of a pair is in a heap
 #define HEAP_PRESSING 4.0F    // and where both are
 #define HEAP_FACTOR 16.0F
+#define STEADY_TURN 0.03F // radians, over which a spin is taken not to change
 
 static float recent_squeeze(const World *world, Id id) {
   const Squeeze *squeeze = &body_at(world, id)->squeeze;
@@ -92,23 +93,30 @@ static Vec center_at(const Flight *flight, float time) {
   return vec_along(flight->pose.center, vec_along(flight->velocity.linear, flight->acceleration, span / 2), span);
 }
 
-Pose flight_pose(const Flight *flight, float time) {
+static Vec velocity_at(const Flight *flight, float time) {
+  return vec_along(flight->velocity.linear, flight->acceleration, time - flight->time);
+}
+
+// A rod that spins about its length goes far from where one turn about its angular velocity would take it.
+static Pose turned_pose(const World *world, const Flight *flight, float time, Spin *spin) {
+  *spin = flight->velocity.angular;
   if (time == flight->time) return flight->pose;
   Pose pose = {center_at(flight, time), flight->pose.rotation, flight->pose.angle};
-  if (spin_size(flight->velocity.angular) == 0) return pose;
-  pose.angle = angle_turned(pose.angle, spin_scale(flight->velocity.angular, time - flight->time));
+  float span = time - flight->time, rate = spin_size(*spin);
+  if (rate == 0) return pose;
+  if (rate * fabsf(span) > STEADY_TURN) {
+    state_spin_freely(state_at(world, flight->body), span, &pose.angle, spin);
+  } else {
+    pose.angle = angle_turned(pose.angle, spin_scale(*spin, span));
+  }
   pose.rotation = rot_of(pose.angle);
   return pose;
 }
 
-Pose flight_shape_pose(const Flight *flight, float time) {
-  if (flight->reach > 0) return flight_pose(flight, time);
+Pose flight_shape_pose(const World *world, const Flight *flight, float time, Motion *velocity) {
+  *velocity = (Motion){.linear = velocity_at(flight, time), .angular = flight->velocity.angular};
+  if (flight->reach > 0) return turned_pose(world, flight, time, &velocity->angular);
   return (Pose){center_at(flight, time), flight->start.rotation, flight->start.angle};
-}
-
-Motion flight_velocity(const Flight *flight, float time) {
-  return (Motion){.linear = vec_along(flight->velocity.linear, flight->acceleration, time - flight->time),
-                  .angular = flight->velocity.angular};
 }
 
 Motion flight_free_velocity(const World *world, const Flight *flight) {
@@ -117,8 +125,9 @@ Motion flight_free_velocity(const World *world, const Flight *flight) {
                   .angular = flight->velocity.angular};
 }
 
-Pose flight_chord_pose(const Flight *flight) {
-  Pose pose = flight_pose(flight, 0);
+Pose flight_chord_pose(const World *world, const Flight *flight) {
+  Spin spin;
+  Pose pose = turned_pose(world, flight, 0, &spin);
   pose.center = vec_along(pose.center, flight->kick.linear, -flight->time / 2);
   pose.angle = angle_turned(pose.angle, spin_scale(flight->kick.angular, -flight->time / 2));
   pose.rotation = rot_of(pose.angle);
@@ -129,12 +138,17 @@ void flight_advance(const World *world, Flight *flight, float time) {
   if (time == flight->time) return;
   float span = time - flight->time;
   flight->pose.center = center_at(flight, time);
-  flight->velocity = flight_velocity(flight, time);
+  flight->velocity.linear = velocity_at(flight, time);
   flight->time = time;
   flight->turn = spin_add(flight->turn, spin_scale(flight->velocity.angular, span));
   if (spin_size(flight->velocity.angular) == 0) return;
   state_spin_freely(state_at(world, flight->body), span, &flight->pose.angle, &flight->velocity.angular);
   flight->pose.rotation = rot_of(flight->pose.angle);
+}
+
+void flight_limit_spin(const World *world, Flight *flight) {
+  float rate = spin_size(flight->velocity.angular), most = MAX_TURN / (2 * half_substep_of(world, flight->body));
+  if (rate > most) flight->velocity.angular = spin_scale(flight->velocity.angular, most / rate);
 }
 
 void flight_give_to_solver(World *world, Flight *flight) {

@@ -140,7 +140,8 @@ static void add_joint(World *world, Id id, float least_kick) {
   RowDef defs[MAX_ROWS];
   Jacobian jacobians[MAX_ROWS];
   float values[MAX_ROWS], strength = rig->motor_force * world->dt;
-  Pose poses[2] = {flight_chord_pose(flight_at(world, ends[0])), flight_chord_pose(flight_at(world, ends[1]))};
+  Pose poses[2] = {flight_chord_pose(world, flight_at(world, ends[0])),
+                   flight_chord_pose(world, flight_at(world, ends[1]))};
   for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
     ImpactRow row = {jacobians[i],     {ends[0], ends[1]}, .keeps_rate = true, .least = -strength,
                      .most = strength, .encounter = -1,    .joint = id};
@@ -211,6 +212,7 @@ static void note_deflection(World *world, Flight *flight, bool is_whole) {
   Spin spin = flight->kick.angular;
   flight->velocity.linear = vec_add(flight->velocity.linear, change);
   flight->velocity.angular = spin_add(flight->velocity.angular, spin);
+  flight_limit_spin(world, flight);
   flight->kick = (Motion){0};
   flight->work += 1 + world->scratch.impacts.bounded.count / ROWS_PER_WORK;
   if (vec_is_zero(change) && spin_size(spin) == 0) return;

@@ -18,17 +18,16 @@ static inline int32_t flight_find(World *world, Id body) {
 }
 // The speed in a step by which the heap that a pair is in, if any, counts as pressing it together.
 INTERNAL float heap_pressing(const World *world, const Contact *contact);
-// A quick estimate of where it is at some time, and how it moves.
-INTERNAL Pose flight_pose(const Flight *flight, float time);
-// The same, but a ball is not turned, since a plane that is fixed to it would turn too.
-INTERNAL Pose flight_shape_pose(const Flight *flight, float time);
-INTERNAL Motion flight_velocity(const Flight *flight, float time);
+// Where it is at some time, and how it moves. A ball is not turned, since a plane that is fixed to it would turn too.
+INTERNAL Pose flight_shape_pose(const World *world, const Flight *flight, float time, Motion *velocity);
 // Its velocity, had its joints not pulled since the step began.
 INTERNAL Motion flight_free_velocity(const World *world, const Flight *flight);
 // Halfway between the start that the solver would be given with its kick, and without.
-INTERNAL Pose flight_chord_pose(const Flight *flight);
+INTERNAL Pose flight_chord_pose(const World *world, const Flight *flight);
 // Moves it to that time, keeping its angular momentum.
 INTERNAL void flight_advance(const World *world, Flight *flight, float time);
+// The solver turns no body faster than a limit, so a start that was found from a faster spin would lead elsewhere.
+INTERNAL void flight_limit_spin(const World *world, Flight *flight);
 // Gives the body the start from which it would have come, with no impact, to where and how it is after them.
 INTERNAL void flight_give_to_solver(World *world, Flight *flight);
 // Makes the body's record of the step start from where it truly did.
@@ -45,6 +44,7 @@ typedef struct {
   float rates[MAX_CONTACT_POINTS];
   Vec velocity;                   // of the second centre, less the first's
   float acceleration;             // of the gap
+  float pressing;                 // the speed that is added to its closing in a step
   float radii;                    // of two balls with one acceleration, or 0
   float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
   bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed

@@ -23,7 +23,7 @@ Path path_ahead(const World *world, const Shape *shape) {
   if (!state->slot && !(shape->flags & SHAPE_MOVER)) dt = 0;
   // A ball is not turned, nor a wheel about its axle, or the plane of a manifold made on its path would face the wrong
   // way at the start.
-  Spin turn = spin_scale(state->velocity.angular, shape->reach > 0 ? dt : 0);
+  Spin turn = state_turn_ahead(state, shape->reach > 0 ? dt : 0);
   turn = hull_visible_turn(&shape->hull, state->rotation, state->local_center, turn);
   float most = (float)world->state.settings.substeps * MAX_TURN;
   if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));

@@ -48,6 +48,18 @@ local STARTS = {
   end },
 }
 
+local function settle(world, shape, start, trial)
+  local body = world:body(space.merge(shape, start))
+  local energy = energy_of(body)
+  assert.is_true(world:run(40, function()
+    assert(depth_of(shape, body) < DIP, trial)
+    assert(energy_of(body) < 1.02 * energy + space.G * DIP, trial)
+    -- A coin that has come upright is a wheel, and rolls on.
+    return not body.awake or world.time > 20 and math.abs((body.rotation * space.Y).y) < 0.05
+  end), trial)
+  assert.near(0, depth_of(shape, body), 0.001, trial)
+end
+
 describe("in #3d", function()
   for _, ground in ipairs(GROUNDS) do
     for _, case in ipairs {
@@ -59,21 +71,14 @@ describe("in #3d", function()
       for _, start in ipairs(STARTS) do
         local scene = ("%s that is %s on %s"):format(case[1], start[1], ground[1])
 
-        it(scene .. " stays on top, gains no energy and sleeps", function()
-          for trial = 1, trials(2) do
-            math.randomseed(trial)
-            local world, shape = grounded(ground[2]), case[2]
-            local body = world:body(space.merge(shape, start[2](shape)))
-            local energy = energy_of(body)
-            assert.is_true(world:run(40, function()
-              assert(depth_of(shape, body) < DIP, trial)
-              assert(energy_of(body) < 1.02 * energy + space.G * DIP, trial)
-              -- A coin that has come upright is a wheel, and rolls on.
-              return not body.awake or world.time > 20 and math.abs((body.rotation * space.Y).y) < 0.05
-            end), trial)
-            assert.near(0, depth_of(shape, body), 0.001, trial)
-          end
-        end)
+        for _, restitution in ipairs { 0, 0.5, 0.8 } do
+          it(("%s with restitution %g stays on top, gains no energy and sleeps"):format(scene, restitution), function()
+            for trial = 1, trials(2) do
+              math.randomseed(trial)
+              settle(grounded(ground[2]), case[2], space.merge(start[2](case[2]), { restitution = restitution }), trial)
+            end
+          end)
+        end
       end
     end
   end
