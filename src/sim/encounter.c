@@ -196,8 +196,8 @@ static float closing_gap(const Meet *meet) {
   return least;
 }
 
-// Of the fastest point that touches.
-static float closing_speed(const Meet *meet) {
+// How fast the fastest point that touches is closing.
+static float touching_speed(const Meet *meet) {
   float speed = 0;
   for (int i = 0; i < meet->touch.count; i++) {
     if (meet->touch.points[i].gap <= 0) speed = max_of(speed, -meet->rates[i]);
@@ -220,8 +220,10 @@ static float turned_past(const World *world, const Encounter *encounter, const M
 static bool is_borne(const World *world, const Contact *contact, const Meet *meet) {
   if (flight_at(world, meet->flights[0])->is_deflected || flight_at(world, meet->flights[1])->is_deflected)
     return false;
-  if (!is_pressed_and_turning(world, meet) || closing_gap(meet) >= -metres(world, SLOP / 5)) return false;
-  return manifold_load(&contact->manifold) > 0 || closing_speed(meet) < meet->least_blow;
+  if (!is_pressed_and_turning(world, meet)) return false;
+  float depth = -closing_gap(meet);
+  if (manifold_load(&contact->manifold) > 0 && depth > metres(world, SLOP / 5)) return true;
+  return depth > metres(world, TOUCH) && touching_speed(meet) < meet->least_blow;
 }
 
 bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach) {
