@@ -6,6 +6,7 @@ enum { CAP_CORNERS = 16, MEETING_STEPS = 8 };
 #define LINES_AGREE 0.998F  // and from which two lines lie along each other
 #define CAP_IS_LEVEL 0.002F // the sine below which a cap has no lowest point worth turning its corners to
 #define NEEDLE 0.94F        // the cosine from which a corner is so sharp that leeway would lengthen it sixfold
+#define NEXT_CORNER 10      // grains: how far above the lowest a corner may be and join a patch
 #define LINE_WIDTH 10       // grains: how far to either side of a line another one may rest on it
 
 // The cosines of sixteenths of a turn. The sine of each is twelve places on.
@@ -272,6 +273,33 @@ static void take_points(const Pair *pair, const Patch *patch, Plane plane, float
   }
 }
 
+// A finely faceted polytope may rock onto its next face within a step, so a patch takes in the corner that is nearest
+// to coming down, if its outline stays convex.
+static void add_next_corner(const Core *core, Vec direction, float grain, Patch *patch) {
+  if (core->kind != HULL_POLYTOPE || patch->count != 3) return;
+  Vec winding = vec_cross(vec_sub(patch->at[1], patch->at[0]), vec_sub(patch->at[2], patch->at[0]));
+  Vec axis = vec_dot(winding, direction) > 0 ? direction : vec_neg(direction), outwards[3];
+  for (int i = 0; i < 3; i++) outwards[i] = vec_unit(vec_cross(vec_sub(patch->at[(i + 1) % 3], patch->at[i]), axis));
+  float level = vec_dot(core_support(core, direction), direction) - NEXT_CORNER * grain;
+  int next = -1, place = 0;
+  for (int point = 0; point < core->point_count; point++) {
+    if (vec_dot(core->points[point], direction) <= level) continue;
+    int beyond = 0, edge = 0;
+    for (int i = 0; i < 3; i++) {
+      if (vec_dot(outwards[i], vec_sub(core->points[point], patch->at[i])) <= grain) continue;
+      beyond++;
+      edge = i;
+    }
+    if (beyond != 1) continue;
+    level = vec_dot(core->points[point], direction);
+    next = point;
+    place = edge + 1;
+  }
+  if (next < 0) return;
+  for (int i = patch->count++; i > place; i--) patch->at[i] = patch->at[i - 1];
+  patch->at[place] = core->points[next];
+}
+
 static void move_patch(const Pair *pair, int to_side, Patch *patch) {
   for (int i = 0; i < patch->count; i++) patch->at[i] = point_across(pair, to_side, patch->at[i]);
 }
@@ -282,6 +310,7 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
   facing->is_flattened =
       core_feature(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), patches) ||
       face >= pair->cores[side].face_count;
+  add_next_corner(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), grain, patches);
   move_patch(pair, side, patches);
   float room = FLT_MAX;
   Vec normal = own_direction(pair, side, facing->normal);

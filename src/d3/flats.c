@@ -3,7 +3,7 @@
 enum { CONES = 6, MAX_FLAT_CORNERS = 32 };
 
 #define WIDEST_CONE 0.2F  // radians between a flat's normal and its faces'; each narrower cone is half the last
-#define SAG_SHARE 0.02F   // of a flat's width: how far its corners may be from its plane
+#define SAG_SHARE 0.008F  // of a flat's width: how far its corners may be from its plane
 #define NOISE_SHARE 5e-4F // of the polytope's diagonal: and how far they may be in any case
 #define BEVEL 0.5F        // the cosine from which a face that is that near to the plane belongs to the flat too
 
