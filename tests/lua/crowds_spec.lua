@@ -63,7 +63,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         local all, open = scatter(stage, 300, 0.05, { drag = 1 }), 0
         world:on("enter", function() open = open + 1 end)
         world:on("exit", function() open = open - 1 end)
-        stage:run(3, function() assert(world:stats().contacts < 15 * #all) end)
+        stage:run(6, function() assert(world:stats().contacts < 15 * #all) end)
         assert.equal(0, count_pairs(all, function(a, b) return a.position:distance(b.position) < 0.9 end))
         for _, body in ipairs(all) do assert.is_true(body.y > 0) end
         assert.is_true(open > 0)

@@ -71,6 +71,7 @@ typedef struct {
   int count;
   Plane sides[MAX_HULL_POINTS];
   Plane top;
+  float least_gap;   // a flat's plane is only roughly where its faces are
   Vec start, across; // a line is widened along this
 } Prism;
 
@@ -114,6 +115,7 @@ static void gather_under(const MeshScene *scene, const Prism *prism, const NearF
     patch = clip_patch(patch, patches + (patch == patches), prism->sides[i], &room);
   for (int i = 0; i < patch->count; i++) {
     float height = -plane_height(&prism->top, patch->at[i]) * stretch;
+    height = max_of(height, prism->least_gap + scene->radius);
     Vec at = vec_along(patch->at[i], prism->across, vec_dot(prism->across, vec_sub(prism->start, patch->at[i])));
     if (height - scene->radius <= margin)
       add_point(cluster,
@@ -137,6 +139,8 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFace
       !(patch.count == 2 ? prism_of_line(&patch, normal, 2 * scene->grain, &prism)
                          : prism_of_face(&patch, normal, &prism)))
     return;
+  prism.least_gap =
+      cover ? plane_height(cover, pose->center) - posed_extent(scene, pose, vec_neg(normal)) - scene->grain : -FLT_MAX;
   for (const NearFacet *triangle = first; triangle; triangle = facet_after(scene, triangle)) {
     if (lowest - scene->radius - facet_extent(&triangle->at, normal) <= margin)
       gather_under(scene, &prism, triangle, margin, cluster);
