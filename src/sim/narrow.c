@@ -42,6 +42,12 @@ static float swing_ahead(const Shape *shape, const BodyState *state, float dt) {
   return spin_size(state->velocity.angular) * dt * shape->reach;
 }
 
+// A whirling disc that also spins about its axis leaves the path that was swept. The impact solver follows it truly.
+static bool precesses(const World *world, const Shape *shape, const Path *path) {
+  return path_whirls(path, 1) &&
+         spin_size(state_at(world, shape->body)->velocity.angular) * world->dt > 1.02F * spin_size(path->turn);
+}
+
 // Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
 static bool needs_contact(World *world, Candidate *pair, float *time) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
@@ -76,7 +82,8 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
   Sweep sweep = {
       .tolerance = touch + 1e-3F * gap.distance, .slack = gap.distance < near ? 0 : pair->unswept, .gap = gap};
-  if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return false;
+  if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
+    return a->restitution + b->restitution > 0 && (precesses(world, a, &paths[0]) || precesses(world, b, &paths[1]));
   if (!is_swept) return true;
   *time = sweep.time;
   return would_push(world, a, b, paths, &sweep);
