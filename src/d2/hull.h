@@ -62,6 +62,10 @@ static inline Vec convex_flat_normal(const Convex *convex) {
 static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
   return (void)hull, (void)rotation, (void)pivot, turn;
 }
+static inline Spin hull_swing_between(const Hull *hull, Rot from, Rot to) {
+  return (void)hull, (void)from, (void)to, 0;
+}
+
 // A mesh is no convex piece, but stands for all the links of a chain.
 static inline bool hull_is_mesh(const Hull *hull) { return hull->many.at < 0; }
 INTERNAL Hull hull_of_facet(const Vec ends[2]);

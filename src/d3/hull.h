@@ -55,6 +55,13 @@ static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, 
   return vec_length(aside) < 1e-3F * hull->inner ? vec_flatten(turn, rot_apply(rotation, axis)) : turn;
 }
 
+// The shortest turn that moves such a hull's axis as its body's change of rotation does.
+static inline Spin hull_swing_between(const Hull *hull, Rot from, Rot to) {
+  Vec axis = rot_apply(hull->rotation, vec_xyz(0, 1, 0)), first = rot_apply(from, axis), second = rot_apply(to, axis);
+  Vec across = vec_cross(first, second);
+  return angle_between(ANGLE_ZERO, angle_wrap((Angle){across.x, across.y, across.z, 1 + vec_dot(first, second)}));
+}
+
 INTERNAL Hull hull_of_facet(const Vec corners[3]);
 static inline Convex convex_of_facet(const Hull *triangle, Frame frame) { return (Convex){triangle, NULL, frame}; }
 

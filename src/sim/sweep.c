@@ -1,7 +1,8 @@
 // Conservative advancement: step forward by the most that cannot close the gap, and look again.
 #include "sim/sim.h"
 
-#define WHIRL 0.7F // radians
+#define WHIRL 0.7F             // radians
+#define LEAST_PRECESSION 0.02F // square radians: a turn about an axis times that of the axis
 
 enum { MAX_ADVANCES = 24 };
 
@@ -24,7 +25,16 @@ Path path_ahead(const World *world, const Shape *shape) {
   // A ball is not turned, nor a wheel about its axle, or the plane of a manifold made on its path would face the wrong
   // way at the start.
   Spin turn = state_turn_ahead(state, shape->reach > 0 ? dt : 0);
-  turn = hull_visible_turn(&shape->hull, state->rotation, state->local_center, turn);
+  Spin visible = hull_visible_turn(&shape->hull, state->rotation, state->local_center, turn);
+  float twist = spin_size(spin_add(turn, spin_scale(visible, -1))), swing = spin_size(visible);
+  turn = visible;
+  // The axis of a free disc goes round a cone, and not straight on.
+  if (twist * swing > LEAST_PRECESSION && swing < 1 && !body_at(world, shape->body)->linked) {
+    Angle end = state->angle;
+    Spin spin = state->velocity.angular;
+    state_spin_freely(state, dt, &end, &spin);
+    turn = hull_swing_between(&shape->hull, state->rotation, rot_of(end));
+  }
   float most = (float)world->state.settings.substeps * MAX_TURN;
   if (spin_size(turn) > most) turn = spin_scale(turn, most / spin_size(turn));
   return (Path){

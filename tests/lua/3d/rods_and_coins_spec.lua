@@ -51,7 +51,7 @@ local STARTS = {
 local function settle(world, shape, start, trial)
   local body = world:body(space.merge(shape, start))
   local energy = energy_of(body)
-  assert.is_true(world:run(40, function()
+  assert.is_true(world:run(90, function()
     assert(depth_of(shape, body) < DIP, trial)
     assert(energy_of(body) < 1.02 * energy + space.G * DIP, trial)
     -- A coin that has come upright is a wheel, and rolls on.
