@@ -49,7 +49,7 @@ static bool precesses(const World *world, const Shape *shape, const Path *path) 
 }
 
 // Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
-static bool needs_contact(World *world, Candidate *pair, float *time) {
+static bool needs_contact(World *world, Candidate *pair, float *time, int worker) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   const BodyState *state_a = state_at(world, pair->bodies[0]), *state_b = state_at(world, pair->bodies[1]);
   float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
@@ -67,6 +67,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time) {
   *time = NOT_SWEPT;
   float closing_bound = closing_ahead(pair, state_a, state_b, dt) + swing;
   if (pair->gap >= near && pair->gap - near > max_of(closing_bound - pair->unswept, 0)) return false;
+  enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
   pair->normal = gap.normal;
   pair->gap = gap.distance;
@@ -100,12 +101,12 @@ static void test_closely(World *world, int32_t index, int worker) {
   float time;
   bool has_slot = state_at(world, pair->bodies[0])->slot | state_at(world, pair->bodies[1])->slot;
   if (!has_slot && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
-  enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   if (pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
+    enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
     mesh_pair_update(world, pair, worker);
     return;
   }
-  if (!needs_contact(world, pair, &time)) return;
+  if (!needs_contact(world, pair, &time, worker)) return;
   // Few pairs come this near, so only they are checked for a joint.
   if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) {
     *verdict = DROP;
