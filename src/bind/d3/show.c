@@ -26,7 +26,8 @@ static void visit_triangles(const World *world, const Hull *hull, Frame frame, H
                             void *context) {
   static const int32_t CORNERS[] = {0, 1, 2}, ENDS[] = {3};
   Convex convex = convex_of(&world->state.heap, hull, frame);
-  const Mesh *mesh = convex.many;
+  const Mesh *mesh = mesh_of(&convex);
+  if (!mesh) return;
   frame = core_frame(&convex);
   show_faces(&solid, CORNERS, ENDS, 1);
   for (int32_t index = 0; index < mesh->triangle_count; index++) {
