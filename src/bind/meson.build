@@ -12,6 +12,7 @@ world_bind_sources = [
   'bind/world/handle.c',
   'bind/world/hits.c',
   'bind/world/hooks.c',
+  'bind/world/ids.c',
   'bind/world/joint_fields.c',
   'bind/world/listing.c',
   'bind/world/part_calls.c',

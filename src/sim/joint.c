@@ -210,6 +210,7 @@ Id joint_create(World *world, const JointDef *def) {
   Id id = pool_take(&world->memory, state->joints);
   Joint *joint = joint_at(world, id);
   joint->serial = ++world->last_serial;
+  joint->public_id = ++state->last_public_id;
   joint->def = *def;
   list_append(&state->all_joints, THREAD(state->joints, in_world), id);
   for (int side = 0; side < 2; side++) hang(world, id, side, 1);

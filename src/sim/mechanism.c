@@ -54,7 +54,8 @@ static void mark_links(World *world, const Mechanism *mechanism) {
 
 static void rank_joints(World *world, const Ids *joints) {
   for (int32_t i = 0; i < joints->count; i++)
-    array_push(&world->memory, world->scratch.ranking, (Ranked){joint_at(world, joints->at[i])->serial, joints->at[i]});
+    array_push(&world->memory, world->scratch.ranking,
+               (Ranked){joint_at(world, joints->at[i])->public_id, joints->at[i]});
 }
 
 // Each walk starts from a mechanism's oldest joint, so its order depends on nothing else in the world.

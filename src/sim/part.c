@@ -122,6 +122,7 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   Id id = pool_take(&world->memory, world->state.parts);
   Part *part = part_at(world, id);
   part->serial = part->rank = ++world->last_serial;
+  part->public_id = ++world->state.last_public_id;
   part->body = body;
   part->parent = parent;
   part->def = *def;

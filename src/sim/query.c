@@ -18,7 +18,8 @@ static bool is_wanted_by(const World *world, const QueryFilter *filter, const Sh
 // Of two equally near, the older part comes first, whatever order the trees gave them in.
 static bool comes_before(const World *world, const Found *a, const Found *b) {
   if (a->fraction != b->fraction) return a->fraction < b->fraction;
-  return a->part != b->part ? part_at(world, a->part)->serial < part_at(world, b->part)->serial : a->shape < b->shape;
+  return a->part != b->part ? part_at(world, a->part)->public_id < part_at(world, b->part)->public_id
+                            : a->shape < b->shape;
 }
 
 // Returns how far the search must still go.
@@ -42,7 +43,7 @@ static void sort_found(World *world) {
   array_resize(&world->memory, *order, count);
   array_reserve(&world->memory, scratch->found, 2 * (int64_t)count);
   Found *all = memcpy(scratch->found.at + count, scratch->found.at, (size_t)count * sizeof(Found));
-  for (int32_t i = 0; i < count; i++) order->at[i] = (Ranked){part_at(world, all[i].part)->serial, i};
+  for (int32_t i = 0; i < count; i++) order->at[i] = (Ranked){part_at(world, all[i].part)->public_id, i};
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < count; i++) {
     const Found *found = &all[order->at[i].id], *last = kept ? &all[order->at[kept - 1].id] : NULL;

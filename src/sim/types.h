@@ -113,7 +113,8 @@ typedef struct {
 } List;
 
 typedef struct {
-  uint64_t serial; // 0 once removed
+  uint64_t serial;    // 0 once removed
+  uint64_t public_id; // its `id` in Lua
   Id body, parent;
   List children;
   Links siblings;
@@ -328,7 +329,7 @@ typedef struct {
   int64_t blow_step; // in the step that brought the count of steps to this
   Winding winding;
   uint64_t build; // a hash of its rows, masses, anchors and axes
-  uint64_t serial;
+  uint64_t serial, public_id;
   JointDef def;
   Links edges[2], part_edges[2], in_world;
   int32_t group, index;

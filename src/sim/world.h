@@ -79,6 +79,8 @@ typedef struct {
   Settings settings;
   double time, unspent_time;
   int64_t steps;
+  // Of parts and joints. A restore takes it back, unlike the last serial, so that a replay makes the same ids.
+  uint64_t last_public_id;
   float last_substep; // the length of the world's own, in the last step
   float lookahead;    // the longest step that the broad phase allows for
 

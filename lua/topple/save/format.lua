@@ -14,6 +14,9 @@ local format = {
 ---@field set_grounded fun(body: topple.Body)
 ---@field set_loading fun(world: topple.World, is_loading: boolean)
 ---@field set_clock fun(world: topple.World, time: any, steps: any)
+---@field set_id fun(object: topple.Part|topple.Joint, id: any)
+---@field last_id fun(world: topple.World): integer
+---@field set_last_id fun(world: topple.World, id: any)
 ---@field own_default fun(part: topple.Part, name: string)
 ---@field frames fun(joint: topple.Joint): table
 ---@field set_frames fun(joint: topple.Joint, frames: any)

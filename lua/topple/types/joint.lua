@@ -53,6 +53,7 @@
 ---@field name? string
 ---@field data table The script's own.
 ---@field world topple.World Read-only.
+---@field id integer Read-only. What `world:get` finds it by.
 ---@field alive boolean Read-only. False once removed or broken.
 ---@field angle number Read-only. Of a hinge, wheel or weld, or a ball's twist; it counts whole turns.
 ---@field swing number Read-only. How far a ball joint leans.

@@ -44,6 +44,7 @@
 ---@field visible boolean
 ---@field order number Higher is drawn on top.
 ---@field image? topple.Image
+---@field id integer Read-only. What `world:get` finds it by.
 ---@field alive boolean Read-only. False once removed.
 ---@field world topple.World Read-only.
 ---@field body topple.Body Read-only.

@@ -134,6 +134,11 @@ function World:joints() end
 ---@return topple.Body?
 function World:find(name) end
 
+--- The body, part or joint with that `id`, if it is alive.
+---@param id integer
+---@return topple.Body|topple.Part|topple.Joint|nil
+function World:get(id) end
+
 --- The nearest part on a ray.
 ---@param from topple.VecLike
 ---@param to topple.VecLike

@@ -73,7 +73,7 @@ static bool is_in_orders(const Tour *tour, const Part *part) {
 }
 
 static uint64_t drawing_rank(const Part *part) {
-  return (uint64_t)float_rank(part->def.traits.order + 0) << 32 | (uint32_t)part->serial;
+  return (uint64_t)float_rank(part->def.traits.order + 0) << 32 | (uint32_t)part->public_id;
 }
 
 // The ranking holds shapes by their ids, and the parts that have images by the negatives of theirs.
@@ -166,7 +166,7 @@ static inline void visit_shape(const Tour *tour, const Shape *shape, bool ends_p
                      .is_awake = state_at(world, shape->body)->slot || shape->flags & SHAPE_MOVER,
                      .role = part->shape_count == 1 ? HOST_WHOLE : HOST_PIECE,
                      .type = type_of(shape),
-                     .body = (part->parent ? part_at(world, body_at(world, shape->body)->root) : part)->serial};
+                     .body = (part->parent ? part_at(world, body_at(world, shape->body)->root) : part)->public_id};
   tour->visitor->shape(tour->visitor->context, &shown);
   if (shown.role == HOST_PIECE && ends_part && !form_is_line(&part->def.form) &&
       (tour->sight->wants_colliders || shown.type != HOST_STATIC))
@@ -186,7 +186,7 @@ static inline void prefetch_shape(const World *world, const Ranking *order, int3
   if (near < 0) return;
   const Part *part = part_at(world, shape_at(world, near)->part);
   prefetch(state_at(world, shape_at(world, near)->body), offsetof(BodyState, force));
-  prefetch(&part->serial, 1);
+  prefetch(&part->public_id, 1);
   prefetch(&part->def.traits.color, sizeof(Blob));
 }
 

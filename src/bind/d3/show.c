@@ -90,7 +90,7 @@ static HostSolid describe_part(const World *world, const Part *part, Frame frame
                      .is_sensor = traits->sensor,
                      .is_awake = body_is_active(world, part->body),
                      .type = (HostBodyType)body->def.type,
-                     .body = part_at(world, body->root)->serial};
+                     .body = part_at(world, body->root)->public_id};
   if (solid.has_color) memcpy(solid.color, blob_data(&world->state.heap, traits->color), sizeof solid.color);
   if (part->def.image.size) solid.skin = describe_skin(world, part, frame);
   Basis basis = basis_of(angle_product(frame.rotation, part->placed.angle));

@@ -49,6 +49,9 @@ typedef struct {
   bool has_images; // or ever had: if not, drawing need not look for them
   ARRAY(Blob) drafted_blobs;
   ARRAY(PartDraft) drafts;
+  // From a public id to its part's slot, or to its joint's negated. Kept only from the first world:get on.
+  Map id_index;
+  bool has_id_index;
   Ids force_targets;
   Tape tape;
 } Owner;
@@ -57,6 +60,7 @@ typedef struct {
   const Kind *kind;
   Owner *owner;
   Ref ref;
+  uint64_t public_id; // 0 for a hook
   // What a part's handle knows without looking, as long as the edition is the same.
   uint64_t edition;
   Id body;
@@ -121,6 +125,19 @@ INTERNAL void *stash(const Self *self, const RawArray *array, size_t item_size, 
 // Pushes a list of the handles of the ids that `fill` leaves in scratch.targets.
 INTERNAL void push_handle_list(const Self *self, int table, void (*fill)(const Self *self, void *context),
                                void *context);
+
+// ids.c
+
+INTERNAL int world_get(lua_State *lua);
+INTERNAL void id_index_add(Owner *owner, const Handle *handle);
+INTERNAL void id_index_remove(Owner *owner, const Handle *handle);
+// The next world:get builds it again.
+INTERNAL void id_index_clear(Owner *owner);
+INTERNAL uint64_t read_public_id(lua_State *lua, int index, const Where *where, int least);
+// For a saved world. The caller sees to it that no two are the same, and that none is past the last.
+INTERNAL int set_id(lua_State *lua);
+INTERNAL int get_last_id(lua_State *lua);
+INTERNAL int set_last_id(lua_State *lua);
 
 // values.c
 
@@ -213,7 +230,7 @@ typedef struct {
 
 INTERNAL ValueReader read_float_value, read_boolean_value, read_vec_value, read_name_value, read_data_value;
 INTERNAL ValuePusher push_float_value, push_boolean_value, push_vec_value, push_name_value, push_data_value,
-    push_alive_value, push_own_world_value;
+    push_alive_value, push_id_value, push_own_world_value;
 
 #define VALUE_TYPE(name, ...) (&(const ValueType){name, __VA_ARGS__})
 #define FLOAT_TYPE VALUE_TYPE("number", read_float_value, push_float_value)

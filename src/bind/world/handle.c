@@ -116,7 +116,11 @@ void reserve_handles(lua_State *lua, int table, int32_t end) {
 
 void bind_handle(const Self *self, int index, int table, Ref ref) {
   lua_State *lua = self->lua;
-  ((Handle *)lua_touserdata(lua, index))->ref = ref;
+  Handle *handle = lua_touserdata(lua, index);
+  handle->ref = ref;
+  if (table == WORLD_PARTS) handle->public_id = part_at(self->world, ref.id)->public_id;
+  if (table == WORLD_JOINTS) handle->public_id = joint_at(self->world, ref.id)->public_id;
+  id_index_add(self->owner, handle);
   new_edition(self->owner);
   lua_pushvalue(lua, index);
   push_world_value(lua, table);
@@ -145,6 +149,9 @@ static void drop_handles(const Self *self, int table, Ids *ended) {
   new_edition(self->owner);
   push_world_value(self->lua, table);
   for (int32_t i = 0; i < ended->count; i++) {
+    if (lua_rawgeti(self->lua, -1, ended->at[i]) == LUA_TUSERDATA)
+      id_index_remove(self->owner, lua_touserdata(self->lua, -1));
+    lua_pop(self->lua, 1);
     lua_pushboolean(self->lua, false);
     lua_rawseti(self->lua, -2, ended->at[i]);
   }
@@ -203,7 +210,8 @@ int push_handle_text(lua_State *lua, const char *kind) {
   if (handle->kind != &HOOK_KIND && lua_getfield(lua, 1, "name") == LUA_TSTRING) {
     lua_pushfstring(lua, "%s '%s'%s", kind, lua_tostring(lua, -1), state);
   } else {
-    lua_pushfstring(lua, "%s #%I%s", kind, (lua_Integer)handle->ref.serial, state);
+    uint64_t number = handle->kind == &HOOK_KIND ? handle->ref.serial : handle->public_id;
+    lua_pushfstring(lua, "%s #%I%s", kind, (lua_Integer)number, state);
   }
   return 1;
 }

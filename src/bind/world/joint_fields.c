@@ -124,6 +124,7 @@ static const Property JOINT_PROPERTIES[] = {
     {"break_torque", FLOAT_TYPE, IN_JOINT(break_torque), IS_OPTIONAL, 0, FLT_MAX, INFINITY, EVERY_JOINT},
     {"name", NAME_TYPE, IN_JOINT(name), OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_NAME},
     {"data", DATA_TYPE, NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT, .which = HANDLE_DATA},
+    {"id", READ_ONLY("integer", push_id_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
     {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
     {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT, .detail = EVERY_JOINT},
     OF_THE_JOINT("angle", JOINT_READING("number"), 1 << JOINT_HINGE | 1 << JOINT_WHEEL | 1 << JOINT_WELD | BALL_JOINTS,

@@ -160,6 +160,7 @@ static const Property PART_PROPERTIES[] = {
     {"shovable", BOOLEAN_TYPE, IN_BODY(mover.shovable), IS_OF_BODY},
     {"turns_with_ground", BOOLEAN_TYPE, IN_BODY(mover.turns_with_ground), IS_OF_BODY},
 
+    {"id", READ_ONLY("integer", push_id_value), NOWHERE, OUTLIVES_IT},
     {"alive", READ_ONLY("boolean", push_alive_value), NOWHERE, OUTLIVES_IT},
     {"world", READ_ONLY("world", push_own_world_value), NOWHERE, OUTLIVES_IT},
     OF_THE_PART("body", "part", OF_BODY, .flags = OUTLIVES_IT),

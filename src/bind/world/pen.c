@@ -7,7 +7,7 @@ void rank_parts_for_drawing(World *world, bool with_invisible) {
   for (Id id = 1; id < world->state.parts.count; id++) {
     const Part *part = part_at(world, id);
     if (!part->serial || part->shape_count == 0 || !body_at(world, part->body)->def.enabled) continue;
-    if (part->def.traits.visible || with_invisible) array_push(&world->memory, *order, (Ranked){part->serial, id});
+    if (part->def.traits.visible || with_invisible) array_push(&world->memory, *order, (Ranked){part->public_id, id});
   }
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < order->count; i++)

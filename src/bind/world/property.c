@@ -87,6 +87,11 @@ void push_alive_value(const Self *self, const Property *property, const void *fr
   lua_pushboolean(self->lua, handle_is_alive(lua_touserdata(self->lua, 1)));
 }
 
+void push_id_value(const Self *self, const Property *property, const void *from) {
+  (void)property, (void)from;
+  lua_pushinteger(self->lua, (lua_Integer)((const Handle *)lua_touserdata(self->lua, 1))->public_id);
+}
+
 void push_own_world_value(const Self *self, const Property *property, const void *from) {
   (void)property, (void)from;
   push_own_world(self->lua);

@@ -172,17 +172,13 @@ int world_save(lua_State *lua) {
 }
 
 void open_insides(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"properties", list_properties},
-                                       {"own_fields", list_own_fields},
-                                       {"layers", list_layers},
-                                       {"name_layers", name_layers},
-                                       {"set_clock", set_clock},
-                                       {"own_default", own_default},
-                                       {"frames", get_frames},
-                                       {"set_frames", set_frames},
-                                       {"set_loading", set_loading},
-                                       {"set_grounded", set_grounded},
-                                       {0}};
+  static const luaL_Reg functions[] = {{"properties", list_properties}, {"own_fields", list_own_fields},
+                                       {"layers", list_layers},         {"name_layers", name_layers},
+                                       {"set_clock", set_clock},        {"set_id", set_id},
+                                       {"last_id", get_last_id},        {"set_last_id", set_last_id},
+                                       {"own_default", own_default},    {"frames", get_frames},
+                                       {"set_frames", set_frames},      {"set_loading", set_loading},
+                                       {"set_grounded", set_grounded},  {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);
   lua_pushvalue(lua, -3);

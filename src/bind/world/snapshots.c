@@ -103,6 +103,7 @@ int world_restore(lua_State *lua) {
     remember_newcomers(&self, lua_gettop(lua));
     copy_all_handles(lua, lua_gettop(lua), true);
     lua_setiuservalue(lua, 1, WORLD_SAVED_HANDLES);
+    id_index_clear(self.owner);
     self.owner->edition = self.owner->saved_edition = snapshot->edition;
   }
   snapshot_read(self.world, snapshot->bytes);

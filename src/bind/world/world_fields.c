@@ -219,6 +219,7 @@ static const luaL_Reg *world_methods(void) {
       {"bodies", call_bodies},
       {"joints", call_joints},
       {"find", call_find},
+      {"get", world_get},
       {"raycast", world_raycast},
       {"raycast_all", world_raycast_all},
       {"shapecast", world_shapecast},
