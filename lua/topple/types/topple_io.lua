@@ -17,6 +17,11 @@ function files.read_file(path) end
 ---@return true?, string? cause
 function files.write_file(path, bytes) end
 
+--- As UTF-8 with no byte-order mark.
+---@param bytes string
+---@return string? text, string? cause
+function files.decode_text(bytes) end
+
 --- A number with a point or an exponent is a float, and any other an integer. A repeated key is a fault.
 ---@param text string
 ---@return any value, string? cause, integer? line, integer? column The cause begins with the place.
