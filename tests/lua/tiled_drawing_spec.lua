@@ -127,11 +127,49 @@ describe("the runner, with a Tiled map,", function()
     assert.is_true(count > 10)
   end)
 
-  it("names a missing image once, and draws the shapes", function()
-    folder:write("bare.tmx", maps.tmx(maps.TILESET:gsub("<tile ", '<image source="gone.png"/>%0', 1)
-      .. maps.layer { 1, 1, 2, 0, 0, 0 }))
-    local picture, complaints = view "bare.tmx"
-    assert.equal(1, select(2, complaints:gsub("gone%.png", "")))
-    assert.not_equal(SKY, picture:at(8, 8))
+  it("stays on a frame of no duration", function()
+    local function animation(id, first, second)
+      return ('<tile id="%d"><animation><frame tileid="4" duration="%d"/><frame tileid="5" duration="%d"/>'
+        .. '<frame tileid="0" duration="100"/></animation></tile>'):format(id, first, second)
+    end
+    folder:write("ends.tmx", maps.tmx(('<tileset firstgid="1" tilewidth="16" tileheight="16" margin="1" spacing="2">'
+      .. '<image source="sets/blocks.png"/>%s%s</tileset>'):format(animation(0, 100, 0), animation(1, 0, 0))
+      .. maps.layer { 1, 2 }, 2, 1))
+    for frames, color in pairs { [3] = "#20c0c0", [9] = "#c0c0c0", [63] = "#c0c0c0" } do
+      local picture = view("ends.tmx", "", "--frames " .. frames)
+      assert.same({ color, "#20c0c0" }, { picture:at(8, 8), picture:at(24, 8) })
+    end
+  end)
+
+  it("cuts a sheet by its size, and not by its tileset's columns", function()
+    folder:write("stale.tmx", maps.tmx([[<tileset firstgid="1" tilewidth="16" tileheight="16" margin="1" spacing="2"
+      tilecount="2" columns="2"><image source="sets/blocks.png" trans="ff00ff" width="36" height="18"/></tileset>]]
+      .. maps.layer { 1, 2, 3, 4, 6, 0 }))
+    assert.is_true(view_of(maps.layer { 1, 2, 3, 4, 6, 0 }).bytes == view("stale.tmx").bytes)
+  end)
+
+  it("names an image that is missing or cannot be decoded once, and draws the shapes", function()
+    folder:write("words.png", "version https://git-lfs.github.com/spec/v1")
+    folder:write("cut.png", support.read(maps.DATA .. "sets/blocks.png"):sub(1, 60))
+    local first
+    for _, name in ipairs { "gone.png", "words.png", "cut.png" } do
+      folder:write("bare.tmx", maps.tmx(maps.TILESET:gsub("<tile ", ('<image source="%s"/>%%0'):format(name), 1)
+        .. maps.layer { 1, 1, 2, 0, 0, 0 } .. ([[<objectgroup><object gid="1" x="64" y="16"/>
+          <object x="96" width="16" height="16">%s</object></objectgroup>]]):format(maps.properties { image = name })))
+      local picture, complaints = view "bare.tmx"
+      first = first or picture
+      assert.equal(1, select(2, complaints:gsub(name, "")))
+      for _, x in ipairs { 8, 72, 104 } do assert.not_equal(SKY, picture:at(x, 8)) end
+      assert.is_true(first.bytes == picture.bytes)
+    end
+  end)
+
+  it("plays a map whose `meter` is the game's own, and refuses a world by name", function()
+    folder:write("own.tmx", maps.tmx(maps.properties { meter = "health" }))
+    assert.matches("own.tmx: meter: expected a number", select(2, shoot "own.tmx"), 1, true)
+    folder:write("all.world", '{"maps": [{"fileName": "tour.tmx", "x": 0, "y": 0}], "type": "world"}')
+    local result = folder:run "--headless --frames 0 all.world"
+    assert.equal(1, result.status)
+    assert.matches("all.world: this is a Tiled world", result.err, 1, true)
   end)
 end)

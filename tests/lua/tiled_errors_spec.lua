@@ -7,6 +7,7 @@ local topple = require "topple"
 
 local GOOD = maps.TILESET .. maps.layer { 1, 1, 1, 0, 0, 2 }
 local BOX = '<object id="4" name="box" type="crate" width="4" height="4">%s</object>'
+local FAR = '<object id="3" x="1e12" width="1" height="1"/>'
 
 local function after_good(text) return maps.tmx(GOOD .. text) end
 local function data(attributes, text)
@@ -28,6 +29,8 @@ local CASES = {
   ["cut-off XML"] = { maps.tmx(GOOD):sub(1, 200), "line 4" },
   ["cut-off JSON"] = { '{"width": 3,\n"height"', "line 2" },
   ["a tileset"] = { maps.TILESET, "expected a Tiled map", "tileset" },
+  ["a world"] = { '{"type": "world", "maps": []}', "a Tiled world", "load each" },
+  ["a world from before they had a type"] = { '{"patterns": []}', "a Tiled world" },
   ["other JSON"] = { '{"name": "x"}', "not a Tiled map" },
   ["a missing tileset"] = { maps.tmx '<tileset firstgid="1" source="gone.tsx"/>', "gone.tsx", "No such file" },
   ["a missing template"] = { things '<object id="7" template="gone.tx"/>', "object 7", "gone.tx", "No such file" },
@@ -53,11 +56,7 @@ local CASES = {
   ["too deep groups"] = { maps.tmx(("<group>"):rep(200) .. ("</group>"):rep(200)), "128" },
   ["entities"] = { '<!DOCTYPE map [<!ENTITY a "b">]><map/>', "DOCTYPE" },
   ["a word for a position"] = { things '<object id="2" x="left"/>', "object 2", "x: expected a number, got 'left'" },
-  ["a word for a number"] = { box { friction = "0,5" }, "object 4 'box'", "friction", "'0,5'" },
-  ["a misspelt body type"] = { box { type = "dinamic" }, "type", "'dinamic'" },
-  ["a value that the engine refuses"] = { box { density = -1 }, "layer 'things'", "object 4 'box'", "density" },
-  ["a polygon that crosses itself"] = { things(BOX:format '<polygon points="0,0 9,9 9,0 0,7"/>'), "'box'", "cross" },
-  ["an object out of reach"] = { things '<object id="3" x="1e12" width="1" height="1"/>', "object 3" },
+  ["an object out of reach"] = { things(FAR), "layer 'things'", "object 3" },
   ["a tile out of reach"] = {
     after_good('<layer class="far"><data encoding="csv">'
       .. '<chunk x="9999999" y="0" width="1" height="1">1</chunk></data></layer>'),
@@ -99,9 +98,9 @@ describe("a bad Tiled map", function()
 
   it("leaves no body when it is loaded by a handler", function()
     local world, message = maps.world(), nil
-    world:after(0, function() message = select(2, pcall(maps.load, box { density = -1 }, world)) end)
+    world:after(0, function() message = select(2, pcall(maps.load, things(BOX:format "" .. FAR), world)) end)
     world:step()
-    assert.same({ "density", 0 }, { message:match "density", #world:bodies() })
+    assert.same({ "object 3", 0 }, { message:match "object 3", #world:bodies() })
   end)
 
   it("takes none of the world's layers if there are too few left", function()

@@ -63,6 +63,15 @@ function graphics.world(view, scene, blend)
   }, metatable)
 end
 
+--- Decodes an image and drops it. It needs no window.
+---@param path string Resolved.
+---@return string? fault Nil if it can be drawn.
+function graphics.image_fault(path)
+  local g = { _pen = display.pen(display.album(files.read), 0, 0, 0, 0, 1, 1, math.huge) }
+  local width, fault = display.methods.image_size(g, path)
+  return not width and fault or nil
+end
+
 --- Makes any later call of its an error, since nothing that it drew would be seen.
 ---@param g topple.Graphics
 function graphics.close(g) rawset(g, "_pen", false) end

@@ -52,6 +52,9 @@ function source.find(name, directory, demos)
   error(("cannot open '%s': %s%s"):format(path, reason, hint_for(name, path, demos)), 0)
 end
 
+--- What is not a map is refused as what it is, and not as bad Lua.
+local TILED_EXTENSIONS = { tmx = true, tmj = true, tsx = true, tsj = true, tx = true, tj = true, world = true }
+
 ---@param file string
 local function play_map(file) return require("topple.tiled").scene(file) end
 
@@ -65,7 +68,7 @@ local function evaluate(found, args)
 
   local _, file = files.split(found.path)
   local extension = file:lower():match "%.(%w+)$"
-  if extension == "tmx" or extension == "tmj" then return play_map(file) end
+  if TILED_EXTENSIONS[extension] then return play_map(file) end
   if extension == "json" then
     local is_map = text:find '"tilesets"%s*:' and text:find '"tilewidth"%s*:'
     return is_map and play_map(file) or topple.load(file)

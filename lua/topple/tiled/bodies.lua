@@ -1,11 +1,15 @@
 -- Objects as the specs of bodies, and as the entries of `map.objects`.
 local affine = require "topple.tiled.affine"
 local fields = require "topple.tiled.fields"
+local properties = require "topple.tiled.properties"
 local shapes = require "topple.tiled.shapes"
 local tilesets = require "topple.tiled.tilesets"
 local topple = require "topple"
+local warnings = require "topple.tiled.warnings"
 
 local bodies = {}
+
+local SHAPE_FIELDS = { "box", "circle", "capsule", "polygon", "segment", "chain", "parts" }
 
 ---@class topple.tiled.Object
 ---@field id? integer Tiled's, by which a property refers to it.
@@ -47,13 +51,61 @@ end
 ---@return table? spec
 local function shape_of(placed, layer, site)
   local thing, tile = placed.thing, placed.thing.tile
-  local collidable = fields.collidable(thing.properties, layer.properties)
+  local collidable = fields.collidable(thing.properties, layer.properties, site.map)
   if collidable == false then return nil end
-  if not tile then return shapes.of(thing, placed.inside) end
-  local parts = shapes.of_tile(tile, placed.inside, site.map.path)
+  if not tile then return shapes.of(thing, placed.inside, site) end
+  local parts = shapes.of_tile(tile, placed.inside, site)
   if parts[1] then return { parts = parts } end
-  local is_solid = collidable or fields.body_type(thing.properties) or fields.body_type(layer.properties)
-  return is_solid and shapes.whole_tile(tile, placed.inside) or nil
+  local is_solid = collidable or fields.body_type(thing.properties, site.map)
+    or fields.body_type(layer.properties, site.map)
+  return is_solid and shapes.whole_tile(tile, placed.inside, site) or nil
+end
+
+--- Adds all but the shape to a spec.
+---@param spec table
+---@param placed topple.tiled.Placed
+---@param layer topple.tiled.Layer
+---@param site topple.tiled.Site
+---@return table spec
+local function with_fields(spec, placed, layer, site)
+  local thing, object = placed.thing, placed.object
+  spec.x, spec.y, spec.angle = object.center.x, object.center.y, object.angle
+  spec.type, spec.order = "static", layer.order
+  spec.color = thing.tile and tilesets.has_picture(thing.tile) and shapes.CLEAR or nil
+  spec.visible = thing.visible and (layer.visible or spec.color ~= nil)
+  fields.apply(spec, fields.OF_BODY, layer, site)
+  spec.name = object.name or spec.name
+  fields.apply(spec, fields.OF_BODY, thing, site)
+  return spec
+end
+
+--- The spec as the option `object` leaves it.
+---@param planned table
+---@param object topple.tiled.Object
+---@param site topple.tiled.Site
+---@return table? spec Nil if it is turned down, or has no shape.
+local function customized(planned, object, site)
+  local spec = properties.merged({ data = {} }, planned)
+  local answer = site.object(object, spec)
+  if answer == false then return nil end
+  if type(answer) == "table" and not getmetatable(answer) then spec = answer end
+  if spec.position and spec.x == planned.x and spec.y == planned.y then spec.x, spec.y = nil, nil end -- they would win
+  for _, field in ipairs(SHAPE_FIELDS) do
+    if spec[field] ~= nil then return spec end
+  end
+end
+
+---@param placed topple.tiled.Placed
+---@param layer topple.tiled.Layer
+---@param site topple.tiled.Site
+---@return table? spec
+local function spec_of(placed, layer, site)
+  local warned = #site.map.warnings
+  local shape = shape_of(placed, layer, site)
+  if not site.object then return shape and with_fields(shape, placed, layer, site) end
+  local spec = customized(with_fields(shape or {}, placed, layer, site), placed.object, site)
+  if not spec then warnings.truncate(site.map, warned) end
+  return spec
 end
 
 ---@param thing topple.tiled.Thing
@@ -82,19 +134,8 @@ function bodies.plan(thing, layer, site)
   end
 
   local placed = { thing = thing, object = object, inside = affine.compose(site.units, inside) }
-  local spec = shape_of(placed, layer, site)
-  if spec then
-    spec.x, spec.y, spec.angle = object.center.x, object.center.y, object.angle
-    spec.type, spec.order = "static", layer.order
-    spec.color = thing.tile and tilesets.has_picture(thing.tile) and shapes.CLEAR or nil
-    spec.visible = thing.visible and (layer.visible or spec.color ~= nil)
-    fields.apply(spec, fields.OF_BODY, layer, site.map.path)
-    spec.name = object.name or spec.name
-    fields.apply(spec, fields.OF_BODY, thing, site.map.path)
-  else
-    object.visible = thing.visible
-  end
-  placed.spec = spec
+  placed.spec = site.is_built(layer) and spec_of(placed, layer, site) or nil
+  object.visible = object.visible and (placed.spec ~= nil or thing.visible) -- a body has a `visible` of its own
   return placed
 end
 

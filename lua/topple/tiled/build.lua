@@ -2,11 +2,12 @@
 local affine = require "topple.tiled.affine"
 local bodies = require "topple.tiled.bodies"
 local construct = require "topple.tiled.construct"
-local fault = require "topple.tiled.fault"
 local model = require "topple.tiled.model"
 local picture = require "topple.tiled.picture"
+local selection = require "topple.tiled.selection"
 local terrain = require "topple.tiled.terrain"
 local topple = require "topple"
+local warnings = require "topple.tiled.warnings"
 
 --- Where a map is going.
 ---@class topple.tiled.Site
@@ -16,6 +17,9 @@ local topple = require "topple"
 ---@field down integer The sign of y towards the bottom of the map.
 ---@field units topple.tiled.Affine From pixels to units.
 ---@field to_world topple.tiled.Affine The same, with the map's position.
+---@field is_built fun(layer: topple.tiled.Layer): boolean Whether it gets bodies.
+---@field solid table<topple.tiled.Layer, true> Those in which every tile is solid.
+---@field object? fun(object: topple.tiled.Object, spec: table): any
 
 --- What one layer becomes.
 ---@class topple.tiled.Plan
@@ -47,7 +51,8 @@ local topple = require "topple"
 ---@param site topple.tiled.Site
 ---@return topple.tiled.Plan
 local function plan_layer(layer, site)
-  local plan = { layer = layer, terrain = layer.chunks and terrain.plan(layer, site), placed = {} }
+  local plan = { layer = layer, placed = {} }
+  plan.terrain = layer.chunks and site.is_built(layer) and terrain.plan(layer, site) or nil
   plan.entry = {
     name = layer.name or nil,
     class = layer.class or nil,
@@ -55,7 +60,7 @@ local function plan_layer(layer, site)
     properties = layer.properties,
   }
   for i, thing in ipairs(layer.things or {}) do
-    plan.placed[i] = fault.within(thing.place, bodies.plan, thing, layer, site)
+    plan.placed[i] = warnings.within(site.map, thing.place, bodies.plan, thing, layer, site)
   end
   return plan
 end
@@ -98,6 +103,8 @@ end
 ---@return topple.tiled.Map
 return function(map, world, options)
   local scale, down, corner = options.scale or 1, world.y_down and 1 or -1, options.position or { 0, 0 }
+  local chosen = options.layers and selection.of(map, "layers", options.layers --[=[@as string[]]=])
+  local solid = selection.of(map, "solid", options.solid --[=[@as string[]]=] or {}, "tilelayer")
   local site = {
     map = map,
     world = world,
@@ -105,10 +112,13 @@ return function(map, world, options)
     down = down,
     units = affine.scaling(scale, scale * down),
     to_world = affine.scaling(scale, scale * down, corner[1], corner[2]),
+    is_built = function(layer) return not chosen or chosen[layer] or solid[layer] or false end,
+    solid = solid,
+    object = options.object,
   }
   local plans, terrains = {}, {}
   for i, layer in ipairs(map.layers) do
-    plans[i] = fault.within(layer.place, plan_layer, layer, site)
+    plans[i] = warnings.within(map, layer.place, plan_layer, layer, site)
     terrains[#terrains + 1] = plans[i].terrain
   end
   terrain.check_size(terrains)
@@ -116,6 +126,7 @@ return function(map, world, options)
   local result = describe(plans, site)
   local made = construct(plans, site)
   local hide = picture.show(plans, site)
+  warnings.report(map)
   result.bodies = table.move(made, 1, #made, 1, {})
   function result.remove()
     hide()

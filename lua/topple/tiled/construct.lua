@@ -1,7 +1,7 @@
 -- Makes the bodies of a planned map: all of them, or none.
 local fault = require "topple.tiled.fault"
+local stage = require "topple.tiled.stage"
 local terrain = require "topple.tiled.terrain"
-local topple = require "topple"
 
 local NAMING_FIELDS = { "layer", "collides_with", "ignore" }
 
@@ -16,19 +16,18 @@ local function add_layer_names(spec, names)
   for _, part in ipairs(spec.parts or {}) do add_layer_names(part, names) end
 end
 
---- Only the engine knows some faults, and a world never forgets a layer's name. So every spec is first tried in a
---- world of its own, and then the real one is given all the names in one call.
+--- Every spec is first tried in another world, and then the real one is given all the layers' names in one call.
 ---@param plans topple.tiled.Plan[]
 ---@param site topple.tiled.Site
 local function rehearse(plans, site)
   local world = site.world
-  local stage <close> = topple.world { meter = world.meter, y_down = world.y_down, layers = world.layers, threads = 1 }
+  local trial <close> = stage.like(world)
   local names = {}
   local function try(place, spec)
-    fault.within(place, fault.engine, stage.body, stage, spec):remove()
+    fault.within(place, fault.engine, trial.body, trial, spec):remove()
     add_layer_names(spec, names)
   end
-  local function make(spec) return fault.engine(stage.body, stage, spec) end
+  local function make(spec) return fault.engine(trial.body, trial, spec) end
   for _, plan in ipairs(plans) do
     fault.within(plan.layer.place, function()
       if plan.terrain then terrain.each_sample(plan.terrain, try) end

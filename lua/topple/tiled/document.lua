@@ -7,6 +7,11 @@ local tmx = require "topple.tiled.tmx"
 
 local document = {}
 
+--- The file that something is read from.
+---@class topple.tiled.Origin
+---@field path string
+---@field map topple.tiled.Model That it is read for.
+
 ---@param decode fun(text: string): any, string?
 ---@return fun(text: string): any
 local function with_lists(decode)
@@ -16,7 +21,18 @@ local function with_lists(decode)
   end
 end
 
-local json, lua = with_lists(io.decode_json), with_lists(io.decode_lua)
+--- Tiled writes a reference to an object as `{ id = 5 }`, and a class as `{ ["id"] = 5 }`. Only the text tells them
+--- apart, so this is where the first becomes the plain id that the other formats have.
+---@param text string
+---@return string
+local function with_plain_references(text)
+  return (text:gsub('(%["[^"\n]*"%]%s*=%s*){%s*id%s*=%s*(%d+)%s*}', "%1%2"))
+end
+
+local json = with_lists(io.decode_json)
+local lua = with_lists(function(bytes)
+  return io.decode_lua(with_plain_references(fault.unless(io.decode_text(bytes))))
+end)
 local BY_FIRST_SIGN = { ["<"] = tmx, ["{"] = json, ["["] = json }
 local BY_EXTENSION = { tmx = tmx, tsx = tmx, tx = tmx, xml = tmx, tmj = json, tsj = json, tj = json, json = json }
 
@@ -62,6 +78,9 @@ function document.open(path, kind)
   if not first_sign then fault.raise "the file is empty" end
   local decode = BY_FIRST_SIGN[first_sign] or BY_EXTENSION[path:lower():match "%.(%a+)$"] or lua
   local root = decode(text)
+  if type(root) == "table" and (root.type or (root.maps or root.patterns) and "world") == "world" then
+    fault.raise "this is a Tiled world, which only lists maps: load each of those, with its `position`"
+  end
   if type(root) ~= "table" or (root.type or kind) ~= kind then
     fault.raise("expected a Tiled %s, got %s", kind, fault.describe(type(root) == "table" and root.type or root))
   end

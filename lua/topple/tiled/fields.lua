@@ -1,9 +1,12 @@
--- Custom properties as the fields of a body or a part. Those that are no field go in `data`.
+-- Custom properties as the fields of a body or a part. Those that are no field, or do not fit, go in `data`.
 local document = require "topple.tiled.document"
 local fault = require "topple.tiled.fault"
+local images = require "topple.tiled.images"
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
+local stage = require "topple.tiled.stage"
 local topple = require "topple"
+local warnings = require "topple.tiled.warnings"
 
 local fields = {}
 
@@ -48,13 +51,24 @@ local function one_way(given, name)
   return (has_comma or type(given[name]) == "table") and vector(given, name, "") or read.boolean(given, name)
 end
 
+--- Text is taken to be in Tiled's order too.
+---@type topple.tiled.FieldReader
+local function color(given, name)
+  return not properties.is_converted(given, name) and read.as.color(given[name]) or given[name]
+end
+
+---@type topple.tiled.FieldReader
+local function image(given, name, path)
+  local text = read.text(given, name)
+  if properties.is_converted(given, name) then return text end
+  return text:find "%.%a%w*$" and document.beside(text, path) or fault.expected(name, "an image's file", text)
+end
+
 ---@type table<string, topple.tiled.FieldReader>
 fields.OF_PART = {
   name = function(given, name) return read.text(given, name) end,
   group = function(given, name) return read.as.number(given[name]) or read.text(given, name) end,
-  color = function(given, name) return read.as.color(given[name]) or given[name] end,
-  image = function(given, name, path) return document.beside(read.text(given, name), path) end,
-  one_way = one_way,
+  color = color, image = image, one_way = one_way,
   layer = names, collides_with = names, ignore = names,
   collide = boolean, sensor = boolean, visible = boolean, loop = boolean,
   mass = number, own_mass = number, density = number, friction = number, restitution = number, rolling = number,
@@ -70,17 +84,18 @@ fields.OF_BODY = setmetatable({
   shovable = boolean, turns_with_ground = boolean,
 }, { __index = fields.OF_PART })
 
---- Older maps use a property `type` for their own ends, so only a body type, or a slip for one, counts as one.
+--- Older maps use a property `type` for their own ends, so it gets a warning only if it is a slip for a body type.
 ---@param given topple.tiled.Properties
+---@param map topple.tiled.Model
 ---@return topple.BodyType? type, string? property
-function fields.body_type(given)
+function fields.body_type(given, map)
   for _, name in ipairs { "bodyType", "type" } do
     local word = tostring(given[name] or ""):lower():match "%S+"
     for _, known in ipairs(BODY_TYPES) do
       if word == known then return known, name end
     end
     if word and (name == "bodyType" or topple.suggest(word, BODY_TYPES)) then
-      fault.expected(name, "static, dynamic, kinematic or mover", given[name])
+      warnings.try(map, name, fault.expected, name, "static, dynamic, kinematic or mover", given[name])
     end
   end
 end
@@ -88,40 +103,70 @@ end
 --- False if either says so, or else true if either says so, or else nil.
 ---@param own topple.tiled.Properties
 ---@param layer topple.tiled.Properties
+---@param map topple.tiled.Model
 ---@return boolean?
-function fields.collidable(own, layer)
+function fields.collidable(own, layer, map)
   local verdict
   for _, given in ipairs { own, layer } do
     if given.collidable ~= nil and given.collidable ~= "" then
-      verdict = read.boolean(given, "collidable") and verdict ~= false
+      local value = warnings.try(map, "collidable", read.boolean, given, "collidable")
+      if value ~= nil then verdict = value and verdict ~= false end
     end
   end
   return verdict
+end
+
+--- A property's value as its field takes it, or a fault.
+---@param reader topple.tiled.FieldReader
+---@param given topple.tiled.Properties
+---@param name string
+---@param site topple.tiled.Site
+---@return any
+local function field_value(reader, given, name, site)
+  local value, meter = reader(given, name, site.map.path), site.world.meter
+  local cause = stage.refusal(site.world, { box = { meter, meter }, [name] = value })
+  return cause and fault.raise("%s", cause) or value
+end
+
+--- The runner stops at an image that it cannot draw, and a level can be played without one.
+---@param spec table
+---@param map topple.tiled.Model
+local function drop_bad_image(spec, map)
+  local file = images.file(spec.image, map)
+  local cause = images.fault(file)
+  if not cause then return end
+  images.complain(file, cause)
+  spec.image = nil
 end
 
 --- Sets a spec's fields from one thing's class and properties, over what it has already.
 ---@param spec table
 ---@param readers table<string, topple.tiled.FieldReader>
 ---@param source {class: string|false, properties: topple.tiled.Properties}
----@param path string Of the map.
-function fields.apply(spec, readers, source, path)
+---@param site topple.tiled.Site
+function fields.apply(spec, readers, source, site)
   local given, sorted = properties.merged(source.properties), {}
-  given.collidable = nil
+  if given.collidable == "" or read.as.boolean(given.collidable) ~= nil then given.collidable = nil end
   if readers == fields.OF_BODY then
-    local body_type, name = fields.body_type(given)
-    spec.type, given[name or "bodyType"] = body_type or spec.type, nil
+    local body_type, name = fields.body_type(given, site.map)
+    if name then spec.type, given[name] = body_type, nil end
   end
   spec.layer = source.class or spec.layer
   for name in pairs(given) do sorted[#sorted + 1] = name end
-  table.sort(sorted) -- so that the same fault is found first on every run
+  table.sort(sorted) -- so that warnings come in the same order on every run
   for _, name in ipairs(sorted) do
-    if not readers[name] then
+    local reader, value = readers[name], nil
+    if reader and given[name] ~= "" then
+      value = warnings.try(site.map, name, field_value, reader, given, name, site)
+    end
+    if value ~= nil then
+      spec[name] = value
+    elseif not reader or given[name] ~= "" then
       spec.data = spec.data or {}
       spec.data[name] = given[name]
-    elseif given[name] ~= "" then
-      spec[name] = readers[name](given, name, path)
     end
   end
+  if spec.image then drop_bad_image(spec, site.map) end
 end
 
 return fields

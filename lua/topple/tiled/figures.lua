@@ -43,9 +43,10 @@ local BLANK = {
 }
 
 ---@param node table
+---@param origin topple.tiled.Origin
 ---@param template? topple.tiled.Figure Gives what the node leaves out.
 ---@return topple.tiled.Figure
-function figures.read(node, template)
+function figures.read(node, origin, template)
   local base = template or BLANK
   local kind, points = outline_of(node)
   local width, height = read.number(node, "width", 0), read.number(node, "height", 0)
@@ -59,7 +60,7 @@ function figures.read(node, template)
     rotation = read.number(node, "rotation", base.rotation),
     name = read.text(node, "name", base.name),
     class = read.class(node) or base.class,
-    properties = properties.merged(base.properties, properties.read(node)),
+    properties = properties.merged(base.properties, properties.read(node, origin)),
   }
 end
 

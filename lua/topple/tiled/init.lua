@@ -11,14 +11,22 @@ local build = require "topple.tiled.build"
 local fault = require "topple.tiled.fault"
 local model = require "topple.tiled.model"
 local read = require "topple.tiled.read"
+local selection = require "topple.tiled.selection"
+local warnings = require "topple.tiled.warnings"
 
 local tiled = {}
 
 ---@class topple.tiled.Options
 ---@field scale? number Units to one of the map's pixels; 1 by default.
 ---@field position? topple.VecLike Where the map's top left corner goes.
+---@field layers? string|string[] The layers or groups that get bodies; all by default.
+---@field solid? string|string[] Tile layers in which every tile is solid.
+---@field object? fun(object: topple.tiled.Object, spec: table): false|table? Changes a body's spec, or returns false.
 
-local OPTIONS = { scale = check.positive, position = check.vector }
+local OPTIONS = {
+  scale = check.positive, position = check.vector, layers = selection.check, solid = selection.check,
+  object = check.callback,
+}
 local USUAL_ASPECT = 16 / 9
 
 --- Builds a map's bodies in a 2D world. After an error, the world is as it was, unless memory ran out.
@@ -45,8 +53,8 @@ function tiled.scene(path)
   local world
   local map, cause = fault.catch(function()
     local source = model.read(path)
-    local meter = read.number(source.properties, "meter", source.cell_height)
-    world = fault.engine(topple.world, { y_down = true, meter = meter })
+    local meter = warnings.try(source, "meter", read.length, source.properties, "meter", false)
+    world = fault.engine(topple.world, { y_down = true, meter = meter or source.cell_height })
     return build(source, world, {})
   end)
   if not map then check.fail("%s: %s", files.resolve(path), cause) end

@@ -2,16 +2,19 @@
 local cells = require "topple.tiled.cells"
 local document = require "topple.tiled.document"
 local fault = require "topple.tiled.fault"
+local images = require "topple.tiled.images"
 local objects = require "topple.tiled.objects"
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
 local tilesets = require "topple.tiled.tilesets"
+local warnings = require "topple.tiled.warnings"
 
 local model = {}
 
 --- Lengths are pixels, with y down.
 ---@class topple.tiled.Model
 ---@field path string
+---@field origin topple.tiled.Origin Its own file.
 ---@field columns integer
 ---@field rows integer
 ---@field cell_width integer
@@ -25,14 +28,17 @@ local model = {}
 ---@field properties topple.tiled.Properties
 ---@field palette topple.tiled.Palette
 ---@field layers topple.tiled.Layer[] From the bottom up.
----@field tilesets table<string, topple.tiled.Tileset> By path, as are the templates.
+---@field tilesets table<string, topple.tiled.Tileset> By path, as are the next two.
 ---@field templates table<any, topple.tiled.Thing>
+---@field images table<string, topple.tiled.ImageFile>
+---@field warnings topple.tiled.Warning[]
 ---@field bytes number Of cells, so far.
 
 ---@class topple.tiled.Layer
 ---@field kind "tilelayer"|"objectgroup"|"imagelayer"|"group"
 ---@field name string|false
 ---@field class string|false
+---@field group topple.tiled.Layer
 ---@field place string What an error calls it.
 ---@field x number
 ---@field y number
@@ -69,7 +75,7 @@ local CONTENTS = {
   end,
   imagelayer = function(layer, node, map)
     layer.x, layer.y = layer.x + read.number(node, "x", 0), layer.y + read.number(node, "y", 0)
-    layer.image = tilesets.read_image(node, map.path)
+    layer.image = images.read(node, map.origin)
     layer.repeats_x, layer.repeats_y = read.boolean(node, "repeatx", false), read.boolean(node, "repeaty", false)
   end,
   group = function(_, node) read.list(node, "layers") end,
@@ -85,6 +91,7 @@ local function read_layer(node, group, map)
   tint[4] = tint[4] * read.opacity(node, 1)
   local layer = {
     kind = node.type,
+    group = group,
     name = read.text(node, "name", false),
     class = read.text(node, "class", group.class),
     x = group.x + read.number(node, "offsetx", 0),
@@ -93,7 +100,7 @@ local function read_layer(node, group, map)
     parallax_y = group.parallax_y * read.number(node, "parallaxy", 1),
     visible = read.boolean(node, "visible", true) and group.visible,
     tint = tint,
-    properties = properties.merged(group.properties, properties.read(node)),
+    properties = properties.merged(group.properties, properties.read(node, map.origin)),
   }
   local read_contents = CONTENTS[node.type]
     or fault.expected("type", "tilelayer, objectgroup, imagelayer or group", node.type)
@@ -125,6 +132,13 @@ local function find_tiles(layer, map)
   layer.gids, layer.tiles, layer.unpack = gids, tiles, nil
 end
 
+---@param layer topple.tiled.Layer
+---@param map topple.tiled.Model
+---@return number|false?
+local function own_order(layer, map)
+  return warnings.try(map, "order", read.number, layer.properties, "order", false)
+end
+
 ---@param path string
 ---@return topple.tiled.Model
 function model.read(path)
@@ -148,20 +162,23 @@ function model.read(path)
     parallax_x = read.number(root, "parallaxoriginx", read.number(origin, "x", 0)),
     parallax_y = read.number(root, "parallaxoriginy", read.number(origin, "y", 0)),
     background = read.color(root, "backgroundcolor", false),
-    properties = properties.read(root),
     layers = {},
     tilesets = {},
     templates = {},
+    images = {},
+    warnings = {},
     bytes = 0,
   }
+  map.origin = { path = path, map = map }
+  map.properties = properties.read(root, map.origin)
   if not infinite then cells.check_count(map.columns * 1.0 * map.rows) end
-  map.palette = tilesets.read_palette(read.list(root, "tilesets"), path, map.tilesets)
+  map.palette = tilesets.read_palette(read.list(root, "tilesets"), map.origin)
   read_layers(root, TOP, map)
 
   local next_order = -#map.layers
   for _, layer in ipairs(map.layers) do
     if layer.unpack then fault.within(layer.place, find_tiles, layer, map) end
-    layer.order = fault.within(layer.place, read.number, layer.properties, "order", next_order)
+    layer.order = warnings.within(map, layer.place, own_order, layer, map) or next_order
     next_order = layer.order + 1
   end
   return map

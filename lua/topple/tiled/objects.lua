@@ -46,10 +46,11 @@ local NO_TEMPLATE = { visible = true, opacity = 1, gid = 0, tile = false, text =
 
 ---@param node table
 ---@param palette topple.tiled.Palette
+---@param origin topple.tiled.Origin
 ---@param template? topple.tiled.Thing
 ---@return topple.tiled.Thing
-local function read_thing(node, palette, template)
-  local thing = figures.read(node, template) --[[@as topple.tiled.Thing]]
+local function read_thing(node, palette, origin, template)
+  local thing = figures.read(node, origin, template) --[[@as topple.tiled.Thing]]
   local base, gid = template or NO_TEMPLATE, read.count(node, "gid", 0)
   thing.id = read.count(node, "id", false)
   thing.visible, thing.opacity = read.boolean(node, "visible", base.visible), read.opacity(node, base.opacity)
@@ -62,9 +63,9 @@ end
 ---@param map topple.tiled.Model
 ---@return topple.tiled.Thing
 local function open_template(path, map)
-  local root = document.open(path, "template")
-  local palette = tilesets.read_palette({ read.table(root, "tileset", false) or nil }, path, map.tilesets)
-  return read_thing(read.table(root, "object"), palette)
+  local root, origin = document.open(path, "template"), { path = path, map = map }
+  local palette = tilesets.read_palette({ read.table(root, "tileset", false) or nil }, origin)
+  return read_thing(read.table(root, "object"), palette, origin)
 end
 
 ---@param node table
@@ -76,7 +77,7 @@ local function read_object(node, map)
   if path and not map.templates[path] then
     map.templates[path] = fault.within("template " .. path, open_template, path, map)
   end
-  local thing = read_thing(node, map.palette, map.templates[path])
+  local thing = read_thing(node, map.palette, map.origin, map.templates[path])
   local tile = thing.tile
   if tile then
     thing.class, thing.properties = thing.class or tile.class, properties.merged(tile.properties, thing.properties)

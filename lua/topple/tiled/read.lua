@@ -64,6 +64,7 @@ local function between(convert, least, most)
 end
 
 read.number = reader("a number", between(read.as.number, -FARTHEST, FARTHEST))
+read.length = reader("a number over 0", between(read.as.number, 1 / FARTHEST, FARTHEST))
 read.integer = reader("a whole number", between(read.as.integer, -0x7fffffff, 0x7fffffff))
 read.count = reader("a whole number, 0 or more", between(read.as.integer, 0, 0xffffffff))
 read.size = reader("a whole number, 1 or more", between(read.as.integer, 1, 0x7fffffff))

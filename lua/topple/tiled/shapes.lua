@@ -2,6 +2,8 @@
 local affine = require "topple.tiled.affine"
 local fields = require "topple.tiled.fields"
 local portable = require("topple").math
+local stage = require "topple.tiled.stage"
+local warnings = require "topple.tiled.warnings"
 
 local shapes = {}
 
@@ -49,6 +51,21 @@ local function outline(points, map, is_closed)
   return { x = 0, y = 0, chain = placed, loop = meets_itself and #placed >= 6 or nil }
 end
 
+--- Games draw routes and zones as polygons too, and those need not have a proper inside.
+---@param spec table?
+---@param points number[] That it was made from.
+---@param site topple.tiled.Site
+---@return table? spec
+local function polygon_or_loop(spec, points, site)
+  local cause = spec and spec.polygon and stage.refusal(site.world, { type = "static", polygon = spec.polygon })
+  local flaw = cause and (cause:match "crosses or touches itself" or cause:match "has no area")
+  if spec and flaw then
+    spec.chain, spec.loop, spec.polygon = spec.polygon, true, nil
+    warnings.add(site.map, points, "the polygon " .. flaw .. ", so only its outline is solid")
+  end
+  return spec
+end
+
 --- A box, a circle or a capsule, if the map leaves the figure one.
 ---@param kind string
 ---@param width number
@@ -75,11 +92,12 @@ end
 --- The shape of a figure, leaving out its own position and rotation.
 ---@param figure {kind: string, width: number, height: number, points: number[]?}
 ---@param map topple.tiled.Affine
+---@param site topple.tiled.Site
 ---@return table? spec Has `x`, `y`, perhaps `angle`, and a shape. Nil for a point or a text.
-function shapes.of(figure, map)
+function shapes.of(figure, map, site)
   local kind, width, height = figure.kind, figure.width, figure.height
   if kind == "point" or kind == "text" then return nil end
-  if figure.points then return outline(figure.points, map, kind == "polygon") end
+  if figure.points then return polygon_or_loop(outline(figure.points, map, kind == "polygon"), figure.points, site) end
   if width == 0 or height == 0 then return outline({ 0, 0, width, height }, map, false) end
   local spec = primitive(kind, width, height, map)
   if spec then return spec end
@@ -91,18 +109,18 @@ end
 --- The parts drawn for a tile in the collision editor.
 ---@param tile topple.tiled.Tile
 ---@param map topple.tiled.Affine From the tile's pixels.
----@param path string Of the Tiled map.
+---@param site topple.tiled.Site
 ---@param inherited? topple.tiled.Tile The tile again, if its class and properties go on each part.
 ---@return table[] specs
-function shapes.of_tile(tile, map, path, inherited)
+function shapes.of_tile(tile, map, site, inherited)
   local specs = {}
   for _, figure in ipairs(tile.figures) do
-    local spec = fields.collidable(figure.properties, {}) ~= false
-      and shapes.of(figure, affine.compose(map, affine.turning(figure.rotation, figure.x, figure.y)))
+    local spec = fields.collidable(figure.properties, {}, site.map) ~= false
+      and shapes.of(figure, affine.compose(map, affine.turning(figure.rotation, figure.x, figure.y)), site)
     if spec then
       spec.name = figure.name or nil
-      if inherited then fields.apply(spec, fields.OF_PART, inherited, path) end
-      fields.apply(spec, fields.OF_PART, figure, path)
+      if inherited then fields.apply(spec, fields.OF_PART, inherited, site) end
+      fields.apply(spec, fields.OF_PART, figure, site)
       specs[#specs + 1] = spec
     end
   end
@@ -112,9 +130,10 @@ end
 --- The box of a whole tile.
 ---@param tile topple.tiled.Tile
 ---@param map topple.tiled.Affine
+---@param site topple.tiled.Site
 ---@return table spec
-function shapes.whole_tile(tile, map)
-  return assert(shapes.of({ kind = "rectangle", width = tile.width, height = tile.height }, map))
+function shapes.whole_tile(tile, map, site)
+  return assert(shapes.of({ kind = "rectangle", width = tile.width, height = tile.height }, map, site))
 end
 
 return shapes

@@ -1,20 +1,19 @@
 -- A tile's picture, in the form that `g:sprites` takes.
+local images = require "topple.tiled.images"
 local tilesets = require "topple.tiled.tilesets"
 
 local sprites = {}
 
 local SPRITE = ("f"):rep(10)
 
---- Says once what is wrong with a picture, since a level can be played without it.
 ---@param g topple.Graphics
 ---@param image topple.tiled.Image|false
 ---@return integer? width, integer? height
 function sprites.measure(g, image)
   if not image then return nil end
-  local width, height = g:image_size(image.path)
+  local width, height = g:image_size(image.file.path)
   if width then return width, height --[[@as integer]] end
-  if not image.is_reported then io.stderr:write("topple: ", tostring(height), "\n") end
-  image.is_reported = true
+  images.complain(image.file, tostring(height))
 end
 
 --- The tile that stands in for an animated one.
@@ -22,7 +21,7 @@ end
 ---@param seconds number
 ---@return topple.tiled.Tile
 function sprites.frame(tile, seconds)
-  if tile.milliseconds == 0 then return tile end
+  if not tile.frames[1] then return tile end
   local left = 1000 * seconds % tile.milliseconds
   for _, frame in ipairs(tile.frames) do
     left = left - frame.milliseconds
@@ -36,14 +35,8 @@ end
 ---@param tile topple.tiled.Tile
 ---@return number[]? rect Nil if the image cannot be drawn.
 function sprites.rect(g, tile)
-  local set, width, height = tile.set, sprites.measure(g, tile.image)
-  if not width then return nil end
-  if tile.is_whole_image then return { 0, 0, width, height } end
-  if tile.x then return { tile.x, tile.y, tile.width, tile.height } end
-  local columns = set.columns > 0 and set.columns or math.max(tilesets.fitting(set, width, set.width), 1)
-  local x = set.margin + tile.id % columns * (set.width + set.spacing + 0.0)
-  local y = set.margin + tile.id // columns * (set.height + set.spacing + 0.0)
-  return x + set.width <= width and y + set.height <= height and { x, y, set.width, set.height } or nil
+  local width, height = sprites.measure(g, tile.image)
+  return width and tilesets.rect(tile, width, height --[[@as integer]])
 end
 
 ---@param tile {width: number, height: number}
@@ -64,7 +57,7 @@ end
 ---@param tint number[]
 ---@param offset topple.Vec
 function sprites.draw(g, image, packed, tint, offset)
-  g:sprites(image.path, packed, { color = tint, offset = offset, transparent = image.key or nil })
+  g:sprites(image.file.path, packed, { color = tint, offset = offset, transparent = image.key or nil })
 end
 
 return sprites

@@ -7,6 +7,7 @@ local merge = require "topple.tiled.merge"
 local properties = require "topple.tiled.properties"
 local shapes = require "topple.tiled.shapes"
 local tilesets = require "topple.tiled.tilesets"
+local warnings = require "topple.tiled.warnings"
 
 local terrain = {}
 
@@ -42,13 +43,13 @@ end
 local function parts_of(gid, layer, site)
   local tile = layer.tiles[gid]
   if not tile then return {} end
-  local collidable = fields.collidable(tile.properties, layer.properties)
+  local collidable = site.solid[layer] or fields.collidable(tile.properties, layer.properties, site.map)
   if collidable == false then return {} end
   local map = affine.compose(site.units, affine.of_cell(tile, gid, site.map))
-  local parts = shapes.of_tile(tile, map, site.map.path, tile)
+  local parts = shapes.of_tile(tile, map, site, tile)
   if collidable and not parts[1] then
-    parts[1] = shapes.whole_tile(tile, map)
-    fields.apply(parts[1], fields.OF_PART, tile, site.map.path)
+    parts[1] = shapes.whole_tile(tile, map, site)
+    fields.apply(parts[1], fields.OF_PART, tile, site)
   end
   for _, part in ipairs(parts) do part.x, part.y = part.x + 0.0, part.y + 0.0 end -- one signature for 0 and -0
   return parts
@@ -79,9 +80,9 @@ function terrain.plan(layer, site)
   local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
   local is_painted = true
   for _, gid in ipairs(layer.gids) do
-    local parts = fault.within(place_of(gid), parts_of, gid, layer, site)
+    local parts = warnings.within(site.map, place_of(gid), parts_of, gid, layer, site)
     if parts[1] then
-      if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, site.map.path) end
+      if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, site) end
       is_painted = is_painted and tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]])
       local signature = properties.signature(parts)
       known[signature] = known[signature] or solid_of(parts, spec, site)

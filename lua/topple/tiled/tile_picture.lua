@@ -107,7 +107,7 @@ local function gather(region, layer, map, stride, overlaps)
       local column = map.leftwards and SIDE - stride - across or across
       local gid = sample(region, column, row, stride)
       local tile = layer.tiles[gid]
-      local key = tile and (tile.milliseconds > 0 and tile or tile.image)
+      local key = tile and (tile.frames[1] and tile or tile.image)
       if key then
         local batch = by_key[key]
         if not batch or overlaps and batch ~= band[#band] then

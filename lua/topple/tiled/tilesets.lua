@@ -2,6 +2,7 @@
 local document = require "topple.tiled.document"
 local fault = require "topple.tiled.fault"
 local figures = require "topple.tiled.figures"
+local images = require "topple.tiled.images"
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
 
@@ -15,20 +16,12 @@ local ALIGNMENTS = {
   bottomleft = { 0, 1 }, bottom = { 0.5, 1 }, bottomright = { 1, 1 }, unspecified = { 0, 1 },
 }
 
----@class topple.tiled.Image
----@field path string
----@field width integer 0 if the file does not say.
----@field height integer
----@field key number[]|false The colour that stands for transparent.
----@field is_there? boolean Once it has been looked for.
----@field is_reported? boolean Whether the user has been told that it cannot be drawn.
-
 ---@class topple.tiled.Tileset
 ---@field image topple.tiled.Image|false The sheet, unless each tile has an image of its own.
 ---@field width integer Of a tile.
 ---@field height integer
----@field count integer|false
----@field columns integer 0 if the file does not say.
+---@field count integer|false As the file has it, which may be out of date.
+---@field origin topple.tiled.Origin
 ---@field margin integer
 ---@field spacing integer
 ---@field offset_x number
@@ -50,48 +43,27 @@ local ALIGNMENTS = {
 ---@field class string|false
 ---@field properties topple.tiled.Properties
 ---@field figures topple.tiled.Figure[] From the collision editor.
----@field frames {id: integer, milliseconds: integer}[]
----@field milliseconds integer Of all its frames; 0 if it is still.
+---@field frames {id: integer, milliseconds: number}[] None if it is still.
+---@field milliseconds number Of one round of its frames; infinite if one of them ends it.
 
 --- A file's tilesets, in order of `first`.
 ---@alias topple.tiled.Palette {first: integer, set: topple.tiled.Tileset}[]
 
----@param node table
----@param path string Of the file that it is in.
----@return topple.tiled.Image|false
-function tilesets.read_image(node, path)
-  local name = read.text(node, "image", false)
-  return name and {
-    path = document.beside(name, path),
-    width = read.count(node, "imagewidth", 0),
-    height = read.count(node, "imageheight", 0),
-    key = read.color(node, "transparentcolor", false),
-  }
-end
-
---- Whether the runner will have a picture to draw for a tile.
----@param tile topple.tiled.Tile
----@return boolean
-function tilesets.has_picture(tile)
-  local image = tile.image
-  if image and image.is_there == nil then image.is_there = document.read(image.path) ~= nil end
-  return image and image.is_there or false
-end
-
 ---@param group table
----@param path string
+---@param origin topple.tiled.Origin
 ---@return topple.tiled.Figure[]
-local function read_figures(group, path)
+local function read_figures(group, origin)
   local found = {}
   for i, node in ipairs(read.list(group, "objects")) do
     local name, template = read.text(node, "template", false), nil
     if name then
-      local source = document.beside(name, path)
+      local source = document.beside(name, origin.path)
       template = fault.within(source, function()
-        return figures.read(read.table(document.open(source, "template"), "object"))
+        local object = read.table(document.open(source, "template"), "object")
+        return figures.read(object, { path = source, map = origin.map })
       end)
     end
-    local figure = figures.read(node, template)
+    local figure = figures.read(node, origin, template)
     figure.x, figure.y = figure.x + read.number(group, "offsetx", 0), figure.y + read.number(group, "offsety", 0)
     found[i] = figure
   end
@@ -101,27 +73,31 @@ end
 ---@param set topple.tiled.Tileset
 ---@param id integer
 ---@param node table
----@param path string
 ---@return topple.tiled.Tile
-local function read_tile(set, id, node, path)
-  local image = tilesets.read_image(node, path)
-  local frames, milliseconds = {}, 0
+local function read_tile(set, id, node)
+  local origin, frames, milliseconds = set.origin, {}, 0
+  local image = images.read(node, origin)
+  local group = read.table(node, "objectgroup", false) or read.table(node, "objectGroup", {})
   for i, frame in ipairs(read.list(node, "animation")) do
-    frames[i] = { id = read.count(frame, "tileid"), milliseconds = read.count(frame, "duration", 0) }
+    local duration = read.count(frame, "duration", 0)
+    frames[i] = { id = read.count(frame, "tileid"), milliseconds = duration > 0 and duration or math.huge }
     milliseconds = milliseconds + frames[i].milliseconds
   end
+  -- A Lua export has the image's size in `width` and `height`, where the others have `imagewidth`.
+  local is_part = node.x or node.y or node.imagewidth and (node.width or node.height)
   return {
     set = set,
     id = id,
     image = image or set.image,
-    is_whole_image = image and not (node.x or node.y or node.width or node.height),
+    is_whole_image = image and not is_part,
     x = image and read.count(node, "x", 0),
     y = image and read.count(node, "y", 0),
     width = image and read.size(node, "width", image.width > 0 and image.width) or set.width,
     height = image and read.size(node, "height", image.height > 0 and image.height) or set.height,
     class = read.class(node),
-    properties = properties.read(node),
-    figures = read_figures(read.table(node, "objectgroup", false) or read.table(node, "objectGroup", {}), path),
+    -- Before Tiled 1.1, its group of shapes could have some too.
+    properties = properties.merged(properties.read(group, origin), properties.read(node, origin)),
+    figures = read_figures(group, origin),
     frames = frames,
     milliseconds = milliseconds,
   }
@@ -132,34 +108,60 @@ end
 ---@return table[]
 local function tile_nodes(node)
   local tiles, extras = read.table(node, "tiles", {}), read.table(node, "tileproperties", {})
+  local types = read.table(node, "tilepropertytypes", {})
   if tiles[1] ~= nil then return read.list(node, "tiles") end
   local list = {}
   for id in pairs(properties.merged(tiles, extras)) do
     local tile = read.table(tiles, id, {})
-    tile.id, tile.properties = id, extras[id]
+    tile.id, tile.properties, tile.propertytypes = id, extras[id], types[id]
     list[#list + 1] = tile
   end
   return list
 end
 
---- How many tiles fit along one side of a sheet.
+--- How many tiles a sheet of some size has.
 ---@param set topple.tiled.Tileset
----@param pixels integer
----@param tile integer
----@return integer
-function tilesets.fitting(set, pixels, tile)
-  return math.max((pixels - set.margin + set.spacing) // (tile + set.spacing), 0)
+---@param width integer
+---@param height integer
+---@return integer count, integer columns
+local function fitting(set, width, height)
+  local columns = math.max((width - set.margin + set.spacing) // (set.width + set.spacing), 0)
+  return columns * math.max((height - set.margin + set.spacing) // (set.height + set.spacing), 0), columns
+end
+
+--- Where a tile is in its image: x, y, width and height.
+---@param tile topple.tiled.Tile
+---@param width integer Of the image.
+---@param height integer
+---@return number[]? rect Nil if it is past the end of its sheet.
+function tilesets.rect(tile, width, height)
+  if tile.is_whole_image then return { 0, 0, width, height } end
+  if tile.x then return { tile.x, tile.y, tile.width, tile.height } end
+  local set = tile.set
+  local count, columns = fitting(set, width, height)
+  if tile.id >= count then return nil end
+  local x, y = tile.id % columns * (set.width + set.spacing), tile.id // columns * (set.height + set.spacing)
+  return { set.margin + x, set.margin + y, set.width, set.height }
+end
+
+--- Whether the runner will have a picture to draw for a tile.
+---@param tile topple.tiled.Tile
+---@return boolean
+function tilesets.has_picture(tile)
+  if not (tile.image and images.is_drawable(tile.image.file)) then return false end
+  local width, height = images.size(tile.image.file)
+  return not width or tilesets.rect(tile, width, height --[[@as integer]]) ~= nil
 end
 
 ---@param node table
----@param path string
+---@param origin topple.tiled.Origin
 ---@return topple.tiled.Tileset
-local function read_set(node, path)
+local function read_set(node, origin)
   local offset, alignment = read.table(node, "tileoffset", {}), read.text(node, "objectalignment", "unspecified")
   local set = {
-    image = tilesets.read_image(node, path),
+    origin = origin,
+    image = images.read(node, origin),
     count = read.count(node, "tilecount", false),
-    columns = read.count(node, "columns", 0),
     margin = read.count(node, "margin", 0),
     spacing = read.count(node, "spacing", 0),
     offset_x = read.number(offset, "x", 0),
@@ -172,57 +174,74 @@ local function read_set(node, path)
   local side = set.image and read.size or read.count -- an empty collection says 0
   set.width, set.height = math.max(side(node, "tilewidth"), 1), math.max(side(node, "tileheight"), 1)
   if set.image and not set.count and set.image.width > 0 and set.image.height > 0 then
-    set.count = tilesets.fitting(set, set.image.width, set.width) * tilesets.fitting(set, set.image.height, set.height)
+    set.count = fitting(set, set.image.width, set.image.height)
   end
   for _, tile in ipairs(tile_nodes(node)) do
     local id = read.count(tile, "id")
-    set.tiles[id] = fault.within("tile " .. id, read_tile, set, id, tile, path)
+    set.tiles[id] = fault.within("tile " .. id, read_tile, set, id, tile)
   end
   return set
 end
 
----@param source string
----@param cache table<string, topple.tiled.Tileset>
+---@param path string
+---@param map topple.tiled.Model
 ---@return topple.tiled.Tileset
-local function open_set(source, cache)
-  cache[source] = cache[source]
-    or fault.within("tileset " .. source, function() return read_set(document.open(source, "tileset"), source) end)
-  return cache[source]
+local function open_set(path, map)
+  map.tilesets[path] = map.tilesets[path] or fault.within("tileset " .. path, function()
+    return read_set(document.open(path, "tileset"), { path = path, map = map })
+  end)
+  return map.tilesets[path]
 end
 
 --- A Lua export names the tileset's own file, and perhaps an export of that; either will do.
 ---@param node table
----@param path string
----@param cache table<string, topple.tiled.Tileset>
+---@param origin topple.tiled.Origin
 ---@return topple.tiled.Tileset
-local function find_set(node, path, cache)
+local function find_set(node, origin)
   local name = read.text(node, "source", false) or not node.tilewidth and read.text(node, "filename", false)
-  if not name then return fault.within("tileset " .. fault.describe(node.name or ""), read_set, node, path) end
-  local set, cause = fault.catch(open_set, document.beside(name, path), cache)
+  if not name then return fault.within("tileset " .. fault.describe(node.name or ""), read_set, node, origin) end
+  local set, cause = fault.catch(open_set, document.beside(name, origin.path), origin.map)
   local export = not set and read.text(node, "exportfilename", false)
-  return fault.unless(export and fault.catch(open_set, document.beside(export, path), cache) or set, cause)
+  return fault.unless(export and fault.catch(open_set, document.beside(export, origin.path), origin.map) or set, cause)
 end
 
 ---@param nodes table[]
----@param path string Of the map or template.
----@param cache table<string, topple.tiled.Tileset> By path.
+---@param origin topple.tiled.Origin The map or a template.
 ---@return topple.tiled.Palette
-function tilesets.read_palette(nodes, path, cache)
+function tilesets.read_palette(nodes, origin)
   local palette = {}
   for i, node in ipairs(nodes) do
     local first = read.size(node, "firstgid", #nodes == 1 and 1 or nil)
-    palette[i] = { first = first, set = find_set(node, path, cache), place = i }
+    palette[i] = { first = first, set = find_set(node, origin), place = i }
   end
   table.sort(palette, function(a, b) return a.first < b.first or a.first == b.first and a.place < b.place end)
   return palette
 end
 
+--- A sheet may have grown or shrunk since its tileset was saved, and the map may be of either time.
+---@param set topple.tiled.Tileset
+---@param id integer
+---@return boolean
+local function has_tile(set, id)
+  if id < (set.count or math.huge) then return true end
+  if not set.image then return false end
+  local width, height = images.size(set.image.file)
+  if not width then return set.image.file.is_there == true end
+  return id < fitting(set, width, height --[[@as integer]])
+end
+
+--- Only the images of tiles that are used are looked at.
 ---@param set topple.tiled.Tileset
 ---@param id integer
 ---@return topple.tiled.Tile?
 function tilesets.tile(set, id)
-  if not set.tiles[id] and id < (set.count or math.huge) then set.tiles[id] = read_tile(set, id, {}, "") end
-  return set.tiles[id]
+  if not set.tiles[id] and has_tile(set, id) then set.tiles[id] = read_tile(set, id, {}) end
+  local tile = set.tiles[id]
+  if tile and tile.is_whole_image then
+    local width, height = images.size(tile.image.file)
+    tile.width, tile.height = width or tile.width, height or tile.height
+  end
+  return tile
 end
 
 ---@param palette topple.tiled.Palette

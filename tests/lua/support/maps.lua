@@ -1,4 +1,5 @@
 -- For the specs of Tiled maps: small maps as text, and what a map became as text.
+local report = require "topple.runner.report"
 local tiled = require "topple.tiled"
 local topple = require "topple"
 
@@ -38,13 +39,21 @@ end
 
 function maps.world() return topple.world { meter = 16, y_down = true } end
 
---- Loads text from a file that has no extension. Returns the map and the world.
+--- Returns the map, the world and the warnings.
+function maps.open(path, world, options)
+  local complain, warnings = report.complain, {}
+  local _ <close> = setmetatable({}, { __close = function() report.complain = complain end })
+  report.complain = function(text) warnings[#warnings + 1] = text end
+  world = world or maps.world()
+  return tiled.load(world, path, options), world, warnings
+end
+
+--- The same for text, from a file that has no extension.
 function maps.load(text, world, options)
   local path = os.tmpname()
   local _ <close> = setmetatable({}, { __close = function() os.remove(path) end })
   assert(assert(io.open(path, "wb")):write(text)):close()
-  world = world or maps.world()
-  return tiled.load(world, path, options), world
+  return maps.open(path, world, options)
 end
 
 local function plain(value)

@@ -1,0 +1,22 @@
+-- Only the engine knows some faults, and a world never forgets a layer's name. So specs are tried in another world.
+local fault = require "topple.tiled.fault"
+local topple = require "topple"
+
+local stage = {}
+
+--- An empty world that takes and refuses the same specs.
+---@param world topple.World
+---@return topple.World
+function stage.like(world)
+  return topple.world { meter = world.meter, y_down = world.y_down, layers = world.layers, threads = 1 }
+end
+
+---@param world topple.World
+---@param spec table
+---@return string? cause Nil if such a world takes it.
+function stage.refusal(world, spec)
+  local empty <close> = stage.like(world)
+  return (select(2, fault.catch(fault.engine, empty.body, empty, spec)))
+end
+
+return stage
