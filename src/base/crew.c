@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/cpu.h"
 #include "base/scalar.h"
@@ -36,6 +37,7 @@ typedef struct {
 
 struct Crew {
   Worker workers[CREW_MAX];
+  long process; // that the threads are in
   int cores, started, on_shift;
   uint32_t dealt;
   double stalled, stalled_at;
@@ -111,17 +113,27 @@ static ThreadResult THREAD_CALL worker_main(void *argument) {
   return 0;
 }
 
-Crew *crew_create(void) {
-  Crew *crew = calloc(1, sizeof *crew);
-  if (!crew) return NULL;
+static void start_afresh(Crew *crew) {
+  memset(crew, 0, sizeof *crew);
   for (int i = 0; i < CREW_MAX; i++) {
     crew->workers[i].index = i;
     crew->workers[i].crew = crew;
   }
+  crew->process = process_id();
   crew->cores = cpu_cores();
   crew->started = crew->on_shift = 1;
   bell_open(&crew->bell);
+}
+
+Crew *crew_create(void) {
+  Crew *crew = calloc(1, sizeof *crew);
+  if (crew) start_afresh(crew);
   return crew;
+}
+
+// A forked child has none of the threads, and one of them may have held the lock. Call this before using either.
+static void check_for_fork(Crew *crew) {
+  if (crew->process != process_id()) start_afresh(crew);
 }
 
 static void ring(Crew *crew) {
@@ -133,6 +145,7 @@ static void ring(Crew *crew) {
 }
 
 void crew_destroy(Crew *crew) {
+  check_for_fork(crew);
   crew->closing = true;
   ring(crew);
   for (int i = 1; i < crew->started; i++) thread_join(crew->workers[i].thread);
@@ -148,6 +161,7 @@ static double unforgiven_stalls(const Crew *crew, double now) {
 }
 
 int crew_begin_shift(Crew *crew, int wanted) {
+  if (wanted > 1) check_for_fork(crew);
   wanted = min_int(min_int(wanted, crew->cores), CREW_MAX);
   if (wanted > 1 && unforgiven_stalls(crew, cpu_seconds()) > STALL_BUDGET) wanted = 1;
   while (crew->started < wanted && start_worker(&crew->workers[crew->started])) crew->started++;
@@ -185,7 +199,10 @@ void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain)
     if (count > 0) job(context, 0, count, 0);
     return;
   }
-  if (atomic_load_explicit(&crew->dozing, memory_order_relaxed) > crew->started - crew->on_shift) ring(crew);
+  if (atomic_load_explicit(&crew->dozing, memory_order_relaxed) > crew->started - crew->on_shift) {
+    check_for_fork(crew);
+    ring(crew);
+  }
 
   int32_t most = workers * max_int(PIECES_PER_WORKER, grains / (16 * workers));
   Loop loop = {job, context, count, grain == 1 ? 1 : (grains + most - 1) / most * grain, workers};

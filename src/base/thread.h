@@ -29,6 +29,7 @@ static inline void thread_join(Thread thread) {
 }
 
 static inline void thread_yield(void) { SwitchToThread(); }
+static inline long process_id(void) { return (long)GetCurrentProcessId(); }
 
 static inline void bell_open(Bell *bell) { *bell = (Bell){SRWLOCK_INIT, CONDITION_VARIABLE_INIT}; }
 static inline void bell_close(Bell *bell) { (void)bell; }
@@ -41,6 +42,7 @@ static inline void bell_ring(Bell *bell) { WakeAllConditionVariable(&bell->rung)
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <unistd.h>
 
 typedef pthread_t Thread;
 typedef void *ThreadResult;
@@ -63,6 +65,7 @@ static inline bool thread_start(Thread *thread, ThreadResult (*run)(void *), voi
 
 static inline void thread_join(Thread thread) { pthread_join(thread, NULL); }
 static inline void thread_yield(void) { sched_yield(); }
+static inline long process_id(void) { return (long)getpid(); }
 
 static inline void bell_open(Bell *bell) {
   pthread_mutex_init(&bell->lock, NULL);

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -142,6 +143,34 @@ static void closing_a_state_ends_its_threads_and_no_others(void **state) {
   expect_threads(own_threads);
 }
 
+// Exits with 0 if the child could close the state, after stepping it to the same bits if it is to step.
+static void be_child(Session *session, const char *expected) {
+  alarm(100);
+  if (expected) step_session(session);
+  bool is_right = !expected || (strcmp(session->result, expected) == 0 && count_threads() != 1);
+  close_session(session);
+  _exit(is_right ? 0 : 1);
+}
+
+static void a_forked_child_steps_on_threads_of_its_own_and_closes(void **state) {
+  (void)state;
+#ifdef __SANITIZE_THREAD__
+  skip(); // it allows no thread after a fork
+#endif
+  Session session = {0}, twin = {0};
+  open_session(&session), step_session(&session);
+  open_session(&twin), step_session(&twin), step_session(&twin), close_session(&twin);
+  for (int steps = 0; steps < 2; steps++) {
+    pid_t child = fork();
+    if (child == 0) be_child(&session, steps ? twin.result : NULL);
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+  }
+  step_session(&session), close_session(&session);
+  assert_string_equal(session.result, twin.result);
+}
+
 // LeakSanitizer, where it runs, checks the same to the byte.
 static void closing_a_state_gives_its_memory_back(void **state) {
   (void)state;
@@ -168,6 +197,7 @@ int main(void) {
       cmocka_unit_test(states_side_by_side_get_the_same_bits_as_one_alone),
       cmocka_unit_test(closing_a_state_ends_its_threads_and_no_others),
       cmocka_unit_test(closing_a_state_gives_its_memory_back),
+      cmocka_unit_test(a_forked_child_steps_on_threads_of_its_own_and_closes),
   };
   return cmocka_run_group_tests(tests, play_alone, NULL);
 }
