@@ -1,6 +1,7 @@
 topple_includes = include_directories('.', 'include')
 
 base_sources = [
+  'base/cgroup.c',
   'base/cpu.c',
   'base/crew.c',
   'base/formula.c',

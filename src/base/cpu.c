@@ -1,6 +1,7 @@
 #include "base/cpu.h"
 
 #include <fenv.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 #endif
+
+#include "base/cgroup.h"
 
 #if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
 #error "Topple needs exact floating point, infinity and NaN: build it without -ffast-math"
@@ -41,19 +44,29 @@ Simd cpu_simd(void) {
   return SIMD_COUNT;
 }
 
+// Less than 1 if the system does not say.
+static long allowed_cores(void) {
+#ifdef _WIN32
+  DWORD_PTR allowed, all;
+  return GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) ? __builtin_popcountll(allowed) : 0;
+#elif defined(__linux__)
+  static atomic_int quota = -1; // read once, since every new world asks
+  if (quota < 0) quota = cgroup_cores("");
+  cpu_set_t allowed;
+  long cores =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+  return quota > 0 && quota < cores ? quota : cores;
+#elif defined(_SC_NPROCESSORS_ONLN)
+  return sysconf(_SC_NPROCESSORS_ONLN);
+#else
+  return 0;
+#endif
+}
+
 int cpu_cores(void) {
   const char *given = getenv("TOPPLE_CORES");
   long cores = given ? strtol(given, NULL, 10) : 0;
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (cores < 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-#endif
-#ifdef _WIN32
-  DWORD_PTR allowed, all;
-  if (cores < 1 && GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all)) cores = __builtin_popcountll(allowed);
-#elif defined(_SC_NPROCESSORS_ONLN)
-  if (cores < 1) cores = sysconf(_SC_NPROCESSORS_ONLN);
-#endif
+  if (cores < 1) cores = allowed_cores();
   return cores < 1 ? 1 : (int)(cores < INT16_MAX ? cores : INT16_MAX);
 }
 

@@ -9,7 +9,7 @@ extern const char *const SIMD_NAMES[SIMD_COUNT];
 
 // The widest instruction set that the CPU has and TOPPLE_SIMD allows; SIMD_COUNT if that names none.
 Simd cpu_simd(void);
-// The cores that this process may run on, or TOPPLE_CORES.
+// The cores that this process may run on and that its CPU quota allows, or TOPPLE_CORES.
 int cpu_cores(void);
 double cpu_seconds(void);
 
