@@ -127,6 +127,24 @@ describe("the runner", function()
       assert.equal("2\t-\t0\n", folder:run("exec - <tool.lua").out)
     end)
 
+    it("first runs LUA_INIT_5_4 or else LUA_INIT, as lua does", function()
+      folder:write("tool.lua", "print(GREETING)")
+      folder:write("init.lua", "GREETING = 'from a file, for ' .. arg[0]")
+      for environment, printed in pairs {
+        ["LUA_INIT='GREETING = 1'"] = "1\n",
+        ["LUA_INIT=@init.lua"] = "from a file, for tool.lua\n",
+        ["LUA_INIT=@init.lua LUA_INIT_5_4='GREETING = 2'"] = "2\n",
+        ["LUA_INIT=@init.lua LUA_INIT_5_4="] = "nil\n",
+      } do
+        assert.same({ out = printed, err = "", status = 0 }, folder:run("exec tool.lua", environment))
+      end
+      for code, words in pairs { ["error 'boom'"] = "LUA_INIT:1: boom", ["@gone.lua"] = "cannot open 'gone.lua'" } do
+        local result = folder:run("exec tool.lua", "LUA_INIT=" .. support.quote(code))
+        assert.same({ 1, "" }, { result.status, result.out })
+        assert.matches("^topple: " .. words, result.err)
+      end
+    end)
+
     it("fails with a traceback of the script alone", function()
       folder:write("tool.lua", "error 'boom'")
       local traceback = "\nstack traceback:\n\t[C]: in function 'error'\n\ttool.lua:1: in main chunk"
@@ -226,6 +244,7 @@ describe("the runner", function()
 
     it("having no display", function()
       assert_fails("polygons", 3, "cannot open a window: there is no display (try --headless)")
+      assert.equal(3, folder:run("polygons --frames 1", "WAYLAND_DISPLAY=$PWD/none SDL_VIDEODRIVER=").status)
     end)
   end)
 end)

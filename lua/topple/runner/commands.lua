@@ -13,20 +13,43 @@ local function with_traceback(problem)
   return (text:gsub("\n\t%[C%]: in function 'xpcall'\n\t[^\n]*commands%.lua:.*$", ""))
 end
 
+--- Runs the text of a file.
+---@param path string
+---@param text string?
+---@param reason string? Why there is no text.
+---@param args string[]
+---@return string? complaint
+local function run(path, text, reason, args)
+  if not text then return ("cannot open '%s': %s"):format(path, reason) end
+  local compiled, chunk = pcall(files.compile, text, path)
+  if not compiled then return tostring(chunk) end
+  local ok, problem = xpcall(chunk, with_traceback, table.unpack(args))
+  return not ok and problem or nil
+end
+
+--- As `lua` does: the variable holds code, or "@" and a file's path.
+---@return string? complaint
+local function run_init()
+  local name = os.getenv "LUA_INIT_5_4" and "LUA_INIT_5_4" or "LUA_INIT"
+  local code = os.getenv(name) or ""
+  local path = code:match "^@(.*)"
+  if not path then return run(name, code, nil, {}) end
+  local text, reason = files.peek(path)
+  return run(path, text, reason, {})
+end
+
 ---@param words string[]
 ---@return integer status, string? complaint
 function commands.exec(words)
   local path = words[2]
   if not path or path:find "^%-." then return report.BAD_USAGE, "usage: topple exec SCRIPT [ARGS]" end
   _G.arg = table.move(words, 0, #words, -2, {})
+  local complaint = run_init()
+  if complaint then return report.FAILURE, complaint end
   local text, reason
   if path == "-" then path, text = "stdin", io.read "a" else text, reason = files.peek(path) end
-  if not text then return report.FAILURE, ("cannot open '%s': %s"):format(path, reason) end
-  local compiled, chunk = pcall(files.compile, text, path)
-  if not compiled then return report.FAILURE, tostring(chunk) end
-  local ok, problem = xpcall(chunk, with_traceback, table.unpack(words, 3))
-  if ok then return report.SUCCESS end
-  return report.FAILURE, problem
+  complaint = run(path, text, reason, table.move(words, 3, #words, 1, {}))
+  return complaint and report.FAILURE or report.SUCCESS, complaint
 end
 
 --- Finds the modules of this runner, which is either installed or still where it was built.

@@ -6,16 +6,17 @@
 
 static SDL_Window *window;
 
+// SDL takes an empty one as not set.
+static bool is_set(const char *variable) {
+  const char *value = SDL_getenv(variable);
+  return value && *value;
+}
+
 static bool may_have_screen(void) {
 #if defined(__APPLE__) || defined(_WIN32)
   return true;
 #else
-  const char *names[] = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};
-  for (size_t i = 0; i < SDL_arraysize(names); i++) {
-    const char *value = SDL_getenv(names[i]);
-    if (value && *value) return true;
-  }
-  return false;
+  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("SDL_VIDEODRIVER");
 #endif
 }
 
@@ -25,7 +26,7 @@ bool window_can_be_seen(void) {
 }
 
 // With no screen SDL falls back to drivers that show nothing, and nobody could close that window.
-static bool fell_back_to_nothing(void) { return !SDL_getenv("SDL_VIDEODRIVER") && !window_can_be_seen(); }
+static bool fell_back_to_nothing(void) { return !is_set("SDL_VIDEODRIVER") && !window_can_be_seen(); }
 
 static bool start_video(void) {
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
