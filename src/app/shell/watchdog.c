@@ -1,6 +1,5 @@
 // Gets a word in when a script does not return. A standing hook would slow all Lua down, so a thread watches the
 // time, and has a hook set only once a guarded call is late.
-#include <lualib.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,8 +11,7 @@
 
 enum {
   PERIOD_MS = 200,
-  PERIODS_TO_END = 25,     // after a signal; then the process ends, whatever it is doing
-  COROUTINE_COUNT = 10000, // instructions between a coroutine's looks at `is_late`
+  PERIODS_TO_END = 25, // after a signal; then the process ends, whatever it is doing
   SIGNALLED = 128,
 };
 
@@ -27,38 +25,64 @@ static atomic_int caught_signal;
 static atomic_bool is_late;
 static bool is_interrupting;
 
-static void hook(lua_State *lua, lua_Debug *unused);
+// The main thread's hook before it was poked: none, or that of a C module such as a debugger.
+static volatile struct {
+  lua_Hook hook;
+  int mask, count;
+} displaced;
 
-static void set_hook(lua_State *lua, int count) { lua_sethook(lua, hook, LUA_MASKCOUNT, count); }
+static void hook_next_instruction(lua_State *lua) { lua_sethook(lua, watchdog_hook, LUA_MASKCOUNT, 1); }
 
-// Asks the Lua function that was given for stalls. If it names a reason, every instruction fails until the guarded
-// call is left, so that no pcall can keep the script going.
-static void hook(lua_State *lua, lua_Debug *unused) {
-  (void)unused;
-  if (!is_interrupting) {
-    if (!guarded || !atomic_exchange(&is_late, false)) return;
-    lua_sethook(guarded, NULL, 0, 0);
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ON_STALL);
-    if (lua_pcall(lua, 0, 1, 0) != LUA_OK || !lua_isstring(lua, -1)) {
-      lua_pop(lua, 1);
-      return;
-    }
-    luaL_where(lua, 0);
-    lua_insert(lua, -2);
-    lua_concat(lua, 2);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &REASON);
-    is_interrupting = true;
-    set_hook(guarded, 1);
+static void put_hook_back(lua_State *lua) {
+  if (lua_gethook(lua) == watchdog_hook && !hooks_settle(lua))
+    lua_sethook(lua, displaced.hook, displaced.mask, displaced.count);
+}
+
+// Asks the Lua function that was given for stalls, which may name a reason to end the call.
+static bool has_reason_to_interrupt(lua_State *lua) {
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &ON_STALL);
+  if (lua_pcall(lua, 0, 1, 0) != LUA_OK || !lua_isstring(lua, -1)) {
+    lua_pop(lua, 1);
+    return false;
   }
-  set_hook(lua, 1);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &REASON);
-  lua_error(lua);
+  luaL_where(lua, 0);
+  lua_insert(lua, -2);
+  lua_concat(lua, 2);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &REASON);
+  return true;
 }
 
 static void on_poke(int number) {
   (void)number;
   lua_State *lua = guarded;
-  if (lua) set_hook(lua, 1); // NOLINT(bugprone-signal-handler): Lua allows this one call in a handler.
+  if (!lua) return;
+  // NOLINTBEGIN(bugprone-signal-handler): these only read and write fields, and Lua allows that in a handler.
+  if (lua_gethook(lua) != watchdog_hook) {
+    displaced.hook = lua_gethook(lua);
+    displaced.mask = lua_gethookmask(lua);
+    displaced.count = lua_gethookcount(lua);
+  } else if (lua_gethookmask(lua) & LUA_MASKCOUNT) {
+    return;
+  }
+  hook_next_instruction(lua);
+  // NOLINTEND(bugprone-signal-handler)
+}
+
+// Once there is a reason, every instruction fails until the guarded call is left, so that no pcall can keep the script
+// going.
+void watchdog_hook(lua_State *lua, lua_Debug *event) {
+  if (!is_interrupting && guarded && atomic_exchange(&is_late, false) && has_reason_to_interrupt(lua)) {
+    is_interrupting = true;
+    on_poke(0); // to note the hook that is displaced
+    hook_next_instruction(guarded);
+  }
+  if (is_interrupting) {
+    hook_next_instruction(lua);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &REASON);
+    lua_error(lua);
+  }
+  if (event->event == LUA_HOOKCOUNT) put_hook_back(lua);
+  hooks_call_script(lua, event);
 }
 
 static void on_signal(int number) { caught_signal = number; }
@@ -109,27 +133,8 @@ void watchdog_stop(void) {
   dismissal = NULL;
 }
 
-// Stands for coroutine.create or wrap. A signal cannot tell which coroutine is running, so each has a standing hook.
-static int make_coroutine(lua_State *lua) {
-  luaL_checktype(lua, 1, LUA_TFUNCTION);
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_pushvalue(lua, 1);
-  lua_call(lua, 1, 1);
-  int result = lua_gettop(lua);
-  if (lua_isfunction(lua, result)) lua_getupvalue(lua, result, 1);
-  if (lua_isthread(lua, -1)) set_hook(lua_tothread(lua, -1), COROUTINE_COUNT);
-  lua_settop(lua, result);
-  return 1;
-}
-
 static int start_watchdog(lua_State *lua) {
-  lua_getglobal(lua, LUA_COLIBNAME);
-  const char *names[] = {"create", "wrap"};
-  for (size_t i = 0; i < SDL_arraysize(names); i++) {
-    lua_getfield(lua, -1, names[i]);
-    lua_pushcclosure(lua, make_coroutine, 1);
-    lua_setfield(lua, -2, names[i]);
-  }
+  hooks_open(lua);
   if (dismissal) return 0;
   dismissal = SDL_CreateSemaphore(0);
   catch_signals();
@@ -141,7 +146,7 @@ static void stand_down(lua_State *lua) {
   guarded = NULL;
   is_interrupting = false;
   is_late = false;
-  if (lua_gethook(lua) == hook) lua_sethook(lua, NULL, 0, 0);
+  put_hook_back(lua);
 }
 
 static int explain(lua_State *lua) {
