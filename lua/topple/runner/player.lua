@@ -22,7 +22,8 @@ local randomseed = math.randomseed
 ---@field frames? integer It is finished after this many steps.
 ---@field demos? table<string, string>
 ---@field tape? topple.runner.Recording To play, and then to add to.
----@field on_start? fun(source: topple.runner.Source) Called before each scene loads.
+---@field first_args? table What the first scene gets in place of the tape's: a copy, since it may change them.
+---@field on_start? fun(source: topple.runner.Source, args: table) Called before each scene loads.
 ---@field before_step? fun(player: topple.runner.Player)
 ---@field on_step? fun(player: topple.runner.Player) Called after each step.
 
@@ -36,7 +37,7 @@ local randomseed = math.randomseed
 ---@field hand topple.runner.Hand
 ---@field latest table<string, topple.runner.Event> The last of each verb that this scene was given.
 ---@field private played integer How many of the tape's events.
----@field args table
+---@field private args table
 ---@field private options topple.runner.PlayerOptions
 ---@field private reseed function What the scene gets as `math.randomseed`.
 ---@field private owed number Seconds not yet simulated.
@@ -77,7 +78,7 @@ function Player.new(name, options)
   }, Player)
   modules.begin()
   if type(name) == "string" then name = source.find(name, "", options.demos or {}) end
-  self:start(name, tape.args or {})
+  self:start(name, options.first_args or tape.args or {})
   self:play_due()
   return self
 end
@@ -96,7 +97,7 @@ function Player:start(found, args)
   self.source, self.args, self.owed, self.hand = found, args, 0, Hand.new()
   self.latest = {}
   self:enter()
-  if self.options.on_start then self.options.on_start(found) end
+  if self.options.on_start then self.options.on_start(found, args) end
   randomseed(self.tape.seed)
   self.scene = source.run(found, args)
   if before then input.carry_over(before.input, self.scene.input, space.is_3d(self.scene.world)) end

@@ -40,7 +40,24 @@ void state_open_libraries(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
-static void copy_value(lua_State *lua, lua_State *from, int index, int depth) {
+static void copy_value(lua_State *lua, lua_State *from, int index, int depth, int copies);
+
+// `copies` is the place of a table of them, so that a table that is in two places is still one table.
+static void copy_table(lua_State *lua, lua_State *from, int index, int depth, int copies) {
+  if (lua_rawgetp(lua, copies, lua_topointer(from, index)) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_createtable(lua, (int)lua_rawlen(from, index), 0);
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, copies, lua_topointer(from, index));
+  for (lua_pushnil(from); lua_next(from, index); lua_pop(from, 1)) {
+    copy_value(lua, from, lua_absindex(from, -2), DEEPEST_COPY, copies);
+    copy_value(lua, from, lua_absindex(from, -1), depth + 1, copies);
+    if (lua_isnil(lua, -2)) lua_pop(lua, 2);
+    else lua_rawset(lua, -3);
+  }
+}
+
+static void copy_value(lua_State *lua, lua_State *from, int index, int depth, int copies) {
   luaL_checkstack(lua, 3, NULL);
   int type = lua_type(from, index);
   if (type == LUA_TSTRING) {
@@ -54,16 +71,14 @@ static void copy_value(lua_State *lua, lua_State *from, int index, int depth) {
   } else if (type == LUA_TBOOLEAN) {
     lua_pushboolean(lua, lua_toboolean(from, index));
   } else if (type == LUA_TTABLE && depth < DEEPEST_COPY && lua_checkstack(from, 2)) {
-    lua_createtable(lua, (int)lua_rawlen(from, index), 0);
-    for (lua_pushnil(from); lua_next(from, index); lua_pop(from, 1)) {
-      copy_value(lua, from, lua_absindex(from, -2), DEEPEST_COPY);
-      copy_value(lua, from, lua_absindex(from, -1), depth + 1);
-      if (lua_isnil(lua, -2)) lua_pop(lua, 2);
-      else lua_rawset(lua, -3);
-    }
+    copy_table(lua, from, index, depth, copies);
   } else {
     lua_pushnil(lua);
   }
 }
 
-void state_copy_value(lua_State *lua, lua_State *from) { copy_value(lua, from, lua_gettop(from), 0); }
+void state_copy_value(lua_State *lua, lua_State *from) {
+  lua_newtable(lua);
+  copy_value(lua, from, lua_gettop(from), 0, lua_gettop(lua));
+  lua_remove(lua, -2);
+}

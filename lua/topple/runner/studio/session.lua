@@ -20,10 +20,39 @@ local DEEPEST_ARGS = 8
 ---@field load_cost number Seconds.
 ---@field step_cost number Seconds that all its steps took.
 ---@field differs_at? integer The first step at which a replay was seen not to match what was played.
+---@field private reached? topple.runner.Level With its arguments as they were before it ran. Nil if they are not plain.
 ---@field private follows_tape? boolean
 ---@field private began number When the present step did.
 local Session = {}
 Session.__index = Session
+
+local PLAIN = { boolean = true, number = true, string = true }
+
+--- Whether a value can be carried to another Lua state.
+---@param value any
+---@param depth integer
+---@return boolean
+local function is_plain(value, depth)
+  if type(value) ~= "table" then return PLAIN[type(value)] end
+  if getmetatable(value) or depth == 0 then return false end
+  for key, inner in pairs(value) do
+    if not (is_plain(key, 0) and is_plain(inner, depth - 1)) then return false end
+  end
+  return true
+end
+
+--- Of a plain value. A table that is in two places is still one table.
+---@param value any
+---@param copies table<table, table>
+---@return any
+local function copy(value, copies)
+  if type(value) ~= "table" then return value end
+  if copies[value] then return copies[value] end
+  local result = {}
+  copies[value] = result
+  for key, inner in pairs(value) do result[key] = copy(inner, copies) end
+  return result
+end
 
 ---@param take topple.runner.Take
 ---@param target integer
@@ -63,13 +92,19 @@ end
 ---@param options topple.runner.Options
 ---@param listener topple.runner.Listener
 function Session:load(options, listener)
-  local began = host.seconds()
+  local began, present_args = host.seconds(), nil
   sound.set_muted(self.target > 0)
   self.player = Player.new(self.take.source, {
     frames = options.frames,
     demos = options.demos,
     tape = self.take.tape,
-    on_start = function() sound.stop_all() end,
+    first_args = copy(self.take.tape.args, {}),
+    on_start = function(source, args)
+      sound.stop_all()
+      if args == present_args then return end -- a restart
+      present_args = args
+      self.reached = is_plain(args, DEEPEST_ARGS) and { source = source, args = copy(args, {}) } or nil
+    end,
     before_step = function(player)
       local is_live = self:is_live()
       if is_live then
@@ -110,28 +145,9 @@ function Session:step()
   self.follows_tape = false
 end
 
-local PLAIN = { boolean = true, number = true, string = true }
-
---- Whether a value can be carried to another Lua state.
----@param value any
----@param depth integer
----@return boolean
-local function is_plain(value, depth)
-  if type(value) ~= "table" then return PLAIN[type(value)] end
-  if getmetatable(value) or depth == 0 then return false end
-  for key, inner in pairs(value) do
-    if not (is_plain(key, 0) and is_plain(inner, depth - 1)) then return false end
-  end
-  return true
-end
-
 --- The scene that play has reached through `scene:load`, if another Lua state could begin with it.
 ---@return topple.runner.Level?
-function Session:level()
-  local player = self.player
-  if self.take.level or not (player and is_plain(player.args, DEEPEST_ARGS)) then return self.take.level end
-  return { source = player.source, args = player.args }
-end
+function Session:level() return self.take.level or self.reached end
 
 --- The same again, with no input.
 ---@param stays_on_level boolean
