@@ -39,7 +39,7 @@ else
 endif
 # The module takes Lua's headers alone: the interpreter that loads it has Lua linked in.
 lua_headers = lua.partial_dependency(compile_args: true, includes: true)
-cglm = dependency('cglm', fallback: ['cglm', 'cglm_dep'], include_type: 'system')
+cglm = dependency('cglm', fallback: ['cglm', 'cglm_dep'], default_options: ['install=false'], include_type: 'system')
 cglm_headers = cglm.partial_dependency(compile_args: true, includes: true)
 system = is_windows ? [] : [dependency('threads'), cc.find_library('m', required: false)]
 # A DLL has to name the library that each of its symbols comes from.
@@ -75,19 +75,18 @@ topple_inside = declare_dependency(
 )
 
 fs = import('fs')
-has_io = not get_option('files').disabled()
-if has_io
-  subdir('src/io')
-  foreach library : io_dependencies
-    has_io = has_io and library.found()
-  endforeach
-endif
+subdir('src/io')
+has_io = true
+foreach library : io_dependencies
+  has_io = has_io and library.found()
+endforeach
 io = []
 if has_io
   io_library = static_library(
     'io',
     io_sources,
     include_directories: topple_includes,
+    link_whole: atomic_library,
     dependencies: [lua_headers, io_dependencies],
     gnu_symbol_visibility: 'hidden',
     pic: true,
@@ -130,7 +129,7 @@ if has_runner
     app_sources,
     c_args: app_arguments,
     include_directories: topple_includes,
-    link_with: topple_library,
+    link_with: [topple_library, atomic_library],
     dependencies: [lua, sdl, app_dependencies, io, cglm_headers, system],
     # For the C modules that a scene requires, where Lua is linked in.
     export_dynamic: true,

@@ -74,7 +74,7 @@ static void read_file(lua_State *lua, int index, Entry *entry) {
   lua_call(lua, 1, 2);
   size_t size;
   const char *bytes = lua_tolstring(lua, -2, &size), *reason = bytes ? NULL : luaL_tolstring(lua, -1, NULL);
-  if (is_unread(entry) && !(bytes && image_decode(&entry->image, bytes, size)))
+  if (is_unread(entry) && !(bytes && image_decode(&entry->image, entry->name, bytes, size)))
     entry->fault = SDL_strdup(bytes ? SDL_GetError() : reason);
   lua_pop(lua, bytes ? 2 : 3);
   // The collector knows nothing of the pixels, and each restart reads them again.

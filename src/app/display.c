@@ -37,7 +37,7 @@ void display_open_picture(int width, int height, double density) {
 }
 
 void display_close(void) {
-  gif_close();
+  gif_abandon();
   sound_close();
   text_close();
   atlas_clear();

@@ -1,16 +1,19 @@
 #include "app/gif.h"
 
-#include <errno.h>
 #include <gif_lib.h>
 #include <stdlib.h>
 
 #include "app/image.h"
 #include "app/quantize.h"
+#include "io/atomic.h"
 
 enum { TICKS_A_SECOND = 100, SHORTEST_DELAY = 2, LONGEST_DELAY = 0xFFFF, COLOR_BITS = 8 };
 
 static struct {
-  SDL_RWops *file;
+  Writer writer;
+  bool is_open;
+  GifByteType unwritten[1 << 16]; // the encoder gives 255 bytes at a time
+  size_t unwritten_size;
   GifFileType *encoder;
   Texture *shown;   // the last frame, before its colours were reduced
   Texture *changes; // from it; 0 where there is none
@@ -25,21 +28,28 @@ static bool give_up(const char *reason) {
   return false;
 }
 
-static bool give_up_writing(void) { return give_up(errno ? strerror(errno) : "it cannot be written"); }
+static bool check_writing(int error) { return !error || give_up(strerror(error)); }
+
+static bool flush(void) {
+  int error = writer_write(&gif.writer, gif.unwritten, gif.unwritten_size);
+  gif.unwritten_size = 0;
+  return check_writing(error);
+}
 
 static int write_bytes(GifFileType *encoder, const GifByteType *bytes, int count) {
   (void)encoder;
-  errno = 0;
-  if (SDL_RWwrite(gif.file, bytes, 1, (size_t)count) == (size_t)count) return count;
-  return give_up_writing();
+  if (gif.unwritten_size + (size_t)count > sizeof gif.unwritten && !flush()) return 0;
+  memcpy(gif.unwritten + gif.unwritten_size, bytes, (size_t)count);
+  gif.unwritten_size += (size_t)count;
+  return count;
 }
 
-bool gif_close(void) {
+static bool end_gif(bool is_wanted) {
   int code;
-  if (gif.file && !gif.shown) give_up("it has no frames");
+  if (gif.is_open && !gif.shown) give_up("it has no frames");
   if (gif.encoder) EGifCloseFile(gif.encoder, &code);
-  errno = 0;
-  if (gif.file && SDL_RWclose(gif.file) != 0) give_up_writing();
+  if (gif.is_open && is_wanted && !gif.has_failed && flush()) check_writing(writer_commit(&gif.writer));
+  else if (gif.is_open) writer_discard(&gif.writer);
   bool is_whole = !gif.has_failed;
   texture_free(gif.shown);
   texture_free(gif.changes);
@@ -48,13 +58,16 @@ bool gif_close(void) {
   return is_whole;
 }
 
+bool gif_close(void) { return end_gif(true); }
+
+bool gif_abandon(void) { return end_gif(gif.writer.destination != DESTINATION_FILE); }
+
 bool gif_open(const char *path) {
   int code;
-  gif_close();
-  errno = 0;
-  gif.file = SDL_RWFromFile(path, "wb");
-  if (!gif.file) give_up_writing();
-  else if (gif.encoder = EGifOpen(NULL, write_bytes, &code), !gif.encoder) give_up("out of memory");
+  gif_abandon();
+  gif.is_open = check_writing(writer_open(&gif.writer, path));
+  if (gif.is_open) gif.encoder = EGifOpen(NULL, write_bytes, &code);
+  if (!gif.encoder) give_up("out of memory");
   return !gif.has_failed || gif_close();
 }
 
@@ -128,6 +141,6 @@ bool gif_add(const Texture *picture, double seconds) {
   if (gif.shown && gif.ticks_owed < SHORTEST_DELAY - 0.5) return true;
   int delay = (int)SDL_clamp(gif.ticks_owed + 0.5, SHORTEST_DELAY, LONGEST_DELAY);
   gif.ticks_owed = SDL_min(gif.ticks_owed - delay, 1);
-  if (!write_at_first_size(picture, delay)) give_up("out of memory");
+  if (!write_at_first_size(picture, delay) || !flush()) give_up("out of memory");
   return !gif.has_failed || gif_close();
 }

@@ -1,10 +1,12 @@
 #include "app/image.h"
 
 #include <SDL_image.h>
-#include <errno.h>
 #include <math.h>
 
-enum { LARGEST_ENLARGED = 512, LARGEST_PATCH = 4094, MOST_PIXELS = 1 << 26 };
+#include "app/tga.h"
+#include "io/atomic.h"
+
+enum { LARGEST_ENLARGED = 512, LARGEST_PATCH = 4094 };
 
 static bool make_image(Image *image, int width, int height) {
   static Uint32 last_serial;
@@ -13,14 +15,19 @@ static bool make_image(Image *image, int width, int height) {
   return image->texture;
 }
 
-bool image_decode(Image *image, const char *bytes, size_t size) {
+bool image_check_size(int width, int height) {
+  if (SDL_max(width, height) > LARGEST_IMAGE || width * height > MOST_PIXELS)
+    return SDL_SetError("it is too large: %d by %d", width, height) == 0;
+  return SDL_min(width, height) > 0 || SDL_SetError("it has no pixels") == 0;
+}
+
+bool image_decode(Image *image, const char *name, const char *bytes, size_t size) {
   SDL_Surface *loaded = NULL, *plain = NULL;
   if (size == 0 || size > SDL_MAX_SINT32) SDL_SetError(size ? "it is too large" : "it is empty");
+  else if (is_tga(name, bytes, size)) loaded = tga_decode(bytes, size);
   else loaded = IMG_Load_RW(SDL_RWFromConstMem(bytes, (int)size), 1);
-  if (loaded && (SDL_max(loaded->w, loaded->h) > LARGEST_IMAGE || loaded->w * loaded->h > MOST_PIXELS))
-    SDL_SetError("it is too large: %d by %d", loaded->w, loaded->h);
-  else if (loaded && SDL_min(loaded->w, loaded->h) < 1) SDL_SetError("it has no pixels");
-  else if (loaded) plain = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0);
+  if (loaded && image_check_size(loaded->w, loaded->h))
+    plain = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0);
   bool is_made = plain && make_image(image, plain->w, plain->h);
   for (int y = 0; is_made && y < plain->h; y++) {
     const SDL_Color *from = (const SDL_Color *)((const char *)plain->pixels + (size_t)y * (size_t)plain->pitch);
@@ -32,15 +39,33 @@ bool image_decode(Image *image, const char *bytes, size_t size) {
   return is_made;
 }
 
+static size_t SDLCALL write_bytes(SDL_RWops *stream, const void *bytes, size_t size, size_t count) {
+  return writer_write(stream->hidden.unknown.data1, bytes, size * count) == 0 ? count : 0;
+}
+
+static Sint64 SDLCALL refuse_seek(SDL_RWops *stream, Sint64 offset, int whence) {
+  (void)stream, (void)offset, (void)whence;
+  return -1;
+}
+
+static bool write_png(SDL_Surface *surface, const char *path) {
+  Writer writer;
+  int error = writer_open(&writer, path);
+  SDL_RWops stream = {.seek = refuse_seek, .write = write_bytes, .hidden.unknown.data1 = &writer};
+  if (!error && IMG_SavePNG_RW(surface, &stream, 0) != 0 && !writer.error) {
+    writer_discard(&writer);
+    return false;
+  }
+  if (!error) error = writer_commit(&writer);
+  if (error) SDL_SetError("%s", strerror(error));
+  return !error;
+}
+
 bool image_save(const Texture *picture, const char *path) {
   SDL_Surface *view = SDL_CreateRGBSurfaceWithFormatFrom(picture->pixels, picture->width, picture->height, 32,
                                                          picture->width * (int)sizeof(Pixel), SDL_PIXELFORMAT_RGB888);
   SDL_Surface *plain = view ? SDL_ConvertSurfaceFormat(view, SDL_PIXELFORMAT_RGB24, 0) : NULL;
-  errno = 0;
-  SDL_RWops *file = plain ? SDL_RWFromFile(path, "wb") : NULL;
-  bool is_saved = file && IMG_SavePNG_RW(plain, file, 0) == 0;
-  if (file && SDL_RWclose(file) != 0) is_saved = false;
-  if (!is_saved && errno) SDL_SetError("%s", strerror(errno));
+  bool is_saved = plain && write_png(plain, path);
   SDL_FreeSurface(plain);
   SDL_FreeSurface(view);
   return is_saved;

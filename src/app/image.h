@@ -3,7 +3,7 @@
 
 #include "app/canvas.h"
 
-enum { LARGEST_IMAGE = 16384 }; // a side
+enum { LARGEST_IMAGE = 16384, MOST_PIXELS = 1 << 26 }; // a side; in all
 
 typedef struct {
   Texture *texture; // never uploaded: what is drawn is a copy in the atlas, at about the size that it is seen
@@ -17,7 +17,8 @@ typedef struct {
 } Finishing;
 
 // Each leaves the reason for a failure in SDL_GetError().
-bool image_decode(Image *image, const char *bytes, size_t size);
+bool image_check_size(int width, int height);
+bool image_decode(Image *image, const char *name, const char *bytes, size_t size);
 bool image_resize(Image *image, const Texture *source, int width, int height);
 bool image_save(const Texture *picture, const char *path);
 

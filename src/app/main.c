@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/gif.h"
 #include "app/shell/shell.h"
 
 typedef struct {
@@ -53,8 +54,14 @@ static bool run_state(Launch *launch, int *status) {
   return ended_well && lua_istable(lua, -1);
 }
 
+// A script may call os.exit.
+static void end_animation(void) {
+  if (!gif_abandon()) fprintf(stderr, "topple: cannot write the animation: %s\n", SDL_GetError());
+}
+
 int main(int argc, char **argv) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // the watchdog has its own
+  atexit(end_animation);
   Launch launch = {argc, argv, NULL};
   int status = EXIT_FAILURE;
   while (run_state(&launch, &status)) continue;

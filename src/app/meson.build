@@ -28,6 +28,7 @@ app_sources += files(
   'style.c',
   'text.c',
   'texture.c',
+  'tga.c',
   'trace.c',
   'triangulate.c',
 )

@@ -108,7 +108,9 @@ static int add_to_gif(lua_State *lua) {
   return return_outcome(lua, picture && gif_add(picture, seconds));
 }
 
-static int close_gif(lua_State *lua) { return return_outcome(lua, gif_close()); }
+static int close_gif(lua_State *lua) {
+  return return_outcome(lua, lua_toboolean(lua, 1) ? gif_abandon() : gif_close());
+}
 
 static int has_speakers(lua_State *lua) {
   lua_pushboolean(lua, sound_open());

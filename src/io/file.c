@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/atomic.h"
 #include "io/io.h"
 
 static const char TOO_LARGE[] = "the file is larger than the limit of 256 MB";

@@ -27,19 +27,12 @@ int return_fault_at(lua_State *lua, const char *cause, lua_Integer line, lua_Int
 // Calls `function` with `context` as its argument. Leaves its result, or leaves the error and returns false.
 bool call_protected(lua_State *lua, lua_CFunction function, void *context);
 
-// atomic.c
-
-// Returns 0, or an errno.
-int replace_file(const char *path, const char *data, size_t size);
-
-#ifdef _WIN32
-#define MOST_PATH 4096
-bool widen_path(const char *path, wchar_t wide[MOST_PATH]);
-#endif
-
 // text.c
 
-// Replaces the string at `index` by its text in UTF-8, with no byte-order mark.
+// The encoding that a string's byte-order mark names, or NULL if it has none.
+const char *marked_encoding(const char *bytes);
+// The text of the string at `index`, in UTF-8 with no mark. It may lie in a value that is pushed. If the string is not
+// what its mark says, this pushes the cause and returns NULL.
 const char *check_text(lua_State *lua, int index, size_t *size);
 
 // What Lua calls.

@@ -62,6 +62,7 @@ static json_t *parse(const char *text, size_t size, json_error_t *error) {
 int io_decode_json(lua_State *lua) {
   size_t size;
   const char *text = check_text(lua, 1, &size);
+  if (!text) return return_fault(lua, lua_tostring(lua, -1));
   json_error_t error;
   json_t *document = parse(text, size, &error);
   if (!document && !error.text[0]) return return_fault(lua, "not enough memory");

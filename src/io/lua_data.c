@@ -106,6 +106,7 @@ static int run_and_copy(lua_State *lua) {
 int io_decode_lua(lua_State *lua) {
   Sandbox sandbox = {0};
   sandbox.text = check_text(lua, 1, &sandbox.size);
+  if (!sandbox.text) return return_fault(lua, lua_tostring(lua, -1));
   long long size = (long long)sandbox.size;
   sandbox.instructions = SPARE_INSTRUCTIONS + 2 * size;
   sandbox.bytes = SPARE_BYTES + BYTES_PER_BYTE * size;

@@ -1,5 +1,14 @@
-io_sources = files('atomic.c', 'bytes.c', 'file.c', 'json.c', 'lua_data.c', 'module.c', 'text.c', 'unpack.c', 'xml.c')
+# The runner writes its files through this, with or without the module.
+atomic_library = static_library(
+  'atomic',
+  ['atomic.c', is_windows ? 'atomic_windows.c' : 'atomic_posix.c'],
+  include_directories: topple_includes,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+io_sources = files('bytes.c', 'file.c', 'json.c', 'lua_data.c', 'module.c', 'text.c', 'unpack.c', 'xml.c')
 io_dependencies = []
-foreach name : ['expat', 'jansson', 'libzstd', 'zlib']
+foreach name : ['expat', 'iconv', 'jansson', 'libzstd', 'zlib']
   io_dependencies += dependency(name, required: get_option('files'), include_type: 'system')
 endforeach

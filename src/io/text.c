@@ -1,34 +1,37 @@
-// Bytes to text, by the byte-order mark: Windows' editors and shells write UTF-16, or UTF-8 with a mark.
+// Bytes to text. Windows' editors and shells write UTF-16 or UTF-8, with a byte-order mark that says which.
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "io/io.h"
 
-static void push_from_utf16(lua_State *lua, const unsigned char *bytes, size_t size) {
-  int high = bytes[0] == 0xff; // which byte of each pair
-  luaL_Buffer text;
-  luaL_buffinit(lua, &text);
-  for (size_t i = 2; i + 1 < size; i += 2) {
-    long code = bytes[i + high] << 8 | bytes[i + !high];
-    if (code >> 10 == 0x36 && i + 3 < size && bytes[i + 2 + high] >> 2 == 0x37) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (bytes[i + high] & 3) << 8 | bytes[i + !high]);
-    }
-    if (code < 0x80) {
-      luaL_addchar(&text, (char)code);
-    } else {
-      lua_pushfstring(lua, "%U", code);
-      luaL_addvalue(&text);
-    }
-  }
-  luaL_pushresult(&text);
+#define UTF8_MARK "\xef\xbb\xbf"
+
+const char *marked_encoding(const char *bytes) {
+  if (strncmp(bytes, UTF8_MARK, 3) == 0) return "UTF-8";
+  return strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0 ? "UTF-16" : NULL;
 }
 
 const char *check_text(lua_State *lua, int index, size_t *size) {
-  const char *bytes = luaL_checklstring(lua, index, size);
-  if (strncmp(bytes, "\xef\xbb\xbf", 3) == 0) lua_pushlstring(lua, bytes + 3, *size - 3);
-  else if (strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0)
-    push_from_utf16(lua, (const unsigned char *)bytes, *size);
-  else return bytes;
-  lua_replace(lua, index);
-  return lua_tolstring(lua, index, size);
+  char *bytes = (char *)luaL_checklstring(lua, index, size); // iconv does not change it
+  const char *encoding = marked_encoding(bytes);
+  if (!encoding) return bytes;
+  size_t room = *size / 2 * 3; // at most three bytes for each two
+  char *text = lua_newuserdatauv(lua, room, 0), *end = text;
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1) {
+    lua_pushfstring(lua, "%s cannot be decoded on this system: %s", encoding, strerror(errno));
+    return NULL;
+  }
+  size_t converted = iconv(converter, &bytes, size, &end, &room);
+  iconv_close(converter);
+  if (converted == (size_t)-1) {
+    lua_Integer place = (lua_Integer)(lua_rawlen(lua, index) - *size) + 1;
+    lua_pushfstring(lua, "byte %I: it is not valid %s, as its byte-order mark says", place, encoding);
+    return NULL;
+  }
+  if (end - text >= 3 && memcmp(text, UTF8_MARK, 3) == 0) text += 3;
+  *size = (size_t)(end - text);
+  return text;
 }

@@ -85,19 +85,19 @@ static void XMLCALL on_doctype(void *context, const XML_Char *name, const XML_Ch
 
 int io_parse_xml(lua_State *lua) {
   size_t size;
-  bool has_mark = (unsigned char)*luaL_checkstring(lua, 1) >= 0xef; // which then overrules the declared encoding
-  const char *text = check_text(lua, 1, &size);
+  const char *bytes = luaL_checklstring(lua, 1, &size);
   luaL_argcheck(lua, size <= MOST_BYTES, 1, "over 256 MB");
   luaL_checktype(lua, ON_OPEN, LUA_TFUNCTION);
   luaL_checktype(lua, ON_CLOSE, LUA_TFUNCTION);
 
-  Reader reader = {.lua = lua, .parser = XML_ParserCreate(has_mark ? "UTF-8" : NULL)};
+  // Expat decodes. A mark overrules the declaration, which an editor leaves as it was (RFC 7303).
+  Reader reader = {.lua = lua, .parser = XML_ParserCreate(marked_encoding(bytes))};
   if (!reader.parser) return return_fault(lua, "not enough memory");
   XML_SetUserData(reader.parser, &reader);
   XML_SetElementHandler(reader.parser, on_open, on_close);
   XML_SetCharacterDataHandler(reader.parser, on_text);
   XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
-  if (XML_Parse(reader.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK && !reader.fault)
+  if (XML_Parse(reader.parser, bytes, (int)size, XML_TRUE) != XML_STATUS_OK && !reader.fault)
     reader.fault = XML_ErrorString(XML_GetErrorCode(reader.parser));
   lua_Integer line = XML_GetCurrentLineNumber(reader.parser), column = XML_GetCurrentColumnNumber(reader.parser);
   XML_ParserFree(reader.parser);

@@ -269,6 +269,20 @@ describe("the window #window", function()
       studio:expect { slow = true, steps = 0, presses = 0 }
     end)
 
+    it("replays for as long as it takes under --record, and so keeps every key", function()
+      studio:open({}, "--record run.rec --hash")
+      studio:act "key space"
+      studio:expect { presses = 1 }
+      local before = studio:play(3)
+      studio:save { setup = "told.slow = true", update = "if told.updates == 2 then os.execute 'sleep 2.1' end" }
+      local after = studio:wait_until("the replay", function(told) return told.slow and told.steps > before.steps end)
+      assert.equal(1, after.presses)
+      local _, hash = studio:finish()
+      assert.matches("%d+ down space\n", support.read(studio.folder.path .. "/run.rec"))
+      studio:save {}
+      assert.equal(hash, replayed_hash())
+    end)
+
     it("reloads a Tiled map that is played by itself", function()
       local map = [[<map orientation="orthogonal" width="4" height="4" tilewidth="8" tileheight="8"
         backgroundcolor="%s"/>]]
@@ -316,6 +330,25 @@ describe("the window #window", function()
       studio:pause()
       studio:act "key F10"
       studio:expect { steps = 0, presses = 0 }
+    end)
+
+    it("with the tables that scene:load passed on as they were then, also after F10", function()
+      local code = {
+        setup = [[local game, more = ...
+          if game then game.score = game.score + 1 told.score = more.game == game and game.score end]],
+        update = "if input:pressed 'n' then local t = { score = 5 } scene:load('game.lua', t, { game = t }) end",
+      }
+      studio:open(code)
+      studio:act "key n"
+      studio:expect { score = 6 }
+      studio:pause()
+      for _, move in ipairs { { "F10", 0 }, { "shift+F7", 60 }, { "F6", 59 }, { "F6", 58 }, { "F10", 0 } } do
+        studio:act("key %s", move[1])
+        assert.equal(6, studio:expect({ steps = move[2] }).score)
+      end
+      code.setup = code.setup .. " told.edited = true"
+      studio:save(code)
+      assert.equal(6, studio:expect({ edited = true }).score)
     end)
   end)
 end)

@@ -73,8 +73,9 @@ function display.gif_open(path) end
 ---@return true?, string? reason
 function display.gif_frame(seconds) end
 
+---@param is_cut_short? boolean Then it is dropped if it would replace a file.
 ---@return true?, string? reason
-function display.gif_close() end
+function display.gif_close(is_cut_short) end
 
 --- Opens the audio device, the first time.
 ---@return boolean

@@ -84,6 +84,16 @@ function files.read(path)
   return files.peek(path)
 end
 
+--- Raises an error with the path and the reason, unless the write was done.
+---@generic T
+---@param path string
+---@param done T?
+---@param reason string?
+---@return T done
+function files.must_write(path, done, reason)
+  return done or error(("cannot write '%s': %s"):format(path, reason), 0)
+end
+
 ---@param text string
 ---@return string
 function files.without_mark(text)

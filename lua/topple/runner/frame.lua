@@ -1,5 +1,6 @@
 -- Paints one frame of a scene, from the back to the front.
 local display = require "topple.runner.display"
+local files = require "topple.runner.files"
 local graphics = require "topple.runner.graphics"
 local overlay = require "topple.runner.overlay"
 local scenery = require "topple.runner.scenery"
@@ -68,9 +69,6 @@ end
 
 --- Writes the frame so far as a PNG, or raises an error.
 ---@param path string
-function frame.save(path)
-  local saved, reason = display.save(path)
-  if not saved then error(("cannot write '%s': %s"):format(path, reason), 0) end
-end
+function frame.save(path) files.must_write(path, display.save(path)) end
 
 return frame

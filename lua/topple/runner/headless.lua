@@ -41,8 +41,8 @@ local function on_stall() return host.signalled() and "interrupted" end
 function headless.play(options, take)
   local film = outputs.film(options)
   local ok, problem = host.guard(on_stall, report.explain, run, options, take, film)
-  outputs.close(options, take.tape, film, not ok)
-  return host.signalled() or ok and report.SUCCESS or report.FAILURE, problem
+  local are_written = outputs.close(options, take.tape, film, not (ok or host.signalled()), not ok)
+  return host.signalled() or ok and are_written and report.SUCCESS or report.FAILURE, problem
 end
 
 return headless

@@ -47,6 +47,19 @@ function host.stamp(path) end
 ---@return boolean? made, string? reason, integer? errno
 function host.make_directory(path) end
 
+--- What writing there would do: make a file, replace one, or add to a device, a pipe or an open descriptor.
+---@param path string
+---@return ("new"|"file"|"stream")? destination Nil if it would fail.
+---@return string? reason
+function host.destination(path) end
+
+--- Writes as `world:save` does: all of the bytes, or none.
+---@param path string
+---@param bytes string
+---@param appends? boolean To a regular file.
+---@return boolean? written, string? reason
+function host.write_file(path, bytes, appends) end
+
 ---@return string own The runner's directory.
 ---@return string installed_lua, string installed_module Where the modules are installed, from there.
 ---@return string source_lua Where the Lua modules were when it was built.

@@ -1,8 +1,10 @@
 -- What the command line asks a run to leave behind: a recording, an animation, a picture and a hash.
 local Recorder = require "topple.runner.recorder"
 local display = require "topple.runner.display"
+local files = require "topple.runner.files"
 local frame = require "topple.runner.frame"
 local host = require "topple.runner.host"
+local report = require "topple.runner.report"
 
 local outputs = {}
 
@@ -11,31 +13,14 @@ local GIF_INTERVAL = 1 / 30
 --- What `--overlay` and F2 show until told otherwise.
 outputs.USUAL_OVERLAYS = { outlines = true, contacts = true, centers = true }
 
----@param path string
----@param done any
----@param reason string?
-local function must_write(path, done, reason)
-  if not done then error(("cannot write '%s': %s"):format(path, reason), 0) end
-end
-
---- Fails before a long run instead of after it, and leaves the file as it was.
----@param path string?
-local function check_writable(path)
-  if not path then return end
-  local stamp, is_regular = host.stamp(path)
-  if is_regular == false and host.stamp(path .. "/.") == "" then return end
-  local file, reason = io.open(path, "ab")
-  must_write(path, file, reason and reason:sub(#path + 3))
-  assert(file):close()
-  if stamp == "" then os.remove(path) end
-end
-
+--- Fails before a long run instead of after it, and leaves the files as they were.
 ---@param options topple.runner.Options
 function outputs.check(options)
+  for _, name in ipairs { "record", "gif", "screenshot" } do
+    local path = options[name]
+    if path then files.must_write(path, host.destination(path)) end
+  end
   if options.record then Recorder.check(options.record) end
-  check_writable(options.record)
-  check_writable(options.gif)
-  check_writable(options.screenshot)
 end
 
 --- The animation belongs to the process, and this is plain data, so both outlast a reload.
@@ -51,9 +36,9 @@ function outputs.film(options) return options.gif and { path = options.gif, owed
 ---@param film topple.runner.Film
 ---@param seconds number
 local function add_frame(film, seconds)
-  if not film.is_open then must_write(film.path, display.gif_open(film.path)) end
+  if not film.is_open then files.must_write(film.path, display.gif_open(film.path)) end
   film.is_open, film.owed = true, 0
-  must_write(film.path, display.gif_frame(seconds))
+  files.must_write(film.path, display.gif_frame(seconds))
 end
 
 --- To call after each step.
@@ -92,15 +77,24 @@ function outputs.finish(options, scene, film, how)
   if options.hash then print(scene.world:hash()) end
 end
 
---- The recording and the animation, which are worth most when the run failed.
+--- The recording and the animation, which are worth most when the run failed. Each is tried, whatever the other does.
 ---@param options topple.runner.Options
 ---@param tape topple.runner.Recording
 ---@param film topple.runner.Film?
+---@param is_cut_short boolean An error ended the run. Its animation then replaces no older one.
 ---@param has_failed boolean
-function outputs.close(options, tape, film, has_failed)
+---@return boolean are_written If not, the reasons have been printed.
+function outputs.close(options, tape, film, is_cut_short, has_failed)
+  local are_written = true
+  local function try(...)
+    local ok, problem = pcall(...)
+    if not ok then report.complain(problem) end
+    are_written = are_written and ok
+  end
   -- A scene that did not even load must not cost the recording that was there.
-  if options.record and not (has_failed and tape.length == 0) then Recorder.new(options.record):finish(tape) end
-  if film and film.is_open then must_write(film.path, display.gif_close()) end
+  if options.record and not (has_failed and tape.length == 0) then try(Recorder.finish, options.record, tape) end
+  if film and film.is_open then try(files.must_write, film.path, display.gif_close(is_cut_short)) end
+  return are_written
 end
 
 return outputs

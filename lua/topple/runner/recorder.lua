@@ -3,55 +3,80 @@ local files = require "topple.runner.files"
 local host = require "topple.runner.host"
 local recording = require "topple.runner.recording"
 
+--- False for what a window reports by itself: its size, where the pointer begins, and what lies under that.
+---@param event topple.runner.Event
+---@return boolean
+local function is_play(event)
+  local verb = event[2]
+  return not (verb == "screen" or verb == "mouse" or verb == "ray" or verb == "mouse_screen" and event[1] == 0)
+end
+
 ---@class topple.runner.Recorder
 ---@field private path string
----@field private header? string What the file starts with.
+---@field private destination? "new"|"file"|"stream" As it was at first.
+---@field private header? string What the file starts with, once this has written it.
 ---@field private events? topple.runner.Event[] The list that it follows. Cutting a tape makes a new one.
----@field private written integer
+---@field private seen integer How many of those.
+---@field private entropy? integer The tape's, when it was last seen.
 local Recorder = {}
 Recorder.__index = Recorder
 
 ---@param path string
 ---@return topple.runner.Recorder
-function Recorder.new(path) return setmetatable({ path = path, written = 0 }, Recorder) end
+function Recorder.new(path)
+  return setmetatable({ path = path, destination = host.destination(path), seen = 0 }, Recorder)
+end
 
 --- Raises an error if the path holds anything but a recording, since that is likely a slip on the command line.
 ---@param path string
 function Recorder.check(path)
-  local start = select(2, host.stamp(path)) and files.peek(path, 4096) or ""
+  local start = host.destination(path) == "file" and files.peek(path, 4096) or ""
   if start:find "%S" and not start:find "topple%s+recording" then
     error(("--record: '%s' exists, and is not a recording"):format(path), 0)
   end
 end
 
+--- Until the run ends, an older recording gives way only to one in which somebody has played.
 ---@private
----@param mode "wb"|"ab"
----@param text string
-function Recorder:write(mode, text)
-  local file, problem = io.open(self.path, mode)
-  if file then
-    local _, unwritten = file:write(text)
-    local _, unclosed = file:close()
-    problem = unwritten or unclosed
-  else
-    problem = tostring(problem):sub(#self.path + 3)
+---@param events topple.runner.Event[]
+---@param first integer The first that is new.
+---@return boolean
+function Recorder:may_write(events, first)
+  if self.destination == "stream" then return false end -- it cannot be written twice
+  if self.header or self.destination ~= "file" then return true end
+  for i = first, #events do
+    if is_play(events[i]) then return true end
   end
-  if problem then error(("cannot write '%s': %s"):format(self.path, problem), 0) end
+  return false
+end
+
+---@param events topple.runner.Event[]
+---@param first integer
+---@return string
+local function lines(events, first)
+  local list = {}
+  for i = first, #events do list[#list + 1] = recording.line(events[i]) end
+  return table.concat(list)
 end
 
 ---@param tape topple.runner.Recording
 function Recorder:keep_up(tape)
-  if tape.length == 0 or tape.events == self.events and #tape.events == self.written then return end
-  if select(2, host.stamp(self.path)) == false then return end -- a pipe cannot be written twice
-  local header = recording.header(tape)
-  local goes_on = header == self.header and tape.events == self.events
-  local lines = { goes_on and "" or header }
-  for i = goes_on and self.written + 1 or 1, #tape.events do lines[#lines + 1] = recording.line(tape.events[i]) end
-  self:write(goes_on and "ab" or "wb", table.concat(lines))
-  self.header, self.events, self.written = header, tape.events, #tape.events
+  local events = tape.events
+  local is_same_list = events == self.events
+  if tape.length == 0 or is_same_list and #events == self.seen and tape.entropy == self.entropy then return end
+  local first = is_same_list and self.seen + 1 or 1
+  if self:may_write(events, first) then
+    local header = recording.header(tape)
+    -- Adding also fails if the file was moved away, so writing it whole has the last word.
+    local is_added = is_same_list and header == self.header and host.write_file(self.path, lines(events, first), true)
+    if not is_added then files.must_write(self.path, host.write_file(self.path, header .. lines(events, 1))) end
+    self.header = header
+  end
+  self.events, self.seen, self.entropy = events, #events, tape.entropy
 end
 
+---@param path string
 ---@param tape topple.runner.Recording
-function Recorder:finish(tape) self:write("wb", recording.format(tape)) end
+function Recorder.finish(path, tape) files.must_write(path, host.write_file(path, recording.format(tape))) end
 
 return Recorder

@@ -1,9 +1,11 @@
 // The clock, the terminal and the file system, where Lua's own library has nothing.
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/shell/shell.h"
+#include "io/atomic.h"
 
 #if defined(__APPLE__)
 #define NANOSECONDS(status) ((status).st_mtimespec.tv_nsec)
@@ -45,6 +47,27 @@ static int make_directory(lua_State *lua) {
   return luaL_fileresult(lua, result == 0, NULL);
 }
 
+static int return_errno(lua_State *lua, int error) {
+  errno = error;
+  return luaL_fileresult(lua, !error, NULL);
+}
+
+static int find_destination(lua_State *lua) {
+  static const char *const NAMES[] = {
+      [DESTINATION_NEW] = "new", [DESTINATION_FILE] = "file", [DESTINATION_STREAM] = "stream"};
+  Destination destination;
+  int error = probe_file(luaL_checkstring(lua, 1), &destination);
+  if (error) return return_errno(lua, error);
+  lua_pushstring(lua, NAMES[destination]);
+  return 1;
+}
+
+static int write_file(lua_State *lua) {
+  size_t size;
+  const char *path = luaL_checkstring(lua, 1), *bytes = luaL_checklstring(lua, 2, &size);
+  return return_errno(lua, (lua_toboolean(lua, 3) ? append_file : replace_file)(path, bytes, size));
+}
+
 static int places(lua_State *lua) {
   char *own = SDL_GetBasePath();
   char directory[FILENAME_MAX];
@@ -79,7 +102,12 @@ void system_push_swap_random(lua_State *lua) {
 }
 
 const luaL_Reg SYSTEM_FUNCTIONS[] = {
-    {"seconds", seconds}, {"errors_go_to_terminal", errors_go_to_terminal},
-    {"stamp", stamp},     {"make_directory", make_directory},
-    {"places", places},   {NULL, NULL},
+    {"seconds", seconds},
+    {"errors_go_to_terminal", errors_go_to_terminal},
+    {"stamp", stamp},
+    {"make_directory", make_directory},
+    {"destination", find_destination},
+    {"write_file", write_file},
+    {"places", places},
+    {NULL, NULL},
 };

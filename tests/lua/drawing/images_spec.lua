@@ -1,4 +1,5 @@
 local Painting = require "support.painting"
+local support = require "runner_support"
 
 local painting
 local ink, at = Painting.ink, Painting.at
@@ -11,6 +12,32 @@ before_each(function() painting:image("art/quarters.png", { "rg", "bw" }) end)
 local UPRIGHT = "#ff0000 #00ff00 #0000ff #ffffff"
 
 local function quarters(picture) return at(picture, 90, 40, 110, 40, 90, 60, 110, 60) end
+
+describe("a TGA image", function()
+  local SHOW = "scene.world:body { image = 'art/a.TGA', box = { 6, 4 } }"
+
+  local function tga(options)
+    local path = support.quote(painting.folder.path .. "/art/quarters.png")
+    return (support.shell(("pngtopnm %s | pnmdepth 255 2>/dev/null | pamtotga -quiet %s"):format(path, options)))
+  end
+
+  it("is drawn, with a palette or without, packed or plain, and even if it is really a PNG", function()
+    local png = support.read(painting.folder.path .. "/art/quarters.png")
+    for _, bytes in ipairs { tga "-rgb", tga "-rgb -norle", tga "-cmap", tga "-cmap -norle", png } do
+      painting.folder:write("art/a.TGA", bytes)
+      assert.equal(UPRIGHT, quarters(painting:shoot(SHOW)))
+    end
+  end)
+
+  it("is refused if it is cut off or too large", function()
+    local whole = tga "-rgb"
+    local huge = whole:sub(1, 12) .. ("<I2I2"):pack(60000, 60000) .. whole:sub(17)
+    for bytes, cause in pairs { [whole:sub(1, -3)] = "it is cut off", [huge] = "it is too large: 60000 by 60000" } do
+      painting.folder:write("art/a.TGA", bytes)
+      assert.matches("'art/a.TGA': " .. cause, painting:try(SHOW .. " paint()").err, 1, true)
+    end
+  end)
+end)
 
 describe("a part's image", function()
   local function shoot(fields, before)

@@ -108,6 +108,11 @@ function Studio:restart(stays_on_level)
   self:hand_over { take = self.session:retake(stays_on_level and not self.recorder) }
 end
 
+--- Under `--record` a replay takes as long as it must, since a restart would empty the recording.
+---@private
+---@return boolean
+function Studio:may_drop_input() return not self.recorder end
+
 ---@private
 function Studio:restart_after_edit()
   self:notify(("Restarted, since replaying would take over %d s"):format(LONGEST_REPLAY))
@@ -118,7 +123,8 @@ end
 ---@param path string
 function Studio:reload(path)
   local session, player = self.session, self:player()
-  if player and session:cost_of(player.steps) > HOPELESS_REPLAY then return self:restart_after_edit() end
+  local is_hopeless = player and session:cost_of(player.steps) > HOPELESS_REPLAY
+  if is_hopeless and self:may_drop_input() then return self:restart_after_edit() end
   session.take.level, session.take.hashes = session:level(), nil
   self:hand_over { take = session.take, target = session:moment(), saved = path }
 end
@@ -146,6 +152,7 @@ function Studio:load()
     before_live_step = function(player)
       self.pointer:send(player)
       devices.send(self.settings.devices, player)
+      if self.recorder then self.recorder:keep_up(player.tape) end -- the step may never return
     end,
     after_step = function(player, seconds, steps_behind)
       -- Also while the graph is closed, so that it can be opened on a hitch that has just happened.
@@ -170,7 +177,7 @@ function Studio:seek()
   end
   self.stirred = host.seconds()
   local is_late = session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY
-  if self.saved and is_late then self:restart_after_edit() end
+  if self.saved and is_late and self:may_drop_input() then self:restart_after_edit() end
   if session.differs_at and not session:is_seeking() then
     self:notify "This differs from what was played: does the scene use the clock, or the order of pairs?"
     session.differs_at = nil
@@ -264,8 +271,10 @@ function Studio:run()
   if self.next and not host.signalled() then return self.next end
   local ok, problem = self.stall:guard(report.explain, self.finish, self)
   if not ok then self:fail(problem) end
-  outputs.close(self.options, self.session.take.tape, self.settings.film, self.session.problem ~= nil)
-  return host.signalled() or self.session.problem and report.FAILURE or report.SUCCESS
+  local has_failed = self.session.problem ~= nil
+  local is_cut_short = has_failed and self.settings.is_unattended == true and not host.signalled()
+  local are_written = outputs.close(self.options, self.session.take.tape, self.settings.film, is_cut_short, has_failed)
+  return host.signalled() or are_written and not has_failed and report.SUCCESS or report.FAILURE
 end
 
 return Studio
