@@ -21,6 +21,7 @@ world_bind_sources = [
   'bind/world/pen.c',
   'bind/world/property.c',
   'bind/world/queries.c',
+  'bind/world/recall.c',
   'bind/world/saving.c',
   'bind/world/snapshots.c',
   'bind/world/stepping.c',

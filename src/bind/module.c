@@ -1,4 +1,5 @@
 // What `require "topple"` returns.
+#include "base/map.h"
 #include "bind/common.h"
 #include "topple.h"
 
@@ -92,21 +93,39 @@ void push_insides(lua_State *lua) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &KEY);
 }
 
-int call_archivist(lua_State *lua, const char *verb, const char *module, int arguments) {
+const char *read_path(lua_State *lua, int index, const char *verb) {
+  const char *path = lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : NULL;
+  if (!path || strlen(path) != lua_rawlen(lua, index)) fail_expected(lua, WHERE_AT(NULL, verb), "a path", index);
+  return path;
+}
+
+int call_archivist(lua_State *lua, const char *verb, const char *module, int arguments, const char *subject) {
   lua_settop(lua, arguments);
-  const char *path = lua_type(lua, arguments) == LUA_TSTRING ? lua_tostring(lua, arguments) : NULL;
-  if (!path || strlen(path) != lua_rawlen(lua, arguments))
-    fail_expected(lua, WHERE_AT(NULL, verb), "a path", arguments);
   push_module(lua, module);
+  lua_getfield(lua, -1, verb);
   push_insides(lua);
   for (int i = 1; i <= arguments; i++) lua_pushvalue(lua, i);
   lua_call(lua, arguments + 1, 2);
-  if (!lua_toboolean(lua, -2)) fail(lua, NULL, "cannot %s %s: %s", verb, path, lua_tostring(lua, -1));
+  if (!lua_toboolean(lua, -2)) fail(lua, NULL, "cannot %s %s: %s", verb, subject, lua_tostring(lua, -1));
   lua_pop(lua, 1);
   return 1;
 }
 
-static int module_load(lua_State *lua) { return call_archivist(lua, "load", "topple.save.reader", 1); }
+static int module_load(lua_State *lua) {
+  return call_archivist(lua, "load", "topple.save.reader", 1, read_path(lua, 1, "load"));
+}
+
+static int module_decode(lua_State *lua) {
+  if (lua_type(lua, 1) != LUA_TSTRING) fail_expected(lua, WHERE_AT(NULL, "decode"), "a string from world:encode", 1);
+  return call_archivist(lua, "decode", "topple.save.reader", 1, "the world");
+}
+
+static int checksum(lua_State *lua) {
+  size_t size;
+  const char *bytes = luaL_checklstring(lua, 1, &size);
+  lua_pushinteger(lua, (lua_Integer)hash_bytes(HASH_SEED, bytes, size));
+  return 1;
+}
 
 static int module_properties(lua_State *lua) {
   const Kind *kind = kind_of(lua, 1);
@@ -119,13 +138,9 @@ static int module_properties(lua_State *lua) {
 }
 
 int luaopen_topple(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"scene", module_scene},
-                                       {"suggest", module_suggest},
-                                       {"color", module_color},
-                                       {"type", module_type},
-                                       {"properties", module_properties},
-                                       {"load", module_load},
-                                       {0}};
+  static const luaL_Reg functions[] = {
+      {"scene", module_scene},           {"suggest", module_suggest}, {"color", module_color},   {"type", module_type},
+      {"properties", module_properties}, {"load", module_load},       {"decode", module_decode}, {0}};
   hire_crew(lua);
   luaL_newlib(lua, functions);
   lua_pushliteral(lua, TOPPLE_VERSION);
@@ -135,5 +150,9 @@ int luaopen_topple(lua_State *lua) {
   open_math(lua);
   topple_open_2d(lua);
   topple_open_3d(lua);
+  push_insides(lua);
+  lua_pushcfunction(lua, checksum);
+  lua_setfield(lua, -2, "checksum");
+  lua_pop(lua, 1);
   return 1;
 }

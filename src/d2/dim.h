@@ -12,6 +12,7 @@
 
 #define MESH_CORE_HEADER "mesh/d2/core.h"
 #define JOINT_LANES_HEADER "d2/joint_lanes.h"
+#define STATE_FIELDS_HEADER "d2/state_fields.h"
 
 extern const Kernels topple_kernels_2d_single, topple_kernels_2d_baseline, topple_kernels_2d_avx2,
     topple_kernels_2d_avx512;

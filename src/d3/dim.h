@@ -13,6 +13,7 @@
 
 #define MESH_CORE_HEADER "mesh/d3/core.h"
 #define JOINT_LANES_HEADER "d3/joint_lanes.h"
+#define STATE_FIELDS_HEADER "d3/state_fields.h"
 
 extern const Kernels topple_kernels_3d_single, topple_kernels_3d_baseline, topple_kernels_3d_avx2,
     topple_kernels_3d_avx512;

@@ -199,6 +199,8 @@ static inline bool filters_allow(const World *world, const Shape *a, const Shape
   return !((a->flags | b->flags) & SHAPE_IGNORES) || !(ignores(world, a, b) || ignores(world, b, a));
 }
 
+bool shapes_pass_filters(const World *world, const Shape *a, const Shape *b) { return filters_allow(world, a, b); }
+
 bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
   return filters_allow(world, a, b) &&
          !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));

@@ -11,17 +11,9 @@ static Placement placement_under(const World *world, Id part, Id parent) {
 
 static void change_body(World *world, Id id, Id body) {
   Part *part = part_at(world, id);
-  Body *from = body_at(world, part->body), *to = body_at(world, body);
-  Id shape = part->first_shape;
-  for (int i = 0; i < part->shape_count; i++) {
-    Id next = shape_at(world, shape)->in_body.next;
-    list_remove(&from->shapes, THREAD(world->state.shapes, in_body), shape);
-    list_append(&to->shapes, THREAD(world->state.shapes, in_body), shape);
-    shape_at(world, shape)->body = body;
-    shape = next;
-  }
-  from->part_count--;
-  to->part_count++;
+  shapes_append(world, id, body);
+  body_at(world, part->body)->part_count--;
+  body_at(world, body)->part_count++;
   part->body = body;
 }
 

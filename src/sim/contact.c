@@ -41,6 +41,17 @@ static void count_followed(World *world, const Contact *contact, int change) {
   body_at(world, contact->manifold.body_b)->lively_contacts += change;
 }
 
+static inline void enter_contact_group(World *world, Id id, int group) {
+  Contact *contact = contact_at(world, id);
+  Ids *list = &world->state.contact_groups[group];
+  contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
+  contact->index = list->count;
+  array_push(&world->memory, *list, id);
+  if (group == GROUP_WATCH) return;
+  count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
+  count_followed(world, contact, 1);
+}
+
 void contact_link(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   bool is_solved = !contact_is(contact, CONTACT_WATCH);
@@ -51,14 +62,8 @@ void contact_link(World *world, Id id) {
   }
   int group = contact_group(contact) == GROUP_NONE ? choose_group(world, contact) : GROUP_NONE;
   if (group == GROUP_NONE) return;
-  Ids *list = &world->state.contact_groups[group];
-  contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
-  contact->index = list->count;
-  array_push(&world->memory, *list, id);
-  if (!is_solved) return;
-  contact->manifold.flags &= ~(uint32_t)MANIFOLD_MUTED;
-  count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
-  count_followed(world, contact, 1);
+  if (is_solved) contact->manifold.flags &= ~(uint32_t)MANIFOLD_MUTED;
+  enter_contact_group(world, id, group);
 }
 
 void contact_unlink(World *world, Id id) {
@@ -188,6 +193,19 @@ static void take_up(World *world, Id id) {
   contact_link(world, id);
 }
 
+static bool has_mesh(const World *world, const Contact *contact) {
+  return pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
+}
+
+static inline void hang_on_shapes(World *world, Id id) {
+  State *state = &world->state;
+  const Contact *contact = contact_at(world, id);
+  for (int side = 0; side < 2; side++)
+    edges_push(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
+  if (!has_mesh(world, contact))
+    map_add(&world->memory, &state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]), id);
+}
+
 Id contact_create(World *world, Id shape_a, Id shape_b) {
   State *state = &world->state;
   if (pool_used(state->contacts) >= MAX_CONTACTS) {
@@ -198,12 +216,22 @@ Id contact_create(World *world, Id shape_a, Id shape_b) {
   Contact *contact = contact_at(world, id);
   contact->shapes[0] = min_int(shape_a, shape_b);
   contact->shapes[1] = max_int(shape_a, shape_b);
-  for (int side = 0; side < 2; side++)
-    edges_push(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
-  if (!pair_has_mesh(shape_at(world, shape_a), shape_at(world, shape_b)))
-    map_add(&world->memory, &state->contact_map, pair_key(shape_a, shape_b), id);
+  hang_on_shapes(world, id);
   take_up(world, id);
   return id;
+}
+
+bool contact_restore(World *world, Id id, int group) {
+  Contact *contact = contact_at(world, id);
+  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
+  bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
+  contact->manifold.body_a = flipped ? b->body : a->body;
+  contact->manifold.body_b = flipped ? a->body : b->body;
+  hang_on_shapes(world, id);
+  count_thin(world, contact, 1);
+  if (group != GROUP_NONE) enter_contact_group(world, id, group);
+  return group < GROUP_FIRST_COLOR || group == GROUP_WATCH ||
+         color_take(colors_of(world, a), colors_of(world, b), 1U << (group - GROUP_FIRST_COLOR), false) >= 0;
 }
 
 void contact_suspend(World *world, Id id) {
@@ -224,10 +252,6 @@ void contact_resume(World *world, Id id) {
   }
   take_up(world, id);
   if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, 1);
-}
-
-static bool has_mesh(const World *world, const Contact *contact) {
-  return pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
 }
 
 void contact_destroy(World *world, Id id) {

@@ -16,7 +16,9 @@ Id hook_create(World *world, const Hook *def) {
   if (hook->part) list_append(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
   state->hook_counts[hook->event]++;
   meetings_count_for(world, id, 1);
-  if (hook->event == EVENT_FORCE) force_list_targets(world, id, true);
+  if (hook_resume(world, id) || hook->event != EVENT_FORCE) return id;
+  hook->maker = ++state->last_maker;
+  force_list_targets(world, id, true);
   return id;
 }
 

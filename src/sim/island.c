@@ -1,8 +1,6 @@
 // Bodies that push or hold each other, unless one is static or a mover with no slot, sleep and wake together.
 #include "sim/sim.h"
 
-#define SLEEP_AFTER 0.5F // seconds of stillness
-
 #define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding
 #define LEAST_DRIFT 1e-3F        // metres a second
 #define STEADY_WITHIN 0.2F       // of an acceleration

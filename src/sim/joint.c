@@ -126,19 +126,22 @@ static void join_islands(World *world, Id id) {
   effort_join(world, &world->state.efforts.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
 }
 
-void joint_choose_solver(World *world, Id id, bool is_direct) {
-  Joint *joint = joint_at(world, id);
-  if (is_direct == (joint->group == GROUP_DIRECT)) return;
-  leave_group(world, joint);
-  join_islands(world, id);
+static int take_joint_color(World *world, const Joint *joint, uint32_t allowed) {
   uint32_t *colors[2];
   for (int side = 0; side < 2; side++) {
     Body *body = body_at(world, joint->def.mounts[side].body);
     colors[side] = body_is_link(body) ? &body->joint_colors : NULL;
   }
+  return color_take(colors[0], colors[1], allowed, false);
+}
+
+void joint_choose_solver(World *world, Id id, bool is_direct) {
+  Joint *joint = joint_at(world, id);
+  if (is_direct == (joint->group == GROUP_DIRECT)) return;
+  leave_group(world, joint);
+  join_islands(world, id);
   enter_group(world, id,
-              is_direct ? GROUP_DIRECT
-                        : GROUP_FIRST_COLOR + color_take(colors[0], colors[1], (1U << JOINT_COLORS) - 1, false));
+              is_direct ? GROUP_DIRECT : GROUP_FIRST_COLOR + take_joint_color(world, joint, (1U << JOINT_COLORS) - 1));
 }
 
 void joint_unlink(World *world, Id id) {
@@ -149,23 +152,32 @@ void joint_unlink(World *world, Id id) {
   world->scratch.mechanisms.is_current = false;
 }
 
-void joint_relink(World *world, Id id) {
-  Joint *joint = joint_at(world, id);
-  join_islands(world, id);
-  if (joint->group != GROUP_NONE || joint->is_broken) return;
+bool joint_is_awake(const World *world, const Joint *joint) {
   bool is_awake = false;
   for (int side = 0; side < 2; side++) {
     const Body *body = body_at(world, joint->def.mounts[side].body);
-    if (!body->def.enabled) return;
-    if (!body_is_link(body)) continue;
-    is_awake |= state_at(world, joint->def.mounts[side].body)->slot != 0;
+    if (!body->def.enabled) return false;
+    is_awake |= body_is_link(body) && state_at(world, joint->def.mounts[side].body)->slot;
   }
-  if (!is_awake) return;
-  enter_group(world, id, GROUP_DIRECT);
-  effort_raise_alarm(world, joint->rig.base);
-  effort_raise_alarm(world, joint->rig.tip);
+  return is_awake && !joint->is_broken;
+}
+
+bool joint_link_in(World *world, Id id, int group) {
+  const Joint *joint = joint_at(world, id);
+  enter_group(world, id, group);
   world->scratch.mechanisms.is_current = false;
   count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, 1);
+  return group < GROUP_FIRST_COLOR || group == GROUP_DIRECT ||
+         take_joint_color(world, joint, 1U << (group - GROUP_FIRST_COLOR)) >= 0;
+}
+
+void joint_relink(World *world, Id id) {
+  const Joint *joint = joint_at(world, id);
+  join_islands(world, id);
+  if (joint->group != GROUP_NONE || !joint_is_awake(world, joint)) return;
+  joint_link_in(world, id, GROUP_DIRECT);
+  effort_raise_alarm(world, joint->rig.base);
+  effort_raise_alarm(world, joint->rig.tip);
 }
 
 static bool is_breakable(const JointDef *def) { return def->break_force < INFINITY || def->break_torque < INFINITY; }

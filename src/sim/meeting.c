@@ -17,9 +17,17 @@ typedef struct {
   Hit hit;
 } Tidings;
 
+uint64_t meeting_key(Id hook, Id a, Id b) {
+  return (uint64_t)hook << 2 * ID_BITS | (uint64_t)min_int(a, b) << ID_BITS | (uint64_t)max_int(a, b);
+}
+
+void meeting_key_parts(uint64_t key, Id parts[2]) {
+  for (int side = 0; side < 2; side++) parts[side] = (Id)(key >> (side ? 0 : ID_BITS) & ((1 << ID_BITS) - 1));
+}
+
 static Meeting *find_meeting(World *world, Id hook_id, Id a, Id b) {
   State *state = &world->state;
-  uint64_t key = (uint64_t)hook_id << 2 * ID_BITS | (uint64_t)min_int(a, b) << ID_BITS | (uint64_t)max_int(a, b);
+  uint64_t key = meeting_key(hook_id, a, b);
   Id id = map_get(&state->meeting_map, key);
   if (!id) {
     id = pool_take(&world->memory, state->meetings);
@@ -32,6 +40,17 @@ static Meeting *find_meeting(World *world, Id hook_id, Id a, Id b) {
   if (!meeting->is_dirty) array_push(&world->memory, state->dirty_meetings, id);
   meeting->is_dirty = true;
   return meeting;
+}
+
+void meeting_resume(World *world, Id hook, const Meeting *saved) {
+  Id parts[2];
+  meeting_key_parts(saved->key, parts);
+  Meeting *meeting = find_meeting(world, hook, parts[0], parts[1]);
+  // An exit is not told without a hit to name its parts.
+  bool is_untellable = hook_at(world, hook)->event == EVENT_EXIT && meeting->touches == 0 && !saved->hit.parts[0];
+  meeting->is_reported = saved->is_reported && !is_untellable;
+  meeting->has_hit = saved->has_hit;
+  meeting->hit = saved->hit;
 }
 
 // A presolve handler sees a fresh manifold, and only one that has something to solve.

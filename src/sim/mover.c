@@ -31,7 +31,6 @@ float mover_snap(World *world, Id id) {
 
 float mover_push_force(World *world, Id id) {
   const Body *body = body_at(world, id);
-  body_state(world, id);
   return body->def.mover.push_force >= 0 ? body->def.mover.push_force
                                          : 2 * body_acting_mass(body) * metres(world, EARTH_GRAVITY);
 }

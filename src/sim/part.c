@@ -139,7 +139,20 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   return id;
 }
 
+// A list keeps gaps where its layers were named, and parts that have been removed. Neither counts.
+static bool ignored_equal(const World *world, Blob a, Blob b) {
+  const Ignored *first = blob_data(&world->state.heap, a), *second = blob_data(&world->state.heap, b);
+  if ((first ? first->layers : 0) != (second ? second->layers : 0)) return false;
+  for (size_t i = 0, k = 0;; i++, k++) {
+    while (i < ignored_count(a) && !part_is_live(world, first->parts[i])) i++;
+    while (k < ignored_count(b) && !part_is_live(world, second->parts[k])) k++;
+    if (i == ignored_count(a) || k == ignored_count(b)) return i == ignored_count(a) && k == ignored_count(b);
+    if (first->parts[i].id != second->parts[k].id) return false;
+  }
+}
+
 static bool field_equal(World *world, PartDef *a, PartDef *b, Field field) {
+  if (field == FIELD_IGNORE) return ignored_equal(world, a->traits.ignore, b->traits.ignore);
   size_t skip = FIELDS[field].effects & HOLDS_BLOB ? sizeof(Blob) : 0;
   if (skip && !blob_equal(&world->state.heap, *(Blob *)field_in(a, field), *(Blob *)field_in(b, field))) return false;
   return memcmp((char *)field_in(a, field) + skip, (char *)field_in(b, field) + skip, FIELDS[field].size - skip) == 0;
@@ -210,7 +223,7 @@ void part_remove(World *world, Id top) {
     shapes_destroy(world, id);
   }
   // Events may yet name these parts, and are told to the hooks on them.
-  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0;
+  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0 || state->saved_hooks.meetings.count > 0;
   FOR_PARTS_UNDER(id, world, top) {
     Part *part = part_at(world, id);
     part->serial = 0;
@@ -255,7 +268,7 @@ bool part_is_ignored(const World *world, Blob blob, Id id) {
   if (blob.size == 0) return false;
   const Ignored *ignored = blob_data(&world->state.heap, blob);
   if (ignored->layers & part_at(world, id)->def.traits.layers) return true;
-  for (size_t i = 0; i < ((size_t)blob.size - sizeof *ignored) / sizeof(Ref); i++) {
+  for (size_t i = 0; i < ignored_count(blob); i++) {
     if (part_is_live(world, ignored->parts[i]) && part_is_under(world, id, ignored->parts[i].id)) return true;
   }
   return false;

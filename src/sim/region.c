@@ -5,7 +5,7 @@ enum { REGION_BODIES = 640 };
 
 #define MOST_IN_ONE 0.7F // with a larger share of the bodies in one region, regions are not worth keeping
 
-static Id leader_of(Regions *regions, Id region) {
+Id region_leader(Regions *regions, Id region) {
   Region *all = regions->all.at;
   while (all[region].leader != region) region = all[region].leader = all[all[region].leader].leader;
   return region;
@@ -30,12 +30,12 @@ void regions_admit(World *world, Id body) {
   world->scratch.is_arranged = false;
   if (regions->all.count == 0) return;
   Id last = regions->all.count - 1;
-  if (regions->all.at[leader_of(regions, last)].bodies >= REGION_BODIES &&
+  if (regions->all.at[region_leader(regions, last)].bodies >= REGION_BODIES &&
       last < world->state.awake.count / (REGION_BODIES / 4)) {
     last++;
     array_push(&world->memory, regions->all, (Region){last, 0});
   }
-  regions->all.at[leader_of(regions, last)].bodies++;
+  regions->all.at[region_leader(regions, last)].bodies++;
   set_region(world, &regions->of_bodies, body, last);
 }
 
@@ -45,8 +45,8 @@ void regions_join(World *world, Ids *of_constraints, Id constraint, Id a, Id b) 
   bool a_is_awake = state_at(world, a)->slot, b_is_awake = state_at(world, b)->slot;
   if (!a_is_awake && !b_is_awake) return;
   Id *of_bodies = regions->of_bodies.at;
-  Id first = leader_of(regions, of_bodies[a_is_awake ? a : b]),
-     second = leader_of(regions, of_bodies[b_is_awake ? b : a]);
+  Id first = region_leader(regions, of_bodies[a_is_awake ? a : b]),
+     second = region_leader(regions, of_bodies[b_is_awake ? b : a]);
   Region *all = regions->all.at;
   if (first != second) {
     world->scratch.is_arranged = false;
@@ -175,7 +175,7 @@ static void list_buckets(World *world) {
   State *state = &world->state;
   int32_t count = max_int(state->regions.all.count, 1);
   for (Id region = 0; region < state->regions.all.count; region++)
-    state->regions.all.at[region].leader = leader_of(&state->regions, region);
+    state->regions.all.at[region].leader = region_leader(&state->regions, region);
   array_resize(&world->memory, scratch->buckets, count);
   array_resize(&world->memory, scratch->bucket_of, (int64_t)count * EFFORT_LEVELS);
   memset(scratch->buckets.at, 0, (size_t)count * sizeof(Bucket));

@@ -104,6 +104,18 @@ void shapes_build(World *world, Id part_id) {
 
 void shapes_destroy(World *world, Id part) { resize_shapes(world, part, 0); }
 
+void shapes_append(World *world, Id part_id, Id body) {
+  const Part *part = part_at(world, part_id);
+  Id shape = part->first_shape;
+  for (int i = 0; i < part->shape_count; i++) {
+    Id next = shape_at(world, shape)->in_body.next;
+    list_remove(&body_at(world, part->body)->shapes, THREAD(world->state.shapes, in_body), shape);
+    list_append(&body_at(world, body)->shapes, THREAD(world->state.shapes, in_body), shape);
+    shape_at(world, shape)->body = body;
+    shape = next;
+  }
+}
+
 static void for_each_edge(World *world, Id top, void (*visit)(World *, Id edge)) {
   FOR_PARTS_UNDER(part, world, top) {
     FOR_SHAPES_OF_PART(shape, world, part) { FOR_CONTACTS_OF_SHAPE(edge, world, shape) visit(world, edge); }

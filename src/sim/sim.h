@@ -43,6 +43,8 @@ INTERNAL Id names_find(const World *world, Id top, const char *name, size_t leng
 
 INTERNAL void shapes_build(World *world, Id part);
 INTERNAL void shapes_destroy(World *world, Id part);
+// Moves a part's shapes to the end of a body's list.
+INTERNAL void shapes_append(World *world, Id part, Id body);
 // Copies the part's traits and its body's type to its shapes.
 INTERNAL void shapes_refresh(World *world, Id part);
 // A change to what shapes are, or belong to, goes between these two. Their contacts outlive it where they can.
@@ -160,6 +162,8 @@ INTERNAL Id body_split(World *world, Id body);
 
 // island.c: sleep. An island is found by a walk when it is needed, and is not kept.
 
+#define SLEEP_AFTER 0.5F // seconds of stillness
+
 // Gives a body a slot, or a place among the movers; and takes it away.
 INTERNAL void body_activate(World *world, Id body);
 INTERNAL void body_deactivate(World *world, Id body);
@@ -191,6 +195,8 @@ INTERNAL void broad_find_pairs(World *world);
 INTERNAL void broad_clear_marks(World *world);
 // Replaces `found` with the shapes of both trees whose boxes overlap `box`.
 INTERNAL void broad_collect(World *world, Box box, Ids *found);
+// The second also asks their joints.
+INTERNAL bool shapes_pass_filters(const World *world, const Shape *a, const Shape *b);
 INTERNAL bool shapes_may_meet(const World *world, const Shape *a, const Shape *b);
 
 static inline Candidate candidate_of(const World *world, Id a, Id b) {
@@ -346,6 +352,8 @@ static inline float contact_pressing(const World *world, const Contact *contact)
 INTERNAL bool contact_is_lone(const World *world, const Contact *contact);
 // Returns 0 at the limit of contacts.
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
+// Enters one that has been read, with its shapes and flags, in every list. Returns false if its colour is taken.
+INTERNAL bool contact_restore(World *world, Id contact, int group);
 INTERNAL void contact_destroy(World *world, Id contact);
 // Destroys it, but goes on watching the pair as a candidate.
 INTERNAL void contact_demote(World *world, Id contact);
@@ -458,6 +466,7 @@ INTERNAL void solver_sort(World *world);
 
 // Makes the regions afresh, from the awake bodies in their present order.
 INTERNAL void regions_deal(World *world);
+INTERNAL Id region_leader(Regions *regions, Id region);
 INTERNAL void regions_admit(World *world, Id body);
 // Puts a constraint and its bodies in one region.
 INTERNAL void regions_join(World *world, Ids *of_constraints, Id constraint, Id body_a, Id body_b);
@@ -513,6 +522,10 @@ INTERNAL void joint_remove(World *world, Id joint);
 // Puts it in the solver's lists, or takes it out, as its bodies now require.
 INTERNAL void joint_relink(World *world, Id joint);
 INTERNAL void joint_unlink(World *world, Id joint);
+// Whether it belongs in those lists.
+INTERNAL bool joint_is_awake(const World *world, const Joint *joint);
+// Links it in the group that it was saved in. Returns false if that colour is taken.
+INTERNAL bool joint_link_in(World *world, Id joint, int group);
 // Moves a linked joint to the direct solver's list, or to a colour.
 INTERNAL void joint_choose_solver(World *world, Id joint, bool is_direct);
 INTERNAL void joint_rebuild(World *world, Id joint);
@@ -564,6 +577,17 @@ INTERNAL void notice_post(World *world, Event event, Ref subject);
 // Appends to scratch.deliveries.
 INTERNAL void notices_list(World *world);
 
+// resume.c: hooks that are added again to a loaded world.
+
+// Returns whether the new hook has taken over from a saved one.
+INTERNAL bool hook_resume(World *world, Id hook);
+
+// warm_up.c
+
+// Finds the contacts and loads of a world that was saved in motion, and built again without the solver's memory.
+// Those of `resting` that nothing holds up are left awake.
+INTERNAL void world_warm_up(World *world, const Ids *resting);
+
 // hit.c: what a touch was like.
 
 typedef enum { BEFORE_SOLVING, AS_IT_BEGAN, AS_IT_STRUCK, DURING_LAST_STEP, AT_PRESENT } Moment;
@@ -591,6 +615,10 @@ INTERNAL void touch_report(World *world, Id contact, Event event, const Hit *hit
 INTERNAL void meetings_count(World *world, Id contact, int change);
 // The same for every touching contact, and one hook alone.
 INTERNAL void meetings_count_for(World *world, Id hook, int change);
+INTERNAL uint64_t meeting_key(Id hook, Id a, Id b);
+INTERNAL void meeting_key_parts(uint64_t key, Id parts[2]);
+// Gives a new hook what a saved one had still to tell of a pair.
+INTERNAL void meeting_resume(World *world, Id hook, const Meeting *saved);
 INTERNAL void stays_report(World *world);
 // Each fills scratch.deliveries.
 INTERNAL void presolves_list(World *world);

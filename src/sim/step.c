@@ -17,6 +17,7 @@ void step_begin(World *world, double dt) {
   world->dt = max_of((float)dt, SHORTEST_STEP);
   world->step_end = state->time + dt;
   world->last_serial_before_step = world->last_serial;
+  state->saved_hooks.all.count = state->saved_hooks.meetings.count = 0;
   memset(world->stage_seconds, 0, sizeof world->stage_seconds);
   world->stage_began = cpu_seconds();
   if (world->dt <= state->lookahead) return;
@@ -105,6 +106,7 @@ void step_end(World *world) {
   }
   world->scratch.broken.count = 0;
   parts_release(world, world->state.parts_to_release);
+  world->state.parts_to_release = 0;
   meetings_tidy(world);
   world->is_stepping = false;
   stage_end(world, STAGE_SCRIPT);

@@ -47,6 +47,10 @@ typedef struct {
   Ref parts[];
 } Ignored;
 
+static inline size_t ignored_count(Blob blob) {
+  return blob.size ? ((size_t)blob.size - sizeof(Ignored)) / sizeof(Ref) : 0;
+}
+
 typedef struct {
   Vec direction; // in the part's frame; zero for a part that is solid from all sides
   int32_t is_up; // given as `true`
@@ -364,7 +368,8 @@ typedef struct {
   Layers layers[2];
   bool per_body, enabled, wakes, is_field, has_bodies, repeats;
   double due, period;
-  Blob bodies; // of Refs
+  uint64_t maker; // tells one force from another
+  Blob bodies;    // of Refs
   Ref region;
 } Hook;
 
@@ -385,3 +390,17 @@ typedef struct {
   bool is_reported, is_dirty, has_hit;
   Hit hit;
 } Meeting;
+
+// What a save keeps of a hook, for the one that a script adds in its place.
+typedef struct {
+  uint64_t signature; // a hash of its options
+  uint64_t maker;
+  double due;
+  int32_t first_meeting, meeting_count;
+  bool is_taken;
+} SavedHook;
+
+typedef struct {
+  ARRAY(SavedHook) all;
+  ARRAY(Meeting) meetings; // that have something still to tell
+} SavedHooks;

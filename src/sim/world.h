@@ -126,6 +126,8 @@ typedef struct {
   List hook_lists[EVENT_COUNT]; // the world's, and every step handler and timer
   int32_t hook_counts[EVENT_COUNT];
   int32_t part_listeners; // handlers of pair events that are on parts
+  uint64_t last_maker;
+  SavedHooks saved_hooks; // of a loaded world, until its first step
   Map meeting_map;
   Ids dirty_meetings;
   ARRAY(Notice) notices;
@@ -175,6 +177,13 @@ typedef struct {
   Candidates pairs;
   ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
 } WorkerScratch;
+
+// What a loaded world is put back to after each step of its warm-up.
+typedef struct {
+  ARRAY(BodyState) states;
+  ARRAY(Footing) footings;
+  ARRAY(float) joint_angles;
+} WarmUp;
 
 enum { MAX_WORKERS = CREW_MAX };
 
@@ -242,6 +251,10 @@ typedef struct {
   Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
   Candidates promoted;
   Candidates deferred; // moving pairs that would meet, were it not for an earlier hit
+  Bytes coded;         // the solver's memory, as it is written
+  SavedHooks listed_hooks;
+  Map joined; // the pairs of efforts.joiners, as it is read
+  WarmUp warm_up;
   WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
   int64_t search_work; // of the last search for pairs

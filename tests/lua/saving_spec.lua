@@ -66,13 +66,13 @@ for _, dimension in ipairs(dimensions) do
       assert.is_false(loaded:find("crate").awake)
     end)
 
-    it("changes by one line when one field does", function()
+    it("changes by one line, above the solver's memory, when one field does", function()
       local world = dimension.world()
       for i = 1, 3 do body(world, { name = "ball " .. i, circle = 1, friction = 0.5, x = 3 * i }) end
       local before = saved.text(world)
       world:find("ball 2").friction = 0.1
       local next_before, changed = before:gmatch "[^\n]+", {}
-      for line in saved.text(world):gmatch "[^\n]+" do
+      for line in saved.text(world):match('^(.*)"memory"'):gmatch "([^\n]+)\n" do
         if line ~= next_before() then changed[#changed + 1] = line end
       end
       assert.same({ '      "friction": 0.1' }, changed)
@@ -229,7 +229,7 @@ describe("topple.load", function()
   end
 
   it("refuses a newer version, other JSON, an empty file and a missing one", function()
-    api.refuses(function() saved.load '{"format": "topple world", "version": 2, "new": 1}' end, "version 2", "newer")
+    api.refuses(function() saved.load '{"format": "topple world", "version": 3, "new": 1}' end, "version 3", "newer")
     api.refuses(function() saved.load '{"version": 1}' end, "not a saved world")
     api.refuses(function() saved.load "" end, "cannot load")
     api.refuses(function() topple.load "nowhere.json" end, "nowhere.json", "No such file")

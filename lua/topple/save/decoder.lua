@@ -1,12 +1,12 @@
--- Turns decoded JSON back into the values that topple.save.encoder was given.
+-- Turns what was read of a file or a string back into the values that topple.save.encoder was given.
 local format = require "topple.save.format"
-local null = require("topple_io").null
 local topple = require "topple"
 
 ---@class topple.Decoder
+---@field null any What a null was read as.
 ---@field trail topple.Trail
----@field part table<string, topple.Part> By id.
----@field joint table<string, topple.Joint> By id.
+---@field part table<string|integer, topple.Part> By id.
+---@field joint table<string|integer, topple.Joint> By id.
 ---@field private shared any[] The file's `tables`.
 ---@field private revived table<integer, table|false> Those tables, or false while one is being read.
 local Decoder = {}
@@ -15,7 +15,7 @@ Decoder.__index = Decoder
 ---@param wanted string
 ---@param value any
 function Decoder:fail_expected(wanted, value)
-  local got = (value == nil and "nothing") or (value == null and "null") or tostring(value)
+  local got = (value == nil and "nothing") or (value == self.null and "null") or tostring(value)
   if type(value) == "table" then got = next(value) ~= nil and #value == 0 and "an object" or "a list" end
   if type(value) == "string" then got = "'" .. value:sub(1, 60) .. "'" end
   self.trail:fail(("expected %s, got %s"):format(wanted, got))
@@ -94,7 +94,7 @@ end
 ---@param depth integer How many tables it is inside.
 ---@return any
 function Decoder:value(value, depth)
-  if value == null then return nil end
+  if value == self.null then return nil end
   if type(value) ~= "table" then return value end
   local tag, content = next(value)
   local is_tagged = type(tag) == "string" and tag:find "^%$" and next(value, tag) == nil
@@ -107,7 +107,7 @@ function Decoder:value(value, depth)
   end
   local result = {}
   for key, item in pairs(value) do
-    if type(item) == "table" or item == null then item = self.trail:at(key, self.value, self, item, depth + 1) end
+    if type(item) == "table" or item == self.null then item = self.trail:at(key, self.value, self, item, depth + 1) end
     result[key] = item
   end
   return result
@@ -131,7 +131,9 @@ function Decoder:field(value, kind)
 end
 
 ---@param shared any[]
+---@param null any
 ---@return topple.Decoder
-return function(shared)
-  return setmetatable({ trail = format.trail(), part = {}, joint = {}, shared = shared, revived = {} }, Decoder)
+return function(shared, null)
+  local decoder = { null = null, trail = format.trail(), part = {}, joint = {}, shared = shared, revived = {} }
+  return setmetatable(decoder, Decoder)
 end

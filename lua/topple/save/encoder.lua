@@ -1,56 +1,44 @@
--- Turns Lua values into JSON nodes. What JSON has no form for becomes an object with one key, which begins with "$".
+-- Turns Lua values into nodes. What JSON has no form for becomes an object with one key, which begins with "$".
 local format = require "topple.save.format"
-local json = require "topple.save.json"
 local topple = require "topple"
 
 ---@class topple.Encoder
 ---@field trail topple.Trail
----@field ids table<userdata, string> Of the parts and joints that something refers to.
+---@field syntax topple.Syntax
 ---@field shared table The nodes of the tables that are in more than one place.
 ---@field world topple.World
----@field private id_counts table<string, integer>
 ---@field private seen table<table, { node: table, height?: integer, is_shared?: boolean }>
 local Encoder = {}
 Encoder.__index = Encoder
 
-local function tagged(tag, node) return ('{"$%s": %s}'):format(tag, node) end
-
-local function encode_string(text)
-  if utf8.len(text) then return json.string(text) end
-  return tagged("bytes", '"' .. text:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end) .. '"')
+local function encode_string(syntax, text)
+  if utf8.len(text) then return syntax.string(text) end
+  return syntax.tagged("bytes", syntax.string((text:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))))
 end
 
-local function encode_number(number)
-  if number ~= number then return tagged("number", '"nan"') end
-  if math.abs(number) == math.huge then return tagged("number", number > 0 and '"inf"' or '"-inf"') end
-  return json.number(number)
+local function encode_number(syntax, number)
+  if number ~= number then return syntax.tagged("number", syntax.string "nan") end
+  if math.abs(number) < math.huge then return syntax.number(number) end
+  return syntax.tagged("number", syntax.string(number > 0 and "inf" or "-inf"))
 end
 
-local function encode_components(value, encode)
-  local texts = {}
+local function encode_single(syntax, number) return syntax.single(number) end
+
+local function encode_components(syntax, value, encode)
+  local nodes = {}
   for i = 1, #value do
-    texts[i] = encode(value[i])
+    nodes[i] = encode(syntax, value[i])
   end
-  return "[" .. table.concat(texts, ", ") .. "]"
+  return syntax.list(nodes)
 end
 
---- An id is the object's name where that is free, so that it stays the same when others come and go.
 ---@param handle topple.Part|topple.Joint
 ---@param kind string
----@return string
+---@return topple.Node
 function Encoder:reference(handle, kind)
   if not handle.alive then self.trail:fail(("cannot save %s"):format(handle)) end
   if handle.world ~= self.world then self.trail:fail(("cannot save %s, which is of another world"):format(handle)) end
-  if not self.ids[handle] then
-    local name = handle.name and utf8.len(handle.name) and handle.name or kind
-    local id = name
-    while self.id_counts[id] do
-      self.id_counts[name] = self.id_counts[name] + 1
-      id = name .. " " .. self.id_counts[name]
-    end
-    self.id_counts[id], self.ids[handle] = 1, json.string(id)
-  end
-  return tagged(kind == "joint" and "joint" or "part", self.ids[handle])
+  return self.syntax.tagged(kind == "joint" and "joint" or "part", self.syntax.number(handle.id))
 end
 
 local KEY_RANKS = { number = 1, string = 2, boolean = 3 }
@@ -94,7 +82,7 @@ end
 --- A table that turns up again moves to `shared`, and each place refers to it.
 ---@param value table
 ---@param depth integer
----@return topple.JsonNode node, integer height
+---@return topple.Node node, integer height
 function Encoder:table(value, depth)
   local seen = self.seen[value]
   if seen and not seen.height then self.trail:fail "cannot save a table that holds itself (a cycle)" end
@@ -106,7 +94,7 @@ function Encoder:table(value, depth)
     local node = seen.node
     self.shared[#self.shared + 1] = table.move(node, 1, #node, 1, { keys = node.keys })
     table.move({}, 1, #node, 1, node)
-    node.keys, node[1], seen.is_shared = { "$table" }, json.number(#self.shared), true
+    node.keys, node[1], seen.is_shared = { "$table" }, self.syntax.number(#self.shared), true
   end
   if seen then return seen.node, seen.height end
 
@@ -125,25 +113,27 @@ end
 --- A value of the user's, which must come back with its type and all its bits.
 ---@param value any
 ---@param depth integer How many tables it is inside.
----@return topple.JsonNode node, integer? height
+---@return topple.Node node, integer? height
 function Encoder:data(value, depth)
-  local kind = topple.type(value) or type(value)
+  local kind, syntax = topple.type(value) or type(value), self.syntax
   if kind == "table" then return self:table(value, depth) end
-  if kind == "boolean" then return tostring(value) end
-  if kind == "string" then return encode_string(value) end
-  if kind == "number" then return encode_number(value) end
-  if kind == "vec" or kind == "quat" then return tagged(kind, encode_components(value, encode_number)) end
+  if kind == "boolean" then return syntax.boolean(value) end
+  if kind == "string" then return encode_string(syntax, value) end
+  if kind == "number" then return encode_number(syntax, value) end
+  if kind == "vec" or kind == "quat" then
+    return syntax.tagged(kind, encode_components(syntax, value, encode_number))
+  end
   if kind ~= "body" and kind ~= "part" and kind ~= "joint" then self.trail:fail("cannot save a " .. kind) end
   return self:reference(value, kind)
 end
 
 --- A value of the engine's, whose numbers are 32-bit floats.
 ---@param value any
----@return topple.JsonNode
+---@return topple.Node
 function Encoder:field(value)
-  local kind = topple.type(value) or type(value)
-  if kind == "number" then return json.single(value) end
-  if kind == "vec" or kind == "quat" then return encode_components(value, json.single) end
+  local kind, syntax = topple.type(value) or type(value), self.syntax
+  if kind == "number" then return syntax.single(value) end
+  if kind == "vec" or kind == "quat" then return encode_components(syntax, value, encode_single) end
   if kind ~= "table" then return (self:data(value, 0)) end
   local keys, form = self:sorted_keys(value)
   local node = { keys = #keys > 0 and form == "object" and keys or nil }
@@ -154,8 +144,9 @@ function Encoder:field(value)
 end
 
 ---@param world topple.World
+---@param syntax topple.Syntax
 ---@return topple.Encoder
-return function(world)
-  local encoder = { world = world, trail = format.trail(), ids = {}, id_counts = {}, seen = {}, shared = {} }
+return function(world, syntax)
+  local encoder = { world = world, trail = format.trail(), syntax = syntax, seen = {}, shared = {} }
   return setmetatable(encoder, Encoder)
 end

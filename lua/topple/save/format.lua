@@ -1,7 +1,8 @@
 -- What the writer and the reader of saved worlds agree on. docs/saving.md describes the format.
 local format = {
   NAME = "topple world",
-  VERSION = 1,
+  VERSION = 2,
+  MAGIC = "TOPL", -- begins an encoded world, which ends with a checksum of all before it
   MAX_NESTING = 128,
 }
 
@@ -20,9 +21,53 @@ local format = {
 ---@field own_default fun(part: topple.Part, name: string)
 ---@field frames fun(joint: topple.Joint): table
 ---@field set_frames fun(joint: topple.Joint, frames: any)
+---@field write_memory fun(world: topple.World): string
+---@field read_slots fun(world: topple.World, memory: string): integer? Before it is built. Nil for another engine's.
+---@field read_memory fun(world: topple.World, memory: string, skipped: integer) After, with what `read_slots` gave.
+---@field fingerprint fun(world: topple.World): integer
+---@field warm_up fun(world: topple.World, resting: topple.Body[])
+---@field is_supported fun(body: topple.Body): boolean
 ---@field world_types table<string, string>
 ---@field part_types table<string, string>
 ---@field joint_types table<string, string>
+
+---@class topple.AllInsides
+---@field [integer] topple.Insides By the number of dimensions.
+---@field checksum fun(bytes: string): integer
+
+--- A value that is already in its syntax, or a list of nodes. One with `keys` is an object.
+---@alias topple.Node string|{ keys?: string[], [integer]: topple.Node }
+
+--- A way to write nodes: as JSON, or packed.
+---@class topple.Syntax
+---@field null string
+---@field boolean fun(value: boolean): string
+---@field string fun(text: string): string It is UTF-8.
+---@field bytes fun(bytes: string): string
+---@field number fun(number: number): string It is finite, and keeps its type and all its bits.
+---@field single fun(number: number): string It keeps those of a 32-bit float.
+---@field list fun(nodes: topple.Node[]): topple.Node Of a few numbers.
+---@field tagged fun(tag: string, node: topple.Node): topple.Node An object whose one key is "$" and the tag.
+---@field text fun(node: topple.Node): string
+
+--- Adds a field to an object, and returns the object.
+---@param object table
+---@param key string
+---@param node topple.Node
+---@return table
+function format.put(object, key, node)
+  object[#object + 1], object.keys[#object + 1] = node, key
+  return object
+end
+
+--- What ties a file's memory to the rest of it, so that an edit of either is noticed.
+---@param all topple.AllInsides
+---@param world topple.World
+---@param memory string
+---@return string
+function format.check(all, world, memory)
+  return ("%016x"):format(all[world.dimensions].fingerprint(world) ~ all.checksum(memory))
+end
 
 local Fault = {}
 

@@ -1,8 +1,6 @@
 -- Writes JSON that diffs well: a line for each field, and short lists of plain values on one line.
+---@class topple.Json: topple.Syntax
 local json = {}
-
---- JSON text, or a list of nodes. One with `keys` is an object.
----@alias topple.JsonNode string|{ keys?: string[], [integer]: topple.JsonNode }
 
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
 for byte = 0, 31 do
@@ -47,15 +45,24 @@ function json.single(number)
   return json.number(number)
 end
 
---- Adds a field to an object, and returns the object.
----@param object table
----@param key string
----@param node topple.JsonNode
----@return table
-function json.put(object, key, node)
-  object[#object + 1], object.keys[#object + 1] = node, key
-  return object
+json.null, json.boolean = "null", tostring
+
+function json.list(values) return "[" .. table.concat(values, ", ") .. "]" end
+
+function json.tagged(tag, node)
+  return type(node) == "string" and ('{"$%s": %s}'):format(tag, node) or { keys = { "$" .. tag }, node }
 end
+
+local BASE64 = { ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(1, -1) }
+
+local function base64_group(group)
+  local first, second, third = group:byte(1, 3)
+  local bits, equals = first << 16 | (second or 0) << 8 | (third or 0), 61
+  return string.char(BASE64[(bits >> 18) + 1], BASE64[(bits >> 12 & 63) + 1],
+    second and BASE64[(bits >> 6 & 63) + 1] or equals, third and BASE64[(bits & 63) + 1] or equals)
+end
+
+function json.bytes(bytes) return '"' .. bytes:gsub("..?.?", base64_group) .. '"' end
 
 local WIDEST = 100
 
@@ -66,7 +73,7 @@ local function inline(node)
     if width > WIDEST then return nil end
   end
   if node.keys then return #node == 0 and "{}" or nil end
-  return "[" .. table.concat(node, ", ") .. "]"
+  return json.list(node)
 end
 
 local function write(node, indent, out)
@@ -83,7 +90,7 @@ local function write(node, indent, out)
   out[#out + 1] = indent .. (keys and "}" or "]")
 end
 
----@param node topple.JsonNode
+---@param node topple.Node
 ---@return string
 function json.text(node)
   local out = {}

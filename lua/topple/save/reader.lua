@@ -1,17 +1,27 @@
--- topple.load. The constructors check every value, and this tells where in the file a refused one stands.
-local files = require "topple_io"
+-- topple.load and topple.decode. The constructors check every value, and this tells where a refused one stands.
 local format = require "topple.save.format"
 local new_decoder = require "topple.save.decoder"
+local packed = require "topple.save.packed"
 local topple = require "topple"
 
 local SECTIONS = {
-  "format", "version", "dimensions", "time", "steps", "layer_order", "world", "bodies", "joints", "tables",
+  "format", "version", "dimensions", "time", "steps", "last_id", "layer_order", "world", "bodies", "joints", "tables",
+  "memory",
 }
 
 -- These can refer to what stands later in the file, or are not for a constructor.
-local IS_LATE = { id = true, parts = true, data = true, ignore = true, frames = true, grounded = true }
+local IS_LATE = { parts = true, data = true, ignore = true, grounded = true }
+
+-- These are the file's own, and no property.
+local IS_OF_FILE = { id = true, frames = true, resting = true }
 
 ---@class topple.Reader
+---@field all topple.AllInsides
+---@field null any What a null was read as.
+---@field is_text boolean Whether it is JSON, which a person may have edited.
+---@field version integer
+---@field numbered table<integer, topple.Part|topple.Joint> By the id that the file gives.
+---@field unnumbered (topple.Part|topple.Joint)[]
 ---@field insides topple.Insides
 ---@field decoder topple.Decoder
 ---@field trail topple.Trail
@@ -33,14 +43,23 @@ function Reader:call(call, ...)
   format.fail(place .. (is_rooted and rest or joiner .. result))
 end
 
+---@param entry table
+---@param name string
+---@param kind string?
+---@return any
+function Reader:field(entry, name, kind)
+  if entry[name] == nil then return nil end
+  return (self.trail:at(name, self.decoder.field, self.decoder, entry[name], kind))
+end
+
 ---@param entry any
 ---@param types table<string, string>
 ---@return table
 function Reader:spec(entry, types)
-  local spec, decoder = {}, self.decoder
-  for name, value in pairs(decoder:object(entry)) do
-    if not IS_LATE[name] or not types[name] and name ~= "id" and name ~= "frames" then
-      spec[name] = self.trail:at(name, decoder.field, decoder, value, types[name])
+  local spec = {}
+  for name in pairs(self.decoder:object(entry)) do
+    if not (IS_OF_FILE[name] or IS_LATE[name] and types[name]) then
+      spec[name] = self:field(entry, name, types[name])
     end
   end
   return spec
@@ -51,7 +70,7 @@ end
 ---@param list any
 ---@param visit fun(entry: any, index: integer)
 function Reader:each(name, list, visit)
-  if list == nil or list == files.null then return end
+  if list == nil or list == self.null then return end
   self.trail:at(name, function()
     for i, entry in ipairs(self.decoder:list(list)) do
       self.trail:at(i, visit, entry, i)
@@ -80,15 +99,37 @@ function Reader:walk(visit, entry, part)
   self:each("parts", entry.parts, function(child, i) self:walk(visit, child, children[i]) end)
 end
 
+--- An id is the object's own, or a name by which the file refers to it. Version 1 has only names.
 ---@param entry table
 ---@param handle topple.Part|topple.Joint
 function Reader:note_id(entry, handle)
-  local known = self.decoder[topple.type(handle) == "joint" and "joint" or "part"]
-  if entry.id == nil then return end
-  if type(entry.id) ~= "string" or known[entry.id] then
-    self.trail:at("id", self.decoder.fail_expected, self.decoder, "a string that is no other's id", entry.id)
+  local known, id = self.decoder[topple.type(handle) == "joint" and "joint" or "part"], entry.id
+  local number = self.version > 1 and math.tointeger(tonumber(id) or 0.5)
+  if id ~= nil and (known[id] or self.numbered[number] or not number and type(id) ~= "string") then
+    self.trail:at("id", self.decoder.fail_expected, self.decoder, "an integer or a string that is no other's id", id)
   end
-  known[entry.id] = handle
+  if id ~= nil then known[id] = handle end
+  if number then
+    known[number], self.numbered[number] = handle, handle
+    self:call(self.insides.set_id, handle, number)
+  else
+    self.unnumbered[#self.unnumbered + 1] = handle
+  end
+end
+
+--- Gives new ids to the objects that have none.
+---@param file table
+function Reader:number_the_rest(file)
+  local world = assert(self.world)
+  self:call(self.insides.set_last_id, world, self:field(file, "last_id", "integer") or 0)
+  local last = self.insides.last_id(world)
+  for id in pairs(self.numbered) do
+    last = math.max(last, id)
+  end
+  for i, handle in ipairs(self.unnumbered) do
+    self:call(self.insides.set_id, handle, last + i)
+  end
+  self:call(self.insides.set_last_id, world, last + #self.unnumbered)
 end
 
 local function assign(object, name, value) object[name] = value end
@@ -97,7 +138,7 @@ local function assign(object, name, value) object[name] = value end
 ---@param object topple.World|topple.Part|topple.Joint
 function Reader:link(entry, object)
   for _, name in ipairs { "ignore", "data" } do
-    if entry[name] ~= nil and entry[name] ~= files.null then
+    if entry[name] ~= nil and entry[name] ~= self.null then
       local value = self.trail:at(name, self.decoder.value, self.decoder, entry[name], 0)
       local ok, message = pcall(assign, object, name, value)
       if not ok then self:call(error, type(message) == "string" and message:gsub("^.-:%d+: ", "", 1) or message, 0) end
@@ -109,7 +150,7 @@ end
 ---@param part topple.Part
 function Reader:link_part(entry, part)
   for _, name in ipairs { "collides_with", "group", "ignore", "color" } do
-    if entry[name] == files.null then self:call(self.insides.own_default, part, name) end
+    if entry[name] == self.null then self:call(self.insides.own_default, part, name) end
   end
   self:link(entry, part)
 end
@@ -120,8 +161,7 @@ function Reader:joint(entry)
   local world = assert(self.world)
   local joint = self:call(world.joint, world, self:spec(entry, self.insides.joint_types))
   if entry.frames ~= nil then
-    local frames = self.trail:at("frames", self.decoder.field, self.decoder, entry.frames, "frames")
-    self:call(self.insides.set_frames, joint, frames)
+    self:call(self.insides.set_frames, joint, self:field(entry, "frames", "frames"))
   end
   self:note_id(entry, joint)
   return joint
@@ -129,61 +169,80 @@ end
 
 ---@param file table
 function Reader:make_world(file)
-  local entry, insides, decoder = file.world or {}, self.insides, self.decoder
+  local entry, insides = file.world or {}, self.insides
   self.world = self.trail:at("world", function()
     local spec = self:spec(entry, insides.world_types)
     spec.id, spec.frames = entry.id, entry.frames
     return self:call(insides.world, spec)
   end)
-  local function section(name, kind) return self.trail:at(name, decoder.field, decoder, file[name], kind) end
-  self:call(insides.set_clock, self.world, section("time", "number") or 0, section("steps", "number") or 0)
-  self:call(insides.name_layers, self.world, section "layer_order" or {})
+  local time, steps = self:field(file, "time", "number"), self:field(file, "steps", "number")
+  self:call(insides.set_clock, self.world, time or 0, steps or 0)
+  self:call(insides.name_layers, self.world, self:field(file, "layer_order") or {})
 end
 
 ---@param file table
----@return topple.World
+---@return topple.Body[]
 function Reader:fill_world(file)
-  local world, bodies, joints, sleepers = assert(self.world), {}, {}, {}
+  local world, bodies, joints = assert(self.world), {}, {}
   self.insides.set_loading(world, true)
   self:each("bodies", file.bodies, function(entry, i)
-    local spec = self:part_spec(entry, 1)
-    bodies[i] = self:call(world.body, world, spec)
-    if spec.awake == false then sleepers[#sleepers + 1] = bodies[i] end
+    bodies[i] = self:call(world.body, world, self:part_spec(entry, 1))
     self:walk(self.note_id, entry, bodies[i])
   end)
   self:each("joints", file.joints, function(entry, i) joints[i] = self:joint(entry) end)
+  self:number_the_rest(file)
   self:each("bodies", file.bodies, function(entry, i) self:walk(self.link_part, entry, bodies[i]) end)
   self:each("joints", file.joints, function(entry, i) self:link(entry, joints[i]) end)
   self.trail:at("world", self.link, self, file.world or {}, world)
-  self:each("bodies", file.bodies, function(entry, i)
-    local grounded = self.trail:at("grounded", self.decoder.field, self.decoder, entry.grounded, "boolean")
-    if grounded then self:call(self.insides.set_grounded, bodies[i]) end
-  end)
-  for _, body in ipairs(sleepers) do
-    body.awake = false -- joints and `ignore` have woken some
-  end
   self.insides.set_loading(world, false)
-  return world
+  return bodies
+end
+
+--- Finds again what the solver's memory would have told.
+---@param file table
+---@param bodies topple.Body[]
+function Reader:warm_up(file, bodies)
+  local resting = {}
+  self:each("bodies", file.bodies, function(entry, i)
+    if self:field(entry, "grounded", "boolean") then self:call(self.insides.set_grounded, bodies[i]) end
+    if self:field(entry, "resting", "boolean") then resting[#resting + 1] = bodies[i] end
+  end)
+  self:each("bodies", file.bodies, function(entry, i)
+    if self:field(entry, "awake", "boolean") == false then bodies[i].awake = false end -- joints have woken some
+  end)
+  self:call(self.insides.warm_up, self.world, resting)
+end
+
+--- A file's memory is stale if anything that a step reads has been edited.
+---@param file table
+---@param bodies topple.Body[]
+---@param memory string
+---@param skipped integer
+function Reader:recall(file, bodies, memory, skipped)
+  local world = assert(self.world)
+  if self.is_text and file.memory.check ~= format.check(self.all, world, memory) then format.fail "it was edited" end
+  self:call(self.insides.read_memory, world, memory, skipped)
+  self:each("bodies", self.is_text and file.bodies or nil, function(entry, i)
+    local body = bodies[i]
+    local is_asleep = body.enabled and body.type ~= "static" and not body.awake
+    if is_asleep ~= (self:field(entry, "awake", "boolean") == false) then format.fail "it was edited" end
+  end)
 end
 
 ---@param file any
----@param insides topple.Insides[]
----@return topple.World
-function Reader:read(file, insides)
+function Reader:read_head(file)
   if type(file) ~= "table" or file.format ~= format.NAME then
     format.fail(('it is not a saved world: it has no "format": "%s"'):format(format.NAME))
   end
-  local decoder = new_decoder(type(file.tables) == "table" and file.tables or {})
+  local decoder = new_decoder(type(file.tables) == "table" and file.tables or {}, self.null)
   self.decoder, self.trail = decoder, decoder.trail
-  local version = math.tointeger(tonumber(file.version) or 0)
-  if not version or version < 1 then
-    self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version)
-  end
-  if version > format.VERSION then
+  self.version = math.tointeger(tonumber(file.version) or 0) or 0
+  if self.version < 1 then self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version) end
+  if self.version > format.VERSION then
     local message = "it is version %d, from a newer Topple; this one reads up to version %d"
-    format.fail(message:format(version, format.VERSION))
+    format.fail(message:format(self.version, format.VERSION))
   end
-  self.insides = insides[tonumber(file.dimensions)]
+  self.insides = self.all[tonumber(file.dimensions)]
     or self.trail:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)
   for name in pairs(file) do
     local nearest = topple.suggest(name, SECTIONS)
@@ -191,20 +250,70 @@ function Reader:read(file, insides)
       format.fail(("unknown field '%s'%s"):format(name, nearest and " (did you mean '" .. nearest .. "'?)" or ""))
     end
   end
-  self:make_world(file)
-  return self:fill_world(file)
 end
 
----@param insides topple.Insides[] By the number of dimensions.
+---@param file any
+---@param memory string?
+---@return topple.World
+function Reader:read(file, memory)
+  self:read_head(file)
+  self:make_world(file)
+  local skipped = memory and self:call(self.insides.read_slots, self.world, memory)
+  local bodies = self:fill_world(file)
+  if memory and skipped then
+    self:recall(file, bodies, memory, skipped)
+  else
+    self:warm_up(file, bodies)
+  end
+  return self.world
+end
+
+---@param reader table The first fields of a topple.Reader.
+---@param file any
+---@param memory string?
+---@return topple.World? world, string? cause
+local function build(reader, file, memory)
+  reader.numbered, reader.unnumbered, reader.world = {}, {}, nil
+  local world, cause = format.attempt(Reader.read, setmetatable(reader, Reader), file, memory)
+  if not world and reader.world then reader.world:close() end
+  return world, cause
+end
+
+---@param file any
+---@return string?
+local function memory_in(file)
+  local bytes = type(file) == "table" and type(file.memory) == "table" and file.memory.bytes
+  return type(bytes) == "string" and bytes or nil
+end
+
+local reader = {}
+
+---@param all topple.AllInsides
 ---@param path string
 ---@return topple.World? world, string? cause
-return function(insides, path)
+function reader.load(all, path)
+  local files = require "topple_io"
   local text, cause = files.read_file(format.resolve(path))
   if not text then return nil, cause end
   local file, fault = files.decode_json(text)
   if file == nil then return nil, fault end
-  local reader = setmetatable({}, Reader)
-  local world, refusal = format.attempt(reader.read, reader, file, insides)
-  if not world and reader.world then reader.world:close() end
-  return world, refusal
+  local own, memory = { all = all, null = files.null, is_text = true }, memory_in(file)
+  memory = memory and files.decode_base64(memory)
+  local world = memory and build(own, file, memory)
+  if world then return world end
+  return build(own, file)
 end
+
+---@param all topple.AllInsides
+---@param bytes string
+---@return topple.World? world, string? cause
+function reader.decode(all, bytes)
+  if bytes:sub(1, #format.MAGIC) ~= format.MAGIC then return nil, "it is not a string from world:encode" end
+  local checked = bytes:sub(1, -9)
+  if bytes:sub(-8) ~= string.pack("<i8", all.checksum(checked)) then return nil, "it is cut off or damaged" end
+  local file, cause = format.attempt(packed.read, checked:sub(#format.MAGIC + 1))
+  if cause then return nil, cause end
+  return build({ all = all, null = packed.NULL, is_text = false }, file, memory_in(file))
+end
+
+return reader

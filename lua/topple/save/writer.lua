@@ -1,8 +1,10 @@
--- world:save. The C module's property tables say which fields there are.
-local files = require "topple_io"
+-- world:save and world:encode. The C module's property tables say which fields there are.
 local format = require "topple.save.format"
 local json = require "topple.save.json"
 local new_encoder = require "topple.save.encoder"
+local packed = require "topple.save.packed"
+
+local put = format.put
 
 local LARGEST_FILE = 256 << 20 -- that can be read back
 local LEAST_MASS = 1e-9
@@ -13,7 +15,7 @@ local IS_EXACT = { dt = true, group = true, data = true }
 ---@class topple.Writer
 ---@field insides topple.Insides
 ---@field encoder topple.Encoder
----@field nodes table<userdata, table> Of each part and joint.
+---@field syntax topple.Syntax
 local Writer = {}
 Writer.__index = Writer
 
@@ -29,19 +31,21 @@ end
 function Writer:put_fields(object, node, keeps_nil)
   local encoder, names = self.encoder, self.insides.own_fields(object)
   encoder.trail[1] = object
-  if object ~= encoder.world and object.name then json.put(node, "name", encoder:field(object.name)) end
+  if object ~= encoder.world then
+    put(node, "id", self.syntax.number(object.id))
+    if object.name then put(node, "name", encoder:field(object.name)) end
+  end
   for _, name in ipairs(names) do
     local value = as_given(name, object[name])
     if value == nil then
-      if keeps_nil then json.put(node, name, "null") end
+      if keeps_nil then put(node, name, self.syntax.null) end
     elseif IS_EXACT[name] then
       local is_empty = name == "data" and next(value) == nil and getmetatable(value) == nil
-      if not is_empty then json.put(node, name, (encoder.trail:at(name, encoder.data, encoder, value, 0))) end
+      if not is_empty then put(node, name, (encoder.trail:at(name, encoder.data, encoder, value, 0))) end
     elseif name ~= "name" and name ~= "parts" then
-      json.put(node, name, encoder:field(value))
+      put(node, name, encoder:field(value))
     end
   end
-  self.nodes[object] = node
 end
 
 ---@param parts topple.Part[]
@@ -51,9 +55,12 @@ function Writer:parts(parts)
   for i, part in ipairs(parts) do
     list[i] = { keys = {} }
     self:put_fields(part, list[i], true)
-    if part == part.body and part.body.grounded then json.put(list[i], "grounded", self.encoder:field(true)) end
+    local body, yes = part.body, self.syntax.boolean(true)
+    if part == body and body.grounded then put(list[i], "grounded", yes) end
+    local sleeps = part == body and not body.awake and body.type == "dynamic" and body.enabled
+    if sleeps and self.insides.is_supported(body) then put(list[i], "resting", yes) end
     local children = part.parts
-    if #children > 0 then json.put(list[i], "parts", self:parts(children)) end
+    if #children > 0 then put(list[i], "parts", self:parts(children)) end
   end
   return list
 end
@@ -65,43 +72,65 @@ function Writer:joints(joints)
   for i, joint in ipairs(joints) do
     list[i] = { keys = {} }
     self:put_fields(joint, list[i])
-    json.put(list[i], "frames", self.encoder:field(self.insides.frames(joint)))
+    put(list[i], "frames", self.encoder:field(self.insides.frames(joint)))
   end
   return list
 end
 
 ---@param world topple.World
----@return string
-function Writer:text(world)
-  local file, encoder = { keys = {} }, self.encoder
-  json.put(file, "format", json.string(format.NAME))
-  json.put(file, "version", json.number(format.VERSION))
+---@return table
+function Writer:description(world)
+  local file, encoder, syntax = { keys = {} }, self.encoder, self.syntax
+  put(file, "format", syntax.string(format.NAME))
+  put(file, "version", syntax.number(format.VERSION))
   for _, name in ipairs { "dimensions", "time", "steps" } do
-    json.put(file, name, json.number(world[name]))
+    put(file, name, syntax.number(world[name]))
   end
+  put(file, "last_id", syntax.number(self.insides.last_id(world)))
   local layers = self.insides.layers(world)
-  if not world.layers and #layers > 0 then json.put(file, "layer_order", encoder:field(layers)) end
-  json.put(file, "world", { keys = {} })
+  if not world.layers and #layers > 0 then put(file, "layer_order", encoder:field(layers)) end
+  put(file, "world", { keys = {} })
   self:put_fields(world, file[#file])
-  json.put(file, "bodies", self:parts(world:bodies()))
-  json.put(file, "joints", self:joints(world:joints()))
-  if #encoder.shared > 0 then json.put(file, "tables", encoder.shared) end
-  for handle, id in pairs(encoder.ids) do
-    local node = self.nodes[handle] or format.fail "the world changed while it was being saved"
-    table.insert(node, 1, id)
-    table.insert(node.keys, 1, "id")
-  end
-  return json.text(file)
+  put(file, "bodies", self:parts(world:bodies()))
+  put(file, "joints", self:joints(world:joints()))
+  if #encoder.shared > 0 then put(file, "tables", encoder.shared) end
+  return file
 end
 
----@param insides topple.Insides[] By the number of dimensions.
+---@param all topple.AllInsides
+---@param world topple.World
+---@param syntax topple.Syntax
+---@return string
+local function write(all, world, syntax)
+  local insides = all[world.dimensions]
+  local writer = setmetatable({ insides = insides, encoder = new_encoder(world, syntax), syntax = syntax }, Writer)
+  local file, bytes, memory = writer:description(world), insides.write_memory(world), { keys = {} }
+  if syntax == json then put(memory, "check", json.string(format.check(all, world, bytes))) end
+  return syntax.text(put(file, "memory", put(memory, "bytes", syntax.bytes(bytes))))
+end
+
+local writer = {}
+
+---@param all topple.AllInsides
 ---@param world topple.World
 ---@param path string
 ---@return true? saved, string? cause
-return function(insides, world, path)
-  local writer = setmetatable({ insides = insides[world.dimensions], encoder = new_encoder(world), nodes = {} }, Writer)
-  local text, cause = format.attempt(writer.text, writer, world)
+function writer.save(all, world, path)
+  local files = require "topple_io"
+  local text, cause = format.attempt(write, all, world, json)
   if not text then return nil, cause end
   if #text > LARGEST_FILE then return nil, "it would be over the limit of 256 MB" end
   return files.write_file(format.resolve(path), text)
 end
+
+---@param all topple.AllInsides
+---@param world topple.World
+---@return string? bytes, string? cause
+function writer.encode(all, world)
+  local bytes, cause = format.attempt(write, all, world, packed)
+  if not bytes then return nil, cause end
+  bytes = format.MAGIC .. bytes
+  return bytes .. string.pack("<i8", all.checksum(bytes))
+end
+
+return writer

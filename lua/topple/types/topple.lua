@@ -22,6 +22,11 @@ function topple.world3d(spec) end
 ---@return topple.World
 function topple.load(path) end
 
+--- Makes a world from a string that `world:encode` gave. It is checked, so it may come from a stranger.
+---@param bytes string
+---@return topple.World
+function topple.decode(bytes) end
+
 --- Makes an immutable vector.
 ---@param x number
 ---@param y number

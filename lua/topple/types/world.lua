@@ -186,6 +186,10 @@ function World:restore(snapshot) end
 ---@param path string
 function World:save(path) end
 
+--- All that `save` would write, as a compact string for `topple.decode`.
+---@return string
+function World:encode() end
+
 ---@return topple.Stats
 function World:stats() end
 

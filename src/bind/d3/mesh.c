@@ -98,7 +98,7 @@ void read_heightfield(const Self *self, int index, const Where *where, Form *for
   Mesh *mesh = draft_mesh(self, form, heightfield_head((int32_t)count, columns, (float)size[0], (float)size[1]));
   for (int i = 0; i < count; i++) {
     lua_rawgeti(lua, heights, i + 1);
-    mesh_heights(mesh)[i] = (float)read_number(lua, -1, WHERE_INDEX(of_heights, i + 1));
+    mesh_heights(mesh)[i] = (float)read_number(lua, -1, WHERE_INDEX(of_heights, i + 1)) + 0;
     lua_pop(lua, 1);
   }
   finish_mesh(self, where, form, mesh);

@@ -383,9 +383,19 @@ INTERNAL void open_snapshots(lua_State *lua);
 INTERNAL int world_snapshot(lua_State *lua);
 INTERNAL int world_restore(lua_State *lua);
 
+// recall.c: lua/topple/save/format.lua says what each takes.
+
+INTERNAL int write_memory(lua_State *lua);
+INTERNAL int read_slots(lua_State *lua);
+INTERNAL int read_memory(lua_State *lua);
+INTERNAL int get_fingerprint(lua_State *lua);
+INTERNAL int warm_up(lua_State *lua);
+INTERNAL int is_supported(lua_State *lua);
+
 // saving.c
 
 INTERNAL int world_save(lua_State *lua);
+INTERNAL int world_encode(lua_State *lua);
 // Undoes the rounding of a speed that is at its limit, and the holding of a spin by today's substeps.
 INTERNAL void keep_saved_motion(World *world, Id body, const Motion *saved);
 // Enters this dimension in the module's insides. The world's constructor is on top of the stack, and stays.

@@ -20,6 +20,7 @@ enum {
 
 static void read_limits(const Self *self, int index, const Where *where, JointTuning *tuning) {
   tuning->has_limits = !lua_isnil(self->lua, index);
+  tuning->low = tuning->high = 0;
   if (!tuning->has_limits) return;
   double limits[2];
   if (!lua_istable(self->lua, index) && !as_kind(self->lua, index, &VEC_KIND))
@@ -65,7 +66,9 @@ static void push_of_joint(const Self *self, const Property *property, const void
   World *world = self->world;
   const Joint *joint = joint_at(world, self->id);
   const JointDef *def = &joint->def;
-  for (int side = 0; side < 2; side++) body_state(world, def->mounts[side].body);
+  // What a save reads is not measured, so that saving changes nothing.
+  bool is_measured = property->which >= OF_ANGLE || (property->which == OF_MOTOR_FORCE && def->tuning.motor_force < 0);
+  for (int side = 0; side < 2 && is_measured; side++) body_state(world, def->mounts[side].body);
   lua_pushnil(lua);
   switch (property->which) {
   case OF_JOINT_TYPE: lua_pushstring(lua, joint_type_names()[def->tuning.type]); break;
@@ -227,7 +230,7 @@ int world_make_joint(lua_State *lua) {
   Spec spec;
   spread_spec(lua, 2, self.where, &JOINT_CLASS, &spec);
   JointDef def = read_joint_ends(&self, &spec);
-  def.tuning.length = -1;
+  def.tuning.length = joint_has_two_anchors(def.tuning.type) ? -1 : 0;
   draft_begin(&self);
   for (const Given *given = spec.fields; given < spec.fields + spec.count; given++) {
     if (given->property->flags & IS_FIXED) continue;

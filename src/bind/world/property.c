@@ -5,7 +5,13 @@ void read_float_value(const Self *self, const Property *property, int index, con
   bool is_absent = property->flags & IS_OPTIONAL && lua_isnil(self->lua, index);
   double high = property->high < FLT_MAX ? property->high * unit : FLT_MAX,
          low = property->low > -FLT_MAX ? property->low * unit : -FLT_MAX;
-  *(float *)to = (float)(is_absent ? property->fallback * unit : read_number_in(self->lua, index, where, low, high));
+  double fallback = property->fallback < 0 ? property->fallback : property->fallback * unit; // a negative one is a sign
+  double number = is_absent ? fallback : read_number(self->lua, index, where);
+  // A limit that was assigned reads back as a float, which may be just past it.
+  bool is_at_limit = (float)number == (float)low || (float)number == (float)high;
+  *(float *)to =
+      (float)(is_absent || (is_at_limit && (float)number != 0) ? number
+                                                               : read_number_in(self->lua, index, where, low, high));
 }
 
 void push_float_value(const Self *self, const Property *property, const void *from) {

@@ -167,18 +167,26 @@ static int set_frames(lua_State *lua) {
 
 int world_save(lua_State *lua) {
   self_world(lua, WHERE_AT(NULL, "save"));
-  call_archivist(lua, "save", "topple.save.writer", 2);
+  call_archivist(lua, "save", "topple.save.writer", 2, read_path(lua, 2, "save"));
   return 0;
 }
 
+int world_encode(lua_State *lua) {
+  self_world(lua, WHERE_AT(NULL, "encode"));
+  return call_archivist(lua, "encode", "topple.save.writer", 1, "the world");
+}
+
 void open_insides(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"properties", list_properties}, {"own_fields", list_own_fields},
-                                       {"layers", list_layers},         {"name_layers", name_layers},
-                                       {"set_clock", set_clock},        {"set_id", set_id},
-                                       {"last_id", get_last_id},        {"set_last_id", set_last_id},
-                                       {"own_default", own_default},    {"frames", get_frames},
-                                       {"set_frames", set_frames},      {"set_loading", set_loading},
-                                       {"set_grounded", set_grounded},  {0}};
+  static const luaL_Reg functions[] = {{"properties", list_properties},  {"own_fields", list_own_fields},
+                                       {"layers", list_layers},          {"name_layers", name_layers},
+                                       {"set_clock", set_clock},         {"set_id", set_id},
+                                       {"last_id", get_last_id},         {"set_last_id", set_last_id},
+                                       {"own_default", own_default},     {"frames", get_frames},
+                                       {"set_frames", set_frames},       {"set_loading", set_loading},
+                                       {"set_grounded", set_grounded},   {"write_memory", write_memory},
+                                       {"read_slots", read_slots},       {"read_memory", read_memory},
+                                       {"fingerprint", get_fingerprint}, {"warm_up", warm_up},
+                                       {"is_supported", is_supported},   {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);
   lua_pushvalue(lua, -3);

@@ -159,7 +159,8 @@ static void call_for_each_body(lua_State *lua, Progress *progress, Ref hook) {
     double force[FORCE_SIZE];
     bool acts = read_force(lua, function + 1, force) &&
                 (owner->edition == progress->edition || is_still_target(progress, hook, body));
-    if (acts && !force_add(world, body, hook.serial, force)) fail_not_finite(lua, world, body, function);
+    if (acts && !force_add(world, body, hook_at(world, hook.id)->maker, force))
+      fail_not_finite(lua, world, body, function);
     lua_settop(lua, function);
   }
 }
@@ -192,7 +193,7 @@ static void call_field(lua_State *lua, Progress *progress, Ref hook) {
     }
     outputs[i] = read_term(lua, &owner->tape, index, where);
   }
-  Id bad = field_run(world, &owner->force_targets, hook.serial, outputs);
+  Id bad = field_run(world, &owner->force_targets, hook_at(world, hook.id)->maker, outputs);
   if (bad) fail_not_finite(lua, world, bad, function);
 }
 

@@ -58,10 +58,11 @@ void read_points(lua_State *lua, int index, const Where *where, Vec *points, int
   bool is_flat = is_flat_list(lua, index);
   for (int i = 0; i < (is_flat ? count * DIM : count); i++) {
     lua_rawgeti(lua, index, i + 1);
+    // Adding zero makes -0 into 0, as a save would.
     if (is_flat) {
-      points[i / DIM].raw[i % DIM] = (float)read_number(lua, -1, WHERE_INDEX(where, i + 1));
+      points[i / DIM].raw[i % DIM] = (float)read_number(lua, -1, WHERE_INDEX(where, i + 1)) + 0;
     } else {
-      points[i] = read_vec(lua, -1, WHERE_INDEX(where, i + 1));
+      points[i] = vec_add(read_vec(lua, -1, WHERE_INDEX(where, i + 1)), vec_all(0));
     }
     lua_pop(lua, 1);
   }

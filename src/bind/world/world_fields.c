@@ -228,6 +228,7 @@ static const luaL_Reg *world_methods(void) {
       {"snapshot", world_snapshot},
       {"restore", world_restore},
       {"save", world_save},
+      {"encode", world_encode},
       {"stats", call_stats},
       {"draw", world_draw},
       {"audit", call_audit},

@@ -13,10 +13,11 @@ local REACH, MOST_BODIES, MOST_HOOKS = 4, 30, 20
 --- Returns `edit()`, which makes one call, and `step()`. With `options.hooks` the calls also add and remove
 --- callbacks, which make calls in turn; with `options.odd`, that share of values is bad or extreme.
 --- With `options.probes`, that share of calls is of any function at all, with any arguments.
---- A refusal is passed to `options.refused`.
+--- A refusal is passed to `options.refused`. Each call is audited, unless `options.audits` is false.
 return function(world, seed, options)
   local random, hooks, budget, caller = api.random(seed), {}, 0, { count = 0 }
   local is_stopped = false
+  local function audit() return options.audits == false or world:audit() end
   local function any_body() return random.pick(world:bodies()) end
   local function any_part()
     local body = any_body()
@@ -159,7 +160,7 @@ return function(world, seed, options)
     local ok, message = pcall(#world:bodies() < 5 and make_body or call)
     caller.count = caller.count + 1
     if not ok and options.refused then options.refused(message) end
-    world:audit()
+    audit()
   end
 
   function caller.step()
@@ -170,7 +171,7 @@ return function(world, seed, options)
     for _, cause in ipairs(probe and EXCUSES or {}) do is_excused = is_excused or message:find(cause) end
     assert(is_excused, message)
     budget = 2
-    world:audit()
+    audit()
   end
 
   --- Its callbacks stay, but from now on do the same each time.

@@ -1,0 +1,192 @@
+// The solver's memory of bodies and shapes. It may come from a stranger, so lists are built again by the engine's own
+// functions from checked ids, and nothing is taken on trust that an index or the end of a loop depends on.
+#include "sim/codec.h"
+
+static uint64_t hash_ignored(uint64_t hash, const World *world, Blob blob) {
+  const Ignored *ignored = blob_data(&world->state.heap, blob);
+  hash = hash_number(hash, ignored ? ignored->layers : 0);
+  for (size_t i = 0; i < ignored_count(blob); i++) {
+    if (part_is_live(world, ignored->parts[i])) hash = hash_number(hash, (uint64_t)ignored->parts[i].id);
+  }
+  return hash;
+}
+
+static uint64_t hash_spring_mass(uint64_t hash, const SpringMass *mass) {
+  for (int i = 0; i < DOF; i++) hash = hash_number(hash, float_rank(mass->diagonal[i] + 0));
+  for (int i = 0; i < COUNT_OF(mass->lower); i++) hash = hash_number(hash, float_rank(mass->lower[i] + 0));
+  return hash;
+}
+
+uint64_t world_fingerprint(const World *world) {
+  const State *state = &world->state;
+  uint64_t hash = hash_record(HASH_SEED, &state->heap, RECORD_STATE, state);
+  for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) {
+    hash = hash_record(hash, &state->heap, RECORD_BODY, body_at(world, id));
+    hash = hash_record(hash, &state->heap, RECORD_BODY_STATE, state_at(world, id));
+    FOR_PARTS_UNDER(part, world, body_at(world, id)->root) {
+      hash = hash_record(hash, &state->heap, RECORD_PART, part_at(world, part));
+      hash = hash_ignored(hash, world, part_at(world, part)->def.traits.ignore);
+    }
+  }
+  for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) {
+    const Joint *joint = joint_at(world, id);
+    hash = hash_record(hash, &state->heap, RECORD_JOINT, joint);
+    if (rig_is_sprung(joint->rig.flags)) hash = hash_spring_mass(hash, &joint->rig.spring_mass);
+  }
+  return hash;
+}
+
+// Leaves every body measured and in the trees, and nothing in the solver's lists.
+static void forget_building(World *world) {
+  State *state = &world->state;
+  broad_settle(world);
+  for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_state(world, id);
+  for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) joint_unlink(world, id);
+  while (state->awake.count > 1) body_give_up_slot(world, state->awake.at[state->awake.count - 1]);
+  state->moved_shapes.count = state->placed_bodies.count = state->emerging.count = 0;
+}
+
+static void list_if_marked(World *world, Ids *list, Id id, bool is_marked) {
+  if (is_marked) array_push(&world->memory, *list, id);
+}
+
+static uint8_t code_marks_of(Codec *codec, uint8_t marks, uint8_t lasting) {
+  uint8_t coded = 0;
+  FOR_EACH_BIT(bit, lasting) coded |= (uint8_t)(code_bit(codec, marks >> bit & 1) << bit);
+  return coded;
+}
+
+// No result depends on the order of the lists that marks stand for.
+static void code_marks(Codec *codec) {
+  World *world = codec->world;
+  State *state = &world->state;
+  for (Id id = 1; id < state->shapes.count; id++) {
+    uint8_t marks = code_marks_of(codec, state->shape_marks.at[id], MARK_MOVED | MARK_UNPLACED | MARK_PILED);
+    if (!codec->is_reading) continue;
+    state->shape_marks.at[id] = marks;
+    list_if_marked(world, &state->moved_shapes, id, marks & MARK_MOVED);
+    list_if_marked(world, &state->unplaced_shapes, id, marks & MARK_UNPLACED);
+    list_if_marked(world, &state->piled, id, marks & MARK_PILED);
+  }
+  for (Id id = 1; id < state->bodies.count; id++) {
+    uint8_t marks = code_marks_of(codec, state->body_marks.at[id], MARK_UNPLACED | MARK_PLACED | MARK_EMERGING);
+    if (!codec->is_reading) continue;
+    state->body_marks.at[id] = marks;
+    list_if_marked(world, &state->unplaced_bodies, id, marks & MARK_UNPLACED);
+    list_if_marked(world, &state->placed_bodies, id, marks & MARK_PLACED);
+    list_if_marked(world, &state->emerging, id, marks & MARK_EMERGING);
+  }
+}
+
+static void code_awake(Codec *codec) {
+  World *world = codec->world;
+  Ids *awake = codec->is_reading ? &world->scratch.batch : &world->state.awake;
+  code_ids(codec, awake, 1, world->state.bodies.count);
+  for (int32_t i = 1; i < awake->count && codec->is_reading; i++) {
+    const BodyDef *def = &body_at(world, awake->at[i])->def;
+    CODEC_REQUIRE(codec, def->enabled && def->type != BODY_STATIC && !state_at(world, awake->at[i])->slot);
+    body_take_slot(world, awake->at[i]);
+  }
+  code_order(codec, &world->state.movers);
+}
+
+// The shapes of a part stand together, so it is the parts that have an order.
+static void code_shape_order(Codec *codec, Id body) {
+  World *world = codec->world;
+  Ids *parts = &world->scratch.batch;
+  parts->count = 0;
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    Id part = shape_at(world, id)->part;
+    list_if_marked(world, parts, part, part_at(world, part)->first_shape == id);
+  }
+  code_order(codec, parts);
+  for (int32_t i = 0; i < parts->count && codec->is_reading; i++) shapes_append(world, parts->at[i], body);
+}
+
+static void code_boxes(Codec *codec, Id body) {
+  World *world = codec->world;
+  FOR_SHAPES_OF_BODY(id, world, body) {
+    Shape *shape = shape_at(world, id);
+    code_record(codec, RECORD_SHAPE, shape);
+    if (!codec->is_reading) continue;
+    Convex convex = shape_convex(world, shape);
+    CODEC_REQUIRE(codec, box_holds(shape->box, convex_bounds(&convex)));
+    tree_place(&world->forester, &world->state.moving_tree, id, shape->box);
+  }
+}
+
+static void code_footing(Codec *codec, Id body) {
+  World *world = codec->world;
+  Footing footing = body < world->state.footings.count ? world->state.footings.at[body] : (Footing){0};
+  code_record(codec, RECORD_FOOTING, &footing);
+  Id ground = code_id(codec, part_is_live(world, footing.ground) ? footing.ground.id : 0, world->state.parts.count);
+  if (!codec->is_reading) return;
+  footing.ground = part_ref(world, ground);
+  CODEC_REQUIRE(codec, !ground || footing.ground.serial);
+  *mover_footing(world, body) = footing;
+}
+
+#define RECORD BodyState
+static const StateField OLD_MEASURES[] = {SIZES(extent, MOST_LENGTH), SIZES(reach, MOST_LENGTH)};
+#undef RECORD
+
+static bool is_centered(const World *world, Id body) {
+  const BodyState *state = state_at(world, body);
+  float size = vec_length(state->origin) + vec_length(state->local_center) + metres(world, 1);
+  return vec_distance(state->center, frame_apply(body_frame(world, body), state->local_center)) <= 1e-4F * size;
+}
+
+static void code_body(Codec *codec, Id id) {
+  World *world = codec->world;
+  Body *body = body_at(world, id);
+  FOR_PARTS_UNDER(part, world, body->root) code_record(codec, RECORD_PART, part_at(world, part));
+  code_shape_order(codec, id);
+  code_record(codec, RECORD_BODY, body);
+  code_record(codec, RECORD_BODY_STATE, state_at(world, id));
+  code_record(codec, RECORD_STANDING, &world->state.last_standing.at[id]);
+  for (int i = 0; i < COUNT_OF(OLD_MEASURES) && body->is_unmeasured; i++)
+    code_field(codec, &OLD_MEASURES[i], state_at(world, id));
+  if (body->def.type == BODY_MOVER) code_footing(codec, id);
+  CODEC_REQUIRE(codec, is_centered(world, id));
+  if (body->def.type == BODY_STATIC) CODEC_REQUIRE(codec, !body->is_unmeasured);
+  if (body->def.type == BODY_STATIC || !body->def.enabled || world->state.body_marks.at[id] & MARK_UNPLACED) return;
+  CODEC_REQUIRE(codec, !body->is_unmeasured);
+  code_boxes(codec, id);
+}
+
+// A break is told in the step in which it happens.
+static void code_notices(Codec *codec) {
+  World *world = codec->world;
+  State *state = &world->state;
+  int32_t count = 0, next = 0;
+  FOR_ITEMS(notice, state->notices) count += notice->event != EVENT_BREAK && part_is_live(world, notice->subject);
+  for (count = code_count(codec, count); count > 0; count--) {
+    Notice notice = {EVENT_BREAK};
+    while (!codec->is_reading && (notice.event == EVENT_BREAK || !part_is_live(world, notice.subject)))
+      notice = state->notices.at[next++];
+    Event event = EVENT_SLEEP + (Event)code_id(codec, (Id)notice.event - EVENT_SLEEP, EVENT_BREAK - EVENT_SLEEP);
+    Id part = code_id(codec, notice.subject.id, state->parts.count);
+    CODEC_REQUIRE(codec, part_at(world, part)->serial);
+    if (codec->is_reading) array_push(&world->memory, state->notices, (Notice){event, part_ref(world, part)});
+  }
+}
+
+void code_memory(Codec *codec) {
+  World *world = codec->world;
+  State *state = &world->state;
+  if (codec->is_reading) forget_building(world);
+  code_marks(codec);
+  code_awake(codec);
+  for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) code_body(codec, id);
+  code_joints(codec);
+  code_contacts(codec);
+  code_candidates(codec);
+  code_record(codec, RECORD_STATE, state);
+  code_islands(codec);
+  code_notices(codec);
+  state->parts_to_release = code_id(codec, state->parts_to_release, state->removed_parts.count + 1);
+  code_hooks(codec);
+  CODEC_REQUIRE(codec, codec->next == codec->end);
+  // A handler of a step's events may have saved the world, before that step was tidied away.
+  if (codec->is_reading) step_end(world);
+}
