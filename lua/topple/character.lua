@@ -1,5 +1,6 @@
 --- A character that walks and jumps, in 2D or 3D: plain Lua over a mover.
 local topple = require "topple"
+local insides = require "topple.insides"
 
 ---@class topple.Character
 ---@field body topple.Body
@@ -252,7 +253,9 @@ function character.new(world, spec)
   local body, still = world:body(fields), world.gravity * 0
   local state = { world = world, settings = settings, direction = 0, pace = still, level = still, airborne = math.huge }
   local self = setmetatable({ body = body, state = state }, metatable)
-  body:on("step", function(dt) step(self, dt) end)
+  local handler = body:on("step", function(dt) step(self, dt) end)
+  insides[world.dimensions].keep_state(handler, state)
+  insides[world.dimensions].keep_state(handler, settings)
   return self
 end
 

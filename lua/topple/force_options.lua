@@ -1,5 +1,6 @@
 --- Checks the options of `topple.forces`, and keeps them assignable on a force's handle.
 local topple = require "topple"
+local insides = require "topple.insides"
 
 --- A running force. Assign any of its options, or `enabled`, at any time.
 ---@class topple.ForceHandle
@@ -128,6 +129,7 @@ end
 ---@param hook table the engine's handle
 ---@return topple.ForceHandle
 function Schema:handle(world, own, hook)
+  insides[world.dimensions].keep_state(hook, own)
   return setmetatable({ remove = function() hook:remove() end }, {
     __index = function(_, key)
       if self.options[key] then return own[key] end

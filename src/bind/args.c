@@ -217,6 +217,14 @@ void *new_object(lua_State *lua, const Kind *kind, size_t size, int user_values)
   return (void *)object;
 }
 
+void push_weak_table(lua_State *lua, const char *mode) {
+  lua_newtable(lua);
+  lua_createtable(lua, 0, 1);
+  lua_pushstring(lua, mode);
+  lua_setfield(lua, -2, "__mode");
+  lua_setmetatable(lua, -2);
+}
+
 void define_kind(lua_State *lua, const Kind *kind, const luaL_Reg *metamethods, int upvalues) {
   lua_newtable(lua);
   lua_insert(lua, -upvalues - 1);

@@ -29,10 +29,16 @@ const char *describe(lua_State *lua, int index);
 // Pushes the string key of the table at `names` that is nearest to `word`, or nil.
 void push_nearest(lua_State *lua, const char *word, int names);
 
+// Where a handle comes among the keys of a table. The first number that differs decides.
+typedef struct {
+  uint64_t numbers[3];
+} HandleRank;
+
 // Each of our userdata begins with the address of its kind.
 typedef struct {
   const char *name;
-  int dimensions; // 0 for one that serves both
+  int dimensions;                         // 0 for one that serves both
+  HandleRank (*rank)(const void *object); // NULL unless it is a handle
 } Kind;
 
 static inline void *as_kind(lua_State *lua, int index, const Kind *kind) {
@@ -49,6 +55,9 @@ void *check_kind(lua_State *lua, int index, const Kind *kind, const Where *where
 void *new_object(lua_State *lua, const Kind *kind, size_t size, int user_values);
 // Makes a kind's metatable. The functions share the `upvalues` values on the stack, which it pops.
 void define_kind(lua_State *lua, const Kind *kind, const luaL_Reg *metamethods, int upvalues);
+
+// `mode` is its __mode.
+void push_weak_table(lua_State *lua, const char *mode);
 
 // These read tables raw and allocate only to fail, so no Lua code runs while they do.
 double read_number(lua_State *lua, int index, const Where *where);
@@ -115,8 +124,15 @@ void push_input_column(lua_State *lua, Tape *tape, int stock, int input);
 // The term for the column or the number at `index`.
 int32_t read_term(lua_State *lua, Tape *tape, int index, const Where *where);
 
+// keys.c
+
+int sorted_keys(lua_State *lua);
+int ordered_pairs(lua_State *lua);
+
 // module.c
 
+// Counts up with each call, over both dimensions.
+uint64_t next_world_number(void);
 // NULL once the Lua state is closing.
 Crew *shared_crew(lua_State *lua);
 // Pushes the table of what each dimension offers to the module's own code, by the number of dimensions.

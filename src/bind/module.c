@@ -36,6 +36,11 @@ Crew *shared_crew(lua_State *lua) {
   return holder->crew;
 }
 
+uint64_t next_world_number(void) {
+  static _Atomic uint64_t last;
+  return ++last;
+}
+
 static void push_module(lua_State *lua, const char *name) {
   lua_getglobal(lua, "require");
   lua_pushstring(lua, name);
@@ -137,6 +142,24 @@ static int module_properties(lua_State *lua) {
   return lua_tocfunction(lua, -1)(lua);
 }
 
+// Arithmetic can leave numbers in a vector that its constructor refuses.
+static int unchecked_vec(lua_State *lua) {
+  double numbers[3];
+  int size = lua_gettop(lua) > 2 ? 3 : 2;
+  for (int i = 0; i < size; i++) numbers[i] = luaL_checknumber(lua, i + 1);
+  push_numbers_as_vec(lua, numbers, size);
+  return 1;
+}
+
+// The module's own Lua code gets its insides with `require "topple.insides"`.
+static int open_module_insides(lua_State *lua) {
+  static const luaL_Reg functions[] = {
+      {"sorted_keys", sorted_keys}, {"pairs", ordered_pairs}, {"unchecked_vec", unchecked_vec}, {0}};
+  push_insides(lua);
+  luaL_setfuncs(lua, functions, 0);
+  return 1;
+}
+
 int luaopen_topple(lua_State *lua) {
   static const luaL_Reg functions[] = {
       {"scene", module_scene},           {"suggest", module_suggest}, {"color", module_color},   {"type", module_type},
@@ -153,6 +176,10 @@ int luaopen_topple(lua_State *lua) {
   push_insides(lua);
   lua_pushcfunction(lua, checksum);
   lua_setfield(lua, -2, "checksum");
+  lua_pop(lua, 1);
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(lua, open_module_insides);
+  lua_setfield(lua, -2, "topple.insides");
   lua_pop(lua, 1);
   return 1;
 }

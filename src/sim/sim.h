@@ -679,11 +679,11 @@ INTERNAL void stage_end(World *world, Stage stage);
 
 // snapshot.c
 
-INTERNAL size_t snapshot_size(const World *world);
-INTERNAL void snapshot_write(const World *world, void *snapshot);
-INTERNAL void snapshot_read(World *world, const void *snapshot);
-// Once, when it will not be read again. Its world may have been closed.
-INTERNAL void snapshot_release(const void *snapshot);
+// It may have been written before. Returns false, and leaves it as it was, if there is not enough memory.
+INTERNAL bool snapshot_write(World *world, Snapshot *snapshot);
+INTERNAL void snapshot_read(World *world, Snapshot *snapshot);
+// When it will not be read again. Its world may have been closed.
+INTERNAL void snapshot_release(SnapshotStore *store, Snapshot *snapshot);
 
 // audit.c
 

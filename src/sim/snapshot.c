@@ -1,73 +1,171 @@
-// A snapshot is the State, followed by the contents of each of its arrays. It refers to the heap's shared blocks.
+// A snapshot is a copy of the State and of each of its arrays, in pages. A page that is the same as in the snapshot
+// before is shared with that one, as are the heap's shared blocks. So what has not changed takes no more memory.
+#include <stdlib.h>
+
 #include "sim/sim.h"
 
-typedef struct {
-  size_t offset, item_size; // the offset of the array in the State; an item size of 0 ends the list
-} Chapter;
+enum { PAGE_BYTES = 4096 };
 
-static bool is_in_state(const World *world, const RawArray *array) {
-  return (uintptr_t)array - (uintptr_t)&world->state < sizeof(State);
+// A snapshot's buffer holds its pages' addresses, those of the heap's shared blocks, the State, and then the tail of
+// each array: what does not fill a page.
+static SharedBlock **blocks_of(const Snapshot *snapshot) { return snapshot->buffer.bytes; }
+static char *state_of(const Snapshot *snapshot) { return (char *)(blocks_of(snapshot) + snapshot->block_count); }
+
+// The size that one of the world's arrays has in a copy of its State: 0 for an array that is not part of that.
+static size_t array_bytes(const World *world, const void *state, int index) {
+  size_t offset = (uintptr_t)world->memory.owned[index].array - (uintptr_t)&world->state;
+  RawArray array = {0};
+  if (offset < sizeof(State)) memcpy(&array, (const char *)state + offset, sizeof array);
+  return (size_t)array.count * world->memory.owned[index].item_size;
 }
 
-size_t snapshot_size(const World *world) {
-  size_t size = sizeof(State) + sizeof(Chapter);
+static SharedBlock *pop_spare_page(SnapshotStore *store) {
+  SharedBlock *page = store->spare_pages;
+  if (page) memcpy((void *)&store->spare_pages, page->units, sizeof(SharedBlock *));
+  return page;
+}
+
+static SharedBlock *new_page(SnapshotStore *store) {
+  SharedBlock *page = pop_spare_page(store);
+  if (page) return page;
+  page = malloc(sizeof *page + PAGE_BYTES);
+  if (page) store->bytes += PAGE_BYTES;
+  return page;
+}
+
+static void release_pages(SnapshotStore *store, SharedBlock **pages, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (--pages[i]->references > 0) continue;
+    memcpy(pages[i]->units, (void *)&store->spare_pages, sizeof(SharedBlock *));
+    store->spare_pages = pages[i];
+  }
+}
+
+static void free_buffer(SnapshotStore *store, SnapshotBuffer *buffer) {
+  free(buffer->bytes);
+  store->bytes -= buffer->capacity;
+  *buffer = (SnapshotBuffer){0};
+}
+
+static bool reserve_buffer(SnapshotStore *store, size_t size, size_t slack) {
+  if (store->spare_buffer.capacity >= size) return true;
+  free_buffer(store, &store->spare_buffer);
+  void *bytes = malloc(size + slack);
+  if (!bytes) return false;
+  store->spare_buffer = (SnapshotBuffer){bytes, size + slack};
+  store->bytes += size + slack;
+  return true;
+}
+
+static void unlink_snapshot(SnapshotStore *store, const Snapshot *snapshot) {
+  *(snapshot->newer ? &snapshot->newer->older : &store->newest) = snapshot->older;
+  if (snapshot->older) snapshot->older->newer = snapshot->newer;
+}
+
+static void link_as_newest(SnapshotStore *store, Snapshot *snapshot) {
+  snapshot->newer = NULL;
+  snapshot->older = store->newest;
+  if (store->newest) store->newest->newer = snapshot;
+  store->newest = snapshot;
+}
+
+// Its pages and its buffer become spare.
+static void empty_snapshot(SnapshotStore *store, Snapshot *snapshot) {
+  if (!snapshot->buffer.bytes) return;
+  release_pages(store, blocks_of(snapshot), snapshot->page_count);
+  for (size_t i = snapshot->page_count; i < snapshot->block_count; i++) shared_release(blocks_of(snapshot)[i]);
+  unlink_snapshot(store, snapshot);
+  free_buffer(store, &store->spare_buffer);
+  store->spare_buffer = snapshot->buffer;
+  *snapshot = (Snapshot){0};
+}
+
+void snapshot_release(SnapshotStore *store, Snapshot *snapshot) {
+  empty_snapshot(store, snapshot);
+  free_buffer(store, &store->spare_buffer);
+  for (SharedBlock *page; (page = pop_spare_page(store)); store->bytes -= PAGE_BYTES) free(page);
+}
+
+static bool write_pages(World *world, Snapshot *snapshot) {
+  SnapshotStore *store = &world->snapshots;
+  const Snapshot *before = store->newest;
+  SharedBlock **pages = blocks_of(snapshot);
+  size_t count = 0, first_before = 0;
   for (int i = 0; i < world->memory.count; i++) {
-    const RawArray *array = world->memory.owned[i].array;
-    if (is_in_state(world, array)) size += sizeof(Chapter) + (size_t)array->count * world->memory.owned[i].item_size;
-  }
-  return size;
-}
-
-static void visit_shared_blocks(const void *snapshot, void (*visit)(SharedBlock *)) {
-  Chapter chapter;
-  for (const char *from = (const char *)snapshot + sizeof(State);
-       memcpy(&chapter, from, sizeof chapter), chapter.item_size;) {
-    RawArray array;
-    memcpy(&array, (const char *)snapshot + chapter.offset, sizeof array);
-    from += sizeof chapter;
-    for (int32_t i = 0; chapter.offset == offsetof(State, heap.shared) && i < array.count; i++) {
-      SharedSlot slot;
-      memcpy(&slot, from + (size_t)i * sizeof slot, sizeof slot);
-      visit(slot.block);
+    size_t wanted = array_bytes(world, &world->state, i) / PAGE_BYTES;
+    size_t had = before ? array_bytes(world, state_of(before), i) / PAGE_BYTES : 0;
+    for (size_t j = 0; j < wanted; j++) {
+      const char *from = (const char *)world->memory.owned[i].array->at + j * PAGE_BYTES;
+      SharedBlock *page = j < had ? blocks_of(before)[first_before + j] : NULL;
+      if (page && memcmp(page->units, from, PAGE_BYTES) == 0) {
+        shared_retain(page);
+      } else {
+        page = new_page(store);
+        if (!page) return release_pages(store, pages, count), false;
+        page->references = 1;
+        memcpy(page->units, from, PAGE_BYTES);
+        snapshot->copied_bytes += PAGE_BYTES;
+      }
+      pages[count++] = page;
     }
-    from += (size_t)array.count * chapter.item_size;
+    first_before += had;
   }
+  return true;
 }
-
-void snapshot_release(const void *snapshot) { visit_shared_blocks(snapshot, shared_release); }
 
 static char *put(char *to, const void *from, size_t size) { return (char *)memcpy(to, from, size) + size; }
 
-void snapshot_write(const World *world, void *snapshot) {
-  char *to = put(snapshot, &world->state, sizeof(State));
+static void write_rest(World *world, const Snapshot *snapshot) {
+  SharedBlock **block = blocks_of(snapshot) + snapshot->page_count;
+  FOR_ITEMS(slot, world->state.heap.shared) shared_retain(*block++ = slot->block);
+  char *to = put(state_of(snapshot), &world->state, sizeof(State));
   for (int i = 0; i < world->memory.count; i++) {
-    const RawArray *array = world->memory.owned[i].array;
-    if (!is_in_state(world, array)) continue;
-    Chapter chapter = {(size_t)((const char *)array - (const char *)&world->state), world->memory.owned[i].item_size};
-    to = put(put(to, &chapter, sizeof chapter), array->at, (size_t)array->count * chapter.item_size);
+    size_t size = array_bytes(world, &world->state, i), tail = size % PAGE_BYTES;
+    to = put(to, (const char *)world->memory.owned[i].array->at + (size - tail), tail);
   }
-  put(to, &(Chapter){0}, sizeof(Chapter));
-  visit_shared_blocks(snapshot, shared_retain);
+}
+
+bool snapshot_write(World *world, Snapshot *snapshot) {
+  SnapshotStore *store = &world->snapshots;
+  Snapshot fresh = {.copied_bytes = sizeof(State)};
+  for (int i = 0; i < world->memory.count; i++) {
+    size_t size = array_bytes(world, &world->state, i);
+    fresh.page_count += size / PAGE_BYTES;
+    fresh.copied_bytes += size % PAGE_BYTES;
+  }
+  fresh.block_count = fresh.page_count + (size_t)world->state.heap.shared.count;
+  fresh.copied_bytes += fresh.block_count * sizeof(SharedBlock *);
+  // One that is written over is likely to be so again, with tails of other sizes.
+  if (!reserve_buffer(store, fresh.copied_bytes, snapshot->buffer.bytes ? fresh.copied_bytes / 2 : 0)) return false;
+  fresh.buffer = store->spare_buffer;
+  if (!write_pages(world, &fresh)) return false;
+  write_rest(world, &fresh);
+  store->spare_buffer = (SnapshotBuffer){0};
+  empty_snapshot(store, snapshot);
+  *snapshot = fresh;
+  link_as_newest(store, snapshot);
+  return true;
 }
 
 // Arrays never shrink, so each has room for what it once held, and nothing here can fail.
-void snapshot_read(World *world, const void *snapshot) {
-  visit_shared_blocks(snapshot, shared_retain);
+void snapshot_read(World *world, Snapshot *snapshot) {
+  SharedBlock **page = blocks_of(snapshot);
+  for (size_t i = snapshot->page_count; i < snapshot->block_count; i++) shared_retain(page[i]);
   heap_release_shared(&world->state.heap);
   RawArray present[MEMORY_MAX_ARRAYS] = {0};
   for (int i = 0; i < world->memory.count; i++) present[i] = *world->memory.owned[i].array;
-  memcpy(&world->state, snapshot, sizeof(State));
+  memcpy(&world->state, state_of(snapshot), sizeof(State));
   world->scratch.is_arranged = world->scratch.mechanisms.is_current = false;
+  const char *tail = state_of(snapshot) + sizeof(State);
   for (int i = 0; i < world->memory.count; i++) {
-    world->memory.owned[i].array->at = present[i].at;
+    char *to = world->memory.owned[i].array->at = present[i].at;
     world->memory.owned[i].array->capacity = present[i].capacity;
+    size_t size = array_bytes(world, &world->state, i);
+    for (; size >= PAGE_BYTES; size -= PAGE_BYTES) to = put(to, (*page++)->units, PAGE_BYTES);
+    memcpy(to, tail, size);
+    tail += size;
   }
-  Chapter chapter;
-  for (const char *from = (const char *)snapshot + sizeof(State);
-       memcpy(&chapter, from, sizeof chapter), chapter.item_size;) {
-    RawArray *array = (RawArray *)((char *)&world->state + chapter.offset);
-    size_t size = (size_t)array->count * chapter.item_size;
-    memcpy(array->at, from + sizeof chapter, size);
-    from += sizeof chapter + size;
-  }
+  // The next snapshot will have most in common with this one.
+  unlink_snapshot(&world->snapshots, snapshot);
+  link_as_newest(&world->snapshots, snapshot);
 }

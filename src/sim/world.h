@@ -5,6 +5,7 @@
 #include "mesh/contact.h"
 #include "sim/mass_sums.h"
 #include "sim/mover_types.h"
+#include "sim/snapshot_types.h"
 #include "sim/solver_types.h"
 #include "sim/tree.h"
 
@@ -266,6 +267,7 @@ typedef struct {
   Workshop workshop;
   Forester forester;
   Memory memory;
+  SnapshotStore snapshots;
   uint64_t last_serial, last_serial_before_step;
   Simd simd;
   const Kernels *kernels;

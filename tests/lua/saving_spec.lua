@@ -153,20 +153,14 @@ describe("saved data", function()
 end)
 
 describe("a save that fails", function()
-  local cycle, gone = {}, topple.world():body {}
-  cycle.inner = { cycle }
+  local foreign = topple.world():body {}
   for cause, make in pairs {
     ["data.value: cannot save a function"] = function() return print end,
     ["data.value[2].job: cannot save a thread"] = function() return { 1, { job = coroutine.create(print) } } end,
-    ["data.value.inner[1]: cannot save a table that holds itself"] = function() return cycle end,
     ["cannot save a table that has a metatable"] = function() return setmetatable({}, {}) end,
     ["cannot save a key that is a table"] = function() return { [{}] = 1 } end,
-    ["of another world"] = function() return gone end,
-    ["(removed)"] = function(world)
-      local body = world:body {}
-      body:remove()
-      return body
-    end,
+    ["of another world"] = function() return foreign end,
+    ["data.value: cannot save body #1, which is of another world"] = function() return { [foreign] = true } end,
   } do
     it("leaves the old file, and says: " .. cause, function()
       local file <close> = saved.scratch "old"
@@ -218,7 +212,9 @@ describe("topple.load", function()
     ['"bodies": [{"id": "a"}, {"id": "a"}]'] = "bodies[2].id",
     ['"joints": [{"type": "weld", "a": {"$part": "x"}}]'] = 'joints[1].a["$part"]: expected the id of a part',
     ['"world": {"substeps": 0}'] = "world.substeps",
-    ['"world": {"data": {"$table": 1}}, "tables": [[{"$table": 1}]]'] = "holds itself",
+    ['"world": {"data": {"$table": 1}}, "tables": [[{"$table": 2}]]'] = 'tables[1][1]["$table"]: expected the number',
+    ['"world": {"data": [{"$removed": 1}]}, "removed": [{"type": "joint", "id": 0}]'] = '["$removed"].id: expected',
+    ['"world": {"data": [{"$removed": 1}]}, "removed": [{"id": {"$removed": 1}}]'] = "one of the 'removed'",
     ['"bodeis": []'] = "did you mean 'bodies'",
     ['\n\n"bodies": [,]'] = "line 3",
   } do

@@ -95,6 +95,33 @@ play.in_both_dimensions(function(where, new_stage)
     it("puts a message of the caller's first", function()
       assert.matches("my own words\nExpected", fails(function() assert.touching(crate, nil, "my own words") end))
     end)
+
+    it("takes a message in place of an optional argument", function()
+      local function says(words, call) assert.matches(words .. "\nExpected", fails(call)) end
+      stage:run(0.1)
+      assert.not_touching(crate, "it is in the air")
+      assert.not_at_rest(crate, "it falls")
+      assert.near_vec(crate.position, crate.position, "the same")
+      says("it has landed", function() assert.touching(crate, "it has landed") end)
+      says("still", function() assert.at_rest(crate, "still") end)
+      says("5", function() assert.near_vec(stage:vec(0, 0), crate.position, "5") end)
+      stage:run(2)
+      assert.touching(crate, "it has landed")
+      says("it is in the air", function() assert.not_touching(crate, "it is in the air") end)
+      says("airborne", function() assert.not_touching(crate, "airborne") end)
+      says("moving", function() assert.not_at_rest(crate, "moving") end)
+    end)
+
+    it("takes a layer for a layer, and does not pass on a misspelt one", function()
+      stage:body { type = "static", box = { 1, 1 }, x = 30, layer = "deep water" }
+      stage:run(2)
+      assert.not_touching(crate, "deep water")
+      assert.not_touching(crate, "lava", "a layer that is yet to come")
+      fails(function() assert.touching(crate, "deep water") end, "to be touching layer 'deep water'")
+      fails(function() assert.touching(crate, "gruond") end, "layer 'gruond'", "no such layer")
+      local strict = new_stage { layers = { "ground" } }
+      fails(function() assert.not_touching(strict:body { circle = 1 }, "gruond") end, "did you mean 'ground'")
+    end)
   end)
 
   describe("assert.deterministic " .. where, function()

@@ -1,6 +1,7 @@
 -- Steps a scene at a fixed rate, and goes on to the next when it restarts or loads one. It needs no display.
 -- Whatever reaches the scene from outside goes onto a tape first, so that playing the tape gives the same run.
 local topple = require "topple"
+local insides = require "topple.insides"
 local input = require "topple.input"
 local scene = require "topple.scene"
 local Hand = require "topple.runner.hand"
@@ -83,10 +84,11 @@ function Player.new(name, options)
   return self
 end
 
---- Makes this the run that paths and `math.randomseed` serve.
+--- Makes this the run that paths and `math.randomseed` serve, and gives `pairs` a fixed order.
 function Player:enter()
   files.directory = self.source.directory
   math.randomseed = self.reseed -- luacheck: ignore 122
+  pairs = insides.pairs -- luacheck: ignore 121
 end
 
 ---@private
@@ -212,8 +214,10 @@ end
 
 --- To hold in a to-be-closed variable, while a test's scene runs.
 local function keep_surroundings()
-  local directory, reseed = files.directory, math.randomseed
-  local function restore() files.directory, math.randomseed = directory, reseed end -- luacheck: ignore 122
+  local directory, reseed, walk = files.directory, math.randomseed, pairs
+  local function restore()
+    files.directory, math.randomseed, pairs = directory, reseed, walk -- luacheck: ignore 121 122
+  end
   return setmetatable({}, { __close = restore })
 end
 

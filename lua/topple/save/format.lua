@@ -4,6 +4,8 @@ local format = {
   VERSION = 2,
   MAGIC = "TOPL", -- begins an encoded world, which ends with a checksum of all before it
   MAX_NESTING = 128,
+  --- The types that a key in `data` may have.
+  IS_KEY = { boolean = true, number = true, string = true, body = true, part = true, joint = true },
 }
 
 --- What the C module shows of one dimension's worlds, beyond the API.
@@ -27,13 +29,14 @@ local format = {
 ---@field fingerprint fun(world: topple.World): integer
 ---@field warm_up fun(world: topple.World, resting: topple.Body[])
 ---@field is_supported fun(body: topple.Body): boolean
+---@field keep_state fun(hook: table, state: table) A restore brings back the table's fields while the hook is alive.
+---@field data_holders fun(world: topple.World): (topple.Part|topple.Joint)[]
+---@field last_layers fun(removed: topple.Part): string|string[]
+---@field make_removed fun(world: topple.World, fields: table): topple.Part|topple.Joint
+---@field link_removed fun(removed: topple.Part|topple.Joint, data: any, body: any)
 ---@field world_types table<string, string>
 ---@field part_types table<string, string>
 ---@field joint_types table<string, string>
-
----@class topple.AllInsides
----@field [integer] topple.Insides By the number of dimensions.
----@field checksum fun(bytes: string): integer
 
 --- A value that is already in its syntax, or a list of nodes. One with `keys` is an object.
 ---@alias topple.Node string|{ keys?: string[], [integer]: topple.Node }

@@ -6,7 +6,7 @@ local topple = require "topple"
 
 local SECTIONS = {
   "format", "version", "dimensions", "time", "steps", "last_id", "layer_order", "world", "bodies", "joints", "tables",
-  "memory",
+  "removed", "memory",
 }
 
 -- These can refer to what stands later in the file, or are not for a constructor.
@@ -139,7 +139,7 @@ local function assign(object, name, value) object[name] = value end
 function Reader:link(entry, object)
   for _, name in ipairs { "ignore", "data" } do
     if entry[name] ~= nil and entry[name] ~= self.null then
-      local value = self.trail:at(name, self.decoder.value, self.decoder, entry[name], 0)
+      local value = self.trail:at(name, self.decoder.value, self.decoder, entry[name])
       local ok, message = pcall(assign, object, name, value)
       if not ok then self:call(error, type(message) == "string" and message:gsub("^.-:%d+: ", "", 1) or message, 0) end
     end
@@ -175,6 +175,7 @@ function Reader:make_world(file)
     spec.id, spec.frames = entry.id, entry.frames
     return self:call(insides.world, spec)
   end)
+  self.decoder.world = self.world
   local time, steps = self:field(file, "time", "number"), self:field(file, "steps", "number")
   self:call(insides.set_clock, self.world, time or 0, steps or 0)
   self:call(insides.name_layers, self.world, self:field(file, "layer_order") or {})
@@ -234,7 +235,7 @@ function Reader:read_head(file)
   if type(file) ~= "table" or file.format ~= format.NAME then
     format.fail(('it is not a saved world: it has no "format": "%s"'):format(format.NAME))
   end
-  local decoder = new_decoder(type(file.tables) == "table" and file.tables or {}, self.null)
+  local decoder = new_decoder(file, self.null)
   self.decoder, self.trail = decoder, decoder.trail
   self.version = math.tointeger(tonumber(file.version) or 0) or 0
   if self.version < 1 then self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version) end

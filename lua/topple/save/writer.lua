@@ -40,8 +40,8 @@ function Writer:put_fields(object, node, keeps_nil)
     if value == nil then
       if keeps_nil then put(node, name, self.syntax.null) end
     elseif IS_EXACT[name] then
-      local is_empty = name == "data" and next(value) == nil and getmetatable(value) == nil
-      if not is_empty then put(node, name, (encoder.trail:at(name, encoder.data, encoder, value, 0))) end
+      local is_blank = name == "data" and encoder.data:is_blank(value)
+      if not is_blank then put(node, name, (encoder.trail:at(name, encoder.data.value, encoder.data, value, 0))) end
     elseif name ~= "name" and name ~= "parts" then
       put(node, name, encoder:field(value))
     end
@@ -93,7 +93,9 @@ function Writer:description(world)
   self:put_fields(world, file[#file])
   put(file, "bodies", self:parts(world:bodies()))
   put(file, "joints", self:joints(world:joints()))
-  if #encoder.shared > 0 then put(file, "tables", encoder.shared) end
+  local tables, removed = encoder.data:finish()
+  if #tables > 0 then put(file, "tables", tables) end
+  if #removed > 0 then put(file, "removed", removed) end
   return file
 end
 

@@ -1,5 +1,6 @@
 --- The assertions that `topple.testing` adds to busted.
 local topple = require "topple"
+local insides = require "topple.insides"
 local check = require "topple.runner.check"
 local describe = require "topple.testing.describe"
 local determinism = require "topple.testing.determinism"
@@ -90,6 +91,28 @@ local function touches(part, other)
   return false
 end
 
+---@param world topple.World
+---@param name string
+---@return boolean
+local function has_layer(world, name)
+  local is_open, layers = pcall(insides[world.dimensions].layers, world)
+  for _, layer in ipairs(is_open and layers or {}) do
+    if layer == name then return true end
+  end
+  return name == "default"
+end
+
+--- Whether a string that stands where a layer may is the caller's message. One word that is no layer could also be a
+--- misspelt one, so it is taken in the way that cannot pass by mistake.
+---@param text string
+---@param part any
+---@param is_positive boolean
+---@return boolean
+local function is_touch_message(text, part, is_positive)
+  if not is_part(part) or has_layer(part.world, text) then return false end
+  return text:find "%s" ~= nil or not (is_positive or part.alive and part.world.layers)
+end
+
 local function touching(part, other)
   read_part(part, "assert.touching")
   if not (other == nil or is_part(other) or type(other) == "string" or type(other) == "table") then
@@ -101,6 +124,9 @@ local function touching(part, other)
       facts, name = facts .. ";\nand " .. describe.doing(other), describe.name(other)
     elseif other then
       name = ("layer '%s'"):format(type(other) == "table" and table.concat(other, "' or '") or other)
+    end
+    if type(other) == "string" and not has_layer(part.world, other) then
+      facts = ("%s;\nand the world has no such layer (a message of one word goes after a nil)"):format(facts)
     end
     return expectation(describe.name(part), "be touching " .. name), facts
   end
@@ -115,10 +141,15 @@ local function deterministic(build, seconds)
   end
 end
 
---- Each judge, and how many arguments it takes before the message that a caller may add. A judge returns whether it
---- holds, and a function that gives the expectation and the facts if they are wanted.
+local function always() return true end
+
+--- Each judge, and how many arguments it takes before the message that a caller may add. If its last is optional,
+--- `is_message` tells whether a string in that place is the message. A judge returns whether it holds, and a function
+--- that gives the expectation and the facts if they are wanted.
 local JUDGES = {
-  near_vec = { near_vec, 3 }, at_rest = { at_rest, 2 }, touching = { touching, 2 },
+  near_vec = { near_vec, 3, is_message = always },
+  at_rest = { at_rest, 2, is_message = always },
+  touching = { touching, 2, is_message = is_touch_message },
   deterministic = { deterministic, 2 },
 }
 
@@ -138,8 +169,10 @@ function assertions.register(luassert)
   -- The message is an argument of its template, so that a "%" in a name stays text.
   require "say":set("topple.failure", "%s")
   for name, entry in pairs(JUDGES) do
-    local judge, arity = entry[1], entry[2]
     luassert:register("assertion", name, function(state, arguments)
+      local judge, arity = entry[1], entry[2]
+      local last = entry.is_message and arguments[arity + 1] == nil and arguments[arity]
+      if type(last) == "string" and entry.is_message(last, arguments[1], state.mod) then arity = arity - 1 end
       local holds, explain = consult(judge, table.unpack(arguments, 1, arity))
       if holds ~= state.mod then
         local expected, facts = explain()

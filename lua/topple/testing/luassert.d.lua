@@ -9,16 +9,18 @@ local Assertions = {}
 ---@param actual topple.VecLike
 ---@param tolerance? number
 ---@param message? string
+---@overload fun(expected: topple.VecLike, actual: topple.VecLike, message: string)
 function Assertions.near_vec(expected, actual, tolerance, message) end
 
 --- That no point of a body moves faster than `tolerance`, which is 5 cm/s by default.
 ---@param body topple.Part
 ---@param tolerance? number
 ---@param message? string
+---@overload fun(body: topple.Part, message: string)
 function Assertions.at_rest(body, tolerance, message) end
 
 ---@param part topple.Part
----@param other? topple.Part|topple.Layers By default anything.
+---@param other? topple.Part|topple.Layers By default anything. A string that is no layer of the world is the message.
 ---@param message? string
 function Assertions.touching(part, other, message) end
 

@@ -176,8 +176,20 @@ function World:query(shape, options) end
 ---@return string
 function World:hash() end
 
+--- The `pose` of each body, in one flat list.
+---@param bodies topple.Body[]
+---@param into? number[] A list to write over.
+---@param blend? number
+---@return number[]
+function World:poses(bodies, into, blend) end
+
+--- Of the enabled dynamic bodies and movers. The potential energy is in the world's gravity, and is zero at the origin.
+---@return number kinetic, number potential
+function World:energy() end
+
+---@param old? topple.Snapshot One of this world, to write over and return.
 ---@return topple.Snapshot
-function World:snapshot() end
+function World:snapshot(old) end
 
 ---@param snapshot topple.Snapshot One of this world.
 function World:restore(snapshot) end

@@ -17,8 +17,10 @@ enum {
   WORLD_ERROR,
   WORLD_COLUMNS,
   WORLD_FIELD_BODIES,
-  WORLD_SAVED_HANDLES,
-  WORLD_VALUES = WORLD_SAVED_HANDLES
+  WORLD_LATEST_PAGES,
+  WORLD_SPARE_PAGES,
+  WORLD_HOOK_STATES,
+  WORLD_VALUES = WORLD_HOOK_STATES
 };
 enum { HANDLE_WORLD = 1, HANDLE_DATA, HANDLE_NAME, HANDLE_BODY, HOOK_FUNCTION = HANDLE_DATA };
 
@@ -40,9 +42,11 @@ typedef struct {
   World *world;      // NULL once closed
   lua_State *caller; // of the engine, for an error if memory runs out; stale at any other time
   // Which objects there are, and which body each part is in. A restore brings an old edition back.
-  uint64_t edition, editions, saved_edition;
+  uint64_t edition, editions;
+  uint64_t number;  // in order of creation
   uint64_t entries; // into the engine
   size_t bytes_told;
+  size_t snapshot_bytes_kept; // the least since the last full collection that they caused
   int layer_count, drafted_layers;
   bool has_declared_layers, has_own_threads, is_read_only, wants_to_close;
   bool is_loading; // a saved world holds what the engine left, which may lie a little past what can be given
@@ -119,6 +123,7 @@ INTERNAL void remember_part(const Self *self, Id part, int parts_table);
 INTERNAL void drop_ended_handles(const Self *self);
 // Tells the collector of memory that the engine has taken.
 INTERNAL void report_memory(const Self *self);
+INTERNAL void step_collector(lua_State *lua, size_t bytes);
 // Pushes a table for `slots` values, and a copy of an engine array. Returns NULL, having pushed
 // nothing, if a finaliser used the world meanwhile: then the array must be filled again.
 INTERNAL void *stash(const Self *self, const RawArray *array, size_t item_size, int slots_per_item);
@@ -382,6 +387,30 @@ INTERNAL int world_run(lua_State *lua);
 INTERNAL void open_snapshots(lua_State *lua);
 INTERNAL int world_snapshot(lua_State *lua);
 INTERNAL int world_restore(lua_State *lua);
+
+// handle_pages.c and hook_state.c: `list` is the snapshot's, and the world is at index 1.
+
+INTERNAL void prepare_handle_pages(lua_State *lua);
+// Returns false if a finaliser used the world meanwhile: then it must be called again.
+INTERNAL bool save_handles(const Self *self, int list);
+// While the world still has its own edition and state.
+INTERNAL void restore_handles(const Self *self, int list);
+INTERNAL int keep_hook_state(lua_State *lua);
+INTERNAL void save_hook_states(lua_State *lua, int list);
+INTERNAL void restore_hook_states(lua_State *lua, int list);
+
+// readings.c
+
+INTERNAL int push_blended_pose(lua_State *lua, const BodyState *state, float blend);
+INTERNAL int world_poses(lua_State *lua);
+INTERNAL int world_energy(lua_State *lua);
+
+// saved_data.c
+
+INTERNAL int list_data_holders(lua_State *lua);
+INTERNAL int get_last_layers(lua_State *lua);
+INTERNAL int make_removed(lua_State *lua);
+INTERNAL int link_removed(lua_State *lua);
 
 // recall.c: lua/topple/save/format.lua says what each takes.
 

@@ -1,7 +1,17 @@
 #include "bind/world/bind.h"
 
-static const Kind WORLD_KIND = {"world", DIM}, PART_KIND = {"part", DIM}, JOINT_KIND = {"joint", DIM},
-                  HOOK_KIND = {"hook", DIM};
+// What has no id comes after all that has one.
+static HandleRank rank_world(const void *object) {
+  return (HandleRank){{UINT64_MAX, ((const Owner *)object)->number, 0}};
+}
+
+static HandleRank rank_handle(const void *object) {
+  const Handle *handle = object;
+  return (HandleRank){{handle->public_id ? handle->public_id : UINT64_MAX, handle->owner->number, handle->ref.serial}};
+}
+
+static const Kind WORLD_KIND = {"world", DIM, rank_world}, PART_KIND = {"part", DIM, rank_handle},
+                  JOINT_KIND = {"joint", DIM, rank_handle}, HOOK_KIND = {"hook", DIM, rank_handle};
 
 const Kind *world_kind(void) { return &WORLD_KIND; }
 const Kind *part_kind(void) { return &PART_KIND; }
@@ -170,9 +180,13 @@ void report_memory(const Self *self) {
   size_t bytes = self->owner->world ? world_bytes(self->world) : 0, told = self->owner->bytes_told;
   if (bytes < told + WORTH_TELLING) return;
   self->owner->bytes_told = bytes;
-  size_t kilobytes = (bytes - told) / 1024;
-  if (lua_gc(self->lua, LUA_GCISRUNNING) == 1)
-    lua_gc(self->lua, LUA_GCSTEP, (int)(kilobytes < INT32_MAX / 1024 ? kilobytes : INT32_MAX / 1024));
+  step_collector(self->lua, bytes - told);
+}
+
+void step_collector(lua_State *lua, size_t bytes) {
+  size_t kilobytes = bytes / 1024;
+  if (kilobytes > 0 && lua_gc(lua, LUA_GCISRUNNING) == 1)
+    lua_gc(lua, LUA_GCSTEP, (int)(kilobytes < INT32_MAX / 1024 ? kilobytes : INT32_MAX / 1024));
 }
 
 void *stash(const Self *self, const RawArray *array, size_t item_size, int slots_per_item) {

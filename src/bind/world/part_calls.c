@@ -18,10 +18,7 @@ static int call_blended_pose(lua_State *lua) {
   Self self = self_body(lua, where);
   const BodyState *state = state_at(self.world, self.body);
   if (lua_isnoneornil(lua, 2)) return push_pose(lua, state->origin, state->angle);
-  float blend = (float)read_number_in(lua, 2, where, 0, 1);
-  Pose pose = body_pose_at(state, blend);
-  bool is_still = blend == 1 || (vec_is_zero(state->move.linear) && spin_size(state->move.angular) == 0);
-  return push_pose(lua, is_still ? state->origin : pose_frame(pose, state->local_center).origin, pose.angle);
+  return push_blended_pose(lua, state, (float)read_number_in(lua, 2, where, 0, 1));
 }
 
 // Drawing calls this for every body in every frame, so the usual case does no more than it must.

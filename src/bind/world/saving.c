@@ -177,16 +177,31 @@ int world_encode(lua_State *lua) {
 }
 
 void open_insides(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"properties", list_properties},  {"own_fields", list_own_fields},
-                                       {"layers", list_layers},          {"name_layers", name_layers},
-                                       {"set_clock", set_clock},         {"set_id", set_id},
-                                       {"last_id", get_last_id},         {"set_last_id", set_last_id},
-                                       {"own_default", own_default},     {"frames", get_frames},
-                                       {"set_frames", set_frames},       {"set_loading", set_loading},
-                                       {"set_grounded", set_grounded},   {"write_memory", write_memory},
-                                       {"read_slots", read_slots},       {"read_memory", read_memory},
-                                       {"fingerprint", get_fingerprint}, {"warm_up", warm_up},
-                                       {"is_supported", is_supported},   {0}};
+  static const luaL_Reg functions[] = {{"properties", list_properties},
+                                       {"own_fields", list_own_fields},
+                                       {"layers", list_layers},
+                                       {"name_layers", name_layers},
+                                       {"set_clock", set_clock},
+                                       {"set_id", set_id},
+                                       {"keep_state", keep_hook_state},
+                                       {"data_holders", list_data_holders},
+                                       {"last_layers", get_last_layers},
+                                       {"make_removed", make_removed},
+                                       {"link_removed", link_removed},
+                                       {"last_id", get_last_id},
+                                       {"set_last_id", set_last_id},
+                                       {"own_default", own_default},
+                                       {"frames", get_frames},
+                                       {"set_frames", set_frames},
+                                       {"set_loading", set_loading},
+                                       {"set_grounded", set_grounded},
+                                       {"write_memory", write_memory},
+                                       {"read_slots", read_slots},
+                                       {"read_memory", read_memory},
+                                       {"fingerprint", get_fingerprint},
+                                       {"warm_up", warm_up},
+                                       {"is_supported", is_supported},
+                                       {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);
   lua_pushvalue(lua, -3);

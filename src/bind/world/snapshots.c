@@ -1,48 +1,53 @@
-// A snapshot holds the engine's bytes and copies of the world's tables of handles. While no object is
-// made or removed, those copies are shared between snapshots, and a restore leaves the tables alone.
+// A snapshot holds the engine's state, the world's handles, and the state of its hooks.
 #include "bind/world/bind.h"
 
 static const Kind SNAPSHOT_KIND = {"snapshot", DIM};
 
-enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES };
+enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES, SNAPSHOT_HOOK_STATES };
 
 typedef struct {
   const Kind *kind;
   const Owner *owner; // NULL once it has been collected
-  uint64_t edition;
-  char bytes[];
-} Snapshot;
+  SnapshotStore *store;
+  uint64_t edition; // of its handles; 0 while they are being written
+  bool is_whole;
+  Snapshot engine;
+} SnapshotObject;
 
-// Fills the table at `to` from the one at `from`, which runs no finaliser.
-static void copy_handles(lua_State *lua, int from, int to) {
-  for (lua_Integer id = (lua_Integer)lua_rawlen(lua, to), count = (lua_Integer)lua_rawlen(lua, from); id > count;
-       id--) {
-    lua_pushboolean(lua, false);
-    lua_rawseti(lua, to, id);
-  }
-  for (lua_Integer id = 1, count = (lua_Integer)lua_rawlen(lua, from); id <= count; id++) {
-    lua_rawgeti(lua, from, id);
-    lua_rawseti(lua, to, id);
+static SnapshotObject *read_snapshot(const Self *self, int index) {
+  SnapshotObject *snapshot = check_kind(self->lua, index, &SNAPSHOT_KIND, self->where);
+  if (!snapshot->owner) fail(self->lua, self->where, "that snapshot has been collected");
+  if (snapshot->owner != self->owner) fail(self->lua, self->where, "that snapshot is of another world");
+  return snapshot;
+}
+
+static void push_empty_snapshot(const Self *self) {
+  lua_State *lua = self->lua;
+  SnapshotObject *snapshot = new_object(lua, &SNAPSHOT_KIND, sizeof *snapshot, SNAPSHOT_HOOK_STATES);
+  lua_pushvalue(lua, 1);
+  lua_setiuservalue(lua, -2, SNAPSHOT_WORLD);
+  snapshot->owner = self->owner;
+  snapshot->store = &self->world->snapshots;
+  for (int list = SNAPSHOT_HANDLES; list <= SNAPSHOT_HOOK_STATES; list++) {
+    lua_newtable(lua);
+    lua_setiuservalue(lua, -2, list);
   }
 }
 
-static void push_empty_copies(lua_State *lua) {
-  lua_createtable(lua, WORLD_HOOKS, 0);
-  for (int table = WORLD_PARTS; table <= WORLD_HOOKS; table++) {
-    lua_getiuservalue(lua, 1, table);
-    lua_createtable(lua, (int)lua_rawlen(lua, -1), 0);
-    lua_rawseti(lua, -3, table);
-    lua_pop(lua, 1);
-  }
-}
-
-static void copy_all_handles(lua_State *lua, int copies, bool to_world) {
-  for (int table = WORLD_PARTS; table <= WORLD_HOOKS; table++) {
-    lua_getiuservalue(lua, 1, table);
-    lua_rawgeti(lua, copies, table);
-    int top = lua_gettop(lua);
-    copy_handles(lua, top - !to_world, top - to_world);
-    lua_pop(lua, 2);
+// The collector does not see the engine's memory, and in generational mode it frees an old snapshot only once Lua's own
+// has doubled. So it is also run in full when the snapshots have doubled, and have outgrown Lua's memory.
+static void pace_collector(const Self *self, size_t bytes_before) {
+  enum { LEAST_GROWTH = 4 << 20 };
+  Owner *owner = self->owner;
+  const SnapshotStore *store = &self->world->snapshots;
+  if (bytes_before < owner->snapshot_bytes_kept) owner->snapshot_bytes_kept = bytes_before;
+  if (store->bytes <= bytes_before || lua_gc(self->lua, LUA_GCISRUNNING) != 1) return;
+  size_t lua_bytes = (size_t)lua_gc(self->lua, LUA_GCCOUNT) * 1024;
+  if (store->bytes > 2 * owner->snapshot_bytes_kept + lua_bytes + LEAST_GROWTH) {
+    lua_gc(self->lua, LUA_GCCOLLECT);
+    owner->snapshot_bytes_kept = store->bytes;
+  } else {
+    step_collector(self->lua, store->bytes - bytes_before);
   }
 }
 
@@ -50,75 +55,56 @@ int world_snapshot(lua_State *lua) {
   Self self = self_world(lua, WHERE_AT(NULL, "snapshot"));
   Owner *owner = self.owner;
   check_not_stepping(&self);
-  Snapshot *snapshot;
-  uint64_t entries;
-  do {
-    lua_settop(lua, 1);
+  bool is_new = lua_isnoneornil(lua, 2);
+  lua_settop(lua, is_new ? 1 : 2);
+  prepare_handle_pages(lua);
+  if (is_new) push_empty_snapshot(&self);
+  lua_settop(lua, 2);
+  SnapshotObject *snapshot = read_snapshot(&self, 2);
+  lua_getiuservalue(lua, 2, SNAPSHOT_HANDLES);
+  lua_getiuservalue(lua, 2, SNAPSHOT_HOOK_STATES);
+  for (;;) {
     enter_world(lua, owner);
-    draft_begin(&self);
-    entries = owner->entries;
-    snapshot = lua_newuserdatauv(lua, sizeof *snapshot + snapshot_size(self.world), SNAPSHOT_HANDLES);
-    if (owner->saved_edition != owner->edition) push_empty_copies(lua);
-  } while (owner->entries != entries);
-
-  if (owner->saved_edition != owner->edition) {
-    copy_all_handles(lua, 3, false);
-    lua_setiuservalue(lua, 1, WORLD_SAVED_HANDLES);
-    owner->saved_edition = owner->edition;
+    snapshot->is_whole = false;
+    if (snapshot->edition == owner->edition) break;
+    snapshot->edition = 0;
+    if (save_handles(&self, 3)) snapshot->edition = owner->edition;
   }
-  *snapshot = (Snapshot){&SNAPSHOT_KIND, owner, owner->edition};
-  snapshot_write(self.world, snapshot->bytes);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &SNAPSHOT_KIND);
-  lua_setmetatable(lua, 2);
-  lua_pushvalue(lua, 1);
-  lua_setiuservalue(lua, 2, SNAPSHOT_WORLD);
-  lua_getiuservalue(lua, 1, WORLD_SAVED_HANDLES);
-  lua_setiuservalue(lua, 2, SNAPSHOT_HANDLES);
+  save_hook_states(lua, 4);
+  draft_begin(&self);
+  size_t bytes_before = snapshot->store->bytes;
+  if (!snapshot_write(self.world, &snapshot->engine)) fail(lua, self.where, "not enough memory");
+  snapshot->is_whole = true;
+  pace_collector(&self, bytes_before);
+  lua_settop(lua, 2);
   return 1;
-}
-
-// Parts that the snapshot does not have are about to be removed.
-static void remember_newcomers(const Self *self, int copies) {
-  lua_State *lua = self->lua;
-  lua_getiuservalue(lua, 1, WORLD_PARTS);
-  lua_rawgeti(lua, copies, WORLD_PARTS);
-  int then = lua_gettop(lua), now = then - 1;
-  for (Id id = 1; id < self->world->state.parts.count; id++, lua_settop(lua, then)) {
-    lua_rawgeti(lua, then, id);
-    lua_rawgeti(lua, now, id);
-    if (!lua_rawequal(lua, -1, -2) && part_at(self->world, id)->serial) remember_part(self, id, now);
-  }
-  lua_pop(lua, 2);
 }
 
 int world_restore(lua_State *lua) {
   Self self = self_world(lua, WHERE_AT(NULL, "restore"));
-  const Snapshot *snapshot = check_kind(lua, 2, &SNAPSHOT_KIND, self.where);
-  if (!snapshot->owner) fail(lua, self.where, "that snapshot has been collected");
-  if (snapshot->owner != self.owner) fail(lua, self.where, "that snapshot is of another world");
+  SnapshotObject *snapshot = read_snapshot(&self, 2);
+  if (!snapshot->is_whole) fail(lua, self.where, "that snapshot was only partly written");
   check_not_stepping(&self);
   draft_begin(&self);
-  if (snapshot->edition != self.owner->edition) {
-    lua_getiuservalue(lua, 2, SNAPSHOT_HANDLES);
-    remember_newcomers(&self, lua_gettop(lua));
-    copy_all_handles(lua, lua_gettop(lua), true);
-    lua_setiuservalue(lua, 1, WORLD_SAVED_HANDLES);
-    id_index_clear(self.owner);
-    self.owner->edition = self.owner->saved_edition = snapshot->edition;
-  }
-  snapshot_read(self.world, snapshot->bytes);
+  lua_settop(lua, 2);
+  lua_getiuservalue(lua, 2, SNAPSHOT_HANDLES);
+  lua_getiuservalue(lua, 2, SNAPSHOT_HOOK_STATES);
+  if (snapshot->edition != self.owner->edition) restore_handles(&self, 3);
+  self.owner->edition = snapshot->edition;
+  snapshot_read(self.world, &snapshot->engine);
+  restore_hook_states(lua, 4);
   return 0;
 }
 
 static int snapshot_text(lua_State *lua) {
-  check_kind(lua, 1, &SNAPSHOT_KIND, NULL);
-  lua_pushfstring(lua, "snapshot of %I bytes", (lua_Integer)lua_rawlen(lua, 1));
+  const SnapshotObject *snapshot = check_kind(lua, 1, &SNAPSHOT_KIND, NULL);
+  lua_pushfstring(lua, "snapshot of %I bytes", (lua_Integer)snapshot->engine.copied_bytes);
   return 1;
 }
 
 static int snapshot_collect(lua_State *lua) {
-  Snapshot *snapshot = check_kind(lua, 1, &SNAPSHOT_KIND, NULL);
-  if (snapshot->owner) snapshot_release(snapshot->bytes);
+  SnapshotObject *snapshot = check_kind(lua, 1, &SNAPSHOT_KIND, NULL);
+  if (snapshot->owner) snapshot_release(snapshot->store, &snapshot->engine);
   snapshot->owner = NULL;
   return 0;
 }

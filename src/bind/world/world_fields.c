@@ -224,6 +224,8 @@ static const luaL_Reg *world_methods(void) {
       {"raycast_all", world_raycast_all},
       {"shapecast", world_shapecast},
       {"query", world_query},
+      {"poses", world_poses},
+      {"energy", world_energy},
       {"hash", call_hash},
       {"snapshot", world_snapshot},
       {"restore", world_restore},
@@ -305,6 +307,7 @@ static Owner *new_owner(lua_State *lua) {
   }
   lua_insert(lua, 1);
   new_edition(owner);
+  owner->number = next_world_number();
   return owner;
 }
 

@@ -1,0 +1,197 @@
+-- Turns the lists, objects and tags that topple.save.data_writer made back into values.
+local topple = require "topple"
+local insides = require "topple.insides"
+local format = require "topple.save.format"
+
+---@class topple.DataReader
+---@field trail topple.Trail
+---@field world? topple.World
+---@field part table<any, topple.Part> By what refers to each.
+---@field joint table<any, topple.Joint>
+---@field tables any[] What "$table" refers to.
+---@field removed any[] What "$removed" refers to.
+---@field null? any What stands for nil.
+---@field package revived table<table, any> What was made of each entry of those lists.
+---@field package unfilled { [1]: function, [2]: string, [3]: integer }[] How to fill one in, and its entry.
+local DataReader = {}
+DataReader.__index = DataReader
+
+---@param wanted string
+---@param value any
+function DataReader:fail_expected(wanted, value)
+  local got = (value == nil and "nothing") or (value == self.null and "null") or tostring(value)
+  if type(value) == "table" then got = next(value) ~= nil and #value == 0 and "an object" or "a list" end
+  if type(value) == "string" then got = "'" .. value:sub(1, 60) .. "'" end
+  self.trail:fail(("expected %s, got %s"):format(wanted, got))
+end
+
+---@param value any
+---@return any[]
+function DataReader:list(value)
+  if type(value) ~= "table" or #value == 0 and next(value) ~= nil then self:fail_expected("a list", value) end
+  return value
+end
+
+---@param value any
+---@return table<string, any>
+function DataReader:object(value)
+  if type(value) ~= "table" or #value > 0 then self:fail_expected("an object", value) end
+  return value
+end
+
+---@param value table
+---@return string? tag, any content
+local function tag_of(value)
+  local tag, content = next(value)
+  if type(tag) == "string" and tag:find "^%$" and next(value, tag) == nil then return tag, content end
+end
+
+--- Calls the C module, whose errors begin with the way to a field of a "part".
+---@package
+---@param call function
+---@return any
+function DataReader:call(call, ...)
+  local ok, result = pcall(call, ...)
+  if ok then return result end
+  if type(result) ~= "string" then error(result, 0) end
+  local rest = result:match "^part([.:].*)$"
+  return rest and format.fail(self.trail:place() .. rest) or self.trail:fail(result)
+end
+
+local NUMBERS = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge }
+local tags = {}
+
+tags["$number"] = function(self, name) return NUMBERS[name] or self:fail_expected("'inf', '-inf' or 'nan'", name) end
+tags["$part"] = function(self, id) return self.part[id] or self:fail_expected("the id of a part", id) end
+tags["$joint"] = function(self, id) return self.joint[id] or self:fail_expected("the id of a joint", id) end
+
+tags["$bytes"] = function(self, hex)
+  if type(hex) ~= "string" or #hex % 2 ~= 0 or hex:find "%X" then self:fail_expected("pairs of hex digits", hex) end
+  return (hex:gsub("..", function(digits) return string.char(tonumber(digits, 16)) end))
+end
+
+---@param self topple.DataReader
+---@param list any
+---@return number[]
+local function components(self, list)
+  local numbers = {}
+  for i, item in ipairs(self:list(list)) do
+    local number = type(item) == "table" and NUMBERS[item["$number"]] or tonumber(item)
+    numbers[i] = number or self.trail:at(i, self.fail_expected, self, "a number", item)
+  end
+  return numbers
+end
+
+tags["$vec"] = function(self, list)
+  local numbers = components(self, list)
+  if #numbers ~= 2 and #numbers ~= 3 then self:fail_expected("2 or 3 numbers", list) end
+  return insides.unchecked_vec(table.unpack(numbers))
+end
+
+tags["$quat"] = function(self, list) return self:call(topple.quat, components(self, list)) end
+
+--- Fills a table from a list, an object or a "$pairs".
+---@param self topple.DataReader
+---@param result table
+---@param value table
+---@param depth integer
+---@return table
+local function fill_table(self, result, value, depth)
+  if depth >= format.MAX_NESTING then self.trail:fail(("is nested over the limit of %d"):format(format.MAX_NESTING)) end
+  local tag, entries = tag_of(value)
+  if not tag then
+    for key, item in pairs(value) do
+      local is_plain = type(item) ~= "table" and item ~= self.null
+      if is_plain then result[key] = item else result[key] = self.trail:at(key, self.decode, self, item, depth + 1) end
+    end
+    return result
+  end
+  local function take(entry)
+    if #self:list(entry) ~= 2 then self:fail_expected("a key and a value", entry) end
+    local key = self:decode(entry[1], depth + 1)
+    if not format.IS_KEY[topple.type(key) or type(key)] or key ~= key then
+      self:fail_expected("a string, a number, a boolean, a part or a joint as a key", entry[1])
+    end
+    result[key] = self:decode(entry[2], depth + 1)
+  end
+  self.trail:at(tag, function()
+    for i, entry in ipairs(self:list(entries)) do self.trail:at(i, take, entry) end
+  end)
+  return result
+end
+
+--- Gives a removed object what may refer back to it.
+---@param self topple.DataReader
+---@param handle topple.Part|topple.Joint
+---@param entry table
+local function fill_removed(self, handle, entry)
+  local data = self.trail:at("data", self.decode, self, entry.data, 0)
+  local body = self.trail:at("body", self.decode, self, entry.body, 0)
+  self:call(insides[handle.world.dimensions].link_removed, handle, data, body)
+end
+
+tags["$table"] = function(self, index, depth)
+  index = tonumber(index) or index
+  local entry = self.tables[index]
+  if type(entry) ~= "table" or entry["$table"] then self:fail_expected("the number of one of the 'tables'", index) end
+  if (tag_of(entry) or "$pairs") ~= "$pairs" then return self:decode(entry, depth) end
+  if not self.revived[entry] then
+    self.revived[entry], self.unfilled[#self.unfilled + 1] = {}, { fill_table, "tables", index }
+  end
+  return self.revived[entry]
+end
+
+tags["$removed"] = function(self, index)
+  index = tonumber(index) or index
+  local entry, world = self.removed[index], self.world
+  if type(entry) ~= "table" or not world then return self:fail_expected("the number of one of the 'removed'", index) end
+  if not self.revived[entry] then
+    local fields = {}
+    self.world = nil -- these fields cannot refer to another
+    for name, value in pairs(self:object(entry)) do
+      if name ~= "data" and name ~= "body" then fields[name] = self.trail:at(name, self.decode, self, value, 0) end
+    end
+    self.world = world
+    self.revived[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
+    self.unfilled[#self.unfilled + 1] = { fill_removed, "removed", index }
+  end
+  return self.revived[entry]
+end
+
+---@package
+---@param value any
+---@param depth integer How many tables it is written inside.
+---@return any
+function DataReader:decode(value, depth)
+  if value == self.null then return nil end
+  if type(value) ~= "table" then return value end
+  local tag, content = tag_of(value)
+  if not tag or tag == "$pairs" then return fill_table(self, {}, value, depth) end
+  if not tags[tag] then self.trail:fail("unknown tag '" .. tag .. "'") end
+  return (self.trail:at(tag, tags[tag], self, content, depth))
+end
+
+--- What is listed apart is made empty and filled in afterwards, so a cycle of any length needs no deep recursion.
+---@param value any
+---@return any
+function DataReader:value(value)
+  local result, trail = self:decode(value, 0), self.trail
+  while self.unfilled[1] do
+    local fill, list, index = table.unpack(table.remove(self.unfilled))
+    local entry = self[list][index]
+    self.trail = table.move({ list, index }, 1, 2, 1, format.trail())
+    fill(self, self.revived[entry], entry, 0)
+  end
+  self.trail = trail
+  return result
+end
+
+---@param null? any
+---@return topple.DataReader
+function DataReader.new(null)
+  return setmetatable({
+    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, revived = {}, unfilled = {},
+  }, DataReader)
+end
+
+return DataReader
