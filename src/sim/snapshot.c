@@ -153,11 +153,12 @@ void snapshot_read(World *world, Snapshot *snapshot) {
   for (size_t i = snapshot->page_count; i < snapshot->block_count; i++) shared_retain(page[i]);
   heap_release_shared(&world->state.heap);
   RawArray present[MEMORY_MAX_ARRAYS] = {0};
-  for (int i = 0; i < world->memory.count; i++) present[i] = *world->memory.owned[i].array;
+  int arrays = world->memory.count;
+  for (int i = 0; i < arrays; i++) present[i] = *world->memory.owned[i].array;
   memcpy(&world->state, state_of(snapshot), sizeof(State));
   world->scratch.is_arranged = world->scratch.mechanisms.is_current = false;
   const char *tail = state_of(snapshot) + sizeof(State);
-  for (int i = 0; i < world->memory.count; i++) {
+  for (int i = 0; i < arrays; i++) {
     char *to = world->memory.owned[i].array->at = present[i].at;
     world->memory.owned[i].array->capacity = present[i].capacity;
     size_t size = array_bytes(world, &world->state, i);

@@ -63,10 +63,40 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         hero:jump()
         world:step()
         local slot = step % 8 + 1
-        ring[slot] = ring[slot] or false
+        ring[slot] = ring[slot] or false -- so that the ring itself does not grow below
         local made = garbage_of(function() ring[slot] = world:snapshot(ring[slot] or nil) end)
         if step > 30 then assert.equal(0, made) end
       end
+    end)
+
+    it("is whole though finalisers edit the world, and take and restore snapshots, while one is taken", function()
+      local _, world = new_stage()
+      local random, ring, meddled, is_over = api.random(1), { world:snapshot(), world:snapshot() }, 0, false
+      local function meddle()
+        if is_over then return end
+        setmetatable({}, { __gc = meddle })
+        meddled = meddled + 1
+        local choice = random.integer(1, 3)
+        if choice == 1 then world:body {} end
+        if choice == 2 then world:snapshot(random.pick(ring)) end
+        if choice == 3 then pcall(world.restore, world, random.pick(ring)) end
+      end
+      local mode = collectgarbage("generational", 1)
+      meddle()
+      for round = 1, 60 do
+        for _ = 1, 40 do world:body {} end
+        ring[round % 2 + 1] = world:snapshot(round % 3 > 0 and ring[round % 2 + 1] or nil)
+        collectgarbage "stop"
+        world:restore(random.pick(ring))
+        local bodies = world:bodies()
+        assert.equal(world:stats().bodies, #bodies)
+        for _, body in ipairs(bodies) do assert(body.alive and world:get(body.id) == body) end
+        collectgarbage "restart"
+      end
+      is_over = true
+      collectgarbage("generational", 20)
+      collectgarbage(mode)
+      assert.is_true(meddled > 30)
     end)
 
     it("takes only a snapshot of the same world", function()
