@@ -54,7 +54,7 @@ function packed.text(root)
     out[#out + 1] = char(keys and OBJECT or LIST) .. varint(#node)
     for i = 1, #node do
       local key = keys and keys[i]
-      if key then out[#out + 1] = numbers[key] or "\0" .. varint(#key) .. key end
+      if key then out[#out + 1] = numbers[key] or ("\0" .. varint(#key) .. key) end
       if key and not numbers[key] then known, numbers[key] = known + 1, varint(known + 1) end
       write(node[i])
     end

@@ -37,7 +37,6 @@ end
 
 -- What the last step found, and the next one finds again.
 local IS_PASSING = { force = true, torque = true, grounded = true, ground = true, ground_normal = true, crushed = true }
-IS_PASSING.id = true -- version 1 does not hold it
 
 local function compare(expected, actual, twins, place, tolerance)
   local kind = topple.type(expected) or type(expected)
