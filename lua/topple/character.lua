@@ -44,7 +44,7 @@ end
 
 ---@param key any
 local function refuse(key)
-  local nearest = topple.suggest(key, { "body", "walk", "jump", "cut_jump", "drop", table.unpack(SETTINGS) })
+  local nearest = topple.suggest(key, { "body", "walk", "jump", "cut_jump", "drop", "save", table.unpack(SETTINGS) })
   local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
   error(("character: unknown property '%s'%s; keep your own fields in .body.data"):format(key, hint), 3)
 end
@@ -225,7 +225,54 @@ function Character:drop()
   return true
 end
 
+-- The types that each field of its state may have, apart from its world and its settings.
+local MOTION = {
+  direction = "number vec", pace = "vec", level = "vec", airborne = "number",
+  wish = "number nil", is_cut = "boolean nil", rising = "boolean nil",
+}
+
+--- Its body, its settings, its walk and its jump, as a table that `data` may hold.
+---@return table
+function Character:save()
+  local saved = { body = self.body }
+  for key in pairs(MOTION) do saved[key] = self.state[key] end
+  for _, key in ipairs(SETTINGS) do saved[key] = self[key] end
+  return saved
+end
+
+---@param body topple.Body
+---@param state topple.character.State
+---@return topple.Character
+local function take_control(body, state)
+  local self = setmetatable({ body = body, state = state }, metatable)
+  local handler = body:on("step", function(dt) step(self, dt) end)
+  insides[state.world.dimensions].keep_state(handler, state)
+  insides[state.world.dimensions].keep_state(handler, state.settings)
+  return self
+end
+
 local character = {}
+
+--- Makes a character again from what `save` gave, once that has come through a saved or encoded world.
+---@param saved table
+---@return topple.Character
+function character.load(saved)
+  if type(saved) ~= "table" or topple.type(saved.body) ~= "body" or not saved.body.alive then
+    error("character.load: expected what a character's save gave, with a body that is alive", 2)
+  end
+  local state = { world = saved.body.world, settings = {} }
+  for _, key in ipairs(SETTINGS) do
+    check_setting(key, saved[key])
+    state.settings[key] = saved[key]
+  end
+  for key, types in pairs(MOTION) do
+    if not types:find(topple.type(saved[key]) or type(saved[key]), 1, true) then
+      error(("character.load: %s cannot be %s"):format(key, saved[key]), 2)
+    end
+    state[key] = saved[key]
+  end
+  return take_control(saved.body, state)
+end
 
 --- Makes a mover from a body's fields, and the settings of a character.
 ---@param world topple.World
@@ -252,11 +299,7 @@ function character.new(world, spec)
   end
   local body, still = world:body(fields), world.gravity * 0
   local state = { world = world, settings = settings, direction = 0, pace = still, level = still, airborne = math.huge }
-  local self = setmetatable({ body = body, state = state }, metatable)
-  local handler = body:on("step", function(dt) step(self, dt) end)
-  insides[world.dimensions].keep_state(handler, state)
-  insides[world.dimensions].keep_state(handler, settings)
-  return self
+  return take_control(body, state)
 end
 
 return character

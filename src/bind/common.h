@@ -138,7 +138,7 @@ Crew *shared_crew(lua_State *lua);
 // Pushes the table of what each dimension offers to the module's own code, by the number of dimensions.
 void push_insides(lua_State *lua);
 const char *read_path(lua_State *lua, int index, const char *verb);
-// Saves or loads by a Lua module's function of that name, which gets that table and the arguments.
+// Saves or loads by a Lua module's function of that name, which gets the arguments.
 int call_archivist(lua_State *lua, const char *verb, const char *module, int arguments, const char *subject);
 // Each dimension adds its functions to the module, which is on top of the stack.
 void topple_open_2d(lua_State *lua);

@@ -108,9 +108,8 @@ int call_archivist(lua_State *lua, const char *verb, const char *module, int arg
   lua_settop(lua, arguments);
   push_module(lua, module);
   lua_getfield(lua, -1, verb);
-  push_insides(lua);
   for (int i = 1; i <= arguments; i++) lua_pushvalue(lua, i);
-  lua_call(lua, arguments + 1, 2);
+  lua_call(lua, arguments, 2);
   if (!lua_toboolean(lua, -2)) fail(lua, NULL, "cannot %s %s: %s", verb, subject, lua_tostring(lua, -1));
   lua_pop(lua, 1);
   return 1;
@@ -153,8 +152,11 @@ static int unchecked_vec(lua_State *lua) {
 
 // The module's own Lua code gets its insides with `require "topple.insides"`.
 static int open_module_insides(lua_State *lua) {
-  static const luaL_Reg functions[] = {
-      {"sorted_keys", sorted_keys}, {"pairs", ordered_pairs}, {"unchecked_vec", unchecked_vec}, {0}};
+  static const luaL_Reg functions[] = {{"checksum", checksum},
+                                       {"sorted_keys", sorted_keys},
+                                       {"pairs", ordered_pairs},
+                                       {"unchecked_vec", unchecked_vec},
+                                       {0}};
   push_insides(lua);
   luaL_setfuncs(lua, functions, 0);
   return 1;
@@ -173,10 +175,6 @@ int luaopen_topple(lua_State *lua) {
   open_math(lua);
   topple_open_2d(lua);
   topple_open_3d(lua);
-  push_insides(lua);
-  lua_pushcfunction(lua, checksum);
-  lua_setfield(lua, -2, "checksum");
-  lua_pop(lua, 1);
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   lua_pushcfunction(lua, open_module_insides);
   lua_setfield(lua, -2, "topple.insides");

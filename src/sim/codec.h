@@ -12,6 +12,7 @@ typedef struct {
   // Told what does not hold of the bytes. It must not return, and the world is then fit only to be closed.
   void (*refuse)(void *context, const char *what);
   void *context;
+  bool has_removed_handles; // so the exits of removed parts can be told
   int32_t bits_at;
   uint8_t bits, bits_left;
   float mass; // that the next record's loads act on
@@ -21,6 +22,10 @@ typedef struct {
   ((codec)->is_reading && !(condition) ? codec_refuse(codec, #condition) : (void)0)
 
 // state_fields.c
+
+typedef struct {
+  Motion force;
+} Standing; // an item of last_standing
 
 typedef enum {
   RECORD_STATE,

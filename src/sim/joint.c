@@ -180,8 +180,6 @@ void joint_relink(World *world, Id id) {
   effort_raise_alarm(world, joint->rig.tip);
 }
 
-static bool is_breakable(const JointDef *def) { return def->break_force < INFINITY || def->break_torque < INFINITY; }
-
 // The two bodies may now meet, or may not. The one with fewer parts is the quicker to go through.
 static void reconsider_contacts(World *world, const JointDef *def) {
   Id a = def->mounts[0].body, b = def->mounts[1].body;
@@ -226,7 +224,7 @@ Id joint_create(World *world, const JointDef *def) {
   joint->def = *def;
   list_append(&state->all_joints, THREAD(state->joints, in_world), id);
   for (int side = 0; side < 2; side++) hang(world, id, side, 1);
-  state->breakable_joints += is_breakable(def);
+  state->breakable_joints += joint_is_breakable(def);
   joint_rebuild(world, id);
   joint_relink(world, id);
   reconsider_contacts(world, def);
@@ -249,7 +247,7 @@ void joint_set_def(World *world, Id id, const JointDef *def) {
   JointDef old = joint->def;
   Rig old_rig = joint->rig;
   if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
-  world->state.breakable_joints += is_breakable(def) - is_breakable(&old);
+  world->state.breakable_joints += joint_is_breakable(def) - joint_is_breakable(&old);
   joint->def = *def;
   if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
   joint_rebuild(world, id);
@@ -266,7 +264,7 @@ void joint_remove(World *world, Id id) {
   joint_unlink(world, id);
   for (int side = 0; side < 2; side++) hang(world, id, side, -1);
   list_remove(&state->all_joints, THREAD(state->joints, in_world), id);
-  state->breakable_joints -= is_breakable(&joint->def);
+  state->breakable_joints -= joint_is_breakable(&joint->def);
   heap_give(&state->heap, &joint->def.name);
   joint->serial = 0;
   reconsider_contacts(world, &joint->def);
@@ -341,6 +339,10 @@ Motion joint_load(const Joint *joint, int64_t steps) {
 
 static void check_for_break(World *world, Id id) {
   Joint *joint = joint_at(world, id);
+  if (joint->steps_unbreakable > 0) {
+    joint->steps_unbreakable--;
+    return;
+  }
   Motion load = joint_load(joint, world->state.steps + 1);
   if (vec_length(load.linear) <= joint->def.break_force && spin_size(load.angular) <= joint->def.break_torque) return;
   joint->is_broken = true;

@@ -139,15 +139,26 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   return id;
 }
 
-// A list keeps gaps where its layers were named, and parts that have been removed. Neither counts.
+Layers layers_in_ignore(const World *world, Blob blob) {
+  const Ignored *ignored = blob_data(&world->state.heap, blob);
+  return ignored ? ignored->layers : 0;
+}
+
+// A list keeps gaps where its layers were named, and parts that have been removed.
+Id ignored_next_part(const World *world, Blob blob, size_t *index) {
+  const Ignored *ignored = blob_data(&world->state.heap, blob);
+  while (ignored && *index < ((size_t)blob.size - sizeof *ignored) / sizeof(Ref)) {
+    Ref part = ignored->parts[(*index)++];
+    if (part_is_live(world, part)) return part.id;
+  }
+  return 0;
+}
+
 static bool ignored_equal(const World *world, Blob a, Blob b) {
-  const Ignored *first = blob_data(&world->state.heap, a), *second = blob_data(&world->state.heap, b);
-  if ((first ? first->layers : 0) != (second ? second->layers : 0)) return false;
-  for (size_t i = 0, k = 0;; i++, k++) {
-    while (i < ignored_count(a) && !part_is_live(world, first->parts[i])) i++;
-    while (k < ignored_count(b) && !part_is_live(world, second->parts[k])) k++;
-    if (i == ignored_count(a) || k == ignored_count(b)) return i == ignored_count(a) && k == ignored_count(b);
-    if (first->parts[i].id != second->parts[k].id) return false;
+  for (size_t in_a = 0, in_b = 0;;) {
+    Id part = ignored_next_part(world, a, &in_a);
+    if (part != ignored_next_part(world, b, &in_b)) return false;
+    if (!part) return layers_in_ignore(world, a) == ignored_layers(world, b);
   }
 }
 
@@ -265,11 +276,10 @@ Angle part_world_angle(const World *world, Id id) {
 }
 
 bool part_is_ignored(const World *world, Blob blob, Id id) {
-  if (blob.size == 0) return false;
-  const Ignored *ignored = blob_data(&world->state.heap, blob);
-  if (ignored->layers & part_at(world, id)->def.traits.layers) return true;
-  for (size_t i = 0; i < ignored_count(blob); i++) {
-    if (part_is_live(world, ignored->parts[i]) && part_is_under(world, id, ignored->parts[i].id)) return true;
+  if (layers_in_ignore(world, blob) & part_at(world, id)->def.traits.layers) return true;
+  size_t index = 0;
+  for (Id top; (top = ignored_next_part(world, blob, &index));) {
+    if (part_is_under(world, id, top)) return true;
   }
   return false;
 }

@@ -3,12 +3,9 @@
 #include "sim/codec.h"
 
 static uint64_t hash_ignored(uint64_t hash, const World *world, Blob blob) {
-  const Ignored *ignored = blob_data(&world->state.heap, blob);
-  hash = hash_number(hash, ignored ? ignored->layers : 0);
-  for (size_t i = 0; i < ignored_count(blob); i++) {
-    if (part_is_live(world, ignored->parts[i])) hash = hash_number(hash, (uint64_t)ignored->parts[i].id);
-  }
-  return hash;
+  size_t index = 0;
+  for (Id part; (part = ignored_next_part(world, blob, &index));) hash = hash_number(hash, (uint64_t)part);
+  return hash_number(hash, layers_in_ignore(world, blob));
 }
 
 static uint64_t hash_spring_mass(uint64_t hash, const SpringMass *mass) {

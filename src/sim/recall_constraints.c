@@ -117,6 +117,8 @@ static void code_contact(Codec *codec, Id id, int group) {
   code_pair(codec, contact->shapes);
   uint32_t flags = (uint32_t)code_number(codec, contact->manifold.flags & LASTING, LASTING);
   codec->mass = lighter_mass(world, contact_shape(world, contact, 0)->body, contact_shape(world, contact, 1)->body);
+  // Where there is no rolling, the sign of this zero comes from the other lanes, and no result depends on it.
+  contact->manifold.rolling_impulse = spin_add(contact->manifold.rolling_impulse, SPIN_ZERO);
   code_record(codec, RECORD_CONTACT, contact);
   if (!codec->is_reading) return;
   contact->manifold.flags = flags & LASTING;

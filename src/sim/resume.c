@@ -105,10 +105,10 @@ static void code_meeting(Codec *codec, Meeting *meeting, const uint8_t *is_linge
   for (int i = 0; i < 4; i++) {
     Id *part = i < 2 ? &meeting->hit.parts[i] : &meeting->hit.roots[i - 2];
     *part = code_id(codec, *part, world->state.parts.count);
-    is_whole &= part_at(world, *part)->serial || (codec->is_reading && is_lingering[*part]);
+    is_whole &= part_at(world, *part)->serial || is_lingering[*part];
   }
   // A hit that an earlier step left may name parts that have gone.
-  if (!is_whole) meeting->hit = (Hit){0};
+  if (!is_whole && codec->is_reading) meeting->hit = (Hit){0};
 }
 
 #define RECORD SavedHook
@@ -124,7 +124,8 @@ void code_hooks(Codec *codec) {
   array_resize(&world->memory, *is_lingering, world->state.parts.count);
   memset(is_lingering->at, 0, (size_t)is_lingering->count);
   const Ids *removed = &world->state.removed_parts;
-  for (int32_t i = world->state.parts_to_release; i < removed->count; i++) is_lingering->at[removed->at[i]] = false;
+  for (int32_t i = world->state.parts_to_release; i < removed->count; i++)
+    is_lingering->at[removed->at[i]] = codec->has_removed_handles;
   if (!codec->is_reading) list_hooks(world, list);
   array_resize(&world->memory, *order, list->all.count);
   for (int32_t i = 0; i < list->all.count; i++) order->at[i] = (Ranked){list->all.at[i].signature, i};

@@ -29,6 +29,9 @@ INTERNAL Placement part_outer_placement(const World *world, Id part);
 INTERNAL Vec part_to_world(const World *world, Id part, Vec point);
 INTERNAL Vec part_to_local(const World *world, Id part, Vec point);
 INTERNAL Angle part_world_angle(const World *world, Id part);
+// Of the blob of an `ignore`. The second gives its live parts in turn, from an index of 0, and then 0.
+INTERNAL Layers layers_in_ignore(const World *world, Blob ignored);
+INTERNAL Id ignored_next_part(const World *world, Blob ignored, size_t *index);
 INTERNAL bool part_is_ignored(const World *world, Blob ignored, Id part);
 
 // names.c: parts by name.
@@ -503,6 +506,10 @@ static inline Id body_beyond(const World *world, Id joint_edge) {
   return joint_at(world, edge_owner(joint_edge))->def.mounts[!edge_side(joint_edge)].body;
 }
 
+static inline bool joint_is_breakable(const JointDef *def) {
+  return def->break_force < INFINITY || def->break_torque < INFINITY;
+}
+
 // One of the RIG_FAMILIES * JOINT_GROUPS lists of joints that are solved iteratively.
 static inline Ids *iterative_joints(World *world, int list) {
   return &world->state.joint_groups[list / JOINT_GROUPS][list % JOINT_GROUPS];
@@ -585,8 +592,9 @@ INTERNAL bool hook_resume(World *world, Id hook);
 // warm_up.c
 
 // Finds the contacts and loads of a world that was saved in motion, and built again without the solver's memory.
-// Those of `resting` that nothing holds up are left awake.
-INTERNAL void world_warm_up(World *world, const Ids *resting);
+// Those of `resting` that nothing holds up are left awake. A net that was saved before islands had levels
+// `may_be_slack`, and is not broken by the jerk of being stiffened.
+INTERNAL void world_warm_up(World *world, const Ids *resting, bool may_be_slack);
 
 // hit.c: what a touch was like.
 

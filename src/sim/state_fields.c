@@ -236,10 +236,6 @@ static const StateField BODY_STATE_TABLE[] = {
 };
 #undef RECORD
 
-typedef struct {
-  Motion force;
-} Standing;
-
 #define RECORD Standing
 static const StateField STANDING_TABLE[] = {MOTION_FIELDS(force, FLOATS, 1e36F), WHOLE(force.makers, 0x1p32F), {0}};
 #undef RECORD
@@ -340,6 +336,7 @@ static const StateField JOINT_TABLE[] = {
     WHOLE(winding.step, MOST_COUNT),
     FLOATS(winding.change, MOST_LENGTH),
     FLOATS(winding.last_change, MOST_LENGTH),
+    WHOLE(steps_unbreakable, UINT8_MAX),
     WHOLE(build, 0x1p64F),
     DIM_JOINT_FIELDS,
     BY_HAND(edges),

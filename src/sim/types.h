@@ -47,10 +47,6 @@ typedef struct {
   Ref parts[];
 } Ignored;
 
-static inline size_t ignored_count(Blob blob) {
-  return blob.size ? ((size_t)blob.size - sizeof(Ignored)) / sizeof(Ref) : 0;
-}
-
 typedef struct {
   Vec direction; // in the part's frame; zero for a part that is solid from all sides
   int32_t is_up; // given as `true`
@@ -339,6 +335,7 @@ typedef struct {
   int32_t group, index;
   int32_t direct_cost; // its share of its mechanism's
   bool is_broken;
+  uint8_t steps_unbreakable;
 } Joint;
 
 typedef enum {

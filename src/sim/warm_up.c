@@ -3,10 +3,27 @@
 // contacts, the impulses and the effort that hold its bodies as they are.
 #include "sim/sim.h"
 
-enum { WARM_UP_STEPS = 8 };
+// A net takes far longer to share its load out among its joints, which matters only if they can break.
+enum { WARM_UP_STEPS = 4, NET_WARM_UP_STEPS = 64, STIFFENING_STEPS = 30 };
 
 #define APPROACH_SPEED 0.1F // metres a second, from which shapes that are not quite touching have yet to meet
 #define FALLING_SHARE 0.5F  // of gravity
+
+// How far a constraint has given says what load it bears only at the stiffness of the level that it was saved at.
+static void rewind_effort(World *world, const WarmUp *saved) {
+  State *state = &world->state;
+  for (int32_t i = 1; i < state->awake.count; i++) {
+    body_at(world, state->awake.at[i])->effort_level = saved->levels.at[state->awake.at[i]];
+    effort_admit(world, state->awake.at[i]);
+  }
+  for (Id id = 1; id < state->contacts.count; id++) {
+    if (contact_is_solved(contact_at(world, id))) contact_link(world, id);
+  }
+  for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) joint_relink(world, id);
+  FOR_ITEMS(id, state->efforts.alarms) body_at(world, *id)->is_alarmed = false;
+  state->efforts.alarms.count = 0;
+  world->scratch.is_arranged = false;
+}
 
 static void rewind_bodies(World *world, const WarmUp *saved) {
   State *state = &world->state;
@@ -34,6 +51,7 @@ static void rewind_bodies(World *world, const WarmUp *saved) {
 static void keep_start(World *world, WarmUp *saved) {
   State *state = &world->state;
   FOR_ITEMS(body, state->states) array_push(&world->memory, saved->states, *body);
+  FOR_ITEMS(body, state->bodies) array_push(&world->memory, saved->levels, body->effort_level);
   FOR_ITEMS(footing, state->footings) array_push(&world->memory, saved->footings, *footing);
   FOR_ITEMS(joint, state->joints) array_push(&world->memory, saved->joint_angles, joint->rig.angle);
 }
@@ -80,30 +98,36 @@ static void find_touches(World *world) {
   }
 }
 
-void world_warm_up(World *world, const Ids *resting) {
+void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
   State *state = &world->state;
   WarmUp *saved = &world->scratch.warm_up;
   const Settings settings = state->settings;
   const double time = state->time, dt = settings.dt > 0 ? settings.dt : settings_default(1, false).dt;
   const int32_t breakable_joints = state->breakable_joints;
-  if (state->steps == 0) return;
   keep_start(world, saved);
   state->settings.sleep = false;
   state->settings.bounds = box_grown(box_at(vec_all(0)), FLT_MAX);
   state->breakable_joints = 0;
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_wake(world, id);
-  for (int round = 1; round <= WARM_UP_STEPS; round++) {
+  for (int round = 1, rounds = WARM_UP_STEPS; round <= rounds; round++) {
+    rewind_effort(world, saved);
     state->steps--;
     step_begin(world, dt);
     step_collide(world);
     step_solve(world);
     step_end(world);
     state->time = time;
-    for (int32_t i = 0; i < resting->count && round == WARM_UP_STEPS; i++)
+    if (breakable_joints > 0 && state->iterative_joints > 0) rounds = NET_WARM_UP_STEPS;
+    for (int32_t i = 0; i < resting->count && round == rounds; i++)
       saved->states.at[resting->at[i]].slot |= is_falling(world, resting->at[i]);
     rewind_bodies(world, saved);
   }
   find_touches(world);
+  rewind_effort(world, saved);
+  for (Id id = state->all_joints.first; id && may_be_slack; id = joint_at(world, id)->in_world.next) {
+    Joint *joint = joint_at(world, id);
+    if (joint->group != GROUP_DIRECT && joint_is_breakable(&joint->def)) joint->steps_unbreakable = STIFFENING_STEPS;
+  }
   state->settings = settings;
   state->breakable_joints = breakable_joints;
   for (int32_t i = 1; i < state->awake.count; i++) {

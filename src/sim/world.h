@@ -183,6 +183,7 @@ typedef struct {
 typedef struct {
   ARRAY(BodyState) states;
   ARRAY(Footing) footings;
+  Bytes levels;
   ARRAY(float) joint_angles;
 } WarmUp;
 

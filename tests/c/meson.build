@@ -1,11 +1,12 @@
 support = static_library('test_support', 'support.c', 'figure.c', dependencies: [topple_testable, cmocka])
 
-foreach name : ['audit', 'broad', 'cgroup', 'containers', 'crew', 'elementary', 'manifold', 'mass', 'sat', 'sweep', 'tree']
+foreach name : ['audit', 'broad', 'cgroup', 'containers', 'crew', 'elementary', 'fields', 'manifold', 'mass', 'sat', 'sweep', 'tree']
   program = executable(name + '_test', name + '_test.c', link_with: support, dependencies: [topple_testable, cmocka])
   test(name, program)
 endforeach
 
 test('audit_3d', executable('audit_3d_test', 'audit_test.c', 'support.c', dependencies: [topple_testable_3d, cmocka]))
+test('fields_3d', executable('fields_3d_test', 'fields_test.c', 'support.c', dependencies: [topple_testable_3d, cmocka]))
 test('convex_3d', executable('convex_3d_test', 'convex_3d_test.c', 'support.c', dependencies: [topple_testable_3d, cmocka]))
 
 if is_variable('solids_library')

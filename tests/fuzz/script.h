@@ -1,5 +1,6 @@
 // A fuzzer whose target is a Lua script. Define SCRIPT, the path of a file that returns a function of the input, and
-// include this. An error in the function is a finding.
+// include this. An error in the function is a finding. Define BINARY_INPUT too if the input is not text: it is then
+// mutated byte by byte, and only the coverage of C counts.
 #pragma once
 
 #include <lauxlib.h>
@@ -8,6 +9,7 @@
 #include "input.h"
 #include "topple.h"
 
+#ifndef BINARY_INPUT
 enum { COUNTERS = 1 << 16 };
 
 // The compiler cannot instrument Lua, so libFuzzer is told here which line followed which.
@@ -21,6 +23,7 @@ static void count_line(lua_State *lua, lua_Debug *frame) {
   *counter += *counter < UINT8_MAX;
   last_line = line;
 }
+#endif
 
 static int add_traceback(lua_State *lua) {
   luaL_traceback(lua, lua, luaL_tolstring(lua, 1, NULL), 1);
@@ -45,7 +48,9 @@ static lua_State *script_state(void) {
   lua_pushcfunction(lua, add_traceback);
   require_success(lua, luaL_loadfile(lua, SCRIPT));
   require_success(lua, lua_pcall(lua, 0, 1, HANDLER));
+#ifndef BINARY_INPUT
   require_success(lua, luaL_dostring(lua, "return dofile 'tests/fuzz/mutate.lua' '" SCRIPT "'"));
+#endif
   return lua;
 }
 
@@ -64,6 +69,7 @@ int LLVMFuzzerInitialize(int *count, char ***words) {
   return 0;
 }
 
+#ifndef BINARY_INPUT
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
   if (seed % 5 == 0) return LLVMFuzzerMutate(data, size, most);
   lua_State *lua = script_state();
@@ -78,11 +84,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
   lua_pop(lua, 1);
   return size;
 }
+#endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   lua_State *lua = script_state();
+#ifndef BINARY_INPUT
   lua_sethook(lua, count_line, LUA_MASKLINE, 0);
   last_line = 0;
+#endif
   lua_pushvalue(lua, TARGET);
   lua_pushlstring(lua, (const char *)data, size);
   require_success(lua, lua_pcall(lua, 1, 0, HANDLER));

@@ -1,4 +1,5 @@
--- Prints what hashes.txt must hold: for each scene, the hash of its last state and a digest of all that it noted.
+-- Prints what hashes.txt must hold: for each scene, the hash of its last state, a digest of all that it noted, and the
+-- checksum that ends its encoding.
 -- usage: lua tests/golden/main.lua THREADS
 local here = arg[0]:gsub("[^/\\]*$", "")
 package.path = ("%s?.lua;%s../lua/?.lua;%s"):format(here, here, package.path)
@@ -29,6 +30,10 @@ for _, dimension in ipairs(variety) do
     math.randomseed(1, 1)
     scenes[name](dimension, world, note)
     world:audit()
-    print(("%s %-5s %s %016x"):format(dimension.name, name, world:hash(), digest))
+    world.threads = 1
+    local bytes = world:encode()
+    assert(topple.decode(bytes):encode() == bytes)
+    local checksum = string.unpack("<i8", bytes, -8)
+    print(("%s %-5s %s %016x %016x"):format(dimension.name, name, world:hash(), digest, checksum))
   end
 end

@@ -78,21 +78,28 @@ for _, dimension in ipairs(dimensions) do
       assert.same({ '      "friction": 0.1' }, changed)
     end)
 
-    it("of version 1 opens, with all that it holds", function()
-      local path = ("tests/data/world_%dd_version1.json"):format(dimension.count)
-      local world = topple.load(path)
-      local cart, wheel = world:find "cart", world:find "wheel"
-      assert.equal(dimension.count, world.dimensions)
-      assert.equal(world.data.hash, world:hash())
-      assert.same({ 30, "départ", 0.25 }, { world.steps, world.data.level, cart:part("bed").friction })
-      assert.equal(wheel, cart.data.driven)
-      assert.equal(wheel.data.stock, cart.data.stock)
-      api.near(world.data.motor_angle, world.data.motor.angle)
-      api.near(world.data.anchor, world.data.motor.anchor)
-      assert.equal(world.data.joints, #world:joints())
-      world:run(1)
-      api.near(world.data.later, cart.position, 0.1)
-    end)
+    for _, name in ipairs { "version1.json", "version2.json", "version2.bin" } do
+      it(("of %s opens, with all that it holds"):format(name), function()
+        local path = ("tests/data/world_%dd_%s"):format(dimension.count, name)
+        local world = name:find "json$" and topple.load(path) or topple.decode(saved.read(path))
+        local cart, wheel = world:find "cart", world:find "wheel"
+        assert.equal(dimension.count, world.dimensions)
+        assert.equal(world.data.hash, world:hash())
+        assert.same({ 30, "départ", 0.25 }, { world.steps, world.data.level, cart:part("bed").friction })
+        assert.equal(wheel, cart.data.driven)
+        assert.equal(wheel.data.stock, cart.data.stock)
+        api.near(world.data.motor_angle, world.data.motor.angle)
+        api.near(world.data.anchor, world.data.motor.anchor)
+        assert.equal(world.data.joints, #world:joints())
+        if name ~= "version1.json" then
+          local gone = world.data.gone
+          assert.same({ world.data.cart_id, "spare", false }, { cart.id, gone.name, gone.alive })
+          assert.same({ true, true }, { world.data.crew[wheel], world.data.ring.next == world.data.ring })
+        end
+        world:run(1)
+        api.near(world.data.later, cart.position, 0.1)
+      end)
+    end
   end)
 end
 

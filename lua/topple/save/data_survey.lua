@@ -80,14 +80,16 @@ function Survey:take(depth, key, value)
 end
 
 ---@param world topple.World
+---@param lingering topple.Part[] Removed parts to be saved, whether or not any `data` holds them.
 ---@return table<table, true> is_apart
-return function(world)
+return function(world, lingering)
   local holders = insides[world.dimensions].data_holders(world)
   table.insert(holders, 1, world)
   local survey = setmetatable({
     world = world, holders = holders, is_listed = {}, is_apart = {},
     path = {}, keys = {}, open = {}, places = {}, lowest = {},
   }, Survey)
+  for _, part in ipairs(lingering) do survey:note_handle(part, 0) end
   local path, keys = survey.path, survey.keys
   for _, holder in ipairs(survey.holders) do
     survey.holder = holder

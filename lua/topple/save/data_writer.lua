@@ -133,10 +133,11 @@ end
 ---@param world topple.World
 ---@param trail topple.Trail
 ---@param syntax topple.Syntax
+---@param lingering topple.Part[]
 ---@return topple.DataWriter
-function DataWriter.new(world, trail, syntax)
+function DataWriter.new(world, trail, syntax, lingering)
   return setmetatable({
-    world = world, trail = trail, syntax = syntax, is_apart = survey(world),
+    world = world, trail = trail, syntax = syntax, is_apart = survey(world, lingering),
     listed = { table = {}, removed = {} }, references = {},
   }, DataWriter)
 end

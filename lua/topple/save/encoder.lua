@@ -35,9 +35,10 @@ end
 
 ---@param world topple.World
 ---@param syntax topple.Syntax
+---@param lingering topple.Part[]
 ---@return topple.Encoder
-return function(world, syntax)
+return function(world, syntax, lingering)
   local trail = format.trail()
-  local encoder = { world = world, trail = trail, syntax = syntax, data = DataWriter.new(world, trail, syntax) }
-  return setmetatable(encoder, Encoder)
+  local data = DataWriter.new(world, trail, syntax, lingering)
+  return setmetatable({ world = world, trail = trail, syntax = syntax, data = data }, Encoder)
 end

@@ -1,4 +1,6 @@
 -- What the writer and the reader of saved worlds agree on. docs/saving.md describes the format.
+local all = require "topple.insides"
+
 local format = {
   NAME = "topple world",
   VERSION = 2,
@@ -25,10 +27,11 @@ local format = {
 ---@field set_frames fun(joint: topple.Joint, frames: any)
 ---@field write_memory fun(world: topple.World): string
 ---@field read_slots fun(world: topple.World, memory: string): integer? Before it is built. Nil for another engine's.
----@field read_memory fun(world: topple.World, memory: string, skipped: integer) After, with what `read_slots` gave.
+---@field lingering fun(world: topple.World): topple.Part[] Removed parts whose exits may be still to tell.
+---@field read_memory fun(world: topple.World, memory: string, skipped: integer, lingering: topple.Part[]) After.
 ---@field fingerprint fun(world: topple.World): integer
----@field warm_up fun(world: topple.World, resting: topple.Body[])
----@field is_supported fun(body: topple.Body): boolean
+---@field warm_up fun(world: topple.World, resting: topple.Body[], efforts: table<topple.Body, number>, is_old: boolean)
+---@field bearing fun(body: topple.Body): boolean, integer Whether it sleeps on something; its multiple of substeps.
 ---@field keep_state fun(hook: table, state: table) A restore brings back the table's fields while the hook is alive.
 ---@field data_holders fun(world: topple.World): (topple.Part|topple.Joint)[]
 ---@field last_layers fun(removed: topple.Part): string|string[]
@@ -64,11 +67,10 @@ function format.put(object, key, node)
 end
 
 --- What ties a file's memory to the rest of it, so that an edit of either is noticed.
----@param all topple.AllInsides
 ---@param world topple.World
 ---@param memory string
 ---@return string
-function format.check(all, world, memory)
+function format.check(world, memory)
   return ("%016x"):format(all[world.dimensions].fingerprint(world) ~ all.checksum(memory))
 end
 

@@ -1,4 +1,5 @@
 -- topple.load and topple.decode. The constructors check every value, and this tells where a refused one stands.
+local all = require "topple.insides"
 local format = require "topple.save.format"
 local new_decoder = require "topple.save.decoder"
 local packed = require "topple.save.packed"
@@ -13,10 +14,9 @@ local SECTIONS = {
 local IS_LATE = { parts = true, data = true, ignore = true, grounded = true }
 
 -- These are the file's own, and no property.
-local IS_OF_FILE = { id = true, frames = true, resting = true }
+local IS_OF_FILE = { id = true, frames = true, resting = true, effort = true }
 
 ---@class topple.Reader
----@field all topple.AllInsides
 ---@field null any What a null was read as.
 ---@field is_text boolean Whether it is JSON, which a person may have edited.
 ---@field version integer
@@ -99,12 +99,12 @@ function Reader:walk(visit, entry, part)
   self:each("parts", entry.parts, function(child, i) self:walk(visit, child, children[i]) end)
 end
 
---- An id is the object's own, or a name by which the file refers to it. Version 1 has only names.
+--- An id is the object's own, or a name by which the file refers to it. In version 1 every string is a name.
 ---@param entry table
 ---@param handle topple.Part|topple.Joint
 function Reader:note_id(entry, handle)
   local known, id = self.decoder[topple.type(handle) == "joint" and "joint" or "part"], entry.id
-  local number = self.version > 1 and math.tointeger(tonumber(id) or 0.5)
+  local number = (self.version > 1 or type(id) == "number") and math.tointeger(tonumber(id) or 0.5)
   if id ~= nil and (known[id] or self.numbered[number] or not number and type(id) ~= "string") then
     self.trail:at("id", self.decoder.fail_expected, self.decoder, "an integer or a string that is no other's id", id)
   end
@@ -203,15 +203,16 @@ end
 ---@param file table
 ---@param bodies topple.Body[]
 function Reader:warm_up(file, bodies)
-  local resting = {}
+  local resting, efforts = {}, {}
   self:each("bodies", file.bodies, function(entry, i)
     if self:field(entry, "grounded", "boolean") then self:call(self.insides.set_grounded, bodies[i]) end
     if self:field(entry, "resting", "boolean") then resting[#resting + 1] = bodies[i] end
+    efforts[bodies[i]] = self:field(entry, "effort", "number")
   end)
   self:each("bodies", file.bodies, function(entry, i)
     if self:field(entry, "awake", "boolean") == false then bodies[i].awake = false end -- joints have woken some
   end)
-  self:call(self.insides.warm_up, self.world, resting)
+  self:call(self.insides.warm_up, self.world, resting, efforts, self.version == 1)
 end
 
 --- A file's memory is stale if anything that a step reads has been edited.
@@ -221,8 +222,9 @@ end
 ---@param skipped integer
 function Reader:recall(file, bodies, memory, skipped)
   local world = assert(self.world)
-  if self.is_text and file.memory.check ~= format.check(self.all, world, memory) then format.fail "it was edited" end
-  self:call(self.insides.read_memory, world, memory, skipped)
+  if self.is_text and file.memory.check ~= format.check(world, memory) then format.fail "it was edited" end
+  local lingering = self.trail:at("memory", self.field, self, file.memory, "removed")
+  self:call(self.insides.read_memory, world, memory, skipped, type(lingering) == "table" and lingering or {})
   self:each("bodies", self.is_text and file.bodies or nil, function(entry, i)
     local body = bodies[i]
     local is_asleep = body.enabled and body.type ~= "static" and not body.awake
@@ -243,7 +245,7 @@ function Reader:read_head(file)
     local message = "it is version %d, from a newer Topple; this one reads up to version %d"
     format.fail(message:format(self.version, format.VERSION))
   end
-  self.insides = self.all[tonumber(file.dimensions)]
+  self.insides = all[tonumber(file.dimensions)]
     or self.trail:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)
   for name in pairs(file) do
     local nearest = topple.suggest(name, SECTIONS)
@@ -289,32 +291,30 @@ end
 
 local reader = {}
 
----@param all topple.AllInsides
 ---@param path string
 ---@return topple.World? world, string? cause
-function reader.load(all, path)
+function reader.load(path)
   local files = require "topple_io"
   local text, cause = files.read_file(format.resolve(path))
   if not text then return nil, cause end
   local file, fault = files.decode_json(text)
   if file == nil then return nil, fault end
-  local own, memory = { all = all, null = files.null, is_text = true }, memory_in(file)
+  local own, memory = { null = files.null, is_text = true }, memory_in(file)
   memory = memory and files.decode_base64(memory)
   local world = memory and build(own, file, memory)
   if world then return world end
   return build(own, file)
 end
 
----@param all topple.AllInsides
 ---@param bytes string
 ---@return topple.World? world, string? cause
-function reader.decode(all, bytes)
+function reader.decode(bytes)
   if bytes:sub(1, #format.MAGIC) ~= format.MAGIC then return nil, "it is not a string from world:encode" end
   local checked = bytes:sub(1, -9)
   if bytes:sub(-8) ~= string.pack("<i8", all.checksum(checked)) then return nil, "it is cut off or damaged" end
   local file, cause = format.attempt(packed.read, checked:sub(#format.MAGIC + 1))
   if cause then return nil, cause end
-  return build({ all = all, null = packed.NULL, is_text = false }, file, memory_in(file))
+  return build({ null = packed.NULL, is_text = false }, file, memory_in(file))
 end
 
 return reader

@@ -1,4 +1,5 @@
 -- world:save and world:encode. The C module's property tables say which fields there are.
+local all = require "topple.insides"
 local format = require "topple.save.format"
 local json = require "topple.save.json"
 local new_encoder = require "topple.save.encoder"
@@ -48,6 +49,16 @@ function Writer:put_fields(object, node, keeps_nil)
   end
 end
 
+--- What loading needs to know if it has to do without the solver's memory.
+---@param body topple.Body
+---@param node table
+function Writer:put_hints(body, node)
+  local is_resting, effort = self.insides.bearing(body)
+  if body.grounded then put(node, "grounded", self.syntax.boolean(true)) end
+  if is_resting then put(node, "resting", self.syntax.boolean(true)) end
+  if effort > 1 then put(node, "effort", self.syntax.number(effort)) end
+end
+
 ---@param parts topple.Part[]
 ---@return table
 function Writer:parts(parts)
@@ -55,10 +66,7 @@ function Writer:parts(parts)
   for i, part in ipairs(parts) do
     list[i] = { keys = {} }
     self:put_fields(part, list[i], true)
-    local body, yes = part.body, self.syntax.boolean(true)
-    if part == body and body.grounded then put(list[i], "grounded", yes) end
-    local sleeps = part == body and not body.awake and body.type == "dynamic" and body.enabled
-    if sleeps and self.insides.is_supported(body) then put(list[i], "resting", yes) end
+    if part == part.body then self:put_hints(part.body, list[i]) end
     local children = part.parts
     if #children > 0 then put(list[i], "parts", self:parts(children)) end
   end
@@ -99,37 +107,47 @@ function Writer:description(world)
   return file
 end
 
----@param all topple.AllInsides
 ---@param world topple.World
 ---@param syntax topple.Syntax
+---@param lingering topple.Part[]
 ---@return string
-local function write(all, world, syntax)
-  local insides = all[world.dimensions]
-  local writer = setmetatable({ insides = insides, encoder = new_encoder(world, syntax), syntax = syntax }, Writer)
-  local file, bytes, memory = writer:description(world), insides.write_memory(world), { keys = {} }
-  if syntax == json then put(memory, "check", json.string(format.check(all, world, bytes))) end
+local function write_with(world, syntax, lingering)
+  local insides, encoder = all[world.dimensions], new_encoder(world, syntax, lingering)
+  local writer, memory = setmetatable({ insides = insides, encoder = encoder, syntax = syntax }, Writer), { keys = {} }
+  if #lingering > 0 then put(memory, "removed", encoder:field(lingering)) end
+  local file, bytes = writer:description(world), insides.write_memory(world)
+  if syntax == json then put(memory, "check", json.string(format.check(world, bytes))) end
   return syntax.text(put(file, "memory", put(memory, "bytes", syntax.bytes(bytes))))
+end
+
+--- A part that has just been removed is kept for its exit, unless it holds what cannot be saved.
+---@param world topple.World
+---@param syntax topple.Syntax
+---@return string? text, string? cause
+local function write(world, syntax)
+  local lingering = all[world.dimensions].lingering(world)
+  local text = #lingering > 0 and format.attempt(write_with, world, syntax, lingering)
+  if text then return text end
+  return format.attempt(write_with, world, syntax, {})
 end
 
 local writer = {}
 
----@param all topple.AllInsides
 ---@param world topple.World
 ---@param path string
 ---@return true? saved, string? cause
-function writer.save(all, world, path)
+function writer.save(world, path)
   local files = require "topple_io"
-  local text, cause = format.attempt(write, all, world, json)
+  local text, cause = write(world, json)
   if not text then return nil, cause end
   if #text > LARGEST_FILE then return nil, "it would be over the limit of 256 MB" end
   return files.write_file(format.resolve(path), text)
 end
 
----@param all topple.AllInsides
 ---@param world topple.World
 ---@return string? bytes, string? cause
-function writer.encode(all, world)
-  local bytes, cause = format.attempt(write, all, world, packed)
+function writer.encode(world)
+  local bytes, cause = write(world, packed)
   if not bytes then return nil, cause end
   bytes = format.MAGIC .. bytes
   return bytes .. string.pack("<i8", all.checksum(bytes))

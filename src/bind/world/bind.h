@@ -416,10 +416,11 @@ INTERNAL int link_removed(lua_State *lua);
 
 INTERNAL int write_memory(lua_State *lua);
 INTERNAL int read_slots(lua_State *lua);
+INTERNAL int list_lingering(lua_State *lua);
 INTERNAL int read_memory(lua_State *lua);
 INTERNAL int get_fingerprint(lua_State *lua);
 INTERNAL int warm_up(lua_State *lua);
-INTERNAL int is_supported(lua_State *lua);
+INTERNAL int get_bearing(lua_State *lua);
 
 // saving.c
 

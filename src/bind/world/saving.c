@@ -200,7 +200,8 @@ void open_insides(lua_State *lua) {
                                        {"read_memory", read_memory},
                                        {"fingerprint", get_fingerprint},
                                        {"warm_up", warm_up},
-                                       {"is_supported", is_supported},
+                                       {"bearing", get_bearing},
+                                       {"lingering", list_lingering},
                                        {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);

@@ -13,6 +13,14 @@ twins.ways = {
   { name = "encoded", copy = function(world) return topple.decode(world:encode()) end },
 }
 
+--- An empty world with a floor. The seed chooses its settings.
+function twins.new_world(dimension, seed)
+  local world = dimension.world { meter = seed % 5 == 0 and 0.7 or 1, y_down = seed % 7 == 0 }
+  if seed % 3 == 0 then world.bounds = { dimension.vec(-9, -9, -9), dimension.vec(9, 9, 9) } end
+  world:body(dimension.lift({ type = "static", box = { 30, 1 }, y = world.y_down and 4 or -4 }, 1))
+  return world
+end
+
 --- Adds a hook of every kind, none with a state of its own. They add a line to `told` for each call. Returns it.
 function twins.add_hooks(world, told)
   local dimension = dimensions[world.dimensions - 1]

@@ -1,0 +1,87 @@
+-- Encoded worlds as a stranger might send them: changed anywhere, and with a checksum that fits. It needs no busted.
+local dimensions = require "support.dimensions"
+local scenes = require "support.api_scenes"
+local topple = require "topple"
+local insides = require "topple.insides"
+local twins = require "support.twins"
+
+local forged = {}
+
+local SAMPLES = 16
+
+local samples = {}
+
+local function sample_world(number)
+  local dimension = dimensions[number % 2 + 1]
+  if number < 2 then
+    local world = scenes.mixed(12, nil, dimension)
+    for i = 1, 24 do world:find("pebble " .. i):remove() end
+    world:run(0.4)
+    return world
+  end
+  local world = twins.new_world(dimension, number)
+  twins.play(world, twins.add_hooks(world, {}), number, 10)
+  return world
+end
+
+--- One of a few encoded worlds, without its checksum.
+function forged.sample(number)
+  number = number % SAMPLES
+  samples[number] = samples[number] or sample_world(number):encode():sub(1, -9)
+  return samples[number]
+end
+
+local FLOATS = { 0 / 0, 1 / 0, 3e38, 1e30, 9e15, 9e11, 1e9, 1e6, 1e3, 1.9, 1e-10, 1e-38, 1e-44 }
+
+--- Each four bytes of `edits` are a place, counted from the end, a kind of change and its value.
+function forged.edit(bytes, edits)
+  for at = 1, #edits - 3, 4 do
+    local place, kind, value = string.unpack("<I2BB", edits, at)
+    place = #bytes - place % (#bytes - 4)
+    local new, length = string.char(value), 1
+    if kind % 8 < 3 then
+      place = (bytes:find("[\x38-\x42\xB8-\xC2]", place + 3) or place + 3) - 3 -- the last byte of a likely float
+      new, length = string.pack("<f", FLOATS[value % #FLOATS + 1] * (value < 128 and 1 or -1)), 4
+    elseif kind % 8 < 5 then
+      new = string.char(bytes:byte(place) ~ 1 << value % 8)
+    elseif kind % 8 == 5 then
+      new, length = value < 128 and new or "", value < 128 and 0 or 1
+    end
+    bytes = bytes:sub(1, place - 1) .. new .. bytes:sub(place + length)
+  end
+  return bytes
+end
+
+function forged.seal(bytes) return bytes .. string.pack("<i8", insides.checksum(bytes)) end
+
+-- Boxes that are too small for a body's way lose it contacts, which is no worse than leaving those out.
+local function audit(world)
+  local holds, message = pcall(world.audit, world)
+  assert(holds or message:find "box_holds", message)
+end
+
+--- Returns whether it was decoded. It is an error if the refusal is not the decoder's own, or the world is not sound.
+function forged.try(bytes)
+  local is_decoded, result = pcall(topple.decode, forged.seal(bytes))
+  if not is_decoded then
+    assert(result:find "cannot decode" and not result:find "lua/topple/[%w_/]+%.lua:%d+:", result)
+    return false
+  end
+  local world <close> = result
+  world:audit()
+  world.threads, world.substeps = 1, math.min(world.substeps, 4)
+  twins.add_hooks(world, {})
+  world:encode()
+  for step = 1, 3 do
+    local stepped, message = pcall(world.step, world)
+    assert(stepped or message:find "limit" or message:find "nan or infinite", message)
+    audit(world)
+    for i, body in ipairs(world:bodies()) do
+      body:contacts()
+      if (i + step) % 7 == 0 then body:remove() else body.awake = true end
+    end
+  end
+  return true
+end
+
+return forged
