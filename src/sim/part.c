@@ -158,7 +158,7 @@ static bool ignored_equal(const World *world, Blob a, Blob b) {
   for (size_t in_a = 0, in_b = 0;;) {
     Id part = ignored_next_part(world, a, &in_a);
     if (part != ignored_next_part(world, b, &in_b)) return false;
-    if (!part) return layers_in_ignore(world, a) == ignored_layers(world, b);
+    if (!part) return layers_in_ignore(world, a) == layers_in_ignore(world, b);
   }
 }
 
