@@ -66,6 +66,13 @@ for _, dimension in ipairs(dimensions) do
       assert.is_false(loaded:find("crate").awake)
     end)
 
+    it("keeps a part that was attached inside a tiny scale", function()
+      local world = dimension.world()
+      body(world, { scale = 1e-6 }):attach(body(world, { circle = 1, x = 30 }))
+      assert.is_true(api.all_parts(world)[2].x > 1e7)
+      saved.assert_twins(world, reloaded(world))
+    end)
+
     it("changes by one line, above the solver's memory, when one field does", function()
       local world = dimension.world()
       for i = 1, 3 do body(world, { name = "ball " .. i, circle = 1, friction = 0.5, x = 3 * i }) end

@@ -426,7 +426,8 @@ INTERNAL int get_bearing(lua_State *lua);
 
 INTERNAL int world_save(lua_State *lua);
 INTERNAL int world_encode(lua_State *lua);
-// Undoes the rounding of a speed that is at its limit, and the holding of a spin by today's substeps.
+// Undoes the limits on what is assigned: a step's last pass may leave a speed over its limit, and substeps may have
+// been lowered since a spin was given.
 INTERNAL void keep_saved_motion(World *world, Id body, const Motion *saved);
 // Enters this dimension in the module's insides. The world's constructor is on top of the stack, and stays.
 INTERNAL void open_insides(lua_State *lua);

@@ -145,6 +145,7 @@ int world_make_body(lua_State *lua) {
   Draft *root = &builder.root;
   *root = draft_default(world);
   read_all(&builder, 1);
+  check_point(&builder.self, root->part.local.position, WHERE_AT(where, "position"));
 
   int32_t notices = world->state.notices.count;
   Id body = body_create(world, &root->body, root->part.local.position, root->part.local.angle, root->awake);

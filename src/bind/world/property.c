@@ -46,7 +46,8 @@ void push_boolean_value(const Self *self, const Property *property, const void *
 
 void read_vec_value(const Self *self, const Property *property, int index, const Where *where, void *to) {
   Vec v = read_vec(self->lua, index, where);
-  *(Vec *)to = property->flags & IS_LENGTH ? check_point(self, v, where) : v;
+  // A part that was attached inside a small scale is far away in its parent's units. Its true place is checked later.
+  *(Vec *)to = property->flags & IS_LENGTH && !self->owner->is_loading ? check_point(self, v, where) : v;
 }
 
 void push_vec_value(const Self *self, const Property *property, const void *from) {

@@ -24,8 +24,7 @@ static int set_loading(lua_State *lua) {
 void keep_saved_motion(World *world, Id body, const Motion *saved) {
   BodyType type = body_at(world, body)->def.type;
   Motion *velocity = &state_at(world, body)->velocity;
-  if (type != BODY_STATIC && vec_length(saved->linear) <= metres(world, 2 * MAX_SPEED))
-    velocity->linear = saved->linear;
+  if (type != BODY_STATIC && vec_length(saved->linear) <= 1e12F) velocity->linear = saved->linear;
   if (type != BODY_STATIC && type != BODY_MOVER && spin_size(saved->angular) <= 1e9F)
     velocity->angular = saved->angular;
 }
