@@ -73,6 +73,13 @@ for _, dimension in ipairs(dimensions) do
       saved.assert_twins(world, reloaded(world))
     end)
 
+    it("keeps a share of its mass that is too small to be given", function()
+      local world = dimension.world()
+      local speck = body(world, { mass = 1e-6, circle = 1, parts = { { circle = 1e-3, density = 0.01 } } }).parts[1]
+      assert.is_true(speck.mass < 1e-10)
+      saved.assert_twins(world, reloaded(world))
+    end)
+
     it("changes by one line, above the solver's memory, when one field does", function()
       local world = dimension.world()
       for i = 1, 3 do body(world, { name = "ball " .. i, circle = 1, friction = 0.5, x = 3 * i }) end
@@ -219,6 +226,7 @@ describe("topple.load", function()
     ['"bodies": [{}, {"parts": [{"circle": -1}]}]'] = "bodies[2].parts[1].circle: expected a positive radius, got -1",
     ['"bodies": [{"frction": 1}]'] = "bodies[1]: unknown field 'frction' (did you mean 'friction'?)",
     ['"bodies": {"a": 1}'] = "bodies: expected a list, got an object",
+    ['"bodies": [{"mass": 1e-30}]'] = "bodies[1]: its mass is under the limit",
     ['"bodies": [7]'] = "bodies[1]: expected an object, got 7",
     ['"bodies": [{"position": [1e7, 0]}]'] = "coordinate limit",
     ['"bodies": [{"data": 1}]'] = "bodies[1].data: expected a table",

@@ -5,6 +5,7 @@ local format = {
   NAME = "topple world",
   VERSION = 2,
   MAGIC = "TOPL", -- begins an encoded world, which ends with a checksum of all before it
+  LEAST_TOTAL = 1e-10, -- of a body's mass; a part's share of a total may be less than can be given
   MAX_NESTING = 128,
   --- The types that a key in `data` may have.
   IS_KEY = { boolean = true, number = true, string = true, body = true, part = true, joint = true },

@@ -188,6 +188,8 @@ function Reader:fill_world(file)
   self.insides.set_loading(world, true)
   self:each("bodies", file.bodies, function(entry, i)
     bodies[i] = self:call(world.body, world, self:part_spec(entry, 1))
+    local mass = bodies[i].mass
+    if mass > 0 and mass < format.LEAST_TOTAL then self.trail:fail "its mass is under the limit of 1e-9" end
     self:walk(self.note_id, entry, bodies[i])
   end)
   self:each("joints", file.joints, function(entry, i) joints[i] = self:joint(entry) end)

@@ -20,8 +20,9 @@ local IS_EXACT = { dt = true, group = true, data = true }
 local Writer = {}
 Writer.__index = Writer
 
-local function as_given(name, value)
-  if name == "own_mass" and value > 0 then return math.max(value, LEAST_MASS) end -- a share of a total can be less
+local function as_given(object, name)
+  local value = object[name]
+  if name == "own_mass" and value > 0 and object.body.mass < format.LEAST_TOTAL then return LEAST_MASS end
   if name == "ignore" and type(value) == "table" and #value <= 1 then return value[1] end -- the rest were removed
   return value
 end
@@ -37,7 +38,7 @@ function Writer:put_fields(object, node, keeps_nil)
     if object.name then put(node, "name", encoder:field(object.name)) end
   end
   for _, name in ipairs(names) do
-    local value = as_given(name, object[name])
+    local value = as_given(object, name)
     if value == nil then
       if keeps_nil then put(node, name, self.syntax.null) end
     elseif IS_EXACT[name] then

@@ -12,7 +12,7 @@ static void read_body_type(const Self *self, const Property *property, int index
 static void read_mass(const Self *self, const Property *property, int index, const Where *where, void *to) {
   read_float_value(self, property, index, where, to);
   float mass = *(float *)to;
-  if (mass > 0 && mass < (float)MIN_MASS)
+  if (mass > 0 && mass < (float)MIN_MASS && !self->owner->is_loading)
     fail_expected(self->lua, where, "0, or a mass within the limits of 1e-9 to 1e15", index);
 }
 
