@@ -11,8 +11,22 @@ local SAMPLES = 16
 
 local samples = {}
 
+--- Islands of several levels, one of which is a net.
+local function strained_world(dimension)
+  local world, knots = twins.new_world(dimension, 1), {}
+  local function body(spec) return world:body(dimension.lift(spec, 1)) end
+  for i = 1, 6 do body { box = { 1, 1 }, x = i % 2 * 1.01, y = (i - 1) // 2 - 3, mass = i == 6 and 300 or 1 } end
+  for i = 1, 18 do
+    knots[i] = body { circle = 0.05, x = 4 + i % 4 / 2, y = i // 4 / 2 - 3.4 }
+    for other = 1, i - 1 do world:joint { type = "rope", a = knots[i], b = knots[other] } end
+  end
+  world:run(0.2)
+  return world
+end
+
 local function sample_world(number)
   local dimension = dimensions[number % 2 + 1]
+  if number >= SAMPLES - 2 then return strained_world(dimension) end
   if number < 2 then
     local world = scenes.mixed(12, nil, dimension)
     for i = 1, 24 do world:find("pebble " .. i):remove() end
