@@ -18,7 +18,7 @@
 #define DIM_MANIFOLD_FIELDS                                                                                            \
   FLOATS(manifold.first_point, MOST_LENGTH), MORE_POINT_FIELDS(0), MORE_POINT_FIELDS(1), MORE_POINT_FIELDS(2),         \
       FLOATS(manifold.bearing, MOST_RATE), LOADS(manifold.twist_impulse), FLOATS(manifold.sinking, MOST_RATE),         \
-      WHOLE(manifold.facet, 2.0F * MAX_HEIGHTS), REBUILT(manifold.unused)
+      WHOLE(manifold.facet, 0x1p30F), REBUILT(manifold.unused)
 
 #define DIM_JOINT_FIELDS                                                                                               \
   DESCRIBED(def.tuning.has_cone), DESCRIBED_FLOATS(def.tuning.cone), DESCRIBED_FLOATS(def.tuning.friction),            \

@@ -118,6 +118,8 @@ if package.loaded.topple_io then
   furnish(sample)
   save(sample)
   ACTS[#ACTS + 1] = { "saving", save, furnish, stride = FILE_STRIDE, after = load }
+  local bytes = sample:encode()
+  ACTS[#ACTS + 1] = { "decoding", function() topple.decode(bytes):close() end, stride = 3 * FILE_STRIDE }
   ACTS[#ACTS + 1] = { "loading", load, stride = FILE_STRIDE, reads = true }
   for _, name in ipairs(is_solid and {} or { "tour.tmx", "tour.tmj", "tour.lua" }) do
     load_map(name)(topple.world()) -- so that no act has modules to compile

@@ -152,6 +152,7 @@ tags["$removed"] = function(self, index)
       if name ~= "data" and name ~= "body" then fields[name] = self.trail:at(name, self.decode, self, value, 0) end
     end
     self.world = world
+    for _, name in ipairs { "id", "angle" } do fields[name] = tonumber(fields[name]) or fields[name] end
     self.revived[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
     self.unfilled[#self.unfilled + 1] = { fill_removed, "removed", index }
   end

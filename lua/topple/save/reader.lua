@@ -303,8 +303,10 @@ function reader.load(path)
   if file == nil then return nil, fault end
   local own, memory = { null = files.null, is_text = true }, memory_in(file)
   memory = memory and files.decode_base64(memory)
-  local world = memory and build(own, file, memory)
-  if world then return world end
+  if memory then
+    local world, refusal = build(own, file, memory)
+    if world or assert(refusal):find "not enough memory" then return world, refusal end
+  end
   return build(own, file)
 end
 

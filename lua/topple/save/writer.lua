@@ -118,7 +118,10 @@ local function write_with(world, syntax, lingering)
   if #lingering > 0 then put(memory, "removed", encoder:field(lingering)) end
   local file, bytes = writer:description(world), insides.write_memory(world)
   if syntax == json then put(memory, "check", json.string(format.check(world, bytes))) end
-  return syntax.text(put(file, "memory", put(memory, "bytes", syntax.bytes(bytes))))
+  local text = syntax.text(put(file, "memory", put(memory, "bytes", syntax.bytes(bytes))))
+  if syntax ~= json or #text <= LARGEST_FILE then return text end
+  file[#file] = nil -- it may fit without the memory
+  return json.text(file)
 end
 
 --- A part that has just been removed is kept for its exit, unless it holds what cannot be saved.
