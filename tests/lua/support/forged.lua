@@ -68,10 +68,11 @@ end
 
 function forged.seal(bytes) return bytes .. string.pack("<i8", insides.checksum(bytes)) end
 
--- Boxes that are too small for a body's way lose it contacts, which is no worse than leaving those out.
-local function audit(world)
+-- A list of candidates may lack a pair or repeat one, and a box may be too small for its body's way. That loses
+-- contacts or time, which a stranger could do with any world.
+local function audit(world, has_stepped)
   local holds, message = pcall(world.audit, world)
-  assert(holds or message:find "box_holds", message)
+  assert(holds or message:find "listed" or has_stepped and message:find "box_holds", message)
 end
 
 --- Returns whether it was decoded. It is an error if the refusal is not the decoder's own, or the world is not sound.
@@ -82,14 +83,14 @@ function forged.try(bytes)
     return false
   end
   local world <close> = result
-  world:audit()
+  audit(world, false)
   world.threads, world.substeps = 1, math.min(world.substeps, 4)
   twins.add_hooks(world, {})
   world:encode()
   for step = 1, 3 do
     local stepped, message = pcall(world.step, world)
     assert(stepped or message:find "limit" or message:find "nan or infinite", message)
-    audit(world)
+    audit(world, true)
     for i, body in ipairs(world:bodies()) do
       body:contacts()
       if (i + step) % 7 == 0 then body:remove() else body.awake = true end
