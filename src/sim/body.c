@@ -106,10 +106,7 @@ void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
   if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
   body_wake(world, id);
   state->velocity = (Motion){.linear = vec_limit(linear, metres(world, MAX_SPEED)), .angular = angular};
-  // Candidates take a body's spin from its last move, so a new spin needs new candidates.
-  if (!same_spin &&
-      spin_size(angular) * world->state.lookahead * state->reach > state->move.sweep + metres(world, SLOP))
-    broad_unplace_body(world, id);
+  if (!same_spin && body_has_spun_up(world, state)) broad_unplace_body(world, id);
   broad_check_leash(world, id);
 }
 

@@ -1,5 +1,7 @@
 // A moving body is on a leash: a box for its centre, long in the direction that it is going. Its
 // shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
+// Two shapes that may meet have a candidate or a contact for as long as those boxes overlap. So a body that slips its
+// leash keeps its candidates, and adds those whose boxes did not overlap before.
 #include <stdatomic.h>
 
 #include "sim/sim.h"
@@ -25,16 +27,23 @@ static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t m
   array_push(&world->memory, *list, id);
 }
 
-void broad_mark_moved(World *world, Id shape) {
+static void list_moved(World *world, Id shape) {
   add_marked(world, &world->state.moved_shapes, world->state.shape_marks.at, shape, MARK_MOVED);
 }
 
-void broad_unplace_moving_body(World *world, Id body) {
+void broad_mark_moved(World *world, Id shape) {
+  world->state.shape_marks.at[shape] |= MARK_RESET;
+  list_moved(world, shape);
+}
+
+void broad_slip_leash(World *world, Id body) {
   add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
 }
 
 void broad_unplace_body(World *world, Id body) {
-  if (body_at(world, body)->def.type != BODY_STATIC) broad_unplace_moving_body(world, body);
+  if (body_at(world, body)->def.type == BODY_STATIC) return;
+  world->state.body_marks.at[body] |= MARK_RESET;
+  broad_slip_leash(world, body);
 }
 
 void broad_unplace_shape(World *world, Id id) {
@@ -60,7 +69,7 @@ void broad_check_leash(World *world, Id body) {
   Box needed = box_grown(box_swept(box_at(state->center), vec_scale(state->velocity.linear, dt)),
                          min_of(turn, 2) * state->reach);
   // A leash set early for a query is set again, as it would have been without the query.
-  if ((world->state.body_marks.at[body] & MARK_PLACED) || !box_holds(state->leash, needed))
+  if ((world->state.body_marks.at[body] & (MARK_PLACED | MARK_UNPLACED)) || !box_holds(state->leash, needed))
     broad_unplace_body(world, body);
 }
 
@@ -99,10 +108,14 @@ static void set_leash(World *world, Id body) {
   Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);
   state->leash = box_moved(freedom, state->center);
   state->leash_turn = SPIN_ZERO;
+  uint8_t *marks = &world->state.body_marks.at[body];
+  uint8_t reset = body_has_spun_up(world, state) ? MARK_RESET : *marks & MARK_RESET;
+  *marks &= (uint8_t)~MARK_RESET;
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
     Box bounds = loose_bounds(world, shape);
     shape->clear_at = 0;
+    world->state.shape_marks.at[id] |= reset;
     shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
   }
 }
@@ -138,7 +151,7 @@ static void place_shapes(World *world, Tree *tree, const Ids *shapes) {
     } else {
       tree_place(forester, tree, id, box);
     }
-    broad_mark_moved(world, id);
+    list_moved(world, id);
   }
   if (rebuilds) tree_rebuild(forester, tree);
 }
@@ -152,6 +165,7 @@ static void settle_fixed(World *world) {
     world->state.shape_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
     if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
     shape->box = loose_bounds(world, shape);
+    world->state.shape_marks.at[id] |= MARK_RESET;
     shapes->at[kept++] = id;
   }
   shapes->count = kept;
@@ -241,14 +255,17 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   }
 
   // Of two shapes that both moved, the one with the lower id finds the pair.
+  const uint8_t *marks = state->shape_marks.at, own_marks = marks[id];
+  const Box *paired = state->paired_boxes.at, before = paired[id];
+  Id *nearby = own->nearby.at;
   int32_t count = 0;
-  for (int32_t i = 0; i < own->nearby.count; i++) {
-    Id other = own->nearby.at[i];
-    own->nearby.at[count] = other;
-    prefetch(shape_at(world, other), 1);
-    count += (other > id) | !(state->shape_marks.at[other] & MARK_MOVED);
+  for (int32_t i = 0, found = own->nearby.count; i < found; i++) {
+    Id other = nearby[count] = nearby[i];
+    int is_new = !box_overlaps(before, paired[other]) | (((own_marks | marks[other]) & MARK_RESET) != 0);
+    count += is_new & ((other > id) | !(marks[other] & MARK_MOVED));
   }
   if (count == 0) return;
+  for (int32_t i = 0; i < count; i++) prefetch(shape_at(world, nearby[i]), 1);
   Partners partners = partners_of(world, shape);
   for (int32_t i = 0; i < count; i++) {
     Id other = own->nearby.at[i];
@@ -364,6 +381,7 @@ void broad_find_pairs(World *world) {
     memcpy(candidates->at + start, pairs->at, (size_t)pairs->count * sizeof(Candidate));
     pairs->count = 0;
   }
+  FOR_ITEMS(id, world->state.moved_shapes) world->state.paired_boxes.at[*id] = shape_at(world, *id)->box;
   pileup_find_pairs(world);
 }
 
@@ -374,7 +392,11 @@ static void clear_marks(Ids *list, uint8_t *marks, uint8_t mark) {
 
 void broad_clear_marks(World *world) {
   // Shapes whose pairs did not fit search again in the next step.
-  if (!world->is_overcrowded) clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
+  if (world->is_overcrowded) {
+    FOR_ITEMS(id, world->state.moved_shapes) world->state.shape_marks.at[*id] |= MARK_RESET;
+  } else {
+    clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED | MARK_RESET);
+  }
   clear_marks(&world->state.placed_bodies, world->state.body_marks.at, MARK_PLACED);
 }
 

@@ -90,7 +90,7 @@ static void report_bump(World *world, const Bump *bump, Hit hit) {
   // A body in the solver has no contact with a sleeping one.
   bool is_solved = state_at(world, shape_at(world, bump->shape)->body)->slot;
   if (!id && is_solved && shape_at(world, bump->other)->flags & SHAPE_DYNAMIC) body_wake(world, bump_body(world, bump));
-  if (!id) id = contact_create(world, bump->shape, bump->other);
+  if (!id) id = contact_create_early(world, bump->shape, bump->other);
   if (!id) return;
   Contact *contact = contact_at(world, id);
   if (contact->shapes[0] != bump->shape) hit = hit_flipped(hit);

@@ -206,10 +206,17 @@ static inline void hang_on_shapes(World *world, Id id) {
     map_add(&world->memory, &state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]), id);
 }
 
+// The one whose pairs are the quicker to find again.
+static Id smaller_shape(const World *world, Id a, Id b) {
+  const Hull *first = &shape_at(world, a)->hull, *second = &shape_at(world, b)->hull;
+  return first->outer + first->radius <= second->outer + second->radius ? a : b;
+}
+
 Id contact_create(World *world, Id shape_a, Id shape_b) {
   State *state = &world->state;
   if (pool_used(state->contacts) >= MAX_CONTACTS) {
     world->is_overcrowded = true;
+    broad_mark_moved(world, smaller_shape(world, shape_a, shape_b));
     return 0;
   }
   Id id = pool_take(&world->memory, state->contacts);
@@ -232,6 +239,11 @@ bool contact_restore(World *world, Id id, int group) {
   if (group != GROUP_NONE) enter_contact_group(world, id, group);
   return group < GROUP_FIRST_COLOR || group == GROUP_WATCH ||
          color_take(colors_of(world, a), colors_of(world, b), 1U << (group - GROUP_FIRST_COLOR), false) >= 0;
+}
+
+Id contact_create_early(World *world, Id shape_a, Id shape_b) {
+  broad_mark_moved(world, smaller_shape(world, shape_a, shape_b));
+  return contact_create(world, shape_a, shape_b);
 }
 
 void contact_suspend(World *world, Id id) {
@@ -269,7 +281,7 @@ void contact_destroy(World *world, Id id) {
 void contact_demote(World *world, Id id) {
   const Contact *contact = contact_at(world, id);
   // A pair with a mesh is a candidate all along.
-  if (!has_mesh(world, contact))
+  if (!has_mesh(world, contact) && pair_is_listed(world, contact->shapes[0], contact->shapes[1]))
     array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
   contact_destroy(world, id);
 }

@@ -199,7 +199,7 @@ static void cover_travel(World *world, Id body) {
     if (box_holds(shape->box, travelled)) continue;
     shape->box = box_union(shape->box, travelled);
     tree_place(&world->forester, &world->state.moving_tree, id, shape->box);
-    broad_unplace_body(world, body);
+    broad_slip_leash(world, body);
   }
 }
 

@@ -283,6 +283,6 @@ void guard_fast_bodies(World *world) {
   narrow_gather_pairs(world);
   for (int32_t i = 0; i < scratch->promoted.count; i++) {
     const Id *shapes = scratch->promoted.at[i].shapes;
-    if (!contact_between(world, shapes[0], shapes[1])) contact_create(world, shapes[0], shapes[1]);
+    if (!contact_between(world, shapes[0], shapes[1])) contact_create_early(world, shapes[0], shapes[1]);
   }
 }

@@ -3,7 +3,7 @@
 #include "sim/sim.h"
 
 enum { TEST_GRAIN = 128, SIFT_AHEAD = 12, TEST_AHEAD = 3 };
-enum { KEEP, DROP = MARK_MOVED };
+enum { KEEP, DROP = MARK_RESET };
 
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
@@ -95,7 +95,7 @@ typedef struct {
   int32_t old_count;
 } Round;
 
-static void test_closely(World *world, int32_t index, int worker) {
+static __attribute__((noinline)) void test_closely(World *world, int32_t index, int worker) {
   Candidate *pair = &world->state.candidates.at[index];
   uint8_t *verdict = &world->scratch.news.at[index];
   float time;
@@ -107,41 +107,51 @@ static void test_closely(World *world, int32_t index, int worker) {
     return;
   }
   if (!needs_contact(world, pair, &time, worker)) return;
+  *verdict = DROP;
   // Few pairs come this near, so only they are checked for a joint.
-  if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) {
-    *verdict = DROP;
-    return;
-  }
-  // A swept pair may yet lose to an earlier one, so it stays until it has a contact.
-  if (time == NOT_SWEPT || contact_between(world, pair->shapes[0], pair->shapes[1])) *verdict = DROP;
+  if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) return;
   Candidate promoted = *pair;
   promoted.gap = time;
   worker_push(world, world->scratch.workers[worker].pairs, promoted);
 }
 
-// Lists the old candidates that need a close look. It has no branch to guess wrong.
-static int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
+// Lists the old candidates that need a close look, and drops those whose boxes have parted. It has no branch to guess
+// wrong.
+static __attribute__((noinline)) int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
   const uint8_t *marks = world->state.shape_marks.at;
   const BodyState *states = world->state.states.at;
   Candidate *pairs = world->state.candidates.at;
   uint8_t *verdicts = world->scratch.news.at;
   float near = metres(world, NEAR), dt = world->dt;
-  int count = 0, last = world->state.candidates.count - 1;
+  int32_t moved[TEST_GRAIN];
+  int count = 0, moved_count = 0, last = world->state.candidates.count - 1;
   for (int32_t i = begin; i < end; i++) {
     Candidate *pair = &pairs[i];
     const Candidate *later = &pairs[min_int(i + SIFT_AHEAD, last)];
     prefetch(&states[later->bodies[0]], offsetof(BodyState, origin));
     prefetch(&states[later->bodies[1]], offsetof(BodyState, origin));
     const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
-    int is_stale = (marks[pair->shapes[0]] | marks[pair->shapes[1]]) & MARK_MOVED;
+    int mark = marks[pair->shapes[0]] | marks[pair->shapes[1]];
     float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
     float gap = pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
-    float least = min_of(gap, gap - (closing_ahead(pair, a, b, dt) + sweep - pair->unswept));
-    verdicts[i] = (uint8_t)is_stale;
-    doubtful[count] = i;
-    count += (is_stale == 0) & ((least <= near) | ((a->slot | b->slot) == 0));
+    // What a pair may be let off depends on its other contacts, so that lapses with its leash.
+    float unswept = pair->unswept *= (float)(~mark & MARK_MOVED);
+    float least = min_of(gap, gap - (closing_ahead(pair, a, b, dt) + sweep - unswept));
+    verdicts[i] = (uint8_t)(mark & MARK_RESET);
+    moved[moved_count] = doubtful[count] = i;
+    moved_count += mark & MARK_MOVED;
+    count += (least <= near) | ((a->slot | b->slot) == 0);
   }
-  return count;
+  for (int i = 0; i < moved_count; i++) {
+    const Id *shapes = pairs[moved[i]].shapes;
+    verdicts[moved[i]] |= pair_is_listed(world, shapes[0], shapes[1]) ? KEEP : DROP;
+  }
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    doubtful[kept] = doubtful[i];
+    kept += verdicts[doubtful[i]] == KEEP;
+  }
+  return kept;
 }
 
 static void prefetch_pair(const World *world, const Candidate *pair) {
@@ -219,6 +229,8 @@ static void promote(World *world, const Candidate *pair) {
     float travel = vec_distance(paths[0].shift, paths[1].shift);
     if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) {
       if (!((a->flags | b->flags) & SHAPE_STATIC)) array_push(&world->memory, world->scratch.deferred, *pair);
+      if (!has_mesh)
+        array_push(&world->memory, world->state.candidates, candidate_of(world, pair->shapes[0], pair->shapes[1]));
       return;
     }
     Body *body = swept_body(world, pair);
@@ -263,7 +275,7 @@ static void promote_other_shapes(World *world, Id body_a, Id body_b) {
       const Shape *shapes[2] = {shape_at(world, first), shape_at(world, second)};
       if (!pair_is_watched(shapes[0], shapes[1]) && shapes_may_meet(world, shapes[0], shapes[1]) &&
           !contact_between(world, first, second) && shapes_gap(world, shapes[0], shapes[1]).distance < travel)
-        contact_create(world, first, second);
+        contact_create_early(world, first, second);
     }
   }
 }

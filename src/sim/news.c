@@ -5,7 +5,7 @@ enum { FATE_GRAIN = 128 };
 
 static void read_body_news(World *world, Id body, uint8_t news) {
   Scratch *scratch = &world->scratch;
-  if (news & NEWS_OFF_LEASH) broad_unplace_moving_body(world, body);
+  if (news & NEWS_OFF_LEASH) broad_slip_leash(world, body);
   if (news & NEWS_FAST) guard_enlist(world, body);
   if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
 }

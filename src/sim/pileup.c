@@ -97,7 +97,8 @@ static void review_pileup(World *world, const Ids *shapes, bool are_piled) {
     if (!world->scratch.news.at[i]) continue;
     world->state.shape_marks.at[shapes->at[i]] ^= MARK_PILED;
     tree_expire_summaries(&world->state.moving_tree, shapes->at[i]);
-    broad_mark_moved(world, shapes->at[i]);
+    // One that is admitted is in the middle of its search, and loses its candidates in the next step.
+    if (are_piled) broad_mark_moved(world, shapes->at[i]);
   }
 }
 

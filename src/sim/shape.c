@@ -51,7 +51,10 @@ static void destroy_shape(World *world, Id id) {
 static Id create_shape(World *world, Id part, Id after) {
   State *state = &world->state;
   Id id = pool_take(&world->memory, state->shapes), body = part_at(world, part)->body;
-  if (id == state->shape_marks.count) array_push(&world->memory, state->shape_marks, 0);
+  if (id == state->shape_marks.count) {
+    array_push(&world->memory, state->shape_marks, 0);
+    array_push(&world->memory, state->paired_boxes, (Box){0});
+  }
   shape_at(world, id)->part = part;
   shape_at(world, id)->body = body;
   List *list = &body_at(world, body)->shapes;

@@ -181,11 +181,12 @@ INTERNAL void islands_sleep(World *world);
 
 // broad.c: which shapes might meet.
 
+// These three have the candidates of the shapes found afresh.
 INTERNAL void broad_mark_moved(World *world, Id shape);
 INTERNAL void broad_unplace_shape(World *world, Id shape);
 INTERNAL void broad_unplace_body(World *world, Id body);
-// The same, for one that is known not to be static.
-INTERNAL void broad_unplace_moving_body(World *world, Id body);
+// For a body that needs new boxes only because of how it moved in the step. It keeps its candidates.
+INTERNAL void broad_slip_leash(World *world, Id body);
 INTERNAL void broad_remove_shape(World *world, Id shape);
 // After a change of velocity, or a mover's move.
 INTERNAL void broad_check_leash(World *world, Id body);
@@ -201,6 +202,16 @@ INTERNAL void broad_collect(World *world, Box box, Ids *found);
 // The second also asks their joints.
 INTERNAL bool shapes_pass_filters(const World *world, const Shape *a, const Shape *b);
 INTERNAL bool shapes_may_meet(const World *world, const Shape *a, const Shape *b);
+
+static inline bool pair_is_listed(const World *world, Id a, Id b) {
+  return box_overlaps(world->state.paired_boxes.at[a], world->state.paired_boxes.at[b]);
+}
+
+// Candidates take a body's spin from its last move, so a faster spin needs new ones.
+static inline bool body_has_spun_up(const World *world, const BodyState *state) {
+  return spin_size(state->velocity.angular) * world->state.lookahead * state->reach >
+         state->move.sweep + metres(world, SLOP);
+}
 
 static inline Candidate candidate_of(const World *world, Id a, Id b) {
   Id low = a < b ? a : b, high = a < b ? b : a;
@@ -357,6 +368,8 @@ INTERNAL bool contact_is_lone(const World *world, const Contact *contact);
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
 // Enters one that has been read, with its shapes and flags, in every list. Returns false if its colour is taken.
 INTERNAL bool contact_restore(World *world, Id contact, int group);
+// The same, for a pair that may have a candidate still.
+INTERNAL Id contact_create_early(World *world, Id shape_a, Id shape_b);
 INTERNAL void contact_destroy(World *world, Id contact);
 // Destroys it, but goes on watching the pair as a candidate.
 INTERNAL void contact_demote(World *world, Id contact);

@@ -36,6 +36,7 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   pool_take(memory, state->hooks);
   pool_take(memory, state->meetings);
   array_push(memory, state->shape_marks, 0);
+  array_push(memory, state->paired_boxes, (Box){0});
   array_push(memory, state->body_marks, 0);
   array_push(memory, state->awake, 0);
   array_push(memory, state->last_standing, (Motion){0});

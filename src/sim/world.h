@@ -27,7 +27,8 @@ typedef struct {
 
 // Marks outlive the record that they are on, so a slot is never in a list twice.
 enum {
-  MARK_MOVED = 1,      // a shape whose pairs must be found again
+  MARK_MOVED = 1,      // a shape that must search for new pairs
+  MARK_RESET = 64,     // a shape, or a body of shapes, whose old candidates are to be dropped and found again
   MARK_UNPLACED = 2,   // a shape or body whose boxes must be worked out again
   MARK_GUARDED = 8,    // a body that is listed for the guard
   MARK_ENCLOSED = 16,  // a body that is listed for the guard against moving bodies
@@ -121,6 +122,7 @@ typedef struct {
   uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
   Bytes shape_marks, body_marks;
   Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
+  ARRAY(Box) paired_boxes; // by shape: its box at the last search for pairs
   Candidates candidates;
   Map contact_map;
 
