@@ -45,11 +45,3 @@ WIDES_OPERATOR(wides_sub, -)
 WIDES_OPERATOR(wides_mul, *)
 WIDES_OPERATOR(wides_div, /)
 #undef WIDES_OPERATOR
-
-// The same for floats, so that one source can serve both.
-LANES_INLINE Lanes lanes_of_floats(Lanes lanes) { return lanes; }
-LANES_INLINE Lanes lanes_to_floats(Lanes lanes) { return lanes; }
-LANES_INLINE Lanes lanes_add(Lanes a, Lanes b) { return a + b; }
-LANES_INLINE Lanes lanes_sub(Lanes a, Lanes b) { return a - b; }
-LANES_INLINE Lanes lanes_mul(Lanes a, Lanes b) { return a * b; }
-LANES_INLINE Lanes lanes_div(Lanes a, Lanes b) { return a / b; }

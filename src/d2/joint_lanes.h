@@ -57,8 +57,13 @@ LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, cons
     axis = vecs_rotate(base->rotation, frames->axis);
     arms[0] = vecs_add(between, arms[1]);
   }
-  out->at[ALONG] = offset_along(axis, apart, arms);
-  out->at[ALONG + 1] = offset_along((Vecs){-axis.y, axis.x}, apart, arms);
+  if (flags & (RIG_ON_LINE | RIG_RADIAL | RIG_SOFT_PIN)) {
+    out->at[ALONG] = offset_along(axis, apart, arms);
+    out->at[ALONG + 1] = offset_along((Vecs){-axis.y, axis.x}, apart, arms);
+  } else {
+    out->at[ALONG] = (Coordinates){{{splat(1), splat(0)}, {{-arms[0].y}, {-arms[1].y}}}, apart.x};
+    out->at[ALONG + 1] = (Coordinates){{{splat(0), splat(1)}, {{arms[0].x}, {arms[1].x}}}, apart.y};
+  }
   out->at[TWIST] =
       (Coordinates){{{splat(0), splat(0)}, {{splat(1)}, {splat(1)}}}, frames->angle + (tip->turn - base->turn)};
   FOR_ENDS(end) {

@@ -56,6 +56,13 @@ LANES_INLINE Lanes jacobians_rate(const Jacobians *jacobian, const Velocities *b
   return rate;
 }
 
+// Field by field, since a compiler copies a whole record in narrower pieces, which the next load must wait for.
+LANES_INLINE void coordinates_copy(Coordinates *to, const Coordinates *from) {
+  FOR_AXES(i) to->jacobian.linear[i] = from->jacobian.linear[i];
+  FOR_ENDS(end) FOR_SPINS(i) to->jacobian.angular[end][i] = from->jacobian.angular[end][i];
+  to->value = from->value;
+}
+
 LANES_INLINE void coordinates_subtract(Coordinates *from, const Coordinates *other, Lanes factor) {
   FOR_AXES(i) from->jacobian.linear[i] -= factor * other->jacobian.linear[i];
   FOR_ENDS(end) FOR_SPINS(i) from->jacobian.angular[end][i] -= factor * other->jacobian.angular[end][i];

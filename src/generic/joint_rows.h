@@ -41,7 +41,9 @@ typedef struct {
   int32_t ends[2];
   uint32_t flags;
   int32_t first_row, row_count;
-  int32_t degree; // the most joints that either of its dynamic bodies has
+  int32_t pin_rows;   // DIM if its first rows hold a point along the world's axes, and the rest only turn; or 0
+  int32_t degree;     // the most joints that either of its dynamic bodies has
+  int32_t parent_end; // in a tree, the one that later joints have too
 } PatternJoint;
 
 enum { NO_AXIS = -1, ANY_AXIS = DIM };
@@ -67,7 +69,7 @@ typedef struct {
   int32_t joint_count, row_count, entry_count, link_count, dynamic_count;
   bool is_tree;             // it has no loop, even through the ground
   bool has_bounds;          // it has a motor, friction or a target
-  bool is_well_conditioned; // floats can solve it
+  bool is_well_conditioned; // it is a tree of pins that floats can solve
 } Pattern;
 
 // Mechanisms of one pattern, one in each lane.

@@ -89,6 +89,21 @@ static int32_t joint_degree(const World *world, const Rig *rig) {
   return degree;
 }
 
+static int32_t count_pin_rows(uint32_t flags) {
+  return flags & (RIG_ON_LINE | RIG_RADIAL | RIG_TARGET | RIG_SOFT_PIN) ? 0 : DIM;
+}
+
+static void find_parents(World *world, const PatternSpan *span) {
+  Mechanisms *all = &world->scratch.mechanisms;
+  array_resize(&world->memory, all->tree, span->sizes.link_count);
+  Id *is_used_later = memset(all->tree.at, 0, (size_t)span->sizes.link_count * sizeof(Id));
+  for (int32_t index = span->sizes.joint_count - 1; index >= 0; index--) {
+    PatternJoint *joint = &all->pattern_joints.at[span->first_joint + index];
+    joint->parent_end = is_used_later[joint->ends[1]];
+    is_used_later[joint->ends[0]] = is_used_later[joint->ends[1]] = true;
+  }
+}
+
 // Appends the joints, numbering each kind of link in the order of first use.
 static PatternSpan describe_joints(World *world, const Id *joints, int32_t count, const Ids *bodies) {
   Mechanisms *all = &world->scratch.mechanisms;
@@ -101,6 +116,7 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
     PatternJoint joint = {.flags = rig->flags,
                           .first_row = span.sizes.row_count,
                           .row_count = rig_rows(rig->flags, defs),
+                          .pin_rows = count_pin_rows(rig->flags),
                           .degree = joint_degree(world, rig)};
     for (int end = 0; end < 2; end++) {
       Id body = end ? rig->tip : rig->base, *link = &all->link_of.at[body];
@@ -111,6 +127,7 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
     span.sizes.row_count += joint.row_count;
     array_push(&world->memory, all->pattern_joints, joint);
   }
+  find_parents(world, &span);
   return span;
 }
 
@@ -123,7 +140,7 @@ static bool is_plain_pin(const Rig *rig) {
     has_limit |= is_limit;
     has_drive |= !is_limit && defs[i].kind != ROW_HOLD;
   }
-  return !(rig->flags & (RIG_ON_LINE | RIG_TARGET)) && !(has_limit && has_drive);
+  return count_pin_rows(rig->flags) && !(has_limit && has_drive);
 }
 
 static bool holds_only_a_point(const Rig *rig) {

@@ -2,7 +2,7 @@
 // for the active rows, switch every row that is then wrong, and solve again.
 #pragma once
 
-#include "generic/direct/system.h"
+#include "generic/direct/factors.h"
 
 // A row that is wrong by less than this in a substep waits until the system is next factored anyway.
 #define LINEAR_LEEWAY TOUCH // metres
@@ -13,16 +13,15 @@
 // only release limits and only activate motors, which must end.
 enum { BLOCK_ROUNDS = 6, FREE_ROUNDS = 20, MAX_ROUNDS = 32 };
 
-LANES_INLINE bool row_is_one_sided(RowDef def) { return def.kind == ROW_LIMIT || def.kind == ROW_CONE; }
-LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || def.is_capped; }
+LANES_INLINE bool row_can_switch(RowDef def) { return row_is_one_sided(def) || row_is_bounded(def); }
 LANES_INLINE Lanes sign_of(Lanes value) { return choose(less(value, splat(0)), splat(-1), splat(1)); }
 
 // Returns the lanes in which the row should be activated, and gives it the side for that.
-LANES_INLINE Mask row_is_needed(const System *system, int32_t k, Mask idle, Lanes tolerance) {
-  Row *row = &system->rows[k];
-  if (!row_is_one_sided(system->pattern->rows[k].def))
-    return idle & positive(row->bound) & less(tolerance, row->side * row_excess(system, k));
-  Lanes rate = row_rate(system, k) + row->curvature;
+LANES_INLINE Mask row_is_needed(const JointRows *joint, RowView view, Mask idle, Lanes tolerance) {
+  Row *row = view.row;
+  if (!row_is_one_sided(view.def))
+    return idle & positive(row->bound) & less(tolerance, row->side * row_excess(view, row_rate(joint, view)));
+  Lanes rate = row_rate(joint, view) + row->curvature;
   Mask under = idle & less(rate, row->low - tolerance), over = idle & less(row->high + tolerance, rate);
   row->side = choose(under, splat(1), choose(over, splat(-1), row->side));
   return under | over;
@@ -33,38 +32,45 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
   return less(row->bound * (1 + STRENGTH_LEEWAY), lanes_abs(row->impulse));
 }
 
-// Returns the lanes in which a row was switched. The tolerances are rates,
-// along an axis and about one.
+LANES_INLINE Mask switch_row(const JointRows *joint, RowView view, Mask lanes, bool is_free, Lanes tolerance) {
+  Row *row = view.row;
+  RowDef def = view.def;
+  Mask idle = lanes & ~row->is_active, flips = ~every_lane();
+  if (is_free || row_is_one_sided(def)) flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+  if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
+  if (is_free || row_is_bounded(def)) flips |= row_is_needed(joint, view, idle, tolerance);
+  row->is_active ^= flips;
+  row->is_switched = any(flips);
+  return flips;
+}
+
+// Returns the lanes in which a row was switched. The tolerances are rates, along an axis and about one.
 static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2]) {
-  const Pattern *pattern = system->pattern;
   Mask switched = ~every_lane();
   bool is_free = round < FREE_ROUNDS;
-  for (int32_t k = pattern->row_count - 1; k >= 0; k--) {
-    RowDef def = pattern->rows[k].def;
-    Row *row = &system->rows[k];
-    row->is_switched = false;
-    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
-    Lanes tolerance = splat(tolerances[def.coordinate >= DIM]);
-    Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-    if (is_free || row_is_one_sided(def)) flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
-    if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
-    if (any(idle) && (is_free || row_is_bounded(def))) flips |= row_is_needed(system, k, idle, tolerance);
-    row->is_active ^= flips;
-    switched |= flips;
-    row->is_switched = any(flips);
-    if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
+  for (int32_t index = system->pattern->joint_count - 1; index >= 0; index--) {
+    JointRows joint = rows_of_joint(system, index);
+    for (int i = joint.shape.row_count - 1; i >= joint.shape.pin_rows; i--) {
+      RowView view = any_row(&joint, i);
+      if (!row_can_switch(view.def)) continue;
+      Mask flips = switch_row(&joint, view, lanes, is_free, splat(tolerances[view.def.coordinate >= DIM]));
+      switched |= flips;
+      if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
+    }
   }
   return switched;
 }
 
 // Gives each inactive row the impulse that goes with that.
 static void apply_inactive_rows(const System *system, Mask lanes) {
-  for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    RowDef def = system->pattern->rows[k].def;
-    if (!row_is_one_sided(def) && !row_is_bounded(def)) continue;
-    Row *row = &system->rows[k];
-    Lanes impulse = choose(lanes & ~row->is_active, row->side * row->bound, row->impulse);
-    if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, k, impulse);
+  for (int32_t index = 0; index < system->pattern->joint_count && any(lanes); index++) {
+    JointRows joint = rows_of_joint(system, index);
+    for (int i = joint.shape.pin_rows; i < joint.shape.row_count; i++) {
+      if (!row_can_switch(joint.forms[i].def)) continue;
+      const Row *row = &joint.rows[i];
+      Lanes impulse = choose(lanes & ~row->is_active, row->side * row->bound, row->impulse);
+      if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, index, i, impulse);
+    }
   }
 }
 
@@ -80,20 +86,25 @@ static void restore_start(const System *system, Mask lanes) {
     row->impulse = choose(lanes, row->saved, row->impulse);
 }
 
-// The system must be factored for its active rows, and is left so. Wrong rows may contradict each other with impulses
-// so large that undoing them would leave only rounding, so each round starts again, unless no rows can be redundant.
-static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
+// From a solution for the active rows, which the system is left factored for. Wrong rows may contradict each other with
+// impulses so large that undoing them would leave only rounding, so each round starts again, unless no rows can be
+// redundant.
+static void pivot_active_set(const System *system, Mask lanes, const Solver *solver) {
   const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
                                ANGULAR_LEEWAY / solver->least_substep};
-  bool restarts = !system->pattern->is_well_conditioned;
-  if (restarts) save_start(system);
-  for (int round = 0;; round++) {
-    system_solve(system, lanes);
-    if (round == MAX_ROUNDS) return;
+  for (int round = 0; round < MAX_ROUNDS; round++) {
     lanes = switch_rows(system, lanes, round, tolerances);
     if (!any(lanes)) return;
-    if (restarts) restore_start(system, lanes);
+    if (!is_articulated(system)) restore_start(system, lanes);
     apply_inactive_rows(system, lanes);
-    system_refactor(system);
+    system_factor(system, false);
+    system_solve(system, lanes);
   }
+}
+
+// The system must be factored for its active rows.
+static void solve_active_set(const System *system, Mask lanes, const Solver *solver) {
+  if (!is_articulated(system)) save_start(system);
+  system_solve(system, lanes);
+  pivot_active_set(system, lanes, solver);
 }

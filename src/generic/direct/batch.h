@@ -15,14 +15,14 @@ LANES_INLINE Mechanisms lay_out(const Solver *solver, const Pattern *pattern, ch
   all.joints = take_memory(&memory, sizeof(DirectJoint), pattern->joint_count);
   all.system.links = take_memory(&memory, sizeof(Link), pattern->link_count);
   all.system.rows = take_memory(&memory, sizeof(Row), pattern->row_count);
-  all.system.reals = memory;
+  all.system.factors = memory;
   return all;
 }
 
 size_t mechanisms_size(const Pattern *pattern) {
   return sizeof(Summary) + sizeof(DirectJoint) * (size_t)pattern->joint_count +
          sizeof(Link) * (size_t)pattern->link_count + sizeof(Row) * (size_t)pattern->row_count +
-         system_reals_size(pattern) + (size_t)4 * 64;
+         factors_size(pattern) + (size_t)4 * 64;
 }
 
 // Spare lanes repeat the first mechanism, and are never stored.

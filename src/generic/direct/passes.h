@@ -21,7 +21,10 @@ static void follow_links(const Mechanisms *all) {
     link_follow(all->solver, &link->frames, &link->slots, &link->pose, link->inverse_inertia[0]);
     link->velocity = link->given = gather_velocities(all->solver->velocities, &link->slots);
   }
-  for (int32_t index = 0; index < system->pattern->joint_count; index++) place_rows(all, index);
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(system, index);
+    place_rows(&rows, &all->joints[index]);
+  }
 }
 
 static void assemble_for_pose(const Mechanisms *all) {
@@ -40,10 +43,15 @@ static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
     Link *link = &system->links[i];
     link_go_midway(all->solver, &link->frames, &link->pose, &link->velocity, &link->midway, &link->midway_velocity);
   }
-  Lanes change = splat(0), size = splat(0);
-  for (int32_t index = 0; index < system->pattern->joint_count; index++)
-    update_curvatures(all, index, lanes, &change, &size);
-  return only(lanes, (change - LEAST_CURVATURE) / (size + LEAST_CURVATURE));
+  Settling settling = {splat(0), splat(0)};
+  float per_meter = 1 / all->solver->meter;
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(system, index);
+    JointGeometry midway;
+    joint_geometry(rows.shape.flags, &all->joints[index].frames, &rows.base->midway, &rows.tip->midway, &midway);
+    VISIT_ROWS(&rows, update_curvature, &midway, lanes, per_meter, &settling);
+  }
+  return only(lanes, (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
 }
 
 // The scale of a row's compliance is the mass of the whole mechanism, or that times its size squared.
@@ -91,7 +99,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   follow_links(&all);
   set_compliances(&all);
   assemble_for_pose(&all);
-  system_factor(&all.system);
+  system_factor(&all.system, true);
   find_curvatures(&all, every_lane());
   warm_start_links(&all, batch->count);
 }
@@ -105,19 +113,54 @@ void mechanisms_warm(const Solver *solver, const MechanismBatch *batch, void *me
   }
 }
 
+// The links still hold the velocities of the last pass, which show which way a capped joint is slipping.
+static void share_caps(const Mechanisms *all, float bias) {
+  for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(&all->system, index);
+    const DirectJoint *joint = &all->joints[index];
+    RowDef last = rows.forms[rows.shape.row_count - 1].def;
+    if (!last.is_capped) continue;
+    for (int i = 0; i < rows.shape.row_count; i++) set_target(&rows, any_row(&rows, i), all->solver, joint, true, bias);
+    bool is_friction = last.kind == ROW_FRICTION;
+    share_cap(&rows, is_friction ? joint->friction_bound : joint->motor_bound, is_friction ? SPIN_SIZE : DIM);
+  }
+}
+
+LANES_INLINE void begin_biased_row(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint,
+                                   float bias) {
+  set_target(rows, view, solver, joint, true, bias);
+  note_start_rate(rows, view, joint);
+  view.row->impulse = splat(0);
+}
+
+// This pass asks for rates in the present pose, so the curvature is set aside in the target.
+LANES_INLINE void begin_rigid_row(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint) {
+  set_target(rows, view, solver, joint, false, 0);
+  shift_target(view, view.row->curvature);
+  note_start_rate(rows, view, joint);
+}
+
+static void note_loads(const Mechanisms *all) {
+  Lanes work = splat(0);
+  for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(&all->system, index);
+    DirectJoint *joint = &all->joints[index];
+    VISIT_ROWS(&rows, add_projected_work, &work);
+    Velocities wrench = sum_wrench(&rows, joint);
+    joint->sum_of_forces += length_of(wrench.linear, DIM);
+    joint->sum_of_torques += length_of(wrench.angular, SPIN_SIZE);
+    FOR_AXES(i) joint->total_force[i] += wrench.linear[i];
+    FOR_SPINS(i) joint->total_torque[i] += wrench.angular[i];
+  }
+  all->summary->projected_energy = lanes_max(-0.5F * work, splat(0));
+}
+
 void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *memory) {
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   const System *system = &all.system;
-  // The links still hold the velocities of the last pass, which show which way a capped joint is slipping.
-  for (int32_t index = 0; index < pattern->joint_count; index++) {
-    const PatternJoint *shape = &pattern->joints[index];
-    RowDef last = pattern->rows[shape->first_row + shape->row_count - 1].def;
-    set_targets(&all, index, true);
-    if (last.is_capped && last.kind == ROW_FRICTION)
-      share_cap(&all, shape, all.joints[index].friction_bound, SPIN_SIZE);
-    if (last.is_capped && last.kind != ROW_FRICTION) share_cap(&all, shape, all.joints[index].motor_bound, DIM);
-  }
+  float bias = 1 / (solver->substep + HOLD_DAMPING * solver->least_substep);
+  if (pattern->has_bounds) share_caps(&all, bias);
   for (int32_t i = 0; i < pattern->link_count; i++) {
     Link *link = &system->links[i];
     Velocities started = gather_velocities(solver->velocities, &link->slots);
@@ -126,13 +169,11 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     link->velocity = link->given;
     FOR_SPINS(axis) link->velocity.angular[axis] *= link->spin_scale;
   }
-  note_start_rates(&all);
-  for (int32_t k = 0; k < pattern->row_count; k++) {
-    Row *row = &system->rows[k];
-    row->impulse = splat(0);
-    if (row_is_bounded(pattern->rows[k].def) && any(~row->is_active))
-      row_set_impulse(system, k, only(~row->is_active, row->side * row->bound));
+  for (int32_t index = 0; index < pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(system, index);
+    VISIT_ROWS(&rows, begin_biased_row, solver, &all.joints[index], bias);
   }
+  if (pattern->has_bounds) apply_inactive_rows(system, every_lane());
   Mask unsettled = every_lane();
   solve_active_set(system, unsettled, solver);
   for (int correction = 0; correction < MAX_CORRECTIONS && any(unsettled); correction++) {
@@ -140,7 +181,7 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     Mask overloaded = unsettled & find_overloads(&all);
     if (any(overloaded)) {
       absorb_tension(&all, overloaded);
-      system_factor(system);
+      system_factor(system, true);
     }
     Lanes change = find_curvatures(&all, unsettled);
     Mask changed = overloaded | less(splat(SETTLED_SHARE), change);
@@ -160,34 +201,23 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   follow_links(&all);
   drop_pseudo_velocities(&all);
   assemble_for_pose(&all);
-  for (int32_t index = 0; index < pattern->joint_count; index++) set_targets(&all, index, false);
-  // This pass asks for rates in the present pose, so the curvature is set aside in the targets.
-  for (int32_t k = 0; k < pattern->row_count; k++) {
-    all.system.rows[k].low += all.system.rows[k].curvature;
-    all.system.rows[k].high += all.system.rows[k].curvature;
+  for (int32_t index = 0; index < pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(&all.system, index);
+    VISIT_ROWS(&rows, begin_rigid_row, solver, &all.joints[index]);
   }
-  note_start_rates(&all);
   apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}));
-  system_factor(&all.system);
+  system_factor(&all.system, true);
   // The next biased pass switches a limit that is wrong here. But the links keep these velocities, so no limit may be
   // left doing work, and no motor over its bound.
-  if (pattern->is_well_conditioned && !pattern->has_bounds && !solver->is_last_substep) {
+  if (is_articulated(&all.system) && !pattern->has_bounds && !solver->is_last_substep) {
     system_solve(&all.system, every_lane());
     Mask working = find_working_limits(&all);
-    if (any(working)) solve_active_set(&all.system, working, solver);
+    if (any(working)) pivot_active_set(&all.system, working, solver);
   } else {
     solve_active_set(&all.system, every_lane(), solver);
   }
-  note_projected_energy(&all);
+  note_loads(&all);
   store_velocities(&all, batch->count);
-  for (int32_t index = 0; index < pattern->joint_count; index++) {
-    DirectJoint *joint = &all.joints[index];
-    sum_wrench(&all, index);
-    joint->sum_of_forces += length_of(joint->force, DIM);
-    joint->sum_of_torques += length_of(joint->torque, SPIN_SIZE);
-    FOR_AXES(i) joint->total_force[i] += joint->force[i];
-    FOR_SPINS(i) joint->total_torque[i] += joint->torque[i];
-  }
   if (!solver->is_last_substep) return;
   note_needed_rate(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) store_joint_rows(&all, batch, index);

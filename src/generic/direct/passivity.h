@@ -7,82 +7,73 @@
 
 #define ENERGY_GROWTH 1.3F // the most that may be put back, over what was taken out
 
-LANES_INLINE bool row_is_rigid(RowDef def) { return (def.kind == ROW_HOLD && !def.is_capped) || row_is_one_sided(def); }
-
 // Rates are taken from that of a winch, whose work is its own.
-LANES_INLINE Lanes winch_rate_of(const Mechanisms *all, int32_t k) {
-  return all->joints[all->system.pattern->rows[k].joint].winch_rate;
+LANES_INLINE void note_start_rate(const JointRows *rows, RowView view, const DirectJoint *joint) {
+  if (row_is_rigid(view.def)) view.row->start_rate = row_rate(rows, view) - joint->winch_rate;
 }
 
-static void note_start_rates(const Mechanisms *all) {
-  const System *system = &all->system;
-  for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    if (row_is_rigid(system->pattern->rows[k].def))
-      system->rows[k].start_rate = row_rate(system, k) - winch_rate_of(all, k);
-  }
-}
-
-// An impulse does work at the mean of its row's rates before and after. After the rigid pass that rate is zero.
-static void note_projected_energy(const Mechanisms *all) {
-  const System *system = &all->system;
-  Lanes work = splat(0);
-  for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    const Row *row = &system->rows[k];
-    if (row_is_rigid(system->pattern->rows[k].def)) work += (row->impulse - row->reference) * row->start_rate;
-  }
-  all->summary->projected_energy = lanes_max(-0.5F * work, splat(0));
+// An impulse does work at the mean of its row's rates before and after. After the rigid pass that rate is zero, so this
+// adds twice the work.
+LANES_INLINE void add_projected_work(const JointRows *rows, RowView view, Lanes *work) {
+  (void)rows;
+  if (row_is_rigid(view.def)) *work += (view.row->impulse - view.row->reference) * view.row->start_rate;
 }
 
 // The lanes in which a limit has done work by pulling. An active limit asks for the speed that closes its gap, so it
 // does that if it finds itself with room, as when a twist passes half a turn and is then at its other limit.
 static Mask find_working_limits(const Mechanisms *all) {
-  const System *system = &all->system;
   Mask working = ~every_lane();
-  for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    if (!row_is_one_sided(system->pattern->rows[k].def)) continue;
-    const Row *row = &system->rows[k];
-    Mask pulls = less(row->side * row->impulse, splat(0));
-    if (!any(pulls)) continue;
-    Lanes end_rate = row_rate(system, k) - winch_rate_of(all, k);
-    working |= pulls & positive(row->impulse * (row->start_rate + end_rate));
+  for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(&all->system, index);
+    for (int i = rows.shape.pin_rows; i < rows.shape.row_count; i++) {
+      RowView view = any_row(&rows, i);
+      if (!row_is_one_sided(view.def)) continue;
+      const Row *row = view.row;
+      Lanes end_rate = row_rate(&rows, view) - all->joints[index].winch_rate;
+      working |= less(row->side * row->impulse, splat(0)) & positive(row->impulse * (row->start_rate + end_rate));
+    }
   }
   return working;
 }
 
 // The rate that its bias asks for. A limit with room left only ever takes energy out.
-LANES_INLINE Lanes row_bias(const Mechanisms *all, int32_t k) {
-  const Row *row = &all->system.rows[k];
-  RowDef def = all->system.pattern->rows[k].def;
-  Lanes goal = choose(positive(row->side), row->low, row->high) - winch_rate_of(all, k);
-  if (row_is_one_sided(def)) return only(row->is_active & positive(goal * row->side), goal);
-  return goal;
+LANES_INLINE Lanes row_bias(RowView view, const DirectJoint *joint) {
+  Lanes goal = row_goal(view) - joint->winch_rate;
+  return row_is_one_sided(view.def) ? only(view.row->is_active & positive(goal * view.row->side), goal) : goal;
 }
 
-// Scales the curvatures and biases down to what the energy allows, and returns the lanes in which it had to. A bias
-// may always do the work that would move the whole mechanism at its rate.
+// Both are twice an energy.
+typedef struct {
+  Lanes spare, wanted;
+} Budget;
+
+// A bias may always do the work that would move the whole mechanism at its rate.
+LANES_INLINE void add_to_budget(const JointRows *rows, RowView view, const DirectJoint *joint, const Summary *summary,
+                                Budget *budget) {
+  (void)rows;
+  if (!row_is_rigid(view.def)) return;
+  const Row *row = view.row;
+  Lanes bias = row_bias(view, joint), mass = *(view.def.coordinate < DIM ? &summary->mass : &summary->inertia);
+  budget->spare += mass * bias * bias - row->impulse * (row->start_rate - row->compliance * row->impulse);
+  budget->wanted += row->impulse * (bias - row->curvature);
+}
+
+// Scales the curvatures and biases down to what the energy allows, and returns the lanes in which it had to.
 static Mask limit_work(const Mechanisms *all, Mask lanes) {
   const System *system = &all->system;
-  const Summary *summary = all->summary;
-  Lanes spare = 2 * ENERGY_GROWTH * summary->projected_energy, wanted = splat(0); // both are twice an energy
-  for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    RowDef def = system->pattern->rows[k].def;
-    const Row *row = &system->rows[k];
-    if (!row_is_rigid(def)) continue;
-    Lanes bias = row_bias(all, k), mass = *(def.coordinate < DIM ? &summary->mass : &summary->inertia);
-    spare += mass * bias * bias - row->impulse * (row->start_rate - row->compliance * row->impulse);
-    wanted += row->impulse * (bias - row->curvature);
+  Budget budget = {2 * ENERGY_GROWTH * all->summary->projected_energy, splat(0)};
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    JointRows rows = rows_of_joint(system, index);
+    VISIT_ROWS(&rows, add_to_budget, &all->joints[index], all->summary, &budget);
   }
-  Mask is_over = lanes & positive(wanted) & less(spare, wanted);
+  Mask is_over = lanes & positive(budget.wanted) & less(budget.spare, budget.wanted);
   if (!any(is_over)) return is_over;
-  Lanes cut = only(is_over, 1.0F - lanes_max(spare, splat(0)) * lanes_inverse_or_zero(wanted));
+  Lanes cut = only(is_over, 1.0F - lanes_max(budget.spare, splat(0)) * lanes_inverse_or_zero(budget.wanted));
   for (int32_t k = 0; k < system->pattern->row_count; k++) {
-    RowDef def = system->pattern->rows[k].def;
-    Row *row = &system->rows[k];
-    if (!row_is_rigid(def)) continue;
-    Lanes bias = row_bias(all, k);
-    row->curvature -= cut * row->curvature;
-    row->low -= cut * bias;
-    row->high -= cut * bias;
+    RowView view = {&system->rows[k], system->pattern->rows[k].def};
+    if (!row_is_rigid(view.def)) continue;
+    shift_target(view, -cut * row_bias(view, &all->joints[system->pattern->rows[k].joint]));
+    view.row->curvature -= cut * view.row->curvature;
   }
   return is_over;
 }

@@ -18,7 +18,6 @@
 typedef struct {
   JointFrames frames;
   Lanes arms[2][DIM];
-  Lanes force[DIM], torque[SPIN_SIZE];                                            // as impulses
   Lanes total_force[DIM], total_torque[SPIN_SIZE], sum_of_forces, sum_of_torques; // the last two are of their sizes
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
@@ -42,33 +41,33 @@ typedef struct {
 
 #define FOR_ROWS_OF(k, shape) for (int32_t k = (shape)->first_row; (k) < (shape)->first_row + (shape)->row_count; (k)++)
 
+LANES_INLINE bool row_is_rigid(RowDef def) { return (def.kind == ROW_HOLD && !def.is_capped) || row_is_one_sided(def); }
+
+
 // A row's coordinate, from its rest value. Spring rows are mixed so that their mass matrix is diagonal.
 LANES_INLINE void pick_coordinate(const DirectJoint *joint, RowDef def, const JointGeometry *geometry,
                                   int springs_before, const Coordinates *const *springs, Coordinates *out) {
-  *out = geometry->at[def.coordinate];
+  coordinates_copy(out, &geometry->at[def.coordinate]);
   if (def.is_driven && def.kind <= ROW_SPRING) out->value -= joint->rest;
   for (int j = 0; def.kind == ROW_SPRING && j < springs_before; j++)
     coordinates_subtract(out, springs[j], joint->spring_lower[lower_index(springs_before, j)]);
 }
 
-static void place_rows(const Mechanisms *all, int32_t index) {
-  const System *system = &all->system;
-  const PatternJoint *shape = &system->pattern->joints[index];
-  DirectJoint *joint = &all->joints[index];
+LANES_INLINE void place_rows(const JointRows *rows, DirectJoint *joint) {
   JointGeometry geometry;
-  joint_geometry(shape->flags, &joint->frames, &system->links[shape->ends[0]].pose, &system->links[shape->ends[1]].pose,
-                 &geometry);
-  memcpy(joint->arms, geometry.arms, sizeof joint->arms);
+  joint_geometry(rows->shape.flags, &joint->frames, &rows->base->pose, &rows->tip->pose, &geometry);
+  FOR_ENDS(end) FOR_AXES(i) joint->arms[end][i] = geometry.arms[end][i];
   joint->length = geometry.at[ALONG].value;
   joint_frames_follow(&joint->frames, geometry.at[TWIST].value);
+  if (rows->shape.pin_rows) FOR_AXES(axis) coordinates_copy(&rows->rows[axis].coordinate, &geometry.at[axis]);
   const Coordinates *springs[DOF], *mixers[DOF];
   Coordinates sines[DOF];
   int count = 0;
-  FOR_ROWS_OF(k, shape) {
-    RowDef def = system->pattern->rows[k].def;
-    pick_coordinate(joint, def, &geometry, count, def.coordinate < DIM ? mixers : springs, &system->rows[k].coordinate);
+  for (int i = rows->shape.pin_rows; i < rows->shape.row_count; i++) {
+    RowDef def = rows->forms[i].def;
+    pick_coordinate(joint, def, &geometry, count, def.coordinate < DIM ? mixers : springs, &rows->rows[i].coordinate);
     if (def.kind != ROW_SPRING) continue;
-    springs[count] = &system->rows[k].coordinate;
+    springs[count] = &rows->rows[i].coordinate;
     // A rotation vector jumps at half a turn. Its square does not, but what it is mixed into must have its sine
     // instead.
     RowDef mixed = {ROW_SPRING, (uint8_t)mixed_coordinate(def.coordinate)};
@@ -78,28 +77,26 @@ static void place_rows(const Mechanisms *all, int32_t index) {
   }
 }
 
+// The most that a curvature has changed, and the most that one is.
+typedef struct {
+  Lanes change, size;
+} Settling;
+
 // Bodies move in straight lines, so a coordinate changes by h (J v + curvature). The rate in the pose halfway through
 // the substep gives that to third order. Meeting it with impulses along the starting J is the SHAKE method, which keeps
-// energy. Raises `change` and `size` to the most that a curvature changed, and the most that it is.
-static void update_curvatures(const Mechanisms *all, int32_t index, Mask lanes, Lanes *change, Lanes *size) {
-  const System *system = &all->system;
-  const PatternJoint *shape = &system->pattern->joints[index];
-  const DirectJoint *joint = &all->joints[index];
-  const Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
-  JointGeometry geometry;
-  joint_geometry(shape->flags, &joint->frames, &base->midway, &tip->midway, &geometry);
-  FOR_ROWS_OF(k, shape) {
-    RowDef def = system->pattern->rows[k].def;
-    if (def.kind == ROW_SPRING || def.kind == ROW_DAMPER) continue;
-    Row *row = &system->rows[k];
-    Lanes curvature =
-        jacobians_rate(&geometry.at[def.coordinate].jacobian, &base->midway_velocity, &tip->midway_velocity) -
-        row_rate(system, k);
-    Lanes unit = only(row->is_active, splat(def.coordinate < DIM ? 1 / all->solver->meter : 1));
-    *change = lanes_max(*change, lanes_abs(curvature - row->curvature) * unit);
-    *size = lanes_max(*size, lanes_abs(curvature) * unit);
-    row->curvature = choose(lanes, curvature, row->curvature);
-  }
+// energy.
+LANES_INLINE void update_curvature(const JointRows *joint, RowView view, const JointGeometry *midway, Mask lanes,
+                                   float per_meter, Settling *settling) {
+  if (view.def.kind == ROW_SPRING || view.def.kind == ROW_DAMPER) return;
+  Row *row = view.row;
+  Lanes curvature = rate_along(&midway->at[view.def.coordinate].jacobian, view.axis, &joint->base->midway_velocity,
+                               &joint->tip->midway_velocity) -
+                    row_rate(joint, view);
+  Lanes unit = splat(view.def.coordinate < DIM ? per_meter : 1);
+  if (!view.is_pin) unit = only(row->is_active, unit);
+  settling->change = lanes_max(settling->change, lanes_abs(curvature - row->curvature) * unit);
+  settling->size = lanes_max(settling->size, lanes_abs(curvature) * unit);
+  row->curvature = choose(lanes, curvature, row->curvature);
 }
 
 // A spring's impulse is -m (w^2 h C + g rate). It is explicit, with g = 2 z w h, while the substep resolves the fastest
@@ -145,20 +142,20 @@ LANES_INLINE void set_damper(const System *system, int32_t k, Lanes tension, Mas
 
 // Splits a bound on the length of a vector of impulses between its rows. This is one round of the projection
 // p = limit(p - m excess), whose fixed point is against the slip.
-static void share_cap(const Mechanisms *all, const PatternJoint *shape, Lanes cap, int count) {
-  const System *system = &all->system;
-  int32_t first = shape->first_row + shape->row_count - count;
+static void share_cap(const JointRows *joint, Lanes cap, int count) {
+  int first = joint->shape.row_count - count;
   Lanes wanted[3], yield = splat(0), squared = splat(0);
-  for (int i = 0; i < count; i++) yield += system->rows[first + i].yield + system->rows[first + i].compliance;
+  for (int i = 0; i < count; i++) yield += joint->rows[first + i].yield + joint->rows[first + i].compliance;
   Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(yield);
   for (int i = 0; i < count; i++) {
-    Lanes impulse = system->rows[first + i].impulse - mass * row_excess(system, first + i);
+    RowView view = any_row(joint, first + i);
+    Lanes impulse = view.row->impulse - mass * row_excess(view, row_rate(joint, view));
     wanted[i] = lanes_within(impulse * per_cap, splat(1e15F));
     squared += wanted[i] * wanted[i];
   }
   Lanes spare = lanes_max(1.0F - squared, splat(0)), scale = 1.0F / lanes_max(squared, splat(1));
   for (int i = 0; i < count; i++) {
-    Row *row = &system->rows[first + i];
+    Row *row = &joint->rows[first + i];
     row->bound = cap * lanes_sqrt(spare + wanted[i] * wanted[i] * scale);
     row->side = sign_of(wanted[i]);
   }
@@ -178,36 +175,34 @@ LANES_INLINE Lanes motor_target(const Solver *solver, const DirectJoint *joint, 
   return lanes_min(lanes_max(joint->motor_speed, least), most);
 }
 
-// The biased pass corrects errors and runs the springs. The other leaves springs as they are, and asks held rows for no
-// rate at all. Compliance acts on the change from the last impulse wherever it must not let the joint creep.
-static void set_targets(const Mechanisms *all, int32_t index, bool is_biased) {
-  const System *system = &all->system;
-  const Solver *solver = all->solver;
-  const PatternJoint *shape = &system->pattern->joints[index];
-  const DirectJoint *joint = &all->joints[index];
-  float bias = is_biased ? 1 / (solver->substep + HOLD_DAMPING * solver->least_substep) : 0;
-  FOR_ROWS_OF(k, shape) {
-    RowDef def = system->pattern->rows[k].def;
-    Row *row = &system->rows[k];
-    Lanes value = row->coordinate.value;
-    row->reference = row->impulse;
-    if (is_biased && def.kind != ROW_MOTOR && def.kind != ROW_FRICTION) row->reference = splat(0);
-    switch ((RowKind)def.kind) {
-    case ROW_HOLD: row->low = joint->winch_rate - bias * value; break;
-    case ROW_SPRING: row->low = -joint->spring_bias * value; break;
-    case ROW_MOTOR: row->low = motor_target(solver, joint, row, def.is_driven && shape->flags & RIG_LIMITS); break;
-    case ROW_DAMPER:
-    case ROW_FRICTION: row->low = splat(0); break;
-    case ROW_LIMIT:
-      row->low = -allowed_closing(solver, def, value - joint->low, bias);
-      row->high = joint->winch_rate + allowed_closing(solver, def, joint->high - value, bias);
-      break;
-    case ROW_CONE:
-      row->low = splat(-FLT_MAX);
-      row->high = allowed_closing(solver, def, joint->cone - value, bias);
-      break;
-    }
-    if (!is_biased && (def.kind == ROW_SPRING || def.kind == ROW_DAMPER)) row->low = row_rate(system, k);
-    if (!row_is_one_sided(def)) row->high = row->low;
+// The biased pass corrects errors and runs the springs. The other leaves springs as they are, and
+// asks held rows for no rate at all. Compliance acts on the change from the last impulse wherever it must not let the
+// joint creep.
+LANES_INLINE void set_target(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint,
+                             bool is_biased, float bias) {
+  Row *row = view.row;
+  RowDef def = view.def;
+  Lanes value = row->coordinate.value;
+  row->reference = is_biased && def.kind != ROW_MOTOR && def.kind != ROW_FRICTION ? splat(0) : row->impulse;
+  switch ((RowKind)def.kind) {
+  case ROW_HOLD: row->low = joint->winch_rate - bias * value; break;
+  case ROW_SPRING: row->low = -joint->spring_bias * value; break;
+  case ROW_MOTOR: row->low = motor_target(solver, joint, row, def.is_driven && rows->shape.flags & RIG_LIMITS); break;
+  case ROW_DAMPER:
+  case ROW_FRICTION: row->low = splat(0); break;
+  case ROW_LIMIT:
+    row->low = -allowed_closing(solver, def, value - joint->low, bias);
+    row->high = joint->winch_rate + allowed_closing(solver, def, joint->high - value, bias);
+    break;
+  case ROW_CONE:
+    row->low = splat(-FLT_MAX);
+    row->high = allowed_closing(solver, def, joint->cone - value, bias);
+    break;
   }
+  if (!is_biased && (def.kind == ROW_SPRING || def.kind == ROW_DAMPER)) row->low = row_rate(rows, view);
+}
+
+LANES_INLINE void shift_target(RowView view, Lanes change) {
+  view.row->low += change;
+  if (row_is_one_sided(view.def)) view.row->high += change;
 }

@@ -1,9 +1,5 @@
-// The linear system of a mechanism: (J M^-1 J^T + G) x = r, where G holds each row's compliance. It is factored as
-// L D L^T in doubles, since a mass ratio of 10^4 on a long lever leaves a float no digits. A mechanism that is well
-// conditioned has floats, which are over twice as fast.
+// The linear system of a mechanism: (J M^-1 J^T + G) x = r, where G holds each row's compliance.
 #pragma once
-
-#include "base/wides.h"
 
 // A body of a mechanism.
 typedef struct {
@@ -22,7 +18,7 @@ typedef struct {
 } Link;
 
 // While a row is active, its impulse is whatever makes  rate + curvature + compliance (impulse - reference)  equal to
-// `low`, or to `high` if its side is negative. While it is not, its impulse is its side times its bound.
+// `low`, or to `high` if it is a limit whose side is negative. While it is not, its impulse is its side times its bound.
 typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
@@ -37,55 +33,71 @@ typedef struct {
   const Pattern *pattern;
   Link *links;
   Row *rows;
-  void *reals; // the matrices and vectors of ldl.h
+  void *factors; // of articulated.h or of ldl.h
 } System;
 
-LANES_INLINE Lanes row_rate(const System *system, int32_t k) {
-  const PatternRow *shape = &system->pattern->rows[k];
-  const Jacobians *jacobian = &system->rows[k].coordinate.jacobian;
-  const Velocities *base = &system->links[shape->ends[0]].velocity, *tip = &system->links[shape->ends[1]].velocity;
-  if (shape->axis == ANY_AXIS) return jacobians_rate(jacobian, base, tip);
-  Lanes rate = splat(0);
-  if (shape->axis != NO_AXIS) rate = tip->linear[shape->axis] - base->linear[shape->axis];
-  FOR_SPINS(i) rate += jacobian->angular[1][i] * tip->angular[i] - jacobian->angular[0][i] * base->angular[i];
+LANES_INLINE bool row_is_one_sided(RowDef def) { return def.kind == ROW_LIMIT || def.kind == ROW_CONE; }
+LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || def.is_capped; }
+
+// One joint's part of a system.
+typedef struct {
+  PatternJoint shape;
+  const PatternRow *forms;
+  Row *rows;
+  Link *base, *tip;
+} JointRows;
+
+LANES_INLINE JointRows rows_of_joint(const System *system, int32_t index) {
+  PatternJoint shape = system->pattern->joints[index];
+  return (JointRows){shape, system->pattern->rows + shape.first_row, system->rows + shape.first_row,
+                     system->links + shape.ends[0], system->links + shape.ends[1]};
+}
+
+// A row, and what kind it is.
+typedef struct {
+  Row *row;
+  RowDef def;
+  int axis;
+  bool is_pin;
+} RowView;
+
+LANES_INLINE RowView pin_row(const JointRows *joint, int axis) {
+  return (RowView){&joint->rows[axis], {ROW_HOLD, (uint8_t)axis}, axis, true};
+}
+
+LANES_INLINE RowView any_row(const JointRows *joint, int i) {
+  return (RowView){&joint->rows[i], joint->forms[i].def, joint->forms[i].axis, false};
+}
+
+// Most rows are those of pins. The compiler is told what they are, and so leaves out all that is for other kinds.
+#define VISIT_ROWS(joint, visit, ...)                                                                                  \
+  do {                                                                                                                 \
+    if ((joint)->shape.pin_rows) FOR_AXES(axis_) visit(joint, pin_row(joint, axis_), __VA_ARGS__);                     \
+    for (int i_ = (joint)->shape.pin_rows; i_ < (joint)->shape.row_count; i_++)                                        \
+      visit(joint, any_row(joint, i_), __VA_ARGS__);                                                                   \
+  } while (0)
+
+// `axis` is as in a PatternRow.
+LANES_INLINE Lanes rate_along(const Jacobians *jacobian, int axis, const Velocities *base, const Velocities *tip) {
+  if (axis == ANY_AXIS) return jacobians_rate(jacobian, base, tip);
+  Lanes rate = jacobian->angular[1][0] * tip->angular[0] - jacobian->angular[0][0] * base->angular[0];
+  UNROLLED for (int i = 1; i < SPIN_SIZE; i++) {
+    rate += jacobian->angular[1][i] * tip->angular[i] - jacobian->angular[0][i] * base->angular[i];
+  }
+  if (axis != NO_AXIS) rate += tip->linear[axis] - base->linear[axis];
   return rate;
 }
 
-// How far the row's rate is over the one that it asks for.
-LANES_INLINE Lanes row_excess(const System *system, int32_t k) {
-  const Row *row = &system->rows[k];
-  return (row_rate(system, k) + row->curvature - choose(positive(row->side), row->low, row->high)) +
-         row->compliance * (row->impulse - row->reference);
+LANES_INLINE Lanes row_rate(const JointRows *joint, RowView view) {
+  return rate_along(&view.row->coordinate.jacobian, view.axis, &joint->base->velocity, &joint->tip->velocity);
 }
 
-#define Real Lanes
-#define OF_REAL(name) lanes_##name
-#define LEAST_COMPLIANCE 1e-7F
-#include "generic/direct/ldl.h"
-
-#define Real Wides
-#define OF_REAL(name) wides_##name
-#define LEAST_COMPLIANCE 1e-12F
-#include "generic/direct/ldl.h"
-
-#define IN_PRECISION(name, pattern) ((pattern)->is_well_conditioned ? lanes_##name : wides_##name)
-
-static size_t system_reals_size(const Pattern *pattern) { return IN_PRECISION(size, pattern)(pattern); }
-static void system_clear(const System *system) { IN_PRECISION(clear, system->pattern)(system); }
-static void system_assemble(const System *system) { IN_PRECISION(assemble, system->pattern)(system); }
-
-static void system_factor(const System *system) { IN_PRECISION(factor, system->pattern)(system, true); }
-
-// Only the rows that were switched, and their ancestors in the elimination tree.
-static void system_refactor(const System *system) { IN_PRECISION(factor, system->pattern)(system, false); }
-
-// Meets every active row, in the given lanes. The others do not change by a bit.
-static void system_solve(const System *system, Mask lanes) { IN_PRECISION(solve, system->pattern)(system, lanes); }
-
-// Changes the links' velocities to match.
-static void row_set_impulse(const System *system, int32_t k, Lanes impulse) {
-  IN_PRECISION(set_impulse, system->pattern)(system, k, impulse);
+LANES_INLINE Lanes row_goal(RowView view) {
+  return row_is_one_sided(view.def) ? choose(positive(view.row->side), view.row->low, view.row->high) : view.row->low;
 }
 
-// Adds the rows' present impulses to the links' velocities.
-static void system_warm_start(const System *system) { IN_PRECISION(warm_start, system->pattern)(system); }
+// How far a rate is over the one that the row asks for.
+LANES_INLINE Lanes row_excess(RowView view, Lanes rate) {
+  const Row *row = view.row;
+  return (rate + row->curvature - row_goal(view)) + row->compliance * (row->impulse - row->reference);
+}

@@ -8,18 +8,17 @@
 
 #define EASY_WOBBLE 0.2F // radians a substep, at a wobble of one radian a second
 
-static void sum_wrench(const Mechanisms *all, int32_t index) {
-  const System *system = &all->system;
-  DirectJoint *joint = &all->joints[index];
-  Lanes force[DIM] = {0}, torque[SPIN_SIZE] = {0};
-  FOR_ROWS_OF(k, &system->pattern->joints[index]) {
-    const Row *row = &system->rows[k];
-    FOR_AXES(i) force[i] += row->impulse * row->coordinate.jacobian.linear[i];
-    FOR_SPINS(i) torque[i] += row->impulse * row->coordinate.jacobian.angular[1][i];
+// A joint's impulse on its tip, and the moment about the anchor.
+LANES_INLINE Velocities sum_wrench(const JointRows *rows, const DirectJoint *joint) {
+  Velocities wrench;
+  FOR_AXES(i) wrench.linear[i] = rows->shape.pin_rows ? rows->rows[i].impulse : splat(0);
+  FOR_SPINS(i) wrench.angular[i] = splat(0);
+  for (const Row *row = rows->rows + rows->shape.pin_rows; row < rows->rows + rows->shape.row_count; row++) {
+    if (!rows->shape.pin_rows) FOR_AXES(i) wrench.linear[i] += row->impulse * row->coordinate.jacobian.linear[i];
+    FOR_SPINS(i) wrench.angular[i] += row->impulse * row->coordinate.jacobian.angular[1][i];
   }
-  memcpy(joint->force, force, sizeof force);
-  subtract_moment(torque, joint->arms[1], force);
-  memcpy(joint->torque, torque, sizeof torque);
+  if (!rows->shape.pin_rows) subtract_moment(wrench.angular, joint->arms[1], wrench.linear);
+  return wrench;
 }
 
 LANES_INLINE Lanes length_of(const Lanes *vector, int size) {
@@ -35,17 +34,18 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
   float h = all->solver->substep * (is_mean ? all->solver->substep / all->solver->dt : 1);
   for (int32_t i = 0; i < pattern->link_count; i++) system->links[i].tension = splat(0);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
-    const PatternJoint *shape = &pattern->joints[index];
+    JointRows rows = rows_of_joint(system, index);
+    const PatternJoint *shape = &rows.shape;
     DirectJoint *joint = &all->joints[index];
     Lanes force = joint->sum_of_forces, torque = joint->sum_of_torques;
     if (!is_mean) {
-      sum_wrench(all, index);
-      force = length_of(joint->force, DIM);
-      torque = length_of(joint->torque, SPIN_SIZE);
+      Velocities wrench = sum_wrench(&rows, joint);
+      force = length_of(wrench.linear, DIM);
+      torque = length_of(wrench.angular, SPIN_SIZE);
     }
     force *= h;
     torque *= h;
-    Link *base = &system->links[shape->ends[0]], *tip = &system->links[shape->ends[1]];
+    Link *base = rows.base, *tip = rows.tip;
     base->tension += turning_tension(base->inverse_inertia[0], joint->arms[0], force, torque);
     tip->tension += turning_tension(tip->inverse_inertia[0], joint->arms[1], force, torque);
     if (shape->flags & RIG_RADIAL) {
@@ -73,7 +73,7 @@ static Mask find_overloads(const Mechanisms *all) {
   Mask overloaded = ~every_lane();
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++)
     overloaded |= less(splat(2), system->links[i].tension * system->links[i].spin_scale);
-  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+  for (int32_t index = 0; index < system->pattern->joint_count && !is_articulated(system); index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index]) {
       const Row *row = &system->rows[k];
       Lanes yield = row->yield, taken = only(row->is_active, yield / row->compliance);
@@ -94,7 +94,7 @@ static void absorb_tension(const Mechanisms *all, Mask lanes) {
     link->spin_scale = scale;
   }
   system_assemble(system);
-  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+  for (int32_t index = 0; index < system->pattern->joint_count && !is_articulated(system); index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index]) set_damper(system, k, all->joints[index].tension, lanes);
   }
 }
@@ -113,7 +113,7 @@ static void note_needed_rate(const Mechanisms *all) {
     Mask turns_a_joint = SPIN_SIZE > 1 ? every_lane() : less(splat(TOUCH * all->solver->meter), link->lever);
     spin = lanes_max(spin, only(turns_a_joint, length_of(link->velocity.angular, SPIN_SIZE)));
   }
-  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+  for (int32_t index = 0; index < system->pattern->joint_count && !is_articulated(system); index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index])
     tension = lanes_max(tension, all->joints[index].tension * system->rows[k].yield);
   }
