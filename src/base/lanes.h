@@ -65,6 +65,14 @@ LANES_INLINE Lanes as_lanes(Ints ints) {
   return lanes;
 }
 
+LANES_INLINE Lanes lanes_of_ints(Ints ints) {
+#if LANES == 1
+  return (float)ints;
+#else
+  return __builtin_convertvector(ints, Lanes);
+#endif
+}
+
 LANES_INLINE float first_lane(Lanes lanes) {
   float first;
   memcpy(&first, &lanes, sizeof first);
@@ -125,7 +133,13 @@ LANES_INLINE Lanes lanes_sqrt(Lanes a) { return (Lanes){sqrtf(a[0]), sqrtf(a[1])
 #endif
 
 LANES_INLINE bool any(Mask mask) { return mask_bits(mask) != 0; }
-LANES_INLINE Lanes only(Mask mask, Lanes value) { return choose(mask, value, splat(0)); }
+LANES_INLINE Lanes only(Mask mask, Lanes value) {
+#if LANES == 8
+  return (Lanes)(mask & (Ints)value);
+#else
+  return choose(mask, value, splat(0));
+#endif
+}
 LANES_INLINE Mask positive(Lanes a) { return less(splat(0), a); }
 LANES_INLINE Mask every_lane(void) { return positive(splat(1)); }
 LANES_INLINE Lanes lanes_abs(Lanes a) { return as_lanes(as_ints(a) & INT32_MAX); }

@@ -132,8 +132,36 @@ typedef struct {
   uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
   // The leaf that is best to hold a box.
   Id (*choose)(const TreeNode *nodes, Id root, Box box);
-  Box (*bounds)(const TreeNode *node);
 } TreeKernels;
+
+// Two convex shapes whose boxes overlap, with a lower bound on their distance along a direction.
+typedef struct {
+  _Alignas(16) Id shapes[2];
+  Id bodies[2];
+  float gap;
+  Vec normal;
+  uint16_t shares[2]; // each shape's reach, as a share of its body's, in WHOLE_SHAREs
+} Candidate;
+
+enum { WHOLE_SHARE = 1 << 14, SIFT_RUN = 64 };
+
+// A shape's box at the last search for pairs. It is empty while the shape's candidates are due to be found afresh.
+typedef union {
+  Quad lines[DIM - 1]; // zero past the box
+  Box box;
+} PairedBox;
+
+typedef struct {
+  const BodyState *states;
+  const PairedBox *boxes; // NULL if none has changed
+  float near, dt;
+} Sieve;
+
+// A bit for each of a run of candidates.
+typedef struct {
+  uint64_t doubtful; // they may come near in this step
+  uint64_t parted;   // their boxes overlap no more
+} Sifted;
 
 // One set for each instruction set, and one of a single lane for constraints that must go in turn.
 typedef struct {
@@ -141,6 +169,8 @@ typedef struct {
   ConstraintKernels contacts, joints[RIG_FAMILIES];
   MechanismKernels mechanisms;
   TreeKernels tree;
+  // Brings the gaps of up to SIFT_RUN candidates up to date. They are padded to a multiple of WIDEST.
+  Sifted (*sift)(const Sieve *sieve, Candidate *pairs, int count);
   // Works out each term that is not a constant or an input, over one tile.
   void (*formula)(const Term *terms, int32_t count, Tile *tiles);
 } Kernels;

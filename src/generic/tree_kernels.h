@@ -4,7 +4,7 @@
 
 #include "base/lanes.h"
 
-enum { TREE_STACK = 512 };
+enum { TREE_STACK = 512, BREADTH_FIRST = 256 };
 
 #define CHILD_LANES(array, first) (*(const Lanes *)&(array)[first])
 
@@ -24,11 +24,31 @@ LANES_INLINE uint32_t overlapping_children(const TreeNode *node, Box box) {
   return bits;
 }
 
+#if LANES == 8
+// For each set of eight bits, the places of those that are set, four bits each.
+#define PLACE(bits, i) (((bits) >> (i)&1U) * (i) << 4 * __builtin_popcount((bits) & ((1U << (i)) - 1)))
+#define PLACES(bits)                                                                                                   \
+  (PLACE(bits, 1) | PLACE(bits, 2) | PLACE(bits, 3) | PLACE(bits, 4) | PLACE(bits, 5) | PLACE(bits, 6) | PLACE(bits, 7))
+#define PLACES_4(from) PLACES(from), PLACES((from) + 1), PLACES((from) + 2), PLACES((from) + 3)
+#define PLACES_16(from) PLACES_4(from), PLACES_4((from) + 4), PLACES_4((from) + 8), PLACES_4((from) + 12)
+#define PLACES_64(from) PLACES_16(from), PLACES_16((from) + 16), PLACES_16((from) + 32), PLACES_16((from) + 48)
+static const uint32_t SET_BITS[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+
+LANES_INLINE int32_t compress_eight(const Id *from, uint32_t bits, Id *to) {
+  Offsets order = ((Offsets){0} + SET_BITS[bits]) >> (Offsets){0, 4, 8, 12, 16, 20, 24, 28};
+  _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32(*(const __m256i *)from, (__m256i)order));
+  return __builtin_popcount(bits);
+}
+#endif
+
 // Writes the chosen children, and perhaps rubbish up to TREE_WIDTH places on. Returns how many.
 LANES_INLINE int32_t copy_children(const TreeNode *node, uint32_t bits, Id *to) {
 #if LANES == 16
   _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((Mask)bits, _mm512_load_si512(node->children)));
   return __builtin_popcount(bits);
+#elif LANES == 8
+  int32_t count = compress_eight(node->children, bits & UINT8_MAX, to);
+  return count + compress_eight(node->children + LANES, bits >> LANES, to + count);
 #else
   int32_t count = 0;
   FOR_EACH_BIT(child, bits) to[count++] = node->children[child];
@@ -36,17 +56,19 @@ LANES_INLINE int32_t copy_children(const TreeNode *node, uint32_t bits, Id *to) 
 #endif
 }
 
+// Breadth first, so that one node's test need not wait for the last one's; but depth first when the queue is long.
 static int32_t tree_collect_lanes(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room) {
-  Id stack[TREE_STACK], spare[TREE_WIDTH];
-  int32_t depth = 1, count = 0;
-  stack[0] = root;
-  while (depth > 0 && count <= room) {
-    const TreeNode *node = &nodes[stack[--depth]];
-    bool is_leaf = node->is_leaf;
-    Id *for_items = count + TREE_WIDTH <= room ? items + count : spare;
-    int32_t copied = copy_children(node, overlapping_children(node, box), is_leaf ? for_items : stack + depth);
-    count += is_leaf ? copied : 0;
-    depth += is_leaf ? 0 : copied;
+  Id queue[TREE_STACK], spare[TREE_WIDTH];
+  int32_t head = 0, tail = 1, count = 0;
+  queue[0] = root;
+  while (head < tail && count <= room) {
+    const TreeNode *node = &nodes[tail < BREADTH_FIRST ? queue[head++] : queue[--tail]];
+    uint32_t bits = overlapping_children(node, box);
+    if (node->is_leaf) {
+      count += copy_children(node, bits, count + TREE_WIDTH <= room ? items + count : spare);
+    } else {
+      tail += copy_children(node, bits, queue + tail);
+    }
   }
   return count;
 }
@@ -108,16 +130,4 @@ static Id tree_choose_lanes(const TreeNode *nodes, Id root, Box box) {
   Id id = root;
   while (!nodes[id].is_leaf) id = nodes[id].children[cheapest_child(&nodes[id], box)];
   return id;
-}
-
-static Box tree_bounds_lanes(const TreeNode *node) {
-  Box bounds;
-  for (int axis = 0; axis < DIM; axis++) {
-    _Alignas(64) float negated[TREE_WIDTH];
-    for (int first = 0; first < TREE_WIDTH; first += LANES)
-      *(Lanes *)&negated[first] = -CHILD_LANES(node->max[axis], first);
-    bounds.min.raw[axis] = least_of(node->min[axis]);
-    bounds.max.raw[axis] = -least_of(negated);
-  }
-  return bounds;
 }

@@ -1,6 +1,8 @@
 // The engine's invariants, for tests to check after any call.
 #include "sim/sim.h"
 
+#include <stdlib.h>
+
 #define REQUIRE(condition)                                                                                             \
   if (!(condition)) return #condition
 
@@ -69,6 +71,55 @@ static const char *audit_color(World *world, const Ids *group, bool is_contacts)
   return NULL;
 }
 
+// Of a shape whose pairs are as the last search left them.
+static bool is_paired(const World *world, Id id) {
+  return !(world->state.shape_marks.at[id] & (MARK_MOVED | MARK_PILED)) && shape_at(world, id)->flags & SHAPE_ENABLED;
+}
+
+static void list_pair(World *world, const Id shapes[2]) {
+  if (is_paired(world, shapes[0]) && is_paired(world, shapes[1]))
+    array_push(&world->memory, world->scratch.ranking, (Ranked){pair_key(shapes[0], shapes[1])});
+}
+
+static int compare_keys(const void *a, const void *b) {
+  uint64_t first = ((const Ranked *)a)->key, second = ((const Ranked *)b)->key;
+  return (first > second) - (first < second);
+}
+
+static const char *audit_pairs_of(World *world, Id id) {
+  const Shape *shape = shape_at(world, id);
+  const Ranking *listed = &world->scratch.ranking;
+  Ids *nearby = &world->scratch.workers[0].nearby;
+  nearby->count = 0;
+  if (!crowd_collect_few(world, id, shape->box, nearby)) return NULL;
+  world_collect(world, &world->state.fixed_tree, shape->box, nearby);
+  FOR_ITEMS(other, *nearby) {
+    const Shape *second = shape_at(world, *other);
+    if (!is_paired(world, *other) || !shapes_may_meet(world, shape, second)) continue;
+    bool is_listed = listed->count && bsearch(&(Ranked){pair_key(id, *other)}, listed->at, (size_t)listed->count,
+                                              sizeof(Ranked), compare_keys);
+    bool has_contact = !pair_has_mesh(shape, second) && contact_between(world, id, *other);
+    REQUIRE(is_listed != has_contact);
+  }
+  return NULL;
+}
+
+// Each pair that may meet, and whose boxes overlap, has one candidate or else a contact.
+static const char *audit_pairs(World *world) {
+  State *state = &world->state;
+  Ranking *listed = &world->scratch.ranking;
+  listed->count = 0;
+  FOR_ITEMS(pair, state->candidates) list_pair(world, pair->shapes);
+  FOR_ITEMS(pair, state->mesh_pairs) list_pair(world, pair->shapes);
+  ranking_sort(&world->memory, listed);
+  for (int32_t i = 1; i < listed->count; i++) REQUIRE(listed->at[i].key != listed->at[i - 1].key);
+  const char *fault = NULL;
+  for (Id id = 1; id < state->shapes.count && !fault; id++) {
+    if (is_paired(world, id) && body_is_active(world, shape_at(world, id)->body)) fault = audit_pairs_of(world, id);
+  }
+  return fault;
+}
+
 const char *world_audit(World *world) {
   const State *state = &world->state;
   const char *fault = NULL;
@@ -83,6 +134,7 @@ const char *world_audit(World *world) {
   for (int i = 0; i < RIG_FAMILIES * JOINT_COLORS && !fault; i++) {
     fault = audit_color(world, &state->joint_groups[i / JOINT_COLORS][GROUP_FIRST_COLOR + i % JOINT_COLORS], false);
   }
+  if (!fault) fault = audit_pairs(world);
   if (fault) return fault;
   REQUIRE(state->contact_map.used == mapped && state->meeting_map.used == pool_used(state->meetings));
   return NULL;

@@ -4,6 +4,7 @@
 // leash keeps its candidates, and adds those whose boxes did not overlap before.
 #include <stdatomic.h>
 
+#include "base/quad.h"
 #include "sim/sim.h"
 
 // Slack brings in pairs by its square in the plane but by its cube in space, where leashes are therefore shorter.
@@ -32,7 +33,7 @@ static void list_moved(World *world, Id shape) {
 }
 
 void broad_mark_moved(World *world, Id shape) {
-  world->state.shape_marks.at[shape] |= MARK_RESET;
+  world->state.paired_boxes.at[shape].box = NO_BOX;
   list_moved(world, shape);
 }
 
@@ -109,13 +110,13 @@ static void set_leash(World *world, Id body) {
   state->leash = box_moved(freedom, state->center);
   state->leash_turn = SPIN_ZERO;
   uint8_t *marks = &world->state.body_marks.at[body];
-  uint8_t reset = body_has_spun_up(world, state) ? MARK_RESET : *marks & MARK_RESET;
+  bool resets = *marks & MARK_RESET || body_has_spun_up(world, state);
   *marks &= (uint8_t)~MARK_RESET;
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
     Box bounds = loose_bounds(world, shape);
     shape->clear_at = 0;
-    world->state.shape_marks.at[id] |= reset;
+    if (resets) world->state.paired_boxes.at[id].box = NO_BOX;
     shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
   }
 }
@@ -165,7 +166,7 @@ static void settle_fixed(World *world) {
     world->state.shape_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
     if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
     shape->box = loose_bounds(world, shape);
-    world->state.shape_marks.at[id] |= MARK_RESET;
+    world->state.paired_boxes.at[id].box = NO_BOX;
     shapes->at[kept++] = id;
   }
   shapes->count = kept;
@@ -244,6 +245,27 @@ static inline bool is_partner(const Partners *partners, Id shape) {
   return matches[0] | matches[1];
 }
 
+// Moves to the front those that the shape was not paired with, and counts them. Of two shapes that both moved, the one
+// with the lower id finds the pair.
+static int32_t keep_new_pairs(const State *state, Id id, const Ids *nearby) {
+  const PairedBox *paired = state->paired_boxes.at;
+  PairedBox lows = {0}, highs = {0};
+  lows.box = (Box){vec_all(-INFINITY), paired[id].box.min};
+  highs.box = (Box){paired[id].box.max, vec_all(INFINITY)};
+  const uint8_t *marks = state->shape_marks.at;
+  Id *ids = nearby->at;
+  int32_t count = 0;
+  for (int32_t i = 0, found = nearby->count; i < found; i++) {
+    Id other = ids[count] = ids[i];
+    QuadMask is_apart = {0};
+#pragma GCC unroll 2
+    for (int line = 0; line < DIM - 1; line++)
+      is_apart |= (paired[other].lines[line] < lows.lines[line]) | (highs.lines[line] < paired[other].lines[line]);
+    count += (quad_bits(is_apart) != 0) & ((other > id) | (~marks[other] & MARK_MOVED));
+  }
+  return count;
+}
+
 // The moving shapes that are near it are listed already.
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const State *state = &world->state;
@@ -254,26 +276,17 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
     shape->clear_at = own->nearby.count == moving ? (uint32_t)state->steps + 1 : 0;
   }
 
-  // Of two shapes that both moved, the one with the lower id finds the pair.
-  const uint8_t *marks = state->shape_marks.at, own_marks = marks[id];
-  const Box *paired = state->paired_boxes.at, before = paired[id];
-  Id *nearby = own->nearby.at;
-  int32_t count = 0;
-  for (int32_t i = 0, found = own->nearby.count; i < found; i++) {
-    Id other = nearby[count] = nearby[i];
-    int is_new = !box_overlaps(before, paired[other]) | (((own_marks | marks[other]) & MARK_RESET) != 0);
-    count += is_new & ((other > id) | !(marks[other] & MARK_MOVED));
-  }
+  int32_t count = keep_new_pairs(state, id, &own->nearby);
   if (count == 0) return;
-  for (int32_t i = 0; i < count; i++) prefetch(shape_at(world, nearby[i]), 1);
+  for (int32_t i = 0; i < count; i++) prefetch(shape_at(world, own->nearby.at[i]), 1);
   Partners partners = partners_of(world, shape);
   for (int32_t i = 0; i < count; i++) {
     Id other = own->nearby.at[i];
     bool has_contact = is_partner(&partners, other) || (partners.has_more && contact_between(world, id, other));
-    // A pair with a mesh is a candidate even while it has contacts.
-    if ((has_contact && !pair_has_mesh(shape, shape_at(world, other))) ||
-        !filters_allow(world, shape, shape_at(world, other)))
-      continue;
+    // A pair with a mesh is listed even while it has contacts.
+    bool has_mesh = pair_has_mesh(shape, shape_at(world, other));
+    if ((has_contact && !has_mesh) || !filters_allow(world, shape, shape_at(world, other))) continue;
+    own->has_mesh_pairs |= has_mesh;
     worker_push(world, own->pairs, candidate_of(world, id, other));
   }
 }
@@ -362,6 +375,20 @@ static void focus_trees(World *world) {
   tree_focus(&state->fixed_tree, box);
 }
 
+static void take_mesh_pairs(World *world, WorkerScratch *own) {
+  int32_t kept = 0;
+  FOR_ITEMS(pair, own->pairs) {
+    if (pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
+      array_push(&world->memory, world->state.mesh_pairs,
+                 (MeshPair){{pair->shapes[0], pair->shapes[1]}, {pair->bodies[0], pair->bodies[1]}});
+    } else {
+      own->pairs.at[kept++] = *pair;
+    }
+  }
+  own->pairs.count = kept;
+  own->has_mesh_pairs = false;
+}
+
 void broad_find_pairs(World *world) {
   Candidates *candidates = &world->state.candidates;
   pileup_release(world);
@@ -376,12 +403,17 @@ void broad_find_pairs(World *world) {
   for (int worker = 0; worker < world->workers; worker++) {
     Candidates *pairs = &world->scratch.workers[worker].pairs;
     int32_t start = candidates->count;
+    if (world->scratch.workers[worker].has_mesh_pairs) take_mesh_pairs(world, &world->scratch.workers[worker]);
     if (pairs->count == 0) continue;
     array_resize(&world->memory, *candidates, (int64_t)start + pairs->count);
     memcpy(candidates->at + start, pairs->at, (size_t)pairs->count * sizeof(Candidate));
     pairs->count = 0;
   }
-  FOR_ITEMS(id, world->state.moved_shapes) world->state.paired_boxes.at[*id] = shape_at(world, *id)->box;
+  // An empty box stays until the narrow phase has dropped that shape's old candidates.
+  FOR_ITEMS(id, world->state.moved_shapes) {
+    Box *paired = &world->state.paired_boxes.at[*id].box;
+    if (!box_is_empty(*paired)) *paired = shape_at(world, *id)->box;
+  }
   pileup_find_pairs(world);
 }
 
@@ -392,11 +424,12 @@ static void clear_marks(Ids *list, uint8_t *marks, uint8_t mark) {
 
 void broad_clear_marks(World *world) {
   // Shapes whose pairs did not fit search again in the next step.
-  if (world->is_overcrowded) {
-    FOR_ITEMS(id, world->state.moved_shapes) world->state.shape_marks.at[*id] |= MARK_RESET;
-  } else {
-    clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED | MARK_RESET);
+  FOR_ITEMS(id, world->state.moved_shapes) {
+    Box *paired = &world->state.paired_boxes.at[*id].box;
+    if (world->is_overcrowded || box_is_empty(*paired))
+      *paired = world->is_overcrowded ? NO_BOX : shape_at(world, *id)->box;
   }
+  if (!world->is_overcrowded) clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
   clear_marks(&world->state.placed_bodies, world->state.body_marks.at, MARK_PLACED);
 }
 

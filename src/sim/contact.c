@@ -280,7 +280,7 @@ void contact_destroy(World *world, Id id) {
 
 void contact_demote(World *world, Id id) {
   const Contact *contact = contact_at(world, id);
-  // A pair with a mesh is a candidate all along.
+  // A pair with a mesh is listed all along.
   if (!has_mesh(world, contact) && pair_is_listed(world, contact->shapes[0], contact->shapes[1]))
     array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
   contact_destroy(world, id);

@@ -171,7 +171,7 @@ static void guard_shape(World *world, const Leg *leg, Id id, WorkerScratch *own,
     const Shape *other = shape_at(world, *other_id);
     if ((shape->flags | other->flags) & SHAPE_SENSOR) {
       if (!leg->host && shapes_may_meet(world, shape, other))
-        worker_push(world, own->pairs, candidate_of(world, id, *other_id));
+        worker_push(world, own->promotions, promotion_of(id, *other_id, NOT_SWEPT));
     } else if (is_wall(leg, other) && box_overlaps(reached, wall_box(world, other)) &&
                shapes_may_meet(world, shape, other)) {
       find_stop_in_pieces(world, &traveller, *other_id, first);

@@ -152,6 +152,7 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
   }
   for (int32_t i = 0; i < island->count; i++) {
     FOR_SHAPES_OF_BODY(shape, world, island->at[i]) {
+      broad_mark_moved(world, shape); // which drops its candidates with what is not awake
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) contact_unlink(world, edge_owner(edge));
       }

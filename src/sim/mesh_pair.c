@@ -1,8 +1,8 @@
-// A convex shape and a mesh are one candidate for as long as their boxes overlap, with a contact for each normal along
+// A convex shape and a mesh are one pair for as long as their boxes overlap, with a contact for each normal along
 // which they touch. They are looked at again only when they may have used up their clearance.
 #include "sim/surface.h"
 
-enum { MAX_PAIR_CONTACTS = 2 * MAX_MESH_MANIFOLDS };
+enum { MAX_PAIR_CONTACTS = 2 * MAX_MESH_MANIFOLDS, MESH_PAIR_GRAIN = 32, MESH_PAIRS_AHEAD = 3 };
 
 typedef struct {
   int count;
@@ -79,17 +79,17 @@ static void match_contacts(const World *world, PairContacts *contacts, const Mes
   }
 }
 
-static void ask_for_contact(World *world, const Candidate *pair, const MeshManifold *geometry, int worker) {
+static void ask_for_contact(World *world, const MeshPair *pair, const MeshManifold *geometry, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
-  Candidate wanted = *pair;
-  wanted.gap = geometry && geometry->is_swept ? geometry->time : NOT_SWEPT;
-  wanted.worker = worker;
-  wanted.manifold = own->mesh_manifolds.count;
+  Promotion wanted = {{pair->shapes[0], pair->shapes[1]},
+                      geometry && geometry->is_swept ? geometry->time : NOT_SWEPT,
+                      worker,
+                      own->mesh_manifolds.count};
   if (geometry) worker_push(world, own->mesh_manifolds, *geometry);
-  worker_push(world, own->pairs, wanted);
+  worker_push(world, own->promotions, wanted);
 }
 
-static void update_contacts(World *world, const Candidate *pair, const Shape *shapes[2], const MeshQuery *query,
+static void update_contacts(World *world, const MeshPair *pair, const Shape *shapes[2], const MeshQuery *query,
                             const MeshManifolds *found, int worker) {
   int side = shape_is_mesh(shapes[1]);
   PairContacts contacts = contacts_of(world, pair->shapes[!side], pair->shapes[side]);
@@ -108,7 +108,7 @@ static void update_contacts(World *world, const Candidate *pair, const Shape *sh
   }
 }
 
-static void look_at_solved_pair(World *world, Candidate *pair, const Shape *shapes[2], int worker) {
+static void look_at_solved_pair(World *world, MeshPair *pair, const Shape *shapes[2], int worker) {
   int side = shape_is_mesh(shapes[1]);
   prefetch(contact_at(world, edge_owner(shapes[!side]->contacts)), sizeof(Contact));
   Party parties[2];
@@ -127,7 +127,7 @@ static void look_at_solved_pair(World *world, Candidate *pair, const Shape *shap
 }
 
 // It has one contact, which watch.c looks after.
-static void look_at_watched_pair(World *world, Candidate *pair, const Shape *shapes[2], float travel, int worker) {
+static void look_at_watched_pair(World *world, MeshPair *pair, const Shape *shapes[2], float travel, int worker) {
   pair->clearance = 0;
   if (contact_between(world, pair->shapes[0], pair->shapes[1])) return;
   Convex first = shape_convex(world, shapes[0]), second = shape_convex(world, shapes[1]);
@@ -143,17 +143,48 @@ static float relative_travel(const Shape *shapes[2], const Motion *a, const Moti
          spin_size(b->angular) * shapes[1]->reach;
 }
 
-void mesh_pair_update(World *world, Candidate *pair, int worker) {
+static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
   const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
   const BodyState *a = state_at(world, pair->bodies[0]), *b = state_at(world, pair->bodies[1]);
   float travel = relative_travel(shapes, &a->velocity, &b->velocity) * world->dt;
-  pair->gap = -FLT_MAX; // a mesh has no one direction, so the pair always comes here
+  enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   pair->clearance -= relative_travel(shapes, &a->move, &b->move);
   if (pair->clearance > travel) return;
   if (pair_is_watched(shapes[0], shapes[1])) {
     look_at_watched_pair(world, pair, shapes, travel, worker);
   } else {
     look_at_solved_pair(world, pair, shapes, worker);
+  }
+}
+
+typedef struct {
+  World *world;
+  int32_t old_count;
+} MeshRound;
+
+// Leaves in scratch.news whether each is to be dropped.
+static void update_mesh_pairs(void *context, int32_t begin, int32_t end, int worker) {
+  const MeshRound *round = context;
+  World *world = round->world;
+  MeshPair *pairs = world->state.mesh_pairs.at;
+  for (int32_t i = begin; i < end; i++) {
+    for (int side = 0; side < 2 && i + MESH_PAIRS_AHEAD < end; side++) {
+      prefetch(shape_at(world, pairs[i + MESH_PAIRS_AHEAD].shapes[side]), sizeof(Shape));
+      prefetch(state_at(world, pairs[i + MESH_PAIRS_AHEAD].bodies[side]), offsetof(BodyState, start_velocity));
+    }
+    bool has_parted = i < round->old_count && !pair_is_listed(world, pairs[i].shapes[0], pairs[i].shapes[1]);
+    if (!has_parted) update_mesh_pair(world, &pairs[i], worker);
+    world->scratch.news.at[i] = has_parted || pair_is_dormant(world, pairs[i].bodies);
+  }
+}
+
+void mesh_pairs_update(World *world, int32_t old_count) {
+  State *state = &world->state;
+  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].mesh_manifolds.count = 0;
+  array_resize(&world->memory, world->scratch.news, state->mesh_pairs.count);
+  world_share(world, update_mesh_pairs, &(MeshRound){world, old_count}, state->mesh_pairs.count, MESH_PAIR_GRAIN);
+  for (int32_t i = state->mesh_pairs.count - 1; i >= 0; i--) {
+    if (world->scratch.news.at[i]) state->mesh_pairs.at[i] = state->mesh_pairs.at[--state->mesh_pairs.count];
   }
 }
 
@@ -164,7 +195,7 @@ static Id empty_contact_of(const World *world, const PairContacts *contacts) {
   return 0;
 }
 
-Id mesh_pair_promote(World *world, const Candidate *pair) {
+Id mesh_pair_promote(World *world, const Promotion *pair) {
   const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
   if (pair_is_watched(shapes[0], shapes[1])) return contact_create(world, pair->shapes[0], pair->shapes[1]);
   int side = shape_is_mesh(shapes[1]);

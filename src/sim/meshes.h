@@ -43,9 +43,9 @@ static inline const Shape *pieces_next(PieceWalk *pieces) {
 
 // mesh_pair.c
 
-// Brings the pair's contacts up to date. Any new one that it needs is left among the worker's pairs.
-INTERNAL void mesh_pair_update(World *world, Candidate *pair, int worker);
-// Makes that contact, and returns it; or 0.
-INTERNAL Id mesh_pair_promote(World *world, const Candidate *pair);
+// Brings the pairs' contacts up to date. Any new ones that they need are left among the workers' promotions.
+INTERNAL void mesh_pairs_update(World *world, int32_t old_count);
+// Makes such a contact, and returns it; or 0.
+INTERNAL Id mesh_pair_promote(World *world, const Promotion *pair);
 // Makes one of a pair's manifolds again, where the parties are.
 INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]);

@@ -2,8 +2,7 @@
 // bodies' movements could have used that distance up.
 #include "sim/sim.h"
 
-enum { TEST_GRAIN = 128, SIFT_AHEAD = 12, TEST_AHEAD = 3 };
-enum { KEEP, DROP = MARK_RESET };
+enum { TEST_GRAIN = 2 * SIFT_RUN, TEST_AHEAD = 3 };
 
 #define OVERLAP_SHARE 1.0F    // of the thinner shape's inner radius
 #define CHEAP_CLEARANCE 0.25F // of the thinner shape: a rough bound that leaves this much is good enough
@@ -33,11 +32,6 @@ static bool would_push(World *world, const Shape *a, const Shape *b, const Path 
   return one_way_allows(world, a, b, gap.normal) && gap.distance < metres(world, NEAR);
 }
 
-// How much of the gap along the pair's normal the coming step may use up.
-static inline float closing_ahead(const Candidate *pair, const BodyState *a, const BodyState *b, float dt) {
-  return vec_dot(pair->normal, vec_sub(a->velocity.linear, b->velocity.linear)) * dt;
-}
-
 static float swing_ahead(const Shape *shape, const BodyState *state, float dt) {
   return spin_size(state->velocity.angular) * dt * shape->reach;
 }
@@ -48,12 +42,15 @@ static bool precesses(const World *world, const Shape *shape, const Path *path) 
          spin_size(state_at(world, shape->body)->velocity.angular) * world->dt > 1.02F * spin_size(path->turn);
 }
 
+static uint16_t reach_share(const Shape *shape, const BodyState *state) {
+  return (uint16_t)min_of(shape->reach * inverse_or_zero(state->reach) * WHOLE_SHARE + 1, INT16_MAX);
+}
+
 // Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
 static bool needs_contact(World *world, Candidate *pair, float *time, int worker) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   const BodyState *state_a = state_at(world, pair->bodies[0]), *state_b = state_at(world, pair->bodies[1]);
   float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
-  bool is_watched = pair_is_watched(a, b);
   Convex first = shape_convex(world, a), second = shape_convex(world, b);
   float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
   float travel = vec_distance(state_a->velocity.linear, state_b->velocity.linear) * dt + swing;
@@ -61,12 +58,13 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   Clearance clearance = convex_clearance(&first, &second, enough, near);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
-  pair->unswept = unswept_closing(world, a, b);
-  pair->shares[0] = a->reach * inverse_or_zero(state_a->reach);
-  pair->shares[1] = b->reach * inverse_or_zero(state_b->reach);
+  pair->shares[0] = reach_share(a, state_a);
+  pair->shares[1] = reach_share(b, state_b);
   *time = NOT_SWEPT;
-  float closing_bound = closing_ahead(pair, state_a, state_b, dt) + swing;
-  if (pair->gap >= near && pair->gap - near > max_of(closing_bound - pair->unswept, 0)) return false;
+  float closing_bound = vec_dot(pair->normal, vec_sub(state_a->velocity.linear, state_b->velocity.linear)) * dt + swing;
+  if (pair->gap - near > max_of(closing_bound, 0)) return false;
+  float unswept = unswept_closing(world, a, b);
+  if (pair->gap - near > max_of(closing_bound - unswept, 0)) return false;
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
   pair->normal = gap.normal;
@@ -76,13 +74,12 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   Path paths[2] = {path_ahead(world, a), path_ahead(world, b)};
   Approach approach = paths_approach(&paths[0], &paths[1]);
   float closing = -vec_dot(approach.shift, gap.normal);
-  if (is_watched) return gap.distance < near + max_of(closing, 0) + approach.spin;
-  bool is_swept = pair->unswept == 0 || closing + approach.spin - gap.distance > pair->unswept;
+  if (pair_is_watched(a, b)) return gap.distance < near + max_of(closing, 0) + approach.spin;
+  bool is_swept = unswept == 0 || closing + approach.spin - gap.distance > unswept;
   if (gap.distance >= near && !is_swept) return false;
   // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
-  Sweep sweep = {
-      .tolerance = touch + 1e-3F * gap.distance, .slack = gap.distance < near ? 0 : pair->unswept, .gap = gap};
+  Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance, .slack = gap.distance < near ? 0 : unswept, .gap = gap};
   if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
     return a->restitution + b->restitution > 0 && (precesses(world, a, &paths[0]) || precesses(world, b, &paths[1]));
   if (!is_swept) return true;
@@ -93,98 +90,74 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
 typedef struct {
   World *world;
   int32_t old_count;
+  Sieve sieve;
 } Round;
 
-static __attribute__((noinline)) void test_closely(World *world, int32_t index, int worker) {
-  Candidate *pair = &world->state.candidates.at[index];
-  uint8_t *verdict = &world->scratch.news.at[index];
+// Returns whether the candidate is done with.
+static bool test_closely(World *world, Candidate *pair, int worker) {
   float time;
-  bool has_slot = state_at(world, pair->bodies[0])->slot | state_at(world, pair->bodies[1])->slot;
-  if (!has_slot && !body_is_active(world, pair->bodies[0]) && !body_is_active(world, pair->bodies[1])) *verdict = DROP;
-  if (pair_has_mesh(shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1]))) {
-    enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
-    mesh_pair_update(world, pair, worker);
-    return;
+  if (needs_contact(world, pair, &time, worker)) {
+    // Few pairs come this near, so only they are checked for a joint.
+    if (!world->state.all_joints.first || !joints_forbid_contact(world, pair->bodies[0], pair->bodies[1]))
+      worker_push(world, world->scratch.workers[worker].promotions,
+                  (Promotion){{pair->shapes[0], pair->shapes[1]}, time});
+    return true;
   }
-  if (!needs_contact(world, pair, &time, worker)) return;
-  *verdict = DROP;
-  // Few pairs come this near, so only they are checked for a joint.
-  if (world->state.all_joints.first && joints_forbid_contact(world, pair->bodies[0], pair->bodies[1])) return;
-  Candidate promoted = *pair;
-  promoted.gap = time;
-  worker_push(world, world->scratch.workers[worker].pairs, promoted);
+  // The sift knows only of moves that the solver made.
+  if ((shape_at(world, pair->shapes[0])->flags | shape_at(world, pair->shapes[1])->flags) & SHAPE_MOVER)
+    pair->gap = -FLT_MAX;
+  return pair_is_dormant(world, pair->bodies);
 }
 
-// Lists the old candidates that need a close look, and drops those whose boxes have parted. It has no branch to guess
-// wrong.
-static __attribute__((noinline)) int sift(World *world, int32_t begin, int32_t end, int32_t *doubtful) {
-  const uint8_t *marks = world->state.shape_marks.at;
-  const BodyState *states = world->state.states.at;
-  Candidate *pairs = world->state.candidates.at;
-  uint8_t *verdicts = world->scratch.news.at;
-  float near = metres(world, NEAR), dt = world->dt;
-  int32_t moved[TEST_GRAIN];
-  int count = 0, moved_count = 0, last = world->state.candidates.count - 1;
-  for (int32_t i = begin; i < end; i++) {
-    Candidate *pair = &pairs[i];
-    const Candidate *later = &pairs[min_int(i + SIFT_AHEAD, last)];
-    prefetch(&states[later->bodies[0]], offsetof(BodyState, origin));
-    prefetch(&states[later->bodies[1]], offsetof(BodyState, origin));
-    const BodyState *a = &states[pair->bodies[0]], *b = &states[pair->bodies[1]];
-    int mark = marks[pair->shapes[0]] | marks[pair->shapes[1]];
-    float sweep = a->move.sweep * pair->shares[0] + b->move.sweep * pair->shares[1];
-    float gap = pair->gap += vec_dot(pair->normal, vec_sub(b->move.linear, a->move.linear)) - sweep;
-    // What a pair may be let off depends on its other contacts, so that lapses with its leash.
-    float unswept = pair->unswept *= (float)(~mark & MARK_MOVED);
-    float least = min_of(gap, gap - (closing_ahead(pair, a, b, dt) + sweep - unswept));
-    verdicts[i] = (uint8_t)(mark & MARK_RESET);
-    moved[moved_count] = doubtful[count] = i;
-    moved_count += mark & MARK_MOVED;
-    count += (least <= near) | ((a->slot | b->slot) == 0);
-  }
-  for (int i = 0; i < moved_count; i++) {
-    const Id *shapes = pairs[moved[i]].shapes;
-    verdicts[moved[i]] |= pair_is_listed(world, shapes[0], shapes[1]) ? KEEP : DROP;
-  }
-  int kept = 0;
-  for (int i = 0; i < count; i++) {
-    doubtful[kept] = doubtful[i];
-    kept += verdicts[doubtful[i]] == KEEP;
-  }
-  return kept;
-}
-
-static void prefetch_pair(const World *world, const Candidate *pair) {
+static inline void prefetch_pair(const World *world, const Candidate *pair) {
+#pragma GCC unroll 2
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, pair->shapes[side]), sizeof(Shape));
-    prefetch(state_at(world, pair->bodies[side]), offsetof(BodyState, start_velocity));
-    prefetch(&body_at(world, pair->bodies[side])->linked, 1);
+    prefetch(state_at(world, pair->bodies[side]), offsetof(BodyState, leash_pace));
   }
+}
+
+static uint64_t first_bits(int count) {
+  return count >= SIFT_RUN ? UINT64_MAX : (UINT64_C(1) << max_int(count, 0)) - 1;
+}
+
+// Appends those of a run that need a close look, which all new ones do. Returns how many.
+static int sift_run(const Round *round, int32_t first, int count, int32_t *doubtful) {
+  World *world = round->world;
+  int old_count = min_int(round->old_count - first, count), listed = 0;
+  Sifted found = {0};
+  if (old_count > 0) found = world->kernels->sift(&round->sieve, world->state.candidates.at + first, old_count);
+  uint64_t is_old = first_bits(old_count);
+  world->scratch.dropped.at[first / SIFT_RUN] = found.parted & is_old;
+  for (uint64_t rest = ((found.doubtful & ~found.parted) | ~is_old) & first_bits(count); rest; rest &= rest - 1)
+    doubtful[listed++] = first + __builtin_ctzll(rest);
+  return listed;
 }
 
 static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
   const Round *round = context;
   World *world = round->world;
-  int32_t doubtful[TEST_GRAIN] = {0};
-  for (int32_t first = begin; first < end; first += TEST_GRAIN) {
-    int32_t last = min_int(first + TEST_GRAIN, end);
-    int count = sift(world, first, min_int(last, round->old_count), doubtful);
-    for (int32_t i = max_int(first, round->old_count); i < last; i++) {
-      world->scratch.news.at[i] = KEEP;
-      doubtful[count++] = i;
-    }
+  Candidate *pairs = world->state.candidates.at;
+  int32_t doubtful[TEST_GRAIN + SIFT_RUN];
+  for (int32_t first = begin; first < end;) {
+    int count = 0;
+    for (; first < end && count < TEST_GRAIN; first += SIFT_RUN)
+      count += sift_run(round, first, min_int(end - first, SIFT_RUN), doubtful + count);
     for (int i = -TEST_AHEAD; i < count; i++) {
-      if (i + TEST_AHEAD < count) prefetch_pair(world, &world->state.candidates.at[doubtful[i + TEST_AHEAD]]);
-      if (i >= 0) test_closely(world, doubtful[i], worker);
+      if (i + TEST_AHEAD < count) prefetch_pair(world, &pairs[doubtful[i + TEST_AHEAD]]);
+      if (i < 0) continue;
+      uint32_t index = (uint32_t)doubtful[i];
+      world->scratch.dropped.at[index / SIFT_RUN] |= (uint64_t)test_closely(world, &pairs[index], worker)
+                                                     << index % SIFT_RUN;
     }
   }
 }
 
 void narrow_gather_pairs(World *world) {
   Scratch *scratch = &world->scratch;
-  Candidates *all = &scratch->workers[0].pairs;
+  Promotions *all = &scratch->workers[0].promotions;
   for (int worker = 1; worker < world->workers; worker++) {
-    Candidates *pairs = &scratch->workers[worker].pairs;
+    Promotions *pairs = &scratch->workers[worker].promotions;
     for (int32_t i = 0; i < pairs->count; i++) array_push(&world->memory, *all, pairs->at[i]);
     pairs->count = 0;
   }
@@ -198,36 +171,37 @@ void narrow_gather_pairs(World *world) {
 }
 
 // The lighter side, whose path a hit bends the more: past its first hit, the rest of that path means nothing.
-static Body *swept_body(const World *world, const Candidate *pair) {
-  const BodyState *a = state_at(world, pair->bodies[0]), *b = state_at(world, pair->bodies[1]);
+static Body *swept_body(const World *world, const Promotion *pair) {
+  Id bodies[2] = {shape_at(world, pair->shapes[0])->body, shape_at(world, pair->shapes[1])->body};
+  const BodyState *a = state_at(world, bodies[0]), *b = state_at(world, bodies[1]);
   bool is_second = a->inverse_mass == b->inverse_mass ? vec_dot(b->velocity.linear, b->velocity.linear) >
                                                             vec_dot(a->velocity.linear, a->velocity.linear)
                                                       : b->inverse_mass > a->inverse_mass;
-  return body_at(world, pair->bodies[is_second]);
+  return body_at(world, bodies[is_second]);
 }
 
 static void find_first_hits(World *world) {
-  const Candidates *pairs = &world->scratch.promoted;
+  const Promotions *pairs = &world->scratch.promoted;
   for (int32_t i = 0; i < pairs->count; i++) {
-    if (pairs->at[i].gap != NOT_SWEPT) swept_body(world, &pairs->at[i])->first_hit = 1;
+    if (pairs->at[i].time != NOT_SWEPT) swept_body(world, &pairs->at[i])->first_hit = 1;
   }
   for (int32_t i = 0; i < pairs->count; i++) {
-    if (pairs->at[i].gap == NOT_SWEPT) continue;
+    if (pairs->at[i].time == NOT_SWEPT) continue;
     Body *body = swept_body(world, &pairs->at[i]);
-    body->first_hit = min_of(body->first_hit, pairs->at[i].gap);
+    body->first_hit = min_of(body->first_hit, pairs->at[i].time);
   }
 }
 
-static void promote(World *world, const Candidate *pair) {
+static void promote(World *world, const Promotion *pair) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   bool has_mesh = pair_has_mesh(a, b);
   if (!has_mesh && a->contacts && b->contacts && contact_between(world, pair->shapes[0], pair->shapes[1])) return;
   Path paths[2];
-  if (pair->gap != NOT_SWEPT) {
+  if (pair->time != NOT_SWEPT) {
     paths[0] = path_ahead(world, a);
     paths[1] = path_ahead(world, b);
     float travel = vec_distance(paths[0].shift, paths[1].shift);
-    if ((pair->gap - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) {
+    if ((pair->time - swept_body(world, pair)->first_hit) * travel > metres(world, 2 * NEAR)) {
       if (!((a->flags | b->flags) & SHAPE_STATIC)) array_push(&world->memory, world->scratch.deferred, *pair);
       if (!has_mesh)
         array_push(&world->memory, world->state.candidates, candidate_of(world, pair->shapes[0], pair->shapes[1]));
@@ -250,8 +224,8 @@ static void promote(World *world, const Candidate *pair) {
   if (id) array_push(&world->memory, world->scratch.impacts.new_contacts, id);
   Gap gap;
   // The impact solver finds for itself where two balls bounce.
-  if (id && !has_mesh && pair->gap != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
-    collide_paths(world, a, b, paths, pair->gap, &contact_at(world, id)->manifold, &gap);
+  if (id && !has_mesh && pair->time != NOT_SWEPT && !(a->restitution + b->restitution > 0 && is_ball_pair(a, b)))
+    collide_paths(world, a, b, paths, pair->time, &contact_at(world, id)->manifold, &gap);
 }
 
 static int count_shapes(const World *world, Id body, int most) {
@@ -293,39 +267,48 @@ static void complete_lone_pairs(World *world) {
   }
 }
 
-// From the back, each hole takes the last candidate. Listing the holes first saves a guess at each one.
-static void drop_candidates(Candidates *pairs, const uint8_t *verdicts) {
-  int32_t holes[TEST_GRAIN] = {0}, count = pairs->count;
-  for (int32_t end = count; end > 0; end -= TEST_GRAIN) {
-    int32_t start = max_int(end - TEST_GRAIN, 0), found = 0;
-    if (!memchr(verdicts + start, DROP, (size_t)(end - start))) continue;
-    for (int32_t i = end - 1; i >= start; i--) {
-      holes[found] = i;
-      found += verdicts[i] == DROP;
+// From the back, each hole takes the last candidate.
+static void drop_candidates(Candidates *pairs, const Keys *dropped) {
+  Candidate *all = pairs->at;
+  int32_t count = pairs->count;
+  for (int32_t run = dropped->count - 1; run >= 0; run--) {
+    for (uint64_t rest = dropped->at[run]; rest;) {
+      int last = SIFT_RUN - 1 - __builtin_clzll(rest);
+      rest ^= UINT64_C(1) << last;
+      all[run * SIFT_RUN + last] = all[--count];
     }
-    for (int i = 0; i < found; i++) pairs->at[holes[i]] = pairs->at[--count];
   }
   pairs->count = count;
 }
 
-void narrow_update(World *world, int32_t old_candidates) {
-  Candidates *pairs = &world->state.candidates;
-  Bytes *verdicts = &world->scratch.news;
-  array_resize(&world->memory, *verdicts, pairs->count);
-  for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].mesh_manifolds.count = 0;
-  world_share(world, test_candidates, &(Round){world, old_candidates}, pairs->count, TEST_GRAIN);
-  drop_candidates(pairs, verdicts->at);
+static void update_candidates(World *world, int32_t old_count) {
+  State *state = &world->state;
+  Candidates *pairs = &state->candidates;
+  if (pairs->count == 0) return;
+  array_reserve(&world->memory, *pairs, padded(pairs->count));
+  memset(pairs->at + pairs->count, 0, (size_t)(padded(pairs->count) - pairs->count) * sizeof(Candidate));
+  array_resize(&world->memory, world->scratch.dropped, (pairs->count + SIFT_RUN - 1) / SIFT_RUN);
+  Sieve sieve = {state->states.at, state->moved_shapes.count ? state->paired_boxes.at : NULL, metres(world, NEAR),
+                 world->dt};
+  world_share(world, test_candidates, &(Round){world, old_count, sieve}, pairs->count, TEST_GRAIN);
+  drop_candidates(pairs, &world->scratch.dropped);
+}
+
+void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs) {
+  update_candidates(world, old_candidates);
+  mesh_pairs_update(world, old_mesh_pairs);
   broad_clear_marks(world);
 
   narrow_gather_pairs(world);
   find_first_hits(world);
   world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
-  const Candidates *promoted = &world->scratch.promoted;
+  const Promotions *promoted = &world->scratch.promoted;
   for (int32_t i = 0; i < promoted->count; i++) {
-    if (i + TEST_AHEAD < promoted->count) {
-      const Candidate *later = &promoted->at[i + TEST_AHEAD];
-      prefetch_pair(world, later);
-      for (int side = 0; side < 2; side++) prefetch(body_at(world, later->bodies[side]), sizeof(Body));
+    for (int side = 0; side < 2 && i + 2 * TEST_AHEAD < promoted->count; side++) {
+      prefetch(shape_at(world, promoted->at[i + 2 * TEST_AHEAD].shapes[side]), sizeof(Shape));
+      Id body = shape_at(world, promoted->at[i + TEST_AHEAD].shapes[side])->body;
+      prefetch(state_at(world, body), offsetof(BodyState, start_velocity));
+      prefetch(body_at(world, body), sizeof(Body));
     }
     promote(world, &promoted->at[i]);
   }

@@ -66,7 +66,8 @@ static void code_marks(Codec *codec) {
     list_if_marked(world, &state->piled, id, marks & MARK_PILED);
   }
   for (Id id = 1; id < state->bodies.count; id++) {
-    uint8_t marks = code_marks_of(codec, state->body_marks.at[id], MARK_UNPLACED | MARK_PLACED | MARK_EMERGING);
+    uint8_t marks =
+        code_marks_of(codec, state->body_marks.at[id], MARK_UNPLACED | MARK_PLACED | MARK_RESET | MARK_EMERGING);
     if (!codec->is_reading) continue;
     state->body_marks.at[id] = marks;
     list_if_marked(world, &state->unplaced_bodies, id, marks & MARK_UNPLACED);

@@ -167,39 +167,66 @@ void code_contacts(Codec *codec) {
 }
 
 // The next step drops its candidates, and finds them again.
-static bool will_search(const World *world, Id id) {
+static bool will_reset(const World *world, Id id) {
   const Shape *shape = shape_at(world, id);
-  uint8_t marks = world->state.shape_marks.at[id];
-  return marks & MARK_MOVED ||
-         (shape->flags & SHAPE_STATIC ? marks : world->state.body_marks.at[shape->body]) & MARK_UNPLACED;
+  if (!(shape->flags & SHAPE_ENABLED) || box_is_empty(world->state.paired_boxes.at[id].box)) return true;
+  return shape->flags & SHAPE_STATIC ? world->state.shape_marks.at[id] & MARK_UNPLACED
+                                     : world->state.body_marks.at[shape->body] & MARK_RESET;
 }
 
-// Their order in the world depends on the threads, and nothing depends on it, so they go by their shapes.
-void code_candidates(Codec *codec) {
+// Most are the shapes' own boxes.
+static void code_paired_boxes(Codec *codec) {
+  State *state = &codec->world->state;
+  for (Id id = 1; id < state->shapes.count; id++) {
+    const Shape *shape = shape_at(codec->world, id);
+    PairedBox paired = state->paired_boxes.at[id];
+    if (code_bit(codec, !codec->is_reading && will_reset(codec->world, id))) {
+      paired.box = NO_BOX;
+    } else if (shape->flags & SHAPE_STATIC || !(state->body_marks.at[shape->body] & (MARK_UNPLACED | MARK_PLACED))) {
+      paired.box = shape->box;
+    } else {
+      code_record(codec, RECORD_PAIRED_BOX, &paired);
+    }
+    if (codec->is_reading) state->paired_boxes.at[id].box = paired.box;
+  }
+}
+
+// Both kinds of pair begin with their shapes and their bodies. Their order in the world depends on the threads, and
+// nothing depends on it, so they go by their shapes.
+static void code_pairs(Codec *codec, RecordKind kind, RawArray *all, size_t size) {
   World *world = codec->world;
-  Candidates *all = &world->state.candidates;
   Ranking *order = &world->scratch.ranking;
   order->count = 0;
   for (int32_t i = 0; i < all->count; i++) {
-    const Id *shapes = all->at[i].shapes;
-    if (!will_search(world, shapes[0]) && !will_search(world, shapes[1]))
+    const Id *shapes = (const Id *)((const char *)all->at + size * (size_t)i);
+    if (!will_reset(world, shapes[0]) && !will_reset(world, shapes[1]))
       array_push(&world->memory, *order, (Ranked){pair_key(shapes[0], shapes[1]), i});
   }
   ranking_sort(&world->memory, order);
+  bool has_mesh = kind == RECORD_MESH_PAIR;
   uint64_t last_key = 0;
   for (int32_t i = 0, count = code_count(codec, order->count); i < count; i++) {
-    Candidate pair = {0};
-    if (!codec->is_reading) pair = all->at[order->at[i].id];
-    code_pair(codec, pair.shapes);
-    if (codec->is_reading) pair = candidate_of(world, pair.shapes[0], pair.shapes[1]);
-    code_record(codec, RECORD_CANDIDATE, &pair);
+    if (codec->is_reading) memory_resize(&world->memory, all, size, i + 1);
+    Id *ids = (Id *)((char *)all->at + size * (size_t)(codec->is_reading ? i : order->at[i].id));
+    if (codec->is_reading) memset(ids, 0, size);
+    code_pair(codec, ids);
+    code_record(codec, kind, ids);
     if (!codec->is_reading) continue;
-    const Shape *a = shape_at(world, pair.shapes[0]), *b = shape_at(world, pair.shapes[1]);
-    uint64_t key = pair_key(pair.shapes[0], pair.shapes[1]);
-    CODEC_REQUIRE(codec, shapes_pass_filters(world, a, b) && key >= last_key + pair_has_mesh(a, b));
-    array_push(&world->memory, *all, pair);
+    const Shape *a = shape_at(world, ids[0]), *b = shape_at(world, ids[1]);
+    uint64_t key = pair_key(ids[0], ids[1]);
+    CODEC_REQUIRE(codec, shapes_pass_filters(world, a, b) && pair_has_mesh(a, b) == has_mesh);
+    CODEC_REQUIRE(codec, pair_is_listed(world, ids[0], ids[1]) && key >= last_key + has_mesh);
+    ids[2] = a->body;
+    ids[3] = b->body;
     last_key = key;
   }
+}
+
+void code_candidates(Codec *codec) {
+  State *state = &codec->world->state;
+  code_paired_boxes(codec);
+  code_pairs(codec, RECORD_CANDIDATE, &state->candidates.raw, sizeof(Candidate));
+  code_pairs(codec, RECORD_MESH_PAIR, &state->mesh_pairs.raw, sizeof(MeshPair));
 }
 
 static void code_regions(Codec *codec) {

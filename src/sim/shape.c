@@ -53,7 +53,7 @@ static Id create_shape(World *world, Id part, Id after) {
   Id id = pool_take(&world->memory, state->shapes), body = part_at(world, part)->body;
   if (id == state->shape_marks.count) {
     array_push(&world->memory, state->shape_marks, 0);
-    array_push(&world->memory, state->paired_boxes, (Box){0});
+    array_push(&world->memory, state->paired_boxes, (PairedBox){0});
   }
   shape_at(world, id)->part = part;
   shape_at(world, id)->body = body;

@@ -153,6 +153,12 @@ static inline bool body_is_active(const World *world, Id body) {
          (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
 }
 
+// Such a pair is not kept. It is found again when one of them wakes.
+static inline bool pair_is_dormant(const World *world, const Id bodies[2]) {
+  return !(state_at(world, bodies[0])->slot | state_at(world, bodies[1])->slot) && !body_is_active(world, bodies[0]) &&
+         !body_is_active(world, bodies[1]);
+}
+
 // compose.c: moving parts between bodies.
 
 INTERNAL void part_detach(World *world, Id part);
@@ -203,8 +209,11 @@ INTERNAL void broad_collect(World *world, Box box, Ids *found);
 INTERNAL bool shapes_pass_filters(const World *world, const Shape *a, const Shape *b);
 INTERNAL bool shapes_may_meet(const World *world, const Shape *a, const Shape *b);
 
+static inline bool box_is_empty(Box box) { return box.min.x > box.max.x; }
+
+// Whether the last search for pairs took this one in, and nothing has had it dropped since.
 static inline bool pair_is_listed(const World *world, Id a, Id b) {
-  return box_overlaps(world->state.paired_boxes.at[a], world->state.paired_boxes.at[b]);
+  return box_overlaps(world->state.paired_boxes.at[a].box, world->state.paired_boxes.at[b].box);
 }
 
 // Candidates take a body's spin from its last move, so a faster spin needs new ones.
@@ -216,6 +225,10 @@ static inline bool body_has_spun_up(const World *world, const BodyState *state) 
 static inline Candidate candidate_of(const World *world, Id a, Id b) {
   Id low = a < b ? a : b, high = a < b ? b : a;
   return (Candidate){.shapes = {low, high}, .bodies = {shape_at(world, low)->body, shape_at(world, high)->body}};
+}
+
+static inline Promotion promotion_of(Id a, Id b, float time) {
+  return (Promotion){{min_int(a, b), max_int(a, b)}, time};
 }
 
 // crowd.c: searches of the moving tree that are quick where very many boxes overlap.
@@ -247,8 +260,8 @@ INTERNAL Ranking *pileup_list_left_out(World *world, Id body);
 
 // narrow.c: from candidates to contacts.
 
-INTERNAL void narrow_update(World *world, int32_t old_candidates);
-// Moves the workers' pairs to scratch.promoted, in an order that no thread had a say in.
+INTERNAL void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs);
+// Moves the workers' promotions to scratch.promoted, in an order that no thread had a say in.
 INTERNAL void narrow_gather_pairs(World *world);
 
 // sweep.c: when moving shapes meet.
@@ -460,14 +473,13 @@ INTERNAL void impacts_report(World *world);
 INTERNAL void solve_step(World *world);
 INTERNAL void news_act(World *world);
 
-// The index of the next byte with news, or `count`. The bytes are padded to a multiple of eight.
+// The index of the next byte with news, or at least `count`. The bytes are padded to a multiple of eight.
 static inline int32_t next_news(const uint8_t *news, int32_t index, int32_t count) {
   for (; index < count; index = (index | 7) + 1) {
     uint64_t eight;
     memcpy(&eight, news + (index & ~7), sizeof eight);
-    for (int32_t i = index; eight && i <= (index | 7); i++) {
-      if (news[i]) return i;
-    }
+    eight >>= 8 * (index & 7);
+    if (eight) return index + __builtin_ctzll(eight) / 8;
   }
   return count;
 }

@@ -46,7 +46,9 @@ static const StateField STATE_TABLE[] = {
     BY_HAND(efforts.alarms),
     BY_HAND(shape_marks),
     BY_HAND(body_marks),
+    BY_HAND(paired_boxes),
     BY_HAND(candidates),
+    BY_HAND(mesh_pairs),
     BY_HAND(notices),
     BY_HAND(removed_parts),
     BY_HAND(parts_to_release),
@@ -285,12 +287,25 @@ static const StateField CONTACT_TABLE[] = {
 static const StateField CANDIDATE_TABLE[] = {
     FLOATS(normal, MOST_UNIT),
     FLOATS(gap, FLT_MAX),
-    SIZES(shares, MOST_UNIT),
-    FLOATS(unswept, FLT_MAX),
+    WHOLE(shares[0], INT16_MAX),
+    WHOLE(shares[1], INT16_MAX),
     BY_HAND(shapes),
     REBUILT(bodies),
     {0},
 };
+#undef RECORD
+
+#define RECORD MeshPair
+static const StateField MESH_PAIR_TABLE[] = {
+    FLOATS(clearance, FLT_MAX),
+    BY_HAND(shapes),
+    REBUILT(bodies),
+    {0},
+};
+#undef RECORD
+
+#define RECORD PairedBox
+static const StateField PAIRED_BOX_TABLE[] = {FLOATS(box, MOST_LENGTH), {0}};
 #undef RECORD
 
 #define MOUNT_FIELDS_OF(side)                                                                                          \
@@ -419,6 +434,7 @@ const StateField *record_fields(RecordKind kind) {
       [RECORD_SHAPE] = SHAPE_TABLE,           [RECORD_BODY] = BODY_TABLE,
       [RECORD_BODY_STATE] = BODY_STATE_TABLE, [RECORD_STANDING] = STANDING_TABLE,
       [RECORD_FOOTING] = FOOTING_TABLE,       [RECORD_CONTACT] = CONTACT_TABLE,
+      [RECORD_PAIRED_BOX] = PAIRED_BOX_TABLE, [RECORD_MESH_PAIR] = MESH_PAIR_TABLE,
       [RECORD_CANDIDATE] = CANDIDATE_TABLE,   [RECORD_JOINT] = JOINT_TABLE,
       [RECORD_REGION] = REGION_TABLE,         [RECORD_HOOK] = HOOK_TABLE,
       [RECORD_MEETING] = MEETING_TABLE,

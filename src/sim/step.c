@@ -28,8 +28,8 @@ void step_begin(World *world, double dt) {
 // In units of about what a body costs in the plane. The search for pairs is taken to cost what it last did.
 static int64_t work_ahead(const World *world) {
   const State *state = &world->state;
-  int64_t work = state->awake.count + state->candidates.count / 4 + world->scratch.search_work +
-                 3 * (int64_t)state->direct_joints.count + state->iterative_joints;
+  int64_t work = state->awake.count + state->candidates.count / 4 + state->mesh_pairs.count +
+                 world->scratch.search_work + 3 * (int64_t)state->direct_joints.count + state->iterative_joints;
   for (int group = GROUP_FIRST_COLOR; group < CONTACT_GROUPS; group++) work += state->contact_groups[group].count;
   return (DIM - 1) * work;
 }
@@ -38,7 +38,7 @@ void step_collide(World *world) {
   stage_end(world, STAGE_SCRIPT);
   uint64_t float_mode = cpu_enter_float_mode();
   world_begin_shift(world, work_ahead(world));
-  int32_t old_candidates = world->state.candidates.count;
+  int32_t old_candidates = world->state.candidates.count, old_mesh_pairs = world->state.mesh_pairs.count;
   broad_settle(world);
   mechanisms_find(world);
   broad_find_pairs(world);
@@ -46,7 +46,7 @@ void step_collide(World *world) {
       4 * (int64_t)world->state.moved_shapes.count + world->state.candidates.count - old_candidates;
   emergences_update(world);
   stage_end(world, STAGE_BROAD);
-  narrow_update(world, old_candidates);
+  narrow_update(world, old_candidates, old_mesh_pairs);
   world_end_shift(world);
   cpu_leave_float_mode(float_mode);
   stage_end(world, STAGE_NARROW);

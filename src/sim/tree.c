@@ -8,10 +8,9 @@ enum {
   CAST_STACK = 512,
 };
 
-#define NO_BOX ((Box){vec_all(FLT_MAX), vec_all(-FLT_MAX)})
-
 static Box child_box(const TreeNode *node, int index) {
   Box box;
+#pragma GCC unroll 3
   for (int axis = 0; axis < DIM; axis++) {
     box.min.raw[axis] = node->min[axis][index];
     box.max.raw[axis] = node->max[axis][index];
@@ -20,10 +19,23 @@ static Box child_box(const TreeNode *node, int index) {
 }
 
 static void set_child_box(TreeNode *node, int index, Box box) {
+#pragma GCC unroll 3
   for (int axis = 0; axis < DIM; axis++) {
     node->min[axis][index] = box.min.raw[axis];
     node->max[axis][index] = box.max.raw[axis];
   }
+}
+
+// Unused places hold an empty box, so all are read.
+static inline Box node_bounds(const TreeNode *node) {
+  Box bounds;
+#pragma GCC unroll 3
+  for (int axis = 0; axis < DIM; axis++) {
+    const Quad *min = (const Quad *)node->min[axis], *max = (const Quad *)node->max[axis];
+    bounds.min.raw[axis] = -quad_largest(-quad_min(quad_min(min[0], min[1]), quad_min(min[2], min[3])));
+    bounds.max.raw[axis] = quad_largest(quad_max(quad_max(max[0], max[1]), quad_max(max[2], max[3])));
+  }
+  return bounds;
 }
 
 static TreeItem child_item(const TreeNode *node, int index) {
@@ -68,10 +80,10 @@ static Id new_node(Forester *forester, Tree *tree, bool is_leaf) {
 }
 
 // Makes each ancestor's box exact again, stopping at the first that is.
-static void refit(const Forester *forester, Tree *tree, const TreeNode *node) {
+static void refit(Tree *tree, const TreeNode *node) {
   while (node->place) {
     TreeNode *parent = node_at(tree, node->place);
-    Box bounds = forester->kernels->bounds(node), before = child_box(parent, node->place % TREE_WIDTH);
+    Box bounds = node_bounds(node), before = child_box(parent, node->place % TREE_WIDTH);
     if (box_holds(before, bounds) && box_holds(bounds, before)) return;
     set_child_box(parent, node->place % TREE_WIDTH, bounds);
     node = parent;
@@ -132,10 +144,10 @@ static void add_child(Forester *forester, Tree *tree, Id id, Id child, Box box) 
     empty_node(node);
     for (int i = 0; i <= TREE_WIDTH; i++)
       append_child(tree, i < TREE_WIDTH / 2 ? id : sibling, items[i].id, items[i].box);
-    refit(forester, tree, node);
+    refit(tree, node);
     id = node->place / TREE_WIDTH;
     child = sibling;
-    box = forester->kernels->bounds(&tree->nodes.at[sibling]);
+    box = node_bounds(&tree->nodes.at[sibling]);
   }
   append_child(tree, id, child, box);
   enlarge(tree, &tree->nodes.at[id], box);
@@ -158,7 +170,7 @@ static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
       set_child(tree, id, place % TREE_WIDTH, node->children[last], child_box(node, last));
     set_child_box(node, last, NO_BOX);
     if (last > 0) {
-      refit(forester, tree, node);
+      refit(tree, node);
       return id;
     }
     place = node->place;
@@ -200,7 +212,7 @@ void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
   }
   expire_summaries(tree, leaf);
   set_child_box(leaf, place % TREE_WIDTH, box);
-  refit(forester, tree, leaf);
+  refit(tree, leaf);
 }
 
 void tree_remove(Forester *forester, Tree *tree, Id item) {
@@ -217,7 +229,7 @@ static void build_children(Forester *forester, Tree *tree, Id parent, TreeItem *
                            int64_t capacity) {
   if (shares == 1) {
     Id child = build_node(forester, tree, items, count, capacity);
-    append_child(tree, parent, child, forester->kernels->bounds(&tree->nodes.at[child]));
+    append_child(tree, parent, child, node_bounds(&tree->nodes.at[child]));
     return;
   }
   int32_t low = (int32_t)((int64_t)count * (shares / 2) / shares);

@@ -284,22 +284,18 @@ typedef struct {
   };
 } Contact;
 
-// Two shapes whose boxes overlap, with a lower bound on their distance along a direction.
+// A mesh and a shape whose box overlaps its own.
 typedef struct {
   Id shapes[2], bodies[2];
-  Vec normal;
-  float gap; // of one being promoted: when they will meet
-  union {
-    float shares[2]; // each shape's reach, as a share of its body's
-    struct {
-      int32_t worker, manifold; // of one with a mesh that is being promoted: where its manifold is
-    };
-  };
-  union {
-    float unswept;   // how far the pair may close in a step and not be swept
-    float clearance; // of one with a mesh: how far it may move before it is looked at again
-  };
-} Candidate;
+  float clearance; // how far it may move before it is looked at again
+} MeshPair;
+
+// A pair that needs a contact.
+typedef struct {
+  Id shapes[2];
+  float time;               // at which they will meet, or NOT_SWEPT
+  int32_t worker, manifold; // where its manifold is, if it has a mesh
+} Promotion;
 
 // One end of a joint, in its part's frame.
 typedef struct {

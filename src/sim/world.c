@@ -36,7 +36,7 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   pool_take(memory, state->hooks);
   pool_take(memory, state->meetings);
   array_push(memory, state->shape_marks, 0);
-  array_push(memory, state->paired_boxes, (Box){0});
+  array_push(memory, state->paired_boxes, (PairedBox){0});
   array_push(memory, state->body_marks, 0);
   array_push(memory, state->awake, 0);
   array_push(memory, state->last_standing, (Motion){0});
@@ -97,6 +97,7 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->hosts, 64);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
+    array_reserve(&world->memory, own->promotions, 1);
     array_reserve(&world->memory, own->mesh_manifolds, 1);
   }
 }

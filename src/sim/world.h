@@ -28,7 +28,7 @@ typedef struct {
 // Marks outlive the record that they are on, so a slot is never in a list twice.
 enum {
   MARK_MOVED = 1,      // a shape that must search for new pairs
-  MARK_RESET = 64,     // a shape, or a body of shapes, whose old candidates are to be dropped and found again
+  MARK_RESET = 64,     // a body whose candidates are to be found afresh, once it has its new boxes
   MARK_UNPLACED = 2,   // a shape or body whose boxes must be worked out again
   MARK_GUARDED = 8,    // a body that is listed for the guard
   MARK_ENCLOSED = 16,  // a body that is listed for the guard against moving bodies
@@ -38,6 +38,7 @@ enum {
 };
 
 typedef ARRAY(Candidate) Candidates;
+typedef ARRAY(Promotion) Promotions;
 
 // The filters of the shapes under a node of a tree.
 typedef struct {
@@ -122,8 +123,9 @@ typedef struct {
   uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
   Bytes shape_marks, body_marks;
   Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
-  ARRAY(Box) paired_boxes; // by shape: its box at the last search for pairs
+  ARRAY(PairedBox) paired_boxes; // by shape
   Candidates candidates;
+  ARRAY(MeshPair) mesh_pairs;
   Map contact_map;
 
   List hook_lists[EVENT_COUNT]; // the world's, and every step handler and timer
@@ -178,6 +180,8 @@ typedef struct {
   Ids crowded, hosts;
   Ids enclosed; // bodies whose ways are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
+  bool has_mesh_pairs; // among those
+  Promotions promotions;
   ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
 } WorkerScratch;
 
@@ -253,8 +257,9 @@ typedef struct {
   Vec query_origin;
   Ids targets;
   Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
-  Candidates promoted;
-  Candidates deferred; // moving pairs that would meet, were it not for an earlier hit
+  Keys dropped;                               // a bit for each candidate
+  Promotions promoted;
+  Promotions deferred; // moving pairs that would meet, were it not for an earlier hit
   Bytes coded;         // the solver's memory, as it is written
   SavedHooks listed_hooks;
   Map joined; // the pairs of efforts.joiners, as it is read

@@ -3,6 +3,7 @@
 
 // These are written for any dimension, and take its types from the header above.
 #include "base/formula_kernel.h"
+#include "generic/sift_kernel.h"
 #include "generic/tree_kernels.h"
 
 const Kernels KERNELS = {
@@ -10,6 +11,7 @@ const Kernels KERNELS = {
     .contacts = {{contacts_prepare, contacts_warm, contacts_push, contacts_relax}, sizeof(ContactRow) / LANES},
     .joints = {{{joints_prepare, joints_warm, joints_push, joints_relax}, sizeof(JointRow) / LANES}},
     .mechanisms = {{mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
-    .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes, tree_bounds_lanes},
+    .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes},
+    .sift = sift_lanes,
     .formula = formula_run_lanes,
 };

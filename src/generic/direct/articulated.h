@@ -1,7 +1,7 @@
 // Solves a System that is a tree of pins, in floats, in time that is linear in its joints (after Featherstone's
 // articulated-body method). Joints come leaves first. Each link has the response W to an impulse that it would have if
-// the rows so far were met, which begins as M^-1. A row has the response g = W J^T and the pivot d = J g + G, and once it
-// is met, W loses g g^T / d. That is L D L^T with the entries of L left as J g / d.
+// the rows so far were met, which begins as M^-1. A row has the response g = W J^T and the pivot d = J g + G, and once
+// it is met, W loses g g^T / d. That is L D L^T with the entries of L left as J g / d.
 #pragma once
 
 #include "generic/direct/system.h"
@@ -66,7 +66,8 @@ LANES_INLINE Response own_response(const Link *link) {
   Response response;
   FOR_AXES(i) FOR_FREEDOMS(j) response.at[symmetric_index(i, j)] = splat(0);
   FOR_AXES(i) response.at[symmetric_index(i, i)] = link->inverse_mass;
-  FOR_SPINS(i) FOR_SPINS(j) response.at[symmetric_index(DIM + i, DIM + j)] = link->inverse_inertia[i][j] * link->spin_scale;
+  FOR_SPINS(i)
+  FOR_SPINS(j) response.at[symmetric_index(DIM + i, DIM + j)] = link->inverse_inertia[i][j] * link->spin_scale;
   return response;
 }
 

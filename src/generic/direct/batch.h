@@ -21,8 +21,8 @@ LANES_INLINE Mechanisms lay_out(const Solver *solver, const Pattern *pattern, ch
 
 size_t mechanisms_size(const Pattern *pattern) {
   return sizeof(Summary) + sizeof(DirectJoint) * (size_t)pattern->joint_count +
-         sizeof(Link) * (size_t)pattern->link_count + sizeof(Row) * (size_t)pattern->row_count +
-         factors_size(pattern) + (size_t)4 * 64;
+         sizeof(Link) * (size_t)pattern->link_count + sizeof(Row) * (size_t)pattern->row_count + factors_size(pattern) +
+         (size_t)4 * 64;
 }
 
 // Spare lanes repeat the first mechanism, and are never stored.

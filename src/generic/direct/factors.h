@@ -6,7 +6,9 @@
 
 LANES_INLINE bool is_articulated(const System *system) { return system->pattern->is_well_conditioned; }
 
-static size_t factors_size(const Pattern *pattern) { return (pattern->is_well_conditioned ? tree_size : ldl_size)(pattern); }
+static size_t factors_size(const Pattern *pattern) {
+  return (pattern->is_well_conditioned ? tree_size : ldl_size)(pattern);
+}
 
 static void system_clear(const System *system) {
   if (!is_articulated(system)) ldl_clear(system);
@@ -24,7 +26,9 @@ static void system_factor(const System *system, bool is_whole) {
 }
 
 // Meets every active row, in the given lanes. The others do not change by a bit.
-static void system_solve(const System *system, Mask lanes) { (is_articulated(system) ? tree_solve : ldl_solve)(system, lanes); }
+static void system_solve(const System *system, Mask lanes) {
+  (is_articulated(system) ? tree_solve : ldl_solve)(system, lanes);
+}
 
 // Changes the links' velocities to match. The row is no pin's.
 static void row_set_impulse(const System *system, int32_t index, int i, Lanes impulse) {
@@ -37,4 +41,6 @@ static void row_set_impulse(const System *system, int32_t index, int i, Lanes im
 }
 
 // Adds the rows' present impulses to the links' velocities.
-static void system_warm_start(const System *system) { (is_articulated(system) ? tree_warm_start : ldl_warm_start)(system); }
+static void system_warm_start(const System *system) {
+  (is_articulated(system) ? tree_warm_start : ldl_warm_start)(system);
+}

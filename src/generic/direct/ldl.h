@@ -1,5 +1,5 @@
-// Solves any System by a sparse L D L^T. That is in doubles, since a mass ratio of 10^4 on a long lever leaves a float no
-// digits.
+// Solves any System by a sparse L D L^T. That is in doubles, since a mass ratio of 10^4 on a long lever leaves a float
+// no digits.
 #pragma once
 
 #include "base/wides.h"

@@ -43,7 +43,6 @@ typedef struct {
 
 LANES_INLINE bool row_is_rigid(RowDef def) { return (def.kind == ROW_HOLD && !def.is_capped) || row_is_one_sided(def); }
 
-
 // A row's coordinate, from its rest value. Spring rows are mixed so that their mass matrix is diagonal.
 LANES_INLINE void pick_coordinate(const DirectJoint *joint, RowDef def, const JointGeometry *geometry,
                                   int springs_before, const Coordinates *const *springs, Coordinates *out) {

@@ -18,7 +18,8 @@ typedef struct {
 } Link;
 
 // While a row is active, its impulse is whatever makes  rate + curvature + compliance (impulse - reference)  equal to
-// `low`, or to `high` if it is a limit whose side is negative. While it is not, its impulse is its side times its bound.
+// `low`, or to `high` if it is a limit whose side is negative. While it is not, its impulse is its side times its
+// bound.
 typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low, high, side, bound;
