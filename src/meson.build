@@ -101,6 +101,7 @@ sources_2d = [
 ]
 kernel_sources_2d = [
   'd2/kernels/bodies.c',
+  'd2/kernels/candidates.c',
   'd2/kernels/contacts.c',
   'd2/kernels/direct.c',
   'd2/kernels/lines.c',
@@ -135,6 +136,7 @@ sources_3d = [
 ]
 kernel_sources_3d = [
   'd3/kernels/bodies.c',
+  'd3/kernels/candidates.c',
   'd3/kernels/contacts.c',
   'd3/kernels/direct.c',
   'd3/kernels/joints.c',

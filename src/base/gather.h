@@ -106,6 +106,25 @@ LANES_INLINE void scatter(void *base, const Places *places, Quads quads) {
 #undef RECORD
 #endif
 
+// Of records that are several lines long.
+LANES_INLINE void gather_lines(const void *base, const Places *places, size_t size, Lanes *floats) {
+#pragma GCC unroll 3
+  for (size_t line = 0; line < size / sizeof(Quad); line++) {
+    Quads four = gather((const Quad *)base + line, places);
+    floats[4 * line] = four.x;
+    floats[4 * line + 1] = four.y;
+    floats[4 * line + 2] = four.z;
+    floats[4 * line + 3] = four.w;
+  }
+}
+
+// One float of each record, whose offset is a constant.
+LANES_INLINE Lanes gather_float(const void *base, const Places *places, size_t offset) {
+  Lanes line[4];
+  gather_lines((const Quad *)base + offset / sizeof(Quad), places, sizeof(Quad), line);
+  return line[offset % sizeof(Quad) / sizeof(float)];
+}
+
 // Makes the compiler keep `places` in memory: reloading an offset is cheaper than extracting it.
 LANES_INLINE void spill(Places *places) {
 #if LANES > 1

@@ -16,11 +16,26 @@ static void set_segment(Hull *hull, Vec p, Vec q) {
   Vec axis = direction_of(vec_sub(q, p)), side = vec_neg(vec_perp(axis));
   if (vec_is_zero(axis)) return;
   hull->count = 4;
-  hull->outer = vec_distance(p, q) / 2;
+  hull->outer = hull->half.x = vec_distance(p, q) / 2;
+  hull->axes = (Rot){axis.x, axis.y};
   set_corner(&hull->few, 0, p, side);
   set_corner(&hull->few, 1, q, axis);
   set_corner(&hull->few, 2, q, vec_neg(side));
   set_corner(&hull->few, 3, p, vec_neg(axis));
+}
+
+// The least box that lies along one of the first few faces.
+static void fit_box(Hull *hull, const Convex *convex) {
+  enum { FACES_TRIED = 4 };
+  for (int face = 0; face < min_int(hull->count, FACES_TRIED); face++) {
+    Rot axes = {normal_at(convex, face).x, normal_at(convex, face).y};
+    Vec half = vec_all(0);
+    for (int i = 0; i < hull->count; i++)
+      half = vec_max(half, vec_abs(rot_undo(axes, vec_sub(corner_at(convex, i), hull->center))));
+    if (face > 0 && half.x * half.y >= hull->half.x * hull->half.y) continue;
+    hull->half = half;
+    hull->axes = axes;
+  }
 }
 
 static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count) {
@@ -41,6 +56,7 @@ static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *point
   }
   hull->count = count;
   hull->inner += max_of(inner, 0);
+  fit_box(hull, &(Convex){hull, corners});
 }
 
 void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius) {

@@ -1,23 +1,7 @@
-// A convex piece: a core of points, grown by a radius. One point makes a circle. Two make a capsule
-// or a segment, kept as a four-sided polygon whose ends have no length, so that SAT tries their axis too.
+// Making and reading convex pieces.
 #pragma once
 
-#include "base/heap.h"
-#include "d2/space.h"
-
-// Four corners, and the outward normals of the edges that start at them. The last group is padded.
-typedef struct {
-  Quad x, y, normal_x, normal_y;
-} Corners;
-
-typedef struct {
-  int32_t count;
-  float radius;
-  Vec center;
-  float inner, outer; // radii about the centre: the first fits inside, the second holds the core
-  Blob many;          // all the corners, if there are more than four
-  Corners few;
-} Hull;
+#include "d2/hull_record.h"
 
 // A hull in a place. It is valid until the heap next grows.
 typedef struct {
@@ -47,6 +31,7 @@ static inline Hull hull_of_ball(Vec center, float radius) {
   return (Hull){.count = 1,
                 .radius = radius,
                 .center = center,
+                .axes = {1, 0},
                 .inner = radius,
                 .few = {.x = {center.x, center.x, center.x, center.x}, .y = {center.y, center.y, center.y, center.y}}};
 }

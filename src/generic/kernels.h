@@ -14,6 +14,8 @@ INTERNAL BodyKernel bodies_begin, bodies_accelerate, bodies_move, bodies_end;
 INTERNAL BatchKernel contacts_prepare, contacts_warm, contacts_push, contacts_relax;
 INTERNAL MechanismKernel mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax;
 INTERNAL size_t mechanisms_size(const Pattern *pattern);
+INTERNAL Sifted candidates_sift(const Sieve *shared, Candidate *pairs, int count);
+INTERNAL int candidates_part(const Sieve *shared, Candidate *pairs, int32_t *listed, int count);
 
 enum { QUARTER_ROW = (LANES + 3) / 4 };
 

@@ -154,6 +154,10 @@ typedef union {
 typedef struct {
   const BodyState *states;
   const PairedBox *boxes; // NULL if none has changed
+  // Into the record of the first shape. The second is a line that has the flags first and the reach third.
+  const char *hulls, *traits;
+  uint32_t shape_size;
+  int32_t doubted_flags; // a shape with one of these is never found to be clear
   float near, dt;
 } Sieve;
 
@@ -171,6 +175,9 @@ typedef struct {
   TreeKernels tree;
   // Brings the gaps of up to SIFT_RUN candidates up to date. They are padded to a multiple of WIDEST.
   Sifted (*sift)(const Sieve *sieve, Candidate *pairs, int count);
+  // Gives the listed candidates new gaps from their shapes' oriented boxes. It keeps in the list those that may still
+  // come near in this step, or that have no body awake, and returns how many. The list has room to be padded.
+  int (*part)(const Sieve *sieve, Candidate *pairs, int32_t *listed, int count);
   // Works out each term that is not a constant or an input, over one tile.
   void (*formula)(const Term *terms, int32_t count, Tile *tiles);
 } Kernels;

@@ -42,10 +42,6 @@ static bool precesses(const World *world, const Shape *shape, const Path *path) 
          spin_size(state_at(world, shape->body)->velocity.angular) * world->dt > 1.02F * spin_size(path->turn);
 }
 
-static uint16_t reach_share(const Shape *shape, const BodyState *state) {
-  return (uint16_t)min_of(shape->reach * inverse_or_zero(state->reach) * WHOLE_SHARE + 1, INT16_MAX);
-}
-
 // Decides whether the pair needs a contact in this step, and if it is swept, when it meets.
 static bool needs_contact(World *world, Candidate *pair, float *time, int worker) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
@@ -58,8 +54,6 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   Clearance clearance = convex_clearance(&first, &second, enough, near);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
-  pair->shares[0] = reach_share(a, state_a);
-  pair->shares[1] = reach_share(b, state_b);
   *time = NOT_SWEPT;
   float closing_bound = vec_dot(pair->normal, vec_sub(state_a->velocity.linear, state_b->velocity.linear)) * dt + swing;
   if (pair->gap - near > max_of(closing_bound, 0)) return false;
@@ -138,11 +132,12 @@ static void test_candidates(void *context, int32_t begin, int32_t end, int worke
   const Round *round = context;
   World *world = round->world;
   Candidate *pairs = world->state.candidates.at;
-  int32_t doubtful[TEST_GRAIN + SIFT_RUN];
+  int32_t doubtful[TEST_GRAIN + SIFT_RUN + WIDEST];
   for (int32_t first = begin; first < end;) {
     int count = 0;
     for (; first < end && count < TEST_GRAIN; first += SIFT_RUN)
       count += sift_run(round, first, min_int(end - first, SIFT_RUN), doubtful + count);
+    count = world->kernels->part(&round->sieve, pairs, doubtful, count);
     for (int i = -TEST_AHEAD; i < count; i++) {
       if (i + TEST_AHEAD < count) prefetch_pair(world, &pairs[doubtful[i + TEST_AHEAD]]);
       if (i < 0) continue;
@@ -288,8 +283,15 @@ static void update_candidates(World *world, int32_t old_count) {
   array_reserve(&world->memory, *pairs, padded(pairs->count));
   memset(pairs->at + pairs->count, 0, (size_t)(padded(pairs->count) - pairs->count) * sizeof(Candidate));
   array_resize(&world->memory, world->scratch.dropped, (pairs->count + SIFT_RUN - 1) / SIFT_RUN);
-  Sieve sieve = {state->states.at, state->moved_shapes.count ? state->paired_boxes.at : NULL, metres(world, NEAR),
-                 world->dt};
+  _Static_assert(offsetof(Shape, flags) % 16 == 0 && offsetof(Shape, reach) == offsetof(Shape, flags) + 8, "one line");
+  Sieve sieve = {.states = state->states.at,
+                 .boxes = state->moved_shapes.count ? state->paired_boxes.at : NULL,
+                 .hulls = (const char *)&state->shapes.at->hull,
+                 .traits = (const char *)&state->shapes.at->flags,
+                 .shape_size = sizeof(Shape),
+                 .doubted_flags = SHAPE_MOVER,
+                 .near = metres(world, NEAR),
+                 .dt = world->dt};
   world_share(world, test_candidates, &(Round){world, old_count, sieve}, pairs->count, TEST_GRAIN);
   drop_candidates(pairs, &world->scratch.dropped);
 }

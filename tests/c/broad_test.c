@@ -55,8 +55,9 @@ static bool is_candidate(const World *world, Id a, Id b) {
   for (int32_t i = 0; i < all->count; i++) {
     if (pair_key(all->at[i].shapes[0], all->at[i].shapes[1]) == pair_key(a, b)) return true;
   }
-  FOR_ITEMS(pair, world->state.mesh_pairs) {
-    if (pair_key(pair->shapes[0], pair->shapes[1]) == pair_key(a, b)) return true;
+  for (int32_t i = 0; i < world->state.mesh_pairs.count; i++) {
+    const Id *shapes = world->state.mesh_pairs.at[i].shapes;
+    if (pair_key(shapes[0], shapes[1]) == pair_key(a, b)) return true;
   }
   return false;
 }

@@ -3,7 +3,6 @@
 
 // These are written for any dimension, and take its types from the header above.
 #include "base/formula_kernel.h"
-#include "generic/sift_kernel.h"
 #include "generic/tree_kernels.h"
 
 const Kernels KERNELS = {
@@ -13,6 +12,7 @@ const Kernels KERNELS = {
                [RIG_LINE] = {{lines_prepare, lines_warm, lines_push, lines_relax}, sizeof(LineRow) / LANES}},
     .mechanisms = {{mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
     .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes},
-    .sift = sift_lanes,
+    .sift = candidates_sift,
+    .part = candidates_part,
     .formula = formula_run_lanes,
 };

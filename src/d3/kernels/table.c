@@ -3,7 +3,6 @@
 
 // These are written for any dimension, and take its types from the header above.
 #include "base/formula_kernel.h"
-#include "generic/sift_kernel.h"
 #include "generic/tree_kernels.h"
 
 const Kernels KERNELS = {
@@ -12,6 +11,7 @@ const Kernels KERNELS = {
     .joints = {{{joints_prepare, joints_warm, joints_push, joints_relax}, sizeof(JointRow) / LANES}},
     .mechanisms = {{mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
     .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes},
-    .sift = sift_lanes,
+    .sift = candidates_sift,
+    .part = candidates_part,
     .formula = formula_run_lanes,
 };

@@ -36,4 +36,3 @@ LANES_INLINE Lanes lanes_clamp(Lanes a, float low, float high) {
 }
 LANES_INLINE Lanes lanes_root(Lanes a) { return lanes_sqrt(lanes_max(a, splat(0))); }
 LANES_INLINE Ints lanes_truncate(Lanes a) { return __builtin_convertvector(a, Ints); }
-LANES_INLINE Lanes lanes_of_ints(Ints a) { return __builtin_convertvector(a, Lanes); }
