@@ -28,7 +28,8 @@ static void set_lifetime(Manifold *manifold, const Hull *a, const Hull *b, float
   manifold->per_turn = 2 * min_of(a->outer, b->outer) / allowance;
 }
 
-void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, bool swept) {
+void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
+  (void)margin; // a second point costs little
   Facing facing = sat_facing(&a->convex, &b->convex, 0.1F * SLOP * meter);
   bool is_mended = a->neighbours && seam_mend(&facing, &a->convex, &b->convex, false, a->neighbours);
   if (b->neighbours && facing.count > 0) is_mended |= seam_mend(&facing, &b->convex, &a->convex, true, b->neighbours);

@@ -16,6 +16,7 @@ void pair_open(Pair *pair, const Convex *a, const Convex *b) {
   Frame second = frame_relative(pair->frame, core_frame(b));
   pair->turn = basis_of(second.rotation);
   pair->offset = second.origin;
+  pair->margin = FLT_MAX;
 }
 
 Axis axis_of_face(const Pair *pair, int side, int face) {

@@ -6,9 +6,10 @@
 // Two cores, seen in the first one's axes.
 typedef struct {
   Core cores[2];
-  Frame frame; // of the first, in the world
-  Basis turn;  // the second's axes
-  Vec offset;  // and its centre
+  Frame frame;  // of the first, in the world
+  Basis turn;   // the second's axes
+  Vec offset;   // and its centre
+  float margin; // points of a patch that are this much higher than its deepest are of no use
 } Pair;
 
 typedef struct {

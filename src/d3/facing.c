@@ -252,12 +252,21 @@ static int pick_corners(const Patch *patch, const float *heights, Vec normal, fl
 
 // The patch and the plane are in the reference's own axes. Each point is put as far above the anchor, along
 // the normal, as it is above the plane.
-static void take_points(const Pair *pair, const Patch *patch, Plane plane, float grain, Facing *facing) {
+static void take_points(const Pair *pair, Patch *patch, Plane plane, float grain, Facing *facing) {
   if (patch->count <= 0) return;
   Vec normal = own_direction(pair, facing->side, facing->normal);
   float heights[MAX_PATCH], stretch = facing->face == NO_FACE ? 1 / vec_dot(normal, plane.normal) : 1;
-  for (int i = 0; i < patch->count; i++) heights[i] = plane_height(&plane, patch->at[i]) * stretch;
-  int picked[4], count = pick_corners(patch, heights, normal, grain, picked);
+  float lowest = FLT_MAX;
+  for (int i = 0; i < patch->count; i++)
+    lowest = min_of(heights[i] = plane_height(&plane, patch->at[i]) * stretch, lowest);
+  int kept = 0;
+  for (int i = 0; i < patch->count; i++) {
+    patch->at[kept] = patch->at[i];
+    heights[kept] = heights[i];
+    kept += !(heights[i] - lowest > pair->margin);
+  }
+  patch->count = kept;
+  int picked[4] = {0}, count = kept == 1 ? 1 : pick_corners(patch, heights, normal, grain, picked);
   bool backwards = count > 2 && heights[picked[count - 1]] < heights[picked[1]];
   facing->count = count;
   facing->distance = FLT_MAX;
@@ -314,7 +323,7 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
   move_patch(pair, side, patches);
   float room = FLT_MAX;
   Vec normal = own_direction(pair, side, facing->normal);
-  const Patch *patch =
+  Patch *patch =
       clip_to_face(&pair->cores[side], face, facing->face == NO_FACE ? &normal : NULL, grain, patches, &room);
   facing->free_slide = facing->face == NO_FACE ? 0 : max_of(room - grain, 0);
   take_points(pair, patch, pair->cores[side].planes[face], grain, facing);

@@ -27,6 +27,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
   // The point of a face's axis may be far beside the face.
   bool is_beside = !axis.is_exact || (axis.face != NO_FACE && pair_has_cylinder(&pair) && !face_is_exact(&pair, &axis));
   if (size > 0 && (is_beside || axis.distance - radii < 0.02F * size)) {
+    pair.margin = 1e-2F * size;
     pair.cores[0].flats = pair.cores[1].flats = NULL;
     Facing facing = facing_along(&pair, &axis, 1e-4F * size);
     point = middle_of_deepest(&facing);

@@ -56,11 +56,15 @@ static bool lies_flat(const Facing *facing, float meter) {
   return facing->count > 2;
 }
 
+static float allowance_of(const Hull *a, const Hull *b, float meter) {
+  float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
+  return clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
+}
+
 static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing,
                          float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
-  float thinner = a->inner > 0 && b->inner > 0 ? min_of(a->inner, b->inner) : max_of(a->inner, b->inner);
-  float allowance = clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
+  float allowance = allowance_of(a, b, meter);
   if (facing->face == NO_FACE || facing->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
   manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
   float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
@@ -105,11 +109,12 @@ static void bring_into_line(const Pair *pair, int side, Facing *facing) {
   facing->anchor = vec_add(facing->anchor, vec_sub(facing->points[0], first));
 }
 
-void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, bool swept) {
+void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
   const Party *parties[2] = {a, b};
   const Hull *first = a->convex.hull, *second = b->convex.hull;
   Pair pair;
   pair_open(&pair, &a->convex, &b->convex);
+  if (!has_cylinder(first, second)) pair.margin = margin + allowance_of(first, second, meter);
   float grain =
       min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
   Axis axis = axis_find(&pair, FLT_MAX, grain);

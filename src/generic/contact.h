@@ -29,7 +29,8 @@ typedef struct {
 
 // Remakes the geometry and carries the impulses over. `a` and `b` are in the contact's order.
 // If they are `swept`, they are where they will meet, and the manifold lasts for this step alone.
-INTERNAL void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, bool swept);
+// It may leave out points that are over `margin` higher than the deepest.
+INTERNAL void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept);
 INTERNAL Touch manifold_read(const Manifold *manifold, Pose a, Pose b);
 
 static inline void manifold_expire(Manifold *manifold) { manifold->max_slide = -1; }

@@ -221,30 +221,6 @@ bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
          !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));
 }
 
-// The shapes that one has contacts with, which need no candidate. A few are quicker to compare than to look up.
-typedef struct {
-  Id __attribute__((vector_size(16))) first, second;
-  bool has_more;
-} Partners;
-
-static Partners partners_of(const World *world, const Shape *shape) {
-  Partners partners = {0};
-  Id edge = shape->contacts;
-  for (int i = 0; edge && i < 8; i++) {
-    const Contact *contact = contact_at(world, edge_owner(edge));
-    (i < 4 ? &partners.first : &partners.second)[0][i % 4] = contact->shapes[!edge_side(edge)];
-    edge = contact->edges[edge_side(edge)].next;
-  }
-  partners.has_more = edge != 0;
-  return partners;
-}
-
-static inline bool is_partner(const Partners *partners, Id shape) {
-  uint64_t __attribute__((vector_size(16))) matches =
-      (__typeof__(matches))((partners->first == shape) | (partners->second == shape));
-  return matches[0] | matches[1];
-}
-
 // Moves to the front those that the shape was not paired with, and counts them. Of two shapes that both moved, the one
 // with the lower id finds the pair.
 static int32_t keep_new_pairs(const State *state, Id id, const Ids *nearby) {
@@ -277,17 +253,19 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   }
 
   int32_t count = keep_new_pairs(state, id, &own->nearby);
-  if (count == 0) return;
-  for (int32_t i = 0; i < count; i++) prefetch(shape_at(world, own->nearby.at[i]), 1);
-  Partners partners = partners_of(world, shape);
+  const Id *others = own->nearby.at;
   for (int32_t i = 0; i < count; i++) {
-    Id other = own->nearby.at[i];
-    bool has_contact = is_partner(&partners, other) || (partners.has_more && contact_between(world, id, other));
-    // A pair with a mesh is listed even while it has contacts.
-    bool has_mesh = pair_has_mesh(shape, shape_at(world, other));
-    if ((has_contact && !has_mesh) || !filters_allow(world, shape, shape_at(world, other))) continue;
-    own->has_mesh_pairs |= has_mesh;
-    worker_push(world, own->pairs, candidate_of(world, id, other));
+    prefetch(shape_at(world, others[i]), 1);
+    if (shape->contacts) map_prefetch(&state->contact_map, pair_key(id, others[i]));
+  }
+  for (int32_t i = 0; i < count; i++) {
+    const Shape *other = shape_at(world, others[i]);
+    // A pair with a mesh is listed even while it has contacts, which are not in the map.
+    if (!filters_allow(world, shape, other) ||
+        (shape->contacts && other->contacts && map_get(&state->contact_map, pair_key(id, others[i]))))
+      continue;
+    own->has_mesh_pairs |= pair_has_mesh(shape, other);
+    worker_push(world, own->pairs, candidate_of(world, id, others[i]));
   }
 }
 

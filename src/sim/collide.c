@@ -96,9 +96,9 @@ static bool may_turn_its_belt(const World *world, const Shape *shape) {
 }
 
 static inline void make_manifold(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2],
-                                 bool is_swept) {
+                                 float margin, bool is_swept) {
   if (!pair_has_mesh(shapes[0], shapes[1])) {
-    manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, is_swept);
+    manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, margin, is_swept);
     return;
   }
   mesh_manifold_remake(world, manifold, shapes, parties);
@@ -131,6 +131,14 @@ static bool find_poses_ahead(const World *world, const Manifold *manifold, const
   return vec_length(drift) * lag < metres(world, SLOP);
 }
 
+// In a heap, a point that is too high to come down in this step only costs the solver. When a blow turns a body, its
+// far corner comes down about twice as fast as the blow. Any other contact keeps all its points.
+static float patch_margin(const World *world, const Contact *contact, const Shape *a, const Shape *b) {
+  if (!(a->flags & b->flags & SHAPE_DYNAMIC) || contact_is(contact, CONTACT_FOLLOWED)) return FLT_MAX;
+  const Motion *first = &state_at(world, a->body)->velocity, *second = &state_at(world, b->body)->velocity;
+  return metres(world, NEAR / 2) + 2 * world->dt * relative_travel(a, b, first, second);
+}
+
 void contact_collide(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
@@ -145,7 +153,7 @@ void contact_collide(World *world, Id id) {
   if (has_seams)
     give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false,
                     parties, surfaces);
-  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, false);
+  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, patch_margin(world, contact, a, b), false);
   if (is_ahead) manifold_fix_points(manifold);
   // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
   if (has_seams && manifold->flags & MANIFOLD_CORNERS && !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
@@ -184,7 +192,7 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
     Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
     give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, parties, surfaces);
   }
-  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, true);
+  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, FLT_MAX, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;
   Gap found = manifold_gap(manifold, poses[0], poses[1]);
   gap->distance = found.distance;

@@ -137,18 +137,12 @@ static void look_at_watched_pair(World *world, MeshPair *pair, const Shape *shap
     ask_for_contact(world, pair, NULL, worker);
 }
 
-// A bound on how far one shape moves as the other sees it.
-static float relative_travel(const Shape *shapes[2], const Motion *a, const Motion *b) {
-  return vec_distance(a->linear, b->linear) + spin_size(a->angular) * shapes[0]->reach +
-         spin_size(b->angular) * shapes[1]->reach;
-}
-
 static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
   const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
   const BodyState *a = state_at(world, pair->bodies[0]), *b = state_at(world, pair->bodies[1]);
-  float travel = relative_travel(shapes, &a->velocity, &b->velocity) * world->dt;
+  float travel = relative_travel(shapes[0], shapes[1], &a->velocity, &b->velocity) * world->dt;
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
-  pair->clearance -= relative_travel(shapes, &a->move, &b->move);
+  pair->clearance -= relative_travel(shapes[0], shapes[1], &a->move, &b->move);
   if (pair->clearance > travel) return;
   if (pair_is_watched(shapes[0], shapes[1])) {
     look_at_watched_pair(world, pair, shapes, travel, worker);

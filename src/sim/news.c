@@ -12,7 +12,7 @@ static void read_body_news(World *world, Id body, uint8_t news) {
 
 // A contact that has sunk in, or that has nothing to push on, does not show that its shapes kept apart.
 static void read_contact_news(World *world, Id id, uint8_t news) {
-  if (news & ~NEWS_SUNK) array_push(&world->memory, world->scratch.reports, (Ranked){news, id});
+  if (news & ~NEWS_SUNK) world->scratch.reports.at[world->scratch.reports.count++] = (Ranked){news, id};
   if (!(news & (NEWS_SUNK | NEWS_APART))) return;
   const Contact *contact = contact_at(world, id);
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
@@ -30,9 +30,16 @@ static void read_news(World *world) {
     int family = scratch->kinds[index % scratch->kind_count].family;
     FOR_NEWS(i, news, span->count) {
       if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
-      if (family == LIST_OF_CONTACTS) read_contact_news(world, span->ids[i], news[i]);
+      if (family == LIST_OF_CONTACTS)
+        array_push(&world->memory, scratch->reports, (Ranked){(uint64_t)span->ids[i], news[i]});
     }
   }
+  // By id, since the order of a span depends on the threads.
+  ranking_sort(&world->memory, &scratch->reports);
+  int32_t count = scratch->reports.count;
+  scratch->reports.count = 0;
+  for (int32_t i = 0; i < count; i++)
+    read_contact_news(world, (Id)scratch->reports.at[i].key, (uint8_t)scratch->reports.at[i].id);
 }
 
 typedef enum { FATE_STAYS, FATE_DEMOTED, FATE_DESTROYED, FATE_TOUCHES } Fate;
@@ -46,9 +53,7 @@ static Fate look_at_inert(World *world, Id id) {
   if (pair_has_mesh(a, b)) return contact_is(contact, MANIFOLD_EMPTY) ? FATE_DESTROYED : FATE_STAYS;
   bool is_hidden =
       !contact_is(contact, MANIFOLD_PASSING | MANIFOLD_SKIPPED) && !((a->flags | b->flags) & SHAPE_ONE_WAY);
-  const Motion *first = &state_at(world, a->body)->move, *second = &state_at(world, b->body)->move;
-  float moved = vec_distance(first->linear, second->linear) + spin_size(first->angular) * a->reach +
-                spin_size(second->angular) * b->reach;
+  float moved = relative_travel(a, b, &state_at(world, a->body)->move, &state_at(world, b->body)->move);
   if (is_hidden && !manifold_is_expired(manifold) && (manifold->clearance -= moved) > moved) return FATE_STAYS;
   float distance = shapes_gap(world, a, b).distance;
   if (distance > metres(world, 1.5F * NEAR)) return FATE_DEMOTED;

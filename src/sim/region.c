@@ -191,15 +191,20 @@ static void list_buckets(World *world) {
   }
 }
 
-// A counting sort of a list by bucket: the first pass counts, and the second places.
+// A counting sort of a list by bucket: the first pass counts, and the second places. Neighbours in a list are mostly in
+// one bucket, so it is taken a run at a time.
 static void sort_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride, bool places) {
-  const Ids *list = solver_list(world, kind);
-  const Id *of = regions_of(world, kind)->at;
+  const Id *ids = solver_list(world, kind)->at, *of = regions_of(world, kind)->at;
   const uint8_t *levels = levels_of(world, kind);
-  for (int32_t i = kind.family == LIST_OF_BODIES, count = list->count; i < count; i++) {
-    Span *span = &spans[*bucket_entry(world, of, levels, list->at[i]) * stride];
-    if (places) span->ids[span->count] = list->at[i];
-    span->count++;
+  bool has_regions = world->state.regions.all.count > 0, is_one_run = world->scratch.buckets.count == 1;
+  for (int32_t i = kind.family == LIST_OF_BODIES, count = solver_list(world, kind)->count; i < count;) {
+    Id first = ids[i];
+    int32_t start = i;
+    i = is_one_run ? count : i + 1;
+    while (i < count && levels[ids[i]] == levels[first] && (!has_regions || of[ids[i]] == of[first])) i++;
+    Span *span = &spans[is_one_run ? 0 : *bucket_entry(world, of, levels, first) * stride];
+    for (int32_t k = 0, taken = span->count; places && k < i - start; k++) span->ids[taken + k] = ids[start + k];
+    span->count += i - start;
   }
 }
 
@@ -246,7 +251,8 @@ static void arrange_constraints(World *world) {
   int kinds = scratch->kind_count;
   array_resize(&world->memory, scratch->spans, (int64_t)scratch->buckets.count * kinds);
   Span *spans = memset(scratch->spans.at, 0, (size_t)scratch->spans.count * sizeof(Span));
-  if (scratch->buckets.count == 1) {
+  scratch->has_new_spans = true;
+  if (scratch->buckets.count == 1 && !GROUPS_BY_POINTS) {
     for (int i = 1; i < kinds; i++) spans[i] = whole_list(world, scratch->kinds[i]);
     return;
   }
@@ -263,6 +269,7 @@ static void pad_span(Span *span, bool holds_bodies) {
 
 void regions_arrange(World *world) {
   Scratch *scratch = &world->scratch;
+  scratch->has_new_spans = false;
   if (scratch->is_arranged && scratch->has_same_constraints) return;
   if (!scratch->is_arranged) arrange_bodies(world);
   arrange_constraints(world);

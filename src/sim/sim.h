@@ -362,6 +362,12 @@ static inline bool pair_is_watched(const Shape *a, const Shape *b) {
   return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
 }
 
+// A bound on how far one shape moves as the other sees it.
+static inline float relative_travel(const Shape *a, const Shape *b, const Motion *of_a, const Motion *of_b) {
+  return vec_distance(of_a->linear, of_b->linear) + spin_size(of_a->angular) * a->reach +
+         spin_size(of_b->angular) * b->reach;
+}
+
 // The manifold of two such balls is exact in every pose.
 static inline bool is_ball_pair(const Shape *a, const Shape *b) {
   return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
@@ -491,6 +497,9 @@ static inline int32_t next_news(const uint8_t *news, int32_t index, int32_t coun
 INTERNAL void solver_sort(World *world);
 
 // region.c: groups of whole islands that fit a core's cache, each solved from start to end in one go.
+
+// Whether the solver reorders the contacts of a span. In the plane that gains less than it costs.
+enum { GROUPS_BY_POINTS = MAX_CONTACT_POINTS > 2 };
 
 // Makes the regions afresh, from the awake bodies in their present order.
 INTERNAL void regions_deal(World *world);

@@ -5,7 +5,7 @@
 #define JOINT_DAMPING 2.0F
 
 enum { SUBSTEPS_PER_WARM_START = 8 };
-enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
+enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, FEWEST_GROUPED = 16, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
 // Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
@@ -16,6 +16,7 @@ typedef struct {
   const ConstraintKernels *kernels;
   const Solver *solver;
   bool in_turn;
+  Id *to_group; // the batch's ids, if they are contacts in a new order
 } Layer;
 
 // How to solve one bucket.
@@ -177,7 +178,9 @@ static void make_plan(World *world, Plan *plan, int32_t bucket, CacheLine *bench
     ListKind kind = world->scratch.kinds[i];
     if (spans[i].count == 0) continue;
     Batch batch = {spans[i].ids, spans[i].count, bench, world->scratch.news.at + spans[i].first_news};
-    *plan->end++ = (Layer){batch, kernels_of(world, kind), &plan->solver, kind.group == GROUP_OVERFLOW};
+    bool in_turn = kind.group == GROUP_OVERFLOW;
+    bool is_grouped = GROUPS_BY_POINTS && kind.family == LIST_OF_CONTACTS && !in_turn && world->scratch.has_new_spans;
+    *plan->end++ = (Layer){batch, kernels_of(world, kind), &plan->solver, in_turn, is_grouped ? spans[i].ids : NULL};
     bench += row_lines(world, spans, i);
   }
   const Bucket *own = &world->scratch.buckets.at[bucket];
@@ -192,10 +195,34 @@ static void make_plan(World *world, Plan *plan, int32_t bucket, CacheLine *bench
     const Layer *layer = context;                                                                                      \
     layer->kernels->passes[pass](layer->solver, &layer->batch, begin, end, worker);                                    \
   }
-LAYER_JOB(prepare_layer, PASS_PREPARE)
+LAYER_JOB(prepare_rows, PASS_PREPARE)
 LAYER_JOB(warm_layer, PASS_WARM)
 LAYER_JOB(push_layer, PASS_PUSH)
 LAYER_JOB(relax_layer, PASS_RELAX)
+
+// A row of lanes costs as much as its contact with the most points, so like ones go together. No result depends on the
+// order within a colour. It is done in short runs, which keeps neighbours near.
+static void group_by_points(const World *world, Id *ids, int32_t count) {
+  enum { RUN = 256 };
+  Id groups[DIM][RUN];
+  for (int32_t first = 0; first < count; first += RUN) {
+    int sizes[DIM] = {0};
+    for (int32_t i = first; i < min_int(first + RUN, count); i++) {
+      uint32_t more = contact_at(world, ids[i])->manifold.flags & MANIFOLD_COUNT;
+      int group = (more != 0) + ((more & (more - 1)) != 0);
+      groups[group][sizes[group]++] = ids[i];
+    }
+    for (int group = 0, taken = first; group < DIM; taken += sizes[group++])
+      memcpy(ids + taken, groups[group], (size_t)sizes[group] * sizeof(Id));
+  }
+}
+
+static void prepare_layer(void *context, int32_t begin, int32_t end, int worker) {
+  const Layer *layer = context;
+  if (layer->to_group && end - begin > FEWEST_GROUPED)
+    group_by_points(layer->solver->context, layer->to_group + begin, end - begin);
+  prepare_rows(context, begin, end, worker);
+}
 
 #define DIRECT_JOB(name, pass)                                                                                         \
   static void name(void *context, int32_t begin, int32_t end, int worker) {                                            \

@@ -226,6 +226,7 @@ typedef struct {
   int32_t news_count;
   bool is_arranged;          // whether the buckets, and the bodies and mechanisms in them, still hold
   bool has_same_constraints; // as when the spans were made
+  bool has_new_spans;        // in this step
   ARRAY(CacheLine) bench;    // the solver's arrays and rows, for each worker
   Ids small_buckets;
   Ranking reports; // contacts, keyed by their news

@@ -155,7 +155,7 @@ static void check_manifold(const World *world, const Figure *a, const Figure *b)
     poses[side] = (Pose){frame_apply(frame, parties[side].local_center), frame.rotation, frame.rotation};
   }
   Manifold manifold = {0};
-  manifold_make(&manifold, &parties[0], &parties[1], 1, false);
+  manifold_make(&manifold, &parties[0], &parties[1], 1, FLT_MAX, false);
   assert_false(manifold.flags & MANIFOLD_EMPTY);
   int first = manifold.body_a - 1;
   Touch touch = manifold_read(&manifold, poses[first], poses[!first]);

@@ -20,7 +20,7 @@ static Pose pose_of(const Party *party) {
 
 static Collision collide(const Party *first, const Party *second) {
   Manifold manifold = {0};
-  manifold_make(&manifold, first, second, 1, false);
+  manifold_make(&manifold, first, second, 1, FLT_MAX, false);
   const Party *a = manifold.body_a == first->body ? first : second, *b = a == first ? second : first;
   assert_int_equal(manifold.body_b, b->body);
   return (Collision){manifold_read(&manifold, pose_of(a), pose_of(b)), figure_of(&a->convex), figure_of(&b->convex),

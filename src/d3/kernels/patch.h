@@ -55,6 +55,7 @@ LANES_INLINE void weigh_patch(ContactRow *row, const Mask present[4]) {
   }
   patch->couplings[0] = rate_at(patch, 0, yields[1]);
   patch->couplings[1] = rate_at(patch, 2, yields[3]);
+  if (!row->has_tripods) return;
 
   Lanes unit = row->point.mass, yy = own[1] * unit, zz = own[2] * unit, xy = patch->couplings[0] * unit;
   Lanes xz = rate_at(patch, 0, yields[2]) * unit, yz = rate_at(patch, 1, yields[2]) * unit;
@@ -89,8 +90,10 @@ LANES_INLINE Mask meet_whole(ContactRow *row, const Lanes wanted[4], Lanes kept,
   impulses[3] = kept * patch->points[2].impulse;
   Lanes shift = 0.5F * (lanes_min(impulses[1] * inverse[1], impulses[3] * inverse[3]) -
                         lanes_min(impulses[0] * inverse[0], impulses[2] * inverse[2]));
+#pragma GCC unroll 4
   for (int i = 0; i < 4; i++) impulses[i] += slack[i] * shift;
   Lanes least = lanes_min(lanes_min(impulses[0], impulses[1]), lanes_min(impulses[2], impulses[3]));
+#pragma GCC unroll 4
   for (int i = 0; i < 4; i++) impulses[i] = lanes_max(impulses[i], splat(0));
   return positive(patch->tripod.xx) & at_most(-ROUNDING_PULL * load_of(row), least);
 }
@@ -113,22 +116,24 @@ LANES_INLINE Demand demand_of(const Solver *solver, const PointRow *point, Lanes
               : relax_demand(solver, point->gap, point->mass, rate);
 }
 
+// The side that begins at point i. Returns the change in the push and the two torques.
+LANES_INLINE Vecs meet_side(const Solver *solver, ContactRow *row, int i, Vecs rates, const Softnesses *soft,
+                            Lanes changes[2]) {
+  const PatchRow *patch = &row->patch;
+  const PointRow *p = point_of(row, i), *q = point_of(row, i + 1);
+  Demand first = demand_of(solver, p, rate_at(patch, i, rates), soft),
+         second = demand_of(solver, q, rate_at(patch, i + 1, rates), soft);
+  meet_demands(&first, &second, p->impulse, q->impulse, patch->couplings[i / 2]);
+  changes[0] = first.change;
+  changes[1] = second.change;
+  return with_push(patch, i + 1, with_push(patch, i, vecs_zero(), first.change), second.change);
+}
+
 // The deepest side, and then the other two points.
 LANES_INLINE void meet_by_sides(const Solver *solver, ContactRow *row, Vecs rates, const Softnesses *soft,
                                 Lanes changes[4]) {
-  const PatchRow *patch = &row->patch;
-#pragma GCC unroll 2
-  for (int i = 0; i < 4; i += 2) {
-    const PointRow *p = point_of(row, i), *q = point_of(row, i + 1);
-    Demand first = demand_of(solver, p, rate_at(patch, i, rates), soft),
-           second = demand_of(solver, q, rate_at(patch, i + 1, rates), soft);
-    meet_demands(&first, &second, p->impulse, q->impulse, patch->couplings[i / 2]);
-    changes[i] = first.change;
-    changes[i + 1] = second.change;
-    if (i > 0) break;
-    Vecs sum = with_push(patch, 1, with_push(patch, 0, vecs_zero(), first.change), second.change);
-    rates = vecs_add(rates, tensors_times(&patch->yield, sum));
-  }
+  Vecs sum = meet_side(solver, row, 0, rates, soft, changes);
+  meet_side(solver, row, 2, vecs_add(rates, tensors_times(&row->patch.yield, sum)), soft, changes + 2);
 }
 
 LANES_INLINE Lanes least_gap(const ContactRow *row) {
@@ -140,6 +145,12 @@ LANES_INLINE Lanes least_gap(const ContactRow *row) {
 LANES_INLINE Vecs meet_patch(const Solver *solver, ContactRow *row, Vecs rates, const Softnesses *soft) {
   const PatchRow *patch = &row->patch;
   Lanes wanted[4], changes[4], kept = splat(1);
+  if (!row->has_tripods) {
+    Vecs sum = meet_side(solver, row, 0, rates, soft, changes);
+    row->point.impulse += changes[0];
+    row->patch.points[0].impulse += changes[1];
+    return sum;
+  }
   if (soft) kept = choose(positive(least_gap(row)), kept, 1.0F - (1.0F - soft->share) * (1 / PATCH_STIFFNESS));
 #pragma GCC unroll 4
   for (int i = 0; i < 4; i++) {

@@ -251,6 +251,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
   survey_afresh(solver, &contacts, ids, count, &found);
   find_present(&found);
   row->has_patches = any(has_bits(found.flags, MANIFOLD_SECOND));
+  row->has_tripods = any(has_bits(found.flags, MANIFOLD_THIRD));
   row->has_extras = any(has_bits(found.flags, MANIFOLD_EXTRAS));
   row->bits = contact_bits(found.flags);
   row->friction = found.friction;
