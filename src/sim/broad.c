@@ -8,9 +8,9 @@
 #include "sim/sim.h"
 
 // Slack brings in pairs by its square in the plane but by its cube in space, where leashes are therefore shorter.
-#define MAX_SLACK (DIM == 2 ? 0.06F : 0.035F) // metres that a leash allows in every direction
-#define SWING_STEPS (DIM == 2 ? 10.0F : 3.0F) // of turning that it allows
-#define SLACK_SHARE 0.2F                      // the most slack, as a share of the body's extent
+#define MAX_SLACK (DIM == 2 ? 0.05F : 0.04F) // metres that a leash allows in every direction
+#define SWING_STEPS (DIM == 2 ? 6.0F : 2.0F) // of turning that it allows
+#define SLACK_SHARE 0.2F                     // the most slack, as a share of the body's extent
 
 // How far a leash looks ahead: in steps, and at most this many of the body's extents.
 typedef struct {

@@ -9,7 +9,7 @@ enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, FEWEST_GROUPED = 16, BODY_ARRAYS = DI
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
 // Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
-enum { SMALLEST_SHARED = 6000 };
+enum { SMALLEST_SHARED = 6000, SMALLEST_SHARED_ROWS = 900 };
 
 typedef struct {
   Batch batch;
@@ -28,7 +28,8 @@ typedef struct {
   const DirectBatch *batches;
   int32_t batch_count;
   CacheLine *direct_memory;
-  int worker; // that solves it alone, or SHARED
+  int worker;             // that solves it alone, or SHARED
+  bool shares_mechanisms; // even so
 } Plan;
 
 enum { SHARED = -1 };
@@ -266,7 +267,11 @@ static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, pla
 // error would wind up the contact's impulse, and the two would oscillate.
 static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
   run_layers(plan, plan->layers, plan->end, on_layers);
-  if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
+  if (plan->shares_mechanisms) {
+    world_share(plan->world, on_mechanisms, plan, plan->batch_count, 1);
+  } else if (plan->batch_count) {
+    run(plan, on_mechanisms, plan, plan->batch_count, 1);
+  }
 }
 
 // Accelerating repeats what the constraints did in the last substep, and so repeats its rounding errors, which are not
@@ -285,6 +290,7 @@ static void solve_bucket(World *world, const Solver *solver, int32_t bucket, Cac
   plan.worker = worker;
   int substeps = set_effort(world, &plan.solver, world->scratch.buckets.at[bucket].level);
   make_plan(world, &plan, bucket, bench);
+  plan.shares_mechanisms = worker == SHARED && world->scratch.buckets.at[bucket].direct_work >= SMALLEST_SHARED_ROWS;
   run_bodies(&plan, begin_bodies);
   // A mechanism is prepared from velocities that no warm start has been added to.
   if (plan.batch_count) run(&plan, prepare_mechanisms, &plan, plan.batch_count, 1);
@@ -335,6 +341,20 @@ static void solve_small_buckets(void *context, int32_t begin, int32_t end, int w
   }
 }
 
+static float share_of_work(const World *world, int32_t bucket) {
+  return (float)work_in(world, bucket) * (float)effort_multiple(world->scratch.buckets.at[bucket].level) /
+         (float)world->effort_stats.work;
+}
+
+// The dearest goes first, so that no worker is left with it at the end.
+static void list_small_bucket(World *world, int32_t bucket) {
+  Ids *list = &world->scratch.small_buckets;
+  array_push(&world->memory, *list, bucket);
+  if (share_of_work(world, bucket) <= 2 * share_of_work(world, list->at[0])) return;
+  list->at[list->count - 1] = list->at[0];
+  list->at[0] = bucket;
+}
+
 void solve_step(World *world) {
   Scratch *scratch = &world->scratch;
   regions_arrange(world);
@@ -351,9 +371,8 @@ void solve_step(World *world) {
     if (work == 0) continue;
     size_t lines = lines_needed(world, bucket);
     if (work <= LARGEST_UNSHARED &&
-        (int64_t)work * effort_multiple(scratch->buckets.at[bucket].level) * 2 * world->workers <=
-            world->effort_stats.work) {
-      array_push(&world->memory, scratch->small_buckets, bucket);
+        share_of_work(world, bucket) * (float)world->workers <= (work < SMALLEST_SHARED ? 1.2F : 0.8F)) {
+      list_small_bucket(world, bucket);
       job.lines_each = lines > job.lines_each ? lines : job.lines_each;
     } else {
       array_reserve(&world->memory, scratch->bench, (int64_t)lines);

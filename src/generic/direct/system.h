@@ -22,10 +22,11 @@ typedef struct {
 // bound.
 typedef struct {
   Coordinates coordinate;
-  Lanes impulse, reference, compliance, curvature, low, high, side, bound;
-  Lanes start_rate; // as this pass found it
-  Lanes yield;      // its diagonal entry, roughly
-  Lanes saved;      // its impulse, while pivoting
+  Lanes impulse, reference, compliance, curvature, low;
+  Lanes start_rate; // as this pass found it. A pin's row needs nothing from here on
+  Lanes high, side, bound;
+  Lanes yield; // its diagonal entry, roughly
+  Lanes saved; // its impulse, while pivoting
   Mask is_active;
   bool is_switched; // in some lane, or so is a row that its factors depend on
 } Row;
