@@ -27,7 +27,7 @@ typedef ARRAY(Id) Ids;
 typedef ARRAY(uint8_t) Bytes;
 typedef ARRAY(uint64_t) Keys;
 
-enum { MEMORY_MAX_ARRAYS = 768 };
+enum { MEMORY_MAX_ARRAYS = 1024 };
 
 // An array joins its Memory when it first grows, and must stay at one address from then on.
 typedef struct {

@@ -117,6 +117,7 @@ typedef struct {
   int32_t count;
   int32_t place; // in its parent: the parent's id times TREE_WIDTH, plus the index
   bool is_leaf;
+  bool is_listed;     // among those to be refitted
   bool is_summarised; // set by the tree's user, and cleared by any change to what is under it
 } TreeNode;
 

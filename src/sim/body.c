@@ -22,6 +22,7 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
     array_resize(&world->memory, state->states, id + 1);
     array_resize(&world->memory, state->last_standing, id + 1);
     array_push(&world->memory, state->body_marks, 0);
+    array_push(&world->memory, state->clear_at, 0);
   }
   *state_at(world, id) = (BodyState){.force.gravity = 1, .max_speed = metres(world, MAX_SPEED), .core = FLT_MAX};
   if (id < state->footings.count) state->footings.at[id] = (Footing){0};

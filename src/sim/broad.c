@@ -20,9 +20,9 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, REBUILD_FROM = 64, CHURN_PER_ITEM = 4, AHEAD = 4, SUMMARISE_FROM = 16 };
+enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, AHEAD = 4, SUMMARISE_FROM = 16 };
 
-static void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
+static inline void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
   marks[id] |= mark;
   array_push(&world->memory, *list, id);
@@ -76,15 +76,11 @@ void broad_check_leash(World *world, Id body) {
 
 bool broad_is_clear_of_scenery(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
-  if (!box_holds(state->leash,
-                 box_grown(box_at(state->center), min_of(spin_size(state->leash_turn), 2) * state->reach)))
-    return false;
-  const List *shapes = &body_at(world, body)->shapes;
-  for (Id id = shapes->first; id; id = id == shapes->last ? 0 : shape_at(world, id)->in_body.next) {
-    uint32_t clear_at = shape_at(world, id)->clear_at;
-    if (!clear_at || clear_at < world->state.scenery_moved_at) return false;
-  }
-  return true;
+  uint32_t clear_at = world->state.clear_at.at[body];
+  // One that has just been placed has yet to search.
+  return clear_at && clear_at >= world->state.scenery_moved_at && !(world->state.body_marks.at[body] & MARK_PLACED) &&
+         box_holds(state->leash,
+                   box_grown(box_at(state->center), min_of(spin_size(state->leash_turn), 2) * state->reach));
 }
 
 static Box loose_bounds(const World *world, const Shape *shape) {
@@ -94,7 +90,7 @@ static Box loose_bounds(const World *world, const Shape *shape) {
   return box_grown(bounds, metres(world, NEAR / 2) + rounding);
 }
 
-static void set_leash(World *world, Id body) {
+static void set_leash(World *world, Id body, WorkerScratch *own) {
   BodyState *state = state_at(world, body);
   float dt = world->state.lookahead;
   Vec step = vec_scale(state->velocity.linear, dt);
@@ -109,93 +105,70 @@ static void set_leash(World *world, Id body) {
   Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);
   state->leash = box_moved(freedom, state->center);
   state->leash_turn = SPIN_ZERO;
+  // A bullet is always guarded.
+  world->state.clear_at.at[body] = body_at(world, body)->def.bullet ? 0 : (uint32_t)world->state.steps + 1;
   uint8_t *marks = &world->state.body_marks.at[body];
   bool resets = *marks & MARK_RESET || body_has_spun_up(world, state);
   *marks &= (uint8_t)~MARK_RESET;
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
     Box bounds = loose_bounds(world, shape);
-    shape->clear_at = 0;
     if (resets) world->state.paired_boxes.at[id].box = NO_BOX;
     shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
+    worker_push(world, own->placed, (TreeItem){box_middle(shape->box), id, shape->box});
   }
 }
 
+static bool is_in_moving_tree(const Body *body) { return body->def.type != BODY_STATIC && body->def.enabled; }
+
 static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
-  (void)worker;
   World *world = context;
   const Id *bodies = world->state.unplaced_bodies.at;
   for (int32_t i = begin; i < end; i++) {
+    if (i + 2 * AHEAD < end) prefetch(body_at(world, bodies[i + 2 * AHEAD]), sizeof(Body));
     if (i + AHEAD < end) {
       prefetch(state_at(world, bodies[i + AHEAD]), sizeof(BodyState));
       prefetch(shape_at(world, body_at(world, bodies[i + AHEAD])->shapes.first), sizeof(Shape));
     }
-    set_leash(world, bodies[i]);
+    if (is_in_moving_tree(body_at(world, bodies[i]))) set_leash(world, bodies[i], &world->scratch.workers[worker]);
   }
 }
 
-static void place_shapes(World *world, Tree *tree, const Ids *shapes) {
-  Forester *forester = &world->forester;
-  int32_t newcomers = 0;
-  for (int32_t i = 0; i < shapes->count; i++) newcomers += !tree_has(tree, shapes->at[i]);
-  bool rebuilds =
-      newcomers > tree->count / 2 + REBUILD_FROM || tree->churn > CHURN_PER_ITEM * tree->count + REBUILD_FROM;
-  for (int32_t i = 0; i < shapes->count; i++) {
-    Id id = shapes->at[i];
-    Box box = shape_at(world, id)->box;
-    if (i + AHEAD < shapes->count) {
-      prefetch(&shape_at(world, shapes->at[i + AHEAD])->box, sizeof(Box));
-      tree_prefetch(tree, shapes->at[i + AHEAD]);
-    }
-    if (rebuilds && !tree_has(tree, id)) {
-      array_push(&world->memory, forester->items, (TreeItem){box_middle(box), id, box});
-    } else {
-      tree_place(forester, tree, id, box);
-    }
-    list_moved(world, id);
-  }
-  if (rebuilds) tree_rebuild(forester, tree);
+static void place_shape(World *world, TreeItem item) {
+  array_push(&world->memory, world->forester.items, item);
+  list_moved(world, item.id);
 }
 
 static void settle_fixed(World *world) {
-  Ids *shapes = &world->state.unplaced_shapes;
-  int32_t kept = 0;
-  for (int32_t i = 0; i < shapes->count; i++) {
-    Id id = shapes->at[i];
-    Shape *shape = shape_at(world, id);
-    world->state.shape_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
+  FOR_ITEMS(id, world->state.unplaced_shapes) {
+    Shape *shape = shape_at(world, *id);
+    world->state.shape_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
     if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
     shape->box = loose_bounds(world, shape);
-    world->state.paired_boxes.at[id].box = NO_BOX;
-    shapes->at[kept++] = id;
+    world->state.paired_boxes.at[*id].box = NO_BOX;
+    place_shape(world, (TreeItem){box_middle(shape->box), *id, shape->box});
   }
-  shapes->count = kept;
+  world->state.unplaced_shapes.count = 0;
   world->state.scenery_moved_at = (uint32_t)world->state.steps + 1;
-  place_shapes(world, &world->state.fixed_tree, shapes);
-  shapes->count = 0;
+  tree_place_all(&world->forester, &world->state.fixed_tree);
 }
 
 static void settle_moving(World *world) {
   State *state = &world->state;
-  Ids *bodies = &state->unplaced_bodies, *shapes = &world->scratch.placing;
-  int32_t kept = 0;
-  shapes->count = 0;
-  for (int32_t i = 0; i < bodies->count; i++) {
-    Id id = bodies->at[i];
-    const Body *body = body_at(world, id);
-    if (i + 2 * AHEAD < bodies->count) prefetch(body_at(world, bodies->at[i + 2 * AHEAD]), sizeof(Body));
-    state->body_marks.at[id] &= (uint8_t)~MARK_UNPLACED;
-    if (body->def.type == BODY_STATIC || !body->def.enabled) continue;
-    if (body->is_unmeasured) mass_refresh(world, id);
-    add_marked(world, &state->placed_bodies, state->body_marks.at, id, MARK_PLACED);
-    bodies->at[kept++] = id;
-    for (Id shape = body->shapes.first; shape;
-         shape = shape == body->shapes.last ? 0 : shape_at(world, shape)->in_body.next)
-      array_push(&world->memory, *shapes, shape);
+  FOR_ITEMS(id, state->unplaced_bodies) {
+    const Body *body = body_at(world, *id);
+    if (state->body_marks.at[*id] & MARK_RESET && is_in_moving_tree(body) && body->is_unmeasured)
+      mass_refresh(world, *id);
+    state->body_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
+    add_marked(world, &state->placed_bodies, state->body_marks.at, *id, MARK_PLACED);
   }
-  world_share(world, set_leashes, world, kept, PLACE_GRAIN);
-  bodies->count = 0;
-  place_shapes(world, &state->moving_tree, shapes);
+  world_share(world, set_leashes, world, state->unplaced_bodies.count, PLACE_GRAIN);
+  state->unplaced_bodies.count = 0;
+  for (WorkerScratch *own = world->scratch.workers; own < world->scratch.workers + world->workers; own++) {
+    FOR_ITEMS(item, own->placed) place_shape(world, *item);
+    own->placed.count = 0;
+  }
+  tree_place_all(&world->forester, &state->moving_tree);
 }
 
 void broad_settle(World *world) {
@@ -249,7 +222,7 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   if (!(shape->flags & SHAPE_STATIC)) {
     int32_t moving = own->nearby.count;
     world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
-    shape->clear_at = own->nearby.count == moving ? (uint32_t)state->steps + 1 : 0;
+    if (own->nearby.count > moving) __atomic_store_n(&state->clear_at.at[shape->body], 0, __ATOMIC_RELAXED);
   }
 
   int32_t count = keep_new_pairs(state, id, &own->nearby);

@@ -20,7 +20,7 @@ static float stray_turn(const World *world, const BodyState *state) {
          square(min_of(spin_size(state->move.angular), 1));
 }
 
-static bool is_surprised(const World *world, Id body) {
+bool body_was_surprised(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   float surprise = vec_length(stray_of(world, state)) + stray_turn(world, state) * state->reach;
   if (state->core == 0) return surprise > STRAY_SHARE * body_at(world, body)->thinnest;
@@ -267,7 +267,7 @@ void crossings_undo(World *world) {
     Id body = scratch->batch.at[i];
     if (i + BATCH_AHEAD < scratch->batch.count)
       prefetch(state_at(world, scratch->batch.at[i + BATCH_AHEAD]), sizeof(BodyState));
-    if (is_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
+    if (body_was_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
   }
   for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count + scratch->deferred.count > 0; round++) {
     for (int32_t i = 0; i < scratch->surprised.count; i++) {

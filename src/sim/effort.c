@@ -95,6 +95,17 @@ static void reach_across(EffortWalk *walk, Ids *constraints, Id edge, Id other) 
     array_push(&walk->world->memory, *constraints, edge_owner(edge));
 }
 
+// A walk waits on memory: a body leads to its shape, and that to its contacts.
+static inline void prefetch_walk(const World *world, int32_t index) {
+  const Ids *queue = &world->scratch.island;
+  if (index + 4 >= queue->count) return;
+  const Body *later = body_at(world, queue->at[index + 4]);
+  prefetch(shape_at(world, later->shapes.first), 1);
+  prefetch(joint_at(world, edge_owner(later->joints))->edges, 1);
+  Id edge = shape_at(world, body_at(world, queue->at[index + 2])->shapes.first)->contacts;
+  prefetch(contact_at(world, edge_owner(edge)), sizeof(Contact));
+}
+
 static void walk_island(EffortWalk *walk, Id first) {
   World *world = walk->world;
   Scratch *scratch = &world->scratch;
@@ -102,6 +113,7 @@ static void walk_island(EffortWalk *walk, Id first) {
   reach_body(walk, first);
   for (int32_t i = 0; i < scratch->island.count; i++) {
     Id body = scratch->island.at[i];
+    prefetch_walk(world, i);
     FOR_SHAPES_OF_BODY(shape, world, body) {
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         const Contact *contact = contact_at(world, edge_owner(edge));

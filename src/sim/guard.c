@@ -233,16 +233,17 @@ Leg leg_against_scenery(const World *world, Id body) {
   return (Leg){body, 0, body_pose_at(state, 0), body_pose_at(state, 1), state->move.angular};
 }
 
-static bool has_walls_near(const World *world, Id body) {
+bool body_has_walls_near(const World *world, Id body) {
   const Tree *walls = &world->state.fixed_tree;
+  if (broad_is_clear_of_scenery(world, body)) return false;
   if (body_at(world, body)->def.bullet) return true;
-  if (!walls->root || broad_is_clear_of_scenery(world, body)) return false;
+  if (!walls->root) return false;
   Box travel = body_travel(state_at(world, body));
   return world->kernels->tree.collect(walls->nodes.at, tree_top(walls, travel), travel, NULL, 0) > 0;
 }
 
 static Stop find_scenery_stop(World *world, Id body, int worker) {
-  if (!has_walls_near(world, body)) return (Stop){.time = 1};
+  if (!body_has_walls_near(world, body)) return (Stop){.time = 1};
   Leg leg = leg_against_scenery(world, body);
   return leg_find_stop(world, &leg, worker);
 }

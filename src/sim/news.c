@@ -1,18 +1,60 @@
 // Acts on what the kernels reported: leashes slipped, fast bodies, impacts, touches begun and ended.
 #include "sim/sim.h"
 
-enum { FATE_GRAIN = 128 };
+enum { NEWS_GRAIN = 1024, FATE_GRAIN = 128, BODIES_AHEAD = 4 };
 
-static void read_body_news(World *world, Id body, uint8_t news) {
-  Scratch *scratch = &world->scratch;
-  if (news & NEWS_OFF_LEASH) broad_slip_leash(world, body);
-  if (news & NEWS_FAST) guard_enlist(world, body);
-  if (news & NEWS_OUT_OF_BOUNDS) array_push(&world->memory, scratch->escaped, body);
+// Most fast bodies went where they were expected to, with no wall near.
+static void keep_those_in_doubt(World *world, Ids *fast, int32_t first) {
+  int32_t kept = first;
+  for (int32_t i = first; i < fast->count; i++) {
+    if (i + BODIES_AHEAD < fast->count) prefetch(state_at(world, fast->at[i + BODIES_AHEAD]), sizeof(BodyState));
+    Id body = fast->at[kept] = fast->at[i];
+    kept += body_was_surprised(world, body) || body_has_walls_near(world, body);
+  }
+  fast->count = kept;
+}
+
+static void read_body_news(World *world, const Id *ids, const uint8_t *news, int32_t count, WorkerScratch *own) {
+  int32_t first = own->guarded.count;
+  FOR_NEWS(i, news, count) {
+    if (news[i] & NEWS_OFF_LEASH) worker_push(world, own->slipped, ids[i]);
+    if (news[i] & NEWS_FAST && world->state.settings.continuous) worker_push(world, own->guarded, ids[i]);
+    if (news[i] & NEWS_OUT_OF_BOUNDS) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], 0});
+  }
+  keep_those_in_doubt(world, &own->guarded, first);
+}
+
+// The span that holds a place in the news.
+static int32_t span_at(const Scratch *scratch, int32_t place) {
+  int32_t low = 0;
+  for (int32_t high = scratch->spans.count; high - low > 1;) {
+    int32_t middle = (low + high) / 2;
+    *(scratch->spans.at[middle].first_news <= place ? &low : &high) = middle;
+  }
+  return low;
+}
+
+static void read_spans(void *context, int32_t begin, int32_t end, int worker) {
+  World *world = context;
+  const Scratch *scratch = &world->scratch;
+  WorkerScratch *own = &world->scratch.workers[worker];
+  for (int32_t index = span_at(scratch, begin); index < scratch->spans.count; index++) {
+    const Span *span = &scratch->spans.at[index];
+    if (span->first_news >= end) return;
+    int32_t skipped = max_int(begin - span->first_news, 0),
+            count = min_int(span->count, end - span->first_news) - skipped;
+    if (count <= 0) continue;
+    const uint8_t *news = scratch->news.at + span->first_news + skipped;
+    const Id *ids = span->ids + skipped;
+    int family = scratch->kinds[index % scratch->kind_count].family;
+    if (family == LIST_OF_BODIES) read_body_news(world, ids, news, count, own);
+    if (family != LIST_OF_CONTACTS) continue;
+    FOR_NEWS(i, news, count) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], news[i]});
+  }
 }
 
 // A contact that has sunk in, or that has nothing to push on, does not show that its shapes kept apart.
 static void read_contact_news(World *world, Id id, uint8_t news) {
-  if (news & ~NEWS_SUNK) world->scratch.reports.at[world->scratch.reports.count++] = (Ranked){news, id};
   if (!(news & (NEWS_SUNK | NEWS_APART))) return;
   const Contact *contact = contact_at(world, id);
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
@@ -21,25 +63,28 @@ static void read_contact_news(World *world, Id id, uint8_t news) {
   if (news & NEWS_SUNK || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, 0);
 }
 
+// Leaves in scratch.reports the contacts that need more. They go by id, since the threads decide any other order.
 static void read_news(World *world) {
   Scratch *scratch = &world->scratch;
-  scratch->batch.count = scratch->reports.count = 0;
-  for (int32_t index = 0; index < scratch->spans.count; index++) {
-    const Span *span = &scratch->spans.at[index];
-    const uint8_t *news = scratch->news.at + span->first_news;
-    int family = scratch->kinds[index % scratch->kind_count].family;
-    FOR_NEWS(i, news, span->count) {
-      if (family == LIST_OF_BODIES) read_body_news(world, span->ids[i], news[i]);
-      if (family == LIST_OF_CONTACTS)
-        array_push(&world->memory, scratch->reports, (Ranked){(uint64_t)span->ids[i], news[i]});
-    }
+  Ranking *reports = &scratch->reports;
+  world_share(world, read_spans, world, scratch->news_count, NEWS_GRAIN);
+  reports->count = 0;
+  for (WorkerScratch *own = scratch->workers; own < scratch->workers + world->workers; own++) {
+    FOR_ITEMS(body, own->slipped) broad_slip_leash(world, *body);
+    FOR_ITEMS(body, own->guarded) guard_enlist(world, *body);
+    FOR_ITEMS(report, own->reports) array_push(&world->memory, *reports, *report);
+    own->slipped.count = own->guarded.count = own->reports.count = 0;
   }
-  // By id, since the order of a span depends on the threads.
-  ranking_sort(&world->memory, &scratch->reports);
-  int32_t count = scratch->reports.count;
-  scratch->reports.count = 0;
-  for (int32_t i = 0; i < count; i++)
-    read_contact_news(world, (Id)scratch->reports.at[i].key, (uint8_t)scratch->reports.at[i].id);
+  ranking_sort(&world->memory, reports);
+  int32_t kept = 0;
+  FOR_ITEMS(report, *reports) {
+    Id id = (Id)report->key;
+    uint8_t news = (uint8_t)report->id;
+    if (news == 0) array_push(&world->memory, scratch->escaped, id);
+    read_contact_news(world, id, news);
+    if (news & ~NEWS_SUNK) reports->at[kept++] = (Ranked){news, id};
+  }
+  reports->count = kept;
 }
 
 typedef enum { FATE_STAYS, FATE_DEMOTED, FATE_DESTROYED, FATE_TOUCHES } Fate;
@@ -102,8 +147,9 @@ static void act_on_contacts(World *world) {
 }
 
 void news_act(World *world) {
-  read_news(world);
+  world->scratch.batch.count = 0;
   impacts_end_flights(world);
+  read_news(world);
   crossings_undo(world);
   guard_fast_bodies(world);
   stage_end(world, STAGE_SWEEP);

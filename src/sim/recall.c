@@ -40,6 +40,7 @@ static void forget_building(World *world) {
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_state(world, id);
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) joint_unlink(world, id);
   while (state->awake.count > 1) body_give_up_slot(world, state->awake.at[state->awake.count - 1]);
+  memset(state->clear_at.at, 0, (size_t)state->clear_at.count * sizeof *state->clear_at.at);
   state->moved_shapes.count = state->placed_bodies.count = state->emerging.count = 0;
 }
 

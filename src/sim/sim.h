@@ -315,6 +315,9 @@ INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *
 
 // crossing.c, guard.c and enclosure.c: the checks after the solver that nothing went through a body, or through a wall.
 
+// A fast body needs the checks only if one of these holds. They are safe on any worker.
+INTERNAL bool body_was_surprised(const World *world, Id body);
+INTERNAL bool body_has_walls_near(const World *world, Id body);
 // Lists a body in scratch.batch, once, for the checks.
 INTERNAL void guard_enlist(World *world, Id body);
 // For bodies that may meet in this step. If one could enclose the other, its way is checked. Safe on any worker.

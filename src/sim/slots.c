@@ -86,6 +86,8 @@ void code_slots(Codec *codec) {
   grow_zeroed(&world->memory, &state->states.raw, sizeof(BodyState), state->bodies.count);
   grow_zeroed(&world->memory, &state->last_standing.raw, sizeof(Motion), state->bodies.count);
   grow_zeroed(&world->memory, &state->body_marks.raw, 1, state->bodies.count);
+  grow_zeroed(&world->memory, &state->clear_at.raw, sizeof(uint32_t), state->bodies.count);
   grow_zeroed(&world->memory, &state->shape_marks.raw, 1, state->shapes.count);
+  grow_zeroed(&world->memory, &state->paired_boxes.raw, sizeof(PairedBox), state->shapes.count);
   for (Id id = 1; id < state->bodies.count; id++) body_at(world, id)->def.type = BODY_STATIC;
 }

@@ -9,7 +9,7 @@ enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, FEWEST_GROUPED = 16, BODY_ARRAYS = DI
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
 // Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
-enum { SMALLEST_SHARED = 6000, SMALLEST_SHARED_ROWS = 900 };
+enum { SMALLEST_SHARED = DIM == 2 ? 3500 : 1500, SMALLEST_SHARED_ROWS = 900 };
 
 typedef struct {
   Batch batch;

@@ -19,7 +19,6 @@ static const StateField STATE_TABLE[] = {
     SIZES(last_substep, 1),
     SIZES(lookahead, 1),
     WHOLE(disorder, 0x1p30F),
-    WHOLE(scenery_moved_at, 0x1p32F),
     WHOLE(last_maker, MOST_COUNT),
     FLAG(efforts.is_raised),
     FLAG(efforts.is_muted),
@@ -69,6 +68,8 @@ static const StateField STATE_TABLE[] = {
     REBUILT(fixed_tree),
     REBUILT(moving_tree),
     REBUILT(summaries),
+    REBUILT(scenery_moved_at),
+    REBUILT(clear_at),
     REBUILT(emerging),
     REBUILT(piled),
     REBUILT(moved_shapes),
@@ -134,7 +135,6 @@ static const StateField PART_TABLE[] = {
 #define RECORD Shape
 static const StateField SHAPE_TABLE[] = {
     FLOATS(box, MOST_LENGTH),
-    WHOLE(clear_at, 0x1p32F),
     BY_HAND(contacts),
     BY_HAND(in_body),
     REBUILT(layers),

@@ -6,6 +6,9 @@ enum {
   FEWEST_CHILDREN = 4, // a leaf with fewer is dissolved
   BUILT_CHILDREN = 12, // a fresh node leaves room to grow
   CAST_STACK = 512,
+  REBUILD_FROM = 64,
+  CHURN_PER_ITEM = 4,
+  ITEMS_AHEAD = 4,
 };
 
 static Box child_box(const TreeNode *node, int index) {
@@ -194,25 +197,66 @@ static void cover_item(Forester *forester, Tree *tree, Id item) {
   while (tree->places.count <= item) array_push(forester->memory, tree->places, 0);
 }
 
-void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
-  tree->is_focused = false;
-  if (!tree_has(tree, item)) {
-    cover_item(forester, tree, item);
-    tree->count++;
-    insert(forester, tree, item, box);
-    return;
-  }
+// Gives an item its new box, and returns its leaf, unless it has strayed out of that.
+static TreeNode *move_within_leaf(Tree *tree, Id item, Box box) {
   int32_t place = tree->places.at[item];
   TreeNode *leaf = node_at(tree, place);
   if (leaf->place &&
-      !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box)))) {
-    take_out(forester, tree, item);
-    insert(forester, tree, item, box);
-    return;
-  }
+      !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box))))
+    return NULL;
   expire_summaries(tree, leaf);
   set_child_box(leaf, place % TREE_WIDTH, box);
-  refit(tree, leaf);
+  return leaf;
+}
+
+static void insert_afresh(Forester *forester, Tree *tree, Id item, Box box) {
+  tree_remove(forester, tree, item);
+  cover_item(forester, tree, item);
+  tree->count++;
+  insert(forester, tree, item, box);
+}
+
+void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
+  tree->is_focused = false;
+  const TreeNode *leaf = tree_has(tree, item) ? move_within_leaf(tree, item, box) : NULL;
+  if (leaf) {
+    refit(tree, leaf);
+  } else {
+    insert_afresh(forester, tree, item, box);
+  }
+}
+
+// Each leaf is refitted once. The items that need another are left.
+static void move_within_leaves(Forester *forester, Tree *tree) {
+  TreeItem *items = forester->items.at;
+  int32_t left = 0;
+  forester->leaves.count = 0;
+  for (int32_t i = 0, count = forester->items.count; i < count; i++) {
+    if (i + ITEMS_AHEAD < count) tree_prefetch(tree, items[i + ITEMS_AHEAD].id);
+    TreeNode *leaf = tree_has(tree, items[i].id) ? move_within_leaf(tree, items[i].id, items[i].box) : NULL;
+    if (!leaf) items[left++] = items[i];
+    if (!leaf || leaf->is_listed) continue;
+    leaf->is_listed = true;
+    array_push(forester->memory, forester->leaves, (Id)(leaf - tree->nodes.at));
+  }
+  forester->items.count = left;
+  FOR_ITEMS(id, forester->leaves) {
+    tree->nodes.at[*id].is_listed = false;
+    refit(tree, &tree->nodes.at[*id]);
+  }
+}
+
+void tree_place_all(Forester *forester, Tree *tree) {
+  if (forester->items.count) tree->is_focused = false;
+  move_within_leaves(forester, tree);
+  int32_t newcomers = 0;
+  FOR_ITEMS(item, forester->items) newcomers += !tree_has(tree, item->id);
+  if (newcomers > tree->count / 2 + REBUILD_FROM || tree->churn > CHURN_PER_ITEM * tree->count + REBUILD_FROM) {
+    FOR_ITEMS(item, forester->items) tree_remove(forester, tree, item->id);
+    tree_rebuild(forester, tree);
+  }
+  FOR_ITEMS(item, forester->items) insert_afresh(forester, tree, item->id, item->box);
+  forester->items.count = 0;
 }
 
 void tree_remove(Forester *forester, Tree *tree, Id item) {

@@ -24,6 +24,7 @@ typedef struct {
   Memory *memory;
   const TreeKernels *kernels;
   ARRAY(TreeItem) items;
+  Ids leaves;
 } Forester;
 
 static inline bool tree_has(const Tree *tree, Id item) { return item < tree->places.count && tree->places.at[item]; }
@@ -34,6 +35,8 @@ static inline void tree_prefetch(const Tree *tree, Id item) {
 
 // Adds the item, or gives it a new box.
 INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
+// The same for many at once, by whichever way is quickest. They are the forester's items, which it empties.
+INTERNAL void tree_place_all(Forester *forester, Tree *tree);
 INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
 // For a change to an item that leaves its box as it is.
 INTERNAL void tree_expire_summaries(Tree *tree, Id item);

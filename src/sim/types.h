@@ -158,8 +158,7 @@ typedef struct {
   float reach; // as a body's
   float friction, restitution;
   Links in_body;
-  Box box;           // in the broad phase
-  uint32_t clear_at; // the step, counted from 1, in which that box was found to overlap no static shape's; or 0
+  Box box; // in the broad phase
   Hull hull;
 } Shape;
 

@@ -38,6 +38,7 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   array_push(memory, state->shape_marks, 0);
   array_push(memory, state->paired_boxes, (PairedBox){0});
   array_push(memory, state->body_marks, 0);
+  array_push(memory, state->clear_at, 0);
   array_push(memory, state->awake, 0);
   array_push(memory, state->last_standing, (Motion){0});
   array_push(memory, state->states,
@@ -95,6 +96,10 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->nearby, 64);
     array_reserve(&world->memory, own->crowded, 64);
     array_reserve(&world->memory, own->hosts, 64);
+    array_reserve(&world->memory, own->slipped, 1);
+    array_reserve(&world->memory, own->guarded, 1);
+    array_reserve(&world->memory, own->reports, 1);
+    array_reserve(&world->memory, own->placed, 1);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
     array_reserve(&world->memory, own->promotions, 1);

@@ -121,6 +121,7 @@ typedef struct {
   ARRAY(FilterSummary) summaries; // by node of the moving tree
   Ids piled;
   uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
+  ARRAY(uint32_t) clear_at;  // by body: the same, for boxes that overlap no static shape's; or 0
   Bytes shape_marks, body_marks;
   Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
   ARRAY(PairedBox) paired_boxes; // by shape
@@ -178,7 +179,10 @@ typedef struct {
 typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
-  Ids enclosed; // bodies whose ways are to be checked against moving ones, perhaps more than once each
+  Ids slipped, guarded;
+  Ranking reports;        // contacts with their news, and bodies that are out of bounds with none
+  ARRAY(TreeItem) placed; // shapes with new boxes
+  Ids enclosed;           // bodies whose ways are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
   bool has_mesh_pairs; // among those
   Promotions promotions;
@@ -214,7 +218,7 @@ typedef enum {
 
 typedef struct {
   Ranking ranking;
-  Ids batch, island, clusters, placing;
+  Ids batch, island, clusters;
   Bytes news;
   ListKind kinds[MAX_LISTS]; // the lists that are not empty, in the order of solving
   int kind_count;

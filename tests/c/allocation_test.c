@@ -1,5 +1,5 @@
 // Fails each allocation in turn, Lua's and the engine's, while allocation_acts.lua uses the API.
-// The linker's --wrap sends the engine's calls of realloc, calloc and free here.
+// The linker's --wrap sends the engine's calls of malloc, realloc, calloc and free here.
 #include <lauxlib.h>
 #include <lualib.h>
 #include <setjmp.h>
@@ -16,6 +16,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
+void *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void __real_free(void *block), __wrap_free(void *block);
 
@@ -32,6 +33,8 @@ void *__wrap_realloc(void *block, size_t size) {
   live_blocks += moved && !block;
   return moved;
 }
+
+void *__wrap_malloc(size_t size) { return __wrap_realloc(NULL, size); }
 
 void *__wrap_calloc(size_t count, size_t size) {
   void *block = is_refused(BY_ENGINE) ? NULL : __real_calloc(count, size);

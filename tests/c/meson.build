@@ -20,7 +20,7 @@ if is_variable('solids_library')
   test('solids', program)
 endif
 
-wrap_allocators = '-Wl,--wrap=realloc,--wrap=calloc,--wrap=free'
+wrap_allocators = '-Wl,--wrap=malloc,--wrap=realloc,--wrap=calloc,--wrap=free'
 if not is_windows and cc.has_link_argument('-Wl,--wrap=topple') and get_option('lua_include') == ''
   program = executable(
     'allocation_test',

@@ -88,6 +88,9 @@ LANES_INLINE void shape_row(const Solver *solver, ContactRow *row, const Survey 
     point->mass = row_mass(row, point->arm_a, point->arm_b, i ? second : live);
     point->start_gap = point->gap = reading->gaps[i];
   }
+  const PointRow *p = &row->points[0], *q = &row->points[row->has_pairs];
+  row->coupling =
+      row->a.mass + row->b.mass + row->a.inertia * p->arm_a * q->arm_a + row->b.inertia * p->arm_b * q->arm_b;
   Vecs deepest = vecs_choose(second & less(reading->gaps[1], reading->gaps[0]), reading->points[1], reading->points[0]);
   row->rub_arm_a = anchor_height + found->radii.x;
   row->rub_arm_b = vecs_dot(deepest, reading->normal) - found->radii.y;
@@ -188,9 +191,7 @@ LANES_INLINE void meet_one(ContactRow *row, Duel *duel, Demand only_point) {
 
 LANES_INLINE void meet_both(ContactRow *row, Duel *duel, Demand first, Demand second) {
   PointRow *p = &row->points[0], *q = &row->points[1];
-  Lanes coupling =
-      row->a.mass + row->b.mass + row->a.inertia * p->arm_a * q->arm_a + row->b.inertia * p->arm_b * q->arm_b;
-  meet_demands(&first, &second, p->impulse, q->impulse, coupling);
+  meet_demands(&first, &second, p->impulse, q->impulse, row->coupling);
   add_impulse(row, p, duel, first.change);
   add_impulse(row, q, duel, second.change);
 }

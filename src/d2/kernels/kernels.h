@@ -18,7 +18,7 @@ LANES_INLINE Side side_of(Quads mass) { return (Side){places_of(as_ints(mass.y),
 
 LANES_INLINE void put_velocities(const Solver *solver, const Side *side, Quads velocities, int worker) {
   Places places = writable_places(solver, &side->slots, side->mass, worker);
-  scatter(solver->velocities, &places, velocities);
+  scatter(solver->velocities, &places, (Quads){velocities.x, velocities.y, velocities.z, splat(0)});
 }
 
 // Adds a linear impulse and each body's own angular one to `b`, and takes them from `a`.

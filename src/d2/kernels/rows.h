@@ -17,6 +17,7 @@ typedef struct {
   Side a, b;
   Vecs normal;
   PointRow points[2];
+  Lanes coupling; // the speed that a unit impulse at one point gives the other
   // Both points lie on one tangent line, so one friction row serves them.
   Lanes rub_arm_a, rub_arm_b, rub_mass, rub_impulse, friction, total_impulse;
   Lanes surface_speed, rolling, rolling_impulse;
