@@ -22,3 +22,7 @@ static inline Vec facet_offset(const Facet *link, Vec normal, Vec point) {
   if (vec_cross(from_start, normal) < 0) return from_start;
   return vec_cross(from_end, normal) > 0 ? from_end : vec_scale(normal, vec_dot(normal, from_start));
 }
+
+static inline bool facet_covers(const Facet *link, Vec normal, Vec point, float least) {
+  return facet_margin(link, normal, point) >= least;
+}

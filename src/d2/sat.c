@@ -227,6 +227,8 @@ Gap convex_gap(const Convex *a, const Convex *b) {
                frame_apply(reference->frame, point)};
 }
 
+Gap convex_parting(const Convex *a, const Convex *b) { return convex_gap(a, b); }
+
 // Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.
 LANES_INLINE float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {
   float radii = a->hull->radius + b->hull->radius;

@@ -67,8 +67,6 @@ INTERNAL bool face_is_exact(const Pair *pair, const Axis *axis);
 // By SAT where both have faces. It stops trying once the distance is over `enough`. A face wins over any other
 // axis, and the larger core's face over the other's, unless it loses by more than `bias`.
 INTERNAL Axis axis_find(const Pair *pair, float enough, float bias);
-// The widest gap across a face of two boxes, whose centres are that far apart.
-INTERNAL Clearance clearance_of_boxes(const Convex *a, const Convex *b, Vec between);
 INTERNAL Axis axis_of_boxes(const Pair *pair, float enough, float bias);
 // Makes the axis of cores that are apart exact, if that gains more than `bias`.
 INTERNAL void axis_refine(const Pair *pair, Axis *axis, float bias);

@@ -63,23 +63,6 @@ static inline __attribute__((always_inline)) void face_gaps(Vec a, Vec b, const 
     gaps[1].raw[j] = fabsf(centers[1].raw[j]) - b.raw[j] - (sizes[j][0] * a.x + sizes[j][1] * a.y + sizes[j][2] * a.z);
 }
 
-Clearance clearance_of_boxes(const Convex *a, const Convex *b, Vec between) {
-  Rot rotations[2] = {a->frame.rotation, b->frame.rotation};
-  if (hull_has_own_axes(a->hull)) rotations[0] = angle_product(rotations[0], a->hull->rotation);
-  if (hull_has_own_axes(b->hull)) rotations[1] = angle_product(rotations[1], b->hull->rotation);
-  Basis turn = basis_of(rot_relative(rotations[0], rotations[1]));
-  Quad sizes[3];
-  Vec centers[2], gaps[2];
-  face_gaps(a->hull->half, b->hull->half, &turn, rot_undo(rotations[0], between), sizes, centers, gaps);
-  float largest[2] = {vec_largest(gaps[0]), vec_largest(gaps[1])};
-  int side = largest[1] > largest[0];
-  // With no branch, since which axis it is cannot be guessed.
-  float most = largest[side], x = gaps[side].x == most, y = (1 - x) * (gaps[side].y == most);
-  Vec own = vec_xyz(x, y, 1 - x - y), normal = rot_apply(rotations[side], own);
-  return (Clearance){most - (a->hull->radius + b->hull->radius),
-                     vec_scale(normal, copysignf(1, vec_dot(normal, between)))};
-}
-
 Axis axis_of_boxes(const Pair *pair, float enough, float bias) {
   const Hull *a = pair->cores[0].hull, *b = pair->cores[1].hull;
   Quad sizes[3];

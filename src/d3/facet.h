@@ -34,6 +34,19 @@ static inline float facet_margin(const Facet *triangle, Vec normal, Vec point) {
   return least;
 }
 
+// Whether that margin is at least `least`. It needs no square root.
+static inline bool facet_covers(const Facet *triangle, Vec normal, Vec point, float least) {
+  float limit = least * fabsf(least);
+  bool covers = true;
+#pragma GCC unroll 3
+  for (int i = 0; i < 3; i++) {
+    Vec edge = facet_edge(triangle, i);
+    float inside = vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i]));
+    covers &= inside * fabsf(inside) >= limit * vec_dot(edge, edge);
+  }
+  return covers;
+}
+
 // From its nearest point to a point. The normal is as for the margin.
 static inline Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
   Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));

@@ -179,10 +179,17 @@ static bool is_needle(Vec arriving, Vec leaving) {
 static Patch *clip_to_face(const Core *core, int face, const Vec *slant, float leeway, Patch patches[2], float *room) {
   Patch *patch = patches, outline;
   if (core->kind == HULL_BOX && !slant) {
+    Vec least = patch->at[0], most = least;
+    for (int i = 1; i < patch->count; i++) {
+      least = vec_min(least, patch->at[i]);
+      most = vec_max(most, patch->at[i]);
+    }
     for (int side = 0; side < 6; side++) {
       if (side / 2 == face / 2) continue;
       Plane plane = {core->planes[side].normal, core->planes[side].offset + leeway};
-      patch = clip_patch(patch, patches + (patch == patches), plane, room);
+      float spare = plane.offset - (side & 1 ? -least.raw[side / 2] : most.raw[side / 2]);
+      *room = min_of(*room, spare);
+      if (spare < 0) patch = clip_patch(patch, patches + (patch == patches), plane, room);
     }
     return patch;
   }
@@ -313,6 +320,21 @@ static void move_patch(const Pair *pair, int to_side, Patch *patch) {
   for (int i = 0; i < patch->count; i++) patch->at[i] = point_across(pair, to_side, patch->at[i]);
 }
 
+// Leaves just the deepest corner, if that is over the face and no other is within the margin of it.
+static void keep_lone_corner(const Pair *pair, const Core *core, int face, Patch *patch) {
+  float lowest = FLT_MAX, next = FLT_MAX;
+  int deepest = 0;
+  for (int i = 0; i < patch->count; i++) {
+    float height = vec_dot(core->planes[face].normal, patch->at[i]);
+    deepest = height < lowest ? i : deepest;
+    next = min_of(next, max_of(height, lowest));
+    lowest = min_of(lowest, height);
+  }
+  if (next - lowest <= pair->margin || core_margin(core, face, patch->at[deepest]) < 0) return;
+  patch->at[0] = patch->at[deepest];
+  patch->count = 1;
+}
+
 static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing) {
   int side = facing->side;
   Patch patches[2];
@@ -321,6 +343,7 @@ static void lay_on_face(const Pair *pair, int face, float grain, Facing *facing)
       face >= pair->cores[side].face_count;
   add_next_corner(&pair->cores[!side], own_direction(pair, !side, vec_neg(facing->normal)), grain, patches);
   move_patch(pair, side, patches);
+  if (pair->margin < FLT_MAX && facing->face != NO_FACE) keep_lone_corner(pair, &pair->cores[side], face, patches);
   float room = FLT_MAX;
   Vec normal = own_direction(pair, side, facing->normal);
   Patch *patch =

@@ -2,8 +2,6 @@
 #include "d3/facing.h"
 #include "d3/mesh.h"
 
-#define FACES_SUFFICE 0.25F // of the clearance that is asked for
-
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
 static Vec middle_of_deepest(const Facing *facing) {
   Vec sum = vec_all(0);
@@ -16,13 +14,26 @@ static Vec middle_of_deepest(const Facing *facing) {
   return vec_along(vec_scale(sum, inverse_or_zero(count)), facing->normal, -facing->distance / 2);
 }
 
+static Axis exact_axis(Pair *pair, const Convex *a, const Convex *b) {
+  pair_open(pair, a, b);
+  float bias = 1e-5F * min_of(a->hull->outer, b->hull->outer);
+  Axis axis = axis_find(pair, FLT_MAX, bias);
+  axis_refine(pair, &axis, bias);
+  return axis;
+}
+
+Gap convex_parting(const Convex *a, const Convex *b) {
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
+  Pair pair;
+  Axis axis = exact_axis(&pair, a, b);
+  return (Gap){axis.distance - (a->hull->radius + b->hull->radius), rot_apply(pair.frame.rotation, axis.normal)};
+}
+
 Gap convex_gap(const Convex *a, const Convex *b) {
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
   Pair pair;
-  pair_open(&pair, a, b);
+  Axis axis = exact_axis(&pair, a, b);
   float radii = a->hull->radius + b->hull->radius, size = min_of(a->hull->outer, b->hull->outer);
-  Axis axis = axis_find(&pair, FLT_MAX, 1e-5F * size);
-  axis_refine(&pair, &axis, 1e-5F * size);
   Vec point = vec_along(axis.point, axis.normal, -axis.distance / 2);
   // The point of a face's axis may be far beside the face.
   bool is_beside = !axis.is_exact || (axis.face != NO_FACE && pair_has_cylinder(&pair) && !face_is_exact(&pair, &axis));
@@ -46,12 +57,6 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
                      length > 1e-18F ? vec_scale(between, 1 / length) : vec_xyz(0, 1, 0),
                      hull_is_ball(a->hull) && hull_is_ball(b->hull)};
   if (rough.distance > enough || rough.is_exact) return rough;
-  if (a->hull->kind == HULL_BOX && b->hull->kind == HULL_BOX) {
-    // Edges would add little to what the faces show, once that is well clear.
-    Clearance faces = clearance_of_boxes(a, b, between);
-    if (faces.distance > close + FACES_SUFFICE * max_of(enough - close, 0))
-      return faces.distance > rough.distance ? faces : rough;
-  }
   Pair pair;
   pair_open(&pair, a, b);
   Axis axis = axis_find(&pair, enough + radii, 0);

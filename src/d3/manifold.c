@@ -1,22 +1,13 @@
 #include "d3/manifold.h"
 
 #include "d3/manifold_lanes.h"
+#include "d3/manifold_points.h"
 
 // How far shapes may slide or rock before their features are found again: in metres, and as a
 // share of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
 #define EDGE_SHARE 0.25F // of that, for a normal that is no face's, or points on a rim or a flat
-
-static int point_count(uint32_t flags) {
-  return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);
-}
-
-static uint32_t flags_of_count(int count) { return MANIFOLD_SECOND * ((1U << (count - 1)) - 1); }
-
-static Vec *point_at(Manifold *manifold, int i) {
-  return i ? &manifold->more_points[i - 1].at : &manifold->first_point;
-}
 
 // Each old point's impulse goes to the nearest new one that is near enough to push.
 static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *points, const Party *parties[2],
@@ -67,9 +58,8 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
   float allowance = allowance_of(a, b, meter);
   if (facing->face == NO_FACE || facing->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
   manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
-  float per_turn = 4 * min_of(a->outer, b->outer) / allowance; // a quaternion holds half the angle
-  Rot turn = rot_relative(reference->angle, other->angle);
-  manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
+  // A quaternion holds half the angle.
+  set_bearing(manifold, rot_relative(reference->angle, other->angle), 4 * min_of(a->outer, b->outer) / allowance);
   // A point that lags as a cylinder rolls would drive it along a face. Two curves have no such neutral balance to
   // upset.
   bool both_curve = a->kind == b->kind && facing->face == NO_FACE;

@@ -30,6 +30,8 @@ INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
 // The distance from a point of the hull's own frame to the farthest corner of the core.
 INTERNAL float convex_reach(const Convex *convex, Vec from);
 INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
+// The same, but its point may be anywhere.
+INTERNAL Gap convex_parting(const Convex *a, const Convex *b);
 // A quick lower bound on the gap. It stops trying once that is over `enough`, and may try harder under `close`.
 INTERNAL Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close);
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);

@@ -13,6 +13,14 @@ typedef struct {
   int32_t children[4];
 } MeshNode;
 
+enum { CACHED_NODES = 7 };
+
+// The nodes that have a leaf in some box, in the order of a walk. It changes no result, and is empty when zeroed.
+typedef struct {
+  Box box; // unscaled
+  int32_t count, nodes[CACHED_NODES];
+} MeshCache;
+
 // A leaf while the tree is being built.
 typedef struct {
   Vec center;

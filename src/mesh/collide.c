@@ -106,6 +106,7 @@ static void open_collider(Collider *collider, const MeshQuery *query) {
 static bool face_the_shape(const Collider *collider, NearFacet *facet) {
   const MeshScene *scene = &collider->scene;
   Vec *corners = facet->at.corners, normal = facet_normal(&facet->at);
+#pragma GCC unroll 3
   for (int i = 0; i < DIM; i++) corners[i] = vec_sub(corners[i], scene->origin);
   if (vec_dot(normal, vec_sub(scene->viewpoint, corners[0])) < 0) {
     facet_reverse(&facet->at);
@@ -133,6 +134,7 @@ static bool collect_facets(Collider *collider, NearFacet *few) {
   mesh_walk_begin_within(&walk, &scene->query->mesh.convex,
                          box_grown((Box){vec_sub(scene->origin, reach), vec_add(scene->origin, reach)}, margin),
                          vec_scale(collider->shift, scene->query->sweep_end));
+  if (scene->query->cache) mesh_walk_use_cache(&walk, scene->query->cache);
   scene->facets = few;
   scene->count = 0;
   for (int32_t capacity = FEW_FACETS;;) {

@@ -18,6 +18,7 @@ typedef struct {
   Vec up;
   float lift; // a centre that is less than this under a surface counts as above it
   float meter;
+  MeshCache *cache; // or NULL
 } MeshQuery;
 
 // A manifold's geometry, with the mesh as its body `a`.
@@ -41,5 +42,6 @@ typedef struct {
 INTERNAL bool mesh_collide(const MeshQuery *query, MeshManifolds *found);
 // How unlike the new geometry is to the old; under 1 if it is plausibly the same touch.
 INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex);
-// Replaces the geometry, and carries the impulses over.
-INTERNAL void mesh_manifold_apply(Manifold *manifold, const MeshManifold *geometry, const MeshQuery *query);
+// Replaces the points and the bearing, and carries the impulses over.
+INTERNAL void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const Party *mesh,
+                                       const Party *convex);

@@ -9,7 +9,7 @@ static inline bool stands_before(const MeshScene *scene, const NearFacet *facet,
   if (depth <= scene->seam / 2) return false;
   float height = plane_height(&facet->plane, scene->viewpoint);
   Vec crossing = vec_along(point, vec_sub(scene->viewpoint, point), depth / (depth + height));
-  return facet_margin(&facet->at, facet->plane.normal, crossing) >= -scene->rounding;
+  return facet_covers(&facet->at, facet->plane.normal, crossing, -scene->rounding);
 }
 
 // A step along the normal, brought back to the facet, gains the square of the steepest slope in it.
@@ -49,13 +49,16 @@ bool core_side_is_hidden(const MeshScene *scene, const CorePose *pose, Witness w
 
 // Tested a little way in from its edges, which a neighbour always shares.
 bool mesh_face_is_hidden(const MeshScene *scene, const NearFacet *facet) {
-  Vec normal = facet->plane.normal, middle = facet_middle(&facet->at);
-  Vec probe = vec_sub(scene->viewpoint, facet_offset(&facet->at, normal, scene->viewpoint));
-  float margin = facet_margin(&facet->at, normal, probe), inset = 3 * scene->seam;
+  Vec normal = facet->plane.normal;
+  float inset = 3 * scene->seam;
   // A face that is square on to the viewpoint has room for the shape in front of it.
-  if (margin >= inset) return false;
+  if (facet_covers(&facet->at, normal, scene->viewpoint, inset)) return false;
+  Vec middle = facet_middle(&facet->at),
+      probe = vec_sub(scene->viewpoint, facet_offset(&facet->at, normal, scene->viewpoint));
+  float margin = facet_margin(&facet->at, normal, probe);
   float most = facet_margin(&facet->at, normal, middle);
-  probe = vec_along(probe, vec_sub(middle, probe), most > inset ? (inset - margin) / (most - margin) : 1);
+  probe = vec_along(probe, vec_sub(middle, probe),
+                    most > inset ? max_of(inset - margin, 0) * inverse_or_zero(most - margin) : 1);
   for (const NearFacet *other = scene->facets; other < scene->facets + scene->count; other++) {
     if (other != facet && stands_before(scene, other, probe)) return true;
   }

@@ -12,10 +12,7 @@ bool is_over_face(const MeshScene *scene, const CorePose *pose, const NearFacet 
   Vec normal = facet->plane.normal;
   bool is_deep = gap < -SLOP * scene->query->meter && !scene->is_ball;
   Vec lowest = posed_support(scene, pose, vec_neg(normal));
-  // Most facets are ruled out by their boxes, which needs no square root.
-  Vec foot = vec_along(lowest, normal, -plane_height(&facet->plane, lowest));
-  if (!box_holds(box_grown(facet_bounds(&facet->at), 4 * scene->rounding), box_at(foot))) return false;
-  return facet_margin(&facet->at, normal, lowest) >= (is_deep ? -gap : -scene->rounding);
+  return facet_covers(&facet->at, normal, lowest, is_deep ? -gap : -scene->rounding);
 }
 
 // Lists, after `first`, the other open facets that are behind a plane, or only those that lie in it.

@@ -1,6 +1,8 @@
 #include "mesh/walk.h"
 
 #define ROUNDING (8 * FLT_EPSILON)
+#define CACHE_LEAD 4.0F   // moves
+#define CACHE_SLACK 0.08F // of a box's size
 
 Box box_within(Frame frame, Box box) {
   Vec half = vec_scale(box_size(box), 0.5F), middle = frame_undo(frame, box_middle(box));
@@ -57,6 +59,52 @@ static void find_leaves(MeshWalk *walk) {
     for (; below < depth - 1; below++) prefetch(&nodes[walk->stack[below]], sizeof *nodes);
   }
   walk->depth = depth;
+  walk->leaf_count = count;
+  for (int i = 0; i < count; i++) mesh_prefetch_leaf(walk->mesh, walk->leaves[i]);
+}
+
+// Takes in a few more moves like this one, and a little all round. Returns false if that is too many nodes.
+static bool fill_cache(MeshCache *cache, const MeshNode *nodes, const MovingBox *path) {
+  Box swept = path->swept, start = path->box;
+  Box ahead = {vec_along(swept.min, vec_sub(swept.min, start.min), CACHE_LEAD),
+               vec_along(swept.max, vec_sub(swept.max, start.max), CACHE_LEAD)};
+  Vec slack = vec_scale(box_size(start), CACHE_SLACK);
+  const MovingBox probe = {.swept = {vec_sub(ahead.min, slack), vec_add(ahead.max, slack)}};
+  *cache = (MeshCache){NO_BOX};
+  int32_t stack[MESH_STACK];
+  stack[0] = 0;
+  for (int depth = 1; depth > 0;) {
+    int32_t index = stack[--depth], has_leaf = false;
+    uint32_t met = quad_bits(entry_times(&probe, &nodes[index].boxes) <= 1);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; lane++) {
+      int32_t child = stack[depth] = nodes[index].children[lane], is_met = (int32_t)(met >> lane & 1);
+      depth += is_met & (child > 0);
+      has_leaf |= is_met & (child < 0);
+    }
+    if (has_leaf && cache->count == CACHED_NODES) return false;
+    if (has_leaf) cache->nodes[cache->count++] = index;
+  }
+  cache->box = probe.swept;
+  return true;
+}
+
+void mesh_walk_use_cache(MeshWalk *walk, MeshCache *cache) {
+  _Static_assert(4 * CACHED_NODES <= MESH_BATCH - 4,
+                 "the same leaves are one batch with no cache, and so in the same order");
+  const MeshNode *nodes = mesh_nodes(walk->mesh);
+  if (!box_holds(cache->box, walk->probe.swept) && !fill_cache(cache, nodes, &walk->probe)) return;
+  int count = 0;
+  for (int i = 0; i < cache->count; i++) {
+    const MeshNode *node = &nodes[cache->nodes[i]];
+    uint32_t met = quad_bits(entry_times(&walk->probe, &node->boxes) <= 1);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; lane++) {
+      walk->leaves[count] = ~node->children[lane];
+      count += (int32_t)(met >> lane & 1) & (node->children[lane] < 0);
+    }
+  }
+  walk->depth = 0;
   walk->leaf_count = count;
   for (int i = 0; i < count; i++) mesh_prefetch_leaf(walk->mesh, walk->leaves[i]);
 }

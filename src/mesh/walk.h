@@ -32,6 +32,8 @@ INTERNAL int32_t mesh_walk_next_hull(MeshWalk *walk, Hull *facet);
 // The box and the facets of these two are in the mesh's own axes, scaled. The second returns an index, or -1.
 INTERNAL void mesh_walk_begin_within(MeshWalk *walk, const Convex *mesh, Box box, Vec delta);
 INTERNAL int32_t mesh_walk_next(MeshWalk *walk, Facet *facet);
+// Has a walk that has just begun go by a cache, which it renews if that does not hold its path.
+INTERNAL void mesh_walk_use_cache(MeshWalk *walk, MeshCache *cache);
 
 // For search.c.
 

@@ -7,8 +7,8 @@
 #include "base/quad.h"
 #include "sim/sim.h"
 
-// Slack brings in pairs by its square in the plane but by its cube in space, where leashes are therefore shorter.
-#define MAX_SLACK (DIM == 2 ? 0.05F : 0.04F) // metres that a leash allows in every direction
+// Slack brings in pairs by its square in the plane but by its cube in space, where leads are therefore shorter.
+#define MAX_SLACK 0.05F                      // metres that a leash allows in every direction
 #define SWING_STEPS (DIM == 2 ? 6.0F : 2.0F) // of turning that it allows
 #define SLACK_SHARE 0.2F                     // the most slack, as a share of the body's extent
 

@@ -7,7 +7,7 @@
 #define STRAY_SHARE 0.5F    // of a shape's inner radius
 #define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
 
-enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8 };
+enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8, MOST_SUSPECTS = 64 };
 
 // How far it is from where the narrow phase expected.
 static Vec stray_of(const World *world, const BodyState *state) {
@@ -54,7 +54,7 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
                           Crossing *found) {
   float deep = DEEP_SHARE * (small->hull.inner + large->hull.inner);
   Path paths[2] = {path_stretch(world, small, from, to), path_stretch(world, large, from, to)};
-  Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
+  Sweep sweep = sweep_for_time(world, &paths[0], &paths[1]);
   if (sweep.gap.distance < -max_of(deep, metres(world, NEAR)) ||
       !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
     return false;
@@ -106,26 +106,26 @@ static bool strayed_enough(const World *world, const Shape *first, const Shape *
 }
 
 // Whether an axis that parts them now shows that they were never deep in each other. `times` are where ways turned.
-static bool stayed_clear(const World *world, const Shape *first, const Shape *second, const float times[3]) {
+static bool stayed_clear(const World *world, const Candidate *pair, const float times[3]) {
+  const Shape *first = shape_at(world, pair->shapes[0]), *second = shape_at(world, pair->shapes[1]);
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
   Vec moved = vec_sub(b->move.linear, a->move.linear);
   float room = DEEP_SHARE * (first->hull.inner + second->hull.inner) - spin_size(a->move.angular) * first->reach -
                spin_size(b->move.angular) * second->reach;
-  Convex convexes[2] = {shape_convex(world, first), shape_convex(world, second)};
-  Clearance clearance = convex_clearance(&convexes[0], &convexes[1], max_of(vec_length(moved) - room, 0), 0);
-  float parted = max_of(vec_dot(clearance.normal, moved), 0);
+  float parted = max_of(vec_dot(pair->normal, moved), 0);
   for (int i = 1; i < 3 && times[i] < 1; i++) {
     Vec done = vec_sub(path_shift_by(world, second->body, times[i]), path_shift_by(world, first->body, times[i]));
-    parted = max_of(parted, vec_dot(clearance.normal, vec_sub(moved, done)));
+    parted = max_of(parted, vec_dot(pair->normal, vec_sub(moved, done)));
   }
-  return clearance.distance + room > parted;
+  return pair->gap + room > parted;
 }
 
-static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
+static void test_pair(const World *world, const Candidate *pair, Crossing *first) {
+  Id id = pair->shapes[0], other_id = pair->shapes[1];
   const Shape *shape = shape_at(world, id), *other = shape_at(world, other_id);
   float bend = path_bend(world, shape->body), other_bend = path_bend(world, other->body);
   float times[4] = {0, min_of(bend, other_bend), max_of(bend, other_bend), 1};
-  if (stayed_clear(world, shape, other, times) || was_solved(world, id, other_id) ||
+  if ((!pair_has_mesh(shape, other) && stayed_clear(world, pair, times)) || was_solved(world, id, other_id) ||
       !shapes_may_meet(world, shape, other))
     return;
 
@@ -143,12 +143,35 @@ static void test_pair(const World *world, Id id, Id other_id, Crossing *first) {
   }
 }
 
+// Pairs wait here to have their gaps bounded in lanes.
+typedef struct {
+  Candidate pairs[MOST_SUSPECTS];
+  Crossing *firsts[MOST_SUSPECTS];
+  int count;
+} Suspects;
+
+static void test_suspects(const World *world, Suspects *suspects) {
+  int32_t listed[MOST_SUSPECTS];
+  for (int i = 0; i < suspects->count; i++) listed[i] = i;
+  Sieve sieve = narrow_sieve(world);
+  world->kernels->part(&sieve, suspects->pairs, listed, suspects->count);
+  for (int i = 0; i < suspects->count; i++) test_pair(world, &suspects->pairs[i], suspects->firsts[i]);
+  suspects->count = 0;
+}
+
+static void add_suspect(const World *world, Suspects *suspects, Id shape, Id other, Crossing *first) {
+  suspects->pairs[suspects->count] =
+      (Candidate){{shape, other}, {shape_at(world, shape)->body, shape_at(world, other)->body}};
+  suspects->firsts[suspects->count++] = first;
+  if (suspects->count == MOST_SUSPECTS) test_suspects(world, suspects);
+}
+
 static bool can_be_crossed(const Shape *shape) {
   return (shape->flags & (SHAPE_ENABLED | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_STATIC)) == SHAPE_ENABLED;
 }
 
 // The sweeps here follow a way with one corner, and trust a contact. That is too little to keep a body enclosed.
-static void look_round(World *world, Id body, int worker, Crossing *first) {
+static void look_round(World *world, Id body, int worker, Suspects *suspects, Crossing *first) {
   Ids *nearby = &world->scratch.workers[worker].nearby;
   FOR_SHAPES_OF_BODY(id, world, body) {
     const Shape *shape = shape_at(world, id);
@@ -167,7 +190,7 @@ static void look_round(World *world, Id body, int worker, Crossing *first) {
     for (int32_t i = 0; i < count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
       enclosure_note_pair(world, body, other->body, worker);
-      if (strayed_enough(world, shape, other)) test_pair(world, id, nearby->at[i], first);
+      if (strayed_enough(world, shape, other)) add_suspect(world, suspects, id, nearby->at[i], first);
     }
   }
 }
@@ -176,18 +199,21 @@ static void look_round(World *world, Id body, int worker, Crossing *first) {
 static void find_crossings(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   Scratch *scratch = &world->scratch;
+  Suspects suspects;
+  suspects.count = 0;
   for (int32_t i = begin; i < end; i++) {
     Crossing *first = &scratch->crossings.at[i];
     *first = (Crossing){.time = FLT_MAX};
     if (i < scratch->surprised.count) {
       prefetch_shapes_ahead(world, &scratch->surprised, i);
-      look_round(world, scratch->surprised.at[i], worker, first);
+      look_round(world, scratch->surprised.at[i], worker, &suspects, first);
       continue;
     }
     const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;
     if (can_be_crossed(shape_at(world, shapes[0])) && can_be_crossed(shape_at(world, shapes[1])))
-      test_pair(world, shapes[0], shapes[1], first);
+      add_suspect(world, &suspects, shapes[0], shapes[1], first);
   }
+  test_suspects(world, &suspects);
 }
 
 // Such a body has left its fat AABB, where others would look for it.

@@ -22,7 +22,7 @@ static bool could_enclose(const World *world, Id host, Id body) {
 void enclosure_note_pair(World *world, Id a, Id b, int worker) {
   bool a_is_larger = state_at(world, a)->extent > state_at(world, b)->extent;
   Id host = a_is_larger ? a : b, body = a_is_larger ? b : a;
-  if (could_enclose(world, host, body) && state_at(world, body)->inverse_mass > 0 &&
+  if (state_at(world, body)->inverse_mass > 0 && could_enclose(world, host, body) &&
       (state_at(world, a)->slot || state_at(world, b)->slot) && world->state.settings.continuous)
     worker_push(world, world->scratch.workers[worker].enclosed, body);
 }

@@ -23,7 +23,10 @@ static float centre_stop(const World *world, const Traveller *traveller, const P
   if (distance <= 0 || shape_lift(world, traveller->shape) > 0) return 1;
   if (distance <= least || (traveller->leg->host && !traveller->centre_only))
     return vec_dot(traveller->core.shift, sweep->gap.normal) > 0 ? 0 : 1;
-  *sweep = (Sweep){.distance = 0.5F * least - traveller->ball.radius, .tolerance = 0.25F * least, .gap = sweep->gap};
+  *sweep = (Sweep){.distance = 0.5F * least - traveller->ball.radius,
+                   .tolerance = 0.25F * least,
+                   .skips_point = true,
+                   .gap = sweep->gap};
   return sweep_paths(&world->state.heap, &traveller->core, wall, sweep) ? sweep->time : 1;
 }
 
@@ -53,7 +56,7 @@ static bool starts_flush(const World *world, const Traveller *traveller, const P
 }
 
 static float tip_stop(const World *world, const Traveller *traveller, const Path *wall, Sweep *sweep) {
-  *sweep = sweep_for_overlap(world, &traveller->whole, wall);
+  *sweep = sweep_for_time(world, &traveller->whole, wall);
   if (sweep->gap.distance < metres(world, NEAR) || starts_flush(world, traveller, wall)) return 1;
   return sweep_paths(&world->state.heap, &traveller->whole, wall, sweep) ? sweep->time : 1;
 }
@@ -87,7 +90,7 @@ static void find_stop(World *world, const Traveller *traveller, Id wall_id, cons
   const Heap *heap = &world->state.heap;
   const Shape *shape = traveller->shape;
   Path wall = path_still(world, other);
-  Sweep sweep = sweep_for_overlap(world, &traveller->core, &wall);
+  Sweep sweep = sweep_for_time(world, &traveller->core, &wall);
   bool is_squeezed = traveller->centre_only || sweep.gap.distance < 0;
   float time = is_squeezed                                          ? centre_stop(world, traveller, &wall, &sweep)
                : sweep_paths(heap, &traveller->core, &wall, &sweep) ? sweep.time
@@ -99,7 +102,7 @@ static void find_stop(World *world, const Traveller *traveller, Id wall_id, cons
   Id contact = contact_between(world, traveller->id, wall_id);
   if (contact && contact_is(contact_at(world, contact), MANIFOLD_PASSING | MANIFOLD_SKIPPED)) return;
 
-  sweep = sweep_for_overlap(world, &traveller->whole, &wall);
+  sweep = sweep_for_time(world, &traveller->whole, &wall);
   if (sweep.gap.distance > 0 && sweep_paths(heap, &traveller->whole, &wall, &sweep)) time = min_of(sweep.time, time);
   // Walls come in the order of a tree, which must not decide a tie.
   if (time < first->time || (time == first->time && wall_id < first->wall))

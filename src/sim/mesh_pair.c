@@ -2,7 +2,9 @@
 // which they touch. They are looked at again only when they may have used up their clearance.
 #include "sim/surface.h"
 
-enum { MAX_PAIR_CONTACTS = 2 * MAX_MESH_MANIFOLDS, MESH_PAIR_GRAIN = 32, MESH_PAIRS_AHEAD = 3 };
+#define SAME_TOUCH 0.7F // the cosine from which a new normal keeps the old one's impulses
+
+enum { MAX_PAIR_CONTACTS = 2 * MAX_MESH_MANIFOLDS, MESH_PAIR_GRAIN = 32, MESH_PAIRS_AHEAD = 1 };
 
 typedef struct {
   int count;
@@ -43,10 +45,21 @@ static PairContacts contacts_of(const World *world, Id convex, Id mesh) {
   return contacts;
 }
 
-static void set_geometry(Manifold *manifold, const MeshManifold *geometry, const MeshQuery *query,
+static void set_geometry(Manifold *manifold, const MeshManifold *geometry, const Party *mesh, const Party *convex,
                          bool mesh_is_second) {
-  mesh_manifold_apply(manifold, geometry, query);
-  manifold->flags = (manifold->flags & ~(uint32_t)MANIFOLD_FLIPPED) | (mesh_is_second ? MANIFOLD_FLIPPED : 0);
+  if (vec_dot(manifold->normal, geometry->normal) < SAME_TOUCH) manifold_forget_impulses(manifold);
+  mesh_manifold_set_points(manifold, geometry, mesh, convex);
+  manifold->body_a = mesh->body;
+  manifold->body_b = convex->body;
+  manifold->normal = geometry->normal;
+  manifold->anchor = geometry->anchor;
+  manifold->radius_a = 0;
+  manifold->radius_b = convex->convex.hull->radius;
+  manifold->flags &= ~(uint32_t)(MANIFOLD_CORNERS | MANIFOLD_SWEPT | MANIFOLD_EMPTY | MANIFOLD_FLIPPED);
+  manifold->flags |= (geometry->is_swept ? MANIFOLD_SWEPT : 0) | (mesh_is_second ? MANIFOLD_FLIPPED : 0);
+  // The pair's own check comes sooner. This one is for a pair that is no longer checked.
+  manifold->max_slide = 2 * geometry->lifetime;
+  if (geometry->is_swept) manifold_hold(manifold);
 }
 
 static void empty_manifold(Manifold *manifold) {
@@ -99,7 +112,7 @@ static void update_contacts(World *world, const MeshPair *pair, const Shape *sha
   for (int i = 0; i < found->count; i++) {
     const MeshManifold *geometry = &found->at[i];
     if (owners[i]) {
-      set_geometry(&contact_at(world, owners[i])->manifold, geometry, query, side);
+      set_geometry(&contact_at(world, owners[i])->manifold, geometry, &query->mesh, &query->convex, side);
       contact_finish_manifold(world, owners[i]);
     } else if (!geometry->is_swept || one_way_allows(world, shapes[side], shapes[!side],
                                                      rot_apply(query->mesh.convex.frame.rotation, geometry->normal))) {
@@ -110,12 +123,12 @@ static void update_contacts(World *world, const MeshPair *pair, const Shape *sha
 
 static void look_at_solved_pair(World *world, MeshPair *pair, const Shape *shapes[2], int worker) {
   int side = shape_is_mesh(shapes[1]);
-  prefetch(contact_at(world, edge_owner(shapes[!side]->contacts)), sizeof(Contact));
   Party parties[2];
   Surface surfaces[2];
   for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
   give_neighbours(world, shapes, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false, parties, surfaces);
   MeshQuery query = query_at_rest(world, shapes, parties);
+  query.cache = &pair->cache;
   foresee(world, shapes[side], shapes[!side], &query);
   MeshManifolds found;
   if (!mesh_collide(&query, &found)) world->worker_failed = true;
@@ -156,16 +169,23 @@ typedef struct {
   int32_t old_count;
 } MeshRound;
 
+// A later pair's shapes lead, in its turn, to its contacts.
+static inline void prefetch_mesh_pair(const World *world, const MeshPair *next, const MeshPair *later) {
+  for (int side = 0; side < 2; side++) {
+    prefetch(shape_at(world, later->shapes[side]), sizeof(Shape));
+    prefetch(state_at(world, later->bodies[side]), offsetof(BodyState, leash));
+    prefetch(contact_at(world, edge_owner(shape_at(world, next->shapes[side])->contacts)), sizeof(Contact));
+  }
+}
+
 // Leaves in scratch.news whether each is to be dropped.
 static void update_mesh_pairs(void *context, int32_t begin, int32_t end, int worker) {
   const MeshRound *round = context;
   World *world = round->world;
   MeshPair *pairs = world->state.mesh_pairs.at;
   for (int32_t i = begin; i < end; i++) {
-    for (int side = 0; side < 2 && i + MESH_PAIRS_AHEAD < end; side++) {
-      prefetch(shape_at(world, pairs[i + MESH_PAIRS_AHEAD].shapes[side]), sizeof(Shape));
-      prefetch(state_at(world, pairs[i + MESH_PAIRS_AHEAD].bodies[side]), offsetof(BodyState, start_velocity));
-    }
+    if (i + 2 * MESH_PAIRS_AHEAD < end)
+      prefetch_mesh_pair(world, &pairs[i + MESH_PAIRS_AHEAD], &pairs[i + 2 * MESH_PAIRS_AHEAD]);
     bool has_parted = i < round->old_count && !pair_is_listed(world, pairs[i].shapes[0], pairs[i].shapes[1]);
     if (!has_parted) update_mesh_pair(world, &pairs[i], worker);
     world->scratch.news.at[i] = has_parted || pair_is_dormant(world, pairs[i].bodies);
@@ -200,8 +220,7 @@ Id mesh_pair_promote(World *world, const Promotion *pair) {
   const MeshManifold *geometry = &world->scratch.workers[pair->worker].mesh_manifolds.at[pair->manifold];
   Party parties[2];
   for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
-  MeshQuery query = query_at_rest(world, shapes, parties);
-  set_geometry(&contact_at(world, id)->manifold, geometry, &query, side);
+  set_geometry(&contact_at(world, id)->manifold, geometry, &parties[side], &parties[!side], side);
   if (!geometry->is_swept) contact_finish_manifold(world, id);
   return id;
 }
@@ -236,7 +255,7 @@ void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[
     least = min_of(mismatch, least);
   }
   if (best) {
-    set_geometry(manifold, best, &query, shape_is_mesh(shapes[1]));
+    set_geometry(manifold, best, &query.mesh, &query.convex, shape_is_mesh(shapes[1]));
   } else {
     empty_manifold(manifold);
   }

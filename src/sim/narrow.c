@@ -51,7 +51,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
   float travel = vec_distance(state_a->velocity.linear, state_b->velocity.linear) * dt + swing;
   float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner) + CLEAR_STEPS * travel;
-  Clearance clearance = convex_clearance(&first, &second, enough, near);
+  Clearance clearance = convex_clearance(&first, &second, enough, near + travel);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
   *time = NOT_SWEPT;
@@ -60,7 +60,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   float unswept = unswept_closing(world, a, b);
   if (pair->gap - near > max_of(closing_bound - unswept, 0)) return false;
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
-  Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_gap(&first, &second);
+  Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_parting(&first, &second);
   pair->normal = gap.normal;
   pair->gap = gap.distance;
   if (gap.distance <= touch) return true;
@@ -73,7 +73,10 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   if (gap.distance >= near && !is_swept) return false;
   // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
-  Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance, .slack = gap.distance < near ? 0 : unswept, .gap = gap};
+  Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance,
+                 .slack = gap.distance < near ? 0 : unswept,
+                 .skips_point = true,
+                 .gap = gap};
   if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
     return a->restitution + b->restitution > 0 && (precesses(world, a, &paths[0]) || precesses(world, b, &paths[1]));
   if (!is_swept) return true;
@@ -276,15 +279,10 @@ static void drop_candidates(Candidates *pairs, const Keys *dropped) {
   pairs->count = count;
 }
 
-static void update_candidates(World *world, int32_t old_count) {
-  State *state = &world->state;
-  Candidates *pairs = &state->candidates;
-  if (pairs->count == 0) return;
-  array_reserve(&world->memory, *pairs, padded(pairs->count));
-  memset(pairs->at + pairs->count, 0, (size_t)(padded(pairs->count) - pairs->count) * sizeof(Candidate));
-  array_resize(&world->memory, world->scratch.dropped, (pairs->count + SIFT_RUN - 1) / SIFT_RUN);
+Sieve narrow_sieve(const World *world) {
+  const State *state = &world->state;
   _Static_assert(offsetof(Shape, flags) % 16 == 0 && offsetof(Shape, reach) == offsetof(Shape, flags) + 8, "one line");
-  Sieve sieve = {.states = state->states.at,
+  return (Sieve){.states = state->states.at,
                  .boxes = state->moved_shapes.count ? state->paired_boxes.at : NULL,
                  .hulls = (const char *)&state->shapes.at->hull,
                  .traits = (const char *)&state->shapes.at->flags,
@@ -292,7 +290,15 @@ static void update_candidates(World *world, int32_t old_count) {
                  .doubted_flags = SHAPE_MOVER,
                  .near = metres(world, NEAR),
                  .dt = world->dt};
-  world_share(world, test_candidates, &(Round){world, old_count, sieve}, pairs->count, TEST_GRAIN);
+}
+
+static void update_candidates(World *world, int32_t old_count) {
+  Candidates *pairs = &world->state.candidates;
+  if (pairs->count == 0) return;
+  array_reserve(&world->memory, *pairs, padded(pairs->count));
+  memset(pairs->at + pairs->count, 0, (size_t)(padded(pairs->count) - pairs->count) * sizeof(Candidate));
+  array_resize(&world->memory, world->scratch.dropped, (pairs->count + SIFT_RUN - 1) / SIFT_RUN);
+  world_share(world, test_candidates, &(Round){world, old_count, narrow_sieve(world)}, pairs->count, TEST_GRAIN);
   drop_candidates(pairs, &world->scratch.dropped);
 }
 

@@ -261,6 +261,8 @@ INTERNAL Ranking *pileup_list_left_out(World *world, Id body);
 // narrow.c: from candidates to contacts.
 
 INTERNAL void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs);
+// For the kernels that bound candidates' gaps.
+INTERNAL Sieve narrow_sieve(const World *world);
 // Moves the workers' promotions to scratch.promoted, in an order that no thread had a say in.
 INTERNAL void narrow_gather_pairs(World *world);
 
@@ -306,12 +308,15 @@ typedef struct {
   float distance, tolerance; // they meet at this distance, or up to `tolerance` more
   float slack;               // a meeting may be missed if they could get no more than this much nearer after it
   float time;
+  bool skips_point;
   Gap gap; // at that time; the caller gives the one at time 0
 } Sweep;
 
 INTERNAL bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep);
 // A sweep, from time 0, that finds a true overlap, so that shapes that only graze do not meet.
 INTERNAL Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b);
+// The same, but its gap has no point.
+INTERNAL Sweep sweep_for_time(const World *world, const Path *a, const Path *b);
 
 // crossing.c, guard.c and enclosure.c: the checks after the solver that nothing went through a body, or through a wall.
 

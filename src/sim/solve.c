@@ -204,11 +204,12 @@ LAYER_JOB(relax_layer, PASS_RELAX)
 // A row of lanes costs as much as its contact with the most points, so like ones go together. No result depends on the
 // order within a colour. It is done in short runs, which keeps neighbours near.
 static void group_by_points(const World *world, Id *ids, int32_t count) {
-  enum { RUN = 256 };
+  enum { RUN = 256, GROUP_AHEAD = 16 };
   Id groups[DIM][RUN];
   for (int32_t first = 0; first < count; first += RUN) {
     int sizes[DIM] = {0};
     for (int32_t i = first; i < min_int(first + RUN, count); i++) {
+      if (i + GROUP_AHEAD < count) prefetch(contact_at(world, ids[i + GROUP_AHEAD]), 1);
       uint32_t more = contact_at(world, ids[i])->manifold.flags & MANIFOLD_COUNT;
       int group = (more != 0) + ((more & (more - 1)) != 0);
       groups[group][sizes[group]++] = ids[i];

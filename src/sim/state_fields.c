@@ -297,10 +297,7 @@ static const StateField CANDIDATE_TABLE[] = {
 
 #define RECORD MeshPair
 static const StateField MESH_PAIR_TABLE[] = {
-    FLOATS(clearance, FLT_MAX),
-    BY_HAND(shapes),
-    REBUILT(bodies),
-    {0},
+    FLOATS(clearance, FLT_MAX), BY_HAND(shapes), REBUILT(cache), REBUILT(bodies), {0},
 };
 #undef RECORD
 

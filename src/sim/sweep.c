@@ -118,6 +118,10 @@ Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec 
   return box_grown(box, min_of(spin_size(other->turn), 2) * other->reach + min_of(spin_size(viewer->turn), 2) * arm);
 }
 
+static Gap gap_in_sweep(const Sweep *sweep, const Convex *a, const Convex *b) {
+  return sweep->skips_point ? convex_parting(a, b) : convex_gap(a, b);
+}
+
 // The first of the mesh's facets to be met.
 static bool sweep_facets(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
   int side = !hull_is_mesh(a->hull) || (hull_is_mesh(b->hull) && b->hull->many.size > a->hull->many.size);
@@ -133,7 +137,7 @@ static bool sweep_facets(const Heap *heap, const Path *a, const Path *b, Sweep *
   for (int32_t number; (number = mesh_walk_next_hull(&walk, &facet));) {
     Convex starts[2] = {path_convex(heap, &paths[0], 0), path_convex(heap, &paths[1], 0)};
     Sweep trial = *sweep;
-    trial.gap = convex_gap(&starts[0], &starts[1]);
+    trial.gap = gap_in_sweep(sweep, &starts[0], &starts[1]);
     if (!sweep_paths(heap, &paths[0], &paths[1], &trial) || trial.time >= first.time) continue;
     first = trial;
     first.gap.facet = number;
@@ -154,13 +158,18 @@ bool sweep_paths(const Heap *heap, const Path *a, const Path *b, Sweep *sweep) {
     if (advances == MAX_ADVANCES) return closing * (1 - sweep->time) > room;
     sweep->time += room / (closing + approach.spin);
     Convex first = path_convex(heap, a, sweep->time), second = path_convex(heap, b, sweep->time);
-    sweep->gap = convex_gap(&first, &second);
+    sweep->gap = gap_in_sweep(sweep, &first, &second);
   }
   return true;
 }
 
-Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b) {
+static Sweep begin_sweep(const World *world, const Path *a, const Path *b, bool skips_point) {
   Convex first = path_convex(&world->state.heap, a, 0), second = path_convex(&world->state.heap, b, 0);
   float touch = metres(world, TOUCH);
-  return (Sweep){.distance = -2 * touch, .tolerance = touch, .gap = convex_gap(&first, &second)};
+  Sweep sweep = {.distance = -2 * touch, .tolerance = touch, .skips_point = skips_point};
+  sweep.gap = gap_in_sweep(&sweep, &first, &second);
+  return sweep;
 }
+
+Sweep sweep_for_overlap(const World *world, const Path *a, const Path *b) { return begin_sweep(world, a, b, false); }
+Sweep sweep_for_time(const World *world, const Path *a, const Path *b) { return begin_sweep(world, a, b, true); }

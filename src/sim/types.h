@@ -287,6 +287,7 @@ typedef struct {
 typedef struct {
   Id shapes[2], bodies[2];
   float clearance; // how far it may move before it is looked at again
+  MeshCache cache;
 } MeshPair;
 
 // A pair that needs a contact.

@@ -55,7 +55,7 @@ static bool gather_corners(const MeshScene *scene, const Patch *patch, const Nea
     Vec foot = vec_along(patch->at[i], cluster->normal, -height);
     const NearFacet *under = first;
     while (under && (fabsf(plane_height(&under->plane, foot)) > 0.02F * scene->grain + scene->rounding ||
-                     facet_margin(&under->at, under->plane.normal, foot) < -scene->rounding))
+                     !facet_covers(&under->at, under->plane.normal, foot, -scene->rounding)))
       under = facet_after(scene, under);
     if (!under) {
       cluster->count = before;
