@@ -227,6 +227,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
                frame_apply(reference->frame, point)};
 }
 
+Gap convex_gap_within(const Convex *a, const Convex *b, float enough) { return (void)enough, convex_gap(a, b); }
 Gap convex_parting(const Convex *a, const Convex *b) { return convex_gap(a, b); }
 
 // Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.

@@ -143,34 +143,68 @@ static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, in
                  pair_direction(pair, side, core->planes[edge->right].normal)};
 }
 
-// Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test).
+// Of the first core. Spare places are zero.
+typedef struct {
+  FourPoints from, along, left, right;
+} FourRidges;
+
+static FourRidges four_ridges(const Pair *pair, const uint16_t *listed, int count) {
+  FourRidges four = {0};
+  for (int i = 0; i < min_int(count, 4); i++) {
+    Ridge ridge = ridge_of(pair, 0, listed[i]);
+    set_in_four(&four.from, i, ridge.from);
+    set_in_four(&four.along, i, ridge.along);
+    set_in_four(&four.left, i, ridge.left);
+    set_in_four(&four.right, i, ridge.right);
+  }
+  return four;
+}
+
+// Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test). These are the
+// ones that do, and are farther apart along it than `best`.
+static uint32_t better_edges(const FourRidges *a, const Ridge *b, float best) {
+  Quad a_left = four_dots(&a->left, b->along), a_right = four_dots(&a->right, b->along);
+  Quad b_left = four_dots(&a->along, b->left), b_right = four_dots(&a->along, b->right);
+  Quad x = a->along.y * b->along.z - a->along.z * b->along.y, y = a->along.z * b->along.x - a->along.x * b->along.z,
+       z = a->along.x * b->along.y - a->along.y * b->along.x;
+  Quad apart = x * (b->from.x - a->from.x) + y * (b->from.y - a->from.y) + z * (b->from.z - a->from.z);
+  apart = (Quad)((QuadMask)apart ^ ((QuadMask)a_left & INT32_MIN));
+  return quad_bits((a_left * a_right < 0) & (b_left * b_right < 0) & (a_left * b_left > 0) &
+                   (apart > best * quad_sqrt(x * x + y * y + z * z)));
+}
+
+// For edges whose arcs cross. Raises `best` if they give a better axis.
+static void try_edges(const Pair *pair, Ridge a, const Ridge *b, float *best, Axis *axis) {
+  Vec normal = vec_cross(a.along, b->along);
+  float squared = vec_dot(normal, normal);
+  if (squared <= PARALLEL * vec_dot(a.along, a.along) * vec_dot(b->along, b->along)) return;
+  normal = vec_scale(normal, (vec_dot(a.left, b->along) > 0 ? 1.0F : -1.0F) / sqrtf(squared));
+  if (vec_dot(normal, vec_sub(b->from, a.from)) <= *best) return;
+  // Measured afresh, since rounding can pass a pair of edges that are not quite the farthest.
+  float distance = pair_separation(pair, normal);
+  if (distance <= *best) return;
+  *best = distance;
+  Vec point = crossing_point(a.from, a.along, b->from, b->along);
+  Vec miss =
+      vec_sub(vec_along(a.from, a.along, segment_share(a.from, a.along, point)), vec_along(point, normal, -distance));
+  *axis = (Axis){distance, normal, point, 0, NO_FACE, vec_dot(miss, miss) <= 1e-8F * vec_dot(b->along, b->along)};
+}
+
 static void try_edge_pairs(const Pair *pair, const Ceilings ceilings[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
+  FourRidges firsts[(MAX_EDGES + 3) / 4];
   // A triangle's side has no points to offer, so edges that do as well are better.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);
   int first_count = list_edges(pair, 0, &ceilings[0], best, listed[0]);
   int second_count = first_count ? list_edges(pair, 1, &ceilings[1], best, listed[1]) : 0;
+  if (second_count == 0) return;
+  for (int i = 0; i < first_count; i += 4) firsts[i / 4] = four_ridges(pair, listed[0] + i, first_count - i);
   for (int j = 0; j < second_count; j++) {
     Ridge b = ridge_of(pair, 1, listed[1][j]);
-    for (int i = 0; i < first_count; i++) {
-      Ridge a = ridge_of(pair, 0, listed[0][i]);
-      float a_left = vec_dot(a.left, b.along), a_right = vec_dot(a.right, b.along);
-      float b_left = vec_dot(b.left, a.along), b_right = vec_dot(b.right, a.along);
-      if ((a_left * a_right >= 0) | (b_left * b_right >= 0) | (a_left * b_left <= 0)) continue;
-      Vec normal = vec_cross(a.along, b.along);
-      float squared = vec_dot(normal, normal);
-      if (squared <= PARALLEL * vec_dot(a.along, a.along) * vec_dot(b.along, b.along)) continue;
-      normal = vec_scale(normal, (a_left > 0 ? 1.0F : -1.0F) / sqrtf(squared));
-      if (vec_dot(normal, vec_sub(b.from, a.from)) <= best) continue;
-      // Measured afresh, since rounding can pass a pair of edges that are not quite the farthest.
-      float distance = pair_separation(pair, normal);
-      if (distance <= best) continue;
-      best = distance;
-      Vec point = crossing_point(a.from, a.along, b.from, b.along);
-      Vec miss = vec_sub(vec_along(a.from, a.along, segment_share(a.from, a.along, point)),
-                         vec_along(point, normal, -distance));
-      *axis = (Axis){distance, normal, point, 0, NO_FACE, vec_dot(miss, miss) <= 1e-8F * vec_dot(b.along, b.along)};
+    for (int i = 0; i < first_count; i += 4) {
+      FOR_EACH_BIT(lane, better_edges(&firsts[i / 4], &b, best))
+      try_edges(pair, ridge_of(pair, 0, listed[0][i + (int)lane]), &b, &best, axis);
     }
   }
 }

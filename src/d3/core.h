@@ -15,6 +15,12 @@ typedef struct {
   Quad x, y, z;
 } FourPoints;
 
+static inline void set_in_four(FourPoints *four, int i, Vec v) {
+  four->x[i] = v.x;
+  four->y[i] = v.y;
+  four->z[i] = v.z;
+}
+
 static inline Quad four_dots(const FourPoints *points, Vec v) {
   return points->x * v.x + points->y * v.y + points->z * v.z;
 }

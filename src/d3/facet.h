@@ -37,14 +37,13 @@ static inline float facet_margin(const Facet *triangle, Vec normal, Vec point) {
 // Whether that margin is at least `least`. It needs no square root.
 static inline bool facet_covers(const Facet *triangle, Vec normal, Vec point, float least) {
   float limit = least * fabsf(least);
-  bool covers = true;
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
     Vec edge = facet_edge(triangle, i);
     float inside = vec_dot(vec_cross(normal, edge), vec_sub(point, triangle->corners[i]));
-    covers &= inside * fabsf(inside) >= limit * vec_dot(edge, edge);
+    if (inside * fabsf(inside) < limit * vec_dot(edge, edge)) return false;
   }
-  return covers;
+  return true;
 }
 
 // From its nearest point to a point. The normal is as for the margin.

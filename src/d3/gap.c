@@ -14,37 +14,48 @@ static Vec middle_of_deepest(const Facing *facing) {
   return vec_along(vec_scale(sum, inverse_or_zero(count)), facing->normal, -facing->distance / 2);
 }
 
-static Axis exact_axis(Pair *pair, const Convex *a, const Convex *b) {
+static Axis axis_within(Pair *pair, const Convex *a, const Convex *b, float enough) {
   pair_open(pair, a, b);
   float bias = 1e-5F * min_of(a->hull->outer, b->hull->outer);
-  Axis axis = axis_find(pair, FLT_MAX, bias);
-  axis_refine(pair, &axis, bias);
+  enough += a->hull->radius + b->hull->radius;
+  Axis axis = axis_find(pair, enough, bias);
+  if (axis.distance <= enough) axis_refine(pair, &axis, bias);
   return axis;
+}
+
+static Gap gap_of_axis(const Pair *pair, const Axis *axis) {
+  return (Gap){axis->distance - (pair->cores[0].hull->radius + pair->cores[1].hull->radius),
+               rot_apply(pair->frame.rotation, axis->normal)};
 }
 
 Gap convex_parting(const Convex *a, const Convex *b) {
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
   Pair pair;
-  Axis axis = exact_axis(&pair, a, b);
-  return (Gap){axis.distance - (a->hull->radius + b->hull->radius), rot_apply(pair.frame.rotation, axis.normal)};
+  Axis axis = axis_within(&pair, a, b, FLT_MAX);
+  return gap_of_axis(&pair, &axis);
 }
 
-Gap convex_gap(const Convex *a, const Convex *b) {
-  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
+Gap convex_gap(const Convex *a, const Convex *b) { return convex_gap_within(a, b, FLT_MAX); }
+
+Gap convex_gap_within(const Convex *a, const Convex *b, float enough) {
+  if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, enough);
   Pair pair;
-  Axis axis = exact_axis(&pair, a, b);
-  float radii = a->hull->radius + b->hull->radius, size = min_of(a->hull->outer, b->hull->outer);
+  Axis axis = axis_within(&pair, a, b, enough);
+  Gap gap = gap_of_axis(&pair, &axis);
+  if (gap.distance > enough) return gap;
+  float size = min_of(a->hull->outer, b->hull->outer);
   Vec point = vec_along(axis.point, axis.normal, -axis.distance / 2);
   // The point of a face's axis may be far beside the face.
   bool is_beside = !axis.is_exact || (axis.face != NO_FACE && pair_has_cylinder(&pair) && !face_is_exact(&pair, &axis));
-  if (size > 0 && (is_beside || axis.distance - radii < 0.02F * size)) {
+  if (size > 0 && (is_beside || gap.distance < 0.02F * size)) {
     pair.margin = 1e-2F * size;
     pair.cores[0].flats = pair.cores[1].flats = NULL;
     Facing facing = facing_along(&pair, &axis, 1e-4F * size);
     point = middle_of_deepest(&facing);
   }
   point = vec_along(point, axis.normal, (a->hull->radius - b->hull->radius) / 2);
-  return (Gap){axis.distance - radii, rot_apply(pair.frame.rotation, axis.normal), frame_apply(pair.frame, point)};
+  gap.point = frame_apply(pair.frame, point);
+  return gap;
 }
 
 // Two balls are tried first, and then SAT.

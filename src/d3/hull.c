@@ -45,12 +45,6 @@ static void write_topology(const Polyhedron *shape, const Core *core) {
   }
 }
 
-static void set_in_four(FourPoints *four, int i, Vec v) {
-  four->x[i] = v.x;
-  four->y[i] = v.y;
-  four->z[i] = v.z;
-}
-
 // `outlines` has the corners of each flat.
 static void write_flats(const Flats *flats, const Polyhedron *outlines, Rot rotation, const Core *core) {
   int first = core->starts[core->face_count];

@@ -30,7 +30,9 @@ INTERNAL float convex_extent(const Convex *convex, Vec from, Vec direction);
 // The distance from a point of the hull's own frame to the farthest corner of the core.
 INTERNAL float convex_reach(const Convex *convex, Vec from);
 INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
-// The same, but its point may be anywhere.
+// The same, but past `enough` it may be only a lower bound along its normal, with no point.
+INTERNAL Gap convex_gap_within(const Convex *a, const Convex *b, float enough);
+// The gap, with no point.
 INTERNAL Gap convex_parting(const Convex *a, const Convex *b);
 // A quick lower bound on the gap. It stops trying once that is over `enough`, and may try harder under `close`.
 INTERNAL Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close);

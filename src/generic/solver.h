@@ -141,7 +141,7 @@ typedef struct {
   Id bodies[2];
   float gap;
   Vec normal;
-  uint16_t shares[2]; // each shape's reach, as a share of its body's, in WHOLE_SHAREs
+  uint32_t shares; // each shape's reach as a share of its body's, in 16 bits: the first's are the low ones
 } Candidate;
 
 enum { WHOLE_SHARE = 1 << 14, SIFT_RUN = 64 };

@@ -47,7 +47,8 @@ static void advance_to_edge(Collider *collider, NearFacet *facet, float end) {
     bool gives_up = advances == MAX_ADVANCES_TO_FACET;
     if ((gives_up ? closing - collider->swing : closing) * (end - time) < witness.gap) return;
     if (witness.gap <= tolerance || gives_up) {
-      touch_edge(collider, &pose, facet, mesh_witness(&collider->scene, &pose, facet, FLT_MAX));
+      if (witness.gap > collider->scene.query->margin) witness = mesh_witness(&collider->scene, &pose, facet, FLT_MAX);
+      touch_edge(collider, &pose, facet, witness);
       return;
     }
     time += witness.gap / closing;

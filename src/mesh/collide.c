@@ -102,12 +102,50 @@ static void open_collider(Collider *collider, const MeshQuery *query) {
   collider->count = collider->tries = 0;
 }
 
-// Returns false if it has no area at this scale.
-static bool face_the_shape(const Collider *collider, NearFacet *facet) {
+// All that the shape may come near in this step, more closely than a box in the mesh's axes holds it.
+typedef struct {
+  Vec shift;
+  float margin;
+  bool is_boxed;
+  Box box; // in the shape's own axes
+} Envelope;
+
+static Envelope envelope_of(const Collider *collider, float margin) {
   const MeshScene *scene = &collider->scene;
-  Vec *corners = facet->at.corners, normal = facet_normal(&facet->at);
+  Vec half = hull_snug_half(scene->core.hull);
+  // Points join a manifold from up to one more margin away.
+  Envelope envelope = {vec_scale(collider->shift, scene->query->sweep_end), margin + scene->query->margin + scene->seam,
+                       !vec_is_zero(half)};
+  if (scene->query->is_whole) return (Envelope){.margin = FLT_MAX};
+  envelope.box = box_swept(box_grown((Box){vec_neg(half), half}, scene->radius + envelope.margin),
+                           turn_undo(&collider->start.turn, envelope.shift));
+  return envelope;
+}
+
+// By the faces of the shape's box, or else along the line to the facet's middle.
+static bool is_out_of_reach(const Collider *collider, const Envelope *envelope, const Facet *facet) {
+  if (envelope->is_boxed) {
+    Box bounds = box_at(turn_undo(&collider->start.turn, facet->corners[0]));
+#pragma GCC unroll 2
+    for (int i = 1; i < DIM; i++)
+      bounds = box_union(bounds, box_at(turn_undo(&collider->start.turn, facet->corners[i])));
+    return !box_overlaps(bounds, envelope->box);
+  }
+  Vec outwards = vec_unit(facet_middle(facet));
+  float room =
+      -facet_extent(facet, vec_neg(outwards)) - max_of(vec_dot(envelope->shift, outwards), 0) - envelope->margin;
+  return room > collider->scene.core.hull->inner && room > posed_extent(&collider->scene, &collider->start, outwards);
+}
+
+// Returns false if it is out of reach, or has no area at this scale.
+static bool face_the_shape(const Collider *collider, const Envelope *envelope, NearFacet *facet) {
+  const MeshScene *scene = &collider->scene;
+  const Facet stored = facet->at;
+  Vec *corners = facet->at.corners;
 #pragma GCC unroll 3
   for (int i = 0; i < DIM; i++) corners[i] = vec_sub(corners[i], scene->origin);
+  if (is_out_of_reach(collider, envelope, &facet->at)) return false;
+  Vec normal = facet_normal(&stored);
   if (vec_dot(normal, vec_sub(scene->viewpoint, corners[0])) < 0) {
     facet_reverse(&facet->at);
     normal = vec_neg(normal);
@@ -135,13 +173,14 @@ static bool collect_facets(Collider *collider, NearFacet *few) {
                          box_grown((Box){vec_sub(scene->origin, reach), vec_add(scene->origin, reach)}, margin),
                          vec_scale(collider->shift, scene->query->sweep_end));
   if (scene->query->cache) mesh_walk_use_cache(&walk, scene->query->cache);
+  Envelope envelope = envelope_of(collider, margin);
   scene->facets = few;
   scene->count = 0;
   for (int32_t capacity = FEW_FACETS;;) {
     NearFacet *next = &scene->facets[scene->count];
     next->index = mesh_walk_next(&walk, &next->at);
     if (next->index < 0) return true;
-    scene->count += face_the_shape(collider, next);
+    scene->count += face_the_shape(collider, &envelope, next);
     if (scene->count < capacity) continue;
     NearFacet *more = realloc(scene->facets == few ? NULL : scene->facets, 2 * (size_t)capacity * sizeof *more);
     if (!more) return false;

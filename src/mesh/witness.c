@@ -11,6 +11,6 @@ Witness mesh_witness(const MeshScene *scene, const CorePose *pose, const NearFac
   Convex flat = convex_of_facet(&hull, FRAME_IDENTITY), posed = scene->query->convex.convex;
   posed.frame.rotation = hull_body_rotation(posed.hull, pose->rotation);
   posed.frame.origin = vec_sub(pose->center, rot_apply(posed.frame.rotation, posed.hull->center));
-  Gap gap = convex_gap(&flat, &posed);
+  Gap gap = convex_gap_within(&flat, &posed, enough);
   return (Witness){gap.normal, vec_along(gap.point, gap.normal, -gap.distance / 2), gap.distance};
 }

@@ -285,13 +285,8 @@ static const StateField CONTACT_TABLE[] = {
 
 #define RECORD Candidate
 static const StateField CANDIDATE_TABLE[] = {
-    FLOATS(normal, MOST_UNIT),
-    FLOATS(gap, FLT_MAX),
-    WHOLE(shares[0], INT16_MAX),
-    WHOLE(shares[1], INT16_MAX),
-    BY_HAND(shapes),
-    REBUILT(bodies),
-    {0},
+    FLOATS(normal, MOST_UNIT), FLOATS(gap, FLT_MAX), WHOLE(shares, 0x1p31F - 0x1p8F),
+    BY_HAND(shapes),           REBUILT(bodies),      {0},
 };
 #undef RECORD
 

@@ -31,3 +31,6 @@ static inline float core_extent(const Core *core, Vec direction) {
   return vec_dot(core_support(core, direction), direction);
 }
 static inline Vec core_in_line(const Core *core, Vec normal, Vec point) { return (void)core, (void)normal, point; }
+
+// Its box is not in its own axes.
+static inline Vec hull_snug_half(const Hull *hull) { return (void)hull, vec_all(0); }

@@ -13,6 +13,9 @@ static inline Vec turn_undo(const Turn *turn, Vec v) { return basis_undo(turn, v
 static inline bool hull_is_curved(const Hull *hull) { return hull->kind == HULL_CYLINDER; }
 static inline bool hull_is_symmetric(const Hull *hull) { return hull->kind <= HULL_BOX; }
 
+// Half the box that its core fills well, in its own axes; or zero.
+static inline Vec hull_snug_half(const Hull *hull) { return hull->kind <= HULL_BOX ? hull->half : vec_all(0); }
+
 // The rotation of the hull's body, given that of its own axes.
 static inline Rot hull_body_rotation(const Hull *hull, Rot own) {
   return hull_has_own_axes(hull) ? angle_product(own, angle_inverse(hull->rotation)) : own;
