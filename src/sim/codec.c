@@ -78,17 +78,14 @@ void code_order(Codec *codec, Ids *ids) {
 }
 
 static uint64_t whole_at(const void *at, size_t size) {
-  uint16_t two;
   uint32_t four;
   uint64_t eight;
   if (size == 1) return *(const uint8_t *)at;
-  if (size == sizeof two) return memcpy(&two, at, size), two;
   return size == sizeof four ? (memcpy(&four, at, size), four) : (memcpy(&eight, at, sizeof eight), eight);
 }
 
 static void set_whole(void *at, size_t size, uint64_t number) {
   if (size == 1) *(uint8_t *)at = (uint8_t)number;
-  if (size == sizeof(uint16_t)) memcpy(at, &(uint16_t){(uint16_t)number}, size);
   if (size == sizeof(uint32_t)) memcpy(at, &(uint32_t){(uint32_t)number}, size);
   if (size == sizeof number) memcpy(at, &number, size);
 }

@@ -57,7 +57,7 @@ DEFINE_TEST(each_field_has_the_size_that_its_coding_reads) {
     for (const StateField *field = record_fields(kind); field->name; field++) {
       Coding coding = field->coding;
       size_t size = field->size;
-      bool fits = coding == CODED_WHOLE || coding == CODED_DESCRIBED_WHOLE   ? 8 % size == 0
+      bool fits = coding == CODED_WHOLE || coding == CODED_DESCRIBED_WHOLE   ? size == 1 || size == 4 || size == 8
                   : coding == CODED_DOUBLE || coding == CODED_DESCRIBED_BLOB ? size == 8
                                                                              : coding >= CODED_BY_HAND || size % 4 == 0;
       if (!fits) fail_msg("%s has %zu bytes", field->name, size);
