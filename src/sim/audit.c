@@ -71,10 +71,7 @@ static const char *audit_color(World *world, const Ids *group, bool is_contacts)
   return NULL;
 }
 
-// Of a shape whose pairs are as the last search left them.
-static bool is_paired(const World *world, Id id) {
-  return !(world->state.shape_marks.at[id] & (MARK_MOVED | MARK_PILED)) && shape_at(world, id)->flags & SHAPE_ENABLED;
-}
+static bool is_paired(const World *world, Id id) { return !broad_will_reset(world, id) && !shape_is_piled(world, id); }
 
 static void list_pair(World *world, const Id shapes[2]) {
   if (is_paired(world, shapes[0]) && is_paired(world, shapes[1]))
@@ -91,8 +88,9 @@ static const char *audit_pairs_of(World *world, Id id) {
   const Ranking *listed = &world->scratch.ranking;
   Ids *nearby = &world->scratch.workers[0].nearby;
   nearby->count = 0;
-  if (!crowd_collect_few(world, id, shape->box, nearby)) return NULL;
-  world_collect(world, &world->state.fixed_tree, shape->box, nearby);
+  Box box = world->state.paired_boxes.at[id].box;
+  if (!crowd_collect_few(world, id, box, nearby)) return NULL;
+  world_collect(world, &world->state.fixed_tree, box, nearby);
   FOR_ITEMS(other, *nearby) {
     const Shape *second = shape_at(world, *other);
     if (!is_paired(world, *other) || !shapes_may_meet(world, shape, second)) continue;
@@ -104,19 +102,33 @@ static const char *audit_pairs_of(World *world, Id id) {
   return NULL;
 }
 
-// Each pair that may meet, and whose boxes overlap, has one candidate or else a contact.
-static const char *audit_pairs(World *world) {
+// Puts in the tree the boxes that moving shapes were paired by, or their own again.
+static void swap_in_paired_boxes(World *world, bool is_in) {
+  for (Id id = 1; id < world->state.shapes.count; id++) {
+    const Shape *shape = shape_at(world, id);
+    Box paired = world->state.paired_boxes.at[id].box;
+    if (shape->flags & SHAPE_STATIC || !is_paired(world, id) ||
+        (box_holds(paired, shape->box) && box_holds(shape->box, paired)))
+      continue;
+    tree_place(&world->forester, &world->state.moving_tree, id, is_in ? paired : shape->box);
+  }
+}
+
+const char *audit_pairs(World *world) {
   State *state = &world->state;
   Ranking *listed = &world->scratch.ranking;
   listed->count = 0;
   FOR_ITEMS(pair, state->candidates) list_pair(world, pair->shapes);
+  FOR_ITEMS(pair, *listed) REQUIRE(!contact_between(world, (Id)(pair->key >> 32), (Id)(uint32_t)pair->key));
   FOR_ITEMS(pair, state->mesh_pairs) list_pair(world, pair->shapes);
   ranking_sort(&world->memory, listed);
   for (int32_t i = 1; i < listed->count; i++) REQUIRE(listed->at[i].key != listed->at[i - 1].key);
   const char *fault = NULL;
+  swap_in_paired_boxes(world, true);
   for (Id id = 1; id < state->shapes.count && !fault; id++) {
     if (is_paired(world, id) && body_is_active(world, shape_at(world, id)->body)) fault = audit_pairs_of(world, id);
   }
+  swap_in_paired_boxes(world, false);
   return fault;
 }
 

@@ -56,6 +56,13 @@ void broad_unplace_shape(World *world, Id id) {
   }
 }
 
+bool broad_will_reset(const World *world, Id id) {
+  const Shape *shape = shape_at(world, id);
+  if (!(shape->flags & SHAPE_ENABLED) || box_is_empty(world->state.paired_boxes.at[id].box)) return true;
+  return shape->flags & SHAPE_STATIC ? world->state.shape_marks.at[id] & MARK_UNPLACED
+                                     : world->state.body_marks.at[shape->body] & MARK_RESET;
+}
+
 void broad_remove_shape(World *world, Id id) {
   tree_remove(&world->forester,
               shape_at(world, id)->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree, id);

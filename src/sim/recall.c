@@ -186,6 +186,10 @@ void code_memory(Codec *codec) {
   state->parts_to_release = code_id(codec, state->parts_to_release, state->removed_parts.count + 1);
   code_hooks(codec);
   CODEC_REQUIRE(codec, codec->next == codec->end);
+  // A pair that a stranger left out would never meet.
+  if (codec->is_reading && audit_pairs(world)) {
+    for (Id id = 1; id < state->shapes.count; id++) broad_mark_moved(world, id);
+  }
   // A handler of a step's events may have saved the world, before that step was tidied away.
   if (codec->is_reading) step_end(world);
 }

@@ -166,21 +166,13 @@ void code_contacts(Codec *codec) {
   code_followed(codec);
 }
 
-// The next step drops its candidates, and finds them again.
-static bool will_reset(const World *world, Id id) {
-  const Shape *shape = shape_at(world, id);
-  if (!(shape->flags & SHAPE_ENABLED) || box_is_empty(world->state.paired_boxes.at[id].box)) return true;
-  return shape->flags & SHAPE_STATIC ? world->state.shape_marks.at[id] & MARK_UNPLACED
-                                     : world->state.body_marks.at[shape->body] & MARK_RESET;
-}
-
 // Most are the shapes' own boxes.
 static void code_paired_boxes(Codec *codec) {
   State *state = &codec->world->state;
   for (Id id = 1; id < state->shapes.count; id++) {
     const Shape *shape = shape_at(codec->world, id);
     PairedBox paired = state->paired_boxes.at[id];
-    if (code_bit(codec, !codec->is_reading && will_reset(codec->world, id))) {
+    if (code_bit(codec, !codec->is_reading && broad_will_reset(codec->world, id))) {
       paired.box = NO_BOX;
     } else if (shape->flags & SHAPE_STATIC || !(state->body_marks.at[shape->body] & (MARK_UNPLACED | MARK_PLACED))) {
       paired.box = shape->box;
@@ -199,7 +191,7 @@ static void code_pairs(Codec *codec, RecordKind kind, RawArray *all, size_t size
   order->count = 0;
   for (int32_t i = 0; i < all->count; i++) {
     const Id *shapes = (const Id *)((const char *)all->at + size * (size_t)i);
-    if (!will_reset(world, shapes[0]) && !will_reset(world, shapes[1]))
+    if (!broad_will_reset(world, shapes[0]) && !broad_will_reset(world, shapes[1]))
       array_push(&world->memory, *order, (Ranked){pair_key(shapes[0], shapes[1]), i});
   }
   ranking_sort(&world->memory, order);

@@ -193,6 +193,8 @@ INTERNAL void broad_unplace_shape(World *world, Id shape);
 INTERNAL void broad_unplace_body(World *world, Id body);
 // For a body that needs new boxes only because of how it moved in the step. It keeps its candidates.
 INTERNAL void broad_slip_leash(World *world, Id body);
+// Whether the next step will drop its candidates, and find them again.
+INTERNAL bool broad_will_reset(const World *world, Id id);
 INTERNAL void broad_remove_shape(World *world, Id shape);
 // After a change of velocity, or a mover's move.
 INTERNAL void broad_check_leash(World *world, Id body);
@@ -739,3 +741,5 @@ INTERNAL void snapshot_release(SnapshotStore *store, Snapshot *snapshot);
 
 // Returns the first of the engine's invariants that does not hold, or NULL.
 INTERNAL const char *world_audit(World *world);
+// One of them: each pair that may meet, and whose paired boxes overlap, has one candidate or else a contact.
+INTERNAL const char *audit_pairs(World *world);
