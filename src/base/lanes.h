@@ -166,17 +166,31 @@ LANES_INLINE Lanes lanes_wrap_angle(Lanes angle) {
   return (angle - turns * 6.28125F) - turns * (float)(2 * PI - 6.28125);
 }
 
-// Taylor series about the nearest quarter turn.
+// Taylor series, for up to an eighth of a turn.
+LANES_INLINE void cos_sin_series(Lanes x, Lanes *cosine, Lanes *sine) {
+  Lanes xx = x * x;
+  *sine = x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
+  *cosine = 1.0F + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
+}
+
+// About the nearest quarter turn.
 LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
-  Lanes shifted = angle * (float)(2 / PI) + FLOAT_ROUNDER, quarters = shifted - FLOAT_ROUNDER;
-  Lanes x = (angle - quarters * 1.5703125F) - quarters * (float)(PI / 2 - 1.5703125), xx = x * x;
-  Lanes s = x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
-  Lanes c = 1.0F + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
+  Lanes shifted = angle * (float)(2 / PI) + FLOAT_ROUNDER, quarters = shifted - FLOAT_ROUNDER, c, s;
+  cos_sin_series((angle - quarters * 1.5703125F) - quarters * (float)(PI / 2 - 1.5703125), &c, &s);
   Ints quadrant = as_ints(shifted);
   Mask swapped = has_bits(quadrant, 1);
   Lanes along = choose(swapped, s, c), across = choose(swapped, c, s);
   *cosine = choose(has_bits(quadrant + 1, 2), -along, along);
   *sine = choose(has_bits(quadrant, 2), -across, across);
+}
+
+// The same bits, sooner if the angles are small.
+LANES_INLINE void lanes_cos_sin_of_turn(Lanes angle, Lanes *cosine, Lanes *sine) {
+  if (any(less(splat(0.78F), lanes_abs(angle)))) {
+    lanes_cos_sin(angle, cosine, sine);
+  } else {
+    cos_sin_series(angle, cosine, sine);
+  }
 }
 
 // Taylor series about the nearest eighth of a turn.

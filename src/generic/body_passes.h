@@ -2,6 +2,8 @@
 // prefetch_bodies, begin_lanes and end_lanes.
 #pragma once
 
+enum { CACHED_BODIES = 1024 }; // so few are still in the cache at the end of the step
+
 void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
     prefetch_bodies(solver, slot, end);
@@ -11,7 +13,7 @@ void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
 
 void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
-    prefetch_bodies(solver, slot, end);
+    if (solver->slots.count > CACHED_BODIES) prefetch_bodies(solver, slot, end);
     // Bodies with no contacts had no passes to ask for the next region in.
     for (int quarter = 0; quarter < 4; quarter++)
       prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));

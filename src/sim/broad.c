@@ -326,7 +326,7 @@ static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) 
 static void focus_trees(World *world) {
   State *state = &world->state;
   const Ids *moved = &state->moved_shapes;
-  if (moved->count > FOCUS_UP_TO) return;
+  if (moved->count > FOCUS_UP_TO || max_int(state->moving_tree.count, state->fixed_tree.count) < FOCUS_FROM) return;
   Box box = shape_at(world, moved->at[0])->box;
   for (int32_t i = 1; i < moved->count; i++) box = box_union(box, shape_at(world, moved->at[i])->box);
   tree_focus(&state->moving_tree, box);

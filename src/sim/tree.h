@@ -51,7 +51,8 @@ INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, 
 INTERNAL uint32_t tree_overlapping_children(const TreeNode *node, Box box);
 
 // With more searches than FOCUS_UP_TO, the tree's depth is mostly their own, and finding their bounds does not pay.
-enum { TREE_FOCUS = 0, FOCUS_UP_TO = 512 };
+// Nor does it for a tree with fewer items than FOCUS_FROM.
+enum { TREE_FOCUS = 0, FOCUS_UP_TO = 512, FOCUS_FROM = 1024 };
 
 // For many searches within `box`. It makes a spare node of the lowest nodes that could
 // matter, so that they do not pay for the depth that the rest of the world adds.

@@ -29,7 +29,7 @@ LANES_INLINE void link_load(const Solver *solver, const Places *bodies, LinkFram
 
 LANES_INLINE Poses pose_after(const LinkFrames *frames, Vecs shift, Lanes turn) {
   Vecs rotation;
-  lanes_cos_sin(turn, &rotation.x, &rotation.y);
+  lanes_cos_sin_of_turn(turn, &rotation.x, &rotation.y);
   return (Poses){shift, turn, vecs_rotate(rotation, frames->rotation)};
 }
 

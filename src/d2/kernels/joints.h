@@ -49,8 +49,8 @@ LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
   Progress progress = {.between = vecs_add(row->start_between, vecs_sub(first_half(tip), first_half(base))),
                        .angle = row->start_angle + (tip.z - base.z)};
   Vecs tip_turn;
-  lanes_cos_sin(base.z, &progress.base_turn.x, &progress.base_turn.y);
-  lanes_cos_sin(tip.z, &tip_turn.x, &tip_turn.y);
+  lanes_cos_sin_of_turn(base.z, &progress.base_turn.x, &progress.base_turn.y);
+  lanes_cos_sin_of_turn(tip.z, &tip_turn.x, &tip_turn.y);
   row->base_arm = vecs_rotate(progress.base_turn, row->start_base_arm);
   row->tip_arm = vecs_rotate(tip_turn, row->start_tip_arm);
   return progress;

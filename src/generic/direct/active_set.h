@@ -32,33 +32,38 @@ LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) 
   return less(row->bound * (1 + STRENGTH_LEEWAY), lanes_abs(row->impulse));
 }
 
-LANES_INLINE Mask switch_row(const JointRows *joint, RowView view, Mask lanes, bool is_free, Lanes tolerance) {
+typedef struct {
+  Mask lanes, switched;
+  int round;
+  const float *tolerances;
+} Switching;
+
+LANES_INLINE void switch_row(const JointRows *joint, RowView view, Switching *all) {
   Row *row = view.row;
   RowDef def = view.def;
-  Mask idle = lanes & ~row->is_active, flips = ~every_lane();
-  if (is_free || row_is_one_sided(def)) flips = lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+  if (!row_can_switch(def)) return;
+  bool is_free = all->round < FREE_ROUNDS;
+  Lanes tolerance = splat(all->tolerances[def.coordinate >= DIM]);
+  Mask idle = all->lanes & ~row->is_active, flips = ~every_lane();
+  if (is_free || row_is_one_sided(def)) flips = all->lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
   if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
   if (is_free || row_is_bounded(def)) flips |= row_is_needed(joint, view, idle, tolerance);
   row->is_active ^= flips;
   row->is_switched = any(flips);
-  return flips;
+  all->switched |= flips;
+  if (is_free && all->round >= BLOCK_ROUNDS) all->lanes &= ~flips;
 }
 
 // Returns the lanes in which a row was switched. The tolerances are rates, along an axis and about one.
-static Mask switch_rows(const System *system, Mask lanes, int round, const float tolerances[2]) {
-  Mask switched = ~every_lane();
-  bool is_free = round < FREE_ROUNDS;
-  for (int32_t index = system->pattern->joint_count - 1; index >= 0; index--) {
-    JointRows joint = rows_of_joint(system, index);
-    for (int i = joint.shape.row_count - 1; i >= joint.shape.pin_rows; i--) {
-      RowView view = any_row(&joint, i);
-      if (!row_can_switch(view.def)) continue;
-      Mask flips = switch_row(&joint, view, lanes, is_free, splat(tolerances[view.def.coordinate >= DIM]));
-      switched |= flips;
-      if (is_free && round >= BLOCK_ROUNDS) lanes &= ~flips;
-    }
+static Mask switch_rows(const System *shared, Mask lanes, int round, const float tolerances[2]) {
+  const Pattern pattern = *shared->pattern;
+  const System system = {&pattern, shared->links, shared->rows};
+  Switching all = {lanes, ~every_lane(), round, tolerances};
+  for (int32_t index = pattern.joint_count - 1; index >= 0; index--) {
+    JointRows joint = rows_of_joint(&system, index);
+    for (int i = joint.shape.row_count - 1; i >= joint.shape.pin_rows; i--) VISIT_ROW(&joint, i, switch_row, &all);
   }
-  return switched;
+  return all.switched;
 }
 
 // Gives each inactive row the impulse that goes with that.

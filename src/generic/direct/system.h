@@ -71,12 +71,23 @@ LANES_INLINE RowView any_row(const JointRows *joint, int i) {
   return (RowView){&joint->rows[i], joint->forms[i].def, joint->forms[i].axis, false};
 }
 
-// Most rows are those of pins. The compiler is told what they are, and so leaves out all that is for other kinds.
+LANES_INLINE bool is_hinge_limit(const JointRows *joint, int i) {
+  return joint->forms[i].def.kind == ROW_LIMIT && joint->forms[i].def.coordinate == TWIST;
+}
+
+LANES_INLINE RowView hinge_limit_row(const JointRows *joint, int i) {
+  return (RowView){&joint->rows[i], {ROW_LIMIT, TWIST, true}, NO_AXIS, false};
+}
+
+// Most rows are those of pins, or a hinge's limit. The compiler is told so, and leaves out all that is for other kinds.
+#define VISIT_ROW(joint, i, visit, ...)                                                                                \
+  (is_hinge_limit(joint, i) ? visit(joint, hinge_limit_row(joint, i), __VA_ARGS__)                                     \
+                            : visit(joint, any_row(joint, i), __VA_ARGS__))
 #define VISIT_ROWS(joint, visit, ...)                                                                                  \
   do {                                                                                                                 \
     if ((joint)->shape.pin_rows) FOR_AXES(axis_) visit(joint, pin_row(joint, axis_), __VA_ARGS__);                     \
     for (int i_ = (joint)->shape.pin_rows; i_ < (joint)->shape.row_count; i_++)                                        \
-      visit(joint, any_row(joint, i_), __VA_ARGS__);                                                                   \
+      VISIT_ROW(joint, i_, visit, __VA_ARGS__);                                                                        \
   } while (0)
 
 // `axis` is as in a PatternRow.
