@@ -85,7 +85,7 @@ function api.random(seed)
   local state, random = seed * 7919 + 1, {}
   function random.number(low, high)
     state = state * 6364136223846793005 + 1442695040888963407
-    return low + (high - low) * (state >> 11) / 2 ^ 53
+    return low + (high - low) * ((state >> 11) / 2 ^ 53)
   end
   function random.integer(low, high) return math.floor(random.number(low, high + 1)) end
   function random.chance(share) return random.number(0, 1) < share end
