@@ -118,6 +118,7 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
     step_end(world);
     state->time = time;
     if (breakable_joints > 0 && state->iterative_joints > 0) rounds = NET_WARM_UP_STEPS;
+    // A saved slot of 0 means asleep, so this leaves awake the resting bodies that nothing held up.
     for (int32_t i = 0; i < resting->count && round == rounds; i++)
       saved->states.at[resting->at[i]].slot |= is_falling(world, resting->at[i]);
     rewind_bodies(world, saved);

@@ -179,7 +179,7 @@ function Studio:seek()
   local is_late = session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY
   if self.saved and is_late and self:may_drop_input() then self:restart_after_edit() end
   if session.differs_at and not session:is_seeking() then
-    self:notify "This differs from what was played: does the scene use the clock, or the order of pairs?"
+    self:notify "This differs from what was played: does the scene use the clock, or the order of next?"
     session.differs_at = nil
   end
 end
