@@ -56,13 +56,18 @@ void timers_list_due(World *world) {
   Ranking *due = &world->scratch.ranking;
   due->count = world->scratch.deliveries.count = 0;
   FOR_HOOKS(id, world, EVENT_TIMER) {
-    Hook *timer = hook_at(world, id);
+    const Hook *timer = hook_at(world, id);
     if (timer->due > world->step_end + 1e-4 * world->dt) continue;
     array_push(&world->memory, *due, (Ranked){float_rank((float)(timer->due - world->state.time)), id});
-    timer->due = timer->due + timer->period > world->step_end ? timer->due + timer->period : world->step_end;
   }
   ranking_sort(&world->memory, due);
   for (int32_t i = 0; i < due->count; i++) deliver_to(world, due->at[i].id, (Ref){0});
+}
+
+void timer_fire(World *world, Id id) {
+  Hook *timer = hook_at(world, id);
+  timer->due = timer->due + timer->period > world->step_end ? timer->due + timer->period : world->step_end;
+  if (!timer->repeats) hook_remove(world, id);
 }
 
 void notice_post(World *world, Event event, Ref subject) {

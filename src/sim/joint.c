@@ -347,7 +347,7 @@ static void check_for_break(World *world, Id id) {
   if (vec_length(load.linear) <= joint->def.break_force && spin_size(load.angular) <= joint->def.break_torque) return;
   joint->is_broken = true;
   joint_unlink(world, id);
-  array_push(&world->memory, world->scratch.broken, (Ref){joint->serial, id, 0});
+  array_push(&world->memory, world->state.broken_joints, (Ref){joint->serial, id, 0});
   notice_post(world, EVENT_BREAK, (Ref){joint->serial, id, 0});
 }
 

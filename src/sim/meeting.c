@@ -53,6 +53,14 @@ void meeting_resume(World *world, Id hook, const Meeting *saved) {
   meeting->hit = saved->hit;
 }
 
+Id meeting_for_untold(World *world, Id hook, const Meeting *saved) {
+  Id parts[2];
+  meeting_key_parts(saved->key, parts);
+  Meeting *meeting = find_meeting(world, hook, parts[0], parts[1]);
+  if (!meeting->hit.parts[0]) meeting->hit = saved->hit;
+  return (Id)(meeting - world->state.meetings.at);
+}
+
 // A presolve handler sees a fresh manifold, and only one that has something to solve.
 static bool is_worth_asking_about(World *world, const Tidings *tidings) {
   const Contact *contact = contact_at(world, tidings->contact);

@@ -234,7 +234,8 @@ void part_remove(World *world, Id top) {
     shapes_destroy(world, id);
   }
   // Events may yet name these parts, and are told to the hooks on them.
-  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0 || state->saved_hooks.meetings.count > 0;
+  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0 || state->saved_hooks.meetings.count > 0 ||
+                     state->saved_hooks.untold.count > 0;
   FOR_PARTS_UNDER(id, world, top) {
     Part *part = part_at(world, id);
     part->serial = 0;

@@ -190,6 +190,7 @@ void code_memory(Codec *codec) {
   if (codec->is_reading && audit_pairs(world)) {
     for (Id id = 1; id < state->shapes.count; id++) broad_mark_moved(world, id);
   }
-  // A handler of a step's events may have saved the world, before that step was tidied away.
-  if (codec->is_reading) step_end(world);
+  // A handler of a step's events may have saved the world, before that step was tidied away. If it has more
+  // events to tell, that waits for step_resume.
+  if (codec->is_reading && state->saved_hooks.untold.count == 0) step_end(world);
 }

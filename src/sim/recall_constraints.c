@@ -38,14 +38,14 @@ static void code_broken_joints(Codec *codec) {
   World *world = codec->world;
   Ids *ids = &world->scratch.batch;
   ids->count = 0;
-  FOR_ITEMS(joint, world->scratch.broken) {
+  FOR_ITEMS(joint, world->state.broken_joints) {
     if (joint_is_live(world, *joint)) array_push(&world->memory, *ids, joint->id);
   }
   code_ids(codec, ids, 0, world->state.joints.count);
   for (int32_t i = 0; i < ids->count && codec->is_reading; i++) {
     Joint *joint = joint_at(world, ids->at[i]);
     joint->is_broken = true;
-    array_push(&world->memory, world->scratch.broken, (Ref){joint->serial, ids->at[i], 0});
+    array_push(&world->memory, world->state.broken_joints, (Ref){joint->serial, ids->at[i], 0});
   }
 }
 

@@ -1,11 +1,16 @@
 // A hook's function is not saved, so a script adds its hooks again. One that is added before a loaded world's first
 // step, with all the options of a saved one, takes over from it: a force wakes nothing and is known as the same force,
-// a repeating timer keeps its time, and a handler is told of what edits had left to tell.
+// a timer keeps its time, and a handler is told what was left to tell.
 #include "sim/codec.h"
 
-static bool has_anything_to_keep(const Hook *hook) {
-  return hook->event == EVENT_FORCE || hook->repeats || hook->event < EVENT_PRESOLVE;
+static bool is_told_after_solving(Event event) { return event < EVENT_STEP && event != EVENT_PRESOLVE; }
+
+static bool has_anything_to_keep(const Hook *hook, const SavedHooks *list) {
+  return hook->event == EVENT_FORCE || hook->event == EVENT_TIMER || hook->event < EVENT_PRESOLVE ||
+         (list->untold.count > 0 && is_told_after_solving(hook->event));
 }
+
+void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }
 
 static uint64_t signature_of(const World *world, const Hook *hook) {
   uint64_t hash = hash_record(HASH_SEED, &world->state.heap, RECORD_HOOK, hook);
@@ -21,7 +26,7 @@ static SavedHook *find_saved(SavedHooks *saved, uint64_t signature) {
   int32_t low = 0, high = saved->all.count;
   while (low < high) {
     const SavedHook *middle = &saved->all.at[(low + high) / 2];
-    if (middle->signature < signature || (middle->signature == signature && middle->is_taken)) {
+    if (middle->signature < signature || (middle->signature == signature && middle->taker.serial)) {
       low = (low + high) / 2 + 1;
     } else {
       high = (low + high) / 2;
@@ -35,12 +40,56 @@ bool hook_resume(World *world, Id id) {
   Hook *hook = hook_at(world, id);
   SavedHook *saved = all->all.count ? find_saved(all, signature_of(world, hook)) : NULL;
   if (!saved) return false;
-  saved->is_taken = true;
+  saved->taker = (Ref){hook->serial, id, 0};
   hook->maker = saved->maker;
   hook->due = saved->due;
   for (int32_t i = 0; i < saved->meeting_count && hook->event < EVENT_PRESOLVE; i++)
     meeting_resume(world, id, &all->meetings.at[saved->first_meeting + i]);
   return true;
+}
+
+bool step_resume(World *world) {
+  SavedHooks *saved = &world->state.saved_hooks;
+  if (saved->untold.count == 0) return false;
+  world->is_stepping = true;
+  world->dt = (float)world->state.settings.dt;
+  world->step_end = world->state.time;
+  world->last_serial_before_step = world->last_serial;
+  world->scratch.deliveries.count = world->scratch.deliveries_begun = 0;
+  FOR_ITEMS(untold, saved->untold) {
+    Ref hook = saved->all.at[untold->hook].taker;
+    if (!hook_is_live(world, hook) || hook_at(world, hook.id)->event != untold->event) continue;
+    Id meeting = untold->event < PAIR_EVENTS ? meeting_for_untold(world, hook.id, &untold->meeting) : 0;
+    array_push(&world->memory, world->scratch.deliveries,
+               (Delivery){hook, untold->subject, meeting, untold->arms_exit, untold->meeting.hit});
+  }
+  saved_hooks_clear(saved);
+  return true;
+}
+
+static void keep_untold(World *world, SavedHooks *list, UntoldEvent untold) {
+  if (untold.event < PAIR_EVENTS || (untold.event == EVENT_BREAK ? joint_is_live : part_is_live)(world, untold.subject))
+    array_push(&world->memory, list->untold, untold);
+}
+
+// The rest of this step's events, or those that the world was loaded with.
+static void list_untold(World *world, SavedHooks *list) {
+  const Scratch *scratch = &world->scratch;
+  for (int32_t i = scratch->deliveries_begun; i < scratch->deliveries.count && world->is_stepping; i++) {
+    const Delivery *delivery = &scratch->deliveries.at[i];
+    Event event = hook_at(world, delivery->hook.id)->event;
+    if (!hook_is_live(world, delivery->hook) || !is_told_after_solving(event)) continue;
+    Meeting meeting = {.key = meeting_at(world, delivery->meeting)->key, .hit = delivery->hit};
+    keep_untold(world, list, (UntoldEvent){delivery->hook.id, event, delivery->arms_exit, delivery->subject, meeting});
+  }
+  const SavedHooks *waiting = &world->state.saved_hooks;
+  for (int32_t i = 0; i < waiting->untold.count; i++) {
+    UntoldEvent untold = waiting->untold.at[i];
+    Ref taker = waiting->all.at[untold.hook].taker;
+    if (taker.serial && (!hook_is_live(world, taker) || hook_at(world, taker.id)->event != untold.event)) continue;
+    untold.hook = taker.serial ? taker.id : world->state.hooks.count + untold.hook;
+    keep_untold(world, list, untold);
+  }
 }
 
 // Whether adding its hook again would not give it.
@@ -73,23 +122,27 @@ static void list_hooks(World *world, SavedHooks *list) {
   SavedHooks *waiting = &world->state.saved_hooks;
   Ranking *order = &world->scratch.ranking;
   Ids *first = &world->scratch.batch;
-  list->all.count = list->meetings.count = 0;
+  saved_hooks_clear(list);
+  list_untold(world, list);
   FOR_ITEMS(meeting, waiting->meetings) array_push(&world->memory, list->meetings, *meeting);
   list_news(world, list, first);
   order->count = 0;
   for (Id id = 1; id < world->state.hooks.count; id++) {
     const Hook *hook = hook_at(world, id);
-    if (hook->serial && has_anything_to_keep(hook)) array_push(&world->memory, *order, (Ranked){hook->serial, id});
+    if (hook->serial && has_anything_to_keep(hook, list))
+      array_push(&world->memory, *order, (Ranked){hook->serial, id});
   }
   ranking_sort(&world->memory, order);
   FOR_ITEMS(item, *order) {
     const Hook *hook = hook_at(world, item->id);
     array_push(&world->memory, list->all,
-               (SavedHook){signature_of(world, hook), hook->maker, hook->repeats ? hook->due : 0, first->at[item->id],
-                           first->at[item->id + 1] - first->at[item->id]});
+               (SavedHook){signature_of(world, hook), hook->maker, hook->event == EVENT_TIMER ? hook->due : 0,
+                           first->at[item->id], first->at[item->id + 1] - first->at[item->id], item->id});
   }
-  FOR_ITEMS(saved, waiting->all) {
-    if (!saved->is_taken) array_push(&world->memory, list->all, *saved);
+  for (int32_t i = 0; i < waiting->all.count; i++) {
+    SavedHook saved = waiting->all.at[i];
+    saved.source = world->state.hooks.count + i;
+    if (!saved.taker.serial) array_push(&world->memory, list->all, saved);
   }
 }
 
@@ -109,6 +162,40 @@ static void code_meeting(Codec *codec, Meeting *meeting, const uint8_t *is_linge
   }
   // A hit that an earlier step left may name parts that have gone.
   if (!is_whole && codec->is_reading) meeting->hit = (Hit){0};
+}
+
+// Returns false if it names a removed part that has no handle.
+static bool code_untold_event(Codec *codec, UntoldEvent *untold, int32_t hook_count, const uint8_t *is_lingering) {
+  World *world = codec->world;
+  untold->hook = code_id(codec, untold->hook, hook_count);
+  untold->event = (Event)code_id(codec, (Id)untold->event, EVENT_STEP);
+  CODEC_REQUIRE(codec, is_told_after_solving(untold->event));
+  if (untold->event < PAIR_EVENTS) {
+    untold->arms_exit = code_bit(codec, untold->arms_exit);
+    code_meeting(codec, &untold->meeting, is_lingering);
+    return untold->meeting.hit.parts[0];
+  }
+  bool is_joint = untold->event == EVENT_BREAK;
+  Id id = code_id(codec, untold->subject.id, is_joint ? world->state.joints.count : world->state.parts.count);
+  untold->subject = is_joint ? (Ref){joint_at(world, id)->serial, id, 0} : part_ref(world, id);
+  CODEC_REQUIRE(codec, untold->subject.serial);
+  return true;
+}
+
+// These end the memory, if there are any. `order` is that in which the hooks were written.
+static void code_untold(Codec *codec, SavedHooks *list, const Ranking *order, uint8_t *is_lingering) {
+  World *world = codec->world;
+  if (codec->is_reading ? codec->next == codec->end : list->untold.count == 0) return;
+  Ids *places = &world->scratch.batch; // by source
+  array_resize(&world->memory, *places, world->state.hooks.count + world->state.saved_hooks.all.count);
+  for (int32_t i = 0; i < order->count; i++) places->at[list->all.at[order->at[i].id].source] = i;
+  FOR_ITEMS(id, world->state.removed_parts) is_lingering[*id] = codec->has_removed_handles;
+  for (int32_t i = 0, count = code_count(codec, list->untold.count); i < count; i++) {
+    UntoldEvent untold = codec->is_reading ? (UntoldEvent){0} : list->untold.at[i];
+    if (!codec->is_reading) untold.hook = places->at[untold.hook];
+    if (code_untold_event(codec, &untold, list->all.count, is_lingering) && codec->is_reading)
+      array_push(&world->memory, list->untold, untold);
+  }
 }
 
 #define RECORD SavedHook
@@ -143,4 +230,5 @@ void code_hooks(Codec *codec) {
     }
     if (codec->is_reading) array_push(&world->memory, list->all, hook);
   }
+  code_untold(codec, list, order, is_lingering->at);
 }

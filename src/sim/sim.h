@@ -624,6 +624,8 @@ INTERNAL void hook_remove(World *world, Id hook);
 // Each fills scratch.deliveries.
 INTERNAL void hooks_list(World *world, Event event);
 INTERNAL void timers_list_due(World *world);
+// Just before its function is called, so that a save by an earlier timer finds it still due.
+INTERNAL void timer_fire(World *world, Id timer);
 INTERNAL void notice_post(World *world, Event event, Ref subject);
 // Appends to scratch.deliveries.
 INTERNAL void notices_list(World *world);
@@ -632,6 +634,10 @@ INTERNAL void notices_list(World *world);
 
 // Returns whether the new hook has taken over from a saved one.
 INTERNAL bool hook_resume(World *world, Id hook);
+// If a handler saved the world before all events were told, this goes back into that step and lists the rest as
+// deliveries. Returns whether it did. step_end must then follow.
+INTERNAL bool step_resume(World *world);
+INTERNAL void saved_hooks_clear(SavedHooks *saved);
 
 // warm_up.c
 
@@ -671,6 +677,8 @@ INTERNAL uint64_t meeting_key(Id hook, Id a, Id b);
 INTERNAL void meeting_key_parts(uint64_t key, Id parts[2]);
 // Gives a new hook what a saved one had still to tell of a pair.
 INTERNAL void meeting_resume(World *world, Id hook, const Meeting *saved);
+// The meeting that a saved pair event is told through.
+INTERNAL Id meeting_for_untold(World *world, Id hook, const Meeting *saved);
 INTERNAL void stays_report(World *world);
 // Each fills scratch.deliveries.
 INTERNAL void presolves_list(World *world);

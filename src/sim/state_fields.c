@@ -49,6 +49,7 @@ static const StateField STATE_TABLE[] = {
     BY_HAND(candidates),
     BY_HAND(mesh_pairs),
     BY_HAND(notices),
+    BY_HAND(broken_joints),
     BY_HAND(removed_parts),
     BY_HAND(parts_to_release),
     REBUILT(last_public_id),

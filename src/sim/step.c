@@ -17,7 +17,7 @@ void step_begin(World *world, double dt) {
   world->dt = max_of((float)dt, SHORTEST_STEP);
   world->step_end = state->time + dt;
   world->last_serial_before_step = world->last_serial;
-  state->saved_hooks.all.count = state->saved_hooks.meetings.count = 0;
+  saved_hooks_clear(&state->saved_hooks);
   memset(world->stage_seconds, 0, sizeof world->stage_seconds);
   world->stage_began = cpu_seconds();
   if (world->dt <= state->lookahead) return;
@@ -100,11 +100,11 @@ void step_solve(World *world) {
 }
 
 void step_end(World *world) {
-  for (int32_t i = 0; i < world->scratch.broken.count; i++) {
-    Ref joint = world->scratch.broken.at[i];
+  for (int32_t i = 0; i < world->state.broken_joints.count; i++) {
+    Ref joint = world->state.broken_joints.at[i];
     if (joint_is_live(world, joint)) joint_remove(world, joint.id);
   }
-  world->scratch.broken.count = 0;
+  world->state.broken_joints.count = 0;
   parts_release(world, world->state.parts_to_release);
   world->state.parts_to_release = 0;
   meetings_tidy(world);

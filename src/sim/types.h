@@ -390,10 +390,21 @@ typedef struct {
   uint64_t maker;
   double due;
   int32_t first_meeting, meeting_count;
-  bool is_taken;
+  int32_t source; // while it is written: a hook's id, or past those an index into the loaded world's saved hooks
+  Ref taker;      // the hook that has taken its place
 } SavedHook;
+
+// An event that had not yet been told when an earlier handler of its step saved the world.
+typedef struct {
+  int32_t hook; // an index into the saved hooks; while it is written, that one's `source`
+  Event event;
+  bool arms_exit;
+  Ref subject;
+  Meeting meeting; // of a pair event: its key and its hit
+} UntoldEvent;
 
 typedef struct {
   ARRAY(SavedHook) all;
   ARRAY(Meeting) meetings; // that have something still to tell
+  ARRAY(UntoldEvent) untold;
 } SavedHooks;

@@ -137,7 +137,8 @@ typedef struct {
   Map meeting_map;
   Ids dirty_meetings;
   ARRAY(Notice) notices;
-  Ids removed_parts; // kept until their exits have been told
+  ARRAY(Ref) broken_joints; // kept until their breaks have been told
+  Ids removed_parts;        // kept until their exits have been told
   int32_t parts_to_release;
 } State;
 
@@ -235,7 +236,6 @@ typedef struct {
   Ids small_buckets;
   Ranking reports; // contacts, keyed by their news
   Ids escaped;
-  ARRAY(Ref) broken;
   ARRAY(Motion) motions;
   Mechanisms mechanisms;
   Impacts impacts;
@@ -267,6 +267,7 @@ typedef struct {
   Promotions deferred; // moving pairs that would meet, were it not for an earlier hit
   Bytes coded;         // the solver's memory, as it is written
   SavedHooks listed_hooks;
+  int32_t deliveries_begun;
   Map joined; // the pairs of efforts.joiners, as it is read
   WarmUp warm_up;
   WorkerScratch workers[MAX_WORKERS];

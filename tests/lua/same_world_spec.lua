@@ -95,6 +95,72 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         assert_follows(world, copy, { 40 })
       end)
 
+      it("tells the rest of the step's events, once " .. way.name .. " by any one of their handlers", function()
+        local function build()
+          local stage, world = new_stage()
+          stage:floor()
+          stage:body { box = { 1, 1 }, x = -3, y = 0.5, layer = "red" }
+          for x = 1, 3 do
+            stage:body { type = "static", circle = 0.1, x = 2 * x, y = 1.5, sensor = true, layer = "coin" }
+            stage:body { circle = 0.3, x = 2 * x, y = 2, vy = -20, restitution = 0.2 }
+            stage:joint { type = "rope", a = stage:body { circle = 0.2, x = -4 - x, y = 4, vy = -70 }, length = 1,
+              break_force = 1 }
+          end
+          return world
+        end
+        local function add_rules(world, told)
+          twins.add_hooks(world, told)
+          world:on("enter", "coin", function(coin, ball)
+            ball.vx = 1
+            coin:remove()
+          end)
+        end
+        local world, told, copies, is_copied = build(), {}, {}, {}
+        add_rules(world, setmetatable(told, { __newindex = function(_, line, text)
+          rawset(told, line, text)
+          local event = text:match "^%d+ (%a+)"
+          is_copied[event] = (is_copied[event] or 0) + 1
+          if is_copied[event] <= 4 then copies[line] = way.copy(world) end
+        end }))
+        world:run(1.5)
+        for _, event in ipairs { "enter", "impact", "stay", "exit", "break", "sleep", "tick" } do
+          assert.is_not_nil(is_copied[event], event)
+        end
+        for line, copy in pairs(copies) do
+          local rest = {}
+          if line % 2 == 0 then add_rules(copy, {}) end
+          copy = way.copy(copy)
+          add_rules(copy, rest)
+          local start = copy:snapshot()
+          for _ = 1, 2 do
+            while copy.steps < world.steps do copy:step() end
+            twins.assert_same_lines(table.move(told, line + 1, #told, 1, {}), rest)
+            assert.same({ world:hash(), 0 }, { copy:hash(), #copy:joints() })
+            copy:audit()
+            copy:restore(start)
+            for i in ipairs(rest) do rest[i] = nil end
+          end
+        end
+      end)
+
+      it("has timers that keep their times, once " .. way.name .. " by one of them", function()
+        local _, world = new_stage()
+        local function add_timers(owner, on_first)
+          local log = {}
+          owner:every(0.5, on_first)
+          owner:every(0.5, function() log[#log + 1] = "every " .. owner.steps end)
+          owner:after(0.75, function() log[#log + 1] = "after " .. owner.steps end)
+          return log
+        end
+        local copy, extra = nil, 0
+        local log = add_timers(world, function() copy = copy or way.copy(world) end)
+        world:run(1.2)
+        local copy_log = add_timers(copy, function() extra = extra + 1 end)
+        while copy.steps < world.steps do copy:step() end
+        assert.same({ "every 29", "after 44", "every 59" }, log)
+        assert.same({ log, 1 }, { copy_log, extra })
+      end)
+
       it("has a character that goes on with its walk and its buffered jump, once " .. way.name, function()
         local stage, world = new_stage()
         stage:floor()

@@ -39,7 +39,7 @@ int read_slots(lua_State *lua) {
 static void list_removed_parts(const Self *self, void *context) {
   (void)context;
   State *state = &self->world->state;
-  if (state->hook_counts[EVENT_EXIT] == 0 && state->saved_hooks.all.count == 0) return;
+  if (!self->world->is_stepping && state->hook_counts[EVENT_EXIT] == 0 && state->saved_hooks.all.count == 0) return;
   FOR_ITEMS(id, state->removed_parts) array_push(&self->world->memory, self->world->scratch.targets, *id);
 }
 

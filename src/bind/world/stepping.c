@@ -80,11 +80,11 @@ static int make_calls(lua_State *lua) {
   World *world = self->world;
   while (self->owner->world && progress->next < world->scratch.deliveries.count) {
     const Delivery delivery = world->scratch.deliveries.at[progress->next++];
+    world->scratch.deliveries_begun = progress->next;
     progress->calls++;
     lua_settop(lua, HOOKS);
     if (!delivery_is_due(enter_world(lua, self->owner), &delivery)) continue;
-    const Hook *hook = hook_at(world, delivery.hook.id);
-    Event event = hook->event;
+    Event event = hook_at(world, delivery.hook.id)->event;
     const Handle *handle = push_hook_function(lua, delivery.hook.id);
     if (event < PAIR_EVENTS) {
       call_with_pair(lua, progress, &delivery, handle->wants_hit, event == EVENT_PRESOLVE);
@@ -94,8 +94,8 @@ static int make_calls(lua_State *lua) {
       lua_pushnumber(lua, progress->dt);
     } else if (event != EVENT_TIMER) {
       push_handle(lua, event == EVENT_BREAK ? WORLD_JOINTS : WORLD_PARTS, delivery.subject.id);
-    } else if (!hook->repeats) {
-      hook_remove(world, delivery.hook.id);
+    } else {
+      timer_fire(world, delivery.hook.id);
       drop_ended_handles(self);
     }
     lua_call(lua, event != EVENT_TIMER, 0);
@@ -261,8 +261,18 @@ static bool run_protected(const Self *self, lua_CFunction calls, double dt, bool
   return owner->world != NULL;
 }
 
+// Returns false if memory ran out.
+static bool finish_step(const Self *self, double dt, bool *has_failed) {
+  if (!run_protected(self, make_calls, dt, false, has_failed)) return false;
+  step_end(self->world);
+  drop_ended_handles(self);
+  return true;
+}
+
 static void run_phases(const Self *self, double dt, bool *has_failed) {
   World *world = self->world;
+  if (step_resume(world) && (!finish_step(self, dt, has_failed) || self->owner->wants_to_close)) return;
+  step_begin(world, dt);
   timers_list_due(world);
   if (!run_protected(self, make_calls, dt, false, has_failed)) return;
   hooks_list(world, EVENT_STEP);
@@ -275,9 +285,7 @@ static void run_phases(const Self *self, double dt, bool *has_failed) {
     if (!run_protected(self, make_calls, dt, true, has_failed)) return;
   }
   step_solve(world);
-  if (!run_protected(self, make_calls, dt, false, has_failed)) return;
-  step_end(world);
-  drop_ended_handles(self);
+  finish_step(self, dt, has_failed);
 }
 
 void check_not_stepping(const Self *self) {
@@ -292,7 +300,6 @@ static bool take_step(const Self *self, double dt) {
   if (dt == 0) return true;
   bool has_failed = false;
   world->crew = shared_crew(lua);
-  step_begin(world, dt);
   run_phases(self, dt, &has_failed);
   if (self->owner->wants_to_close) close_now(self->owner);
   if (has_failed) {

@@ -24,6 +24,19 @@ local function strained_world(dimension)
   return world
 end
 
+--- Encoded by the first handler of a step that has many events, and a break among them.
+local function encoded_by_handler(dimension)
+  local world, bytes = twins.new_world(dimension, 1), nil
+  world:on("enter", function() bytes = bytes or world:encode() end)
+  twins.add_hooks(world, {})
+  for x = 1, 3 do
+    local ball = world:body(dimension.lift({ circle = 0.6, x = x, y = -2.85, vy = -9 }, 1))
+    world:joint { type = "rope", a = ball, length = 0.01, break_force = 1e-3 }
+  end
+  world:step()
+  return assert(bytes)
+end
+
 local function sample_world(number)
   local dimension = dimensions[number % 2 + 1]
   if number >= SAMPLES - 2 then return strained_world(dimension) end
@@ -41,7 +54,11 @@ end
 --- One of a few encoded worlds, without its checksum.
 function forged.sample(number)
   number = number % SAMPLES
-  samples[number] = samples[number] or sample_world(number):encode():sub(1, -9)
+  if not samples[number] then
+    local is_by_handler = number == 3 or number == 4
+    local bytes = is_by_handler and encoded_by_handler(dimensions[number % 2 + 1]) or sample_world(number):encode()
+    samples[number] = bytes:sub(1, -9)
+  end
   return samples[number]
 end
 
@@ -68,11 +85,10 @@ end
 
 function forged.seal(bytes) return bytes .. string.pack("<i8", insides.checksum(bytes)) end
 
--- A list of candidates may lack a pair or repeat one, and a box may be too small for its body's way. That loses
--- contacts or time, which a stranger could do with any world.
-local function audit(world, has_stepped)
+-- Boxes that are too small for a body's way lose it contacts, which is no worse than leaving those out.
+local function audit(world)
   local holds, message = pcall(world.audit, world)
-  assert(holds or message:find "listed" or has_stepped and message:find "box_holds", message)
+  assert(holds or message:find "box_holds", message)
 end
 
 --- Returns whether it was decoded. It is an error if the refusal is not the decoder's own, or the world is not sound.
@@ -83,14 +99,14 @@ function forged.try(bytes)
     return false
   end
   local world <close> = result
-  audit(world, false)
+  world:audit()
   world.threads, world.substeps = 1, math.min(world.substeps, 4)
   twins.add_hooks(world, {})
   world:encode()
   for step = 1, 3 do
     local stepped, message = pcall(world.step, world)
     assert(stepped or message:find "limit" or message:find "nan or infinite", message)
-    audit(world, true)
+    audit(world)
     for i, body in ipairs(world:bodies()) do
       body:contacts()
       if (i + step) % 7 == 0 then body:remove() else body.awake = true end
