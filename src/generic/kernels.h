@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/gather.h"
+#include "generic/state_field.h"
 
 #define STILL_SPEED 0.05F // metres a second
 #define NEGLIGIBLE 1e-15F // smaller velocities are zero, since subnormal numbers are slow
@@ -69,6 +70,12 @@ LANES_INLINE Lanes mean_decay(Lanes x) {
 // This also turns NaN to zero.
 LANES_INLINE Lanes settle(Lanes velocity, Lanes limit) {
   return only(less(splat(NEGLIGIBLE), lanes_abs(velocity)), lanes_within(velocity, limit));
+}
+
+// Only bodies that the speed limit is holding back meet a larger impulse. It is no use as a warm start, and a saved
+// world may not hold one.
+LANES_INLINE Mask is_sane_impulse(Lanes impulse, Lanes inverse_mass) {
+  return less(impulse * inverse_mass, splat(MOST_LOAD / 100));
 }
 
 // An impulse as it is kept for the next step, which may take other substeps.

@@ -34,6 +34,21 @@ end
 
 play.in_both_dimensions(function(where, new_stage, dimension)
   describe("a world that is saved or encoded " .. where, function()
+    it("goes on as its twin does after a jointed body is put 200 km away", function()
+      local function torn(seed)
+        math.randomseed(seed)
+        local stage = new_stage()
+        local far = stage:body { circle = 0.5, position = { -1e5, -2e5 } }
+        local near = stage:body { box = { 1, 1 }, angular_velocity = play.between(1, 50) }
+        for _ = 1, 4 do stage:body { box = { 1, 1 }, position = play.random_place(dimension, 0.8) } end
+        stage:joint { type = "hinge", a = far, b = near, anchor = { -1e5, -2e5 } }
+        stage:joint { type = "target", a = far, b = stage:body { circle = 0.5, x = 9 }, anchor = { -1e5, -2e5 } }
+        far.x = 1e5
+        return stage.world
+      end
+      for seed = 1, trials(2) do assert_follows(torn(seed), torn(seed), { 1, 1, 1, 1, 1, 1 }) end
+    end)
+
     for seed = 1, trials(4) do
       it("answers random calls as its twin does, from random steps (seed " .. seed .. ")", function()
         local world, copy = twins.new_world(dimension, seed), twins.new_world(dimension, seed)

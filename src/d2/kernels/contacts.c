@@ -259,7 +259,7 @@ LANES_INLINE Lanes rub(ContactRow *row, Duel *duel, Lanes load) {
 static void finish_row(const Solver *solver, const ContactRow *row, const Id *ids, int count, uint8_t *news) {
   const PointRow *first = &row->points[0], *last = &row->points[row->has_pairs];
   Places contacts = list_places(ids, solver->contact_size);
-  Mask sane = less(row->total_impulse, splat(FLT_MAX));
+  Mask sane = is_sane_impulse(row->total_impulse, row->a.mass + row->b.mass);
   Quads impulses = {kept_impulse(solver, sane, first->impulse),
                     row->has_pairs ? kept_impulse(solver, sane, last->impulse) : splat(0),
                     kept_impulse(solver, sane, row->rub_impulse), only(sane, row->total_impulse)};

@@ -59,8 +59,9 @@ LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
 LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count, Lanes angle) {
   Places rigs = list_places(ids, solver->joint_size);
   const Drive *drive = &row->drive;
-  Mask sane = less(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque),
-                   splat(FLT_MAX));
+  Mask sane =
+      is_sane_impulse(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque),
+                      row->base.mass + row->tip.mass);
   Lanes spring = splat(0), rate = splat(1 / solver->dt);
   if (row->any_flags) spring = kept_impulse(solver, sane, drive->spring_impulse);
   scatter_first(solver->joints + RIG_HELD, &rigs,

@@ -112,7 +112,7 @@ LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patc
 static void finish_row(const Solver *solver, const ContactRow *row, const Id *ids, int count, uint8_t *news) {
   Places contacts = list_places(ids, solver->contact_size);
   const PointRow *more = row->patch.points;
-  Mask sane = less(row->total_impulse, splat(FLT_MAX));
+  Mask sane = is_sane_impulse(row->total_impulse, row->a.mass + row->b.mass);
   Lanes zero = splat(0), twist = zero, gap = row->point.gap;
   Quads pushes = {kept_impulse(solver, sane, row->point.impulse), zero, zero, zero};
   if (row->has_patches) {

@@ -223,7 +223,8 @@ static void store_joint(const Solver *solver, const JointRow *row, const Id *ids
   Places rigs = list_places(ids, solver->joint_size);
   const Drive *drive = &row->drive;
   char *records = solver->joints;
-  Mask sane = less(vecs_bulk(row->total_force) + vecs_bulk(row->total_torque), splat(FLT_MAX));
+  Mask sane =
+      is_sane_impulse(vecs_bulk(row->total_force) + vecs_bulk(row->total_torque), row->base.mass + row->tip.mass);
   Lanes zero = splat(0), rate = splat(1 / solver->dt);
   Lanes spring = zero;
   if (row->any_flags) spring = kept_impulse(solver, sane, drive->spring_impulse);

@@ -163,7 +163,8 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
   Lanes bulk = splat(0), impulses[MAX_ROWS] = {0};
   FOR_AXES(i) bulk += lanes_abs(joint->total_force[i]);
   FOR_SPINS(i) bulk += lanes_abs(joint->total_torque[i]);
-  Mask sane = less(bulk, splat(1e25F));
+  const Link *base = &all->system.links[shape->ends[0]], *tip = &all->system.links[shape->ends[1]];
+  Mask sane = less(bulk, splat(1e25F)) & is_sane_impulse(bulk, base->inverse_mass + tip->inverse_mass);
   FOR_AXES(i) load.linear[i] = only(sane, joint->total_force[i] * (1 / solver->dt));
   FOR_SPINS(i) load.angular[i] = only(sane, joint->total_torque[i] * (1 / solver->dt));
   scatter_velocities(solver->joints + RIG_LOAD, &rigs, &load, batch->count);
@@ -178,8 +179,7 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
     scatter_first(solver->joints + offsetof(Rig, row_impulses) + sizeof(float) * (size_t)i, &rigs,
                   (Quads){impulses[i], impulses[i + 1], impulses[i + 2], impulses[i + 3]}, batch->count);
   }
-  store_angle(solver, &rigs, &joint->frames, &all->system.links[shape->ends[0]].pose,
-              &all->system.links[shape->ends[1]].pose, batch->count);
+  store_angle(solver, &rigs, &joint->frames, &base->pose, &tip->pose, batch->count);
   for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++)
     ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
   if (index > 0) return;
@@ -187,7 +187,9 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
   scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs,
                 (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
   float rates[LANES];
-  memcpy(rates, &all->summary->needed_rate, sizeof rates);
+  Lanes rate = all->summary->needed_rate;
+  rate = choose(less(rate, splat(MOST_RATE)), rate, splat(MOST_RATE));
+  memcpy(rates, &rate, sizeof rates);
   for (int lane = 0; lane < batch->count; lane++)
     ((Rig *)(solver->joints + rigs.at[lane]))->load.needed_rate = rates[lane];
 }
