@@ -42,6 +42,9 @@ static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
     link_go_midway(all->solver, &link->frames, &link->pose, &link->velocity, &link->midway, &link->midway_velocity);
+    Lanes squared = splat(0);
+    FOR_SPINS(axis) squared += link->midway_velocity.angular[axis] * link->midway_velocity.angular[axis];
+    link->arc_excess = lanes_min(squared * square(all->solver->substep), splat(1)) * (1.0F / 24);
   }
   Settling settling = {splat(0), splat(0)};
   float per_meter = 1 / all->solver->meter;
@@ -50,6 +53,8 @@ static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
     JointGeometry midway;
     joint_geometry(rows.shape.flags, &all->joints[index].frames, &rows.base->midway, &rows.tip->midway, &midway);
     VISIT_ROWS(&rows, update_curvature, &midway, lanes, per_meter, &settling);
+    if (rig_is_sprung(rows.shape.flags))
+      update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &settling);
   }
   return only(lanes, (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
 }

@@ -71,9 +71,8 @@ static Mask limit_work(const Mechanisms *all, Mask lanes) {
   Lanes cut = only(is_over, 1.0F - lanes_max(budget.spare, splat(0)) * lanes_inverse_or_zero(budget.wanted));
   for (int32_t k = 0; k < system->pattern->row_count; k++) {
     RowView view = {&system->rows[k], system->pattern->rows[k].def};
-    if (!row_is_rigid(view.def)) continue;
-    shift_target(view, -cut * row_bias(view, &all->joints[system->pattern->rows[k].joint]));
-    view.row->curvature -= cut * view.row->curvature;
+    if (row_is_rigid(view.def)) shift_target(view, -cut * row_bias(view, &all->joints[system->pattern->rows[k].joint]));
+    if (row_is_rigid(view.def) || view.def.kind == ROW_SPRING) view.row->curvature -= cut * view.row->curvature;
   }
   return is_over;
 }

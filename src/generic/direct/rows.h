@@ -22,7 +22,7 @@ typedef struct {
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
   Lanes spring_yields[DOF], spring_lower[DOF * (DOF - 1) / 2];
-  Lanes spring_bias;
+  Lanes spring_bias, implicitness; // the second is from 0 to 1
 } DirectJoint;
 
 typedef struct {
@@ -81,21 +81,50 @@ typedef struct {
   Lanes change, size;
 } Settling;
 
+// A coordinate's mean rate over the substep. A turn of a moves an anchor along a chord, 2 sin(a / 2), and an axis by
+// 2 tan(a / 2) of its mean. With the arc instead, anchors would trail each other, and the tension would drive a swing.
+LANES_INLINE Lanes midway_rate(const JointRows *joint, RowView view, const JointGeometry *midway, int coordinate) {
+  Velocities base = joint->base->midway_velocity, tip = joint->tip->midway_velocity;
+  if (view.is_pin || coordinate < DIM) {
+    float base_share = !view.is_pin && rig_has_base_axes(joint->shape.flags) ? 2 : -1;
+    FOR_SPINS(i) base.angular[i] *= 1.0F + base_share * joint->base->arc_excess;
+    FOR_SPINS(i) tip.angular[i] *= 1.0F - joint->tip->arc_excess;
+  }
+  return rate_along(&midway->at[coordinate].jacobian, view.axis, &base, &tip);
+}
+
+LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lanes, Settling *settling) {
+  settling->change = lanes_max(settling->change, lanes_abs(curvature - row->curvature) * unit);
+  settling->size = lanes_max(settling->size, lanes_abs(curvature) * unit);
+  row->curvature = choose(lanes, curvature, row->curvature);
+}
+
 // Bodies move in straight lines, so a coordinate changes by h (J v + curvature). The rate in the pose halfway through
 // the substep gives that to third order. Meeting it with impulses along the starting J is the SHAKE method, which keeps
 // energy.
 LANES_INLINE void update_curvature(const JointRows *joint, RowView view, const JointGeometry *midway, Mask lanes,
                                    float per_meter, Settling *settling) {
   if (view.def.kind == ROW_SPRING || view.def.kind == ROW_DAMPER) return;
-  Row *row = view.row;
-  Lanes curvature = rate_along(&midway->at[view.def.coordinate].jacobian, view.axis, &joint->base->midway_velocity,
-                               &joint->tip->midway_velocity) -
-                    row_rate(joint, view);
+  Lanes curvature = midway_rate(joint, view, midway, view.def.coordinate) - row_rate(joint, view);
   Lanes unit = splat(view.def.coordinate < DIM ? per_meter : 1);
-  if (!view.is_pin) unit = only(row->is_active, unit);
-  settling->change = lanes_max(settling->change, lanes_abs(curvature - row->curvature) * unit);
-  settling->size = lanes_max(settling->size, lanes_abs(curvature) * unit);
-  row->curvature = choose(lanes, curvature, row->curvature);
+  set_curvature(view.row, curvature, view.is_pin ? unit : only(view.row->is_active, unit), lanes, settling);
+}
+
+// An implicit spring pulls by its length at the end of the substep. Without the curvature, a link that turns would
+// stretch a stiff one with no work done. The rates are mixed as the rows are.
+static void update_spring_curvatures(const JointRows *rows, const DirectJoint *joint, const JointGeometry *midway,
+                                     Mask lanes, float per_meter, Settling *settling) {
+  Lanes rates[DOF];
+  int count = 0;
+  for (int i = rows->shape.pin_rows; i < rows->shape.row_count; i++) {
+    RowView view = any_row(rows, i);
+    if (view.def.kind != ROW_SPRING) continue;
+    Lanes rate = midway_rate(rows, view, midway, mixed_coordinate(view.def.coordinate));
+    for (int j = 0; j < count; j++) rate -= joint->spring_lower[lower_index(count, j)] * rates[j];
+    rates[count++] = rate;
+    if (view.def.coordinate < DIM)
+      set_curvature(view.row, joint->implicitness * (rate - row_rate(rows, view)), splat(per_meter), lanes, settling);
+  }
 }
 
 // A spring's impulse is -m (w^2 h C + g rate). It is explicit, with g = 2 z w h, while the substep resolves the fastest
@@ -115,8 +144,9 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
     fastest *= most;
   }
   Lanes swing = joint->omega * h, unresolved = fastest * square(h / RESOLVED_SWING) - 1.0F;
+  joint->implicitness = lanes_max(lanes_min(unresolved, splat(1)), splat(0));
   Lanes damping = lanes_max(2.0F * joint->damping * swing,
-                            lanes_max(lanes_min(unresolved, splat(1)) * swing * swing, LEAST_DAMPING * swing + 1e-20F));
+                            lanes_max(joint->implicitness * swing * swing, LEAST_DAMPING * swing + 1e-20F));
   joint->spring_bias = joint->omega * swing / damping;
   int count = 0;
   FOR_ROWS_OF(k, shape) {

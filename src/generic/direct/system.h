@@ -15,6 +15,7 @@ typedef struct {
   LinkFrames frames;
   Poses pose, midway;
   Velocities midway_velocity;
+  Lanes arc_excess; // the share by which its turn in a substep is longer than the chord
 } Link;
 
 // While a row is active, its impulse is whatever makes  rate + curvature + compliance (impulse - reference)  equal to

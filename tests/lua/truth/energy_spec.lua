@@ -25,6 +25,24 @@ play.in_every_world(function(where, new_stage)
       end)
     end
 
+    for _, type in ipairs { "hinge", "weld", "wheel", "target" } do
+      it("of two boxes that whirl on a short " .. type .. " joint", function()
+        for _, spin in ipairs { 20, 50, 70 } do
+          for _, arm in ipairs { 0.15, 0.3, 0.5 } do
+            local stage = new_stage(play.SPACE)
+            local function box(x)
+              return stage:body { box = { 0.5, 0.5 }, x = x, vy = spin * x, angular_velocity = spin, group = 1 }
+            end
+            local hertz = type == "target" and 1000 or 0
+            stage:joint { type = type, a = box(-arm), b = box(arm), anchor = { 0, 0 }, hertz = hertz, damping = 0 }
+            stage:run(0.2)
+            local energy = truth.energy(stage, 0)
+            at_most(0.03, truth.worst_energy(stage, 2, 0) / energy, spin .. " at " .. arm)
+          end
+        end
+      end)
+    end
+
     it("of a double pendulum, whichever is the heavier", function()
       for _, mass in ipairs { 0.001, 1, 1000 } do
         local stage = new_stage(RESTLESS)
