@@ -11,6 +11,9 @@
 #define SETTLED_SHARE 1e-3F       // it needs no new solve
 #define NEARLY_SETTLED_SHARE 0.1F // it needs just one
 #define LEAST_CURVATURE 2e-5F     // metres or radians a second
+// A centripetal acceleration, in m/s^2. What is left unsettled brakes a swing, so past this the shares fall in
+// proportion.
+#define FAST_WHIRL 400.0F
 
 enum { MAX_CORRECTIONS = 3 };
 
@@ -56,7 +59,8 @@ static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
     if (rig_is_sprung(rows.shape.flags))
       update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &settling);
   }
-  return only(lanes, (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
+  Lanes weight = lanes_max(settling.size * (2 * all->solver->inverse_substep / FAST_WHIRL), splat(1));
+  return only(lanes, weight * (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
 }
 
 // The scale of a row's compliance is the mass of the whole mechanism, or that times its size squared.

@@ -15,9 +15,9 @@ play.in_every_world(function(where, new_stage)
       end)
 
       it("of a ball that is swung on a " .. type, function()
-        for _, speed in ipairs { 20, 200 } do
-          local stage = new_stage(play.SPACE)
-          local ball = stage:body { circle = 0.1, x = 1, vy = speed, angular_velocity = speed }
+        for _, case in ipairs { { 0.1, 20 }, { 0.1, 200 }, { 0.3, 100 }, { 1, 50 }, { 1, 100 } } do
+          local stage, radius, speed = new_stage(play.SPACE), table.unpack(case)
+          local ball = stage:body { circle = radius, x = 1, vy = speed, angular_velocity = speed }
           stage:joint { type = type, a = ball, [type == "hinge" and "anchor" or "anchor_b"] = { 0, 0 } }
           stage:run(10)
           at_most(0.01, math.abs(ball.velocity:length() / stage.meter / speed - 1), speed)
