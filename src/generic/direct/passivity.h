@@ -1,15 +1,19 @@
-// Keeps held rows from making energy. In smooth motion the biased pass puts back what the rigid pass before it took out
-// by turning the velocities. Near a singular pose, as when a chain snaps taut, the curvature and the bias can ask for
-// far more. The links then move by the excess as a pseudo velocity, which they do not keep (a split impulse).
+// Keeps held rows and stiff springs from making energy. In smooth motion the biased pass puts back what the rigid pass
+// before it took out by turning the velocities. Near a singular pose, as when a chain snaps taut, the curvature and the
+// bias can ask for far more. The links then move by the excess as a pseudo velocity, which they do not keep (a split
+// impulse).
 #pragma once
 
 #include "generic/direct/rows.h"
 
 #define ENERGY_GROWTH 1.3F // the most that may be put back, over what was taken out
+#define SPRING_GROWTH 1.1F // the same for an implicit spring
+
+LANES_INLINE bool row_has_budget(RowDef def) { return row_is_rigid(def) || def.kind == ROW_SPRING; }
 
 // Rates are taken from that of a winch, whose work is its own.
 LANES_INLINE void note_start_rate(const JointRows *rows, RowView view, const DirectJoint *joint) {
-  if (row_is_rigid(view.def)) view.row->start_rate = row_rate(rows, view) - joint->winch_rate;
+  if (row_has_budget(view.def)) view.row->start_rate = row_rate(rows, view) - joint->winch_rate;
 }
 
 // An impulse does work at the mean of its row's rates before and after. After the rigid pass that rate is zero, so this
@@ -42,17 +46,21 @@ LANES_INLINE Lanes row_bias(RowView view, const DirectJoint *joint) {
   return row_is_one_sided(view.def) ? only(view.row->is_active & positive(goal * view.row->side), goal) : goal;
 }
 
-// Both are twice an energy.
+// Each is twice an energy.
 typedef struct {
-  Lanes spare, wanted;
+  Lanes spare, wanted, spring_spare, spring_wanted;
 } Budget;
 
 // A bias may always do the work that would move the whole mechanism at its rate.
 LANES_INLINE void add_to_budget(const JointRows *rows, RowView view, const DirectJoint *joint, const Summary *summary,
                                 Budget *budget) {
   (void)rows;
-  if (!row_is_rigid(view.def)) return;
   const Row *row = view.row;
+  if (view.def.kind == ROW_SPRING) {
+    budget->spring_spare -= joint->implicitness * row->impulse * row->start_rate;
+    budget->spring_wanted -= row->impulse * row->curvature;
+  }
+  if (!row_is_rigid(view.def)) return;
   Lanes bias = row_bias(view, joint), mass = *(view.def.coordinate < DIM ? &summary->mass : &summary->inertia);
   budget->spare += mass * bias * bias - row->impulse * (row->start_rate - row->compliance * row->impulse);
   budget->wanted += row->impulse * (bias - row->curvature);
@@ -66,13 +74,17 @@ static Mask limit_work(const Mechanisms *all, Mask lanes) {
     JointRows rows = rows_of_joint(system, index);
     VISIT_ROWS(&rows, add_to_budget, &all->joints[index], all->summary, &budget);
   }
+  // No rigid pass acts on a spring, so its curvature may put back only what its damping takes out in this one.
+  Lanes spring_wanted = lanes_max(budget.spring_wanted, splat(0));
+  budget.spare += lanes_min(lanes_max(SPRING_GROWTH * budget.spring_spare, splat(0)), spring_wanted);
+  budget.wanted += spring_wanted;
   Mask is_over = lanes & positive(budget.wanted) & less(budget.spare, budget.wanted);
   if (!any(is_over)) return is_over;
   Lanes cut = only(is_over, 1.0F - lanes_max(budget.spare, splat(0)) * lanes_inverse_or_zero(budget.wanted));
   for (int32_t k = 0; k < system->pattern->row_count; k++) {
     RowView view = {&system->rows[k], system->pattern->rows[k].def};
     if (row_is_rigid(view.def)) shift_target(view, -cut * row_bias(view, &all->joints[system->pattern->rows[k].joint]));
-    if (row_is_rigid(view.def) || view.def.kind == ROW_SPRING) view.row->curvature -= cut * view.row->curvature;
+    if (row_has_budget(view.def)) view.row->curvature -= cut * view.row->curvature;
   }
   return is_over;
 }
@@ -82,7 +94,11 @@ static Mask limit_work(const Mechanisms *all, Mask lanes) {
 static void split_excess_work(const Mechanisms *all, Mask unsettled) {
   const System *system = &all->system;
   // A new mechanism has had no rigid pass to take energy out.
-  Mask limited = limit_work(all, unsettled | positive(all->summary->projected_energy));
+  Mask checked = unsettled | positive(all->summary->projected_energy);
+  for (int32_t index = 0; index < system->pattern->joint_count; index++) {
+    if (rig_is_sprung(system->pattern->joints[index].flags)) checked |= positive(all->joints[index].implicitness);
+  }
+  Mask limited = limit_work(all, checked);
   if (!(all->summary->has_pseudo = any(limited))) return;
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) system->links[i].pseudo = system->links[i].velocity;
   solve_active_set(system, limited, all->solver);
