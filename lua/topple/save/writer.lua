@@ -20,6 +20,9 @@ local IS_EXACT = { dt = true, group = true, data = true }
 local Writer = {}
 Writer.__index = Writer
 
+---@param object topple.World|topple.Part|topple.Joint
+---@param name string
+---@return any
 local function as_given(object, name)
   local value = object[name]
   if name == "own_mass" and value > 0 and object.body.mass < format.LEAST_TOTAL then return LEAST_MASS end
