@@ -39,8 +39,7 @@ static void assemble_for_pose(const Mechanisms *all) {
   }
 }
 
-// Returns how much they changed, as a share of their size.
-static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
+static Settling find_curvatures(const Mechanisms *all, Mask lanes) {
   const System *system = &all->system;
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
@@ -59,8 +58,7 @@ static Lanes find_curvatures(const Mechanisms *all, Mask lanes) {
     if (rig_is_sprung(rows.shape.flags))
       update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &settling);
   }
-  Lanes weight = lanes_max(settling.size * (2 * all->solver->inverse_substep / FAST_WHIRL), splat(1));
-  return only(lanes, weight * (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
+  return settling;
 }
 
 // The scale of a row's compliance is the mass of the whole mechanism, or that times its size squared.
@@ -183,19 +181,22 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     VISIT_ROWS(&rows, begin_biased_row, solver, &all.joints[index], bias);
   }
   if (pattern->has_bounds) apply_inactive_rows(system, every_lane());
-  Mask unsettled = every_lane();
-  solve_active_set(system, unsettled, solver);
-  for (int correction = 0; correction < MAX_CORRECTIONS && any(unsettled); correction++) {
+  Mask correcting = every_lane(), unsettled = correcting;
+  solve_active_set(system, correcting, solver);
+  for (int correction = 0; correction < MAX_CORRECTIONS && any(correcting); correction++) {
     measure_tension(&all, false);
-    Mask overloaded = unsettled & find_overloads(&all);
+    Mask overloaded = correcting & find_overloads(&all);
     if (any(overloaded)) {
       absorb_tension(&all, overloaded);
       system_factor(system, true);
     }
-    Lanes change = find_curvatures(&all, unsettled);
-    Mask changed = overloaded | less(splat(SETTLED_SHARE), change);
+    Settling settling = find_curvatures(&all, correcting);
+    Lanes change = only(correcting, (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
+    Lanes weighed = change * lanes_max(settling.size * (2 * solver->inverse_substep / FAST_WHIRL), splat(1));
+    Mask changed = overloaded | less(splat(SETTLED_SHARE), weighed);
     if (any(changed)) solve_active_set(system, changed, solver);
     unsettled = overloaded | less(splat(NEARLY_SETTLED_SHARE), change);
+    correcting = overloaded | less(splat(NEARLY_SETTLED_SHARE), weighed);
   }
   split_excess_work(&all, unsettled);
   store_velocities(&all, batch->count);
