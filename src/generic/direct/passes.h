@@ -15,7 +15,7 @@
 // proportion.
 #define FAST_WHIRL 400.0F
 
-enum { MAX_CORRECTIONS = 3 };
+enum { MAX_CORRECTIONS = 6 };
 
 static void follow_links(const Mechanisms *all) {
   const System *system = &all->system;
