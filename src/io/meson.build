@@ -3,6 +3,8 @@ atomic_library = static_library(
   'atomic',
   ['atomic.c', is_windows ? 'atomic_windows.c' : 'atomic_posix.c'],
   include_directories: topple_includes,
+  # Windows has an io.h of its own, which ours would hide.
+  implicit_include_directories: false,
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
