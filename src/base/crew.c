@@ -9,26 +9,28 @@
 #include "base/scalar.h"
 #include "base/thread.h"
 
-enum { SPINS_PER_CHECK = 256, LINE_PAIR = 128, PIECES_PER_WORKER = 4 };
+enum { SPINS_PER_CHECK = 256, LINE_PAIR = 128 };
+// A worker takes this share of what is left, so pieces shrink and all workers end together (guided scheduling).
+enum { PIECES_OF_REST = 3 };
 
-static const double DOZE_AFTER = 300e-6;   // seconds without work before a thread sleeps
-static const double STALL = 500e-6;        // a wait this long means that a thread lost its core
+static const double DOZE_AFTER = 300e-6;   // seconds without work, between shifts, before a thread sleeps
+static const double STALL = 500e-6;        // a wait this long may mean that a thread lost its core
 static const double STALL_BUDGET = 10e-3;  // how much stalling is forgiven at once
 static const double STALL_FORGIVEN = 0.05; // and how much more for each second that passes
 
 typedef struct {
   Job *job;
   void *context;
-  int32_t count, piece_size;
+  int32_t count, grain;
   int workers;
 } Loop;
 
 // Each worker is dealt the same stretch of every loop, which keeps that data in its own cache.
 typedef struct {
-  _Atomic uint64_t pieces; // the next piece, and in the high half the end
-  Loop loop;               // valid to whoever holds one of those pieces
+  _Atomic uint64_t pieces; // the next grain, and in the high half the end
+  Loop loop;               // valid to whoever holds one of those grains
   char apart[LINE_PAIR - sizeof(uint64_t) - sizeof(Loop)];
-  _Atomic int32_t finished; // pieces that this worker has ever run
+  _Atomic int32_t finished; // grains that this worker has ever run
   int index;
   Crew *crew;
   Thread thread;
@@ -38,9 +40,12 @@ typedef struct {
 struct Crew {
   Worker workers[CREW_MAX];
   long process; // that the threads are in
-  int cores, started, on_shift;
+  int cores, started;
   uint32_t dealt;
   double stalled, stalled_at;
+  double shift_began, long_waits; // the second is the sum of those in this shift
+  char apart[LINE_PAIR];
+  _Atomic int on_shift;
   Bell bell;
   int called; // under the bell's lock: workers below this index may get up
   uint64_t rings;
@@ -48,28 +53,28 @@ struct Crew {
   _Atomic bool closing;
 };
 
-// The owner takes from the front and thieves from the back, so that each keeps to its own end.
-static bool take_piece(Worker *from, bool is_owner, int32_t *piece) {
+// The owner takes from the front and thieves from the back, so that each keeps to its own end. Returns how many grains.
+static int32_t take_piece(Worker *from, bool is_owner, int32_t *first) {
   uint64_t pieces = atomic_load_explicit(&from->pieces, memory_order_relaxed);
   while ((uint32_t)pieces < pieces >> 32) {
-    uint64_t rest = is_owner ? pieces + 1 : pieces - (UINT64_C(1) << 32);
+    uint64_t size = ((pieces >> 32) - (uint32_t)pieces + PIECES_OF_REST - 1) / PIECES_OF_REST;
+    uint64_t rest = is_owner ? pieces + size : pieces - (size << 32);
     if (atomic_compare_exchange_weak_explicit(&from->pieces, &pieces, rest, memory_order_acquire,
                                               memory_order_relaxed)) {
-      *piece = (int32_t)(is_owner ? (uint32_t)pieces : rest >> 32);
-      return true;
+      *first = (int32_t)(is_owner ? (uint32_t)pieces : rest >> 32);
+      return (int32_t)size;
     }
   }
-  return false;
+  return 0;
 }
 
-// Runs what is left of `from`'s pieces. Returns how many, and the loop's workers through `workers`.
+// Runs what is left of `from`'s grains. Returns how many, and the loop's workers through `workers`.
 static int32_t run_pieces(Worker *self, Worker *from, int *workers) {
   int32_t done = 0;
-  for (int32_t piece; take_piece(from, self == from, &piece); done++) {
+  for (int32_t first, size; (size = take_piece(from, self == from, &first)); done += size) {
     const Loop *loop = &from->loop;
-    int32_t begin = piece * loop->piece_size;
     *workers = loop->workers;
-    loop->job(loop->context, begin, min_int(begin + loop->piece_size, loop->count), self->index);
+    loop->job(loop->context, first * loop->grain, min_int((first + size) * loop->grain, loop->count), self->index);
   }
   return done;
 }
@@ -103,9 +108,10 @@ static ThreadResult THREAD_CALL worker_main(void *argument) {
       continue;
     }
     cpu_relax();
-    if (spins % SPINS_PER_CHECK == 0) thread_yield(); // the caller may be waiting for this very core
-    if (spins == SPINS_PER_CHECK) idle_since = cpu_seconds();
-    if (spins % SPINS_PER_CHECK == 0 && cpu_seconds() - idle_since > DOZE_AFTER) {
+    if (spins % SPINS_PER_CHECK) continue;
+    thread_yield(); // the caller may be waiting for this very core
+    if (spins == SPINS_PER_CHECK || self->index < self->crew->on_shift) idle_since = cpu_seconds();
+    if (cpu_seconds() - idle_since > DOZE_AFTER) {
       doze(self);
       spins = 0;
     }
@@ -163,13 +169,23 @@ static double unforgiven_stalls(const Crew *crew, double now) {
 int crew_begin_shift(Crew *crew, int wanted) {
   if (wanted > 1) check_for_fork(crew);
   wanted = min_int(min_int(wanted, crew->cores), CREW_MAX);
-  if (wanted > 1 && unforgiven_stalls(crew, cpu_seconds()) > STALL_BUDGET) wanted = 1;
+  crew->shift_began = cpu_seconds();
+  crew->long_waits = 0;
+  if (unforgiven_stalls(crew, crew->shift_began) > STALL_BUDGET) wanted = 1;
   while (crew->started < wanted && start_worker(&crew->workers[crew->started])) crew->started++;
   crew->on_shift = min_int(wanted, crew->started);
   return crew->on_shift;
 }
 
-void crew_end_shift(Crew *crew) { crew->on_shift = 1; }
+// The other workers saved the caller about as long as it worked itself. Only waits beyond that are a loss.
+void crew_end_shift(Crew *crew) {
+  crew->on_shift = 1;
+  if (crew->long_waits == 0) return;
+  double now = cpu_seconds(), loss = 2 * crew->long_waits - (now - crew->shift_began);
+  if (loss <= 0) return;
+  crew->stalled = unforgiven_stalls(crew, now) + loss;
+  crew->stalled_at = now;
+}
 
 static bool all_finished(Crew *crew) {
   uint32_t finished = 0;
@@ -185,11 +201,8 @@ static void wait_for_pieces(Crew *crew) {
     if (spins == SPINS_PER_CHECK) since = cpu_seconds();
     if (spins % (4 * SPINS_PER_CHECK) == 0) thread_yield();
   }
-  if (since == 0) return;
-  double now = cpu_seconds();
-  if (now - since < STALL) return;
-  crew->stalled = unforgiven_stalls(crew, now) + (now - since);
-  crew->stalled_at = now;
+  double wait = since > 0 ? cpu_seconds() - since : 0;
+  if (wait > STALL) crew->long_waits += wait;
 }
 
 void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain) {
@@ -204,13 +217,11 @@ void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain)
     ring(crew);
   }
 
-  int32_t most = workers * max_int(PIECES_PER_WORKER, grains / (16 * workers));
-  Loop loop = {job, context, count, grain == 1 ? 1 : (grains + most - 1) / most * grain, workers};
-  int64_t pieces = (count + loop.piece_size - 1) / loop.piece_size;
-  crew->dealt += (uint32_t)pieces;
+  Loop loop = {job, context, count, grain, workers};
+  crew->dealt += (uint32_t)grains;
   for (int i = workers - 1; i >= 0; i--) {
-    uint64_t begin = (uint64_t)((pieces * i + workers - 1) / workers),
-             end = (uint64_t)((pieces * (i + 1) + workers - 1) / workers);
+    uint64_t begin = (uint64_t)(((int64_t)grains * i + workers - 1) / workers),
+             end = (uint64_t)(((int64_t)grains * (i + 1) + workers - 1) / workers);
     crew->workers[i].loop = loop;
     atomic_store_explicit(&crew->workers[i].pieces, end << 32 | begin, memory_order_release);
   }

@@ -27,7 +27,7 @@ typedef ARRAY(Id) Ids;
 typedef ARRAY(uint8_t) Bytes;
 typedef ARRAY(uint64_t) Keys;
 
-enum { MEMORY_MAX_ARRAYS = 1024 };
+enum { MEMORY_MAX_ARRAYS = 1280 };
 
 // An array joins its Memory when it first grows, and must stay at one address from then on.
 typedef struct {
@@ -69,6 +69,17 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
     (array).at[(array).count] = (__VA_ARGS__);                                                                         \
     (array).count++;                                                                                                   \
   } while (0)
+
+static inline void memory_drain(Memory *memory, RawArray *to, RawArray *from, size_t item_size) {
+  if (from->count == 0) return;
+  memory_reserve(memory, to, item_size, (int64_t)to->count + from->count);
+  memcpy((char *)to->at + (size_t)to->count * item_size, from->at, (size_t)from->count * item_size);
+  to->count += from->count;
+  from->count = 0;
+}
+
+// Moves all the items of one array to the end of another.
+#define array_drain(memory, to, from) memory_drain(memory, &(to).raw, &(from).raw, sizeof *(to).at)
 
 // Removes the id at `index` by moving the last one there, and returns the id that moved.
 static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }

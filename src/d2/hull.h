@@ -27,6 +27,11 @@ static inline Vec normal_at(const Convex *convex, int i) {
 static inline Vec corner_after(const Convex *convex, int i) {
   return corner_at(convex, i + 1 < convex->hull->count ? i + 1 : 0);
 }
+static inline void convex_set_hull(Convex *convex, const Heap *heap, const Hull *hull) {
+  convex->hull = hull;
+  convex->corners = convex_of(heap, hull, FRAME_IDENTITY).corners;
+}
+
 static inline Hull hull_of_ball(Vec center, float radius) {
   return (Hull){.count = 1,
                 .radius = radius,

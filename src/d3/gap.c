@@ -70,6 +70,12 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
   if (rough.distance > enough || rough.is_exact) return rough;
   Pair pair;
   pair_open(&pair, a, b);
+  // SAT is dear for these, so any bound that rules out a contact in this step will do.
+  if (a->hull->kind == HULL_POLYTOPE || b->hull->kind == HULL_POLYTOPE || pair_has_cylinder(&pair)) {
+    rough.distance = pair_separation(&pair, rot_undo(pair.frame.rotation, rough.normal)) - radii;
+    if (rough.distance > close) return rough;
+    enough = close;
+  }
   Axis axis = axis_find(&pair, enough + radii, 0);
   bool is_close = axis.distance - radii < close;
   if (is_close) axis_refine(&pair, &axis, 0);

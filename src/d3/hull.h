@@ -17,6 +17,11 @@ static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) 
   return (Convex){hull, blob_data(heap, hull->many), frame};
 }
 
+static inline void convex_set_hull(Convex *convex, const Heap *heap, const Hull *hull) {
+  convex->hull = hull;
+  convex->many = blob_data(heap, hull->many);
+}
+
 static inline Hull hull_of_ball(Vec center, float radius) {
   return (Hull){.kind = HULL_POINT, .radius = radius, .center = center, .inner = radius, .rotation = {0, 0, 0, 1}};
 }

@@ -20,7 +20,7 @@ typedef struct {
 // In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
 static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
-enum { PLACE_GRAIN = 64, SEARCH_GRAIN = 32, AHEAD = 4, SUMMARISE_FROM = 16 };
+enum { PLACE_GRAIN = 32, REFIT_GRAIN = 64, SEARCH_GRAIN = 16, COPY_GRAIN = 256, AHEAD = 4, SUMMARISE_FROM = 16 };
 
 static inline void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
   if (marks[id] & mark) return;
@@ -97,6 +97,16 @@ static Box loose_bounds(const World *world, const Shape *shape) {
   return box_grown(bounds, metres(world, NEAR / 2) + rounding);
 }
 
+static void place_shape(World *world, Tree *tree, Id id, WorkerScratch *own) {
+  Box box = shape_at(world, id)->box;
+  Id leaf;
+  if (!tree_move(tree, id, box, &leaf)) worker_push(world, own->strayed, (TreeItem){box_middle(box), id, box});
+  if (leaf) worker_push(world, own->leaves, leaf);
+  uint8_t *marks = &world->state.shape_marks.at[id];
+  if (!(*marks & MARK_MOVED)) worker_push(world, own->moved, id);
+  *marks |= MARK_MOVED;
+}
+
 static void set_leash(World *world, Id body, WorkerScratch *own) {
   BodyState *state = state_at(world, body);
   float dt = world->state.lookahead;
@@ -122,7 +132,7 @@ static void set_leash(World *world, Id body, WorkerScratch *own) {
     Box bounds = loose_bounds(world, shape);
     if (resets) world->state.paired_boxes.at[id].box = NO_BOX;
     shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
-    worker_push(world, own->placed, (TreeItem){box_middle(shape->box), id, shape->box});
+    place_shape(world, &world->state.moving_tree, id, own);
   }
 }
 
@@ -134,16 +144,44 @@ static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i++) {
     if (i + 2 * AHEAD < end) prefetch(body_at(world, bodies[i + 2 * AHEAD]), sizeof(Body));
     if (i + AHEAD < end) {
+      Id shape = body_at(world, bodies[i + AHEAD])->shapes.first;
       prefetch(state_at(world, bodies[i + AHEAD]), sizeof(BodyState));
-      prefetch(shape_at(world, body_at(world, bodies[i + AHEAD])->shapes.first), sizeof(Shape));
+      prefetch(shape_at(world, shape), sizeof(Shape));
+      tree_prefetch(&world->state.moving_tree, shape);
     }
     if (is_in_moving_tree(body_at(world, bodies[i]))) set_leash(world, bodies[i], &world->scratch.workers[worker]);
   }
 }
 
-static void place_shape(World *world, TreeItem item) {
-  array_push(&world->memory, world->forester.items, item);
-  list_moved(world, item.id);
+typedef struct {
+  World *world;
+  Tree *tree;
+} Refit;
+
+static void refit_leaves(void *context, int32_t begin, int32_t end, int worker) {
+  const Refit *refit = context;
+  World *world = refit->world;
+  for (int32_t i = begin; i < end; i++) {
+    Id parent = tree_refit_leaf(refit->tree, world->scratch.workers[0].leaves.at[i]);
+    if (parent) worker_push(world, world->scratch.workers[worker].parents, parent);
+  }
+}
+
+// Takes up what `place_shape` left with the workers.
+static void update_tree(World *world, Tree *tree) {
+  WorkerScratch *first = world->scratch.workers, *end = first + world->workers;
+  for (WorkerScratch *own = first; own < end; own++) {
+    array_drain(&world->memory, world->state.moved_shapes, own->moved);
+    array_drain(&world->memory, world->forester.items, own->strayed);
+    if (own != first) array_drain(&world->memory, first->leaves, own->leaves);
+  }
+  world_share(world, refit_leaves, &(Refit){world, tree}, first->leaves.count, REFIT_GRAIN);
+  first->leaves.count = 0;
+  for (WorkerScratch *own = first; own < end; own++) {
+    FOR_ITEMS(node, own->parents) tree_refit_above(tree, *node);
+    own->parents.count = 0;
+  }
+  tree_place_all(&world->forester, tree);
 }
 
 static void settle_fixed(World *world) {
@@ -153,11 +191,11 @@ static void settle_fixed(World *world) {
     if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
     shape->box = loose_bounds(world, shape);
     world->state.paired_boxes.at[*id].box = NO_BOX;
-    place_shape(world, (TreeItem){box_middle(shape->box), *id, shape->box});
+    place_shape(world, &world->state.fixed_tree, *id, world->scratch.workers);
   }
   world->state.unplaced_shapes.count = 0;
   world->state.scenery_moved_at = (uint32_t)world->state.steps + 1;
-  tree_place_all(&world->forester, &world->state.fixed_tree);
+  update_tree(world, &world->state.fixed_tree);
 }
 
 static void settle_moving(World *world) {
@@ -171,11 +209,7 @@ static void settle_moving(World *world) {
   }
   world_share(world, set_leashes, world, state->unplaced_bodies.count, PLACE_GRAIN);
   state->unplaced_bodies.count = 0;
-  for (WorkerScratch *own = world->scratch.workers; own < world->scratch.workers + world->workers; own++) {
-    FOR_ITEMS(item, own->placed) place_shape(world, *item);
-    own->placed.count = 0;
-  }
-  tree_place_all(&world->forester, &state->moving_tree);
+  update_tree(world, &state->moving_tree);
 }
 
 void broad_settle(World *world) {
@@ -347,8 +381,18 @@ static void take_mesh_pairs(World *world, WorkerScratch *own) {
   own->has_mesh_pairs = false;
 }
 
+// An empty box stays until the narrow phase has dropped that shape's old candidates.
+static void note_paired_boxes(void *context, int32_t begin, int32_t end, int worker) {
+  (void)worker;
+  World *world = context;
+  for (int32_t i = begin; i < end; i++) {
+    Id id = world->state.moved_shapes.at[i];
+    Box *paired = &world->state.paired_boxes.at[id].box;
+    if (!box_is_empty(*paired)) *paired = shape_at(world, id)->box;
+  }
+}
+
 void broad_find_pairs(World *world) {
-  Candidates *candidates = &world->state.candidates;
   pileup_release(world);
   if (world->state.moved_shapes.count == 0) return;
   focus_trees(world);
@@ -359,19 +403,11 @@ void broad_find_pairs(World *world) {
   if (count > few && count <= room) search_for_pairs(world, room, room);
   // Their order depends on the threads, but nothing depends on their order.
   for (int worker = 0; worker < world->workers; worker++) {
-    Candidates *pairs = &world->scratch.workers[worker].pairs;
-    int32_t start = candidates->count;
-    if (world->scratch.workers[worker].has_mesh_pairs) take_mesh_pairs(world, &world->scratch.workers[worker]);
-    if (pairs->count == 0) continue;
-    array_resize(&world->memory, *candidates, (int64_t)start + pairs->count);
-    memcpy(candidates->at + start, pairs->at, (size_t)pairs->count * sizeof(Candidate));
-    pairs->count = 0;
+    WorkerScratch *own = &world->scratch.workers[worker];
+    if (own->has_mesh_pairs) take_mesh_pairs(world, own);
+    array_drain(&world->memory, world->state.candidates, own->pairs);
   }
-  // An empty box stays until the narrow phase has dropped that shape's old candidates.
-  FOR_ITEMS(id, world->state.moved_shapes) {
-    Box *paired = &world->state.paired_boxes.at[*id].box;
-    if (!box_is_empty(*paired)) *paired = shape_at(world, *id)->box;
-  }
+  world_share(world, note_paired_boxes, world, world->state.moved_shapes.count, COPY_GRAIN);
   pileup_find_pairs(world);
 }
 

@@ -13,7 +13,7 @@ void emergence_enlist(World *world, Id body) {
 }
 
 float shape_lift(const World *world, const Shape *shape) {
-  float lift = body_at(world, shape->body)->lift;
+  float lift = world->state.emerging.count ? body_at(world, shape->body)->lift : 0;
   if (lift == 0) return 0;
   Vec up = world->state.settings.up;
   Convex convex = shape_convex(world, shape);

@@ -154,11 +154,8 @@ static void test_candidates(void *context, int32_t begin, int32_t end, int worke
 void narrow_gather_pairs(World *world) {
   Scratch *scratch = &world->scratch;
   Promotions *all = &scratch->workers[0].promotions;
-  for (int worker = 1; worker < world->workers; worker++) {
-    Promotions *pairs = &scratch->workers[worker].promotions;
-    for (int32_t i = 0; i < pairs->count; i++) array_push(&world->memory, *all, pairs->at[i]);
-    pairs->count = 0;
-  }
+  for (int worker = 1; worker < world->workers; worker++)
+    array_drain(&world->memory, *all, scratch->workers[worker].promotions);
   array_resize(&world->memory, scratch->ranking, all->count);
   array_resize(&world->memory, scratch->promoted, all->count);
   for (int32_t i = 0; i < all->count; i++)

@@ -1,7 +1,7 @@
 // Acts on what the kernels reported: leashes slipped, fast bodies, impacts, touches begun and ended.
 #include "sim/sim.h"
 
-enum { NEWS_GRAIN = 1024, FATE_GRAIN = 128, BODIES_AHEAD = 4 };
+enum { NEWS_GRAIN = 256, FATE_GRAIN = 128, BODIES_AHEAD = 4, CONTACTS_AHEAD = 8 };
 
 // Most fast bodies went where they were expected to, with no wall near.
 static void keep_those_in_doubt(World *world, Ids *fast, int32_t first) {
@@ -22,6 +22,18 @@ static void read_body_news(World *world, const Id *ids, const uint8_t *news, int
     if (news[i] & NEWS_OUT_OF_BOUNDS) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], 0});
   }
   keep_those_in_doubt(world, &own->guarded, first);
+}
+
+// A contact that has sunk in, or that has nothing to push on, does not show that its shapes kept apart.
+static void read_contact_news(World *world, Id id, uint8_t news, int worker) {
+  WorkerScratch *own = &world->scratch.workers[worker];
+  if (news & ~NEWS_SUNK) worker_push(world, own->reports, (Ranked){(uint64_t)id, news});
+  if (!(news & (NEWS_SUNK | NEWS_APART))) return;
+  const Contact *contact = contact_at(world, id);
+  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
+  if (news & NEWS_SUNK && !(state_at(world, a)->slot && state_at(world, b)->slot))
+    worker_push(world, own->guarded, state_at(world, a)->slot ? a : b);
+  if (news & NEWS_SUNK || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, worker);
 }
 
 // The span that holds a place in the news.
@@ -49,18 +61,8 @@ static void read_spans(void *context, int32_t begin, int32_t end, int worker) {
     int family = scratch->kinds[index % scratch->kind_count].family;
     if (family == LIST_OF_BODIES) read_body_news(world, ids, news, count, own);
     if (family != LIST_OF_CONTACTS) continue;
-    FOR_NEWS(i, news, count) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], news[i]});
+    FOR_NEWS(i, news, count) read_contact_news(world, ids[i], news[i], worker);
   }
-}
-
-// A contact that has sunk in, or that has nothing to push on, does not show that its shapes kept apart.
-static void read_contact_news(World *world, Id id, uint8_t news) {
-  if (!(news & (NEWS_SUNK | NEWS_APART))) return;
-  const Contact *contact = contact_at(world, id);
-  Id a = contact->manifold.body_a, b = contact->manifold.body_b;
-  if (news & NEWS_SUNK && !(state_at(world, a)->slot && state_at(world, b)->slot))
-    guard_enlist(world, state_at(world, a)->slot ? a : b);
-  if (news & NEWS_SUNK || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, 0);
 }
 
 // Leaves in scratch.reports the contacts that need more. They go by id, since the threads decide any other order.
@@ -72,8 +74,8 @@ static void read_news(World *world) {
   for (WorkerScratch *own = scratch->workers; own < scratch->workers + world->workers; own++) {
     FOR_ITEMS(body, own->slipped) broad_slip_leash(world, *body);
     FOR_ITEMS(body, own->guarded) guard_enlist(world, *body);
-    FOR_ITEMS(report, own->reports) array_push(&world->memory, *reports, *report);
-    own->slipped.count = own->guarded.count = own->reports.count = 0;
+    array_drain(&world->memory, *reports, own->reports);
+    own->slipped.count = own->guarded.count = 0;
   }
   ranking_sort(&world->memory, reports);
   int32_t kept = 0;
@@ -81,8 +83,7 @@ static void read_news(World *world) {
     Id id = (Id)report->key;
     uint8_t news = (uint8_t)report->id;
     if (news == 0) array_push(&world->memory, scratch->escaped, id);
-    read_contact_news(world, id, news);
-    if (news & ~NEWS_SUNK) reports->at[kept++] = (Ranked){news, id};
+    if (news != 0) reports->at[kept++] = (Ranked){news, id};
   }
   reports->count = kept;
 }
@@ -137,7 +138,11 @@ static void decide_fates(void *context, int32_t begin, int32_t end, int worker) 
 
 static void act_on_contacts(World *world) {
   Ranking *reports = &world->scratch.reports;
-  FOR_ITEMS(report, *reports) act_on_contact(world, report->id, report->key);
+  for (int32_t i = 0; i < reports->count; i++) {
+    if (i + CONTACTS_AHEAD < reports->count)
+      prefetch(contact_at(world, reports->at[i + CONTACTS_AHEAD].id), sizeof(Contact));
+    act_on_contact(world, reports->at[i].id, reports->at[i].key);
+  }
   world_share(world, decide_fates, world, reports->count, FATE_GRAIN);
   FOR_ITEMS(report, *reports) {
     if (report->key == FATE_DEMOTED) contact_demote(world, report->id);

@@ -1,7 +1,7 @@
 // No constraint joins two regions, so solving them apart gives the same bits as solving them together.
 #include "sim/sim.h"
 
-enum { REGION_BODIES = 640 };
+enum { REGION_BODIES = DIM == 2 ? 640 : 320 };
 
 #define MOST_IN_ONE 0.7F // with a larger share of the bodies in one region, regions are not worth keeping
 
@@ -191,21 +191,42 @@ static void list_buckets(World *world) {
   }
 }
 
-// A counting sort of a list by bucket: the first pass counts, and the second places. Neighbours in a list are mostly in
-// one bucket, so it is taken a run at a time.
-static void sort_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride, bool places) {
-  const Id *ids = solver_list(world, kind)->at, *of = regions_of(world, kind)->at;
-  const uint8_t *levels = levels_of(world, kind);
-  bool has_regions = world->state.regions.all.count > 0, is_one_run = world->scratch.buckets.count == 1;
-  for (int32_t i = kind.family == LIST_OF_BODIES, count = solver_list(world, kind)->count; i < count;) {
-    Id first = ids[i];
-    int32_t start = i;
-    i = is_one_run ? count : i + 1;
-    while (i < count && levels[ids[i]] == levels[first] && (!has_regions || of[ids[i]] == of[first])) i++;
-    Span *span = &spans[is_one_run ? 0 : *bucket_entry(world, of, levels, first) * stride];
-    for (int32_t k = 0, taken = span->count; places && k < i - start; k++) span->ids[taken + k] = ids[start + k];
-    span->count += i - start;
+static Span whole_list(World *world, ListKind kind) {
+  Ids *list = solver_list(world, kind);
+  int first = kind.family == LIST_OF_BODIES;
+  array_reserve(&world->memory, *list, first + padded(list->count));
+  return (Span){list->at + first, list->count - first};
+}
+
+// A counting sort of a list by bucket, in two passes. The first counts, and notes each one's bucket.
+static void count_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride) {
+  Scratch *scratch = &world->scratch;
+  Span list = whole_list(world, kind);
+  if (scratch->buckets.count == 1) {
+    spans->count = list.count;
+    return;
   }
+  array_resize(&world->memory, scratch->sorted_buckets, (int64_t)scratch->sorted_buckets.count + list.count);
+  Id *restrict noted = scratch->sorted_buckets.at + scratch->sorted_buckets.count - list.count;
+  const Id *of = regions_of(world, kind)->at;
+  const uint8_t *levels = levels_of(world, kind);
+  for (int32_t i = 0; i < list.count; i++) noted[i] = *bucket_entry(world, of, levels, list.ids[i]);
+  for (int32_t i = 0; i < list.count; i++) spans[noted[i] * stride].count++;
+}
+
+// Returns the notes of the next list.
+static const Id *place_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride, const Id *noted) {
+  Span list = whole_list(world, kind);
+  if (world->scratch.buckets.count == 1) {
+    spans->count = list.count;
+    memcpy(spans->ids, list.ids, (size_t)list.count * sizeof(Id));
+    return noted;
+  }
+  for (int32_t i = 0; i < list.count; i++) {
+    Span *span = &spans[noted[i] * stride];
+    span->ids[span->count++] = list.ids[i];
+  }
+  return noted + list.count;
 }
 
 // Gives spans that have been counted their room in `ids`, and empties them.
@@ -221,13 +242,6 @@ static void lay_out_spans(World *world, Span *spans, int32_t count, Ids *ids) {
   }
 }
 
-static Span whole_list(World *world, ListKind kind) {
-  Ids *list = solver_list(world, kind);
-  int first = kind.family == LIST_OF_BODIES;
-  array_reserve(&world->memory, *list, first + padded(list->count));
-  return (Span){list->at + first, list->count - first};
-}
-
 static void arrange_bodies(World *world) {
   Scratch *scratch = &world->scratch;
   const ListKind kind = {LIST_OF_BODIES, 0};
@@ -240,9 +254,10 @@ static void arrange_bodies(World *world) {
     *spans = whole_list(world, kind);
     return;
   }
-  sort_by_bucket(world, kind, spans, 1, false);
+  scratch->sorted_buckets.count = 0;
+  count_by_bucket(world, kind, spans, 1);
   lay_out_spans(world, spans, scratch->buckets.count, &scratch->arranged_bodies);
-  sort_by_bucket(world, kind, spans, 1, true);
+  place_by_bucket(world, kind, spans, 1, scratch->sorted_buckets.at);
 }
 
 static void arrange_constraints(World *world) {
@@ -256,9 +271,11 @@ static void arrange_constraints(World *world) {
     for (int i = 1; i < kinds; i++) spans[i] = whole_list(world, scratch->kinds[i]);
     return;
   }
-  for (int i = 1; i < kinds; i++) sort_by_bucket(world, scratch->kinds[i], spans + i, kinds, false);
+  scratch->sorted_buckets.count = 0;
+  for (int i = 1; i < kinds; i++) count_by_bucket(world, scratch->kinds[i], spans + i, kinds);
   lay_out_spans(world, spans, scratch->spans.count, &scratch->arranged_constraints);
-  for (int i = 1; i < kinds; i++) sort_by_bucket(world, scratch->kinds[i], spans + i, kinds, true);
+  const Id *noted = scratch->sorted_buckets.at;
+  for (int i = 1; i < kinds; i++) noted = place_by_bucket(world, scratch->kinds[i], spans + i, kinds, noted);
 }
 
 // A list of bodies is padded with its last, which only the same thread writes.

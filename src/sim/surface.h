@@ -16,8 +16,9 @@ typedef struct {
 static inline void set_party(Party *party, const World *world, const Shape *shape, const Pose *pose) {
   const BodyState *state = state_at(world, shape->body);
   bool is_posed = pose && !(shape->flags & SHAPE_STATIC);
-  party->convex = shape_convex(world, shape);
-  if (is_posed) party->convex.frame = pose_frame(*pose, state->local_center);
+  convex_set_hull(&party->convex, &world->state.heap, &shape->hull);
+  party->convex.frame.origin = is_posed ? pose_frame(*pose, state->local_center).origin : state->origin;
+  party->convex.frame.rotation = is_posed ? pose->rotation : state->rotation;
   party->body = shape->body;
   party->local_center = state->local_center;
   party->angle = is_posed ? pose->angle : state->angle;

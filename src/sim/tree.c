@@ -8,7 +8,6 @@ enum {
   CAST_STACK = 512,
   REBUILD_FROM = 64,
   CHURN_PER_ITEM = 4,
-  ITEMS_AHEAD = 4,
 };
 
 static Box child_box(const TreeNode *node, int index) {
@@ -199,14 +198,42 @@ static void cover_item(Forester *forester, Tree *tree, Id item) {
 
 // Gives an item its new box, and returns its leaf, unless it has strayed out of that.
 static TreeNode *move_within_leaf(Tree *tree, Id item, Box box) {
+  if (!tree_has(tree, item)) return NULL;
   int32_t place = tree->places.at[item];
   TreeNode *leaf = node_at(tree, place);
   if (leaf->place &&
       !box_holds(child_box(node_at(tree, leaf->place), leaf->place % TREE_WIDTH), box_at(box_middle(box))))
     return NULL;
-  expire_summaries(tree, leaf);
   set_child_box(leaf, place % TREE_WIDTH, box);
   return leaf;
+}
+
+// Whether this call is the one that listed it.
+static bool list_node(TreeNode *node) {
+  return !__atomic_load_n(&node->is_listed, __ATOMIC_RELAXED) &&
+         !__atomic_exchange_n(&node->is_listed, true, __ATOMIC_RELAXED);
+}
+
+bool tree_move(Tree *tree, Id item, Box box, Id *to_refit) {
+  TreeNode *leaf = move_within_leaf(tree, item, box);
+  *to_refit = leaf && list_node(leaf) ? (Id)(leaf - tree->nodes.at) : 0;
+  return leaf;
+}
+
+Id tree_refit_leaf(Tree *tree, Id id) {
+  TreeNode *leaf = &tree->nodes.at[id];
+  leaf->is_listed = leaf->is_summarised = false;
+  if (!leaf->place) return 0;
+  TreeNode *parent = node_at(tree, leaf->place);
+  set_child_box(parent, leaf->place % TREE_WIDTH, node_bounds(leaf));
+  return list_node(parent) ? leaf->place / TREE_WIDTH : 0;
+}
+
+void tree_refit_above(Tree *tree, Id id) {
+  TreeNode *node = &tree->nodes.at[id];
+  node->is_listed = false;
+  expire_summaries(tree, node);
+  refit(tree, node);
 }
 
 static void insert_afresh(Forester *forester, Tree *tree, Id item, Box box) {
@@ -218,37 +245,17 @@ static void insert_afresh(Forester *forester, Tree *tree, Id item, Box box) {
 
 void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
   tree->is_focused = false;
-  const TreeNode *leaf = tree_has(tree, item) ? move_within_leaf(tree, item, box) : NULL;
+  TreeNode *leaf = move_within_leaf(tree, item, box);
   if (leaf) {
+    expire_summaries(tree, leaf);
     refit(tree, leaf);
   } else {
     insert_afresh(forester, tree, item, box);
   }
 }
 
-// Each leaf is refitted once. The items that need another are left.
-static void move_within_leaves(Forester *forester, Tree *tree) {
-  TreeItem *items = forester->items.at;
-  int32_t left = 0;
-  forester->leaves.count = 0;
-  for (int32_t i = 0, count = forester->items.count; i < count; i++) {
-    if (i + ITEMS_AHEAD < count) tree_prefetch(tree, items[i + ITEMS_AHEAD].id);
-    TreeNode *leaf = tree_has(tree, items[i].id) ? move_within_leaf(tree, items[i].id, items[i].box) : NULL;
-    if (!leaf) items[left++] = items[i];
-    if (!leaf || leaf->is_listed) continue;
-    leaf->is_listed = true;
-    array_push(forester->memory, forester->leaves, (Id)(leaf - tree->nodes.at));
-  }
-  forester->items.count = left;
-  FOR_ITEMS(id, forester->leaves) {
-    tree->nodes.at[*id].is_listed = false;
-    refit(tree, &tree->nodes.at[*id]);
-  }
-}
-
 void tree_place_all(Forester *forester, Tree *tree) {
-  if (forester->items.count) tree->is_focused = false;
-  move_within_leaves(forester, tree);
+  tree->is_focused = false;
   int32_t newcomers = 0;
   FOR_ITEMS(item, forester->items) newcomers += !tree_has(tree, item->id);
   if (newcomers > tree->count / 2 + REBUILD_FROM || tree->churn > CHURN_PER_ITEM * tree->count + REBUILD_FROM) {

@@ -24,7 +24,6 @@ typedef struct {
   Memory *memory;
   const TreeKernels *kernels;
   ARRAY(TreeItem) items;
-  Ids leaves;
 } Forester;
 
 static inline bool tree_has(const Tree *tree, Id item) { return item < tree->places.count && tree->places.at[item]; }
@@ -35,7 +34,12 @@ static inline void tree_prefetch(const Tree *tree, Id item) {
 
 // Adds the item, or gives it a new box.
 INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
-// The same for many at once, by whichever way is quickest. They are the forester's items, which it empties.
+// Many items move in four passes. The first two are safe on any worker, and each gives a node for the next, or 0.
+// This gives an item its new box, or returns false and leaves it for the last pass.
+INTERNAL bool tree_move(Tree *tree, Id item, Box box, Id *to_refit);
+INTERNAL Id tree_refit_leaf(Tree *tree, Id leaf);
+INTERNAL void tree_refit_above(Tree *tree, Id node);
+// Inserts the forester's items, by whichever way is quickest, and empties them.
 INTERNAL void tree_place_all(Forester *forester, Tree *tree);
 INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
 // For a change to an item that leaves its box as it is.

@@ -99,7 +99,10 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->slipped, 1);
     array_reserve(&world->memory, own->guarded, 1);
     array_reserve(&world->memory, own->reports, 1);
-    array_reserve(&world->memory, own->placed, 1);
+    array_reserve(&world->memory, own->moved, 1);
+    array_reserve(&world->memory, own->strayed, 1);
+    array_reserve(&world->memory, own->leaves, 1);
+    array_reserve(&world->memory, own->parents, 1);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
     array_reserve(&world->memory, own->promotions, 1);

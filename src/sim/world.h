@@ -181,9 +181,11 @@ typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
   Ids slipped, guarded;
-  Ranking reports;        // contacts with their news, and bodies that are out of bounds with none
-  ARRAY(TreeItem) placed; // shapes with new boxes
-  Ids enclosed;           // bodies whose ways are to be checked against moving ones, perhaps more than once each
+  Ranking reports;         // contacts with their news, and bodies that are out of bounds with none
+  Ids moved;               // shapes with new boxes
+  ARRAY(TreeItem) strayed; // those that need another leaf
+  Ids leaves, parents;     // nodes to refit
+  Ids enclosed;            // bodies whose ways are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
   bool has_mesh_pairs; // among those
   Promotions promotions;
@@ -228,6 +230,7 @@ typedef struct {
   ARRAY(Span) spans; // for each bucket, one of each kind
   ARRAY(Span) body_spans;
   Ids arranged_bodies, arranged_constraints;
+  Ids sorted_buckets; // of what is being arranged
   int32_t news_count;
   bool is_arranged;          // whether the buckets, and the bodies and mechanisms in them, still hold
   bool has_same_constraints; // as when the spans were made

@@ -77,10 +77,11 @@ LANES_INLINE void subtract_moment(Lanes *torque, const Lanes *arm, const Lanes *
   *torque -= arm[0] * force[1] - arm[1] * force[0];
 }
 
-// F r / I. A torque does not change as a body turns in the plane.
-LANES_INLINE Lanes turning_tension(const Lanes *inverse_inertia, const Lanes *arm, Lanes force, Lanes torque) {
-  (void)torque;
-  return force * *inverse_inertia * lanes_sqrt(arm[0] * arm[0] + arm[1] * arm[1]);
+// The geometric stiffness over the inertia, for a unit force and a unit torque. The first is r / I. A torque does not
+// change as a body turns in the plane.
+LANES_INLINE void unit_tensions(const Lanes *inverse_inertia, const Lanes *arm, Lanes tensions[2]) {
+  tensions[0] = *inverse_inertia * lanes_sqrt(arm[0] * arm[0] + arm[1] * arm[1]);
+  tensions[1] = splat(0);
 }
 
 #include "generic/direct/passes.h"

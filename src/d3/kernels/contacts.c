@@ -2,6 +2,10 @@
 // friction takes back the speed that the push gave them.
 #include "d3/kernels/turning.h"
 
+LANES_INLINE Motions gather_first(const Motion *motions, const ContactRow *row) {
+  return row->is_grounded ? (Motions){vecs_zero(), vecs_zero()} : gather_motions(motions, &row->a.slots);
+}
+
 // Solves the points and turns the bodies. Returns the linear impulse, which is left to apply.
 LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a, Motions *b, const Softnesses *soft,
                               bool has_patches) {
@@ -22,11 +26,11 @@ LANES_INLINE Vecs meet_points(const Solver *solver, ContactRow *row, Motions *a,
 }
 
 LANES_INLINE void push_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
-  Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
+  Motions a = gather_first(solver->velocities, row), b = gather_motions(solver->velocities, &row->b.slots);
   Softnesses soft = contact_softnesses(solver, row->a.mass, row->b.mass);
   exchange_linear(&row->a, &row->b, &a, &b, meet_points(solver, row, &a, &b, &soft, has_patches));
   if (row->may_turn && any(is_turning(row))) limit_friction(row, &a, &b);
-  put_velocities(solver, &row->a, &a, worker);
+  if (!row->is_grounded) put_velocities(solver, &row->a, &a, worker);
   put_velocities(solver, &row->b, &b, worker);
 }
 
@@ -80,7 +84,7 @@ LANES_INLINE Vecs rub(ContactRow *row, Vecs slip, Lanes grip) {
 }
 
 LANES_INLINE void follow_gaps(const Solver *solver, ContactRow *row, bool has_patches) {
-  Motions a = gather_motions(solver->moves, &row->a.slots), b = gather_motions(solver->moves, &row->b.slots);
+  Motions a = gather_first(solver->moves, row), b = gather_motions(solver->moves, &row->b.slots);
   Vecs moved = patch_rates(row, &a, &b, has_patches);
   if (!has_patches) {
     row->point.gap = row->point.start_gap + moved.x;
@@ -91,7 +95,7 @@ LANES_INLINE void follow_gaps(const Solver *solver, ContactRow *row, bool has_pa
 }
 
 LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patches, int worker) {
-  Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
+  Motions a = gather_first(solver->velocities, row), b = gather_motions(solver->velocities, &row->b.slots);
   Vecs linear = meet_points(solver, row, &a, &b, NULL, has_patches);
   Lanes load = row->point.impulse;
   if (has_patches) load = load_of(row);
@@ -105,7 +109,7 @@ LANES_INLINE void relax_row(const Solver *solver, ContactRow *row, bool has_patc
   Vecs friction = rub(row, row->has_extras ? vecs_add(slip, row->belt) : slip, row->friction * load);
   Wrench wrench = {vecs_add(linear, friction), vecs_cross(row->arm_a, friction), vecs_cross(row->arm_b, friction)};
   exchange(&row->a, &row->b, &a, &b, &wrench);
-  put_velocities(solver, &row->a, &a, worker);
+  if (!row->is_grounded) put_velocities(solver, &row->a, &a, worker);
   put_velocities(solver, &row->b, &b, worker);
 }
 

@@ -96,9 +96,10 @@ LANES_INLINE void subtract_moment(Lanes *torque, const Lanes *arm, const Lanes *
   set_three(torque, vecs_sub(vecs_at(torque), vecs_cross(vecs_at(arm), vecs_at(force))));
 }
 
-// F r / I, about the axis across the arm that the link turns about most easily. That is the greater eigenvalue of its
-// inverse inertia in that plane. A torque couples the two axes across it.
-LANES_INLINE Lanes turning_tension(const Lanes *inverse_inertia, const Lanes *arm, Lanes force, Lanes torque) {
+// The geometric stiffness over the inertia, for a unit force and a unit torque. The first is r / I about the axis
+// across the arm that the link turns about most easily: the greater eigenvalue of its inverse inertia in that plane. A
+// torque couples the two axes across it.
+LANES_INLINE void unit_tensions(const Lanes *inverse_inertia, const Lanes *arm, Lanes tensions[2]) {
   const Lanes *of = inverse_inertia;
   Lanes trace = of[0] + of[4] + of[8], per_trace = lanes_inverse_or_zero(trace), length = vecs_length(vecs_at(arm));
   Tensors t = {of[0] * per_trace, of[4] * per_trace, of[8] * per_trace,
@@ -110,7 +111,8 @@ LANES_INLINE Lanes turning_tension(const Lanes *inverse_inertia, const Lanes *ar
   Lanes product = lanes_max(vecs_dot(along, tensors_times(&minors, along)), splat(0));
   Lanes greatest = mean + lanes_sqrt(lanes_max(mean * mean - product, splat(0)));
   Lanes coupling = lanes_sqrt(lanes_max(minors.xx + minors.yy + minors.zz, splat(0)));
-  return trace * (force * length * greatest + 0.5F * torque * coupling);
+  tensions[0] = trace * length * greatest;
+  tensions[1] = 0.5F * trace * coupling;
 }
 
 #include "generic/direct/passes.h"

@@ -24,6 +24,7 @@ typedef struct {
 // The lines that every pass reads come first.
 typedef struct {
   uint16_t has_patches, has_tripods, has_extras, may_turn;
+  bool is_grounded; // every body `a` is at rest, and so need not be read or written
   ContactBits bits;
   Side a, b;
   Vecs normal, arm_a, arm_b; // to the centre of pressure, where friction acts

@@ -209,6 +209,7 @@ LANES_INLINE void shape_row_at_start(const Solver *solver, ContactRow *row, cons
                                      const Motions *a, const Motions *b) {
   load_side(solver, &found->bodies_a, &row->a);
   load_side(solver, &found->bodies_b, &row->b);
+  row->is_grounded = !any(has_bits((Ints)row->a.slots.all, -1));
   row->turning_factors[0] = only(found->present[0], slender_factor(solver, &row->a));
   row->turning_factors[1] = only(found->present[0], slender_factor(solver, &row->b));
   row->turning = row->sinking = splat(0);

@@ -44,8 +44,7 @@ static Settling find_curvatures(const Mechanisms *all, Mask lanes) {
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
     link_go_midway(all->solver, &link->frames, &link->pose, &link->velocity, &link->midway, &link->midway_velocity);
-    Lanes squared = splat(0);
-    FOR_SPINS(axis) squared += link->midway_velocity.angular[axis] * link->midway_velocity.angular[axis];
+    Lanes squared = squared_length_of(link->midway_velocity.angular, SPIN_SIZE);
     link->arc_excess = lanes_min(squared * square(all->solver->substep), splat(1)) * (1.0F / 24);
   }
   Settling settling = {splat(0), splat(0)};
@@ -105,6 +104,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   load_batch(&all, batch);
   follow_links(&all);
   set_compliances(&all);
+  find_unit_tensions(&all, false);
   assemble_for_pose(&all);
   system_factor(&all.system, true);
   find_curvatures(&all, every_lane());
@@ -210,6 +210,7 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   }
   follow_links(&all);
   drop_pseudo_velocities(&all);
+  find_unit_tensions(&all, true);
   assemble_for_pose(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(&all.system, index);

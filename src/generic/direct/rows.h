@@ -18,6 +18,7 @@
 typedef struct {
   JointFrames frames;
   Lanes arms[2][DIM];
+  Lanes unit_tensions[2][2]; // of each link, for a force and for a torque
   Lanes total_force[DIM], total_torque[SPIN_SIZE], sum_of_forces, sum_of_torques; // the last two are of their sizes
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;

@@ -21,10 +21,23 @@ LANES_INLINE Velocities sum_wrench(const JointRows *rows, const DirectJoint *joi
   return wrench;
 }
 
-LANES_INLINE Lanes length_of(const Lanes *vector, int size) {
+LANES_INLINE Lanes squared_length_of(const Lanes *vector, int size) {
   Lanes squared = splat(0);
   UNROLLED for (int i = 0; i < size; i++) squared += vector[i] * vector[i];
-  return lanes_sqrt(squared);
+  return squared;
+}
+
+LANES_INLINE Lanes length_of(const Lanes *vector, int size) { return lanes_sqrt(squared_length_of(vector, size)); }
+
+// An arm turns with its link, so this holds for the whole step, unless the joint slides.
+static void find_unit_tensions(const Mechanisms *all, bool only_sliding) {
+  for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
+    const PatternJoint *shape = &all->system.pattern->joints[index];
+    DirectJoint *joint = &all->joints[index];
+    if (only_sliding && !rig_has_base_axes(shape->flags)) continue;
+    FOR_ENDS(end)
+    unit_tensions(all->system.links[shape->ends[end]].inverse_inertia[0], joint->arms[end], joint->unit_tensions[end]);
+  }
 }
 
 // Sets each link's and each rod's tension from the present impulses, or from their means over the step.
@@ -46,8 +59,8 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
     force *= h;
     torque *= h;
     Link *base = rows.base, *tip = rows.tip;
-    base->tension += turning_tension(base->inverse_inertia[0], joint->arms[0], force, torque);
-    tip->tension += turning_tension(tip->inverse_inertia[0], joint->arms[1], force, torque);
+    base->tension += force * joint->unit_tensions[0][0] + torque * joint->unit_tensions[0][1];
+    tip->tension += force * joint->unit_tensions[1][0] + torque * joint->unit_tensions[1][1];
     if (shape->flags & RIG_RADIAL) {
       joint->tension = 2.0F * force / lanes_max(joint->length, splat(TOUCH * all->solver->meter));
     } else if (rig_has_base_axes(shape->flags)) {
