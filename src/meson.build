@@ -170,7 +170,11 @@ shared_settings = {
 }
 
 base_library = static_library('base', base_sources, kwargs: shared_settings)
+# Small vector functions are cheap only once they are inlined, since a call passes their structs through memory.
 engine_arguments = cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize')
+if cc.get_id() == 'gcc' and get_option('optimization') in ['2', '3']
+  engine_arguments += ['-fpeel-loops', '--param=max-inline-insns-auto=60', '--param=max-inline-insns-single=200', '--param=early-inlining-insns=30']
+endif
 engine_libraries = []
 testable = {}
 

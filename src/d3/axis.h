@@ -23,20 +23,20 @@ typedef struct {
 INTERNAL void pair_open(Pair *pair, const Convex *a, const Convex *b);
 
 // From one side's own axes to the pair's, and back.
-static inline Vec pair_direction(const Pair *pair, int side, Vec v) { return side ? basis_apply(&pair->turn, v) : v; }
-static inline Vec own_direction(const Pair *pair, int side, Vec v) { return side ? basis_undo(&pair->turn, v) : v; }
-static inline Vec pair_point(const Pair *pair, int side, Vec point) {
+LANES_INLINE Vec pair_direction(const Pair *pair, int side, Vec v) { return side ? basis_apply(&pair->turn, v) : v; }
+LANES_INLINE Vec own_direction(const Pair *pair, int side, Vec v) { return side ? basis_undo(&pair->turn, v) : v; }
+LANES_INLINE Vec pair_point(const Pair *pair, int side, Vec point) {
   return side ? vec_add(pair->offset, basis_apply(&pair->turn, point)) : point;
 }
-static inline Vec own_point(const Pair *pair, int side, Vec point) {
+LANES_INLINE Vec own_point(const Pair *pair, int side, Vec point) {
   return side ? basis_undo(&pair->turn, vec_sub(point, pair->offset)) : point;
 }
 
 // From the other side's own axes to this one's.
-static inline Vec direction_across(const Pair *pair, int side, Vec v) {
+LANES_INLINE Vec direction_across(const Pair *pair, int side, Vec v) {
   return side ? basis_undo(&pair->turn, v) : basis_apply(&pair->turn, v);
 }
-static inline Vec point_across(const Pair *pair, int side, Vec point) {
+LANES_INLINE Vec point_across(const Pair *pair, int side, Vec point) {
   return side ? own_point(pair, 1, point) : pair_point(pair, 1, point);
 }
 
@@ -44,17 +44,17 @@ static inline bool pair_has_cylinder(const Pair *pair) {
   return pair->cores[0].kind == HULL_CYLINDER || pair->cores[1].kind == HULL_CYLINDER;
 }
 
-static inline Vec pair_support(const Pair *pair, int side, Vec direction) {
+LANES_INLINE Vec pair_support(const Pair *pair, int side, Vec direction) {
   return pair_point(pair, side, core_support(&pair->cores[side], own_direction(pair, side, direction)));
 }
 
-static inline float pair_separation(const Pair *pair, Vec normal) {
+LANES_INLINE float pair_separation(const Pair *pair, Vec normal) {
   return vec_dot(normal, pair->offset) - core_extent(&pair->cores[0], normal) -
          core_extent(&pair->cores[1], own_direction(pair, 1, vec_neg(normal)));
 }
 
 // The point of the second line's segment that is nearest to the first line.
-static inline Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
+LANES_INLINE Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
   Vec across = vec_cross(vec_cross(along_a, along_b), along_a);
   float share = vec_dot(vec_sub(from_a, from_b), across) * inverse_or_zero(vec_dot(along_b, across));
   return vec_along(from_b, along_b, clamp_to(share, 0, 1));

@@ -112,25 +112,16 @@ static Quad triangle_dots(const Core *core, Vec v) {
   return (Quad){vec_dot(core->points[0], v), vec_dot(core->points[1], v), last, last};
 }
 
-Vec core_support(const Core *core, Vec direction) {
-  Vec half = core->hull->half;
-  if (core->kind == HULL_CYLINDER) {
-    float factor = half.x * inverse_or_zero(off_axis(direction));
-    return vec_xyz(direction.x * factor, copysignf(half.y, direction.y), direction.z * factor);
-  }
-  if (core->kind <= HULL_BOX)
-    return vec_xyz(copysignf(half.x, direction.x), copysignf(half.y, direction.y), copysignf(half.z, direction.z));
+int core_farthest_corner(const Core *core, float x, float y, float z) {
+  Vec direction = vec_xyz(x, y, z);
   Quad dots[(MAX_HULL_POINTS + 3) / 4];
   dots[0] = core->kind == HULL_TRIANGLE ? triangle_dots(core, direction) : four_dots(core->four_points, direction);
   for (int i = 1; i < in_fours(core->point_count); i++) dots[i] = four_dots(&core->four_points[i], direction);
-  return core->points[quads_first_largest(dots, in_fours(core->point_count))];
+  return quads_first_largest(dots, in_fours(core->point_count));
 }
 
-float core_extent(const Core *core, Vec direction) {
-  Vec half = core->hull->half;
-  if (core->kind == HULL_CYLINDER) return half.x * off_axis(direction) + half.y * fabsf(direction.y);
-  if (core->kind <= HULL_BOX)
-    return half.x * fabsf(direction.x) + half.y * fabsf(direction.y) + half.z * fabsf(direction.z);
+float core_corner_extent(const Core *core, float x, float y, float z) {
+  Vec direction = vec_xyz(x, y, z);
   Quad most = core->kind == HULL_TRIANGLE ? triangle_dots(core, direction) : four_dots(core->four_points, direction);
   for (int i = 1; i < in_fours(core->point_count); i++)
     most = quad_max(most, four_dots(&core->four_points[i], direction));

@@ -93,7 +93,7 @@ static inline Vec hull_center_in(const Convex *convex) {
 }
 
 // Where the core's own axes are in the world.
-static inline Frame core_frame(const Convex *convex) {
+LANES_INLINE Frame core_frame(const Convex *convex) {
   const Hull *hull = convex->hull;
   Frame frame = {hull_center_in(convex), convex->frame.rotation};
   if (hull_has_own_axes(hull)) frame.rotation = angle_product(frame.rotation, hull->rotation);
@@ -125,9 +125,27 @@ static inline Vec core_in_line(const Core *core, Vec normal, Vec point) {
 INTERNAL void core_open(Core *core, const Convex *convex);
 // Returns the face that the point is highest above. The core must have faces.
 INTERNAL int core_heights(const Core *core, Vec point, Heights *heights);
-// The farthest point along a direction.
-INTERNAL Vec core_support(const Core *core, Vec direction);
-INTERNAL float core_extent(const Core *core, Vec direction);
+// For a triangle or a polytope: the index of its farthest point along a direction, and how far that is.
+INTERNAL int core_farthest_corner(const Core *core, float x, float y, float z);
+INTERNAL float core_corner_extent(const Core *core, float x, float y, float z);
+
+// The farthest point along a direction. These are inlined since a Vec that is passed in a call goes through memory.
+LANES_INLINE Vec core_support(const Core *core, Vec direction) {
+  if (core->kind > HULL_BOX) return core->points[core_farthest_corner(core, direction.x, direction.y, direction.z)];
+  Vec half = core->hull->half;
+  if (core->kind != HULL_CYLINDER)
+    return vec_xyz(copysignf(half.x, direction.x), copysignf(half.y, direction.y), copysignf(half.z, direction.z));
+  float factor = half.x * inverse_or_zero(off_axis(direction));
+  return vec_xyz(direction.x * factor, copysignf(half.y, direction.y), direction.z * factor);
+}
+
+LANES_INLINE float core_extent(const Core *core, Vec direction) {
+  if (core->kind > HULL_BOX) return core_corner_extent(core, direction.x, direction.y, direction.z);
+  Vec half = core->hull->half;
+  if (core->kind == HULL_CYLINDER) return half.x * off_axis(direction) + half.y * fabsf(direction.y);
+  return half.x * fabsf(direction.x) + half.y * fabsf(direction.y) + half.z * fabsf(direction.z);
+}
+
 // The face with an area whose normal is nearest to a direction, or NO_FACE.
 INTERNAL int core_facing(const Core *core, Vec direction);
 // How far inside a face's outline a point is, seen along its normal.

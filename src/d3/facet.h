@@ -35,7 +35,7 @@ static inline float facet_margin(const Facet *triangle, Vec normal, Vec point) {
 }
 
 // Whether that margin is at least `least`. It needs no square root.
-static inline bool facet_covers(const Facet *triangle, Vec normal, Vec point, float least) {
+LANES_INLINE bool facet_covers(const Facet *triangle, Vec normal, Vec point, float least) {
   float limit = least * fabsf(least);
 #pragma GCC unroll 3
   for (int i = 0; i < 3; i++) {
@@ -47,7 +47,7 @@ static inline bool facet_covers(const Facet *triangle, Vec normal, Vec point, fl
 }
 
 // From its nearest point to a point. The normal is as for the margin.
-static inline Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
+LANES_INLINE Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
   Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));
   float least = FLT_MAX;
 #pragma GCC unroll 3

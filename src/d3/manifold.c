@@ -67,7 +67,7 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
 }
 
 // From the pair's axes to a body's frame, about its centre.
-static Vec about_center(const Pair *pair, int side, const Party *party, Vec point) {
+LANES_INLINE Vec about_center(const Pair *pair, int side, const Party *party, Vec point) {
   const Hull *hull = party->convex.hull;
   Vec center = vec_sub(hull->center, party->local_center);
   // A sphere's own centre is exact, so that rounding gives it no torque.

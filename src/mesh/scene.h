@@ -62,13 +62,13 @@ static inline const NearFacet *facet_after(const MeshScene *scene, const NearFac
   return facet->next < 0 ? NULL : &scene->facets[facet->next];
 }
 
-static inline Vec posed_support(const MeshScene *scene, const CorePose *pose, Vec direction) {
+LANES_INLINE Vec posed_support(const MeshScene *scene, const CorePose *pose, Vec direction) {
   if (scene->is_ball) return pose->center;
   Vec own = core_support(&scene->core, turn_undo(&pose->turn, direction));
   return vec_add(pose->center, turn_apply(&pose->turn, own));
 }
 
-static inline float posed_extent(const MeshScene *scene, const CorePose *pose, Vec direction) {
+LANES_INLINE float posed_extent(const MeshScene *scene, const CorePose *pose, Vec direction) {
   return scene->radius + (scene->is_ball ? 0 : core_extent(&scene->core, turn_undo(&pose->turn, direction)));
 }
 

@@ -7,7 +7,7 @@
 #define STRAY_SHARE 0.5F    // of a shape's inner radius
 #define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
 
-enum { CROSSING_GRAIN = 16, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8, MOST_SUSPECTS = 64 };
+enum { CROSSING_GRAIN = 4, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8, MOST_SUSPECTS = 64 };
 
 // How far it is from where the narrow phase expected.
 static Vec stray_of(const World *world, const BodyState *state) {

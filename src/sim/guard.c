@@ -4,7 +4,7 @@
 
 #define LAST_SHARE 0.1F // of a shape's inner radius, kept between a squeezed shape's centre and the wall
 
-enum { GUARD_GRAIN = 32, MAX_RETREATS = 3 };
+enum { GUARD_GRAIN = 8, MAX_RETREATS = 3 };
 
 typedef struct {
   const Leg *leg;

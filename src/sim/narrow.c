@@ -47,18 +47,18 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   const BodyState *state_a = state_at(world, pair->bodies[0]), *state_b = state_at(world, pair->bodies[1]);
   float near = metres(world, NEAR), touch = metres(world, TOUCH), dt = world->dt;
+  float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt), unswept = unswept_closing(world, a, b);
+  Vec drift = vec_scale(vec_sub(state_a->velocity.linear, state_b->velocity.linear), dt);
+  *time = NOT_SWEPT;
+  // First by the bound that the kernel has just found, and then by a tighter one.
+  if (pair->gap - near > max_of(vec_dot(pair->normal, drift) + swing - unswept, 0)) return false;
   Convex first = shape_convex(world, a), second = shape_convex(world, b);
-  float swing = swing_ahead(a, state_a, dt) + swing_ahead(b, state_b, dt);
-  float travel = vec_distance(state_a->velocity.linear, state_b->velocity.linear) * dt + swing;
+  float travel = vec_length(drift) + swing;
   float enough = near + CHEAP_CLEARANCE * min_of(a->hull.inner, b->hull.inner) + CLEAR_STEPS * travel;
   Clearance clearance = convex_clearance(&first, &second, enough, near + travel);
   pair->gap = clearance.distance;
   pair->normal = clearance.normal;
-  *time = NOT_SWEPT;
-  float closing_bound = vec_dot(pair->normal, vec_sub(state_a->velocity.linear, state_b->velocity.linear)) * dt + swing;
-  if (pair->gap - near > max_of(closing_bound, 0)) return false;
-  float unswept = unswept_closing(world, a, b);
-  if (pair->gap - near > max_of(closing_bound - unswept, 0)) return false;
+  if (pair->gap - near > max_of(vec_dot(pair->normal, drift) + swing - unswept, 0)) return false;
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   Gap gap = clearance.is_exact ? (Gap){pair->gap, pair->normal} : convex_parting(&first, &second);
   pair->normal = gap.normal;

@@ -5,7 +5,9 @@
 #define JOINT_DAMPING 2.0F
 
 enum { SUBSTEPS_PER_WARM_START = 8 };
-enum { BODY_GRAIN = 256, BATCH_GRAIN = 64, FEWEST_GROUPED = 16, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
+// Preparing a row may make its manifolds again, which takes far longer than a pass.
+enum { BODY_GRAIN = DIM == 2 ? 256 : 64, BATCH_GRAIN = DIM == 2 ? 64 : 32, PREPARE_GRAIN = DIM == 2 ? 64 : WIDEST };
+enum { FEWEST_GROUPED = 16, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
 // Below this, passing velocities between cores costs more than it saves, so only making manifolds is shared.
@@ -257,9 +259,9 @@ static void run(const Plan *plan, Job *job, void *context, int32_t count, int32_
   }
 }
 
-static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *job) {
+static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *job, int32_t grain) {
   for (Layer *layer = first; layer < end; layer++)
-    run(plan, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : BATCH_GRAIN);
+    run(plan, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : grain);
 }
 
 static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
@@ -267,7 +269,7 @@ static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, pla
 // Mechanisms come last, so their joints hold and it is a contact that gives. The other way round, correcting a joint's
 // error would wind up the contact's impulse, and the two would oscillate.
 static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
-  run_layers(plan, plan->layers, plan->end, on_layers);
+  run_layers(plan, plan->layers, plan->end, on_layers, BATCH_GRAIN);
   if (plan->shares_mechanisms) {
     world_share(plan->world, on_mechanisms, plan, plan->batch_count, 1);
   } else if (plan->batch_count) {
@@ -295,7 +297,7 @@ static void solve_bucket(World *world, const Solver *solver, int32_t bucket, Cac
   run_bodies(&plan, begin_bodies);
   // A mechanism is prepared from velocities that no warm start has been added to.
   if (plan.batch_count) run(&plan, prepare_mechanisms, &plan, plan.batch_count, 1);
-  run_layers(&plan, plan.layers, plan.end, prepare_layer);
+  run_layers(&plan, plan.layers, plan.end, prepare_layer, PREPARE_GRAIN);
   if (worker == SHARED && work_in(world, bucket) < SMALLEST_SHARED) plan.worker = 0;
   for (int done = 0; done < substeps; done++) {
     if (done > 0) begin_substep(&plan, done);
