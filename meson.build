@@ -49,6 +49,7 @@ module_dependencies = is_windows ? [lua] : system
 lua_directory = get_option('lua_directory') != '' ? get_option('lua_directory') : get_option('datadir') / 'lua' / '5.4'
 module_directory = get_option('module_directory')
 
+fs = import('fs')
 subdir('src')
 
 # The modules are made here, and not under src/, so that they land in the top of the build directory.
@@ -74,7 +75,6 @@ topple_inside = declare_dependency(
   dependencies: [lua_headers, system],
 )
 
-fs = import('fs')
 subdir('src/io')
 has_io = true
 foreach library : io_dependencies

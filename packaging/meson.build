@@ -6,7 +6,7 @@ endif
 install_subdir('../docs', install_dir: get_option('datadir') / 'doc' / 'topple', install_tag: 'doc')
 install_data('../README.md', '../LICENSE', install_dir: get_option('datadir') / 'doc' / 'topple', install_tag: 'doc')
 
-# For hosts. Shared, it exports only what topple.h declares, and takes Lua from the program.
+# For hosts with Lua. Shared, it exports only what the headers declare, and takes Lua from the program.
 host_library = library(
   'topple',
   link_whole: has_io ? [topple_library, io_library] : topple_library,
@@ -16,6 +16,7 @@ host_library = library(
   install: true,
 )
 install_headers('../src/include/topple.h')
+install_subdir('../src/include/topple', install_dir: get_option('includedir'), install_tag: 'devel')
 host_arguments = has_io ? ['-DTOPPLE_HAS_IO'] : []
 
 topple_dep = declare_dependency(
@@ -26,6 +27,11 @@ topple_dep = declare_dependency(
   variables: {'luadir': meson.project_source_root() / 'lua', 'moduledir': meson.project_build_root()},
 )
 meson.override_dependency('topple', topple_dep)
+
+# For hosts with no Lua: the engine alone.
+engine_library = library('topple-engine', link_whole: engine_libraries, dependencies: system, soversion: 0, install: true)
+topple_engine_dep = declare_dependency(link_with: engine_library, include_directories: '../src/include', dependencies: system)
+meson.override_dependency('topple-engine', topple_engine_dep)
 
 # The loader looks in no other prefix by itself.
 needs_rpath = get_option('prefix') != '/usr' and host_machine.system() != 'windows'
@@ -38,4 +44,11 @@ import('pkgconfig').generate(
   requires: lua.type_name() == 'pkgconfig' ? [lua] : [],
   extra_cflags: host_arguments,
   variables: {'luadir': '${prefix}' / lua_directory, 'moduledir': '${prefix}' / module_directory},
+)
+import('pkgconfig').generate(
+  name: 'Topple engine',
+  filebase: 'topple-engine',
+  description: 'A 2D and 3D physics engine in C',
+  libraries: ['-L${libdir}', needs_rpath ? '-Wl,-rpath,${libdir}' : [], '-ltopple-engine'],
+  libraries_private: system,
 )

@@ -83,7 +83,9 @@ sim_sources = [
   'sim/watch.c',
   'sim/world.c',
 ]
-subdir('bind')
+subdir('engine/api')
+subdir('binding')
+subdir('module')
 
 sources_2d = [
   'd2/decompose.c',
@@ -145,8 +147,8 @@ kernel_sources_3d = [
   'd3/kernels/turning.c',
 ]
 dimensions = {
-  '2': {'core': sources_2d + mesh_sources + sim_sources, 'bind': world_bind_sources + bind_sources_2d, 'kernels': kernel_sources_2d},
-  '3': {'core': sources_3d + mesh_sources + sim_sources, 'bind': world_bind_sources + bind_sources_3d, 'kernels': kernel_sources_3d},
+  '2': {'core': sources_2d + mesh_sources + sim_sources + api_sources + api_sources_2d, 'binding': world_binding_sources + binding_sources_2d, 'kernels': kernel_sources_2d},
+  '3': {'core': sources_3d + mesh_sources + sim_sources + api_sources + api_sources_3d, 'binding': world_binding_sources + binding_sources_3d, 'kernels': kernel_sources_3d},
 }
 
 # The kernels are built once for each of these, and picked when a world is made.
@@ -164,25 +166,30 @@ endif
 
 shared_settings = {
   'include_directories': topple_includes,
-  'dependencies': [lua_headers, cglm_headers, system],
+  'dependencies': [cglm_headers, system],
   'gnu_symbol_visibility': 'hidden',
   'pic': true,
 }
 
+lua_settings = shared_settings + {'dependencies': [lua_headers, system]}
+
 base_library = static_library('base', base_sources, kwargs: shared_settings)
 # Small vector functions are cheap only once they are inlined, since a call passes their structs through memory.
-engine_arguments = cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize')
+engine_arguments = cc.get_supported_arguments('-fno-plt', '-fno-tree-slp-vectorize', '-fno-semantic-interposition')
 if cc.get_id() == 'gcc' and get_option('optimization') in ['2', '3']
   engine_arguments += ['-fpeel-loops', '--param=max-inline-insns-auto=60', '--param=max-inline-insns-single=200', '--param=early-inlining-insns=30']
 endif
+# Nothing is read after a longjmp but the world's own error.
+api_arguments = cc.get_id() == 'gcc' ? ['-Wno-clobbered'] : []
 engine_libraries = []
+binding_libraries = []
 testable = {}
 
 foreach count, sources : dimensions
   dimension = count + 'd'
-  arguments = ['-DDIM_HEADER="d@0@/dim.h"'.format(count), '-DBIND_DIM_HEADER="bind/d@0@/dim.h"'.format(count)]
+  arguments = ['-DDIM_HEADER="d@0@/dim.h"'.format(count), '-DTOPPLE_DIMENSIONS=' + count] + api_arguments
   units = {}
-  foreach name, files : {'engine': sources['core'] + sources['bind'], 'kernels': sources['kernels']}
+  foreach name, files : {'engine': sources['core'], 'binding': sources['binding'], 'kernels': sources['kernels']}
     lines = []
     foreach file : files
       lines += '#include "@0@"'.format(file)
@@ -194,10 +201,11 @@ foreach count, sources : dimensions
   kernel_libraries = []
   foreach set, flags : instruction_sets
     name = 'kernels_@0@_@1@'.format(dimension, set)
-    kernel_libraries += static_library(name, units['kernels'], c_args: flags + ['-DKERNELS=topple_' + name], kwargs: shared_settings)
+    kernel_libraries += static_library(name, units['kernels'], c_args: flags + arguments + ['-DKERNELS=topple_' + name], kwargs: shared_settings)
   endforeach
   engine_libraries += kernel_libraries
   engine_libraries += static_library('engine_' + dimension, units['engine'], c_args: arguments + engine_arguments, kwargs: shared_settings)
+  binding_libraries += static_library('binding_' + dimension, units['binding'], c_args: arguments + engine_arguments, kwargs: lua_settings)
 
   # The same files compiled one by one, with their names in the open: for C tests, and for linters.
   on_demand = shared_settings + {'build_by_default': false}
@@ -215,21 +223,22 @@ foreach count, sources : dimensions
       dependencies: [cglm_headers, system],
     ),
   }
-  static_library('lintable_' + dimension, sources['bind'], c_args: arguments, kwargs: on_demand)
+  static_library('lintable_' + dimension, sources['binding'], c_args: arguments, build_by_default: false, kwargs: lua_settings)
   static_library(
     'lintable_kernels_' + dimension,
     sources['kernels'],
-    c_args: ['-DLANES=4', '-DKERNELS=topple_kernels_@0@_baseline'.format(dimension)],
+    c_args: arguments + ['-DLANES=4', '-DKERNELS=topple_kernels_@0@_baseline'.format(dimension)],
     kwargs: on_demand,
   )
 endforeach
 
+engine_libraries += base_library
 topple_library = static_library(
-  'topple',
-  common_bind_sources,
+  'topple_module',
+  common_binding_sources + module_sources,
   c_args: engine_arguments,
-  link_whole: engine_libraries + base_library,
-  kwargs: shared_settings,
+  link_whole: binding_libraries + engine_libraries,
+  kwargs: lua_settings,
 )
 topple_testable = testable['2d']
 topple_testable_3d = testable['3d']

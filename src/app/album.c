@@ -1,6 +1,6 @@
 #include "app/album.h"
 
-#include "bind/common.h"
+#include "binding/common.h"
 
 // Each is allocated by itself, so that reading one file cannot move another's image.
 typedef struct Entry {

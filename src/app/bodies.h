@@ -3,7 +3,7 @@
 
 #include "app/album.h"
 #include "app/paint.h"
-#include "bind/host.h"
+#include "app/world_view.h"
 
 // The context of a visit to a world.
 typedef struct {

@@ -31,6 +31,8 @@ app_sources += files(
   'tga.c',
   'trace.c',
   'triangulate.c',
+  'view_scratch.c',
+  'world_view.c',
 )
 app_dependencies += [
   dependency('SDL2_ttf', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),

@@ -3,7 +3,7 @@
 
 #include "app/image.h"
 #include "app/text.h"
-#include "bind/common.h"
+#include "binding/common.h"
 
 typedef enum {
   OPTION_COLOR = 1 << 0,

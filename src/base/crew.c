@@ -19,7 +19,7 @@ static const double STALL_BUDGET = 10e-3;  // how much stalling is forgiven at o
 static const double STALL_FORGIVEN = 0.05; // and how much more for each second that passes
 
 typedef struct {
-  Job *job;
+  ToppleJob *job;
   void *context;
   int32_t count, grain;
   int workers;
@@ -38,7 +38,7 @@ typedef struct {
 } Worker;
 
 struct Crew {
-  Worker workers[CREW_MAX];
+  Worker workers[TOPPLE_MAX_THREADS];
   long process; // that the threads are in
   int cores, started;
   uint32_t dealt;
@@ -100,7 +100,6 @@ static void doze(Worker *self) {
 
 static ThreadResult THREAD_CALL worker_main(void *argument) {
   Worker *self = argument;
-  cpu_enter_float_mode();
   double idle_since = 0;
   for (unsigned spins = 1; !atomic_load_explicit(&self->crew->closing, memory_order_relaxed); spins++) {
     if (work(self, 1)) {
@@ -121,7 +120,7 @@ static ThreadResult THREAD_CALL worker_main(void *argument) {
 
 static void start_afresh(Crew *crew) {
   memset(crew, 0, sizeof *crew);
-  for (int i = 0; i < CREW_MAX; i++) {
+  for (int i = 0; i < TOPPLE_MAX_THREADS; i++) {
     crew->workers[i].index = i;
     crew->workers[i].crew = crew;
   }
@@ -168,7 +167,7 @@ static double unforgiven_stalls(const Crew *crew, double now) {
 
 int crew_begin_shift(Crew *crew, int wanted) {
   if (wanted > 1) check_for_fork(crew);
-  wanted = min_int(min_int(wanted, crew->cores), CREW_MAX);
+  wanted = min_int(min_int(wanted, crew->cores), TOPPLE_MAX_THREADS);
   crew->shift_began = cpu_seconds();
   crew->long_waits = 0;
   if (unforgiven_stalls(crew, crew->shift_began) > STALL_BUDGET) wanted = 1;
@@ -205,7 +204,7 @@ static void wait_for_pieces(Crew *crew) {
   if (wait > STALL) crew->long_waits += wait;
 }
 
-void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain) {
+void crew_run(Crew *crew, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   int32_t grains = (count + grain - 1) / grain;
   int workers = min_int(crew->on_shift, grains);
   if (workers < 2) {
@@ -227,4 +226,22 @@ void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain)
   }
   work(&crew->workers[0], workers);
   wait_for_pieces(crew);
+}
+
+static int begin_section(void *crew, int wanted) { return crew_begin_shift(crew, wanted); }
+static void end_section(void *crew) { crew_end_shift(crew); }
+
+static void run_loop(void *crew, ToppleJob *job, void *data, int32_t count, int32_t grain) {
+  crew_run(crew, job, data, count, grain);
+}
+
+ToppleError topple_thread_pool_create(ToppleJobSystem *jobs) {
+  Crew *crew = crew_create();
+  *jobs = crew ? (ToppleJobSystem){begin_section, run_loop, end_section, crew} : (ToppleJobSystem){0};
+  return crew ? (ToppleError){0} : (ToppleError){TOPPLE_OUT_OF_MEMORY, .message = "not enough memory"};
+}
+
+void topple_thread_pool_destroy(ToppleJobSystem *jobs) {
+  if (jobs->begin == begin_section) crew_destroy(jobs->context);
+  *jobs = (ToppleJobSystem){0};
 }

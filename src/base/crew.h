@@ -2,14 +2,9 @@
 // not started on a piece, so a late or sleeping thread costs nothing.
 #pragma once
 
-#include <stdint.h>
-
-enum { CREW_MAX = 64 };
+#include "topple/common.h"
 
 typedef struct Crew Crew;
-
-// Handles items `begin` to `end`. Worker 0 is the caller.
-typedef void Job(void *context, int32_t begin, int32_t end, int worker);
 
 // No thread starts until a shift needs it. Returns NULL when out of memory.
 Crew *crew_create(void);
@@ -20,5 +15,6 @@ void crew_destroy(Crew *crew);
 int crew_begin_shift(Crew *crew, int wanted);
 void crew_end_shift(Crew *crew);
 
-// Runs `job` over `count` items, in pieces that are multiples of `grain`, and waits for them all.
-void crew_run(Crew *crew, Job *job, void *context, int32_t count, int32_t grain);
+// Runs `job` over `count` items, in pieces that are multiples of `grain`, and waits for them all. Worker 0
+// is the caller.
+void crew_run(Crew *crew, ToppleJob *job, void *context, int32_t count, int32_t grain);

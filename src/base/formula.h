@@ -2,38 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-
-typedef enum {
-  OP_CONSTANT,
-  OP_INPUT,
-  OP_ADD,
-  OP_SUBTRACT,
-  OP_MULTIPLY,
-  OP_DIVIDE,
-  OP_POW,
-  OP_NEGATE,
-  OP_SQRT,
-  OP_ABS,
-  OP_MIN,
-  OP_MAX,
-  OP_CLAMP,
-  OP_SIN,
-  OP_COS,
-  OP_ATAN,
-  OP_EXP,
-  OP_LOG,
-  OP_LESS,
-  OP_SELECT,
-} Op;
-
-// Operands are earlier terms. An input's first operand is its number, and the caller fills its tile.
-typedef struct {
-  Op op;
-  int32_t operands[3];
-  double constant;
-} Term;
-
-typedef ARRAY(Term) Terms;
+#include "topple/formula.h"
 
 enum { TILE_SIZE = 64 };
 
@@ -43,4 +12,4 @@ typedef struct {
 } Tile;
 
 // One operation on plain numbers, with the bits that it has on a tile.
-double formula_apply(Op op, double a, double b, double c);
+double formula_apply(ToppleOp op, double a, double b, double c);

@@ -25,26 +25,26 @@ LANES_INLINE Doubles fixed_power(Doubles base, double power) {
   return power == 0.5 ? doubles_sqrt(base) : doubles_pow(base, doubles(power));
 }
 
-LANES_INLINE Doubles operate(Op op, Doubles a, Doubles b, Doubles c) {
+LANES_INLINE Doubles operate(ToppleOp op, Doubles a, Doubles b, Doubles c) {
   switch (op) {
-  case OP_ADD: return a + b;
-  case OP_SUBTRACT: return a - b;
-  case OP_MULTIPLY: return a * b;
-  case OP_DIVIDE: return a / b;
-  case OP_POW: return doubles_pow(a, b);
-  case OP_NEGATE: return -a;
-  case OP_SQRT: return doubles_sqrt(a);
-  case OP_ABS: return doubles_abs(a);
-  case OP_MIN: return doubles_min(a, b);
-  case OP_MAX: return doubles_max(a, b);
-  case OP_CLAMP: return doubles_min(doubles_max(a, b), c);
-  case OP_SIN: return doubles_sine(a, 0);
-  case OP_COS: return doubles_sine(a, 1);
-  case OP_ATAN: return doubles_atan2(a, b);
-  case OP_EXP: return doubles_exp(a);
-  case OP_LOG: return doubles_log(a);
-  case OP_LESS: return pick(WHERE(a < b), doubles(1), doubles(0));
-  case OP_SELECT: return pick(WHERE(a != 0.0), b, c);
+  case TOPPLE_OP_ADD: return a + b;
+  case TOPPLE_OP_SUBTRACT: return a - b;
+  case TOPPLE_OP_MULTIPLY: return a * b;
+  case TOPPLE_OP_DIVIDE: return a / b;
+  case TOPPLE_OP_POW: return doubles_pow(a, b);
+  case TOPPLE_OP_NEGATE: return -a;
+  case TOPPLE_OP_SQRT: return doubles_sqrt(a);
+  case TOPPLE_OP_ABS: return doubles_abs(a);
+  case TOPPLE_OP_MIN: return doubles_min(a, b);
+  case TOPPLE_OP_MAX: return doubles_max(a, b);
+  case TOPPLE_OP_CLAMP: return doubles_min(doubles_max(a, b), c);
+  case TOPPLE_OP_SIN: return doubles_sine(a, 0);
+  case TOPPLE_OP_COS: return doubles_sine(a, 1);
+  case TOPPLE_OP_ATAN: return doubles_atan2(a, b);
+  case TOPPLE_OP_EXP: return doubles_exp(a);
+  case TOPPLE_OP_LOG: return doubles_log(a);
+  case TOPPLE_OP_LESS: return pick(WHERE(a < b), doubles(1), doubles(0));
+  case TOPPLE_OP_SELECT: return pick(WHERE(a != 0.0), b, c);
   default: return a;
   }
 }

@@ -1,7 +1,5 @@
 #include "base/heap.h"
 
-#include <stdlib.h>
-
 static int size_class(size_t size) {
   int power = 0;
   while ((sizeof(HeapUnit) << power) < size) power++;
@@ -27,9 +25,10 @@ Blob heap_take_shared(Memory *memory, Heap *heap, size_t size) {
   int32_t slot = heap->first_free_slot;
   while (slot < heap->shared.count && heap->shared.at[slot].block) slot++;
   if (slot == heap->shared.count) array_push(memory, heap->shared, (SharedSlot){0});
-  SharedBlock *block = calloc(1, sizeof *block + size);
+  SharedBlock *block = reallocate(&memory->allocator, NULL, sizeof *block + size);
   if (!block) memory_fail(memory);
-  block->references = 1;
+  *block = (SharedBlock){1, memory->allocator};
+  memset(block->units, 0, size);
   heap->shared.at[slot] = (SharedSlot){block, 1};
   heap->first_free_slot = slot + 1;
   heap->shared_bytes += size;
@@ -41,7 +40,9 @@ void shared_retain(SharedBlock *block) {
 }
 
 void shared_release(SharedBlock *block) {
-  if (block && --block->references == 0) free(block);
+  if (!block || --block->references > 0) return;
+  ToppleAllocator allocator = block->allocator;
+  reallocate(&allocator, block, 0);
 }
 
 void heap_release_shared(Heap *heap) {

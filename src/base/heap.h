@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
   size_t references;
+  ToppleAllocator allocator; // that frees it
   HeapUnit units[];
 } SharedBlock;
 

@@ -21,12 +21,20 @@ static void ask_for_huge_pages(void *block, size_t size) {
 #endif
 }
 
+void *reallocate(const ToppleAllocator *allocator, void *block, size_t size) {
+  if (!block && size == 0) return NULL;
+  if (allocator->reallocate) return allocator->reallocate(allocator->context, block, size);
+  if (size == 0) return free(block), NULL;
+  block = realloc(block, size);
+  if (block) ask_for_huge_pages(block, size);
+  return block;
+}
+
 // realloc, unlike aligned_alloc, can grow a large block without touching or copying its pages.
-static void *realloc_aligned(void *old, size_t old_size, size_t size) {
+static void *realloc_aligned(const ToppleAllocator *allocator, void *old, size_t old_size, size_t size) {
   size_t old_padding = old ? padding_of(old) : 0;
-  uint8_t *block = realloc(old ? (uint8_t *)old - old_padding : NULL, size + CACHE_LINE);
+  uint8_t *block = reallocate(allocator, old ? (uint8_t *)old - old_padding : NULL, size + CACHE_LINE);
   if (!block) return NULL;
-  ask_for_huge_pages(block, size + CACHE_LINE);
   size_t padding = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
   if (old && padding != old_padding) memmove(block + padding, block + old_padding, old_size);
   block[padding - 1] = (uint8_t)padding;
@@ -42,7 +50,7 @@ bool memory_try_grow(Memory *memory, RawArray *array, size_t item_size, int64_t 
   if ((uint64_t)capacity > (SIZE_MAX - CACHE_LINE) / item_size) return false;
 
   size_t old_size = (size_t)array->capacity * item_size, size = (size_t)capacity * item_size;
-  void *at = realloc_aligned(array->at, old_size, size);
+  void *at = realloc_aligned(&memory->allocator, array->at, old_size, size);
   if (!at) return false;
   array->at = at;
   array->capacity = (int32_t)capacity;
@@ -66,7 +74,7 @@ void memory_fail(const Memory *memory) {
 void memory_free_all(Memory *memory) {
   for (int i = 0; i < memory->count; i++) {
     RawArray *array = memory->owned[i].array;
-    free((uint8_t *)array->at - padding_of(array->at));
+    reallocate(&memory->allocator, (uint8_t *)array->at - padding_of(array->at), 0);
     *array = (RawArray){0};
   }
   memory->count = 0;

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "topple/common.h"
+
 // An index into a pool. Slot 0 of every pool is reserved, so 0 means "none".
 typedef int32_t Id;
 
@@ -37,10 +39,14 @@ typedef struct {
   } owned[MEMORY_MAX_ARRAYS];
   int count;
   size_t bytes;
+  ToppleAllocator allocator;
   // Called when an allocation fails. It must not return.
   void (*fail)(void *context);
   void *context;
 } Memory;
+
+// As realloc, but a size of 0 frees.
+void *reallocate(const ToppleAllocator *allocator, void *block, size_t size);
 
 // Makes room for `count` items, aligned to a cache line. Returns false if there is none to be had.
 // Threads may call it at once on different arrays that have grown before.
@@ -60,7 +66,7 @@ static inline void memory_resize(Memory *memory, RawArray *array, size_t item_si
 
 // An array that was never grown has a null pointer, to which C lets nothing be added.
 #define FOR_ITEMS(item, array)                                                                                         \
-  for (__typeof__((array).at) item = (array).at; (item) && (item) < (array).at + (array).count; (item)++)
+  for (__typeof__((array).at + 0) item = (array).at; (item) && (item) < (array).at + (array).count; (item)++)
 #define array_reserve(memory, array, n) memory_reserve(memory, &(array).raw, sizeof *(array).at, n)
 #define array_resize(memory, array, n) memory_resize(memory, &(array).raw, sizeof *(array).at, n)
 #define array_push(memory, array, ...)                                                                                 \

@@ -5,7 +5,9 @@
 
 enum { POINTS_PER_TURN = 48 };
 
-static bool has_corners(const Form *form) { return form->kind == FORM_BOX || form->kind == FORM_POLYGON; }
+static bool has_corners(const Form *form) {
+  return form->kind == TOPPLE_BOX_SHAPE || form->kind == TOPPLE_POLYGON_SHAPE;
+}
 
 static void set_outline(Workshop *shop, const Vec *points, int count) {
   array_resize(shop->memory, shop->outline, count);
@@ -44,7 +46,7 @@ static bool set_core(Workshop *shop, const Heap *heap, const Form *form, Finish 
 }
 
 const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
-  if (form->kind == FORM_POLYGON) {
+  if (form->kind == TOPPLE_POLYGON_SHAPE) {
     set_given_points(shop, heap, form);
     const char *fault = outline_check(shop);
     if (fault) return fault;
@@ -54,15 +56,16 @@ const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finis
 }
 
 const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter) {
-  if (form->kind == FORM_NONE) return NULL;
+  if (form->kind == TOPPLE_NO_SHAPE) return NULL;
   bool is_round = has_corners(form) ? finish.round > 0 : !form_is_line(form);
   if (is_round && !scale_is_even(scale)) return "is round, and cannot take an uneven scale";
   Vec size = vec_mul(form->size, vec_abs(scale));
   float least = form->points.size ? vec_largest(size) : vec_smallest(size);
-  float most = form->kind == FORM_CIRCLE ? size.x / 2 : vec_largest(size);
+  float most = form->kind == TOPPLE_CIRCLE_SHAPE ? size.x / 2 : vec_largest(size);
   if (least < 0.9999 * MIN_SIZE * meter) return "is under the size limit of 1e-4 metres";
   // A chain is as large as its longest link, and its points are held to the coordinate limit.
-  if (most > (form->kind == FORM_CHAIN ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
+  if (most > (form->kind == TOPPLE_CHAIN_SHAPE ? 20 : 1.0001) * MAX_SIZE * meter)
+    return "is over the size limit of 1e5 metres";
   return NULL;
 }
 
@@ -77,7 +80,7 @@ static void cut_line(Workshop *shop, bool is_loop) {
 Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement) {
   Pieces *pieces = &shop->pieces;
   pieces->points.count = pieces->ends.count = 0;
-  if (form->kind == FORM_NONE) return (Solid){.center = placement->position};
+  if (form->kind == TOPPLE_NO_SHAPE) return (Solid){.center = placement->position};
 
   set_core(shop, heap, form, finish);
   Points *core = &shop->outline;
@@ -85,7 +88,7 @@ Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish
   for (int i = 0; i < core->count; i++) core->at[i] = vec_mul(core->at[i], placement->scale);
   Solid solid = {0};
   if (form_is_line(form)) {
-    cut_line(shop, form->kind == FORM_CHAIN && finish.loop && core->count > 2);
+    cut_line(shop, form->kind == TOPPLE_CHAIN_SHAPE && finish.loop && core->count > 2);
   } else {
     if (placement->scale.x * placement->scale.y < 0) polygon_reverse(core->at, core->count);
     solid = polygon_solid(core->at, core->count, shop->radius);
@@ -138,7 +141,8 @@ static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after
     return;
   }
   bool is_circle = vec_is_zero(from);
-  float angle = is_circle ? 2 * PI_F : (float)formula_apply(OP_ATAN, fabsf(vec_cross(from, to)), vec_dot(from, to), 0);
+  float angle =
+      is_circle ? 2 * PI_F : (float)formula_apply(TOPPLE_OP_ATAN, fabsf(vec_cross(from, to)), vec_dot(from, to), 0);
   int steps = max_int(1, (int)(angle * POINTS_PER_TURN / (2 * PI_F) + 0.5F));
   for (int i = 0; i < steps + !is_circle; i++) {
     Vec spoke = rot_apply(rot_of(angle * (float)i / (float)steps), is_circle ? vec_xy(1, 0) : from);
@@ -148,7 +152,7 @@ static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after
 
 void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   shop->outline.count = 0;
-  if (form->kind == FORM_NONE) return;
+  if (form->kind == TOPPLE_NO_SHAPE) return;
   set_core(shop, heap, form, finish);
   outline_round(shop);
 }

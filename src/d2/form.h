@@ -3,21 +3,11 @@
 
 #include "d2/hull.h"
 #include "d2/polygon.h"
-
-typedef enum {
-  FORM_NONE,
-  FORM_BOX,
-  FORM_CIRCLE,
-  FORM_CAPSULE,
-  FORM_POLYGON,
-  FORM_SEGMENT,
-  FORM_CHAIN,
-  FORM_KINDS
-} FormKind;
+#include "topple/types.h"
 
 typedef struct {
   Blob points; // of a polygon, segment or chain
-  FormKind kind;
+  ToppleShapeType kind;
   Vec size; // of the box that holds it
 } Form;
 
@@ -39,7 +29,9 @@ INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
 // Makes a form into one hull of many facets, in place of pieces.
 INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
                         Hull *hull);
-static inline bool form_is_mesh(const Form *form, bool is_scenery) { return is_scenery && form->kind == FORM_CHAIN; }
+static inline bool form_is_mesh(const Form *form, bool is_scenery) {
+  return is_scenery && form->kind == TOPPLE_CHAIN_SHAPE;
+}
 
 // Leaves the form's outline in the workshop, in its own frame, with curves as many points.
 INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
@@ -47,7 +39,9 @@ INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, F
 INTERNAL void outline_round(Workshop *shop);
 // The measure and centre of what lies inside both shapes.
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
-static inline bool form_is_line(const Form *form) { return form->kind == FORM_SEGMENT || form->kind == FORM_CHAIN; }
+static inline bool form_is_line(const Form *form) {
+  return form->kind == TOPPLE_SEGMENT_SHAPE || form->kind == TOPPLE_CHAIN_SHAPE;
+}
 // It cannot be part of a dynamic body.
 static inline bool form_is_scenery(const Form *form) {
   (void)form;

@@ -115,7 +115,7 @@ static void add_triangle(Moments *sum, Vec a, Vec b, Vec c) {
 
 // The sector about `center` from one unit normal round to another.
 static void add_sector(Moments *sum, Vec center, Vec from, Vec to, double radius) {
-  double angle = formula_apply(OP_ATAN, fabsf(vec_cross(from, to)), vec_dot(from, to), 0);
+  double angle = formula_apply(TOPPLE_OP_ATAN, fabsf(vec_cross(from, to)), vec_dot(from, to), 0);
   double area = angle * radius * radius / 2, third_cube = radius * radius * radius / 3;
   double x = third_cube * (to.y - from.y), y = third_cube * (from.x - to.x);
   sum->area += area;

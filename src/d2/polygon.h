@@ -5,8 +5,7 @@
 #include "d2/space.h"
 
 #include "generic/mesh_tree.h"
-
-enum { MAX_POLYGON_POINTS = 4096 };
+#include "topple/common.h"
 
 #define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow
 

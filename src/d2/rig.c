@@ -1,9 +1,10 @@
 #include "d2/rig.h"
 
-JointTuning tuning_default(JointType type) {
-  static const float HERTZ[JOINT_TYPES] = {[JOINT_SPRING] = 2, [JOINT_WHEEL] = 4, [JOINT_TARGET] = 5};
+JointTuning tuning_default(ToppleJointType type) {
+  static const float HERTZ[TOPPLE_JOINT_TYPES] = {
+      [TOPPLE_SPRING_JOINT] = 2, [TOPPLE_WHEEL_JOINT] = 4, [TOPPLE_TARGET_JOINT] = 5};
   return (JointTuning){
-      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == JOINT_SPRING ? 0.3F : 0.7F};
+      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == TOPPLE_SPRING_JOINT ? 0.3F : 0.7F};
 }
 
 static uint32_t rig_flags(const JointTuning *tuning) {
@@ -11,13 +12,13 @@ static uint32_t rig_flags(const JointTuning *tuning) {
   uint32_t drive =
       (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
   switch (tuning->type) {
-  case JOINT_SLIDER: return drive | RIG_NO_TURN;
-  case JOINT_DISTANCE: return RIG_RADIAL | RIG_SPRING | RIG_LOCKED;
-  case JOINT_ROPE: return RIG_RADIAL | RIG_LIMITS;
-  case JOINT_SPRING: return RIG_RADIAL | drive;
-  case JOINT_WELD: return RIG_SPRING | (is_soft ? RIG_SOFT_PIN : RIG_LOCKED);
-  case JOINT_WHEEL: return drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
-  case JOINT_TARGET: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
+  case TOPPLE_SLIDER_JOINT: return drive | RIG_NO_TURN;
+  case TOPPLE_DISTANCE_JOINT: return RIG_RADIAL | RIG_SPRING | RIG_LOCKED;
+  case TOPPLE_ROPE_JOINT: return RIG_RADIAL | RIG_LIMITS;
+  case TOPPLE_SPRING_JOINT: return RIG_RADIAL | drive;
+  case TOPPLE_WELD_JOINT: return RIG_SPRING | (is_soft ? RIG_SOFT_PIN : RIG_LOCKED);
+  case TOPPLE_WHEEL_JOINT: return drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
+  case TOPPLE_TARGET_JOINT: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
   default: return drive;
   }
 }

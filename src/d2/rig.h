@@ -2,21 +2,10 @@
 #pragma once
 
 #include "d2/records.h"
-
-typedef enum {
-  JOINT_HINGE,
-  JOINT_SLIDER,
-  JOINT_DISTANCE,
-  JOINT_ROPE,
-  JOINT_SPRING,
-  JOINT_WELD,
-  JOINT_WHEEL,
-  JOINT_TARGET,
-  JOINT_TYPES
-} JointType;
+#include "topple/joint.h"
 
 typedef struct {
-  JointType type;
+  ToppleJointType type;
   bool has_limits, has_motor;
   float low, high, motor_speed;
   float motor_force; // negative: ample for the bodies' masses
@@ -25,12 +14,14 @@ typedef struct {
 
 #include "generic/rig.h"
 
-static inline RigFamily rig_family(JointType type) {
-  return type == JOINT_HINGE || type == JOINT_WELD || type == JOINT_TARGET ? RIG_PIN : RIG_LINE;
+static inline RigFamily rig_family(ToppleJointType type) {
+  return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? RIG_PIN : RIG_LINE;
 }
 
 static inline Vec joint_default_axle(void) { return vec_all(0); }
-static inline Vec joint_default_axis(JointType type, Vec up) { return type == JOINT_WHEEL ? up : vec_xy(1, 0); }
+static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
+  return type == TOPPLE_WHEEL_JOINT ? up : vec_xy(1, 0);
+}
 
 static inline float rig_upper_limit(const Rig *rig, RowDef row) {
   (void)row;

@@ -4,20 +4,23 @@
 #include "d3/inertia.h"
 #include "d3/mesh.h"
 
-static bool has_points(const Form *form) { return form->kind == FORM_HULL || form_is_scenery(form); }
+static bool has_points(const Form *form) { return form->kind == TOPPLE_HULL_SHAPE || form_is_scenery(form); }
 
 static Blank blank_of(const Form *form, Finish finish, Vec scale) {
   scale = vec_abs(scale);
   Vec half = vec_scale(vec_mul(form->size, scale), 0.5F);
-  Blank blank = {form->kind == FORM_CYLINDER ? HULL_CYLINDER : HULL_BOX, 1, 0, half, FRAME_IDENTITY};
-  if (form->kind == FORM_CYLINDER) return blank;
-  blank.radius = form->kind == FORM_BOX ? min_of(finish.round * scale.x, vec_smallest(half)) : vec_smallest(half);
+  Blank blank = {form->kind == TOPPLE_CYLINDER_SHAPE ? HULL_CYLINDER : HULL_BOX, 1, 0, half, FRAME_IDENTITY};
+  if (form->kind == TOPPLE_CYLINDER_SHAPE) return blank;
+  blank.radius =
+      form->kind == TOPPLE_BOX_SHAPE ? min_of(finish.round * scale.x, vec_smallest(half)) : vec_smallest(half);
   for (int axis = 0; axis < 3; axis++) {
     float core = half.raw[axis] - blank.radius;
     // A rounded box keeps a sliver of a core, so that it has its faces still.
-    blank.half.raw[axis] = core > 1e-4F * blank.radius ? core : form->kind == FORM_BOX ? 1e-4F * blank.radius : 0;
+    blank.half.raw[axis] = core > 1e-4F * blank.radius      ? core
+                           : form->kind == TOPPLE_BOX_SHAPE ? 1e-4F * blank.radius
+                                                            : 0;
   }
-  if (form->kind != FORM_BOX) blank.kind = blank.half.y > 0 ? HULL_SEGMENT : HULL_POINT;
+  if (form->kind != TOPPLE_BOX_SHAPE) blank.kind = blank.half.y > 0 ? HULL_SEGMENT : HULL_POINT;
   return blank;
 }
 
@@ -48,26 +51,27 @@ static void lay_mesh(Workshop *shop, const Mesh *mesh) {
 
 const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   switch (form->kind) {
-  case FORM_BOX:
+  case TOPPLE_BOX_SHAPE:
     return finish.round <= 1.00001F * vec_smallest(form->size) / 2 ? NULL : "is too narrow for its 'round'";
-  case FORM_CAPSULE:
+  case TOPPLE_CAPSULE_SHAPE:
     return form->size.y >= 0.99999F * form->size.x ? NULL : "is wider than it is high (it lies along y)";
-  case FORM_HULL:
+  case TOPPLE_HULL_SHAPE:
     if (finish.round > 0) return "cannot take a 'round' (in 3D, only a box can)";
     return wrap_form(shop, heap, form) ? NULL : "has no volume (its points lie in one plane)";
-  case FORM_MESH:
-  case FORM_HEIGHTFIELD: return mesh_is_empty(blob_data(heap, form->points)) ? "has no triangle with an area" : NULL;
+  case TOPPLE_MESH_SHAPE:
+  case TOPPLE_HEIGHTFIELD_SHAPE:
+    return mesh_is_empty(blob_data(heap, form->points)) ? "has no triangle with an area" : NULL;
   default: return NULL;
   }
 }
 
 const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter) {
-  if (form->kind == FORM_NONE) return NULL;
-  bool is_round = form->kind == FORM_BOX ? finish.round > 0 : !has_points(form);
+  if (form->kind == TOPPLE_NO_SHAPE) return NULL;
+  bool is_round = form->kind == TOPPLE_BOX_SHAPE ? finish.round > 0 : !has_points(form);
   if (is_round && !scale_is_even(scale)) return "is round, and cannot take an uneven scale";
   Vec size = vec_mul(form->size, vec_abs(scale));
   float least = has_points(form) ? vec_largest(size) : vec_smallest(size);
-  float most = form->kind == FORM_SPHERE ? size.x / 2 : vec_largest(size);
+  float most = form->kind == TOPPLE_SPHERE_SHAPE ? size.x / 2 : vec_largest(size);
   if (least < 0.9999 * MIN_SIZE * meter) return "is under the size limit of 1e-4 metres";
   // A mesh is as large as its largest triangle, and its points are held to the coordinate limit.
   if (most > (form_is_scenery(form) ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
@@ -77,11 +81,11 @@ const char *form_check_scale(const Form *form, Finish finish, Vec scale, float m
 Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement) {
   Solid solid = {0};
   shop->blank = (Blank){.count = 0};
-  if (form->kind == FORM_HULL) {
+  if (form->kind == TOPPLE_HULL_SHAPE) {
     shop->blank = (Blank){.kind = HULL_POLYTOPE, .count = wrap_form(shop, heap, form)};
     polyhedron_scale(&shop->surface, placement->scale);
     solid = polyhedron_solid(&shop->surface);
-  } else if (form->kind != FORM_NONE) {
+  } else if (form->kind != TOPPLE_NO_SHAPE) {
     shop->blank = blank_of(form, finish, placement->scale);
     solid = blank_solid(&shop->blank);
   }
@@ -115,9 +119,9 @@ void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish fin
   polyhedron_clear(&shop->surface);
   if (form_is_scenery(form)) {
     lay_mesh(shop, blob_data(heap, form->points));
-  } else if (form->kind == FORM_HULL) {
+  } else if (form->kind == TOPPLE_HULL_SHAPE) {
     wrap_form(shop, heap, form);
-  } else if (form->kind != FORM_NONE) {
+  } else if (form->kind != TOPPLE_NO_SHAPE) {
     Blank blank = blank_of(form, finish, vec_all(1));
     blank_surface(shop, &blank);
   }

@@ -2,22 +2,11 @@
 #pragma once
 
 #include "d3/hull.h"
-
-typedef enum {
-  FORM_NONE,
-  FORM_BOX,
-  FORM_SPHERE,
-  FORM_CAPSULE,
-  FORM_CYLINDER,
-  FORM_HULL,
-  FORM_MESH,
-  FORM_HEIGHTFIELD,
-  FORM_KINDS
-} FormKind;
+#include "topple/types.h"
 
 typedef struct {
   Blob points; // of a hull; or the Mesh of a mesh or a height field
-  FormKind kind;
+  ToppleShapeType kind;
   Vec size; // of the box that holds it. A capsule or a cylinder lies along y, and has x = z.
 } Form;
 
@@ -47,7 +36,7 @@ INTERNAL void hull_surface(Workshop *shop, const Convex *convex);
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
 // It cannot be part of a dynamic body.
 static inline bool form_is_scenery(const Form *form) {
-  return form->kind == FORM_MESH || form->kind == FORM_HEIGHTFIELD;
+  return form->kind == TOPPLE_MESH_SHAPE || form->kind == TOPPLE_HEIGHTFIELD_SHAPE;
 }
 // It has no inside, and so no mass.
 static inline bool form_is_line(const Form *form) { return form_is_scenery(form); }

@@ -5,7 +5,7 @@
 #include "d3/core.h"
 #include "d3/facet.h"
 
-enum { MAX_HEIGHTS = 4097 * 4097, BLOCK_CELLS = 4 };
+enum { BLOCK_CELLS = 4 };
 
 // The head of the blob. Its nodes follow, and then a mesh's points and three indices for each triangle, or else
 // heights.

@@ -6,7 +6,7 @@
 
 #include "generic/mesh_tree.h"
 
-enum { MAX_HULL_POINTS = 255, MAX_GIVEN_HULL_POINTS = 65536, MAX_MESH_TRIANGLES = 1000000 };
+enum { MAX_HULL_POINTS = 255 };
 
 typedef ARRAY(Vec) Points;
 

@@ -2,10 +2,11 @@
 
 #include "d3/twist.h"
 
-JointTuning tuning_default(JointType type) {
-  static const float HERTZ[JOINT_TYPES] = {[JOINT_SPRING] = 2, [JOINT_WHEEL] = 4, [JOINT_TARGET] = 5};
+JointTuning tuning_default(ToppleJointType type) {
+  static const float HERTZ[TOPPLE_JOINT_TYPES] = {
+      [TOPPLE_SPRING_JOINT] = 2, [TOPPLE_WHEEL_JOINT] = 4, [TOPPLE_TARGET_JOINT] = 5};
   return (JointTuning){
-      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == JOINT_SPRING ? 0.3F : 0.7F};
+      .type = type, .motor_force = -1, .hertz = HERTZ[type], .damping = type == TOPPLE_SPRING_JOINT ? 0.3F : 0.7F};
 }
 
 static uint32_t ball_flags(const JointTuning *tuning) {
@@ -24,14 +25,14 @@ static uint32_t rig_flags(const JointTuning *tuning) {
   uint32_t drive =
       (tuning->has_limits ? RIG_LIMITS : 0) | (tuning->has_motor ? RIG_MOTOR : 0) | (is_soft ? RIG_SPRING : 0);
   switch (tuning->type) {
-  case JOINT_SLIDER: return RIG_ON_LINE | NO_TURN | drive;
-  case JOINT_DISTANCE: return ROD | RIG_SPRING | RIG_LOCKED;
-  case JOINT_ROPE: return ROD | RIG_LIMITS;
-  case JOINT_SPRING: return ROD | drive;
-  case JOINT_WELD: return NO_TURN | (is_soft ? RIG_SOFT_PIN : 0);
-  case JOINT_WHEEL: return RIG_ON_LINE | AXLE | drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
-  case JOINT_TARGET: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
-  case JOINT_BALL: return ball_flags(tuning);
+  case TOPPLE_SLIDER_JOINT: return RIG_ON_LINE | NO_TURN | drive;
+  case TOPPLE_DISTANCE_JOINT: return ROD | RIG_SPRING | RIG_LOCKED;
+  case TOPPLE_ROPE_JOINT: return ROD | RIG_LIMITS;
+  case TOPPLE_SPRING_JOINT: return ROD | drive;
+  case TOPPLE_WELD_JOINT: return NO_TURN | (is_soft ? RIG_SOFT_PIN : 0);
+  case TOPPLE_WHEEL_JOINT: return RIG_ON_LINE | AXLE | drive | (is_soft ? 0 : RIG_SPRING | RIG_LOCKED);
+  case TOPPLE_TARGET_JOINT: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
+  case TOPPLE_BALL_JOINT: return ball_flags(tuning);
   default: return AXLE | drive;
   }
 }
@@ -66,7 +67,7 @@ static Rot aimed(Rot axes, Vec direction) {
 }
 
 void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip, float motor_force) {
-  bool is_wheel = tuning->type == JOINT_WHEEL;
+  bool is_wheel = tuning->type == TOPPLE_WHEEL_JOINT;
   rig->base = base->body;
   rig->tip = tip->body;
   rig->base_anchor = base->anchor;

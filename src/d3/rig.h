@@ -2,22 +2,10 @@
 #pragma once
 
 #include "d3/records.h"
-
-typedef enum {
-  JOINT_HINGE,
-  JOINT_SLIDER,
-  JOINT_DISTANCE,
-  JOINT_ROPE,
-  JOINT_SPRING,
-  JOINT_WELD,
-  JOINT_WHEEL,
-  JOINT_TARGET,
-  JOINT_BALL,
-  JOINT_TYPES
-} JointType;
+#include "topple/joint.h"
 
 typedef struct {
-  JointType type;
+  ToppleJointType type;
   bool has_limits, has_motor, has_cone; // a ball's limits are its twist
   float low, high, motor_speed;
   float motor_force; // negative: ample for the bodies' masses
@@ -27,15 +15,17 @@ typedef struct {
 
 #include "generic/rig.h"
 
-static inline RigFamily rig_family(JointType type) {
+static inline RigFamily rig_family(ToppleJointType type) {
   (void)type;
   return RIG_FRAME;
 }
 
 // Hinges and wheels turn about z, as they do in the plane.
 static inline Vec joint_default_axle(void) { return vec_xyz(0, 0, 1); }
-static inline Vec joint_default_axis(JointType type, Vec up) {
-  return type == JOINT_WHEEL || type == JOINT_BALL ? up : type == JOINT_HINGE ? joint_default_axle() : vec_xyz(1, 0, 0);
+static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
+  return type == TOPPLE_WHEEL_JOINT || type == TOPPLE_BALL_JOINT ? up
+         : type == TOPPLE_HINGE_JOINT                            ? joint_default_axle()
+                                                                 : vec_xyz(1, 0, 0);
 }
 
 // The angle between the two ends' axes, which a cone limits.

@@ -9,15 +9,17 @@ typedef struct {
   Vec axle;    // that a wheel turns about; unused in the plane
 } JointEnd;
 
-static inline bool rig_motor_turns(JointType type) { return type == JOINT_HINGE || type == JOINT_WHEEL; }
+static inline bool rig_motor_turns(ToppleJointType type) {
+  return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WHEEL_JOINT;
+}
 
-static inline bool joint_has_two_anchors(JointType type) {
-  return type == JOINT_DISTANCE || type == JOINT_ROPE || type == JOINT_SPRING;
+static inline bool joint_has_two_anchors(ToppleJointType type) {
+  return type == TOPPLE_DISTANCE_JOINT || type == TOPPLE_ROPE_JOINT || type == TOPPLE_SPRING_JOINT;
 }
 
 // Call it once the rig has its flags.
 static inline void rig_set_drive(Rig *rig, const JointTuning *tuning, float motor_force) {
-  bool is_rope = tuning->type == JOINT_ROPE;
+  bool is_rope = tuning->type == TOPPLE_ROPE_JOINT;
   rig->low = is_rope ? -tuning->length - 1 : tuning->low;
   rig->high = is_rope ? tuning->length : tuning->high;
   rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
@@ -46,7 +48,7 @@ static inline RowDef *add_rows(RowDef *row, RowKind kind, int first, int count, 
 // Lists a joint's rows, and returns how many there are. Held rows come before springs; capped rows and dampers are
 // last.
 INTERNAL int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]);
-INTERNAL JointTuning tuning_default(JointType type);
+INTERNAL JointTuning tuning_default(ToppleJointType type);
 // Keeps the impulses of rows that stay.
 INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
                         float motor_force);

@@ -180,5 +180,5 @@ typedef struct {
   // come near in this step, or that have no body awake, and returns how many. The list has room to be padded.
   int (*part)(const Sieve *sieve, Candidate *pairs, int32_t *listed, int count);
   // Works out each term that is not a constant or an input, over one tile.
-  void (*formula)(const Term *terms, int32_t count, Tile *tiles);
+  void (*formula)(const ToppleTerm *terms, int32_t count, Tile *tiles);
 } Kernels;

@@ -1,6 +1,4 @@
 // Finds the facets near a convex shape, and gives its manifolds in the frames of the two bodies.
-#include <stdlib.h>
-
 #include "mesh/collider.h"
 
 #define LIFE_SHARE 0.2F // of the shape's inner radius: how far it may move before its manifolds are made again
@@ -158,7 +156,7 @@ static bool face_the_shape(const Collider *collider, const Envelope *envelope, N
 }
 
 // They start in `few`. A worker cannot grow the world's arrays from here, so more go in a block of their own.
-static bool collect_facets(Collider *collider, NearFacet *few) {
+static bool collect_facets(Collider *collider, const ToppleAllocator *allocator, NearFacet *few) {
   MeshScene *scene = &collider->scene;
   Vec reach;
   for (int axis = 0; axis < DIM; axis++) {
@@ -182,7 +180,8 @@ static bool collect_facets(Collider *collider, NearFacet *few) {
     if (next->index < 0) return true;
     scene->count += face_the_shape(collider, &envelope, next);
     if (scene->count < capacity) continue;
-    NearFacet *more = realloc(scene->facets == few ? NULL : scene->facets, 2 * (size_t)capacity * sizeof *more);
+    NearFacet *more =
+        reallocate(allocator, scene->facets == few ? NULL : scene->facets, 2 * (size_t)capacity * sizeof *more);
     if (!more) return false;
     scene->facets = scene->facets == few ? memcpy(more, few, (size_t)capacity * sizeof *more) : more;
     capacity *= 2;
@@ -193,7 +192,7 @@ bool mesh_collide(const MeshQuery *query, MeshManifolds *found) {
   NearFacet few[FEW_FACETS];
   Collider collider;
   open_collider(&collider, query);
-  bool is_collected = collect_facets(&collider, few);
+  bool is_collected = collect_facets(&collider, query->allocator, few);
   if (is_collected && collider.scene.count > 0) {
     touch_what_is_near(&collider);
     // A slower shape can only come to what is near already.
@@ -201,6 +200,6 @@ bool mesh_collide(const MeshQuery *query, MeshManifolds *found) {
       touch_what_is_ahead(&collider);
   }
   write_manifolds(&collider, found);
-  if (collider.scene.facets != few) free(collider.scene.facets);
+  if (collider.scene.facets != few) reallocate(query->allocator, collider.scene.facets, 0);
   return is_collected;
 }

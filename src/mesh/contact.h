@@ -19,6 +19,7 @@ typedef struct {
   float lift; // a centre that is less than this under a surface counts as above it
   float meter;
   MeshCache *cache; // or NULL
+  const ToppleAllocator *allocator;
 } MeshQuery;
 
 // A manifold's geometry, with the mesh as its body `a`.

@@ -26,15 +26,15 @@ static const char *audit_body(const World *world, Id id) {
     const Shape *shape = shape_at(world, shape_id);
     Convex convex = shape_convex(world, shape);
     REQUIRE(shape->body == id && shapes-- > 0);
-    REQUIRE(tree_has(body->def.type == BODY_STATIC ? &world->state.fixed_tree : &world->state.moving_tree, shape_id) ==
-            body->def.enabled);
+    REQUIRE(tree_has(body->def.type == TOPPLE_STATIC_BODY ? &world->state.fixed_tree : &world->state.moving_tree,
+                     shape_id) == body->def.enabled);
     REQUIRE(!body->def.enabled || box_holds(shape->box, convex_bounds(&convex)));
   }
   FOR_JOINTS_OF_BODY(edge, world, id) {
     const Joint *joint = joint_at(world, edge_owner(edge));
     REQUIRE(joint->serial && joint->def.mounts[edge_side(edge)].body == id &&
             part_at(world, joint->def.mounts[edge_side(edge)].part)->body == id);
-    REQUIRE(joint->group == GROUP_NONE || state->slot || body->def.type != BODY_DYNAMIC);
+    REQUIRE(joint->group == GROUP_NONE || state->slot || body->def.type != TOPPLE_DYNAMIC_BODY);
     joints++;
   }
   REQUIRE(parts == body->part_count && shapes == 0 && joints == body->joint_count && joints_of_parts == joints);
@@ -65,7 +65,7 @@ static const char *audit_color(World *world, const Ids *group, bool is_contacts)
     Id id = group->at[i / 2];
     Body *body = body_at(world, is_contacts ? contact_shape(world, contact_at(world, id), i % 2)->body
                                             : joint_at(world, id)->def.mounts[i % 2].body);
-    REQUIRE(body->def.type != BODY_DYNAMIC || body->visit != mark);
+    REQUIRE(body->def.type != TOPPLE_DYNAMIC_BODY || body->visit != mark);
     body->visit = mark;
   }
   return NULL;

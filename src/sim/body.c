@@ -1,7 +1,7 @@
 #include "sim/sim.h"
 
 BodyDef body_def_default(void) {
-  return (BodyDef){.enabled = true, .mover = {.max_slope = 50 * PI_F / 180, .snap = -1, .push_force = -1}};
+  return (BodyDef){.enabled = true, .mover = {.max_slope = DEFAULT_MAX_SLOPE, .snap = -1, .push_force = -1}};
 }
 
 void body_place(World *world, Id body, Vec origin, Angle angle) {
@@ -30,7 +30,7 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
   list_append(&state->all_bodies, THREAD(state->bodies, in_world), id);
   body_place(world, id, origin, angle);
   emergence_enlist(world, id);
-  if (awake || def->type == BODY_MOVER || !state->settings.sleep) body_activate(world, id);
+  if (awake || def->type == TOPPLE_MOVER_BODY || !state->settings.sleep) body_activate(world, id);
   return id;
 }
 
@@ -39,13 +39,13 @@ void body_destroy(World *world, Id id) {
   body_deactivate(world, id);
   mass_drop_sums(world, id);
   list_remove(&state->all_bodies, THREAD(state->bodies, in_world), id);
-  *body_at(world, id) = (Body){.def.type = BODY_STATIC};
+  *body_at(world, id) = (Body){.def.type = TOPPLE_STATIC_BODY};
   pool_give(&world->memory, state->bodies, id);
 }
 
 static void stop_turning(World *world, Id id) {
   const BodyDef *def = &body_at(world, id)->def;
-  if (def->type == BODY_MOVER || (def->upright && def->type == BODY_DYNAMIC))
+  if (def->type == TOPPLE_MOVER_BODY || (def->upright && def->type == TOPPLE_DYNAMIC_BODY))
     state_at(world, id)->velocity.angular = SPIN_ZERO;
 }
 
@@ -61,7 +61,7 @@ void body_set_def(World *world, Id id, const BodyDef *def) {
   FOR_JOINTS_OF_BODY(edge, world, id) joint_unlink(world, edge_owner(edge));
   body_deactivate(world, id);
   body->def = *def;
-  if (def->type == BODY_STATIC) mass_clear(world, id);
+  if (def->type == TOPPLE_STATIC_BODY) mass_clear(world, id);
   if (def->type != old.type || def->upright != old.upright) stop_turning(world, id);
   body_activate(world, id);
   mass_changed(world, id);
@@ -74,7 +74,7 @@ void body_teleport(World *world, Id id, Vec origin, Angle angle) {
   BodyState *state = state_at(world, id);
   if (vec_is_zero(vec_sub(origin, state->origin)) && spin_size(angle_between(state->angle, angle)) == 0) return;
   body_disturb(world, id);
-  if (body_at(world, id)->def.type == BODY_MOVER && vec_distance(origin, state->origin) > mover_snap(world, id))
+  if (body_at(world, id)->def.type == TOPPLE_MOVER_BODY && vec_distance(origin, state->origin) > mover_snap(world, id))
     *mover_footing(world, id) = (Footing){0};
   body_place(world, id, origin, angle);
   emergence_enlist(world, id);
@@ -95,14 +95,14 @@ static Spin spin_within(Spin spin, float limit) {
 static bool is_round(const BodyState *state) { return state->reach <= ROUND_REACH * state->extent; }
 
 void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
-  BodyType type = body_at(world, id)->def.type;
-  if (type == BODY_STATIC) return;
+  ToppleBodyType type = body_at(world, id)->def.type;
+  if (type == TOPPLE_STATIC_BODY) return;
   BodyState *state = state_at(world, id);
   const Settings *settings = &world->state.settings;
   linear = within(linear, 1e18F);
   float most_spin = (float)(settings->substeps * PI / 2 / fmax(settings->dt, 1e-6));
   if (spin_size(angular) > most_spin && is_round(body_state(world, id))) most_spin = max_of(most_spin, MAX_ROUND_SPIN);
-  angular = type == BODY_MOVER ? SPIN_ZERO : spin_within(angular, most_spin);
+  angular = type == TOPPLE_MOVER_BODY ? SPIN_ZERO : spin_within(angular, most_spin);
   bool same_spin = spin_size(spin_add(angular, spin_scale(state->velocity.angular, -1))) == 0;
   if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
   body_wake(world, id);
@@ -115,7 +115,7 @@ void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
 #define HUGE_FORCE 1e30F
 
 static bool takes_forces(const BodyDef *def) {
-  return def->enabled && (def->type == BODY_DYNAMIC || def->type == BODY_MOVER);
+  return def->enabled && (def->type == TOPPLE_DYNAMIC_BODY || def->type == TOPPLE_MOVER_BODY);
 }
 
 void body_apply_force(World *world, Id id, Vec force, Spin torque) {

@@ -42,7 +42,7 @@ void broad_slip_leash(World *world, Id body) {
 }
 
 void broad_unplace_body(World *world, Id body) {
-  if (body_at(world, body)->def.type == BODY_STATIC) return;
+  if (body_at(world, body)->def.type == TOPPLE_STATIC_BODY) return;
   world->state.body_marks.at[body] |= MARK_RESET;
   broad_slip_leash(world, body);
 }
@@ -136,7 +136,7 @@ static void set_leash(World *world, Id body, WorkerScratch *own) {
   }
 }
 
-static bool is_in_moving_tree(const Body *body) { return body->def.type != BODY_STATIC && body->def.enabled; }
+static bool is_in_moving_tree(const Body *body) { return body->def.type != TOPPLE_STATIC_BODY && body->def.enabled; }
 
 static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;

@@ -96,7 +96,7 @@ static void report_bump(World *world, const Bump *bump, Hit hit) {
   if (contact->shapes[0] != bump->shape) hit = hit_flipped(hit);
   if (contact_is(contact, CONTACT_WATCH)) contact->manifold.flags |= CONTACT_FRESH;
   if (!contact_is(contact, MANIFOLD_TOUCHING)) touch_begin(world, id, &hit);
-  if (hit.speed > metres(world, IMPACT_SPEED)) touch_report(world, id, EVENT_IMPACT, &hit);
+  if (hit.speed > metres(world, IMPACT_SPEED)) touch_report(world, id, TOPPLE_IMPACT_EVENT, &hit);
 }
 
 void bumps_report(const Slide *slide, Vec velocity) {
@@ -107,7 +107,7 @@ void bumps_report(const Slide *slide, Vec velocity) {
 Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt) {
   World *world = slide->world;
   Scratch *scratch = &world->scratch;
-  bool is_mover = body_at(world, slide->body)->def.type == BODY_MOVER;
+  bool is_mover = body_at(world, slide->body)->def.type == TOPPLE_MOVER_BODY;
   float strength = is_mover ? mover_push_force(world, slide->body) * dt : 0,
         mass = body_acting_mass(body_at(world, slide->body));
   Vec wish = velocity;

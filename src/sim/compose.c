@@ -86,9 +86,9 @@ const char *part_check_attach(World *world, Id host, Id guest) {
   const Body *host_body = body_at(world, part_at(world, host)->body),
              *guest_body = body_at(world, part_at(world, guest)->body);
   if (host_body == guest_body) return "is the body that it would be attached to";
-  if (host_body->part_count + guest_body->part_count > MAX_PARTS_IN_BODY)
+  if (host_body->part_count + guest_body->part_count > TOPPLE_MAX_PARTS_IN_BODY)
     return "would pass the limit of 65536 parts in a body";
-  if (part_depth(world, host) + tree_height(world, guest) > MAX_NESTING)
+  if (part_depth(world, host) + tree_height(world, guest) > TOPPLE_MAX_NESTING)
     return "would pass the limit of 128 nested parts";
   PartDef def = part_at(world, guest)->def;
   def.local = placement_under(world, guest, host);
@@ -115,7 +115,7 @@ void part_attach(World *world, Id host, Id guest) {
 
   const BodyState *state = state_at(world, id);
   const Body *body = body_at(world, id);
-  if (body->mass == 0 || body->def.type == BODY_STATIC || body->def.type == BODY_KINEMATIC) return;
+  if (body->mass == 0 || body->def.type == TOPPLE_STATIC_BODY || body->def.type == TOPPLE_KINEMATIC_BODY) return;
   Spin angular = SPIN_ZERO;
   for (int i = 0; i < 2; i++)
     angular = spin_add(

@@ -168,7 +168,8 @@ bool contact_is_lone(const World *world, const Contact *contact) {
 // What the solver would do badly, and the impact solver must look out for.
 static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
-  bool is_lone = a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC && bodies_are_alone(world, body_a, body_b);
+  bool is_lone = a->def.type == TOPPLE_DYNAMIC_BODY && b->def.type == TOPPLE_DYNAMIC_BODY &&
+                 bodies_are_alone(world, body_a, body_b);
   return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_lone ? CONTACT_LONE : 0);
 }
 

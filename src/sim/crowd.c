@@ -135,7 +135,7 @@ void crowd_collect(World *world, Id shape, Box box, Ids *found) {
 void crowd_collect_for_body(World *world, Id body, Box box, Ids *found) {
   Id first = body_at(world, body)->shapes.first;
   if (!first) return;
-  CrowdSearch search = {world,         summary_of_shape(world, first), ALL_LAYERS, box,
+  CrowdSearch search = {world,         summary_of_shape(world, first), TOPPLE_ALL_LAYERS, box,
                         collect_shape, &(Collector){world, found}};
   FOR_SHAPES_OF_BODY(shape, world, body) {
     search.own = summary_of_both(search.own, summary_of_shape(world, shape));

@@ -44,12 +44,12 @@ void effort_admit(World *world, Id id) {
 }
 
 static bool is_solved(const World *world, Id id) {
-  BodyType type = body_at(world, id)->def.type;
-  return type == BODY_DYNAMIC || type == BODY_KINEMATIC || state_at(world, id)->slot;
+  ToppleBodyType type = body_at(world, id)->def.type;
+  return type == TOPPLE_DYNAMIC_BODY || type == TOPPLE_KINEMATIC_BODY || state_at(world, id)->slot;
 }
 
 static bool is_heavy_on(const Body *heavy, const Body *light) {
-  return heavy->def.type == BODY_DYNAMIC && light->def.type == BODY_DYNAMIC && light->linked > 0 &&
+  return heavy->def.type == TOPPLE_DYNAMIC_BODY && light->def.type == TOPPLE_DYNAMIC_BODY && light->linked > 0 &&
          heavy->mass > HEAVY_RATIO * body_acting_mass(light);
 }
 

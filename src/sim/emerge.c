@@ -7,7 +7,7 @@
 
 void emergence_enlist(World *world, Id body) {
   uint8_t *marks = &world->state.body_marks.at[body];
-  if (*marks & MARK_EMERGING || body_at(world, body)->def.type != BODY_DYNAMIC) return;
+  if (*marks & MARK_EMERGING || body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   *marks |= MARK_EMERGING;
   array_push(&world->memory, world->state.emerging, body);
 }
@@ -56,7 +56,7 @@ static bool is_under_ground(World *world, const Shape *shape) {
 
 static bool is_emerging(World *world, Id id) {
   Body *body = body_at(world, id);
-  if (body->def.type != BODY_DYNAMIC || !body->def.enabled || broad_is_clear_of_scenery(world, id)) return false;
+  if (body->def.type != TOPPLE_DYNAMIC_BODY || !body->def.enabled || broad_is_clear_of_scenery(world, id)) return false;
   body->lift = level_above_center(world, id);
   FOR_SHAPES_OF_BODY(shape, world, id) {
     if (is_under_ground(world, shape_at(world, shape))) return true;

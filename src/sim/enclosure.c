@@ -28,7 +28,7 @@ void enclosure_note_pair(World *world, Id a, Id b, int worker) {
 }
 
 static void suspect(World *world, Id body) {
-  if (body_at(world, body)->def.type != BODY_DYNAMIC) return;
+  if (body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   uint64_t rank = (uint32_t)~float_rank(state_at(world, body)->extent);
   ranking_heap_push(&world->memory, &world->scratch.suspects, (Ranked){rank << 32 | (uint32_t)body, body});
 }

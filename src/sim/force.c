@@ -8,7 +8,8 @@ enum { FIELD_GRAIN = 8 * TILE_SIZE };
 
 static bool takes_force(const World *world, const Hook *hook, Id id, bool asleep_too) {
   const Body *body = body_at(world, id);
-  if (!body->def.enabled || (body->def.type != BODY_DYNAMIC && body->def.type != BODY_MOVER)) return false;
+  if (!body->def.enabled || (body->def.type != TOPPLE_DYNAMIC_BODY && body->def.type != TOPPLE_MOVER_BODY))
+    return false;
   if (!asleep_too && !body_is_active(world, id)) return false;
   return hook->layers[0] & body->layers;
 }
@@ -40,10 +41,10 @@ static void list_named_bodies(World *world, const Hook *hook, uint32_t inside, I
   const Ref *refs = blob_data(&world->state.heap, hook->bodies);
   bodies->count = 0;
   for (size_t i = 0; i < (size_t)hook->bodies.size / sizeof(Ref); i++) {
-    if (!part_is_live(world, refs[i]) || part_at(world, refs[i].id)->parent) continue;
-    Id id = part_at(world, refs[i].id)->body;
+    if (!part_is_live(world, refs[i]) || part_at(world, refs[i].slot)->parent) continue;
+    Id id = part_at(world, refs[i].slot)->body;
     Body *body = body_at(world, id);
-    if (hook->region.id ? body->visit != inside : body->visit == listed) continue;
+    if (hook->region.slot ? body->visit != inside : body->visit == listed) continue;
     body->visit = listed;
     array_push(&world->memory, *bodies, id);
   }
@@ -59,20 +60,20 @@ void force_list_targets(World *world, Id id, bool wake) {
   const Hook *hook = hook_at(world, id);
   Ids *bodies = &world->scratch.targets;
   bodies->count = 0;
-  if (hook->region.id && !part_is_live(world, hook->region)) return;
-  uint32_t inside = hook->region.id ? mark_bodies_in(world, hook->region.id, bodies) : 0;
+  if (hook->region.slot && !part_is_live(world, hook->region)) return;
+  uint32_t inside = hook->region.slot ? mark_bodies_in(world, hook->region.slot, bodies) : 0;
   if (hook->has_bodies) {
     list_named_bodies(world, hook, inside, bodies);
-  } else if (!hook->region.id && wake) {
+  } else if (!hook->region.slot && wake) {
     for (Id body = state->all_bodies.first; body; body = body_at(world, body)->in_world.next)
       array_push(&world->memory, *bodies, body);
-  } else if (!hook->region.id) {
+  } else if (!hook->region.slot) {
     append_ids(world, bodies, state->awake.at + 1, state->awake.count - 1);
     FOR_ITEMS(mover, world->state.movers) {
       if (!state_at(world, *mover)->slot) array_push(&world->memory, *bodies, *mover);
     }
     broad_settle(world); // which weighs those that have changed
-    if (hook->layers[0] == ALL_LAYERS && state->awake_kinematics == 0) return;
+    if (hook->layers[0] == TOPPLE_ALL_LAYERS && state->awake_kinematics == 0) return;
   }
   int32_t kept = 0;
   for (int32_t i = 0; i < bodies->count; i++) {
@@ -86,9 +87,9 @@ void force_list_targets(World *world, Id id, bool wake) {
   bodies->count = kept;
 }
 
-static inline bool add_standing(BodyState *state, uint64_t maker, const double force[FORCE_SIZE]) {
+static inline bool add_standing(BodyState *state, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]) {
   double size = 0;
-  for (int i = 0; i < FORCE_SIZE; i++) size += fabs(force[i]);
+  for (int i = 0; i < TOPPLE_FORCE_SIZE; i++) size += fabs(force[i]);
   if (!(size <= DBL_MAX)) return false;
   double share = size > LARGEST_FORCE ? LARGEST_FORCE / size : 1;
   float *torque = (float *)&state->standing.angular;
@@ -98,7 +99,7 @@ static inline bool add_standing(BodyState *state, uint64_t maker, const double f
   return true;
 }
 
-bool force_add(World *world, Id body, uint64_t maker, const double force[FORCE_SIZE]) {
+bool force_add(World *world, Id body, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]) {
   world->has_standing_forces = true;
   return !body_is_active(world, body) || add_standing(state_at(world, body), maker, force);
 }
@@ -107,25 +108,28 @@ typedef struct {
   World *world;
   const Id *bodies;
   uint64_t maker;
-  const int32_t *outputs;
+  const Formula *formula;
   _Atomic int32_t first_bad; // an index among the targets
 } FieldRun;
 
 static size_t input_offset(int input) {
-  if (input < INPUT_VELOCITY) return offsetof(BodyState, center) + sizeof(float) * (size_t)(input - INPUT_CENTER);
-  if (input < INPUT_MASS) return offsetof(BodyState, velocity) + sizeof(float) * (size_t)(input - INPUT_VELOCITY);
-  if (input < INPUT_SPIN) return offsetof(BodyState, angle) + sizeof(float) * (size_t)(input - INPUT_ANGLE);
-  return offsetof(BodyState, velocity.angular) + sizeof(float) * (size_t)(input - INPUT_SPIN);
+  if (input < TOPPLE_INPUT_VELOCITY)
+    return offsetof(BodyState, center) + sizeof(float) * (size_t)(input - TOPPLE_INPUT_CENTER);
+  if (input < TOPPLE_INPUT_MASS)
+    return offsetof(BodyState, velocity) + sizeof(float) * (size_t)(input - TOPPLE_INPUT_VELOCITY);
+  if (input < TOPPLE_INPUT_SPIN)
+    return offsetof(BodyState, angle) + sizeof(float) * (size_t)(input - TOPPLE_INPUT_ROTATION);
+  return offsetof(BodyState, velocity.angular) + sizeof(float) * (size_t)(input - TOPPLE_INPUT_SPIN);
 }
 
 static void run_tile(FieldRun *run, Tile *tiles, int32_t first, int count) {
   World *world = run->world;
-  const Term *terms = world->scratch.terms.at;
+  const ToppleTerm *terms = run->formula->terms;
   const Id *bodies = run->bodies + first;
   BodyState *states = world->state.states.at;
-  for (int32_t term = 0; term < world->scratch.terms.count; term++) {
-    if (terms[term].op != OP_INPUT) continue;
-    if (terms[term].operands[0] == INPUT_MASS) {
+  for (int32_t term = 0; term < run->formula->count; term++) {
+    if (terms[term].op != TOPPLE_OP_INPUT) continue;
+    if (terms[term].operands[0] == TOPPLE_INPUT_MASS) {
       for (int i = 0; i < count; i++) tiles[term].at[i] = body_at(world, bodies[i])->mass;
       continue;
     }
@@ -133,10 +137,10 @@ static void run_tile(FieldRun *run, Tile *tiles, int32_t first, int count) {
     for (int i = 0; i < count; i++)
       tiles[term].at[i] = *(const float *)(column + (size_t)bodies[i] * sizeof(BodyState));
   }
-  world->kernels->formula(terms, world->scratch.terms.count, tiles);
+  world->kernels->formula(terms, run->formula->count, tiles);
   for (int i = 0; i < count; i++) {
-    double force[FORCE_SIZE];
-    for (int k = 0; k < FORCE_SIZE; k++) force[k] = tiles[run->outputs[k]].at[i];
+    double force[TOPPLE_FORCE_SIZE];
+    for (int k = 0; k < TOPPLE_FORCE_SIZE; k++) force[k] = tiles[run->formula->outputs[k]].at[i];
     if (add_standing(&states[bodies[i]], run->maker, force)) continue;
     int32_t known = run->first_bad;
     while (first + i < known && !atomic_compare_exchange_weak(&run->first_bad, &known, first + i)) continue;
@@ -147,23 +151,23 @@ static void run_tiles(void *context, int32_t begin, int32_t end, int worker) {
   FieldRun *run = context;
   Scratch *scratch = &run->world->scratch;
   for (int32_t first = begin; first < end; first += TILE_SIZE) {
-    run_tile(run, scratch->tiles.at + (ptrdiff_t)worker * scratch->terms.count, first, min_int(TILE_SIZE, end - first));
+    run_tile(run, scratch->tiles.at + (ptrdiff_t)worker * run->formula->count, first, min_int(TILE_SIZE, end - first));
   }
 }
 
-Id field_run(World *world, const Ids *bodies, uint64_t maker, const int32_t outputs[FORCE_SIZE]) {
+Id field_run(World *world, const Ids *bodies, uint64_t maker, const Formula *formula) {
   Scratch *scratch = &world->scratch;
-  uint64_t float_mode = cpu_enter_float_mode();
+  world_enter_float_mode(world);
   world->has_standing_forces = true;
   world_begin_shift(world, bodies->count);
-  array_resize(&world->memory, scratch->tiles, (int64_t)scratch->terms.count * world->workers);
+  array_resize(&world->memory, scratch->tiles, (int64_t)formula->count * world->workers);
   for (int32_t tile = 0; tile < scratch->tiles.count; tile++) {
-    const Term *term = &scratch->terms.at[tile % scratch->terms.count];
-    for (int i = 0; i < TILE_SIZE && term->op <= OP_INPUT; i++) scratch->tiles.at[tile].at[i] = term->constant;
+    const ToppleTerm *term = &formula->terms[tile % formula->count];
+    for (int i = 0; i < TILE_SIZE && term->op <= TOPPLE_OP_INPUT; i++) scratch->tiles.at[tile].at[i] = term->constant;
   }
-  FieldRun run = {world, bodies->at, maker, outputs, INT32_MAX};
+  FieldRun run = {world, bodies->at, maker, formula, INT32_MAX};
   world_share(world, run_tiles, &run, bodies->count, FIELD_GRAIN);
   world_end_shift(world);
-  cpu_leave_float_mode(float_mode);
+  world_leave_float_mode(world);
   return run.first_bad == INT32_MAX ? 0 : bodies->at[run.first_bad];
 }

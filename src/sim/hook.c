@@ -1,7 +1,7 @@
 #include "sim/sim.h"
 
 // A part's handlers are found through the part. What runs every step is listed for the world too.
-static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= EVENT_STEP; }
+static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= TOPPLE_STEP_EVENT; }
 
 static double time_now(const World *world) { return world->is_stepping ? world->step_end : world->state.time; }
 
@@ -16,7 +16,7 @@ Id hook_create(World *world, const Hook *def) {
   if (hook->part) list_append(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
   state->hook_counts[hook->event]++;
   meetings_count_for(world, id, 1);
-  if (hook_resume(world, id) || hook->event != EVENT_FORCE) return id;
+  if (hook_resume(world, id) || hook->event != TOPPLE_FORCE_EVENT) return id;
   hook->maker = ++state->last_maker;
   force_list_targets(world, id, true);
   return id;
@@ -25,7 +25,7 @@ Id hook_create(World *world, const Hook *def) {
 void hook_remove(World *world, Id id) {
   State *state = &world->state;
   Hook *hook = hook_at(world, id);
-  if (hook->event == EVENT_FORCE && hook->enabled) force_list_targets(world, id, true);
+  if (hook->event == TOPPLE_FORCE_EVENT && hook->enabled) force_list_targets(world, id, true);
   meetings_count_for(world, id, -1);
   if (is_listed(hook)) list_remove(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
   if (hook->part) list_remove(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
@@ -44,7 +44,7 @@ static void deliver_to(World *world, Id hook, Ref subject) {
 #define FOR_HOOKS(id, world, event)                                                                                    \
   for (Id id = (world)->state.hook_lists[event].first; id; (id) = hook_at(world, id)->in_event.next)
 
-void hooks_list(World *world, Event event) {
+void hooks_list(World *world, ToppleEventType event) {
   world->scratch.deliveries.count = 0;
   FOR_HOOKS(id, world, event) {
     if (!hook_is_waiting(world, hook_at(world, id))) deliver_to(world, id, (Ref){0});
@@ -55,7 +55,7 @@ void hooks_list(World *world, Event event) {
 void timers_list_due(World *world) {
   Ranking *due = &world->scratch.ranking;
   due->count = world->scratch.deliveries.count = 0;
-  FOR_HOOKS(id, world, EVENT_TIMER) {
+  FOR_HOOKS(id, world, TOPPLE_TIMER_EVENT) {
     const Hook *timer = hook_at(world, id);
     if (timer->due > world->step_end + 1e-4 * world->dt) continue;
     array_push(&world->memory, *due, (Ranked){float_rank((float)(timer->due - world->state.time)), id});
@@ -70,7 +70,7 @@ void timer_fire(World *world, Id id) {
   if (!timer->repeats) hook_remove(world, id);
 }
 
-void notice_post(World *world, Event event, Ref subject) {
+void notice_post(World *world, ToppleEventType event, Ref subject) {
   if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.notices, (Notice){event, subject});
 }
 
@@ -87,9 +87,9 @@ static void notify_part(World *world, Id part, Notice notice, Layers layers) {
 
 static void list_break(World *world, Notice notice) {
   if (!joint_is_live(world, notice.subject)) return;
-  const Mount *mounts = joint_at(world, notice.subject.id)->def.mounts;
+  const Mount *mounts = joint_at(world, notice.subject.slot)->def.mounts;
   Layers layers = part_at(world, mounts[0].part)->def.traits.layers | part_at(world, mounts[1].part)->def.traits.layers;
-  FOR_HOOKS(id, world, EVENT_BREAK) notify(world, id, notice, layers);
+  FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, id, notice, layers);
   for (int side = 0; side < 2; side++) {
     for (Id part = mounts[side].part; part; part = part_at(world, part)->parent)
       notify_part(world, part, notice, layers);
@@ -97,16 +97,16 @@ static void list_break(World *world, Notice notice) {
 }
 
 static void list_body_notice(World *world, Notice notice) {
-  if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.id)->parent) return;
-  Id body = part_at(world, notice.subject.id)->body;
+  if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.slot)->parent) return;
+  Id body = part_at(world, notice.subject.slot)->body;
   FOR_HOOKS(id, world, notice.event) notify(world, id, notice, body_at(world, body)->layers);
-  FOR_PARTS_UNDER(part, world, notice.subject.id) notify_part(world, part, notice, body_at(world, body)->layers);
+  FOR_PARTS_UNDER(part, world, notice.subject.slot) notify_part(world, part, notice, body_at(world, body)->layers);
 }
 
 void notices_list(World *world) {
   for (int32_t i = 0; i < world->state.notices.count; i++) {
     Notice notice = world->state.notices.at[i];
-    (notice.event == EVENT_BREAK ? list_break : list_body_notice)(world, notice);
+    (notice.event == TOPPLE_BREAK_EVENT ? list_break : list_body_notice)(world, notice);
   }
   world->state.notices.count = 0;
 }

@@ -327,7 +327,8 @@ static bool may_strike(const World *world, const Contact *contact) {
 static bool is_worth_following(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (a->is_crowded || b->is_crowded) return false;
-  return (a->def.type == BODY_DYNAMIC && a->lively_contacts) || (b->def.type == BODY_DYNAMIC && b->lively_contacts);
+  return (a->def.type == TOPPLE_DYNAMIC_BODY && a->lively_contacts) ||
+         (b->def.type == TOPPLE_DYNAMIC_BODY && b->lively_contacts);
 }
 
 // The solver passes on only part of a blow in a substep. Past this speed, the rest would drive one shape through the
@@ -454,7 +455,7 @@ void impacts_report(World *world) {
     if (encounter->impulse == 0) continue;
     encounter->hit.impulse = contact->manifold.total_impulse += encounter->impulse;
     if (!contact_is(contact, MANIFOLD_TOUCHING)) touch_begin(world, encounter->contact, &encounter->hit);
-    touch_report(world, encounter->contact, EVENT_IMPACT, &encounter->hit);
+    touch_report(world, encounter->contact, TOPPLE_IMPACT_EVENT, &encounter->hit);
   }
   impacts->encounters.count = 0;
 }

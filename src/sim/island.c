@@ -8,7 +8,7 @@
 
 static bool can_sleep(const World *world, Id body) {
   const BodyDef *def = &body_at(world, body)->def;
-  return def->enabled && (def->type == BODY_DYNAMIC || def->type == BODY_KINEMATIC);
+  return def->enabled && (def->type == TOPPLE_DYNAMIC_BODY || def->type == TOPPLE_KINEMATIC_BODY);
 }
 
 static void note_trend(World *world, Id id) {
@@ -22,7 +22,7 @@ void body_take_slot(World *world, Id id) {
   body_at(world, id)->awake_index = state->awake.count;
   state_at(world, id)->velocity.still_for = 0;
   array_push(&world->memory, state->awake, id);
-  state->awake_kinematics += body_at(world, id)->def.type == BODY_KINEMATIC;
+  state->awake_kinematics += body_at(world, id)->def.type == TOPPLE_KINEMATIC_BODY;
   regions_admit(world, id);
   effort_admit(world, id);
   note_trend(world, id);
@@ -34,14 +34,14 @@ void body_give_up_slot(World *world, Id id) {
   body_at(world, ids_swap_remove(&world->state.awake, index))->awake_index = index;
   world->scratch.is_arranged = false;
   state_at(world, id)->slot = 0;
-  world->state.awake_kinematics -= body_at(world, id)->def.type == BODY_KINEMATIC;
+  world->state.awake_kinematics -= body_at(world, id)->def.type == TOPPLE_KINEMATIC_BODY;
 }
 
 void body_activate(World *world, Id id) {
   const BodyDef *def = &body_at(world, id)->def;
   if (can_sleep(world, id)) {
     body_take_slot(world, id);
-  } else if (def->enabled && def->type == BODY_MOVER) {
+  } else if (def->enabled && def->type == TOPPLE_MOVER_BODY) {
     array_push(&world->memory, world->state.movers, id);
     *mover_footing(world, id) = (Footing){0};
   }
@@ -64,7 +64,7 @@ static void rouse(World *world, Id id) {
   if (state_at(world, id)->slot || !can_sleep(world, id)) return;
   body_activate(world, id);
   array_push(&world->memory, world->scratch.island, id);
-  notice_post(world, EVENT_WAKE, part_ref(world, body_at(world, id)->root));
+  notice_post(world, TOPPLE_WAKE_EVENT, part_ref(world, body_at(world, id)->root));
 }
 
 void body_wake(World *world, Id first) {
@@ -148,7 +148,7 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
     if (!can_sleep(world, body)) continue;
     body_state(world, body)->velocity = (Motion){0};
     body_deactivate(world, body);
-    notice_post(world, EVENT_SLEEP, part_ref(world, body_at(world, body)->root));
+    notice_post(world, TOPPLE_SLEEP_EVENT, part_ref(world, body_at(world, body)->root));
   }
   for (int32_t i = 0; i < island->count; i++) {
     FOR_SHAPES_OF_BODY(shape, world, island->at[i]) {

@@ -39,7 +39,7 @@ void joint_set_axle(const World *world, JointDef *def, Vec axle) {
   for (int side = 0; side < 2; side++) def->mounts[side].axle = in_part(world, &def->mounts[side], axle);
 }
 
-JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b) {
+JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, Id part_b) {
   JointDef def = {.tuning = tuning_default(type), .break_force = INFINITY, .break_torque = INFINITY};
   Vec anchor = part_to_world(world, part_a, vec_all(0));
   for (int side = 0; side < 2; side++) {
@@ -306,12 +306,12 @@ bool joints_forbid_contact(const World *world, Id a, Id b) {
 void joint_limit_error(World *world, Id id, float most) {
   Joint *joint = joint_at(world, id);
   const JointDef *def = &joint->def;
-  if (def->tuning.type != JOINT_ROPE && def->tuning.type != JOINT_DISTANCE) return;
+  if (def->tuning.type != TOPPLE_ROPE_JOINT && def->tuning.type != TOPPLE_DISTANCE_JOINT) return;
   float distance = vec_distance(joint_anchor(world, def, 0), joint_anchor(world, def, 1));
   if (joint->winding.step == world->state.steps) most += fabsf(joint->winding.change);
   JointTuning eased = def->tuning;
   eased.length = max_of(eased.length, distance - most);
-  if (eased.type == JOINT_DISTANCE) eased.length = min_of(eased.length, distance + most);
+  if (eased.type == TOPPLE_DISTANCE_JOINT) eased.length = min_of(eased.length, distance + most);
   rig_set_drive(&joint->rig, &eased, joint->rig.motor_force);
 }
 
@@ -348,7 +348,7 @@ static void check_for_break(World *world, Id id) {
   joint->is_broken = true;
   joint_unlink(world, id);
   array_push(&world->memory, world->state.broken_joints, (Ref){joint->serial, id, 0});
-  notice_post(world, EVENT_BREAK, (Ref){joint->serial, id, 0});
+  notice_post(world, TOPPLE_BREAK_EVENT, (Ref){joint->serial, id, 0});
 }
 
 void joints_find_broken(World *world) {

@@ -77,9 +77,9 @@ static void measure_shapes(World *world, Id id) {
 
 void mass_set_core(World *world, Id id) {
   const Body *body = body_at(world, id);
-  state_at(world, id)->core = body->def.type != BODY_DYNAMIC ? FLT_MAX
-                              : body->thin_contacts > 0      ? 0
-                                                             : UNSWEPT_SHARE * body->thinnest;
+  state_at(world, id)->core = body->def.type != TOPPLE_DYNAMIC_BODY ? FLT_MAX
+                              : body->thin_contacts > 0             ? 0
+                                                                    : UNSWEPT_SHARE * body->thinnest;
 }
 
 // The body goes on as the same rigid motion, so its new centre has that point's velocity.
@@ -103,8 +103,8 @@ static void weigh(World *world, Id id) {
   BodyState *state = state_at(world, id);
   (body->part_count < SUMS_FROM ? weigh_tree : weigh_by_sums)(world, body);
   // A static body's centre is left at its origin, so that adding to it disturbs nothing.
-  if (body->def.type == BODY_STATIC) return;
-  bool is_dynamic = body->def.type == BODY_DYNAMIC;
+  if (body->def.type == TOPPLE_STATIC_BODY) return;
+  bool is_dynamic = body->def.type == TOPPLE_DYNAMIC_BODY;
   state->inverse_mass = is_dynamic ? 1 / body_acting_mass(body) : 0;
   state_set_inertia(state, is_dynamic && !body->def.upright ? body->inertia : INERTIA_ZERO);
   move_center(world, id, body->center_of_mass);
@@ -113,7 +113,7 @@ static void weigh(World *world, Id id) {
 
 void mass_changed(World *world, Id id) {
   weigh(world, id);
-  body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != BODY_STATIC;
+  body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != TOPPLE_STATIC_BODY;
   broad_unplace_body(world, id);
 }
 

@@ -55,7 +55,8 @@ static Inertia spread_inertia(const MassSums *sums, double mass, const double ce
 
 void mass_sums_read(const MassSums *sums, Body *body) {
   body->layers = 0;
-  for (int layer = 0; layer < MAX_LAYERS; layer++) body->layers |= (Layers)(sums->parts_in_layer[layer] > 0) << layer;
+  for (int layer = 0; layer < TOPPLE_MAX_LAYERS; layer++)
+    body->layers |= (Layers)(sums->parts_in_layer[layer] > 0) << layer;
   double mass = sum_value(&sums->mass), center[DIM];
   body->mass = (float)mass;
   for (int axis = 0; axis < DIM; axis++) {

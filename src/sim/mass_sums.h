@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   ExactSum mass, moment[DIM], second_moment[DIM * (DIM + 1) / 2]; // about the body's origin
   ExactSum own_inertia[INERTIA_SIZE];                             // each part's, about its own centre
-  int32_t parts_in_layer[MAX_LAYERS];
+  int32_t parts_in_layer[TOPPLE_MAX_LAYERS];
 } MassSums;
 
 // Counts a part in, or with a `sign` of -1 out.

@@ -40,8 +40,8 @@ static void mark_links(World *world, const Mechanism *mechanism) {
   bool is_anchored = false;
   for (int32_t i = mechanism->first_joint; i < all->joints.count; i++) {
     const Rig *rig = &joint_at(world, all->joints.at[i])->rig;
-    is_anchored |=
-        body_at(world, rig->base)->def.type != BODY_DYNAMIC || body_at(world, rig->tip)->def.type != BODY_DYNAMIC;
+    is_anchored |= body_at(world, rig->base)->def.type != TOPPLE_DYNAMIC_BODY ||
+                   body_at(world, rig->tip)->def.type != TOPPLE_DYNAMIC_BODY;
   }
   float heaviest = 0;
   for (int32_t i = 0; i < all->queue.count; i++) heaviest = max_of(heaviest, body_at(world, all->queue.at[i])->mass);

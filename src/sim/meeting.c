@@ -3,9 +3,10 @@
 // out and in again, so whatever it changes, every enter has exactly one exit.
 #include "sim/sim.h"
 
-enum { COUNTED_EVENTS = 1 << EVENT_ENTER | 1 << EVENT_EXIT | 1 << EVENT_STAY, ID_BITS = 22 };
+enum { COUNTED_EVENTS = 1 << TOPPLE_ENTER_EVENT | 1 << TOPPLE_EXIT_EVENT | 1 << TOPPLE_STAY_EVENT, ID_BITS = 22 };
 
-_Static_assert(MAX_OBJECTS < 1 << ID_BITS && MAX_HOOKS < 1 << (64 - 2 * ID_BITS), "a key holds a hook and two parts");
+_Static_assert(TOPPLE_MAX_OBJECTS < 1 << ID_BITS && TOPPLE_MAX_HOOKS < 1 << (64 - 2 * ID_BITS),
+               "a key holds a hook and two parts");
 
 // Something to tell the hooks that listen to one contact.
 typedef struct {
@@ -47,7 +48,8 @@ void meeting_resume(World *world, Id hook, const Meeting *saved) {
   meeting_key_parts(saved->key, parts);
   Meeting *meeting = find_meeting(world, hook, parts[0], parts[1]);
   // An exit is not told without a hit to name its parts.
-  bool is_untellable = hook_at(world, hook)->event == EVENT_EXIT && meeting->touches == 0 && !saved->hit.parts[0];
+  bool is_untellable =
+      hook_at(world, hook)->event == TOPPLE_EXIT_EVENT && meeting->touches == 0 && !saved->hit.parts[0];
   meeting->is_reported = saved->is_reported && !is_untellable;
   meeting->has_hit = saved->has_hit;
   meeting->hit = saved->hit;
@@ -84,7 +86,7 @@ static void record_hit(Meeting *meeting, const Hook *hook, Hit hit) {
 static void tell_hook(World *world, Tidings *tidings, Id hook_id, int first_side) {
   const Hook *hook = hook_at(world, hook_id);
   const Contact *contact = contact_at(world, tidings->contact);
-  if (hook->event == EVENT_PRESOLVE && !is_worth_asking_about(world, tidings)) return;
+  if (hook->event == TOPPLE_PRESOLVE_EVENT && !is_worth_asking_about(world, tidings)) return;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Meeting *meeting = hook->per_body
                          ? find_meeting(world, hook_id, body_at(world, a->body)->root, body_at(world, b->body)->root)
@@ -95,17 +97,18 @@ static void tell_hook(World *world, Tidings *tidings, Id hook_id, int first_side
     meeting->is_reported = true;
     return;
   }
-  if (hook->event == EVENT_PRESOLVE) {
+  if (hook->event == TOPPLE_PRESOLVE_EVENT) {
     array_push(&world->memory, world->scratch.presolved, (Presolved){tidings->contact, meeting->presolved});
     meeting->presolved = world->scratch.presolved.count;
   }
   // Until it is armed, an exit keeps the hit that an enter would, so that the two sort together.
-  Event event = hook->event == EVENT_EXIT && !meeting->is_reported ? EVENT_ENTER : hook->event;
-  if (tidings->change < 0 && event == EVENT_ENTER && meeting->touches == 0) meeting->has_hit = false;
-  if (tidings->change != 0 && event != EVENT_EXIT && (event != EVENT_ENTER || tidings->change < 0)) return;
+  ToppleEventType event = hook->event == TOPPLE_EXIT_EVENT && !meeting->is_reported ? TOPPLE_ENTER_EVENT : hook->event;
+  if (tidings->change < 0 && event == TOPPLE_ENTER_EVENT && meeting->touches == 0) meeting->has_hit = false;
+  if (tidings->change != 0 && event != TOPPLE_EXIT_EVENT && (event != TOPPLE_ENTER_EVENT || tidings->change < 0))
+    return;
   if (!tidings->has_hit) tidings->hit = contact_hit(world, tidings->contact, tidings->moment);
   tidings->has_hit = true;
-  if (event == EVENT_EXIT) meeting->has_hit = false;
+  if (event == TOPPLE_EXIT_EVENT) meeting->has_hit = false;
   record_hit(meeting, hook, first_side ? hit_flipped(tidings->hit) : tidings->hit);
 }
 
@@ -161,9 +164,9 @@ void touch_begin(World *world, Id id, const Hit *hit) {
   announce(world, id, COUNTED_EVENTS, 1, AS_IT_BEGAN, hit);
   // The solver reports its own impacts.
   bool is_solid = !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SENSOR);
-  if (hit || !contact_is(contact, CONTACT_WATCH) || !is_solid || !heard_events(world, 1 << EVENT_IMPACT)) return;
+  if (hit || !contact_is(contact, CONTACT_WATCH) || !is_solid || !heard_events(world, 1 << TOPPLE_IMPACT_EVENT)) return;
   Hit own = contact_hit(world, id, AS_IT_BEGAN);
-  touch_report(world, id, EVENT_IMPACT, &own);
+  touch_report(world, id, TOPPLE_IMPACT_EVENT, &own);
 }
 
 void touch_toggle(World *world, Id contact) {
@@ -175,11 +178,11 @@ void touch_toggle(World *world, Id contact) {
   contact_at(world, contact)->manifold.flags &= ~(uint32_t)MANIFOLD_TOUCHING;
 }
 
-void touch_report(World *world, Id contact, Event event, const Hit *hit) {
+void touch_report(World *world, Id contact, ToppleEventType event, const Hit *hit) {
   if (!heard_events(world, 1U << event)) return;
   // The solver suspects an impact of any fast point, even one that is still far off.
-  Hit own = hit ? *hit : contact_hit(world, contact, event == EVENT_IMPACT ? AS_IT_STRUCK : DURING_LAST_STEP);
-  if (event != EVENT_IMPACT || own.speed > metres(world, IMPACT_SPEED))
+  Hit own = hit ? *hit : contact_hit(world, contact, event == TOPPLE_IMPACT_EVENT ? AS_IT_STRUCK : DURING_LAST_STEP);
+  if (event != TOPPLE_IMPACT_EVENT || own.speed > metres(world, IMPACT_SPEED))
     announce(world, contact, 1U << event, 0, DURING_LAST_STEP, &own);
 }
 
@@ -210,9 +213,9 @@ typedef enum { BY_HOOK, BY_PAIR, BY_TIME, SORT_KEYS } SortKey;
 static uint64_t delivery_rank(const World *world, const Delivery *delivery, SortKey key) {
   if (key == BY_HOOK) return delivery->hook.serial;
   const Hit *hit = &delivery->hit;
-  Event event = hook_at(world, delivery->hook.id)->event;
-  if (key == BY_TIME) return event == EVENT_EXIT && !delivery->arms_exit ? 0 : float_rank(hit->time);
-  const Id *pair = hook_at(world, delivery->hook.id)->per_body ? hit->roots : hit->parts;
+  ToppleEventType event = hook_at(world, delivery->hook.slot)->event;
+  if (key == BY_TIME) return event == TOPPLE_EXIT_EVENT && !delivery->arms_exit ? 0 : float_rank(hit->time);
+  const Id *pair = hook_at(world, delivery->hook.slot)->per_body ? hit->roots : hit->parts;
   return ((uint64_t)min_int(pair[0], pair[1]) << ID_BITS | (uint64_t)max_int(pair[0], pair[1])) << 3 | event;
 }
 
@@ -235,24 +238,24 @@ static void sort_deliveries(World *world) {
 static void list_meeting(World *world, Id id, bool is_presolve) {
   Meeting *meeting = meeting_at(world, id);
   if (!hook_is_live(world, meeting->hook)) return;
-  const Hook *hook = hook_at(world, meeting->hook.id);
-  if ((hook->event == EVENT_PRESOLVE) != is_presolve) return;
+  const Hook *hook = hook_at(world, meeting->hook.slot);
+  if ((hook->event == TOPPLE_PRESOLVE_EVENT) != is_presolve) return;
   if (hook_is_waiting(world, hook)) {
     // What ends before a hook starts is not kept for it, since its parts may be gone by then.
     if (meeting->touches == 0) meeting->is_reported = false;
     return;
   }
   bool is_met = meeting->touches > 0, was_reported = meeting->is_reported, is_due = meeting->has_hit;
-  if (hook->event == EVENT_EXIT) is_due = is_met != was_reported;
-  if (hook->event == EVENT_ENTER) is_due = is_met && !was_reported;
-  if (hook->event == EVENT_STAY) is_due = is_due && is_met && was_reported;
-  meeting->is_reported = is_met && (hook->event != EVENT_EXIT || was_reported);
+  if (hook->event == TOPPLE_EXIT_EVENT) is_due = is_met != was_reported;
+  if (hook->event == TOPPLE_ENTER_EVENT) is_due = is_met && !was_reported;
+  if (hook->event == TOPPLE_STAY_EVENT) is_due = is_due && is_met && was_reported;
+  meeting->is_reported = is_met && (hook->event != TOPPLE_EXIT_EVENT || was_reported);
   meeting->has_hit = false;
   if (is_due)
     array_push(&world->memory, world->scratch.unsorted,
                (Delivery){.hook = meeting->hook,
                           .meeting = id,
-                          .arms_exit = hook->event == EVENT_EXIT && is_met,
+                          .arms_exit = hook->event == TOPPLE_EXIT_EVENT && is_met,
                           .hit = meeting->hit});
 }
 
@@ -263,7 +266,7 @@ static void list_meetings(World *world, bool is_presolve) {
   sort_deliveries(world);
 }
 
-static void announce_to_awake(World *world, Event event, Moment moment,
+static void announce_to_awake(World *world, ToppleEventType event, Moment moment,
                               bool (*applies)(const World *, const Contact *)) {
   for (int group = GROUP_OVERFLOW; group < CONTACT_GROUPS && world->state.hook_counts[event] > 0; group++) {
     const Ids *contacts = &world->state.contact_groups[group];
@@ -279,7 +282,7 @@ static bool stays(const World *world, const Contact *contact) {
   return is_awake && contact_is(contact, MANIFOLD_TOUCHING) && !contact_is(contact, MANIFOLD_SKIPPED);
 }
 
-void stays_report(World *world) { announce_to_awake(world, EVENT_STAY, DURING_LAST_STEP, stays); }
+void stays_report(World *world) { announce_to_awake(world, TOPPLE_STAY_EVENT, DURING_LAST_STEP, stays); }
 
 void events_list(World *world) {
   world->state.parts_to_release = world->state.removed_parts.count;
@@ -293,7 +296,7 @@ static bool will_be_solved(const World *world, const Contact *contact) {
 }
 
 void presolves_list(World *world) {
-  announce_to_awake(world, EVENT_PRESOLVE, BEFORE_SOLVING, will_be_solved);
+  announce_to_awake(world, TOPPLE_PRESOLVE_EVENT, BEFORE_SOLVING, will_be_solved);
   list_meetings(world, true);
 }
 
@@ -309,14 +312,14 @@ static Spin unit_belt(const World *world, const Contact *contact) {
   return belt_spin(1, rot_of(part_world_angle(world, (is_second ? b : a)->part)), vec_all(1), world->state.settings.up);
 }
 
-Verdict presolve_values(const World *world, const Meeting *meeting) {
+TopplePresolve presolve_values(const World *world, const Meeting *meeting) {
   const Contact *contact = contact_at(world, world->scratch.presolved.at[meeting->presolved - 1].contact);
-  return (Verdict){false, contact->manifold.friction, contact->restitution,
-                   spin_dot(contact->manifold.surface_speed, unit_belt(world, contact)) + 0};
+  return (TopplePresolve){false, contact->manifold.friction, contact->restitution,
+                          spin_dot(contact->manifold.surface_speed, unit_belt(world, contact)) + 0};
 }
 
-void presolve_apply(World *world, const Meeting *meeting, Verdict verdict) {
-  Verdict shown = presolve_values(world, meeting);
+void presolve_apply(World *world, const Meeting *meeting, TopplePresolve verdict) {
+  TopplePresolve shown = presolve_values(world, meeting);
   bool is_changed = verdict.friction != shown.friction || verdict.restitution != shown.restitution ||
                     verdict.surface_speed != shown.surface_speed;
   FOR_PRESOLVED(entry, world, meeting) {
@@ -340,20 +343,21 @@ void presolves_undo(World *world) {
 
 bool delivery_is_due(World *world, const Delivery *delivery) {
   if (!hook_is_live(world, delivery->hook)) return false;
-  const Hook *hook = hook_at(world, delivery->hook.id);
+  const Hook *hook = hook_at(world, delivery->hook.slot);
   if (!delivery->meeting) {
     if (hook->part && !part_at(world, hook->part)->serial) return false;
-    return !delivery->subject.id ||
-           (hook->event == EVENT_BREAK ? joint_is_live : part_is_live)(world, delivery->subject);
+    return !delivery->subject.slot ||
+           (hook->event == TOPPLE_BREAK_EVENT ? joint_is_live : part_is_live)(world, delivery->subject);
   }
-  if (hook->event == EVENT_EXIT && !delivery->arms_exit) return true;
+  if (hook->event == TOPPLE_EXIT_EVENT && !delivery->arms_exit) return true;
   bool are_alive = true;
   for (int side = 0; side < 2; side++) {
     const Part *part = part_at(world, (hook->per_body ? delivery->hit.roots : delivery->hit.parts)[side]);
     are_alive = are_alive && part->serial && !(hook->per_body && part->parent);
   }
   // An enter that is held back is told later, should the two be a touching pair again by then.
-  if (delivery->arms_exit || hook->event == EVENT_ENTER) meeting_at(world, delivery->meeting)->is_reported = are_alive;
+  if (delivery->arms_exit || hook->event == TOPPLE_ENTER_EVENT)
+    meeting_at(world, delivery->meeting)->is_reported = are_alive;
   return are_alive && !delivery->arms_exit;
 }
 

@@ -13,7 +13,8 @@ typedef struct {
 
 static MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party parties[2]) {
   int side = shape_is_mesh(shapes[1]);
-  return (MeshQuery){.mesh = parties[side],
+  return (MeshQuery){.allocator = &world->memory.allocator,
+                     .mesh = parties[side],
                      .convex = parties[!side],
                      .margin = metres(world, NEAR),
                      .up = world->state.settings.up,

@@ -54,7 +54,7 @@ static Vec accelerate(World *world, Id id) {
                                world->state.settings.gravity, state->force.gravity);
   state->force = (Motion){.gravity = state->force.gravity};
   state->standing = (Motion){0};
-  double slowing = (double)state->drag * world->dt, kept = formula_apply(OP_EXP, -slowing, 0, 0);
+  double slowing = (double)state->drag * world->dt, kept = formula_apply(TOPPLE_OP_EXP, -slowing, 0, 0);
   Vec gain = vec_scale(acceleration, (float)(world->dt * (slowing > 1e-9 ? (1 - kept) / slowing : 1)));
   gain = vec_min(vec_max(gain, vec_all(-1e15F)), vec_all(1e15F));
   return vec_limit(vec_along(gain, state->velocity.linear, (float)kept), state->max_speed);
@@ -227,7 +227,7 @@ void body_move(World *world, Id id, Vec delta) {
   Vec velocity =
       bumps_apply(&slide, state_at(world, id)->velocity.linear, vec_all(0), false, (float)world->state.settings.dt);
   body_set_velocity(world, id, velocity, state_at(world, id)->velocity.angular);
-  if (body_at(world, id)->def.type != BODY_MOVER) return;
+  if (body_at(world, id)->def.type != TOPPLE_MOVER_BODY) return;
   bool is_down = slide.ground;
   for (int i = 0; i < slide.count; i++) is_down |= slide.bumps[i].is_ground;
   // One that stood keeps its footing as it would in a step, unless it was lifted.

@@ -118,7 +118,7 @@ static void act_on_contact(World *world, Id id, uint64_t news) {
   if (news & NEWS_STRAINED) effort_report_strain(world, &contact->manifold);
   if (impacts_struck(world, id)) return;
   if (news & NEWS_TOUCH) touch_toggle(world, id);
-  if (news & NEWS_STRUCK) touch_report(world, id, EVENT_IMPACT, NULL);
+  if (news & NEWS_STRUCK) touch_report(world, id, TOPPLE_IMPACT_EVENT, NULL);
   if (news & NEWS_SWEPT) manifold_expire(&contact->manifold);
 }
 
@@ -157,7 +157,7 @@ void news_act(World *world) {
   read_news(world);
   crossings_undo(world);
   guard_fast_bodies(world);
-  stage_end(world, STAGE_SWEEP);
+  stage_end(world, TOPPLE_STAGE_SWEEP);
   act_on_contacts(world);
   impacts_report(world);
 }

@@ -37,7 +37,7 @@ static bool is_rider(const Slide *slide, const Shape *other) {
   if (!slide->carries_riders || !(other->flags & SHAPE_MOVER)) return false;
   const Footing *footing = mover_footing(slide->world, other->body);
   return !footing->crushed && part_is_live(slide->world, footing->ground) &&
-         part_at(slide->world, footing->ground.id)->body == slide->body;
+         part_at(slide->world, footing->ground.slot)->body == slide->body;
 }
 
 // What shoved it has moved already, and may now be ahead of where it starts from.

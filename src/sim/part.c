@@ -12,48 +12,50 @@ typedef struct {
   { offsetof(PartDef, member), sizeof(((PartDef *)0)->member), effects }
 
 // A field that holds a blob begins with it.
-static const FieldInfo FIELDS[FIELD_COUNT] = {
-    [FIELD_DENSITY] = FIELD(traits.density, CHANGES_MASS),
-    [FIELD_FRICTION] = FIELD(traits.friction, CHANGES_CONTACTS),
-    [FIELD_RESTITUTION] = FIELD(traits.restitution, CHANGES_CONTACTS),
-    [FIELD_ROLLING] = FIELD(traits.rolling, CHANGES_CONTACTS),
-    [FIELD_SURFACE_SPEED] = FIELD(traits.surface_speed, CHANGES_CONTACTS),
-    [FIELD_COLLIDE] = FIELD(traits.collide, CHANGES_CONTACTS | CHANGES_MASS),
-    [FIELD_SENSOR] = FIELD(traits.sensor, CHANGES_CONTACTS | CHANGES_MASS),
-    [FIELD_ONE_WAY] = FIELD(traits.one_way, CHANGES_CONTACTS),
-    [FIELD_LAYERS] = FIELD(traits.layers, CHANGES_CONTACTS | CHANGES_MASS),
-    [FIELD_COLLIDES_WITH] = FIELD(traits.collides_with, CHANGES_CONTACTS),
-    [FIELD_GROUP] = FIELD(traits.group, CHANGES_CONTACTS | HOLDS_BLOB),
-    [FIELD_IGNORE] = FIELD(traits.ignore, CHANGES_CONTACTS | HOLDS_BLOB),
-    [FIELD_COLOR] = FIELD(traits.color, HOLDS_BLOB),
-    [FIELD_VISIBLE] = FIELD(traits.visible, 0),
-    [FIELD_ORDER] = FIELD(traits.order, 0),
-    [FIELD_POSITION] = FIELD(local.position, CHANGES_SHAPES),
-    [FIELD_ANGLE] = FIELD(local.angle, CHANGES_SHAPES),
-    [FIELD_SCALE] = FIELD(local.scale, CHANGES_SHAPES),
-    [FIELD_FORM] = FIELD(form, CHANGES_SHAPES | HOLDS_BLOB),
-    [FIELD_FINISH] = FIELD(finish, CHANGES_SHAPES),
-    [FIELD_MASS] = FIELD(mass, CHANGES_MASS),
-    [FIELD_NAME] = FIELD(name, HOLDS_BLOB),
-    [FIELD_IMAGE] = FIELD(image, HOLDS_BLOB),
+static const FieldInfo FIELDS[PART_DEF_FIELDS] = {
+    [TOPPLE_PART_DENSITY] = FIELD(traits.density, CHANGES_MASS),
+    [TOPPLE_PART_FRICTION] = FIELD(traits.friction, CHANGES_CONTACTS),
+    [TOPPLE_PART_RESTITUTION] = FIELD(traits.restitution, CHANGES_CONTACTS),
+    [TOPPLE_PART_ROLLING] = FIELD(traits.rolling, CHANGES_CONTACTS),
+    [TOPPLE_PART_SURFACE_SPEED] = FIELD(traits.surface_speed, CHANGES_CONTACTS),
+    [TOPPLE_PART_COLLIDE] = FIELD(traits.collide, CHANGES_CONTACTS | CHANGES_MASS),
+    [TOPPLE_PART_SENSOR] = FIELD(traits.sensor, CHANGES_CONTACTS | CHANGES_MASS),
+    [TOPPLE_PART_ONE_WAY] = FIELD(traits.one_way, CHANGES_CONTACTS),
+    [TOPPLE_PART_LAYERS] = FIELD(traits.layers, CHANGES_CONTACTS | CHANGES_MASS),
+    [TOPPLE_PART_COLLIDES_WITH] = FIELD(traits.collides_with, CHANGES_CONTACTS),
+    [TOPPLE_PART_GROUP] = FIELD(traits.group, CHANGES_CONTACTS | HOLDS_BLOB),
+    [TOPPLE_PART_IGNORE] = FIELD(traits.ignore, CHANGES_CONTACTS | HOLDS_BLOB),
+    [TOPPLE_PART_TAG_0] = FIELD(traits.tags[0], HOLDS_BLOB),
+    [TOPPLE_PART_TAG_1] = FIELD(traits.tags[1], HOLDS_BLOB),
+    [TOPPLE_PART_TAG_2] = FIELD(traits.tags[2], HOLDS_BLOB),
+    [TOPPLE_PART_POSITION] = FIELD(local.position, CHANGES_SHAPES),
+    [TOPPLE_PART_ROTATION] = FIELD(local.angle, CHANGES_SHAPES),
+    [TOPPLE_PART_SCALE] = FIELD(local.scale, CHANGES_SHAPES),
+    [TOPPLE_PART_SHAPE] = FIELD(form, CHANGES_SHAPES | HOLDS_BLOB),
+    [TOPPLE_PART_ROUND] = FIELD(finish.round, CHANGES_SHAPES),
+#if TOPPLE_DIMENSIONS == 2
+    [TOPPLE_PART_LOOP] = FIELD(finish.loop, CHANGES_SHAPES),
+#endif
+    [TOPPLE_PART_MASS] = FIELD(mass, CHANGES_MASS),
+    [TOPPLE_PART_NAME] = FIELD(name, HOLDS_BLOB),
+    [TOPPLE_PART_USER_DATA] = FIELD(user_data, HOLDS_BLOB),
 };
 
 _Static_assert(offsetof(PartDef, traits) == 0, "a trait has one offset in a PartDef and in Traits");
 
-static void *field_in(PartDef *def, Field field) { return (char *)def + FIELDS[field].offset; }
-static bool owns(const PartDef *def, Field field) { return field >= TRAIT_COUNT || def->own_traits >> field & 1; }
+void *part_field(PartDef *def, ToppleField field) { return (char *)def + FIELDS[field].offset; }
+static bool owns(const PartDef *def, ToppleField field) { return field >= TRAIT_COUNT || def->own_traits >> field & 1; }
 
-static void free_field(World *world, PartDef *def, Field field) {
-  if ((FIELDS[field].effects & HOLDS_BLOB) && owns(def, field)) heap_give(&world->state.heap, field_in(def, field));
+static void free_field(World *world, PartDef *def, ToppleField field) {
+  if ((FIELDS[field].effects & HOLDS_BLOB) && owns(def, field)) heap_give(&world->state.heap, part_field(def, field));
 }
 
 const Traits *traits_default(void) {
-  static const Traits traits = {.layers = DEFAULT_LAYER,
-                                .collides_with = ALL_LAYERS,
-                                .density = 1,
-                                .friction = 0.6F,
-                                .collide = true,
-                                .visible = true};
+  static const Traits traits = {.layers = TOPPLE_DEFAULT_LAYER,
+                                .collides_with = TOPPLE_ALL_LAYERS,
+                                .density = DEFAULT_DENSITY,
+                                .friction = DEFAULT_FRICTION,
+                                .collide = true};
   return &traits;
 }
 
@@ -65,7 +67,7 @@ PartDef part_def_default(void) {
 void part_inherit(PartDef *def, const Traits *parent) {
   Traits traits = *parent;
   FOR_EACH_BIT(field, def->own_traits)
-  memcpy((char *)&traits + FIELDS[field].offset, field_in(def, field), FIELDS[field].size);
+  memcpy((char *)&traits + FIELDS[field].offset, part_field(def, field), FIELDS[field].size);
   def->traits = traits;
 }
 
@@ -77,7 +79,8 @@ static const Traits *traits_above(const World *world, Id id) {
 Placement part_outer_placement(const World *world, Id id) { return part_at(world, part_at(world, id)->parent)->placed; }
 
 static const char *check_weight(const PartDef *def, const Placement *placed) {
-  if (def->mass != MASS_FROM_DENSITY || def->traits.sensor || def->form.kind == FORM_NONE || form_is_line(&def->form))
+  if (def->mass != MASS_FROM_DENSITY || def->traits.sensor || def->form.kind == TOPPLE_NO_SHAPE ||
+      form_is_line(&def->form))
     return NULL;
   double mass = def->traits.density; // of the box that holds it
   for (int axis = 0; axis < DIM; axis++) mass *= fabsf(def->form.size.raw[axis] * placed->scale.raw[axis]);
@@ -149,7 +152,7 @@ Id ignored_next_part(const World *world, Blob blob, size_t *index) {
   const Ignored *ignored = blob_data(&world->state.heap, blob);
   while (ignored && *index < ((size_t)blob.size - sizeof *ignored) / sizeof(Ref)) {
     Ref part = ignored->parts[(*index)++];
-    if (part_is_live(world, part)) return part.id;
+    if (part_is_live(world, part)) return part.slot;
   }
   return 0;
 }
@@ -162,14 +165,16 @@ static bool ignored_equal(const World *world, Blob a, Blob b) {
   }
 }
 
-static bool field_equal(World *world, PartDef *a, PartDef *b, Field field) {
-  if (field == FIELD_IGNORE) return ignored_equal(world, a->traits.ignore, b->traits.ignore);
+static bool field_equal(World *world, PartDef *a, PartDef *b, ToppleField field) {
+  if (field == TOPPLE_PART_IGNORE) return ignored_equal(world, a->traits.ignore, b->traits.ignore);
   size_t skip = FIELDS[field].effects & HOLDS_BLOB ? sizeof(Blob) : 0;
-  if (skip && !blob_equal(&world->state.heap, *(Blob *)field_in(a, field), *(Blob *)field_in(b, field))) return false;
-  return memcmp((char *)field_in(a, field) + skip, (char *)field_in(b, field) + skip, FIELDS[field].size - skip) == 0;
+  if (skip && !blob_equal(&world->state.heap, *(Blob *)part_field(a, field), *(Blob *)part_field(b, field)))
+    return false;
+  return memcmp((char *)part_field(a, field) + skip, (char *)part_field(b, field) + skip, FIELDS[field].size - skip) ==
+         0;
 }
 
-void part_set(World *world, Id id, Field field, PartDef *def) {
+void part_set(World *world, Id id, ToppleField field, PartDef *def) {
   Part *part = part_at(world, id);
   part_inherit(def, traits_above(world, id));
   // Scripts often assign the same value every step, which must not keep a body awake.
@@ -178,16 +183,16 @@ void part_set(World *world, Id id, Field field, PartDef *def) {
   bool touches_mass = effects & (CHANGES_MASS | CHANGES_SHAPES);
   if (touches_contacts) edit_begin(world, id);
   if (touches_mass) mass_count(world, id, -1);
-  if (field == FIELD_NAME) names_remove(world, id);
+  if (field == TOPPLE_PART_NAME) names_remove(world, id);
 
   free_field(world, &part->def, field);
-  memcpy(field_in(&part->def, field), field_in(def, field), FIELDS[field].size);
+  memcpy(part_field(&part->def, field), part_field(def, field), FIELDS[field].size);
   if (field < TRAIT_COUNT) {
     part->def.own_traits = def->own_traits;
     FOR_PARTS_UNDER(under, world, id) part_inherit(&part_at(world, under)->def, traits_above(world, under));
   }
 
-  if (field == FIELD_NAME) names_add(world, id);
+  if (field == TOPPLE_PART_NAME) names_add(world, id);
   if (effects & CHANGES_SHAPES) part_reshape_tree(world, id);
   if (touches_mass) {
     mass_count(world, id, 1);
@@ -199,9 +204,9 @@ void part_set(World *world, Id id, Field field, PartDef *def) {
 
 void part_keep_traits(World *world, Id id) {
   PartDef *def = &part_at(world, id)->def;
-  for (Field field = 0; field < TRAIT_COUNT; field++) {
+  for (ToppleField field = 0; field < TRAIT_COUNT; field++) {
     if (owns(def, field) || !(FIELDS[field].effects & HOLDS_BLOB)) continue;
-    Blob *blob = field_in(def, field);
+    Blob *blob = part_field(def, field);
     *blob = heap_copy(&world->memory, &world->state.heap, *blob);
   }
   def->own_traits = (1U << TRAIT_COUNT) - 1;
@@ -238,8 +243,9 @@ void part_remove(World *world, Id top) {
                      state->saved_hooks.untold.count > 0;
   FOR_PARTS_UNDER(id, world, top) {
     Part *part = part_at(world, id);
+    part->old_serial = part->serial;
     part->serial = 0;
-    for (Field field = FIELD_GROUP; field < FIELD_COUNT; field++) free_field(world, &part->def, field);
+    for (ToppleField field = TOPPLE_PART_GROUP; field < PART_DEF_FIELDS; field++) free_field(world, &part->def, field);
     body_at(world, body)->part_count--;
     if (must_linger) {
       array_push(&world->memory, state->removed_parts, id);

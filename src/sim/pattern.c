@@ -185,7 +185,8 @@ static bool is_well_conditioned(const World *world, const Id *joints, int32_t co
     if (state_at(world, rig->tip)->inverse_mass > 0) size += vec_length(rig->tip_anchor);
   }
   for (int32_t i = 0; i < bodies->count; i++) {
-    if (body_at(world, bodies->at[i])->def.type == BODY_MOVER) return false; // its mass changes from step to step
+    if (body_at(world, bodies->at[i])->def.type == TOPPLE_MOVER_BODY)
+      return false; // its mass changes from step to step
     const BodyState *state = state_at(world, bodies->at[i]);
     mass += inverse_or_zero(state->inverse_mass);
     size = max_of(size, state->extent);

@@ -18,7 +18,7 @@ enum {
 
 // Of any pair that a handler could be told of, this is true for at least one shape.
 static bool is_listened_to(const World *world, const Shape *shape) {
-  for (Event event = 0; event < PAIR_EVENTS; event++) {
+  for (ToppleEventType event = 0; event < PAIR_EVENTS; event++) {
     for (Id id = world->state.hook_lists[event].first; id; id = hook_at(world, id)->in_event.next) {
       if (hook_at(world, id)->layers[0] & shape->layers) return true;
     }
@@ -201,7 +201,7 @@ static bool list_if_left_out(void *context, Id other) {
 Ranking *pileup_list_left_out(World *world, Id body) {
   Ranking *pairs = &world->scratch.left_out;
   pairs->count = 0;
-  if (world->state.piled.count == 0 || body_at(world, body)->def.type == BODY_STATIC) return pairs;
+  if (world->state.piled.count == 0 || body_at(world, body)->def.type == TOPPLE_STATIC_BODY) return pairs;
   FOR_SHAPES_OF_BODY(id, world, body) {
     if (!shape_is_piled(world, id)) continue;
     broad_settle(world);

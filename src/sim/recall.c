@@ -83,7 +83,7 @@ static void code_awake(Codec *codec) {
   code_ids(codec, awake, 1, world->state.bodies.count);
   for (int32_t i = 1; i < awake->count && codec->is_reading; i++) {
     const BodyDef *def = &body_at(world, awake->at[i])->def;
-    CODEC_REQUIRE(codec, def->enabled && def->type != BODY_STATIC && !state_at(world, awake->at[i])->slot);
+    CODEC_REQUIRE(codec, def->enabled && def->type != TOPPLE_STATIC_BODY && !state_at(world, awake->at[i])->slot);
     body_take_slot(world, awake->at[i]);
   }
   code_order(codec, &world->state.movers);
@@ -118,7 +118,7 @@ static void code_footing(Codec *codec, Id body) {
   World *world = codec->world;
   Footing footing = body < world->state.footings.count ? world->state.footings.at[body] : (Footing){0};
   code_record(codec, RECORD_FOOTING, &footing);
-  Id ground = code_id(codec, part_is_live(world, footing.ground) ? footing.ground.id : 0, world->state.parts.count);
+  Id ground = code_id(codec, part_is_live(world, footing.ground) ? footing.ground.slot : 0, world->state.parts.count);
   if (!codec->is_reading) return;
   footing.ground = part_ref(world, ground);
   CODEC_REQUIRE(codec, !ground || footing.ground.serial);
@@ -145,10 +145,11 @@ static void code_body(Codec *codec, Id id) {
   code_record(codec, RECORD_STANDING, &world->state.last_standing.at[id]);
   for (int i = 0; i < COUNT_OF(OLD_MEASURES) && body->is_unmeasured; i++)
     code_field(codec, &OLD_MEASURES[i], state_at(world, id));
-  if (body->def.type == BODY_MOVER) code_footing(codec, id);
+  if (body->def.type == TOPPLE_MOVER_BODY) code_footing(codec, id);
   CODEC_REQUIRE(codec, is_centered(world, id));
-  if (body->def.type == BODY_STATIC) CODEC_REQUIRE(codec, !body->is_unmeasured);
-  if (body->def.type == BODY_STATIC || !body->def.enabled || world->state.body_marks.at[id] & MARK_UNPLACED) return;
+  if (body->def.type == TOPPLE_STATIC_BODY) CODEC_REQUIRE(codec, !body->is_unmeasured);
+  if (body->def.type == TOPPLE_STATIC_BODY || !body->def.enabled || world->state.body_marks.at[id] & MARK_UNPLACED)
+    return;
   CODEC_REQUIRE(codec, !body->is_unmeasured);
   code_boxes(codec, id);
 }
@@ -158,13 +159,15 @@ static void code_notices(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
   int32_t count = 0, next = 0;
-  FOR_ITEMS(notice, state->notices) count += notice->event != EVENT_BREAK && part_is_live(world, notice->subject);
+  FOR_ITEMS(notice, state->notices)
+  count += notice->event != TOPPLE_BREAK_EVENT && part_is_live(world, notice->subject);
   for (count = code_count(codec, count); count > 0; count--) {
-    Notice notice = {EVENT_BREAK};
-    while (!codec->is_reading && (notice.event == EVENT_BREAK || !part_is_live(world, notice.subject)))
+    Notice notice = {TOPPLE_BREAK_EVENT};
+    while (!codec->is_reading && (notice.event == TOPPLE_BREAK_EVENT || !part_is_live(world, notice.subject)))
       notice = state->notices.at[next++];
-    Event event = EVENT_SLEEP + (Event)code_id(codec, (Id)notice.event - EVENT_SLEEP, EVENT_BREAK - EVENT_SLEEP);
-    Id part = code_id(codec, notice.subject.id, state->parts.count);
+    ToppleEventType event = TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)notice.event - TOPPLE_SLEEP_EVENT,
+                                                                          TOPPLE_BREAK_EVENT - TOPPLE_SLEEP_EVENT);
+    Id part = code_id(codec, notice.subject.slot, state->parts.count);
     CODEC_REQUIRE(codec, part_at(world, part)->serial);
     if (codec->is_reading) array_push(&world->memory, state->notices, (Notice){event, part_ref(world, part)});
   }

@@ -18,7 +18,7 @@ static float lighter_mass(const World *world, Id a, Id b) {
 }
 
 static bool is_sleeping_dynamic(const World *world, Id body) {
-  return body_at(world, body)->def.type == BODY_DYNAMIC && !state_at(world, body)->slot;
+  return body_at(world, body)->def.type == TOPPLE_DYNAMIC_BODY && !state_at(world, body)->slot;
 }
 
 static void code_joint_group(Codec *codec, Ids *list, RigFamily family, int group) {
@@ -39,7 +39,7 @@ static void code_broken_joints(Codec *codec) {
   Ids *ids = &world->scratch.batch;
   ids->count = 0;
   FOR_ITEMS(joint, world->state.broken_joints) {
-    if (joint_is_live(world, *joint)) array_push(&world->memory, *ids, joint->id);
+    if (joint_is_live(world, *joint)) array_push(&world->memory, *ids, joint->slot);
   }
   code_ids(codec, ids, 0, world->state.joints.count);
   for (int32_t i = 0; i < ids->count && codec->is_reading; i++) {

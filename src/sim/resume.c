@@ -3,11 +3,13 @@
 // a timer keeps its time, and a handler is told what was left to tell.
 #include "sim/codec.h"
 
-static bool is_told_after_solving(Event event) { return event < EVENT_STEP && event != EVENT_PRESOLVE; }
+static bool is_told_after_solving(ToppleEventType event) {
+  return event < TOPPLE_STEP_EVENT && event != TOPPLE_PRESOLVE_EVENT;
+}
 
 static bool has_anything_to_keep(const Hook *hook, const SavedHooks *list) {
-  return hook->event == EVENT_FORCE || hook->event == EVENT_TIMER || hook->event < EVENT_PRESOLVE ||
-         (list->untold.count > 0 && is_told_after_solving(hook->event));
+  return hook->event == TOPPLE_FORCE_EVENT || hook->event == TOPPLE_TIMER_EVENT ||
+         hook->event < TOPPLE_PRESOLVE_EVENT || (list->untold.count > 0 && is_told_after_solving(hook->event));
 }
 
 void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }
@@ -16,9 +18,9 @@ static uint64_t signature_of(const World *world, const Hook *hook) {
   uint64_t hash = hash_record(HASH_SEED, &world->state.heap, RECORD_HOOK, hook);
   const Ref *bodies = blob_data(&world->state.heap, hook->bodies);
   for (size_t i = 0; i < (size_t)hook->bodies.size / sizeof(Ref); i++) {
-    if (part_is_live(world, bodies[i])) hash = hash_number(hash, (uint64_t)bodies[i].id);
+    if (part_is_live(world, bodies[i])) hash = hash_number(hash, (uint64_t)bodies[i].slot);
   }
-  return hash_number(hash, part_is_live(world, hook->region) ? (uint64_t)hook->region.id : 0);
+  return hash_number(hash, part_is_live(world, hook->region) ? (uint64_t)hook->region.slot : 0);
 }
 
 // The first that has not been taken over, or NULL.
@@ -43,7 +45,7 @@ bool hook_resume(World *world, Id id) {
   saved->taker = (Ref){hook->serial, id, 0};
   hook->maker = saved->maker;
   hook->due = saved->due;
-  for (int32_t i = 0; i < saved->meeting_count && hook->event < EVENT_PRESOLVE; i++)
+  for (int32_t i = 0; i < saved->meeting_count && hook->event < TOPPLE_PRESOLVE_EVENT; i++)
     meeting_resume(world, id, &all->meetings.at[saved->first_meeting + i]);
   return true;
 }
@@ -58,8 +60,8 @@ bool step_resume(World *world) {
   world->scratch.deliveries.count = world->scratch.deliveries_begun = 0;
   FOR_ITEMS(untold, saved->untold) {
     Ref hook = saved->all.at[untold->hook].taker;
-    if (!hook_is_live(world, hook) || hook_at(world, hook.id)->event != untold->event) continue;
-    Id meeting = untold->event < PAIR_EVENTS ? meeting_for_untold(world, hook.id, &untold->meeting) : 0;
+    if (!hook_is_live(world, hook) || hook_at(world, hook.slot)->event != untold->event) continue;
+    Id meeting = untold->event < PAIR_EVENTS ? meeting_for_untold(world, hook.slot, &untold->meeting) : 0;
     array_push(&world->memory, world->scratch.deliveries,
                (Delivery){hook, untold->subject, meeting, untold->arms_exit, untold->meeting.hit});
   }
@@ -68,7 +70,8 @@ bool step_resume(World *world) {
 }
 
 static void keep_untold(World *world, SavedHooks *list, UntoldEvent untold) {
-  if (untold.event < PAIR_EVENTS || (untold.event == EVENT_BREAK ? joint_is_live : part_is_live)(world, untold.subject))
+  if (untold.event < PAIR_EVENTS ||
+      (untold.event == TOPPLE_BREAK_EVENT ? joint_is_live : part_is_live)(world, untold.subject))
     array_push(&world->memory, list->untold, untold);
 }
 
@@ -77,17 +80,18 @@ static void list_untold(World *world, SavedHooks *list) {
   const Scratch *scratch = &world->scratch;
   for (int32_t i = scratch->deliveries_begun; i < scratch->deliveries.count && world->is_stepping; i++) {
     const Delivery *delivery = &scratch->deliveries.at[i];
-    Event event = hook_at(world, delivery->hook.id)->event;
+    ToppleEventType event = hook_at(world, delivery->hook.slot)->event;
     if (!hook_is_live(world, delivery->hook) || !is_told_after_solving(event)) continue;
     Meeting meeting = {.key = meeting_at(world, delivery->meeting)->key, .hit = delivery->hit};
-    keep_untold(world, list, (UntoldEvent){delivery->hook.id, event, delivery->arms_exit, delivery->subject, meeting});
+    keep_untold(world, list,
+                (UntoldEvent){delivery->hook.slot, event, delivery->arms_exit, delivery->subject, meeting});
   }
   const SavedHooks *waiting = &world->state.saved_hooks;
   for (int32_t i = 0; i < waiting->untold.count; i++) {
     UntoldEvent untold = waiting->untold.at[i];
     Ref taker = waiting->all.at[untold.hook].taker;
-    if (taker.serial && (!hook_is_live(world, taker) || hook_at(world, taker.id)->event != untold.event)) continue;
-    untold.hook = taker.serial ? taker.id : world->state.hooks.count + untold.hook;
+    if (taker.serial && (!hook_is_live(world, taker) || hook_at(world, taker.slot)->event != untold.event)) continue;
+    untold.hook = taker.serial ? taker.slot : world->state.hooks.count + untold.hook;
     keep_untold(world, list, untold);
   }
 }
@@ -108,8 +112,8 @@ static void list_news(World *world, SavedHooks *list, Ids *first_of_hook) {
   ranking_sort(&world->memory, order);
   FOR_ITEMS(item, *order) {
     Meeting meeting = *meeting_at(world, item->id);
-    while (first_of_hook->count <= meeting.hook.id) array_push(&world->memory, *first_of_hook, list->meetings.count);
-    bool is_held_back = hook_at(world, meeting.hook.id)->event == EVENT_ENTER && !meeting.is_reported;
+    while (first_of_hook->count <= meeting.hook.slot) array_push(&world->memory, *first_of_hook, list->meetings.count);
+    bool is_held_back = hook_at(world, meeting.hook.slot)->event == TOPPLE_ENTER_EVENT && !meeting.is_reported;
     if (!meeting.has_hit && !is_held_back) meeting.hit = (Hit){0};
     array_push(&world->memory, list->meetings, meeting);
   }
@@ -136,7 +140,7 @@ static void list_hooks(World *world, SavedHooks *list) {
   FOR_ITEMS(item, *order) {
     const Hook *hook = hook_at(world, item->id);
     array_push(&world->memory, list->all,
-               (SavedHook){signature_of(world, hook), hook->maker, hook->event == EVENT_TIMER ? hook->due : 0,
+               (SavedHook){signature_of(world, hook), hook->maker, hook->event == TOPPLE_TIMER_EVENT ? hook->due : 0,
                            first->at[item->id], first->at[item->id + 1] - first->at[item->id], item->id});
   }
   for (int32_t i = 0; i < waiting->all.count; i++) {
@@ -168,15 +172,15 @@ static void code_meeting(Codec *codec, Meeting *meeting, const uint8_t *is_linge
 static bool code_untold_event(Codec *codec, UntoldEvent *untold, int32_t hook_count, const uint8_t *is_lingering) {
   World *world = codec->world;
   untold->hook = code_id(codec, untold->hook, hook_count);
-  untold->event = (Event)code_id(codec, (Id)untold->event, EVENT_STEP);
+  untold->event = (ToppleEventType)code_id(codec, (Id)untold->event, TOPPLE_STEP_EVENT);
   CODEC_REQUIRE(codec, is_told_after_solving(untold->event));
   if (untold->event < PAIR_EVENTS) {
     untold->arms_exit = code_bit(codec, untold->arms_exit);
     code_meeting(codec, &untold->meeting, is_lingering);
     return untold->meeting.hit.parts[0];
   }
-  bool is_joint = untold->event == EVENT_BREAK;
-  Id id = code_id(codec, untold->subject.id, is_joint ? world->state.joints.count : world->state.parts.count);
+  bool is_joint = untold->event == TOPPLE_BREAK_EVENT;
+  Id id = code_id(codec, untold->subject.slot, is_joint ? world->state.joints.count : world->state.parts.count);
   untold->subject = is_joint ? (Ref){joint_at(world, id)->serial, id, 0} : part_ref(world, id);
   CODEC_REQUIRE(codec, untold->subject.serial);
   return true;

@@ -3,13 +3,13 @@
 
 static Id ground_body(World *world, Id mover) {
   const Footing *footing = mover_footing(world, mover);
-  return part_is_live(world, footing->ground) ? part_at(world, footing->ground.id)->body : 0;
+  return part_is_live(world, footing->ground) ? part_at(world, footing->ground.slot)->body : 0;
 }
 
 Vec ride_velocity_at(const World *world, Id body, Vec point) {
   const BodyState *state = state_at(world, body);
   Vec velocity = motion_at(&state->velocity, vec_sub(point, state->center));
-  bool is_mover = body_at(world, body)->def.type == BODY_MOVER && body_is_active(world, body);
+  bool is_mover = body_at(world, body)->def.type == TOPPLE_MOVER_BODY && body_is_active(world, body);
   return is_mover ? vec_add(velocity, world->state.footings.at[body].ground_velocity) : velocity;
 }
 
@@ -30,8 +30,8 @@ static Vec point_underfoot(const World *world, Id body, const Footing *footing) 
 
 Vec ride_ground_velocity(const World *world, Id body, const Footing *footing) {
   Vec velocity =
-      ride_velocity_at(world, part_at(world, footing->ground.id)->body, point_underfoot(world, body, footing));
-  return vec_add(velocity, belt_velocity(part_belt(world, footing->ground.id), footing->normal));
+      ride_velocity_at(world, part_at(world, footing->ground.slot)->body, point_underfoot(world, body, footing));
+  return vec_add(velocity, belt_velocity(part_belt(world, footing->ground.slot), footing->normal));
 }
 
 void ride_list_movers(World *world) {
@@ -40,7 +40,7 @@ void ride_list_movers(World *world) {
   world->scratch.strides.count = 0;
   FOR_ITEMS(top, world->state.movers) {
     stack->count = 0;
-    for (Id id = *top; body_at(world, id)->def.type == BODY_MOVER && id && body_is_active(world, id) &&
+    for (Id id = *top; body_at(world, id)->def.type == TOPPLE_MOVER_BODY && id && body_is_active(world, id) &&
                        body_at(world, id)->visit != mark;
          id = ground_body(world, id)) {
       body_at(world, id)->visit = mark;
@@ -115,7 +115,7 @@ void ride_on(Slide *slide, const Stride *stride) {
 // A mover presses less on ground that is falling away, or its weight would shoot a light body out from under it. The
 // load goes towards m (g - a) by the share that would get it there at once if the ground were free.
 float ride_weigh_on_ground(World *world, Id id, const Footing *footing) {
-  Id ground_id = part_at(world, footing->ground.id)->body;
+  Id ground_id = part_at(world, footing->ground.slot)->body;
   BodyState *ground = state_at(world, ground_id);
   const Footing *last = mover_footing(world, id);
   if (ground->inverse_mass == 0) return 0;

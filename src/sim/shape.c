@@ -1,10 +1,10 @@
 #include "sim/sim.h"
 
 static uint32_t shape_flags(const Part *part, const BodyDef *body) {
-  static const uint32_t BY_TYPE[] = {[BODY_DYNAMIC] = SHAPE_DYNAMIC,
-                                     [BODY_STATIC] = SHAPE_STATIC | SHAPE_SEAMS,
-                                     [BODY_KINEMATIC] = SHAPE_SEAMS,
-                                     [BODY_MOVER] = SHAPE_MOVER};
+  static const uint32_t BY_TYPE[] = {[TOPPLE_DYNAMIC_BODY] = SHAPE_DYNAMIC,
+                                     [TOPPLE_STATIC_BODY] = SHAPE_STATIC | SHAPE_SEAMS,
+                                     [TOPPLE_KINEMATIC_BODY] = SHAPE_SEAMS,
+                                     [TOPPLE_MOVER_BODY] = SHAPE_MOVER};
   const Traits *traits = &part->def.traits;
   return BY_TYPE[body->type] | (body->enabled ? SHAPE_ENABLED : 0) | (body->bullet ? SHAPE_BULLET : 0) |
          (traits->sensor ? SHAPE_SENSOR : 0) | (traits->collide ? 0 : SHAPE_HIDDEN) |
@@ -77,8 +77,8 @@ static void resize_shapes(World *world, Id part_id, int count) {
 }
 
 static bool should_be_mesh(const World *world, const Part *part) {
-  BodyType type = body_at(world, part->body)->def.type;
-  return form_is_mesh(&part->def.form, type == BODY_STATIC || type == BODY_KINEMATIC);
+  ToppleBodyType type = body_at(world, part->body)->def.type;
+  return form_is_mesh(&part->def.form, type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY);
 }
 
 static bool is_of_wrong_kind(const World *world, const Part *part) {
@@ -102,6 +102,7 @@ void shapes_build(World *world, Id part_id) {
     int index = 0;
     FOR_SHAPES_OF_PART(id, world, part_id) form_piece(shop, index++, heap, &shape_at(world, id)->hull);
   }
+  FOR_SHAPES_OF_PART(id, world, part_id) shape_at(world, id)->revision = ++world->last_shape_revision;
   shapes_refresh(world, part_id);
 }
 

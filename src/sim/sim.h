@@ -7,6 +7,8 @@
 // part.c: trees of parts.
 
 INTERNAL PartDef part_def_default(void);
+// Where a description keeps one of its PART_DEF_FIELDS.
+INTERNAL void *part_field(PartDef *def, ToppleField field);
 // Copies into `def` the traits that it does not set.
 INTERNAL void part_inherit(PartDef *def, const Traits *parent);
 INTERNAL const Traits *traits_default(void);
@@ -16,7 +18,7 @@ INTERNAL const char *part_check(const World *world, const PartDef *def, const Pl
 INTERNAL const char *part_check_tree(World *world, Id part, const PartDef *def, const Placement *outer);
 // These take over the description's blobs. Parent 0 makes the body's root. Creating ends with `mass_changed`.
 INTERNAL Id part_create(World *world, Id body, Id parent, const PartDef *def);
-INTERNAL void part_set(World *world, Id part, Field field, PartDef *def);
+INTERNAL void part_set(World *world, Id part, ToppleField field, PartDef *def);
 INTERNAL void part_remove(World *world, Id part);
 // Frees the slots of the first `count` removed parts.
 INTERNAL void parts_release(World *world, int32_t count);
@@ -77,7 +79,7 @@ static inline BodyState *body_state(World *world, Id body) {
 
 // Whether joints move it.
 static inline bool body_is_link(const Body *body) {
-  return body->def.type == BODY_DYNAMIC || body->def.type == BODY_MOVER;
+  return body->def.type == TOPPLE_DYNAMIC_BODY || body->def.type == TOPPLE_MOVER_BODY;
 }
 
 // The mass that forces act on.
@@ -87,7 +89,7 @@ static inline float link_inverse_mass(const Body *body) { return body_is_link(bo
 // It is a link of a mechanism that has a far heavier one.
 static inline bool body_carries_much(const Body *body) {
   return body->joints && body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body) &&
-         body->def.type == BODY_DYNAMIC;
+         body->def.type == TOPPLE_DYNAMIC_BODY;
 }
 
 // One of them resists a blow far more than the other, or than its own mass says. The contact solver would then act as
@@ -97,7 +99,7 @@ static inline bool bodies_are_uneven(const Body *a, const Body *b) {
   float first = body_acting_mass(a), second = body_acting_mass(b);
   bool is_uneven = (a->joints && a->is_anchored) || (b->joints && b->is_anchored) ||
                    max_of(first, second) > HEAVY_RATIO * min_of(first, second);
-  return is_uneven && a->def.type == BODY_DYNAMIC && b->def.type == BODY_DYNAMIC;
+  return is_uneven && a->def.type == TOPPLE_DYNAMIC_BODY && b->def.type == TOPPLE_DYNAMIC_BODY;
 }
 
 // body.c: bodies and their motion.
@@ -150,7 +152,7 @@ static inline void prefetch_shapes_ahead(const World *world, const Ids *bodies, 
 // Movers never sleep, with a slot or without.
 static inline bool body_is_active(const World *world, Id body) {
   return state_at(world, body)->slot ||
-         (body_at(world, body)->def.type == BODY_MOVER && body_at(world, body)->def.enabled);
+         (body_at(world, body)->def.type == TOPPLE_MOVER_BODY && body_at(world, body)->def.enabled);
 }
 
 // Such a pair is not kept. It is found again when one of them wakes.
@@ -559,7 +561,7 @@ static inline Ids *iterative_joints(World *world, int list) {
   return &world->state.joint_groups[list / JOINT_GROUPS][list % JOINT_GROUPS];
 }
 
-INTERNAL JointDef joint_def_default(const World *world, JointType type, Id part_a, Id part_b);
+INTERNAL JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, Id part_b);
 INTERNAL void joint_set_anchor(const World *world, JointDef *def, int side, Vec point);
 INTERNAL void joint_set_axis(const World *world, JointDef *def, Vec axis);
 INTERNAL Vec joint_axle(const World *world, const JointDef *def);
@@ -595,8 +597,6 @@ INTERNAL void joints_find_broken(World *world);
 
 // mover.c; slide.h has the rest of what movers do.
 
-enum { MAX_BUMPS = 24 }; // in one move
-
 // The first comes before the solver, and the second moves them after it.
 INTERNAL void movers_begin(World *world);
 INTERNAL void movers_step(World *world);
@@ -622,11 +622,11 @@ static inline bool hook_is_waiting(const World *world, const Hook *hook) {
 INTERNAL Id hook_create(World *world, const Hook *def);
 INTERNAL void hook_remove(World *world, Id hook);
 // Each fills scratch.deliveries.
-INTERNAL void hooks_list(World *world, Event event);
+INTERNAL void hooks_list(World *world, ToppleEventType event);
 INTERNAL void timers_list_due(World *world);
 // Just before its function is called, so that a save by an earlier timer finds it still due.
 INTERNAL void timer_fire(World *world, Id timer);
-INTERNAL void notice_post(World *world, Event event, Ref subject);
+INTERNAL void notice_post(World *world, ToppleEventType event, Ref subject);
 // Appends to scratch.deliveries.
 INTERNAL void notices_list(World *world);
 
@@ -668,7 +668,7 @@ INTERNAL void touch_begin(World *world, Id contact, const Hit *hit);
 // Ends the touch of a contact that has one, and begins it for one that has none.
 INTERNAL void touch_toggle(World *world, Id contact);
 // Tells the hooks of these events about a contact that goes on.
-INTERNAL void touch_report(World *world, Id contact, Event event, const Hit *hit);
+INTERNAL void touch_report(World *world, Id contact, ToppleEventType event, const Hit *hit);
 // Counts a contact that is touching in its meetings, or out of them.
 INTERNAL void meetings_count(World *world, Id contact, int change);
 // The same for every touching contact, and one hook alone.
@@ -683,8 +683,8 @@ INTERNAL void stays_report(World *world);
 // Each fills scratch.deliveries.
 INTERNAL void presolves_list(World *world);
 INTERNAL void events_list(World *world);
-INTERNAL Verdict presolve_values(const World *world, const Meeting *meeting);
-INTERNAL void presolve_apply(World *world, const Meeting *meeting, Verdict verdict);
+INTERNAL TopplePresolve presolve_values(const World *world, const Meeting *meeting);
+INTERNAL void presolve_apply(World *world, const Meeting *meeting, TopplePresolve verdict);
 INTERNAL void presolves_undo(World *world);
 // Whether the call is still to be made. It must be asked once for each delivery, in order.
 INTERNAL bool delivery_is_due(World *world, const Delivery *delivery);
@@ -692,22 +692,18 @@ INTERNAL void meetings_tidy(World *world);
 
 // force.c: forces written in Lua.
 
-typedef enum {
-  INPUT_CENTER,
-  INPUT_VELOCITY = DIM,
-  INPUT_MASS = 2 * DIM,
-  INPUT_ANGLE,
-  INPUT_SPIN = INPUT_ANGLE + ANGLE_SIZE,
-  INPUT_COUNT = INPUT_SPIN + SPIN_SIZE
-} Input;
-enum { FORCE_SIZE = DIM + SPIN_SIZE };
+typedef struct {
+  const ToppleTerm *terms;
+  int32_t count;
+  const int32_t *outputs; // a term for each number of the force
+} Formula;
 
 // Leaves in scratch.targets the bodies that a force acts on; with `wake`, it wakes them first.
 INTERNAL void force_list_targets(World *world, Id hook, bool wake);
 // Returns false, and does nothing, unless the numbers are finite.
-INTERNAL bool force_add(World *world, Id body, uint64_t maker, const double force[FORCE_SIZE]);
-// Runs scratch.terms on those bodies. Returns a body for which the result was not finite, or 0.
-INTERNAL Id field_run(World *world, const Ids *bodies, uint64_t maker, const int32_t outputs[FORCE_SIZE]);
+INTERNAL bool force_add(World *world, Id body, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]);
+// Runs a formula on those bodies. Returns a body for which the result was not finite, or 0.
+INTERNAL Id field_run(World *world, const Ids *bodies, uint64_t maker, const Formula *formula);
 
 // query.c: each leaves its results in scratch.found, one for each part.
 
@@ -729,13 +725,13 @@ INTERNAL bool part_nearest(const World *world, Id top, bool is_alone, Vec to, Ve
 // What of a part's solid shapes lies inside a region's.
 INTERNAL Solid part_intersection(World *world, Id top, Id region);
 
-// step.c: a step, in the pieces between which the binding runs Lua.
+// step.c: a step, in the pieces between which the host gets its events.
 
 INTERNAL void step_begin(World *world, double dt);
 INTERNAL void step_collide(World *world);
 INTERNAL void step_solve(World *world);
 INTERNAL void step_end(World *world);
-INTERNAL void stage_end(World *world, Stage stage);
+INTERNAL void stage_end(World *world, ToppleStage stage);
 
 // snapshot.c
 

@@ -6,19 +6,19 @@ Slide slide_begin(World *world, Id body) {
   const BodyDef *def = &body_at(world, body)->def;
   const BodyState *state = body_state(world, body);
   Slide slide = {.world = world, .body = body, .origin = state->origin, .step_height = def->mover.step_height};
-  slide.min_rise = (float)formula_apply(OP_COS, def->mover.max_slope, 0, 0) - 1e-5F;
-  if (def->type != BODY_MOVER) return slide;
+  slide.min_rise = (float)formula_apply(TOPPLE_OP_COS, def->mover.max_slope, 0, 0) - 1e-5F;
+  if (def->type != TOPPLE_MOVER_BODY) return slide;
   slide.up = mover_up(world, body);
   const Footing *footing = mover_footing(world, body);
   if (vec_is_zero(slide.up) || !part_is_live(world, footing->ground)) return slide;
-  slide.ground = footing->ground.id;
+  slide.ground = footing->ground.slot;
   slide.perch = footing->perch;
   return slide;
 }
 
 const Bump *slide_note_bump(Slide *slide, Bump bump) {
   bump.is_ground = ground_is_at(slide, &bump);
-  slide->count = min_int(slide->count + 1, MAX_BUMPS);
+  slide->count = min_int(slide->count + 1, TOPPLE_MAX_MOVE_HITS);
   slide->bumps[slide->count - 1] = bump;
   return &slide->bumps[slide->count - 1];
 }

@@ -36,7 +36,7 @@ typedef struct {
   float perch;               // how far above its lowest point it touches that
   float progress, travelled; // the shares done of the whole move, and of the last cast
   int count;
-  Bump bumps[MAX_BUMPS];
+  Bump bumps[TOPPLE_MAX_MOVE_HITS];
 } Slide;
 
 static inline bool slide_is_walkable(const Slide *slide, Vec normal) {
@@ -137,5 +137,5 @@ INTERNAL void coupling_end(World *world, Stride *stride);
 INTERNAL void coupling_resume_contacts(World *world);
 
 static inline bool mover_yields(const Body *body) {
-  return body->def.type == BODY_MOVER && (body->def.mover.shovable || body->joints);
+  return body->def.type == TOPPLE_MOVER_BODY && (body->def.mover.shovable || body->joints);
 }

@@ -1,6 +1,5 @@
 // The head of the solver's memory: which engine wrote it, and which slots its pools have given out.
 #include "sim/codec.h"
-#include "topple.h"
 
 // Raise it when the memory changes in a way that the tables of fields do not show.
 enum { MEMORY_REVISION = 1 };
@@ -65,7 +64,8 @@ static void code_slots_of(Codec *codec, SlotKind kind, RawArray *records, size_t
   for (int32_t i = 0; i < lingering && !codec->is_reading; i++) array_push(&world->memory, *taken, removed->at[i]);
   code_pool(codec, records, record_size, free_ids, taken);
   if (!codec->is_reading) return;
-  CODEC_REQUIRE(codec, lingering <= taken->count && (kind == SLOTS_OF_SHAPES || records->count <= MAX_OBJECTS + 1));
+  CODEC_REQUIRE(codec,
+                lingering <= taken->count && (kind == SLOTS_OF_SHAPES || records->count <= TOPPLE_MAX_OBJECTS + 1));
   int32_t live = taken->count - lingering;
   for (int32_t i = live; i < taken->count; i++) array_push(&world->memory, *removed, taken->at[i]);
   while (live > 0) array_push(&world->memory, *free_ids, taken->at[--live]);
@@ -89,5 +89,5 @@ void code_slots(Codec *codec) {
   grow_zeroed(&world->memory, &state->clear_at.raw, sizeof(uint32_t), state->bodies.count);
   grow_zeroed(&world->memory, &state->shape_marks.raw, 1, state->shapes.count);
   grow_zeroed(&world->memory, &state->paired_boxes.raw, sizeof(PairedBox), state->shapes.count);
-  for (Id id = 1; id < state->bodies.count; id++) body_at(world, id)->def.type = BODY_STATIC;
+  for (Id id = 1; id < state->bodies.count; id++) body_at(world, id)->def.type = TOPPLE_STATIC_BODY;
 }

@@ -1,7 +1,5 @@
 // A snapshot is a copy of the State and of each of its arrays, in pages. A page that is the same as in the snapshot
 // before is shared with that one, as are the heap's shared blocks. So what has not changed takes no more memory.
-#include <stdlib.h>
-
 #include "sim/sim.h"
 
 enum { PAGE_BYTES = 4096 };
@@ -28,7 +26,7 @@ static SharedBlock *pop_spare_page(SnapshotStore *store) {
 static SharedBlock *new_page(SnapshotStore *store) {
   SharedBlock *page = pop_spare_page(store);
   if (page) return page;
-  page = malloc(sizeof *page + PAGE_BYTES);
+  page = reallocate(store->allocator, NULL, sizeof *page + PAGE_BYTES);
   if (page) store->bytes += PAGE_BYTES;
   return page;
 }
@@ -42,7 +40,7 @@ static void release_pages(SnapshotStore *store, SharedBlock **pages, size_t coun
 }
 
 static void free_buffer(SnapshotStore *store, SnapshotBuffer *buffer) {
-  free(buffer->bytes);
+  reallocate(store->allocator, buffer->bytes, 0);
   store->bytes -= buffer->capacity;
   *buffer = (SnapshotBuffer){0};
 }
@@ -50,7 +48,7 @@ static void free_buffer(SnapshotStore *store, SnapshotBuffer *buffer) {
 static bool reserve_buffer(SnapshotStore *store, size_t size, size_t slack) {
   if (store->spare_buffer.capacity >= size) return true;
   free_buffer(store, &store->spare_buffer);
-  void *bytes = malloc(size + slack);
+  void *bytes = reallocate(store->allocator, NULL, size + slack);
   if (!bytes) return false;
   store->spare_buffer = (SnapshotBuffer){bytes, size + slack};
   store->bytes += size + slack;
@@ -83,7 +81,8 @@ static void empty_snapshot(SnapshotStore *store, Snapshot *snapshot) {
 void snapshot_release(SnapshotStore *store, Snapshot *snapshot) {
   empty_snapshot(store, snapshot);
   free_buffer(store, &store->spare_buffer);
-  for (SharedBlock *page; (page = pop_spare_page(store)); store->bytes -= PAGE_BYTES) free(page);
+  for (SharedBlock *page; (page = pop_spare_page(store)); store->bytes -= PAGE_BYTES)
+    reallocate(store->allocator, page, 0);
 }
 
 static bool write_pages(World *world, Snapshot *snapshot) {

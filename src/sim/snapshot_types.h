@@ -18,6 +18,7 @@ typedef struct Snapshot {
 
 // This outlasts the closing of its world, until each snapshot has been released.
 typedef struct {
+  const ToppleAllocator *allocator;
   Snapshot *newest; // to be written or read
   // Left by a snapshot that was written over, for the next. A spare page holds the address of another.
   SharedBlock *spare_pages;

@@ -86,8 +86,8 @@ static Solver make_solver(World *world) {
       .warmth = warmth,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
-      .has_standing_forces = state->hook_counts[EVENT_FORCE] > 0 || world->has_standing_forces,
-      .wants_impacts = state->hook_counts[EVENT_IMPACT] > 0,
+      .has_standing_forces = state->hook_counts[TOPPLE_FORCE_EVENT] > 0 || world->has_standing_forces,
+      .wants_impacts = state->hook_counts[TOPPLE_IMPACT_EVENT] > 0,
   };
 }
 
@@ -251,7 +251,7 @@ BODY_JOB(accelerate_bodies, BODIES_ACCELERATE)
 BODY_JOB(move_bodies, BODIES_MOVE)
 BODY_JOB(end_bodies, BODIES_END)
 
-static void run(const Plan *plan, Job *job, void *context, int32_t count, int32_t grain) {
+static void run(const Plan *plan, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   if (plan->worker == SHARED) {
     world_share(plan->world, job, context, count, grain);
   } else {
@@ -259,16 +259,18 @@ static void run(const Plan *plan, Job *job, void *context, int32_t count, int32_
   }
 }
 
-static void run_layers(const Plan *plan, Layer *first, const Layer *end, Job *job, int32_t grain) {
+static void run_layers(const Plan *plan, Layer *first, const Layer *end, ToppleJob *job, int32_t grain) {
   for (Layer *layer = first; layer < end; layer++)
     run(plan, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : grain);
 }
 
-static void run_bodies(Plan *plan, Job *job) { run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN); }
+static void run_bodies(Plan *plan, ToppleJob *job) {
+  run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN);
+}
 
 // Mechanisms come last, so their joints hold and it is a contact that gives. The other way round, correcting a joint's
 // error would wind up the contact's impulse, and the two would oscillate.
-static void run_constraints(Plan *plan, Job *on_mechanisms, Job *on_layers) {
+static void run_constraints(Plan *plan, ToppleJob *on_mechanisms, ToppleJob *on_layers) {
   run_layers(plan, plan->layers, plan->end, on_layers, BATCH_GRAIN);
   if (plan->shares_mechanisms) {
     world_share(plan->world, on_mechanisms, plan, plan->batch_count, 1);

@@ -4,7 +4,7 @@ enum { STEPS_PER_SLEEP_CHECK = 8 };
 
 #define SHORTEST_STEP 1e-9F // seconds; the solver divides by it
 
-void stage_end(World *world, Stage stage) {
+void stage_end(World *world, ToppleStage stage) {
   double now = cpu_seconds();
   world->stage_seconds[stage] += now - world->stage_began;
   world->stage_began = now;
@@ -35,8 +35,8 @@ static int64_t work_ahead(const World *world) {
 }
 
 void step_collide(World *world) {
-  stage_end(world, STAGE_SCRIPT);
-  uint64_t float_mode = cpu_enter_float_mode();
+  stage_end(world, TOPPLE_STAGE_SCRIPT);
+  world_enter_float_mode(world);
   world_begin_shift(world, work_ahead(world));
   int32_t old_candidates = world->state.candidates.count, old_mesh_pairs = world->state.mesh_pairs.count;
   broad_settle(world);
@@ -45,11 +45,11 @@ void step_collide(World *world) {
   world->scratch.search_work =
       4 * (int64_t)world->state.moved_shapes.count + world->state.candidates.count - old_candidates;
   emergences_update(world);
-  stage_end(world, STAGE_BROAD);
+  stage_end(world, TOPPLE_STAGE_BROAD);
   narrow_update(world, old_candidates, old_mesh_pairs);
   world_end_shift(world);
-  cpu_leave_float_mode(float_mode);
-  stage_end(world, STAGE_NARROW);
+  world_leave_float_mode(world);
+  stage_end(world, TOPPLE_STAGE_NARROW);
 }
 
 static void disable_escaped(World *world) {
@@ -60,15 +60,15 @@ static void disable_escaped(World *world) {
     BodyDef def = body_at(world, body)->def;
     def.enabled = false;
     body_set_def(world, body, &def);
-    notice_post(world, EVENT_ESCAPE, part_ref(world, body_at(world, body)->root));
+    notice_post(world, TOPPLE_ESCAPE_EVENT, part_ref(world, body_at(world, body)->root));
   }
   escaped->count = 0;
 }
 
 void step_solve(World *world) {
   State *state = &world->state;
-  stage_end(world, STAGE_SCRIPT);
-  uint64_t float_mode = cpu_enter_float_mode();
+  stage_end(world, TOPPLE_STAGE_SCRIPT);
+  world_enter_float_mode(world);
   world_begin_shift(world, work_ahead(world));
   movers_begin(world);
   mechanisms_find(world); // again, if the narrow phase has woken one
@@ -76,11 +76,11 @@ void step_solve(World *world) {
   world->effort_stats = (EffortStats){.direct_joints = state->direct_joints.count};
   if (state->awake.count > 1) {
     effort_review(world);
-    stage_end(world, STAGE_SOLVE);
+    stage_end(world, TOPPLE_STAGE_SOLVE);
     impacts_solve(world);
-    stage_end(world, STAGE_IMPACT);
+    stage_end(world, TOPPLE_STAGE_IMPACT);
     solve_step(world);
-    stage_end(world, STAGE_SOLVE);
+    stage_end(world, TOPPLE_STAGE_SOLVE);
     news_act(world);
   }
   movers_step(world);
@@ -95,19 +95,19 @@ void step_solve(World *world) {
   state->steps++;
   if (state->settings.sleep && state->steps % STEPS_PER_SLEEP_CHECK == 0) islands_sleep(world);
   events_list(world);
-  cpu_leave_float_mode(float_mode);
-  stage_end(world, STAGE_SETTLE);
+  world_leave_float_mode(world);
+  stage_end(world, TOPPLE_STAGE_SETTLE);
 }
 
 void step_end(World *world) {
   for (int32_t i = 0; i < world->state.broken_joints.count; i++) {
     Ref joint = world->state.broken_joints.at[i];
-    if (joint_is_live(world, joint)) joint_remove(world, joint.id);
+    if (joint_is_live(world, joint)) joint_remove(world, joint.slot);
   }
   world->state.broken_joints.count = 0;
   parts_release(world, world->state.parts_to_release);
   world->state.parts_to_release = 0;
   meetings_tidy(world);
   world->is_stepping = false;
-  stage_end(world, STAGE_SCRIPT);
+  stage_end(world, TOPPLE_STAGE_SCRIPT);
 }

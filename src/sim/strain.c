@@ -200,7 +200,7 @@ static void weigh_bodies(Gauge *gauge) {
   for (int32_t i = 0; i < bodies->count; i++) {
     const Body *body = body_at(world, bodies->at[i]);
     gauge->most_mass = max_of(gauge->most_mass, body_acting_mass(body));
-    if (body->def.type == BODY_DYNAMIC) gauge->least_mass = min_of(gauge->least_mass, body_acting_mass(body));
+    if (body->def.type == TOPPLE_DYNAMIC_BODY) gauge->least_mass = min_of(gauge->least_mass, body_acting_mass(body));
   }
   for (int32_t i = 0; i < bodies->count; i++) {
     const BodyState *state = state_at(world, bodies->at[i]);

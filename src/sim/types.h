@@ -5,15 +5,11 @@
 
 #include "base/map.h"
 #include "base/sort.h"
+#include "topple/body.h"
+#include "topple/field.h"
+#include "topple/hook.h"
 
-enum {
-  MAX_OBJECTS = 4000000, // bodies, parts or joints
-  MAX_CONTACTS = 16000000,
-  MAX_HOOKS = 1000000,
-  MAX_PARTS_IN_BODY = 65536,
-  MAX_NESTING = 128,
-  MAX_LAYERS = 64,
-};
+enum { MAX_CONTACTS = 16000000 };
 
 #define MAX_COORDINATE 1e6 // metres
 #define MAX_SPEED 1e4F
@@ -31,15 +27,14 @@ enum {
 #define MIN_MASS 1e-9
 #define MAX_MASS 1e15
 
-typedef uint64_t Layers;
-#define ALL_LAYERS UINT64_MAX
-#define DEFAULT_LAYER UINT64_C(1)
+#define DEFAULT_DENSITY 1.0F
+#define DEFAULT_FRICTION 0.6F
+#define DEFAULT_MAX_SLOPE (50 * PI_F / 180)
 
-// Names an object for good: ids are used again, but serials never are.
-typedef struct {
-  uint64_t serial;
-  Id id, unused;
-} Ref;
+typedef ToppleLayers Layers;
+
+// Names an object for good: slots are used again, but serials never are.
+typedef ToppleId Ref;
 
 // The blob of a part's `ignore`.
 typedef struct {
@@ -52,42 +47,16 @@ typedef struct {
   int32_t is_up; // given as `true`
 } OneWay;
 
-// The fields of a part. The first ones are its traits, which follow the parent unless set.
-typedef enum {
-  FIELD_DENSITY,
-  FIELD_FRICTION,
-  FIELD_RESTITUTION,
-  FIELD_ROLLING,
-  FIELD_SURFACE_SPEED,
-  FIELD_COLLIDE,
-  FIELD_SENSOR,
-  FIELD_ONE_WAY,
-  FIELD_LAYERS,
-  FIELD_COLLIDES_WITH,
-  FIELD_GROUP,
-  FIELD_IGNORE,
-  FIELD_COLOR,
-  FIELD_VISIBLE,
-  FIELD_ORDER,
-  TRAIT_COUNT,
-  FIELD_POSITION = TRAIT_COUNT,
-  FIELD_ANGLE,
-  FIELD_SCALE,
-  FIELD_FORM,
-  FIELD_FINISH,
-  FIELD_MASS,
-  FIELD_NAME,
-  FIELD_IMAGE,
-  FIELD_COUNT,
-} Field;
+// The fields of a PartDef. The first ones are its traits, which follow the parent unless set.
+enum { TRAIT_COUNT = TOPPLE_PART_POSITION, PART_DEF_FIELDS = TOPPLE_PART_ID };
 
 // The blob of a trait that a part does not set belongs to the ancestor that does.
 typedef struct {
   Layers layers, collides_with;
-  float density, friction, restitution, rolling, surface_speed, order;
+  float density, friction, restitution, rolling, surface_speed;
   OneWay one_way;
-  bool collide, sensor, visible;
-  Blob group, ignore, color;
+  bool collide, sensor;
+  Blob group, ignore, tags[TOPPLE_TAGS];
 } Traits;
 
 #define MASS_FROM_DENSITY (-1.0F)
@@ -100,7 +69,7 @@ typedef struct {
   Placement local; // a body's pose is in its BodyState, and not here
   Form form;
   Finish finish;
-  Blob name, image;
+  Blob name, user_data;
 } PartDef;
 
 // Neighbours in a list that runs through records.
@@ -118,7 +87,10 @@ typedef struct {
   Id body, parent;
   List children;
   Links siblings;
-  uint64_t rank; // rises along the list of its siblings, or of the world's bodies
+  union {
+    uint64_t rank;       // rises along the list of its siblings, or of the world's bodies
+    uint64_t old_serial; // once it is removed
+  };
   struct {
     Id before, after;
   } by_name; // its branches in the tree of parts of its name
@@ -158,11 +130,10 @@ typedef struct {
   float reach; // as a body's
   float friction, restitution;
   Links in_body;
-  Box box; // in the broad phase
+  Box box;           // in the broad phase
+  uint32_t revision; // of its hull, for renderers that cache it
   Hull hull;
 } Shape;
-
-typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC, BODY_MOVER } BodyType;
 
 // Negative lengths and forces stand for defaults that follow the body's size and mass.
 typedef struct {
@@ -171,7 +142,7 @@ typedef struct {
 } MoverDef;
 
 typedef struct {
-  BodyType type;
+  ToppleBodyType type;
   bool enabled, upright, bullet;
   MoverDef mover;
 } BodyDef;
@@ -334,28 +305,13 @@ typedef struct {
   uint8_t steps_unbreakable;
 } Joint;
 
-typedef enum {
-  EVENT_EXIT,
-  EVENT_ENTER,
-  EVENT_IMPACT,
-  EVENT_STAY,
-  EVENT_PRESOLVE,
-  PAIR_EVENTS,
-  EVENT_SLEEP = PAIR_EVENTS,
-  EVENT_WAKE,
-  EVENT_ESCAPE,
-  EVENT_BREAK,
-  EVENT_STEP,
-  NAMED_EVENTS,
-  EVENT_TIMER = NAMED_EVENTS,
-  EVENT_FORCE,
-  EVENT_COUNT,
-} Event;
+// The types of event before this one are between two parts.
+#define PAIR_EVENTS TOPPLE_SLEEP_EVENT
 
-// A handler, a timer or a force. The binding keeps its function.
+// A handler, a timer or a force. What it does is up to the host.
 typedef struct {
   uint64_t serial;
-  Event event;
+  ToppleEventType event;
   Id part; // that it belongs to, or 0 for the world
   Links in_event, in_part;
   Layers layers[2];
@@ -397,7 +353,7 @@ typedef struct {
 // An event that had not yet been told when an earlier handler of its step saved the world.
 typedef struct {
   int32_t hook; // an index into the saved hooks; while it is written, that one's `source`
-  Event event;
+  ToppleEventType event;
   bool arms_exit;
   Ref subject;
   Meeting meeting; // of a pair event: its key and its hit

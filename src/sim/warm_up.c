@@ -133,7 +133,7 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
   state->breakable_joints = breakable_joints;
   for (int32_t i = 1; i < state->awake.count; i++) {
     Id id = state->awake.at[i];
-    bool slept = !saved->states.at[id].slot && body_at(world, id)->def.type != BODY_MOVER;
+    bool slept = !saved->states.at[id].slot && body_at(world, id)->def.type != TOPPLE_MOVER_BODY;
     state_at(world, id)->velocity.still_for = slept ? SLEEP_AFTER : 0;
   }
   if (settings.sleep) islands_sleep(world);

@@ -16,13 +16,14 @@ Settings settings_default(float meter, bool y_down) {
 }
 
 // Slot 0 of each pool is a harmless record: the world as a static body, and padding for the kernels.
-void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
+void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs) {
   State *state = &world->state;
   Memory *memory = &world->memory;
   world->simd = simd;
   world->kernels = kernels_for(simd);
-  world->crew = crew;
+  world->jobs = jobs;
   world->workers = 1;
+  world->snapshots.allocator = &memory->allocator;
   world->workshop.memory = memory;
   world->forester = (Forester){.memory = memory, .kernels = &world->kernels->tree};
   state->settings = *settings;
@@ -44,13 +45,14 @@ void world_open(World *world, const Settings *settings, Simd simd, Crew *crew) {
   array_push(memory, state->states,
              (BodyState){.rotation = FRAME_IDENTITY.rotation, .max_speed = FLT_MAX, .core = FLT_MAX});
   part_at(world, 0)->placed = part_def_default().local;
-  body_at(world, 0)->def = (BodyDef){.type = BODY_STATIC, .enabled = true};
+  body_at(world, 0)->def = (BodyDef){.type = TOPPLE_STATIC_BODY, .enabled = true};
   contact_at(world, 0)->manifold.flags = MANIFOLD_EMPTY;
   world_begin_shift(world, 0);
 }
 
 void world_close(World *world) {
   if (world->workers > 1) world_end_shift(world);
+  world_leave_float_mode(world);
   heap_release_shared(&world->state.heap);
   memory_free_all(&world->memory);
 }
@@ -85,11 +87,21 @@ uint64_t world_hash(World *world) {
   return hash;
 }
 
+void world_enter_float_mode(World *world) {
+  world->host_float_mode = cpu_enter_float_mode();
+  world->has_own_float_mode = true;
+}
+
+void world_leave_float_mode(World *world) {
+  if (world->has_own_float_mode) cpu_leave_float_mode(world->host_float_mode);
+  world->has_own_float_mode = false;
+}
+
 void world_begin_shift(World *world, int64_t work) {
   int64_t wanted = work / WORK_PER_THREAD < world->threads ? work / WORK_PER_THREAD : world->threads;
-  world->workers = work >= LEAST_SHARED_WORK && wanted > 1 && world->crew
-                       ? crew_begin_shift(world->crew, min_int((int)wanted, MAX_WORKERS))
-                       : 1;
+  const ToppleJobSystem *jobs = world->jobs;
+  bool is_shared = work >= LEAST_SHARED_WORK && wanted > 1 && jobs && jobs->begin;
+  world->workers = is_shared ? max_int(min_int(jobs->begin(jobs->context, (int)wanted), (int)wanted), 1) : 1;
   // A worker may grow an array, but only this thread may enter one in the world's memory.
   for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
     WorkerScratch *own = &scratch->workers[scratch->ready_workers];
@@ -111,13 +123,26 @@ void world_begin_shift(World *world, int64_t work) {
 }
 
 void world_end_shift(World *world) {
-  if (world->workers > 1) crew_end_shift(world->crew);
+  if (world->workers > 1) world->jobs->end(world->jobs->context);
   world->workers = 1;
 }
 
-void world_share(World *world, Job *job, void *context, int32_t count, int32_t grain) {
+typedef struct {
+  ToppleJob *job;
+  void *context;
+} SharedJob;
+
+// A host's threads may be in any floating-point mode.
+static void run_in_float_mode(void *data, int32_t begin, int32_t end, int worker) {
+  const SharedJob *shared = data;
+  uint64_t mode = cpu_enter_float_mode();
+  shared->job(shared->context, begin, end, worker);
+  cpu_leave_float_mode(mode);
+}
+
+void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   if (world->workers > 1 && count > grain) {
-    crew_run(world->crew, job, context, count, grain);
+    world->jobs->run(world->jobs->context, run_in_float_mode, &(SharedJob){job, context}, count, grain);
   } else if (count > 0) {
     job(context, 0, count, 0);
   }

@@ -1,13 +1,14 @@
 // A world: its state, which a snapshot copies, and the scratch space that a step works in.
 #pragma once
 
-#include "base/crew.h"
 #include "mesh/contact.h"
 #include "sim/mass_sums.h"
 #include "sim/mover_types.h"
 #include "sim/snapshot_types.h"
 #include "sim/solver_types.h"
 #include "sim/tree.h"
+#include "topple/step.h"
+#include "topple/world.h"
 
 typedef struct {
   float meter;
@@ -21,7 +22,7 @@ typedef struct {
 
 // Something that happened to a body or a joint, to be told with the next events.
 typedef struct {
-  Event event;
+  ToppleEventType event;
   Ref subject;
 } Notice;
 
@@ -129,8 +130,8 @@ typedef struct {
   ARRAY(MeshPair) mesh_pairs;
   Map contact_map;
 
-  List hook_lists[EVENT_COUNT]; // the world's, and every step handler and timer
-  int32_t hook_counts[EVENT_COUNT];
+  List hook_lists[TOPPLE_NO_EVENT]; // the world's, and every step handler and timer
+  int32_t hook_counts[TOPPLE_NO_EVENT];
   int32_t part_listeners; // handlers of pair events that are on parts
   uint64_t last_maker;
   SavedHooks saved_hooks; // of a loaded world, until its first step
@@ -149,12 +150,6 @@ typedef struct {
   bool arms_exit; // no call: it notes that the pair's enter is being told
   Hit hit;
 } Delivery;
-
-// What a presolve handler is shown, and what it asks for.
-typedef struct {
-  bool skip;
-  float friction, restitution, surface_speed;
-} Verdict;
 
 // One of the contacts that a presolve handler is asked about.
 typedef struct {
@@ -200,24 +195,13 @@ typedef struct {
   ARRAY(float) joint_angles;
 } WarmUp;
 
-enum { MAX_WORKERS = CREW_MAX };
+enum { MAX_WORKERS = TOPPLE_MAX_THREADS };
 
 typedef struct {
   _Alignas(64) char bytes[64];
 } CacheLine;
 
 static inline size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine); }
-
-typedef enum {
-  STAGE_SCRIPT,
-  STAGE_BROAD,
-  STAGE_NARROW,
-  STAGE_IMPACT,
-  STAGE_SOLVE,
-  STAGE_SWEEP,
-  STAGE_SETTLE,
-  STAGE_COUNT
-} Stage;
 
 typedef struct {
   Ranking ranking;
@@ -259,12 +243,11 @@ typedef struct {
   ARRAY(Found) found;
   ARRAY(Hit) hits;
   ARRAY(Hit) unmerged;
-  Terms terms;
   ARRAY(Tile) tiles;
   ARRAY(Hull) hulls; // of the shape in a query, about its origin
   Vec query_origin;
   Ids targets;
-  Ids ended_parts, ended_joints, ended_hooks; // for the binding, which has handles to drop
+  Ids ended_parts, ended_joints, ended_hooks; // slots that the host has yet to be told of
   Keys dropped;                               // a bit for each candidate
   Promotions promoted;
   Promotions deferred; // moving pairs that would meet, were it not for an earlier hit
@@ -286,9 +269,12 @@ typedef struct {
   Memory memory;
   SnapshotStore snapshots;
   uint64_t last_serial, last_serial_before_step;
+  uint32_t last_shape_revision;
   Simd simd;
   const Kernels *kernels;
-  Crew *crew;
+  const ToppleJobSystem *jobs; // or NULL
+  uint64_t host_float_mode;    // to be put back, while `has_own_float_mode`
+  bool has_own_float_mode;
   int threads, workers; // as asked for, and in this step
   bool is_stepping;
   bool has_standing_forces;   // in this step
@@ -297,7 +283,7 @@ typedef struct {
   float dt;                   // of the step under way
   double step_end;            // the time at which it ends
   EffortStats effort_stats;
-  double stage_seconds[STAGE_COUNT], stage_began;
+  double stage_seconds[TOPPLE_STAGES], stage_began;
 } World;
 
 static inline Part *part_at(const World *world, Id id) { return &world->state.parts.at[id]; }
@@ -309,7 +295,8 @@ static inline Joint *joint_at(const World *world, Id id) { return &world->state.
 static inline Hook *hook_at(const World *world, Id id) { return &world->state.hooks.at[id]; }
 static inline Meeting *meeting_at(const World *world, Id id) { return &world->state.meetings.at[id]; }
 
-#define REF_IS_LIVE(pool, ref) ((ref).id > 0 && (ref).id < (pool).count && (pool).at[(ref).id].serial == (ref).serial)
+#define REF_IS_LIVE(pool, ref)                                                                                         \
+  ((ref).slot > 0 && (ref).slot < (pool).count && (pool).at[(ref).slot].serial == (ref).serial)
 static inline bool part_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.parts, ref); }
 static inline bool joint_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.joints, ref); }
 static inline bool hook_is_live(const World *world, Ref ref) { return REF_IS_LIVE(world->state.hooks, ref); }
@@ -398,16 +385,19 @@ static inline bool part_is_under(const World *world, Id id, Id top) {
 }
 
 INTERNAL Settings settings_default(float meter, bool y_down);
-// `world` is zeroed, apart from its memory's `fail` and `context`.
-INTERNAL void world_open(World *world, const Settings *settings, Simd simd, Crew *crew);
+// `world` is zeroed, apart from its memory's `allocator`, `fail` and `context`.
+INTERNAL void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs);
 INTERNAL void world_close(World *world);
 INTERNAL void world_configure(World *world, const Settings *settings);
 INTERNAL uint64_t world_hash(World *world);
 
 // Runs a job on the step's workers. Running out of memory there fails here.
-INTERNAL void world_share(World *world, Job *job, void *context, int32_t count, int32_t grain);
+INTERNAL void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain);
 // A tree_collect that is safe in such a job, and elsewhere as worker 0.
 INTERNAL void world_collect(World *world, const Tree *tree, Box box, Ids *found);
+// Between these two the floating-point mode is the standard one, whatever the host uses.
+INTERNAL void world_enter_float_mode(World *world);
+INTERNAL void world_leave_float_mode(World *world);
 INTERNAL void world_begin_shift(World *world, int64_t work);
 INTERNAL void world_end_shift(World *world);
 

@@ -5,13 +5,13 @@ enum { BODIES = 70, STEPS = 200, MAX_SHAPES = 256 };
 
 static PartDef random_part(float meter) {
   PartDef def = part_def_default();
-  def.form.kind = (FormKind)random_int(FORM_BOX, FORM_CAPSULE);
+  def.form.kind = (ToppleShapeType)random_int(TOPPLE_BOX_SHAPE, TOPPLE_CAPSULE_SHAPE);
   def.form.size = vec_scale(vec_add(vec_all(0.7F), random_vec(0.5)), meter);
-  if (def.form.kind == FORM_CIRCLE) def.form.size.y = def.form.size.x;
+  if (def.form.kind == TOPPLE_CIRCLE_SHAPE) def.form.size.y = def.form.size.x;
   return def;
 }
 
-static Id add_body(World *world, BodyType type, Vec origin, const PartDef *part) {
+static Id add_body(World *world, ToppleBodyType type, Vec origin, const PartDef *part) {
   BodyDef def = body_def_default();
   def.type = type;
   Id body = body_create(world, &def, origin, 0, true);
@@ -23,7 +23,7 @@ static Id add_body(World *world, BodyType type, Vec origin, const PartDef *part)
 static Id add_random_body(World *world) {
   float meter = metres(world, 1);
   PartDef root = random_part(meter), child = random_part(meter);
-  BodyType type = random_int(0, 9) ? BODY_DYNAMIC : BODY_STATIC;
+  ToppleBodyType type = random_int(0, 9) ? TOPPLE_DYNAMIC_BODY : TOPPLE_STATIC_BODY;
   Id body = add_body(world, type, random_vec(5 * meter), &root);
   child.local.position = random_vec(meter);
   if (random_int(0, 3) == 0) part_create(world, body, body_at(world, body)->root, &child);
@@ -35,10 +35,10 @@ static void add_room(World *world) {
   float half = metres(world, 7);
   PartDef walls = part_def_default();
   walls.form =
-      form_of_points(world, FORM_CHAIN,
+      form_of_points(world, TOPPLE_CHAIN_SHAPE,
                      (Vec[]){vec_xy(-half, -half), vec_xy(half, -half), vec_xy(half, half), vec_xy(-half, half)}, 4);
   walls.finish.loop = true;
-  add_body(world, BODY_STATIC, vec_all(0), &walls);
+  add_body(world, TOPPLE_STATIC_BODY, vec_all(0), &walls);
 }
 
 static void meddle(World *world, Id *body) {

@@ -38,7 +38,7 @@ static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
   if (kind >= HULL) {
     figure->count = kind == HULL ? random_int(5, MOST_POINTS) : 3;
     for (int i = 0; i < figure->count; i++) figure->points[i] = vec_mul(random_vec(0.7), size);
-    return form_of_points(world, FORM_HULL, figure->points, figure->count);
+    return form_of_points(world, TOPPLE_HULL_SHAPE, figure->points, figure->count);
   }
   if (kind < BOX) size = vec_xyz(size.x, kind == SPHERE ? size.x : kind == CAPSULE ? size.x + size.y : size.y, size.x);
   finish->round = kind == ROUNDED_BOX ? (float)random_in(0.01, 0.09) : 0;
@@ -50,7 +50,8 @@ static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
     int i = figure->count;
     figure->points[i] = vec_mul(half, vec_xyz(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
   }
-  static const FormKind FORMS[] = {FORM_SPHERE, FORM_CAPSULE, FORM_CYLINDER, FORM_BOX, FORM_BOX};
+  static const ToppleShapeType FORMS[] = {TOPPLE_SPHERE_SHAPE, TOPPLE_CAPSULE_SHAPE, TOPPLE_CYLINDER_SHAPE,
+                                          TOPPLE_BOX_SHAPE, TOPPLE_BOX_SHAPE};
   return (Form){.kind = FORMS[kind], .size = size};
 }
 

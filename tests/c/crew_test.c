@@ -10,7 +10,7 @@ typedef struct {
   int32_t count, grain;
   int workers;
   _Atomic int bad_pieces;
-  _Atomic bool is_busy[CREW_MAX];
+  _Atomic bool is_busy[TOPPLE_MAX_THREADS];
   uint8_t times[MOST_ITEMS];
 } Tally;
 
@@ -44,7 +44,7 @@ static int check_shift(Crew *crew, int wanted, int loops) {
 }
 
 DEFINE_TEST(every_item_is_handled_once_by_any_number_of_workers) {
-  static const int WANTED[] = {1, 2, 3, 5, CORES, CREW_MAX};
+  static const int WANTED[] = {1, 2, 3, 5, CORES, TOPPLE_MAX_THREADS};
   for (int i = 0; i < COUNT_OF(WANTED); i++) {
     Crew *crew = crew_create();
     assert_non_null(crew);

@@ -5,14 +5,14 @@
 
 #define assert_close(actual, expected, share) assert_near(actual, expected, (share)*fabs(expected))
 
-static double apply(Op op, double a, double b) { return formula_apply(op, a, b, 0); }
+static double apply(ToppleOp op, double a, double b) { return formula_apply(op, a, b, 0); }
 static double of_any_size(double powers) { return pow(10, random_in(-powers, powers)); }
 
 DEFINE_TEST(sine_and_cosine_match_libm) {
   for (int trial = 0; trial < TRIALS; trial++) {
     double x = (trial % 2 ? 1 : -1) * of_any_size(6);
-    assert_near(apply(OP_SIN, x, 0), sin(x), 1e-15);
-    assert_near(apply(OP_COS, x, 0), cos(x), 1e-15);
+    assert_near(apply(TOPPLE_OP_SIN, x, 0), sin(x), 1e-15);
+    assert_near(apply(TOPPLE_OP_COS, x, 0), cos(x), 1e-15);
   }
 }
 
@@ -20,17 +20,17 @@ DEFINE_TEST(exp_log_and_pow_match_libm) {
   for (int trial = 0; trial < TRIALS; trial++) {
     double x = random_in(-700, 700), y = of_any_size(trial % 2 ? 310 : 0.5), base = of_any_size(3);
     double power = trial % 2 ? random_in(-10, 10) : random_int(-80, 80);
-    assert_close(apply(OP_EXP, x, 0), exp(x), 1e-15);
-    if (isfinite(y)) assert_close(apply(OP_LOG, y, 0), log(y), 1e-15);
+    assert_close(apply(TOPPLE_OP_EXP, x, 0), exp(x), 1e-15);
+    if (isfinite(y)) assert_close(apply(TOPPLE_OP_LOG, y, 0), log(y), 1e-15);
     if (trial % 4 == 0) base = -base;
-    assert_close(apply(OP_POW, base, power), pow(base, power), 1e-12);
+    assert_close(apply(TOPPLE_OP_POW, base, power), pow(base, power), 1e-12);
   }
 }
 
 DEFINE_TEST(atan_matches_libm_in_every_quadrant) {
   for (int trial = 0; trial < TRIALS; trial++) {
     double y = (trial & 1 ? 1 : -1) * of_any_size(3), x = (trial & 2 ? 1 : -1) * of_any_size(3);
-    assert_close(apply(OP_ATAN, y, x), atan2(y, x), 2e-15);
+    assert_close(apply(TOPPLE_OP_ATAN, y, x), atan2(y, x), 2e-15);
   }
 }
 
@@ -46,11 +46,11 @@ DEFINE_TEST(zeros_and_infinities_match_libm) {
   static const double EDGES[] = {0, -0.0, 1, -1, 2, -2, INFINITY, -INFINITY};
   for (int i = 0; i < COUNT_OF(EDGES); i++) {
     double x = EDGES[i];
-    check_edge(apply(OP_EXP, x, 0), exp(x));
-    check_edge(apply(OP_LOG, x, 0), log(x));
+    check_edge(apply(TOPPLE_OP_EXP, x, 0), exp(x));
+    check_edge(apply(TOPPLE_OP_LOG, x, 0), log(x));
     for (int k = 0; k < COUNT_OF(EDGES); k++) {
-      check_edge(apply(OP_ATAN, x, EDGES[k]), atan2(x, EDGES[k]));
-      if (isfinite(EDGES[k])) check_edge(apply(OP_POW, x, EDGES[k]), pow(x, EDGES[k]));
+      check_edge(apply(TOPPLE_OP_ATAN, x, EDGES[k]), atan2(x, EDGES[k]));
+      if (isfinite(EDGES[k])) check_edge(apply(TOPPLE_OP_POW, x, EDGES[k]), pow(x, EDGES[k]));
     }
   }
 }
@@ -67,9 +67,10 @@ DEFINE_TEST(rotations_match_libm) {
 
 DEFINE_TEST(every_instruction_set_gives_the_same_bits) {
   static Tile tiles[4];
-  Term terms[4] = {{OP_INPUT, {0}}, {OP_INPUT, {1}}, {OP_INPUT, {2}}, {OP_ADD, {0, 1, 2}}};
+  ToppleTerm terms[4] = {
+      {TOPPLE_OP_INPUT, {0}}, {TOPPLE_OP_INPUT, {1}}, {TOPPLE_OP_INPUT, {2}}, {TOPPLE_OP_ADD, {0, 1, 2}}};
   for (Simd simd = SIMD_BASELINE; simd <= cpu_simd(); simd++) {
-    for (Op op = OP_ADD; op <= OP_SELECT; op++) {
+    for (ToppleOp op = TOPPLE_OP_ADD; op <= TOPPLE_OP_SELECT; op++) {
       for (int input = 0; input < 3; input++) {
         for (int i = 0; i < TILE_SIZE; i++) tiles[input].at[i] = random_in(-2, 10);
       }

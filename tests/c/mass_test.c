@@ -25,9 +25,9 @@ static void shape_as_box(Node *node, Kind kind) {
   double width = random_in(0.8, 2), height = kind == CIRCLE ? width : random_in(0.8, 2);
   double thinnest = fmin(width, height) / 2;
   node->radius = kind == BOX ? 0 : kind == ROUNDED_BOX ? random_in(0.1, 0.9) * thinnest : thinnest;
-  node->def.form = (Form){.kind = kind == CIRCLE    ? FORM_CIRCLE
-                                  : kind == CAPSULE ? FORM_CAPSULE
-                                                    : FORM_BOX,
+  node->def.form = (Form){.kind = kind == CIRCLE    ? TOPPLE_CIRCLE_SHAPE
+                                  : kind == CAPSULE ? TOPPLE_CAPSULE_SHAPE
+                                                    : TOPPLE_BOX_SHAPE,
                           .size = vec_xy((float)width, (float)height)};
   if (kind == ROUNDED_BOX) node->def.finish.round = (float)node->radius;
   double x = width / 2 - node->radius, y = height / 2 - node->radius;
@@ -46,7 +46,7 @@ static void shape_as_polygon(World *world, Node *node, Kind kind) {
     points[i] = vec_add(middle, vec_xy((float)(spoke * cos(turn * i)), (float)(spoke * sin(turn * i))));
     node->core[i] = (Point){middle.x + inner * cos(turn * i), middle.y + inner * sin(turn * i)};
   }
-  node->def.form = form_of_points(world, FORM_POLYGON, points, node->count);
+  node->def.form = form_of_points(world, TOPPLE_POLYGON_SHAPE, points, node->count);
   node->def.finish.round = (float)node->radius;
 }
 
@@ -59,7 +59,7 @@ static void add_node(World *world, Id body, Node *node, const Node *parent, Kind
   }
   if (random_int(0, 1)) {
     node->density = node->def.traits.density = (float)random_in(0.5, 5);
-    node->def.own_traits = 1U << FIELD_DENSITY;
+    node->def.own_traits = 1U << TOPPLE_PART_DENSITY;
   }
   if (kind == POINT_MASS) node->def.mass = (float)random_in(0.5, 5);
   if (kind <= CAPSULE) shape_as_box(node, kind);

@@ -76,7 +76,7 @@ World *test_world(float meter) {
   return &world;
 }
 
-Form form_of_points(World *owner, FormKind kind, const Vec *points, int count) {
+Form form_of_points(World *owner, ToppleShapeType kind, const Vec *points, int count) {
   Blob blob = heap_take(&owner->memory, &owner->state.heap, (size_t)count * sizeof *points);
   memcpy(owner->state.heap.units.at + blob.at, points, (size_t)count * sizeof *points);
   Box bounds = box_at(points[0]);

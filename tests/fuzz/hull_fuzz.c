@@ -84,25 +84,25 @@ static Blob strip_of_points(void) {
   return blob;
 }
 
-static Form form_of_points(FormKind kind) {
+static Form form_of_points(ToppleShapeType kind) {
   size_t bytes = (size_t)given.count * sizeof(Vec);
-  Form form = {kind == FORM_MESH ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
+  Form form = {kind == TOPPLE_MESH_SHAPE ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
                box_size(bounds_of(given.at, given.count))};
-  if (kind != FORM_MESH) memcpy(blob_data(&heap, form.points), given.at, bytes);
+  if (kind != TOPPLE_MESH_SHAPE) memcpy(blob_data(&heap, form.points), given.at, bytes);
   return form;
 }
 
 // A box, a sphere, a capsule or a cylinder, about as large as the hull and near it.
 static int cut_neighbour(uint8_t choice, const Hull *beside, Angle angle, Hull *hull) {
-  Form form = {.kind = FORM_BOX + choice % 4, .size = vec_all(beside->outer + 0.001F)};
-  if (form.kind != FORM_SPHERE) form.size.y *= 2;
+  Form form = {.kind = TOPPLE_BOX_SHAPE + choice % 4, .size = vec_all(beside->outer + 0.001F)};
+  if (form.kind != TOPPLE_SPHERE_SHAPE) form.size.y *= 2;
   Vec shift = vec_xyz((float)(choice >> 2 & 3), (float)(choice >> 4 & 3) / 2, 0);
   Placement placement = {vec_along(beside->center, shift, beside->outer / 2), vec_all(1), angle};
-  Finish finish = {.round = form.kind == FORM_BOX && choice >= 128 ? form.size.x / 8 : 0};
+  Finish finish = {.round = form.kind == TOPPLE_BOX_SHAPE && choice >= 128 ? form.size.x / 8 : 0};
   return cut_form(&form, finish, &placement, hull, 1);
 }
 
-static void check_form(FormKind kind, const Placement *placement, uint8_t neighbour) {
+static void check_form(ToppleShapeType kind, const Placement *placement, uint8_t neighbour) {
   enum { MOST = 4 };
   Hull hulls[MOST + 2] = {0};
   Form form = form_of_points(kind);
@@ -128,13 +128,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bool is_ball = take_byte(&input) >= 224;
 
   start_afresh();
-  while (input.left > 0 && given.count < MAX_GIVEN_HULL_POINTS) {
+  while (input.left > 0 && given.count < TOPPLE_MAX_HULL_POINTS) {
     Vec point;
     for (int i = 0; i < 3; i++) point.raw[i] = take_coordinate(&input, rulers[i]);
     array_push(&memory, given, is_ball ? vec_scale(vec_unit(point), 100 * rulers[0].spacing) : point);
   }
   if (given.count >= 4) check_wrap();
-  if (given.count >= 4) check_form(FORM_HULL, &placement, neighbour);
-  if (given.count >= 3) check_form(FORM_MESH, &placement, neighbour);
+  if (given.count >= 4) check_form(TOPPLE_HULL_SHAPE, &placement, neighbour);
+  if (given.count >= 3) check_form(TOPPLE_MESH_SHAPE, &placement, neighbour);
   return 0;
 }

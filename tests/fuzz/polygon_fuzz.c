@@ -70,7 +70,7 @@ static void check_corners(const Hull *hull) {
 
 // As a part takes it: checked, rounded, placed and cut up.
 static void check_form(Finish finish, const Placement *placement) {
-  Form form = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), FORM_POLYGON,
+  Form form = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), TOPPLE_POLYGON_SHAPE,
                box_size(polygon_bounds(given.at, given.count))};
   memcpy(blob_data(&heap, form.points), given.at, (size_t)form.points.size);
   enum { MOST = 8 };
@@ -92,7 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Finish finish = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
 
   start_afresh();
-  while (input.left > 0 && given.count < MAX_POLYGON_POINTS) {
+  while (input.left > 0 && given.count < TOPPLE_MAX_POLYGON_POINTS) {
     float along = take_coordinate(&input, x);
     array_push(&memory, given, vec_xy(along, take_coordinate(&input, y)));
   }

@@ -17,7 +17,6 @@ local format = {
 ---@field own_fields fun(object: topple.World|topple.Part|topple.Joint): string[]
 ---@field layers fun(world: topple.World): string[]
 ---@field name_layers fun(world: topple.World, names: any)
----@field set_grounded fun(body: topple.Body)
 ---@field set_loading fun(world: topple.World, is_loading: boolean)
 ---@field set_clock fun(world: topple.World, time: any, steps: any)
 ---@field set_id fun(object: topple.Part|topple.Joint, id: any)
@@ -31,7 +30,7 @@ local format = {
 ---@field lingering fun(world: topple.World): topple.Part[] Removed parts whose exits may be still to tell.
 ---@field read_memory fun(world: topple.World, memory: string, skipped: integer, lingering: topple.Part[]) After.
 ---@field fingerprint fun(world: topple.World): integer
----@field warm_up fun(world: topple.World, resting: topple.Body[], efforts: table<topple.Body, number>, is_old: boolean)
+---@field warm_up fun(world: topple.World, hints: table[], is_old: boolean) Each hint has a body and its state.
 ---@field bearing fun(body: topple.Body): boolean, integer Whether it sleeps on something; its multiple of substeps.
 ---@field keep_state fun(hook: table, state: table) A restore brings back the table's fields while the hook is alive.
 ---@field data_holders fun(world: topple.World): (topple.Part|topple.Joint)[]

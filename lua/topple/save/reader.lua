@@ -205,16 +205,15 @@ end
 ---@param file table
 ---@param bodies topple.Body[]
 function Reader:warm_up(file, bodies)
-  local resting, efforts = {}, {}
+  local hints = {}
   self:each("bodies", file.bodies, function(entry, i)
-    if self:field(entry, "grounded", "boolean") then self:call(self.insides.set_grounded, bodies[i]) end
-    if self:field(entry, "resting", "boolean") then resting[#resting + 1] = bodies[i] end
-    efforts[bodies[i]] = self:field(entry, "effort", "number")
+    hints[i] = {
+      body = bodies[i], effort = self:field(entry, "effort", "number"),
+      grounded = self:field(entry, "grounded", "boolean"), resting = self:field(entry, "resting", "boolean"),
+      asleep = self:field(entry, "awake", "boolean") == false,
+    }
   end)
-  self:each("bodies", file.bodies, function(entry, i)
-    if self:field(entry, "awake", "boolean") == false then bodies[i].awake = false end -- joints have woken some
-  end)
-  self:call(self.insides.warm_up, self.world, resting, efforts, self.version == 1)
+  self:call(self.insides.warm_up, self.world, hints, self.version == 1)
 end
 
 --- A file's memory is stale if anything that a step reads has been edited.

@@ -31,8 +31,8 @@ static inline size_t scratch_size(int width) {
 
 // Each is a loop over bands.
 typedef struct {
-  Job *fill_shadow_map; // takes Shadows, and fills the last map from the sheet
-  Job *paint_picture;   // takes a Picture
+  ToppleJob *fill_shadow_map; // takes Shadows, and fills the last map from the sheet
+  ToppleJob *paint_picture;   // takes a Picture
 } SolidKernels;
 
 extern const SolidKernels solid_kernels_baseline, solid_kernels_avx2, solid_kernels_avx512;

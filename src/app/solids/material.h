@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/solids/stage.h"
-#include "bind/d3/solids.h"
+#include "app/solids/world_view.h"
 
 typedef struct {
   bool is_veiled;

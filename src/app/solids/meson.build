@@ -18,4 +18,4 @@ solids_library = static_library(
   kwargs: shared_settings,
 )
 app_dependencies += declare_dependency(link_with: solids_library)
-app_sources += files('material.c', 'module.c')
+app_sources += files('material.c', 'module.c', 'world_view.c')

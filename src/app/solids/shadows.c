@@ -72,7 +72,7 @@ static void find_needed_columns(ShadowMap *map, Memory *memory) {
 }
 
 void shadows_cast(Shadows *shadows, const Stage *stage, const Lens *camera, vec3s sun, vec3s center, float span,
-                  int size, Crew *crew, Job *fill) {
+                  int size, Crew *crew, ToppleJob *fill) {
   float reach = 1.05F * shadow_reach(stage, center, sun), covered = 0;
   for (shadows->count = 0; shadows->count < MOST_SHADOW_MAPS && covered < reach;) {
     int level = shadows->count++, side = (size * 2 / (level + 2) / CELL + 1) * CELL;

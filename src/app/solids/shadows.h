@@ -31,4 +31,4 @@ typedef struct {
 // `sun` points towards it, and `span` is how much the camera sees at `center`, from top to bottom.
 // The finest map has about `size` texels a side.
 void shadows_cast(Shadows *shadows, const Stage *stage, const Lens *camera, vec3s sun, vec3s center, float span,
-                  int size, Crew *crew, Job *fill);
+                  int size, Crew *crew, ToppleJob *fill);

@@ -1,0 +1,225 @@
+#include "app/world_view.h"
+
+#include "app/view_scratch.h"
+#include "base/scalar.h"
+#include "binding/look.h"
+#include "topple/2d.h"
+#include "topple/lua.h"
+
+typedef struct {
+  ViewScratch *scratch;
+  ToppleWorld *world;
+  const HostSight *sight;
+  const HostVisitor *visitor;
+  ToppleBox view;
+  const ToppleShape *shape; // in hand
+} Visit;
+
+static Visit start_visit(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+  ViewScratch *scratch = view_scratch(lua);
+  ToppleWorld *world = topple_to_world(lua, index);
+  if (!world) fail_not_world(lua, index, 2);
+  return (Visit){scratch, world, sight, visitor, {{sight->view[0], sight->view[1]}, {sight->view[2], sight->view[3]}}};
+}
+
+static void check(const Visit *visit, ToppleError error) {
+  if (error.code) check_view_call(visit->scratch->lua, error);
+}
+
+static ToppleValue get(const Visit *visit, ToppleId id, ToppleField field) {
+  ToppleValue value;
+  check(visit, topple_get(visit->world, id, field, &value));
+  return value;
+}
+
+static inline void transform_point(const ToppleTransform *transform, ToppleVec point, float to[2]) {
+  to[0] = transform->origin.x + (transform->axes[0].x * point.x + transform->axes[1].x * point.y);
+  to[1] = transform->origin.y + (transform->axes[0].y * point.x + transform->axes[1].y * point.y);
+}
+
+static inline void show_geometry(const Visit *visit, const ToppleGeometry *geometry, HostRole role) {
+  const ToppleShape *shape = visit->shape;
+  ViewScratch *scratch = visit->scratch;
+  array_reserve(&scratch->memory, scratch->points, 2 * (int64_t)geometry->points.count);
+  for (ptrdiff_t i = 0; i < geometry->points.count; i++)
+    transform_point(&shape->transform, geometry->points.at[i], &scratch->points.at[2 * i]);
+  HostShape shown = {.points = scratch->points.at,
+                     .count = geometry->points.count,
+                     .radius = geometry->radius,
+                     .facing = {shape->transform.axes[0].x, shape->transform.axes[0].y},
+                     .color = shape->tags[COLOR_TAG],
+                     .is_sensor = shape->is_sensor,
+                     .is_awake = shape->is_awake,
+                     .role = role,
+                     .type = (HostBodyType)shape->body_type,
+                     .body = (uint64_t)shape->body_id};
+  visit->visitor->shape(visit->visitor->context, &shown);
+}
+
+static void show_piece(void *context, const ToppleGeometry *geometry) {
+  const Visit *visit = context;
+  show_geometry(visit, geometry, visit->shape->is_whole ? HOST_WHOLE : HOST_PIECE);
+}
+
+static void show_shape(Visit *visit, const ToppleShape *shape, bool ends_part) {
+  visit->shape = shape;
+  check(visit, topple_shape_geometry(visit->world, shape, &visit->view, show_piece, visit));
+  if (shape->is_whole || !ends_part || shape->is_line) return;
+  if (shape->body_type == TOPPLE_STATIC_BODY && !visit->sight->wants_colliders) return;
+  ToppleGeometry outline;
+  check(visit, topple_part_outline(visit->world, shape->part, false, &outline));
+  show_geometry(visit, &outline, HOST_OUTLINE);
+}
+
+static bool is_in_orders(const Visit *visit, float order) {
+  return order >= visit->sight->first_order && order < visit->sight->order_limit;
+}
+
+static bool is_visible(const Visit *visit, ToppleId part) { return !get(visit, part, TOPPLE_PART_TAG_1).bytes.data; }
+
+// The ranking holds shapes by their indices, and the parts that have images by the complements of theirs.
+static void rank_images(const Visit *visit, ToppleIds parts) {
+  for (int32_t i = 0; i < parts.count; i++) {
+    ToppleId part = parts.at[i];
+    float order = order_in_tag(get(visit, part, TOPPLE_PART_TAG_2).bytes.data);
+    if (!is_in_orders(visit, order) || !is_visible(visit, part)) continue;
+    if (!get(visit, get(visit, part, TOPPLE_PART_BODY).id, TOPPLE_BODY_ENABLED).flag) continue;
+    uint64_t rank = drawing_rank(order, get(visit, part, TOPPLE_PART_ID).count);
+    array_push(&visit->scratch->memory, visit->scratch->order, (Ranked){rank, ~i});
+  }
+}
+
+static void rank_shapes(const Visit *visit, ToppleShapes shapes) {
+  Ranking *ranking = &visit->scratch->order;
+  array_reserve(&visit->scratch->memory, *ranking, shapes.count);
+  for (int32_t i = 0; i < shapes.count; i++) {
+    const ToppleShape *shape = &shapes.at[i];
+    float order = order_in_tag(shape->tags[ORDER_TAG]);
+    bool is_wanted = visit->sight->wants_colliders ? shape->collides : !shape->tags[HIDDEN_TAG] && !shape->user_data;
+    if (is_wanted && is_in_orders(visit, order))
+      ranking->at[ranking->count++] = (Ranked){drawing_rank(order, shape->part_id), i};
+  }
+}
+
+// Of the box that holds it, in its part's frame.
+static ToppleVec middle_of_shape(const ToppleShapeDef *shape) {
+  ToppleVec low = shape->points.count ? shape->points.at[0] : (ToppleVec){0}, high = low;
+  for (int32_t i = 1; i < shape->points.count; i++) {
+    ToppleVec point = shape->points.at[i];
+    low = (ToppleVec){min_of(low.x, point.x), min_of(low.y, point.y)};
+    high = (ToppleVec){max_of(high.x, point.x), max_of(high.y, point.y)};
+  }
+  return (ToppleVec){(low.x + high.x) / 2, (low.y + high.y) / 2};
+}
+
+static void show_image(const Visit *visit, ToppleId part) {
+  ToppleTransform transform;
+  check(visit, topple_part_transform(visit->world, part, visit->sight->blend, &transform));
+  ToppleShapeDef shape = get(visit, part, TOPPLE_PART_SHAPE).shape;
+  HostImage image = {.axes = {{transform.axes[0].x, transform.axes[0].y}, {transform.axes[1].x, transform.axes[1].y}}};
+  transform_point(&transform, middle_of_shape(&shape), image.center);
+  PartColor tint;
+  ToppleBytes color = get(visit, part, TOPPLE_PART_TAG_0).bytes;
+  if (color.size >= sizeof tint && topple_is_set(visit->world, part, TOPPLE_PART_TAG_0)) {
+    memcpy(&tint, color.data, sizeof tint);
+    image.tint = tint.rgba;
+  }
+  ToppleBytes bytes = get(visit, part, TOPPLE_PART_USER_DATA).bytes;
+  const PartImage *given = bytes.data;
+  if (bytes.size < sizeof *given) return;
+  image.path = (const char *)(given + 1);
+  image.path_length = bytes.size - sizeof *given;
+  image.rect = given->rect;
+  image.size[0] = given->size[0] > 0 ? given->size[0] : shape.size.x;
+  image.size[1] = given->size[0] > 0 ? given->size[1] : shape.size.y;
+  visit->visitor->image(visit->visitor->context, &image);
+}
+
+void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+  Visit visit = start_visit(lua, index, sight, visitor);
+  ToppleShapes shapes;
+  check(&visit, topple_world_shapes(visit.world, &visit.view, sight->blend, &shapes));
+  ToppleIds pictured = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_USER_DATA_PARTS).ids;
+  rank_shapes(&visit, shapes);
+  if (!sight->wants_colliders) rank_images(&visit, pictured);
+  sort_for_drawing(visit.scratch);
+  const Ranking *order = &visit.scratch->order;
+  for (int32_t i = 0; i < order->count; i++) {
+    const Ranked *item = &order->at[i];
+    if (item->id < 0) show_image(&visit, pictured.at[~item->id]);
+    else show_shape(&visit, &shapes.at[item->id], i + 1 == order->count || item[1].key != item->key);
+  }
+}
+
+// `point` is in the part's frame. Returns false if that end is not to be shown.
+static bool place_joint_end(const Visit *visit, ToppleId part, ToppleVec point, float anchor[2], float center[2]) {
+  ToppleTransform transform = {.axes = {{1, 0}, {0, 1}}};
+  ToppleId body = part.slot ? get(visit, part, TOPPLE_PART_BODY).id : part;
+  bool is_fixed = !part.slot || get(visit, body, TOPPLE_BODY_TYPE).integer == TOPPLE_STATIC_BODY;
+  if (part.slot) {
+    if (!get(visit, body, TOPPLE_BODY_ENABLED).flag) return false;
+    if (!is_fixed && !visit->sight->wants_colliders && !is_visible(visit, part)) return false;
+    check(visit, topple_part_transform(visit->world, part, visit->sight->blend, &transform));
+  }
+  transform_point(&transform, point, anchor);
+  ToppleVec middle = {anchor[0], anchor[1]};
+  if (!is_fixed) {
+    TopplePose pose;
+    check(visit, topple_body_poses(visit->world, &body, 1, visit->sight->blend, &pose));
+    middle = topple_place_point(pose, (ToppleVec){1, 1}, get(visit, body, TOPPLE_BODY_CENTER_OF_MASS).vec);
+  }
+  memcpy(center, &middle, sizeof middle);
+  return true;
+}
+
+void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+  // A type that is not here is drawn as a pin.
+  static const HostJointType STYLES[TOPPLE_JOINT_TYPES] = {
+      [TOPPLE_SLIDER_JOINT] = HOST_RAIL,  [TOPPLE_DISTANCE_JOINT] = HOST_ROD, [TOPPLE_ROPE_JOINT] = HOST_ROPE,
+      [TOPPLE_WELD_JOINT] = HOST_WELD,    [TOPPLE_WHEEL_JOINT] = HOST_RAIL,   [TOPPLE_SPRING_JOINT] = HOST_SPRING,
+      [TOPPLE_TARGET_JOINT] = HOST_TARGET};
+  Visit visit = start_visit(lua, index, sight, visitor);
+  ToppleIds joints = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_JOINTS).ids;
+  for (int32_t i = 0; i < joints.count; i++) {
+    ToppleId joint = joints.at[i];
+    ToppleJointFrames frames;
+    ToppleValue length;
+    check(&visit, topple_joint_frames(visit.world, joint, &frames));
+    topple_get(visit.world, joint, TOPPLE_JOINT_LENGTH, &length); // 0 for a type that has none
+    HostJoint shown = {.type = STYLES[get(&visit, joint, TOPPLE_JOINT_TYPE).integer], .length = length.number};
+    bool is_shown = true;
+    for (int side = 0; side < 2 && is_shown; side++) {
+      ToppleId part = get(&visit, joint, side ? TOPPLE_JOINT_B : TOPPLE_JOINT_A).id;
+      is_shown = place_joint_end(&visit, part, frames.ends[side].anchor, shown.anchors[side], shown.centers[side]);
+    }
+    if (is_shown) visitor->joint(visitor->context, &shown);
+  }
+}
+
+void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+  Visit visit = start_visit(lua, index, sight, visitor);
+  ToppleIds bodies = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_BODIES).ids;
+  for (int32_t i = 0; i < bodies.count; i++) {
+    ToppleId body = bodies.at[i];
+    if (!get(&visit, body, TOPPLE_BODY_ENABLED).flag) continue;
+    ToppleVec center = get(&visit, body, TOPPLE_BODY_WORLD_CENTER).vec,
+              velocity = get(&visit, body, TOPPLE_BODY_VELOCITY).vec;
+    ToppleBox box = get(&visit, body, TOPPLE_PART_BOUNDS).box;
+    HostBody shown = {.center = {center.x, center.y},
+                      .velocity = {velocity.x, velocity.y},
+                      .bounds = {box.min.x, box.min.y, box.max.x, box.max.y},
+                      .type = (HostBodyType)get(&visit, body, TOPPLE_BODY_TYPE).integer,
+                      .is_awake = get(&visit, body, TOPPLE_BODY_AWAKE).flag};
+    visitor->body(visitor->context, &shown);
+  }
+}
+
+void topple_visit_contacts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+  Visit visit = start_visit(lua, index, sight, visitor);
+  ToppleContactPoints points;
+  check(&visit, topple_world_contact_points(visit.world, &visit.view, &points));
+  for (int32_t i = 0; i < points.count; i++) {
+    const ToppleContactPoint *at = &points.at[i];
+    visitor->contact(visitor->context, (const float *)&at->point, (const float *)&at->normal, at->size);
+  }
+}

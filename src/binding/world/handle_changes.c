@@ -1,0 +1,127 @@
+// Keeps the tables of handles in step with the engine, whether Lua or a C host has changed it.
+#include "binding/world/handle.h"
+#include "binding/world/ids.h"
+
+static LastState last_state_of(ToppleWorld *world, ToppleId part) {
+  ToppleValue layers, position, world_position, rotation, body;
+  topple_get(world, part, TOPPLE_PART_LAYERS, &layers);
+  topple_get(world, part, TOPPLE_PART_POSITION, &position);
+  topple_get(world, part, TOPPLE_PART_WORLD_POSITION, &world_position);
+  topple_get(world, part, TOPPLE_PART_ROTATION, &rotation);
+  topple_get(world, part, TOPPLE_PART_BODY, &body);
+  return (LastState){layers.layers, position.vec, world_position.vec, rotation.rotation, body.id.slot};
+}
+
+void note_change(void *context, ToppleChange type, ToppleId id) {
+  Owner *owner = context;
+  bool is_new = type == TOPPLE_PART_CREATED || type == TOPPLE_JOINT_CREATED || type == TOPPLE_WORLD_RESTORED;
+  if (is_new && owner->is_binding) return;
+  owner->has_changes = true;
+  bool has_room = owner->changes.count < owner->changes.capacity ||
+                  memory_try_grow(&owner->memory, &owner->changes.raw, sizeof(Change), owner->changes.count + 1);
+  if (!has_room || type == TOPPLE_WORLD_RESTORED) {
+    owner->has_lost_track = true;
+    return;
+  }
+  Change *change = &owner->changes.at[owner->changes.count++];
+  *change = (Change){type, id};
+  if (type == TOPPLE_PART_REMOVING) change->last = last_state_of(owner->world, id);
+}
+
+// The handle is on top of the stack.
+static void keep_last_state(lua_State *lua, LastState last) {
+  Handle *handle = lua_touserdata(lua, -1);
+  handle->last = last;
+  handle->is_root = last.body == handle->id.slot;
+  push_handle(lua, WORLD_PARTS, last.body);
+  lua_setiuservalue(lua, -2, HANDLE_BODY);
+}
+
+void remember_part(const Self *self) {
+  keep_last_state(self->lua, last_state_of(world_of(self), ((const Handle *)lua_touserdata(self->lua, -1))->id));
+}
+
+// Pushes what the table has for that slot, and returns it if it is a handle.
+static Handle *push_slot(const Self *self, int table, int32_t slot) {
+  push_handle(self->lua, table, slot);
+  return lua_touserdata(self->lua, -1);
+}
+
+// False and not nil, so that the table stays an array.
+static void drop_handle(const Self *self, int table, int32_t slot) {
+  Handle *handle = push_slot(self, table, slot);
+  if (!handle || handle_is_alive(handle)) return;
+  id_index_remove(self->owner, handle->public_id);
+  self->owner->edition = ++self->owner->editions;
+  push_world_value(self->lua, table);
+  lua_pushboolean(self->lua, false);
+  lua_rawseti(self->lua, -2, slot);
+}
+
+static bool needs_handle(const Self *self, int table, ToppleId id) {
+  const Handle *handle = push_slot(self, table, id.slot);
+  return topple_kind(world_of(self), id) != TOPPLE_NOTHING && !(handle && handle->id.serial == id.serial);
+}
+
+// For an object that a C host has made.
+static void adopt(const Self *self, int table, ToppleId id) {
+  lua_State *lua = self->lua;
+  if (!needs_handle(self, table, id)) return;
+  enter_world(lua, self->owner);
+  ToppleBytes name = get_field(self, id, table == WORLD_PARTS ? TOPPLE_PART_NAME : TOPPLE_JOINT_NAME).bytes;
+  if (name.data) lua_pushlstring(lua, name.data, name.size);
+  else lua_pushnil(lua);
+  new_handle(lua, self->owner, table == WORLD_PARTS ? part_kind() : joint_kind(), HANDLE_BODY);
+  int made = lua_gettop(lua);
+  lua_pushvalue(lua, made - 1);
+  lua_setiuservalue(lua, made, HANDLE_NAME);
+  if (!needs_handle(self, table, id)) return;
+  enter_world(lua, self->owner);
+  reserve_handles(self, table, 0);
+  bind_handle(self, made, table, id);
+}
+
+static void apply_change(const Self *self, Change change) {
+  if (change.type == TOPPLE_PART_CREATED || change.type == TOPPLE_JOINT_CREATED) {
+    adopt(self, change.type == TOPPLE_PART_CREATED ? WORLD_PARTS : WORLD_JOINTS, change.id);
+  } else if (change.type == TOPPLE_PART_REMOVING) {
+    const Handle *handle = push_slot(self, WORLD_PARTS, change.id.slot);
+    if (handle && handle->id.serial == change.id.serial) keep_last_state(self->lua, change.last);
+  } else {
+    drop_handle(self, WORLD_PARTS + (int)change.type - TOPPLE_PART_RELEASED, change.id.slot);
+  }
+}
+
+// Records the changes that would make the tables right, whatever has happened.
+static void find_all_changes(const Self *self) {
+  Owner *owner = self->owner;
+  enter_world(self->lua, owner);
+  owner->has_lost_track = false;
+  id_index_clear(owner);
+  for (int table = WORLD_PARTS; table <= WORLD_HOOKS; table++) {
+    push_world_value(self->lua, table);
+    for (int32_t slot = (int32_t)lua_rawlen(self->lua, -1); slot > 0; slot--)
+      array_push(&owner->memory, owner->changes,
+                 (Change){(ToppleChange)(TOPPLE_PART_RELEASED + table - WORLD_PARTS), {0, slot}});
+  }
+  for (int is_joint = 0; is_joint < 2; is_joint++) {
+    ToppleIds ids = get_field(self, TOPPLE_NO_ID, is_joint ? TOPPLE_WORLD_JOINTS : TOPPLE_WORLD_PARTS).ids;
+    for (int32_t i = 0; i < ids.count; i++)
+      array_push(&owner->memory, owner->changes,
+                 (Change){is_joint ? TOPPLE_JOINT_CREATED : TOPPLE_PART_CREATED, ids.at[i]});
+  }
+}
+
+// A finaliser may come in here too, so the place in the list is the owner's.
+void apply_changes(const Self *self) {
+  Owner *owner = self->owner;
+  int top = lua_gettop(self->lua);
+  luaL_checkstack(self->lua, LUA_MINSTACK, NULL);
+  while (owner->world && (owner->has_lost_track || owner->changes_done < owner->changes.count)) {
+    if (owner->changes_done < owner->changes.count) apply_change(self, owner->changes.at[owner->changes_done++]);
+    else find_all_changes(self);
+    lua_settop(self->lua, top);
+  }
+  owner->changes.count = owner->changes_done = 0;
+  owner->has_changes = false;
+}

@@ -1,0 +1,57 @@
+// Adds this dimension to the module.
+#include "binding/world/forces.h"
+#include "binding/world/hits.h"
+#include "binding/world/hook_state.h"
+#include "binding/world/hooks.h"
+#include "binding/world/joint.h"
+#include "binding/world/listing.h"
+#include "binding/world/part.h"
+#include "binding/world/queries.h"
+#include "binding/world/saving.h"
+#include "binding/world/snapshots.h"
+#include "binding/world/world.h"
+
+// For the module's own Lua. The arguments are a value and the name of the method that it was given to.
+static int check_world(lua_State *lua) {
+  self_world(lua, WHERE_AT(NULL, luaL_checkstring(lua, 2)));
+  return 0;
+}
+
+static void open_insides(lua_State *lua) {
+  static const luaL_Reg functions[] = {{"world", new_world},
+                                       {"check_world", check_world},
+                                       {"properties", list_properties},
+                                       {"own_fields", list_own_fields},
+                                       {"keep_state", keep_hook_state},
+                                       {0}};
+  push_insides(lua);
+  luaL_newlib(lua, functions);
+  add_saving_functions(lua);
+  add_frame_functions(lua);
+  add_removed_functions(lua);
+  add_memory_functions(lua);
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, world_class());
+  lua_setfield(lua, -2, "world_members");
+  push_field_types(lua, world_class());
+  lua_setfield(lua, -2, "world_types");
+  push_field_types(lua, part_class());
+  lua_setfield(lua, -2, "part_types");
+  push_field_types(lua, joint_class());
+  lua_setfield(lua, -2, "joint_types");
+  lua_rawseti(lua, -2, DIM);
+  lua_pop(lua, 1);
+}
+
+void TOPPLE_SYMBOL(open)(lua_State *lua) {
+  open_worlds(lua);
+  open_parts(lua);
+  open_joints(lua);
+  open_hooks(lua);
+  open_hits(lua);
+  open_queries(lua);
+  open_forces(lua);
+  open_snapshots(lua);
+  open_insides(lua);
+  lua_pushcfunction(lua, new_world);
+  lua_setfield(lua, -2, DIM == 2 ? "world" : "world3d");
+}

@@ -1,0 +1,210 @@
+#include "binding/world/traits.h"
+
+#include <float.h>
+
+#include "binding/look.h"
+#include "binding/world/values.h"
+
+void read_rotation_value(const Self *self, const Property *property, int index, const Where *where,
+                         ToppleValue *value) {
+  (void)property;
+  value->rotation = read_rotation(self->lua, index, where);
+}
+
+void push_rotation_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  push_rotation(self->lua, value->rotation);
+}
+
+void read_scale_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  value->vec = read_scale(self->lua, index, where);
+}
+
+void push_scale_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  ToppleVec scale = value->vec;
+  if (scale.x == scale.y && scale.x == numbers_of(&scale)[DIM - 1]) {
+    lua_pushnumber(self->lua, as_written(scale.x));
+  } else {
+    push_vec(self->lua, scale);
+  }
+}
+
+// The bytes of `head`, and then those of the string at `index` if it is one.
+static ToppleBytes bytes_with_text(const Self *self, const void *head, size_t head_size, int index) {
+  size_t length = 0;
+  const char *text = lua_type(self->lua, index) == LUA_TSTRING ? lua_tolstring(self->lua, index, &length) : "";
+  char *data = memcpy(draft_take(self, head_size + length), head, head_size);
+  memcpy(data + head_size, text, length);
+  return (ToppleBytes){data, head_size + length};
+}
+
+// Lua copies the bytes before it lets the collector run.
+static void push_text_after(lua_State *lua, ToppleBytes bytes, size_t head_size) {
+  lua_pushlstring(lua, (const char *)bytes.data + head_size, bytes.size - head_size);
+}
+
+// A group is a letter for its type, and then its bytes. 1 and 1.0 are one group.
+void read_group_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  lua_State *lua = self->lua;
+  char head[1 + sizeof(double)] = {'s'};
+  bool is_number = lua_type(lua, index) == LUA_TNUMBER;
+  if (!is_number && lua_type(lua, index) != LUA_TSTRING) fail_expected(lua, where, "a string or a number", index);
+  if (is_number) {
+    int is_whole;
+    double number = read_number(lua, index, where);
+    int64_t whole = lua_tointegerx(lua, index, &is_whole);
+    head[0] = is_whole ? 'i' : 'f';
+    memcpy(head + 1, is_whole ? (void *)&whole : &number, sizeof number);
+  }
+  value->bytes = bytes_with_text(self, head, is_number ? sizeof head : 1, index);
+}
+
+void push_group_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  const char *data = value->bytes.data;
+  union {
+    int64_t whole;
+    double number;
+  } group;
+  if (!data) {
+    lua_pushnil(self->lua);
+  } else if (data[0] == 's' || value->bytes.size != 1 + sizeof group) {
+    push_text_after(self->lua, value->bytes, data[0] == 's');
+  } else if (memcpy(&group, data + 1, sizeof group), data[0] == 'i') {
+    lua_pushinteger(self->lua, group.whole);
+  } else {
+    lua_pushnumber(self->lua, group.number);
+  }
+}
+
+void read_ignore_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  value->ignore = read_ignore(self, index, where, true);
+}
+
+// One thing is itself, and several are a list.
+void push_ignore_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)value;
+  lua_State *lua = self->lua;
+  lua_newtable(lua);
+  ToppleIgnore ignore = get_field(self, self_part(lua, self->where).id, property->field).ignore;
+  append_layers(self, ignore.layers);
+  append_handles(lua, WORLD_PARTS, ignore.parts);
+  if (lua_rawlen(lua, -1) <= 1) lua_rawgeti(lua, -1, 1);
+}
+
+void read_one_way_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  value->one_way = (ToppleOneWay){.is_up = lua_isboolean(self->lua, index) && lua_toboolean(self->lua, index)};
+  if (lua_isboolean(self->lua, index)) return;
+  value->one_way.direction = read_vec(self->lua, index, where);
+  // The engine would take a direction of zero for `false`.
+  ToppleError error = topple_check(world_of(self), TOPPLE_JOINT_AXIS, &(ToppleValue){.vec = value->one_way.direction});
+  if (error.code) fail_with_value(self, where, error, index);
+}
+
+void push_one_way_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  ToppleVec direction = value->one_way.direction;
+  if (value->one_way.is_up || (direction.x == 0 && direction.y == 0 && numbers_of(&direction)[DIM - 1] == 0)) {
+    lua_pushboolean(self->lua, value->one_way.is_up);
+  } else {
+    push_vec(self->lua, direction);
+  }
+}
+
+void read_color_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  PartColor color;
+  read_color(self->lua, index, where, color.rgba);
+  value->bytes = bytes_with_text(self, &color, sizeof color, index);
+}
+
+void push_color_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  PartColor color;
+  if (value->bytes.size < sizeof color) {
+    lua_pushnil(self->lua);
+  } else if (value->bytes.size > sizeof color) {
+    push_text_after(self->lua, value->bytes, sizeof color);
+  } else {
+    memcpy(&color, value->bytes.data, sizeof color);
+    push_floats(self->lua, color.rgba, 4);
+  }
+}
+
+void read_visible_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  value->bytes = read_boolean(self->lua, index, where) ? (ToppleBytes){0} : (ToppleBytes){"", 1};
+}
+
+void push_visible_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  lua_pushboolean(self->lua, value->bytes.size == 0);
+}
+
+void read_order_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  float order = (float)read_number(self->lua, index, where);
+  value->bytes = bytes_with_text(self, &order, sizeof order, index);
+}
+
+void push_order_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  lua_pushnumber(self->lua, as_written(order_in_tag(value->bytes.size == sizeof(float) ? value->bytes.data : NULL)));
+}
+
+static void read_rect(lua_State *lua, int index, const Where *where, float rect[4]) {
+  static const char EXPECTED[] = "{x, y, width, height}";
+  if (read_list(lua, index, where, EXPECTED) != 4) fail_expected(lua, where, EXPECTED, index);
+  for (int i = 0; i < 4; i++) {
+    lua_rawgeti(lua, index, i + 1);
+    rect[i] = (float)read_number_in(lua, -1, WHERE_INDEX(where, i + 1), i < 2 ? 0 : FLT_MIN, FLT_MAX);
+    lua_pop(lua, 1);
+  }
+}
+
+void read_image_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
+  (void)property;
+  lua_State *lua = self->lua;
+  static const char *const NAMES[] = {"path", "rect", "size", NULL};
+  PartImage image = {0};
+  value->bytes = (ToppleBytes){0};
+  if (lua_isnil(lua, index)) return;
+  int top = lua_gettop(lua), path = lua_istable(lua, index) ? spread_tuple(lua, index, where, NAMES) : index;
+  if (lua_type(lua, path) != LUA_TSTRING) fail_expected(lua, where, "a path or {path, rect, size}", index);
+  if (path != index && !lua_isnil(lua, path + 1)) read_rect(lua, path + 1, WHERE_AT(where, "rect"), image.rect);
+  if (path != index && !lua_isnil(lua, path + 2)) {
+    double size[2];
+    read_numbers(lua, path + 2, WHERE_AT(where, "size"), size, 2);
+    for (int i = 0; i < 2; i++) image.size[i] = (float)size[i];
+    if (!(image.size[0] > 0 && image.size[1] > 0))
+      fail_expected(lua, WHERE_AT(where, "size"), "a positive size", path + 2);
+  }
+  value->bytes = bytes_with_text(self, &image, sizeof image, path);
+  lua_settop(lua, top);
+}
+
+void push_image_value(const Self *self, const Property *property, const ToppleValue *value) {
+  (void)property;
+  lua_State *lua = self->lua;
+  PartImage image;
+  if (value->bytes.size < sizeof image) {
+    lua_pushnil(lua);
+    return;
+  }
+  memcpy(&image, value->bytes.data, sizeof image);
+  push_text_after(lua, value->bytes, sizeof image);
+  if (image.rect[2] == 0 && image.size[0] == 0) return;
+  lua_createtable(lua, 0, 3);
+  lua_pushvalue(lua, -2);
+  lua_setfield(lua, -2, "path");
+  for (int is_size = 0; is_size < 2; is_size++) {
+    if ((is_size ? image.size[0] : image.rect[2]) == 0) continue;
+    push_floats(lua, is_size ? image.size : image.rect, is_size ? 2 : 4);
+    lua_setfield(lua, -2, is_size ? "size" : "rect");
+  }
+}

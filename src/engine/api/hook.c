@@ -1,0 +1,79 @@
+#include "engine/api/hook.h"
+
+#include "engine/api/value.h"
+
+ToppleHookDef topple_hook_def(ToppleEventType type) {
+  return (ToppleHookDef){.type = type, .layers = {TOPPLE_ALL_LAYERS, TOPPLE_ALL_LAYERS}, .enabled = true};
+}
+
+ToppleValue get_hook_field(ToppleWorld *self, Id id, ToppleField field) {
+  const World *world = &self->engine;
+  const Hook *hook = hook_at(world, id);
+  if (field == TOPPLE_HOOK_PART) return (ToppleValue){.id = id_of_part(world, hook->part)};
+  if (field == TOPPLE_FORCE_REGION)
+    return (ToppleValue){.id = part_is_live(world, hook->region) ? hook->region : TOPPLE_NO_ID};
+  const Ref *bodies = blob_data(&world->state.heap, hook->bodies);
+  return (ToppleValue){.ids = live_parts_out(self, bodies, (size_t)hook->bodies.size / sizeof(Ref))};
+}
+
+static Blob draft_ids(ToppleWorld *self, ToppleIds ids) {
+  return draft_blob(self, ids.at, (size_t)ids.count * sizeof *ids.at);
+}
+
+// The bodies that a force acted on are woken, and so are those that it now acts on.
+ToppleError set_hook_field(ToppleWorld *self, Id id, ToppleField field, const ToppleValue *value) {
+  World *world = &self->engine;
+  const FieldSpec *spec = field_spec(field);
+  Hook *hook = hook_at(world, id), wanted = *hook;
+  if (field == TOPPLE_FORCE_BODIES) {
+    wanted.has_bodies = value != NULL;
+    wanted.bodies = value ? draft_ids(self, value->ids) : (Blob){0};
+    keep_drafts(self);
+  } else {
+    store_value(world, spec, (char *)&wanted + spec->offset, value);
+  }
+  if (spec->type == VALUE_FLAG && wanted.enabled == hook->enabled && wanted.wakes == hook->wakes) return SUCCESS;
+  if (hook->enabled) force_list_targets(world, id, true);
+  if (field == TOPPLE_FORCE_BODIES) heap_give(&world->state.heap, &hook->bodies);
+  *hook = wanted;
+  if (hook->enabled) force_list_targets(world, id, true);
+  return SUCCESS;
+}
+
+static ToppleError check_hook_def(const ToppleWorld *self, const ToppleHookDef *def) {
+  if ((unsigned)def->type >= TOPPLE_NO_EVENT) return error_at(EXPECTED("a type of event"), TOPPLE_HOOK_TYPE, 0);
+  if (pool_used(self->engine.state.hooks) >= TOPPLE_MAX_HOOKS)
+    return FAILURE(TOPPLE_OVER_LIMIT, "is over the limit of 1 million handlers, timers and forces");
+  TRY(check_value(self, TOPPLE_HOOK_PART, &(ToppleValue){.id = def->part}));
+  if (def->per_body && def->type >= PAIR_EVENTS)
+    return FAILURE(TOPPLE_BAD_VALUE, "'per' is only for events between two parts");
+  if (!(def->seconds >= 0 && def->seconds <= FLT_MAX)) return EXPECTED("seconds that are finite and not negative");
+  if (def->type != TOPPLE_FORCE_EVENT) return SUCCESS;
+  TRY(check_value(self, TOPPLE_FORCE_REGION, &(ToppleValue){.id = def->region}));
+  return def->has_bodies ? check_value(self, TOPPLE_FORCE_BODIES, &(ToppleValue){.ids = def->bodies}) : SUCCESS;
+}
+
+ToppleError topple_hook_create(ToppleWorld *self, const ToppleHookDef *def, ToppleId *id) {
+  TRY(check_writable(self));
+  TRY(check_hook_def(self, def));
+  CATCH_FAILURE(self);
+  Hook hook = {.event = def->type,
+               .part = def->part.slot,
+               .layers = {def->layers[0], def->layers[1]},
+               .per_body = def->per_body,
+               .enabled = true,
+               .repeats = def->repeats,
+               .period = def->seconds};
+  if (def->type == TOPPLE_FORCE_EVENT) {
+    hook.enabled = def->enabled;
+    hook.wakes = def->wakes;
+    hook.is_field = def->is_field;
+    hook.has_bodies = def->has_bodies;
+    hook.bodies = def->has_bodies ? draft_ids(self, def->bodies) : (Blob){0};
+    hook.region = def->region;
+  }
+  keep_drafts(self);
+  Id slot = hook_create(&self->engine, &hook);
+  if (id) *id = (ToppleId){hook_at(&self->engine, slot)->serial, slot, 0};
+  return SUCCESS;
+}

@@ -1,0 +1,180 @@
+#include "engine/api/joint.h"
+
+#include "engine/api/value.h"
+
+const char *topple_joint_type_name(ToppleJointType type) {
+  static const char *const NAMES[TOPPLE_JOINT_TYPES] = {
+    [TOPPLE_HINGE_JOINT] = "hinge",
+    [TOPPLE_SLIDER_JOINT] = "slider",
+    [TOPPLE_DISTANCE_JOINT] = "distance",
+    [TOPPLE_ROPE_JOINT] = "rope",
+    [TOPPLE_SPRING_JOINT] = "spring",
+    [TOPPLE_WELD_JOINT] = "weld",
+    [TOPPLE_WHEEL_JOINT] = "wheel",
+    [TOPPLE_TARGET_JOINT] = "target",
+#if TOPPLE_DIMENSIONS == 3
+    [TOPPLE_BALL_JOINT] = "ball",
+#endif
+  };
+  return (unsigned)type < TOPPLE_JOINT_TYPES ? NAMES[type] : NULL;
+}
+
+static const ToppleJointDef DEFAULT_JOINT_DEF = {
+    .anchor.x = TOPPLE_UNSET,
+    .anchor_b.x = TOPPLE_UNSET,
+    .target.x = TOPPLE_UNSET,
+    .axis.x = TOPPLE_UNSET,
+    .axle.x = TOPPLE_UNSET,
+    .limits.low = TOPPLE_UNSET,
+    .twist.low = TOPPLE_UNSET,
+    .cone = TOPPLE_UNSET,
+    .motor_speed = TOPPLE_UNSET,
+    .motor_force = TOPPLE_UNSET,
+    .rest = TOPPLE_UNSET,
+    .length = TOPPLE_UNSET,
+    .hertz = TOPPLE_UNSET,
+    .damping = TOPPLE_UNSET,
+    .friction = TOPPLE_UNSET,
+    .break_force = TOPPLE_UNSET,
+    .break_torque = TOPPLE_UNSET,
+};
+
+ToppleJointDef topple_joint_def(ToppleJointType type, ToppleId a, ToppleId b) {
+  ToppleJointDef def = DEFAULT_JOINT_DEF;
+  def.type = type;
+  def.a = a;
+  def.b = b;
+  return def;
+}
+
+bool *joint_flag_of(JointTuning *tuning, ToppleField field) {
+  switch (field) {
+  case TOPPLE_JOINT_LIMITS:
+  case TOPPLE_JOINT_TWIST: return &tuning->has_limits;
+  case TOPPLE_JOINT_MOTOR_SPEED: return &tuning->has_motor;
+#if TOPPLE_DIMENSIONS == 3
+  case TOPPLE_JOINT_CONE: return &tuning->has_cone;
+#endif
+  default: return NULL;
+  }
+}
+
+static ToppleValue measure_joint(World *world, const Joint *joint, ToppleField field) {
+  for (int side = 0; side < 2; side++) body_state(world, joint->def.mounts[side].body);
+  const BodyState *states = world->state.states.at;
+  switch (field) {
+  case TOPPLE_JOINT_MOTOR_FORCE: return (ToppleValue){.number = joint_motor_force(world, &joint->def)};
+  case TOPPLE_JOINT_ANGLE: return (ToppleValue){.number = rig_angle(&joint->rig, states)};
+#if TOPPLE_DIMENSIONS == 3
+  case TOPPLE_JOINT_SWING: return (ToppleValue){.number = rig_swing(&joint->rig, states)};
+#endif
+  case TOPPLE_JOINT_TRANSLATION: return (ToppleValue){.number = rig_translation(&joint->rig, states)};
+  case TOPPLE_JOINT_SPEED: return (ToppleValue){.number = rig_speed(&joint->rig, states)};
+  case TOPPLE_JOINT_FORCE: return (ToppleValue){.vec = vec_out(joint_load(joint, world->state.steps).linear)};
+  default: return (ToppleValue){.spin = spin_out(joint_load(joint, world->state.steps).angular)};
+  }
+}
+
+// What a save reads is not measured, so that saving changes nothing.
+ToppleValue get_joint_field(ToppleWorld *self, Id id, ToppleField field) {
+  World *world = &self->engine;
+  const Joint *joint = joint_at(world, id);
+  const JointDef *def = &joint->def;
+  switch (field) {
+  case TOPPLE_JOINT_ANCHOR: return (ToppleValue){.vec = vec_out(joint_anchor(world, def, 0))};
+  case TOPPLE_JOINT_ANCHOR_B:
+  case TOPPLE_JOINT_TARGET: return (ToppleValue){.vec = vec_out(joint_anchor(world, def, 1))};
+  case TOPPLE_JOINT_AXIS: return (ToppleValue){.vec = vec_out(joint_axis(world, def))};
+  case TOPPLE_JOINT_AXLE: return (ToppleValue){.vec = vec_out(joint_axle(world, def))};
+  case TOPPLE_JOINT_NAME: return (ToppleValue){.bytes = name_out(self, def->name)};
+  case TOPPLE_JOINT_ID: return (ToppleValue){.count = (int64_t)joint->public_id};
+  case TOPPLE_JOINT_A:
+  case TOPPLE_JOINT_B: return (ToppleValue){.id = part_ref(world, def->mounts[field == TOPPLE_JOINT_B].part)};
+  case TOPPLE_JOINT_MOTOR_FORCE:
+    if (def->tuning.motor_force >= 0) return (ToppleValue){.number = def->tuning.motor_force};
+    return measure_joint(world, joint, field);
+  default: return measure_joint(world, joint, field);
+  }
+}
+
+// A joint with one anchor has it on both parts. A new target starts at its anchor, and so does the world's end of a
+// new joint with two.
+static void store_first_anchor(const World *world, JointDef *def, Vec point, bool is_new) {
+  ToppleJointType type = def->tuning.type;
+  bool moves_both =
+      joint_has_two_anchors(type) ? is_new && !def->mounts[1].part : is_new || type != TOPPLE_TARGET_JOINT;
+  for (int side = 0; side <= moves_both; side++) joint_set_anchor(world, def, side, point);
+}
+
+static void store_joint_field(ToppleWorld *self, JointDef *def, ToppleField field, const ToppleValue *value,
+                              bool is_new) {
+  const World *world = &self->engine;
+  const FieldSpec *spec = field_spec(field);
+  bool *flag = joint_flag_of(&def->tuning, field);
+  if (flag) *flag = value != NULL;
+  switch (field) {
+  case TOPPLE_JOINT_ANCHOR: store_first_anchor(world, def, vec_in(value->vec), is_new); break;
+  case TOPPLE_JOINT_ANCHOR_B:
+  case TOPPLE_JOINT_TARGET: joint_set_anchor(world, def, 1, vec_in(value->vec)); break;
+  case TOPPLE_JOINT_AXIS: joint_set_axis(world, def, direction_in(value->vec)); break;
+  case TOPPLE_JOINT_AXLE: joint_set_axle(world, def, direction_in(value->vec)); break;
+  case TOPPLE_JOINT_NAME: def->name = draft_name(self, value->bytes); break;
+  default: store_value(world, spec, (char *)def + spec->offset, value);
+  }
+  def->tuning.low = max_of(def->tuning.low, -1e15F);
+  def->tuning.high = min_of(def->tuning.high, 1e15F);
+}
+
+ToppleError set_joint_field(ToppleWorld *self, Id id, ToppleField field, const ToppleValue *value) {
+  Joint *joint = joint_at(&self->engine, id);
+  if (field == TOPPLE_JOINT_ID) {
+    joint->public_id = (uint64_t)value->count;
+    return SUCCESS;
+  }
+  JointDef def = joint->def;
+  store_joint_field(self, &def, field, value, false);
+  keep_drafts(self);
+  joint_set_def(&self->engine, id, &def);
+  return SUCCESS;
+}
+
+static ToppleError check_joint_ends(const ToppleWorld *self, const ToppleJointDef *def) {
+  const World *world = &self->engine;
+  if (!topple_joint_type_name(def->type)) return error_at(EXPECTED("a type of joint"), TOPPLE_JOINT_TYPE, 0);
+  TRY(error_at(check_part(self, def->a), TOPPLE_JOINT_A, 0));
+  TRY(check_value(self, TOPPLE_JOINT_B, &(ToppleValue){.id = def->b}));
+  if (part_at(world, def->a.slot)->body == part_at(world, def->b.slot)->body)
+    return FAILURE(TOPPLE_BAD_VALUE, "'a' and 'b' are in the same body");
+  if (pool_used(world->state.joints) < TOPPLE_MAX_OBJECTS) return SUCCESS;
+  return FAILURE(TOPPLE_OVER_LIMIT, "is over the limit of 4 million joints in a world");
+}
+
+static ToppleError joint_def_in(ToppleWorld *self, const ToppleJointDef *given, JointDef *def) {
+  const World *world = &self->engine;
+  *def = joint_def_default(world, given->type, given->a.slot, given->b.slot);
+  for (ToppleField field = FIRST_JOINT_FIELD; field < FIRST_HOOK_FIELD; field++) {
+    const FieldSpec *spec = field_spec(field);
+    ToppleValue value;
+    if (!spec->info.is_in_definition || !read_member(spec, given, &DEFAULT_JOINT_DEF, &value)) continue;
+    TRY(check_joint_has(given->type, field));
+    TRY(check_value(self, field, &value));
+    store_joint_field(self, def, field, &value, true);
+  }
+  if (joint_type_has(given->type, TOPPLE_JOINT_LENGTH) && given->length == TOPPLE_UNSET)
+    def->tuning.length = vec_distance(joint_anchor(world, def, 0), joint_anchor(world, def, 1));
+  return SUCCESS;
+}
+
+ToppleError topple_joint_create(ToppleWorld *self, const ToppleJointDef *given, ToppleId *id) {
+  TRY(check_writable(self));
+  TRY(check_joint_ends(self, given));
+  CATCH_FAILURE(self);
+  JointDef def;
+  ToppleError error = joint_def_in(self, given, &def);
+  if (error.code) return drop_drafts(self, error);
+  keep_drafts(self);
+  ToppleId made = id_of_joint(&self->engine, joint_create(&self->engine, &def));
+  if (id) *id = made;
+  notify_observer(self, TOPPLE_JOINT_CREATED, made);
+  return self->failure;
+}

@@ -1,0 +1,14 @@
+// The whole API, in the dimension that TOPPLE_DIMENSIONS names.
+#pragma once
+
+#include "body.h"
+#include "draw.h"
+#include "field.h"
+#include "hook.h"
+#include "joint.h"
+#include "load.h"
+#include "polygon.h"
+#include "query.h"
+#include "snapshot.h"
+#include "step.h"
+#include "world.h"

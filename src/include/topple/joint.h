@@ -1,0 +1,43 @@
+// Joints.
+#pragma once
+
+#include "types.h"
+
+TOPPLE_BEGIN
+
+// Encoded worlds hold these numbers, so new ones go at the end.
+typedef enum {
+  TOPPLE_HINGE_JOINT,
+  TOPPLE_SLIDER_JOINT,
+  TOPPLE_DISTANCE_JOINT,
+  TOPPLE_ROPE_JOINT,
+  TOPPLE_SPRING_JOINT,
+  TOPPLE_WELD_JOINT,
+  TOPPLE_WHEEL_JOINT,
+  TOPPLE_TARGET_JOINT,
+#if TOPPLE_DIMENSIONS == 3
+  TOPPLE_BALL_JOINT,
+#endif
+  TOPPLE_JOINT_TYPES
+} ToppleJointType;
+
+// field.h describes the members. Every number and vector begins as TOPPLE_UNSET. Setting one that the type does not
+// have is an error.
+typedef struct {
+  ToppleJointType type;
+  ToppleId a, b; // parts; with no `b`, `a` is joined to the world
+  ToppleVec anchor, anchor_b, target, axis, axle;
+  ToppleRange limits, twist;
+  float cone, motor_speed, motor_force, rest, length, hertz, damping, friction, break_force, break_torque;
+  bool collide;
+  ToppleBytes name;
+} ToppleJointDef;
+
+// NULL past the last type.
+TOPPLE_API const char *topple_joint_type_name(ToppleJointType type);
+
+TOPPLE_API ToppleJointDef topple_joint_def(ToppleJointType type, ToppleId a, ToppleId b);
+// `id` may be NULL.
+TOPPLE_API ToppleError topple_joint_create(ToppleWorld *world, const ToppleJointDef *def, ToppleId *id);
+
+TOPPLE_END
