@@ -2,9 +2,9 @@
 --   scripts/run docs/picture.lua --headless --frames 1 --size 1600x560 --screenshot docs/picture.png
 local topple = require "topple"
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local frame = require "topple.runner.frame"
-local source = require "topple.runner.source"
+local source = require "topple.playback.source"
 
 local WIDTH, HEIGHT, COLUMNS, GAP = 1600, 560, 4, 8
 local MOMENTS = {

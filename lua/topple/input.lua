@@ -1,7 +1,7 @@
 -- Keys, mouse and gamepad, as a scene's `update` sees them. The runner feeds it from devices, and a test with `set`.
 local topple = require "topple"
-local check = require "topple.runner.check"
-local properties = require "topple.runner.properties"
+local check = require "topple.check"
+local properties = require "topple.properties"
 
 local input = {}
 
@@ -77,7 +77,7 @@ local function check_point(value, where)
 end
 
 --- What `set` takes beside keys.
----@type table<string, topple.runner.Checker>
+---@type table<string, topple.Checker>
 local POINTERS = {
   mouse = check_point,
   mouse_screen = check.vector,

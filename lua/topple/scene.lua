@@ -1,11 +1,12 @@
 -- A scene: a world, a camera, and the script that plays it. It needs no display, so a test can drive it.
 local topple = require "topple"
 local input = require "topple.input"
-local background = require "topple.runner.background"
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
-local properties = require "topple.runner.properties"
-local space = require "topple.runner.space"
+local background = require "topple.background"
+local cameras = require "topple.camera"
+local check = require "topple.check"
+local files = require "topple.files"
+local properties = require "topple.properties"
+local sound = require "topple.sound"
 
 local scene = {}
 
@@ -32,7 +33,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field tools? boolean|topple.Tools
 
 --- What a scene wants the runner to do once the step is over.
----@class topple.runner.Request
+---@class topple.SceneRequest
 ---@field action "quit"|"restart"|"load"
 ---@field path? string
 ---@field args? table
@@ -56,7 +57,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field package _optics table The module that `_camera` is of.
 ---@field package _directory string What its paths start from.
 ---@field package _input topple.Input
----@field package _request topple.runner.Request|false
+---@field package _request topple.SceneRequest|false
 local Scene = {}
 
 local TOOLS = { drag = check.boolean, pan = check.boolean, zoom = check.boolean }
@@ -71,7 +72,7 @@ end
 --- Gives the scene a camera for its world's dimensions, if it has none yet.
 ---@param self topple.Scene
 local function fit_camera(self)
-  local optics = space.module(self._values.world, "camera")
+  local optics = cameras.for_world(self._values.world)
   if optics == rawget(self, "_optics") then return end
   self._optics, self._camera = optics, optics.new(self)
   optics.reset(self._camera, {})
@@ -156,7 +157,7 @@ end
 ---@return any
 function Scene:sound(...)
   check_self(self, "sound")
-  return require("topple.runner.sound").play(self, ...)
+  return sound.play(self, ...)
 end
 
 --- Ends the run after this step.
@@ -215,7 +216,7 @@ function scene.new(spec)
   FIELDS.world(values.world, "scene.world")
   local self = { _values = values, _request = false, _directory = files.directory or directory_of_caller() }
   self._input = input.new(function()
-    if not space.is_3d(self.world) then return nil end
+    if self.world.dimensions ~= 3 then return nil end
     local screen = self._input.screen
     return self._optics.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
   end)
@@ -239,7 +240,7 @@ end
 function scene.is_method(name) return Scene[name] ~= nil end
 
 ---@param self topple.Scene
----@return topple.runner.Request?
+---@return topple.SceneRequest?
 function scene.take_request(self)
   local request = self._request
   self._request = false

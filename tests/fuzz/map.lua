@@ -1,7 +1,7 @@
 -- Any bytes as a Tiled map, or as a tileset or a template of one, either load and draw or change nothing.
 local reader = dofile "tests/fuzz/reader.lua"
-local report = require "topple.runner.report"
-local scenery = require "topple.runner.scenery"
+local log = require "topple.log"
+local scenery = require "topple.draw_layers"
 local tiled = require "topple.tiled"
 local topple = require "topple"
 
@@ -11,7 +11,7 @@ for _, name in ipairs {
   reader.files[name] = assert(reader.read_from_disk("tests/data/tiled/" .. name))
 end
 
-function report.complain() end
+function log.write() end
 
 local USER = [[<map width="4" height="2" tilewidth="16" tileheight="16">%s
   <layer><data encoding="csv">1,1,2,3,4,2684354564,1,5</data></layer><objectgroup>%s</objectgroup></map>]]

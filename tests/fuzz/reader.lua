@@ -1,5 +1,5 @@
 -- What the fuzzers of file readers share. Files are kept in a table, so no input can name one on the disk.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local topple_io = require "topple_io"
 
 local reader = { files = {}, read_from_disk = topple_io.read_file }

@@ -1,6 +1,6 @@
 -- Any bytes as a recording are either refused, or can be written back unchanged and played.
 local reader = dofile "tests/fuzz/reader.lua"
-local recording = require "topple.runner.recording"
+local recording = require "topple.playback.recording_file"
 local testing = require "topple.testing"
 
 local MOST_STEPS = 12

@@ -1,8 +1,8 @@
 -- The text of recordings, and what playing one does.
 local topple = require "topple"
-local Player = require "topple.runner.player"
+local Player = require "topple.playback.player"
 local devices = require "topple.runner.studio.devices"
-local recording = require "topple.runner.recording"
+local recording = require "topple.playback.recording_file"
 local support = require "runner_support"
 
 local SCENE = [[
@@ -171,7 +171,7 @@ describe("a recording", function()
   end)
 
   it("names a part so that it is found again", function()
-    local Hand, world = require "topple.runner.hand", topple.world()
+    local Hand, world = require "topple.playback.manipulator", topple.world()
     for _, name in ipairs { "a", "a", "#1", "a/1", "" } do
       world:body { name = name, parts = { {}, { parts = { {} } } } }
     end

@@ -1,6 +1,6 @@
 local topple = require "topple"
-local Player = require "topple.runner.player"
-local camera = require "topple.runner.camera"
+local Player = require "topple.playback.player"
+local camera = require "topple.camera.camera2d"
 local support = require "runner_support"
 
 local function empty_scene(spec)

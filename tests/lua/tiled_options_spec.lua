@@ -1,7 +1,7 @@
 -- The options that fit a Tiled map to a game: `layers`, `solid` and `object`.
 local api = require "support.api"
 local maps = require "support.maps"
-local scenery = require "topple.runner.scenery"
+local scenery = require "topple.draw_layers"
 
 local function tiles(name, cells, inside) return (maps.layer(cells, inside):gsub("ground", name)) end
 

@@ -1,6 +1,6 @@
 -- Sparks, flashes and floating text. Each is drawn from its age alone, so none costs anything in a step.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 ---@class topple.game.BurstOptions
 ---@field count? integer 12 by default.

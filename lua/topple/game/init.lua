@@ -1,6 +1,6 @@
 --- What most small games need around a scene: a score, a way to win or lose, a restart, sparks and sounds.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local effects = require "topple.game.effects"
 local panel = require "topple.game.panel"
 local tunes = require "topple.game.tunes"

@@ -1,5 +1,5 @@
 -- A game's score, status, help and last word, laid out for a window 720 pixels high and scaled to the real one.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local panel = {}
 

@@ -1,5 +1,5 @@
 -- The built-in sounds: each is a few synthesised notes, one after another.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local tunes = {}
 

@@ -1,5 +1,5 @@
 -- The commands that play no scene. Each takes the command line, and returns an exit status and perhaps a complaint.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"
 

@@ -1,5 +1,5 @@
 -- The demos that are built into the runner.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local host = require "topple.runner.host"
 
 local demos = {}

@@ -1,10 +1,10 @@
 -- Paints one frame of a scene, from the back to the front.
+local cameras = require "topple.camera"
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local graphics = require "topple.runner.graphics"
 local overlay = require "topple.runner.overlay"
-local scenery = require "topple.runner.scenery"
-local space = require "topple.runner.space"
+local scenery = require "topple.draw_layers"
 
 local frame = {}
 
@@ -31,7 +31,7 @@ local function paint_world(scene, g)
 end
 
 ---@param scene topple.Scene
----@param view topple.runner.View
+---@param view topple.camera.View2d
 ---@param options topple.runner.FrameOptions
 local function paint_2d(scene, view, options)
   local g = graphics.world(view, scene, options.blend)
@@ -54,9 +54,9 @@ function frame.paint(scene, given)
   local options = { blend = blend, overlays = given.overlays, selected = given.selected }
 
   local width, height = display.begin(scene.background)
-  local view = given.view or space.module(scene.world, "camera").view(scene.camera, width, height, blend)
+  local view = given.view or cameras.for_world(scene.world).view(scene.camera, width, height, blend)
   if given.nudge then view = given.nudge:apply(view) end
-  local paint = space.is_3d(scene.world) and require("topple.runner.solids.frame").paint or paint_2d
+  local paint = scene.world.dimensions == 3 and require("topple.runner.solids.frame").paint or paint_2d
   paint(scene, view, options)
 
   if scene.hud then

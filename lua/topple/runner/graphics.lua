@@ -1,8 +1,8 @@
 -- The `g` that a scene draws with. Its methods are in C, and topple/types/graphics.lua describes them.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 
 local graphics = {}
 
@@ -45,7 +45,7 @@ function graphics.screen(scene, blend)
 end
 
 --- A `g` in the units of a 2D world.
----@param view topple.runner.View
+---@param view topple.camera.View2d
 ---@param scene? topple.Scene
 ---@param blend? number
 ---@return topple.Graphics
@@ -66,7 +66,7 @@ end
 --- Decodes an image and drops it. It needs no window.
 ---@param path string Resolved.
 ---@return string? fault Nil if it can be drawn.
-function graphics.image_fault(path)
+function graphics.image_error(path)
   local g = { _pen = display.pen(display.album(files.read), 0, 0, 0, 0, 1, 1, math.huge) }
   local width, fault = display.methods.image_size(g, path)
   return not width and fault or nil

@@ -1,5 +1,5 @@
 -- Plays a scene with no window, as fast as it goes.
-local Player = require "topple.runner.player"
+local Player = require "topple.playback.player"
 local Progress = require "topple.runner.progress"
 local command_line = require "topple.runner.options"
 local display = require "topple.runner.display"

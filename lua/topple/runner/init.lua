@@ -2,24 +2,26 @@
 local command_line = require "topple.runner.options"
 local commands = require "topple.runner.commands"
 local demos = require "topple.runner.demos"
-local files = require "topple.runner.files"
+local files = require "topple.files"
+local graphics = require "topple.runner.graphics"
 local host = require "topple.runner.host"
-local recording = require "topple.runner.recording"
+local recording = require "topple.playback.recording_file"
+local log = require "topple.log"
 local report = require "topple.runner.report"
-local source = require "topple.runner.source"
+local source = require "topple.playback.source"
 
 local runner = {}
 
 local DEFAULT_SCENE = "tipping" -- for flags that make no sense in the gallery
 
 ---@class topple.runner.Level
----@field source topple.runner.Source
+---@field source topple.playback.Source
 ---@field args? table
 
 --- What to play: everything that a run follows from.
 ---@class topple.runner.Take
----@field source topple.runner.Source
----@field tape topple.runner.Recording
+---@field source topple.playback.Source
+---@field tape topple.playback.Recording
 ---@field is_watched? boolean The tape came from `--input`, and plays on by itself.
 ---@field hashes? table<integer, string> Of the world as it was played, by step.
 ---@field first? topple.runner.Level Where play began, if this take begins further on.
@@ -72,9 +74,9 @@ end
 ---@param handover? topple.runner.Handover What the Lua state before this one returned.
 ---@return integer|topple.runner.Handover outcome An exit status, or what a fresh Lua state is to go on from.
 function runner.main(words, handover)
-  files.read_built_in = demos.read
+  files.read_built_in, files.image_error = demos.read, graphics.image_error
   local outcome, complaint = obey(words, handover)
-  if complaint then report.complain(complaint) end
+  if complaint then log.write(complaint) end
   return outcome
 end
 

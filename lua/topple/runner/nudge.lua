@@ -14,11 +14,11 @@ Nudge.__index = Nudge
 ---@return topple.runner.Nudge
 function nudge.new() return setmetatable({ x = 0, y = 0, magnification = 1 }, Nudge) end
 
----@param view topple.runner.View The camera's.
----@return topple.runner.View
+---@param view topple.camera.View2d The camera's.
+---@return topple.camera.View2d
 function Nudge:apply(view) return view:nudged(self.x, self.y, self.magnification) end
 
----@param view topple.runner.View As it was last shown.
+---@param view topple.camera.View2d As it was last shown.
 ---@param dx number Pixels.
 ---@param dy number
 function Nudge:drag(view, dx, dy)
@@ -28,7 +28,7 @@ function Nudge:drag(view, dx, dy)
 end
 
 --- What is under the pointer stays there.
----@param view topple.runner.View As it was last shown.
+---@param view topple.camera.View2d As it was last shown.
 ---@param notches number
 ---@param px number
 ---@param py number

@@ -1,11 +1,11 @@
 -- The command line.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local options = {}
 
 local LARGEST_SIDE, HELP_WIDTH = 8192, 90
 
----@class topple.runner.Options: topple.runner.PlayerOptions
+---@class topple.runner.Options: topple.playback.PlayerOptions
 ---@field scene? string
 ---@field gif? string
 ---@field record? string

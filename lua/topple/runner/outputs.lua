@@ -1,10 +1,10 @@
 -- What the command line asks a run to leave behind: a recording, an animation, a picture and a hash.
 local Recorder = require "topple.runner.recorder"
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local frame = require "topple.runner.frame"
 local host = require "topple.runner.host"
-local report = require "topple.runner.report"
+local log = require "topple.log"
 
 local outputs = {}
 
@@ -43,7 +43,7 @@ end
 
 --- To call after each step.
 ---@param film topple.runner.Film
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param how topple.runner.FrameOptions
 function outputs.shoot(film, player, how)
   film.owed = film.owed + player:interval()
@@ -79,7 +79,7 @@ end
 
 --- The recording and the animation, which are worth most when the run failed. Each is tried, whatever the other does.
 ---@param options topple.runner.Options
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 ---@param film topple.runner.Film?
 ---@param is_cut_short boolean An error ended the run. Its animation then replaces no older one.
 ---@param has_failed boolean
@@ -88,7 +88,7 @@ function outputs.close(options, tape, film, is_cut_short, has_failed)
   local are_written = true
   local function try(...)
     local ok, problem = pcall(...)
-    if not ok then report.complain(problem) end
+    if not ok then log.write(problem) end
     are_written = are_written and ok
   end
   -- A scene that did not even load must not cost the recording that was there.

@@ -1,5 +1,5 @@
 -- What the engine sees of a 2D world, drawn over the scene.
-local background = require "topple.runner.background"
+local background = require "topple.background"
 local display = require "topple.runner.display"
 
 local overlay = {}

@@ -1,10 +1,10 @@
 -- Keeps a recording's file up to date while it is made, so that a run that is killed still leaves one.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local host = require "topple.runner.host"
-local recording = require "topple.runner.recording"
+local recording = require "topple.playback.recording_file"
 
 --- False for what a window reports by itself: its size, where the pointer begins, and what lies under that.
----@param event topple.runner.Event
+---@param event topple.playback.Event
 ---@return boolean
 local function is_play(event)
   local verb = event[2]
@@ -15,7 +15,7 @@ end
 ---@field private path string
 ---@field private destination? "new"|"file"|"stream" As it was at first.
 ---@field private header? string What the file starts with, once this has written it.
----@field private events? topple.runner.Event[] The list that it follows. Cutting a tape makes a new one.
+---@field private events? topple.playback.Event[] The list that it follows. Cutting a tape makes a new one.
 ---@field private seen integer How many of those.
 ---@field private entropy? integer The tape's, when it was last seen.
 local Recorder = {}
@@ -38,7 +38,7 @@ end
 
 --- Until the run ends, an older recording gives way only to one in which somebody has played.
 ---@private
----@param events topple.runner.Event[]
+---@param events topple.playback.Event[]
 ---@param first integer The first that is new.
 ---@return boolean
 function Recorder:may_write(events, first)
@@ -50,7 +50,7 @@ function Recorder:may_write(events, first)
   return false
 end
 
----@param events topple.runner.Event[]
+---@param events topple.playback.Event[]
 ---@param first integer
 ---@return string
 local function lines(events, first)
@@ -59,7 +59,7 @@ local function lines(events, first)
   return table.concat(list)
 end
 
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 function Recorder:keep_up(tape)
   local events = tape.events
   local is_same_list = events == self.events
@@ -76,7 +76,7 @@ function Recorder:keep_up(tape)
 end
 
 ---@param path string
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 function Recorder.finish(path, tape) files.must_write(path, host.write_file(path, recording.format(tape))) end
 
 return Recorder

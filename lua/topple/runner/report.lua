@@ -1,15 +1,9 @@
 -- Words an error for the author of a scene.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local report = {}
 
 report.SUCCESS, report.FAILURE, report.BAD_USAGE, report.NO_WINDOW = 0, 1, 2, 3 -- exit statuses
-
----@param message string
-function report.complain(message)
-  io.stdout:flush()
-  io.stderr:write("topple: ", message, "\n")
-end
 
 ---@param problem any
 ---@return string

@@ -1,5 +1,6 @@
 -- What the writer and the reader of saved worlds agree on. docs/saving.md describes the format.
 local all = require "topple.insides"
+local files = require "topple.files"
 
 local format = {
   NAME = "topple world",
@@ -136,9 +137,6 @@ end
 --- In a scene, a path is relative to the scene's file.
 ---@param path string
 ---@return string
-function format.resolve(path)
-  local files = package.loaded["topple.runner.files"]
-  return files and files.resolve(path) or path
-end
+function format.resolve(path) return files.resolve(path) end
 
 return format

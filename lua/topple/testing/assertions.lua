@@ -1,7 +1,7 @@
 --- The assertions that `topple.testing` adds to busted.
 local topple = require "topple"
 local insides = require "topple.insides"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local describe = require "topple.testing.describe"
 local determinism = require "topple.testing.determinism"
 

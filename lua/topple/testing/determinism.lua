@@ -1,6 +1,6 @@
 --- Runs a world twice, and finds where the second run first leaves the first.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local describe = require "topple.testing.describe"
 local scene = require "topple.scene"
 

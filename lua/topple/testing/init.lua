@@ -1,7 +1,7 @@
 --- Loads and drives scenes in plain Lua, with no display. Under busted it also adds assertions about bodies.
 local topple = require "topple"
-local check = require "topple.runner.check"
-local player = require "topple.runner.player"
+local check = require "topple.check"
+local player = require "topple.playback.player"
 
 local testing = {}
 

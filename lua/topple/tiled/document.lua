@@ -1,7 +1,7 @@
 -- Finding a file, and decoding it in whichever of Tiled's three formats it is.
 local cells = require "topple.tiled.cells"
 local fault = require "topple.tiled.fault"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local io = require "topple_io"
 local tmx = require "topple.tiled.tmx"
 

@@ -1,11 +1,9 @@
 -- The image files that a map names.
 local document = require "topple.tiled.document"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local image_size = require "topple.tiled.image_size"
 local read = require "topple.tiled.read"
-local report = require "topple.runner.report"
-
-local is_in_runner, graphics = pcall(require, "topple.runner.graphics")
+local log = require "topple.log"
 
 local images = {}
 
@@ -61,7 +59,7 @@ end
 ---@param file topple.tiled.ImageFile
 ---@return string|false
 function images.fault(file)
-  if file.fault == nil then file.fault = is_in_runner and graphics.image_fault(files.resolve(file.path)) or false end
+  if file.fault == nil then file.fault = files.image_error and files.image_error(files.resolve(file.path)) or false end
   return file.fault
 end
 
@@ -69,7 +67,7 @@ end
 ---@param file topple.tiled.ImageFile
 ---@return boolean
 function images.is_drawable(file)
-  if is_in_runner then return not images.fault(file) end
+  if files.image_error then return not images.fault(file) end
   return images.size(file) ~= nil
 end
 
@@ -77,7 +75,7 @@ end
 ---@param file topple.tiled.ImageFile
 ---@param message string
 function images.complain(file, message)
-  if not file.is_reported then report.complain(message) end
+  if not file.is_reported then log.write(message) end
   file.is_reported = true
 end
 

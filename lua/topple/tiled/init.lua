@@ -1,6 +1,6 @@
 -- Levels drawn in the Tiled map editor.
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
+local check = require "topple.check"
+local files = require "topple.files"
 local topple = require "topple"
 
 if not pcall(require, "topple_io") then

@@ -1,7 +1,7 @@
 -- Gives a map's layers to the runner, to be drawn among the bodies.
 local affine = require "topple.tiled.affine"
 local object_picture = require "topple.tiled.object_picture"
-local scenery = require "topple.runner.scenery"
+local scenery = require "topple.draw_layers"
 local sprites = require "topple.tiled.sprites"
 local tile_picture = require "topple.tiled.tile_picture"
 local topple = require "topple"

@@ -1,7 +1,7 @@
 -- Tiled's custom properties, as plain Lua values.
 local document = require "topple.tiled.document"
 local fault = require "topple.tiled.fault"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local null = require("topple_io").null
 local read = require "topple.tiled.read"
 

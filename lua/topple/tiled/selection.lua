@@ -1,11 +1,11 @@
 -- Which layers the options `layers` and `solid` name. A group's name stands for all that is in it.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local fault = require "topple.tiled.fault"
 
 local selection = {}
 
 --- Checks an option that is a name or a list of them.
----@type topple.runner.Checker
+---@type topple.Checker
 function selection.check(value, where)
   local list = type(value) == "string" and { value } or value
   if type(list) ~= "table" then check.expected(where, "a list of layers' names", value) end

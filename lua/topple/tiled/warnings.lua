@@ -1,7 +1,7 @@
 -- What a map loads in spite of. Like a fault, a warning gains a place at each level on its way out.
 local fault = require "topple.tiled.fault"
-local files = require "topple.runner.files"
-local report = require "topple.runner.report"
+local files = require "topple.files"
+local log = require "topple.log"
 
 local warnings = {}
 
@@ -50,7 +50,7 @@ end
 function warnings.report(map)
   local given = {}
   for _, warning in ipairs(map.warnings) do
-    if not given[warning.subject] then report.complain(files.resolve(map.path) .. ": " .. warning.text) end
+    if not given[warning.subject] then log.write(files.resolve(map.path) .. ": " .. warning.text) end
     given[warning.subject] = true
   end
 end

@@ -1,5 +1,5 @@
 local Orbit = require "topple.runner.solids.nudge"
-local optics = require "topple.runner.solids.camera"
+local optics = require "topple.camera.camera3d"
 local topple = require "topple"
 local trials = require "support.trials"
 

@@ -1,7 +1,7 @@
 -- SDL's "disk" driver writes what would be heard to a file.
 local Painting = require "support.painting"
 local support = require "runner_support"
-local tone = require "topple.runner.tone"
+local tone = require "topple.sound.tone"
 local topple = require "topple"
 
 local RATE = 44100
@@ -15,7 +15,7 @@ end)
 teardown(function() painting.folder:remove() end)
 
 local PRELUDE = [[
-  local sound = require "topple.runner.sound"
+  local sound = require "topple.sound"
   sound.set_output(display)
   local function wait(seconds)
     assert(display.has_speakers())

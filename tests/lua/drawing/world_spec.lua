@@ -77,7 +77,7 @@ describe("a world's parts are drawn", function()
       bar(-3, "#00ff00", -1)
       gone:remove()
       bar(1, "#0000ff", -1)
-      require("topple.runner.scenery").add(world, {
+      require("topple.draw_layers").add(world, {
         order = 2,
         draw = function(g) g:box(0, 1, 20, 1, { color = "#ffff00", fill = true }) end,
       })

@@ -3,7 +3,7 @@ local frame = require "topple.runner.frame"
 
 require("topple.runner.display").open_picture(320, 180)
 
-local scene = assert(loadfile(require("topple.runner.files").resolve "watch.lua"))(...)
+local scene = assert(loadfile(require("topple.files").resolve "watch.lua"))(...)
 local update = scene.update
 
 function scene.update(dt, input)

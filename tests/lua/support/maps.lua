@@ -1,5 +1,5 @@
 -- For the specs of Tiled maps: small maps as text, and what a map became as text.
-local report = require "topple.runner.report"
+local log = require "topple.log"
 local tiled = require "topple.tiled"
 local topple = require "topple"
 
@@ -41,9 +41,9 @@ function maps.world() return topple.world { meter = 16, y_down = true } end
 
 --- Returns the map, the world and the warnings.
 function maps.open(path, world, options)
-  local complain, warnings = report.complain, {}
-  local _ <close> = setmetatable({}, { __close = function() report.complain = complain end })
-  report.complain = function(text) warnings[#warnings + 1] = text end
+  local write, warnings = log.write, {}
+  local _ <close> = setmetatable({}, { __close = function() log.write = write end })
+  log.write = function(text) warnings[#warnings + 1] = text end
   world = world or maps.world()
   return tiled.load(world, path, options), world, warnings
 end

@@ -19,7 +19,7 @@ local function append(pixels, x, y)
 end
 
 --- The stretches of a path that are ahead of the eye, each as a flat list of pixels.
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@return number[][]
 local function stretches(view, points)
@@ -48,7 +48,7 @@ local function stretches(view, points)
 end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@param style? table
 function figures.path(g, view, points, style)
@@ -58,7 +58,7 @@ function figures.path(g, view, points, style)
 end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@param style? table
 function figures.polygon(g, view, points, style)
@@ -93,7 +93,7 @@ end
 
 --- Its near faces if it is filled, and all its edges if it is outlined.
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param corners topple.Vec[]
 ---@param style table
 function figures.box(g, view, corners, style)

@@ -9,7 +9,7 @@ local overlay = require "topple.runner.solids.overlay"
 local frame = {}
 
 ---@param scene topple.Scene
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param options topple.runner.FrameOptions
 function frame.paint(scene, view, options)
   local world, blend, shown = scene.world, options.blend or 1, options.overlays or {}

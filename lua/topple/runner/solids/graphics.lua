@@ -1,9 +1,9 @@
 -- The `g` of a 3D scene's `draw` and `backdrop`. It projects its points, and draws with the flat `g`.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local flat = require "topple.runner.graphics"
 local figures = require "topple.runner.solids.figures"
-local points = require "topple.runner.solids.points"
+local points = require "topple.points3d"
 
 local graphics = {}
 
@@ -15,7 +15,7 @@ local OUT_OF_SIGHT = -1e7 -- pixels
 ---@field height number
 ---@field blend number What the bodies are posed with in this frame, for `body:pose(g.blend)`.
 ---@field package _screen topple.Graphics
----@field package _view topple.runner.SolidView
+---@field package _view topple.camera.View3d
 ---@field package _scene topple.Scene
 local Graphics = {}
 
@@ -148,7 +148,7 @@ end
 
 --- It draws for as long as `screen` is open.
 ---@param screen topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param scene topple.Scene
 ---@return topple.Graphics3d
 function graphics.new(screen, view, scene)

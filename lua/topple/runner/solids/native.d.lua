@@ -13,7 +13,7 @@ local native = {}
 --- Draws a 3D world's bodies over the frame so far.
 ---@param g topple.Graphics Any that is open: its scene has the images.
 ---@param world topple.World
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param blend number
 ---@param options topple.runner.SolidOptions
 function native.paint(g, world, view, blend, options) end

@@ -1,6 +1,6 @@
 -- How the player has orbited, panned and zoomed away from a 3D scene's camera. The scene never sees it.
 local topple = require "topple"
-local View = require "topple.runner.solids.view"
+local View = require "topple.camera.view3d"
 
 local vec = topple.vec
 
@@ -25,10 +25,10 @@ function Orbit.new() return setmetatable({ yaw = 0, pitch = 0, reach = 1, shift 
 local function clamp(value, low, high) return math.min(math.max(value, low), high) end
 
 --- How steeply a view looks down.
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 local function pitch_of(view) return math.asin(clamp(-view.forward.y * view.sky, -1, 1)) end
 
----@param view topple.runner.SolidView As shown.
+---@param view topple.camera.View3d As shown.
 ---@param dx number In pixels.
 ---@param dy number
 ---@param is_pan boolean?
@@ -43,12 +43,12 @@ function Orbit:drag(view, dx, dy, is_pan)
 end
 
 --- Towards the target, so that orbiting keeps its pivot.
----@param _ topple.runner.SolidView
+---@param _ topple.camera.View3d
 ---@param notches number
 function Orbit:zoom(_, notches) self.reach = clamp(self.reach / ZOOM_PER_NOTCH ^ notches, 1 / MOST_ZOOM, MOST_ZOOM) end
 
----@param view topple.runner.SolidView The scene's own.
----@return topple.runner.SolidView
+---@param view topple.camera.View3d The scene's own.
+---@return topple.camera.View3d
 function Orbit:apply(view)
   if self.yaw == 0 and self.pitch == 0 and self.reach == 1 and self.shift == vec(0, 0, 0) then return view end
   local pitch = pitch_of(view)

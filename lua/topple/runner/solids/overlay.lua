@@ -11,14 +11,14 @@ local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
 local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
 
----@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, size: number)
+---@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.camera.View3d, body: topple.Body, size: number)
 
 ---@param pixels number Across a body.
 ---@return number size Up to 1.
 local function mark_size(pixels) return pixels > 0 and math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1) or 1 end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param point topple.Vec
 ---@param width number
 ---@param style table
@@ -50,7 +50,7 @@ local function mark_velocity(g, view, body, size)
 end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param world topple.World
 local function mark_contacts(g, view, world)
   local numbers, fill, line = native.contacts(world), { color = CONTACT, fill = true }, { color = CONTACT }
@@ -74,7 +74,7 @@ end
 
 --- A dot in a ring, and a line from each body's centre.
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param joint topple.Joint
 local function mark_joint(g, view, joint)
   if not joint.a.body.enabled or joint.b and not joint.b.body.enabled then return end
@@ -88,7 +88,7 @@ local function mark_joint(g, view, joint)
 end
 
 ---@param world topple.World
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@return topple.Body[] bodies, number[] mark_sizes
 local function bodies_in(world, view)
   local bodies, sizes = {}, {}
@@ -107,7 +107,7 @@ local function bodies_in(world, view)
 end
 
 ---@param g topple.Graphics In pixels.
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param world topple.World
 ---@param shown table<string, boolean>
 function overlay.paint(g, view, world, shown)

@@ -1,5 +1,5 @@
 -- What the comment at the top of a scene's file says of it.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 
 local about = {}
 
@@ -26,10 +26,10 @@ function about.text(text)
   return { summary = summary, headline = headline, controls = last:find "^[^.]+: " and last or nil }
 end
 
----@type table<topple.runner.Source, topple.runner.About>
+---@type table<topple.playback.Source, topple.runner.About>
 local known = setmetatable({}, { __mode = "k" })
 
----@param source topple.runner.Source
+---@param source topple.playback.Source
 ---@return topple.runner.About
 function about.source(source)
   known[source] = known[source] or about.text(source.text or files.peek(source.path, 4096) or "")

@@ -1,6 +1,5 @@
 -- From a pixel to the world, in 2D and in 3D.
 local topple = require "topple"
-local space = require "topple.runner.space"
 
 local aim = {}
 
@@ -33,7 +32,7 @@ end
 ---@param y number
 ---@return topple.Part? part, topple.Vec? point
 function aim.pick(world, view, x, y)
-  if space.is_3d(world) then
+  if world.dimensions == 3 then
     local from, to = view:ray(x, y)
     local function is_seen(part) return part.visible end
     local hit = world:raycast(from, to, { filter = is_seen }) or world:raycast(from, to, { sensors = true })

@@ -1,5 +1,5 @@
 -- What the keyboard, the mouse buttons and the gamepads are doing, under the names that scenes use.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local input = require "topple.input"
 
 local devices = {}
@@ -80,7 +80,7 @@ function devices.forget(state)
   state.wheel = 0
 end
 
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param name string
 ---@param depth number
 local function send_key(player, name, depth)
@@ -92,7 +92,7 @@ end
 
 --- Brings the scene's input level with the devices.
 ---@param state topple.runner.Devices
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function devices.send(state, player)
   for _, name in ipairs(check.names(state.taps)) do
     send_key(player, name, 0)

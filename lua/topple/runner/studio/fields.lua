@@ -1,6 +1,6 @@
 -- The inspector's rows: which properties of a part or a world it lists, and how they read as text and back.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local fields = {}
 

@@ -1,14 +1,14 @@
 -- What `topple` alone shows: a list of the demos, beside the chosen one playing by itself.
-local Player = require "topple.runner.player"
+local Player = require "topple.playback.player"
 local about = require "topple.runner.studio.about"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local display = require "topple.runner.display"
 local frame = require "topple.runner.frame"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"
 local settings = require "topple.runner.studio.settings"
-local sound = require "topple.runner.sound"
-local source = require "topple.runner.source"
+local sound = require "topple.sound"
+local source = require "topple.playback.source"
 local ui = require "topple.runner.studio.ui"
 
 local gallery = {}
@@ -26,18 +26,18 @@ local STARTS = { Return = true, ["Keypad Enter"] = true, Space = true, a = true,
 ---@class topple.runner.Gallery
 ---@field options topple.runner.Options
 ---@field settings topple.runner.Settings
----@field demos topple.runner.Source[]
+---@field demos topple.playback.Source[]
 ---@field index integer
 ---@field first integer How far the list is scrolled.
 ---@field chosen_at number
 ---@field stirred number
----@field preview? topple.runner.Player
+---@field preview? topple.playback.Player
 ---@field is_loaded? boolean
 ---@field outcome? integer|topple.runner.Handover
 
 --- The games come first.
 ---@param texts table<string, string>
----@return topple.runner.Source[]
+---@return topple.playback.Source[]
 local function list_demos(texts)
   local demos, listed = {}, {}
   for _, names in ipairs { FIRST, check.names(texts) } do

@@ -1,5 +1,5 @@
 -- A graph of where the time of each recent step went, and of how hard the solver had to work.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local ui = require "topple.runner.studio.ui"
 
 local SAMPLES, BAR, PLOT_HEIGHT, LEGEND_WIDTH, ROW = 120, 2, 144, 180, 18

@@ -1,6 +1,5 @@
 -- The page that F1 shows.
 local about = require "topple.runner.studio.about"
-local space = require "topple.runner.space"
 local ui = require "topple.runner.studio.ui"
 
 local help = {}
@@ -24,12 +23,12 @@ local MOUSE_2D = { { "Drag", "Move a body" }, { "Right drag", "Pan" }, { "Wheel"
 local MOUSE_3D = { { "Drag", "Move a body" }, { "Right drag", "Orbit; Shift: pan" }, { "Wheel", "Zoom" } }
 
 ---@param studio topple.runner.Studio
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@return string[][]
 local function list_rows(studio, player)
   local rows = table.move(KEYS, 1, #KEYS, 1, {})
   rows[#rows + 1] = { "Esc", studio.settings.demo and "Back to the gallery" or "Quit" }
-  local mouse = player.scene.tools == false and {} or space.is_3d(player.scene.world) and MOUSE_3D or MOUSE_2D
+  local mouse = player.scene.tools == false and {} or player.scene.world.dimensions == 3 and MOUSE_3D or MOUSE_2D
   table.move(mouse, 1, #mouse, #rows + 1, rows)
   if not player.source.text then rows[#rows + 1] = { "Save", "Reload, at the same moment" } end
   return rows
@@ -37,7 +36,7 @@ end
 
 ---@param g topple.Graphics
 ---@param studio topple.runner.Studio
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function help.paint(g, studio, player)
   local rows, controls = list_rows(studio, player), about.source(player.source).controls
   local width = math.min(WIDTH, g.width - 2 * ui.MARGIN)

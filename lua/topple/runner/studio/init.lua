@@ -1,6 +1,6 @@
 -- The window: it shows the gallery or plays a scene, until it closes or a fresh Lua state is to take over.
 local Studio = require "topple.runner.studio.studio"
-local Player = require "topple.runner.player"
+local Player = require "topple.playback.player"
 local gallery = require "topple.runner.studio.gallery"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"

@@ -1,8 +1,8 @@
 -- The panel that shows a body's tree of parts, and edits the fields of one of them or of the world.
-local Hand = require "topple.runner.hand"
+local Hand = require "topple.playback.manipulator"
 local fields = require "topple.runner.studio.fields"
 local host = require "topple.runner.host"
-local recording = require "topple.runner.recording"
+local recording = require "topple.playback.recording_file"
 local ui = require "topple.runner.studio.ui"
 
 local WIDTH, WIDTH_3D, NAME_WIDTH, ROW, HEAD = 310, 380, 130, 20, 40

@@ -1,6 +1,5 @@
 -- Snapshots of the world along a run. They hold no Lua state, so they only give a quick look at the past.
 local topple = require "topple"
-local space = require "topple.runner.space"
 
 local FIRST_SPACING, MOST_FRAMES, MOST_BYTES = 6, 400, 96 << 20
 local BYTES_PER_STEP = 200000 -- what may be copied on average, so that a large world is not slowed
@@ -38,11 +37,13 @@ end
 ---@return table
 local function camera_of(scene)
   local camera = scene.camera --[[@as table]]
-  if space.is_3d(scene.world) then return { position = camera.position, target = camera.target, fov = camera.fov } end
+  if scene.world.dimensions == 3 then
+    return { position = camera.position, target = camera.target, fov = camera.fov }
+  end
   return { position = camera.position, height = camera.height, bounds = camera.bounds }
 end
 
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function Keyframes:offer(player)
   if player.steps < self.due or player.scene.paused and #self.frames > 0 then return end
   local scene, world = player.scene, player.scene.world

@@ -1,12 +1,14 @@
 -- The mouse: on the tools' panels, dragging bodies, moving the view, or as the scene's own.
 local topple = require "topple"
-local Hand = require "topple.runner.hand"
+local Hand = require "topple.playback.manipulator"
+local Orbit = require "topple.runner.solids.nudge"
 local aim = require "topple.runner.studio.aim"
+local cameras = require "topple.camera"
 local devices = require "topple.runner.studio.devices"
 local display = require "topple.runner.display"
 local input = require "topple.input"
-local recording = require "topple.runner.recording"
-local space = require "topple.runner.space"
+local pan_zoom = require "topple.runner.nudge"
+local recording = require "topple.playback.recording_file"
 local timeline = require "topple.runner.studio.timeline"
 local ui = require "topple.runner.studio.ui"
 
@@ -48,7 +50,7 @@ function Pointer:nudge(world)
   local settings = self.studio.settings
   if settings.nudge_dimensions ~= world.dimensions then settings.nudge = nil end
   if not getmetatable(settings.nudge) then
-    local fresh = space.module(world, "nudge").new()
+    local fresh = world.dimensions == 3 and Orbit.new() or pan_zoom.new()
     for name, value in pairs(settings.nudge or {}) do
       fresh[name] = type(value) == "table" and topple.vec(table.unpack(value)) or value
     end
@@ -70,10 +72,10 @@ function Pointer:reset_view() self.studio.settings.nudge = nil end
 
 --- The player, if the last frame showed its kind of world.
 ---@private
----@return topple.runner.Player?
+---@return topple.playback.Player?
 function Pointer:player()
   local player, view = self.studio:player(), self.studio.view
-  return player and view and (view.ray ~= nil) == space.is_3d(player.scene.world) and player or nil
+  return player and view and (view.ray ~= nil) == (player.scene.world.dimensions == 3) and player or nil
 end
 
 --- Unless the scene says yes or no, a tool has a button that the scene does not read, or cannot just now.
@@ -91,7 +93,7 @@ function Pointer:offers(tool, control)
 end
 
 ---@private
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function Pointer:grab(player)
   local gesture = assert(self.gesture)
   local part, anchor = assert(gesture.part), assert(gesture.anchor)
@@ -135,7 +137,7 @@ end
 
 --- While no step is taken, nothing can pull a body, so it is put where the pointer is.
 ---@private
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param gesture topple.runner.Gesture
 function Pointer:place(player, gesture)
   local part, x, y = assert(gesture.part), table.unpack(self.studio.settings.pointer)
@@ -180,12 +182,12 @@ function Pointer:turn(notches)
   local world = player.scene.world
   local nudge = self:nudge(world)
   -- The view is measured anew, since several notches may come between two frames.
-  local view = nudge:apply(space.module(world, "camera").view(player.scene.camera, width, height, 1))
+  local view = nudge:apply(cameras.for_world(world).view(player.scene.camera, width, height, 1))
   nudge:zoom(view, notches, x, y)
 end
 
 --- Sends a verb unless the tape's last word on it was the same.
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param verb string
 ---@param ... number
 local function send_news(player, verb, ...)
@@ -196,7 +198,7 @@ local function send_news(player, verb, ...)
 end
 
 --- Tells the scene where the pointer is, and the hand what to do.
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function Pointer:send(player)
   local studio, gesture, world = self.studio, self.gesture, player.scene.world
   local is_dragging = gesture and gesture.part and gesture.part.alive and gesture.part.world == world

@@ -3,7 +3,6 @@ local frame = require "topple.runner.frame"
 local help = require "topple.runner.studio.help"
 local host = require "topple.runner.host"
 local outputs = require "topple.runner.outputs"
-local space = require "topple.runner.space"
 local timeline = require "topple.runner.studio.timeline"
 local trouble = require "topple.runner.studio.trouble"
 local ui = require "topple.runner.studio.ui"
@@ -47,7 +46,7 @@ local function paint_switches(g, overlays, right, bottom)
 end
 
 ---@param studio topple.runner.Studio
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@return string?
 local function status_of(studio, player)
   local settings, session = studio.settings, studio.session
@@ -69,11 +68,11 @@ end
 --- A line from the point that is held to the pointer.
 ---@param g topple.Graphics
 ---@param view any
----@param hand topple.runner.Hand
+---@param hand topple.playback.Manipulator
 local function paint_hand(g, view, hand)
   if not (hand.body and hand.body.alive) then return end
   local function pixel(point)
-    if space.is_3d(hand.body.world) then return view:to_screen(point) end
+    if hand.body.world.dimensions == 3 then return view:to_screen(point) end
     return view:to_screen(point:unpack())
   end
   local x, y = pixel(hand.body:to_world(hand.anchor))
@@ -94,7 +93,7 @@ local function show_title(studio)
 end
 
 ---@param studio topple.runner.Studio
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param blend number
 local function paint_scene(studio, player, blend)
   local function preview(scene) frame.paint(scene, screen.framing(studio, 1, scene)) end

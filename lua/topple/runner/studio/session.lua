@@ -1,19 +1,19 @@
 -- One take, played in this Lua state: first replayed, muted, up to a moment, and then on from there.
 local Keyframes = require "topple.runner.studio.keyframes"
-local Player = require "topple.runner.player"
+local Player = require "topple.playback.player"
 local host = require "topple.runner.host"
-local sound = require "topple.runner.sound"
+local sound = require "topple.sound"
 
 local HASH_SPACING = 30 -- steps
 local DEEPEST_ARGS = 8
 
 ---@class topple.runner.Listener
----@field before_live_step fun(player: topple.runner.Player) The time to send input.
----@field after_step fun(player: topple.runner.Player, seconds: number, steps_behind: integer)
+---@field before_live_step fun(player: topple.playback.Player) The time to send input.
+---@field after_step fun(player: topple.playback.Player, seconds: number, steps_behind: integer)
 
 ---@class topple.runner.Session
 ---@field take topple.runner.Take
----@field player? topple.runner.Player Nil until it has loaded.
+---@field player? topple.playback.Player Nil until it has loaded.
 ---@field problem? string The error that stopped it.
 ---@field target integer The step to replay up to.
 ---@field keyframes topple.runner.Keyframes
@@ -79,7 +79,7 @@ function Session:is_live()
 end
 
 ---@private
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@param is_live boolean
 function Session:compare(player, is_live)
   if player.steps % HASH_SPACING ~= 0 then return end

@@ -9,13 +9,14 @@ local Watcher = require "topple.runner.studio.watcher"
 local devices = require "topple.runner.studio.devices"
 local display = require "topple.runner.display"
 local events = require "topple.runner.studio.events"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local host = require "topple.runner.host"
 local outputs = require "topple.runner.outputs"
+local log = require "topple.log"
 local report = require "topple.runner.report"
 local screen = require "topple.runner.studio.screen"
 local settings = require "topple.runner.studio.settings"
-local sound = require "topple.runner.sound"
+local sound = require "topple.sound"
 
 -- In seconds.
 local LONGEST_REPLAY, HOPELESS_REPLAY = 2, 4 -- after an edit; the second is not even tried
@@ -79,7 +80,7 @@ function Studio:notify(text)
 end
 
 --- The player, if its scene is there to be used.
----@return topple.runner.Player?
+---@return topple.playback.Player?
 function Studio:player()
   local session = self.session
   return not (session.problem or session:is_seeking()) and session.player or nil
@@ -141,7 +142,7 @@ function Studio:wind()
 end
 
 ---@private
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function Studio:end_with_tape(player)
   if settings.ends_with_tape(self.options) and not player:is_replaying() then player.finished = true end
 end
@@ -185,7 +186,7 @@ function Studio:seek()
 end
 
 ---@private
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function Studio:play(player)
   if self.saved then
     self:notify("Reloaded " .. select(2, files.split(self.saved)))
@@ -249,7 +250,7 @@ function Studio:fail(problem)
   self.is_over = self.is_over or session.problem ~= nil or self.settings.is_unattended
   session.problem, self.stirred, self.settings.notice = problem, host.seconds(), nil
   sound.stop_all()
-  if not (host.signalled() or self.watcher:poll()) or self.is_over then report.complain(problem) end
+  if not (host.signalled() or self.watcher:poll()) or self.is_over then log.write(problem) end
 end
 
 ---@private

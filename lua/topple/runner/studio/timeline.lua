@@ -19,7 +19,7 @@ end
 
 --- A tick for each key that was pressed, body that was grabbed and field that was set.
 ---@param g topple.Graphics
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 ---@param y number
 local function paint_marks(g, tape, y)
   local last_x
@@ -35,7 +35,7 @@ end
 
 ---@param g topple.Graphics
 ---@param studio topple.runner.Studio
----@param player topple.runner.Player
+---@param player topple.playback.Player
 function timeline.paint(g, studio, player)
   local top, length = g.height - ui.MARGIN - timeline.HEIGHT, player.tape.length
   local steps = studio.wish or studio.session:moment()

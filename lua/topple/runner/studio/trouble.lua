@@ -1,6 +1,6 @@
 -- The pages for a script that failed, and for one that does not return.
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local graphics = require "topple.runner.graphics"
 local ui = require "topple.runner.studio.ui"
 

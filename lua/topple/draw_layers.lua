@@ -1,20 +1,20 @@
 -- Pictures that belong to a world without being parts of it, such as a map's tiles. The runner draws them.
 local scenery = {}
 
----@class topple.runner.Layer
+---@class topple.DrawLayer
 ---@field order number It is drawn over parts of a lower `order`, and under the rest.
 ---@field draw fun(g: topple.Graphics)
 
----@type table<topple.World, topple.runner.Layer[]>
+---@type table<topple.World, topple.DrawLayer[]>
 local layers = setmetatable({}, { __mode = "k" })
 
 --- From the bottom up. The list is never changed, so it is safe to add and remove while going through it.
 ---@param world topple.World
----@return topple.runner.Layer[]
+---@return topple.DrawLayer[]
 function scenery.of(world) return layers[world] or {} end
 
 ---@param world topple.World
----@param layer topple.runner.Layer
+---@param layer topple.DrawLayer
 ---@return fun() remove
 function scenery.add(world, layer)
   local before = scenery.of(world)

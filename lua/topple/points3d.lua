@@ -1,6 +1,6 @@
 -- Checks the points in space that a scene passes in.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local points = {}
 

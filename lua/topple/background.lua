@@ -1,6 +1,6 @@
 -- What lies behind a scene: one colour, or a blend from the top of the window to the bottom.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local background = {}
 
@@ -9,7 +9,7 @@ local background = {}
 ---@param value any
 local function is_pair(value) return type(value) == "table" and #value == 2 and type(value[1]) ~= "number" end
 
----@type topple.runner.Checker
+---@type topple.Checker
 function background.check(value, where)
   if not is_pair(value) then return check.color(value, where) end
   return { check.color(value[1], where .. "[1]"), check.color(value[2], where .. "[2]") }

@@ -1,8 +1,8 @@
 -- What part of the world a scene shows.
 local topple = require "topple"
-local check = require "topple.runner.check"
-local properties = require "topple.runner.properties"
-local view = require "topple.runner.view"
+local check = require "topple.check"
+local properties = require "topple.properties"
+local view = require "topple.camera.view2d"
 
 local camera = {}
 
@@ -195,7 +195,7 @@ end
 ---@param pixels_wide number
 ---@param pixels_high number
 ---@param blend number
----@return topple.runner.View
+---@return topple.camera.View2d
 function camera.view(self, pixels_wide, pixels_high, blend)
   local aspect = pixels_wide / pixels_high
   local height = math.max(self._values.height or default_height(self, aspect), SMALLEST_HEIGHT)

@@ -1,5 +1,5 @@
 -- Lets `require` look beside the playing scene's file first.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 
 local modules = {}
 

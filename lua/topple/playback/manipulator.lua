@@ -1,12 +1,11 @@
 -- What the tools do to a world: drags and edits. They come as a recording's events, so that a replay does the same.
 local topple = require "topple"
-local space = require "topple.runner.space"
 
 local GRIP_HERTZ, GRIP_DAMPING = 6, 1
 local GRIP_STRENGTH = 1000 -- in m/s², so that a body can be swung hard but not forced through a wall
 local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
 
----@class topple.runner.Hand
+---@class topple.playback.Manipulator
 ---@field body? topple.Body What it holds.
 ---@field anchor topple.Vec In the body's frame.
 ---@field target topple.Vec
@@ -14,7 +13,7 @@ local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
 local Hand = {}
 Hand.__index = Hand
 
----@return topple.runner.Hand
+---@return topple.playback.Manipulator
 function Hand.new() return setmetatable({}, Hand) end
 
 ---@param list any[]
@@ -61,7 +60,7 @@ end
 function Hand:grab(world, address, anchor)
   self:drop()
   local part = Hand.find(world, address)
-  if not part or (anchor.z ~= nil) ~= space.is_3d(world) then return end
+  if not part or (anchor.z ~= nil) ~= (world.dimensions == 3) then return end
   local body, point = part.body, part:to_world(anchor)
   self.body, self.anchor, self.target = body, body:to_local(point), point
   if body.type ~= "dynamic" then return end

@@ -1,6 +1,6 @@
 -- What a 3D camera shows by default, and from how far.
 local topple = require "topple"
-local View = require "topple.runner.solids.view"
+local View = require "topple.camera.view3d"
 
 local vec = topple.vec
 
@@ -9,16 +9,16 @@ local fit = {}
 local MARGIN = 1.1
 local ROOM = 8 -- metres of a large static body that are always shown
 
----@class topple.runner.Extent
+---@class topple.camera.Extent
 ---@field min number[]
 ---@field max number[]
 
----@return topple.runner.Extent
+---@return topple.camera.Extent
 local function nothing()
   return { min = { math.huge, math.huge, math.huge }, max = { -math.huge, -math.huge, -math.huge } }
 end
 
----@param extent topple.runner.Extent
+---@param extent topple.camera.Extent
 ---@param axis integer
 ---@param low number
 ---@param high number
@@ -26,20 +26,20 @@ local function include(extent, axis, low, high)
   extent.min[axis], extent.max[axis] = math.min(extent.min[axis], low), math.max(extent.max[axis], high)
 end
 
----@param extent topple.runner.Extent
+---@param extent topple.camera.Extent
 ---@return number size Negative if it holds nothing.
 local function longest_side(extent)
   return math.max(extent.max[1] - extent.min[1], extent.max[2] - extent.min[2], extent.max[3] - extent.min[3])
 end
 
----@param extent topple.runner.Extent
+---@param extent topple.camera.Extent
 ---@return topple.Vec
 function fit.center(extent) return (vec(table.unpack(extent.min)) + vec(table.unpack(extent.max))) / 2 end
 
 --- Every body, but of a large static one only the stretch nearest to those that move: all of a floor would make
 --- specks of them.
 ---@param world topple.World
----@return topple.runner.Extent?
+---@return topple.camera.Extent?
 function fit.measure(world)
   local extent, scenery = nothing(), {}
   for _, body in ipairs(world:bodies()) do
@@ -68,8 +68,8 @@ function fit.measure(world)
 end
 
 --- How far from the extent's centre an eye that looks as `pose` does must be, to see all of it.
----@param extent topple.runner.Extent
----@param pose topple.runner.Pose
+---@param extent topple.camera.Extent
+---@param pose topple.camera.Pose
 ---@param aspect number
 ---@return number
 function fit.distance(extent, pose, aspect)

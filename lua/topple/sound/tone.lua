@@ -1,5 +1,5 @@
 -- Makes up a short sound, so that a prototype needs no files.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local tone = {}
 

@@ -1,12 +1,12 @@
 -- Finds a scene's file, or a built-in demo, and runs it. A saved world or a Tiled map may stand for a scene.
 local topple = require "topple"
 local scene = require "topple.scene"
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
+local check = require "topple.check"
+local files = require "topple.files"
 
 local source = {}
 
----@class topple.runner.Source
+---@class topple.playback.Source
 ---@field path string
 ---@field name string With no directory and no extension.
 ---@field directory string Empty, or ending with a separator.
@@ -26,7 +26,7 @@ end
 
 ---@param name string
 ---@param text string
----@return topple.runner.Source
+---@return topple.playback.Source
 function source.demo(name, text)
   return { path = ("demos/%s.lua"):format(name), name = name, directory = files.BUILT_IN, text = text }
 end
@@ -35,7 +35,7 @@ end
 ---@param name string
 ---@param directory string What a relative path starts from.
 ---@param demos table<string, string>
----@return topple.runner.Source
+---@return topple.playback.Source
 function source.find(name, directory, demos)
   local path = files.resolve(name, directory)
   local is_file, reason, errno = files.peek(path, 0)
@@ -58,7 +58,7 @@ local TILED_EXTENSIONS = { tmx = true, tmj = true, tsx = true, tsj = true, tx = 
 ---@param file string
 local function play_map(file) return require("topple.tiled").scene(file) end
 
----@param found topple.runner.Source
+---@param found topple.playback.Source
 ---@param args table
 ---@return any
 local function evaluate(found, args)
@@ -78,7 +78,7 @@ local function evaluate(found, args)
   return is_map and play_map(file) or result
 end
 
----@param found topple.runner.Source
+---@param found topple.playback.Source
 ---@param args table What the file gets as `...`.
 ---@return topple.Scene
 function source.run(found, args)

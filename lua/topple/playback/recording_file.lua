@@ -1,21 +1,21 @@
 -- The text of a recording: a header, and then a line for each thing that the player did. See docs/recordings.md.
 local input = require "topple.input"
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
+local check = require "topple.check"
+local files = require "topple.files"
 
 local recording = {}
 
 local VERSION = 1
 
 --- The number of steps taken before it, a verb, and the verb's values.
----@alias topple.runner.Event any[]
+---@alias topple.playback.Event any[]
 
----@class topple.runner.Recording
+---@class topple.playback.Recording
 ---@field scene? string
 ---@field seed? integer
 ---@field entropy? integer What `math.randomseed()` draws on.
 ---@field args? string[]
----@field events topple.runner.Event[] In order of steps.
+---@field events topple.playback.Event[] In order of steps.
 ---@field length integer In steps.
 
 --- What follows each word, as a Lua pattern over the kinds of its values: key, integer, number, string, word, boolean.
@@ -67,7 +67,7 @@ end
 ---@return number
 function recording.round(number, digits) return tonumber(("%." .. (digits or 7) .. "g"):format(number + 0.0)) or 0 end
 
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 ---@return string
 function recording.header(tape)
   local lines = { "topple recording " .. VERSION }
@@ -80,7 +80,7 @@ function recording.header(tape)
   return table.concat(lines, "\n") .. "\n"
 end
 
----@param event topple.runner.Event
+---@param event topple.playback.Event
 ---@return string
 function recording.line(event)
   local words, bare = { event[1], event[2] }, BARE_VALUE[event[2]]
@@ -88,7 +88,7 @@ function recording.line(event)
   return table.concat(words, " ") .. "\n"
 end
 
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 ---@return string
 function recording.format(tape)
   local lines = { recording.header(tape) }
@@ -151,7 +151,7 @@ local function check_form(forms, word, kinds)
   if not kinds:find("^" .. form[1] .. "$") then error(("after '%s', expected %s"):format(word, form[2]), 0) end
 end
 
----@param event topple.runner.Event
+---@param event topple.playback.Event
 local function check_ranges(event)
   local verb, key, depth = event[2], event[3], event[4]
   if (verb == "down" or verb == "up") and not input.is_key(key) then
@@ -166,12 +166,12 @@ local function check_ranges(event)
   if verb == "screen" and math.min(event[3], event[4]) < 1 then error("expected a size of 1 or more", 0) end
 end
 
----@class topple.runner.Reading
----@field tape topple.runner.Recording
+---@class topple.playback.ParserState
+---@field tape topple.playback.Recording
 ---@field version? integer
 ---@field ended? boolean
 
----@param reading topple.runner.Reading
+---@param reading topple.playback.ParserState
 ---@param line string
 local function read_version(reading, line)
   local version = line:match "^%s*topple%s+recording%s+(%d+)%s*$" or line:match "^%s*topple%s+recording%s+(%d+)%s+#"
@@ -182,7 +182,7 @@ local function read_version(reading, line)
   end
 end
 
----@param reading topple.runner.Reading
+---@param reading topple.playback.ParserState
 ---@param line string
 local function read_line(reading, line)
   if not line:find "^%s*[^%s#]" then return end
@@ -209,7 +209,7 @@ end
 --- Raises an error that names the path and the line.
 ---@param text string
 ---@param path string
----@return topple.runner.Recording
+---@return topple.playback.Recording
 function recording.parse(text, path)
   if text:find "^\xff\xfe" or text:find "^\xfe\xff" then error(path .. ": it is UTF-16; save it as UTF-8", 0) end
   local reading, number = { tape = { events = {}, length = 0 } }, 0
@@ -225,7 +225,7 @@ function recording.parse(text, path)
 end
 
 ---@param path string
----@return topple.runner.Recording
+---@return topple.playback.Recording
 function recording.read(path)
   local text, reason = files.peek(path)
   if not text then error(("cannot open '%s': %s"):format(path, reason), 0) end

@@ -5,14 +5,14 @@ local vec = topple.vec
 
 local RAY_LENGTH = 1000 -- metres past the target
 
----@class topple.runner.Pose
+---@class topple.camera.Pose
 ---@field eye topple.Vec
 ---@field target topple.Vec
 ---@field fov number From top to bottom.
 ---@field sky number 1 if +y is up, or -1.
 ---@field meter number
 
----@class topple.runner.SolidView: topple.runner.Pose
+---@class topple.camera.View3d: topple.camera.Pose
 ---@field width number In pixels.
 ---@field height number
 ---@field distance number From the eye to the target.
@@ -23,10 +23,10 @@ local RAY_LENGTH = 1000 -- metres past the target
 local View = {}
 View.__index = View
 
----@param pose topple.runner.Pose
+---@param pose topple.camera.Pose
 ---@param width number
 ---@param height number
----@return topple.runner.SolidView
+---@return topple.camera.View3d
 function View.new(pose, width, height)
   local ahead = pose.target - pose.eye
   local distance = ahead:length()

@@ -4,49 +4,48 @@ local topple = require "topple"
 local insides = require "topple.insides"
 local input = require "topple.input"
 local scene = require "topple.scene"
-local Hand = require "topple.runner.hand"
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
-local modules = require "topple.runner.modules"
-local recording = require "topple.runner.recording"
-local source = require "topple.runner.source"
-local space = require "topple.runner.space"
+local Hand = require "topple.playback.manipulator"
+local check = require "topple.check"
+local files = require "topple.files"
+local modules = require "topple.playback.modules"
+local recording = require "topple.playback.recording_file"
+local source = require "topple.playback.source"
 
 local LONGEST_CATCH_UP = 0.1 -- seconds; a scene that cannot keep up slows down instead of freezing the window
 local IDLE_DT = 1 / 60 -- how often `update` is called for a world whose dt is 0
 
 local randomseed = math.randomseed
 
----@class topple.runner.PlayerOptions
+---@class topple.playback.PlayerOptions
 ---@field args? any[]
 ---@field seed? integer
 ---@field frames? integer It is finished after this many steps.
 ---@field demos? table<string, string>
----@field tape? topple.runner.Recording To play, and then to add to.
+---@field tape? topple.playback.Recording To play, and then to add to.
 ---@field first_args? table What the first scene gets in place of the tape's: a copy, since it may change them.
----@field on_start? fun(source: topple.runner.Source, args: table) Called before each scene loads.
----@field before_step? fun(player: topple.runner.Player)
----@field on_step? fun(player: topple.runner.Player) Called after each step.
+---@field on_start? fun(source: topple.playback.Source, args: table) Called before each scene loads.
+---@field before_step? fun(player: topple.playback.Player)
+---@field on_step? fun(player: topple.playback.Player) Called after each step.
 
----@class topple.runner.Player
+---@class topple.playback.Player
 ---@field scene topple.Scene
----@field source topple.runner.Source
+---@field source topple.playback.Source
 ---@field steps integer Over all scenes.
 ---@field time number Seconds, over all scenes.
 ---@field finished boolean
----@field tape topple.runner.Recording
----@field hand topple.runner.Hand
----@field latest table<string, topple.runner.Event> The last of each verb that this scene was given.
+---@field tape topple.playback.Recording
+---@field hand topple.playback.Manipulator
+---@field latest table<string, topple.playback.Event> The last of each verb that this scene was given.
 ---@field private played integer How many of the tape's events.
 ---@field private args table
----@field private options topple.runner.PlayerOptions
+---@field private options topple.playback.PlayerOptions
 ---@field private reseed function What the scene gets as `math.randomseed`.
 ---@field private owed number Seconds not yet simulated.
 local Player = {}
 Player.__index = Player
 
 --- A `math.randomseed` that, when asked for a seed nobody knows, takes one that the tape does.
----@param tape topple.runner.Recording
+---@param tape topple.playback.Recording
 local function reseeder(tape)
   local count = 0
   return function(...)
@@ -61,9 +60,9 @@ local function reseeder(tape)
 end
 
 --- A tape's own seed stands, since its input means nothing with another.
----@param name string|topple.runner.Source A file or a demo.
----@param options topple.runner.PlayerOptions
----@return topple.runner.Player
+---@param name string|topple.playback.Source A file or a demo.
+---@param options topple.playback.PlayerOptions
+---@return topple.playback.Player
 function Player.new(name, options)
   local tape = options.tape or { events = {}, length = 0 }
   tape.seed = tape.seed or options.seed or 0
@@ -92,7 +91,7 @@ function Player:enter()
 end
 
 ---@private
----@param found topple.runner.Source
+---@param found topple.playback.Source
 ---@param args table
 function Player:start(found, args)
   local before = self.scene
@@ -102,12 +101,12 @@ function Player:start(found, args)
   if self.options.on_start then self.options.on_start(found, args) end
   randomseed(self.tape.seed)
   self.scene = source.run(found, args)
-  if before then input.carry_over(before.input, self.scene.input, space.is_3d(self.scene.world)) end
+  if before then input.carry_over(before.input, self.scene.input, self.scene.world.dimensions == 3) end
 end
 
 --- What each verb of a tape does. A drag or an edit that no longer fits the scene, which may have been edited since,
 --- is passed over.
----@type table<string, fun(self: topple.runner.Player, ...: any)>
+---@type table<string, fun(self: topple.playback.Player, ...: any)>
 local VERBS = {
   down = function(self, key, depth) self.scene.input:set(key, depth or 1) end,
   up = function(self, key) self.scene.input:set(key, false) end,
@@ -222,7 +221,7 @@ local function keep_surroundings()
 end
 
 --- Stands for whichever scene the player has reached.
----@param player topple.runner.Player
+---@param player topple.playback.Player
 ---@return topple.Scene
 local function stand_in(player)
   local function step()

@@ -1,8 +1,9 @@
 -- `scene:sound`. A call checks the same things and returns the same whether or not anything can be heard, so a run
 -- does not depend on the machine.
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
-local tone = require "topple.runner.tone"
+local check = require "topple.check"
+local files = require "topple.files"
+local log = require "topple.log"
+local tone = require "topple.sound.tone"
 
 local sound = {}
 
@@ -23,20 +24,28 @@ local OPTIONS = {
   loop = check.boolean,
 }
 
----@class topple.runner.Recorded
+--- An audio device. The runner provides one through `set_output`.
+---@class topple.sound.Backend
+---@field has_speakers fun(): boolean
+---@field decode_sound fun(bytes: string): userdata?, string?
+---@field play_sound fun(sound: userdata, volume: number, pitch: number, pan: number, loops: boolean?): integer
+---@field stop_sound fun(voice?: integer)
+---@field pause_sounds fun(is_paused: boolean)
+
+---@class topple.sound.Clip
 ---@field name string
 ---@field read fun(): string?, string?
 ---@field decoded? userdata|false
 
 --- A sound that was started.
 ---@class topple.Voice
----@field package _recorded topple.runner.Recorded
+---@field package _recorded topple.sound.Clip
 ---@field package _options topple.SoundOptions
 ---@field package _number? integer While it can be heard.
 local Voice = {}
 Voice.__index, Voice.__name = Voice, "voice"
 
----@type topple.runner.Display?
+---@type topple.sound.Backend?
 local output
 local is_muted, is_paused = false, false
 
@@ -44,7 +53,7 @@ local is_muted, is_paused = false, false
 ---@type table<topple.Voice, true>
 local loops = {}
 
----@type table<topple.Scene, {count: integer, by_name: table<string, topple.runner.Recorded>}>
+---@type table<topple.Scene, {count: integer, by_name: table<string, topple.sound.Clip>}>
 local libraries = setmetatable({}, { __mode = "k" })
 
 ---@param value number
@@ -53,14 +62,14 @@ local libraries = setmetatable({}, { __mode = "k" })
 local function held(value, low, high) return math.min(math.max(value, low), high) end
 
 --- Only a machine with speakers finds out that a file is damaged, so that cannot be an error.
----@param speakers topple.runner.Display
----@param recorded topple.runner.Recorded
+---@param speakers topple.sound.Backend
+---@param recorded topple.sound.Clip
 ---@return userdata|false
 local function decode(speakers, recorded)
   local bytes, reason = recorded.read()
   local decoded
   if bytes then decoded, reason = speakers.decode_sound(bytes) end
-  if not decoded then io.stderr:write(("topple: cannot play '%s': %s\n"):format(recorded.name, reason)) end
+  if not decoded then log.write(("cannot play '%s': %s"):format(recorded.name, reason)) end
   return decoded or false
 end
 
@@ -96,7 +105,7 @@ end
 
 ---@param scene topple.Scene
 ---@param what any
----@return topple.runner.Recorded
+---@return topple.sound.Clip
 local function find(scene, what)
   local name, checked = what, nil
   if type(what) == "table" then checked, name = tone.check(what, "scene:sound: tone") end
@@ -135,7 +144,7 @@ local function silence()
 end
 
 --- Nothing is heard until there is one.
----@param speakers topple.runner.Display?
+---@param speakers topple.sound.Backend?
 function sound.set_output(speakers)
   silence()
   output = speakers

@@ -4,13 +4,13 @@ local topple = require "topple"
 local check = {}
 
 --- Returns the value as it is to be kept, or raises an error that starts with `where`.
----@alias topple.runner.Checker fun(value: any, where: string): any
+---@alias topple.Checker fun(value: any, where: string): any
 
 local FARTHEST = 1e15
 
 --- How the names of Topple's own Lua files start.
 ---@type string
-check.library = debug.getinfo(1, "S").source:match "^@(.*)runner.check%.lua$"
+check.library = debug.getinfo(1, "S").source:match "^@(.*)check%.lua$"
 
 --- Raises an error at the nearest caller that is not Topple's own code.
 ---@param format string
@@ -73,7 +73,7 @@ local function is_number(value) return type(value) == "number" and math.abs(valu
 
 ---@param wanted string
 ---@param accepts fun(value: any): boolean
----@return topple.runner.Checker
+---@return topple.Checker
 function check.that(wanted, accepts)
   return function(value, where)
     if not accepts(value) then check.expected(where, wanted, value) end
@@ -81,8 +81,8 @@ function check.that(wanted, accepts)
   end
 end
 
----@param checker topple.runner.Checker
----@return topple.runner.Checker
+---@param checker topple.Checker
+---@return topple.Checker
 function check.optional(checker)
   return function(value, where)
     if value == nil then return nil end
@@ -92,7 +92,7 @@ end
 
 ---@param low number
 ---@param high number
----@return topple.runner.Checker
+---@return topple.Checker
 function check.between(low, high)
   local wanted = ("a number from %g to %g"):format(low, high)
   return check.that(wanted, function(value) return is_number(value) and value >= low and value <= high end)
@@ -147,7 +147,7 @@ end
 ---@param spec any
 ---@param where string
 ---@param kind string What to call a field.
----@param checkers table<string, topple.runner.Checker>
+---@param checkers table<string, topple.Checker>
 ---@return table checked A copy.
 function check.fields(spec, where, kind, checkers)
   check.table(spec, where)

@@ -1,17 +1,17 @@
 -- Objects that behave like the module's handles: assignments are checked, and unknown names are errors.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local properties = {}
 
----@class topple.runner.Kind
+---@class topple.properties.Class
 ---@field name string
 ---@field methods table<string, any>
----@field fields table<string, topple.runner.Checker> What can be assigned. The values are kept in `_values`.
+---@field fields table<string, topple.Checker> What can be assigned. The values are kept in `_values`.
 ---@field getters table<string, fun(object: any): any> What a property reads as while it has no value.
 ---@field setters? table<string, fun(object: any, value: any)> Called in place of keeping a checked value.
 
 --- Private state must be in the object before it gets this metatable, and never be nil.
----@param kind topple.runner.Kind
+---@param kind topple.properties.Class
 ---@return metatable
 function properties.metatable(kind)
   local methods, fields, getters, setters = kind.methods, kind.fields, kind.getters, kind.setters or {}

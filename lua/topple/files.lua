@@ -12,13 +12,17 @@ files.BUILT_IN = "demo:"
 ---@type string?
 files.directory = nil
 
---- The runner's, for what is built into it.
+--- Set by the runner, to read the files that are built into it.
 ---@type (fun(path: string): string?, string?)?
 files.read_built_in = nil
 
---- The window's, to hear of each file on disk that the scene depends on.
+--- Set by the runner's window, and called with each file on disk that the scene depends on.
 ---@type fun(path: string)?
 files.watcher = nil
+
+--- Set by the runner, which has the image decoders. Given a resolved path, it returns why that cannot be drawn, or nil.
+---@type (fun(path: string): string?)?
+files.image_error = nil
 
 ---@param path string
 local function is_built_in(path) return path:sub(1, #files.BUILT_IN) == files.BUILT_IN end

@@ -1,10 +1,10 @@
 -- Where a 3D scene is seen from. It has the functions of the 2D camera.
 local topple = require "topple"
-local check = require "topple.runner.check"
-local properties = require "topple.runner.properties"
-local fit = require "topple.runner.solids.fit"
-local points = require "topple.runner.solids.points"
-local View = require "topple.runner.solids.view"
+local check = require "topple.check"
+local properties = require "topple.properties"
+local fit = require "topple.camera.fit3d"
+local points = require "topple.points3d"
+local View = require "topple.camera.view3d"
 
 local vec = topple.vec
 
@@ -32,7 +32,7 @@ local EMPTY_DISTANCE = 12 -- metres, when there is nothing to fit
 ---@field bounds? topple.Vec[]
 ---@field package _values table
 ---@field package _scene topple.Scene
----@field package _fitted topple.runner.Extent|false Measured once, so that the view holds still.
+---@field package _fitted topple.camera.Extent|false Measured once, so that the view holds still.
 ---@field package _before {position?: topple.Vec, target: topple.Vec}|false As they were before the last step.
 
 ---@param value any
@@ -65,7 +65,7 @@ local FIELDS = {
 }
 
 ---@param self topple.Camera3d
----@return topple.runner.Extent|false
+---@return topple.camera.Extent|false
 local function fitted(self)
   self._fitted = self._fitted or fit.measure(self._scene.world) or false
   return self._fitted
@@ -96,7 +96,7 @@ end
 ---@param eye topple.Vec?
 ---@param target topple.Vec
 ---@param aspect number
----@return topple.runner.Pose
+---@return topple.camera.Pose
 local function pose_of(self, eye, target, aspect)
   local world = self._scene.world
   local sky = world.y_down and -1 or 1
@@ -164,7 +164,7 @@ end
 ---@param width number In pixels.
 ---@param height number
 ---@param blend number
----@return topple.runner.SolidView
+---@return topple.camera.View3d
 function camera.view(self, width, height, blend)
   local eye, target, before = self._values.position, self.target, self._before
   if before and blend < 1 then

@@ -1,7 +1,7 @@
 -- What part of a 2D world a window shows.
 local view = {}
 
----@class topple.runner.View
+---@class topple.camera.View2d
 ---@field x number The world point in the middle.
 ---@field y number
 ---@field width number In world units.
@@ -11,8 +11,8 @@ local view = {}
 local View = {}
 View.__index = View
 
----@param fields topple.runner.View
----@return topple.runner.View
+---@param fields topple.camera.View2d
+---@return topple.camera.View2d
 function view.new(fields) return setmetatable(fields, View) end
 
 ---@param x number In pixels from the top left.
@@ -33,7 +33,7 @@ end
 ---@param dx number
 ---@param dy number
 ---@param zoom number
----@return topple.runner.View
+---@return topple.camera.View2d
 function View:nudged(dx, dy, zoom)
   local width, height, scale = self.width / zoom, self.height / zoom, self.scale * zoom
   return view.new { x = self.x + dx, y = self.y + dy, width = width, height = height, scale = scale, down = self.down }
