@@ -43,7 +43,7 @@ local function check_setting(key, value)
 end
 
 ---@param key any
-local function refuse(key)
+local function fail_unknown(key)
   local nearest = topple.suggest(key, { "body", "walk", "jump", "cut_jump", "drop", "save", table.unpack(SETTINGS) })
   local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
   error(("character: unknown property '%s'%s; keep your own fields in .body.data"):format(key, hint), 3)
@@ -53,10 +53,10 @@ local metatable = {
   __index = function(self, key)
     local setting = self.state.settings[key]
     if setting ~= nil then return setting end
-    return Character[key] or refuse(key)
+    return Character[key] or fail_unknown(key)
   end,
   __newindex = function(self, key, value)
-    if self.state.settings[key] == nil then refuse(key) end
+    if self.state.settings[key] == nil then fail_unknown(key) end
     check_setting(key, value)
     self.state.settings[key] = value
   end,
@@ -101,7 +101,7 @@ end
 ---@param pace topple.Vec
 ---@param velocity topple.Vec
 ---@return topple.Vec
-local function within(pace, velocity)
+local function clamp_pace(pace, velocity)
   local shared, whole = pace:dot(velocity), pace:dot(pace)
   return shared >= whole and pace or pace * (math.max(shared, 0) / whole)
 end
@@ -135,14 +135,14 @@ local function steer(self, dt)
   local change
   if gravity == 0 or body.grounded and rise <= gravity * dt / 2 then
     change = towards(level, goal, self.acceleration * dt)
-    state.pace = within(state.pace + towards(state.pace, goal, self.acceleration * dt), level + change)
+    state.pace = clamp_pace(state.pace + towards(state.pace, goal, self.acceleration * dt), level + change)
   else
     local is_disturbed = level:distance(state.level) > ROUNDING * velocity:length()
     local pace = is_disturbed and pace_left(self, level, up) or state.pace
     change = towards(pace, goal, self.acceleration * self.air_control * dt)
     state.pace = pace + change
     -- To stop walking must not send it backwards, if a rope has stopped it already.
-    if is_disturbed and goal:length() == 0 then change = -within(-change, level) end
+    if is_disturbed and goal:length() == 0 then change = -clamp_pace(-change, level) end
   end
   state.level = level + change
   if change:length() > 0 then body.velocity = velocity + change end

@@ -6,7 +6,7 @@ local check = {}
 --- Returns the value as it is to be kept, or raises an error that starts with `where`.
 ---@alias topple.Checker fun(value: any, where: string): any
 
-local FARTHEST = 1e15
+local MAX_MAGNITUDE = 1e15
 
 --- How the names of Topple's own Lua files start.
 ---@type string
@@ -69,7 +69,7 @@ function check.unknown(where, kind, word, ...)
 end
 
 ---@param value any
-local function is_number(value) return type(value) == "number" and math.abs(value + 0.0) <= FARTHEST end
+local function is_number(value) return type(value) == "number" and math.abs(value + 0.0) <= MAX_MAGNITUDE end
 
 ---@param wanted string
 ---@param accepts fun(value: any): boolean

@@ -1,5 +1,5 @@
 -- Pictures that belong to a world without being parts of it, such as a map's tiles. The runner draws them.
-local scenery = {}
+local draw_layers = {}
 
 ---@class topple.DrawLayer
 ---@field order number It is drawn over parts of a lower `order`, and under the rest.
@@ -11,13 +11,13 @@ local layers = setmetatable({}, { __mode = "k" })
 --- From the bottom up. The list is never changed, so it is safe to add and remove while going through it.
 ---@param world topple.World
 ---@return topple.DrawLayer[]
-function scenery.of(world) return layers[world] or {} end
+function draw_layers.of(world) return layers[world] or {} end
 
 ---@param world topple.World
 ---@param layer topple.DrawLayer
 ---@return fun() remove
-function scenery.add(world, layer)
-  local before = scenery.of(world)
+function draw_layers.add(world, layer)
+  local before = draw_layers.of(world)
   local list, place = table.move(before, 1, #before, 1, {}), #before + 1
   while place > 1 and list[place - 1].order > layer.order do place = place - 1 end
   table.insert(list, place, layer)
@@ -25,9 +25,9 @@ function scenery.add(world, layer)
 
   return function()
     local kept = {}
-    for _, other in ipairs(scenery.of(world)) do kept[#kept + 1] = other ~= layer and other or nil end
+    for _, other in ipairs(draw_layers.of(world)) do kept[#kept + 1] = other ~= layer and other or nil end
     layers[world] = kept
   end
 end
 
-return scenery
+return draw_layers

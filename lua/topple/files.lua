@@ -100,7 +100,7 @@ end
 
 ---@param text string
 ---@return string
-function files.without_mark(text)
+function files.strip_bom(text)
   return text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK and text:sub(#BYTE_ORDER_MARK + 1) or text
 end
 
@@ -110,7 +110,7 @@ end
 ---@return function
 function files.compile(text, path)
   if text:find "^\xff\xfe" or text:find "^\xfe\xff" then error(path .. ": it is UTF-16; save it as UTF-8", 0) end
-  local chunk, problem = load(files.without_mark(text):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
+  local chunk, problem = load(files.strip_bom(text):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
   return chunk or error(tostring(problem):find ":%d+:" and problem or ("%s: %s"):format(path, problem), 0)
 end
 

@@ -71,7 +71,7 @@ local check = {
 ---@param name string
 ---@param options table<string, topple.forces.Option>
 ---@return topple.forces.Schema
-function check.standing(name, options)
+function check.continuous(name, options)
   return setmetatable({ name = name, options = options, shared = TARGETING }, Schema)
 end
 

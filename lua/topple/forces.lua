@@ -8,9 +8,9 @@ local forces = {}
 --- A body that weighs nothing acts as mass 1.
 ---@param mass any a column
 ---@return any
-local function acting(mass) return m.select(mass, mass, 1) end
+local function effective_mass(mass) return m.select(mass, mass, 1) end
 
-local ATTRACTOR = check.standing("attractor", {
+local ATTRACTOR = check.continuous("attractor", {
   position = { check.place }, strength = { check.number },
   falloff = { check.number, default = 2 }, radius = { check.size, optional = true },
 })
@@ -31,7 +31,7 @@ function forces.attractor(world, options)
     local dx, dy, dz = center.x - b.x, center.y - b.y, center.z and center.z - b.z
     local squared = dx * dx + dy * dy
     local r = m.sqrt(dz and squared + dz * dz or squared)
-    local pull = own.strength * acting(b.mass) / r ^ (own.falloff + 1)
+    local pull = own.strength * effective_mass(b.mass) / r ^ (own.falloff + 1)
     -- At the very centre, where the attracting body itself is, there is no direction to pull in.
     pull = m.select(m.less(r, nearest), 0, pull)
     if own.radius then pull = m.select(m.less(own.radius, r), 0, pull) end
@@ -39,13 +39,13 @@ function forces.attractor(world, options)
   end, targeting))
 end
 
-local WIND = check.standing("wind", { velocity = { check.vector }, drag = { check.size, default = 1 } })
+local WIND = check.continuous("wind", { velocity = { check.vector }, drag = { check.size, default = 1 } })
 
 --- A drag that closes much more than half of a difference in one step overshoots, so it is held below that.
 ---@param rate number
 ---@param dt number
 ---@return number
-local function steady(rate, dt) return m.min(rate, 0.6 / dt) end
+local function stable_drag_rate(rate, dt) return m.min(rate, 0.6 / dt) end
 
 --- Accelerates bodies by `drag` times the difference between the wind's velocity and their own.
 ---@param world topple.World
@@ -54,12 +54,12 @@ local function steady(rate, dt) return m.min(rate, 0.6 / dt) end
 function forces.wind(world, options)
   local own, targeting = WIND:read(world, options)
   return WIND:handle(world, own, world:field(function(b, dt)
-    local grip, air = steady(own.drag, dt) * acting(b.mass), own.velocity
-    return grip * (air.x - b.vx), grip * (air.y - b.vy), air.z and grip * (air.z - b.vz)
+    local drag, air = stable_drag_rate(own.drag, dt) * effective_mass(b.mass), own.velocity
+    return drag * (air.x - b.vx), drag * (air.y - b.vy), air.z and drag * (air.z - b.vz)
   end, targeting))
 end
 
-local BUOYANCY = check.standing("buoyancy", {
+local BUOYANCY = check.continuous("buoyancy", {
   density = { check.size, default = 1 }, drag = { check.size, default = 1 },
   flow = { check.vector, default = { [2] = { 0, 0 }, [3] = { 0, 0, 0 } } },
 })
@@ -89,7 +89,7 @@ function forces.buoyancy(world, options)
     if not center or body.mass == 0 then return end
     local displaced = own.density * volume
     -- Drag follows the displaced mass, so a body that is only partly in feels only part of it.
-    local rate = steady(own.drag * displaced / body.mass, dt)
+    local rate = stable_drag_rate(own.drag * displaced / body.mass, dt)
     local lift = -displaced * body.gravity_scale * world.gravity
     local force = lift + rate * body.mass * (own.flow - body.velocity)
     return force, (center - body.world_center):cross(lift) - rate * angular_momentum(body)
@@ -135,7 +135,7 @@ end
 ---@param near table an entry of `nearest_parts`
 ---@param layer any
 ---@return boolean
-local function is_sheltered(world, center, near, layer)
+local function is_occluded(world, center, near, layer)
   local inward = (near.body.world_center - near.point):normalized() * (0.01 * world.meter)
   return near.distance > 0 and world:raycast(center, near.point + inward, { layer = layer, ignore = near.body }) ~= nil
 end
@@ -152,7 +152,7 @@ function forces.explode(world, options)
   for _, near in ipairs(nearest_parts(world, center, own.radius, own.layer)) do
     local body, point = near.body, near.point
     local moves = body.type == "dynamic" or body.type == "mover"
-    if moves and not (own.blocked_by and is_sheltered(world, center, near, own.blocked_by)) then
+    if moves and not (own.blocked_by and is_occluded(world, center, near, own.blocked_by)) then
       local away = ((near.distance > 0 and point or body.world_center) - center):normalized()
       local impulse = away * (own.impulse * (1 - near.distance / own.radius))
       body:apply_impulse(impulse, point)

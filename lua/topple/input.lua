@@ -17,10 +17,10 @@ for name in ([[
   KEYS[name] = true
 end
 
-local KEPT_BY_RUNNER = { escape = "quits", f1 = "shows the help" }
+local RESERVED_KEYS = { escape = "quits", f1 = "shows the help" }
 local OTHER_SPELLINGS = { enter = "return", mouse_left = "mouse1", mouse_right = "mouse2", control = "ctrl" }
 
-input.USUAL_SCREEN = topple.vec(1280, 720)
+input.DEFAULT_SCREEN = topple.vec(1280, 720)
 
 --- A name, or a list of names of which any will do.
 ---@alias topple.Keys string|string[]
@@ -56,7 +56,7 @@ local metatable = properties.metatable {
   getters = {
     mouse = function(self) return self._first_ray() and topple.vec(0, 0, 0) or topple.vec(0, 0) end,
     mouse_screen = function(self) return self.screen / 2 end,
-    screen = function() return input.USUAL_SCREEN end,
+    screen = function() return input.DEFAULT_SCREEN end,
     ray = function(self) return make_ray(self._first_ray()) end,
     wheel = function(self)
       self._asked.wheel = true
@@ -100,7 +100,7 @@ end
 local function check_key(name, method)
   if KEYS[name] then return end
   local where = "input:" .. method
-  if KEPT_BY_RUNNER[name] then check.fail("%s: '%s' is the runner's: it %s", where, name, KEPT_BY_RUNNER[name]) end
+  if RESERVED_KEYS[name] then check.fail("%s: '%s' is the runner's: it %s", where, name, RESERVED_KEYS[name]) end
   if OTHER_SPELLINGS[name] then
     check.fail("%s: unknown key '%s' (did you mean '%s'?)", where, name, OTHER_SPELLINGS[name])
   end
@@ -113,7 +113,7 @@ end
 ---@param method string
 ---@param measure fun(self: topple.Input, name: string): number
 ---@return number
-local function most(self, keys, method, measure)
+local function max_over_keys(self, keys, method, measure)
   check_self(self, method)
   local is_list, found = type(keys) == "table", 0
   for i = 1, is_list and math.max(#keys, 1) or 1 do
@@ -133,28 +133,28 @@ local function came_up(self, name) return self._released[name] and 1 or 0 end
 
 ---@param keys topple.Keys
 ---@return boolean
-function Input:down(keys) return most(self, keys, "down", depth_of) > 0 end
+function Input:down(keys) return max_over_keys(self, keys, "down", depth_of) > 0 end
 
 --- True for the one step after the key went down.
 ---@param keys topple.Keys
 ---@return boolean
-function Input:pressed(keys) return most(self, keys, "pressed", went_down) > 0 end
+function Input:pressed(keys) return max_over_keys(self, keys, "pressed", went_down) > 0 end
 
 --- True for the one step after the key came up.
 ---@param keys topple.Keys
 ---@return boolean
-function Input:released(keys) return most(self, keys, "released", came_up) > 0 end
+function Input:released(keys) return max_over_keys(self, keys, "released", came_up) > 0 end
 
 ---@param keys topple.Keys
 ---@return number depth From 0 to 1. Only a stick or a trigger is ever between.
-function Input:value(keys) return (most(self, keys, "value", depth_of)) end
+function Input:value(keys) return (max_over_keys(self, keys, "value", depth_of)) end
 
 ---@param negative topple.Keys
 ---@param positive topple.Keys
 ---@return number direction From -1 to 1.
 function Input:axis(negative, positive)
-  local back = most(self, negative, "axis", depth_of)
-  return most(self, positive, "axis", depth_of) - back
+  local back = max_over_keys(self, negative, "axis", depth_of)
+  return max_over_keys(self, positive, "axis", depth_of) - back
 end
 
 --- Holds a key down or lets it go, until it is set again. It also sets `mouse`, `mouse_screen`, `screen` and `ray`,

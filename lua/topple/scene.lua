@@ -1,10 +1,10 @@
 -- A scene: a world, a camera, and the script that plays it. It needs no display, so a test can drive it.
 local topple = require "topple"
-local input = require "topple.input"
 local background = require "topple.background"
 local cameras = require "topple.camera"
 local check = require "topple.check"
 local files = require "topple.files"
+local input = require "topple.input"
 local properties = require "topple.properties"
 local sound = require "topple.sound"
 
@@ -54,7 +54,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field input topple.Input
 ---@field package _values table
 ---@field package _camera topple.Camera
----@field package _optics table The module that `_camera` is of.
+---@field package _camera_module table The module that `_camera` is of.
 ---@field package _directory string What its paths start from.
 ---@field package _input topple.Input
 ---@field package _request topple.SceneRequest|false
@@ -72,16 +72,16 @@ end
 --- Gives the scene a camera for its world's dimensions, if it has none yet.
 ---@param self topple.Scene
 local function fit_camera(self)
-  local optics = cameras.for_world(self._values.world)
-  if optics == rawget(self, "_optics") then return end
-  self._optics, self._camera = optics, optics.new(self)
-  optics.reset(self._camera, {})
+  local camera_module = cameras.for_world(self._values.world)
+  if camera_module == rawget(self, "_camera_module") then return end
+  self._camera_module, self._camera = camera_module, camera_module.new(self)
+  camera_module.reset(self._camera, {})
 end
 
 ---@param self topple.Scene
 ---@param spec any
 local function set_camera(self, spec)
-  self._optics.reset(self._camera, spec ~= nil and self._optics.check_spec(spec, "scene.camera") or {})
+  self._camera_module.reset(self._camera, spec ~= nil and self._camera_module.check_spec(spec, "scene.camera") or {})
 end
 
 local FIELDS = {
@@ -132,10 +132,10 @@ end
 --- One fixed step: `update`, then the world unless it is paused, then the camera.
 function Scene:step()
   check_self(self, "step")
-  self._optics.before_step(self._camera)
+  self._camera_module.before_step(self._camera)
   if self.update then self.update(self.world.dt, self._input) end
   if not self.paused then self.world:step() end
-  self._optics.follow(self._camera, self.world.dt)
+  self._camera_module.follow(self._camera, self.world.dt)
   input.end_step(self._input)
 end
 
@@ -218,7 +218,7 @@ function scene.new(spec)
   self._input = input.new(function()
     if self.world.dimensions ~= 3 then return nil end
     local screen = self._input.screen
-    return self._optics.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
+    return self._camera_module.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
   end)
   fit_camera(self)
   setmetatable(self, metatable)

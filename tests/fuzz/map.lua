@@ -1,7 +1,7 @@
 -- Any bytes as a Tiled map, or as a tileset or a template of one, either load and draw or change nothing.
 local reader = dofile "tests/fuzz/reader.lua"
 local log = require "topple.log"
-local scenery = require "topple.draw_layers"
+local draw_layers = require "topple.draw_layers"
 local tiled = require "topple.tiled"
 local topple = require "topple"
 
@@ -32,11 +32,11 @@ local function try(path, y_down)
   local loaded, message = pcall(tiled.load, world, path)
   if loaded then
     reader.check_world(world)
-    for _, layer in ipairs(scenery.of(world)) do layer.draw(pen) end
+    for _, layer in ipairs(draw_layers.of(world)) do layer.draw(pen) end
     return ""
   end
   reader.check_refusal(message, path)
-  assert(world:hash() == hash and #world:bodies() == 1 and not scenery.of(world)[1], "the world was changed")
+  assert(world:hash() == hash and #world:bodies() == 1 and not draw_layers.of(world)[1], "the world was changed")
   return message
 end
 

@@ -1,6 +1,6 @@
 -- Any bytes as a recording are either refused, or can be written back unchanged and played.
 local reader = dofile "tests/fuzz/reader.lua"
-local recording = require "topple.playback.recording_file"
+local recording_file = require "topple.playback.recording_file"
 local testing = require "topple.testing"
 
 local MOST_STEPS = 12
@@ -13,14 +13,14 @@ reader.files["scene.lua"] = [[
 ]]
 
 return function(bytes)
-  local parsed, tape = pcall(recording.parse, bytes, "input")
-  if not parsed then return reader.check_refusal(tape, "input") end
-  local text = recording.format(tape)
-  assert(recording.format(recording.parse(text, "again")) == text, "it changed when it was written")
+  local parsed, recording = pcall(recording_file.parse, bytes, "input")
+  if not parsed then return reader.check_refusal(recording, "input") end
+  local text = recording_file.format(recording)
+  assert(recording_file.format(recording_file.parse(text, "again")) == text, "it changed when it was written")
 
-  for i, event in ipairs(tape.events) do event[1] = i * MOST_STEPS // (#tape.events + 1) end
-  tape.length = MOST_STEPS
-  reader.files.input = recording.format(tape)
+  for i, event in ipairs(recording.events) do event[1] = i * MOST_STEPS // (#recording.events + 1) end
+  recording.length = MOST_STEPS
+  reader.files.input = recording_file.format(recording)
   local scene = testing.load("scene.lua", { input = "input" })
   local world <close> = scene.world
   local played, message = pcall(scene.run, scene, MOST_STEPS / 60)

@@ -1,8 +1,8 @@
 -- The text of recordings, and what playing one does.
 local topple = require "topple"
 local Player = require "topple.playback.player"
-local devices = require "topple.runner.studio.devices"
-local recording = require "topple.playback.recording_file"
+local devices = require "topple.runner.window.devices"
+local recording_file = require "topple.playback.recording_file"
 local support = require "runner_support"
 
 local SCENE = [[
@@ -34,25 +34,25 @@ describe("a recording", function()
   end)
   lazy_teardown(function() folder:remove() end)
 
-  local function play(tape, steps)
-    local player = Player.new(path, { tape = tape })
-    for _ = 1, steps or tape.length do player:step() end
+  local function play(recording, steps)
+    local player = Player.new(path, { recording = recording })
+    for _ = 1, steps or recording.length do player:step() end
     return player
   end
 
   it("of version 1 opens, and is written again as it was", function()
-    assert.equal(VERSION_1:gsub("\n#[^\n]*", ""), recording.format(recording.parse(VERSION_1, "v1")))
+    assert.equal(VERSION_1:gsub("\n#[^\n]*", ""), recording_file.format(recording_file.parse(VERSION_1, "v1")))
   end)
 
   it("of version 1 does what each line says", function()
-    local world = play(recording.parse(VERSION_1, "v1"), 49).scene.world
+    local world = play(recording_file.parse(VERSION_1, "v1"), 49).scene.world
     local dragged, grip = world:find "crate", world:joints()[1]
     assert.same({ 2, 3.5 }, { grip.target:unpack() })
     -- The crate whirls round the grip, whose spring is stretched by no more than that load explains.
     local stretch = grip.force:length() / (dragged.mass * (2 * math.pi * grip.hertz) ^ 2)
     assert.near(0, dragged:to_world({ 0.25, 0 }):distance(grip.target), stretch)
 
-    local scene = play(recording.parse(VERSION_1, "v1")).scene
+    local scene = play(recording_file.parse(VERSION_1, "v1")).scene
     local crate = scene.world:find "crate"
     math.randomseed(7)
     assert.same({ args = { "two words", 'é\t"\\' }, roll = math.random(1 << 40), log = { 21, 22 } }, scene.data)
@@ -63,12 +63,12 @@ describe("a recording", function()
   end)
 
   it("reads the same however an editor has saved it", function()
-    local clean = recording.parse(VERSION_1, "v1")
+    local clean = recording_file.parse(VERSION_1, "v1")
     for _, text in ipairs {
       "\u{FEFF}" .. VERSION_1, VERSION_1:gsub("\n", "\r\n"), VERSION_1:gsub("\n", "\r"), VERSION_1:sub(1, -2),
       VERSION_1:gsub("\n", " \t\n\n"), "# A note.\n" .. VERSION_1:gsub("\n(%d+) ", "\n  %1\t"),
     } do
-      assert.same(clean, recording.parse(text, "v1"))
+      assert.same(clean, recording_file.parse(text, "v1"))
     end
   end)
 
@@ -84,7 +84,7 @@ describe("a recording", function()
       ['topple recording 1\nscene "a'] = "a.rec:2: a quote is not closed",
       ["topple recording 1\n5 end\n6 drop"] = "a.rec:3: expected nothing after the 'end'",
     } do
-      assert.same({ false, expected }, { pcall(recording.parse, text, "a.rec") })
+      assert.same({ false, expected }, { pcall(recording_file.parse, text, "a.rec") })
     end
   end)
 
@@ -110,18 +110,18 @@ describe("a recording", function()
       if step == 100 then player:send("down", "r") end
       player:step()
     end
-    local text, hash = recording.format(player.tape), player.scene.world:hash()
+    local text, hash = recording_file.format(player.recording), player.scene.world:hash()
     assert.is_true(#player.scene.world:bodies() > 4)
-    assert.equal(hash, play(recording.parse(text, "a.rec")).scene.world:hash())
+    assert.equal(hash, play(recording_file.parse(text, "a.rec")).scene.world:hash())
     folder:write("a.rec", text)
     assert.equal(hash .. "\n", folder:run("recorded.lua --headless --input a.rec --record b.rec --hash").out)
     assert.equal(hash .. "\n", folder:run("--headless --input b.rec --hash").out)
   end)
 
   it("loses its future when something new happens in its past", function()
-    local tape = recording.parse("topple recording 1\n2 down a\n8 up a\n10 end", "a.rec")
-    play(tape, 5):send("down", "b")
-    assert.same({ 5, { { 2, "down", "a" }, { 5, "down", "b" } } }, { tape.length, tape.events })
+    local recording = recording_file.parse("topple recording 1\n2 down a\n8 up a\n10 end", "a.rec")
+    play(recording, 5):send("down", "b")
+    assert.same({ 5, { { 2, "down", "a" }, { 5, "down", "b" } } }, { recording.length, recording.events })
   end)
 
   describe("gets from the devices", function()
@@ -129,12 +129,14 @@ describe("a recording", function()
 
     before_each(function() state, player = devices.new(), Player.new(path, {}) end)
 
-    --- The lines that the next step adds to the tape.
+    --- The lines that the next step adds to the recording.
     local function news()
-      local lines, before = {}, #player.tape.events
+      local lines, before = {}, #player.recording.events
       devices.send(state, player)
       player:step()
-      for i = before + 1, #player.tape.events do lines[#lines + 1] = table.concat(player.tape.events[i], " ", 2) end
+      for i = before + 1, #player.recording.events do
+        lines[#lines + 1] = table.concat(player.recording.events[i], " ", 2)
+      end
       return lines
     end
 
@@ -171,13 +173,13 @@ describe("a recording", function()
   end)
 
   it("names a part so that it is found again", function()
-    local Hand, world = require "topple.playback.manipulator", topple.world()
+    local Manipulator, world = require "topple.playback.manipulator", topple.world()
     for _, name in ipairs { "a", "a", "#1", "a/1", "" } do
       world:body { name = name, parts = { {}, { parts = { {} } } } }
     end
     for _, body in ipairs(world:bodies()) do
       for _, part in ipairs { body, body.parts[2].parts[1] } do
-        assert.equal(part, Hand.find(world, Hand.address(world, part)))
+        assert.equal(part, Manipulator.find(world, Manipulator.address(world, part)))
       end
     end
   end)

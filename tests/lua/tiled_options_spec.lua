@@ -1,7 +1,7 @@
 -- The options that fit a Tiled map to a game: `layers`, `solid` and `object`.
 local api = require "support.api"
 local maps = require "support.maps"
-local scenery = require "topple.draw_layers"
+local draw_layers = require "topple.draw_layers"
 
 local function tiles(name, cells, inside) return (maps.layer(cells, inside):gsub("ground", name)) end
 
@@ -33,7 +33,7 @@ describe("tiled.load's `layers`", function()
 
   it("leaves the others listed and drawn, and does not warn of them", function()
     local map, world, warnings = load { layers = { "things" } }
-    assert.same({ 4, 4, 4, {} }, { #map.objects.route.points, #map.layers, #scenery.of(world), warnings })
+    assert.same({ 4, 4, 4, {} }, { #map.objects.route.points, #map.layers, #draw_layers.of(world), warnings })
     assert.same({}, map.layers.ground.bodies)
   end)
 end)
@@ -95,6 +95,6 @@ describe("tiled.load's options", function()
     refused({ object = true }, "object", "a function")
     refused({ object = function(_, spec) spec.density = -1 end }, "'route'", "density")
     refused({ object = function(object) return object.name == "spawn" and error "no spawns" or nil end }, "no spawns")
-    assert.same({ {}, {} }, { world:bodies(), scenery.of(world) })
+    assert.same({ {}, {} }, { world:bodies(), draw_layers.of(world) })
   end)
 end)

@@ -151,10 +151,10 @@ end)
 describe("a recording that is kept up to date", function()
   local KEEP_UP = [[
     local recorder = require("topple.runner.recorder").new "out/a.rec"
-    local tape = { events = {}, length = 1 }
+    local recording = { events = {}, length = 1 }
     local function press(count)
-      for _ = 1, count do table.insert(tape.events, { 1, "down", "x" }) end
-      print(select(2, pcall(recorder.keep_up, recorder, tape)))
+      for _ = 1, count do table.insert(recording.events, { 1, "down", "x" }) end
+      print(select(2, pcall(recorder.sync, recorder, recording)))
     end
   ]]
 

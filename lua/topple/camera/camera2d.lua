@@ -8,7 +8,7 @@ local camera = {}
 
 local FIT_MARGIN = 1.15
 local EMPTY_HEIGHT = 10 -- metres, when there is nothing to fit
-local USUAL_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
+local DEFAULT_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
 local DEFAULT_LAG = 0.2
 local SHAKE_SECONDS = 0.4
 local SMALLEST_HEIGHT = 1e-9
@@ -108,7 +108,7 @@ local metatable = properties.metatable {
   fields = FIELDS,
   getters = {
     position = default_position,
-    height = function(self) return default_height(self, USUAL_ASPECT) end,
+    height = function(self) return default_height(self, DEFAULT_ASPECT) end,
     offset = function() return topple.vec(0, 0) end,
     lag = function() return DEFAULT_LAG end,
   },
@@ -133,7 +133,7 @@ end
 ---@param self topple.Camera
 ---@param blend number
 ---@return number dx, number dy
-local function shaken(self, blend)
+local function shake_offset(self, blend)
   local shake = self._shake
   if not shake then return 0, 0 end
   local left = shake.left + (1 - blend) * shake.dt
@@ -186,7 +186,7 @@ end
 ---@param span number
 ---@param low number
 ---@param high number
-local function confine(middle, span, low, high)
+local function clamp_span(middle, span, low, high)
   if span >= high - low then return (low + high) / 2 end
   return math.min(math.max(middle, low + span / 2), high - span / 2)
 end
@@ -203,8 +203,10 @@ function camera.view(self, pixels_wide, pixels_high, blend)
   local before, bounds = self._before, self.bounds
   local middle = before and before:lerp(self.position, blend) or self.position
   local x, y = middle.x, middle.y
-  if bounds then x, y = confine(x, width, bounds[1].x, bounds[2].x), confine(y, height, bounds[1].y, bounds[2].y) end
-  local dx, dy = shaken(self, blend)
+  if bounds then
+    x, y = clamp_span(x, width, bounds[1].x, bounds[2].x), clamp_span(y, height, bounds[1].y, bounds[2].y)
+  end
+  local dx, dy = shake_offset(self, blend)
   local down = self._scene.world.y_down and 1 or -1
   return view.new { x = x + dx, y = y + dy, width = width, height = height, scale = pixels_high / height, down = down }
 end

@@ -1,10 +1,10 @@
 -- Where a 3D scene is seen from. It has the functions of the 2D camera.
 local topple = require "topple"
+local View = require "topple.camera.view3d"
 local check = require "topple.check"
-local properties = require "topple.properties"
 local fit = require "topple.camera.fit3d"
 local points = require "topple.points3d"
-local View = require "topple.camera.view3d"
+local properties = require "topple.properties"
 
 local vec = topple.vec
 
@@ -12,7 +12,7 @@ local camera = {}
 
 local DEFAULT_FOV, DEFAULT_LAG = math.pi / 4, 0.2
 local NARROWEST_FOV, WIDEST_FOV = 0.01, 3
-local USUAL_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
+local DEFAULT_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
 local EMPTY_DISTANCE = 12 -- metres, when there is nothing to fit
 
 ---@class topple.Camera3dSpec
@@ -116,7 +116,7 @@ local metatable = properties.metatable {
   methods = {},
   fields = FIELDS,
   getters = {
-    position = function(self) return pose_of(self, nil, self.target, USUAL_ASPECT).eye end,
+    position = function(self) return pose_of(self, nil, self.target, DEFAULT_ASPECT).eye end,
     target = default_target,
     fov = function() return DEFAULT_FOV end,
     lag = function() return DEFAULT_LAG end,

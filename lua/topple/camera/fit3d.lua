@@ -7,14 +7,14 @@ local vec = topple.vec
 local fit = {}
 
 local MARGIN = 1.1
-local ROOM = 8 -- metres of a large static body that are always shown
+local MIN_STATIC_SPAN = 8 -- metres of a large static body that are always shown
 
 ---@class topple.camera.Extent
 ---@field min number[]
 ---@field max number[]
 
 ---@return topple.camera.Extent
-local function nothing()
+local function empty_extent()
   return { min = { math.huge, math.huge, math.huge }, max = { -math.huge, -math.huge, -math.huge } }
 end
 
@@ -41,11 +41,11 @@ function fit.center(extent) return (vec(table.unpack(extent.min)) + vec(table.un
 ---@param world topple.World
 ---@return topple.camera.Extent?
 function fit.measure(world)
-  local extent, scenery = nothing(), {}
+  local extent, static_bounds = empty_extent(), {}
   for _, body in ipairs(world:bodies()) do
     local min, max = body:bounds()
     if body.enabled and body.type == "static" then
-      scenery[#scenery + 1] = { min = min, max = max }
+      static_bounds[#static_bounds + 1] = { min = min, max = max }
     elseif body.enabled then
       for axis = 1, 3 do include(extent, axis, min[axis], max[axis]) end
     end
@@ -53,13 +53,13 @@ function fit.measure(world)
 
   local has_moving = longest_side(extent) >= 0
   local middle = has_moving and fit.center(extent)
-  local room = math.max(1.1 * longest_side(extent), ROOM * world.meter)
-  for _, box in ipairs(scenery) do
+  local max_span = math.max(1.1 * longest_side(extent), MIN_STATIC_SPAN * world.meter)
+  for _, box in ipairs(static_bounds) do
     for axis = 1, 3 do
       local low, high = box.min[axis], box.max[axis]
-      if middle and high - low > room then
-        low = math.min(math.max(middle[axis] - room / 2, low), high - room)
-        high = low + room
+      if middle and high - low > max_span then
+        low = math.min(math.max(middle[axis] - max_span / 2, low), high - max_span)
+        high = low + max_span
       end
       include(extent, axis, low, high)
     end

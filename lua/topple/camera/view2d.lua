@@ -34,7 +34,7 @@ end
 ---@param dy number
 ---@param zoom number
 ---@return topple.camera.View2d
-function View:nudged(dx, dy, zoom)
+function View:moved(dx, dy, zoom)
   local width, height, scale = self.width / zoom, self.height / zoom, self.scale * zoom
   return view.new { x = self.x + dx, y = self.y + dy, width = width, height = height, scale = scale, down = self.down }
 end

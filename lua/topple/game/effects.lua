@@ -22,12 +22,12 @@ local check = require "topple.check"
 local Effects = {}
 Effects.__index = Effects
 
-local MOST_EFFECTS, MOST_SPARKS = 400, 1000
+local MAX_EFFECTS, MAX_SPARKS = 400, 1000
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5)) -- scatters sparks evenly, and leaves `math.random` to the game
 
 local BURST = {
-  count = check.that(("a whole number from 0 to %d"):format(MOST_SPARKS), function(value)
-    return type(value) == "number" and value % 1 == 0 and value >= 0 and value <= MOST_SPARKS
+  count = check.that(("a whole number from 0 to %d"):format(MAX_SPARKS), function(value)
+    return type(value) == "number" and value % 1 == 0 and value >= 0 and value <= MAX_SPARKS
   end),
   color = check.color,
   speed = check.not_negative,
@@ -40,7 +40,7 @@ local BURST = {
 ---@param draw fun(g: topple.Graphics, age: number, left: number)
 function Effects:add(life, draw)
   local list, now = self.list, self.world.time
-  while list[1] and (#list >= MOST_EFFECTS or list[1].born + list[1].life < now) do table.remove(list, 1) end
+  while list[1] and (#list >= MAX_EFFECTS or list[1].born + list[1].life < now) do table.remove(list, 1) end
   list[#list + 1], self.made = { born = now, life = life, draw = draw }, self.made + 1
 end
 

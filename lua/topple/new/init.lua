@@ -46,7 +46,7 @@ end
 --- As it would be typed in a shell.
 ---@param path string
 ---@return string
-local function typed(path)
+local function shell_quote(path)
   if path:find "^%-" then path = "./" .. path end
   return path:find "[^%w_./:\128-\255-]" and "'" .. path:gsub("'", [['\'']]) .. "'" or path
 end
@@ -67,7 +67,7 @@ function new.create(name, places)
   if not ok then return nil, ("cannot make '%s': %s"):format(folder, reason) end
 
   return ("Made %s. Next:\n\n  cd %s\n  topple main.lua   # play it\n  busted            # test it")
-    :format(folder, typed(folder))
+    :format(folder, shell_quote(folder))
 end
 
 return new

@@ -1,8 +1,8 @@
 -- What the tools do to a world: drags and edits. They come as a recording's events, so that a replay does the same.
 local topple = require "topple"
 
-local GRIP_HERTZ, GRIP_DAMPING = 6, 1
-local GRIP_STRENGTH = 1000 -- in m/s², so that a body can be swung hard but not forced through a wall
+local DRAG_HERTZ, DRAG_DAMPING = 6, 1
+local DRAG_ACCELERATION = 1000 -- in m/s², so that a body can be swung hard but not forced through a wall
 local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
 
 ---@class topple.playback.Manipulator
@@ -10,11 +10,11 @@ local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
 ---@field anchor topple.Vec In the body's frame.
 ---@field target topple.Vec
 ---@field private joint? topple.Joint
-local Hand = {}
-Hand.__index = Hand
+local Manipulator = {}
+Manipulator.__index = Manipulator
 
 ---@return topple.playback.Manipulator
-function Hand.new() return setmetatable({}, Hand) end
+function Manipulator.new() return setmetatable({}, Manipulator) end
 
 ---@param list any[]
 ---@param item any
@@ -30,8 +30,10 @@ end
 ---@param world topple.World
 ---@param part topple.Part
 ---@return string
-function Hand.address(world, part)
-  if part.parent then return ("%s/%d"):format(Hand.address(world, part.parent), index_in(part.parent.parts, part)) end
+function Manipulator.address(world, part)
+  if part.parent then
+    return ("%s/%d"):format(Manipulator.address(world, part.parent), index_in(part.parent.parts, part))
+  end
   local name = part.name
   if name and name:find "^[^#/][^/]*$" and world:find(name) == part then return name end
   return "#" .. index_in(world:bodies(), part)
@@ -40,7 +42,7 @@ end
 ---@param world topple.World
 ---@param address string
 ---@return topple.Part?
-function Hand.find(world, address)
+function Manipulator.find(world, address)
   local root = address:match "^[^/]*"
   local number = root:match "^#(%d+)$"
   ---@type topple.Part?
@@ -49,7 +51,7 @@ function Hand.find(world, address)
   return part
 end
 
-function Hand:drop()
+function Manipulator:drop()
   if self.joint and self.joint.alive then self.joint:remove() end
   self.body, self.joint = nil, nil
 end
@@ -57,9 +59,9 @@ end
 ---@param world topple.World
 ---@param address string
 ---@param anchor topple.Vec
-function Hand:grab(world, address, anchor)
+function Manipulator:grab(world, address, anchor)
   self:drop()
-  local part = Hand.find(world, address)
+  local part = Manipulator.find(world, address)
   if not part or (anchor.z ~= nil) ~= (world.dimensions == 3) then return end
   local body, point = part.body, part:to_world(anchor)
   self.body, self.anchor, self.target = body, body:to_local(point), point
@@ -69,21 +71,21 @@ function Hand:grab(world, address, anchor)
     a = body,
     anchor = point,
     target = point,
-    hertz = GRIP_HERTZ,
-    damping = GRIP_DAMPING,
-    motor_force = GRIP_STRENGTH * world.meter * (body.mass > 0 and body.mass or 1),
+    hertz = DRAG_HERTZ,
+    damping = DRAG_DAMPING,
+    motor_force = DRAG_ACCELERATION * world.meter * (body.mass > 0 and body.mass or 1),
   }
 end
 
 ---@param target topple.Vec
-function Hand:drag(target)
+function Manipulator:drag(target)
   if not self.body or (target.z == nil) ~= (self.target.z == nil) then return end
   if self.joint and self.joint.alive then self.joint.target = target end
   self.target = target
 end
 
 --- A mover is walked to the pointer, so that its own steering does not fight the hand.
-function Hand:before_step()
+function Manipulator:before_step()
   local body = self.body
   if not body then return end
   if not body.alive then return self:drop() end
@@ -96,7 +98,7 @@ end
 ---@param object any
 ---@param field string
 ---@param ... any
-function Hand.assign(object, field, ...)
+function Manipulator.assign(object, field, ...)
   if select("#", ...) <= 1 then
     object[field] = ...
   else
@@ -104,4 +106,4 @@ function Hand.assign(object, field, ...)
   end
 end
 
-return Hand
+return Manipulator

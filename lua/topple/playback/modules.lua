@@ -4,7 +4,7 @@ local files = require "topple.files"
 local modules = {}
 
 ---@type table<string, true>
-local found_beside = {}
+local scene_modules = {}
 
 ---@param name string
 ---@return function|string|nil loader, string? path
@@ -15,7 +15,7 @@ local function search(name)
   for _, path in ipairs(candidates) do
     local text = files.read(path)
     if text then
-      found_beside[name] = true
+      scene_modules[name] = true
       return files.compile(text, path), path
     end
   end
@@ -26,8 +26,8 @@ end
 
 --- Begins a run: what the one before found beside its scene is loaded afresh.
 function modules.begin()
-  for name in pairs(found_beside) do package.loaded[name] = nil end
-  found_beside = {}
+  for name in pairs(scene_modules) do package.loaded[name] = nil end
+  scene_modules = {}
   for _, searcher in ipairs(package.searchers) do
     if searcher == search then return end
   end

@@ -2,16 +2,16 @@
 -- Whatever reaches the scene from outside goes onto a tape first, so that playing the tape gives the same run.
 local topple = require "topple"
 local insides = require "topple.insides"
-local input = require "topple.input"
-local scene = require "topple.scene"
-local Hand = require "topple.playback.manipulator"
+local Manipulator = require "topple.playback.manipulator"
 local check = require "topple.check"
 local files = require "topple.files"
+local input = require "topple.input"
 local modules = require "topple.playback.modules"
-local recording = require "topple.playback.recording_file"
+local recording_file = require "topple.playback.recording_file"
+local scene = require "topple.scene"
 local source = require "topple.playback.source"
 
-local LONGEST_CATCH_UP = 0.1 -- seconds; a scene that cannot keep up slows down instead of freezing the window
+local MAX_CATCH_UP = 0.1 -- seconds; a scene that cannot keep up slows down instead of freezing the window
 local IDLE_DT = 1 / 60 -- how often `update` is called for a world whose dt is 0
 
 local randomseed = math.randomseed
@@ -21,7 +21,7 @@ local randomseed = math.randomseed
 ---@field seed? integer
 ---@field frames? integer It is finished after this many steps.
 ---@field demos? table<string, string>
----@field tape? topple.playback.Recording To play, and then to add to.
+---@field recording? topple.playback.Recording To play, and then to add to.
 ---@field first_args? table What the first scene gets in place of the tape's: a copy, since it may change them.
 ---@field on_start? fun(source: topple.playback.Source, args: table) Called before each scene loads.
 ---@field before_step? fun(player: topple.playback.Player)
@@ -33,29 +33,29 @@ local randomseed = math.randomseed
 ---@field steps integer Over all scenes.
 ---@field time number Seconds, over all scenes.
 ---@field finished boolean
----@field tape topple.playback.Recording
----@field hand topple.playback.Manipulator
+---@field recording topple.playback.Recording
+---@field manipulator topple.playback.Manipulator
 ---@field latest table<string, topple.playback.Event> The last of each verb that this scene was given.
 ---@field private played integer How many of the tape's events.
 ---@field private args table
 ---@field private options topple.playback.PlayerOptions
 ---@field private reseed function What the scene gets as `math.randomseed`.
----@field private owed number Seconds not yet simulated.
+---@field private accumulator number Seconds not yet simulated.
 local Player = {}
 Player.__index = Player
 
 --- A `math.randomseed` that, when asked for a seed nobody knows, takes one that the tape does.
----@param tape topple.playback.Recording
-local function reseeder(tape)
+---@param recording topple.playback.Recording
+local function reseeder(recording)
   local count = 0
   return function(...)
     if select("#", ...) > 0 then return randomseed(...) end
-    if not tape.entropy then
+    if not recording.entropy then
       randomseed()
-      tape.entropy = math.random(1 << 40) ~ math.floor(os.clock() * 1e6)
+      recording.entropy = math.random(1 << 40) ~ math.floor(os.clock() * 1e6)
     end
     count = count + 1
-    return randomseed(tape.entropy, count)
+    return randomseed(recording.entropy, count)
   end
 end
 
@@ -64,21 +64,21 @@ end
 ---@param options topple.playback.PlayerOptions
 ---@return topple.playback.Player
 function Player.new(name, options)
-  local tape = options.tape or { events = {}, length = 0 }
-  tape.seed = tape.seed or options.seed or 0
-  if options.args and (#options.args > 0 or not tape.args) then tape.args = options.args end
+  local recording = options.recording or { events = {}, length = 0 }
+  recording.seed = recording.seed or options.seed or 0
+  if options.args and (#options.args > 0 or not recording.args) then recording.args = options.args end
   local self = setmetatable({
     steps = 0,
     time = 0,
     finished = options.frames == 0,
-    tape = tape,
+    recording = recording,
     played = 0,
     options = options,
-    reseed = reseeder(tape),
+    reseed = reseeder(recording),
   }, Player)
   modules.begin()
   if type(name) == "string" then name = source.find(name, "", options.demos or {}) end
-  self:start(name, options.first_args or tape.args or {})
+  self:start(name, options.first_args or recording.args or {})
   self:play_due()
   return self
 end
@@ -95,11 +95,11 @@ end
 ---@param args table
 function Player:start(found, args)
   local before = self.scene
-  self.source, self.args, self.owed, self.hand = found, args, 0, Hand.new()
+  self.source, self.args, self.accumulator, self.manipulator = found, args, 0, Manipulator.new()
   self.latest = {}
   self:enter()
   if self.options.on_start then self.options.on_start(found, args) end
-  randomseed(self.tape.seed)
+  randomseed(self.recording.seed)
   self.scene = source.run(found, args)
   if before then input.carry_over(before.input, self.scene.input, self.scene.world.dimensions == 3) end
 end
@@ -112,11 +112,13 @@ local VERBS = {
   up = function(self, key) self.scene.input:set(key, false) end,
   wheel = function(self, notches) self.scene.input:set("wheel", notches) end,
   ray = function(self, x, y, z, ...) self.scene.input:set("ray", { { x, y, z }, { ... } }) end,
-  grab = function(self, address, ...) pcall(self.hand.grab, self.hand, self.scene.world, address, topple.vec(...)) end,
-  drag = function(self, ...) pcall(self.hand.drag, self.hand, topple.vec(...)) end,
-  drop = function(self) self.hand:drop() end,
-  set = function(self, address, ...) pcall(Hand.assign, Hand.find(self.scene.world, address), ...) end,
-  world = function(self, ...) pcall(Hand.assign, self.scene.world, ...) end,
+  grab = function(self, address, ...)
+    pcall(self.manipulator.grab, self.manipulator, self.scene.world, address, topple.vec(...))
+  end,
+  drag = function(self, ...) pcall(self.manipulator.drag, self.manipulator, topple.vec(...)) end,
+  drop = function(self) self.manipulator:drop() end,
+  set = function(self, address, ...) pcall(Manipulator.assign, Manipulator.find(self.scene.world, address), ...) end,
+  world = function(self, ...) pcall(Manipulator.assign, self.scene.world, ...) end,
 }
 for _, name in ipairs { "mouse", "mouse_screen", "screen" } do
   VERBS[name] = function(self, ...) self.scene.input:set(name, { ... }) end
@@ -124,7 +126,7 @@ end
 
 ---@private
 function Player:play_due()
-  local events = self.tape.events
+  local events = self.recording.events
   while events[self.played + 1] and events[self.played + 1][1] <= self.steps do
     self.played = self.played + 1
     local event = events[self.played]
@@ -135,13 +137,13 @@ end
 
 --- Whether the tape goes on past the present.
 ---@return boolean
-function Player:is_replaying() return self.steps < self.tape.length end
+function Player:is_replaying() return self.steps < self.recording.length end
 
 --- Drops what the tape holds after the present, so that play goes on from here.
 function Player:cut()
-  local tape = self.tape
-  if self.played < #tape.events then tape.events = table.move(tape.events, 1, self.played, 1, {}) end
-  tape.length = self.steps
+  local recording = self.recording
+  if self.played < #recording.events then recording.events = table.move(recording.events, 1, self.played, 1, {}) end
+  recording.length = self.steps
 end
 
 --- Does something to the scene now, and puts it on the tape.
@@ -149,7 +151,7 @@ end
 ---@param ... any
 function Player:send(verb, ...)
   self:cut()
-  table.insert(self.tape.events, { self.steps, verb, ... })
+  table.insert(self.recording.events, { self.steps, verb, ... })
   self:play_due()
 end
 
@@ -161,11 +163,11 @@ end
 function Player:edit(object, field, ...)
   local world = self.scene.world
   local event = object == world and { self.steps, "world", field, ... }
-    or { self.steps, "set", Hand.address(world, object --[[@as topple.Part]]), field, ... }
-  local ok, problem = pcall(Hand.assign, object, field, ...)
+    or { self.steps, "set", Manipulator.address(world, object --[[@as topple.Part]]), field, ... }
+  local ok, problem = pcall(Manipulator.assign, object, field, ...)
   if not ok then return false, (tostring(problem):gsub("^.-:%d+: ", "")) end
   self:cut()
-  table.insert(self.tape.events, event)
+  table.insert(self.recording.events, event)
   self.played = self.played + 1
   return true
 end
@@ -179,9 +181,9 @@ end
 function Player:step()
   if self.options.before_step then self.options.before_step(self) end
   -- Ahead of the step, so that the tape also holds a step that fails.
-  self.tape.length = math.max(self.tape.length, self.steps + 1)
+  self.recording.length = math.max(self.recording.length, self.steps + 1)
   local interval = self:interval()
-  self.hand:before_step()
+  self.manipulator:before_step()
   self.scene:step()
   self.steps, self.time = self.steps + 1, self.time + interval
   local request = scene.take_request(self.scene)
@@ -201,21 +203,21 @@ end
 ---@param out_of_time? fun(): boolean Asked after each step. If so, the steps that are left are not made up.
 ---@return number blend How far to draw from the step before to the last one.
 function Player:advance(elapsed, out_of_time)
-  self.owed = self.owed + math.min(elapsed, LONGEST_CATCH_UP)
-  while self.owed >= self:interval() and not self.finished do
-    self.owed = self.owed - self:interval()
+  self.accumulator = self.accumulator + math.min(elapsed, MAX_CATCH_UP)
+  while self.accumulator >= self:interval() and not self.finished do
+    self.accumulator = self.accumulator - self:interval()
     self:step()
-    if out_of_time and out_of_time() then self.owed = self.owed % self:interval() end
+    if out_of_time and out_of_time() then self.accumulator = self.accumulator % self:interval() end
   end
   local stands_still = self.finished or self.scene.paused or self.scene.world.dt == 0
-  return stands_still and 1 or self.owed / self:interval()
+  return stands_still and 1 or self.accumulator / self:interval()
 end
 
 --- To hold in a to-be-closed variable, while a test's scene runs.
-local function keep_surroundings()
-  local directory, reseed, walk = files.directory, math.randomseed, pairs
+local function save_globals()
+  local directory, reseed, old_pairs = files.directory, math.randomseed, pairs
   local function restore()
-    files.directory, math.randomseed, pairs = directory, reseed, walk -- luacheck: ignore 121 122
+    files.directory, math.randomseed, pairs = directory, reseed, old_pairs -- luacheck: ignore 121 122
   end
   return setmetatable({}, { __close = restore })
 end
@@ -223,10 +225,10 @@ end
 --- Stands for whichever scene the player has reached.
 ---@param player topple.playback.Player
 ---@return topple.Scene
-local function stand_in(player)
+local function scene_proxy(player)
   local function step()
     if player.finished then return false end
-    local _ <close> = keep_surroundings()
+    local _ <close> = save_globals()
     player:enter()
     player:step()
     return true
@@ -252,9 +254,9 @@ end
 ---@return topple.Scene
 function Player.load(path, options)
   options = options or {}
-  local tape = options.input and recording.read(options.input)
-  local _ <close> = keep_surroundings()
-  return stand_in(Player.new(path, { seed = options.seed, args = options.args, tape = tape }))
+  local recording = options.input and recording_file.read(options.input)
+  local _ <close> = save_globals()
+  return scene_proxy(Player.new(path, { seed = options.seed, args = options.args, recording = recording }))
 end
 
 return Player

@@ -1,9 +1,9 @@
 -- The text of a recording: a header, and then a line for each thing that the player did. See docs/recordings.md.
-local input = require "topple.input"
 local check = require "topple.check"
 local files = require "topple.files"
+local input = require "topple.input"
 
-local recording = {}
+local recording_file = {}
 
 local VERSION = 1
 
@@ -54,7 +54,7 @@ end
 --- In the fewest digits that read back as the same value.
 ---@param value any
 ---@return string
-local function spell(value)
+local function format_value(value)
   if type(value) == "string" then return quote(value) end
   if math.type(value) ~= "float" then return tostring(value) end
   local short = ("%.15g"):format(value)
@@ -65,35 +65,37 @@ end
 ---@param number number
 ---@param digits? integer
 ---@return number
-function recording.round(number, digits) return tonumber(("%." .. (digits or 7) .. "g"):format(number + 0.0)) or 0 end
+function recording_file.round(number, digits)
+  return tonumber(("%." .. (digits or 7) .. "g"):format(number + 0.0)) or 0
+end
 
----@param tape topple.playback.Recording
+---@param recording topple.playback.Recording
 ---@return string
-function recording.header(tape)
+function recording_file.header(recording)
   local lines = { "topple recording " .. VERSION }
   for _, name in ipairs { "scene", "seed", "entropy" } do
-    if tape[name] then lines[#lines + 1] = name .. " " .. spell(tape[name]) end
+    if recording[name] then lines[#lines + 1] = name .. " " .. format_value(recording[name]) end
   end
   local words = { "args" }
-  for i, word in ipairs(tape.args or {}) do words[i + 1] = quote(tostring(word)) end
+  for i, word in ipairs(recording.args or {}) do words[i + 1] = quote(tostring(word)) end
   if #words > 1 then lines[#lines + 1] = table.concat(words, " ") end
   return table.concat(lines, "\n") .. "\n"
 end
 
 ---@param event topple.playback.Event
 ---@return string
-function recording.line(event)
+function recording_file.line(event)
   local words, bare = { event[1], event[2] }, BARE_VALUE[event[2]]
-  for i = 3, #event do words[i] = i == bare and event[i] or spell(event[i]) end
+  for i = 3, #event do words[i] = i == bare and event[i] or format_value(event[i]) end
   return table.concat(words, " ") .. "\n"
 end
 
----@param tape topple.playback.Recording
+---@param recording topple.playback.Recording
 ---@return string
-function recording.format(tape)
-  local lines = { recording.header(tape) }
-  for i, event in ipairs(tape.events) do lines[i + 1] = recording.line(event) end
-  lines[#lines + 1] = recording.line { tape.length, "end" }
+function recording_file.format(recording)
+  local lines = { recording_file.header(recording) }
+  for i, event in ipairs(recording.events) do lines[i + 1] = recording_file.line(event) end
+  lines[#lines + 1] = recording_file.line { recording.length, "end" }
   return table.concat(lines)
 end
 
@@ -167,69 +169,69 @@ local function check_ranges(event)
 end
 
 ---@class topple.playback.ParserState
----@field tape topple.playback.Recording
+---@field recording topple.playback.Recording
 ---@field version? integer
 ---@field ended? boolean
 
----@param reading topple.playback.ParserState
+---@param state topple.playback.ParserState
 ---@param line string
-local function read_version(reading, line)
+local function read_version(state, line)
   local version = line:match "^%s*topple%s+recording%s+(%d+)%s*$" or line:match "^%s*topple%s+recording%s+(%d+)%s+#"
   if not version then error(("not a recording: expected it to start with 'topple recording %d'"):format(VERSION), 0) end
-  reading.version = math.tointeger(tonumber(version))
-  if reading.version ~= VERSION then
+  state.version = math.tointeger(tonumber(version))
+  if state.version ~= VERSION then
     error(("it is of version %s, and this Topple reads version %d"):format(version, VERSION), 0)
   end
 end
 
----@param reading topple.playback.ParserState
+---@param state topple.playback.ParserState
 ---@param line string
-local function read_line(reading, line)
+local function read_line(state, line)
   if not line:find "^%s*[^%s#]" then return end
-  if not reading.version then return read_version(reading, line) end
-  if reading.ended then error("expected nothing after the 'end'", 0) end
+  if not state.version then return read_version(state, line) end
+  if state.ended then error("expected nothing after the 'end'", 0) end
 
-  local tape, values, kinds = reading.tape, read_values(line)
+  local recording, values, kinds = state.recording, read_values(line)
   local first = values[1]
   if kinds:find "^w" and not VERBS[first] then
     check_form(HEADERS, first, kinds:sub(2))
-    if tape[first] then error(("'%s' is given twice"):format(first), 0) end
-    tape[first] = first == "args" and table.move(values, 2, #values, 1, {}) or values[2]
+    if recording[first] then error(("'%s' is given twice"):format(first), 0) end
+    recording[first] = first == "args" and table.move(values, 2, #values, 1, {}) or values[2]
     return
   end
   if not kinds:find "^i" or first < 0 then error("expected a number of steps, got " .. check.describe(first), 0) end
-  if first < tape.length then error(("step %d comes after step %d"):format(first, tape.length), 0) end
+  if first < recording.length then error(("step %d comes after step %d"):format(first, recording.length), 0) end
   if #values == 1 then error("expected a word after the number of steps", 0) end
   check_form(VERBS, values[2], kinds:sub(3))
   check_ranges(values)
-  tape.length, reading.ended = first, values[2] == "end"
-  if not reading.ended then tape.events[#tape.events + 1] = values end
+  recording.length, state.ended = first, values[2] == "end"
+  if not state.ended then recording.events[#recording.events + 1] = values end
 end
 
 --- Raises an error that names the path and the line.
 ---@param text string
 ---@param path string
 ---@return topple.playback.Recording
-function recording.parse(text, path)
+function recording_file.parse(text, path)
   if text:find "^\xff\xfe" or text:find "^\xfe\xff" then error(path .. ": it is UTF-16; save it as UTF-8", 0) end
-  local reading, number = { tape = { events = {}, length = 0 } }, 0
-  for line in (files.without_mark(text):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
+  local state, number = { recording = { events = {}, length = 0 } }, 0
+  for line in (files.strip_bom(text):gsub("\r\n?", "\n") .. "\n"):gmatch "(.-)\n" do
     number = number + 1
-    local ok, problem = pcall(read_line, reading, line)
+    local ok, problem = pcall(read_line, state, line)
     if not ok then error(("%s:%d: %s"):format(path, number, problem), 0) end
   end
-  if not reading.version then error(path .. ":1: not a recording: it is empty", 0) end
+  if not state.version then error(path .. ":1: not a recording: it is empty", 0) end
   -- One that was cut short still plays the step that saw its last line.
-  if not reading.ended and #reading.tape.events > 0 then reading.tape.length = reading.tape.length + 1 end
-  return reading.tape
+  if not state.ended and #state.recording.events > 0 then state.recording.length = state.recording.length + 1 end
+  return state.recording
 end
 
 ---@param path string
 ---@return topple.playback.Recording
-function recording.read(path)
+function recording_file.read(path)
   local text, reason = files.peek(path)
   if not text then error(("cannot open '%s': %s"):format(path, reason), 0) end
-  return recording.parse(text, path)
+  return recording_file.parse(text, path)
 end
 
-return recording
+return recording_file

@@ -1,8 +1,8 @@
 -- Finds a scene's file, or a built-in demo, and runs it. A saved world or a Tiled map may stand for a scene.
 local topple = require "topple"
-local scene = require "topple.scene"
 local check = require "topple.check"
 local files = require "topple.files"
+local scene = require "topple.scene"
 
 local source = {}
 

@@ -18,7 +18,7 @@ end
 ---@param text string?
 ---@param reason string? Why there is no text.
 ---@param args string[]
----@return string? complaint
+---@return string? failure
 local function run(path, text, reason, args)
   if not text then return ("cannot open '%s': %s"):format(path, reason) end
   local compiled, chunk = pcall(files.compile, text, path)
@@ -28,7 +28,7 @@ local function run(path, text, reason, args)
 end
 
 --- As `lua` does: the variable holds code, or "@" and a file's path.
----@return string? complaint
+---@return string? failure
 local function run_init()
   local name = os.getenv "LUA_INIT_5_4" and "LUA_INIT_5_4" or "LUA_INIT"
   local code = os.getenv(name) or ""
@@ -39,17 +39,17 @@ local function run_init()
 end
 
 ---@param words string[]
----@return integer status, string? complaint
+---@return integer status, string? failure
 function commands.exec(words)
   local path = words[2]
   if not path or path:find "^%-." then return report.BAD_USAGE, "usage: topple exec SCRIPT [ARGS]" end
   _G.arg = table.move(words, 0, #words, -2, {})
-  local complaint = run_init()
-  if complaint then return report.FAILURE, complaint end
+  local failure = run_init()
+  if failure then return report.FAILURE, failure end
   local text, reason
   if path == "-" then path, text = "stdin", io.read "a" else text, reason = files.peek(path) end
-  complaint = run(path, text, reason, table.move(words, 3, #words, 1, {}))
-  return complaint and report.FAILURE or report.SUCCESS, complaint
+  failure = run(path, text, reason, table.move(words, 3, #words, 1, {}))
+  return failure and report.FAILURE or report.SUCCESS, failure
 end
 
 --- Finds the modules of this runner, which is either installed or still where it was built.
@@ -70,7 +70,7 @@ local function find_places()
 end
 
 ---@param words string[]
----@return integer status, string? complaint
+---@return integer status, string? failure
 function commands.new(words)
   if #words ~= 2 or words[2]:find "^%-" then return report.BAD_USAGE, "usage: topple new NAME" end
   local summary, problem = require("topple.new").create(words[2], find_places())

@@ -1,10 +1,10 @@
 -- Paints one frame of a scene, from the back to the front.
 local cameras = require "topple.camera"
 local display = require "topple.runner.display"
+local draw_layers = require "topple.draw_layers"
 local files = require "topple.files"
 local graphics = require "topple.runner.graphics"
 local overlay = require "topple.runner.overlay"
-local scenery = require "topple.draw_layers"
 
 local frame = {}
 
@@ -15,13 +15,13 @@ frame.OVERLAYS = overlay.NAMES
 ---@field overlays? table<string, boolean> By name.
 ---@field selected? topple.Part To be outlined.
 ---@field view? any In place of the camera's.
----@field nudge? {apply: fun(self: any, view: any): any} Moves the camera's view.
+---@field view_control? {apply: fun(self: any, view: any): any} Moves the camera's view.
 
 ---@param scene topple.Scene
 ---@param g topple.Graphics
 local function paint_world(scene, g)
   local world, first_order = scene.world, nil
-  for _, layer in ipairs(scenery.of(world)) do
+  for _, layer in ipairs(draw_layers.of(world)) do
     if layer.order ~= first_order then display.bodies(g, world, g.blend, first_order, layer.order) end
     first_order = layer.order
     layer.draw(g)
@@ -55,7 +55,7 @@ function frame.paint(scene, given)
 
   local width, height = display.begin(scene.background)
   local view = given.view or cameras.for_world(scene.world).view(scene.camera, width, height, blend)
-  if given.nudge then view = given.nudge:apply(view) end
+  if given.view_control then view = given.view_control:apply(view) end
   local paint = scene.world.dimensions == 3 and require("topple.runner.solids.frame").paint or paint_2d
   paint(scene, view, options)
 

@@ -17,14 +17,15 @@ local metatable = {
 
 --- Each scene has its own images, so that they go when it does, and a restart reads them again.
 ---@type table<table, userdata>
-local albums = setmetatable({}, { __mode = "k" })
+local image_caches = setmetatable({}, { __mode = "k" })
 
 ---@param scene topple.Scene?
 ---@return userdata
-local function album_of(scene)
+local function image_cache_of(scene)
   local owner, directory = scene or graphics, scene and rawget(scene, "_directory")
-  albums[owner] = albums[owner] or display.album(function(name) return files.read(files.resolve(name, directory)) end)
-  return albums[owner]
+  image_caches[owner] = image_caches[owner]
+    or display.album(function(name) return files.read(files.resolve(name, directory)) end)
+  return image_caches[owner]
 end
 
 --- A `g` in window pixels, from the top left.
@@ -34,7 +35,7 @@ end
 function graphics.screen(scene, blend)
   local width, height = display.size()
   return setmetatable({
-    _pen = display.pen(album_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
+    _pen = display.pen(image_cache_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
     width = width,
     height = height,
     min = topple.vec(0, 0),
@@ -53,7 +54,7 @@ function graphics.world(view, scene, blend)
   local width, height = display.size()
   local scale, meter = view.scale, scene and scene.world.meter or 1
   return setmetatable({
-    _pen = display.pen(album_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
+    _pen = display.pen(image_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
     width = width,
     height = height,
     min = topple.vec(view.x - view.width / 2, view.y - view.height / 2),

@@ -5,8 +5,8 @@ local demos = require "topple.runner.demos"
 local files = require "topple.files"
 local graphics = require "topple.runner.graphics"
 local host = require "topple.runner.host"
-local recording = require "topple.playback.recording_file"
 local log = require "topple.log"
+local recording_file = require "topple.playback.recording_file"
 local report = require "topple.runner.report"
 local source = require "topple.playback.source"
 
@@ -19,45 +19,45 @@ local DEFAULT_SCENE = "tipping" -- for flags that make no sense in the gallery
 ---@field args? table
 
 --- What to play: everything that a run follows from.
----@class topple.runner.Take
+---@class topple.runner.Playthrough
 ---@field source topple.playback.Source
----@field tape topple.playback.Recording
+---@field recording topple.playback.Recording
 ---@field is_watched? boolean The tape came from `--input`, and plays on by itself.
 ---@field hashes? table<integer, string> Of the world as it was played, by step.
 ---@field first? topple.runner.Level Where play began, if this take begins further on.
 ---@field level? topple.runner.Level Where play was, while a reload replays its way there.
 
 ---@param options topple.runner.Options
----@return topple.runner.Take? take Nil for the gallery.
-local function choose_take(options)
-  local tape = options.input and recording.read(options.input) or { events = {}, length = 0 }
-  local name = options.scene or tape.scene
+---@return topple.runner.Playthrough? playthrough Nil for the gallery.
+local function choose_playthrough(options)
+  local recording = options.input and recording_file.read(options.input) or { events = {}, length = 0 }
+  local name = options.scene or recording.scene
   if options.input and not name then error(options.input .. ": it names no scene, so give one", 0) end
   local needs_scene = options.headless or options.frames or options.hash or options.record or options.gif
   if not (name or needs_scene) then return nil end
-  tape.scene, tape.seed = name or DEFAULT_SCENE, tape.seed or options.seed
-  if #options.args > 0 then tape.args = options.args end
-  local take = { source = source.find(tape.scene, "", demos.sources), tape = tape }
+  recording.scene, recording.seed = name or DEFAULT_SCENE, recording.seed or options.seed
+  if #options.args > 0 then recording.args = options.args end
+  local playthrough = { source = source.find(recording.scene, "", demos.sources), recording = recording }
   require("topple.runner.outputs").check(options)
-  return take
+  return playthrough
 end
 
 ---@param options topple.runner.Options
 ---@param handover? topple.runner.Handover
----@return integer|topple.runner.Handover outcome, string? complaint
+---@return integer|topple.runner.Handover outcome, string? failure
 local function play(options, handover)
   options.demos = demos.sources
   host.start_watchdog()
-  if handover then return require("topple.runner.studio").resume(options, handover) end
-  local take = choose_take(options)
-  if take and options.headless then return require("topple.runner.headless").play(options, take) end
-  return require("topple.runner.studio").open(options, take)
+  if handover then return require("topple.runner.window").resume(options, handover) end
+  local playthrough = choose_playthrough(options)
+  if playthrough and options.headless then return require("topple.runner.headless").play(options, playthrough) end
+  return require("topple.runner.window").open(options, playthrough)
 end
 
 ---@param words string[]
 ---@param handover? topple.runner.Handover
----@return integer|topple.runner.Handover outcome, string? complaint
-local function obey(words, handover)
+---@return integer|topple.runner.Handover outcome, string? failure
+local function dispatch(words, handover)
   if commands[words[1]] and words[2] ~= "--help" and words[2] ~= "-h" then return commands[words[1]](words) end
   local options, problem = command_line.parse(words)
   if not options then return report.BAD_USAGE, problem end
@@ -65,8 +65,8 @@ local function obey(words, handover)
     print(options.help and command_line.help(demos.sources) or "topple " .. host.version)
     return report.SUCCESS
   end
-  local ok, outcome, complaint = xpcall(play, report.explain, options, handover)
-  if ok then return outcome, complaint end
+  local ok, outcome, failure = xpcall(play, report.explain, options, handover)
+  if ok then return outcome, failure end
   return report.FAILURE, tostring(outcome)
 end
 
@@ -75,8 +75,8 @@ end
 ---@return integer|topple.runner.Handover outcome An exit status, or what a fresh Lua state is to go on from.
 function runner.main(words, handover)
   files.read_built_in, files.image_error = demos.read, graphics.image_error
-  local outcome, complaint = obey(words, handover)
-  if complaint then log.write(complaint) end
+  local outcome, failure = dispatch(words, handover)
+  if failure then log.write(failure) end
   return outcome
 end
 

@@ -11,7 +11,7 @@ local outputs = {}
 local GIF_INTERVAL = 1 / 30
 
 --- What `--overlay` and F2 show until told otherwise.
-outputs.USUAL_OVERLAYS = { outlines = true, contacts = true, centers = true }
+outputs.DEFAULT_OVERLAYS = { outlines = true, contacts = true, centers = true }
 
 --- Fails before a long run instead of after it, and leaves the files as they were.
 ---@param options topple.runner.Options
@@ -24,67 +24,67 @@ function outputs.check(options)
 end
 
 --- The animation belongs to the process, and this is plain data, so both outlast a reload.
----@class topple.runner.Film
+---@class topple.runner.Gif
 ---@field path string
----@field owed number Seconds of play that have no frame yet.
+---@field pending number Seconds of play that have no frame yet.
 ---@field is_open? boolean
 
 ---@param options topple.runner.Options
----@return topple.runner.Film?
-function outputs.film(options) return options.gif and { path = options.gif, owed = 0 } or nil end
+---@return topple.runner.Gif?
+function outputs.new_gif(options) return options.gif and { path = options.gif, pending = 0 } or nil end
 
----@param film topple.runner.Film
+---@param gif topple.runner.Gif
 ---@param seconds number
-local function add_frame(film, seconds)
-  if not film.is_open then files.must_write(film.path, display.gif_open(film.path)) end
-  film.is_open, film.owed = true, 0
-  files.must_write(film.path, display.gif_frame(seconds))
+local function add_frame(gif, seconds)
+  if not gif.is_open then files.must_write(gif.path, display.gif_open(gif.path)) end
+  gif.is_open, gif.pending = true, 0
+  files.must_write(gif.path, display.gif_frame(seconds))
 end
 
 --- To call after each step.
----@param film topple.runner.Film
+---@param gif topple.runner.Gif
 ---@param player topple.playback.Player
----@param how topple.runner.FrameOptions
-function outputs.shoot(film, player, how)
-  film.owed = film.owed + player:interval()
-  if film.owed < GIF_INTERVAL * 0.99 then return end
-  outputs.paint(player.scene, how)
-  add_frame(film, film.owed)
+---@param frame_options topple.runner.FrameOptions
+function outputs.capture_frame(gif, player, frame_options)
+  gif.pending = gif.pending + player:interval()
+  if gif.pending < GIF_INTERVAL * 0.99 then return end
+  outputs.paint(player.scene, frame_options)
+  add_frame(gif, gif.pending)
 end
 
 --- To hold in a to-be-closed variable while a scene draws. How often it does that must not change the game's dice.
-local dice = setmetatable({}, { __close = function() host.swap_random() end })
+local restore_random = setmetatable({}, { __close = function() host.swap_random() end })
 
 ---@param scene topple.Scene
----@param how topple.runner.FrameOptions
+---@param frame_options topple.runner.FrameOptions
 ---@return any view
-function outputs.paint(scene, how)
+function outputs.paint(scene, frame_options)
   host.swap_random()
-  local _ <close> = dice
-  return frame.paint(scene, how)
+  local _ <close> = restore_random
+  return frame.paint(scene, frame_options)
 end
 
 --- The picture and the hash, which only a run that went well has.
 ---@param options topple.runner.Options
 ---@param scene topple.Scene
----@param film topple.runner.Film?
----@param how topple.runner.FrameOptions
-function outputs.finish(options, scene, film, how)
-  local needs_frame = film and (film.owed > 0 or not film.is_open)
-  if options.screenshot or needs_frame then outputs.paint(scene, how) end
+---@param gif topple.runner.Gif?
+---@param frame_options topple.runner.FrameOptions
+function outputs.finish(options, scene, gif, frame_options)
+  local needs_frame = gif and (gif.pending > 0 or not gif.is_open)
+  if options.screenshot or needs_frame then outputs.paint(scene, frame_options) end
   if options.screenshot then frame.save(options.screenshot) end
-  if film and needs_frame then add_frame(film, GIF_INTERVAL) end
+  if gif and needs_frame then add_frame(gif, GIF_INTERVAL) end
   if options.hash then print(scene.world:hash()) end
 end
 
 --- The recording and the animation, which are worth most when the run failed. Each is tried, whatever the other does.
 ---@param options topple.runner.Options
----@param tape topple.playback.Recording
----@param film topple.runner.Film?
+---@param recording topple.playback.Recording
+---@param gif topple.runner.Gif?
 ---@param is_cut_short boolean An error ended the run. Its animation then replaces no older one.
 ---@param has_failed boolean
 ---@return boolean are_written If not, the reasons have been printed.
-function outputs.close(options, tape, film, is_cut_short, has_failed)
+function outputs.close(options, recording, gif, is_cut_short, has_failed)
   local are_written = true
   local function try(...)
     local ok, problem = pcall(...)
@@ -92,8 +92,10 @@ function outputs.close(options, tape, film, is_cut_short, has_failed)
     are_written = are_written and ok
   end
   -- A scene that did not even load must not cost the recording that was there.
-  if options.record and not (has_failed and tape.length == 0) then try(Recorder.finish, options.record, tape) end
-  if film and film.is_open then try(files.must_write, film.path, display.gif_close(is_cut_short)) end
+  if options.record and not (has_failed and recording.length == 0) then
+    try(Recorder.finish, options.record, recording)
+  end
+  if gif and gif.is_open then try(files.must_write, gif.path, display.gif_close(is_cut_short)) end
   return are_written
 end
 

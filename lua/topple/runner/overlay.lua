@@ -7,7 +7,7 @@ local overlay = {}
 overlay.NAMES = { "outlines", "bounds", "contacts", "joints", "velocities", "sleep", "centers" }
 
 local FROM_THE_BOTTOM = { "sleep", "bounds", "outlines", "joints", "velocities", "contacts", "centers" }
-local VEIL_OPACITY, BRIGHTEST_VEIL = 0.6, 0.2
+local DIM_OPACITY, MAX_DIM_BRIGHTNESS = 0.6, 0.2
 local HIGHLIGHT = { { color = "#10131c", width = 5, alpha = 0.6 }, { color = "#ffffff", width = 2 } }
 
 ---@param shown table<string, boolean>
@@ -22,10 +22,10 @@ end
 --- The marks are light, so the veil is the background's colour only while that is dark.
 ---@param g topple.Graphics
 ---@param scene topple.Scene
-local function veil(g, scene)
+local function dim_scene(g, scene)
   local red, green, blue = background.middle(scene.background)
-  local dimming = math.min(BRIGHTEST_VEIL / math.max(red, green, blue), 1)
-  local color = { red * dimming, green * dimming, blue * dimming, VEIL_OPACITY }
+  local dimming = math.min(MAX_DIM_BRIGHTNESS / math.max(red, green, blue), 1)
+  local color = { red * dimming, green * dimming, blue * dimming, DIM_OPACITY }
   g:box((g.min + g.max) / 2, (g.max - g.min) * 2, { color = color, fill = true })
 end
 
@@ -33,7 +33,7 @@ end
 ---@param scene topple.Scene
 ---@param shown table<string, boolean>
 function overlay.paint(g, scene, shown)
-  if overlay.any(shown) then veil(g, scene) end
+  if overlay.any(shown) then dim_scene(g, scene) end
   for _, name in ipairs(FROM_THE_BOTTOM) do
     if shown[name] then display.overlay(g, scene.world, name) end
   end

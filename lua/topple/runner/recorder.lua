@@ -1,12 +1,12 @@
 -- Keeps a recording's file up to date while it is made, so that a run that is killed still leaves one.
 local files = require "topple.files"
 local host = require "topple.runner.host"
-local recording = require "topple.playback.recording_file"
+local recording_file = require "topple.playback.recording_file"
 
 --- False for what a window reports by itself: its size, where the pointer begins, and what lies under that.
 ---@param event topple.playback.Event
 ---@return boolean
-local function is_play(event)
+local function is_user_input(event)
   local verb = event[2]
   return not (verb == "screen" or verb == "mouse" or verb == "ray" or verb == "mouse_screen" and event[1] == 0)
 end
@@ -45,7 +45,7 @@ function Recorder:may_write(events, first)
   if self.destination == "stream" then return false end -- it cannot be written twice
   if self.header or self.destination ~= "file" then return true end
   for i = first, #events do
-    if is_play(events[i]) then return true end
+    if is_user_input(events[i]) then return true end
   end
   return false
 end
@@ -55,28 +55,31 @@ end
 ---@return string
 local function lines(events, first)
   local list = {}
-  for i = first, #events do list[#list + 1] = recording.line(events[i]) end
+  for i = first, #events do list[#list + 1] = recording_file.line(events[i]) end
   return table.concat(list)
 end
 
----@param tape topple.playback.Recording
-function Recorder:keep_up(tape)
-  local events = tape.events
+---@param recording topple.playback.Recording
+function Recorder:sync(recording)
+  local events = recording.events
   local is_same_list = events == self.events
-  if tape.length == 0 or is_same_list and #events == self.seen and tape.entropy == self.entropy then return end
+  local is_unchanged = is_same_list and #events == self.seen and recording.entropy == self.entropy
+  if recording.length == 0 or is_unchanged then return end
   local first = is_same_list and self.seen + 1 or 1
   if self:may_write(events, first) then
-    local header = recording.header(tape)
+    local header = recording_file.header(recording)
     -- Adding also fails if the file was moved away, so writing it whole has the last word.
     local is_added = is_same_list and header == self.header and host.write_file(self.path, lines(events, first), true)
     if not is_added then files.must_write(self.path, host.write_file(self.path, header .. lines(events, 1))) end
     self.header = header
   end
-  self.events, self.seen, self.entropy = events, #events, tape.entropy
+  self.events, self.seen, self.entropy = events, #events, recording.entropy
 end
 
 ---@param path string
----@param tape topple.playback.Recording
-function Recorder.finish(path, tape) files.must_write(path, host.write_file(path, recording.format(tape))) end
+---@param recording topple.playback.Recording
+function Recorder.finish(path, recording)
+  files.must_write(path, host.write_file(path, recording_file.format(recording)))
+end
 
 return Recorder

@@ -27,8 +27,8 @@ function report.explain(problem)
   local lines = { message }
   for line in traceback:gmatch "\n\t([^\n]+)" do
     local place = line:match "^(.-:%d+):"
-    local is_news = place and not message:find(place .. ":", 1, true)
-    if is_news and place:find(check.library, 1, true) ~= 1 and lines[#lines] ~= "  from " .. place then
+    local is_new_location = place and not message:find(place .. ":", 1, true)
+    if is_new_location and place:find(check.library, 1, true) ~= 1 and lines[#lines] ~= "  from " .. place then
       lines[#lines + 1] = "  from " .. place
     end
   end

@@ -11,7 +11,7 @@ local format = require "topple.save.format"
 ---@field tables any[] What "$table" refers to.
 ---@field removed any[] What "$removed" refers to.
 ---@field null? any What stands for nil.
----@field package revived table<table, any> What was made of each entry of those lists.
+---@field package decoded table<table, any> What was made of each entry of those lists.
 ---@field package unfilled { [1]: function, [2]: string, [3]: integer }[] How to fill one in, and its entry.
 local DataReader = {}
 DataReader.__index = DataReader
@@ -135,17 +135,17 @@ tags["$table"] = function(self, index, depth)
   local entry = self.tables[index]
   if type(entry) ~= "table" or entry["$table"] then self:fail_expected("the number of one of the 'tables'", index) end
   if (tag_of(entry) or "$pairs") ~= "$pairs" then return self:decode(entry, depth) end
-  if not self.revived[entry] then
-    self.revived[entry], self.unfilled[#self.unfilled + 1] = {}, { fill_table, "tables", index }
+  if not self.decoded[entry] then
+    self.decoded[entry], self.unfilled[#self.unfilled + 1] = {}, { fill_table, "tables", index }
   end
-  return self.revived[entry]
+  return self.decoded[entry]
 end
 
 tags["$removed"] = function(self, index)
   index = tonumber(index) or index
   local entry, world = self.removed[index], self.world
   if type(entry) ~= "table" or not world then return self:fail_expected("the number of one of the 'removed'", index) end
-  if not self.revived[entry] then
+  if not self.decoded[entry] then
     local fields = {}
     self.world = nil -- these fields cannot refer to another
     for name, value in pairs(self:object(entry)) do
@@ -153,10 +153,10 @@ tags["$removed"] = function(self, index)
     end
     self.world = world
     for _, name in ipairs { "id", "angle" } do fields[name] = tonumber(fields[name]) or fields[name] end
-    self.revived[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
+    self.decoded[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
     self.unfilled[#self.unfilled + 1] = { fill_removed, "removed", index }
   end
-  return self.revived[entry]
+  return self.decoded[entry]
 end
 
 ---@package
@@ -181,7 +181,7 @@ function DataReader:value(value)
     local fill, list, index = table.unpack(table.remove(self.unfilled))
     local entry = self[list][index]
     self.trail = table.move({ list, index }, 1, 2, 1, format.trail())
-    fill(self, self.revived[entry], entry, 0)
+    fill(self, self.decoded[entry], entry, 0)
   end
   self.trail = trail
   return result
@@ -191,7 +191,7 @@ end
 ---@return topple.DataReader
 function DataReader.new(null)
   return setmetatable({
-    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, revived = {}, unfilled = {},
+    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {}, unfilled = {},
   }, DataReader)
 end
 

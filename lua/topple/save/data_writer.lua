@@ -2,13 +2,13 @@
 local topple = require "topple"
 local insides = require "topple.insides"
 local format = require "topple.save.format"
-local survey = require "topple.save.data_survey"
+local scan = require "topple.save.data_scan"
 
 ---@class topple.DataWriter
 ---@field private world topple.World
 ---@field private trail topple.Trail
 ---@field private syntax topple.Syntax
----@field private is_apart table<table, true>
+---@field private is_shared table<table, true>
 ---@field private listed table<string, any[]> The tables and the removed objects that have been referred to, by tag.
 ---@field private references table<any, topple.Node> To those.
 local DataWriter = {}
@@ -78,7 +78,7 @@ end
 function DataWriter:value(value, depth)
   local kind, syntax = topple.type(value) or type(value), self.syntax
   if kind == "table" then
-    return self.is_apart[value] and self:reference("table", value) or self:contents(value, depth)
+    return self.is_shared[value] and self:reference("table", value) or self:contents(value, depth)
   end
   if kind == "boolean" then return syntax.boolean(value) end
   if kind == "string" then return encode_string(syntax, value) end
@@ -97,13 +97,13 @@ end
 --- Whether an object's `data` would come back the same without being written.
 ---@param data table
 ---@return boolean
-function DataWriter:is_blank(data) return next(data) == nil and not self.is_apart[data] end
+function DataWriter:is_blank(data) return next(data) == nil and not self.is_shared[data] end
 
 --- All that a removed object still answers.
 ---@private
 ---@param handle any
 ---@return table
-function DataWriter:remains(handle)
+function DataWriter:removed_fields(handle)
   local kind, dimensions = topple.type(handle), self.world.dimensions
   local fields = { type = kind, id = handle.id, name = handle.name }
   if not self:is_blank(handle.data) then fields.data = handle.data end
@@ -123,7 +123,7 @@ function DataWriter:finish()
     local nodes = is_table and tables or removed
     local index = #nodes + 1
     trail[1] = is_table and "tables" or "removed"
-    local value = is_table and listed.table[index] or self:remains(listed.removed[index])
+    local value = is_table and listed.table[index] or self:removed_fields(listed.removed[index])
     nodes[index] = trail:at(index, self.contents, self, value, is_table and 0 or -1)
   end
   return tables, removed
@@ -137,7 +137,7 @@ end
 ---@return topple.DataWriter
 function DataWriter.new(world, trail, syntax, lingering)
   return setmetatable({
-    world = world, trail = trail, syntax = syntax, is_apart = survey(world, lingering),
+    world = world, trail = trail, syntax = syntax, is_shared = scan(world, lingering),
     listed = { table = {}, removed = {} }, references = {},
   }, DataWriter)
 end

@@ -7,7 +7,7 @@ local tone = require "topple.sound.tone"
 
 local sound = {}
 
-local MOST_KEPT = 256 -- sounds for each scene; a tone whose pitch keeps changing would have no end
+local MAX_CACHED = 256 -- sounds for each scene; a tone whose pitch keeps changing would have no end
 local HEAD_LENGTH = 12
 local SIGNATURES = { "^RIFF....WAVE", "^OggS", "^fLaC", "^FORM", "^ID3", "^\xff[\xe0-\xff]" }
 
@@ -39,7 +39,7 @@ local OPTIONS = {
 
 --- A sound that was started.
 ---@class topple.Voice
----@field package _recorded topple.sound.Clip
+---@field package _clip topple.sound.Clip
 ---@field package _options topple.SoundOptions
 ---@field package _number? integer While it can be heard.
 local Voice = {}
@@ -54,33 +54,33 @@ local is_muted, is_paused = false, false
 local loops = {}
 
 ---@type table<topple.Scene, {count: integer, by_name: table<string, topple.sound.Clip>}>
-local libraries = setmetatable({}, { __mode = "k" })
+local caches = setmetatable({}, { __mode = "k" })
 
 ---@param value number
 ---@param low number
 ---@param high number
-local function held(value, low, high) return math.min(math.max(value, low), high) end
+local function clamp(value, low, high) return math.min(math.max(value, low), high) end
 
 --- Only a machine with speakers finds out that a file is damaged, so that cannot be an error.
----@param speakers topple.sound.Backend
----@param recorded topple.sound.Clip
+---@param backend topple.sound.Backend
+---@param clip topple.sound.Clip
 ---@return userdata|false
-local function decode(speakers, recorded)
-  local bytes, reason = recorded.read()
+local function decode(backend, clip)
+  local bytes, reason = clip.read()
   local decoded
-  if bytes then decoded, reason = speakers.decode_sound(bytes) end
-  if not decoded then log.write(("cannot play '%s': %s"):format(recorded.name, reason)) end
+  if bytes then decoded, reason = backend.decode_sound(bytes) end
+  if not decoded then log.write(("cannot play '%s': %s"):format(clip.name, reason)) end
   return decoded or false
 end
 
 ---@param voice topple.Voice
 local function start(voice)
   if not output or is_muted or voice._number or not output.has_speakers() then return end
-  local recorded, options = voice._recorded, voice._options
-  if recorded.decoded == nil then recorded.decoded = decode(output, recorded) end
-  local decoded = recorded.decoded
+  local clip, options = voice._clip, voice._options
+  if clip.decoded == nil then clip.decoded = decode(output, clip) end
+  local decoded = clip.decoded
   if not decoded then return end
-  local pitch, pan = held(options.pitch or 1, 1 / 16, 16), held(options.pan or 0, -1, 1)
+  local pitch, pan = clamp(options.pitch or 1, 1 / 16, 16), clamp(options.pan or 0, -1, 1)
   voice._number = output.play_sound(decoded, options.volume or 1, pitch, pan, options.loop)
   if is_paused and options.loop then output.pause_sounds(true) end
 end
@@ -111,19 +111,19 @@ local function find(scene, what)
   if type(what) == "table" then checked, name = tone.check(what, "scene:sound: tone") end
   if type(name) ~= "string" then check.expected("scene:sound", "a path or a tone", what) end
 
-  local library = libraries[scene]
-  if library and library.by_name[name] then return library.by_name[name] end
-  local recorded
+  local cache = caches[scene]
+  if cache and cache.by_name[name] then return cache.by_name[name] end
+  local clip
   if checked then
-    recorded = { name = "a tone", read = function() return tone.render(checked) end }
+    clip = { name = "a tone", read = function() return tone.render(checked) end }
   else
     local path = files.resolve(name, rawget(scene, "_directory"))
     check_file(path, name)
-    recorded = { name = name, read = function() return files.peek(path) end }
+    clip = { name = name, read = function() return files.peek(path) end }
   end
-  if not library or library.count == MOST_KEPT then library = { count = 0, by_name = {} } end
-  libraries[scene], library.count, library.by_name[name] = library, library.count + 1, recorded
-  return recorded
+  if not cache or cache.count == MAX_CACHED then cache = { count = 0, by_name = {} } end
+  caches[scene], cache.count, cache.by_name[name] = cache, cache.count + 1, clip
+  return clip
 end
 
 ---@param scene topple.Scene
@@ -132,7 +132,7 @@ end
 ---@return topple.Voice
 function sound.play(scene, what, options)
   options = options == nil and {} or check.fields(options, "scene:sound", "option", OPTIONS)
-  local voice = setmetatable({ _recorded = find(scene, what), _options = options }, Voice)
+  local voice = setmetatable({ _clip = find(scene, what), _options = options }, Voice)
   loops[voice] = options.loop or nil
   start(voice)
   return voice
@@ -144,10 +144,10 @@ local function silence()
 end
 
 --- Nothing is heard until there is one.
----@param speakers topple.sound.Backend?
-function sound.set_output(speakers)
+---@param backend topple.sound.Backend?
+function sound.set_output(backend)
   silence()
-  output = speakers
+  output = backend
   for voice in pairs(loops) do start(voice) end
 end
 

@@ -146,7 +146,7 @@ local function always() return true end
 --- Each judge, and how many arguments it takes before the message that a caller may add. If its last is optional,
 --- `is_message` tells whether a string in that place is the message. A judge returns whether it holds, and a function
 --- that gives the expectation and the facts if they are wanted.
-local JUDGES = {
+local MATCHERS = {
   near_vec = { near_vec, 3, is_message = always },
   at_rest = { at_rest, 2, is_message = always },
   touching = { touching, 2, is_message = is_touch_message },
@@ -154,11 +154,11 @@ local JUDGES = {
 }
 
 --- Calls a judge. A bad argument is blamed on the spec's line, and not on luassert's in between.
----@param judge function
+---@param matcher function
 ---@param ... any
 ---@return boolean holds, function explain
-local function consult(judge, ...)
-  local ok, holds, explain = pcall(judge, ...)
+local function call_matcher(matcher, ...)
+  local ok, holds, explain = pcall(matcher, ...)
   if ok then return holds, explain end
   local problem = type(holds) == "string" and holds:match "^[^\n]-luassert.assert%.lua:%d+: (.*)$"
   error(problem or holds, problem and require("luassert.util").errorlevel(3) or 0)
@@ -168,12 +168,12 @@ end
 function assertions.register(luassert)
   -- The message is an argument of its template, so that a "%" in a name stays text.
   require "say":set("topple.failure", "%s")
-  for name, entry in pairs(JUDGES) do
+  for name, entry in pairs(MATCHERS) do
     luassert:register("assertion", name, function(state, arguments)
-      local judge, arity = entry[1], entry[2]
+      local matcher, arity = entry[1], entry[2]
       local last = entry.is_message and arguments[arity + 1] == nil and arguments[arity]
       if type(last) == "string" and entry.is_message(last, arguments[1], state.mod) then arity = arity - 1 end
-      local holds, explain = consult(judge, table.unpack(arguments, 1, arity))
+      local holds, explain = call_matcher(matcher, table.unpack(arguments, 1, arity))
       if holds ~= state.mod then
         local expected, facts = explain()
         state.failure_message = arguments[arity + 1] or rawget(state, "failure_message")

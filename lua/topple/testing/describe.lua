@@ -3,7 +3,7 @@ local topple = require "topple"
 
 local describe = {}
 
-local MOST_NAMED = 5
+local MAX_NAMED = 5
 
 ---@param value number|number[]|topple.Vec
 ---@param digits? integer
@@ -33,17 +33,17 @@ end
 
 ---@param body topple.Body
 ---@return string
-local function company(body)
+local function list_contacts(body)
   local names, seen = {}, {}
   for _, hit in ipairs(body:contacts()) do
     if not seen[hit.other] then
       seen[hit.other] = true
-      names[#names + 1] = #names < MOST_NAMED and describe.name(hit.other) or ""
+      names[#names + 1] = #names < MAX_NAMED and describe.name(hit.other) or ""
     end
   end
   if #names == 0 then return "nothing" end
-  local more = #names > MOST_NAMED and (" and %d more"):format(#names - MOST_NAMED) or ""
-  return table.concat(names, ", ", 1, math.min(#names, MOST_NAMED)) .. more
+  local more = #names > MAX_NAMED and (" and %d more"):format(#names - MAX_NAMED) or ""
+  return table.concat(names, ", ", 1, math.min(#names, MAX_NAMED)) .. more
 end
 
 --- Where a part's body is, how it moves and what it touches.
@@ -58,7 +58,7 @@ function describe.doing(part)
     or body.awake and "awake" or "asleep"
   return ("%s is %s at %s, with velocity %s and angular velocity %s, touching %s"):format(
     describe.name(body), state, describe.numbers(body.position), describe.numbers(body.velocity),
-    describe.numbers(body.angular_velocity), company(body))
+    describe.numbers(body.angular_velocity), list_contacts(body))
 end
 
 --- The same, and when.

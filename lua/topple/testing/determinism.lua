@@ -25,13 +25,13 @@ local function pack(body)
   return FORMATS[2]:pack(x, y, z, vx, vy, spin)
 end
 
----@class topple.testing.Moment
+---@class topple.testing.Sample
 ---@field hash string
 ---@field bodies string Each one's `pack`.
 
 ---@param world topple.World
----@param before topple.testing.Moment?
----@return topple.testing.Moment
+---@param before topple.testing.Sample?
+---@return topple.testing.Sample
 local function capture(world, before)
   local hash, packed = world:hash(), {}
   if before and before.hash == hash then return before end
@@ -47,18 +47,18 @@ local function compare_fields(dimensions, first, second)
   local from = 1
   for _, field in ipairs(FIELDS[dimensions]) do
     local name, to = field[1], from + field[2] - 1
-    local function words(numbers)
+    local function text_of(numbers)
       return describe.numbers(from == to and numbers[from] or { table.unpack(numbers, from, to) }, EXACT)
     end
-    if words(first) ~= words(second) then
-      return ("had %s %s the first time and %s the second"):format(name, words(first), words(second))
+    if text_of(first) ~= text_of(second) then
+      return ("had %s %s the first time and %s the second"):format(name, text_of(first), text_of(second))
     end
     from = to + 1
   end
 end
 
 ---@param world topple.World
----@param first topple.testing.Moment
+---@param first topple.testing.Sample
 ---@return string
 local function explain(world, first)
   local bodies, dimensions = world:bodies(), world.dimensions
@@ -99,10 +99,10 @@ function determinism.first_difference(build, seconds)
   local first, first_world = start(build)
   local dt = first_world().dt
   local steps = dt > 0 and math.floor(seconds / dt + 0.5) or 0
-  local moments = { [0] = capture(first_world()) }
+  local samples = { [0] = capture(first_world()) }
   for step = 1, steps do
     first:step()
-    moments[step] = capture(first_world(), moments[step - 1])
+    samples[step] = capture(first_world(), samples[step - 1])
   end
 
   local second, second_world = start(build)
@@ -111,9 +111,9 @@ function determinism.first_difference(build, seconds)
   end
   for step = 0, steps do
     if step > 0 then second:step() end
-    if second_world():hash() ~= moments[step].hash then
+    if second_world():hash() ~= samples[step].hash then
       local when = step == 0 and "step 0, as built" or ("step %d"):format(step)
-      return ("they first differ at %s: %s"):format(when, explain(second_world(), moments[step]))
+      return ("they first differ at %s: %s"):format(when, explain(second_world(), samples[step]))
     end
   end
 end

@@ -29,7 +29,7 @@ end
 ---@param x number
 ---@param y number
 ---@return topple.tiled.Affine
-function affine.turning(degrees, x, y)
+function affine.rotation(degrees, x, y)
   local angle = math.rad(degrees % 360)
   local cos, sin = table.unpack(QUARTERS[degrees % 360] or { portable.cos(angle), portable.sin(angle) })
   return { ux = cos, uy = sin, vx = -sin, vy = cos, x = x, y = y }
@@ -57,7 +57,7 @@ end
 
 ---@param map topple.tiled.Affine
 ---@return number u, number v The lengths of its axes.
-function affine.stretches(map)
+function affine.axis_lengths(map)
   return math.sqrt(map.ux * map.ux + map.uy * map.uy), math.sqrt(map.vx * map.vx + map.vy * map.vy)
 end
 

@@ -26,67 +26,67 @@ local SHAPE_FIELDS = { "box", "circle", "capsule", "polygon", "segment", "chain"
 ---@field body? topple.Body
 
 ---@class topple.tiled.Placed
----@field thing topple.tiled.Thing
+---@field map_object topple.tiled.MapObject
 ---@field object topple.tiled.Object
 ---@field inside topple.tiled.Affine From the pixels of its tile or figure to its body's frame.
 ---@field spec? table
 
 --- From the pixels of its tile or figure to its own, and its middle in those.
----@param thing topple.tiled.Thing
+---@param map_object topple.tiled.MapObject
 ---@return topple.tiled.Affine, number x, number y
-local function layout(thing)
-  local tile = thing.tile
+local function layout(map_object)
+  local tile = map_object.tile
   if not tile then
-    local has_box = not thing.points and thing.kind ~= "point"
-    return affine.scaling(1, 1), has_box and thing.width / 2 or 0, has_box and thing.height / 2 or 0
+    local has_box = not map_object.points and map_object.kind ~= "point"
+    return affine.scaling(1, 1), has_box and map_object.width / 2 or 0, has_box and map_object.height / 2 or 0
   end
-  local map, alignment = affine.of_tile(tile, thing.gid, thing.width, thing.height), tile.set.alignment
-  map.x, map.y = map.x - alignment[1] * thing.width, map.y + (1 - alignment[2]) * thing.height
+  local map, alignment = affine.of_tile(tile, map_object.gid, map_object.width, map_object.height), tile.set.alignment
+  map.x, map.y = map.x - alignment[1] * map_object.width, map.y + (1 - alignment[2]) * map_object.height
   return map, affine.apply(map, tile.width / 2, tile.height / 2)
 end
 
 ---@param placed topple.tiled.Placed
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table? spec
-local function shape_of(placed, layer, site)
-  local thing, tile = placed.thing, placed.thing.tile
-  local collidable = fields.collidable(thing.properties, layer.properties, site.map)
+local function shape_of(placed, layer, context)
+  local map_object, tile = placed.map_object, placed.map_object.tile
+  local collidable = fields.collidable(map_object.properties, layer.properties, context.map)
   if collidable == false then return nil end
-  if not tile then return shapes.of(thing, placed.inside, site) end
-  local parts = shapes.of_tile(tile, placed.inside, site)
+  if not tile then return shapes.of(map_object, placed.inside, context) end
+  local parts = shapes.of_tile(tile, placed.inside, context)
   if parts[1] then return { parts = parts } end
-  local is_solid = collidable or fields.body_type(thing.properties, site.map)
-    or fields.body_type(layer.properties, site.map)
-  return is_solid and shapes.whole_tile(tile, placed.inside, site) or nil
+  local is_solid = collidable or fields.body_type(map_object.properties, context.map)
+    or fields.body_type(layer.properties, context.map)
+  return is_solid and shapes.whole_tile(tile, placed.inside, context) or nil
 end
 
 --- Adds all but the shape to a spec.
 ---@param spec table
 ---@param placed topple.tiled.Placed
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table spec
-local function with_fields(spec, placed, layer, site)
-  local thing, object = placed.thing, placed.object
+local function with_fields(spec, placed, layer, context)
+  local map_object, object = placed.map_object, placed.object
   spec.x, spec.y, spec.angle = object.center.x, object.center.y, object.angle
   spec.type, spec.order = "static", layer.order
-  spec.color = thing.tile and tilesets.has_picture(thing.tile) and shapes.CLEAR or nil
-  spec.visible = thing.visible and (layer.visible or spec.color ~= nil)
-  fields.apply(spec, fields.OF_BODY, layer, site)
+  spec.color = map_object.tile and tilesets.has_picture(map_object.tile) and shapes.CLEAR or nil
+  spec.visible = map_object.visible and (layer.visible or spec.color ~= nil)
+  fields.apply(spec, fields.OF_BODY, layer, context)
   spec.name = object.name or spec.name
-  fields.apply(spec, fields.OF_BODY, thing, site)
+  fields.apply(spec, fields.OF_BODY, map_object, context)
   return spec
 end
 
 --- The spec as the option `object` leaves it.
 ---@param planned table
 ---@param object topple.tiled.Object
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table? spec Nil if it is turned down, or has no shape.
-local function customized(planned, object, site)
+local function customized(planned, object, context)
   local spec = properties.merged({ data = {} }, planned)
-  local answer = site.object(object, spec)
+  local answer = context.object(object, spec)
   if answer == false then return nil end
   if type(answer) == "table" and not getmetatable(answer) then spec = answer end
   if spec.position and spec.x == planned.x and spec.y == planned.y then spec.x, spec.y = nil, nil end -- they would win
@@ -97,45 +97,46 @@ end
 
 ---@param placed topple.tiled.Placed
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table? spec
-local function spec_of(placed, layer, site)
-  local warned = #site.map.warnings
-  local shape = shape_of(placed, layer, site)
-  if not site.object then return shape and with_fields(shape, placed, layer, site) end
-  local spec = customized(with_fields(shape or {}, placed, layer, site), placed.object, site)
-  if not spec then warnings.truncate(site.map, warned) end
+local function spec_of(placed, layer, context)
+  local warned = #context.map.warnings
+  local shape = shape_of(placed, layer, context)
+  if not context.object then return shape and with_fields(shape, placed, layer, context) end
+  local spec = customized(with_fields(shape or {}, placed, layer, context), placed.object, context)
+  if not spec then warnings.truncate(context.map, warned) end
   return spec
 end
 
----@param thing topple.tiled.Thing
+---@param map_object topple.tiled.MapObject
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Placed
-function bodies.plan(thing, layer, site)
-  local frame = affine.compose(site.to_world, affine.turning(thing.rotation, layer.x + thing.x, layer.y + thing.y))
-  local inside, middle_x, middle_y = layout(thing)
+function bodies.plan(map_object, layer, context)
+  local placement = affine.rotation(map_object.rotation, layer.x + map_object.x, layer.y + map_object.y)
+  local frame = affine.compose(context.to_world, placement)
+  local inside, middle_x, middle_y = layout(map_object)
   inside.x, inside.y = inside.x - middle_x, inside.y - middle_y
   local object = {
-    id = thing.id or nil,
-    name = thing.name or nil,
-    class = thing.class or nil,
+    id = map_object.id or nil,
+    name = map_object.name or nil,
+    class = map_object.class or nil,
     position = topple.vec(frame.x, frame.y),
     center = topple.vec(affine.apply(frame, middle_x, middle_y)),
-    size = topple.vec(thing.width * site.scale, thing.height * site.scale),
-    angle = math.rad(thing.rotation) * site.down + 0.0,
-    points = thing.points and {},
-    text = thing.text and thing.text.text or nil,
-    properties = thing.properties,
+    size = topple.vec(map_object.width * context.scale, map_object.height * context.scale),
+    angle = math.rad(map_object.rotation) * context.down + 0.0,
+    points = map_object.points and {},
+    text = map_object.text and map_object.text.text or nil,
+    properties = map_object.properties,
     visible = true,
   }
-  for i = 2, thing.points and #thing.points or 0, 2 do
-    object.points[i // 2] = topple.vec(affine.apply(frame, thing.points[i - 1], thing.points[i]))
+  for i = 2, map_object.points and #map_object.points or 0, 2 do
+    object.points[i // 2] = topple.vec(affine.apply(frame, map_object.points[i - 1], map_object.points[i]))
   end
 
-  local placed = { thing = thing, object = object, inside = affine.compose(site.units, inside) }
-  placed.spec = site.is_built(layer) and spec_of(placed, layer, site) or nil
-  object.visible = object.visible and (placed.spec ~= nil or thing.visible) -- a body has a `visible` of its own
+  local placed = { map_object = map_object, object = object, inside = affine.compose(context.units, inside) }
+  placed.spec = context.is_built(layer) and spec_of(placed, layer, context) or nil
+  object.visible = object.visible and (placed.spec ~= nil or map_object.visible) -- a body has a `visible` of its own
   return placed
 end
 

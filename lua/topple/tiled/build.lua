@@ -10,7 +10,7 @@ local topple = require "topple"
 local warnings = require "topple.tiled.warnings"
 
 --- Where a map is going.
----@class topple.tiled.Site
+---@class topple.tiled.Context
 ---@field map topple.tiled.Model
 ---@field world topple.World
 ---@field scale number Units to a pixel.
@@ -48,50 +48,50 @@ local warnings = require "topple.tiled.warnings"
 ---@field remove fun(self: topple.tiled.Map) Removes its bodies and its pictures.
 
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Plan
-local function plan_layer(layer, site)
+local function plan_layer(layer, context)
   local plan = { layer = layer, placed = {} }
-  plan.terrain = layer.chunks and site.is_built(layer) and terrain.plan(layer, site) or nil
+  plan.terrain = layer.chunks and context.is_built(layer) and terrain.plan(layer, context) or nil
   plan.entry = {
     name = layer.name or nil,
     class = layer.class or nil,
     visible = layer.visible,
     properties = layer.properties,
   }
-  for i, thing in ipairs(layer.things or {}) do
-    plan.placed[i] = warnings.within(site.map, thing.place, bodies.plan, thing, layer, site)
+  for i, map_object in ipairs(layer.map_objects or {}) do
+    plan.placed[i] = warnings.within(context.map, map_object.place, bodies.plan, map_object, layer, context)
   end
   return plan
 end
 
 ---@param list table
 ---@param entry {name: string?}
-local function enlist(list, entry)
+local function add_entry(list, entry)
   list[#list + 1] = entry
   if entry.name and not list[entry.name] then list[entry.name] = entry end
 end
 
 ---@param plans topple.tiled.Plan[]
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table map With no bodies yet.
-local function describe(plans, site)
-  local map, objects, layers = site.map, {}, {}
+local function describe(plans, context)
+  local map, objects, layers = context.map, {}, {}
   for _, plan in ipairs(plans) do
-    enlist(layers, plan.entry)
-    for _, placed in ipairs(plan.placed) do enlist(objects, placed.object) end
+    add_entry(layers, plan.entry)
+    for _, placed in ipairs(plan.placed) do add_entry(objects, placed.object) end
   end
   local left, top, right, bottom = model.extent(map)
-  local cell = affine.compose(site.to_world, affine.scaling(map.cell_width, map.cell_height))
-  local low_x, low_y = affine.apply(cell, left, site.down > 0 and top or bottom)
-  local high_x, high_y = affine.apply(cell, right, site.down > 0 and bottom or top)
+  local cell = affine.compose(context.to_world, affine.scaling(map.cell_width, map.cell_height))
+  local low_x, low_y = affine.apply(cell, left, context.down > 0 and top or bottom)
+  local high_x, high_y = affine.apply(cell, right, context.down > 0 and bottom or top)
   return {
     objects = objects,
     layers = layers,
-    width = (right - left) * map.cell_width * site.scale,
-    height = (bottom - top) * map.cell_height * site.scale,
+    width = (right - left) * map.cell_width * context.scale,
+    height = (bottom - top) * map.cell_height * context.scale,
     bounds = { topple.vec(low_x, low_y), topple.vec(high_x, high_y) },
-    tile_size = topple.vec(map.cell_width * site.scale, map.cell_height * site.scale),
+    tile_size = topple.vec(map.cell_width * context.scale, map.cell_height * context.scale),
     background = map.background or nil,
     properties = map.properties,
   }
@@ -105,7 +105,7 @@ return function(map, world, options)
   local scale, down, corner = options.scale or 1, world.y_down and 1 or -1, options.position or { 0, 0 }
   local chosen = options.layers and selection.of(map, "layers", options.layers --[=[@as string[]]=])
   local solid = selection.of(map, "solid", options.solid --[=[@as string[]]=] or {}, "tilelayer")
-  local site = {
+  local context = {
     map = map,
     world = world,
     scale = scale,
@@ -118,14 +118,14 @@ return function(map, world, options)
   }
   local plans, terrains = {}, {}
   for i, layer in ipairs(map.layers) do
-    plans[i] = warnings.within(map, layer.place, plan_layer, layer, site)
+    plans[i] = warnings.within(map, layer.place, plan_layer, layer, context)
     terrains[#terrains + 1] = plans[i].terrain
   end
   terrain.check_size(terrains)
 
-  local result = describe(plans, site)
-  local made = construct(plans, site)
-  local hide = picture.show(plans, site)
+  local result = describe(plans, context)
+  local made = construct(plans, context)
+  local hide = picture.show(plans, context)
   warnings.report(map)
   result.bodies = table.move(made, 1, #made, 1, {})
   function result.remove()

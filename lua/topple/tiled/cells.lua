@@ -5,7 +5,7 @@ local read = require "topple.tiled.read"
 
 local cells = {}
 
-local MOST_CELLS, MOST_BYTES = 16000000, 256 << 20
+local MAX_CELLS, MAX_BYTES = 16000000, 256 << 20
 local UNPACKERS = { zlib = io.inflate, gzip = io.inflate, zstd = io.unzstd }
 
 --- A rectangle of cells. A finite map's layer has one.
@@ -18,15 +18,15 @@ local UNPACKERS = { zlib = io.inflate, gzip = io.inflate, zstd = io.unzstd }
 
 ---@param count number
 function cells.check_count(count)
-  if count > MOST_CELLS then fault.raise("%.0f cells are over the limit of 16 million", count) end
+  if count > MAX_CELLS then fault.raise("%.0f cells are over the limit of 16 million", count) end
 end
 
 --- Refuses too long a list of numbers in JSON or Lua, before its decoding takes a gigabyte.
 ---@param text string
 function cells.check_lists(text)
-  if #text < 2 * MOST_CELLS then return end
+  if #text < 2 * MAX_CELLS then return end
   for list in text:gmatch "%d[%d%s,]*" do
-    if #list >= 2 * MOST_CELLS then cells.check_count(select(2, list:gsub("%d+", ""))) end
+    if #list >= 2 * MAX_CELLS then cells.check_count(select(2, list:gsub("%d+", ""))) end
   end
 end
 
@@ -103,7 +103,7 @@ function cells.measure(layer, map)
     node_of[chunks[i]] = node
   end
   map.bytes = map.bytes + 4 * count
-  if map.bytes > MOST_BYTES then fault.raise "the layers are over the limit of 256 MB once unpacked" end
+  if map.bytes > MAX_BYTES then fault.raise "the layers are over the limit of 256 MB once unpacked" end
   table.sort(chunks, function(a, b)
     if a.y ~= b.y then return a.y < b.y end
     return a.x < b.x or a.x == b.x and a.place < b.place
@@ -135,7 +135,7 @@ end
 --- Calls `visit` for each stretch of one tile along a row. Rows run on from a chunk into those beside it.
 ---@param chunks topple.tiled.Chunk[]
 ---@param visit fun(gid: integer, x: integer, y: integer, length: integer)
-function cells.each_stretch(chunks, visit)
+function cells.each_run(chunks, visit)
   local first = 1
   while chunks[first] do
     local last, top, height = first, chunks[first].y, chunks[first].height

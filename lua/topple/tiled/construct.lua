@@ -1,6 +1,6 @@
 -- Makes the bodies of a planned map: all of them, or none.
 local fault = require "topple.tiled.fault"
-local stage = require "topple.tiled.stage"
+local scratch_world = require "topple.tiled.scratch_world"
 local terrain = require "topple.tiled.terrain"
 
 local NAMING_FIELDS = { "layer", "collides_with", "ignore" }
@@ -18,22 +18,24 @@ end
 
 --- Every spec is first tried in another world, and then the real one is given all the layers' names in one call.
 ---@param plans topple.tiled.Plan[]
----@param site topple.tiled.Site
-local function rehearse(plans, site)
-  local world = site.world
-  local trial <close> = stage.like(world)
+---@param context topple.tiled.Context
+local function dry_run(plans, context)
+  local world = context.world
+  local scratch <close> = scratch_world.new(world)
   local names = {}
   local function try(place, spec)
-    fault.within(place, fault.engine, trial.body, trial, spec):remove()
+    fault.within(place, fault.engine, scratch.body, scratch, spec):remove()
     add_layer_names(spec, names)
   end
-  local function make(spec) return fault.engine(trial.body, trial, spec) end
+  local function make(spec) return fault.engine(scratch.body, scratch, spec) end
   for _, plan in ipairs(plans) do
     fault.within(plan.layer.place, function()
       if plan.terrain then terrain.each_sample(plan.terrain, try) end
-      if plan.terrain and terrain.is_far_flung(plan.terrain, site) then terrain.build(plan.terrain, site, make) end
+      if plan.terrain and terrain.may_exceed_limits(plan.terrain, context) then
+        terrain.build(plan.terrain, context, make)
+      end
       for _, placed in ipairs(plan.placed) do
-        if placed.spec then try(placed.thing.place, placed.spec) end
+        if placed.spec then try(placed.map_object.place, placed.spec) end
       end
     end)
   end
@@ -41,31 +43,31 @@ local function rehearse(plans, site)
 end
 
 ---@param plan topple.tiled.Plan
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@param made topple.Body[]
-local function build_layer(plan, site, made)
+local function build_layer(plan, context, made)
   local first = #made + 1
   local function make(spec)
-    made[#made + 1] = fault.engine(site.world.body, site.world, spec)
+    made[#made + 1] = fault.engine(context.world.body, context.world, spec)
     return made[#made]
   end
-  if plan.terrain then terrain.build(plan.terrain, site, make) end
+  if plan.terrain then terrain.build(plan.terrain, context, make) end
   for _, placed in ipairs(plan.placed) do
-    placed.object.body = placed.spec and fault.within(placed.thing.place, make, placed.spec)
+    placed.object.body = placed.spec and fault.within(placed.map_object.place, make, placed.spec)
   end
   plan.entry.bodies = table.move(made, first, #made, 1, {})
 end
 
 --- The world may still turn out to be full. Then a snapshot undoes the work, except during a step.
 ---@param plans topple.tiled.Plan[]
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.Body[]
-return function(plans, site)
-  local world, made = site.world, {}
-  rehearse(plans, site)
+return function(plans, context)
+  local world, made = context.world, {}
+  dry_run(plans, context)
   local has_snapshot, before = pcall(world.snapshot, world)
   local ok, problem = pcall(function()
-    for _, plan in ipairs(plans) do fault.within(plan.layer.place, build_layer, plan, site, made) end
+    for _, plan in ipairs(plans) do fault.within(plan.layer.place, build_layer, plan, context, made) end
   end)
   if ok then return made end
   if not (has_snapshot and pcall(world.restore, world, before)) then

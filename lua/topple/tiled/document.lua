@@ -33,7 +33,7 @@ local json = with_lists(io.decode_json)
 local lua = with_lists(function(bytes)
   return io.decode_lua(with_plain_references(fault.unless(io.decode_text(bytes))))
 end)
-local BY_FIRST_SIGN = { ["<"] = tmx, ["{"] = json, ["["] = json }
+local BY_FIRST_CHAR = { ["<"] = tmx, ["{"] = json, ["["] = json }
 local BY_EXTENSION = { tmx = tmx, tsx = tmx, tx = tmx, xml = tmx, tmj = json, tsj = json, tj = json, json = json }
 
 ---@param path string
@@ -42,7 +42,7 @@ local function is_built_in(path) return path:find(files.BUILT_IN, 1, true) == 1 
 --- No file system stands behind a built-in file to do this.
 ---@param path string
 ---@return string
-local function without_dots(path)
+local function simplify_built_in(path)
   local steps = {}
   for step in path:sub(#files.BUILT_IN + 1):gmatch "[^/]+" do
     if step == ".." then table.remove(steps) elseif step ~= "." then table.insert(steps, step) end
@@ -57,7 +57,7 @@ end
 function document.beside(name, from)
   local path = files.resolve((name:gsub("\\", "/")), (files.split(from)))
   local resolved = files.resolve(path)
-  return is_built_in(resolved) and without_dots(resolved) or path
+  return is_built_in(resolved) and simplify_built_in(resolved) or path
 end
 
 --- Has the scene reloaded when the file changes, or comes to be.
@@ -74,9 +74,9 @@ end
 ---@return table
 function document.open(path, kind)
   local text = fault.unless(document.read(path))
-  local first_sign = text:match "[!-~]" -- past any byte-order mark
-  if not first_sign then fault.raise "the file is empty" end
-  local decode = BY_FIRST_SIGN[first_sign] or BY_EXTENSION[path:lower():match "%.(%a+)$"] or lua
+  local first_char = text:match "[!-~]" -- past any byte-order mark
+  if not first_char then fault.raise "the file is empty" end
+  local decode = BY_FIRST_CHAR[first_char] or BY_EXTENSION[path:lower():match "%.(%a+)$"] or lua
   local root = decode(text)
   if type(root) == "table" and (root.type or (root.maps or root.patterns) and "world") == "world" then
     fault.raise "this is a Tiled world, which only lists maps: load each of those, with its `position`"

@@ -4,7 +4,7 @@ local fault = require "topple.tiled.fault"
 local images = require "topple.tiled.images"
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
-local stage = require "topple.tiled.stage"
+local scratch_world = require "topple.tiled.scratch_world"
 local topple = require "topple"
 local warnings = require "topple.tiled.warnings"
 
@@ -106,25 +106,25 @@ end
 ---@param map topple.tiled.Model
 ---@return boolean?
 function fields.collidable(own, layer, map)
-  local verdict
+  local result
   for _, given in ipairs { own, layer } do
     if given.collidable ~= nil and given.collidable ~= "" then
       local value = warnings.try(map, "collidable", read.boolean, given, "collidable")
-      if value ~= nil then verdict = value and verdict ~= false end
+      if value ~= nil then result = value and result ~= false end
     end
   end
-  return verdict
+  return result
 end
 
 --- A property's value as its field takes it, or a fault.
 ---@param reader topple.tiled.FieldReader
 ---@param given topple.tiled.Properties
 ---@param name string
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return any
-local function field_value(reader, given, name, site)
-  local value, meter = reader(given, name, site.map.path), site.world.meter
-  local cause = stage.refusal(site.world, { box = { meter, meter }, [name] = value })
+local function field_value(reader, given, name, context)
+  local value, meter = reader(given, name, context.map.path), context.world.meter
+  local cause = scratch_world.spec_error(context.world, { box = { meter, meter }, [name] = value })
   return cause and fault.raise("%s", cause) or value
 end
 
@@ -135,7 +135,7 @@ local function drop_bad_image(spec, map)
   local file = images.file(spec.image, map)
   local cause = images.fault(file)
   if not cause then return end
-  images.complain(file, cause)
+  images.warn_once(file, cause)
   spec.image = nil
 end
 
@@ -143,12 +143,12 @@ end
 ---@param spec table
 ---@param readers table<string, topple.tiled.FieldReader>
 ---@param source {class: string|false, properties: topple.tiled.Properties}
----@param site topple.tiled.Site
-function fields.apply(spec, readers, source, site)
+---@param context topple.tiled.Context
+function fields.apply(spec, readers, source, context)
   local given, sorted = properties.merged(source.properties), {}
   if given.collidable == "" or read.as.boolean(given.collidable) ~= nil then given.collidable = nil end
   if readers == fields.OF_BODY then
-    local body_type, name = fields.body_type(given, site.map)
+    local body_type, name = fields.body_type(given, context.map)
     if name then spec.type, given[name] = body_type, nil end
   end
   spec.layer = source.class or spec.layer
@@ -157,7 +157,7 @@ function fields.apply(spec, readers, source, site)
   for _, name in ipairs(sorted) do
     local reader, value = readers[name], nil
     if reader and given[name] ~= "" then
-      value = warnings.try(site.map, name, field_value, reader, given, name, site)
+      value = warnings.try(context.map, name, field_value, reader, given, name, context)
     end
     if value ~= nil then
       spec[name] = value
@@ -166,7 +166,7 @@ function fields.apply(spec, readers, source, site)
       spec.data[name] = given[name]
     end
   end
-  if spec.image then drop_bad_image(spec, site.map) end
+  if spec.image then drop_bad_image(spec, context.map) end
 end
 
 return fields

@@ -2,8 +2,8 @@
 local document = require "topple.tiled.document"
 local files = require "topple.files"
 local image_size = require "topple.tiled.image_size"
-local read = require "topple.tiled.read"
 local log = require "topple.log"
+local read = require "topple.tiled.read"
 
 local images = {}
 
@@ -16,7 +16,7 @@ local images = {}
 --- What is known of a file. All that name it share this, so that it is read once and complained of once.
 ---@class topple.tiled.ImageFile
 ---@field path string
----@field is_there? boolean Once it has been looked for.
+---@field exists? boolean Once it has been looked for.
 ---@field width? integer From its header.
 ---@field height? integer
 ---@field fault? string|false Why the runner cannot draw it, once it has tried.
@@ -47,9 +47,9 @@ end
 ---@param file topple.tiled.ImageFile
 ---@return integer? width, integer? height
 function images.size(file)
-  if file.is_there == nil then
+  if file.exists == nil then
     local bytes = document.read(file.path)
-    file.is_there = bytes ~= nil
+    file.exists = bytes ~= nil
     file.width, file.height = image_size(bytes or "", file.path)
   end
   return file.width, file.height
@@ -74,7 +74,7 @@ end
 --- Says once what is wrong with a file, since a level can be played without it.
 ---@param file topple.tiled.ImageFile
 ---@param message string
-function images.complain(file, message)
+function images.warn_once(file, message)
   if not file.is_reported then log.write(message) end
   file.is_reported = true
 end

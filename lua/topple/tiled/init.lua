@@ -27,7 +27,7 @@ local OPTIONS = {
   scale = check.positive, position = check.vector, layers = selection.check, solid = selection.check,
   object = check.callback,
 }
-local USUAL_ASPECT = 16 / 9
+local DEFAULT_ASPECT = 16 / 9
 
 --- Builds a map's bodies in a 2D world. After an error, the world is as it was, unless memory ran out.
 ---@param world topple.World
@@ -58,7 +58,7 @@ function tiled.scene(path)
     return build(source, world, {})
   end)
   if not map then check.fail("%s: %s", files.resolve(path), cause) end
-  local height = math.max(map.height, map.width / USUAL_ASPECT)
+  local height = math.max(map.height, map.width / DEFAULT_ASPECT)
   return topple.scene {
     world = world,
     background = map.background,

@@ -26,10 +26,10 @@ local model = {}
 ---@field parallax_y number
 ---@field background number[]|false
 ---@field properties topple.tiled.Properties
----@field palette topple.tiled.Palette
+---@field tileset_refs topple.tiled.TilesetRefs
 ---@field layers topple.tiled.Layer[] From the bottom up.
 ---@field tilesets table<string, topple.tiled.Tileset> By path, as are the next two.
----@field templates table<any, topple.tiled.Thing>
+---@field templates table<any, topple.tiled.MapObject>
 ---@field images table<string, topple.tiled.ImageFile>
 ---@field warnings topple.tiled.Warning[]
 ---@field bytes number Of cells, so far.
@@ -52,7 +52,7 @@ local model = {}
 ---@field gids integer[] Each that it uses, flips and all.
 ---@field tiles table<integer, topple.tiled.Tile|false> By gid.
 ---@field unpack fun()?
----@field things topple.tiled.Thing[] An object layer has these two.
+---@field map_objects topple.tiled.MapObject[] An object layer has these two.
 ---@field sorts_by_y boolean
 ---@field image topple.tiled.Image|false An image layer has these three.
 ---@field repeats_x boolean
@@ -71,7 +71,7 @@ local CONTENTS = {
     layer.chunks, layer.unpack = cells.measure(node, map)
   end,
   objectgroup = function(layer, node, map)
-    layer.things, layer.sorts_by_y = objects.read(node, map), node.draworder ~= "index"
+    layer.map_objects, layer.sorts_by_y = objects.read(node, map), node.draworder ~= "index"
   end,
   imagelayer = function(layer, node, map)
     layer.x, layer.y = layer.x + read.number(node, "x", 0), layer.y + read.number(node, "y", 0)
@@ -125,9 +125,9 @@ end
 local function find_tiles(layer, map)
   layer.unpack()
   local gids, tiles = {}, {}
-  cells.each_stretch(layer.chunks, function(gid, x, y)
+  cells.each_run(layer.chunks, function(gid, x, y)
     if tiles[gid] ~= nil then return end
-    gids[#gids + 1], tiles[gid] = gid, fault.within(("cell %d, %d"):format(x, y), tilesets.find, map.palette, gid)
+    gids[#gids + 1], tiles[gid] = gid, fault.within(("cell %d, %d"):format(x, y), tilesets.find, map.tileset_refs, gid)
   end)
   layer.gids, layer.tiles, layer.unpack = gids, tiles, nil
 end
@@ -172,7 +172,7 @@ function model.read(path)
   map.origin = { path = path, map = map }
   map.properties = properties.read(root, map.origin)
   if not infinite then cells.check_count(map.columns * 1.0 * map.rows) end
-  map.palette = tilesets.read_palette(read.list(root, "tilesets"), map.origin)
+  map.tileset_refs = tilesets.read_refs(read.list(root, "tilesets"), map.origin)
   read_layers(root, TOP, map)
 
   local next_order = -#map.layers

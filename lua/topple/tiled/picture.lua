@@ -1,14 +1,14 @@
 -- Gives a map's layers to the runner, to be drawn among the bodies.
 local affine = require "topple.tiled.affine"
+local draw_layers = require "topple.draw_layers"
 local object_picture = require "topple.tiled.object_picture"
-local scenery = require "topple.draw_layers"
 local sprites = require "topple.tiled.sprites"
 local tile_picture = require "topple.tiled.tile_picture"
 local topple = require "topple"
 
 local picture = {}
 
-local MOST_REPEATS = 256 -- of an image along one axis of the view
+local MAX_REPEATS = 256 -- of an image along one axis of the view
 
 --- Draws a layer, moved by `shift` for its parallax.
 ---@alias topple.tiled.Painter fun(g: topple.Graphics, shift: topple.Vec)
@@ -22,28 +22,28 @@ local MOST_REPEATS = 256 -- of an image along one axis of the view
 local function copies(repeats, low, high, step)
   if not repeats then return 0, 0 end
   local first, last = math.min(low // step, high // step), math.max(low // step, high // step)
-  local excess = math.max(last - first - MOST_REPEATS, 0) // 2
+  local excess = math.max(last - first - MAX_REPEATS, 0) // 2
   return first + excess, last - excess
 end
 
 ---@param plan topple.tiled.Plan
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Painter?
-local function image_picture(plan, site)
+local function image_picture(plan, context)
   local layer, image = plan.layer, plan.layer.image
   if not image then return nil end
-  local origin = topple.vec(affine.apply(site.to_world, layer.x, layer.y))
+  local origin = topple.vec(affine.apply(context.to_world, layer.x, layer.y))
   return function(g, shift)
     local width, height = sprites.measure(g, image)
     if not width then return end
-    local corner, step_x, step_y = origin + shift, affine.apply(site.units, width, height --[[@as number]])
+    local corner, step_x, step_y = origin + shift, affine.apply(context.units, width, height --[[@as number]])
     local left, right = copies(layer.repeats_x, g.min.x - corner.x, g.max.x - corner.x, step_x)
     local top, bottom = copies(layer.repeats_y, g.min.y - corner.y, g.max.y - corner.y, step_y)
-    local words, size, rect = {}, { width = width, height = height }, { 0, 0, width, height }
+    local quads, size, rect = {}, { width = width, height = height }, { 0, 0, width, height }
     for y = 0, bottom - top do
-      for x = 0, right - left do words[#words + 1] = sprites.pack(size, rect, site.units, x * step_x, y * step_y) end
+      for x = 0, right - left do quads[#quads + 1] = sprites.pack(size, rect, context.units, x * step_x, y * step_y) end
     end
-    sprites.draw(g, image, table.concat(words), layer.tint, corner + { left * step_x, top * step_y })
+    sprites.draw(g, image, table.concat(quads), layer.tint, corner + { left * step_x, top * step_y })
   end
 end
 
@@ -51,26 +51,26 @@ local PAINTERS = { tilelayer = tile_picture, objectgroup = object_picture, image
 
 --- A painter is made when it is first needed, so a map that is never drawn pays nothing.
 ---@param plan topple.tiled.Plan
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return fun(g: topple.Graphics)
-local function drawing_of(plan, site)
+local function drawing_of(plan, context)
   local layer, paint = plan.layer, nil
-  local origin = topple.vec(affine.apply(site.to_world, site.map.parallax_x, site.map.parallax_y))
+  local origin = topple.vec(affine.apply(context.to_world, context.map.parallax_x, context.map.parallax_y))
   return function(g)
     if not plan.entry.visible then return end
-    if paint == nil then paint = PAINTERS[layer.kind](plan, site) or false end
+    if paint == nil then paint = PAINTERS[layer.kind](plan, context) or false end
     local away = (g.min + g.max) / 2 - origin
     if paint then paint(g, topple.vec(away.x * (1 - layer.parallax_x), away.y * (1 - layer.parallax_y))) end
   end
 end
 
 ---@param plans topple.tiled.Plan[]
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return fun() hide
-function picture.show(plans, site)
+function picture.show(plans, context)
   local removers = {}
   for i, plan in ipairs(plans) do
-    removers[i] = scenery.add(site.world, { order = plan.layer.order, draw = drawing_of(plan, site) })
+    removers[i] = draw_layers.add(context.world, { order = plan.layer.order, draw = drawing_of(plan, context) })
   end
   return function()
     for _, remove in ipairs(removers) do remove() end

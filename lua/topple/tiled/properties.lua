@@ -20,9 +20,9 @@ local EXPORTED_COLOR = "^#" .. ("[0-9a-f]"):rep(8) .. "$"
 local function copy(value)
   if value == null then return nil end
   if type(value) ~= "table" then return value end
-  local twin = {}
-  for key, item in pairs(value) do twin[key] = copy(item) end
-  return twin
+  local result = {}
+  for key, item in pairs(value) do result[key] = copy(item) end
+  return result
 end
 
 --- Tiled's "#aarrggbb" as "#rrggbbaa".

@@ -4,7 +4,7 @@ local null = require("topple_io").null
 
 local read = {}
 
-local FARTHEST = 1e15
+local MAX_MAGNITUDE = 1e15
 local TRUTHS = { ["true"] = true, ["false"] = false, ["1"] = true, ["0"] = false }
 
 --- Each of these returns nil for a value that is not of its kind.
@@ -63,8 +63,8 @@ local function between(convert, least, most)
   end
 end
 
-read.number = reader("a number", between(read.as.number, -FARTHEST, FARTHEST))
-read.length = reader("a number over 0", between(read.as.number, 1 / FARTHEST, FARTHEST))
+read.number = reader("a number", between(read.as.number, -MAX_MAGNITUDE, MAX_MAGNITUDE))
+read.length = reader("a number over 0", between(read.as.number, 1 / MAX_MAGNITUDE, MAX_MAGNITUDE))
 read.integer = reader("a whole number", between(read.as.integer, -0x7fffffff, 0x7fffffff))
 read.count = reader("a whole number, 0 or more", between(read.as.integer, 0, 0xffffffff))
 read.size = reader("a whole number, 1 or more", between(read.as.integer, 1, 0x7fffffff))

@@ -2,7 +2,7 @@
 local affine = require "topple.tiled.affine"
 local fields = require "topple.tiled.fields"
 local portable = require("topple").math
-local stage = require "topple.tiled.stage"
+local scratch_world = require "topple.tiled.scratch_world"
 local warnings = require "topple.tiled.warnings"
 
 local shapes = {}
@@ -23,7 +23,7 @@ local function rounded_box(width, height, radius_x, radius_y)
   for quarter, side in ipairs { { 1, 1 }, { -1, 1 }, { -1, -1 }, { 1, -1 } } do
     local x, y = width / 2 + side[1] * (width / 2 - radius_x), height / 2 + side[2] * (height / 2 - radius_y)
     for i = 0, radius_x ~= 0 and POINTS_PER_QUARTER or 0 do
-      local turn = affine.turning(90 * (quarter - 1 + i / POINTS_PER_QUARTER), 0, 0)
+      local turn = affine.rotation(90 * (quarter - 1 + i / POINTS_PER_QUARTER), 0, 0)
       table.move({ x + radius_x * turn.ux, y + radius_y * turn.uy }, 1, 2, #points + 1, points)
     end
   end
@@ -54,14 +54,15 @@ end
 --- Games draw routes and zones as polygons too, and those need not have a proper inside.
 ---@param spec table?
 ---@param points number[] That it was made from.
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table? spec
-local function polygon_or_loop(spec, points, site)
-  local cause = spec and spec.polygon and stage.refusal(site.world, { type = "static", polygon = spec.polygon })
+local function polygon_or_loop(spec, points, context)
+  local cause = spec and spec.polygon
+    and scratch_world.spec_error(context.world, { type = "static", polygon = spec.polygon })
   local flaw = cause and (cause:match "crosses or touches itself" or cause:match "has no area")
   if spec and flaw then
     spec.chain, spec.loop, spec.polygon = spec.polygon, true, nil
-    warnings.add(site.map, points, "the polygon " .. flaw .. ", so only its outline is solid")
+    warnings.add(context.map, points, "the polygon " .. flaw .. ", so only its outline is solid")
   end
   return spec
 end
@@ -73,7 +74,7 @@ end
 ---@param map topple.tiled.Affine
 ---@return table? spec
 local function primitive(kind, width, height, map)
-  local along, across = affine.stretches(map)
+  local along, across = affine.axis_lengths(map)
   if math.abs(map.ux * map.vx + map.uy * map.vy) > 1e-9 * along * across then return nil end
   local spec, size = {}, { math.abs(width) * along, math.abs(height) * across }
   spec.x, spec.y = affine.apply(map, width / 2, height / 2)
@@ -90,14 +91,14 @@ local function primitive(kind, width, height, map)
 end
 
 --- The shape of a figure, leaving out its own position and rotation.
----@param figure {kind: string, width: number, height: number, points: number[]?}
+---@param shape {kind: string, width: number, height: number, points: number[]?}
 ---@param map topple.tiled.Affine
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table? spec Has `x`, `y`, perhaps `angle`, and a shape. Nil for a point or a text.
-function shapes.of(figure, map, site)
-  local kind, width, height = figure.kind, figure.width, figure.height
+function shapes.of(shape, map, context)
+  local kind, width, height = shape.kind, shape.width, shape.height
   if kind == "point" or kind == "text" then return nil end
-  if figure.points then return polygon_or_loop(outline(figure.points, map, kind == "polygon"), figure.points, site) end
+  if shape.points then return polygon_or_loop(outline(shape.points, map, kind == "polygon"), shape.points, context) end
   if width == 0 or height == 0 then return outline({ 0, 0, width, height }, map, false) end
   local spec = primitive(kind, width, height, map)
   if spec then return spec end
@@ -109,18 +110,18 @@ end
 --- The parts drawn for a tile in the collision editor.
 ---@param tile topple.tiled.Tile
 ---@param map topple.tiled.Affine From the tile's pixels.
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@param inherited? topple.tiled.Tile The tile again, if its class and properties go on each part.
 ---@return table[] specs
-function shapes.of_tile(tile, map, site, inherited)
+function shapes.of_tile(tile, map, context, inherited)
   local specs = {}
-  for _, figure in ipairs(tile.figures) do
-    local spec = fields.collidable(figure.properties, {}, site.map) ~= false
-      and shapes.of(figure, affine.compose(map, affine.turning(figure.rotation, figure.x, figure.y)), site)
+  for _, shape in ipairs(tile.shapes) do
+    local spec = fields.collidable(shape.properties, {}, context.map) ~= false
+      and shapes.of(shape, affine.compose(map, affine.rotation(shape.rotation, shape.x, shape.y)), context)
     if spec then
-      spec.name = figure.name or nil
-      if inherited then fields.apply(spec, fields.OF_PART, inherited, site) end
-      fields.apply(spec, fields.OF_PART, figure, site)
+      spec.name = shape.name or nil
+      if inherited then fields.apply(spec, fields.OF_PART, inherited, context) end
+      fields.apply(spec, fields.OF_PART, shape, context)
       specs[#specs + 1] = spec
     end
   end
@@ -130,10 +131,10 @@ end
 --- The box of a whole tile.
 ---@param tile topple.tiled.Tile
 ---@param map topple.tiled.Affine
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table spec
-function shapes.whole_tile(tile, map, site)
-  return assert(shapes.of({ kind = "rectangle", width = tile.width, height = tile.height }, map, site))
+function shapes.whole_tile(tile, map, context)
+  return assert(shapes.of({ kind = "rectangle", width = tile.width, height = tile.height }, map, context))
 end
 
 return shapes

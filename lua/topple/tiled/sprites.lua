@@ -13,7 +13,7 @@ function sprites.measure(g, image)
   if not image then return nil end
   local width, height = g:image_size(image.file.path)
   if width then return width, height --[[@as integer]] end
-  images.complain(image.file, tostring(height))
+  images.warn_once(image.file, tostring(height))
 end
 
 --- The tile that stands in for an animated one.

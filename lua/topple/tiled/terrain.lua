@@ -11,7 +11,7 @@ local warnings = require "topple.tiled.warnings"
 
 local terrain = {}
 
-local MOST_PARTS, MOST_CHILDREN, LARGEST_METRES, SAFE_METRES = 4000000, 65535, 1e5, 5e5
+local MAX_PARTS, MAX_CHILDREN, LARGEST_METRES, SAFE_METRES = 4000000, 65535, 1e5, 5e5
 
 --- What a cell holds. Tiles that collide alike share one.
 ---@class topple.tiled.Solid: topple.tiled.Joinable
@@ -29,27 +29,27 @@ local function place_of(gid) return "tile " .. (gid & tilesets.ID_BITS) end
 --- How many cells one box may cover, if a cell's box reaches the next one's.
 ---@param side number
 ---@param step number
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return integer
-local function reach(side, step, site)
+local function reach(side, step, context)
   if math.abs(side - step) > 1e-9 * step then return 1 end
-  return math.floor(math.min(math.max(LARGEST_METRES * site.world.meter / step, 1), 1 << 32))
+  return math.floor(math.min(math.max(LARGEST_METRES * context.world.meter / step, 1), 1 << 32))
 end
 
 ---@param gid integer
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return table[] specs
-local function parts_of(gid, layer, site)
+local function parts_of(gid, layer, context)
   local tile = layer.tiles[gid]
   if not tile then return {} end
-  local collidable = site.solid[layer] or fields.collidable(tile.properties, layer.properties, site.map)
+  local collidable = context.solid[layer] or fields.collidable(tile.properties, layer.properties, context.map)
   if collidable == false then return {} end
-  local map = affine.compose(site.units, affine.of_cell(tile, gid, site.map))
-  local parts = shapes.of_tile(tile, map, site, tile)
+  local map = affine.compose(context.units, affine.of_cell(tile, gid, context.map))
+  local parts = shapes.of_tile(tile, map, context, tile)
   if collidable and not parts[1] then
-    parts[1] = shapes.whole_tile(tile, map, site)
-    fields.apply(parts[1], fields.OF_PART, tile, site)
+    parts[1] = shapes.whole_tile(tile, map, context)
+    fields.apply(parts[1], fields.OF_PART, tile, context)
   end
   for _, part in ipairs(parts) do part.x, part.y = part.x + 0.0, part.y + 0.0 end -- one signature for 0 and -0
   return parts
@@ -58,34 +58,34 @@ end
 --- A plain box joins its like, except that each row of one-way boxes is a platform of its own.
 ---@param parts table[]
 ---@param body table The spec that they go under.
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Solid
-local function solid_of(parts, body, site)
+local function solid_of(parts, body, context)
   local part, solid = parts[1], { parts = parts, across = 1, down = 1 }
   if parts[2] or not part.box or part.angle or part.round or part.scale or part.image or part.mass or part.own_mass then
     return solid
   end
   local is_one_way = part.one_way or part.one_way == nil and body.one_way
-  solid.across = reach(part.box[1], site.map.cell_width * site.scale, site)
-  solid.down = is_one_way and 1 or reach(part.box[2], site.map.cell_height * site.scale, site)
+  solid.across = reach(part.box[1], context.map.cell_width * context.scale, context)
+  solid.down = is_one_way and 1 or reach(part.box[2], context.map.cell_height * context.scale, context)
   return solid
 end
 
 ---@param layer topple.tiled.Layer
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Terrain
-function terrain.plan(layer, site)
+function terrain.plan(layer, context)
   local spec = { type = "static", name = layer.name or nil, visible = layer.visible, order = layer.order }
-  spec.x, spec.y = affine.apply(site.to_world, layer.x, layer.y)
+  spec.x, spec.y = affine.apply(context.to_world, layer.x, layer.y)
   local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
   local is_painted = true
   for _, gid in ipairs(layer.gids) do
-    local parts = warnings.within(site.map, place_of(gid), parts_of, gid, layer, site)
+    local parts = warnings.within(context.map, place_of(gid), parts_of, gid, layer, context)
     if parts[1] then
-      if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, site) end
+      if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, context) end
       is_painted = is_painted and tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]])
       local signature = properties.signature(parts)
-      known[signature] = known[signature] or solid_of(parts, spec, site)
+      known[signature] = known[signature] or solid_of(parts, spec, context)
       plan.solids[gid], plan.most_parts = known[signature], math.max(plan.most_parts, #parts)
     end
   end
@@ -98,7 +98,7 @@ end
 local function each_block(plan, visit)
   if plan.most_parts == 0 then return end
   local solids, add, finish = plan.solids, merge.new(visit)
-  cells.each_stretch(plan.layer.chunks, function(gid, x, y, length)
+  cells.each_run(plan.layer.chunks, function(gid, x, y, length)
     if solids[gid] then add(solids[gid], x, y, length) end
   end)
   finish()
@@ -111,26 +111,26 @@ function terrain.check_size(plans)
   for _, plan in ipairs(plans) do
     for _, chunk in ipairs(plan.layer.chunks) do most = most + chunk.width * chunk.height * plan.most_parts end
   end
-  if most <= MOST_PARTS then return end
+  if most <= MAX_PARTS then return end
   for _, plan in ipairs(plans) do
     each_block(plan, function(solid)
       count = count + #solid.parts
-      if count > MOST_PARTS then fault.raise "the solid tiles are over the limit of 4 million parts in a world" end
+      if count > MAX_PARTS then fault.raise "the solid tiles are over the limit of 4 million parts in a world" end
     end)
   end
 end
 
 --- Whether a cell might be past the limit on coordinates.
 ---@param plan topple.tiled.Terrain
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return boolean
-function terrain.is_far_flung(plan, site)
+function terrain.may_exceed_limits(plan, context)
   local cells_away = 0
   for _, chunk in ipairs(plan.layer.chunks) do
     cells_away = math.max(cells_away, math.abs(chunk.x) + chunk.width, math.abs(chunk.y) + chunk.height)
   end
-  local step = math.max(site.map.cell_width, site.map.cell_height) * site.scale
-  return math.abs(plan.spec.x) + math.abs(plan.spec.y) + cells_away * step > SAFE_METRES * site.world.meter
+  local step = math.max(context.map.cell_width, context.map.cell_height) * context.scale
+  return math.abs(plan.spec.x) + math.abs(plan.spec.y) + cells_away * step > SAFE_METRES * context.world.meter
 end
 
 --- Calls `visit` with the spec of a body of one cell, for each kind of cell.
@@ -147,14 +147,14 @@ end
 
 --- Makes one body, or several if the parts are too many for one.
 ---@param plan topple.tiled.Terrain
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@param make fun(spec: table): topple.Body
-function terrain.build(plan, site, make)
-  local step_x, step_y = affine.apply(site.units, site.map.cell_width, site.map.cell_height)
-  local body, room = nil, 0
+function terrain.build(plan, context, make)
+  local step_x, step_y = affine.apply(context.units, context.map.cell_width, context.map.cell_height)
+  local body, capacity = nil, 0
   each_block(plan, function(solid, x, y, width, height)
     for _, part in ipairs(solid.parts) do
-      if room == 0 then body, room = make(properties.merged(plan.spec)), MOST_CHILDREN end
+      if capacity == 0 then body, capacity = make(properties.merged(plan.spec)), MAX_CHILDREN end
       local spec = {}
       for name, value in pairs(part) do spec[name] = value end
       spec.x, spec.y = part.x + (x + (width - 1) / 2) * step_x, part.y + (y + (height - 1) / 2) * step_y
@@ -162,7 +162,7 @@ function terrain.build(plan, site, make)
       spec.data = part.data and properties.merged(part.data)
       local _, cause = fault.catch(fault.engine, assert(body).add, body, spec)
       if cause then fault.raise("cell %d, %d: %s", x, y, cause) end
-      room = room - 1
+      capacity = capacity - 1
     end
   end)
 end

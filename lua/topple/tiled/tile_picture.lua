@@ -4,7 +4,7 @@ local sprites = require "topple.tiled.sprites"
 local topple = require "topple"
 
 local SIDE = 32 -- of a region, in cells
-local LEAST_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a square of them
+local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a square of them
 
 ---@class topple.tiled.Region
 ---@field x integer Its first cell.
@@ -137,21 +137,21 @@ local function cells_in_view(g, grid)
 end
 
 ---@param plan topple.tiled.Plan
----@param site topple.tiled.Site
+---@param context topple.tiled.Context
 ---@return topple.tiled.Painter
-return function(plan, site)
-  local layer, map = plan.layer, site.map
+return function(plan, context)
+  local layer, map = plan.layer, context.map
   local rows, reach = cut(layer, map), overhang(layer, map)
   local margin_x, margin_y = reach / map.cell_width, reach / map.cell_height
   local cell = affine.scaling(map.cell_width, map.cell_height)
-  local angle, x, y = 0, affine.apply(site.to_world, layer.x, layer.y) -- until its body moves
-  local stride, turned, kept = 0, site.units, {} -- `kept` has the bands of the regions that were in view last time
+  local angle, x, y = 0, affine.apply(context.to_world, layer.x, layer.y) -- until its body moves
+  local stride, turned, kept = 0, context.units, {} -- `kept` has the bands of the regions that were in view last time
 
   ---@param g topple.Graphics
   ---@param batch topple.tiled.Batch
   ---@param frame topple.tiled.Tile
   local function pack(g, batch, frame)
-    local words, looks, cells = {}, {}, batch.cells
+    local quads, looks, cells = {}, {}, batch.cells
     local scaling = affine.compose(turned, affine.scaling(stride, stride))
     for i = 1, #cells, 3 do
       local gid = cells[i]
@@ -162,14 +162,14 @@ return function(plan, site)
       }
       local look = looks[gid]
       local across, down = affine.apply(turned, affine.apply(cell, cells[i + 1], cells[i + 2]))
-      words[#words + 1] = look.rect and sprites.pack(tile, look.rect, look.placing, across, down)
+      quads[#quads + 1] = look.rect and sprites.pack(tile, look.rect, look.placing, across, down)
     end
-    return table.concat(words)
+    return table.concat(quads)
   end
 
   local function draw_band(g, band, offset)
     for _, batch in ipairs(band) do
-      local frame = sprites.frame(batch.tile, site.world.time)
+      local frame = sprites.frame(batch.tile, context.world.time)
       batch.packed[frame] = batch.packed[frame] or pack(g, batch, frame)
       if batch.packed[frame] ~= "" then sprites.draw(g, frame.image, batch.packed[frame], layer.tint, offset) end
     end
@@ -178,10 +178,10 @@ return function(plan, site)
   return function(g, shift)
     local body, last_angle, wanted = plan.entry.bodies[1], angle, 1
     if body and body.alive and not body.parent then x, y, angle = body:pose(g.blend) end
-    local pixels = g.scale * site.scale * math.max(map.cell_width, map.cell_height)
-    while wanted < SIDE and wanted * pixels < LEAST_PIXELS do wanted = 2 * wanted end
+    local pixels = g.scale * context.scale * math.max(map.cell_width, map.cell_height)
+    while wanted < SIDE and wanted * pixels < MIN_PIXELS do wanted = 2 * wanted end
     local before = wanted == stride and angle == last_angle and kept or {}
-    stride, turned, kept = wanted, affine.compose(affine.turning(math.deg(angle), 0, 0), site.units), {}
+    stride, turned, kept = wanted, affine.compose(affine.rotation(math.deg(angle), 0, 0), context.units), {}
     local grid = affine.compose(turned, cell)
     grid.x, grid.y = x + shift.x, y + shift.y
     local left, top, right, bottom = cells_in_view(g, grid)

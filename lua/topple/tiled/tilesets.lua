@@ -1,8 +1,8 @@
 -- Tilesets, and finding a tile by its global id.
 local document = require "topple.tiled.document"
 local fault = require "topple.tiled.fault"
-local figures = require "topple.tiled.figures"
 local images = require "topple.tiled.images"
+local object_shapes = require "topple.tiled.object_shapes"
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
 
@@ -42,17 +42,17 @@ local ALIGNMENTS = {
 ---@field height integer
 ---@field class string|false
 ---@field properties topple.tiled.Properties
----@field figures topple.tiled.Figure[] From the collision editor.
+---@field shapes topple.tiled.ObjectShape[] From the collision editor.
 ---@field frames {id: integer, milliseconds: number}[] None if it is still.
 ---@field milliseconds number Of one round of its frames; infinite if one of them ends it.
 
 --- A file's tilesets, in order of `first`.
----@alias topple.tiled.Palette {first: integer, set: topple.tiled.Tileset}[]
+---@alias topple.tiled.TilesetRefs {first: integer, set: topple.tiled.Tileset}[]
 
 ---@param group table
 ---@param origin topple.tiled.Origin
----@return topple.tiled.Figure[]
-local function read_figures(group, origin)
+---@return topple.tiled.ObjectShape[]
+local function read_shapes(group, origin)
   local found = {}
   for i, node in ipairs(read.list(group, "objects")) do
     local name, template = read.text(node, "template", false), nil
@@ -60,12 +60,12 @@ local function read_figures(group, origin)
       local source = document.beside(name, origin.path)
       template = fault.within(source, function()
         local object = read.table(document.open(source, "template"), "object")
-        return figures.read(object, { path = source, map = origin.map })
+        return object_shapes.read(object, { path = source, map = origin.map })
       end)
     end
-    local figure = figures.read(node, origin, template)
-    figure.x, figure.y = figure.x + read.number(group, "offsetx", 0), figure.y + read.number(group, "offsety", 0)
-    found[i] = figure
+    local shape = object_shapes.read(node, origin, template)
+    shape.x, shape.y = shape.x + read.number(group, "offsetx", 0), shape.y + read.number(group, "offsety", 0)
+    found[i] = shape
   end
   return found
 end
@@ -97,7 +97,7 @@ local function read_tile(set, id, node)
     class = read.class(node),
     -- Before Tiled 1.1, its group of shapes could have some too.
     properties = properties.merged(properties.read(group, origin), properties.read(node, origin)),
-    figures = read_figures(group, origin),
+    shapes = read_shapes(group, origin),
     frames = frames,
     milliseconds = milliseconds,
   }
@@ -207,15 +207,15 @@ end
 
 ---@param nodes table[]
 ---@param origin topple.tiled.Origin The map or a template.
----@return topple.tiled.Palette
-function tilesets.read_palette(nodes, origin)
-  local palette = {}
+---@return topple.tiled.TilesetRefs
+function tilesets.read_refs(nodes, origin)
+  local tileset_refs = {}
   for i, node in ipairs(nodes) do
     local first = read.size(node, "firstgid", #nodes == 1 and 1 or nil)
-    palette[i] = { first = first, set = find_set(node, origin), place = i }
+    tileset_refs[i] = { first = first, set = find_set(node, origin), place = i }
   end
-  table.sort(palette, function(a, b) return a.first < b.first or a.first == b.first and a.place < b.place end)
-  return palette
+  table.sort(tileset_refs, function(a, b) return a.first < b.first or a.first == b.first and a.place < b.place end)
+  return tileset_refs
 end
 
 --- A sheet may have grown or shrunk since its tileset was saved, and the map may be of either time.
@@ -226,7 +226,7 @@ local function has_tile(set, id)
   if id < (set.count or math.huge) then return true end
   if not set.image then return false end
   local width, height = images.size(set.image.file)
-  if not width then return set.image.file.is_there == true end
+  if not width then return set.image.file.exists == true end
   return id < fitting(set, width, height --[[@as integer]])
 end
 
@@ -244,18 +244,18 @@ function tilesets.tile(set, id)
   return tile
 end
 
----@param palette topple.tiled.Palette
+---@param tileset_refs topple.tiled.TilesetRefs
 ---@param gid integer
 ---@return topple.tiled.Tile|false tile False for an empty cell.
-function tilesets.find(palette, gid)
+function tilesets.find(tileset_refs, gid)
   local id = gid & tilesets.ID_BITS
   if id == 0 then return false end
-  local low, high = 0, #palette
+  local low, high = 0, #tileset_refs
   while low < high do
     local middle = (low + high + 1) // 2
-    if palette[middle].first <= id then low = middle else high = middle - 1 end
+    if tileset_refs[middle].first <= id then low = middle else high = middle - 1 end
   end
-  local entry = palette[low]
+  local entry = tileset_refs[low]
   return entry and tilesets.tile(entry.set, id - entry.first) or fault.raise("tile %d is in no tileset", id)
 end
 

@@ -3,7 +3,7 @@ local cells = require "topple.tiled.cells"
 local fault = require "topple.tiled.fault"
 local io = require "topple_io"
 
-local MOST_DEPTH = 128
+local MAX_DEPTH = 128
 
 ---@alias topple.tiled.Rule fun(node: table, parent: table, text: string, parent_name: string)
 
@@ -102,7 +102,7 @@ local RULES = {
 return function(text)
   local nodes, names, depth = {}, {}, 0
   local function open(name, node)
-    if depth == MOST_DEPTH then fault.raise("elements nest deeper than the limit of %d", MOST_DEPTH) end
+    if depth == MAX_DEPTH then fault.raise("elements nest deeper than the limit of %d", MAX_DEPTH) end
     depth = depth + 1
     nodes[depth], names[depth] = node, name
   end

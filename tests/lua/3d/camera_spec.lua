@@ -1,5 +1,5 @@
-local Orbit = require "topple.runner.solids.nudge"
-local optics = require "topple.camera.camera3d"
+local Orbit = require "topple.runner.solids.orbit"
+local camera_module = require "topple.camera.camera3d"
 local topple = require "topple"
 local trials = require "support.trials"
 
@@ -10,7 +10,7 @@ local function scene_of(camera, world_spec)
 end
 
 local function view_of(scene, width, height, blend)
-  return optics.view(scene.camera, width or 800, height or 600, blend or 1)
+  return camera_module.view(scene.camera, width or 800, height or 600, blend or 1)
 end
 
 local function random_vec(reach)

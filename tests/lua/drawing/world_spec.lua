@@ -228,7 +228,7 @@ describe("the camera's view", function()
       local view = frame.paint(scene)
       print(view:to_world(0, 0))
       print(view:to_screen(-7, -2))
-      print(view:nudged(0, 0, 2):to_world(0, 0))
+      print(view:moved(0, 0, 2):to_world(0, 0))
       scene.world = topple.world { y_down = true }
       print(frame.paint(scene):to_world(0, 0))
     ]])

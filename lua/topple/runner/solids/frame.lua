@@ -1,10 +1,10 @@
 -- Paints a 3D scene's part of a frame: all but the background and the hud.
-local flat = require "topple.runner.graphics"
-local flat_overlay = require "topple.runner.overlay"
 local graphics = require "topple.runner.solids.graphics"
+local graphics2d = require "topple.runner.graphics"
 local links = require "topple.runner.solids.links"
 local native = require "topple.runner.solids.native"
 local overlay = require "topple.runner.solids.overlay"
+local overlay2d = require "topple.runner.overlay"
 
 local frame = {}
 
@@ -13,11 +13,11 @@ local frame = {}
 ---@param options topple.runner.FrameOptions
 function frame.paint(scene, view, options)
   local world, blend, shown = scene.world, options.blend or 1, options.overlays or {}
-  local screen = flat.screen(scene, blend)
+  local screen = graphics2d.screen(scene, blend)
   local g = graphics.new(screen, view, scene) --[[@as any]]
   if scene.backdrop then scene.backdrop(g) end
   native.paint(screen, world, view, blend, {
-    veil = flat_overlay.any(shown),
+    veil = overlay2d.any(shown),
     outlines = shown.outlines,
     sleep = shown.sleep,
     selected = options.selected,
@@ -25,7 +25,7 @@ function frame.paint(scene, view, options)
   })
   if scene.draw then scene.draw(g) end
   overlay.paint(screen, view, world, shown)
-  flat.close(screen)
+  graphics2d.close(screen)
 end
 
 return frame

@@ -1,9 +1,9 @@
 -- The `g` of a 3D scene's `draw` and `backdrop`. It projects its points, and draws with the flat `g`.
 local topple = require "topple"
 local check = require "topple.check"
-local flat = require "topple.runner.graphics"
-local figures = require "topple.runner.solids.figures"
+local graphics2d = require "topple.runner.graphics"
 local points = require "topple.points3d"
+local primitives = require "topple.runner.solids.primitives"
 
 local graphics = {}
 
@@ -36,7 +36,7 @@ end
 ---@param method string
 ---@param succeeded boolean
 ---@param ... any
-local function blame(method, succeeded, ...)
+local function rethrow(method, succeeded, ...)
   if succeeded then return ... end
   check.fail("g:%s%s", method, tostring((...)):match "g:%l+([:.].*)" or (": " .. tostring((...))))
 end
@@ -45,7 +45,7 @@ end
 ---@param self topple.Graphics3d
 ---@param point topple.Vec
 ---@return topple.Graphics
-local function facing(self, point)
+local function billboard(self, point)
   if not rawget(self._screen, "_pen") then return self._screen end
   local view = self._view
   local x, y, scale = view:to_screen(point)
@@ -54,7 +54,7 @@ local function facing(self, point)
   local down = -view.sky
   local place = { width = view.width / scale, height = view.height / scale, scale = scale, down = down }
   place.x, place.y = place.width / 2 - x / scale, (place.height / 2 - y / scale) * down
-  return flat.world(place, self._scene, self.blend)
+  return graphics2d.world(place, self._scene, self.blend)
 end
 
 ---@param ... any
@@ -63,7 +63,7 @@ function Graphics:line(...)
   check_self(self, "line")
   local from, a, b, c, d = points.take("g:line.from", ...)
   local to, style = points.take("g:line.to", a, b, c, d)
-  blame("line", pcall(figures.path, self._screen, self._view, { from, to }, style))
+  rethrow("line", pcall(primitives.path, self._screen, self._view, { from, to }, style))
 end
 
 ---@param list topple.VecLike[]|number[]
@@ -71,7 +71,7 @@ end
 function Graphics:polyline(list, style)
   check_self(self, "polyline")
   list = points.check_list(list, "g:polyline.points", 0)
-  blame("polyline", pcall(figures.path, self._screen, self._view, list, style))
+  rethrow("polyline", pcall(primitives.path, self._screen, self._view, list, style))
 end
 
 ---@param list topple.VecLike[]|number[]
@@ -79,7 +79,7 @@ end
 function Graphics:polygon(list, style)
   check_self(self, "polygon")
   list = points.check_list(list, "g:polygon.points", 3)
-  blame("polygon", pcall(figures.polygon, self._screen, self._view, list, style))
+  rethrow("polygon", pcall(primitives.polygon, self._screen, self._view, list, style))
 end
 
 ---@param value any
@@ -105,7 +105,7 @@ function Graphics:box(...)
   check.not_negative(math.min(size:unpack()), "g:box.size")
   local style = given == nil and {} or check.fields(given, "g:box", "option", BOX_OPTIONS)
   local rotation = style.rotation or style.angle and topple.quat(topple.vec(0, 0, 1), style.angle)
-  blame("box", pcall(figures.box, self._screen, self._view, figures.corners(center, size, rotation), style))
+  rethrow("box", pcall(primitives.box, self._screen, self._view, primitives.corners(center, size, rotation), style))
 end
 
 ---@param ... any
@@ -113,8 +113,8 @@ end
 function Graphics:circle(...)
   check_self(self, "circle")
   local center, radius, style = points.take("g:circle.center", ...)
-  local g = facing(self, center)
-  blame("circle", pcall(g.circle, g, 0, 0, radius, style))
+  local g = billboard(self, center)
+  rethrow("circle", pcall(g.circle, g, 0, 0, radius, style))
 end
 
 ---@param text any
@@ -123,8 +123,8 @@ end
 function Graphics:text(text, ...)
   check_self(self, "text")
   local position, style = points.take("g:text.position", ...)
-  local g = facing(self, position)
-  blame("text", pcall(g.text, g, text, 0, 0, style))
+  local g = billboard(self, position)
+  rethrow("text", pcall(g.text, g, text, 0, 0, style))
 end
 
 ---@param path string
@@ -133,8 +133,8 @@ end
 function Graphics:image(path, ...)
   check_self(self, "image")
   local position, style = points.take("g:image.position", ...)
-  local g = facing(self, position)
-  blame("image", pcall(g.image, g, path, 0, 0, style))
+  local g = billboard(self, position)
+  rethrow("image", pcall(g.image, g, path, 0, 0, style))
 end
 
 --- The pixel of a point and the pixels to a unit there, or nil if it is behind the eye.

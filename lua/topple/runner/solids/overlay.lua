@@ -1,13 +1,13 @@
 -- The marks of the overlays in 3D. They show through the bodies, whose outlines and sleep the rasteriser draws.
 local topple = require "topple"
-local figures = require "topple.runner.solids.figures"
 local links = require "topple.runner.solids.links"
 local native = require "topple.runner.solids.native"
+local primitives = require "topple.runner.solids.primitives"
 
 local overlay = {}
 
 local LINE_WIDTH, NORMAL_LENGTH, DOT_WIDTH, ARROW_HEAD = 1.5, 14, 5, 7 -- pixels
-local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across shrink with it, down to this much
+local FULL_MARK_PIXELS, SMALLEST_MARK = 32, 0.35 -- marks shrink on a body under this size, down to this scale
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
 local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
 
@@ -15,7 +15,9 @@ local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea"
 
 ---@param pixels number Across a body.
 ---@return number size Up to 1.
-local function mark_size(pixels) return pixels > 0 and math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1) or 1 end
+local function mark_size(pixels)
+  return pixels > 0 and math.min(math.max(pixels / FULL_MARK_PIXELS, SMALLEST_MARK), 1) or 1
+end
 
 ---@param g topple.Graphics
 ---@param view topple.camera.View3d
@@ -30,7 +32,7 @@ end
 ---@type topple.runner.Marker
 local function mark_bounds(g, view, body, size)
   local min, max = body:bounds()
-  figures.box(g, view, figures.corners((min + max) / 2, max - min), { color = BOUNDS, width = size })
+  primitives.box(g, view, primitives.corners((min + max) / 2, max - min), { color = BOUNDS, width = size })
 end
 
 ---@type topple.runner.Marker
@@ -61,7 +63,7 @@ local function mark_contacts(g, view, world)
       local size = mark_size(numbers[i + 6] * scale)
       local tip = point + topple.vec(table.unpack(numbers, i + 3, i + 5)) * (size * NORMAL_LENGTH / scale)
       line.width = size * LINE_WIDTH
-      figures.path(g, view, { point, tip }, line)
+      primitives.path(g, view, { point, tip }, line)
       g:circle(x, y, size * DOT_WIDTH / 2, fill)
     end
   end
@@ -80,9 +82,9 @@ local function mark_joint(g, view, joint)
   if not joint.a.body.enabled or joint.b and not joint.b.body.enabled then return end
   local line, arm = { color = JOINT, width = LINE_WIDTH }, { color = JOINT, width = 1, alpha = 0.55 }
   local link = links.of(joint, 1) or { joint.anchor, joint.type == "target" and joint.target or nil }
-  figures.path(g, view, link, line)
-  figures.path(g, view, { joint.a.body.world_center, link[1] }, arm)
-  if joint.b then figures.path(g, view, { joint.b.body.world_center, link[#link] }, arm) end
+  primitives.path(g, view, link, line)
+  primitives.path(g, view, { joint.a.body.world_center, link[1] }, arm)
+  if joint.b then primitives.path(g, view, { joint.b.body.world_center, link[#link] }, arm) end
   dot(g, view, link[1], DOT_WIDTH, { color = JOINT, fill = true })
   dot(g, view, link[#link], 2 * DOT_WIDTH, line)
 end

@@ -3,9 +3,9 @@ local topple = require "topple"
 
 local vec = topple.vec
 
-local figures = {}
+local primitives = {}
 
--- Of the corners that `figures.corners` lists. Faces run anticlockwise from outside.
+-- Of the corners that `primitives.corners` lists. Faces run anticlockwise from outside.
 local FACES = { { 1, 5, 7, 3 }, { 2, 4, 8, 6 }, { 1, 2, 6, 5 }, { 3, 7, 8, 4 }, { 1, 3, 4, 2 }, { 5, 6, 8, 7 } }
 local EDGE_PATHS = { { 1, 2, 4, 3, 1, 5 }, { 2, 6, 8, 4 }, { 3, 7, 8 }, { 6, 5, 7 } }
 local OUT_OF_SIGHT = { -1e7, -1e7, -1e7, -1e7, -1e7, -1e7 }
@@ -22,7 +22,7 @@ end
 ---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@return number[][]
-local function stretches(view, points)
+local function visible_runs(view, points)
   local nearest, found, pixels = view:nearest(), {}, nil
   local last_right, last_up, last_ahead
   for i, point in ipairs(points) do
@@ -51,8 +51,8 @@ end
 ---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@param style? table
-function figures.path(g, view, points, style)
-  local found = stretches(view, points)
+function primitives.path(g, view, points, style)
+  local found = visible_runs(view, points)
   -- With nothing to show, `g` still checks the style.
   for i = 1, math.max(#found, 1) do g:polyline(found[i] or {}, style) end
 end
@@ -61,9 +61,9 @@ end
 ---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@param style? table
-function figures.polygon(g, view, points, style)
+function primitives.polygon(g, view, points, style)
   local loop, pixels = table.move(points, 1, #points, 1, { [#points + 1] = points[1] }), {}
-  for _, stretch in ipairs(stretches(view, loop)) do table.move(stretch, 1, #stretch, #pixels + 1, pixels) end
+  for _, run in ipairs(visible_runs(view, loop)) do table.move(run, 1, #run, #pixels + 1, pixels) end
   -- The first point is there twice, if it is seen.
   if view:to_screen(points[1]) then pixels[#pixels], pixels[#pixels - 1] = nil, nil end
   g:polygon(#pixels >= 6 and pixels or OUT_OF_SIGHT, style)
@@ -73,7 +73,7 @@ end
 ---@param size topple.Vec
 ---@param rotation? topple.Quat
 ---@return topple.Vec[]
-function figures.corners(center, size, rotation)
+function primitives.corners(center, size, rotation)
   local corners = {}
   for i = 0, 7 do
     local arm = size * vec((i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2) - 0.5)
@@ -96,19 +96,19 @@ end
 ---@param view topple.camera.View3d
 ---@param corners topple.Vec[]
 ---@param style table
-function figures.box(g, view, corners, style)
+function primitives.box(g, view, corners, style)
   if style.fill then
     local inside = { color = style.fill == true and style.color or style.fill, alpha = style.alpha, fill = true }
     if inside.color == true then inside.color = nil end
     for _, indices in ipairs(FACES) do
       local face = pick(corners, indices)
       local normal = (face[2] - face[1]):cross(face[3] - face[1]) --[[@as topple.Vec]]
-      if normal:dot(view.eye - face[1]) > 0 then figures.polygon(g, view, face, inside) end
+      if normal:dot(view.eye - face[1]) > 0 then primitives.polygon(g, view, face, inside) end
     end
   end
   if style.fill == true and not style.width then return end
   local line = { color = style.color, alpha = style.alpha, width = style.width }
-  for _, indices in ipairs(EDGE_PATHS) do figures.path(g, view, pick(corners, indices), line) end
+  for _, indices in ipairs(EDGE_PATHS) do primitives.path(g, view, pick(corners, indices), line) end
 end
 
-return figures
+return primitives

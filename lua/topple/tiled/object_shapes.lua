@@ -2,10 +2,10 @@
 local properties = require "topple.tiled.properties"
 local read = require "topple.tiled.read"
 
-local figures = {}
+local object_shapes = {}
 
 --- Lengths are pixels, with y down.
----@class topple.tiled.Figure
+---@class topple.tiled.ObjectShape
 ---@field kind "rectangle"|"ellipse"|"capsule"|"polygon"|"polyline"|"point"|"text"
 ---@field x number
 ---@field y number
@@ -37,16 +37,16 @@ local function outline_of(node)
   return node.text and "text" or nil
 end
 
----@type topple.tiled.Figure
+---@type topple.tiled.ObjectShape
 local BLANK = {
   kind = "rectangle", x = 0, y = 0, width = 0, height = 0, rotation = 0, name = false, class = false, properties = {},
 }
 
 ---@param node table
 ---@param origin topple.tiled.Origin
----@param template? topple.tiled.Figure Gives what the node leaves out.
----@return topple.tiled.Figure
-function figures.read(node, origin, template)
+---@param template? topple.tiled.ObjectShape Gives what the node leaves out.
+---@return topple.tiled.ObjectShape
+function object_shapes.read(node, origin, template)
   local base = template or BLANK
   local kind, points = outline_of(node)
   local width, height = read.number(node, "width", 0), read.number(node, "height", 0)
@@ -64,4 +64,4 @@ function figures.read(node, origin, template)
   }
 end
 
-return figures
+return object_shapes

@@ -1,7 +1,7 @@
 -- Snapshots of the world along a run. They hold no Lua state, so they only give a quick look at the past.
 local topple = require "topple"
 
-local FIRST_SPACING, MOST_FRAMES, MOST_BYTES = 6, 400, 96 << 20
+local FIRST_SPACING, MAX_FRAMES, MAX_BYTES = 6, 400, 96 << 20
 local BYTES_PER_STEP = 200000 -- what may be copied on average, so that a large world is not slowed
 
 ---@class topple.runner.Keyframe
@@ -44,16 +44,16 @@ local function camera_of(scene)
 end
 
 ---@param player topple.playback.Player
-function Keyframes:offer(player)
+function Keyframes:capture_if_due(player)
   if player.steps < self.due or player.scene.paused and #self.frames > 0 then return end
   local scene, world = player.scene, player.scene.world
   local bytes = world:stats().bytes
   self.due = player.steps + math.max(self.spacing, bytes // BYTES_PER_STEP)
-  if bytes > MOST_BYTES // 4 then return end
+  if bytes > MAX_BYTES // 4 then return end
   local spec = { world = world, background = scene.background, joints = scene.joints, camera = camera_of(scene) }
   table.insert(self.frames, { steps = player.steps, bytes = bytes, snapshot = world:snapshot(), spec = spec })
   self.bytes = self.bytes + bytes
-  if #self.frames > MOST_FRAMES or self.bytes > MOST_BYTES then self:thin_out() end
+  if #self.frames > MAX_FRAMES or self.bytes > MAX_BYTES then self:thin_out() end
 end
 
 --- Calls `show` with a scene of the bodies as they were at about that step, and then puts them back.

@@ -1,20 +1,20 @@
 -- What the comment at the top of a scene's file says of it.
 local files = require "topple.files"
 
-local about = {}
+local description = {}
 
 local LONG_HEADLINE = 56
 
----@class topple.runner.About
+---@class topple.runner.Description
 ---@field summary string The first paragraph.
 ---@field headline string Its first clause.
 ---@field controls? string The last, if it has the form "Key: what it does."
 
 ---@param text string
----@return topple.runner.About
-function about.text(text)
+---@return topple.runner.Description
+function description.text(text)
   local paragraphs = { {} }
-  for line in files.without_mark(text):gmatch "[^\n]*" do
+  for line in files.strip_bom(text):gmatch "[^\n]*" do
     local words = line:match "^%-%- +(.-)%s*$" or line:match "^%-%-%s*$" and ""
     if not words then break end
     if words == "" then paragraphs[#paragraphs + 1] = {} else table.insert(paragraphs[#paragraphs], words) end
@@ -26,14 +26,14 @@ function about.text(text)
   return { summary = summary, headline = headline, controls = last:find "^[^.]+: " and last or nil }
 end
 
----@type table<topple.playback.Source, topple.runner.About>
+---@type table<topple.playback.Source, topple.runner.Description>
 local known = setmetatable({}, { __mode = "k" })
 
 ---@param source topple.playback.Source
----@return topple.runner.About
-function about.source(source)
-  known[source] = known[source] or about.text(source.text or files.peek(source.path, 4096) or "")
+---@return topple.runner.Description
+function description.source(source)
+  known[source] = known[source] or description.text(source.text or files.peek(source.path, 4096) or "")
   return known[source]
 end
 
-return about
+return description

@@ -1,5 +1,5 @@
 -- How the tools stand. It is plain data, and goes from one Lua state to the next.
-local devices = require "topple.runner.studio.devices"
+local devices = require "topple.runner.window.devices"
 local outputs = require "topple.runner.outputs"
 
 local settings = {}
@@ -14,29 +14,29 @@ local settings = {}
 ---@field inspector? boolean
 ---@field graph? boolean
 ---@field overlays table<string, boolean>
----@field nudge? table
----@field nudge_dimensions? integer
+---@field view_control? table
+---@field view_control_dimensions? integer
 ---@field selected? string A part's address.
 ---@field scrubbing? "mouse"|"key"
 ---@field pointer? number[] In pixels.
 ---@field notice? {text: string, ends: number}
 ---@field devices topple.runner.Devices
----@field film? topple.runner.Film
+---@field gif? topple.runner.Gif
 
 ---@param options topple.runner.Options
 ---@return topple.runner.Settings
 function settings.new(options)
   local overlays = {}
-  for name, shown in pairs(outputs.USUAL_OVERLAYS) do overlays[name] = shown end
+  for name, shown in pairs(outputs.DEFAULT_OVERLAYS) do overlays[name] = shown end
   return {
-    speed = 1, overlay = options.overlay, overlays = overlays, devices = devices.new(), film = outputs.film(options),
+    speed = 1, overlay = options.overlay, overlays = overlays, devices = devices.new(), gif = outputs.new_gif(options),
   }
 end
 
 --- A recording that is played for a result stops at its end. Otherwise the user takes over there.
 ---@param options topple.runner.Options
 ---@return boolean
-function settings.ends_with_tape(options)
+function settings.ends_with_recording(options)
   return options.input ~= nil and not options.frames and (options.hash or options.gif or options.screenshot) ~= nil
 end
 

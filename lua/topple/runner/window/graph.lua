@@ -1,10 +1,10 @@
 -- A graph of where the time of each recent step went, and of how hard the solver had to work.
 local check = require "topple.check"
-local ui = require "topple.runner.studio.ui"
+local ui = require "topple.runner.window.ui"
 
 local SAMPLES, BAR, PLOT_HEIGHT, LEGEND_WIDTH, ROW = 120, 2, 144, 180, 18
 local AVERAGED = 30 -- steps, so that the figures can be read
-local CALM, STRAIN, IMPACT = "#6fe39a", ui.ALARM, "#f4f1ea"
+local CALM, STRAIN, IMPACT = "#6fe39a", ui.ERROR, "#f4f1ea"
 local TICK = 6 -- the height of an impact's mark
 
 --- From the bottom of a bar up. A stage that is not named here is added at the top.
@@ -22,14 +22,14 @@ local KNOWN = {}
 for _, stage in ipairs(STAGES) do KNOWN[stage[1]] = true end
 
 --- The fields of `stats.effort`, from the top down.
-local FIGURES = {
+local EFFORT_STATS = {
   { "multiple", "solver's work", "×%.1f" },
   { "substeps", "most substeps", "%d" },
   { "strained", "bodies strained", "%d" },
   { "direct", "direct joints", "%d" },
   { "impacts", "impacts in a step", "%d" },
 }
-local EFFORT_HEIGHT = #FIGURES * ROW
+local EFFORT_HEIGHT = #EFFORT_STATS * ROW
 
 ---@class topple.runner.Graph
 ---@field draw_seconds number What the last frame took to build.
@@ -146,17 +146,17 @@ end
 ---@param top number
 function Graph:paint_effort(g, left, right, top)
   local is_strained, x = self:peak("strained", AVERAGED) > 0, right - LEGEND_WIDTH
-  local verdict_x = left + ui.label(g, "Effort", left, top + 16, { font = "bold" }) + 10
-  local verdict = is_strained and "strained" or "calm"
-  ui.label(g, verdict, verdict_x, top + 16, { font = "bold", color = is_strained and STRAIN or CALM })
+  local status_x = left + ui.label(g, "Effort", left, top + 16, { font = "bold" }) + 10
+  local status = is_strained and "strained" or "calm"
+  ui.label(g, status, status_x, top + 16, { font = "bold", color = is_strained and STRAIN or CALM })
   ui.label(g, ("most in %d steps"):format(AVERAGED), right, top + 16, { size = 13, color = ui.DIM, align = "right" })
   self:paint_effort_plot(g, left, top + 32)
   local keys = { multiple = is_strained and STRAIN or CALM, impacts = IMPACT }
-  for i, figure in ipairs(FIGURES) do
-    local name, y = figure[1], top + 32 + (i - 0.5) * ROW
+  for i, stat in ipairs(EFFORT_STATS) do
+    local name, y = stat[1], top + 32 + (i - 0.5) * ROW
     if keys[name] then ui.fill(g, { x, y - 5, 10, 10 }, keys[name], 2) end
-    ui.label(g, figure[2], x + 16, y, { size = 12, color = ui.DIM })
-    ui.label(g, figure[3]:format(self:peak(name, AVERAGED)), right, y, { size = 12, font = "mono", align = "right" })
+    ui.label(g, stat[2], x + 16, y, { size = 12, color = ui.DIM })
+    ui.label(g, stat[3]:format(self:peak(name, AVERAGED)), right, y, { size = 12, font = "mono", align = "right" })
   end
 end
 

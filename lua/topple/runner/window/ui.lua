@@ -3,8 +3,8 @@ local graphics = require "topple.runner.graphics"
 
 local ui = {}
 
-ui.INK, ui.DIM, ui.FAINT, ui.ACCENT, ui.ALARM = "#e8ecf4", "#9aa4bd", "#69728c", "#f6c85f", "#ff7b72"
-ui.PAPER, ui.RAISED, ui.EDGE = "#12151e", "#272d3f", "#39415a"
+ui.TEXT, ui.DIM, ui.FAINT, ui.ACCENT, ui.ERROR = "#e8ecf4", "#9aa4bd", "#69728c", "#f6c85f", "#ff7b72"
+ui.PANEL, ui.RAISED, ui.EDGE = "#12151e", "#272d3f", "#39415a"
 ui.MARGIN, ui.PADDING, ui.TEXT_SIZE = 12, 12, 14
 
 --- Left, top, width and height, in pixels.
@@ -32,7 +32,7 @@ end
 ---@param area topple.runner.Area
 ---@param x number
 ---@param y number
-local function holds(area, x, y)
+local function contains(area, x, y)
   return x >= area[1] and y >= area[2] and x < area[1] + area[3] and y < area[2] + area[4]
 end
 
@@ -41,17 +41,17 @@ end
 ---@return boolean is_under_pointer
 function ui.region(area, region)
   region.area, regions[#regions + 1] = area, region
-  return pointer ~= nil and holds(area, pointer[1], pointer[2])
+  return pointer ~= nil and contains(area, pointer[1], pointer[2])
 end
 
 --- The topmost of the last frame.
 ---@param x number
 ---@param y number
----@param answers? string A handler that it must have.
+---@param handler? string A handler that it must have.
 ---@return topple.runner.Region?
-function ui.region_at(x, y, answers)
+function ui.region_at(x, y, handler)
   for i = #regions, 1, -1 do
-    if holds(regions[i].area, x, y) and (not answers or regions[i][answers]) then return regions[i] end
+    if contains(regions[i].area, x, y) and (not handler or regions[i][handler]) then return regions[i] end
   end
 end
 
@@ -70,28 +70,29 @@ end
 ---@param area topple.runner.Area
 ---@param region? topple.runner.Region
 function ui.panel(g, area, region)
-  ui.fill(g, area, ui.PAPER, 8, 0.97)
+  ui.fill(g, area, ui.PANEL, 8, 0.97)
   g:rect(area[1], area[2], area[3], area[4], { color = ui.EDGE, width = 1, round = 8 })
   ui.region(area, region or {})
 end
 
---- One line, with its middle at `y`.
+--- Draws one line with its middle at `y`, truncated to `max_width`.
 ---@param g topple.Graphics
 ---@param text string
 ---@param x number
 ---@param y number
----@param style? {size?: number, color?: string, font?: string, align?: string, room?: number} It is cut to fit `room`.
+---@param style? {size?: number, color?: string, font?: string, align?: string, max_width?: number}
 ---@return number width
 function ui.label(g, text, x, y, style)
   style = style or {}
   local face = { size = style.size or ui.TEXT_SIZE, font = style.font }
   text = text:sub(1, 400):gsub("%c", " ")
   local width = g:measure(text, face)
-  while style.room and width > style.room and #text > 3 do
-    text = text:gsub("…$", ""):sub(1, math.floor(#text * style.room / width)):gsub("[^\128-\191]?[\128-\191]*$", "…", 1)
+  while style.max_width and width > style.max_width and #text > 3 do
+    local length = math.floor(#text * style.max_width / width)
+    text = text:gsub("…$", ""):sub(1, length):gsub("[^\128-\191]?[\128-\191]*$", "…", 1)
     width = g:measure(text, face)
   end
-  face.color, face.align, face.valign = style.color or ui.INK, style.align, "middle"
+  face.color, face.align, face.valign = style.color or ui.TEXT, style.align, "middle"
   g:text(text, x, y, face)
   return width
 end
@@ -115,7 +116,7 @@ end
 function ui.paragraph(g, text, area, style)
   local face = { size = style.size or ui.TEXT_SIZE, font = style.font, wrap = math.max(area[3], 1) }
   local _, height = g:measure(text, face)
-  face.color = style.color or ui.INK
+  face.color = style.color or ui.TEXT
   g:text(text, area[1], area[2], face)
   return height
 end

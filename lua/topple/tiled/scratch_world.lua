@@ -2,21 +2,21 @@
 local fault = require "topple.tiled.fault"
 local topple = require "topple"
 
-local stage = {}
+local scratch_world = {}
 
 --- An empty world that takes and refuses the same specs.
 ---@param world topple.World
 ---@return topple.World
-function stage.like(world)
+function scratch_world.new(world)
   return topple.world { meter = world.meter, y_down = world.y_down, layers = world.layers, threads = 1 }
 end
 
 ---@param world topple.World
 ---@param spec table
 ---@return string? cause Nil if such a world takes it.
-function stage.refusal(world, spec)
-  local empty <close> = stage.like(world)
+function scratch_world.spec_error(world, spec)
+  local empty <close> = scratch_world.new(world)
   return (select(2, fault.catch(fault.engine, empty.body, empty, spec)))
 end
 
-return stage
+return scratch_world

@@ -1,33 +1,33 @@
 -- The loop that plays a scene in the window, and the ways in which it ends: quitting, reloading, rewinding, restarting.
-local Graph = require "topple.runner.studio.graph"
-local Inspector = require "topple.runner.studio.inspector"
-local Pointer = require "topple.runner.studio.pointer"
+local Graph = require "topple.runner.window.graph"
+local Inspector = require "topple.runner.window.inspector"
+local Pointer = require "topple.runner.window.pointer"
 local Recorder = require "topple.runner.recorder"
-local Session = require "topple.runner.studio.session"
-local Stall = require "topple.runner.studio.stall"
-local Watcher = require "topple.runner.studio.watcher"
-local devices = require "topple.runner.studio.devices"
+local Session = require "topple.runner.window.session"
+local Stall = require "topple.runner.window.stall"
+local Watcher = require "topple.runner.window.watcher"
+local devices = require "topple.runner.window.devices"
 local display = require "topple.runner.display"
-local events = require "topple.runner.studio.events"
+local events = require "topple.runner.window.events"
 local files = require "topple.files"
 local host = require "topple.runner.host"
-local outputs = require "topple.runner.outputs"
 local log = require "topple.log"
+local outputs = require "topple.runner.outputs"
 local report = require "topple.runner.report"
-local screen = require "topple.runner.studio.screen"
-local settings = require "topple.runner.studio.settings"
+local screen = require "topple.runner.window.screen"
+local settings = require "topple.runner.window.settings"
 local sound = require "topple.sound"
 
 -- In seconds.
-local LONGEST_REPLAY, HOPELESS_REPLAY = 2, 4 -- after an edit; the second is not even tried
+local MAX_REPLAY, MAX_ESTIMATED_REPLAY = 2, 4 -- after an edit; the second is not even tried
 local QUICK_REPLAY = 0.05 -- one that can follow the pointer along the timeline
-local SEEK_SLICE, UNSEEN_SEEK = 0.1, 0.3
+local SEEK_SLICE, SEEK_FRAME_DELAY = 0.1, 0.3
 local STEP_SLICE = 0.05 -- of stepping between two frames
 local NOTICE_TIME = 2.5
 -- A scene that has paused itself may still animate a menu. Left alone, it gets the frames that cost next to nothing.
-local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.07, 0.5, 0.005
+local IDLE_AFTER, IDLE_WAIT, MAX_IDLE_INTERVAL, IDLE_DRAW_SHARE = 1, 0.07, 0.5, 0.005
 
----@class topple.runner.Studio
+---@class topple.runner.App
 ---@field options topple.runner.Options
 ---@field settings topple.runner.Settings
 ---@field session topple.runner.Session
@@ -37,8 +37,8 @@ local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.07, 0.5, 0.005
 ---@field stall topple.runner.Stall
 ---@field view? any As it was last shown.
 ---@field title? string As it was last shown.
----@field wish? integer The step that the user is winding to.
----@field stirred number When there was last an event, or anything else new to show.
+---@field requested_step? integer The step that the user is winding to.
+---@field last_activity number When there was last an event, or anything else new to show.
 ---@field private shown number When the last frame was.
 ---@field private blend number
 ---@field private clock? number When time last passed for the scene. Nil while it stands still.
@@ -48,25 +48,25 @@ local DOZE_AFTER, DOZING_WAIT, LONGEST_DOZE, DOZING_SHARE = 1, 0.07, 0.5, 0.005
 ---@field private recorder? topple.runner.Recorder
 ---@field private next? topple.runner.Handover
 ---@field is_over? boolean
-local Studio = {}
-Studio.__index = Studio
+local App = {}
+App.__index = App
 
 ---@param options topple.runner.Options
 ---@param handover topple.runner.Handover
----@return topple.runner.Studio
-function Studio.new(options, handover)
+---@return topple.runner.App
+function App.new(options, handover)
   local watcher, now = Watcher.new(), host.seconds()
   local self = setmetatable({
     options = options,
     settings = handover.settings,
     saved = handover.saved,
-    session = Session.new(assert(handover.take), handover.target or 0),
+    session = Session.new(assert(handover.playthrough), handover.target or 0),
     watcher = watcher,
     stall = Stall.new(watcher),
     graph = Graph.new(),
     recorder = options.record and Recorder.new(options.record),
-    began = now, stirred = now, shown = 0, blend = 1,
-  }, Studio)
+    began = now, last_activity = now, shown = 0, blend = 1,
+  }, App)
   self.pointer, self.inspector = Pointer.new(self), Inspector.new(self)
   function files.watcher(path) watcher:add(path) end
   sound.set_output(display)
@@ -74,110 +74,110 @@ function Studio.new(options, handover)
 end
 
 ---@param text string
-function Studio:notify(text)
-  self.stirred = host.seconds()
-  self.settings.notice = { text = text, ends = self.stirred + NOTICE_TIME }
+function App:notify(text)
+  self.last_activity = host.seconds()
+  self.settings.notice = { text = text, ends = self.last_activity + NOTICE_TIME }
 end
 
 --- The player, if its scene is there to be used.
 ---@return topple.playback.Player?
-function Studio:player()
+function App:player()
   local session = self.session
   return not (session.problem or session:is_seeking()) and session.player or nil
 end
 
 ---@param paused boolean
-function Studio:pause(paused)
+function App:pause(paused)
   self.settings.paused = paused
   sound.set_paused(paused)
 end
 
-function Studio:quit() self.is_over = true end
+function App:quit() self.is_over = true end
 
 ---@private
 ---@param handover table
-function Studio:hand_over(handover)
+function App:hand_over(handover)
   handover.settings = self.settings
   self.next, self.is_over = handover, true
 end
 
-function Studio:back_to_gallery() self:hand_over {} end
+function App:back_to_gallery() self:hand_over {} end
 
 --- Begins a new tape. It stays on the level that was reached, unless a recording could not say which that is.
 ---@param stays_on_level boolean
-function Studio:restart(stays_on_level)
-  self:hand_over { take = self.session:retake(stays_on_level and not self.recorder) }
+function App:restart(stays_on_level)
+  self:hand_over { playthrough = self.session:new_playthrough(stays_on_level and not self.recorder) }
 end
 
 --- Under `--record` a replay takes as long as it must, since a restart would empty the recording.
 ---@private
 ---@return boolean
-function Studio:may_drop_input() return not self.recorder end
+function App:may_drop_input() return not self.recorder end
 
 ---@private
-function Studio:restart_after_edit()
-  self:notify(("Restarted, since replaying would take over %d s"):format(LONGEST_REPLAY))
+function App:restart_after_edit()
+  self:notify(("Restarted, since replaying would take over %d s"):format(MAX_REPLAY))
   self:restart(true)
 end
 
 ---@private
 ---@param path string
-function Studio:reload(path)
+function App:reload(path)
   local session, player = self.session, self:player()
-  local is_hopeless = player and session:cost_of(player.steps) > HOPELESS_REPLAY
-  if is_hopeless and self:may_drop_input() then return self:restart_after_edit() end
-  session.take.level, session.take.hashes = session:level(), nil
-  self:hand_over { take = session.take, target = session:moment(), saved = path }
+  local is_too_slow = player and session:cost_of(player.steps) > MAX_ESTIMATED_REPLAY
+  if is_too_slow and self:may_drop_input() then return self:restart_after_edit() end
+  session.playthrough.level, session.playthrough.hashes = session:level(), nil
+  self:hand_over { playthrough = session.playthrough, target = session:moment(), saved = path }
 end
 
 --- Goes to the step that is wished for, unless that is slow and the user is still looking for it.
 ---@private
-function Studio:wind()
-  local session, wish = self.session, assert(self.wish)
-  if session.player and not session.problem and wish >= session.player.steps then
-    session.target, self.wish = wish, nil
-  elseif not self.settings.scrubbing or session.load_cost + session:cost_of(wish) < QUICK_REPLAY then
-    self:hand_over { take = session.take, target = wish }
+function App:go_to_requested_step()
+  local session, requested_step = self.session, assert(self.requested_step)
+  if session.player and not session.problem and requested_step >= session.player.steps then
+    session.target, self.requested_step = requested_step, nil
+  elseif not self.settings.scrubbing or session.load_cost + session:cost_of(requested_step) < QUICK_REPLAY then
+    self:hand_over { playthrough = session.playthrough, target = requested_step }
   end
 end
 
 ---@private
 ---@param player topple.playback.Player
-function Studio:end_with_tape(player)
-  if settings.ends_with_tape(self.options) and not player:is_replaying() then player.finished = true end
+function App:end_with_recording(player)
+  if settings.ends_with_recording(self.options) and not player:is_replaying() then player.finished = true end
 end
 
 ---@private
-function Studio:load()
+function App:load()
   self.session:load(self.options, {
     before_live_step = function(player)
       self.pointer:send(player)
       devices.send(self.settings.devices, player)
-      if self.recorder then self.recorder:keep_up(player.tape) end -- the step may never return
+      if self.recorder then self.recorder:sync(player.recording) end -- the step may never return
     end,
     after_step = function(player, seconds, steps_behind)
       -- Also while the graph is closed, so that it can be opened on a hitch that has just happened.
       if steps_behind <= Graph.SAMPLES then self.graph:add_step(player.scene.world, seconds) end
       if steps_behind > 0 then return end
-      if self.settings.film then outputs.shoot(self.settings.film, player, screen.framing(self, 1)) end
-      self:end_with_tape(player)
+      if self.settings.gif then outputs.capture_frame(self.settings.gif, player, screen.frame_options(self, 1)) end
+      self:end_with_recording(player)
     end,
   })
-  self:end_with_tape(assert(self.session.player))
+  self:end_with_recording(assert(self.session.player))
   sound.set_paused(self.settings.paused or false)
   self.began = host.seconds()
 end
 
 ---@private
-function Studio:seek()
+function App:seek()
   local session = self.session
   if session:seek(SEEK_SLICE) then
     self.saved = nil
     self:pause(true)
     self:notify "The scene quits here"
   end
-  self.stirred = host.seconds()
-  local is_late = session:is_seeking() and self.stirred - self.began > LONGEST_REPLAY
+  self.last_activity = host.seconds()
+  local is_late = session:is_seeking() and self.last_activity - self.began > MAX_REPLAY
   if self.saved and is_late and self:may_drop_input() then self:restart_after_edit() end
   if session.differs_at and not session:is_seeking() then
     self:notify "This differs from what was played: does the scene use the clock, or the order of next?"
@@ -187,10 +187,10 @@ end
 
 ---@private
 ---@param player topple.playback.Player
-function Studio:play(player)
+function App:play(player)
   if self.saved then
     self:notify("Reloaded " .. select(2, files.split(self.saved)))
-    self.saved, self.session.take.level = nil, nil
+    self.saved, self.session.playthrough.level = nil, nil
   end
   local now = host.seconds()
   if self.settings.paused then
@@ -202,7 +202,7 @@ function Studio:play(player)
     if not self.clock then self.blend = 1 end
     self.clock = now
   end
-  if self.recorder then self.recorder:keep_up(player.tape) end
+  if self.recorder then self.recorder:sync(player.recording) end
   if player.finished and self.settings.demo then return self:back_to_gallery() end
   self.is_over = self.is_over or player.finished
 end
@@ -210,31 +210,31 @@ end
 --- How long the loop may sleep, and whether a frame is due first.
 ---@private
 ---@return number seconds, boolean needs_frame
-function Studio:pace()
+function App:frame_timing()
   local now, player, notice = host.seconds(), self:player(), self.settings.notice
-  if notice and now > notice.ends then self.settings.notice, self.stirred = nil, now end
-  if self.session:is_seeking() then return 0, self.shown > 0 or now - self.began > UNSEEN_SEEK end
-  if not player or self.settings.paused then return self.watcher.due - now, self.stirred >= self.shown end
-  if not player.scene.paused or next(self.settings.devices.sources) then self.stirred = now end
-  if now - self.stirred < DOZE_AFTER then return 0, true end
-  return DOZING_WAIT, now - self.shown > math.min(self.graph.draw_seconds / DOZING_SHARE, LONGEST_DOZE)
+  if notice and now > notice.ends then self.settings.notice, self.last_activity = nil, now end
+  if self.session:is_seeking() then return 0, self.shown > 0 or now - self.began > SEEK_FRAME_DELAY end
+  if not player or self.settings.paused then return self.watcher.due - now, self.last_activity >= self.shown end
+  if not player.scene.paused or next(self.settings.devices.sources) then self.last_activity = now end
+  if now - self.last_activity < IDLE_AFTER then return 0, true end
+  return IDLE_WAIT, now - self.shown > math.min(self.graph.draw_seconds / IDLE_DRAW_SHARE, MAX_IDLE_INTERVAL)
 end
 
 ---@private
 ---@return number seconds To sleep.
-function Studio:turn()
+function App:run_frame()
   local session = self.session
   if not (session.player or session.problem) then self:load() end
-  if events.handle_all(self) then self.stirred = host.seconds() end
+  if events.handle_all(self) then self.last_activity = host.seconds() end
   local saved = not self.is_over and self.watcher:poll()
   if saved then self:reload(saved) end
-  if self.wish and not self.is_over then self:wind() end
+  if self.requested_step and not self.is_over then self:go_to_requested_step() end
   if session:is_seeking() and not self.is_over then self:seek() end
   local player = self:player()
   if player and not self.is_over then self:play(player) end
   if self.is_over then return 0 end
 
-  local rest, needs_frame = self:pace()
+  local rest, needs_frame = self:frame_timing()
   if needs_frame then
     screen.paint(self, self.blend)
     self.shown = host.seconds()
@@ -245,37 +245,38 @@ end
 
 ---@private
 ---@param problem string
-function Studio:fail(problem)
+function App:fail(problem)
   local session = self.session
   self.is_over = self.is_over or session.problem ~= nil or self.settings.is_unattended
-  session.problem, self.stirred, self.settings.notice = problem, host.seconds(), nil
+  session.problem, self.last_activity, self.settings.notice = problem, host.seconds(), nil
   sound.stop_all()
   if not (host.signalled() or self.watcher:poll()) or self.is_over then log.write(problem) end
 end
 
 ---@private
-function Studio:finish()
+function App:finish()
   local player = self:player()
   if not player then return end
   player:cut()
-  outputs.finish(self.options, player.scene, self.settings.film, screen.framing(self, 1))
+  outputs.finish(self.options, player.scene, self.settings.gif, screen.frame_options(self, 1))
 end
 
 ---@return integer|topple.runner.Handover outcome
-function Studio:run()
+function App:run()
   while not (self.is_over or host.signalled()) do
-    local ok, result = self.stall:guard(report.explain, self.turn, self)
+    local ok, result = self.stall:guard(report.explain, self.run_frame, self)
     if not ok then self:fail(result) elseif result > 0 then host.wait(result) end
   end
   self.inspector:stop_typing()
-  self.pointer:leave()
+  self.pointer:serialize_view()
   if self.next and not host.signalled() then return self.next end
   local ok, problem = self.stall:guard(report.explain, self.finish, self)
   if not ok then self:fail(problem) end
   local has_failed = self.session.problem ~= nil
   local is_cut_short = has_failed and self.settings.is_unattended == true and not host.signalled()
-  local are_written = outputs.close(self.options, self.session.take.tape, self.settings.film, is_cut_short, has_failed)
+  local recording = self.session.playthrough.recording
+  local are_written = outputs.close(self.options, recording, self.settings.gif, is_cut_short, has_failed)
   return host.signalled() or are_written and not has_failed and report.SUCCESS or report.FAILURE
 end
 
-return Studio
+return App

@@ -1,20 +1,20 @@
 -- What `topple` alone shows: a list of the demos, beside the chosen one playing by itself.
 local Player = require "topple.playback.player"
-local about = require "topple.runner.studio.about"
 local check = require "topple.check"
+local description = require "topple.runner.window.description"
 local display = require "topple.runner.display"
 local frame = require "topple.runner.frame"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"
-local settings = require "topple.runner.studio.settings"
+local settings = require "topple.runner.window.settings"
 local sound = require "topple.sound"
 local source = require "topple.playback.source"
-local ui = require "topple.runner.studio.ui"
+local ui = require "topple.runner.window.ui"
 
 local gallery = {}
 
 local LIST_WIDTH, HEAD, FOOT, ROW, CARD = 400, 70, 44, 38, 200
-local LOAD_AFTER, REST_AFTER, STEP_SLICE = 0.12, 30, 0.03 -- seconds
+local LOAD_AFTER, IDLE_AFTER, STEP_SLICE = 0.12, 30, 0.03 -- seconds
 local FIRST = {
   "platformer", "slingshot", "pinball", "hills", "raid", "boats", "orbits", "bridge", "swarm",
   "crates", "toys", "furniture", "stairs", "handle",
@@ -30,7 +30,7 @@ local STARTS = { Return = true, ["Keypad Enter"] = true, Space = true, a = true,
 ---@field index integer
 ---@field first integer How far the list is scrolled.
 ---@field chosen_at number
----@field stirred number
+---@field last_activity number
 ---@field preview? topple.playback.Player
 ---@field is_loaded? boolean
 ---@field outcome? integer|topple.runner.Handover
@@ -61,7 +61,7 @@ local function start(self)
   local demo, fresh = self.demos[self.index], settings.new(self.options)
   fresh.demo, fresh.pointer = demo.name, self.settings.pointer
   fresh.notice = { text = "F1: controls and tools      Esc: back to the gallery", ends = host.seconds() + 4 }
-  self.outcome = { settings = fresh, take = { source = demo, tape = { events = {}, length = 0 } } }
+  self.outcome = { settings = fresh, playthrough = { source = demo, recording = { events = {}, length = 0 } } }
 end
 
 ---@param self topple.runner.Gallery
@@ -77,7 +77,7 @@ end
 ---@param self topple.runner.Gallery
 local function handle_events(self)
   for kind, a, b, c, d in host.next_event do
-    self.stirred = host.seconds()
+    self.last_activity = host.seconds()
     if kind == "quit" then self.outcome = report.SUCCESS end
     if kind == "key" and b or kind == "repeat" and MOVES[a] then press(self, a) end
     if kind == "pad" and c == 1 then press(self, b) end
@@ -94,18 +94,21 @@ end
 ---@param width number
 local function paint_list(self, g, width)
   local x = 24 + ui.label(g, "Topple", 24, 36, { size = 28, font = "bold" }) + 12
-  ui.label(g, #self.demos .. " demos, each one Lua file", x, 41, { size = 13, color = ui.DIM, room = width - x })
+  ui.label(g, #self.demos .. " demos, each one Lua file", x, 41, { size = 13, color = ui.DIM, max_width = width - x })
   local shown = math.max(math.floor((g.height - HEAD - FOOT) / (ROW - 2)), 1)
   local row = math.min((g.height - HEAD - FOOT) // math.min(shown, #self.demos), ROW + 8)
   self.first = math.max(math.min(math.max(self.first, self.index - shown), self.index - 1, #self.demos - shown), 0)
   for i = self.first + 1, math.min(self.first + shown, #self.demos) do
     local demo, is_chosen = self.demos[i], i == self.index
     local area = { 12, HEAD + (i - self.first - 1) * row, width - 24, row }
-    local is_near = ui.region(area, { press = function() if is_chosen then start(self) else choose(self, i) end end })
-    if is_chosen or is_near then ui.fill(g, area, ui.RAISED, 6, is_chosen and 1 or 0.5) end
+    local is_hovered = ui.region(area, {
+      press = function() if is_chosen then start(self) else choose(self, i) end end,
+    })
+    if is_chosen or is_hovered then ui.fill(g, area, ui.RAISED, 6, is_chosen and 1 or 0.5) end
     local middle = area[2] + row / 2
-    ui.label(g, demo.name, 24, middle - 8, { font = "bold", color = is_chosen and ui.ACCENT or ui.INK })
-    ui.label(g, about.source(demo).headline, 24, middle + 8, { size = 12, color = ui.DIM, room = width - 48 })
+    ui.label(g, demo.name, 24, middle - 8, { font = "bold", color = is_chosen and ui.ACCENT or ui.TEXT })
+    local headline = description.source(demo).headline
+    ui.label(g, headline, 24, middle + 8, { size = 12, color = ui.DIM, max_width = width - 48 })
   end
   ui.hints(g, HINTS, 24, g.height - FOOT / 2)
 end
@@ -113,34 +116,34 @@ end
 --- Covers all but the stage, and says what is on it.
 ---@param self topple.runner.Gallery
 ---@param g topple.Graphics
----@param stage topple.runner.Area
-local function paint_card(self, g, stage)
-  local x, top, width, height = table.unpack(stage)
+---@param preview_area topple.runner.Area
+local function paint_card(self, g, preview_area)
+  local x, top, width, height = table.unpack(preview_area)
   local demo, y = self.demos[self.index], top + height
-  local words = about.source(demo)
-  ui.fill(g, { 0, 0, g.width, top }, ui.PAPER)
-  ui.fill(g, { 0, y, g.width, g.height }, ui.PAPER)
-  ui.fill(g, { 0, 0, x, g.height }, ui.PAPER)
-  ui.fill(g, { x + width, 0, g.width, g.height }, ui.PAPER)
+  local info = description.source(demo)
+  ui.fill(g, { 0, 0, g.width, top }, ui.PANEL)
+  ui.fill(g, { 0, y, g.width, g.height }, ui.PANEL)
+  ui.fill(g, { 0, 0, x, g.height }, ui.PANEL)
+  ui.fill(g, { x + width, 0, g.width, g.height }, ui.PANEL)
   g:rect(x, top, width, height, { color = ui.EDGE, width = 2 })
-  ui.region(stage, { press = function() start(self) end })
+  ui.region(preview_area, { press = function() start(self) end })
   ui.label(g, demo.name, x, y + 34, { size = 24, font = "bold" })
   local command = "topple " .. demo.name
   ui.label(g, command, x + width, y + 36, { size = 13, font = "mono", color = ui.FAINT, align = "right" })
-  y = y + 60 + ui.paragraph(g, words.summary, { x, y + 60, width }, { size = 16 }) + 12
-  if words.controls then ui.paragraph(g, words.controls, { x, y, width }, { size = 15, color = ui.ACCENT }) end
+  y = y + 60 + ui.paragraph(g, info.summary, { x, y + 60, width }, { size = 16 }) + 12
+  if info.controls then ui.paragraph(g, info.controls, { x, y, width }, { size = 15, color = ui.ACCENT }) end
 end
 
 --- Shrinks what would fill the window onto the stage.
----@param stage topple.runner.Area
-local function onto(stage)
+---@param preview_area topple.runner.Area
+local function fit_into(preview_area)
   local width, height = display.size()
-  local zoom = stage[3] / width
-  local dx, dy = stage[1] + (stage[3] - width) / 2, stage[2] + (stage[4] - height) / 2
+  local zoom = preview_area[3] / width
+  local dx, dy = preview_area[1] + (preview_area[3] - width) / 2, preview_area[2] + (preview_area[4] - height) / 2
   return {
     apply = function(_, view)
-      if not view.ray then return view:nudged(-dx / view.scale / zoom, -dy * view.down / view.scale / zoom, zoom) end
-      local orbit = require("topple.runner.solids.nudge").new()
+      if not view.ray then return view:moved(-dx / view.scale / zoom, -dy * view.down / view.scale / zoom, zoom) end
+      local orbit = require("topple.runner.solids.orbit").new()
       orbit:zoom(view, math.log(zoom, 1.15))
       orbit:drag(orbit:apply(view), dx, dy, true)
       return orbit:apply(view)
@@ -154,7 +157,7 @@ local function show(self, elapsed)
   local now, width, height = host.seconds(), display.size()
   local list_width = math.min(LIST_WIDTH, width // 2)
   local zoom = math.max(math.min((width - list_width - 36) / width, (height - CARD) / height), 0.1)
-  local stage = { list_width + 12, 24, (width * zoom) // 1, (height * zoom) // 1 }
+  local preview_area = { list_width + 12, 24, (width * zoom) // 1, (height * zoom) // 1 }
   if not self.is_loaded and now - self.chosen_at > LOAD_AFTER then
     if self.preview then self.preview.scene.world:close() end
     self.preview, self.is_loaded = Player.new(self.demos[self.index], { demos = self.options.demos }), true
@@ -162,12 +165,12 @@ local function show(self, elapsed)
   if self.preview then
     local blend = self.preview:advance(elapsed, function() return host.seconds() - now > STEP_SLICE end)
     self.preview.scene.hud = nil
-    frame.paint(self.preview.scene, { blend = blend, nudge = onto(stage) })
+    frame.paint(self.preview.scene, { blend = blend, view_control = fit_into(preview_area) })
   else
-    display.begin(ui.PAPER)
+    display.begin(ui.PANEL)
   end
   local g = ui.begin(self.settings.pointer)
-  paint_card(self, g, stage)
+  paint_card(self, g, preview_area)
   paint_list(self, g, list_width)
 end
 
@@ -177,7 +180,7 @@ end
 function gallery.browse(options, before)
   local demos, clock = list_demos(options.demos), host.seconds()
   local self = {
-    options = options, settings = before, demos = demos, index = 1, first = 0, chosen_at = 0, stirred = clock,
+    options = options, settings = before, demos = demos, index = 1, first = 0, chosen_at = 0, last_activity = clock,
   }
   for i, demo in ipairs(demos) do
     if demo.name == before.demo then self.index = i end
@@ -187,7 +190,7 @@ function gallery.browse(options, before)
   host.set_title "Topple"
   while not (self.outcome or host.signalled()) do
     local now = host.seconds()
-    if now - self.stirred < REST_AFTER then
+    if now - self.last_activity < IDLE_AFTER then
       show(self, now - clock)
       assert(display.present())
     else

@@ -1,18 +1,18 @@
 -- The panel that shows a body's tree of parts, and edits the fields of one of them or of the world.
-local Hand = require "topple.playback.manipulator"
-local fields = require "topple.runner.studio.fields"
+local Manipulator = require "topple.playback.manipulator"
+local fields = require "topple.runner.window.fields"
 local host = require "topple.runner.host"
-local recording = require "topple.playback.recording_file"
-local ui = require "topple.runner.studio.ui"
+local recording_file = require "topple.playback.recording_file"
+local ui = require "topple.runner.window.ui"
 
 local WIDTH, WIDTH_3D, NAME_WIDTH, ROW, HEAD = 310, 380, 130, 20, 40
-local TREE_ROWS, MOST_PARTS = 7, 2000
+local TREE_ROWS, MAX_PARTS = 7, 2000
 local NAME, CELL_SIZE = 13, 12 -- sizes of text
 local ASIDE = { size = NAME, color = ui.DIM, align = "right" }
 local DRAG_RATE = 0.01 -- of a number's size, for each pixel
 
 ---@class topple.runner.Inspector
----@field private studio topple.runner.Studio
+---@field private app topple.runner.App
 ---@field private part? topple.Part
 ---@field private scene? topple.Scene In which the part was found.
 ---@field private typing? {row: topple.runner.Row, index: integer, text: string, is_fresh: boolean}
@@ -21,17 +21,17 @@ local DRAG_RATE = 0.01 -- of a number's size, for each pixel
 local Inspector = {}
 Inspector.__index = Inspector
 
----@param studio topple.runner.Studio
+---@param app topple.runner.App
 ---@return topple.runner.Inspector
-function Inspector.new(studio) return setmetatable({ studio = studio, first = { tree = 0, fields = 0 } }, Inspector) end
+function Inspector.new(app) return setmetatable({ app = app, first = { tree = 0, fields = 0 } }, Inspector) end
 
 --- After a reload or a restart, the part in the same place stands for the one that was chosen.
 ---@return topple.Part?
 function Inspector:selected()
-  local player, address = self.studio:player(), self.studio.settings.selected
+  local player, address = self.app:player(), self.app.settings.selected
   if not player then return nil end
   if self.scene ~= player.scene then
-    self.scene, self.part = player.scene, address and Hand.find(player.scene.world, address)
+    self.scene, self.part = player.scene, address and Manipulator.find(player.scene.world, address)
   end
   return self.part and self.part.alive and self.part.world == player.scene.world and self.part or nil
 end
@@ -42,7 +42,7 @@ function Inspector:select(part)
   part = part and part.alive and part or nil
   if not (part and self.part and part.body == self.part.body) then self.first.tree = 0 end
   self.part, self.problem = part, nil
-  self.studio.settings.selected = part and Hand.address(part.world, part)
+  self.app.settings.selected = part and Manipulator.address(part.world, part)
 end
 
 ---@private
@@ -50,11 +50,11 @@ end
 ---@param values any[]
 ---@return boolean ok
 function Inspector:assign(row, values)
-  local player, part = self.studio:player(), self:selected()
+  local player, part = self.app:player(), self:selected()
   if not player or row.object ~= (part or player.scene.world) then return true end
   local ok, problem = player:edit(row.object, row.name, table.unpack(values))
   self.problem = problem
-  if part then self.studio.settings.selected = Hand.address(part.world, part) end
+  if part then self.app.settings.selected = Manipulator.address(part.world, part) end
   return ok
 end
 
@@ -112,7 +112,7 @@ function Inspector:slider(row, index)
   local rate = row.type == "integer" and 0.1 or DRAG_RATE * 10 ^ math.floor(math.log(math.max(math.abs(number), 1), 10))
   return function(dx)
     number = math.min(math.max(number + dx * rate, row.low or -math.huge), row.high or math.huge)
-    local value = row.type == "integer" and math.floor(number + 0.5) or recording.round(number, 5)
+    local value = row.type == "integer" and math.floor(number + 0.5) or recording_file.round(number, 5)
     self:assign(row, fields.with_number(row, index, value))
   end
 end
@@ -124,21 +124,21 @@ end
 ---@param area topple.runner.Area
 function Inspector:paint_cell(g, row, index, area)
   local typing, x, middle = self.typing, area[1] + 5, area[2] + area[4] / 2
-  local style = { font = "mono", size = CELL_SIZE, room = area[3] - 7 }
+  local style = { font = "mono", size = CELL_SIZE, max_width = area[3] - 7 }
   if typing and typing.row.name == row.name and typing.index == index then
     ui.fill(g, area, "#000000", 3)
-    g:rect(area[1], area[2], area[3], area[4], { color = self.problem and ui.ALARM or ui.ACCENT, width = 1, round = 3 })
-    style.color = typing.is_fresh and ui.ACCENT or ui.INK
-    return ui.fill(g, { x + ui.label(g, typing.text, x, middle, style) + 1, middle - 6, 1, 12 }, ui.INK)
+    g:rect(area[1], area[2], area[3], area[4], { color = self.problem and ui.ERROR or ui.ACCENT, width = 1, round = 3 })
+    style.color = typing.is_fresh and ui.ACCENT or ui.TEXT
+    return ui.fill(g, { x + ui.label(g, typing.text, x, middle, style) + 1, middle - 6, 1, 12 }, ui.TEXT)
   end
   if row.editable then
-    local is_near = ui.region(area, {
+    local is_hovered = ui.region(area, {
       click = function() self:click(row, index) end,
       drag = row.numbers and self:slider(row, index),
     })
-    ui.fill(g, area, is_near and ui.EDGE or ui.RAISED, 3)
+    ui.fill(g, area, is_hovered and ui.EDGE or ui.RAISED, 3)
   end
-  style.color = (row.inherited or not row.editable) and ui.DIM or row.value == true and "#6fe39a" or ui.INK
+  style.color = (row.inherited or not row.editable) and ui.DIM or row.value == true and "#6fe39a" or ui.TEXT
   ui.label(g, row.cells[index], x, middle, style)
   if row.type == "color" and row.value then ui.fill(g, { area[1] + area[3] - 16, middle - 6, 12, 12 }, row.value, 3) end
 end
@@ -168,7 +168,7 @@ end
 local function list_tree(part, depth, list)
   list[#list + 1] = { part = part, depth = depth }
   for _, child in ipairs(part.parts) do
-    if #list < MOST_PARTS then list_tree(child, depth + 1, list) end
+    if #list < MAX_PARTS then list_tree(child, depth + 1, list) end
   end
   return list
 end
@@ -180,10 +180,10 @@ end
 function Inspector:paint_tree(g, tree, area)
   self:paint_list(g, "tree", tree, area, function(item, top)
     local part, row = item.part, { area[1], top, area[3], ROW }
-    local is_near, is_chosen = ui.region(row, { press = function() self:select(part) end }), part == self.part
-    if is_near or is_chosen then ui.fill(g, row, is_chosen and ui.EDGE or ui.RAISED, 3) end
+    local is_hovered, is_chosen = ui.region(row, { press = function() self:select(part) end }), part == self.part
+    if is_hovered or is_chosen then ui.fill(g, row, is_chosen and ui.EDGE or ui.RAISED, 3) end
     local indent = 6 + 14 * math.min(item.depth, 8)
-    local style = { size = NAME, color = is_chosen and ui.ACCENT or ui.INK, room = area[3] - indent - 70 }
+    local style = { size = NAME, color = is_chosen and ui.ACCENT or ui.TEXT, max_width = area[3] - indent - 70 }
     ui.label(g, part.name or (part.parent and "part" or "body"), area[1] + indent, top + ROW / 2, style)
     ui.label(g, part.shape or "", area[1] + area[3] - 6, top + ROW / 2, ASIDE)
   end)
@@ -195,7 +195,7 @@ end
 ---@param area topple.runner.Area
 function Inspector:paint_rows(g, rows, area)
   self:paint_list(g, "fields", rows, area, function(row, top)
-    local style = { size = NAME, color = row.editable and ui.DIM or ui.FAINT, room = NAME_WIDTH - 6 }
+    local style = { size = NAME, color = row.editable and ui.DIM or ui.FAINT, max_width = NAME_WIDTH - 6 }
     ui.label(g, row.name, area[1], top + ROW / 2, style)
     local width = (area[3] - NAME_WIDTH + 3) / #row.cells
     for i = 1, #row.cells do
@@ -208,7 +208,7 @@ end
 ---@param bottom number Of the room that it has.
 ---@return number left Of the room that it takes.
 function Inspector:paint(g, bottom)
-  local scene, part = assert(self.studio:player()).scene, self:selected()
+  local scene, part = assert(self.app:player()).scene, self:selected()
   local rows = fields.rows(part or scene.world, not part and scene.data or nil)
   local tree = part and list_tree(part.body, 0, {}) or {}
   local width = scene.world.dimensions == 3 and WIDTH_3D or WIDTH
@@ -223,7 +223,7 @@ function Inspector:paint(g, bottom)
   ui.panel(g, { left, top, width, rows_top - top + rows_height + note_height })
   local x = left + ui.PADDING
   local title = part and (part.body.name or tostring(part.body)) or "World"
-  ui.label(g, title, x, top + HEAD / 2 + 1, { size = 16, font = "bold", room = inner - 80 })
+  ui.label(g, title, x, top + HEAD / 2 + 1, { size = 16, font = "bold", max_width = inner - 80 })
   local state = part and (part.body.type == "dynamic" and (part.body.awake and "awake" or "asleep") or part.body.type)
   ui.label(g, state or scene.world.dimensions .. "D", x + inner, top + HEAD / 2 + 1, ASIDE)
   if part then
@@ -231,7 +231,7 @@ function Inspector:paint(g, bottom)
     ui.fill(g, { x, rows_top - 7, inner, 1 }, ui.EDGE)
   end
   self:paint_rows(g, rows, { x, rows_top, inner, rows_height })
-  local style = { size = CELL_SIZE, color = self.problem and ui.ALARM or ui.FAINT }
+  local style = { size = CELL_SIZE, color = self.problem and ui.ERROR or ui.FAINT }
   ui.paragraph(g, note, { x, rows_top + rows_height + 8, inner }, style)
   return left - 8
 end

@@ -1,5 +1,5 @@
 -- One take, played in this Lua state: first replayed, muted, up to a moment, and then on from there.
-local Keyframes = require "topple.runner.studio.keyframes"
+local Keyframes = require "topple.runner.window.keyframes"
 local Player = require "topple.playback.player"
 local host = require "topple.runner.host"
 local sound = require "topple.sound"
@@ -12,7 +12,7 @@ local DEEPEST_ARGS = 8
 ---@field after_step fun(player: topple.playback.Player, seconds: number, steps_behind: integer)
 
 ---@class topple.runner.Session
----@field take topple.runner.Take
+---@field playthrough topple.runner.Playthrough
 ---@field player? topple.playback.Player Nil until it has loaded.
 ---@field problem? string The error that stopped it.
 ---@field target integer The step to replay up to.
@@ -21,7 +21,7 @@ local DEEPEST_ARGS = 8
 ---@field step_cost number Seconds that all its steps took.
 ---@field differs_at? integer The first step at which a replay was seen not to match what was played.
 ---@field private reached? topple.runner.Level With its arguments as they were before it ran. Nil if they are not plain.
----@field private follows_tape? boolean
+---@field private follows_recording? boolean
 ---@field private began number When the present step did.
 local Session = {}
 Session.__index = Session
@@ -54,12 +54,12 @@ local function copy(value, copies)
   return result
 end
 
----@param take topple.runner.Take
+---@param playthrough topple.runner.Playthrough
 ---@param target integer
 ---@return topple.runner.Session
-function Session.new(take, target)
-  take.hashes = take.hashes or {}
-  local self = { take = take, target = target, keyframes = Keyframes.new(), load_cost = 0, step_cost = 0 }
+function Session.new(playthrough, target)
+  playthrough.hashes = playthrough.hashes or {}
+  local self = { playthrough = playthrough, target = target, keyframes = Keyframes.new(), load_cost = 0, step_cost = 0 }
   return setmetatable(self, Session)
 end
 
@@ -75,7 +75,7 @@ function Session:is_seeking() return not self.problem and (not self.player or se
 function Session:is_live()
   local player = self.player
   if not player or self.problem or self:is_seeking() then return false end
-  return not (player:is_replaying() and (self.take.is_watched or self.follows_tape))
+  return not (player:is_replaying() and (self.playthrough.is_watched or self.follows_recording))
 end
 
 ---@private
@@ -83,7 +83,7 @@ end
 ---@param is_live boolean
 function Session:compare(player, is_live)
   if player.steps % HASH_SPACING ~= 0 then return end
-  local hashes, hash = self.take.hashes --[[@as table]], player.scene.world:hash()
+  local hashes, hash = self.playthrough.hashes --[[@as table]], player.scene.world:hash()
   local before = hashes[player.steps]
   if not is_live and before and before ~= hash then self.differs_at = self.differs_at or player.steps end
   hashes[player.steps] = hash
@@ -94,11 +94,11 @@ end
 function Session:load(options, listener)
   local began, present_args = host.seconds(), nil
   sound.set_muted(self.target > 0)
-  self.player = Player.new(self.take.source, {
+  self.player = Player.new(self.playthrough.source, {
     frames = options.frames,
     demos = options.demos,
-    tape = self.take.tape,
-    first_args = copy(self.take.tape.args, {}),
+    recording = self.playthrough.recording,
+    first_args = copy(self.playthrough.recording.args, {}),
     on_start = function(source, args)
       sound.stop_all()
       if args == present_args then return end -- a restart
@@ -108,12 +108,12 @@ function Session:load(options, listener)
     before_step = function(player)
       local is_live = self:is_live()
       if is_live then
-        self.take.is_watched = nil
+        self.playthrough.is_watched = nil
         player:cut()
         listener.before_live_step(player)
       end
       self:compare(player, is_live)
-      self.keyframes:offer(player)
+      self.keyframes:capture_if_due(player)
       self.began = host.seconds()
     end,
     on_step = function(player)
@@ -140,24 +140,24 @@ end
 
 --- One step: the tape's next, if it has been wound back.
 function Session:step()
-  self.follows_tape = true
+  self.follows_recording = true
   assert(self.player):step()
-  self.follows_tape = false
+  self.follows_recording = false
 end
 
 --- The scene that play has reached through `scene:load`, if another Lua state could begin with it.
 ---@return topple.runner.Level?
-function Session:level() return self.take.level or self.reached end
+function Session:level() return self.playthrough.level or self.reached end
 
 --- The same again, with no input.
 ---@param stays_on_level boolean
----@return topple.runner.Take
-function Session:retake(stays_on_level)
-  local tape = self.take.tape
-  local first = self.take.first or { source = self.take.source, args = tape.args }
+---@return topple.runner.Playthrough
+function Session:new_playthrough(stays_on_level)
+  local recording = self.playthrough.recording
+  local first = self.playthrough.first or { source = self.playthrough.source, args = recording.args }
   local level = stays_on_level and self:level() or first
-  local fresh = { events = {}, length = 0, scene = tape.scene, seed = tape.seed, args = level.args }
-  return { source = level.source, tape = fresh, first = first }
+  local fresh = { events = {}, length = 0, scene = recording.scene, seed = recording.seed, args = level.args }
+  return { source = level.source, recording = fresh, first = first }
 end
 
 --- About how long a fresh Lua state would take to reach a step.

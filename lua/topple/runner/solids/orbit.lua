@@ -6,18 +6,18 @@ local vec = topple.vec
 
 local TURN_PER_HEIGHT = math.pi -- for a drag from the top of the window to the bottom
 local STEEPEST = math.rad(89)
-local ZOOM_PER_NOTCH, MOST_ZOOM = 1.15, 1000
+local ZOOM_PER_NOTCH, MAX_ZOOM = 1.15, 1000
 
 ---@class topple.runner.Orbit
 ---@field private yaw number
 ---@field private pitch number
----@field private reach number Times the camera's distance.
+---@field private distance_scale number Times the camera's distance.
 ---@field private shift topple.Vec
 local Orbit = {}
 Orbit.__index = Orbit
 
 ---@return topple.runner.Orbit
-function Orbit.new() return setmetatable({ yaw = 0, pitch = 0, reach = 1, shift = vec(0, 0, 0) }, Orbit) end
+function Orbit.new() return setmetatable({ yaw = 0, pitch = 0, distance_scale = 1, shift = vec(0, 0, 0) }, Orbit) end
 
 ---@param value number
 ---@param low number
@@ -45,17 +45,19 @@ end
 --- Towards the target, so that orbiting keeps its pivot.
 ---@param _ topple.camera.View3d
 ---@param notches number
-function Orbit:zoom(_, notches) self.reach = clamp(self.reach / ZOOM_PER_NOTCH ^ notches, 1 / MOST_ZOOM, MOST_ZOOM) end
+function Orbit:zoom(_, notches)
+  self.distance_scale = clamp(self.distance_scale / ZOOM_PER_NOTCH ^ notches, 1 / MAX_ZOOM, MAX_ZOOM)
+end
 
 ---@param view topple.camera.View3d The scene's own.
 ---@return topple.camera.View3d
 function Orbit:apply(view)
-  if self.yaw == 0 and self.pitch == 0 and self.reach == 1 and self.shift == vec(0, 0, 0) then return view end
+  if self.yaw == 0 and self.pitch == 0 and self.distance_scale == 1 and self.shift == vec(0, 0, 0) then return view end
   local pitch = pitch_of(view)
   local tilt = topple.quat(view.right, pitch - clamp(pitch + self.pitch, -STEEPEST, STEEPEST))
   local forward = topple.quat(vec(0, view.sky, 0), self.yaw) * (tilt * view.forward)
   local target = view.target + self.shift
-  local eye = target - forward * (view.distance * self.reach)
+  local eye = target - forward * (view.distance * self.distance_scale)
   local pose = { eye = eye, target = target, fov = view.fov, sky = view.sky, meter = view.meter }
   return View.new(pose, view.width, view.height)
 end

@@ -2,9 +2,9 @@
 local display = require "topple.runner.display"
 local files = require "topple.files"
 local graphics = require "topple.runner.graphics"
-local ui = require "topple.runner.studio.ui"
+local ui = require "topple.runner.window.ui"
 
-local trouble = {}
+local error_pages = {}
 
 local BACKGROUND, ROW, AROUND, LONGEST_MESSAGE = "#1b1f2b", 22, 3, 1500
 local HINTS = {
@@ -20,7 +20,7 @@ local function find_source(line, watcher)
   if not path then return nil end
   local text = files.peek(watcher:complete(path) or files.BUILT_IN .. path:gsub("^demos/", ""))
   local lines = {}
-  for row in files.without_mark(text or ""):gmatch "[^\n]*" do lines[#lines + 1] = row:gsub("\t", "    ") end
+  for row in files.strip_bom(text or ""):gmatch "[^\n]*" do lines[#lines + 1] = row:gsub("\t", "    ") end
   number = math.tointeger(tonumber(number))
   if text and lines[number] then return lines, number end
 end
@@ -32,22 +32,22 @@ end
 ---@param area topple.runner.Area
 ---@return number height
 local function paint_excerpt(g, problem, watcher, area)
-  local lines, culprit
+  local lines, error_line
   for line in problem:gmatch "[^\n]+" do
-    if not lines then lines, culprit = find_source(line, watcher) end
+    if not lines then lines, error_line = find_source(line, watcher) end
   end
-  if not (lines and culprit) then return 0 end
+  if not (lines and error_line) then return 0 end
   local x, y, width = table.unpack(area)
-  local first, last = math.max(culprit - AROUND, 1), math.min(culprit + AROUND, #lines)
+  local first, last = math.max(error_line - AROUND, 1), math.min(error_line + AROUND, #lines)
   local height = (last - first + 1) * ROW + 20
-  ui.fill(g, { x, y, width, height }, ui.PAPER, 8)
+  ui.fill(g, { x, y, width, height }, ui.PANEL, 8)
   for number = first, last do
-    local middle, is_culprit = y + 10 + (number - first + 0.5) * ROW, number == culprit
-    if is_culprit then ui.fill(g, { x, middle - ROW / 2, width, ROW }, ui.ALARM, nil, 0.18) end
-    local color = is_culprit and ui.ALARM or ui.FAINT
+    local middle, is_error_line = y + 10 + (number - first + 0.5) * ROW, number == error_line
+    if is_error_line then ui.fill(g, { x, middle - ROW / 2, width, ROW }, ui.ERROR, nil, 0.18) end
+    local color = is_error_line and ui.ERROR or ui.FAINT
     ui.label(g, tostring(number), x + 48, middle, { font = "mono", color = color, align = "right" })
-    color = is_culprit and ui.INK or ui.DIM
-    ui.label(g, lines[number], x + 64, middle, { font = "mono", color = color, room = width - 76 })
+    color = is_error_line and ui.TEXT or ui.DIM
+    ui.label(g, lines[number], x + 64, middle, { font = "mono", color = color, max_width = width - 76 })
   end
   return height + 16
 end
@@ -62,9 +62,9 @@ local function paint_traceback(g, calls, watcher, area)
   for call in calls:gmatch "[^\n]+" do
     if y > g.height then return end
     local lines, number = find_source(call, watcher)
-    local indent = ui.label(g, call:match "^%s*(.*)", x, y + ROW / 2, { font = "mono", room = width }) + 24
+    local indent = ui.label(g, call:match "^%s*(.*)", x, y + ROW / 2, { font = "mono", max_width = width }) + 24
     if lines and indent < width - 40 then
-      local style = { font = "mono", color = ui.DIM, room = width - indent }
+      local style = { font = "mono", color = ui.DIM, max_width = width - indent }
       ui.label(g, lines[number]:match "^%s*(.*)", x + indent, y + ROW / 2, style)
     end
     y = y + ROW
@@ -73,24 +73,24 @@ end
 
 ---@param problem string As `report.explain` words it.
 ---@param watcher topple.runner.Watcher
-function trouble.paint_error(problem, watcher)
+function error_pages.paint_error(problem, watcher)
   display.begin(BACKGROUND)
   local g = ui.begin()
   local x = math.min(48, g.width // 24)
   local y, width = x, g.width - 2 * x
   local message, rest = problem:match "^([^\n]*)\n?(.*)$"
-  ui.fill(g, { 0, 0, g.width, 5 }, ui.ALARM)
-  ui.label(g, "The scene stopped", x, y + 10, { size = 15, font = "bold", color = ui.ALARM })
+  ui.fill(g, { 0, 0, g.width, 5 }, ui.ERROR)
+  ui.label(g, "The scene stopped", x, y + 10, { size = 15, font = "bold", color = ui.ERROR })
   y = y + 30
   y = y + ui.paragraph(g, message:sub(1, LONGEST_MESSAGE), { x, y, width }, { size = 20 }) + 18
   y = y + paint_excerpt(g, problem, watcher, { x, y, width })
   paint_traceback(g, rest, watcher, { x, y, width })
-  ui.fill(g, { 0, g.height - 48, g.width, 48 }, ui.PAPER)
+  ui.fill(g, { 0, g.height - 48, g.width, 48 }, ui.PANEL)
   ui.hints(g, HINTS, x, g.height - 24)
 end
 
 ---@param seconds number
-function trouble.paint_stall(seconds)
+function error_pages.paint_stall(seconds)
   display.begin(BACKGROUND)
   local g = graphics.screen()
   local x, y = g.width / 2, g.height / 2
@@ -98,4 +98,4 @@ function trouble.paint_stall(seconds)
   ui.label(g, "Escape interrupts it, and so does saving a file.", x, y + 16, { color = ui.DIM, align = "center" })
 end
 
-return trouble
+return error_pages

@@ -38,7 +38,7 @@ local NAMED = set_of "string color layers group"
 ---@param number number
 ---@param count integer
 ---@return string
-local function spell(number, count)
+local function format_value(number, count)
   local size = math.abs(number)
   if math.type(number) == "integer" or size ~= size then return tostring(number) end
   if size >= 1e6 or count == 1 and size < 1e-3 and size > 0 then return ("%.2g"):format(number) end
@@ -74,7 +74,7 @@ end
 ---@return topple.runner.Row
 local function fill(row, value)
   row.value, row.numbers, row.cells = value, numbers_of(value), {}
-  for i, number in ipairs(row.numbers or {}) do row.cells[i] = spell(number, #row.numbers) end
+  for i, number in ipairs(row.numbers or {}) do row.cells[i] = format_value(number, #row.numbers) end
   row.cells[1] = row.cells[1] or text_of(value, row.type)
   return row
 end

@@ -1,21 +1,21 @@
 -- From a pixel to the world, in 2D and in 3D.
 local topple = require "topple"
 
-local aim = {}
+local picking = {}
 
-local SLACK = 4 -- pixels by which a click may miss something thin
+local PICK_TOLERANCE = 4 -- pixels by which a click may miss something thin
 
---- The point under a pixel. In 3D it is as far from the eye as `level_with`.
+--- The point under a pixel. In 3D it is as far from the eye as `depth_point`.
 ---@param view any
 ---@param x number
 ---@param y number
----@param level_with? topple.Vec By default, what the camera looks at.
+---@param depth_point? topple.Vec By default, what the camera looks at.
 ---@return topple.Vec
-function aim.point(view, x, y, level_with)
+function picking.point(view, x, y, depth_point)
   if not view.ray then return topple.vec(view:to_world(x, y)) end
   local from, to = view:ray(x, y)
   local ahead = to - from
-  return from + ahead * (((level_with or view.target) - from):dot(view.forward) / ahead:dot(view.forward))
+  return from + ahead * (((depth_point or view.target) - from):dot(view.forward) / ahead:dot(view.forward))
 end
 
 ---@param part topple.Part
@@ -31,15 +31,15 @@ end
 ---@param x number
 ---@param y number
 ---@return topple.Part? part, topple.Vec? point
-function aim.pick(world, view, x, y)
+function picking.pick(world, view, x, y)
   if world.dimensions == 3 then
     local from, to = view:ray(x, y)
     local function is_seen(part) return part.visible end
     local hit = world:raycast(from, to, { filter = is_seen }) or world:raycast(from, to, { sensors = true })
     return hit and hit.part, hit and hit.point
   end
-  local point, best = aim.point(view, x, y), nil
-  for _, shape in ipairs { { point = point }, { circle = SLACK / view.scale, position = point } } do
+  local point, best = picking.point(view, x, y), nil
+  for _, shape in ipairs { { point = point }, { circle = PICK_TOLERANCE / view.scale, position = point } } do
     -- Far enough out or in, the engine refuses the shape, and nothing is there.
     local is_within_limits, _, parts = pcall(world.query, world, shape, { sensors = true })
     for i, part in ipairs(is_within_limits and parts or {}) do
@@ -49,4 +49,4 @@ function aim.pick(world, view, x, y)
   return best, point
 end
 
-return aim
+return picking

@@ -1,18 +1,18 @@
 -- The mouse: on the tools' panels, dragging bodies, moving the view, or as the scene's own.
 local topple = require "topple"
-local Hand = require "topple.playback.manipulator"
-local Orbit = require "topple.runner.solids.nudge"
-local aim = require "topple.runner.studio.aim"
+local Manipulator = require "topple.playback.manipulator"
+local Orbit = require "topple.runner.solids.orbit"
 local cameras = require "topple.camera"
-local devices = require "topple.runner.studio.devices"
+local devices = require "topple.runner.window.devices"
 local display = require "topple.runner.display"
 local input = require "topple.input"
-local pan_zoom = require "topple.runner.nudge"
-local recording = require "topple.playback.recording_file"
-local timeline = require "topple.runner.studio.timeline"
-local ui = require "topple.runner.studio.ui"
+local pan_zoom = require "topple.runner.pan_zoom"
+local picking = require "topple.runner.window.picking"
+local recording_file = require "topple.playback.recording_file"
+local timeline = require "topple.runner.window.timeline"
+local ui = require "topple.runner.window.ui"
 
-local CLICK_SLACK = 3 -- pixels that a click may move
+local CLICK_TOLERANCE = 3 -- pixels that a click may move
 
 --- What a button does while it is down.
 ---@class topple.runner.Gesture
@@ -26,55 +26,55 @@ local CLICK_SLACK = 3 -- pixels that a click may move
 ---@field is_holding? boolean
 
 ---@class topple.runner.Pointer
----@field private studio topple.runner.Studio
+---@field private app topple.runner.App
 ---@field private gesture? topple.runner.Gesture
 local Pointer = {}
 Pointer.__index = Pointer
 
----@param studio topple.runner.Studio
+---@param app topple.runner.App
 ---@return topple.runner.Pointer
-function Pointer.new(studio) return setmetatable({ studio = studio }, Pointer) end
+function Pointer.new(app) return setmetatable({ app = app }, Pointer) end
 
 ---@param ... number
 ---@return number ...
 local function rounded(...)
   local numbers = { ... }
-  for i, number in ipairs(numbers) do numbers[i] = recording.round(number) end
+  for i, number in ipairs(numbers) do numbers[i] = recording_file.round(number) end
   return table.unpack(numbers)
 end
 
 --- The user's pan and zoom for that world.
 ---@param world topple.World
 ---@return table
-function Pointer:nudge(world)
-  local settings = self.studio.settings
-  if settings.nudge_dimensions ~= world.dimensions then settings.nudge = nil end
-  if not getmetatable(settings.nudge) then
+function Pointer:view_control(world)
+  local settings = self.app.settings
+  if settings.view_control_dimensions ~= world.dimensions then settings.view_control = nil end
+  if not getmetatable(settings.view_control) then
     local fresh = world.dimensions == 3 and Orbit.new() or pan_zoom.new()
-    for name, value in pairs(settings.nudge or {}) do
+    for name, value in pairs(settings.view_control or {}) do
       fresh[name] = type(value) == "table" and topple.vec(table.unpack(value)) or value
     end
-    settings.nudge, settings.nudge_dimensions = fresh, world.dimensions
+    settings.view_control, settings.view_control_dimensions = fresh, world.dimensions
   end
-  return settings.nudge
+  return settings.view_control
 end
 
 --- Makes the pan and zoom plain data, for the next Lua state.
-function Pointer:leave()
+function Pointer:serialize_view()
   local plain = {}
-  for name, value in pairs(self.studio.settings.nudge or {}) do
+  for name, value in pairs(self.app.settings.view_control or {}) do
     plain[name] = topple.type(value) == "vec" and { value:unpack() } or value
   end
-  self.studio.settings.nudge = plain
+  self.app.settings.view_control = plain
 end
 
-function Pointer:reset_view() self.studio.settings.nudge = nil end
+function Pointer:reset_view() self.app.settings.view_control = nil end
 
 --- The player, if the last frame showed its kind of world.
 ---@private
 ---@return topple.playback.Player?
 function Pointer:player()
-  local player, view = self.studio:player(), self.studio.view
+  local player, view = self.app:player(), self.app.view
   return player and view and (view.ray ~= nil) == (player.scene.world.dimensions == 3) and player or nil
 end
 
@@ -84,7 +84,7 @@ end
 ---@param control string
 ---@return boolean
 function Pointer:offers(tool, control)
-  local player, settings = self:player(), self.studio.settings
+  local player, settings = self:player(), self.app.settings
   if not player then return false end
   local wanted = player.scene.tools
   if type(wanted) == "table" then wanted = wanted[tool] end
@@ -97,16 +97,16 @@ end
 function Pointer:grab(player)
   local gesture = assert(self.gesture)
   local part, anchor = assert(gesture.part), assert(gesture.anchor)
-  player:send("grab", Hand.address(player.scene.world, part), rounded(anchor:unpack()))
+  player:send("grab", Manipulator.address(player.scene.world, part), rounded(anchor:unpack()))
   gesture.is_holding = true
 end
 
 ---@param button string
 function Pointer:press(button)
-  local studio, settings = self.studio, self.studio.settings
+  local app, settings = self.app, self.app.settings
   local x, y = table.unpack(settings.pointer)
   local gesture, player = { button = button, start = { x, y }, region = ui.region_at(x, y) }, self:player()
-  studio.inspector:stop_typing()
+  app.inspector:stop_typing()
   if gesture.region then
     if button ~= "mouse1" then return end
     if gesture.region.press then gesture.region.press(x, y) end
@@ -117,8 +117,8 @@ function Pointer:press(button)
   if not player or self.gesture then return end
   self.gesture = gesture
   if button ~= "mouse1" then return end
-  local part, point = aim.pick(player.scene.world, studio.view, x, y)
-  if settings.inspector then gesture.region = { click = function() studio.inspector:select(part) end } end
+  local part, point = picking.pick(player.scene.world, app.view, x, y)
+  if settings.inspector then gesture.region = { click = function() app.inspector:select(part) end } end
   if not (part and point and self:offers("drag", button)) then return end
   if part.body.type == "dynamic" or part.body.type == "mover" or settings.paused and settings.inspector then
     gesture.part, gesture.point, gesture.anchor = part, point, part:to_local(point)
@@ -127,7 +127,7 @@ end
 
 ---@param button string
 function Pointer:release(button)
-  local gesture, settings = self.gesture, self.studio.settings
+  local gesture, settings = self.gesture, self.app.settings
   devices.set(settings.devices, button, button, 0)
   if button == "mouse1" and settings.scrubbing == "mouse" then settings.scrubbing = nil end
   if not gesture or gesture.button ~= button then return end
@@ -140,57 +140,57 @@ end
 ---@param player topple.playback.Player
 ---@param gesture topple.runner.Gesture
 function Pointer:place(player, gesture)
-  local part, x, y = assert(gesture.part), table.unpack(self.studio.settings.pointer)
+  local part, x, y = assert(gesture.part), table.unpack(self.app.settings.pointer)
   if not part.alive then return end
-  local shift = aim.point(self.studio.view, x, y, gesture.point) - part:to_world(gesture.anchor)
+  local shift = picking.point(self.app.view, x, y, gesture.point) - part:to_world(gesture.anchor)
   player:edit(part.body, "position", rounded((part.body.position + shift):unpack()))
 end
 
 ---@param x number
 ---@param y number
 function Pointer:move(x, y)
-  local studio, gesture, player = self.studio, self.gesture, self:player()
-  local before = studio.settings.pointer or { x, y }
-  studio.settings.pointer = { x, y }
-  if studio.settings.scrubbing == "mouse" then return timeline.scrub(studio, x) end
+  local app, gesture, player = self.app, self.gesture, self:player()
+  local before = app.settings.pointer or { x, y }
+  app.settings.pointer = { x, y }
+  if app.settings.scrubbing == "mouse" then return timeline.scrub(app, x) end
   if not gesture or x == before[1] and y == before[2] then return end
   if not gesture.has_moved then before = gesture.start end
   local dx, dy = x - before[1], y - before[2]
-  gesture.has_moved = gesture.has_moved or math.abs(dx) + math.abs(dy) > CLICK_SLACK
+  gesture.has_moved = gesture.has_moved or math.abs(dx) + math.abs(dy) > CLICK_TOLERANCE
   if not gesture.has_moved then return end
   if gesture.region and gesture.region.area then
     if gesture.region.drag then gesture.region.drag(dx) end
   elseif player and gesture.part then
-    if studio.settings.paused then self:place(player, gesture) end
+    if app.settings.paused then self:place(player, gesture) end
   elseif player and self:offers("pan", gesture.button) then
-    local is_pan = gesture.button == "mouse3" or devices.depth(studio.settings.devices, "shift") > 0
-    self:nudge(player.scene.world):drag(studio.view, dx, dy, is_pan)
+    local is_pan = gesture.button == "mouse3" or devices.depth(app.settings.devices, "shift") > 0
+    self:view_control(player.scene.world):drag(app.view, dx, dy, is_pan)
   end
 end
 
 ---@param notches number
-function Pointer:turn(notches)
-  local studio, player = self.studio, self:player()
+function Pointer:scroll(notches)
+  local app, player = self.app, self:player()
   local width, height = display.size()
-  local x, y = table.unpack(studio.settings.pointer or { width / 2, height / 2 })
+  local x, y = table.unpack(app.settings.pointer or { width / 2, height / 2 })
   if ui.region_at(x, y) then
     local region = ui.region_at(x, y, "wheel")
     return region and region.wheel(notches)
   end
-  studio.settings.devices.wheel = recording.round(studio.settings.devices.wheel + notches)
+  app.settings.devices.wheel = recording_file.round(app.settings.devices.wheel + notches)
   if not (player and self:offers("zoom", "wheel")) then return end
   local world = player.scene.world
-  local nudge = self:nudge(world)
+  local view_control = self:view_control(world)
   -- The view is measured anew, since several notches may come between two frames.
-  local view = nudge:apply(cameras.for_world(world).view(player.scene.camera, width, height, 1))
-  nudge:zoom(view, notches, x, y)
+  local view = view_control:apply(cameras.for_world(world).view(player.scene.camera, width, height, 1))
+  view_control:zoom(view, notches, x, y)
 end
 
 --- Sends a verb unless the tape's last word on it was the same.
 ---@param player topple.playback.Player
 ---@param verb string
 ---@param ... number
-local function send_news(player, verb, ...)
+local function send_if_changed(player, verb, ...)
   local last = player.latest[verb]
   for i, value in ipairs { ... } do
     if not last or last[i + 2] ~= value then return player:send(verb, ...) end
@@ -200,28 +200,28 @@ end
 --- Tells the scene where the pointer is, and the hand what to do.
 ---@param player topple.playback.Player
 function Pointer:send(player)
-  local studio, gesture, world = self.studio, self.gesture, player.scene.world
+  local app, gesture, world = self.app, self.gesture, player.scene.world
   local is_dragging = gesture and gesture.part and gesture.part.alive and gesture.part.world == world
-  if player.hand.body and not is_dragging then player:send "drop" end
-  send_news(player, "screen", display.size())
-  if not (studio.settings.pointer and self:player()) then return end
+  if player.manipulator.body and not is_dragging then player:send "drop" end
+  send_if_changed(player, "screen", display.size())
+  if not (app.settings.pointer and self:player()) then return end
 
-  local view, x, y = studio.view, table.unpack(studio.settings.pointer)
-  local point = aim.point(view, x, y)
-  send_news(player, "mouse_screen", x, y)
+  local view, x, y = app.view, table.unpack(app.settings.pointer)
+  local point = picking.point(view, x, y)
+  send_if_changed(player, "mouse_screen", x, y)
   if view.ray then
     local from, to = view:ray(x, y)
-    send_news(player, "ray", rounded(from.x, from.y, from.z, to:unpack()))
-    point = select(2, aim.pick(world, view, x, y)) or point
+    send_if_changed(player, "ray", rounded(from.x, from.y, from.z, to:unpack()))
+    point = select(2, picking.pick(world, view, x, y)) or point
   end
-  send_news(player, "mouse", rounded(point:unpack()))
+  send_if_changed(player, "mouse", rounded(point:unpack()))
 
-  if not (gesture and is_dragging) or studio.settings.inspector and not gesture.has_moved then return end
+  if not (gesture and is_dragging) or app.settings.inspector and not gesture.has_moved then return end
   if not gesture.is_holding then
     self:grab(player)
     player.latest.drag = nil
   end
-  send_news(player, "drag", rounded(aim.point(view, x, y, gesture.point):unpack()))
+  send_if_changed(player, "drag", rounded(picking.point(view, x, y, gesture.point):unpack()))
 end
 
 return Pointer

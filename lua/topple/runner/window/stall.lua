@@ -1,9 +1,9 @@
 -- What the window does while a script does not return: it says so, and lets the user break in.
 local display = require "topple.runner.display"
+local error_pages = require "topple.runner.window.error_pages"
 local host = require "topple.runner.host"
-local trouble = require "topple.runner.studio.trouble"
 
-local PATIENCE, NOTICE_AFTER = 1, 2 -- seconds
+local INTERRUPT_AFTER, NOTICE_AFTER = 1, 2 -- seconds
 
 --- Also the source of events, since it reads them while it waits.
 ---@class topple.runner.Stall
@@ -25,7 +25,7 @@ end
 
 ---@private
 ---@return boolean
-function Stall:is_unwanted()
+function Stall:should_interrupt()
   for kind, a, b, c, d in host.next_event do table.insert(self.queue, { kind, a, b, c, d }) end
   for i, event in ipairs(self.queue) do
     if event[1] == "quit" then return true end
@@ -44,10 +44,10 @@ function Stall:guard(handler, call, ...)
   return host.guard(function()
     local waited = host.seconds() - self.began
     if host.signalled() then return "interrupted" end
-    if waited < PATIENCE then return nil end
-    if self:is_unwanted() then return ("interrupted after %.0f s without returning"):format(waited) end
+    if waited < INTERRUPT_AFTER then return nil end
+    if self:should_interrupt() then return ("interrupted after %.0f s without returning"):format(waited) end
     if waited < NOTICE_AFTER then return nil end
-    trouble.paint_stall(waited)
+    error_pages.paint_stall(waited)
     display.present()
   end, handler, call, ...)
 end

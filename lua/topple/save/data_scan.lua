@@ -8,23 +8,23 @@ local IS_KEY = format.IS_KEY
 local IS_VALUE = { table = true, vec = true, quat = true }
 
 --- The walk keeps its own stack, since a ring of tables may be of any length.
----@class topple.DataSurvey
+---@class topple.DataScan
 ---@field world topple.World
 ---@field holders (topple.World|topple.Part|topple.Joint)[] Those still to come include removed ones that were found.
 ---@field is_listed table<userdata, true> Of the removed holders.
----@field is_apart table<table, true> The result.
+---@field is_shared table<table, true> The result.
 ---@field holder topple.World|topple.Part|topple.Joint
 ---@field path table[] From the holder's `data` to the table in hand.
 ---@field keys any[] The last key that was taken from each of those.
----@field open table[] Tarjan's stack: the tables whose strongly connected component is not yet complete.
+---@field stack table[] Tarjan's stack: the tables whose strongly connected component is not yet complete.
 ---@field places table<table, integer|false> On that stack, or false once off it.
----@field lowest integer[] For each table of the path, the lowest place that it is known to lead to.
-local Survey = {}
-Survey.__index = Survey
+---@field lowlink integer[] For each table of the path, the lowest place that it is known to lead to.
+local Scan = {}
+Scan.__index = Scan
 
 ---@param depth integer How many keys lead to the fault.
 ---@param message string
-function Survey:fail(depth, message)
+function Scan:fail(depth, message)
   local trail = format.trail()
   trail[1], trail[2] = self.holder, "data"
   table.move(self.keys, 1, depth, 3, trail):fail(message)
@@ -32,7 +32,7 @@ end
 
 ---@param handle topple.Part|topple.Joint
 ---@param depth integer
-function Survey:note_handle(handle, depth)
+function Scan:note_handle(handle, depth)
   if handle.world ~= self.world then self:fail(depth, ("cannot save %s, which is of another world"):format(handle)) end
   if handle.alive or self.is_listed[handle] then return end
   self.is_listed[handle], self.holders[#self.holders + 1] = true, handle
@@ -41,42 +41,42 @@ end
 
 --- Goes into a table, unless it has been met before.
 ---@param value table
-function Survey:meet(value)
+function Scan:enter(value)
   local depth, place = #self.path, self.places[value]
   if place ~= nil then
-    self.is_apart[value] = true
-    if place then self.lowest[depth] = math.min(self.lowest[depth], place) end
+    self.is_shared[value] = true
+    if place then self.lowlink[depth] = math.min(self.lowlink[depth], place) end
     return
   end
   if getmetatable(value) ~= nil then self:fail(depth, "cannot save a table that has a metatable") end
-  place = #self.open + 1
-  self.open[place], self.places[value] = value, place
-  self.path[depth + 1], self.keys[depth + 1], self.lowest[depth + 1] = value, nil, place
+  place = #self.stack + 1
+  self.stack[place], self.places[value] = value, place
+  self.path[depth + 1], self.keys[depth + 1], self.lowlink[depth + 1] = value, nil, place
 end
 
-function Survey:leave()
-  local depth, open = #self.path, self.open
-  local value, lowest = table.remove(self.path), self.lowest[depth]
-  if lowest < self.places[value] then
-    self.is_apart[value], self.lowest[depth - 1] = true, math.min(self.lowest[depth - 1], lowest)
+function Scan:leave()
+  local depth, stack = #self.path, self.stack
+  local value, lowlink = table.remove(self.path), self.lowlink[depth]
+  if lowlink < self.places[value] then
+    self.is_shared[value], self.lowlink[depth - 1] = true, math.min(self.lowlink[depth - 1], lowlink)
     return
   end
-  for place = #open, lowest, -1 do
-    self.places[open[place]], open[place] = false, nil
+  for place = #stack, lowlink, -1 do
+    self.places[stack[place]], stack[place] = false, nil
   end
 end
 
 ---@param depth integer
 ---@param key any
 ---@param value any
-function Survey:take(depth, key, value)
+function Scan:visit(depth, key, value)
   local key_kind, kind = topple.type(key) or type(key), topple.type(value) or type(value)
   self.keys[depth] = key
   if not IS_KEY[key_kind] then self:fail(depth - 1, "cannot save a key that is a " .. key_kind) end
   if not IS_KEY[kind] and not IS_VALUE[kind] then self:fail(depth, "cannot save a " .. kind) end
   if type(key) == "userdata" then self:note_handle(key, depth - 1) end
   if type(value) == "userdata" and IS_KEY[kind] then self:note_handle(value, depth) end
-  if kind == "table" then self:meet(value) end
+  if kind == "table" then self:enter(value) end
 end
 
 ---@param world topple.World
@@ -85,20 +85,20 @@ end
 return function(world, lingering)
   local holders = insides[world.dimensions].data_holders(world)
   table.insert(holders, 1, world)
-  local survey = setmetatable({
-    world = world, holders = holders, is_listed = {}, is_apart = {},
-    path = {}, keys = {}, open = {}, places = {}, lowest = {},
-  }, Survey)
-  for _, part in ipairs(lingering) do survey:note_handle(part, 0) end
-  local path, keys = survey.path, survey.keys
-  for _, holder in ipairs(survey.holders) do
-    survey.holder = holder
-    survey:meet(holder.data)
+  local scan = setmetatable({
+    world = world, holders = holders, is_listed = {}, is_shared = {},
+    path = {}, keys = {}, stack = {}, places = {}, lowlink = {},
+  }, Scan)
+  for _, part in ipairs(lingering) do scan:note_handle(part, 0) end
+  local path, keys = scan.path, scan.keys
+  for _, holder in ipairs(scan.holders) do
+    scan.holder = holder
+    scan:enter(holder.data)
     while path[1] do
       local depth = #path
       local key, value = next(path[depth], keys[depth])
-      if key == nil then survey:leave() else survey:take(depth, key, value) end
+      if key == nil then scan:leave() else scan:visit(depth, key, value) end
     end
   end
-  return survey.is_apart
+  return scan.is_shared
 end

@@ -1,43 +1,43 @@
 -- The window: it shows the gallery or plays a scene, until it closes or a fresh Lua state is to take over.
-local Studio = require "topple.runner.studio.studio"
+local App = require "topple.runner.window.app"
 local Player = require "topple.playback.player"
-local gallery = require "topple.runner.studio.gallery"
+local gallery = require "topple.runner.window.gallery"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"
-local settings = require "topple.runner.studio.settings"
+local settings = require "topple.runner.window.settings"
 
 local window = {}
 
 --- Plain data, from one Lua state to the next.
 ---@class topple.runner.Handover
 ---@field settings topple.runner.Settings
----@field take? topple.runner.Take Nil for the gallery.
+---@field playthrough? topple.runner.Playthrough Nil for the gallery.
 ---@field target? integer The step to replay up to.
 ---@field saved? string The file whose saving caused this.
 
 ---@param options topple.runner.Options
 ---@param handover topple.runner.Handover
----@return integer|topple.runner.Handover outcome, string? complaint
+---@return integer|topple.runner.Handover outcome, string? failure
 function window.resume(options, handover)
-  if not handover.take then return gallery.browse(options, handover.settings) end
-  return Studio.new(options, handover):run()
+  if not handover.playthrough then return gallery.browse(options, handover.settings) end
+  return App.new(options, handover):run()
 end
 
 ---@param options topple.runner.Options
----@param take? topple.runner.Take
----@return integer|topple.runner.Handover outcome, string? complaint
-function window.open(options, take)
+---@param playthrough? topple.runner.Playthrough
+---@return integer|topple.runner.Handover outcome, string? failure
+function window.open(options, playthrough)
   local opened, reason = host.open_window(table.unpack(options.size))
   if not opened then
     -- A mistake in the scene says more than the lack of a display does.
-    if take then Player.new(take.source, { demos = options.demos, tape = take.tape }) end
+    if playthrough then Player.new(playthrough.source, { demos = options.demos, recording = playthrough.recording }) end
     return report.NO_WINDOW, ("cannot open a window: %s (try --headless)"):format(reason)
   end
   if options.fullscreen then host.toggle_full_screen() end
-  if take then take.is_watched = options.input ~= nil end
+  if playthrough then playthrough.is_watched = options.input ~= nil end
   local first = settings.new(options)
-  first.is_unattended = opened == "unseen" or options.frames ~= nil or settings.ends_with_tape(options)
-  return window.resume(options, { settings = first, take = take })
+  first.is_unattended = opened == "unseen" or options.frames ~= nil or settings.ends_with_recording(options)
+  return window.resume(options, { settings = first, playthrough = playthrough })
 end
 
 return window
