@@ -18,7 +18,7 @@ local insides = require "topple.insides"
 ---@field settings table<string, number|boolean>
 ---@field direction number|topple.Vec
 ---@field pace topple.Vec the part of its velocity that is its own walking
----@field level topple.Vec its whole level velocity, as it last left it
+---@field level topple.Vec its horizontal velocity after the last steering
 ---@field airborne number seconds since it last stood
 ---@field wish number? seconds since a jump was asked for
 ---@field is_cut boolean? whether that jump was let go of before it began
@@ -71,7 +71,7 @@ local function upward(self)
   return -gravity:normalized(), gravity:length()
 end
 
---- The level direction that a walk of +1 takes: towards +x.
+--- The horizontal direction of a walk of +1: towards +x.
 ---@param up topple.Vec
 ---@return topple.Vec
 local function forward(up)
@@ -97,7 +97,7 @@ local function towards(from, to, most)
   return wanted > most and change * (most / wanted) or change
 end
 
---- As much of a pace as a velocity has in it.
+--- Shortens `pace` to the projection of `velocity` on it, if that is less.
 ---@param pace topple.Vec
 ---@param velocity topple.Vec
 ---@return topple.Vec
@@ -106,7 +106,7 @@ local function clamp_pace(pace, velocity)
   return shared >= whole and pace or pace * (math.max(shared, 0) / whole)
 end
 
---- Its pace, less what a wall or a dead stop has taken. A blow or a rope takes none.
+--- Its walking velocity, less what walls have blocked. Impulses and joints do not reduce it.
 ---@param self topple.Character
 ---@param level topple.Vec
 ---@param up topple.Vec
@@ -122,7 +122,7 @@ local function pace_left(self, level, up)
   return pace
 end
 
---- On the ground it steers all of its level velocity, and in the air only its own pace.
+--- On the ground it controls its whole horizontal velocity, and in the air only the walking part.
 ---@param self topple.Character
 ---@param dt number
 local function steer(self, dt)
@@ -141,7 +141,7 @@ local function steer(self, dt)
     local pace = is_disturbed and pace_left(self, level, up) or state.pace
     change = towards(pace, goal, self.acceleration * self.air_control * dt)
     state.pace = pace + change
-    -- To stop walking must not send it backwards, if a rope has stopped it already.
+    -- Braking must not move it backwards if a joint has already stopped it.
     if is_disturbed and goal:length() == 0 then change = -clamp_pace(-change, level) end
   end
   state.level = level + change
@@ -218,7 +218,7 @@ function Character:drop()
     local part = hit.other_part
     if hit.normal:dot(up) < -0.1 and not (part.one_way or part.sensor or hit.part.sensor) then return false end
   end
-  -- A moving platform would catch it again if it were not deeper in than that moves in a step.
+  -- It must sink by more than the platform moves in a step, or the platform would catch it again.
   local lift = math.abs(body.ground:velocity_at(body.position):dot(up))
   body.position = body.position - up * (DROP * state.world.meter + lift * state.world.dt)
   state.airborne = math.huge

@@ -1,14 +1,14 @@
--- Checks what a scene passes in, and blames the scene's own line for it.
+-- Argument checks. Errors are reported at the user's line, not the library's.
 local topple = require "topple"
 
 local check = {}
 
---- Returns the value as it is to be kept, or raises an error that starts with `where`.
+--- Returns the value to store, or raises an error that starts with `where`.
 ---@alias topple.Checker fun(value: any, where: string): any
 
 local MAX_MAGNITUDE = 1e15
 
---- How the names of Topple's own Lua files start.
+--- The path prefix of Topple's own Lua files.
 ---@type string
 check.library = debug.getinfo(1, "S").source:match "^@(.*)check%.lua$"
 
@@ -124,7 +124,7 @@ end
 ---@return topple.Vec
 function check.vector(value, where) return topple.vec(check.xy(value, where)) end
 
---- Calls a function of the module, and makes any error of its the scene's.
+--- Calls a function of the C module, and reports any error at the user's line.
 ---@param where string
 ---@param call function
 ---@param argument any

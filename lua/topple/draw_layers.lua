@@ -1,4 +1,4 @@
--- Pictures that belong to a world without being parts of it, such as a map's tiles. The runner draws them.
+-- Drawing callbacks attached to a world, such as a map's tile layers. The runner calls them in order with the bodies.
 local draw_layers = {}
 
 ---@class topple.DrawLayer

@@ -1,14 +1,14 @@
--- The files that a scene reads: where a relative path starts from, and who is told so that an edit reloads the scene.
+-- File access for scenes: resolving relative paths, reading, and watching for live reload.
 local files = {}
 
 local BYTE_ORDER_MARK = "\u{FEFF}"
 
 files.NO_SUCH_FILE, files.IS_A_DIRECTORY = 2, 21 -- errno
 
---- Where the files that are built into the runner lie.
+--- The path prefix of files that are built into the runner.
 files.BUILT_IN = "demo:"
 
---- Of the scene that is playing: empty, or ending with a separator. Nil outside a scene.
+--- The directory of the current scene: empty, or ending with a separator. Nil outside a scene.
 ---@type string?
 files.directory = nil
 
@@ -58,7 +58,7 @@ function files.split(path)
   return root .. directory, name
 end
 
---- Has the scene reloaded when the file changes, or comes to be.
+--- Reloads the scene when the file is changed or created, if there is a watcher.
 ---@param path string Resolved.
 function files.watch(path)
   if files.watcher and not is_built_in(path) then files.watcher(path) end
@@ -88,7 +88,7 @@ function files.read(path)
   return files.peek(path)
 end
 
---- Raises an error with the path and the reason, unless the write was done.
+--- Raises an error with the path and the reason if a write failed.
 ---@generic T
 ---@param path string
 ---@param done T?

@@ -67,7 +67,7 @@ local check = {
   },
 }
 
---- The options of a force that goes on acting, beside those of `world:force`.
+--- The options of a continuous force, in addition to those of `world:force`.
 ---@param name string
 ---@param options table<string, topple.forces.Option>
 ---@return topple.forces.Schema
@@ -96,7 +96,7 @@ end
 ---@param world topple.World
 ---@param key any
 ---@param value any
----@param level integer where the user's line is, from here
+---@param level integer the stack level to report an error at
 ---@return any
 function Schema:read_one(world, key, value, level)
   local option = self.options[key] or error(self:unknown(key), level)

@@ -5,7 +5,7 @@ local check = require "topple.force_options"
 local m = topple.math
 local forces = {}
 
---- A body that weighs nothing acts as mass 1.
+--- A massless body counts as mass 1.
 ---@param mass any a column
 ---@return any
 local function effective_mass(mass) return m.select(mass, mass, 1) end
@@ -41,7 +41,7 @@ end
 
 local WIND = check.continuous("wind", { velocity = { check.vector }, drag = { check.size, default = 1 } })
 
---- A drag that closes much more than half of a difference in one step overshoots, so it is held below that.
+--- Limits a drag rate, since removing much over half of a velocity difference in one step overshoots.
 ---@param rate number
 ---@param dt number
 ---@return number
@@ -129,7 +129,7 @@ local function nearest_parts(world, center, radius, layer)
   return list
 end
 
---- The line of sight leans a little towards the body's centre, so that the floor under it is no shelter.
+--- The ray ends slightly inside the body, so that the floor under it does not block the blast.
 ---@param world topple.World
 ---@param center topple.Vec
 ---@param near table an entry of `nearest_parts`

@@ -40,7 +40,7 @@ input.DEFAULT_SCREEN = topple.vec(1280, 720)
 ---@field package _held table<string, number> How far down, above 0 and up to 1.
 ---@field package _pressed table<string, number> The keys that went down since the last step, and how far.
 ---@field package _released table<string, true>
----@field package _asked table<string, true> What the scene has looked at, which the tools then leave to it.
+---@field package _asked table<string, true> The keys that the scene has queried. The tools do not use those.
 ---@field package _first_ray fun(): topple.Vec?, topple.Vec? Where a 3D scene points before the mouse has moved.
 local Input = {}
 
@@ -126,7 +126,7 @@ local function max_over_keys(self, keys, method, measure)
   return found
 end
 
--- A tap that came and went between two steps still counts for one.
+-- A press and release between two steps counts as down for one step.
 local function depth_of(self, name) return self._held[name] or self._pressed[name] or 0 end
 local function went_down(self, name) return self._pressed[name] or 0 end
 local function came_up(self, name) return self._released[name] and 1 or 0 end
@@ -196,18 +196,18 @@ function input.is_key(name) return KEYS[name] ~= nil end
 ---@return string[]
 function input.key_names() return check.names(KEYS) end
 
---- Whether the scene has looked at a key, or at "wheel".
+--- Whether the scene has queried a key, or "wheel".
 ---@param state topple.Input
 ---@param name string
 ---@return boolean
 function input.is_used(state, name) return state._asked[name] ~= nil end
 
---- Not to be changed.
+--- The keys that are down. The caller must not modify the table.
 ---@param state topple.Input
 ---@return table<string, number>
 function input.held(state) return state._held end
 
---- Forgets what was pressed, released and turned, once a step has seen it.
+--- Clears the presses, releases and wheel movement after a step.
 ---@param state topple.Input
 function input.end_step(state)
   if next(state._pressed) then state._pressed = {} end
@@ -215,7 +215,7 @@ function input.end_step(state)
   state._values.turned = nil
 end
 
---- Keeps keys down across a change of scene, without pressing them again, and the pointer where it is.
+--- Copies held keys and the pointer to a new scene's input, without new press events.
 ---@param from topple.Input
 ---@param to topple.Input
 ---@param is_3d boolean Whether the new scene is.

@@ -1,4 +1,4 @@
--- Checks the points in space that a scene passes in.
+-- Argument checks for 3D points.
 local topple = require "topple"
 local check = require "topple.check"
 

@@ -8,7 +8,7 @@ local properties = {}
 ---@field methods table<string, any>
 ---@field fields table<string, topple.Checker> What can be assigned. The values are kept in `_values`.
 ---@field getters table<string, fun(object: any): any> What a property reads as while it has no value.
----@field setters? table<string, fun(object: any, value: any)> Called in place of keeping a checked value.
+---@field setters? table<string, fun(object: any, value: any)> Called instead of storing the checked value.
 
 --- Private state must be in the object before it gets this metatable, and never be nil.
 ---@param kind topple.properties.Class

@@ -12,7 +12,7 @@ local scene = {}
 
 local DEFAULT_BACKGROUND = "#1b1f2b"
 
---- Which of the mouse's tools the window offers. One that is left out gives way if the scene reads its button.
+--- Which mouse tools the window offers. One that is left out is disabled if the scene reads its button.
 ---@class topple.Tools
 ---@field drag? boolean
 ---@field pan? boolean
@@ -54,8 +54,8 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field input topple.Input
 ---@field package _values table
 ---@field package _camera topple.Camera
----@field package _camera_module table The module that `_camera` is of.
----@field package _directory string What its paths start from.
+---@field package _camera_module table The 2D or the 3D camera module.
+---@field package _directory string The base of its relative paths.
 ---@field package _input topple.Input
 ---@field package _request topple.SceneRequest|false
 local Scene = {}
@@ -152,7 +152,7 @@ function Scene:run(seconds, done)
   end)
 end
 
---- Plays a file, or a tone that is made up on the spot.
+--- Plays a file, or a synthesised tone.
 ---@param ... any
 ---@return any
 function Scene:sound(...)
@@ -227,7 +227,7 @@ function scene.new(spec)
   return self
 end
 
---- The scene that stands for what a file returned: a scene, or a bare world.
+--- Converts what a file returned, a scene or a bare world, to a scene.
 ---@param value any
 ---@return topple.Scene?
 function scene.from(value)

@@ -8,7 +8,7 @@ local camera = {}
 
 local FIT_MARGIN = 1.15
 local EMPTY_HEIGHT = 10 -- metres, when there is nothing to fit
-local DEFAULT_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
+local DEFAULT_ASPECT = 16 / 9 -- scripts always see this aspect, so that the window's size cannot change a run
 local DEFAULT_LAG = 0.2
 local SHAKE_SECONDS = 0.4
 local SMALLEST_HEIGHT = 1e-9
@@ -18,7 +18,7 @@ local SMALLEST_HEIGHT = 1e-9
 ---@field height? number How much of the world is seen from top to bottom.
 ---@field follow? topple.Part
 ---@field offset? topple.Vec|number[] From what it follows to the middle of the window.
----@field lag? number Seconds in which it makes up about two thirds of the way to what it follows.
+---@field lag? number The time constant of following, in seconds.
 ---@field bounds? (topple.Vec|number[])[] The lowest and the highest corner of what may be seen.
 
 ---@class topple.Camera
@@ -117,7 +117,7 @@ local metatable = properties.metatable {
   },
 }
 
---- Shakes the view, less and less. It leaves `position` alone, and gives way to a stronger shake.
+--- Shakes the view with a decaying amplitude. It does not change `position`, or replace a stronger shake.
 ---@param reach number In world units.
 ---@param seconds? number
 function Camera:shake(reach, seconds)
@@ -129,7 +129,7 @@ function Camera:shake(reach, seconds)
   self._shake = { reach = reach, seconds = seconds, left = seconds, dt = 0 }
 end
 
---- Waves whose periods do not fit each other, since math.random belongs to the scene.
+--- Two sines with unrelated periods. Using math.random would disturb the scene's random sequence.
 ---@param self topple.Camera
 ---@param blend number
 ---@return number dx, number dy

@@ -12,15 +12,15 @@ local camera = {}
 
 local DEFAULT_FOV, DEFAULT_LAG = math.pi / 4, 0.2
 local NARROWEST_FOV, WIDEST_FOV = 0.01, 3
-local DEFAULT_ASPECT = 16 / 9 -- scripts read the camera as for this window, so that no real one can change a run
+local DEFAULT_ASPECT = 16 / 9 -- scripts always see this aspect, so that the window's size cannot change a run
 local EMPTY_DISTANCE = 12 -- metres, when there is nothing to fit
 
 ---@class topple.Camera3dSpec
 ---@field position? topple.Vec|number[] Of the eye.
 ---@field target? topple.Vec|number[] The point in the middle of the window, which the mouse orbits.
 ---@field fov? number The angle that is seen from top to bottom.
----@field follow? topple.Part The target goes after it, and the eye keeps its place beside the target.
----@field lag? number Seconds in which it makes up about two thirds of the way to what it follows.
+---@field follow? topple.Part The target follows it, and the eye keeps its offset from the target.
+---@field lag? number The time constant of following, in seconds.
 ---@field bounds? (topple.Vec|number[])[] The lowest and the highest corner of where following may take the target.
 
 ---@class topple.Camera3d

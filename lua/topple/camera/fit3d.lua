@@ -36,8 +36,8 @@ end
 ---@return topple.Vec
 function fit.center(extent) return (vec(table.unpack(extent.min)) + vec(table.unpack(extent.max))) / 2 end
 
---- Every body, but of a large static one only the stretch nearest to those that move: all of a floor would make
---- specks of them.
+--- The bounds of all bodies. A large static body is cropped to the part nearest the moving ones, since fitting a whole
+--- floor would make them tiny.
 ---@param world topple.World
 ---@return topple.camera.Extent?
 function fit.measure(world)
@@ -67,7 +67,7 @@ function fit.measure(world)
   return longest_side(extent) > 0 and extent or nil
 end
 
---- How far from the extent's centre an eye that looks as `pose` does must be, to see all of it.
+--- The distance from the extent's centre at which all of it is visible, looking in the direction of `pose`.
 ---@param extent topple.camera.Extent
 ---@param pose topple.camera.Pose
 ---@param aspect number

@@ -69,7 +69,7 @@ function View:from_eye(point)
   return offset:dot(self.right), offset:dot(self.up), offset:dot(self.forward)
 end
 
---- Nothing nearer to the eye than this is drawn.
+--- The distance of the near plane.
 ---@return number
 function View:nearest() return 1e-3 * math.min(self.distance, self.meter) end
 

@@ -1,4 +1,4 @@
--- A game's score, status, help and last word, laid out for a window 720 pixels high and scaled to the real one.
+-- Draws a game's score, status, help and outcome, laid out for a window 720 pixels high and scaled to the real one.
 local check = require "topple.check"
 
 local panel = {}

@@ -23,7 +23,7 @@ local function write(path, text)
   return true
 end
 
---- Either makes all of the files, or takes away the folder.
+--- Creates all the files, or removes the folder if one fails.
 ---@param folder string New and empty.
 ---@param files topple.new.File[]
 ---@param places topple.new.Places
@@ -43,7 +43,7 @@ local function fill(folder, files, places)
   return true
 end
 
---- As it would be typed in a shell.
+--- Quotes a path for a shell, if it needs it.
 ---@param path string
 ---@return string
 local function shell_quote(path)

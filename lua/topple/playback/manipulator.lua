@@ -1,4 +1,4 @@
--- What the tools do to a world: drags and edits. They come as a recording's events, so that a replay does the same.
+-- Applies the tools' drags and edits to a world. They arrive as recording events, so a replay repeats them.
 local topple = require "topple"
 
 local DRAG_HERTZ, DRAG_DAMPING = 6, 1
@@ -6,7 +6,7 @@ local DRAG_ACCELERATION = 1000 -- in m/s², so that a body can be swung hard but
 local MOVER_PULL = 0.3 -- of the way to the pointer, in each step
 
 ---@class topple.playback.Manipulator
----@field body? topple.Body What it holds.
+---@field body? topple.Body The body being dragged.
 ---@field anchor topple.Vec In the body's frame.
 ---@field target topple.Vec
 ---@field private joint? topple.Joint
@@ -26,7 +26,7 @@ local function index_in(list, item)
 end
 
 --- How a recording names a part: "hammer/2" is the second child of that body, and "#3" is the third oldest body.
---- A name holds better than a number when the scene is edited.
+--- Names are preferred, since they survive edits to the scene.
 ---@param world topple.World
 ---@param part topple.Part
 ---@return string
@@ -84,7 +84,7 @@ function Manipulator:drag(target)
   self.target = target
 end
 
---- A mover is walked to the pointer, so that its own steering does not fight the hand.
+--- A mover is moved directly, so that its own steering does not resist the drag.
 function Manipulator:before_step()
   local body = self.body
   if not body then return end

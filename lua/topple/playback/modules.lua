@@ -24,7 +24,7 @@ local function search(name)
   return ("no file '%s'\n\tno file '%s'"):format(table.unpack(candidates))
 end
 
---- Begins a run: what the one before found beside its scene is loaded afresh.
+--- Begins a run: unloads the modules that the previous run found beside its scene.
 function modules.begin()
   for name in pairs(scene_modules) do package.loaded[name] = nil end
   scene_modules = {}

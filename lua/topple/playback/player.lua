@@ -1,5 +1,5 @@
 -- Steps a scene at a fixed rate, and goes on to the next when it restarts or loads one. It needs no display.
--- Whatever reaches the scene from outside goes onto a tape first, so that playing the tape gives the same run.
+-- All input goes through a recording, so that replaying the recording gives the same run.
 local topple = require "topple"
 local insides = require "topple.insides"
 local Manipulator = require "topple.playback.manipulator"
@@ -22,7 +22,7 @@ local randomseed = math.randomseed
 ---@field frames? integer It is finished after this many steps.
 ---@field demos? table<string, string>
 ---@field recording? topple.playback.Recording To play, and then to add to.
----@field first_args? table What the first scene gets in place of the tape's: a copy, since it may change them.
+---@field first_args? table A copy of the recording's arguments for the first scene, which may modify them.
 ---@field on_start? fun(source: topple.playback.Source, args: table) Called before each scene loads.
 ---@field before_step? fun(player: topple.playback.Player)
 ---@field on_step? fun(player: topple.playback.Player) Called after each step.
@@ -36,7 +36,7 @@ local randomseed = math.randomseed
 ---@field recording topple.playback.Recording
 ---@field manipulator topple.playback.Manipulator
 ---@field latest table<string, topple.playback.Event> The last of each verb that this scene was given.
----@field private played integer How many of the tape's events.
+---@field private played integer How many of the recording's events have been applied.
 ---@field private args table
 ---@field private options topple.playback.PlayerOptions
 ---@field private reseed function What the scene gets as `math.randomseed`.
@@ -44,7 +44,7 @@ local randomseed = math.randomseed
 local Player = {}
 Player.__index = Player
 
---- A `math.randomseed` that, when asked for a seed nobody knows, takes one that the tape does.
+--- A `math.randomseed` that, when called with no seed, uses entropy that is stored in the recording.
 ---@param recording topple.playback.Recording
 local function reseeder(recording)
   local count = 0
@@ -59,7 +59,7 @@ local function reseeder(recording)
   end
 end
 
---- A tape's own seed stands, since its input means nothing with another.
+--- The recording's seed overrides the option, since its input is valid only for that seed.
 ---@param name string|topple.playback.Source A file or a demo.
 ---@param options topple.playback.PlayerOptions
 ---@return topple.playback.Player
@@ -83,7 +83,7 @@ function Player.new(name, options)
   return self
 end
 
---- Makes this the run that paths and `math.randomseed` serve, and gives `pairs` a fixed order.
+--- Installs this run's base directory and `math.randomseed`, and a `pairs` with a fixed order.
 function Player:enter()
   files.directory = self.source.directory
   math.randomseed = self.reseed -- luacheck: ignore 122
@@ -104,8 +104,8 @@ function Player:start(found, args)
   if before then input.carry_over(before.input, self.scene.input, self.scene.world.dimensions == 3) end
 end
 
---- What each verb of a tape does. A drag or an edit that no longer fits the scene, which may have been edited since,
---- is passed over.
+--- The handler for each verb of a recording. A drag or an edit that does not apply, as after the scene was edited,
+--- is ignored.
 ---@type table<string, fun(self: topple.playback.Player, ...: any)>
 local VERBS = {
   down = function(self, key, depth) self.scene.input:set(key, depth or 1) end,
@@ -135,18 +135,18 @@ function Player:play_due()
   end
 end
 
---- Whether the tape goes on past the present.
+--- Whether the recording extends past the current step.
 ---@return boolean
 function Player:is_replaying() return self.steps < self.recording.length end
 
---- Drops what the tape holds after the present, so that play goes on from here.
+--- Truncates the recording at the current step.
 function Player:cut()
   local recording = self.recording
   if self.played < #recording.events then recording.events = table.move(recording.events, 1, self.played, 1, {}) end
   recording.length = self.steps
 end
 
---- Does something to the scene now, and puts it on the tape.
+--- Records an event and applies it now.
 ---@param verb string
 ---@param ... any
 function Player:send(verb, ...)
@@ -155,7 +155,7 @@ function Player:send(verb, ...)
   self:play_due()
 end
 
---- Edits a field of a part or of the world. A value that it refuses changes nothing, and stays off the tape.
+--- Edits a field of a part or of the world. An invalid value changes nothing and is not recorded.
 ---@param object topple.Part|topple.World
 ---@param field string
 ---@param ... any
@@ -180,7 +180,7 @@ end
 
 function Player:step()
   if self.options.before_step then self.options.before_step(self) end
-  -- Ahead of the step, so that the tape also holds a step that fails.
+  -- Before the step, so that the recording includes a step that fails.
   self.recording.length = math.max(self.recording.length, self.steps + 1)
   local interval = self:interval()
   self.manipulator:before_step()
@@ -198,10 +198,10 @@ function Player:step()
   if self.options.on_step then self.options.on_step(self) end
 end
 
---- Takes as many steps as fit, and keeps the rest of the time.
+--- Takes as many fixed steps as fit in the elapsed time, and carries over the remainder.
 ---@param elapsed number Real seconds.
----@param out_of_time? fun(): boolean Asked after each step. If so, the steps that are left are not made up.
----@return number blend How far to draw from the step before to the last one.
+---@param out_of_time? fun(): boolean Called after each step. If it returns true, the remaining steps are dropped.
+---@return number blend The interpolation factor between the last two steps.
 function Player:advance(elapsed, out_of_time)
   self.accumulator = self.accumulator + math.min(elapsed, MAX_CATCH_UP)
   while self.accumulator >= self:interval() and not self.finished do
@@ -213,7 +213,7 @@ function Player:advance(elapsed, out_of_time)
   return stands_still and 1 or self.accumulator / self:interval()
 end
 
---- To hold in a to-be-closed variable, while a test's scene runs.
+--- Returns a to-be-closed value that restores what `Player:enter` replaces.
 local function save_globals()
   local directory, reseed, old_pairs = files.directory, math.randomseed, pairs
   local function restore()
@@ -222,7 +222,7 @@ local function save_globals()
   return setmetatable({}, { __close = restore })
 end
 
---- Stands for whichever scene the player has reached.
+--- A proxy for the player's current scene.
 ---@param player topple.playback.Player
 ---@return topple.Scene
 local function scene_proxy(player)

@@ -1,4 +1,4 @@
--- The text of a recording: a header, and then a line for each thing that the player did. See docs/recordings.md.
+-- Reads and writes recordings: a header, and then a line for each input event. See docs/recordings.md.
 local check = require "topple.check"
 local files = require "topple.files"
 local input = require "topple.input"
@@ -13,7 +13,7 @@ local VERSION = 1
 ---@class topple.playback.Recording
 ---@field scene? string
 ---@field seed? integer
----@field entropy? integer What `math.randomseed()` draws on.
+---@field entropy? integer The seed for `math.randomseed()` with no arguments.
 ---@field args? string[]
 ---@field events topple.playback.Event[] In order of steps.
 ---@field length integer In steps.
@@ -61,7 +61,7 @@ local function format_value(value)
   return tonumber(short) == value and short or ("%.17g"):format(value)
 end
 
---- A measured number, cut to what is worth writing. The scene must get this, too, or a replay would differ.
+--- Rounds a number to the digits that are written. The scene must get the rounded value, or a replay would differ.
 ---@param number number
 ---@param digits? integer
 ---@return number
@@ -221,7 +221,7 @@ function recording_file.parse(text, path)
     if not ok then error(("%s:%d: %s"):format(path, number, problem), 0) end
   end
   if not state.version then error(path .. ":1: not a recording: it is empty", 0) end
-  -- One that was cut short still plays the step that saw its last line.
+  -- A truncated recording still plays the step of its last event.
   if not state.ended and #state.recording.events > 0 then state.recording.length = state.recording.length + 1 end
   return state.recording
 end

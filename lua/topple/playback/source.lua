@@ -1,4 +1,4 @@
--- Finds a scene's file, or a built-in demo, and runs it. A saved world or a Tiled map may stand for a scene.
+-- Finds a scene's file, or a built-in demo, and runs it. A saved world or a Tiled map can also be played.
 local topple = require "topple"
 local check = require "topple.check"
 local files = require "topple.files"
@@ -52,7 +52,7 @@ function source.find(name, directory, demos)
   error(("cannot open '%s': %s%s"):format(path, reason, hint_for(name, path, demos)), 0)
 end
 
---- What is not a map is refused as what it is, and not as bad Lua.
+--- Includes Tiled's other file types, so that they get a Tiled error and not a Lua syntax error.
 local TILED_EXTENSIONS = { tmx = true, tmj = true, tsx = true, tsj = true, tx = true, tj = true, world = true }
 
 ---@param file string

@@ -1,4 +1,4 @@
--- The commands that play no scene. Each takes the command line, and returns an exit status and perhaps a complaint.
+-- The subcommands that play no scene. Each takes the command line, and returns an exit status and perhaps an error.
 local files = require "topple.files"
 local host = require "topple.runner.host"
 local report = require "topple.runner.report"

@@ -29,12 +29,12 @@ function display.present() end
 ---@return true?, string? reason
 function display.save(path) end
 
---- A store of images, each read when it is first drawn.
+--- An image cache. Each image is read when it is first drawn.
 ---@param read fun(name: string): string?, string? Gives a file's bytes, or nil and a reason.
 ---@return userdata album
 function display.album(read) end
 
---- For the `_pen` of a `g`: the point x, y lies at `screen_x`, `screen_y`.
+--- The drawing state for the `_pen` of a `g`: the point x, y lies at `screen_x`, `screen_y`.
 ---@param album userdata
 ---@param x number
 ---@param y number

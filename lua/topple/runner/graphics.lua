@@ -15,7 +15,7 @@ local metatable = {
   }),
 }
 
---- Each scene has its own images, so that they go when it does, and a restart reads them again.
+--- One for each scene, so that images are freed with it and a restart reloads them.
 ---@type table<table, userdata>
 local image_caches = setmetatable({}, { __mode = "k" })
 
@@ -73,7 +73,7 @@ function graphics.image_error(path)
   return not width and fault or nil
 end
 
---- Makes any later call of its an error, since nothing that it drew would be seen.
+--- Makes later calls on `g` raise an error, since nothing that they drew would be shown.
 ---@param g topple.Graphics
 function graphics.close(g) rawset(g, "_pen", false) end
 

@@ -65,10 +65,10 @@ function host.write_file(path, bytes, appends) end
 ---@return string source_lua Where the Lua modules were when it was built.
 function host.places() end
 
---- Trades the state of `math.random` for a second one.
+--- Swaps the state of `math.random` with a second one.
 function host.swap_random() end
 
---- Has `guard` watch the time, also in the coroutines that this state makes from now on.
+--- Enables the time checks of `guard`, also in coroutines that this state creates from now on.
 function host.start_watchdog() end
 
 --- As `xpcall`. While the call takes long, `on_stall` is called five times a second, and may return a reason to end it.

@@ -18,14 +18,14 @@ local DEFAULT_SCENE = "tipping" -- for flags that make no sense in the gallery
 ---@field source topple.playback.Source
 ---@field args? table
 
---- What to play: everything that a run follows from.
+--- Everything that determines a run: the scene and its input.
 ---@class topple.runner.Playthrough
 ---@field source topple.playback.Source
 ---@field recording topple.playback.Recording
----@field is_watched? boolean The tape came from `--input`, and plays on by itself.
+---@field is_watched? boolean The recording came from `--input`, and plays without the user.
 ---@field hashes? table<integer, string> Of the world as it was played, by step.
----@field first? topple.runner.Level Where play began, if this take begins further on.
----@field level? topple.runner.Level Where play was, while a reload replays its way there.
+---@field first? topple.runner.Level The first level, if this playthrough starts at a later one.
+---@field level? topple.runner.Level The level that a reload is replaying towards.
 
 ---@param options topple.runner.Options
 ---@return topple.runner.Playthrough? playthrough Nil for the gallery.

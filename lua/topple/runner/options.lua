@@ -49,7 +49,7 @@ end
 
 ---@param name string
 ---@param help string
----@param extension? string Asked for so that a slip cannot write over the scene.
+---@param extension? string Required, so that a mistyped command cannot overwrite the scene.
 ---@return topple.runner.Flag
 local function file_flag(name, help, extension)
   return {

@@ -1,4 +1,4 @@
--- What the command line asks a run to leave behind: a recording, an animation, a picture and a hash.
+-- The outputs that the command line can ask for: a recording, a GIF, a screenshot and a hash.
 local Recorder = require "topple.runner.recorder"
 local display = require "topple.runner.display"
 local files = require "topple.files"
@@ -23,7 +23,7 @@ function outputs.check(options)
   if options.record then Recorder.check(options.record) end
 end
 
---- The animation belongs to the process, and this is plain data, so both outlast a reload.
+--- Plain data, and the GIF writer belongs to the process, so both survive a reload.
 ---@class topple.runner.Gif
 ---@field path string
 ---@field pending number Seconds of play that have no frame yet.
@@ -52,7 +52,7 @@ function outputs.capture_frame(gif, player, frame_options)
   add_frame(gif, gif.pending)
 end
 
---- To hold in a to-be-closed variable while a scene draws. How often it does that must not change the game's dice.
+--- Swaps `math.random` back after drawing, so that the frame rate cannot affect the game's random sequence.
 local restore_random = setmetatable({}, { __close = function() host.swap_random() end })
 
 ---@param scene topple.Scene
@@ -64,7 +64,7 @@ function outputs.paint(scene, frame_options)
   return frame.paint(scene, frame_options)
 end
 
---- The picture and the hash, which only a run that went well has.
+--- Writes the screenshot, the last GIF frame and the hash, after a successful run.
 ---@param options topple.runner.Options
 ---@param scene topple.Scene
 ---@param gif topple.runner.Gif?
@@ -77,7 +77,7 @@ function outputs.finish(options, scene, gif, frame_options)
   if options.hash then print(scene.world:hash()) end
 end
 
---- The recording and the animation, which are worth most when the run failed. Each is tried, whatever the other does.
+--- Writes the recording and the GIF, even after a failed run. Each is attempted even if the other fails.
 ---@param options topple.runner.Options
 ---@param recording topple.playback.Recording
 ---@param gif topple.runner.Gif?
@@ -91,7 +91,7 @@ function outputs.close(options, recording, gif, is_cut_short, has_failed)
     if not ok then log.write(problem) end
     are_written = are_written and ok
   end
-  -- A scene that did not even load must not cost the recording that was there.
+  -- Keep an existing recording if the scene failed to load.
   if options.record and not (has_failed and recording.length == 0) then
     try(Recorder.finish, options.record, recording)
   end

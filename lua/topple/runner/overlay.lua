@@ -1,4 +1,4 @@
--- What the engine sees of a 2D world, drawn over the scene.
+-- Debug overlays for a 2D world, drawn over the scene.
 local background = require "topple.background"
 local display = require "topple.runner.display"
 
@@ -19,7 +19,7 @@ function overlay.any(shown)
   return false
 end
 
---- The marks are light, so the veil is the background's colour only while that is dark.
+--- Covers the scene with its background colour, darkened if need be so that the light marks show.
 ---@param g topple.Graphics
 ---@param scene topple.Scene
 local function dim_scene(g, scene)

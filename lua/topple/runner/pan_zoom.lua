@@ -27,7 +27,7 @@ function PanZoom:drag(view, dx, dy)
   self.x, self.y = self.x + from_x - to_x, self.y + from_y - to_y
 end
 
---- What is under the pointer stays there.
+--- Zooms about the pointer.
 ---@param view topple.camera.View2d As it was last shown.
 ---@param notches number
 ---@param px number

@@ -3,7 +3,7 @@ local files = require "topple.files"
 local host = require "topple.runner.host"
 local recording_file = require "topple.playback.recording_file"
 
---- False for what a window reports by itself: its size, where the pointer begins, and what lies under that.
+--- False for events that the window sends without the user acting: its size, and the initial pointer position.
 ---@param event topple.playback.Event
 ---@return boolean
 local function is_user_input(event)
@@ -15,9 +15,9 @@ end
 ---@field private path string
 ---@field private destination? "new"|"file"|"stream" As it was at first.
 ---@field private header? string What the file starts with, once this has written it.
----@field private events? topple.playback.Event[] The list that it follows. Cutting a tape makes a new one.
+---@field private events? topple.playback.Event[] The list being written. Truncating a recording makes a new one.
 ---@field private seen integer How many of those.
----@field private entropy? integer The tape's, when it was last seen.
+---@field private entropy? integer The recording's, at the last `sync`.
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -27,7 +27,7 @@ function Recorder.new(path)
   return setmetatable({ path = path, destination = host.destination(path), seen = 0 }, Recorder)
 end
 
---- Raises an error if the path holds anything but a recording, since that is likely a slip on the command line.
+--- Raises an error if the path holds anything but a recording, since that is likely a mistyped command.
 ---@param path string
 function Recorder.check(path)
   local start = host.destination(path) == "file" and files.peek(path, 4096) or ""
@@ -36,7 +36,7 @@ function Recorder.check(path)
   end
 end
 
---- Until the run ends, an older recording gives way only to one in which somebody has played.
+--- Until the run ends, an existing file is overwritten only once there has been user input.
 ---@private
 ---@param events topple.playback.Event[]
 ---@param first integer The first that is new.
@@ -68,7 +68,7 @@ function Recorder:sync(recording)
   local first = is_same_list and self.seen + 1 or 1
   if self:may_write(events, first) then
     local header = recording_file.header(recording)
-    -- Adding also fails if the file was moved away, so writing it whole has the last word.
+    -- If appending fails, as when the file was moved, rewrite the whole file.
     local is_added = is_same_list and header == self.header and host.write_file(self.path, lines(events, first), true)
     if not is_added then files.must_write(self.path, host.write_file(self.path, header .. lines(events, 1))) end
     self.header = header

@@ -1,4 +1,4 @@
--- Words an error for the author of a scene.
+-- Exit statuses, and the formatting of errors for the author of a scene.
 local check = require "topple.check"
 
 local report = {}
@@ -21,7 +21,7 @@ function report.explain(problem)
   -- An error from a handler brings its traceback through `world:step`.
   if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
   local message, traceback = text:match "^(.-)\nstack traceback:(.*)$"
-  -- The module blames its caller, which is the runner if the scene has, say, closed its world.
+  -- Drop a location inside Topple's own files, as when the scene has closed its world.
   if message:find(check.library, 1, true) == 1 then message = message:gsub("^.-:%d+: ", "") end
 
   local lines = { message }

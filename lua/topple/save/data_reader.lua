@@ -46,7 +46,7 @@ local function tag_of(value)
   if type(tag) == "string" and tag:find "^%$" and next(value, tag) == nil then return tag, content end
 end
 
---- Calls the C module, whose errors begin with the way to a field of a "part".
+--- Calls the C module, whose errors begin with a field path such as "part.name".
 ---@package
 ---@param call function
 ---@return any
@@ -120,7 +120,7 @@ local function fill_table(self, result, value, depth)
   return result
 end
 
---- Gives a removed object what may refer back to it.
+--- Sets the fields of a removed object that may refer back to it.
 ---@param self topple.DataReader
 ---@param handle topple.Part|topple.Joint
 ---@param entry table
@@ -172,7 +172,7 @@ function DataReader:decode(value, depth)
   return (self.trail:at(tag, tags[tag], self, content, depth))
 end
 
---- What is listed apart is made empty and filled in afterwards, so a cycle of any length needs no deep recursion.
+--- Shared tables are created empty and filled in afterwards, so a cycle of any length needs no deep recursion.
 ---@param value any
 ---@return any
 function DataReader:value(value)

@@ -1,4 +1,4 @@
--- Goes through all the `data` of a world before any is written. It refuses what cannot be saved, and finds the tables
+-- Scans all the `data` of a world before any is written. It rejects what cannot be saved, and finds the tables
 -- that cannot be written in place: those that are in more than one place, or on a cycle.
 local topple = require "topple"
 local insides = require "topple.insides"
@@ -10,15 +10,15 @@ local IS_VALUE = { table = true, vec = true, quat = true }
 --- The walk keeps its own stack, since a ring of tables may be of any length.
 ---@class topple.DataScan
 ---@field world topple.World
----@field holders (topple.World|topple.Part|topple.Joint)[] Those still to come include removed ones that were found.
+---@field holders (topple.World|topple.Part|topple.Joint)[] Of `data`. Removed ones are appended when found.
 ---@field is_listed table<userdata, true> Of the removed holders.
 ---@field is_shared table<table, true> The result.
 ---@field holder topple.World|topple.Part|topple.Joint
----@field path table[] From the holder's `data` to the table in hand.
+---@field path table[] From the holder's `data` to the current table.
 ---@field keys any[] The last key that was taken from each of those.
 ---@field stack table[] Tarjan's stack: the tables whose strongly connected component is not yet complete.
 ---@field places table<table, integer|false> On that stack, or false once off it.
----@field lowlink integer[] For each table of the path, the lowest place that it is known to lead to.
+---@field lowlink integer[] For each table of the path, the lowest stack index that it is known to reach.
 local Scan = {}
 Scan.__index = Scan
 
@@ -39,7 +39,7 @@ function Scan:note_handle(handle, depth)
   if topple.type(handle) == "part" then self:note_handle(handle.body, depth) end
 end
 
---- Goes into a table, unless it has been met before.
+--- Enters a table, unless it has been visited.
 ---@param value table
 function Scan:enter(value)
   local depth, place = #self.path, self.places[value]

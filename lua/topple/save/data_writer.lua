@@ -99,7 +99,7 @@ end
 ---@return boolean
 function DataWriter:is_blank(data) return next(data) == nil and not self.is_shared[data] end
 
---- All that a removed object still answers.
+--- The fields that can still be read from a removed object.
 ---@private
 ---@param handle any
 ---@return table

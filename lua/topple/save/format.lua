@@ -68,7 +68,7 @@ function format.put(object, key, node)
   return object
 end
 
---- What ties a file's memory to the rest of it, so that an edit of either is noticed.
+--- A hash over the world's description and its solver memory, to detect an edit of either.
 ---@param world topple.World
 ---@param memory string
 ---@return string
@@ -78,7 +78,7 @@ end
 
 local Fault = {}
 
---- The keys that lead to the value in hand, for errors. A table among them is put in as its `tostring`.
+--- The key path to the current value, for errors. A handle in it is shown by its `tostring`.
 ---@class topple.Trail
 ---@field [integer] any
 local Trail = {}

@@ -1,4 +1,4 @@
--- `scene:sound`. A call checks the same things and returns the same whether or not anything can be heard, so a run
+-- `scene:sound`. Its checks and results are the same with and without an audio device, so a run
 -- does not depend on the machine.
 local check = require "topple.check"
 local files = require "topple.files"
@@ -7,7 +7,7 @@ local tone = require "topple.sound.tone"
 
 local sound = {}
 
-local MAX_CACHED = 256 -- sounds for each scene; a tone whose pitch keeps changing would have no end
+local MAX_CACHED = 256 -- clips for each scene; tones of ever-changing pitch would otherwise grow the cache for ever
 local HEAD_LENGTH = 12
 local SIGNATURES = { "^RIFF....WAVE", "^OggS", "^fLaC", "^FORM", "^ID3", "^\xff[\xe0-\xff]" }
 
@@ -61,7 +61,7 @@ local caches = setmetatable({}, { __mode = "k" })
 ---@param high number
 local function clamp(value, low, high) return math.min(math.max(value, low), high) end
 
---- Only a machine with speakers finds out that a file is damaged, so that cannot be an error.
+--- A damaged file is only a warning, since it is detected only on a machine with an audio device.
 ---@param backend topple.sound.Backend
 ---@param clip topple.sound.Clip
 ---@return userdata|false
@@ -143,7 +143,7 @@ local function silence()
   for voice in pairs(loops) do voice._number = nil end
 end
 
---- Nothing is heard until there is one.
+--- Sets the audio backend. Without one, sounds are checked but not played.
 ---@param backend topple.sound.Backend?
 function sound.set_output(backend)
   silence()

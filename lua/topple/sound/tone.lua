@@ -1,4 +1,4 @@
--- Makes up a short sound, so that a prototype needs no files.
+-- Synthesises a short sound, so that a prototype needs no files.
 local check = require "topple.check"
 
 local tone = {}
@@ -21,7 +21,7 @@ local WAVES = {
   square = function(cycles) return cycles % 1 < 0.5 and 0.6 or -0.6 end,
   triangle = function(cycles) return 1 - 4 * math.abs((cycles + 0.25) % 1 - 0.5) end,
   saw = function(cycles) return 1.6 * ((cycles + 0.5) % 1 - 0.5) end,
-  -- A hash, since math.random belongs to the scene.
+  -- A hash, since math.random would disturb the scene's random sequence.
   noise = function(cycles)
     local bits = (math.floor(4 * cycles) + 1) * 0x9E3779B97F4A7C15
     return ((bits ~ bits >> 32) * 0x9E3779B97F4A7C15 >> 48) / 0x8000 - 1
@@ -47,7 +47,7 @@ function tone.check(spec, where)
   return checked, ("\0%s %g %g %g %g"):format(wave, from, checked.to, seconds, checked.volume)
 end
 
---- The pitch glides evenly, and the sound dies away.
+--- Renders a WAV file, with an exponential pitch sweep and a linear fade-out.
 ---@param checked topple.Tone
 ---@return string wav
 function tone.render(checked)

@@ -103,7 +103,7 @@ local function has_layer(world, name)
 end
 
 --- Whether a string that stands where a layer may is the caller's message. One word that is no layer could also be a
---- misspelt one, so it is taken in the way that cannot pass by mistake.
+--- misspelt layer, so it is read in whichever way cannot make the assertion pass by mistake.
 ---@param text string
 ---@param part any
 ---@param is_positive boolean
@@ -143,8 +143,8 @@ end
 
 local function always() return true end
 
---- Each judge, and how many arguments it takes before the message that a caller may add. If its last is optional,
---- `is_message` tells whether a string in that place is the message. A judge returns whether it holds, and a function
+--- Each matcher, and how many arguments it takes before the message that a caller may add. If its last is optional,
+--- `is_message` tells whether a string in that place is the message. A matcher returns whether it holds, and a function
 --- that gives the expectation and the facts if they are wanted.
 local MATCHERS = {
   near_vec = { near_vec, 3, is_message = always },
@@ -153,7 +153,7 @@ local MATCHERS = {
   deterministic = { deterministic, 2 },
 }
 
---- Calls a judge. A bad argument is blamed on the spec's line, and not on luassert's in between.
+--- Calls a matcher. A bad argument is reported at the spec's line, and not inside luassert.
 ---@param matcher function
 ---@param ... any
 ---@return boolean holds, function explain

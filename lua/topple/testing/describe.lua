@@ -61,7 +61,7 @@ function describe.doing(part)
     describe.numbers(body.angular_velocity), list_contacts(body))
 end
 
---- The same, and when.
+--- As `doing`, with the step number.
 ---@param part topple.Part
 ---@return string
 function describe.now(part)

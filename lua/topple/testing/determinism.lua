@@ -1,4 +1,4 @@
---- Runs a world twice, and finds where the second run first leaves the first.
+--- Runs a world twice, and finds the first step at which the runs differ.
 local topple = require "topple"
 local check = require "topple.check"
 local describe = require "topple.testing.describe"
@@ -14,7 +14,7 @@ local FIELDS = {
 local FORMATS = { [2] = ("f"):rep(6), [3] = ("f"):rep(13) }
 local EXACT = 9 -- digits that tell any two floats apart
 
---- A body's state as bytes, because the first run is kept whole: one that differs cannot be run again.
+--- A body's state as bytes. Every step of the first run is stored, since a nondeterministic run cannot be repeated.
 ---@param body topple.Body
 ---@return string
 local function pack(body)

@@ -28,10 +28,10 @@ local SHAPE_FIELDS = { "box", "circle", "capsule", "polygon", "segment", "chain"
 ---@class topple.tiled.Placed
 ---@field map_object topple.tiled.MapObject
 ---@field object topple.tiled.Object
----@field inside topple.tiled.Affine From the pixels of its tile or figure to its body's frame.
+---@field inside topple.tiled.Affine From the pixels of its tile or shape to its body's frame.
 ---@field spec? table
 
---- From the pixels of its tile or figure to its own, and its middle in those.
+--- The transform from its tile's or shape's pixels to the object's, and its centre in the object's.
 ---@param map_object topple.tiled.MapObject
 ---@return topple.tiled.Affine, number x, number y
 local function layout(map_object)
@@ -83,13 +83,13 @@ end
 ---@param planned table
 ---@param object topple.tiled.Object
 ---@param context topple.tiled.Context
----@return table? spec Nil if it is turned down, or has no shape.
+---@return table? spec Nil if the callback rejects it, or it has no shape.
 local function customized(planned, object, context)
   local spec = properties.merged({ data = {} }, planned)
   local answer = context.object(object, spec)
   if answer == false then return nil end
   if type(answer) == "table" and not getmetatable(answer) then spec = answer end
-  if spec.position and spec.x == planned.x and spec.y == planned.y then spec.x, spec.y = nil, nil end -- they would win
+  if spec.position and spec.x == planned.x and spec.y == planned.y then spec.x, spec.y = nil, nil end -- or they win
   for _, field in ipairs(SHAPE_FIELDS) do
     if spec[field] ~= nil then return spec end
   end

@@ -1,4 +1,4 @@
--- Plans what a map becomes in a world, has it made, and describes it.
+-- Plans a map's bodies, creates them, and returns the `topple.tiled.Map`.
 local affine = require "topple.tiled.affine"
 local bodies = require "topple.tiled.bodies"
 local construct = require "topple.tiled.construct"
@@ -9,7 +9,7 @@ local terrain = require "topple.tiled.terrain"
 local topple = require "topple"
 local warnings = require "topple.tiled.warnings"
 
---- Where a map is going.
+--- The target world, transform and options of one load.
 ---@class topple.tiled.Context
 ---@field map topple.tiled.Model
 ---@field world topple.World

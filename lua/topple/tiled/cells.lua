@@ -132,7 +132,7 @@ local function each_in_row(chunk, row, visit)
   if current ~= 0 then visit(current, chunk.x + start, y, width - start) end
 end
 
---- Calls `visit` for each stretch of one tile along a row. Rows run on from a chunk into those beside it.
+--- Calls `visit` for each run of one tile along a row. Rows continue from a chunk into those beside it.
 ---@param chunks topple.tiled.Chunk[]
 ---@param visit fun(gid: integer, x: integer, y: integer, length: integer)
 function cells.each_run(chunks, visit)

@@ -16,7 +16,7 @@ local function add_layer_names(spec, names)
   for _, part in ipairs(spec.parts or {}) do add_layer_names(part, names) end
 end
 
---- Every spec is first tried in another world, and then the real one is given all the layers' names in one call.
+--- Validates every spec in a scratch world, and then registers all the layer names in the real one in one call.
 ---@param plans topple.tiled.Plan[]
 ---@param context topple.tiled.Context
 local function dry_run(plans, context)
@@ -58,7 +58,7 @@ local function build_layer(plan, context, made)
   plan.entry.bodies = table.move(made, first, #made, 1, {})
 end
 
---- The world may still turn out to be full. Then a snapshot undoes the work, except during a step.
+--- Creation can still hit the world's limits. A snapshot then undoes it, except during a step.
 ---@param plans topple.tiled.Plan[]
 ---@param context topple.tiled.Context
 ---@return topple.Body[]

@@ -39,7 +39,7 @@ local BY_EXTENSION = { tmx = tmx, tsx = tmx, tx = tmx, xml = tmx, tmj = json, ts
 ---@param path string
 local function is_built_in(path) return path:find(files.BUILT_IN, 1, true) == 1 end
 
---- No file system stands behind a built-in file to do this.
+--- Resolves "." and ".." in a built-in path, which has no file system to do that.
 ---@param path string
 ---@return string
 local function simplify_built_in(path)
@@ -60,7 +60,7 @@ function document.beside(name, from)
   return is_built_in(resolved) and simplify_built_in(resolved) or path
 end
 
---- Has the scene reloaded when the file changes, or comes to be.
+--- Reads a file, and watches it for live reload.
 ---@param path string
 ---@return string? bytes, string? cause
 function document.read(path)

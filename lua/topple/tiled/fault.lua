@@ -1,4 +1,4 @@
--- What is wrong with a map, and where. A fault is raised as a table, and gains a place at each level on its way out.
+-- Errors in a map. A fault is raised as a table, and each enclosing level prefixes its location.
 local fault = {}
 
 local Fault = {}
@@ -34,7 +34,7 @@ function fault.unless(result, cause)
   return result
 end
 
---- Calls a function of the engine, whose refusal is then the map's fault.
+--- Calls a function of the engine, and turns its error into a fault.
 ---@param method function
 ---@param ... any
 ---@return any

@@ -84,7 +84,7 @@ fields.OF_BODY = setmetatable({
   shovable = boolean, turns_with_ground = boolean,
 }, { __index = fields.OF_PART })
 
---- Older maps use a property `type` for their own ends, so it gets a warning only if it is a slip for a body type.
+--- Older maps use a property `type` for their own purposes, so it is warned of only if it is a misspelt body type.
 ---@param given topple.tiled.Properties
 ---@param map topple.tiled.Model
 ---@return topple.BodyType? type, string? property
@@ -128,7 +128,7 @@ local function field_value(reader, given, name, context)
   return cause and fault.raise("%s", cause) or value
 end
 
---- The runner stops at an image that it cannot draw, and a level can be played without one.
+--- Drops an image that cannot be decoded, with a warning. Drawing it would be an error.
 ---@param spec table
 ---@param map topple.tiled.Model
 local function drop_bad_image(spec, map)
@@ -139,7 +139,7 @@ local function drop_bad_image(spec, map)
   spec.image = nil
 end
 
---- Sets a spec's fields from one thing's class and properties, over what it has already.
+--- Sets a spec's fields from a class and properties, overriding those that it has.
 ---@param spec table
 ---@param readers table<string, topple.tiled.FieldReader>
 ---@param source {class: string|false, properties: topple.tiled.Properties}

@@ -13,7 +13,7 @@ local images = {}
 ---@field height integer
 ---@field key number[]|false The colour that stands for transparent.
 
---- What is known of a file. All that name it share this, so that it is read once and complained of once.
+--- Shared by all references to a file, so that it is read once and warned of once.
 ---@class topple.tiled.ImageFile
 ---@field path string
 ---@field exists? boolean Once it has been looked for.
@@ -63,7 +63,7 @@ function images.fault(file)
   return file.fault
 end
 
---- Without the runner's decoders, a sound header has to do.
+--- Without the runner's decoders, a valid header is enough.
 ---@param file topple.tiled.ImageFile
 ---@return boolean
 function images.is_drawable(file)
@@ -71,7 +71,7 @@ function images.is_drawable(file)
   return images.size(file) ~= nil
 end
 
---- Says once what is wrong with a file, since a level can be played without it.
+--- A bad image is only a warning, since a level can be played without it.
 ---@param file topple.tiled.ImageFile
 ---@param message string
 function images.warn_once(file, message)

@@ -1,4 +1,4 @@
--- Joins like cells into rectangles, in one pass: first into runs along a row, and then each run to an equal one
+-- Merges equal cells into rectangles, in one pass: first into runs along a row, and then each run with an equal one
 -- above it. So a floor is one piece from end to end.
 local merge = {}
 

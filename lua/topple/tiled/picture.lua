@@ -1,4 +1,4 @@
--- Gives a map's layers to the runner, to be drawn among the bodies.
+-- Registers a map's layers as draw layers of the world.
 local affine = require "topple.tiled.affine"
 local draw_layers = require "topple.draw_layers"
 local object_picture = require "topple.tiled.object_picture"

@@ -1,10 +1,10 @@
--- Only the engine knows some faults, and a world never forgets a layer's name. So specs are tried in another world.
+-- Validates specs in a temporary world: only the engine can check them, and a world never frees a layer name.
 local fault = require "topple.tiled.fault"
 local topple = require "topple"
 
 local scratch_world = {}
 
---- An empty world that takes and refuses the same specs.
+--- An empty world that accepts the same specs as `world`.
 ---@param world topple.World
 ---@return topple.World
 function scratch_world.new(world)

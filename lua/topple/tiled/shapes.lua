@@ -1,4 +1,4 @@
--- Tiled's figures as the specs of parts.
+-- Converts Tiled's object shapes to part specs.
 local affine = require "topple.tiled.affine"
 local fields = require "topple.tiled.fields"
 local portable = require("topple").math
@@ -7,7 +7,7 @@ local warnings = require "topple.tiled.warnings"
 
 local shapes = {}
 
---- The colour of a body that the map's pictures stand for.
+--- The colour of a body that is drawn by the map's images instead.
 shapes.CLEAR = { 0, 0, 0, 0 }
 
 local POINTS_PER_QUARTER = 8
@@ -51,7 +51,7 @@ local function outline(points, map, is_closed)
   return { x = 0, y = 0, chain = placed, loop = meets_itself and #placed >= 6 or nil }
 end
 
---- Games draw routes and zones as polygons too, and those need not have a proper inside.
+--- An invalid polygon becomes a closed chain, since games also use polygons for routes and zones.
 ---@param spec table?
 ---@param points number[] That it was made from.
 ---@param context topple.tiled.Context
@@ -67,7 +67,7 @@ local function polygon_or_loop(spec, points, context)
   return spec
 end
 
---- A box, a circle or a capsule, if the map leaves the figure one.
+--- A box, a circle or a capsule, if the shape is still one after the transform.
 ---@param kind string
 ---@param width number
 ---@param height number
@@ -90,7 +90,7 @@ local function primitive(kind, width, height, map)
   return spec
 end
 
---- The shape of a figure, leaving out its own position and rotation.
+--- The spec for an object's shape, leaving out its own position and rotation.
 ---@param shape {kind: string, width: number, height: number, points: number[]?}
 ---@param map topple.tiled.Affine
 ---@param context topple.tiled.Context

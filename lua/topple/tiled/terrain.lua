@@ -55,7 +55,7 @@ local function parts_of(gid, layer, context)
   return parts
 end
 
---- A plain box joins its like, except that each row of one-way boxes is a platform of its own.
+--- Plain boxes merge with equal ones. One-way boxes merge only along a row.
 ---@param parts table[]
 ---@param body table The spec that they go under.
 ---@param context topple.tiled.Context

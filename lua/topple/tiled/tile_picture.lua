@@ -77,7 +77,7 @@ local function cell_at(region, x, y)
   return 0
 end
 
---- The first tile on a square's diagonal stands for it, so that no floor or wall falls between samples.
+--- Samples a square by the first tile on its diagonal, so that no floor or wall falls between samples.
 ---@param region topple.tiled.Region
 ---@param column integer
 ---@param row integer

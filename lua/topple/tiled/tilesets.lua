@@ -218,7 +218,7 @@ function tilesets.read_refs(nodes, origin)
   return tileset_refs
 end
 
---- A sheet may have grown or shrunk since its tileset was saved, and the map may be of either time.
+--- A sheet may have been resized since its tileset was saved, so an id is valid if it fits either size.
 ---@param set topple.tiled.Tileset
 ---@param id integer
 ---@return boolean

@@ -1,4 +1,4 @@
--- What a map loads in spite of. Like a fault, a warning gains a place at each level on its way out.
+-- Problems that do not stop a map from loading. As with a fault, each enclosing level prefixes its location.
 local fault = require "topple.tiled.fault"
 local files = require "topple.files"
 local log = require "topple.log"
@@ -14,7 +14,7 @@ local warnings = {}
 ---@param text string
 function warnings.add(map, subject, text) table.insert(map.warnings, { subject = subject, text = text }) end
 
---- Reads a property that is named like something of ours. If it does not fit, the fault is only a warning.
+--- Reads a property that has the name of a Topple field. An invalid value is only a warning.
 ---@param map topple.tiled.Model
 ---@param name string
 ---@param reader function
@@ -39,7 +39,7 @@ function warnings.within(map, place, action, ...)
   return result
 end
 
---- Takes back all but the first `count`.
+--- Discards all but the first `count`.
 ---@param map topple.tiled.Model
 ---@param count integer
 function warnings.truncate(map, count)

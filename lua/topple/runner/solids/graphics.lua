@@ -1,4 +1,4 @@
--- The `g` of a 3D scene's `draw` and `backdrop`. It projects its points, and draws with the flat `g`.
+-- The `g` of a 3D scene's `draw` and `backdrop`. It projects its points, and draws with the 2D `g`.
 local topple = require "topple"
 local check = require "topple.check"
 local graphics2d = require "topple.runner.graphics"
@@ -32,7 +32,7 @@ local function check_self(self, method)
   if getmetatable(self) ~= metatable then check.fail("call it with a colon: g:%s(...)", method) end
 end
 
---- Makes any error of the flat `g` the scene's.
+--- Reports an error from the 2D `g` at the user's line.
 ---@param method string
 ---@param succeeded boolean
 ---@param ... any
@@ -41,7 +41,7 @@ local function rethrow(method, succeeded, ...)
   check.fail("g:%s%s", method, tostring((...)):match "g:%l+([:.].*)" or (": " .. tostring((...))))
 end
 
---- A flat `g` whose origin is at a point, and whose unit is the world's there.
+--- A 2D `g` that faces the camera, with its origin at a point and the world's scale at that depth.
 ---@param self topple.Graphics3d
 ---@param point topple.Vec
 ---@return topple.Graphics

@@ -1,4 +1,4 @@
--- The marks of the overlays in 3D. They show through the bodies, whose outlines and sleep the rasteriser draws.
+-- Debug overlays in 3D, drawn over the bodies. The rasteriser draws the outline and sleep overlays.
 local topple = require "topple"
 local links = require "topple.runner.solids.links"
 local native = require "topple.runner.solids.native"

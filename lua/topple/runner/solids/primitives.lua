@@ -1,4 +1,4 @@
--- Draws figures in space with a `g` in pixels, leaving out what is behind the eye.
+-- Projects 3D paths, polygons and boxes onto a 2D `g`, clipped to the near plane.
 local topple = require "topple"
 
 local vec = topple.vec
@@ -18,7 +18,7 @@ local function append(pixels, x, y)
   pixels[count + 1], pixels[count + 2] = x, y
 end
 
---- The stretches of a path that are ahead of the eye, each as a flat list of pixels.
+--- The runs of a path that are in front of the near plane, each as a flat list of pixels.
 ---@param view topple.camera.View3d
 ---@param points topple.Vec[]
 ---@return number[][]

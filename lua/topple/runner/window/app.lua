@@ -19,12 +19,12 @@ local settings = require "topple.runner.window.settings"
 local sound = require "topple.sound"
 
 -- In seconds.
-local MAX_REPLAY, MAX_ESTIMATED_REPLAY = 2, 4 -- after an edit; the second is not even tried
-local QUICK_REPLAY = 0.05 -- one that can follow the pointer along the timeline
+local MAX_REPLAY, MAX_ESTIMATED_REPLAY = 2, 4 -- after an edit; a replay estimated at over the second is skipped
+local QUICK_REPLAY = 0.05 -- short enough to run while the timeline is being dragged
 local SEEK_SLICE, SEEK_FRAME_DELAY = 0.1, 0.3
 local STEP_SLICE = 0.05 -- of stepping between two frames
 local NOTICE_TIME = 2.5
--- A scene that has paused itself may still animate a menu. Left alone, it gets the frames that cost next to nothing.
+-- A scene that has paused itself may still animate a menu. When idle, it is redrawn at a rate that costs little.
 local IDLE_AFTER, IDLE_WAIT, MAX_IDLE_INTERVAL, IDLE_DRAW_SHARE = 1, 0.07, 0.5, 0.005
 
 ---@class topple.runner.App
@@ -37,11 +37,11 @@ local IDLE_AFTER, IDLE_WAIT, MAX_IDLE_INTERVAL, IDLE_DRAW_SHARE = 1, 0.07, 0.5, 
 ---@field stall topple.runner.Stall
 ---@field view? any As it was last shown.
 ---@field title? string As it was last shown.
----@field requested_step? integer The step that the user is winding to.
+---@field requested_step? integer The step that the user is seeking to.
 ---@field last_activity number When there was last an event, or anything else new to show.
 ---@field private shown number When the last frame was.
 ---@field private blend number
----@field private clock? number When time last passed for the scene. Nil while it stands still.
+---@field private clock? number When the scene last advanced. Nil while it is paused.
 ---@field private began number
 ---@field private saved? string
 ---@field watcher topple.runner.Watcher
@@ -79,7 +79,7 @@ function App:notify(text)
   self.settings.notice = { text = text, ends = self.last_activity + NOTICE_TIME }
 end
 
---- The player, if its scene is there to be used.
+--- The player, unless it is loading, seeking or stopped by an error.
 ---@return topple.playback.Player?
 function App:player()
   local session = self.session
@@ -103,7 +103,7 @@ end
 
 function App:back_to_gallery() self:hand_over {} end
 
---- Begins a new tape. It stays on the level that was reached, unless a recording could not say which that is.
+--- Starts a new recording. Under `--record` it returns to the first level, since the file names only that one.
 ---@param stays_on_level boolean
 function App:restart(stays_on_level)
   self:hand_over { playthrough = self.session:new_playthrough(stays_on_level and not self.recorder) }
@@ -130,7 +130,7 @@ function App:reload(path)
   self:hand_over { playthrough = session.playthrough, target = session:moment(), saved = path }
 end
 
---- Goes to the step that is wished for, unless that is slow and the user is still looking for it.
+--- Seeks to the requested step. A slow rewind waits until the user stops scrubbing.
 ---@private
 function App:go_to_requested_step()
   local session, requested_step = self.session, assert(self.requested_step)

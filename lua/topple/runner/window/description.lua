@@ -1,4 +1,4 @@
--- What the comment at the top of a scene's file says of it.
+-- Reads a scene's description from the comment at the top of its file.
 local files = require "topple.files"
 
 local description = {}

@@ -24,7 +24,7 @@ local PAD_CONTROLS = {
 --- Plain data, so that a key stays down through a reload.
 ---@class topple.runner.Devices
 ---@field sources table<string, table<string, number>> For each name, how far down each control behind it is.
----@field taps table<string, number> What went down since the scene was last told.
+---@field taps table<string, number> The keys pressed since the last `send`.
 ---@field wheel number
 
 ---@return topple.runner.Devices
@@ -73,7 +73,7 @@ function devices.unplug(state, pad)
   for control in pairs(PAD_CONTROLS) do devices.move_pad(state, pad, control, 0) end
 end
 
---- Forgets what came and went while no step could see it.
+--- Discards taps and wheel movement that no step has read.
 ---@param state topple.runner.Devices
 function devices.forget(state)
   if next(state.taps) then state.taps = {} end
@@ -90,7 +90,7 @@ local function send_key(player, name, depth)
   player:send("down", name, depth)
 end
 
---- Brings the scene's input level with the devices.
+--- Sends the events that make the scene's input match the devices.
 ---@param state topple.runner.Devices
 ---@param player topple.playback.Player
 function devices.send(state, player)

@@ -11,7 +11,7 @@ local HINTS = {
   { "Save", "a fix, and play goes on" }, { "F6", "back a second" }, { "F10", "restart" }, { "Esc", "leave" },
 }
 
---- The lines of the file that a line of a report names, and the number that it names.
+--- The source lines and the line number of a "path:line" location in an error.
 ---@param line string
 ---@param watcher topple.runner.Watcher
 ---@return string[]? lines, integer? number
@@ -71,7 +71,7 @@ local function paint_traceback(g, calls, watcher, area)
   end
 end
 
----@param problem string As `report.explain` words it.
+---@param problem string From `report.explain`.
 ---@param watcher topple.runner.Watcher
 function error_pages.paint_error(problem, watcher)
   display.begin(BACKGROUND)

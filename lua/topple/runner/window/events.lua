@@ -70,7 +70,7 @@ HANDLERS["repeat"] = function(app, key)
   if app.inspector:is_typing() then app.inspector:press(name) end
 end
 
---- What comes after an event that ends this Lua state is left for the next.
+--- Stops at an event that ends this Lua state, and leaves the rest for the next state.
 ---@param app topple.runner.App
 ---@return boolean were_any
 function events.handle_all(app)

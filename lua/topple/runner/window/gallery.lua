@@ -113,7 +113,7 @@ local function paint_list(self, g, width)
   ui.hints(g, HINTS, 24, g.height - FOOT / 2)
 end
 
---- Covers all but the stage, and says what is on it.
+--- Masks everything outside the preview, and draws the demo's description.
 ---@param self topple.runner.Gallery
 ---@param g topple.Graphics
 ---@param preview_area topple.runner.Area
@@ -134,7 +134,7 @@ local function paint_card(self, g, preview_area)
   if info.controls then ui.paragraph(g, info.controls, { x, y, width }, { size = 15, color = ui.ACCENT }) end
 end
 
---- Shrinks what would fill the window onto the stage.
+--- A view control that fits the whole window's view into the preview area.
 ---@param preview_area topple.runner.Area
 local function fit_into(preview_area)
   local width, height = display.size()

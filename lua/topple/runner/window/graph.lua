@@ -3,7 +3,7 @@ local check = require "topple.check"
 local ui = require "topple.runner.window.ui"
 
 local SAMPLES, BAR, PLOT_HEIGHT, LEGEND_WIDTH, ROW = 120, 2, 144, 180, 18
-local AVERAGED = 30 -- steps, so that the figures can be read
+local AVERAGED = 30 -- steps, so that the numbers are steady enough to read
 local CALM, STRAIN, IMPACT = "#6fe39a", ui.ERROR, "#f4f1ea"
 local TICK = 6 -- the height of an impact's mark
 
@@ -71,7 +71,7 @@ function Graph:average(name)
   return sum / math.max(count, 1)
 end
 
---- The most that a figure of effort has been in the last `steps`.
+--- The maximum of a field of `stats.effort` over the last `steps`.
 ---@private
 ---@param name string
 ---@param steps integer
@@ -82,7 +82,7 @@ function Graph:peak(name, steps)
   return most
 end
 
---- A round number of milliseconds, above all but the rare spike.
+--- The top of the plot: a round number of milliseconds above the 90th percentile.
 ---@private
 ---@return number
 function Graph:ceiling()

@@ -25,7 +25,7 @@ Inspector.__index = Inspector
 ---@return topple.runner.Inspector
 function Inspector.new(app) return setmetatable({ app = app, first = { tree = 0, fields = 0 } }, Inspector) end
 
---- After a reload or a restart, the part in the same place stands for the one that was chosen.
+--- After a reload or a restart, the selection is found again by its address.
 ---@return topple.Part?
 function Inspector:selected()
   local player, address = self.app:player(), self.app.settings.selected
@@ -205,8 +205,8 @@ function Inspector:paint_rows(g, rows, area)
 end
 
 ---@param g topple.Graphics
----@param bottom number Of the room that it has.
----@return number left Of the room that it takes.
+---@param bottom number The lower edge of the space available.
+---@return number left The left edge of the space used.
 function Inspector:paint(g, bottom)
   local scene, part = assert(self.app:player()).scene, self:selected()
   local rows = fields.rows(part or scene.world, not part and scene.data or nil)

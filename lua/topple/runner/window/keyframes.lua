@@ -1,4 +1,4 @@
--- Snapshots of the world along a run. They hold no Lua state, so they only give a quick look at the past.
+-- Snapshots of the world along a run. They hold no Lua state, so they serve only as previews while scrubbing.
 local topple = require "topple"
 
 local FIRST_SPACING, MAX_FRAMES, MAX_BYTES = 6, 400, 96 << 20

@@ -25,7 +25,7 @@ local function rank(part)
   return (part.visible and 8 or 0) + ((type == "dynamic" or type == "mover") and 4 or 0) + (part.sensor and 0 or 2)
 end
 
---- Of several parts, one that is seen, moves and is solid comes first.
+--- Prefers visible parts, then moving ones, then those that are not sensors.
 ---@param world topple.World
 ---@param view any
 ---@param x number
@@ -40,7 +40,7 @@ function picking.pick(world, view, x, y)
   end
   local point, best = picking.point(view, x, y), nil
   for _, shape in ipairs { { point = point }, { circle = PICK_TOLERANCE / view.scale, position = point } } do
-    -- Far enough out or in, the engine refuses the shape, and nothing is there.
+    -- At extreme zoom the query shape is outside the engine's limits, which counts as no hit.
     local is_within_limits, _, parts = pcall(world.query, world, shape, { sensors = true })
     for i, part in ipairs(is_within_limits and parts or {}) do
       if not best or rank(part) > rank(best) or i > 1 and shape.point and rank(part) == rank(best) then best = part end

@@ -70,7 +70,7 @@ end
 
 function Pointer:reset_view() self.app.settings.view_control = nil end
 
---- The player, if the last frame showed its kind of world.
+--- The player, if the last view has the same dimensions as its world.
 ---@private
 ---@return topple.playback.Player?
 function Pointer:player()
@@ -78,7 +78,7 @@ function Pointer:player()
   return player and view and (view.ray ~= nil) == (player.scene.world.dimensions == 3) and player or nil
 end
 
---- Unless the scene says yes or no, a tool has a button that the scene does not read, or cannot just now.
+--- Whether a tool is enabled: as `scene.tools` says, or else if paused, inspecting, or the scene ignores its button.
 ---@private
 ---@param tool "drag"|"pan"|"zoom"
 ---@param control string
@@ -135,7 +135,7 @@ function Pointer:release(button)
   if gesture.region and gesture.region.click and not gesture.has_moved then gesture.region.click() end
 end
 
---- While no step is taken, nothing can pull a body, so it is put where the pointer is.
+--- While paused, a drag sets the body's position directly.
 ---@private
 ---@param player topple.playback.Player
 ---@param gesture topple.runner.Gesture
@@ -186,7 +186,7 @@ function Pointer:scroll(notches)
   view_control:zoom(view, notches, x, y)
 end
 
---- Sends a verb unless the tape's last word on it was the same.
+--- Sends an event unless the last one with that verb had the same values.
 ---@param player topple.playback.Player
 ---@param verb string
 ---@param ... number
@@ -197,7 +197,7 @@ local function send_if_changed(player, verb, ...)
   end
 end
 
---- Tells the scene where the pointer is, and the hand what to do.
+--- Sends the pointer's position and any drag events to the player.
 ---@param player topple.playback.Player
 function Pointer:send(player)
   local app, gesture, world = self.app, self.gesture, player.scene.world

@@ -12,7 +12,7 @@ local screen = {}
 local CHIP_HEIGHT, CHIP = 26, { size = 13 }
 local CAPTIONS = { centers = "centres of mass" }
 
---- How the scene is shown, less the tools.
+--- The options for drawing the scene without the tools' panels.
 ---@param app topple.runner.App
 ---@param blend number
 ---@param scene? topple.Scene
@@ -28,7 +28,7 @@ end
 ---@param overlays table<string, boolean>
 ---@param right number
 ---@param bottom number
----@return number bottom Of the room that is left.
+---@return number bottom The lower edge of the space that is left.
 local function paint_switches(g, overlays, right, bottom)
   local x = ui.MARGIN
   for _, name in ipairs(frame.OVERLAYS) do

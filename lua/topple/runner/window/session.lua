@@ -1,4 +1,4 @@
--- One take, played in this Lua state: first replayed, muted, up to a moment, and then on from there.
+-- Runs one playthrough in this Lua state: replays it muted up to a target step, and then continues live.
 local Keyframes = require "topple.runner.window.keyframes"
 local Player = require "topple.playback.player"
 local host = require "topple.runner.host"
@@ -22,7 +22,7 @@ local DEEPEST_ARGS = 8
 ---@field differs_at? integer The first step at which a replay was seen not to match what was played.
 ---@field private reached? topple.runner.Level With its arguments as they were before it ran. Nil if they are not plain.
 ---@field private follows_recording? boolean
----@field private began number When the present step did.
+---@field private began number When the current step began.
 local Session = {}
 Session.__index = Session
 
@@ -41,7 +41,7 @@ local function is_plain(value, depth)
   return true
 end
 
---- Of a plain value. A table that is in two places is still one table.
+--- Deep-copies a plain value, keeping shared tables shared.
 ---@param value any
 ---@param copies table<table, table>
 ---@return any
@@ -63,14 +63,14 @@ function Session.new(playthrough, target)
   return setmetatable(self, Session)
 end
 
---- The moment of play, as a number of steps.
+--- The current step, or the target while seeking.
 ---@return integer
 function Session:moment() return math.max(self.target, self.player and self.player.steps or 0) end
 
 ---@return boolean
 function Session:is_seeking() return not self.problem and (not self.player or self.player.steps < self.target) end
 
---- Whether the next step takes its input from the user, and not from the tape.
+--- Whether the next step takes its input from the user, and not from the recording.
 ---@return boolean
 function Session:is_live()
   local player = self.player
@@ -138,7 +138,7 @@ function Session:seek(seconds)
   return quits
 end
 
---- One step: the tape's next, if it has been wound back.
+--- Takes one step, with recorded input if the session was rewound.
 function Session:step()
   self.follows_recording = true
   assert(self.player):step()
@@ -149,7 +149,7 @@ end
 ---@return topple.runner.Level?
 function Session:level() return self.playthrough.level or self.reached end
 
---- The same again, with no input.
+--- A playthrough of the same scene with an empty recording.
 ---@param stays_on_level boolean
 ---@return topple.runner.Playthrough
 function Session:new_playthrough(stays_on_level)

@@ -1,11 +1,11 @@
--- How the tools stand. It is plain data, and goes from one Lua state to the next.
+-- The state of the tools. It is plain data, and is passed from one Lua state to the next.
 local devices = require "topple.runner.window.devices"
 local outputs = require "topple.runner.outputs"
 
 local settings = {}
 
 ---@class topple.runner.Settings
----@field is_unattended? boolean Nobody is there to fix an error, so it ends the run.
+---@field is_unattended? boolean No user is present, so an error ends the run.
 ---@field demo? string What was chosen in the gallery, to which Escape then goes back.
 ---@field paused? boolean
 ---@field speed number
@@ -33,7 +33,7 @@ function settings.new(options)
   }
 end
 
---- A recording that is played for a result stops at its end. Otherwise the user takes over there.
+--- A replay that produces an output stops at the recording's end. Otherwise the user takes over there.
 ---@param options topple.runner.Options
 ---@return boolean
 function settings.ends_with_recording(options)

@@ -1,11 +1,11 @@
--- What the window does while a script does not return: it says so, and lets the user break in.
+-- Handles a script that does not return: shows a notice, and lets the user interrupt it.
 local display = require "topple.runner.display"
 local error_pages = require "topple.runner.window.error_pages"
 local host = require "topple.runner.host"
 
 local INTERRUPT_AFTER, NOTICE_AFTER = 1, 2 -- seconds
 
---- Also the source of events, since it reads them while it waits.
+--- Events are read through this, since it queues those that arrive during a stall.
 ---@class topple.runner.Stall
 ---@field private watcher? topple.runner.Watcher
 ---@field private queue any[][]

@@ -1,4 +1,4 @@
--- The bar along the bottom of a paused window, which shows the run and winds through it.
+-- The timeline at the bottom of a paused window, for scrubbing through the run.
 local display = require "topple.runner.display"
 local ui = require "topple.runner.window.ui"
 

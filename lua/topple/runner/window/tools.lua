@@ -48,7 +48,7 @@ local function save_picture(app)
   app:notify(saved and "Saved " .. path or tostring(problem))
 end
 
---- By key. Each takes the studio, whether Shift is down, and whether the key is repeating.
+--- By key. Each takes the app, whether Shift is down, and whether the key is repeating.
 ---@type table<string, fun(app: topple.runner.App, with_shift: boolean, is_repeat: boolean)>
 local tools = { f1 = toggle "help", f3 = toggle "inspector", f4 = toggle "graph", f12 = save_picture }
 

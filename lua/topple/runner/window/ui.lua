@@ -1,4 +1,4 @@
--- The look of the tools, and the places on the screen that answer the mouse.
+-- Immediate-mode widgets for the tools, and their mouse hit regions.
 local graphics = require "topple.runner.graphics"
 
 local ui = {}
@@ -21,7 +21,7 @@ ui.MARGIN, ui.PADDING, ui.TEXT_SIZE = 12, 12, 14
 local regions = {}
 local pointer ---@type number[]?
 
---- Starts on the tools of a frame.
+--- Begins a frame's UI.
 ---@param pointer_position? number[]
 ---@return topple.Graphics
 function ui.begin(pointer_position)
@@ -44,7 +44,7 @@ function ui.region(area, region)
   return pointer ~= nil and contains(area, pointer[1], pointer[2])
 end
 
---- The topmost of the last frame.
+--- The topmost region of the last frame at a point.
 ---@param x number
 ---@param y number
 ---@param handler? string A handler that it must have.
@@ -65,7 +65,7 @@ function ui.fill(g, area, color, round, alpha)
   g:rect(area[1], area[2], area[3], area[4], { color = color, fill = true, round = round, alpha = alpha })
 end
 
---- It keeps the mouse from what lies under it.
+--- Draws a panel, which blocks mouse input to what is under it.
 ---@param g topple.Graphics
 ---@param area topple.runner.Area
 ---@param region? topple.runner.Region
@@ -97,7 +97,7 @@ function ui.label(g, text, x, y, style)
   return width
 end
 
---- Of a paragraph.
+--- The height of a wrapped paragraph.
 ---@param g topple.Graphics
 ---@param text string
 ---@param width number

@@ -4,7 +4,7 @@ local host = require "topple.runner.host"
 local INTERVAL, SETTLING = 0.2, 0.05 -- seconds
 
 ---@class topple.runner.Watcher
----@field due number When it next wants to look.
+---@field due number The time of the next poll.
 ---@field private stamps table<string, string>
 ---@field private changed? string A file that may still be being written.
 ---@field private saved? string
@@ -27,7 +27,7 @@ function Watcher:complete(name)
   end
 end
 
---- An editor may save in several moves, so a change counts only once nothing else has followed it.
+--- An editor may save in several writes, so a change is reported only once the files have settled.
 ---@return string? saved The path.
 function Watcher:poll()
   local now = host.seconds()
