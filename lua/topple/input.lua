@@ -1,7 +1,7 @@
 -- Keys, mouse and gamepad, as a scene's `update` sees them. The runner feeds it from devices, and a test with `set`.
 local topple = require "topple"
-local check = require "topple.runner.check"
-local properties = require "topple.runner.properties"
+local check = require "topple.check"
+local properties = require "topple.properties"
 
 local input = {}
 
@@ -17,10 +17,10 @@ for name in ([[
   KEYS[name] = true
 end
 
-local KEPT_BY_RUNNER = { escape = "quits", f1 = "shows the help" }
+local RESERVED_KEYS = { escape = "quits", f1 = "shows the help" }
 local OTHER_SPELLINGS = { enter = "return", mouse_left = "mouse1", mouse_right = "mouse2", control = "ctrl" }
 
-input.USUAL_SCREEN = topple.vec(1280, 720)
+input.DEFAULT_SCREEN = topple.vec(1280, 720)
 
 --- A name, or a list of names of which any will do.
 ---@alias topple.Keys string|string[]
@@ -40,7 +40,7 @@ input.USUAL_SCREEN = topple.vec(1280, 720)
 ---@field package _held table<string, number> How far down, above 0 and up to 1.
 ---@field package _pressed table<string, number> The keys that went down since the last step, and how far.
 ---@field package _released table<string, true>
----@field package _asked table<string, true> What the scene has looked at, which the tools then leave to it.
+---@field package _asked table<string, true> The keys that the scene has queried. The tools do not use those.
 ---@field package _first_ray fun(): topple.Vec?, topple.Vec? Where a 3D scene points before the mouse has moved.
 local Input = {}
 
@@ -56,7 +56,7 @@ local metatable = properties.metatable {
   getters = {
     mouse = function(self) return self._first_ray() and topple.vec(0, 0, 0) or topple.vec(0, 0) end,
     mouse_screen = function(self) return self.screen / 2 end,
-    screen = function() return input.USUAL_SCREEN end,
+    screen = function() return input.DEFAULT_SCREEN end,
     ray = function(self) return make_ray(self._first_ray()) end,
     wheel = function(self)
       self._asked.wheel = true
@@ -77,7 +77,7 @@ local function check_point(value, where)
 end
 
 --- What `set` takes beside keys.
----@type table<string, topple.runner.Checker>
+---@type table<string, topple.Checker>
 local POINTERS = {
   mouse = check_point,
   mouse_screen = check.vector,
@@ -100,7 +100,7 @@ end
 local function check_key(name, method)
   if KEYS[name] then return end
   local where = "input:" .. method
-  if KEPT_BY_RUNNER[name] then check.fail("%s: '%s' is the runner's: it %s", where, name, KEPT_BY_RUNNER[name]) end
+  if RESERVED_KEYS[name] then check.fail("%s: '%s' is the runner's: it %s", where, name, RESERVED_KEYS[name]) end
   if OTHER_SPELLINGS[name] then
     check.fail("%s: unknown key '%s' (did you mean '%s'?)", where, name, OTHER_SPELLINGS[name])
   end
@@ -113,7 +113,7 @@ end
 ---@param method string
 ---@param measure fun(self: topple.Input, name: string): number
 ---@return number
-local function most(self, keys, method, measure)
+local function max_over_keys(self, keys, method, measure)
   check_self(self, method)
   local is_list, found = type(keys) == "table", 0
   for i = 1, is_list and math.max(#keys, 1) or 1 do
@@ -126,35 +126,35 @@ local function most(self, keys, method, measure)
   return found
 end
 
--- A tap that came and went between two steps still counts for one.
+-- A press and release between two steps counts as down for one step.
 local function depth_of(self, name) return self._held[name] or self._pressed[name] or 0 end
 local function went_down(self, name) return self._pressed[name] or 0 end
 local function came_up(self, name) return self._released[name] and 1 or 0 end
 
 ---@param keys topple.Keys
 ---@return boolean
-function Input:down(keys) return most(self, keys, "down", depth_of) > 0 end
+function Input:down(keys) return max_over_keys(self, keys, "down", depth_of) > 0 end
 
 --- True for the one step after the key went down.
 ---@param keys topple.Keys
 ---@return boolean
-function Input:pressed(keys) return most(self, keys, "pressed", went_down) > 0 end
+function Input:pressed(keys) return max_over_keys(self, keys, "pressed", went_down) > 0 end
 
 --- True for the one step after the key came up.
 ---@param keys topple.Keys
 ---@return boolean
-function Input:released(keys) return most(self, keys, "released", came_up) > 0 end
+function Input:released(keys) return max_over_keys(self, keys, "released", came_up) > 0 end
 
 ---@param keys topple.Keys
 ---@return number depth From 0 to 1. Only a stick or a trigger is ever between.
-function Input:value(keys) return (most(self, keys, "value", depth_of)) end
+function Input:value(keys) return (max_over_keys(self, keys, "value", depth_of)) end
 
 ---@param negative topple.Keys
 ---@param positive topple.Keys
 ---@return number direction From -1 to 1.
 function Input:axis(negative, positive)
-  local back = most(self, negative, "axis", depth_of)
-  return most(self, positive, "axis", depth_of) - back
+  local back = max_over_keys(self, negative, "axis", depth_of)
+  return max_over_keys(self, positive, "axis", depth_of) - back
 end
 
 --- Holds a key down or lets it go, until it is set again. It also sets `mouse`, `mouse_screen`, `screen` and `ray`,
@@ -196,18 +196,18 @@ function input.is_key(name) return KEYS[name] ~= nil end
 ---@return string[]
 function input.key_names() return check.names(KEYS) end
 
---- Whether the scene has looked at a key, or at "wheel".
+--- Whether the scene has queried a key, or "wheel".
 ---@param state topple.Input
 ---@param name string
 ---@return boolean
 function input.is_used(state, name) return state._asked[name] ~= nil end
 
---- Not to be changed.
+--- The keys that are down. The caller must not modify the table.
 ---@param state topple.Input
 ---@return table<string, number>
 function input.held(state) return state._held end
 
---- Forgets what was pressed, released and turned, once a step has seen it.
+--- Clears the presses, releases and wheel movement after a step.
 ---@param state topple.Input
 function input.end_step(state)
   if next(state._pressed) then state._pressed = {} end
@@ -215,7 +215,7 @@ function input.end_step(state)
   state._values.turned = nil
 end
 
---- Keeps keys down across a change of scene, without pressing them again, and the pointer where it is.
+--- Copies held keys and the pointer to a new scene's input, without new press events.
 ---@param from topple.Input
 ---@param to topple.Input
 ---@param is_3d boolean Whether the new scene is.

@@ -1,17 +1,18 @@
 -- A scene: a world, a camera, and the script that plays it. It needs no display, so a test can drive it.
 local topple = require "topple"
+local background = require "topple.background"
+local cameras = require "topple.camera"
+local check = require "topple.check"
+local files = require "topple.files"
 local input = require "topple.input"
-local background = require "topple.runner.background"
-local check = require "topple.runner.check"
-local files = require "topple.runner.files"
-local properties = require "topple.runner.properties"
-local space = require "topple.runner.space"
+local properties = require "topple.properties"
+local sound = require "topple.sound"
 
 local scene = {}
 
 local DEFAULT_BACKGROUND = "#1b1f2b"
 
---- Which of the mouse's tools the window offers. One that is left out gives way if the scene reads its button.
+--- Which mouse tools the window offers. One that is left out is disabled if the scene reads its button.
 ---@class topple.Tools
 ---@field drag? boolean
 ---@field pan? boolean
@@ -32,7 +33,7 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field tools? boolean|topple.Tools
 
 --- What a scene wants the runner to do once the step is over.
----@class topple.runner.Request
+---@class topple.SceneRequest
 ---@field action "quit"|"restart"|"load"
 ---@field path? string
 ---@field args? table
@@ -53,10 +54,10 @@ local DEFAULT_BACKGROUND = "#1b1f2b"
 ---@field input topple.Input
 ---@field package _values table
 ---@field package _camera topple.Camera
----@field package _optics table The module that `_camera` is of.
----@field package _directory string What its paths start from.
+---@field package _camera_module table The 2D or the 3D camera module.
+---@field package _directory string The base of its relative paths.
 ---@field package _input topple.Input
----@field package _request topple.runner.Request|false
+---@field package _request topple.SceneRequest|false
 local Scene = {}
 
 local TOOLS = { drag = check.boolean, pan = check.boolean, zoom = check.boolean }
@@ -71,16 +72,16 @@ end
 --- Gives the scene a camera for its world's dimensions, if it has none yet.
 ---@param self topple.Scene
 local function fit_camera(self)
-  local optics = space.module(self._values.world, "camera")
-  if optics == rawget(self, "_optics") then return end
-  self._optics, self._camera = optics, optics.new(self)
-  optics.reset(self._camera, {})
+  local camera_module = cameras.for_world(self._values.world)
+  if camera_module == rawget(self, "_camera_module") then return end
+  self._camera_module, self._camera = camera_module, camera_module.new(self)
+  camera_module.reset(self._camera, {})
 end
 
 ---@param self topple.Scene
 ---@param spec any
 local function set_camera(self, spec)
-  self._optics.reset(self._camera, spec ~= nil and self._optics.check_spec(spec, "scene.camera") or {})
+  self._camera_module.reset(self._camera, spec ~= nil and self._camera_module.check_spec(spec, "scene.camera") or {})
 end
 
 local FIELDS = {
@@ -131,10 +132,10 @@ end
 --- One fixed step: `update`, then the world unless it is paused, then the camera.
 function Scene:step()
   check_self(self, "step")
-  self._optics.before_step(self._camera)
+  self._camera_module.before_step(self._camera)
   if self.update then self.update(self.world.dt, self._input) end
   if not self.paused then self.world:step() end
-  self._optics.follow(self._camera, self.world.dt)
+  self._camera_module.follow(self._camera, self.world.dt)
   input.end_step(self._input)
 end
 
@@ -151,12 +152,12 @@ function Scene:run(seconds, done)
   end)
 end
 
---- Plays a file, or a tone that is made up on the spot.
+--- Plays a file, or a synthesised tone.
 ---@param ... any
 ---@return any
 function Scene:sound(...)
   check_self(self, "sound")
-  return require("topple.runner.sound").play(self, ...)
+  return sound.play(self, ...)
 end
 
 --- Ends the run after this step.
@@ -215,9 +216,9 @@ function scene.new(spec)
   FIELDS.world(values.world, "scene.world")
   local self = { _values = values, _request = false, _directory = files.directory or directory_of_caller() }
   self._input = input.new(function()
-    if not space.is_3d(self.world) then return nil end
+    if self.world.dimensions ~= 3 then return nil end
     local screen = self._input.screen
-    return self._optics.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
+    return self._camera_module.view(self._camera, screen.x, screen.y, 1):ray(self._input.mouse_screen:unpack())
   end)
   fit_camera(self)
   setmetatable(self, metatable)
@@ -226,7 +227,7 @@ function scene.new(spec)
   return self
 end
 
---- The scene that stands for what a file returned: a scene, or a bare world.
+--- Converts what a file returned, a scene or a bare world, to a scene.
 ---@param value any
 ---@return topple.Scene?
 function scene.from(value)
@@ -239,7 +240,7 @@ end
 function scene.is_method(name) return Scene[name] ~= nil end
 
 ---@param self topple.Scene
----@return topple.runner.Request?
+---@return topple.SceneRequest?
 function scene.take_request(self)
   local request = self._request
   self._request = false

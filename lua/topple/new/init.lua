@@ -23,7 +23,7 @@ local function write(path, text)
   return true
 end
 
---- Either makes all of the files, or takes away the folder.
+--- Creates all the files, or removes the folder if one fails.
 ---@param folder string New and empty.
 ---@param files topple.new.File[]
 ---@param places topple.new.Places
@@ -43,10 +43,10 @@ local function fill(folder, files, places)
   return true
 end
 
---- As it would be typed in a shell.
+--- Quotes a path for a shell, if it needs it.
 ---@param path string
 ---@return string
-local function typed(path)
+local function shell_quote(path)
   if path:find "^%-" then path = "./" .. path end
   return path:find "[^%w_./:\128-\255-]" and "'" .. path:gsub("'", [['\'']]) .. "'" or path
 end
@@ -67,7 +67,7 @@ function new.create(name, places)
   if not ok then return nil, ("cannot make '%s': %s"):format(folder, reason) end
 
   return ("Made %s. Next:\n\n  cd %s\n  topple main.lua   # play it\n  busted            # test it")
-    :format(folder, typed(folder))
+    :format(folder, shell_quote(folder))
 end
 
 return new

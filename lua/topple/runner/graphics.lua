@@ -1,8 +1,8 @@
 -- The `g` that a scene draws with. Its methods are in C, and topple/types/graphics.lua describes them.
 local topple = require "topple"
-local check = require "topple.runner.check"
+local check = require "topple.check"
 local display = require "topple.runner.display"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 
 local graphics = {}
 
@@ -15,16 +15,17 @@ local metatable = {
   }),
 }
 
---- Each scene has its own images, so that they go when it does, and a restart reads them again.
+--- One for each scene, so that images are freed with it and a restart reloads them.
 ---@type table<table, userdata>
-local albums = setmetatable({}, { __mode = "k" })
+local image_caches = setmetatable({}, { __mode = "k" })
 
 ---@param scene topple.Scene?
 ---@return userdata
-local function album_of(scene)
+local function image_cache_of(scene)
   local owner, directory = scene or graphics, scene and rawget(scene, "_directory")
-  albums[owner] = albums[owner] or display.album(function(name) return files.read(files.resolve(name, directory)) end)
-  return albums[owner]
+  image_caches[owner] = image_caches[owner]
+    or display.album(function(name) return files.read(files.resolve(name, directory)) end)
+  return image_caches[owner]
 end
 
 --- A `g` in window pixels, from the top left.
@@ -34,7 +35,7 @@ end
 function graphics.screen(scene, blend)
   local width, height = display.size()
   return setmetatable({
-    _pen = display.pen(album_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
+    _pen = display.pen(image_cache_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
     width = width,
     height = height,
     min = topple.vec(0, 0),
@@ -45,7 +46,7 @@ function graphics.screen(scene, blend)
 end
 
 --- A `g` in the units of a 2D world.
----@param view topple.runner.View
+---@param view topple.camera.View2d
 ---@param scene? topple.Scene
 ---@param blend? number
 ---@return topple.Graphics
@@ -53,7 +54,7 @@ function graphics.world(view, scene, blend)
   local width, height = display.size()
   local scale, meter = view.scale, scene and scene.world.meter or 1
   return setmetatable({
-    _pen = display.pen(album_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
+    _pen = display.pen(image_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
     width = width,
     height = height,
     min = topple.vec(view.x - view.width / 2, view.y - view.height / 2),
@@ -66,13 +67,13 @@ end
 --- Decodes an image and drops it. It needs no window.
 ---@param path string Resolved.
 ---@return string? fault Nil if it can be drawn.
-function graphics.image_fault(path)
+function graphics.image_error(path)
   local g = { _pen = display.pen(display.album(files.read), 0, 0, 0, 0, 1, 1, math.huge) }
   local width, fault = display.methods.image_size(g, path)
   return not width and fault or nil
 end
 
---- Makes any later call of its an error, since nothing that it drew would be seen.
+--- Makes later calls on `g` raise an error, since nothing that they drew would be shown.
 ---@param g topple.Graphics
 function graphics.close(g) rawset(g, "_pen", false) end
 

@@ -1,11 +1,11 @@
 -- The command line.
-local check = require "topple.runner.check"
+local check = require "topple.check"
 
 local options = {}
 
 local LARGEST_SIDE, HELP_WIDTH = 8192, 90
 
----@class topple.runner.Options: topple.runner.PlayerOptions
+---@class topple.runner.Options: topple.playback.PlayerOptions
 ---@field scene? string
 ---@field gif? string
 ---@field record? string
@@ -49,7 +49,7 @@ end
 
 ---@param name string
 ---@param help string
----@param extension? string Asked for so that a slip cannot write over the scene.
+---@param extension? string Required, so that a mistyped command cannot overwrite the scene.
 ---@return topple.runner.Flag
 local function file_flag(name, help, extension)
   return {

@@ -1,12 +1,12 @@
 -- Keeps a recording's file up to date while it is made, so that a run that is killed still leaves one.
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local host = require "topple.runner.host"
-local recording = require "topple.runner.recording"
+local recording_file = require "topple.playback.recording_file"
 
---- False for what a window reports by itself: its size, where the pointer begins, and what lies under that.
----@param event topple.runner.Event
+--- False for events that the window sends without the user acting: its size, and the initial pointer position.
+---@param event topple.playback.Event
 ---@return boolean
-local function is_play(event)
+local function is_user_input(event)
   local verb = event[2]
   return not (verb == "screen" or verb == "mouse" or verb == "ray" or verb == "mouse_screen" and event[1] == 0)
 end
@@ -15,9 +15,9 @@ end
 ---@field private path string
 ---@field private destination? "new"|"file"|"stream" As it was at first.
 ---@field private header? string What the file starts with, once this has written it.
----@field private events? topple.runner.Event[] The list that it follows. Cutting a tape makes a new one.
+---@field private events? topple.playback.Event[] The list being written. Truncating a recording makes a new one.
 ---@field private seen integer How many of those.
----@field private entropy? integer The tape's, when it was last seen.
+---@field private entropy? integer The recording's, at the last `sync`.
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -27,7 +27,7 @@ function Recorder.new(path)
   return setmetatable({ path = path, destination = host.destination(path), seen = 0 }, Recorder)
 end
 
---- Raises an error if the path holds anything but a recording, since that is likely a slip on the command line.
+--- Raises an error if the path holds anything but a recording, since that is likely a mistyped command.
 ---@param path string
 function Recorder.check(path)
   local start = host.destination(path) == "file" and files.peek(path, 4096) or ""
@@ -36,47 +36,50 @@ function Recorder.check(path)
   end
 end
 
---- Until the run ends, an older recording gives way only to one in which somebody has played.
+--- Until the run ends, an existing file is overwritten only once there has been user input.
 ---@private
----@param events topple.runner.Event[]
+---@param events topple.playback.Event[]
 ---@param first integer The first that is new.
 ---@return boolean
 function Recorder:may_write(events, first)
   if self.destination == "stream" then return false end -- it cannot be written twice
   if self.header or self.destination ~= "file" then return true end
   for i = first, #events do
-    if is_play(events[i]) then return true end
+    if is_user_input(events[i]) then return true end
   end
   return false
 end
 
----@param events topple.runner.Event[]
+---@param events topple.playback.Event[]
 ---@param first integer
 ---@return string
 local function lines(events, first)
   local list = {}
-  for i = first, #events do list[#list + 1] = recording.line(events[i]) end
+  for i = first, #events do list[#list + 1] = recording_file.line(events[i]) end
   return table.concat(list)
 end
 
----@param tape topple.runner.Recording
-function Recorder:keep_up(tape)
-  local events = tape.events
+---@param recording topple.playback.Recording
+function Recorder:sync(recording)
+  local events = recording.events
   local is_same_list = events == self.events
-  if tape.length == 0 or is_same_list and #events == self.seen and tape.entropy == self.entropy then return end
+  local is_unchanged = is_same_list and #events == self.seen and recording.entropy == self.entropy
+  if recording.length == 0 or is_unchanged then return end
   local first = is_same_list and self.seen + 1 or 1
   if self:may_write(events, first) then
-    local header = recording.header(tape)
-    -- Adding also fails if the file was moved away, so writing it whole has the last word.
+    local header = recording_file.header(recording)
+    -- If appending fails, as when the file was moved, rewrite the whole file.
     local is_added = is_same_list and header == self.header and host.write_file(self.path, lines(events, first), true)
     if not is_added then files.must_write(self.path, host.write_file(self.path, header .. lines(events, 1))) end
     self.header = header
   end
-  self.events, self.seen, self.entropy = events, #events, tape.entropy
+  self.events, self.seen, self.entropy = events, #events, recording.entropy
 end
 
 ---@param path string
----@param tape topple.runner.Recording
-function Recorder.finish(path, tape) files.must_write(path, host.write_file(path, recording.format(tape))) end
+---@param recording topple.playback.Recording
+function Recorder.finish(path, recording)
+  files.must_write(path, host.write_file(path, recording_file.format(recording)))
+end
 
 return Recorder

@@ -1,15 +1,9 @@
--- Words an error for the author of a scene.
-local check = require "topple.runner.check"
+-- Exit statuses, and the formatting of errors for the author of a scene.
+local check = require "topple.check"
 
 local report = {}
 
 report.SUCCESS, report.FAILURE, report.BAD_USAGE, report.NO_WINDOW = 0, 1, 2, 3 -- exit statuses
-
----@param message string
-function report.complain(message)
-  io.stdout:flush()
-  io.stderr:write("topple: ", message, "\n")
-end
 
 ---@param problem any
 ---@return string
@@ -27,14 +21,14 @@ function report.explain(problem)
   -- An error from a handler brings its traceback through `world:step`.
   if not text:find "\nstack traceback:" then text = debug.traceback(text, 2) end
   local message, traceback = text:match "^(.-)\nstack traceback:(.*)$"
-  -- The module blames its caller, which is the runner if the scene has, say, closed its world.
+  -- Drop a location inside Topple's own files, as when the scene has closed its world.
   if message:find(check.library, 1, true) == 1 then message = message:gsub("^.-:%d+: ", "") end
 
   local lines = { message }
   for line in traceback:gmatch "\n\t([^\n]+)" do
     local place = line:match "^(.-:%d+):"
-    local is_news = place and not message:find(place .. ":", 1, true)
-    if is_news and place:find(check.library, 1, true) ~= 1 and lines[#lines] ~= "  from " .. place then
+    local is_new_location = place and not message:find(place .. ":", 1, true)
+    if is_new_location and place:find(check.library, 1, true) ~= 1 and lines[#lines] ~= "  from " .. place then
       lines[#lines + 1] = "  from " .. place
     end
   end

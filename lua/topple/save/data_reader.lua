@@ -11,7 +11,7 @@ local format = require "topple.save.format"
 ---@field tables any[] What "$table" refers to.
 ---@field removed any[] What "$removed" refers to.
 ---@field null? any What stands for nil.
----@field package revived table<table, any> What was made of each entry of those lists.
+---@field package decoded table<table, any> What was made of each entry of those lists.
 ---@field package unfilled { [1]: function, [2]: string, [3]: integer }[] How to fill one in, and its entry.
 local DataReader = {}
 DataReader.__index = DataReader
@@ -46,7 +46,7 @@ local function tag_of(value)
   if type(tag) == "string" and tag:find "^%$" and next(value, tag) == nil then return tag, content end
 end
 
---- Calls the C module, whose errors begin with the way to a field of a "part".
+--- Calls the C module, whose errors begin with a field path such as "part.name".
 ---@package
 ---@param call function
 ---@return any
@@ -120,7 +120,7 @@ local function fill_table(self, result, value, depth)
   return result
 end
 
---- Gives a removed object what may refer back to it.
+--- Sets the fields of a removed object that may refer back to it.
 ---@param self topple.DataReader
 ---@param handle topple.Part|topple.Joint
 ---@param entry table
@@ -135,17 +135,17 @@ tags["$table"] = function(self, index, depth)
   local entry = self.tables[index]
   if type(entry) ~= "table" or entry["$table"] then self:fail_expected("the number of one of the 'tables'", index) end
   if (tag_of(entry) or "$pairs") ~= "$pairs" then return self:decode(entry, depth) end
-  if not self.revived[entry] then
-    self.revived[entry], self.unfilled[#self.unfilled + 1] = {}, { fill_table, "tables", index }
+  if not self.decoded[entry] then
+    self.decoded[entry], self.unfilled[#self.unfilled + 1] = {}, { fill_table, "tables", index }
   end
-  return self.revived[entry]
+  return self.decoded[entry]
 end
 
 tags["$removed"] = function(self, index)
   index = tonumber(index) or index
   local entry, world = self.removed[index], self.world
   if type(entry) ~= "table" or not world then return self:fail_expected("the number of one of the 'removed'", index) end
-  if not self.revived[entry] then
+  if not self.decoded[entry] then
     local fields = {}
     self.world = nil -- these fields cannot refer to another
     for name, value in pairs(self:object(entry)) do
@@ -153,10 +153,10 @@ tags["$removed"] = function(self, index)
     end
     self.world = world
     for _, name in ipairs { "id", "angle" } do fields[name] = tonumber(fields[name]) or fields[name] end
-    self.revived[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
+    self.decoded[entry] = self:call(insides[world.dimensions].make_removed, world, fields)
     self.unfilled[#self.unfilled + 1] = { fill_removed, "removed", index }
   end
-  return self.revived[entry]
+  return self.decoded[entry]
 end
 
 ---@package
@@ -172,7 +172,7 @@ function DataReader:decode(value, depth)
   return (self.trail:at(tag, tags[tag], self, content, depth))
 end
 
---- What is listed apart is made empty and filled in afterwards, so a cycle of any length needs no deep recursion.
+--- Shared tables are created empty and filled in afterwards, so a cycle of any length needs no deep recursion.
 ---@param value any
 ---@return any
 function DataReader:value(value)
@@ -181,7 +181,7 @@ function DataReader:value(value)
     local fill, list, index = table.unpack(table.remove(self.unfilled))
     local entry = self[list][index]
     self.trail = table.move({ list, index }, 1, 2, 1, format.trail())
-    fill(self, self.revived[entry], entry, 0)
+    fill(self, self.decoded[entry], entry, 0)
   end
   self.trail = trail
   return result
@@ -191,7 +191,7 @@ end
 ---@return topple.DataReader
 function DataReader.new(null)
   return setmetatable({
-    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, revived = {}, unfilled = {},
+    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {}, unfilled = {},
   }, DataReader)
 end
 

@@ -1,5 +1,6 @@
 -- What the writer and the reader of saved worlds agree on. docs/saving.md describes the format.
 local all = require "topple.insides"
+local files = require "topple.files"
 
 local format = {
   NAME = "topple world",
@@ -66,7 +67,7 @@ function format.put(object, key, node)
   return object
 end
 
---- What ties a file's memory to the rest of it, so that an edit of either is noticed.
+--- A hash over the world's description and its solver memory, to detect an edit of either.
 ---@param world topple.World
 ---@param memory string
 ---@return string
@@ -76,7 +77,7 @@ end
 
 local Fault = {}
 
---- The keys that lead to the value in hand, for errors. A table among them is put in as its `tostring`.
+--- The key path to the current value, for errors. A handle in it is shown by its `tostring`.
 ---@class topple.Trail
 ---@field [integer] any
 local Trail = {}
@@ -135,9 +136,6 @@ end
 --- In a scene, a path is relative to the scene's file.
 ---@param path string
 ---@return string
-function format.resolve(path)
-  local files = package.loaded["topple.runner.files"]
-  return files and files.resolve(path) or path
-end
+function format.resolve(path) return files.resolve(path) end
 
 return format

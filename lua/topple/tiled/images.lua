@@ -1,11 +1,9 @@
 -- The image files that a map names.
 local document = require "topple.tiled.document"
-local files = require "topple.runner.files"
+local files = require "topple.files"
 local image_size = require "topple.tiled.image_size"
+local log = require "topple.log"
 local read = require "topple.tiled.read"
-local report = require "topple.runner.report"
-
-local is_in_runner, graphics = pcall(require, "topple.runner.graphics")
 
 local images = {}
 
@@ -15,10 +13,10 @@ local images = {}
 ---@field height integer
 ---@field key number[]|false The colour that stands for transparent.
 
---- What is known of a file. All that name it share this, so that it is read once and complained of once.
+--- Shared by all references to a file, so that it is read once and warned of once.
 ---@class topple.tiled.ImageFile
 ---@field path string
----@field is_there? boolean Once it has been looked for.
+---@field exists? boolean Once it has been looked for.
 ---@field width? integer From its header.
 ---@field height? integer
 ---@field fault? string|false Why the runner cannot draw it, once it has tried.
@@ -49,9 +47,9 @@ end
 ---@param file topple.tiled.ImageFile
 ---@return integer? width, integer? height
 function images.size(file)
-  if file.is_there == nil then
+  if file.exists == nil then
     local bytes = document.read(file.path)
-    file.is_there = bytes ~= nil
+    file.exists = bytes ~= nil
     file.width, file.height = image_size(bytes or "", file.path)
   end
   return file.width, file.height
@@ -61,23 +59,23 @@ end
 ---@param file topple.tiled.ImageFile
 ---@return string|false
 function images.fault(file)
-  if file.fault == nil then file.fault = is_in_runner and graphics.image_fault(files.resolve(file.path)) or false end
+  if file.fault == nil then file.fault = files.image_error and files.image_error(files.resolve(file.path)) or false end
   return file.fault
 end
 
---- Without the runner's decoders, a sound header has to do.
+--- Without the runner's decoders, a valid header is enough.
 ---@param file topple.tiled.ImageFile
 ---@return boolean
 function images.is_drawable(file)
-  if is_in_runner then return not images.fault(file) end
+  if files.image_error then return not images.fault(file) end
   return images.size(file) ~= nil
 end
 
---- Says once what is wrong with a file, since a level can be played without it.
+--- A bad image is only a warning, since a level can be played without it.
 ---@param file topple.tiled.ImageFile
 ---@param message string
-function images.complain(file, message)
-  if not file.is_reported then report.complain(message) end
+function images.warn_once(file, message)
+  if not file.is_reported then log.write(message) end
   file.is_reported = true
 end
 

@@ -77,7 +77,7 @@ describe("a world's parts are drawn", function()
       bar(-3, "#00ff00", -1)
       gone:remove()
       bar(1, "#0000ff", -1)
-      require("topple.runner.scenery").add(world, {
+      require("topple.draw_layers").add(world, {
         order = 2,
         draw = function(g) g:box(0, 1, 20, 1, { color = "#ffff00", fill = true }) end,
       })
@@ -228,7 +228,7 @@ describe("the camera's view", function()
       local view = frame.paint(scene)
       print(view:to_world(0, 0))
       print(view:to_screen(-7, -2))
-      print(view:nudged(0, 0, 2):to_world(0, 0))
+      print(view:moved(0, 0, 2):to_world(0, 0))
       scene.world = topple.world { y_down = true }
       print(frame.paint(scene):to_world(0, 0))
     ]])

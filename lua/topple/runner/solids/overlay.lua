@@ -1,24 +1,26 @@
--- The marks of the overlays in 3D. They show through the bodies, whose outlines and sleep the rasteriser draws.
+-- Debug overlays in 3D, drawn over the bodies. The rasteriser draws the outline and sleep overlays.
 local topple = require "topple"
-local figures = require "topple.runner.solids.figures"
 local links = require "topple.runner.solids.links"
 local native = require "topple.runner.solids.native"
+local primitives = require "topple.runner.solids.primitives"
 
 local overlay = {}
 
 local LINE_WIDTH, NORMAL_LENGTH, DOT_WIDTH, ARROW_HEAD = 1.5, 14, 5, 7 -- pixels
-local ROOMY, SMALLEST_MARK = 32, 0.35 -- the marks on a body fewer pixels across shrink with it, down to this much
+local FULL_MARK_PIXELS, SMALLEST_MARK = 32, 0.35 -- marks shrink on a body under this size, down to this scale
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then
 local CONTACT, CENTER, BOUNDS, JOINT, VELOCITY = "#ff5470", "#ffd84a", "#c792ea", "#ffa24a", "#ffffff"
 
----@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.runner.SolidView, body: topple.Body, size: number)
+---@alias topple.runner.Marker fun(g: topple.Graphics, view: topple.camera.View3d, body: topple.Body, size: number)
 
 ---@param pixels number Across a body.
 ---@return number size Up to 1.
-local function mark_size(pixels) return pixels > 0 and math.min(math.max(pixels / ROOMY, SMALLEST_MARK), 1) or 1 end
+local function mark_size(pixels)
+  return pixels > 0 and math.min(math.max(pixels / FULL_MARK_PIXELS, SMALLEST_MARK), 1) or 1
+end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param point topple.Vec
 ---@param width number
 ---@param style table
@@ -30,7 +32,7 @@ end
 ---@type topple.runner.Marker
 local function mark_bounds(g, view, body, size)
   local min, max = body:bounds()
-  figures.box(g, view, figures.corners((min + max) / 2, max - min), { color = BOUNDS, width = size })
+  primitives.box(g, view, primitives.corners((min + max) / 2, max - min), { color = BOUNDS, width = size })
 end
 
 ---@type topple.runner.Marker
@@ -50,7 +52,7 @@ local function mark_velocity(g, view, body, size)
 end
 
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param world topple.World
 local function mark_contacts(g, view, world)
   local numbers, fill, line = native.contacts(world), { color = CONTACT, fill = true }, { color = CONTACT }
@@ -61,7 +63,7 @@ local function mark_contacts(g, view, world)
       local size = mark_size(numbers[i + 6] * scale)
       local tip = point + topple.vec(table.unpack(numbers, i + 3, i + 5)) * (size * NORMAL_LENGTH / scale)
       line.width = size * LINE_WIDTH
-      figures.path(g, view, { point, tip }, line)
+      primitives.path(g, view, { point, tip }, line)
       g:circle(x, y, size * DOT_WIDTH / 2, fill)
     end
   end
@@ -74,21 +76,21 @@ end
 
 --- A dot in a ring, and a line from each body's centre.
 ---@param g topple.Graphics
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param joint topple.Joint
 local function mark_joint(g, view, joint)
   if not joint.a.body.enabled or joint.b and not joint.b.body.enabled then return end
   local line, arm = { color = JOINT, width = LINE_WIDTH }, { color = JOINT, width = 1, alpha = 0.55 }
   local link = links.of(joint, 1) or { joint.anchor, joint.type == "target" and joint.target or nil }
-  figures.path(g, view, link, line)
-  figures.path(g, view, { joint.a.body.world_center, link[1] }, arm)
-  if joint.b then figures.path(g, view, { joint.b.body.world_center, link[#link] }, arm) end
+  primitives.path(g, view, link, line)
+  primitives.path(g, view, { joint.a.body.world_center, link[1] }, arm)
+  if joint.b then primitives.path(g, view, { joint.b.body.world_center, link[#link] }, arm) end
   dot(g, view, link[1], DOT_WIDTH, { color = JOINT, fill = true })
   dot(g, view, link[#link], 2 * DOT_WIDTH, line)
 end
 
 ---@param world topple.World
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@return topple.Body[] bodies, number[] mark_sizes
 local function bodies_in(world, view)
   local bodies, sizes = {}, {}
@@ -107,7 +109,7 @@ local function bodies_in(world, view)
 end
 
 ---@param g topple.Graphics In pixels.
----@param view topple.runner.SolidView
+---@param view topple.camera.View3d
 ---@param world topple.World
 ---@param shown table<string, boolean>
 function overlay.paint(g, view, world, shown)
