@@ -1,5 +1,5 @@
 -- Prints the table of costs in docs/guides/rollback.md.
--- usage: scripts/lua tests/bench/rollback.lua
+-- usage: scripts/bench rollback
 local topple = require "topple"
 
 local HISTORY, REPEATS = 8, 40
