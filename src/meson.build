@@ -85,7 +85,6 @@ sim_sources = [
 ]
 subdir('engine/api')
 subdir('binding')
-subdir('module')
 
 sources_2d = [
   'd2/decompose.c',
@@ -235,7 +234,7 @@ endforeach
 engine_libraries += base_library
 topple_library = static_library(
   'topple_module',
-  common_binding_sources + module_sources,
+  common_binding_sources + 'module/open.c',
   c_args: engine_arguments,
   link_whole: binding_libraries + engine_libraries,
   kwargs: lua_settings,

@@ -24,7 +24,7 @@ static void push_caller(lua_State *lua) {
   for (int level = 1; lua_getstack(lua, level, &call) && lua_getinfo(lua, "Sl", &call); level++) {
     if (call.currentline <= 0) break;
     if (strstr(call.source, "topple/forces.lua") || strstr(call.source, "topple/force_options.lua") ||
-        strstr(call.source, "topple/character.lua") || strcmp(call.source, "=topple") == 0)
+        strstr(call.source, "topple/character.lua"))
       continue;
     luaL_where(lua, level);
     return;

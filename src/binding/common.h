@@ -136,10 +136,13 @@ uint64_t next_world_number(void);
 const ToppleJobSystem *shared_jobs(lua_State *lua);
 // Pushes the table of what each dimension offers to the module's own code, by the number of dimensions.
 void push_insides(lua_State *lua);
-// Pushes the module, without the functions that are written in Lua.
-void open_binding(lua_State *lua);
+// Fails unless the value at index 1 is an open world.
+typedef void WorldCheck(lua_State *lua, const Where *where);
+
+// Pushes the module. Worlds get `more_methods` too, whose upvalue is a userdata that holds a pointer to a WorldCheck.
+void open_binding(lua_State *lua, const luaL_Reg *more_methods);
 
 // Each of these adds its functions to the module, which is on top of the stack.
-void topple2_open(lua_State *lua);
-void topple3_open(lua_State *lua);
+void topple2_open(lua_State *lua, const luaL_Reg *more_methods);
+void topple3_open(lua_State *lua, const luaL_Reg *more_methods);
 void open_geometry(lua_State *lua);

@@ -81,13 +81,6 @@ void push_insides(lua_State *lua) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &KEY);
 }
 
-// These two raise an error at the line of the user's own code.
-static int raise_error(lua_State *lua) { fail(lua, NULL, "%s", luaL_checkstring(lua, 1)); }
-
-static int raise_expected(lua_State *lua) {
-  fail_expected(lua, WHERE_AT(NULL, luaL_checkstring(lua, 1)), luaL_checkstring(lua, 2), 3);
-}
-
 static int checksum(lua_State *lua) {
   size_t size;
   const char *bytes = luaL_checklstring(lua, 1, &size);
@@ -117,8 +110,6 @@ static int unchecked_vec(lua_State *lua) {
 // The module's own Lua code gets its insides with `require "topple.insides"`.
 static int open_module_insides(lua_State *lua) {
   static const luaL_Reg functions[] = {{"checksum", checksum},
-                                       {"fail", raise_error},
-                                       {"fail_expected", raise_expected},
                                        {"sorted_keys", sorted_keys},
                                        {"pairs", ordered_pairs},
                                        {"unchecked_vec", unchecked_vec},
@@ -128,7 +119,7 @@ static int open_module_insides(lua_State *lua) {
   return 1;
 }
 
-void open_binding(lua_State *lua) {
+void open_binding(lua_State *lua, const luaL_Reg *more_methods) {
   static const luaL_Reg functions[] = {{"suggest", module_suggest},
                                        {"color", module_color},
                                        {"type", module_type},
@@ -141,13 +132,11 @@ void open_binding(lua_State *lua) {
   open_vec(lua);
   open_quat(lua);
   open_math(lua);
-  topple2_open(lua);
-  topple3_open(lua);
+  topple2_open(lua, more_methods);
+  topple3_open(lua, more_methods);
   open_geometry(lua);
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   lua_pushcfunction(lua, open_module_insides);
   lua_setfield(lua, -2, "topple.insides");
   lua_pop(lua, 1);
-  lua_pushcfunction(lua, open_module_insides);
-  lua_call(lua, 0, 0);
 }

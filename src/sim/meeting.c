@@ -314,7 +314,7 @@ static Spin unit_belt(const World *world, const Contact *contact) {
 
 TopplePresolve presolve_values(const World *world, const Meeting *meeting) {
   const Contact *contact = contact_at(world, world->scratch.presolved.at[meeting->presolved - 1].contact);
-  return (TopplePresolve){false, contact->manifold.friction, contact->restitution,
+  return (TopplePresolve){contact->manifold.friction, contact->restitution,
                           spin_dot(contact->manifold.surface_speed, unit_belt(world, contact)) + 0};
 }
 

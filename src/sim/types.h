@@ -48,7 +48,8 @@ typedef struct {
 } OneWay;
 
 // The fields of a PartDef. The first ones are its traits, which follow the parent unless set.
-enum { TRAIT_COUNT = TOPPLE_PART_POSITION, PART_DEF_FIELDS = TOPPLE_PART_ID };
+#define TRAIT_COUNT TOPPLE_PART_POSITION
+#define PART_DEF_FIELDS TOPPLE_PART_ID
 
 // The blob of a trait that a part does not set belongs to the ancestor that does.
 typedef struct {

@@ -3,6 +3,8 @@
 
 #include "support.h"
 
+#include "base/crew.h"
+
 enum { MOST_ITEMS = 5000, CORES = 8 };
 
 // cmocka cannot fail on another thread, so jobs only take notes.

@@ -11,15 +11,18 @@
 #include "binding/world/snapshots.h"
 #include "binding/world/world.h"
 
-// For the module's own Lua. The arguments are a value and the name of the method that it was given to.
-static int check_world(lua_State *lua) {
-  self_world(lua, WHERE_AT(NULL, luaL_checkstring(lua, 2)));
-  return 0;
+static void check_world(lua_State *lua, const Where *where) { self_world(lua, where); }
+
+static void add_world_methods(lua_State *lua, const luaL_Reg *methods) {
+  static WorldCheck *const CHECK = check_world;
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, world_class());
+  lua_pushlightuserdata(lua, (void *)&CHECK);
+  luaL_setfuncs(lua, methods, 1);
+  lua_pop(lua, 1);
 }
 
 static void open_insides(lua_State *lua) {
   static const luaL_Reg functions[] = {{"world", new_world},
-                                       {"check_world", check_world},
                                        {"properties", list_properties},
                                        {"own_fields", list_own_fields},
                                        {"keep_state", keep_hook_state},
@@ -30,8 +33,6 @@ static void open_insides(lua_State *lua) {
   add_frame_functions(lua);
   add_removed_functions(lua);
   add_memory_functions(lua);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, world_class());
-  lua_setfield(lua, -2, "world_members");
   push_field_types(lua, world_class());
   lua_setfield(lua, -2, "world_types");
   push_field_types(lua, part_class());
@@ -42,8 +43,9 @@ static void open_insides(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
-void TOPPLE_SYMBOL(open)(lua_State *lua) {
+void TOPPLE_SYMBOL(open)(lua_State *lua, const luaL_Reg *more_methods) {
   open_worlds(lua);
+  add_world_methods(lua, more_methods);
   open_parts(lua);
   open_joints(lua);
   open_hooks(lua);

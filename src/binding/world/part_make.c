@@ -97,17 +97,20 @@ static void read_tree(Builder *builder, int index, const Where *where, int32_t p
   lua_settop(lua, top);
 }
 
-// Goes down from the part at `from`, whose place is `where`, to the one that the error is about.
-static _Noreturn void fail_in_tree(const Builder *builder, int32_t from, const Where *where, ToppleError error) {
+// Raises an error about one of the parts, with the way to it: `parts[2].parts[1]`.
+static _Noreturn void fail_in_tree(const Builder *builder, ToppleError error) {
   const TopplePartDef *parts = builder->parts;
-  if (from == error.index && error.code == TOPPLE_BAD_SHAPE)
-    fail_shape(&builder->self, where, parts[from].shape, error);
-  if (from == error.index)
-    fail_with(&builder->self, error.field == TOPPLE_PART_POSITION ? WHERE_AT(where, "position") : where, error);
-  int32_t child = error.index, place = 0;
-  while (parts[child].parent != from) child = parts[child].parent;
-  for (int32_t i = from + 1; i <= child; i++) place += parts[i].parent == from;
-  fail_in_tree(builder, child, WHERE_INDEX(WHERE_AT(where, "parts"), place), error);
+  Where path[2 * TOPPLE_MAX_NESTING];
+  int length = 0;
+  for (int32_t child = error.index; child > 0; child = parts[child].parent, length += 2) {
+    int32_t place = 0;
+    for (int32_t i = 1; i <= child; i++) place += parts[i].parent == parts[child].parent;
+    path[length] = (Where){&path[length + 1], NULL, place};
+    path[length + 1] = (Where){parts[child].parent > 0 ? &path[length + 2] : builder->self.where, "parts"};
+  }
+  const Where *where = length > 0 ? path : builder->self.where;
+  if (error.code == TOPPLE_BAD_SHAPE) fail_shape(&builder->self, where, parts[error.index].shape, error);
+  fail_with(&builder->self, error.field == TOPPLE_PART_POSITION ? WHERE_AT(where, "position") : where, error);
 }
 
 // Pushes the handle of the first part.
@@ -124,7 +127,7 @@ static void build_tree(Builder *builder) {
                           ? topple_body_create(world_of(self), builder->body, builder->parts, builder->read, ids)
                           : topple_part_create(world_of(self), self->id, builder->parts, builder->read, ids);
   self->owner->is_binding = false;
-  if (error.code) fail_in_tree(builder, 0, self->where, error);
+  if (error.code) fail_in_tree(builder, error);
   for (int32_t i = 0; i < builder->read; i++) {
     bind_handle(self, push_new_handle(builder, i), WORLD_PARTS, ids[i]);
     lua_pop(self->lua, 1);

@@ -159,7 +159,7 @@ static ToppleError draft_part(ToppleWorld *self, TreeSite site, const TopplePart
   const Part *host = part_at(world, site.parent);
   draft->depth = 1 + (above ? above->depth : part_depth(world, site.parent));
   if (draft->depth > TOPPLE_MAX_NESTING) return FAILURE(TOPPLE_OVER_LIMIT, "parts are nested over the limit of 128");
-  TRY(part_def_in(self, given, 0, (ToppleField)PART_DEF_FIELDS, &draft->def));
+  TRY(part_def_in(self, given, 0, PART_DEF_FIELDS, &draft->def));
   if (!above && !site.parent) draft->def.local = (Placement){.scale = draft->def.local.scale, .angle = ANGLE_ZERO};
   part_inherit(&draft->def, above ? &above->def.traits : site.parent ? &host->def.traits : traits_default());
   TRY(check_shape_suits(&draft->def.form, site.type));
