@@ -160,10 +160,11 @@ LANES_INLINE uint32_t first_lanes(int count) { return (1U << min_int(count, LANE
 // Adding and subtracting this rounds to a whole number, which the sum's low bits then hold.
 #define FLOAT_ROUNDER 12582912.0F
 
-// The same angle within ±pi.
+// The same angle within ±pi. Near an odd multiple of pi, rounding may count one turn too few, so it is clamped.
 LANES_INLINE Lanes lanes_wrap_angle(Lanes angle) {
   Lanes turns = (angle * (float)(0.5 / PI) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
-  return (angle - turns * 6.28125F) - turns * (float)(2 * PI - 6.28125);
+  Lanes rest = (angle - turns * 6.28125F) - turns * (float)(2 * PI - 6.28125);
+  return lanes_min(splat(PI_F), lanes_max(splat(-PI_F), rest));
 }
 
 // Taylor series, for up to an eighth of a turn.

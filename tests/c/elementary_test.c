@@ -16,6 +16,14 @@ DEFINE_TEST(sine_and_cosine_match_libm) {
   }
 }
 
+DEFINE_TEST(an_angle_near_an_odd_multiple_of_pi_wraps_to_within_pi) {
+  for (int trial = 0; trial < TRIALS; trial++) {
+    float angle = (float)((2 * random_int(-200, 200) + 1) * PI + random_in(-1e-4, 1e-4));
+    assert_true(fabsf(angle_wrap(angle)) <= PI_F);
+    assert_near(remainder((double)angle - angle_wrap(angle), 2 * PI), 0, 2 * FLT_EPSILON * fabsf(angle));
+  }
+}
+
 DEFINE_TEST(exp_log_and_pow_match_libm) {
   for (int trial = 0; trial < TRIALS; trial++) {
     double x = random_in(-700, 700), y = of_any_size(trial % 2 ? 310 : 0.5), base = of_any_size(3);
