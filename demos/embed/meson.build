@@ -2,10 +2,12 @@
 project('embed', 'c', default_options: ['buildtype=release', 'warning_level=2'])
 
 topple = dependency('topple', fallback: 'topple', default_options: ['runner=disabled'])
+libraries = [dependency('sdl2', version: '>= 2.0.18'), meson.get_compiler('c').find_library('m')]
 
 executable(
   'embed',
   'main.c',
   c_args: '-DTOPPLE_LUA_DIR="@0@"'.format(topple.get_variable('luadir')),
-  dependencies: [topple, dependency('sdl2', version: '>= 2.0.18'), meson.get_compiler('c').find_library('m')],
+  dependencies: [topple, libraries],
 )
+executable('no_lua', 'no_lua.c', dependencies: [dependency('topple-engine', fallback: 'topple'), libraries])

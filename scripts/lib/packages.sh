@@ -22,6 +22,7 @@ files      library  zlib                    zlib1g-dev
 files      library  libzstd                 libzstd-dev
 files      library  jansson                 libjansson-dev
 test       library  cmocka                  libcmocka-dev
+test       program  g++                     g++
 test       rock     busted.core             lua-busted
 test       program  Xvfb                    xvfb
 test       program  xdotool                 xdotool

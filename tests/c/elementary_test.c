@@ -95,6 +95,7 @@ DEFINE_TEST(every_instruction_set_gives_the_same_bits) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(sine_and_cosine_match_libm),
+      TEST(an_angle_near_an_odd_multiple_of_pi_wraps_to_within_pi),
       TEST(exp_log_and_pow_match_libm),
       TEST(atan_matches_libm_in_every_quadrant),
       TEST(zeros_and_infinities_match_libm),

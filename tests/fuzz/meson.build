@@ -3,6 +3,7 @@ fuzz_with_lua = declare_dependency(dependencies: [lua, topple_inside, io])
 # NAME_fuzz.c, and what it links with.
 fuzzers = {
   'decode': fuzz_with_lua,
+  'encoded': topple_testable_3d,
   'hull': topple_testable_3d,
   'map': fuzz_with_lua,
   'polygon': topple_testable,

@@ -122,6 +122,28 @@ describe("meson install #meson", function()
 
     it_plays_the_host "host/embed prefix/share/topple/demos/embed/game.lua"
 
+    it("plays the host with no Lua, which links none", function()
+      assert.not_matches("lua", needed_libraries "host/no_lua" .. needed_libraries "prefix/lib/libtopple-engine.so")
+      local screen = Screen.open "640x480"
+      local host = assert(io.popen(("cd %s && %s timeout 120 host/no_lua 2>&1"):format(quote(scratch), screen.environment)))
+      finally(function() screen:close() end)
+      screen:focus(screen:wait_for_title "Click to throw a ball")
+      Screen.wait_for("the pyramid", function() return (screen:picture():colors()["#ffcc00"] or 0) > 2000 end)
+      screen:xdotool "mousemove 200 330 click 1"
+      screen:wait_for_title "Knocks"
+      screen:xdotool "key Escape"
+      assert.equal("", host:read "a")
+      assert.same({ true, "exit", 0 }, { host:close() })
+    end)
+
+    it("runs the manual's program in C, and prints what the manual says", function()
+      local page, blocks = support.read "docs/embedding.md", {}
+      for block in page:match("## A first program(.-)\n## "):gmatch "```c\n(.-)```" do blocks[#blocks + 1] = block end
+      assert(assert(io.open(scratch .. "/first.c", "w")):write(table.concat(blocks))):close()
+      run("export %s && %s -Wall -Werror", PKG_CONFIG, assert(page:match "\n(cc first%.c.-)\n"))
+      assert.equal(page:match "It prints `(.-)`" .. "\n", run "./first")
+    end)
+
     it("builds with the one command in the manual", function()
       local command = assert(support.read("docs/embedding.md"):match "\n(cc main%.c.-)\n```")
       run "rm -rf plain && cp -r prefix/share/topple/demos/embed plain"
@@ -157,7 +179,8 @@ describe("a Meson subproject, linked statically and with SDL off, #subproject", 
   end)
 
   it("builds neither the runner nor the tests, and links no libtopple", function()
-    assert.equal("outer/build/embed\n", run "find outer/build -type f -executable ! -name '*.so' ! -path '*/meson-*'")
+    local programs = run "find outer/build -type f -executable ! -name '*.so' ! -path '*/meson-*' | sort"
+    assert.equal("outer/build/embed\nouter/build/no_lua\n", programs)
     assert.not_matches("topple", needed_libraries "outer/build/embed")
   end)
 

@@ -146,6 +146,7 @@ ToppleError topple_world_read_memory(ToppleWorld *self, ToppleBytes rest, bool k
   Codec codec = reader_of(self, rest);
   codec.has_removed_handles = knows_lingering;
   code_memory(&codec);
+  if (self->engine.worker_failed) memory_fail(&self->engine.memory);
   return report_releases(self);
 }
 

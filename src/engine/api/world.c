@@ -172,5 +172,6 @@ ToppleError topple_world_audit(ToppleWorld *self) {
   TRY(check_open(self));
   CATCH_FAILURE(self);
   const char *fault = world_audit(&self->engine);
+  if (self->engine.worker_failed) memory_fail(&self->engine.memory);
   return fault ? FAILURE(TOPPLE_DAMAGED, fault) : SUCCESS;
 }
