@@ -58,9 +58,8 @@ static ToppleError run_field(const Self *self, int first) {
   return topple_step_field(enter_world(lua, self->owner), tape->terms.at, tape->terms.count, outputs);
 }
 
-void call_force(const Self *self, const ToppleEvent *event, double dt, int parts) {
+void call_force(const Self *self, const ToppleEvent *event, double dt, int function, int parts) {
   lua_State *lua = self->lua;
-  int function = lua_gettop(lua);
   lua_pushvalue(lua, function);
   if (event->is_field) {
     tape_begin(&self->owner->tape);
@@ -76,6 +75,7 @@ void call_force(const Self *self, const ToppleEvent *event, double dt, int parts
   } else if (read_force(lua, function + 1, force)) {
     check_force(self, topple_step_force(world_of(self), force), function, parts);
   }
+  lua_settop(lua, function);
 }
 
 static const Kind FIELD_BODIES_KIND = {"columns"};

@@ -6,5 +6,5 @@
 INTERNAL void open_forces(lua_State *lua);
 // Makes what a field's function is given. The world is at index 1.
 INTERNAL void prepare_for_fields(const Self *self);
-// The function is on top of the stack, and `parts` is the index of the table of parts' handles.
-INTERNAL void call_force(const Self *self, const ToppleEvent *event, double dt, int parts);
+// `function` is the top of the stack, and stays so. `parts` is the index of the table of parts' handles.
+INTERNAL void call_force(const Self *self, const ToppleEvent *event, double dt, int function, int parts);

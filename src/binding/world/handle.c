@@ -107,8 +107,10 @@ void push_handle_list(const Self *self, int table, ToppleField field) {
 
 int remove_object(lua_State *lua, const Kind *kind, const Where *where) {
   Handle *handle = check_kind(lua, 1, kind, where);
-  if (!handle_is_alive(handle)) return 0;
-  Self self = self_of(lua, handle, where);
+  Self self = {lua, handle->owner, handle->id, where};
+  sync_handles(&self);
+  if (!world_of(&self)) return 0;
+  enter_world(lua, self.owner);
   check(&self, topple_remove(world_of(&self), self.id));
   sync_handles(&self);
   return 0;

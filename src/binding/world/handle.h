@@ -54,7 +54,7 @@ INTERNAL void note_change(void *owner, ToppleChange type, ToppleId id);
 // Makes the tables show those changes. It allocates only for objects that a C host has made.
 INTERNAL void apply_changes(const Self *self);
 // Gives the handle on top of the stack what it is to answer once its live part has been removed.
-INTERNAL void remember_part(const Self *self);
+INTERNAL void remember_part(const Self *self, int parts_table);
 
 static inline void sync_handles(const Self *self) {
   if (self->owner->has_changes) apply_changes(self);

@@ -6,8 +6,10 @@ static LastState last_state_of(ToppleWorld *world, ToppleId part) {
   ToppleValue layers, position, world_position, rotation, body;
   topple_get(world, part, TOPPLE_PART_LAYERS, &layers);
   topple_get(world, part, TOPPLE_PART_POSITION, &position);
-  topple_get(world, part, TOPPLE_PART_WORLD_POSITION, &world_position);
   topple_get(world, part, TOPPLE_PART_ROTATION, &rotation);
+  if (topple_kind(world, part) == TOPPLE_BODY)
+    return (LastState){layers.layers, position.vec, position.vec, rotation.rotation, part.slot};
+  topple_get(world, part, TOPPLE_PART_WORLD_POSITION, &world_position);
   topple_get(world, part, TOPPLE_PART_BODY, &body);
   return (LastState){layers.layers, position.vec, world_position.vec, rotation.rotation, body.id.slot};
 }
@@ -28,38 +30,22 @@ void note_change(void *context, ToppleChange type, ToppleId id) {
   if (type == TOPPLE_PART_REMOVING) change->last = last_state_of(owner->world, id);
 }
 
-// The handle is on top of the stack.
-static void keep_last_state(lua_State *lua, LastState last) {
-  Handle *handle = lua_touserdata(lua, -1);
+// The handle is on top of the stack, and the table of parts is at `parts`.
+static void keep_last_state(lua_State *lua, Handle *handle, LastState last, int parts) {
   handle->last = last;
   handle->is_root = last.body == handle->id.slot;
-  push_handle(lua, WORLD_PARTS, last.body);
+  lua_rawgeti(lua, parts, last.body);
   lua_setiuservalue(lua, -2, HANDLE_BODY);
 }
 
-void remember_part(const Self *self) {
-  keep_last_state(self->lua, last_state_of(world_of(self), ((const Handle *)lua_touserdata(self->lua, -1))->id));
-}
-
-// Pushes what the table has for that slot, and returns it if it is a handle.
-static Handle *push_slot(const Self *self, int table, int32_t slot) {
-  push_handle(self->lua, table, slot);
-  return lua_touserdata(self->lua, -1);
-}
-
-// False and not nil, so that the table stays an array.
-static void drop_handle(const Self *self, int table, int32_t slot) {
-  Handle *handle = push_slot(self, table, slot);
-  if (!handle || handle_is_alive(handle)) return;
-  id_index_remove(self->owner, handle->public_id);
-  self->owner->edition = ++self->owner->editions;
-  push_world_value(self->lua, table);
-  lua_pushboolean(self->lua, false);
-  lua_rawseti(self->lua, -2, slot);
+void remember_part(const Self *self, int parts) {
+  Handle *handle = lua_touserdata(self->lua, -1);
+  keep_last_state(self->lua, handle, last_state_of(world_of(self), handle->id), parts);
 }
 
 static bool needs_handle(const Self *self, int table, ToppleId id) {
-  const Handle *handle = push_slot(self, table, id.slot);
+  push_handle(self->lua, table, id.slot);
+  const Handle *handle = lua_touserdata(self->lua, -1);
   return topple_kind(world_of(self), id) != TOPPLE_NOTHING && !(handle && handle->id.serial == id.serial);
 }
 
@@ -81,14 +67,24 @@ static void adopt(const Self *self, int table, ToppleId id) {
   bind_handle(self, made, table, id);
 }
 
-static void apply_change(const Self *self, Change change) {
+// The table of parts is on top of the stack, at `parts`.
+static void apply_change(const Self *self, Change change, int parts) {
+  lua_State *lua = self->lua;
   if (change.type == TOPPLE_PART_CREATED || change.type == TOPPLE_JOINT_CREATED) {
     adopt(self, change.type == TOPPLE_PART_CREATED ? WORLD_PARTS : WORLD_JOINTS, change.id);
-  } else if (change.type == TOPPLE_PART_REMOVING) {
-    const Handle *handle = push_slot(self, WORLD_PARTS, change.id.slot);
-    if (handle && handle->id.serial == change.id.serial) keep_last_state(self->lua, change.last);
-  } else {
-    drop_handle(self, WORLD_PARTS + (int)change.type - TOPPLE_PART_RELEASED, change.id.slot);
+    return;
+  }
+  bool is_part = change.type <= TOPPLE_PART_RELEASED;
+  if (!is_part) push_world_value(lua, change.type == TOPPLE_JOINT_RELEASED ? WORLD_JOINTS : WORLD_HOOKS);
+  if (lua_rawgeti(lua, -1, change.id.slot) != LUA_TUSERDATA) return;
+  Handle *handle = lua_touserdata(lua, -1);
+  if (change.type == TOPPLE_PART_REMOVING) {
+    if (handle->id.serial == change.id.serial) keep_last_state(lua, handle, change.last, parts);
+  } else if (!handle_is_alive(handle)) {
+    id_index_remove(self->owner, handle->public_id);
+    self->owner->edition = ++self->owner->editions;
+    lua_pushboolean(lua, false); // and not nil, so that the table stays an array
+    lua_rawseti(lua, -3, change.id.slot);
   }
 }
 
@@ -115,13 +111,15 @@ static void find_all_changes(const Self *self) {
 // A finaliser may come in here too, so the place in the list is the owner's.
 void apply_changes(const Self *self) {
   Owner *owner = self->owner;
-  int top = lua_gettop(self->lua);
   luaL_checkstack(self->lua, LUA_MINSTACK, NULL);
+  push_world_value(self->lua, WORLD_PARTS);
+  int top = lua_gettop(self->lua);
   while (owner->world && (owner->has_lost_track || owner->changes_done < owner->changes.count)) {
-    if (owner->changes_done < owner->changes.count) apply_change(self, owner->changes.at[owner->changes_done++]);
+    if (owner->changes_done < owner->changes.count) apply_change(self, owner->changes.at[owner->changes_done++], top);
     else find_all_changes(self);
     lua_settop(self->lua, top);
   }
+  lua_pop(self->lua, 1);
   owner->changes.count = owner->changes_done = 0;
   owner->has_changes = false;
 }

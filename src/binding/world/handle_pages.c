@@ -148,7 +148,7 @@ static void visit_changes(const Self *self, int list, void (*visit)(const Self *
 static void remember_newcomer(const Self *self, int which, int table, Id id) {
   lua_rawgeti(self->lua, table, id);
   Handle *handle = lua_touserdata(self->lua, -1);
-  if (which == WORLD_PARTS && handle && handle_is_alive(handle)) remember_part(self);
+  if (which == WORLD_PARTS && handle && handle_is_alive(handle)) remember_part(self, table);
 }
 
 static void put_handle_back(const Self *self, int which, int table, Id id) {

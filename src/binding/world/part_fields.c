@@ -206,6 +206,7 @@ static int part_index(lua_State *lua) {
     property->type->push(&self, property, &value);
     return 1;
   }
+  if (property->type->read == read_data_value) return push_data_value(&self, property, NULL), 1;
   bool is_pose = property->field == TOPPLE_PART_POSITION || property->field == TOPPLE_PART_ROTATION;
   if (property->flags & OUTLIVES_IT && !handle_is_alive(handle) && (world_of(&self) || !is_pose)) {
     push_of_removed(&self, property, &handle->last);

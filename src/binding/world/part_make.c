@@ -141,7 +141,8 @@ int world_make_body(lua_State *lua) {
   ToppleBodyDef body = topple_body_def();
   Builder builder = {self_world(lua, where), .body = &body};
   allocate_handles(&builder);
-  self_world(lua, where);
+  sync_handles(&builder.self);
+  enter_world(lua, builder.self.owner);
   build_tree(&builder);
   report_memory(&builder.self);
   return 1;

@@ -16,6 +16,7 @@ typedef struct {
   double dt;
   ToppleEvent event;
   ToppleError error;
+  uint64_t force; // the serial of the force whose function is on the stack, or 0
 } Progress;
 
 static bool next_event(Progress *progress) {
@@ -58,11 +59,12 @@ static void call_with_pair(const Self *self, const ToppleEvent *event, bool want
   if (object || presolve.skip) check(self, topple_step_presolve(world_of(self), presolve));
 }
 
-static void call_hook(const Progress *progress) {
+static void call_hook(Progress *progress) {
   const Self *self = &progress->self;
   const ToppleEvent *event = &progress->event;
   lua_State *lua = self->lua;
   lua_settop(lua, HOOKS);
+  progress->force = 0;
   lua_rawgeti(lua, HOOKS, event->hook.slot);
   const Handle *hook = lua_touserdata(lua, FUNCTION);
   if (!hook || hook->id.serial != event->hook.serial) return; // it is a C host's
@@ -71,7 +73,8 @@ static void call_hook(const Progress *progress) {
   lua_replace(lua, FUNCTION);
   sync_handles(self);
   if (event->type == TOPPLE_FORCE_EVENT) {
-    call_force(self, event, progress->dt, PARTS);
+    progress->force = event->hook.serial;
+    call_force(self, event, progress->dt, FUNCTION, PARTS);
   } else if (event->type <= TOPPLE_PRESOLVE_EVENT) {
     call_with_pair(self, event, wants_hit);
   } else {
@@ -86,8 +89,12 @@ static int call_hooks(lua_State *lua) {
   Progress *progress = lua_touserdata(lua, PROGRESS);
   lua_getiuservalue(lua, 1, WORLD_PARTS);
   lua_getiuservalue(lua, 1, WORLD_HOOKS);
-  do call_hook(progress);
-  while (next_event(progress));
+  call_hook(progress);
+  while (next_event(progress)) {
+    bool is_same_force = progress->event.hook.serial == progress->force && !progress->self.owner->has_changes;
+    if (is_same_force) call_force(&progress->self, &progress->event, progress->dt, FUNCTION, PARTS);
+    else call_hook(progress);
+  }
   return 0;
 }
 

@@ -90,6 +90,7 @@ static void keep_saved_motion(World *world, Id body, const Motion *saved) {
 static ToppleError body_def_in(const ToppleWorld *self, const ToppleBodyDef *given, BodyDef *def, BodyState *state) {
   *def = body_def_default();
   *state = (BodyState){.force.gravity = 1, .max_speed = metres(&self->engine, MAX_SPEED)};
+#pragma GCC unroll 32
   for (ToppleField field = FIRST_BODY_FIELD; field < TOPPLE_BODY_AWAKE; field++) {
     ToppleValue value;
     if (!read_member(field_spec(field), given, default_body_def(), &value)) continue;

@@ -128,6 +128,10 @@ static inline ToppleId id_of_part(const World *world, Id id) {
 }
 
 static inline ToppleId id_of_body(const World *world, Id body) { return part_ref(world, body_at(world, body)->root); }
+static inline ToppleId id_of_root(const World *world, Id part) {
+  return part_at(world, part)->parent ? id_of_body(world, part_at(world, part)->body) : part_ref(world, part);
+}
+
 static inline ToppleId id_of_joint(const World *world, Id id) { return (ToppleId){joint_at(world, id)->serial, id, 0}; }
 
 INTERNAL void notify_observer(const ToppleWorld *self, ToppleChange change, ToppleId id);

@@ -53,7 +53,7 @@ ToppleValue get_part_field(ToppleWorld *self, Id id, ToppleField field) {
   case TOPPLE_PART_SHAPE: return (ToppleValue){.shape = shape_def_out(self, &part->def.form)};
   case TOPPLE_PART_MASS: return (ToppleValue){.number = part_own_mass(world, id)};
   case TOPPLE_PART_NAME: return (ToppleValue){.bytes = name_out(self, part->def.name)};
-  case TOPPLE_PART_BODY: return (ToppleValue){.id = id_of_body(world, part->body)};
+  case TOPPLE_PART_BODY: return (ToppleValue){.id = id_of_root(world, id)};
   case TOPPLE_PART_PARENT: return (ToppleValue){.id = part_ref(world, part->parent)};
   case TOPPLE_PART_CHILDREN: return (ToppleValue){.ids = children_out(self, part)};
   case TOPPLE_PART_WORLD_POSITION: return (ToppleValue){.vec = vec_out(part_to_world(world, id, vec_all(0)))};
@@ -67,7 +67,7 @@ static OneWay one_way_in(const World *world, ToppleOneWay given) {
   return (OneWay){vec_is_zero(vec_in(given.direction)) ? vec_all(0) : direction_in(given.direction), false};
 }
 
-static void store_part_field(ToppleWorld *self, PartDef *def, ToppleField field, const ToppleValue *value) {
+static OUT_OF_LINE void store_part_field(ToppleWorld *self, PartDef *def, ToppleField field, const ToppleValue *value) {
   const FieldSpec *spec = field_spec(field);
   void *to = part_field(def, field);
   if (spec->info.is_inherited)
@@ -139,12 +139,14 @@ ToppleError set_part_field(ToppleWorld *self, Id id, ToppleField field, const To
 ToppleError part_def_in(ToppleWorld *self, const TopplePartDef *given, ToppleField first, ToppleField end,
                         PartDef *def) {
   *def = part_def_default();
-  for (ToppleField field = first; field < end; field++) {
+#pragma GCC unroll 32
+  for (ToppleField field = 0; field < PART_DEF_FIELDS; field++) {
     const FieldSpec *spec = field_spec(field);
     ToppleValue value;
-    if (!spec->info.is_in_definition) continue;
-    bool is_own = spec->info.is_inherited && given->own >> field & 1;
-    if (!read_member(spec, given, default_part_def(), &value) && !is_own) continue;
+    if (field < first || field >= end || !spec->info.is_in_definition) continue;
+    if (spec->info.is_inherited && given->own >> field & 1)
+      copy_value(&value, (const char *)given + spec->info.offset, spec->info.size);
+    else if (!read_member(spec, given, default_part_def(), &value)) continue;
     TRY(check_value(self, field, &value));
     store_part_field(self, def, field, &value);
   }

@@ -16,7 +16,7 @@ static ToppleCastHits found_out(ToppleWorld *self, float length) {
   for (int32_t i = 0; i < self->cast_hits.count; i++) {
     const Found *found = &world->scratch.found.at[i];
     self->cast_hits.at[i] = (ToppleCastHit){part_ref(world, found->part),
-                                            id_of_body(world, part_at(world, found->part)->body),
+                                            id_of_root(world, found->part),
                                             vec_out(found->point),
                                             vec_out(found->normal),
                                             found->fraction,

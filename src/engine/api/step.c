@@ -2,7 +2,7 @@
 #include "engine/api/value.h"
 
 #define MAX_CATCH_UP 0.25 // seconds
-enum { MAX_STEPS_AT_ONCE = 1000000 };
+enum { MAX_STEPS_AT_ONCE = 1000000, TARGETS_AHEAD = 4 };
 
 static void enter_phase(ToppleWorld *self, Phase phase) {
   World *world = &self->engine;
@@ -42,7 +42,13 @@ static inline bool next_force_target(ToppleWorld *self, ToppleEvent *event) {
   const World *world = &self->engine;
   StepProgress *step = &self->step;
   while (step->next_target < step->targets.count) {
-    Id body = step->targets.at[step->next_target++];
+    const Id *next = &step->targets.at[step->next_target++];
+    if (step->next_target + 2 * TARGETS_AHEAD < step->targets.count) {
+      prefetch(body_at(world, next[(ptrdiff_t)2 * TARGETS_AHEAD]), 1);
+      prefetch(part_at(world, body_at(world, next[TARGETS_AHEAD])->root), 1);
+      prefetch(state_at(world, next[TARGETS_AHEAD]), sizeof(BodyState));
+    }
+    Id body = *next;
     if (!is_still_target(self, body)) continue;
     if (!hook_at(world, step->force.slot)->enabled) break;
     step->body = body;
@@ -79,7 +85,7 @@ static void describe_pair(ToppleWorld *self, const Delivery *delivery, ToppleEve
   // An earlier event may have had a part moved to another body.
   for (int side = 0; side < 2 && !hook_at(world, delivery->hook.slot)->per_body; side++) {
     const Part *part = part_at(world, hit.parts[side]);
-    if (part->serial) hit.roots[side] = body_at(world, part->body)->root;
+    if (part->serial) hit.roots[side] = id_of_root(world, hit.parts[side]).slot;
   }
   event->hit = hit_out(world, &hit);
   if (event->type != TOPPLE_PRESOLVE_EVENT) return;

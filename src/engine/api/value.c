@@ -142,32 +142,19 @@ static ToppleError check_by_type(const ToppleWorld *self, ToppleField field, con
   }
 }
 
-ToppleError check_value(const ToppleWorld *self, ToppleField field, const ToppleValue *value) {
+OUT_OF_LINE ToppleError check_value(const ToppleWorld *self, ToppleField field, const ToppleValue *value) {
   ToppleError error = check_by_type(self, field, value);
   return error.code ? error_at(error, field, 0) : SUCCESS;
 }
 
-static inline bool are_same_bytes(const void *a, const void *b, size_t size) {
-  return size == 4   ? memcmp(a, b, 4) == 0
-         : size == 1 ? memcmp(a, b, 1) == 0
-         : size == 8 ? memcmp(a, b, 8) == 0
-                     : memcmp(a, b, size) == 0;
-}
-
-bool read_member(const FieldSpec *spec, const void *def, const void *defaults, ToppleValue *value) {
-  const char *member = (const char *)def + spec->info.offset;
+OUT_OF_LINE bool read_changed_member(const FieldSpec *spec, const void *member, ToppleValue *value) {
   copy_value(value, member, spec->info.size);
   switch (spec->type) { // these have padding, or members that may be unused
   case VALUE_SHAPE: return value->shape.type != TOPPLE_NO_SHAPE;
   case VALUE_IGNORE: return value->ignore.layers || value->ignore.parts.count;
   case VALUE_ONE_WAY: return value->one_way.is_up || !vec_is_zero(vec_in(value->one_way.direction));
-  case VALUE_BYTES: return value->bytes.data || value->bytes.size;
-  default: break;
+  default: return true;
   }
-  const char *usual = (const char *)defaults + spec->info.offset;
-  float first = 0;
-  if (spec->info.size >= sizeof first && spec->type != VALUE_REAL) memcpy(&first, usual, sizeof first);
-  return first == TOPPLE_UNSET ? value->number != TOPPLE_UNSET : !are_same_bytes(member, usual, spec->info.size);
 }
 
 void store_value(const World *world, const FieldSpec *spec, void *to, const ToppleValue *value) {

@@ -56,8 +56,18 @@ static inline void copy_value(void *to, const void *from, size_t size) {
   }
 }
 
-// Copies a definition's member to `value`. Returns false if it is as in `defaults`, which is a definition too.
-INTERNAL bool read_member(const FieldSpec *spec, const void *def, const void *defaults, ToppleValue *value);
+INTERNAL bool read_changed_member(const FieldSpec *spec, const void *member, ToppleValue *value);
+
+// Copies a definition's member to `value`, and returns true, unless it is as in `defaults`. A vector or a range is
+// unset if its first number is. Loops over the fields are unrolled, which leaves one comparison for each.
+static inline bool read_member(const FieldSpec *spec, const void *def, const void *defaults, ToppleValue *value) {
+  const char *member = (const char *)def + spec->info.offset, *usual = (const char *)defaults + spec->info.offset;
+  bool may_be_unset = spec->info.size >= sizeof(float) && memcmp(usual, &(float){TOPPLE_UNSET}, sizeof(float)) == 0;
+  bool is_usual =
+      may_be_unset ? memcmp(member, usual, sizeof(float)) == 0 : memcmp(member, usual, spec->info.size) == 0;
+  return !is_usual && read_changed_member(spec, member, value);
+}
+
 // Writes a value at `to`, or with NULL what stands for an unset number.
 INTERNAL void store_value(const World *world, const FieldSpec *spec, void *to, const ToppleValue *value);
 

@@ -82,7 +82,6 @@ ToppleError set_world_field(ToppleWorld *self, ToppleField field, const ToppleVa
 static _Noreturn void run_out_of_memory(void *self) { abandon_world(self, OUT_OF_MEMORY); }
 
 static ToppleError open_world(ToppleWorld *self, const ToppleWorldDef *def, Simd simd) {
-  static const ToppleWorldDef UNSET_DEF = {.gravity.x = TOPPLE_UNSET, .bounds.min.x = TOPPLE_UNSET};
   World *world = &self->engine;
   world->memory.allocator = def->allocator;
   world->memory.fail = run_out_of_memory;
@@ -95,8 +94,8 @@ static ToppleError open_world(ToppleWorld *self, const ToppleWorldDef *def, Simd
   world_open(world, &settings, simd, def->jobs);
   for (ToppleField field = TOPPLE_WORLD_GRAVITY; field <= TOPPLE_WORLD_THREADS; field++) {
     ToppleValue value;
-    bool is_given = read_member(field_spec(field), def, &UNSET_DEF, &value);
-    if (!is_given && (field == TOPPLE_WORLD_GRAVITY || field == TOPPLE_WORLD_BOUNDS)) continue;
+    copy_value(&value, (const char *)def + field_spec(field)->info.offset, field_spec(field)->info.size);
+    if ((field == TOPPLE_WORLD_GRAVITY || field == TOPPLE_WORLD_BOUNDS) && value.number == TOPPLE_UNSET) continue;
     TRY(check_value(self, field, &value));
     TRY(set_world_field(self, field, &value));
   }
