@@ -37,7 +37,7 @@ static bool lists_cpu(const char *controllers) {
   return strstr(list, ",cpu,");
 }
 
-// The quota of every group above counts too. A container that has its own group mounted as the top is found so as well.
+// Every ancestor's quota applies too. That also covers a container whose own group is mounted as the root.
 static long long cores_along(const char *root, char *group, bool is_version_2, long long cores) {
   for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
     *end = '\0';

@@ -10,13 +10,13 @@
 #include "base/thread.h"
 
 enum { SPINS_PER_CHECK = 256, LINE_PAIR = 128 };
-// A worker takes this share of what is left, so pieces shrink and all workers end together (guided scheduling).
-enum { PIECES_OF_REST = 3 };
+// A worker takes 1/n of what is left, so chunks shrink and all workers end together (guided scheduling).
+enum { CHUNK_DIVISOR = 3 };
 
-static const double DOZE_AFTER = 300e-6;   // seconds without work, between shifts, before a thread sleeps
-static const double STALL = 500e-6;        // a wait this long may mean that a thread lost its core
-static const double STALL_BUDGET = 10e-3;  // how much stalling is forgiven at once
-static const double STALL_FORGIVEN = 0.05; // and how much more for each second that passes
+static const double SLEEP_AFTER_IDLE = 300e-6; // idle seconds outside a section before a thread sleeps
+static const double STALL = 500e-6;            // a wait this long may mean that a thread lost its core
+static const double STALL_BUDGET = 10e-3;      // seconds of stalls before sections go single-threaded
+static const double STALL_DECAY = 0.05;        // seconds taken off the total of stalls each second
 
 typedef struct {
   ToppleJob *job;
@@ -25,43 +25,42 @@ typedef struct {
   int workers;
 } Loop;
 
-// Each worker is dealt the same stretch of every loop, which keeps that data in its own cache.
+// Each worker is assigned the same range of every loop, which keeps that data in its own cache.
 typedef struct {
-  _Atomic uint64_t pieces; // the next grain, and in the high half the end
-  Loop loop;               // valid to whoever holds one of those grains
-  char apart[LINE_PAIR - sizeof(uint64_t) - sizeof(Loop)];
+  _Atomic uint64_t range; // the next grain, and in the high half the end
+  Loop loop;              // valid only while holding one of those grains
+  char padding[LINE_PAIR - sizeof(uint64_t) - sizeof(Loop)];
   _Atomic int32_t finished; // grains that this worker has ever run
   int index;
-  Crew *crew;
+  Crew *pool;
   Thread thread;
-  char apart_again[LINE_PAIR];
+  char more_padding[LINE_PAIR];
 } Worker;
 
 struct Crew {
   Worker workers[TOPPLE_MAX_THREADS];
-  long process; // that the threads are in
+  long process; // the one that started the threads
   int cores, started;
-  uint32_t dealt;
+  uint32_t assigned;
   double stalled, stalled_at;
-  double shift_began, long_waits; // the second is the sum of those in this shift
-  char apart[LINE_PAIR];
-  _Atomic int on_shift;
-  Bell bell;
-  int called; // under the bell's lock: workers below this index may get up
-  uint64_t rings;
-  _Atomic int dozing;
+  double section_began, long_waits; // the second sums this section's waits over STALL
+  char padding[LINE_PAIR];
+  _Atomic int active_workers;
+  Condition condition;
+  int wake_below; // under the lock: workers below this index may wake
+  uint64_t wakeups;
+  _Atomic int sleeping;
   _Atomic bool closing;
 };
 
-// The owner takes from the front and thieves from the back, so that each keeps to its own end. Returns how many grains.
-static int32_t take_piece(Worker *from, bool is_owner, int32_t *first) {
-  uint64_t pieces = atomic_load_explicit(&from->pieces, memory_order_relaxed);
-  while ((uint32_t)pieces < pieces >> 32) {
-    uint64_t size = ((pieces >> 32) - (uint32_t)pieces + PIECES_OF_REST - 1) / PIECES_OF_REST;
-    uint64_t rest = is_owner ? pieces + size : pieces - (size << 32);
-    if (atomic_compare_exchange_weak_explicit(&from->pieces, &pieces, rest, memory_order_acquire,
-                                              memory_order_relaxed)) {
-      *first = (int32_t)(is_owner ? (uint32_t)pieces : rest >> 32);
+// Work stealing: the owner takes from the front, and others from the back. Returns how many grains.
+static int32_t take_chunk(Worker *from, bool is_owner, int32_t *first) {
+  uint64_t range = atomic_load_explicit(&from->range, memory_order_relaxed);
+  while ((uint32_t)range < range >> 32) {
+    uint64_t size = ((range >> 32) - (uint32_t)range + CHUNK_DIVISOR - 1) / CHUNK_DIVISOR;
+    uint64_t rest = is_owner ? range + size : range - (size << 32);
+    if (atomic_compare_exchange_weak_explicit(&from->range, &range, rest, memory_order_acquire, memory_order_relaxed)) {
+      *first = (int32_t)(is_owner ? (uint32_t)range : rest >> 32);
       return (int32_t)size;
     }
   }
@@ -69,9 +68,9 @@ static int32_t take_piece(Worker *from, bool is_owner, int32_t *first) {
 }
 
 // Runs what is left of `from`'s grains. Returns how many, and the loop's workers through `workers`.
-static int32_t run_pieces(Worker *self, Worker *from, int *workers) {
+static int32_t run_chunks(Worker *self, Worker *from, int *workers) {
   int32_t done = 0;
-  for (int32_t first, size; (size = take_piece(from, self == from, &first)); done += size) {
+  for (int32_t first, size; (size = take_chunk(from, self == from, &first)); done += size) {
     const Loop *loop = &from->loop;
     *workers = loop->workers;
     loop->job(loop->context, first * loop->grain, min_int((first + size) * loop->grain, loop->count), self->index);
@@ -79,29 +78,30 @@ static int32_t run_pieces(Worker *self, Worker *from, int *workers) {
   return done;
 }
 
-// The count is published last: until then the loop cannot end, so a thief never strays into the next.
+// The count is published last. The loop cannot end before then, so a worker never steals from the next loop.
 static bool work(Worker *self, int workers) {
-  int32_t done = run_pieces(self, self, &workers);
+  int32_t done = run_chunks(self, self, &workers);
   for (int i = 1; i < workers; i++)
-    done += run_pieces(self, &self->crew->workers[(self->index + i) % workers], &workers);
+    done += run_chunks(self, &self->pool->workers[(self->index + i) % workers], &workers);
   if (done) atomic_fetch_add_explicit(&self->finished, done, memory_order_release);
   return done > 0;
 }
 
-static void doze(Worker *self) {
-  Crew *crew = self->crew;
-  bell_lock(&crew->bell);
-  atomic_fetch_add(&crew->dozing, 1);
-  uint64_t rings = crew->rings;
-  while (!crew->closing && (crew->rings == rings || self->index >= crew->called)) bell_wait(&crew->bell);
-  atomic_fetch_sub(&crew->dozing, 1);
-  bell_unlock(&crew->bell);
+static void sleep_until_woken(Worker *self) {
+  Crew *pool = self->pool;
+  condition_lock(&pool->condition);
+  atomic_fetch_add(&pool->sleeping, 1);
+  uint64_t wakeups = pool->wakeups;
+  while (!pool->closing && (pool->wakeups == wakeups || self->index >= pool->wake_below))
+    condition_wait(&pool->condition);
+  atomic_fetch_sub(&pool->sleeping, 1);
+  condition_unlock(&pool->condition);
 }
 
 static ThreadResult THREAD_CALL worker_main(void *argument) {
   Worker *self = argument;
   double idle_since = 0;
-  for (unsigned spins = 1; !atomic_load_explicit(&self->crew->closing, memory_order_relaxed); spins++) {
+  for (unsigned spins = 1; !atomic_load_explicit(&self->pool->closing, memory_order_relaxed); spins++) {
     if (work(self, 1)) {
       spins = 0;
       continue;
@@ -109,136 +109,136 @@ static ThreadResult THREAD_CALL worker_main(void *argument) {
     cpu_relax();
     if (spins % SPINS_PER_CHECK) continue;
     thread_yield(); // the caller may be waiting for this very core
-    if (spins == SPINS_PER_CHECK || self->index < self->crew->on_shift) idle_since = cpu_seconds();
-    if (cpu_seconds() - idle_since > DOZE_AFTER) {
-      doze(self);
+    if (spins == SPINS_PER_CHECK || self->index < self->pool->active_workers) idle_since = cpu_seconds();
+    if (cpu_seconds() - idle_since > SLEEP_AFTER_IDLE) {
+      sleep_until_woken(self);
       spins = 0;
     }
   }
   return 0;
 }
 
-static void start_afresh(Crew *crew) {
-  memset(crew, 0, sizeof *crew);
+static void reset_thread_pool(Crew *pool) {
+  memset(pool, 0, sizeof *pool);
   for (int i = 0; i < TOPPLE_MAX_THREADS; i++) {
-    crew->workers[i].index = i;
-    crew->workers[i].crew = crew;
+    pool->workers[i].index = i;
+    pool->workers[i].pool = pool;
   }
-  crew->process = process_id();
-  crew->cores = cpu_cores();
-  crew->started = crew->on_shift = 1;
-  bell_open(&crew->bell);
+  pool->process = process_id();
+  pool->cores = cpu_cores();
+  pool->started = pool->active_workers = 1;
+  condition_init(&pool->condition);
 }
 
 Crew *crew_create(void) {
-  Crew *crew = calloc(1, sizeof *crew);
-  if (crew) start_afresh(crew);
-  return crew;
+  Crew *pool = calloc(1, sizeof *pool);
+  if (pool) reset_thread_pool(pool);
+  return pool;
 }
 
 // A forked child has none of the threads, and one of them may have held the lock. Call this before using either.
-static void check_for_fork(Crew *crew) {
-  if (crew->process != process_id()) start_afresh(crew);
+static void check_for_fork(Crew *pool) {
+  if (pool->process != process_id()) reset_thread_pool(pool);
 }
 
-static void ring(Crew *crew) {
-  bell_lock(&crew->bell);
-  crew->called = crew->on_shift;
-  crew->rings++;
-  bell_unlock(&crew->bell);
-  bell_ring(&crew->bell);
+static void wake_workers(Crew *pool) {
+  condition_lock(&pool->condition);
+  pool->wake_below = pool->active_workers;
+  pool->wakeups++;
+  condition_unlock(&pool->condition);
+  condition_broadcast(&pool->condition);
 }
 
-void crew_destroy(Crew *crew) {
-  check_for_fork(crew);
-  crew->closing = true;
-  ring(crew);
-  for (int i = 1; i < crew->started; i++) thread_join(crew->workers[i].thread);
-  bell_close(&crew->bell);
-  free(crew);
+void crew_destroy(Crew *pool) {
+  check_for_fork(pool);
+  pool->closing = true;
+  wake_workers(pool);
+  for (int i = 1; i < pool->started; i++) thread_join(pool->workers[i].thread);
+  condition_destroy(&pool->condition);
+  free(pool);
 }
 
 static bool start_worker(Worker *worker) { return thread_start(&worker->thread, worker_main, worker); }
 
-static double unforgiven_stalls(const Crew *crew, double now) {
-  double left = crew->stalled - STALL_FORGIVEN * (now - crew->stalled_at);
+static double recent_stalls(const Crew *pool, double now) {
+  double left = pool->stalled - STALL_DECAY * (now - pool->stalled_at);
   return left > 0 ? left : 0;
 }
 
-int crew_begin_shift(Crew *crew, int wanted) {
-  if (wanted > 1) check_for_fork(crew);
-  wanted = min_int(min_int(wanted, crew->cores), TOPPLE_MAX_THREADS);
-  crew->shift_began = cpu_seconds();
-  crew->long_waits = 0;
-  if (unforgiven_stalls(crew, crew->shift_began) > STALL_BUDGET) wanted = 1;
-  while (crew->started < wanted && start_worker(&crew->workers[crew->started])) crew->started++;
-  crew->on_shift = min_int(wanted, crew->started);
-  return crew->on_shift;
+int crew_begin_shift(Crew *pool, int wanted) {
+  if (wanted > 1) check_for_fork(pool);
+  wanted = min_int(min_int(wanted, pool->cores), TOPPLE_MAX_THREADS);
+  pool->section_began = cpu_seconds();
+  pool->long_waits = 0;
+  if (recent_stalls(pool, pool->section_began) > STALL_BUDGET) wanted = 1;
+  while (pool->started < wanted && start_worker(&pool->workers[pool->started])) pool->started++;
+  pool->active_workers = min_int(wanted, pool->started);
+  return pool->active_workers;
 }
 
-// The other workers saved the caller about as long as it worked itself. Only waits beyond that are a loss.
-void crew_end_shift(Crew *crew) {
-  crew->on_shift = 1;
-  if (crew->long_waits == 0) return;
-  double now = cpu_seconds(), loss = 2 * crew->long_waits - (now - crew->shift_began);
+// The workers saved the caller about as long as it worked itself, so only waits beyond that count as stalls.
+void crew_end_shift(Crew *pool) {
+  pool->active_workers = 1;
+  if (pool->long_waits == 0) return;
+  double now = cpu_seconds(), loss = 2 * pool->long_waits - (now - pool->section_began);
   if (loss <= 0) return;
-  crew->stalled = unforgiven_stalls(crew, now) + loss;
-  crew->stalled_at = now;
+  pool->stalled = recent_stalls(pool, now) + loss;
+  pool->stalled_at = now;
 }
 
-static bool all_finished(Crew *crew) {
+static bool all_finished(Crew *pool) {
   uint32_t finished = 0;
-  for (int i = 0; i < crew->started; i++)
-    finished += (uint32_t)atomic_load_explicit(&crew->workers[i].finished, memory_order_acquire);
-  return finished == crew->dealt;
+  for (int i = 0; i < pool->started; i++)
+    finished += (uint32_t)atomic_load_explicit(&pool->workers[i].finished, memory_order_acquire);
+  return finished == pool->assigned;
 }
 
-static void wait_for_pieces(Crew *crew) {
+static void wait_for_chunks(Crew *pool) {
   double since = 0;
-  for (unsigned spins = 1; !all_finished(crew); spins++) {
+  for (unsigned spins = 1; !all_finished(pool); spins++) {
     cpu_relax();
     if (spins == SPINS_PER_CHECK) since = cpu_seconds();
     if (spins % (4 * SPINS_PER_CHECK) == 0) thread_yield();
   }
   double wait = since > 0 ? cpu_seconds() - since : 0;
-  if (wait > STALL) crew->long_waits += wait;
+  if (wait > STALL) pool->long_waits += wait;
 }
 
-void crew_run(Crew *crew, ToppleJob *job, void *context, int32_t count, int32_t grain) {
+void crew_run(Crew *pool, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   int32_t grains = (count + grain - 1) / grain;
-  int workers = min_int(crew->on_shift, grains);
+  int workers = min_int(pool->active_workers, grains);
   if (workers < 2) {
     if (count > 0) job(context, 0, count, 0);
     return;
   }
-  if (atomic_load_explicit(&crew->dozing, memory_order_relaxed) > crew->started - crew->on_shift) {
-    check_for_fork(crew);
-    ring(crew);
+  if (atomic_load_explicit(&pool->sleeping, memory_order_relaxed) > pool->started - pool->active_workers) {
+    check_for_fork(pool);
+    wake_workers(pool);
   }
 
   Loop loop = {job, context, count, grain, workers};
-  crew->dealt += (uint32_t)grains;
+  pool->assigned += (uint32_t)grains;
   for (int i = workers - 1; i >= 0; i--) {
     uint64_t begin = (uint64_t)(((int64_t)grains * i + workers - 1) / workers),
              end = (uint64_t)(((int64_t)grains * (i + 1) + workers - 1) / workers);
-    crew->workers[i].loop = loop;
-    atomic_store_explicit(&crew->workers[i].pieces, end << 32 | begin, memory_order_release);
+    pool->workers[i].loop = loop;
+    atomic_store_explicit(&pool->workers[i].range, end << 32 | begin, memory_order_release);
   }
-  work(&crew->workers[0], workers);
-  wait_for_pieces(crew);
+  work(&pool->workers[0], workers);
+  wait_for_chunks(pool);
 }
 
-static int begin_section(void *crew, int wanted) { return crew_begin_shift(crew, wanted); }
-static void end_section(void *crew) { crew_end_shift(crew); }
+static int begin_section(void *pool, int wanted) { return crew_begin_shift(pool, wanted); }
+static void end_section(void *pool) { crew_end_shift(pool); }
 
-static void run_loop(void *crew, ToppleJob *job, void *data, int32_t count, int32_t grain) {
-  crew_run(crew, job, data, count, grain);
+static void run_loop(void *pool, ToppleJob *job, void *data, int32_t count, int32_t grain) {
+  crew_run(pool, job, data, count, grain);
 }
 
 ToppleError topple_thread_pool_create(ToppleJobSystem *jobs) {
-  Crew *crew = crew_create();
-  *jobs = crew ? (ToppleJobSystem){begin_section, run_loop, end_section, crew} : (ToppleJobSystem){0};
-  return crew ? (ToppleError){0} : (ToppleError){TOPPLE_OUT_OF_MEMORY, .message = "not enough memory"};
+  Crew *pool = crew_create();
+  *jobs = pool ? (ToppleJobSystem){begin_section, run_loop, end_section, pool} : (ToppleJobSystem){0};
+  return pool ? (ToppleError){0} : (ToppleError){TOPPLE_OUT_OF_MEMORY, .message = "not enough memory"};
 }
 
 void topple_thread_pool_destroy(ToppleJobSystem *jobs) {

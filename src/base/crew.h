@@ -1,20 +1,20 @@
-// A pool of threads that share loops with their caller. The caller never waits for a thread that has
-// not started on a piece, so a late or sleeping thread costs nothing.
+// A thread pool for parallel loops, in which the caller works too. The caller waits only for chunks that have been
+// started, so a late or sleeping thread costs nothing.
 #pragma once
 
 #include "topple/common.h"
 
 typedef struct Crew Crew;
 
-// No thread starts until a shift needs it. Returns NULL when out of memory.
+// No thread starts until a parallel section needs it. Returns NULL when out of memory.
 Crew *crew_create(void);
-void crew_destroy(Crew *crew);
+void crew_destroy(Crew *pool);
 
-// Starts a run of loops. Returns how many workers it has, the caller included: no more than there
-// are cores, and only the caller for a while after other programs have taken those cores.
-int crew_begin_shift(Crew *crew, int wanted);
-void crew_end_shift(Crew *crew);
+// Begins a parallel section: a series of loops. Returns how many workers it has, the caller included. That is at most
+// the number of cores, and is 1 for a while after other programs have stalled the workers.
+int crew_begin_shift(Crew *pool, int wanted);
+void crew_end_shift(Crew *pool);
 
-// Runs `job` over `count` items, in pieces that are multiples of `grain`, and waits for them all. Worker 0
-// is the caller.
-void crew_run(Crew *crew, ToppleJob *job, void *context, int32_t count, int32_t grain);
+// Runs `job` over `count` items, in chunks that are multiples of `grain`, and waits for them all. Worker 0 is the
+// caller.
+void crew_run(Crew *pool, ToppleJob *job, void *context, int32_t count, int32_t grain);

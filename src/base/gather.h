@@ -10,7 +10,7 @@ typedef struct {
   Lanes x, y, z, w;
 } Quads;
 
-// Where each lane's record lies, in bytes from a base.
+// The byte offset of each lane's record from a base.
 typedef union {
   Offsets all;
   uint32_t at[LANES];
@@ -37,8 +37,8 @@ LANES_INLINE void scatter(void *base, const Places *places, Quads quads) {
 
 // A row is the records of lanes k, k + 4, k + 8 and k + 12, side by side.
 #if LANES == 16
-#define WEAVE_LOW _mm512_unpacklo_ps
-#define WEAVE_HIGH _mm512_unpackhi_ps
+#define UNPACK_LOW _mm512_unpacklo_ps
+#define UNPACK_HIGH _mm512_unpackhi_ps
 #define SHUFFLE _mm512_shuffle_ps
 
 LANES_INLINE Lanes load_row(const void *base, const Places *places, int k) {
@@ -54,8 +54,8 @@ LANES_INLINE void store_row(void *base, const Places *places, int k, Lanes row) 
   RECORD(k + 12) = _mm512_extractf32x4_ps(row, 3);
 }
 #elif LANES == 8
-#define WEAVE_LOW _mm256_unpacklo_ps
-#define WEAVE_HIGH _mm256_unpackhi_ps
+#define UNPACK_LOW _mm256_unpacklo_ps
+#define UNPACK_HIGH _mm256_unpackhi_ps
 #define SHUFFLE _mm256_shuffle_ps
 
 LANES_INLINE Lanes load_row(const void *base, const Places *places, int k) {
@@ -68,12 +68,12 @@ LANES_INLINE void store_row(void *base, const Places *places, int k, Lanes row) 
 }
 #else
 #ifdef __SSE2__
-#define WEAVE_LOW _mm_unpacklo_ps
-#define WEAVE_HIGH _mm_unpackhi_ps
+#define UNPACK_LOW _mm_unpacklo_ps
+#define UNPACK_HIGH _mm_unpackhi_ps
 #define SHUFFLE _mm_shuffle_ps
 #else
-#define WEAVE_LOW(a, b) ((Lanes){(a)[0], (b)[0], (a)[1], (b)[1]})
-#define WEAVE_HIGH(a, b) ((Lanes){(a)[2], (b)[2], (a)[3], (b)[3]})
+#define UNPACK_LOW(a, b) ((Lanes){(a)[0], (b)[0], (a)[1], (b)[1]})
+#define UNPACK_HIGH(a, b) ((Lanes){(a)[2], (b)[2], (a)[3], (b)[3]})
 #define SHUFFLE(a, b, order) ((Lanes){(a)[(order)&3], (a)[(order) >> 2 & 3], (b)[(order) >> 4 & 3], (b)[(order) >> 6]})
 #endif
 
@@ -84,8 +84,8 @@ LANES_INLINE void store_row(void *base, const Places *places, int k, Lanes row) 
 enum { LOW_PAIRS = 0x44, HIGH_PAIRS = 0xEE };
 
 LANES_INLINE Quads transpose(Quads rows) {
-  Lanes a = WEAVE_LOW(rows.x, rows.y), b = WEAVE_LOW(rows.z, rows.w);
-  Lanes c = WEAVE_HIGH(rows.x, rows.y), d = WEAVE_HIGH(rows.z, rows.w);
+  Lanes a = UNPACK_LOW(rows.x, rows.y), b = UNPACK_LOW(rows.z, rows.w);
+  Lanes c = UNPACK_HIGH(rows.x, rows.y), d = UNPACK_HIGH(rows.z, rows.w);
   return (Quads){SHUFFLE(a, b, LOW_PAIRS), SHUFFLE(a, b, HIGH_PAIRS), SHUFFLE(c, d, LOW_PAIRS),
                  SHUFFLE(c, d, HIGH_PAIRS)};
 }
@@ -106,7 +106,7 @@ LANES_INLINE void scatter(void *base, const Places *places, Quads quads) {
 #undef RECORD
 #endif
 
-// Of records that are several lines long.
+// Gathers records that are several 16-byte lines long.
 LANES_INLINE void gather_lines(const void *base, const Places *places, size_t size, Lanes *floats) {
 #pragma GCC unroll 3
   for (size_t line = 0; line < size / sizeof(Quad); line++) {
@@ -134,7 +134,7 @@ LANES_INLINE void spill(Places *places) {
 #endif
 }
 
-// The places of consecutive records.
+// The offsets of consecutive records.
 LANES_INLINE const Places *side_by_side(void) {
   static const union {
     uint32_t at[16];

@@ -1,5 +1,5 @@
-// Blocks of any size inside one array, named by offset, so that copying the array copies them all.
-// A shared blob is outside that array, and copies of the heap refer to it.
+// Blocks of any size inside one array, addressed by offset, so that copying the array copies them all. A shared blob is
+// outside that array and is reference-counted, so copies of the heap share it.
 #pragma once
 
 #include "base/memory.h"
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   SharedBlock *block; // NULL in a free slot
-  size_t blobs;       // that name it
+  size_t blobs;       // how many refer to it
 } SharedSlot;
 
 enum { HEAP_SIZE_CLASSES = 28 };
@@ -30,18 +30,18 @@ typedef struct {
   ARRAY(HeapUnit) units;
   int32_t free[HEAP_SIZE_CLASSES]; // for each power of two, a list of offsets plus one
   ARRAY(SharedSlot) shared;
-  int32_t first_free_slot; // there is none before it
+  int32_t first_free_slot; // no earlier slot is free
   size_t shared_bytes;
 } Heap;
 
-// Taking a blob may move the heap: pointers from blob_data do not survive it.
+// Allocating a blob may move the heap, which invalidates pointers from blob_data.
 Blob heap_take(Memory *memory, Heap *heap, size_t size);
 // It is zeroed, never moves, and must not change once the heap may have been copied.
 Blob heap_take_shared(Memory *memory, Heap *heap, size_t size);
 Blob heap_copy(Memory *memory, Heap *heap, Blob blob);
 void heap_give(Heap *heap, Blob *blob);
 
-// Each copy of a heap holds its shared blocks. Both of these take NULL.
+// Each copy of a heap holds a reference to its shared blocks. Both of these accept NULL.
 void shared_retain(SharedBlock *block);
 void shared_release(SharedBlock *block);
 // For a heap that is about to be freed or written over.

@@ -174,7 +174,7 @@ LANES_INLINE void cos_sin_series(Lanes x, Lanes *cosine, Lanes *sine) {
   *cosine = 1.0F + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));
 }
 
-// About the nearest quarter turn.
+// Reduces the angle to the nearest quarter turn first.
 LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
   Lanes shifted = angle * (float)(2 / PI) + FLOAT_ROUNDER, quarters = shifted - FLOAT_ROUNDER, c, s;
   cos_sin_series((angle - quarters * 1.5703125F) - quarters * (float)(PI / 2 - 1.5703125), &c, &s);
@@ -185,7 +185,7 @@ LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
   *sine = choose(has_bits(quadrant, 2), -across, across);
 }
 
-// The same bits, sooner if the angles are small.
+// The same result, but faster if the angles are small.
 LANES_INLINE void lanes_cos_sin_of_turn(Lanes angle, Lanes *cosine, Lanes *sine) {
   if (any(less(splat(0.78F), lanes_abs(angle)))) {
     lanes_cos_sin(angle, cosine, sine);

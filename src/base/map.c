@@ -6,7 +6,7 @@ static void place(Map *map, MapEntry entry) {
   map->entries.at[i] = entry;
 }
 
-// The live entries wait past the end of the new table, so that one array is enough.
+// The live entries are staged past the end of the new table, so that one array is enough.
 static void double_table(Memory *memory, Map *map) {
   int32_t old_count = map->entries.count, count = old_count ? 2 * old_count : 32, kept = 0;
   array_reserve(memory, map->entries, (int64_t)count + map->used);
@@ -29,7 +29,7 @@ void map_remove(Map *map, uint64_t key) {
   MapEntry *entries = map->entries.at;
   uint32_t mask = (uint32_t)map->entries.count - 1, hole = map_home(map, key);
   while (entries[hole].key != key) hole = (hole + 1) & mask;
-  // Later entries move back over the hole, unless that would put them before their home.
+  // Later entries shift back into the hole, unless that would put them before their home slot.
   for (uint32_t i = (hole + 1) & mask; entries[i].key; i = (i + 1) & mask) {
     if (((i - map_home(map, entries[i].key)) & mask) >= ((i - hole) & mask)) {
       entries[hole] = entries[i];

@@ -18,11 +18,11 @@ static inline uint32_t map_home(const Map *map, uint64_t key) {
   return (uint32_t)(key >> 32) & (uint32_t)(map->entries.count - 1);
 }
 
-// Returns 0 if the key is absent.
 static inline void map_prefetch(const Map *map, uint64_t key) {
   if (map->used) prefetch(&map->entries.at[map_home(map, key)], 1);
 }
 
+// Returns 0 if the key is absent.
 static inline Id map_get(const Map *map, uint64_t key) {
   if (map->used == 0) return 0;
   uint32_t mask = (uint32_t)map->entries.count - 1;

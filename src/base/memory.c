@@ -10,7 +10,7 @@ enum { CACHE_LINE = 64, MIN_CAPACITY = 16 };
 // The byte before an aligned block says how far back its allocation starts.
 static size_t padding_of(const void *aligned) { return ((const uint8_t *)aligned)[-1]; }
 
-// A large array is walked at random, and with small pages most of that time goes on finding them.
+// Large arrays are accessed at random, and with small pages most of that time goes on TLB misses.
 static void ask_for_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
   enum { PAGE = 4096, HUGE_FROM = 8 << 20 };

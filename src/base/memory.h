@@ -31,7 +31,7 @@ typedef ARRAY(uint64_t) Keys;
 
 enum { MEMORY_MAX_ARRAYS = 1280 };
 
-// An array joins its Memory when it first grows, and must stay at one address from then on.
+// An array is registered with its Memory when it first grows, and must stay at one address from then on.
 typedef struct {
   struct {
     RawArray *array;
@@ -48,8 +48,8 @@ typedef struct {
 // As realloc, but a size of 0 frees.
 void *reallocate(const ToppleAllocator *allocator, void *block, size_t size);
 
-// Makes room for `count` items, aligned to a cache line. Returns false if there is none to be had.
-// Threads may call it at once on different arrays that have grown before.
+// Makes room for `count` items, aligned to a cache line. Returns false when out of memory. Threads may call it at once
+// on different arrays that have grown before.
 bool memory_try_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count);
 void memory_grow(Memory *memory, RawArray *array, size_t item_size, int64_t count);
 _Noreturn void memory_fail(const Memory *memory);
@@ -90,7 +90,7 @@ static inline void memory_drain(Memory *memory, RawArray *to, RawArray *from, si
 // Removes the id at `index` by moving the last one there, and returns the id that moved.
 static inline Id ids_swap_remove(Ids *ids, int32_t index) { return ids->at[index] = ids->at[--ids->count]; }
 
-// Makes it at least that long. What is new is zero.
+// Grows the array to at least `count` items, and zeroes the new ones.
 static inline void ids_grow_zeroed(Memory *memory, Ids *ids, int32_t count) {
   int32_t old = ids->count;
   if (count <= old) return;
@@ -135,7 +135,7 @@ static inline Id memory_take_slot(Memory *memory, RawArray *slots, size_t item_s
 #define pool_give(memory, pool, id) array_push(memory, (pool).free, id)
 #define pool_used(pool) ((pool).count - (pool).free.count - 1)
 
-// Asks for a record that a loop will come to a few turns on. Large worlds wait on memory, not arithmetic.
+// Prefetches a record that a loop will reach in a few iterations. Large worlds are bound by memory latency.
 static inline void prefetch(const void *record, size_t size) {
   for (size_t offset = 0; offset < size; offset += 64) __builtin_prefetch((const char *)record + offset);
   __asm__ volatile(""); // or GCC finds that a function of prefetches has no effect, and drops the calls to it

@@ -1,4 +1,4 @@
-// A stable sort that allocates nothing once warm, which qsort does not promise.
+// A stable sort that allocates nothing once its array has grown. qsort promises neither.
 #pragma once
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-// The little that the crew needs of threads: from POSIX, or from Windows with no library in between.
+// The threading primitives that the thread pool needs, over POSIX or Win32.
 #pragma once
 
 #include <stdbool.h>
@@ -12,11 +12,11 @@ typedef HANDLE Thread;
 typedef unsigned ThreadResult;
 #define THREAD_CALL __stdcall
 
-// A lock, and a way to sleep under it until rung.
+// A condition variable and its mutex.
 typedef struct {
   SRWLOCK lock;
-  CONDITION_VARIABLE rung;
-} Bell;
+  CONDITION_VARIABLE variable;
+} Condition;
 
 static inline bool thread_start(Thread *thread, ThreadResult(THREAD_CALL *run)(void *), void *argument) {
   *thread = (HANDLE)_beginthreadex(NULL, 0, run, argument, 0, NULL);
@@ -31,12 +31,16 @@ static inline void thread_join(Thread thread) {
 static inline void thread_yield(void) { SwitchToThread(); }
 static inline long process_id(void) { return (long)GetCurrentProcessId(); }
 
-static inline void bell_open(Bell *bell) { *bell = (Bell){SRWLOCK_INIT, CONDITION_VARIABLE_INIT}; }
-static inline void bell_close(Bell *bell) { (void)bell; }
-static inline void bell_lock(Bell *bell) { AcquireSRWLockExclusive(&bell->lock); }
-static inline void bell_unlock(Bell *bell) { ReleaseSRWLockExclusive(&bell->lock); }
-static inline void bell_wait(Bell *bell) { SleepConditionVariableSRW(&bell->rung, &bell->lock, INFINITE, 0); }
-static inline void bell_ring(Bell *bell) { WakeAllConditionVariable(&bell->rung); }
+static inline void condition_init(Condition *condition) {
+  *condition = (Condition){SRWLOCK_INIT, CONDITION_VARIABLE_INIT};
+}
+static inline void condition_destroy(Condition *condition) { (void)condition; }
+static inline void condition_lock(Condition *condition) { AcquireSRWLockExclusive(&condition->lock); }
+static inline void condition_unlock(Condition *condition) { ReleaseSRWLockExclusive(&condition->lock); }
+static inline void condition_wait(Condition *condition) {
+  SleepConditionVariableSRW(&condition->variable, &condition->lock, INFINITE, 0);
+}
+static inline void condition_broadcast(Condition *condition) { WakeAllConditionVariable(&condition->variable); }
 
 #else
 #include <pthread.h>
@@ -50,8 +54,8 @@ typedef void *ThreadResult;
 
 typedef struct {
   pthread_mutex_t lock;
-  pthread_cond_t rung;
-} Bell;
+  pthread_cond_t variable;
+} Condition;
 
 // The thread blocks signals, so that the host's handlers run on the host's own threads.
 static inline bool thread_start(Thread *thread, ThreadResult (*run)(void *), void *argument) {
@@ -67,18 +71,18 @@ static inline void thread_join(Thread thread) { pthread_join(thread, NULL); }
 static inline void thread_yield(void) { sched_yield(); }
 static inline long process_id(void) { return (long)getpid(); }
 
-static inline void bell_open(Bell *bell) {
-  pthread_mutex_init(&bell->lock, NULL);
-  pthread_cond_init(&bell->rung, NULL);
+static inline void condition_init(Condition *condition) {
+  pthread_mutex_init(&condition->lock, NULL);
+  pthread_cond_init(&condition->variable, NULL);
 }
 
-static inline void bell_close(Bell *bell) {
-  pthread_cond_destroy(&bell->rung);
-  pthread_mutex_destroy(&bell->lock);
+static inline void condition_destroy(Condition *condition) {
+  pthread_cond_destroy(&condition->variable);
+  pthread_mutex_destroy(&condition->lock);
 }
 
-static inline void bell_lock(Bell *bell) { pthread_mutex_lock(&bell->lock); }
-static inline void bell_unlock(Bell *bell) { pthread_mutex_unlock(&bell->lock); }
-static inline void bell_wait(Bell *bell) { pthread_cond_wait(&bell->rung, &bell->lock); }
-static inline void bell_ring(Bell *bell) { pthread_cond_broadcast(&bell->rung); }
+static inline void condition_lock(Condition *condition) { pthread_mutex_lock(&condition->lock); }
+static inline void condition_unlock(Condition *condition) { pthread_mutex_unlock(&condition->lock); }
+static inline void condition_wait(Condition *condition) { pthread_cond_wait(&condition->variable, &condition->lock); }
+static inline void condition_broadcast(Condition *condition) { pthread_cond_broadcast(&condition->variable); }
 #endif
