@@ -5,139 +5,137 @@
 
 enum { POINTS_PER_TURN = 48 };
 
-static bool has_corners(const Form *form) {
-  return form->kind == TOPPLE_BOX_SHAPE || form->kind == TOPPLE_POLYGON_SHAPE;
+static bool has_corners(const Form *def) { return def->kind == TOPPLE_BOX_SHAPE || def->kind == TOPPLE_POLYGON_SHAPE; }
+
+static void set_outline(Workshop *scratch, const Vec *points, int count) {
+  array_resize(scratch->memory, scratch->outline, count);
+  memcpy(scratch->outline.at, points, (size_t)count * sizeof *points);
 }
 
-static void set_outline(Workshop *shop, const Vec *points, int count) {
-  array_resize(shop->memory, shop->outline, count);
-  memcpy(shop->outline.at, points, (size_t)count * sizeof *points);
-}
-
-static void set_rounded_box(Workshop *shop, Vec size, float radius) {
+static void set_rounded_box(Workshop *scratch, Vec size, float radius) {
   float x = max_of(size.x / 2 - radius, 0), y = max_of(size.y / 2 - radius, 0);
   bool has_width = x > 1e-4F * radius, has_height = y > 1e-4F * radius;
   if (has_width && has_height) {
-    set_outline(shop, (Vec[]){vec_xy(-x, -y), vec_xy(x, -y), vec_xy(x, y), vec_xy(-x, y)}, 4);
+    set_outline(scratch, (Vec[]){vec_xy(-x, -y), vec_xy(x, -y), vec_xy(x, y), vec_xy(-x, y)}, 4);
   } else {
     Vec end = vec_xy(has_width ? x : 0, has_height ? y : 0);
-    set_outline(shop, (Vec[]){end, vec_neg(end)}, has_width || has_height ? 2 : 1);
+    set_outline(scratch, (Vec[]){end, vec_neg(end)}, has_width || has_height ? 2 : 1);
   }
-  shop->radius = radius;
+  scratch->radius = radius;
 }
 
-static void set_given_points(Workshop *shop, const Heap *heap, const Form *form) {
-  set_outline(shop, blob_data(heap, form->points), form->points.size / (int)sizeof(Vec));
-  shop->radius = 0;
+static void set_given_points(Workshop *scratch, const Heap *heap, const Form *def) {
+  set_outline(scratch, blob_data(heap, def->points), def->points.size / (int)sizeof(Vec));
+  scratch->radius = 0;
 }
 
-// The core is the outline which, grown by the workshop's radius, gives the form.
-static bool set_core(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
-  if (form->points.size == 0) {
-    float half_width = vec_smallest(form->size) / 2;
-    set_rounded_box(shop, form->size, has_corners(form) ? min_of(finish.round, half_width) : half_width);
-    return !has_corners(form) || finish.round <= 1.00001F * half_width;
+// The core is the outline which, grown by the scratch's radius, gives the shape.
+static bool set_core(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+  if (def->points.size == 0) {
+    float half_width = vec_smallest(def->size) / 2;
+    set_rounded_box(scratch, def->size, has_corners(def) ? min_of(options.round, half_width) : half_width);
+    return !has_corners(def) || options.round <= 1.00001F * half_width;
   }
-  set_given_points(shop, heap, form);
-  if (form_is_line(form)) return true;
-  shop->outline.count = polygon_tidy(shop->outline.at, shop->outline.count);
-  shop->radius = finish.round;
-  return finish.round == 0 || outline_inset(shop, finish.round);
+  set_given_points(scratch, heap, def);
+  if (form_is_line(def)) return true;
+  scratch->outline.count = polygon_tidy(scratch->outline.at, scratch->outline.count);
+  scratch->radius = options.round;
+  return options.round == 0 || outline_inset(scratch, options.round);
 }
 
-const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
-  if (form->kind == TOPPLE_POLYGON_SHAPE) {
-    set_given_points(shop, heap, form);
-    const char *fault = outline_check(shop);
+const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+  if (def->kind == TOPPLE_POLYGON_SHAPE) {
+    set_given_points(scratch, heap, def);
+    const char *fault = outline_check(scratch);
     if (fault) return fault;
   }
-  bool fits = finish.round == 0 || !has_corners(form) || set_core(shop, heap, form, finish);
+  bool fits = options.round == 0 || !has_corners(def) || set_core(scratch, heap, def, options);
   return fits ? NULL : "is too narrow for its 'round'";
 }
 
-const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter) {
-  if (form->kind == TOPPLE_NO_SHAPE) return NULL;
-  bool is_round = has_corners(form) ? finish.round > 0 : !form_is_line(form);
+const char *form_check_scale(const Form *def, Finish options, Vec scale, float meter) {
+  if (def->kind == TOPPLE_NO_SHAPE) return NULL;
+  bool is_round = has_corners(def) ? options.round > 0 : !form_is_line(def);
   if (is_round && !scale_is_even(scale)) return "is round, and cannot take an uneven scale";
-  Vec size = vec_mul(form->size, vec_abs(scale));
-  float least = form->points.size ? vec_largest(size) : vec_smallest(size);
-  float most = form->kind == TOPPLE_CIRCLE_SHAPE ? size.x / 2 : vec_largest(size);
+  Vec size = vec_mul(def->size, vec_abs(scale));
+  float least = def->points.size ? vec_largest(size) : vec_smallest(size);
+  float most = def->kind == TOPPLE_CIRCLE_SHAPE ? size.x / 2 : vec_largest(size);
   if (least < 0.9999 * MIN_SIZE * meter) return "is under the size limit of 1e-4 metres";
-  // A chain is as large as its longest link, and its points are held to the coordinate limit.
-  if (most > (form->kind == TOPPLE_CHAIN_SHAPE ? 20 : 1.0001) * MAX_SIZE * meter)
+  // The size limit applies to a chain's links. Its points need only be within the coordinate limit.
+  if (most > (def->kind == TOPPLE_CHAIN_SHAPE ? 20 : 1.0001) * MAX_SIZE * meter)
     return "is over the size limit of 1e5 metres";
   return NULL;
 }
 
-static void cut_line(Workshop *shop, bool is_loop) {
-  const Points *line = &shop->outline;
+static void cut_line(Workshop *scratch, bool is_loop) {
+  const Points *line = &scratch->outline;
   for (int i = 0; i < line->count - !is_loop; i++) {
     Vec ends[2] = {line->at[i], line->at[index_after(i, line->count)]};
-    if (!vec_is_zero(vec_sub(ends[0], ends[1]))) pieces_add(shop, ends, 2);
+    if (!vec_is_zero(vec_sub(ends[0], ends[1]))) pieces_add(scratch, ends, 2);
   }
 }
 
-Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement) {
-  Pieces *pieces = &shop->pieces;
+Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish options, const Placement *placement) {
+  Pieces *pieces = &scratch->pieces;
   pieces->points.count = pieces->ends.count = 0;
-  if (form->kind == TOPPLE_NO_SHAPE) return (Solid){.center = placement->position};
+  if (def->kind == TOPPLE_NO_SHAPE) return (Solid){.center = placement->position};
 
-  set_core(shop, heap, form, finish);
-  Points *core = &shop->outline;
-  shop->radius *= fabsf(placement->scale.x);
+  set_core(scratch, heap, def, options);
+  Points *core = &scratch->outline;
+  scratch->radius *= fabsf(placement->scale.x);
   for (int i = 0; i < core->count; i++) core->at[i] = vec_mul(core->at[i], placement->scale);
-  Solid solid = {0};
-  if (form_is_line(form)) {
-    cut_line(shop, form->kind == TOPPLE_CHAIN_SHAPE && finish.loop && core->count > 2);
+  Solid mass_data = {0};
+  if (form_is_line(def)) {
+    cut_line(scratch, def->kind == TOPPLE_CHAIN_SHAPE && options.loop && core->count > 2);
   } else {
     if (placement->scale.x * placement->scale.y < 0) polygon_reverse(core->at, core->count);
-    solid = polygon_solid(core->at, core->count, shop->radius);
-    if (form->points.size == 0) solid.center = vec_all(0); // by symmetry, without the rounding
-    outline_decompose(shop);
+    mass_data = polygon_solid(core->at, core->count, scratch->radius);
+    if (def->points.size == 0) mass_data.center = vec_all(0); // by symmetry, without the rounding
+    outline_decompose(scratch);
   }
 
   Frame frame = {placement->position, rot_of(placement->angle)};
   for (int i = 0; i < pieces->points.count; i++) pieces->points.at[i] = frame_apply(frame, pieces->points.at[i]);
-  solid.center = frame_apply(frame, solid.center);
-  return solid;
+  mass_data.center = frame_apply(frame, mass_data.center);
+  return mass_data;
 }
 
-void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull) {
-  const Pieces *pieces = &shop->pieces;
+void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull) {
+  const Pieces *pieces = &scratch->pieces;
   int start = index > 0 ? pieces->ends.at[index - 1] : 0;
-  hull_set(shop->memory, heap, hull, pieces->points.at + start, pieces->ends.at[index] - start, shop->radius);
+  hull_set(scratch->memory, heap, hull, pieces->points.at + start, pieces->ends.at[index] - start, scratch->radius);
 }
 
-void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement, Hull *hull) {
-  set_given_points(shop, heap, form);
-  Points *line = &shop->outline;
-  if (finish.loop && line->count > 2) array_push(shop->memory, *line, line->at[0]);
+void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, const Placement *placement, Hull *hull) {
+  set_given_points(scratch, heap, def);
+  Points *line = &scratch->outline;
+  if (options.loop && line->count > 2) array_push(scratch->memory, *line, line->at[0]);
   Frame frame = {placement->position, rot_of(placement->angle)};
   int32_t count = 0;
   FOR_ITEMS(point, *line) {
     Vec placed = frame_apply(frame, vec_mul(*point, placement->scale));
     if (count == 0 || vec_distance(placed, line->at[count - 1]) > LEAST_LENGTH) line->at[count++] = placed;
   }
-  // Far from its origin, rounding can close up the whole chain.
+  // Far from the origin, rounding can collapse the whole chain to a point.
   if (count == 1) line->at[count++] = line->at[0];
   int32_t nodes = mesh_count_nodes(count - 1);
   hull_free(heap, hull);
   *hull =
-      (Hull){.many = heap_take_shared(shop->memory, heap,
+      (Hull){.many = heap_take_shared(scratch->memory, heap,
                                       sizeof(Mesh) + (size_t)nodes * sizeof(MeshNode) + (size_t)count * sizeof(Vec))};
   Mesh *mesh = blob_data(heap, hull->many);
   mesh->node_count = nodes;
   mesh->link_count = count - 1;
   memcpy(mesh_points(mesh), line->at, (size_t)count * sizeof(Vec));
-  mesh_build(shop, mesh);
+  mesh_build(scratch, mesh);
   Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
   hull->outer = mesh_reach(&convex, hull->center);
 }
 
-static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after) {
+static void add_rounded_corner(Workshop *scratch, Vec before, Vec corner, Vec after) {
   Vec from = vec_unit(vec_perp(vec_sub(before, corner))), to = vec_unit(vec_perp(vec_sub(corner, after)));
   if (turning(before, corner, after) < 0) {
-    array_push(shop->memory, shop->spare, vec_along(corner, mitre(from, to), shop->radius));
+    array_push(scratch->memory, scratch->spare, vec_along(corner, mitre(from, to), scratch->radius));
     return;
   }
   bool is_circle = vec_is_zero(from);
@@ -146,23 +144,23 @@ static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after
   int steps = max_int(1, (int)(angle * POINTS_PER_TURN / (2 * PI_F) + 0.5F));
   for (int i = 0; i < steps + !is_circle; i++) {
     Vec spoke = rot_apply(rot_of(angle * (float)i / (float)steps), is_circle ? vec_xy(1, 0) : from);
-    array_push(shop->memory, shop->spare, vec_along(corner, spoke, shop->radius));
+    array_push(scratch->memory, scratch->spare, vec_along(corner, spoke, scratch->radius));
   }
 }
 
-void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
-  shop->outline.count = 0;
-  if (form->kind == TOPPLE_NO_SHAPE) return;
-  set_core(shop, heap, form, finish);
-  outline_round(shop);
+void form_outline(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+  scratch->outline.count = 0;
+  if (def->kind == TOPPLE_NO_SHAPE) return;
+  set_core(scratch, heap, def, options);
+  outline_round(scratch);
 }
 
-void outline_round(Workshop *shop) {
-  if (shop->radius == 0) return;
-  const Vec *core = shop->outline.at;
-  int count = shop->outline.count;
-  shop->spare.count = 0;
+void outline_round(Workshop *scratch) {
+  if (scratch->radius == 0) return;
+  const Vec *core = scratch->outline.at;
+  int count = scratch->outline.count;
+  scratch->spare.count = 0;
   for (int i = 0; i < count; i++)
-    add_rounded_corner(shop, core[index_before(i, count)], core[i], core[index_after(i, count)]);
-  set_outline(shop, shop->spare.at, shop->spare.count);
+    add_rounded_corner(scratch, core[index_before(i, count)], core[i], core[index_after(i, count)]);
+  set_outline(scratch, scratch->spare.at, scratch->spare.count);
 }

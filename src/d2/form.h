@@ -11,39 +11,40 @@ typedef struct {
   Vec size; // of the box that holds it
 } Form;
 
-// What changes a form without replacing it.
+// Properties that modify a shape without replacing it.
 typedef struct {
   float round;
   bool loop;
 } Finish;
 
-// Each returns what is wrong, or NULL. The first is the costly one, and does not depend on scale.
-INTERNAL const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
-INTERNAL const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter);
+// Each returns an error message, or NULL. The first is the costly one, and does not depend on scale.
+INTERNAL const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Finish options);
+INTERNAL const char *form_check_scale(const Form *def, Finish options, Vec scale, float meter);
 
-// Cuts a checked form into pieces in its body's frame, and returns what it measures there.
-INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement);
-static inline int form_piece_count(const Workshop *shop) { return shop->pieces.ends.count; }
-// Makes one of the pieces that were last cut into a hull.
-INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
-// Makes a form into one hull of many facets, in place of pieces.
-INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
+// Splits a checked shape into convex pieces in its body's frame, and returns its mass data there.
+INTERNAL Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish options,
+                        const Placement *placement);
+static inline int form_piece_count(const Workshop *scratch) { return scratch->pieces.ends.count; }
+// Makes a hull from one piece of the last split.
+INTERNAL void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull);
+// Makes one mesh hull of the shape, in place of pieces.
+INTERNAL void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, const Placement *placement,
                         Hull *hull);
-static inline bool form_is_mesh(const Form *form, bool is_scenery) {
-  return is_scenery && form->kind == TOPPLE_CHAIN_SHAPE;
+static inline bool form_is_mesh(const Form *def, bool is_static_geometry) {
+  return is_static_geometry && def->kind == TOPPLE_CHAIN_SHAPE;
 }
 
-// Leaves the form's outline in the workshop, in its own frame, with curves as many points.
-INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
-// Grows the workshop's outline by its radius, with curves as many points.
-INTERNAL void outline_round(Workshop *shop);
-// The measure and centre of what lies inside both shapes.
-INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
-static inline bool form_is_line(const Form *form) {
-  return form->kind == TOPPLE_SEGMENT_SHAPE || form->kind == TOPPLE_CHAIN_SHAPE;
+// Leaves the shape's outline in the scratch, in its own frame, with curves tessellated.
+INTERNAL void form_outline(Workshop *scratch, const Heap *heap, const Form *def, Finish options);
+// Grows the scratch's outline by its radius, with curves tessellated.
+INTERNAL void outline_round(Workshop *scratch);
+// The area and centroid of the intersection of two shapes.
+INTERNAL Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b);
+static inline bool form_is_line(const Form *def) {
+  return def->kind == TOPPLE_SEGMENT_SHAPE || def->kind == TOPPLE_CHAIN_SHAPE;
 }
-// It cannot be part of a dynamic body.
-static inline bool form_is_scenery(const Form *form) {
-  (void)form;
+// Whether the shape is barred from dynamic bodies.
+static inline bool form_is_scenery(const Form *def) {
+  (void)def;
   return false;
 }

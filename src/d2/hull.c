@@ -24,7 +24,7 @@ static void set_segment(Hull *hull, Vec p, Vec q) {
   set_corner(&hull->few, 3, p, vec_neg(axis));
 }
 
-// The least box that lies along one of the first few faces.
+// The smallest oriented box that is aligned with one of the first few faces.
 static void fit_box(Hull *hull, const Convex *convex) {
   enum { FACES_TRIED = 4 };
   for (int face = 0; face < min_int(hull->count, FACES_TRIED); face++) {
@@ -47,7 +47,7 @@ static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *point
     int from = min_int(i, count - 1);
     Vec spoke = vec_sub(points[from], hull->center),
         normal = direction_of(vec_perp(vec_sub(points[from], points[index_after(from, count)])));
-    // Far from its origin, rounding can close up a short edge.
+    // Far from the origin, rounding can collapse a short edge.
     if (vec_is_zero(normal)) normal = direction_of(spoke);
     if (vec_is_zero(normal)) normal = vec_xy(1, 0);
     set_corner(corners, i, points[from], normal);
@@ -141,8 +141,8 @@ static RayResult raycast_by_features(const Convex *convex, Vec from, Vec delta, 
   return hits ? RAY_HITS : RAY_MISSES;
 }
 
-// The faces by which the ray enters and leaves are chosen as if they stood farther out by the rounding. Otherwise a ray
-// that is nearly parallel to a join could leave one piece before it enters the next.
+// The entry and exit faces are chosen as if they were moved out by the rounding error. Otherwise a ray that is nearly
+// parallel to a join could leave one piece before it enters the next.
 static RayResult raycast_by_clipping(const Convex *convex, Vec from, Vec delta, RayHit *hit) {
   float rounding = 4 * FLT_EPSILON * vec_largest(vec_add(vec_abs(convex->frame.origin), vec_abs(from)));
   float enters = -1, latest = -FLT_MAX, leaves = hit->fraction;

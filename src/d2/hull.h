@@ -3,7 +3,7 @@
 
 #include "d2/hull_record.h"
 
-// A hull in a place. It is valid until the heap next grows.
+// A hull with a transform. It is valid until the heap next grows.
 typedef struct {
   const Hull *hull;
   const Corners *corners;
@@ -42,13 +42,13 @@ static inline Hull hull_of_ball(Vec center, float radius) {
 }
 static inline bool hull_is_ball(const Hull *hull) { return hull->count == 1; }
 
-// Of a bare segment; zero for any other hull.
+// The normal of a segment with no radius; zero for any other hull.
 static inline Vec convex_flat_normal(const Convex *convex) {
   bool is_flat = convex->hull->count == 4 && convex->hull->inner == 0;
   return is_flat ? rot_apply(convex->frame.rotation, normal_at(convex, 0)) : vec_all(0);
 }
 
-// No shape in the plane has an axle, but a circle, which has no reach.
+// In 2D only a circle has rotational symmetry, and its reach is zero, so no turn needs to be left out.
 static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
   return (void)hull, (void)rotation, (void)pivot, turn;
 }
@@ -56,12 +56,12 @@ static inline Spin hull_swing_between(const Hull *hull, Rot from, Rot to) {
   return (void)hull, (void)from, (void)to, 0;
 }
 
-// A mesh is no convex piece, but stands for all the links of a chain.
+// A mesh hull is not convex: it stands for all the links of a chain.
 static inline bool hull_is_mesh(const Hull *hull) { return hull->many.at < 0; }
 INTERNAL Hull hull_of_facet(const Vec ends[2]);
 static inline Convex convex_of_facet(const Hull *link, Frame frame) { return (Convex){link, &link->few, frame}; }
 
-// A hull's own axes are its body's, about its centre.
+// In 2D a hull has no rotation of its own in its body.
 static inline Vec hull_outwards(const Hull *hull, Vec v) { return (void)hull, v; }
 static inline Vec hull_inwards(const Hull *hull, Vec v) { return (void)hull, v; }
 static inline Vec hull_center_in(const Convex *convex) { return frame_apply(convex->frame, convex->hull->center); }

@@ -1,10 +1,10 @@
 // The area that two convex shapes share, for buoyancy.
 #include "d2/form.h"
 
-// The outline in the world, less `origin`, scaled about its centre to have the true shape's area.
-static void trace(Workshop *shop, const Convex *convex, Vec origin) {
-  Points *outline = &shop->outline;
-  array_reserve(shop->memory, *outline, convex->hull->count);
+// The tessellated outline in the world, relative to `origin`, and scaled to have the true shape's area.
+static void tessellate_to_area(Workshop *scratch, const Convex *convex, Vec origin) {
+  Points *outline = &scratch->outline;
+  array_reserve(scratch->memory, *outline, convex->hull->count);
   outline->count = 0;
   for (int i = 0; i < convex->hull->count; i++) {
     Vec corner = corner_at(convex, i);
@@ -12,28 +12,29 @@ static void trace(Workshop *shop, const Convex *convex, Vec origin) {
       outline->at[outline->count++] = corner;
   }
   float area = polygon_solid(outline->at, outline->count, convex->hull->radius).measure;
-  shop->radius = convex->hull->radius;
-  outline_round(shop);
-  float swell = sqrtf(area * inverse_or_zero((float)polygon_area(outline->at, outline->count)));
+  scratch->radius = convex->hull->radius;
+  outline_round(scratch);
+  float scale = sqrtf(area * inverse_or_zero((float)polygon_area(outline->at, outline->count)));
   Frame frame = {vec_sub(convex->frame.origin, origin), convex->frame.rotation};
   for (int i = 0; i < outline->count; i++)
     outline->at[i] =
-        frame_apply(frame, vec_along(convex->hull->center, vec_sub(outline->at[i], convex->hull->center), swell));
+        frame_apply(frame, vec_along(convex->hull->center, vec_sub(outline->at[i], convex->hull->center), scale));
 }
 
-Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b) {
+Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b) {
   if (a->hull->inner == 0 || b->hull->inner == 0) return (Solid){0};
   Vec origin = frame_apply(a->frame, a->hull->center);
-  Points *knife = &shop->pieces.points, *outline = &shop->outline;
-  trace(shop, b, origin);
-  array_resize(shop->memory, *knife, outline->count);
-  memcpy(knife->at, outline->at, (size_t)outline->count * sizeof(Vec));
-  trace(shop, a, origin);
-  for (int i = 0; i < knife->count && outline->count > 0; i++) {
-    outline_clip(shop, knife->at[i], vec_perp(vec_sub(knife->at[i], knife->at[index_after(i, knife->count)])));
+  Points *clipper = &scratch->pieces.points, *outline = &scratch->outline;
+  tessellate_to_area(scratch, b, origin);
+  array_resize(scratch->memory, *clipper, outline->count);
+  memcpy(clipper->at, outline->at, (size_t)outline->count * sizeof(Vec));
+  tessellate_to_area(scratch, a, origin);
+  for (int i = 0; i < clipper->count && outline->count > 0; i++) {
+    outline_clip(scratch, clipper->at[i],
+                 vec_perp(vec_sub(clipper->at[i], clipper->at[index_after(i, clipper->count)])));
   }
   if (outline->count < 3) return (Solid){0};
-  Solid solid = polygon_solid(outline->at, outline->count, 0);
-  solid.center = vec_add(solid.center, origin);
-  return solid;
+  Solid mass_data = polygon_solid(outline->at, outline->count, 0);
+  mass_data.center = vec_add(mass_data.center, origin);
+  return mass_data;
 }

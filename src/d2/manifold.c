@@ -2,16 +2,15 @@
 
 #include "d2/manifold_lanes.h"
 
-// How far shapes may slide or rock before their features are found again: in metres, and as a
-// share of the thinner shape.
+// How far shapes may slide or rock before their manifold is rebuilt: in metres, and as a fraction of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
 
-static void carry_impulses(Manifold *manifold, const Facing *facing, float meter) {
+static void carry_impulses(Manifold *manifold, const ClipResult *clip, float meter) {
   float *impulses = manifold->impulses, sum = impulses[0] + impulses[1];
-  bool turned_round = facing->flipped != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
+  bool turned_round = clip->flipped != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
   if (turned_round) manifold->rolling_impulse = -manifold->rolling_impulse;
-  float tilt = facing->count == 2 ? facing->heights[1] - facing->heights[0] : FLT_MAX, first;
+  float tilt = clip->count == 2 ? clip->heights[1] - clip->heights[0] : FLT_MAX, first;
   if (fabsf(tilt) > 2 * NEAR * meter || !(manifold->flags & MANIFOLD_PAIR)) {
     first = tilt >= 0 ? sum : 0;
   } else {
@@ -30,39 +29,39 @@ static void set_lifetime(Manifold *manifold, const Hull *a, const Hull *b, float
 
 void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
   (void)margin; // a second point costs little
-  Facing facing = sat_facing(&a->convex, &b->convex, 0.1F * SLOP * meter);
-  bool is_mended = a->neighbours && seam_mend(&facing, &a->convex, &b->convex, false, a->neighbours);
-  if (b->neighbours && facing.count > 0) is_mended |= seam_mend(&facing, &b->convex, &a->convex, true, b->neighbours);
-  if (facing.count == 0) {
+  ClipResult clip = sat_clip(&a->convex, &b->convex, 0.1F * SLOP * meter);
+  bool is_corrected = a->neighbours && fix_internal_edge(&clip, &a->convex, &b->convex, false, a->neighbours);
+  if (b->neighbours && clip.count > 0)
+    is_corrected |= fix_internal_edge(&clip, &b->convex, &a->convex, true, b->neighbours);
+  if (clip.count == 0) {
     manifold->flags |= MANIFOLD_EMPTY;
     manifold_forget_impulses(manifold);
     manifold_expire(manifold);
     return;
   }
 
-  carry_impulses(manifold, &facing, meter);
-  const Party *reference = facing.flipped ? b : a, *other = facing.flipped ? a : b;
+  carry_impulses(manifold, &clip, meter);
+  const Party *reference = clip.flipped ? b : a, *other = clip.flipped ? a : b;
   manifold->flags &= ~(uint32_t)(MANIFOLD_PAIR | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT | MANIFOLD_EMPTY);
-  manifold->flags |= (facing.count == 2 ? MANIFOLD_PAIR : 0) | (facing.flipped ? MANIFOLD_FLIPPED : 0) |
-                     (facing.is_corner && !swept ? MANIFOLD_CORNERS : 0) | (swept ? MANIFOLD_SWEPT : 0);
+  manifold->flags |= (clip.count == 2 ? MANIFOLD_PAIR : 0) | (clip.flipped ? MANIFOLD_FLIPPED : 0) |
+                     (clip.is_corner && !swept ? MANIFOLD_CORNERS : 0) | (swept ? MANIFOLD_SWEPT : 0);
   manifold->body_a = reference->body;
   manifold->body_b = other->body;
-  manifold->normal = facing.normal;
-  float lead = swept || is_mended ? 0 : facing.lead;
-  manifold->anchor = vec_sub(vec_along(facing.anchor, vec_perp(facing.normal), lead), reference->local_center);
+  manifold->normal = clip.normal;
+  float lead = swept || is_corrected ? 0 : clip.lead;
+  manifold->anchor = vec_sub(vec_along(clip.anchor, vec_perp(clip.normal), lead), reference->local_center);
   const Hull *reference_hull = reference->convex.hull, *other_hull = other->convex.hull;
   for (int i = 0; i < 2; i++) {
     // A circle's own centre is exact, so that rounding gives it no torque.
-    Vec point =
-        other_hull->count == 1 ? other_hull->center : frame_undo(facing.other, facing.points[i & (facing.count - 1)]);
+    Vec point = other_hull->count == 1 ? other_hull->center : frame_undo(clip.other, clip.points[i & (clip.count - 1)]);
     manifold->points[i] = vec_sub(point, other->local_center);
   }
   manifold->radius_a = reference_hull->radius;
   manifold->radius_b = other_hull->radius;
   manifold->angle = other->angle - reference->angle;
-  set_lifetime(manifold, reference_hull, other_hull, facing.free_slide + fabsf(lead), meter);
-  // Beside a seam, the neighbour may stop covering it at any moment.
-  if (is_mended) manifold->max_slide -= facing.free_slide;
+  set_lifetime(manifold, reference_hull, other_hull, clip.free_slide + fabsf(lead), meter);
+  // A neighbour may stop hiding the internal edge after any movement.
+  if (is_corrected) manifold->max_slide -= clip.free_slide;
   if (swept) manifold_hold(manifold);
 }
 

@@ -1,4 +1,4 @@
-// Makes a manifold from two hulls, and reads one back.
+// Builds a manifold from two hulls, and evaluates one in a pose.
 #pragma once
 
 #include "d2/records.h"
@@ -8,19 +8,19 @@ enum { MAX_CONTACT_POINTS = 2 };
 
 #include "generic/contact.h"
 
-// Keeps it as it is for one step, however the bodies have moved.
+// Keeps the manifold from being rebuilt for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {
   manifold->max_slide = FLT_MAX;
   manifold->per_turn = 0;
 }
 
-// Only in space does a manifold have points on a curve.
+// Only 3D manifolds have points on a curve.
 static inline bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b) {
   return (void)manifold, (void)a, (void)b, false;
 }
 static inline void manifold_fix_points(Manifold *manifold) { (void)manifold; }
-static inline void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning) {
-  (void)manifold, (void)parties, (void)turning;
+static inline void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turning) {
+  (void)manifold, (void)sides, (void)turning;
 }
 
 static inline void manifold_forget_impulses(Manifold *manifold) {

@@ -6,7 +6,7 @@
 #include "d2/hull.h"
 #include "d2/polygon.h"
 
-// The head of the blob. Its nodes follow, and then its points, of which a loop has the first twice.
+// The blob's header. The nodes follow, and then the points. A loop repeats its first point at the end.
 typedef struct {
   _Alignas(16) int32_t node_count;
   int32_t link_count;
@@ -28,7 +28,7 @@ static inline Box mesh_leaf_bounds(const Mesh *mesh, int32_t leaf) {
   return facet_bounds(&link);
 }
 
-typedef int32_t LeafWalk; // the link, or -1 once it has been given
+typedef int32_t LeafWalk; // the link, or -1 once it has been returned
 
 #define NO_LEAF (-1)
 

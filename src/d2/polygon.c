@@ -4,7 +4,7 @@
 
 // A double holds the product of two floats. Six are summed with every rounding error kept, smallest first
 // (Shewchuk's expansions).
-double turning_exactly(Vec a, Vec b, Vec c) {
+double orient2d_exactly(Vec a, Vec b, Vec c) {
   double terms[] = {(double)a.x * b.y,  -(double)a.y * b.x, (double)b.x * c.y,
                     -(double)b.y * c.x, (double)c.x * a.y,  -(double)c.y * a.x};
   for (int next = 1; next < 6; next++) {
@@ -53,7 +53,7 @@ bool polygon_contains(const Vec *points, int count, Vec point) {
   return inside;
 }
 
-// Whether the three points are in line, as far as floats of their size can tell.
+// Whether the three points are collinear, within float rounding.
 static bool is_flat(Vec a, Vec b, Vec c) {
   float noise = 2 * FLT_EPSILON * vec_largest(vec_max(vec_abs(a), vec_max(vec_abs(b), vec_abs(c))));
   float span = max_of(vec_distance(a, c), max_of(vec_distance(a, b), vec_distance(b, c)));
@@ -93,12 +93,12 @@ bool polygon_is_convex(const Vec *points, int count) {
   return low_points == 1;
 }
 
-const char *outline_check(Workshop *shop) {
-  Points *outline = &shop->outline;
+const char *outline_check(Workshop *scratch) {
+  Points *outline = &scratch->outline;
   outline->count = polygon_tidy(outline->at, outline->count);
   if (outline->count < 3) return "has no area: it needs three points that are not in line";
   if (polygon_is_convex(outline->at, outline->count)) return NULL;
-  return outline_crosses_itself(shop) ? "crosses or touches itself" : NULL;
+  return outline_crosses_itself(scratch) ? "crosses or touches itself" : NULL;
 }
 
 // Integrals of 1, x, y and r^2 over a region, measured from its first point.
@@ -134,7 +134,7 @@ static void add_rim(Moments *sum, Vec before, Vec corner, Vec after, float radiu
     add_sector(sum, corner, from, to, radius);
     return;
   }
-  // In a hollow the two strips overlap; these triangles' areas are negative.
+  // At a reflex corner the two strips overlap; these triangles' areas are negative.
   Vec tip = vec_along(corner, mitre(from, to), radius);
   add_triangle(sum, corner, vec_along(corner, from, radius), tip);
   add_triangle(sum, corner, tip, lifted);
@@ -154,9 +154,9 @@ Solid polygon_solid(const Vec *points, int count, float radius) {
                  max_of(0, (float)(sum.polar / sum.area - x * x - y * y))};
 }
 
-void outline_clip(Workshop *shop, Vec on_line, Vec normal) {
-  Points *outline = &shop->outline, *kept = &shop->spare;
-  array_reserve(shop->memory, *kept, 2 * (int64_t)outline->count + 1);
+void outline_clip(Workshop *scratch, Vec on_line, Vec normal) {
+  Points *outline = &scratch->outline, *kept = &scratch->spare;
+  array_reserve(scratch->memory, *kept, 2 * (int64_t)outline->count + 1);
   kept->count = 0;
   for (int i = 0; i < outline->count; i++) {
     Vec a = outline->at[i], b = outline->at[index_after(i, outline->count)];
@@ -165,18 +165,18 @@ void outline_clip(Workshop *shop, Vec on_line, Vec normal) {
     if ((height_a <= 0) != (height_b <= 0))
       kept->at[kept->count++] = vec_along(a, vec_sub(b, a), height_a / (height_a - height_b));
   }
-  array_resize(shop->memory, *outline, kept->count);
+  array_resize(scratch->memory, *outline, kept->count);
   memcpy(outline->at, kept->at, (size_t)kept->count * sizeof(Vec));
 }
 
 // Short edges may vanish, and the whole may shrink to a line or a point.
-static bool inset_convex(Workshop *shop, float distance) {
-  Points *outline = &shop->outline, *given = &shop->pieces.points;
-  array_resize(shop->memory, *given, outline->count);
+static bool inset_convex(Workshop *scratch, float distance) {
+  Points *outline = &scratch->outline, *given = &scratch->pieces.points;
+  array_resize(scratch->memory, *given, outline->count);
   memcpy(given->at, outline->at, (size_t)outline->count * sizeof(Vec));
   for (int i = 0; i < given->count; i++) {
     Vec normal = outward(given->at[i], given->at[index_after(i, given->count)]);
-    outline_clip(shop, vec_along(given->at[i], normal, -0.9999F * distance), normal);
+    outline_clip(scratch, vec_along(given->at[i], normal, -0.9999F * distance), normal);
   }
   const Vec *core = outline->at;
   int count = outline->count;
@@ -187,17 +187,17 @@ static bool inset_convex(Workshop *shop, float distance) {
                              vec_distance(core[i], core[0]) < weld);
     if (!repeats) outline->at[outline->count++] = core[i];
   }
-  // Rounding in the cuts can leave a dent.
-  if (outline->count > 2 && !polygon_is_convex(outline->at, outline->count)) outline_wrap(shop);
+  // Rounding in the clipping can leave it slightly concave.
+  if (outline->count > 2 && !polygon_is_convex(outline->at, outline->count)) outline_wrap(scratch);
   return count > 0;
 }
 
-bool outline_inset(Workshop *shop, float distance) {
-  Vec *points = shop->outline.at;
-  int count = shop->outline.count;
-  if (polygon_is_convex(points, count)) return inset_convex(shop, distance);
-  array_resize(shop->memory, shop->spare, count);
-  Vec *core = shop->spare.at;
+bool outline_inset(Workshop *scratch, float distance) {
+  Vec *points = scratch->outline.at;
+  int count = scratch->outline.count;
+  if (polygon_is_convex(points, count)) return inset_convex(scratch, distance);
+  array_resize(scratch->memory, scratch->spare, count);
+  Vec *core = scratch->spare.at;
   for (int i = 0; i < count; i++) {
     Vec before = outward(points[index_before(i, count)], points[i]),
         after = outward(points[i], points[index_after(i, count)]);
@@ -208,22 +208,22 @@ bool outline_inset(Workshop *shop, float distance) {
     if (vec_dot(vec_sub(core[j], core[i]), vec_sub(points[j], points[i])) <= 0) return false;
   }
   memcpy(points, core, (size_t)count * sizeof(Vec));
-  return polygon_area(points, count) > 0 && outline_check(shop) == NULL;
+  return polygon_area(points, count) > 0 && outline_check(scratch) == NULL;
 }
 
 // Andrew's monotone chain: along the bottom, then back along the top.
-void outline_wrap(Workshop *shop) {
-  Points *cloud = &shop->outline;
+void outline_wrap(Workshop *scratch) {
+  Points *cloud = &scratch->outline;
   int count = cloud->count, kept = 0;
   if (count < 2) return;
-  array_resize(shop->memory, shop->order, count);
-  for (int i = 0; i < count; i++) shop->order.at[i] = (Ranked){point_rank(cloud->at[i]), i};
-  ranking_sort(shop->memory, &shop->order);
-  array_resize(shop->memory, shop->spare, 2 * (int64_t)count);
-  Vec *hull = shop->spare.at;
+  array_resize(scratch->memory, scratch->order, count);
+  for (int i = 0; i < count; i++) scratch->order.at[i] = (Ranked){point_rank(cloud->at[i]), i};
+  ranking_sort(scratch->memory, &scratch->order);
+  array_resize(scratch->memory, scratch->spare, 2 * (int64_t)count);
+  Vec *hull = scratch->spare.at;
   for (int step = 0, floor = 2; step < 2 * count - 1; step++) {
     if (step == count) floor = kept + 1;
-    Vec point = cloud->at[shop->order.at[step < count ? step : 2 * count - 2 - step].id];
+    Vec point = cloud->at[scratch->order.at[step < count ? step : 2 * count - 2 - step].id];
     while (kept >= floor && turning(hull[kept - 2], hull[kept - 1], point) <= 0) kept--;
     hull[kept++] = point;
   }

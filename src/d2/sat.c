@@ -6,9 +6,9 @@
 
 #include "d2/polygon.h"
 
-#define MOST_LEAD 2.0F // inner radii, so that on a long face the anchor stays near
+#define MAX_LEAD 2.0F // inner radii, so that on a long face the anchor stays near the contact
 
-enum { WALK_FROM = 1024 }; // faces times corners
+enum { CALIPERS_FROM = 1024 }; // faces times corners
 
 typedef struct {
   float distance;
@@ -27,8 +27,8 @@ static inline Axis better_axis(Axis best, Quad distances, int first_face) {
   return (Axis){max_of(axis.distance, best.distance), axis.distance > best.distance ? axis.face : best.face};
 }
 
-// As the face goes round one shape, the deepest corner goes round the other: linear, not quadratic.
-static Axis best_axis_by_walking(const Convex *a, const Convex *b, Frame b_in_a) {
+// Rotating calipers: as the face advances round one shape, so does the deepest corner round the other, in linear time.
+static Axis best_axis_by_calipers(const Convex *a, const Convex *b, Frame b_in_a) {
   Axis best = {-FLT_MAX, 0};
   int count = b->hull->count, deepest = 0;
   for (int face = 0; face < a->hull->count; face++) {
@@ -49,8 +49,8 @@ static Axis best_axis_by_walking(const Convex *a, const Convex *b, Frame b_in_a)
 
 // The face of `a` that `b` is farthest in front of, four faces at a time.
 LANES_INLINE Axis best_axis(const Convex *a, const Convex *b, Frame b_in_a) {
-  if (a->hull->count * b->hull->count >= WALK_FROM && min_int(a->hull->count, b->hull->count) > 8)
-    return best_axis_by_walking(a, b, b_in_a);
+  if (a->hull->count * b->hull->count >= CALIPERS_FROM && min_int(a->hull->count, b->hull->count) > 8)
+    return best_axis_by_calipers(a, b, b_in_a);
   Axis best = {-FLT_MAX, 0};
   Rot r = b_in_a.rotation;
   for (int face = 0; face < a->hull->count; face += 4) {
@@ -78,67 +78,67 @@ LANES_INLINE int face_along(const Convex *convex, Vec direction) {
   return best.face;
 }
 
-static inline void face_corners(Facing *facing, Vec corner, Vec other_corner) {
+static inline void set_corner_contact(ClipResult *clip, Vec corner, Vec other_corner) {
   Vec between = vec_sub(other_corner, corner);
   float distance = vec_length(between);
-  if (distance > LEAST_LENGTH) facing->normal = vec_scale(between, 1 / distance);
-  facing->is_corner = true;
-  facing->count = 1;
-  facing->anchor = corner;
-  facing->points[0] = other_corner;
-  facing->distance = facing->heights[0] = distance;
-  facing->free_slide = 0;
+  if (distance > LEAST_LENGTH) clip->normal = vec_scale(between, 1 / distance);
+  clip->is_corner = true;
+  clip->count = 1;
+  clip->anchor = corner;
+  clip->points[0] = other_corner;
+  clip->distance = clip->heights[0] = distance;
+  clip->free_slide = 0;
 }
 
-// A face, and the ends of the other core's edge that lies against it, measured along that face.
+// The reference face, and the ends of the incident edge, measured along that face.
 typedef struct {
   Vec start, end, points[2];
   float length, along[2], heights[2];
-} Overlay;
+} IncidentEdge;
 
-LANES_INLINE Overlay overlay_on(const Convex *reference, int face, const Convex *other, Facing *facing) {
-  Vec normal = facing->normal = normal_at(reference, face), tangent = vec_perp(normal);
-  Overlay overlay = {.start = corner_at(reference, face), .end = corner_after(reference, face)};
-  overlay.length = vec_dot(vec_sub(overlay.end, overlay.start), tangent);
-  int edge = other->hull->count > 1 ? face_along(other, vec_neg(rot_undo(facing->other.rotation, normal))) : 0;
-  overlay.points[0] = frame_apply(facing->other, corner_after(other, edge));
-  overlay.points[1] = frame_apply(facing->other, corner_at(other, edge));
+LANES_INLINE IncidentEdge find_incident_edge(const Convex *reference, int face, const Convex *other, ClipResult *clip) {
+  Vec normal = clip->normal = normal_at(reference, face), tangent = vec_perp(normal);
+  IncidentEdge incident = {.start = corner_at(reference, face), .end = corner_after(reference, face)};
+  incident.length = vec_dot(vec_sub(incident.end, incident.start), tangent);
+  int edge = other->hull->count > 1 ? face_along(other, vec_neg(rot_undo(clip->other.rotation, normal))) : 0;
+  incident.points[0] = frame_apply(clip->other, corner_after(other, edge));
+  incident.points[1] = frame_apply(clip->other, corner_at(other, edge));
   for (int i = 0; i < 2; i++) {
-    Vec offset = vec_sub(overlay.points[i], overlay.start);
-    overlay.along[i] = vec_dot(offset, tangent);
-    overlay.heights[i] = vec_dot(offset, normal);
+    Vec offset = vec_sub(incident.points[i], incident.start);
+    incident.along[i] = vec_dot(offset, tangent);
+    incident.heights[i] = vec_dot(offset, normal);
   }
-  return overlay;
+  return incident;
 }
 
-LANES_INLINE void clip_to_face(const Overlay *overlay, Facing *facing) {
-  const float *along = overlay->along, *heights = overlay->heights;
-  facing->distance = min_of(heights[0], heights[1]);
-  if (along[1] < 0 || along[0] > overlay->length) return;
+LANES_INLINE void clip_to_face(const IncidentEdge *incident, ClipResult *clip) {
+  const float *along = incident->along, *heights = incident->heights;
+  clip->distance = min_of(heights[0], heights[1]);
+  if (along[1] < 0 || along[0] > incident->length) return;
   float span = along[1] - along[0], inverse_span = inverse_or_zero(span);
-  float cuts[2] = {max_of(-along[0], 0) * inverse_span, -max_of(along[1] - overlay->length, 0) * inverse_span};
-  Vec edge = vec_sub(overlay->points[1], overlay->points[0]);
+  float cuts[2] = {max_of(-along[0], 0) * inverse_span, -max_of(along[1] - incident->length, 0) * inverse_span};
+  Vec edge = vec_sub(incident->points[1], incident->points[0]);
   for (int i = 0; i < 2; i++) {
-    facing->points[i] = vec_along(overlay->points[i], edge, cuts[i]);
-    facing->heights[i] = heights[i] + cuts[i] * (heights[1] - heights[0]);
+    clip->points[i] = vec_along(incident->points[i], edge, cuts[i]);
+    clip->heights[i] = heights[i] + cuts[i] * (heights[1] - heights[0]);
   }
-  facing->count = span > 0 && cuts[0] - cuts[1] < 0.9999F ? 2 : 1;
-  facing->anchor = vec_along(facing->points[0], facing->normal, -facing->heights[0]);
-  facing->free_slide = max_of(min_of(along[0], overlay->length - along[1]), 0);
+  clip->count = span > 0 && cuts[0] - cuts[1] < 0.9999F ? 2 : 1;
+  clip->anchor = vec_along(clip->points[0], clip->normal, -clip->heights[0]);
+  clip->free_slide = max_of(min_of(along[0], incident->length - along[1]), 0);
 }
 
 // Called when the deepest point is beside the face and not over it.
-static inline void look_past_face(const Overlay *overlay, int deepest, float tie, Facing *facing) {
-  Vec point = overlay->points[deepest];
-  if (facing->distance > tie) {
-    Vec corner = overlay->along[deepest] <= 0 ? overlay->start : overlay->end;
-    if (facing->count == 0 || vec_distance(corner, point) + tie < min_of(facing->heights[0], facing->heights[1]))
-      face_corners(facing, corner, point);
-  } else if (facing->count == 0) {
-    facing->count = 1;
-    facing->points[0] = point;
-    facing->heights[0] = facing->distance;
-    facing->anchor = vec_along(point, facing->normal, -facing->distance);
+static inline void set_contact_beside_face(const IncidentEdge *incident, int deepest, float tie, ClipResult *clip) {
+  Vec point = incident->points[deepest];
+  if (clip->distance > tie) {
+    Vec corner = incident->along[deepest] <= 0 ? incident->start : incident->end;
+    if (clip->count == 0 || vec_distance(corner, point) + tie < min_of(clip->heights[0], clip->heights[1]))
+      set_corner_contact(clip, corner, point);
+  } else if (clip->count == 0) {
+    clip->count = 1;
+    clip->points[0] = point;
+    clip->heights[0] = clip->distance;
+    clip->anchor = vec_along(point, clip->normal, -clip->distance);
   }
 }
 
@@ -151,86 +151,85 @@ LANES_INLINE Axis axis_to_point(const Convex *convex, Vec point) {
   return best;
 }
 
-static inline void face_ball(const Convex *reference, Vec center, Facing *facing) {
+static inline void set_circle_contact(const Convex *reference, Vec center, ClipResult *clip) {
   Axis best = axis_to_point(reference, center);
   Vec start = corner_at(reference, best.face), end = corner_after(reference, best.face);
-  facing->normal = normal_at(reference, best.face);
-  float from_start = vec_cross(facing->normal, vec_sub(center, start)),
-        to_end = vec_cross(facing->normal, vec_sub(end, center));
+  clip->normal = normal_at(reference, best.face);
+  float from_start = vec_cross(clip->normal, vec_sub(center, start)),
+        to_end = vec_cross(clip->normal, vec_sub(end, center));
   if (best.distance > 0 && min_of(from_start, to_end) <= 0) {
-    face_corners(facing, from_start <= 0 ? start : end, center);
+    set_corner_contact(clip, from_start <= 0 ? start : end, center);
     return;
   }
-  facing->count = 1;
-  facing->points[0] = center;
-  facing->distance = facing->heights[0] = best.distance;
-  facing->anchor = vec_along(center, facing->normal, -best.distance);
-  facing->free_slide = max_of(min_of(from_start, to_end), 0);
-  float most = MOST_LEAD * reference->hull->inner;
-  facing->lead = best.distance > 0 ? clamp_to((to_end - from_start) / 2, -most, most) : 0;
+  clip->count = 1;
+  clip->points[0] = center;
+  clip->distance = clip->heights[0] = best.distance;
+  clip->anchor = vec_along(center, clip->normal, -best.distance);
+  clip->free_slide = max_of(min_of(from_start, to_end), 0);
+  float most = MAX_LEAD * reference->hull->inner;
+  clip->lead = best.distance > 0 ? clamp_to((to_end - from_start) / 2, -most, most) : 0;
 }
 
-Facing sat_facing(const Convex *a, const Convex *b, float tie) {
-  Facing facing = {.normal = vec_xy(0, 1)};
+ClipResult sat_clip(const Convex *a, const Convex *b, float tie) {
+  ClipResult clip = {.normal = vec_xy(0, 1)};
   if (a->hull->count == 1 || b->hull->count == 1) {
-    facing.flipped = b->hull->count > 1;
-    const Convex *reference = facing.flipped ? b : a, *ball = facing.flipped ? a : b;
-    facing.other = frame_relative(reference->frame, ball->frame);
-    Vec center = frame_apply(facing.other, ball->hull->center);
+    clip.flipped = b->hull->count > 1;
+    const Convex *reference = clip.flipped ? b : a, *ball = clip.flipped ? a : b;
+    clip.other = frame_relative(reference->frame, ball->frame);
+    Vec center = frame_apply(clip.other, ball->hull->center);
     if (reference->hull->count == 1) {
-      face_corners(&facing, reference->hull->center, center);
+      set_corner_contact(&clip, reference->hull->center, center);
     } else {
-      face_ball(reference, center, &facing);
+      set_circle_contact(reference, center, &clip);
     }
-    return facing;
+    return clip;
   }
 
   Frame b_in_a = frame_relative(a->frame, b->frame), a_in_b = frame_relative(b->frame, a->frame);
   Axis of_a = best_axis(a, b, b_in_a), of_b = best_axis(b, a, a_in_b);
-  facing.flipped = of_b.distance > of_a.distance + tie;
-  facing.other = facing.flipped ? a_in_b : b_in_a;
-  Overlay overlay =
-      overlay_on(facing.flipped ? b : a, facing.flipped ? of_b.face : of_a.face, facing.flipped ? a : b, &facing);
-  clip_to_face(&overlay, &facing);
-  int deepest = overlay.heights[1] < overlay.heights[0];
-  if (facing.count == 0) { // an edge wholly beside the face meets it with its nearer end, however level it lies
-    Vec corner = overlay.along[1] < 0 ? overlay.start : overlay.end;
-    deepest = vec_distance(corner, overlay.points[1]) < vec_distance(corner, overlay.points[0]);
+  clip.flipped = of_b.distance > of_a.distance + tie;
+  clip.other = clip.flipped ? a_in_b : b_in_a;
+  IncidentEdge incident =
+      find_incident_edge(clip.flipped ? b : a, clip.flipped ? of_b.face : of_a.face, clip.flipped ? a : b, &clip);
+  clip_to_face(&incident, &clip);
+  int deepest = incident.heights[1] < incident.heights[0];
+  if (clip.count == 0) { // an edge that is wholly beside the face touches with its nearer end, whatever its tilt
+    Vec corner = incident.along[1] < 0 ? incident.start : incident.end;
+    deepest = vec_distance(corner, incident.points[1]) < vec_distance(corner, incident.points[0]);
   }
-  if (facing.count == 0 || overlay.along[deepest] < 0 || overlay.along[deepest] > overlay.length)
-    look_past_face(&overlay, deepest, tie, &facing);
-  return facing;
+  if (clip.count == 0 || incident.along[deepest] < 0 || incident.along[deepest] > incident.length)
+    set_contact_beside_face(&incident, deepest, tie, &clip);
+  return clip;
 }
 
-Facing sat_facing_from(const Convex *reference, int face, const Convex *other) {
-  Facing facing = {.other = frame_relative(reference->frame, other->frame)};
-  Overlay overlay = overlay_on(reference, face, other, &facing);
-  clip_to_face(&overlay, &facing);
-  return facing;
+ClipResult sat_clip_from_face(const Convex *reference, int face, const Convex *other) {
+  ClipResult clip = {.other = frame_relative(reference->frame, other->frame)};
+  IncidentEdge incident = find_incident_edge(reference, face, other, &clip);
+  clip_to_face(&incident, &clip);
+  return clip;
 }
 
 Gap convex_gap(const Convex *a, const Convex *b) {
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
-  Facing facing = sat_facing(a, b, 0);
-  const Convex *reference = facing.flipped ? b : a, *other = facing.flipped ? a : b;
-  int deepest = facing.count == 2 && facing.heights[1] < facing.heights[0];
-  Vec point = facing.points[deepest];
+  ClipResult clip = sat_clip(a, b, 0);
+  const Convex *reference = clip.flipped ? b : a, *other = clip.flipped ? a : b;
+  int deepest = clip.count == 2 && clip.heights[1] < clip.heights[0];
+  Vec point = clip.points[deepest];
   // An edge lying flat has no deepest end.
-  if (facing.count == 2 &&
-      fabsf(facing.heights[0] - facing.heights[1]) <= 1e-3F * vec_distance(facing.points[0], facing.points[1])) {
-    point = vec_scale(vec_add(facing.points[0], facing.points[1]), 0.5F);
+  if (clip.count == 2 &&
+      fabsf(clip.heights[0] - clip.heights[1]) <= 1e-3F * vec_distance(clip.points[0], clip.points[1])) {
+    point = vec_scale(vec_add(clip.points[0], clip.points[1]), 0.5F);
   }
-  point =
-      vec_along(point, facing.normal, (reference->hull->radius - other->hull->radius - facing.heights[deepest]) / 2);
-  Vec normal = rot_apply(reference->frame.rotation, facing.normal);
-  return (Gap){facing.distance - a->hull->radius - b->hull->radius, facing.flipped ? vec_neg(normal) : normal,
+  point = vec_along(point, clip.normal, (reference->hull->radius - other->hull->radius - clip.heights[deepest]) / 2);
+  Vec normal = rot_apply(reference->frame.rotation, clip.normal);
+  return (Gap){clip.distance - a->hull->radius - b->hull->radius, clip.flipped ? vec_neg(normal) : normal,
                frame_apply(reference->frame, point)};
 }
 
 Gap convex_gap_within(const Convex *a, const Convex *b, float enough) { return (void)enough, convex_gap(a, b); }
 Gap convex_parting(const Convex *a, const Convex *b) { return convex_gap(a, b); }
 
-// Each test is dearer and tighter than the one before: two balls, the larger shape's faces, the smaller's.
+// Each test is costlier and tighter than the last: bounding circles, the larger shape's faces, the smaller's.
 LANES_INLINE float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {
   float radii = a->hull->radius + b->hull->radius;
   Vec center_a = frame_apply(a->frame, a->hull->center), center_b = frame_apply(b->frame, b->hull->center);
@@ -258,7 +257,7 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return MESH_CLEARANCE;
   Clearance clearance;
   clearance.distance = bound_gap(a, b, enough, &clearance.normal);
-  // Sharp shapes that no face parts do overlap.
+  // Shapes with no radius overlap if no face separates them.
   clearance.is_exact = (clearance.distance <= 0 && a->hull->radius + b->hull->radius == 0) ||
                        (hull_is_ball(a->hull) && hull_is_ball(b->hull));
   return clearance;

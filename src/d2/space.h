@@ -1,5 +1,5 @@
-// Vectors, rotations and inertia in the plane. cglm does the plain arithmetic; its trigonometry is
-// libm's, whose bits vary, so rotations come from base/lanes.h.
+// Vectors, rotations and inertia in 2D. cglm does the plain arithmetic. Its trigonometry is libm's, whose results vary
+// by platform, so rotations come from base/lanes.h.
 #pragma once
 
 #include <cglm/struct/vec2.h>
@@ -43,7 +43,7 @@ static inline Vec vec_min(Vec a, Vec b) { return vec_xy(min_of(a.x, b.x), min_of
 static inline Vec vec_max(Vec a, Vec b) { return vec_xy(max_of(a.x, b.x), max_of(a.y, b.y)); }
 // A quarter turn from +x towards +y.
 static inline Vec vec_perp(Vec v) { return vec_xy(-v.y, v.x); }
-// Unit vectors across a unit vector.
+// The unit vectors perpendicular to a unit vector.
 static inline void vec_tangents(Vec unit, Vec tangents[1]) { tangents[0] = vec_perp(unit); }
 
 static inline Spin spin_add(Spin a, Spin b) { return a + b; }

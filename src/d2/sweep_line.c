@@ -22,18 +22,18 @@ static bool straddles(const Points *outline, int edge, int other) {
   return side_of_edge(outline, other, ends.left) * side_of_edge(outline, other, ends.right) < 0;
 }
 
-// Of the edge at `place` on the line, and the one below it. Edges that only touch are found at the corner that touches.
-static bool neighbours_cross(const Workshop *shop, int place) {
-  if (place == 0 || place >= shop->swept_edges.count) return false;
-  int below = shop->swept_edges.at[place - 1], above = shop->swept_edges.at[place];
-  return straddles(&shop->outline, below, above) && straddles(&shop->outline, above, below);
+// Tests the edge at `place` on the line against the one below it. Edges that only touch are found at their corner.
+static bool neighbours_cross(const Workshop *scratch, int place) {
+  if (place == 0 || place >= scratch->swept_edges.count) return false;
+  int below = scratch->swept_edges.at[place - 1], above = scratch->swept_edges.at[place];
+  return straddles(&scratch->outline, below, above) && straddles(&scratch->outline, above, below);
 }
 
-static int count_edges_below(const Workshop *shop, Vec point) {
+static int count_edges_below(const Workshop *scratch, Vec point) {
   int low = 0;
-  for (int high = shop->swept_edges.count; low < high;) {
+  for (int high = scratch->swept_edges.count; low < high;) {
     int middle = (low + high) / 2;
-    if (side_of_edge(&shop->outline, shop->swept_edges.at[middle], point) > 0) {
+    if (side_of_edge(&scratch->outline, scratch->swept_edges.at[middle], point) > 0) {
       low = middle + 1;
     } else {
       high = middle;
@@ -43,12 +43,12 @@ static int count_edges_below(const Workshop *shop, Vec point) {
 }
 
 // Puts the edges that begin at a corner in place of those that end there. Returns false if it finds two that meet.
-static bool sweep_past(Workshop *shop, int corner) {
-  const Points *outline = &shop->outline;
-  Ids *line = &shop->swept_edges;
+static bool sweep_past(Workshop *scratch, int corner) {
+  const Points *outline = &scratch->outline;
+  Ids *line = &scratch->swept_edges;
   Vec point = outline->at[corner];
   Id own[2] = {index_before(corner, outline->count), corner}, beginning[2] = {0};
-  int begun = 0, place = count_edges_below(shop, point), end = place;
+  int begun = 0, place = count_edges_below(scratch, point), end = place;
   for (; end < line->count && side_of_edge(outline, line->at[end], point) == 0; end++) {
     if (line->at[end] != own[0] && line->at[end] != own[1]) return false;
   }
@@ -60,19 +60,19 @@ static bool sweep_past(Workshop *shop, int corner) {
   memmove(line->at + place + begun, line->at + end, (size_t)(line->count - end) * sizeof(Id));
   memcpy(line->at + place, beginning, (size_t)begun * sizeof(Id));
   line->count += begun - (end - place);
-  return !neighbours_cross(shop, place) && !neighbours_cross(shop, place + begun);
+  return !neighbours_cross(scratch, place) && !neighbours_cross(scratch, place + begun);
 }
 
-bool outline_crosses_itself(Workshop *shop) {
-  int count = shop->outline.count;
-  Ranking *order = &shop->order;
-  array_resize(shop->memory, *order, count);
-  for (int i = 0; i < count; i++) order->at[i] = (Ranked){point_rank(shop->outline.at[i]), i};
-  ranking_sort(shop->memory, order);
-  array_reserve(shop->memory, shop->swept_edges, count);
-  shop->swept_edges.count = 0;
+bool outline_crosses_itself(Workshop *scratch) {
+  int count = scratch->outline.count;
+  Ranking *order = &scratch->order;
+  array_resize(scratch->memory, *order, count);
+  for (int i = 0; i < count; i++) order->at[i] = (Ranked){point_rank(scratch->outline.at[i]), i};
+  ranking_sort(scratch->memory, order);
+  array_reserve(scratch->memory, scratch->swept_edges, count);
+  scratch->swept_edges.count = 0;
   for (int i = 0; i < count; i++) {
-    if ((i > 0 && order->at[i].key == order->at[i - 1].key) || !sweep_past(shop, order->at[i].id)) return true;
+    if ((i > 0 && order->at[i].key == order->at[i - 1].key) || !sweep_past(scratch, order->at[i].id)) return true;
   }
   return false;
 }

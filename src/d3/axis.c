@@ -7,11 +7,11 @@ enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MOST_PREFETCHED = 1536, MANY_FACES = 32 
 #define TOO_NEAR 0.01F // of the lengths of two segments
 #define PARALLEL 1e-6F // the squared sine below which two edges give no axis of their own
 
-void pair_open(Pair *pair, const Convex *a, const Convex *b) {
+void pair_init(Pair *pair, const Convex *a, const Convex *b) {
   prefetch(a->many, (size_t)min_int(a->hull->many.size, MOST_PREFETCHED));
   prefetch(b->many, (size_t)min_int(b->hull->many.size, MOST_PREFETCHED));
-  core_open(&pair->cores[0], a);
-  core_open(&pair->cores[1], b);
+  core_init(&pair->cores[0], a);
+  core_init(&pair->cores[1], b);
   pair->frame = core_frame(a);
   Frame second = frame_relative(pair->frame, core_frame(b));
   pair->turn = basis_of(second.rotation);
@@ -37,24 +37,24 @@ static Axis axis_of_ball(const Pair *pair, int side) {
 
 static float core_inner(const Core *core) { return core->hull->inner - core->hull->radius; }
 
-// No axis leaves the other core farther off than it leaves a part of that core. So the heights of such parts above a
-// core's faces rule out most of its faces and edges.
+// Along any axis, the other core's separation is at most that of any part of it. So the heights of such parts above a
+// core's faces are upper bounds, which cull most of its faces and edges.
 typedef struct {
-  Heights of_center; // which is the centre of a ball that fits in it
+  Heights of_center; // the centre of its inscribed ball
   Heights of_corner; // its deepest, for the best face so far; only for a core with many faces
-} Ceilings;
+} HeightBounds;
 
 static bool has_many_faces(const Core *core) { return core->face_count > MANY_FACES; }
 
-static int best_face(const Pair *pair, int side, Ceilings *ceilings, float *best) {
+static int best_face(const Pair *pair, int side, HeightBounds *height_bounds, float *best) {
   const Core *core = &pair->cores[side], *other = &pair->cores[!side];
   if (core->face_count == 0) return NO_FACE;
-  const Heights *heights = &ceilings->of_center;
-  int first = core_heights(core, point_across(pair, side, vec_all(0)), &ceilings->of_center), found = NO_FACE;
+  const Heights *heights = &height_bounds->of_center;
+  int first = core_heights(core, point_across(pair, side, vec_all(0)), &height_bounds->of_center), found = NO_FACE;
   float inner = core_inner(other), own_best = -FLT_MAX;
   for (int group = -1; group < in_fours(core->face_count); group++) {
     uint32_t lanes = group < 0 ? 1 : quad_bits(heights->fours[group] > *best + inner);
-    if (group >= 0 && has_many_faces(core)) lanes &= quad_bits(ceilings->of_corner.fours[group] > *best);
+    if (group >= 0 && has_many_faces(core)) lanes &= quad_bits(height_bounds->of_corner.fours[group] > *best);
     FOR_EACH_BIT(lane, lanes) {
       int face = group < 0 ? first : 4 * group + (int)lane;
       if (face >= core->face_count || (group >= 0 && face == first)) continue;
@@ -64,13 +64,13 @@ static int best_face(const Pair *pair, int side, Ceilings *ceilings, float *best
       *best = max_of(distance, *best);
       if (!has_many_faces(core) || distance <= own_best) continue;
       own_best = distance;
-      core_heights(core, point_across(pair, side, core_support(other, inwards)), &ceilings->of_corner);
+      core_heights(core, point_across(pair, side, core_support(other, inwards)), &height_bounds->of_corner);
     }
   }
   return found;
 }
 
-// The other core's deepest point must be over the face, or if it is inside, no nearer to any other way out.
+// The other core's deepest point must be over the face, or if it is inside, no nearer to any other face.
 bool face_is_exact(const Pair *pair, const Axis *axis) {
   const Core *core = &pair->cores[axis->side];
   Vec point = own_point(pair, axis->side, vec_along(axis->point, axis->normal, axis->side ? -axis->distance : 0));
@@ -81,12 +81,12 @@ bool face_is_exact(const Pair *pair, const Axis *axis) {
   return core->kind == HULL_POLYTOPE && core_heights(core, point, &heights) == axis->face;
 }
 
-static Axis axis_of_faces(const Pair *pair, Ceilings ceilings[2], float enough, float bias) {
+static Axis axis_of_faces(const Pair *pair, HeightBounds height_bounds[2], float enough, float bias) {
   int larger = pair->cores[1].hull->outer > pair->cores[0].hull->outer;
   Axis axis = {.distance = -FLT_MAX, .normal = {{0, 1, 0}}, .face = NO_FACE};
   for (int turn = 0; turn < 2; turn++) {
     float best = axis.distance + bias;
-    int face = best_face(pair, larger ^ turn, &ceilings[larger ^ turn], &best);
+    int face = best_face(pair, larger ^ turn, &height_bounds[larger ^ turn], &best);
     if (face == NO_FACE) continue;
     axis = axis_of_face(pair, larger ^ turn, face);
     if (axis.distance > enough) break;
@@ -96,19 +96,19 @@ static Axis axis_of_faces(const Pair *pair, Ceilings ceilings[2], float enough, 
   return axis;
 }
 
-// An edge in the pair's axes. The normals of its two faces bound an arc, on which are all the directions
-// in which it is the farthest feature.
+// An edge in the pair's axes. The normals of its two faces bound an arc on the Gauss map: the directions in which it is
+// the supporting feature.
 typedef struct {
   Vec from, along, left, right;
-} Ridge;
+} EdgeArc;
 
-// Of the listed edges, keeps those on whose arcs some direction leaves a point farther off than `least`.
+// Keeps the listed edges whose arcs have a direction in which the point of `heights` is farther off than `least`.
 static int keep_edges(const Core *core, const Heights *heights, float least, uint16_t *listed, int count) {
   int kept = 0;
   for (int i = 0; i < count; i++) {
     const Edge *edge = &core->edges[listed[i]];
     float left = heights->at[edge->left], right = heights->at[edge->right];
-    float cosine = 2 / square(edge->bulge) - 1;
+    float cosine = 2 / square(edge->arc_secant) - 1;
     listed[kept] = listed[i];
     kept += (max_of(left, right) > least) |
             ((left > cosine * right) & (right > cosine * left) &
@@ -118,51 +118,51 @@ static int keep_edges(const Core *core, const Heights *heights, float least, uin
 }
 
 // The edges that might give an axis better than `best`.
-static int list_edges(const Pair *pair, int side, const Ceilings *ceilings, float best, uint16_t *listed) {
+static int list_edges(const Pair *pair, int side, const HeightBounds *height_bounds, float best, uint16_t *listed) {
   const Core *core = &pair->cores[side];
   float beyond_ball = best + core_inner(&pair->cores[!side]), least = has_many_faces(core) ? best : beyond_ball;
-  const Heights *heights = has_many_faces(core) ? &ceilings->of_corner : &ceilings->of_center;
+  const Heights *heights = has_many_faces(core) ? &height_bounds->of_corner : &height_bounds->of_center;
   int count = 0;
   memset(listed, 0, (size_t)core->edge_count * sizeof *listed);
   for (int i = 0; i < core->edge_count; i++) {
     const Edge *edge = &core->edges[i];
     float higher = max_of(heights->at[edge->left], heights->at[edge->right]);
     listed[count] = (uint16_t)i;
-    count += max_of(higher, higher * edge->bulge) > least;
+    count += max_of(higher, higher * edge->arc_secant) > least;
   }
   if (has_many_faces(core)) count = keep_edges(core, heights, best, listed, count);
-  return keep_edges(core, &ceilings->of_center, beyond_ball, listed, count);
+  return keep_edges(core, &height_bounds->of_center, beyond_ball, listed, count);
 }
 
-static inline __attribute__((always_inline)) Ridge ridge_of(const Pair *pair, int side, int index) {
+static inline __attribute__((always_inline)) EdgeArc edge_arc_of(const Pair *pair, int side, int index) {
   const Core *core = &pair->cores[side];
   const Edge *edge = &core->edges[index];
   Vec from = core->points[edge->from];
-  return (Ridge){pair_point(pair, side, from), pair_direction(pair, side, vec_sub(core->points[edge->to], from)),
-                 pair_direction(pair, side, core->planes[edge->left].normal),
-                 pair_direction(pair, side, core->planes[edge->right].normal)};
+  return (EdgeArc){pair_point(pair, side, from), pair_direction(pair, side, vec_sub(core->points[edge->to], from)),
+                   pair_direction(pair, side, core->planes[edge->left].normal),
+                   pair_direction(pair, side, core->planes[edge->right].normal)};
 }
 
-// Of the first core. Spare places are zero.
+// Four edges of the first core. Unused lanes are zero.
 typedef struct {
   FourPoints from, along, left, right;
-} FourRidges;
+} FourEdgeArcs;
 
-static FourRidges four_ridges(const Pair *pair, const uint16_t *listed, int count) {
-  FourRidges four = {0};
+static FourEdgeArcs four_edge_arcs(const Pair *pair, const uint16_t *listed, int count) {
+  FourEdgeArcs four = {0};
   for (int i = 0; i < min_int(count, 4); i++) {
-    Ridge ridge = ridge_of(pair, 0, listed[i]);
-    set_in_four(&four.from, i, ridge.from);
-    set_in_four(&four.along, i, ridge.along);
-    set_in_four(&four.left, i, ridge.left);
-    set_in_four(&four.right, i, ridge.right);
+    EdgeArc arc = edge_arc_of(pair, 0, listed[i]);
+    set_in_four(&four.from, i, arc.from);
+    set_in_four(&four.along, i, arc.along);
+    set_in_four(&four.left, i, arc.left);
+    set_in_four(&four.right, i, arc.right);
   }
   return four;
 }
 
-// Two edges give an axis only if the arc of one crosses the other's, reversed (Dirk Gregorius's test). These are the
-// ones that do, and are farther apart along it than `best`.
-static uint32_t better_edges(const FourRidges *a, const Ridge *b, float best) {
+// Two edges give an axis only if the arc of one crosses the other's, negated (Dirk Gregorius's test). Returns the lanes
+// that do, and whose separation is over `best`.
+static uint32_t better_edges(const FourEdgeArcs *a, const EdgeArc *b, float best) {
   Quad a_left = four_dots(&a->left, b->along), a_right = four_dots(&a->right, b->along);
   Quad b_left = four_dots(&a->along, b->left), b_right = four_dots(&a->along, b->right);
   Quad x = a->along.y * b->along.z - a->along.z * b->along.y, y = a->along.z * b->along.x - a->along.x * b->along.z,
@@ -174,13 +174,13 @@ static uint32_t better_edges(const FourRidges *a, const Ridge *b, float best) {
 }
 
 // For edges whose arcs cross. Raises `best` if they give a better axis.
-static void try_edges(const Pair *pair, Ridge a, const Ridge *b, float *best, Axis *axis) {
+static void try_edges(const Pair *pair, EdgeArc a, const EdgeArc *b, float *best, Axis *axis) {
   Vec normal = vec_cross(a.along, b->along);
   float squared = vec_dot(normal, normal);
   if (squared <= PARALLEL * vec_dot(a.along, a.along) * vec_dot(b->along, b->along)) return;
   normal = vec_scale(normal, (vec_dot(a.left, b->along) > 0 ? 1.0F : -1.0F) / sqrtf(squared));
   if (vec_dot(normal, vec_sub(b->from, a.from)) <= *best) return;
-  // Measured afresh, since rounding can pass a pair of edges that are not quite the farthest.
+  // Measured on the whole cores, since rounding can pass edges that are not quite the supporting ones.
   float distance = pair_separation(pair, normal);
   if (distance <= *best) return;
   *best = distance;
@@ -190,29 +190,29 @@ static void try_edges(const Pair *pair, Ridge a, const Ridge *b, float *best, Ax
   *axis = (Axis){distance, normal, point, 0, NO_FACE, vec_dot(miss, miss) <= 1e-8F * vec_dot(b->along, b->along)};
 }
 
-static void try_edge_pairs(const Pair *pair, const Ceilings ceilings[2], Axis *axis, float bias) {
+static void try_edge_pairs(const Pair *pair, const HeightBounds height_bounds[2], Axis *axis, float bias) {
   uint16_t listed[2][MAX_EDGES];
-  FourRidges firsts[(MAX_EDGES + 3) / 4];
-  // A triangle's side has no points to offer, so edges that do as well are better.
+  FourEdgeArcs firsts[(MAX_EDGES + 3) / 4];
+  // A triangle's side face has no area to clip against, so an edge axis wins a tie.
   bool is_bare = axis->face != NO_FACE && !face_has_area(&pair->cores[axis->side], axis->face);
   float best = axis->distance + (is_bare ? -bias : bias);
-  int first_count = list_edges(pair, 0, &ceilings[0], best, listed[0]);
-  int second_count = first_count ? list_edges(pair, 1, &ceilings[1], best, listed[1]) : 0;
+  int first_count = list_edges(pair, 0, &height_bounds[0], best, listed[0]);
+  int second_count = first_count ? list_edges(pair, 1, &height_bounds[1], best, listed[1]) : 0;
   if (second_count == 0) return;
-  for (int i = 0; i < first_count; i += 4) firsts[i / 4] = four_ridges(pair, listed[0] + i, first_count - i);
+  for (int i = 0; i < first_count; i += 4) firsts[i / 4] = four_edge_arcs(pair, listed[0] + i, first_count - i);
   for (int j = 0; j < second_count; j++) {
-    Ridge b = ridge_of(pair, 1, listed[1][j]);
+    EdgeArc b = edge_arc_of(pair, 1, listed[1][j]);
     for (int i = 0; i < first_count; i += 4) {
       FOR_EACH_BIT(lane, better_edges(&firsts[i / 4], &b, best))
-      try_edges(pair, ridge_of(pair, 0, listed[0][i + (int)lane]), &b, &best, axis);
+      try_edges(pair, edge_arc_of(pair, 0, listed[0][i + (int)lane]), &b, &best, axis);
     }
   }
 }
 
 // The edge whose nearer end is farthest along `direction`. All of it is in the pair's axes.
-static Ridge leading_edge(const Pair *pair, int side, Vec direction) {
+static EdgeArc leading_edge(const Pair *pair, int side, Vec direction) {
   const Core *core = &pair->cores[side];
-  Ridge best = {0};
+  EdgeArc best = {0};
   float most = -FLT_MAX;
   for (int i = 0; i < core->edge_count; i++) {
     Vec from = pair_point(pair, side, core->points[core->edges[i].from]);
@@ -220,12 +220,12 @@ static Ridge leading_edge(const Pair *pair, int side, Vec direction) {
     float reach = min_of(vec_dot(from, direction), vec_dot(to, direction));
     if (reach <= most) continue;
     most = reach;
-    best = (Ridge){.from = from, .along = vec_sub(to, from)};
+    best = (EdgeArc){.from = from, .along = vec_sub(to, from)};
   }
   return best;
 }
 
-// For a core with an axis, deep in another.
+// For a segment that overlaps the other core.
 static void try_axis_against_edges(const Pair *pair, Axis *axis) {
   const Core *a = &pair->cores[0], *b = &pair->cores[1];
   float before = axis->distance;
@@ -245,7 +245,7 @@ static void try_axis_against_edges(const Pair *pair, Axis *axis) {
   }
   if (axis->distance <= before) return;
   // Parallel edges give the same axis, so the pair that gave it need not be the pair that meets.
-  Ridge first = leading_edge(pair, 0, axis->normal), second = leading_edge(pair, 1, vec_neg(axis->normal));
+  EdgeArc first = leading_edge(pair, 0, axis->normal), second = leading_edge(pair, 1, vec_neg(axis->normal));
   axis->point = crossing_point(first.from, first.along, second.from, second.along);
 }
 
@@ -264,7 +264,7 @@ static void try_segment(const Pair *pair, Axis *face, float bias) {
   if (axis.distance > face->distance + (face->face == NO_FACE ? 0 : bias)) *face = axis;
 }
 
-// False if they are so near that rounding would tilt the line between them.
+// Returns false if the segments are so near that rounding would tilt the normal.
 static bool axis_of_segments(const Pair *pair, Axis *axis) {
   float first = pair->cores[0].hull->half.y, second = pair->cores[1].hull->half.y;
   Vec along = pair->turn.axes[1], offset = pair->offset;
@@ -279,12 +279,12 @@ static bool axis_of_segments(const Pair *pair, Axis *axis) {
   return true;
 }
 
-static Axis axis_with_cylinder(const Pair *pair, const Ceilings ceilings[2], const Axis *face, float enough,
+static Axis axis_with_cylinder(const Pair *pair, const HeightBounds height_bounds[2], const Axis *face, float enough,
                                float bias) {
   int other = pair->cores[0].kind == HULL_CYLINDER, count = 0;
   uint16_t listed[MAX_EDGES];
   if (pair->cores[other].kind != HULL_SEGMENT)
-    count = list_edges(pair, other, &ceilings[other], face->distance - bias, listed);
+    count = list_edges(pair, other, &height_bounds[other], face->distance - bias, listed);
   return axis_of_cylinder(pair, face, listed, count, enough, bias);
 }
 
@@ -295,12 +295,12 @@ Axis axis_find(const Pair *pair, float enough, float bias) {
   if (first == HULL_CYLINDER && second == HULL_CYLINDER) return axis_of_cylinders(pair, enough, bias);
   Axis axis;
   if (first == HULL_SEGMENT && second == HULL_SEGMENT && axis_of_segments(pair, &axis)) return axis;
-  Ceilings ceilings[2];
-  axis = axis_of_faces(pair, ceilings, enough, bias);
+  HeightBounds height_bounds[2];
+  axis = axis_of_faces(pair, height_bounds, enough, bias);
   if (axis.is_exact || axis.distance > enough) return axis;
-  if (pair_has_cylinder(pair)) return axis_with_cylinder(pair, ceilings, &axis, enough, bias);
+  if (pair_has_cylinder(pair)) return axis_with_cylinder(pair, height_bounds, &axis, enough, bias);
   if (first >= HULL_BOX && second >= HULL_BOX) {
-    try_edge_pairs(pair, ceilings, &axis, bias);
+    try_edge_pairs(pair, height_bounds, &axis, bias);
   } else {
     try_segment(pair, &axis, bias);
     axis.is_exact = axis.distance <= enough;

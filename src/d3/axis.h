@@ -9,7 +9,7 @@ typedef struct {
   Frame frame;  // of the first, in the world
   Basis turn;   // the second's axes
   Vec offset;   // and its centre
-  float margin; // points of a patch that are this much higher than its deepest are of no use
+  float margin; // contact points that are this much higher than the deepest are dropped
 } Pair;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   bool is_exact;  // if not, the cores may be farther apart than `distance`, but only if that is positive
 } Axis;
 
-INTERNAL void pair_open(Pair *pair, const Convex *a, const Convex *b);
+INTERNAL void pair_init(Pair *pair, const Convex *a, const Convex *b);
 
 // From one side's own axes to the pair's, and back.
 LANES_INLINE Vec pair_direction(const Pair *pair, int side, Vec v) { return side ? basis_apply(&pair->turn, v) : v; }
@@ -53,7 +53,7 @@ LANES_INLINE float pair_separation(const Pair *pair, Vec normal) {
          core_extent(&pair->cores[1], own_direction(pair, 1, vec_neg(normal)));
 }
 
-// The point of the second line's segment that is nearest to the first line.
+// The point of segment b that is nearest to line a.
 LANES_INLINE Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b) {
   Vec across = vec_cross(vec_cross(along_a, along_b), along_a);
   float share = vec_dot(vec_sub(from_a, from_b), across) * inverse_or_zero(vec_dot(along_b, across));
@@ -64,13 +64,12 @@ LANES_INLINE Vec crossing_point(Vec from_a, Vec along_a, Vec from_b, Vec along_b
 INTERNAL Axis axis_of_face(const Pair *pair, int side, int face);
 // Whether no other axis can beat a face's.
 INTERNAL bool face_is_exact(const Pair *pair, const Axis *axis);
-// By SAT where both have faces. It stops trying once the distance is over `enough`. A face wins over any other
-// axis, and the larger core's face over the other's, unless it loses by more than `bias`.
+// Uses SAT where both cores have faces, and stops early once the distance is over `enough`. A face is preferred to any
+// other axis, and the larger core's face to the other's, unless it is worse by more than `bias`.
 INTERNAL Axis axis_find(const Pair *pair, float enough, float bias);
 INTERNAL Axis axis_of_boxes(const Pair *pair, float enough, float bias);
 // Makes the axis of cores that are apart exact, if that gains more than `bias`.
 INTERNAL void axis_refine(const Pair *pair, Axis *axis, float bias);
 
-// The nearest points of two cores, by the method of Gilbert, Johnson and Keerthi. False if they overlap.
-// The second is tried `shift` from where it is.
+// The nearest points of two cores, by GJK, with the second moved by `shift`. Returns false if they overlap.
 INTERNAL bool gjk_nearest(const Pair *pair, Vec shift, Axis *axis);

@@ -1,9 +1,9 @@
-// Boxes, spheres, capsules and cylinders, which need no list of points.
+// Primitives: boxes, spheres, capsules and cylinders, which need no list of points.
 #pragma once
 
 #include "d3/hull.h"
 
 // In its own axes.
-INTERNAL Solid blank_solid(const Blank *blank);
-// Leaves it in the workshop's surface, in its own axes, with curves as many faces.
-INTERNAL void blank_surface(Workshop *shop, const Blank *blank);
+INTERNAL Solid primitive_mass_data(const Primitive *primitive);
+// Tessellates it into the scratch's surface, in its own axes.
+INTERNAL void primitive_surface(Workshop *scratch, const Primitive *primitive);

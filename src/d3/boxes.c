@@ -8,7 +8,7 @@ static Quad quad_of(Vec v) { return (Quad){v.x, v.y, v.z, 0}; }
 static Quad quad_next(Quad q) { return (Quad){q[1], q[2], q[0], q[3]}; }
 static Quad quad_after_next(Quad q) { return (Quad){q[2], q[0], q[1], q[3]}; }
 
-// The point of the edge of the second box, along its axis `j`, where it crosses the first's along `i`.
+// Where the second box's edge along its axis `j` crosses the first's edge along `i`.
 static Vec edges_cross_at(const Pair *pair, int i, int j, Vec normal) {
   Vec along_a = vec_all(0), along_b = pair->turn.axes[j],
       own = core_support(&pair->cores[1], basis_undo(&pair->turn, vec_neg(normal)));

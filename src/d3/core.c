@@ -1,21 +1,23 @@
 #include "d3/core.h"
 
-#define SQUARE 1.4142136F // the bulge of a right angle
+#define RIGHT_ANGLE_SECANT 1.4142136F // the arc secant of a right angle
 
 // A box's point i is on the positive side of axis k if bit k is set. Its faces are +x, -x, +y, -y, +z, -z.
 static const uint16_t BOX_STARTS[] = {0, 4, 8, 12, 16, 20, 24};
 static const uint8_t BOX_LOOPS[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
-static const Edge BOX_EDGES[] = {{1, 3, 0, 5, SQUARE}, {3, 7, 0, 2, SQUARE}, {7, 5, 0, 4, SQUARE},
-                                 {5, 1, 0, 3, SQUARE}, {0, 4, 1, 3, SQUARE}, {4, 6, 1, 4, SQUARE},
-                                 {6, 2, 1, 2, SQUARE}, {2, 0, 1, 5, SQUARE}, {6, 7, 2, 4, SQUARE},
-                                 {3, 2, 2, 5, SQUARE}, {0, 1, 3, 5, SQUARE}, {5, 4, 3, 4, SQUARE}};
+static const Edge BOX_EDGES[] = {
+    {1, 3, 0, 5, RIGHT_ANGLE_SECANT}, {3, 7, 0, 2, RIGHT_ANGLE_SECANT}, {7, 5, 0, 4, RIGHT_ANGLE_SECANT},
+    {5, 1, 0, 3, RIGHT_ANGLE_SECANT}, {0, 4, 1, 3, RIGHT_ANGLE_SECANT}, {4, 6, 1, 4, RIGHT_ANGLE_SECANT},
+    {6, 2, 1, 2, RIGHT_ANGLE_SECANT}, {2, 0, 1, 5, RIGHT_ANGLE_SECANT}, {6, 7, 2, 4, RIGHT_ANGLE_SECANT},
+    {3, 2, 2, 5, RIGHT_ANGLE_SECANT}, {0, 1, 3, 5, RIGHT_ANGLE_SECANT}, {5, 4, 3, 4, RIGHT_ANGLE_SECANT}};
 
 static const uint16_t TRIANGLE_STARTS[] = {0, 3, 6, 8, 10, 12};
 static const uint8_t TRIANGLE_LOOPS[] = {0, 1, 2, 2, 1, 0, 1, 0, 2, 1, 0, 2};
-static const Edge TRIANGLE_EDGES[] = {{0, 1, 0, 2, SQUARE}, {1, 2, 0, 3, SQUARE}, {2, 0, 0, 4, SQUARE},
-                                      {1, 0, 1, 2, SQUARE}, {2, 1, 1, 3, SQUARE}, {0, 2, 1, 4, SQUARE}};
+static const Edge TRIANGLE_EDGES[] = {{0, 1, 0, 2, RIGHT_ANGLE_SECANT}, {1, 2, 0, 3, RIGHT_ANGLE_SECANT},
+                                      {2, 0, 0, 4, RIGHT_ANGLE_SECANT}, {1, 0, 1, 2, RIGHT_ANGLE_SECANT},
+                                      {2, 1, 1, 3, RIGHT_ANGLE_SECANT}, {0, 2, 1, 4, RIGHT_ANGLE_SECANT}};
 
-static const Edge AXIS_EDGE = {0, 1, 0, 0, SQUARE};
+static const Edge AXIS_EDGE = {0, 1, 0, 0, RIGHT_ANGLE_SECANT};
 
 static void set_counts(Core *core, int points, int faces, int edges) {
   core->point_count = points;
@@ -23,7 +25,7 @@ static void set_counts(Core *core, int points, int faces, int edges) {
   core->edge_count = edges;
 }
 
-static void open_box(Core *core, Vec half) {
+static void init_box_core(Core *core, Vec half) {
   set_counts(core, 8, 6, 12);
   core->edges = BOX_EDGES;
   core->starts = BOX_STARTS;
@@ -38,7 +40,7 @@ static void open_box(Core *core, Vec half) {
   }
 }
 
-static void open_triangle(Core *core, const Vec corners[3]) {
+static void init_triangle_core(Core *core, const Vec corners[3]) {
   set_counts(core, 3, 5, 6);
   core->points = corners;
   core->edges = TRIANGLE_EDGES;
@@ -53,7 +55,7 @@ static void open_triangle(Core *core, const Vec corners[3]) {
   }
 }
 
-static void open_polytope(Core *core, const Polytope *head) {
+static void init_polytope_core(Core *core, const Polytope *head) {
   set_counts(core, head->point_count, head->face_count, head->edge_count);
   core->four_planes = (const FourPlanes *)(head + 1);
   core->four_points = (const FourPoints *)(core->four_planes + in_fours(head->face_count));
@@ -65,7 +67,7 @@ static void open_polytope(Core *core, const Polytope *head) {
   core->corners = (const uint8_t *)(core->flats + head->face_count);
 }
 
-static void open_round(Core *core, float half_length) {
+static void init_round_core(Core *core, float half_length) {
   bool has_axis = core->kind != HULL_POINT;
   set_counts(core, 1 + has_axis, core->kind == HULL_CYLINDER ? 2 : 0, has_axis);
   core->edges = &AXIS_EDGE;
@@ -77,17 +79,17 @@ static void open_round(Core *core, float half_length) {
   }
 }
 
-void core_open(Core *core, const Convex *convex) {
+void core_init(Core *core, const Convex *convex) {
   const Hull *hull = convex->hull;
   core->hull = hull;
   core->kind = hull->kind;
   core->points = core->own_points;
   core->planes = core->own_planes;
   switch (hull->kind) {
-  case HULL_BOX: open_box(core, hull->half); break;
-  case HULL_TRIANGLE: open_triangle(core, hull->corners); break;
-  case HULL_POLYTOPE: open_polytope(core, convex->many); break;
-  default: open_round(core, hull->half.y);
+  case HULL_BOX: init_box_core(core, hull->half); break;
+  case HULL_TRIANGLE: init_triangle_core(core, hull->corners); break;
+  case HULL_POLYTOPE: init_polytope_core(core, convex->many); break;
+  default: init_round_core(core, hull->half.y);
   }
 }
 
@@ -128,7 +130,7 @@ float core_corner_extent(const Core *core, float x, float y, float z) {
   return quad_largest(most);
 }
 
-int core_facing(const Core *core, Vec direction) {
+int core_aligned_face(const Core *core, Vec direction) {
   if (core->kind == HULL_BOX) {
     int axis = vec_largest_axis(vec_abs(direction));
     return 2 * axis + (direction.raw[axis] < 0);
@@ -199,7 +201,7 @@ static Nearest nearest_on_faces(const Core *core, Vec point) {
     Vec away = vec_along(vec_sub(point, from), along, -share);
     if (vec_dot(away, away) >= least) continue;
     least = vec_dot(away, away);
-    // Rounding in the share of a long edge would tilt the normal along it.
+    // Rounding in the fraction along a long edge would tilt the normal towards that edge.
     best = share > 0 && share < 1 ? vec_flatten(away, vec_unit(along)) : away;
   }
   return nearest_by(best, highest.normal);

@@ -1,4 +1,4 @@
-// A hull's core laid open as points, planes and edges, in its own axes about its centre.
+// A hull's core (the shape without its radius) as points, planes and edges, in its own axes about its centre.
 #pragma once
 
 #include "base/quad.h"
@@ -7,7 +7,7 @@
 typedef struct {
   uint8_t from, to;
   uint16_t left, right; // the faces in which it runs forwards and backwards
-  float bulge;          // the secant of half the angle between their normals
+  float arc_secant;     // the secant of half the angle between their normals
 } Edge;
 
 // Four points, or four planes. The last group is padded with copies.
@@ -30,8 +30,8 @@ typedef struct {
   Quad offsets;
 } FourPlanes;
 
-// The head of a polytope's blob. Its planes and points follow in fours, and then its planes, points, edges, face
-// starts, each face's flat, and corners. Among the planes, starts and corners, its flats follow its faces.
+// The header of a polytope's blob. Its planes and points follow in groups of four, and then its planes, points, edges,
+// face starts, each face's flat (see flats.h), and corners. In the planes, starts and corners, flats come after faces.
 typedef struct {
   _Alignas(16) int32_t point_count;
   int32_t face_count, edge_count, flat_count;
@@ -50,14 +50,14 @@ typedef struct {
   const Edge *edges;
   const uint16_t *starts; // of each face's corners, and one past the last
   const uint8_t *corners;
-  const uint16_t *flats; // of a polytope's faces; NULL to keep to the true ones
+  const uint16_t *flats; // of a polytope's faces; NULL to use the true faces
   Vec own_points[8];
   Plane own_planes[6];
 } Core;
 
 enum { NO_FACE = -1, MAX_FACES = 2 * MAX_HULL_POINTS + 2 };
 
-// Of a point above each face.
+// The signed distance of a point from each face's plane.
 typedef union {
   Quad fours[MAX_FACES / 4];
   float at[MAX_FACES];
@@ -79,7 +79,7 @@ static inline bool hull_has_own_axes(const Hull *hull) {
   return hull->kind != HULL_TRIANGLE && !angle_is_zero(hull->rotation);
 }
 
-// A vector in the core's own axes as its body sees it.
+// From the core's own axes to its body's, and back.
 static inline Vec hull_outwards(const Hull *hull, Vec v) {
   return hull_has_own_axes(hull) ? rot_apply(hull->rotation, v) : v;
 }
@@ -110,26 +110,27 @@ static inline int face_flat(const Core *core, int face) {
 }
 static inline bool face_has_area(const Core *core, int face) { return core->kind != HULL_TRIANGLE || face < 2; }
 
-// Whether a cylinder shows its cap in a direction, or else its side. A coin can soon fall on its cap, and a rod on its
-// side.
-static inline bool core_shows_cap(const Core *core, Vec direction) {
+// Whether a cylinder's supporting feature in a direction is its cap, or else its side. The threshold favours the cap
+// for a short cylinder and the side for a long one, since that is how each comes to rest.
+static inline bool core_supports_on_cap(const Core *core, Vec direction) {
   return fabsf(direction.y) >= clamp_to(core->hull->half.y / core->hull->outer, 0.3F, 0.9F);
 }
 
-// A push on a cylinder's side must pass through its axis, or it would act as a cam. This moves a point into line.
+// A normal impulse on a cylinder's side must pass through its axis, or it would spin it. This moves the point so that
+// it does.
 static inline Vec core_in_line(const Core *core, Vec normal, Vec point) {
-  if (core->kind != HULL_CYLINDER || core_shows_cap(core, normal)) return point;
+  if (core->kind != HULL_CYLINDER || core_supports_on_cap(core, normal)) return point;
   return vec_flatten(point, vec_unit(vec_xyz(-normal.z, 0, normal.x)));
 }
 
-INTERNAL void core_open(Core *core, const Convex *convex);
+INTERNAL void core_init(Core *core, const Convex *convex);
 // Returns the face that the point is highest above. The core must have faces.
 INTERNAL int core_heights(const Core *core, Vec point, Heights *heights);
 // For a triangle or a polytope: the index of its farthest point along a direction, and how far that is.
 INTERNAL int core_farthest_corner(const Core *core, float x, float y, float z);
 INTERNAL float core_corner_extent(const Core *core, float x, float y, float z);
 
-// The farthest point along a direction. These are inlined since a Vec that is passed in a call goes through memory.
+// The support point. These are inlined since a Vec that is passed in a call goes through memory.
 LANES_INLINE Vec core_support(const Core *core, Vec direction) {
   if (core->kind > HULL_BOX) return core->points[core_farthest_corner(core, direction.x, direction.y, direction.z)];
   Vec half = core->hull->half;
@@ -147,12 +148,12 @@ LANES_INLINE float core_extent(const Core *core, Vec direction) {
 }
 
 // The face with an area whose normal is nearest to a direction, or NO_FACE.
-INTERNAL int core_facing(const Core *core, Vec direction);
+INTERNAL int core_aligned_face(const Core *core, Vec direction);
 // How far inside a face's outline a point is, seen along its normal.
 INTERNAL float core_margin(const Core *core, int face, Vec point);
 INTERNAL Nearest core_nearest(const Core *core, Vec point);
 
-// The share of the way from `from` to `from + along` that is nearest to a point.
+// The fraction of the way from `from` to `from + along` that is nearest to a point.
 static inline float segment_share(Vec from, Vec along, Vec point) {
   return clamp_to(vec_dot(vec_sub(point, from), along) * inverse_or_zero(vec_dot(along, along)), 0, 1);
 }

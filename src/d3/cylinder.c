@@ -1,6 +1,6 @@
-// The best axis of a cylinder and any other core. Every kind of feature offers the directions in which its separation
-// has a local maximum. Each is measured on the whole cores, so it is a lower bound on their distance. How far a point
-// of one core is from the other is an upper bound, and the search ends when the two bounds meet.
+// The best separating axis of a cylinder and any other core. Each kind of feature gives candidate directions, in which
+// its separation has a local maximum. Each is measured on the whole cores, so it is a lower bound on their distance.
+// The distance from a point of one core to the other is an upper bound, and the search ends when the two bounds meet.
 #include "d3/cylinder.h"
 
 enum { MAX_ELLIPSE_STEPS = 24, MAX_RIM_STEPS = 16 };
@@ -28,7 +28,7 @@ static void search_from(AxisSearch *search, int side) {
   search->half_length = half.y;
 }
 
-static bool is_settled(const AxisSearch *search) {
+static bool is_search_done(const AxisSearch *search) {
   return search->axis.distance > min_of(search->enough, search->upper - search->tie);
 }
 
@@ -38,7 +38,7 @@ static float cylinder_distance(const Core *core, Vec point) {
 }
 
 // `normal` points away from the cylinder, and `point` is of the other core.
-static void offer(AxisSearch *search, Vec normal, Vec point) {
+static void try_cylinder_axis(AxisSearch *search, Vec normal, Vec point) {
   const Pair *pair = search->pair;
   int side = search->side;
   Vec onwards = side ? vec_neg(basis_apply(&pair->turn, normal)) : normal;
@@ -82,9 +82,9 @@ static bool is_on_arc(const Line *line, Vec normal) {
   return min_of(vec_dot(normal, line->bounds[0]), vec_dot(normal, line->bounds[1])) >= -ARC_LEEWAY;
 }
 
-static void offer_line(AxisSearch *search, const Line *line, Vec normal, float along) {
+static void try_line_axis(AxisSearch *search, const Line *line, Vec normal, float along) {
   Vec point = vec_along(line->from, line->along, clamp_to(along, 0, line->length));
-  offer(search, normal, vec_along(point, normal, -line->radius));
+  try_cylinder_axis(search, normal, vec_along(point, normal, -line->radius));
 }
 
 // Seen along the line, the cylinder is two straight sides between two half ellipses, and the line is a point.
@@ -97,9 +97,9 @@ static void try_line(AxisSearch *search, const Line *line) {
   for (int sense = 1; sense >= -1 && fabsf(y) <= straight; sense -= 2) {
     Vec normal = vec_scale(wide, (float)sense);
     if ((float)sense * x - radius - line->radius > search->lower && is_on_arc(line, normal))
-      offer_line(search, line, normal, -vec_dot(line->from, heading) * inverse_or_zero(sine));
+      try_line_axis(search, line, normal, -vec_dot(line->from, heading) * inverse_or_zero(sine));
   }
-  for (int i = 0; i < 2 && !is_settled(search); i++) {
+  for (int i = 0; i < 2 && !is_search_done(search); i++) {
     float end = (y < 0) == i ? 1.0F : -1.0F, above = end * y - straight, minor = radius * fabsf(cosine), unit[2];
     if (above < 0 && above - line->radius <= search->lower) return;
     if (!ellipse_normal(radius, minor, x, above, unit)) continue;
@@ -109,8 +109,8 @@ static void try_line(AxisSearch *search, const Line *line) {
       continue;
     float scale = radius * inverse_or_zero(radial);
     Vec on_rim = vec_xyz(normal.x * scale, end * search->half_length, normal.z * scale);
-    offer_line(search, line, normal, vec_dot(vec_sub(on_rim, line->from), line->along));
-    // A rim that is sunk in a cylinder's side is as deep as the two overlap.
+    try_line_axis(search, line, normal, vec_dot(vec_sub(on_rim, line->from), line->along));
+    // The depth of a rim in the other cylinder's side also bounds the overlap.
     if (line->radius > 0) {
       const Core *other = &search->pair->cores[!search->side];
       search->upper =
@@ -157,8 +157,8 @@ static void try_corners(AxisSearch *search) {
     least = min_of(least, distance);
   }
   if (least_radial > 1e-18F && least_radial - search->radius > search->lower)
-    offer(search, vec_xyz(by_side.x / least_radial, 0, by_side.z / least_radial), by_side);
-  if (least > max_of(search->lower, 0)) offer(search, core_nearest(own, by_rim).normal, by_rim);
+    try_cylinder_axis(search, vec_xyz(by_side.x / least_radial, 0, by_side.z / least_radial), by_side);
+  if (least > max_of(search->lower, 0)) try_cylinder_axis(search, core_nearest(own, by_rim).normal, by_rim);
 }
 
 // A rim of the other cylinder.
@@ -176,7 +176,7 @@ typedef struct {
   Quad slope, curvature; // of half the squared distance
 } RimPoints;
 
-static inline FourPoints blend_spokes(const Rim *rim, Quad first, Quad second) {
+static inline FourPoints rim_offsets(const Rim *rim, Quad first, Quad second) {
   const Vec *spokes = rim->spokes;
   return (FourPoints){first * spokes[0].x + second * spokes[1].x, first * spokes[0].y + second * spokes[1].y,
                       first * spokes[0].z + second * spokes[1].z};
@@ -184,7 +184,7 @@ static inline FourPoints blend_spokes(const Rim *rim, Quad first, Quad second) {
 
 static inline __attribute__((always_inline)) RimPoints rim_points(const AxisSearch *search, const Rim *rim, float level,
                                                                   Quad cosine, Quad sine) {
-  FourPoints spoke = blend_spokes(rim, cosine, sine), tangent = blend_spokes(rim, -sine, cosine);
+  FourPoints spoke = rim_offsets(rim, cosine, sine), tangent = rim_offsets(rim, -sine, cosine);
   FourPoints at = {spoke.x + rim->center.x, spoke.y + rim->center.y, spoke.z + rim->center.z};
   Quad from_axis = quad_sqrt(at.x * at.x + at.z * at.z + 1e-30F), inverse = 1.0F / from_axis;
   Quad radial = from_axis - search->radius, axial = at.y - level,
@@ -215,10 +215,10 @@ static RimPoints descend_rim(const AxisSearch *search, const Rim *rim, float lev
   }
 }
 
-static void offer_rim_point(AxisSearch *search, const RimPoints *points, int lane, float end) {
+static void try_rim_point_axis(AxisSearch *search, const RimPoints *points, int lane, float end) {
   float radial = points->radial[lane], axial = points->axial[lane];
   float outwards = points->axial_rate[lane], upwards = -points->radial_rate[lane];
-  // The normal is square to both rims. Where they run side by side, the line between them gives it better.
+  // The normal is perpendicular to both rims. Where they are nearly parallel, the line between them is more accurate.
   if (radial * radial + axial * axial > 0.01F * (outwards * outwards + upwards * upwards)) {
     outwards = radial;
     upwards = axial;
@@ -230,14 +230,13 @@ static void offer_rim_point(AxisSearch *search, const RimPoints *points, int lan
   Vec at = vec_xyz(points->at.x[lane], points->at.y[lane], points->at.z[lane]);
   outwards /= points->from_axis[lane];
   Vec normal = vec_xyz(at.x * outwards, upwards, at.z * outwards);
-  if (vec_dot(normal, normal) > 0.99F) offer(search, normal, at);
+  if (vec_dot(normal, normal) > 0.99F) try_cylinder_axis(search, normal, at);
 }
 
 static float search_reach(const AxisSearch *search) { return max_of(-search->lower, search->upper) + search->tie; }
 
-// Apart or sunk, two rims meet where the distance between them has a local minimum, of which there may be several. The
-// right one is on the way from where a cap would meet a rim to where a side would. So the search starts from those
-// places, for both cylinders.
+// Whether apart or overlapping, two rims meet at a local minimum of their distance, and there may be several. The right
+// one lies between the cap-rim and the side-rim contact points, so the search starts from those, for both cylinders.
 static void try_rims(AxisSearch *search, const Rim *rim, float end) {
   float level = end * search->half_length;
   Vec center = rim->center, inwards = rim->inwards;
@@ -249,7 +248,7 @@ static void try_rims(AxisSearch *search, const Rim *rim, float end) {
   Quad cosine = four_dots(&ways, rim->spokes[0]) + 1e-18F, sine = four_dots(&ways, rim->spokes[1]);
   Quad scale = 1.0F / quad_sqrt(cosine * cosine + sine * sine);
   RimPoints points = descend_rim(search, rim, level, cosine * scale, sine * scale);
-  for (int lane = 0; lane < 4 && !is_settled(search); lane++) offer_rim_point(search, &points, lane, end);
+  for (int lane = 0; lane < 4 && !is_search_done(search); lane++) try_rim_point_axis(search, &points, lane, end);
 }
 
 // Whether a circle comes within `reach` of the plane of a cap. `sine` is of the angle between them.
@@ -268,7 +267,7 @@ static void try_all_rims(AxisSearch *search) {
              .radius = half.x};
   float sine = off_axis(axis);
   // The ends that face each other go first.
-  for (int i = 0; i < 4 && !is_settled(search); i++) {
+  for (int i = 0; i < 4 && !is_search_done(search); i++) {
     float end = (center.y < 0) == (i & 1) ? 1.0F : -1.0F, reach = search_reach(search);
     rim.inwards = (vec_dot(center, axis) > 0) == i >> 1 ? vec_neg(axis) : axis;
     rim.center = vec_along(center, rim.inwards, -half.y);
@@ -302,7 +301,7 @@ static Axis search_result(AxisSearch *search) {
   return search->axis;
 }
 
-// The axis that is square to both cylinders. It is exact if they cross farther from their ends than they are deep.
+// The axis perpendicular to both cylinders. It is exact if they cross farther from their ends than they overlap.
 static Axis axis_of_sides(const Pair *pair) {
   Vec a = pair->cores[0].hull->half, b = pair->cores[1].hull->half, along = pair->turn.axes[1], offset = pair->offset;
   float sine = off_axis(along);
@@ -315,7 +314,7 @@ static Axis axis_of_sides(const Pair *pair) {
   return (Axis){distance, normal, point, 0, NO_FACE, room >= 0 && min_of(room, max_of(a.x, b.x)) >= -distance};
 }
 
-// Puts the better cap's axis in the place of one that does not beat it by more than `bias`.
+// Replaces `axis` by the better cap's, unless it beats that by more than `bias`.
 static void try_caps(const Pair *pair, Axis *axis, float bias) {
   Vec along = pair->turn.axes[1];
   float heights[2] = {pair->offset.y, -vec_dot(pair->offset, along)}, sine = off_axis(along), distances[2];
@@ -335,21 +334,21 @@ Axis axis_of_cylinders(const Pair *pair, float enough, float bias) {
   if (axis.distance > enough) return axis;
   AxisSearch search = search_after(pair, &axis, enough, bias);
   int wider = pair->cores[1].hull->half.x > pair->cores[0].hull->half.x;
-  for (int turn = 1; turn >= 0 && !is_settled(&search); turn--) {
+  for (int turn = 1; turn >= 0 && !is_search_done(&search); turn--) {
     search_from(&search, wider ^ turn);
     try_other_axis(&search);
   }
-  if (!is_settled(&search)) try_all_rims(&search);
+  if (!is_search_done(&search)) try_all_rims(&search);
   return search_result(&search);
 }
 
 Axis axis_of_cylinder(const Pair *pair, const Axis *face, const uint16_t *edges, int count, float enough, float bias) {
   AxisSearch search = search_after(pair, face, enough, bias);
   const Core *other = &pair->cores[!search.side];
-  // A triangle's side has no points to offer, so an edge that does as well is better.
+  // A triangle's side face has no area to clip against, so an edge axis wins a tie.
   if (!face_has_area(&pair->cores[face->side], face->face)) search.lower = face->distance - search.tie;
-  if (other->kind == HULL_SEGMENT && !is_settled(&search)) try_other_axis(&search);
-  for (int i = 0; i < count && !is_settled(&search); i++) try_edge(&search, &other->edges[edges[i]]);
-  if (!is_settled(&search)) try_corners(&search);
+  if (other->kind == HULL_SEGMENT && !is_search_done(&search)) try_other_axis(&search);
+  for (int i = 0; i < count && !is_search_done(&search); i++) try_edge(&search, &other->edges[edges[i]]);
+  if (!is_search_done(&search)) try_corners(&search);
   return search_result(&search);
 }

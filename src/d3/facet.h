@@ -46,7 +46,7 @@ LANES_INLINE bool facet_covers(const Facet *triangle, Vec normal, Vec point, flo
   return true;
 }
 
-// From its nearest point to a point. The normal is as for the margin.
+// The vector from its nearest point to `point`. The normal is as for the margin.
 LANES_INLINE Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
   Vec best = vec_scale(normal, vec_dot(normal, vec_sub(point, triangle->corners[0])));
   float least = FLT_MAX;
@@ -56,7 +56,7 @@ LANES_INLINE Vec facet_offset(const Facet *triangle, Vec normal, Vec point) {
     if (vec_dot(vec_cross(normal, edge), away) >= 0) continue;
     float per_square = 1 / vec_dot(edge, edge), share = vec_dot(away, edge) * per_square;
     away = vec_along(away, edge, -clamp_to(share, 0, 1));
-    // Rounding in the share of a long edge would tilt the offset along it.
+    // Rounding in the fraction along a long edge would tilt the offset towards that edge.
     if (share > 0 && share < 1) away = vec_along(away, edge, -vec_dot(away, edge) * per_square);
     if (vec_dot(away, away) >= least) continue;
     least = vec_dot(away, away);

@@ -1,4 +1,4 @@
-// Where two cores meet: the points of one that lie against a face, an edge or a corner of the other.
+// Clipping: finds the contact points of one core against a face, an edge or a corner of the other.
 #pragma once
 
 #include "d3/axis.h"
@@ -11,7 +11,7 @@ typedef struct {
   Vec at[MAX_PATCH];
 } Patch;
 
-// What a core shows to something that lies in `direction`, in its own axes. Returns whether that is a flat.
+// A core's supporting feature in `direction`, in its own axes. Returns whether that is a flat (see flats.h).
 INTERNAL bool core_feature(const Core *core, Vec direction, Patch *patch);
 // Keeps what is behind the plane, in one of the two patches, and returns which.
 INTERNAL Patch *clip_patch(Patch *patch, Patch *spare, Plane plane, float *room);
@@ -26,11 +26,11 @@ typedef struct {
   float distance;    // the least of them
   float free_slide;  // how far the points are from the face's edges
   bool is_flattened; // its points are those of a polytope's flat
-} Facing;
+} ClipResult;
 
-// Points nearer to each other than `grain` count as one.
-INTERNAL Facing facing_along(const Pair *pair, const Axis *axis, float grain);
+// Points nearer to each other than `resolution` count as one.
+INTERNAL ClipResult clip_along_axis(const Pair *pair, const Axis *axis, float resolution);
 // Has no points if none of the other core is over the face.
-INTERNAL Facing facing_from(const Pair *pair, int side, int face, float grain);
+INTERNAL ClipResult clip_from_face(const Pair *pair, int side, int face, float resolution);
 // Just the axis's own point.
-INTERNAL Facing facing_at_point(const Axis *axis);
+INTERNAL ClipResult clip_single_point(const Axis *axis);

@@ -5,7 +5,7 @@ enum { CONES = 6, MAX_FLAT_CORNERS = 32 };
 #define WIDEST_CONE 0.2F  // radians between a flat's normal and its faces'; each narrower cone is half the last
 #define SAG_SHARE 0.008F  // of a flat's width: how far its corners may be from its plane
 #define NOISE_SHARE 5e-4F // of the polytope's diagonal: and how far they may be in any case
-#define BEVEL 0.5F        // the cosine from which a face that is that near to the plane belongs to the flat too
+#define BEVEL 0.5F        // the least cosine to the flat's normal of a face that joins it by being that near
 
 typedef struct {
   const Polyhedron *shape;
@@ -13,12 +13,12 @@ typedef struct {
   float areas[MAX_FACES];
   float leans[MAX_FACES]; // the cosine between a face and its flat; 0 until it has one, or is known to have none
   float noise;
-  int near[MAX_FACES], near_count; // those that any cone round the present seed could take in
+  int near[MAX_FACES], near_count; // the faces that any cone round the present seed could include
 } Faces;
 
 typedef struct {
   Vec normal;
-  float depths[MAX_HULL_POINTS]; // of each point, under the plane that touches the polytope
+  float depths[MAX_HULL_POINTS]; // of each point, under the polytope's supporting plane
   float thickness;               // the depth to which points belong to it
 } Band;
 
@@ -124,7 +124,7 @@ static int farthest_in_band(const Polyhedron *shape, const Band *band, Vec from,
   return best;
 }
 
-// The convex outline of the band's points. The corner that adds most goes first, so crowded ones are left out.
+// The convex outline of the band's points. The outermost corner is added first, so close ones are left out.
 static int trace_outline(const Faces *faces, const Band *band, int outline[MAX_FLAT_CORNERS]) {
   const Polyhedron *shape = faces->shape;
   const Vec *points = shape->points.at;
@@ -150,13 +150,13 @@ static int trace_outline(const Faces *faces, const Band *band, int outline[MAX_F
   return count;
 }
 
-static void add_flat(Workshop *shop, Faces *faces, const Band *band, Flats *flats) {
+static void add_flat(Workshop *scratch, Faces *faces, const Band *band, Flats *flats) {
   int face_count = faces->shape->ends.count, members = 0, outline[MAX_FLAT_CORNERS];
   for (int face = 0; face < face_count; face++) members += is_in_band(faces, band, face);
   int count = members > 1 ? trace_outline(faces, band, outline) : 0;
   if (count < 3) return;
-  for (int i = 0; i < count; i++) array_push(shop->memory, shop->spare.corners, outline[i]);
-  polyhedron_end_face(shop->memory, &shop->spare);
+  for (int i = 0; i < count; i++) array_push(scratch->memory, scratch->spare.corners, outline[i]);
+  polyhedron_end_face(scratch->memory, &scratch->spare);
   for (int face = 0; face < face_count; face++) {
     float lean = vec_dot(faces->normals[face], band->normal);
     if (lean <= faces->leans[face] || !is_in_band(faces, band, face)) continue;
@@ -174,18 +174,18 @@ static int largest_left(const Faces *faces) {
   return best;
 }
 
-void flats_find(Workshop *shop, Flats *flats) {
+void flats_find(Workshop *scratch, Flats *flats) {
   Faces faces;
-  measure_faces(&shop->surface, &faces);
-  polyhedron_clear(&shop->spare);
+  measure_faces(&scratch->surface, &faces);
+  polyhedron_clear(&scratch->spare);
   flats->count = 0;
-  for (int face = 0; face < shop->surface.ends.count; face++) flats->of_faces[face] = (uint16_t)face;
+  for (int face = 0; face < scratch->surface.ends.count; face++) flats->of_faces[face] = (uint16_t)face;
   for (int seed = largest_left(&faces); seed != NO_FACE; seed = largest_left(&faces)) {
     Band band;
     list_near(&faces, seed);
     for (int cone = 0; cone < CONES; cone++) {
       if (!fit_band(&faces, seed, WIDEST_CONE / (float)(1 << cone), &band)) continue;
-      add_flat(shop, &faces, &band, flats);
+      add_flat(scratch, &faces, &band, flats);
       break;
     }
     if (faces.leans[seed] == 0) faces.leans[seed] = FLT_MAX;

@@ -10,5 +10,5 @@ typedef struct {
   uint16_t of_faces[MAX_FACES]; // each face's own index, or its flat's, which are numbered on from the faces
 } Flats;
 
-// Of the workshop's surface. Their outlines are left as the faces of `spare`, over the surface's points.
-INTERNAL void flats_find(Workshop *shop, Flats *flats);
+// Finds the flats of the scratch's surface. Their outlines are left as the faces of `spare`, over the surface's points.
+INTERNAL void flats_find(Workshop *scratch, Flats *flats);

@@ -10,34 +10,37 @@ typedef struct {
   Vec size; // of the box that holds it. A capsule or a cylinder lies along y, and has x = z.
 } Form;
 
-// What changes a form without replacing it.
+// Properties that modify a shape without replacing it.
 typedef struct {
   float round; // of a box's edges
 } Finish;
 
-// Each returns what is wrong, or NULL. The first is the costly one, and does not depend on scale.
-INTERNAL const char *form_check(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
-INTERNAL const char *form_check_scale(const Form *form, Finish finish, Vec scale, float meter);
+// Each returns an error message, or NULL. The first is the costly one, and does not depend on scale.
+INTERNAL const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Finish options);
+INTERNAL const char *form_check_scale(const Form *def, Finish options, Vec scale, float meter);
 
-// Cuts a checked form into pieces in its body's frame, and returns what it measures there.
-INTERNAL Solid form_cut(Workshop *shop, const Heap *heap, const Form *form, Finish finish, const Placement *placement);
-static inline int form_piece_count(const Workshop *shop) { return shop->blank.count; }
-// Makes one of the pieces that were last cut into a hull.
-INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
-// Makes a form into one hull of many facets, in place of pieces.
-INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
+// Splits a checked shape into convex pieces in its body's frame, and returns its mass data there.
+INTERNAL Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish options,
+                        const Placement *placement);
+static inline int form_piece_count(const Workshop *scratch) { return scratch->primitive.count; }
+// Makes a hull from one piece of the last split.
+INTERNAL void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull);
+// Makes one mesh hull of the shape, in place of pieces.
+INTERNAL void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, const Placement *placement,
                         Hull *hull);
 
-// Leaves the form's surface in the workshop, in its own frame and unscaled, with curves as many faces.
-INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// Leaves the shape's surface in the scratch, in its own frame and unscaled, with curves tessellated.
+INTERNAL void form_surface(Workshop *scratch, const Heap *heap, const Form *def, Finish options);
 // The same for a piece, in the world.
-INTERNAL void hull_surface(Workshop *shop, const Convex *convex);
-// The measure and centre of what lies inside both shapes.
-INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
-// It cannot be part of a dynamic body.
-static inline bool form_is_scenery(const Form *form) {
-  return form->kind == TOPPLE_MESH_SHAPE || form->kind == TOPPLE_HEIGHTFIELD_SHAPE;
+INTERNAL void hull_surface(Workshop *scratch, const Convex *convex);
+// The volume and centroid of the intersection of two shapes.
+INTERNAL Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b);
+// Whether the shape is barred from dynamic bodies.
+static inline bool form_is_scenery(const Form *def) {
+  return def->kind == TOPPLE_MESH_SHAPE || def->kind == TOPPLE_HEIGHTFIELD_SHAPE;
 }
 // It has no inside, and so no mass.
-static inline bool form_is_line(const Form *form) { return form_is_scenery(form); }
-static inline bool form_is_mesh(const Form *form, bool is_scenery) { return (void)is_scenery, form_is_scenery(form); }
+static inline bool form_is_line(const Form *def) { return form_is_scenery(def); }
+static inline bool form_is_mesh(const Form *def, bool is_static_geometry) {
+  return (void)is_static_geometry, form_is_scenery(def);
+}

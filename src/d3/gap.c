@@ -3,19 +3,19 @@
 #include "d3/mesh.h"
 
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
-static Vec middle_of_deepest(const Facing *facing) {
+static Vec middle_of_deepest(const ClipResult *clip) {
   Vec sum = vec_all(0);
   float count = 0;
-  for (int i = 0; i < facing->count; i++) {
-    if (facing->heights[i] - facing->distance > 1e-3F * vec_distance(facing->points[i], facing->points[0])) continue;
-    sum = vec_add(sum, facing->points[i]);
+  for (int i = 0; i < clip->count; i++) {
+    if (clip->heights[i] - clip->distance > 1e-3F * vec_distance(clip->points[i], clip->points[0])) continue;
+    sum = vec_add(sum, clip->points[i]);
     count++;
   }
-  return vec_along(vec_scale(sum, inverse_or_zero(count)), facing->normal, -facing->distance / 2);
+  return vec_along(vec_scale(sum, inverse_or_zero(count)), clip->normal, -clip->distance / 2);
 }
 
 static Axis axis_within(Pair *pair, const Convex *a, const Convex *b, float enough) {
-  pair_open(pair, a, b);
+  pair_init(pair, a, b);
   float bias = 1e-5F * min_of(a->hull->outer, b->hull->outer);
   enough += a->hull->radius + b->hull->radius;
   Axis axis = axis_find(pair, enough, bias);
@@ -50,15 +50,15 @@ Gap convex_gap_within(const Convex *a, const Convex *b, float enough) {
   if (size > 0 && (is_beside || gap.distance < 0.02F * size)) {
     pair.margin = 1e-2F * size;
     pair.cores[0].flats = pair.cores[1].flats = NULL;
-    Facing facing = facing_along(&pair, &axis, 1e-4F * size);
-    point = middle_of_deepest(&facing);
+    ClipResult clip = clip_along_axis(&pair, &axis, 1e-4F * size);
+    point = middle_of_deepest(&clip);
   }
   point = vec_along(point, axis.normal, (a->hull->radius - b->hull->radius) / 2);
   gap.point = frame_apply(pair.frame, point);
   return gap;
 }
 
-// Two balls are tried first, and then SAT.
+// Bounding spheres are tried first, and then SAT.
 Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close) {
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return MESH_CLEARANCE;
   float radii = a->hull->radius + b->hull->radius;
@@ -69,8 +69,8 @@ Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float
                      hull_is_ball(a->hull) && hull_is_ball(b->hull)};
   if (rough.distance > enough || rough.is_exact) return rough;
   Pair pair;
-  pair_open(&pair, a, b);
-  // SAT is dear for these, so any bound that rules out a contact in this step will do.
+  pair_init(&pair, a, b);
+  // SAT is costly for these, so any bound that rules out a contact in this step will do.
   if (a->hull->kind == HULL_POLYTOPE || b->hull->kind == HULL_POLYTOPE || pair_has_cylinder(&pair)) {
     rough.distance = pair_separation(&pair, rot_undo(pair.frame.rotation, rough.normal)) - radii;
     if (rough.distance > close) return rough;
@@ -89,7 +89,7 @@ Gap convex_gap_to_point(const Convex *convex, Vec point) {
     return mesh_gap(convex, &(Convex){&dot, NULL, {point, ANGLE_ZERO}}, FLT_MAX);
   }
   Core core;
-  core_open(&core, convex);
+  core_init(&core, convex);
   Frame frame = core_frame(convex);
   Nearest nearest = core_nearest(&core, frame_undo(frame, point));
   float distance = nearest.distance - convex->hull->radius;

@@ -1,5 +1,5 @@
-// Walks a simplex over the differences of two cores' points, towards the origin. It works in doubles,
-// since a gap of a millimetre beside a floor of a kilometre is lost in floats.
+// GJK (Gilbert, Johnson and Keerthi): moves a simplex towards the origin in the Minkowski difference of two cores. It
+// works in doubles, since a gap of a millimetre beside a floor of a kilometre is lost in floats.
 #include "d3/axis.h"
 #include "d3/wide.h"
 
@@ -8,22 +8,23 @@ enum { MAX_GJK_STEPS = 40 };
 typedef struct {
   int count;
   Wide points[4];
-  Vec seconds[4]; // the second core's part in each
+  Vec seconds[4]; // the second core's support point for each
   double weights[4];
 } Simplex;
 
-// A point of the simplex, as the newest point plus shares of the spokes from that to two of the others.
+// A point of the simplex, as the newest vertex plus weighted edges from that to two of the others.
 typedef struct {
   Wide point;
-  double squared, shares[3];
-} Blend;
+  double squared, weights[3];
+} SimplexPoint;
 
-static void try_blend(Blend *best, Wide base, const Wide *spokes, int i, double first, int j, double second) {
+static void try_simplex_point(SimplexPoint *best, Wide base, const Wide *spokes, int i, double first, int j,
+                              double second) {
   Wide point = wide_along(wide_along(base, spokes[i], first), spokes[j], second);
   if (wide_dot(point, point) >= best->squared) return;
-  *best = (Blend){point, wide_dot(point, point)};
-  best->shares[j] = second;
-  best->shares[i] = first;
+  *best = (SimplexPoint){point, wide_dot(point, point)};
+  best->weights[j] = second;
+  best->weights[i] = first;
 }
 
 static bool holds_origin(Wide base, const Wide spokes[3], const Wide normals[3]) {
@@ -37,13 +38,13 @@ static bool holds_origin(Wide base, const Wide spokes[3], const Wide normals[3])
 }
 
 // The point nearest to the origin, of the faces and edges that the newest point is in.
-static Blend nearest_blend(const Simplex *simplex) {
+static SimplexPoint nearest_simplex_point(const Simplex *simplex) {
   int others = simplex->count - 1, sides = others == 3 ? 3 : others == 2;
   Wide base = simplex->points[others], spokes[3] = {0}, normals[3] = {0};
-  Blend best = {base, wide_dot(base, base)};
+  SimplexPoint best = {base, wide_dot(base, base)};
   for (int i = 0; i < others; i++) spokes[i] = wide_sub(simplex->points[i], base);
   for (int i = 0; i < sides; i++) normals[i] = wide_cross(spokes[i], spokes[i == 2 ? 0 : i + 1]);
-  if (others == 3 && holds_origin(base, spokes, normals)) return (Blend){0};
+  if (others == 3 && holds_origin(base, spokes, normals)) return (SimplexPoint){0};
   uint32_t edges = (1U << others) - 1;
   for (int i = 0; i < sides; i++) {
     int j = i == 2 ? 0 : i + 1;
@@ -51,26 +52,26 @@ static Blend nearest_blend(const Simplex *simplex) {
     double whole = wide_dot(normals[i], normals[i]), first = wide_dot(across, spokes[j]),
            second = -wide_dot(across, spokes[i]);
     if (!(first > 0 && second > 0 && first + second < whole)) continue;
-    try_blend(&best, base, spokes, i, first / whole, j, second / whole);
+    try_simplex_point(&best, base, spokes, i, first / whole, j, second / whole);
     edges &= ~(1U << i | 1U << j);
   }
   FOR_EACH_BIT(i, edges) {
     double along = -wide_dot(base, spokes[i]), whole = wide_dot(spokes[i], spokes[i]);
-    if (along > 0 && along < whole) try_blend(&best, base, spokes, (int)i, along / whole, (int)i, 0);
+    if (along > 0 && along < whole) try_simplex_point(&best, base, spokes, (int)i, along / whole, (int)i, 0);
   }
   return best;
 }
 
-// Keeps only the points that have a share in the blend.
-static void keep_blend(Simplex *simplex, const Blend *blend) {
+// Keeps only the vertices that have a weight in the nearest point.
+static void reduce_simplex(Simplex *simplex, const SimplexPoint *closest) {
   int newest = simplex->count - 1;
   simplex->count = 0;
   for (int i = 0; i <= newest; i++) {
     simplex->points[simplex->count] = simplex->points[i];
     simplex->seconds[simplex->count] = simplex->seconds[i];
     simplex->weights[simplex->count] =
-        i < newest ? blend->shares[i] : 1 - (blend->shares[0] + blend->shares[1] + blend->shares[2]);
-    simplex->count += i == newest || blend->shares[i] > 0;
+        i < newest ? closest->weights[i] : 1 - (closest->weights[0] + closest->weights[1] + closest->weights[2]);
+    simplex->count += i == newest || closest->weights[i] > 0;
   }
 }
 
@@ -86,15 +87,15 @@ bool gjk_nearest(const Pair *pair, Vec shift, Axis *axis) {
     if (step > 0 && wide_dot(point, nearest) >= squared * (1 - 1e-7) - noise * length) break;
     simplex.points[simplex.count] = point;
     simplex.seconds[simplex.count++] = second;
-    Blend blend = nearest_blend(&simplex);
-    if (blend.squared <= noise * noise) return false;
-    if (!(blend.squared < squared)) {
+    SimplexPoint closest = nearest_simplex_point(&simplex);
+    if (closest.squared <= noise * noise) return false;
+    if (!(closest.squared < squared)) {
       simplex.count--;
       break;
     }
-    keep_blend(&simplex, &blend);
-    nearest = blend.point;
-    squared = blend.squared;
+    reduce_simplex(&simplex, &closest);
+    nearest = closest.point;
+    squared = closest.squared;
   }
   *axis = (Axis){(float)sqrt(squared), wide_narrow(wide_unit(nearest)), vec_all(0), 0, NO_FACE, true};
   for (int i = 0; i < simplex.count; i++)

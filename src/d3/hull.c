@@ -1,15 +1,16 @@
 #include "d3/flats.h"
 #include "d3/mesh.h"
 
-void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
+void hull_set_primitive(Heap *heap, Hull *hull, const Primitive *primitive) {
   hull_free(heap, hull);
-  *hull = hull_of_ball(blank->frame.origin, blank->radius);
-  hull->kind = (HullKind)blank->kind;
+  *hull = hull_of_ball(primitive->frame.origin, primitive->radius);
+  hull->kind = (HullKind)primitive->kind;
   if (hull->kind == HULL_POINT) return;
-  hull->half = blank->half;
-  hull->rotation = blank->frame.rotation;
-  hull->inner += vec_smallest(blank->half);
-  hull->outer = vec_length(vec_xyz(blank->half.x, blank->half.y, hull->kind == HULL_CYLINDER ? 0 : blank->half.z));
+  hull->half = primitive->half;
+  hull->rotation = primitive->frame.rotation;
+  hull->inner += vec_smallest(primitive->half);
+  hull->outer =
+      vec_length(vec_xyz(primitive->half.x, primitive->half.y, hull->kind == HULL_CYLINDER ? 0 : primitive->half.z));
 }
 
 Hull hull_of_facet(const Vec corners[3]) {
@@ -66,23 +67,23 @@ static size_t polytope_size(const Polytope *head, int flat_corners) {
          (planes + 1 + (size_t)head->face_count) * sizeof(uint16_t) + (size_t)flat_corners;
 }
 
-void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
-  const Polyhedron *shape = &shop->surface;
-  Frame frame = shop->blank.frame;
-  Vec center = polyhedron_solid(shape).center;
+void hull_set_polytope(Workshop *scratch, Heap *heap, Hull *hull) {
+  const Polyhedron *shape = &scratch->surface;
+  Frame frame = scratch->primitive.frame;
+  Vec center = polyhedron_mass_data(shape).center;
   Flats flats;
-  flats_find(shop, &flats);
+  flats_find(scratch, &flats);
   Polytope head = {shape->points.count, shape->ends.count, shape->corners.count / 2, flats.count};
-  size_t size = polytope_size(&head, shop->spare.corners.count);
+  size_t size = polytope_size(&head, scratch->spare.corners.count);
   hull_free(heap, hull);
   *hull = hull_of_ball(frame_apply(frame, center), 0);
-  hull->many = heap_take(shop->memory, heap, size);
+  hull->many = heap_take(scratch->memory, heap, size);
   hull->kind = HULL_POLYTOPE;
   memset(blob_data(heap, hull->many), 0, size);
   memcpy(blob_data(heap, hull->many), &head, sizeof head);
   Convex convex = convex_of(heap, hull, FRAME_IDENTITY);
   Core core;
-  core_open(&core, &convex);
+  core_init(&core, &convex);
   write_topology(shape, &core);
   for (int i = 0; i < head.point_count; i++) {
     ((Vec *)core.points)[i] = rot_apply(frame.rotation, vec_sub(shape->points.at[i], center));
@@ -90,18 +91,18 @@ void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull) {
   }
   for (int i = 0; i < 4 * in_fours(head.point_count); i++)
     set_in_four((FourPoints *)&core.four_points[i / 4], i % 4, core.points[min_int(i, head.point_count - 1)]);
-  write_flats(&flats, &shop->spare, frame.rotation, &core);
+  write_flats(&flats, &scratch->spare, frame.rotation, &core);
   hull->inner = hull->outer;
   for (int face = 0; face < head.face_count; face++) {
     Vec normal = wide_narrow(wide_unit(polyhedron_face_area(shape, face)));
-    // Rounding can close up a tiny face, and any plane that touches the hull will do for that.
+    // Rounding can collapse a tiny face, and then any supporting plane will do.
     normal = vec_is_zero(normal) ? vec_xyz(0, 1, 0) : rot_apply(frame.rotation, normal);
     ((Plane *)core.planes)[face] = (Plane){normal, core_extent(&core, normal)};
     hull->inner = clamp_to(core.planes[face].offset, 0, hull->inner);
   }
   for (int i = 0; i < head.edge_count; i++) {
     Edge *edge = (Edge *)&core.edges[i];
-    edge->bulge =
+    edge->arc_secant =
         2 / max_of(vec_length(vec_add(core.planes[edge->left].normal, core.planes[edge->right].normal)), 1e-6F);
   }
   for (int i = 0; i < 4 * in_fours(head.face_count); i++) {
@@ -128,7 +129,7 @@ Box convex_bounds(const Convex *convex) {
     bounds.min = vec_neg(bounds.max);
   } else {
     Core core;
-    core_open(&core, convex);
+    core_init(&core, convex);
     for (int i = 0; i < core.point_count; i++) bounds = box_union(bounds, box_at(basis_apply(&basis, core.points[i])));
   }
   return box_moved(box_grown(bounds, hull->radius), frame.origin);
@@ -137,7 +138,7 @@ Box convex_bounds(const Convex *convex) {
 float convex_extent(const Convex *convex, Vec from, Vec direction) {
   if (hull_is_mesh(convex->hull)) return mesh_extent(convex, from, direction);
   Core core;
-  core_open(&core, convex);
+  core_init(&core, convex);
   Frame frame = core_frame(convex);
   return vec_dot(vec_sub(frame.origin, from), direction) + core_extent(&core, rot_undo(frame.rotation, direction)) +
          convex->hull->radius;
@@ -147,7 +148,7 @@ float convex_reach(const Convex *convex, Vec from) {
   const Hull *hull = convex->hull;
   if (hull_is_mesh(hull)) return mesh_reach(convex, from);
   Core core;
-  core_open(&core, convex);
+  core_init(&core, convex);
   from = vec_sub(from, hull->center);
   if (hull_has_own_axes(hull)) from = rot_undo(hull->rotation, from);
   if (hull->kind == HULL_CYLINDER)

@@ -4,7 +4,7 @@
 #include "d3/hull_record.h"
 #include "d3/polyhedron.h"
 
-// A hull in a place. It is valid until the heap next grows.
+// A hull with a transform. It is valid until the heap next grows.
 typedef struct {
   const Hull *hull;
   const void *many;
@@ -28,14 +28,14 @@ static inline Hull hull_of_ball(Vec center, float radius) {
 static inline bool hull_is_ball(const Hull *hull) { return hull->kind == HULL_POINT; }
 static inline bool hull_is_mesh(const Hull *hull) { return hull->kind == HULL_MESH; }
 
-// Of a triangle; zero for any other hull.
+// The normal of a triangle; zero for any other hull.
 static inline Vec convex_flat_normal(const Convex *convex) {
   const Vec *at = convex->hull->corners;
   if (convex->hull->kind != HULL_TRIANGLE) return vec_all(0);
   return rot_apply(convex->frame.rotation, vec_unit(vec_cross(vec_sub(at[1], at[0]), vec_sub(at[2], at[0]))));
 }
 
-// A turn of the hull's body about a point of its own, less any part that leaves the hull looking the same.
+// A turn of the hull's body about a local pivot, less any spin about the hull's axis of symmetry.
 static inline Spin hull_visible_turn(const Hull *hull, Rot rotation, Vec pivot, Spin turn) {
   if (hull->kind != HULL_SEGMENT && hull->kind != HULL_CYLINDER) return turn;
   Vec axis = rot_apply(hull->rotation, vec_xyz(0, 1, 0)), aside = vec_flatten(vec_sub(pivot, hull->center), axis);
@@ -53,7 +53,7 @@ INTERNAL Hull hull_of_facet(const Vec corners[3]);
 static inline Convex convex_of_facet(const Hull *triangle, Frame frame) { return (Convex){triangle, NULL, frame}; }
 
 // The hull must be zeroed, or one that was set before.
-INTERNAL void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank);
-// From the workshop's surface, which is convex, placed by its blank's frame.
-INTERNAL void hull_set_polytope(Workshop *shop, Heap *heap, Hull *hull);
+INTERNAL void hull_set_primitive(Heap *heap, Hull *hull, const Primitive *primitive);
+// From the scratch's surface, which is convex, placed by the frame of the scratch's primitive.
+INTERNAL void hull_set_polytope(Workshop *scratch, Heap *heap, Hull *hull);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }

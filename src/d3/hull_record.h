@@ -4,7 +4,7 @@
 #include "base/heap.h"
 #include "d3/space.h"
 
-// Those from HULL_BOX on have faces. A mesh is no convex piece, but stands for all its triangles, and has no core.
+// Kinds from HULL_BOX on have faces. A mesh hull is not convex: it stands for all its triangles, and has no core.
 typedef enum { HULL_POINT, HULL_SEGMENT, HULL_CYLINDER, HULL_BOX, HULL_TRIANGLE, HULL_POLYTOPE, HULL_MESH } HullKind;
 
 typedef struct {

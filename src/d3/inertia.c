@@ -2,13 +2,13 @@
 
 #include "d3/tumble.h"
 
-// As shares of the largest principal moment. Below the first, a moment is rounding. One below the second is
+// As fractions of the largest principal moment. Below the first, a moment is rounding error. One below the second is
 // raised to it, or the inverse tensor would have no digits left for the other two axes.
 #define NO_MOMENT 1e-6
 #define LEAST_MOMENT 1e-4
 
 #define SLENDER_MOMENT 0.08F // of the largest
-#define LEAST_TWIRL 0.2F     // radians about a slender body's length
+#define MIN_AXIAL_TURN 0.2F  // radians about a slender body's length
 #define CORNER_SHARE 0.5F    // of its thickness
 
 enum { JACOBI_SWEEPS = 6 };
@@ -36,7 +36,7 @@ static void mix_pair(double *first, double *second, double cosine, double sine) 
   *second = sine * was + cosine * *second;
 }
 
-// Jacobi's method: each turn in one plane clears that plane's product of inertia.
+// Jacobi's method: each rotation in one plane zeroes that plane's product of inertia.
 static void find_principal_axes(double tensor[3][3], double axes[3][3]) {
   for (int turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
     int p = turn % 3, q = (turn + 1) % 3;
@@ -108,15 +108,16 @@ void state_spin_freely(const BodyState *state, float span, Angle *angle, Spin *s
   *spin = vec_xyz(after.x, after.y, after.z);
 }
 
-// A slender body's length goes round its angular momentum, whatever its spin about that length. Leaving that spin out
-// misplaces its corners by a share of its thickness, and leaving it in misplaces its ends.
+// A slender body's long axis precesses about its angular momentum, whatever its spin about that axis. Leaving that spin
+// out misplaces its corners by a fraction of its thickness, and leaving it in misplaces its ends.
 Spin state_turn_ahead(const BodyState *state, float span) {
   Spin turn = vec_scale(state->velocity.angular, span);
   float least = vec_smallest(state->moments);
-  if (!state->is_uneven || least > SLENDER_MOMENT || vec_length(turn) < LEAST_TWIRL) return turn;
+  if (!state->is_uneven || least > SLENDER_MOMENT || vec_length(turn) < MIN_AXIAL_TURN) return turn;
   Rot axes = angle_product(state->angle, state->principal_axes);
   Vec own = rot_undo(axes, turn), swing = vec_mul(state->moments, own);
-  float twirl = vec_distance(own, swing);
-  bool ends_stray = twirl > LEAST_TWIRL && vec_length(swing) * min_of(twirl, 2) > CORNER_SHARE * sqrtf(least);
-  return ends_stray ? rot_apply(axes, swing) : turn;
+  float axial_turn = vec_distance(own, swing);
+  bool ends_drift =
+      axial_turn > MIN_AXIAL_TURN && vec_length(swing) * min_of(axial_turn, 2) > CORNER_SHARE * sqrtf(least);
+  return ends_drift ? rot_apply(axes, swing) : turn;
 }

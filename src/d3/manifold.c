@@ -3,34 +3,32 @@
 #include "d3/manifold_lanes.h"
 #include "d3/manifold_points.h"
 
-// How far shapes may slide or rock before their features are found again: in metres, and as a
-// share of the thinner shape.
+// How far shapes may slide or rock before their manifold is rebuilt: in metres, and as a fraction of the thinner shape.
 #define KEEP_WITHIN 0.025F
 #define KEEP_SHARE 0.2F
-#define EDGE_SHARE 0.25F // of that, for a normal that is no face's, or points on a rim or a flat
+#define EDGE_SHARE 0.25F // of that, for a normal that is not a face's, or points on a rim or a flat
 
-// Each old point's impulse goes to the nearest new one that is near enough to push.
-static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *points, const Party *parties[2],
+// Warm starting: each old point's impulse goes to the nearest new one that is close to touching.
+static void carry_impulses(Manifold *manifold, const ClipResult *clip, const Vec *points, const Party *sides[2],
                            float meter) {
-  bool turned_round = facing->side != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
+  bool turned_round = clip->side != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
   if (turned_round) {
     manifold->friction_impulse = vec_neg(manifold->friction_impulse);
     manifold->rolling_impulse = vec_neg(manifold->rolling_impulse);
   }
-  const Party *was_on = parties[facing->side ^ !turned_round], *is_on = parties[!facing->side];
+  const Party *was_on = sides[clip->side ^ !turned_round], *is_on = sides[!clip->side];
   float impulses[4] = {0};
   for (int old = 0; old < point_count(manifold->flags); old++) {
     if (manifold->impulses[old] == 0) continue;
     Vec point = *point_at(manifold, old);
-    if (turned_round && facing->count > 1) {
+    if (turned_round && clip->count > 1) {
       point = frame_apply(was_on->convex.frame, vec_add(point, was_on->local_center));
       point = vec_sub(frame_undo(is_on->convex.frame, point), is_on->local_center);
     }
     int nearest = 0;
-    for (int i = 1; i < facing->count; i++) {
+    for (int i = 1; i < clip->count; i++) {
       Vec to_this = vec_sub(points[i], point), to_best = vec_sub(points[nearest], point);
-      if (facing->heights[i] - facing->distance < 2 * NEAR * meter &&
-          vec_dot(to_this, to_this) < vec_dot(to_best, to_best))
+      if (clip->heights[i] - clip->distance < 2 * NEAR * meter && vec_dot(to_this, to_this) < vec_dot(to_best, to_best))
         nearest = i;
     }
     impulses[nearest] += manifold->impulses[old];
@@ -40,11 +38,11 @@ static void carry_impulses(Manifold *manifold, const Facing *facing, const Vec *
 
 static bool has_cylinder(const Hull *a, const Hull *b) { return a->kind == HULL_CYLINDER || b->kind == HULL_CYLINDER; }
 
-static bool lies_flat(const Facing *facing, float meter) {
-  for (int i = 0; i < facing->count; i++) {
-    if (facing->heights[i] - facing->distance > SLOP * meter / 2) return false;
+static bool lies_flat(const ClipResult *clip, float meter) {
+  for (int i = 0; i < clip->count; i++) {
+    if (clip->heights[i] - clip->distance > SLOP * meter / 2) return false;
   }
-  return facing->count > 2;
+  return clip->count > 2;
 }
 
 static float allowance_of(const Hull *a, const Hull *b, float meter) {
@@ -52,89 +50,91 @@ static float allowance_of(const Hull *a, const Hull *b, float meter) {
   return clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
 }
 
-static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const Facing *facing,
+static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const ClipResult *clip,
                          float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float allowance = allowance_of(a, b, meter);
-  if (facing->face == NO_FACE || facing->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
-  manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + facing->free_slide;
+  if (clip->face == NO_FACE || clip->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
+  manifold->max_slide = hull_is_ball(a) && hull_is_ball(b) ? FLT_MAX : allowance + clip->free_slide;
   // A quaternion holds half the angle.
-  set_bearing(manifold, rot_relative(reference->angle, other->angle), 4 * min_of(a->outer, b->outer) / allowance);
-  // A point that lags as a cylinder rolls would drive it along a face. Two curves have no such neutral balance to
-  // upset.
-  bool both_curve = a->kind == b->kind && facing->face == NO_FACE;
+  manifold_set_rotation(manifold, rot_relative(reference->angle, other->angle),
+                        4 * min_of(a->outer, b->outer) / allowance);
+  // A point that lags behind a rolling cylinder would propel it along a face. Two curved surfaces are not in neutral
+  // equilibrium, so there the lag is harmless.
+  bool both_curve = a->kind == b->kind && clip->face == NO_FACE;
   if (manifold->flags & MANIFOLD_CURVED && !both_curve) manifold_expire(manifold);
 }
 
 // From the pair's axes to a body's frame, about its centre.
-LANES_INLINE Vec about_center(const Pair *pair, int side, const Party *party, Vec point) {
-  const Hull *hull = party->convex.hull;
-  Vec center = vec_sub(hull->center, party->local_center);
+LANES_INLINE Vec about_center(const Pair *pair, int side, const Party *contact_side, Vec point) {
+  const Hull *hull = contact_side->convex.hull;
+  Vec center = vec_sub(hull->center, contact_side->local_center);
   // A sphere's own centre is exact, so that rounding gives it no torque.
   return hull_is_ball(hull) ? center : vec_add(center, hull_outwards(hull, own_point(pair, side, point)));
 }
 
-static void set_points(Manifold *manifold, const Pair *pair, const Facing *facing, const Party *parties[2],
+static void set_points(Manifold *manifold, const Pair *pair, const ClipResult *clip, const Party *sides[2],
                        float meter) {
-  const Party *reference = parties[facing->side], *other = parties[!facing->side];
+  const Party *reference = sides[clip->side], *other = sides[!clip->side];
   Vec points[4];
   for (int i = 0; i < 4; i++)
-    points[i] = i < facing->count ? about_center(pair, !facing->side, other, facing->points[i]) : points[0];
-  carry_impulses(manifold, facing, points, parties, meter);
+    points[i] = i < clip->count ? about_center(pair, !clip->side, other, clip->points[i]) : points[0];
+  carry_impulses(manifold, clip, points, sides, meter);
   for (int i = 0; i < 4; i++) *point_at(manifold, i) = points[i];
   manifold->body_a = reference->body;
   manifold->body_b = other->body;
-  manifold->normal = hull_outwards(reference->convex.hull, own_direction(pair, facing->side, facing->normal));
-  manifold->anchor = about_center(pair, facing->side, reference, facing->anchor);
+  manifold->normal = hull_outwards(reference->convex.hull, own_direction(pair, clip->side, clip->normal));
+  manifold->anchor = about_center(pair, clip->side, reference, clip->anchor);
   manifold->radius_a = reference->convex.hull->radius;
   manifold->radius_b = other->convex.hull->radius;
 }
 
-// A face's normal is taken even for a point just beside that face.
-static void bring_into_line(const Pair *pair, int side, Facing *facing) {
-  Vec normal = own_direction(pair, side, facing->normal), first = facing->points[0];
-  for (int i = 0; i < facing->count; i++)
-    facing->points[i] =
-        pair_point(pair, side, core_in_line(&pair->cores[side], normal, own_point(pair, side, facing->points[i])));
-  facing->anchor = vec_add(facing->anchor, vec_sub(facing->points[0], first));
+// Moves the points into line with the cylinder's axis. They may be off it, since a face's normal is used even just
+// beside that face.
+static void align_with_cylinder_axis(const Pair *pair, int side, ClipResult *clip) {
+  Vec normal = own_direction(pair, side, clip->normal), first = clip->points[0];
+  for (int i = 0; i < clip->count; i++)
+    clip->points[i] =
+        pair_point(pair, side, core_in_line(&pair->cores[side], normal, own_point(pair, side, clip->points[i])));
+  clip->anchor = vec_add(clip->anchor, vec_sub(clip->points[0], first));
 }
 
 void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
-  const Party *parties[2] = {a, b};
+  const Party *sides[2] = {a, b};
   const Hull *first = a->convex.hull, *second = b->convex.hull;
   Pair pair;
-  pair_open(&pair, &a->convex, &b->convex);
+  pair_init(&pair, &a->convex, &b->convex);
   if (!has_cylinder(first, second)) pair.margin = margin + allowance_of(first, second, meter);
-  float grain =
+  float resolution =
       min_of(0.1F * SLOP * meter, 0.02F * min_of(first->outer + first->radius, second->outer + second->radius));
-  Axis axis = axis_find(&pair, FLT_MAX, grain);
+  Axis axis = axis_find(&pair, FLT_MAX, resolution);
   if (first->radius + second->radius > 0 || axis.face == NO_FACE)
-    axis_refine(&pair, &axis, axis.face == NO_FACE ? 0 : grain);
-  Facing facing = facing_along(&pair, &axis, grain);
-  bool is_mended = false;
+    axis_refine(&pair, &axis, axis.face == NO_FACE ? 0 : resolution);
+  ClipResult clip = clip_along_axis(&pair, &axis, resolution);
+  bool is_corrected = false;
   for (int side = 0; side < 2; side++) {
-    if (parties[side]->neighbours && facing.count > 0)
-      is_mended |= seam_mend(&facing, &pair, side, parties[side]->convex.frame, parties[side]->neighbours, grain);
+    if (sides[side]->neighbours && clip.count > 0)
+      is_corrected |=
+          fix_internal_edge(&clip, &pair, side, sides[side]->convex.frame, sides[side]->neighbours, resolution);
   }
-  if (facing.count == 0) {
+  if (clip.count == 0) {
     manifold->flags |= MANIFOLD_EMPTY;
     manifold_forget_impulses(manifold);
     manifold_expire(manifold);
     return;
   }
 
-  if ((first->kind == HULL_CYLINDER) != (second->kind == HULL_CYLINDER) && facing.face == NO_FACE)
-    bring_into_line(&pair, second->kind == HULL_CYLINDER, &facing);
-  set_points(manifold, &pair, &facing, parties, meter);
+  if ((first->kind == HULL_CYLINDER) != (second->kind == HULL_CYLINDER) && clip.face == NO_FACE)
+    align_with_cylinder_axis(&pair, second->kind == HULL_CYLINDER, &clip);
+  set_points(manifold, &pair, &clip, sides, meter);
   manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT |
                                  MANIFOLD_EMPTY | MANIFOLD_CURVED);
-  manifold->flags |= flags_of_count(facing.count) | (facing.side ? MANIFOLD_FLIPPED : 0) |
-                     (swept ? MANIFOLD_SWEPT : 0) |
+  manifold->flags |= flags_of_count(clip.count) | (clip.side ? MANIFOLD_FLIPPED : 0) | (swept ? MANIFOLD_SWEPT : 0) |
                      (hull_is_ball(first) && hull_is_ball(second) && !swept ? MANIFOLD_CORNERS : 0) |
-                     (has_cylinder(first, second) && !lies_flat(&facing, meter) ? MANIFOLD_CURVED : 0);
-  // Beside a seam, the neighbour may stop covering it at any moment.
-  if (is_mended) facing.free_slide = 0;
-  set_lifetime(manifold, parties[facing.side], parties[!facing.side], &facing, meter);
+                     (has_cylinder(first, second) && !lies_flat(&clip, meter) ? MANIFOLD_CURVED : 0);
+  // A neighbour may stop hiding the internal edge after any movement.
+  if (is_corrected) clip.free_slide = 0;
+  set_lifetime(manifold, sides[clip.side], sides[!clip.side], &clip, meter);
   if (swept) manifold_hold(manifold);
 }
 

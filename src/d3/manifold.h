@@ -1,4 +1,4 @@
-// Makes a manifold from two hulls, and reads one back.
+// Builds a manifold from two hulls, and evaluates one in a pose.
 #pragma once
 
 #include "d3/records.h"
@@ -8,7 +8,7 @@ enum { MAX_CONTACT_POINTS = 4 };
 
 #include "generic/contact.h"
 
-// Keeps it as it is for one step, however the bodies have moved.
+// Keeps the manifold from being rebuilt for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {
   manifold->max_slide = FLT_MAX;
   Rot turn = manifold->bearing;
@@ -16,13 +16,13 @@ static inline void manifold_hold(Manifold *manifold) {
   manifold->bearing = (Rot){turn.x * scale, turn.y * scale, turn.z * scale, turn.w * scale};
 }
 
-// Takes the spin of round shapes about their own axes out of a manifold. The parties are its bodies `a` and `b`, as the
+// Takes the spin of round shapes about their own axes out of a manifold. `sides` are its bodies `a` and `b`, as the
 // step began.
-INTERNAL void manifold_roll(Manifold *manifold, const Party parties[2], const Turning *turning);
+INTERNAL void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turning);
 
-// Whether a cylinder of its bodies `a` and `b` meets the other aslant, and not with its side or its cap.
+// Whether either hull is a cylinder that touches with its rim, and not with its side or its cap.
 INTERNAL bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b);
-// Has the solver move its points with their bodies, even if they are on a curve.
+// Makes the solver treat its points as fixed in their bodies, even if they are on a curve.
 static inline void manifold_fix_points(Manifold *manifold) { manifold->flags &= ~(uint32_t)MANIFOLD_CURVED; }
 
 static inline void manifold_forget_impulses(Manifold *manifold) {

@@ -1,4 +1,4 @@
-// The points and the bearing of a manifold, for those that make one.
+// Access to a manifold's points and relative rotation, for the code that builds one.
 #pragma once
 
 #include "d3/records.h"
@@ -13,6 +13,6 @@ static inline Vec *point_at(Manifold *manifold, int i) {
   return i ? &manifold->more_points[i - 1].at : &manifold->first_point;
 }
 
-static inline void set_bearing(Manifold *manifold, Rot turn, float per_turn) {
+static inline void manifold_set_rotation(Manifold *manifold, Rot turn, float per_turn) {
   manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
 }

@@ -7,8 +7,7 @@
 
 enum { BLOCK_CELLS = 4 };
 
-// The head of the blob. Its nodes follow, and then a mesh's points and three indices for each triangle, or else
-// heights.
+// The blob's header. The nodes follow, and then either a mesh's points and three indices for each triangle, or heights.
 typedef struct {
   int32_t node_count;
   int32_t point_count, triangle_count;
@@ -63,7 +62,7 @@ static inline Facet mesh_facet(const Mesh *mesh, int32_t index, Vec scale) {
                   vec_mul(mesh_point(mesh, corners[2]), scale)}};
 }
 
-// A sliver that is no wider than the rounding of its points has no normal worth the name, and is left out.
+// A sliver that is no wider than the rounding of its points has no reliable normal, and is left out.
 INTERNAL bool facet_has_area(const Facet *triangle);
 
 // A leaf of the tree is one triangle of a mesh, or a square block of a height field's cells.
@@ -78,7 +77,7 @@ static inline void mesh_prefetch_leaf(const Mesh *mesh, int32_t leaf) {
 
 // Goes through a leaf's triangles that may meet a box, which is unscaled.
 typedef struct {
-  int32_t triangle;       // of a mesh, or -1 once it has been given
+  int32_t triangle;       // of a mesh, or -1 once it has been returned
   int32_t from[2], to[2]; // a block's cells: from the first column and row, to one past the last
   int32_t column, row, half;
   float low, high;

@@ -22,7 +22,7 @@ static void add_moments(Moments *moments, Wide p, double weight) {
 }
 
 // Sums tetrahedra from one of its points to every face.
-Solid polyhedron_solid(const Polyhedron *shape) {
+Solid polyhedron_mass_data(const Polyhedron *shape) {
   if (shape->corners.count == 0) return (Solid){0};
   Wide apex = wide_of(polyhedron_corner(shape, 0)), center = {0};
   Moments moments = {0};

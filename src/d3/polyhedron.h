@@ -1,4 +1,4 @@
-// Surfaces of flat faces while they are being made, and the scratch arrays that making them needs.
+// Polyhedra under construction, and the scratch arrays for building shapes.
 #pragma once
 
 #include "base/memory.h"
@@ -17,35 +17,35 @@ typedef struct {
   Ids ends;    // for each face, where its corners end
 } Polyhedron;
 
-// A triangle of a hull that is being wrapped round points.
+// A triangle of the hull that Quickhull is building.
 typedef struct {
   int32_t corners[3], beside[3]; // beside[i] shares the edge from corner i
-  int32_t outside, farthest;     // a list of the points above it, and the best of them; or -1
+  int32_t outside, farthest;     // a list of the points above it, and the farthest of them; or -1
   int32_t face;
   bool is_gone;
   int64_t normal[3];
   double area; // the length of the normal
 } HullFacet;
 
-// A point on a grid, on which it is exactly known which side of a facet it lies.
+// A point snapped to an integer grid, where the test of which side of a facet it lies on is exact.
 typedef struct {
   int32_t at[3];
   int32_t next, mark;
 } GridPoint;
 
-// The convex shape that a form was last cut into, before it is made a hull.
+// The convex piece from the last split of a shape, before it is made a hull.
 typedef struct {
   int32_t kind, count; // a HullKind, and how many pieces
   float radius;
   Vec half;
   Frame frame;
-} Blank;
+} Primitive;
 
 // Scratch for making shapes. Nothing in it outlasts a call into the engine.
 typedef struct {
   Memory *memory;
-  Polyhedron surface, spare, knife;
-  Blank blank;
+  Polyhedron surface, spare, clipper;
+  Primitive primitive;
   Points given;
   ARRAY(HullFacet) facets;
   ARRAY(GridPoint) grid;
@@ -73,9 +73,9 @@ static inline Vec polyhedron_corner(const Polyhedron *shape, int index) {
 
 // Twice the face's area, along its normal.
 INTERNAL Wide polyhedron_face_area(const Polyhedron *shape, int face);
-INTERNAL Solid polyhedron_solid(const Polyhedron *shape);
+INTERNAL Solid polyhedron_mass_data(const Polyhedron *shape);
 // Scales the points, and keeps the faces outwards if that mirrors them.
 INTERNAL void polyhedron_scale(Polyhedron *shape, Vec scale);
-// Makes the workshop's surface the convex hull of its `given` points, with coplanar faces merged and at most
+// Makes the scratch's surface the convex hull of its `given` points, with coplanar faces merged and at most
 // MAX_HULL_POINTS corners. Returns false if they lie in one plane.
-INTERNAL bool polyhedron_wrap(Workshop *shop);
+INTERNAL bool polyhedron_wrap(Workshop *scratch);

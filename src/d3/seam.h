@@ -1,12 +1,13 @@
-// Where two pieces of one surface join, each has a face, an edge or a corner that the other hides. SAT sees
-// one piece at a time and may pick such a feature, and then whatever slides over the join would catch.
+// Internal edges. Where two pieces of one surface join, each has a face, an edge or a corner that the other hides. SAT
+// sees one piece at a time and may pick such a feature, and a shape that slides over the join would catch (a ghost
+// collision).
 #pragma once
 
 #include "d3/facing.h"
 
 #include "generic/neighbours.h"
 
-// If `facing` pushes from a hidden feature of the piece on `side`, makes it push from the nearest open face
-// instead, or not at all, and returns true. `body` is the frame of the piece's body.
-INTERNAL bool seam_mend(Facing *facing, const Pair *pair, int side, Frame body, const Neighbours *neighbours,
-                        float grain);
+// If the normal of `clip` comes from a hidden feature of the piece on `side`, clips against the nearest exposed face
+// instead, or drops all the points, and returns true. `body` is the frame of the piece's body.
+INTERNAL bool fix_internal_edge(ClipResult *clip, const Pair *pair, int side, Frame body, const Neighbours *neighbours,
+                                float resolution);

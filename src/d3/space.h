@@ -1,5 +1,5 @@
-// Vectors, rotations and inertia in space. cglm does the plain arithmetic. Its quaternions sum in an
-// order that depends on the instruction set, and its trigonometry is libm's, so those are written here.
+// Vectors, rotations and inertia in 3D. cglm does the plain arithmetic. Its quaternions sum in an order that depends on
+// the instruction set, and its trigonometry is libm's, so those are written here.
 #pragma once
 
 #include <cglm/struct/vec3.h>
@@ -28,7 +28,7 @@ typedef struct {
   Rot rotation;
 } Frame;
 
-// A rotation as the three axes that it gives, which is quicker for many points.
+// A rotation matrix, by columns, which is quicker for many points.
 typedef struct {
   Vec axes[3];
 } Basis;
@@ -78,7 +78,7 @@ static inline Angle angle_product(Angle a, Angle b) {
                  (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x), a.w * b.w - (a.x * b.x + a.y * b.y + a.z * b.z)};
 }
 
-// The same orientation with unit length. One that has it to within rounding keeps its bits.
+// Normalises a quaternion. One that is of unit length to within rounding is returned unchanged.
 static inline Angle angle_wrap(Angle q) {
   float squared = (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w);
   if (fabsf(squared - 1) <= 4 * FLT_EPSILON) return q;

@@ -1,4 +1,4 @@
-// What sim/ may ask of any dimension's convex pieces. That dimension's hull.h includes it.
+// Geometric queries on convex pieces, which each dimension implements. That dimension's hull.h includes this.
 #pragma once
 
 typedef struct {
@@ -15,13 +15,13 @@ typedef struct {
   int32_t facet;
 } RayHit;
 
-// A ray that grazes would hit if it were the least bit farther in.
+// A grazing ray runs along a face, within rounding of its surface.
 typedef enum { RAY_MISSES, RAY_GRAZES, RAY_HITS, RAY_STARTS_INSIDE } RayResult;
 
 typedef struct {
   float distance;
   Vec normal;
-  bool is_exact; // it is the gap itself, or else it proves an overlap
+  bool is_exact; // the distance is the true gap, or else proves an overlap
 } Clearance;
 
 INTERNAL Box convex_bounds(const Convex *convex);
@@ -34,7 +34,7 @@ INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
 INTERNAL Gap convex_gap_within(const Convex *a, const Convex *b, float enough);
 // The gap, with no point.
 INTERNAL Gap convex_parting(const Convex *a, const Convex *b);
-// A quick lower bound on the gap. It stops trying once that is over `enough`, and may try harder under `close`.
+// A quick lower bound on the gap. It stops early once that is over `enough`, and may be refined under `close`.
 INTERNAL Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close);
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);
 // Only a hit at a fraction of at most `limit` counts.

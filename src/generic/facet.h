@@ -1,4 +1,4 @@
-// A facet of a mesh: a triangle in space, and a link of a chain in the plane. A dimension's facet.h includes this.
+// A facet of a mesh: a triangle in 3D, and a segment of a chain in 2D. A dimension's facet.h includes this.
 #pragma once
 
 typedef struct {
@@ -25,7 +25,7 @@ static inline float facet_extent(const Facet *facet, Vec direction) {
   return extent;
 }
 
-// Turns its normal round.
+// Flips its normal.
 static inline void facet_reverse(Facet *facet) {
   Vec last = facet->corners[DIM - 1];
   facet->corners[DIM - 1] = facet->corners[DIM - 2];

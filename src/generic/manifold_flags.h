@@ -1,14 +1,14 @@
-// What a manifold of any dimension says of itself. That dimension's records.h adds flags for its points.
+// The manifold flags that both dimensions share. Each dimension's records.h adds flags for its points.
 #pragma once
 
 enum {
   MANIFOLD_CORNERS = 1 << 0,  // the normal runs from the anchor to the point
   MANIFOLD_FLIPPED = 1 << 1,  // body `a` is the contact's second
   MANIFOLD_SWEPT = 1 << 2,    // made where the shapes will meet, later in this step
-  MANIFOLD_EMPTY = 1 << 3,    // the shapes are near, but have nothing to push on
+  MANIFOLD_EMPTY = 1 << 3,    // the shapes are near, but have no contact points
   MANIFOLD_PASSING = 1 << 4,  // going through a one-way part
   MANIFOLD_SKIPPED = 1 << 5,  // by a presolve handler, for this step
-  MANIFOLD_TOUCHING = 1 << 6, // as far as events go
+  MANIFOLD_TOUCHING = 1 << 6, // as reported by events
   MANIFOLD_BOUNCY = 1 << 7,
   MANIFOLD_EXTRAS = 1 << 8, // it has rolling resistance or a surface speed
   MANIFOLD_SMALL = 1 << 9,  // one of its dynamic shapes is small

@@ -1,11 +1,11 @@
-// What a dimension needs of mesh/. That dimension's mesh.h includes this last.
+// The mesh functions that a dimension's geometry calls. That dimension's mesh.h includes this last.
 #pragma once
 
 INTERNAL int32_t mesh_count_nodes(int32_t leaves);
 // Builds the tree and the bounds, once the rest is filled in.
-INTERNAL void mesh_build(Workshop *shop, Mesh *mesh);
+INTERNAL void mesh_build(Workshop *scratch, Mesh *mesh);
 
-// What convex.h asks of any hull.
+// The queries of convex.h, for a mesh.
 INTERNAL Box mesh_bounds(const Convex *mesh);
 INTERNAL float mesh_extent(const Convex *mesh, Vec from, Vec direction);
 INTERNAL float mesh_reach(const Convex *mesh, Vec from);
@@ -13,5 +13,5 @@ INTERNAL RayResult mesh_raycast(const Convex *mesh, Vec from, Vec delta, float l
 // One or both are meshes. Past `enough`, the gap is only a distance of at least that.
 INTERNAL Gap mesh_gap(const Convex *a, const Convex *b, float enough);
 
-// No one direction parts a mesh from anything.
+// A mesh is not convex, so no single axis bounds its distance.
 #define MESH_CLEARANCE ((Clearance){-FLT_MAX})

@@ -1,4 +1,4 @@
-// The tree of boxes in a mesh's blob. It is included after a dimension's space.h.
+// A mesh's four-wide bounding volume hierarchy, stored in its blob. It is included after a dimension's space.h.
 #pragma once
 
 #include "base/quad.h"
@@ -15,7 +15,7 @@ typedef struct {
 
 enum { CACHED_NODES = 7 };
 
-// The nodes that have a leaf in some box, in the order of a walk. It changes no result, and is empty when zeroed.
+// The nodes that have a leaf overlapping `box`, in traversal order. It changes no result, and is empty when zeroed.
 typedef struct {
   Box box; // unscaled
   int32_t count, nodes[CACHED_NODES];

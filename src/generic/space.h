@@ -1,4 +1,4 @@
-// What follows from a dimension's Vec, Rot and Frame. That dimension's space.h includes it last.
+// Geometry built on a dimension's Vec, Rot and Frame. That dimension's space.h includes it last.
 #pragma once
 
 typedef struct {
@@ -10,13 +10,13 @@ typedef struct {
   float offset;
 } Plane;
 
-// Where a part lies in its body: scaled, then turned, then moved.
+// A part's transform in its body: scale, then rotation, then translation.
 typedef struct {
   Vec position, scale;
   Angle angle;
 } Placement;
 
-// A shape's measure (area or volume), and its centre and its inertia about that for each unit of mass.
+// A shape's measure (area or volume), its centroid, and its inertia about that per unit of mass.
 typedef struct {
   float measure;
   Vec center;
@@ -29,14 +29,15 @@ typedef struct {
 #define NEAR (4 * SLOP)   // shapes this close have a contact, which acts only if they would meet
 #define SEAM_WIDTH 0.002F // surfaces this near each other count as one
 
-#define IMPACT_SPEED 1.0F // metres a second; a slower meeting fires no impact event
+#define IMPACT_SPEED 1.0F // metres a second; a slower collision fires no impact event
 
-// How far a contact may be squashed by its load before its island needs more substeps: in metres, and for small shapes.
+// How far a load may compress a contact before its island needs more substeps, in metres. The second is for small
+// shapes.
 #define SQUASH SLOP
 #define SMALL_SQUASH (SLOP / 10)
 
 #define MAX_ROUND_SPIN 1e6F // radians a second, for a body that looks the same however it is turned
-#define ROUND_REACH 0.01F   // such a body's corners are within this share of its extent
+#define ROUND_REACH 0.01F   // such a body's core is within this fraction of its extent
 
 #define MIN_SIZE 1e-4
 #define MAX_SIZE 1e5

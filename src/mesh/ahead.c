@@ -43,12 +43,12 @@ static void advance_to_edge(Collider *collider, NearFacet *facet, float end) {
     Witness witness = mesh_witness(&collider->scene, &pose, facet, collider->scene.query->margin);
     if (advances == 0) tolerance += 1e-3F * max_of(witness.gap, 0);
     float closing = closing_along(collider, witness.normal);
-    // Only fast spin takes this long; then what counts is whether the shape is heading for it.
+    // Only fast spin needs this many iterations. Then the linear motion alone decides whether it hits.
     bool gives_up = advances == MAX_ADVANCES_TO_FACET;
     if ((gives_up ? closing - collider->swing : closing) * (end - time) < witness.gap) return;
     if (witness.gap <= tolerance || gives_up) {
       if (witness.gap > collider->scene.query->margin) witness = mesh_witness(&collider->scene, &pose, facet, FLT_MAX);
-      touch_edge(collider, &pose, facet, witness);
+      add_edge_contact(collider, &pose, facet, witness);
       return;
     }
     time += witness.gap / closing;
@@ -61,14 +61,14 @@ float last_useful_time(const Collider *collider) {
 }
 
 static bool continues_slope(const Collider *collider, Vec normal) {
-  for (const Touching *touching = collider->touchings; touching < collider->touchings + collider->count; touching++) {
-    if (touching->is_face && vec_dot(touching->cluster.normal, normal) > SAME_SLOPE) return true;
+  for (const ManifoldDraft *draft = collider->drafts; draft < collider->drafts + collider->count; draft++) {
+    if (draft->is_face && vec_dot(draft->cluster.normal, normal) > SAME_SLOPE) return true;
   }
   return false;
 }
 
-// Up a curve, a straight path crosses each face's plane before it is over that face. So the faces are taken that it
-// would be under at a few times, each of which turns it a little.
+// On ground that curves up, a straight path crosses each face's plane before it is over that face. So the path is
+// sampled at a few times, and the deepest face at each gets a manifold, which deflects the shape a little.
 static void follow_slope(Collider *collider) {
   MeshScene *scene = &collider->scene;
   int samples = vec_length(collider->shift) > 4 * scene->query->margin ? SLOPE_SAMPLES : 1;
@@ -76,7 +76,7 @@ static void follow_slope(Collider *collider) {
     CorePose pose = {.time = 0};
     NearFacet *deepest = NULL;
     float least = -collider->touch, time = scene->query->sweep_end * (float)sample / (float)samples;
-    FOR_OPEN_FACETS(facet, scene) {
+    FOR_REMAINING_FACETS(facet, scene) {
       if (facet->gap < -SLOP * scene->query->meter || !continues_slope(collider, facet->plane.normal)) continue;
       if (pose.time == 0) pose = pose_at(collider, time);
       float gap = gap_over(scene, &pose, &facet->plane);
@@ -86,28 +86,29 @@ static void follow_slope(Collider *collider) {
     }
     if (!deepest) continue;
     pose.time = min_of(deepest->time, collider->first_hit);
-    touch_face(collider, &pose, deepest);
+    add_face_contact(collider, &pose, deepest);
   }
 }
 
-void touch_what_is_ahead(Collider *collider) {
+void collide_swept_facets(Collider *collider) {
   MeshScene *scene = &collider->scene;
   collider->is_sweeping = true;
   collider->tries = 0;
   CorePose last = {.time = 0};
   for (NearFacet *facet = scene->facets; facet < scene->facets + scene->count; facet++) {
-    facet->is_done &= !facet->is_fine;
+    facet->is_done &= !facet->is_deferred;
     if (facet->is_done) continue;
     if (last.time == 0) last = pose_at(collider, scene->query->sweep_end);
     advance_to_plane(collider, &last, facet);
   }
   for (NearFacet *face; (face = next_face(collider)) && face->time <= last_useful_time(collider);) {
     CorePose pose = pose_at(collider, face->time);
-    touch_face(collider, &pose, face);
+    add_face_contact(collider, &pose, face);
   }
   if (last.time == 0) return;
   if (!scene->query->bounces) follow_slope(collider);
-  FOR_OPEN_FACETS(facet, scene) {
-    if (collider->tries < MAX_TRIES && !facet->is_fine) advance_to_edge(collider, facet, last_useful_time(collider));
+  FOR_REMAINING_FACETS(facet, scene) {
+    if (collider->tries < MAX_TRIES && !facet->is_deferred)
+      advance_to_edge(collider, facet, last_useful_time(collider));
   }
 }

@@ -1,10 +1,10 @@
-// Builds a mesh's tree from the top: each node's leaves are halved twice, across their longest extent.
+// Builds a mesh's tree top-down: each node's leaves are split at the median twice, along their longest extent.
 #include DIM_HEADER
 
 // A multiple of four, so that the lowest nodes are full.
 static int32_t lower_half(int32_t count) { return count <= 4 ? count : (count + 7) / 8 * 4; }
 
-// Where each of a node's four shares of its leaves ends.
+// Where the range of leaves of each of a node's four children ends.
 static void quarter(int32_t count, int32_t ends[4]) {
   int32_t half = lower_half(count);
   ends[0] = lower_half(half);
@@ -28,7 +28,7 @@ static void swap_leaves(MeshLeaf *a, MeshLeaf *b) {
   *b = spare;
 }
 
-// Hoare's selection, with pivots from a hash so that no tidy order of facets makes it slow.
+// Quickselect, with pivots from a hash so that no regular order of facets makes it slow.
 static void select_leaves(MeshLeaf *leaves, int32_t count, int32_t nth, int axis) {
   uint32_t hash = (uint32_t)count;
   for (int32_t low = 0, high = count - 1; low < high;) {
@@ -76,9 +76,9 @@ static Box build_mesh_node(Mesh *mesh, MeshLeaf *leaves, int32_t count, int32_t 
   return all;
 }
 
-void mesh_build(Workshop *shop, Mesh *mesh) {
+void mesh_build(Workshop *scratch, Mesh *mesh) {
   int32_t count = mesh_leaf_count(mesh), built = 0;
-  array_resize(shop->memory, shop->leaves, count);
-  for (int32_t i = 0; i < count; i++) shop->leaves.at[i] = (MeshLeaf){box_middle(mesh_leaf_bounds(mesh, i)), i};
-  mesh->bounds = build_mesh_node(mesh, shop->leaves.at, count, &built);
+  array_resize(scratch->memory, scratch->leaves, count);
+  for (int32_t i = 0; i < count; i++) scratch->leaves.at[i] = (MeshLeaf){box_middle(mesh_leaf_bounds(mesh, i)), i};
+  mesh->bounds = build_mesh_node(mesh, scratch->leaves.at, count, &built);
 }

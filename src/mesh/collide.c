@@ -1,8 +1,8 @@
 // Finds the facets near a convex shape, and gives its manifolds in the frames of the two bodies.
 #include "mesh/collider.h"
 
-#define LIFE_SHARE 0.2F // of the shape's inner radius: how far it may move before its manifolds are made again
-#define EDGE_LIFE 0.25F // of that, for a normal that is no face's
+#define LIFETIME_FRACTION 0.2F // of the shape's inner radius: how far it may move before its manifolds are made again
+#define EDGE_LIFETIME 0.25F    // of that, for a normal that is not a face's
 
 enum { FEW_FACETS = 64 };
 
@@ -14,7 +14,7 @@ static bool lies_level(const Cluster *cluster, float meter) {
 }
 
 // Each point is put as far above the anchor, along the normal, as it is above its own facet.
-static void write_manifold(const Collider *collider, const Touching *touching, const Cluster *cluster,
+static void write_manifold(const Collider *collider, const ManifoldDraft *draft, const Cluster *cluster,
                            MeshManifolds *found) {
   if (found->count == MAX_MESH_MANIFOLDS) return;
   const MeshScene *scene = &collider->scene;
@@ -29,17 +29,17 @@ static void write_manifold(const Collider *collider, const Touching *touching, c
   out->count = cluster->count;
   out->facet = points[0].index + 1;
   out->gap = points[0].gap;
-  out->time = touching->pose.time;
+  out->time = draft->pose.time;
   out->turn = rot_relative(rot_relative(scene->frame.rotation, mesh->convex.frame.rotation),
-                           hull_body_rotation(hull, touching->pose.rotation));
-  out->lifetime = collider->lifetime * (touching->is_face ? 1 : EDGE_LIFE);
-  out->is_swept = touching->is_swept;
+                           hull_body_rotation(hull, draft->pose.rotation));
+  out->lifetime = collider->lifetime * (draft->is_face ? 1 : EDGE_LIFETIME);
+  out->is_swept = draft->is_swept;
   out->is_curved = hull_is_curved(hull) && !lies_level(cluster, scene->query->meter);
   for (int i = 0; i < cluster->count; i++) {
     Vec at =
         vec_along(points[i].at, normal, points[i].gap + scene->radius - vec_dot(vec_sub(points[i].at, anchor), normal));
     // A sphere's own centre is exact, so that rounding gives it no torque.
-    Vec own = hull_is_ball(hull) ? vec_all(0) : turn_undo(&touching->pose.turn, vec_sub(at, touching->pose.center));
+    Vec own = hull_is_ball(hull) ? vec_all(0) : turn_undo(&draft->pose.turn, vec_sub(at, draft->pose.center));
     out->points[i] = vec_add(vec_sub(hull->center, convex->local_center), hull_outwards(hull, own));
   }
   found->clearance = min_of(found->clearance, out->is_swept || out->is_curved ? 0 : out->lifetime);
@@ -48,42 +48,41 @@ static void write_manifold(const Collider *collider, const Touching *touching, c
 static void write_manifolds(Collider *collider, MeshManifolds *found) {
   found->count = 0;
   found->clearance = collider->clearance;
-  ClusterPoint odd_points[MAX_MESH_MANIFOLDS];
-  bool has_odd_point[MAX_MESH_MANIFOLDS] = {0};
+  ClusterPoint outliers[MAX_MESH_MANIFOLDS];
+  bool has_outlier[MAX_MESH_MANIFOLDS] = {0};
   for (int i = 0; i < collider->count; i++) {
-    Touching *touching = &collider->touchings[i];
-    Cluster *cluster = &touching->cluster;
-    if (touching->pose.time > last_useful_time(collider)) continue;
-    int odd = cluster_odd_point(cluster, collider->scene.grain);
-    if (odd >= 0) {
-      has_odd_point[i] = true;
-      odd_points[i] = cluster->points[odd];
-      memmove(cluster->points + odd, cluster->points + odd + 1,
-              (size_t)(--cluster->count - odd) * sizeof(ClusterPoint));
+    ManifoldDraft *draft = &collider->drafts[i];
+    Cluster *cluster = &draft->cluster;
+    if (draft->pose.time > last_useful_time(collider)) continue;
+    int outlier = cluster_outlier(cluster, collider->scene.resolution);
+    if (outlier >= 0) {
+      has_outlier[i] = true;
+      outliers[i] = cluster->points[outlier];
+      memmove(cluster->points + outlier, cluster->points + outlier + 1,
+              (size_t)(--cluster->count - outlier) * sizeof(ClusterPoint));
     }
-    write_manifold(collider, touching, cluster, found);
+    write_manifold(collider, draft, cluster, found);
   }
   for (int i = 0; i < collider->count; i++) {
-    const Touching *touching = &collider->touchings[i];
-    if (has_odd_point[i])
-      write_manifold(collider, touching, &(Cluster){touching->cluster.normal, 1, &odd_points[i]}, found);
+    const ManifoldDraft *draft = &collider->drafts[i];
+    if (has_outlier[i]) write_manifold(collider, draft, &(Cluster){draft->cluster.normal, 1, &outliers[i]}, found);
   }
 }
 
-static void open_collider(Collider *collider, const MeshQuery *query) {
+static void init_collider(Collider *collider, const MeshQuery *query) {
   MeshScene *scene = &collider->scene;
   const Convex *convex = &query->convex.convex;
   const Hull *hull = convex->hull;
   Frame mesh = core_frame(&query->mesh.convex), own = core_frame(convex), seen = frame_relative(mesh, own);
   scene->query = query;
-  core_open(&scene->core, convex);
+  core_init(&scene->core, convex);
   scene->is_ball = hull_is_ball(hull);
   scene->radius = hull->radius;
   scene->frame = (Frame){own.origin, mesh.rotation};
   scene->origin = seen.origin;
-  scene->grain = min_of(0.1F * SLOP * query->meter, 0.02F * (hull->outer + hull->radius));
+  scene->resolution = min_of(0.1F * SLOP * query->meter, 0.02F * (hull->outer + hull->radius));
   scene->rounding = 2 * FLT_EPSILON * (vec_largest(vec_abs(seen.origin)) + hull->outer + hull->radius);
-  scene->seam = SEAM_WIDTH * query->meter + 2 * scene->rounding;
+  scene->weld_distance = SEAM_WIDTH * query->meter + 2 * scene->rounding;
   scene->viewpoint = vec_scale(rot_undo(mesh.rotation, query->up), query->lift);
   collider->start = (CorePose){vec_all(0), seen.rotation, turn_of(seen.rotation), 0};
   collider->shift = rot_undo(mesh.rotation, query->shift);
@@ -93,14 +92,14 @@ static void open_collider(Collider *collider, const MeshQuery *query) {
     collider->pivot = frame_undo(scene->frame, frame_apply(convex->frame, query->convex.local_center));
   }
   collider->lifetime = collider->clearance =
-      clamp_to(LIFE_SHARE * hull->inner, 0.1F * SLOP * query->meter, NEAR * query->meter);
+      clamp_to(LIFETIME_FRACTION * hull->inner, 0.1F * SLOP * query->meter, NEAR * query->meter);
   collider->touch = TOUCH * query->meter + scene->rounding;
   collider->is_sweeping = false;
   collider->first_hit = FLT_MAX;
   collider->count = collider->tries = 0;
 }
 
-// All that the shape may come near in this step, more closely than a box in the mesh's axes holds it.
+// A bound on what the shape may come near in this step, tighter than a box in the mesh's axes.
 typedef struct {
   Vec shift;
   float margin;
@@ -110,17 +109,17 @@ typedef struct {
 
 static Envelope envelope_of(const Collider *collider, float margin) {
   const MeshScene *scene = &collider->scene;
-  Vec half = hull_snug_half(scene->core.hull);
+  Vec half = hull_tight_half(scene->core.hull);
   // Points join a manifold from up to one more margin away.
-  Envelope envelope = {vec_scale(collider->shift, scene->query->sweep_end), margin + scene->query->margin + scene->seam,
-                       !vec_is_zero(half)};
+  Envelope envelope = {vec_scale(collider->shift, scene->query->sweep_end),
+                       margin + scene->query->margin + scene->weld_distance, !vec_is_zero(half)};
   if (scene->query->is_whole) return (Envelope){.margin = FLT_MAX};
   envelope.box = box_swept(box_grown((Box){vec_neg(half), half}, scene->radius + envelope.margin),
                            turn_undo(&collider->start.turn, envelope.shift));
   return envelope;
 }
 
-// By the faces of the shape's box, or else along the line to the facet's middle.
+// Separates by the faces of the shape's box, or else along the line to the facet's middle.
 static bool is_out_of_reach(const Collider *collider, const Envelope *envelope, const Facet *facet) {
   if (envelope->is_boxed) {
     Box bounds = box_at(turn_undo(&collider->start.turn, facet->corners[0]));
@@ -135,8 +134,9 @@ static bool is_out_of_reach(const Collider *collider, const Envelope *envelope, 
   return room > collider->scene.core.hull->inner && room > posed_extent(&collider->scene, &collider->start, outwards);
 }
 
-// Returns false if it is out of reach, or has no area at this scale.
-static bool face_the_shape(const Collider *collider, const Envelope *envelope, NearFacet *facet) {
+// Moves a facet into the scene's frame, with its normal towards the shape. Returns false if it is out of reach, or has
+// no area at this scale.
+static bool orient_facet(const Collider *collider, const Envelope *envelope, NearFacet *facet) {
   const MeshScene *scene = &collider->scene;
   const Facet stored = facet->at;
   Vec *corners = facet->at.corners;
@@ -151,11 +151,11 @@ static bool face_the_shape(const Collider *collider, const Envelope *envelope, N
   facet->plane = (Plane){normal, vec_dot(normal, corners[0])};
   facet->gap = gap_over(scene, &collider->start, &facet->plane);
   facet->time = 0;
-  facet->is_done = facet->is_fine = false;
+  facet->is_done = facet->is_deferred = false;
   return !vec_is_zero(normal);
 }
 
-// They start in `few`. A worker cannot grow the world's arrays from here, so more go in a block of their own.
+// Facets start in `few`. A worker thread cannot grow the world's arrays, so more go in a block of their own.
 static bool collect_facets(Collider *collider, const ToppleAllocator *allocator, NearFacet *few) {
   MeshScene *scene = &collider->scene;
   Vec reach;
@@ -178,7 +178,7 @@ static bool collect_facets(Collider *collider, const ToppleAllocator *allocator,
     NearFacet *next = &scene->facets[scene->count];
     next->index = mesh_walk_next(&walk, &next->at);
     if (next->index < 0) return true;
-    scene->count += face_the_shape(collider, &envelope, next);
+    scene->count += orient_facet(collider, &envelope, next);
     if (scene->count < capacity) continue;
     NearFacet *more =
         reallocate(allocator, scene->facets == few ? NULL : scene->facets, 2 * (size_t)capacity * sizeof *more);
@@ -191,13 +191,13 @@ static bool collect_facets(Collider *collider, const ToppleAllocator *allocator,
 bool mesh_collide(const MeshQuery *query, MeshManifolds *found) {
   NearFacet few[FEW_FACETS];
   Collider collider;
-  open_collider(&collider, query);
+  init_collider(&collider, query);
   bool is_collected = collect_facets(&collider, query->allocator, few);
   if (is_collected && collider.scene.count > 0) {
-    touch_what_is_near(&collider);
-    // A slower shape can only come to what is near already.
+    collide_near_facets(&collider);
+    // A slower shape can only reach facets that are near already.
     if (query->sweep_end > 0 && vec_length(collider.shift) + collider.swing > SLOP * query->meter)
-      touch_what_is_ahead(&collider);
+      collide_swept_facets(&collider);
   }
   write_manifolds(&collider, found);
   if (collider.scene.facets != few) reallocate(query->allocator, collider.scene.facets, 0);

@@ -1,21 +1,21 @@
-// The work of finding one pair's manifolds, for touch.c, ahead.c and collide.c.
+// The working state for finding one pair's manifolds.
 #pragma once
 
 #include "mesh/scene.h"
 
-#define SAME_SLOPE 0.9F // the cosine from which two normals are of one slope
+#define SAME_SLOPE 0.9F // the least cosine between two normals of one smooth slope
 
-// Trying a facet goes through all the others, so a shape that is buried in rough ground tries only so many.
+// Trying a facet visits all the others, so the tries are capped for a shape that is deep in rough ground.
 enum { MAX_TRIES = 256 };
 
-// A manifold in the making.
+// A manifold under construction.
 typedef struct {
   Cluster cluster;
   ClusterPoint points[8]; // of two clusters that are being joined
   CorePose pose;
-  int32_t fine; // the first of the fine facets that are to add points to it, or -1
+  int32_t first_small; // the first of the small facets that are to add points to it, or -1
   bool is_swept, is_face;
-} Touching;
+} ManifoldDraft;
 
 typedef struct {
   MeshScene scene;
@@ -27,10 +27,10 @@ typedef struct {
   float first_hit;
   int count;
   int tries;
-  Touching touchings[MAX_MESH_MANIFOLDS];
+  ManifoldDraft drafts[MAX_MESH_MANIFOLDS];
 } Collider;
 
-#define FOR_OPEN_FACETS(facet, scene)                                                                                  \
+#define FOR_REMAINING_FACETS(facet, scene)                                                                             \
   for (NearFacet *facet = (scene)->facets; (facet) < (scene)->facets + (scene)->count; (facet)++)                      \
     if (!(facet)->is_done)
 
@@ -47,14 +47,14 @@ static inline float closing_along(const Collider *collider, Vec normal) {
 
 // Whether the shape's lowest point is over a facet, so that the gap above its plane is the true one.
 INTERNAL bool is_over_face(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float gap);
-// The open facet of which that holds that has the least gap, or in a sweep, is reached first.
+// Of the remaining facets for which that holds, the one with the least gap, or in a sweep, the first to be reached.
 INTERNAL NearFacet *next_face(Collider *collider);
-INTERNAL void touch_face(Collider *collider, const CorePose *pose, NearFacet *facet);
-INTERNAL void touch_edge(Collider *collider, const CorePose *pose, NearFacet *facet, Witness witness);
-INTERNAL void touch_what_is_near(Collider *collider);
+INTERNAL void add_face_contact(Collider *collider, const CorePose *pose, NearFacet *facet);
+INTERNAL void add_edge_contact(Collider *collider, const CorePose *pose, NearFacet *facet, Witness witness);
+INTERNAL void collide_near_facets(Collider *collider);
 
 // ahead.c
 
-// Past its first hit, a shape's path means nothing.
+// The shape's path is not valid after its first hit.
 INTERNAL float last_useful_time(const Collider *collider);
-INTERNAL void touch_what_is_ahead(Collider *collider);
+INTERNAL void collide_swept_facets(Collider *collider);

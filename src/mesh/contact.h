@@ -5,7 +5,7 @@
 
 enum { MAX_MESH_MANIFOLDS = 8 };
 
-// A convex shape beside a mesh, and how it will move as the mesh sees it. All of it is in the world's axes.
+// A convex shape beside a mesh, and its motion relative to the mesh. All of it is in the world's axes.
 typedef struct {
   Party mesh, convex;
   Vec shift; // of the convex shape's body
@@ -41,8 +41,8 @@ typedef struct {
 
 // Returns false if memory ran out.
 INTERNAL bool mesh_collide(const MeshQuery *query, MeshManifolds *found);
-// How unlike the new geometry is to the old; under 1 if it is plausibly the same touch.
+// How much the new geometry differs from the old; under 1 if it is plausibly the same contact.
 INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex);
-// Replaces the points and the bearing, and carries the impulses over.
+// Replaces the points and the relative rotation, and carries the impulses over.
 INTERNAL void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const Party *mesh,
                                        const Party *convex);

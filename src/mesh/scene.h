@@ -7,17 +7,17 @@
 
 #include MESH_CORE_HEADER
 
-// Its normal is on the side that the shape starts on.
+// A facet near the shape. Its normal points to the side that the shape starts on.
 typedef struct {
   Facet at;
   Plane plane;
   float gap;  // of the shape's lowest point above that plane, at the start
   float time; // before which the shape cannot reach it
   int32_t index;
-  bool is_exact; // that lowest point is over it, at that time
-  bool is_done;  // it has a manifold, is behind the plane of one, or is not reached
-  bool is_fine;  // it is done for where the shape is now, but not for where it is going
-  int32_t next;  // in the list of those behind one plane, or -1
+  bool is_exact;    // that lowest point is over it, at that time
+  bool is_done;     // it has a manifold, is behind the plane of one, or is not reached
+  bool is_deferred; // it is done for the starting pose, but must still be swept
+  int32_t next;     // in the list of those behind one plane, or -1
 } NearFacet;
 
 // Where the shape's core is at some fraction of the step.
@@ -36,7 +36,7 @@ typedef struct {
 
 enum { MAX_CLUSTER_POINTS = 96 };
 
-// Points that push along one normal.
+// Contact points that share one normal.
 typedef struct {
   Vec normal;
   int count;
@@ -48,10 +48,10 @@ typedef struct {
   Core core;
   bool is_ball;
   float radius;
-  Frame frame; // of these axes, in the world
-  Vec origin;  // in the mesh's own
-  float grain; // points nearer to each other than this count as one
-  float seam;  // and surfaces
+  Frame frame;         // of these axes, in the world
+  Vec origin;          // in the mesh's own
+  float resolution;    // points nearer to each other than this count as one
+  float weld_distance; // and so do surfaces nearer than this
   float rounding;
   Vec viewpoint;
   NearFacet *facets;
@@ -82,7 +82,7 @@ typedef struct {
 
 // Past `enough`, its gap may be only a lower bound along its normal.
 INTERNAL Witness mesh_witness(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float enough);
-// The same by a closed form, if the dimension has one that serves here.
+// The same by a closed form. Returns false if the dimension has none for this case.
 INTERNAL bool closed_form_witness(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float enough,
                                   Witness *witness);
 
@@ -103,11 +103,11 @@ INTERNAL bool mesh_face_is_hidden(const MeshScene *scene, const NearFacet *facet
 
 // Each dimension's points.c
 
-// Adds the places where the side of the core that faces these facets lies over them, within a gap of `margin`. Any
-// `cover` is a plane with the cluster's normal that they are all on or behind.
+// Adds contact points where the core's supporting feature lies over the listed facets, within a gap of `margin`.
+// `cover`, if given, is a plane with the cluster's normal that they are all on or behind.
 INTERNAL void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFacet *first, const Plane *cover,
                              float margin, Cluster *cluster);
-// Leaves the few, at most four, that would touch first if the shape rocked, in order round their patch.
-INTERNAL void cluster_reduce(Cluster *cluster, float grain);
-// The point that keeps those from being one manifold, or -1.
-INTERNAL int cluster_odd_point(const Cluster *cluster, float grain);
+// Reduces the points to at most four that would touch first if the shape rocked, in order round their patch.
+INTERNAL void cluster_reduce(Cluster *cluster, float resolution);
+// The point that does not fit in one manifold with the others, and needs its own; or -1.
+INTERNAL int cluster_outlier(const Cluster *cluster, float resolution);

@@ -96,7 +96,7 @@ typedef struct {
   Vec direction;
 } ExtentSearch;
 
-// Ties are passed over, or a flat mesh would be searched whole.
+// Ties are pruned, or a flat mesh would be searched whole.
 static Quad bound_extent(const MeshSearch *self, const FourBoxes *boxes) {
   Vec direction = vec_mul(((const ExtentSearch *)self)->direction, mesh_scale(self->mesh->hull));
   Quad extent = {0};
@@ -147,7 +147,7 @@ typedef struct {
   Gap gap; // from the mesh
 } GapSearch;
 
-// Boxes that overlap say nothing of how deep their shapes do.
+// Overlapping boxes give no bound on the depth of their shapes.
 static Quad bound_distance(const MeshSearch *self, const FourBoxes *boxes) {
   const Box *box = &((const GapSearch *)self)->box;
   Quad squares = {0};

@@ -39,7 +39,7 @@ void mesh_walk_begin(MeshWalk *walk, const Convex *mesh, Box box, Vec delta) {
   mesh_walk_begin_within(walk, mesh, box_within(frame, box), rot_undo(frame.rotation, delta));
 }
 
-// Finds a batch of leaves, with no branch on a node's children to guess wrong.
+// Finds a batch of leaves, with no branch on a node's children to mispredict.
 static void find_leaves(MeshWalk *walk) {
   const MeshNode *nodes = mesh_nodes(walk->mesh);
   const MovingBox probe = walk->probe;
@@ -63,7 +63,7 @@ static void find_leaves(MeshWalk *walk) {
   for (int i = 0; i < count; i++) mesh_prefetch_leaf(walk->mesh, walk->leaves[i]);
 }
 
-// Takes in a few more moves like this one, and a little all round. Returns false if that is too many nodes.
+// Caches the nodes for a few more moves like this one, plus a margin. Returns false if there are too many.
 static bool fill_cache(MeshCache *cache, const MeshNode *nodes, const MovingBox *path) {
   Box swept = path->swept, start = path->box;
   Box ahead = {vec_along(swept.min, vec_sub(swept.min, start.min), CACHE_LEAD),
@@ -119,7 +119,7 @@ int32_t mesh_walk_next(MeshWalk *walk, Facet *facet) {
   }
 }
 
-// It is moved last, so that its part's place does not round its shape.
+// The translation is applied last, so that a distant part's position does not round the facet's shape.
 bool mesh_hull_of(const Hull *mesh, const Facet *facet, Hull *hull) {
   Vec corners[DIM];
   for (int i = 0; i < DIM; i++) corners[i] = hull_outwards(mesh, facet->corners[i]);

@@ -26,13 +26,13 @@ typedef struct {
 
 // Goes through the facets that may meet a box as it moves by `delta`. Both are in the world.
 INTERNAL void mesh_walk_begin(MeshWalk *walk, const Convex *mesh, Box box, Vec delta);
-// Gives the next as a hull of the same body, and returns its number, from 1; or 0 at the end.
+// Gives the next facet as a hull of the same body, and returns its number, from 1; or 0 at the end.
 INTERNAL int32_t mesh_walk_next_hull(MeshWalk *walk, Hull *facet);
 
 // The box and the facets of these two are in the mesh's own axes, scaled. The second returns an index, or -1.
 INTERNAL void mesh_walk_begin_within(MeshWalk *walk, const Convex *mesh, Box box, Vec delta);
 INTERNAL int32_t mesh_walk_next(MeshWalk *walk, Facet *facet);
-// Has a walk that has just begun go by a cache, which it renews if that does not hold its path.
+// Makes a walk that has just begun use a cache, which is refilled if it does not cover the path.
 INTERNAL void mesh_walk_use_cache(MeshWalk *walk, MeshCache *cache);
 
 // For search.c.

@@ -1,4 +1,4 @@
-// Gaps, manifolds and rays between convex pieces in space, against a search over directions.
+// Gaps, manifolds and rays between 3D convex pieces, against a search over directions.
 #include "support.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static Vec random_direction(void) {
   return vec_unit(v);
 }
 
-// Half of them are square to the axes, or nearly, where features tie.
+// Half of them are aligned with the axes, or nearly, where features tie.
 static Rot random_rotation(void) {
   if (random_int(0, 1)) return random_angle();
   Vec turn = vec_all(0);
@@ -88,13 +88,13 @@ static float apart_along(const Figure *a, const Figure *b, Vec way) {
   return -extent(b, vec_neg(way)) - extent(a, way);
 }
 
-// The gap is the most that they are apart along any direction, so this can only fall short of it.
+// The gap is the greatest separation along any direction, so this search gives a lower bound.
 static float search_gap(const Figure *a, const Figure *b, Vec *way) {
-  float best = -FLT_MAX, stride = 1;
+  float best = -FLT_MAX, step_size = 1;
   *way = vec_all(0);
   for (int i = 0; i < SEARCHES; i++) {
-    if (i > SEARCHES / 4) stride *= 0.993F;
-    Vec tried = vec_unit(vec_along(i > SEARCHES / 4 ? *way : vec_all(0), random_direction(), stride));
+    if (i > SEARCHES / 4) step_size *= 0.993F;
+    Vec tried = vec_unit(vec_along(i > SEARCHES / 4 ? *way : vec_all(0), random_direction(), step_size));
     if (apart_along(a, b, tried) <= best) continue;
     best = apart_along(a, b, tried);
     *way = tried;
@@ -140,27 +140,27 @@ static void check_gap(const World *world, const Figure *a, const Figure *b) {
                  apart_along(a, b, clearance.normal) + 1e-4);
 }
 
-DEFINE_TEST(no_direction_parts_two_shapes_more_than_their_gap) { for_near_pairs(0, 0.3, check_gap); }
-DEFINE_TEST(no_direction_parts_two_shapes_sooner_than_their_overlap) {
+DEFINE_TEST(no_direction_separates_two_shapes_by_more_than_their_gap) { for_near_pairs(0, 0.3, check_gap); }
+DEFINE_TEST(no_direction_has_less_penetration_than_the_reported_overlap) {
   for_near_pairs(-0.01, 0, check_gap);
   for_near_pairs(-0.3, 0, check_gap);
 }
 
 static void check_manifold(const World *world, const Figure *a, const Figure *b) {
   const Figure *figures[2] = {a, b};
-  Party parties[2];
+  Party sides[2];
   Pose poses[2];
   for (int side = 0; side < 2; side++) {
     Frame frame = figures[side]->frame;
-    parties[side] = (Party){convex_in(world, figures[side]), side + 1, random_vec(0.3), frame.rotation, NULL};
-    poses[side] = (Pose){frame_apply(frame, parties[side].local_center), frame.rotation, frame.rotation};
+    sides[side] = (Party){convex_in(world, figures[side]), side + 1, random_vec(0.3), frame.rotation, NULL};
+    poses[side] = (Pose){frame_apply(frame, sides[side].local_center), frame.rotation, frame.rotation};
   }
   Manifold manifold = {0};
-  manifold_make(&manifold, &parties[0], &parties[1], 1, FLT_MAX, false);
+  manifold_make(&manifold, &sides[0], &sides[1], 1, FLT_MAX, false);
   assert_false(manifold.flags & MANIFOLD_EMPTY);
   int first = manifold.body_a - 1;
   Touch touch = manifold_read(&manifold, poses[first], poses[!first]);
-  float least = FLT_MAX, gap = convex_gap(&parties[0].convex, &parties[1].convex).distance;
+  float least = FLT_MAX, gap = convex_gap(&sides[0].convex, &sides[1].convex).distance;
   for (int i = 0; i < touch.count; i++) {
     least = min_of(least, touch.points[i].gap);
     if (touch.points[i].gap > NEAR) continue;
@@ -201,8 +201,8 @@ DEFINE_TEST(a_ray_stops_where_it_first_touches_or_else_passes_clear) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(no_direction_parts_two_shapes_more_than_their_gap),
-      TEST(no_direction_parts_two_shapes_sooner_than_their_overlap),
+      TEST(no_direction_separates_two_shapes_by_more_than_their_gap),
+      TEST(no_direction_has_less_penetration_than_the_reported_overlap),
       TEST(a_manifolds_points_lie_on_both_shapes_and_include_the_deepest),
       TEST(a_ray_stops_where_it_first_touches_or_else_passes_clear),
   };

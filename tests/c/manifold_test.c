@@ -7,15 +7,16 @@ typedef struct {
   Vec center_a, center_b;
 } Collision;
 
-static Party party_of(const Hull *hull, Id body, Vec origin, Angle angle) {
+static Party contact_side_of(const Hull *hull, Id body, Vec origin, Angle angle) {
   return (Party){.convex = convex_of(hull_heap(), hull, (Frame){origin, rot_of(angle)}),
                  .body = body,
                  .local_center = hull->center,
                  .angle = angle};
 }
 
-static Pose pose_of(const Party *party) {
-  return (Pose){frame_apply(party->convex.frame, party->local_center), party->convex.frame.rotation, party->angle};
+static Pose pose_of(const Party *contact_side) {
+  return (Pose){frame_apply(contact_side->convex.frame, contact_side->local_center),
+                contact_side->convex.frame.rotation, contact_side->angle};
 }
 
 static Collision collide(const Party *first, const Party *second) {
@@ -39,9 +40,9 @@ DEFINE_TEST(points_lie_on_both_shapes_and_include_the_deepest) {
   for (int trial = 0; trial < trials(3000); trial++) {
     random_hull(&hulls[0], 1);
     random_hull(&hulls[1], 1);
-    Party first = party_of(&hulls[0], 1, vec_all(0), random_angle());
+    Party first = contact_side_of(&hulls[0], 1, vec_all(0), random_angle());
     Vec place = random_vec(2);
-    Party second = party_of(&hulls[1], 2, place, random_angle());
+    Party second = contact_side_of(&hulls[1], 2, place, random_angle());
     bring_to(&first, &second, (float)random_in(-SLOP, NEAR));
     Collision met = collide(&first, &second);
     Vec normal = met.touch.normal;
@@ -73,8 +74,8 @@ DEFINE_TEST(stacked_boxes_touch_at_the_ends_of_what_they_share) {
     Angle angle = random_angle();
     set_box(&hulls[0], below, 0.5F);
     set_box(&hulls[1], above, 0.5F);
-    Party first = party_of(&hulls[0], 1, vec_all(0), angle);
-    Party second = party_of(&hulls[1], 2, rot_apply(rot_of(angle), vec_xy(shift, 1 + gap)), angle);
+    Party first = contact_side_of(&hulls[0], 1, vec_all(0), angle);
+    Party second = contact_side_of(&hulls[1], 2, rot_apply(rot_of(angle), vec_xy(shift, 1 + gap)), angle);
     Collision met = collide(&first, &second);
     assert_int_equal(met.touch.count, 2);
     float along[2];

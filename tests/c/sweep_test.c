@@ -24,7 +24,7 @@ static Gap gap_at(const Path paths[2], float time) {
 
 static void check_sweeps(float most_turn) {
   Hull hulls[2] = {0};
-  int meetings = 0;
+  int hits = 0;
   for (int trial = 0; trial < TRIALS; trial++) {
     Path paths[2];
     for (int side = 0; side < 2; side++) {
@@ -37,11 +37,11 @@ static void check_sweeps(float most_turn) {
     for (int i = 0; i <= SAMPLES; i++)
       assert_between(gap_at(paths, clear_until * (float)i / SAMPLES).distance, -TOLERANCE, INFINITY);
     if (!meets) continue;
-    meetings++;
+    hits++;
     assert_between(sweep.time, 0, 1);
     assert_between(gap_at(paths, sweep.time).distance, -1e-5, most_turn > 0 ? NEAR : TOLERANCE);
   }
-  assert_in_range(meetings, TRIALS / 10, TRIALS * 9 / 10);
+  assert_in_range(hits, TRIALS / 10, TRIALS * 9 / 10);
 }
 
 DEFINE_TEST(straight_sweeps_stop_at_the_first_touch) { check_sweeps(0); }

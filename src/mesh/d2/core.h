@@ -14,7 +14,7 @@ static inline bool hull_is_curved(const Hull *hull) { return (void)hull, false; 
 static inline bool hull_is_symmetric(const Hull *hull) { return hull_is_ball(hull); }
 static inline Rot hull_body_rotation(const Hull *hull, Rot own) { return (void)hull, own; }
 
-static inline void core_open(Core *core, const Convex *convex) { *core = *convex; }
+static inline void core_init(Core *core, const Convex *convex) { *core = *convex; }
 static inline Vec core_corner(const Core *core, int i) { return vec_sub(corner_at(core, i), core->hull->center); }
 
 static inline int core_farthest(const Core *core, Vec direction) {
@@ -32,5 +32,5 @@ static inline float core_extent(const Core *core, Vec direction) {
 }
 static inline Vec core_in_line(const Core *core, Vec normal, Vec point) { return (void)core, (void)normal, point; }
 
-// Its box is not in its own axes.
-static inline Vec hull_snug_half(const Hull *hull) { return (void)hull, vec_all(0); }
+// Zero, since a 2D hull's oriented box is not aligned with its own axes.
+static inline Vec hull_tight_half(const Hull *hull) { return (void)hull, vec_all(0); }

@@ -10,7 +10,7 @@ bool closed_form_witness(const MeshScene *scene, const CorePose *pose, const Nea
 }
 
 // The side that faces most nearly along a direction.
-static void facing_side(const MeshScene *scene, const CorePose *pose, Vec direction, Vec ends[2]) {
+static void supporting_side(const MeshScene *scene, const CorePose *pose, Vec direction, Vec ends[2]) {
   const Core *core = &scene->core;
   Vec own = turn_undo(&pose->turn, direction);
   int best = 0;
@@ -31,7 +31,7 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFace
   (void)cover;
   if (scene->is_ball) return;
   Vec normal = cluster->normal, ends[2];
-  facing_side(scene, pose, vec_neg(normal), ends);
+  supporting_side(scene, pose, vec_neg(normal), ends);
   Vec side = vec_sub(ends[1], ends[0]);
   float length = vec_cross(side, normal);
   if (fabsf(length) <= STEEPEST * vec_length(side)) return;
@@ -47,45 +47,45 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFace
                         : vec_along(at[0], facet_edge(&link->at), (share - shares[0]) / (shares[1] - shares[0]));
       Vec on_core = vec_along(ends[0], side, share);
       float gap = vec_dot(vec_sub(on_core, on_link), normal) - scene->radius;
-      if (cluster->count == MAX_CLUSTER_POINTS) cluster_reduce(cluster, scene->grain);
+      if (cluster->count == MAX_CLUSTER_POINTS) cluster_reduce(cluster, scene->resolution);
       if (gap <= margin) cluster->points[cluster->count++] = (ClusterPoint){on_core, gap, link->index};
     }
   }
 }
 
-// The point to one side of another with the most distance for its gap; or -1.
-static int first_to_touch(const Cluster *cluster, Vec from, float sense, float lowest, float grain) {
+// Of the points to one side of `from`, the first to touch if the shape rocks that way; or -1.
+static int first_to_touch(const Cluster *cluster, Vec from, float sense, float lowest, float resolution) {
   int best = -1;
   float most = 0;
   for (int i = 0; i < cluster->count; i++) {
     float distance = sense * vec_cross(vec_sub(cluster->points[i].at, from), cluster->normal);
-    float score = distance / (cluster->points[i].gap - lowest + 2 * grain);
-    if (distance <= 2 * grain || score <= most) continue;
+    float score = distance / (cluster->points[i].gap - lowest + 2 * resolution);
+    if (distance <= 2 * resolution || score <= most) continue;
     most = score;
     best = i;
   }
   return best;
 }
 
-// The deepest, and one to each side of it. The deepest goes if it is in line with those.
-void cluster_reduce(Cluster *cluster, float grain) {
+// Keeps the deepest point, and one to each side of it. The deepest is dropped if it is in line with those.
+void cluster_reduce(Cluster *cluster, float resolution) {
   ClusterPoint *points = cluster->points, kept[3] = {points[0]};
   for (int i = 1; i < cluster->count; i++) kept[0] = points[i].gap < kept[0].gap ? points[i] : kept[0];
   int count = 1;
   for (int sense = -1; sense <= 1; sense += 2) {
-    int found = first_to_touch(cluster, kept[0].at, (float)sense, kept[0].gap, grain);
+    int found = first_to_touch(cluster, kept[0].at, (float)sense, kept[0].gap, resolution);
     if (found >= 0) kept[count++] = points[found];
   }
   if (count == 3) {
     float share = vec_cross(vec_sub(kept[0].at, kept[1].at), cluster->normal) /
                   vec_cross(vec_sub(kept[2].at, kept[1].at), cluster->normal);
-    if (kept[1].gap + share * (kept[2].gap - kept[1].gap) - kept[0].gap <= 0.2F * grain) kept[0] = kept[--count];
+    if (kept[1].gap + share * (kept[2].gap - kept[1].gap) - kept[0].gap <= 0.2F * resolution) kept[0] = kept[--count];
   }
   memcpy(points, kept, (size_t)count * sizeof *kept);
   cluster->count = count;
 }
 
-int cluster_odd_point(const Cluster *cluster, float grain) {
-  (void)grain;
+int cluster_outlier(const Cluster *cluster, float resolution) {
+  (void)resolution;
   return cluster->count < 3 ? -1 : 1 + (cluster->points[2].gap > cluster->points[1].gap);
 }

@@ -9,12 +9,12 @@ static inline Turn turn_of(Rot rotation) { return basis_of(rotation); }
 static inline Vec turn_apply(const Turn *turn, Vec v) { return basis_apply(turn, v); }
 static inline Vec turn_undo(const Turn *turn, Vec v) { return basis_undo(turn, v); }
 
-// Its points move over it as it rolls.
+// Whether contact points move over its surface as it rolls.
 static inline bool hull_is_curved(const Hull *hull) { return hull->kind == HULL_CYLINDER; }
 static inline bool hull_is_symmetric(const Hull *hull) { return hull->kind <= HULL_BOX; }
 
-// Half the box that its core fills well, in its own axes; or zero.
-static inline Vec hull_snug_half(const Hull *hull) { return hull->kind <= HULL_BOX ? hull->half : vec_all(0); }
+// The half extents of a box that fits its core tightly, in its own axes; or zero.
+static inline Vec hull_tight_half(const Hull *hull) { return hull->kind <= HULL_BOX ? hull->half : vec_all(0); }
 
 // The rotation of the hull's body, given that of its own axes.
 static inline Rot hull_body_rotation(const Hull *hull, Rot own) {

@@ -36,5 +36,5 @@ void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, 
   for (int i = 0; i < MAX_CONTACT_POINTS; i++) *point_at(manifold, i) = geometry->points[i < geometry->count ? i : 0];
   manifold->flags &= ~(uint32_t)(MANIFOLD_COUNT | MANIFOLD_CURVED);
   manifold->flags |= flags_of_count(geometry->count) | (geometry->is_curved ? MANIFOLD_CURVED : 0);
-  set_bearing(manifold, geometry->turn, convex->convex.hull->outer / geometry->lifetime);
+  manifold_set_rotation(manifold, geometry->turn, convex->convex.hull->outer / geometry->lifetime);
 }

@@ -11,7 +11,7 @@ static float lowest_gap(const Cluster *cluster) {
   return least;
 }
 
-// Keeps the outermost points in eight directions, both by place alone and as the shape would rock onto them.
+// Keeps the outermost points in eight directions, both by position alone and by which would touch if the shape rocked.
 static void thin_out(Cluster *cluster) {
   static const float COSINES[] = {1, 0.70710678F, 0, -0.70710678F, -1, -0.70710678F, 0, 0.70710678F};
   Vec tangents[2];
@@ -50,11 +50,11 @@ static bool gather_corners(const MeshScene *scene, const Patch *patch, const Nea
   for (int i = 0; i < patch->count; i += stride) {
     float height = vec_dot(cluster->normal, patch->at[i]) - level;
     if (height - scene->radius > margin ||
-        (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->grain))
+        (before && vec_distance(patch->at[i], cluster->points[0].at) < 0.1F * scene->resolution))
       continue;
     Vec foot = vec_along(patch->at[i], cluster->normal, -height);
     const NearFacet *under = first;
-    while (under && (fabsf(plane_height(&under->plane, foot)) > 0.02F * scene->grain + scene->rounding ||
+    while (under && (fabsf(plane_height(&under->plane, foot)) > 0.02F * scene->resolution + scene->rounding ||
                      !facet_covers(&under->at, under->plane.normal, foot, -scene->rounding)))
       under = facet_after(scene, under);
     if (!under) {
@@ -71,7 +71,7 @@ typedef struct {
   int count;
   Plane sides[MAX_HULL_POINTS];
   Plane top;
-  float least_gap;   // a flat's plane is only roughly where its faces are
+  float least_gap;   // a flat's plane only approximates its faces
   Vec start, across; // a line is widened along this
 } Prism;
 
@@ -136,18 +136,19 @@ void cluster_gather(const MeshScene *scene, const CorePose *pose, const NearFace
   }
   Prism prism;
   if ((cover && gather_corners(scene, &patch, first, cover->offset, margin, cluster)) || patch.count < 2 ||
-      !(patch.count == 2 ? prism_of_line(&patch, normal, 2 * scene->grain, &prism)
+      !(patch.count == 2 ? prism_of_line(&patch, normal, 2 * scene->resolution, &prism)
                          : prism_of_face(&patch, normal, &prism)))
     return;
   prism.least_gap =
-      cover ? plane_height(cover, pose->center) - posed_extent(scene, pose, vec_neg(normal)) - scene->grain : -FLT_MAX;
+      cover ? plane_height(cover, pose->center) - posed_extent(scene, pose, vec_neg(normal)) - scene->resolution
+            : -FLT_MAX;
   for (const NearFacet *triangle = first; triangle; triangle = facet_after(scene, triangle)) {
     if (lowest - scene->radius - facet_extent(&triangle->at, normal) <= margin)
       gather_under(scene, &prism, triangle, margin, cluster);
   }
 }
 
-// The point with the most width to the left of a line, for its gap; or -1.
+// The point farthest to the left of a line, weighted by its gap; or -1.
 static int widest(const Cluster *cluster, const float *weights, Vec from, Vec to, float least, float *score) {
   Vec across = vec_cross(cluster->normal, vec_sub(to, from));
   int best = -1;
@@ -175,15 +176,15 @@ static int first_corner(const Cluster *cluster, float level) {
   return best;
 }
 
-// Returns how many it picked. Near ties go to the earlier point, so that the choice holds still.
-static int pick_points(const Cluster *cluster, float grain, int picked[4]) {
+// Returns how many it picked. Near ties go to the earlier point, so that the choice is stable between steps.
+static int pick_points(const Cluster *cluster, float resolution, int picked[4]) {
   const ClusterPoint *points = cluster->points;
   float weights[MAX_CLUSTER_POINTS], lowest = lowest_gap(cluster), score = 0, length = 0;
-  picked[0] = first_corner(cluster, lowest + 0.1F * grain);
+  picked[0] = first_corner(cluster, lowest + 0.1F * resolution);
   for (int i = 0; i < cluster->count; i++) {
-    weights[i] = 1 / (points[i].gap - lowest + 2 * grain);
+    weights[i] = 1 / (points[i].gap - lowest + 2 * resolution);
     float distance = vec_length(vec_flatten(vec_sub(points[i].at, points[picked[0]].at), cluster->normal));
-    if (distance <= 2 * grain || distance * weights[i] <= 1.005F * score) continue;
+    if (distance <= 2 * resolution || distance * weights[i] <= 1.005F * score) continue;
     score = distance * weights[i];
     length = distance;
     picked[1] = i;
@@ -205,9 +206,9 @@ static int pick_points(const Cluster *cluster, float grain, int picked[4]) {
   return count;
 }
 
-void cluster_reduce(Cluster *cluster, float grain) {
+void cluster_reduce(Cluster *cluster, float resolution) {
   if (cluster->count < 2) return;
-  int picked[4] = {0}, count = pick_points(cluster, grain, picked);
+  int picked[4] = {0}, count = pick_points(cluster, resolution, picked);
   // The solver wants the deepest side first.
   bool backwards = count > 2 && cluster->points[picked[count - 1]].gap < cluster->points[picked[1]].gap;
   ClusterPoint kept[4];
@@ -216,7 +217,7 @@ void cluster_reduce(Cluster *cluster, float grain) {
   cluster->count = count;
 }
 
-int cluster_odd_point(const Cluster *cluster, float grain) {
+int cluster_outlier(const Cluster *cluster, float resolution) {
   if (cluster->count < 4) return -1;
   const ClusterPoint *points = cluster->points;
   float areas[4], warp = 0;
@@ -230,5 +231,5 @@ int cluster_odd_point(const Cluster *cluster, float grain) {
     warp += (i & 1 ? -areas[i] : areas[i]) * points[i].gap;
     highest = i > 0 && points[i].gap > points[highest].gap ? i : highest;
   }
-  return is_convex && fabsf(warp) <= 0.2F * grain * fabsf(areas[0] + areas[2]) ? -1 : highest;
+  return is_convex && fabsf(warp) <= 0.2F * resolution * fabsf(areas[0] + areas[2]) ? -1 : highest;
 }

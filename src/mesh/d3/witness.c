@@ -1,9 +1,9 @@
-// A triangle against a capsule and a box.
+// Closed forms for a triangle against a capsule or a box.
 #include "mesh/scene.h"
 
 #define LEAST_SKEW 1e-6F // the squared sine below which two edges give no axis of their own
 
-// The shares of two lines at which they are nearest. Returns false if either is off its segment.
+// The fractions along two segments at which their lines are nearest. Returns false if either is off its segment.
 static bool cross_within(Vec from_a, Vec along_a, Vec from_b, Vec along_b, Vec across, float shares[2]) {
   Vec between = vec_scale(vec_cross(vec_sub(from_b, from_a), across), -1 / vec_dot(across, across));
   shares[0] = vec_dot(between, along_b);
