@@ -43,7 +43,7 @@ static inline float closing_along(const Collider *collider, Vec normal) {
   return collider->swing - vec_dot(collider->shift, normal);
 }
 
-// touch.c
+// Contacts in the starting pose
 
 // Whether the shape's lowest point is over a facet, so that the gap above its plane is the true one.
 INTERNAL bool is_over_face(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float gap);
@@ -53,7 +53,7 @@ INTERNAL void add_face_contact(Collider *collider, const CorePose *pose, NearFac
 INTERNAL void add_edge_contact(Collider *collider, const CorePose *pose, NearFacet *facet, Witness witness);
 INTERNAL void collide_near_facets(Collider *collider);
 
-// ahead.c
+// Swept contacts
 
 // The shape's path is not valid after its first hit.
 INTERNAL float last_useful_time(const Collider *collider);

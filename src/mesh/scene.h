@@ -92,7 +92,7 @@ static inline Witness witness_of_offset(const NearFacet *facet, Vec on_core, Vec
                    distance - radius};
 }
 
-// edges.c
+// Internal edges
 
 // Whether the surface goes on past a point of a facet's outline, along a normal, or stands in front of it.
 INTERNAL bool mesh_edge_is_hidden(const MeshScene *scene, const NearFacet *facet, Vec point, Vec normal);
