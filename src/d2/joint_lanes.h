@@ -22,19 +22,19 @@ LANES_INLINE Poses poses_load(const BodyState *states, const Places *bodies) {
   return (Poses){.rotation = second_half(gather((const char *)states + BODY_POSE, bodies))};
 }
 
-LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *rigs, const Places *places,
-                                    JointFrames *frames, Places bodies[2]) {
+LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *constraints,
+                                    const Places *places, JointFrames *frames, Places bodies[2]) {
   (void)flags;
   const char *records = (const char *)states;
-  Quads head = gather(rigs + RIG_BODIES, places), anchors = gather(rigs + RIG_ANCHORS, places);
+  Quads head = gather(constraints + JOINT_BODIES, places), anchors = gather(constraints + JOINT_ANCHORS, places);
   bodies[0] = places_of(as_ints(head.x), sizeof(BodyState));
   bodies[1] = places_of(as_ints(head.y), sizeof(BodyState));
-  Lanes last = gather(rigs + RIG_HELD, places).w;
+  Lanes last = gather(constraints + JOINT_HELD, places).w;
   Lanes turn = gather(records + BODY_MASS, &bodies[1]).x - gather(records + BODY_MASS, &bodies[0]).x;
   *frames = (JointFrames){vecs_sub(first_half(gather(records + BODY_POSE, &bodies[1])),
                                    first_half(gather(records + BODY_POSE, &bodies[0]))),
                           {first_half(anchors), second_half(anchors)},
-                          first_half(gather(rigs + RIG_AXIS, places)),
+                          first_half(gather(constraints + JOINT_AXIS, places)),
                           last + lanes_wrap_angle(turn - head.w - last)};
 }
 

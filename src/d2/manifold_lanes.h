@@ -34,19 +34,19 @@ typedef struct {
 
 // A pose is a centre and a rotation.
 LANES_INLINE Reading read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a, Quads pose_b) {
-  Reading reading;
-  reading.between = vecs_sub(first_half(pose_b), first_half(pose_a));
-  reading.normal = vecs_rotate(second_half(pose_a), first_half(plane));
-  reading.anchor = vecs_rotate(second_half(pose_a), second_half(plane));
-  reading.points[0] = vecs_rotate(second_half(pose_b), first_half(points));
-  reading.points[1] = vecs_rotate(second_half(pose_b), second_half(points));
-  Vecs to_b = vecs_sub(reading.between, reading.anchor), first = vecs_add(to_b, reading.points[0]);
-  reading.slide = vecs_cross(reading.normal, first);
+  Reading posed;
+  posed.between = vecs_sub(first_half(pose_b), first_half(pose_a));
+  posed.normal = vecs_rotate(second_half(pose_a), first_half(plane));
+  posed.anchor = vecs_rotate(second_half(pose_a), second_half(plane));
+  posed.points[0] = vecs_rotate(second_half(pose_b), first_half(points));
+  posed.points[1] = vecs_rotate(second_half(pose_b), second_half(points));
+  Vecs to_b = vecs_sub(posed.between, posed.anchor), first = vecs_add(to_b, posed.points[0]);
+  posed.slide = vecs_cross(posed.normal, first);
   if (any(corners)) {
     Lanes inverse_length = lanes_inverse_or_zero(lanes_sqrt(vecs_dot(first, first)));
-    reading.normal = vecs_choose(corners & positive(inverse_length), vecs_scale(first, inverse_length), reading.normal);
+    posed.normal = vecs_choose(corners & positive(inverse_length), vecs_scale(first, inverse_length), posed.normal);
   }
-  reading.gaps[0] = vecs_dot(reading.normal, first) - radii;
-  reading.gaps[1] = vecs_dot(reading.normal, vecs_add(to_b, reading.points[1])) - radii;
-  return reading;
+  posed.gaps[0] = vecs_dot(posed.normal, first) - radii;
+  posed.gaps[1] = vecs_dot(posed.normal, vecs_add(to_b, posed.points[1])) - radii;
+  return posed;
 }

@@ -1,5 +1,5 @@
-// The records that the kernels share with sim/. Each line of a record is 16 bytes, which a kernel
-// gathers into lanes as one; the offsets name those lines.
+// The records that the kernels share with the rest of the engine. A "line" is 16 bytes of a record, which a kernel
+// gathers into SIMD lanes with one load for each lane. The offsets name those lines.
 #pragma once
 
 #include <stddef.h>
@@ -17,7 +17,7 @@ typedef struct {
     float still_for;   // of a body's velocity: seconds since it last moved
     float gravity;     // of a force: the body's gravity scale
     float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t makers;   // of a standing force: a hash of the forces in it
+    uint32_t makers;   // of a standing force: a hash of which forces were summed into it
   };
 } Motion;
 
@@ -43,16 +43,16 @@ typedef struct {
 
   Motion start_velocity; // of the last step
 
-  Box leash; // while the centre stays inside, the broad phase's boxes hold the body
+  Box leash; // for the centre: while that stays inside, the broad phase's boxes contain the body
 
-  Spin leash_turn;  // since the leash was set
+  Spin leash_turn;  // the rotation since the fat AABB was set
   float reach;      // from the centre to the farthest corner; round parts do not count
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
-  float leash_pace; // slower than this in a step, it is due a shorter leash
+  float leash_pace; // if it moves less than this in a step, its fat AABB is shrunk
 
   Motion standing; // the sum of the forces written in Lua
 
-  Vec remainder, unused; // of its movements, which the centre was too coarse to take
+  Vec remainder, unused; // the part of its movement that rounding left out of the centre
 } BodyState;
 
 _Static_assert(sizeof(BodyState) == 192, "three cache lines");
@@ -66,7 +66,7 @@ enum {
   BODY_FORCE = offsetof(BodyState, force),
   BODY_DRAG = offsetof(BodyState, drag),
   BODY_START = offsetof(BodyState, start_velocity),
-  BODY_LEASH = offsetof(BodyState, leash),
+  BODY_FAT_AABB = offsetof(BodyState, leash),
   BODY_REACH = offsetof(BodyState, leash_turn),
   BODY_STANDING = offsetof(BodyState, standing),
   BODY_REMAINDER = offsetof(BodyState, remainder),
@@ -83,7 +83,7 @@ static inline void state_spin_freely(const BodyState *state, float span, Angle *
   *angle = angle_turned(*angle, *spin * span);
 }
 
-// The one turn that keeps nearest to a free body's way over a span of time.
+// The single rotation that best approximates a free body's over a span of time.
 static inline Spin state_turn_ahead(const BodyState *state, float span) { return state->velocity.angular * span; }
 
 enum {
@@ -101,7 +101,7 @@ typedef struct {
 
   union {
     float radius_a;
-    float clearance; // of one that is empty and held: how far its shapes may yet move
+    float clearance; // of an empty manifold that is kept: how far its shapes may still move
   };
   float radius_b;
   float angle;    // of b to a when it was made
@@ -126,18 +126,18 @@ enum {
   MANIFOLD_MATERIAL = offsetof(Manifold, friction),
 };
 
-// A joint's rows. A pin holds two points together and frees the angle; a line frees one direction.
-typedef enum { RIG_PIN, RIG_LINE, RIG_FAMILIES } RigFamily;
+// Which kernel solves a joint. A pin holds two points together and frees the angle; a line frees one direction.
+typedef enum { JOINT_FAMILY_PIN, JOINT_FAMILY_LINE, RIG_FAMILIES } RigFamily;
 
 enum {
-  RIG_LIMITS = 1 << 0,
-  RIG_MOTOR = 1 << 1,
-  RIG_SPRING = 1 << 2,   // the free coordinate is drawn towards `rest`
-  RIG_LOCKED = 1 << 3,   // and held there as firmly as can be
-  RIG_SOFT_PIN = 1 << 4, // the points are joined by the spring
-  RIG_TARGET = 1 << 5,   // with no more than the motor's force
-  RIG_RADIAL = 1 << 6,   // the line runs between the anchors, and may swing
-  RIG_NO_TURN = 1 << 7,  // the bodies on a line keep their angle; if not, the motor turns them
+  JOINT_LIMITS = 1 << 0,
+  JOINT_MOTOR = 1 << 1,
+  JOINT_SPRING = 1 << 2,  // a spring pulls the driven coordinate towards `rest`
+  JOINT_LOCKED = 1 << 3,  // that spring is rigid
+  RIG_SOFT_PIN = 1 << 4,  // the points are joined by the spring
+  RIG_TARGET = 1 << 5,    // the pin's force is capped at the motor's
+  RIG_RADIAL = 1 << 6,    // the line runs between the anchors, and may swing
+  JOINT_NO_TURN = 1 << 7, // the bodies on a line keep their angle; if not, the motor turns them
   RIG_ON_LINE = 1 << 8,
 };
 
@@ -145,7 +145,7 @@ enum { ALONG, TWIST = 2, JOINT_COORDINATES, MAX_ROWS = 8 };
 
 #include "generic/joint_rows.h"
 
-// The free coordinate is the tip's, as seen from the base.
+// A joint as the solver sees it. Its coordinates are those of its second body (tip) relative to its first (base).
 typedef struct {
   Vec base_anchor, tip_anchor; // about each body's centre
 
@@ -153,7 +153,7 @@ typedef struct {
   uint32_t flags;
   float zero_angle;
 
-  Vec held_impulse; // a pin's, or across a line and against turning
+  Vec held_impulse; // of a pin, x and y; of a line, across it and on the angle
   float spring_impulse;
   float angle; // counts whole turns
 
@@ -171,22 +171,22 @@ typedef struct {
   // For the direct solver, in place of the impulses above.
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
-  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last rigid pass took out
+  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last relax pass removed
 } Rig;
 
 enum {
-  RIG_ANCHORS = offsetof(Rig, base_anchor),
-  RIG_BODIES = offsetof(Rig, base),
-  RIG_HELD = offsetof(Rig, held_impulse),
-  RIG_DRIVEN = offsetof(Rig, motor_impulse),
-  RIG_RANGE = offsetof(Rig, low),
-  RIG_SOFTNESS = offsetof(Rig, rest),
-  RIG_AXIS = offsetof(Rig, axis),
-  RIG_LOAD = offsetof(Rig, load),
+  JOINT_ANCHORS = offsetof(Rig, base_anchor),
+  JOINT_BODIES = offsetof(Rig, base),
+  JOINT_HELD = offsetof(Rig, held_impulse),
+  JOINT_DRIVE_IMPULSES = offsetof(Rig, motor_impulse),
+  JOINT_RANGE = offsetof(Rig, low),
+  JOINT_SOFTNESS = offsetof(Rig, rest),
+  JOINT_AXIS = offsetof(Rig, axis),
+  JOINT_LOAD = offsetof(Rig, load),
 };
 
 static inline bool rig_is_sprung(uint32_t flags) {
-  return flags & RIG_SOFT_PIN || (flags & (RIG_SPRING | RIG_LOCKED)) == RIG_SPRING;
+  return flags & RIG_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
 }
 
 // Whether its offset is measured along axes that turn with the base.

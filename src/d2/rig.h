@@ -1,4 +1,5 @@
-// Joints as users describe them, and the rows that they become in the plane.
+// A joint's settings, and the constraint that they become. To add a type of joint, give it flags in constraint_flags;
+// the flags choose its rows and what the kernels solve.
 #pragma once
 
 #include "d2/records.h"
@@ -8,14 +9,15 @@ typedef struct {
   ToppleJointType type;
   bool has_limits, has_motor;
   float low, high, motor_speed;
-  float motor_force; // negative: ample for the bodies' masses
+  float motor_force; // negative for a default that is ample for the bodies' masses
   float rest, length, hertz, damping;
 } JointTuning;
 
 #include "generic/rig.h"
 
 static inline RigFamily rig_family(ToppleJointType type) {
-  return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? RIG_PIN : RIG_LINE;
+  return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? JOINT_FAMILY_PIN
+                                                                                                : JOINT_FAMILY_LINE;
 }
 
 static inline Vec joint_default_axle(void) { return vec_all(0); }
@@ -23,7 +25,7 @@ static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
   return type == TOPPLE_WHEEL_JOINT ? up : vec_xy(1, 0);
 }
 
-static inline float rig_upper_limit(const Rig *rig, RowDef row) {
+static inline float rig_upper_limit(const Rig *constraint, RowDef row) {
   (void)row;
-  return rig->high;
+  return constraint->high;
 }

@@ -1,7 +1,12 @@
-// A joint's coordinates and their Jacobians in given poses, at the width of the including file. They are the offset
-// of the tip's anchor along three axes; the twist and the swing of the tip from the base; the size of that swing; turns
-// about the world's axes, which have a rate but no value; and the tip's rotation vector in the base's axes, by its
-// angle and by the sine of that; and the twist that a ball joint limits.
+// A joint's coordinates and their Jacobians in given poses, at the width of the including file:
+//
+//   ALONG (3)          the offset of the tip's anchor along three axes
+//   TWIST, SWING (2)   the twist and the swing of the tip from the base
+//   CONE               the angle of that swing
+//   ABOUT_WORLD (3)    rotations about the world's axes, which have a rate but no value
+//   ROTATION (3)       the tip's rotation vector in the base's axes
+//   ROTATION_SINE (3)  the same, with the sine of the angle as its length
+//   BALL_TWIST         the twist that a ball joint limits
 #pragma once
 
 #include "d3/records.h"
@@ -22,22 +27,22 @@ typedef struct {
   Lanes low, high; // its limits, of a ball joint that has them
 } JointFrames;
 
-LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *rigs, const Places *places,
-                                    JointFrames *frames, Places bodies[2]) {
+LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, const char *constraints,
+                                    const Places *places, JointFrames *frames, Places bodies[2]) {
   const char *centers = (const char *)states + BODY_CENTER;
-  Quads head = gather(rigs + RIG_BODIES, places);
+  Quads head = gather(constraints + JOINT_BODIES, places);
   bodies[0] = places_of(as_ints(head.x), sizeof(BodyState));
   bodies[1] = places_of(as_ints(head.y), sizeof(BodyState));
   frames->between = vecs_sub(vecs_in(gather(centers, &bodies[1])), vecs_in(gather(centers, &bodies[0])));
-  frames->anchors[0] = vecs_in(gather(rigs + RIG_BASE_ANCHOR, places));
-  frames->anchors[1] = vecs_in(gather(rigs + RIG_TIP_ANCHOR, places));
+  frames->anchors[0] = vecs_in(gather(constraints + JOINT_BASE_ANCHOR, places));
+  frames->anchors[1] = vecs_in(gather(constraints + JOINT_TIP_ANCHOR, places));
   frames->angle = head.w;
-  if (!(flags & RIG_TURNS) && !rig_has_base_axes(flags)) return;
-  frames->axes[0] = gather(rigs + RIG_BASE_AXES, places);
-  frames->axes[1] = gather(rigs + RIG_TIP_AXES, places);
-  frames->line_axes = gather(rigs + RIG_LINE_AXES, places);
-  if (!rig_limits_ball_twist(flags)) return;
-  Quads range = gather(rigs + RIG_RANGE, places);
+  if (!(flags & JOINT_TURNS) && !rig_has_base_axes(flags)) return;
+  frames->axes[0] = gather(constraints + JOINT_BASE_AXES, places);
+  frames->axes[1] = gather(constraints + JOINT_TIP_AXES, places);
+  frames->line_axes = gather(constraints + JOINT_LINE_AXES, places);
+  if (!constraint_limits_ball_twist(flags)) return;
+  Quads range = gather(constraints + JOINT_RANGE, places);
   frames->low = range.x;
   frames->high = range.y;
 }
@@ -78,22 +83,22 @@ LANES_INLINE void turn_geometry(uint32_t flags, const JointFrames *frames, const
                                 JointGeometry *out) {
   Quads base_axes = rotations_product(base->rotation, frames->axes[0]);
   Quads tip_axes = rotations_product(tip->rotation, frames->axes[1]);
-  Twisting found = split_turn(base_axes, tip_axes, frames->angle);
+  SwingTwist found = swing_twist_of(base_axes, tip_axes, frames->angle);
   Bases axes = bases_of(base_axes);
   Lanes stretch = 1.0F / lanes_max(1.0F + found.axis.x, splat(0.01F)), swing = found.swing;
   out->at[TWIST] =
       turn_about(bases_apply(&axes, (Vecs){splat(1), found.axis.y * stretch, found.axis.z * stretch}), found.twist);
-  out->at[SWING] = turn_about(vecs_along(axes.axes[1], axes.axes[0], -found.axis.y), swing * found.lean[0]);
-  out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.lean[1]);
+  out->at[SWING] = turn_about(vecs_along(axes.axes[1], axes.axes[0], -found.axis.y), swing * found.swing_axis[0]);
+  out->at[SWING + 1] = turn_about(vecs_along(axes.axes[2], axes.axes[0], -found.axis.z), swing * found.swing_axis[1]);
   Quads turn = rotations_product(rotations_inverse(base_axes), tip_axes);
-  if (rig_springs_every_turn(flags)) rotation_geometry(&axes, turn, out);
-  if (rig_limits_ball_twist(flags)) {
+  if (constraint_springs_every_turn(flags)) rotation_geometry(&axes, turn, out);
+  if (constraint_limits_ball_twist(flags)) {
     LimitedTwist twist = limited_twist(turn, &found, frames->low, frames->high);
     out->at[BALL_TWIST] = turn_about(bases_apply(&axes, twist.gradient), twist.value);
   }
-  if (flags & RIG_CONE)
-    out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.lean[0], found.lean[1]}), swing);
-  for (int i = 0; i < 3 && flags & RIG_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));
+  if (flags & JOINT_CONE)
+    out->at[CONE] = turn_about(bases_apply(&axes, (Vecs){splat(0), found.swing_axis[0], found.swing_axis[1]}), swing);
+  for (int i = 0; i < 3 && flags & JOINT_FRICTION; i++) out->at[ABOUT_WORLD + i] = turn_about(world_axis(i), splat(0));
 }
 
 LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, const Poses *base, const Poses *tip,
@@ -113,7 +118,7 @@ LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, cons
   }
   FOR_AXES(i) out->at[ALONG + i] = offset_along(line.axes[i], apart, arms);
   out->at[TWIST].value = frames->angle;
-  if (flags & RIG_TURNS) turn_geometry(flags, frames, base, tip, out);
+  if (flags & JOINT_TURNS) turn_geometry(flags, frames, base, tip, out);
   FOR_ENDS(end) {
     out->arms[end][0] = arms[end].x;
     out->arms[end][1] = arms[end].y;

@@ -15,14 +15,14 @@ typedef struct {
 
 LANES_INLINE Reading read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between, Quads rotation_a,
                                     Quads rotation_b) {
-  Reading reading = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
-                     vecs_rotate(rotation_b, point)};
-  Vecs apart = vecs_add(vecs_sub(between, reading.anchor), reading.point);
+  Reading posed = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
+                   vecs_rotate(rotation_b, point)};
+  Vecs apart = vecs_add(vecs_sub(between, posed.anchor), posed.point);
   if (any(corners)) {
     Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));
-    reading.normal = vecs_choose(corners & positive(inverse_length), vecs_scale(apart, inverse_length), reading.normal);
+    posed.normal = vecs_choose(corners & positive(inverse_length), vecs_scale(apart, inverse_length), posed.normal);
   }
-  reading.height = vecs_dot(reading.normal, apart);
-  reading.slide = vecs_along(apart, reading.normal, -reading.height);
-  return reading;
+  posed.height = vecs_dot(posed.normal, apart);
+  posed.slide = vecs_along(apart, posed.normal, -posed.height);
+  return posed;
 }

@@ -1,5 +1,5 @@
-// The records that the kernels share with sim/. Each line of a record is 16 bytes, which a kernel
-// gathers into lanes as one; the offsets name those lines.
+// The records that the kernels share with the rest of the engine. A "line" is 16 bytes of a record, which a kernel
+// gathers into SIMD lanes with one load for each lane. The offsets name those lines.
 #pragma once
 
 #include <stddef.h>
@@ -16,7 +16,7 @@ typedef struct {
     float still_for;   // of a body's velocity: seconds since it last moved
     float gravity;     // of a force: the body's gravity scale
     float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t makers;   // of a standing force: a hash of the forces in it
+    uint32_t makers;   // of a standing force: a hash of which forces were summed into it
   };
   Spin angular;
   float unused;
@@ -47,17 +47,17 @@ typedef struct {
   Motion force;          // for the next step
   Motion start_velocity; // of the last step
 
-  Box leash;        // while the centre stays inside, the broad phase's boxes hold the body
+  Box leash;        // for the centre: while that stays inside, the broad phase's boxes contain the body
   float reach;      // from the centre to the farthest corner; round parts do not count
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
-  Spin leash_turn;  // since the leash was set
-  float leash_pace; // slower than this in a step, it is due a shorter leash
+  Spin leash_turn;  // the rotation since the fat AABB was set
+  float leash_pace; // if it moves less than this in a step, its fat AABB is shrunk
 
-  Vec moments;     // the principal ones, as shares of the largest
+  Vec moments;     // the principal moments of inertia, as fractions of the largest
   float is_uneven; // 1 if it can turn and its inertia differs by axis; or 0
   Rot principal_axes;
 
-  Vec remainder; // of its movements, which the centre was too coarse to take
+  Vec remainder; // the part of its movement that rounding left out of the centre
   float unused_too;
 
   Motion standing; // the sum of the forces written in Lua
@@ -77,8 +77,8 @@ enum {
   BODY_DRAG = offsetof(BodyState, drag),
   BODY_FORCE = offsetof(BodyState, force),
   BODY_START = offsetof(BodyState, start_velocity),
-  BODY_LEASH = offsetof(BodyState, leash),
-  BODY_LEASH_TURN = offsetof(BodyState, leash_turn),
+  BODY_FAT_AABB = offsetof(BodyState, leash),
+  BODY_FAT_AABB_TURN = offsetof(BodyState, leash_turn),
   BODY_MOMENTS = offsetof(BodyState, moments),
   BODY_PRINCIPAL_AXES = offsetof(BodyState, principal_axes),
   BODY_STANDING = offsetof(BodyState, standing),
@@ -105,7 +105,7 @@ typedef struct {
   Vec normal;
   union {
     float radius_a;
-    float clearance; // of one that is empty and held: how far its shapes may yet move
+    float clearance; // of an empty manifold that is kept: how far its shapes may still move
   };
 
   Vec anchor;
@@ -114,7 +114,7 @@ typedef struct {
   Vec first_point;
   float max_slide; // stale once the first point has slid farther than this
 
-  // The turn of b from a when it was made, scaled so that it is stale once the change has a vector part over 1.
+  // b's rotation relative to a's when it was made, scaled so that it is stale once the change has a vector part over 1.
   Rot bearing;
 
   float impulses[4]; // of the last substep
@@ -123,7 +123,7 @@ typedef struct {
   float twist_impulse;
 
   float total_impulse; // along the normal, over the last step
-  float sinking;       // of a quickly turning pair: the speed at which curvature closes it, in the world's own substep
+  float sinking;       // of a fast-turning pair: the speed at which curvature closes the gap, for a base substep
   float unused[2];
 
   struct {
@@ -144,7 +144,7 @@ enum {
   MANIFOLD_NORMAL = offsetof(Manifold, normal),
   MANIFOLD_ANCHOR = offsetof(Manifold, anchor),
   MANIFOLD_FIRST_POINT = offsetof(Manifold, first_point),
-  MANIFOLD_BEARING = offsetof(Manifold, bearing),
+  MANIFOLD_RELATIVE_ROTATION = offsetof(Manifold, bearing),
   MANIFOLD_IMPULSES = offsetof(Manifold, impulses),
   MANIFOLD_FRICTION = offsetof(Manifold, friction_impulse),
   MANIFOLD_TOTAL = offsetof(Manifold, total_impulse),
@@ -153,26 +153,26 @@ enum {
   MANIFOLD_ROLLING = offsetof(Manifold, rolling_impulse),
 };
 
-// Every joint is six coordinates of its tip as seen from its base: three along axes, and three about them.
-// Each is held, or else free; the first of either three may be driven.
-typedef enum { RIG_FRAME, RIG_FAMILIES } RigFamily;
+// Every joint is six coordinates of its second body (the tip) relative to its first (the base): three along axes, and
+// three about them. Each is held or free, and the first of either three may be driven.
+typedef enum { JOINT_FAMILY_SIX_DOF, RIG_FAMILIES } RigFamily;
 
 enum {
-  RIG_LIMITS = 1 << 0,
-  RIG_MOTOR = 1 << 1,
-  RIG_SPRING = 1 << 2,   // the driven coordinate is drawn towards `rest`
-  RIG_LOCKED = 1 << 3,   // and held there as firmly as can be
-  RIG_SOFT_PIN = 1 << 4, // all that is held is held by the spring
-  RIG_TARGET = 1 << 5,   // with no more than the motor's force
-  RIG_CONE = 1 << 6,
-  RIG_FRICTION = 1 << 7,
-  RIG_SWING_SPRING = 1 << 8,
+  JOINT_LIMITS = 1 << 0,
+  JOINT_MOTOR = 1 << 1,
+  JOINT_SPRING = 1 << 2, // a spring pulls the driven coordinate towards `rest`
+  JOINT_LOCKED = 1 << 3, // that spring is rigid
+  RIG_SOFT_PIN = 1 << 4, // the spring acts on every held coordinate
+  RIG_TARGET = 1 << 5,   // the held force is capped at the motor's
+  JOINT_CONE = 1 << 6,
+  JOINT_FRICTION = 1 << 7,
+  JOINT_SWING_SPRING = 1 << 8,
   RIG_ON_LINE = 1 << 9, // the first axis is the base's, and the drive acts along it
   RIG_RADIAL = 1 << 10, // it runs between the anchors, and nothing is held across it
-  RIG_HOLDS_SWING = 1 << 11,
-  RIG_HOLDS_TWIST = 1 << 12,
-  RIG_MOTOR_TURNS = 1 << 13,
-  RIG_TURNS = 1 << 14, // it has some row about an axis
+  JOINT_HOLDS_SWING = 1 << 11,
+  JOINT_HOLDS_TWIST = 1 << 12,
+  JOINT_MOTOR_TURNS = 1 << 13,
+  JOINT_TURNS = 1 << 14, // it has some row about an axis
 };
 
 enum {
@@ -227,36 +227,36 @@ typedef struct {
   // For the direct solver, in place of the impulses above.
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
-  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last rigid pass took out
+  _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last relax pass removed
 } Rig;
 
 enum {
-  RIG_BODIES = offsetof(Rig, base),
-  RIG_BASE_ANCHOR = offsetof(Rig, base_anchor),
-  RIG_TIP_ANCHOR = offsetof(Rig, tip_anchor),
-  RIG_HELD_FORCE = offsetof(Rig, held_force),
-  RIG_LOAD = offsetof(Rig, load),
-  RIG_HELD_TORQUE = offsetof(Rig, held_torque),
-  RIG_DRIVEN = offsetof(Rig, motor_impulse),
-  RIG_RUBBED = offsetof(Rig, friction_impulse),
-  RIG_SWUNG = offsetof(Rig, swing_impulses),
-  RIG_RANGE = offsetof(Rig, low),
-  RIG_SOFTNESS = offsetof(Rig, rest),
-  RIG_BASE_AXES = offsetof(Rig, base_axes),
-  RIG_TIP_AXES = offsetof(Rig, tip_axes),
-  RIG_LINE_AXES = offsetof(Rig, line_axes),
+  JOINT_BODIES = offsetof(Rig, base),
+  JOINT_BASE_ANCHOR = offsetof(Rig, base_anchor),
+  JOINT_TIP_ANCHOR = offsetof(Rig, tip_anchor),
+  JOINT_HELD_FORCE = offsetof(Rig, held_force),
+  JOINT_LOAD = offsetof(Rig, load),
+  JOINT_HELD_TORQUE = offsetof(Rig, held_torque),
+  JOINT_DRIVE_IMPULSES = offsetof(Rig, motor_impulse),
+  JOINT_FRICTION_IMPULSE = offsetof(Rig, friction_impulse),
+  JOINT_SWING_IMPULSES = offsetof(Rig, swing_impulses),
+  JOINT_RANGE = offsetof(Rig, low),
+  JOINT_SOFTNESS = offsetof(Rig, rest),
+  JOINT_BASE_AXES = offsetof(Rig, base_axes),
+  JOINT_TIP_AXES = offsetof(Rig, tip_axes),
+  JOINT_LINE_AXES = offsetof(Rig, line_axes),
 };
 
 static inline bool rig_is_sprung(uint32_t flags) {
-  return flags & RIG_SOFT_PIN || (flags & (RIG_SPRING | RIG_LOCKED)) == RIG_SPRING;
+  return flags & RIG_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
 }
 
-static inline bool rig_springs_every_turn(uint32_t flags) {
-  return flags & RIG_SWING_SPRING || (flags & RIG_SOFT_PIN && flags & RIG_TURNS);
+static inline bool constraint_springs_every_turn(uint32_t flags) {
+  return flags & JOINT_SWING_SPRING || (flags & RIG_SOFT_PIN && flags & JOINT_TURNS);
 }
 
-static inline bool rig_limits_ball_twist(uint32_t flags) {
-  return (flags & (RIG_LIMITS | RIG_ON_LINE | RIG_HOLDS_SWING)) == RIG_LIMITS;
+static inline bool constraint_limits_ball_twist(uint32_t flags) {
+  return (flags & (JOINT_LIMITS | RIG_ON_LINE | JOINT_HOLDS_SWING)) == JOINT_LIMITS;
 }
 
 // Whether its offset is measured along axes that turn with the base.

@@ -1,4 +1,5 @@
-// Joints as users describe them, and the rows that they become in space.
+// A joint's settings, and the constraint that they become. To add a type of joint, give it flags in constraint_flags;
+// the flags choose its rows and what the kernels solve.
 #pragma once
 
 #include "d3/records.h"
@@ -8,7 +9,7 @@ typedef struct {
   ToppleJointType type;
   bool has_limits, has_motor, has_cone; // a ball's limits are its twist
   float low, high, motor_speed;
-  float motor_force; // negative: ample for the bodies' masses
+  float motor_force; // negative for a default that is ample for the bodies' masses
   float rest, length, hertz, damping;
   float cone, friction;
 } JointTuning;
@@ -17,7 +18,7 @@ typedef struct {
 
 static inline RigFamily rig_family(ToppleJointType type) {
   (void)type;
-  return RIG_FRAME;
+  return JOINT_FAMILY_SIX_DOF;
 }
 
 // Hinges and wheels turn about z, as they do in the plane.
@@ -29,6 +30,8 @@ static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
 }
 
 // The angle between the two ends' axes, which a cone limits.
-INTERNAL float rig_swing(const Rig *rig, const BodyState *states);
+INTERNAL float rig_swing(const Rig *constraint, const BodyState *states);
 
-static inline float rig_upper_limit(const Rig *rig, RowDef row) { return row.kind == ROW_CONE ? rig->cone : rig->high; }
+static inline float rig_upper_limit(const Rig *constraint, RowDef row) {
+  return row.kind == ROW_CONE ? constraint->cone : constraint->high;
+}

@@ -1,4 +1,4 @@
-// The fields of space's records, for the tables of sim/state_fields.c.
+// The fields of the 3D records, for the tables that save a world.
 #pragma once
 
 #include "generic/state_field.h"

@@ -1,12 +1,18 @@
-// A body's free rotation through a substep. In its principal axes, Euler's equations are w.x' = c.x w.y w.z and so on
-// round, with c.x = (I.y - I.z) / I.x. The implicit midpoint rule keeps their energy and the size of their momentum.
+// The gyroscopic term: a body's torque-free rotation through a substep. In its principal axes, with moments I:
+//
+//   Euler's equations  dw/dt = f(w),  f(w).x = w.y w.z (I.y - I.z) / I.x, and cyclically for y and z
+//   implicit midpoint  mid = w + (t / 2) f(mid), by three fixed-point iterations
+//   update             w = 2 mid - w, and the body rotates by t mid
+//
+// The substep is cut into pieces t of about TUMBLE_PIECE_ANGLE. The midpoint rule conserves the energy and the
+// magnitude of the angular momentum.
 #pragma once
 
 #include "d3/vectors.h"
 
-#define LEAST_TUMBLE 1e-3F // radians a second
-#define PIECE_OF_TUMBLE 0.3F
-#define MOST_PIECES 1024.0F
+#define MIN_TUMBLE_SPIN 1e-3F // radians a second
+#define TUMBLE_PIECE_ANGLE 0.3F
+#define MAX_TUMBLE_PIECES 1024.0F
 
 LANES_INLINE Vecs vecs_mul(Vecs a, Vecs b) { return (Vecs){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
@@ -27,8 +33,8 @@ LANES_INLINE Vecs midpoint_spin(Vecs spin, Vecs factors, Lanes half) {
 
 // `axes` are the principal axes before `turn`. Advances the turn, and returns the new spin in the world's axes.
 static inline Vecs tumble(Quads axes, Vecs moments, Mask lanes, float span, Vecs world_spin, Quads *turn) {
-  Lanes wanted = only(lanes, vecs_length(world_spin)) * (fabsf(span) / PIECE_OF_TUMBLE) + 0.5F;
-  Lanes pieces = lanes_max((lanes_min(wanted, splat(MOST_PIECES)) + FLOAT_ROUNDER) - FLOAT_ROUNDER, splat(1)),
+  Lanes wanted = only(lanes, vecs_length(world_spin)) * (fabsf(span) / TUMBLE_PIECE_ANGLE) + 0.5F;
+  Lanes pieces = lanes_max((lanes_min(wanted, splat(MAX_TUMBLE_PIECES)) + FLOAT_ROUNDER) - FLOAT_ROUNDER, splat(1)),
         piece_span = span / pieces;
   Quads frame = rotations_product(*turn, axes);
   Vecs spin = vecs_rotate(rotations_inverse(frame), world_spin), factors = euler_factors(moments);

@@ -1,15 +1,15 @@
-// The coordinate that a ball joint's twist limits act on, in lanes. At a swing of half a turn there is no twist, and
-// near that pole a limit would have endless leverage. So there the coordinate is drawn to the middle of the limits.
+// The coordinate that a ball joint's twist limits act on, in lanes. At a swing of 180 degrees the twist is undefined,
+// and near that pole its Jacobian is unbounded. So there the coordinate is blended towards the middle of the limits.
 #pragma once
 
 #include "d3/twist.h"
 
-#define POLE_RADIUS 0.25F  // the limits loosen once cos(swing / 2) is under this, which is past 151 degrees
-#define LEAST_COSINE 1e-6F // of half a twist, so that half a turn has a way back
+#define POLE_RADIUS 0.25F // the limits loosen once cos(swing / 2) is under this, which is past 151 degrees
+#define MIN_COSINE 1e-6F  // of half the twist, so that a twist of 180 degrees still has a gradient
 
 typedef struct {
   Lanes value;
-  Vecs gradient; // its rate for a spin, in the base's axes
+  Vecs gradient; // its angular Jacobian, in the base's axes
 } LimitedTwist;
 
 // For limits less than a turn apart. From their middle the twist is 2 atan(x / w), and near the pole w^2 is raised.
@@ -19,7 +19,7 @@ LANES_INLINE LimitedTwist twist_within_a_turn(Quads turn, Lanes middle) {
   Lanes cosine, sine;
   lanes_cos_sin(0.5F * lanes_wrap_angle(middle), &cosine, &sine);
   Quads q = rotations_product(turn, (Quads){-sine, splat(0), splat(0), cosine});
-  q.w = choose(less(lanes_abs(q.w), splat(LEAST_COSINE)), splat(LEAST_COSINE), q.w);
+  q.w = choose(less(lanes_abs(q.w), splat(MIN_COSINE)), splat(MIN_COSINE), q.w);
   Lanes nearness = lanes_max(1.0F - (q.w * q.w + q.x * q.x) * (1 / (POLE_RADIUS * POLE_RADIUS)), splat(0));
   Lanes raised = lanes_sqrt(q.w * q.w + 0.5F * POLE_RADIUS * POLE_RADIUS * nearness * nearness);
   Lanes scale = 1.0F / (raised * (raised * raised + q.x * q.x));
@@ -29,18 +29,19 @@ LANES_INLINE LimitedTwist twist_within_a_turn(Quads turn, Lanes middle) {
 }
 
 // For wider limits, which count whole turns. The twist's distance from their middle fades to zero at the pole.
-LANES_INLINE LimitedTwist twist_of_many_turns(const Twisting *found, Lanes middle) {
+LANES_INLINE LimitedTwist twist_of_many_turns(const SwingTwist *found, Lanes middle) {
   Lanes off = found->twist - middle, cosine, sine;
   lanes_cos_sin(0.5F * found->swing, &cosine, &sine);
   Lanes fade = lanes_min(cosine * (1 / POLE_RADIUS), splat(1));
   Lanes slope = only(less(fade, splat(1)), (-0.5F / POLE_RADIUS) * sine * off);
   Lanes across = sine / lanes_max(cosine, splat(POLE_RADIUS));
-  const Lanes *lean = found->lean;
-  return (LimitedTwist){middle + fade * off,
-                        {fade, across * lean[1] + slope * lean[0], slope * lean[1] - across * lean[0]}};
+  const Lanes *swing_axis = found->swing_axis;
+  return (LimitedTwist){
+      middle + fade * off,
+      {fade, across * swing_axis[1] + slope * swing_axis[0], slope * swing_axis[1] - across * swing_axis[0]}};
 }
 
-LANES_INLINE LimitedTwist limited_twist(Quads turn, const Twisting *found, Lanes low, Lanes high) {
+LANES_INLINE LimitedTwist limited_twist(Quads turn, const SwingTwist *found, Lanes low, Lanes high) {
   Lanes middle = 0.5F * low + 0.5F * high;
   Mask is_narrow = less(high - low, splat(2 * PI_F));
   LimitedTwist narrow = twist_within_a_turn(turn, middle);

@@ -27,8 +27,8 @@ LANES_INLINE Vecs vecs_along(Vecs from, Vecs direction, Lanes distance) {
 }
 LANES_INLINE Lanes vecs_dot(Vecs a, Vecs b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 LANES_INLINE Lanes vecs_length(Vecs v) { return lanes_sqrt(vecs_dot(v, v)); }
-// No less than its length, and quicker.
-LANES_INLINE Lanes vecs_bulk(Vecs v) { return lanes_abs(v.x) + lanes_abs(v.y) + lanes_abs(v.z); }
+// An upper bound on the length that needs no square root.
+LANES_INLINE Lanes vecs_l1_norm(Vecs v) { return lanes_abs(v.x) + lanes_abs(v.y) + lanes_abs(v.z); }
 LANES_INLINE Vecs vecs_cross(Vecs a, Vecs b) {
   return (Vecs){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -64,13 +64,13 @@ LANES_INLINE Quads rotations_choose(Mask mask, Quads yes, Quads no) {
   return vecs_with(vecs_choose(mask, vecs_in(yes), vecs_in(no)), choose(mask, yes.w, no.w));
 }
 
-// For one that is of unit length but for rounding.
+// For a quaternion that is of unit length but for rounding.
 LANES_INLINE Quads rotations_renormalized(Quads q) {
   Lanes factor = 1.5F - 0.5F * (vecs_dot(vecs_in(q), vecs_in(q)) + q.w * q.w);
   return vecs_with(vecs_scale(vecs_in(q), factor), q.w * factor);
 }
 
-// The rotation by a turn's length about its direction. Small turns, which are most, need only a short series.
+// The quaternion of a rotation vector. Most rotations are small, and need only a short series.
 LANES_INLINE Quads rotations_of_turn(Vecs turn) {
   Lanes squared = vecs_dot(turn, turn);
   Lanes factor = 0.5F + squared * (-1.0F / 48 + squared * (1.0F / 3840));

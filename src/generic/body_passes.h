@@ -2,7 +2,7 @@
 // prefetch_bodies, begin_lanes and end_lanes.
 #pragma once
 
-enum { CACHED_BODIES = 1024 }; // so few are still in the cache at the end of the step
+enum { CACHED_BODIES = 1024 }; // up to this many are still cached at the end of the step, and need no prefetch
 
 void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
@@ -14,7 +14,7 @@ void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {
 void bodies_end(const Solver *solver, int32_t begin, int32_t end) {
   for (int32_t slot = begin; slot < end; slot += LANES) {
     if (solver->slots.count > CACHED_BODIES) prefetch_bodies(solver, slot, end);
-    // Bodies with no contacts had no passes to ask for the next region in.
+    // Contact passes prefetch the next region's bodies. This does it for regions that have no contacts.
     for (int quarter = 0; quarter < 4; quarter++)
       prefetch_upcoming(solver->upcoming_bodies, solver->states, sizeof(BodyState));
     end_lanes(solver, slot);

@@ -1,4 +1,4 @@
-// How sim/ asks any dimension for a manifold, and reads one back. That dimension's manifold.h includes it.
+// The interface for making and reading manifolds in any dimension. That dimension's manifold.h includes it.
 #pragma once
 
 // A body's centre and orientation at some moment.
@@ -14,10 +14,10 @@ typedef struct {
   Id body;
   Vec local_center;
   Angle angle;
-  const Neighbours *neighbours; // NULL if the shape has no seams
+  const Neighbours *neighbours; // NULL if the shape has no internal edges
 } Party;
 
-// A manifold in a pose, from its body `a` to its body `b`.
+// A manifold in the world's axes for given poses. The normal points from body `a` to body `b`.
 typedef struct {
   Vec normal;
   int count;
@@ -36,8 +36,8 @@ INTERNAL Touch manifold_read(const Manifold *manifold, Pose a, Pose b);
 static inline void manifold_expire(Manifold *manifold) { manifold->max_slide = -1; }
 static inline bool manifold_is_expired(const Manifold *manifold) { return manifold->max_slide < 0; }
 
-// A belt runs round its part, with the side that faces `up` going towards the part's +x. It is kept as the
-// spin of a unit roller, turned the other way.
+// A conveyor belt runs round its part, with the side that faces `up` going towards the part's +x. It is stored as the
+// negated angular velocity of a roller of unit radius.
 static inline Spin belt_spin(float surface_speed, Rot rotation, Vec scale, Vec up) {
   Vec along = vec_all(0), above = vec_all(0);
   along.x = scale.x < 0 ? -1 : 1;

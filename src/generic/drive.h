@@ -5,7 +5,7 @@
 
 // The motor, spring and limits of a joint's free coordinate.
 typedef struct {
-  Lanes value, mass; // the coordinate, and the mass that it moves
+  Lanes value, mass; // the coordinate, and its effective mass
   Lanes low, high, low_impulse, high_impulse;
   Lanes motor_speed, motor_limit, motor_impulse;
   Lanes rest, spring_impulse;

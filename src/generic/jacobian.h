@@ -33,7 +33,7 @@ LANES_INLINE Velocities velocities_choose(Mask mask, const Velocities *yes, cons
   return chosen;
 }
 
-// The coordinate changes at linear . (v_tip - v_base) + angular[1] . w_tip - angular[0] . w_base.
+// J v = linear . (v_tip - v_base) + angular[1] . w_tip - angular[0] . w_base.
 typedef struct {
   Lanes linear[DIM], angular[2][SPIN_SIZE];
 } Jacobians;

@@ -6,14 +6,14 @@ enum { DOF = DIM + SPIN_SIZE };
 
 #define EASY_TENSION 0.5F // the most geometric stiffness that an island aims to leave on a link, over I / h^2
 
-// In radians a substep.
+// Angles, in radians a substep. A spring's phase is its angular frequency times the substep.
 #define EASY_TURN 0.3F      // the most that an island aims to let a link turn
 #define RESOLVED_SWING 0.5F // up to this a spring is explicit, and so keeps its energy
-#define UNSEEN_SWING 2.0F   // in the world's own substep: a spring that swings faster is given no more
+#define UNSEEN_SWING 2.0F   // in the base substep: a faster spring asks for no more substeps
 
 typedef enum {
   ROW_HOLD,     // keeps its coordinate at its rest value
-  ROW_SPRING,   // draws it there
+  ROW_SPRING,   // pulls it towards its rest value
   ROW_MOTOR,    // drives its rate, with a bounded impulse
   ROW_FRICTION, // a motor whose speed is zero
   ROW_LIMIT,    // keeps it between the joint's limits
@@ -27,8 +27,8 @@ typedef struct {
   bool is_capped; // one of the last rows of a joint, whose impulses are bounded as one vector
 } RowDef;
 
-// A joint's springs have a constant stiffness, so that they keep energy: their frequency squared, times the mass that
-// they moved when the joint was made. This is the inverse of that mass matrix, as L D L^T.
+// A joint's springs have a constant stiffness, so that they conserve energy: their frequency squared, times their
+// effective mass when the joint was made. This is the inverse of that mass matrix, as L D L^T.
 typedef struct {
   _Alignas(16) float diagonal[DOF];
   _Alignas(16) float lower[DOF * (DOF - 1) / 2];
@@ -36,14 +36,14 @@ typedef struct {
 
 static inline int lower_index(int row, int column) { return row * (row - 1) / 2 + column; }
 
-// The ends are indices of links: the base, and then the tip.
+// A joint of a pattern. Its ends are the indices of its links (bodies): the base, and then the tip.
 typedef struct {
   int32_t ends[2];
   uint32_t flags;
   int32_t first_row, row_count;
   int32_t pin_rows;   // DIM if its first rows hold a point along the world's axes, and the rest only turn; or 0
   int32_t degree;     // the most joints that either of its dynamic bodies has
-  int32_t parent_end; // in a tree, the one that later joints have too
+  int32_t parent_end; // in a tree, the end that is nearer the root
 } PatternJoint;
 
 enum { NO_AXIS = -1, ANY_AXIS = DIM };
@@ -61,7 +61,8 @@ typedef struct {
   uint32_t shared; // bit 2 i + j: end i of its row is end j of its column. It is 0 for fill-in.
 } PatternEntry;
 
-// The dynamic bodies are the first links. Every other end of a joint has a link to itself.
+// The structure of a mechanism. Its dynamic bodies are the first links. Each joint end on any other body has a link of
+// its own.
 typedef struct {
   const PatternJoint *joints;
   const PatternRow *rows;

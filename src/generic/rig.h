@@ -1,4 +1,4 @@
-// What joints share in every dimension. That dimension's rig.h includes it after its JointTuning.
+// The joint constraint's interface in any dimension. That dimension's header includes it after its JointTuning.
 #pragma once
 
 // One end of a joint, in its body's frame about its centre.
@@ -17,26 +17,26 @@ static inline bool joint_has_two_anchors(ToppleJointType type) {
   return type == TOPPLE_DISTANCE_JOINT || type == TOPPLE_ROPE_JOINT || type == TOPPLE_SPRING_JOINT;
 }
 
-// Call it once the rig has its flags.
-static inline void rig_set_drive(Rig *rig, const JointTuning *tuning, float motor_force) {
+// Call it after the constraint's flags are set.
+static inline void rig_set_drive(Rig *constraint, const JointTuning *tuning, float motor_force) {
   bool is_rope = tuning->type == TOPPLE_ROPE_JOINT;
-  rig->low = is_rope ? -tuning->length - 1 : tuning->low;
-  rig->high = is_rope ? tuning->length : tuning->high;
-  rig->rest = rig->flags & RIG_RADIAL ? tuning->length : tuning->rest;
-  rig->motor_speed = tuning->motor_speed;
-  rig->motor_force = motor_force;
-  rig->hertz = tuning->hertz;
-  rig->damping = tuning->damping;
-  if (!(rig->flags & RIG_SPRING)) rig->spring_impulse = 0;
-  if (!(rig->flags & RIG_MOTOR)) rig->motor_impulse = 0;
-  if (!(rig->flags & RIG_LIMITS)) rig->low_impulse = rig->high_impulse = 0;
+  constraint->low = is_rope ? -tuning->length - 1 : tuning->low;
+  constraint->high = is_rope ? tuning->length : tuning->high;
+  constraint->rest = constraint->flags & RIG_RADIAL ? tuning->length : tuning->rest;
+  constraint->motor_speed = tuning->motor_speed;
+  constraint->motor_force = motor_force;
+  constraint->hertz = tuning->hertz;
+  constraint->damping = tuning->damping;
+  if (!(constraint->flags & JOINT_SPRING)) constraint->spring_impulse = 0;
+  if (!(constraint->flags & JOINT_MOTOR)) constraint->motor_impulse = 0;
+  if (!(constraint->flags & JOINT_LIMITS)) constraint->low_impulse = constraint->high_impulse = 0;
 }
 
 // Appends the rows of a joint's drive. The motor may be on another coordinate, as a wheel's is.
 static inline RowDef *add_drive_rows(RowDef *row, uint32_t flags, int driven, int motor) {
-  if (flags & RIG_SPRING) *row++ = (RowDef){flags & RIG_LOCKED ? ROW_HOLD : ROW_SPRING, (uint8_t)driven, true};
-  if (flags & RIG_MOTOR) *row++ = (RowDef){ROW_MOTOR, (uint8_t)motor, motor == driven};
-  if (flags & RIG_LIMITS) *row++ = (RowDef){ROW_LIMIT, (uint8_t)driven, true};
+  if (flags & JOINT_SPRING) *row++ = (RowDef){flags & JOINT_LOCKED ? ROW_HOLD : ROW_SPRING, (uint8_t)driven, true};
+  if (flags & JOINT_MOTOR) *row++ = (RowDef){ROW_MOTOR, (uint8_t)motor, motor == driven};
+  if (flags & JOINT_LIMITS) *row++ = (RowDef){ROW_LIMIT, (uint8_t)driven, true};
   return row;
 }
 
@@ -50,10 +50,10 @@ static inline RowDef *add_rows(RowDef *row, RowKind kind, int first, int count, 
 INTERNAL int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]);
 INTERNAL JointTuning tuning_default(ToppleJointType type);
 // Keeps the impulses of rows that stay.
-INTERNAL void rig_build(Rig *rig, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
+INTERNAL void rig_build(Rig *constraint, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
                         float motor_force);
 // In 3D, the twist about the axis.
-INTERNAL float rig_angle(const Rig *rig, const BodyState *states);
-INTERNAL float rig_translation(const Rig *rig, const BodyState *states);
+INTERNAL float rig_angle(const Rig *constraint, const BodyState *states);
+INTERNAL float rig_translation(const Rig *constraint, const BodyState *states);
 // The rate of the coordinate that the motor drives.
-INTERNAL float rig_speed(const Rig *rig, const BodyState *states);
+INTERNAL float rig_speed(const Rig *constraint, const BodyState *states);

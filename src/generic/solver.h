@@ -1,4 +1,4 @@
-// How sim/ drives any dimension's kernels. That dimension's records.h includes it last.
+// The interface between the solver and any dimension's kernels. That dimension's records.h includes it last.
 #pragma once
 
 #include "base/cpu.h"
@@ -7,14 +7,14 @@
 // Lists are padded to a multiple of this, and are shared out in multiples of it.
 enum { WIDEST = 16 };
 
-// A constraint that gives a little, as a damped spring does (Erin Catto's soft constraints).
+// The coefficients of a soft constraint, which acts as a damped spring (after Erin Catto).
 typedef struct {
-  float rate;  // of the error, asked for as a velocity
-  float share; // of a rigid constraint's impulse
-  float decay; // of the impulse so far
+  float bias_rate;     // turns the position error into a bias velocity
+  float mass_scale;    // scales the effective mass
+  float impulse_scale; // the fraction of the accumulated impulse that each solve removes
 } Softness;
 
-// What a kernel has to tell sim/ about a body.
+// Solver flags: what the kernels report about a body.
 enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
 // And about a contact.
 enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STRAINED = 16, NEWS_SUNK = 32 };
@@ -23,8 +23,8 @@ enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STR
 typedef struct {
   Motion *velocities, *moves;
   Motion *unforced; // the velocity that this substep would have had with no constraints
-  Motion *gains;    // what forces add in a substep
-  Motion *decays;   // what drag keeps in a substep; only where `slowed` is set
+  Motion *gains;    // the velocity that forces add in a substep
+  Motion *decays;   // the fraction of velocity left by a substep's drag; only where `slowed` is set
   Motion *limits;   // the most speed and spin that a body moves at
   Motion *turns;    // in 3D, the first line of each is the rotation since the step began
   Motion *inertias; // in 3D, the principal axes as the step began, and then the moments
@@ -36,8 +36,8 @@ typedef struct {
 
 enum { FIRST_SLOT = WIDEST, SINK_SPACING = 8 };
 
-// Records of the region that this worker will solve next. The passes, which wait on no memory of
-// their own, ask for a few with each row.
+// Records of the region that this worker will solve next. The solver passes work on cached data, so they prefetch a few
+// of these with each row.
 typedef struct {
   const Id *next, *end;
 } Upcoming;
@@ -56,30 +56,30 @@ typedef struct {
   Motion *last_standing; // by body
   Slots slots;
   // The same arrays by slot. Slot 0 is at rest, for every body that is not solved. Past the last slot
-  // is a sink for each worker, where writes to unmoved bodies go.
+  // is a sink for each worker, which takes the writes to bodies of infinite mass.
   Motion *velocities, *moves, *turns;
   int32_t first_sink;
   char *contacts, *joints; // records that begin with a Manifold and with a Rig
   uint32_t contact_size, joint_size;
-  // Makes afresh the manifold of each contact that has its bit set. Any worker may call it.
+  // Remakes the manifold of each contact that has its bit set. Any worker may call it.
   void (*collide)(void *context, const Id *contacts, uint32_t bits);
-  // Keeps a contact's manifold true of its round shapes as they turn. Any worker may call it.
+  // Updates a contact's manifold as its round shapes roll. Any worker may call it.
   void (*roll)(void *context, Id contact, const Turning *turning);
   void *context;
 
   Vec gravity;
   Box bounds;
   float dt, substep, inverse_substep;
-  float least_substep; // the world's own, which an island with no strain takes
-  float effort;        // how many substeps this island takes for each of those
-  float warmth;        // scales the impulses that were kept, which are for one of those in the last step
+  float least_substep; // the world's substep, which an island with no strain takes
+  float effort;        // this island's substeps for each base substep
+  float warmth;        // scales the cached impulses, which are for a base substep of the last step
   float meter, max_speed, max_spin;
   float lag; // seconds by which a force held through the substeps trails one that changes smoothly
   bool has_standing_forces, wants_impacts, is_last_substep;
   Softness contact, fixed_contact, joint;
 } Solver;
 
-// Constraints of one kind. Unless it is the overflow, no two of them move the same body.
+// Constraints of one kind and graph colour. Except in the overflow colour, no two of them move the same body.
 typedef struct {
   const Id *ids;
   int32_t count;
@@ -141,7 +141,7 @@ typedef struct {
   Id bodies[2];
   float gap;
   Vec normal;
-  uint32_t shares; // each shape's reach as a share of its body's, in 16 bits: the first's are the low ones
+  uint32_t shares; // each shape's reach as a fraction of its body's, in 16 bits; the first's are the low ones
 } Candidate;
 
 enum { WHOLE_SHARE = 1 << 14, SIFT_RUN = 64 };
@@ -155,10 +155,10 @@ typedef union {
 typedef struct {
   const BodyState *states;
   const PairedBox *boxes; // NULL if none has changed
-  // Into the record of the first shape. The second is a line that has the flags first and the reach third.
+  // Pointers into shape 0's record. `traits` is a line of four floats, with the flags first and the reach third.
   const char *hulls, *traits;
   uint32_t shape_size;
-  int32_t doubted_flags; // a shape with one of these is never found to be clear
+  int32_t doubted_flags; // a shape with one of these always gets the exact test
   float near, dt;
 } Sieve;
 
@@ -168,17 +168,17 @@ typedef struct {
   uint64_t parted;   // their boxes overlap no more
 } Sifted;
 
-// One set for each instruction set, and one of a single lane for constraints that must go in turn.
+// There is one table for each instruction set, and one of a single lane for constraints that must be solved in order.
 typedef struct {
   BodyKernel *bodies[BODY_PASS_COUNT];
   ConstraintKernels contacts, joints[RIG_FAMILIES];
   MechanismKernels mechanisms;
   TreeKernels tree;
   // Brings the gaps of up to SIFT_RUN candidates up to date. They are padded to a multiple of WIDEST.
-  Sifted (*sift)(const Sieve *sieve, Candidate *pairs, int count);
+  Sifted (*sift)(const Sieve *filter, Candidate *pairs, int count);
   // Gives the listed candidates new gaps from their shapes' oriented boxes. It keeps in the list those that may still
   // come near in this step, or that have no body awake, and returns how many. The list has room to be padded.
-  int (*part)(const Sieve *sieve, Candidate *pairs, int32_t *listed, int count);
-  // Works out each term that is not a constant or an input, over one tile.
+  int (*part)(const Sieve *filter, Candidate *pairs, int32_t *listed, int count);
+  // Evaluates each term that is not a constant or an input, over one tile.
   void (*formula)(const ToppleTerm *terms, int32_t count, Tile *tiles);
 } Kernels;

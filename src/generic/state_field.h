@@ -1,4 +1,4 @@
-// How each field of a world's records gets through a save. A test checks that the tables leave no field out.
+// How each field of a world's records is saved. A test checks that the tables leave no field out.
 #pragma once
 
 #include <float.h>
@@ -16,8 +16,8 @@ typedef enum {
   CODED_DESCRIBED_WHOLE,
   CODED_DESCRIBED_FLOATS,
   CODED_DESCRIBED_BLOB,
-  // The tables leave these alone.
-  CODED_BY_HAND, // by sim/recall.c
+  // The table-driven code skips these.
+  CODED_BY_HAND, // by the code that saves and loads the solver memory
   CODED_REBUILT, // from the rest; or it has no effect on a later step
 } Coding;
 
@@ -44,7 +44,7 @@ typedef struct {
 #define BY_HAND(member) STATE_FIELD(member, CODED_BY_HAND)
 #define REBUILT(member) STATE_FIELD(member, CODED_REBUILT)
 
-// Far past what a world reaches at any scale, and yet their squares are finite.
+// Limits on saved values: far beyond what a world reaches at any scale, but with finite squares.
 #define MOST_UNIT 2.0F
 #define MOST_LENGTH 1e12F
 #define MOST_RATE 1e12F

@@ -41,7 +41,7 @@ LANES_INLINE int32_t compress_eight(const Id *from, uint32_t bits, Id *to) {
 }
 #endif
 
-// Writes the chosen children, and perhaps rubbish up to TREE_WIDTH places on. Returns how many.
+// Writes the chosen children and returns how many. It may overwrite up to TREE_WIDTH places.
 LANES_INLINE int32_t copy_children(const TreeNode *node, uint32_t bits, Id *to) {
 #if LANES == 16
   _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((Mask)bits, _mm512_load_si512(node->children)));
@@ -73,7 +73,7 @@ static int32_t tree_collect_lanes(const TreeNode *nodes, Id root, Box box, Id *i
   return count;
 }
 
-static uint32_t tree_pierce_lanes(const TreeNode *node, const TreeRay *ray, float limit, float *fractions) {
+static uint32_t tree_raycast_lanes(const TreeNode *node, const TreeRay *ray, float limit, float *fractions) {
   uint32_t bits = 0;
   for (int first = 0; first < node->count; first += LANES) {
     Lanes enters = splat(0), leaves = splat(limit);
@@ -115,7 +115,7 @@ LANES_INLINE int cheapest_child(const TreeNode *node, Box box) {
     for (int axis = 0; axis < DIM; axis++) {
       Lanes min = CHILD_LANES(node->min[axis], first), max = CHILD_LANES(node->max[axis], first);
       Lanes grown = lanes_max(max, splat(box.max.raw[axis])) - lanes_min(min, splat(box.min.raw[axis]));
-      cost += grown - 0.97F * (max - min); // an unused place costs without end
+      cost += grown - 0.97F * (max - min); // an unused place has an infinite cost
     }
     memcpy(costs + first, &cost, sizeof cost);
   }

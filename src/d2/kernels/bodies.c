@@ -1,4 +1,10 @@
-// The passes over awake bodies.
+// Integrates awake bodies by semi-implicit Euler, with exact linear drag. In each substep, with k = drag h:
+//
+//   accelerate  v = e^-k v + h (mass^-1 force + gravity_scale gravity) (1 - e^-k) / k
+//               w = e^-k w + h inertia^-1 torque (1 - e^-k) / k, with the angular drag in k
+//   move        move += h (v, w), each clamped to its limit
+//
+// bodies_begin loads the solver's slots and accelerates for the first substep. bodies_end adds `move` to the pose.
 #include "d2/kernels/kernels.h"
 
 enum { QUADS_PER_RUN = LANES < 4 ? 1 : LANES / 4 };
@@ -21,8 +27,8 @@ LANES_INLINE Quads limit_speed(Quads velocity, Lanes limit) {
   return (Quads){velocity.x * factor, velocity.y * factor, velocity.z, velocity.w};
 }
 
-// A force sampled once a step is late on average, which pumps energy into springs and orbits.
-// While the same forces act, an impulse in proportion to their change makes up for that.
+// A force that is sampled once a step lags on average, which adds energy to springs and orbits. While the same forces
+// act, an impulse of `lag` times their change corrects that.
 static void add_standing_forces(const Solver *solver, const Places *places, int32_t slot, Quads mass, Quads *force,
                                 Quads *velocity) {
   int count = solver->slots.count - slot;
@@ -101,8 +107,8 @@ static void accelerate_slowed(const Slots *slots, int32_t slot) {
           (Quads){next.x + (v.x - before.x), next.y + (v.y - before.y), next.z + (v.z - before.z), next.w});
 }
 
-// What the constraints did to a body in the last substep is its velocity less its unforced velocity.
-// Doing that again warm-starts them all, with no pass over the constraints themselves.
+// A body's velocity less its unforced velocity is the change that constraints made in the last substep. Adding that
+// again warm-starts them all, with no pass over the constraints themselves.
 void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
   const Slots slots = solver->slots;
   for (int32_t slot = begin; slot < end; slot += LANES) {
@@ -138,7 +144,7 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Quads move = gather(slots->moves + slot, side_by_side()), velocity = gather(slots->velocities + slot, side_by_side());
   Quads pose = gather(states + BODY_POSE, &places), mass = gather(states + BODY_MASS, &places);
   Quads origin = gather(states + BODY_ORIGIN, &places), drag = gather(states + BODY_DRAG, &places);
-  Quads reach = gather(states + BODY_REACH, &places), leash = gather(states + BODY_LEASH, &places);
+  Quads reach = gather(states + BODY_REACH, &places), fat_aabb = gather(states + BODY_FAT_AABB, &places);
 
   Vecs center = vecs_add(first_half(pose), first_half(move)), shift = vecs_sub(center, first_half(pose)), rotation;
   mass.x = choose(less(splat(PI_F), lanes_abs(mass.x + move.z)), lanes_wrap_angle(mass.x + move.z), mass.x + move.z);
@@ -147,15 +153,16 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Lanes turn = lanes_abs(move.z), distance = lanes_sqrt(vecs_dot(shift, shift));
   reach.x += move.z;
 
-  velocity = (Quads){settle(velocity.x, splat(solver->max_speed)), settle(velocity.y, splat(solver->max_speed)),
-                     settle(velocity.z, spin_limit(solver, reach.y, drag.w)), splat(0)};
+  velocity = (Quads){clamp_and_flush(velocity.x, splat(solver->max_speed)),
+                     clamp_and_flush(velocity.y, splat(solver->max_speed)),
+                     clamp_and_flush(velocity.z, spin_limit(solver, reach.y, drag.w)), splat(0)};
   velocity = limit_speed(velocity, drag.z);
   Vecs ahead = vecs_scale(first_half(velocity), splat(solver->dt));
   Lanes turn_ahead = velocity.z * solver->dt;
-  Lanes pace =
+  Lanes travel =
       lanes_max(lanes_sqrt(vecs_dot(ahead, ahead)) + lanes_abs(turn_ahead) * drag.w, 0.5F * (distance + turn * drag.w));
-  Lanes still_pace = only(positive(mass.z), splat(STILL_SPEED * solver->meter * solver->dt));
-  velocity.w = only(at_most(pace, still_pace), gather(states + BODY_VELOCITY, &places).w + solver->dt);
+  Lanes still_travel = only(positive(mass.z), splat(STILL_SPEED * solver->meter * solver->dt));
+  velocity.w = only(at_most(travel, still_travel), gather(states + BODY_VELOCITY, &places).w + solver->dt);
 
   scatter_first(states + BODY_POSE, &places, (Quads){center.x, center.y, rotation.x, rotation.y}, count);
   scatter_first(states + BODY_MASS, &places, mass, count);
@@ -165,23 +172,26 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   scatter_first(states + BODY_REACH, &places, reach, count);
   Lanes any_size = splat(FLT_MAX);
   scatter_first(states + BODY_REMAINDER, &places,
-                (Quads){settle(move.x - shift.x, any_size), settle(move.y - shift.y, any_size), splat(0), splat(0)},
+                (Quads){clamp_and_flush(move.x - shift.x, any_size), clamp_and_flush(move.y - shift.y, any_size),
+                        splat(0), splat(0)},
                 count);
 
-  // The leash must hold for the next step too, whose sweeps look for what is in their way.
+  // The fat AABB must cover the next step's motion too, since that step's sweeps rely on the broad phase.
   Lanes swing = lanes_min(lanes_max(lanes_abs(reach.x), lanes_abs(reach.x + turn_ahead)), splat(2)) * reach.y;
   Vecs low = {center.x + lanes_min(ahead.x, splat(0)) - swing, center.y + lanes_min(ahead.y, splat(0)) - swing};
   Vecs high = {center.x + lanes_max(ahead.x, splat(0)) + swing, center.y + lanes_max(ahead.y, splat(0)) + swing};
   Vecs min = {splat(solver->bounds.min.x), splat(solver->bounds.min.y)},
        max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
   uint32_t real = first_lanes(count);
-  Mask has_slowed = less(pace, reach.w);
-  tell(slots->news + slot, real & mask_bits(has_slowed | outside(low, high, first_half(leash), second_half(leash))),
-       NEWS_OFF_LEASH);
+  Mask has_slowed = less(travel, reach.w);
+  raise_flag(slots->news + slot,
+             real & mask_bits(has_slowed | outside(low, high, first_half(fat_aabb), second_half(fat_aabb))),
+             NEWS_OFF_LEASH);
   Quads began = gather(states + BODY_START, &places);
   Lanes expected = (lanes_sqrt(began.x * began.x + began.y * began.y) + lanes_abs(began.z) * reach.y) * solver->dt;
-  tell(slots->news + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))), NEWS_FAST);
-  tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
+  raise_flag(slots->news + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))),
+             NEWS_FAST);
+  raise_flag(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
 }
 
 #include "generic/body_passes.h"

@@ -1,4 +1,7 @@
-// Lower bounds on the gaps between shapes in the plane, from oriented boxes that hold their cores.
+// The candidate filter's lower bound on the distance between two 2D shapes, by SAT on oriented boxes round their cores:
+//
+//   extent(n) = min(sum over the box's axes of half_i |dot(axis_i, n)|, outer radius)
+//   gap       = max over n of (|dot(n, center_b - center_a)| - extent_a(n) - extent_b(n)) - radius_a - radius_b
 #include "d2/hull_record.h"
 #include "d2/kernels/kernels.h"
 
@@ -8,14 +11,14 @@ typedef struct {
   Lanes radius, outer;
 } OrientedBoxes;
 
-LANES_INLINE OrientedBoxes load_boxes(const Sieve *sieve, const Places *shapes, const Places *bodies) {
-  const char *states = (const char *)sieve->states;
-  Quads head = gather(sieve->hulls, shapes), box = gather(sieve->hulls + offsetof(Hull, half), shapes);
+LANES_INLINE OrientedBoxes load_boxes(const Sieve *filter, const Places *shapes, const Places *bodies) {
+  const char *states = (const char *)filter->states;
+  Quads head = gather(filter->hulls, shapes), box = gather(filter->hulls + offsetof(Hull, half), shapes);
   Vecs rotation = second_half(gather(states + BODY_POSE, bodies)),
        origin = first_half(gather(states + BODY_ORIGIN, bodies));
   return (OrientedBoxes){vecs_add(origin, vecs_rotate(rotation, second_half(head))),
                          vecs_rotate(rotation, second_half(box)), first_half(box), head.y,
-                         gather_float(sieve->hulls, shapes, offsetof(Hull, outer))};
+                         gather_float(filter->hulls, shapes, offsetof(Hull, outer))};
 }
 
 LANES_INLINE Lanes extent_along(const OrientedBoxes *box, Vecs direction) {
@@ -25,8 +28,9 @@ LANES_INLINE Lanes extent_along(const OrientedBoxes *box, Vecs direction) {
 }
 
 // Tries the line between the centres, and the four faces.
-LANES_INLINE Lanes separate_boxes(const Sieve *sieve, const Places shapes[2], const Places bodies[2], Lanes normal[2]) {
-  OrientedBoxes boxes[2] = {load_boxes(sieve, &shapes[0], &bodies[0]), load_boxes(sieve, &shapes[1], &bodies[1])};
+LANES_INLINE Lanes separate_boxes(const Sieve *filter, const Places shapes[2], const Places bodies[2],
+                                  Lanes normal[2]) {
+  OrientedBoxes boxes[2] = {load_boxes(filter, &shapes[0], &bodies[0]), load_boxes(filter, &shapes[1], &bodies[1])};
   Vecs between = vecs_sub(boxes[1].center, boxes[0].center);
   Lanes length = lanes_sqrt(vecs_dot(between, between));
   Vecs best = vecs_scale(between, lanes_inverse_or_zero(length));

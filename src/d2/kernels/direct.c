@@ -1,4 +1,4 @@
-// What the direct joint solver needs to know of the plane.
+// The 2D part of the direct joint solver: the poses and inertias of links. direct/passes.h has the equations.
 #include "d2/joint_lanes.h"
 #include "d2/kernels/kernels.h"
 
@@ -61,15 +61,16 @@ LANES_INLINE void joint_frames_follow(JointFrames *frames, Lanes angle) {
   (void)angle;
 }
 
-LANES_INLINE void store_angle(const Solver *solver, const Places *rigs, const JointFrames *frames, const Poses *base,
-                              const Poses *tip, int count) {
-  scatter_first(solver->joints + RIG_HELD, rigs,
+LANES_INLINE void store_angle(const Solver *solver, const Places *constraints, const JointFrames *frames,
+                              const Poses *base, const Poses *tip, int count) {
+  scatter_first(solver->joints + JOINT_HELD, constraints,
                 (Quads){splat(0), splat(0), splat(0), frames->angle + (tip->turn - base->turn)}, count);
 }
 
-LANES_INLINE void load_ball_tuning(const Solver *solver, const Places *rigs, Lanes *cone, Lanes *friction_bound) {
+LANES_INLINE void load_ball_tuning(const Solver *solver, const Places *constraints, Lanes *cone,
+                                   Lanes *friction_bound) {
   (void)solver;
-  (void)rigs;
+  (void)constraints;
   *cone = *friction_bound = splat(0);
 }
 

@@ -1,27 +1,28 @@
-// What pins and lines share: loading and storing a rig.
+// What pin joints and line joints share: loading, warm-starting and storing a constraint.
 #pragma once
 
 #include "d2/kernels/rows.h"
 
 #include "generic/joints.h"
 
-// A row's mass with another row holding: the Schur complement, kept clear of cancellation.
-LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) {
+// A coordinate's effective mass while another is held: the inverse Schur complement, with a floor against cancellation.
+LANES_INLINE Lanes schur_mass(Lanes alone, Lanes relieved) {
   return lanes_inverse_or_zero(lanes_max(alone - relieved, 1e-4F * alone));
 }
 
 // Returns the base's rotation.
-LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *rigs) {
+LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *constraints) {
   const char *states = (const char *)solver->states;
-  Quads head = gather(solver->joints + RIG_BODIES, rigs), anchors = gather(solver->joints + RIG_ANCHORS, rigs),
-        held = gather(solver->joints + RIG_HELD, rigs);
+  Quads head = gather(solver->joints + JOINT_BODIES, constraints),
+        anchors = gather(solver->joints + JOINT_ANCHORS, constraints),
+        held = gather(solver->joints + JOINT_HELD, constraints);
   Places bases = body_places(head.x), tips = body_places(head.y);
   Quads base = gather(states + BODY_POSE, &bases), base_mass = gather(states + BODY_MASS, &bases);
   Quads tip = gather(states + BODY_POSE, &tips), tip_mass = gather(states + BODY_MASS, &tips);
   row->flags = as_ints(head.z);
   row->any_flags = 0;
 #pragma GCC unroll 8
-  for (int flag = RIG_LIMITS; flag <= RIG_NO_TURN; flag <<= 1)
+  for (int flag = JOINT_LIMITS; flag <= JOINT_NO_TURN; flag <<= 1)
     row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
   row->base = side_of(base_mass);
   row->tip = side_of(tip_mass);
@@ -33,7 +34,7 @@ LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *
   row->total_force.x = row->total_force.y = row->total_torque = splat(0);
   if (row->any_flags) {
     row->drive.spring_impulse = held.z * solver->warmth;
-    load_drive(solver, row, rigs);
+    load_drive(solver, row, constraints);
   }
   return second_half(base);
 }
@@ -57,32 +58,33 @@ LANES_INLINE Progress follow_bodies(const Solver *solver, JointRow *row) {
 }
 
 LANES_INLINE void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count, Lanes angle) {
-  Places rigs = list_places(ids, solver->joint_size);
+  Places constraints = list_places(ids, solver->joint_size);
   const Drive *drive = &row->drive;
   Mask sane =
       is_sane_impulse(lanes_abs(row->total_force.x) + lanes_abs(row->total_force.y) + lanes_abs(row->total_torque),
                       row->base.mass + row->tip.mass);
   Lanes spring = splat(0), rate = splat(1 / solver->dt);
-  if (row->any_flags) spring = kept_impulse(solver, sane, drive->spring_impulse);
-  scatter_first(solver->joints + RIG_HELD, &rigs,
-                (Quads){kept_impulse(solver, sane, row->held_impulse.x),
-                        kept_impulse(solver, sane, row->held_impulse.y), spring, angle},
+  if (row->any_flags) spring = cached_impulse(solver, sane, drive->spring_impulse);
+  scatter_first(solver->joints + JOINT_HELD, &constraints,
+                (Quads){cached_impulse(solver, sane, row->held_impulse.x),
+                        cached_impulse(solver, sane, row->held_impulse.y), spring, angle},
                 count);
   if (row->any_flags) {
-    Quads driven = {kept_impulse(solver, sane, drive->motor_impulse), kept_impulse(solver, sane, drive->low_impulse),
-                    kept_impulse(solver, sane, drive->high_impulse), splat(0)};
-    scatter_first(solver->joints + RIG_DRIVEN, &rigs, driven, count);
+    Quads driven = {cached_impulse(solver, sane, drive->motor_impulse),
+                    cached_impulse(solver, sane, drive->low_impulse), cached_impulse(solver, sane, drive->high_impulse),
+                    splat(0)};
+    scatter_first(solver->joints + JOINT_DRIVE_IMPULSES, &constraints, driven, count);
   }
   Quads load = {only(sane, row->total_force.x * rate), only(sane, row->total_force.y * rate),
                 only(sane, row->total_torque * rate), splat(0)};
-  scatter_first(solver->joints + RIG_LOAD, &rigs, load, count);
+  scatter_first(solver->joints + JOINT_LOAD, &constraints, load, count);
 }
 
 LANES_INLINE void warm_start_joint(const Solver *solver, JointRow *row, Vecs linear, Lanes on_base, Lanes on_tip,
                                    int worker) {
-  row->owed_base = row->owed_tip = splat(0);
+  row->warm_correction_base = row->warm_correction_tip = splat(0);
   Quads base = gather(solver->velocities, &row->base.slots), tip = gather(solver->velocities, &row->tip.slots);
-  exchange(&row->base, &row->tip, &base, &tip, linear, on_base, on_tip);
+  apply_impulse(&row->base, &row->tip, &base, &tip, linear, on_base, on_tip);
   put_velocities(solver, &row->base, base, worker);
   put_velocities(solver, &row->tip, tip, worker);
 }

@@ -5,7 +5,8 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel pins_prepare, pins_warm, pins_push, pins_relax, lines_prepare, lines_warm, lines_push, lines_relax;
+INTERNAL BatchKernel pins_prepare, pins_warm_start, pins_solve_biased, pins_relax, lines_prepare, lines_warm_start,
+    lines_solve_biased, lines_relax;
 
 // One of the two bodies of each constraint in a row.
 typedef struct {
@@ -22,8 +23,8 @@ LANES_INLINE void put_velocities(const Solver *solver, const Side *side, Quads v
 }
 
 // Adds a linear impulse and each body's own angular one to `b`, and takes them from `a`.
-LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Quads *a, Quads *b, Vecs linear, Lanes on_a,
-                           Lanes on_b) {
+LANES_INLINE void apply_impulse(const Side *side_a, const Side *side_b, Quads *a, Quads *b, Vecs linear, Lanes on_a,
+                                Lanes on_b) {
   a->x -= side_a->mass * linear.x;
   a->y -= side_a->mass * linear.y;
   a->z -= side_a->inertia * on_a;

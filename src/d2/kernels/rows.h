@@ -1,4 +1,4 @@
-// The solver's scratch form of a constraint: LANES of them side by side, made afresh each step.
+// The iterative solver's working data, rebuilt in each step. A "row" here is LANES constraints, one in each SIMD lane.
 #pragma once
 
 #include "d2/kernels/kernels.h"
@@ -10,7 +10,7 @@ typedef struct {
   Lanes mass, start_gap, gap, impulse;
 } PointRow;
 
-// The lines that every pass reads come first.
+// The fields that every pass reads come first.
 typedef struct {
   uint16_t has_pairs, has_extras;
   ContactBits bits;
@@ -19,7 +19,7 @@ typedef struct {
   PointRow points[2];
   Lanes coupling; // the speed that a unit impulse at one point gives the other
   // Both points lie on one tangent line, so one friction row serves them.
-  Lanes rub_arm_a, rub_arm_b, rub_mass, rub_impulse, friction, total_impulse;
+  Lanes tangent_arm_a, tangent_arm_b, tangent_mass, tangent_impulse, friction, total_impulse;
   Lanes surface_speed, rolling, rolling_impulse;
 } ContactRow;
 
@@ -30,7 +30,7 @@ typedef struct {
   Vecs start_base_arm, start_tip_arm, start_between;
   Lanes start_angle;
   Vecs base_arm, tip_arm, held_impulse;
-  Lanes owed_base, owed_tip; // what the warm start lacks, now that the arms have turned
+  Lanes warm_correction_base, warm_correction_tip; // corrects the warm start for the arms' rotation
   Vecs total_force;
   Lanes total_torque;
   Drive drive;
@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
   JointRow joint;
-  Vecs start_axis, axis, owed;
+  Vecs start_axis, axis, warm_correction;
   Lanes angle, offset; // the errors in the two held coordinates
   Lanes along_base, along_tip, across_base, across_tip, across_mass, turn_mass, coupling;
 } LineRow;

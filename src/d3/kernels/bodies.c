@@ -1,10 +1,17 @@
-// The passes over awake bodies.
+// Integrates awake bodies by semi-implicit Euler, with exact linear drag. In each substep, with k = drag h:
+//
+//   accelerate  v = e^-k v + h (mass^-1 force + gravity_scale gravity) (1 - e^-k) / k
+//               w = e^-k w + h inertia^-1 torque (1 - e^-k) / k, with the angular drag in k
+//   move        move += h (v, w), each clamped to its limit;  turn = quaternion(h w) turn
+//
+// A body whose principal moments differ is turned by `tumble`, which adds the gyroscopic term. bodies_begin loads the
+// solver's slots and accelerates for the first substep. bodies_end applies `move` and `turn` to the pose.
 #include "d3/kernels/kernels.h"
 #include "d3/tumble.h"
 
-enum { IS_SLOWED = 1, IS_UNEVEN = 2 }; // what a run of slots has any of
+enum { IS_SLOWED = 1, IS_UNEVEN = 2 }; // set if any body in a run of slots is so
 
-#define FAR_OVER 1024.0F // times its limit: a spin within this keeps its direction when it is cut down
+#define FAR_OVER 1024.0F // times its limit: a spin within this keeps its direction when it is clamped
 
 // Several lines of records, whatever they hold.
 #if LANES < 4
@@ -29,8 +36,8 @@ LANES_INLINE Tensors tensors_choose(Mask mask, Tensors yes, Tensors no) {
                    choose(mask, yes.xy, no.xy), choose(mask, yes.xz, no.xz), choose(mask, yes.yz, no.yz)};
 }
 
-// A force sampled once a step is late on average, which pumps energy into springs and orbits.
-// While the same forces act, an impulse in proportion to their change makes up for that.
+// A force that is sampled once a step lags on average, which adds energy to springs and orbits. While the same forces
+// act, an impulse of `lag` times their change corrects that.
 static void add_standing_forces(const Solver *solver, const Places *places, int32_t slot, Lanes mass,
                                 const Tensors *inverse, Motions *force, Motions *velocity) {
   char *states = (char *)solver->states, *last = (char *)solver->last_standing;
@@ -51,7 +58,7 @@ static void add_standing_forces(const Solver *solver, const Places *places, int3
   *force = (Motions){vecs_add(force->linear, vecs_in(now)), vecs_add(force->angular, torque)};
 }
 
-// A decay is what is kept of the velocity, of the spin, and the speed limit.
+// `decay` holds the fractions of the velocity and of the spin that drag leaves, and then the speed limit.
 LANES_INLINE Motions accelerated(const Motions *velocity, const Motions *gain, Vecs decay) {
   return (Motions){vecs_limit(vecs_along(gain->linear, velocity->linear, decay.x), decay.z),
                    vecs_along(gain->angular, velocity->angular, decay.y)};
@@ -95,14 +102,14 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
     scatter((char *)(slots->inertias + slot) + LINE, motion_by_motion(), moments);
   }
   Motions force = {vecs_in(pull), gather_vecs(states + BODY_FORCE + LINE, &places)};
-  if (any(positive(vecs_bulk(force.linear) + vecs_bulk(force.angular)))) {
+  if (any(positive(vecs_l1_norm(force.linear) + vecs_l1_norm(force.angular)))) {
     put_vecs(states + BODY_FORCE, &places, vecs_zero(), pull.w, count);
     put_vecs(states + BODY_FORCE + LINE, &places, vecs_zero(), splat(0), count);
   }
   if (solver->has_standing_forces) add_standing_forces(solver, &places, slot, mass.y, &inverse, &force, &velocity);
   Lanes max_spin = choose(
       positive(is_uneven), splat(solver->max_spin),
-      spin_limit(solver, gather(states + BODY_LEASH + LINE, &places).z, gather(states + BODY_ORIGIN, &places).w));
+      spin_limit(solver, gather(states + BODY_FAT_AABB + LINE, &places).z, gather(states + BODY_ORIGIN, &places).w));
   velocity.angular = vecs_limit(velocity.angular, max_spin);
 
   Mask dynamic = positive(mass.y);
@@ -147,8 +154,8 @@ static void accelerate_slowed(const Slots *slots, int32_t slot) {
   scatter_motions(slots->velocities + slot, run, &velocity);
 }
 
-// What the constraints did to a body in the last substep is its velocity less its unforced velocity.
-// Doing that again warm-starts them all, with no pass over the constraints themselves.
+// A body's velocity less its unforced velocity is the change that constraints made in the last substep. Adding that
+// again warm-starts them all, with no pass over the constraints themselves.
 void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
   const Slots slots = solver->slots;
   for (int32_t slot = begin; slot < end; slot += LANES) {
@@ -165,17 +172,17 @@ void bodies_accelerate(const Solver *solver, int32_t begin, int32_t end) {
   }
 }
 
-// Turns the bodies that tumble, and gives them their new spin. That goes into the unforced spin too, so that the warm
-// start does not repeat it. Returns their mean spin.
+// Applies the gyroscopic term. The change of spin goes into the unforced spin too, so that the warm start does not
+// repeat it. Returns the mean spin over the substep.
 static Vecs tumble_slots(const Solver *solver, int32_t slot, Vecs spin, Quads before, Quads *turn) {
   const Slots *slots = &solver->slots;
   const Places *run = motion_by_motion();
   Quads moments = gather((const char *)(slots->inertias + slot) + LINE, run);
-  Mask tumbling = positive(moments.w) & less(splat(square(LEAST_TUMBLE)), vecs_dot(spin, spin));
+  Mask tumbling = positive(moments.w) & less(splat(square(MIN_TUMBLE_SPIN)), vecs_dot(spin, spin));
   if (!any(tumbling)) return spin;
   Vecs after = tumble(gather(slots->inertias + slot, run), vecs_in(moments), tumbling, solver->substep, spin, &before);
   Vecs change = vecs_only(tumbling, vecs_sub(after, spin));
-  // What is over the limit turns with the rest. Left behind, a rod's spin about its length would become a whirl.
+  // Spin in excess of the limit must rotate with the rest, or a rod's spin about its length would turn it end over end.
   Vecs unlimited = gather_vecs((char *)(slots->velocities + slot) + LINE, run);
   Lanes excess =
       lanes_sqrt(lanes_max(vecs_dot(unlimited, unlimited) * lanes_inverse_or_zero(vecs_dot(spin, spin)), splat(1)));
@@ -204,21 +211,21 @@ void bodies_move(const Solver *solver, int32_t begin, int32_t end) {
   }
 }
 
-LANES_INLINE Vecs settle_all(Vecs v, Lanes limit) {
-  return (Vecs){settle(v.x, limit), settle(v.y, limit), settle(v.z, limit)};
+LANES_INLINE Vecs clamp_and_flush_all(Vecs v, Lanes limit) {
+  return (Vecs){clamp_and_flush(v.x, limit), clamp_and_flush(v.y, limit), clamp_and_flush(v.z, limit)};
 }
 
-#define LEAST_WOBBLE 0.05F // radians in a step
+#define MIN_TUMBLE_TURN 0.05F // radians in a step
 
-// Sweeps run a step backwards by undoing one turn, but a fast tumble ends far from where the sum of its spins points.
-// This is the turn of a rotation, with as many laps as bring it nearest to that sum.
+// Sweeps rewind a step by undoing one rotation vector, but a fast tumble ends far from where its summed spins point.
+// This is the rotation vector of `change`, with as many whole turns as bring it nearest to that sum.
 LANES_INLINE Vecs turn_taken(Quads change, Vecs summed) {
-  Mask is_fast = less(splat(square(LEAST_WOBBLE)), vecs_dot(summed, summed));
+  Mask is_fast = less(splat(square(MIN_TUMBLE_TURN)), vecs_dot(summed, summed));
   if (!any(is_fast)) return summed;
   Lanes sine = vecs_length(vecs_in(change)), angle = 2.0F * lanes_atan2(sine, change.w);
   Vecs axis = vecs_scale(vecs_in(change), lanes_inverse_or_zero(sine));
-  Lanes laps = ((vecs_dot(summed, axis) - angle) * (0.5F / PI_F) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
-  return vecs_choose(is_fast & less(splat(1e-4F), sine), vecs_scale(axis, angle + 2 * PI_F * laps), summed);
+  Lanes whole_turns = ((vecs_dot(summed, axis) - angle) * (0.5F / PI_F) + FLOAT_ROUNDER) - FLOAT_ROUNDER;
+  return vecs_choose(is_fast & less(splat(1e-4F), sine), vecs_scale(axis, angle + 2 * PI_F * whole_turns), summed);
 }
 
 LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
@@ -226,21 +233,21 @@ LANES_INLINE Mask outside(Vecs low, Vecs high, Vecs min, Vecs max) {
          less(max.z, high.z);
 }
 
-// What a step has done to some bodies, and what the next one will.
+// The bodies' motion in this step, and as predicted for the next.
 typedef struct {
   Vecs center, position, turn, ahead, turn_ahead;
-  Lanes distance, pace;
-} Outcome;
+  Lanes distance, travel;
+} StepMotion;
 
-// The leash must hold for the next step too, whose sweeps look for what is in their way.
-LANES_INLINE void check_leashes(const Solver *solver, const Places *places, int32_t slot, const Outcome *step,
-                                Quads leash_end) {
+// The fat AABB must cover the next step's motion too, since that step's sweeps rely on the broad phase.
+LANES_INLINE void flag_bodies(const Solver *solver, const Places *places, int32_t slot, const StepMotion *step,
+                              Quads fat_aabb_end) {
   char *states = (char *)solver->states;
   int count = solver->slots.count - slot;
-  Quads leash = gather(states + BODY_LEASH, places), since = gather(states + BODY_LEASH_TURN, places);
+  Quads fat_aabb = gather(states + BODY_FAT_AABB, places), since = gather(states + BODY_FAT_AABB_TURN, places);
   Vecs turned = vecs_add(vecs_in(since), step->turn), will_turn = vecs_add(turned, step->turn_ahead);
-  put_vecs(states + BODY_LEASH_TURN, places, turned, since.w, count);
-  Lanes reach = leash_end.z, core = leash_end.w, zero = splat(0);
+  put_vecs(states + BODY_FAT_AABB_TURN, places, turned, since.w, count);
+  Lanes reach = fat_aabb_end.z, core = fat_aabb_end.w, zero = splat(0);
   Lanes swing =
       lanes_sqrt(lanes_min(lanes_max(vecs_dot(turned, turned), vecs_dot(will_turn, will_turn)), splat(4))) * reach;
   Vecs ahead = step->ahead;
@@ -250,14 +257,15 @@ LANES_INLINE void check_leashes(const Solver *solver, const Places *places, int3
                                             lanes_max(ahead.z, zero) + swing});
   Box bounds = solver->bounds;
   uint32_t real = first_lanes(count);
-  uint8_t *news = solver->slots.news + slot;
-  Mask is_off = outside(low, high, vecs_in(leash), (Vecs){leash.w, leash_end.x, leash_end.y});
-  tell(news, real & mask_bits(less(step->pace, since.w) | is_off), NEWS_OFF_LEASH);
-  tell(news, real & mask_bits(less(core, step->distance)), NEWS_FAST);
-  tell(news,
-       real & mask_bits(outside(step->position, step->position, vecs_splat(bounds.min.x, bounds.min.y, bounds.min.z),
-                                vecs_splat(bounds.max.x, bounds.max.y, bounds.max.z))),
-       NEWS_OUT_OF_BOUNDS);
+  uint8_t *solver_flags = solver->slots.news + slot;
+  Mask is_off = outside(low, high, vecs_in(fat_aabb), (Vecs){fat_aabb.w, fat_aabb_end.x, fat_aabb_end.y});
+  raise_flag(solver_flags, real & mask_bits(less(step->travel, since.w) | is_off), NEWS_OFF_LEASH);
+  raise_flag(solver_flags, real & mask_bits(less(core, step->distance)), NEWS_FAST);
+  raise_flag(solver_flags,
+             real &
+                 mask_bits(outside(step->position, step->position, vecs_splat(bounds.min.x, bounds.min.y, bounds.min.z),
+                                   vecs_splat(bounds.max.x, bounds.max.y, bounds.max.z))),
+             NEWS_OUT_OF_BOUNDS);
 }
 
 static void end_lanes(const Solver *solver, int32_t slot) {
@@ -268,35 +276,35 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   Motions move = gather_motions(slots->moves + slot, motion_by_motion());
   Motions velocity = gather_motions(slots->velocities + slot, motion_by_motion());
   Quads first = gather(states + BODY_ROTATION, &places), local = gather(states + BODY_LOCAL_CENTER, &places);
-  Quads leash_end = gather(states + BODY_LEASH + LINE, &places);
+  Quads fat_aabb_end = gather(states + BODY_FAT_AABB + LINE, &places);
   Vecs start = gather_vecs(states + BODY_CENTER, &places);
   Lanes extent = gather(states + BODY_ORIGIN, &places).w;
 
   Lanes one = splat(1), any_size = splat(FLT_MAX), max_spin = load_lanes(slots->limits + slot);
   Quads turn = gather(slots->turns + slot, motion_by_motion());
   Quads rotation = rotations_renormalized(rotations_product(turn, first));
-  move.angular = turn_taken(turn, settle_all(move.angular, any_size));
+  move.angular = turn_taken(turn, clamp_and_flush_all(move.angular, any_size));
   Lanes angle = vecs_length(move.angular);
-  rotation =
-      rotations_choose(positive(angle), vecs_with(settle_all(vecs_in(rotation), one), settle(rotation.w, one)), first);
-  velocity.linear = vecs_limit(settle_all(velocity.linear, splat(solver->max_speed)), local.w);
-  velocity.angular = vecs_limit(settle_all(velocity.angular, 2.0F * max_spin), max_spin);
+  rotation = rotations_choose(
+      positive(angle), vecs_with(clamp_and_flush_all(vecs_in(rotation), one), clamp_and_flush(rotation.w, one)), first);
+  velocity.linear = vecs_limit(clamp_and_flush_all(velocity.linear, splat(solver->max_speed)), local.w);
+  velocity.angular = vecs_limit(clamp_and_flush_all(velocity.angular, 2.0F * max_spin), max_spin);
 
-  Outcome step = {.center = vecs_add(start, move.linear),
-                  .turn = move.angular,
-                  .ahead = vecs_scale(velocity.linear, splat(solver->dt)),
-                  .turn_ahead = vecs_scale(velocity.angular, splat(solver->dt))};
+  StepMotion step = {.center = vecs_add(start, move.linear),
+                     .turn = move.angular,
+                     .ahead = vecs_scale(velocity.linear, splat(solver->dt)),
+                     .turn_ahead = vecs_scale(velocity.angular, splat(solver->dt))};
   step.position = vecs_sub(step.center, vecs_rotate(rotation, vecs_in(local)));
   Vecs shift = vecs_sub(step.center, start);
-  Lanes distance = vecs_length(shift), sweep = angle * leash_end.z;
+  Lanes distance = vecs_length(shift), sweep = angle * fat_aabb_end.z;
   Motions began = gather_motions(states + BODY_START, &places);
-  step.distance =
-      lanes_max(distance + sweep, (vecs_length(began.linear) + vecs_length(began.angular) * leash_end.z) * solver->dt);
-  step.pace =
+  step.distance = lanes_max(distance + sweep,
+                            (vecs_length(began.linear) + vecs_length(began.angular) * fat_aabb_end.z) * solver->dt);
+  step.travel =
       lanes_max(vecs_length(step.ahead) + vecs_length(step.turn_ahead) * extent, 0.5F * (distance + angle * extent));
-  Lanes still_pace =
+  Lanes still_travel =
       only(positive(gather(states + BODY_MASS, &places).y), splat(STILL_SPEED * solver->meter * solver->dt));
-  Lanes still_for = only(at_most(step.pace, still_pace), gather(states + BODY_VELOCITY, &places).w + solver->dt);
+  Lanes still_for = only(at_most(step.travel, still_travel), gather(states + BODY_VELOCITY, &places).w + solver->dt);
 
   put_vecs(states + BODY_CENTER, &places, step.center, splat(0), count);
   scatter_first(states + BODY_ROTATION, &places, rotation, count);
@@ -305,8 +313,9 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   put_vecs(states + BODY_MOVE, &places, shift, sweep, count);
   put_vecs(states + BODY_MOVE + LINE, &places, move.angular, splat(0), count);
   put_vecs(states + BODY_ORIGIN, &places, step.position, extent, count);
-  put_vecs(states + BODY_REMAINDER, &places, settle_all(vecs_sub(move.linear, shift), any_size), splat(0), count);
-  check_leashes(solver, &places, slot, &step, leash_end);
+  put_vecs(states + BODY_REMAINDER, &places, clamp_and_flush_all(vecs_sub(move.linear, shift), any_size), splat(0),
+           count);
+  flag_bodies(solver, &places, slot, &step, fat_aabb_end);
 }
 
 #include "generic/body_passes.h"

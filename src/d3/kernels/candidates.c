@@ -1,10 +1,15 @@
-// Lower bounds on the gaps between shapes in space, from oriented boxes that hold their cores.
+// The candidate filter's lower bound on the distance between two 3D shapes, by SAT on oriented boxes round their cores:
+//
+//   extent(n) = sum over the box's axes of half_i |dot(axis_i, n)|
+//   gap       = max over n of (|dot(n, center_b - center_a)| - extent_a(n) - extent_b(n)) - radius_a - radius_b
+//
+// n is the line between the centres (where the outer radius caps the extent), 6 face normals or 9 edge cross products.
 #include "d3/hull_record.h"
 #include "d3/kernels/kernels.h"
 
 #include "generic/jacobian.h"
 
-#define LEAST_SKEW 1e-3F // the squared sine below which rounding would spoil the axis of two edges
+#define MIN_EDGE_SINE_SQUARED 1e-3F // the squared sine below which rounding would spoil the axis of two edges
 
 // In the world. A hull that has no box of its own is a ball.
 typedef struct {
@@ -15,10 +20,10 @@ typedef struct {
 
 #define HULL_FLOAT(member) (offsetof(Hull, member) / sizeof(float))
 
-LANES_INLINE OrientedBoxes load_boxes(const Sieve *sieve, const Places *shapes, const Places *bodies) {
-  const char *states = (const char *)sieve->states;
+LANES_INLINE OrientedBoxes load_boxes(const Sieve *filter, const Places *shapes, const Places *bodies) {
+  const char *states = (const char *)filter->states;
   Lanes hull[sizeof(Hull) / sizeof(float)];
-  gather_lines(sieve->hulls, shapes, sizeof(Hull), hull);
+  gather_lines(filter->hulls, shapes, sizeof(Hull), hull);
   Mask has_box = at_most(lanes_of_ints(as_ints(hull[HULL_FLOAT(kind)])), splat(HULL_BOX));
   Quads rotation = gather(states + BODY_ROTATION, bodies);
   Quads own = vecs_with(vecs_only(has_box, vecs_at(&hull[HULL_FLOAT(rotation)])),
@@ -62,19 +67,21 @@ LANES_INLINE void try_faces_and_edges(const OrientedBoxes boxes[2], const Bases 
   FOR_AXES(i) FOR_AXES(j) {
     int next = (i + 1) % 3, last = (i + 2) % 3;
     Lanes squared = cosines[j][next] * cosines[j][next] + cosines[j][last] * cosines[j][last];
-    Lanes scale = 1.0F / lanes_sqrt(lanes_max(squared, splat(LEAST_SKEW))), axis[3];
+    Lanes scale = 1.0F / lanes_sqrt(lanes_max(squared, splat(MIN_EDGE_SINE_SQUARED))), axis[3];
     Lanes apart = lanes_abs(offset[last] * cosines[j][next] - offset[next] * cosines[j][last]) -
                   (first[next] * sizes[j][last] + first[last] * sizes[j][next]) -
                   (second[(j + 1) % 3] * sizes[(j + 2) % 3][i] + second[(j + 2) % 3] * sizes[(j + 1) % 3][i]);
     axis[i] = splat(0);
     axis[next] = -cosines[j][last] * scale;
     axis[last] = cosines[j][next] * scale;
-    try_axis(widest, choose(less(splat(LEAST_SKEW), squared), apart * scale, splat(-FLT_MAX)), vecs_at(axis));
+    try_axis(widest, choose(less(splat(MIN_EDGE_SINE_SQUARED), squared), apart * scale, splat(-FLT_MAX)),
+             vecs_at(axis));
   }
 }
 
-LANES_INLINE Lanes separate_boxes(const Sieve *sieve, const Places shapes[2], const Places bodies[2], Lanes normal[3]) {
-  OrientedBoxes boxes[2] = {load_boxes(sieve, &shapes[0], &bodies[0]), load_boxes(sieve, &shapes[1], &bodies[1])};
+LANES_INLINE Lanes separate_boxes(const Sieve *filter, const Places shapes[2], const Places bodies[2],
+                                  Lanes normal[3]) {
+  OrientedBoxes boxes[2] = {load_boxes(filter, &shapes[0], &bodies[0]), load_boxes(filter, &shapes[1], &bodies[1])};
   Quads back = rotations_inverse(boxes[0].rotation);
   Bases turn = bases_of(rotations_product(back, boxes[1].rotation));
   Vecs between = vecs_rotate(back, vecs_sub(boxes[1].center, boxes[0].center));

@@ -1,4 +1,4 @@
-// A joint's six coordinates: where they stand, how fast they change, and how they answer impulses.
+// A 3D joint's six coordinates in the iterative solver: their errors C, speeds J v and matrix K. See joints.c.
 #pragma once
 
 #include "d3/kernels/rows.h"
@@ -6,17 +6,17 @@
 
 #include "generic/joints.h"
 
-#define LEAST_PIVOT 2e-6F // of a coordinate's response with nothing held; any less is rounding
+#define MIN_PIVOT 2e-6F // of a coordinate's diagonal entry in K; any less is rounding
 
-// Rows of ball joints and targets, which have three coordinates along the world's axes, are solved by shorter
-// code. It gives the same bits.
+// A row is "plain" if it has only ball and target joints with three coordinates along the world's axes. Those are
+// solved by shorter code, which gives the same bits.
 #define FOR_COORDINATES(k, is_plain) _Pragma("GCC unroll 6") for (int k = 0; (k) < COORDINATES - 3 * (is_plain); (k)++)
 
-LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (RIG_ON_LINE | RIG_TURNS)); }
+LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (RIG_ON_LINE | JOINT_TURNS)); }
 LANES_INLINE int entry(int i, int j) { return i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 
 LANES_INLINE Mask is_held(const JointRow *row, int k) {
-  if (k >= TWIST) return has_bits(row->flags, k == TWIST ? RIG_HOLDS_TWIST : RIG_HOLDS_SWING);
+  if (k >= TWIST) return has_bits(row->flags, k == TWIST ? JOINT_HOLDS_TWIST : JOINT_HOLDS_SWING);
   return ~has_bits(row->flags, k == ALONG ? RIG_ON_LINE : RIG_RADIAL);
 }
 
@@ -51,7 +51,7 @@ LANES_INLINE void sweep(Lanes *matrix, int k, Mask held, Lanes least, bool is_pl
   FOR_COORDINATES(i, is_plain) matrix[entry(i, k)] = choose(held, i == k ? -inverse : scaled[i], matrix[entry(i, k)]);
 }
 
-LANES_INLINE void weigh_coordinates(JointRow *row, bool is_plain) {
+LANES_INLINE void compute_joint_masses(JointRow *row, bool is_plain) {
   Vecs levers[COORDINATES][2];
   Lanes *matrix = row->swept, least[COORDINATES];
   FOR_COORDINATES(i, is_plain) {
@@ -63,7 +63,7 @@ LANES_INLINE void weigh_coordinates(JointRow *row, bool is_plain) {
       if (j <= i) matrix[entry(i, j)] = vecs_dot(levers[j][0], base) + vecs_dot(levers[j][1], tip);
     }
     if (i < TWIST) matrix[entry(i, i)] += row->base.mass + row->tip.mass;
-    least[i] = LEAST_PIVOT * matrix[entry(i, i)];
+    least[i] = MIN_PIVOT * matrix[entry(i, i)];
   }
   FOR_COORDINATES(k, is_plain) sweep(matrix, k, is_plain ? every_lane() : is_held(row, k), least[k], is_plain);
   if (is_plain) return;
@@ -73,7 +73,7 @@ LANES_INLINE void weigh_coordinates(JointRow *row, bool is_plain) {
       choose(has_bits(row->flags, RIG_ON_LINE), matrix[entry(ALONG, ALONG)], matrix[entry(TWIST, TWIST)]));
 }
 
-LANES_INLINE void aim_line(JointRow *row, Vecs between, Vecs apart, Quads line_axes) {
+LANES_INLINE void build_linear_axes(JointRow *row, Vecs between, Vecs apart, Quads line_axes) {
   Mask on_line = has_bits(row->flags, RIG_ON_LINE);
   Bases line = bases_of(line_axes);
   Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));
@@ -84,13 +84,14 @@ LANES_INLINE void aim_line(JointRow *row, Vecs between, Vecs apart, Quads line_a
   set_three(row->errors, bases_undo(&row->line, apart));
 }
 
-LANES_INLINE void aim_turn(JointRow *row, Quads base_axes, Quads tip_axes) {
-  Twisting found = split_turn(base_axes, tip_axes, row->twist);
-  row->twist = only(has_bits(row->flags, RIG_TURNS), found.twist);
+LANES_INLINE void build_angular_axes(JointRow *row, Quads base_axes, Quads tip_axes) {
+  SwingTwist found = swing_twist_of(base_axes, tip_axes, row->twist);
+  row->twist = only(has_bits(row->flags, JOINT_TURNS), found.twist);
   row->swing = found.swing;
-  row->lean[0] = found.lean[0];
-  row->lean[1] = found.lean[1];
-  set_three(row->errors + TWIST, (Vecs){found.twist, found.swing * found.lean[0], found.swing * found.lean[1]});
+  row->swing_axis[0] = found.swing_axis[0];
+  row->swing_axis[1] = found.swing_axis[1];
+  set_three(row->errors + TWIST,
+            (Vecs){found.twist, found.swing * found.swing_axis[0], found.swing * found.swing_axis[1]});
   row->turn = bases_of(base_axes);
   // A spin changes the twist by its part along the line midway between the two axes.
   Lanes stretch = 1.0F / lanes_max(1.0F + found.axis.x, splat(0.1F));
@@ -99,8 +100,8 @@ LANES_INLINE void aim_turn(JointRow *row, Quads base_axes, Quads tip_axes) {
   row->turn.axes[0] = bases_apply(&row->turn, row->skew);
 }
 
-// Finds the coordinates with the bodies moved and turned so far. With no solver, it is the start of the step.
-LANES_INLINE void shape_joint(JointRow *row, const Solver *solver, bool is_plain) {
+// Finds C, J and K for the bodies' present poses, or for the start of the step if `solver` is NULL.
+LANES_INLINE void build_joint(JointRow *row, const Solver *solver, bool is_plain) {
   Quads base_turn = {splat(0), splat(0), splat(0), splat(1)}, tip_turn = base_turn;
   Vecs between = row->start_between;
   row->base_arm = row->start_base_arm;
@@ -117,11 +118,12 @@ LANES_INLINE void shape_joint(JointRow *row, const Solver *solver, bool is_plain
   if (is_plain) {
     set_three(row->errors, apart);
   } else {
-    aim_line(row, between, apart, rotations_product(base_turn, row->start_line_axes));
-    aim_turn(row, rotations_product(base_turn, row->start_base_axes), rotations_product(tip_turn, row->start_tip_axes));
+    build_linear_axes(row, between, apart, rotations_product(base_turn, row->start_line_axes));
+    build_angular_axes(row, rotations_product(base_turn, row->start_base_axes),
+                       rotations_product(tip_turn, row->start_tip_axes));
     row->drive.value = choose(has_bits(row->flags, RIG_ON_LINE), row->errors[ALONG], row->errors[TWIST]);
   }
-  weigh_coordinates(row, is_plain);
+  compute_joint_masses(row, is_plain);
 }
 
 // A torque in the base's axes as impulses on the three angles.
@@ -129,15 +131,15 @@ LANES_INLINE Vecs torque_by_angles(const JointRow *row, Vecs torque) {
   return (Vecs){torque.x, torque.y - row->skew.y * torque.x, torque.z - row->skew.z * torque.x};
 }
 
-// Every impulse that the joint holds, by coordinate.
+// The sum of the joint's impulses on each coordinate.
 LANES_INLINE void sum_impulses(const JointRow *row, Lanes *impulses, bool is_plain) {
   FOR_COORDINATES(k, is_plain) impulses[k] = row->held[k];
   if (is_plain) return;
-  Mask on_line = has_bits(row->flags, RIG_ON_LINE), motor_turns = has_bits(row->flags, RIG_MOTOR_TURNS);
+  Mask on_line = has_bits(row->flags, RIG_ON_LINE), motor_turns = has_bits(row->flags, JOINT_MOTOR_TURNS);
   Lanes driven = spring_and_limit_impulse(row), motor = motor_impulse(row);
   Vecs friction = torque_by_angles(row, row->friction_impulse);
   impulses[ALONG] += only(on_line, driven) + only(~motor_turns, motor);
   impulses[TWIST] += (only(~on_line, driven) + only(motor_turns, motor)) + friction.x;
-  impulses[SWING] += (row->swing_impulses[0] - row->cone_impulse * row->lean[0]) + friction.y;
-  impulses[SWING + 1] += (row->swing_impulses[1] - row->cone_impulse * row->lean[1]) + friction.z;
+  impulses[SWING] += (row->swing_impulses[0] - row->cone_impulse * row->swing_axis[0]) + friction.y;
+  impulses[SWING + 1] += (row->swing_impulses[1] - row->cone_impulse * row->swing_axis[1]) + friction.z;
 }

@@ -1,4 +1,4 @@
-// What the direct joint solver needs to know of space.
+// The 3D part of the direct joint solver: the poses and inertias of links. direct/passes.h has the equations.
 #include "d3/joint_lanes.h"
 #include "d3/kernels/kernels.h"
 #include "d3/tumble.h"
@@ -53,12 +53,12 @@ LANES_INLINE Quads link_axes(const LinkFrames *frames, const Poses *pose) {
 // A spin in a link's principal axes.
 LANES_INLINE Vecs principal_spin(Quads axes, Vecs spin) { return vecs_rotate(rotations_inverse(axes), spin); }
 
-// The body turns about its mean spin over the substep, which the gyroscopic term sets apart from its present one.
+// The body turns at its mean spin over the substep, which differs from its present spin by the gyroscopic term.
 LANES_INLINE void link_go_midway(const Solver *solver, const LinkFrames *frames, const Poses *pose,
                                  const Velocities *velocity, Poses *midway, Velocities *midway_velocity) {
   Lanes half = splat(solver->substep / 2);
   Vecs linear = vecs_at(velocity->linear), spin = vecs_at(velocity->angular);
-  Mask is_uneven = positive(vecs_bulk(frames->euler_factors));
+  Mask is_uneven = positive(vecs_l1_norm(frames->euler_factors));
   if (any(is_uneven)) {
     Quads axes = link_axes(frames, pose);
     Vecs own = principal_spin(axes, vecs_limit(spin, 1.0F / half));
@@ -76,20 +76,21 @@ LANES_INLINE Lanes link_wobble(const LinkFrames *frames, const Poses *pose, cons
   return lanes_sqrt(vecs_length(vecs_mul(frames->euler_factors, (Vecs){own.y * own.z, own.z * own.x, own.x * own.y})));
 }
 
-// The twist is counted on from substep to substep, so it may change by many turns in a step.
+// The twist is unwrapped in each substep, so it may change by many turns in a step.
 LANES_INLINE void joint_frames_follow(JointFrames *frames, Lanes angle) { frames->angle = angle; }
 
-LANES_INLINE void store_angle(const Solver *solver, const Places *rigs, const JointFrames *frames, const Poses *base,
-                              const Poses *tip, int count) {
+LANES_INLINE void store_angle(const Solver *solver, const Places *constraints, const JointFrames *frames,
+                              const Poses *base, const Poses *tip, int count) {
   (void)base;
   (void)tip;
-  put_vecs(solver->joints + RIG_BODIES, rigs, gather_vecs(solver->joints + RIG_BODIES, rigs),
+  put_vecs(solver->joints + JOINT_BODIES, constraints, gather_vecs(solver->joints + JOINT_BODIES, constraints),
            only(less(lanes_abs(frames->angle), splat(FLT_MAX)), frames->angle), count);
 }
 
-LANES_INLINE void load_ball_tuning(const Solver *solver, const Places *rigs, Lanes *cone, Lanes *friction_bound) {
-  *cone = gather(solver->joints + RIG_BASE_ANCHOR, rigs).w;
-  *friction_bound = gather(solver->joints + RIG_TIP_ANCHOR, rigs).w * solver->substep;
+LANES_INLINE void load_ball_tuning(const Solver *solver, const Places *constraints, Lanes *cone,
+                                   Lanes *friction_bound) {
+  *cone = gather(solver->joints + JOINT_BASE_ANCHOR, constraints).w;
+  *friction_bound = gather(solver->joints + JOINT_TIP_ANCHOR, constraints).w * solver->substep;
 }
 
 LANES_INLINE void subtract_moment(Lanes *torque, const Lanes *arm, const Lanes *force) {

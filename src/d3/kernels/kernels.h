@@ -5,7 +5,7 @@
 
 #include "generic/kernels.h"
 
-INTERNAL BatchKernel joints_prepare, joints_warm, joints_push, joints_relax;
+INTERNAL BatchKernel joints_prepare, joints_warm_start, joints_solve_biased, joints_relax;
 
 typedef struct {
   Vecs linear, angular;
@@ -26,7 +26,7 @@ LANES_INLINE void put_vecs(void *base, const Places *places, Vecs v, Lanes w, in
   scatter_first(base, places, vecs_with(v, w), count);
 }
 
-LANES_INLINE Vecs kept_impulses(const Solver *solver, Mask sane, Vecs impulse) {
+LANES_INLINE Vecs cached_impulses(const Solver *solver, Mask sane, Vecs impulse) {
   return vecs_only(sane, vecs_scale(impulse, splat(solver->effort)));
 }
 
@@ -55,31 +55,32 @@ typedef struct {
   Vecs linear, on_a, on_b;
 } Wrench;
 
-LANES_INLINE void exchange_spins(const Side *side_a, const Side *side_b, Motions *a, Motions *b, Vecs on_a, Vecs on_b) {
+LANES_INLINE void apply_angular_impulse(const Side *side_a, const Side *side_b, Motions *a, Motions *b, Vecs on_a,
+                                        Vecs on_b) {
   a->angular = vecs_sub(a->angular, tensors_times(&side_a->inertia, on_a));
   b->angular = vecs_add(b->angular, tensors_times(&side_b->inertia, on_b));
 }
 
-LANES_INLINE void exchange_linear(const Side *side_a, const Side *side_b, Motions *a, Motions *b, Vecs linear) {
+LANES_INLINE void apply_linear_impulse(const Side *side_a, const Side *side_b, Motions *a, Motions *b, Vecs linear) {
   a->linear = vecs_sub(a->linear, vecs_scale(linear, side_a->mass));
   b->linear = vecs_add(b->linear, vecs_scale(linear, side_b->mass));
 }
 
-LANES_INLINE void exchange(const Side *side_a, const Side *side_b, Motions *a, Motions *b, const Wrench *wrench) {
-  exchange_linear(side_a, side_b, a, b, wrench->linear);
-  exchange_spins(side_a, side_b, a, b, wrench->on_a, wrench->on_b);
+LANES_INLINE void apply_impulse(const Side *side_a, const Side *side_b, Motions *a, Motions *b, const Wrench *wrench) {
+  apply_linear_impulse(side_a, side_b, a, b, wrench->linear);
+  apply_angular_impulse(side_a, side_b, a, b, wrench->on_a, wrench->on_b);
 }
 
 LANES_INLINE void warm_start(const Solver *solver, const Side *side_a, const Side *side_b, const Wrench *wrench,
                              int worker) {
   Motions a = gather_motions(solver->velocities, &side_a->slots),
           b = gather_motions(solver->velocities, &side_b->slots);
-  exchange(side_a, side_b, &a, &b, wrench);
+  apply_impulse(side_a, side_b, &a, &b, wrench);
   put_velocities(solver, side_a, &a, worker);
   put_velocities(solver, side_b, &b, worker);
 }
 
-// How fast the end of b's arm moves away from the end of a's.
+// The velocity of the end of b's arm relative to the end of a's.
 LANES_INLINE Vecs relative_motion(const Motions *a, Vecs arm_a, const Motions *b, Vecs arm_b) {
   return vecs_add(vecs_sub(b->linear, a->linear),
                   vecs_sub(vecs_cross(b->angular, arm_b), vecs_cross(a->angular, arm_a)));

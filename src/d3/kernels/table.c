@@ -7,11 +7,14 @@
 
 const Kernels KERNELS = {
     .bodies = {bodies_begin, bodies_accelerate, bodies_move, bodies_end},
-    .contacts = {{contacts_prepare, contacts_warm, contacts_push, contacts_relax}, sizeof(ContactRow) / LANES},
-    .joints = {{{joints_prepare, joints_warm, joints_push, joints_relax}, sizeof(JointRow) / LANES}},
-    .mechanisms = {{mechanisms_prepare, mechanisms_warm, mechanisms_push, mechanisms_relax}, mechanisms_size, LANES},
-    .tree = {tree_collect_lanes, tree_pierce_lanes, tree_choose_lanes},
-    .sift = candidates_sift,
-    .part = candidates_part,
+    .contacts = {{contacts_prepare, contacts_warm_start, contacts_solve_biased, contacts_relax},
+                 sizeof(ContactRow) / LANES},
+    .joints = {{{joints_prepare, joints_warm_start, joints_solve_biased, joints_relax}, sizeof(JointRow) / LANES}},
+    .mechanisms = {{mechanisms_prepare, mechanisms_warm_start, mechanisms_solve_biased, mechanisms_relax},
+                   mechanisms_size,
+                   LANES},
+    .tree = {tree_collect_lanes, tree_raycast_lanes, tree_choose_lanes},
+    .sift = candidates_filter,
+    .part = candidates_separate,
     .formula = formula_run_lanes,
 };

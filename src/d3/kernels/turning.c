@@ -1,3 +1,4 @@
+// Rebuilds the contact rows of fast-turning bodies after a move: C, J and K are found again in the present pose.
 #include "d3/kernels/turning.h"
 
 static void roll_manifolds(const Solver *solver, const ContactRow *row, const Id *ids, const Quads turns[2],
@@ -30,7 +31,7 @@ static void correct_warm_start(const Solver *solver, const Side *side, const Mot
 
 static void add_held_impulses(ContactRow *row, Motions *a, Motions *b) {
   Wrench wrench = held_wrench(row);
-  exchange(&row->a, &row->b, a, b, &wrench);
+  apply_impulse(&row->a, &row->b, a, b, &wrench);
 }
 
 static void take_lanes(ContactRow *row, const ContactRow *from, Mask lanes) {
@@ -45,16 +46,16 @@ void contacts_follow_turns(const Solver *solver, ContactRow *row, const Id *ids,
   roll_manifolds(solver, row, ids, turns, mask_bits(lanes));
   ContactRow turned = *row;
   Motions moves[2] = {gather_motions(solver->moves, &row->a.slots), gather_motions(solver->moves, &row->b.slots)};
-  contacts_reshape(solver, &turned, ids, turns, vecs_sub(moves[1].linear, moves[0].linear));
-  // The gaps go on from here along the new levers.
+  contacts_rebuild(solver, &turned, ids, turns, vecs_sub(moves[1].linear, moves[0].linear));
+  // Offsets start_gap so that start_gap + J move, with the new J, is the present gap.
   Vecs moved = patch_rates(&turned, &moves[0], &moves[1], row->has_patches);
   turned.point.start_gap -= row->has_patches ? rate_at(&turned.patch, 0, moved) : moved.x;
   for (int i = 1; i < 4 && row->has_patches; i++) point_of(&turned, i)->start_gap -= rate_at(&turned.patch, i, moved);
   Lanes sunk = row->has_patches ? least_gap(row) - least_gap(&turned) : row->point.gap - turned.point.gap;
   row->sinking = choose(lanes, lanes_max(sunk, splat(0)) * solver->inverse_substep, row->sinking);
-  Vecs friction = along_tangents(row, row->rub_impulses[0], row->rub_impulses[1]);
-  turned.rub_impulses[0] = vecs_dot(friction, turned.tangent);
-  turned.rub_impulses[1] = vecs_dot(friction, vecs_cross(turned.normal, turned.tangent));
+  Vecs friction = along_tangents(row, row->tangent_impulses[0], row->tangent_impulses[1]);
+  turned.tangent_impulses[0] = vecs_dot(friction, turned.tangent);
+  turned.tangent_impulses[1] = vecs_dot(friction, vecs_cross(turned.normal, turned.tangent));
 
   Motions before[2] = {0}, after[2] = {0};
   add_held_impulses(row, &before[0], &before[1]);

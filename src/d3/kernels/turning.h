@@ -1,14 +1,17 @@
-// A row is shaped once a step, which is too seldom for two kinds of body. A slender one has so little inertia about its
-// length that a lever or a tensor that lags its turn sets it spinning, and makes energy. And a cylinder's lowest point
-// moves round its rim. So while such a body turns quickly, its rows are shaped again after every move.
+// A contact's Jacobian and effective mass are built once a step, which is too seldom for two kinds of body. A slender
+// one has so little inertia about its length that a stale arm or tensor sets it spinning and adds energy. And a
+// cylinder's lowest point moves round its rim. So their rows are rebuilt after every move while
+//
+//   slender  (I_max / I_min) (|w| dt)^2 > ENERGY_ERROR
+//   rim      radius (|w| dt)^2 / 2 > RIM_ERROR
 #pragma once
 
 #include "d3/kernels/patch.h"
 
-#define SLENDER 12.0F     // a body's largest moment of inertia over its least
-#define ENERGY_ERROR 0.2F // that ratio times the square of its turn in a step
-#define RIM_ERROR 2e-4F   // metres by which a rim may dip into the ground in a step
-#define HEAP_ERROR 0.01F  // and into a body that moves
+#define SLENDER 12.0F           // a body's largest moment of inertia over its least
+#define ENERGY_ERROR 0.2F       // that ratio times the square of its turn in a step
+#define RIM_ERROR 2e-4F         // metres by which a rim may dip into the ground in a step
+#define DYNAMIC_RIM_ERROR 0.01F // and into a body that moves
 
 // Roughly the ratio of its moments, from the first two invariants of its tensor.
 LANES_INLINE Lanes slenderness(const Tensors *a) {
@@ -24,43 +27,45 @@ LANES_INLINE Lanes slender_factor(const Solver *solver, const Side *side) {
   return only(less(splat(SLENDER), ratio), ratio * (square(solver->dt) / ENERGY_ERROR));
 }
 
-// A rim dips by half the square of the turn, times the radius that it shows: its own, over the sine of its cap's tilt.
+// A rim dips by half the square of the rotation, times its effective radius: its own, over the sine of its cap's tilt.
 // `rise` is from the cap's lowest point to its highest, or 0 for a side.
 LANES_INLINE Lanes rim_factor(const Solver *solver, const ContactRow *row, Vecs arm, Lanes rise) {
   Lanes radius = vecs_length(arm), both_move = lanes_min(row->a.mass, row->b.mass);
-  Lanes error = choose(positive(both_move), splat(HEAP_ERROR * solver->meter), splat(RIM_ERROR * solver->meter));
+  Lanes error = choose(positive(both_move), splat(DYNAMIC_RIM_ERROR * solver->meter), splat(RIM_ERROR * solver->meter));
   radius *= choose(less(4.0F * error, rise), 2.0F * radius / lanes_max(rise, error), splat(1));
   return radius * (0.5F * square(solver->dt)) / error;
 }
 
 LANES_INLINE Mask is_turning(const ContactRow *row) { return less(splat(1), row->turning); }
 
-// Once it is so, it is so for the rest of the step.
-LANES_INLINE Mask turns_quickly(ContactRow *row, const Motions *a, const Motions *b) {
+// Once true, it stays true for the rest of the step.
+LANES_INLINE Mask needs_rebuild(ContactRow *row, const Motions *a, const Motions *b) {
   Lanes excess = lanes_max(row->turning_factors[0] * vecs_dot(a->angular, a->angular),
                            row->turning_factors[1] * vecs_dot(b->angular, b->angular));
   row->turning = lanes_max(row->turning, excess);
   return is_turning(row);
 }
 
-// A blow's friction would be repeated by the warm start and act through the next move, though its push is taken back.
+// Clamps friction to the present normal impulse. Otherwise the warm start would repeat an impact's friction through the
+// next move, though its normal impulse has been removed.
 LANES_INLINE void limit_friction(ContactRow *row, Motions *a, Motions *b) {
-  Lanes *impulses = row->rub_impulses, grip = row->friction * (row->has_patches ? load_of(row) : row->point.impulse);
+  Lanes *impulses = row->tangent_impulses,
+        max_friction = row->friction * (row->has_patches ? load_of(row) : row->point.impulse);
   Lanes size = lanes_sqrt(impulses[0] * impulses[0] + impulses[1] * impulses[1]);
-  Mask is_over = is_turning(row) & less(grip, size);
-  Lanes share = only(is_over, grip * lanes_inverse_or_zero(size) - 1.0F);
+  Mask is_over = is_turning(row) & less(max_friction, size);
+  Lanes share = only(is_over, max_friction * lanes_inverse_or_zero(size) - 1.0F);
   Wrench wrench = contact_wrench(row, along_tangents(row, impulses[0] * share, impulses[1] * share), vecs_zero());
   for (int i = 0; i < 2; i++) impulses[i] += impulses[i] * share;
-  exchange(&row->a, &row->b, a, b, &wrench);
+  apply_impulse(&row->a, &row->b, a, b, &wrench);
 }
 
-// Shapes a row for bodies that have turned and drawn apart by so much since the step began.
-INTERNAL void contacts_reshape(const Solver *solver, ContactRow *row, const Id *ids, const Quads turns[2], Vecs shift);
+// Rebuilds a row for bodies that have turned by `turns` and moved apart by `shift` since the step began.
+INTERNAL void contacts_rebuild(const Solver *solver, ContactRow *row, const Id *ids, const Quads turns[2], Vecs shift);
 // Brings some lanes up to the present pose.
 INTERNAL void contacts_follow_turns(const Solver *solver, ContactRow *row, const Id *ids, Mask lanes);
 
 LANES_INLINE void follow_turns(const Solver *solver, ContactRow *row, const Id *ids) {
   Motions a = gather_motions(solver->velocities, &row->a.slots), b = gather_motions(solver->velocities, &row->b.slots);
-  Mask lanes = turns_quickly(row, &a, &b);
+  Mask lanes = needs_rebuild(row, &a, &b);
   if (any(lanes)) contacts_follow_turns(solver, row, ids, lanes);
 }

@@ -5,9 +5,9 @@
 #include "generic/direct/factors.h"
 
 // A row that is wrong by less than this in a substep waits until the system is next factored anyway.
-#define LINEAR_LEEWAY TOUCH // metres
-#define ANGULAR_LEEWAY 4e-3F
-#define STRENGTH_LEEWAY 1e-3F // of a bound
+#define LINEAR_TOLERANCE TOUCH // metres
+#define ANGULAR_TOLERANCE 4e-3F
+#define BOUND_TOLERANCE 1e-3F // of a bound
 
 // Switching rows together can cycle, so later rounds switch one at a time (Murty's rule). That can be slow, so the last
 // only release limits and only activate motors, which must end.
@@ -27,9 +27,9 @@ LANES_INLINE Mask row_is_needed(const JointRows *joint, RowView view, Mask idle,
   return under | over;
 }
 
-LANES_INLINE Mask row_is_overdrawn(const Row *row, RowDef def, Lanes tolerance) {
-  if (row_is_one_sided(def)) return less(row->side * row->impulse * row->yield, -tolerance);
-  return less(row->bound * (1 + STRENGTH_LEEWAY), lanes_abs(row->impulse));
+LANES_INLINE Mask row_exceeds_bound(const Row *row, RowDef def, Lanes tolerance) {
+  if (row_is_one_sided(def)) return less(row->side * row->impulse * row->inverse_effective_mass, -tolerance);
+  return less(row->bound * (1 + BOUND_TOLERANCE), lanes_abs(row->impulse));
 }
 
 typedef struct {
@@ -45,7 +45,7 @@ LANES_INLINE void switch_row(const JointRows *joint, RowView view, Switching *al
   bool is_free = all->round < FREE_ROUNDS;
   Lanes tolerance = splat(all->tolerances[def.coordinate >= DIM]);
   Mask idle = all->lanes & ~row->is_active, flips = ~every_lane();
-  if (is_free || row_is_one_sided(def)) flips = all->lanes & row->is_active & row_is_overdrawn(row, def, tolerance);
+  if (is_free || row_is_one_sided(def)) flips = all->lanes & row->is_active & row_exceeds_bound(row, def, tolerance);
   if (row_is_bounded(def)) row->side = choose(flips, sign_of(row->impulse), row->side);
   if (is_free || row_is_bounded(def)) flips |= row_is_needed(joint, view, idle, tolerance);
   row->is_active ^= flips;
@@ -61,17 +61,17 @@ static Mask switch_rows(const System *shared, Mask lanes, int round, const float
   Switching all = {lanes, ~every_lane(), round, tolerances};
   for (int32_t index = pattern.joint_count - 1; index >= 0; index--) {
     JointRows joint = rows_of_joint(&system, index);
-    for (int i = joint.shape.row_count - 1; i >= joint.shape.pin_rows; i--) VISIT_ROW(&joint, i, switch_row, &all);
+    for (int i = joint.layout.row_count - 1; i >= joint.layout.pin_rows; i--) VISIT_ROW(&joint, i, switch_row, &all);
   }
   return all.switched;
 }
 
-// Gives each inactive row the impulse that goes with that.
+// Sets each inactive row's impulse: zero for a limit, and the bound for a motor or friction.
 static void apply_inactive_rows(const System *system, Mask lanes) {
   for (int32_t index = 0; index < system->pattern->joint_count && any(lanes); index++) {
     JointRows joint = rows_of_joint(system, index);
-    for (int i = joint.shape.pin_rows; i < joint.shape.row_count; i++) {
-      if (!row_can_switch(joint.forms[i].def)) continue;
+    for (int i = joint.layout.pin_rows; i < joint.layout.row_count; i++) {
+      if (!row_can_switch(joint.row_layouts[i].def)) continue;
       const Row *row = &joint.rows[i];
       Lanes impulse = choose(lanes & ~row->is_active, row->side * row->bound, row->impulse);
       if (any(positive(lanes_abs(impulse - row->impulse)))) row_set_impulse(system, index, i, impulse);
@@ -91,12 +91,12 @@ static void restore_start(const System *system, Mask lanes) {
     row->impulse = choose(lanes, row->saved, row->impulse);
 }
 
-// From a solution for the active rows, which the system is left factored for. Wrong rows may contradict each other with
-// impulses so large that undoing them would leave only rounding, so each round starts again, unless no rows can be
-// redundant.
+// Starts from a solution for the active rows, with the system factored for them. Wrong rows may contradict each other
+// with impulses so large that undoing them would leave only rounding error. So each round restarts from the saved
+// state, unless no rows can be redundant.
 static void pivot_active_set(const System *system, Mask lanes, const Solver *solver) {
-  const float tolerances[2] = {LINEAR_LEEWAY * solver->meter / solver->least_substep,
-                               ANGULAR_LEEWAY / solver->least_substep};
+  const float tolerances[2] = {LINEAR_TOLERANCE * solver->meter / solver->least_substep,
+                               ANGULAR_TOLERANCE / solver->least_substep};
   for (int round = 0; round < MAX_ROUNDS; round++) {
     lanes = switch_rows(system, lanes, round, tolerances);
     if (!any(lanes)) return;

@@ -1,14 +1,17 @@
-// Solves a System that is a tree of pins, in floats, in time that is linear in its joints (after Featherstone's
-// articulated-body method). Joints come leaves first. Each link has the response W to an impulse that it would have if
-// the rows so far were met, which begins as M^-1. A row has the response g = W J^T and the pivot d = J g + G, and once
-// it is met, W loses g g^T / d. That is L D L^T with the entries of L left as J g / d.
+// Solves a System that is a tree of pins, in floats and in linear time (after Featherstone's articulated-body method).
+// Joints come leaves first. Each link has W, its inverse mass matrix with the rows so far satisfied:
+//
+//   at first      W = M^-1
+//   for each row  g = W J^T,  pivot = J g + G,  W -= g g^T / pivot
+//
+// That is L D L^T, with the entries of L left implicit as J g / pivot.
 #pragma once
 
 #include "generic/direct/system.h"
 
 #define TREE_COMPLIANCE 1e-7F // of a row's response, so that no pivot is zero
 
-#define FOR_FREEDOMS(i) UNROLLED for (int i = 0; (i) < DOF; (i)++)
+#define FOR_DOFS(i) UNROLLED for (int i = 0; (i) < DOF; (i)++)
 
 typedef struct {
   Lanes at[DOF * (DOF + 1) / 2];
@@ -22,13 +25,13 @@ typedef struct {
 typedef union {
   Response response; // while factoring
   struct {
-    Spatial velocity; // with the rows so far met
+    Spatial velocity; // with the rows so far satisfied
     Spatial impulse;  // of the later rows
   };
 } TreeLink;
 
 typedef struct {
-  Spatial gains[2]; // g / d at each end. That of the base is negated, as its Jacobian is
+  Spatial gains[2]; // g / pivot at each end. That of the base is negated, as its Jacobian is
   Lanes pivot, inverse_pivot, unknown;
 } TreeRow;
 
@@ -43,7 +46,7 @@ LANES_INLINE TreeRow *tree_rows(const System *system) {
 
 LANES_INLINE int symmetric_index(int i, int j) { return i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j; }
 
-// One end of a row's Jacobian, times a motion. A row that is no pin's has no linear part.
+// One end of a row's Jacobian, times a motion. Only a pin's rows have a linear part.
 LANES_INLINE Lanes end_rate(RowView view, int end, const Spatial *motion) {
   const Lanes *angular = view.row->coordinate.jacobian.angular[end];
   Lanes rate = angular[0] * motion->at[DIM];
@@ -54,9 +57,9 @@ LANES_INLINE Lanes end_rate(RowView view, int end, const Spatial *motion) {
 
 LANES_INLINE Spatial end_response(RowView view, int end, const Response *response) {
   Spatial out;
-  FOR_FREEDOMS(i) {
+  FOR_DOFS(i) {
     Spatial column;
-    FOR_FREEDOMS(j) column.at[j] = response->at[symmetric_index(i, j)];
+    FOR_DOFS(j) column.at[j] = response->at[symmetric_index(i, j)];
     out.at[i] = end_rate(view, end, &column);
   }
   return out;
@@ -64,7 +67,7 @@ LANES_INLINE Spatial end_response(RowView view, int end, const Response *respons
 
 LANES_INLINE Response own_response(const Link *link) {
   Response response;
-  FOR_AXES(i) FOR_FREEDOMS(j) response.at[symmetric_index(i, j)] = splat(0);
+  FOR_AXES(i) FOR_DOFS(j) response.at[symmetric_index(i, j)] = splat(0);
   FOR_AXES(i) response.at[symmetric_index(i, i)] = link->inverse_mass;
   FOR_SPINS(i)
   FOR_SPINS(j) response.at[symmetric_index(DIM + i, DIM + j)] = link->inverse_inertia[i][j] * link->spin_scale;
@@ -79,18 +82,19 @@ LANES_INLINE void add_spin(Link *link, const Lanes *moment) {
   }
 }
 
-// Only the rows that can be switched are asked for their yields, and those only turn.
+// Only rows that can be switched need their inverse effective mass, and here those are purely angular.
 static void tree_assemble(const System *system) {
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     JointRows joint = rows_of_joint(system, index);
-    for (Row *row = joint.rows + DIM; row < joint.rows + joint.shape.row_count; row++) {
-      Lanes yield = splat(0);
+    for (Row *row = joint.rows + DIM; row < joint.rows + joint.layout.row_count; row++) {
+      Lanes inverse_effective_mass = splat(0);
       FOR_ENDS(end) {
         const Link *link = end ? joint.tip : joint.base;
         const Lanes *axis = row->coordinate.jacobian.angular[end];
-        FOR_SPINS(i) FOR_SPINS(j) yield += axis[i] * link->inverse_inertia[i][j] * axis[j] * link->spin_scale;
+        FOR_SPINS(i)
+        FOR_SPINS(j) inverse_effective_mass += axis[i] * link->inverse_inertia[i][j] * axis[j] * link->spin_scale;
       }
-      row->yield = yield;
+      row->inverse_effective_mass = inverse_effective_mass;
     }
   }
 }
@@ -98,14 +102,14 @@ static void tree_assemble(const System *system) {
 // Takes from a row's responses what an earlier row of its joint would undo.
 LANES_INLINE void eliminate(RowView earlier, const TreeRow *factors, Spatial responses[2]) {
   Lanes coupling = end_rate(earlier, 0, &responses[0]) + end_rate(earlier, 1, &responses[1]);
-  FOR_ENDS(end) FOR_FREEDOMS(i) responses[end].at[i] -= coupling * factors->gains[end].at[i];
+  FOR_ENDS(end) FOR_DOFS(i) responses[end].at[i] -= coupling * factors->gains[end].at[i];
 }
 
 // An inactive row gets an inverse pivot of zero, which takes it out of the system.
 LANES_INLINE void factor_row(const JointRows *joint, RowView view, const TreeLink *links, TreeRow *factors) {
   int own = view.is_pin ? view.axis : (int)(view.row - joint->rows);
   Spatial responses[2];
-  FOR_ENDS(end) responses[end] = end_response(view, end, &links[joint->shape.ends[end]].response);
+  FOR_ENDS(end) responses[end] = end_response(view, end, &links[joint->layout.ends[end]].response);
   Lanes whole = end_rate(view, 0, &responses[0]) + end_rate(view, 1, &responses[1]);
   FOR_AXES(axis) {
     if (!view.is_pin || axis < own) eliminate(pin_row(joint, axis), &factors[axis], responses);
@@ -116,7 +120,7 @@ LANES_INLINE void factor_row(const JointRows *joint, RowView view, const TreeLin
   Lanes inverse = (view.is_pin ? splat(1) : only(view.row->is_active, splat(1))) / pivot;
   factors[own].pivot = pivot;
   factors[own].inverse_pivot = inverse;
-  FOR_ENDS(end) FOR_FREEDOMS(i) factors[own].gains[end].at[i] = responses[end].at[i] * inverse;
+  FOR_ENDS(end) FOR_DOFS(i) factors[own].gains[end].at[i] = responses[end].at[i] * inverse;
 }
 
 static void tree_factor(const System *shared) {
@@ -126,15 +130,15 @@ static void tree_factor(const System *shared) {
   for (int32_t i = 0; i < pattern.link_count; i++) links[i].response = own_response(&system.links[i]);
   for (int32_t index = 0; index < pattern.joint_count; index++) {
     JointRows joint = rows_of_joint(&system, index);
-    TreeRow *factors = tree_rows(&system) + joint.shape.first_row;
+    TreeRow *factors = tree_rows(&system) + joint.layout.first_row;
     FOR_AXES(axis) factor_row(&joint, pin_row(&joint, axis), links, factors);
-    for (int i = DIM; i < joint.shape.row_count; i++) factor_row(&joint, any_row(&joint, i), links, factors);
-    int end = joint.shape.parent_end;
+    for (int i = DIM; i < joint.layout.row_count; i++) factor_row(&joint, any_row(&joint, i), links, factors);
+    int end = joint.layout.parent_end;
     Response *parent = &links[pattern.joints[index].ends[end]].response;
-    for (const TreeRow *row = factors; row < factors + joint.shape.row_count; row++) {
+    for (const TreeRow *row = factors; row < factors + joint.layout.row_count; row++) {
       const Spatial gain = row->gains[end];
       Lanes pivot = row->pivot;
-      FOR_FREEDOMS(i) FOR_FREEDOMS(j) {
+      FOR_DOFS(i) FOR_DOFS(j) {
         if (j <= i) parent->at[symmetric_index(i, j)] -= gain.at[i] * pivot * gain.at[j];
       }
     }
@@ -145,7 +149,7 @@ LANES_INLINE void substitute_forward(RowView view, TreeRow *factors, Mask lanes,
   Lanes excess = row_excess(view, end_rate(view, 1, &ends[1]) - end_rate(view, 0, &ends[0]));
   if (!view.is_pin) lanes &= view.row->is_active;
   excess = only(lanes, excess);
-  FOR_FREEDOMS(i) {
+  FOR_DOFS(i) {
     ends[0].at[i] += factors->gains[0].at[i] * excess;
     ends[1].at[i] -= factors->gains[1].at[i] * excess;
   }
@@ -170,7 +174,7 @@ LANES_INLINE void substitute_back(RowView view, const TreeRow *factors, Spatial 
   view.row->impulse += change;
 }
 
-LANES_INLINE void spatial_copy(Spatial *to, const Spatial *from) { FOR_FREEDOMS(i) to->at[i] = from->at[i]; }
+LANES_INLINE void spatial_copy(Spatial *to, const Spatial *from) { FOR_DOFS(i) to->at[i] = from->at[i]; }
 
 static void tree_solve(const System *shared, Mask lanes) {
   const Pattern pattern = *shared->pattern;
@@ -179,24 +183,24 @@ static void tree_solve(const System *shared, Mask lanes) {
   for (int32_t link = 0; link < pattern.link_count; link++) {
     FOR_AXES(i) links[link].velocity.at[i] = system.links[link].velocity.linear[i];
     FOR_SPINS(i) links[link].velocity.at[DIM + i] = system.links[link].velocity.angular[i];
-    FOR_FREEDOMS(i) links[link].impulse.at[i] = splat(0);
+    FOR_DOFS(i) links[link].impulse.at[i] = splat(0);
   }
   Spatial ends[2];
   for (int32_t index = 0; index < pattern.joint_count; index++) {
     JointRows joint = rows_of_joint(&system, index);
-    TreeRow *factors = tree_rows(&system) + joint.shape.first_row;
-    FOR_ENDS(end) spatial_copy(&ends[end], &links[joint.shape.ends[end]].velocity);
+    TreeRow *factors = tree_rows(&system) + joint.layout.first_row;
+    FOR_ENDS(end) spatial_copy(&ends[end], &links[joint.layout.ends[end]].velocity);
     FOR_AXES(axis) substitute_forward(pin_row(&joint, axis), &factors[axis], lanes, ends);
-    for (int i = DIM; i < joint.shape.row_count; i++) substitute_forward(any_row(&joint, i), &factors[i], lanes, ends);
-    FOR_ENDS(end) spatial_copy(&links[joint.shape.ends[end]].velocity, &ends[end]);
+    for (int i = DIM; i < joint.layout.row_count; i++) substitute_forward(any_row(&joint, i), &factors[i], lanes, ends);
+    FOR_ENDS(end) spatial_copy(&links[joint.layout.ends[end]].velocity, &ends[end]);
   }
   for (int32_t index = pattern.joint_count - 1; index >= 0; index--) {
     JointRows joint = rows_of_joint(&system, index);
-    const TreeRow *factors = tree_rows(&system) + joint.shape.first_row;
-    FOR_ENDS(end) spatial_copy(&ends[end], &links[joint.shape.ends[end]].impulse);
-    for (int i = joint.shape.row_count - 1; i >= DIM; i--) substitute_back(any_row(&joint, i), &factors[i], ends);
+    const TreeRow *factors = tree_rows(&system) + joint.layout.first_row;
+    FOR_ENDS(end) spatial_copy(&ends[end], &links[joint.layout.ends[end]].impulse);
+    for (int i = joint.layout.row_count - 1; i >= DIM; i--) substitute_back(any_row(&joint, i), &factors[i], ends);
     FOR_AXES(i) substitute_back(pin_row(&joint, DIM - 1 - i), &factors[DIM - 1 - i], ends);
-    FOR_ENDS(end) spatial_copy(&links[joint.shape.ends[end]].impulse, &ends[end]);
+    FOR_ENDS(end) spatial_copy(&links[joint.layout.ends[end]].impulse, &ends[end]);
   }
   for (int32_t link = 0; link < pattern.dynamic_count; link++) {
     Link *own = &system.links[link];
@@ -224,6 +228,6 @@ static void tree_warm_start(const System *system) {
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     JointRows joint = rows_of_joint(system, index);
     FOR_AXES(axis) tree_apply(&joint, pin_row(&joint, axis), joint.rows[axis].impulse);
-    for (int i = DIM; i < joint.shape.row_count; i++) tree_apply(&joint, any_row(&joint, i), joint.rows[i].impulse);
+    for (int i = DIM; i < joint.layout.row_count; i++) tree_apply(&joint, any_row(&joint, i), joint.rows[i].impulse);
   }
 }

@@ -42,13 +42,14 @@ static void gather_floats(const char *base, const Places *places, Lanes *floats,
 }
 
 // A length that is changing reaches its new value at the end of the step.
-LANES_INLINE void wind(DirectJoint *joint, float time) {
+LANES_INLINE void advance_winch(DirectJoint *joint, float time) {
   joint->rest += joint->winch_rate * time;
   joint->high += joint->winch_rate * time;
 }
 
-static void load_tuning(const Solver *solver, const Places *rigs, uint32_t flags, DirectJoint *joint) {
-  Quads range = gather(solver->joints + RIG_RANGE, rigs), spring = gather(solver->joints + RIG_SOFTNESS, rigs);
+static void load_tuning(const Solver *solver, const Places *constraints, uint32_t flags, DirectJoint *joint) {
+  Quads range = gather(solver->joints + JOINT_RANGE, constraints),
+        spring = gather(solver->joints + JOINT_SOFTNESS, constraints);
   joint->low = range.x;
   joint->high = range.y;
   joint->motor_speed = range.z;
@@ -57,23 +58,23 @@ static void load_tuning(const Solver *solver, const Places *rigs, uint32_t flags
   joint->omega = 2 * PI_F * spring.y;
   joint->damping = spring.z;
   joint->winch_rate = spring.w;
-  if (flags & RIG_RADIAL) wind(joint, -solver->dt);
-  load_ball_tuning(solver, rigs, &joint->cone, &joint->friction_bound);
+  if (flags & RIG_RADIAL) advance_winch(joint, -solver->dt);
+  load_ball_tuning(solver, constraints, &joint->cone, &joint->friction_bound);
   if (!rig_is_sprung(flags)) return;
-  gather_floats(solver->joints + offsetof(Rig, spring_mass.diagonal), rigs, joint->spring_yields, DOF);
-  gather_floats(solver->joints + offsetof(Rig, spring_mass.lower), rigs, joint->spring_lower,
+  gather_floats(solver->joints + offsetof(Rig, spring_mass.diagonal), constraints, joint->spring_inverse_masses, DOF);
+  gather_floats(solver->joints + offsetof(Rig, spring_mass.lower), constraints, joint->spring_lower,
                 COUNT_OF(joint->spring_lower));
 }
 
-static void load_rows(const Mechanisms *all, int32_t index, const Places *rigs) {
-  const PatternJoint *shape = &all->system.pattern->joints[index];
+static void load_rows(const Mechanisms *all, int32_t index, const Places *constraints) {
+  const PatternJoint *layout = &all->system.pattern->joints[index];
   const DirectJoint *joint = &all->joints[index];
   Lanes impulses[MAX_ROWS];
-  gather_floats(all->solver->joints + offsetof(Rig, row_impulses), rigs, impulses, shape->row_count);
-  FOR_ROWS_OF(k, shape) {
+  gather_floats(all->solver->joints + offsetof(Rig, row_impulses), constraints, impulses, layout->row_count);
+  FOR_ROWS_OF(k, layout) {
     RowDef def = all->system.pattern->rows[k].def;
     Row *row = &all->system.rows[k];
-    row->impulse = impulses[k - shape->first_row] * all->solver->warmth;
+    row->impulse = impulses[k - layout->first_row] * all->solver->warmth;
     row->side = sign_of(row->impulse);
     row->bound = splat(0);
     if (def.kind == ROW_CONE) row->side = splat(-1);
@@ -94,10 +95,10 @@ static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
 
 static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
-    const PatternJoint *shape = &batch->pattern.joints[index];
-    size_t size = rig_is_sprung(shape->flags) || index == 0
+    const PatternJoint *layout = &batch->pattern.joints[index];
+    size_t size = rig_is_sprung(layout->flags) || index == 0
                       ? sizeof(Rig)
-                      : offsetof(Rig, row_impulses) + sizeof(float) * (size_t)shape->row_count;
+                      : offsetof(Rig, row_impulses) + sizeof(float) * (size_t)layout->row_count;
     for (int lane = 0; lane < batch->count; lane++)
       prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, size);
   }
@@ -118,37 +119,37 @@ static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {
   prefetch_joints(solver, batch);
   int32_t loaded[2] = {0, pattern->dynamic_count}; // each kind of link is numbered in the order of first use
   for (int32_t index = 0; index < pattern->joint_count; index++) {
-    const PatternJoint *shape = &pattern->joints[index];
+    const PatternJoint *layout = &pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
-    Places rigs = joint_places(solver, batch, index), bodies[2];
-    joint_frames_load(shape->flags, solver->states, solver->joints, &rigs, &joint->frames, bodies);
-    load_tuning(solver, &rigs, shape->flags, joint);
-    load_rows(all, index, &rigs);
+    Places constraints = joint_places(solver, batch, index), bodies[2];
+    joint_frames_load(layout->flags, solver->states, solver->joints, &constraints, &joint->frames, bodies);
+    load_tuning(solver, &constraints, layout->flags, joint);
+    load_rows(all, index, &constraints);
     if (index == 0)
       all->summary->projected_energy =
-          gather(solver->joints + offsetof(Rig, projected_energy), &rigs).x * square(solver->warmth);
+          gather(solver->joints + offsetof(Rig, projected_energy), &constraints).x * square(solver->warmth);
     joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);
     FOR_ENDS(end) {
-      int32_t *next = &loaded[shape->ends[end] >= pattern->dynamic_count];
-      if (shape->ends[end] == *next) load_link(all, &all->system.links[(*next)++], &bodies[end]);
+      int32_t *next = &loaded[layout->ends[end] >= pattern->dynamic_count];
+      if (layout->ends[end] == *next) load_link(all, &all->system.links[(*next)++], &bodies[end]);
     }
   }
 }
 
 static void store_velocities(const Mechanisms *all, int count) {
   const System *system = &all->system;
-  Lanes bulk = splat(0);
+  Lanes l1_norm = splat(0);
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
-    FOR_AXES(axis) bulk += lanes_abs(system->links[i].velocity.linear[axis]);
-    FOR_SPINS(axis) bulk += lanes_abs(system->links[i].velocity.angular[axis]);
+    FOR_AXES(axis) l1_norm += lanes_abs(system->links[i].velocity.linear[axis]);
+    FOR_SPINS(axis) l1_norm += lanes_abs(system->links[i].velocity.angular[axis]);
   }
-  Mask sane = less(bulk, splat(FLT_MAX));
+  Mask sane = less(l1_norm, splat(FLT_MAX));
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) {
     Link *link = &system->links[i];
-    Velocities now = velocities_choose(sane, &link->velocity, &link->given);
-    Velocities change = velocities_sub(&now, &link->given);
+    Velocities now = velocities_choose(sane, &link->velocity, &link->input_velocity);
+    Velocities change = velocities_sub(&now, &link->input_velocity);
     link->warm_start = velocities_add(&link->warm_start, &change);
     scatter_velocities(all->solver->velocities, &link->slots, &now, count);
   }
@@ -156,40 +157,40 @@ static void store_velocities(const Mechanisms *all, int count) {
 
 static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch, int32_t index) {
   const Solver *solver = all->solver;
-  const PatternJoint *shape = &batch->pattern.joints[index];
+  const PatternJoint *layout = &batch->pattern.joints[index];
   const DirectJoint *joint = &all->joints[index];
-  Places rigs = joint_places(solver, batch, index);
+  Places constraints = joint_places(solver, batch, index);
   Velocities load;
-  Lanes bulk = splat(0), impulses[MAX_ROWS] = {0};
-  FOR_AXES(i) bulk += lanes_abs(joint->total_force[i]);
-  FOR_SPINS(i) bulk += lanes_abs(joint->total_torque[i]);
-  const Link *base = &all->system.links[shape->ends[0]], *tip = &all->system.links[shape->ends[1]];
-  Mask sane = less(bulk, splat(1e25F)) & is_sane_impulse(bulk, base->inverse_mass + tip->inverse_mass);
+  Lanes l1_norm = splat(0), impulses[MAX_ROWS] = {0};
+  FOR_AXES(i) l1_norm += lanes_abs(joint->total_force[i]);
+  FOR_SPINS(i) l1_norm += lanes_abs(joint->total_torque[i]);
+  const Link *base = &all->system.links[layout->ends[0]], *tip = &all->system.links[layout->ends[1]];
+  Mask sane = less(l1_norm, splat(1e25F)) & is_sane_impulse(l1_norm, base->inverse_mass + tip->inverse_mass);
   FOR_AXES(i) load.linear[i] = only(sane, joint->total_force[i] * (1 / solver->dt));
   FOR_SPINS(i) load.angular[i] = only(sane, joint->total_torque[i] * (1 / solver->dt));
-  scatter_velocities(solver->joints + RIG_LOAD, &rigs, &load, batch->count);
-  FOR_ROWS_OF(k, shape) {
+  scatter_velocities(solver->joints + JOINT_LOAD, &constraints, &load, batch->count);
+  FOR_ROWS_OF(k, layout) {
     const Row *row = &all->system.rows[k];
-    // The sign is read back as a limit's side, so one that is wrong within the leeway must not be kept.
+    // The sign is read back as a limit's side, so a sign that is wrong within the tolerance must not be stored.
     Mask is_kept = sane;
     if (row_is_one_sided(batch->pattern.rows[k].def)) is_kept &= positive(row->side * row->impulse);
-    impulses[k - shape->first_row] = kept_impulse(solver, is_kept, row->impulse);
+    impulses[k - layout->first_row] = cached_impulse(solver, is_kept, row->impulse);
   }
-  for (int i = 0; i < shape->row_count; i += 4) {
-    scatter_first(solver->joints + offsetof(Rig, row_impulses) + sizeof(float) * (size_t)i, &rigs,
+  for (int i = 0; i < layout->row_count; i += 4) {
+    scatter_first(solver->joints + offsetof(Rig, row_impulses) + sizeof(float) * (size_t)i, &constraints,
                   (Quads){impulses[i], impulses[i + 1], impulses[i + 2], impulses[i + 3]}, batch->count);
   }
-  store_angle(solver, &rigs, &joint->frames, &base->pose, &tip->pose, batch->count);
-  for (int lane = 0; lane < batch->count && shape->flags & RIG_RADIAL; lane++)
-    ((Rig *)(solver->joints + rigs.at[lane]))->winch_rate = 0;
+  store_angle(solver, &constraints, &joint->frames, &base->pose, &tip->pose, batch->count);
+  for (int lane = 0; lane < batch->count && layout->flags & RIG_RADIAL; lane++)
+    ((Rig *)(solver->joints + constraints.at[lane]))->winch_rate = 0;
   if (index > 0) return;
   Lanes energy = all->summary->projected_energy * square(solver->effort);
-  scatter_first(solver->joints + offsetof(Rig, projected_energy), &rigs,
+  scatter_first(solver->joints + offsetof(Rig, projected_energy), &constraints,
                 (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
   float rates[LANES];
   Lanes rate = all->summary->needed_rate;
   rate = choose(less(rate, splat(MOST_RATE)), rate, splat(MOST_RATE));
   memcpy(rates, &rate, sizeof rates);
   for (int lane = 0; lane < batch->count; lane++)
-    ((Rig *)(solver->joints + rigs.at[lane]))->load.needed_rate = rates[lane];
+    ((Rig *)(solver->joints + constraints.at[lane]))->load.needed_rate = rates[lane];
 }

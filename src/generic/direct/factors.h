@@ -16,7 +16,7 @@ static void system_clear(const System *system) {
 
 static void system_assemble(const System *system) { (is_articulated(system) ? tree_assemble : ldl_assemble)(system); }
 
-// Unless it is whole, only the rows that were switched have changed.
+// Without `is_whole`, only the rows that were switched have changed.
 static void system_factor(const System *system, bool is_whole) {
   if (is_articulated(system)) {
     tree_factor(system);
@@ -25,18 +25,18 @@ static void system_factor(const System *system, bool is_whole) {
   }
 }
 
-// Meets every active row, in the given lanes. The others do not change by a bit.
+// Satisfies every active row, in the given lanes. The other lanes keep their bits.
 static void system_solve(const System *system, Mask lanes) {
   (is_articulated(system) ? tree_solve : ldl_solve)(system, lanes);
 }
 
-// Changes the links' velocities to match. The row is no pin's.
+// Sets a row's impulse, and changes the links' velocities to match. Not for a pin's rows.
 static void row_set_impulse(const System *system, int32_t index, int i, Lanes impulse) {
   JointRows joint = rows_of_joint(system, index);
   if (is_articulated(system)) {
     tree_set_impulse(&joint, any_row(&joint, i), impulse);
   } else {
-    ldl_set_impulse(system, joint.shape.first_row + i, impulse);
+    ldl_set_impulse(system, joint.layout.first_row + i, impulse);
   }
 }
 

@@ -67,16 +67,16 @@ static void ldl_assemble(const System *system) {
   Factors at = ldl_factors(system);
   Row *rows = system->rows;
   for (int32_t k = 0; k < pattern.row_count; k++) {
-    const PatternRow shape = pattern.rows[k];
+    const PatternRow layout = pattern.rows[k];
     const Jacobians *jacobian = &rows[k].coordinate.jacobian;
     Wides response[2][DOF], diagonal = ZERO;
     FOR_ENDS(end) {
-      ldl_response(&system->links[shape.ends[end]], jacobian, end, response[end]);
-      diagonal = add(diagonal, ldl_rate(shape.axis, jacobian, end, response[end]));
+      ldl_response(&system->links[layout.ends[end]], jacobian, end, response[end]);
+      diagonal = add(diagonal, ldl_rate(layout.axis, jacobian, end, response[end]));
     }
     at.diagonals[k] = diagonal;
-    rows[k].yield = floats(diagonal);
-    for (int32_t e = shape.first_entry; e < shape.first_entry + shape.entry_count; e++) {
+    rows[k].inverse_effective_mass = floats(diagonal);
+    for (int32_t e = layout.first_entry; e < layout.first_entry + layout.entry_count; e++) {
       int32_t j = pattern.entries[e].column;
       Wides coupling = ZERO;
       FOR_EACH_BIT(pair, pattern.entries[e].shared) {
@@ -99,7 +99,8 @@ static void ldl_factor(const System *system, bool is_whole) {
     int32_t begin = pattern.rows[k].first_entry, end = begin + pattern.rows[k].entry_count;
     for (int32_t e = begin; e < end && !is_whole; e++) rows[k].is_switched |= rows[places[e].column].is_switched;
     if (!is_whole && !rows[k].is_switched) continue;
-    Wides pivot = add(at.diagonals[k], real(rows[k].compliance + (LDL_COMPLIANCE * rows[k].yield + FLT_MIN)));
+    Wides pivot =
+        add(at.diagonals[k], real(rows[k].compliance + (LDL_COMPLIANCE * rows[k].inverse_effective_mass + FLT_MIN)));
     for (int32_t e = begin; e < end; e++) {
       int32_t j = places[e].column;
       Wides value = at.couplings[e];
@@ -116,9 +117,10 @@ static void ldl_factor(const System *system, bool is_whole) {
 }
 
 // Adds J^T times a row's impulse to its links' sums.
-LANES_INLINE void ldl_give(const PatternRow *shape, const Jacobians *jacobian, Wides impulse, const Factors *at) {
-  Wides *base = at->impulses[shape->ends[0]], *tip = at->impulses[shape->ends[1]];
-  int axis = shape->axis;
+LANES_INLINE void ldl_accumulate(const PatternRow *layout, const Jacobians *jacobian, Wides impulse,
+                                 const Factors *at) {
+  Wides *base = at->impulses[layout->ends[0]], *tip = at->impulses[layout->ends[1]];
+  int axis = layout->axis;
   if (axis == ANY_AXIS) {
     FOR_AXES(i) {
       Wides linear = mul(impulse, real(jacobian->linear[i]));
@@ -136,7 +138,7 @@ LANES_INLINE void ldl_give(const PatternRow *shape, const Jacobians *jacobian, W
 }
 
 // Adds a link's sum to its velocity, and clears it.
-LANES_INLINE void ldl_take(Link *link, Wides impulse[DOF]) {
+LANES_INLINE void ldl_apply(Link *link, Wides impulse[DOF]) {
   FOR_AXES(i) link->velocity.linear[i] += link->inverse_mass * floats(impulse[i]);
   FOR_SPINS(i) {
     Wides sum = mul(real(link->inverse_inertia[i][0]), impulse[DIM]);
@@ -147,14 +149,14 @@ LANES_INLINE void ldl_take(Link *link, Wides impulse[DOF]) {
 }
 
 static void ldl_set_impulse(const System *system, int32_t k, Lanes impulse) {
-  const PatternRow *shape = &system->pattern->rows[k];
+  const PatternRow *layout = &system->pattern->rows[k];
   Row *row = &system->rows[k];
   Factors at = ldl_factors(system);
-  ldl_give(shape, &row->coordinate.jacobian, sub(real(impulse), real(row->impulse)), &at);
+  ldl_accumulate(layout, &row->coordinate.jacobian, sub(real(impulse), real(row->impulse)), &at);
   row->impulse = impulse;
   FOR_ENDS(end) {
-    int32_t link = shape->ends[end];
-    if (link < system->pattern->dynamic_count) ldl_take(&system->links[link], at.impulses[link]);
+    int32_t link = layout->ends[end];
+    if (link < system->pattern->dynamic_count) ldl_apply(&system->links[link], at.impulses[link]);
   }
 }
 
@@ -162,8 +164,8 @@ static void ldl_warm_start(const System *system) {
   const Pattern *pattern = system->pattern;
   Factors at = ldl_factors(system);
   for (int32_t k = 0; k < pattern->row_count; k++)
-    ldl_give(&pattern->rows[k], &system->rows[k].coordinate.jacobian, real(system->rows[k].impulse), &at);
-  for (int32_t i = 0; i < pattern->dynamic_count; i++) ldl_take(&system->links[i], at.impulses[i]);
+    ldl_accumulate(&pattern->rows[k], &system->rows[k].coordinate.jacobian, real(system->rows[k].impulse), &at);
+  for (int32_t i = 0; i < pattern->dynamic_count; i++) ldl_apply(&system->links[i], at.impulses[i]);
 }
 
 static void ldl_solve(const System *shared, Mask lanes) {
@@ -173,10 +175,10 @@ static void ldl_solve(const System *shared, Mask lanes) {
   Row *rows = system.rows;
   Factors at = ldl_factors(&system);
   for (int32_t k = 0; k < pattern.row_count; k++) {
-    const PatternRow *form = &pattern.rows[k];
-    Lanes rate = rate_along(&rows[k].coordinate.jacobian, form->axis, &system.links[form->ends[0]].velocity,
-                            &system.links[form->ends[1]].velocity);
-    Wides value = real(only(lanes & rows[k].is_active, -row_excess((RowView){&rows[k], form->def}, rate)));
+    const PatternRow *layout = &pattern.rows[k];
+    Lanes rate = rate_along(&rows[k].coordinate.jacobian, layout->axis, &system.links[layout->ends[0]].velocity,
+                            &system.links[layout->ends[1]].velocity);
+    Wides value = real(only(lanes & rows[k].is_active, -row_excess((RowView){&rows[k], layout->def}, rate)));
     for (int32_t e = pattern.rows[k].first_entry, end = e + pattern.rows[k].entry_count; e < end; e++)
       value = sub(value, mul(at.factors[e], at.unknowns[places[e].column]));
     at.unknowns[k] = value;
@@ -186,11 +188,11 @@ static void ldl_solve(const System *shared, Mask lanes) {
     Wides value = at.unknowns[k];
     for (int32_t e = pattern.rows[k].first_entry, end = e + pattern.rows[k].entry_count; e < end; e++)
       at.unknowns[places[e].column] = sub(at.unknowns[places[e].column], mul(at.factors[e], value));
-    ldl_give(&pattern.rows[k], &rows[k].coordinate.jacobian, value, &at);
+    ldl_accumulate(&pattern.rows[k], &rows[k].coordinate.jacobian, value, &at);
     rows[k].impulse += floats(value);
     at.unknowns[k] = ZERO;
   }
-  for (int32_t i = 0; i < pattern.dynamic_count; i++) ldl_take(&system.links[i], at.impulses[i]);
+  for (int32_t i = 0; i < pattern.dynamic_count; i++) ldl_apply(&system.links[i], at.impulses[i]);
 }
 
 #undef real

@@ -1,18 +1,26 @@
-// The direct joint solver: all the joints of a mechanism at once, for mechanisms of one pattern side by side. It takes
-// the same passes as the iterative kernels, and solves afresh in each substep. Its warm start
-// is only for the contacts, which are solved first and must find their bodies held.
+// The direct joint solver: all the joints of a mechanism at once, with one mechanism of the same pattern in each lane.
+// With J the Jacobian of all its rows and G their compliances, each pass solves for the active rows
+//
+//   (J M^-1 J^T + G) d = target - J v - curvature - G (p - reference),    p += d,    v += M^-1 J^T d
+//
+//   prepare  builds J and G, and factors the matrix
+//   biased   starts from p = 0, with targets that correct C; repeats until the curvature converges (SHAKE)
+//   relax    builds and factors again in the new pose, and asks held rows for J v = 0
+//
+// rows.h has the targets. The warm start is only for the contacts, which are solved first and must see the joints'
+// impulses on their bodies.
 #pragma once
 
 #include "generic/direct/batch.h"
 #include "generic/direct/passivity.h"
 #include "generic/direct/tension.h"
 
-// A curvature that changes by less than a share of itself, plus LEAST_CURVATURE, is settled.
-#define SETTLED_SHARE 1e-3F       // it needs no new solve
-#define NEARLY_SETTLED_SHARE 0.1F // it needs just one
-#define LEAST_CURVATURE 2e-5F     // metres or radians a second
-// A centripetal acceleration, in m/s^2. What is left unsettled brakes a swing, so past this the shares fall in
-// proportion.
+// A curvature has converged if it changes by less than a fraction of itself, plus MIN_CURVATURE.
+#define CONVERGED_FRACTION 1e-3F       // it needs no new solve
+#define NEARLY_CONVERGED_FRACTION 0.1F // it needs just one
+#define MIN_CURVATURE 2e-5F            // metres or radians a second
+// The centripetal acceleration (2 curvature / h, in m/s^2) above which a mechanism counts as spinning fast. Unconverged
+// curvature brakes a swing, so above this the two fractions are tightened in proportion.
 #define FAST_WHIRL 400.0F
 
 enum { MAX_CORRECTIONS = 6 };
@@ -22,7 +30,7 @@ static void follow_links(const Mechanisms *all) {
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
     link_follow(all->solver, &link->frames, &link->slots, &link->pose, link->inverse_inertia[0]);
-    link->velocity = link->given = gather_velocities(all->solver->velocities, &link->slots);
+    link->velocity = link->input_velocity = gather_velocities(all->solver->velocities, &link->slots);
   }
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(system, index);
@@ -39,7 +47,7 @@ static void assemble_for_pose(const Mechanisms *all) {
   }
 }
 
-static Settling find_curvatures(const Mechanisms *all, Mask lanes) {
+static CurvatureChange find_curvatures(const Mechanisms *all, Mask lanes) {
   const System *system = &all->system;
   for (int32_t i = 0; i < system->pattern->link_count; i++) {
     Link *link = &system->links[i];
@@ -47,17 +55,17 @@ static Settling find_curvatures(const Mechanisms *all, Mask lanes) {
     Lanes squared = squared_length_of(link->midway_velocity.angular, SPIN_SIZE);
     link->arc_excess = lanes_min(squared * square(all->solver->substep), splat(1)) * (1.0F / 24);
   }
-  Settling settling = {splat(0), splat(0)};
+  CurvatureChange curvatures = {splat(0), splat(0)};
   float per_meter = 1 / all->solver->meter;
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(system, index);
     JointGeometry midway;
-    joint_geometry(rows.shape.flags, &all->joints[index].frames, &rows.base->midway, &rows.tip->midway, &midway);
-    VISIT_ROWS(&rows, update_curvature, &midway, lanes, per_meter, &settling);
-    if (rig_is_sprung(rows.shape.flags))
-      update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &settling);
+    joint_geometry(rows.layout.flags, &all->joints[index].frames, &rows.base->midway, &rows.tip->midway, &midway);
+    VISIT_ROWS(&rows, update_curvature, &midway, lanes, per_meter, &curvatures);
+    if (rig_is_sprung(rows.layout.flags))
+      update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &curvatures);
   }
-  return settling;
+  return curvatures;
 }
 
 // The scale of a row's compliance is the mass of the whole mechanism, or that times its size squared.
@@ -79,7 +87,8 @@ static void set_compliances(const Mechanisms *all) {
   size = lanes_max(size, splat(NEAR * all->solver->meter));
   all->summary->mass = mass;
   all->summary->inertia = mass * size * size;
-  Lanes linear = (pattern->is_tree ? TREE_GIVE : LOOP_GIVE) * least * least / (h * (h + HOLD_DAMPING * least)) / mass,
+  Lanes linear =
+            (pattern->is_tree ? TREE_STRETCH : LOOP_STRETCH) * least * least / (h * (h + HOLD_DAMPING * least)) / mass,
         angular = linear / (size * size);
   for (int32_t k = 0; k < pattern->row_count; k++) {
     RowDef def = pattern->rows[k].def;
@@ -87,7 +96,7 @@ static void set_compliances(const Mechanisms *all) {
     row->compliance = def.coordinate < DIM ? linear : angular;
     if (row_is_bounded(def))
       row->compliance +=
-          MOTOR_GIVE * (def.coordinate < DIM ? all->solver->meter : 1) / lanes_max(row->bound, splat(1e-20F));
+          MOTOR_SLIP * (def.coordinate < DIM ? all->solver->meter : 1) / lanes_max(row->bound, splat(1e-20F));
   }
 }
 
@@ -95,7 +104,8 @@ static void warm_start_links(const Mechanisms *all, int count) {
   const System *system = &all->system;
   system_warm_start(system);
   store_velocities(all, count);
-  for (int32_t i = 0; i < system->pattern->dynamic_count; i++) system->links[i].velocity = system->links[i].given;
+  for (int32_t i = 0; i < system->pattern->dynamic_count; i++)
+    system->links[i].velocity = system->links[i].input_velocity;
 }
 
 void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void *memory) {
@@ -111,7 +121,7 @@ void mechanisms_prepare(const Solver *solver, const MechanismBatch *batch, void 
   warm_start_links(&all, batch->count);
 }
 
-void mechanisms_warm(const Solver *solver, const MechanismBatch *batch, void *memory) {
+void mechanisms_warm_start(const Solver *solver, const MechanismBatch *batch, void *memory) {
   Link *links = lay_out(solver, &batch->pattern, memory).system.links;
   for (const Link *link = links; link < links + batch->pattern.dynamic_count; link++) {
     Velocities unforced = gather_velocities(solver->velocities, &link->slots);
@@ -120,34 +130,35 @@ void mechanisms_warm(const Solver *solver, const MechanismBatch *batch, void *me
   }
 }
 
-// The links still hold the velocities of the last pass, which show which way a capped joint is slipping.
-static void share_caps(const Mechanisms *all, float bias) {
+// The links still have the velocities of the last pass, which show which way a capped joint is slipping.
+static void split_caps(const Mechanisms *all, float bias) {
   for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(&all->system, index);
     const DirectJoint *joint = &all->joints[index];
-    RowDef last = rows.forms[rows.shape.row_count - 1].def;
+    RowDef last = rows.row_layouts[rows.layout.row_count - 1].def;
     if (!last.is_capped) continue;
-    for (int i = 0; i < rows.shape.row_count; i++) set_target(&rows, any_row(&rows, i), all->solver, joint, true, bias);
+    for (int i = 0; i < rows.layout.row_count; i++)
+      set_target(&rows, any_row(&rows, i), all->solver, joint, true, bias);
     bool is_friction = last.kind == ROW_FRICTION;
-    share_cap(&rows, is_friction ? joint->friction_bound : joint->motor_bound, is_friction ? SPIN_SIZE : DIM);
+    split_cap(&rows, is_friction ? joint->friction_bound : joint->motor_bound, is_friction ? SPIN_SIZE : DIM);
   }
 }
 
 LANES_INLINE void begin_biased_row(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint,
                                    float bias) {
   set_target(rows, view, solver, joint, true, bias);
-  note_start_rate(rows, view, joint);
+  record_start_rate(rows, view, joint);
   view.row->impulse = splat(0);
 }
 
-// This pass asks for rates in the present pose, so the curvature is set aside in the target.
-LANES_INLINE void begin_rigid_row(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint) {
+// This pass constrains velocities in the present pose, so the curvature is added to the target to cancel it.
+LANES_INLINE void begin_relax_row(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint) {
   set_target(rows, view, solver, joint, false, 0);
   shift_target(view, view.row->curvature);
-  note_start_rate(rows, view, joint);
+  record_start_rate(rows, view, joint);
 }
 
-static void note_loads(const Mechanisms *all) {
+static void record_loads(const Mechanisms *all) {
   Lanes work = splat(0);
   for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(&all->system, index);
@@ -162,18 +173,18 @@ static void note_loads(const Mechanisms *all) {
   all->summary->projected_energy = lanes_max(-0.5F * work, splat(0));
 }
 
-void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *memory) {
+void mechanisms_solve_biased(const Solver *solver, const MechanismBatch *batch, void *memory) {
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   const System *system = &all.system;
   float bias = 1 / (solver->substep + HOLD_DAMPING * solver->least_substep);
-  if (pattern->has_bounds) share_caps(&all, bias);
+  if (pattern->has_bounds) split_caps(&all, bias);
   for (int32_t i = 0; i < pattern->link_count; i++) {
     Link *link = &system->links[i];
     Velocities started = gather_velocities(solver->velocities, &link->slots);
-    link->given = velocities_sub(&started, &link->warm_start);
+    link->input_velocity = velocities_sub(&started, &link->warm_start);
     link->warm_start = (Velocities){0};
-    link->velocity = link->given;
+    link->velocity = link->input_velocity;
     FOR_SPINS(axis) link->velocity.angular[axis] *= link->spin_scale;
   }
   for (int32_t index = 0; index < pattern->joint_count; index++) {
@@ -181,7 +192,7 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
     VISIT_ROWS(&rows, begin_biased_row, solver, &all.joints[index], bias);
   }
   if (pattern->has_bounds) apply_inactive_rows(system, every_lane());
-  Mask correcting = every_lane(), unsettled = correcting;
+  Mask correcting = every_lane(), unconverged = correcting;
   solve_active_set(system, correcting, solver);
   for (int correction = 0; correction < MAX_CORRECTIONS && any(correcting); correction++) {
     measure_tension(&all, false);
@@ -190,15 +201,15 @@ void mechanisms_push(const Solver *solver, const MechanismBatch *batch, void *me
       absorb_tension(&all, overloaded);
       system_factor(system, true);
     }
-    Settling settling = find_curvatures(&all, correcting);
-    Lanes change = only(correcting, (settling.change - LEAST_CURVATURE) / (settling.size + LEAST_CURVATURE));
-    Lanes weighed = change * lanes_max(settling.size * (2 * solver->inverse_substep / FAST_WHIRL), splat(1));
-    Mask changed = overloaded | less(splat(SETTLED_SHARE), weighed);
+    CurvatureChange curvatures = find_curvatures(&all, correcting);
+    Lanes change = only(correcting, (curvatures.change - MIN_CURVATURE) / (curvatures.size + MIN_CURVATURE));
+    Lanes weighted = change * lanes_max(curvatures.size * (2 * solver->inverse_substep / FAST_WHIRL), splat(1));
+    Mask changed = overloaded | less(splat(CONVERGED_FRACTION), weighted);
     if (any(changed)) solve_active_set(system, changed, solver);
-    unsettled = overloaded | less(splat(NEARLY_SETTLED_SHARE), change);
-    correcting = overloaded | less(splat(NEARLY_SETTLED_SHARE), weighed);
+    unconverged = overloaded | less(splat(NEARLY_CONVERGED_FRACTION), change);
+    correcting = overloaded | less(splat(NEARLY_CONVERGED_FRACTION), weighted);
   }
-  split_excess_work(&all, unsettled);
+  split_excess_work(&all, unconverged);
   store_velocities(&all, batch->count);
 }
 
@@ -206,7 +217,7 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
-    if (pattern->joints[index].flags & RIG_RADIAL) wind(&all.joints[index], solver->substep);
+    if (pattern->joints[index].flags & RIG_RADIAL) advance_winch(&all.joints[index], solver->substep);
   }
   follow_links(&all);
   drop_pseudo_velocities(&all);
@@ -214,12 +225,12 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   assemble_for_pose(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(&all.system, index);
-    VISIT_ROWS(&rows, begin_rigid_row, solver, &all.joints[index]);
+    VISIT_ROWS(&rows, begin_relax_row, solver, &all.joints[index]);
   }
   apply_inactive_rows(&all.system, switch_rows(&all.system, every_lane(), 0, (const float[]){0, 0}));
   system_factor(&all.system, true);
-  // The next biased pass switches a limit that is wrong here. But the links keep these velocities, so no limit may be
-  // left doing work, and no motor over its bound.
+  // The next biased pass will switch a limit that is wrong here. But the links keep these velocities, so no limit may
+  // be left doing work, and no motor over its bound.
   if (is_articulated(&all.system) && !pattern->has_bounds && !solver->is_last_substep) {
     system_solve(&all.system, every_lane());
     Mask working = find_working_limits(&all);
@@ -227,9 +238,9 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   } else {
     solve_active_set(&all.system, every_lane(), solver);
   }
-  note_loads(&all);
+  record_loads(&all);
   store_velocities(&all, batch->count);
   if (!solver->is_last_substep) return;
-  note_needed_rate(&all);
+  record_needed_rate(&all);
   for (int32_t index = 0; index < pattern->joint_count; index++) store_joint_rows(&all, batch, index);
 }

@@ -1,22 +1,22 @@
-// Keeps held rows and stiff springs from making energy. In smooth motion the biased pass puts back what the rigid pass
-// before it took out by turning the velocities. Near a singular pose, as when a chain snaps taut, the curvature and the
-// bias can ask for far more. The links then move by the excess as a pseudo velocity, which they do not keep (a split
-// impulse).
+// Keeps held rows and stiff springs from adding energy. An impulse p does the work p (J v before + J v after) / 2. In
+// smooth motion the biased pass puts back what the last relax pass removed by projecting the velocities. Near a
+// singular pose, as when a chain snaps taut, the curvature and the bias can add far more. The links then move by the
+// excess as a pseudo velocity, which they do not keep (a split impulse).
 #pragma once
 
 #include "generic/direct/rows.h"
 
-#define ENERGY_GROWTH 1.3F // the most that may be put back, over what was taken out
-#define SPRING_GROWTH 1.1F // the same for an implicit spring
+#define ENERGY_GROWTH 1.3F // the most energy that may be put back, over what the last relax pass removed
+#define SPRING_GROWTH 1.1F // the most that an implicit spring's curvature may add, over what its damping removes
 
 LANES_INLINE bool row_has_budget(RowDef def) { return row_is_rigid(def) || def.kind == ROW_SPRING; }
 
-// Rates are taken from that of a winch, whose work is its own.
-LANES_INLINE void note_start_rate(const JointRows *rows, RowView view, const DirectJoint *joint) {
+// Rates are relative to the winch rate, since a winch's work is not limited.
+LANES_INLINE void record_start_rate(const JointRows *rows, RowView view, const DirectJoint *joint) {
   if (row_has_budget(view.def)) view.row->start_rate = row_rate(rows, view) - joint->winch_rate;
 }
 
-// An impulse does work at the mean of its row's rates before and after. After the rigid pass that rate is zero, so this
+// An impulse does work at the mean of its row's rates before and after. After the relax pass that rate is zero, so this
 // adds twice the work.
 LANES_INLINE void add_projected_work(const JointRows *rows, RowView view, Lanes *work) {
   (void)rows;
@@ -29,7 +29,7 @@ static Mask find_working_limits(const Mechanisms *all) {
   Mask working = ~every_lane();
   for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(&all->system, index);
-    for (int i = rows.shape.pin_rows; i < rows.shape.row_count; i++) {
+    for (int i = rows.layout.pin_rows; i < rows.layout.row_count; i++) {
       RowView view = any_row(&rows, i);
       if (!row_is_one_sided(view.def)) continue;
       const Row *row = view.row;
@@ -74,7 +74,8 @@ static Mask limit_work(const Mechanisms *all, Mask lanes) {
     JointRows rows = rows_of_joint(system, index);
     VISIT_ROWS(&rows, add_to_budget, &all->joints[index], all->summary, &budget);
   }
-  // No rigid pass acts on a spring, so its curvature may put back only what its damping takes out in this one.
+  // The relax pass leaves springs alone, so a spring's curvature may put back only what its damping removes in this
+  // pass.
   Lanes spring_wanted = lanes_max(budget.spring_wanted, splat(0));
   budget.spare += lanes_min(lanes_max(SPRING_GROWTH * budget.spring_spare, splat(0)), spring_wanted);
   budget.wanted += spring_wanted;
@@ -89,12 +90,12 @@ static Mask limit_work(const Mechanisms *all, Mask lanes) {
   return is_over;
 }
 
-// Solves again within the energy, where that is needed. A lane whose curvature did not settle has no solution worth
-// moving by.
-static void split_excess_work(const Mechanisms *all, Mask unsettled) {
+// Solves again within the energy budget, where that is exceeded. A lane whose curvature did not converge gets no pseudo
+// velocity, since its first solution is unreliable.
+static void split_excess_work(const Mechanisms *all, Mask unconverged) {
   const System *system = &all->system;
-  // A new mechanism has had no rigid pass to take energy out.
-  Mask checked = unsettled | positive(all->summary->projected_energy);
+  // A new mechanism has had no relax pass to remove energy.
+  Mask checked = unconverged | positive(all->summary->projected_energy);
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
     if (rig_is_sprung(system->pattern->joints[index].flags)) checked |= positive(all->joints[index].implicitness);
   }
@@ -103,7 +104,7 @@ static void split_excess_work(const Mechanisms *all, Mask unsettled) {
   for (int32_t i = 0; i < system->pattern->dynamic_count; i++) system->links[i].pseudo = system->links[i].velocity;
   solve_active_set(system, limited, all->solver);
   for (Link *link = system->links; link < system->links + system->pattern->dynamic_count; link++) {
-    Velocities moving = velocities_choose(unsettled, &link->velocity, &link->pseudo);
+    Velocities moving = velocities_choose(unconverged, &link->velocity, &link->pseudo);
     link->pseudo = velocities_sub(&moving, &link->velocity);
     link->velocity = moving;
   }

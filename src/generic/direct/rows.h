@@ -1,19 +1,29 @@
-// What each kind of row asks of the solver, in a substep of length h.
+// The rows of the direct solver. Each constrains one joint coordinate x, whose Jacobian J is from joint_geometry. While
+// it is active,  J v + curvature + G (p - reference) = target.  In the biased pass:
+//
+//   hold      C = x - rest    target = winch_rate - bias C, with bias = 1 / (h + HOLD_DAMPING base_substep)
+//   limit     C = x - low     target = -C / h if C > 0, or else -bias C;  p >= 0. High limits and cones mirror this
+//   spring    C = x - rest    target = -(w^2 h / g) C and G = 1 / (m g), with w, g and m as in soften_springs
+//   motor     target = motor_speed;  |p| <= h motor_force
+//   friction  target = 0;  |p| <= h friction, over its three rows
+//   damper    target = 0, with G from set_damper
+//
+// In the relax pass the bias is 0, and springs and dampers keep their present J v.
 #pragma once
 
 #include "generic/direct/active_set.h"
 
-// Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
-// its whole mechanism a row gives this share of g h^2, where h is the world's own substep. The give is damped, which
-// would brake a fast swing, so a tree has less.
-#define LOOP_GIVE 1e-3F
-#define TREE_GIVE 1e-5F
-#define HOLD_DAMPING 3.0F    // substeps of the world's own: the damping over the stiffness
+// Held rows are slightly compliant, or a straight chain between two walls would need an infinite tension. Under the
+// weight of its whole mechanism a row stretches by this fraction of gravity times base_substep^2. The stretch is
+// damped, which would brake a fast swing, so a tree has less.
+#define LOOP_STRETCH 1e-3F
+#define TREE_STRETCH 1e-5F
+#define HOLD_DAMPING 3.0F    // the damping over the stiffness, in base substeps
 #define LIMIT_PUSH_SPIN 4.0F // radians a second: the fastest that an angle is brought back within its limits
-// In metres or radians a second: how much a motor gives as its impulse changes by its bound. Without it, a motor that
-// disagrees with a limit asks for an impulse whose rounding swamps the velocities.
-#define MOTOR_GIVE 1e-3F
-#define LEAST_DAMPING 1e-6F
+// In metres or radians a second: how much a motor slips as its impulse changes by its bound. Without that, a motor that
+// opposes a limit would get an impulse whose rounding error swamps the velocities.
+#define MOTOR_SLIP 1e-3F
+#define MIN_DAMPING 1e-6F
 
 typedef struct {
   JointFrames frames;
@@ -22,12 +32,12 @@ typedef struct {
   Lanes total_force[DIM], total_torque[SPIN_SIZE], sum_of_forces, sum_of_torques; // the last two are of their sizes
   Lanes length, tension; // of a rod. The second is its stiffness across itself, times the substep squared
   Lanes low, high, motor_speed, motor_bound, rest, winch_rate, omega, damping, cone, friction_bound;
-  Lanes spring_yields[DOF], spring_lower[DOF * (DOF - 1) / 2];
+  Lanes spring_inverse_masses[DOF], spring_lower[DOF * (DOF - 1) / 2];
   Lanes spring_bias, implicitness; // the second is from 0 to 1
 } DirectJoint;
 
 typedef struct {
-  Lanes projected_energy; // that the last rigid pass took out
+  Lanes projected_energy; // that the last relax pass removed
   Lanes needed_rate;      // substeps a second
   Lanes mass, inertia;    // of the whole mechanism, roughly
   bool has_pseudo;        // some link has a pseudo velocity
@@ -40,7 +50,8 @@ typedef struct {
   const Solver *solver;
 } Mechanisms;
 
-#define FOR_ROWS_OF(k, shape) for (int32_t k = (shape)->first_row; (k) < (shape)->first_row + (shape)->row_count; (k)++)
+#define FOR_ROWS_OF(k, layout)                                                                                         \
+  for (int32_t k = (layout)->first_row; (k) < (layout)->first_row + (layout)->row_count; (k)++)
 
 LANES_INLINE bool row_is_rigid(RowDef def) { return (def.kind == ROW_HOLD && !def.is_capped) || row_is_one_sided(def); }
 
@@ -55,21 +66,21 @@ LANES_INLINE void pick_coordinate(const DirectJoint *joint, RowDef def, const Jo
 
 LANES_INLINE void place_rows(const JointRows *rows, DirectJoint *joint) {
   JointGeometry geometry;
-  joint_geometry(rows->shape.flags, &joint->frames, &rows->base->pose, &rows->tip->pose, &geometry);
+  joint_geometry(rows->layout.flags, &joint->frames, &rows->base->pose, &rows->tip->pose, &geometry);
   FOR_ENDS(end) FOR_AXES(i) joint->arms[end][i] = geometry.arms[end][i];
   joint->length = geometry.at[ALONG].value;
   joint_frames_follow(&joint->frames, geometry.at[TWIST].value);
-  if (rows->shape.pin_rows) FOR_AXES(axis) coordinates_copy(&rows->rows[axis].coordinate, &geometry.at[axis]);
+  if (rows->layout.pin_rows) FOR_AXES(axis) coordinates_copy(&rows->rows[axis].coordinate, &geometry.at[axis]);
   const Coordinates *springs[DOF], *mixers[DOF];
   Coordinates sines[DOF];
   int count = 0;
-  for (int i = rows->shape.pin_rows; i < rows->shape.row_count; i++) {
-    RowDef def = rows->forms[i].def;
+  for (int i = rows->layout.pin_rows; i < rows->layout.row_count; i++) {
+    RowDef def = rows->row_layouts[i].def;
     pick_coordinate(joint, def, &geometry, count, def.coordinate < DIM ? mixers : springs, &rows->rows[i].coordinate);
     if (def.kind != ROW_SPRING) continue;
     springs[count] = &rows->rows[i].coordinate;
-    // A rotation vector jumps at half a turn. Its square does not, but what it is mixed into must have its sine
-    // instead.
+    // A rotation vector jumps at half a turn. Its own spring energy does not, but a linear row that is mixed with it
+    // would, and so uses ROTATION_SINE instead.
     RowDef mixed = {ROW_SPRING, (uint8_t)mixed_coordinate(def.coordinate)};
     if (mixed.coordinate != def.coordinate) pick_coordinate(joint, mixed, &geometry, count, mixers, &sines[count]);
     mixers[count] = mixed.coordinate != def.coordinate ? &sines[count] : springs[count];
@@ -77,26 +88,26 @@ LANES_INLINE void place_rows(const JointRows *rows, DirectJoint *joint) {
   }
 }
 
-// The most that a curvature has changed, and the most that one is.
+// The largest change in any curvature, and the largest curvature.
 typedef struct {
   Lanes change, size;
-} Settling;
+} CurvatureChange;
 
 // A coordinate's mean rate over the substep. A turn of a moves an anchor along a chord, 2 sin(a / 2), and an axis by
 // 2 tan(a / 2) of its mean. With the arc instead, anchors would trail each other, and the tension would drive a swing.
 LANES_INLINE Lanes midway_rate(const JointRows *joint, RowView view, const JointGeometry *midway, int coordinate) {
   Velocities base = joint->base->midway_velocity, tip = joint->tip->midway_velocity;
   if (view.is_pin || coordinate < DIM) {
-    float base_share = !view.is_pin && rig_has_base_axes(joint->shape.flags) ? 2 : -1;
+    float base_share = !view.is_pin && rig_has_base_axes(joint->layout.flags) ? 2 : -1;
     FOR_SPINS(i) base.angular[i] *= 1.0F + base_share * joint->base->arc_excess;
     FOR_SPINS(i) tip.angular[i] *= 1.0F - joint->tip->arc_excess;
   }
   return rate_along(&midway->at[coordinate].jacobian, view.axis, &base, &tip);
 }
 
-LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lanes, Settling *settling) {
-  settling->change = lanes_max(settling->change, lanes_abs(curvature - row->curvature) * unit);
-  settling->size = lanes_max(settling->size, lanes_abs(curvature) * unit);
+LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lanes, CurvatureChange *curvatures) {
+  curvatures->change = lanes_max(curvatures->change, lanes_abs(curvature - row->curvature) * unit);
+  curvatures->size = lanes_max(curvatures->size, lanes_abs(curvature) * unit);
   row->curvature = choose(lanes, curvature, row->curvature);
 }
 
@@ -104,58 +115,60 @@ LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lane
 // the substep gives that to third order. Meeting it with impulses along the starting J is the SHAKE method, which keeps
 // energy.
 LANES_INLINE void update_curvature(const JointRows *joint, RowView view, const JointGeometry *midway, Mask lanes,
-                                   float per_meter, Settling *settling) {
+                                   float per_meter, CurvatureChange *curvatures) {
   if (view.def.kind == ROW_SPRING || view.def.kind == ROW_DAMPER) return;
   Lanes curvature = midway_rate(joint, view, midway, view.def.coordinate) - row_rate(joint, view);
   Lanes unit = splat(view.def.coordinate < DIM ? per_meter : 1);
-  set_curvature(view.row, curvature, view.is_pin ? unit : only(view.row->is_active, unit), lanes, settling);
+  set_curvature(view.row, curvature, view.is_pin ? unit : only(view.row->is_active, unit), lanes, curvatures);
 }
 
 // An implicit spring pulls by its length at the end of the substep. Without the curvature, a link that turns would
 // stretch a stiff one with no work done. The rates are mixed as the rows are.
 static void update_spring_curvatures(const JointRows *rows, const DirectJoint *joint, const JointGeometry *midway,
-                                     Mask lanes, float per_meter, Settling *settling) {
+                                     Mask lanes, float per_meter, CurvatureChange *curvatures) {
   Lanes rates[DOF];
   int count = 0;
-  for (int i = rows->shape.pin_rows; i < rows->shape.row_count; i++) {
+  for (int i = rows->layout.pin_rows; i < rows->layout.row_count; i++) {
     RowView view = any_row(rows, i);
     if (view.def.kind != ROW_SPRING) continue;
     Lanes rate = midway_rate(rows, view, midway, mixed_coordinate(view.def.coordinate));
     for (int j = 0; j < count; j++) rate -= joint->spring_lower[lower_index(count, j)] * rates[j];
     rates[count++] = rate;
     if (view.def.coordinate < DIM)
-      set_curvature(view.row, joint->implicitness * (rate - row_rate(rows, view)), splat(per_meter), lanes, settling);
+      set_curvature(view.row, joint->implicitness * (rate - row_rate(rows, view)), splat(per_meter), lanes, curvatures);
   }
 }
 
-// A spring's impulse is -m (w^2 h C + g rate). It is explicit, with g = 2 z w h, while the substep resolves the fastest
-// swing that its bodies' springs could have together. Past that g rises to (w h)^2, which is implicit Euler.
+// A spring's impulse is -m (w^2 h C + g J v), for angular frequency w and damping ratio z. It is explicit, with g = 2 z
+// w h, while the substep resolves the fastest oscillation that its bodies' springs could have together. Past that g
+// rises to (w h)^2, which is implicit Euler.
 static void soften_springs(const Mechanisms *all, int32_t index) {
   const System *system = &all->system;
-  const PatternJoint *shape = &system->pattern->joints[index];
+  const PatternJoint *layout = &system->pattern->joints[index];
   DirectJoint *joint = &all->joints[index];
   float h = all->solver->substep;
-  Lanes fastest = joint->omega * joint->omega * (float)shape->degree;
-  if (shape->flags & (RIG_RADIAL | RIG_SOFT_PIN)) {
-    // With nothing held, a row's yield shows how much faster it swings in this pose than in the one that it was weighed
-    // in.
+  Lanes fastest = joint->omega * joint->omega * (float)layout->degree;
+  if (layout->flags & (RIG_RADIAL | RIG_SOFT_PIN)) {
+    // With nothing held, a row's inverse effective mass shows how much faster it oscillates in this pose than in the
+    // one that its stiffness was set in.
     Lanes most = splat(1);
-    for (int i = 0; i < (shape->flags & RIG_RADIAL ? 1 : shape->row_count); i++)
-      most = lanes_max(most, system->rows[shape->first_row + i].yield / joint->spring_yields[i]);
+    for (int i = 0; i < (layout->flags & RIG_RADIAL ? 1 : layout->row_count); i++)
+      most =
+          lanes_max(most, system->rows[layout->first_row + i].inverse_effective_mass / joint->spring_inverse_masses[i]);
     fastest *= most;
   }
   Lanes swing = joint->omega * h, unresolved = fastest * square(h / RESOLVED_SWING) - 1.0F;
   joint->implicitness = lanes_max(lanes_min(unresolved, splat(1)), splat(0));
   Lanes damping = lanes_max(2.0F * joint->damping * swing,
-                            lanes_max(joint->implicitness * swing * swing, LEAST_DAMPING * swing + 1e-20F));
+                            lanes_max(joint->implicitness * swing * swing, MIN_DAMPING * swing + 1e-20F));
   joint->spring_bias = joint->omega * swing / damping;
   int count = 0;
-  FOR_ROWS_OF(k, shape) {
+  FOR_ROWS_OF(k, layout) {
     if (system->pattern->rows[k].def.kind == ROW_SPRING)
-      system->rows[k].compliance = lanes_min(joint->spring_yields[count++] / damping, splat(1e30F));
+      system->rows[k].compliance = lanes_min(joint->spring_inverse_masses[count++] / damping, splat(1e30F));
   }
-  // More substeps are of no use to a spring that has that much damping anyway, or that swings too fast to see.
-  Lanes rate = lanes_min(lanes_sqrt(fastest) / RESOLVED_SWING, joint->omega / (2.0F * joint->damping + LEAST_DAMPING));
+  // More substeps are of no use to a spring that has that much damping anyway, or that oscillates too fast to see.
+  Lanes rate = lanes_min(lanes_sqrt(fastest) / RESOLVED_SWING, joint->omega / (2.0F * joint->damping + MIN_DAMPING));
   Summary *summary = all->summary;
   summary->needed_rate =
       lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->least_substep, splat(UNSEEN_SWING)), rate));
@@ -164,19 +177,20 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
 // A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.
 LANES_INLINE void set_damper(const System *system, int32_t k, Lanes tension, Mask lanes) {
   Row *row = &system->rows[k];
-  Lanes damping = tension - lanes_inverse_or_zero(row->yield);
-  Mask is_needed = less(splat(1e-30F), damping) & positive(row->yield);
+  Lanes damping = tension - lanes_inverse_or_zero(row->inverse_effective_mass);
+  Mask is_needed = less(splat(1e-30F), damping) & positive(row->inverse_effective_mass);
   row->compliance = choose(lanes, 1.0F / choose(is_needed, damping, splat(1)), row->compliance);
   row->is_active = (lanes & is_needed) | (~lanes & row->is_active);
 }
 
-// Splits a bound on the length of a vector of impulses between its rows. This is one round of the projection
-// p = limit(p - m excess), whose fixed point is against the slip.
-static void share_cap(const JointRows *joint, Lanes cap, int count) {
-  int first = joint->shape.row_count - count;
-  Lanes wanted[3], yield = splat(0), squared = splat(0);
-  for (int i = 0; i < count; i++) yield += joint->rows[first + i].yield + joint->rows[first + i].compliance;
-  Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(yield);
+// Splits a bound on the length of a vector of impulses between its rows. This is one iteration of the projection p =
+// limit(p - m excess), whose fixed point opposes the slip.
+static void split_cap(const JointRows *joint, Lanes cap, int count) {
+  int first = joint->layout.row_count - count;
+  Lanes wanted[3], inverse_effective_mass = splat(0), squared = splat(0);
+  for (int i = 0; i < count; i++)
+    inverse_effective_mass += joint->rows[first + i].inverse_effective_mass + joint->rows[first + i].compliance;
+  Lanes per_cap = lanes_inverse_or_zero(cap), mass = (float)count * lanes_inverse_or_zero(inverse_effective_mass);
   for (int i = 0; i < count; i++) {
     RowView view = any_row(joint, first + i);
     Lanes impulse = view.row->impulse - mass * row_excess(view, row_rate(joint, view));
@@ -199,15 +213,13 @@ LANES_INLINE Lanes allowed_closing(const Solver *solver, RowDef def, Lanes room,
 
 LANES_INLINE Lanes motor_target(const Solver *solver, const DirectJoint *joint, const Row *row, bool has_limits) {
   if (!has_limits) return joint->motor_speed;
-  // It eases off at a limit, and so does not strain the joint with all its force.
+  // It slows to a stop at a limit, and so does not load the joint with all its force.
   Lanes least = lanes_min(joint->low - row->coordinate.value, splat(0)) * solver->inverse_substep;
   Lanes most = lanes_max(joint->high - row->coordinate.value, splat(0)) * solver->inverse_substep;
   return lanes_min(lanes_max(joint->motor_speed, least), most);
 }
 
-// The biased pass corrects errors and runs the springs. The other leaves springs as they are, and
-// asks held rows for no rate at all. Compliance acts on the change from the last impulse wherever it must not let the
-// joint creep.
+// Compliance acts on the change from the last impulse (the reference) wherever it must not let the joint creep.
 LANES_INLINE void set_target(const JointRows *rows, RowView view, const Solver *solver, const DirectJoint *joint,
                              bool is_biased, float bias) {
   Row *row = view.row;
@@ -217,7 +229,9 @@ LANES_INLINE void set_target(const JointRows *rows, RowView view, const Solver *
   switch ((RowKind)def.kind) {
   case ROW_HOLD: row->low = joint->winch_rate - bias * value; break;
   case ROW_SPRING: row->low = -joint->spring_bias * value; break;
-  case ROW_MOTOR: row->low = motor_target(solver, joint, row, def.is_driven && rows->shape.flags & RIG_LIMITS); break;
+  case ROW_MOTOR:
+    row->low = motor_target(solver, joint, row, def.is_driven && rows->layout.flags & JOINT_LIMITS);
+    break;
   case ROW_DAMPER:
   case ROW_FRICTION: row->low = splat(0); break;
   case ROW_LIMIT:

@@ -1,12 +1,12 @@
-// The linear system of a mechanism: (J M^-1 J^T + G) x = r, where G holds each row's compliance.
+// The linear system of a mechanism: (J M^-1 J^T + G) d = -excess, where G holds each row's compliance.
 #pragma once
 
 // A body of a mechanism.
 typedef struct {
-  Velocities velocity, given; // the second is as this pass found it
-  Velocities warm_start;      // what its joints did to it in the last substep, which is being done again
-  Velocities pseudo;          // what it moves by in this substep, and does not keep
-  Velocities saved;           // while pivoting
+  Velocities velocity, input_velocity; // the second is as this pass found it
+  Velocities warm_start; // the change that its joints made in the last substep, which the warm start repeats
+  Velocities pseudo;     // what it moves by in this substep, and does not keep
+  Velocities saved;      // while pivoting
   Lanes inverse_mass, inverse_inertia[SPIN_SIZE][SPIN_SIZE];
   Lanes spin_scale; // below 1 while its inertia is raised
   Lanes tension;    // its geometric stiffness over its inertia, times the substep squared
@@ -15,7 +15,7 @@ typedef struct {
   LinkFrames frames;
   Poses pose, midway;
   Velocities midway_velocity;
-  Lanes arc_excess; // the share by which its turn in a substep is longer than the chord
+  Lanes arc_excess; // the fraction by which the arc of its turn in a substep exceeds the chord
 } Link;
 
 // While a row is active, its impulse is whatever makes  rate + curvature + compliance (impulse - reference)  equal to
@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
   Coordinates coordinate;
   Lanes impulse, reference, compliance, curvature, low;
-  Lanes start_rate; // as this pass found it. A pin's row needs nothing from here on
+  Lanes start_rate; // at the start of this pass. A pin's row uses none of the fields below
   Lanes high, side, bound;
-  Lanes yield; // its diagonal entry, roughly
-  Lanes saved; // its impulse, while pivoting
+  Lanes inverse_effective_mass; // its diagonal entry of J M^-1 J^T, roughly
+  Lanes saved;                  // its impulse, while pivoting
   Mask is_active;
   bool is_switched; // in some lane, or so is a row that its factors depend on
 } Row;
@@ -44,16 +44,16 @@ LANES_INLINE bool row_is_bounded(RowDef def) { return def.kind == ROW_MOTOR || d
 
 // One joint's part of a system.
 typedef struct {
-  PatternJoint shape;
-  const PatternRow *forms;
+  PatternJoint layout;
+  const PatternRow *row_layouts;
   Row *rows;
   Link *base, *tip;
 } JointRows;
 
 LANES_INLINE JointRows rows_of_joint(const System *system, int32_t index) {
-  PatternJoint shape = system->pattern->joints[index];
-  return (JointRows){shape, system->pattern->rows + shape.first_row, system->rows + shape.first_row,
-                     system->links + shape.ends[0], system->links + shape.ends[1]};
+  PatternJoint layout = system->pattern->joints[index];
+  return (JointRows){layout, system->pattern->rows + layout.first_row, system->rows + layout.first_row,
+                     system->links + layout.ends[0], system->links + layout.ends[1]};
 }
 
 // A row, and what kind it is.
@@ -69,25 +69,25 @@ LANES_INLINE RowView pin_row(const JointRows *joint, int axis) {
 }
 
 LANES_INLINE RowView any_row(const JointRows *joint, int i) {
-  return (RowView){&joint->rows[i], joint->forms[i].def, joint->forms[i].axis, false};
+  return (RowView){&joint->rows[i], joint->row_layouts[i].def, joint->row_layouts[i].axis, false};
 }
 
 LANES_INLINE bool is_hinge_limit(const JointRows *joint, int i) {
-  return joint->forms[i].def.kind == ROW_LIMIT && joint->forms[i].def.coordinate == TWIST;
+  return joint->row_layouts[i].def.kind == ROW_LIMIT && joint->row_layouts[i].def.coordinate == TWIST;
 }
 
 LANES_INLINE RowView hinge_limit_row(const JointRows *joint, int i) {
   return (RowView){&joint->rows[i], {ROW_LIMIT, TWIST, true}, NO_AXIS, false};
 }
 
-// Most rows are those of pins, or a hinge's limit. The compiler is told so, and leaves out all that is for other kinds.
+// Most rows are a pin's or a hinge's limit. Passing those as constants lets the compiler drop the code for other kinds.
 #define VISIT_ROW(joint, i, visit, ...)                                                                                \
   (is_hinge_limit(joint, i) ? visit(joint, hinge_limit_row(joint, i), __VA_ARGS__)                                     \
                             : visit(joint, any_row(joint, i), __VA_ARGS__))
 #define VISIT_ROWS(joint, visit, ...)                                                                                  \
   do {                                                                                                                 \
-    if ((joint)->shape.pin_rows) FOR_AXES(axis_) visit(joint, pin_row(joint, axis_), __VA_ARGS__);                     \
-    for (int i_ = (joint)->shape.pin_rows; i_ < (joint)->shape.row_count; i_++)                                        \
+    if ((joint)->layout.pin_rows) FOR_AXES(axis_) visit(joint, pin_row(joint, axis_), __VA_ARGS__);                    \
+    for (int i_ = (joint)->layout.pin_rows; i_ < (joint)->layout.row_count; i_++)                                      \
       VISIT_ROW(joint, i_, visit, __VA_ARGS__);                                                                        \
   } while (0)
 

@@ -1,23 +1,23 @@
-// Geometric stiffness. A force F on an arm r resists turning by F r, so a taut light link flaps at sqrt(F r / I), and
-// blows up if the substep cannot resolve that. Its island asks for more substeps. Until it has them, or past their
-// ceiling, the link's inertia is raised and its spin scaled down alike, which makes that stiffness implicit (after
-// Tournier and others, "Stable constrained dynamics").
+// Geometric stiffness. A force F on an arm r resists turning by F r, so a taut light link oscillates at sqrt(F r / I),
+// and diverges if the substep cannot resolve that. Its island asks for more substeps. Until it has them, or past their
+// ceiling, its inertia is divided and its spin multiplied by spin_scale = 1 / max(h^2 F r / I, 1), which makes that
+// stiffness implicit (after Tournier and others, "Stable constrained dynamics").
 #pragma once
 
 #include "generic/direct/rows.h"
 
-#define EASY_WOBBLE 0.2F // radians a substep, at a wobble of one radian a second
+#define TARGET_WOBBLE 0.2F // radians a substep, where link_wobble is one radian a second
 
 // A joint's impulse on its tip, and the moment about the anchor.
 LANES_INLINE Velocities sum_wrench(const JointRows *rows, const DirectJoint *joint) {
   Velocities wrench;
-  FOR_AXES(i) wrench.linear[i] = rows->shape.pin_rows ? rows->rows[i].impulse : splat(0);
+  FOR_AXES(i) wrench.linear[i] = rows->layout.pin_rows ? rows->rows[i].impulse : splat(0);
   FOR_SPINS(i) wrench.angular[i] = splat(0);
-  for (const Row *row = rows->rows + rows->shape.pin_rows; row < rows->rows + rows->shape.row_count; row++) {
-    if (!rows->shape.pin_rows) FOR_AXES(i) wrench.linear[i] += row->impulse * row->coordinate.jacobian.linear[i];
+  for (const Row *row = rows->rows + rows->layout.pin_rows; row < rows->rows + rows->layout.row_count; row++) {
+    if (!rows->layout.pin_rows) FOR_AXES(i) wrench.linear[i] += row->impulse * row->coordinate.jacobian.linear[i];
     FOR_SPINS(i) wrench.angular[i] += row->impulse * row->coordinate.jacobian.angular[1][i];
   }
-  if (!rows->shape.pin_rows) subtract_moment(wrench.angular, joint->arms[1], wrench.linear);
+  if (!rows->layout.pin_rows) subtract_moment(wrench.angular, joint->arms[1], wrench.linear);
   return wrench;
 }
 
@@ -32,11 +32,11 @@ LANES_INLINE Lanes length_of(const Lanes *vector, int size) { return lanes_sqrt(
 // An arm turns with its link, so this holds for the whole step, unless the joint slides.
 static void find_unit_tensions(const Mechanisms *all, bool only_sliding) {
   for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
-    const PatternJoint *shape = &all->system.pattern->joints[index];
+    const PatternJoint *layout = &all->system.pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
-    if (only_sliding && !rig_has_base_axes(shape->flags)) continue;
+    if (only_sliding && !rig_has_base_axes(layout->flags)) continue;
     FOR_ENDS(end)
-    unit_tensions(all->system.links[shape->ends[end]].inverse_inertia[0], joint->arms[end], joint->unit_tensions[end]);
+    unit_tensions(all->system.links[layout->ends[end]].inverse_inertia[0], joint->arms[end], joint->unit_tensions[end]);
   }
 }
 
@@ -48,7 +48,7 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
   for (int32_t i = 0; i < pattern->link_count; i++) system->links[i].tension = splat(0);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     JointRows rows = rows_of_joint(system, index);
-    const PatternJoint *shape = &rows.shape;
+    const PatternJoint *layout = &rows.layout;
     DirectJoint *joint = &all->joints[index];
     Lanes force = joint->sum_of_forces, torque = joint->sum_of_torques;
     if (!is_mean) {
@@ -61,9 +61,9 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
     Link *base = rows.base, *tip = rows.tip;
     base->tension += force * joint->unit_tensions[0][0] + torque * joint->unit_tensions[0][1];
     tip->tension += force * joint->unit_tensions[1][0] + torque * joint->unit_tensions[1][1];
-    if (shape->flags & RIG_RADIAL) {
+    if (layout->flags & RIG_RADIAL) {
       joint->tension = 2.0F * force / lanes_max(joint->length, splat(TOUCH * all->solver->meter));
-    } else if (rig_has_base_axes(shape->flags)) {
+    } else if (rig_has_base_axes(layout->flags)) {
       // The force turns with the base, and its arm grows as the tip slides.
       Lanes trace = splat(0);
       FOR_SPINS(i) trace += base->inverse_inertia[i][i];
@@ -76,9 +76,9 @@ LANES_INLINE Lanes spin_scale_for(Lanes tension) {
   return 1.0F / lanes_min(lanes_max(tension, splat(1)), splat(1e12F));
 }
 
-#define FOR_DAMPERS(k, shape)                                                                                          \
-  for (int32_t k##_end = (shape)->first_row + (shape)->row_count, k = k##_end - (DIM - 1);                             \
-       (shape)->flags & RIG_RADIAL && (k) < k##_end; (k)++)
+#define FOR_DAMPERS(k, layout)                                                                                         \
+  for (int32_t k##_end = (layout)->first_row + (layout)->row_count, k = k##_end - (DIM - 1);                           \
+       (layout)->flags & RIG_RADIAL && (k) < k##_end; (k)++)
 
 // The lanes in which the tension is now far more than the system was factored for.
 static Mask find_overloads(const Mechanisms *all) {
@@ -89,8 +89,9 @@ static Mask find_overloads(const Mechanisms *all) {
   for (int32_t index = 0; index < system->pattern->joint_count && !is_articulated(system); index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index]) {
       const Row *row = &system->rows[k];
-      Lanes yield = row->yield, taken = only(row->is_active, yield / row->compliance);
-      overloaded |= less(2.0F * (1.0F + taken), all->joints[index].tension * yield);
+      Lanes inverse_effective_mass = row->inverse_effective_mass,
+            taken = only(row->is_active, inverse_effective_mass / row->compliance);
+      overloaded |= less(2.0F * (1.0F + taken), all->joints[index].tension * inverse_effective_mass);
     }
   }
   return overloaded;
@@ -112,9 +113,9 @@ static void absorb_tension(const Mechanisms *all, Mask lanes) {
   }
 }
 
-// Raises the summary's rate to one that resolves the tension, and the turning of the links. A blow is over before more
-// substeps could come, so it is the mean tension that counts.
-static void note_needed_rate(const Mechanisms *all) {
+// Raises the needed rate of substeps to one that resolves the tension and the links' rotation. An impact is over before
+// more substeps could take effect, so the mean tension is used.
+static void record_needed_rate(const Mechanisms *all) {
   measure_tension(all, true);
   const System *system = &all->system;
   Lanes tension = splat(0), spin = splat(0), wobble = splat(0);
@@ -128,10 +129,10 @@ static void note_needed_rate(const Mechanisms *all) {
   }
   for (int32_t index = 0; index < system->pattern->joint_count && !is_articulated(system); index++) {
     FOR_DAMPERS(k, &system->pattern->joints[index])
-    tension = lanes_max(tension, all->joints[index].tension * system->rows[k].yield);
+    tension = lanes_max(tension, all->joints[index].tension * system->rows[k].inverse_effective_mass);
   }
   Lanes rate = lanes_max(lanes_sqrt(tension * (1 / EASY_TENSION)) * all->solver->inverse_substep, spin / EASY_TURN);
   // Energy drifts at the wobble times the cube of the wobble in a substep, so a faster one needs a smaller angle.
-  rate = lanes_max(rate, wobble * lanes_sqrt(lanes_sqrt(wobble)) / EASY_WOBBLE);
+  rate = lanes_max(rate, wobble * lanes_sqrt(lanes_sqrt(wobble)) / TARGET_WOBBLE);
   all->summary->needed_rate = lanes_max(all->summary->needed_rate, rate);
 }
