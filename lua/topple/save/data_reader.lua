@@ -4,7 +4,7 @@ local insides = require "topple.insides"
 local format = require "topple.save.format"
 
 ---@class topple.DataReader
----@field trail topple.Trail
+---@field key_path topple.KeyPath
 ---@field world? topple.World
 ---@field part table<any, topple.Part> By what refers to each.
 ---@field joint table<any, topple.Joint>
@@ -22,7 +22,7 @@ function DataReader:fail_expected(wanted, value)
   local got = (value == nil and "nothing") or (value == self.null and "null") or tostring(value)
   if type(value) == "table" then got = next(value) ~= nil and #value == 0 and "an object" or "a list" end
   if type(value) == "string" then got = "'" .. value:sub(1, 60) .. "'" end
-  self.trail:fail(("expected %s, got %s"):format(wanted, got))
+  self.key_path:fail(("expected %s, got %s"):format(wanted, got))
 end
 
 ---@param value any
@@ -55,7 +55,7 @@ function DataReader:call(call, ...)
   if ok then return result end
   if type(result) ~= "string" then error(result, 0) end
   local rest = result:match "^part([.:].*)$"
-  return rest and format.fail(self.trail:place() .. rest) or self.trail:fail(result)
+  return rest and format.fail(self.key_path:place() .. rest) or self.key_path:fail(result)
 end
 
 local NUMBERS = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge }
@@ -77,7 +77,7 @@ local function components(self, list)
   local numbers = {}
   for i, item in ipairs(self:list(list)) do
     local number = type(item) == "table" and NUMBERS[item["$number"]] or tonumber(item)
-    numbers[i] = number or self.trail:at(i, self.fail_expected, self, "a number", item)
+    numbers[i] = number or self.key_path:at(i, self.fail_expected, self, "a number", item)
   end
   return numbers
 end
@@ -97,12 +97,12 @@ tags["$quat"] = function(self, list) return self:call(topple.quat, components(se
 ---@param depth integer
 ---@return table
 local function fill_table(self, result, value, depth)
-  if depth >= format.MAX_NESTING then self.trail:fail(("is nested over the limit of %d"):format(format.MAX_NESTING)) end
+  if depth >= format.MAX_NESTING then self.key_path:fail(("is nested over the limit of %d"):format(format.MAX_NESTING)) end
   local tag, entries = tag_of(value)
   if not tag then
     for key, item in pairs(value) do
       local is_plain = type(item) ~= "table" and item ~= self.null
-      if is_plain then result[key] = item else result[key] = self.trail:at(key, self.decode, self, item, depth + 1) end
+      if is_plain then result[key] = item else result[key] = self.key_path:at(key, self.decode, self, item, depth + 1) end
     end
     return result
   end
@@ -114,8 +114,8 @@ local function fill_table(self, result, value, depth)
     end
     result[key] = self:decode(entry[2], depth + 1)
   end
-  self.trail:at(tag, function()
-    for i, entry in ipairs(self:list(entries)) do self.trail:at(i, take, entry) end
+  self.key_path:at(tag, function()
+    for i, entry in ipairs(self:list(entries)) do self.key_path:at(i, take, entry) end
   end)
   return result
 end
@@ -125,8 +125,8 @@ end
 ---@param handle topple.Part|topple.Joint
 ---@param entry table
 local function fill_removed(self, handle, entry)
-  local data = self.trail:at("data", self.decode, self, entry.data, 0)
-  local body = self.trail:at("body", self.decode, self, entry.body, 0)
+  local data = self.key_path:at("data", self.decode, self, entry.data, 0)
+  local body = self.key_path:at("body", self.decode, self, entry.body, 0)
   self:call(insides[handle.world.dimensions].link_removed, handle, data, body)
 end
 
@@ -149,7 +149,7 @@ tags["$removed"] = function(self, index)
     local fields = {}
     self.world = nil -- these fields cannot refer to another
     for name, value in pairs(self:object(entry)) do
-      if name ~= "data" and name ~= "body" then fields[name] = self.trail:at(name, self.decode, self, value, 0) end
+      if name ~= "data" and name ~= "body" then fields[name] = self.key_path:at(name, self.decode, self, value, 0) end
     end
     self.world = world
     for _, name in ipairs { "id", "angle" } do fields[name] = tonumber(fields[name]) or fields[name] end
@@ -168,22 +168,22 @@ function DataReader:decode(value, depth)
   if type(value) ~= "table" then return value end
   local tag, content = tag_of(value)
   if not tag or tag == "$pairs" then return fill_table(self, {}, value, depth) end
-  if not tags[tag] then self.trail:fail("unknown tag '" .. tag .. "'") end
-  return (self.trail:at(tag, tags[tag], self, content, depth))
+  if not tags[tag] then self.key_path:fail("unknown tag '" .. tag .. "'") end
+  return (self.key_path:at(tag, tags[tag], self, content, depth))
 end
 
 --- Shared tables are created empty and filled in afterwards, so a cycle of any length needs no deep recursion.
 ---@param value any
 ---@return any
 function DataReader:value(value)
-  local result, trail = self:decode(value, 0), self.trail
+  local result, key_path = self:decode(value, 0), self.key_path
   while self.unfilled[1] do
     local fill, list, index = table.unpack(table.remove(self.unfilled))
     local entry = self[list][index]
-    self.trail = table.move({ list, index }, 1, 2, 1, format.trail())
+    self.key_path = table.move({ list, index }, 1, 2, 1, format.key_path())
     fill(self, self.decoded[entry], entry, 0)
   end
-  self.trail = trail
+  self.key_path = key_path
   return result
 end
 
@@ -191,7 +191,7 @@ end
 ---@return topple.DataReader
 function DataReader.new(null)
   return setmetatable({
-    trail = format.trail(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {}, unfilled = {},
+    key_path = format.key_path(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {}, unfilled = {},
   }, DataReader)
 end
 

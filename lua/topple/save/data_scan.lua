@@ -25,9 +25,9 @@ Scan.__index = Scan
 ---@param depth integer How many keys lead to the fault.
 ---@param message string
 function Scan:fail(depth, message)
-  local trail = format.trail()
-  trail[1], trail[2] = self.holder, "data"
-  table.move(self.keys, 1, depth, 3, trail):fail(message)
+  local key_path = format.key_path()
+  key_path[1], key_path[2] = self.holder, "data"
+  table.move(self.keys, 1, depth, 3, key_path):fail(message)
 end
 
 ---@param handle topple.Part|topple.Joint

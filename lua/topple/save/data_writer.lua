@@ -6,7 +6,7 @@ local scan = require "topple.save.data_scan"
 
 ---@class topple.DataWriter
 ---@field private world topple.World
----@field private trail topple.Trail
+---@field private key_path topple.KeyPath
 ---@field private syntax topple.Syntax
 ---@field private is_shared table<table, true>
 ---@field private listed table<string, any[]> The tables and the removed objects that have been referred to, by tag.
@@ -60,12 +60,12 @@ end
 ---@return topple.Node
 function DataWriter:contents(value, depth)
   if depth >= format.MAX_NESTING then
-    self.trail:fail(("cannot save data that is nested over the limit of %d"):format(format.MAX_NESTING))
+    self.key_path:fail(("cannot save data that is nested over the limit of %d"):format(format.MAX_NESTING))
   end
   local keys, form = DataWriter.keys_of(value)
   local node = { keys = form == "object" and keys or nil }
   for i, key in ipairs(keys) do
-    local item = self.trail:at(key, self.value, self, value[key], depth + 1)
+    local item = self.key_path:at(key, self.value, self, value[key], depth + 1)
     node[i] = form == "pairs" and { self:value(key, 0), item } or item
   end
   return form == "pairs" and { keys = { "$pairs" }, node } or node
@@ -117,27 +117,27 @@ end
 --- Writes what has been referred to, and what that refers to in turn.
 ---@return table tables, table removed Lists of nodes.
 function DataWriter:finish()
-  local tables, removed, listed, trail = {}, {}, self.listed, self.trail
+  local tables, removed, listed, key_path = {}, {}, self.listed, self.key_path
   while #tables < #listed.table or #removed < #listed.removed do
     local is_table = #tables < #listed.table
     local nodes = is_table and tables or removed
     local index = #nodes + 1
-    trail[1] = is_table and "tables" or "removed"
+    key_path[1] = is_table and "tables" or "removed"
     local value = is_table and listed.table[index] or self:removed_fields(listed.removed[index])
-    nodes[index] = trail:at(index, self.contents, self, value, is_table and 0 or -1)
+    nodes[index] = key_path:at(index, self.contents, self, value, is_table and 0 or -1)
   end
   return tables, removed
 end
 
 --- Refuses a world whose `data` cannot be saved.
 ---@param world topple.World
----@param trail topple.Trail
+---@param key_path topple.KeyPath
 ---@param syntax topple.Syntax
 ---@param lingering topple.Part[]
 ---@return topple.DataWriter
-function DataWriter.new(world, trail, syntax, lingering)
+function DataWriter.new(world, key_path, syntax, lingering)
   return setmetatable({
-    world = world, trail = trail, syntax = syntax, is_shared = scan(world, lingering),
+    world = world, key_path = key_path, syntax = syntax, is_shared = scan(world, lingering),
     listed = { table = {}, removed = {} }, references = {},
   }, DataWriter)
 end

@@ -4,7 +4,7 @@ local format = require "topple.save.format"
 local topple = require "topple"
 
 ---@class topple.Encoder
----@field trail topple.Trail
+---@field key_path topple.KeyPath
 ---@field syntax topple.Syntax
 ---@field world topple.World
 ---@field data topple.DataWriter
@@ -38,7 +38,7 @@ end
 ---@param lingering topple.Part[]
 ---@return topple.Encoder
 return function(world, syntax, lingering)
-  local trail = format.trail()
-  local data = DataWriter.new(world, trail, syntax, lingering)
-  return setmetatable({ world = world, trail = trail, syntax = syntax, data = data }, Encoder)
+  local key_path = format.key_path()
+  local data = DataWriter.new(world, key_path, syntax, lingering)
+  return setmetatable({ world = world, key_path = key_path, syntax = syntax, data = data }, Encoder)
 end

@@ -78,19 +78,19 @@ end
 local Fault = {}
 
 --- The key path to the current value, for errors. A handle in it is shown by its `tostring`.
----@class topple.Trail
+---@class topple.KeyPath
 ---@field [integer] any
-local Trail = {}
-Trail.__index = Trail
+local KeyPath = {}
+KeyPath.__index = KeyPath
 
----@return topple.Trail
-function format.trail() return setmetatable({}, Trail) end
+---@return topple.KeyPath
+function format.key_path() return setmetatable({}, KeyPath) end
 
 --- Calls `visit` one key further on.
 ---@param key any
 ---@param visit function
 ---@return any, any
-function Trail:at(key, visit, ...)
+function KeyPath:at(key, visit, ...)
   self[#self + 1] = key
   local first, second = visit(...)
   self[#self] = nil
@@ -98,7 +98,7 @@ function Trail:at(key, visit, ...)
 end
 
 ---@return string
-function Trail:place()
+function KeyPath:place()
   local steps = {}
   for i = 1, #self do
     local key = self[i]
@@ -121,7 +121,7 @@ end
 function format.fail(message) error(setmetatable({ message = message }, Fault)) end
 
 ---@param message string
-function Trail:fail(message) format.fail(#self > 0 and self:place() .. ": " .. message or message) end
+function KeyPath:fail(message) format.fail(#self > 0 and self:place() .. ": " .. message or message) end
 
 --- Returns what `work` does, or nil and the cause that it gave to `fail`. Other errors pass through.
 ---@param work function

@@ -24,7 +24,7 @@ local IS_OF_FILE = { id = true, frames = true, resting = true, effort = true }
 ---@field unnumbered (topple.Part|topple.Joint)[]
 ---@field insides topple.Insides
 ---@field decoder topple.Decoder
----@field trail topple.Trail
+---@field key_path topple.KeyPath
 ---@field world? topple.World
 local Reader = {}
 Reader.__index = Reader
@@ -38,7 +38,7 @@ function Reader:call(call, ...)
   if type(result) ~= "string" then error(result, 0) end
   local root, rest = result:match "^(%a+)([.:].*)$"
   local is_rooted = root == "world" or root == "body" or root == "part" or root == "joint"
-  local place = self.trail:place()
+  local place = self.key_path:place()
   local joiner = root == "frames" and "." or place == "" and "" or ": "
   format.fail(place .. (is_rooted and rest or joiner .. result))
 end
@@ -49,7 +49,7 @@ end
 ---@return any
 function Reader:field(entry, name, kind)
   if entry[name] == nil then return nil end
-  return (self.trail:at(name, self.decoder.field, self.decoder, entry[name], kind))
+  return (self.key_path:at(name, self.decoder.field, self.decoder, entry[name], kind))
 end
 
 ---@param entry any
@@ -71,9 +71,9 @@ end
 ---@param visit fun(entry: any, index: integer)
 function Reader:each(name, list, visit)
   if list == nil or list == self.null then return end
-  self.trail:at(name, function()
+  self.key_path:at(name, function()
     for i, entry in ipairs(self.decoder:list(list)) do
-      self.trail:at(i, visit, entry, i)
+      self.key_path:at(i, visit, entry, i)
     end
   end)
 end
@@ -82,7 +82,9 @@ end
 ---@param depth integer
 ---@return table
 function Reader:part_spec(entry, depth)
-  if depth > format.MAX_NESTING then self.trail:fail(("is nested over the limit of %d"):format(format.MAX_NESTING)) end
+  if depth > format.MAX_NESTING then
+    self.key_path:fail(("is nested over the limit of %d"):format(format.MAX_NESTING))
+  end
   local spec = self:spec(entry, self.insides.part_types)
   spec.parts, spec.frames = {}, entry.frames
   self:each("parts", entry.parts, function(child, i) spec.parts[i] = self:part_spec(child, depth + 1) end)
@@ -106,7 +108,7 @@ function Reader:note_id(entry, handle)
   local known, id = self.decoder[topple.type(handle) == "joint" and "joint" or "part"], entry.id
   local number = (self.version > 1 or type(id) == "number") and math.tointeger(tonumber(id) or 0.5)
   if id ~= nil and (known[id] or self.numbered[number] or not number and type(id) ~= "string") then
-    self.trail:at("id", self.decoder.fail_expected, self.decoder, "an integer or a string that is no other's id", id)
+    self.key_path:at("id", self.decoder.fail_expected, self.decoder, "an integer or a string that is no other's id", id)
   end
   if id ~= nil then known[id] = handle end
   if number then
@@ -139,7 +141,7 @@ local function assign(object, name, value) object[name] = value end
 function Reader:link(entry, object)
   for _, name in ipairs { "ignore", "data" } do
     if entry[name] ~= nil and entry[name] ~= self.null then
-      local value = self.trail:at(name, self.decoder.value, self.decoder, entry[name])
+      local value = self.key_path:at(name, self.decoder.value, self.decoder, entry[name])
       local ok, message = pcall(assign, object, name, value)
       if not ok then self:call(error, type(message) == "string" and message:gsub("^.-:%d+: ", "", 1) or message, 0) end
     end
@@ -170,7 +172,7 @@ end
 ---@param file table
 function Reader:make_world(file)
   local entry, insides = file.world or {}, self.insides
-  self.world = self.trail:at("world", function()
+  self.world = self.key_path:at("world", function()
     local spec = self:spec(entry, insides.world_types)
     spec.id, spec.frames = entry.id, entry.frames
     return self:call(insides.world, spec)
@@ -189,14 +191,14 @@ function Reader:fill_world(file)
   self:each("bodies", file.bodies, function(entry, i)
     bodies[i] = self:call(world.body, world, self:part_spec(entry, 1))
     local mass = bodies[i].mass
-    if mass > 0 and mass < format.LEAST_TOTAL then self.trail:fail "its mass is under the limit of 1e-9" end
+    if mass > 0 and mass < format.LEAST_TOTAL then self.key_path:fail "its mass is under the limit of 1e-9" end
     self:walk(self.note_id, entry, bodies[i])
   end)
   self:each("joints", file.joints, function(entry, i) joints[i] = self:joint(entry) end)
   self:number_the_rest(file)
   self:each("bodies", file.bodies, function(entry, i) self:walk(self.link_part, entry, bodies[i]) end)
   self:each("joints", file.joints, function(entry, i) self:link(entry, joints[i]) end)
-  self.trail:at("world", self.link, self, file.world or {}, world)
+  self.key_path:at("world", self.link, self, file.world or {}, world)
   self.insides.set_loading(world, false)
   return bodies
 end
@@ -224,7 +226,7 @@ end
 function Reader:recall(file, bodies, memory, skipped)
   local world = assert(self.world)
   if self.is_text and file.memory.check ~= format.check(world, memory) then format.fail "it was edited" end
-  local lingering = self.trail:at("memory", self.field, self, file.memory, "removed")
+  local lingering = self.key_path:at("memory", self.field, self, file.memory, "removed")
   self:call(self.insides.read_memory, world, memory, skipped, type(lingering) == "table" and lingering or {})
   self:each("bodies", self.is_text and file.bodies or nil, function(entry, i)
     local body = bodies[i]
@@ -239,15 +241,15 @@ function Reader:read_head(file)
     format.fail(('it is not a saved world: it has no "format": "%s"'):format(format.NAME))
   end
   local decoder = new_decoder(file, self.null)
-  self.decoder, self.trail = decoder, decoder.trail
+  self.decoder, self.key_path = decoder, decoder.key_path
   self.version = math.tointeger(tonumber(file.version) or 0) or 0
-  if self.version < 1 then self.trail:at("version", decoder.fail_expected, decoder, "a version", file.version) end
+  if self.version < 1 then self.key_path:at("version", decoder.fail_expected, decoder, "a version", file.version) end
   if self.version > format.VERSION then
     local message = "it is version %d, from a newer Topple; this one reads up to version %d"
     format.fail(message:format(self.version, format.VERSION))
   end
   self.insides = all[tonumber(file.dimensions)]
-    or self.trail:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)
+    or self.key_path:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)
   for name in pairs(file) do
     local nearest = topple.suggest(name, SECTIONS)
     if nearest ~= name then

@@ -35,7 +35,7 @@ end
 ---@param keeps_nil? boolean A part's trait can be its own and yet be nil.
 function Writer:put_fields(object, node, keeps_nil)
   local encoder, names = self.encoder, self.insides.own_fields(object)
-  encoder.trail[1] = object
+  encoder.key_path[1] = object
   if object ~= encoder.world then
     put(node, "id", self.syntax.number(object.id))
     if object.name then put(node, "name", encoder:field(object.name)) end
@@ -46,7 +46,7 @@ function Writer:put_fields(object, node, keeps_nil)
       if keeps_nil then put(node, name, self.syntax.null) end
     elseif IS_EXACT[name] then
       local is_blank = name == "data" and encoder.data:is_blank(value)
-      if not is_blank then put(node, name, (encoder.trail:at(name, encoder.data.value, encoder.data, value, 0))) end
+      if not is_blank then put(node, name, (encoder.key_path:at(name, encoder.data.value, encoder.data, value, 0))) end
     elseif name ~= "name" and name ~= "parts" then
       put(node, name, encoder:field(value))
     end
