@@ -2,7 +2,7 @@
 
 #include "binding/common.h"
 
-// Each is allocated by itself, so that reading one file cannot move another's image.
+// Entries are allocated separately, so loading one image cannot move another.
 typedef struct Entry {
   struct Entry *next; // in its bucket
   Image image;
@@ -13,44 +13,48 @@ typedef struct Entry {
 
 enum { BUCKETS = 256 };
 
-struct Album {
+struct TextureCache {
   const Kind *kind;
   Entry *buckets[BUCKETS];
-  LIST(Entry *) wanted;
+  LIST(Entry *) queued;
   bool is_out_of_memory;
 };
 
-static const Kind ALBUM_KIND = {"album", 0};
+static const Kind TEXTURE_CACHE_KIND = {"texture_cache", 0};
 
-Album *album_check(lua_State *lua, int index) { return check_kind(lua, index, &ALBUM_KIND, NULL); }
+TextureCache *texture_cache_check(lua_State *lua, int index) {
+  return check_kind(lua, index, &TEXTURE_CACHE_KIND, NULL);
+}
 
-static int empty_album(lua_State *lua) {
-  Album *album = album_check(lua, 1);
+static int free_texture_cache(lua_State *lua) {
+  TextureCache *texture_cache = texture_cache_check(lua, 1);
   for (int i = 0; i < BUCKETS; i++) {
-    for (Entry *entry; (entry = album->buckets[i]); free(entry)) {
-      album->buckets[i] = entry->next;
+    for (Entry *entry; (entry = texture_cache->buckets[i]); free(entry)) {
+      texture_cache->buckets[i] = entry->next;
       image_free(&entry->image);
       SDL_free(entry->fault);
     }
   }
-  list_free(album->wanted);
+  list_free(texture_cache->queued);
   return 0;
 }
 
-void album_define(lua_State *lua) { define_kind(lua, &ALBUM_KIND, (luaL_Reg[]){{"__gc", empty_album}, {0}}, 0); }
+void texture_cache_define(lua_State *lua) {
+  define_kind(lua, &TEXTURE_CACHE_KIND, (luaL_Reg[]){{"__gc", free_texture_cache}, {0}}, 0);
+}
 
-int album_new(lua_State *lua) {
+int texture_cache_new(lua_State *lua) {
   luaL_checktype(lua, 1, LUA_TFUNCTION);
-  new_object(lua, &ALBUM_KIND, sizeof(Album), 1);
+  new_object(lua, &TEXTURE_CACHE_KIND, sizeof(TextureCache), 1);
   lua_pushvalue(lua, 1);
   lua_setiuservalue(lua, -2, 1);
   return 1;
 }
 
-static Entry *entry_for(Album *album, const char *name, size_t length) {
+static Entry *entry_for(TextureCache *texture_cache, const char *name, size_t length) {
   size_t hash = 0;
   for (size_t i = 0; i < length; i++) hash = hash * 31 + (unsigned char)name[i];
-  Entry **place = &album->buckets[hash % BUCKETS];
+  Entry **place = &texture_cache->buckets[hash % BUCKETS];
   while (*place && ((*place)->length != length || memcmp((*place)->name, name, length) != 0)) place = &(*place)->next;
   if (*place) return *place;
   *place = calloc(1, sizeof(Entry) + length + 1);
@@ -58,11 +62,11 @@ static Entry *entry_for(Album *album, const char *name, size_t length) {
   return *place;
 }
 
-const Image *album_find(Album *album, const char *name, size_t length) {
-  Entry *entry = entry_for(album, name, length);
+const Image *texture_cache_find(TextureCache *texture_cache, const char *name, size_t length) {
+  Entry *entry = entry_for(texture_cache, name, length);
   if (entry && entry->image.texture) return &entry->image;
-  if (entry && list_has_room(album->wanted, 1)) album->wanted.at[album->wanted.count++] = entry;
-  else album->is_out_of_memory = true;
+  if (entry && list_has_room(texture_cache->queued, 1)) texture_cache->queued.at[texture_cache->queued.count++] = entry;
+  else texture_cache->is_out_of_memory = true;
   return NULL;
 }
 
@@ -77,7 +81,7 @@ static void read_file(lua_State *lua, int index, Entry *entry) {
   if (is_unread(entry) && !(bytes && image_decode(&entry->image, entry->name, bytes, size)))
     entry->fault = SDL_strdup(bytes ? SDL_GetError() : reason);
   lua_pop(lua, bytes ? 2 : 3);
-  // The collector knows nothing of the pixels, and each restart reads them again.
+  // Lua's collector cannot see the pixels' memory, and each restart loads them again, so step it in proportion.
   const Texture *texture = entry->image.texture;
   if (texture && lua_gc(lua, LUA_GCISRUNNING) == 1) lua_gc(lua, LUA_GCSTEP, texture->width * texture->height / 256 + 1);
 }
@@ -89,23 +93,23 @@ static const Image *read_entry(lua_State *lua, int index, Entry *entry) {
   return NULL;
 }
 
-bool album_read_wanted(lua_State *lua, int index) {
-  Album *album = album_check(lua, index);
-  bool was_short = album->is_out_of_memory, was_wanting = album->wanted.count > 0;
-  album->is_out_of_memory = false;
-  if (was_short) fail(lua, NULL, "out of memory");
-  while (album->wanted.count > 0) {
-    if (read_entry(lua, index, album->wanted.at[--album->wanted.count])) continue;
-    album->wanted.count = 0;
+bool texture_cache_load_queued(lua_State *lua, int index) {
+  TextureCache *texture_cache = texture_cache_check(lua, index);
+  bool ran_out_of_memory = texture_cache->is_out_of_memory, had_queued = texture_cache->queued.count > 0;
+  texture_cache->is_out_of_memory = false;
+  if (ran_out_of_memory) fail(lua, NULL, "out of memory");
+  while (texture_cache->queued.count > 0) {
+    if (read_entry(lua, index, texture_cache->queued.at[--texture_cache->queued.count])) continue;
+    texture_cache->queued.count = 0;
     lua_error(lua);
   }
-  return was_wanting;
+  return had_queued;
 }
 
-const Image *album_read(lua_State *lua, int index, int name) {
+const Image *texture_cache_load(lua_State *lua, int index, int name) {
   size_t length;
   const char *text = lua_tolstring(lua, name, &length);
-  Entry *entry = entry_for(album_check(lua, index), text, length);
+  Entry *entry = entry_for(texture_cache_check(lua, index), text, length);
   if (!entry) fail(lua, NULL, "out of memory");
   return read_entry(lua, index, entry);
 }

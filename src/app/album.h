@@ -1,20 +1,20 @@
-// The images that one scene has named, each read once. An album is a Lua object with a function that reads a file.
+// A scene's images by name, each loaded once. The cache is a Lua object that holds a function to read a file.
 #pragma once
 
 #include <lua.h>
 
 #include "app/image.h"
 
-typedef struct Album Album;
+typedef struct TextureCache TextureCache;
 
-void album_define(lua_State *lua);
-// `album(read)`, where `read(name)` returns bytes, or nil and a reason.
-int album_new(lua_State *lua);
-Album *album_check(lua_State *lua, int index);
+void texture_cache_define(lua_State *lua);
+// `texture_cache(read)`, where `read(name)` returns bytes, or nil and a reason.
+int texture_cache_new(lua_State *lua);
+TextureCache *texture_cache_check(lua_State *lua, int index);
 
-// Calls no Lua. An image that has not been read yet, or could not be, is NULL, and is noted for `album_read_wanted`.
-const Image *album_find(Album *album, const char *name, size_t length);
-// Reads what is noted in the album at `index`, and returns whether anything was. Raises an error for a bad file.
-bool album_read_wanted(lua_State *lua, int index);
-// The image that the string at `name` names. On failure it pushes the reason and returns NULL.
-const Image *album_read(lua_State *lua, int index, int name);
+// Calls no Lua. Returns NULL for an image that is not loaded, and queues it for `texture_cache_load_queued`.
+const Image *texture_cache_find(TextureCache *texture_cache, const char *name, size_t length);
+// Loads the queued images of the cache at `index`, and returns whether there were any. Raises an error for a bad file.
+bool texture_cache_load_queued(lua_State *lua, int index);
+// The image whose name is at stack index `name`. On failure it pushes the reason and returns NULL.
+const Image *texture_cache_load(lua_State *lua, int index, int name);

@@ -4,7 +4,7 @@
 
 enum {
   PAGE_SIZE = 2048,
-  LARGEST_SHARED = 520, // a larger patch gets a texture of its own
+  LARGEST_SHARED = 520, // a larger region gets a texture of its own
   WHITE_CORNER = 2,
   SHELF_STEP = 8,
   SHELF_KINDS = LARGEST_SHARED / SHELF_STEP + 1,
@@ -12,7 +12,7 @@ enum {
 };
 static const size_t LEAST_BUDGET = (size_t)3 * PAGE_SIZE * PAGE_SIZE, MOST_TEXELS = (size_t)1 << 29;
 
-// A strip of a page, filled from the left with patches of about one height.
+// A strip of a page, filled from the left with regions of about one height.
 typedef struct {
   Texture *page;
   int x, y;
@@ -23,31 +23,31 @@ static struct {
   Texture *page;
   int page_used; // rows
   Shelf shelves[SHELF_KINDS];
-  Patch *slots; // an open hash table, at most half full
-  size_t slot_count, patch_count;
+  AtlasRegion *slots; // an open hash table, at most half full
+  size_t slot_count, region_count;
   size_t texels, budget;
 } atlas;
 
-static Patch *slot_for(const PatchKey *key) {
+static AtlasRegion *slot_for(const AtlasKey *key) {
   const Uint64 odd = 0x9E3779B97F4A7C15U;
   Uint64 hash = ((key->details[0] * odd + key->details[1]) * odd + ((Uint64)key->owner << 8 | key->kind)) * odd;
   for (size_t i = (size_t)(hash >> 32);; i++) {
-    Patch *slot = &atlas.slots[i & (atlas.slot_count - 1)];
+    AtlasRegion *slot = &atlas.slots[i & (atlas.slot_count - 1)];
     if (!slot->texture || (slot->key.details[0] == key->details[0] && slot->key.details[1] == key->details[1] &&
                            slot->key.owner == key->owner && slot->key.kind == key->kind))
       return slot;
   }
 }
 
-Patch *atlas_find(const PatchKey *key) {
-  Patch *slot = atlas.slots ? slot_for(key) : NULL;
+AtlasRegion *atlas_find(const AtlasKey *key) {
+  AtlasRegion *slot = atlas.slots ? slot_for(key) : NULL;
   return slot && slot->texture ? slot : NULL;
 }
 
 static bool make_slot(void) {
-  if (2 * atlas.patch_count < atlas.slot_count) return true;
+  if (2 * atlas.region_count < atlas.slot_count) return true;
   size_t old_count = atlas.slot_count, new_count = old_count ? 2 * old_count : FIRST_SLOTS;
-  Patch *old = atlas.slots, *slots = calloc(new_count, sizeof *slots);
+  AtlasRegion *old = atlas.slots, *slots = calloc(new_count, sizeof *slots);
   if (!slots) return false;
   atlas.slots = slots;
   atlas.slot_count = new_count;
@@ -92,22 +92,23 @@ static Texture *place(SDL_Rect *area) {
   return shelf->page;
 }
 
-Patch *atlas_add(const PatchKey *key, int width, int height) {
+AtlasRegion *atlas_add(const AtlasKey *key, int width, int height) {
   SDL_Rect area = {0, 0, width, height};
   Texture *texture = make_slot() ? place(&area) : NULL;
   if (!texture) return NULL;
   texture_mark_changed(texture, area);
   float across = 1 / (float)texture->width, down = 1 / (float)texture->height;
   SDL_FRect uv = {(float)area.x * across, (float)area.y * down, (float)width * across, (float)height * down};
-  Patch *slot = slot_for(key);
-  *slot = (Patch){*key, texture, area, uv, {0, 0}};
-  atlas.patch_count++;
+  AtlasRegion *slot = slot_for(key);
+  *slot = (AtlasRegion){*key, texture, area, uv, {0, 0}};
+  atlas.region_count++;
   return slot;
 }
 
-void patch_trim(Patch *patch, float texels) {
-  float across = texels / (float)patch->texture->width, down = texels / (float)patch->texture->height;
-  patch->uv = (SDL_FRect){patch->uv.x + across, patch->uv.y + down, patch->uv.w - 2 * across, patch->uv.h - 2 * down};
+void region_trim(AtlasRegion *region, float texels) {
+  float across = texels / (float)region->texture->width, down = texels / (float)region->texture->height;
+  region->uv =
+      (SDL_FRect){region->uv.x + across, region->uv.y + down, region->uv.w - 2 * across, region->uv.h - 2 * down};
 }
 
 void atlas_clear(void) {
@@ -117,7 +118,7 @@ void atlas_clear(void) {
   SDL_zero(atlas);
 }
 
-void atlas_tidy(void) {
+void atlas_clear_if_over_budget(void) {
   // The first frame after a clearing shows how much one frame needs.
   if (atlas.budget == 0 && atlas.texels > 0) atlas.budget = LEAST_BUDGET + 2 * atlas.texels;
   if (atlas.texels > atlas.budget) atlas_clear();

@@ -1,42 +1,42 @@
-// A cache of small pictures (glyphs, sprites, stamps) that share textures, so that they are drawn in one batch.
+// A cache of small pictures (glyphs, sprites, shape sprites) that share textures, so that they are drawn in one batch.
 #pragma once
 
 #include <string.h>
 
 #include "app/texture.h"
 
-typedef enum { PATCH_STAMP = 1, PATCH_GLYPH, PATCH_SPRITE } PatchKind;
+typedef enum { ATLAS_SHAPE = 1, ATLAS_GLYPH, ATLAS_IMAGE } AtlasKind;
 
 typedef struct {
   Uint32 kind, owner;
   Uint64 details[2];
-} PatchKey;
+} AtlasKey;
 
-// A pointer to one lasts until the next is added. Its pixels last until the next frame begins.
+// A pointer to a region is valid until the next is added. Its pixels last until the next frame begins.
 typedef struct {
-  PatchKey key;
+  AtlasKey key;
   Texture *texture;
   SDL_Rect area;
   SDL_FRect uv;      // the area, as fractions of the texture
-  SDL_FPoint origin; // for its maker to use
-} Patch;
+  SDL_FPoint origin; // for the caller's use
+} AtlasRegion;
 
-Patch *atlas_find(const PatchKey *key);
+AtlasRegion *atlas_find(const AtlasKey *key);
 // Transparent, for the caller to paint. NULL if there is no memory.
-Patch *atlas_add(const PatchKey *key, int width, int height);
+AtlasRegion *atlas_add(const AtlasKey *key, int width, int height);
 
-static inline Pixel *patch_row(const Patch *patch, int row) {
-  return patch->texture->pixels + (size_t)(patch->area.y + row) * (size_t)patch->texture->width + patch->area.x;
+static inline Pixel *region_row(const AtlasRegion *region, int row) {
+  return region->texture->pixels + (size_t)(region->area.y + row) * (size_t)region->texture->width + region->area.x;
 }
 
-// Takes a border out of its uv, so that filtering never reaches a neighbour.
-void patch_trim(Patch *patch, float texels);
+// Insets its uv, so that filtering never reaches a neighbour.
+void region_trim(AtlasRegion *region, float texels);
 
-// Between frames: starts afresh once it holds far more than a frame needs.
-void atlas_tidy(void);
+// Call between frames. Clears the atlas once it holds far more than a frame needs.
+void atlas_clear_if_over_budget(void);
 void atlas_clear(void);
 
-// Rounds to one of 16 steps in each doubling, so that a size that keeps changing needs few patches.
+// Rounds to one of 16 steps in each doubling, so that a size that keeps changing needs few regions.
 static inline Uint32 size_step(float size) {
   Uint32 bits;
   memcpy(&bits, &size, sizeof bits);

@@ -5,26 +5,26 @@
 #include "app/paint.h"
 #include "app/world_view.h"
 
-// The context of a visit to a world.
+// The context that the drawing callbacks are given.
 typedef struct {
   Canvas *canvas;
   const View *view;
   double meter; // world units
-  Album *album;
-} Easel;
+  TextureCache *texture_cache;
+} DrawContext;
 
 // Everything that the view shows.
-HostSight sight_of(const Easel *easel, float blend);
+DrawFilter filter_for_view(const DrawContext *draw, float blend);
 
-void paint_shape(void *easel, const HostShape *shape);
-// One that the album has yet to read is left out.
-void paint_part_image(void *easel, const HostImage *image);
-void paint_joint(void *easel, const HostJoint *joint);
+void paint_shape(void *draw, const DrawShape *shape);
+// Skips an image that is not loaded yet.
+void paint_part_image(void *draw, const DrawImage *image);
+void paint_joint(void *draw, const DrawJoint *joint);
 
 // A spring's coils, or a rope's sag; or else a straight line.
-void paint_link(const Easel *easel, const HostJoint *joint, SDL_Color color, double width);
+void paint_link(const DrawContext *draw, const DrawJoint *joint, SDL_Color color, double width);
 
-// The size in the world of a picture that is given none.
+// The default size of an image, in world units.
 static inline Point natural_size(SDL_Rect area, double meter) {
   double unit = meter > 1 ? 1 : meter / SDL_max(SDL_max(area.w, area.h), 1);
   return (Point){area.w * unit, area.h * unit};

@@ -18,41 +18,42 @@ void view_bounds(const Canvas *canvas, const View *view, double margin, double b
 }
 
 void canvas_clear(Canvas *canvas, SDL_Color background) {
-  canvas->vertices.count = canvas->indices.count = canvas->runs.count = 0;
+  canvas->vertices.count = canvas->indices.count = canvas->batches.count = 0;
   canvas->texture = NULL;
   canvas->background = background;
-  canvas->is_full = !list_has_room(canvas->runs, 1);
-  if (!canvas->is_full) canvas->runs.at[canvas->runs.count++] = (Run){NULL, 0};
+  canvas->is_full = !list_has_room(canvas->batches, 1);
+  if (!canvas->is_full) canvas->batches.at[canvas->batches.count++] = (Batch){NULL, 0};
 }
 
 void canvas_free(Canvas *canvas) {
   list_free(canvas->vertices);
   list_free(canvas->indices);
-  list_free(canvas->runs);
+  list_free(canvas->batches);
   SDL_zerop(canvas);
 }
 
 CanvasMark canvas_mark(const Canvas *canvas) {
-  return (CanvasMark){canvas->vertices.count, canvas->indices.count, canvas->runs.count};
+  return (CanvasMark){canvas->vertices.count, canvas->indices.count, canvas->batches.count};
 }
 
-void canvas_return(Canvas *canvas, CanvasMark mark) {
-  if (mark.vertices > canvas->vertices.count || mark.indices > canvas->indices.count || mark.runs > canvas->runs.count)
+void canvas_roll_back(Canvas *canvas, CanvasMark mark) {
+  if (mark.vertices > canvas->vertices.count || mark.indices > canvas->indices.count ||
+      mark.batches > canvas->batches.count)
     return;
   canvas->vertices.count = mark.vertices;
   canvas->indices.count = mark.indices;
-  canvas->runs.count = mark.runs;
-  canvas->texture = mark.runs > 0 ? canvas->runs.at[mark.runs - 1].texture : NULL;
+  canvas->batches.count = mark.batches;
+  canvas->texture = mark.batches > 0 ? canvas->batches.at[mark.batches - 1].texture : NULL;
 }
 
 bool canvas_prepare(Canvas *canvas, Texture *texture, size_t vertices, size_t indices) {
   if (canvas->vertices.count + vertices > MOST_VERTICES || !list_has_room(canvas->vertices, vertices) ||
-      !list_has_room(canvas->indices, indices) || !list_has_room(canvas->runs, 1)) {
+      !list_has_room(canvas->indices, indices) || !list_has_room(canvas->batches, 1)) {
     canvas->is_full = true;
     return false;
   }
   if (texture == canvas->texture || (!texture && canvas->texture->has_white_corner)) return true;
-  canvas->runs.at[canvas->runs.count++] = (Run){texture, canvas->indices.count};
+  canvas->batches.at[canvas->batches.count++] = (Batch){texture, canvas->indices.count};
   canvas->texture = texture;
   return true;
 }
@@ -101,13 +102,13 @@ void canvas_triangle(Canvas *canvas, Texture *texture, Vertex a, Vertex b, Verte
     count = clip_to_side(canvas, side, polygon, count, spare);
     count = clip_to_side(canvas, side + 1, spare, count, polygon);
   }
-  // Cutting between points that are astronomically far off can land anywhere.
+  // Clipping between very distant points loses all precision.
   for (int i = 0; i < count; i++)
     if (!(fabs(polygon[i].at.x) + fabs(polygon[i].at.y) < 1e6)) return;
   if (count < 3 || !canvas_reserve(canvas, texture, (size_t)count, 3 * (size_t)count)) return;
   int first = (int)canvas->vertices.count;
   for (int i = 0; i < count; i++) canvas_add_vertex(canvas, polygon[i]);
-  for (int i = 2; i < count; i++) canvas_join(canvas, first, first + i - 1, first + i);
+  for (int i = 2; i < count; i++) canvas_add_triangle(canvas, first, first + i - 1, first + i);
 }
 
 Overlap canvas_overlap_quad(const Canvas *canvas, const Quadrangle *quad) {
@@ -118,8 +119,8 @@ Overlap canvas_overlap_quad(const Canvas *canvas, const Quadrangle *quad) {
 
 void canvas_quad(Canvas *canvas, Texture *texture, const Quadrangle *quad, SDL_FRect uv, SDL_Color color) {
   Overlap overlap = canvas_overlap_quad(canvas, quad);
-  if (overlap == CANVAS_HELD && canvas_reserve(canvas, texture, 4, 6)) canvas_add_quad(canvas, quad, &uv, color);
-  if (overlap != CANVAS_OVERFLOWED) return;
+  if (overlap == CANVAS_INSIDE && canvas_reserve(canvas, texture, 4, 6)) canvas_add_quad(canvas, quad, &uv, color);
+  if (overlap != CANVAS_NEEDS_CLIPPING) return;
   Vertex corners[4];
   for (int i = 0; i < 4; i++) {
     int across = i & 1, down = i >> 1;

@@ -5,7 +5,7 @@
 #include "app/grow.h"
 
 // Further than this outside the canvas, a triangle must be clipped: floats would lose its fractions of a pixel.
-enum { CANVAS_GUARD = 4096 };
+enum { CANVAS_GUARD_BAND = 4096 };
 
 typedef struct {
   double x, y;
@@ -18,11 +18,11 @@ typedef struct {
   SDL_FPoint uv;
 } Vertex;
 
-// Triangles with one texture, up to the next run. Those whose corners all have uv 0, 0 are plain.
+// Triangles with one texture, up to the next batch. Those whose corners all have uv 0, 0 are plain.
 typedef struct {
   Texture *texture;
   size_t first_index;
-} Run;
+} Batch;
 
 typedef struct {
   int width, height;
@@ -30,9 +30,9 @@ typedef struct {
   SDL_Color background;
   LIST(SDL_Vertex) vertices;
   LIST(int) indices;
-  LIST(Run) runs;
-  Texture *texture; // of the last run
-  bool is_full;     // something was left out for want of memory
+  LIST(Batch) batches;
+  Texture *texture; // of the last batch
+  bool is_full;     // something was skipped because memory ran out
 } Canvas;
 
 typedef struct {
@@ -63,13 +63,13 @@ typedef struct {
 void canvas_clear(Canvas *canvas, SDL_Color background);
 void canvas_free(Canvas *canvas);
 
-// How much a canvas holds, to go back to.
+// A position in the canvas's lists, to roll back to.
 typedef struct {
-  size_t vertices, indices, runs;
+  size_t vertices, indices, batches;
 } CanvasMark;
 
 CanvasMark canvas_mark(const Canvas *canvas);
-void canvas_return(Canvas *canvas, CanvasMark mark);
+void canvas_roll_back(Canvas *canvas, CanvasMark mark);
 
 bool canvas_prepare(Canvas *canvas, Texture *texture, size_t vertices, size_t indices);
 
@@ -81,14 +81,14 @@ static inline bool canvas_reserve(Canvas *canvas, Texture *texture, size_t verti
          canvas_prepare(canvas, texture, vertices, indices);
 }
 
-// These need room reserved, and points within the guard.
+// These need room reserved, and points within the guard band.
 static inline int canvas_add_vertex(Canvas *canvas, Vertex vertex) {
   canvas->vertices.at[canvas->vertices.count] =
       (SDL_Vertex){{(float)vertex.at.x, (float)vertex.at.y}, vertex.color, vertex.uv};
   return (int)canvas->vertices.count++;
 }
 
-static inline void canvas_join(Canvas *canvas, int a, int b, int c) {
+static inline void canvas_add_triangle(Canvas *canvas, int a, int b, int c) {
   int *indices = canvas->indices.at + canvas->indices.count;
   indices[0] = a, indices[1] = b, indices[2] = c;
   canvas->indices.count += 3;
@@ -104,19 +104,19 @@ static inline void canvas_add_quad(Canvas *canvas, const Quadrangle *quad, const
   canvas_add_vertex(canvas, (Vertex){right, color, {far_u, v}});
   canvas_add_vertex(canvas, (Vertex){point_along(right, quad->down, 1), color, {far_u, far_v}});
   canvas_add_vertex(canvas, (Vertex){point_along(quad->corner, quad->down, 1), color, {u, far_v}});
-  canvas_join(canvas, first, first + 1, first + 2);
-  canvas_join(canvas, first, first + 2, first + 3);
+  canvas_add_triangle(canvas, first, first + 1, first + 2);
+  canvas_add_triangle(canvas, first, first + 2, first + 3);
 }
 
-typedef enum { CANVAS_MISSED, CANVAS_HELD, CANVAS_OVERFLOWED } Overlap;
+typedef enum { CANVAS_OUTSIDE, CANVAS_INSIDE, CANVAS_NEEDS_CLIPPING } Overlap;
 
-// Whether a box is out of sight, within the guard, or in need of clipping.
+// Whether a box is out of sight, within the guard band, or in need of clipping.
 static inline Overlap canvas_overlap(const Canvas *canvas, Point min, Point max) {
-  if (!(max.x >= 0 && max.y >= 0 && min.x <= canvas->width && min.y <= canvas->height)) return CANVAS_MISSED;
-  return min.x > -CANVAS_GUARD && min.y > -CANVAS_GUARD && max.x < canvas->width + CANVAS_GUARD &&
-                 max.y < canvas->height + CANVAS_GUARD
-             ? CANVAS_HELD
-             : CANVAS_OVERFLOWED;
+  if (!(max.x >= 0 && max.y >= 0 && min.x <= canvas->width && min.y <= canvas->height)) return CANVAS_OUTSIDE;
+  return min.x > -CANVAS_GUARD_BAND && min.y > -CANVAS_GUARD_BAND && max.x < canvas->width + CANVAS_GUARD_BAND &&
+                 max.y < canvas->height + CANVAS_GUARD_BAND
+             ? CANVAS_INSIDE
+             : CANVAS_NEEDS_CLIPPING;
 }
 
 Overlap canvas_overlap_quad(const Canvas *canvas, const Quadrangle *quad);

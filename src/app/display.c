@@ -5,15 +5,15 @@
 #include "app/sound.h"
 #include "app/text.h"
 
-enum { USUAL_REFRESH_RATE = 60, LONGEST_UNSHOWN = 250 }; // hertz; milliseconds
+enum { DEFAULT_REFRESH_RATE = 60, LONGEST_UNSHOWN = 250 }; // hertz; milliseconds
 
-// Of a refresh. With vsync, waiting for less than a whole one never makes a frame late.
+// As a fraction of the refresh period. With vsync, waiting for less than a whole one never makes a frame late.
 static const double SHORTEST_FRAME = 0.75;
 
 static struct {
   SDL_Window *window;
   SDL_Renderer *renderer;
-  bool has_card; // that can blend as the canvas needs
+  bool has_gpu; // with premultiplied blending
   Uint64 presented_at;
   Uint64 shown_at, shown_digest; // of the last frame that was really sent to the screen
   Canvas canvas;
@@ -25,7 +25,7 @@ bool display_attach(SDL_Window *window) {
   if (!renderer) return false;
   display.window = window;
   display.renderer = renderer;
-  display.has_card = SDL_SetRenderDrawBlendMode(renderer, premultiplied_blending()) == 0;
+  display.has_gpu = SDL_SetRenderDrawBlendMode(renderer, premultiplied_blending()) == 0;
   return display_measure();
 }
 
@@ -65,7 +65,7 @@ void display_begin(SDL_Color top, SDL_Color bottom) {
   Canvas *canvas = &display.canvas;
   top.a = bottom.a = SDL_ALPHA_OPAQUE;
   canvas_clear(canvas, top);
-  atlas_tidy();
+  atlas_clear_if_over_budget();
   if (pixel_of(top) == pixel_of(bottom)) return;
   Vertex top_left = {{0, 0}, top}, bottom_right = {{canvas->width, canvas->height}, bottom};
   canvas_triangle(canvas, NULL, top_left, (Vertex){{canvas->width, 0}, top}, bottom_right);
@@ -74,7 +74,7 @@ void display_begin(SDL_Color top, SDL_Color bottom) {
 
 Canvas *display_canvas(void) { return &display.canvas; }
 
-// All of it counts as changed.
+// Marks the whole texture as changed.
 static Texture *sized_texture(Texture **kept, int width, int height) {
   if (!*kept || (*kept)->width != width || (*kept)->height != height) {
     texture_free(*kept);
@@ -88,8 +88,8 @@ static Texture *sized_texture(Texture **kept, int width, int height) {
 Pixel *display_layer(int width, int height) {
   Canvas *canvas = &display.canvas;
   // A layer that is in this frame already may be about to be freed.
-  for (size_t i = 0; i < canvas->runs.count; i++)
-    if (display.layer && canvas->runs.at[i].texture == display.layer) canvas_clear(canvas, canvas->background);
+  for (size_t i = 0; i < canvas->batches.count; i++)
+    if (display.layer && canvas->batches.at[i].texture == display.layer) canvas_clear(canvas, canvas->background);
   Texture *layer = sized_texture(&display.layer, width, height);
   if (!layer) return NULL;
   Quadrangle all = {{0, 0}, {canvas->width, 0}, {0, canvas->height}};
@@ -109,15 +109,15 @@ const Texture *display_picture(void) {
   return picture;
 }
 
-static bool render_run(const Canvas *canvas, size_t index) {
-  const Run *run = &canvas->runs.at[index];
-  size_t end = index + 1 < canvas->runs.count ? run[1].first_index : canvas->indices.count;
-  if (end == run->first_index) return true;
-  SDL_Texture *texture = run->texture ? texture_upload(run->texture, display.renderer) : NULL;
-  if (run->texture && !texture) return false;
+static bool render_batch(const Canvas *canvas, size_t index) {
+  const Batch *batch = &canvas->batches.at[index];
+  size_t end = index + 1 < canvas->batches.count ? batch[1].first_index : canvas->indices.count;
+  if (end == batch->first_index) return true;
+  SDL_Texture *texture = batch->texture ? texture_upload(batch->texture, display.renderer) : NULL;
+  if (batch->texture && !texture) return false;
 
-  // SDL checks every vertex that it is given, so it gets only this run's.
-  int *indices = canvas->indices.at + run->first_index, count = (int)(end - run->first_index);
+  // SDL checks every vertex that it is given, so it gets only this batch's.
+  int *indices = canvas->indices.at + batch->first_index, count = (int)(end - batch->first_index);
   int first = indices[0], last = first;
   for (int i = 0; i < count; i++) first = SDL_min(first, indices[i]), last = SDL_max(last, indices[i]);
   for (int i = 0; i < count; i++) indices[i] -= first;
@@ -127,11 +127,11 @@ static bool render_run(const Canvas *canvas, size_t index) {
   return status == 0;
 }
 
-static bool render_on_card(const Canvas *canvas) {
+static bool render_on_gpu(const Canvas *canvas) {
   SDL_SetRenderDrawColor(display.renderer, canvas->background.r, canvas->background.g, canvas->background.b, 255);
   SDL_RenderClear(display.renderer);
-  for (size_t i = 0; i < canvas->runs.count; i++)
-    if (!render_run(canvas, i)) return false;
+  for (size_t i = 0; i < canvas->batches.count; i++)
+    if (!render_batch(canvas, i)) return false;
   return true;
 }
 
@@ -148,7 +148,7 @@ static void wait_for_screen(double refreshes) {
   bool knows_rate =
       SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display.window), &mode) == 0 && mode.refresh_rate > 0;
   double passed = (double)(SDL_GetPerformanceCounter() - display.presented_at) / (double)SDL_GetPerformanceFrequency();
-  double early = refreshes / (knows_rate ? mode.refresh_rate : USUAL_REFRESH_RATE) - passed;
+  double early = refreshes / (knows_rate ? mode.refresh_rate : DEFAULT_REFRESH_RATE) - passed;
   if (early > 0) SDL_Delay((Uint32)(1000 * early));
   display.presented_at = SDL_GetPerformanceCounter();
 }
@@ -166,10 +166,10 @@ static Uint64 digest_bytes(Uint64 digest, const void *bytes, size_t size) {
 static bool is_on_screen(const Canvas *canvas) {
   Uint64 digest = (Uint64)pixel_of(canvas->background) << 32 ^ (Uint64)canvas->width << 16 ^ (Uint64)canvas->height;
   digest = digest_bytes(digest, canvas->vertices.at, canvas->vertices.count * sizeof(SDL_Vertex));
-  digest = digest_bytes(digest, canvas->runs.at, canvas->runs.count * sizeof(Run));
+  digest = digest_bytes(digest, canvas->batches.at, canvas->batches.count * sizeof(Batch));
   bool is_same = digest == display.shown_digest && SDL_GetTicks64() - display.shown_at < LONGEST_UNSHOWN;
-  for (size_t i = 0; i < canvas->runs.count; i++)
-    is_same &= !display.layer || canvas->runs.at[i].texture != display.layer;
+  for (size_t i = 0; i < canvas->batches.count; i++)
+    is_same &= !display.layer || canvas->batches.at[i].texture != display.layer;
   display.shown_digest = digest;
   return is_same;
 }
@@ -181,7 +181,7 @@ bool display_present(void) {
     wait_for_screen(1);
     return true;
   }
-  if (!(display.has_card && render_on_card(&display.canvas)) && !render_in_memory()) return false;
+  if (!(display.has_gpu && render_on_gpu(&display.canvas)) && !render_in_memory()) return false;
   SDL_RenderPresent(display.renderer);
   display.shown_at = SDL_GetTicks64();
   wait_for_screen(SHORTEST_FRAME);

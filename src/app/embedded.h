@@ -1,4 +1,4 @@
-// The files that the runner carries. embed.sh writes the lists, each ending with a null name.
+// The files that are embedded in the runner. embed.sh writes the lists, each ending with a null name.
 #pragma once
 
 #include <stddef.h>

@@ -18,17 +18,17 @@ static struct {
   Texture *shown;   // the last frame, before its colours were reduced
   Texture *changes; // from it; 0 where there is none
   Uint8 *indices;
-  double ticks_owed;
+  double ticks_pending;
   bool has_failed;
 } gif;
 
-static bool give_up(const char *reason) {
+static bool fail_gif(const char *reason) {
   if (!gif.has_failed) SDL_SetError("%s", reason);
   gif.has_failed = true;
   return false;
 }
 
-static bool check_writing(int error) { return !error || give_up(strerror(error)); }
+static bool check_writing(int error) { return !error || fail_gif(strerror(error)); }
 
 static bool flush(void) {
   int error = writer_write(&gif.writer, gif.unwritten, gif.unwritten_size);
@@ -46,7 +46,7 @@ static int write_bytes(GifFileType *encoder, const GifByteType *bytes, int count
 
 static bool end_gif(bool is_wanted) {
   int code;
-  if (gif.is_open && !gif.shown) give_up("it has no frames");
+  if (gif.is_open && !gif.shown) fail_gif("it has no frames");
   if (gif.encoder) EGifCloseFile(gif.encoder, &code);
   if (gif.is_open && is_wanted && !gif.has_failed && flush()) check_writing(writer_commit(&gif.writer));
   else if (gif.is_open) writer_discard(&gif.writer);
@@ -67,7 +67,7 @@ bool gif_open(const char *path) {
   gif_abandon();
   gif.is_open = check_writing(writer_open(&gif.writer, path));
   if (gif.is_open) gif.encoder = EGifOpen(NULL, write_bytes, &code);
-  if (!gif.encoder) give_up("out of memory");
+  if (!gif.encoder) fail_gif("out of memory");
   return !gif.has_failed || gif_close();
 }
 
@@ -137,10 +137,10 @@ static bool write_at_first_size(const Texture *picture, int delay) {
 
 bool gif_add(const Texture *picture, double seconds) {
   if (!gif.encoder) return SDL_SetError("no GIF is open") == 0;
-  gif.ticks_owed += seconds * TICKS_A_SECOND;
-  if (gif.shown && gif.ticks_owed < SHORTEST_DELAY - 0.5) return true;
-  int delay = (int)SDL_clamp(gif.ticks_owed + 0.5, SHORTEST_DELAY, LONGEST_DELAY);
-  gif.ticks_owed = SDL_min(gif.ticks_owed - delay, 1);
-  if (!write_at_first_size(picture, delay) || !flush()) give_up("out of memory");
+  gif.ticks_pending += seconds * TICKS_A_SECOND;
+  if (gif.shown && gif.ticks_pending < SHORTEST_DELAY - 0.5) return true;
+  int delay = (int)SDL_clamp(gif.ticks_pending + 0.5, SHORTEST_DELAY, LONGEST_DELAY);
+  gif.ticks_pending = SDL_min(gif.ticks_pending - delay, 1);
+  if (!write_at_first_size(picture, delay) || !flush()) fail_gif("out of memory");
   return !gif.has_failed || gif_close();
 }

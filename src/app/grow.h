@@ -1,4 +1,4 @@
-// Arrays that grow, for code that has no error to raise when memory runs out.
+// Growable arrays, for code that cannot raise an error when memory runs out.
 #pragma once
 
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 #include "app/tga.h"
 #include "io/atomic.h"
 
-enum { LARGEST_ENLARGED = 512, LARGEST_PATCH = 4094 };
+enum { LARGEST_ENLARGED = 512, LARGEST_REGION = 4094 };
 
 static bool make_image(Image *image, int width, int height) {
   static Uint32 last_serial;
@@ -115,51 +115,51 @@ bool image_resize(Image *image, const Texture *source, int width, int height) {
 // shimmer. Doubling repeats, so that filtering softens only the very edges of an enlarged pixel.
 static int texels_for(int pixels, double seen, bool is_smooth) {
   int texels = pixels;
-  while (texels > 1 && (texels > 2 * seen || texels > LARGEST_PATCH)) texels = (texels + 1) / 2;
+  while (texels > 1 && (texels > 2 * seen || texels > LARGEST_REGION)) texels = (texels + 1) / 2;
   while (!is_smooth && texels >= pixels && 1.1 * texels < seen && 2 * texels <= LARGEST_ENLARGED) texels *= 2;
   return texels;
 }
 
-static void repeat_edges(const Patch *patch) {
-  int width = patch->area.w, height = patch->area.h;
+static void repeat_edges(const AtlasRegion *region) {
+  int width = region->area.w, height = region->area.h;
   for (int y = 1; y < height - 1; y++) {
-    Pixel *row = patch_row(patch, y);
+    Pixel *row = region_row(region, y);
     row[0] = row[1];
     row[width - 1] = row[width - 2];
   }
-  memcpy(patch_row(patch, 0), patch_row(patch, 1), (size_t)width * sizeof(Pixel));
-  memcpy(patch_row(patch, height - 1), patch_row(patch, height - 2), (size_t)width * sizeof(Pixel));
+  memcpy(region_row(region, 0), region_row(region, 1), (size_t)width * sizeof(Pixel));
+  memcpy(region_row(region, height - 1), region_row(region, height - 2), (size_t)width * sizeof(Pixel));
 }
 
 // An upright picture has hard edges, so that tiles meet with no seam. A turned one fades into a clear border.
-static const Patch *patch_for(const Image *image, SDL_Rect area, SDL_Point size, bool is_upright, Pixel key) {
-  PatchKey name = {PATCH_SPRITE,
+static const AtlasRegion *region_for(const Image *image, SDL_Rect area, SDL_Point size, bool is_upright, Pixel key) {
+  AtlasKey name = {ATLAS_IMAGE,
                    image->serial,
                    {(Uint64)area.x << 48 | (Uint64)area.y << 32 | (Uint64)area.w << 16 | (Uint64)area.h,
                     (Uint64)key << 32 | (Uint64)size.x << 17 | (Uint64)size.y << 1 | is_upright}};
-  Patch *patch = atlas_find(&name);
-  if (patch) return patch;
-  patch = atlas_add(&name, size.x + 2, size.y + 2);
-  if (!patch) return NULL;
+  AtlasRegion *region = atlas_find(&name);
+  if (region) return region;
+  region = atlas_add(&name, size.x + 2, size.y + 2);
+  if (!region) return NULL;
   for (int y = 0; y < size.y; y++) {
-    Pixel *row = patch_row(patch, y + 1) + 1;
+    Pixel *row = region_row(region, y + 1) + 1;
     for (int x = 0; x < size.x; x++) row[x] = cell_mean(image->texture, area, (SDL_Point){x, y}, size.x, size.y, key);
   }
-  if (is_upright) repeat_edges(patch);
-  patch_trim(patch, is_upright ? 1 : 0.5F);
-  return patch;
+  if (is_upright) repeat_edges(region);
+  region_trim(region, is_upright ? 1 : 0.5F);
+  return region;
 }
 
 static bool follows_pixels(Point edge) { return fabs(edge.x) < 0.01 || fabs(edge.y) < 0.01; }
 
 void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadrangle *quad,
-                 const Finishing *finishing) {
-  if (area.w < 1 || area.h < 1 || canvas_overlap_quad(canvas, quad) == CANVAS_MISSED) return;
-  SDL_Point size = {texels_for(area.w, point_length(quad->across), finishing->is_smooth),
-                    texels_for(area.h, point_length(quad->down), finishing->is_smooth)};
+                 const ImageOptions *image_options) {
+  if (area.w < 1 || area.h < 1 || canvas_overlap_quad(canvas, quad) == CANVAS_OUTSIDE) return;
+  SDL_Point size = {texels_for(area.w, point_length(quad->across), image_options->is_smooth),
+                    texels_for(area.h, point_length(quad->down), image_options->is_smooth)};
   bool is_upright = follows_pixels(quad->across) && follows_pixels(quad->down);
-  const Patch *patch = patch_for(image, area, size, is_upright, finishing->key);
-  if (!patch) {
+  const AtlasRegion *region = region_for(image, area, size, is_upright, image_options->key);
+  if (!region) {
     canvas->is_full = true;
     return;
   }
@@ -169,5 +169,5 @@ void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadra
     grown.across = point_along(quad->across, quad->across, 1.0 / size.x);
     grown.down = point_along(quad->down, quad->down, 1.0 / size.y);
   }
-  canvas_quad(canvas, patch->texture, &grown, patch->uv, premultiplied(finishing->tint));
+  canvas_quad(canvas, region->texture, &grown, region->uv, premultiplied(image_options->tint));
 }

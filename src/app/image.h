@@ -14,7 +14,7 @@ typedef struct {
   SDL_Color tint;
   bool is_smooth; // an enlargement blends its pixels
   Pixel key;      // an opaque colour to leave out, or 0
-} Finishing;
+} ImageOptions;
 
 // Each leaves the reason for a failure in SDL_GetError().
 bool image_check_size(int width, int height);
@@ -26,4 +26,5 @@ void image_free(Image *image);
 
 // The whole pixels of `rect` that lie in the image, or all of it for a width of 0. They may be none.
 SDL_Rect image_area(const Image *image, const double rect[4]);
-void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadrangle *quad, const Finishing *finishing);
+void image_paint(Canvas *canvas, const Image *image, SDL_Rect area, const Quadrangle *quad,
+                 const ImageOptions *image_options);

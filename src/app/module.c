@@ -65,28 +65,28 @@ static int begin(lua_State *lua) {
 }
 
 static int bodies(lua_State *lua) {
-  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "bodies"));
-  HostSight sight = sight_of(&stroke.easel, (float)luaL_checknumber(lua, 3));
-  sight.first_order = luaL_optnumber(lua, 4, sight.first_order);
-  sight.order_limit = luaL_optnumber(lua, 5, sight.order_limit);
-  HostVisitor visitor = {.shape = paint_shape, .image = paint_part_image, .context = &stroke.easel};
-  // Reading an image runs Lua, which a visit must not. So a visit that meets a new one is taken back and made again.
-  for (CanvasMark start = canvas_mark(stroke.easel.canvas);; canvas_return(stroke.easel.canvas, start)) {
-    topple_visit_parts_2d(lua, 2, &sight, &visitor);
-    if (!album_read_wanted(lua, stroke.album)) return 0;
+  MethodCall call = begin_method_call(lua, WHERE_AT(NULL, "bodies"));
+  DrawFilter filter = filter_for_view(&call.draw, (float)luaL_checknumber(lua, 3));
+  filter.first_order = luaL_optnumber(lua, 4, filter.first_order);
+  filter.order_limit = luaL_optnumber(lua, 5, filter.order_limit);
+  DrawVisitor visitor = {.shape = paint_shape, .image = paint_part_image, .context = &call.draw};
+  // Loading an image runs Lua, which a visitor must not. So if any were missing, roll back, load them and draw again.
+  for (CanvasMark start = canvas_mark(call.draw.canvas);; canvas_roll_back(call.draw.canvas, start)) {
+    topple_visit_parts_2d(lua, 2, &filter, &visitor);
+    if (!texture_cache_load_queued(lua, call.texture_cache)) return 0;
   }
 }
 
 static int joints(lua_State *lua) {
-  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "joints"));
-  HostSight sight = sight_of(&stroke.easel, (float)luaL_checknumber(lua, 3));
-  topple_visit_joints_2d(lua, 2, &sight, &(HostVisitor){.joint = paint_joint, .context = &stroke.easel});
+  MethodCall call = begin_method_call(lua, WHERE_AT(NULL, "joints"));
+  DrawFilter filter = filter_for_view(&call.draw, (float)luaL_checknumber(lua, 3));
+  topple_visit_joints_2d(lua, 2, &filter, &(DrawVisitor){.joint = paint_joint, .context = &call.draw});
   return 0;
 }
 
 static int overlay(lua_State *lua) {
-  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "overlay"));
-  paint_overlay(&stroke.easel, lua, 2, (Overlay)read_choice(lua, 3, stroke.where, "overlay", OVERLAY_NAMES));
+  MethodCall call = begin_method_call(lua, WHERE_AT(NULL, "overlay"));
+  paint_overlay(&call.draw, lua, 2, (Overlay)read_choice(lua, 3, call.where, "overlay", OVERLAY_NAMES));
   return 0;
 }
 
@@ -135,9 +135,9 @@ static int free_sound(lua_State *lua) {
 static int play_sound(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "play_sound");
   const Sound *sound = check_kind(lua, 1, &SOUND_KIND, where);
-  Playing playing = {read_length(lua, 2, where), read_number_in(lua, 3, where, 1e-3, 1e3),
-                     read_number_in(lua, 4, where, -1, 1), lua_toboolean(lua, 5)};
-  lua_pushinteger(lua, sound->chunk && sound_open() ? sound_play(sound->chunk, &playing) : 0);
+  PlayOptions options = {read_length(lua, 2, where), read_number_in(lua, 3, where, 1e-3, 1e3),
+                         read_number_in(lua, 4, where, -1, 1), lua_toboolean(lua, 5)};
+  lua_pushinteger(lua, sound->chunk && sound_open() ? sound_play(sound->chunk, &options) : 0);
   return 1;
 }
 
@@ -158,8 +158,8 @@ static const luaL_Reg FUNCTIONS[] = {
     {"begin", begin},
     {"present", present},
     {"save", save},
-    {"album", album_new},
-    {"pen", pen_new},
+    {"texture_cache", texture_cache_new},
+    {"draw_state", draw_state_new},
     {"bodies", bodies},
     {"joints", joints},
     {"overlay", overlay},
@@ -175,14 +175,14 @@ static const luaL_Reg FUNCTIONS[] = {
 };
 
 int luaopen_topple_display(lua_State *lua) {
-  album_define(lua);
-  pen_define(lua);
+  texture_cache_define(lua);
+  draw_state_define(lua);
   define_kind(lua, &SOUND_KIND, (luaL_Reg[]){{"__gc", free_sound}, {0}}, 0);
   lua_newtable(lua);
   luaL_setfuncs(lua, FUNCTIONS, 0);
   lua_newtable(lua);
-  luaL_setfuncs(lua, PEN_FIGURES, 0);
-  luaL_setfuncs(lua, PEN_PICTURES, 0);
+  luaL_setfuncs(lua, SHAPE_METHODS, 0);
+  luaL_setfuncs(lua, TEXT_AND_IMAGE_METHODS, 0);
   lua_setfield(lua, -2, "methods");
   return 1;
 }

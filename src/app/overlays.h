@@ -1,9 +1,9 @@
-// What the engine sees, drawn over a scene.
+// Debug overlays: the engine's state, drawn over a scene.
 #pragma once
 
 #include "app/bodies.h"
 
-// From the bottom up.
+// In drawing order.
 typedef enum {
   OVERLAY_SLEEP,
   OVERLAY_BOUNDS,
@@ -17,5 +17,5 @@ typedef enum {
 // Ends with NULL.
 extern const char *const OVERLAY_NAMES[];
 
-// Of the world at `index`.
-void paint_overlay(Easel *easel, lua_State *lua, int index, Overlay overlay);
+// Draws an overlay of the world at `index`.
+void paint_overlay(DrawContext *draw, lua_State *lua, int index, Overlay overlay);

@@ -15,14 +15,14 @@ static void add_ring(Brush *brush, double offset, SDL_Color color) {
   brush->rings[brush->ring_count++] = (Ring){offset, premultiplied(color)};
 }
 
-// Across a convex figure's narrowest, near enough.
+// The approximate least width of a convex figure.
 static double thickness_of(const Extent *extent, double radius) {
   double diameter = point_length(point_along(extent->max, extent->min, -1));
   return 2 * radius + (diameter > 0 ? M_SQRT2 * fabs(extent->area) / diameter : 0);
 }
 
-// Whether the figure is a ball, a capsule or a box. If so it fills in the stamp's place and size.
-static inline bool fit_stamp(const View *view, const Figure *figure, float radius, Stamp *stamp) {
+// Whether the figure is a ball, a capsule or a box. If so it fills in the sprite's place and size.
+static inline bool fit_sprite(const View *view, const Figure *figure, float radius, ShapeSprite *sprite) {
   if (figure->count == 3 || figure->count > 4) return false;
   Point first = pixel_at(view, figure, 0), along = {0, 0}, across = {0, 0};
   float length = 0, width = 0;
@@ -39,12 +39,14 @@ static inline bool fit_stamp(const View *view, const Figure *figure, float radiu
   }
   Point middle = point_along(point_along(first, along, 0.5), across, 0.5);
   Point axis = length > 0 ? point_along((Point){0, 0}, along, 1 / length) : (Point){1, 0};
-  *stamp = (Stamp){(float)middle.x,     (float)middle.y,    (float)axis.x, (float)axis.y,
-                   length / 2 + radius, width / 2 + radius, radius};
+  *sprite = (ShapeSprite){(float)middle.x,     (float)middle.y,    (float)axis.x, (float)axis.y,
+                          length / 2 + radius, width / 2 + radius, radius};
   return true;
 }
 
-static bool is_small(const Stamp *stamp) { return stamp->half_length < STAMP_REACH && stamp->half_width < STAMP_REACH; }
+static bool is_small(const ShapeSprite *sprite) {
+  return sprite->half_length < SHAPE_SPRITE_REACH && sprite->half_width < SHAPE_SPRITE_REACH;
+}
 
 static Brush fill_brush(const Canvas *canvas, SDL_Color color, Edge edge) {
   Brush brush = {.longest_mitre = M_SQRT2, .fills = true};
@@ -82,26 +84,26 @@ static void fill_outline(Canvas *canvas, const View *view, const Figure *figure,
 
 void paint_fill(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, Edge edge,
                 const float *facing) {
-  Stamp stamp;
-  bool fits = fit_stamp(view, figure, figure->radius * (float)fabs(view->scale.x), &stamp);
+  ShapeSprite sprite;
+  bool fits = fit_sprite(view, figure, figure->radius * (float)fabs(view->scale.x), &sprite);
   bool has_spot = edge == EDGE_SPOTTED && figure->count == 1;
-  if (fits && is_small(&stamp) && edge != EDGE_SEAMLESS) {
-    stamp.has_rim =
-        edge != EDGE_PLAIN && 2 * SDL_min(stamp.half_length, stamp.half_width) >= THINNEST_RIMMED * canvas->density;
-    stamp.has_spot = has_spot && stamp.has_rim;
-    if (stamp.has_spot) {
-      stamp.axis_x = view->scale.x < 0 ? -facing[0] : facing[0];
-      stamp.axis_y = view->scale.y < 0 ? -facing[1] : facing[1];
+  if (fits && is_small(&sprite) && edge != EDGE_SEAMLESS) {
+    sprite.has_rim =
+        edge != EDGE_PLAIN && 2 * SDL_min(sprite.half_length, sprite.half_width) >= THINNEST_RIMMED * canvas->density;
+    sprite.has_spot = has_spot && sprite.has_rim;
+    if (sprite.has_spot) {
+      sprite.axis_x = view->scale.x < 0 ? -facing[0] : facing[0];
+      sprite.axis_y = view->scale.y < 0 ? -facing[1] : facing[1];
     }
-    stamp_paint(canvas, &stamp, color);
+    shape_sprite_paint(canvas, &sprite, color);
     return;
   }
-  bool is_upright_box = fits && stamp.radius == 0 && fabsf(stamp.axis_x * stamp.axis_y) < 1e-6F;
+  bool is_upright_box = fits && sprite.radius == 0 && fabsf(sprite.axis_x * sprite.axis_y) < 1e-6F;
   fill_outline(canvas, view, figure, color, edge, is_upright_box);
   if (has_spot) paint_spot(canvas, view, figure, color, facing);
 }
 
-// It turns one way at each corner, and goes round once.
+// Convex means that every corner turns the same way, and the outline winds once.
 static bool is_convex(const Figure *figure) {
   Point before = {0, 0};
   double turning = 0, heading = 0;
@@ -157,9 +159,9 @@ static Brush line_brush(double half, SDL_Color color) {
 void paint_stroke(Canvas *canvas, const View *view, const Figure *figure, SDL_Color color, double width) {
   double half = half_width_of(canvas, width, &color);
   bool is_solid = figure->count < 3 && figure->radius == 0;
-  Stamp stamp;
-  if (is_solid && fit_stamp(view, figure, (float)half, &stamp) && is_small(&stamp)) {
-    stamp_paint(canvas, &stamp, color);
+  ShapeSprite sprite;
+  if (is_solid && fit_sprite(view, figure, (float)half, &sprite) && is_small(&sprite)) {
+    shape_sprite_paint(canvas, &sprite, color);
     return;
   }
   Extent extent = extent_of(view, figure);

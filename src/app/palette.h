@@ -1,4 +1,4 @@
-// The colours of what a scene has not styled.
+// Default colours.
 #pragma once
 
 #include <SDL.h>
@@ -28,13 +28,13 @@ static inline SDL_Color color_shaded(SDL_Color color) {
   return (SDL_Color){(Uint8)(color.r * SHADE), (Uint8)(color.g * SHADE), (Uint8)(color.b * SHADE), color.a};
 }
 
-static inline SDL_Color palette_color(HostBodyType type, bool is_sensor, uint64_t id) {
+static inline SDL_Color palette_color(DrawBodyType type, bool is_sensor, uint64_t id) {
   static const SDL_Color MOVING[] = {
       {0xf0, 0x7c, 0x6c, 0xff}, {0x5c, 0xc8, 0xb8, 0xff}, {0xf6, 0xc8, 0x5f, 0xff}, {0x6c, 0xa6, 0xf0, 0xff},
       {0xf4, 0xa2, 0x61, 0xff}, {0xb4, 0x92, 0xe6, 0xff}, {0x9c, 0xd0, 0x74, 0xff},
   };
   if (is_sensor) return (SDL_Color){0x7f, 0xd6, 0xe8, 0x30};
-  if (type == HOST_STATIC) return (SDL_Color){0x4a, 0x53, 0x6b, 0xff};
-  if (type == HOST_KINEMATIC) return (SDL_Color){0x82, 0x8f, 0xb0, 0xff};
+  if (type == DRAW_STATIC) return (SDL_Color){0x4a, 0x53, 0x6b, 0xff};
+  if (type == DRAW_KINEMATIC) return (SDL_Color){0x82, 0x8f, 0xb0, 0xff};
   return MOVING[id % SDL_arraysize(MOVING)];
 }

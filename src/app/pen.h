@@ -1,4 +1,4 @@
-// The methods of `g`. That is a table of Lua's, whose `_pen` says where its coordinates lie on the canvas.
+// The methods of `g`. `g` is a Lua table, whose `_draw_state` maps its coordinates to the canvas.
 #pragma once
 
 #include "app/bodies.h"
@@ -8,27 +8,28 @@ typedef struct {
   const Kind *kind;
   View view;
   double meter; // units; infinite where they are pixels
-} Pen;
+} DrawState;
 
-// What each method starts from.
+// The state of one call of a method.
 typedef struct {
-  Easel easel;
-  int album; // on the stack, above the arguments
-  int next;  // argument
+  DrawContext draw;
+  int texture_cache; // on the stack, above the arguments
+  int next;          // argument
   const Where *where;
-} Stroke;
+} MethodCall;
 
 enum { MOST_ARGUMENTS = 8 };
 
-void pen_define(lua_State *lua);
-// `pen(album, x, y, screen_x, screen_y, scale_x, scale_y, meter)`: the point x, y lies at that place in the window.
-int pen_new(lua_State *lua);
+void draw_state_define(lua_State *lua);
+// `draw_state(album, x, y, screen_x, screen_y, scale_x, scale_y, meter)`: the point x, y lies at that place in the
+// window.
+int draw_state_new(lua_State *lua);
 
 // The `g` is the first argument.
-Stroke start_stroke(lua_State *lua, const Where *where);
+MethodCall begin_method_call(lua_State *lua, const Where *where);
 // A vector, or two numbers.
-Point take_point(lua_State *lua, Stroke *stroke, const char *name);
-// Units of the pen to one of the style's lengths.
-double unit_of(const Stroke *stroke, const Style *style);
+Point take_point(lua_State *lua, MethodCall *call, const char *name);
+// Units of `g` per unit of length in the style.
+double unit_of(const MethodCall *call, const Style *style);
 
-extern const luaL_Reg PEN_FIGURES[], PEN_PICTURES[];
+extern const luaL_Reg SHAPE_METHODS[], TEXT_AND_IMAGE_METHODS[];

@@ -2,43 +2,43 @@
 
 #include <stdlib.h>
 
-enum { SLOT_BITS = 16, SLOTS = 1 << SLOT_BITS, MOST_SHADES = SLOTS / 2, FAR = 1 << 24 };
+enum { SLOT_BITS = 16, SLOTS = 1 << SLOT_BITS, MOST_BINS = SLOTS / 2, FAR = 1 << 24 };
 
 typedef struct {
   Pixel color;
   Uint32 count, distance; // to the nearest colour chosen so far
   Uint8 nearest;
-} Shade;
+} ColorBin;
 
 typedef struct {
-  Uint16 slots[SLOTS]; // an open hash table of places in `shades`, plus one
-  Shade shades[MOST_SHADES];
+  Uint16 slots[SLOTS]; // an open hash table of indices into `bins`, plus one
+  ColorBin bins[MOST_BINS];
   int count;
-  Pixel mask; // the bits that tell shades apart
-} Census;
+  Pixel mask; // the bits that select a bin
+} Histogram;
 
-// NULL if the census is full.
-static Shade *shade_of(Census *census, Pixel pixel) {
-  for (Uint32 i = (pixel & census->mask) * 0x9E3779B1U >> (32 - SLOT_BITS);; i++) {
-    Uint16 *slot = &census->slots[i % SLOTS];
+// NULL if the histogram is full.
+static ColorBin *bin_of(Histogram *histogram, Pixel pixel) {
+  for (Uint32 i = (pixel & histogram->mask) * 0x9E3779B1U >> (32 - SLOT_BITS);; i++) {
+    Uint16 *slot = &histogram->slots[i % SLOTS];
     if (!*slot) {
-      if (census->count == MOST_SHADES) return NULL;
-      census->shades[census->count++] = (Shade){pixel, 0, FAR, 0};
-      *slot = (Uint16)census->count;
+      if (histogram->count == MOST_BINS) return NULL;
+      histogram->bins[histogram->count++] = (ColorBin){pixel, 0, FAR, 0};
+      *slot = (Uint16)histogram->count;
     }
-    Shade *shade = &census->shades[*slot - 1];
-    if (((shade->color ^ pixel) & census->mask) == 0) return shade;
+    ColorBin *bin = &histogram->bins[*slot - 1];
+    if (((bin->color ^ pixel) & histogram->mask) == 0) return bin;
   }
 }
 
-static bool count_shades(Census *census, const Pixel *pixels, size_t count) {
-  SDL_zeroa(census->slots);
-  census->count = 0;
+static bool fill_histogram(Histogram *histogram, const Pixel *pixels, size_t count) {
+  SDL_zeroa(histogram->slots);
+  histogram->count = 0;
   for (size_t i = 0; i < count; i++) {
     if (!pixels[i]) continue;
-    Shade *shade = shade_of(census, pixels[i]);
-    if (!shade) return false;
-    shade->count++;
+    ColorBin *bin = bin_of(histogram, pixels[i]);
+    if (!bin) return false;
+    bin->count++;
   }
   return true;
 }
@@ -49,33 +49,34 @@ static Uint32 distance_between(Pixel a, Pixel b) {
   return (Uint32)(3 * red * red + 4 * green * green + 2 * blue * blue);
 }
 
-// Each colour in turn is the shade that the palette so far serves worst.
-static void choose_colors(Census *census, Pixel palette[QUANTIZED_COLORS]) {
-  Shade *end = census->shades + census->count;
+// Greedy: each new colour is the bin with the largest error under the palette so far.
+static void choose_colors(Histogram *histogram, Pixel palette[QUANTIZED_COLORS]) {
+  ColorBin *end = histogram->bins + histogram->count;
   for (int chosen = 0; chosen < QUANTIZED_COLORS; chosen++) {
     Uint64 worst = 0;
     palette[chosen] = 0;
-    for (const Shade *shade = census->shades; shade < end; shade++) {
-      Uint64 error = (Uint64)shade->count * shade->distance;
-      if (error > worst) worst = error, palette[chosen] = shade->color;
+    for (const ColorBin *bin = histogram->bins; bin < end; bin++) {
+      Uint64 error = (Uint64)bin->count * bin->distance;
+      if (error > worst) worst = error, palette[chosen] = bin->color;
     }
-    for (Shade *shade = census->shades; worst && shade < end; shade++) {
-      Uint32 distance = distance_between(shade->color, palette[chosen]);
-      if (distance < shade->distance) shade->distance = distance, shade->nearest = (Uint8)chosen;
+    for (ColorBin *bin = histogram->bins; worst && bin < end; bin++) {
+      Uint32 distance = distance_between(bin->color, palette[chosen]);
+      if (distance < bin->distance) bin->distance = distance, bin->nearest = (Uint8)chosen;
     }
   }
 }
 
 bool quantize(const Pixel *pixels, size_t count, Pixel palette[QUANTIZED_COLORS], Uint8 *indices) {
-  Census *census = malloc(sizeof *census);
-  if (!census) return false;
+  Histogram *histogram = malloc(sizeof *histogram);
+  if (!histogram) return false;
   // With five bits of each channel, every picture fits.
-  for (census->mask = 0xFFFFFF; !count_shades(census, pixels, count);) census->mask &= census->mask << 1 & 0xFEFEFE;
-  choose_colors(census, palette);
+  for (histogram->mask = 0xFFFFFF; !fill_histogram(histogram, pixels, count);)
+    histogram->mask &= histogram->mask << 1 & 0xFEFEFE;
+  choose_colors(histogram, palette);
   for (size_t i = 0; i < count; i++) {
-    const Shade *shade = pixels[i] ? shade_of(census, pixels[i]) : NULL;
-    indices[i] = shade ? shade->nearest : QUANTIZED_COLORS;
+    const ColorBin *bin = pixels[i] ? bin_of(histogram, pixels[i]) : NULL;
+    indices[i] = bin ? bin->nearest : QUANTIZED_COLORS;
   }
-  free(census);
+  free(histogram);
   return true;
 }

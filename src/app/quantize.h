@@ -1,4 +1,4 @@
-// Chooses a few colours to stand for those of a picture.
+// Colour quantisation: chooses a palette for a picture.
 #pragma once
 
 #include "app/texture.h"

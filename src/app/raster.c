@@ -4,7 +4,7 @@
 
 // Blue, green, red and alpha in 0..255; or a place in a texture, in texels.
 typedef float Channels __attribute__((vector_size(16)));
-typedef int Whole __attribute__((vector_size(16)));
+typedef int Ints4 __attribute__((vector_size(16)));
 
 // A value that varies evenly over a triangle.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
   Gradient colors, texels;
 } Triangle;
 
-enum { SHORTEST_MATCHED = 16 }; // pixels: for fewer, looking costs more than filtering
+enum { SHORTEST_MATCHED = 16 }; // pixels; a shorter span is cheaper to filter than to test for a 1:1 copy
 
 static const Pixel EVEN_BYTES = 0x00FF00FF, ODD_BYTES = 0xFF00FF00;
 
@@ -45,22 +45,23 @@ static inline Pixel tinted(Pixel pixel, Pixel tint) {
   return result;
 }
 
-static inline int held(int value, int most) { return min_int(max_int(value, 0), most); }
+static inline int clamped(int value, int most) { return min_int(max_int(value, 0), most); }
 
 // `x` and `y` are in 256ths of a texel, from the middle of the first.
 static inline Pixel sample(const Texture *texture, int x, int y) {
   int last_column = texture->width - 1, last_row = texture->height - 1;
-  int left = held(x >> 8, last_column), right = held((x >> 8) + 1, last_column);
-  const Pixel *upper = texture->pixels + (size_t)held(y >> 8, last_row) * (size_t)texture->width;
-  const Pixel *lower = texture->pixels + (size_t)held((y >> 8) + 1, last_row) * (size_t)texture->width;
+  int left = clamped(x >> 8, last_column), right = clamped((x >> 8) + 1, last_column);
+  const Pixel *upper = texture->pixels + (size_t)clamped(y >> 8, last_row) * (size_t)texture->width;
+  const Pixel *lower = texture->pixels + (size_t)clamped((y >> 8) + 1, last_row) * (size_t)texture->width;
   return mixed(mixed(upper[left], upper[right], x & 255), mixed(lower[left], lower[right], x & 255), y & 255);
 }
 
 static inline Pixel pixel_from(Channels channels) {
-  Whole whole = __builtin_convertvector(channels + 0.5F, Whole);
+  Ints4 whole = __builtin_convertvector(channels + 0.5F, Ints4);
   // Rounding must not take a colour over its alpha, or blending would carry into the next channel.
-  int alpha = held(whole[3], 255);
-  return (Pixel)alpha << 24 | (Pixel)(held(whole[2], alpha) << 16 | held(whole[1], alpha) << 8 | held(whole[0], alpha));
+  int alpha = clamped(whole[3], 255);
+  return (Pixel)alpha << 24 |
+         (Pixel)(clamped(whole[2], alpha) << 16 | clamped(whole[1], alpha) << 8 | clamped(whole[0], alpha));
 }
 
 static inline Channels gradient_at(const Gradient *gradient, float dx, float dy) {
@@ -86,7 +87,7 @@ static void paint_span(const Triangle *triangle, Pixel *row, int from, int to, i
     Channels start = gradient_at(&triangle->texels, dx, dy);
     const Pixel *texels = to - from >= SHORTEST_MATCHED ? matching_texels(triangle, start, to - from) : NULL;
     for (int x = from; x < to; x++) {
-      Whole place = __builtin_convertvector(start + triangle->texels.across * (float)(x - from), Whole);
+      Ints4 place = __builtin_convertvector(start + triangle->texels.across * (float)(x - from), Ints4);
       Pixel texel = texels ? texels[x - from] : sample(triangle->texture, place[0], place[1]);
       if (texel == 0) continue;
       if (color != 0xFFFFFFFF) texel = texel == 0xFFFFFFFF ? color : tinted(texel, color);
@@ -173,9 +174,9 @@ static void paint_triangle(const Canvas *canvas, Pixel *pixels, const Texture *t
 
 void raster_canvas(const Canvas *canvas, Pixel *pixels) {
   SDL_memset4(pixels, pixel_of(canvas->background) | 0xFF000000, (size_t)canvas->width * (size_t)canvas->height);
-  for (size_t run = 0; run < canvas->runs.count; run++) {
-    size_t end = run + 1 < canvas->runs.count ? canvas->runs.at[run + 1].first_index : canvas->indices.count;
-    for (size_t i = canvas->runs.at[run].first_index; i < end; i += 3)
-      paint_triangle(canvas, pixels, canvas->runs.at[run].texture, canvas->indices.at + i);
+  for (size_t batch = 0; batch < canvas->batches.count; batch++) {
+    size_t end = batch + 1 < canvas->batches.count ? canvas->batches.at[batch + 1].first_index : canvas->indices.count;
+    for (size_t i = canvas->batches.at[batch].first_index; i < end; i += 3)
+      paint_triangle(canvas, pixels, canvas->batches.at[batch].texture, canvas->indices.at + i);
   }
 }

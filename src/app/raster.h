@@ -1,5 +1,5 @@
-// Paints a canvas with no graphics card, by the card's own rules: pixel centres, and bilinear textures.
-// SDL's software renderer snaps corners to whole pixels and cannot filter, so its pictures would be jagged.
+// Paints a canvas in software, by a GPU's rules: pixel centres, and bilinear textures. SDL's software renderer snaps
+// corners to whole pixels and cannot filter, so its pictures would be jagged.
 #pragma once
 
 #include "app/canvas.h"

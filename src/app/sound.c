@@ -19,24 +19,24 @@ static struct {
 #ifdef __linux__
 #include <dlfcn.h>
 
-static void ignore_complaint(const char *file, int line, const char *function, int code, const char *format, ...) {
+static void ignore_alsa_error(const char *file, int line, const char *function, int code, const char *format, ...) {
   (void)file, (void)line, (void)function, (void)code, (void)format;
 }
 
 // With no sound card, ALSA would print a page of errors.
-static void hush_alsa(void) {
+static void silence_alsa(void) {
   void *library = dlopen("libasound.so.2", RTLD_LAZY);
-  int (*set_handler)(__typeof__(ignore_complaint) *) = library ? dlsym(library, "snd_lib_error_set_handler") : NULL;
-  if (set_handler) set_handler(ignore_complaint);
+  int (*set_handler)(__typeof__(ignore_alsa_error) *) = library ? dlsym(library, "snd_lib_error_set_handler") : NULL;
+  if (set_handler) set_handler(ignore_alsa_error);
 }
 #else
-static void hush_alsa(void) {}
+static void silence_alsa(void) {}
 #endif
 
 bool sound_open(void) {
   if (mixer.was_tried) return mixer.is_open;
   mixer.was_tried = true;
-  hush_alsa();
+  silence_alsa();
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return false;
   mixer.is_open = Mix_OpenAudioDevice(RATE, AUDIO_S16SYS, SPEAKERS, LATENCY, NULL, 0) == 0;
   if (mixer.is_open) Mix_AllocateChannels(VOICES);
@@ -72,7 +72,7 @@ Mix_Chunk *sound_decode(const char *bytes, size_t size) {
 
 void sound_free(Mix_Chunk *sound) { Mix_FreeChunk(sound); }
 
-// One that is idle, or else the one with the oldest sound that does not loop; -1 if they all loop.
+// An idle channel, or else the one with the oldest sound that does not loop; -1 if they all loop.
 static int spare_channel(void) {
   int oldest = -1;
   for (int i = 0; i < VOICES; i++) {
@@ -82,11 +82,11 @@ static int spare_channel(void) {
   return oldest;
 }
 
-static void resample(const Sint16 *from, size_t from_count, Sint16 *to, size_t to_count, const Playing *playing) {
-  const double gains[SPEAKERS] = {playing->volume * SDL_min(1 - playing->pan, 1),
-                                  playing->volume * SDL_min(1 + playing->pan, 1)};
+static void resample(const Sint16 *from, size_t from_count, Sint16 *to, size_t to_count, const PlayOptions *options) {
+  const double gains[SPEAKERS] = {options->volume * SDL_min(1 - options->pan, 1),
+                                  options->volume * SDL_min(1 + options->pan, 1)};
   for (size_t i = 0; i < to_count; i++) {
-    double place = (double)i * playing->pitch;
+    double place = (double)i * options->pitch;
     size_t before = SDL_min((size_t)place, from_count - 1), after = SDL_min(before + 1, from_count - 1);
     for (size_t side = 0; side < SPEAKERS; side++) {
       double first = from[SPEAKERS * before + side], second = from[SPEAKERS * after + side];
@@ -96,17 +96,17 @@ static void resample(const Sint16 *from, size_t from_count, Sint16 *to, size_t t
   }
 }
 
-Uint32 sound_play(const Mix_Chunk *sound, const Playing *playing) {
+Uint32 sound_play(const Mix_Chunk *sound, const PlayOptions *options) {
   const size_t frame = SPEAKERS * sizeof(Sint16), recorded = sound->alen / frame;
-  size_t count = (size_t)SDL_min((double)recorded / playing->pitch, MOST_SAMPLES);
+  size_t count = (size_t)SDL_min((double)recorded / options->pitch, MOST_SAMPLES);
   int channel = spare_channel();
   Sint16 *samples = channel >= 0 && count > 0 ? malloc(count * frame) : NULL;
   if (!samples) return 0;
-  resample((const Sint16 *)sound->abuf, recorded, samples, count, playing);
+  resample((const Sint16 *)sound->abuf, recorded, samples, count, options);
   release(channel);
   Voice *voice = &mixer.voices[channel];
-  *voice = (Voice){{0, (Uint8 *)samples, (Uint32)(count * frame), MIX_MAX_VOLUME}, ++mixer.last_serial, playing->loops};
-  Mix_PlayChannel(channel, &voice->chunk, playing->loops ? -1 : 0);
+  *voice = (Voice){{0, (Uint8 *)samples, (Uint32)(count * frame), MIX_MAX_VOLUME}, ++mixer.last_serial, options->loops};
+  Mix_PlayChannel(channel, &voice->chunk, options->loops ? -1 : 0);
   return voice->serial;
 }
 

@@ -3,8 +3,8 @@
 
 #include "app/canvas.h"
 
-#define STAMP_REACH 24.0F // canvas pixels from its middle, at most
-#define RIM_WIDTH 1.0F    // window pixels
+#define SHAPE_SPRITE_REACH 24.0F // canvas pixels from its middle, at most
+#define RIM_WIDTH 1.0F           // window pixels
 #define THINNEST_RIMMED 6.0F
 #define SPOT_OFFSET 0.58F // these two are shares of the ball's radius
 #define SPOT_RADIUS 0.17F
@@ -15,6 +15,6 @@ typedef struct {
   float axis_x, axis_y; // a unit vector along its length
   float half_length, half_width, radius;
   bool has_rim, has_spot;
-} Stamp;
+} ShapeSprite;
 
-void stamp_paint(Canvas *canvas, const Stamp *stamp, SDL_Color color);
+void shape_sprite_paint(Canvas *canvas, const ShapeSprite *sprite, SDL_Color color);

@@ -18,8 +18,9 @@ enum {
   SHARED_OPTIONS = OPTION_COLOR | OPTION_ALPHA | OPTION_FILL | OPTION_WIDTH | OPTION_SIZE | OPTION_ANGLE | OPTION_ALIGN
 };
 
-static const SDL_Color INK = {0xe8, 0xec, 0xf4, 0xff}, UNTINTED = {0xff, 0xff, 0xff, 0xff}, SHADOW = {0, 0, 0, 0xa0};
-static const double USUAL_WIDTH = 2;
+static const SDL_Color DEFAULT_COLOR = {0xe8, 0xec, 0xf4, 0xff}, UNTINTED = {0xff, 0xff, 0xff, 0xff},
+                       SHADOW = {0, 0, 0, 0xa0};
+static const double DEFAULT_WIDTH = 2;
 
 static bool is_number_from(lua_State *lua, int index, double least) {
   return lua_type(lua, index) == LUA_TNUMBER && lua_tonumber(lua, index) >= least &&
@@ -71,7 +72,7 @@ static void read_option(lua_State *lua, const Where *where, Option option, unsig
   case OPTION_WIDTH: style->width = read_positive(lua, value, where); break;
   case OPTION_FILL:
     style->fills = is_true;
-    style->fills_apart = !is_boolean;
+    style->has_fill_color = !is_boolean;
     if (!is_boolean) style->inside = read_sdl_color(lua, value, where);
     break;
   case OPTION_ANGLE: style->angle = read_number(lua, value, where); break;
@@ -92,8 +93,8 @@ static void read_option(lua_State *lua, const Where *where, Option option, unsig
     style->flips[1] = axes & 2;
     break;
   }
-  case OPTION_SMOOTH: style->finishing.is_smooth = read_boolean(lua, value, where); break;
-  case OPTION_TRANSPARENT: style->finishing.key = pixel_of(read_sdl_color(lua, value, where)) | 0xFF000000; break;
+  case OPTION_SMOOTH: style->image_options.is_smooth = read_boolean(lua, value, where); break;
+  case OPTION_TRANSPARENT: style->image_options.key = pixel_of(read_sdl_color(lua, value, where)) | 0xFF000000; break;
   case OPTION_OFFSET: read_numbers(lua, value, where, style->offset, 2); break;
   }
 }
@@ -112,7 +113,7 @@ static int find_option(lua_State *lua, int index, const Where *where, unsigned a
 }
 
 Style read_style(lua_State *lua, int index, const Where *where, unsigned allowed) {
-  Style style = {.color = allowed & OPTION_SMOOTH ? UNTINTED : INK, .width = USUAL_WIDTH, .alpha = 1};
+  Style style = {.color = allowed & OPTION_SMOOTH ? UNTINTED : DEFAULT_COLOR, .width = DEFAULT_WIDTH, .alpha = 1};
   if (!lua_isnoneornil(lua, index)) {
     read_table(lua, index, where);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
@@ -121,8 +122,8 @@ Style read_style(lua_State *lua, int index, const Where *where, unsigned allowed
       style.given |= 1U << place;
     }
   }
-  style.inside = color_faded(style.fills_apart ? style.inside : style.color, style.alpha);
-  style.finishing.tint = style.color = color_faded(style.color, style.alpha);
+  style.inside = color_faded(style.has_fill_color ? style.inside : style.color, style.alpha);
+  style.image_options.tint = style.color = color_faded(style.color, style.alpha);
   style.shadow = color_faded(style.shadow, style.color.a / 255.0);
   return style;
 }

@@ -30,15 +30,15 @@ typedef enum {
 typedef struct {
   SDL_Color color, inside, shadow;
   double width, alpha;
-  unsigned given;          // of Options
-  bool fills, fills_apart; // with `inside`; and that is a colour of its own
+  unsigned given;             // of Options
+  bool fills, has_fill_color; // with `inside`; and that is a colour of its own
   bool is_in_pixels, flips[2];
   double angle, round, wrap, align;
   double size[2]; // a single number is the second
   double rect[4], offset[2];
   Anchor anchor;
   Font font;
-  Finishing finishing;
+  ImageOptions image_options;
 } Style;
 
 // The options at `index` may be absent. Any that is not `allowed`, or shared by all calls, is an error.

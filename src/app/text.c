@@ -137,28 +137,28 @@ static SDL_Rect inked_area(const SDL_Surface *surface) {
   return area;
 }
 
-// The patch's origin is where its uv starts, in texels from the pen on the baseline.
-static const Patch *glyph_patch(Font font, Uint32 code, int size) {
-  PatchKey key = {PATCH_GLYPH, font, {code, (Uint64)size}};
-  Patch *patch = atlas_find(&key);
-  if (patch) return patch;
+// The region's origin is where its uv starts, in texels from the pen on the baseline.
+static const AtlasRegion *glyph_region(Font font, Uint32 code, int size) {
+  AtlasKey key = {ATLAS_GLYPH, font, {code, (Uint64)size}};
+  AtlasRegion *region = atlas_find(&key);
+  if (region) return region;
   Face *face = &faces[font];
   if (face->drawing_size != size) TTF_SetFontSize(face->drawing, face->drawing_size = size);
   int left = 0, top = 0;
   TTF_GlyphMetrics32(face->drawing, code, &left, NULL, NULL, &top, NULL);
   SDL_Surface *surface = TTF_RenderGlyph32_Blended(face->drawing, code, (SDL_Color){255, 255, 255, 255});
   SDL_Rect ink = inked_area(surface);
-  patch = atlas_add(&key, ink.w + 4, ink.h + 4);
-  for (int y = 0; patch && y < ink.h; y++)
+  region = atlas_add(&key, ink.w + 4, ink.h + 4);
+  for (int y = 0; region && y < ink.h; y++)
     for (int x = 0; x < ink.w; x++)
-      patch_row(patch, y + 2)[x + 2] = 0x01010101U * coverage_at(surface, ink.x + x, ink.y + y);
+      region_row(region, y + 2)[x + 2] = 0x01010101U * coverage_at(surface, ink.x + x, ink.y + y);
   SDL_FreeSurface(surface);
-  if (!patch) return NULL;
-  patch_trim(patch, 1);
+  if (!region) return NULL;
+  region_trim(region, 1);
   // SDL_ttf moves a glyph that would stick out to the left or the top of its picture.
   int baseline = SDL_max(TTF_FontAscent(face->drawing), top);
-  patch->origin = (SDL_FPoint){(float)(ink.x + SDL_min(left, 0) - 1), (float)(ink.y - baseline - 1)};
-  return patch;
+  region->origin = (SDL_FPoint){(float)(ink.x + SDL_min(left, 0) - 1), (float)(ink.y - baseline - 1)};
+  return region;
 }
 
 static int texels_to_an_em(double size) {
@@ -177,15 +177,15 @@ static void paint_line_of_text(Canvas *canvas, const Text *text, const Line *lin
     Uint32 code = next_character(text, &place);
     at = point_along(at, direction, kerning(face, before, code) * text->size);
     if (code != ' ' && !is_control(code) &&
-        canvas_overlap(canvas, point_along(at, reach, -1), point_along(at, reach, 1)) != CANVAS_MISSED) {
-      const Patch *patch = glyph_patch(text->font, code, size);
-      canvas->is_full |= !patch;
-      if (!patch) return;
+        canvas_overlap(canvas, point_along(at, reach, -1), point_along(at, reach, 1)) != CANVAS_OUTSIDE) {
+      const AtlasRegion *region = glyph_region(text->font, code, size);
+      canvas->is_full |= !region;
+      if (!region) return;
       Quadrangle quad = {
-          point_along(point_along(at, direction, patch->origin.x * texel), down, patch->origin.y * texel),
-          point_along(none, direction, (patch->area.w - 2) * texel),
-          point_along(none, down, (patch->area.h - 2) * texel)};
-      canvas_quad(canvas, patch->texture, &quad, patch->uv, color);
+          point_along(point_along(at, direction, region->origin.x * texel), down, region->origin.y * texel),
+          point_along(none, direction, (region->area.w - 2) * texel),
+          point_along(none, down, (region->area.h - 2) * texel)};
+      canvas_quad(canvas, region->texture, &quad, region->uv, color);
     }
     at = point_along(at, direction, width_of(face, code) * text->size);
     before = code;

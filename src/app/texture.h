@@ -1,4 +1,4 @@
-// Pixels in memory, and their copy on the graphics card once a window has needed them.
+// Pixels in memory, and their copy on the GPU once a window has needed them.
 #pragma once
 
 #include <SDL.h>

@@ -8,13 +8,14 @@ enum { FEW_CORNERS = 16, MOST_ARC_STEPS = 512, FEWEST_CIRCLE_STEPS = 6 };
 
 static const double ARC_ERROR = 0.1; // canvas pixels by which a chord may stray from its arc
 
-// Takes an outline a point at a time, so that no figure is too long for it. Each point becomes a rib across the rings.
+// Takes an outline a point at a time, so that no figure is too long for it. Each point gives a section: one vertex on
+// each ring.
 typedef struct {
   Canvas *canvas;
   const Brush *brush;
   int count;
   bool is_clipped;
-  int first_rib, last_rib;                    // their first vertices on the canvas,
+  int first_section, last_section;            // their first vertices on the canvas,
   Vertex first[MOST_RINGS], last[MOST_RINGS]; // or, if it is clipped, the vertices themselves
 } Trace;
 
@@ -27,21 +28,22 @@ static void bridge_clipped(const Trace *trace, const Vertex *to) {
 }
 
 static inline void bridge(const Trace *trace, int to) {
-  int from = trace->last_rib;
+  int from = trace->last_section;
   for (int i = 1; i < trace->brush->ring_count; i++) {
-    canvas_join(trace->canvas, from + i - 1, from + i, to + i);
-    canvas_join(trace->canvas, from + i - 1, to + i, to + i - 1);
+    canvas_add_triangle(trace->canvas, from + i - 1, from + i, to + i);
+    canvas_add_triangle(trace->canvas, from + i - 1, to + i, to + i - 1);
   }
 }
 
-static inline Vertex rib_vertex(const Ring *ring, Point at, Point outward, double radius) {
+static inline Vertex section_vertex(const Ring *ring, Point at, Point outward, double radius) {
   double reach = radius + ring->offset;
   return (Vertex){point_along(at, outward, radius > 0 && reach < 0 ? 0 : reach), ring->color, {0, 0}};
 }
 
 static void trace_clipped(Trace *trace, Point at, Point outward, double radius) {
   Vertex next[MOST_RINGS] = {0};
-  for (int i = 0; i < trace->brush->ring_count; i++) next[i] = rib_vertex(&trace->brush->rings[i], at, outward, radius);
+  for (int i = 0; i < trace->brush->ring_count; i++)
+    next[i] = section_vertex(&trace->brush->rings[i], at, outward, radius);
   if (trace->count == 0) SDL_memcpy(trace->first, next, sizeof next);
   else bridge_clipped(trace, next);
   if (trace->count > 1 && trace->brush->fills)
@@ -53,7 +55,8 @@ static void trace_clipped(Trace *trace, Point at, Point outward, double radius) 
 // `outward` is how far the point moves for each pixel that the outline grows by.
 static inline void trace_point(Trace *trace, Point at, Point outward, double radius) {
   const Brush *brush = trace->brush;
-  if (brush->first_ring) brush->first_ring[(*brush->first_ring_count)++] = rib_vertex(brush->rings, at, outward, 0).at;
+  if (brush->first_ring)
+    brush->first_ring[(*brush->first_ring_count)++] = section_vertex(brush->rings, at, outward, 0).at;
   if (trace->is_clipped) {
     trace_clipped(trace, at, outward, radius);
     return;
@@ -61,13 +64,14 @@ static inline void trace_point(Trace *trace, Point at, Point outward, double rad
   Canvas *canvas = trace->canvas;
   // With room to close the outline afterwards.
   if (!canvas_reserve(canvas, NULL, MOST_RINGS, (size_t)12 * MOST_RINGS)) return;
-  int rib = (int)canvas->vertices.count;
+  int section = (int)canvas->vertices.count;
   for (int i = 0; i < trace->brush->ring_count; i++)
-    canvas_add_vertex(canvas, rib_vertex(&trace->brush->rings[i], at, outward, radius));
-  if (trace->count == 0) trace->first_rib = rib;
-  else bridge(trace, rib);
-  if (trace->count > 1 && trace->brush->fills) canvas_join(canvas, trace->first_rib, trace->last_rib, rib);
-  trace->last_rib = rib;
+    canvas_add_vertex(canvas, section_vertex(&trace->brush->rings[i], at, outward, radius));
+  if (trace->count == 0) trace->first_section = section;
+  else bridge(trace, section);
+  if (trace->count > 1 && trace->brush->fills)
+    canvas_add_triangle(canvas, trace->first_section, trace->last_section, section);
+  trace->last_section = section;
   trace->count++;
 }
 
@@ -126,14 +130,15 @@ static bool start_trace(Trace *trace, Canvas *canvas, const Brush *brush, const 
                                    point_along(extent->max, (Point){1, 1}, margin));
   trace->canvas = canvas;
   trace->brush = brush;
-  trace->count = trace->first_rib = trace->last_rib = 0;
-  trace->is_clipped = overlap == CANVAS_OVERFLOWED;
-  return overlap != CANVAS_MISSED;
+  trace->count = trace->first_section = trace->last_section = 0;
+  trace->is_clipped = overlap == CANVAS_NEEDS_CLIPPING;
+  return overlap != CANVAS_OUTSIDE;
 }
 
 // What `trace_figure` does, for the common case: a filled polygon with a few sharp corners that needs no clipping.
 // False if it has left it to `trace_figure`.
-static bool trace_simply(Canvas *canvas, const View *view, const Figure *figure, double winding, const Brush *brush) {
+static bool trace_simple_polygon(Canvas *canvas, const View *view, const Figure *figure, double winding,
+                                 const Brush *brush) {
   int count = figure->count, rings = brush->ring_count;
   SDL_FPoint points[FEW_CORNERS + 1], normals[FEW_CORNERS];
   for (int i = 0; i < count; i++) {
@@ -179,7 +184,7 @@ void trace_figure(Canvas *canvas, const View *view, const Figure *figure, const 
   double winding = extent->area < 0 ? -1 : 1;
   bool is_simple =
       radius == 0 && brush->fills && !trace.is_clipped && figure->count > 2 && figure->count <= FEW_CORNERS;
-  if (is_simple && trace_simply(canvas, view, figure, winding, brush)) return;
+  if (is_simple && trace_simple_polygon(canvas, view, figure, winding, brush)) return;
   Point start = pixel_at(view, figure, 0), at = start, before = {1, 0}, after;
   int last = figure->count - 1;
   while (last > 0 && !edge_normal(pixel_at(view, figure, last), start, winding, &before)) last--;
@@ -194,7 +199,7 @@ void trace_figure(Canvas *canvas, const View *view, const Figure *figure, const 
   }
   if (trace.count == 0 || canvas->is_full) return;
   if (trace.is_clipped) bridge_clipped(&trace, trace.first);
-  else bridge(&trace, trace.first_rib);
+  else bridge(&trace, trace.first_section);
 }
 
 // How many of the points come before the line turns by more than a right angle.

@@ -1,4 +1,4 @@
-// Follows a figure's outline with a brush, which lays bands of colour along it.
+// Tessellates a figure's outline into bands of colour, which a Brush describes.
 #pragma once
 
 #include "app/paint.h"

@@ -3,5 +3,5 @@
 
 #include "app/canvas.h"
 
-// `winding` is the sign of its area. One that crosses itself comes out wrong, but still ends.
+// `winding` is the sign of its area. One that crosses itself comes out wrong, but still terminates.
 void triangulate(Canvas *canvas, const Point *points, int count, double winding, SDL_Color color);

@@ -1,4 +1,4 @@
-// What the runner works in while it reads a world through the C API. Each Lua state has one.
+// Scratch memory for reading a world through the C API. Each Lua state has one.
 #pragma once
 
 #include <lua.h>

@@ -9,17 +9,18 @@
 typedef struct {
   ViewScratch *scratch;
   ToppleWorld *world;
-  const HostSight *sight;
-  const HostVisitor *visitor;
+  const DrawFilter *filter;
+  const DrawVisitor *visitor;
   ToppleBox view;
-  const ToppleShape *shape; // in hand
+  const ToppleShape *shape; // the current one
 } Visit;
 
-static Visit start_visit(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+static Visit start_visit(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor) {
   ViewScratch *scratch = view_scratch(lua);
   ToppleWorld *world = topple_to_world(lua, index);
   if (!world) fail_not_world(lua, index, 2);
-  return (Visit){scratch, world, sight, visitor, {{sight->view[0], sight->view[1]}, {sight->view[2], sight->view[3]}}};
+  return (Visit){
+      scratch, world, filter, visitor, {{filter->view[0], filter->view[1]}, {filter->view[2], filter->view[3]}}};
 }
 
 static void check(const Visit *visit, ToppleError error) {
@@ -37,13 +38,13 @@ static inline void transform_point(const ToppleTransform *transform, ToppleVec p
   to[1] = transform->origin.y + (transform->axes[0].y * point.x + transform->axes[1].y * point.y);
 }
 
-static inline void show_geometry(const Visit *visit, const ToppleGeometry *geometry, HostRole role) {
+static inline void show_geometry(const Visit *visit, const ToppleGeometry *geometry, DrawRole role) {
   const ToppleShape *shape = visit->shape;
   ViewScratch *scratch = visit->scratch;
   array_reserve(&scratch->memory, scratch->points, 2 * (int64_t)geometry->points.count);
   for (ptrdiff_t i = 0; i < geometry->points.count; i++)
     transform_point(&shape->transform, geometry->points.at[i], &scratch->points.at[2 * i]);
-  HostShape shown = {.points = scratch->points.at,
+  DrawShape shown = {.points = scratch->points.at,
                      .count = geometry->points.count,
                      .radius = geometry->radius,
                      .facing = {shape->transform.axes[0].x, shape->transform.axes[0].y},
@@ -51,28 +52,28 @@ static inline void show_geometry(const Visit *visit, const ToppleGeometry *geome
                      .is_sensor = shape->is_sensor,
                      .is_awake = shape->is_awake,
                      .role = role,
-                     .type = (HostBodyType)shape->body_type,
+                     .type = (DrawBodyType)shape->body_type,
                      .body = (uint64_t)shape->body_id};
   visit->visitor->shape(visit->visitor->context, &shown);
 }
 
 static void show_piece(void *context, const ToppleGeometry *geometry) {
   const Visit *visit = context;
-  show_geometry(visit, geometry, visit->shape->is_whole ? HOST_WHOLE : HOST_PIECE);
+  show_geometry(visit, geometry, visit->shape->is_whole ? DRAW_WHOLE : DRAW_PIECE);
 }
 
 static void show_shape(Visit *visit, const ToppleShape *shape, bool ends_part) {
   visit->shape = shape;
   check(visit, topple_shape_geometry(visit->world, shape, &visit->view, show_piece, visit));
   if (shape->is_whole || !ends_part || shape->is_line) return;
-  if (shape->body_type == TOPPLE_STATIC_BODY && !visit->sight->wants_colliders) return;
+  if (shape->body_type == TOPPLE_STATIC_BODY && !visit->filter->wants_colliders) return;
   ToppleGeometry outline;
   check(visit, topple_part_outline(visit->world, shape->part, false, &outline));
-  show_geometry(visit, &outline, HOST_OUTLINE);
+  show_geometry(visit, &outline, DRAW_OUTLINE);
 }
 
 static bool is_in_orders(const Visit *visit, float order) {
-  return order >= visit->sight->first_order && order < visit->sight->order_limit;
+  return order >= visit->filter->first_order && order < visit->filter->order_limit;
 }
 
 static bool is_visible(const Visit *visit, ToppleId part) { return !get(visit, part, TOPPLE_PART_TAG_1).bytes.data; }
@@ -95,13 +96,13 @@ static void rank_shapes(const Visit *visit, ToppleShapes shapes) {
   for (int32_t i = 0; i < shapes.count; i++) {
     const ToppleShape *shape = &shapes.at[i];
     float order = order_in_tag(shape->tags[ORDER_TAG]);
-    bool is_wanted = visit->sight->wants_colliders ? shape->collides : !shape->tags[HIDDEN_TAG] && !shape->user_data;
+    bool is_wanted = visit->filter->wants_colliders ? shape->collides : !shape->tags[HIDDEN_TAG] && !shape->user_data;
     if (is_wanted && is_in_orders(visit, order))
       ranking->at[ranking->count++] = (Ranked){drawing_rank(order, shape->part_id), i};
   }
 }
 
-// Of the box that holds it, in its part's frame.
+// The centre of the shape's bounding box, in its part's frame.
 static ToppleVec middle_of_shape(const ToppleShapeDef *shape) {
   ToppleVec low = shape->points.count ? shape->points.at[0] : (ToppleVec){0}, high = low;
   for (int32_t i = 1; i < shape->points.count; i++) {
@@ -114,9 +115,9 @@ static ToppleVec middle_of_shape(const ToppleShapeDef *shape) {
 
 static void show_image(const Visit *visit, ToppleId part) {
   ToppleTransform transform;
-  check(visit, topple_part_transform(visit->world, part, visit->sight->blend, &transform));
+  check(visit, topple_part_transform(visit->world, part, visit->filter->blend, &transform));
   ToppleShapeDef shape = get(visit, part, TOPPLE_PART_SHAPE).shape;
-  HostImage image = {.axes = {{transform.axes[0].x, transform.axes[0].y}, {transform.axes[1].x, transform.axes[1].y}}};
+  DrawImage image = {.axes = {{transform.axes[0].x, transform.axes[0].y}, {transform.axes[1].x, transform.axes[1].y}}};
   transform_point(&transform, middle_of_shape(&shape), image.center);
   PartColor tint;
   ToppleBytes color = get(visit, part, TOPPLE_PART_TAG_0).bytes;
@@ -135,13 +136,13 @@ static void show_image(const Visit *visit, ToppleId part) {
   visit->visitor->image(visit->visitor->context, &image);
 }
 
-void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
-  Visit visit = start_visit(lua, index, sight, visitor);
+void topple_visit_parts_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor) {
+  Visit visit = start_visit(lua, index, filter, visitor);
   ToppleShapes shapes;
-  check(&visit, topple_world_shapes(visit.world, &visit.view, sight->blend, &shapes));
+  check(&visit, topple_world_shapes(visit.world, &visit.view, filter->blend, &shapes));
   ToppleIds pictured = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_USER_DATA_PARTS).ids;
   rank_shapes(&visit, shapes);
-  if (!sight->wants_colliders) rank_images(&visit, pictured);
+  if (!filter->wants_colliders) rank_images(&visit, pictured);
   sort_for_drawing(visit.scratch);
   const Ranking *order = &visit.scratch->order;
   for (int32_t i = 0; i < order->count; i++) {
@@ -158,27 +159,27 @@ static bool place_joint_end(const Visit *visit, ToppleId part, ToppleVec point, 
   bool is_fixed = !part.slot || get(visit, body, TOPPLE_BODY_TYPE).integer == TOPPLE_STATIC_BODY;
   if (part.slot) {
     if (!get(visit, body, TOPPLE_BODY_ENABLED).flag) return false;
-    if (!is_fixed && !visit->sight->wants_colliders && !is_visible(visit, part)) return false;
-    check(visit, topple_part_transform(visit->world, part, visit->sight->blend, &transform));
+    if (!is_fixed && !visit->filter->wants_colliders && !is_visible(visit, part)) return false;
+    check(visit, topple_part_transform(visit->world, part, visit->filter->blend, &transform));
   }
   transform_point(&transform, point, anchor);
   ToppleVec middle = {anchor[0], anchor[1]};
   if (!is_fixed) {
     TopplePose pose;
-    check(visit, topple_body_poses(visit->world, &body, 1, visit->sight->blend, &pose));
+    check(visit, topple_body_poses(visit->world, &body, 1, visit->filter->blend, &pose));
     middle = topple_place_point(pose, (ToppleVec){1, 1}, get(visit, body, TOPPLE_BODY_CENTER_OF_MASS).vec);
   }
   memcpy(center, &middle, sizeof middle);
   return true;
 }
 
-void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
+void topple_visit_joints_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor) {
   // A type that is not here is drawn as a pin.
-  static const HostJointType STYLES[TOPPLE_JOINT_TYPES] = {
-      [TOPPLE_SLIDER_JOINT] = HOST_RAIL,  [TOPPLE_DISTANCE_JOINT] = HOST_ROD, [TOPPLE_ROPE_JOINT] = HOST_ROPE,
-      [TOPPLE_WELD_JOINT] = HOST_WELD,    [TOPPLE_WHEEL_JOINT] = HOST_RAIL,   [TOPPLE_SPRING_JOINT] = HOST_SPRING,
-      [TOPPLE_TARGET_JOINT] = HOST_TARGET};
-  Visit visit = start_visit(lua, index, sight, visitor);
+  static const DrawJointType STYLES[TOPPLE_JOINT_TYPES] = {
+      [TOPPLE_SLIDER_JOINT] = DRAW_RAIL,  [TOPPLE_DISTANCE_JOINT] = DRAW_ROD, [TOPPLE_ROPE_JOINT] = DRAW_ROPE,
+      [TOPPLE_WELD_JOINT] = DRAW_WELD,    [TOPPLE_WHEEL_JOINT] = DRAW_RAIL,   [TOPPLE_SPRING_JOINT] = DRAW_SPRING,
+      [TOPPLE_TARGET_JOINT] = DRAW_TARGET};
+  Visit visit = start_visit(lua, index, filter, visitor);
   ToppleIds joints = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_JOINTS).ids;
   for (int32_t i = 0; i < joints.count; i++) {
     ToppleId joint = joints.at[i];
@@ -186,7 +187,7 @@ void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, c
     ToppleValue length;
     check(&visit, topple_joint_frames(visit.world, joint, &frames));
     topple_get(visit.world, joint, TOPPLE_JOINT_LENGTH, &length); // 0 for a type that has none
-    HostJoint shown = {.type = STYLES[get(&visit, joint, TOPPLE_JOINT_TYPE).integer], .length = length.number};
+    DrawJoint shown = {.type = STYLES[get(&visit, joint, TOPPLE_JOINT_TYPE).integer], .length = length.number};
     bool is_shown = true;
     for (int side = 0; side < 2 && is_shown; side++) {
       ToppleId part = get(&visit, joint, side ? TOPPLE_JOINT_B : TOPPLE_JOINT_A).id;
@@ -196,8 +197,8 @@ void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, c
   }
 }
 
-void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
-  Visit visit = start_visit(lua, index, sight, visitor);
+void topple_visit_bodies_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor) {
+  Visit visit = start_visit(lua, index, filter, visitor);
   ToppleIds bodies = get(&visit, TOPPLE_NO_ID, TOPPLE_WORLD_BODIES).ids;
   for (int32_t i = 0; i < bodies.count; i++) {
     ToppleId body = bodies.at[i];
@@ -205,17 +206,17 @@ void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, c
     ToppleVec center = get(&visit, body, TOPPLE_BODY_WORLD_CENTER).vec,
               velocity = get(&visit, body, TOPPLE_BODY_VELOCITY).vec;
     ToppleBox box = get(&visit, body, TOPPLE_PART_BOUNDS).box;
-    HostBody shown = {.center = {center.x, center.y},
+    DrawBody shown = {.center = {center.x, center.y},
                       .velocity = {velocity.x, velocity.y},
                       .bounds = {box.min.x, box.min.y, box.max.x, box.max.y},
-                      .type = (HostBodyType)get(&visit, body, TOPPLE_BODY_TYPE).integer,
+                      .type = (DrawBodyType)get(&visit, body, TOPPLE_BODY_TYPE).integer,
                       .is_awake = get(&visit, body, TOPPLE_BODY_AWAKE).flag};
     visitor->body(visitor->context, &shown);
   }
 }
 
-void topple_visit_contacts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor) {
-  Visit visit = start_visit(lua, index, sight, visitor);
+void topple_visit_contacts_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor) {
+  Visit visit = start_visit(lua, index, filter, visitor);
   ToppleContactPoints points;
   check(&visit, topple_world_contact_points(visit.world, &visit.view, &points));
   for (int32_t i = 0; i < points.count; i++) {

@@ -1,11 +1,11 @@
-// What the runner, which links the module in, may read of a world without going through Lua.
+// Reads a 2D world for drawing, through the C API.
 #pragma once
 
 #include <lua.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { HOST_DYNAMIC, HOST_STATIC, HOST_KINEMATIC, HOST_MOVER } HostBodyType;
+typedef enum { DRAW_DYNAMIC, DRAW_STATIC, DRAW_KINEMATIC, DRAW_MOVER } DrawBodyType;
 
 // Which parts to visit, and in what pose.
 typedef struct {
@@ -13,13 +13,13 @@ typedef struct {
   float blend;                     // as for `body:pose`
   double first_order, order_limit; // from the first, and below the second
   bool wants_colliders;            // the parts that collide, in place of those that are visible
-} HostSight;
+} DrawFilter;
 
 typedef enum {
-  HOST_WHOLE,
-  HOST_PIECE,   // of a concave polygon or of a chain
-  HOST_OUTLINE, // of a concave polygon, after its pieces. A static one has it only as a collider.
-} HostRole;
+  DRAW_WHOLE,
+  DRAW_PIECE,   // of a concave polygon or of a chain
+  DRAW_OUTLINE, // of a concave polygon, after its pieces. A static one has it only as a collider.
+} DrawRole;
 
 // Points in world space, grown by a radius. One point is a circle, two are a capsule or a segment,
 // and more are a polygon, which is convex unless it is an outline.
@@ -30,10 +30,10 @@ typedef struct {
   float facing[2];    // its body's x axis
   const float *color; // or NULL
   bool is_sensor, is_awake;
-  HostRole role;
-  HostBodyType type;
+  DrawRole role;
+  DrawBodyType type;
   uint64_t body; // the same for all of one body, and never used for another
-} HostShape;
+} DrawShape;
 
 // A part's image, which stands in for its shape.
 typedef struct {
@@ -43,40 +43,40 @@ typedef struct {
   float size[2];               // 0 if neither the image nor a shape gives one
   float center[2], axes[2][2]; // the part's x and y in the world, with its scale
   const float *tint;           // or NULL
-} HostImage;
+} DrawImage;
 
-typedef enum { HOST_PIN, HOST_WELD, HOST_RAIL, HOST_ROD, HOST_ROPE, HOST_SPRING, HOST_TARGET } HostJointType;
+typedef enum { DRAW_PIN, DRAW_WELD, DRAW_RAIL, DRAW_ROD, DRAW_ROPE, DRAW_SPRING, DRAW_TARGET } DrawJointType;
 
 typedef struct {
-  HostJointType type;
+  DrawJointType type;
   float anchors[2][2], centers[2][2]; // an end on the world has its anchor for a centre
   float length;
-} HostJoint;
+} DrawJoint;
 
 typedef struct {
   float center[2], velocity[2], bounds[4];
-  HostBodyType type;
+  DrawBodyType type;
   bool is_awake;
-} HostBody;
+} DrawBody;
 
 // The size is that of the smaller shape.
-typedef void HostContactVisitor(void *context, const float *point, const float *normal, float size);
+typedef void DrawContactVisitor(void *context, const float *point, const float *normal, float size);
 
 // None of these may call Lua.
 typedef struct {
-  void (*shape)(void *context, const HostShape *shape);
-  void (*image)(void *context, const HostImage *image);
-  void (*joint)(void *context, const HostJoint *joint);
-  void (*body)(void *context, const HostBody *body);
-  HostContactVisitor *contact;
+  void (*shape)(void *context, const DrawShape *shape);
+  void (*image)(void *context, const DrawImage *image);
+  void (*joint)(void *context, const DrawJoint *joint);
+  void (*body)(void *context, const DrawBody *body);
+  DrawContactVisitor *contact;
   void *context;
-} HostVisitor;
+} DrawVisitor;
 
 // Each takes the 2D world at `index`, and raises a Lua error for anything but an open one.
 // Shapes and images that may be in view, from the lowest `order` up and then oldest first.
-void topple_visit_parts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+void topple_visit_parts_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor);
 // Joints between enabled bodies. With `wants_colliders`, also those of bodies that are not visible.
-void topple_visit_joints_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+void topple_visit_joints_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor);
 // These two are as of the last step.
-void topple_visit_bodies_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
-void topple_visit_contacts_2d(lua_State *lua, int index, const HostSight *sight, const HostVisitor *visitor);
+void topple_visit_bodies_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor);
+void topple_visit_contacts_2d(lua_State *lua, int index, const DrawFilter *filter, const DrawVisitor *visitor);

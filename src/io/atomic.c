@@ -10,7 +10,7 @@ int name_temporary(Writer *writer, int create(Writer *writer, unsigned serial)) 
   static atomic_uint serial;
   int error = EEXIST;
   for (int try = 0; try < MOST_TRIES && error == EEXIST; try++) error = create(writer, atomic_fetch_add(&serial, 1));
-  if (error) writer->temporary[0] = 0; // it may be another's
+  if (error) writer->temporary[0] = 0; // the name may belong to another writer
   return error;
 }
 

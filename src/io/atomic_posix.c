@@ -126,7 +126,7 @@ int write_all(int file, const char *data, size_t size) {
   return 0;
 }
 
-// Only root can give a file away, and some file systems have no permissions: neither stops a save.
+// Only root can change a file's owner, and some file systems have no permissions: neither stops a save.
 static void copy_permissions(int file, const struct stat *old) {
   bool has_group = fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
   fchmod(file, old->st_mode & (has_group ? 07777 : 0707));

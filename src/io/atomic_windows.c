@@ -60,7 +60,7 @@ static void set_delete_on_close(int file, bool deletes) {
   SetFileInformationByHandle((HANDLE)_get_osfhandle(file), FileDispositionInfo, &disposition, sizeof disposition);
 }
 
-// Until it is whole, the file goes when it is closed, so that a process that is killed leaves nothing.
+// Until it is whole, the file is deleted on close, so that a process that is killed leaves nothing.
 static int create_temporary(Writer *writer, unsigned serial) {
   swprintf(writer->temporary, sizeof writer->temporary / sizeof(wchar_t), L"%ls.%lu-%u.tmp", writer->target,
            GetCurrentProcessId(), serial);

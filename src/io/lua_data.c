@@ -25,7 +25,7 @@ static const char NO_MEMORY[] = "it needs more memory than the limit for data";
 
 static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
-// What is freed is not given back, so the budget also bounds the time spent in making garbage.
+// Freed memory is not returned to the budget, so the budget also bounds the time spent in making garbage.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Sandbox *sandbox = context;
   if (size == 0) {
@@ -74,7 +74,7 @@ static const char *copy_table(lua_State *lua, Sandbox *sandbox, int index, int d
   return NULL;
 }
 
-// Copies are paid for too, since one table or string may stand in many places.
+// Copies count against the budget too, since one table or string may be referenced many times.
 static const char *copy_value(lua_State *lua, Sandbox *sandbox, int index, int depth) {
   lua_State *inner = sandbox->inner;
   int type = lua_type(inner, index);

@@ -22,7 +22,7 @@ static void stop(Reader *reader, const char *fault) {
 }
 
 // These two take the handler and the reader.
-static int tell_open(lua_State *lua) {
+static int call_on_open(lua_State *lua) {
   const Reader *reader = lua_touserdata(lua, 2);
   lua_settop(lua, 1);
   lua_pushstring(lua, reader->name);
@@ -35,7 +35,7 @@ static int tell_open(lua_State *lua) {
   return 0;
 }
 
-static int tell_close(lua_State *lua) {
+static int call_on_close(lua_State *lua) {
   const Reader *reader = lua_touserdata(lua, 2);
   lua_settop(lua, 1);
   lua_pushlstring(lua, reader->text.data, reader->text.size);
@@ -43,9 +43,9 @@ static int tell_close(lua_State *lua) {
   return 0;
 }
 
-static void tell(Reader *reader, lua_CFunction teller, int handler) {
+static void call_handler(Reader *reader, lua_CFunction caller, int handler) {
   if (reader->fault) return; // Expat may call once more after it is stopped
-  lua_pushcfunction(reader->lua, teller);
+  lua_pushcfunction(reader->lua, caller);
   lua_pushvalue(reader->lua, handler);
   lua_pushlightuserdata(reader->lua, reader);
   reader->raised = lua_pcall(reader->lua, 2, 0, 0) != LUA_OK;
@@ -57,12 +57,12 @@ static void XMLCALL on_open(void *context, const XML_Char *name, const XML_Char 
   Reader *reader = context;
   reader->name = name;
   reader->attributes = attributes;
-  tell(reader, tell_open, ON_OPEN);
+  call_handler(reader, call_on_open, ON_OPEN);
 }
 
 static void XMLCALL on_close(void *context, const XML_Char *name) {
   (void)name;
-  tell(context, tell_close, ON_CLOSE);
+  call_handler(context, call_on_close, ON_CLOSE);
 }
 
 static void XMLCALL on_text(void *context, const XML_Char *text, int size) {
@@ -90,7 +90,7 @@ int io_parse_xml(lua_State *lua) {
   luaL_checktype(lua, ON_OPEN, LUA_TFUNCTION);
   luaL_checktype(lua, ON_CLOSE, LUA_TFUNCTION);
 
-  // Expat decodes. A mark overrules the declaration, which an editor leaves as it was (RFC 7303).
+  // Expat decodes. A byte-order mark overrules the declaration, which an editor leaves as it was (RFC 7303).
   Reader reader = {.lua = lua, .parser = XML_ParserCreate(marked_encoding(bytes))};
   if (!reader.parser) return return_fault(lua, "not enough memory");
   XML_SetUserData(reader.parser, &reader);

@@ -29,13 +29,13 @@ function display.present() end
 ---@return true?, string? reason
 function display.save(path) end
 
---- An image cache. Each image is read when it is first drawn.
+--- A texture cache. Each image is read when it is first drawn.
 ---@param read fun(name: string): string?, string? Gives a file's bytes, or nil and a reason.
----@return userdata album
-function display.album(read) end
+---@return userdata texture_cache
+function display.texture_cache(read) end
 
---- The drawing state for the `_pen` of a `g`: the point x, y lies at `screen_x`, `screen_y`.
----@param album userdata
+--- The drawing state for the `_draw_state` of a `g`: the point x, y lies at `screen_x`, `screen_y`.
+---@param texture_cache userdata
 ---@param x number
 ---@param y number
 ---@param screen_x number
@@ -43,8 +43,8 @@ function display.album(read) end
 ---@param scale_x number Pixels to the right for each unit.
 ---@param scale_y number Pixels down for each unit.
 ---@param meter number
----@return userdata pen
-function display.pen(album, x, y, screen_x, screen_y, scale_x, scale_y, meter) end
+---@return userdata draw_state
+function display.draw_state(texture_cache, x, y, screen_x, screen_y, scale_x, scale_y, meter) end
 
 --- Draws the parts of a 2D world.
 ---@param g topple.Graphics

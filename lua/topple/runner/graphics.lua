@@ -17,15 +17,15 @@ local metatable = {
 
 --- One for each scene, so that images are freed with it and a restart reloads them.
 ---@type table<table, userdata>
-local image_caches = setmetatable({}, { __mode = "k" })
+local texture_caches = setmetatable({}, { __mode = "k" })
 
 ---@param scene topple.Scene?
 ---@return userdata
-local function image_cache_of(scene)
+local function texture_cache_of(scene)
   local owner, directory = scene or graphics, scene and rawget(scene, "_directory")
-  image_caches[owner] = image_caches[owner]
-    or display.album(function(name) return files.read(files.resolve(name, directory)) end)
-  return image_caches[owner]
+  texture_caches[owner] = texture_caches[owner]
+    or display.texture_cache(function(name) return files.read(files.resolve(name, directory)) end)
+  return texture_caches[owner]
 end
 
 --- A `g` in window pixels, from the top left.
@@ -35,7 +35,7 @@ end
 function graphics.screen(scene, blend)
   local width, height = display.size()
   return setmetatable({
-    _pen = display.pen(image_cache_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
+    _draw_state = display.draw_state(texture_cache_of(scene), 0, 0, 0, 0, 1, 1, math.huge),
     width = width,
     height = height,
     min = topple.vec(0, 0),
@@ -54,7 +54,7 @@ function graphics.world(view, scene, blend)
   local width, height = display.size()
   local scale, meter = view.scale, scene and scene.world.meter or 1
   return setmetatable({
-    _pen = display.pen(image_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
+    _draw_state = display.draw_state(texture_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
     width = width,
     height = height,
     min = topple.vec(view.x - view.width / 2, view.y - view.height / 2),
@@ -68,13 +68,13 @@ end
 ---@param path string Resolved.
 ---@return string? fault Nil if it can be drawn.
 function graphics.image_error(path)
-  local g = { _pen = display.pen(display.album(files.read), 0, 0, 0, 0, 1, 1, math.huge) }
+  local g = { _draw_state = display.draw_state(display.texture_cache(files.read), 0, 0, 0, 0, 1, 1, math.huge) }
   local width, fault = display.methods.image_size(g, path)
   return not width and fault or nil
 end
 
 --- Makes later calls on `g` raise an error, since nothing that they drew would be shown.
 ---@param g topple.Graphics
-function graphics.close(g) rawset(g, "_pen", false) end
+function graphics.close(g) rawset(g, "_draw_state", false) end
 
 return graphics

@@ -58,7 +58,7 @@ static int next_event(lua_State *lua) {
 static int wait_for_event(lua_State *lua) {
   double seconds = luaL_checknumber(lua, 1);
   int left = seconds > 0 ? (int)(1000 * SDL_min(seconds, 60)) : 0;
-  // SDL sleeps soundly only on a desktop with no gamepad. Otherwise it would look a thousand times a second.
+  // SDL only blocks on a desktop with no gamepad. Otherwise it would poll a thousand times a second.
   if (window_can_be_seen() && !gamepads_are_present()) {
     SDL_WaitEventTimeout(NULL, left);
     return 0;

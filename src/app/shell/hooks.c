@@ -5,7 +5,7 @@
 
 #include "app/shell/shell.h"
 
-enum { LONGEST_COUNT = 10000 }; // instructions between two calls of a standing hook
+enum { LONGEST_COUNT = 10000 }; // instructions between two calls of a permanent hook
 
 static const char SCRIPT_HOOKS = 0; // in the registry: a table of them, with threads as weak keys
 
@@ -29,8 +29,9 @@ static ScriptHook *find_hook(lua_State *lua) {
   return lua_touserdata(lua, -1);
 }
 
-// With a count of its own, a thread needs no signal. Setting a hook starts its count again, so that is not done idly.
-static void set_standing_hook(lua_State *thread, const ScriptHook *script) {
+// With a count of its own, a thread needs no signal. Setting a hook starts its count again, so it is only set when it
+// changes.
+static void set_permanent_hook(lua_State *thread, const ScriptHook *script) {
   int mask = LUA_MASKCOUNT | (script ? script->mask : 0);
   int count = script && script->count > 0 ? SDL_min(script->left, LONGEST_COUNT) : LONGEST_COUNT;
   if (lua_gethook(thread) != watchdog_hook || lua_gethookmask(thread) != mask || lua_gethookcount(thread) != count)
@@ -43,13 +44,13 @@ static bool is_main(lua_State *thread) {
   return result;
 }
 
-// A signal cannot tell which coroutine is running, so each of those has a standing hook.
-bool hooks_settle(lua_State *lua) {
+// A signal cannot tell which coroutine is running, so each of those has a permanent hook.
+bool hooks_restore(lua_State *lua) {
   lua_pushthread(lua);
   const ScriptHook *script = find_hook(lua);
   lua_pop(lua, 1);
   bool stands = script || !is_main(lua);
-  if (stands) set_standing_hook(lua, script);
+  if (stands) set_permanent_hook(lua, script);
   return stands;
 }
 
@@ -66,7 +67,7 @@ void hooks_call_script(lua_State *lua, lua_Debug *event) {
     if (script->count > 0) script->left -= lua_gethookcount(lua);
     is_due = script->count > 0 && script->left <= 0;
     if (is_due) script->left = script->count;
-    set_standing_hook(lua, script);
+    set_permanent_hook(lua, script);
   }
   if (is_due) {
     lua_getiuservalue(lua, -1, 1);
@@ -98,7 +99,7 @@ static lua_State *push_thread(lua_State *lua) {
   return lua_tothread(lua, -1);
 }
 
-// Stands for debug.sethook.
+// Replaces debug.sethook.
 static int set_hook(lua_State *lua) {
   int function = lua_isthread(lua, 1) ? 2 : 1;
   const ScriptHook *script = lua_isnoneornil(lua, function) ? NULL : push_new_hook(lua, function);
@@ -109,11 +110,11 @@ static int set_hook(lua_State *lua) {
   lua_rawset(lua, -3);
   lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
   lua_sethook(thread, NULL, 0, 0);
-  if (script || thread != lua_tothread(lua, -1)) set_standing_hook(thread, script);
+  if (script || thread != lua_tothread(lua, -1)) set_permanent_hook(thread, script);
   return 0;
 }
 
-// Stands for debug.gethook.
+// Replaces debug.gethook.
 static int get_hook(lua_State *lua) {
   lua_State *thread = push_thread(lua);
   const ScriptHook *script = find_hook(lua);
@@ -131,7 +132,7 @@ static int get_hook(lua_State *lua) {
   return 3;
 }
 
-// Stands for coroutine.create or wrap.
+// Replaces coroutine.create or wrap.
 static int make_coroutine(lua_State *lua) {
   luaL_checktype(lua, 1, LUA_TFUNCTION);
   lua_pushvalue(lua, lua_upvalueindex(1));
@@ -139,7 +140,7 @@ static int make_coroutine(lua_State *lua) {
   lua_call(lua, 1, 1);
   int result = lua_gettop(lua);
   if (lua_isfunction(lua, result)) lua_getupvalue(lua, result, 1);
-  if (lua_isthread(lua, -1)) set_standing_hook(lua_tothread(lua, -1), NULL);
+  if (lua_isthread(lua, -1)) set_permanent_hook(lua_tothread(lua, -1), NULL);
   lua_settop(lua, result);
   return 1;
 }

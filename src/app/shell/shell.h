@@ -37,10 +37,9 @@ extern const luaL_Reg WATCHDOG_FUNCTIONS[];
 void watchdog_stop(void);
 void watchdog_hook(lua_State *lua, lua_Debug *event);
 
-// hooks.c
-// Replaces the functions of `debug` and `coroutine` that bear on hooks.
+// hooks.c Replaces the functions of `debug` and `coroutine` that affect hooks.
 void hooks_open(lua_State *lua);
-// Gives the running thread the standing hook that it should have. False if it needs none.
-bool hooks_settle(lua_State *lua);
+// Gives the running thread the permanent hook that it should have. False if it needs none.
+bool hooks_restore(lua_State *lua);
 // Passes an event on to the script's hook, if that asked for it.
 void hooks_call_script(lua_State *lua, lua_Debug *event);

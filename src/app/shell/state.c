@@ -1,4 +1,4 @@
-// A fresh Lua state, with everything that the runner carries ready to be required.
+// A fresh Lua state, with the embedded modules ready to be required.
 #include <lualib.h>
 
 #include "app/embedded.h"

@@ -25,7 +25,7 @@ static int errors_go_to_terminal(lua_State *lua) {
   return 1;
 }
 
-static int stamp(lua_State *lua) {
+static int file_stamp(lua_State *lua) {
   struct stat status;
   if (stat(luaL_checkstring(lua, 1), &status) != 0) {
     lua_pushliteral(lua, "");
@@ -80,7 +80,7 @@ static int places(lua_State *lua) {
   return 4;
 }
 
-// Trades the state of math.random for a second one. Lua keeps it in a userdata, and has no call to read it.
+// Swaps the state of math.random for a second one. Lua keeps it in a userdata, and has no call to read it.
 static int swap_random(lua_State *lua) {
   static Uint64 other[4] = {0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb, 0x2545f4914f6cdd1d};
   void *state = lua_touserdata(lua, lua_upvalueindex(1));
@@ -104,7 +104,7 @@ void system_push_swap_random(lua_State *lua) {
 const luaL_Reg SYSTEM_FUNCTIONS[] = {
     {"seconds", seconds},
     {"errors_go_to_terminal", errors_go_to_terminal},
-    {"stamp", stamp},
+    {"stamp", file_stamp},
     {"make_directory", make_directory},
     {"destination", find_destination},
     {"write_file", write_file},

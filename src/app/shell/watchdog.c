@@ -1,5 +1,5 @@
-// Gets a word in when a script does not return. A standing hook would slow all Lua down, so a thread watches the
-// time, and has a hook set only once a guarded call is late.
+// Interrupts a script that does not return. A permanent hook would slow all Lua down, so a thread watches the time, and
+// has a hook set only once a guarded call is late.
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,14 +18,14 @@ enum {
 static const char ON_STALL = 0, REASON = 0; // keys in the registry
 
 static SDL_Thread *thread;
-static SDL_sem *dismissal;
+static SDL_sem *stop_request;
 static lua_State *_Atomic guarded;
 static atomic_uint calls;
 static atomic_int caught_signal;
 static atomic_bool is_late;
 static bool is_interrupting;
 
-// The main thread's hook before it was poked: none, or that of a C module such as a debugger.
+// The main thread's hook before the watchdog replaced it: none, or that of a C module such as a debugger.
 static volatile struct {
   lua_Hook hook;
   int mask, count;
@@ -33,8 +33,8 @@ static volatile struct {
 
 static void hook_next_instruction(lua_State *lua) { lua_sethook(lua, watchdog_hook, LUA_MASKCOUNT, 1); }
 
-static void put_hook_back(lua_State *lua) {
-  if (lua_gethook(lua) == watchdog_hook && !hooks_settle(lua))
+static void restore_hook(lua_State *lua) {
+  if (lua_gethook(lua) == watchdog_hook && !hooks_restore(lua))
     lua_sethook(lua, displaced.hook, displaced.mask, displaced.count);
 }
 
@@ -52,7 +52,7 @@ static bool has_reason_to_interrupt(lua_State *lua) {
   return true;
 }
 
-static void on_poke(int number) {
+static void on_interrupt(int number) {
   (void)number;
   lua_State *lua = guarded;
   if (!lua) return;
@@ -73,7 +73,7 @@ static void on_poke(int number) {
 void watchdog_hook(lua_State *lua, lua_Debug *event) {
   if (!is_interrupting && guarded && atomic_exchange(&is_late, false) && has_reason_to_interrupt(lua)) {
     is_interrupting = true;
-    on_poke(0); // to note the hook that is displaced
+    on_interrupt(0); // to note the hook that is displaced
     hook_next_instruction(guarded);
   }
   if (is_interrupting) {
@@ -81,7 +81,7 @@ void watchdog_hook(lua_State *lua, lua_Debug *event) {
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &REASON);
     lua_error(lua);
   }
-  if (event->event == LUA_HOOKCOUNT) put_hook_back(lua);
+  if (event->event == LUA_HOOKCOUNT) restore_hook(lua);
   hooks_call_script(lua, event);
 }
 
@@ -93,13 +93,13 @@ static void catch_signals(void) {
   signal(SIGTERM, on_signal);
 }
 
-static void poke(void) { on_poke(0); }
+static void interrupt_main_thread(void) { on_interrupt(0); }
 #else
 static pthread_t main_thread;
 
 static void catch_signals(void) {
   main_thread = pthread_self();
-  sigaction(SIGURG, &(struct sigaction){.sa_handler = on_poke, .sa_flags = SA_RESTART}, NULL);
+  sigaction(SIGURG, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
   const int endings[] = {SIGINT, SIGTERM, SIGHUP};
   for (size_t i = 0; i < SDL_arraysize(endings); i++) {
     struct sigaction before;
@@ -108,49 +108,49 @@ static void catch_signals(void) {
   }
 }
 
-static void poke(void) { pthread_kill(main_thread, SIGURG); }
+static void interrupt_main_thread(void) { pthread_kill(main_thread, SIGURG); }
 #endif
 
-static int watch(void *unused) {
+static int run_watchdog(void *unused) {
   (void)unused;
   unsigned seen = calls;
-  for (int since_signal = 0; SDL_SemWaitTimeout(dismissal, PERIOD_MS) == SDL_MUTEX_TIMEDOUT; seen = calls) {
+  for (int since_signal = 0; SDL_SemWaitTimeout(stop_request, PERIOD_MS) == SDL_MUTEX_TIMEDOUT; seen = calls) {
     if (caught_signal && ++since_signal > PERIODS_TO_END) _Exit(SIGNALLED + caught_signal);
     if (!guarded || calls != seen) continue;
     is_late = true;
-    poke();
+    interrupt_main_thread();
   }
   return 0;
 }
 
 void watchdog_stop(void) {
   if (thread) {
-    SDL_SemPost(dismissal);
+    SDL_SemPost(stop_request);
     SDL_WaitThread(thread, NULL);
   }
-  if (dismissal) SDL_DestroySemaphore(dismissal);
+  if (stop_request) SDL_DestroySemaphore(stop_request);
   thread = NULL;
-  dismissal = NULL;
+  stop_request = NULL;
 }
 
 static int start_watchdog(lua_State *lua) {
   hooks_open(lua);
-  if (dismissal) return 0;
-  dismissal = SDL_CreateSemaphore(0);
+  if (stop_request) return 0;
+  stop_request = SDL_CreateSemaphore(0);
   catch_signals();
-  thread = dismissal ? SDL_CreateThread(watch, "watchdog", NULL) : NULL;
+  thread = stop_request ? SDL_CreateThread(run_watchdog, "watchdog", NULL) : NULL;
   return 0;
 }
 
-static void stand_down(lua_State *lua) {
+static void end_guarded_call(lua_State *lua) {
   guarded = NULL;
   is_interrupting = false;
   is_late = false;
-  put_hook_back(lua);
+  restore_hook(lua);
 }
 
-static int explain(lua_State *lua) {
-  stand_down(lua);
+static int handle_error(lua_State *lua) {
+  end_guarded_call(lua);
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
   lua_call(lua, 1, 1);
@@ -165,12 +165,12 @@ static int guard(lua_State *lua) {
   lua_pushvalue(lua, 1);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &ON_STALL);
   lua_pushvalue(lua, 2);
-  lua_pushcclosure(lua, explain, 1);
+  lua_pushcclosure(lua, handle_error, 1);
   lua_replace(lua, 2);
   calls++;
   guarded = lua;
   int status = lua_pcall(lua, lua_gettop(lua) - 3, LUA_MULTRET, 2);
-  stand_down(lua);
+  end_guarded_call(lua);
   lua_pushboolean(lua, status == LUA_OK);
   lua_replace(lua, 2);
   return lua_gettop(lua) - 1;

@@ -26,7 +26,7 @@ bool window_can_be_seen(void) {
 }
 
 // With no screen SDL falls back to drivers that show nothing, and nobody could close that window.
-static bool fell_back_to_nothing(void) { return !is_set("SDL_VIDEODRIVER") && !window_can_be_seen(); }
+static bool fell_back_to_dummy_driver(void) { return !is_set("SDL_VIDEODRIVER") && !window_can_be_seen(); }
 
 static bool start_video(void) {
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -34,7 +34,7 @@ static bool start_video(void) {
   SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
   if (may_have_screen()) {
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
-    if (!fell_back_to_nothing()) return true;
+    if (!fell_back_to_dummy_driver()) return true;
   }
   SDL_SetError("there is no display");
   return false;

@@ -7,8 +7,8 @@
 enum { SAMPLES = 4, BLOCK_WIDTH = 4, BAND_PIXELS = BAND_ROWS / SAMPLES };
 
 typedef struct {
-  const Stage *stage;
-  const Sheet *sheet;
+  const RenderScene *scene;
+  const TriangleBins *bins;
   const Shadows *shadows;
   // In the camera's space.
   vec3s sun, up, east, south;
@@ -31,7 +31,7 @@ static inline size_t scratch_size(int width) {
 
 // Each is a loop over bands.
 typedef struct {
-  ToppleJob *fill_shadow_map; // takes Shadows, and fills the last map from the sheet
+  ToppleJob *fill_shadow_map; // takes Shadows, and fills the last map from the bins
   ToppleJob *paint_picture;   // takes a Picture
 } SolidKernels;
 

@@ -5,13 +5,13 @@
 #include "app/solids/world_view.h"
 
 typedef struct {
-  bool is_veiled;
+  bool is_dimmed;
   bool has_outlines; // what collides is outlined by its state, even if it is invisible, and the rest fades
   bool shows_sleep;
 } Styling;
 
-// Of a rope, a rod or a spring.
+// The material of a rope, a rod or a spring.
 Material material_of_link(bool is_rope, Styling styling);
 
 // False if it is not drawn.
-bool material_of(const HostSolid *solid, Styling styling, Material *material);
+bool material_of(const DrawSolid *solid, Styling styling, Material *material);

@@ -11,19 +11,19 @@ static const float LINK_RADIUS = 0.015F;                   // metres
 static const float THINNEST_LINK = 0.6F;                   // its radius, in window pixels
 static const float RIM_WIDTH = 0.8F, OUTLINE_WIDTH = 1.1F; // window pixels on each side of an edge
 
-// The display of a dense screen gets no more than this, stretched.
+// Above this, a high-DPI frame is rendered at the window's size and stretched.
 static const double MOST_WINDOW_PIXELS = 2560 * 1440;
 
 typedef struct {
   Memory memory;
-  Stage stage;
+  RenderScene scene;
   Renderer renderer;
   Crew *crew;
   Styling styling;
   ARRAY(float) numbers;
   // Of the call in progress.
   lua_State *lua;
-  Album *album;
+  TextureCache *texture_cache;
 } Painter;
 
 // The first argument is a `g`, for its images.
@@ -31,38 +31,39 @@ enum { WORLD = 2, VIEW, BLEND, OPTIONS, SELECTED, LINKS };
 
 static vec3s vec_at(const float *numbers) { return (vec3s){{numbers[0], numbers[1], numbers[2]}}; }
 
-static Id add_wrapping(Painter *painter, const HostSolid *solid) {
-  const HostSkin *skin = &solid->skin;
-  const Image *image = album_find(painter->album, skin->path, skin->path_length);
+static Id add_mapping(Painter *painter, const DrawSolid *solid) {
+  const DrawTexture *texture = &solid->texture;
+  const Image *image = texture_cache_find(painter->texture_cache, texture->path, texture->path_length);
   SDL_Rect area = {0};
-  if (image) area = image_area(image, (double[]){skin->rect[0], skin->rect[1], skin->rect[2], skin->rect[3]});
+  if (image)
+    area = image_area(image, (double[]){texture->rect[0], texture->rect[1], texture->rect[2], texture->rect[3]});
   if (area.w < 1 || area.h < 1) return 0;
   int stride = image->texture->width;
-  SkinSource source = {image->texture->pixels + area.y * stride + area.x, image->serial, stride, area.w, area.h};
+  TextureSource source = {image->texture->pixels + area.y * stride + area.x, image->serial, stride, area.w, area.h};
   vec3s x = vec_at(solid->x_axis), y = vec_at(solid->y_axis);
-  Wrapping wrapping = {skins_find(&painter->stage.skins, &painter->memory, &source),
-                       vec_at(skin->center),
-                       vec_at(skin->extents),
-                       {.col = {x, y, glms_vec3_cross(x, y)}},
-                       {{skin->size[0], skin->size[1]}}};
-  array_push(&painter->memory, painter->stage.wrappings, wrapping);
-  return painter->stage.wrappings.count;
+  TextureMapping mapping = {mip_textures_find(&painter->scene.textures, &painter->memory, &source),
+                            vec_at(texture->center),
+                            vec_at(texture->extents),
+                            {.col = {x, y, glms_vec3_cross(x, y)}},
+                            {{texture->size[0], texture->size[1]}}};
+  array_push(&painter->memory, painter->scene.mappings, mapping);
+  return painter->scene.mappings.count;
 }
 
-static void add_solid(void *context, const HostSolid *solid) {
+static void add_solid(void *context, const DrawSolid *solid) {
   Painter *painter = context;
   Material material;
   if (!material_of(solid, painter->styling, &material)) return;
-  if (solid->skin.path && !painter->styling.is_veiled) material.wrapping = add_wrapping(painter, solid);
-  if (solid->kind == HOST_POLYHEDRON) {
+  if (solid->texture.path && !painter->styling.is_dimmed) material.mapping = add_mapping(painter, solid);
+  if (solid->kind == DRAW_POLYHEDRON) {
     Polyhedron polyhedron = {
         (const vec3s *)solid->points, solid->count, solid->corners, solid->ends, solid->face_count, solid->radius};
-    stage_add_polyhedron(&painter->stage, &polyhedron, &material);
+    scene_add_polyhedron(&painter->scene, &polyhedron, &material);
     return;
   }
   Rod rod = rod_between(vec_at(solid->points), vec_at(solid->points + 3), solid->radius, vec_at(solid->y_axis));
-  rod.has_flat_ends = solid->kind == HOST_CYLINDER;
-  stage_add_rod(&painter->stage, rod, vec_at(solid->x_axis), &material);
+  rod.has_flat_ends = solid->kind == DRAW_CYLINDER;
+  scene_add_rod(&painter->scene, rod, vec_at(solid->x_axis), &material);
 }
 
 static float number_field(lua_State *lua, int index, const char *name) {
@@ -101,7 +102,7 @@ static void add_links(lua_State *lua, Painter *painter, const Viewpoint *viewpoi
       vec3s to = pop_vec(lua);
       float thinnest = THINNEST_LINK * per_pixel * glms_vec3_distance(to, viewpoint->eye);
       Rod rod = rod_between(from, to, fmaxf(LINK_RADIUS * viewpoint->meter, thinnest), GLMS_YUP);
-      if (j > 1) stage_add_rod(&painter->stage, rod, GLMS_XUP, &material);
+      if (j > 1) scene_add_rod(&painter->scene, rod, GLMS_XUP, &material);
       from = to;
     }
   }
@@ -127,21 +128,21 @@ static Painter *open_painter(lua_State *lua) {
 
 static int paint(lua_State *lua) {
   Painter *painter = open_painter(lua);
-  Stroke stroke = start_stroke(lua, WHERE_AT(NULL, "paint"));
+  MethodCall call = begin_method_call(lua, WHERE_AT(NULL, "paint"));
   lua_getfield(lua, OPTIONS, "selected");
   lua_replace(lua, SELECTED);
   lua_getfield(lua, OPTIONS, "links");
   lua_replace(lua, LINKS);
   Viewpoint viewpoint = check_viewpoint(lua);
   const Canvas *canvas = display_canvas();
-  painter->album = stroke.easel.album;
-  painter->styling = (Styling){flag_field(lua, OPTIONS, "veil"), flag_field(lua, OPTIONS, "outlines"),
+  painter->texture_cache = call.draw.texture_cache;
+  painter->styling = (Styling){flag_field(lua, OPTIONS, "dim"), flag_field(lua, OPTIONS, "outlines"),
                                flag_field(lua, OPTIONS, "sleep")};
-  // Reading an image runs Lua, which a visit must not. So a visit that meets a new one is made again.
+  // Loading an image runs Lua, which a visitor must not. So if any were missing, load them and visit again.
   do {
-    stage_clear(&painter->stage);
+    scene_clear(&painter->scene);
     topple_visit_solids(lua, WORLD, SELECTED, (float)luaL_checknumber(lua, BLEND), add_solid, painter);
-  } while (album_read_wanted(lua, stroke.album));
+  } while (texture_cache_load_queued(lua, call.texture_cache));
   add_links(lua, painter, &viewpoint);
 
   bool is_reduced = canvas->density > 1 && (double)canvas->width * canvas->height > MOST_WINDOW_PIXELS;
@@ -150,7 +151,7 @@ static int paint(lua_State *lua) {
   viewpoint.rim_width = (painter->styling.has_outlines ? OUTLINE_WIDTH : RIM_WIDTH) * (float)(canvas->density / shrink);
   Pixel *pixels = display_layer(width, height);
   if (!pixels) memory_fail(&painter->memory);
-  render_stage(&painter->renderer, &painter->stage, &viewpoint, painter->crew, pixels, width, height);
+  render_scene(&painter->renderer, &painter->scene, &viewpoint, painter->crew, pixels, width, height);
   return 0;
 }
 
@@ -189,7 +190,7 @@ static int close_painter(lua_State *lua) {
 int luaopen_solids(lua_State *lua) {
   lua_newtable(lua);
   Painter *painter = lua_newuserdatauv(lua, sizeof *painter, 0);
-  *painter = (Painter){.memory = {.fail = run_out_of_memory, .context = painter}, .stage.memory = &painter->memory};
+  *painter = (Painter){.memory = {.fail = run_out_of_memory, .context = painter}, .scene.memory = &painter->memory};
   lua_newtable(lua);
   lua_pushcfunction(lua, close_painter);
   lua_setfield(lua, -2, "__gc");

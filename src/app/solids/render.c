@@ -23,46 +23,46 @@ static float tile_phase(float coordinate, float tile) { return (float)fmod((doub
 // With y down, the whole lighting turns half round the x axis, as the camera does.
 vec3s render_sun(float sky) { return glms_vec3_normalize((vec3s){{TO_SUN.x, sky * TO_SUN.y, sky * TO_SUN.z}}); }
 
-// A camera's target may only give it a direction, and lie far short of all that it sees or far beyond.
-static float shadow_focus(const Stage *stage, const Viewpoint *viewpoint) {
+// The camera's target may be much nearer or farther than the scene, so clamp the focus to the scene's depths.
+static float shadow_focus(const RenderScene *scene, const Viewpoint *viewpoint) {
   float nearest = FLT_MAX, farthest = 0;
-  for (int32_t i = 0; i < stage->props.count; i++) {
-    const Prop *prop = &stage->props.at[i];
-    float ahead = glms_vec3_dot(glms_vec3_sub(prop->center, viewpoint->eye), viewpoint->forward);
-    if (ahead > prop->reach) nearest = min_of(nearest, ahead), farthest = max_of(farthest, ahead);
+  for (int32_t i = 0; i < scene->drawables.count; i++) {
+    const Drawable *drawable = &scene->drawables.at[i];
+    float ahead = glms_vec3_dot(glms_vec3_sub(drawable->center, viewpoint->eye), viewpoint->forward);
+    if (ahead > drawable->reach) nearest = min_of(nearest, ahead), farthest = max_of(farthest, ahead);
   }
   return farthest > 0 ? clamp_to(viewpoint->focus, nearest, farthest) : viewpoint->focus;
 }
 
-void render_stage(Renderer *renderer, const Stage *stage, const Viewpoint *viewpoint, Crew *crew, uint32_t *pixels,
-                  int width, int height) {
-  float focus = shadow_focus(stage, viewpoint), focal = (float)height / 2 / tanf(viewpoint->fov / 2);
+void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, Crew *crew,
+                  uint32_t *pixels, int width, int height) {
+  float focus = shadow_focus(scene, viewpoint), focal = (float)height / 2 / tanf(viewpoint->fov / 2);
   vec3s eye = viewpoint->eye, center = glms_vec3_add(eye, glms_vec3_scale(viewpoint->forward, focus));
-  Lens lens = lens_make(eye, viewpoint->forward, viewpoint->up, width, SAMPLES * height,
-                        (vec2s){{focal, SAMPLES * focal}}, NEAREST * min_of(viewpoint->focus, viewpoint->meter));
+  Camera camera = camera_make(eye, viewpoint->forward, viewpoint->up, width, SAMPLES * height,
+                              (vec2s){{focal, SAMPLES * focal}}, NEAREST * min_of(viewpoint->focus, viewpoint->meter));
   vec3s sun = render_sun(viewpoint->sky);
-  sheet_project(&renderer->sheet, stage, &lens);
+  bins_project(&renderer->bins, scene, &camera);
 
   const SolidKernels *kernels = kernels_for(renderer->simd);
   int texels = min_int(max_int(2 * height, FEWEST_TEXELS), MOST_TEXELS);
-  array_resize(stage->memory, renderer->scratch, (int64_t)(MOST_WORKERS * scratch_size(width)));
+  array_resize(scene->memory, renderer->scratch, (int64_t)(MOST_WORKERS * scratch_size(width)));
   crew_begin_shift(crew, MOST_WORKERS);
-  shadows_cast(&renderer->shadows, stage, &lens, sun, center, focus * (float)height / focal, texels, crew,
+  shadows_cast(&renderer->shadows, scene, &camera, sun, center, focus * (float)height / focal, texels, crew,
                kernels->fill_shadow_map);
 
   Lighting lighting = {
-      .stage = stage,
-      .sheet = &renderer->sheet,
+      .scene = scene,
+      .bins = &renderer->bins,
       .shadows = &renderer->shadows,
-      .sun = lens_direction(&lens, sun),
-      .up = lens_direction(&lens, (vec3s){{0, viewpoint->sky, 0}}),
-      .east = lens_direction(&lens, (vec3s){{1, 0, 0}}),
-      .south = lens_direction(&lens, (vec3s){{0, 0, 1}}),
+      .sun = to_camera_direction(&camera, sun),
+      .up = to_camera_direction(&camera, (vec3s){{0, viewpoint->sky, 0}}),
+      .east = to_camera_direction(&camera, (vec3s){{1, 0, 0}}),
+      .south = to_camera_direction(&camera, (vec3s){{0, 0, 1}}),
       .tile = viewpoint->meter,
       .tile_origin = {{tile_phase(eye.x, viewpoint->meter), tile_phase(eye.z, viewpoint->meter)}},
       .rim_width = viewpoint->rim_width,
   };
   Picture picture = {lighting, renderer->scratch.at, pixels, width, height};
-  crew_run(crew, kernels->paint_picture, &picture, sheet_band_count(&renderer->sheet), 2);
+  crew_run(crew, kernels->paint_picture, &picture, bins_band_count(&renderer->bins), 2);
   crew_end_shift(crew);
 }

@@ -1,4 +1,4 @@
-// Draws a stage into pixels: a depth buffer of four samples to a pixel, shaded once for each surface in a pixel.
+// Draws a scene into pixels: a depth buffer of four samples to a pixel, shaded once for each surface in a pixel.
 #pragma once
 
 #include "app/solids/shadows.h"
@@ -13,9 +13,9 @@ typedef struct {
   float rim_width;        // in pixels
 } Viewpoint;
 
-// Starts zeroed. Its arrays belong to the stage's Memory.
+// Starts zeroed. Its arrays belong to the scene's Memory.
 typedef struct {
-  Sheet sheet;
+  TriangleBins bins;
   Shadows shadows;
   ARRAY(float) scratch;
   Simd simd; // the CPU must have it
@@ -25,5 +25,5 @@ typedef struct {
 vec3s render_sun(float sky);
 
 // Sets every pixel, as 0xAARRGGBB with the colour multiplied by the opacity.
-void render_stage(Renderer *renderer, const Stage *stage, const Viewpoint *viewpoint, Crew *crew, uint32_t *pixels,
-                  int width, int height);
+void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, Crew *crew,
+                  uint32_t *pixels, int width, int height);

@@ -1,21 +1,22 @@
-// What the sun sees, in nested maps that are finest about the camera's target.
+// Cascaded shadow maps, which are finest around the camera's target.
 #pragma once
 
 #include "app/solids/sheet.h"
 #include "base/crew.h"
 
-enum { MOST_SHADOW_MAPS = 3, CELL = BAND_ROWS, CROWDED = -1 };
+enum { MOST_SHADOW_MAPS = 3, CELL = BAND_ROWS, SHARED_CELL = -1 };
 
 typedef struct {
   int32_t left, right;
 } Columns;
 
 typedef struct {
-  Lens lens;
-  // A convex prop cannot shade itself, so texels are filled and read only in the squares that several props reach.
-  Ids cells;             // 0, or one more than the index of the only prop there, or CROWDED
+  Camera camera;
+  // A convex drawable cannot shade itself, so texels are filled and read only in the squares that several drawables
+  // reach.
+  Ids cells;             // 0, or one more than the index of the only drawable there, or CROWDED
   ARRAY(Columns) needed; // for each row of cells
-  ARRAY(float) nearness;
+  ARRAY(float) inverse_depth;
   float texel; // its width in the world
   // From the camera's space to the sun's.
   mat3s turn;
@@ -25,10 +26,10 @@ typedef struct {
 typedef struct {
   ShadowMap maps[MOST_SHADOW_MAPS];
   int count;
-  Sheet sheet;
+  TriangleBins bins;
 } Shadows;
 
 // `sun` points towards it, and `span` is how much the camera sees at `center`, from top to bottom.
 // The finest map has about `size` texels a side.
-void shadows_cast(Shadows *shadows, const Stage *stage, const Lens *camera, vec3s sun, vec3s center, float span,
-                  int size, Crew *crew, ToppleJob *fill);
+void shadows_cast(Shadows *shadows, const RenderScene *scene, const Camera *main_camera, vec3s sun, vec3s center,
+                  float span, int size, Crew *crew, ToppleJob *fill);

@@ -1,4 +1,4 @@
-// A stage as one lens sees it: culled, clipped, projected, and sorted into bands of rows.
+// A scene as one camera sees it: culled, clipped, projected, and sorted into bands of rows.
 #pragma once
 
 #include "app/solids/lens.h"
@@ -9,19 +9,19 @@ typedef struct {
   float x, y;
   float slope;  // columns to a row
   vec2s inward; // how the distance inside it, in columns, grows with each column and row
-} Border;
+} ScreenEdge;
 
 // A convex region of samples, in which a face is seen or a rod may be.
 typedef struct {
-  int32_t prop;
+  int32_t drawable;
   int32_t top, bottom, left, right; // the last of each pair is just outside
-  int32_t first_border, border_count;
+  int32_t first_edge, edge_count;
   bool is_rod;
-  union { // in the lens's space
+  union { // in the camera's space
     Rod rod;
     struct {
       vec3s normal;
-      vec3s nearness; // 1 / z, as so much a column, so much a row, and a constant
+      vec3s inverse_depth; // 1 / z, as so much a column, so much a row, and a constant
     };
   };
 } Region;
@@ -31,21 +31,21 @@ typedef struct {
 } Corner;
 
 typedef struct {
-  Lens lens;
-  ARRAY(Region) regions; // the opaque ones, and then the others from the farthest prop to the nearest
+  Camera camera;
+  ARRAY(Region) regions; // the opaque ones, and then the others from the farthest drawable to the nearest
   Id first_translucent;
-  ARRAY(Border) borders;
+  ARRAY(ScreenEdge) edges;
   Ids band_ends, banded; // the regions that touch each band, in order
   ARRAY(Corner) corners, clipped;
   Keys translucent;
-} Sheet;
+} TriangleBins;
 
-void sheet_project(Sheet *sheet, const Stage *stage, const Lens *lens);
+void bins_project(TriangleBins *bins, const RenderScene *scene, const Camera *camera);
 
-static inline int sheet_band_count(const Sheet *sheet) { return sheet->band_ends.count; }
-static inline const Id *sheet_band_start(const Sheet *sheet, int band) {
-  return sheet->banded.at + (band > 0 ? sheet->band_ends.at[band - 1] : 0);
+static inline int bins_band_count(const TriangleBins *bins) { return bins->band_ends.count; }
+static inline const Id *bins_band_start(const TriangleBins *bins, int band) {
+  return bins->banded.at + (band > 0 ? bins->band_ends.at[band - 1] : 0);
 }
-static inline const Id *sheet_band_end(const Sheet *sheet, int band) {
-  return sheet->banded.at + sheet->band_ends.at[band];
+static inline const Id *bins_band_end(const TriangleBins *bins, int band) {
+  return bins->banded.at + bins->band_ends.at[band];
 }

@@ -1,34 +1,34 @@
-// Images as the rasteriser reads them: each with copies of half the size and less, for when it is seen small.
+// Mipmapped textures for the 3D rasteriser.
 #pragma once
 
 #include "base/memory.h"
 
-enum { MOST_SKIN_LEVELS = 16 };
+enum { MOST_MIP_LEVELS = 16 };
 
 // Part of an image, whose pixels are 0xAARRGGBB with the colour multiplied by the opacity.
 typedef struct {
   const uint32_t *pixels; // its first
   uint32_t serial;        // of the image
   int stride, width, height;
-} SkinSource;
+} TextureSource;
 
 typedef struct {
   int32_t first, width, height;
-} SkinLevel;
+} MipLevel;
 
 typedef struct {
-  SkinSource source; // only to know it by
-  SkinLevel levels[MOST_SKIN_LEVELS];
+  TextureSource source; // only used as a key
+  MipLevel levels[MOST_MIP_LEVELS];
   int level_count;
   bool was_used;
-} Skin;
+} MipTexture;
 
 typedef struct {
-  ARRAY(Skin) all;
+  ARRAY(MipTexture) all;
   ARRAY(uint32_t) texels;
-} Skins;
+} MipTextures;
 
-// Returns its index, which holds until the next `skins_tidy`. The source must not be empty.
-int32_t skins_find(Skins *skins, Memory *memory, const SkinSource *source);
+// Returns its index, which holds until the next `mip_textures_evict`. The source must not be empty.
+int32_t mip_textures_find(MipTextures *textures, Memory *memory, const TextureSource *source);
 // Between frames.
-void skins_tidy(Skins *skins);
+void mip_textures_evict(MipTextures *textures);

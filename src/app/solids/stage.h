@@ -5,15 +5,15 @@
 
 #include "app/solids/skins.h"
 
-// Where an image lies on a part.
+// How a texture is mapped onto a part.
 typedef struct {
-  int32_t skin;
-  vec3s center, size; // of the box that holds the part
+  int32_t texture;
+  vec3s center, size; // of the part's bounding box
   mat3s axes;
   vec2s repeat; // the size of each copy, or 0 for one that is stretched over the part
-} Wrapping;
+} TextureMapping;
 
-// How a prop is shaded. Colours are in 0..1.
+// How a drawable is shaded. Colours are in 0..1.
 typedef struct {
   vec3s color;
   float opacity;
@@ -21,7 +21,7 @@ typedef struct {
   float rim;     // how strongly its edges are drawn
   float stripes; // how strongly a round one is marked, so that its spin shows
   bool is_tiled; // chequered where it faces up, to give a sense of size and speed
-  Id wrapping;   // one more than its index, or 0
+  Id mapping;    // one more than its index, or 0
 } Material;
 
 // Convex.
@@ -44,17 +44,17 @@ typedef struct {
   vec3s across; // a direction that turns with it, square to its rod
   int32_t first_face, face_count, first_rod, rod_count;
   Material material;
-} Prop;
+} Drawable;
 
 typedef struct {
   Memory *memory;
-  ARRAY(Prop) props;
+  ARRAY(Drawable) drawables;
   ARRAY(Face) faces;
   ARRAY(vec3s) corners;
   ARRAY(Rod) rods;
-  ARRAY(Wrapping) wrappings;
-  Skins skins; // kept from frame to frame
-} Stage;
+  ARRAY(TextureMapping) mappings;
+  MipTextures textures; // kept from frame to frame
+} RenderScene;
 
 // Points grown by a radius.
 typedef struct {
@@ -66,13 +66,13 @@ typedef struct {
   float radius;
 } Polyhedron;
 
-static inline bool prop_is_opaque(const Prop *prop) { return prop->material.opacity >= 1; }
+static inline bool drawable_is_opaque(const Drawable *drawable) { return drawable->material.opacity >= 1; }
 
-void stage_clear(Stage *stage);
-// Where surfaces coincide, the prop that was added last shows.
-void stage_add_rod(Stage *stage, Rod rod, vec3s across, const Material *material);
+void scene_clear(RenderScene *scene);
+// Where surfaces coincide, the drawable that was added last shows.
+void scene_add_rod(RenderScene *scene, Rod rod, vec3s across, const Material *material);
 // With a single face, it is seen from both sides.
-void stage_add_polyhedron(Stage *stage, const Polyhedron *polyhedron, const Material *material);
+void scene_add_polyhedron(RenderScene *scene, const Polyhedron *polyhedron, const Material *material);
 
 // `axis` is for ends that coincide.
 Rod rod_between(vec3s start, vec3s end, float radius, vec3s axis);

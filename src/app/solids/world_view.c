@@ -9,10 +9,10 @@
 typedef struct {
   ViewScratch *scratch;
   ToppleWorld *world;
-  HostSolidVisitor *show;
+  DrawSolidVisitor *show;
   void *context;
-  const ToppleShape *shape; // in hand
-  HostSolid solid;          // with what all the shapes of its part share
+  const ToppleShape *shape; // the current one
+  DrawSolid solid;          // with what all the shapes of its part share
 } Visit;
 
 static ToppleWorld *check_world(lua_State *lua, int index) {
@@ -38,14 +38,14 @@ static inline void transform_point(const ToppleTransform *transform, ToppleVec p
 static void show_geometry(void *context, const ToppleGeometry *geometry) {
   Visit *visit = context;
   ViewScratch *scratch = visit->scratch;
-  HostSolid *solid = &visit->solid;
+  DrawSolid *solid = &visit->solid;
   solid->count = max_int(geometry->points.count, 2);
   array_reserve(&scratch->memory, scratch->points, 3 * (int64_t)solid->count);
   for (int i = 0; i < solid->count; i++) {
     transform_point(&visit->shape->transform, geometry->points.at[min_int(i, geometry->points.count - 1)],
                     &scratch->points.at[(ptrdiff_t)3 * i]);
   }
-  solid->kind = geometry->face_count ? HOST_POLYHEDRON : geometry->is_cylinder ? HOST_CYLINDER : HOST_ROUND;
+  solid->kind = geometry->face_count ? DRAW_POLYHEDRON : geometry->is_cylinder ? DRAW_CYLINDER : DRAW_ROUND;
   solid->points = scratch->points.at;
   solid->radius = geometry->radius;
   solid->corners = geometry->corners;
@@ -54,7 +54,7 @@ static void show_geometry(void *context, const ToppleGeometry *geometry) {
   visit->show(visit->context, solid);
 }
 
-// Of the box that holds it. A hull, a mesh or a height field need not lie about its part's origin.
+// The centre of the shape's bounding box. A hull, a mesh or a height field need not lie about its part's origin.
 static ToppleVec middle_of_shape(const ToppleShapeDef *shape) {
   float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
   for (int32_t i = 0; i < shape->height_count; i++) low[1] = min_of(low[1], shape->heights[i]);
@@ -64,20 +64,20 @@ static ToppleVec middle_of_shape(const ToppleShapeDef *shape) {
   return (ToppleVec){low[0] + shape->size.x / 2, low[1] + shape->size.y / 2, low[2] + shape->size.z / 2};
 }
 
-// Its path is the last thing that is read of the world, and so lasts while the part is shown.
-static HostSkin describe_skin(const Visit *visit, ToppleId part, const ToppleTransform *transform,
-                              const float scale[3]) {
+// The path is read last, so no later call of the API invalidates it while the part is drawn.
+static DrawTexture describe_texture(const Visit *visit, ToppleId part, const ToppleTransform *transform,
+                                    const float scale[3]) {
   ToppleShapeDef shape = get(visit, part, TOPPLE_PART_SHAPE).shape;
-  HostSkin skin = {.extents = {shape.size.x * scale[0], shape.size.y * scale[1], shape.size.z * scale[2]}};
-  transform_point(transform, middle_of_shape(&shape), skin.center);
+  DrawTexture texture = {.extents = {shape.size.x * scale[0], shape.size.y * scale[1], shape.size.z * scale[2]}};
+  transform_point(transform, middle_of_shape(&shape), texture.center);
   ToppleBytes bytes = get(visit, part, TOPPLE_PART_USER_DATA).bytes;
   const PartImage *image = bytes.data;
-  if (bytes.size < sizeof *image) return (HostSkin){0};
-  skin.path = (const char *)(image + 1);
-  skin.path_length = bytes.size - sizeof *image;
-  skin.rect = image->rect;
-  skin.size = image->size;
-  return skin;
+  if (bytes.size < sizeof *image) return (DrawTexture){0};
+  texture.path = (const char *)(image + 1);
+  texture.path_length = bytes.size - sizeof *image;
+  texture.rect = image->rect;
+  texture.size = image->size;
+  return texture;
 }
 
 static bool is_under(const Visit *visit, ToppleId part, ToppleId top) {
@@ -87,14 +87,14 @@ static bool is_under(const Visit *visit, ToppleId part, ToppleId top) {
 
 static void describe_part(Visit *visit, float blend, ToppleId selected) {
   const ToppleShape *shape = visit->shape;
-  HostSolid *solid = &visit->solid;
-  *solid = (HostSolid){.has_color = shape->tags[COLOR_TAG],
+  DrawSolid *solid = &visit->solid;
+  *solid = (DrawSolid){.has_color = shape->tags[COLOR_TAG],
                        .is_visible = !shape->tags[HIDDEN_TAG],
                        .collides = shape->collides,
                        .is_sensor = shape->is_sensor,
                        .is_awake = shape->is_awake,
                        .is_selected = selected.slot && is_under(visit, shape->part, selected),
-                       .type = (HostBodyType)shape->body_type,
+                       .type = (DrawBodyType)shape->body_type,
                        .body = (uint64_t)shape->body_id};
   if (solid->has_color) memcpy(solid->color, shape->tags[COLOR_TAG], sizeof solid->color);
   ToppleTransform transform;
@@ -106,10 +106,10 @@ static void describe_part(Visit *visit, float blend, ToppleId selected) {
     solid->x_axis[i] = ((const float *)&transform.axes[0])[i] / scale[0];
     solid->y_axis[i] = ((const float *)&transform.axes[1])[i] / scale[1];
   }
-  if (shape->user_data) solid->skin = describe_skin(visit, shape->part, &transform, scale);
+  if (shape->user_data) solid->texture = describe_texture(visit, shape->part, &transform, scale);
 }
 
-void topple_visit_solids(lua_State *lua, int index, int selected, float blend, HostSolidVisitor *show, void *context) {
+void topple_visit_solids(lua_State *lua, int index, int selected, float blend, DrawSolidVisitor *show, void *context) {
   ViewScratch *scratch = view_scratch(lua);
   Visit visit = {scratch, check_world(lua, index), show, context};
   ToppleId top = topple_to_id(lua, selected, visit.world);
@@ -127,7 +127,7 @@ void topple_visit_solids(lua_State *lua, int index, int selected, float blend, H
   }
 }
 
-void topple_visit_contacts_3d(lua_State *lua, int index, HostContactVisitor *show, void *context) {
+void topple_visit_contacts_3d(lua_State *lua, int index, DrawContactVisitor *show, void *context) {
   ToppleContactPoints points;
   check_view_call(lua, topple_world_contact_points(check_world(lua, index), NULL, &points));
   for (int32_t i = 0; i < points.count; i++)

@@ -17,7 +17,7 @@ function frame.paint(scene, view, options)
   local g = graphics.new(screen, view, scene) --[[@as any]]
   if scene.backdrop then scene.backdrop(g) end
   native.paint(screen, world, view, blend, {
-    veil = overlay2d.any(shown),
+    dim = overlay2d.any(shown),
     outlines = shown.outlines,
     sleep = shown.sleep,
     selected = options.selected,

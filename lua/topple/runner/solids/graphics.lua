@@ -46,7 +46,7 @@ end
 ---@param point topple.Vec
 ---@return topple.Graphics
 local function billboard(self, point)
-  if not rawget(self._screen, "_pen") then return self._screen end
+  if not rawget(self._screen, "_draw_state") then return self._screen end
   local view = self._view
   local x, y, scale = view:to_screen(point)
   -- Behind the eye it is still drawn, so that a bad option is an error wherever the camera is.

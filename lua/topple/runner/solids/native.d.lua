@@ -4,7 +4,7 @@
 local native = {}
 
 ---@class topple.runner.SolidOptions
----@field veil? boolean Dims the bodies, so that marks stand out.
+---@field dim? boolean Dims the bodies, so that marks stand out.
 ---@field outlines? boolean
 ---@field sleep? boolean
 ---@field selected? topple.Part

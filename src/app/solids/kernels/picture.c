@@ -6,13 +6,13 @@ static const float SAMPLE_OFFSETS[SAMPLES] = {0.375F, 0.875F, 0.125F, 0.625F};
 
 typedef struct {
   Ints surfaces[SAMPLES];
-  Lanes nearness[SAMPLES];
+  Lanes inverse_depth[SAMPLES];
   Lanes x, y; // of each pixel's corner
 } Block;
 
-// Returns where a surface covers the pixels and how many samples, and strikes it from them.
-LANES_INLINE Spots take_surface(Block *block, int32_t surface, Lanes *count) {
-  Lanes x = {0}, y = {0}, nearness = {0};
+// Returns where a surface covers the pixels and how many samples, and removes it from the block.
+LANES_INLINE Fragments take_surface(Block *block, int32_t surface, Lanes *count) {
+  Lanes x = {0}, y = {0}, inverse_depth = {0};
   *count = splat(0);
 #pragma GCC unroll 4
   for (int i = 0; i < SAMPLES; i++) {
@@ -21,12 +21,12 @@ LANES_INLINE Spots take_surface(Block *block, int32_t surface, Lanes *count) {
     *count += only(is_its, splat(1));
     x += only(is_its, splat(SAMPLE_OFFSETS[i]));
     y += only(is_its, splat((float)i + 0.5F));
-    nearness += only(is_its, block->nearness[i]);
+    inverse_depth += only(is_its, block->inverse_depth[i]);
   }
   Mask is_covered = positive(*count);
   Lanes share = 1 / lanes_max(*count, splat(1));
-  return (Spots){block->x + x * share, block->y + y * share, choose(is_covered, nearness * share, splat(1)),
-                 is_covered};
+  return (Fragments){block->x + x * share, block->y + y * share, choose(is_covered, inverse_depth * share, splat(1)),
+                     is_covered};
 }
 
 // The last to be drawn, so that a pixel adds its surfaces in the same order whatever else is in its block.
@@ -43,38 +43,39 @@ LANES_INLINE Lanes corner_x(const Strip *strip, int at) {
 }
 LANES_INLINE Lanes corner_y(const Strip *strip) { return strip->y[0] - 0.5F; }
 
-static Tint shade_mixed_block(const Lighting *lighting, const Strip *strip, int at) {
+static Rgba shade_mixed_block(const Lighting *lighting, const Strip *strip, int at) {
   Block block = {.x = corner_x(strip, at), .y = corner_y(strip)};
   for (int i = 0; i < SAMPLES; i++) {
     block.surfaces[i] = strip->surfaces[i * strip->stride + at];
-    block.nearness[i] = strip->nearness[i * strip->stride + at];
+    block.inverse_depth[i] = strip->inverse_depth[i * strip->stride + at];
   }
-  Tint sum = {0}, tint;
+  Rgba sum = {0}, rgba;
   for (int32_t surface; (surface = last_surface(&block));) {
     Lanes count;
-    Spots spots = take_surface(&block, surface, &count);
-    shade_surface(lighting, surface, &spots, 1, &tint);
+    Fragments fragments = take_surface(&block, surface, &count);
+    shade_surface(lighting, surface, &fragments, 1, &rgba);
     count /= SAMPLES;
-    sum.color.x += only(spots.is_covered, tint.color.x * count);
-    sum.color.y += only(spots.is_covered, tint.color.y * count);
-    sum.color.z += only(spots.is_covered, tint.color.z * count);
-    sum.opacity += only(spots.is_covered, tint.opacity * count);
+    sum.color.x += only(fragments.is_covered, rgba.color.x * count);
+    sum.color.y += only(fragments.is_covered, rgba.color.y * count);
+    sum.color.z += only(fragments.is_covered, rgba.color.z * count);
+    sum.opacity += only(fragments.is_covered, rgba.opacity * count);
   }
   return sum;
 }
 
-// How many blocks from `at` on show one surface alone, and their spots.
-LANES_INLINE int find_run(const Strip *strip, int at, int end, int32_t surface, Spots *spots) {
+// How many blocks from `at` on show one surface alone, and their fragments.
+LANES_INLINE int find_run(const Strip *strip, int at, int end, int32_t surface, Fragments *fragments) {
   int count = 0, stride = strip->stride;
   for (; count < LONGEST_RUN && at < end; count++, at++) {
     const Ints *all = strip->surfaces + at;
-    const Lanes *nearness = strip->nearness + at;
+    const Lanes *inverse_depth = strip->inverse_depth + at;
     if (any(differs((all[0] ^ surface) | (all[stride] ^ surface) | (all[2 * stride] ^ surface) |
                         (all[3 * stride] ^ surface),
                     0)))
       break;
-    Lanes sum = nearness[0] + nearness[stride] + nearness[2 * stride] + nearness[3 * stride];
-    spots[count] = (Spots){corner_x(strip, at) + 0.5F, corner_y(strip) + SAMPLES / 2.0F, sum / SAMPLES, every_lane()};
+    Lanes sum = inverse_depth[0] + inverse_depth[stride] + inverse_depth[2 * stride] + inverse_depth[3 * stride];
+    fragments[count] =
+        (Fragments){corner_x(strip, at) + 0.5F, corner_y(strip) + SAMPLES / 2.0F, sum / SAMPLES, every_lane()};
   }
   return count;
 }
@@ -83,18 +84,18 @@ LANES_INLINE Offsets channel_of(Lanes value, Lanes opacity, int shift) {
   return (Offsets)lanes_truncate(255 * lanes_min(lanes_max(value, splat(0)), opacity) + 0.49F) << shift;
 }
 
-LANES_INLINE Offsets tint_alone(Tint tint) {
-  Lanes opacity = lanes_clamp(tint.opacity, 0, 1);
-  return channel_of(opacity, opacity, 24) | channel_of(tint.color.x, opacity, 16) |
-         channel_of(tint.color.y, opacity, 8) | channel_of(tint.color.z, opacity, 0);
+LANES_INLINE Offsets pack_rgba(Rgba rgba) {
+  Lanes opacity = lanes_clamp(rgba.opacity, 0, 1);
+  return channel_of(opacity, opacity, 24) | channel_of(rgba.color.x, opacity, 16) |
+         channel_of(rgba.color.y, opacity, 8) | channel_of(rgba.color.z, opacity, 0);
 }
 
 LANES_INLINE Lanes channel_in(Offsets pixels, int shift) { return lanes_of_ints((Ints)(pixels >> shift & 255)); }
 
-LANES_INLINE Offsets tint_over(Tint tint, Offsets under) {
-  Lanes share = (1 - tint.opacity) * (1.0F / 255);
+LANES_INLINE Offsets blend_over(Rgba rgba, Offsets under) {
+  Lanes share = (1 - rgba.opacity) * (1.0F / 255);
   Wide behind = {channel_in(under, 16), channel_in(under, 8), channel_in(under, 0)};
-  return tint_alone((Tint){wide_add_scaled(tint.color, behind, share), tint.opacity + channel_in(under, 24) * share});
+  return pack_rgba((Rgba){wide_add_scaled(rgba.color, behind, share), rgba.opacity + channel_in(under, 24) * share});
 }
 
 // Copies between a block and its place in the picture, which may end within it.
@@ -112,68 +113,70 @@ LANES_INLINE void move_pixels(const Picture *picture, int x, int y, uint32_t *bl
 }
 
 // With no tints, the pixels are clear.
-LANES_INLINE void put_blocks(const Picture *picture, int x, int y, const Tint *tints, int count, bool is_over) {
+LANES_INLINE void put_blocks(const Picture *picture, int x, int y, const Rgba *rgbas, int count, bool is_over) {
   for (int i = 0; i < count; i++, x += BLOCK_WIDTH) {
     union {
       Offsets lanes;
       uint32_t each[LANES];
     } pixels = {0};
     if (is_over) move_pixels(picture, x, y, pixels.each, false);
-    if (tints) pixels.lanes = is_over ? tint_over(tints[i], pixels.lanes) : tint_alone(tints[i]);
+    if (rgbas) pixels.lanes = is_over ? blend_over(rgbas[i], pixels.lanes) : pack_rgba(rgbas[i]);
     move_pixels(picture, x, y, pixels.each, true);
   }
 }
 
 // Paints the strip's surfaces, in place of its pixels or over them, and clears them.
 static void paint_strip(const Picture *picture, const Strip *strip, bool is_over) {
-  const Picture held = *picture;
+  const Picture copy = *picture;
   int first = strip->left / BLOCK_WIDTH, end = (strip->right + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
-  Spots spots[LONGEST_RUN];
-  Tint tints[LONGEST_RUN];
+  Fragments fragments[LONGEST_RUN];
+  Rgba rgbas[LONGEST_RUN];
   for (int at = first, count; at < end; at += count) {
     int32_t surface = strip->surfaces[at][0];
-    count = find_run(strip, at, end, surface, spots);
+    count = find_run(strip, at, end, surface, fragments);
     bool is_clear = count > 0 && surface == 0;
-    if (count == 0) tints[count++] = shade_mixed_block(&picture->lighting, strip, at);
-    else if (surface) shade_surface(&picture->lighting, surface, spots, count, tints);
+    if (count == 0) rgbas[count++] = shade_mixed_block(&picture->lighting, strip, at);
+    else if (surface) shade_surface(&picture->lighting, surface, fragments, count, rgbas);
     if (!(is_clear && is_over))
-      put_blocks(&held, at * BLOCK_WIDTH, strip->top / SAMPLES, is_clear ? NULL : tints, count, is_over);
+      put_blocks(&copy, at * BLOCK_WIDTH, strip->top / SAMPLES, is_clear ? NULL : rgbas, count, is_over);
   }
   for (int i = 0; i < SAMPLES; i++)
     memset(strip->surfaces + i * strip->stride + first, 0, (size_t)(end - first) * sizeof(Ints));
 }
 
-static void raster_regions(const Strip *strip, const Sheet *sheet, const Id *ids, const Id *end) {
-  for (; ids < end; ids++) raster_region(strip, BLOCK_WIDTH, sheet, *ids);
+static void raster_regions(const Strip *strip, const TriangleBins *bins, const Id *ids, const Id *end) {
+  for (; ids < end; ids++) raster_region(strip, BLOCK_WIDTH, bins, *ids);
 }
 
-// A translucent prop is tested against the opaque ones alone, in a copy of their depths. Returns the next prop's ids.
+// A translucent drawable is tested against the opaque ones alone, in a copy of their depths. Returns the next
+// drawable's ids.
 static const Id *paint_translucent(const Picture *picture, const Strip *opaque, const Id *ids, const Id *end) {
-  const Sheet *sheet = picture->lighting.sheet;
+  const TriangleBins *bins = picture->lighting.bins;
   Strip strip = *opaque;
-  strip.nearness += 2 * SAMPLES * strip.stride;
+  strip.inverse_depth += 2 * SAMPLES * strip.stride;
   strip.left = INT32_MAX, strip.right = 0;
   const Id *next = ids;
-  for (int32_t prop = sheet->regions.at[*ids].prop; next < end && sheet->regions.at[*next].prop == prop; next++) {
-    strip.left = min_int(strip.left, sheet->regions.at[*next].left);
-    strip.right = max_int(strip.right, sheet->regions.at[*next].right);
+  for (int32_t drawable = bins->regions.at[*ids].drawable; next < end && bins->regions.at[*next].drawable == drawable;
+       next++) {
+    strip.left = min_int(strip.left, bins->regions.at[*next].left);
+    strip.right = max_int(strip.right, bins->regions.at[*next].right);
   }
   int first = strip.left / BLOCK_WIDTH, count = (strip.right + BLOCK_WIDTH - 1) / BLOCK_WIDTH - first;
   for (int at = first; at < SAMPLES * strip.stride; at += strip.stride)
-    memcpy(strip.nearness + at, opaque->nearness + at, (size_t)count * sizeof(Lanes));
-  raster_regions(&strip, sheet, ids, next);
+    memcpy(strip.inverse_depth + at, opaque->inverse_depth + at, (size_t)count * sizeof(Lanes));
+  raster_regions(&strip, bins, ids, next);
   paint_strip(picture, &strip, true);
   return next;
 }
 
 static void paint_picture(void *context, int32_t begin, int32_t end, int worker) {
   const Picture *picture = context;
-  const Sheet *sheet = picture->lighting.sheet;
-  Strip strip = {.nearness = (Lanes *)(picture->scratch + (size_t)worker * scratch_size(picture->width)),
+  const TriangleBins *bins = picture->lighting.bins;
+  Strip strip = {.inverse_depth = (Lanes *)(picture->scratch + (size_t)worker * scratch_size(picture->width)),
                  .stride = (picture->width + BLOCK_WIDTH - 1) / BLOCK_WIDTH,
                  .right = picture->width};
   size_t size = sizeof(Lanes) * SAMPLES * (size_t)strip.stride;
-  strip.surfaces = memset(strip.nearness + SAMPLES * strip.stride, 0, size);
+  strip.surfaces = memset(strip.inverse_depth + SAMPLES * strip.stride, 0, size);
   for (int y = begin * BAND_PIXELS; y < min_int(end * BAND_PIXELS, picture->height); y += BLOCK_HEIGHT) {
     strip.top = y * SAMPLES;
     strip.bottom = (y + BLOCK_HEIGHT) * SAMPLES;
@@ -181,11 +184,10 @@ static void paint_picture(void *context, int32_t begin, int32_t end, int worker)
       strip.x[i] = lanes_of_ints(lane_numbers() % BLOCK_WIDTH) + SAMPLE_OFFSETS[i];
       strip.y[i] = lanes_of_ints(lane_numbers() / BLOCK_WIDTH * SAMPLES + strip.top + i) + 0.5F;
     }
-    memset(strip.nearness, 0, size);
-    const Id *first = sheet_band_start(sheet, y / BAND_PIXELS), *last = sheet_band_end(sheet, y / BAND_PIXELS),
-             *id = last;
-    while (id > first && id[-1] >= sheet->first_translucent) id--;
-    raster_regions(&strip, sheet, first, id);
+    memset(strip.inverse_depth, 0, size);
+    const Id *first = bins_band_start(bins, y / BAND_PIXELS), *last = bins_band_end(bins, y / BAND_PIXELS), *id = last;
+    while (id > first && id[-1] >= bins->first_translucent) id--;
+    raster_regions(&strip, bins, first, id);
     paint_strip(picture, &strip, false);
     while (id < last) id = paint_translucent(picture, &strip, id, last);
   }

@@ -5,7 +5,7 @@
 #include "base/gather.h"
 
 // A point is looked up this many texels off its surface, so that the texels about it do not shade it.
-static const float LIFT = 0.6F, SLANT_LIFT = 2.2F;
+static const float NORMAL_BIAS = 0.6F, SLOPE_BIAS = 2.2F;
 
 enum { TAPS = 4 };
 
@@ -16,13 +16,13 @@ static void fill_shadow_map(void *context, int32_t begin, int32_t end, int worke
   (void)worker;
   const Shadows *shadows = context;
   const ShadowMap *map = &shadows->maps[shadows->count - 1];
-  const Sheet *sheet = &shadows->sheet;
-  int side = map->lens.columns;
+  const TriangleBins *bins = &shadows->bins;
+  int side = map->camera.columns;
   for (int top = begin * BAND_ROWS; top < end * BAND_ROWS; top += SAMPLES) {
     int band = top / BAND_ROWS;
     Columns needed = map->needed.at[band];
     if (needed.left >= needed.right) continue;
-    Strip strip = {.nearness = (Lanes *)(map->nearness.at + top * side),
+    Strip strip = {.inverse_depth = (Lanes *)(map->inverse_depth.at + top * side),
                    .stride = side / LANES,
                    .top = top,
                    .bottom = top + SAMPLES,
@@ -31,34 +31,34 @@ static void fill_shadow_map(void *context, int32_t begin, int32_t end, int worke
     for (int layer = 0; layer < SAMPLES; layer++) {
       strip.x[layer] = lanes_of_ints(lane_numbers()) + 0.5F;
       strip.y[layer] = splat((float)(top + layer) + 0.5F);
-      memset(map->nearness.at + (top + layer) * side + needed.left, 0,
+      memset(map->inverse_depth.at + (top + layer) * side + needed.left, 0,
              sizeof(float) * (size_t)(needed.right - needed.left));
     }
-    for (const Id *id = sheet_band_start(sheet, band); id < sheet_band_end(sheet, band); id++)
-      if (*id < sheet->first_translucent) raster_region(&strip, LANES, sheet, *id);
+    for (const Id *id = bins_band_start(bins, band); id < bins_band_end(bins, band); id++)
+      if (*id < bins->first_translucent) raster_region(&strip, LANES, bins, *id);
   }
 }
 
 // A box three texels wide, which overlaps four each way. Returns the sum of each column, from the row at `texels`.
-LANES_INLINE Quad lit_columns(const float *texels, int stride, float down, float nearness) {
+LANES_INLINE Quad lit_columns(const float *texels, int stride, float down, float inverse_depth) {
   const float weights[TAPS] = {1 - down, 1, 1, down};
   Quad sums = {0};
 #pragma GCC unroll 4
   for (int i = 0; i < TAPS; i++) {
     Quad row;
     memcpy(&row, texels + i * stride, sizeof row);
-    sums += (Quad)((row < nearness) & (QuadInts)(weights[i] - (Quad){0}));
+    sums += (Quad)((row < inverse_depth) & (QuadInts)(weights[i] - (Quad){0}));
   }
   return sums;
 }
 
 // `x` and `y` are those of each box's first texel.
 static void filter_texels(const ShadowMap *map, const Wide *places, Mask wanted, Lanes *light) {
-  Ints column = lanes_truncate(places->x), row = lanes_truncate(places->y), first = row * map->lens.columns + column;
+  Ints column = lanes_truncate(places->x), row = lanes_truncate(places->y), first = row * map->camera.columns + column;
   Lanes right = places->x - lanes_of_ints(column), down = places->y - lanes_of_ints(row);
   Quad sums[LANES] = {0};
   FOR_EACH_BIT(lane, mask_bits(wanted))
-  sums[lane] = lit_columns(map->nearness.at + first[lane], map->lens.columns, down[lane], places->z[lane]);
+  sums[lane] = lit_columns(map->inverse_depth.at + first[lane], map->camera.columns, down[lane], places->z[lane]);
   Quads columns = gather(sums, side_by_side());
   *light = choose(wanted, (columns.x * (1 - right) + columns.y + columns.z + columns.w * right) * (1.0F / 9), *light);
 }
@@ -68,14 +68,14 @@ LANES_INLINE Lanes row_of(const ShadowMap *map, int row, Wide point) {
   return turn->raw[0][row] * point.x + turn->raw[1][row] * point.y + turn->raw[2][row] * point.z + map->shift.raw[row];
 }
 
-LANES_INLINE Mask is_crowded(const ShadowMap *map, Lanes x, Lanes y, Mask wanted) {
+LANES_INLINE Mask is_in_shared_cell(const ShadowMap *map, Lanes x, Lanes y, Mask wanted) {
   Ints column = lanes_truncate(only(wanted, x) * (1.0F / CELL)), row = lanes_truncate(only(wanted, y) * (1.0F / CELL));
-  Ints cells = row * (map->lens.columns / CELL) + column;
+  Ints cells = row * (map->camera.columns / CELL) + column;
   Mask crowded = {0};
   while (any(wanted)) {
     int32_t cell = first_of(wanted, cells);
     Mask elsewhere = differs(cells, cell);
-    if (map->cells.at[cell] == CROWDED) crowded |= wanted & (Mask)~elsewhere;
+    if (map->cells.at[cell] == SHARED_CELL) crowded |= wanted & (Mask)~elsewhere;
     wanted &= elsewhere;
   }
   return crowded;
@@ -85,15 +85,15 @@ LANES_INLINE Mask is_crowded(const ShadowMap *map, Lanes x, Lanes y, Mask wanted
 LANES_INLINE Lanes sunlight_at(const Shadows *shadows, Wide points, Wide normals, Lanes slant, Mask wanted) {
   Lanes light = splat(1);
   for (const ShadowMap *map = shadows->maps; map < shadows->maps + shadows->count && any(wanted); map++) {
-    const Lens *lens = &map->lens;
-    Wide point = wide_add_scaled(points, normals, map->texel * (LIFT + SLANT_LIFT * slant));
-    Lanes nearness = 1 / row_of(map, 2, point), last = splat((float)(lens->columns - TAPS));
-    Lanes x = lens->middle.x - 1.5F + lens->focal.x * row_of(map, 0, point) * nearness;
-    Lanes y = lens->middle.y - 1.5F + lens->focal.y * row_of(map, 1, point) * nearness;
-    Mask inside = wanted & positive(x) & positive(y) & less(x, last) & less(y, last) & positive(nearness);
+    const Camera *camera = &map->camera;
+    Wide point = wide_add_scaled(points, normals, map->texel * (NORMAL_BIAS + SLOPE_BIAS * slant));
+    Lanes inverse_depth = 1 / row_of(map, 2, point), last = splat((float)(camera->columns - TAPS));
+    Lanes x = camera->middle.x - 1.5F + camera->focal.x * row_of(map, 0, point) * inverse_depth;
+    Lanes y = camera->middle.y - 1.5F + camera->focal.y * row_of(map, 1, point) * inverse_depth;
+    Mask inside = wanted & positive(x) & positive(y) & less(x, last) & less(y, last) & positive(inverse_depth);
     wanted &= (Mask)~inside;
-    inside = is_crowded(map, x, y, inside);
-    if (any(inside)) filter_texels(map, &(Wide){only(inside, x), only(inside, y), nearness}, inside, &light);
+    inside = is_in_shared_cell(map, x, y, inside);
+    if (any(inside)) filter_texels(map, &(Wide){only(inside, x), only(inside, y), inverse_depth}, inside, &light);
   }
   return light;
 }
