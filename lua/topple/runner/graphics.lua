@@ -54,7 +54,9 @@ function graphics.world(view, scene, blend)
   local width, height = display.size()
   local scale, meter = view.scale, scene and scene.world.meter or 1
   return setmetatable({
-    _draw_state = display.draw_state(texture_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter),
+    _draw_state = display.draw_state(
+      texture_cache_of(scene), view.x, view.y, width / 2, height / 2, scale, view.down * scale, meter
+    ),
     width = width,
     height = height,
     min = topple.vec(view.x - view.width / 2, view.y - view.height / 2),

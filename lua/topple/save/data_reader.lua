@@ -97,12 +97,18 @@ tags["$quat"] = function(self, list) return self:call(topple.quat, components(se
 ---@param depth integer
 ---@return table
 local function fill_table(self, result, value, depth)
-  if depth >= format.MAX_NESTING then self.key_path:fail(("is nested over the limit of %d"):format(format.MAX_NESTING)) end
+  if depth >= format.MAX_NESTING then
+    self.key_path:fail(("is nested over the limit of %d"):format(format.MAX_NESTING))
+  end
   local tag, entries = tag_of(value)
   if not tag then
     for key, item in pairs(value) do
       local is_plain = type(item) ~= "table" and item ~= self.null
-      if is_plain then result[key] = item else result[key] = self.key_path:at(key, self.decode, self, item, depth + 1) end
+      if is_plain then
+        result[key] = item
+      else
+        result[key] = self.key_path:at(key, self.decode, self, item, depth + 1)
+      end
     end
     return result
   end
@@ -191,7 +197,8 @@ end
 ---@return topple.DataReader
 function DataReader.new(null)
   return setmetatable({
-    key_path = format.key_path(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {}, unfilled = {},
+    key_path = format.key_path(), null = null, part = {}, joint = {}, tables = {}, removed = {}, decoded = {},
+    unfilled = {},
   }, DataReader)
 end
 
