@@ -1,5 +1,5 @@
 // Numbers are varints and floats are their four bytes, both lowest first. In a record, a bit says whether each is zero.
-// Bits share a byte that stands where the first of them was written.
+// Eight bits share a byte, which is placed where the first of them was written.
 #include "sim/codec.h"
 
 void codec_refuse(const Codec *codec, const char *what) {
@@ -61,7 +61,7 @@ void code_ids(Codec *codec, Ids *ids, int32_t first, int32_t end) {
   }
 }
 
-// The place of each id, from the lowest to the highest.
+// Codes the position of each id in the list, from the lowest to the highest.
 void code_order(Codec *codec, Ids *ids) {
   Memory *memory = &codec->world->memory;
   Ranking *sorted = &codec->world->scratch.ranking;
@@ -77,39 +77,39 @@ void code_order(Codec *codec, Ids *ids) {
   }
 }
 
-static uint64_t whole_at(const void *at, size_t size) {
+static uint64_t integer_at(const void *at, size_t size) {
   uint32_t four;
   uint64_t eight;
   if (size == 1) return *(const uint8_t *)at;
   return size == sizeof four ? (memcpy(&four, at, size), four) : (memcpy(&eight, at, sizeof eight), eight);
 }
 
-static void set_whole(void *at, size_t size, uint64_t number) {
+static void set_integer(void *at, size_t size, uint64_t number) {
   if (size == 1) *(uint8_t *)at = (uint8_t)number;
   if (size == sizeof(uint32_t)) memcpy(at, &(uint32_t){(uint32_t)number}, size);
   if (size == sizeof number) memcpy(at, &number, size);
 }
 
 static void code_bits_of(Codec *codec, void *at, size_t size) {
-  uint64_t bits = whole_at(at, size), coded = 0;
+  uint64_t bits = integer_at(at, size), coded = 0;
   bool is_set = code_bit(codec, bits != 0);
   for (size_t i = 0; i < size && is_set; i++) coded |= (uint64_t)code_byte(codec, (uint8_t)(bits >> 8 * i)) << 8 * i;
-  set_whole(at, size, coded);
+  set_integer(at, size, coded);
 }
 
-// A nan is within no limits.
+// A NaN fails every limit.
 static void check_limits(const Codec *codec, const StateField *field, double value) {
   double unit = field->coding == CODED_LOADS ? codec->mass : 1;
   if (codec->is_reading && !(value >= field->low * unit && value <= field->high * unit && fabs(value) <= DBL_MAX))
     codec_refuse(codec, field->name);
 }
 
-static void code_whole(Codec *codec, const StateField *field, void *at) {
-  uint64_t number = whole_at(at, field->size);
+static void code_integer(Codec *codec, const StateField *field, void *at) {
+  uint64_t number = integer_at(at, field->size);
   bool is_set = code_bit(codec, number != 0);
   number = is_set && field->high > 1 ? code_number(codec, number, UINT64_MAX) : is_set;
   check_limits(codec, field, (double)number);
-  set_whole(at, field->size, number);
+  set_integer(at, field->size, number);
 }
 
 void code_field(Codec *codec, const StateField *field, void *record) {
@@ -117,7 +117,7 @@ void code_field(Codec *codec, const StateField *field, void *record) {
   float *floats = at;
   size_t count = field->size / sizeof(float);
   switch (field->coding) {
-  case CODED_WHOLE: code_whole(codec, field, at); break;
+  case CODED_WHOLE: code_integer(codec, field, at); break;
   case CODED_FLOATS:
   case CODED_LOADS:
     for (size_t i = 0; i < count; i++) {
@@ -131,7 +131,7 @@ void code_field(Codec *codec, const StateField *field, void *record) {
     break;
   case CODED_DESCRIBED_FLOATS:
     for (size_t i = 0; i < count; i++) {
-      if (whole_at(&floats[i], sizeof(float)) << 33 == 0) floats[i] = code_bit(codec, signbit(floats[i])) ? -0.0F : 0;
+      if (integer_at(&floats[i], sizeof(float)) << 33 == 0) floats[i] = code_bit(codec, signbit(floats[i])) ? -0.0F : 0;
     }
     break;
   default: break;
@@ -150,9 +150,9 @@ uint64_t hash_number(uint64_t hash, uint64_t number) {
 uint64_t hash_record(uint64_t hash, const Heap *heap, RecordKind kind, const void *record) {
   for (const StateField *field = record_fields(kind); field->name; field++) {
     const char *at = (const char *)record + field->offset;
-    if (field->coding == CODED_DESCRIBED_WHOLE) hash = hash_number(hash, whole_at(at, field->size));
+    if (field->coding == CODED_DESCRIBED_WHOLE) hash = hash_number(hash, integer_at(at, field->size));
     for (size_t i = 0; field->coding == CODED_DESCRIBED_FLOATS && i < field->size; i += sizeof(float)) {
-      uint64_t bits = whole_at(at + i, sizeof(float));
+      uint64_t bits = integer_at(at + i, sizeof(float));
       hash = hash_number(hash, bits << 33 ? bits : 0);
     }
     if (field->coding == CODED_DESCRIBED_BLOB)

@@ -1,17 +1,17 @@
 // A mover is at rest for the solver, unless it has a slot there. It gets one to carry dynamic bodies along with its
-// ground, as a kinematic body would; or, if it yields, to be pulled by joints and pushed by contacts as a body with
-// mass. It is then put back where it was, and what the solver did to it is added to its own move.
+// ground, as a kinematic body would; or, if it is pushable, to be pulled by joints and pushed by contacts as a body
+// with mass. It is then put back where it was, and what the solver did to it is added to its own move.
 //
-// The solver knows nothing of the scenery round a mover. But if scenery leaves P n of a unit move n, a load along n
-// meets an inverse mass of n . P n / m, and the solver is given that.
+// The solver ignores a mover's contacts with static and kinematic geometry. If those clip a unit move n to P n, a load
+// along n meets an inverse mass of n . P n / m, and the solver is given that.
 #include "sim/slide.h"
 
-#define LEAST_SHARE 1e-3F // of its inverse mass
-#define STEEP_SHARE 0.25F // under which it slides aside by less than the load would have it
-#define TAKE_UP 3.0F      // metres a second
-#define PROBE (2 * SLOP)  // metres
+#define LEAST_SHARE 1e-3F         // of its inverse mass
+#define STEEP_SHARE 0.25F         // under which it slides aside by less than the load would have it
+#define MAX_JOINT_CORRECTION 3.0F // metres a second
+#define PROBE (2 * SLOP)          // metres
 
-// Visits the contacts that the solver has in hand.
+// Visits the contacts that are in the solver.
 #define FOR_SOLVED_CONTACTS(edge, world, body)                                                                         \
   FOR_SHAPES_OF_BODY(edge##_shape, world, body)                                                                        \
   FOR_CONTACTS_OF_SHAPE(edge, world, edge##_shape)                                                                     \
@@ -35,10 +35,10 @@ static bool has_solved_contacts(const World *world, Id id) {
 
 // A mover lands on dynamic ground by its own sweep, and weighs on it by a force. In the solver, it would hold down a
 // body that is lifting it. So such a contact is left out for the step.
-static void suspend_ground_contacts(const Slide *slide, const Stride *stride, Vec velocity) {
+static void suspend_ground_contacts(const Slide *slide, const Stride *step, Vec velocity) {
   World *world = slide->world;
   FOR_SOLVED_CONTACTS(edge, world, slide->body) {
-    if (!stride->yields && body_across(world, edge) != part_at(world, slide->ground)->body) continue;
+    if (!step->yields && body_across(world, edge) != part_at(world, slide->ground)->body) continue;
     Gap gap = gap_across(world, edge);
     float reach = metres(world, SLOP) + max_of(closing_across(world, edge, gap, velocity), 0) * world->dt;
     if (gap.distance > reach || !slide_is_walkable(slide, vec_neg(gap.normal))) continue;
@@ -49,9 +49,9 @@ static void suspend_ground_contacts(const Slide *slide, const Stride *stride, Ve
 
 // A mover pushes with its push_force, after the solver. So the speed that it has been given since the last step does
 // not count here, where it points into a dynamic body.
-static Vec velocity_without_pushing(World *world, const Stride *stride) {
-  Vec last = mover_footing(world, stride->body)->velocity, steered = vec_sub(stride->before, last);
-  FOR_SOLVED_CONTACTS(edge, world, stride->body) {
+static Vec velocity_without_pushing(World *world, const Stride *step) {
+  Vec last = mover_footing(world, step->body)->velocity, steered = vec_sub(step->before, last);
+  FOR_SOLVED_CONTACTS(edge, world, step->body) {
     Gap gap = gap_across(world, edge);
     if (gap.distance < metres(world, NEAR) && vec_dot(steered, gap.normal) > 0)
       steered = vec_flatten(steered, gap.normal);
@@ -59,7 +59,7 @@ static Vec velocity_without_pushing(World *world, const Stride *stride) {
   return vec_add(last, steered);
 }
 
-// The direction of the last step's impulses, and of the blows that are coming.
+// The direction of the last step's impulses, and of the coming impacts.
 static Vec expected_load(const World *world, Id id, Vec velocity) {
   Vec load = vec_all(0);
   FOR_JOINTS_OF_BODY(edge, world, id) {
@@ -69,55 +69,55 @@ static Vec expected_load(const World *world, Id id, Vec velocity) {
   FOR_SOLVED_CONTACTS(edge, world, id) {
     Gap gap = gap_across(world, edge);
     float speed = max_of(closing_across(world, edge, gap, velocity) - max_of(gap.distance, 0) / world->dt, 0);
-    float blow = speed * body_acting_mass(body_at(world, body_across(world, edge)));
-    load = vec_along(load, gap.normal, -blow - contact_at(world, edge_owner(edge))->manifold.total_impulse);
+    float impact = speed * body_acting_mass(body_at(world, body_across(world, edge)));
+    load = vec_along(load, gap.normal, -impact - contact_at(world, edge_owner(edge))->manifold.total_impulse);
   }
   return vec_unit(vec_scale(load, inverse_or_zero(vec_largest(vec_abs(load)))));
 }
 
-// What the scenery leaves of a move.
-static Vec move_allowed(const Slide *slide, Meets meets, Vec delta, bool on_foot) {
+// The part of a move that the obstacles allow.
+static Vec move_allowed(const Slide *slide, Meets meets, Vec delta, bool is_grounded) {
   Slide trial = *slide;
   trial.meets = meets;
   trial.step_height = 0;
-  slide_along(&trial, delta, on_foot);
+  slide_along(&trial, delta, is_grounded);
   return trial.count ? vec_sub(trial.origin, slide->origin) : delta;
 }
 
-static void find_yield(const Slide *slide, bool on_foot, Coupling *coupling) {
-  float probe = metres(slide->world, PROBE), rise = on_foot ? vec_dot(coupling->load, slide->up) : 0;
+static void find_allowed_move(const Slide *slide, bool is_grounded, Coupling *coupling) {
+  float probe = metres(slide->world, PROBE), rise = is_grounded ? vec_dot(coupling->load, slide->up) : 0;
   Vec level = vec_scale(vec_along(coupling->load, slide->up, -rise), probe);
-  coupling->yield = vec_scale(move_allowed(slide, MEETS_SCENERY, level, on_foot), 1 / probe);
-  if (on_foot) coupling->yield = vec_along(vec_flatten(coupling->yield, slide->up), slide->up, max_of(rise, 0));
+  coupling->yield = vec_scale(move_allowed(slide, MEETS_SCENERY, level, is_grounded), 1 / probe);
+  if (is_grounded) coupling->yield = vec_along(vec_flatten(coupling->yield, slide->up), slide->up, max_of(rise, 0));
   coupling->share =
       vec_is_zero(coupling->load) ? 1 : clamp_to(vec_dot(coupling->yield, coupling->load), LEAST_SHARE, 1);
 }
 
-// Ground bears the weight of a mover that is on foot.
-static void give_mass(const Slide *slide, Stride *stride) {
+// Gives the mover its mass, velocity and force for the solver. A grounded mover gets no gravity.
+static void set_solver_mass(const Slide *slide, Stride *step) {
   World *world = slide->world;
-  Coupling *coupling = &stride->coupling;
-  BodyState *state = state_at(world, stride->body);
+  Coupling *coupling = &step->coupling;
+  BodyState *state = state_at(world, step->body);
   float dt = world->dt;
-  bool on_foot = stride->stood && vec_dot(stride->delta, slide->up) <= 0;
-  Vec own = velocity_without_pushing(world, stride);
-  coupling->acceleration = vec_scale(vec_sub(stride->velocity, stride->before), 1 / dt);
-  if (on_foot) {
+  bool is_grounded = step->stood && vec_dot(step->delta, slide->up) <= 0;
+  Vec own = velocity_without_pushing(world, step);
+  coupling->acceleration = vec_scale(vec_sub(step->velocity, step->before), 1 / dt);
+  if (is_grounded) {
     own = vec_flatten(own, slide->up);
     coupling->acceleration = vec_flatten(coupling->acceleration, slide->up);
     state->force.gravity = 0;
   }
-  Vec wish = vec_scale(vec_along(own, coupling->acceleration, dt / 2), dt);
-  own = vec_along(own, vec_sub(move_allowed(slide, MEETS_SCENERY, wish, on_foot), wish), 1 / dt);
+  Vec desired = vec_scale(vec_along(own, coupling->acceleration, dt / 2), dt);
+  own = vec_along(own, vec_sub(move_allowed(slide, MEETS_SCENERY, desired, is_grounded), desired), 1 / dt);
   coupling->velocity = vec_add(coupling->velocity, own);
-  coupling->load = expected_load(world, stride->body, coupling->velocity);
-  find_yield(slide, on_foot, coupling);
+  coupling->load = expected_load(world, step->body, coupling->velocity);
+  find_allowed_move(slide, is_grounded, coupling);
   // Two ends with no mass would leave a joint nothing to solve for, but a contact's other body always has one.
-  if (coupling->share == LEAST_SHARE && !body_at(world, stride->body)->joints) {
+  if (coupling->share == LEAST_SHARE && !body_at(world, step->body)->joints) {
     coupling->acceleration = vec_all(0);
     return;
   }
-  state->inverse_mass = coupling->share / body_acting_mass(body_at(world, stride->body));
+  state->inverse_mass = coupling->share / body_acting_mass(body_at(world, step->body));
   state->force.linear = vec_scale(
       vec_along(coupling->acceleration, world->state.settings.gravity, -state->force.gravity), 1 / state->inverse_mass);
 }
@@ -139,8 +139,8 @@ static void take_slot(World *world, Id id) {
   }
 }
 
-void coupling_begin(World *world, Stride *stride) {
-  Id id = stride->body;
+void coupling_begin(World *world, Stride *step) {
+  Id id = step->body;
   BodyState *state = state_at(world, id);
   bool has_joints = body_at(world, id)->joints;
   if (!has_joints && !has_solved_contacts(world, id)) {
@@ -151,47 +151,49 @@ void coupling_begin(World *world, Stride *stride) {
   Slide slide = slide_begin(world, id);
   Vec carried = mover_footing(world, id)->ground_velocity, ride = vec_scale(carried, world->dt);
   Vec allowed = move_allowed(&slide, MEETS_FIXED, ride, false);
-  if (!stride->yields && vec_length(allowed) <= metres(world, TOUCH)) {
+  if (!step->yields && vec_length(allowed) <= metres(world, TOUCH)) {
     body_give_up_slot(world, id);
   } else {
     take_slot(world, id);
   }
   bool is_under_ceiling = vec_dot(vec_sub(ride, allowed), slide.up) > metres(world, TOUCH);
-  if (!is_under_ceiling) suspend_ground_contacts(&slide, stride, vec_add(stride->velocity, carried));
+  if (!is_under_ceiling) suspend_ground_contacts(&slide, step, vec_add(step->velocity, carried));
   if (!state->slot) return;
 
-  stride->coupling = (Coupling){state->origin, state->force.gravity, state->drag, state->max_speed,
-                                .velocity = vec_scale(allowed, 1 / world->dt)};
-  if (stride->yields) give_mass(&slide, stride);
-  // Scenery can keep a joint stretched. A solver that hauled the mover all the way in at each step would spin it up.
-  FOR_JOINTS_OF_BODY(edge, world, id) joint_limit_error(world, edge_owner(edge), metres(world, TAKE_UP) * world->dt);
+  step->coupling = (Coupling){state->origin, state->force.gravity, state->drag, state->max_speed,
+                              .velocity = vec_scale(allowed, 1 / world->dt)};
+  if (step->yields) set_solver_mass(&slide, step);
+  // An obstacle can keep a joint stretched. Correcting the whole error in each step would spin the mover up.
+  FOR_JOINTS_OF_BODY(edge, world, id)
+  joint_limit_error(world, edge_owner(edge), metres(world, MAX_JOINT_CORRECTION) * world->dt);
   state->drag = 0;
   state->max_speed = metres(world, MAX_SPEED);
-  state->velocity.linear = stride->coupling.velocity;
+  state->velocity.linear = step->coupling.velocity;
 }
 
-// The solver moved it along the load as if it were heavier. It really goes where the scenery lets it. That is
-// far if the load is nearly square to the scenery, and a joint that could not be met would then fling it.
-static Vec as_yielded(const Coupling *coupling, Vec change) {
+// The solver moved it along the load as if it were heavier. Redirect that along the obstacle. The distance is limited,
+// since it is large if the load is nearly normal to the obstacle, and a joint that could not be met would then fling
+// it.
+static Vec redirect_along_obstacle(const Coupling *coupling, Vec change) {
   float along = max_of(vec_dot(change, coupling->load), 0);
   return vec_along(
       change, vec_sub(vec_scale(coupling->yield, 1 / max_of(coupling->share, STEEP_SHARE)), coupling->load), along);
 }
 
-static void take_change(const World *world, Stride *stride) {
-  const Coupling *coupling = &stride->coupling;
-  const BodyState *state = state_at(world, stride->body);
+static void add_solver_change(const World *world, Stride *step) {
+  const Coupling *coupling = &step->coupling;
+  const BodyState *state = state_at(world, step->body);
   float dt = world->dt;
   // Substeps move it by the velocity at their end, and so a little farther than a parabola goes.
-  int substeps = world->state.settings.substeps * effort_multiple(body_at(world, stride->body)->effort_level);
+  int substeps = world->state.settings.substeps * effort_multiple(body_at(world, step->body)->effort_level);
   Vec lead = vec_scale(coupling->acceleration, dt * dt / (float)(2 * substeps));
   Vec free_move = vec_along(lead, vec_along(coupling->velocity, coupling->acceleration, dt / 2), dt);
   Vec moved = vec_sub(vec_add(state->move.linear, state->remainder), free_move);
   Vec gained = vec_sub(state->velocity.linear, vec_along(coupling->velocity, coupling->acceleration, dt));
   float rounding = 64 * FLT_EPSILON * (vec_length(free_move) + metres(world, NEAR));
   if (vec_length(moved) + vec_length(gained) * dt <= rounding) return;
-  stride->delta = vec_add(stride->delta, vec_add(as_yielded(coupling, moved), lead));
-  stride->velocity = vec_add(stride->velocity, as_yielded(coupling, gained));
+  step->delta = vec_add(step->delta, vec_add(redirect_along_obstacle(coupling, moved), lead));
+  step->velocity = vec_add(step->velocity, redirect_along_obstacle(coupling, gained));
 }
 
 void coupling_resume_contacts(World *world) {
@@ -201,18 +203,18 @@ void coupling_resume_contacts(World *world) {
   world->scratch.suspended.count = 0;
 }
 
-void coupling_end(World *world, Stride *stride) {
-  BodyState *state = state_at(world, stride->body);
+void coupling_end(World *world, Stride *step) {
+  BodyState *state = state_at(world, step->body);
   if (!state->slot) return;
-  const Coupling *coupling = &stride->coupling;
-  if (stride->yields) take_change(world, stride);
-  body_place(world, stride->body, coupling->origin, state->angle);
+  const Coupling *coupling = &step->coupling;
+  if (step->yields) add_solver_change(world, step);
+  body_place(world, step->body, coupling->origin, state->angle);
   state->inverse_mass = 0;
   state->force.gravity = coupling->gravity_scale;
   state->drag = coupling->drag;
   state->max_speed = coupling->max_speed;
-  state->velocity.linear = stride->before;
-  // Nothing sleeps that is tied to a mover.
-  if (body_at(world, stride->body)->joints) state->velocity.still_for = 0;
-  broad_check_leash(world, stride->body);
+  state->velocity.linear = step->before;
+  // Keeps awake the bodies that are jointed to a mover.
+  if (body_at(world, step->body)->joints) state->velocity.still_for = 0;
+  broad_check_leash(world, step->body);
 }

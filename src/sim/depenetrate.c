@@ -1,12 +1,14 @@
-// What moves may push a body, but never through scenery that holds it: a crushed body stays on its side.
+// Depenetration. Moving bodies may push a body, but never through static or kinematic geometry: a crushed body stays on
+// its own side.
 #include "sim/slide.h"
 
 #define SUNK_SHARE (2.0F / 3) // of its height, up to which a body in thin ground comes out on top
 
 enum { MAX_PUSHES = 12 };
 
-// Only what is fixed holds a body against ground that lifts it. Returns how far it fell short.
-static float be_pushed(Slide *slide, const Bump *pusher, Vec direction, float distance) {
+// Sweeps the body along a push, and returns the distance that was blocked. When its own ground lifts it, only
+// stationary obstacles block it.
+static float apply_push(Slide *slide, const Bump *pusher, Vec direction, float distance) {
   Slide trial = *slide;
   trial.unseen = bump_body(slide->world, pusher);
   trial.meets = slide_is_walkable(slide, pusher->normal) && trial.unseen == part_at(slide->world, slide->ground)->body
@@ -42,8 +44,9 @@ static void keep_deepest_overlap(const PiecePair *pair, void *context) {
   Convex own = path_convex(&world->state.heap, &pair->paths[0], 0);
   Convex piece = path_convex(&world->state.heap, &pair->paths[1], 0);
   Vec from = frame_apply(own.frame, own.hull->center), to = frame_apply(piece.frame, piece.hull->center);
-  RayHit hit;
-  overlaps->face = convex_raycast(&piece, from, vec_sub(to, from), 2, &hit) == RAY_HITS ? hit.normal : vec_all(0);
+  RayHit ray_hit;
+  overlaps->face =
+      convex_raycast(&piece, from, vec_sub(to, from), 2, &ray_hit) == RAY_HITS ? ray_hit.normal : vec_all(0);
 }
 
 typedef struct {
@@ -51,7 +54,7 @@ typedef struct {
   float distance;
 } Exit;
 
-// Found by coming back to the piece from beyond it.
+// Finds the distance to leave a piece, by sweeping back to it from beyond.
 static void keep_farthest_exit(const PiecePair *pair, void *context) {
   Exit *exit = context;
   const World *world = pair->slide->world;
@@ -72,7 +75,7 @@ static void keep_farthest_exit(const PiecePair *pair, void *context) {
     exit->distance = max_of(exit->distance, beyond * (1 - sweep.time));
 }
 
-// Keeps a direction if the body gets clear of all scenery along it sooner than along `best`.
+// Keeps a direction if the body gets clear of all static and kinematic geometry along it sooner than along `best`.
 static void try_exit(const Slide *slide, Vec direction, Exit *best) {
   Slide trial = *slide;
   trial.meets = MEETS_SCENERY;
@@ -86,54 +89,54 @@ static void try_exit(const Slide *slide, Vec direction, Exit *best) {
   }
 }
 
-// A centre that is not buried has a side to keep.
-static void try_exit_on_own_side(const Slide *slide, const Bump *bump, Vec center, Vec direction, Exit *best) {
+// If the centre is outside the geometry, rejects an exit that would take it through a surface.
+static void try_exit_on_own_side(const Slide *slide, const Bump *hit, Vec center, Vec direction, Exit *best) {
   Exit exit = *best;
   try_exit(slide, direction, &exit);
   if (exit.distance == best->distance) return;
   Vec from = vec_along(center, direction, metres(slide->world, SKIN));
-  if (obstacles_raycast(slide, bump, from, vec_scale(direction, exit.distance)).result != RAY_HITS) *best = exit;
+  if (obstacles_raycast(slide, hit, from, vec_scale(direction, exit.distance)).result != RAY_HITS) *best = exit;
 }
 
-static bool is_in_thin_ground(const Slide *slide, const Bump *bump, Vec center) {
+static bool is_in_thin_ground(const Slide *slide, const Bump *hit, Vec center) {
   if (vec_is_zero(slide->up)) return false;
   float below = mover_extent(slide->world, slide->body, vec_neg(slide->up));
   float height = SUNK_SHARE * (below + mover_extent(slide->world, slide->body, slide->up));
   Vec from = vec_along(center, slide->up, height - below - vec_dot(vec_sub(center, slide->origin), slide->up));
-  Sighting ground = obstacles_raycast(slide, bump, from, vec_scale(slide->up, -height));
+  Sighting ground = obstacles_raycast(slide, hit, from, vec_scale(slide->up, -height));
   return ground.result == RAY_HITS && slide_is_walkable(slide, ground.normal) &&
-         ground.inner < shape_at(slide->world, bump->shape)->hull.inner;
+         ground.inner < shape_at(slide->world, hit->shape)->hull.inner;
 }
 
-// Deep in a surface of many pieces, each piece's shortest way out leads into the next. So the way out of all of them
-// together is looked for, in a few directions. Returns false if there is no need, or no way.
-static bool leave_burial(Slide *slide, const Overlaps *overlaps) {
+// Deep in a surface of many pieces, each piece's shortest way out leads into the next. So this tries a few directions
+// for a way out of all of them. Returns false if none is needed or found.
+static bool leave_deep_overlap(Slide *slide, const Overlaps *overlaps) {
   World *world = slide->world;
-  Bump bump = overlaps->deepest;
-  const Shape *shape = shape_at(world, bump.shape), *other = shape_at(world, bump.other);
+  Bump hit = overlaps->deepest;
+  const Shape *shape = shape_at(world, hit.shape), *other = shape_at(world, hit.other);
   const BodyState *state = state_at(world, slide->body);
-  if (bump.depth <= metres(world, NEAR) || other->flags & (SHAPE_DYNAMIC | SHAPE_MOVER | SHAPE_ONE_WAY)) return false;
-  bool is_pressed = slide->ground || bump.depth <= 2 * vec_length(state_at(world, other->body)->move.linear);
+  if (hit.depth <= metres(world, NEAR) || other->flags & (SHAPE_DYNAMIC | SHAPE_MOVER | SHAPE_ONE_WAY)) return false;
+  bool is_pressed = slide->ground || hit.depth <= 2 * vec_length(state_at(world, other->body)->move.linear);
   if (is_pressed && !(other->flags & SHAPE_STATIC)) return false;
 
   Vec center = vec_add(slide->origin, vec_sub(state->center, state->origin));
   Exit best = {.distance = 4 * max_of(state->extent, shape->hull.outer + shape->hull.radius)};
-  if (is_in_thin_ground(slide, &bump, center)) try_exit(slide, slide->up, &best);
+  if (is_in_thin_ground(slide, &hit, center)) try_exit(slide, slide->up, &best);
   if (vec_is_zero(best.direction) && overlaps->count > 1) {
-    try_exit_on_own_side(slide, &bump, center, world->state.settings.up, &best);
-    try_exit_on_own_side(slide, &bump, center, bump.normal, &best);
-    if (!vec_is_zero(overlaps->face)) try_exit_on_own_side(slide, &bump, center, overlaps->face, &best);
+    try_exit_on_own_side(slide, &hit, center, world->state.settings.up, &best);
+    try_exit_on_own_side(slide, &hit, center, hit.normal, &best);
+    if (!vec_is_zero(overlaps->face)) try_exit_on_own_side(slide, &hit, center, overlaps->face, &best);
     for (int i = 0; i < 2 * DIM; i++) {
       Vec axis = vec_all(0);
       axis.raw[i / 2] = i % 2 ? -1 : 1;
-      try_exit_on_own_side(slide, &bump, center, axis, &best);
+      try_exit_on_own_side(slide, &hit, center, axis, &best);
     }
   }
   if (vec_is_zero(best.direction)) return false;
   slide->origin = vec_along(slide->origin, best.direction, best.distance);
-  bump.normal = best.direction;
-  bump.depth = best.distance;
-  slide_note_bump(slide, bump);
+  hit.normal = best.direction;
+  hit.depth = best.distance;
+  slide_note_bump(slide, hit);
   return true;
 }
 
@@ -150,30 +153,29 @@ bool slide_free(Slide *slide) {
   for (int pushes = 0; pushes < MAX_PUSHES; pushes++) {
     Overlaps overlaps = {0};
     obstacles_visit(slide, vec_all(0), keep_deepest_overlap, &overlaps);
-    const Bump *bump = &overlaps.deepest;
-    if (!bump->other) return true;
-    if (pushes == 0 && leave_burial(slide, &overlaps)) continue;
-    depth = bump->depth;
-    if (shape_at(world, bump->other)->flags & SHAPE_STATIC) {
-      slide->origin = vec_along(slide->origin, bump->normal, depth);
-      slide_note_bump(slide, *bump);
-      // More pushes would only rattle it about.
-      if (depth <= slop || !is_between_walls(slide, bump)) continue;
-      slide->origin = vec_along(slide->origin, bump->normal, -depth / 2);
+    const Bump *hit = &overlaps.deepest;
+    if (!hit->other) return true;
+    if (pushes == 0 && leave_deep_overlap(slide, &overlaps)) continue;
+    depth = hit->depth;
+    if (shape_at(world, hit->other)->flags & SHAPE_STATIC) {
+      slide->origin = vec_along(slide->origin, hit->normal, depth);
+      slide_note_bump(slide, *hit);
+      // Between opposite walls more pushes would only oscillate, so it is centred instead.
+      if (depth <= slop || !is_between_walls(slide, hit)) continue;
+      slide->origin = vec_along(slide->origin, hit->normal, -depth / 2);
       return false;
     }
     // Its own ground lifts it straight up, so that it keeps its place on one that tilts.
-    bool lifts =
-        bump_body(world, bump) == part_at(world, slide->ground)->body && slide_is_walkable(slide, bump->normal);
-    float distance = lifts ? depth / max_of(vec_dot(bump->normal, slide->up), LEAST_RISE) : depth;
-    float left = be_pushed(slide, bump, lifts ? slide->up : bump->normal, distance);
-    slide_note_bump(slide, *bump);
+    bool lifts = bump_body(world, hit) == part_at(world, slide->ground)->body && slide_is_walkable(slide, hit->normal);
+    float distance = lifts ? depth / max_of(vec_dot(hit->normal, slide->up), LEAST_RISE) : depth;
+    float left = apply_push(slide, hit, lifts ? slide->up : hit->normal, distance);
+    slide_note_bump(slide, *hit);
     if (left > 0.95F * distance) return left <= slop;
   }
   return depth <= slop;
 }
 
-// The depth of this bump is how far the piece went on past the place where it met the body.
+// The depth of this hit is how far the piece went on past the place where it met the body.
 static void keep_longest_overrun(const PiecePair *pair, void *context) {
   Bump *longest = context;
   const World *world = pair->slide->world;
@@ -197,5 +199,5 @@ bool slide_give_way(Slide *slide, Vec ridden) {
   obstacles_visit_passing(&passed, ridden, keep_longest_overrun, &pusher);
   // A little overlap is left, so that being freed from it counts as a hit.
   float distance = pusher.depth - metres(slide->world, SKIN);
-  return distance <= 0 || be_pushed(slide, &pusher, pusher.normal, distance) <= metres(slide->world, SLOP);
+  return distance <= 0 || apply_push(slide, &pusher, pusher.normal, distance) <= metres(slide->world, SLOP);
 }

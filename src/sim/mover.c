@@ -1,4 +1,4 @@
-// A mover's step: it is carried by its ground, freed from overlaps, swept along its way, and set down again.
+// A mover's step: it is carried by its ground, depenetrated, swept along its move, and snapped to the ground.
 #include "sim/slide.h"
 
 #define EARTH_GRAVITY 9.81F
@@ -35,8 +35,7 @@ float mover_push_force(World *world, Id id) {
                                          : 2 * body_acting_mass(body) * metres(world, EARTH_GRAVITY);
 }
 
-// The last step took a force written in Lua to be constant, and it has turned out to change. Making up for that
-// keeps the energy of a spring.
+// The last step treated a scripted force as constant. Correcting for its change since then conserves a spring's energy.
 static void correct_for_change(World *world, Id id) {
   BodyState *state = state_at(world, id);
   const Motion *last = &world->state.last_standing.at[id];
@@ -60,75 +59,76 @@ static Vec accelerate(World *world, Id id) {
   return vec_limit(vec_along(gain, state->velocity.linear, (float)kept), state->max_speed);
 }
 
-static void plan_stride(World *world, Stride *stride) {
-  Id id = stride->body;
+static void plan_move(World *world, Stride *step) {
+  Id id = step->body;
   BodyState *state = body_state(world, id);
-  Footing *footing = mover_footing(world, id);
+  Footing *ground_state = mover_footing(world, id);
   state->start_velocity = state->velocity;
   state->move = (Motion){0};
-  stride->standing = state->standing;
-  stride->stood = part_is_live(world, footing->ground) && !vec_is_zero(mover_up(world, id));
-  stride->yields = mover_yields(body_at(world, id));
+  step->standing = state->standing;
+  step->stood = part_is_live(world, ground_state->ground) && !vec_is_zero(mover_up(world, id));
+  step->yields = mover_yields(body_at(world, id));
   correct_for_change(world, id);
-  stride->before = state->velocity.linear;
-  stride->velocity = accelerate(world, id);
-  if (stride->stood) {
-    footing->ground_velocity = ride_ground_velocity(world, id, footing);
+  step->before = state->velocity.linear;
+  step->velocity = accelerate(world, id);
+  if (step->stood) {
+    ground_state->ground_velocity = ride_ground_velocity(world, id, ground_state);
   } else {
-    stride->before = vec_add(stride->before, footing->ground_velocity);
-    stride->velocity = vec_add(stride->velocity, footing->ground_velocity);
-    footing->ground_velocity = vec_all(0);
+    step->before = vec_add(step->before, ground_state->ground_velocity);
+    step->velocity = vec_add(step->velocity, ground_state->ground_velocity);
+    ground_state->ground_velocity = vec_all(0);
   }
   // The mean of the two velocities makes a jump an exact parabola.
-  stride->delta = vec_scale(vec_add(stride->before, stride->velocity), world->dt / 2);
+  step->delta = vec_scale(vec_add(step->before, step->velocity), world->dt / 2);
 }
 
 void movers_begin(World *world) {
   ride_list_movers(world);
-  FOR_ITEMS(stride, world->scratch.strides) plan_stride(world, stride);
-  FOR_ITEMS(stride, world->scratch.strides) coupling_begin(world, stride);
+  FOR_ITEMS(step, world->scratch.strides) plan_move(world, step);
+  FOR_ITEMS(step, world->scratch.strides) coupling_begin(world, step);
 }
 
 static bool has_pushed(const Slide *slide) {
-  for (const Bump *bump = slide->bumps; bump < slide->bumps + slide->count; bump++) {
-    if (!bump->is_ground && shape_at(slide->world, bump->other)->flags & SHAPE_DYNAMIC) return true;
+  for (const Bump *hit = slide->bumps; hit < slide->bumps + slide->count; hit++) {
+    if (!hit->is_ground && shape_at(slide->world, hit->other)->flags & SHAPE_DYNAMIC) return true;
   }
   return false;
 }
 
-// A crate that is being pushed keeps just ahead, and would be lost and met again in turn.
+// A pushed body stays just ahead, so probe a little further. Otherwise the hit would come and go each step.
 static void keep_pushing(Slide *slide, Vec delta) {
   if (!mover_footing(slide->world, slide->body)->is_pushing || has_pushed(slide)) return;
   Slide trial = *slide;
-  const Bump *bump = slide_cast(&trial, vec_scale(vec_unit(delta), metres(slide->world, SLOP)));
-  if (!bump || bump->is_ground || !(shape_at(slide->world, bump->other)->flags & SHAPE_DYNAMIC)) return;
+  const Bump *hit = slide_cast(&trial, vec_scale(vec_unit(delta), metres(slide->world, SLOP)));
+  if (!hit || hit->is_ground || !(shape_at(slide->world, hit->other)->flags & SHAPE_DYNAMIC)) return;
   trial.origin = slide->origin;
   *slide = trial;
 }
 
 // Returns whether it is still on the ground.
-static bool walk(Slide *slide, Vec delta, Footing *footing) {
+static bool walk(Slide *slide, Vec delta, Footing *ground_state) {
   slide_along(slide, delta, true);
   keep_pushing(slide, delta);
   float snap = mover_snap(slide->world, slide->body) + metres(slide->world, SLOP);
-  return ground_find(slide, snap, footing) || ground_find_wedge(slide, snap, footing);
+  return ground_find(slide, snap, ground_state) || ground_find_wedge(slide, snap, ground_state);
 }
 
-// Returns whether it came down on the ground, by the bumps from `first` on.
-static bool land(Slide *slide, int first, Vec velocity, Footing *footing) {
+// Returns whether the hits from `first` on are a landing.
+static bool land(Slide *slide, int first, Vec velocity, Footing *ground_state) {
   World *world = slide->world;
   bool met_ground = false, met_slope = false;
-  for (const Bump *bump = slide->bumps + first; bump < slide->bumps + slide->count; bump++) {
-    float lift = vec_dot(ride_velocity_at(world, bump_body(world, bump), bump->point), slide->up);
+  for (const Bump *hit = slide->bumps + first; hit < slide->bumps + slide->count; hit++) {
+    float lift = vec_dot(ride_velocity_at(world, bump_body(world, hit), hit->point), slide->up);
     if (vec_dot(velocity, slide->up) > max_of(lift, 0)) continue;
-    met_ground |= bump->is_ground;
-    met_slope |= vec_dot(bump->normal, slide->up) > 1e-4F;
+    met_ground |= hit->is_ground;
+    met_slope |= vec_dot(hit->normal, slide->up) > 1e-4F;
   }
-  return (met_ground && ground_find(slide, mover_snap(world, slide->body) + metres(world, SLOP), footing)) ||
-         (met_slope && ground_find_wedge(slide, 0, footing));
+  return (met_ground && ground_find(slide, mover_snap(world, slide->body) + metres(world, SLOP), ground_state)) ||
+         (met_slope && ground_find_wedge(slide, 0, ground_state));
 }
 
-// On landing, only the part of the ground's speed that the mover shares stops being its own.
+// Makes the velocity relative to the ground. Only the part of the ground's velocity that the mover already has is
+// subtracted.
 static Vec velocity_on_landing(Vec velocity, Vec ground_velocity, Vec up) {
   Vec level = vec_flatten(ground_velocity, up);
   return vec_flatten(
@@ -136,7 +136,7 @@ static Vec velocity_on_landing(Vec velocity, Vec ground_velocity, Vec up) {
       up);
 }
 
-static void arrive(World *world, const Slide *slide) {
+static void commit_move(World *world, const Slide *slide) {
   Id id = slide->body;
   BodyState *state = state_at(world, id);
   Motion move = state->move;
@@ -149,79 +149,78 @@ static void arrive(World *world, const Slide *slide) {
     array_push(&world->memory, world->scratch.escaped, id);
 }
 
-// Returns false if it is crushed. What it is pushed by counts towards its own move, if that goes the same way.
-static bool make_room(Slide *slide, Stride *stride) {
+// Returns false if it is crushed. A push in the direction of its own move is subtracted from that move.
+static bool resolve_overlaps(Slide *slide, Stride *step) {
   Vec start = slide->origin;
-  bool keeps_ahead = slide->world->state.awake_kinematics == 0 || slide_give_way(slide, stride->ridden);
+  bool keeps_ahead = slide->world->state.awake_kinematics == 0 || slide_give_way(slide, step->ridden);
   bool is_free = slide_free(slide);
   Vec pushed = vec_sub(slide->origin, start), direction = vec_unit(pushed);
-  stride->delta =
-      vec_along(stride->delta, direction, -clamp_to(vec_dot(stride->delta, direction), 0, vec_length(pushed)));
+  step->delta = vec_along(step->delta, direction, -clamp_to(vec_dot(step->delta, direction), 0, vec_length(pushed)));
   return is_free && keeps_ahead;
 }
 
-static void step_mover(World *world, Stride *stride) {
-  Id id = stride->body;
+static void step_mover(World *world, Stride *step) {
+  Id id = step->body;
   broad_settle(world);
   Slide slide = slide_begin(world, id);
   BodyState *state = state_at(world, id);
-  Vec velocity = stride->velocity, carried = mover_footing(world, id)->ground_velocity;
-  bool stays_down = stride->stood && vec_dot(stride->delta, slide.up) <= 0;
-  if (stride->yields && vec_length(stride->delta) > body_at(world, id)->thinnest / 2) slide.shoved = stride->delta;
+  Vec velocity = step->velocity, carried = mover_footing(world, id)->ground_velocity;
+  bool stays_grounded = step->stood && vec_dot(step->delta, slide.up) <= 0;
+  if (step->yields && vec_length(step->delta) > body_at(world, id)->thinnest / 2) slide.shoved = step->delta;
   slide.carries_riders = true;
-  if (stride->stood) ride_on(&slide, stride);
-  Footing footing = {.crushed = !make_room(&slide, stride)};
+  if (step->stood) ride_on(&slide, step);
+  Footing ground_state = {.crushed = !resolve_overlaps(&slide, step)};
 
-  bool stands = stays_down && walk(&slide, vec_flatten(stride->delta, slide.up), &footing);
+  bool stands = stays_grounded && walk(&slide, vec_flatten(step->delta, slide.up), &ground_state);
   if (!stands) {
-    int first = stays_down ? slide.count : 0;
-    Vec delta = stays_down ? vec_scale(slide.up, vec_dot(stride->delta, slide.up)) : stride->delta;
+    int first = stays_grounded ? slide.count : 0;
+    Vec delta = stays_grounded ? vec_scale(slide.up, vec_dot(step->delta, slide.up)) : step->delta;
     slide.carries_riders = false;
     slide_along(&slide, delta, false);
     keep_pushing(&slide, delta);
-    stands = land(&slide, first, vec_add(velocity, carried), &footing);
+    stands = land(&slide, first, vec_add(velocity, carried), &ground_state);
   }
-  footing.is_pushing = has_pushed(&slide);
-  velocity = stays_down ? bumps_apply(&slide, velocity, carried, true, world->dt)
-                        : bumps_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt);
-  arrive(world, &slide);
+  ground_state.is_pushing = has_pushed(&slide);
+  velocity = stays_grounded ? bumps_apply(&slide, velocity, carried, true, world->dt)
+                            : bumps_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt);
+  commit_move(world, &slide);
   if (stands) {
-    footing.ground_velocity = ride_ground_velocity(world, id, &footing);
-    velocity =
-        stays_down ? vec_flatten(velocity, slide.up) : velocity_on_landing(velocity, footing.ground_velocity, slide.up);
-    footing.load = ride_weigh_on_ground(world, id, &footing);
-  } else if (stays_down) {
+    ground_state.ground_velocity = ride_ground_velocity(world, id, &ground_state);
+    velocity = stays_grounded ? vec_flatten(velocity, slide.up)
+                              : velocity_on_landing(velocity, ground_state.ground_velocity, slide.up);
+    ground_state.load = ride_weigh_on_ground(world, id, &ground_state);
+  } else if (stays_grounded) {
     velocity = vec_add(velocity, carried);
   }
-  footing.velocity = state->velocity.linear = vec_limit(velocity, state->max_speed);
-  *mover_footing(world, id) = footing;
-  world->state.last_standing.at[id] = stride->standing;
+  ground_state.velocity = state->velocity.linear = vec_limit(velocity, state->max_speed);
+  *mover_footing(world, id) = ground_state;
+  world->state.last_standing.at[id] = step->standing;
 }
 
-// All ride before any walks, so that those who share a platform are not in each other's way.
+// All movers are carried before any walks, so that movers on one platform do not block each other.
 void movers_step(World *world) {
   coupling_resume_contacts(world);
-  FOR_ITEMS(stride, world->scratch.strides) coupling_end(world, stride);
-  FOR_ITEMS(stride, world->scratch.strides) ride_ground(world, stride);
-  FOR_ITEMS(stride, world->scratch.strides) step_mover(world, stride);
+  FOR_ITEMS(step, world->scratch.strides) coupling_end(world, step);
+  FOR_ITEMS(step, world->scratch.strides) ride_ground(world, step);
+  FOR_ITEMS(step, world->scratch.strides) step_mover(world, step);
 }
 
-static void set_down(Slide *slide, float distance, Footing *footing) {
-  if (ground_find(slide, distance, footing) || ground_find_wedge(slide, distance, footing))
-    footing->ground_velocity = ride_ground_velocity(slide->world, slide->body, footing);
+static void snap_to_ground(Slide *slide, float distance, Footing *ground_state) {
+  if (ground_find(slide, distance, ground_state) || ground_find_wedge(slide, distance, ground_state))
+    ground_state->ground_velocity = ride_ground_velocity(slide->world, slide->body, ground_state);
 }
 
 void mover_stand(World *world, Id id) {
   broad_settle(world);
   Slide slide = slide_begin(world, id);
-  if (!vec_is_zero(slide.up)) set_down(&slide, metres(world, SKIN / LEAST_RISE), mover_footing(world, id));
+  if (!vec_is_zero(slide.up)) snap_to_ground(&slide, metres(world, SKIN / LEAST_RISE), mover_footing(world, id));
   mover_footing(world, id)->velocity = state_at(world, id)->velocity.linear;
 }
 
 void body_move(World *world, Id id, Vec delta) {
   broad_settle(world);
   Slide slide = slide_begin(world, id);
-  Footing footing = {.crushed = !slide_free(&slide)};
+  Footing ground_state = {.crushed = !slide_free(&slide)};
   slide_along(&slide, delta, false);
   body_teleport(world, id, slide.origin, state_at(world, id)->angle);
   Vec velocity =
@@ -230,9 +229,9 @@ void body_move(World *world, Id id, Vec delta) {
   if (body_at(world, id)->def.type != TOPPLE_MOVER_BODY) return;
   bool is_down = slide.ground;
   for (int i = 0; i < slide.count; i++) is_down |= slide.bumps[i].is_ground;
-  // One that stood keeps its footing as it would in a step, unless it was lifted.
+  // A grounded mover snaps to the ground as it would in a step, unless it was lifted.
   bool was_lifted = vec_dot(delta, slide.up) > metres(world, SLOP);
-  if (is_down) set_down(&slide, metres(world, SLOP) + (was_lifted ? 0 : mover_snap(world, id)), &footing);
-  footing.velocity = velocity;
-  *mover_footing(world, id) = footing;
+  if (is_down) snap_to_ground(&slide, metres(world, SLOP) + (was_lifted ? 0 : mover_snap(world, id)), &ground_state);
+  ground_state.velocity = velocity;
+  *mover_footing(world, id) = ground_state;
 }

@@ -1,4 +1,4 @@
-// Everything that a slide meets is first listed in scratch.obstacles, as convex pieces.
+// Finds the obstacles to a slide. They are first listed in scratch.obstacles, as convex pieces.
 #include "sim/slide.h"
 
 #define LIP_HEIGHT 0.002F // metres that a piece may stand out from its neighbour, and still be part of its surface
@@ -19,7 +19,7 @@ static Convex obstacle_convex(const World *world, const Obstacle *obstacle) {
   return convex_of(&world->state.heap, &obstacle->hull, body_frame(world, shape_at(world, obstacle->shape)->body));
 }
 
-// Static bodies never meet in a step, but one that is moved by hand stops at another.
+// Static bodies do not collide in a step, but one that `body_move` sweeps must stop at another.
 static bool may_meet(const World *world, const Shape *shape, const Shape *other) {
   if (!(shape->flags & SHAPE_STATIC)) return shapes_may_meet(world, shape, other);
   Shape moving = *shape;
@@ -27,7 +27,7 @@ static bool may_meet(const World *world, const Shape *shape, const Shape *other)
   return shapes_may_meet(world, &moving, other);
 }
 
-static Meets narrowest_meeting(const World *world, const Shape *shape) {
+static Meets narrowest_filter(const World *world, const Shape *shape) {
   if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER)) return MEETS_ALL;
   const BodyState *state = state_at(world, shape->body);
   return vec_is_zero(state->velocity.linear) && spin_size(state->velocity.angular) == 0 ? MEETS_FIXED : MEETS_SCENERY;
@@ -35,12 +35,12 @@ static Meets narrowest_meeting(const World *world, const Shape *shape) {
 
 static bool is_rider(const Slide *slide, const Shape *other) {
   if (!slide->carries_riders || !(other->flags & SHAPE_MOVER)) return false;
-  const Footing *footing = mover_footing(slide->world, other->body);
-  return !footing->crushed && part_is_live(slide->world, footing->ground) &&
-         part_at(slide->world, footing->ground.slot)->body == slide->body;
+  const Footing *ground_state = mover_footing(slide->world, other->body);
+  return !ground_state->crushed && part_is_live(slide->world, ground_state->ground) &&
+         part_at(slide->world, ground_state->ground.slot)->body == slide->body;
 }
 
-// What shoved it has moved already, and may now be ahead of where it starts from.
+// A dynamic body that pushed the mover has already moved, and may now be ahead of the mover's start.
 static bool is_following(const Slide *slide, const Shape *other) {
   if (!(other->flags & SHAPE_DYNAMIC) || other->body == part_at(slide->world, slide->ground)->body) return false;
   const BodyState *state = state_at(slide->world, other->body);
@@ -52,7 +52,7 @@ static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   const World *world = slide->world;
   const Shape *other = shape_at(world, other_id);
   if (other->body == slide->unseen || other->flags & SHAPE_SENSOR || !may_meet(world, shape_at(world, id), other) ||
-      narrowest_meeting(world, other) < slide->meets || is_rider(slide, other) || is_following(slide, other))
+      narrowest_filter(world, other) < slide->meets || is_rider(slide, other) || is_following(slide, other))
     return false;
   Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
@@ -98,14 +98,14 @@ void obstacles_visit(const Slide *slide, Vec delta, PieceVisitor *visit, void *c
   }
 }
 
-// A fast body may be far past by now, so these are found by the contacts that were made before it moved.
+// A fast body may be far past the mover by now, so these are found from the contacts that were made before it moved.
 static void list_passing_obstacles(const Slide *slide, Id id, Box box, Vec ridden) {
   World *world = slide->world;
   world->scratch.obstacles.count = 0;
   FOR_CONTACTS_OF_SHAPE(edge, world, id) {
     Id other_id = contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)];
     const Shape *other = shape_at(world, other_id);
-    if (narrowest_meeting(world, other) != MEETS_SCENERY || !is_obstacle(slide, id, other_id)) continue;
+    if (narrowest_filter(world, other) != MEETS_SCENERY || !is_obstacle(slide, id, other_id)) continue;
     const BodyState *state = state_at(world, other->body);
     float arm = vec_distance(box_middle(box), state->center) + vec_length(box_size(box));
     float swing = spin_size(state->move.angular) * arm;
@@ -131,7 +131,7 @@ void obstacles_visit_passing(const Slide *slide, Vec ridden, PieceVisitor *visit
   }
 }
 
-// Another obstacle of the list, at the time and in the place of the pair's own. Returns false if it cannot be placed.
+// Poses another listed obstacle at the same time of the sweep as the pair's own. Returns false if it cannot be placed.
 static bool place_neighbour(const PiecePair *pair, const Obstacle *neighbour, const Convex *piece, Convex *convex) {
   const World *world = pair->slide->world;
   if (neighbour == pair->obstacle) return false;
@@ -142,14 +142,14 @@ static bool place_neighbour(const PiecePair *pair, const Obstacle *neighbour, co
   return true;
 }
 
-// Where two pieces join, each has edges and faces that the other hides. If the body also touches a neighbour, and this
-// piece lies behind the plane of that contact, then that plane is the surface.
-static Gap gap_across_seams(const PiecePair *pair, const Convex *own, const Convex *piece, Gap gap) {
+// Removes internal edges, where two pieces join. If the body also touches a neighbour, and this piece lies behind the
+// plane of that contact, then that plane is the surface.
+static Gap gap_without_internal_edges(const PiecePair *pair, const Convex *own, const Convex *piece, Gap gap) {
   World *world = pair->slide->world;
   const Shape *shape = shape_at(world, pair->obstacle->shape);
   float rounding = metres(world, TOUCH / 10) + 4 * FLT_EPSILON * vec_largest(vec_abs(gap.point));
   float nearest = metres(world, SLOP);
-  Gap mended = gap;
+  Gap corrected = gap;
   FOR_ITEMS(neighbour, world->scratch.obstacles) {
     const Shape *next = shape_at(world, neighbour->shape);
     Convex convex;
@@ -167,9 +167,9 @@ static Gap gap_across_seams(const PiecePair *pair, const Convex *own, const Conv
     float lip = metres(world, LIP_HEIGHT) * min_of(1 - vec_dot(beside.normal, gap.normal), 1);
     if (distance < beside.distance - lip - rounding) continue;
     nearest = beside.distance;
-    mended = (Gap){distance, beside.normal, gap.point};
+    corrected = (Gap){distance, beside.normal, gap.point};
   }
-  return mended;
+  return corrected;
 }
 
 // A body that is part-way through a one-way slope must not land on the next piece of it.
@@ -212,7 +212,7 @@ bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap) {
   const Shape *shape = shape_at(world, pair->shape), *other = shape_at(world, pair->obstacle->shape);
   Convex own = path_convex(&world->state.heap, &pair->paths[0], time);
   Convex piece = path_convex(&world->state.heap, &pair->paths[1], time);
-  if (other->flags & SHAPE_SEAMS) *gap = gap_across_seams(pair, &own, &piece, *gap);
+  if (other->flags & SHAPE_SEAMS) *gap = gap_without_internal_edges(pair, &own, &piece, *gap);
   if (!((shape->flags | other->flags) & SHAPE_ONE_WAY)) return true;
   return one_way_holds(pair, *gap) &&
          (other->part == pair->slide->ground || !is_passing_through(pair, &own, &piece, *gap));
@@ -228,21 +228,21 @@ Bump obstacle_bump(const PiecePair *pair, Gap gap) {
                 .facet = pair->obstacle->facet};
 }
 
-Sighting obstacles_raycast(const Slide *slide, const Bump *bump, Vec from, Vec delta) {
+Sighting obstacles_raycast(const Slide *slide, const Bump *hit, Vec from, Vec delta) {
   World *world = slide->world;
   Sighting first = {RAY_MISSES};
   float limit = 1;
-  list_obstacles(slide, bump->shape, box_swept(box_at(from), delta));
+  list_obstacles(slide, hit->shape, box_swept(box_at(from), delta));
   FOR_ITEMS(obstacle, world->scratch.obstacles) {
     const Shape *shape = shape_at(world, obstacle->shape);
-    if (shape->flags & SHAPE_ONE_WAY && shape->part != shape_at(world, bump->other)->part) continue;
+    if (shape->flags & SHAPE_ONE_WAY && shape->part != shape_at(world, hit->other)->part) continue;
     Convex convex = obstacle_convex(world, obstacle);
-    RayHit hit;
-    RayResult result = convex_raycast(&convex, from, delta, limit, &hit);
+    RayHit ray_hit;
+    RayResult result = convex_raycast(&convex, from, delta, limit, &ray_hit);
     if (result == RAY_STARTS_INSIDE) return (Sighting){RAY_STARTS_INSIDE};
     if (result == RAY_MISSES) continue;
-    first = (Sighting){RAY_HITS, hit.normal, obstacle->hull.inner};
-    limit = hit.fraction;
+    first = (Sighting){RAY_HITS, ray_hit.normal, obstacle->hull.inner};
+    limit = ray_hit.fraction;
   }
   return first;
 }

@@ -1,5 +1,5 @@
-// The solver's memory of bodies and shapes. It may come from a stranger, so lists are built again by the engine's own
-// functions from checked ids, and nothing is taken on trust that an index or the end of a loop depends on.
+// The solver's memory of bodies and shapes. The input is untrusted, so lists are rebuilt from checked ids by the
+// engine's own functions, and every index and loop bound is checked.
 #include "sim/codec.h"
 
 static uint64_t hash_ignored(uint64_t hash, const World *world, Blob blob) {
@@ -34,7 +34,7 @@ uint64_t world_fingerprint(const World *world) {
 }
 
 // Leaves every body measured and in the trees, and nothing in the solver's lists.
-static void forget_building(World *world) {
+static void reset_after_building(World *world) {
   State *state = &world->state;
   broad_settle(world);
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_state(world, id);
@@ -89,7 +89,7 @@ static void code_awake(Codec *codec) {
   code_order(codec, &world->state.movers);
 }
 
-// The shapes of a part stand together, so it is the parts that have an order.
+// A part's shapes are contiguous, so only the order of the parts is coded.
 static void code_shape_order(Codec *codec, Id body) {
   World *world = codec->world;
   Ids *parts = &world->scratch.batch;
@@ -114,15 +114,16 @@ static void code_boxes(Codec *codec, Id body) {
   }
 }
 
-static void code_footing(Codec *codec, Id body) {
+static void code_ground_state(Codec *codec, Id body) {
   World *world = codec->world;
-  Footing footing = body < world->state.footings.count ? world->state.footings.at[body] : (Footing){0};
-  code_record(codec, RECORD_FOOTING, &footing);
-  Id ground = code_id(codec, part_is_live(world, footing.ground) ? footing.ground.slot : 0, world->state.parts.count);
+  Footing ground_state = body < world->state.footings.count ? world->state.footings.at[body] : (Footing){0};
+  code_record(codec, RECORD_FOOTING, &ground_state);
+  Id ground =
+      code_id(codec, part_is_live(world, ground_state.ground) ? ground_state.ground.slot : 0, world->state.parts.count);
   if (!codec->is_reading) return;
-  footing.ground = part_ref(world, ground);
-  CODEC_REQUIRE(codec, !ground || footing.ground.serial);
-  *mover_footing(world, body) = footing;
+  ground_state.ground = part_ref(world, ground);
+  CODEC_REQUIRE(codec, !ground || ground_state.ground.serial);
+  *mover_footing(world, body) = ground_state;
 }
 
 #define RECORD BodyState
@@ -145,7 +146,7 @@ static void code_body(Codec *codec, Id id) {
   code_record(codec, RECORD_STANDING, &world->state.last_standing.at[id]);
   for (int i = 0; i < COUNT_OF(OLD_MEASURES) && body->is_unmeasured; i++)
     code_field(codec, &OLD_MEASURES[i], state_at(world, id));
-  if (body->def.type == TOPPLE_MOVER_BODY) code_footing(codec, id);
+  if (body->def.type == TOPPLE_MOVER_BODY) code_ground_state(codec, id);
   CODEC_REQUIRE(codec, is_centered(world, id));
   if (body->def.type == TOPPLE_STATIC_BODY) CODEC_REQUIRE(codec, !body->is_unmeasured);
   if (body->def.type == TOPPLE_STATIC_BODY || !body->def.enabled || world->state.body_marks.at[id] & MARK_UNPLACED)
@@ -154,7 +155,7 @@ static void code_body(Codec *codec, Id id) {
   code_boxes(codec, id);
 }
 
-// A break is told in the step in which it happens.
+// Break events are left out: they are sent in the step in which they happen.
 static void code_notices(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
@@ -176,7 +177,7 @@ static void code_notices(Codec *codec) {
 void code_memory(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
-  if (codec->is_reading) forget_building(world);
+  if (codec->is_reading) reset_after_building(world);
   code_marks(codec);
   code_awake(codec);
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) code_body(codec, id);
@@ -189,11 +190,11 @@ void code_memory(Codec *codec) {
   state->parts_to_release = code_id(codec, state->parts_to_release, state->removed_parts.count + 1);
   code_hooks(codec);
   CODEC_REQUIRE(codec, codec->next == codec->end);
-  // A pair that a stranger left out would never meet.
+  // A pair that is missing from the input would never collide, so search for all pairs again.
   if (codec->is_reading && audit_pairs(world)) {
     for (Id id = 1; id < state->shapes.count; id++) broad_mark_moved(world, id);
   }
-  // A handler of a step's events may have saved the world, before that step was tidied away. If it has more
-  // events to tell, that waits for step_resume.
+  // A handler of a step's events may have saved the world, before step_end ran. If events are still pending, step_end
+  // waits for step_resume.
   if (codec->is_reading && state->saved_hooks.untold.count == 0) step_end(world);
 }

@@ -54,7 +54,7 @@ static const StateField SPRING_MASS[] = {DESCRIBED_FLOATS(rig.spring_mass.diagon
                                          DESCRIBED_FLOATS(rig.spring_mass.lower)};
 #undef RECORD
 
-// Its rig is made again, since the signs of zeros in its description have only now been read.
+// The joint's constraint is rebuilt, since the signs of zeros in its description have only now been read.
 static void code_joint(Codec *codec, Id id) {
   Joint *joint = joint_at(codec->world, id);
   codec->mass = lighter_mass(codec->world, joint->rig.base, joint->rig.tip);
@@ -98,12 +98,13 @@ static void code_pair(Codec *codec, Id shapes[2]) {
 static void check_contact(Codec *codec, const Contact *contact, int group) {
   const World *world = codec->world;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  bool is_watched = pair_is_watched(a, b);
-  CODEC_REQUIRE(codec, shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == is_watched);
+  bool is_overlap_pair = pair_is_watched(a, b);
+  CODEC_REQUIRE(codec, shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == is_overlap_pair);
   CODEC_REQUIRE(codec, pair_has_mesh(a, b) || !contact_between(world, contact->shapes[0], contact->shapes[1]));
-  CODEC_REQUIRE(codec, group == GROUP_NONE || (group == GROUP_WATCH) == is_watched);
-  CODEC_REQUIRE(codec, !contact_is(contact, CONTACT_THIN) || (!is_watched && (a->flags | b->flags) & SHAPE_STATIC));
-  for (int side = 0; side < 2 && !is_watched; side++) {
+  CODEC_REQUIRE(codec, group == GROUP_NONE || (group == GROUP_WATCH) == is_overlap_pair);
+  CODEC_REQUIRE(codec,
+                !contact_is(contact, CONTACT_THIN) || (!is_overlap_pair && (a->flags | b->flags) & SHAPE_STATIC));
+  for (int side = 0; side < 2 && !is_overlap_pair; side++) {
     const Shape *shape = side ? b : a;
     if (shape->flags & SHAPE_DYNAMIC)
       CODEC_REQUIRE(codec, !state_at(world, shape->body)->slot == (group == GROUP_NONE));
@@ -126,7 +127,7 @@ static void code_contact(Codec *codec, Id id, int group) {
   CODEC_REQUIRE(codec, contact_restore(world, id, group));
 }
 
-// The list may hold contacts that have gone.
+// The list may hold destroyed contacts.
 static void code_followed(Codec *codec) {
   State *state = &codec->world->state;
   code_ids(codec, &state->followed, 0, state->contacts.count);
@@ -139,7 +140,7 @@ static void code_followed(Codec *codec) {
   }
 }
 
-// They go group by group, in the order in which they are solved.
+// Contacts are coded group by group, in the order in which they are solved.
 void code_contacts(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
@@ -184,7 +185,7 @@ static void code_paired_boxes(Codec *codec) {
 }
 
 // Both kinds of pair begin with their shapes and their bodies. Their order in the world depends on the threads, and
-// nothing depends on it, so they go by their shapes.
+// nothing depends on it, so they are sorted by their shapes.
 static void code_pairs(Codec *codec, RecordKind kind, RawArray *all, size_t size) {
   World *world = codec->world;
   Ranking *order = &world->scratch.ranking;
@@ -241,7 +242,7 @@ static void code_regions(Codec *codec) {
   }
 }
 
-// Leaves the joiners' pairs in `joined`.
+// Fills `joined` with the pairs of bodies whose islands have just been joined.
 static void code_efforts(Codec *codec, Map *joined) {
   World *world = codec->world;
   State *state = &world->state;

@@ -1,15 +1,15 @@
 // A hook's function is not saved, so a script adds its hooks again. One that is added before a loaded world's first
 // step, with all the options of a saved one, takes over from it: a force wakes nothing and is known as the same force,
-// a timer keeps its time, and a handler is told what was left to tell.
+// a timer keeps its time, and a handler is sent the events that were pending.
 #include "sim/codec.h"
 
-static bool is_told_after_solving(ToppleEventType event) {
+static bool is_sent_after_solving(ToppleEventType event) {
   return event < TOPPLE_STEP_EVENT && event != TOPPLE_PRESOLVE_EVENT;
 }
 
 static bool has_anything_to_keep(const Hook *hook, const SavedHooks *list) {
   return hook->event == TOPPLE_FORCE_EVENT || hook->event == TOPPLE_TIMER_EVENT ||
-         hook->event < TOPPLE_PRESOLVE_EVENT || (list->untold.count > 0 && is_told_after_solving(hook->event));
+         hook->event < TOPPLE_PRESOLVE_EVENT || (list->untold.count > 0 && is_sent_after_solving(hook->event));
 }
 
 void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }
@@ -58,64 +58,67 @@ bool step_resume(World *world) {
   world->step_end = world->state.time;
   world->last_serial_before_step = world->last_serial;
   world->scratch.deliveries.count = world->scratch.deliveries_begun = 0;
-  FOR_ITEMS(untold, saved->untold) {
-    Ref hook = saved->all.at[untold->hook].taker;
-    if (!hook_is_live(world, hook) || hook_at(world, hook.slot)->event != untold->event) continue;
-    Id meeting = untold->event < PAIR_EVENTS ? meeting_for_untold(world, hook.slot, &untold->meeting) : 0;
+  FOR_ITEMS(pending, saved->untold) {
+    Ref hook = saved->all.at[pending->hook].taker;
+    if (!hook_is_live(world, hook) || hook_at(world, hook.slot)->event != pending->event) continue;
+    Id event_pair = pending->event < PAIR_EVENTS ? meeting_for_untold(world, hook.slot, &pending->meeting) : 0;
     array_push(&world->memory, world->scratch.deliveries,
-               (Delivery){hook, untold->subject, meeting, untold->arms_exit, untold->meeting.hit});
+               (Delivery){hook, pending->subject, event_pair, pending->arms_exit, pending->meeting.hit});
   }
   saved_hooks_clear(saved);
   return true;
 }
 
-static void keep_untold(World *world, SavedHooks *list, UntoldEvent untold) {
-  if (untold.event < PAIR_EVENTS ||
-      (untold.event == TOPPLE_BREAK_EVENT ? joint_is_live : part_is_live)(world, untold.subject))
-    array_push(&world->memory, list->untold, untold);
+static void keep_pending(World *world, SavedHooks *list, UntoldEvent pending) {
+  if (pending.event < PAIR_EVENTS ||
+      (pending.event == TOPPLE_BREAK_EVENT ? joint_is_live : part_is_live)(world, pending.subject))
+    array_push(&world->memory, list->untold, pending);
 }
 
 // The rest of this step's events, or those that the world was loaded with.
-static void list_untold(World *world, SavedHooks *list) {
+static void list_pending(World *world, SavedHooks *list) {
   const Scratch *scratch = &world->scratch;
   for (int32_t i = scratch->deliveries_begun; i < scratch->deliveries.count && world->is_stepping; i++) {
-    const Delivery *delivery = &scratch->deliveries.at[i];
-    ToppleEventType event = hook_at(world, delivery->hook.slot)->event;
-    if (!hook_is_live(world, delivery->hook) || !is_told_after_solving(event)) continue;
-    Meeting meeting = {.key = meeting_at(world, delivery->meeting)->key, .hit = delivery->hit};
-    keep_untold(world, list,
-                (UntoldEvent){delivery->hook.slot, event, delivery->arms_exit, delivery->subject, meeting});
+    const Delivery *event_to_send = &scratch->deliveries.at[i];
+    ToppleEventType event = hook_at(world, event_to_send->hook.slot)->event;
+    if (!hook_is_live(world, event_to_send->hook) || !is_sent_after_solving(event)) continue;
+    Meeting event_pair = {.key = meeting_at(world, event_to_send->meeting)->key, .hit = event_to_send->hit};
+    keep_pending(
+        world, list,
+        (UntoldEvent){event_to_send->hook.slot, event, event_to_send->arms_exit, event_to_send->subject, event_pair});
   }
   const SavedHooks *waiting = &world->state.saved_hooks;
   for (int32_t i = 0; i < waiting->untold.count; i++) {
-    UntoldEvent untold = waiting->untold.at[i];
-    Ref taker = waiting->all.at[untold.hook].taker;
-    if (taker.serial && (!hook_is_live(world, taker) || hook_at(world, taker.slot)->event != untold.event)) continue;
-    untold.hook = taker.serial ? taker.slot : world->state.hooks.count + untold.hook;
-    keep_untold(world, list, untold);
+    UntoldEvent pending = waiting->untold.at[i];
+    Ref taker = waiting->all.at[pending.hook].taker;
+    if (taker.serial && (!hook_is_live(world, taker) || hook_at(world, taker.slot)->event != pending.event)) continue;
+    pending.hook = taker.serial ? taker.slot : world->state.hooks.count + pending.hook;
+    keep_pending(world, list, pending);
   }
 }
 
-// Whether adding its hook again would not give it.
-static bool has_news(const World *world, const Meeting *meeting) {
-  return hook_is_live(world, meeting->hook) && (meeting->has_hit || (meeting->touches > 0) != meeting->is_reported);
+// Whether an event pair has state that adding its hook again would not rebuild.
+static bool has_unsent_state(const World *world, const Meeting *event_pair) {
+  return hook_is_live(world, event_pair->hook) &&
+         (event_pair->has_hit || (event_pair->touches > 0) != event_pair->is_reported);
 }
 
-// Appends them by hook, and then by pair.
-static void list_news(World *world, SavedHooks *list, Ids *first_of_hook) {
+// Appends those event pairs, sorted by hook and then by pair.
+static void list_unsent_pairs(World *world, SavedHooks *list, Ids *first_of_hook) {
   Ranking *order = &world->scratch.ranking;
   order->count = first_of_hook->count = 0;
   FOR_ITEMS(id, world->state.dirty_meetings) {
-    if (has_news(world, meeting_at(world, *id)))
+    if (has_unsent_state(world, meeting_at(world, *id)))
       array_push(&world->memory, *order, (Ranked){meeting_at(world, *id)->key, *id});
   }
   ranking_sort(&world->memory, order);
   FOR_ITEMS(item, *order) {
-    Meeting meeting = *meeting_at(world, item->id);
-    while (first_of_hook->count <= meeting.hook.slot) array_push(&world->memory, *first_of_hook, list->meetings.count);
-    bool is_held_back = hook_at(world, meeting.hook.slot)->event == TOPPLE_ENTER_EVENT && !meeting.is_reported;
-    if (!meeting.has_hit && !is_held_back) meeting.hit = (Hit){0};
-    array_push(&world->memory, list->meetings, meeting);
+    Meeting event_pair = *meeting_at(world, item->id);
+    while (first_of_hook->count <= event_pair.hook.slot)
+      array_push(&world->memory, *first_of_hook, list->meetings.count);
+    bool is_held_back = hook_at(world, event_pair.hook.slot)->event == TOPPLE_ENTER_EVENT && !event_pair.is_reported;
+    if (!event_pair.has_hit && !is_held_back) event_pair.hit = (Hit){0};
+    array_push(&world->memory, list->meetings, event_pair);
   }
   while (first_of_hook->count <= world->state.hooks.count)
     array_push(&world->memory, *first_of_hook, list->meetings.count);
@@ -127,9 +130,9 @@ static void list_hooks(World *world, SavedHooks *list) {
   Ranking *order = &world->scratch.ranking;
   Ids *first = &world->scratch.batch;
   saved_hooks_clear(list);
-  list_untold(world, list);
-  FOR_ITEMS(meeting, waiting->meetings) array_push(&world->memory, list->meetings, *meeting);
-  list_news(world, list, first);
+  list_pending(world, list);
+  FOR_ITEMS(event_pair, waiting->meetings) array_push(&world->memory, list->meetings, *event_pair);
+  list_unsent_pairs(world, list, first);
   order->count = 0;
   for (Id id = 1; id < world->state.hooks.count; id++) {
     const Hook *hook = hook_at(world, id);
@@ -150,44 +153,44 @@ static void list_hooks(World *world, SavedHooks *list) {
   }
 }
 
-// `is_lingering` is by part.
-static void code_meeting(Codec *codec, Meeting *meeting, const uint8_t *is_lingering) {
+// `is_lingering` is indexed by part.
+static void code_event_pair(Codec *codec, Meeting *event_pair, const uint8_t *is_lingering) {
   World *world = codec->world;
   Id pair[2];
-  meeting_key_parts(meeting->key, pair);
+  meeting_key_parts(event_pair->key, pair);
   for (int side = 0; side < 2; side++) pair[side] = code_id(codec, pair[side], world->state.parts.count);
-  meeting->key = meeting_key(0, pair[0], pair[1]);
-  code_record(codec, RECORD_MEETING, meeting);
+  event_pair->key = meeting_key(0, pair[0], pair[1]);
+  code_record(codec, RECORD_MEETING, event_pair);
   bool is_whole = true;
   for (int i = 0; i < 4; i++) {
-    Id *part = i < 2 ? &meeting->hit.parts[i] : &meeting->hit.roots[i - 2];
+    Id *part = i < 2 ? &event_pair->hit.parts[i] : &event_pair->hit.roots[i - 2];
     *part = code_id(codec, *part, world->state.parts.count);
     is_whole &= part_at(world, *part)->serial || is_lingering[*part];
   }
-  // A hit that an earlier step left may name parts that have gone.
-  if (!is_whole && codec->is_reading) meeting->hit = (Hit){0};
+  // A hit that an earlier step left may name removed parts.
+  if (!is_whole && codec->is_reading) event_pair->hit = (Hit){0};
 }
 
 // Returns false if it names a removed part that has no handle.
-static bool code_untold_event(Codec *codec, UntoldEvent *untold, int32_t hook_count, const uint8_t *is_lingering) {
+static bool code_pending_event(Codec *codec, UntoldEvent *pending, int32_t hook_count, const uint8_t *is_lingering) {
   World *world = codec->world;
-  untold->hook = code_id(codec, untold->hook, hook_count);
-  untold->event = (ToppleEventType)code_id(codec, (Id)untold->event, TOPPLE_STEP_EVENT);
-  CODEC_REQUIRE(codec, is_told_after_solving(untold->event));
-  if (untold->event < PAIR_EVENTS) {
-    untold->arms_exit = code_bit(codec, untold->arms_exit);
-    code_meeting(codec, &untold->meeting, is_lingering);
-    return untold->meeting.hit.parts[0];
+  pending->hook = code_id(codec, pending->hook, hook_count);
+  pending->event = (ToppleEventType)code_id(codec, (Id)pending->event, TOPPLE_STEP_EVENT);
+  CODEC_REQUIRE(codec, is_sent_after_solving(pending->event));
+  if (pending->event < PAIR_EVENTS) {
+    pending->arms_exit = code_bit(codec, pending->arms_exit);
+    code_event_pair(codec, &pending->meeting, is_lingering);
+    return pending->meeting.hit.parts[0];
   }
-  bool is_joint = untold->event == TOPPLE_BREAK_EVENT;
-  Id id = code_id(codec, untold->subject.slot, is_joint ? world->state.joints.count : world->state.parts.count);
-  untold->subject = is_joint ? (Ref){joint_at(world, id)->serial, id, 0} : part_ref(world, id);
-  CODEC_REQUIRE(codec, untold->subject.serial);
+  bool is_joint = pending->event == TOPPLE_BREAK_EVENT;
+  Id id = code_id(codec, pending->subject.slot, is_joint ? world->state.joints.count : world->state.parts.count);
+  pending->subject = is_joint ? (Ref){joint_at(world, id)->serial, id, 0} : part_ref(world, id);
+  CODEC_REQUIRE(codec, pending->subject.serial);
   return true;
 }
 
-// These end the memory, if there are any. `order` is that in which the hooks were written.
-static void code_untold(Codec *codec, SavedHooks *list, const Ranking *order, uint8_t *is_lingering) {
+// Pending events come last, and only if there are any. `order` is that in which the hooks were written.
+static void code_pending_events(Codec *codec, SavedHooks *list, const Ranking *order, uint8_t *is_lingering) {
   World *world = codec->world;
   if (codec->is_reading ? codec->next == codec->end : list->untold.count == 0) return;
   Ids *places = &world->scratch.batch; // by source
@@ -195,10 +198,10 @@ static void code_untold(Codec *codec, SavedHooks *list, const Ranking *order, ui
   for (int32_t i = 0; i < order->count; i++) places->at[list->all.at[order->at[i].id].source] = i;
   FOR_ITEMS(id, world->state.removed_parts) is_lingering[*id] = codec->has_removed_handles;
   for (int32_t i = 0, count = code_count(codec, list->untold.count); i < count; i++) {
-    UntoldEvent untold = codec->is_reading ? (UntoldEvent){0} : list->untold.at[i];
-    if (!codec->is_reading) untold.hook = places->at[untold.hook];
-    if (code_untold_event(codec, &untold, list->all.count, is_lingering) && codec->is_reading)
-      array_push(&world->memory, list->untold, untold);
+    UntoldEvent pending = codec->is_reading ? (UntoldEvent){0} : list->untold.at[i];
+    if (!codec->is_reading) pending.hook = places->at[pending.hook];
+    if (code_pending_event(codec, &pending, list->all.count, is_lingering) && codec->is_reading)
+      array_push(&world->memory, list->untold, pending);
   }
 }
 
@@ -206,7 +209,7 @@ static void code_untold(Codec *codec, SavedHooks *list, const Ranking *order, ui
 static const StateField SAVED_HOOK[] = {WHOLE(signature, 0x1p64F), WHOLE(maker, MOST_COUNT), SECONDS(due, FLT_MAX)};
 #undef RECORD
 
-// They go in order of signature.
+// Hooks are coded in order of signature.
 void code_hooks(Codec *codec) {
   World *world = codec->world;
   SavedHooks *list = codec->is_reading ? &world->state.saved_hooks : &world->scratch.listed_hooks;
@@ -230,9 +233,9 @@ void code_hooks(Codec *codec) {
     hook.meeting_count = code_count(codec, hook.meeting_count);
     for (int32_t k = 0; k < hook.meeting_count; k++) {
       if (codec->is_reading) array_push(&world->memory, list->meetings, (Meeting){0});
-      code_meeting(codec, &list->meetings.at[hook.first_meeting + k], is_lingering->at);
+      code_event_pair(codec, &list->meetings.at[hook.first_meeting + k], is_lingering->at);
     }
     if (codec->is_reading) array_push(&world->memory, list->all, hook);
   }
-  code_untold(codec, list, order, is_lingering->at);
+  code_pending_events(codec, list, order, is_lingering->at);
 }

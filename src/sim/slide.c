@@ -9,66 +9,66 @@ Slide slide_begin(World *world, Id body) {
   slide.min_rise = (float)formula_apply(TOPPLE_OP_COS, def->mover.max_slope, 0, 0) - 1e-5F;
   if (def->type != TOPPLE_MOVER_BODY) return slide;
   slide.up = mover_up(world, body);
-  const Footing *footing = mover_footing(world, body);
-  if (vec_is_zero(slide.up) || !part_is_live(world, footing->ground)) return slide;
-  slide.ground = footing->ground.slot;
-  slide.perch = footing->perch;
+  const Footing *ground_state = mover_footing(world, body);
+  if (vec_is_zero(slide.up) || !part_is_live(world, ground_state->ground)) return slide;
+  slide.ground = ground_state->ground.slot;
+  slide.perch = ground_state->perch;
   return slide;
 }
 
-const Bump *slide_note_bump(Slide *slide, Bump bump) {
-  bump.is_ground = ground_is_at(slide, &bump);
+const Bump *slide_note_bump(Slide *slide, Bump hit) {
+  hit.is_ground = ground_is_at(slide, &hit);
   slide->count = min_int(slide->count + 1, TOPPLE_MAX_MOVE_HITS);
-  slide->bumps[slide->count - 1] = bump;
+  slide->bumps[slide->count - 1] = hit;
   return &slide->bumps[slide->count - 1];
 }
 
 typedef struct {
-  Bump bump;
-  float stop; // the share of the cast at which to stop short of it
-} FirstBump;
+  Bump hit;
+  float stop; // the fraction of the cast that leaves the skin's gap
+} FirstHit;
 
-static void keep_first_bump(const PiecePair *pair, void *context) {
-  FirstBump *first = context;
+static void keep_first_hit(const PiecePair *pair, void *context) {
+  FirstHit *first = context;
   const World *world = pair->slide->world;
   const Path *paths = pair->paths;
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
   if (!sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep)) return;
   Gap gap = sweep.gap;
   float least = 1e-4F * vec_length(paths[0].shift);
-  if (vec_dot(paths[0].shift, gap.normal) <= least || (first->bump.other && sweep.time >= first->bump.time) ||
+  if (vec_dot(paths[0].shift, gap.normal) <= least || (first->hit.other && sweep.time >= first->hit.time) ||
       !obstacle_is_solid(pair, sweep.time, &gap))
     return;
   float closing = vec_dot(paths[0].shift, gap.normal);
   if (closing <= least || gap.distance > metres(world, SLOP)) return;
-  first->bump = obstacle_bump(pair, gap);
-  first->bump.time = sweep.time;
+  first->hit = obstacle_bump(pair, gap);
+  first->hit.time = sweep.time;
   first->stop = clamp_to(sweep.time - (metres(world, SKIN) - gap.distance) / closing, 0, sweep.time);
 }
 
 const Bump *slide_cast(Slide *slide, Vec delta) {
-  FirstBump first = {.stop = 1};
-  if (!vec_is_zero(delta)) obstacles_visit(slide, delta, keep_first_bump, &first);
+  FirstHit first = {.stop = 1};
+  if (!vec_is_zero(delta)) obstacles_visit(slide, delta, keep_first_hit, &first);
   slide->origin = vec_along(slide->origin, delta, first.stop);
   slide->travelled = first.stop;
-  if (!first.bump.other) return NULL;
-  first.bump.time = slide->progress += (1 - slide->progress) * first.bump.time;
-  return slide_note_bump(slide, first.bump);
+  if (!first.hit.other) return NULL;
+  first.hit.time = slide->progress += (1 - slide->progress) * first.hit.time;
+  return slide_note_bump(slide, first.hit);
 }
 
-Vec slide_deflect(const Slide *slide, const Bump *bump, Vec v, bool on_foot) {
-  float into = vec_dot(v, bump->normal), rise = vec_dot(bump->normal, slide->up);
+Vec slide_deflect(const Slide *slide, const Bump *hit, Vec v, bool is_grounded) {
+  float into = vec_dot(v, hit->normal), rise = vec_dot(hit->normal, slide->up);
   if (into >= 0) return v;
-  // Ground takes only from the fall, so nothing creeps down a slope that it can stand on.
-  if (bump->is_ground) return vec_along(v, slide->up, -into / max_of(rise, LEAST_RISE));
-  if (rise <= 0 && !on_foot) return vec_flatten(v, bump->normal);
-  // A steep slope is a wall to whatever heads into it, so that pressing on it neither climbs nor slows a fall.
-  Vec wall = vec_unit(vec_flatten(bump->normal, slide->up));
+  // Ground changes only the vertical component, so a body does not creep down a walkable slope.
+  if (hit->is_ground) return vec_along(v, slide->up, -into / max_of(rise, LEAST_RISE));
+  if (rise <= 0 && !is_grounded) return vec_flatten(v, hit->normal);
+  // A steep slope acts as a vertical wall, so that pressing on it neither climbs it nor slows a fall.
+  Vec wall = vec_unit(vec_flatten(hit->normal, slide->up));
   if (vec_dot(v, wall) < 0) v = vec_flatten(v, wall);
-  return vec_dot(v, bump->normal) < 0 ? vec_flatten(v, bump->normal) : v;
+  return vec_dot(v, hit->normal) < 0 ? vec_flatten(v, hit->normal) : v;
 }
 
-// Up, across and down again. It counts only if that ends on ground no higher than a step.
+// Casts up, forward and down. The result is kept only if it ends on ground no higher than a step.
 static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   Slide trial = *slide;
   float skin = metres(slide->world, SKIN), highest = slide->step_height + slide->perch + skin;
@@ -84,41 +84,41 @@ static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   if (slide_cast(&trial, across) && trial.travelled * vec_dot(across, inwards) <= skin / 10) return false;
   const Bump *landing = slide_cast(&trial, vec_scale(slide->up, -lift - 2 * skin));
   if (!landing || !landing->is_ground || ground_height(slide, landing->point) > highest) return false;
-  // A steep slope is no step if it is too high from its foot, though it may be from part of the way up.
+  // Do not climb in stages a steep slope that is too high when measured from its base.
   if (is_hill && !slide_is_walkable(slide, landing->normal)) return false;
   trial.perch = ground_height(&trial, landing->point);
   *slide = trial;
   return true;
 }
 
-bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec wish) {
+bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec desired) {
   bool are_fixed =
       shape_at(slide->world, earlier->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
-  return are_fixed && !earlier->is_ground && !last->is_ground && vec_dot(wish, last->normal) < 0 &&
-         vec_dot(vec_flatten(wish, last->normal), earlier->normal) < -1e-4F * vec_length(wish);
+  return are_fixed && !earlier->is_ground && !last->is_ground && vec_dot(desired, last->normal) < 0 &&
+         vec_dot(vec_flatten(desired, last->normal), earlier->normal) < -1e-4F * vec_length(desired);
 }
 
-void slide_along(Slide *slide, Vec delta, bool on_foot) {
+void slide_along(Slide *slide, Vec delta, bool is_grounded) {
   int first = slide->count;
-  Vec wish = delta;
+  Vec desired = delta;
   for (int slides = 0; slides < MAX_SLIDES; slides++) {
     const Bump *found = slide_cast(slide, delta);
     if (!found) return;
-    Bump bump = *found;
+    Bump hit = *found;
     delta = vec_scale(delta, 1 - slide->travelled);
-    if (!slide_is_walkable(slide, bump.normal)) {
-      if (on_foot && slide->step_height > 0 && climb_step(slide, &bump, delta)) return;
-      // It comes down on the edge of a step, and climbs that on foot.
-      if (bump.is_ground && !on_foot && vec_dot(delta, slide->up) <= 0) return;
-      bump.is_ground = slide->bumps[slide->count - 1].is_ground = false;
+    if (!slide_is_walkable(slide, hit.normal)) {
+      if (is_grounded && slide->step_height > 0 && climb_step(slide, &hit, delta)) return;
+      // A falling body lands on the edge of a step, and climbs it once grounded.
+      if (hit.is_ground && !is_grounded && vec_dot(delta, slide->up) <= 0) return;
+      hit.is_ground = slide->bumps[slide->count - 1].is_ground = false;
     }
-    delta = slide_deflect(slide, &bump, delta, on_foot);
-    // In a crease, only the way along it is left.
+    delta = slide_deflect(slide, &hit, delta, is_grounded);
+    // Between two planes, keep only the motion along their crease.
     for (int i = first; i < slide->count - 1; i++) {
       bool leads_back = vec_dot(delta, slide->bumps[i].normal) < -1e-4F * vec_length(delta);
-      if (!leads_back && !slide_is_cornered(slide, &slide->bumps[i], &bump, wish)) continue;
-      if (vec_dot(slide->bumps[i].normal, bump.normal) > 0.9999F) continue;
-      delta = vec_flatten(vec_flatten(delta, bump.normal), vec_unit(vec_flatten(slide->bumps[i].normal, bump.normal)));
+      if (!leads_back && !slide_is_cornered(slide, &slide->bumps[i], &hit, desired)) continue;
+      if (vec_dot(slide->bumps[i].normal, hit.normal) > 0.9999F) continue;
+      delta = vec_flatten(vec_flatten(delta, hit.normal), vec_unit(vec_flatten(slide->bumps[i].normal, hit.normal)));
     }
     if (vec_length(delta) < 1e-3F * metres(slide->world, SKIN)) return;
   }

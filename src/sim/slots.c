@@ -1,4 +1,4 @@
-// The head of the solver's memory: which engine wrote it, and which slots its pools have given out.
+// The header of the solver memory: which engine wrote it, and which slots its pools have given out.
 #include "sim/codec.h"
 
 // Raise it when the memory changes in a way that the tables of fields do not show.
@@ -54,7 +54,7 @@ static void list_slots(World *world, SlotKind kind, Ids *slots) {
   }
 }
 
-// Removed parts that have exits to tell keep their slots, which come last.
+// Removed parts that have pending exit events keep their slots, which come last.
 static void code_slots_of(Codec *codec, SlotKind kind, RawArray *records, size_t record_size, Ids *free_ids) {
   World *world = codec->world;
   Ids *taken = &world->scratch.batch, *removed = &world->state.removed_parts;

@@ -134,7 +134,7 @@ bool snapshot_write(World *world, Snapshot *snapshot) {
   }
   fresh.block_count = fresh.page_count + (size_t)world->state.heap.shared.count;
   fresh.copied_bytes += fresh.block_count * sizeof(SharedBlock *);
-  // One that is written over is likely to be so again, with tails of other sizes.
+  // A snapshot that is overwritten will likely be reused with tails of other sizes, so it gets slack.
   if (!reserve_buffer(store, fresh.copied_bytes, snapshot->buffer.bytes ? fresh.copied_bytes / 2 : 0)) return false;
   fresh.buffer = store->spare_buffer;
   if (!write_pages(world, &fresh)) return false;

@@ -1,4 +1,4 @@
-// Every field of every record in a world's state, and how it gets through a save.
+// Every field of every record in a world's state, and how it is saved.
 #include "sim/codec.h"
 
 #include STATE_FIELDS_HEADER

@@ -1,6 +1,6 @@
 #include "sim/surface.h"
 
-enum { MAX_NEIGHBOURS = 64, TRAVELS = SHAPE_DYNAMIC | SHAPE_MOVER };
+enum { MAX_NEIGHBOURS = 64, MOVING_FLAGS = SHAPE_DYNAMIC | SHAPE_MOVER };
 
 static bool continues(const Surface *surface, const Shape *shape) {
   const Shape *piece = surface->piece;
@@ -23,7 +23,7 @@ static bool extends_past(const Surface *surface, const Convex *convex, Vec point
 
 // The line from the other shape's centre to a point runs through room that the shape fills or sweeps.
 // So a neighbour that crosses it is met first, and what lies behind is reached only by sinking in.
-static bool screens(const Surface *surface, const Convex *convex, Vec viewpoint, Vec point) {
+static bool occludes(const Surface *surface, const Convex *convex, Vec viewpoint, Vec point) {
   Vec sight = vec_sub(point, viewpoint);
   RayHit hit;
   return convex_raycast(convex, viewpoint, sight, 1, &hit) == RAY_HITS &&
@@ -34,7 +34,7 @@ static bool piece_hides(const Surface *surface, const Shape *piece, Vec viewpoin
   Convex convex = shape_convex(surface->world, piece);
   return extends_past(surface, &convex, point, normal) &&
          (convex_gap_to_point(&convex, point).distance <= surface->base.tolerance ||
-          screens(surface, &convex, viewpoint, point));
+          occludes(surface, &convex, viewpoint, point));
 }
 
 static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
@@ -48,7 +48,8 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     normal = rot_apply(present.rotation, rot_undo(surface->frame.rotation, normal));
   }
   Vec viewpoint = neighbours->is_viewed ? frame_apply(present, neighbours->viewpoint) : point;
-  // A shape sinks in only a little, but a sweep may take it right through the surface. In a crowd, less is searched.
+  // A shape sinks in only a little, but a sweep may take it right through the surface. If there are too many
+  // neighbours, the search is shortened.
   const float sights[] = {vec_distance(viewpoint, point), surface->other->hull.inner, 0};
   Id nearby[MAX_NEIGHBOURS + TREE_WIDTH];
   int32_t count = INT32_MAX;
@@ -56,7 +57,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
     Box box = box_swept(box_at(point), vec_limit(vec_sub(viewpoint, point), sights[i]));
     count = world->kernels->tree.collect(tree->nodes.at, tree_top(tree, box), box, nearby, COUNT_OF(nearby));
   }
-  if (count > MAX_NEIGHBOURS) return false; // a heap of shapes at one point is no surface
+  if (count > MAX_NEIGHBOURS) return false; // too many shapes at one point to treat as a surface
   for (int32_t i = 0; i < count; i++) {
     const Shape *shape = shape_at(world, nearby[i]);
     if (!continues(surface, shape)) continue;
@@ -70,7 +71,7 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
   return false;
 }
 
-// A mover keeps clear of the scenery, so nothing there can reach its own joins.
+// A mover keeps a gap from static geometry, so only dynamic bodies can reach its internal edges.
 static bool needs_neighbours(const World *world, const Shape *shape, const Shape *other) {
   if (shape->flags & SHAPE_MOVER) return shape->flags & SHAPE_SEAMS && other->flags & SHAPE_DYNAMIC;
   return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
@@ -84,8 +85,9 @@ void give_neighbours(const World *world, const Shape *shapes[2], const Frame sta
     float lift = shape_lift(world, shapes[!side]);
     center = vec_along(center, world->state.settings.up, lift);
     float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
-    bool is_viewed = shapes[!side]->flags & TRAVELS || !(shapes[side]->flags & TRAVELS);
-    // A mover meets things in turn. A one-way neighbour in the line of sight may be one that is being passed.
+    bool is_viewed = shapes[!side]->flags & MOVING_FLAGS || !(shapes[side]->flags & MOVING_FLAGS);
+    // Not for a mover, which finds its hits one at a time. Nor for a one-way shape: a neighbour in the line of sight
+    // may be one that is being passed.
     bool looks_far = is_swept && shapes[!side]->flags & SHAPE_DYNAMIC && !(shapes[side]->flags & SHAPE_ONE_WAY);
     surfaces[side] = (Surface){
         {surface_hides, tolerance, frame_undo(starts[side], center), is_viewed, lift > 0, world->state.settings.up},

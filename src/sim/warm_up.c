@@ -1,6 +1,6 @@
 // A world that is built from its description alone has no contacts and no impulses, so its first steps would sag, jolt
-// and tell of old touches. Here it takes its last step again a few times, and is put back after each. What stays is the
-// contacts, the impulses and the effort that hold its bodies as they are.
+// and send enter events for old touches. Here it takes its last step again a few times, and is put back after each.
+// What stays is the contacts, the impulses and the effort that hold its bodies as they are.
 #include "sim/sim.h"
 
 // A net takes far longer to share its load out among its joints, which matters only if they can break.
@@ -9,8 +9,9 @@ enum { WARM_UP_STEPS = 4, NET_WARM_UP_STEPS = 64, STIFFENING_STEPS = 30 };
 #define APPROACH_SPEED 0.1F // metres a second, from which shapes that are not quite touching have yet to meet
 #define FALLING_SHARE 0.5F  // of gravity
 
-// How far a constraint has given says what load it bears only at the stiffness of the level that it was saved at.
-static void rewind_effort(World *world, const WarmUp *saved) {
+// Restores the saved effort levels. A constraint's error implies the right load only at the stiffness it was saved
+// with.
+static void restore_effort(World *world, const WarmUp *saved) {
   State *state = &world->state;
   for (int32_t i = 1; i < state->awake.count; i++) {
     body_at(world, state->awake.at[i])->effort_level = saved->levels.at[state->awake.at[i]];
@@ -25,7 +26,7 @@ static void rewind_effort(World *world, const WarmUp *saved) {
   world->scratch.is_arranged = false;
 }
 
-static void rewind_bodies(World *world, const WarmUp *saved) {
+static void restore_bodies(World *world, const WarmUp *saved) {
   State *state = &world->state;
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) {
     const BodyState *was = &saved->states.at[id];
@@ -48,11 +49,11 @@ static void rewind_bodies(World *world, const WarmUp *saved) {
   for (Id id = 1; id < state->contacts.count; id++) manifold_expire(&contact_at(world, id)->manifold);
 }
 
-static void keep_start(World *world, WarmUp *saved) {
+static void save_start(World *world, WarmUp *saved) {
   State *state = &world->state;
   FOR_ITEMS(body, state->states) array_push(&world->memory, saved->states, *body);
   FOR_ITEMS(body, state->bodies) array_push(&world->memory, saved->levels, body->effort_level);
-  FOR_ITEMS(footing, state->footings) array_push(&world->memory, saved->footings, *footing);
+  FOR_ITEMS(ground_state, state->footings) array_push(&world->memory, saved->footings, *ground_state);
   FOR_ITEMS(joint, state->joints) array_push(&world->memory, saved->joint_angles, joint->rig.angle);
 }
 
@@ -79,7 +80,7 @@ static bool seems_to_touch(World *world, Id id, Gap gap) {
   return has_touched || !contact_is(contact, MANIFOLD_INERT);
 }
 
-// Gives it the contacts and touches of its bodies as they stand, and not those of a step later.
+// Finds the contacts and touches for the saved poses, and not those of a step later.
 static void find_touches(World *world) {
   float dt = world->dt;
   step_begin(world, 0);
@@ -104,13 +105,13 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
   const Settings settings = state->settings;
   const double time = state->time, dt = settings.dt > 0 ? settings.dt : settings_default(1, false).dt;
   const int32_t breakable_joints = state->breakable_joints;
-  keep_start(world, saved);
+  save_start(world, saved);
   state->settings.sleep = false;
   state->settings.bounds = box_grown(box_at(vec_all(0)), FLT_MAX);
   state->breakable_joints = 0;
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_wake(world, id);
   for (int round = 1, rounds = WARM_UP_STEPS; round <= rounds; round++) {
-    rewind_effort(world, saved);
+    restore_effort(world, saved);
     state->steps--;
     step_begin(world, dt);
     step_collide(world);
@@ -121,10 +122,10 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
     // A saved slot of 0 means asleep, so this leaves awake the resting bodies that nothing held up.
     for (int32_t i = 0; i < resting->count && round == rounds; i++)
       saved->states.at[resting->at[i]].slot |= is_falling(world, resting->at[i]);
-    rewind_bodies(world, saved);
+    restore_bodies(world, saved);
   }
   find_touches(world);
-  rewind_effort(world, saved);
+  restore_effort(world, saved);
   for (Id id = state->all_joints.first; id && may_be_slack; id = joint_at(world, id)->in_world.next) {
     Joint *joint = joint_at(world, id);
     if (joint->group != GROUP_DIRECT && joint_is_breakable(&joint->def)) joint->steps_unbreakable = STIFFENING_STEPS;
