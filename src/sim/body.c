@@ -1,3 +1,4 @@
+// Creating and destroying bodies, and setting their poses, velocities and forces.
 #include "sim/sim.h"
 
 BodyDef body_def_default(void) {

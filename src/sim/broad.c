@@ -1,24 +1,25 @@
-// A moving body is on a leash: a box for its centre, long in the direction that it is going. Its
-// shapes' boxes hold them wherever the leash allows, so only a body that slips it costs anything.
-// Two shapes that may meet have a candidate or a contact for as long as those boxes overlap. So a body that slips its
-// leash keeps its candidates, and adds those whose boxes did not overlap before.
+// The broad phase: finds the pairs of shapes whose boxes overlap.
+//
+// A moving body has a fat AABB for its centre, stretched along its velocity. Its shapes' boxes cover every position in
+// it, so only a body that leaves it costs anything. Two shapes that may collide have a candidate or a contact while
+// those boxes overlap. A body that leaves its fat AABB keeps its candidates, and adds those that newly overlap.
 #include <stdatomic.h>
 
 #include "base/quad.h"
 #include "sim/sim.h"
 
-// Slack brings in pairs by its square in the plane but by its cube in space, where leads are therefore shorter.
-#define MAX_SLACK 0.05F                      // metres that a leash allows in every direction
-#define SWING_STEPS (DIM == 2 ? 6.0F : 2.0F) // of turning that it allows
-#define SLACK_SHARE 0.2F                     // the most slack, as a share of the body's extent
+// Pairs grow with the square of the margin in 2D but with its cube in 3D, so 3D looks less far ahead.
+#define MAX_AABB_MARGIN 0.05F                // metres of margin in every direction
+#define SWING_STEPS (DIM == 2 ? 6.0F : 2.0F) // of rotation that the margin allows for
+#define AABB_MARGIN_SHARE 0.2F               // the largest margin, as a fraction of the body's extent
 
-// How far a leash looks ahead: in steps, and at most this many of the body's extents.
+// How far a fat AABB extends along the velocity: in steps, and at most this many of the body's extents.
 typedef struct {
   float steps, extents;
-} Lead;
+} LookAhead;
 
-// In a crowd, each bit of slack brings in more pairs, and a body seldom keeps its course.
-static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
+// For a body with contacts, any margin adds pairs, and its velocity seldom lasts.
+static const LookAhead FREE_LOOK_AHEAD = {DIM == 2 ? 10 : 6, 3}, TOUCHING_LOOK_AHEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
 enum { PLACE_GRAIN = 32, REFIT_GRAIN = 64, SEARCH_GRAIN = 16, COPY_GRAIN = 256, AHEAD = 4, SUMMARISE_FROM = 16 };
 
@@ -76,7 +77,7 @@ void broad_check_leash(World *world, Id body) {
                       spin_size(spin_add(state->leash_turn, spin_scale(state->velocity.angular, dt))));
   Box needed = box_grown(box_swept(box_at(state->center), vec_scale(state->velocity.linear, dt)),
                          min_of(turn, 2) * state->reach);
-  // A leash set early for a query is set again, as it would have been without the query.
+  // A fat AABB that was set early for a query is set again, so that the query changes no result.
   if ((world->state.body_marks.at[body] & (MARK_PLACED | MARK_UNPLACED)) || !box_holds(state->leash, needed))
     broad_unplace_body(world, body);
 }
@@ -84,7 +85,7 @@ void broad_check_leash(World *world, Id body) {
 bool broad_is_clear_of_scenery(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   uint32_t clear_at = world->state.clear_at.at[body];
-  // One that has just been placed has yet to search.
+  // A body that has just been given new boxes has not searched the static tree yet.
   return clear_at && clear_at >= world->state.scenery_moved_at && !(world->state.body_marks.at[body] & MARK_PLACED) &&
          box_holds(state->leash,
                    box_grown(box_at(state->center), min_of(spin_size(state->leash_turn), 2) * state->reach));
@@ -107,22 +108,22 @@ static void place_shape(World *world, Tree *tree, Id id, WorkerScratch *own) {
   *marks |= MARK_MOVED;
 }
 
-static void set_leash(World *world, Id body, WorkerScratch *own) {
+static void set_fat_aabb(World *world, Id body, WorkerScratch *own) {
   BodyState *state = state_at(world, body);
   float dt = world->state.lookahead;
   Vec step = vec_scale(state->velocity.linear, dt);
-  float swing = spin_size(state->velocity.angular) * dt * state->reach, pace = vec_length(step) + swing;
-  Lead most = body_at(world, body)->contact_colors ? CROWDED_LEAD : FREE_LEAD;
-  float lead = most.extents * state->extent + metres(world, MAX_SLACK);
-  float steps = pace * (most.steps - 1) > lead ? 1 + lead / pace : most.steps;
-  float rest_slack = clamp_to(SLACK_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_SLACK));
-  float slack = rest_slack + min_of(swing * min_of(steps, SWING_STEPS), 2 * state->reach);
-  // Once the body has slowed to a fraction of this pace, a shorter leash is worth its price.
-  state->leash_pace = pace * steps > 2 * rest_slack ? pace / 4 : 0;
-  Box freedom = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), slack);
-  state->leash = box_moved(freedom, state->center);
+  float swing = spin_size(state->velocity.angular) * dt * state->reach, speed = vec_length(step) + swing;
+  LookAhead most = body_at(world, body)->contact_colors ? TOUCHING_LOOK_AHEAD : FREE_LOOK_AHEAD;
+  float look_ahead = most.extents * state->extent + metres(world, MAX_AABB_MARGIN);
+  float steps = speed * (most.steps - 1) > look_ahead ? 1 + look_ahead / speed : most.steps;
+  float rest_margin = clamp_to(AABB_MARGIN_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_AABB_MARGIN));
+  float margin = rest_margin + min_of(swing * min_of(steps, SWING_STEPS), 2 * state->reach);
+  // Once the body has slowed to a fraction of this speed, it pays to shrink the fat AABB.
+  state->leash_pace = speed * steps > 2 * rest_margin ? speed / 4 : 0;
+  Box offsets = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), margin);
+  state->leash = box_moved(offsets, state->center);
   state->leash_turn = SPIN_ZERO;
-  // A bullet is always guarded.
+  // A bullet always gets continuous collision.
   world->state.clear_at.at[body] = body_at(world, body)->def.bullet ? 0 : (uint32_t)world->state.steps + 1;
   uint8_t *marks = &world->state.body_marks.at[body];
   bool resets = *marks & MARK_RESET || body_has_spun_up(world, state);
@@ -131,14 +132,14 @@ static void set_leash(World *world, Id body, WorkerScratch *own) {
     Shape *shape = shape_at(world, id);
     Box bounds = loose_bounds(world, shape);
     if (resets) world->state.paired_boxes.at[id].box = NO_BOX;
-    shape->box = (Box){vec_add(bounds.min, freedom.min), vec_add(bounds.max, freedom.max)};
+    shape->box = (Box){vec_add(bounds.min, offsets.min), vec_add(bounds.max, offsets.max)};
     place_shape(world, &world->state.moving_tree, id, own);
   }
 }
 
 static bool is_in_moving_tree(const Body *body) { return body->def.type != TOPPLE_STATIC_BODY && body->def.enabled; }
 
-static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
+static void set_fat_aabbs(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   const Id *bodies = world->state.unplaced_bodies.at;
   for (int32_t i = begin; i < end; i++) {
@@ -149,7 +150,7 @@ static void set_leashes(void *context, int32_t begin, int32_t end, int worker) {
       prefetch(shape_at(world, shape), sizeof(Shape));
       tree_prefetch(&world->state.moving_tree, shape);
     }
-    if (is_in_moving_tree(body_at(world, bodies[i]))) set_leash(world, bodies[i], &world->scratch.workers[worker]);
+    if (is_in_moving_tree(body_at(world, bodies[i]))) set_fat_aabb(world, bodies[i], &world->scratch.workers[worker]);
   }
 }
 
@@ -167,7 +168,7 @@ static void refit_leaves(void *context, int32_t begin, int32_t end, int worker) 
   }
 }
 
-// Takes up what `place_shape` left with the workers.
+// Applies the tree changes that `place_shape` left in the workers' scratch.
 static void update_tree(World *world, Tree *tree) {
   WorkerScratch *first = world->scratch.workers, *end = first + world->workers;
   for (WorkerScratch *own = first; own < end; own++) {
@@ -184,7 +185,7 @@ static void update_tree(World *world, Tree *tree) {
   tree_place_all(&world->forester, tree);
 }
 
-static void settle_fixed(World *world) {
+static void update_static_tree(World *world) {
   FOR_ITEMS(id, world->state.unplaced_shapes) {
     Shape *shape = shape_at(world, *id);
     world->state.shape_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
@@ -198,7 +199,7 @@ static void settle_fixed(World *world) {
   update_tree(world, &world->state.fixed_tree);
 }
 
-static void settle_moving(World *world) {
+static void update_moving_tree(World *world) {
   State *state = &world->state;
   FOR_ITEMS(id, state->unplaced_bodies) {
     const Body *body = body_at(world, *id);
@@ -207,14 +208,14 @@ static void settle_moving(World *world) {
     state->body_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
     add_marked(world, &state->placed_bodies, state->body_marks.at, *id, MARK_PLACED);
   }
-  world_share(world, set_leashes, world, state->unplaced_bodies.count, PLACE_GRAIN);
+  world_share(world, set_fat_aabbs, world, state->unplaced_bodies.count, PLACE_GRAIN);
   state->unplaced_bodies.count = 0;
   update_tree(world, &state->moving_tree);
 }
 
 void broad_settle(World *world) {
-  if (world->state.unplaced_shapes.count) settle_fixed(world);
-  if (world->state.unplaced_bodies.count) settle_moving(world);
+  if (world->state.unplaced_shapes.count) update_static_tree(world);
+  if (world->state.unplaced_bodies.count) update_moving_tree(world);
 }
 
 static bool ignores(const World *world, const Shape *a, const Shape *b) {
@@ -235,8 +236,8 @@ bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
          !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));
 }
 
-// Moves to the front those that the shape was not paired with, and counts them. Of two shapes that both moved, the one
-// with the lower id finds the pair.
+// Moves the shapes that were not yet paired with this one to the front, and counts them. Of two shapes that both moved,
+// the one with the lower id finds the pair.
 static int32_t keep_new_pairs(const State *state, Id id, const Ids *nearby) {
   const PairedBox *paired = state->paired_boxes.at;
   PairedBox lows = {0}, highs = {0};
@@ -256,7 +257,7 @@ static int32_t keep_new_pairs(const State *state, Id id, const Ids *nearby) {
   return count;
 }
 
-// The moving shapes that are near it are listed already.
+// `own->nearby` already holds the moving shapes that are near it.
 static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   const State *state = &world->state;
   Shape *shape = shape_at(world, id);
@@ -283,15 +284,15 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   }
 }
 
-// Shapes at one point may make pairs by the square of their number, so a flood is counted before it is given memory.
-enum { PAIRS_PER_TALLY = 1 << 16, FLOOD_FROM = 1 << 21 };
+// N coincident shapes make N^2 pairs, so a very large number of pairs is counted before memory is allocated for it.
+enum { PAIRS_PER_TALLY = 1 << 16, COUNT_FIRST_FROM = 1 << 21 };
 
 typedef struct {
   World *world;
   const Ids *shapes;
   int64_t room, kept_up_to;
   _Atomic int64_t tally;
-  int32_t tallied[MAX_WORKERS]; // of each one's pairs
+  int32_t tallied[MAX_WORKERS]; // how many of each worker's pairs are in the tally
 } PairSearch;
 
 // Returns false once there are too many.
@@ -397,7 +398,8 @@ void broad_find_pairs(World *world) {
   if (world->state.moved_shapes.count == 0) return;
   focus_trees(world);
   crowd_summarise(world);
-  int64_t room = MAX_CONTACTS - pool_used(world->state.contacts), few = room < FLOOD_FROM ? room : FLOOD_FROM;
+  int64_t room = MAX_CONTACTS - pool_used(world->state.contacts),
+          few = room < COUNT_FIRST_FROM ? room : COUNT_FIRST_FROM;
   int64_t count = search_for_pairs(world, room, few);
   world->is_overcrowded |= count > room;
   if (count > few && count <= room) search_for_pairs(world, room, room);

@@ -1,9 +1,10 @@
+// Makes contact manifolds, allowing for internal edges, one-way parts and conveyor belts.
 #include "sim/surface.h"
 
 #define LANDS_FROM 0.65F // the cosine of the steepest landing on a one-way part
-#define STAYS_UNTIL 0.1F // and of the steepest that it goes on holding
+#define STAYS_UNTIL 0.1F // the cosine of the steepest contact that it goes on supporting
 #define SLOW_TURN 0.04F  // radians in a step
-#define RIM_DAMPING 0.1F // steps by which a rim's points lead, so that rocking dies away
+#define RIM_DAMPING 0.1F // steps of extra look-ahead for a rim's points, which damps rocking
 
 static Frame start_frame(const World *world, const Shape *shape, const Path *path) {
   if (shape->flags & SHAPE_STATIC) return body_frame(world, shape->body);
@@ -22,13 +23,13 @@ static Vec solid_side(const World *world, const Shape *shape) {
   return vec_unit(rot_apply(state_at(world, shape->body)->rotation, side));
 }
 
-// The cosine between that and a normal that points out of the shape.
-static float one_way_lean(const World *world, const Shape *shape, Vec normal) {
+// The cosine between the solid side and a normal that points out of the shape.
+static float solid_side_cosine(const World *world, const Shape *shape, Vec normal) {
   return shape->flags & SHAPE_ONE_WAY ? vec_dot(solid_side(world, shape), normal) : 1;
 }
 
 float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
-  return min_of(one_way_lean(world, a, normal), one_way_lean(world, b, vec_neg(normal)));
+  return min_of(solid_side_cosine(world, a, normal), solid_side_cosine(world, b, vec_neg(normal)));
 }
 
 bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal) {
@@ -51,32 +52,32 @@ static float level_of(const World *world, const Shape *shape, Vec from, Vec norm
   return convex_extent(&convex, from, normal);
 }
 
-// A body whose legs are still in a platform does not land on it by its chin. `normal` points out of the platform.
-static bool is_astride(const World *world, const Shape *platform, const Shape *lander, Vec normal) {
+// A body does not land on a one-way platform while another of its shapes is still inside. `normal` points out of it.
+static bool straddles_platform(const World *world, const Shape *platform, const Shape *lander, Vec normal) {
   if (!(platform->flags & SHAPE_ONE_WAY) || !body_has_many_shapes(world, lander->body)) return false;
   Vec from = state_at(world, lander->body)->center;
   float level = level_of(world, platform, from, normal), near = metres(world, NEAR);
   FOR_SHAPES_OF_BODY(id, world, lander->body) {
-    const Shape *limb = shape_at(world, id);
-    if (limb == lander || limb->flags & SHAPE_SENSOR ||
-        -level_of(world, limb, from, vec_neg(normal)) > level - 2 * near)
+    const Shape *sibling = shape_at(world, id);
+    if (sibling == lander || sibling->flags & SHAPE_SENSOR ||
+        -level_of(world, sibling, from, vec_neg(normal)) > level - 2 * near)
       continue;
     FOR_CONTACTS_OF_SHAPE(edge, world, id) {
       const Shape *other = contact_shape(world, contact_at(world, edge_owner(edge)), !edge_side(edge));
       if (other->flags & SHAPE_ONE_WAY && fabsf(level_of(world, other, from, normal) - level) < near &&
-          shapes_gap(world, limb, other).distance < -2 * near)
+          shapes_gap(world, sibling, other).distance < -2 * near)
         return true;
     }
   }
   return false;
 }
 
-static bool either_is_astride(const World *world, const Shape *a, const Shape *b, Vec normal) {
-  return is_astride(world, a, b, normal) || is_astride(world, b, a, vec_neg(normal));
+static bool either_straddles(const World *world, const Shape *a, const Shape *b, Vec normal) {
+  return straddles_platform(world, a, b, normal) || straddles_platform(world, b, a, vec_neg(normal));
 }
 
-// A pair that has begun to pass goes on passing until it is clear. Any other has landed if it was clear a step ago.
-static bool passes(const World *world, const Shape *a, const Shape *b, Gap gap, uint32_t flags) {
+// A pair that is passing through goes on until it is clear. Any other has landed if it was clear a step ago.
+static bool passes_one_way(const World *world, const Shape *a, const Shape *b, Gap gap, uint32_t flags) {
   if (flags & MANIFOLD_PASSING && gap.distance < -metres(world, SLOP / 2)) return true;
   if (flags & MANIFOLD_TOUCHING) return pair_lean(world, a, b, gap.normal) <= STAYS_UNTIL;
   const BodyState *first = state_at(world, a->body), *second = state_at(world, b->body);
@@ -87,7 +88,7 @@ static bool passes(const World *world, const Shape *a, const Shape *b, Gap gap, 
   float swing = first->move.sweep + second->move.sweep;
   bool is_leaving = closing + swing < -metres(world, SLOP / 5) && gap.distance < 0;
   return !one_way_allows(world, a, b, gap.normal) || is_leaving ||
-         -gap.distance > metres(world, NEAR) + max_of(closed + swing, 0) || either_is_astride(world, a, b, gap.normal);
+         -gap.distance > metres(world, NEAR) + max_of(closed + swing, 0) || either_straddles(world, a, b, gap.normal);
 }
 
 static bool may_turn_its_belt(const World *world, const Shape *shape) {
@@ -95,21 +96,20 @@ static bool may_turn_its_belt(const World *world, const Shape *shape) {
          part_at(world, shape->part)->def.traits.surface_speed != 0;
 }
 
-static inline void make_manifold(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2],
+static inline void make_manifold(World *world, Manifold *manifold, const Shape *shapes[2], const Party sides[2],
                                  float margin, bool is_swept) {
   if (!pair_has_mesh(shapes[0], shapes[1])) {
-    manifold_make(manifold, &parties[0], &parties[1], world->state.settings.meter, margin, is_swept);
+    manifold_make(manifold, &sides[0], &sides[1], world->state.settings.meter, margin, is_swept);
     return;
   }
-  mesh_manifold_remake(world, manifold, shapes, parties);
+  mesh_manifold_remake(world, manifold, shapes, sides);
   if (!is_swept) return;
   manifold->flags |= MANIFOLD_SWEPT;
   manifold_hold(manifold);
 }
 
-// The solver has a lasting contact act as it will stand part-way through the step, by moving its points with their
-// bodies. Points that move over a rim must be found in that pose, or they would lag a rocking disc and rock it for
-// ever.
+// The solver evaluates a persistent contact at its mid-step pose, by moving its points with their bodies. Points that
+// travel along a rim must be found in that pose, or they would lag a rocking disc and keep it rocking.
 static bool find_poses_ahead(const World *world, const Manifold *manifold, const Shape *shapes[2], Pose poses[2]) {
   int flipped = (manifold->flags & MANIFOLD_FLIPPED) != 0, level = 0;
   if (!(manifold->flags & MANIFOLD_TOUCHING) || pair_has_mesh(shapes[0], shapes[1]) ||
@@ -131,8 +131,8 @@ static bool find_poses_ahead(const World *world, const Manifold *manifold, const
   return vec_length(drift) * lag < metres(world, SLOP);
 }
 
-// In a heap, a point that is too high to come down in this step only costs the solver. When a blow turns a body, its
-// far corner comes down about twice as fast as the blow. Any other contact keeps all its points.
+// Between dynamic bodies, points too far apart to close in this step are dropped to save solver time. After an impact,
+// a body's far corner closes at up to about twice the impact speed. Other contacts keep all their points.
 static float patch_margin(const World *world, const Contact *contact, const Shape *a, const Shape *b) {
   if (!(a->flags & b->flags & SHAPE_DYNAMIC) || contact_is(contact, CONTACT_FOLLOWED)) return FLT_MAX;
   const Motion *first = &state_at(world, a->body)->velocity, *second = &state_at(world, b->body)->velocity;
@@ -144,19 +144,20 @@ void contact_collide(World *world, Id id) {
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Surface surfaces[2];
-  Party parties[2];
+  Party sides[2];
   Pose poses[2];
   bool is_ahead = find_poses_ahead(world, manifold, (const Shape *[]){a, b}, poses);
-  set_party(&parties[0], world, a, is_ahead ? &poses[0] : NULL);
-  set_party(&parties[1], world, b, is_ahead ? &poses[1] : NULL);
-  bool has_seams = (a->flags | b->flags) & SHAPE_SEAMS;
-  if (has_seams)
-    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false,
-                    parties, surfaces);
-  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, patch_margin(world, contact, a, b), false);
+  set_party(&sides[0], world, a, is_ahead ? &poses[0] : NULL);
+  set_party(&sides[1], world, b, is_ahead ? &poses[1] : NULL);
+  bool has_internal_edges = (a->flags | b->flags) & SHAPE_SEAMS;
+  if (has_internal_edges)
+    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false,
+                    sides, surfaces);
+  make_manifold(world, manifold, (const Shape *[]){a, b}, sides, patch_margin(world, contact, a, b), false);
   if (is_ahead) manifold_fix_points(manifold);
-  // A corner's normal swings as the other shape passes, and a neighbour may hide the corner as soon as it does.
-  if (has_seams && manifold->flags & MANIFOLD_CORNERS && !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
+  // A corner's normal turns as the other shape passes, and may then become an internal edge.
+  if (has_internal_edges && manifold->flags & MANIFOLD_CORNERS &&
+      !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
     manifold_expire(manifold);
   if ((a->flags | b->flags) & (SHAPE_SPECIAL_SURFACE | SHAPE_ONE_WAY)) contact_finish_manifold(world, id);
 }
@@ -170,7 +171,7 @@ void contact_finish_manifold(World *world, Id id) {
     manifold_expire(manifold);
   }
   if (!((a->flags | b->flags) & SHAPE_ONE_WAY) || (manifold->flags & MANIFOLD_EMPTY)) return;
-  bool is_passing = passes(
+  bool is_passing = passes_one_way(
       world, a, b, manifold_gap(manifold, present_pose(world, a->body), present_pose(world, b->body)), manifold->flags);
   manifold->flags = (manifold->flags & ~(uint32_t)MANIFOLD_PASSING) | (is_passing ? MANIFOLD_PASSING : 0);
   manifold_expire(manifold);
@@ -178,28 +179,28 @@ void contact_finish_manifold(World *world, Id id) {
 
 bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time, Manifold *manifold,
                    Gap *gap) {
-  // It would be pushed the way that it faces now, so it is left for the guard to stop where it meets the wall. The
-  // impact solver follows one that can bounce as it turns.
+  // A fast-spinning shape would get the normal of its present orientation, so it is left to continuous collision. If it
+  // can bounce, the impact solver tracks its rotation instead.
   if ((a->flags | b->flags) & SHAPE_STATIC && a->restitution + b->restitution == 0 &&
       path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time))
     return false;
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
-  Party parties[2];
-  set_party(&parties[0], world, a, &poses[0]);
-  set_party(&parties[1], world, b, &poses[1]);
+  Party sides[2];
+  set_party(&sides[0], world, a, &poses[0]);
+  set_party(&sides[1], world, b, &poses[1]);
   if ((a->flags | b->flags) & SHAPE_SEAMS) {
     Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
-    give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, parties, surfaces);
+    give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, sides, surfaces);
   }
-  make_manifold(world, manifold, (const Shape *[]){a, b}, parties, FLT_MAX, true);
+  make_manifold(world, manifold, (const Shape *[]){a, b}, sides, FLT_MAX, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;
   Gap found = manifold_gap(manifold, poses[0], poses[1]);
   gap->distance = found.distance;
   gap->normal = found.normal;
   if (!((a->flags | b->flags) & SHAPE_ONE_WAY)) return true;
-  // What comes in from the side meets a join's hidden end, which is mended into a top that it was never above.
+  // A shape that enters from the side meets an internal edge, whose normal is corrected to a top it was never above.
   bool was_under = !((a->flags | b->flags) & SHAPE_MOVER) && found.distance < -metres(world, NEAR) &&
                    manifold_gap(manifold, paths[0].start, paths[1].start).distance < -metres(world, NEAR);
-  return !was_under && !either_is_astride(world, a, b, found.normal);
+  return !was_under && !either_straddles(world, a, b, found.normal);
 }

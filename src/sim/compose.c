@@ -1,6 +1,7 @@
+// Moving parts between bodies: attaching, detaching and splitting.
 #include "sim/sim.h"
 
-// `part`'s place as a child of `parent`, which is where it stands in the world.
+// The local placement under `parent` that keeps `part` where it is in the world.
 static Placement placement_under(const World *world, Id part, Id parent) {
   Vec outer_scale = part_at(world, parent)->placed.scale;
   Angle turn = angle_compose(angle_inverse(part_world_angle(world, parent)), part_world_angle(world, part));
@@ -18,7 +19,7 @@ static void change_body(World *world, Id id, Id body) {
 }
 
 // Moves a part and all under it into `body`, under `parent` or as its root, leaving it where it is.
-static void transplant(World *world, Id id, Id body, Id parent) {
+static void reparent_part(World *world, Id id, Id body, Id parent) {
   Part *part = part_at(world, id);
   Id old_body = part->body, old_parent = part->parent;
   Placement local =
@@ -57,7 +58,7 @@ static void transplant(World *world, Id id, Id body, Id parent) {
   edit_end(world, id);
 }
 
-// The new body has no mass yet, so it takes the velocity of its origin; weighing it does the rest.
+// The new body has no mass yet, so it takes the velocity at its origin. The mass update moves that to its centre.
 void part_detach(World *world, Id id) {
   Id old = part_at(world, id)->body;
   const BodyState from = *state_at(world, old);
@@ -72,7 +73,7 @@ void part_detach(World *world, Id id) {
   state->angular_drag = from.angular_drag;
   state->max_speed = from.max_speed;
   state->force.gravity = from.force.gravity;
-  transplant(world, id, body, 0);
+  reparent_part(world, id, body, 0);
 }
 
 static int tree_height(const World *world, Id id) {
@@ -111,7 +112,7 @@ static Momentum momentum_of(const World *world, Id id) {
 void part_attach(World *world, Id host, Id guest) {
   Id id = part_at(world, host)->body;
   Momentum before[2] = {momentum_of(world, id), momentum_of(world, part_at(world, guest)->body)};
-  transplant(world, guest, id, host);
+  reparent_part(world, guest, id, host);
 
   const BodyState *state = state_at(world, id);
   const Body *body = body_at(world, id);
@@ -154,7 +155,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
     clusters[shape->part] = shape->part;
   }
   ranking_sort(&world->memory, order);
-  // Those from `i` up to `joined` are one cluster already, which keeps a heap from costing its square.
+  // Those from `i` up to `joined` are one cluster already. Skipping them avoids quadratic time when many overlap.
   for (int32_t i = 0, joined = 0; i < order->count; i++) {
     const Shape *a = shape_at(world, order->at[i].id);
     joined = max_int(joined, i + 1);
@@ -170,7 +171,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
   }
 }
 
-// A part that touches nothing by nature goes with the first solid part under it, or else with its parent.
+// A part with no solid shape joins the cluster of the first solid part under it, or else that of its parent.
 static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
   for (int32_t i = 0; i < parts->count; i++) {
     Id part = parts->at[i];
@@ -213,7 +214,7 @@ Id body_split(World *world, Id body) {
       part_detach(world, part);
       array_push(&world->memory, *roots, *home = part);
     } else if (part_at(world, *home)->body != part_at(world, part)->body) {
-      transplant(world, part, part_at(world, *home)->body, *home);
+      reparent_part(world, part, part_at(world, *home)->body, *home);
     }
   }
   return 0;

@@ -1,6 +1,7 @@
+// Creating and destroying contacts, mixing their materials, and colouring the constraint graph.
 #include "sim/sim.h"
 
-// The last colours are solved last, and so hold best. They are kept for contacts with what cannot move.
+// The last colours are solved last, and so have the least error. They are kept for contacts with immovable bodies.
 enum { FIXED_ONLY_COLORS = 3 };
 
 #define SMALL_SHAPE 0.1F // metres from its centre
@@ -27,7 +28,7 @@ static int choose_group(World *world, const Contact *contact) {
   return GROUP_FIRST_COLOR + color_take(colors_of(world, a), colors_of(world, b), allowed, !both_move);
 }
 
-static void count_followed(World *world, const Contact *contact, int change) {
+static void count_tracked(World *world, const Contact *contact, int change) {
   if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
   State *state = &world->state;
   Id id = (Id)(contact - state->contacts.at);
@@ -49,7 +50,7 @@ static inline void enter_contact_group(World *world, Id id, int group) {
   array_push(&world->memory, *list, id);
   if (group == GROUP_WATCH) return;
   count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
-  count_followed(world, contact, 1);
+  count_tracked(world, contact, 1);
 }
 
 void contact_link(World *world, Id id) {
@@ -70,7 +71,7 @@ void contact_unlink(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   int group = contact_group(contact);
   if (group == GROUP_NONE) return;
-  count_followed(world, contact, -1);
+  count_tracked(world, contact, -1);
   contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
   contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
   if (group == GROUP_WATCH) return;
@@ -83,14 +84,14 @@ void contact_unlink(World *world, Id id) {
 void contact_set_material(World *world, Contact *contact, float friction, float restitution, Spin surface_speed) {
   Manifold *manifold = &contact->manifold;
   bool flips = (restitution > 0) != contact_is(contact, MANIFOLD_BOUNCY);
-  if (flips) count_followed(world, contact, -1);
+  if (flips) count_tracked(world, contact, -1);
   manifold->friction = friction;
   manifold->surface_speed = surface_speed;
   contact->restitution = restitution;
   manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
   manifold->flags |= (restitution > 0 ? MANIFOLD_BOUNCY : 0) |
                      (spin_size(surface_speed) != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
-  if (flips) count_followed(world, contact, 1);
+  if (flips) count_tracked(world, contact, 1);
 }
 
 Spin part_belt(const World *world, Id id) {
@@ -132,7 +133,7 @@ static void count_thin(World *world, const Contact *contact, int change) {
   mass_set_core(world, body);
 }
 
-// On a mesh, any but the thinnest shape is seen to sink in before its centre is in danger.
+// On a mesh, all but the thinnest shapes are reported as penetrating before their centre can pass through.
 static bool is_thin_wall(const World *world, const Shape *wall, const Shape *other) {
   if (!(wall->flags & SHAPE_STATIC)) return false;
   return shape_is_mesh(wall) ? other->hull.inner < metres(world, 3 * SLOP) : wall->hull.inner < other->hull.inner / 2;
@@ -165,27 +166,27 @@ bool contact_is_lone(const World *world, const Contact *contact) {
          (body_at(world, a)->linked + body_at(world, b)->linked == 2 || bodies_are_alone(world, a, b));
 }
 
-// What the solver would do badly, and the impact solver must look out for.
+// Flags the cases that the contact solver handles badly, for the impact solver to track.
 static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
-  bool is_lone = a->def.type == TOPPLE_DYNAMIC_BODY && b->def.type == TOPPLE_DYNAMIC_BODY &&
-                 bodies_are_alone(world, body_a, body_b);
-  return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_lone ? CONTACT_LONE : 0);
+  bool is_isolated = a->def.type == TOPPLE_DYNAMIC_BODY && b->def.type == TOPPLE_DYNAMIC_BODY &&
+                     bodies_are_alone(world, body_a, body_b);
+  return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_isolated ? CONTACT_LONE : 0);
 }
 
-// Sets all that follows from what the two shapes are.
-static void take_up(World *world, Id id) {
+// Sets the flags, bodies and material that follow from the two shapes, and links the contact.
+static void init_contact(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  bool is_watched = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
+  bool is_overlap_only = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
   manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_COUNT |
                      ((a->flags | b->flags) & SHAPE_ONE_WAY ? MANIFOLD_PASSING : 0);
-  manifold->flags |= MANIFOLD_EMPTY | (is_watched                                               ? CONTACT_WATCH
+  manifold->flags |= MANIFOLD_EMPTY | (is_overlap_only                                          ? CONTACT_WATCH
                                        : is_thin_wall(world, a, b) || is_thin_wall(world, b, a) ? CONTACT_THIN
                                                                                                 : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
-  if (!is_watched) manifold->flags |= impact_flags(world, a->body, b->body);
+  if (!is_overlap_only) manifold->flags |= impact_flags(world, a->body, b->body);
   manifold->body_a = flipped ? b->body : a->body;
   manifold->body_b = flipped ? a->body : b->body;
   manifold_expire(manifold);
@@ -198,7 +199,7 @@ static bool has_mesh(const World *world, const Contact *contact) {
   return pair_has_mesh(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
 }
 
-static inline void hang_on_shapes(World *world, Id id) {
+static inline void attach_to_shapes(World *world, Id id) {
   State *state = &world->state;
   const Contact *contact = contact_at(world, id);
   for (int side = 0; side < 2; side++)
@@ -207,7 +208,7 @@ static inline void hang_on_shapes(World *world, Id id) {
     map_add(&world->memory, &state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]), id);
 }
 
-// The one whose pairs are the quicker to find again.
+// The smaller shape's pairs are quicker to find again.
 static Id smaller_shape(const World *world, Id a, Id b) {
   const Hull *first = &shape_at(world, a)->hull, *second = &shape_at(world, b)->hull;
   return first->outer + first->radius <= second->outer + second->radius ? a : b;
@@ -224,8 +225,8 @@ Id contact_create(World *world, Id shape_a, Id shape_b) {
   Contact *contact = contact_at(world, id);
   contact->shapes[0] = min_int(shape_a, shape_b);
   contact->shapes[1] = max_int(shape_a, shape_b);
-  hang_on_shapes(world, id);
-  take_up(world, id);
+  attach_to_shapes(world, id);
+  init_contact(world, id);
   return id;
 }
 
@@ -235,7 +236,7 @@ bool contact_restore(World *world, Id id, int group) {
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   contact->manifold.body_a = flipped ? b->body : a->body;
   contact->manifold.body_b = flipped ? a->body : b->body;
-  hang_on_shapes(world, id);
+  attach_to_shapes(world, id);
   count_thin(world, contact, 1);
   if (group != GROUP_NONE) enter_contact_group(world, id, group);
   return group < GROUP_FIRST_COLOR || group == GROUP_WATCH ||
@@ -263,7 +264,7 @@ void contact_resume(World *world, Id id) {
     contact_destroy(world, id);
     return;
   }
-  take_up(world, id);
+  init_contact(world, id);
   if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, 1);
 }
 
@@ -281,7 +282,7 @@ void contact_destroy(World *world, Id id) {
 
 void contact_demote(World *world, Id id) {
   const Contact *contact = contact_at(world, id);
-  // A pair with a mesh is listed all along.
+  // A mesh pair stays listed while it has contacts.
   if (!has_mesh(world, contact) && pair_is_listed(world, contact->shapes[0], contact->shapes[1]))
     array_push(&world->memory, world->state.candidates, candidate_of(world, contact->shapes[0], contact->shapes[1]));
   contact_destroy(world, id);

@@ -1,37 +1,39 @@
-// Continuous collision for what the narrow phase could not foresee. It sweeps pairs along their starting velocities, so
-// a body that a blow or a motor turned aside within the step may have gone through another. Each such pair is put back
-// to where it met, and has its impact at the start of the next step.
+// Continuous collision between moving bodies, after the solver.
+//
+// The narrow phase sweeps pairs along their starting velocities, so a body that an impact or a motor deflected within
+// the step may have tunnelled through another. Such a pair is moved back to where it met, and collides next step.
 #include "sim/sim.h"
 
-#define DEEP_SHARE 0.5F     // of the two shapes' inner radii: a pair that got less far in is left to its next contact
-#define STRAY_SHARE 0.5F    // of a shape's inner radius
-#define STRAIGHT_TURN 0.25F // radians in a step, up to which the solver's straight lines keep a pair apart
+#define DEEP_SHARE 0.5F      // of the two shapes' inner radii: a shallower pair is left to its next contact
+#define DEVIATION_SHARE 0.5F // of a shape's inner radius
+#define STRAIGHT_TURN 0.25F  // radians in a step, up to which the solver's linearisation keeps a pair apart
 
-enum { CROSSING_GRAIN = 4, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8, MOST_SUSPECTS = 64 };
+enum { CROSSING_GRAIN = 4, MAX_ROUNDS = 4, MAX_PIECES = 6, BATCH_AHEAD = 8, CROSSING_BATCH_SIZE = 64 };
 
-// How far it is from where the narrow phase expected.
-static Vec stray_of(const World *world, const BodyState *state) {
+// The offset from where the narrow phase predicted it would be.
+static Vec deviation_of(const World *world, const BodyState *state) {
   return vec_along(state->move.linear, state->start_velocity.linear, -world->dt);
 }
 
-// The solver takes a turn as a straight line, and so errs by the square of even one that was expected.
-static float stray_turn(const World *world, const BodyState *state) {
+// The solver linearises rotation, so even a predicted turn adds an error of its angle squared.
+static float angular_deviation(const World *world, const BodyState *state) {
   return spin_size(spin_add(state->move.angular, spin_scale(state->start_velocity.angular, -world->dt))) +
          square(min_of(spin_size(state->move.angular), 1));
 }
 
 bool body_was_surprised(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
-  float surprise = vec_length(stray_of(world, state)) + stray_turn(world, state) * state->reach;
-  if (state->core == 0) return surprise > STRAY_SHARE * body_at(world, body)->thinnest;
-  return surprise * (UNSWEPT_SHARE / STRAY_SHARE) > state->core;
+  float deviation = vec_length(deviation_of(world, state)) + angular_deviation(world, state) * state->reach;
+  if (state->core == 0) return deviation > DEVIATION_SHARE * body_at(world, body)->thinnest;
+  return deviation * (UNSWEPT_SHARE / DEVIATION_SHARE) > state->core;
 }
 
-// Of a pair that strayed enough to cross, one shape did so by this much.
-static bool has_strayed(const World *world, const Shape *shape) {
+// If a pair deviated enough to cross, this is true of at least one of its shapes.
+static bool has_deviated(const World *world, const Shape *shape) {
   const BodyState *state = state_at(world, shape->body);
   return !(shape->flags & SHAPE_SENSOR) && shape->collides_with &&
-         vec_length(stray_of(world, state)) + stray_turn(world, state) * shape->reach > STRAY_SHARE * shape->hull.inner;
+         vec_length(deviation_of(world, state)) + angular_deviation(world, state) * shape->reach >
+             DEVIATION_SHARE * shape->hull.inner;
 }
 
 static Box travelled_box(const World *world, const Shape *shape) {
@@ -72,9 +74,9 @@ static bool cross_between(const World *world, const Shape *small, const Shape *l
   return true;
 }
 
-// In pieces that turn little, or the sweep would crawl where the shapes are close, and give up.
-static bool cross_on_leg(const World *world, const Shape *small, const Shape *large, float from, float to,
-                         Crossing *found) {
+// Sweeps in pieces of small rotation. Otherwise the sweep would run out of iterations where the shapes are close.
+static bool cross_on_segment(const World *world, const Shape *small, const Shape *large, float from, float to,
+                             Crossing *found) {
   float turn = large->reach > 0 ? spin_size(state_at(world, large->body)->move.angular) * (to - from) : 0;
   int pieces = 1 + (int)min_of(turn / STRAIGHT_TURN, MAX_PIECES - 1);
   float span = (to - from) / (float)pieces;
@@ -94,18 +96,18 @@ static bool was_solved(const World *world, Id a, Id b) {
   return large->reach == 0 || spin_size(state_at(world, large->body)->move.angular) <= STRAIGHT_TURN;
 }
 
-// An unswept pair was expected to close by less than the thinner one's inner radius, and must stray by the other's to
-// cross. A body's way turns at a point that was expected, so at that time only the other had strayed.
-static bool strayed_enough(const World *world, const Shape *first, const Shape *second) {
+// An unswept pair was predicted to close by less than the thinner shape's inner radius, so it must deviate by the
+// other's to cross. A path bends at a predicted point, so at that time only the other body had deviated.
+static bool deviated_enough(const World *world, const Shape *first, const Shape *second) {
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
-  float room = 2 * STRAY_SHARE * max_of(first->hull.inner, second->hull.inner) - stray_turn(world, a) * first->reach -
-               stray_turn(world, b) * second->reach;
-  return vec_distance(stray_of(world, a), stray_of(world, b)) > room ||
-         (vec_length(stray_of(world, b)) > room && path_bend(world, first->body) < 1) ||
-         (vec_length(stray_of(world, a)) > room && path_bend(world, second->body) < 1);
+  float room = 2 * DEVIATION_SHARE * max_of(first->hull.inner, second->hull.inner) -
+               angular_deviation(world, a) * first->reach - angular_deviation(world, b) * second->reach;
+  return vec_distance(deviation_of(world, a), deviation_of(world, b)) > room ||
+         (vec_length(deviation_of(world, b)) > room && path_bend(world, first->body) < 1) ||
+         (vec_length(deviation_of(world, a)) > room && path_bend(world, second->body) < 1);
 }
 
-// Whether an axis that parts them now shows that they were never deep in each other. `times` are where ways turned.
+// Whether their present separating axis shows that they never overlapped deeply. `times` are where the paths bend.
 static bool stayed_clear(const World *world, const Candidate *pair, const float times[3]) {
   const Shape *first = shape_at(world, pair->shapes[0]), *second = shape_at(world, pair->shapes[1]);
   const BodyState *a = state_at(world, first->body), *b = state_at(world, second->body);
@@ -132,10 +134,11 @@ static void test_pair(const World *world, const Candidate *pair, Crossing *first
   float size = shape->hull.outer + shape->hull.radius, other_size = other->hull.outer + other->hull.radius;
   bool is_small = size < other_size || (size == other_size && id < other_id);
   Crossing found = {.shapes = {is_small ? id : other_id, is_small ? other_id : id}, .finder = shape->body};
-  for (int leg = 0; leg < 3; leg++) {
-    if (!cross_on_leg(world, is_small ? shape : other, is_small ? other : shape, times[leg], times[leg + 1], &found))
+  for (int segment = 0; segment < 3; segment++) {
+    if (!cross_on_segment(world, is_small ? shape : other, is_small ? other : shape, times[segment], times[segment + 1],
+                          &found))
       continue;
-    // Shapes come in the order of a tree, which must not decide a tie.
+    // Ties go by id, so that the order of the tree changes no result.
     if (found.time < first->time ||
         (found.time == first->time && pair_key(id, other_id) < pair_key(first->shapes[0], first->shapes[1])))
       *first = found;
@@ -143,39 +146,39 @@ static void test_pair(const World *world, const Candidate *pair, Crossing *first
   }
 }
 
-// Pairs wait here to have their gaps bounded in lanes.
+// Pairs are batched so that their gaps can be bounded in SIMD lanes.
 typedef struct {
-  Candidate pairs[MOST_SUSPECTS];
-  Crossing *firsts[MOST_SUSPECTS];
+  Candidate pairs[CROSSING_BATCH_SIZE];
+  Crossing *firsts[CROSSING_BATCH_SIZE];
   int count;
-} Suspects;
+} CrossingBatch;
 
-static void test_suspects(const World *world, Suspects *suspects) {
-  int32_t listed[MOST_SUSPECTS];
-  for (int i = 0; i < suspects->count; i++) listed[i] = i;
-  Sieve sieve = narrow_sieve(world);
-  world->kernels->part(&sieve, suspects->pairs, listed, suspects->count);
-  for (int i = 0; i < suspects->count; i++) test_pair(world, &suspects->pairs[i], suspects->firsts[i]);
-  suspects->count = 0;
+static void test_crossing_batch(const World *world, CrossingBatch *batch) {
+  int32_t listed[CROSSING_BATCH_SIZE];
+  for (int i = 0; i < batch->count; i++) listed[i] = i;
+  Sieve filter = narrow_sieve(world);
+  world->kernels->part(&filter, batch->pairs, listed, batch->count);
+  for (int i = 0; i < batch->count; i++) test_pair(world, &batch->pairs[i], batch->firsts[i]);
+  batch->count = 0;
 }
 
-static void add_suspect(const World *world, Suspects *suspects, Id shape, Id other, Crossing *first) {
-  suspects->pairs[suspects->count] =
+static void add_to_crossing_batch(const World *world, CrossingBatch *batch, Id shape, Id other, Crossing *first) {
+  batch->pairs[batch->count] =
       (Candidate){{shape, other}, {shape_at(world, shape)->body, shape_at(world, other)->body}};
-  suspects->firsts[suspects->count++] = first;
-  if (suspects->count == MOST_SUSPECTS) test_suspects(world, suspects);
+  batch->firsts[batch->count++] = first;
+  if (batch->count == CROSSING_BATCH_SIZE) test_crossing_batch(world, batch);
 }
 
 static bool can_be_crossed(const Shape *shape) {
   return (shape->flags & (SHAPE_ENABLED | SHAPE_SENSOR | SHAPE_MOVER | SHAPE_STATIC)) == SHAPE_ENABLED;
 }
 
-// The sweeps here follow a way with one corner, and trust a contact. That is too little to keep a body enclosed.
-static void look_round(World *world, Id body, int worker, Suspects *suspects, Crossing *first) {
+// These sweeps allow one bend in a path and skip pairs with a contact. Enclosed bodies need more: see enclosure.c.
+static void find_crossings_of_body(World *world, Id body, int worker, CrossingBatch *batch, Crossing *first) {
   Ids *nearby = &world->scratch.workers[worker].nearby;
   FOR_SHAPES_OF_BODY(id, world, body) {
     const Shape *shape = shape_at(world, id);
-    if (!has_strayed(world, shape)) continue;
+    if (!has_deviated(world, shape)) continue;
     nearby->count = 0;
     crowd_collect(world, id, travelled_box(world, shape), nearby);
     int32_t count = 0;
@@ -190,37 +193,37 @@ static void look_round(World *world, Id body, int worker, Suspects *suspects, Cr
     for (int32_t i = 0; i < count; i++) {
       const Shape *other = shape_at(world, nearby->at[i]);
       enclosure_note_pair(world, body, other->body, worker);
-      if (strayed_enough(world, shape, other)) add_suspect(world, suspects, id, nearby->at[i], first);
+      if (deviated_enough(world, shape, other)) add_to_crossing_batch(world, batch, id, nearby->at[i], first);
     }
   }
 }
 
-// One for each surprised body, and then one for each deferred pair, whose shapes a handler may have changed since.
+// One result for each deviated body, then one for each deferred pair, whose shapes a handler may have changed since.
 static void find_crossings(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   Scratch *scratch = &world->scratch;
-  Suspects suspects;
-  suspects.count = 0;
+  CrossingBatch batch;
+  batch.count = 0;
   for (int32_t i = begin; i < end; i++) {
     Crossing *first = &scratch->crossings.at[i];
     *first = (Crossing){.time = FLT_MAX};
     if (i < scratch->surprised.count) {
       prefetch_shapes_ahead(world, &scratch->surprised, i);
-      look_round(world, scratch->surprised.at[i], worker, &suspects, first);
+      find_crossings_of_body(world, scratch->surprised.at[i], worker, &batch, first);
       continue;
     }
     const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;
     if (can_be_crossed(shape_at(world, shapes[0])) && can_be_crossed(shape_at(world, shapes[1])))
-      add_suspect(world, &suspects, shapes[0], shapes[1], first);
+      add_to_crossing_batch(world, &batch, shapes[0], shapes[1], first);
   }
-  test_suspects(world, &suspects);
+  test_crossing_batch(world, &batch);
 }
 
-// Such a body has left its fat AABB, where others would look for it.
+// Grows the boxes of a body that has left its fat AABB, so that other bodies' searches find it.
 static void cover_travel(World *world, Id body) {
   FOR_SHAPES_OF_BODY(id, world, body) {
     Shape *shape = shape_at(world, id);
-    if (!has_strayed(world, shape)) continue;
+    if (!has_deviated(world, shape)) continue;
     Box travelled = travelled_box(world, shape);
     if (box_holds(shape->box, travelled)) continue;
     shape->box = box_union(shape->box, travelled);
@@ -229,7 +232,7 @@ static void cover_travel(World *world, Id body) {
   }
 }
 
-// Moving a body that is held by a joint, or that stands on something fixed, would only make another fault.
+// Moving a body that has a joint, or that stands on something fixed, would only violate that constraint.
 static bool is_free(const World *world, Id id) {
   const Body *body = body_at(world, id);
   return !body->joints && !(body->contact_colors >> (CONTACT_COLORS - 1));

@@ -1,6 +1,7 @@
-// In a crowd, a shape's box overlaps very many others, and finding them all would cost the square of their number. So
-// each node of the moving tree has a summary of the shapes under it, and a search passes over those that it cannot
-// meet. Summaries are kept up only while there is a crowd, and change no result.
+// Searches of the moving tree for crowds, where a shape's box overlaps very many others.
+//
+// Finding every overlap would take quadratic time. So each node has a summary of the filters of the shapes under it,
+// and a search skips the nodes that the filters rule out. Summaries are kept only in a crowd, and change no result.
 #include "sim/sim.h"
 
 static FilterSummary summary_of_shape(const World *world, Id id) {
@@ -88,8 +89,8 @@ void crowd_search(const World *world, Id shape, Box box, CrowdVisitor *visit, vo
   search_tree(&search);
 }
 
-// Its neighbours in the tree are all shapes that it cannot meet.
-static bool is_among_its_kind(const World *world, Id shape) {
+// Whether the filters rule out every shape in its own leaf.
+static bool is_own_leaf_filtered_out(const World *world, Id shape) {
   const Tree *tree = &world->state.moving_tree;
   if (!world->scratch.has_crowd || !tree_has(tree, shape)) return false;
   Id leaf = tree->places.at[shape] / TREE_WIDTH;
@@ -100,7 +101,7 @@ static bool is_among_its_kind(const World *world, Id shape) {
 
 bool crowd_collect_few(World *world, Id shape, Box box, Ids *found) {
   const Tree *tree = &world->state.moving_tree;
-  if (shape_is_piled(world, shape) || is_among_its_kind(world, shape)) return false;
+  if (shape_is_piled(world, shape) || is_own_leaf_filtered_out(world, shape)) return false;
   if (!tree->root) return true;
   int32_t room = CROWD_FROM + TREE_WIDTH;
   if (found->capacity - found->count < room &&

@@ -1,13 +1,14 @@
-// Effort by island. Each island takes the substeps that its strain needs, as a multiple of the world's own. Its level
-// rises at once, falls one at a time, and has a ceiling.
+// Chooses each island's effort level: its substeps, as a multiple of the world's.
+//
+// A level rises at once to what the island's strain needs, falls one at a time, and has a ceiling.
 #include "sim/sim.h"
 
-enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MOST_JOINERS = 48 };
+enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MAX_MERGED_BODIES = 48 };
 enum { LARGE_ISLAND = 256 }; // in bodies and constraints
 
 #define FALL_MARGIN 1.15F     // a level is kept until the one below would do with this much to spare
 #define RISE_MARGIN 1.1F      // a mechanism, or an island at rest, may need this much more than it has
-#define STEADY_SHARE 0.03F    // a need that changes by less between two periodic reviews is no blow
+#define STEADY_SHARE 0.03F    // a need that changes by less between two periodic reviews is not due to an impact
 #define WORK_CEILING 12000.0F // an island's size times its multiple
 
 static void set_level(World *world, Bytes *levels, Id id, int level) {
@@ -26,7 +27,7 @@ static bool is_muted(const World *world, Id body) {
   return body_at(world, body)->is_muted && state_at(world, body)->slot;
 }
 
-// A body that has just landed on a muted island is part of it.
+// A muted island requests no review until the next periodic one. A body that has just landed on it is part of it.
 void effort_report_strain(World *world, Manifold *manifold) {
   if (is_muted(world, manifold->body_a) || is_muted(world, manifold->body_b)) {
     manifold->flags |= MANIFOLD_MUTED;
@@ -73,29 +74,29 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
   }
 }
 
-// A walk over an island, which leaves its members in the scratch lists.
+// A breadth-first walk of an island, which leaves its members in the scratch lists.
 typedef struct EffortWalk {
   World *world;
   uint32_t mark;
-  bool (*takes_in)(struct EffortWalk *walk, Body *body);
+  bool (*includes)(struct EffortWalk *walk, Body *body);
 } EffortWalk;
 
 static void reach_body(EffortWalk *walk, Id id) {
   World *world = walk->world;
   Body *body = body_at(world, id);
-  if (body->visit == walk->mark || !state_at(world, id)->slot || !walk->takes_in(walk, body)) return;
+  if (body->visit == walk->mark || !state_at(world, id)->slot || !walk->includes(walk, body)) return;
   body->visit = walk->mark;
   array_push(&world->memory, world->scratch.island, id);
 }
 
-// A constraint is listed from its first side, or from its second if the walk does not take in the first.
+// Each constraint is listed once: from its first body, or from its second if the walk leaves out the first.
 static void reach_across(EffortWalk *walk, Ids *constraints, Id edge, Id other) {
   reach_body(walk, other);
   if (edge_side(edge) == 0 || body_at(walk->world, other)->visit != walk->mark)
     array_push(&walk->world->memory, *constraints, edge_owner(edge));
 }
 
-// A walk waits on memory: a body leads to its shape, and that to its contacts.
+// The walk is bound by cache misses: from a body to its shape, and from that to its contacts.
 static inline void prefetch_walk(const World *world, int32_t index) {
   const Ids *queue = &world->scratch.island;
   if (index + 4 >= queue->count) return;
@@ -136,7 +137,7 @@ typedef struct {
   float last_need;
 } Review;
 
-static bool review_takes_in(EffortWalk *walk, Body *body) {
+static bool review_includes(EffortWalk *walk, Body *body) {
   Review *review = (Review *)walk;
   if (body->is_crowded && !review->is_whole) {
     review->is_crowded = true;
@@ -163,9 +164,9 @@ static int level_for(float multiple) {
   return level;
 }
 
-// A velocity is that of half a substep ago. A swing's level follows its tension, so if velocities were not moved to the
-// new half substep, every swing would lose energy.
-static void restagger(World *world, Id id, int level) {
+// Velocities lag by half a substep, so a change of level must shift them. A pendulum's level follows its tension, and
+// without the shift it would lose energy in every swing.
+static void shift_velocity_to_level(World *world, Id id, int level) {
   BodyState *state = state_at(world, id);
   if (state->inverse_mass == 0) return;
   float time = half_substep(world, body_at(world, id)->effort_level) - half_substep(world, level);
@@ -187,7 +188,7 @@ static void set_island_effort(World *world, IslandEffort effort) {
   FOR_ITEMS(id, scratch->island) {
     Body *body = body_at(world, *id);
     scratch->is_arranged &= body->effort_level == level;
-    if (body->joints && body->effort_level != level) restagger(world, *id, level);
+    if (body->joints && body->effort_level != level) shift_velocity_to_level(world, *id, level);
     body->effort_level = efforts->of_bodies.at[*id] = (uint8_t)level;
     body->is_muted = effort.is_muted;
     body->are_mechanisms_muted = effort.are_mechanisms_muted;
@@ -207,7 +208,7 @@ static void set_island_effort(World *world, IslandEffort effort) {
   efforts->is_crowded |= effort.is_crowded;
 }
 
-// A blow is over before more substeps could come, so it raises no level. It may keep one from falling.
+// An impact is over before more substeps could help, so it raises no level. It may keep one from falling.
 static void review_island(Review review, Id body, bool is_periodic) {
   World *world = review.walk.world;
   const Scratch *scratch = &world->scratch;
@@ -222,26 +223,26 @@ static void review_island(Review review, Id body, bool is_periodic) {
   float need = max_of(strain.all.loads, strain.all.mechanisms);
   bool is_steady = is_periodic && fabsf(need - review.last_need) < STEADY_SHARE * need;
   Need lasting = is_steady ? strain.all : strain.lasting;
-  // Stiffening lifts a stack by all that it has sagged. One that has come to rest is not disturbed for a small excess.
+  // More substeps lift a stack by all that it has sagged, so one at rest is left alone for a small excess.
   if (review.level == 0 && strain.is_settled && strain.worst <= RISE_MARGIN) lasting.loads = min_of(lasting.loads, 1);
-  // A mechanism may have what it needs for itself. The contacts round it must count the cost of solving it again.
+  // The ceiling on contact loads includes the cost of the direct solve. The ceiling on a mechanism's own need does not.
   int load_ceiling = ceiling_level(world, size + strain.direct_cost);
   int least = max_int(min_int(level_for(lasting.loads), load_ceiling), level_for(lasting.mechanisms));
   int kept = max_int(min_int(level_for(strain.all.loads * FALL_MARGIN), load_ceiling),
                      level_for(lasting.mechanisms * FALL_MARGIN));
-  // One look may catch a stack at the top of a bounce, and to soften it then would feed the bounce.
+  // One review may catch a stack at the top of a bounce, and softening it then would add to the bounce.
   bool falls = is_periodic && kept < review.level && min_int(level_for(review.last_need), load_ceiling) < review.level;
   int level = min_int(max_int(least, review.level - falls), ceiling);
   bool is_capped = level >= load_ceiling && level_for(strain.all.loads) > level;
-  bool is_struck = level == review.level && level_for(need) > level &&
+  bool is_impact = level == review.level && level_for(need) > level &&
                    need > FALL_MARGIN * max_of(lasting.loads, lasting.mechanisms);
   // A large pile always has some contact or joint that is strained for a moment.
-  bool is_false_alarm = !is_periodic && level == review.level && size >= LARGE_ISLAND;
+  bool was_needless = !is_periodic && level == review.level && size >= LARGE_ISLAND;
   set_island_effort(world, (IslandEffort){.level = level,
                                           .last_need = is_periodic || level > review.level ? need : review.last_need,
-                                          .is_muted = is_capped || is_struck || is_false_alarm,
+                                          .is_muted = is_capped || is_impact || was_needless,
                                           .is_capped = is_capped,
-                                          .are_mechanisms_muted = (is_struck && !is_capped) || is_false_alarm});
+                                          .are_mechanisms_muted = (is_impact && !is_capped) || was_needless});
 }
 
 // The walk over the bodies that have joined an island of a higher level.
@@ -249,32 +250,32 @@ typedef struct {
   EffortWalk walk;
   int host_level;
   bool is_cut_short;
-} Joining;
+} IslandMerge;
 
-static bool joining_takes_in(EffortWalk *walk, Body *body) {
-  Joining *joining = (Joining *)walk;
-  if (body->effort_level == joining->host_level) return false;
-  joining->is_cut_short |=
-      body->is_crowded || body->effort_level > joining->host_level || walk->world->scratch.island.count == MOST_JOINERS;
-  return !joining->is_cut_short;
+static bool merge_includes(EffortWalk *walk, Body *body) {
+  IslandMerge *merge = (IslandMerge *)walk;
+  if (body->effort_level == merge->host_level) return false;
+  merge->is_cut_short |= body->is_crowded || body->effort_level > merge->host_level ||
+                         walk->world->scratch.island.count == MAX_MERGED_BODIES;
+  return !merge->is_cut_short;
 }
 
 // A few bodies that join a raised island take its level, which saves a walk over the whole of it.
-static void admit_joiner(World *world, Id joiner, Id host_id) {
+static void merge_islands(World *world, Id guest, Id host_id) {
   const Body *host = body_at(world, host_id);
-  Joining joining = {{world, ++world->state.visit, joining_takes_in}, host->effort_level};
-  bool may_adopt = state_at(world, joiner)->slot && state_at(world, host_id)->slot && host->effort_level > 0;
-  if (may_adopt) walk_island(&joining.walk, joiner);
-  if (may_adopt && !joining.is_cut_short) {
+  IslandMerge merge = {{world, ++world->state.visit, merge_includes}, host->effort_level};
+  bool may_adopt = state_at(world, guest)->slot && state_at(world, host_id)->slot && host->effort_level > 0;
+  if (may_adopt) walk_island(&merge.walk, guest);
+  if (may_adopt && !merge.is_cut_short) {
     set_island_effort(world, (IslandEffort){host->effort_level, host->last_need, host->is_muted, host->is_capped, false,
                                             host->are_mechanisms_muted});
     return;
   }
-  effort_raise_alarm(world, joiner);
+  effort_raise_alarm(world, guest);
   effort_raise_alarm(world, host_id);
 }
 
-static void hear_mechanisms(World *world) {
+static void check_mechanism_needs(World *world) {
   const Mechanisms *mechanisms = &world->scratch.mechanisms;
   float per_rate = least_substep(world) / RISE_MARGIN;
   for (int32_t i = 0; i < mechanisms->all.count; i++) {
@@ -285,8 +286,8 @@ static void hear_mechanisms(World *world) {
   }
 }
 
-// Raised islands are reviewed at intervals, to let them fall. So are nets, which raise no alarms.
-static void review_in_turn(Review review) {
+// Raised islands are reviewed at intervals, to let them fall. So are iterative joints, which request no reviews.
+static void review_periodically(Review review) {
   World *world = review.walk.world;
   State *state = &world->state;
   Efforts *efforts = &state->efforts;
@@ -305,12 +306,12 @@ static void review_in_turn(Review review) {
 
 void effort_review(World *world) {
   State *state = &world->state;
-  const Ids *joiners = &state->efforts.joiners;
-  for (int32_t i = 0; i < joiners->count; i += 2) admit_joiner(world, joiners->at[i], joiners->at[i + 1]);
+  const Ids *merges = &state->efforts.joiners;
+  for (int32_t i = 0; i < merges->count; i += 2) merge_islands(world, merges->at[i], merges->at[i + 1]);
   state->efforts.joiners.count = 0;
-  Review review = {{world, ++state->visit, review_takes_in}, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
-  hear_mechanisms(world);
-  if (state->steps % REVIEW_STEPS == 0) review_in_turn(review);
+  Review review = {{world, ++state->visit, review_includes}, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
+  check_mechanism_needs(world);
+  if (state->steps % REVIEW_STEPS == 0) review_periodically(review);
   for (int32_t i = 0; i < state->efforts.alarms.count; i++) {
     Id id = state->efforts.alarms.at[i];
     if (body_at(world, id)->is_alarmed) review_island(review, id, false);

@@ -1,5 +1,6 @@
-// A dynamic body that is put up to two thirds of the way through thin ground comes out on top. A thin piece pushes a
-// shape to the side that its centre is on, so until they are through, its shapes count as being higher than they are.
+// Brings a dynamic body out on top if it is placed up to two thirds of the way through thin ground.
+//
+// Thin ground pushes a shape to the side that its centre is on, so until then its centres count as being higher.
 #include "sim/sim.h"
 
 #define SUNK_HEIGHT (2.0F / 3)
@@ -34,7 +35,7 @@ static float level_above_center(const World *world, Id body) {
   return above == -FLT_MAX ? 0 : SUNK_HEIGHT * (above + below) - below;
 }
 
-// Whether the top of some ground is between where the shape's centre counts as being, and a little under where it is.
+// Whether the top of some ground lies between the shape's lifted centre and a little under its true one.
 static bool is_under_ground(World *world, const Shape *shape) {
   Convex convex = shape_convex(world, shape);
   Vec up = world->state.settings.up, center = frame_apply(convex.frame, shape->hull.center);

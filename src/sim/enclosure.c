@@ -1,6 +1,7 @@
-// The guard against moving bodies: for a bullet all of them, and for any other body those that could enclose it. The
-// way is taken in the wall's own frame, where the wall stands still. So no turn is too fast to sweep, and going back to
-// the start gives the pair the very pose in which it was last known to be apart.
+// Continuous collision against moving bodies that could enclose a body, and for a bullet against all moving bodies.
+//
+// The path is swept in the frame of the enclosing body (the host), where its walls stand still. So no rotation is too
+// fast to sweep, and going back to the start restores the relative pose in which the pair was last known to be apart.
 #include "sim/guard.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #define ENCLOSING_SIZE 2.0F // the least ratio of two bodies' extents
 #define SLIDE_LIFT 1e-3F    // radians away from a wall, so that rounding does not turn a slide into it
 
-enum { ENCLOSURE_GRAIN = 32, MAX_LEGS = 16, FEW_SHAPES = 32 };
+enum { ENCLOSURE_GRAIN = 32, MAX_PATH_SEGMENTS = 16, FEW_SHAPES = 32 };
 
 static bool may_be_hollow(const World *world, Id body) {
   return body_has_many_shapes(world, body) || body_at(world, body)->joints ||
@@ -27,26 +28,26 @@ void enclosure_note_pair(World *world, Id a, Id b, int worker) {
     worker_push(world, world->scratch.workers[worker].enclosed, body);
 }
 
-static void suspect(World *world, Id body) {
+static void queue_enclosed_body(World *world, Id body) {
   if (body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   uint64_t rank = (uint32_t)~float_rank(state_at(world, body)->extent);
   ranking_heap_push(&world->memory, &world->scratch.suspects, (Ranked){rank << 32 | (uint32_t)body, body});
 }
 
-static void suspect_contents(World *world, Id host) {
+static void queue_contents(World *world, Id host) {
   if (!may_be_hollow(world, host)) return;
   Ids *nearby = &world->scratch.workers[0].nearby;
   nearby->count = 0;
   world_collect(world, &world->state.moving_tree, body_travel(state_at(world, host)), nearby);
   FOR_ITEMS(id, *nearby) {
     Id body = shape_at(world, *id)->body;
-    if (body != host && could_enclose(world, host, body)) suspect(world, body);
+    if (body != host && could_enclose(world, host, body)) queue_enclosed_body(world, body);
   }
 }
 
 void enclosure_note_move(World *world, Id body) {
-  suspect(world, body);
-  suspect_contents(world, body);
+  queue_enclosed_body(world, body);
+  queue_contents(world, body);
 }
 
 void host_collect(World *world, Id host, Box box, Ids *found) {
@@ -61,7 +62,7 @@ void host_collect(World *world, Id host, Box box, Ids *found) {
   }
 }
 
-// Turning a ball moves none of its surface.
+// Rotation does not change where a ball's surface is.
 static Spin host_turn(const BodyState *host) { return host->reach > 0 ? host->move.angular : SPIN_ZERO; }
 
 // Where the body would have ended, had it stuck to the host at that time.
@@ -78,52 +79,53 @@ static Pose carried_pose(const World *world, Id body, Id host, float time) {
   return pose;
 }
 
-// What is left of a body's turn when it is carried round by the host.
+// The body's rotation relative to the host.
 static Spin relative_turn(const World *world, Id body, Id host) {
   if (body_at(world, body)->def.upright) return state_at(world, body)->move.angular;
   return spin_add(state_at(world, body)->move.angular, spin_scale(host_turn(state_at(world, host)), -1));
 }
 
-static Leg leg_between(const World *world, Id body, Id host, float from, float to) {
+static Leg segment_in_host_frame(const World *world, Id body, Id host, float from, float to) {
   return (Leg){body, host, carried_pose(world, body, host, from), carried_pose(world, body, host, to),
                spin_scale(relative_turn(world, body, host), to - from)};
 }
 
-// A straight way is curved as a turning host sees it. This many chords keep the core within the body's true path.
-static int count_legs(const World *world, Id body, Id host) {
+// A straight path is curved in a rotating host's frame. This many chords keep the core within the body's true path.
+static int count_path_segments(const World *world, Id body, Id host) {
   const BodyState *state = state_at(world, body), *wall = state_at(world, host);
   float turn = spin_size(host_turn(wall)), travel = vec_distance(state->move.linear, wall->move.linear);
   float sagitta = turn * (turn * min_of(vec_distance(state->center, wall->center) + travel, wall->extent) + 2 * travel);
-  return 1 + (int)min_of(sqrtf(sagitta / (8 * (1 - CORE_SHARE) * body_at(world, body)->thinnest)), MAX_LEGS - 1);
+  return 1 +
+         (int)min_of(sqrtf(sagitta / (8 * (1 - CORE_SHARE) * body_at(world, body)->thinnest)), MAX_PATH_SEGMENTS - 1);
 }
 
-// A stop on one leg, and when in the step that is.
+// A stop on one segment, and its fraction of the whole step.
 typedef struct {
-  Leg leg;
+  Leg segment;
   Stop stop;
   float time;
 } Blockage;
 
-// The true way may have had many corners, and is not known. But every way out of a closed host goes through its walls,
-// so a body is let off if the one that is straight to the host does not. That does not hold for a link, which may be
-// just one of the walls.
+// The true path is not known, and may have had many corners. But every path out of a closed host crosses its walls, so
+// the body is clear if the straight one in the host's frame is. That fails for a jointed host: it may be one wall.
 static Blockage find_blockage(World *world, Id body, Id host, int worker) {
-  int legs = count_legs(world, body, host);
-  if (legs > 1 && !body_at(world, host)->joints) {
-    Leg chord = leg_between(world, body, host, 0, 1);
+  int segments = count_path_segments(world, body, host);
+  if (segments > 1 && !body_at(world, host)->joints) {
+    Leg chord = segment_in_host_frame(world, body, host, 0, 1);
     if (leg_find_stop(world, &chord, worker).time == 1) return (Blockage){.time = 1};
   }
-  for (int i = 0; i < legs; i++) {
-    Leg leg = leg_between(world, body, host, (float)i / (float)legs, (float)(i + 1) / (float)legs);
-    Stop stop = leg_find_stop(world, &leg, worker);
-    if (stop.time < 1) return (Blockage){leg, stop, ((float)i + stop.time) / (float)legs};
+  for (int i = 0; i < segments; i++) {
+    Leg segment =
+        segment_in_host_frame(world, body, host, (float)i / (float)segments, (float)(i + 1) / (float)segments);
+    Stop stop = leg_find_stop(world, &segment, worker);
+    if (stop.time < 1) return (Blockage){segment, stop, ((float)i + stop.time) / (float)segments};
   }
   return (Blockage){.time = 1};
 }
 
 static int compare_ids(const void *a, const void *b) { return *(const Id *)a - *(const Id *)b; }
 
-// Those in a box that are larger than `least_extent`, each once, and in an order that no tree has a say in.
+// The hosts in a box that are larger than `least_extent`, each once, sorted by id.
 static Ids *list_hosts(World *world, Id body, Box box, float least_extent, int worker) {
   Ids *hosts = &world->scratch.workers[worker].hosts;
   hosts->count = 0;
@@ -153,60 +155,62 @@ static Blockage first_blockage(World *world, Id body, float least_extent, int wo
   return first;
 }
 
-static void find_suspects(void *context, int32_t begin, int32_t end, int worker) {
+static void find_blocked_bodies(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
   for (int32_t i = begin; i < end; i++)
     world->scratch.stops.at[i].time = first_blockage(world, world->scratch.enclosed.at[i], 0, worker).time;
 }
 
-// Takes the end of a leg on towards where the body is, but along the wall that stopped it, and up to the next.
-static void slide_on(World *world, Leg *leg, Vec into_wall) {
-  const BodyState *state = state_at(world, leg->body);
-  Vec rest = vec_sub(state->center, leg->end.center);
+// Extends a segment towards where the body is, sliding along the wall that stopped it, as far as the next wall.
+static void slide_on(World *world, Leg *segment, Vec into_wall) {
+  const BodyState *state = state_at(world, segment->body);
+  Vec rest = vec_sub(state->center, segment->end.center);
   rest = vec_along(rest, into_wall, -max_of(vec_dot(rest, into_wall) + SLIDE_LIFT * vec_length(rest), 0));
-  Leg slide = {leg->body, leg->host, leg->end, leg->end, SPIN_ZERO};
+  Leg slide = {segment->body, segment->host, segment->end, segment->end, SPIN_ZERO};
   slide.end.center = vec_add(slide.end.center, rest);
   float time = leg_find_stop(world, &slide, 0).time;
-  if (leg->host) {
-    Ids *hosts = list_hosts(world, leg->body, box_grown(box_swept(box_at(leg->end.center), rest), state->extent), 0, 0);
+  if (segment->host) {
+    Ids *hosts =
+        list_hosts(world, segment->body, box_grown(box_swept(box_at(segment->end.center), rest), state->extent), 0, 0);
     FOR_ITEMS(host, *hosts) {
       slide.host = *host;
-      if (*host != leg->host) time = min_of(time, leg_find_stop(world, &slide, 0).time);
+      if (*host != segment->host) time = min_of(time, leg_find_stop(world, &slide, 0).time);
     }
   }
-  leg->end.center = vec_along(leg->end.center, rest, time);
+  segment->end.center = vec_along(segment->end.center, rest, time);
 }
 
-// It slides along a wall that it has been carried into, so as to keep up with its host.
-static void keep_out_of_scenery(World *world, Id body) {
-  Leg leg = leg_against_scenery(world, body);
-  Stop stop = leg_find_stop(world, &leg, 0);
+// A body that its host has carried into a static wall slides along that wall, to keep up with the host.
+static void keep_out_of_static(World *world, Id body) {
+  Leg segment = leg_against_scenery(world, body);
+  Stop stop = leg_find_stop(world, &segment, 0);
   if (stop.time == 1) return;
-  leg = leg_cut(world, leg, stop.time);
-  slide_on(world, &leg, stop.normal);
-  guard_stop_body(world, &leg, leg.turn, stop);
+  segment = leg_cut(world, segment, stop.time);
+  slide_on(world, &segment, stop.normal);
+  guard_stop_body(world, &segment, segment.turn, stop);
 }
 
-// Where walls leave it no room, the largest body's hold, and the static ones before all.
-static void keep_in(World *world, Id body) {
+// Where walls conflict, those of larger bodies win, and static ones win over all.
+static void keep_enclosed(World *world, Id body) {
   Blockage found = first_blockage(world, body, 0, 0);
   if (found.time == 1) return;
   body_wake(world, body);
-  suspect_contents(world, body);
+  queue_contents(world, body);
   const BodyState *state = state_at(world, body);
   Angle start = body_pose_at(state, 0).angle;
   while (found.time < 1) {
-    Leg leg = leg_cut(world, found.leg, found.stop.time);
-    // One that was pressed against the wall already would only be stopped again in every step.
-    if (found.stop.is_squeezed) slide_on(world, &leg, found.stop.normal);
-    Spin lost = spin_scale(relative_turn(world, body, leg.host), found.time - 1);
-    guard_stop_body(world, &leg, turn_near(start, leg.end.angle, spin_add(state->move.angular, lost)), found.stop);
-    found = first_blockage(world, body, state_at(world, leg.host)->extent, 0);
+    Leg segment = leg_cut(world, found.segment, found.stop.time);
+    // Without the slide, a body that was already pressed against the wall would be stopped again in every step.
+    if (found.stop.is_squeezed) slide_on(world, &segment, found.stop.normal);
+    Spin lost = spin_scale(relative_turn(world, body, segment.host), found.time - 1);
+    guard_stop_body(world, &segment, turn_near(start, segment.end.angle, spin_add(state->move.angular, lost)),
+                    found.stop);
+    found = first_blockage(world, body, state_at(world, segment.host)->extent, 0);
   }
-  keep_out_of_scenery(world, body);
+  keep_out_of_static(world, body);
 }
 
-// Their order is up to the threads, and decides nothing.
+// Their order depends on the threads, but changes no result.
 static void gather_enclosed(World *world) {
   uint8_t *marks = world->state.body_marks.at;
   world->scratch.enclosed.count = 0;
@@ -225,14 +229,14 @@ void enclosures_guard(World *world) {
   Scratch *scratch = &world->scratch;
   gather_enclosed(world);
   array_resize(&world->memory, scratch->stops, scratch->enclosed.count);
-  world_share(world, find_suspects, world, scratch->enclosed.count, ENCLOSURE_GRAIN);
+  world_share(world, find_blocked_bodies, world, scratch->enclosed.count, ENCLOSURE_GRAIN);
   for (int32_t i = 0; i < scratch->enclosed.count; i++) {
     world->state.body_marks.at[scratch->enclosed.at[i]] &= (uint8_t)~MARK_ENCLOSED;
-    if (scratch->stops.at[i].time < 1) suspect(world, scratch->enclosed.at[i]);
+    if (scratch->stops.at[i].time < 1) queue_enclosed_body(world, scratch->enclosed.at[i]);
   }
   for (Id last = 0; scratch->suspects.count > 0;) {
     Id body = ranking_heap_pop(&scratch->suspects).id;
-    if (body != last) keep_in(world, body);
+    if (body != last) keep_enclosed(world, body);
     last = body;
   }
 }

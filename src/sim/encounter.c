@@ -1,13 +1,15 @@
-// The contacts that the impact solver follows: when each will next close, and which the contact solver must leave
-// alone. A time is predicted from a manifold, and is checked against a new one when it comes.
+// Encounters: the contacts that the impact solver tracks, and their times of impact.
+//
+// A time is predicted from a manifold, and is checked against a new one when it comes. Contacts that the contact solver
+// must skip are marked idle.
 #include "sim/impact.h"
 
-#define LEAST_BOUNCE 0.002F // metres a second
-#define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce
-#define SHORTEST_LOOK 0.1F  // of a step, between looks at a pair that is turning
+#define MIN_BOUNCE_SPEED 0.002F  // metres a second
+#define MIN_INELASTIC_SPEED 0.1F // metres a second, of an impact that does not bounce
+#define MIN_CHECK_INTERVAL 0.1F  // of a step, between checks of a rotating pair
 #define PASSING_STEPS 4.0F
 
-enum { MAX_LOOKS = 16 }; // at a contact between impacts
+enum { MAX_CHECKS = 16 }; // of a contact, between impacts
 
 int32_t encounter_find(World *world, Id id) {
   Impacts *impacts = &world->scratch.impacts;
@@ -31,106 +33,106 @@ Meet encounter_look(World *world, int32_t index, float time) {
   const Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   const Manifold *manifold = &contact->manifold;
-  Meet meet;
-  meet.flights[0] = flight_find(world, manifold->body_a);
-  meet.flights[1] = flight_find(world, manifold->body_b);
-  const Flight *a = flight_at(world, meet.flights[0]), *b = flight_at(world, meet.flights[1]);
+  Meet sample;
+  sample.flights[0] = flight_find(world, manifold->body_a);
+  sample.flights[1] = flight_find(world, manifold->body_b);
+  const Flight *a = flight_at(world, sample.flights[0]), *b = flight_at(world, sample.flights[1]);
   Motion velocity_a, velocity_b;
   Pose pose_a = flight_shape_pose(world, a, time, &velocity_a), pose_b = flight_shape_pose(world, b, time, &velocity_b);
-  meet.touch = manifold_read(manifold, pose_a, pose_b);
+  sample.touch = manifold_read(manifold, pose_a, pose_b);
   Vec between = vec_sub(pose_b.center, pose_a.center);
-  for (int i = 0; i < meet.touch.count; i++) {
-    Vec arm = meet.touch.points[i].arm_b;
-    meet.rates[i] =
-        vec_dot(meet.touch.normal, vec_sub(motion_at(&velocity_b, arm), motion_at(&velocity_a, vec_add(arm, between))));
+  for (int i = 0; i < sample.touch.count; i++) {
+    Vec arm = sample.touch.points[i].arm_b;
+    sample.rates[i] = vec_dot(sample.touch.normal,
+                              vec_sub(motion_at(&velocity_b, arm), motion_at(&velocity_a, vec_add(arm, between))));
   }
-  meet.velocity = vec_sub(velocity_b.linear, velocity_a.linear);
+  sample.velocity = vec_sub(velocity_b.linear, velocity_a.linear);
   Vec acceleration = vec_sub(b->acceleration, a->acceleration);
-  meet.acceleration = vec_dot(meet.touch.normal, acceleration);
-  meet.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
-  float pressing = max_of(-meet.acceleration * world->dt, contact_pressing(world, contact));
-  pressing = max_of(pressing, heap_pressing(world, contact));
-  // A slope or a motor presses with an acceleration that was not foreseen. The pair has then sunk in since its impulse
-  // of the last step, and would sink further with each bounce.
-  if ((a->is_held || b->is_held) && meet_gap(&meet) < -metres(world, SLOP / 10))
-    pressing = max_of(pressing, 2 * manifold->total_impulse * (a->inverse_mass + b->inverse_mass));
-  meet.pressing = pressing;
-  meet.least_bounce =
-      contact->restitution > 0 ? max_of(pressing / 2, metres(world, LEAST_BOUNCE)) / contact->restitution : NEVER;
-  meet.least_blow = min_of(meet.least_bounce, max_of(4 * pressing, metres(world, LEAST_BLOW)));
-  meet.is_coasting = pressing == 0 && contact_is(contact, CONTACT_LONE);
-  if (meet.is_coasting) meet.least_blow = metres(world, LEAST_BOUNCE);
-  return meet;
+  sample.acceleration = vec_dot(sample.touch.normal, acceleration);
+  sample.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
+  float load_speed = max_of(-sample.acceleration * world->dt, contact_pressing(world, contact));
+  load_speed = max_of(load_speed, heap_pressing(world, contact));
+  // A slope or a motor presses with an acceleration that was not predicted. The pair has then penetrated since its
+  // impulse of the last step, and would go deeper with each bounce.
+  if ((a->is_held || b->is_held) && meet_gap(&sample) < -metres(world, SLOP / 10))
+    load_speed = max_of(load_speed, 2 * manifold->total_impulse * (a->inverse_mass + b->inverse_mass));
+  sample.pressing = load_speed;
+  sample.least_bounce =
+      contact->restitution > 0 ? max_of(load_speed / 2, metres(world, MIN_BOUNCE_SPEED)) / contact->restitution : NEVER;
+  sample.least_blow = min_of(sample.least_bounce, max_of(4 * load_speed, metres(world, MIN_INELASTIC_SPEED)));
+  sample.is_coasting = load_speed == 0 && contact_is(contact, CONTACT_LONE);
+  if (sample.is_coasting) sample.least_blow = metres(world, MIN_BOUNCE_SPEED);
+  return sample;
 }
 
 // The first root of |d + v t| = radii.
-static float time_for_balls(const Meet *meet, float *speed) {
-  float gap = meet->touch.points[0].gap, distance = gap + meet->radii;
-  float along = distance * vec_dot(meet->touch.normal, meet->velocity), excess = gap * (distance + meet->radii);
-  float squared = along * along - vec_dot(meet->velocity, meet->velocity) * excess;
+static float time_for_balls(const Meet *sample, float *speed) {
+  float gap = sample->touch.points[0].gap, distance = gap + sample->radii;
+  float along = distance * vec_dot(sample->touch.normal, sample->velocity), excess = gap * (distance + sample->radii);
+  float squared = along * along - vec_dot(sample->velocity, sample->velocity) * excess;
   if (along >= 0 || squared <= 0) return NEVER;
-  *speed = sqrtf(squared) / meet->radii;
+  *speed = sqrtf(squared) / sample->radii;
   return max_of(excess / (sqrtf(squared) - along), 0);
 }
 
 // How long until a point closes its gap, and how fast it then closes; or NEVER.
-static float time_to_close(const World *world, const Meet *meet, int point, float *speed) {
-  float gap = meet->touch.points[point].gap, rate = meet->rates[point];
+static float time_to_close(const World *world, const Meet *sample, int point, float *speed) {
+  float gap = sample->touch.points[point].gap, rate = sample->rates[point];
   *speed = -rate;
   if (gap <= metres(world, TOUCH) && rate < 0) return 0;
-  if (meet->radii > 0) return time_for_balls(meet, speed);
-  float squared = rate * rate - 2 * meet->acceleration * gap;
-  if (squared <= 0 || (rate >= 0 && meet->acceleration >= 0)) return NEVER;
+  if (sample->radii > 0) return time_for_balls(sample, speed);
+  float squared = rate * rate - 2 * sample->acceleration * gap;
+  if (squared <= 0 || (rate >= 0 && sample->acceleration >= 0)) return NEVER;
   *speed = sqrtf(squared);
-  return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -meet->acceleration;
+  return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -sample->acceleration;
 }
 
-static float next_impact(const World *world, const Meet *meet, float least_speed) {
+static float next_impact(const World *world, const Meet *sample, float least_speed) {
   float soonest = NEVER, speed;
-  for (int i = 0; i < meet->touch.count; i++) {
-    float wait = time_to_close(world, meet, i, &speed);
+  for (int i = 0; i < sample->touch.count; i++) {
+    float wait = time_to_close(world, sample, i, &speed);
     if (speed > least_speed) soonest = min_of(soonest, wait);
   }
   return soonest;
 }
 
-// The prediction takes points to go straight. Turning at w bends them by up to t^2 times this, w (w reach / 2 + v).
-static float bending_of(const World *world, const Meet *meet, bool counts_held) {
+// The prediction moves points in straight lines. A spin w curves them by up to t^2 times this: w (w reach / 2 + v).
+static float bending_of(const World *world, const Meet *sample, bool counts_held) {
   float turning = 0, swing = 0;
   for (int side = 0; side < 2; side++) {
-    const Flight *flight = flight_at(world, meet->flights[side]);
+    const Flight *flight = flight_at(world, sample->flights[side]);
     float rate = flight->reach > 0 && (counts_held || !flight->is_held) ? spin_size(flight->velocity.angular) : 0;
     turning += rate;
     swing += rate * flight->reach;
   }
-  return turning > 0 ? turning * (swing / 2 + vec_length(meet->velocity)) : 0;
+  return turning > 0 ? turning * (swing / 2 + vec_length(sample->velocity)) : 0;
 }
 
-// The path of a body that is held is too rough a guess to look along.
-static float bending(const World *world, const Meet *meet) { return bending_of(world, meet, false); }
+// Leaves out bodies that a contact or joint holds, whose predicted paths are too rough.
+static float bending(const World *world, const Meet *sample) { return bending_of(world, sample, false); }
 
-static bool is_pressed_and_turning(const World *world, const Meet *meet) {
-  return meet->pressing > 0 && bending_of(world, meet, true) > 0;
+static bool is_pressed_and_turning(const World *world, const Meet *sample) {
+  return sample->pressing > 0 && bending_of(world, sample, true) > 0;
 }
 
-// It is looked at again when bending could have used half its gap, or all that closing has left of it.
-static float time_until_bent(const World *world, const Contact *contact, const Meet *meet) {
-  float gap = max_of(meet_gap(meet), 0), margin = metres(world, SLOP / 5), closing = 0;
+// A pair is checked again when curvature could have used half its gap, or all that closing has left of it.
+static float time_until_bent(const World *world, const Contact *contact, const Meet *sample) {
+  float gap = max_of(meet_gap(sample), 0), margin = metres(world, SLOP / 5), closing = 0;
   bool is_in_flight = contact_is(contact, MANIFOLD_BOUNCY) || gap > metres(world, NEAR);
-  if (!meet->is_coasting && (!is_in_flight || manifold_load(&contact->manifold) > 0)) return NEVER;
-  float bend = bending(world, meet);
+  if (!sample->is_coasting && (!is_in_flight || manifold_load(&contact->manifold) > 0)) return NEVER;
+  float bend = bending(world, sample);
   if (bend == 0) return NEVER;
-  for (int i = 0; i < meet->touch.count; i++) closing = max_of(closing, -meet->rates[i]);
+  for (int i = 0; i < sample->touch.count; i++) closing = max_of(closing, -sample->rates[i]);
   float closed = 2 * (gap + margin) / (closing + sqrtf(closing * closing + 4 * bend * (gap + margin)));
-  return max_of(min_of(sqrtf((gap / 2 + margin) / bend), closed), SHORTEST_LOOK * world->dt);
+  return max_of(min_of(sqrtf((gap / 2 + margin) / bend), closed), MIN_CHECK_INTERVAL * world->dt);
 }
 
-// Turning presses a coasting pair together between looks. A lasting contact does no work, so the speed that has come
-// from that is given back. Were it stopped, the pair would lose energy and sink in a little each time.
-float encounter_restitution(const World *world, const Contact *contact, const Meet *meet, float speed) {
-  float own = speed > meet->least_bounce / 2 ? contact->restitution : 0, look = SHORTEST_LOOK * world->dt;
-  if (!meet->is_coasting || speed <= 0) return own;
-  float pressed = min_of(-meet_gap(meet) / look, 2 * bending(world, meet) * look);
+// Rotation presses a coasting pair together between checks. A persistent contact does no work, so the speed gained that
+// way is restored. Otherwise the pair would lose energy and penetrate a little each time.
+float encounter_restitution(const World *world, const Contact *contact, const Meet *sample, float speed) {
+  float own = speed > sample->least_bounce / 2 ? contact->restitution : 0, interval = MIN_CHECK_INTERVAL * world->dt;
+  if (!sample->is_coasting || speed <= 0) return own;
+  float pressed = min_of(-meet_gap(sample) / interval, 2 * bending(world, sample) * interval);
   return max_of(own, min_of(pressed / speed, 1));
 }
 
@@ -156,7 +158,7 @@ bool encounter_refresh(World *world, int32_t index, float time) {
   return true;
 }
 
-static bool may_strike_again(const World *world, const Contact *contact, Id body) {
+static bool may_have_another_impact(const World *world, const Contact *contact, Id body) {
   int32_t index = world->scratch.impacts.flight_of.at[body];
   if (!index) return true;
   const Flight *flight = flight_at(world, index - 1);
@@ -164,14 +166,14 @@ static bool may_strike_again(const World *world, const Contact *contact, Id body
 }
 
 static bool may_close(const World *world, const Contact *contact) {
-  return !contact_is(contact, MANIFOLD_INERT) && may_strike_again(world, contact, contact->manifold.body_a) &&
-         may_strike_again(world, contact, contact->manifold.body_b);
+  return !contact_is(contact, MANIFOLD_INERT) && may_have_another_impact(world, contact, contact->manifold.body_a) &&
+         may_have_another_impact(world, contact, contact->manifold.body_b);
 }
 
-static void schedule_from(World *world, int32_t index, const Meet *meet, float now) {
+static void schedule_from(World *world, int32_t index, const Meet *sample, float now) {
   Encounter *encounter = encounter_at(world, index);
-  float time = now + min_of(next_impact(world, meet, meet->least_blow),
-                            time_until_bent(world, contact_at(world, encounter->contact), meet));
+  float time = now + min_of(next_impact(world, sample, sample->least_blow),
+                            time_until_bent(world, contact_at(world, encounter->contact), sample));
   if (!(time <= world->dt)) return;
   encounter->time = time;
   ranking_heap_push(&world->memory, &world->scratch.impacts.queue,
@@ -183,105 +185,106 @@ void encounter_schedule(World *world, int32_t index, float now) {
   encounter->time = NEVER;
   encounter->looks = 0;
   if (!may_close(world, contact_at(world, encounter->contact))) return;
-  Meet meet = encounter_look(world, index, now);
-  schedule_from(world, index, &meet, now);
+  Meet sample = encounter_look(world, index, now);
+  schedule_from(world, index, &sample, now);
 }
 
 // The least gap of the points that are closing, or FLT_MAX.
-static float closing_gap(const Meet *meet) {
+static float closing_gap(const Meet *sample) {
   float least = FLT_MAX;
-  for (int i = 0; i < meet->touch.count; i++) {
-    if (-meet->rates[i] > meet->least_blow / 2) least = min_of(least, meet->touch.points[i].gap);
+  for (int i = 0; i < sample->touch.count; i++) {
+    if (-sample->rates[i] > sample->least_blow / 2) least = min_of(least, sample->touch.points[i].gap);
   }
   return least;
 }
 
 // How fast the fastest point that touches is closing.
-static float touching_speed(const Meet *meet) {
+static float touching_speed(const Meet *sample) {
   float speed = 0;
-  for (int i = 0; i < meet->touch.count; i++) {
-    if (meet->touch.points[i].gap <= 0) speed = max_of(speed, -meet->rates[i]);
+  for (int i = 0; i < sample->touch.count; i++) {
+    if (sample->touch.points[i].gap <= 0) speed = max_of(speed, -sample->rates[i]);
   }
   return speed;
 }
 
 // How much nearer than its manifold's points turning may have brought some other point, since the manifold was made.
-static float turned_past(const World *world, const Encounter *encounter, const Meet *meet, float time) {
+static float turned_past(const World *world, const Encounter *encounter, const Meet *sample, float time) {
   float age = encounter->is_foreseen ? world->dt : time - encounter->made_at, nearer = 0;
   for (int side = 0; side < 2; side++) {
-    const Flight *flight = flight_at(world, meet->flights[side]);
+    const Flight *flight = flight_at(world, sample->flights[side]);
     nearer += min_of(square(spin_size(flight->velocity.angular) * age) / 2, 2) * flight->reach;
   }
   return nearer;
 }
 
-// A turning pair that is found sunk in, under a load or too slow to bounce, was closing all along, as a rolling rim is.
-// The solver would have held it up, so its bodies were never on this path.
-static bool is_borne(const World *world, const Contact *contact, const Meet *meet) {
-  if (flight_at(world, meet->flights[0])->is_deflected || flight_at(world, meet->flights[1])->is_deflected)
+// A rotating pair that is found penetrating, under load or too slow to bounce, was in contact all along, like a rolling
+// rim. The contact solver would have supported it, so its bodies were never on this path.
+static bool is_in_resting_contact(const World *world, const Contact *contact, const Meet *sample) {
+  if (flight_at(world, sample->flights[0])->is_deflected || flight_at(world, sample->flights[1])->is_deflected)
     return false;
-  if (!is_pressed_and_turning(world, meet)) return false;
-  float depth = -closing_gap(meet);
+  if (!is_pressed_and_turning(world, sample)) return false;
+  float depth = -closing_gap(sample);
   if (manifold_load(&contact->manifold) > 0 && depth > metres(world, SLOP / 5)) return true;
-  return depth > metres(world, TOUCH) && touching_speed(meet) < meet->least_blow;
+  return depth > metres(world, TOUCH) && touching_speed(sample) < sample->least_blow;
 }
 
-bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach) {
+bool encounter_arrive(World *world, int32_t index, float time, Meet *sample, float *reach) {
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   encounter->time = NEVER;
   if (!may_close(world, contact)) return false;
-  *meet = encounter_look(world, index, time);
-  // From afar, a piece of a surface may be hidden by its neighbours, so that one is made again only at a touch.
-  bool has_seams = (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
-  float least_gap = meet_gap(meet) - turned_past(world, encounter, meet, time);
-  bool is_doubtful =
-      encounter->is_foreseen ? least_gap < -metres(world, SLOP / 5) : !has_seams || least_gap < metres(world, NEAR);
+  *sample = encounter_look(world, index, time);
+  // At a distance, a neighbour may hide this shape, so such a manifold is made again only when they nearly touch.
+  bool has_internal_edges =
+      (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
+  float least_gap = meet_gap(sample) - turned_past(world, encounter, sample, time);
+  bool is_doubtful = encounter->is_foreseen ? least_gap < -metres(world, SLOP / 5)
+                                            : !has_internal_edges || least_gap < metres(world, NEAR);
   if (is_doubtful && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return false;
-    *meet = encounter_look(world, index, time);
+    *sample = encounter_look(world, index, time);
   }
-  if (time > 0 && is_borne(world, contact, meet)) {
+  if (time > 0 && is_in_resting_contact(world, contact, sample)) {
     contact_collide(world, encounter->contact);
     encounter->made_at = encounter->seen_at = 0;
     return false;
   }
   encounter->seen_at = time;
-  *reach = max_of(closing_gap(meet), metres(world, TOUCH));
+  *reach = max_of(closing_gap(sample), metres(world, TOUCH));
   if (*reach <= metres(world, SLOP / 5)) return true;
-  if (++encounter->looks < MAX_LOOKS) schedule_from(world, index, meet, time);
+  if (++encounter->looks < MAX_CHECKS) schedule_from(world, index, sample, time);
   return false;
 }
 
-// Whether some point touches, is too slow to strike, and will not be clear in a step. Only the solver can bear that: a
-// rod's end or a rolling rim would sink a little between one impact and the next.
-static bool has_lasting_point(const World *world, const Meet *meet) {
-  if (!is_pressed_and_turning(world, meet)) return false;
-  for (int i = 0; i < meet->touch.count; i++) {
-    float gap = meet->touch.points[i].gap, rate = meet->rates[i];
-    if (gap < metres(world, SLOP / 5) && rate > -meet->least_blow &&
-        gap + (rate - meet->pressing / 2) * world->dt < -metres(world, TOUCH))
+// Whether some point touches, is too slow for an impact, and will not be clear in a step. Only the contact solver can
+// support that: a rod's end or a rolling rim would sink a little between one impact and the next.
+static bool has_resting_point(const World *world, const Meet *sample) {
+  if (!is_pressed_and_turning(world, sample)) return false;
+  for (int i = 0; i < sample->touch.count; i++) {
+    float gap = sample->touch.points[i].gap, rate = sample->rates[i];
+    if (gap < metres(world, SLOP / 5) && rate > -sample->least_blow &&
+        gap + (rate - sample->pressing / 2) * world->dt < -metres(world, TOUCH))
       return true;
   }
   return false;
 }
 
-// Whether turning may close a contact that bears a load, which is not looked at between impacts. A rim comes down
-// between the manifold's points.
-static bool may_close_unseen(const World *world, const Contact *contact, const Meet *meet, float span) {
+// Whether rotation may close a loaded contact, which is not checked between impacts. A rim can come down between the
+// manifold's points.
+static bool may_close_unseen(const World *world, const Contact *contact, const Meet *sample, float span) {
   if (manifold_load(&contact->manifold) == 0) return false;
-  float bent = bending_of(world, meet, true) * square(span);
+  float bent = bending_of(world, sample, true) * square(span);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   const Hull *a = &contact_shape(world, contact, flipped)->hull, *b = &contact_shape(world, contact, !flipped)->hull;
   if (bent > metres(world, TOUCH) && manifold_is_on_rim(&contact->manifold, a, b)) return true;
-  for (int i = 0; i < meet->touch.count; i++) {
-    if (meet->touch.points[i].gap + meet->rates[i] * span - bent < -metres(world, SLOP / 5)) return true;
+  for (int i = 0; i < sample->touch.count; i++) {
+    if (sample->touch.points[i].gap + sample->rates[i] * span - bent < -metres(world, SLOP / 5)) return true;
   }
   return false;
 }
 
-// The solver would stop a pair that is due to bounce, or that is apart on its true path and not on the one that it is
-// given.
+// Whether the contact solver must skip it. That would stop a pair that is due to bounce, or that is apart on its true
+// path but not on the one that the solver is given.
 static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *normal) {
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
@@ -289,24 +292,26 @@ static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *nor
   bool is_off_line = is_deflected || since > 0;
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_a))->time);
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
-  Meet meet = encounter_look(world, index, since);
-  *normal = meet.touch.normal;
-  encounter->overlaps = meet_gap(&meet) < -metres(world, SLOP);
+  Meet sample = encounter_look(world, index, since);
+  *normal = sample.touch.normal;
+  encounter->overlaps = meet_gap(&sample) < -metres(world, SLOP);
   float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
-  for (int i = 0; i < meet.touch.count; i++) {
-    soonest = min_of(soonest, time_to_close(world, &meet, i, &speed));
+  for (int i = 0; i < sample.touch.count; i++) {
+    soonest = min_of(soonest, time_to_close(world, &sample, i, &speed));
     // A bouncy point that closes fast and does not arrive is passing by.
-    float rate = contact_is(contact, MANIFOLD_BOUNCY) ? fabsf(meet.rates[i]) : meet.rates[i];
-    if (meet.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, rate);
+    float rate = contact_is(contact, MANIFOLD_BOUNCY) ? fabsf(sample.rates[i]) : sample.rates[i];
+    if (sample.touch.points[i].gap < metres(world, SLOP)) slowest = min_of(slowest, rate);
   }
-  // Pushing an overlap out changes angular momentum by its depth times the speed of passing, which soon ends it anyway.
-  float overlap = metres(world, SLOP) + PASSING_STEPS * world->dt * vec_length(meet.velocity);
-  // It is the solver that reports a touch which begins with no impact.
+  // Resolving an overlap changes angular momentum by its depth times the sliding speed, and sliding soon ends it.
+  float overlap = metres(world, SLOP) + PASSING_STEPS * world->dt * vec_length(sample.velocity);
+  // Only the contact solver reports a touch that begins with no impact.
   if (!contact_is(contact, MANIFOLD_TOUCHING) && encounter->impulse == 0) overlap = metres(world, TOUCH);
-  if (meet.is_coasting && meet_gap(&meet) > -overlap && next_impact(world, &meet, meet.least_blow) > left) return true;
-  if (soonest <= left || has_lasting_point(world, &meet) || may_close_unseen(world, contact, &meet, left)) return false;
-  if (next_impact(world, &meet, meet.least_bounce) < NEVER) return true;
-  return (is_off_line || meet.radii > 0) && slowest > meet.least_blow / 2;
+  if (sample.is_coasting && meet_gap(&sample) > -overlap && next_impact(world, &sample, sample.least_blow) > left)
+    return true;
+  if (soonest <= left || has_resting_point(world, &sample) || may_close_unseen(world, contact, &sample, left))
+    return false;
+  if (next_impact(world, &sample, sample.least_bounce) < NEVER) return true;
+  return (is_off_line || sample.radii > 0) && slowest > sample.least_blow / 2;
 }
 
 static bool is_deflected(const World *world, Id body) {
@@ -314,17 +319,17 @@ static bool is_deflected(const World *world, Id body) {
   return index && flight_at(world, index - 1)->is_deflected;
 }
 
-// A rim's points were found part of the way through the step. The solver needs those that face the other shape at the
-// start, or it would meet a rolling body's spin as a blow.
+// A rim's points were found part-way through the step. The solver needs those that face the other shape at the start,
+// or it would take a rolling body's spin for an impact.
 static void roll_to_start(World *world, Contact *contact, Vec normal) {
-  Party parties[2];
+  Party sides[2];
   for (int side = 0; side < 2; side++) {
     const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
     if (hull_is_ball(&shape->hull)) return;
     Angle angle = flight_chord_pose(world, flight_at(world, flight_find(world, shape->body))).angle;
-    parties[side] = (Party){{&shape->hull}, shape->body, state_at(world, shape->body)->local_center, angle};
+    sides[side] = (Party){{&shape->hull}, shape->body, state_at(world, shape->body)->local_center, angle};
   }
-  manifold_roll(&contact->manifold, parties, &(Turning){{rot_of(ANGLE_ZERO), rot_of(ANGLE_ZERO)}, .normal = normal});
+  manifold_roll(&contact->manifold, sides, &(Turning){{rot_of(ANGLE_ZERO), rot_of(ANGLE_ZERO)}, .normal = normal});
 }
 
 void encounter_give_to_solver(World *world, int32_t index) {

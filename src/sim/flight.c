@@ -1,11 +1,13 @@
+// Flights: the parabolic paths of bodies between impacts.
+//
 // An impact at time t that changes a velocity by dv leaves the body on the path that it would have had with dv from the
 // start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
 #include "sim/impact.h"
 
-#define SQUEEZE_MEMORY 0.5F   // seconds
-#define SURFACE_PRESSING 1.0F // metres a second: the most that counts where only one of a pair is in a heap
-#define HEAP_PRESSING 4.0F    // and where both are
-#define HEAP_FACTOR 16.0F
+#define SQUEEZE_MEMORY 0.5F         // seconds
+#define MAX_SURFACE_LOAD_SPEED 1.0F // metres a second: the limit if only one of a pair is in a pile
+#define MAX_PILE_LOAD_SPEED 4.0F    // the limit if both are
+#define PILE_LOAD_FACTOR 16.0F
 #define STEADY_TURN 0.03F // radians, over which a spin is taken not to change
 
 static float recent_squeeze(const World *world, Id id) {
@@ -13,19 +15,21 @@ static float recent_squeeze(const World *world, Id id) {
   return world->state.time - squeeze->time < SQUEEZE_MEMORY ? squeeze->speed : 0;
 }
 
-// In a heap, loads come and go from step to step. Were each contact to bounce whenever it had none, it would lose its
-// warm start and drop what it bears, and the heap would never settle.
+// In a pile, loads come and go from step to step. If each contact bounced whenever it had none, it would lose its warm
+// start and drop its load, and the pile would never settle.
 float heap_pressing(const World *world, const Contact *contact) {
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
   float first = recent_squeeze(world, a), second = recent_squeeze(world, b), most = max_of(first, second);
   if (most == 0) return 0;
   bool both_move = state_at(world, a)->inverse_mass > 0 && state_at(world, b)->inverse_mass > 0;
-  float within = min_of(HEAP_FACTOR * (both_move ? min_of(first, second) : most), metres(world, HEAP_PRESSING));
-  return contact_is(contact, CONTACT_HEAVY) ? within : max_of(within, min_of(most, metres(world, SURFACE_PRESSING)));
+  float within =
+      min_of(PILE_LOAD_FACTOR * (both_move ? min_of(first, second) : most), metres(world, MAX_PILE_LOAD_SPEED));
+  return contact_is(contact, CONTACT_HEAVY) ? within
+                                            : max_of(within, min_of(most, metres(world, MAX_SURFACE_LOAD_SPEED)));
 }
 
-// Notes its squeeze, and returns whether any contact bears a load.
-static bool weigh_contacts(World *world, Id id) {
+// Records how hard the body is squeezed, and returns whether any contact bears a load.
+static bool measure_contact_loads(World *world, Id id) {
   Body *body = body_at(world, id);
   if (!body->contact_colors) return false;
   bool is_supported = false, is_by_body = false;
@@ -34,9 +38,9 @@ static bool weigh_contacts(World *world, Id id) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (manifold_load(&contact->manifold) == 0) continue;
-      float pressing = contact_pressing(world, contact);
-      second = max_of(second, min_of(most, pressing));
-      most = max_of(most, pressing);
+      float load_speed = contact_pressing(world, contact);
+      second = max_of(second, min_of(most, load_speed));
+      most = max_of(most, load_speed);
       is_supported = true;
       is_by_body |= state_at(world, contact_other_body(contact, id))->inverse_mass > 0;
     }
@@ -54,7 +58,7 @@ static Vec acceleration_by(Vec force, float inverse_mass, float most) {
 static void expect_acceleration(World *world, Flight *flight) {
   const BodyState *state = state_at(world, flight->body);
   if (state->inverse_mass == 0) return;
-  bool is_supported = weigh_contacts(world, flight->body);
+  bool is_supported = measure_contact_loads(world, flight->body);
   flight->is_held = is_supported || body_at(world, flight->body)->joints;
   if (is_supported) return;
   Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
@@ -97,7 +101,7 @@ static Vec velocity_at(const Flight *flight, float time) {
   return vec_along(flight->velocity.linear, flight->acceleration, time - flight->time);
 }
 
-// A rod that spins about its length goes far from where one turn about its angular velocity would take it.
+// Integrates large turns, since a rod that spins about its length does not turn about one fixed axis.
 static Pose turned_pose(const World *world, const Flight *flight, float time, Spin *spin) {
   *spin = flight->velocity.angular;
   if (time == flight->time) return flight->pose;

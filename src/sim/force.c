@@ -1,3 +1,4 @@
+// Force hooks and fields: which bodies they act on, and evaluating their formulas.
 #include <stdatomic.h>
 
 #include "sim/sim.h"
@@ -72,7 +73,7 @@ void force_list_targets(World *world, Id id, bool wake) {
     FOR_ITEMS(mover, world->state.movers) {
       if (!state_at(world, *mover)->slot) array_push(&world->memory, *bodies, *mover);
     }
-    broad_settle(world); // which weighs those that have changed
+    broad_settle(world); // which also refreshes the masses that have changed
     if (hook->layers[0] == TOPPLE_ALL_LAYERS && state->awake_kinematics == 0) return;
   }
   int32_t kept = 0;
@@ -87,7 +88,7 @@ void force_list_targets(World *world, Id id, bool wake) {
   bodies->count = kept;
 }
 
-static inline bool add_standing(BodyState *state, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]) {
+static inline bool add_standing(BodyState *state, uint64_t force_id, const double force[TOPPLE_FORCE_SIZE]) {
   double size = 0;
   for (int i = 0; i < TOPPLE_FORCE_SIZE; i++) size += fabs(force[i]);
   if (!(size <= DBL_MAX)) return false;
@@ -95,19 +96,19 @@ static inline bool add_standing(BodyState *state, uint64_t maker, const double f
   float *torque = (float *)&state->standing.angular;
   for (int i = 0; i < DIM; i++) state->standing.linear.raw[i] += (float)(force[i] * share);
   for (int i = 0; i < SPIN_SIZE; i++) torque[i] += (float)(force[DIM + i] * share);
-  state->standing.makers += (uint32_t)(maker * 0x9E3779B97F4A7C15U >> 32);
+  state->standing.makers += (uint32_t)(force_id * 0x9E3779B97F4A7C15U >> 32);
   return true;
 }
 
-bool force_add(World *world, Id body, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]) {
+bool force_add(World *world, Id body, uint64_t force_id, const double force[TOPPLE_FORCE_SIZE]) {
   world->has_standing_forces = true;
-  return !body_is_active(world, body) || add_standing(state_at(world, body), maker, force);
+  return !body_is_active(world, body) || add_standing(state_at(world, body), force_id, force);
 }
 
 typedef struct {
   World *world;
   const Id *bodies;
-  uint64_t maker;
+  uint64_t force_id;
   const Formula *formula;
   _Atomic int32_t first_bad; // an index among the targets
 } FieldRun;
@@ -141,7 +142,7 @@ static void run_tile(FieldRun *run, Tile *tiles, int32_t first, int count) {
   for (int i = 0; i < count; i++) {
     double force[TOPPLE_FORCE_SIZE];
     for (int k = 0; k < TOPPLE_FORCE_SIZE; k++) force[k] = tiles[run->formula->outputs[k]].at[i];
-    if (add_standing(&states[bodies[i]], run->maker, force)) continue;
+    if (add_standing(&states[bodies[i]], run->force_id, force)) continue;
     int32_t known = run->first_bad;
     while (first + i < known && !atomic_compare_exchange_weak(&run->first_bad, &known, first + i)) continue;
   }
@@ -155,7 +156,7 @@ static void run_tiles(void *context, int32_t begin, int32_t end, int worker) {
   }
 }
 
-Id field_run(World *world, const Ids *bodies, uint64_t maker, const Formula *formula) {
+Id field_run(World *world, const Ids *bodies, uint64_t force_id, const Formula *formula) {
   Scratch *scratch = &world->scratch;
   world_enter_float_mode(world);
   world->has_standing_forces = true;
@@ -165,7 +166,7 @@ Id field_run(World *world, const Ids *bodies, uint64_t maker, const Formula *for
     const ToppleTerm *term = &formula->terms[tile % formula->count];
     for (int i = 0; i < TILE_SIZE && term->op <= TOPPLE_OP_INPUT; i++) scratch->tiles.at[tile].at[i] = term->constant;
   }
-  FieldRun run = {world, bodies->at, maker, formula, INT32_MAX};
+  FieldRun run = {world, bodies->at, force_id, formula, INT32_MAX};
   world_share(world, run_tiles, &run, bodies->count, FIELD_GRAIN);
   world_end_shift(world);
   world_leave_float_mode(world);

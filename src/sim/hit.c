@@ -1,3 +1,4 @@
+// Hits: the point, normal, depth, speed and impulse that are reported for a contact.
 #include "sim/sim.h"
 
 Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap) {
@@ -36,7 +37,7 @@ static const Motion *velocity_before(const BodyState *state, Moment moment) {
   return moment == BEFORE_SOLVING ? &state->velocity : &state->start_velocity;
 }
 
-static Hit watched_hit(World *world, const Contact *contact, Moment moment) {
+static Hit overlap_hit(World *world, const Contact *contact, Moment moment) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   float time = moment == AS_IT_BEGAN ? contact->met_at : moment == DURING_LAST_STEP ? 0 : 1;
   Path paths[2] = {path_stretch(world, a, time, time), path_stretch(world, b, time, time)};
@@ -71,7 +72,7 @@ static void keep_fast_points(const World *world, Touch *touch, const Motion *a, 
   touch->count = kept;
 }
 
-// The first point to arrive sets the time, and any that is level with it shares in the place.
+// The first point to touch sets the time. The hit's point is the mean of those that are as deep at that time.
 static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
   const Manifold *manifold = &contact->manifold;
   const BodyState *a = state_at(world, manifold->body_a), *b = state_at(world, manifold->body_b);
@@ -114,7 +115,7 @@ Hit contact_hit(World *world, Id id, Moment moment) {
   const Contact *contact = contact_at(world, id);
   if (!contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
   bool is_early = moment == AS_IT_BEGAN || moment == AS_IT_STRUCK;
-  return watched_hit(world, contact, is_early && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
+  return overlap_hit(world, contact, is_early && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
 }
 
 // What the last step found counts only if no change since has parted the shapes.
@@ -130,7 +131,7 @@ static void list_contact(World *world, Id edge) {
   const Manifold *manifold = &contact->manifold;
   bool is_stale = manifold_is_expired(manifold) || body_at(world, manifold->body_a)->center_has_moved ||
                   body_at(world, manifold->body_b)->center_has_moved;
-  Hit hit = is_stale ? watched_hit(world, contact, AT_PRESENT) : contact_hit(world, edge_owner(edge), AT_PRESENT);
+  Hit hit = is_stale ? overlap_hit(world, contact, AT_PRESENT) : contact_hit(world, edge_owner(edge), AT_PRESENT);
   hit.impulse = contact_is(contact, CONTACT_WATCH) ? 0 : contact->manifold.total_impulse;
   array_push(&world->memory, world->scratch.unmerged, edge_side(edge) ? hit_flipped(hit) : hit);
 }
@@ -222,7 +223,7 @@ static bool walk_on(const World *world, ContactWalk *walk) {
   return walk->part != 0;
 }
 
-// Either side's contacts give the answer. They are walked in turns, so that it costs only as much as the fewer.
+// Either side's contacts give the answer. Walking both in turn costs only as much as the shorter list.
 bool body_touches_part(World *world, Id body, Id other) {
   if (part_at(world, other)->body == body) return false;
   ContactWalk walks[2] = {{.top = body_at(world, body)->root}, {.top = other}};

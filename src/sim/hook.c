@@ -1,3 +1,4 @@
+// Hooks (handlers, timers and forces), and the events of single bodies and joints.
 #include "sim/sim.h"
 
 // A part's handlers are found through the part. What runs every step is listed for the world too.
@@ -36,7 +37,7 @@ void hook_remove(World *world, Id id) {
   array_push(&world->memory, world->scratch.ended_hooks, id);
 }
 
-static void deliver_to(World *world, Id hook, Ref subject) {
+static void queue_event_for(World *world, Id hook, Ref subject) {
   array_push(&world->memory, world->scratch.deliveries,
              (Delivery){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
 }
@@ -47,7 +48,7 @@ static void deliver_to(World *world, Id hook, Ref subject) {
 void hooks_list(World *world, ToppleEventType event) {
   world->scratch.deliveries.count = 0;
   FOR_HOOKS(id, world, event) {
-    if (!hook_is_waiting(world, hook_at(world, id))) deliver_to(world, id, (Ref){0});
+    if (!hook_is_waiting(world, hook_at(world, id))) queue_event_for(world, id, (Ref){0});
   }
 }
 
@@ -61,7 +62,7 @@ void timers_list_due(World *world) {
     array_push(&world->memory, *due, (Ranked){float_rank((float)(timer->due - world->state.time)), id});
   }
   ranking_sort(&world->memory, due);
-  for (int32_t i = 0; i < due->count; i++) deliver_to(world, due->at[i].id, (Ref){0});
+  for (int32_t i = 0; i < due->count; i++) queue_event_for(world, due->at[i].id, (Ref){0});
 }
 
 void timer_fire(World *world, Id id) {
@@ -74,39 +75,40 @@ void notice_post(World *world, ToppleEventType event, Ref subject) {
   if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.notices, (Notice){event, subject});
 }
 
-static void notify(World *world, Id id, Notice notice, Layers layers) {
+static void notify(World *world, Id id, Notice object_event, Layers layers) {
   const Hook *hook = hook_at(world, id);
-  if (hook->event == notice.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
-    deliver_to(world, id, notice.subject);
+  if (hook->event == object_event.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
+    queue_event_for(world, id, object_event.subject);
 }
 
-static void notify_part(World *world, Id part, Notice notice, Layers layers) {
+static void notify_part(World *world, Id part, Notice object_event, Layers layers) {
   for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next)
-    notify(world, id, notice, layers);
+    notify(world, id, object_event, layers);
 }
 
-static void list_break(World *world, Notice notice) {
-  if (!joint_is_live(world, notice.subject)) return;
-  const Mount *mounts = joint_at(world, notice.subject.slot)->def.mounts;
-  Layers layers = part_at(world, mounts[0].part)->def.traits.layers | part_at(world, mounts[1].part)->def.traits.layers;
-  FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, id, notice, layers);
+static void list_break(World *world, Notice object_event) {
+  if (!joint_is_live(world, object_event.subject)) return;
+  const Mount *frames = joint_at(world, object_event.subject.slot)->def.mounts;
+  Layers layers = part_at(world, frames[0].part)->def.traits.layers | part_at(world, frames[1].part)->def.traits.layers;
+  FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, id, object_event, layers);
   for (int side = 0; side < 2; side++) {
-    for (Id part = mounts[side].part; part; part = part_at(world, part)->parent)
-      notify_part(world, part, notice, layers);
+    for (Id part = frames[side].part; part; part = part_at(world, part)->parent)
+      notify_part(world, part, object_event, layers);
   }
 }
 
-static void list_body_notice(World *world, Notice notice) {
-  if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.slot)->parent) return;
-  Id body = part_at(world, notice.subject.slot)->body;
-  FOR_HOOKS(id, world, notice.event) notify(world, id, notice, body_at(world, body)->layers);
-  FOR_PARTS_UNDER(part, world, notice.subject.slot) notify_part(world, part, notice, body_at(world, body)->layers);
+static void list_body_event(World *world, Notice object_event) {
+  if (!part_is_live(world, object_event.subject) || part_at(world, object_event.subject.slot)->parent) return;
+  Id body = part_at(world, object_event.subject.slot)->body;
+  FOR_HOOKS(id, world, object_event.event) notify(world, id, object_event, body_at(world, body)->layers);
+  FOR_PARTS_UNDER(part, world, object_event.subject.slot)
+  notify_part(world, part, object_event, body_at(world, body)->layers);
 }
 
 void notices_list(World *world) {
   for (int32_t i = 0; i < world->state.notices.count; i++) {
-    Notice notice = world->state.notices.at[i];
-    (notice.event == TOPPLE_BREAK_EVENT ? list_break : list_body_notice)(world, notice);
+    Notice object_event = world->state.notices.at[i];
+    (object_event.event == TOPPLE_BREAK_EVENT ? list_break : list_body_event)(world, object_event);
   }
   world->state.notices.count = 0;
 }

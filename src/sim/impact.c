@@ -1,13 +1,14 @@
-// Impacts, in the order of their times, before the solver runs. Each takes in whatever is rigid with it at that moment:
-// other contacts that are closing, those that do not bounce, and joints. Contacts that it leaves closing are the next
-// impacts, and so a blow travels down a row of balls.
+// The impact solver: resolves impacts in time order, before the contact solver runs.
+//
+// Each impact includes whatever is rigid with it at that moment: other contacts that are closing, those that do not
+// bounce, and joints. Contacts that it leaves closing are the next impacts, so an impulse travels down a row of balls.
 #include "sim/impact.h"
 
 #define TAUT_SHARE 0.15F     // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 #define LIKE_SPEEDS 2.0F     // the greatest ratio of the speeds of two bounces that are solved together
 #define MOST_LEVERAGE 100.0F // of the speed that an impact gives, over the fastest that any of its rows closes
 
-enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8, FOLLOW_AHEAD = 3 };
+enum { MAX_CONTACT_ROWS = 32 * DIM, MAX_JOINTS = 40, ROWS_PER_WORK = 8, TRACKED_AHEAD = 3 };
 
 static void join_group(World *world, int32_t index) {
   Impacts *impacts = &world->scratch.impacts;
@@ -27,28 +28,27 @@ static float jacobian_rate(const Jacobian *jacobian, const Motion *a, const Moti
          spin_dot(jacobian->angular[0], a->angular);
 }
 
-// Energy is kept if the rate is that of bodies that nothing has held since the step began, less what held rows take
-// away.
+// To conserve energy, this uses the velocities without the joints' pull in this step. The held rows then remove that.
 static float free_rate(const World *world, const Jacobian *jacobian, const int32_t flights[2]) {
   Motion a = flight_free_velocity(world, flight_at(world, flights[0])),
          b = flight_free_velocity(world, flight_at(world, flights[1]));
   return jacobian_rate(jacobian, &a, &b);
 }
 
-static ImpactRow row_along(const World *world, const Meet *meet, Vec direction, Vec arm_a, Vec arm_b) {
+static ImpactRow row_along(const World *world, const Meet *sample, Vec direction, Vec arm_a, Vec arm_b) {
   ImpactRow row = {{direction, {vec_cross(arm_a, direction), vec_cross(arm_b, direction)}},
-                   {meet->flights[0], meet->flights[1]},
+                   {sample->flights[0], sample->flights[1]},
                    .most = FLT_MAX,
                    .encounter = -1};
   row.rate = free_rate(world, &row.jacobian, row.flights);
   return row;
 }
 
-static void add_friction(World *world, const Contact *contact, const Meet *meet, int normals, Vec arm_a, Vec arm_b) {
-  Vec normal = meet->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
+static void add_friction(World *world, const Contact *contact, const Meet *sample, int normals, Vec arm_a, Vec arm_b) {
+  Vec normal = sample->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
   vec_tangents(normal, tangents);
   for (int i = 0; i < DIM - 1; i++) {
-    ImpactRow row = row_along(world, meet, tangents[i], arm_a, arm_b);
+    ImpactRow row = row_along(world, sample, tangents[i], arm_a, arm_b);
     row.rate -= vec_dot(belt, tangents[i]);
     row.friction = contact->manifold.friction;
     row.normals = i ? 0 : normals;
@@ -56,13 +56,13 @@ static void add_friction(World *world, const Contact *contact, const Meet *meet,
   }
 }
 
-static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec arm_a, float gap, float speed,
+static void note_hit(World *world, Encounter *encounter, const Meet *sample, Vec arm_a, float gap, float speed,
                      float time) {
   const Contact *contact = contact_at(world, encounter->contact);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
-  Vec point = vec_add(flight_at(world, meet->flights[0])->pose.center, arm_a);
+  Vec point = vec_add(flight_at(world, sample->flights[0])->pose.center, arm_a);
   Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
-                        (Gap){time > 0 ? 0 : gap, meet->touch.normal, point});
+                        (Gap){time > 0 ? 0 : gap, sample->touch.normal, point});
   hit.time = time / world->dt;
   hit.speed = speed;
   encounter->hit = flipped ? hit_flipped(hit) : hit;
@@ -70,23 +70,23 @@ static void note_hit(World *world, Encounter *encounter, const Meet *meet, Vec a
 
 // Adds the points that touch. A contact that could bounce waits for its own turn, unless it closes about as fast as the
 // first: one that was barely closing would act as a weld. Returns whether any was added.
-static bool add_contact(World *world, int32_t index, const Meet *meet, float time, float reach) {
+static bool add_contact(World *world, int32_t index, const Meet *sample, float time, float reach) {
   Impacts *impacts = &world->scratch.impacts;
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
-  const Touch *touch = &meet->touch;
-  float speed = 0, deepest = meet_gap(meet);
+  const Touch *touch = &sample->touch;
+  float speed = 0, deepest = meet_gap(sample);
   for (int i = 0; i < touch->count; i++) {
-    if (touch->points[i].gap <= reach) speed = max_of(speed, -meet->rates[i]);
+    if (touch->points[i].gap <= reach) speed = max_of(speed, -sample->rates[i]);
   }
   if (impacts->bounded.count == 0) impacts->speed = speed;
   bool is_in_turn =
-      speed > meet->least_blow / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
+      speed > sample->least_blow / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
   if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && !is_in_turn)) return false;
-  float restitution = encounter_restitution(world, contact, meet, speed);
-  for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, meet->flights[side]), time);
+  float restitution = encounter_restitution(world, contact, sample, speed);
+  for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, sample->flights[side]), time);
   Vec between =
-      vec_sub(flight_at(world, meet->flights[1])->pose.center, flight_at(world, meet->flights[0])->pose.center);
+      vec_sub(flight_at(world, sample->flights[1])->pose.center, flight_at(world, sample->flights[0])->pose.center);
   Vec arm_a = vec_all(0), arm_b = vec_all(0);
   int count = 0;
   for (int i = 0; i < touch->count; i++) {
@@ -94,7 +94,7 @@ static bool add_contact(World *world, int32_t index, const Meet *meet, float tim
     if (gap > max_of(reach, deepest + metres(world, SLOP / 5))) continue;
     // Both bodies take the impulse at one place, or angular momentum would leak.
     Vec on_b = vec_along(touch->points[i].arm_b, touch->normal, -gap / 2), on_a = vec_add(on_b, between);
-    ImpactRow row = row_along(world, meet, touch->normal, on_a, on_b);
+    ImpactRow row = row_along(world, sample, touch->normal, on_a, on_b);
     row.restitution = restitution;
     row.encounter = index;
     add_row(world, &impacts->bounded, row);
@@ -104,8 +104,8 @@ static bool add_contact(World *world, int32_t index, const Meet *meet, float tim
   }
   arm_a = vec_scale(arm_a, 1 / (float)count);
   if (contact->manifold.friction > 0)
-    add_friction(world, contact, meet, count, arm_a, vec_scale(arm_b, 1 / (float)count));
-  if (encounter->impulse == 0) note_hit(world, encounter, meet, arm_a, deepest, speed, time);
+    add_friction(world, contact, sample, count, arm_a, vec_scale(arm_b, 1 / (float)count));
+  if (encounter->impulse == 0) note_hit(world, encounter, sample, arm_a, deepest, speed, time);
   return true;
 }
 
@@ -116,30 +116,30 @@ static void add_if_touching(World *world, int32_t index, float time) {
   uint32_t group = world->scratch.impacts.last_group;
   if (encounter->group == group || contact_is(contact, MANIFOLD_INERT)) return;
   encounter->group = group;
-  Meet meet = encounter_look(world, index, time);
-  if (meet_gap(&meet) > metres(world, TOUCH)) return;
+  Meet sample = encounter_look(world, index, time);
+  if (meet_gap(&sample) > metres(world, TOUCH)) return;
   if (contact_is(contact, MANIFOLD_SWEPT) && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return;
-    meet = encounter_look(world, index, time);
+    sample = encounter_look(world, index, time);
   }
-  add_contact(world, index, &meet, time, metres(world, TOUCH));
+  add_contact(world, index, &sample, time, metres(world, TOUCH));
 }
 
-static float kick_rate(const World *world, const ImpactRow *row) {
+static float delta_v_rate(const World *world, const ImpactRow *row) {
   return jacobian_rate(&row->jacobian, &flight_at(world, row->flights[0])->kick,
                        &flight_at(world, row->flights[1])->kick);
 }
 
-// Limits and motors keep their rates, as far as their strength goes. Springs have no time to act. With a `least_kick`,
-// the rows are those along which the kicks that were just found would move the start, and a limit that bears a load is
-// held unless they open it faster than that.
-static void add_joint(World *world, Id id, float least_kick) {
+// Limits and motors keep their rates, up to their maximum impulse. Springs have no time to act. With a `least_delta_v`,
+// the rows are taken halfway along the shift of the start that the first solve gave, and a loaded limit is held unless
+// that solve opens it faster than `least_delta_v`.
+static void add_joint(World *world, Id id, float least_delta_v) {
   Impacts *impacts = &world->scratch.impacts;
-  const Rig *rig = &joint_at(world, id)->rig;
-  int32_t ends[2] = {flight_find(world, rig->base), flight_find(world, rig->tip)};
+  const Rig *constraint = &joint_at(world, id)->rig;
+  int32_t ends[2] = {flight_find(world, constraint->base), flight_find(world, constraint->tip)};
   RowDef defs[MAX_ROWS];
   Jacobian jacobians[MAX_ROWS];
-  float values[MAX_ROWS], strength = rig->motor_force * world->dt;
+  float values[MAX_ROWS], strength = constraint->motor_force * world->dt;
   Pose poses[2] = {flight_chord_pose(world, flight_at(world, ends[0])),
                    flight_chord_pose(world, flight_at(world, ends[1]))};
   for (int i = 0, count = joint_rows(world, id, poses, defs, jacobians, values); i < count; i++) {
@@ -147,10 +147,10 @@ static void add_joint(World *world, Id id, float least_kick) {
                      .most = strength, .encounter = -1,    .joint = id};
     bool is_held = defs[i].kind == ROW_HOLD && !defs[i].is_capped;
     if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
-      float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = rig->row_impulses[i];
-      row.least = load < 0 || values[i] > rig_upper_limit(rig, defs[i]) - margin ? -FLT_MAX : 0;
-      row.most = load > 0 || (defs[i].kind == ROW_LIMIT && values[i] < rig->low + margin) ? FLT_MAX : 0;
-      is_held = load != 0 && fabsf(kick_rate(world, &row)) < least_kick;
+      float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = constraint->row_impulses[i];
+      row.least = load < 0 || values[i] > rig_upper_limit(constraint, defs[i]) - margin ? -FLT_MAX : 0;
+      row.most = load > 0 || (defs[i].kind == ROW_LIMIT && values[i] < constraint->low + margin) ? FLT_MAX : 0;
+      is_held = load != 0 && fabsf(delta_v_rate(world, &row)) < least_delta_v;
     } else if (defs[i].kind != ROW_HOLD && defs[i].kind != ROW_MOTOR) {
       continue;
     }
@@ -206,7 +206,7 @@ static void schedule_contacts_of(World *world, Id body, float time) {
   }
 }
 
-// With a joint left out, a start from somewhere else would tear that joint. The velocity then changes from the start.
+// If a joint was left out, shifting the start would violate it. The velocity then changes from the start of the step.
 static void note_deflection(World *world, Flight *flight, bool is_whole) {
   Vec change = flight->kick.linear;
   Spin spin = flight->kick.angular;
@@ -230,16 +230,16 @@ static void note_deflection(World *world, Flight *flight, bool is_whole) {
   flight->is_deflected = true;
 }
 
-// The start is moved in a straight line, so a joint holds there only if its rows are those of halfway along that line.
-// That takes a first answer.
-static void find_kicks(World *world, bool is_rough) {
+// The start is shifted in a straight line, so a joint holds there only if its rows are taken halfway along that line.
+// Finding that line takes a first solve.
+static void solve_velocity_changes(World *world, bool is_rough) {
   Impacts *impacts = &world->scratch.impacts;
   int32_t contact_rows = impacts->bounded.count;
   for (int round = 0; round < (impacts->joints.count > 0 ? 2 : 1); round++) {
     impacts->held.count = 0;
     impacts->bounded.count = contact_rows;
-    float least_kick = round ? TAUT_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
-    for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_kick);
+    float least_delta_v = round ? TAUT_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
+    for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_delta_v);
     for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->kick = (Motion){0};
     impulses_solve(world, is_rough);
   }
@@ -268,18 +268,18 @@ static void leave_to_solver(World *world) {
 
 static void resolve(World *world, int32_t index, float time) {
   Impacts *impacts = &world->scratch.impacts;
-  Meet meet;
+  Meet sample;
   float reach;
-  if (!encounter_arrive(world, index, time, &meet, &reach)) return;
+  if (!encounter_arrive(world, index, time, &sample, &reach)) return;
   encounter_at(world, index)->group = ++impacts->last_group;
   impacts->group.count = impacts->joints.count = impacts->bounded.count = 0;
-  if (!add_contact(world, index, &meet, time, reach + metres(world, TOUCH))) return;
+  if (!add_contact(world, index, &sample, time, reach + metres(world, TOUCH))) return;
   bool is_whole = grow_group(world, time), is_pile = is_full(impacts);
-  // Only the solver can take in the whole of a pile, so it is left all but the bounces there.
+  // Only the contact solver can handle a whole pile, so everything but bounces is left to it.
   for (int32_t i = 0; i < impacts->group.count && is_pile; i++)
     flight_at(world, impacts->group.at[i])->is_in_pile = true;
   if (is_pile && impacts->bounded.at[0].restitution == 0) return;
-  find_kicks(world, is_pile);
+  solve_velocity_changes(world, is_pile);
   if (is_jammed(world)) {
     leave_to_solver(world);
     return;
@@ -295,45 +295,45 @@ static void resolve(World *world, int32_t index, float time) {
     schedule_contacts_of(world, flight_at(world, impacts->group.at[i])->body, time);
 }
 
-// A meeting that does not bounce is left to the solver, unless that would be slow to stop a heavy body, or it is all
-// that two free bodies have: then their angular momentum shows whether it happened at one place and time.
-static bool needs_following(const World *world, const Contact *contact) {
+// A collision that does not bounce is left to the contact solver, unless that would be slow to stop a heavy body, or
+// the pair is isolated: then any error in the place or time of the impulse shows in its angular momentum.
+static bool needs_tracking(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (contact_is(contact, CONTACT_LONE)) return true;
   return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
-// A bound on how fast it can be closing by the end of the step, against the least that could be an impact.
-static bool may_strike(const World *world, const Contact *contact) {
+// Compares a bound on its closing speed with the least speed that counts as an impact.
+static bool may_have_impact(const World *world, const Contact *contact) {
   const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
-  if (!contact_is(contact, MANIFOLD_BOUNCY) && !needs_following(world, contact)) return false;
-  float pressing = max_of(contact_pressing(world, contact), heap_pressing(world, contact));
+  if (!contact_is(contact, MANIFOLD_BOUNCY) && !needs_tracking(world, contact)) return false;
+  float load_speed = max_of(contact_pressing(world, contact), heap_pressing(world, contact));
   float share = max_of(contact->restitution, 1.0F / 8);
-  if (pressing == 0) return true;
+  if (load_speed == 0) return true;
   float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
                 spin_size(b->velocity.angular) * b->reach;
-  if (speed * share <= pressing / 2) return false;
+  if (speed * share <= load_speed / 2) return false;
   if (manifold_is_expired(&contact->manifold)) return true;
   Touch touch = manifold_read(&contact->manifold, body_pose_at(a, 1), body_pose_at(b, 1));
   for (int i = 0; i < touch.count; i++) {
     Vec relative =
         vec_sub(motion_at(&a->velocity, touch.points[i].arm_a), motion_at(&b->velocity, touch.points[i].arm_b));
-    if (vec_dot(touch.normal, relative) * share > pressing / 2) return true;
+    if (vec_dot(touch.normal, relative) * share > load_speed / 2) return true;
   }
   return false;
 }
 
-// Or if it could pass a blow on to a contact that is followed.
-static bool is_worth_following(const World *world, const Contact *contact) {
+// Whether it could pass an impulse on to a tracked contact.
+static bool is_worth_tracking(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (a->is_crowded || b->is_crowded) return false;
   return (a->def.type == TOPPLE_DYNAMIC_BODY && a->lively_contacts) ||
          (b->def.type == TOPPLE_DYNAMIC_BODY && b->lively_contacts);
 }
 
-// The solver passes on only part of a blow in a substep. Past this speed, the rest would drive one shape through the
-// other, if either has something behind it.
-static bool is_violent(const World *world, const Contact *contact) {
+// The contact solver passes on only part of an impulse in a substep. Past this speed, the rest would drive one shape
+// through the other, if either has something behind it.
+static bool is_too_fast_for_solver(const World *world, const Contact *contact) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   float speed = vec_distance(state_at(world, a->body)->velocity.linear, state_at(world, b->body)->velocity.linear);
   if (speed * world->dt <= (float)world->state.settings.substeps * (a->hull.inner + b->hull.inner)) return false;
@@ -341,7 +341,7 @@ static bool is_violent(const World *world, const Contact *contact) {
   return a->flags & b->flags & SHAPE_DYNAMIC && !first->is_crowded && !second->is_crowded;
 }
 
-// The solver would stop a body at one of these contacts after another, and so send it off sideways.
+// The contact solver would stop the body at these contacts one after another, and so deflect it sideways.
 static bool lands_on_several(const World *world, const Contact *contact) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   if (a->flags & b->flags & SHAPE_DYNAMIC) return false;
@@ -360,7 +360,7 @@ static bool lands_on_several(const World *world, const Contact *contact) {
   return false;
 }
 
-static bool is_still_followed(const World *world, Contact *contact) {
+static bool is_still_tracked(const World *world, Contact *contact) {
   if (!contact->shapes[0] || !contact_is_solved(contact)) return false;
   if (!contact_is_lone(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_LONE;
   return contact_is(contact, CONTACT_FOLLOWED);
@@ -382,21 +382,21 @@ static void find_first_impacts(World *world) {
   int32_t kept = 0;
   for (int32_t i = 0; i < state->followed.count; i++) {
     Id id = state->followed.at[i];
-    if (i + 2 * FOLLOW_AHEAD < state->followed.count)
-      prefetch(contact_at(world, state->followed.at[i + 2 * FOLLOW_AHEAD]), sizeof(Contact));
-    if (i + FOLLOW_AHEAD < state->followed.count) prefetch_bodies_of(world, state->followed.at[i + FOLLOW_AHEAD]);
+    if (i + 2 * TRACKED_AHEAD < state->followed.count)
+      prefetch(contact_at(world, state->followed.at[i + 2 * TRACKED_AHEAD]), sizeof(Contact));
+    if (i + TRACKED_AHEAD < state->followed.count) prefetch_bodies_of(world, state->followed.at[i + TRACKED_AHEAD]);
     Contact *contact = contact_at(world, id);
-    state->is_followed.at[id] = is_still_followed(world, contact);
+    state->is_followed.at[id] = is_still_tracked(world, contact);
     if (!state->is_followed.at[id]) continue;
     state->followed.at[kept++] = id;
-    if (may_strike(world, contact)) encounter_schedule(world, encounter_find(world, id), 0);
+    if (may_have_impact(world, contact)) encounter_schedule(world, encounter_find(world, id), 0);
   }
   state->followed.count = kept;
   const Ids *fresh = &world->scratch.impacts.new_contacts;
   for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
     if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) &&
-        ((kept > 0 && is_worth_following(world, contact)) || is_violent(world, contact) ||
+        ((kept > 0 && is_worth_tracking(world, contact)) || is_too_fast_for_solver(world, contact) ||
          lands_on_several(world, contact)))
       encounter_schedule(world, encounter_find(world, fresh->at[i]), 0);
   }
@@ -447,10 +447,10 @@ void impacts_report(World *world) {
     Contact *contact = contact_at(world, encounter->contact);
     impacts->encounter_of.at[encounter->contact] = 0;
     if (!contact->shapes[0]) continue;
-    bool is_untold =
+    bool is_unreported =
         encounter->overlaps && contact_is(contact, MANIFOLD_IDLE) && !contact_is(contact, MANIFOLD_TOUCHING);
     contact->manifold.flags &= ~(uint32_t)MANIFOLD_IDLE;
-    if (is_untold && encounter->impulse == 0) touch_begin(world, encounter->contact, NULL);
+    if (is_unreported && encounter->impulse == 0) touch_begin(world, encounter->contact, NULL);
     if (encounter->is_held || contact_is(contact, MANIFOLD_SWEPT)) manifold_expire(&contact->manifold);
     if (encounter->impulse == 0) continue;
     encounter->hit.impulse = contact->manifold.total_impulse += encounter->impulse;

@@ -1,9 +1,11 @@
-// The impulses of one impact. With A = J M^-1 J^T, each row asks for (A p)_i = change_i, within the bounds on p_i. The
-// rows that joints hold are eliminated exactly. Projected Gauss-Seidel solves the rest, sped up by nonlinear conjugate
-// gradients (Silcowitz, Niebe and Erleben).
+// Solves for the impulses of one impact.
+//
+// With A = J M^-1 J^T, each row asks for (A p)_i = change_i, within the bounds on p_i. The joints' equality (held) rows
+// are eliminated exactly. Projected Gauss-Seidel solves the rest, sped up by nonlinear conjugate gradients (Silcowitz,
+// Niebe and Erleben).
 #include "sim/impact.h"
 
-#define LEAST_PIVOT 1e-9 // of a row's own yield; any less means that the rows before it already decide it
+#define LEAST_PIVOT 1e-9 // of a row's inverse effective mass; any less means that the row is redundant
 #define CONVERGED 1e-5   // the change that a sweep makes over the impulses, where the masses are equal
 
 enum { MOST_PRODUCTS = 300000, FEWEST_SWEEPS = 12, MOST_SWEEPS = 300 };
@@ -45,7 +47,7 @@ static void assemble(const World *world, const Problem *problem) {
 }
 
 // Leaves the Schur complement in the rows that are not held, and the rates that they have once the held rows have none.
-// Until then a row's `inverse_pivot` is its own yield.
+// On entry a row's `inverse_pivot` is its inverse effective mass.
 static void eliminate_held(const Problem *problem) {
   for (int k = 0; k < problem->count; k++) {
     double pivot = *element(problem, k, k), *inverse = &problem->rows[k].inverse_pivot;
@@ -71,12 +73,12 @@ static double rate_change(const Problem *problem, int i, int from) {
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-// Sticking takes each tangent's own mass. Slipping takes one mass for both, since only then does the impulse settle
-// against the slip.
+// Static friction uses each tangent's own effective mass. Sliding friction uses one mass for both, since only then does
+// the impulse converge to oppose the slip.
 static void solve_friction(const Problem *problem, int first) {
   ImpactRow *rows = problem->rows + first;
-  double grip = 0, slips[DIM - 1], before[DIM - 1], mass = DBL_MAX, squared = 0;
-  for (int i = 1; i <= rows->normals; i++) grip += rows[-i].impulse > 0 ? rows->friction * rows[-i].impulse : 0;
+  double max_friction = 0, slips[DIM - 1], before[DIM - 1], mass = DBL_MAX, squared = 0;
+  for (int i = 1; i <= rows->normals; i++) max_friction += rows[-i].impulse > 0 ? rows->friction * rows[-i].impulse : 0;
   for (int i = 0; i < DIM - 1; i++) {
     before[i] = rows[i].impulse;
     slips[i] = rows[i].change - rate_change(problem, first + i, problem->held);
@@ -87,13 +89,14 @@ static void solve_friction(const Problem *problem, int first) {
         (i ? rows[i].change - rate_change(problem, first + i, problem->held) : slips[0]) * rows[i].inverse_pivot;
     squared += rows[i].impulse * rows[i].impulse;
   }
-  if (squared <= grip * grip) return;
+  if (squared <= max_friction * max_friction) return;
   squared = 0;
   for (int i = 0; i < DIM - 1; i++) {
     rows[i].impulse = rows[i].inverse_pivot > 0 ? before[i] + slips[i] * mass : 0;
     squared += rows[i].impulse * rows[i].impulse;
   }
-  for (int i = 0; i < DIM - 1 && squared > grip * grip; i++) rows[i].impulse *= grip / sqrt(squared);
+  for (int i = 0; i < DIM - 1 && squared > max_friction * max_friction; i++)
+    rows[i].impulse *= max_friction / sqrt(squared);
 }
 
 // Returns the squared change.
@@ -113,7 +116,7 @@ static double sweep_rows(const Problem *problem, double *size) {
   return change;
 }
 
-// A sweep passes on only the light body's share of what a heavy one needs, so a small change then says little.
+// A sweep passes on only the light body's share of a heavy one's impulse, so the tolerance shrinks with the mass ratio.
 static double convergence_share(const World *world) {
   const Ids *group = &world->scratch.impacts.group;
   float least = FLT_MAX, most = 0;

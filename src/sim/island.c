@@ -1,4 +1,6 @@
-// Bodies that push or hold each other, unless one is static or a mover with no slot, sleep and wake together.
+// Sleeping and waking, by island.
+//
+// Bodies that are linked by contacts or joints form an island. Static bodies, and movers with no slot, link nothing.
 #include "sim/sim.h"
 
 #define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding
@@ -60,7 +62,7 @@ void body_deactivate(World *world, Id id) {
   state->force = (Motion){.gravity = state->force.gravity};
 }
 
-static void rouse(World *world, Id id) {
+static void wake_one(World *world, Id id) {
   if (state_at(world, id)->slot || !can_sleep(world, id)) return;
   body_activate(world, id);
   array_push(&world->memory, world->scratch.island, id);
@@ -71,18 +73,18 @@ void body_wake(World *world, Id first) {
   if (state_at(world, first)->slot) return;
   Ids *island = &world->scratch.island;
   island->count = 0;
-  rouse(world, first);
+  wake_one(world, first);
   for (int32_t i = 0; i < island->count; i++) {
     Id body = island->at[i];
     FOR_SHAPES_OF_BODY(shape, world, body) {
       broad_mark_moved(world, shape); // its candidates were dropped while it slept
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) rouse(world, body_across(world, edge));
+        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) wake_one(world, body_across(world, edge));
         contact_link(world, edge_owner(edge));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
-      rouse(world, body_beyond(world, edge));
+      wake_one(world, body_beyond(world, edge));
       joint_relink(world, edge_owner(edge));
     }
   }
@@ -152,7 +154,7 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
   }
   for (int32_t i = 0; i < island->count; i++) {
     FOR_SHAPES_OF_BODY(shape, world, island->at[i]) {
-      broad_mark_moved(world, shape); // which drops its candidates with what is not awake
+      broad_mark_moved(world, shape); // which drops its candidates with bodies that are not awake
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
         if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) contact_unlink(world, edge_owner(edge));
       }
@@ -175,8 +177,8 @@ static Motion motion_change(const Motion *to, Vec linear, Spin angular, float fa
                   .angular = spin_scale(spin_add(to->angular, spin_scale(angular, -1)), factor)};
 }
 
-// One that rolls about loose on the floor of a heap belongs to the heap, though nothing there presses it.
-static bool rests_on_at_most_scenery(const World *world, Id body) {
+// A body that rolls loose on the floor among others counts as part of their pile, though none of them presses it.
+static bool has_at_most_static_support(const World *world, Id body) {
   int supports = 0;
   bool has_neighbours = false;
   FOR_SHAPES_OF_BODY(shape, world, body) {
@@ -191,9 +193,9 @@ static bool rests_on_at_most_scenery(const World *world, Id body) {
   return true;
 }
 
-// A body in a heap has a small velocity of its own from the solver, which comes and goes or dies away. One that a force
-// is moving has the same acceleration in the last step as on average since the last look. A body that touches
-// nothing, or one fixed thing, has no such noise. There any speed counts, and so does slowing down to turn back.
+// A body in a pile has a small velocity from solver noise, which comes and goes or dies away. One that a force is
+// moving has the same acceleration in the last step as on average since the last check. A body that touches nothing, or
+// one fixed thing, has no such noise. There any speed counts, and so does slowing down to turn back.
 static bool is_being_moved(const World *world, Id id) {
   const Body *body = body_at(world, id);
   const BodyState *state = state_at(world, id);
@@ -205,7 +207,7 @@ static bool is_being_moved(const World *world, Id id) {
   float speed = motion_dot(velocity, velocity, extent), acceleration = motion_dot(&mean, &mean, extent);
   if (speed <= square(metres(world, LEAST_DRIFT)) && acceleration <= square(metres(world, LEAST_ACCELERATION)))
     return false;
-  bool is_alone = rests_on_at_most_scenery(world, id);
+  bool is_alone = has_at_most_static_support(world, id);
   if (is_alone && speed > square(metres(world, LEAST_DRIFT))) return true;
   bool is_steady = acceleration > square(metres(world, LEAST_ACCELERATION)) &&
                    motion_dot(&difference, &difference, extent) < square(STEADY_WITHIN) * acceleration;
@@ -213,7 +215,7 @@ static bool is_being_moved(const World *world, Id id) {
   return is_steady && (motion_dot(velocity, &mean, extent) > 0 || (is_alone && !is_dying_away));
 }
 
-static void look_for_forces(World *world) {
+static void keep_accelerating_awake(World *world) {
   const Ids *awake = &world->state.awake;
   for (int32_t slot = 1; slot < awake->count; slot++) {
     Id id = awake->at[slot];
@@ -226,7 +228,7 @@ static void look_for_forces(World *world) {
 
 void islands_sleep(World *world) {
   const Ids *awake = &world->state.awake;
-  look_for_forces(world);
+  keep_accelerating_awake(world);
   Walk walk = {.since = world->state.visit + 1};
   // Backwards, since a body that falls asleep gives its slot to the last.
   for (int32_t slot = awake->count - 1; slot > 0; slot = min_int(slot, awake->count) - 1) {

@@ -1,3 +1,4 @@
+// Creating, editing, linking and breaking joints.
 #include "sim/sim.h"
 
 #define AMPLE_ACCELERATION 1e4F // metres a second squared, which a motor can give by default
@@ -10,18 +11,18 @@ void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {
   def->mounts[side].anchor = part_to_local(world, def->mounts[side].part, point);
 }
 
-static Vec in_body(const World *world, const Mount *mount, Vec direction) {
-  const Placement *placed = &part_at(world, mount->part)->placed;
+static Vec in_body(const World *world, const Mount *frame, Vec direction) {
+  const Placement *placed = &part_at(world, frame->part)->placed;
   return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(direction, placed->scale)));
 }
 
-static Vec in_part(const World *world, const Mount *mount, Vec direction) {
-  return vec_div(rot_undo(rot_of(part_world_angle(world, mount->part)), vec_unit(direction)),
-                 part_at(world, mount->part)->placed.scale);
+static Vec in_part(const World *world, const Mount *frame, Vec direction) {
+  return vec_div(rot_undo(rot_of(part_world_angle(world, frame->part)), vec_unit(direction)),
+                 part_at(world, frame->part)->placed.scale);
 }
 
-static Vec in_world(const World *world, const Mount *mount, Vec direction) {
-  return rot_apply(state_at(world, mount->body)->rotation, in_body(world, mount, direction));
+static Vec in_world(const World *world, const Mount *frame, Vec direction) {
+  return rot_apply(state_at(world, frame->body)->rotation, in_body(world, frame, direction));
 }
 
 Vec joint_axis(const World *world, const JointDef *def) {
@@ -82,11 +83,11 @@ void joint_rebuild(World *world, Id id) {
   uint32_t old_flags = joint->rig.flags;
   JointEnd ends[2];
   for (int side = 0; side < 2; side++) {
-    const Mount *mount = &joint->def.mounts[side];
-    const Placement *placed = &part_at(world, mount->part)->placed;
-    Vec anchor = vec_sub(placement_apply(placed, mount->anchor), state_at(world, mount->body)->local_center);
-    ends[side] = (JointEnd){mount->body, anchor, in_body(world, mount, mount->axis),
-                            angle_compose(placed->angle, mount->angle), in_body(world, mount, mount->axle)};
+    const Mount *frame = &joint->def.mounts[side];
+    const Placement *placed = &part_at(world, frame->part)->placed;
+    Vec anchor = vec_sub(placement_apply(placed, frame->anchor), state_at(world, frame->body)->local_center);
+    ends[side] = (JointEnd){frame->body, anchor, in_body(world, frame, frame->axis),
+                            angle_compose(placed->angle, frame->angle), in_body(world, frame, frame->axle)};
   }
   rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
   if (joint->rig.flags != old_flags) memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
@@ -180,7 +181,7 @@ void joint_relink(World *world, Id id) {
   effort_raise_alarm(world, joint->rig.tip);
 }
 
-// The two bodies may now meet, or may not. The one with fewer parts is the quicker to go through.
+// Whether the two bodies may collide has changed. The one with fewer parts is the quicker to go through.
 static void reconsider_contacts(World *world, const JointDef *def) {
   Id a = def->mounts[0].body, b = def->mounts[1].body;
   if (!a || !b) return;
@@ -202,8 +203,8 @@ static void wake_ends(World *world, const JointDef *def) {
   }
 }
 
-// The world has no list of its joints, which would be long and of no use.
-static void hang(World *world, Id id, int side, int change) {
+// Adds a joint to the lists of one end's body and part, or removes it. Body 0, the world, keeps no such list.
+static void update_joint_lists(World *world, Id id, int side, int change) {
   Id body_id = joint_at(world, id)->def.mounts[side].body;
   if (!body_id) return;
   Body *body = body_at(world, body_id);
@@ -223,7 +224,7 @@ Id joint_create(World *world, const JointDef *def) {
   joint->public_id = ++state->last_public_id;
   joint->def = *def;
   list_append(&state->all_joints, THREAD(state->joints, in_world), id);
-  for (int side = 0; side < 2; side++) hang(world, id, side, 1);
+  for (int side = 0; side < 2; side++) update_joint_lists(world, id, side, 1);
   state->breakable_joints += joint_is_breakable(def);
   joint_rebuild(world, id);
   joint_relink(world, id);
@@ -231,8 +232,8 @@ Id joint_create(World *world, const JointDef *def) {
   return id;
 }
 
-// A length that changes before each step is a winch, and is given its speed. One change alone is an error to take up,
-// which must not fling the load.
+// A length that changes before each step is a winch, and its rate goes into the constraint. A single change is only a
+// position error to correct, which must not fling the load.
 static void note_winding(const World *world, Joint *joint, float change) {
   Winding *winding = &joint->winding;
   int64_t step = world->state.steps;
@@ -245,13 +246,13 @@ static void note_winding(const World *world, Joint *joint, float change) {
 void joint_set_def(World *world, Id id, const JointDef *def) {
   Joint *joint = joint_at(world, id);
   JointDef old = joint->def;
-  Rig old_rig = joint->rig;
+  Rig old_constraint = joint->rig;
   if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
   world->state.breakable_joints += joint_is_breakable(def) - joint_is_breakable(&old);
   joint->def = *def;
   if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
   joint_rebuild(world, id);
-  bool is_same = memcmp((char *)&old_rig, (char *)&joint->rig, sizeof old_rig) == 0 &&
+  bool is_same = memcmp((char *)&old_constraint, (char *)&joint->rig, sizeof old_constraint) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
   if (!is_same || old.collide != def->collide) wake_ends(world, def);
   if (old.collide != def->collide) reconsider_contacts(world, def);
@@ -262,7 +263,7 @@ void joint_remove(World *world, Id id) {
   Joint *joint = joint_at(world, id);
   wake_ends(world, &joint->def);
   joint_unlink(world, id);
-  for (int side = 0; side < 2; side++) hang(world, id, side, -1);
+  for (int side = 0; side < 2; side++) update_joint_lists(world, id, side, -1);
   list_remove(&state->all_joints, THREAD(state->joints, in_world), id);
   state->breakable_joints -= joint_is_breakable(&joint->def);
   heap_give(&state->heap, &joint->def.name);
@@ -277,15 +278,15 @@ void joints_follow_part(World *world, Id part_id) {
   FOR_JOINTS_OF_PART(edge, world, part_id) {
     Id id = edge_owner(edge);
     JointDef *def = &joint_at(world, id)->def;
-    Mount *mount = &def->mounts[edge_side(edge)];
+    Mount *frame = &def->mounts[edge_side(edge)];
     if (!part->serial || part->body == def->mounts[!edge_side(edge)].body) {
       joint_remove(world, id);
-    } else if (part->body != mount->body) {
+    } else if (part->body != frame->body) {
       joint_unlink(world, id);
-      hang(world, id, edge_side(edge), -1);
+      update_joint_lists(world, id, edge_side(edge), -1);
       reconsider_contacts(world, def);
-      mount->body = part->body;
-      hang(world, id, edge_side(edge), 1);
+      frame->body = part->body;
+      update_joint_lists(world, id, edge_side(edge), 1);
       joint_rebuild(world, id);
       wake_ends(world, def);
       joint_relink(world, id);

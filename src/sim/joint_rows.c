@@ -1,21 +1,21 @@
-// One joint's rows in the present pose, outside the kernels: for impacts, and to weigh its springs.
+// One joint's Jacobian rows outside the kernels: for impacts, and for the effective mass of its springs.
 #include "sim/sim.h"
 
 #include JOINT_LANES_HEADER
 
-#define LEAST_YIELD 1e-7 // of a spring row's yield with nothing held; any less is rounding
+#define MIN_SPRING_PIVOT 1e-7 // of a spring row's unconstrained inverse effective mass; any less is rounding
 
 int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jacobian *jacobians, float *values) {
-  const Rig *rig = &joint_at(world, id)->rig;
+  const Rig *constraint = &joint_at(world, id)->rig;
   const BodyState *states = world->state.states.at;
   JointFrames frames = {0};
   Places bodies[2];
-  joint_frames_load(rig->flags, states, (const char *)rig, &(Places){0}, &frames, bodies);
-  Poses base = poses_of(&states[rig->base], poses[0].center, poses[0].angle, poses[0].rotation);
-  Poses tip = poses_of(&states[rig->tip], poses[1].center, poses[1].angle, poses[1].rotation);
+  joint_frames_load(constraint->flags, states, (const char *)constraint, &(Places){0}, &frames, bodies);
+  Poses base = poses_of(&states[constraint->base], poses[0].center, poses[0].angle, poses[0].rotation);
+  Poses tip = poses_of(&states[constraint->tip], poses[1].center, poses[1].angle, poses[1].rotation);
   JointGeometry geometry;
-  joint_geometry(rig->flags, &frames, &base, &tip, &geometry);
-  int count = rig_rows(rig->flags, defs);
+  joint_geometry(constraint->flags, &frames, &base, &tip, &geometry);
+  int count = rig_rows(constraint->flags, defs);
   _Static_assert(sizeof(Jacobian) == sizeof(Jacobians), "one lane is a float");
   for (int i = 0; i < count; i++) {
     memcpy(&jacobians[i], &geometry.at[defs[i].coordinate].jacobian, sizeof(Jacobian));
@@ -24,44 +24,44 @@ int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jac
   return count;
 }
 
-static double mutual_yield(const World *world, const Rig *rig, const Jacobian *first, const Jacobian *second) {
-  float inverse_mass = link_inverse_mass(body_at(world, rig->base)) + link_inverse_mass(body_at(world, rig->tip));
-  double yield = (double)inverse_mass * vec_dot(first->linear, second->linear);
+static double row_coupling(const World *world, const Rig *constraint, const Jacobian *first, const Jacobian *second) {
+  float inverse_mass =
+      link_inverse_mass(body_at(world, constraint->base)) + link_inverse_mass(body_at(world, constraint->tip));
+  double sum = (double)inverse_mass * vec_dot(first->linear, second->linear);
   for (int end = 0; end < 2; end++) {
-    const BodyState *state = state_at(world, end ? rig->tip : rig->base);
-    yield +=
-        spin_dot(first->angular[end], inertia_apply(state->inverse_inertia, state->rotation, second->angular[end]));
+    const BodyState *state = state_at(world, end ? constraint->tip : constraint->base);
+    sum += spin_dot(first->angular[end], inertia_apply(state->inverse_inertia, state->rotation, second->angular[end]));
   }
-  return yield;
+  return sum;
 }
 
-// Factors J M^-1 J^T of the held rows and then the springs. What is left for the springs is their yield while the rest
-// hold.
+// Factors J M^-1 J^T of the held rows and then the springs. The springs' block is then their inverse effective mass
+// while the other rows hold.
 void joint_weigh_springs(World *world, Id id) {
-  Rig *rig = &joint_at(world, id)->rig;
-  const BodyState *const ends[2] = {state_at(world, rig->base), state_at(world, rig->tip)};
+  Rig *constraint = &joint_at(world, id)->rig;
+  const BodyState *const ends[2] = {state_at(world, constraint->base), state_at(world, constraint->tip)};
   RowDef defs[MAX_ROWS];
   Jacobian rows[MAX_ROWS];
   float values[MAX_ROWS];
   int count = joint_rows(world, id, (Pose[]){body_pose_at(ends[0], 1), body_pose_at(ends[1], 1)}, defs, rows, values);
   double lower[MAX_ROWS][MAX_ROWS] = {{0}}, pivots[MAX_ROWS] = {0};
   int held = 0;
-  rig->spring_mass = (SpringMass){0};
+  constraint->spring_mass = (SpringMass){0};
   for (int i = 0; i < count && defs[i].kind <= ROW_SPRING; i++) {
     // A body that hangs from a target lines up under it, and its whole mass then counts.
-    if (rig->flags & RIG_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;
-    double alone = mutual_yield(world, rig, &rows[i], &rows[i]);
+    if (constraint->flags & RIG_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;
+    double alone = row_coupling(world, constraint, &rows[i], &rows[i]);
     pivots[i] = alone;
     for (int j = 0; j < i; j++) {
-      double value = mutual_yield(world, rig, &rows[i], &rows[j]);
+      double value = row_coupling(world, constraint, &rows[i], &rows[j]);
       for (int k = 0; k < j; k++) value -= lower[i][k] * lower[j][k] * pivots[k];
       lower[i][j] = pivots[j] > 0 ? value / pivots[j] : 0;
       pivots[i] -= lower[i][j] * value;
     }
-    pivots[i] = fmax(pivots[i], LEAST_YIELD * alone);
+    pivots[i] = fmax(pivots[i], MIN_SPRING_PIVOT * alone);
     held += defs[i].kind == ROW_HOLD;
     if (defs[i].kind == ROW_HOLD) continue;
-    rig->spring_mass.diagonal[i - held] = pivots[i] > FLT_MIN ? (float)pivots[i] : 1;
-    for (int j = held; j < i; j++) rig->spring_mass.lower[lower_index(i - held, j - held)] = (float)lower[i][j];
+    constraint->spring_mass.diagonal[i - held] = pivots[i] > FLT_MIN ? (float)pivots[i] : 1;
+    for (int j = held; j < i; j++) constraint->spring_mass.lower[lower_index(i - held, j - held)] = (float)lower[i][j];
   }
 }

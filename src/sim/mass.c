@@ -1,7 +1,8 @@
+// A body's mass, centre of mass, inertia and extent, computed from its parts.
 #include "sim/sim.h"
 
 enum { SUMS_FROM = 32 };  // parts in a body; with fewer, it is as quick to go through them all
-enum { FEW_JOINTS = 16 }; // those of a body with more wait for `mass_refresh` to follow its centre
+enum { FEW_JOINTS = 16 }; // a body with more leaves rebuilding them to `mass_refresh`
 
 float part_own_mass(const World *world, Id id) {
   const Part *part = part_at(world, id);
@@ -26,7 +27,7 @@ void mass_drop_sums(World *world, Id id) {
   body->mass_sums = 0;
 }
 
-static void weigh_by_sums(World *world, Body *body) {
+static void mass_from_sums(World *world, Body *body) {
   State *state = &world->state;
   if (!body->mass_sums) {
     if (state->mass_sums.count == 0) pool_take(&world->memory, state->mass_sums);
@@ -36,7 +37,7 @@ static void weigh_by_sums(World *world, Body *body) {
   mass_sums_read(&state->mass_sums.at[body->mass_sums], body);
 }
 
-static void weigh_tree(World *world, Body *body) {
+static void mass_from_parts(World *world, Body *body) {
   double mass = 0, moment[DIM] = {0};
   body->layers = 0;
   FOR_PARTS_UNDER(id, world, body->root) {
@@ -51,10 +52,10 @@ static void weigh_tree(World *world, Body *body) {
   body->inertia = INERTIA_ZERO;
   float noise = 4 * FLT_EPSILON * vec_largest(vec_abs(body->center_of_mass));
   FOR_PARTS_UNDER(id, world, body->root) {
-    const Solid *solid = &part_at(world, id)->solid;
+    const Solid *mass_data = &part_at(world, id)->solid;
     float own = part_own_mass(world, id);
-    Vec arm = vec_sub(solid->center, body->center_of_mass);
-    body->inertia = inertia_add(body->inertia, inertia_scale(solid->gyration, own));
+    Vec arm = vec_sub(mass_data->center, body->center_of_mass);
+    body->inertia = inertia_add(body->inertia, inertia_scale(mass_data->gyration, own));
     if (vec_largest(vec_abs(arm)) > noise) body->inertia = inertia_add(body->inertia, inertia_of_point(own, arm));
   }
 }
@@ -98,10 +99,10 @@ static void rebuild_joints(World *world, Id id) {
   FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
 }
 
-static void weigh(World *world, Id id) {
+static void update_mass_data(World *world, Id id) {
   Body *body = body_at(world, id);
   BodyState *state = state_at(world, id);
-  (body->part_count < SUMS_FROM ? weigh_tree : weigh_by_sums)(world, body);
+  (body->part_count < SUMS_FROM ? mass_from_parts : mass_from_sums)(world, body);
   // A static body's centre is left at its origin, so that adding to it disturbs nothing.
   if (body->def.type == TOPPLE_STATIC_BODY) return;
   bool is_dynamic = body->def.type == TOPPLE_DYNAMIC_BODY;
@@ -112,7 +113,7 @@ static void weigh(World *world, Id id) {
 }
 
 void mass_changed(World *world, Id id) {
-  weigh(world, id);
+  update_mass_data(world, id);
   body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != TOPPLE_STATIC_BODY;
   broad_unplace_body(world, id);
 }

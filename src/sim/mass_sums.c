@@ -1,3 +1,4 @@
+// Exact fixed-point sums of the masses and moments of a large body's parts.
 #include "sim/mass_sums.h"
 
 #define DIGIT_BASE 0x1p36
@@ -21,23 +22,23 @@ static double sum_value(const ExactSum *sum) {
   return value;
 }
 
-void mass_sums_count(MassSums *sums, float mass, const Solid *solid, Layers layers, int sign) {
+void mass_sums_count(MassSums *sums, float mass, const Solid *mass_data, Layers layers, int sign) {
   for (; layers; layers &= layers - 1) sums->parts_in_layer[__builtin_ctzll(layers)] += sign;
   if (mass == 0) return;
   double weight = (double)mass * sign;
   sum_add(&sums->mass, weight);
   for (int row = 0, entry = 0; row < DIM; row++) {
-    double moment = weight * solid->center.raw[row];
+    double moment = weight * mass_data->center.raw[row];
     sum_add(&sums->moment[row], moment);
     for (int column = 0; column <= row; column++)
-      sum_add(&sums->second_moment[entry++], moment * solid->center.raw[column]);
+      sum_add(&sums->second_moment[entry++], moment * mass_data->center.raw[column]);
   }
   float gyration[INERTIA_SIZE];
-  memcpy(gyration, &solid->gyration, sizeof gyration);
+  memcpy(gyration, &mass_data->gyration, sizeof gyration);
   for (int i = 0; i < INERTIA_SIZE; i++) sum_add(&sums->own_inertia[i], weight * gyration[i]);
 }
 
-// What the parts' masses add by standing apart from their common centre.
+// The parallel-axis term: the inertia of the parts as point masses about their common centre.
 static Inertia spread_inertia(const MassSums *sums, double mass, const double center[DIM]) {
   Vec spread[DIM];
   double trace = 0, noise = 0;

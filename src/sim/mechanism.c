@@ -1,5 +1,6 @@
-// A mechanism is a set of dynamic bodies that joints tie together. Its joints are solved directly, unless they have too
-// many loops. Mechanisms are found again whenever a joint comes, goes or changes its rows.
+// Finds mechanisms, which are sets of dynamic bodies that joints tie together, and batches them for the direct solver.
+//
+// One with too many loops is solved iteratively. They are found again when a joint comes, goes or changes its rows.
 #include "sim/sim.h"
 
 enum { FEWEST_IN_LANES = 3 }; // mechanisms of one pattern; fewer are quicker one by one
@@ -39,9 +40,9 @@ static void mark_links(World *world, const Mechanism *mechanism) {
   Mechanisms *all = &world->scratch.mechanisms;
   bool is_anchored = false;
   for (int32_t i = mechanism->first_joint; i < all->joints.count; i++) {
-    const Rig *rig = &joint_at(world, all->joints.at[i])->rig;
-    is_anchored |= body_at(world, rig->base)->def.type != TOPPLE_DYNAMIC_BODY ||
-                   body_at(world, rig->tip)->def.type != TOPPLE_DYNAMIC_BODY;
+    const Rig *constraint = &joint_at(world, all->joints.at[i])->rig;
+    is_anchored |= body_at(world, constraint->base)->def.type != TOPPLE_DYNAMIC_BODY ||
+                   body_at(world, constraint->tip)->def.type != TOPPLE_DYNAMIC_BODY;
   }
   float heaviest = 0;
   for (int32_t i = 0; i < all->queue.count; i++) heaviest = max_of(heaviest, body_at(world, all->queue.at[i])->mass);
@@ -71,8 +72,8 @@ void mechanisms_find(World *world) {
   if (oldest_first->count) array_resize(&world->memory, all->link_of, world->state.bodies.count);
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < oldest_first->count; i++) {
-    const Rig *rig = &joint_at(world, oldest_first->at[i].id)->rig;
-    Id body = body_is_link(body_at(world, rig->base)) ? rig->base : rig->tip;
+    const Rig *constraint = &joint_at(world, oldest_first->at[i].id)->rig;
+    Id body = body_is_link(body_at(world, constraint->base)) ? constraint->base : constraint->tip;
     if (body_at(world, body)->visit != mark) {
       Mechanism mechanism = {.first_joint = all->joints.count, .body = body};
       walk_mechanism(world, body, mark);

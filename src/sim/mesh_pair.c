@@ -1,5 +1,7 @@
-// A convex shape and a mesh are one pair for as long as their boxes overlap, with a contact for each normal along
-// which they touch. They are looked at again only when they may have used up their clearance.
+// The narrow phase for a convex shape and a mesh.
+//
+// They are one pair for as long as their boxes overlap, with a contact for each normal along which they touch. They are
+// tested again only when they may have used up their clearance.
 #include "sim/surface.h"
 
 #define SAME_TOUCH 0.7F // the cosine from which a new normal keeps the old one's impulses
@@ -11,18 +13,18 @@ typedef struct {
   Id at[MAX_PAIR_CONTACTS];
 } PairContacts;
 
-static MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party parties[2]) {
+static MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party sides[2]) {
   int side = shape_is_mesh(shapes[1]);
   return (MeshQuery){.allocator = &world->memory.allocator,
-                     .mesh = parties[side],
-                     .convex = parties[!side],
+                     .mesh = sides[side],
+                     .convex = sides[!side],
                      .margin = metres(world, NEAR),
                      .up = world->state.settings.up,
                      .lift = shape_lift(world, shapes[!side]),
                      .meter = world->state.settings.meter};
 }
 
-static void foresee(const World *world, const Shape *mesh, const Shape *convex, MeshQuery *query) {
+static void set_query_motion(const World *world, const Shape *mesh, const Shape *convex, MeshQuery *query) {
   Path path = path_ahead(world, convex);
   query->shift = path.shift;
   query->turn = path.turn;
@@ -69,7 +71,7 @@ static void empty_manifold(Manifold *manifold) {
   manifold_hold(manifold);
 }
 
-// The likest pairs first. Leaves in `owners` the contact for each manifold that is not swept, or 0.
+// Matches the most similar first. Leaves in `owners` the contact for each manifold that is not swept, or 0.
 static void match_contacts(const World *world, PairContacts *contacts, const MeshManifolds *found,
                            const MeshQuery *query, Id *owners) {
   while (contacts->count > 0) {
@@ -93,7 +95,7 @@ static void match_contacts(const World *world, PairContacts *contacts, const Mes
   }
 }
 
-static void ask_for_contact(World *world, const MeshPair *pair, const MeshManifold *geometry, int worker) {
+static void request_contact(World *world, const MeshPair *pair, const MeshManifold *geometry, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
   Promotion wanted = {{pair->shapes[0], pair->shapes[1]},
                       geometry && geometry->is_swept ? geometry->time : NOT_SWEPT,
@@ -117,20 +119,20 @@ static void update_contacts(World *world, const MeshPair *pair, const Shape *sha
       contact_finish_manifold(world, owners[i]);
     } else if (!geometry->is_swept || one_way_allows(world, shapes[side], shapes[!side],
                                                      rot_apply(query->mesh.convex.frame.rotation, geometry->normal))) {
-      ask_for_contact(world, pair, geometry, worker);
+      request_contact(world, pair, geometry, worker);
     }
   }
 }
 
-static void look_at_solved_pair(World *world, MeshPair *pair, const Shape *shapes[2], int worker) {
+static void update_solved_mesh_pair(World *world, MeshPair *pair, const Shape *shapes[2], int worker) {
   int side = shape_is_mesh(shapes[1]);
-  Party parties[2];
+  Party sides[2];
   Surface surfaces[2];
-  for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
-  give_neighbours(world, shapes, (Frame[]){parties[0].convex.frame, parties[1].convex.frame}, false, parties, surfaces);
-  MeshQuery query = query_at_rest(world, shapes, parties);
+  for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
+  give_neighbours(world, shapes, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false, sides, surfaces);
+  MeshQuery query = query_at_rest(world, shapes, sides);
   query.cache = &pair->cache;
-  foresee(world, shapes[side], shapes[!side], &query);
+  set_query_motion(world, shapes[side], shapes[!side], &query);
   MeshManifolds found;
   if (!mesh_collide(&query, &found)) world->worker_failed = true;
   pair->clearance = (shapes[0]->flags | shapes[1]->flags) & SHAPE_ONE_WAY ? 0 : found.clearance;
@@ -140,15 +142,15 @@ static void look_at_solved_pair(World *world, MeshPair *pair, const Shape *shape
   update_contacts(world, pair, shapes, &query, &found, worker);
 }
 
-// It has one contact, which watch.c looks after.
-static void look_at_watched_pair(World *world, MeshPair *pair, const Shape *shapes[2], float travel, int worker) {
+// It has one contact, which `overlaps_update` keeps up to date.
+static void update_overlap_mesh_pair(World *world, MeshPair *pair, const Shape *shapes[2], float travel, int worker) {
   pair->clearance = 0;
   if (contact_between(world, pair->shapes[0], pair->shapes[1])) return;
   Convex first = shape_convex(world, shapes[0]), second = shape_convex(world, shapes[1]);
   float near = metres(world, NEAR), gap = mesh_gap(&first, &second, 4 * (near + travel)).distance;
   pair->clearance = gap - near;
   if (pair->clearance < travel && shapes_may_meet(world, shapes[0], shapes[1]))
-    ask_for_contact(world, pair, NULL, worker);
+    request_contact(world, pair, NULL, worker);
 }
 
 static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
@@ -159,9 +161,9 @@ static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
   pair->clearance -= relative_travel(shapes[0], shapes[1], &a->move, &b->move);
   if (pair->clearance > travel) return;
   if (pair_is_watched(shapes[0], shapes[1])) {
-    look_at_watched_pair(world, pair, shapes, travel, worker);
+    update_overlap_mesh_pair(world, pair, shapes, travel, worker);
   } else {
-    look_at_solved_pair(world, pair, shapes, worker);
+    update_solved_mesh_pair(world, pair, shapes, worker);
   }
 }
 
@@ -170,7 +172,7 @@ typedef struct {
   int32_t old_count;
 } MeshRound;
 
-// A later pair's shapes lead, in its turn, to its contacts.
+// Fetches the shapes of the later pair, and the contacts of the next, whose shapes have arrived by now.
 static inline void prefetch_mesh_pair(const World *world, const MeshPair *next, const MeshPair *later) {
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, later->shapes[side]), sizeof(Shape));
@@ -179,7 +181,7 @@ static inline void prefetch_mesh_pair(const World *world, const MeshPair *next, 
   }
 }
 
-// Leaves in scratch.news whether each is to be dropped.
+// Leaves in scratch.solver_flags whether each is to be dropped.
 static void update_mesh_pairs(void *context, int32_t begin, int32_t end, int worker) {
   const MeshRound *round = context;
   World *world = round->world;
@@ -219,21 +221,21 @@ Id mesh_pair_promote(World *world, const Promotion *pair) {
   if (!id) id = contact_create(world, pair->shapes[0], pair->shapes[1]);
   if (!id) return 0;
   const MeshManifold *geometry = &world->scratch.workers[pair->worker].mesh_manifolds.at[pair->manifold];
-  Party parties[2];
-  for (int i = 0; i < 2; i++) set_party(&parties[i], world, shapes[i], NULL);
-  set_geometry(&contact_at(world, id)->manifold, geometry, &parties[side], &parties[!side], side);
+  Party sides[2];
+  for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
+  set_geometry(&contact_at(world, id)->manifold, geometry, &sides[side], &sides[!side], side);
   if (!geometry->is_swept) contact_finish_manifold(world, id);
   return id;
 }
 
-// As far as the old manifold says that the shapes are apart, so that one that is not yet due is found again.
+// Covers the old manifold's gap, so that a speculative contact is found again.
 static float margin_for(const World *world, const Manifold *old, const MeshQuery *query) {
   if (vec_is_zero(old->normal)) return query->margin;
   Pose poses[2];
   for (int side = 0; side < 2; side++) {
-    const Party *party = side ? &query->convex : &query->mesh;
-    poses[side] =
-        (Pose){frame_apply(party->convex.frame, party->local_center), party->convex.frame.rotation, party->angle};
+    const Party *contact_side = side ? &query->convex : &query->mesh;
+    poses[side] = (Pose){frame_apply(contact_side->convex.frame, contact_side->local_center),
+                         contact_side->convex.frame.rotation, contact_side->angle};
   }
   Touch touch = manifold_read(old, poses[0], poses[1]);
   float least = query->convex.convex.hull->outer + query->convex.convex.hull->radius;
@@ -241,8 +243,8 @@ static float margin_for(const World *world, const Manifold *old, const MeshQuery
   return metres(world, NEAR) + max_of(least, 0);
 }
 
-void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]) {
-  MeshQuery query = query_at_rest(world, shapes, parties);
+void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party sides[2]) {
+  MeshQuery query = query_at_rest(world, shapes, sides);
   query.margin = margin_for(world, manifold, &query);
   query.is_whole = true;
   MeshManifolds found;

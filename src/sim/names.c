@@ -1,5 +1,7 @@
+// Finding parts by name.
+//
 // The parts whose names have one hash are in one search tree (a treap), sorted by name, then bodies before children,
-// and then as a walk of the whole world would meet them. So the part that a search wants is the first after some place.
+// and then in the order of a walk of the whole world. So a search wants the first part after some key.
 #include "sim/sim.h"
 
 // A place in that order.
@@ -64,7 +66,7 @@ void names_add(World *world, Id id) {
   uint64_t hash = hash_of(key);
   Id old_top = map_get(&world->state.named, hash), top = old_top, *link = &top;
   while (*link && priority_of(*link) > priority_of(id)) link = branch_towards(world, *link, key);
-  // What hung there is split between the part's two branches.
+  // The subtree that was there is split between the part's two branches.
   Id *before = &part->by_name.before, *after = &part->by_name.after;
   for (Id rest = *link; rest;) {
     if (comes_after(world, rest, key)) {

@@ -1,5 +1,7 @@
-// A candidate remembers a direction and a distance along it, and is looked at again only when its
-// bodies' movements could have used that distance up.
+// The narrow phase: turns candidates into contacts.
+//
+// A candidate caches a separating axis and the distance along it. It is tested again only when its bodies' movements
+// could have used that distance up.
 #include "sim/sim.h"
 
 enum { TEST_GRAIN = 2 * SIFT_RUN, TEST_AHEAD = 3 };
@@ -23,7 +25,7 @@ static float unswept_closing(const World *world, const Shape *a, const Shape *b)
   return OVERLAP_SHARE * min_of(a->hull.inner, b->hull.inner);
 }
 
-// Whether a meeting that a sweep found is one that would push.
+// Whether a hit that a sweep found would give a contact, allowing for internal edges and one-way parts.
 static bool would_push(World *world, const Shape *a, const Shape *b, const Path paths[2], const Sweep *sweep) {
   if (!((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY))) return true;
   Manifold manifold = {0};
@@ -36,7 +38,7 @@ static float swing_ahead(const Shape *shape, const BodyState *state, float dt) {
   return spin_size(state->velocity.angular) * dt * shape->reach;
 }
 
-// A whirling disc that also spins about its axis leaves the path that was swept. The impact solver follows it truly.
+// A tumbling disc that also spins about its axis leaves the path that was swept. The impact solver tracks its true one.
 static bool precesses(const World *world, const Shape *shape, const Path *path) {
   return path_whirls(path, 1) &&
          spin_size(state_at(world, shape->body)->velocity.angular) * world->dt > 1.02F * spin_size(path->turn);
@@ -71,7 +73,7 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
   if (pair_is_watched(a, b)) return gap.distance < near + max_of(closing, 0) + approach.spin;
   bool is_swept = unswept == 0 || closing + approach.spin - gap.distance > unswept;
   if (gap.distance >= near && !is_swept) return false;
-  // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost.
+  // A contact's plane is wider than its shapes, so one made for a fast near miss would be a ghost collision.
   if (gap.distance < near && vec_length(vec_flatten(approach.shift, gap.normal)) + approach.spin <= near) return true;
   Sweep sweep = {.tolerance = touch + 1e-3F * gap.distance,
                  .slack = gap.distance < near ? 0 : unswept,
@@ -87,10 +89,10 @@ static bool needs_contact(World *world, Candidate *pair, float *time, int worker
 typedef struct {
   World *world;
   int32_t old_count;
-  Sieve sieve;
-} Round;
+  Sieve filter;
+} CandidateJob;
 
-// Returns whether the candidate is done with.
+// Returns whether the candidate is to be dropped.
 static bool test_closely(World *world, Candidate *pair, int worker) {
   float time;
   if (needs_contact(world, pair, &time, worker)) {
@@ -100,7 +102,7 @@ static bool test_closely(World *world, Candidate *pair, int worker) {
                   (Promotion){{pair->shapes[0], pair->shapes[1]}, time});
     return true;
   }
-  // The sift knows only of moves that the solver made.
+  // The kernel's bound allows only for moves that the solver made, so a mover's pair is always tested.
   if ((shape_at(world, pair->shapes[0])->flags | shape_at(world, pair->shapes[1])->flags) & SHAPE_MOVER)
     pair->gap = -FLT_MAX;
   return pair_is_dormant(world, pair->bodies);
@@ -118,12 +120,12 @@ static uint64_t first_bits(int count) {
   return count >= SIFT_RUN ? UINT64_MAX : (UINT64_C(1) << max_int(count, 0)) - 1;
 }
 
-// Appends those of a run that need a close look, which all new ones do. Returns how many.
-static int sift_run(const Round *round, int32_t first, int count, int32_t *doubtful) {
-  World *world = round->world;
-  int old_count = min_int(round->old_count - first, count), listed = 0;
+// Appends the candidates of a run that need a closer test, as all new ones do. Returns how many.
+static int filter_run(const CandidateJob *job, int32_t first, int count, int32_t *doubtful) {
+  World *world = job->world;
+  int old_count = min_int(job->old_count - first, count), listed = 0;
   Sifted found = {0};
-  if (old_count > 0) found = world->kernels->sift(&round->sieve, world->state.candidates.at + first, old_count);
+  if (old_count > 0) found = world->kernels->sift(&job->filter, world->state.candidates.at + first, old_count);
   uint64_t is_old = first_bits(old_count);
   world->scratch.dropped.at[first / SIFT_RUN] = found.parted & is_old;
   for (uint64_t rest = ((found.doubtful & ~found.parted) | ~is_old) & first_bits(count); rest; rest &= rest - 1)
@@ -132,15 +134,15 @@ static int sift_run(const Round *round, int32_t first, int count, int32_t *doubt
 }
 
 static void test_candidates(void *context, int32_t begin, int32_t end, int worker) {
-  const Round *round = context;
-  World *world = round->world;
+  const CandidateJob *job = context;
+  World *world = job->world;
   Candidate *pairs = world->state.candidates.at;
   int32_t doubtful[TEST_GRAIN + SIFT_RUN + WIDEST];
   for (int32_t first = begin; first < end;) {
     int count = 0;
     for (; first < end && count < TEST_GRAIN; first += SIFT_RUN)
-      count += sift_run(round, first, min_int(end - first, SIFT_RUN), doubtful + count);
-    count = world->kernels->part(&round->sieve, pairs, doubtful, count);
+      count += filter_run(job, first, min_int(end - first, SIFT_RUN), doubtful + count);
+    count = world->kernels->part(&job->filter, pairs, doubtful, count);
     for (int i = -TEST_AHEAD; i < count; i++) {
       if (i + TEST_AHEAD < count) prefetch_pair(world, &pairs[doubtful[i + TEST_AHEAD]]);
       if (i < 0) continue;
@@ -165,7 +167,7 @@ void narrow_gather_pairs(World *world) {
   all->count = 0;
 }
 
-// The lighter side, whose path a hit bends the more: past its first hit, the rest of that path means nothing.
+// The lighter body, which a hit deflects more. Its predicted path is not valid past its first hit.
 static Body *swept_body(const World *world, const Promotion *pair) {
   Id bodies[2] = {shape_at(world, pair->shapes[0])->body, shape_at(world, pair->shapes[1])->body};
   const BodyState *a = state_at(world, bodies[0]), *b = state_at(world, bodies[1]);
@@ -187,7 +189,7 @@ static void find_first_hits(World *world) {
   }
 }
 
-static void promote(World *world, const Promotion *pair) {
+static void create_new_contact(World *world, const Promotion *pair) {
   const Shape *a = shape_at(world, pair->shapes[0]), *b = shape_at(world, pair->shapes[1]);
   bool has_mesh = pair_has_mesh(a, b);
   if (!has_mesh && a->contacts && b->contacts && contact_between(world, pair->shapes[0], pair->shapes[1])) return;
@@ -209,7 +211,7 @@ static void promote(World *world, const Promotion *pair) {
   }
   bool a_is_awake = state_at(world, a->body)->slot, b_is_awake = state_at(world, b->body)->slot;
   if (!pair_is_watched(a, b) && !(a_is_awake && b_is_awake)) {
-    // What is put down on a sleeper disturbs it; sleepers that were put down together stay asleep.
+    // An awake body or a deep overlap wakes the pair. Bodies that were created asleep side by side stay asleep.
     if (a_is_awake || b_is_awake || shapes_gap(world, a, b).distance < -metres(world, NEAR)) {
       body_wake(world, a->body);
       body_wake(world, b->body);
@@ -233,7 +235,7 @@ static int count_shapes(const World *world, Id body, int most) {
 
 // An impact between two free bodies sets them turning, which may bring any of their other shapes together in the same
 // step. With contacts, those have their impacts in turn.
-static void promote_other_shapes(World *world, Id body_a, Id body_b) {
+static void add_contacts_of_other_shapes(World *world, Id body_a, Id body_b) {
   int pairs = count_shapes(world, body_a, MAX_LONE_CONTACTS) * count_shapes(world, body_b, MAX_LONE_CONTACTS);
   if (pairs == 1 || pairs > MAX_LONE_CONTACTS) return;
   const BodyState *a = state_at(world, body_a), *b = state_at(world, body_b);
@@ -249,7 +251,7 @@ static void promote_other_shapes(World *world, Id body_a, Id body_b) {
   }
 }
 
-static void complete_lone_pairs(World *world) {
+static void complete_isolated_pairs(World *world) {
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0, count = world->state.followed.count; i < count; i++) {
     const Contact *contact = contact_at(world, world->state.followed.at[i]);
@@ -258,7 +260,7 @@ static void complete_lone_pairs(World *world) {
         body_at(world, a)->visit == mark || !contact_is_lone(world, contact))
       continue;
     body_at(world, a)->visit = body_at(world, b)->visit = mark;
-    promote_other_shapes(world, a, b);
+    add_contacts_of_other_shapes(world, a, b);
   }
 }
 
@@ -295,7 +297,7 @@ static void update_candidates(World *world, int32_t old_count) {
   array_reserve(&world->memory, *pairs, padded(pairs->count));
   memset(pairs->at + pairs->count, 0, (size_t)(padded(pairs->count) - pairs->count) * sizeof(Candidate));
   array_resize(&world->memory, world->scratch.dropped, (pairs->count + SIFT_RUN - 1) / SIFT_RUN);
-  world_share(world, test_candidates, &(Round){world, old_count, narrow_sieve(world)}, pairs->count, TEST_GRAIN);
+  world_share(world, test_candidates, &(CandidateJob){world, old_count, narrow_sieve(world)}, pairs->count, TEST_GRAIN);
   drop_candidates(pairs, &world->scratch.dropped);
 }
 
@@ -307,15 +309,15 @@ void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs)
   narrow_gather_pairs(world);
   find_first_hits(world);
   world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
-  const Promotions *promoted = &world->scratch.promoted;
-  for (int32_t i = 0; i < promoted->count; i++) {
-    for (int side = 0; side < 2 && i + 2 * TEST_AHEAD < promoted->count; side++) {
-      prefetch(shape_at(world, promoted->at[i + 2 * TEST_AHEAD].shapes[side]), sizeof(Shape));
-      Id body = shape_at(world, promoted->at[i + TEST_AHEAD].shapes[side])->body;
+  const Promotions *new_contacts = &world->scratch.promoted;
+  for (int32_t i = 0; i < new_contacts->count; i++) {
+    for (int side = 0; side < 2 && i + 2 * TEST_AHEAD < new_contacts->count; side++) {
+      prefetch(shape_at(world, new_contacts->at[i + 2 * TEST_AHEAD].shapes[side]), sizeof(Shape));
+      Id body = shape_at(world, new_contacts->at[i + TEST_AHEAD].shapes[side])->body;
       prefetch(state_at(world, body), offsetof(BodyState, start_velocity));
       prefetch(body_at(world, body), sizeof(Body));
     }
-    promote(world, &promoted->at[i]);
+    create_new_contact(world, &new_contacts->at[i]);
   }
-  complete_lone_pairs(world);
+  complete_isolated_pairs(world);
 }

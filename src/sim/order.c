@@ -1,5 +1,7 @@
-// Slots follow the bodies' places along the world's longest side, and constraints follow their bodies' slots. Then
-// neighbours in the world are neighbours in memory, and each thread's share of every list is the same region.
+// Sorts the solver's lists for locality.
+//
+// Bodies are sorted along the world's longest axis, and constraints by their bodies' slots. Then neighbours in the
+// world are neighbours in memory, and each thread's share of every list is the same region.
 #include "sim/sim.h"
 
 enum { SORT_FROM = 1024 }; // awake bodies
@@ -16,7 +18,7 @@ static void rank_slots(World *world, Ranking *order) {
   for (int32_t slot = 1; slot < awake->count; slot++) {
     float along = state_at(world, awake->at[slot])->center.raw[widest] - spread.min.raw[widest];
     Id body = awake->at[slot];
-    // A body that nothing holds has no neighbours to be near, and is best read in the order of its record.
+    // A body with no constraints has no neighbours to be near, and is best read in order of id.
     order->at[slot - 1] = (Ranked){
         body_at(world, body)->linked ? (uint64_t)clamp_to(along * scale, 0, 65535) : 65536 + (uint64_t)body, body};
   }

@@ -1,3 +1,4 @@
+// Trees of parts: creating, checking, editing and removing them, and their inherited traits.
 #include "sim/sim.h"
 
 // What must be worked out again when a field changes.
@@ -238,16 +239,16 @@ void part_remove(World *world, Id top) {
     names_remove(world, id);
     shapes_destroy(world, id);
   }
-  // Events may yet name these parts, and are told to the hooks on them.
-  bool must_linger = world->is_stepping || pool_used(state->meetings) > 0 || state->saved_hooks.meetings.count > 0 ||
-                     state->saved_hooks.untold.count > 0;
+  // Pending events may still name these parts, and are sent to the hooks on them.
+  bool must_defer_release = world->is_stepping || pool_used(state->meetings) > 0 ||
+                            state->saved_hooks.meetings.count > 0 || state->saved_hooks.untold.count > 0;
   FOR_PARTS_UNDER(id, world, top) {
     Part *part = part_at(world, id);
     part->old_serial = part->serial;
     part->serial = 0;
     for (ToppleField field = TOPPLE_PART_GROUP; field < PART_DEF_FIELDS; field++) free_field(world, &part->def, field);
     body_at(world, body)->part_count--;
-    if (must_linger) {
+    if (must_defer_release) {
       array_push(&world->memory, state->removed_parts, id);
     } else {
       release_part(world, id);

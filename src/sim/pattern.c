@@ -1,4 +1,4 @@
-// The symbolic factorisation of a mechanism: where its L can be non-zero. Mechanisms of one build share a pattern.
+// The symbolic factorisation of a mechanism: where its L can be non-zero. Mechanisms of one structure share a pattern.
 #include "sim/sim.h"
 
 // The multiplications that factoring may take. A mechanism that needs more, such as a net, is solved iteratively.
@@ -80,10 +80,10 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
   return true;
 }
 
-static int32_t joint_degree(const World *world, const Rig *rig) {
+static int32_t joint_degree(const World *world, const Rig *constraint) {
   int32_t degree = 0;
   for (int end = 0; end < 2; end++) {
-    const Body *body = body_at(world, end ? rig->tip : rig->base);
+    const Body *body = body_at(world, end ? constraint->tip : constraint->base);
     if (body_is_link(body)) degree = max_int(degree, body->joint_count);
   }
   return degree;
@@ -111,15 +111,15 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
                       .sizes = {.joint_count = count, .link_count = bodies->count}};
   for (int32_t i = 0; i < bodies->count; i++) all->link_of.at[bodies->at[i]] = -1;
   for (int32_t index = 0; index < count; index++) {
-    const Rig *rig = &joint_at(world, joints[index])->rig;
+    const Rig *constraint = &joint_at(world, joints[index])->rig;
     RowDef defs[MAX_ROWS];
-    PatternJoint joint = {.flags = rig->flags,
+    PatternJoint joint = {.flags = constraint->flags,
                           .first_row = span.sizes.row_count,
-                          .row_count = rig_rows(rig->flags, defs),
-                          .pin_rows = count_pin_rows(rig->flags),
-                          .degree = joint_degree(world, rig)};
+                          .row_count = rig_rows(constraint->flags, defs),
+                          .pin_rows = count_pin_rows(constraint->flags),
+                          .degree = joint_degree(world, constraint)};
     for (int end = 0; end < 2; end++) {
-      Id body = end ? rig->tip : rig->base, *link = &all->link_of.at[body];
+      Id body = end ? constraint->tip : constraint->base, *link = &all->link_of.at[body];
       bool is_dynamic = body_is_link(body_at(world, body));
       if (is_dynamic && *link < 0) *link = span.sizes.dynamic_count++;
       joint.ends[end] = is_dynamic ? *link : span.sizes.link_count++;
@@ -132,57 +132,57 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
 }
 
 // Its arms are fixed, and no two of its rows can act along one line.
-static bool is_plain_pin(const Rig *rig) {
+static bool is_plain_pin(const Rig *constraint) {
   RowDef defs[MAX_ROWS];
   bool has_limit = false, has_drive = false;
-  for (int i = 0, count = rig_rows(rig->flags, defs); i < count; i++) {
+  for (int i = 0, count = rig_rows(constraint->flags, defs); i < count; i++) {
     bool is_limit = defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE;
     has_limit |= is_limit;
     has_drive |= !is_limit && defs[i].kind != ROW_HOLD;
   }
-  return count_pin_rows(rig->flags) && !(has_limit && has_drive);
+  return count_pin_rows(constraint->flags) && !(has_limit && has_drive);
 }
 
-static bool holds_only_a_point(const Rig *rig) {
+static bool holds_only_a_point(const Rig *constraint) {
   RowDef defs[MAX_ROWS];
-  return rig_rows(rig->flags, defs) == DIM && defs[DIM - 1].kind == ROW_HOLD && is_plain_pin(rig);
+  return rig_rows(constraint->flags, defs) == DIM && defs[DIM - 1].kind == ROW_HOLD && is_plain_pin(constraint);
 }
 
-// A bound on the speed that a unit impulse at an anchor gives it.
-static float anchor_yield(const BodyState *state, Vec anchor) {
-  float yield = state->inverse_mass;
+// A bound on the inverse effective mass at an anchor.
+static float anchor_inverse_mass(const BodyState *state, Vec anchor) {
+  float inverse_mass = state->inverse_mass;
   for (int axis = 0; axis < DIM; axis++) {
     Vec along = vec_all(0);
     along.raw[axis] = 1;
     Spin moment = vec_cross(anchor, along);
-    yield += spin_dot(moment, inertia_apply(state->inverse_inertia, FRAME_IDENTITY.rotation, moment));
+    inverse_mass += spin_dot(moment, inertia_apply(state->inverse_inertia, FRAME_IDENTITY.rotation, moment));
   }
-  return yield;
+  return inverse_mass;
 }
 
-// A tree that passes on no torque has no long levers. Its least eigenvalue is over one by its mass and its number of
-// joints, and its greatest is under the yields at a joint's two ends, each times the joints of its link.
+// A tree that transmits no torque has no long levers. Its least eigenvalue is over 1 / (mass * joints). Its greatest is
+// under the sum of the inverse effective masses at a joint's two ends, times the number of joints on a link.
 static bool is_well_conditioned_at_points(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
-  float mass = 0, yield = 0;
+  float mass = 0, inverse_mass = 0;
   for (int32_t i = 0; i < count; i++) {
-    const Rig *rig = &joint_at(world, joints[i])->rig;
-    if (!holds_only_a_point(rig)) return false;
-    float ends = anchor_yield(state_at(world, rig->base), rig->base_anchor) +
-                 anchor_yield(state_at(world, rig->tip), rig->tip_anchor);
-    yield = max_of(yield, ends * (float)joint_degree(world, rig));
+    const Rig *constraint = &joint_at(world, joints[i])->rig;
+    if (!holds_only_a_point(constraint)) return false;
+    float ends = anchor_inverse_mass(state_at(world, constraint->base), constraint->base_anchor) +
+                 anchor_inverse_mass(state_at(world, constraint->tip), constraint->tip_anchor);
+    inverse_mass = max_of(inverse_mass, ends * (float)joint_degree(world, constraint));
   }
   for (int32_t i = 0; i < bodies->count; i++) mass += inverse_or_zero(state_at(world, bodies->at[i])->inverse_mass);
-  return mass * (float)count * yield < MOST_POINT_CONDITION;
+  return mass * (float)count * inverse_mass < MOST_POINT_CONDITION;
 }
 
 // The condition number of a tree is about the inertia of the whole over the least of any link, or less.
 static bool is_well_conditioned(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
   float mass = 0, size = 0, per_inertia = 0;
   for (int32_t i = 0; i < count; i++) {
-    const Rig *rig = &joint_at(world, joints[i])->rig;
-    if (!is_plain_pin(rig)) return false;
-    if (state_at(world, rig->base)->inverse_mass > 0) size += vec_length(rig->base_anchor);
-    if (state_at(world, rig->tip)->inverse_mass > 0) size += vec_length(rig->tip_anchor);
+    const Rig *constraint = &joint_at(world, joints[i])->rig;
+    if (!is_plain_pin(constraint)) return false;
+    if (state_at(world, constraint->base)->inverse_mass > 0) size += vec_length(constraint->base_anchor);
+    if (state_at(world, constraint->tip)->inverse_mass > 0) size += vec_length(constraint->tip_anchor);
   }
   for (int32_t i = 0; i < bodies->count; i++) {
     if (body_at(world, bodies->at[i])->def.type == TOPPLE_MOVER_BODY)

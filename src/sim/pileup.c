@@ -1,6 +1,7 @@
-// Shapes that lie deep in very many others would have contacts by the square of their number. Such shapes are piled:
-// the broad phase makes no pairs of two of them, and each is paired here with a few of its nearest instead. Those push
-// it out, and once it is nearly clear it is an ordinary shape again.
+// Bounds the number of contacts where shapes lie deep in very many others.
+//
+// That number would be quadratic. So such shapes are marked as piled: the broad phase makes no pairs of two of them,
+// and each is paired here with a few of its nearest instead. Those push it out until it is nearly clear.
 #include "sim/sim.h"
 
 enum {
@@ -14,9 +15,9 @@ enum {
 };
 
 #define PILED_DEPTH 0.25F // of the thinner shape's inner radius
-#define LIKE_SIZE 0.25F   // smaller shapes do not count, so that what holds a pile-up is no part of it
+#define LIKE_SIZE 0.25F   // much smaller shapes do not count, so that a container is not part of the pile-up in it
 
-// Of any pair that a handler could be told of, this is true for at least one shape.
+// For any pair that a handler listens to, this is true of at least one shape.
 static bool is_listened_to(const World *world, const Shape *shape) {
   for (ToppleEventType event = 0; event < PAIR_EVENTS; event++) {
     for (Id id = world->state.hook_lists[event].first; id; id = hook_at(world, id)->in_event.next) {
@@ -31,7 +32,7 @@ static bool is_listened_to(const World *world, const Shape *shape) {
   return false;
 }
 
-// Pairs that are only watched exist for their events, so none is left out that could have one.
+// Overlap pairs exist only for their events, so none is left out that could have one.
 static bool may_be_piled(const World *world, const Shape *shape) {
   if ((shape->flags & (SHAPE_ENABLED | SHAPE_STATIC | SHAPE_MESH)) != SHAPE_ENABLED) return false;
   return (shape->flags & (SHAPE_DYNAMIC | SHAPE_SENSOR)) == SHAPE_DYNAMIC || !is_listened_to(world, shape);
@@ -88,7 +89,7 @@ static void review_shapes(void *context, int32_t begin, int32_t end, int worker)
   }
 }
 
-// Of the shapes that are piled, or of those that are not. Leaves in scratch.news whether each has changed.
+// Reviews the shapes that are piled, or those that are not. Leaves in scratch.solver_flags whether each has changed.
 static void review_pileup(World *world, const Ids *shapes, bool are_piled) {
   crowd_summarise(world);
   array_resize(&world->memory, world->scratch.news, shapes->count);
@@ -97,7 +98,7 @@ static void review_pileup(World *world, const Ids *shapes, bool are_piled) {
     if (!world->scratch.news.at[i]) continue;
     world->state.shape_marks.at[shapes->at[i]] ^= MARK_PILED;
     tree_expire_summaries(&world->state.moving_tree, shapes->at[i]);
-    // One that is admitted is in the middle of its search, and loses its candidates in the next step.
+    // A newly piled shape is in the middle of its search, and loses its candidates in the next step.
     if (are_piled) broad_mark_moved(world, shapes->at[i]);
   }
 }

@@ -1,3 +1,4 @@
+// Ray casts, shape casts and overlap queries, and the bounds, nearest point and intersection of parts.
 #include "sim/sim.h"
 
 typedef struct {
@@ -73,28 +74,29 @@ static bool starts_inside_part(const Search *search, Id part) {
   return false;
 }
 
-// The leeway is for a point that lies in the join of two neighbours.
-static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point, float leeway) {
+// The tolerance is for a point that lies on the boundary between two neighbours.
+static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point, float tolerance) {
   const World *world = search->world;
   const Tree *tree = shape->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
   Id nearby[4 * TREE_WIDTH];
-  Box box = box_grown(box_at(point), leeway);
+  Box box = box_grown(box_at(point), tolerance);
   int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
   for (int32_t i = 0; i < count && count <= 3 * TREE_WIDTH; i++) {
     const Shape *other = shape_at(world, nearby[i]);
     Convex convex = shape_convex(world, other);
-    if (is_wanted_by(world, search->filter, other) && convex_gap_to_point(&convex, point).distance < leeway)
+    if (is_wanted_by(world, search->filter, other) && convex_gap_to_point(&convex, point).distance < tolerance)
       return true;
   }
   return false;
 }
 
-// A ray that meets a join exactly may come in by the face that the neighbour covers. It gets the other one's normal.
-static bool look_round_join(const Search *search, const Shape *shape, const Convex *convex, RayHit *hit, Vec *inwards) {
+// A ray that hits the edge between two shapes may enter by an internal face. It gets the outer face's normal instead.
+static bool skip_internal_face(const Search *search, const Shape *shape, const Convex *convex, RayHit *hit,
+                               Vec *inwards) {
   float nudge = metres(search->world, SLOP / 5);
   Vec point = vec_along(search->from, search->delta, hit->fraction);
   Vec onward = vec_unit(vec_flatten(search->delta, hit->normal));
-  // Going in from the point, so that at a corner in space the ray passes the faces that are done with.
+  // Starts inside the point, so that at a 3D corner the ray misses the faces that were already rejected.
   RayHit beside;
   Vec from = vec_along(vec_along(point, *inwards, nudge), onward, -nudge);
   // A ray that only touches a corner would leave this one touching an edge, which rounding may miss.
@@ -108,7 +110,7 @@ static bool look_round_join(const Search *search, const Shape *shape, const Conv
   return true;
 }
 
-static bool runs_down_join(const Search *search, const Shape *shape, const RayHit *hit) {
+static bool runs_along_internal_face(const Search *search, const Shape *shape, const RayHit *hit) {
   float nudge = metres(search->world, SLOP / 5);
   Vec point = vec_along(vec_along(search->from, search->delta, hit->fraction), vec_unit(search->delta), nudge);
   return shape->flags & SHAPE_SEAMS &&
@@ -123,14 +125,14 @@ static float try_ray(void *context, Id id, float limit) {
   Convex convex = shape_convex(world, shape);
   RayHit hit;
   RayResult result = convex_raycast(&convex, search->from, search->delta, shape_is_mesh(shape) ? limit : 1, &hit);
-  if (result == RAY_GRAZES) result = runs_down_join(search, shape, &hit) ? RAY_HITS : RAY_MISSES;
+  if (result == RAY_GRAZES) result = runs_along_internal_face(search, shape, &hit) ? RAY_HITS : RAY_MISSES;
   if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
     result = RAY_STARTS_INSIDE;
   if (result == RAY_MISSES || (result == RAY_STARTS_INSIDE && !search->filter->inside)) return limit;
   if (result == RAY_HITS && shape->flags & SHAPE_SEAMS && shape->hull.radius == 0 && shape->hull.inner > 0 &&
       hit.fraction <= limit) {
     Vec inwards = vec_neg(hit.normal);
-    for (int faces = 1; faces < DIM && look_round_join(search, shape, &convex, &hit, &inwards);) faces++;
+    for (int faces = 1; faces < DIM && skip_internal_face(search, shape, &convex, &hit, &inwards);) faces++;
   }
   if (result == RAY_STARTS_INSIDE) hit = (RayHit){0, vec_unit(vec_sub(vec_all(0), search->delta))};
   return note_found(search,
@@ -146,16 +148,17 @@ void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter) {
   sort_found(world);
 }
 
-void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement) {
+void query_set_shape(World *world, const Form *shape_def, Finish shape_options, const Placement *placement) {
   Scratch *scratch = &world->scratch;
   Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
-  bool is_mesh = form_is_mesh(form, false);
-  if (!is_mesh) form_cut(&world->workshop, &world->state.heap, form, finish, &about_origin);
+  bool is_mesh = form_is_mesh(shape_def, false);
+  if (!is_mesh) form_cut(&world->workshop, &world->state.heap, shape_def, shape_options, &about_origin);
   int count = is_mesh ? 0 : form_piece_count(&world->workshop);
   array_resize(&world->memory, scratch->hulls, max_int(count, 1));
   for (int i = 0; i < scratch->hulls.count; i++) scratch->hulls.at[i] = hull_of_ball(vec_all(0), 0);
   for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &scratch->hulls.at[i]);
-  if (is_mesh) form_mesh(&world->workshop, &world->state.heap, form, finish, &about_origin, scratch->hulls.at);
+  if (is_mesh)
+    form_mesh(&world->workshop, &world->state.heap, shape_def, shape_options, &about_origin, scratch->hulls.at);
   scratch->query_origin = placement->position;
 }
 
@@ -184,14 +187,14 @@ static bool cast_at_piece(const Search *search, const Shape *piece, Found *found
   return true;
 }
 
-// An inner edge is met as soon as the face beside it, to within the sweep's tolerance. The nearest facet tells.
-static void settle_on_mesh(const Search *search, const Shape *mesh, Found *found) {
+// To within the sweep's tolerance, an internal edge is hit as soon as the face beside it. The nearest facet decides.
+static void correct_mesh_normal(const Search *search, const Shape *mesh, Found *found) {
   const World *world = search->world;
   float back = metres(world, SLOP / 5) * inverse_or_zero(-vec_dot(search->delta, found->normal));
   Convex ground = shape_convex(world, mesh);
   Convex cast = path_convex(&world->state.heap, &search->path, max_of(found->fraction - back, 0));
   Gap nearest = convex_gap(&ground, &cast);
-  // One that it only slides along is not what stopped it.
+  // A facet that the shape only slides along is not what stopped it.
   if (vec_dot(nearest.normal, search->delta) < 0.1F * vec_dot(found->normal, search->delta))
     found->normal = nearest.normal;
 }
@@ -209,7 +212,7 @@ static float try_cast(void *context, Id id, float limit) {
     if (cast_at_piece(search, piece, &found) && found.fraction < first.fraction) first = found;
   }
   if (first.fraction == FLT_MAX) return limit;
-  if (shape_is_mesh(shape) && first.fraction > 0) settle_on_mesh(search, shape, &first);
+  if (shape_is_mesh(shape) && first.fraction > 0) correct_mesh_normal(search, shape, &first);
   return note_found(search, first, limit);
 }
 

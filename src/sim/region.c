@@ -1,3 +1,5 @@
+// Regions and buckets: groups of whole islands that fit a core's cache, each solved from start to end in one go.
+//
 // No constraint joins two regions, so solving them apart gives the same bits as solving them together.
 #include "sim/sim.h"
 
@@ -50,7 +52,7 @@ void regions_join(World *world, Ids *of_constraints, Id constraint, Id a, Id b) 
   Region *all = regions->all.at;
   if (first != second) {
     world->scratch.is_arranged = false;
-    // A body that nothing holds can move over by itself.
+    // A body with no constraints can change region by itself, without merging the two.
     bool moves_a = body_at(world, a)->linked == 0, moves_one = moves_a || body_at(world, b)->linked == 0;
     Id from = moves_a ? first : second;
     first = moves_a ? second : first;
@@ -97,7 +99,7 @@ static void ends_of(const World *world, ListKind kind, Id id, int32_t ends[2]) {
   ends[1] = b ? b : a;
 }
 
-// Each island is led by its earliest body. The constraints keep one of their bodies for later.
+// Union-find, with each island's earliest body as its root. Each constraint records one of its bodies for later.
 static void find_islands(World *world, Id *leaders) {
   const Scratch *scratch = &world->scratch;
   for (int32_t i = 0; i < world->state.awake.count; i++) leaders[i] = i;
@@ -129,7 +131,7 @@ void regions_deal(World *world) {
   for (int32_t i = 1; i < awake->count; i++) sizes[ids_find_leader(leaders, i)]++;
 
   regions->all.count = 0;
-  Id *homes = sizes, largest = 0; // a leader's size gives way to its region
+  Id *region_of = sizes, largest = 0; // each root's size is overwritten by its region
   for (int32_t i = 1; i < awake->count; i++) {
     Id leader = ids_find_leader(leaders, i), last = regions->all.count - 1;
     if (leader == i) {
@@ -140,13 +142,13 @@ void regions_deal(World *world) {
       regions->all.at[last].bodies += sizes[i];
       largest = regions->all.at[last].bodies > regions->all.at[largest].bodies ? last : largest;
     }
-    homes[i] = leader == i ? last : homes[leader];
-    set_region(world, &regions->of_bodies, awake->at[i], homes[i]);
+    region_of[i] = leader == i ? last : region_of[leader];
+    set_region(world, &regions->of_bodies, awake->at[i], region_of[i]);
   }
   for (int kind = 1; kind < scratch->kind_count; kind++) {
     const Ids *list = solver_list(world, scratch->kinds[kind]);
     Id *of = regions_of(world, scratch->kinds[kind])->at;
-    for (int32_t i = 0; i < list->count; i++) of[list->at[i]] = homes[of[list->at[i]]];
+    for (int32_t i = 0; i < list->count; i++) of[list->at[i]] = region_of[of[list->at[i]]];
   }
   give_up_if_lopsided(world, largest);
 }
@@ -214,7 +216,7 @@ static void count_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t 
   for (int32_t i = 0; i < list.count; i++) spans[noted[i] * stride].count++;
 }
 
-// Returns the notes of the next list.
+// Returns where the bucket indices of the next list begin.
 static const Id *place_by_bucket(World *world, ListKind kind, Span *spans, ptrdiff_t stride, const Id *noted) {
   Span list = whole_list(world, kind);
   if (world->scratch.buckets.count == 1) {

@@ -1,3 +1,4 @@
+// Shapes: the convex pieces, or the mesh, that a part collides with.
 #include "sim/sim.h"
 
 static uint32_t shape_flags(const Part *part, const BodyDef *body) {
@@ -62,7 +63,7 @@ static Id create_shape(World *world, Id part, Id after) {
   return id;
 }
 
-// Shapes that were there are used again, so their contacts go on.
+// Existing shapes are reused, so that their contacts persist.
 static void resize_shapes(World *world, Id part_id, int count) {
   Part *part = part_at(world, part_id);
   Id last = 0, next = part->first_shape;
@@ -88,19 +89,20 @@ static bool is_of_wrong_kind(const World *world, const Part *part) {
 
 void shapes_build(World *world, Id part_id) {
   Part *part = part_at(world, part_id);
-  Workshop *shop = &world->workshop;
+  Workshop *scratch = &world->workshop;
   Heap *heap = &world->state.heap;
-  // A mesh's contacts are kept in their own way, so none outlives a change to a mesh or from one.
+  // A mesh's contacts are stored differently, so none survives a change to a mesh or from one.
   if (is_of_wrong_kind(world, part)) shapes_destroy(world, part_id);
   if (should_be_mesh(world, part)) {
     part->solid = (Solid){.center = part->placed.position};
     resize_shapes(world, part_id, 1);
-    form_mesh(shop, heap, &part->def.form, part->def.finish, &part->placed, &shape_at(world, part->first_shape)->hull);
+    form_mesh(scratch, heap, &part->def.form, part->def.finish, &part->placed,
+              &shape_at(world, part->first_shape)->hull);
   } else {
-    part->solid = form_cut(shop, heap, &part->def.form, part->def.finish, &part->placed);
-    resize_shapes(world, part_id, form_piece_count(shop));
+    part->solid = form_cut(scratch, heap, &part->def.form, part->def.finish, &part->placed);
+    resize_shapes(world, part_id, form_piece_count(scratch));
     int index = 0;
-    FOR_SHAPES_OF_PART(id, world, part_id) form_piece(shop, index++, heap, &shape_at(world, id)->hull);
+    FOR_SHAPES_OF_PART(id, world, part_id) form_piece(scratch, index++, heap, &shape_at(world, id)->hull);
   }
   FOR_SHAPES_OF_PART(id, world, part_id) shape_at(world, id)->revision = ++world->last_shape_revision;
   shapes_refresh(world, part_id);

@@ -1,4 +1,4 @@
-// Runs the kernels in order, bucket by bucket and colour by colour.
+// The substepping solver: runs the kernels in order, bucket by bucket and colour by colour.
 #include "sim/sim.h"
 
 #define CONTACT_DAMPING 10.0F
@@ -19,20 +19,20 @@ typedef struct {
   const Solver *solver;
   bool in_turn;
   Id *to_group; // the batch's ids, if they are contacts in a new order
-} Layer;
+} ColorBatch;
 
 // How to solve one bucket.
 typedef struct {
   World *world;
   Solver solver;
-  Layer layers[MAX_LISTS];
-  Layer *end; // the joints come first
+  ColorBatch colors[MAX_LISTS];
+  ColorBatch *end; // the joints come first
   const DirectBatch *batches;
   int32_t batch_count;
   CacheLine *direct_memory;
   int worker;             // that solves it alone, or SHARED
-  bool shares_mechanisms; // even so
-} Plan;
+  bool shares_mechanisms; // among the workers, whatever `worker` is
+} BucketPlan;
 
 enum { SHARED = -1 };
 
@@ -54,20 +54,20 @@ static void collide_for_kernel(void *world, const Id *contacts, uint32_t bits) {
 
 static void roll_for_kernel(void *world, Id id, const Turning *turning) {
   Contact *contact = contact_at(world, id);
-  Party parties[2];
+  Party sides[2];
   for (int side = 0; side < 2; side++) {
     const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
     const BodyState *state = state_at(world, shape->body);
-    parties[side] = (Party){{&shape->hull}, shape->body, state->local_center, state->angle};
+    sides[side] = (Party){{&shape->hull}, shape->body, state->local_center, state->angle};
   }
-  manifold_roll(&contact->manifold, parties, turning);
+  manifold_roll(&contact->manifold, sides, turning);
 }
 
 static Solver make_solver(World *world) {
   State *state = &world->state;
   const Settings *settings = &state->settings;
   float substep = world->dt / (float)settings->substeps;
-  float warmth = state->last_substep > 0 ? min_of(substep / state->last_substep, 4) : 1;
+  float warm_start_scale = state->last_substep > 0 ? min_of(substep / state->last_substep, 4) : 1;
   state->last_substep = substep;
   return (Solver){
       .states = state->states.at,
@@ -83,7 +83,7 @@ static Solver make_solver(World *world) {
       .bounds = settings->bounds,
       .dt = world->dt,
       .least_substep = least_substep(world),
-      .warmth = warmth,
+      .warmth = warm_start_scale,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
       .has_standing_forces = state->hook_counts[TOPPLE_FORCE_EVENT] > 0 || world->has_standing_forces,
@@ -92,7 +92,7 @@ static Solver make_solver(World *world) {
 }
 
 // Under a far heavier body, a soft constraint of over one radian a substep oscillates without end. So as effort rises,
-// the stiffer kinds come down to that of a contact.
+// the stiffness of static contacts and joints falls towards that of other contacts.
 static float stable_cycles(float cycles, float effort) { return max_of(cycles / sqrtf(effort), CONTACT_CYCLES); }
 
 // Returns how many substeps that is.
@@ -171,40 +171,41 @@ static void lay_out_slots(const World *world, Solver *solver, const Span *bodies
   solver->slots.inertias = first + 6 * room;
 }
 
-static void make_plan(World *world, Plan *plan, int32_t bucket, CacheLine *bench) {
+static void make_plan(World *world, BucketPlan *plan, int32_t bucket, CacheLine *memory) {
   const Span *spans = spans_of(world, bucket);
-  lay_out_slots(world, &plan->solver, &spans[0], (Motion *)bench);
-  bench += body_lines(world, spans[0].count);
+  lay_out_slots(world, &plan->solver, &spans[0], (Motion *)memory);
+  memory += body_lines(world, spans[0].count);
   plan->world = world;
-  plan->end = plan->layers;
+  plan->end = plan->colors;
   for (int i = 1; i < world->scratch.kind_count; i++) {
     ListKind kind = world->scratch.kinds[i];
     if (spans[i].count == 0) continue;
-    Batch batch = {spans[i].ids, spans[i].count, bench, world->scratch.news.at + spans[i].first_news};
+    Batch batch = {spans[i].ids, spans[i].count, memory, world->scratch.news.at + spans[i].first_news};
     bool in_turn = kind.group == GROUP_OVERFLOW;
     bool is_grouped = GROUPS_BY_POINTS && kind.family == LIST_OF_CONTACTS && !in_turn && world->scratch.has_new_spans;
-    *plan->end++ = (Layer){batch, kernels_of(world, kind), &plan->solver, in_turn, is_grouped ? spans[i].ids : NULL};
-    bench += row_lines(world, spans, i);
+    *plan->end++ =
+        (ColorBatch){batch, kernels_of(world, kind), &plan->solver, in_turn, is_grouped ? spans[i].ids : NULL};
+    memory += row_lines(world, spans, i);
   }
   const Bucket *own = &world->scratch.buckets.at[bucket];
   plan->batch_count = own->batch_count;
   plan->batches = plan->batch_count ? world->scratch.mechanisms.batches.at + own->first_batch : NULL;
-  plan->direct_memory = bench;
+  plan->direct_memory = memory;
 }
 
 // A job for each pass, so that nothing that the workers read changes from one loop to the next.
-#define LAYER_JOB(name, pass)                                                                                          \
+#define COLOR_JOB(name, pass)                                                                                          \
   static void name(void *context, int32_t begin, int32_t end, int worker) {                                            \
-    const Layer *layer = context;                                                                                      \
-    layer->kernels->passes[pass](layer->solver, &layer->batch, begin, end, worker);                                    \
+    const ColorBatch *color = context;                                                                                 \
+    color->kernels->passes[pass](color->solver, &color->batch, begin, end, worker);                                    \
   }
-LAYER_JOB(prepare_rows, PASS_PREPARE)
-LAYER_JOB(warm_layer, PASS_WARM)
-LAYER_JOB(push_layer, PASS_PUSH)
-LAYER_JOB(relax_layer, PASS_RELAX)
+COLOR_JOB(prepare_rows, PASS_PREPARE)
+COLOR_JOB(warm_start_color, PASS_WARM)
+COLOR_JOB(biased_solve_color, PASS_PUSH)
+COLOR_JOB(relax_color, PASS_RELAX)
 
-// A row of lanes costs as much as its contact with the most points, so like ones go together. No result depends on the
-// order within a colour. It is done in short runs, which keeps neighbours near.
+// A row of SIMD lanes costs as much as its contact with the most points, so contacts are grouped by point count. No
+// result depends on the order within a colour. Grouping in short runs keeps neighbours near in memory.
 static void group_by_points(const World *world, Id *ids, int32_t count) {
   enum { RUN = 256, GROUP_AHEAD = 16 };
   Id groups[DIM][RUN];
@@ -221,23 +222,23 @@ static void group_by_points(const World *world, Id *ids, int32_t count) {
   }
 }
 
-static void prepare_layer(void *context, int32_t begin, int32_t end, int worker) {
-  const Layer *layer = context;
-  if (layer->to_group && end - begin > FEWEST_GROUPED)
-    group_by_points(layer->solver->context, layer->to_group + begin, end - begin);
+static void prepare_color(void *context, int32_t begin, int32_t end, int worker) {
+  const ColorBatch *color = context;
+  if (color->to_group && end - begin > FEWEST_GROUPED)
+    group_by_points(color->solver->context, color->to_group + begin, end - begin);
   prepare_rows(context, begin, end, worker);
 }
 
 #define DIRECT_JOB(name, pass)                                                                                         \
   static void name(void *context, int32_t begin, int32_t end, int worker) {                                            \
     (void)worker;                                                                                                      \
-    const Plan *plan = context;                                                                                        \
+    const BucketPlan *plan = context;                                                                                  \
     for (const DirectBatch *direct = plan->batches + begin; direct < plan->batches + end; direct++)                    \
       direct->kernels->passes[pass](&plan->solver, &direct->batch, plan->direct_memory + direct->first_line);          \
   }
 DIRECT_JOB(prepare_mechanisms, PASS_PREPARE)
-DIRECT_JOB(warm_mechanisms, PASS_WARM)
-DIRECT_JOB(push_mechanisms, PASS_PUSH)
+DIRECT_JOB(warm_start_mechanisms, PASS_WARM)
+DIRECT_JOB(biased_solve_mechanisms, PASS_PUSH)
 DIRECT_JOB(relax_mechanisms, PASS_RELAX)
 
 #define BODY_JOB(name, pass)                                                                                           \
@@ -251,7 +252,7 @@ BODY_JOB(accelerate_bodies, BODIES_ACCELERATE)
 BODY_JOB(move_bodies, BODIES_MOVE)
 BODY_JOB(end_bodies, BODIES_END)
 
-static void run(const Plan *plan, ToppleJob *job, void *context, int32_t count, int32_t grain) {
+static void run(const BucketPlan *plan, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   if (plan->worker == SHARED) {
     world_share(plan->world, job, context, count, grain);
   } else {
@@ -259,19 +260,20 @@ static void run(const Plan *plan, ToppleJob *job, void *context, int32_t count, 
   }
 }
 
-static void run_layers(const Plan *plan, Layer *first, const Layer *end, ToppleJob *job, int32_t grain) {
-  for (Layer *layer = first; layer < end; layer++)
-    run(plan, job, layer, layer->batch.count, layer->in_turn ? INT32_MAX : grain);
+static void run_colors(const BucketPlan *plan, ColorBatch *first, const ColorBatch *end, ToppleJob *job,
+                       int32_t grain) {
+  for (ColorBatch *color = first; color < end; color++)
+    run(plan, job, color, color->batch.count, color->in_turn ? INT32_MAX : grain);
 }
 
-static void run_bodies(Plan *plan, ToppleJob *job) {
+static void run_bodies(BucketPlan *plan, ToppleJob *job) {
   run(plan, job, &plan->solver, plan->solver.slots.count, BODY_GRAIN);
 }
 
 // Mechanisms come last, so their joints hold and it is a contact that gives. The other way round, correcting a joint's
 // error would wind up the contact's impulse, and the two would oscillate.
-static void run_constraints(Plan *plan, ToppleJob *on_mechanisms, ToppleJob *on_layers) {
-  run_layers(plan, plan->layers, plan->end, on_layers, BATCH_GRAIN);
+static void run_constraints(BucketPlan *plan, ToppleJob *on_mechanisms, ToppleJob *on_colors) {
+  run_colors(plan, plan->colors, plan->end, on_colors, BATCH_GRAIN);
   if (plan->shares_mechanisms) {
     world_share(plan->world, on_mechanisms, plan, plan->batch_count, 1);
   } else if (plan->batch_count) {
@@ -281,32 +283,32 @@ static void run_constraints(Plan *plan, ToppleJob *on_mechanisms, ToppleJob *on_
 
 // Accelerating repeats what the constraints did in the last substep, and so repeats its rounding errors, which are not
 // equal and opposite. Over many substeps they would add up to a force. So now and then the impulses are applied afresh.
-static void begin_substep(Plan *plan, int done) {
+static void begin_substep(BucketPlan *plan, int done) {
   const Slots *slots = &plan->solver.slots;
   bool is_afresh = done % SUBSTEPS_PER_WARM_START == 0;
   if (is_afresh) memcpy(slots->unforced, slots->velocities, (size_t)padded(slots->count) * sizeof(Motion));
   run_bodies(plan, accelerate_bodies);
-  if (is_afresh) run_constraints(plan, warm_mechanisms, warm_layer);
+  if (is_afresh) run_constraints(plan, warm_start_mechanisms, warm_start_color);
 }
 
-static void solve_bucket(World *world, const Solver *solver, int32_t bucket, CacheLine *bench, int worker) {
-  Plan plan;
+static void solve_bucket(World *world, const Solver *solver, int32_t bucket, CacheLine *memory, int worker) {
+  BucketPlan plan;
   plan.solver = *solver;
   plan.worker = worker;
   int substeps = set_effort(world, &plan.solver, world->scratch.buckets.at[bucket].level);
-  make_plan(world, &plan, bucket, bench);
+  make_plan(world, &plan, bucket, memory);
   plan.shares_mechanisms = worker == SHARED && world->scratch.buckets.at[bucket].direct_work >= SMALLEST_SHARED_ROWS;
   run_bodies(&plan, begin_bodies);
   // A mechanism is prepared from velocities that no warm start has been added to.
   if (plan.batch_count) run(&plan, prepare_mechanisms, &plan, plan.batch_count, 1);
-  run_layers(&plan, plan.layers, plan.end, prepare_layer, PREPARE_GRAIN);
+  run_colors(&plan, plan.colors, plan.end, prepare_color, PREPARE_GRAIN);
   if (worker == SHARED && work_in(world, bucket) < SMALLEST_SHARED) plan.worker = 0;
   for (int done = 0; done < substeps; done++) {
     if (done > 0) begin_substep(&plan, done);
-    run_constraints(&plan, push_mechanisms, push_layer);
+    run_constraints(&plan, biased_solve_mechanisms, biased_solve_color);
     run_bodies(&plan, move_bodies);
     if (done == substeps - 1) plan.solver.is_last_substep = true;
-    run_constraints(&plan, relax_mechanisms, relax_layer);
+    run_constraints(&plan, relax_mechanisms, relax_color);
   }
   run_bodies(&plan, end_bodies);
 }
@@ -351,7 +353,7 @@ static float share_of_work(const World *world, int32_t bucket) {
          (float)world->effort_stats.work;
 }
 
-// The dearest goes first, so that no worker is left with it at the end.
+// The most expensive goes first, so that no worker is left with it at the end.
 static void list_small_bucket(World *world, int32_t bucket) {
   Ids *list = &world->scratch.small_buckets;
   array_push(&world->memory, *list, bucket);

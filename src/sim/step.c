@@ -1,3 +1,4 @@
+// One step of the world, in the phases between which the host gets its events.
 #include "sim/sim.h"
 
 enum { STEPS_PER_SLEEP_CHECK = 8 };
@@ -25,7 +26,7 @@ void step_begin(World *world, double dt) {
   for (int32_t slot = 1; slot < state->awake.count; slot++) broad_check_leash(world, state->awake.at[slot]);
 }
 
-// In units of about what a body costs in the plane. The search for pairs is taken to cost what it last did.
+// In units of about the cost of one 2D body. The search for pairs is taken to cost what it last did.
 static int64_t work_ahead(const World *world) {
   const State *state = &world->state;
   int64_t work = state->awake.count + state->candidates.count / 4 + state->mesh_pairs.count +

@@ -1,20 +1,20 @@
-// How many substeps an island's loads need.
+// Measures how many substeps an island's loads need.
 //
-// A soft constraint under a load F gives by F / (m w^2), where w is in proportion to the rate of substeps. So the
-// multiple is the square root of what the world's own substep would give, over the tolerance. Two things are held to
-// it: the worst constraint, and the mean sag of the island's mass, which is the sum of F times its give over the
-// weight. Mechanisms state their own need.
+// A soft constraint under a load F deflects by F / (m w^2), where w is in proportion to the rate of substeps. So the
+// multiple is the square root of the deflection at the world's own substep, over the tolerance. That applies to the
+// worst constraint, and to the mean sag of the island's mass, which is the sum of F times deflection over the weight.
+// Mechanisms compute their own need.
 #include "sim/sim.h"
 
-#define SQUASH_SHARE 0.02F   // of a body's extent: the tolerance of one that is too small for SQUASH
-#define BLOW_TOLERANCES 2.0F // that a blow may squash a contact by, for a moment
-#define SETTLED_AFTER 0.25F  // seconds of stillness, by which a stack that is overloaded has raised its alarm
-#define STRUCK_SHARE 0.5F    // of an island's weight: a harder blow accounts for its mechanisms' tension
+#define SQUASH_SHARE 0.02F       // of a body's extent: the tolerance of one that is too small for SQUASH
+#define IMPACT_TOLERANCES 2.0F   // by which an impact may briefly compress a contact
+#define SETTLED_AFTER 0.25F      // seconds of stillness, by which an overloaded stack has requested a review
+#define IMPACT_WEIGHT_SHARE 0.5F // of an island's weight: a harder impact accounts for its mechanisms' tension
 
-// A squash is in tolerances, at the world's own substep.
+// Deflections are in tolerances, at the world's own substep.
 typedef struct {
-  float most_load, most_squash;
-  double squash_work; // the sum of each load times its squash
+  float most_load, most_deflection;
+  double deflection_work; // the sum of each load times its deflection
 } Loads;
 
 typedef struct {
@@ -24,13 +24,13 @@ typedef struct {
   int64_t direct_cost;
   double weight;
   bool is_settled;
-  float blow;         // the most of any contact's load that can be due to stopping bodies
-  Loads all, lasting; // the second leaves the blow out
-} Gauge;
+  float impact_force; // the most of any contact's load that can be due to stopping bodies
+  Loads all, lasting; // the second leaves out the impact force
+} StrainSums;
 
-// Sums are of whole numbers in doubles, so that where the walk began cannot round them differently.
-static double in_units(const Gauge *gauge, float value) {
-  return (double)(int64_t)min_of(value / gauge->most_mass * (1 << 20), 1e15F);
+// Sums are of whole numbers in doubles, so that they do not depend on the order of the walk.
+static double in_units(const StrainSums *sums, float value) {
+  return (double)(int64_t)min_of(value / sums->most_mass * (1 << 20), 1e15F);
 }
 
 static float per_tolerance(const World *world, const BodyState *body) {
@@ -38,31 +38,31 @@ static float per_tolerance(const World *world, const BodyState *body) {
   return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_SQUASH), metres(world, SQUASH));
 }
 
-static void add_load(const Gauge *gauge, Loads *loads, float load, float squash) {
-  loads->most_squash = max_of(loads->most_squash, squash);
+static void add_load(const StrainSums *sums, Loads *loads, float load, float deflection) {
+  loads->most_deflection = max_of(loads->most_deflection, deflection);
   loads->most_load = max_of(loads->most_load, load);
-  loads->squash_work += in_units(gauge, load * squash);
+  loads->deflection_work += in_units(sums, load * deflection);
 }
 
-static void foresee_squash(Gauge *gauge, float squash) {
-  add_load(gauge, &gauge->all, 0, squash);
-  add_load(gauge, &gauge->lasting, 0, squash);
+static void add_predicted_deflection(StrainSums *sums, float deflection) {
+  add_load(sums, &sums->all, 0, deflection);
+  add_load(sums, &sums->lasting, 0, deflection);
 }
 
-// A heavy body that has not yet pushed will put its weight on the light one, if that is under it, and will squash it by
-// its speed over the frequency at which it would swing on it.
-static void foresee_load(Gauge *gauge, Id heavy_id, Id light_id) {
-  const World *world = gauge->world;
+// Predicts the deflection under a heavy body that is about to touch a light one: from its weight, if the light one is
+// under it, and from its speed over the contact's natural frequency.
+static void predict_load(StrainSums *sums, Id heavy_id, Id light_id) {
+  const World *world = sums->world;
   const BodyState *heavy = state_at(world, heavy_id), *light = state_at(world, light_id);
   if (heavy->inverse_mass == 0 || light->inverse_mass <= HEAVY_RATIO * heavy->inverse_mass ||
       body_at(world, light_id)->linked < 2)
     return;
   Vec toward = vec_unit(vec_sub(light->center, heavy->center));
-  float give = light->inverse_mass / heavy->inverse_mass * gauge->per_stiffness;
+  float compliance = light->inverse_mass / heavy->inverse_mass * sums->per_stiffness;
   float scale = per_tolerance(world, light), own_speed = vec_dot(heavy->velocity.linear, toward);
   float speed = max_of(min_of(own_speed, own_speed - vec_dot(light->velocity.linear, toward)), 0);
-  float weight = vec_dot(world->state.settings.gravity, toward) * heavy->force.gravity * give * scale;
-  foresee_squash(gauge, max_of(weight, square(speed * scale / BLOW_TOLERANCES) * give));
+  float weight = vec_dot(world->state.settings.gravity, toward) * heavy->force.gravity * compliance * scale;
+  add_predicted_deflection(sums, max_of(weight, square(speed * scale / IMPACT_TOLERANCES) * compliance));
 }
 
 static float overlap_of(const Manifold *manifold, const BodyState *a, const BodyState *b) {
@@ -72,67 +72,70 @@ static float overlap_of(const Manifold *manifold, const BodyState *a, const Body
   return overlap;
 }
 
-// The squash of a constraint that has that many cycles at the least effort, from that of a contact under its load.
-static float stiffer_squash(float squash, float cycles) {
-  float eased = squash * square(CONTACT_CYCLES / cycles);
-  return min_of(squash, eased * max_of(eased, 1));
+// Converts a contact's deflection to that of a stiffer constraint, with that many cycles at the lowest level.
+static float stiffer_deflection(float deflection, float cycles) {
+  float eased = deflection * square(CONTACT_CYCLES / cycles);
+  return min_of(deflection, eased * max_of(eased, 1));
 }
 
 // A link that touches something may have to bear the heaviest in its mechanism.
-static void foresee_carried_load(Gauge *gauge, Id link, Id other) {
-  const World *world = gauge->world;
+static void predict_carried_load(StrainSums *sums, Id link, Id other) {
+  const World *world = sums->world;
   const BodyState *state = state_at(world, link);
   if (!body_carries_much(body_at(world, link)) || state_at(world, other)->inverse_mass > 0) return;
-  foresee_squash(gauge, body_at(world, link)->heaviest_link * vec_length(world->state.settings.gravity) *
-                            state->inverse_mass * gauge->per_stiffness * per_tolerance(world, state));
+  add_predicted_deflection(sums, body_at(world, link)->heaviest_link * vec_length(world->state.settings.gravity) *
+                                     state->inverse_mass * sums->per_stiffness * per_tolerance(world, state));
 }
 
-static void weigh_contact(Gauge *gauge, const Manifold *manifold) {
-  const World *world = gauge->world;
+static void add_contact_strain(StrainSums *sums, const Manifold *manifold) {
+  const World *world = sums->world;
   const BodyState *a = state_at(world, manifold->body_a), *b = state_at(world, manifold->body_b);
   if (!(manifold->flags & MANIFOLD_TOUCHING)) {
-    foresee_load(gauge, manifold->body_a, manifold->body_b);
-    foresee_load(gauge, manifold->body_b, manifold->body_a);
-    foresee_carried_load(gauge, manifold->body_a, manifold->body_b);
-    foresee_carried_load(gauge, manifold->body_b, manifold->body_a);
+    predict_load(sums, manifold->body_a, manifold->body_b);
+    predict_load(sums, manifold->body_b, manifold->body_a);
+    predict_carried_load(sums, manifold->body_a, manifold->body_b);
+    predict_carried_load(sums, manifold->body_b, manifold->body_a);
     return;
   }
-  // A blow in the last substep is in the first of these, and one before that in the second. A load is in both.
-  float load = min_of(manifold_load(manifold) / gauge->least_substep, manifold->total_impulse / world->dt);
+  // An impact in the last substep shows in the first term, and an earlier one in the second. A steady load is in both.
+  float load = min_of(manifold_load(manifold) / sums->least_substep, manifold->total_impulse / world->dt);
   float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)),
-        stiffening = square((float)effort_multiple(gauge->level));
-  float per_load = (a->inverse_mass + b->inverse_mass) * gauge->per_stiffness * scale;
+        stiffening = square((float)effort_multiple(sums->level));
+  float per_load = (a->inverse_mass + b->inverse_mass) * sums->per_stiffness * scale;
   float cycles = a->inverse_mass == 0 || b->inverse_mass == 0 ? FIXED_CONTACT_CYCLES : CONTACT_CYCLES;
-  float squash = stiffer_squash(load * per_load, cycles), lasting = max_of(load - gauge->blow, 0);
-  // A blow that was stopped in time has squashed nothing.
-  if (squash > stiffening / 4)
-    squash = min_of(squash, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
-  add_load(gauge, &gauge->all, load, squash);
-  add_load(gauge, &gauge->lasting, lasting, min_of(squash, stiffer_squash(lasting * per_load, cycles)));
+  float deflection = stiffer_deflection(load * per_load, cycles), lasting = max_of(load - sums->impact_force, 0);
+  // An impact that was stopped in time has caused no overlap.
+  if (deflection > stiffening / 4)
+    deflection = min_of(deflection, max_of(2 * overlap_of(manifold, a, b) * scale, 0.25F) * stiffening);
+  add_load(sums, &sums->all, load, deflection);
+  add_load(sums, &sums->lasting, lasting, min_of(deflection, stiffer_deflection(lasting * per_load, cycles)));
 }
 
-static float spring_rate(const Gauge *gauge, const Rig *rig) {
-  float omega = 2 * PI_F * rig->hertz;
-  if (!rig_is_sprung(rig->flags) || omega * gauge->least_substep >= UNSEEN_SWING) return 0;
-  return omega / max_of(RESOLVED_SWING, 2 * rig->damping);
+static float spring_rate(const StrainSums *sums, const Rig *constraint) {
+  float omega = 2 * PI_F * constraint->hertz;
+  if (!rig_is_sprung(constraint->flags) || omega * sums->least_substep >= UNSEEN_SWING) return 0;
+  return omega / max_of(RESOLVED_SWING, 2 * constraint->damping);
 }
 
 // How fast a rod or a taut rope is swinging, in radians a second.
-static float rod_swing(const World *world, const Rig *rig) {
-  const BodyState *base = state_at(world, rig->base), *tip = state_at(world, rig->tip);
-  Vec base_arm = rot_apply(base->rotation, rig->base_anchor), tip_arm = rot_apply(tip->rotation, rig->tip_anchor);
+static float rod_swing(const World *world, const Rig *constraint) {
+  const BodyState *base = state_at(world, constraint->base), *tip = state_at(world, constraint->tip);
+  Vec base_arm = rot_apply(base->rotation, constraint->base_anchor),
+      tip_arm = rot_apply(tip->rotation, constraint->tip_anchor);
   Vec apart = vec_add(vec_sub(tip->center, base->center), vec_sub(tip_arm, base_arm));
   Vec relative = vec_sub(motion_at(&tip->velocity, tip_arm), motion_at(&base->velocity, base_arm));
-  return vec_length(vec_flatten(relative, vec_unit(apart))) / max_of(rig->rest, metres(world, SLOP));
+  return vec_length(vec_flatten(relative, vec_unit(apart))) / max_of(constraint->rest, metres(world, SLOP));
 }
 
 // What a joint is sure to need, before it has been solved at all.
-static float foreseen_rate(const Gauge *gauge, const Rig *rig) {
-  float rate = rig->flags & RIG_RADIAL && !rig_is_sprung(rig->flags) ? rod_swing(gauge->world, rig) / EASY_TURN : 0;
+static float predicted_rate(const StrainSums *sums, const Rig *constraint) {
+  float rate = constraint->flags & RIG_RADIAL && !rig_is_sprung(constraint->flags)
+                   ? rod_swing(sums->world, constraint) / EASY_TURN
+                   : 0;
   for (int end = 0; end < 2; end++) {
-    Vec arm = end ? rig->tip_anchor : rig->base_anchor;
-    const BodyState *body = state_at(gauge->world, end ? rig->tip : rig->base);
-    if (SPIN_SIZE == 1 && vec_length(arm) <= metres(gauge->world, TOUCH)) continue;
+    Vec arm = end ? constraint->tip_anchor : constraint->base_anchor;
+    const BodyState *body = state_at(sums->world, end ? constraint->tip : constraint->base);
+    if (SPIN_SIZE == 1 && vec_length(arm) <= metres(sums->world, TOUCH)) continue;
     Spin spin = body->velocity.angular;
     rate = max_of(rate, spin_size(spin) / EASY_TURN);
     // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
@@ -144,87 +147,88 @@ static float foreseen_rate(const Gauge *gauge, const Rig *rig) {
   return rate;
 }
 
-static void weigh_joint(Gauge *gauge, const Joint *joint) {
-  const World *world = gauge->world;
-  const Rig *rig = &joint->rig;
+static void add_joint_strain(StrainSums *sums, const Joint *joint) {
+  const World *world = sums->world;
+  const Rig *constraint = &joint->rig;
   if (joint->group == GROUP_DIRECT) {
-    gauge->needed_rate = max_of(gauge->needed_rate, rig->load.needed_rate);
-    if (vec_is_zero(rig->load.linear)) gauge->needed_rate = max_of(gauge->needed_rate, foreseen_rate(gauge, rig));
-    gauge->spring_rate = max_of(gauge->spring_rate, spring_rate(gauge, rig));
-    gauge->direct_cost += joint->direct_cost;
-  } else if (!rig_is_sprung(rig->flags) || !(rig->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
-    const BodyState *a = state_at(world, rig->base), *b = state_at(world, rig->tip);
-    float load = vec_length(rig->load.linear);
+    sums->needed_rate = max_of(sums->needed_rate, constraint->load.needed_rate);
+    if (vec_is_zero(constraint->load.linear))
+      sums->needed_rate = max_of(sums->needed_rate, predicted_rate(sums, constraint));
+    sums->spring_rate = max_of(sums->spring_rate, spring_rate(sums, constraint));
+    sums->direct_cost += joint->direct_cost;
+  } else if (!rig_is_sprung(constraint->flags) || !(constraint->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
+    const BodyState *a = state_at(world, constraint->base), *b = state_at(world, constraint->tip);
+    float load = vec_length(constraint->load.linear);
     // Before it has been solved, it is taken to bear its heavier body.
     if (load == 0)
       load = vec_length(world->state.settings.gravity) *
              max_of(inverse_or_zero(a->inverse_mass), inverse_or_zero(b->inverse_mass));
-    float squash = stiffer_squash(load * (a->inverse_mass + b->inverse_mass) * gauge->per_stiffness *
-                                      max_of(per_tolerance(world, a), per_tolerance(world, b)),
-                                  JOINT_CYCLES);
-    add_load(gauge, &gauge->all, load, squash);
-    add_load(gauge, &gauge->lasting, load, squash);
+    float deflection = stiffer_deflection(load * (a->inverse_mass + b->inverse_mass) * sums->per_stiffness *
+                                              max_of(per_tolerance(world, a), per_tolerance(world, b)),
+                                          JOINT_CYCLES);
+    add_load(sums, &sums->all, load, deflection);
+    add_load(sums, &sums->lasting, load, deflection);
   }
 }
 
-// The force that changed the bodies' velocities in the last step, other than by falling. Between very unequal masses a
-// blow crushes, so there it counts as a load.
-static float find_blow(const Gauge *gauge) {
-  const World *world = gauge->world;
+// The force that changed the bodies' velocities in the last step, other than by falling. Between very unequal masses an
+// impact crushes the lighter body, so there it counts as a load.
+static float find_impact_force(const StrainSums *sums) {
+  const World *world = sums->world;
   const Scratch *scratch = &world->scratch;
-  if (gauge->most_mass > HEAVY_RATIO * gauge->least_mass) return 0;
+  if (sums->most_mass > HEAVY_RATIO * sums->least_mass) return 0;
   Vec down = vec_unit(world->state.settings.gravity);
   double stopping = 0, pushing = 0;
   for (int32_t i = 0; i < scratch->island.count; i++) {
     const BodyState *state = state_at(world, scratch->island.at[i]);
     Vec change = vec_sub(state->velocity.linear, state->start_velocity.linear);
     change = vec_along(change, down, -max_of(vec_dot(change, down), 0));
-    stopping += in_units(gauge, vec_length(change) * inverse_or_zero(state->inverse_mass * world->dt));
+    stopping += in_units(sums, vec_length(change) * inverse_or_zero(state->inverse_mass * world->dt));
   }
   for (int32_t i = 0; i < scratch->island_contacts.count; i++)
-    pushing += in_units(gauge, contact_at(world, scratch->island_contacts.at[i])->manifold.total_impulse / world->dt);
-  return (float)(fmin(stopping, 2 * pushing) / (1 << 20)) * gauge->most_mass;
+    pushing += in_units(sums, contact_at(world, scratch->island_contacts.at[i])->manifold.total_impulse / world->dt);
+  return (float)(fmin(stopping, 2 * pushing) / (1 << 20)) * sums->most_mass;
 }
 
-static float multiple_for(const Gauge *gauge, const Loads *loads) {
-  double weight = fmax(gauge->weight, in_units(gauge, loads->most_load));
-  float sag = weight > 0 ? (float)(loads->squash_work / weight) : 0;
-  return sqrtf(max_of(loads->most_squash, sag));
+static float multiple_for(const StrainSums *sums, const Loads *loads) {
+  double weight = fmax(sums->weight, in_units(sums, loads->most_load));
+  float sag = weight > 0 ? (float)(loads->deflection_work / weight) : 0;
+  return sqrtf(max_of(loads->most_deflection, sag));
 }
 
-static void weigh_bodies(Gauge *gauge) {
-  const World *world = gauge->world;
+static void sum_body_masses(StrainSums *sums) {
+  const World *world = sums->world;
   const Ids *bodies = &world->scratch.island;
-  gauge->least_mass = FLT_MAX;
-  gauge->is_settled = true;
+  sums->least_mass = FLT_MAX;
+  sums->is_settled = true;
   for (int32_t i = 0; i < bodies->count; i++) {
     const Body *body = body_at(world, bodies->at[i]);
-    gauge->most_mass = max_of(gauge->most_mass, body_acting_mass(body));
-    if (body->def.type == TOPPLE_DYNAMIC_BODY) gauge->least_mass = min_of(gauge->least_mass, body_acting_mass(body));
+    sums->most_mass = max_of(sums->most_mass, body_acting_mass(body));
+    if (body->def.type == TOPPLE_DYNAMIC_BODY) sums->least_mass = min_of(sums->least_mass, body_acting_mass(body));
   }
   for (int32_t i = 0; i < bodies->count; i++) {
     const BodyState *state = state_at(world, bodies->at[i]);
-    gauge->weight += in_units(gauge, inverse_or_zero(state->inverse_mass));
-    gauge->is_settled &= state->velocity.still_for >= SETTLED_AFTER;
+    sums->weight += in_units(sums, inverse_or_zero(state->inverse_mass));
+    sums->is_settled &= state->velocity.still_for >= SETTLED_AFTER;
   }
-  gauge->weight *= vec_length(world->state.settings.gravity);
+  sums->weight *= vec_length(world->state.settings.gravity);
 }
 
 Strain strain_measure(const World *world, int level) {
   const Scratch *scratch = &world->scratch;
   float substep = least_substep(world);
-  Gauge gauge = {world, level, substep, square(substep / (2 * PI_F * CONTACT_CYCLES))};
-  weigh_bodies(&gauge);
-  gauge.blow = find_blow(&gauge);
+  StrainSums sums = {world, level, substep, square(substep / (2 * PI_F * CONTACT_CYCLES))};
+  sum_body_masses(&sums);
+  sums.impact_force = find_impact_force(&sums);
   for (int32_t i = 0; i < scratch->island_joints.count; i++)
-    weigh_joint(&gauge, joint_at(world, scratch->island_joints.at[i]));
+    add_joint_strain(&sums, joint_at(world, scratch->island_joints.at[i]));
   for (int32_t i = 0; i < scratch->island_contacts.count; i++)
-    weigh_contact(&gauge, &contact_at(world, scratch->island_contacts.at[i])->manifold);
-  gauge.needed_rate = max_of(gauge.needed_rate, gauge.spring_rate);
-  bool is_struck = in_units(&gauge, gauge.blow) > STRUCK_SHARE * gauge.weight;
-  return (Strain){{multiple_for(&gauge, &gauge.all), gauge.needed_rate * substep},
-                  {multiple_for(&gauge, &gauge.lasting), (is_struck ? gauge.spring_rate : gauge.needed_rate) * substep},
-                  sqrtf(gauge.all.most_squash),
-                  gauge.is_settled,
-                  gauge.direct_cost};
+    add_contact_strain(&sums, &contact_at(world, scratch->island_contacts.at[i])->manifold);
+  sums.needed_rate = max_of(sums.needed_rate, sums.spring_rate);
+  bool is_impact = in_units(&sums, sums.impact_force) > IMPACT_WEIGHT_SHARE * sums.weight;
+  return (Strain){{multiple_for(&sums, &sums.all), sums.needed_rate * substep},
+                  {multiple_for(&sums, &sums.lasting), (is_impact ? sums.spring_rate : sums.needed_rate) * substep},
+                  sqrtf(sums.all.most_deflection),
+                  sums.is_settled,
+                  sums.direct_cost};
 }

@@ -1,7 +1,7 @@
-// Conservative advancement: step forward by the most that cannot close the gap, and look again.
+// Paths of shapes through a step, and their times of impact by conservative advancement.
 #include "sim/sim.h"
 
-#define WHIRL 0.7F             // radians
+#define FAST_SPIN_ANGLE 0.7F   // radians
 #define LEAST_PRECESSION 0.02F // square radians: a turn about an axis times that of the axis
 
 enum { MAX_ADVANCES = 24 };
@@ -83,11 +83,12 @@ Pose path_pose(const Path *path, float time) {
 }
 
 bool path_whirls(const Path *path, float time) {
-  return spin_size(path->turn) * time > WHIRL && path->reach > 2 * path->hull->inner &&
-         spin_size(hull_visible_turn(path->hull, path->start.rotation, path->local_center, path->turn)) * time > WHIRL;
+  return spin_size(path->turn) * time > FAST_SPIN_ANGLE && path->reach > 2 * path->hull->inner &&
+         spin_size(hull_visible_turn(path->hull, path->start.rotation, path->local_center, path->turn)) * time >
+             FAST_SPIN_ANGLE;
 }
 
-float path_whirl_time(const Path *path) { return path_whirls(path, 1) ? WHIRL / spin_size(path->turn) : 1; }
+float path_whirl_time(const Path *path) { return path_whirls(path, 1) ? FAST_SPIN_ANGLE / spin_size(path->turn) : 1; }
 
 Convex path_convex(const Heap *heap, const Path *path, float time) {
   return convex_of(heap, path->hull, pose_frame(path_pose(path, time), path->local_center));

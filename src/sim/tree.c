@@ -1,3 +1,4 @@
+// The broad phase's dynamic AABB tree: an R-tree with wide nodes.
 #include "sim/tree.h"
 
 #include "base/quad.h"
@@ -73,9 +74,9 @@ static void empty_node(TreeNode *node) {
   for (int index = 0; index < TREE_WIDTH; index++) set_child_box(node, index, NO_BOX);
 }
 
-static Id new_node(Forester *forester, Tree *tree, bool is_leaf) {
-  if (tree->nodes.count == 0) pool_take(forester->memory, tree->nodes);
-  Id id = pool_take(forester->memory, tree->nodes);
+static Id new_node(Forester *scratch, Tree *tree, bool is_leaf) {
+  if (tree->nodes.count == 0) pool_take(scratch->memory, tree->nodes);
+  Id id = pool_take(scratch->memory, tree->nodes);
   empty_node(&tree->nodes.at[id]);
   tree->nodes.at[id].is_leaf = is_leaf;
   return id;
@@ -131,11 +132,11 @@ static void divide(TreeItem *items, int32_t count, int32_t low) {
   }
 }
 
-static void add_child(Forester *forester, Tree *tree, Id id, Id child, Box box) {
+static void add_child(Forester *scratch, Tree *tree, Id id, Id child, Box box) {
   while (tree->nodes.at[id].count == TREE_WIDTH) {
-    Id sibling = new_node(forester, tree, tree->nodes.at[id].is_leaf);
+    Id sibling = new_node(scratch, tree, tree->nodes.at[id].is_leaf);
     if (id == tree->root) {
-      tree->root = new_node(forester, tree, false);
+      tree->root = new_node(scratch, tree, false);
       append_child(tree, tree->root, id, NO_BOX);
     }
     TreeNode *node = &tree->nodes.at[id];
@@ -155,14 +156,14 @@ static void add_child(Forester *forester, Tree *tree, Id id, Id child, Box box) 
   enlarge(tree, &tree->nodes.at[id], box);
 }
 
-static void insert(Forester *forester, Tree *tree, Id item, Box box) {
-  if (!tree->root) tree->root = new_node(forester, tree, true);
+static void insert(Forester *scratch, Tree *tree, Id item, Box box) {
+  if (!tree->root) tree->root = new_node(scratch, tree, true);
   tree->churn++;
-  add_child(forester, tree, forester->kernels->choose(tree->nodes.at, tree->root, box), item, box);
+  add_child(scratch, tree, scratch->kernels->choose(tree->nodes.at, tree->root, box), item, box);
 }
 
 // Nodes that this empties go too. Returns the lowest that stays, or 0.
-static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
+static Id remove_child(Forester *scratch, Tree *tree, int32_t place) {
   for (;;) {
     Id id = place / TREE_WIDTH;
     TreeNode *node = &tree->nodes.at[id];
@@ -176,27 +177,26 @@ static Id remove_child(Forester *forester, Tree *tree, int32_t place) {
       return id;
     }
     place = node->place;
-    pool_give(forester->memory, tree->nodes, id);
+    pool_give(scratch->memory, tree->nodes, id);
     if (!place) return tree->root = 0;
   }
 }
 
-static void take_out(Forester *forester, Tree *tree, Id item) {
-  Id id = remove_child(forester, tree, tree->places.at[item]);
+static void take_out(Forester *scratch, Tree *tree, Id item) {
+  Id id = remove_child(scratch, tree, tree->places.at[item]);
   tree->places.at[item] = 0;
   if (!id || id == tree->root || !tree->nodes.at[id].is_leaf || tree->nodes.at[id].count >= FEWEST_CHILDREN) return;
   TreeNode leaf = tree->nodes.at[id];
-  pool_give(forester->memory, tree->nodes, id);
-  remove_child(forester, tree, leaf.place);
-  for (int index = 0; index < leaf.count; index++)
-    insert(forester, tree, leaf.children[index], child_box(&leaf, index));
+  pool_give(scratch->memory, tree->nodes, id);
+  remove_child(scratch, tree, leaf.place);
+  for (int index = 0; index < leaf.count; index++) insert(scratch, tree, leaf.children[index], child_box(&leaf, index));
 }
 
-static void cover_item(Forester *forester, Tree *tree, Id item) {
-  while (tree->places.count <= item) array_push(forester->memory, tree->places, 0);
+static void cover_item(Forester *scratch, Tree *tree, Id item) {
+  while (tree->places.count <= item) array_push(scratch->memory, tree->places, 0);
 }
 
-// Gives an item its new box, and returns its leaf, unless it has strayed out of that.
+// Gives an item its new box and returns its leaf, unless its centre has left that leaf's box.
 static TreeNode *move_within_leaf(Tree *tree, Id item, Box box) {
   if (!tree_has(tree, item)) return NULL;
   int32_t place = tree->places.at[item];
@@ -236,91 +236,91 @@ void tree_refit_above(Tree *tree, Id id) {
   refit(tree, node);
 }
 
-static void insert_afresh(Forester *forester, Tree *tree, Id item, Box box) {
-  tree_remove(forester, tree, item);
-  cover_item(forester, tree, item);
+static void insert_afresh(Forester *scratch, Tree *tree, Id item, Box box) {
+  tree_remove(scratch, tree, item);
+  cover_item(scratch, tree, item);
   tree->count++;
-  insert(forester, tree, item, box);
+  insert(scratch, tree, item, box);
 }
 
-void tree_place(Forester *forester, Tree *tree, Id item, Box box) {
+void tree_place(Forester *scratch, Tree *tree, Id item, Box box) {
   tree->is_focused = false;
   TreeNode *leaf = move_within_leaf(tree, item, box);
   if (leaf) {
     expire_summaries(tree, leaf);
     refit(tree, leaf);
   } else {
-    insert_afresh(forester, tree, item, box);
+    insert_afresh(scratch, tree, item, box);
   }
 }
 
-void tree_place_all(Forester *forester, Tree *tree) {
+void tree_place_all(Forester *scratch, Tree *tree) {
   tree->is_focused = false;
   int32_t newcomers = 0;
-  FOR_ITEMS(item, forester->items) newcomers += !tree_has(tree, item->id);
+  FOR_ITEMS(item, scratch->items) newcomers += !tree_has(tree, item->id);
   if (newcomers > tree->count / 2 + REBUILD_FROM || tree->churn > CHURN_PER_ITEM * tree->count + REBUILD_FROM) {
-    FOR_ITEMS(item, forester->items) tree_remove(forester, tree, item->id);
-    tree_rebuild(forester, tree);
+    FOR_ITEMS(item, scratch->items) tree_remove(scratch, tree, item->id);
+    tree_rebuild(scratch, tree);
   }
-  FOR_ITEMS(item, forester->items) insert_afresh(forester, tree, item->id, item->box);
-  forester->items.count = 0;
+  FOR_ITEMS(item, scratch->items) insert_afresh(scratch, tree, item->id, item->box);
+  scratch->items.count = 0;
 }
 
-void tree_remove(Forester *forester, Tree *tree, Id item) {
+void tree_remove(Forester *scratch, Tree *tree, Id item) {
   if (!tree_has(tree, item)) return;
   tree->is_focused = false;
   tree->count--;
-  take_out(forester, tree, item);
+  take_out(scratch, tree, item);
 }
 
-static Id build_node(Forester *forester, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
+static Id build_node(Forester *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
 
 // Halves the items until each share makes one child.
-static void build_children(Forester *forester, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares,
+static void build_children(Forester *scratch, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares,
                            int64_t capacity) {
   if (shares == 1) {
-    Id child = build_node(forester, tree, items, count, capacity);
+    Id child = build_node(scratch, tree, items, count, capacity);
     append_child(tree, parent, child, node_bounds(&tree->nodes.at[child]));
     return;
   }
   int32_t low = (int32_t)((int64_t)count * (shares / 2) / shares);
   divide(items, count, low);
-  build_children(forester, tree, parent, items, low, shares / 2, capacity);
-  build_children(forester, tree, parent, items + low, count - low, shares - shares / 2, capacity);
+  build_children(scratch, tree, parent, items, low, shares / 2, capacity);
+  build_children(scratch, tree, parent, items + low, count - low, shares - shares / 2, capacity);
 }
 
-static Id build_node(Forester *forester, Tree *tree, TreeItem *items, int32_t count, int64_t capacity) {
-  Id id = new_node(forester, tree, capacity == BUILT_CHILDREN);
+static Id build_node(Forester *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity) {
+  Id id = new_node(scratch, tree, capacity == BUILT_CHILDREN);
   if (capacity == BUILT_CHILDREN) {
     for (int32_t i = 0; i < count; i++) append_child(tree, id, items[i].id, items[i].box);
   } else {
     capacity /= BUILT_CHILDREN;
-    build_children(forester, tree, id, items, count, (int)((count + capacity - 1) / capacity), capacity);
+    build_children(scratch, tree, id, items, count, (int)((count + capacity - 1) / capacity), capacity);
   }
   return id;
 }
 
-static void list_items(Forester *forester, const Tree *tree, Id id) {
+static void list_items(Forester *scratch, const Tree *tree, Id id) {
   const TreeNode *node = &tree->nodes.at[id];
   for (int index = 0; index < node->count; index++) {
     if (node->is_leaf) {
-      array_push(forester->memory, forester->items, child_item(node, index));
+      array_push(scratch->memory, scratch->items, child_item(node, index));
     } else {
-      list_items(forester, tree, node->children[index]);
+      list_items(scratch, tree, node->children[index]);
     }
   }
 }
 
-void tree_rebuild(Forester *forester, Tree *tree) {
+void tree_rebuild(Forester *scratch, Tree *tree) {
   tree->is_focused = false;
-  for (int32_t i = 0; i < forester->items.count; i++) cover_item(forester, tree, forester->items.at[i].id);
-  if (tree->root) list_items(forester, tree, tree->root);
-  tree->count = forester->items.count;
+  for (int32_t i = 0; i < scratch->items.count; i++) cover_item(scratch, tree, scratch->items.at[i].id);
+  if (tree->root) list_items(scratch, tree, tree->root);
+  tree->count = scratch->items.count;
   tree->nodes.count = tree->nodes.free.count = tree->churn = 0;
   int64_t capacity = BUILT_CHILDREN;
   while (capacity < tree->count) capacity *= BUILT_CHILDREN;
-  tree->root = tree->count ? build_node(forester, tree, forester->items.at, tree->count, capacity) : 0;
-  forester->items.count = 0;
+  tree->root = tree->count ? build_node(scratch, tree, scratch->items.at, tree->count, capacity) : 0;
+  scratch->items.count = 0;
 }
 
 // A focus is made a little wide, so that it serves for the next steps too.
@@ -335,7 +335,7 @@ void tree_focus(Tree *tree, Box box) {
   TreeNode *focus = &tree->nodes.at[TREE_FOCUS];
   TreeItem items[2 * TREE_WIDTH] = {{.id = tree->root, .box = box}};
   int count = 1;
-  // Each node gives way to its children that overlap, for as long as they all fit.
+  // Each node is replaced by its children that overlap, for as long as they all fit.
   for (int i = 0; i < count;) {
     const TreeNode *node = &tree->nodes.at[items[i].id];
     int end = count;
@@ -356,16 +356,16 @@ void tree_focus(Tree *tree, Box box) {
   }
 }
 
-bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found) {
+bool tree_collect(const Forester *scratch, const Tree *tree, Box box, Ids *found) {
   while (tree->root) {
     int32_t room = found->capacity - found->count;
-    int32_t count = forester->kernels->collect(tree->nodes.at, tree_top(tree, box), box,
-                                               room ? found->at + found->count : NULL, room);
+    int32_t count = scratch->kernels->collect(tree->nodes.at, tree_top(tree, box), box,
+                                              room ? found->at + found->count : NULL, room);
     if (count == 0 || count + TREE_WIDTH <= room) {
       found->count += count;
       break;
     }
-    if (!memory_try_grow(forester->memory, &found->raw, sizeof(Id), (int64_t)found->count + count + TREE_WIDTH))
+    if (!memory_try_grow(scratch->memory, &found->raw, sizeof(Id), (int64_t)found->count + count + TREE_WIDTH))
       return false;
   }
   return true;
@@ -389,7 +389,7 @@ typedef struct {
   float fraction;
 } Reached;
 
-float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit,
+float tree_cast(const Forester *scratch, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit,
                 void *context) {
   TreeRay ray = {box_middle(box), vec_scale(box_size(box), 0.5F), delta};
   for (int axis = 0; axis < DIM; axis++)
@@ -406,7 +406,7 @@ float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, 
     const TreeNode *node = &tree->nodes.at[top.id];
     float fractions[TREE_WIDTH];
     int floor = depth;
-    FOR_EACH_BIT(child, forester->kernels->pierce(node, &ray, limit, fractions)) {
+    FOR_EACH_BIT(child, scratch->kernels->pierce(node, &ray, limit, fractions)) {
       int at = depth++;
       for (; at > floor && stack[at - 1].fraction < fractions[child]; at--) stack[at] = stack[at - 1];
       stack[at] = (Reached){node->is_leaf ? -node->children[child] : node->children[child], fractions[child]};

@@ -1,8 +1,8 @@
-// A watched pair is looked at after the bodies have moved, along the way that they really went.
+// Overlap pairs (sensors, and pairs with no dynamic body), tested along their true paths after the bodies have moved.
 #include "sim/sim.h"
 
-enum { WATCH_GRAIN = 64 };
-enum { NEWS_IDLE = 16 };
+enum { OVERLAP_GRAIN = 64 };
+enum { OVERLAP_IDLE = 16 };
 
 static bool has_sensor(const Shape *a, const Shape *b) { return (a->flags | b->flags) & SHAPE_SENSOR; }
 
@@ -33,7 +33,7 @@ static bool meets(World *world, Contact *contact, const Shape *a, const Shape *b
   return meets_between(world, contact, at_end, bend < 1 ? bend : 0, 1);
 }
 
-static uint8_t watch(World *world, Contact *contact) {
+static uint8_t test_overlap_pair(World *world, Contact *contact) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Gap gap = shapes_gap(world, a, b);
   bool was_touching = contact_is(contact, MANIFOLD_TOUCHING), is_touching;
@@ -46,32 +46,32 @@ static uint8_t watch(World *world, Contact *contact) {
   }
   if (is_touching != was_touching) return NEWS_TOUCH;
   if (!is_touching && gap.distance > metres(world, 2 * NEAR)) return NEWS_APART;
-  return body_is_active(world, a->body) || body_is_active(world, b->body) ? 0 : NEWS_IDLE;
+  return body_is_active(world, a->body) || body_is_active(world, b->body) ? 0 : OVERLAP_IDLE;
 }
 
-static void watch_some(void *context, int32_t begin, int32_t end, int worker) {
+static void test_overlap_pairs(void *context, int32_t begin, int32_t end, int worker) {
   (void)worker;
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     Contact *contact = contact_at(world, world->scratch.batch.at[i]);
-    world->scratch.news.at[i] = contact_is(contact, CONTACT_FRESH) ? 0 : watch(world, contact);
+    world->scratch.news.at[i] = contact_is(contact, CONTACT_FRESH) ? 0 : test_overlap_pair(world, contact);
     contact->manifold.flags &= ~(uint32_t)CONTACT_FRESH;
   }
 }
 
 void watches_update(World *world) {
-  const Ids *watched = &world->state.contact_groups[GROUP_WATCH];
+  const Ids *overlaps = &world->state.contact_groups[GROUP_WATCH];
   Ids *batch = &world->scratch.batch;
-  if (watched->count == 0) return;
-  array_resize(&world->memory, *batch, watched->count);
-  array_resize(&world->memory, world->scratch.news, watched->count);
-  memcpy(batch->at, watched->at, (size_t)watched->count * sizeof(Id));
-  world_share(world, watch_some, world, batch->count, WATCH_GRAIN);
+  if (overlaps->count == 0) return;
+  array_resize(&world->memory, *batch, overlaps->count);
+  array_resize(&world->memory, world->scratch.news, overlaps->count);
+  memcpy(batch->at, overlaps->at, (size_t)overlaps->count * sizeof(Id));
+  world_share(world, test_overlap_pairs, world, batch->count, OVERLAP_GRAIN);
   for (int32_t i = 0; i < batch->count; i++) {
     Id id = batch->at[i];
-    uint8_t news = world->scratch.news.at[i];
-    if (news == NEWS_APART) contact_demote(world, id);
-    if (news == NEWS_IDLE) contact_unlink(world, id);
-    if (news == NEWS_TOUCH) touch_toggle(world, id);
+    uint8_t flags = world->scratch.news.at[i];
+    if (flags == NEWS_APART) contact_demote(world, id);
+    if (flags == OVERLAP_IDLE) contact_unlink(world, id);
+    if (flags == NEWS_TOUCH) touch_toggle(world, id);
   }
 }

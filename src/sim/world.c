@@ -1,6 +1,7 @@
+// Opening, configuring and hashing a world, and running its jobs in parallel.
 #include "sim/sim.h"
 
-// Bodies and constraints in a step, below which sharing it out costs more than it saves.
+// Bodies and constraints in a step, below which threads cost more than they save.
 enum { LEAST_SHARED_WORK = 5000, WORK_PER_THREAD = 900 };
 
 enum { MOST_OTHER_ARRAYS = 256 };
@@ -102,7 +103,7 @@ void world_begin_shift(World *world, int64_t work) {
   const ToppleJobSystem *jobs = world->jobs;
   bool is_shared = work >= LEAST_SHARED_WORK && wanted > 1 && jobs && jobs->begin;
   world->workers = is_shared ? max_int(min_int(jobs->begin(jobs->context, (int)wanted), (int)wanted), 1) : 1;
-  // A worker may grow an array, but only this thread may enter one in the world's memory.
+  // A worker may grow an array, but only this thread may register one with the world's memory.
   for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
     WorkerScratch *own = &scratch->workers[scratch->ready_workers];
     array_reserve(&world->memory, own->nearby, 64);
