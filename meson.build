@@ -105,7 +105,7 @@ has_runner = sdl.found()
 if has_runner
   app_dependencies = [dependency('SDL2_image', required: get_option('runner'), include_type: 'system')]
   app_arguments = []
-  subdir('src/app')
+  subdir('src/runner')
   foreach library : app_dependencies
     has_runner = has_runner and library.found()
   endforeach

@@ -10,145 +10,29 @@ base_sources = [
   'base/memory.c',
   'base/sort.c',
 ]
-mesh_sources = [
-  'mesh/ahead.c',
-  'mesh/build.c',
-  'mesh/collide.c',
-  'mesh/edges.c',
-  'mesh/search.c',
-  'mesh/touch.c',
-  'mesh/walk.c',
-  'mesh/witness.c',
-]
-sim_sources = [
-  'sim/audit.c',
-  'sim/body.c',
-  'sim/broad.c',
-  'sim/bump.c',
-  'sim/codec.c',
-  'sim/collide.c',
-  'sim/compose.c',
-  'sim/contact.c',
-  'sim/coupling.c',
-  'sim/crossing.c',
-  'sim/crowd.c',
-  'sim/depenetrate.c',
-  'sim/effort.c',
-  'sim/emerge.c',
-  'sim/encounter.c',
-  'sim/flight.c',
-  'sim/force.c',
-  'sim/ground.c',
-  'sim/guard.c',
-  'sim/enclosure.c',
-  'sim/hit.c',
-  'sim/hook.c',
-  'sim/impact.c',
-  'sim/impulse.c',
-  'sim/island.c',
-  'sim/joint.c',
-  'sim/joint_rows.c',
-  'sim/mass.c',
-  'sim/mass_sums.c',
-  'sim/mechanism.c',
-  'sim/meeting.c',
-  'sim/mesh_pair.c',
-  'sim/mover.c',
-  'sim/names.c',
-  'sim/narrow.c',
-  'sim/news.c',
-  'sim/obstacle.c',
-  'sim/order.c',
-  'sim/part.c',
-  'sim/pattern.c',
-  'sim/pileup.c',
-  'sim/query.c',
-  'sim/recall.c',
-  'sim/recall_constraints.c',
-  'sim/region.c',
-  'sim/resume.c',
-  'sim/ride.c',
-  'sim/shape.c',
-  'sim/slide.c',
-  'sim/slots.c',
-  'sim/snapshot.c',
-  'sim/solve.c',
-  'sim/state_fields.c',
-  'sim/step.c',
-  'sim/strain.c',
-  'sim/surface.c',
-  'sim/sweep.c',
-  'sim/tree.c',
-  'sim/warm_up.c',
-  'sim/watch.c',
-  'sim/world.c',
-]
-subdir('engine/api')
+
+# Each layer lists its files by folder. A folder named 2d or 3d is for that dimension alone.
+engine_files = {}
+kernel_files = {}
+foreach layer : ['collision', 'dynamics', 'solver', 'character', 'step', 'state', 'api']
+  subdir('engine' / layer)
+endforeach
 subdir('binding')
 
-sources_2d = [
-  'd2/decompose.c',
-  'd2/form.c',
-  'd2/hull.c',
-  'd2/intersect.c',
-  'd2/manifold.c',
-  'd2/polygon.c',
-  'd2/rig.c',
-  'd2/sat.c',
-  'd2/seam.c',
-  'd2/sweep_line.c',
-  'mesh/d2/manifold.c',
-  'mesh/d2/points.c',
-]
-kernel_sources_2d = [
-  'd2/kernels/bodies.c',
-  'd2/kernels/candidates.c',
-  'd2/kernels/contacts.c',
-  'd2/kernels/direct.c',
-  'd2/kernels/lines.c',
-  'd2/kernels/pins.c',
-  'd2/kernels/table.c',
-]
-sources_3d = [
-  'd3/axis.c',
-  'd3/blank.c',
-  'd3/boxes.c',
-  'd3/core.c',
-  'd3/cylinder.c',
-  'd3/facing.c',
-  'd3/flats.c',
-  'd3/form.c',
-  'd3/gap.c',
-  'd3/gjk.c',
-  'd3/hull.c',
-  'd3/inertia.c',
-  'd3/intersect.c',
-  'd3/manifold.c',
-  'd3/mesh.c',
-  'd3/polyhedron.c',
-  'd3/ray.c',
-  'd3/rig.c',
-  'd3/roll.c',
-  'd3/seam.c',
-  'd3/wrap.c',
-  'mesh/d3/manifold.c',
-  'mesh/d3/points.c',
-  'mesh/d3/witness.c',
-]
-kernel_sources_3d = [
-  'd3/kernels/bodies.c',
-  'd3/kernels/candidates.c',
-  'd3/kernels/contacts.c',
-  'd3/kernels/direct.c',
-  'd3/kernels/joints.c',
-  'd3/kernels/survey.c',
-  'd3/kernels/table.c',
-  'd3/kernels/turning.c',
-]
-dimensions = {
-  '2': {'core': sources_2d + mesh_sources + sim_sources + api_sources + api_sources_2d, 'binding': world_binding_sources + binding_sources_2d, 'kernels': kernel_sources_2d},
-  '3': {'core': sources_3d + mesh_sources + sim_sources + api_sources + api_sources_3d, 'binding': world_binding_sources + binding_sources_3d, 'kernels': kernel_sources_3d},
-}
+dimensions = {}
+foreach count, binding : {'2': binding_sources_2d, '3': binding_sources_3d}
+  sources = {'binding': world_binding_sources + binding}
+  foreach name, folders : {'core': engine_files, 'kernels': kernel_files}
+    paths = []
+    foreach folder, names : folders
+      foreach file : folder.endswith(count == '2' ? '3d' : '2d') ? [] : names
+        paths += 'engine' / folder / file
+      endforeach
+    endforeach
+    sources += {name: paths}
+  endforeach
+  dimensions += {count: sources}
+endforeach
 
 # The kernels are built once for each of these, and picked when a world is made.
 instruction_sets = {'single': ['-DLANES=1'], 'baseline': ['-DLANES=4']}
@@ -186,7 +70,7 @@ testable = {}
 
 foreach count, sources : dimensions
   dimension = count + 'd'
-  arguments = ['-DDIM_HEADER="d@0@/dim.h"'.format(count), '-DTOPPLE_DIMENSIONS=' + count] + api_arguments
+  arguments = ['-DTOPPLE_DIMENSIONS=' + count] + api_arguments
   units = {}
   foreach name, files : {'engine': sources['core'], 'binding': sources['binding'], 'kernels': sources['kernels']}
     lines = []

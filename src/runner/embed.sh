@@ -20,7 +20,7 @@ list_modules() { (cd "$root" && find lua -name '[!.]*.lua' ! -name '*.d.lua' ! -
 list_demo_files() { (cd "$root" && find demos -type f -name '[!.]*[!~]' ! -path 'demos/embed/*'); }
 
 {
-  echo '#include "app/embedded.h"'
+  echo '#include "runner/embedded.h"'
   list_modules | write_list EMBEDDED_MODULES 's/\.lua$//; s|/init$||; s|/|.|g'
   list_demo_files | write_list EMBEDDED_DEMOS ''
 } >"$output"

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/gif.h"
-#include "app/shell/shell.h"
+#include "runner/platform/shell.h"
+#include "runner/render/images/gif.h"
 
 typedef struct {
   int count;

@@ -1,5 +1,5 @@
 app_sources = [
-  files('main.c'),
+  files('main.c', 'module.c', 'audio/sound.c'),
   custom_target(
     'embedded',
     output: 'embedded.c',
@@ -8,32 +8,6 @@ app_sources = [
   ),
 ]
 
-app_sources += files(
-  'album.c',
-  'atlas.c',
-  'bodies.c',
-  'canvas.c',
-  'display.c',
-  'gif.c',
-  'image.c',
-  'module.c',
-  'overlays.c',
-  'paint.c',
-  'pen.c',
-  'pen_pictures.c',
-  'quantize.c',
-  'raster.c',
-  'sound.c',
-  'stamp.c',
-  'style.c',
-  'text.c',
-  'texture.c',
-  'tga.c',
-  'trace.c',
-  'triangulate.c',
-  'view_scratch.c',
-  'world_view.c',
-)
 app_dependencies += [
   dependency('SDL2_ttf', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),
   dependency('SDL2_mixer', required: get_option('runner'), include_type: 'system'),
@@ -42,11 +16,5 @@ app_dependencies += [
 if host_machine.system() == 'linux'
   app_dependencies += dependency('dl')
 endif
-subdir('fonts')
-
-# Each adds to app_sources.
-foreach part : ['shell', 'solids']
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
-endforeach
+subdir('platform')
+subdir('render')

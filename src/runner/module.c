@@ -1,10 +1,10 @@
-#include "app/module.h"
+#include "runner/module.h"
 
-#include "app/display.h"
-#include "app/gif.h"
-#include "app/overlays.h"
-#include "app/pen.h"
-#include "app/sound.h"
+#include "runner/audio/sound.h"
+#include "runner/platform/display.h"
+#include "runner/render/images/gif.h"
+#include "runner/render/overlays.h"
+#include "runner/render/pen.h"
 
 typedef struct {
   const Kind *kind;

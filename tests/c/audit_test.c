@@ -1,4 +1,8 @@
 // Faults that no script can cause, and that the audit must find. It is built for each dimension.
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/state/audit.h"
 #include "support.h"
 
 DEFINE_TEST(a_rotation_that_is_not_of_unit_length_is_found) {

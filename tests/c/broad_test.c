@@ -1,4 +1,10 @@
 // The broad phase of a running world, against a look at every pair of shapes.
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/state/audit.h"
+#include "engine/step/step.h"
 #include "figure.h"
 
 enum { BODIES = 70, STEPS = 200, MAX_SHAPES = 256 };
@@ -115,7 +121,7 @@ static void check_running_world(float meter) {
     step_begin(world, world->state.settings.dt);
     step_collide(world);
     near += check_pairs(world, was_awake);
-    step_solve(world);
+    step_solve(world, &world->scratch.deliveries);
     step_end(world);
   }
   const char *fault = world_audit(world);

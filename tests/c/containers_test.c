@@ -1,6 +1,7 @@
 // The map, the heap and the sort, against plain arrays and qsort.
 #include <stdlib.h>
 
+#include "engine/dynamics/contacts/contact.h"
 #include "support.h"
 
 DEFINE_TEST(the_map_holds_what_an_array_does) {

@@ -1,4 +1,5 @@
 // The portable elementary functions against libm, and each instruction set against the plain one.
+#include "engine/solver/kernel_sets.h"
 #include "support.h"
 
 #define TRIALS trials(20000)

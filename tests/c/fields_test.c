@@ -1,5 +1,5 @@
 // Each field of each state record must be in its table in sim/state_fields.c, so that none is lost by a save.
-#include "sim/codec.h"
+#include "engine/state/codec.h"
 #include "support.h"
 
 #if __has_builtin(__builtin_clear_padding)

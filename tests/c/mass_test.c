@@ -1,4 +1,7 @@
 // Mass, centre and inertia against sums over a grid of points.
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/part.h"
 #include "figure.h"
 
 enum { GRID = 150, MAX_NODES = 7, MAX_CORNERS = 12 };

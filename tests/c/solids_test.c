@@ -1,7 +1,7 @@
 // The 3D rasteriser, against a ray tracer that marches along distance fields.
 #include <stdlib.h>
 
-#include "app/solids/render.h"
+#include "runner/render/3d/render.h"
 #include "trials.h"
 
 // cmocka.h needs these before it.

@@ -1,4 +1,5 @@
 #include "support.h"
+#include "engine/solver/kernel_sets.h"
 
 #include <stdlib.h>
 
@@ -72,7 +73,7 @@ World *test_world(float meter) {
   world.memory.fail = out_of_memory;
   world.threads = 1;
   Settings settings = settings_default(meter, false);
-  world_open(&world, &settings, cpu_simd(), NULL);
+  world_open(&world, &settings, cpu_simd(), NULL, kernels_for(cpu_simd()));
   return &world;
 }
 

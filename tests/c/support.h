@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "sim/sim.h"
+#include "engine/dynamics/world.h"
 #include "trials.h"
 
 // Each test starts from the same seed, with empty memory.

@@ -1,3 +1,4 @@
+#include "engine/dynamics/queries/sweep.h"
 #include "figure.h"
 
 #define TRIALS trials(400)

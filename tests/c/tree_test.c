@@ -1,4 +1,5 @@
 // The R-tree against a scan of every box.
+#include "engine/solver/kernel_sets.h"
 #include "support.h"
 
 enum { ITEMS = 1200, ROUNDS = 40 };

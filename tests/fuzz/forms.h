@@ -1,8 +1,9 @@
 // What must hold for a form of either dimension, taken as a part takes it. Include the dimension's dim.h first.
 #pragma once
 
+#include "engine/collision/mesh/contact.h"
+#include "engine/collision/shapes/form.h"
 #include "input.h"
-#include "mesh/contact.h"
 
 static Memory memory;
 static Heap heap;

@@ -1,5 +1,5 @@
 // Clouds of points from bytes, through wrapping, and then as hulls and meshes against every other kind of shape.
-#include "d3/dim.h"
+#include "engine/collision/mesh/mesh.h"
 
 #include "forms.h"
 

@@ -1,5 +1,4 @@
 // Outlines from bytes, through hulls, checks, rounding and decomposition, and then as convex shapes.
-#include "d2/dim.h"
 
 #include "forms.h"
 

@@ -1,5 +1,5 @@
 ---@meta topple.runner.display
--- What src/app/module.c gives the runner's Lua. Lengths are in window pixels.
+-- What src/runner/module.c gives the runner's Lua. Lengths are in window pixels.
 
 ---@class topple.runner.Display: topple.sound.Backend
 ---@field methods table<string, function> Those of `g`.

@@ -1,5 +1,5 @@
 ---@meta topple.runner.host
--- What src/app/shell gives the runner's Lua.
+-- What src/runner/platform gives the runner's Lua.
 
 ---@class topple.runner.Host
 ---@field version string

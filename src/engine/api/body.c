@@ -3,6 +3,10 @@
 #include "engine/api/part.h"
 #include "engine/api/shape_def.h"
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/islands/island.h"
 
 const ToppleBodyDef *default_body_def(void) {
   static const ToppleBodyDef def = {.enabled = true,

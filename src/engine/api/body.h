@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/api/entry.h"
+#include "engine/dynamics/bodies/body.h"
 
 INTERNAL const ToppleBodyDef *default_body_def(void);
 

@@ -1,6 +1,7 @@
 // Moves parts between bodies.
 #include "engine/api/shape_def.h"
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/part.h"
 
 ToppleError topple_part_detach(ToppleWorld *self, ToppleId part) {
   TRY(check_writable(self));
@@ -33,10 +34,11 @@ ToppleError topple_body_split(ToppleWorld *self, ToppleId id, ToppleIds *bodies)
   TRY(find_body(self, id, &body));
   CATCH_FAILURE(self);
   World *world = &self->engine;
-  Id loose = body_split(world, body);
+  Ids *roots = &world->scratch.targets;
+  Id loose = body_split(world, body, roots);
   if (loose) return check_shapes_suit(world, loose, TOPPLE_DYNAMIC_BODY);
   self->split_bodies.count = 0;
-  FOR_ITEMS(root, world->scratch.targets) array_push(&world->memory, self->split_bodies, part_ref(world, *root));
+  FOR_ITEMS(root, *roots) array_push(&world->memory, self->split_bodies, part_ref(world, *root));
   *bodies = (ToppleIds){self->split_bodies.at, self->split_bodies.count};
   return report_releases(self);
 }

@@ -3,7 +3,7 @@
 
 #include <setjmp.h>
 
-#include "sim/sim.h"
+#include "engine/dynamics/world.h"
 #include "topple/api.h"
 
 // A part that has been checked, and is about to be made.

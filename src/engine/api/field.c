@@ -5,6 +5,9 @@
 #include "engine/api/part.h"
 #include "engine/api/value.h"
 #include "engine/api/world.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/joints/joint.h"
 
 ToppleKind topple_kind(const ToppleWorld *self, ToppleId id) {
   if (!self || !id.serial) return TOPPLE_NOTHING;

@@ -1,6 +1,9 @@
 #include "engine/api/hook.h"
 
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/force.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/state/resume.h"
 
 ToppleHookDef topple_hook_def(ToppleEventType type) {
   return (ToppleHookDef){.type = type, .layers = {TOPPLE_ALL_LAYERS, TOPPLE_ALL_LAYERS}, .enabled = true};
@@ -33,10 +36,10 @@ ToppleError set_hook_field(ToppleWorld *self, Id id, ToppleField field, const To
     store_value(world, spec, (char *)&wanted + spec->offset, value);
   }
   if (spec->type == VALUE_FLAG && wanted.enabled == hook->enabled && wanted.wakes == hook->wakes) return SUCCESS;
-  if (hook->enabled) force_list_targets(world, id, true);
+  if (hook->enabled) force_wake_targets(world, id);
   if (field == TOPPLE_FORCE_BODIES) heap_give(&world->state.heap, &hook->bodies);
   *hook = wanted;
-  if (hook->enabled) force_list_targets(world, id, true);
+  if (hook->enabled) force_wake_targets(world, id);
   return SUCCESS;
 }
 
@@ -74,6 +77,7 @@ ToppleError topple_hook_create(ToppleWorld *self, const ToppleHookDef *def, Topp
   }
   keep_drafts(self);
   Id slot = hook_create(&self->engine, &hook);
+  if (!hook_resume(&self->engine, slot)) hook_start(&self->engine, slot);
   if (id) *id = (ToppleId){hook_at(&self->engine, slot)->serial, slot, 0};
   return SUCCESS;
 }

@@ -1,6 +1,8 @@
 #include "engine/api/joint.h"
 
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/joints/joint.h"
 
 const char *topple_joint_type_name(ToppleJointType type) {
   static const char *const NAMES[TOPPLE_JOINT_TYPES] = {

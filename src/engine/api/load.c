@@ -1,7 +1,12 @@
 // The state that no field shows whole, for saving and loading.
 #include "engine/api/body.h"
 #include "engine/api/value.h"
-#include "sim/codec.h"
+#include "engine/character/mover.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/state/codec.h"
+#include "engine/state/resume.h"
 
 _Static_assert(TOPPLE_SPRING_MASS_SIZE == DOF * (DOF + 1) / 2, "it holds a SpringMass");
 
@@ -102,8 +107,8 @@ ToppleError topple_body_hint(const ToppleWorld *self, ToppleId id, ToppleBodyHin
 ToppleError topple_world_write_memory(ToppleWorld *self, ToppleBytes *memory) {
   TRY(check_open(self));
   CATCH_FAILURE(self);
-  Codec codec = {.world = &self->engine};
   Bytes *coded = &self->engine.scratch.coded;
+  Codec codec = {.world = &self->engine, .written = coded};
   coded->count = 0;
   code_engine(&codec);
   code_slots(&codec);

@@ -1,5 +1,8 @@
 // Reads where bodies are, and pushes or moves them.
 #include "engine/api/value.h"
+#include "engine/character/mover.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/pose.h"
 
 static inline TopplePose blended_pose(const BodyState *state, float blend) {
   if (blend == 1) return (TopplePose){vec_out(state->origin), rotation_out(state->angle)};
@@ -84,8 +87,8 @@ ToppleError topple_body_move_to(ToppleWorld *self, ToppleId id, TopplePose pose)
 }
 
 static OUT_OF_LINE ToppleHits move_body(ToppleWorld *self, Id body, Vec delta) {
-  body_move(&self->engine, body, delta);
-  return hits_out(self);
+  body_move(&self->engine, body, delta, &self->engine.scratch.hits);
+  return hits_out(self, &self->engine.scratch.hits);
 }
 
 ToppleError topple_body_move(ToppleWorld *self, ToppleId id, ToppleVec delta, ToppleHits *hits) {

@@ -2,6 +2,12 @@
 
 #include "engine/api/shape_def.h"
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/queries/query.h"
 
 const TopplePartDef *default_part_def(void) {
   static const TopplePartDef def = {

@@ -1,5 +1,8 @@
+#include "engine/dynamics/queries/query.h"
 #include "engine/api/part.h"
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/events/hit.h"
 
 static ToppleError filter_in(ToppleWorld *self, const ToppleQueryFilter *given, QueryFilter *filter) {
   *filter = (QueryFilter){.layers = TOPPLE_ALL_LAYERS};
@@ -10,11 +13,11 @@ static ToppleError filter_in(ToppleWorld *self, const ToppleQueryFilter *given, 
   return SUCCESS;
 }
 
-static ToppleCastHits found_out(ToppleWorld *self, float length) {
+static ToppleCastHits found_out(ToppleWorld *self, const QueryResults *results, float length) {
   World *world = &self->engine;
-  array_resize(&world->memory, self->cast_hits, world->scratch.found.count);
+  array_resize(&world->memory, self->cast_hits, results->count);
   for (int32_t i = 0; i < self->cast_hits.count; i++) {
-    const Found *found = &world->scratch.found.at[i];
+    const Found *found = &results->at[i];
     self->cast_hits.at[i] = (ToppleCastHit){part_ref(world, found->part),
                                             id_of_body(world, part_at(world, found->part)->body),
                                             vec_out(found->point),
@@ -30,8 +33,9 @@ static OUT_OF_LINE ToppleError cast_ray(ToppleWorld *self, Vec from, Vec to, con
                                         ToppleCastHits *hits) {
   QueryFilter filter;
   TRY(filter_in(self, given, &filter));
-  query_ray(&self->engine, from, to, &filter);
-  *hits = found_out(self, vec_distance(from, to));
+  QueryResults *results = &self->engine.scratch.found;
+  query_ray(&self->engine, from, to, &filter, results);
+  *hits = found_out(self, results, vec_distance(from, to));
   return SUCCESS;
 }
 
@@ -55,10 +59,12 @@ static OUT_OF_LINE ToppleError query_shape(ToppleWorld *self, const TopplePartDe
   def.mass = 0;
   TRY(check_part_def(world, &def, &part_at(world, 0)->placed, &(Placement){0}));
   TRY(filter_in(self, given, &filter));
-  query_set_shape(world, &def.form, def.finish, &def.local);
-  if (delta) query_cast(world, *delta, &filter);
-  else query_overlap(world, &filter);
-  *hits = found_out(self, delta ? vec_length(*delta) : 0);
+  QueryShape *query = &world->scratch.query_shape;
+  QueryResults *results = &world->scratch.found;
+  query_set_shape(world, &def.form, def.finish, &def.local, query);
+  if (delta) query_cast(world, query, *delta, &filter, results);
+  else query_overlap(world, query, &filter, results);
+  *hits = found_out(self, results, delta ? vec_length(*delta) : 0);
   return SUCCESS;
 }
 
@@ -104,8 +110,8 @@ ToppleError topple_body_contacts(ToppleWorld *self, ToppleId id, ToppleHits *hit
   Id body;
   TRY(find_body(self, id, &body));
   CATCH_FAILURE(self);
-  body_list_contacts(&self->engine, body);
-  *hits = hits_out(self);
+  body_list_contacts(&self->engine, body, &self->engine.scratch.hits);
+  *hits = hits_out(self, &self->engine.scratch.hits);
   return SUCCESS;
 }
 

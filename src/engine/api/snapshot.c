@@ -1,3 +1,4 @@
+#include "engine/state/snapshot.h"
 #include "engine/api/entry.h"
 
 struct ToppleSnapshot {

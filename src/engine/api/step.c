@@ -1,5 +1,10 @@
 // The whole step, as phases. Each phase lists its events, and the next begins once the host has had them all.
+#include "engine/step/step.h"
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/force.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/state/resume.h"
 
 #define MAX_CATCH_UP 0.25 // seconds
 enum { MAX_STEPS_AT_ONCE = 1000000 };
@@ -7,20 +12,21 @@ enum { MAX_STEPS_AT_ONCE = 1000000 };
 static void enter_phase(ToppleWorld *self, Phase phase) {
   World *world = &self->engine;
   self->step.phase = phase;
+  Deliveries *events = &world->scratch.deliveries;
   world->scratch.deliveries_begun = 0;
   switch (phase) {
   case PHASE_TIMERS:
     step_begin(world, self->step.dt);
-    timers_list_due(world);
+    timers_list_due(world, events);
     break;
-  case PHASE_STEP_HANDLERS: hooks_list(world, TOPPLE_STEP_EVENT); break;
-  case PHASE_FORCES: hooks_list(world, TOPPLE_FORCE_EVENT); break;
+  case PHASE_STEP_HANDLERS: hooks_list(world, TOPPLE_STEP_EVENT, events); break;
+  case PHASE_FORCES: hooks_list(world, TOPPLE_FORCE_EVENT, events); break;
   case PHASE_PRESOLVE:
     step_collide(world);
-    world->scratch.deliveries.count = 0;
-    if (world->state.hook_counts[TOPPLE_PRESOLVE_EVENT] > 0) presolves_list(world);
+    events->count = 0;
+    if (world->state.hook_counts[TOPPLE_PRESOLVE_EVENT] > 0) presolves_list(world, events);
     break;
-  case PHASE_EVENTS: step_solve(world); break;
+  case PHASE_EVENTS: step_solve(world, events); break;
   default: break;
   }
 }
@@ -60,7 +66,7 @@ static bool begin_force(ToppleWorld *self, Ref force, ToppleEvent *event) {
   World *world = &self->engine;
   StepProgress *step = &self->step;
   if (!hook_is_live(world, force) || !hook_at(world, force.slot)->enabled) return false;
-  force_list_targets(world, force.slot, hook_at(world, force.slot)->wakes);
+  force_list_targets(world, force.slot, hook_at(world, force.slot)->wakes, &world->scratch.targets);
   step->targets.count = step->next_target = 0;
   array_drain(&world->memory, step->targets, world->scratch.targets);
   step->force = force;
@@ -114,7 +120,7 @@ ToppleError topple_step_begin(ToppleWorld *self, double dt) {
   if (dt == 0) return SUCCESS;
   CATCH_FAILURE(self);
   self->step.dt = dt;
-  enter_phase(self, step_resume(&self->engine) ? PHASE_RESUMED : PHASE_TIMERS);
+  enter_phase(self, step_resume(&self->engine, &self->engine.scratch.deliveries) ? PHASE_RESUMED : PHASE_TIMERS);
   return SUCCESS;
 }
 

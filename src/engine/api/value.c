@@ -35,10 +35,10 @@ ToppleHit hit_out(const World *world, const Hit *hit) {
                      .triangle = DIM == 3 ? hit->facet : 0};
 }
 
-ToppleHits hits_out(ToppleWorld *self) {
+ToppleHits hits_out(ToppleWorld *self, const Hits *hits) {
   World *world = &self->engine;
-  array_resize(&world->memory, self->hits, world->scratch.hits.count);
-  for (int32_t i = 0; i < self->hits.count; i++) self->hits.at[i] = hit_out(world, &world->scratch.hits.at[i]);
+  array_resize(&world->memory, self->hits, hits->count);
+  for (int32_t i = 0; i < self->hits.count; i++) self->hits.at[i] = hit_out(world, &hits->at[i]);
   return (ToppleHits){self->hits.at, self->hits.count};
 }
 

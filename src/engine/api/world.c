@@ -1,7 +1,11 @@
 #include "engine/api/world.h"
 
 #include "engine/api/value.h"
-#include "sim/codec.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/solver/kernel_sets.h"
+#include "engine/state/audit.h"
+#include "engine/state/codec.h"
 
 enum { DEFAULT_THREADS = 8 };
 
@@ -92,7 +96,7 @@ static ToppleError open_world(ToppleWorld *self, const ToppleWorldDef *def, Simd
   TRY(check_value(self, TOPPLE_WORLD_METER, &(ToppleValue){.number = def->meter}));
   CATCH_FAILURE(self);
   Settings settings = settings_default(def->meter, def->y_down);
-  world_open(world, &settings, simd, def->jobs);
+  world_open(world, &settings, simd, def->jobs, kernels_for(simd));
   for (ToppleField field = TOPPLE_WORLD_GRAVITY; field <= TOPPLE_WORLD_THREADS; field++) {
     ToppleValue value;
     bool is_given = read_member(field_spec(field), def, &UNSET_DEF, &value);

@@ -1,5 +1,14 @@
 // A bump takes from a body's velocity, pushes a dynamic body, and is told as a hit.
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/islands/island.h"
 
 enum { MAX_ROW = 8 };
 
@@ -104,14 +113,13 @@ void bumps_report(const Slide *slide, Vec velocity) {
     report_bump(slide->world, bump, hit_of_bump(slide->world, bump, velocity));
 }
 
-Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt) {
+Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt, Hits *hits) {
   World *world = slide->world;
-  Scratch *scratch = &world->scratch;
   bool is_mover = body_at(world, slide->body)->def.type == TOPPLE_MOVER_BODY;
   float strength = is_mover ? mover_push_force(world, slide->body) * dt : 0,
         mass = body_acting_mass(body_at(world, slide->body));
   Vec wish = velocity;
-  scratch->hits.count = 0;
+  hits->count = 0;
   for (const Bump *bump = slide->bumps; bump < slide->bumps + slide->count; bump++) {
     Hit hit = hit_of_bump(world, bump, bump->is_ground && on_foot ? carried : vec_add(velocity, carried));
     if (shape_at(world, bump->other)->flags & SHAPE_DYNAMIC && !bump->is_ground)
@@ -121,9 +129,9 @@ Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, flo
     velocity = after;
     if (is_mover) report_bump(world, bump, hit);
     bool is_new = true;
-    for (int32_t i = 0; i < scratch->hits.count; i++)
-      is_new &= scratch->hits.at[i].parts[0] != hit.parts[0] || scratch->hits.at[i].parts[1] != hit.parts[1];
-    if (is_new) array_push(&world->memory, scratch->hits, hit);
+    for (int32_t i = 0; i < hits->count; i++)
+      is_new &= hits->at[i].parts[0] != hit.parts[0] || hits->at[i].parts[1] != hit.parts[1];
+    if (is_new) array_push(&world->memory, *hits, hit);
   }
   return velocity;
 }

@@ -4,7 +4,15 @@
 //
 // The solver knows nothing of the scenery round a mover. But if scenery leaves P n of a unit move n, a load along n
 // meets an inverse mass of n . P n / m, and the solver is given that.
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
 
 #define LEAST_SHARE 1e-3F // of its inverse mass
 #define STEEP_SHARE 0.25F // under which it slides aside by less than the load would have it

@@ -1,5 +1,6 @@
 // What moves may push a body, but never through scenery that holds it: a crushed body stays on its side.
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/mover_body.h"
 
 #define SUNK_SHARE (2.0F / 3) // of its height, up to which a body in thin ground comes out on top
 

@@ -1,39 +1,12 @@
 // A mover's step: it is carried by its ground, freed from overlaps, swept along its way, and set down again.
-#include "sim/slide.h"
-
-#define EARTH_GRAVITY 9.81F
-
-Footing *mover_footing(World *world, Id body) {
-  while (world->state.footings.count <= body) array_push(&world->memory, world->state.footings, (Footing){0});
-  return &world->state.footings.at[body];
-}
-
-Vec mover_up(const World *world, Id id) {
-  return vec_unit(vec_scale(world->state.settings.gravity, -state_at(world, id)->force.gravity));
-}
-
-float mover_extent(const World *world, Id id, Vec direction) {
-  float extent = -FLT_MAX;
-  Vec origin = state_at(world, id)->origin;
-  FOR_SHAPES_OF_BODY(shape, world, id) {
-    if (shape_at(world, shape)->flags & (SHAPE_SENSOR | SHAPE_HIDDEN)) continue;
-    Convex convex = shape_convex(world, shape_at(world, shape));
-    extent = max_of(extent, convex_extent(&convex, origin, direction));
-  }
-  return extent > -FLT_MAX ? extent : 0;
-}
-
-float mover_snap(World *world, Id id) {
-  float snap = body_at(world, id)->def.mover.snap;
-  Vec up = world->state.settings.up;
-  return snap >= 0 ? snap : (mover_extent(world, id, up) + mover_extent(world, id, vec_neg(up))) / 4;
-}
-
-float mover_push_force(World *world, Id id) {
-  const Body *body = body_at(world, id);
-  return body->def.mover.push_force >= 0 ? body->def.mover.push_force
-                                         : 2 * body_acting_mass(body) * metres(world, EARTH_GRAVITY);
-}
+#include "engine/character/mover.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/islands/island.h"
 
 // The last step took a force written in Lua to be constant, and it has turned out to change. Making up for that
 // keeps the energy of a spring.
@@ -182,8 +155,9 @@ static void step_mover(World *world, Stride *stride) {
     stands = land(&slide, first, vec_add(velocity, carried), &footing);
   }
   footing.is_pushing = has_pushed(&slide);
-  velocity = stays_down ? bumps_apply(&slide, velocity, carried, true, world->dt)
-                        : bumps_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt);
+  Hits *hits = &world->scratch.hits;
+  velocity = stays_down ? bumps_apply(&slide, velocity, carried, true, world->dt, hits)
+                        : bumps_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt, hits);
   arrive(world, &slide);
   if (stands) {
     footing.ground_velocity = ride_ground_velocity(world, id, &footing);
@@ -218,14 +192,14 @@ void mover_stand(World *world, Id id) {
   mover_footing(world, id)->velocity = state_at(world, id)->velocity.linear;
 }
 
-void body_move(World *world, Id id, Vec delta) {
+void body_move(World *world, Id id, Vec delta, Hits *hits) {
   broad_settle(world);
   Slide slide = slide_begin(world, id);
   Footing footing = {.crushed = !slide_free(&slide)};
   slide_along(&slide, delta, false);
   body_teleport(world, id, slide.origin, state_at(world, id)->angle);
-  Vec velocity =
-      bumps_apply(&slide, state_at(world, id)->velocity.linear, vec_all(0), false, (float)world->state.settings.dt);
+  Vec velocity = bumps_apply(&slide, state_at(world, id)->velocity.linear, vec_all(0), false,
+                             (float)world->state.settings.dt, hits);
   body_set_velocity(world, id, velocity, state_at(world, id)->velocity.angular);
   if (body_at(world, id)->def.type != TOPPLE_MOVER_BODY) return;
   bool is_down = slide.ground;

@@ -1,5 +1,11 @@
 // Everything that a slide meets is first listed in scratch.obstacles, as convex pieces.
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
 
 #define LIP_HEIGHT 0.002F // metres that a piece may stand out from its neighbour, and still be part of its surface
 #define LEAST_LEAN 0.1F   // the cosine of the steepest face that stops a body on the same one-way part

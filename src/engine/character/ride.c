@@ -1,16 +1,15 @@
 // A mover's velocity is relative to its ground, which carries it by how it really moved.
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/contact.h"
 
 static Id ground_body(World *world, Id mover) {
   const Footing *footing = mover_footing(world, mover);
   return part_is_live(world, footing->ground) ? part_at(world, footing->ground.slot)->body : 0;
-}
-
-Vec ride_velocity_at(const World *world, Id body, Vec point) {
-  const BodyState *state = state_at(world, body);
-  Vec velocity = motion_at(&state->velocity, vec_sub(point, state->center));
-  bool is_mover = body_at(world, body)->def.type == TOPPLE_MOVER_BODY && body_is_active(world, body);
-  return is_mover ? vec_add(velocity, world->state.footings.at[body].ground_velocity) : velocity;
 }
 
 // What a mover takes of its ground's turn: in space the part about the vertical, and in the plane all of it.

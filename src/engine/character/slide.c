@@ -1,4 +1,6 @@
-#include "sim/slide.h"
+#include "engine/character/slide.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
 
 enum { MAX_SLIDES = 6 };
 

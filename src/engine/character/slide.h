@@ -1,7 +1,7 @@
 // Moving one body through the world by sweeps, outside the solver.
 #pragma once
 
-#include "sim/sim.h"
+#include "engine/dynamics/queries/sweep.h"
 
 #define SKIN 0.001F      // metres that a body stops short
 #define LEAST_RISE 0.02F // of the normal of anything that is not a sheer wall
@@ -17,10 +17,11 @@ typedef struct {
   bool is_ground;
 } Bump;
 
-// Each is narrower than the one before. Scenery is static or kinematic, and is fixed while it does not move.
+// Each is narrower than the one before. MEETS_SCENERY is static and kinematic bodies; MEETS_FIXED omits those that
+// move.
 typedef enum { MEETS_ALL, MEETS_SCENERY, MEETS_FIXED } Meets;
 
-// A move under way. It changes nothing in the world, so a copy can try a way and be thrown out.
+// A move under way. It changes nothing in the world, so a copy can try a path and be discarded.
 typedef struct {
   World *world;
   Id body;
@@ -67,7 +68,7 @@ typedef struct {
 INTERNAL void obstacles_visit(const Slide *slide, Vec delta, PieceVisitor *visit, void *context);
 // The same for the kinematic bodies that went past the body in this step, while its ground carried it by `ridden`.
 INTERNAL void obstacles_visit_passing(const Slide *slide, Vec ridden, PieceVisitor *visit, void *context);
-// Gives a visited pair's gap as seams and one-way parts leave it, or returns false if they leave nothing.
+// Gives a visited pair's gap as internal edges and one-way parts leave it, or returns false if they leave nothing.
 INTERNAL bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap);
 INTERNAL Bump obstacle_bump(const PiecePair *pair, Gap gap);
 // The first obstacle to a bump's shape along a ray. Of one-way parts, only the one that it bumped counts.
@@ -101,15 +102,13 @@ INTERNAL bool slide_give_way(Slide *slide, Vec ridden);
 INTERNAL float ground_height(const Slide *slide, Vec point);
 // Whether a bump is a gentle slope, or the edge of a step.
 INTERNAL bool ground_is_at(const Slide *slide, const Bump *bump);
-// Each of these follows the ground down, if it is within `distance`, and then fills in the footing. The second looks
-// for steep faces that hold the body between them.
+// Each of these follows the ground down, if it is within `distance`, and then fills in the ground state. The second
+// looks for steep faces that hold the body between them.
 INTERNAL bool ground_find(Slide *slide, float distance, Footing *footing);
 INTERNAL bool ground_find_wedge(Slide *slide, float distance, Footing *footing);
 
 // ride.c: being carried by the ground.
 
-// The velocity in the world of a point of a body, which for a mover includes its ground's.
-INTERNAL Vec ride_velocity_at(const World *world, Id body, Vec point);
 // Of the ground under a mover, with its belt.
 INTERNAL Vec ride_ground_velocity(const World *world, Id body, const Footing *footing);
 // Lists the movers in scratch.strides, each after the one that it stands on.
@@ -123,14 +122,14 @@ INTERNAL float ride_weigh_on_ground(World *world, Id body, const Footing *footin
 
 // bump.c: what bumps do to a body and to what it meets.
 
-// Returns what is left of the velocity, and lists one hit for each pair of parts in scratch.hits.
-INTERNAL Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt);
-// Only tells the hits, for a body that had this velocity.
+// Returns what is left of the velocity, and fills `hits` with one for each pair of parts.
+INTERNAL Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool on_foot, float dt, Hits *hits);
+// Only reports the hits, for a body that had this velocity.
 INTERNAL void bumps_report(const Slide *slide, Vec velocity);
 
 // coupling.c: movers in the solver.
 
-// Each stride goes through the first before the solver, and the second after it.
+// Each mover's step goes through the first before the solver, and the second after it.
 INTERNAL void coupling_begin(World *world, Stride *stride);
 INTERNAL void coupling_end(World *world, Stride *stride);
 // Puts back the contacts with dynamic ground that the solver was not to see.

@@ -3,9 +3,19 @@
 
 #include "base/cpu.h"
 #include "base/formula.h"
+#include "engine/collision/convex/contact.h"
+#include "engine/collision/tree/tree.h"
+#include "engine/dynamics/bodies/body_state.h"
+#include "engine/dynamics/joints/rig.h"
 
 // Lists are padded to a multiple of this, and are shared out in multiples of it.
 enum { WIDEST = 16 };
+
+static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }
+
+// The largest rate, and impulse for each unit of mass, that a world may hold.
+#define MOST_RATE 1e12F
+#define MOST_LOAD 1e16F
 
 // A constraint that gives a little, as a damped spring does (Erin Catto's soft constraints).
 typedef struct {
@@ -41,14 +51,6 @@ enum { FIRST_SLOT = WIDEST, SINK_SPACING = 8 };
 typedef struct {
   const Id *next, *end;
 } Upcoming;
-
-// A contact part of the way through a step.
-typedef struct {
-  Rot turns[2]; // of its bodies `a` and `b`, since the step began
-  Spin spin;    // of b, less a's
-  Vec normal;   // as it last was
-  float substep;
-} Turning;
 
 typedef struct {
   Upcoming *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
@@ -106,34 +108,6 @@ typedef struct {
   size_t (*size)(const Pattern *pattern); // of the memory that a batch needs
   int lanes;
 } MechanismKernels;
-
-enum { TREE_WIDTH = 16 };
-
-// The bounds of a node's children, side by side. Unused places hold an empty box.
-typedef struct {
-  _Alignas(64) float min[DIM][TREE_WIDTH];
-  float max[DIM][TREE_WIDTH];
-  Id children[TREE_WIDTH]; // in a leaf, the items
-  int32_t count;
-  int32_t place; // in its parent: the parent's id times TREE_WIDTH, plus the index
-  bool is_leaf;
-  bool is_listed;     // among those to be refitted
-  bool is_summarised; // set by the tree's user, and cleared by any change to what is under it
-} TreeNode;
-
-// A box of half-size `half` moving from `from` by a delta, of which this holds the inverse.
-typedef struct {
-  Vec from, half, inverse;
-} TreeRay;
-
-typedef struct {
-  // Counts the items that overlap the box, until that passes `room`. Writes them all if TREE_WIDTH places are to spare.
-  int32_t (*collect)(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room);
-  // The children that a ray reaches within `limit`, as bits, and the fraction for each.
-  uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
-  // The leaf that is best to hold a box.
-  Id (*choose)(const TreeNode *nodes, Id root, Box box);
-} TreeKernels;
 
 // Two convex shapes whose boxes overlap, with a lower bound on their distance along a direction.
 typedef struct {

@@ -1,7 +1,7 @@
 // What movers work with during a step.
 #pragma once
 
-#include "sim/types.h"
+#include "engine/dynamics/types.h"
 
 // A convex piece that a moving body might meet, in its own body's frame. One shape may give several.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
   float gravity_scale, drag, max_speed; // its own, to be put back
   Vec velocity, acceleration;           // what it would do there if nothing acted on it
   Vec load;                             // the direction in which it is expected to be pushed or pulled
-  Vec yield;                            // what the scenery leaves of a unit move in that direction
+  Vec yield;                            // what static geometry leaves of a unit move in that direction
   float share;                          // of its inverse mass that the solver sees
 } Coupling;
 

@@ -1,7 +1,8 @@
 // The records of the solver's own bookkeeping: effort, mechanisms and impacts.
 #pragma once
 
-#include "sim/types.h"
+#include "engine/dynamics/kernel_types.h"
+#include "engine/dynamics/types.h"
 
 enum { EFFORT_LEVELS = 10 };
 
@@ -27,7 +28,7 @@ typedef struct {
 } Need;
 
 typedef struct {
-  Need all, lasting;   // the second leaves out what a blow accounts for
+  Need all, lasting;   // the second leaves out what an impact accounts for
   float worst;         // the multiple that its most squashed constraint needs
   bool is_settled;     // all its bodies have been still for a while
   int64_t direct_cost; // what solving its joints directly adds to a substep, in contacts

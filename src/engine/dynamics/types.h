@@ -1,7 +1,10 @@
 // The records of a world. They refer to each other by id alone, so a snapshot is a copy.
 #pragma once
 
-#include DIM_HEADER
+#include "engine/collision/convex/contact.h"
+#include "engine/collision/shapes/form.h"
+#include "engine/dynamics/bodies/body_state.h"
+#include "engine/dynamics/joints/rig.h"
 
 #include "base/map.h"
 #include "base/sort.h"
@@ -33,7 +36,7 @@ enum { MAX_CONTACTS = 16000000 };
 
 typedef ToppleLayers Layers;
 
-// Names an object for good: slots are used again, but serials never are.
+// Identifies an object for ever: slots are used again, but serials never are.
 typedef ToppleId Ref;
 
 // The blob of a part's `ignore`.
@@ -148,7 +151,7 @@ typedef struct {
   MoverDef mover;
 } BodyDef;
 
-// Where a body's way turned, when a sweep stopped it at a wall part-way through a step.
+// Where a body's path bent, when a sweep stopped it at a wall part-way through a step.
 typedef struct {
   int64_t step; // counted from 1
   float time;
@@ -190,7 +193,7 @@ typedef struct {
   bool is_anchored;            // its mechanism is joined to something that is not dynamic
   uint32_t visit;
   int32_t thin_contacts;   // with static shapes that it could be squeezed through
-  int32_t lively_contacts; // bouncy or heavy ones, to which it could pass a blow on
+  int32_t lively_contacts; // bouncy or heavy ones, to which it could pass an impact on
   Bend bend;
   Trend trend;
   Squeeze squeeze;
@@ -198,7 +201,7 @@ typedef struct {
   float first_hit;       // scratch for sweeps
   bool is_unmeasured;    // its parts have changed since `thinnest` and its reach were worked out
   bool center_has_moved; // since then
-  float last_need;       // the multiple that its island needed at its last periodic review or rise, blows included
+  float last_need;       // the multiple that its island needed at its last periodic review or rise, impacts included
   uint8_t effort_level;
   bool is_alarmed; // it is listed for a review of its island's effort
   bool is_muted;   // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
@@ -251,7 +254,7 @@ typedef struct {
   int32_t index; // in its group
   union {
     float restitution;
-    float met_at; // of a watch: the fraction of the step
+    float met_at; // of an overlap pair: the fraction of the step
   };
 } Contact;
 
@@ -293,7 +296,7 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) Rig rig;
-  Motion blow;       // the load that impacts added to the rig's
+  Motion blow;       // the load that impacts added to the constraint's
   int64_t blow_step; // in the step that brought the count of steps to this
   Winding winding;
   uint64_t build; // a hash of its rows, masses, anchors and axes
@@ -331,6 +334,8 @@ typedef struct {
   int32_t facet;
 } Hit;
 
+typedef ARRAY(Hit) Hits;
+
 // What one hook knows about one pair of parts, or of bodies.
 typedef struct {
   uint64_t key;
@@ -351,7 +356,7 @@ typedef struct {
   Ref taker;      // the hook that has taken its place
 } SavedHook;
 
-// An event that had not yet been told when an earlier handler of its step saved the world.
+// An event that had not yet been sent when an earlier handler of its step saved the world.
 typedef struct {
   int32_t hook; // an index into the saved hooks; while it is written, that one's `source`
   ToppleEventType event;
@@ -362,6 +367,6 @@ typedef struct {
 
 typedef struct {
   ARRAY(SavedHook) all;
-  ARRAY(Meeting) meetings; // that have something still to tell
+  ARRAY(Meeting) meetings; // that have unsent events
   ARRAY(UntoldEvent) untold;
 } SavedHooks;

@@ -1,7 +1,7 @@
-#include "sim/sim.h"
-
-// Bodies and constraints in a step, below which sharing it out costs more than it saves.
-enum { LEAST_SHARED_WORK = 5000, WORK_PER_THREAD = 900 };
+#include "engine/dynamics/world.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/parallel.h"
 
 enum { MOST_OTHER_ARRAYS = 256 };
 _Static_assert(sizeof(WorkerScratch) / sizeof(RawArray) * MAX_WORKERS + MOST_OTHER_ARRAYS <= MEMORY_MAX_ARRAYS,
@@ -16,11 +16,12 @@ Settings settings_default(float meter, bool y_down) {
 }
 
 // Slot 0 of each pool is a harmless record: the world as a static body, and padding for the kernels.
-void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs) {
+void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs,
+                const Kernels *kernels) {
   State *state = &world->state;
   Memory *memory = &world->memory;
   world->simd = simd;
-  world->kernels = kernels_for(simd);
+  world->kernels = kernels;
   world->jobs = jobs;
   world->workers = 1;
   world->snapshots.allocator = &memory->allocator;
@@ -87,68 +88,8 @@ uint64_t world_hash(World *world) {
   return hash;
 }
 
-void world_enter_float_mode(World *world) {
-  world->host_float_mode = cpu_enter_float_mode();
-  world->has_own_float_mode = true;
-}
-
-void world_leave_float_mode(World *world) {
-  if (world->has_own_float_mode) cpu_leave_float_mode(world->host_float_mode);
-  world->has_own_float_mode = false;
-}
-
-void world_begin_shift(World *world, int64_t work) {
-  int64_t wanted = work / WORK_PER_THREAD < world->threads ? work / WORK_PER_THREAD : world->threads;
-  const ToppleJobSystem *jobs = world->jobs;
-  bool is_shared = work >= LEAST_SHARED_WORK && wanted > 1 && jobs && jobs->begin;
-  world->workers = is_shared ? max_int(min_int(jobs->begin(jobs->context, (int)wanted), (int)wanted), 1) : 1;
-  // A worker may grow an array, but only this thread may enter one in the world's memory.
-  for (Scratch *scratch = &world->scratch; scratch->ready_workers < world->workers; scratch->ready_workers++) {
-    WorkerScratch *own = &scratch->workers[scratch->ready_workers];
-    array_reserve(&world->memory, own->nearby, 64);
-    array_reserve(&world->memory, own->crowded, 64);
-    array_reserve(&world->memory, own->hosts, 64);
-    array_reserve(&world->memory, own->slipped, 1);
-    array_reserve(&world->memory, own->guarded, 1);
-    array_reserve(&world->memory, own->reports, 1);
-    array_reserve(&world->memory, own->moved, 1);
-    array_reserve(&world->memory, own->strayed, 1);
-    array_reserve(&world->memory, own->leaves, 1);
-    array_reserve(&world->memory, own->parents, 1);
-    array_reserve(&world->memory, own->enclosed, 64);
-    array_reserve(&world->memory, own->pairs, 1);
-    array_reserve(&world->memory, own->promotions, 1);
-    array_reserve(&world->memory, own->mesh_manifolds, 1);
-  }
-}
-
-void world_end_shift(World *world) {
-  if (world->workers > 1) world->jobs->end(world->jobs->context);
-  world->workers = 1;
-}
-
-typedef struct {
-  ToppleJob *job;
-  void *context;
-} SharedJob;
-
-// A host's threads may be in any floating-point mode.
-static void run_in_float_mode(void *data, int32_t begin, int32_t end, int worker) {
-  const SharedJob *shared = data;
-  uint64_t mode = cpu_enter_float_mode();
-  shared->job(shared->context, begin, end, worker);
-  cpu_leave_float_mode(mode);
-}
-
-void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain) {
-  if (world->workers > 1 && count > grain) {
-    world->jobs->run(world->jobs->context, run_in_float_mode, &(SharedJob){job, context}, count, grain);
-  } else if (count > 0) {
-    job(context, 0, count, 0);
-  }
-  if (world->worker_failed) memory_fail(&world->memory);
-}
-
-void world_collect(World *world, const Tree *tree, Box box, Ids *found) {
-  if (!tree_collect(&world->forester, tree, box, found)) world->worker_failed = true;
+void stage_end(World *world, ToppleStage stage) {
+  double now = cpu_seconds();
+  world->stage_seconds[stage] += now - world->stage_began;
+  world->stage_began = now;
 }

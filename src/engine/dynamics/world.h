@@ -1,12 +1,12 @@
 // A world: its state, which a snapshot copies, and the scratch space that a step works in.
 #pragma once
 
-#include "mesh/contact.h"
-#include "sim/mass_sums.h"
-#include "sim/mover_types.h"
-#include "sim/snapshot_types.h"
-#include "sim/solver_types.h"
-#include "sim/tree.h"
+#include "engine/collision/mesh/contact.h"
+#include "engine/collision/tree/tree.h"
+#include "engine/dynamics/bodies/mass_sums.h"
+#include "engine/dynamics/mover_types.h"
+#include "engine/dynamics/snapshot_types.h"
+#include "engine/dynamics/solver_types.h"
 #include "topple/step.h"
 #include "topple/world.h"
 
@@ -20,7 +20,7 @@ typedef struct {
   Box bounds;
 } Settings;
 
-// Something that happened to a body or a joint, to be told with the next events.
+// Something that happened to a body or a joint, to be sent with the next events.
 typedef struct {
   ToppleEventType event;
   Ref subject;
@@ -31,8 +31,8 @@ enum {
   MARK_MOVED = 1,      // a shape that must search for new pairs
   MARK_RESET = 64,     // a body whose candidates are to be found afresh, once it has its new boxes
   MARK_UNPLACED = 2,   // a shape or body whose boxes must be worked out again
-  MARK_GUARDED = 8,    // a body that is listed for the guard
-  MARK_ENCLOSED = 16,  // a body that is listed for the guard against moving bodies
+  MARK_GUARDED = 8,    // a body that is listed for continuous collision
+  MARK_ENCLOSED = 16,  // a body that is listed for continuous collision with moving bodies
   MARK_PLACED = 4,     // a body whose boxes were worked out early, for a query
   MARK_EMERGING = 128, // a body that may have been put part-way through the ground
   MARK_PILED = 32,     // a shape that is in a pile-up
@@ -51,7 +51,7 @@ typedef struct {
   bool is_piled;
 } FilterSummary;
 
-// Between sortings, regions only merge. A merged region leads to the one that took it in.
+// Between sortings, regions only merge. A merged region points to the one that absorbed it.
 typedef struct {
   Id leader;
   int32_t bodies;
@@ -138,23 +138,25 @@ typedef struct {
   Map meeting_map;
   Ids dirty_meetings;
   ARRAY(Notice) notices;
-  ARRAY(Ref) broken_joints; // kept until their breaks have been told
-  Ids removed_parts;        // kept until their exits have been told
+  ARRAY(Ref) broken_joints; // kept until their breaks have been sent
+  Ids removed_parts;        // kept until their exits have been sent
   int32_t parts_to_release;
 } State;
 
-// A call to make to a hook. A pair event has a meeting, and any other has a subject.
+// A pending event for a hook. One between two parts has an event pair, and any other has a subject.
 typedef struct {
   Ref hook, subject;
   Id meeting;
-  bool arms_exit; // no call: it notes that the pair's enter is being told
+  bool arms_exit; // it is not sent, but records that the pair's enter event is
   Hit hit;
 } Delivery;
+
+typedef ARRAY(Delivery) Deliveries;
 
 // One of the contacts that a presolve handler is asked about.
 typedef struct {
   Id contact;
-  int32_t next; // for the same meeting, plus one
+  int32_t next; // for the same event pair, plus one
 } Presolved;
 
 // Where a fast body is put back to: a fraction of its move.
@@ -172,15 +174,23 @@ typedef struct {
   int32_t facet;
 } Found;
 
+typedef ARRAY(Found) QueryResults;
+
+// The convex pieces of a shape that is cast or tested, about its origin.
+typedef struct {
+  ARRAY(Hull) hulls;
+  Vec origin;
+} QueryShape;
+
 typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
   Ids slipped, guarded;
-  Ranking reports;         // contacts with their news, and bodies that are out of bounds with none
+  Ranking reports;         // contacts with their solver flags, and bodies that are out of bounds with none
   Ids moved;               // shapes with new boxes
   ARRAY(TreeItem) strayed; // those that need another leaf
   Ids leaves, parents;     // nodes to refit
-  Ids enclosed;            // bodies whose ways are to be checked against moving ones, perhaps more than once each
+  Ids enclosed;            // bodies whose paths are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
   bool has_mesh_pairs; // among those
   Promotions promotions;
@@ -221,7 +231,7 @@ typedef struct {
   bool has_new_spans;        // in this step
   ARRAY(CacheLine) bench;    // the solver's arrays and rows, for each worker
   Ids small_buckets;
-  Ranking reports; // contacts, keyed by their news
+  Ranking reports; // contacts, keyed by their solver flags
   Ids escaped;
   ARRAY(Motion) motions;
   Mechanisms mechanisms;
@@ -238,16 +248,13 @@ typedef struct {
   ARRAY(Stride) strides;
   Ids suspended; // contacts of movers with their ground, which the solver is not to see
   ARRAY(Presolved) presolved;
-  ARRAY(Delivery) deliveries;
-  ARRAY(Delivery) unsorted;
-  ARRAY(Found) found;
-  ARRAY(Hit) hits;
-  ARRAY(Hit) unmerged;
+  Deliveries deliveries, unsorted;
+  QueryResults found;
+  Hits hits, unmerged;
   ARRAY(Tile) tiles;
-  ARRAY(Hull) hulls; // of the shape in a query, about its origin
-  Vec query_origin;
+  QueryShape query_shape;
   Ids targets;
-  Ids ended_parts, ended_joints, ended_hooks; // slots that the host has yet to be told of
+  Ids ended_parts, ended_joints, ended_hooks; // slots that the host has not yet been given
   Keys dropped;                               // a bit for each candidate
   Promotions promoted;
   Promotions deferred; // moving pairs that would meet, were it not for an earlier hit
@@ -386,29 +393,11 @@ static inline bool part_is_under(const World *world, Id id, Id top) {
 
 INTERNAL Settings settings_default(float meter, bool y_down);
 // `world` is zeroed, apart from its memory's `allocator`, `fail` and `context`.
-INTERNAL void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs);
+INTERNAL void world_open(World *world, const Settings *settings, Simd simd, const ToppleJobSystem *jobs,
+                         const Kernels *kernels);
 INTERNAL void world_close(World *world);
 INTERNAL void world_configure(World *world, const Settings *settings);
 INTERNAL uint64_t world_hash(World *world);
 
-// Runs a job on the step's workers. Running out of memory there fails here.
-INTERNAL void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain);
-// A tree_collect that is safe in such a job, and elsewhere as worker 0.
-INTERNAL void world_collect(World *world, const Tree *tree, Box box, Ids *found);
-// Between these two the floating-point mode is the standard one, whatever the host uses.
-INTERNAL void world_enter_float_mode(World *world);
-INTERNAL void world_leave_float_mode(World *world);
-INTERNAL void world_begin_shift(World *world, int64_t work);
-INTERNAL void world_end_shift(World *world);
-
-// An array_push that is safe in a job.
-#define worker_push(world, array, ...)                                                                                 \
-  do {                                                                                                                 \
-    if ((array).count < (array).capacity ||                                                                            \
-        (!(world)->worker_failed &&                                                                                    \
-         memory_try_grow(&(world)->memory, &(array).raw, sizeof *(array).at, (array).count + 1))) {                    \
-      (array).at[(array).count++] = (__VA_ARGS__);                                                                     \
-    } else {                                                                                                           \
-      (world)->worker_failed = true;                                                                                   \
-    }                                                                                                                  \
-  } while (0)
+// Charges the time since the last call to a stage of the step.
+INTERNAL void stage_end(World *world, ToppleStage stage);

@@ -1,6 +1,13 @@
 // What follows from a dimension's Vec, Rot and Frame. That dimension's space.h includes it last.
 #pragma once
 
+#include "topple/types.h"
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/math/2d/space.h"
+#else
+#include "engine/math/3d/space.h"
+#endif
+
 typedef struct {
   Vec min, max;
 } Box;

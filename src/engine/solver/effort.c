@@ -1,6 +1,9 @@
 // Effort by island. Each island takes the substeps that its strain needs, as a multiple of the world's own. Its level
 // rises at once, falls one at a time, and has a ceiling.
-#include "sim/sim.h"
+#include "engine/solver/effort.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/joints/joint.h"
 
 enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MOST_JOINERS = 48 };
 enum { LARGE_ISLAND = 256 }; // in bodies and constraints
@@ -9,18 +12,6 @@ enum { LARGE_ISLAND = 256 }; // in bodies and constraints
 #define RISE_MARGIN 1.1F      // a mechanism, or an island at rest, may need this much more than it has
 #define STEADY_SHARE 0.03F    // a need that changes by less between two periodic reviews is no blow
 #define WORK_CEILING 12000.0F // an island's size times its multiple
-
-static void set_level(World *world, Bytes *levels, Id id, int level) {
-  if (id >= levels->count) array_resize(&world->memory, *levels, id + 1);
-  levels->at[id] = (uint8_t)level;
-}
-
-void effort_raise_alarm(World *world, Id id) {
-  Body *body = body_at(world, id);
-  if (body->is_alarmed || body->is_crowded || !state_at(world, id)->slot) return;
-  body->is_alarmed = true;
-  array_push(&world->memory, world->state.efforts.alarms, id);
-}
 
 static bool is_muted(const World *world, Id body) {
   return body_at(world, body)->is_muted && state_at(world, body)->slot;
@@ -32,44 +23,6 @@ void effort_report_strain(World *world, Manifold *manifold) {
     manifold->flags |= MANIFOLD_MUTED;
   } else {
     effort_raise_alarm(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
-  }
-}
-
-void effort_admit(World *world, Id id) {
-  Efforts *efforts = &world->state.efforts;
-  Body *body = body_at(world, id);
-  body->is_muted = body->are_mechanisms_muted = body->is_capped = body->is_crowded = false;
-  set_level(world, &efforts->of_bodies, id, body->effort_level);
-  if (body->effort_level) efforts->is_raised = true;
-}
-
-static bool is_solved(const World *world, Id id) {
-  ToppleBodyType type = body_at(world, id)->def.type;
-  return type == TOPPLE_DYNAMIC_BODY || type == TOPPLE_KINEMATIC_BODY || state_at(world, id)->slot;
-}
-
-static bool is_heavy_on(const Body *heavy, const Body *light) {
-  return heavy->def.type == TOPPLE_DYNAMIC_BODY && light->def.type == TOPPLE_DYNAMIC_BODY && light->linked > 0 &&
-         heavy->mass > HEAVY_RATIO * body_acting_mass(light);
-}
-
-void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id id_b) {
-  Body *a = body_at(world, id_a), *b = body_at(world, id_b);
-  bool a_is_solved = is_solved(world, id_a), b_is_solved = is_solved(world, id_b);
-  set_level(world, of_constraints, constraint, (a_is_solved ? a : b)->effort_level);
-  if (a_is_solved && b_is_solved && a->effort_level != b->effort_level) {
-    // Two islands have become one, which must have one level before it is solved.
-    a->is_crowded &= state_at(world, id_a)->slot != 0;
-    b->is_crowded &= state_at(world, id_b)->slot != 0;
-    Efforts *efforts = &world->state.efforts;
-    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_a : id_b);
-    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_b : id_a);
-  }
-  if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
-    effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
-  } else if (a_is_solved != b_is_solved) {
-    const Body *solved = a_is_solved ? a : b;
-    if (body_carries_much(solved) && !solved->is_capped) effort_raise_alarm(world, a_is_solved ? id_a : id_b);
   }
 }
 
@@ -218,7 +171,8 @@ static void review_island(Review review, Id body, bool is_periodic) {
     set_island_effort(world, (IslandEffort){.is_muted = true, .is_capped = true, .is_crowded = true});
     return;
   }
-  Strain strain = strain_measure(world, review.level);
+  Island island = {&scratch->island, &scratch->island_contacts, &scratch->island_joints};
+  Strain strain = strain_measure(world, &island, review.level);
   float need = max_of(strain.all.loads, strain.all.mechanisms);
   bool is_steady = is_periodic && fabsf(need - review.last_need) < STEADY_SHARE * need;
   Need lasting = is_steady ? strain.all : strain.lasting;

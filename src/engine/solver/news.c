@@ -1,5 +1,13 @@
 // Acts on what the kernels reported: leashes slipped, fast bodies, impacts, touches begun and ended.
-#include "sim/sim.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/solver/continuous/guard.h"
+#include "engine/solver/effort.h"
+#include "engine/solver/impact/impact.h"
+#include "engine/solver/solve.h"
 
 enum { NEWS_GRAIN = 256, FATE_GRAIN = 128, BODIES_AHEAD = 4, CONTACTS_AHEAD = 8 };
 
@@ -66,14 +74,14 @@ static void read_spans(void *context, int32_t begin, int32_t end, int worker) {
 }
 
 // Leaves in scratch.reports the contacts that need more. They go by id, since the threads decide any other order.
-static void read_news(World *world) {
+static void read_news(World *world, Ids *fast_bodies) {
   Scratch *scratch = &world->scratch;
   Ranking *reports = &scratch->reports;
   world_share(world, read_spans, world, scratch->news_count, NEWS_GRAIN);
   reports->count = 0;
   for (WorkerScratch *own = scratch->workers; own < scratch->workers + world->workers; own++) {
     FOR_ITEMS(body, own->slipped) broad_slip_leash(world, *body);
-    FOR_ITEMS(body, own->guarded) guard_enlist(world, *body);
+    FOR_ITEMS(body, own->guarded) guard_enlist(world, *body, fast_bodies);
     array_drain(&world->memory, *reports, own->reports);
     own->slipped.count = own->guarded.count = 0;
   }
@@ -152,11 +160,12 @@ static void act_on_contacts(World *world) {
 }
 
 void news_act(World *world) {
-  world->scratch.batch.count = 0;
-  impacts_end_flights(world);
-  read_news(world);
-  crossings_undo(world);
-  guard_fast_bodies(world);
+  Ids *fast_bodies = &world->scratch.batch;
+  fast_bodies->count = 0;
+  impacts_end_flights(world, fast_bodies);
+  read_news(world, fast_bodies);
+  crossings_undo(world, fast_bodies);
+  guard_fast_bodies(world, fast_bodies);
   stage_end(world, TOPPLE_STAGE_SWEEP);
   act_on_contacts(world);
   impacts_report(world);

@@ -1,6 +1,8 @@
 // Slots follow the bodies' places along the world's longest side, and constraints follow their bodies' slots. Then
 // neighbours in the world are neighbours in memory, and each thread's share of every list is the same region.
-#include "sim/sim.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/solver/region.h"
+#include "engine/solver/solve.h"
 
 enum { SORT_FROM = 1024 }; // awake bodies
 

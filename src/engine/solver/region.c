@@ -1,67 +1,7 @@
 // No constraint joins two regions, so solving them apart gives the same bits as solving them together.
-#include "sim/sim.h"
-
-enum { REGION_BODIES = DIM == 2 ? 640 : 320 };
-
-#define MOST_IN_ONE 0.7F // with a larger share of the bodies in one region, regions are not worth keeping
-
-Id region_leader(Regions *regions, Id region) {
-  Region *all = regions->all.at;
-  while (all[region].leader != region) region = all[region].leader = all[all[region].leader].leader;
-  return region;
-}
-
-static void set_region(World *world, Ids *of, Id id, Id region) {
-  if (id >= of->count) array_resize(&world->memory, *of, id + 1);
-  of->at[id] = region;
-}
-
-static void give_up_if_lopsided(World *world, Id region) {
-  Regions *regions = &world->state.regions;
-  if ((float)regions->all.at[region].bodies > MOST_IN_ONE * (float)world->state.awake.count) {
-    regions->all.count = 0;
-    world->scratch.is_arranged = false;
-  }
-}
-
-void regions_admit(World *world, Id body) {
-  Regions *regions = &world->state.regions;
-  world->state.disorder++;
-  world->scratch.is_arranged = false;
-  if (regions->all.count == 0) return;
-  Id last = regions->all.count - 1;
-  if (regions->all.at[region_leader(regions, last)].bodies >= REGION_BODIES &&
-      last < world->state.awake.count / (REGION_BODIES / 4)) {
-    last++;
-    array_push(&world->memory, regions->all, (Region){last, 0});
-  }
-  regions->all.at[region_leader(regions, last)].bodies++;
-  set_region(world, &regions->of_bodies, body, last);
-}
-
-void regions_join(World *world, Ids *of_constraints, Id constraint, Id a, Id b) {
-  Regions *regions = &world->state.regions;
-  if (regions->all.count == 0) return;
-  bool a_is_awake = state_at(world, a)->slot, b_is_awake = state_at(world, b)->slot;
-  if (!a_is_awake && !b_is_awake) return;
-  Id *of_bodies = regions->of_bodies.at;
-  Id first = region_leader(regions, of_bodies[a_is_awake ? a : b]),
-     second = region_leader(regions, of_bodies[b_is_awake ? b : a]);
-  Region *all = regions->all.at;
-  if (first != second) {
-    world->scratch.is_arranged = false;
-    // A body that nothing holds can move over by itself.
-    bool moves_a = body_at(world, a)->linked == 0, moves_one = moves_a || body_at(world, b)->linked == 0;
-    Id from = moves_a ? first : second;
-    first = moves_a ? second : first;
-    int32_t moved = moves_one ? 1 : all[from].bodies;
-    all[from].bodies -= moved;
-    all[first].bodies += moved;
-    *(moves_one ? &of_bodies[moves_a ? a : b] : &all[from].leader) = first;
-  }
-  set_region(world, of_constraints, constraint, first);
-  give_up_if_lopsided(world, first);
-}
+#include "engine/solver/region.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/solver/direct/mechanism.h"
 
 static Ids *solver_list(World *world, ListKind kind) {
   State *state = &world->state;
@@ -157,16 +97,6 @@ static const uint8_t *levels_of(const World *world, ListKind kind) {
           : kind.family == LIST_OF_CONTACTS ? &efforts->of_contacts
                                             : &efforts->of_joints)
       ->at;
-}
-
-static Id *bucket_entry(const World *world, const Id *regions, const uint8_t *levels, Id id) {
-  const Regions *all = &world->state.regions;
-  return &world->scratch.bucket_of
-              .at[(all->all.count ? all->all.at[regions[id]].leader : 0) * EFFORT_LEVELS + levels[id]];
-}
-
-int32_t bucket_of_body(const World *world, Id body) {
-  return *bucket_entry(world, world->state.regions.of_bodies.at, world->state.efforts.of_bodies.at, body);
 }
 
 // Each region has a bucket for its islands of level 0, and one for each other level that is in it.

@@ -1,5 +1,11 @@
 // Runs the kernels in order, bucket by bucket and colour by colour.
-#include "sim/sim.h"
+#include "engine/solver/solve.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/parallel.h"
+#include "engine/solver/kernel_sets.h"
+#include "engine/solver/region.h"
 
 #define CONTACT_DAMPING 10.0F
 #define JOINT_DAMPING 2.0F

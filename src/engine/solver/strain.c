@@ -4,7 +4,11 @@
 // multiple is the square root of what the world's own substep would give, over the tolerance. Two things are held to
 // it: the worst constraint, and the mean sag of the island's mass, which is the sum of F times its give over the
 // weight. Mechanisms state their own need.
-#include "sim/sim.h"
+#include "engine/collision/convex/manifold.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/solver/effort.h"
 
 #define SQUASH_SHARE 0.02F   // of a body's extent: the tolerance of one that is too small for SQUASH
 #define BLOW_TOLERANCES 2.0F // that a blow may squash a contact by, for a moment
@@ -19,6 +23,7 @@ typedef struct {
 
 typedef struct {
   const World *world;
+  const Island *island;
   int level;
   float least_substep, per_stiffness, most_mass, least_mass, spring_rate, needed_rate;
   int64_t direct_cost;
@@ -171,18 +176,18 @@ static void weigh_joint(Gauge *gauge, const Joint *joint) {
 // blow crushes, so there it counts as a load.
 static float find_blow(const Gauge *gauge) {
   const World *world = gauge->world;
-  const Scratch *scratch = &world->scratch;
+  const Island *island = gauge->island;
   if (gauge->most_mass > HEAVY_RATIO * gauge->least_mass) return 0;
   Vec down = vec_unit(world->state.settings.gravity);
   double stopping = 0, pushing = 0;
-  for (int32_t i = 0; i < scratch->island.count; i++) {
-    const BodyState *state = state_at(world, scratch->island.at[i]);
+  for (int32_t i = 0; i < island->bodies->count; i++) {
+    const BodyState *state = state_at(world, island->bodies->at[i]);
     Vec change = vec_sub(state->velocity.linear, state->start_velocity.linear);
     change = vec_along(change, down, -max_of(vec_dot(change, down), 0));
     stopping += in_units(gauge, vec_length(change) * inverse_or_zero(state->inverse_mass * world->dt));
   }
-  for (int32_t i = 0; i < scratch->island_contacts.count; i++)
-    pushing += in_units(gauge, contact_at(world, scratch->island_contacts.at[i])->manifold.total_impulse / world->dt);
+  for (int32_t i = 0; i < island->contacts->count; i++)
+    pushing += in_units(gauge, contact_at(world, island->contacts->at[i])->manifold.total_impulse / world->dt);
   return (float)(fmin(stopping, 2 * pushing) / (1 << 20)) * gauge->most_mass;
 }
 
@@ -194,7 +199,7 @@ static float multiple_for(const Gauge *gauge, const Loads *loads) {
 
 static void weigh_bodies(Gauge *gauge) {
   const World *world = gauge->world;
-  const Ids *bodies = &world->scratch.island;
+  const Ids *bodies = gauge->island->bodies;
   gauge->least_mass = FLT_MAX;
   gauge->is_settled = true;
   for (int32_t i = 0; i < bodies->count; i++) {
@@ -210,16 +215,14 @@ static void weigh_bodies(Gauge *gauge) {
   gauge->weight *= vec_length(world->state.settings.gravity);
 }
 
-Strain strain_measure(const World *world, int level) {
-  const Scratch *scratch = &world->scratch;
+Strain strain_measure(const World *world, const Island *island, int level) {
   float substep = least_substep(world);
-  Gauge gauge = {world, level, substep, square(substep / (2 * PI_F * CONTACT_CYCLES))};
+  Gauge gauge = {world, island, level, substep, square(substep / (2 * PI_F * CONTACT_CYCLES))};
   weigh_bodies(&gauge);
   gauge.blow = find_blow(&gauge);
-  for (int32_t i = 0; i < scratch->island_joints.count; i++)
-    weigh_joint(&gauge, joint_at(world, scratch->island_joints.at[i]));
-  for (int32_t i = 0; i < scratch->island_contacts.count; i++)
-    weigh_contact(&gauge, &contact_at(world, scratch->island_contacts.at[i])->manifold);
+  for (int32_t i = 0; i < island->joints->count; i++) weigh_joint(&gauge, joint_at(world, island->joints->at[i]));
+  for (int32_t i = 0; i < island->contacts->count; i++)
+    weigh_contact(&gauge, &contact_at(world, island->contacts->at[i])->manifold);
   gauge.needed_rate = max_of(gauge.needed_rate, gauge.spring_rate);
   bool is_struck = in_units(&gauge, gauge.blow) > STRUCK_SHARE * gauge.weight;
   return (Strain){{multiple_for(&gauge, &gauge.all), gauge.needed_rate * substep},

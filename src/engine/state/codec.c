@@ -1,6 +1,6 @@
 // Numbers are varints and floats are their four bytes, both lowest first. In a record, a bit says whether each is zero.
 // Bits share a byte that stands where the first of them was written.
-#include "sim/codec.h"
+#include "engine/state/codec.h"
 
 void codec_refuse(const Codec *codec, const char *what) {
   codec->refuse(codec->context, what);
@@ -9,7 +9,7 @@ void codec_refuse(const Codec *codec, const char *what) {
 
 static uint8_t code_byte(Codec *codec, uint8_t byte) {
   if (!codec->is_reading) {
-    array_push(&codec->world->memory, codec->world->scratch.coded, byte);
+    array_push(&codec->world->memory, *codec->written, byte);
     return byte;
   }
   if (codec->next == codec->end) codec_refuse(codec, "its length");
@@ -17,7 +17,7 @@ static uint8_t code_byte(Codec *codec, uint8_t byte) {
 }
 
 bool code_bit(Codec *codec, bool bit) {
-  Bytes *written = &codec->world->scratch.coded;
+  Bytes *written = codec->written;
   if (codec->bits_left == 0) {
     codec->bits_at = written->count;
     codec->bits = code_byte(codec, 0);

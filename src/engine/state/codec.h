@@ -2,17 +2,18 @@
 // One function both writes and reads each thing, so the two cannot disagree.
 #pragma once
 
-#include "generic/state_field.h"
-#include "sim/sim.h"
+#include "engine/dynamics/world.h"
+#include "engine/state/state_field.h"
 
 typedef struct {
   World *world;
   bool is_reading;
-  const uint8_t *next, *end; // when reading; the bytes that are written go to scratch.coded
-  // Told what does not hold of the bytes. It must not return, and the world is then fit only to be closed.
+  const uint8_t *next, *end; // when reading
+  // Called with the check that the bytes failed. It must not return, and the world is then fit only to be closed.
   void (*refuse)(void *context, const char *what);
   void *context;
-  bool has_removed_handles; // so the exits of removed parts can be told
+  bool has_removed_handles; // so the exits of removed parts can be sent
+  Bytes *written;           // when writing
   int32_t bits_at;
   uint8_t bits, bits_left;
   float mass; // that the next record's loads act on

@@ -1,6 +1,15 @@
 // The solver's memory of bodies and shapes. It may come from a stranger, so lists are built again by the engine's own
 // functions from checked ids, and nothing is taken on trust that an index or the end of a loop depends on.
-#include "sim/codec.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/state/audit.h"
+#include "engine/state/codec.h"
+#include "engine/step/step.h"
 
 static uint64_t hash_ignored(uint64_t hash, const World *world, Blob blob) {
   size_t index = 0;

@@ -1,5 +1,11 @@
 // The solver's memory of joints, contacts and candidates, and of the islands that they make.
-#include "sim/codec.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/state/codec.h"
 
 static void code_edges(Codec *codec, Id *first, Thread thread) {
   World *world = codec->world;

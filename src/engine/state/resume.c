@@ -1,7 +1,10 @@
 // A hook's function is not saved, so a script adds its hooks again. One that is added before a loaded world's first
 // step, with all the options of a saved one, takes over from it: a force wakes nothing and is known as the same force,
 // a timer keeps its time, and a handler is told what was left to tell.
-#include "sim/codec.h"
+#include "engine/state/resume.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/state/codec.h"
 
 static bool is_told_after_solving(ToppleEventType event) {
   return event < TOPPLE_STEP_EVENT && event != TOPPLE_PRESOLVE_EVENT;
@@ -11,8 +14,6 @@ static bool has_anything_to_keep(const Hook *hook, const SavedHooks *list) {
   return hook->event == TOPPLE_FORCE_EVENT || hook->event == TOPPLE_TIMER_EVENT ||
          hook->event < TOPPLE_PRESOLVE_EVENT || (list->untold.count > 0 && is_told_after_solving(hook->event));
 }
-
-void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }
 
 static uint64_t signature_of(const World *world, const Hook *hook) {
   uint64_t hash = hash_record(HASH_SEED, &world->state.heap, RECORD_HOOK, hook);
@@ -50,19 +51,19 @@ bool hook_resume(World *world, Id id) {
   return true;
 }
 
-bool step_resume(World *world) {
+bool step_resume(World *world, Deliveries *events) {
   SavedHooks *saved = &world->state.saved_hooks;
   if (saved->untold.count == 0) return false;
   world->is_stepping = true;
   world->dt = (float)world->state.settings.dt;
   world->step_end = world->state.time;
   world->last_serial_before_step = world->last_serial;
-  world->scratch.deliveries.count = world->scratch.deliveries_begun = 0;
+  events->count = 0;
   FOR_ITEMS(untold, saved->untold) {
     Ref hook = saved->all.at[untold->hook].taker;
     if (!hook_is_live(world, hook) || hook_at(world, hook.slot)->event != untold->event) continue;
     Id meeting = untold->event < PAIR_EVENTS ? meeting_for_untold(world, hook.slot, &untold->meeting) : 0;
-    array_push(&world->memory, world->scratch.deliveries,
+    array_push(&world->memory, *events,
                (Delivery){hook, untold->subject, meeting, untold->arms_exit, untold->meeting.hit});
   }
   saved_hooks_clear(saved);

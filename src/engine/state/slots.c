@@ -1,5 +1,5 @@
 // The head of the solver's memory: which engine wrote it, and which slots its pools have given out.
-#include "sim/codec.h"
+#include "engine/state/codec.h"
 
 // Raise it when the memory changes in a way that the tables of fields do not show.
 enum { MEMORY_REVISION = 1 };

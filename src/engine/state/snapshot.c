@@ -1,6 +1,6 @@
 // A snapshot is a copy of the State and of each of its arrays, in pages. A page that is the same as in the snapshot
 // before is shared with that one, as are the heap's shared blocks. So what has not changed takes no more memory.
-#include "sim/sim.h"
+#include "engine/state/snapshot.h"
 
 enum { PAGE_BYTES = 4096 };
 

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "engine/dynamics/kernel_types.h"
+
 typedef enum {
   // These are in the solver's memory, and are checked against their limits as they are read.
   CODED_WHOLE, // a bool, or an integer that is not negative
@@ -47,7 +49,5 @@ typedef struct {
 // Far past what a world reaches at any scale, and yet their squares are finite.
 #define MOST_UNIT 2.0F
 #define MOST_LENGTH 1e12F
-#define MOST_RATE 1e12F
-#define MOST_LOAD 1e16F
 #define MOST_COUNT 0x1p60F
 #define MOST_SECONDS 2e15F

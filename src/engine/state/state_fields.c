@@ -1,7 +1,12 @@
 // Every field of every record in a world's state, and how it gets through a save.
-#include "sim/codec.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/state/codec.h"
 
-#include STATE_FIELDS_HEADER
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/state/2d/state_fields.h"
+#else
+#include "engine/state/3d/state_fields.h"
+#endif
 
 #define RECORD State
 static const StateField STATE_TABLE[] = {

@@ -1,7 +1,18 @@
 // A world that is built from its description alone has no contacts and no impulses, so its first steps would sag, jolt
 // and tell of old touches. Here it takes its last step again a few times, and is put back after each. What stays is the
 // contacts, the impulses and the effort that hold its bodies as they are.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/state/resume.h"
+#include "engine/step/step.h"
 
 // A net takes far longer to share its load out among its joints, which matters only if they can break.
 enum { WARM_UP_STEPS = 4, NET_WARM_UP_STEPS = 64, STIFFENING_STEPS = 30 };
@@ -114,7 +125,7 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
     state->steps--;
     step_begin(world, dt);
     step_collide(world);
-    step_solve(world);
+    step_solve(world, &world->scratch.deliveries);
     step_end(world);
     state->time = time;
     if (breakable_joints > 0 && state->iterative_joints > 0) rounds = NET_WARM_UP_STEPS;

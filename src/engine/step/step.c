@@ -1,14 +1,23 @@
-#include "sim/sim.h"
+#include "engine/step/step.h"
+#include "engine/character/mover.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/dynamics/parallel.h"
+#include "engine/solver/direct/mechanism.h"
+#include "engine/solver/effort.h"
+#include "engine/solver/impact/impact.h"
+#include "engine/solver/solve.h"
 
 enum { STEPS_PER_SLEEP_CHECK = 8 };
 
 #define SHORTEST_STEP 1e-9F // seconds; the solver divides by it
-
-void stage_end(World *world, ToppleStage stage) {
-  double now = cpu_seconds();
-  world->stage_seconds[stage] += now - world->stage_began;
-  world->stage_began = now;
-}
 
 void step_begin(World *world, double dt) {
   State *state = &world->state;
@@ -65,7 +74,7 @@ static void disable_escaped(World *world) {
   escaped->count = 0;
 }
 
-void step_solve(World *world) {
+void step_solve(World *world, Deliveries *events) {
   State *state = &world->state;
   stage_end(world, TOPPLE_STAGE_SCRIPT);
   world_enter_float_mode(world);
@@ -94,7 +103,8 @@ void step_solve(World *world) {
   state->time = world->step_end;
   state->steps++;
   if (state->settings.sleep && state->steps % STEPS_PER_SLEEP_CHECK == 0) islands_sleep(world);
-  events_list(world);
+  events_list(world, events);
+  notices_list(world, events);
   world_leave_float_mode(world);
   stage_end(world, TOPPLE_STAGE_SETTLE);
 }

@@ -1,4 +1,4 @@
-#include "app/sound.h"
+#include "runner/audio/sound.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "app/display.h"
+#include "runner/platform/display.h"
 
-#include "app/gif.h"
-#include "app/raster.h"
-#include "app/sound.h"
-#include "app/text.h"
+#include "runner/audio/sound.h"
+#include "runner/render/fonts/text.h"
+#include "runner/render/images/gif.h"
+#include "runner/render/raster.h"
 
 enum { USUAL_REFRESH_RATE = 60, LONGEST_UNSHOWN = 250 }; // hertz; milliseconds
 

@@ -2,7 +2,7 @@
 // any Lua state. A call that fails leaves its reason in SDL_GetError().
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 // Frames go to this window from now on. It stays the caller's, to destroy after display_close.
 bool display_attach(SDL_Window *window);

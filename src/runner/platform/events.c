@@ -1,5 +1,5 @@
 // SDL's events, as Lua values.
-#include "app/shell/shell.h"
+#include "runner/platform/shell.h"
 
 enum { GAMEPAD_POLL_MS = 16 };
 

@@ -3,7 +3,7 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "app/shell/shell.h"
+#include "runner/platform/shell.h"
 
 enum { LONGEST_COUNT = 10000 }; // instructions between two calls of a standing hook
 

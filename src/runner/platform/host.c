@@ -1,5 +1,5 @@
-#include "app/embedded.h"
-#include "app/shell/shell.h"
+#include "runner/embedded.h"
+#include "runner/platform/shell.h"
 #include "topple.h"
 
 static void push_demo_files(lua_State *lua) {

@@ -1,1 +1,3 @@
-app_sources += files('events.c', 'gamepads.c', 'hooks.c', 'host.c', 'state.c', 'system.c', 'watchdog.c', 'window.c')
+app_sources += files(
+  'display.c', 'events.c', 'gamepads.c', 'hooks.c', 'host.c', 'state.c', 'system.c', 'watchdog.c', 'window.c',
+)

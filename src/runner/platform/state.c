@@ -1,10 +1,10 @@
 // A fresh Lua state, with everything that the runner carries ready to be required.
 #include <lualib.h>
 
-#include "app/embedded.h"
-#include "app/module.h"
-#include "app/shell/shell.h"
-#include "app/solids/module.h"
+#include "runner/embedded.h"
+#include "runner/module.h"
+#include "runner/platform/shell.h"
+#include "runner/render/3d/module.h"
 #include "topple.h"
 
 enum { DEEPEST_COPY = 16 };

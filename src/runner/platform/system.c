@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/shell/shell.h"
 #include "io/atomic.h"
+#include "runner/platform/shell.h"
 
 #if defined(__APPLE__)
 #define NANOSECONDS(status) ((status).st_mtimespec.tv_nsec)

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #endif
 
-#include "app/shell/shell.h"
+#include "runner/platform/shell.h"
 
 enum {
   PERIOD_MS = 200,

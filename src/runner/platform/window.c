@@ -1,8 +1,8 @@
 // The one window.
 #include <string.h>
 
-#include "app/display.h"
-#include "app/shell/shell.h"
+#include "runner/platform/display.h"
+#include "runner/platform/shell.h"
 
 static SDL_Window *window;
 

@@ -1,8 +1,8 @@
-#include "app/bodies.h"
+#include "runner/render/bodies.h"
 
 #include <math.h>
 
-#include "app/palette.h"
+#include "runner/render/palette.h"
 
 enum { COILS = 7, LINK_POINTS = 2 * COILS + 4 };
 

@@ -1,9 +1,9 @@
 // How a world's bodies and joints look.
 #pragma once
 
-#include "app/album.h"
-#include "app/paint.h"
-#include "app/world_view.h"
+#include "runner/render/images/album.h"
+#include "runner/render/paint.h"
+#include "runner/render/world_view.h"
 
 // The context of a visit to a world.
 typedef struct {

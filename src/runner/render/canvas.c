@@ -1,4 +1,4 @@
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // A frame, as a list of triangles in pixels. display.c shows it.
 #pragma once
 
-#include "app/atlas.h"
-#include "app/grow.h"
+#include "runner/render/grow.h"
+#include "runner/render/images/atlas.h"
 
 // Further than this outside the canvas, a triangle must be clipped: floats would lose its fractions of a pixel.
 enum { CANVAS_GUARD = 4096 };

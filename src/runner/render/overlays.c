@@ -1,8 +1,8 @@
-#include "app/overlays.h"
+#include "runner/render/overlays.h"
 
 #include <math.h>
 
-#include "app/palette.h"
+#include "runner/render/palette.h"
 
 const char *const OVERLAY_NAMES[] = {"sleep",      "bounds",   "outlines", "joints",
                                      "velocities", "contacts", "centers",  NULL};

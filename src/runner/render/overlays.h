@@ -1,7 +1,7 @@
 // What the engine sees, drawn over a scene.
 #pragma once
 
-#include "app/bodies.h"
+#include "runner/render/bodies.h"
 
 // From the bottom up.
 typedef enum {

@@ -1,11 +1,11 @@
-#include "app/paint.h"
+#include "runner/render/paint.h"
 
 #include <math.h>
 
-#include "app/palette.h"
-#include "app/stamp.h"
-#include "app/trace.h"
-#include "app/triangulate.h"
+#include "runner/render/palette.h"
+#include "runner/render/stamp.h"
+#include "runner/render/trace.h"
+#include "runner/render/triangulate.h"
 
 static const double SQUARE_ERROR = 0.05; // canvas pixels by which a box's corner may stray from a right angle's
 static const double THINNEST_SEAMLESS = 2;

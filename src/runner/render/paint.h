@@ -1,7 +1,7 @@
 // Turns figures in the world into triangles with smooth edges.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 // Points in the world, in either winding, grown by a radius: one point is a circle, and two are a capsule.
 typedef struct {

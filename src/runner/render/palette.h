@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "app/world_view.h"
+#include "runner/render/world_view.h"
 
 // From red, green, blue and alpha in 0..1.
 static inline SDL_Color color_from(const float channels[4]) {

@@ -1,9 +1,9 @@
 // The pen, and the methods that draw lines and shapes.
-#include "app/pen.h"
+#include "runner/render/pen.h"
 
 #include <math.h>
 
-#include "app/display.h"
+#include "runner/platform/display.h"
 
 enum {
   FEW_POINTS = 64,

@@ -1,8 +1,8 @@
 // The methods of `g`. That is a table of Lua's, whose `_pen` says where its coordinates lie on the canvas.
 #pragma once
 
-#include "app/bodies.h"
-#include "app/style.h"
+#include "runner/render/bodies.h"
+#include "runner/render/style.h"
 
 typedef struct {
   const Kind *kind;

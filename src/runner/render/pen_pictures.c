@@ -1,7 +1,7 @@
 // The methods of `g` that draw text and images.
 #include <math.h>
 
-#include "app/pen.h"
+#include "runner/render/pen.h"
 
 enum {
   PLACING_OPTIONS = OPTION_SIZE | OPTION_PIXELS | OPTION_ANGLE | OPTION_ALIGN | OPTION_VALIGN,

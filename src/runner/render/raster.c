@@ -1,4 +1,4 @@
-#include "app/raster.h"
+#include "runner/render/raster.h"
 
 #include "base/scalar.h"
 

@@ -2,7 +2,7 @@
 // SDL's software renderer snaps corners to whole pixels and cannot filter, so its pictures would be jagged.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 // `pixels` has the canvas's size.
 void raster_canvas(const Canvas *canvas, Pixel *pixels);

@@ -1,9 +1,9 @@
-#include "app/stamp.h"
+#include "runner/render/stamp.h"
 
 #include <math.h>
 
-#include "app/palette.h"
 #include "base/scalar.h"
+#include "runner/render/palette.h"
 
 enum { TEXELS_TO_A_PIXEL = 2 };
 

@@ -1,7 +1,7 @@
 // A small box, ball or capsule as one textured quad, which is far less to build and to draw than its outline.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 #define STAMP_REACH 24.0F // canvas pixels from its middle, at most
 #define RIM_WIDTH 1.0F    // window pixels

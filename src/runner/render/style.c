@@ -1,9 +1,9 @@
-#include "app/style.h"
+#include "runner/render/style.h"
 
 #include <float.h>
 #include <math.h>
 
-#include "app/palette.h"
+#include "runner/render/palette.h"
 
 static const char *const OPTION_NAMES[] = {"color",  "alpha", "width", "fill",   "angle",       "round",
                                            "pixels", "size",  "align", "valign", "font",        "wrap",

@@ -1,9 +1,9 @@
 // The table of options that ends each call of `g`.
 #pragma once
 
-#include "app/image.h"
-#include "app/text.h"
 #include "binding/common.h"
+#include "runner/render/fonts/text.h"
+#include "runner/render/images/image.h"
 
 typedef enum {
   OPTION_COLOR = 1 << 0,

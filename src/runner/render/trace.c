@@ -1,4 +1,4 @@
-#include "app/trace.h"
+#include "runner/render/trace.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Follows a figure's outline with a brush, which lays bands of colour along it.
 #pragma once
 
-#include "app/paint.h"
+#include "runner/render/paint.h"
 
 enum { MOST_RINGS = 4, LONGEST_MITRE = 3 };
 

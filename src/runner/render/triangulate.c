@@ -1,4 +1,4 @@
-#include "app/triangulate.h"
+#include "runner/render/triangulate.h"
 
 typedef struct {
   int before, after;

@@ -1,7 +1,7 @@
 // Cuts a concave polygon into triangles, by clipping ears.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 // `winding` is the sign of its area. One that crosses itself comes out wrong, but still ends.
 void triangulate(Canvas *canvas, const Point *points, int count, double winding, SDL_Color color);

@@ -1,4 +1,4 @@
-#include "app/view_scratch.h"
+#include "runner/render/view_scratch.h"
 
 #include "binding/common.h"
 

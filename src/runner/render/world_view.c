@@ -1,8 +1,8 @@
-#include "app/world_view.h"
+#include "runner/render/world_view.h"
 
-#include "app/view_scratch.h"
 #include "base/scalar.h"
 #include "binding/look.h"
+#include "runner/render/view_scratch.h"
 #include "topple/2d.h"
 #include "topple/lua.h"
 

@@ -1,5 +1,5 @@
 ---@meta topple.runner.solids.native
--- What src/app/solids/module.c gives the runner's Lua.
+-- What src/runner/render/3d/module.c gives the runner's Lua.
 
 local native = {}
 

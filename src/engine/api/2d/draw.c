@@ -1,6 +1,7 @@
 #include "engine/api/draw.h"
-
 #include "engine/api/value.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/meshes.h"
 
 // As `body_pose_at`, but a short series does for the small turn that most bodies make in a step.
 Frame blended_frame(const BodyState *state, float blend) {
@@ -42,8 +43,7 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Points *outline = &world->workshop.outline;
-  form_outline(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
+  Points *outline = form_outline(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
   if (!form_is_line(&part->def.form) && part->placed.scale.x * part->placed.scale.y < 0)
     polygon_reverse(outline->at, outline->count);
   *points = outline->at;

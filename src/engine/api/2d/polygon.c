@@ -1,4 +1,5 @@
 #include "engine/api/value.h"
+#include "engine/dynamics/queries/sweep.h"
 
 enum { MAX_CLOUD = 1000000 };
 

@@ -1,5 +1,4 @@
 #include "engine/api/shape_def.h"
-
 #include "engine/api/value.h"
 
 ToppleError check_shape_def(const ToppleWorld *self, const ToppleShapeDef *shape) {

@@ -1,6 +1,7 @@
 #include "engine/api/draw.h"
-
 #include "engine/api/value.h"
+#include "engine/collision/mesh/3d/mesh.h"
+#include "engine/dynamics/bodies/pose.h"
 
 Frame blended_frame(const BodyState *state, float blend) {
   return pose_frame(body_pose_at(state, blend), state->local_center);
@@ -50,8 +51,7 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
   const Hull *hull = &shape->hull;
   Convex convex = convex_of(&world->state.heap, hull, FRAME_IDENTITY);
   if (hull->kind == HULL_POLYTOPE) {
-    hull_surface(&world->workshop, &convex);
-    ToppleGeometry geometry = surface_out(&world->workshop.surface, hull->radius);
+    ToppleGeometry geometry = surface_out(hull_surface(&world->workshop, &convex), hull->radius);
     visit(context, &geometry);
   } else if (hull->kind == HULL_MESH) {
     visit_triangles(&convex, visit, context);
@@ -61,10 +61,7 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Polyhedron *surface = &world->workshop.surface;
-  polyhedron_clear(surface);
-  if (part->def.form.kind != TOPPLE_NO_SHAPE)
-    form_surface(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
+  Polyhedron *surface = form_surface(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
   // Mirrored and then put back, which turns the faces.
   Vec scale = part->placed.scale, mirror = vec_xyz(scale.x < 0 ? -1 : 1, scale.y < 0 ? -1 : 1, scale.z < 0 ? -1 : 1);
   polyhedron_scale(surface, mirror);

@@ -1,6 +1,6 @@
 #include "engine/api/shape_def.h"
-
 #include "engine/api/value.h"
+#include "engine/collision/mesh/mesh.h"
 
 static ToppleError check_mesh_def(const ToppleWorld *self, const ToppleShapeDef *shape) {
   if (shape->triangle_count < 1 || !shape->triangles) return EXPECTED("at least one triangle");

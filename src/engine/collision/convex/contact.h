@@ -1,6 +1,14 @@
 // How sim/ asks any dimension for a manifold, and reads one back. That dimension's manifold.h includes it.
 #pragma once
 
+#include "engine/collision/convex/neighbours.h"
+#include "engine/collision/shapes/convex.h"
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/collision/convex/2d/manifold_record.h"
+#else
+#include "engine/collision/convex/3d/manifold_record.h"
+#endif
+
 // A body's centre and orientation at some moment.
 typedef struct {
   Vec center;
@@ -26,6 +34,14 @@ typedef struct {
     float gap;
   } points[MAX_CONTACT_POINTS];
 } Touch;
+
+// A contact part of the way through a step.
+typedef struct {
+  Rot turns[2]; // of its bodies `a` and `b`, since the step began
+  Spin spin;    // of b, less a's
+  Vec normal;   // as it last was
+  float substep;
+} Turning;
 
 // Remakes the geometry and carries the impulses over. `a` and `b` are in the contact's order.
 // If they are `swept`, they are where they will meet, and the manifold lasts for this step alone.

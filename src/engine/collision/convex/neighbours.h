@@ -1,6 +1,8 @@
 // What sim/ tells a dimension about a surface of many pieces. That dimension's seam.h includes it.
 #pragma once
 
+#include "engine/math/space.h"
+
 // The other pieces of the surface that a shape belongs to.
 typedef struct Neighbours {
   // Whether a piece extends past `point` along `normal`, and either comes within `tolerance` of it

@@ -1,5 +1,5 @@
 // Swept manifolds, for the facets that a shape will meet in this step.
-#include "mesh/collider.h"
+#include "engine/collision/mesh/collider.h"
 
 enum { SLOPE_SAMPLES = 3, MAX_ADVANCES_TO_FACET = 16 };
 

@@ -1,5 +1,6 @@
 // Builds a mesh's tree from the top: each node's leaves are halved twice, across their longest extent.
-#include DIM_HEADER
+#include "engine/collision/mesh/mesh.h"
+#include "engine/collision/shapes/form.h"
 
 // A multiple of four, so that the lowest nodes are full.
 static int32_t lower_half(int32_t count) { return count <= 4 ? count : (count + 7) / 8 * 4; }

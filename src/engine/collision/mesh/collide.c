@@ -1,5 +1,5 @@
 // Finds the facets near a convex shape, and gives its manifolds in the frames of the two bodies.
-#include "mesh/collider.h"
+#include "engine/collision/mesh/collider.h"
 
 #define LIFE_SHARE 0.2F // of the shape's inner radius: how far it may move before its manifolds are made again
 #define EDGE_LIFE 0.25F // of that, for a normal that is no face's

@@ -1,7 +1,7 @@
 // The work of finding one pair's manifolds, for touch.c, ahead.c and collide.c.
 #pragma once
 
-#include "mesh/scene.h"
+#include "engine/collision/mesh/scene.h"
 
 #define SAME_SLOPE 0.9F // the cosine from which two normals are of one slope
 

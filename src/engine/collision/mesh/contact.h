@@ -1,7 +1,8 @@
 // Manifolds between a convex shape and a mesh: one for each normal along which they touch, or are about to.
 #pragma once
 
-#include DIM_HEADER
+#include "engine/collision/convex/contact.h"
+#include "engine/collision/mesh/mesh_tree.h"
 
 enum { MAX_MESH_MANIFOLDS = 8 };
 

@@ -1,6 +1,6 @@
 // Internal edges. Whether an edge can be touched is found from the facets round it where it is met, and not from
 // which points they share. So duplicated points, T-joins, either winding and abutting meshes need no care.
-#include "mesh/scene.h"
+#include "engine/collision/mesh/scene.h"
 
 #define FLUSH_SLOPE 0.01F // a neighbour that rises less steeply along a normal does not hide it
 

@@ -1,6 +1,8 @@
 // A facet of a mesh: a triangle in space, and a link of a chain in the plane. A dimension's facet.h includes this.
 #pragma once
 
+#include "engine/math/space.h"
+
 typedef struct {
   Vec corners[DIM];
 } Facet;

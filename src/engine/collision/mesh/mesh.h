@@ -1,6 +1,13 @@
 // What a dimension needs of mesh/. That dimension's mesh.h includes this last.
 #pragma once
 
+#include "engine/collision/shapes/convex.h"
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/collision/mesh/2d/mesh.h"
+#else
+#include "engine/collision/mesh/3d/mesh.h"
+#endif
+
 INTERNAL int32_t mesh_count_nodes(int32_t leaves);
 // Builds the tree and the bounds, once the rest is filled in.
 INTERNAL void mesh_build(Workshop *shop, Mesh *mesh);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/quad.h"
+#include "engine/math/space.h"
 
 typedef struct {
   Quad min[DIM], max[DIM];

@@ -2,10 +2,14 @@
 // about where the shape's centre starts.
 #pragma once
 
-#include "mesh/contact.h"
-#include "mesh/walk.h"
+#include "engine/collision/mesh/contact.h"
+#include "engine/collision/mesh/walk.h"
 
-#include MESH_CORE_HEADER
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/collision/mesh/2d/core.h"
+#else
+#include "engine/collision/mesh/3d/core.h"
+#endif
 
 // Its normal is on the side that the shape starts on.
 typedef struct {

@@ -1,5 +1,5 @@
 // Rays, extents and distances on a mesh.
-#include "mesh/walk.h"
+#include "engine/collision/mesh/walk.h"
 
 static uint32_t children_of(const MeshNode *node) {
   QuadMask children;

@@ -1,6 +1,6 @@
 // Each manifold is a plane that the shape is in front of. All the facets that lie behind that plane only add points to
 // it, so a flat mesh gives one manifold however it is cut up, and most internal edges are never looked at.
-#include "mesh/collider.h"
+#include "engine/collision/mesh/collider.h"
 
 #define SAME_FACE 0.9998F // the cosine from which a normal is its face's
 #define FINE_SLOPE 0.996F // and from which the edges of a fine facet may push along a manifold's

@@ -1,4 +1,4 @@
-#include "mesh/walk.h"
+#include "engine/collision/mesh/walk.h"
 
 #define ROUNDING (8 * FLT_EPSILON)
 #define CACHE_LEAD 4.0F   // moves

@@ -1,7 +1,7 @@
 // Finds the facets of a mesh that is placed in the world.
 #pragma once
 
-#include DIM_HEADER
+#include "engine/collision/mesh/mesh.h"
 
 enum {
   MESH_STACK = 48, // three for each level of the deepest tree

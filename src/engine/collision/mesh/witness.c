@@ -1,5 +1,5 @@
 // Where a core and one facet are nearest, or deepest.
-#include "mesh/scene.h"
+#include "engine/collision/mesh/scene.h"
 
 Witness mesh_witness(const MeshScene *scene, const CorePose *pose, const NearFacet *facet, float enough) {
   Witness witness;

@@ -1,6 +1,12 @@
 // What sim/ may ask of any dimension's convex pieces. That dimension's hull.h includes it.
 #pragma once
 
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/collision/shapes/2d/hull.h"
+#else
+#include "engine/collision/shapes/3d/hull.h"
+#endif
+
 typedef struct {
   float distance; // negative for an overlap
   Vec normal;     // from the first shape to the second

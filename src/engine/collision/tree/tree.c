@@ -1,6 +1,7 @@
-#include "sim/tree.h"
+#include "engine/collision/tree/tree.h"
 
 #include "base/quad.h"
+#include "engine/collision/mesh/mesh_tree.h"
 
 enum {
   FEWEST_CHILDREN = 4, // a leaf with fewer is dissolved

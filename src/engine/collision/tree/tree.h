@@ -1,7 +1,36 @@
-// A balanced tree of boxes with wide nodes (an R-tree), kept good by moving what has strayed.
+// A balanced tree of boxes with wide nodes (an R-tree), kept tight by reinserting items that have left their leaves.
 #pragma once
 
-#include "sim/types.h"
+#include "base/memory.h"
+#include "engine/math/space.h"
+
+enum { TREE_WIDTH = 16 };
+
+// The bounds of a node's children, side by side. Unused places hold an empty box.
+typedef struct {
+  _Alignas(64) float min[DIM][TREE_WIDTH];
+  float max[DIM][TREE_WIDTH];
+  Id children[TREE_WIDTH]; // in a leaf, the items
+  int32_t count;
+  int32_t place; // in its parent: the parent's id times TREE_WIDTH, plus the index
+  bool is_leaf;
+  bool is_listed;     // among those to be refitted
+  bool is_summarised; // set by the tree's user, and cleared by any change to what is under it
+} TreeNode;
+
+// A box of half-size `half` moving from `from` by a delta, of which this holds the inverse.
+typedef struct {
+  Vec from, half, inverse;
+} TreeRay;
+
+typedef struct {
+  // Counts the items that overlap the box, until that passes `room`. Writes them all if TREE_WIDTH places are to spare.
+  int32_t (*collect)(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room);
+  // The children that a ray reaches within `limit`, as bits, and the fraction for each.
+  uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
+  // The leaf that is best to hold a box.
+  Id (*choose)(const TreeNode *nodes, Id root, Box box);
+} TreeKernels;
 
 typedef struct {
   POOL(TreeNode) nodes;
@@ -19,7 +48,7 @@ typedef struct {
   Box box;
 } TreeItem;
 
-// What working on trees needs, apart from the trees.
+// Scratch space and kernels for working on trees.
 typedef struct {
   Memory *memory;
   const TreeKernels *kernels;
@@ -39,12 +68,12 @@ INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
 INTERNAL bool tree_move(Tree *tree, Id item, Box box, Id *to_refit);
 INTERNAL Id tree_refit_leaf(Tree *tree, Id leaf);
 INTERNAL void tree_refit_above(Tree *tree, Id node);
-// Inserts the forester's items, by whichever way is quickest, and empties them.
+// Inserts the scratch's items, by whichever way is quickest, and empties them.
 INTERNAL void tree_place_all(Forester *forester, Tree *tree);
 INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
 // For a change to an item that leaves its box as it is.
 INTERNAL void tree_expire_summaries(Tree *tree, Id item);
-// Builds the tree afresh from what it holds and the forester's items, which is quicker than adding many.
+// Builds the tree afresh from what it holds and the scratch's items, which is quicker than adding many.
 INTERNAL void tree_rebuild(Forester *forester, Tree *tree);
 
 // Appends the items whose boxes overlap `box`. Returns false if memory ran out. Safe on any thread
@@ -67,7 +96,7 @@ static inline Id tree_top(const Tree *tree, Box box) {
   return tree->is_focused && box_holds(tree->focus, box) ? TREE_FOCUS : tree->root;
 }
 
-// Told of an item that the cast reaches. Returns how far the cast should go from now on.
+// Called for an item that the cast reaches. Returns how far the cast should go from now on.
 typedef float CastVisitor(void *context, Id item, float limit);
 // Moves `box` by `delta` times `limit`, meeting nearer nodes first. Returns the last limit.
 INTERNAL float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/lanes.h"
+#include "engine/collision/tree/tree.h"
 
 enum { TREE_STACK = 512, BREADTH_FIRST = 256 };
 

@@ -1,18 +1,15 @@
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
 
 BodyDef body_def_default(void) {
   return (BodyDef){.enabled = true, .mover = {.max_slope = DEFAULT_MAX_SLOPE, .snap = -1, .push_force = -1}};
-}
-
-void body_place(World *world, Id body, Vec origin, Angle angle) {
-  BodyState *state = state_at(world, body);
-  state->origin = origin;
-  state->angle = angle;
-  state->rotation = rot_of(angle);
-  state->center = frame_apply(body_frame(world, body), state->local_center);
-  state->move = (Motion){0};
-  state->remainder = vec_all(0);
-  world->state.last_standing.at[body] = (Motion){0};
 }
 
 Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool awake) {
@@ -133,17 +130,4 @@ void body_apply_impulse(World *world, Id id, Vec impulse, Spin angular) {
   Vec linear = vec_along(state->velocity.linear, impulse, 1 / body_acting_mass(body_at(world, id)));
   Spin turning = inertia_apply(state->inverse_inertia, state->rotation, spin_within(angular, HUGE_FORCE));
   body_set_velocity(world, id, linear, spin_add(state->velocity.angular, turning));
-}
-
-Vec body_world_center(const World *world, Id id) {
-  return frame_apply(body_frame(world, id), body_at(world, id)->center_of_mass);
-}
-
-Pose body_pose_at(const BodyState *state, float fraction) {
-  Pose pose = {vec_along(state->center, state->move.linear, fraction - 1), state->rotation, state->angle};
-  if (fraction != 1 && spin_size(state->move.angular) != 0) {
-    pose.angle = angle_turned(state->angle, spin_scale(state->move.angular, fraction - 1));
-    pose.rotation = rot_of(pose.angle);
-  }
-  return pose;
 }

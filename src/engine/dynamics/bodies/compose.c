@@ -1,4 +1,11 @@
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/dynamics/queries/query.h"
 
 // `part`'s place as a child of `parent`, which is where it stands in the world.
 static Placement placement_under(const World *world, Id part, Id parent) {
@@ -187,9 +194,9 @@ static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
   }
 }
 
-Id body_split(World *world, Id body) {
+Id body_split(World *world, Id body, Ids *roots) {
   Scratch *scratch = &world->scratch;
-  Ids *parts = &scratch->batch, *roots = &scratch->targets;
+  Ids *parts = &scratch->batch;
   int32_t slots = world->state.parts.count;
   array_resize(&world->memory, scratch->clusters, 2 * (int64_t)slots);
   Id *clusters = scratch->clusters.at, *homes = clusters + slots, root = body_at(world, body)->root;

@@ -1,6 +1,11 @@
 #include <stdatomic.h>
 
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/force.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/parallel.h"
 
 #define LARGEST_FORCE 1e30 // so that sums of them stay finite as floats
 
@@ -55,10 +60,9 @@ static void append_ids(World *world, Ids *to, const Id *from, int32_t count) {
   if (count) memcpy(to->at + to->count - count, from, (size_t)count * sizeof(Id));
 }
 
-void force_list_targets(World *world, Id id, bool wake) {
+void force_list_targets(World *world, Id id, bool wake, Ids *bodies) {
   const State *state = &world->state;
   const Hook *hook = hook_at(world, id);
-  Ids *bodies = &world->scratch.targets;
   bodies->count = 0;
   if (hook->region.slot && !part_is_live(world, hook->region)) return;
   uint32_t inside = hook->region.slot ? mark_bodies_in(world, hook->region.slot, bodies) : 0;
@@ -86,6 +90,8 @@ void force_list_targets(World *world, Id id, bool wake) {
   }
   bodies->count = kept;
 }
+
+void force_wake_targets(World *world, Id id) { force_list_targets(world, id, true, &world->scratch.targets); }
 
 static inline bool add_standing(BodyState *state, uint64_t maker, const double force[TOPPLE_FORCE_SIZE]) {
   double size = 0;

@@ -1,4 +1,7 @@
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/islands/island.h"
 
 enum { SUMS_FROM = 32 };  // parts in a body; with fewer, it is as quick to go through them all
 enum { FEW_JOINTS = 16 }; // those of a body with more wait for `mass_refresh` to follow its centre
@@ -59,29 +62,6 @@ static void weigh_tree(World *world, Body *body) {
   }
 }
 
-static void measure_shapes(World *world, Id id) {
-  Body *body = body_at(world, id);
-  BodyState *state = state_at(world, id);
-  state->extent = state->reach = 0;
-  body->thinnest = FLT_MAX;
-  FOR_SHAPES_OF_BODY(shape_id, world, id) {
-    Shape *shape = shape_at(world, shape_id);
-    Convex convex = shape_convex(world, shape);
-    shape->reach = convex_reach(&convex, state->local_center);
-    state->reach = max_of(state->reach, shape->reach);
-    state->extent = max_of(state->extent, shape->reach + shape->hull.radius);
-    if (!(shape->flags & SHAPE_HIDDEN))
-      body->thinnest = min_of(body->thinnest, max_of(shape->hull.inner, metres(world, SLOP)));
-  }
-}
-
-void mass_set_core(World *world, Id id) {
-  const Body *body = body_at(world, id);
-  state_at(world, id)->core = body->def.type != TOPPLE_DYNAMIC_BODY ? FLT_MAX
-                              : body->thin_contacts > 0             ? 0
-                                                                    : UNSWEPT_SHARE * body->thinnest;
-}
-
 // The body goes on as the same rigid motion, so its new centre has that point's velocity.
 static void move_center(World *world, Id id, Vec local_center) {
   BodyState *state = state_at(world, id);
@@ -92,10 +72,6 @@ static void move_center(World *world, Id id, Vec local_center) {
   state->local_center = local_center;
   state->center = frame_apply(body_frame(world, id), local_center);
   body_at(world, id)->center_has_moved = true;
-}
-
-static void rebuild_joints(World *world, Id id) {
-  FOR_JOINTS_OF_BODY(edge, world, id) joint_rebuild(world, edge_owner(edge));
 }
 
 static void weigh(World *world, Id id) {
@@ -115,19 +91,6 @@ void mass_changed(World *world, Id id) {
   weigh(world, id);
   body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != TOPPLE_STATIC_BODY;
   broad_unplace_body(world, id);
-}
-
-void mass_refresh(World *world, Id id) {
-  Body *body = body_at(world, id);
-  measure_shapes(world, id);
-  mass_set_core(world, id);
-  rebuild_joints(world, id);
-  if (body->center_has_moved) {
-    FOR_SHAPES_OF_BODY(shape, world, id) {
-      FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
-    }
-  }
-  body->is_unmeasured = body->center_has_moved = false;
 }
 
 void mass_clear(World *world, Id id) {

@@ -1,4 +1,4 @@
-#include "sim/mass_sums.h"
+#include "engine/dynamics/bodies/mass_sums.h"
 
 #define DIGIT_BASE 0x1p36
 #define HIGHEST_PLACE 0x1p144

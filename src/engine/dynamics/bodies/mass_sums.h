@@ -2,7 +2,7 @@
 // and not on the order in which those came or on what has been taken away.
 #pragma once
 
-#include "sim/types.h"
+#include "engine/dynamics/types.h"
 
 enum { SUM_DIGITS = 10, INERTIA_SIZE = SPIN_SIZE * (SPIN_SIZE + 1) / 2 };
 

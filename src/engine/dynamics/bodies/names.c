@@ -1,6 +1,7 @@
 // The parts whose names have one hash are in one search tree (a treap), sorted by name, then bodies before children,
 // and then as a walk of the whole world would meet them. So the part that a search wants is the first after some place.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/bodies/pose.h"
 
 // A place in that order.
 typedef struct {

@@ -1,4 +1,10 @@
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
 
 // What must be worked out again when a field changes.
 enum { CHANGES_MASS = 1, CHANGES_CONTACTS = 2, CHANGES_SHAPES = 4, HOLDS_BLOB = 8 };
@@ -142,21 +148,6 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   return id;
 }
 
-Layers layers_in_ignore(const World *world, Blob blob) {
-  const Ignored *ignored = blob_data(&world->state.heap, blob);
-  return ignored ? ignored->layers : 0;
-}
-
-// A list keeps gaps where its layers were named, and parts that have been removed.
-Id ignored_next_part(const World *world, Blob blob, size_t *index) {
-  const Ignored *ignored = blob_data(&world->state.heap, blob);
-  while (ignored && *index < ((size_t)blob.size - sizeof *ignored) / sizeof(Ref)) {
-    Ref part = ignored->parts[(*index)++];
-    if (part_is_live(world, part)) return part.slot;
-  }
-  return 0;
-}
-
 static bool ignored_equal(const World *world, Blob a, Blob b) {
   for (size_t in_a = 0, in_b = 0;;) {
     Id part = ignored_next_part(world, a, &in_a);
@@ -260,33 +251,4 @@ void part_remove(World *world, Id top) {
   } else {
     body_destroy(world, body);
   }
-}
-
-int part_depth(const World *world, Id id) {
-  int depth = 0;
-  for (; id; id = part_at(world, id)->parent) depth++;
-  return depth;
-}
-
-Vec part_to_world(const World *world, Id id, Vec point) {
-  const Part *part = part_at(world, id);
-  return frame_apply(body_frame(world, part->body), placement_apply(&part->placed, point));
-}
-
-Vec part_to_local(const World *world, Id id, Vec point) {
-  const Part *part = part_at(world, id);
-  return placement_undo(&part->placed, frame_undo(body_frame(world, part->body), point));
-}
-
-Angle part_world_angle(const World *world, Id id) {
-  return angle_compose(state_at(world, part_at(world, id)->body)->angle, part_at(world, id)->placed.angle);
-}
-
-bool part_is_ignored(const World *world, Blob blob, Id id) {
-  if (layers_in_ignore(world, blob) & part_at(world, id)->def.traits.layers) return true;
-  size_t index = 0;
-  for (Id top; (top = ignored_next_part(world, blob, &index));) {
-    if (part_is_under(world, id, top)) return true;
-  }
-  return false;
 }

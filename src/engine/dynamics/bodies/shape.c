@@ -1,4 +1,8 @@
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/part.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/joints/joint.h"
 
 static uint32_t shape_flags(const Part *part, const BodyDef *body) {
   static const uint32_t BY_TYPE[] = {[TOPPLE_DYNAMIC_BODY] = SHAPE_DYNAMIC,

@@ -5,7 +5,12 @@
 #include <stdatomic.h>
 
 #include "base/quad.h"
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/parallel.h"
 
 // Slack brings in pairs by its square in the plane but by its cube in space, where leads are therefore shorter.
 #define MAX_SLACK 0.05F                      // metres that a leash allows in every direction
@@ -21,40 +26,6 @@ typedef struct {
 static const Lead FREE_LEAD = {DIM == 2 ? 10 : 6, 3}, CROWDED_LEAD = {DIM == 2 ? 6 : 4, 0.8F};
 
 enum { PLACE_GRAIN = 32, REFIT_GRAIN = 64, SEARCH_GRAIN = 16, COPY_GRAIN = 256, AHEAD = 4, SUMMARISE_FROM = 16 };
-
-static inline void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
-  if (marks[id] & mark) return;
-  marks[id] |= mark;
-  array_push(&world->memory, *list, id);
-}
-
-static void list_moved(World *world, Id shape) {
-  add_marked(world, &world->state.moved_shapes, world->state.shape_marks.at, shape, MARK_MOVED);
-}
-
-void broad_mark_moved(World *world, Id shape) {
-  world->state.paired_boxes.at[shape].box = NO_BOX;
-  list_moved(world, shape);
-}
-
-void broad_slip_leash(World *world, Id body) {
-  add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
-}
-
-void broad_unplace_body(World *world, Id body) {
-  if (body_at(world, body)->def.type == TOPPLE_STATIC_BODY) return;
-  world->state.body_marks.at[body] |= MARK_RESET;
-  broad_slip_leash(world, body);
-}
-
-void broad_unplace_shape(World *world, Id id) {
-  const Shape *shape = shape_at(world, id);
-  if (shape->flags & SHAPE_STATIC) {
-    add_marked(world, &world->state.unplaced_shapes, world->state.shape_marks.at, id, MARK_UNPLACED);
-  } else {
-    broad_unplace_body(world, shape->body);
-  }
-}
 
 bool broad_will_reset(const World *world, Id id) {
   const Shape *shape = shape_at(world, id);
@@ -215,24 +186,6 @@ static void settle_moving(World *world) {
 void broad_settle(World *world) {
   if (world->state.unplaced_shapes.count) settle_fixed(world);
   if (world->state.unplaced_bodies.count) settle_moving(world);
-}
-
-static bool ignores(const World *world, const Shape *a, const Shape *b) {
-  return (a->flags & SHAPE_IGNORES) && part_is_ignored(world, part_at(world, a->part)->def.traits.ignore, b->part);
-}
-
-static inline bool filters_allow(const World *world, const Shape *a, const Shape *b) {
-  if (a->body == b->body || !(a->collides_with & b->layers) || !(b->collides_with & a->layers)) return false;
-  if ((a->flags & b->flags & (SHAPE_STATIC | SHAPE_ENABLED)) != SHAPE_ENABLED) return false;
-  if (a->group && a->group == b->group) return false;
-  return !((a->flags | b->flags) & SHAPE_IGNORES) || !(ignores(world, a, b) || ignores(world, b, a));
-}
-
-bool shapes_pass_filters(const World *world, const Shape *a, const Shape *b) { return filters_allow(world, a, b); }
-
-bool shapes_may_meet(const World *world, const Shape *a, const Shape *b) {
-  return filters_allow(world, a, b) &&
-         !(world->state.all_joints.first && joints_forbid_contact(world, a->body, b->body));
 }
 
 // Moves to the front those that the shape was not paired with, and counts them. Of two shapes that both moved, the one

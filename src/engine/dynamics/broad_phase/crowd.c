@@ -1,7 +1,8 @@
 // In a crowd, a shape's box overlaps very many others, and finding them all would cost the square of their number. So
 // each node of the moving tree has a summary of the shapes under it, and a search passes over those that it cannot
 // meet. Summaries are kept up only while there is a crowd, and change no result.
-#include "sim/sim.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/parallel.h"
 
 static FilterSummary summary_of_shape(const World *world, Id id) {
   const Shape *shape = shape_at(world, id);

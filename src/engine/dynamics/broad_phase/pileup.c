@@ -1,7 +1,12 @@
 // Shapes that lie deep in very many others would have contacts by the square of their number. Such shapes are piled:
 // the broad phase makes no pairs of two of them, and each is paired here with a few of its nearest instead. Those push
 // it out, and once it is nearly clear it is an ordinary shape again.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/parallel.h"
 
 enum {
   PILED_FROM = CROWD_FROM, // deep overlaps

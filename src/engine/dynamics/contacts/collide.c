@@ -1,4 +1,8 @@
-#include "sim/surface.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/surface.h"
+#include "engine/dynamics/islands/grouping.h"
 
 #define LANDS_FROM 0.65F // the cosine of the steepest landing on a one-way part
 #define STAYS_UNTIL 0.1F // and of the steepest that it goes on holding

@@ -1,4 +1,9 @@
-#include "sim/sim.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/islands/grouping.h"
 
 // The last colours are solved last, and so hold best. They are kept for contacts with what cannot move.
 enum { FIXED_ONLY_COLORS = 3 };
@@ -25,20 +30,6 @@ static int choose_group(World *world, const Contact *contact) {
   bool both_move = a->flags & b->flags & SHAPE_DYNAMIC;
   uint32_t allowed = (1U << (both_move ? CONTACT_COLORS - FIXED_ONLY_COLORS : CONTACT_COLORS)) - 1;
   return GROUP_FIRST_COLOR + color_take(colors_of(world, a), colors_of(world, b), allowed, !both_move);
-}
-
-static void count_followed(World *world, const Contact *contact, int change) {
-  if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
-  State *state = &world->state;
-  Id id = (Id)(contact - state->contacts.at);
-  while (state->is_followed.count <= id) array_push(&world->memory, state->is_followed, 0);
-  if (change > 0 && !state->is_followed.at[id]) {
-    array_push(&world->memory, state->followed, id);
-    state->is_followed.at[id] = true;
-  }
-  if (!contact_is(contact, MANIFOLD_BOUNCY | CONTACT_HEAVY)) return;
-  body_at(world, contact->manifold.body_a)->lively_contacts += change;
-  body_at(world, contact->manifold.body_b)->lively_contacts += change;
 }
 
 static inline void enter_contact_group(World *world, Id id, int group) {
@@ -78,51 +69,6 @@ void contact_unlink(World *world, Id id) {
   if (group == GROUP_OVERFLOW) return;
   body_at(world, contact->manifold.body_a)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
   body_at(world, contact->manifold.body_b)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
-}
-
-void contact_set_material(World *world, Contact *contact, float friction, float restitution, Spin surface_speed) {
-  Manifold *manifold = &contact->manifold;
-  bool flips = (restitution > 0) != contact_is(contact, MANIFOLD_BOUNCY);
-  if (flips) count_followed(world, contact, -1);
-  manifold->friction = friction;
-  manifold->surface_speed = surface_speed;
-  contact->restitution = restitution;
-  manifold->flags &= ~(uint32_t)(MANIFOLD_BOUNCY | MANIFOLD_EXTRAS);
-  manifold->flags |= (restitution > 0 ? MANIFOLD_BOUNCY : 0) |
-                     (spin_size(surface_speed) != 0 || manifold->rolling > 0 ? MANIFOLD_EXTRAS : 0);
-  if (flips) count_followed(world, contact, 1);
-}
-
-Spin part_belt(const World *world, Id id) {
-  const Part *part = part_at(world, id);
-  if (part->def.traits.surface_speed == 0) return SPIN_ZERO;
-  return belt_spin(part->def.traits.surface_speed, rot_of(part_world_angle(world, id)), part->placed.scale,
-                   world->state.settings.up);
-}
-
-void contact_mix_materials(World *world, Id id) {
-  Contact *contact = contact_at(world, id);
-  const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  if (!((a->flags | b->flags) & SHAPE_SPECIAL_SURFACE)) {
-    contact->manifold.rolling = 0;
-    contact->manifold.rolling_impulse = SPIN_ZERO;
-    contact_set_material(world, contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution),
-                         SPIN_ZERO);
-    return;
-  }
-  Spin speed = SPIN_ZERO;
-  float rolling = 0, radius = 0;
-  for (int side = 0; side < 2; side++) {
-    const Shape *shape = side ? b : a;
-    const Part *part = part_at(world, shape->part);
-    speed = spin_add(speed, part_belt(world, shape->part));
-    rolling = max_of(rolling, part->def.traits.rolling);
-    if (shape->flags & SHAPE_DYNAMIC)
-      radius = max_of(radius, shape->hull.radius > 0 ? shape->hull.radius : shape->hull.inner);
-  }
-  contact->manifold.rolling = rolling * radius;
-  if (rolling == 0) contact->manifold.rolling_impulse = SPIN_ZERO;
-  contact_set_material(world, contact, sqrtf(a->friction * b->friction), max_of(a->restitution, b->restitution), speed);
 }
 
 static void count_thin(World *world, const Contact *contact, int change) {

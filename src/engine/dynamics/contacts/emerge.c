@@ -1,25 +1,17 @@
 // A dynamic body that is put up to two thirds of the way through thin ground comes out on top. A thin piece pushes a
 // shape to the side that its centre is on, so until they are through, its shapes count as being higher than they are.
-#include "sim/sim.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/parallel.h"
 
 #define SUNK_HEIGHT (2.0F / 3)
-#define MOST_LIFT 0.9F // of a shape's own height above its centre
 
 void emergence_enlist(World *world, Id body) {
   uint8_t *marks = &world->state.body_marks.at[body];
   if (*marks & MARK_EMERGING || body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   *marks |= MARK_EMERGING;
   array_push(&world->memory, world->state.emerging, body);
-}
-
-float shape_lift(const World *world, const Shape *shape) {
-  float lift = world->state.emerging.count ? body_at(world, shape->body)->lift : 0;
-  if (lift == 0) return 0;
-  Vec up = world->state.settings.up;
-  Convex convex = shape_convex(world, shape);
-  Vec center = frame_apply(convex.frame, shape->hull.center);
-  float to_level = lift + vec_dot(vec_sub(state_at(world, shape->body)->center, center), up);
-  return clamp_to(to_level, 0, MOST_LIFT * convex_extent(&convex, center, up));
 }
 
 static float level_above_center(const World *world, Id body) {

@@ -1,8 +1,8 @@
 // What the world does differently for a mesh, which is one shape of many facets.
 #pragma once
 
-#include "mesh/walk.h"
-#include "sim/world.h"
+#include "engine/collision/mesh/walk.h"
+#include "engine/dynamics/world.h"
 
 static inline bool shape_is_mesh(const Shape *shape) { return shape->flags & SHAPE_MESH; }
 static inline bool pair_has_mesh(const Shape *a, const Shape *b) { return (a->flags | b->flags) & SHAPE_MESH; }
@@ -41,11 +41,15 @@ static inline const Shape *pieces_next(PieceWalk *pieces) {
   return pieces->whole;
 }
 
-// mesh_pair.c
-
-// Brings the pairs' contacts up to date. Any new ones that they need are left among the workers' promotions.
+// Brings the pairs' contacts up to date. Any new ones that they need are left in the workers' lists of new contacts.
 INTERNAL void mesh_pairs_update(World *world, int32_t old_count);
 // Makes such a contact, and returns it; or 0.
 INTERNAL Id mesh_pair_promote(World *world, const Promotion *pair);
-// Makes one of a pair's manifolds again, where the parties are.
+// Makes one of a pair's manifolds again, where the two sides are.
 INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]);
+
+// Shared by mesh_pair.c and mesh_manifold.c.
+INTERNAL void empty_manifold(Manifold *manifold);
+INTERNAL MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party parties[2]);
+INTERNAL void set_geometry(Manifold *manifold, const MeshManifold *geometry, const Party *mesh, const Party *convex,
+                           bool mesh_is_second);

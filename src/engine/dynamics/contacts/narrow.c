@@ -1,6 +1,13 @@
 // A candidate remembers a direction and a distance along it, and is looked at again only when its
 // bodies' movements could have used that distance up.
-#include "sim/sim.h"
+#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/islands/island.h"
 
 enum { TEST_GRAIN = 2 * SIFT_RUN, TEST_AHEAD = 3 };
 
@@ -151,17 +158,17 @@ static void test_candidates(void *context, int32_t begin, int32_t end, int worke
   }
 }
 
-void narrow_gather_pairs(World *world) {
+void narrow_gather_pairs(World *world, Promotions *pairs) {
   Scratch *scratch = &world->scratch;
   Promotions *all = &scratch->workers[0].promotions;
   for (int worker = 1; worker < world->workers; worker++)
     array_drain(&world->memory, *all, scratch->workers[worker].promotions);
   array_resize(&world->memory, scratch->ranking, all->count);
-  array_resize(&world->memory, scratch->promoted, all->count);
+  array_resize(&world->memory, *pairs, all->count);
   for (int32_t i = 0; i < all->count; i++)
     scratch->ranking.at[i] = (Ranked){pair_key(all->at[i].shapes[0], all->at[i].shapes[1]), i};
   ranking_sort(&world->memory, &scratch->ranking);
-  for (int32_t i = 0; i < all->count; i++) scratch->promoted.at[i] = all->at[scratch->ranking.at[i].id];
+  for (int32_t i = 0; i < all->count; i++) pairs->at[i] = all->at[scratch->ranking.at[i].id];
   all->count = 0;
 }
 
@@ -304,7 +311,7 @@ void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs)
   mesh_pairs_update(world, old_mesh_pairs);
   broad_clear_marks(world);
 
-  narrow_gather_pairs(world);
+  narrow_gather_pairs(world, &world->scratch.promoted);
   find_first_hits(world);
   world->scratch.impacts.new_contacts.count = world->scratch.deferred.count = 0;
   const Promotions *promoted = &world->scratch.promoted;

@@ -1,4 +1,8 @@
-#include "sim/surface.h"
+#include "engine/dynamics/contacts/surface.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/meshes.h"
 
 enum { MAX_NEIGHBOURS = 64, TRAVELS = SHAPE_DYNAMIC | SHAPE_MOVER };
 

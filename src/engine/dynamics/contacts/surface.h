@@ -1,15 +1,15 @@
 // The two sides of a manifold, and the other shapes that continue their surfaces.
 #pragma once
 
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/pose.h"
 
-// The shapes that continue the surface of `piece`, as far as `other` can tell.
+// The shapes that continue the surface of `piece`, as seen from `other`.
 typedef struct {
   Neighbours base;
   const World *world;
   const Shape *piece, *other;
   Frame frame;    // where the piece is being tried, which in a sweep is not where it is
-  bool looks_far; // for screens all the way to the viewpoint
+  bool looks_far; // for occluders all the way to the viewpoint
 } Surface;
 
 // With no pose, the shape is where its body is.

@@ -1,5 +1,10 @@
 // A watched pair is looked at after the bodies have moved, along the way that they really went.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/parallel.h"
 
 enum { WATCH_GRAIN = 64 };
 enum { NEWS_IDLE = 16 };

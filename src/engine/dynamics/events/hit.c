@@ -1,4 +1,9 @@
-#include "sim/sim.h"
+#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
 
 Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap) {
   return (Hit){.parts = {a->part, b->part},
@@ -159,9 +164,9 @@ static bool touches_in_pileup(World *world, Id body, Layers layers, Id part) {
   return false;
 }
 
-void body_list_contacts(World *world, Id body) {
+void body_list_contacts(World *world, Id body, Hits *hits) {
   Scratch *scratch = &world->scratch;
-  scratch->unmerged.count = scratch->hits.count = 0;
+  scratch->unmerged.count = hits->count = 0;
   FOR_SHAPES_OF_BODY(shape, world, body) { FOR_CONTACTS_OF_SHAPE(edge, world, shape) list_contact(world, edge); }
   Ranking *left_out = pileup_list_left_out(world, body);
   FOR_ITEMS(pair, *left_out) {
@@ -175,9 +180,9 @@ void body_list_contacts(World *world, Id body) {
   for (int32_t i = 0; i < scratch->ranking.count; i++) {
     const Hit *hit = &scratch->unmerged.at[scratch->ranking.at[i].id];
     if (i > 0 && scratch->ranking.at[i].key == scratch->ranking.at[i - 1].key) {
-      hit_merge(&scratch->hits.at[scratch->hits.count - 1], hit);
+      hit_merge(&hits->at[hits->count - 1], hit);
     } else {
-      array_push(&world->memory, scratch->hits, *hit);
+      array_push(&world->memory, *hits, *hit);
     }
   }
 }

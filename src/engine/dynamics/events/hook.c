@@ -1,4 +1,6 @@
-#include "sim/sim.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/bodies/force.h"
+#include "engine/dynamics/events/meeting.h"
 
 // A part's handlers are found through the part. What runs every step is listed for the world too.
 static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= TOPPLE_STEP_EVENT; }
@@ -16,16 +18,20 @@ Id hook_create(World *world, const Hook *def) {
   if (hook->part) list_append(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
   state->hook_counts[hook->event]++;
   meetings_count_for(world, id, 1);
-  if (hook_resume(world, id) || hook->event != TOPPLE_FORCE_EVENT) return id;
-  hook->maker = ++state->last_maker;
-  force_list_targets(world, id, true);
   return id;
+}
+
+void hook_start(World *world, Id id) {
+  Hook *hook = hook_at(world, id);
+  if (hook->event != TOPPLE_FORCE_EVENT) return;
+  hook->maker = ++world->state.last_maker;
+  force_wake_targets(world, id);
 }
 
 void hook_remove(World *world, Id id) {
   State *state = &world->state;
   Hook *hook = hook_at(world, id);
-  if (hook->event == TOPPLE_FORCE_EVENT && hook->enabled) force_list_targets(world, id, true);
+  if (hook->event == TOPPLE_FORCE_EVENT && hook->enabled) force_wake_targets(world, id);
   meetings_count_for(world, id, -1);
   if (is_listed(hook)) list_remove(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
   if (hook->part) list_remove(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
@@ -36,32 +42,31 @@ void hook_remove(World *world, Id id) {
   array_push(&world->memory, world->scratch.ended_hooks, id);
 }
 
-static void deliver_to(World *world, Id hook, Ref subject) {
-  array_push(&world->memory, world->scratch.deliveries,
-             (Delivery){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
+static void deliver_to(World *world, Deliveries *events, Id hook, Ref subject) {
+  array_push(&world->memory, *events, (Delivery){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
 }
 
 #define FOR_HOOKS(id, world, event)                                                                                    \
   for (Id id = (world)->state.hook_lists[event].first; id; (id) = hook_at(world, id)->in_event.next)
 
-void hooks_list(World *world, ToppleEventType event) {
-  world->scratch.deliveries.count = 0;
+void hooks_list(World *world, ToppleEventType event, Deliveries *events) {
+  events->count = 0;
   FOR_HOOKS(id, world, event) {
-    if (!hook_is_waiting(world, hook_at(world, id))) deliver_to(world, id, (Ref){0});
+    if (!hook_is_waiting(world, hook_at(world, id))) deliver_to(world, events, id, (Ref){0});
   }
 }
 
 // A timer fires in the step that reaches its time, earliest first.
-void timers_list_due(World *world) {
+void timers_list_due(World *world, Deliveries *events) {
   Ranking *due = &world->scratch.ranking;
-  due->count = world->scratch.deliveries.count = 0;
+  due->count = events->count = 0;
   FOR_HOOKS(id, world, TOPPLE_TIMER_EVENT) {
     const Hook *timer = hook_at(world, id);
     if (timer->due > world->step_end + 1e-4 * world->dt) continue;
     array_push(&world->memory, *due, (Ranked){float_rank((float)(timer->due - world->state.time)), id});
   }
   ranking_sort(&world->memory, due);
-  for (int32_t i = 0; i < due->count; i++) deliver_to(world, due->at[i].id, (Ref){0});
+  for (int32_t i = 0; i < due->count; i++) deliver_to(world, events, due->at[i].id, (Ref){0});
 }
 
 void timer_fire(World *world, Id id) {
@@ -70,43 +75,42 @@ void timer_fire(World *world, Id id) {
   if (!timer->repeats) hook_remove(world, id);
 }
 
-void notice_post(World *world, ToppleEventType event, Ref subject) {
-  if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.notices, (Notice){event, subject});
-}
-
-static void notify(World *world, Id id, Notice notice, Layers layers) {
+static void notify(World *world, Deliveries *events, Id id, Notice notice, Layers layers) {
   const Hook *hook = hook_at(world, id);
   if (hook->event == notice.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
-    deliver_to(world, id, notice.subject);
+    deliver_to(world, events, id, notice.subject);
 }
 
-static void notify_part(World *world, Id part, Notice notice, Layers layers) {
+static void notify_part(World *world, Deliveries *events, Id part, Notice notice, Layers layers) {
   for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next)
-    notify(world, id, notice, layers);
+    notify(world, events, id, notice, layers);
 }
 
-static void list_break(World *world, Notice notice) {
+static void list_break(World *world, Deliveries *events, Notice notice) {
   if (!joint_is_live(world, notice.subject)) return;
   const Mount *mounts = joint_at(world, notice.subject.slot)->def.mounts;
   Layers layers = part_at(world, mounts[0].part)->def.traits.layers | part_at(world, mounts[1].part)->def.traits.layers;
-  FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, id, notice, layers);
+  FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, events, id, notice, layers);
   for (int side = 0; side < 2; side++) {
     for (Id part = mounts[side].part; part; part = part_at(world, part)->parent)
-      notify_part(world, part, notice, layers);
+      notify_part(world, events, part, notice, layers);
   }
 }
 
-static void list_body_notice(World *world, Notice notice) {
+static void list_body_notice(World *world, Deliveries *events, Notice notice) {
   if (!part_is_live(world, notice.subject) || part_at(world, notice.subject.slot)->parent) return;
   Id body = part_at(world, notice.subject.slot)->body;
-  FOR_HOOKS(id, world, notice.event) notify(world, id, notice, body_at(world, body)->layers);
-  FOR_PARTS_UNDER(part, world, notice.subject.slot) notify_part(world, part, notice, body_at(world, body)->layers);
+  FOR_HOOKS(id, world, notice.event) notify(world, events, id, notice, body_at(world, body)->layers);
+  FOR_PARTS_UNDER(part, world, notice.subject.slot)
+  notify_part(world, events, part, notice, body_at(world, body)->layers);
 }
 
-void notices_list(World *world) {
+void notices_list(World *world, Deliveries *events) {
   for (int32_t i = 0; i < world->state.notices.count; i++) {
     Notice notice = world->state.notices.at[i];
-    (notice.event == TOPPLE_BREAK_EVENT ? list_break : list_body_notice)(world, notice);
+    (notice.event == TOPPLE_BREAK_EVENT ? list_break : list_body_notice)(world, events, notice);
   }
   world->state.notices.count = 0;
 }
+
+void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }

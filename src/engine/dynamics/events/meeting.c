@@ -1,7 +1,13 @@
 // Each hook counts the touching contacts of each pair that it listens to. An enter or an exit is that
 // count leaving or reaching zero between one step's events and the next's. An edit counts its contacts
 // out and in again, so whatever it changes, every enter has exactly one exit.
-#include "sim/sim.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/hook.h"
 
 enum { COUNTED_EVENTS = 1 << TOPPLE_ENTER_EVENT | 1 << TOPPLE_EXIT_EVENT | 1 << TOPPLE_STAY_EVENT, ID_BITS = 22 };
 
@@ -220,18 +226,18 @@ static uint64_t delivery_rank(const World *world, const Delivery *delivery, Sort
 }
 
 // By time, then by pair, then by event, then by hook.
-static void sort_deliveries(World *world) {
+static void sort_deliveries(World *world, Deliveries *events) {
   Scratch *scratch = &world->scratch;
   int32_t count = scratch->unsorted.count;
   array_resize(&world->memory, scratch->ranking, count);
-  array_resize(&world->memory, scratch->deliveries, count);
+  array_resize(&world->memory, *events, count);
   for (int32_t i = 0; i < count; i++) scratch->ranking.at[i].id = i;
   for (SortKey key = 0; key < SORT_KEYS; key++) {
     for (int32_t i = 0; i < count; i++)
       scratch->ranking.at[i].key = delivery_rank(world, &scratch->unsorted.at[scratch->ranking.at[i].id], key);
     ranking_sort(&world->memory, &scratch->ranking);
   }
-  for (int32_t i = 0; i < count; i++) scratch->deliveries.at[i] = scratch->unsorted.at[scratch->ranking.at[i].id];
+  for (int32_t i = 0; i < count; i++) events->at[i] = scratch->unsorted.at[scratch->ranking.at[i].id];
 }
 
 // Edits made by handlers change meetings, so a delivery carries the hit as it was when it was listed.
@@ -259,11 +265,11 @@ static void list_meeting(World *world, Id id, bool is_presolve) {
                           .hit = meeting->hit});
 }
 
-static void list_meetings(World *world, bool is_presolve) {
+static void list_meetings(World *world, Deliveries *events, bool is_presolve) {
   world->scratch.unsorted.count = 0;
   for (int32_t i = 0; i < world->state.dirty_meetings.count; i++)
     list_meeting(world, world->state.dirty_meetings.at[i], is_presolve);
-  sort_deliveries(world);
+  sort_deliveries(world, events);
 }
 
 static void announce_to_awake(World *world, ToppleEventType event, Moment moment,
@@ -284,10 +290,9 @@ static bool stays(const World *world, const Contact *contact) {
 
 void stays_report(World *world) { announce_to_awake(world, TOPPLE_STAY_EVENT, DURING_LAST_STEP, stays); }
 
-void events_list(World *world) {
+void events_list(World *world, Deliveries *events) {
   world->state.parts_to_release = world->state.removed_parts.count;
-  list_meetings(world, false);
-  notices_list(world);
+  list_meetings(world, events, false);
 }
 
 static bool will_be_solved(const World *world, const Contact *contact) {
@@ -295,9 +300,9 @@ static bool will_be_solved(const World *world, const Contact *contact) {
   return !contact_is(contact, CONTACT_WATCH) || (flags & (SHAPE_MOVER | SHAPE_SENSOR)) == SHAPE_MOVER;
 }
 
-void presolves_list(World *world) {
+void presolves_list(World *world, Deliveries *events) {
   announce_to_awake(world, TOPPLE_PRESOLVE_EVENT, BEFORE_SOLVING, will_be_solved);
-  list_meetings(world, true);
+  list_meetings(world, events, true);
 }
 
 #define FOR_PRESOLVED(entry, world, meeting)                                                                           \

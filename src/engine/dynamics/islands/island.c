@@ -1,5 +1,13 @@
 // Bodies that push or hold each other, unless one is static or a mover with no slot, sleep and wake together.
-#include "sim/sim.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/joints/joint.h"
 
 #define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding
 #define LEAST_DRIFT 1e-3F        // metres a second

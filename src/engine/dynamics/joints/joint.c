@@ -1,18 +1,15 @@
-#include "sim/sim.h"
-
-#define AMPLE_ACCELERATION 1e4F // metres a second squared, which a motor can give by default
-
-Vec joint_anchor(const World *world, const JointDef *def, int side) {
-  return part_to_world(world, def->mounts[side].part, def->mounts[side].anchor);
-}
+#include "engine/dynamics/joints/joint.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 
 void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {
   def->mounts[side].anchor = part_to_local(world, def->mounts[side].part, point);
-}
-
-static Vec in_body(const World *world, const Mount *mount, Vec direction) {
-  const Placement *placed = &part_at(world, mount->part)->placed;
-  return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(direction, placed->scale)));
 }
 
 static Vec in_part(const World *world, const Mount *mount, Vec direction) {
@@ -52,50 +49,6 @@ JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, 
   joint_set_axis(world, &def, joint_default_axis(type, world->state.settings.up));
   joint_set_axle(world, &def, joint_default_axle());
   return def;
-}
-
-float joint_motor_force(const World *world, const JointDef *def) {
-  if (def->tuning.motor_force >= 0) return def->tuning.motor_force;
-  float force = 0;
-  for (int side = 0; side < 2; side++) {
-    const Body *body = body_at(world, def->mounts[side].body);
-    const BodyState *state = state_at(world, def->mounts[side].body);
-    if (!body_is_link(body)) continue;
-    float arm =
-        max_of(state->extent + vec_distance(joint_anchor(world, def, side), state->center), metres(world, NEAR));
-    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (rig_motor_turns(def->tuning.type) ? arm : 1);
-  }
-  return min_of(force, 1e30F);
-}
-
-static uint64_t hash_end(uint64_t hash, const World *world, const JointEnd *end) {
-  float inverse_mass = link_inverse_mass(body_at(world, end->body));
-  hash = hash_bytes(hash, &inverse_mass, sizeof(float));
-  hash = hash_bytes(hash, &state_at(world, end->body)->inverse_inertia, sizeof(Inertia));
-  hash = hash_bytes(hash, &end->anchor, DIM * sizeof(float));
-  return hash_bytes(hash, &end->axis, DIM * sizeof(float));
-}
-
-// A spring keeps its stiffness, whatever pose it is in, until its rows, masses, anchors or axes change.
-void joint_rebuild(World *world, Id id) {
-  Joint *joint = joint_at(world, id);
-  uint32_t old_flags = joint->rig.flags;
-  JointEnd ends[2];
-  for (int side = 0; side < 2; side++) {
-    const Mount *mount = &joint->def.mounts[side];
-    const Placement *placed = &part_at(world, mount->part)->placed;
-    Vec anchor = vec_sub(placement_apply(placed, mount->anchor), state_at(world, mount->body)->local_center);
-    ends[side] = (JointEnd){mount->body, anchor, in_body(world, mount, mount->axis),
-                            angle_compose(placed->angle, mount->angle), in_body(world, mount, mount->axle)};
-  }
-  rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
-  if (joint->rig.flags != old_flags) memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
-  uint64_t build = hash_bytes(HASH_SEED, &joint->rig.flags, sizeof joint->rig.flags);
-  for (int side = 0; side < 2; side++) build = hash_end(build, world, &ends[side]);
-  if (build == joint->build) return;
-  joint->build = build;
-  if (joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
-  if (rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
 }
 
 static Ids *joint_group(World *world, const Joint *joint) {
@@ -292,15 +245,6 @@ void joints_follow_part(World *world, Id part_id) {
       reconsider_contacts(world, def);
     }
   }
-}
-
-bool joints_forbid_contact(const World *world, Id a, Id b) {
-  Id fewer = body_at(world, a)->joint_count <= body_at(world, b)->joint_count ? a : b, other = a ^ b ^ fewer;
-  FOR_JOINTS_OF_BODY(edge, world, fewer) {
-    const JointDef *def = &joint_at(world, edge_owner(edge))->def;
-    if (def->mounts[!edge_side(edge)].body == other && !def->collide) return true;
-  }
-  return false;
 }
 
 void joint_limit_error(World *world, Id id, float most) {

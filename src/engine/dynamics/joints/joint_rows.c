@@ -1,7 +1,8 @@
 // One joint's rows in the present pose, outside the kernels: for impacts, and to weigh its springs.
-#include "sim/sim.h"
-
-#include JOINT_LANES_HEADER
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/dynamics/joints/joint_lanes.h"
 
 #define LEAST_YIELD 1e-7 // of a spring row's yield with nothing held; any less is rounding
 

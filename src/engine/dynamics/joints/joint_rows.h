@@ -2,6 +2,9 @@
 // includes this after it has defined MAX_ROWS.
 #pragma once
 
+#include "base/memory.h"
+#include "engine/math/space.h"
+
 enum { DOF = DIM + SPIN_SIZE };
 
 #define EASY_TENSION 0.5F // the most geometric stiffness that an island aims to leave on a link, over I / h^2

@@ -1,6 +1,12 @@
 // What joints share in every dimension. That dimension's rig.h includes it after its JointTuning.
 #pragma once
 
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/dynamics/joints/2d/rig.h"
+#else
+#include "engine/dynamics/joints/3d/rig.h"
+#endif
+
 // One end of a joint, in its body's frame about its centre.
 typedef struct {
   Id body;

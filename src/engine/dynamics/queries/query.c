@@ -1,8 +1,13 @@
-#include "sim/sim.h"
+#include "engine/dynamics/queries/query.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/meshes.h"
+#include "engine/dynamics/queries/sweep.h"
 
 typedef struct {
   World *world;
   const QueryFilter *filter;
+  QueryResults *results;
   Vec from, delta;
   Path path; // of a shape cast
   Box box;   // of that shape, at its start
@@ -24,25 +29,24 @@ static bool comes_before(const World *world, const Found *a, const Found *b) {
 
 // Returns how far the search must still go.
 static float note_found(const Search *search, Found found, float limit) {
-  Scratch *scratch = &search->world->scratch;
+  QueryResults *results = search->results;
   bool nearest_only = search->filter->nearest_only;
-  if (!nearest_only || scratch->found.count == 0) {
-    array_push(&search->world->memory, scratch->found, found);
-  } else if (comes_before(search->world, &found, scratch->found.at)) {
-    scratch->found.at[0] = found;
+  if (!nearest_only || results->count == 0) {
+    array_push(&search->world->memory, *results, found);
+  } else if (comes_before(search->world, &found, results->at)) {
+    results->at[0] = found;
   }
   return nearest_only ? min_of(found.fraction, limit) : limit;
 }
 
 // Leaves the nearest of each part's pieces, nearest part first.
-static void sort_found(World *world) {
-  Scratch *scratch = &world->scratch;
-  Ranking *order = &scratch->ranking;
-  int32_t count = scratch->found.count, kept = 0;
+static void sort_found(World *world, QueryResults *results) {
+  Ranking *order = &world->scratch.ranking;
+  int32_t count = results->count, kept = 0;
   if (count < 2) return;
   array_resize(&world->memory, *order, count);
-  array_reserve(&world->memory, scratch->found, 2 * (int64_t)count);
-  Found *all = memcpy(scratch->found.at + count, scratch->found.at, (size_t)count * sizeof(Found));
+  array_reserve(&world->memory, *results, 2 * (int64_t)count);
+  Found *all = memcpy(results->at + count, results->at, (size_t)count * sizeof(Found));
   for (int32_t i = 0; i < count; i++) order->at[i] = (Ranked){part_at(world, all[i].part)->public_id, i};
   ranking_sort(&world->memory, order);
   for (int32_t i = 0; i < count; i++) {
@@ -51,9 +55,9 @@ static void sort_found(World *world) {
     if (!is_same_part || comes_before(world, found, last))
       order->at[is_same_part ? kept - 1 : kept++] = (Ranked){float_rank(found->fraction + 0), order->at[i].id};
   }
-  order->count = scratch->found.count = kept;
+  order->count = results->count = kept;
   ranking_sort(&world->memory, order);
-  for (int32_t i = 0; i < kept; i++) scratch->found.at[i] = all[order->at[i].id];
+  for (int32_t i = 0; i < kept; i++) results->at[i] = all[order->at[i].id];
 }
 
 static float cast_through_trees(Search *search, Box box, float limit, CastVisitor *visit) {
@@ -139,34 +143,33 @@ static float try_ray(void *context, Id id, float limit) {
                     limit);
 }
 
-void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter) {
+void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter, QueryResults *results) {
   broad_settle(world);
-  world->scratch.found.count = 0;
-  cast_through_trees(&(Search){world, filter, from, vec_sub(to, from)}, box_at(from), 1, try_ray);
-  sort_found(world);
+  results->count = 0;
+  cast_through_trees(&(Search){world, filter, results, from, vec_sub(to, from)}, box_at(from), 1, try_ray);
+  sort_found(world, results);
 }
 
-void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement) {
-  Scratch *scratch = &world->scratch;
+void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement, QueryShape *query) {
   Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
   bool is_mesh = form_is_mesh(form, false);
   if (!is_mesh) form_cut(&world->workshop, &world->state.heap, form, finish, &about_origin);
   int count = is_mesh ? 0 : form_piece_count(&world->workshop);
-  array_resize(&world->memory, scratch->hulls, max_int(count, 1));
-  for (int i = 0; i < scratch->hulls.count; i++) scratch->hulls.at[i] = hull_of_ball(vec_all(0), 0);
-  for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &scratch->hulls.at[i]);
-  if (is_mesh) form_mesh(&world->workshop, &world->state.heap, form, finish, &about_origin, scratch->hulls.at);
-  scratch->query_origin = placement->position;
+  array_resize(&world->memory, query->hulls, max_int(count, 1));
+  for (int i = 0; i < query->hulls.count; i++) query->hulls.at[i] = hull_of_ball(vec_all(0), 0);
+  for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &query->hulls.at[i]);
+  if (is_mesh) form_mesh(&world->workshop, &world->state.heap, form, finish, &about_origin, query->hulls.at);
+  query->origin = placement->position;
 }
 
-static Path query_path(const World *world, int32_t piece, Vec delta) {
-  return path_straight(&world->scratch.hulls.at[piece],
-                       (Pose){world->scratch.query_origin, FRAME_IDENTITY.rotation, ANGLE_ZERO}, vec_all(0), delta);
+static Path query_path(const QueryShape *query, int32_t piece, Vec delta) {
+  return path_straight(&query->hulls.at[piece], (Pose){query->origin, FRAME_IDENTITY.rotation, ANGLE_ZERO}, vec_all(0),
+                       delta);
 }
 
-static void end_shape_query(World *world) {
-  for (int32_t i = 0; i < world->scratch.hulls.count; i++) hull_free(&world->state.heap, &world->scratch.hulls.at[i]);
-  sort_found(world);
+static void end_shape_query(World *world, QueryShape *query, QueryResults *results) {
+  for (int32_t i = 0; i < query->hulls.count; i++) hull_free(&world->state.heap, &query->hulls.at[i]);
+  sort_found(world, results);
 }
 
 // A piece that the shape starts inside is met at a negative fraction, so that none of its part counts.
@@ -213,32 +216,32 @@ static float try_cast(void *context, Id id, float limit) {
   return note_found(search, first, limit);
 }
 
-void query_cast(World *world, Vec delta, const QueryFilter *filter) {
-  Scratch *scratch = &world->scratch;
+void query_cast(World *world, QueryShape *query, Vec delta, const QueryFilter *filter, QueryResults *results) {
   QueryFilter all = *filter;
   all.nearest_only = false;
   broad_settle(world);
-  scratch->found.count = 0;
-  for (int32_t i = 0; i < scratch->hulls.count; i++) {
-    Search search = {.world = world, .filter = &all, .delta = delta, .path = query_path(world, i, delta)};
+  results->count = 0;
+  for (int32_t i = 0; i < query->hulls.count; i++) {
+    Search search = {
+        .world = world, .filter = &all, .results = results, .delta = delta, .path = query_path(query, i, delta)};
     Convex convex = path_convex(&world->state.heap, &search.path, 0);
     search.box = convex_bounds(&convex);
     cast_through_trees(&search, search.box, 1, try_cast);
   }
-  end_shape_query(world);
+  end_shape_query(world, query, results);
   int32_t skipped = 0;
-  while (skipped < scratch->found.count && scratch->found.at[skipped].fraction < 0) skipped++;
-  scratch->found.count -= skipped;
-  if (skipped) memmove(scratch->found.at, scratch->found.at + skipped, (size_t)scratch->found.count * sizeof(Found));
-  if (filter->nearest_only) scratch->found.count = min_int(scratch->found.count, 1);
+  while (skipped < results->count && results->at[skipped].fraction < 0) skipped++;
+  results->count -= skipped;
+  if (skipped) memmove(results->at, results->at + skipped, (size_t)results->count * sizeof(Found));
+  if (filter->nearest_only) results->count = min_int(results->count, 1);
 }
 
-void query_overlap(World *world, const QueryFilter *filter) {
+void query_overlap(World *world, QueryShape *query, const QueryFilter *filter, QueryResults *results) {
   Scratch *scratch = &world->scratch;
   broad_settle(world);
-  scratch->found.count = 0;
-  for (int32_t i = 0; i < scratch->hulls.count; i++) {
-    Path path = query_path(world, i, vec_all(0));
+  results->count = 0;
+  for (int32_t i = 0; i < query->hulls.count; i++) {
+    Path path = query_path(query, i, vec_all(0));
     Convex convex = path_convex(&world->state.heap, &path, 0);
     // A point on an outline is in it; shapes that only touch do not overlap.
     bool is_point = convex.hull->inner == 0 && convex.hull->outer == 0;
@@ -248,10 +251,10 @@ void query_overlap(World *world, const QueryFilter *filter) {
       const Shape *shape = shape_at(world, scratch->batch.at[k]);
       Convex other = shape_convex(world, shape);
       if (!is_wanted_by(world, filter, shape) || convex_gap(&convex, &other).distance > limit) continue;
-      array_push(&world->memory, scratch->found, (Found){.part = shape->part, .shape = scratch->batch.at[k]});
+      array_push(&world->memory, *results, (Found){.part = shape->part, .shape = scratch->batch.at[k]});
     }
   }
-  end_shape_query(world);
+  end_shape_query(world, query, results);
 }
 
 bool part_bounds(const World *world, Id top, Box *bounds) {

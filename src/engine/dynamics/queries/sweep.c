@@ -1,5 +1,7 @@
 // Conservative advancement: step forward by the most that cannot close the gap, and look again.
-#include "sim/sim.h"
+#include "engine/dynamics/queries/sweep.h"
+#include "engine/collision/mesh/walk.h"
+#include "engine/dynamics/bodies/pose.h"
 
 #define WHIRL 0.7F             // radians
 #define LEAST_PRECESSION 0.02F // square radians: a turn about an axis times that of the axis

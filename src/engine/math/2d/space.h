@@ -99,5 +99,3 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   (void)rotation;
   return inertia * spin;
 }
-
-#include "generic/space.h"

@@ -7,6 +7,8 @@
 #include "base/lanes.h"
 #include "base/linkage.h"
 
+enum { LINE = 16 }; // bytes of a record that a kernel gathers as one
+
 enum { DIM = 3, ANGLE_SIZE = 4, SPIN_SIZE = 3 }; // how many floats make a Vec, an Angle and a Spin
 
 typedef vec3s Vec;
@@ -173,4 +175,14 @@ static inline Spin inertia_apply(Inertia inertia, Rot rotation, Spin spin) {
   return rot_apply(rotation, inertia_times(inertia, rot_undo(rotation, spin)));
 }
 
-#include "generic/space.h"
+// The inertia of the same solid once it is turned.
+static inline Inertia inertia_turned(Inertia inertia, Rot rotation) {
+  bool is_even =
+      inertia.xx == inertia.yy && inertia.yy == inertia.zz && inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0;
+  if (is_even || angle_is_zero(rotation)) return inertia;
+  Basis back = basis_of(angle_inverse(rotation));
+  const Vec *rows = back.axes;
+  Vec x = inertia_times(inertia, rows[0]), y = inertia_times(inertia, rows[1]), z = inertia_times(inertia, rows[2]);
+  return (Inertia){vec_dot(rows[0], x), vec_dot(rows[1], y), vec_dot(rows[2], z),
+                   vec_dot(rows[0], y), vec_dot(rows[0], z), vec_dot(rows[1], z)};
+}

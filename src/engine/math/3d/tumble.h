@@ -2,7 +2,7 @@
 // round, with c.x = (I.y - I.z) / I.x. The implicit midpoint rule keeps their energy and the size of their momentum.
 #pragma once
 
-#include "d3/vectors.h"
+#include "engine/math/3d/vectors.h"
 
 #define LEAST_TUMBLE 1e-3F // radians a second
 #define PIECE_OF_TUMBLE 0.3F

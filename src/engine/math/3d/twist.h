@@ -1,7 +1,7 @@
 // Splits the turn of one end of a joint from the other into a twist about x and a swing of x, in lanes.
 #pragma once
 
-#include "d3/vectors.h"
+#include "engine/math/3d/vectors.h"
 
 typedef struct {
   Lanes twist, swing;

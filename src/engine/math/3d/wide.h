@@ -1,7 +1,7 @@
 // Vectors of doubles, for the few sums that floats are too coarse for.
 #pragma once
 
-#include "d3/space.h"
+#include "engine/math/3d/space.h"
 
 typedef struct {
   double x, y, z;

@@ -1,7 +1,17 @@
 // Continuous collision for what the narrow phase could not foresee. It sweeps pairs along their starting velocities, so
 // a body that a blow or a motor turned aside within the step may have gone through another. Each such pair is put back
 // to where it met, and has its impact at the start of the next step.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/solver/continuous/guard.h"
+#include "engine/solver/impact/impact.h"
 
 #define DEEP_SHARE 0.5F     // of the two shapes' inner radii: a pair that got less far in is left to its next contact
 #define STRAY_SHARE 0.5F    // of a shape's inner radius
@@ -236,7 +246,7 @@ static bool is_free(const World *world, Id id) {
 }
 
 // Two free bodies share the move by their masses, which leaves their centre of mass where it was.
-static void put_back(World *world, const Crossing *crossing, uint32_t mark) {
+static void put_back(World *world, Ids *fast_bodies, const Crossing *crossing, uint32_t mark) {
   Id bodies[2] = {shape_at(world, crossing->shapes[0])->body, shape_at(world, crossing->shapes[1])->body};
   float shares[2];
   for (int side = 0; side < 2; side++) shares[side] = state_at(world, bodies[side])->inverse_mass;
@@ -255,14 +265,14 @@ static void put_back(World *world, const Crossing *crossing, uint32_t mark) {
     if (body->bend.time > crossing->time) body->bend.step = 0;
     body->visit = mark;
     broad_unplace_body(world, bodies[side]);
-    guard_enlist(world, bodies[side]);
+    guard_enlist(world, bodies[side], fast_bodies);
     if (vec_length(shift) > UNSWEPT_SHARE * body->thinnest)
       array_push(&world->memory, world->scratch.surprised, bodies[side]);
   }
 }
 
 // The earliest go first. One whose bodies have been moved since is found again in the next round, if it still holds.
-static void undo_crossings(World *world) {
+static void undo_crossings(World *world, Ids *fast_bodies) {
   Scratch *scratch = &world->scratch;
   Ranking *order = &scratch->ranking;
   order->count = 0;
@@ -280,19 +290,19 @@ static void undo_crossings(World *world) {
     Body *finder = body_at(world, crossing->finder);
     if (body_at(world, shape_at(world, crossing->shapes[0])->body)->visit != mark &&
         body_at(world, shape_at(world, crossing->shapes[1])->body)->visit != mark)
-      put_back(world, crossing, mark);
+      put_back(world, fast_bodies, crossing, mark);
     // It may have crossed others too.
     if (finder->visit != mark) array_push(&world->memory, scratch->surprised, crossing->finder);
   }
 }
 
-void crossings_undo(World *world) {
+void crossings_undo(World *world, Ids *fast_bodies) {
   Scratch *scratch = &world->scratch;
   scratch->surprised.count = 0;
-  for (int32_t i = 0; i < scratch->batch.count; i++) {
-    Id body = scratch->batch.at[i];
-    if (i + BATCH_AHEAD < scratch->batch.count)
-      prefetch(state_at(world, scratch->batch.at[i + BATCH_AHEAD]), sizeof(BodyState));
+  for (int32_t i = 0; i < fast_bodies->count; i++) {
+    Id body = fast_bodies->at[i];
+    if (i + BATCH_AHEAD < fast_bodies->count)
+      prefetch(state_at(world, fast_bodies->at[i + BATCH_AHEAD]), sizeof(BodyState));
     if (body_was_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
   }
   for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count + scratch->deferred.count > 0; round++) {
@@ -303,7 +313,7 @@ void crossings_undo(World *world) {
     array_resize(&world->memory, scratch->crossings, scratch->surprised.count + scratch->deferred.count);
     crowd_summarise(world);
     world_share(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
-    undo_crossings(world);
+    undo_crossings(world, fast_bodies);
     if (scratch->surprised.count == 0) break;
   }
 }

@@ -1,31 +1,17 @@
 // The guard against moving bodies: for a bullet all of them, and for any other body those that could enclose it. The
 // way is taken in the wall's own frame, where the wall stands still. So no turn is too fast to sweep, and going back to
 // the start gives the pair the very pose in which it was last known to be apart.
-#include "sim/guard.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/islands/island.h"
+#include "engine/solver/continuous/guard.h"
 
 #include <stdlib.h>
 
-#define ENCLOSING_SIZE 2.0F // the least ratio of two bodies' extents
-#define SLIDE_LIFT 1e-3F    // radians away from a wall, so that rounding does not turn a slide into it
+#define SLIDE_LIFT 1e-3F // radians away from a wall, so that rounding does not turn a slide into it
 
 enum { ENCLOSURE_GRAIN = 32, MAX_LEGS = 16, FEW_SHAPES = 32 };
-
-static bool may_be_hollow(const World *world, Id body) {
-  return body_has_many_shapes(world, body) || body_at(world, body)->joints ||
-         shape_is_mesh(shape_at(world, body_at(world, body)->shapes.first));
-}
-
-static bool could_enclose(const World *world, Id host, Id body) {
-  return state_at(world, host)->extent >= ENCLOSING_SIZE * state_at(world, body)->extent && may_be_hollow(world, host);
-}
-
-void enclosure_note_pair(World *world, Id a, Id b, int worker) {
-  bool a_is_larger = state_at(world, a)->extent > state_at(world, b)->extent;
-  Id host = a_is_larger ? a : b, body = a_is_larger ? b : a;
-  if (state_at(world, body)->inverse_mass > 0 && could_enclose(world, host, body) &&
-      (state_at(world, a)->slot || state_at(world, b)->slot) && world->state.settings.continuous)
-    worker_push(world, world->scratch.workers[worker].enclosed, body);
-}
 
 static void suspect(World *world, Id body) {
   if (body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;

@@ -1,6 +1,15 @@
 // Sweeps before the solver stop what is heading for a wall. This catches what the solver itself threw
 // or squeezed at one. It tests a ball deep inside each shape, so sliding along a wall never trips it.
-#include "sim/guard.h"
+#include "engine/solver/continuous/guard.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/parallel.h"
 
 #define LAST_SHARE 0.1F // of a shape's inner radius, kept between a squeezed shape's centre and the wall
 
@@ -251,11 +260,17 @@ static Stop find_scenery_stop(World *world, Id body, int worker) {
   return leg_find_stop(world, &leg, worker);
 }
 
+typedef struct {
+  World *world;
+  const Ids *bodies;
+} StopSearch;
+
 static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
-  World *world = context;
+  const StopSearch *search = context;
+  World *world = search->world;
   for (int32_t i = begin; i < end; i++) {
-    prefetch_shapes_ahead(world, &world->scratch.batch, i);
-    Id body = world->scratch.batch.at[i];
+    prefetch_shapes_ahead(world, search->bodies, i);
+    Id body = search->bodies->at[i];
     world->scratch.stops.at[i] = find_scenery_stop(world, body, worker);
     if (body_at(world, body)->def.bullet) worker_push(world, world->scratch.workers[worker].enclosed, body);
   }
@@ -267,24 +282,16 @@ static void stop_at_scenery(World *world, Id body, Stop stop) {
   guard_stop_body(world, &leg, leg.turn, stop);
 }
 
-void guard_enlist(World *world, Id id) {
-  uint8_t *marks = &world->state.body_marks.at[id];
-  if (*marks & MARK_GUARDED || !world->state.settings.continuous) return;
-  *marks |= MARK_GUARDED;
-  array_push(&world->memory, world->scratch.batch, id);
-}
-
-void guard_fast_bodies(World *world) {
+void guard_fast_bodies(World *world, const Ids *bodies) {
   Scratch *scratch = &world->scratch;
-  const Ids *bodies = &scratch->batch;
   array_resize(&world->memory, scratch->stops, bodies->count);
-  world_share(world, find_stops, world, bodies->count, GUARD_GRAIN);
+  world_share(world, find_stops, &(StopSearch){world, bodies}, bodies->count, GUARD_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
     world->state.body_marks.at[bodies->at[i]] &= (uint8_t)~MARK_GUARDED;
     if (scratch->stops.at[i].time < 1) stop_at_scenery(world, bodies->at[i], scratch->stops.at[i]);
   }
   enclosures_guard(world);
-  narrow_gather_pairs(world);
+  narrow_gather_pairs(world, &scratch->promoted);
   for (int32_t i = 0; i < scratch->promoted.count; i++) {
     const Id *shapes = scratch->promoted.at[i].shapes;
     if (!contact_between(world, shapes[0], shapes[1])) contact_create_early(world, shapes[0], shapes[1]);

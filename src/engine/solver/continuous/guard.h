@@ -1,25 +1,33 @@
-// What the guard against static parts and the guard against moving bodies share.
+// Continuous collision: the checks after the solver that no body went through another, or through a wall.
 #pragma once
 
-#include "sim/sim.h"
+#include "engine/dynamics/world.h"
+
+// A fast body needs continuous collision only if one of these holds. They are safe on any worker.
+INTERNAL bool body_was_surprised(const World *world, Id body);
+INTERNAL bool body_has_walls_near(const World *world, Id body);
+// For a body that is about to be put back. Its path is checked again, and so are those of the bodies inside it.
+INTERNAL void enclosure_note_move(World *world, Id body);
+INTERNAL void crossings_undo(World *world, Ids *fast_bodies);
+INTERNAL void guard_fast_bodies(World *world, const Ids *bodies);
 
 #define CORE_SHARE 0.6F // of the largest ball that fits in a shape: the one that is swept
 
-// A straight stretch of a body's way, as it is seen by walls that stand where they ended the step.
+// A straight stretch of a body's path, relative to walls that are held where they ended the step.
 typedef struct {
   Id body, host; // the walls are the host's shapes, or with no host the static ones
   Pose start, end;
   Spin turn;
 } Leg;
 
-// Holds all of a body, all along its way.
+// Holds all of a body, all along its path.
 static inline Box body_travel(const BodyState *state) {
   return box_grown(box_swept(box_at(state->center), vec_neg(state->move.linear)), state->extent);
 }
 
 // guard.c
 
-// The body's whole way.
+// The body's whole path.
 INTERNAL Leg leg_against_scenery(const World *world, Id body);
 // Safe on any worker.
 INTERNAL Stop leg_find_stop(World *world, const Leg *leg, int worker);

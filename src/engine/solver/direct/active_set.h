@@ -2,7 +2,7 @@
 // for the active rows, switch every row that is then wrong, and solve again.
 #pragma once
 
-#include "generic/direct/factors.h"
+#include "engine/solver/direct/factors.h"
 
 // A row that is wrong by less than this in a substep waits until the system is next factored anyway.
 #define LINEAR_LEEWAY TOUCH // metres

@@ -4,7 +4,7 @@
 // it is met, W loses g g^T / d. That is L D L^T with the entries of L left as J g / d.
 #pragma once
 
-#include "generic/direct/system.h"
+#include "engine/solver/direct/system.h"
 
 #define TREE_COMPLIANCE 1e-7F // of a row's response, so that no pivot is zero
 

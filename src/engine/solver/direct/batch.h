@@ -1,7 +1,7 @@
 // Loads a batch of mechanisms from their joints and bodies into lanes, and stores it again.
 #pragma once
 
-#include "generic/direct/rows.h"
+#include "engine/solver/direct/rows.h"
 
 LANES_INLINE void *take_memory(char **memory, size_t size, int32_t count) {
   void *taken = *memory;

@@ -1,8 +1,8 @@
 // Solves a System by the method that its pattern allows.
 #pragma once
 
-#include "generic/direct/articulated.h"
-#include "generic/direct/ldl.h"
+#include "engine/solver/direct/articulated.h"
+#include "engine/solver/direct/ldl.h"
 
 LANES_INLINE bool is_articulated(const System *system) { return system->pattern->is_well_conditioned; }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/wides.h"
-#include "generic/direct/system.h"
+#include "engine/solver/direct/system.h"
 
 #define LDL_COMPLIANCE 1e-12F // of a row's diagonal, so that redundant rows never give a pivot of zero
 

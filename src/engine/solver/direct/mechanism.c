@@ -1,6 +1,10 @@
 // A mechanism is a set of dynamic bodies that joints tie together. Its joints are solved directly, unless they have too
 // many loops. Mechanisms are found again whenever a joint comes, goes or changes its rows.
-#include "sim/sim.h"
+#include "engine/solver/direct/mechanism.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/joints/joint.h"
+#include "engine/solver/kernel_sets.h"
+#include "engine/solver/region.h"
 
 enum { FEWEST_IN_LANES = 3 }; // mechanisms of one pattern; fewer are quicker one by one
 

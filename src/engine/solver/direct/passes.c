@@ -1,11 +1,9 @@
 // The direct joint solver: all the joints of a mechanism at once, for mechanisms of one pattern side by side. It takes
 // the same passes as the iterative kernels, and solves afresh in each substep. Its warm start
 // is only for the contacts, which are solved first and must find their bodies held.
-#pragma once
-
-#include "generic/direct/batch.h"
-#include "generic/direct/passivity.h"
-#include "generic/direct/tension.h"
+#include "engine/solver/direct/batch.h"
+#include "engine/solver/direct/passivity.h"
+#include "engine/solver/direct/tension.h"
 
 // A curvature that changes by less than a share of itself, plus LEAST_CURVATURE, is settled.
 #define SETTLED_SHARE 1e-3F       // it needs no new solve

@@ -4,7 +4,7 @@
 // impulse).
 #pragma once
 
-#include "generic/direct/rows.h"
+#include "engine/solver/direct/rows.h"
 
 #define ENERGY_GROWTH 1.3F // the most that may be put back, over what was taken out
 #define SPRING_GROWTH 1.1F // the same for an implicit spring

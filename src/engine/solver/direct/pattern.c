@@ -1,5 +1,6 @@
 // The symbolic factorisation of a mechanism: where its L can be non-zero. Mechanisms of one build share a pattern.
-#include "sim/sim.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/solver/direct/mechanism.h"
 
 // The multiplications that factoring may take. A mechanism that needs more, such as a net, is solved iteratively.
 enum { FACTOR_BUDGET = 100000, FACTOR_BUDGET_PER_ROW = 600 };

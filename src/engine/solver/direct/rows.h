@@ -1,7 +1,7 @@
 // What each kind of row asks of the solver, in a substep of length h.
 #pragma once
 
-#include "generic/direct/active_set.h"
+#include "engine/solver/direct/active_set.h"
 
 // Held rows give a little, or a straight chain between two walls would need an infinite tension. Under the weight of
 // its whole mechanism a row gives this share of g h^2, where h is the world's own substep. The give is damped, which

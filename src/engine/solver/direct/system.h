@@ -1,6 +1,12 @@
 // The linear system of a mechanism: (J M^-1 J^T + G) x = r, where G holds each row's compliance.
 #pragma once
 
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/solver/direct/2d/direct.h"
+#else
+#include "engine/solver/direct/3d/direct.h"
+#endif
+
 // A body of a mechanism.
 typedef struct {
   Velocities velocity, given; // the second is as this pass found it

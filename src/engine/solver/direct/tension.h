@@ -4,7 +4,7 @@
 // Tournier and others, "Stable constrained dynamics").
 #pragma once
 
-#include "generic/direct/rows.h"
+#include "engine/solver/direct/rows.h"
 
 #define EASY_WOBBLE 0.2F // radians a substep, at a wobble of one radian a second
 

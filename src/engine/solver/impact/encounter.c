@@ -1,6 +1,9 @@
 // The contacts that the impact solver follows: when each will next close, and which the contact solver must leave
 // alone. A time is predicted from a manifold, and is checked against a new one when it comes.
-#include "sim/impact.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/solver/impact/impact.h"
 
 #define LEAST_BOUNCE 0.002F // metres a second
 #define LEAST_BLOW 0.1F     // metres a second, of an impact that does not bounce

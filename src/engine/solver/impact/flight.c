@@ -1,6 +1,10 @@
 // An impact at time t that changes a velocity by dv leaves the body on the path that it would have had with dv from the
 // start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
-#include "sim/impact.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/islands/grouping.h"
+#include "engine/solver/impact/impact.h"
 
 #define SQUEEZE_MEMORY 0.5F   // seconds
 #define SURFACE_PRESSING 1.0F // metres a second: the most that counts where only one of a pair is in a heap

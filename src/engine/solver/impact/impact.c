@@ -1,7 +1,13 @@
 // Impacts, in the order of their times, before the solver runs. Each takes in whatever is rigid with it at that moment:
 // other contacts that are closing, those that do not bounce, and joints. Contacts that it leaves closing are the next
 // impacts, and so a blow travels down a row of balls.
-#include "sim/impact.h"
+#include "engine/solver/impact/impact.h"
+#include "engine/dynamics/bodies/pose.h"
+#include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/joints/joint.h"
 
 #define TAUT_SHARE 0.15F     // of an impact's speed: a taut rope that it would slacken more slowly stays taut
 #define LIKE_SPEEDS 2.0F     // the greatest ratio of the speeds of two bounces that are solved together
@@ -419,7 +425,7 @@ void impacts_solve(World *world) {
   }
 }
 
-void impacts_end_flights(World *world) {
+void impacts_end_flights(World *world, Ids *fast_bodies) {
   Impacts *impacts = &world->scratch.impacts;
   FOR_ITEMS(flight, impacts->flights) {
     impacts->flight_of.at[flight->body] = 0;
@@ -429,7 +435,7 @@ void impacts_end_flights(World *world) {
     float change =
         vec_distance(state->velocity.linear, state->start_velocity.linear) +
         spin_size(spin_add(state->velocity.angular, spin_scale(state->start_velocity.angular, -1))) * state->reach;
-    if (change * world->dt > state->core) guard_enlist(world, flight->body);
+    if (change * world->dt > state->core) guard_enlist(world, flight->body, fast_bodies);
   }
   impacts->flights.count = 0;
   impacts->last_group = 0;

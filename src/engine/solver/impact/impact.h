@@ -1,7 +1,14 @@
-// What the files of the impact solver share.
+// The impact solver: bounces, and impulses that travel through touching bodies. It runs before the main solver.
 #pragma once
 
-#include "sim/sim.h"
+#include "engine/dynamics/world.h"
+
+// The first comes before the main solver, and the rest after it, in order.
+INTERNAL void impacts_solve(World *world);
+INTERNAL void impacts_end_flights(World *world, Ids *fast_bodies);
+// Whether a contact had an impact in this step, which is then reported in place of the solver's flags.
+INTERNAL bool impacts_struck(const World *world, Id contact);
+INTERNAL void impacts_report(World *world);
 
 #define NEVER FLT_MAX
 

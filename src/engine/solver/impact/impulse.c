@@ -1,7 +1,7 @@
 // The impulses of one impact. With A = J M^-1 J^T, each row asks for (A p)_i = change_i, within the bounds on p_i. The
 // rows that joints hold are eliminated exactly. Projected Gauss-Seidel solves the rest, sped up by nonlinear conjugate
 // gradients (Silcowitz, Niebe and Erleben).
-#include "sim/impact.h"
+#include "engine/solver/impact/impact.h"
 
 #define LEAST_PIVOT 1e-9 // of a row's own yield; any less means that the rows before it already decide it
 #define CONVERGED 1e-5   // the change that a sweep makes over the impulses, where the masses are equal

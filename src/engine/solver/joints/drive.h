@@ -1,7 +1,7 @@
 // The state of a joint's drive, in lanes, for any dimension.
 #pragma once
 
-#include "generic/kernels.h"
+#include "engine/solver/kernels/kernels.h"
 
 // The motor, spring and limits of a joint's free coordinate.
 typedef struct {

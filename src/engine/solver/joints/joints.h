@@ -1,6 +1,12 @@
 // Drives a joint's free coordinate in the iterative solver, over the JointRow of any dimension's rows.h.
 #pragma once
 
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/solver/kernels/2d/rows.h"
+#else
+#include "engine/solver/kernels/3d/rows.h"
+#endif
+
 LANES_INLINE Softnesses rigid(void) { return (Softnesses){splat(0), splat(1), splat(0)}; }
 
 LANES_INLINE Softnesses softnesses_choose(Mask mask, Softnesses yes, Softnesses no) {

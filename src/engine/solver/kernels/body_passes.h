@@ -2,6 +2,13 @@
 // prefetch_bodies, begin_lanes and end_lanes.
 #pragma once
 
+#include "engine/solver/kernels/kernels.h"
+
+// Each dimension's bodies.c defines these.
+static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end);
+static void begin_lanes(const Solver *solver, int32_t slot);
+static void end_lanes(const Solver *solver, int32_t slot);
+
 enum { CACHED_BODIES = 1024 }; // so few are still in the cache at the end of the step
 
 void bodies_begin(const Solver *solver, int32_t begin, int32_t end) {

@@ -1,8 +1,11 @@
 // Follows candidates' gaps, at the width of the including file. A dimension's candidates.c includes this after it has
 // defined separate_boxes.
-#pragma once
-
-#include "generic/jacobian.h"
+#include "engine/dynamics/joints/jacobian.h"
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/solver/kernels/2d/candidates.h"
+#else
+#include "engine/solver/kernels/3d/candidates.h"
+#endif
 
 LANES_INLINE const Places *candidate_by_candidate(void) {
   enum { SIZE = sizeof(Candidate) };

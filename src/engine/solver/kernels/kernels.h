@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/gather.h"
-#include "generic/state_field.h"
+#include "engine/dynamics/kernel_types.h"
 
 #define STILL_SPEED 0.05F // metres a second
 #define NEGLIGIBLE 1e-15F // smaller velocities are zero, since subnormal numbers are slow

@@ -1,7 +1,7 @@
 // The fields of the plane's records, for the tables of sim/state_fields.c.
 #pragma once
 
-#include "generic/state_field.h"
+#include "engine/state/state_field.h"
 
 // A Motion, less its spare number.
 #define MOTION_FIELDS(member, KIND, ...) KIND(member.linear, ##__VA_ARGS__), KIND(member.angular, ##__VA_ARGS__)

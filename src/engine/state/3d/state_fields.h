@@ -1,7 +1,7 @@
 // The fields of space's records, for the tables of sim/state_fields.c.
 #pragma once
 
-#include "generic/state_field.h"
+#include "engine/state/state_field.h"
 
 // A Motion, less its spare number.
 #define MOTION_FIELDS(member, KIND, ...)                                                                               \

@@ -1,7 +1,7 @@
 // The loops over samples. They are built once for each instruction set, and all give the same pixels.
 #pragma once
 
-#include "app/solids/shadows.h"
+#include "runner/render/3d/shadows.h"
 
 // A pixel has four samples. Pixels are filled in blocks four wide, and as high as the lanes allow.
 enum { SAMPLES = 4, BLOCK_WIDTH = 4, BAND_PIXELS = BAND_ROWS / SAMPLES };

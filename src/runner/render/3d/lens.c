@@ -1,4 +1,4 @@
-#include "app/solids/lens.h"
+#include "runner/render/3d/lens.h"
 
 // Faces are cut this many samples outside the grid, so that the cut never shows as an edge.
 static const float MARGIN = 16;

@@ -1,6 +1,6 @@
-#include "app/solids/material.h"
+#include "runner/render/3d/material.h"
 
-#include "app/palette.h"
+#include "runner/render/palette.h"
 
 static const float MOVING_RIM = 0.7F, STATIC_RIM = 0.35F, STRIPES = 0.2F;
 static const float GROUND_GAIN = 1.45F; // over the grey of 2D, on which a shadow would hardly show

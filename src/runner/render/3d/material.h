@@ -1,8 +1,8 @@
 // How each solid of a world looks, plain or under the overlays.
 #pragma once
 
-#include "app/solids/stage.h"
-#include "app/solids/world_view.h"
+#include "runner/render/3d/stage.h"
+#include "runner/render/3d/world_view.h"
 
 typedef struct {
   bool is_veiled;

@@ -1,11 +1,11 @@
-#include "app/solids/module.h"
+#include "runner/render/3d/module.h"
 
 #include <lauxlib.h>
 
-#include "app/display.h"
-#include "app/pen.h"
-#include "app/solids/material.h"
-#include "app/solids/render.h"
+#include "runner/platform/display.h"
+#include "runner/render/3d/material.h"
+#include "runner/render/3d/render.h"
+#include "runner/render/pen.h"
 
 static const float LINK_RADIUS = 0.015F;                   // metres
 static const float THINNEST_LINK = 0.6F;                   // its radius, in window pixels

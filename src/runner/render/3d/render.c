@@ -1,7 +1,7 @@
-#include "app/solids/render.h"
+#include "runner/render/3d/render.h"
 
-#include "app/solids/kernels.h"
 #include "base/scalar.h"
+#include "runner/render/3d/kernels.h"
 
 static const float NEAREST = 0.001F; // of a metre, or of a shorter focus
 static const vec3s TO_SUN = {{-0.43F, 0.80F, 0.42F}};

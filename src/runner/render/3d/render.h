@@ -1,8 +1,8 @@
 // Draws a stage into pixels: a depth buffer of four samples to a pixel, shaded once for each surface in a pixel.
 #pragma once
 
-#include "app/solids/shadows.h"
 #include "base/cpu.h"
+#include "runner/render/3d/shadows.h"
 
 typedef struct {
   vec3s eye, forward, up; // the last two are unit vectors

@@ -1,4 +1,4 @@
-#include "app/solids/shadows.h"
+#include "runner/render/3d/shadows.h"
 
 #include "base/scalar.h"
 

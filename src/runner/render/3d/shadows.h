@@ -1,8 +1,8 @@
 // What the sun sees, in nested maps that are finest about the camera's target.
 #pragma once
 
-#include "app/solids/sheet.h"
 #include "base/crew.h"
+#include "runner/render/3d/sheet.h"
 
 enum { MOST_SHADOW_MAPS = 3, CELL = BAND_ROWS, CROWDED = -1 };
 

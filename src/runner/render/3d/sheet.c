@@ -1,4 +1,4 @@
-#include "app/solids/sheet.h"
+#include "runner/render/3d/sheet.h"
 
 #include <stdlib.h>
 

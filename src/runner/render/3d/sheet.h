@@ -1,8 +1,8 @@
 // A stage as one lens sees it: culled, clipped, projected, and sorted into bands of rows.
 #pragma once
 
-#include "app/solids/lens.h"
-#include "app/solids/stage.h"
+#include "runner/render/3d/lens.h"
+#include "runner/render/3d/stage.h"
 
 // A line through a point, in columns and rows.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "app/solids/skins.h"
+#include "runner/render/3d/skins.h"
 
 #include "base/scalar.h"
 

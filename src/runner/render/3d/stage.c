@@ -1,4 +1,4 @@
-#include "app/solids/stage.h"
+#include "runner/render/3d/stage.h"
 
 #include "base/scalar.h"
 

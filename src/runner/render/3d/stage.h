@@ -3,7 +3,7 @@
 
 #include <cglm/struct.h>
 
-#include "app/solids/skins.h"
+#include "runner/render/3d/skins.h"
 
 // Where an image lies on a part.
 typedef struct {

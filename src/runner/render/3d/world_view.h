@@ -1,7 +1,7 @@
 // What the runner, which links the module in, may read of a 3D world without going through Lua.
 #pragma once
 
-#include "app/world_view.h"
+#include "runner/render/world_view.h"
 
 typedef enum {
   HOST_ROUND,     // the two ends of a capsule's core, which coincide in a sphere

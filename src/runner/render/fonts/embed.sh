@@ -7,7 +7,7 @@ shift
 export LC_ALL=C
 
 {
-  echo '#include "app/fonts/fonts.h"'
+  echo '#include "runner/render/fonts/fonts.h"'
   echo 'const FontFile FONT_FILES[] = {'
   for file in "$@"; do
     echo '{""'

@@ -1,9 +1,9 @@
-#include "app/text.h"
+#include "runner/render/fonts/text.h"
 
 #include <SDL_ttf.h>
 #include <math.h>
 
-#include "app/fonts/fonts.h"
+#include "runner/render/fonts/fonts.h"
 
 enum {
   MEASURING_SIZE = 2048, // widths are taken at one size, so text grows evenly

@@ -1,7 +1,7 @@
 // UTF-8 text in the built-in fonts.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 typedef enum { FONT_REGULAR, FONT_BOLD, FONT_MONO, FONT_COUNT } Font;
 typedef enum { ANCHOR_TOP, ANCHOR_MIDDLE, ANCHOR_BASELINE, ANCHOR_BOTTOM } Anchor;

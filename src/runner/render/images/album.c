@@ -1,4 +1,4 @@
-#include "app/album.h"
+#include "runner/render/images/album.h"
 
 #include "binding/common.h"
 

@@ -3,7 +3,7 @@
 
 #include <lua.h>
 
-#include "app/image.h"
+#include "runner/render/images/image.h"
 
 typedef struct Album Album;
 

@@ -1,6 +1,6 @@
-#include "app/atlas.h"
+#include "runner/render/images/atlas.h"
 
-#include "app/grow.h"
+#include "runner/render/grow.h"
 
 enum {
   PAGE_SIZE = 2048,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "app/texture.h"
+#include "runner/render/images/texture.h"
 
 typedef enum { PATCH_STAMP = 1, PATCH_GLYPH, PATCH_SPRITE } PatchKind;
 

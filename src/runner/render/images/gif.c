@@ -1,11 +1,11 @@
-#include "app/gif.h"
+#include "runner/render/images/gif.h"
 
 #include <gif_lib.h>
 #include <stdlib.h>
 
-#include "app/image.h"
-#include "app/quantize.h"
 #include "io/atomic.h"
+#include "runner/render/images/image.h"
+#include "runner/render/images/quantize.h"
 
 enum { TICKS_A_SECOND = 100, SHORTEST_DELAY = 2, LONGEST_DELAY = 0xFFFF, COLOR_BITS = 8 };
 

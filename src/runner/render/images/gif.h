@@ -2,7 +2,7 @@
 // leaves its reason in SDL_GetError(), and drops the GIF.
 #pragma once
 
-#include "app/texture.h"
+#include "runner/render/images/texture.h"
 
 bool gif_open(const char *path);
 // Every frame gets the size of the first. Viewers show at most 50 a second, so those that come faster are left out.

@@ -1,10 +1,10 @@
-#include "app/image.h"
+#include "runner/render/images/image.h"
 
 #include <SDL_image.h>
 #include <math.h>
 
-#include "app/tga.h"
 #include "io/atomic.h"
+#include "runner/render/images/tga.h"
 
 enum { LARGEST_ENLARGED = 512, LARGEST_PATCH = 4094 };
 

@@ -1,7 +1,7 @@
 // Pictures from files, and drawing them.
 #pragma once
 
-#include "app/canvas.h"
+#include "runner/render/canvas.h"
 
 enum { LARGEST_IMAGE = 16384, MOST_PIXELS = 1 << 26 }; // a side; in all
 

@@ -1,4 +1,4 @@
-#include "app/quantize.h"
+#include "runner/render/images/quantize.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Chooses a few colours to stand for those of a picture.
 #pragma once
 
-#include "app/texture.h"
+#include "runner/render/images/texture.h"
 
 enum { QUANTIZED_COLORS = 255 };
 

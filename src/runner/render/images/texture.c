@@ -1,4 +1,4 @@
-#include "app/texture.h"
+#include "runner/render/images/texture.h"
 
 #include <stdlib.h>
 

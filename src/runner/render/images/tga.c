@@ -1,8 +1,8 @@
-#include "app/tga.h"
+#include "runner/render/images/tga.h"
 
 #include <SDL_image.h>
 
-#include "app/image.h"
+#include "runner/render/images/image.h"
 
 enum { HAS_PALETTE_AT = 1, WIDTH_AT = 12, HEIGHT_AT = 14, HEADER_SIZE = 18 };
 

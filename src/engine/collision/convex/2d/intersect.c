@@ -1,5 +1,5 @@
 // The area that two convex shapes share, for buoyancy.
-#include "d2/form.h"
+#include "engine/collision/shapes/2d/form.h"
 
 // The outline in the world, less `origin`, scaled about its centre to have the true shape's area.
 static void trace(Workshop *shop, const Convex *convex, Vec origin) {

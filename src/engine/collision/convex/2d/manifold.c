@@ -1,6 +1,5 @@
-#include "d2/manifold.h"
-
-#include "d2/manifold_lanes.h"
+#include "engine/collision/convex/2d/manifold.h"
+#include "engine/collision/convex/2d/manifold_lanes.h"
 
 // How far shapes may slide or rock before their features are found again: in metres, and as a
 // share of the thinner shape.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/gather.h"
-#include "d2/records.h"
 
 typedef struct {
   Lanes x, y;

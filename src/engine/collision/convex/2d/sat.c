@@ -1,10 +1,8 @@
-#include "d2/sat.h"
+#include "engine/collision/convex/2d/sat.h"
 
-#include "d2/mesh.h"
+#include "engine/collision/mesh/mesh.h"
 
 #include "base/quad.h"
-
-#include "d2/polygon.h"
 
 #define MOST_LEAD 2.0F // inner radii, so that on a long face the anchor stays near
 

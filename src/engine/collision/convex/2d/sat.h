@@ -1,7 +1,7 @@
 // The separating axis test, and the nearest features that it leads to.
 #pragma once
 
-#include "d2/hull.h"
+#include "engine/collision/shapes/2d/hull.h"
 
 // How two cores face each other, in the frame of the one that gives the normal: the reference.
 typedef struct {

@@ -1,4 +1,5 @@
-#include "d2/seam.h"
+#include "engine/collision/convex/2d/seam.h"
+#include "engine/collision/shapes/convex.h"
 
 #define FLUSH_TILT 0.01F // radians
 

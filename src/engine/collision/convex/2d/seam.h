@@ -2,9 +2,8 @@
 // piece at a time and may pick such a feature, and then whatever slides over the join would catch.
 #pragma once
 
-#include "d2/sat.h"
-
-#include "generic/neighbours.h"
+#include "engine/collision/convex/2d/sat.h"
+#include "engine/collision/convex/neighbours.h"
 
 // If `facing` pushes from a hidden feature of `piece`, makes it push from the nearest open face
 // instead, or not at all, and returns true.

@@ -1,6 +1,6 @@
-#include "d3/axis.h"
+#include "engine/collision/convex/3d/axis.h"
 
-#include "d3/cylinder.h"
+#include "engine/collision/convex/3d/cylinder.h"
 
 enum { MAX_EDGES = 3 * MAX_HULL_POINTS, MOST_PREFETCHED = 1536, MANY_FACES = 32 };
 

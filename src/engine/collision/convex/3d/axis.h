@@ -1,7 +1,7 @@
 // The axis along which two cores are farthest apart, or overlap least.
 #pragma once
 
-#include "d3/core.h"
+#include "engine/collision/shapes/3d/core.h"
 
 // Two cores, seen in the first one's axes.
 typedef struct {

@@ -1,5 +1,5 @@
 // SAT for two boxes, whose fifteen axes all follow from the one matrix between them.
-#include "d3/axis.h"
+#include "engine/collision/convex/3d/axis.h"
 
 #define SKEW 1e-4F // the squared sine below which two edges are as good as parallel
 

@@ -1,7 +1,7 @@
 // The best axis of a cylinder and any other core. Every kind of feature offers the directions in which its separation
 // has a local maximum. Each is measured on the whole cores, so it is a lower bound on their distance. How far a point
 // of one core is from the other is an upper bound, and the search ends when the two bounds meet.
-#include "d3/cylinder.h"
+#include "engine/collision/convex/3d/cylinder.h"
 
 enum { MAX_ELLIPSE_STEPS = 24, MAX_RIM_STEPS = 16 };
 

@@ -1,4 +1,4 @@
-#include "d3/facing.h"
+#include "engine/collision/convex/3d/facing.h"
 
 enum { CAP_CORNERS = 16, MEETING_STEPS = 8 };
 

@@ -1,7 +1,7 @@
 // Where two cores meet: the points of one that lie against a face, an edge or a corner of the other.
 #pragma once
 
-#include "d3/axis.h"
+#include "engine/collision/convex/3d/axis.h"
 
 enum { MAX_PATCH = 2 * MAX_HULL_POINTS + 2 };
 

@@ -1,6 +1,6 @@
 // Distances between convex pieces.
-#include "d3/facing.h"
-#include "d3/mesh.h"
+#include "engine/collision/convex/3d/facing.h"
+#include "engine/collision/mesh/mesh.h"
 
 // The middle of the points that are deepest: a face lying flat has no deepest corner.
 static Vec middle_of_deepest(const Facing *facing) {

@@ -1,7 +1,7 @@
 // Walks a simplex over the differences of two cores' points, towards the origin. It works in doubles,
 // since a gap of a millimetre beside a floor of a kilometre is lost in floats.
-#include "d3/axis.h"
-#include "d3/wide.h"
+#include "engine/collision/convex/3d/axis.h"
+#include "engine/math/3d/wide.h"
 
 enum { MAX_GJK_STEPS = 40 };
 

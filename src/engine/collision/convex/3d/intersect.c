@@ -1,7 +1,7 @@
 // The volume that two convex shapes share, for buoyancy.
-#include "d3/blank.h"
-#include "d3/core.h"
-#include "d3/form.h"
+#include "engine/collision/shapes/3d/blank.h"
+#include "engine/collision/shapes/3d/core.h"
+#include "engine/collision/shapes/3d/form.h"
 
 // Returns how much larger a curved shape is than these faces, which are its chords.
 static float trace_core(Workshop *shop, const Convex *convex) {
@@ -28,9 +28,10 @@ static void place_surface(Polyhedron *surface, Frame frame) {
   for (int i = 0; i < surface->points.count; i++) surface->points.at[i] = frame_apply(frame, surface->points.at[i]);
 }
 
-void hull_surface(Workshop *shop, const Convex *convex) {
+Polyhedron *hull_surface(Workshop *shop, const Convex *convex) {
   trace_core(shop, convex);
   place_surface(&shop->surface, core_frame(convex));
+  return &shop->surface;
 }
 
 // In the world's axes about `origin`, and scaled to have the true shape's volume.

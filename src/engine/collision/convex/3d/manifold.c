@@ -1,7 +1,6 @@
-#include "d3/manifold.h"
-
-#include "d3/manifold_lanes.h"
-#include "d3/manifold_points.h"
+#include "engine/collision/convex/3d/manifold.h"
+#include "engine/collision/convex/3d/manifold_lanes.h"
+#include "engine/collision/convex/3d/manifold_points.h"
 
 // How far shapes may slide or rock before their features are found again: in metres, and as a
 // share of the thinner shape.

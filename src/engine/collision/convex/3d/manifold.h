@@ -1,12 +1,8 @@
 // Makes a manifold from two hulls, and reads one back.
 #pragma once
 
-#include "d3/records.h"
-#include "d3/seam.h"
-
-enum { MAX_CONTACT_POINTS = 4 };
-
-#include "generic/contact.h"
+#include "engine/collision/convex/3d/seam.h"
+#include "engine/collision/convex/contact.h"
 
 // Keeps it as it is for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {

@@ -1,8 +1,7 @@
 // Reads manifolds in given poses, at the width of the including file.
 #pragma once
 
-#include "d3/records.h"
-#include "d3/vectors.h"
+#include "engine/math/3d/vectors.h"
 
 // Everything is in the world's axes.
 typedef struct {

@@ -1,7 +1,7 @@
 // The points and the bearing of a manifold, for those that make one.
 #pragma once
 
-#include "d3/records.h"
+#include "engine/collision/convex/3d/manifold_record.h"
 
 static inline int point_count(uint32_t flags) {
   return 1 + !!(flags & MANIFOLD_SECOND) + !!(flags & MANIFOLD_THIRD) + !!(flags & MANIFOLD_FOURTH);

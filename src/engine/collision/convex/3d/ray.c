@@ -1,6 +1,5 @@
 // Rays against convex pieces, in the piece's own axes.
-#include "d3/core.h"
-#include "d3/mesh.h"
+#include "engine/collision/mesh/mesh.h"
 
 // The stretch of a ray that is inside all the bounds tried so far.
 typedef struct {

@@ -1,6 +1,6 @@
 // A manifold's points are fixed in its bodies, but a round shape touches with whichever side faces the other.
-#include "d3/core.h"
-#include "d3/manifold.h"
+#include "engine/collision/convex/3d/manifold.h"
+#include "engine/collision/shapes/3d/core.h"
 
 #define LEVEL 0.002F   // the sine below which a direction is along an axis
 #define ASLANT 0.01F   // and the sine from which it is neither along it nor across it

@@ -1,4 +1,4 @@
-#include "d3/seam.h"
+#include "engine/collision/convex/3d/seam.h"
 
 #define FLUSH_TILT 0.01F // radians
 #define LEAST_TILT 1e-6F

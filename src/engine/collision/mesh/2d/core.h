@@ -1,7 +1,7 @@
 // A convex shape's core, turned into a mesh's axes. It is about its own centre.
 #pragma once
 
-#include DIM_HEADER
+#include "engine/collision/shapes/2d/hull.h"
 
 typedef Rot Turn;
 typedef Convex Core;

@@ -1,9 +1,8 @@
 // One link of a chain.
 #pragma once
 
-#include "d2/space.h"
-
-#include "generic/facet.h"
+#include "engine/collision/mesh/facet.h"
+#include "engine/math/2d/space.h"
 
 static inline Vec facet_edge(const Facet *link) { return vec_sub(link->corners[1], link->corners[0]); }
 // Zero if it has no length.

@@ -1,5 +1,5 @@
 // Gives a contact with a mesh its new geometry. The mesh is always its body `a`.
-#include "mesh/contact.h"
+#include "engine/collision/mesh/contact.h"
 
 float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex) {
   Vec apart = vec_sub(vec_add(manifold->points[0], manifold->points[1]),

@@ -2,9 +2,9 @@
 // in its body's frame, and never changes once it is built.
 #pragma once
 
-#include "d2/facet.h"
-#include "d2/hull.h"
-#include "d2/polygon.h"
+#include "engine/collision/mesh/2d/facet.h"
+#include "engine/collision/shapes/2d/hull.h"
+#include "engine/collision/shapes/2d/polygon.h"
 
 // The head of the blob. Its nodes follow, and then its points, of which a loop has the first twice.
 typedef struct {
@@ -47,5 +47,3 @@ static inline int32_t leaf_next(LeafWalk *walk, const Mesh *mesh, Vec scale, Fac
 
 static inline const Mesh *mesh_of(const Convex *convex) { return (const Mesh *)convex->corners; }
 static inline Vec mesh_scale(const Hull *hull) { return (void)hull, vec_all(1); }
-
-#include "generic/mesh.h"

@@ -1,5 +1,5 @@
 // The points of a manifold that spans many links.
-#include "mesh/scene.h"
+#include "engine/collision/mesh/scene.h"
 
 #define STEEPEST 0.2F // the cosine of the tilt from which a side touches only at its lowest point
 

@@ -1,7 +1,7 @@
 // A convex shape's core, turned into a mesh's axes.
 #pragma once
 
-#include DIM_HEADER
+#include "engine/collision/shapes/3d/core.h"
 
 typedef Basis Turn;
 

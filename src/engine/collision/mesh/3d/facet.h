@@ -1,9 +1,8 @@
 // One triangle of a mesh.
 #pragma once
 
-#include "d3/space.h"
-
-#include "generic/facet.h"
+#include "engine/collision/mesh/facet.h"
+#include "engine/math/3d/space.h"
 
 // Zero if it has no area.
 static inline Vec facet_normal(const Facet *triangle) {

@@ -1,7 +1,6 @@
 // Gives a contact with a mesh its new geometry. The mesh is always its body `a`.
-#include "mesh/contact.h"
-
-#include "d3/manifold_points.h"
+#include "engine/collision/convex/3d/manifold_points.h"
+#include "engine/collision/mesh/contact.h"
 
 float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex) {
   int count = point_count(manifold->flags);

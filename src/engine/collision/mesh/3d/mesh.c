@@ -1,4 +1,6 @@
-#include "d3/mesh.h"
+#include "engine/collision/mesh/mesh.h"
+#include "engine/collision/convex/3d/manifold_points.h"
+#include "engine/collision/mesh/3d/mesh.h"
 
 Mesh mesh_head(int32_t point_count, int32_t triangle_count) {
   return (Mesh){mesh_count_nodes(triangle_count), point_count, triangle_count};

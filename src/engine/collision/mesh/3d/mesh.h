@@ -2,8 +2,8 @@
 // and never changes once it is built.
 #pragma once
 
-#include "d3/core.h"
-#include "d3/facet.h"
+#include "engine/collision/mesh/3d/facet.h"
+#include "engine/collision/shapes/3d/core.h"
 
 enum { BLOCK_CELLS = 4 };
 
@@ -108,5 +108,3 @@ static inline int32_t leaf_next(LeafWalk *walk, const Mesh *mesh, Vec scale, Fac
 
 static inline const Mesh *mesh_of(const Convex *convex) { return convex->many; }
 static inline Vec mesh_scale(const Hull *hull) { return hull->half; }
-
-#include "generic/mesh.h"

@@ -1,5 +1,6 @@
 // The points of a manifold that spans many triangles.
-#include "mesh/scene.h"
+#include "engine/collision/convex/3d/facing.h"
+#include "engine/collision/mesh/scene.h"
 
 #define STEEPEST 0.2F     // the cosine of the tilt from which a face or a line touches only at its lowest point
 #define ROCKING 0.01F     // radians: points that would touch after this much are worth keeping

@@ -1,5 +1,5 @@
 // A triangle against a capsule and a box.
-#include "mesh/scene.h"
+#include "engine/collision/mesh/scene.h"
 
 #define LEAST_SKEW 1e-6F // the squared sine below which two edges give no axis of their own
 

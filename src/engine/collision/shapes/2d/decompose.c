@@ -1,6 +1,6 @@
 // Cuts a polygon into triangles by clipping ears, shortest cut first, and then heals every cut that
 // convexity does not need (Hertel and Mehlhorn's method).
-#include "d2/polygon.h"
+#include "engine/collision/shapes/2d/polygon.h"
 
 void pieces_add(Workshop *shop, const Vec *points, int count) {
   Pieces *pieces = &shop->pieces;

@@ -1,7 +1,7 @@
-#include "d2/form.h"
+#include "engine/collision/shapes/2d/form.h"
 
 #include "base/formula.h"
-#include "d2/mesh.h"
+#include "engine/collision/mesh/mesh.h"
 
 enum { POINTS_PER_TURN = 48 };
 
@@ -150,11 +150,12 @@ static void add_rounded_corner(Workshop *shop, Vec before, Vec corner, Vec after
   }
 }
 
-void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
+Points *form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   shop->outline.count = 0;
-  if (form->kind == TOPPLE_NO_SHAPE) return;
+  if (form->kind == TOPPLE_NO_SHAPE) return &shop->outline;
   set_core(shop, heap, form, finish);
   outline_round(shop);
+  return &shop->outline;
 }
 
 void outline_round(Workshop *shop) {

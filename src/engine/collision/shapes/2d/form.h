@@ -1,8 +1,8 @@
 // A part's shape as the user gave it, and the convex pieces that it becomes.
 #pragma once
 
-#include "d2/hull.h"
-#include "d2/polygon.h"
+#include "engine/collision/shapes/2d/hull.h"
+#include "engine/collision/shapes/2d/polygon.h"
 #include "topple/types.h"
 
 typedef struct {
@@ -33,8 +33,8 @@ static inline bool form_is_mesh(const Form *form, bool is_scenery) {
   return is_scenery && form->kind == TOPPLE_CHAIN_SHAPE;
 }
 
-// Leaves the form's outline in the workshop, in its own frame, with curves as many points.
-INTERNAL void form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// The outline in its own frame, with curves as many points. It lasts until the scratch is next used.
+INTERNAL Points *form_outline(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
 // Grows the workshop's outline by its radius, with curves as many points.
 INTERNAL void outline_round(Workshop *shop);
 // The measure and centre of what lies inside both shapes.

@@ -1,6 +1,6 @@
-#include "d2/hull.h"
+#include "engine/collision/shapes/2d/hull.h"
 
-#include "d2/mesh.h"
+#include "engine/collision/mesh/mesh.h"
 
 static void set_corner(Corners *corners, int i, Vec point, Vec normal) {
   Corners *group = &corners[i >> 2];

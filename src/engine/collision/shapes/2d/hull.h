@@ -1,7 +1,8 @@
 // Making and reading convex pieces.
 #pragma once
 
-#include "d2/hull_record.h"
+#include "engine/collision/shapes/2d/hull_record.h"
+#include "engine/math/space.h"
 
 // A hull in a place. It is valid until the heap next grows.
 typedef struct {
@@ -9,8 +10,6 @@ typedef struct {
   const Corners *corners;
   Frame frame;
 } Convex;
-
-#include "generic/convex.h"
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, hull->many.size ? blob_data(heap, hull->many) : &hull->few, frame};

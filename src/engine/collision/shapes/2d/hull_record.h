@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/heap.h"
-#include "d2/space.h"
+#include "engine/math/2d/space.h"
 
 // Four corners, and the outward normals of the edges that start at them. The last group is padded.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "d2/polygon.h"
+#include "engine/collision/shapes/2d/polygon.h"
 
 #include "base/formula.h"
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/sort.h"
-#include "d2/space.h"
-
-#include "generic/mesh_tree.h"
+#include "engine/collision/mesh/mesh_tree.h"
+#include "engine/math/2d/space.h"
 #include "topple/common.h"
 
 #define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow

@@ -1,6 +1,6 @@
 // A line sweeps over an outline from left to right. Two edges that cross are neighbours along it just before they do,
 // so only neighbours are tested (Shamos and Hoey's method). An edge is named by the corner that it starts from.
-#include "d2/polygon.h"
+#include "engine/collision/shapes/2d/polygon.h"
 
 typedef struct {
   Vec left, right;

@@ -1,4 +1,4 @@
-#include "d3/blank.h"
+#include "engine/collision/shapes/3d/blank.h"
 
 enum { QUARTER_STEPS = 6, RING_SIZE = 4 * (QUARTER_STEPS + 1) };
 

@@ -1,7 +1,7 @@
 // Boxes, spheres, capsules and cylinders, which need no list of points.
 #pragma once
 
-#include "d3/hull.h"
+#include "engine/collision/shapes/3d/hull.h"
 
 // In its own axes.
 INTERNAL Solid blank_solid(const Blank *blank);

@@ -1,4 +1,4 @@
-#include "d3/core.h"
+#include "engine/collision/shapes/3d/core.h"
 
 #define SQUARE 1.4142136F // the bulge of a right angle
 

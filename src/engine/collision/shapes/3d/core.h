@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/quad.h"
-#include "d3/hull.h"
+#include "engine/collision/shapes/3d/hull.h"
 
 typedef struct {
   uint8_t from, to;

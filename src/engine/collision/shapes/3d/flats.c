@@ -1,4 +1,4 @@
-#include "d3/flats.h"
+#include "engine/collision/shapes/3d/flats.h"
 
 enum { CONES = 6, MAX_FLAT_CORNERS = 32 };
 

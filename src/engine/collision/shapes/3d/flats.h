@@ -2,7 +2,7 @@
 // manifold is made from the outline of its whole flat. Distances and rays still see the true faces.
 #pragma once
 
-#include "d3/core.h"
+#include "engine/collision/shapes/3d/core.h"
 
 typedef struct {
   int count;

@@ -1,8 +1,7 @@
-#include "d3/form.h"
+#include "engine/collision/shapes/3d/form.h"
 
-#include "d3/blank.h"
-#include "d3/inertia.h"
-#include "d3/mesh.h"
+#include "engine/collision/mesh/mesh.h"
+#include "engine/collision/shapes/3d/blank.h"
 
 static bool has_points(const Form *form) { return form->kind == TOPPLE_HULL_SHAPE || form_is_scenery(form); }
 
@@ -115,7 +114,7 @@ void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, cons
   hull->outer = mesh_reach(&convex, hull->center);
 }
 
-void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
+Polyhedron *form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish) {
   polyhedron_clear(&shop->surface);
   if (form_is_scenery(form)) {
     lay_mesh(shop, blob_data(heap, form->points));
@@ -125,4 +124,5 @@ void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish fin
     Blank blank = blank_of(form, finish, vec_all(1));
     blank_surface(shop, &blank);
   }
+  return &shop->surface;
 }

@@ -1,7 +1,7 @@
 // A part's shape as the user gave it, and the convex pieces that it becomes.
 #pragma once
 
-#include "d3/hull.h"
+#include "engine/collision/shapes/3d/hull.h"
 #include "topple/types.h"
 
 typedef struct {
@@ -28,10 +28,10 @@ INTERNAL void form_piece(Workshop *shop, int index, Heap *heap, Hull *hull);
 INTERNAL void form_mesh(Workshop *shop, Heap *heap, const Form *form, Finish finish, const Placement *placement,
                         Hull *hull);
 
-// Leaves the form's surface in the workshop, in its own frame and unscaled, with curves as many faces.
-INTERNAL void form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
+// The surface in its own frame and unscaled, with curves as many faces. It lasts until the scratch is next used.
+INTERNAL Polyhedron *form_surface(Workshop *shop, const Heap *heap, const Form *form, Finish finish);
 // The same for a piece, in the world.
-INTERNAL void hull_surface(Workshop *shop, const Convex *convex);
+INTERNAL Polyhedron *hull_surface(Workshop *shop, const Convex *convex);
 // The measure and centre of what lies inside both shapes.
 INTERNAL Solid convex_intersection(Workshop *shop, const Convex *a, const Convex *b);
 // It cannot be part of a dynamic body.

@@ -1,5 +1,5 @@
-#include "d3/flats.h"
-#include "d3/mesh.h"
+#include "engine/collision/mesh/mesh.h"
+#include "engine/collision/shapes/3d/flats.h"
 
 void hull_set_blank(Heap *heap, Hull *hull, const Blank *blank) {
   hull_free(heap, hull);

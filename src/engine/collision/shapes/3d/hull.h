@@ -1,8 +1,8 @@
 // Making and reading convex pieces.
 #pragma once
 
-#include "d3/hull_record.h"
-#include "d3/polyhedron.h"
+#include "engine/collision/shapes/3d/hull_record.h"
+#include "engine/collision/shapes/3d/polyhedron.h"
 
 // A hull in a place. It is valid until the heap next grows.
 typedef struct {
@@ -10,8 +10,6 @@ typedef struct {
   const void *many;
   Frame frame;
 } Convex;
-
-#include "generic/convex.h"
 
 static inline Convex convex_of(const Heap *heap, const Hull *hull, Frame frame) {
   return (Convex){hull, blob_data(heap, hull->many), frame};

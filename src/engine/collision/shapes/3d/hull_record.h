@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/heap.h"
-#include "d3/space.h"
+#include "engine/math/3d/space.h"
 
 // Those from HULL_BOX on have faces. A mesh is no convex piece, but stands for all its triangles, and has no core.
 typedef enum { HULL_POINT, HULL_SEGMENT, HULL_CYLINDER, HULL_BOX, HULL_TRIANGLE, HULL_POLYTOPE, HULL_MESH } HullKind;

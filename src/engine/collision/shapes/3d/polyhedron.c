@@ -1,4 +1,4 @@
-#include "d3/polyhedron.h"
+#include "engine/collision/shapes/3d/polyhedron.h"
 
 Wide polyhedron_face_area(const Polyhedron *shape, int face) {
   int start = face_start(shape, face);

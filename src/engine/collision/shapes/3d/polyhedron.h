@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "d3/wide.h"
-
-#include "generic/mesh_tree.h"
+#include "engine/collision/mesh/mesh_tree.h"
+#include "engine/math/3d/wide.h"
 
 enum { MAX_HULL_POINTS = 255 };
 

@@ -1,6 +1,6 @@
 // The convex hull of points, by Quickhull (Barber, Dobkin and Huhdanpaa). The points are put on a grid so
 // that every test is exact, and the farthest is always added next, so a hull cut short is a good one.
-#include "d3/polyhedron.h"
+#include "engine/collision/shapes/3d/polyhedron.h"
 
 enum { GRID_SIZE = 1 << 20, NO_POINT = -1 }; // three differences multiply within 63 bits
 

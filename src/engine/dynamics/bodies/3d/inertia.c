@@ -1,6 +1,6 @@
-#include "d3/inertia.h"
+#include "engine/dynamics/bodies/3d/inertia.h"
 
-#include "d3/tumble.h"
+#include "engine/math/3d/tumble.h"
 
 // As shares of the largest principal moment. Below the first, a moment is rounding. One below the second is
 // raised to it, or the inverse tensor would have no digits left for the other two axes.
@@ -17,17 +17,6 @@ static Inertia inertia_about(Vec axis, float moment) {
   return inertia_scale(
       (Inertia){axis.x * axis.x, axis.y * axis.y, axis.z * axis.z, axis.x * axis.y, axis.x * axis.z, axis.y * axis.z},
       moment);
-}
-
-Inertia inertia_turned(Inertia inertia, Rot rotation) {
-  bool is_even =
-      inertia.xx == inertia.yy && inertia.yy == inertia.zz && inertia.xy == 0 && inertia.xz == 0 && inertia.yz == 0;
-  if (is_even || angle_is_zero(rotation)) return inertia;
-  Basis back = basis_of(angle_inverse(rotation));
-  const Vec *rows = back.axes;
-  Vec x = inertia_times(inertia, rows[0]), y = inertia_times(inertia, rows[1]), z = inertia_times(inertia, rows[2]);
-  return (Inertia){vec_dot(rows[0], x), vec_dot(rows[1], y), vec_dot(rows[2], z),
-                   vec_dot(rows[0], y), vec_dot(rows[0], z), vec_dot(rows[1], z)};
 }
 
 static void mix_pair(double *first, double *second, double cosine, double sine) {

@@ -1,10 +1,8 @@
-// Turns and inverts inertia tensors.
+// A body's inertia tensor, and its free rotation.
 #pragma once
 
-#include "d3/records.h"
+#include "engine/dynamics/bodies/3d/body_state.h"
 
-// The inertia of the same solid once it is turned.
-INTERNAL Inertia inertia_turned(Inertia inertia, Rot rotation);
 // A body cannot be turned about an axis that has no inertia, such as the line through two point masses.
 INTERNAL void state_set_inertia(BodyState *state, Inertia inertia);
 // Turns a body that nothing acts on through a span of time, which may be negative.

@@ -2,9 +2,8 @@
 // of the tip's anchor along and across an axis, and the angle of the tip from the base.
 #pragma once
 
-#include "d2/manifold_lanes.h"
-
-#include "generic/jacobian.h"
+#include "engine/collision/convex/2d/manifold_lanes.h"
+#include "engine/dynamics/joints/jacobian.h"
 
 typedef struct {
   Vecs shift; // since the step began

@@ -1,4 +1,4 @@
-#include "d2/rig.h"
+#include "engine/dynamics/joints/rig.h"
 
 JointTuning tuning_default(ToppleJointType type) {
   static const float HERTZ[TOPPLE_JOINT_TYPES] = {

@@ -1,7 +1,7 @@
 // Joints as users describe them, and the rows that they become in the plane.
 #pragma once
 
-#include "d2/records.h"
+#include "engine/dynamics/joints/2d/records.h"
 #include "topple/joint.h"
 
 typedef struct {
@@ -11,8 +11,6 @@ typedef struct {
   float motor_force; // negative: ample for the bodies' masses
   float rest, length, hertz, damping;
 } JointTuning;
-
-#include "generic/rig.h"
 
 static inline RigFamily rig_family(ToppleJointType type) {
   return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? RIG_PIN : RIG_LINE;

@@ -4,10 +4,9 @@
 // angle and by the sine of that; and the twist that a ball joint limits.
 #pragma once
 
-#include "d3/records.h"
-#include "d3/twist_limit.h"
-
-#include "generic/jacobian.h"
+#include "engine/dynamics/joints/3d/records.h"
+#include "engine/dynamics/joints/3d/twist_limit.h"
+#include "engine/dynamics/joints/jacobian.h"
 
 typedef struct {
   Vecs shift; // since the step began

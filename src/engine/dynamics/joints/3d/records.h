@@ -1,157 +1,11 @@
-// The records that the kernels share with sim/. Each line of a record is 16 bytes, which a kernel
-// gathers into lanes as one; the offsets name those lines.
+// A joint as the solver sees it. Each 16-byte line is gathered into SIMD lanes as one, and the offsets name those
+// lines.
 #pragma once
 
 #include <stddef.h>
 
-#include "base/memory.h"
-#include "d3/space.h"
-#include "generic/manifold_flags.h"
-
-// A velocity, a force, or a movement, with numbers to spare.
-typedef struct {
-  _Alignas(16) Vec linear;
-  union {
-    float sweep;       // of a movement: how far its turn can have carried a corner
-    float still_for;   // of a body's velocity: seconds since it last moved
-    float gravity;     // of a force: the body's gravity scale
-    float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t makers;   // of a standing force: a hash of the forces in it
-  };
-  Spin angular;
-  float unused;
-} Motion;
-
-typedef struct {
-  // Read by contacts and joints.
-  _Alignas(64) Vec center;
-  float unused;
-  union {
-    Rot rotation;
-    Angle angle;
-  };
-  int32_t slot; // in the solver's arrays during a step; 0 unless awake
-  float inverse_mass;
-  Inertia turned_inverse; // the inverse inertia in the world's axes, during a step
-
-  Motion velocity;
-  Motion move; // in the last step
-
-  Vec origin;
-  float extent; // from the centre to the farthest point
-  Vec local_center;
-  float max_speed;
-  float drag, angular_drag;
-  Inertia inverse_inertia;
-
-  Motion force;          // for the next step
-  Motion start_velocity; // of the last step
-
-  Box leash;        // while the centre stays inside, the broad phase's boxes hold the body
-  float reach;      // from the centre to the farthest corner; round parts do not count
-  float core;       // a move longer than this is swept; infinite if there is nothing to hit
-  Spin leash_turn;  // since the leash was set
-  float leash_pace; // slower than this in a step, it is due a shorter leash
-
-  Vec moments;     // the principal ones, as shares of the largest
-  float is_uneven; // 1 if it can turn and its inertia differs by axis; or 0
-  Rot principal_axes;
-
-  Vec remainder; // of its movements, which the centre was too coarse to take
-  float unused_too;
-
-  Motion standing; // the sum of the forces written in Lua
-} BodyState;
-
-_Static_assert(sizeof(BodyState) == 384, "six cache lines");
-
-enum {
-  LINE = 16,
-  BODY_CENTER = offsetof(BodyState, center),
-  BODY_ROTATION = offsetof(BodyState, rotation),
-  BODY_MASS = offsetof(BodyState, slot),
-  BODY_VELOCITY = offsetof(BodyState, velocity),
-  BODY_MOVE = offsetof(BodyState, move),
-  BODY_ORIGIN = offsetof(BodyState, origin),
-  BODY_LOCAL_CENTER = offsetof(BodyState, local_center),
-  BODY_DRAG = offsetof(BodyState, drag),
-  BODY_FORCE = offsetof(BodyState, force),
-  BODY_START = offsetof(BodyState, start_velocity),
-  BODY_LEASH = offsetof(BodyState, leash),
-  BODY_LEASH_TURN = offsetof(BodyState, leash_turn),
-  BODY_MOMENTS = offsetof(BodyState, moments),
-  BODY_PRINCIPAL_AXES = offsetof(BodyState, principal_axes),
-  BODY_STANDING = offsetof(BodyState, standing),
-  BODY_REMAINDER = offsetof(BodyState, remainder),
-};
-
-enum {
-  MANIFOLD_SECOND = 1 << MANIFOLD_SHARED_BITS, // it has a second point, and so on
-  MANIFOLD_THIRD = MANIFOLD_SECOND << 1,
-  MANIFOLD_FOURTH = MANIFOLD_SECOND << 2,
-  MANIFOLD_CURVED = MANIFOLD_SECOND << 3, // its points move over a cylinder as that rolls
-  MANIFOLD_COUNT = MANIFOLD_SECOND | MANIFOLD_THIRD | MANIFOLD_FOURTH,
-  MANIFOLD_FIRST_FREE_BIT = MANIFOLD_SHARED_BITS + 4,
-};
-
-// Up to four points of one body against a plane or a corner of another, each in its body's frame
-// about its centre. So it gives exact distances in any pose, until other features come nearest.
-// The points go round their patch in order, and the first two are its deepest side.
-typedef struct {
-  _Alignas(16) uint32_t flags;
-  Id body_a, body_b;
-  float friction;
-
-  Vec normal;
-  union {
-    float radius_a;
-    float clearance; // of one that is empty and held: how far its shapes may yet move
-  };
-
-  Vec anchor;
-  float radius_b;
-
-  Vec first_point;
-  float max_slide; // stale once the first point has slid farther than this
-
-  // The turn of b from a when it was made, scaled so that it is stale once the change has a vector part over 1.
-  Rot bearing;
-
-  float impulses[4]; // of the last substep
-
-  Vec friction_impulse; // on b, in the world's axes
-  float twist_impulse;
-
-  float total_impulse; // along the normal, over the last step
-  float sinking;       // of a quickly turning pair: the speed at which curvature closes it, in the world's own substep
-  float unused[2];
-
-  struct {
-    Vec at;
-    float unused;
-  } more_points[3];
-
-  Spin surface_speed;
-  float rolling;
-
-  Spin rolling_impulse;
-
-  _Alignas(16) int32_t facet; // of a mesh, from 1; or 0
-} Manifold;
-
-enum {
-  MANIFOLD_BODIES = offsetof(Manifold, flags),
-  MANIFOLD_NORMAL = offsetof(Manifold, normal),
-  MANIFOLD_ANCHOR = offsetof(Manifold, anchor),
-  MANIFOLD_FIRST_POINT = offsetof(Manifold, first_point),
-  MANIFOLD_BEARING = offsetof(Manifold, bearing),
-  MANIFOLD_IMPULSES = offsetof(Manifold, impulses),
-  MANIFOLD_FRICTION = offsetof(Manifold, friction_impulse),
-  MANIFOLD_TOTAL = offsetof(Manifold, total_impulse),
-  MANIFOLD_MORE_POINTS = offsetof(Manifold, more_points),
-  MANIFOLD_SURFACE = offsetof(Manifold, surface_speed),
-  MANIFOLD_ROLLING = offsetof(Manifold, rolling_impulse),
-};
+#include "engine/dynamics/bodies/3d/body_state.h"
+#include "engine/dynamics/joints/joint_rows.h"
 
 // Every joint is six coordinates of its tip as seen from its base: three along axes, and three about them.
 // Each is held, or else free; the first of either three may be driven.
@@ -187,8 +41,6 @@ enum {
   JOINT_COORDINATES,
   MAX_ROWS = 12
 };
-
-#include "generic/joint_rows.h"
 
 typedef struct {
   Id base, tip;
@@ -263,5 +115,3 @@ static inline bool rig_limits_ball_twist(uint32_t flags) {
 static inline bool rig_has_base_axes(uint32_t flags) {
   return (flags & (RIG_ON_LINE | RIG_RADIAL)) == RIG_ON_LINE || (flags & (RIG_SOFT_PIN | RIG_TARGET)) == RIG_SOFT_PIN;
 }
-
-#include "generic/solver.h"

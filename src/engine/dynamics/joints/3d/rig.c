@@ -1,6 +1,7 @@
-#include "d3/rig.h"
+#include "engine/dynamics/joints/3d/rig.h"
 
-#include "d3/twist.h"
+#include "engine/dynamics/joints/rig.h"
+#include "engine/math/3d/twist.h"
 
 JointTuning tuning_default(ToppleJointType type) {
   static const float HERTZ[TOPPLE_JOINT_TYPES] = {

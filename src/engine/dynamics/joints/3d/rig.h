@@ -1,7 +1,7 @@
 // Joints as users describe them, and the rows that they become in space.
 #pragma once
 
-#include "d3/records.h"
+#include "engine/dynamics/joints/3d/records.h"
 #include "topple/joint.h"
 
 typedef struct {
@@ -12,8 +12,6 @@ typedef struct {
   float rest, length, hertz, damping;
   float cone, friction;
 } JointTuning;
-
-#include "generic/rig.h"
 
 static inline RigFamily rig_family(ToppleJointType type) {
   (void)type;

@@ -2,7 +2,7 @@
 // near that pole a limit would have endless leverage. So there the coordinate is drawn to the middle of the limits.
 #pragma once
 
-#include "d3/twist.h"
+#include "engine/math/3d/twist.h"
 
 #define POLE_RADIUS 0.25F  // the limits loosen once cos(swing / 2) is under this, which is past 151 degrees
 #define LEAST_COSINE 1e-6F // of half a twist, so that half a turn has a way back

@@ -1,6 +1,6 @@
 // Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
 // friction takes back the speed that the push gave them.
-#include "d2/kernels/rows.h"
+#include "engine/solver/kernels/2d/rows.h"
 
 typedef struct {
   Ints flags;
@@ -27,7 +27,15 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->stale = less(head.x, lanes_abs(out->reading.slide)) | less(splat(1), turned * out->radii.w);
 }
 
-#include "generic/resurvey.h"
+// Those that have gone stale are made again, once. The loop keeps `survey` from being inlined twice.
+LANES_INLINE void survey_afresh(const Solver *solver, const Places *contacts, const Id *ids, int count, Survey *found) {
+  for (int attempt = 0; attempt < 2; attempt++) {
+    survey(solver, contacts, found);
+    uint32_t stale = mask_bits(found->stale) & first_lanes(count);
+    if (!stale || attempt > 0) break;
+    solver->collide(solver->context, ids, stale);
+  }
+}
 
 LANES_INLINE Lanes row_mass(const ContactRow *row, Lanes arm_a, Lanes arm_b, Mask live) {
   return only(live, lanes_inverse_or_zero(row->a.mass + row->b.mass + row->a.inertia * arm_a * arm_a +

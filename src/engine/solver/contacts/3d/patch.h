@@ -1,7 +1,7 @@
 // The pushes of up to four points in one plane.
 #pragma once
 
-#include "d3/kernels/rows.h"
+#include "engine/solver/kernels/3d/rows.h"
 
 #define LEAST_TRIPOD 1e-5F   // a determinant, of the points' responses as shares of the first's
 #define ROUNDING_PULL 2e-4F  // of the load

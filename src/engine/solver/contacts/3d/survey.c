@@ -1,5 +1,5 @@
 // Turns manifolds into rows, at the start of each step.
-#include "d3/kernels/turning.h"
+#include "engine/solver/contacts/3d/turning.h"
 
 typedef struct {
   Ints flags;
@@ -37,7 +37,15 @@ LANES_INLINE void survey(const Solver *solver, const Places *contacts, Survey *o
   out->stale = less(point.w, vecs_length(out->reading.slide)) | less(splat(1), vecs_dot(turned, turned));
 }
 
-#include "generic/resurvey.h"
+// Those that have gone stale are made again, once. The loop keeps `survey` from being inlined twice.
+LANES_INLINE void survey_afresh(const Solver *solver, const Places *contacts, const Id *ids, int count, Survey *found) {
+  for (int attempt = 0; attempt < 2; attempt++) {
+    survey(solver, contacts, found);
+    uint32_t stale = mask_bits(found->stale) & first_lanes(count);
+    if (!stale || attempt > 0) break;
+    solver->collide(solver->context, ids, stale);
+  }
+}
 
 // A push that acted all step as it began would lag a body that rocks, and rock it ever higher. So a
 // lasting contact acts as it will on average, once the bodies have gone on by the solver's lag.

@@ -1,4 +1,4 @@
-#include "d3/kernels/turning.h"
+#include "engine/solver/contacts/3d/turning.h"
 
 static void roll_manifolds(const Solver *solver, const ContactRow *row, const Id *ids, const Quads turns[2],
                            uint32_t lanes) {

@@ -3,7 +3,7 @@
 // moves round its rim. So while such a body turns quickly, its rows are shaped again after every move.
 #pragma once
 
-#include "d3/kernels/patch.h"
+#include "engine/solver/contacts/3d/patch.h"
 
 #define SLENDER 12.0F     // a body's largest moment of inertia over its least
 #define ENERGY_ERROR 0.2F // that ratio times the square of its turn in a step

@@ -1,6 +1,8 @@
 // What the direct joint solver needs to know of the plane.
-#include "d2/joint_lanes.h"
-#include "d2/kernels/kernels.h"
+#pragma once
+
+#include "engine/dynamics/joints/2d/joint_lanes.h"
+#include "engine/solver/kernels/2d/kernels.h"
 
 // What does not change in a step.
 typedef struct {
@@ -83,5 +85,3 @@ LANES_INLINE void unit_tensions(const Lanes *inverse_inertia, const Lanes *arm, 
   tensions[0] = *inverse_inertia * lanes_sqrt(arm[0] * arm[0] + arm[1] * arm[1]);
   tensions[1] = splat(0);
 }
-
-#include "generic/direct/passes.h"

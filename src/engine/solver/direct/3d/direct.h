@@ -1,7 +1,9 @@
 // What the direct joint solver needs to know of space.
-#include "d3/joint_lanes.h"
-#include "d3/kernels/kernels.h"
-#include "d3/tumble.h"
+#pragma once
+
+#include "engine/dynamics/joints/3d/joint_lanes.h"
+#include "engine/math/3d/tumble.h"
+#include "engine/solver/kernels/3d/kernels.h"
 
 // What does not change in a step.
 typedef struct {
@@ -114,5 +116,3 @@ LANES_INLINE void unit_tensions(const Lanes *inverse_inertia, const Lanes *arm, 
   tensions[0] = trace * length * greatest;
   tensions[1] = 0.5F * trace * coupling;
 }
-
-#include "generic/direct/passes.h"

@@ -1,9 +1,8 @@
 // What pins and lines share: loading and storing a rig.
 #pragma once
 
-#include "d2/kernels/rows.h"
-
-#include "generic/joints.h"
+#include "engine/solver/joints/joints.h"
+#include "engine/solver/kernels/2d/rows.h"
 
 // A row's mass with another row holding: the Schur complement, kept clear of cancellation.
 LANES_INLINE Lanes mass_while_held(Lanes alone, Lanes relieved) {

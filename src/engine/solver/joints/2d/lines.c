@@ -1,6 +1,6 @@
 // Sliders, wheels, distances, ropes and springs: a drive along an axis, and perhaps rows that hold
 // the tip on that axis and keep it from turning.
-#include "d2/kernels/joints.h"
+#include "engine/solver/joints/2d/joints.h"
 
 // A line's impulses as they act on its bodies.
 typedef struct {

@@ -1,5 +1,5 @@
 // Hinges, welds and targets: two points held together, and a drive on the angle.
-#include "d2/kernels/joints.h"
+#include "engine/solver/joints/2d/joints.h"
 
 enum { PIN_DRIVES = RIG_LIMITS | RIG_MOTOR | RIG_SPRING };
 

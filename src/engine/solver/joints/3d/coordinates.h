@@ -1,10 +1,9 @@
 // A joint's six coordinates: where they stand, how fast they change, and how they answer impulses.
 #pragma once
 
-#include "d3/kernels/rows.h"
-#include "d3/twist.h"
-
-#include "generic/joints.h"
+#include "engine/math/3d/twist.h"
+#include "engine/solver/joints/joints.h"
+#include "engine/solver/kernels/3d/rows.h"
 
 #define LEAST_PIVOT 2e-6F // of a coordinate's response with nothing held; any less is rounding
 

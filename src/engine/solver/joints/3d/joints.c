@@ -1,6 +1,6 @@
 // Every joint: what it holds is solved as one block, and each drive is solved together with that block's answer
 // to it, so a long light limb is as firm as any.
-#include "d3/kernels/coordinates.h"
+#include "engine/solver/joints/3d/coordinates.h"
 
 enum { ANY_DRIVE = RIG_LIMITS | RIG_MOTOR | RIG_SPRING | RIG_CONE | RIG_FRICTION };
 

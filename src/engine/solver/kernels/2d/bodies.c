@@ -1,5 +1,6 @@
 // The passes over awake bodies.
-#include "d2/kernels/kernels.h"
+#include "engine/solver/kernels/2d/kernels.h"
+#include "engine/solver/kernels/body_passes.h"
 
 enum { QUADS_PER_RUN = LANES < 4 ? 1 : LANES / 4 };
 
@@ -183,5 +184,3 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   tell(slots->news + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))), NEWS_FAST);
   tell(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
 }
-
-#include "generic/body_passes.h"

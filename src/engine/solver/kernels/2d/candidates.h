@@ -1,6 +1,8 @@
 // Lower bounds on the gaps between shapes in the plane, from oriented boxes that hold their cores.
-#include "d2/hull_record.h"
-#include "d2/kernels/kernels.h"
+#pragma once
+
+#include "engine/collision/shapes/2d/hull_record.h"
+#include "engine/solver/kernels/2d/kernels.h"
 
 // In the world.
 typedef struct {
@@ -49,5 +51,3 @@ LANES_INLINE Lanes separate_boxes(const Sieve *sieve, const Places shapes[2], co
   normal[1] = best.y * sense;
   return gap - (boxes[0].radius + boxes[1].radius);
 }
-
-#include "generic/candidate_kernels.h"

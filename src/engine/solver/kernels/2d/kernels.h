@@ -1,9 +1,8 @@
 // What the kernels of one instruction set share.
 #pragma once
 
-#include "d2/manifold_lanes.h"
-
-#include "generic/kernels.h"
+#include "engine/collision/convex/2d/manifold_lanes.h"
+#include "engine/solver/kernels/kernels.h"
 
 INTERNAL BatchKernel pins_prepare, pins_warm, pins_push, pins_relax, lines_prepare, lines_warm, lines_push, lines_relax;
 

@@ -1,9 +1,8 @@
 // The solver's scratch form of a constraint: LANES of them side by side, made afresh each step.
 #pragma once
 
-#include "d2/kernels/kernels.h"
-
-#include "generic/drive.h"
+#include "engine/solver/joints/drive.h"
+#include "engine/solver/kernels/2d/kernels.h"
 
 typedef struct {
   Lanes arm_a, arm_b; // each arm crossed with the normal

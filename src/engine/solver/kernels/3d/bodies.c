@@ -1,6 +1,7 @@
 // The passes over awake bodies.
-#include "d3/kernels/kernels.h"
-#include "d3/tumble.h"
+#include "engine/math/3d/tumble.h"
+#include "engine/solver/kernels/3d/kernels.h"
+#include "engine/solver/kernels/body_passes.h"
 
 enum { IS_SLOWED = 1, IS_UNEVEN = 2 }; // what a run of slots has any of
 
@@ -308,5 +309,3 @@ static void end_lanes(const Solver *solver, int32_t slot) {
   put_vecs(states + BODY_REMAINDER, &places, settle_all(vecs_sub(move.linear, shift), any_size), splat(0), count);
   check_leashes(solver, &places, slot, &step, leash_end);
 }
-
-#include "generic/body_passes.h"

@@ -1,8 +1,9 @@
 // Lower bounds on the gaps between shapes in space, from oriented boxes that hold their cores.
-#include "d3/hull_record.h"
-#include "d3/kernels/kernels.h"
+#pragma once
 
-#include "generic/jacobian.h"
+#include "engine/collision/shapes/3d/hull_record.h"
+#include "engine/dynamics/joints/jacobian.h"
+#include "engine/solver/kernels/3d/kernels.h"
 
 #define LEAST_SKEW 1e-3F // the squared sine below which rounding would spoil the axis of two edges
 
@@ -93,5 +94,3 @@ LANES_INLINE Lanes separate_boxes(const Sieve *sieve, const Places shapes[2], co
   set_three(normal, vecs_rotate(boxes[0].rotation, vecs_scale(widest.axis, sense)));
   return widest.gap - (boxes[0].radius + boxes[1].radius);
 }
-
-#include "generic/candidate_kernels.h"

@@ -1,9 +1,8 @@
 // What the kernels of one instruction set share.
 #pragma once
 
-#include "d3/manifold_lanes.h"
-
-#include "generic/kernels.h"
+#include "engine/collision/convex/3d/manifold_lanes.h"
+#include "engine/solver/kernels/kernels.h"
 
 INTERNAL BatchKernel joints_prepare, joints_warm, joints_push, joints_relax;
 

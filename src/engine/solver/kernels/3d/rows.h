@@ -1,9 +1,8 @@
 // The solver's scratch form of a constraint: LANES of them side by side, made afresh each step.
 #pragma once
 
-#include "d3/kernels/kernels.h"
-
-#include "generic/drive.h"
+#include "engine/solver/joints/drive.h"
+#include "engine/solver/kernels/3d/kernels.h"
 
 typedef struct {
   Lanes mass, start_gap, gap, impulse;

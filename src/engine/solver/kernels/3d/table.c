@@ -1,9 +1,7 @@
 // The build names this table after the instruction set, as KERNELS.
-#include "d3/kernels/rows.h"
-
-// These are written for any dimension, and take its types from the header above.
 #include "base/formula_kernel.h"
-#include "generic/tree_kernels.h"
+#include "engine/collision/tree/tree_kernels.h"
+#include "engine/solver/kernels/3d/rows.h"
 
 const Kernels KERNELS = {
     .bodies = {bodies_begin, bodies_accelerate, bodies_move, bodies_end},

@@ -1,5 +1,5 @@
 // Turns the samples of each band into pixels, shading a surface once for each pixel that it touches.
-#include "app/solids/kernels/shade.h"
+#include "runner/render/3d/kernels/shade.h"
 
 // A pixel's samples are in four rows, and no two in one column, which smooths edges of any slope.
 static const float SAMPLE_OFFSETS[SAMPLES] = {0.375F, 0.875F, 0.125F, 0.625F};

@@ -1,7 +1,7 @@
 // Fills a strip of samples with how near the nearest surface is, and which it is.
 #pragma once
 
-#include "app/solids/kernels/wide.h"
+#include "runner/render/3d/kernels/wide.h"
 
 // A surface is twice its region's id, plus 1 for the flat end of a rod.
 static inline Id surface_region(int32_t surface) { return surface >> 1; }

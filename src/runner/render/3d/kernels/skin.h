@@ -1,8 +1,8 @@
 // Lays an image over a surface: flat on each side of a part, or wrapped round a rod.
 #pragma once
 
-#include "app/solids/kernels/wide.h"
 #include "base/gather.h"
+#include "runner/render/3d/kernels/wide.h"
 
 // In copies of the image, from its top left.
 typedef struct {

@@ -1,8 +1,8 @@
 // Fills shadow maps, and looks points up in them.
 #pragma once
 
-#include "app/solids/kernels/raster.h"
 #include "base/gather.h"
+#include "runner/render/3d/kernels/raster.h"
 
 // A point is looked up this many texels off its surface, so that the texels about it do not shade it.
 static const float LIFT = 0.6F, SLANT_LIFT = 2.2F;

@@ -1,8 +1,8 @@
 // Vectors, one in each lane.
 #pragma once
 
-#include "app/solids/kernels.h"
 #include "base/lanes.h"
+#include "runner/render/3d/kernels.h"
 
 typedef struct {
   Lanes x, y, z;

@@ -1,0 +1,3 @@
+engine_files += {
+  'step': ['step.c'],
+}
