@@ -1,0 +1,90 @@
+// Outlines: lists of points, each joined to the next and the last to the first.
+#pragma once
+
+#include "base/sort.h"
+#include "engine/collision/mesh/mesh_tree.h"
+#include "engine/math/2d/space.h"
+#include "topple/common.h"
+
+#define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow
+
+typedef ARRAY(Vec) Points;
+
+// Convex polygons laid end to end.
+typedef struct {
+  Points points;
+  Ids ends;
+} Pieces;
+
+typedef struct {
+  int32_t from, next, previous;
+} HalfEdge;
+
+// A corner of an outline that is being cut up.
+typedef struct {
+  Vec point;
+  int32_t index;
+  Box bounds; // of the part of the k-d tree that it divides
+} TreeCorner;
+
+// Scratch space for working on outlines.
+typedef struct {
+  Memory *memory;
+  Points outline, spare;
+  Pieces pieces;
+  float radius; // by which the pieces are rounded
+  ARRAY(HalfEdge) edges;
+  ARRAY(TreeCorner) corners;
+  Bytes is_clipped; // by corner
+  Ids swept_edges;  // that the sweep line crosses, from the bottom up
+  Ranking order;
+  ARRAY(MeshLeaf) leaves;
+} Workshop;
+
+INTERNAL double orient2d_exactly(Vec a, Vec b, Vec c);
+
+// Twice the signed area of a triangle. Its sign is exact, or an outline that nearly touches itself could be decomposed
+// wrongly.
+static inline double turning(Vec a, Vec b, Vec c) {
+  double left = ((double)b.x - a.x) * ((double)c.y - a.y), right = ((double)b.y - a.y) * ((double)c.x - a.x);
+  return fabs(left - right) >= 4 * DBL_EPSILON * fabs(left) ? left - right : orient2d_exactly(a, b, c);
+}
+
+// Where two edges' lines cross when each has moved one unit along its normal.
+static inline Vec mitre(Vec before, Vec after) {
+  return vec_scale(vec_add(before, after), inverse_or_zero(1 + vec_dot(before, after)));
+}
+
+static inline int index_after(int index, int count) { return index + 1 < count ? index + 1 : 0; }
+static inline int index_before(int index, int count) { return index > 0 ? index - 1 : count - 1; }
+
+// Sorts by x, and then by y.
+static inline uint64_t point_rank(Vec point) {
+  return (uint64_t)float_rank(point.x + 0) << 32 | float_rank(point.y + 0);
+}
+
+INTERNAL Box polygon_bounds(const Vec *points, int count);
+// Positive when the points turn from +x towards +y.
+INTERNAL double polygon_area(const Vec *points, int count);
+INTERNAL void polygon_reverse(Vec *points, int count);
+INTERNAL bool polygon_contains(const Vec *points, int count, Vec point);
+
+// Drops repeated and collinear points and makes the area positive. Returns how many are left.
+INTERNAL int polygon_tidy(Vec *points, int count);
+INTERNAL bool outline_crosses_itself(Workshop *scratch);
+// Tidies the scratch's outline. Returns why it is not a simple polygon, or NULL.
+INTERNAL const char *outline_check(Workshop *scratch);
+
+// The rest take tidy polygons.
+INTERNAL bool polygon_is_convex(const Vec *points, int count);
+// The polygon grown by `radius`. One point makes a circle, and two a capsule.
+INTERNAL Solid polygon_solid(const Vec *points, int count, float radius);
+// Moves every edge of the outline inwards. Returns false if the outline is too narrow for that.
+INTERNAL bool outline_inset(Workshop *scratch, float distance);
+// Clips a convex outline, keeping what lies behind the line.
+INTERNAL void outline_clip(Workshop *scratch, Vec on_line, Vec normal);
+// Replaces the outline, which may be any cloud of points, by its convex hull.
+INTERNAL void outline_wrap(Workshop *scratch);
+// Fills `pieces` with convex polygons that tile the outline.
+INTERNAL void outline_decompose(Workshop *scratch);
+INTERNAL void pieces_add(Workshop *scratch, const Vec *points, int count);

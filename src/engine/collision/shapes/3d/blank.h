@@ -1,0 +1,9 @@
+// Primitives: boxes, spheres, capsules and cylinders, which need no list of points.
+#pragma once
+
+#include "engine/collision/shapes/3d/hull.h"
+
+// In its own axes.
+INTERNAL Solid primitive_mass_data(const Primitive *primitive);
+// Tessellates it into the scratch's surface, in its own axes.
+INTERNAL void primitive_surface(Workshop *scratch, const Primitive *primitive);

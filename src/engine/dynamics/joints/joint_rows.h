@@ -1,0 +1,84 @@
+// A joint as scalar constraint rows, and a mechanism as the sparsity pattern of its rows. A dimension's records.h
+// includes this after it has defined MAX_ROWS.
+#pragma once
+
+#include "base/memory.h"
+#include "engine/math/space.h"
+
+enum { DOF = DIM + SPIN_SIZE };
+
+#define EASY_TENSION 0.5F // the most geometric stiffness that an island aims to leave on a link, over I / h^2
+
+// Angles, in radians a substep. A spring's phase is its angular frequency times the substep.
+#define EASY_TURN 0.3F      // the most that an island aims to let a link turn
+#define RESOLVED_SWING 0.5F // up to this a spring is explicit, and so keeps its energy
+#define UNSEEN_SWING 2.0F   // in the base substep: a faster spring asks for no more substeps
+
+typedef enum {
+  ROW_HOLD,     // keeps its coordinate at its rest value
+  ROW_SPRING,   // pulls it towards its rest value
+  ROW_MOTOR,    // drives its rate, with a bounded impulse
+  ROW_FRICTION, // a motor whose speed is zero
+  ROW_LIMIT,    // keeps it between the joint's limits
+  ROW_CONE,     // keeps it under a ball joint's cone
+  ROW_DAMPER,   // across a rod: stands in for the geometric stiffness that a substep cannot resolve
+} RowKind;
+
+typedef struct {
+  uint8_t kind, coordinate;
+  bool is_driven; // on the coordinate that the joint's `rest` and limits are for
+  bool is_capped; // one of the last rows of a joint, whose impulses are bounded as one vector
+} RowDef;
+
+// A joint's springs have a constant stiffness, so that they conserve energy: their frequency squared, times their
+// effective mass when the joint was made. This is the inverse of that mass matrix, as L D L^T.
+typedef struct {
+  _Alignas(16) float diagonal[DOF];
+  _Alignas(16) float lower[DOF * (DOF - 1) / 2];
+} SpringMass;
+
+static inline int lower_index(int row, int column) { return row * (row - 1) / 2 + column; }
+
+// A joint of a pattern. Its ends are the indices of its links (bodies): the base, and then the tip.
+typedef struct {
+  int32_t ends[2];
+  uint32_t flags;
+  int32_t first_row, row_count;
+  int32_t pin_rows;   // DIM if its first rows hold a point along the world's axes, and the rest only turn; or 0
+  int32_t degree;     // the most joints that either of its dynamic bodies has
+  int32_t parent_end; // in a tree, the end that is nearer the root
+} PatternJoint;
+
+enum { NO_AXIS = -1, ANY_AXIS = DIM };
+
+typedef struct {
+  RowDef def;
+  int32_t axis; // the linear part of its Jacobian is this axis of the world, or zero, or anything
+  int32_t joint, ends[2];
+  int32_t first_entry, entry_count;
+} PatternRow;
+
+// A place below the diagonal where the factor L can be non-zero.
+typedef struct {
+  int32_t column;
+  uint32_t shared; // bit 2 i + j: end i of its row is end j of its column. It is 0 for fill-in.
+} PatternEntry;
+
+// The structure of a mechanism. Its dynamic bodies are the first links. Each joint end on any other body has a link of
+// its own.
+typedef struct {
+  const PatternJoint *joints;
+  const PatternRow *rows;
+  const PatternEntry *entries;
+  int32_t joint_count, row_count, entry_count, link_count, dynamic_count;
+  bool is_tree;             // it has no loop, even through the ground
+  bool has_bounds;          // it has a motor, friction or a target
+  bool is_well_conditioned; // it is a tree of pins that floats can solve
+} Pattern;
+
+// Mechanisms of one pattern, one in each lane.
+typedef struct {
+  Pattern pattern;
+  const Id *joints[16]; // of each, in the pattern's order
+  int32_t count;
+} MechanismBatch;

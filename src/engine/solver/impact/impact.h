@@ -1,0 +1,87 @@
+// The impact solver: bounces, and impulses that travel through touching bodies. It runs before the main solver.
+#pragma once
+
+#include "engine/dynamics/world.h"
+
+// The first comes before the main solver, and the rest after it, in order.
+INTERNAL void impacts_solve(World *world);
+INTERNAL void impacts_end_flights(World *world, Ids *fast_bodies);
+// Whether a contact had an impact in this step, which is then reported in place of the solver's flags.
+INTERNAL bool impacts_struck(const World *world, Id contact);
+INTERNAL void impacts_report(World *world);
+
+#define NEVER FLT_MAX
+
+// In a step. An impact counts 1, and more if it has many rows. The rest is left to the solver, which does not bounce.
+enum { MAX_WORK_OF_BODY = 16 };
+
+// flight.c: the paths of bodies between impacts.
+
+// These return an index in scratch.impacts.flights, which they may grow.
+INTERNAL int32_t flight_begin(World *world, Id body);
+static inline int32_t flight_find(World *world, Id body) {
+  int32_t known = world->scratch.impacts.flight_of.at[body];
+  return known ? known - 1 : flight_begin(world, body);
+}
+// The speed in a step by which the heap that a pair is in, if any, counts as pressing it together.
+INTERNAL float heap_pressing(const World *world, const Contact *contact);
+// Where it is at some time, and how it moves. A ball is not turned, since a plane that is fixed to it would turn too.
+INTERNAL Pose flight_shape_pose(const World *world, const Flight *flight, float time, Motion *velocity);
+// Its velocity, had its joints not pulled since the step began.
+INTERNAL Motion flight_free_velocity(const World *world, const Flight *flight);
+// Halfway between the start that the solver would be given with its kick, and without.
+INTERNAL Pose flight_chord_pose(const World *world, const Flight *flight);
+// Moves it to that time, keeping its angular momentum.
+INTERNAL void flight_advance(const World *world, Flight *flight, float time);
+// The solver turns no body faster than a limit, so a start that was found from a faster spin would lead elsewhere.
+INTERNAL void flight_limit_spin(const World *world, Flight *flight);
+// Gives the body the start from which it would have come, with no impact, to where and how it is after them.
+INTERNAL void flight_give_to_solver(World *world, Flight *flight);
+// Makes the body's record of the step start from where it truly did.
+INTERNAL void flight_take_from_solver(World *world, const Flight *flight);
+
+static inline Flight *flight_at(const World *world, int32_t index) { return &world->scratch.impacts.flights.at[index]; }
+
+// encounter.c: when contacts close.
+
+// A contact at some time.
+typedef struct {
+  Touch touch;
+  int32_t flights[2];
+  float rates[MAX_CONTACT_POINTS];
+  Vec velocity;                   // of the second centre, less the first's
+  float acceleration;             // of the gap
+  float pressing;                 // the speed that is added to its closing in a step
+  float radii;                    // of two balls with one acceleration, or 0
+  float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
+  bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
+} Meet;
+
+// Returns an index in scratch.impacts.encounters, which it may grow.
+INTERNAL int32_t encounter_find(World *world, Id contact);
+INTERNAL Meet encounter_look(World *world, int32_t index, float time);
+// Makes its manifold where its bodies are at that time. Returns false if there was no need.
+INTERNAL bool encounter_refresh(World *world, int32_t index, float time);
+// Queues its next impact, if that is within the step.
+INTERNAL void encounter_schedule(World *world, int32_t index, float now);
+// For one whose time has come. Gives the gap of its closing points, or queues it again and returns false.
+INTERNAL bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach);
+// The restitution of an impact at that speed.
+INTERNAL float encounter_restitution(const World *world, const Contact *contact, const Meet *meet, float speed);
+INTERNAL void encounter_give_to_solver(World *world, int32_t index);
+
+static inline Encounter *encounter_at(const World *world, int32_t index) {
+  return &world->scratch.impacts.encounters.at[index];
+}
+
+static inline float meet_gap(const Meet *meet) {
+  float least = FLT_MAX;
+  for (int i = 0; i < meet->touch.count; i++) least = min_of(least, meet->touch.points[i].gap);
+  return least;
+}
+
+// impulse.c: one impact.
+
+// Finds the impulses of scratch.impacts.held and .bounded, leaves them all in scratch.impacts.rows, and adds them to
+// the flights' kicks. A rough answer takes few sweeps.
+INTERNAL void impulses_solve(World *world, bool is_rough);

@@ -1,0 +1,20 @@
+app_sources = [
+  files('main.c', 'module.c', 'audio/sound.c'),
+  custom_target(
+    'embedded',
+    output: 'embedded.c',
+    depfile: 'embedded.d',
+    command: [find_program('embed.sh'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
+  ),
+]
+
+app_dependencies += [
+  dependency('SDL2_ttf', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),
+  dependency('SDL2_mixer', required: get_option('runner'), include_type: 'system'),
+  cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('runner')),
+]
+if host_machine.system() == 'linux'
+  app_dependencies += dependency('dl')
+endif
+subdir('platform')
+subdir('render')
