@@ -32,12 +32,12 @@ typedef struct {
   char padding[LINE_PAIR - sizeof(uint64_t) - sizeof(Loop)];
   _Atomic int32_t finished; // grains that this worker has ever run
   int index;
-  Crew *pool;
+  ThreadPool *pool;
   Thread thread;
   char more_padding[LINE_PAIR];
 } Worker;
 
-struct Crew {
+struct ThreadPool {
   Worker workers[TOPPLE_MAX_THREADS];
   long process; // the one that started the threads
   int cores, started;
@@ -88,7 +88,7 @@ static bool work(Worker *self, int workers) {
 }
 
 static void sleep_until_woken(Worker *self) {
-  Crew *pool = self->pool;
+  ThreadPool *pool = self->pool;
   condition_lock(&pool->condition);
   atomic_fetch_add(&pool->sleeping, 1);
   uint64_t wakeups = pool->wakeups;
@@ -118,7 +118,7 @@ static ThreadResult THREAD_CALL worker_main(void *argument) {
   return 0;
 }
 
-static void reset_thread_pool(Crew *pool) {
+static void reset_thread_pool(ThreadPool *pool) {
   memset(pool, 0, sizeof *pool);
   for (int i = 0; i < TOPPLE_MAX_THREADS; i++) {
     pool->workers[i].index = i;
@@ -130,18 +130,18 @@ static void reset_thread_pool(Crew *pool) {
   condition_init(&pool->condition);
 }
 
-Crew *crew_create(void) {
-  Crew *pool = calloc(1, sizeof *pool);
+ThreadPool *thread_pool_create(void) {
+  ThreadPool *pool = calloc(1, sizeof *pool);
   if (pool) reset_thread_pool(pool);
   return pool;
 }
 
 // A forked child has none of the threads, and one of them may have held the lock. Call this before using either.
-static void check_for_fork(Crew *pool) {
+static void check_for_fork(ThreadPool *pool) {
   if (pool->process != process_id()) reset_thread_pool(pool);
 }
 
-static void wake_workers(Crew *pool) {
+static void wake_workers(ThreadPool *pool) {
   condition_lock(&pool->condition);
   pool->wake_below = pool->active_workers;
   pool->wakeups++;
@@ -149,7 +149,7 @@ static void wake_workers(Crew *pool) {
   condition_broadcast(&pool->condition);
 }
 
-void crew_destroy(Crew *pool) {
+void thread_pool_destroy(ThreadPool *pool) {
   check_for_fork(pool);
   pool->closing = true;
   wake_workers(pool);
@@ -160,12 +160,12 @@ void crew_destroy(Crew *pool) {
 
 static bool start_worker(Worker *worker) { return thread_start(&worker->thread, worker_main, worker); }
 
-static double recent_stalls(const Crew *pool, double now) {
+static double recent_stalls(const ThreadPool *pool, double now) {
   double left = pool->stalled - STALL_DECAY * (now - pool->stalled_at);
   return left > 0 ? left : 0;
 }
 
-int crew_begin_shift(Crew *pool, int wanted) {
+int thread_pool_begin_section(ThreadPool *pool, int wanted) {
   if (wanted > 1) check_for_fork(pool);
   wanted = min_int(min_int(wanted, pool->cores), TOPPLE_MAX_THREADS);
   pool->section_began = cpu_seconds();
@@ -177,7 +177,7 @@ int crew_begin_shift(Crew *pool, int wanted) {
 }
 
 // The workers saved the caller about as long as it worked itself, so only waits beyond that count as stalls.
-void crew_end_shift(Crew *pool) {
+void thread_pool_end_section(ThreadPool *pool) {
   pool->active_workers = 1;
   if (pool->long_waits == 0) return;
   double now = cpu_seconds(), loss = 2 * pool->long_waits - (now - pool->section_began);
@@ -186,14 +186,14 @@ void crew_end_shift(Crew *pool) {
   pool->stalled_at = now;
 }
 
-static bool all_finished(Crew *pool) {
+static bool all_finished(ThreadPool *pool) {
   uint32_t finished = 0;
   for (int i = 0; i < pool->started; i++)
     finished += (uint32_t)atomic_load_explicit(&pool->workers[i].finished, memory_order_acquire);
   return finished == pool->assigned;
 }
 
-static void wait_for_chunks(Crew *pool) {
+static void wait_for_chunks(ThreadPool *pool) {
   double since = 0;
   for (unsigned spins = 1; !all_finished(pool); spins++) {
     cpu_relax();
@@ -204,7 +204,7 @@ static void wait_for_chunks(Crew *pool) {
   if (wait > STALL) pool->long_waits += wait;
 }
 
-void crew_run(Crew *pool, ToppleJob *job, void *context, int32_t count, int32_t grain) {
+void thread_pool_run(ThreadPool *pool, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   int32_t grains = (count + grain - 1) / grain;
   int workers = min_int(pool->active_workers, grains);
   if (workers < 2) {
@@ -228,20 +228,20 @@ void crew_run(Crew *pool, ToppleJob *job, void *context, int32_t count, int32_t 
   wait_for_chunks(pool);
 }
 
-static int begin_section(void *pool, int wanted) { return crew_begin_shift(pool, wanted); }
-static void end_section(void *pool) { crew_end_shift(pool); }
+static int begin_section(void *pool, int wanted) { return thread_pool_begin_section(pool, wanted); }
+static void end_section(void *pool) { thread_pool_end_section(pool); }
 
 static void run_loop(void *pool, ToppleJob *job, void *data, int32_t count, int32_t grain) {
-  crew_run(pool, job, data, count, grain);
+  thread_pool_run(pool, job, data, count, grain);
 }
 
 ToppleError topple_thread_pool_create(ToppleJobSystem *jobs) {
-  Crew *pool = crew_create();
+  ThreadPool *pool = thread_pool_create();
   *jobs = pool ? (ToppleJobSystem){begin_section, run_loop, end_section, pool} : (ToppleJobSystem){0};
   return pool ? (ToppleError){0} : (ToppleError){TOPPLE_OUT_OF_MEMORY, .message = "not enough memory"};
 }
 
 void topple_thread_pool_destroy(ToppleJobSystem *jobs) {
-  if (jobs->begin == begin_section) crew_destroy(jobs->context);
+  if (jobs->begin == begin_section) thread_pool_destroy(jobs->context);
   *jobs = (ToppleJobSystem){0};
 }

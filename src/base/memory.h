@@ -99,15 +99,15 @@ static inline void ids_grow_zeroed(Memory *memory, Ids *ids, int32_t count) {
 }
 
 // The root of an id's tree in a union-find forest, halving the path on the way.
-static inline Id ids_find_leader(Id *leaders, Id id) {
+static inline Id ids_find_root(Id *leaders, Id id) {
   while (leaders[id] != id) id = leaders[id] = leaders[leaders[id]];
   return id;
 }
 
 // Joins two trees under the lower of their roots.
 static inline void ids_unite(Id *leaders, Id a, Id b) {
-  a = ids_find_leader(leaders, a);
-  b = ids_find_leader(leaders, b);
+  a = ids_find_root(leaders, a);
+  b = ids_find_root(leaders, b);
   leaders[a > b ? a : b] = a > b ? b : a;
 }
 

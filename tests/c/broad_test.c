@@ -11,9 +11,9 @@ enum { BODIES = 70, STEPS = 200, MAX_SHAPES = 256 };
 
 static PartDef random_part(float meter) {
   PartDef def = part_def_default();
-  def.form.kind = (ToppleShapeType)random_int(TOPPLE_BOX_SHAPE, TOPPLE_CAPSULE_SHAPE);
-  def.form.size = vec_scale(vec_add(vec_all(0.7F), random_vec(0.5)), meter);
-  if (def.form.kind == TOPPLE_CIRCLE_SHAPE) def.form.size.y = def.form.size.x;
+  def.shape_def.kind = (ToppleShapeType)random_int(TOPPLE_BOX_SHAPE, TOPPLE_CAPSULE_SHAPE);
+  def.shape_def.size = vec_scale(vec_add(vec_all(0.7F), random_vec(0.5)), meter);
+  if (def.shape_def.kind == TOPPLE_CIRCLE_SHAPE) def.shape_def.size.y = def.shape_def.size.x;
   return def;
 }
 
@@ -40,10 +40,10 @@ static Id add_random_body(World *world) {
 static void add_room(World *world) {
   float half = metres(world, 7);
   PartDef walls = part_def_default();
-  walls.form =
+  walls.shape_def =
       form_of_points(world, TOPPLE_CHAIN_SHAPE,
                      (Vec[]){vec_xy(-half, -half), vec_xy(half, -half), vec_xy(half, half), vec_xy(-half, half)}, 4);
-  walls.finish.loop = true;
+  walls.options.loop = true;
   add_body(world, TOPPLE_STATIC_BODY, vec_all(0), &walls);
 }
 
@@ -121,7 +121,7 @@ static void check_running_world(float meter) {
     step_begin(world, world->state.settings.dt);
     step_collide(world);
     near += check_pairs(world, was_awake);
-    step_solve(world, &world->scratch.deliveries);
+    step_solve(world, &world->scratch.pending_events);
     step_end(world);
   }
   const char *fault = world_audit(world);

@@ -30,7 +30,7 @@ static Rot random_rotation(void) {
   return angle_turned(angle_turned(ANGLE_ZERO, turn), random_vec(random_int(0, 1) ? 0 : 0.003));
 }
 
-static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
+static ShapeDef describe(World *world, int kind, Figure *figure, ShapeOptions *options) {
   Vec size = vec_xyz((float)random_in(0.2, 2), (float)random_in(0.2, 2), (float)random_in(0.2, 2));
   // Some are plates and coins, and some are rods.
   if (kind != ROUNDED_BOX && random_int(0, 2) == 0)
@@ -41,8 +41,8 @@ static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
     return form_of_points(world, TOPPLE_HULL_SHAPE, figure->points, figure->count);
   }
   if (kind < BOX) size = vec_xyz(size.x, kind == SPHERE ? size.x : kind == CAPSULE ? size.x + size.y : size.y, size.x);
-  finish->round = kind == ROUNDED_BOX ? (float)random_in(0.01, 0.09) : 0;
-  figure->radius = kind < CYLINDER ? size.x / 2 : finish->round;
+  options->round = kind == ROUNDED_BOX ? (float)random_in(0.01, 0.09) : 0;
+  figure->radius = kind < CYLINDER ? size.x / 2 : options->round;
   figure->disc = kind == CYLINDER ? size.x / 2 : 0;
   Vec half = vec_sub(vec_scale(size, 0.5F),
                      vec_xyz(figure->radius + figure->disc, figure->radius, figure->radius + figure->disc));
@@ -52,22 +52,22 @@ static Form describe(World *world, int kind, Figure *figure, Finish *finish) {
   }
   static const ToppleShapeType FORMS[] = {TOPPLE_SPHERE_SHAPE, TOPPLE_CAPSULE_SHAPE, TOPPLE_CYLINDER_SHAPE,
                                           TOPPLE_BOX_SHAPE, TOPPLE_BOX_SHAPE};
-  return (Form){.kind = FORMS[kind], .size = size};
+  return (ShapeDef){.kind = FORMS[kind], .size = size};
 }
 
 static Figure random_figure(World *world, int kind) {
   Figure figure = {.frame = {random_vec(3), random_rotation()}};
-  Finish finish = {0};
-  Form form = describe(world, kind, &figure, &finish);
+  ShapeOptions options = {0};
+  ShapeDef shape_def = describe(world, kind, &figure, &options);
   Placement placement = {random_vec(0.5), vec_xyz(random_int(0, 3) ? 1 : -1, 1, 1), random_rotation()};
   if (kind == TRIANGLE) {
     Vec corners[3];
     for (int i = 0; i < 3; i++) corners[i] = placement_apply(&placement, figure.points[i]);
     figure.hull = hull_of_facet(corners);
   } else {
-    assert_null(form_check(&world->workshop, &world->state.heap, &form, finish));
-    form_cut(&world->workshop, &world->state.heap, &form, finish, &placement);
-    form_piece(&world->workshop, 0, &world->state.heap, &figure.hull);
+    assert_null(shape_def_check(&world->shape_scratch, &world->state.heap, &shape_def, options));
+    shape_def_split(&world->shape_scratch, &world->state.heap, &shape_def, options, &placement);
+    shape_def_piece(&world->shape_scratch, 0, &world->state.heap, &figure.hull);
   }
   for (int i = 0; i < figure.count; i++)
     figure.points[i] = rot_apply(figure.frame.rotation, placement_apply(&placement, figure.points[i]));
@@ -148,18 +148,18 @@ DEFINE_TEST(no_direction_has_less_penetration_than_the_reported_overlap) {
 
 static void check_manifold(const World *world, const Figure *a, const Figure *b) {
   const Figure *figures[2] = {a, b};
-  Party sides[2];
+  ContactSide sides[2];
   Pose poses[2];
   for (int side = 0; side < 2; side++) {
     Frame frame = figures[side]->frame;
-    sides[side] = (Party){convex_in(world, figures[side]), side + 1, random_vec(0.3), frame.rotation, NULL};
+    sides[side] = (ContactSide){convex_in(world, figures[side]), side + 1, random_vec(0.3), frame.rotation, NULL};
     poses[side] = (Pose){frame_apply(frame, sides[side].local_center), frame.rotation, frame.rotation};
   }
   Manifold manifold = {0};
   manifold_make(&manifold, &sides[0], &sides[1], 1, FLT_MAX, false);
   assert_false(manifold.flags & MANIFOLD_EMPTY);
   int first = manifold.body_a - 1;
-  Touch touch = manifold_read(&manifold, poses[first], poses[!first]);
+  WorldManifold touch = manifold_read(&manifold, poses[first], poses[!first]);
   float least = FLT_MAX, gap = convex_gap(&sides[0].convex, &sides[1].convex).distance;
   for (int i = 0; i < touch.count; i++) {
     least = min_of(least, touch.points[i].gap);

@@ -28,38 +28,38 @@ static void count_items(void *context, int32_t begin, int32_t end, int worker) {
   tally->is_busy[worker] = false;
 }
 
-static void check_loop(Crew *pool, int workers, int32_t count) {
+static void check_loop(ThreadPool *pool, int workers, int32_t count) {
   Tally tally = {.count = count, .grain = 1 << random_int(0, 7), .workers = workers};
-  crew_run(pool, count_items, &tally, count, tally.grain);
+  thread_pool_run(pool, count_items, &tally, count, tally.grain);
   assert_int_equal(tally.bad_chunks, 0);
   int wrong = 0;
   for (int32_t i = 0; i < MOST_ITEMS; i++) wrong += tally.times[i] != (i < count);
   assert_int_equal(wrong, 0);
 }
 
-static int check_section(Crew *pool, int wanted, int loops) {
-  int workers = crew_begin_shift(pool, wanted);
+static int check_section(ThreadPool *pool, int wanted, int loops) {
+  int workers = thread_pool_begin_section(pool, wanted);
   assert_in_range(workers, 1, min_int(wanted, CORES));
   for (int loop = 0; loop < loops; loop++) check_loop(pool, workers, loop % 2 ? random_int(0, MOST_ITEMS) : loop);
-  crew_end_shift(pool);
+  thread_pool_end_section(pool);
   return workers;
 }
 
 DEFINE_TEST(every_item_is_handled_once_by_any_number_of_workers) {
   static const int WANTED[] = {1, 2, 3, 5, CORES, TOPPLE_MAX_THREADS};
   for (int i = 0; i < COUNT_OF(WANTED); i++) {
-    Crew *pool = crew_create();
+    ThreadPool *pool = thread_pool_create();
     assert_non_null(pool);
     assert_int_equal(check_section(pool, WANTED[i], 100), min_int(WANTED[i], CORES));
-    crew_destroy(pool);
+    thread_pool_destroy(pool);
   }
 }
 
 DEFINE_TEST(one_pool_serves_sections_of_changing_size) {
-  Crew *pool = crew_create();
+  ThreadPool *pool = thread_pool_create();
   assert_non_null(pool);
   for (int section = 0; section < trials(100); section++) check_section(pool, random_int(1, CORES), 4);
-  crew_destroy(pool);
+  thread_pool_destroy(pool);
 }
 
 int main(void) {

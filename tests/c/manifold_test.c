@@ -2,34 +2,34 @@
 
 // A manifold read where it was made, with the sides in its own order.
 typedef struct {
-  Touch touch;
+  WorldManifold touch;
   Figure a, b;
   Vec center_a, center_b;
 } Collision;
 
-static Party contact_side_of(const Hull *hull, Id body, Vec origin, Angle angle) {
-  return (Party){.convex = convex_of(hull_heap(), hull, (Frame){origin, rot_of(angle)}),
+static ContactSide contact_side_of(const Hull *hull, Id body, Vec origin, Angle angle) {
+  return (ContactSide){.convex = convex_of(hull_heap(), hull, (Frame){origin, rot_of(angle)}),
                  .body = body,
                  .local_center = hull->center,
                  .angle = angle};
 }
 
-static Pose pose_of(const Party *contact_side) {
+static Pose pose_of(const ContactSide *contact_side) {
   return (Pose){frame_apply(contact_side->convex.frame, contact_side->local_center),
                 contact_side->convex.frame.rotation, contact_side->angle};
 }
 
-static Collision collide(const Party *first, const Party *second) {
+static Collision collide(const ContactSide *first, const ContactSide *second) {
   Manifold manifold = {0};
   manifold_make(&manifold, first, second, 1, FLT_MAX, false);
-  const Party *a = manifold.body_a == first->body ? first : second, *b = a == first ? second : first;
+  const ContactSide *a = manifold.body_a == first->body ? first : second, *b = a == first ? second : first;
   assert_int_equal(manifold.body_b, b->body);
   return (Collision){manifold_read(&manifold, pose_of(a), pose_of(b)), figure_of(&a->convex), figure_of(&b->convex),
                      pose_of(a).center, pose_of(b).center};
 }
 
 // Moves `b` along the shortest way to or from `a`, until they are that far apart.
-static void bring_to(const Party *a, Party *b, float distance) {
+static void bring_to(const ContactSide *a, ContactSide *b, float distance) {
   Gap gap = convex_gap(&a->convex, &b->convex);
   b->convex.frame.origin = vec_along(b->convex.frame.origin, gap.normal, distance - gap.distance);
 }
@@ -40,9 +40,9 @@ DEFINE_TEST(points_lie_on_both_shapes_and_include_the_deepest) {
   for (int trial = 0; trial < trials(3000); trial++) {
     random_hull(&hulls[0], 1);
     random_hull(&hulls[1], 1);
-    Party first = contact_side_of(&hulls[0], 1, vec_all(0), random_angle());
+    ContactSide first = contact_side_of(&hulls[0], 1, vec_all(0), random_angle());
     Vec place = random_vec(2);
-    Party second = contact_side_of(&hulls[1], 2, place, random_angle());
+    ContactSide second = contact_side_of(&hulls[1], 2, place, random_angle());
     bring_to(&first, &second, (float)random_in(-SLOP, NEAR));
     Collision met = collide(&first, &second);
     Vec normal = met.touch.normal;
@@ -74,8 +74,8 @@ DEFINE_TEST(stacked_boxes_touch_at_the_ends_of_what_they_share) {
     Angle angle = random_angle();
     set_box(&hulls[0], below, 0.5F);
     set_box(&hulls[1], above, 0.5F);
-    Party first = contact_side_of(&hulls[0], 1, vec_all(0), angle);
-    Party second = contact_side_of(&hulls[1], 2, rot_apply(rot_of(angle), vec_xy(shift, 1 + gap)), angle);
+    ContactSide first = contact_side_of(&hulls[0], 1, vec_all(0), angle);
+    ContactSide second = contact_side_of(&hulls[1], 2, rot_apply(rot_of(angle), vec_xy(shift, 1 + gap)), angle);
     Collision met = collide(&first, &second);
     assert_int_equal(met.touch.count, 2);
     float along[2];

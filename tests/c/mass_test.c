@@ -28,11 +28,11 @@ static void shape_as_box(Node *node, Kind kind) {
   double width = random_in(0.8, 2), height = kind == CIRCLE ? width : random_in(0.8, 2);
   double thinnest = fmin(width, height) / 2;
   node->radius = kind == BOX ? 0 : kind == ROUNDED_BOX ? random_in(0.1, 0.9) * thinnest : thinnest;
-  node->def.form = (Form){.kind = kind == CIRCLE    ? TOPPLE_CIRCLE_SHAPE
+  node->def.shape_def = (ShapeDef){.kind = kind == CIRCLE    ? TOPPLE_CIRCLE_SHAPE
                                   : kind == CAPSULE ? TOPPLE_CAPSULE_SHAPE
                                                     : TOPPLE_BOX_SHAPE,
                           .size = vec_xy((float)width, (float)height)};
-  if (kind == ROUNDED_BOX) node->def.finish.round = (float)node->radius;
+  if (kind == ROUNDED_BOX) node->def.options.round = (float)node->radius;
   double x = width / 2 - node->radius, y = height / 2 - node->radius;
   node->count = 4;
   memcpy(node->core, (Point[]){{-x, -y}, {x, -y}, {x, y}, {-x, y}}, 4 * sizeof(Point));
@@ -49,8 +49,8 @@ static void shape_as_polygon(World *world, Node *node, Kind kind) {
     points[i] = vec_add(middle, vec_xy((float)(spoke * cos(turn * i)), (float)(spoke * sin(turn * i))));
     node->core[i] = (Point){middle.x + inner * cos(turn * i), middle.y + inner * sin(turn * i)};
   }
-  node->def.form = form_of_points(world, TOPPLE_POLYGON_SHAPE, points, node->count);
-  node->def.finish.round = (float)node->radius;
+  node->def.shape_def = form_of_points(world, TOPPLE_POLYGON_SHAPE, points, node->count);
+  node->def.options.round = (float)node->radius;
 }
 
 static void add_node(World *world, Id body, Node *node, const Node *parent, Kind kind, Vec scale) {

@@ -25,7 +25,7 @@ typedef struct {
   Memory memory;
   RenderScene scene;
   Renderer renderer;
-  Crew *crew;
+  ThreadPool *thread_pool;
   Viewpoint viewpoint;
   Thing things[MOST_THINGS];
   int count;
@@ -123,7 +123,7 @@ static int thing_shown(uint32_t pixel) {
 }
 
 static void render(Fixture *fixture) {
-  render_scene(&fixture->renderer, &fixture->scene, &fixture->viewpoint, fixture->crew, fixture->pixels[0], WIDTH,
+  render_scene(&fixture->renderer, &fixture->scene, &fixture->viewpoint, fixture->thread_pool, fixture->pixels[0], WIDTH,
                HEIGHT);
 }
 
@@ -374,13 +374,13 @@ static int open_fixture(void **state) {
   fixture->viewpoint = (Viewpoint){.up = {{0, 1, 0}}, .fov = 1, .meter = 1, .sky = 1, .rim_width = 1};
   look(fixture, (vec3s){{0, 0, 8}}, GLMS_VEC3_ZERO);
   fixture->renderer.simd = cpu_simd();
-  fixture->crew = crew_create();
-  return fixture->crew ? 0 : -1;
+  fixture->thread_pool = thread_pool_create();
+  return fixture->thread_pool ? 0 : -1;
 }
 
 static int close_fixture(void **state) {
   Fixture *fixture = *state;
-  crew_destroy(fixture->crew);
+  thread_pool_destroy(fixture->thread_pool);
   memory_free_all(&fixture->memory);
   free(fixture);
   return 0;

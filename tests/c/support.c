@@ -77,10 +77,10 @@ World *test_world(float meter) {
   return &world;
 }
 
-Form form_of_points(World *owner, ToppleShapeType kind, const Vec *points, int count) {
+ShapeDef form_of_points(World *owner, ToppleShapeType kind, const Vec *points, int count) {
   Blob blob = heap_take(&owner->memory, &owner->state.heap, (size_t)count * sizeof *points);
   memcpy(owner->state.heap.units.at + blob.at, points, (size_t)count * sizeof *points);
   Box bounds = box_at(points[0]);
   for (int i = 1; i < count; i++) bounds = box_union(bounds, box_at(points[i]));
-  return (Form){.points = blob, .kind = kind, .size = box_size(bounds)};
+  return (ShapeDef){.points = blob, .kind = kind, .size = box_size(bounds)};
 }

@@ -35,4 +35,4 @@ void check_between(double actual, double low, double high, const char *text, con
 
 // An empty world, which replaces the last one and is closed when the test ends.
 World *test_world(float meter);
-Form form_of_points(World *world, ToppleShapeType kind, const Vec *points, int count);
+ShapeDef form_of_points(World *world, ToppleShapeType kind, const Vec *points, int count);

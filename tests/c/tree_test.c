@@ -4,7 +4,7 @@
 
 enum { ITEMS = 1200, ROUNDS = 40 };
 
-static Forester forester;
+static TreeScratch tree_scratch;
 static Tree tree;
 static Ids found;
 static Box boxes[ITEMS + 1];
@@ -20,13 +20,13 @@ static Box random_box(void) {
 static void edit(int percent_removed) {
   Id item = random_int(1, ITEMS);
   if (random_int(0, 99) < percent_removed) {
-    tree_remove(&forester, &tree, item);
+    tree_remove(&tree_scratch, &tree, item);
     present[item] = false;
     return;
   }
   boxes[item] = present[item] && random_int(0, 1) ? box_moved(boxes[item], random_vec(1)) : random_box();
   present[item] = true;
-  tree_place(&forester, &tree, item, boxes[item]);
+  tree_place(&tree_scratch, &tree, item, boxes[item]);
 }
 
 static void rebuild_with_newcomers(void) {
@@ -34,9 +34,9 @@ static void rebuild_with_newcomers(void) {
     if (present[item] || random_int(0, 3)) continue;
     boxes[item] = random_box();
     present[item] = true;
-    array_push(&test_memory, forester.items, (TreeItem){box_middle(boxes[item]), item, boxes[item]});
+    array_push(&test_memory, tree_scratch.items, (TreeItem){box_middle(boxes[item]), item, boxes[item]});
   }
-  tree_rebuild(&forester, &tree);
+  tree_rebuild(&tree_scratch, &tree);
 }
 
 static void check_collect(Box box) {
@@ -45,7 +45,7 @@ static void check_collect(Box box) {
   // Every other search narrows the focus, which the ones after it may lie inside or outside.
   static int searches;
   if (searches++ % 2) tree_focus(&tree, box);
-  assert_true(tree_collect(&forester, &tree, box, &found));
+  assert_true(tree_collect(&tree_scratch, &tree, box, &found));
   for (int32_t i = 0; i < found.count; i++) times[found.at[i]]++;
   for (Id item = 1; item <= ITEMS; item++) {
     Box other = boxes[item];
@@ -90,7 +90,7 @@ static void check_cast(bool stops) {
   cast.box = random_int(0, 1) ? box_at(random_vec(50)) : random_box();
   cast.delta = random_vec(60);
   if (random_int(0, 3) == 0) cast.delta.raw[random_int(0, 1)] = 0;
-  float limit = tree_cast(&forester, &tree, cast.box, cast.delta, 1, visit, &cast);
+  float limit = tree_cast(&tree_scratch, &tree, cast.box, cast.delta, 1, visit, &cast);
   double nearest = 1;
   for (Id item = 1; item <= ITEMS; item++) {
     bool must = present[item] && !stops && isfinite(reached_at(&cast, item, -1e-3));
@@ -111,7 +111,7 @@ static void check_all(void) {
 
 static void check_under_edits(Simd simd) {
   if (simd > cpu_simd()) skip();
-  forester = (Forester){.memory = &test_memory, .kernels = &kernels_for(simd)->tree};
+  tree_scratch = (TreeScratch){.memory = &test_memory, .kernels = &kernels_for(simd)->tree};
   tree = (Tree){0};
   found = (Ids){0};
   memset(present, 0, sizeof present);
@@ -123,7 +123,7 @@ static void check_under_edits(Simd simd) {
     check_all();
   }
   for (Id item = 1; item <= ITEMS; item++) {
-    tree_remove(&forester, &tree, item);
+    tree_remove(&tree_scratch, &tree, item);
     present[item] = false;
   }
   check_all();

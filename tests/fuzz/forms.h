@@ -7,12 +7,12 @@
 
 static Memory memory;
 static Heap heap;
-static Workshop shop;
+static ShapeScratch shape_scratch;
 
 static inline void start_afresh(void) {
   heap_release_shared(&heap);
   memory_free_all(&memory);
-  shop = (Workshop){.memory = &memory};
+  shape_scratch = (ShapeScratch){.memory = &memory};
   heap = (Heap){0};
 }
 
@@ -63,7 +63,7 @@ static inline void check_pair(const Convex *piece, const Convex *other) {
   if (hull_is_mesh(piece->hull) && !hull_is_mesh(other->hull)) check_manifolds(piece, other);
   Gap gap = convex_gap(piece, other);
   REQUIRE(isfinite(gap.distance) && is_finite(gap.point) && is_unit(gap.normal));
-  Solid shared = convex_intersection(&shop, piece, other);
+  MassData shared = convex_intersection(&shape_scratch, piece, other);
   REQUIRE(shared.measure >= 0 && isfinite(shared.measure) && is_finite(shared.center));
 
   RayHit hit;
@@ -74,17 +74,17 @@ static inline void check_pair(const Convex *piece, const Convex *other) {
 }
 
 // Checks, places and cuts up a form, and makes hulls of its first pieces. Returns how many: none if it is refused.
-static inline int cut_form(const Form *form, Finish finish, const Placement *placement, Hull *hulls, int most) {
-  if (form_check(&shop, &heap, form, finish) || form_check_scale(form, finish, placement->scale, 1)) return 0;
-  if (form_is_mesh(form, false)) {
-    form_mesh(&shop, &heap, form, finish, placement, hulls);
+static inline int cut_form(const ShapeDef *shape_def, ShapeOptions options, const Placement *placement, Hull *hulls, int most) {
+  if (shape_def_check(&shape_scratch, &heap, shape_def, options) || shape_def_check_scale(shape_def, options, placement->scale, 1)) return 0;
+  if (shape_def_is_mesh(shape_def, false)) {
+    shape_def_mesh(&shape_scratch, &heap, shape_def, options, placement, hulls);
     return 1;
   }
-  Solid solid = form_cut(&shop, &heap, form, finish, placement);
+  MassData solid = shape_def_split(&shape_scratch, &heap, shape_def, options, placement);
   REQUIRE(solid.measure >= 0 && all_finite(&solid.measure, sizeof solid));
-  int count = min_int(form_piece_count(&shop), most);
-  REQUIRE(count >= 1 || form_is_line(form));
-  for (int i = 0; i < count; i++) form_piece(&shop, i, &heap, &hulls[i]);
+  int count = min_int(shape_def_piece_count(&shape_scratch), most);
+  REQUIRE(count >= 1 || shape_def_is_hollow(shape_def));
+  for (int i = 0; i < count; i++) shape_def_piece(&shape_scratch, i, &heap, &hulls[i]);
   return count;
 }
 

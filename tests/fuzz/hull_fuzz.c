@@ -55,10 +55,10 @@ static double face_direction(const Polyhedron *shape, int face, double direction
 
 // Seen along each face's normal: no corner lies beyond the face, and no given point beyond the corners.
 static void check_wrap(void) {
-  array_resize(&memory, shop.given, given.count);
-  memcpy(shop.given.at, given.at, (size_t)given.count * sizeof(Vec));
-  if (!polyhedron_wrap(&shop)) return;
-  const Polyhedron *shape = &shop.surface;
+  array_resize(&memory, shape_scratch.given, given.count);
+  memcpy(shape_scratch.given.at, given.at, (size_t)given.count * sizeof(Vec));
+  if (!polyhedron_quickhull(&shape_scratch)) return;
+  const Polyhedron *shape = &shape_scratch.surface;
   check_closed(shape);
   Box bounds = bounds_of(given.at, given.count);
   double size = wide_length(wide_of(box_size(bounds))), noise = 1e-3 * size + 16.0 * FLT_EPSILON * reach_of(bounds);
@@ -80,41 +80,41 @@ static Blob strip_of_points(void) {
   *mesh = head;
   memcpy(mesh_points(mesh), given.at, (size_t)given.count * sizeof(Vec));
   for (int i = 0; i < 3 * head.triangle_count; i++) mesh_indices(mesh)[i] = i / 3 + i % 3;
-  mesh_build(&shop, mesh);
+  mesh_build(&shape_scratch, mesh);
   return blob;
 }
 
-static Form form_of_points(ToppleShapeType kind) {
+static ShapeDef form_of_points(ToppleShapeType kind) {
   size_t bytes = (size_t)given.count * sizeof(Vec);
-  Form form = {kind == TOPPLE_MESH_SHAPE ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
+  ShapeDef shape_def = {kind == TOPPLE_MESH_SHAPE ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
                box_size(bounds_of(given.at, given.count))};
-  if (kind != TOPPLE_MESH_SHAPE) memcpy(blob_data(&heap, form.points), given.at, bytes);
-  return form;
+  if (kind != TOPPLE_MESH_SHAPE) memcpy(blob_data(&heap, shape_def.points), given.at, bytes);
+  return shape_def;
 }
 
 // A box, a sphere, a capsule or a cylinder, about as large as the hull and near it.
 static int cut_neighbour(uint8_t choice, const Hull *beside, Angle angle, Hull *hull) {
-  Form form = {.kind = TOPPLE_BOX_SHAPE + choice % 4, .size = vec_all(beside->outer + 0.001F)};
-  if (form.kind != TOPPLE_SPHERE_SHAPE) form.size.y *= 2;
+  ShapeDef shape_def = {.kind = TOPPLE_BOX_SHAPE + choice % 4, .size = vec_all(beside->outer + 0.001F)};
+  if (shape_def.kind != TOPPLE_SPHERE_SHAPE) shape_def.size.y *= 2;
   Vec shift = vec_xyz((float)(choice >> 2 & 3), (float)(choice >> 4 & 3) / 2, 0);
   Placement placement = {vec_along(beside->center, shift, beside->outer / 2), vec_all(1), angle};
-  Finish finish = {.round = form.kind == TOPPLE_BOX_SHAPE && choice >= 128 ? form.size.x / 8 : 0};
-  return cut_form(&form, finish, &placement, hull, 1);
+  ShapeOptions options = {.round = shape_def.kind == TOPPLE_BOX_SHAPE && choice >= 128 ? shape_def.size.x / 8 : 0};
+  return cut_form(&shape_def, options, &placement, hull, 1);
 }
 
 static void check_form(ToppleShapeType kind, const Placement *placement, uint8_t neighbour) {
   enum { MOST = 4 };
   Hull hulls[MOST + 2] = {0};
-  Form form = form_of_points(kind);
-  int count = cut_form(&form, (Finish){0}, placement, hulls, MOST);
+  ShapeDef shape_def = form_of_points(kind);
+  int count = cut_form(&shape_def, (ShapeOptions){0}, placement, hulls, MOST);
   if (count == 0) return;
   count +=
-      cut_form(&form, (Finish){0}, &(Placement){placement->position, placement->scale, ANGLE_ZERO}, hulls + count, 1);
+      cut_form(&shape_def, (ShapeOptions){0}, &(Placement){placement->position, placement->scale, ANGLE_ZERO}, hulls + count, 1);
   count += cut_neighbour(neighbour, &hulls[0], neighbour & 64 ? ANGLE_ZERO : placement->angle, hulls + count);
   check_each_with_the_next(hulls, count);
 
-  form_surface(&shop, &heap, &form, (Finish){0});
-  for (int i = 0; i < shop.surface.points.count; i++) REQUIRE(is_finite(shop.surface.points.at[i]));
+  shape_def_surface(&shape_scratch, &heap, &shape_def, (ShapeOptions){0});
+  for (int i = 0; i < shape_scratch.surface.points.count; i++) REQUIRE(is_finite(shape_scratch.surface.points.at[i]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -18,35 +18,35 @@ static double perimeter_of(const Vec *points, int count) {
 }
 
 static void load_outline(void) {
-  array_resize(&memory, shop.outline, given.count);
-  memcpy(shop.outline.at, given.at, (size_t)given.count * sizeof(Vec));
+  array_resize(&memory, shape_scratch.outline, given.count);
+  memcpy(shape_scratch.outline.at, given.at, (size_t)given.count * sizeof(Vec));
 }
 
 static void check_wrap(void) {
   load_outline();
-  outline_wrap(&shop);
-  const Vec *hull = shop.outline.at;
-  int count = shop.outline.count;
+  outline_convex_hull(&shape_scratch);
+  const Vec *hull = shape_scratch.outline.at;
+  int count = shape_scratch.outline.count;
   double noise = noise_of(given.at, given.count);
   REQUIRE(count >= 1 && count <= given.count);
   for (int i = 0; count >= 3 && i < count; i++) {
     Vec a = hull[i], b = hull[index_after(i, count)];
     double length = distance_between(a, b);
-    for (int j = 0; j < given.count; j++) REQUIRE(turning(a, b, given.at[j]) >= -noise * length);
+    for (int j = 0; j < given.count; j++) REQUIRE(orient2d(a, b, given.at[j]) >= -noise * length);
   }
 }
 
 // Convex pieces that lie inside the outline and add up to its area can only be a tiling.
 static void check_tiling(void) {
   load_outline();
-  if (outline_check(&shop)) return;
-  const Vec *outline = shop.outline.at;
-  int count = shop.outline.count;
+  if (outline_check(&shape_scratch)) return;
+  const Vec *outline = shape_scratch.outline.at;
+  int count = shape_scratch.outline.count;
   double area = polygon_area(outline, count), noise = noise_of(outline, count), sum = 0;
   double leeway = noise * perimeter_of(outline, count);
   REQUIRE(area > 0);
-  outline_decompose(&shop);
-  const Pieces *pieces = &shop.pieces;
+  outline_decompose(&shape_scratch);
+  const Pieces *pieces = &shape_scratch.pieces;
   REQUIRE(pieces->ends.count >= 1 && pieces->ends.count <= count - 2);
   for (int i = 0, start = 0; i < pieces->ends.count; start = pieces->ends.at[i++]) {
     const Vec *piece = pieces->points.at + start;
@@ -54,7 +54,7 @@ static void check_tiling(void) {
     REQUIRE(corners >= 3 && polygon_is_convex(piece, corners));
     double piece_area = polygon_area(piece, corners), piece_leeway = noise * perimeter_of(piece, corners);
     if (piece_area > 4 * piece_leeway)
-      REQUIRE(polygon_contains(outline, count, polygon_solid(piece, corners, 0).center));
+      REQUIRE(polygon_contains(outline, count, polygon_mass_data(piece, corners, 0).center));
     sum += piece_area;
     leeway += piece_leeway;
   }
@@ -68,19 +68,19 @@ static void check_corners(const Hull *hull) {
 }
 
 // As a part takes it: checked, rounded, placed and cut up.
-static void check_form(Finish finish, const Placement *placement) {
-  Form form = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), TOPPLE_POLYGON_SHAPE,
+static void check_form(ShapeOptions options, const Placement *placement) {
+  ShapeDef shape_def = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), TOPPLE_POLYGON_SHAPE,
                box_size(polygon_bounds(given.at, given.count))};
-  memcpy(blob_data(&heap, form.points), given.at, (size_t)form.points.size);
+  memcpy(blob_data(&heap, shape_def.points), given.at, (size_t)shape_def.points.size);
   enum { MOST = 8 };
   Hull hulls[MOST] = {0};
-  int count = cut_form(&form, finish, placement, hulls, MOST);
+  int count = cut_form(&shape_def, options, placement, hulls, MOST);
   if (count == 0) return;
   for (int i = 0; i < count; i++) check_corners(&hulls[i]);
   check_each_with_the_next(hulls, count);
 
-  form_outline(&shop, &heap, &form, finish);
-  for (int i = 0; i < shop.outline.count; i++) REQUIRE(is_finite(shop.outline.at[i]));
+  shape_def_outline(&shape_scratch, &heap, &shape_def, options);
+  for (int i = 0; i < shape_scratch.outline.count; i++) REQUIRE(is_finite(shape_scratch.outline.at[i]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -88,7 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   uint8_t style = take_byte(&input), roundness = take_byte(&input);
   Ruler x = take_ruler(&input, style % GRID_KINDS), y = style & 4 ? take_ruler(&input, x.kind) : x;
   Placement placement = {vec_all(style & 8 ? 100 : 0), take_scale(&input), (float)(style >> 4) / 5};
-  Finish finish = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
+  ShapeOptions options = {.round = roundness < 128 ? 0 : ldexpf(x.spacing, 4 - roundness % 32)};
 
   start_afresh();
   while (input.left > 0 && given.count < TOPPLE_MAX_POLYGON_POINTS) {
@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (given.count >= 3) {
     check_wrap();
     check_tiling();
-    check_form(finish, &placement);
+    check_form(options, &placement);
   }
   return 0;
 }

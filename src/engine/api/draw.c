@@ -37,9 +37,9 @@ static void list_body_shapes(World *world, const Ids *bodies, Ids *shapes) {
 // Bodies that have left their boxes in the last step count as in view: that costs less than giving them new ones early.
 static const Ids *shapes_in_view(World *world, const ToppleBox *view) {
   Ids *shapes = &world->scratch.batch;
-  const Ids *unplaced = &world->state.unplaced_bodies;
-  if (view && (world->state.unplaced_shapes.count || unplaced->count > world->state.moving_tree.count))
-    broad_settle(world);
+  const Ids *unplaced = &world->state.stale_bodies;
+  if (view && (world->state.stale_shapes.count || unplaced->count > world->state.moving_tree.count))
+    broad_update_trees(world);
   shapes->count = 0;
   array_reserve(&world->memory, *shapes, 1);
   if (!view) {
@@ -48,7 +48,7 @@ static const Ids *shapes_in_view(World *world, const ToppleBox *view) {
     }
     return shapes;
   }
-  world_collect(world, &world->state.fixed_tree, widened(*view), shapes);
+  world_collect(world, &world->state.static_tree, widened(*view), shapes);
   world_collect(world, &world->state.moving_tree, widened(*view), shapes);
   if (world->worker_failed) memory_fail(&world->memory);
   list_body_shapes(world, unplaced, shapes);
@@ -84,7 +84,7 @@ static inline void describe_shape(const World *world, Id id, float blend, Topple
   shown->user_data = blob_data(&world->state.heap, part->def.user_data);
   shown->body_type = body_type_of(shape);
   shown->is_whole = part->shape_count == 1;
-  shown->is_line = form_is_line(&part->def.form);
+  shown->is_line = shape_def_is_hollow(&part->def.shape_def);
   shown->is_sensor = shape->flags & SHAPE_SENSOR;
   shown->collides = !(shape->flags & SHAPE_HIDDEN);
   shown->is_awake = state->slot || shape->flags & SHAPE_MOVER;
@@ -175,7 +175,7 @@ static void add_contact_points(ToppleWorld *self, const Contact *contact) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   if (!contact_is(contact, MANIFOLD_TOUCHING) || (a->flags | b->flags) & SHAPE_SENSOR) return;
   float size = 2 * min_of(a->hull.outer + a->hull.radius, b->hull.outer + b->hull.radius);
-  if (contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY) || manifold_is_expired(manifold)) {
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY | MANIFOLD_EMPTY) || manifold_is_expired(manifold)) {
     Gap gap = shapes_gap(world, a, b);
     if (gap.distance <= metres(world, NEAR))
       array_push(&world->memory, self->contact_points,
@@ -183,7 +183,7 @@ static void add_contact_points(ToppleWorld *self, const Contact *contact) {
     return;
   }
   Pose pose = body_pose_at(state_at(world, manifold->body_a), 1);
-  Touch touch = manifold_read(manifold, pose, body_pose_at(state_at(world, manifold->body_b), 1));
+  WorldManifold touch = manifold_read(manifold, pose, body_pose_at(state_at(world, manifold->body_b), 1));
   // Away from what cannot move, so that the ground's normals all point out of it.
   Vec normal = state_at(world, manifold->body_b)->inverse_mass == 0 ? vec_neg(touch.normal) : touch.normal;
   for (int i = 0; i < touch.count; i++) {

@@ -103,7 +103,7 @@ static void put_joint(Encoder *encoder, Id joint) {
   ToppleJointFrames frames = {0};
   note_error(encoder, topple_joint_frames(encoder->self, id_of_joint(world, joint), &frames));
   put_word(encoder, def->tuning.type);
-  for (int side = 0; side < 2; side++) put_word(encoder, (uint32_t)encoder->places->at[def->mounts[side].part]);
+  for (int side = 0; side < 2; side++) put_word(encoder, (uint32_t)encoder->places->at[def->frames[side].part]);
   put_bytes(encoder, &frames, sizeof frames);
   put_record(encoder, id_of_joint(world, joint), JOINT_RECORD(false));
 }

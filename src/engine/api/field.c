@@ -138,7 +138,7 @@ bool topple_is_set(ToppleWorld *self, ToppleId id, ToppleField field) {
   const ToppleFieldInfo *info = &field_spec(field)->info;
   if (info->is_inherited) return part_at(world, slot)->def.own_traits >> field & 1;
   switch (field) {
-  case TOPPLE_PART_SHAPE: return part_at(world, slot)->def.form.kind != TOPPLE_NO_SHAPE;
+  case TOPPLE_PART_SHAPE: return part_at(world, slot)->def.shape_def.kind != TOPPLE_NO_SHAPE;
   case TOPPLE_PART_NAME: return part_at(world, slot)->def.name.size > 0;
   case TOPPLE_PART_USER_DATA: return part_at(world, slot)->def.user_data.size > 0;
   case TOPPLE_BODY_MASS: return part_at(world, id.slot)->def.mass != MASS_FROM_DENSITY;

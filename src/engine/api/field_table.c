@@ -90,9 +90,9 @@ static const FieldSpec FIELD_SPECS[TOPPLE_NO_FIELD] = {
     [TOPPLE_PART_ROTATION] = OF_PART(rotation, HOLDS(VALUE_ROTATION, rotation), IN_PART(def.local.angle)),
     [TOPPLE_PART_SCALE] = OF_PART(scale, HOLDS(VALUE_SCALE, vec), IN_PART(def.local.scale)),
     [TOPPLE_PART_SHAPE] = OF_PART(shape, HOLDS(VALUE_SHAPE, shape)),
-    [TOPPLE_PART_ROUND] = OF_PART(round, A_LENGTH, WITHIN(0, MAX_SIZE), IN_PART(def.finish.round)),
+    [TOPPLE_PART_ROUND] = OF_PART(round, A_LENGTH, WITHIN(0, MAX_SIZE), IN_PART(def.options.round)),
 #if TOPPLE_DIMENSIONS == 2
-    [TOPPLE_PART_LOOP] = OF_PART(loop, A_FLAG, IN_PART(def.finish.loop)),
+    [TOPPLE_PART_LOOP] = OF_PART(loop, A_FLAG, IN_PART(def.options.loop)),
 #endif
     [TOPPLE_PART_MASS] =
         OF_PART(mass, A_NUMBER, WITHIN(0, MAX_MASS), OPTIONAL_AS(MASS_FROM_DENSITY), COMPUTED, IN_PART(def.mass)),

@@ -62,16 +62,16 @@ bool *joint_flag_of(JointTuning *tuning, ToppleField field) {
 }
 
 static ToppleValue measure_joint(World *world, const Joint *joint, ToppleField field) {
-  for (int side = 0; side < 2; side++) body_state(world, joint->def.mounts[side].body);
+  for (int side = 0; side < 2; side++) body_state(world, joint->def.frames[side].body);
   const BodyState *states = world->state.states.at;
   switch (field) {
   case TOPPLE_JOINT_MOTOR_FORCE: return (ToppleValue){.number = joint_motor_force(world, &joint->def)};
-  case TOPPLE_JOINT_ANGLE: return (ToppleValue){.number = rig_angle(&joint->rig, states)};
+  case TOPPLE_JOINT_ANGLE: return (ToppleValue){.number = constraint_angle(&joint->constraint, states)};
 #if TOPPLE_DIMENSIONS == 3
-  case TOPPLE_JOINT_SWING: return (ToppleValue){.number = rig_swing(&joint->rig, states)};
+  case TOPPLE_JOINT_SWING: return (ToppleValue){.number = constraint_swing(&joint->constraint, states)};
 #endif
-  case TOPPLE_JOINT_TRANSLATION: return (ToppleValue){.number = rig_translation(&joint->rig, states)};
-  case TOPPLE_JOINT_SPEED: return (ToppleValue){.number = rig_speed(&joint->rig, states)};
+  case TOPPLE_JOINT_TRANSLATION: return (ToppleValue){.number = constraint_translation(&joint->constraint, states)};
+  case TOPPLE_JOINT_SPEED: return (ToppleValue){.number = constraint_speed(&joint->constraint, states)};
   case TOPPLE_JOINT_FORCE: return (ToppleValue){.vec = vec_out(joint_load(joint, world->state.steps).linear)};
   default: return (ToppleValue){.spin = spin_out(joint_load(joint, world->state.steps).angular)};
   }
@@ -91,7 +91,7 @@ ToppleValue get_joint_field(ToppleWorld *self, Id id, ToppleField field) {
   case TOPPLE_JOINT_NAME: return (ToppleValue){.bytes = name_out(self, def->name)};
   case TOPPLE_JOINT_ID: return (ToppleValue){.count = (int64_t)joint->public_id};
   case TOPPLE_JOINT_A:
-  case TOPPLE_JOINT_B: return (ToppleValue){.id = part_ref(world, def->mounts[field == TOPPLE_JOINT_B].part)};
+  case TOPPLE_JOINT_B: return (ToppleValue){.id = part_ref(world, def->frames[field == TOPPLE_JOINT_B].part)};
   case TOPPLE_JOINT_MOTOR_FORCE:
     if (def->tuning.motor_force >= 0) return (ToppleValue){.number = def->tuning.motor_force};
     return measure_joint(world, joint, field);
@@ -104,7 +104,7 @@ ToppleValue get_joint_field(ToppleWorld *self, Id id, ToppleField field) {
 static void store_first_anchor(const World *world, JointDef *def, Vec point, bool is_new) {
   ToppleJointType type = def->tuning.type;
   bool moves_both =
-      joint_has_two_anchors(type) ? is_new && !def->mounts[1].part : is_new || type != TOPPLE_TARGET_JOINT;
+      joint_has_two_anchors(type) ? is_new && !def->frames[1].part : is_new || type != TOPPLE_TARGET_JOINT;
   for (int side = 0; side <= moves_both; side++) joint_set_anchor(world, def, side, point);
 }
 

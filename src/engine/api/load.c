@@ -17,14 +17,14 @@ static float *spring_mass_number(SpringMass *mass, int index) {
 ToppleError topple_joint_frames(const ToppleWorld *self, ToppleId id, ToppleJointFrames *frames) {
   TRY(check_joint(self, id));
   Joint *joint = joint_at(&self->engine, id.slot);
-  *frames = (ToppleJointFrames){.winding = joint->rig.angle};
+  *frames = (ToppleJointFrames){.winding = joint->constraint.angle};
   for (int side = 0; side < 2; side++) {
-    const Mount *mount = &joint->def.mounts[side];
+    const JointFrame *mount = &joint->def.frames[side];
     frames->ends[side] = (ToppleJointFrame){vec_out(mount->anchor), vec_out(mount->axis), vec_out(mount->axle),
                                             rotation_out(mount->angle)};
   }
-  for (int i = 0; i < TOPPLE_SPRING_MASS_SIZE && rig_is_sprung(joint->rig.flags); i++) {
-    frames->spring_mass[i] = *spring_mass_number(&joint->rig.spring_mass, i);
+  for (int i = 0; i < TOPPLE_SPRING_MASS_SIZE && constraint_is_sprung(joint->constraint.flags); i++) {
+    frames->spring_mass[i] = *spring_mass_number(&joint->constraint.spring_mass, i);
     if (i == 0 || frames->spring_mass[i] != 0) frames->spring_mass_count = i + 1;
   }
   return SUCCESS;
@@ -39,7 +39,7 @@ static ToppleError check_frame_axis(ToppleVec axis, ToppleField field, int side)
 
 // Bodies wander and parts are scaled, so these limits are far wider than those of an anchor that is given.
 static ToppleError joint_frame_in(const World *world, const ToppleJointFrame *frame, JointDef *def, int side) {
-  Mount *mount = &def->mounts[side];
+  JointFrame *mount = &def->frames[side];
   TRY(check_frame_axis(frame->axis, TOPPLE_JOINT_AXIS, side));
   if (DIM == 3) TRY(check_frame_axis(frame->axle, TOPPLE_JOINT_AXLE, side));
   TRY(error_at(check_rotation(frame->rotation), TOPPLE_PART_ROTATION, side));
@@ -70,12 +70,12 @@ ToppleError topple_joint_set_frames(ToppleWorld *self, ToppleId id, const Topple
   if (!is_spring_mass(frames)) return EXPECTED("a spring's mass whose diagonal is not negative");
   CATCH_FAILURE(self);
   joint_set_def(world, id.slot, &def);
-  Rig *rig = &joint_at(world, id.slot)->rig;
-  rig->angle = frames->winding;
+  JointConstraint *constraint = &joint_at(world, id.slot)->constraint;
+  constraint->angle = frames->winding;
   // A diagonal of zero is that of a row that had no spring.
   for (int i = 0; i < TOPPLE_SPRING_MASS_SIZE && frames->spring_mass_count > 0; i++) {
     float number = i < frames->spring_mass_count ? frames->spring_mass[i] : 0;
-    if (i >= DOF || number >= FLT_MIN) *spring_mass_number(&rig->spring_mass, i) = number;
+    if (i >= DOF || number >= FLT_MIN) *spring_mass_number(&constraint->spring_mass, i) = number;
   }
   return SUCCESS;
 }
@@ -84,7 +84,7 @@ static bool is_held_up(const World *world, Id body) {
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
-      if (contact_is(contact, MANIFOLD_TOUCHING) && !contact_is(contact, CONTACT_WATCH)) return true;
+      if (contact_is(contact, MANIFOLD_TOUCHING) && !contact_is(contact, CONTACT_OVERLAP_ONLY)) return true;
     }
   }
   return body_at(world, body)->joints;
@@ -95,10 +95,10 @@ ToppleError topple_body_hint(const ToppleWorld *self, ToppleId id, ToppleBodyHin
   TRY(find_body(self, id, &slot));
   const World *world = &self->engine;
   const Body *body = body_at(world, slot);
-  bool has_footing = body->def.type == TOPPLE_MOVER_BODY && slot < world->state.footings.count;
+  bool has_footing = body->def.type == TOPPLE_MOVER_BODY && slot < world->state.ground_states.count;
   *hint = (ToppleBodyHint){.body = id,
                            .effort = effort_multiple(body->effort_level),
-                           .is_grounded = has_footing && part_is_live(world, world->state.footings.at[slot].ground),
+                           .is_grounded = has_footing && part_is_live(world, world->state.ground_states.at[slot].ground),
                            .is_asleep = body_is_asleep(world, slot)};
   hint->is_resting = hint->is_asleep && body->def.type == TOPPLE_DYNAMIC_BODY && is_held_up(world, slot);
   return SUCCESS;

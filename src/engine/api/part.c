@@ -56,7 +56,7 @@ ToppleValue get_part_field(ToppleWorld *self, Id id, ToppleField field) {
   switch (field) {
   case TOPPLE_PART_ONE_WAY: return (ToppleValue){.one_way = {vec_out(one_way->direction), one_way->is_up}};
   case TOPPLE_PART_IGNORE: return (ToppleValue){.ignore = ignore_out(self, part->def.traits.ignore)};
-  case TOPPLE_PART_SHAPE: return (ToppleValue){.shape = shape_def_out(self, &part->def.form)};
+  case TOPPLE_PART_SHAPE: return (ToppleValue){.shape = shape_def_out(self, &part->def.shape_def)};
   case TOPPLE_PART_MASS: return (ToppleValue){.number = part_own_mass(world, id)};
   case TOPPLE_PART_NAME: return (ToppleValue){.bytes = name_out(self, part->def.name)};
   case TOPPLE_PART_BODY: return (ToppleValue){.id = id_of_root(world, id)};
@@ -86,7 +86,7 @@ static OUT_OF_LINE void store_part_field(ToppleWorld *self, PartDef *def, Topple
   case VALUE_ROTATION: *(Angle *)to = rotation_in(value->rotation); break;
   case VALUE_ONE_WAY: *(OneWay *)to = one_way_in(&self->engine, value->one_way); break;
   case VALUE_IGNORE: *(Blob *)to = draft_ignore(self, value->ignore); break;
-  case VALUE_SHAPE: *(Form *)to = shape_def_in(self, &value->shape); break;
+  case VALUE_SHAPE: *(ShapeDef *)to = shape_def_in(self, &value->shape); break;
   case VALUE_BYTES:
     self->has_had_user_data |= field == TOPPLE_PART_USER_DATA;
     *(Blob *)to = field == TOPPLE_PART_NAME ? draft_name(self, value->bytes)
@@ -101,7 +101,7 @@ static ToppleError shape_error(const char *fault) {
 }
 
 static ToppleError check_form(World *world, const PartDef *def) {
-  return shape_error(form_check(&world->workshop, &world->state.heap, &def->form, def->finish));
+  return shape_error(shape_def_check(&world->shape_scratch, &world->state.heap, &def->shape_def, def->options));
 }
 
 ToppleError check_part_def(World *world, const PartDef *def, const Placement *outer, Placement *placed) {
@@ -112,7 +112,7 @@ ToppleError check_part_def(World *world, const PartDef *def, const Placement *ou
 // The error's index is 1 if it is a part under this one that could not bear the change.
 static ToppleError check_change(World *world, Id id, ToppleField field, const PartDef *def) {
   if (field == TOPPLE_PART_SHAPE)
-    TRY(check_shape_suits(&def->form, body_at(world, part_at(world, id)->body)->def.type));
+    TRY(check_shape_suits(&def->shape_def, body_at(world, part_at(world, id)->body)->def.type));
   if (field >= TOPPLE_PART_SHAPE && field <= TOPPLE_PART_LOOP) TRY(check_form(world, def));
   bool is_weighed = field == TOPPLE_PART_DENSITY || field == TOPPLE_PART_SENSOR;
   if (!is_weighed && (field < TOPPLE_PART_POSITION || field > TOPPLE_PART_MASS)) return SUCCESS;
@@ -170,7 +170,7 @@ static ToppleError draft_part(ToppleWorld *self, TreeSite site, const TopplePart
   TRY(part_def_in(self, given, 0, PART_DEF_FIELDS, &draft->def));
   if (!above && !site.parent) draft->def.local = (Placement){.scale = draft->def.local.scale, .angle = ANGLE_ZERO};
   part_inherit(&draft->def, above ? &above->def.traits : site.parent ? &host->def.traits : traits_default());
-  TRY(check_shape_suits(&draft->def.form, site.type));
+  TRY(check_shape_suits(&draft->def.shape_def, site.type));
   PartDef checked = draft->def;
   if (site.has_total_mass) checked.mass = 0;
   return check_part_def(world, &checked, above ? &above->placed : &host->placed, &draft->placed);

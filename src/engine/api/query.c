@@ -61,7 +61,7 @@ static OUT_OF_LINE ToppleError query_shape(ToppleWorld *self, const TopplePartDe
   TRY(filter_in(self, given, &filter));
   QueryShape *query = &world->scratch.query_shape;
   QueryResults *results = &world->scratch.found;
-  query_set_shape(world, &def.form, def.finish, &def.local, query);
+  query_set_shape(world, &def.shape_def, def.options, &def.local, query);
   if (delta) query_cast(world, query, *delta, &filter, results);
   else query_overlap(world, query, &filter, results);
   *hits = found_out(self, results, delta ? vec_length(*delta) : 0);
@@ -100,7 +100,7 @@ ToppleError topple_part_intersection(ToppleWorld *self, ToppleId part, ToppleId 
   TRY(check_part(self, part));
   TRY(check_part(self, region));
   CATCH_FAILURE(self);
-  Solid common = part_intersection(&self->engine, part.slot, region.slot);
+  MassData common = part_intersection(&self->engine, part.slot, region.slot);
   *measure = common.measure;
   *center = vec_out(common.center);
   return SUCCESS;

@@ -3,7 +3,7 @@
 #include "engine/api/value.h"
 
 ToppleError check_shapes_suit(const World *world, Id top, ToppleBodyType type) {
-  FOR_PARTS_UNDER(id, world, top) TRY(check_shape_suits(&part_at(world, id)->def.form, type));
+  FOR_PARTS_UNDER(id, world, top) TRY(check_shape_suits(&part_at(world, id)->def.shape_def, type));
   return SUCCESS;
 }
 
@@ -22,20 +22,20 @@ Vec points_in(Vec *to, TopplePoints points) {
   return box_size(bounds);
 }
 
-Form ball_form(const ToppleShapeDef *shape) {
-  return (Form){.kind = shape->type, .size = vec_all(2 * min_of(shape->radius, 1e30F))};
+ShapeDef ball_form(const ToppleShapeDef *shape) {
+  return (ShapeDef){.kind = shape->type, .size = vec_all(2 * min_of(shape->radius, 1e30F))};
 }
 
-Form form_of_point_list(ToppleWorld *self, const ToppleShapeDef *shape) {
-  Form form = {.kind = shape->type};
+ShapeDef form_of_point_list(ToppleWorld *self, const ToppleShapeDef *shape) {
+  ShapeDef shape_def = {.kind = shape->type};
   size_t size = (size_t)shape->points.count * sizeof(Vec);
-  form.points = form_is_mesh(&form, true) ? draft_shared_blob(self, size) : draft_blob(self, NULL, size);
-  form.size = points_in(blob_data(&self->engine.state.heap, form.points), shape->points);
-  return form;
+  shape_def.points = shape_def_is_mesh(&shape_def, true) ? draft_shared_blob(self, size) : draft_blob(self, NULL, size);
+  shape_def.size = points_in(blob_data(&self->engine.state.heap, shape_def.points), shape->points);
+  return shape_def;
 }
 
-ToppleShapeDef plain_shape_def(ToppleWorld *self, const Form *form) {
-  ToppleBytes points = bytes_out(self, form->points);
-  return (ToppleShapeDef){form->kind, vec_out(form->size), form->size.x / 2,
+ToppleShapeDef plain_shape_def(ToppleWorld *self, const ShapeDef *shape_def) {
+  ToppleBytes points = bytes_out(self, shape_def->points);
+  return (ToppleShapeDef){shape_def->kind, vec_out(shape_def->size), shape_def->size.x / 2,
                           points_out(points.data, (int32_t)(points.size / sizeof(Vec)))};
 }

@@ -12,8 +12,8 @@ enum { MAX_STEPS_AT_ONCE = 1000000, TARGETS_AHEAD = 4 };
 static void enter_phase(ToppleWorld *self, Phase phase) {
   World *world = &self->engine;
   self->step.phase = phase;
-  Deliveries *events = &world->scratch.deliveries;
-  world->scratch.deliveries_begun = 0;
+  Deliveries *events = &world->scratch.pending_events;
+  world->scratch.events_begun = 0;
   switch (phase) {
   case PHASE_TIMERS:
     step_begin(world, self->step.dt);
@@ -85,7 +85,7 @@ static bool begin_force(ToppleWorld *self, Ref force, ToppleEvent *event) {
   return event->is_field = step->is_field = true;
 }
 
-static void describe_pair(ToppleWorld *self, const Delivery *delivery, ToppleEvent *event) {
+static void describe_pair(ToppleWorld *self, const PendingEvent *delivery, ToppleEvent *event) {
   const World *world = &self->engine;
   Hit hit = delivery->hit;
   // An earlier event may have had a part moved to another body.
@@ -96,18 +96,18 @@ static void describe_pair(ToppleWorld *self, const Delivery *delivery, ToppleEve
   event->hit = hit_out(world, &hit);
   if (event->type != TOPPLE_PRESOLVE_EVENT) return;
   self->step.is_presolve = true;
-  self->step.meeting = delivery->meeting;
-  event->presolve = presolve_values(world, meeting_at(world, delivery->meeting));
+  self->step.event_pair = delivery->event_pair;
+  event->presolve = presolve_values(world, event_pair_at(world, delivery->event_pair));
 }
 
 static OUT_OF_LINE bool next_in_phase(ToppleWorld *self, ToppleEvent *event) {
   World *world = &self->engine;
   Scratch *scratch = &world->scratch;
-  while (scratch->deliveries_begun < scratch->deliveries.count) {
-    const Delivery *delivery = &scratch->deliveries.at[scratch->deliveries_begun++];
+  while (scratch->events_begun < scratch->pending_events.count) {
+    const PendingEvent *delivery = &scratch->pending_events.at[scratch->events_begun++];
     if (self->step.phase == PHASE_FORCES) {
       if (begin_force(self, delivery->hook, event)) return true;
-    } else if (delivery_is_due(world, delivery)) {
+    } else if (pending_event_is_due(world, delivery)) {
       event->type = hook_at(world, delivery->hook.slot)->event;
       event->hook = delivery->hook;
       event->subject = delivery->subject;
@@ -126,7 +126,7 @@ ToppleError topple_step_begin(ToppleWorld *self, double dt) {
   if (dt == 0) return SUCCESS;
   CATCH_FAILURE(self);
   self->step.dt = dt;
-  enter_phase(self, step_resume(&self->engine, &self->engine.scratch.deliveries) ? PHASE_RESUMED : PHASE_TIMERS);
+  enter_phase(self, step_resume(&self->engine, &self->engine.scratch.pending_events) ? PHASE_RESUMED : PHASE_TIMERS);
   return SUCCESS;
 }
 
@@ -134,7 +134,7 @@ static OUT_OF_LINE ToppleError run_to_next_event(ToppleWorld *self, ToppleEvent 
   CATCH_FAILURE(self);
   while (self->step.phase != PHASE_NONE && !next_in_phase(self, event)) leave_phase(self);
   TRY(report_releases(self));
-  if (self->step.phase != PHASE_NONE || !self->engine.is_overcrowded) return SUCCESS;
+  if (self->step.phase != PHASE_NONE || !self->engine.has_contact_overflow) return SUCCESS;
   return FAILURE(TOPPLE_OVER_LIMIT, "the world is over the limit of 16 million contacts, and some were left out");
 }
 
@@ -194,7 +194,7 @@ ToppleError topple_step_presolve(ToppleWorld *self, TopplePresolve presolve) {
   if (!(fabsf(presolve.surface_speed) <= 1e9F))
     return error_at(EXPECTED("a speed within 1e9"), TOPPLE_PART_SURFACE_SPEED, 0);
   CATCH_FAILURE(self);
-  presolve_apply(&self->engine, meeting_at(&self->engine, self->step.meeting), presolve);
+  presolve_apply(&self->engine, event_pair_at(&self->engine, self->step.event_pair), presolve);
   return SUCCESS;
 }
 
@@ -206,7 +206,7 @@ ToppleError topple_step_force(ToppleWorld *self, const double force[TOPPLE_FORCE
   TRY(check_in_hand(self, self && self->step.body));
   World *world = &self->engine;
   Id body = self->step.body;
-  if (!is_still_target(self, body) || force_add(world, body, hook_at(world, self->step.force.slot)->maker, force))
+  if (!is_still_target(self, body) || force_add(world, body, hook_at(world, self->step.force.slot)->force_id, force))
     return SUCCESS;
   return not_finite(world, body);
 }
@@ -233,6 +233,6 @@ ToppleError topple_step_field(ToppleWorld *self, const ToppleTerm *terms, int32_
   if (!is_formula(&formula)) return FAILURE(TOPPLE_NOT_ALLOWED, "expected terms whose operands are earlier terms");
   CATCH_FAILURE(self);
   World *world = &self->engine;
-  Id bad = field_run(world, &self->step.targets, hook_at(world, self->step.force.slot)->maker, &formula);
+  Id bad = field_run(world, &self->step.targets, hook_at(world, self->step.force.slot)->force_id, &formula);
   return bad ? not_finite(world, bad) : SUCCESS;
 }

@@ -19,7 +19,7 @@ static Id next_in_row(const World *world, Id body, Vec direction) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       const Shape *other = contact_shape(world, contact, !edge_side(edge));
       if (other->flags & SHAPE_DYNAMIC && contact_is(contact, MANIFOLD_TOUCHING) &&
-          !contact_is(contact, CONTACT_WATCH) &&
+          !contact_is(contact, CONTACT_OVERLAP_ONLY) &&
           vec_dot(shapes_gap(world, shape_at(world, id), other).normal, direction) > 0.95F)
         return other->body;
     }
@@ -28,7 +28,7 @@ static Id next_in_row(const World *world, Id body, Vec direction) {
 }
 
 // The impulse against the hit's normal that would bring a body to `velocity`, at an arm from its centre.
-static float impulse_to_match(World *world, Id body, const Bump *slide_hit, Vec arm, Vec velocity) {
+static float impulse_to_match(World *world, Id body, const SlideHit *slide_hit, Vec arm, Vec velocity) {
   const BodyState *state = body_state(world, body);
   Spin lever = vec_cross(arm, slide_hit->normal);
   float closing = vec_dot(vec_sub(motion_at(&state->velocity, arm), velocity), slide_hit->normal);
@@ -39,7 +39,7 @@ static float impulse_to_match(World *world, Id body, const Bump *slide_hit, Vec 
 
 // Gives a dynamic body as much of the mover's speed as its push force allows. Those in a row behind it get their share
 // too, or a light crate in front would limit the push on a heavy one.
-static void push_dynamic_body(World *world, const Bump *slide_hit, Vec velocity, float *impulse_left) {
+static void push_dynamic_body(World *world, const SlideHit *slide_hit, Vec velocity, float *impulse_left) {
   Id row[MAX_ROW], body = shape_at(world, slide_hit->other)->body;
   Vec arm = vec_sub(slide_hit->point, body_state(world, body)->center), direction = vec_neg(slide_hit->normal);
   float impulses[MAX_ROW], sum = 0;
@@ -58,15 +58,15 @@ static void push_dynamic_body(World *world, const Bump *slide_hit, Vec velocity,
 
 // Clips the velocity against a hit. Only a dynamic body that approaches a pushable mover can add speed to it; a
 // receding surface removes only the closing speed.
-static Vec clip_velocity(const Slide *slide, const Bump *slide_hit, Vec velocity, Vec carried, bool is_grounded) {
+static Vec clip_velocity(const Slide *slide, const SlideHit *slide_hit, Vec velocity, Vec carried, bool is_grounded) {
   const World *world = slide->world;
   if (slide_hit->is_ground)
     return vec_dot(velocity, slide_hit->normal) < 0 && vec_dot(velocity, slide->up) < 0
                ? vec_flatten(velocity, slide->up)
                : velocity;
-  float retreat = vec_dot(vec_sub(ride_velocity_at(world, bump_body(world, slide_hit), slide_hit->point), carried),
+  float retreat = vec_dot(vec_sub(ride_velocity_at(world, slide_hit_body(world, slide_hit), slide_hit->point), carried),
                           slide_hit->normal);
-  if (!mover_yields(body_at(world, slide->body)) || !(shape_at(world, slide_hit->other)->flags & SHAPE_DYNAMIC))
+  if (!mover_is_pushable(body_at(world, slide->body)) || !(shape_at(world, slide_hit->other)->flags & SHAPE_DYNAMIC))
     retreat = min_of(retreat, 0);
   // When grounded, the vertical velocity is left for the ground to remove.
   Vec kept =
@@ -75,8 +75,8 @@ static Vec clip_velocity(const Slide *slide, const Bump *slide_hit, Vec velocity
 }
 
 // Sliding off one wall of a crease may lead into the other. Keep only the velocity along the crease.
-static Vec clip_in_crease(const Slide *slide, const Bump *last, Vec desired, Vec velocity) {
-  for (const Bump *slide_hit = slide->bumps; slide_hit < last && !last->is_ground; slide_hit++) {
+static Vec clip_in_crease(const Slide *slide, const SlideHit *last, Vec desired, Vec velocity) {
+  for (const SlideHit *slide_hit = slide->hits; slide_hit < last && !last->is_ground; slide_hit++) {
     bool are_fixed =
         shape_at(slide->world, slide_hit->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
     float bluntness = vec_dot(slide_hit->normal, last->normal);
@@ -89,7 +89,7 @@ static Vec clip_in_crease(const Slide *slide, const Bump *last, Vec desired, Vec
   return velocity;
 }
 
-static Hit to_event_hit(const World *world, const Bump *slide_hit, Vec velocity) {
+static Hit to_event_hit(const World *world, const SlideHit *slide_hit, Vec velocity) {
   const Shape *other = shape_at(world, slide_hit->other);
   Hit hit =
       hit_between(world, shape_at(world, slide_hit->shape), other,
@@ -99,34 +99,34 @@ static Hit to_event_hit(const World *world, const Bump *slide_hit, Vec velocity)
   return hit;
 }
 
-static void report_slide_hit(World *world, const Bump *slide_hit, Hit hit) {
+static void report_slide_hit(World *world, const SlideHit *slide_hit, Hit hit) {
   Id id = contact_between(world, slide_hit->shape, slide_hit->other);
   // A body in the solver has no contact with a sleeping one.
   bool is_solved = state_at(world, shape_at(world, slide_hit->shape)->body)->slot;
   if (!id && is_solved && shape_at(world, slide_hit->other)->flags & SHAPE_DYNAMIC)
-    body_wake(world, bump_body(world, slide_hit));
+    body_wake(world, slide_hit_body(world, slide_hit));
   if (!id) id = contact_create_early(world, slide_hit->shape, slide_hit->other);
   if (!id) return;
   Contact *contact = contact_at(world, id);
   if (contact->shapes[0] != slide_hit->shape) hit = hit_flipped(hit);
-  if (contact_is(contact, CONTACT_WATCH)) contact->manifold.flags |= CONTACT_FRESH;
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY)) contact->manifold.flags |= CONTACT_FRESH;
   if (!contact_is(contact, MANIFOLD_TOUCHING)) touch_begin(world, id, &hit);
   if (hit.speed > metres(world, IMPACT_SPEED)) touch_report(world, id, TOPPLE_IMPACT_EVENT, &hit);
 }
 
-void bumps_report(const Slide *slide, Vec velocity) {
-  for (const Bump *slide_hit = slide->bumps; slide_hit < slide->bumps + slide->count; slide_hit++)
+void slide_hits_report(const Slide *slide, Vec velocity) {
+  for (const SlideHit *slide_hit = slide->hits; slide_hit < slide->hits + slide->count; slide_hit++)
     report_slide_hit(slide->world, slide_hit, to_event_hit(slide->world, slide_hit, velocity));
 }
 
-Vec bumps_apply(const Slide *slide, Vec velocity, Vec carried, bool is_grounded, float dt, Hits *hits) {
+Vec slide_hits_apply(const Slide *slide, Vec velocity, Vec carried, bool is_grounded, float dt, Hits *hits) {
   World *world = slide->world;
   bool is_mover = body_at(world, slide->body)->def.type == TOPPLE_MOVER_BODY;
   float impulse_left = is_mover ? mover_push_force(world, slide->body) * dt : 0,
         mass = body_acting_mass(body_at(world, slide->body));
   Vec desired = velocity;
   hits->count = 0;
-  for (const Bump *slide_hit = slide->bumps; slide_hit < slide->bumps + slide->count; slide_hit++) {
+  for (const SlideHit *slide_hit = slide->hits; slide_hit < slide->hits + slide->count; slide_hit++) {
     Hit hit =
         to_event_hit(world, slide_hit, slide_hit->is_ground && is_grounded ? carried : vec_add(velocity, carried));
     if (shape_at(world, slide_hit->other)->flags & SHAPE_DYNAMIC && !slide_hit->is_ground)

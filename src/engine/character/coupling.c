@@ -43,10 +43,10 @@ static bool has_solved_contacts(const World *world, Id id) {
 
 // A mover lands on dynamic ground by its own sweep, and weighs on it by a force. In the solver, it would hold down a
 // body that is lifting it. So such a contact is left out for the step.
-static void suspend_ground_contacts(const Slide *slide, const Stride *step, Vec velocity) {
+static void suspend_ground_contacts(const Slide *slide, const MoverStep *step, Vec velocity) {
   World *world = slide->world;
   FOR_SOLVED_CONTACTS(edge, world, slide->body) {
-    if (!step->yields && body_across(world, edge) != part_at(world, slide->ground)->body) continue;
+    if (!step->is_pushable && body_across(world, edge) != part_at(world, slide->ground)->body) continue;
     Gap gap = gap_across(world, edge);
     float reach = metres(world, SLOP) + max_of(closing_across(world, edge, gap, velocity), 0) * world->dt;
     if (gap.distance > reach || !slide_is_walkable(slide, vec_neg(gap.normal))) continue;
@@ -57,8 +57,8 @@ static void suspend_ground_contacts(const Slide *slide, const Stride *step, Vec 
 
 // A mover pushes with its push_force, after the solver. So the speed that it has been given since the last step does
 // not count here, where it points into a dynamic body.
-static Vec velocity_without_pushing(World *world, const Stride *step) {
-  Vec last = mover_footing(world, step->body)->velocity, steered = vec_sub(step->before, last);
+static Vec velocity_without_pushing(World *world, const MoverStep *step) {
+  Vec last = mover_ground_state(world, step->body)->velocity, steered = vec_sub(step->before, last);
   FOR_SOLVED_CONTACTS(edge, world, step->body) {
     Gap gap = gap_across(world, edge);
     if (gap.distance < metres(world, NEAR) && vec_dot(steered, gap.normal) > 0)
@@ -84,9 +84,9 @@ static Vec expected_load(const World *world, Id id, Vec velocity) {
 }
 
 // The part of a move that the obstacles allow.
-static Vec move_allowed(const Slide *slide, Meets meets, Vec delta, bool is_grounded) {
+static Vec move_allowed(const Slide *slide, ObstacleFilter filter, Vec delta, bool is_grounded) {
   Slide trial = *slide;
-  trial.meets = meets;
+  trial.filter = filter;
   trial.step_height = 0;
   slide_along(&trial, delta, is_grounded);
   return trial.count ? vec_sub(trial.origin, slide->origin) : delta;
@@ -95,19 +95,19 @@ static Vec move_allowed(const Slide *slide, Meets meets, Vec delta, bool is_grou
 static void find_allowed_move(const Slide *slide, bool is_grounded, Coupling *coupling) {
   float probe = metres(slide->world, PROBE), rise = is_grounded ? vec_dot(coupling->load, slide->up) : 0;
   Vec level = vec_scale(vec_along(coupling->load, slide->up, -rise), probe);
-  coupling->yield = vec_scale(move_allowed(slide, MEETS_SCENERY, level, is_grounded), 1 / probe);
-  if (is_grounded) coupling->yield = vec_along(vec_flatten(coupling->yield, slide->up), slide->up, max_of(rise, 0));
-  coupling->share =
-      vec_is_zero(coupling->load) ? 1 : clamp_to(vec_dot(coupling->yield, coupling->load), LEAST_SHARE, 1);
+  coupling->allowed_move = vec_scale(move_allowed(slide, OBSTACLES_STATIC_OR_KINEMATIC, level, is_grounded), 1 / probe);
+  if (is_grounded) coupling->allowed_move = vec_along(vec_flatten(coupling->allowed_move, slide->up), slide->up, max_of(rise, 0));
+  coupling->inverse_mass_scale =
+      vec_is_zero(coupling->load) ? 1 : clamp_to(vec_dot(coupling->allowed_move, coupling->load), LEAST_SHARE, 1);
 }
 
 // Gives the mover its mass, velocity and force for the solver. A grounded mover gets no gravity.
-static void set_solver_mass(const Slide *slide, Stride *step) {
+static void set_solver_mass(const Slide *slide, MoverStep *step) {
   World *world = slide->world;
   Coupling *coupling = &step->coupling;
   BodyState *state = state_at(world, step->body);
   float dt = world->dt;
-  bool is_grounded = step->stood && vec_dot(step->delta, slide->up) <= 0;
+  bool is_grounded = step->was_grounded && vec_dot(step->delta, slide->up) <= 0;
   Vec own = velocity_without_pushing(world, step);
   coupling->acceleration = vec_scale(vec_sub(step->velocity, step->before), 1 / dt);
   if (is_grounded) {
@@ -116,16 +116,16 @@ static void set_solver_mass(const Slide *slide, Stride *step) {
     state->force.gravity = 0;
   }
   Vec desired = vec_scale(vec_along(own, coupling->acceleration, dt / 2), dt);
-  own = vec_along(own, vec_sub(move_allowed(slide, MEETS_SCENERY, desired, is_grounded), desired), 1 / dt);
+  own = vec_along(own, vec_sub(move_allowed(slide, OBSTACLES_STATIC_OR_KINEMATIC, desired, is_grounded), desired), 1 / dt);
   coupling->velocity = vec_add(coupling->velocity, own);
   coupling->load = expected_load(world, step->body, coupling->velocity);
   find_allowed_move(slide, is_grounded, coupling);
   // Two ends with no mass would leave a joint nothing to solve for, but a contact's other body always has one.
-  if (coupling->share == LEAST_SHARE && !body_at(world, step->body)->joints) {
+  if (coupling->inverse_mass_scale == LEAST_SHARE && !body_at(world, step->body)->joints) {
     coupling->acceleration = vec_all(0);
     return;
   }
-  state->inverse_mass = coupling->share / body_acting_mass(body_at(world, step->body));
+  state->inverse_mass = coupling->inverse_mass_scale / body_acting_mass(body_at(world, step->body));
   state->force.linear = vec_scale(
       vec_along(coupling->acceleration, world->state.settings.gravity, -state->force.gravity), 1 / state->inverse_mass);
 }
@@ -134,33 +134,33 @@ static void take_slot(World *world, Id id) {
   bool is_new = !state_at(world, id)->slot;
   if (is_new) body_take_slot(world, id);
   FOR_JOINTS_OF_BODY(edge, world, id) {
-    body_wake(world, body_beyond(world, edge));
+    body_wake(world, body_across_joint(world, edge));
     if (is_new || joint_at(world, edge_owner(edge))->group == GROUP_NONE) joint_relink(world, edge_owner(edge));
   }
   if (!is_new) return;
   FOR_SHAPES_OF_BODY(shape, world, id) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) continue;
+      if (contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) continue;
       body_wake(world, body_across(world, edge));
       contact_link(world, edge_owner(edge));
     }
   }
 }
 
-void coupling_begin(World *world, Stride *step) {
+void coupling_begin(World *world, MoverStep *step) {
   Id id = step->body;
   BodyState *state = state_at(world, id);
   bool has_joints = body_at(world, id)->joints;
   if (!has_joints && !has_solved_contacts(world, id)) {
-    body_give_up_slot(world, id);
+    body_release_slot(world, id);
     return;
   }
-  broad_settle(world);
+  broad_update_trees(world);
   Slide slide = slide_begin(world, id);
-  Vec carried = mover_footing(world, id)->ground_velocity, ride = vec_scale(carried, world->dt);
-  Vec allowed = move_allowed(&slide, MEETS_FIXED, ride, false);
-  if (!step->yields && vec_length(allowed) <= metres(world, TOUCH)) {
-    body_give_up_slot(world, id);
+  Vec carried = mover_ground_state(world, id)->ground_velocity, ride = vec_scale(carried, world->dt);
+  Vec allowed = move_allowed(&slide, OBSTACLES_STATIONARY, ride, false);
+  if (!step->is_pushable && vec_length(allowed) <= metres(world, TOUCH)) {
+    body_release_slot(world, id);
   } else {
     take_slot(world, id);
   }
@@ -170,7 +170,7 @@ void coupling_begin(World *world, Stride *step) {
 
   step->coupling = (Coupling){state->origin, state->force.gravity, state->drag, state->max_speed,
                               .velocity = vec_scale(allowed, 1 / world->dt)};
-  if (step->yields) set_solver_mass(&slide, step);
+  if (step->is_pushable) set_solver_mass(&slide, step);
   // An obstacle can keep a joint stretched. Correcting the whole error in each step would spin the mover up.
   FOR_JOINTS_OF_BODY(edge, world, id)
   joint_limit_error(world, edge_owner(edge), metres(world, MAX_JOINT_CORRECTION) * world->dt);
@@ -185,10 +185,10 @@ void coupling_begin(World *world, Stride *step) {
 static Vec redirect_along_obstacle(const Coupling *coupling, Vec change) {
   float along = max_of(vec_dot(change, coupling->load), 0);
   return vec_along(
-      change, vec_sub(vec_scale(coupling->yield, 1 / max_of(coupling->share, STEEP_SHARE)), coupling->load), along);
+      change, vec_sub(vec_scale(coupling->allowed_move, 1 / max_of(coupling->inverse_mass_scale, STEEP_SHARE)), coupling->load), along);
 }
 
-static void add_solver_change(const World *world, Stride *step) {
+static void add_solver_change(const World *world, MoverStep *step) {
   const Coupling *coupling = &step->coupling;
   const BodyState *state = state_at(world, step->body);
   float dt = world->dt;
@@ -211,11 +211,11 @@ void coupling_resume_contacts(World *world) {
   world->scratch.suspended.count = 0;
 }
 
-void coupling_end(World *world, Stride *step) {
+void coupling_end(World *world, MoverStep *step) {
   BodyState *state = state_at(world, step->body);
   if (!state->slot) return;
   const Coupling *coupling = &step->coupling;
-  if (step->yields) add_solver_change(world, step);
+  if (step->is_pushable) add_solver_change(world, step);
   body_place(world, step->body, coupling->origin, state->angle);
   state->inverse_mass = 0;
   state->force.gravity = coupling->gravity_scale;
@@ -224,5 +224,5 @@ void coupling_end(World *world, Stride *step) {
   state->velocity.linear = step->before;
   // Keeps awake the bodies that are jointed to a mover.
   if (body_at(world, step->body)->joints) state->velocity.still_for = 0;
-  broad_check_leash(world, step->body);
+  broad_check_fat_aabb(world, step->body);
 }

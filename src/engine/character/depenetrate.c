@@ -9,12 +9,12 @@ enum { MAX_PUSHES = 12 };
 
 // Sweeps the body along a push, and returns the distance that was blocked. When its own ground lifts it, only
 // stationary obstacles block it.
-static float apply_push(Slide *slide, const Bump *pusher, Vec direction, float distance) {
+static float apply_push(Slide *slide, const SlideHit *pusher, Vec direction, float distance) {
   Slide trial = *slide;
-  trial.unseen = bump_body(slide->world, pusher);
-  trial.meets = slide_is_walkable(slide, pusher->normal) && trial.unseen == part_at(slide->world, slide->ground)->body
-                    ? MEETS_FIXED
-                    : MEETS_SCENERY;
+  trial.ignored_body = slide_hit_body(slide->world, pusher);
+  trial.filter = slide_is_walkable(slide, pusher->normal) && trial.ignored_body == part_at(slide->world, slide->ground)->body
+                    ? OBSTACLES_STATIONARY
+                    : OBSTACLES_STATIC_OR_KINEMATIC;
   trial.count = 0;
   trial.up = vec_all(0);
   slide_along(&trial, vec_scale(direction, distance), false);
@@ -24,7 +24,7 @@ static float apply_push(Slide *slide, const Bump *pusher, Vec direction, float d
 }
 
 typedef struct {
-  Bump deepest;
+  SlideHit deepest;
   Vec face; // of that piece, towards the body; or zero
   int count;
 } Overlaps;
@@ -40,7 +40,7 @@ static void keep_deepest_overlap(const PiecePair *pair, void *context) {
   if (world->is_stepping && shape_at(world, pair->obstacle->shape)->flags & SHAPE_DYNAMIC &&
       !slide_is_walkable(pair->slide, vec_neg(gap.normal)))
     return;
-  overlaps->deepest = obstacle_bump(pair, gap);
+  overlaps->deepest = obstacle_hit(pair, gap);
   overlaps->deepest.depth = -gap.distance;
   Convex own = path_convex(&world->state.heap, &pair->paths[0], 0);
   Convex piece = path_convex(&world->state.heap, &pair->paths[1], 0);
@@ -79,7 +79,7 @@ static void keep_farthest_exit(const PiecePair *pair, void *context) {
 // Keeps a direction if the body gets clear of all static and kinematic geometry along it sooner than along `best`.
 static void try_exit(const Slide *slide, Vec direction, Exit *best) {
   Slide trial = *slide;
-  trial.meets = MEETS_SCENERY;
+  trial.filter = OBSTACLES_STATIC_OR_KINEMATIC;
   float gone = 0;
   for (int pushes = 0; pushes < MAX_PUSHES && gone < best->distance; pushes++) {
     Exit exit = {direction, 0};
@@ -91,7 +91,7 @@ static void try_exit(const Slide *slide, Vec direction, Exit *best) {
 }
 
 // If the centre is outside the geometry, rejects an exit that would take it through a surface.
-static void try_exit_on_own_side(const Slide *slide, const Bump *hit, Vec center, Vec direction, Exit *best) {
+static void try_exit_on_own_side(const Slide *slide, const SlideHit *hit, Vec center, Vec direction, Exit *best) {
   Exit exit = *best;
   try_exit(slide, direction, &exit);
   if (exit.distance == best->distance) return;
@@ -99,12 +99,12 @@ static void try_exit_on_own_side(const Slide *slide, const Bump *hit, Vec center
   if (obstacles_raycast(slide, hit, from, vec_scale(direction, exit.distance)).result != RAY_HITS) *best = exit;
 }
 
-static bool is_in_thin_ground(const Slide *slide, const Bump *hit, Vec center) {
+static bool is_in_thin_ground(const Slide *slide, const SlideHit *hit, Vec center) {
   if (vec_is_zero(slide->up)) return false;
   float below = mover_extent(slide->world, slide->body, vec_neg(slide->up));
   float height = SUNK_SHARE * (below + mover_extent(slide->world, slide->body, slide->up));
   Vec from = vec_along(center, slide->up, height - below - vec_dot(vec_sub(center, slide->origin), slide->up));
-  Sighting ground = obstacles_raycast(slide, hit, from, vec_scale(slide->up, -height));
+  ObstacleRayHit ground = obstacles_raycast(slide, hit, from, vec_scale(slide->up, -height));
   return ground.result == RAY_HITS && slide_is_walkable(slide, ground.normal) &&
          ground.inner < shape_at(slide->world, hit->shape)->hull.inner;
 }
@@ -113,7 +113,7 @@ static bool is_in_thin_ground(const Slide *slide, const Bump *hit, Vec center) {
 // for a way out of all of them. Returns false if none is needed or found.
 static bool leave_deep_overlap(Slide *slide, const Overlaps *overlaps) {
   World *world = slide->world;
-  Bump hit = overlaps->deepest;
+  SlideHit hit = overlaps->deepest;
   const Shape *shape = shape_at(world, hit.shape), *other = shape_at(world, hit.other);
   const BodyState *state = state_at(world, slide->body);
   if (hit.depth <= metres(world, NEAR) || other->flags & (SHAPE_DYNAMIC | SHAPE_MOVER | SHAPE_ONE_WAY)) return false;
@@ -137,40 +137,40 @@ static bool leave_deep_overlap(Slide *slide, const Overlaps *overlaps) {
   slide->origin = vec_along(slide->origin, best.direction, best.distance);
   hit.normal = best.direction;
   hit.depth = best.distance;
-  slide_note_bump(slide, hit);
+  slide_add_hit(slide, hit);
   return true;
 }
 
-static bool is_between_walls(const Slide *slide, const Bump *last) {
+static bool is_between_walls(const Slide *slide, const SlideHit *last) {
   for (int i = 0; i < slide->count - 1; i++) {
-    if (vec_dot(slide->bumps[i].normal, last->normal) < -0.999F) return true;
+    if (vec_dot(slide->hits[i].normal, last->normal) < -0.999F) return true;
   }
   return false;
 }
 
-bool slide_free(Slide *slide) {
+bool slide_depenetrate(Slide *slide) {
   const World *world = slide->world;
   float slop = metres(world, SLOP), depth = 0;
   for (int pushes = 0; pushes < MAX_PUSHES; pushes++) {
     Overlaps overlaps = {0};
     obstacles_visit(slide, vec_all(0), keep_deepest_overlap, &overlaps);
-    const Bump *hit = &overlaps.deepest;
+    const SlideHit *hit = &overlaps.deepest;
     if (!hit->other) return true;
     if (pushes == 0 && leave_deep_overlap(slide, &overlaps)) continue;
     depth = hit->depth;
     if (shape_at(world, hit->other)->flags & SHAPE_STATIC) {
       slide->origin = vec_along(slide->origin, hit->normal, depth);
-      slide_note_bump(slide, *hit);
+      slide_add_hit(slide, *hit);
       // Between opposite walls more pushes would only oscillate, so it is centred instead.
       if (depth <= slop || !is_between_walls(slide, hit)) continue;
       slide->origin = vec_along(slide->origin, hit->normal, -depth / 2);
       return false;
     }
     // Its own ground lifts it straight up, so that it keeps its place on one that tilts.
-    bool lifts = bump_body(world, hit) == part_at(world, slide->ground)->body && slide_is_walkable(slide, hit->normal);
+    bool lifts = slide_hit_body(world, hit) == part_at(world, slide->ground)->body && slide_is_walkable(slide, hit->normal);
     float distance = lifts ? depth / max_of(vec_dot(hit->normal, slide->up), LEAST_RISE) : depth;
     float left = apply_push(slide, hit, lifts ? slide->up : hit->normal, distance);
-    slide_note_bump(slide, *hit);
+    slide_add_hit(slide, *hit);
     if (left > 0.95F * distance) return left <= slop;
   }
   return depth <= slop;
@@ -178,7 +178,7 @@ bool slide_free(Slide *slide) {
 
 // The depth of this hit is how far the piece went on past the place where it met the body.
 static void keep_longest_overrun(const PiecePair *pair, void *context) {
-  Bump *longest = context;
+  SlideHit *longest = context;
   const World *world = pair->slide->world;
   const Path *paths = pair->paths;
   Sweep sweep = sweep_for_overlap(world, &paths[0], &paths[1]);
@@ -189,14 +189,14 @@ static void keep_longest_overrun(const PiecePair *pair, void *context) {
   Vec move = vec_sub(vec_add(paths[1].shift, spin_cross(paths[1].turn, arm)), paths[0].shift);
   float overrun = -vec_dot(move, sweep.gap.normal) * (1 - sweep.time);
   if (overrun <= longest->depth) return;
-  *longest = obstacle_bump(pair, sweep.gap);
+  *longest = obstacle_hit(pair, sweep.gap);
   longest->depth = overrun;
 }
 
-bool slide_give_way(Slide *slide, Vec ridden) {
+bool slide_push_by_kinematics(Slide *slide, Vec ridden) {
   Slide passed = *slide;
-  passed.unseen = part_at(slide->world, slide->ground)->body;
-  Bump pusher = {0};
+  passed.ignored_body = part_at(slide->world, slide->ground)->body;
+  SlideHit pusher = {0};
   obstacles_visit_passing(&passed, ridden, keep_longest_overrun, &pusher);
   // A little overlap is left, so that being freed from it counts as a hit.
   float distance = pusher.depth - metres(slide->world, SKIN);

@@ -33,15 +33,15 @@ static bool may_meet(const World *world, const Shape *shape, const Shape *other)
   return shapes_may_meet(world, &moving, other);
 }
 
-static Meets narrowest_filter(const World *world, const Shape *shape) {
-  if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER)) return MEETS_ALL;
+static ObstacleFilter narrowest_filter(const World *world, const Shape *shape) {
+  if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER)) return OBSTACLES_ALL;
   const BodyState *state = state_at(world, shape->body);
-  return vec_is_zero(state->velocity.linear) && spin_size(state->velocity.angular) == 0 ? MEETS_FIXED : MEETS_SCENERY;
+  return vec_is_zero(state->velocity.linear) && spin_size(state->velocity.angular) == 0 ? OBSTACLES_STATIONARY : OBSTACLES_STATIC_OR_KINEMATIC;
 }
 
 static bool is_rider(const Slide *slide, const Shape *other) {
   if (!slide->carries_riders || !(other->flags & SHAPE_MOVER)) return false;
-  const Footing *ground_state = mover_footing(slide->world, other->body);
+  const GroundState *ground_state = mover_ground_state(slide->world, other->body);
   return !ground_state->crushed && part_is_live(slide->world, ground_state->ground) &&
          part_at(slide->world, ground_state->ground.slot)->body == slide->body;
 }
@@ -51,14 +51,14 @@ static bool is_following(const Slide *slide, const Shape *other) {
   if (!(other->flags & SHAPE_DYNAMIC) || other->body == part_at(slide->world, slide->ground)->body) return false;
   const BodyState *state = state_at(slide->world, other->body);
   Vec ahead = vec_sub(state_at(slide->world, slide->body)->center, vec_sub(state->center, state->move.linear));
-  return vec_dot(slide->shoved, state->move.linear) > 0 && vec_dot(slide->shoved, ahead) > 0;
+  return vec_dot(slide->pushed_move, state->move.linear) > 0 && vec_dot(slide->pushed_move, ahead) > 0;
 }
 
 static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   const World *world = slide->world;
   const Shape *other = shape_at(world, other_id);
-  if (other->body == slide->unseen || other->flags & SHAPE_SENSOR || !may_meet(world, shape_at(world, id), other) ||
-      narrowest_filter(world, other) < slide->meets || is_rider(slide, other) || is_following(slide, other))
+  if (other->body == slide->ignored_body || other->flags & SHAPE_SENSOR || !may_meet(world, shape_at(world, id), other) ||
+      narrowest_filter(world, other) < slide->filter || is_rider(slide, other) || is_following(slide, other))
     return false;
   Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
@@ -111,7 +111,7 @@ static void list_passing_obstacles(const Slide *slide, Id id, Box box, Vec ridde
   FOR_CONTACTS_OF_SHAPE(edge, world, id) {
     Id other_id = contact_at(world, edge_owner(edge))->shapes[!edge_side(edge)];
     const Shape *other = shape_at(world, other_id);
-    if (narrowest_filter(world, other) != MEETS_SCENERY || !is_obstacle(slide, id, other_id)) continue;
+    if (narrowest_filter(world, other) != OBSTACLES_STATIC_OR_KINEMATIC || !is_obstacle(slide, id, other_id)) continue;
     const BodyState *state = state_at(world, other->body);
     float arm = vec_distance(box_middle(box), state->center) + vec_length(box_size(box));
     float swing = spin_size(state->move.angular) * arm;
@@ -205,7 +205,7 @@ static bool one_way_holds(const PiecePair *pair, Gap gap) {
   const Shape *shape = shape_at(world, pair->shape), *other = shape_at(world, pair->obstacle->shape);
   bool is_ground = other->part == slide->ground || slide_is_walkable(slide, vec_neg(gap.normal));
   if (!one_way_allows(world, shape, other, gap.normal) &&
-      !(is_ground && pair_lean(world, shape, other, gap.normal) > LEAST_LEAN))
+      !(is_ground && one_way_cosine(world, shape, other, gap.normal) > LEAST_LEAN))
     return false;
   // It has landed if it was clear before the other moved.
   const BodyState *state = state_at(world, other->body);
@@ -224,9 +224,9 @@ bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap) {
          (other->part == pair->slide->ground || !is_passing_through(pair, &own, &piece, *gap));
 }
 
-Bump obstacle_bump(const PiecePair *pair, Gap gap) {
+SlideHit obstacle_hit(const PiecePair *pair, Gap gap) {
   Convex piece = obstacle_convex(pair->slide->world, pair->obstacle);
-  return (Bump){pair->shape,
+  return (SlideHit){pair->shape,
                 pair->obstacle->shape,
                 vec_sub(vec_all(0), gap.normal),
                 gap.point,
@@ -234,9 +234,9 @@ Bump obstacle_bump(const PiecePair *pair, Gap gap) {
                 .facet = pair->obstacle->facet};
 }
 
-Sighting obstacles_raycast(const Slide *slide, const Bump *hit, Vec from, Vec delta) {
+ObstacleRayHit obstacles_raycast(const Slide *slide, const SlideHit *hit, Vec from, Vec delta) {
   World *world = slide->world;
-  Sighting first = {RAY_MISSES};
+  ObstacleRayHit first = {RAY_MISSES};
   float limit = 1;
   list_obstacles(slide, hit->shape, box_swept(box_at(from), delta));
   FOR_ITEMS(obstacle, world->scratch.obstacles) {
@@ -245,9 +245,9 @@ Sighting obstacles_raycast(const Slide *slide, const Bump *hit, Vec from, Vec de
     Convex convex = obstacle_convex(world, obstacle);
     RayHit ray_hit;
     RayResult result = convex_raycast(&convex, from, delta, limit, &ray_hit);
-    if (result == RAY_STARTS_INSIDE) return (Sighting){RAY_STARTS_INSIDE};
+    if (result == RAY_STARTS_INSIDE) return (ObstacleRayHit){RAY_STARTS_INSIDE};
     if (result == RAY_MISSES) continue;
-    first = (Sighting){RAY_HITS, ray_hit.normal, obstacle->hull.inner};
+    first = (ObstacleRayHit){RAY_HITS, ray_hit.normal, obstacle->hull.inner};
     limit = ray_hit.fraction;
   }
   return first;

@@ -9,7 +9,7 @@
 #include "engine/dynamics/contacts/contact.h"
 
 static Id ground_body(World *world, Id mover) {
-  const Footing *ground_state = mover_footing(world, mover);
+  const GroundState *ground_state = mover_ground_state(world, mover);
   return part_is_live(world, ground_state->ground) ? part_at(world, ground_state->ground.slot)->body : 0;
 }
 
@@ -22,13 +22,13 @@ static Spin inherited_turn(Spin turn, Vec up) {
 }
 
 // The point of the ground that is straight under a mover's origin. The mover stays above it.
-static Vec point_under_mover(const World *world, Id body, const Footing *ground_state) {
+static Vec point_under_mover(const World *world, Id body, const GroundState *ground_state) {
   Vec origin = state_at(world, body)->origin, up = mover_up(world, body);
   float height = vec_dot(vec_sub(origin, ground_state->point), ground_state->normal);
   return vec_along(origin, up, -height / max_of(vec_dot(up, ground_state->normal), LEAST_RISE));
 }
 
-Vec ride_ground_velocity(const World *world, Id body, const Footing *ground_state) {
+Vec ride_ground_velocity(const World *world, Id body, const GroundState *ground_state) {
   Vec velocity = ride_velocity_at(world, part_at(world, ground_state->ground.slot)->body,
                                   point_under_mover(world, body, ground_state));
   return vec_add(velocity, belt_velocity(part_belt(world, ground_state->ground.slot), ground_state->normal));
@@ -37,7 +37,7 @@ Vec ride_ground_velocity(const World *world, Id body, const Footing *ground_stat
 void ride_list_movers(World *world) {
   Ids *stack = &world->scratch.batch;
   uint32_t mark = ++world->state.visit;
-  world->scratch.strides.count = 0;
+  world->scratch.mover_steps.count = 0;
   FOR_ITEMS(top, world->state.movers) {
     stack->count = 0;
     for (Id id = *top; body_at(world, id)->def.type == TOPPLE_MOVER_BODY && id && body_is_active(world, id) &&
@@ -46,7 +46,7 @@ void ride_list_movers(World *world) {
       body_at(world, id)->visit = mark;
       array_push(&world->memory, *stack, id);
     }
-    while (stack->count > 0) array_push(&world->memory, world->scratch.strides, (Stride){stack->at[--stack->count]});
+    while (stack->count > 0) array_push(&world->memory, world->scratch.mover_steps, (MoverStep){stack->at[--stack->count]});
   }
 }
 
@@ -55,7 +55,7 @@ void ride_list_movers(World *world) {
 static Vec shift_with_ground(const Slide *slide, const BodyState *ground, Spin own_turn) {
   if (spin_size(ground->move.angular) == 0) return ground->move.linear;
   const World *world = slide->world;
-  const Footing *ground_state = mover_footing(slide->world, slide->body);
+  const GroundState *ground_state = mover_ground_state(slide->world, slide->body);
   Rot turn = rot_of(angle_turned(ANGLE_ZERO, ground->move.angular));
   Vec point = point_under_mover(world, slide->body, ground_state), normal = rot_apply(turn, ground_state->normal);
   Vec arm = vec_sub(point, vec_sub(ground->center, ground->move.linear));
@@ -71,24 +71,24 @@ static Vec shift_with_ground(const Slide *slide, const BodyState *ground, Spin o
 // Ground that sinks through a floor leaves the mover on the floor, even if the floor is moving.
 static void carry_by(Slide *slide, Vec shift) {
   Vec descent = vec_scale(slide->up, min_of(vec_dot(shift, slide->up), 0));
-  slide->unseen = part_at(slide->world, slide->ground)->body;
-  slide->meets = MEETS_FIXED;
+  slide->ignored_body = part_at(slide->world, slide->ground)->body;
+  slide->filter = OBSTACLES_STATIONARY;
   slide_along(slide, vec_sub(shift, descent), false);
-  slide->meets = MEETS_SCENERY;
+  slide->filter = OBSTACLES_STATIC_OR_KINEMATIC;
   slide_along(slide, descent, false);
 }
 
-void ride_ground(World *world, Stride *step) {
+void ride_ground(World *world, MoverStep *step) {
   Id id = step->body, ground_id = ground_body(world, id);
   BodyState *state = state_at(world, id);
   const BodyState *ground = state_at(world, ground_id);
-  if (!step->stood || (vec_is_zero(ground->move.linear) && spin_size(ground->move.angular) == 0)) return;
-  broad_settle(world);
+  if (!step->was_grounded || (vec_is_zero(ground->move.linear) && spin_size(ground->move.angular) == 0)) return;
+  broad_update_trees(world);
   Slide slide = slide_begin(world, id);
   Spin turn =
       body_at(world, id)->def.mover.turns_with_ground ? inherited_turn(ground->move.angular, slide.up) : SPIN_ZERO;
   carry_by(&slide, shift_with_ground(&slide, ground, turn));
-  bumps_report(&slide, mover_footing(world, id)->ground_velocity);
+  slide_hits_report(&slide, mover_ground_state(world, id)->ground_velocity);
   step->ground_shift = ground->move.linear;
   step->ridden = vec_sub(slide.origin, state->origin);
 
@@ -99,27 +99,27 @@ void ride_ground(World *world, Stride *step) {
   if (turns) {
     state->move.angular = turn;
     state->move.sweep = spin_size(turn) * state->reach;
-    state->leash_turn = spin_add(state->leash_turn, turn);
+    state->fat_aabb_turn = spin_add(state->fat_aabb_turn, turn);
   }
-  broad_check_leash(world, id);
+  broad_check_fat_aabb(world, id);
 }
 
-void ride_on(Slide *slide, const Stride *step) {
+void ride_remaining_motion(Slide *slide, const MoverStep *step) {
   World *world = slide->world;
-  slide->unseen = part_at(world, slide->ground)->body;
-  slide_along(slide, vec_sub(state_at(world, slide->unseen)->move.linear, step->ground_shift), false);
-  slide->unseen = 0;
-  Vec belt = belt_velocity(part_belt(world, slide->ground), mover_footing(world, slide->body)->normal);
+  slide->ignored_body = part_at(world, slide->ground)->body;
+  slide_along(slide, vec_sub(state_at(world, slide->ignored_body)->move.linear, step->ground_shift), false);
+  slide->ignored_body = 0;
+  Vec belt = belt_velocity(part_belt(world, slide->ground), mover_ground_state(world, slide->body)->normal);
   slide_along(slide, vec_scale(belt, world->dt), true);
   slide->progress = 0;
 }
 
 // A mover presses less on ground that is falling away, or its weight would shoot a light body out from under it. The
 // load is relaxed towards m (g - a), by the factor that converges in one step if the ground is a free body.
-float ride_weigh_on_ground(World *world, Id id, const Footing *ground_state) {
+float ride_apply_weight(World *world, Id id, const GroundState *ground_state) {
   Id ground_id = part_at(world, ground_state->ground.slot)->body;
   BodyState *ground = state_at(world, ground_id);
-  const Footing *last = mover_footing(world, id);
+  const GroundState *last = mover_ground_state(world, id);
   if (ground->inverse_mass == 0) return 0;
   if (!ground->slot) return last->load;
   float mass = body_acting_mass(body_at(world, id)), most = mover_push_force(world, id);

@@ -11,22 +11,22 @@ Slide slide_begin(World *world, Id body) {
   slide.min_rise = (float)formula_apply(TOPPLE_OP_COS, def->mover.max_slope, 0, 0) - 1e-5F;
   if (def->type != TOPPLE_MOVER_BODY) return slide;
   slide.up = mover_up(world, body);
-  const Footing *ground_state = mover_footing(world, body);
+  const GroundState *ground_state = mover_ground_state(world, body);
   if (vec_is_zero(slide.up) || !part_is_live(world, ground_state->ground)) return slide;
   slide.ground = ground_state->ground.slot;
   slide.perch = ground_state->perch;
   return slide;
 }
 
-const Bump *slide_note_bump(Slide *slide, Bump hit) {
+const SlideHit *slide_add_hit(Slide *slide, SlideHit hit) {
   hit.is_ground = ground_is_at(slide, &hit);
   slide->count = min_int(slide->count + 1, TOPPLE_MAX_MOVE_HITS);
-  slide->bumps[slide->count - 1] = hit;
-  return &slide->bumps[slide->count - 1];
+  slide->hits[slide->count - 1] = hit;
+  return &slide->hits[slide->count - 1];
 }
 
 typedef struct {
-  Bump hit;
+  SlideHit hit;
   float stop; // the fraction of the cast that leaves the skin's gap
 } FirstHit;
 
@@ -43,22 +43,22 @@ static void keep_first_hit(const PiecePair *pair, void *context) {
     return;
   float closing = vec_dot(paths[0].shift, gap.normal);
   if (closing <= least || gap.distance > metres(world, SLOP)) return;
-  first->hit = obstacle_bump(pair, gap);
+  first->hit = obstacle_hit(pair, gap);
   first->hit.time = sweep.time;
   first->stop = clamp_to(sweep.time - (metres(world, SKIN) - gap.distance) / closing, 0, sweep.time);
 }
 
-const Bump *slide_cast(Slide *slide, Vec delta) {
+const SlideHit *slide_cast(Slide *slide, Vec delta) {
   FirstHit first = {.stop = 1};
   if (!vec_is_zero(delta)) obstacles_visit(slide, delta, keep_first_hit, &first);
   slide->origin = vec_along(slide->origin, delta, first.stop);
   slide->travelled = first.stop;
   if (!first.hit.other) return NULL;
   first.hit.time = slide->progress += (1 - slide->progress) * first.hit.time;
-  return slide_note_bump(slide, first.hit);
+  return slide_add_hit(slide, first.hit);
 }
 
-Vec slide_deflect(const Slide *slide, const Bump *hit, Vec v, bool is_grounded) {
+Vec slide_deflect(const Slide *slide, const SlideHit *hit, Vec v, bool is_grounded) {
   float into = vec_dot(v, hit->normal), rise = vec_dot(hit->normal, slide->up);
   if (into >= 0) return v;
   // Ground changes only the vertical component, so a body does not creep down a walkable slope.
@@ -71,7 +71,7 @@ Vec slide_deflect(const Slide *slide, const Bump *hit, Vec v, bool is_grounded) 
 }
 
 // Casts up, forward and down. The result is kept only if it ends on ground no higher than a step.
-static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
+static bool climb_step(Slide *slide, const SlideHit *wall, Vec delta) {
   Slide trial = *slide;
   float skin = metres(slide->world, SKIN), highest = slide->step_height + slide->perch + skin;
   Vec across = vec_flatten(delta, slide->up), inwards = vec_unit(vec_flatten(vec_neg(wall->normal), slide->up));
@@ -84,7 +84,7 @@ static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   slide_cast(&trial, vec_scale(slide->up, highest));
   float lift = vec_dot(vec_sub(trial.origin, slide->origin), slide->up);
   if (slide_cast(&trial, across) && trial.travelled * vec_dot(across, inwards) <= skin / 10) return false;
-  const Bump *landing = slide_cast(&trial, vec_scale(slide->up, -lift - 2 * skin));
+  const SlideHit *landing = slide_cast(&trial, vec_scale(slide->up, -lift - 2 * skin));
   if (!landing || !landing->is_ground || ground_height(slide, landing->point) > highest) return false;
   // Do not climb in stages a steep slope that is too high when measured from its base.
   if (is_hill && !slide_is_walkable(slide, landing->normal)) return false;
@@ -93,7 +93,7 @@ static bool climb_step(Slide *slide, const Bump *wall, Vec delta) {
   return true;
 }
 
-bool slide_is_cornered(const Slide *slide, const Bump *earlier, const Bump *last, Vec desired) {
+bool slide_is_cornered(const Slide *slide, const SlideHit *earlier, const SlideHit *last, Vec desired) {
   bool are_fixed =
       shape_at(slide->world, earlier->other)->flags & shape_at(slide->world, last->other)->flags & SHAPE_STATIC;
   return are_fixed && !earlier->is_ground && !last->is_ground && vec_dot(desired, last->normal) < 0 &&
@@ -104,23 +104,23 @@ void slide_along(Slide *slide, Vec delta, bool is_grounded) {
   int first = slide->count;
   Vec desired = delta;
   for (int slides = 0; slides < MAX_SLIDES; slides++) {
-    const Bump *found = slide_cast(slide, delta);
+    const SlideHit *found = slide_cast(slide, delta);
     if (!found) return;
-    Bump hit = *found;
+    SlideHit hit = *found;
     delta = vec_scale(delta, 1 - slide->travelled);
     if (!slide_is_walkable(slide, hit.normal)) {
       if (is_grounded && slide->step_height > 0 && climb_step(slide, &hit, delta)) return;
       // A falling body lands on the edge of a step, and climbs it once grounded.
       if (hit.is_ground && !is_grounded && vec_dot(delta, slide->up) <= 0) return;
-      hit.is_ground = slide->bumps[slide->count - 1].is_ground = false;
+      hit.is_ground = slide->hits[slide->count - 1].is_ground = false;
     }
     delta = slide_deflect(slide, &hit, delta, is_grounded);
     // Between two planes, keep only the motion along their crease.
     for (int i = first; i < slide->count - 1; i++) {
-      bool leads_back = vec_dot(delta, slide->bumps[i].normal) < -1e-4F * vec_length(delta);
-      if (!leads_back && !slide_is_cornered(slide, &slide->bumps[i], &hit, desired)) continue;
-      if (vec_dot(slide->bumps[i].normal, hit.normal) > 0.9999F) continue;
-      delta = vec_flatten(vec_flatten(delta, hit.normal), vec_unit(vec_flatten(slide->bumps[i].normal, hit.normal)));
+      bool leads_back = vec_dot(delta, slide->hits[i].normal) < -1e-4F * vec_length(delta);
+      if (!leads_back && !slide_is_cornered(slide, &slide->hits[i], &hit, desired)) continue;
+      if (vec_dot(slide->hits[i].normal, hit.normal) > 0.9999F) continue;
+      delta = vec_flatten(vec_flatten(delta, hit.normal), vec_unit(vec_flatten(slide->hits[i].normal, hit.normal)));
     }
     if (vec_length(delta) < 1e-3F * metres(slide->world, SKIN)) return;
   }

@@ -9,13 +9,13 @@
 #include "engine/dynamics/joints/rig.h"
 
 // Lists are padded to a multiple of this, and are shared out in multiples of it.
-enum { WIDEST = 16 };
+enum { MAX_LANES = 16 };
 
-static inline int32_t padded(int32_t count) { return (count + WIDEST - 1) / WIDEST * WIDEST; }
+static inline int32_t padded(int32_t count) { return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES; }
 
 // The largest rate, and impulse for each unit of mass, that a world may hold.
-#define MOST_RATE 1e12F
-#define MOST_LOAD 1e16F
+#define MAX_SAVED_RATE 1e12F
+#define MAX_SAVED_LOAD 1e16F
 
 // The coefficients of a soft constraint, which acts as a damped spring (after Erin Catto).
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
 } Softness;
 
 // Solver flags: what the kernels report about a body.
-enum { NEWS_OFF_LEASH = 1, NEWS_FAST = 2, NEWS_OUT_OF_BOUNDS = 4 };
+enum { SOLVER_LEFT_FAT_AABB = 1, SOLVER_FAST = 2, SOLVER_OUT_OF_BOUNDS = 4 };
 // And about a contact.
-enum { NEWS_TOUCH = 1, NEWS_APART = 2, NEWS_STRUCK = 4, NEWS_SWEPT = 8, NEWS_STRAINED = 16, NEWS_SUNK = 32 };
+enum { SOLVER_TOUCH_CHANGED = 1, SOLVER_SEPARATED = 2, SOLVER_HIT = 4, SOLVER_SWEPT = 8, SOLVER_STRAINED = 16, SOLVER_PENETRATING = 32 };
 
 // What the solver keeps for each body that it is solving, in the order of `bodies`.
 typedef struct {
@@ -38,22 +38,22 @@ typedef struct {
   Motion *limits;   // the most speed and spin that a body moves at
   Motion *turns;    // in 3D, the first line of each is the rotation since the step began
   Motion *inertias; // in 3D, the principal axes as the step began, and then the moments
-  uint8_t *slowed;  // for each run of WIDEST slots: whether any has drag or a speed limit
-  uint8_t *news;
+  uint8_t *slowed;  // for each run of MAX_LANES slots: whether any has drag or a speed limit
+  uint8_t *solver_flags;
   const Id *bodies;
   int32_t count;
 } Slots;
 
-enum { FIRST_SLOT = WIDEST, SINK_SPACING = 8 };
+enum { FIRST_SLOT = MAX_LANES, SINK_SPACING = 8 };
 
 // Records of the region that this worker will solve next. The solver passes work on cached data, so they prefetch a few
 // of these with each row.
 typedef struct {
   const Id *next, *end;
-} Upcoming;
+} PrefetchQueue;
 
 typedef struct {
-  Upcoming *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
+  PrefetchQueue *upcoming_bodies, *upcoming_contacts; // NULL if there is no next region
   BodyState *states;
   Motion *last_standing; // by body
   Slots slots;
@@ -61,7 +61,7 @@ typedef struct {
   // is a sink for each worker, which takes the writes to bodies of infinite mass.
   Motion *velocities, *moves, *turns;
   int32_t first_sink;
-  char *contacts, *joints; // records that begin with a Manifold and with a Rig
+  char *contacts, *joints; // records that begin with a Manifold and with a JointConstraint
   uint32_t contact_size, joint_size;
   // Remakes the manifold of each contact that has its bit set. Any worker may call it.
   void (*collide)(void *context, const Id *contacts, uint32_t bits);
@@ -72,9 +72,9 @@ typedef struct {
   Vec gravity;
   Box bounds;
   float dt, substep, inverse_substep;
-  float least_substep; // the world's substep, which an island with no strain takes
+  float base_substep; // the world's substep, which an island with no strain takes
   float effort;        // this island's substeps for each base substep
-  float warmth;        // scales the cached impulses, which are for a base substep of the last step
+  float warm_start_scale;        // scales the cached impulses, which are for a base substep of the last step
   float meter, max_speed, max_spin;
   float lag; // seconds by which a force held through the substeps trails one that changes smoothly
   bool has_standing_forces, wants_impacts, is_last_substep;
@@ -86,11 +86,11 @@ typedef struct {
   const Id *ids;
   int32_t count;
   void *rows;
-  uint8_t *news;
+  uint8_t *solver_flags;
 } Batch;
 
 // Preparing includes the first warm start.
-typedef enum { PASS_PREPARE, PASS_WARM, PASS_PUSH, PASS_RELAX, PASS_COUNT } Pass;
+typedef enum { PASS_PREPARE, PASS_WARM_START, PASS_BIASED, PASS_RELAX, PASS_COUNT } Pass;
 typedef enum { BODIES_BEGIN, BODIES_ACCELERATE, BODIES_MOVE, BODIES_END, BODY_PASS_COUNT } BodyPass;
 
 typedef void BodyKernel(const Solver *solver, int32_t begin, int32_t end);
@@ -118,7 +118,7 @@ typedef struct {
   uint32_t shares; // each shape's reach as a fraction of its body's, in 16 bits; the first's are the low ones
 } Candidate;
 
-enum { WHOLE_SHARE = 1 << 14, SIFT_RUN = 64 };
+enum { WHOLE_SHARE = 1 << 14, FILTER_RUN = 64 };
 
 // A shape's box at the last search for pairs. It is empty while the shape's candidates are due to be found afresh.
 typedef union {
@@ -132,27 +132,27 @@ typedef struct {
   // Pointers into shape 0's record. `traits` is a line of four floats, with the flags first and the reach third.
   const char *hulls, *traits;
   uint32_t shape_size;
-  int32_t doubted_flags; // a shape with one of these always gets the exact test
+  int32_t exact_test_flags; // a shape with one of these always gets the exact test
   float near, dt;
-} Sieve;
+} CandidateFilter;
 
 // A bit for each of a run of candidates.
 typedef struct {
-  uint64_t doubtful; // they may come near in this step
-  uint64_t parted;   // their boxes overlap no more
-} Sifted;
+  uint64_t may_touch; // they may come near in this step
+  uint64_t separated;   // their boxes overlap no more
+} FilterResult;
 
 // There is one table for each instruction set, and one of a single lane for constraints that must be solved in order.
 typedef struct {
   BodyKernel *bodies[BODY_PASS_COUNT];
-  ConstraintKernels contacts, joints[RIG_FAMILIES];
+  ConstraintKernels contacts, joints[JOINT_FAMILIES];
   MechanismKernels mechanisms;
   TreeKernels tree;
-  // Brings the gaps of up to SIFT_RUN candidates up to date. They are padded to a multiple of WIDEST.
-  Sifted (*sift)(const Sieve *filter, Candidate *pairs, int count);
+  // Brings the gaps of up to FILTER_RUN candidates up to date. They are padded to a multiple of MAX_LANES.
+  FilterResult (*filter_candidates)(const CandidateFilter *filter, Candidate *pairs, int count);
   // Gives the listed candidates new gaps from their shapes' oriented boxes. It keeps in the list those that may still
   // come near in this step, or that have no body awake, and returns how many. The list has room to be padded.
-  int (*part)(const Sieve *filter, Candidate *pairs, int32_t *listed, int count);
+  int (*part)(const CandidateFilter *filter, Candidate *pairs, int32_t *listed, int count);
   // Evaluates each term that is not a constant or an input, over one tile.
   void (*formula)(const ToppleTerm *terms, int32_t count, Tile *tiles);
 } Kernels;

@@ -18,8 +18,8 @@ typedef struct {
   float gravity_scale, drag, max_speed; // its own, to be put back
   Vec velocity, acceleration;           // what it would do there if nothing acted on it
   Vec load;                             // the direction in which it is expected to be pushed or pulled
-  Vec yield;                            // what static geometry leaves of a unit move in that direction
-  float share;                          // of its inverse mass that the solver sees
+  Vec allowed_move;                            // what static geometry leaves of a unit move in that direction
+  float inverse_mass_scale;                          // of its inverse mass that the solver sees
 } Coupling;
 
 // One mover's step.
@@ -29,7 +29,7 @@ typedef struct {
   Vec delta;                // the move that it is to try
   Vec ridden, ground_shift; // how far its ground has carried it so far, and had itself moved by then
   Motion standing;          // the forces written in Lua
-  bool stood;
-  bool yields; // to dynamic bodies and joints
+  bool was_grounded;
+  bool is_pushable; // to dynamic bodies and joints
   Coupling coupling;
-} Stride;
+} MoverStep;

@@ -13,7 +13,7 @@ void world_leave_float_mode(World *world) {
   world->has_own_float_mode = false;
 }
 
-void world_begin_shift(World *world, int64_t work) {
+void world_begin_parallel(World *world, int64_t work) {
   int64_t wanted = work / WORK_PER_THREAD < world->threads ? work / WORK_PER_THREAD : world->threads;
   const ToppleJobSystem *jobs = world->jobs;
   bool is_shared = work >= LEAST_SHARED_WORK && wanted > 1 && jobs && jobs->begin;
@@ -24,21 +24,21 @@ void world_begin_shift(World *world, int64_t work) {
     array_reserve(&world->memory, own->nearby, 64);
     array_reserve(&world->memory, own->crowded, 64);
     array_reserve(&world->memory, own->hosts, 64);
-    array_reserve(&world->memory, own->slipped, 1);
-    array_reserve(&world->memory, own->guarded, 1);
+    array_reserve(&world->memory, own->left_fat_aabb, 1);
+    array_reserve(&world->memory, own->continuous_bodies, 1);
     array_reserve(&world->memory, own->reports, 1);
     array_reserve(&world->memory, own->moved, 1);
-    array_reserve(&world->memory, own->strayed, 1);
+    array_reserve(&world->memory, own->to_reinsert, 1);
     array_reserve(&world->memory, own->leaves, 1);
     array_reserve(&world->memory, own->parents, 1);
     array_reserve(&world->memory, own->enclosed, 64);
     array_reserve(&world->memory, own->pairs, 1);
-    array_reserve(&world->memory, own->promotions, 1);
+    array_reserve(&world->memory, own->new_contacts, 1);
     array_reserve(&world->memory, own->mesh_manifolds, 1);
   }
 }
 
-void world_end_shift(World *world) {
+void world_end_parallel(World *world) {
   if (world->workers > 1) world->jobs->end(world->jobs->context);
   world->workers = 1;
 }
@@ -56,7 +56,7 @@ static void run_in_float_mode(void *data, int32_t begin, int32_t end, int worker
   cpu_leave_float_mode(mode);
 }
 
-void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain) {
+void world_parallel_for(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   if (world->workers > 1 && count > grain) {
     world->jobs->run(world->jobs->context, run_in_float_mode, &(SharedJob){job, context}, count, grain);
   } else if (count > 0) {
@@ -66,5 +66,5 @@ void world_share(World *world, ToppleJob *job, void *context, int32_t count, int
 }
 
 void world_collect(World *world, const Tree *tree, Box box, Ids *found) {
-  if (!tree_collect(&world->forester, tree, box, found)) world->worker_failed = true;
+  if (!tree_collect(&world->tree_scratch, tree, box, found)) world->worker_failed = true;
 }

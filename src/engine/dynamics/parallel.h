@@ -4,14 +4,14 @@
 #include "engine/dynamics/world.h"
 
 // Runs a job on the step's workers. Running out of memory there fails here.
-INTERNAL void world_share(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain);
+INTERNAL void world_parallel_for(World *world, ToppleJob *job, void *context, int32_t count, int32_t grain);
 // A tree_collect that is safe in such a job, and elsewhere as worker 0.
 INTERNAL void world_collect(World *world, const Tree *tree, Box box, Ids *found);
 // Between these two the floating-point mode is the standard one, whatever the host uses.
 INTERNAL void world_enter_float_mode(World *world);
 INTERNAL void world_leave_float_mode(World *world);
-INTERNAL void world_begin_shift(World *world, int64_t work);
-INTERNAL void world_end_shift(World *world);
+INTERNAL void world_begin_parallel(World *world, int64_t work);
+INTERNAL void world_end_parallel(World *world);
 
 // An array_push that is safe in a job.
 #define worker_push(world, array, ...)                                                                                 \

@@ -15,8 +15,8 @@ static inline int effort_multiple(int level) {
 // The level of each awake body and linked constraint, by id. It is the same throughout an island.
 typedef struct {
   Bytes of_bodies, of_contacts, of_joints;
-  Ids joiners;     // pairs of bodies that have been linked: the one of the lower level, and then the other
-  Ids alarms;      // bodies whose islands are due a review
+  Ids merges;     // pairs of bodies that have been linked: the one of the lower level, and then the other
+  Ids review_requests;      // bodies whose islands are due a review
   bool is_raised;  // some awake body may have a level above 0
   bool is_muted;   // or be muted
   bool is_crowded; // or be crowded
@@ -86,7 +86,7 @@ typedef struct {
   Pose pose, start;
   Motion velocity, start_velocity;
   Vec acceleration, pull; // the second is the part of it that joints give
-  Motion kick;            // what the latest impact adds to its velocity
+  Motion delta_v;            // what the latest impact adds to its velocity
   Spin turn;              // from the start to `pose`
   float inverse_mass, reach;
   int32_t work;
@@ -103,9 +103,9 @@ typedef struct {
   float impulse;
   uint32_t group, scheduled;
   float made_at, seen_at; // when its manifold was made, and when it was last checked
-  int looks;
+  int checks;
   bool is_ball_pair;
-  bool is_foreseen; // the narrow phase made its manifold where its shapes will meet
+  bool is_predicted; // the narrow phase made its manifold where its shapes will meet
   bool is_held;     // its manifold is kept as it is for this step
   bool overlaps;    // on its true path, which the solver does not see if it is idle
   Hit hit;          // the first

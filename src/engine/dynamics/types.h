@@ -71,8 +71,8 @@ typedef struct {
   uint32_t own_traits; // a bit for each trait that is set here
   float mass;
   Placement local; // a body's pose is in its BodyState, and not here
-  Form form;
-  Finish finish;
+  ShapeDef shape_def;
+  ShapeOptions options;
   Blob name, user_data;
 } PartDef;
 
@@ -103,7 +103,7 @@ typedef struct {
   Id first_shape; // its shapes stand together in the body's list
   int32_t shape_count;
   Placement placed; // in the body
-  Solid solid;
+  MassData mass_data;
   PartDef def;
 } Part;
 
@@ -163,7 +163,7 @@ typedef struct {
   double time;
   Vec linear;
   Spin angular;
-} Trend;
+} VelocitySample;
 
 // How hard a body in a heap has lately been pressed from two sides, as a speed in a step.
 typedef struct {
@@ -179,7 +179,7 @@ typedef struct {
   float load;   // the force with which it presses on the ground
   float perch;  // how far above its lowest point it touches the ground
   bool crushed, is_pushing;
-} Footing;
+} GroundState;
 
 typedef struct {
   Id root;
@@ -193,9 +193,9 @@ typedef struct {
   bool is_anchored;            // its mechanism is joined to something that is not dynamic
   uint32_t visit;
   int32_t thin_contacts;   // with static shapes that it could be squeezed through
-  int32_t lively_contacts; // bouncy or heavy ones, to which it could pass an impact on
+  int32_t impact_contacts; // bouncy or heavy ones, to which it could pass an impact on
   Bend bend;
-  Trend trend;
+  VelocitySample trend;
   Squeeze squeeze;
   float lift;            // how much higher its centre counts as being, while it comes out of thin ground
   float first_hit;       // scratch for sweeps
@@ -203,7 +203,7 @@ typedef struct {
   bool center_has_moved; // since then
   float last_need;       // the multiple that its island needed at its last periodic review or rise, impacts included
   uint8_t effort_level;
-  bool is_alarmed; // it is listed for a review of its island's effort
+  bool needs_review; // it is listed for a review of its island's effort
   bool is_muted;   // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
   bool are_mechanisms_muted; // and so do its mechanisms, which a ceiling on its loads does not hold back
   bool is_capped;            // its island is at its ceiling
@@ -227,22 +227,22 @@ enum {
   GROUP_NONE,
   GROUP_OVERFLOW,
   GROUP_FIRST_COLOR,
-  GROUP_WATCH = GROUP_FIRST_COLOR + CONTACT_COLORS,
+  GROUP_OVERLAP = GROUP_FIRST_COLOR + CONTACT_COLORS,
   CONTACT_GROUPS
 };
 enum { JOINT_GROUPS = GROUP_FIRST_COLOR + JOINT_COLORS, GROUP_DIRECT = JOINT_GROUPS };
 
-enum { MAX_LONE_CONTACTS = 32 };
+enum { MAX_ISOLATED_CONTACTS = 32 };
 
 // A contact's own flags, above its manifold's.
 enum {
-  CONTACT_WATCH = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
-  CONTACT_THIN = CONTACT_WATCH << 1,
-  CONTACT_SUSPENDED = CONTACT_WATCH << 2, // in the middle of an edit
-  CONTACT_FRESH = CONTACT_WATCH << 3,     // a mover has met it in this step
-  CONTACT_HEAVY = CONTACT_WATCH << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_LONE = CONTACT_WATCH << 5,      // its two free bodies have had only each other, since it was made
-  CONTACT_FOLLOWED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_LONE, // by the impact solver
+  CONTACT_OVERLAP_ONLY = 1 << MANIFOLD_FIRST_FREE_BIT, // it reports, but the solver has no part in it
+  CONTACT_THIN = CONTACT_OVERLAP_ONLY << 1,
+  CONTACT_SUSPENDED = CONTACT_OVERLAP_ONLY << 2, // in the middle of an edit
+  CONTACT_FRESH = CONTACT_OVERLAP_ONLY << 3,     // a mover has met it in this step
+  CONTACT_HEAVY = CONTACT_OVERLAP_ONLY << 4,     // one body far outweighs the other, or is joined to one that outweighs it
+  CONTACT_ISOLATED = CONTACT_OVERLAP_ONLY << 5,      // its two free bodies have had only each other, since it was made
+  CONTACT_TRACKED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_ISOLATED, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
 
@@ -270,7 +270,7 @@ typedef struct {
   Id shapes[2];
   float time;               // at which they will meet, or NOT_SWEPT
   int32_t worker, manifold; // where its manifold is, if it has a mesh
-} Promotion;
+} NewContact;
 
 // One end of a joint, in its part's frame.
 typedef struct {
@@ -278,11 +278,11 @@ typedef struct {
   Vec anchor, axis;
   Angle angle;
   Vec axle; // that a wheel turns about, in 3D
-} Mount;
+} JointFrame;
 
 typedef struct {
   JointTuning tuning;
-  Mount mounts[2]; // `a`, then `b`; part 0 is the world
+  JointFrame frames[2]; // `a`, then `b`; part 0 is the world
   bool collide;
   float break_force, break_torque; // infinite if it holds
   Blob name;
@@ -295,11 +295,11 @@ typedef struct {
 } Winding;
 
 typedef struct {
-  _Alignas(64) Rig rig;
-  Motion blow;       // the load that impacts added to the constraint's
-  int64_t blow_step; // in the step that brought the count of steps to this
+  _Alignas(64) JointConstraint constraint;
+  Motion impact_load;       // the load that impacts added to the constraint's
+  int64_t impact_step; // in the step that brought the count of steps to this
   Winding winding;
-  uint64_t build; // a hash of its rows, masses, anchors and axes
+  uint64_t build_hash; // a hash of its rows, masses, anchors and axes
   uint64_t serial, public_id;
   JointDef def;
   Links edges[2], part_edges[2], in_world;
@@ -321,7 +321,7 @@ typedef struct {
   Layers layers[2];
   bool per_body, enabled, wakes, is_field, has_bodies, repeats;
   double due, period;
-  uint64_t maker; // tells one force from another
+  uint64_t force_id; // tells one force from another
   Blob bodies;    // of Refs
   Ref region;
 } Hook;
@@ -344,16 +344,16 @@ typedef struct {
   int32_t presolved; // the first of those in this step's list, plus one
   bool is_reported, is_dirty, has_hit;
   Hit hit;
-} Meeting;
+} EventPair;
 
 // What a save keeps of a hook, for the one that a script adds in its place.
 typedef struct {
   uint64_t signature; // a hash of its options
-  uint64_t maker;
+  uint64_t force_id;
   double due;
-  int32_t first_meeting, meeting_count;
+  int32_t first_event_pair, event_pair_count;
   int32_t source; // while it is written: a hook's id, or past those an index into the loaded world's saved hooks
-  Ref taker;      // the hook that has taken its place
+  Ref replacement;      // the hook that has taken its place
 } SavedHook;
 
 // An event that had not yet been sent when an earlier handler of its step saved the world.
@@ -362,11 +362,11 @@ typedef struct {
   ToppleEventType event;
   bool arms_exit;
   Ref subject;
-  Meeting meeting; // of a pair event: its key and its hit
-} UntoldEvent;
+  EventPair event_pair; // of a pair event: its key and its hit
+} UnsentEvent;
 
 typedef struct {
   ARRAY(SavedHook) all;
-  ARRAY(Meeting) meetings; // that have unsent events
-  ARRAY(UntoldEvent) untold;
+  ARRAY(EventPair) event_pairs; // that have unsent events
+  ARRAY(UnsentEvent) unsent;
 } SavedHooks;

@@ -25,8 +25,8 @@ void world_open(World *world, const Settings *settings, Simd simd, const ToppleJ
   world->jobs = jobs;
   world->workers = 1;
   world->snapshots.allocator = &memory->allocator;
-  world->workshop.memory = memory;
-  world->forester = (Forester){.memory = memory, .kernels = &world->kernels->tree};
+  world->shape_scratch.memory = memory;
+  world->tree_scratch = (TreeScratch){.memory = memory, .kernels = &world->kernels->tree};
   state->settings = *settings;
   state->lookahead = (float)settings->dt;
 
@@ -36,7 +36,7 @@ void world_open(World *world, const Settings *settings, Simd simd, const ToppleJ
   pool_take(memory, state->contacts);
   pool_take(memory, state->joints);
   pool_take(memory, state->hooks);
-  pool_take(memory, state->meetings);
+  pool_take(memory, state->event_pairs);
   array_push(memory, state->shape_marks, 0);
   array_push(memory, state->paired_boxes, (PairedBox){0});
   array_push(memory, state->body_marks, 0);
@@ -48,11 +48,11 @@ void world_open(World *world, const Settings *settings, Simd simd, const ToppleJ
   part_at(world, 0)->placed = part_def_default().local;
   body_at(world, 0)->def = (BodyDef){.type = TOPPLE_STATIC_BODY, .enabled = true};
   contact_at(world, 0)->manifold.flags = MANIFOLD_EMPTY;
-  world_begin_shift(world, 0);
+  world_begin_parallel(world, 0);
 }
 
 void world_close(World *world) {
-  if (world->workers > 1) world_end_shift(world);
+  if (world->workers > 1) world_end_parallel(world);
   world_leave_float_mode(world);
   heap_release_shared(&world->state.heap);
   memory_free_all(&world->memory);

@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
   ToppleEventType event;
   Ref subject;
-} Notice;
+} ObjectEvent;
 
 // Marks outlive the record that they are on, so a slot is never in a list twice.
 enum {
   MARK_MOVED = 1,      // a shape that must search for new pairs
   MARK_RESET = 64,     // a body whose candidates are to be found afresh, once it has its new boxes
-  MARK_UNPLACED = 2,   // a shape or body whose boxes must be worked out again
-  MARK_GUARDED = 8,    // a body that is listed for continuous collision
+  MARK_STALE_AABB = 2,   // a shape or body whose boxes must be worked out again
+  MARK_CONTINUOUS = 8,    // a body that is listed for continuous collision
   MARK_ENCLOSED = 16,  // a body that is listed for continuous collision with moving bodies
   MARK_PLACED = 4,     // a body whose boxes were worked out early, for a query
   MARK_EMERGING = 128, // a body that may have been put part-way through the ground
@@ -39,7 +39,7 @@ enum {
 };
 
 typedef ARRAY(Candidate) Candidates;
-typedef ARRAY(Promotion) Promotions;
+typedef ARRAY(NewContact) NewContacts;
 
 // The filters of the shapes under a node of a tree.
 typedef struct {
@@ -64,8 +64,8 @@ typedef struct {
 
 enum {
   LIST_OF_BODIES = -1,
-  LIST_OF_CONTACTS = RIG_FAMILIES,
-  MAX_LISTS = 1 + CONTACT_GROUPS + RIG_FAMILIES * JOINT_GROUPS
+  LIST_OF_CONTACTS = JOINT_FAMILIES,
+  MAX_LISTS = 1 + CONTACT_GROUPS + JOINT_FAMILIES * JOINT_GROUPS
 };
 
 // One of the solver's lists: the awake bodies, a group of joints or a group of contacts.
@@ -76,7 +76,7 @@ typedef struct {
 // A bucket's share of one list, padded.
 typedef struct {
   Id *ids;
-  int32_t count, first_news;
+  int32_t count, first_flag;
 } Span;
 
 typedef struct {
@@ -94,11 +94,11 @@ typedef struct {
   POOL(Body) bodies;
   ARRAY(BodyState) states;     // by body
   ARRAY(Motion) last_standing; // by body: the forces written in Lua, in the step before
-  ARRAY(Footing) footings;     // by body, as far as the last mover
+  ARRAY(GroundState) ground_states;     // by body, as far as the last mover
   POOL(Contact) contacts;
   POOL(Joint) joints;
   POOL(Hook) hooks;
-  POOL(Meeting) meetings;
+  POOL(EventPair) event_pairs;
   POOL(MassSums) mass_sums;
   List all_bodies, all_joints;
   Map named; // from the hash of a name to the top of its tree of parts
@@ -107,24 +107,24 @@ typedef struct {
   int32_t awake_kinematics;
   Ids movers, emerging;
   Ids contact_groups[CONTACT_GROUPS];
-  Ids joint_groups[RIG_FAMILIES][JOINT_GROUPS];
+  Ids joint_groups[JOINT_FAMILIES][JOINT_GROUPS];
   Ids direct_joints;
   int32_t iterative_joints, breakable_joints;
-  Ids followed;      // contacts that the impact solver looks at, and some that it will drop when it next does
-  Bytes is_followed; // by contact: whether it is in that list
+  Ids tracked_contacts;      // contacts that the impact solver looks at, and some that it will drop when it next does
+  Bytes is_tracked; // by contact: whether it is in that list
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
 
   Regions regions;
   Efforts efforts;
 
-  Tree fixed_tree, moving_tree;
+  Tree static_tree, moving_tree;
   ARRAY(FilterSummary) summaries; // by node of the moving tree
   Ids piled;
-  uint32_t scenery_moved_at; // the last step before which a static shape was placed, counted from 1
+  uint32_t static_moved_at; // the last step before which a static shape was placed, counted from 1
   ARRAY(uint32_t) clear_at;  // by body: the same, for boxes that overlap no static shape's; or 0
   Bytes shape_marks, body_marks;
-  Ids moved_shapes, unplaced_shapes, unplaced_bodies, placed_bodies;
+  Ids moved_shapes, stale_shapes, stale_bodies, placed_bodies;
   ARRAY(PairedBox) paired_boxes; // by shape
   Candidates candidates;
   ARRAY(MeshPair) mesh_pairs;
@@ -133,11 +133,11 @@ typedef struct {
   List hook_lists[TOPPLE_NO_EVENT]; // the world's, and every step handler and timer
   int32_t hook_counts[TOPPLE_NO_EVENT];
   int32_t part_listeners; // handlers of pair events that are on parts
-  uint64_t last_maker;
+  uint64_t last_force_id;
   SavedHooks saved_hooks; // of a loaded world, until its first step
-  Map meeting_map;
-  Ids dirty_meetings;
-  ARRAY(Notice) notices;
+  Map event_pair_map;
+  Ids dirty_event_pairs;
+  ARRAY(ObjectEvent) object_events;
   ARRAY(Ref) broken_joints; // kept until their breaks have been sent
   Ids removed_parts;        // kept until their exits have been sent
   int32_t parts_to_release;
@@ -146,12 +146,12 @@ typedef struct {
 // A pending event for a hook. One between two parts has an event pair, and any other has a subject.
 typedef struct {
   Ref hook, subject;
-  Id meeting;
+  Id event_pair;
   bool arms_exit; // it is not sent, but records that the pair's enter event is
   Hit hit;
-} Delivery;
+} PendingEvent;
 
-typedef ARRAY(Delivery) Deliveries;
+typedef ARRAY(PendingEvent) Deliveries;
 
 // One of the contacts that a presolve handler is asked about.
 typedef struct {
@@ -185,22 +185,22 @@ typedef struct {
 typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
-  Ids slipped, guarded;
+  Ids left_fat_aabb, continuous_bodies;
   Ranking reports;         // contacts with their solver flags, and bodies that are out of bounds with none
   Ids moved;               // shapes with new boxes
-  ARRAY(TreeItem) strayed; // those that need another leaf
+  ARRAY(TreeItem) to_reinsert; // those that need another leaf
   Ids leaves, parents;     // nodes to refit
   Ids enclosed;            // bodies whose paths are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
   bool has_mesh_pairs; // among those
-  Promotions promotions;
+  NewContacts new_contacts;
   ARRAY(MeshManifold) mesh_manifolds; // of the pairs that need a new contact
 } WorkerScratch;
 
 // What a loaded world is put back to after each step of its warm-up.
 typedef struct {
   ARRAY(BodyState) states;
-  ARRAY(Footing) footings;
+  ARRAY(GroundState) ground_states;
   Bytes levels;
   ARRAY(float) joint_angles;
 } WarmUp;
@@ -216,7 +216,7 @@ static inline size_t in_lines(size_t bytes) { return (bytes + sizeof(CacheLine) 
 typedef struct {
   Ranking ranking;
   Ids batch, island, clusters;
-  Bytes news;
+  Bytes solver_flags;
   ListKind kinds[MAX_LISTS]; // the lists that are not empty, in the order of solving
   int kind_count;
   ARRAY(Bucket) buckets;
@@ -225,11 +225,11 @@ typedef struct {
   ARRAY(Span) body_spans;
   Ids arranged_bodies, arranged_constraints;
   Ids sorted_buckets; // of what is being arranged
-  int32_t news_count;
+  int32_t solver_flag_count;
   bool is_arranged;          // whether the buckets, and the bodies and mechanisms in them, still hold
   bool has_same_constraints; // as when the spans were made
   bool has_new_spans;        // in this step
-  ARRAY(CacheLine) bench;    // the solver's arrays and rows, for each worker
+  ARRAY(CacheLine) solver_scratch;    // the solver's arrays and rows, for each worker
   Ids small_buckets;
   Ranking reports; // contacts, keyed by their solver flags
   Ids escaped;
@@ -240,15 +240,15 @@ typedef struct {
   Ids crowded;    // moved shapes whose search for pairs was put off
   bool has_crowd; // there were enough of them for summaries to pay
   Ranking left_out;
-  Ids surprised, enclosed;
+  Ids deviated, enclosed;
   ARRAY(Crossing) crossings;
   ARRAY(Stop) stops;
-  Ranking suspects; // a binary heap of bodies that may have left an enclosure, the largest first
+  Ranking enclosure_queue; // a binary heap of bodies that may have left an enclosure, the largest first
   Obstacles obstacles;
-  ARRAY(Stride) strides;
+  ARRAY(MoverStep) mover_steps;
   Ids suspended; // contacts of movers with their ground, which the solver is not to see
   ARRAY(Presolved) presolved;
-  Deliveries deliveries, unsorted;
+  Deliveries pending_events, unsorted;
   QueryResults found;
   Hits hits, unmerged;
   ARRAY(Tile) tiles;
@@ -256,12 +256,12 @@ typedef struct {
   Ids targets;
   Ids ended_parts, ended_joints, ended_hooks; // slots that the host has not yet been given
   Keys dropped;                               // a bit for each candidate
-  Promotions promoted;
-  Promotions deferred; // moving pairs that would meet, were it not for an earlier hit
+  NewContacts contacts_to_create;
+  NewContacts deferred; // moving pairs that would meet, were it not for an earlier hit
   Bytes coded;         // the solver's memory, as it is written
   SavedHooks listed_hooks;
-  int32_t deliveries_begun;
-  Map joined; // the pairs of efforts.joiners, as it is read
+  int32_t events_begun;
+  Map joined; // the pairs of efforts.merges, as it is read
   WarmUp warm_up;
   WorkerScratch workers[MAX_WORKERS];
   int ready_workers;
@@ -271,8 +271,8 @@ typedef struct {
 typedef struct {
   State state;
   Scratch scratch;
-  Workshop workshop;
-  Forester forester;
+  ShapeScratch shape_scratch;
+  TreeScratch tree_scratch;
   Memory memory;
   SnapshotStore snapshots;
   uint64_t last_serial, last_serial_before_step;
@@ -285,7 +285,7 @@ typedef struct {
   int threads, workers; // as asked for, and in this step
   bool is_stepping;
   bool has_standing_forces;   // in this step
-  bool is_overcrowded;        // a contact was left out, at their limit
+  bool has_contact_overflow;        // a contact was left out, at their limit
   _Atomic bool worker_failed; // to allocate
   float dt;                   // of the step under way
   double step_end;            // the time at which it ends
@@ -300,7 +300,7 @@ static inline BodyState *state_at(const World *world, Id id) { return &world->st
 static inline Contact *contact_at(const World *world, Id id) { return &world->state.contacts.at[id]; }
 static inline Joint *joint_at(const World *world, Id id) { return &world->state.joints.at[id]; }
 static inline Hook *hook_at(const World *world, Id id) { return &world->state.hooks.at[id]; }
-static inline Meeting *meeting_at(const World *world, Id id) { return &world->state.meetings.at[id]; }
+static inline EventPair *event_pair_at(const World *world, Id id) { return &world->state.event_pairs.at[id]; }
 
 #define REF_IS_LIVE(pool, ref)                                                                                         \
   ((ref).slot > 0 && (ref).slot < (pool).count && (pool).at[(ref).slot].serial == (ref).serial)
@@ -323,40 +323,40 @@ static inline Convex shape_convex(const World *world, const Shape *shape) {
 typedef struct {
   char *first;
   size_t stride;
-} Thread;
+} LinkField;
 
-#define THREAD(pool, member) ((Thread){(char *)&(pool).at->member, sizeof *(pool).at})
+#define LINK_FIELD(pool, member) ((LinkField){(char *)&(pool).at->member, sizeof *(pool).at})
 
-static inline Links *links_at(Thread thread, Id id) { return (Links *)(thread.first + (size_t)id * thread.stride); }
+static inline Links *links_at(LinkField field, Id id) { return (Links *)(field.first + (size_t)id * field.stride); }
 
-static inline void list_insert_after(List *list, Thread thread, Id before, Id id) {
-  Id *forward = before ? &links_at(thread, before)->next : &list->first, after = *forward;
-  *links_at(thread, id) = (Links){after, before};
+static inline void list_insert_after(List *list, LinkField field, Id before, Id id) {
+  Id *forward = before ? &links_at(field, before)->next : &list->first, after = *forward;
+  *links_at(field, id) = (Links){after, before};
   *forward = id;
-  *(after ? &links_at(thread, after)->previous : &list->last) = id;
+  *(after ? &links_at(field, after)->previous : &list->last) = id;
 }
 
-static inline void list_append(List *list, Thread thread, Id id) { list_insert_after(list, thread, list->last, id); }
+static inline void list_append(List *list, LinkField field, Id id) { list_insert_after(list, field, list->last, id); }
 
-static inline void list_remove(List *list, Thread thread, Id id) {
-  Links links = *links_at(thread, id);
-  *(links.previous ? &links_at(thread, links.previous)->next : &list->first) = links.next;
-  *(links.next ? &links_at(thread, links.next)->previous : &list->last) = links.previous;
+static inline void list_remove(List *list, LinkField field, Id id) {
+  Links links = *links_at(field, id);
+  *(links.previous ? &links_at(field, links.previous)->next : &list->first) = links.next;
+  *(links.next ? &links_at(field, links.next)->previous : &list->last) = links.previous;
 }
 
 // Edges are listed through a pair of Links in each contact or joint.
-static inline Links *edge_links(Thread thread, Id edge) { return links_at(thread, edge_owner(edge)) + edge_side(edge); }
+static inline Links *edge_links(LinkField field, Id edge) { return links_at(field, edge_owner(edge)) + edge_side(edge); }
 
-static inline void edges_push(Id *first, Thread thread, Id edge) {
-  *edge_links(thread, edge) = (Links){*first, 0};
-  if (*first) edge_links(thread, *first)->previous = edge;
+static inline void edges_push(Id *first, LinkField field, Id edge) {
+  *edge_links(field, edge) = (Links){*first, 0};
+  if (*first) edge_links(field, *first)->previous = edge;
   *first = edge;
 }
 
-static inline void edges_remove(Id *first, Thread thread, Id edge) {
-  Links links = *edge_links(thread, edge);
-  *(links.previous ? &edge_links(thread, links.previous)->next : first) = links.next;
-  if (links.next) edge_links(thread, links.next)->previous = links.previous;
+static inline void edges_remove(Id *first, LinkField field, Id edge) {
+  Links links = *edge_links(field, edge);
+  *(links.previous ? &edge_links(field, links.previous)->next : first) = links.next;
+  if (links.next) edge_links(field, links.next)->previous = links.previous;
 }
 
 #define FOR_SHAPES_OF_BODY(shape, world, body)                                                                         \

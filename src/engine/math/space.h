@@ -27,21 +27,21 @@ typedef struct {
 typedef struct {
   float measure;
   Vec center;
-  Inertia gyration;
-} Solid;
+  Inertia unit_inertia;
+} MassData;
 
 // Lengths that the engine treats as small, in metres.
 #define TOUCH 1e-4F // an overlap of less may be rounding between shapes that abut
 #define SLOP 0.005F
 #define NEAR (4 * SLOP)   // shapes this close have a contact, which acts only if they would meet
-#define SEAM_WIDTH 0.002F // surfaces this near each other count as one
+#define WELD_DISTANCE 0.002F // surfaces this near each other count as one
 
 #define IMPACT_SPEED 1.0F // metres a second; a slower collision fires no impact event
 
 // How far a load may compress a contact before its island needs more substeps, in metres. The second is for small
 // shapes.
-#define SQUASH SLOP
-#define SMALL_SQUASH (SLOP / 10)
+#define COMPRESSION_TOLERANCE SLOP
+#define SMALL_COMPRESSION_TOLERANCE (SLOP / 10)
 
 #define MAX_ROUND_SPIN 1e6F // radians a second, for a body that looks the same however it is turned
 #define ROUND_REACH 0.01F   // such a body's core is within this fraction of its extent

@@ -23,7 +23,7 @@ void effort_report_strain(World *world, Manifold *manifold) {
   if (is_muted(world, manifold->body_a) || is_muted(world, manifold->body_b)) {
     manifold->flags |= MANIFOLD_MUTED;
   } else {
-    effort_raise_alarm(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
+    effort_request_review(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
   }
 }
 
@@ -77,7 +77,7 @@ static void walk_island(EffortWalk *walk, Id first) {
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
       if (joint_at(world, edge_owner(edge))->group != GROUP_NONE)
-        reach_across(walk, &scratch->island_joints, edge, body_beyond(world, edge));
+        reach_across(walk, &scratch->island_joints, edge, body_across_joint(world, edge));
     }
   }
 }
@@ -96,7 +96,7 @@ static bool review_includes(EffortWalk *walk, Body *body) {
     review->is_crowded = true;
     return false;
   }
-  body->is_alarmed = false;
+  body->needs_review = false;
   review->level = max_int(review->level, body->effort_level);
   review->last_need = max_of(review->last_need, body->last_need);
   return true;
@@ -225,18 +225,18 @@ static void merge_islands(World *world, Id guest, Id host_id) {
                                             host->are_mechanisms_muted});
     return;
   }
-  effort_raise_alarm(world, guest);
-  effort_raise_alarm(world, host_id);
+  effort_request_review(world, guest);
+  effort_request_review(world, host_id);
 }
 
 static void check_mechanism_needs(World *world) {
   const Mechanisms *mechanisms = &world->scratch.mechanisms;
-  float per_rate = least_substep(world) / RISE_MARGIN;
+  float per_rate = base_substep(world) / RISE_MARGIN;
   for (int32_t i = 0; i < mechanisms->all.count; i++) {
     const Mechanism *mechanism = &mechanisms->all.at[i];
-    float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->rig.load.needed_rate;
+    float rate = joint_at(world, mechanisms->joints.at[mechanism->first_joint])->constraint.load.needed_rate;
     if (rate * per_rate <= (float)effort_multiple(world->state.efforts.of_bodies.at[mechanism->body])) continue;
-    if (!body_at(world, mechanism->body)->are_mechanisms_muted) effort_raise_alarm(world, mechanism->body);
+    if (!body_at(world, mechanism->body)->are_mechanisms_muted) effort_request_review(world, mechanism->body);
   }
 }
 
@@ -260,16 +260,16 @@ static void review_periodically(Review review) {
 
 void effort_review(World *world) {
   State *state = &world->state;
-  const Ids *merges = &state->efforts.joiners;
+  const Ids *merges = &state->efforts.merges;
   for (int32_t i = 0; i < merges->count; i += 2) merge_islands(world, merges->at[i], merges->at[i + 1]);
-  state->efforts.joiners.count = 0;
+  state->efforts.merges.count = 0;
   Review review = {{world, ++state->visit, review_includes}, .is_whole = state->steps % CROWD_REVIEW_STEPS == 0};
   check_mechanism_needs(world);
   if (state->steps % REVIEW_STEPS == 0) review_periodically(review);
-  for (int32_t i = 0; i < state->efforts.alarms.count; i++) {
-    Id id = state->efforts.alarms.at[i];
-    if (body_at(world, id)->is_alarmed) review_island(review, id, false);
-    body_at(world, id)->is_alarmed = false;
+  for (int32_t i = 0; i < state->efforts.review_requests.count; i++) {
+    Id id = state->efforts.review_requests.at[i];
+    if (body_at(world, id)->needs_review) review_island(review, id, false);
+    body_at(world, id)->needs_review = false;
   }
-  state->efforts.alarms.count = 0;
+  state->efforts.review_requests.count = 0;
 }

@@ -17,31 +17,31 @@ static void keep_continuous_bodies(World *world, Ids *fast, int32_t first) {
   for (int32_t i = first; i < fast->count; i++) {
     if (i + BODIES_AHEAD < fast->count) prefetch(state_at(world, fast->at[i + BODIES_AHEAD]), sizeof(BodyState));
     Id body = fast->at[kept] = fast->at[i];
-    kept += body_was_surprised(world, body) || body_has_walls_near(world, body);
+    kept += body_left_predicted_path(world, body) || body_has_walls_near(world, body);
   }
   fast->count = kept;
 }
 
 static void read_body_flags(World *world, const Id *ids, const uint8_t *flags, int32_t count, WorkerScratch *own) {
-  int32_t first = own->guarded.count;
-  FOR_NEWS(i, flags, count) {
-    if (flags[i] & NEWS_OFF_LEASH) worker_push(world, own->slipped, ids[i]);
-    if (flags[i] & NEWS_FAST && world->state.settings.continuous) worker_push(world, own->guarded, ids[i]);
-    if (flags[i] & NEWS_OUT_OF_BOUNDS) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], 0});
+  int32_t first = own->continuous_bodies.count;
+  FOR_SOLVER_FLAGS(i, flags, count) {
+    if (flags[i] & SOLVER_LEFT_FAT_AABB) worker_push(world, own->left_fat_aabb, ids[i]);
+    if (flags[i] & SOLVER_FAST && world->state.settings.continuous) worker_push(world, own->continuous_bodies, ids[i]);
+    if (flags[i] & SOLVER_OUT_OF_BOUNDS) worker_push(world, own->reports, (Ranked){(uint64_t)ids[i], 0});
   }
-  keep_continuous_bodies(world, &own->guarded, first);
+  keep_continuous_bodies(world, &own->continuous_bodies, first);
 }
 
 // A contact that is deep, or that is inert, does not prove that its shapes kept apart.
 static void read_contact_flags(World *world, Id id, uint8_t flags, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
-  if (flags & ~NEWS_SUNK) worker_push(world, own->reports, (Ranked){(uint64_t)id, flags});
-  if (!(flags & (NEWS_SUNK | NEWS_APART))) return;
+  if (flags & ~SOLVER_PENETRATING) worker_push(world, own->reports, (Ranked){(uint64_t)id, flags});
+  if (!(flags & (SOLVER_PENETRATING | SOLVER_SEPARATED))) return;
   const Contact *contact = contact_at(world, id);
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
-  if (flags & NEWS_SUNK && !(state_at(world, a)->slot && state_at(world, b)->slot))
-    worker_push(world, own->guarded, state_at(world, a)->slot ? a : b);
-  if (flags & NEWS_SUNK || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, worker);
+  if (flags & SOLVER_PENETRATING && !(state_at(world, a)->slot && state_at(world, b)->slot))
+    worker_push(world, own->continuous_bodies, state_at(world, a)->slot ? a : b);
+  if (flags & SOLVER_PENETRATING || contact_is(contact, MANIFOLD_INERT)) enclosure_note_pair(world, a, b, worker);
 }
 
 // The span that holds an index of the solver's flags.
@@ -49,7 +49,7 @@ static int32_t span_at(const Scratch *scratch, int32_t place) {
   int32_t low = 0;
   for (int32_t high = scratch->spans.count; high - low > 1;) {
     int32_t middle = (low + high) / 2;
-    *(scratch->spans.at[middle].first_news <= place ? &low : &high) = middle;
+    *(scratch->spans.at[middle].first_flag <= place ? &low : &high) = middle;
   }
   return low;
 }
@@ -60,30 +60,30 @@ static void read_spans(void *context, int32_t begin, int32_t end, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
   for (int32_t index = span_at(scratch, begin); index < scratch->spans.count; index++) {
     const Span *span = &scratch->spans.at[index];
-    if (span->first_news >= end) return;
-    int32_t skipped = max_int(begin - span->first_news, 0),
-            count = min_int(span->count, end - span->first_news) - skipped;
+    if (span->first_flag >= end) return;
+    int32_t skipped = max_int(begin - span->first_flag, 0),
+            count = min_int(span->count, end - span->first_flag) - skipped;
     if (count <= 0) continue;
-    const uint8_t *flags = scratch->news.at + span->first_news + skipped;
+    const uint8_t *flags = scratch->solver_flags.at + span->first_flag + skipped;
     const Id *ids = span->ids + skipped;
     int family = scratch->kinds[index % scratch->kind_count].family;
     if (family == LIST_OF_BODIES) read_body_flags(world, ids, flags, count, own);
     if (family != LIST_OF_CONTACTS) continue;
-    FOR_NEWS(i, flags, count) read_contact_flags(world, ids[i], flags[i], worker);
+    FOR_SOLVER_FLAGS(i, flags, count) read_contact_flags(world, ids[i], flags[i], worker);
   }
 }
 
-// Leaves in scratch.reports the contacts that need more. They go by id, since the threads decide any other order.
+// Lists in scratch.reports the contacts that need more work, sorted by id so that thread timing cannot matter.
 static void read_solver_flags(World *world, Ids *fast_bodies) {
   Scratch *scratch = &world->scratch;
   Ranking *reports = &scratch->reports;
-  world_share(world, read_spans, world, scratch->news_count, SOLVER_FLAGS_GRAIN);
+  world_parallel_for(world, read_spans, world, scratch->solver_flag_count, SOLVER_FLAGS_GRAIN);
   reports->count = 0;
   for (WorkerScratch *own = scratch->workers; own < scratch->workers + world->workers; own++) {
-    FOR_ITEMS(body, own->slipped) broad_slip_leash(world, *body);
-    FOR_ITEMS(body, own->guarded) guard_enlist(world, *body, fast_bodies);
+    FOR_ITEMS(body, own->left_fat_aabb) broad_queue_fat_aabb(world, *body);
+    FOR_ITEMS(body, own->continuous_bodies) continuous_add_body(world, *body, fast_bodies);
     array_drain(&world->memory, *reports, own->reports);
-    own->slipped.count = own->guarded.count = 0;
+    own->left_fat_aabb.count = own->continuous_bodies.count = 0;
   }
   ranking_sort(&world->memory, reports);
   int32_t kept = 0;
@@ -123,11 +123,11 @@ static ContactAction action_for_inert(World *world, Id id) {
 
 static void act_on_contact(World *world, Id id, uint64_t flags) {
   Contact *contact = contact_at(world, id);
-  if (flags & NEWS_STRAINED) effort_report_strain(world, &contact->manifold);
-  if (impacts_struck(world, id)) return;
-  if (flags & NEWS_TOUCH) touch_toggle(world, id);
-  if (flags & NEWS_STRUCK) touch_report(world, id, TOPPLE_IMPACT_EVENT, NULL);
-  if (flags & NEWS_SWEPT) manifold_expire(&contact->manifold);
+  if (flags & SOLVER_STRAINED) effort_report_strain(world, &contact->manifold);
+  if (contact_had_impact(world, id)) return;
+  if (flags & SOLVER_TOUCH_CHANGED) touch_toggle(world, id);
+  if (flags & SOLVER_HIT) touch_report(world, id, TOPPLE_IMPACT_EVENT, NULL);
+  if (flags & SOLVER_SWEPT) manifold_expire(&contact->manifold);
 }
 
 // Replaces each report's flags with what is to be done with its contact.
@@ -135,7 +135,7 @@ static void choose_contact_actions(void *context, int32_t begin, int32_t end, in
   (void)worker;
   World *world = context;
   for (Ranked *report = world->scratch.reports.at + begin; report < world->scratch.reports.at + end; report++) {
-    if (!(report->key & NEWS_APART) || impacts_struck(world, report->id)) {
+    if (!(report->key & SOLVER_SEPARATED) || contact_had_impact(world, report->id)) {
       report->key = ACTION_KEEP;
     } else {
       bool is_inert = contact_is(contact_at(world, report->id), MANIFOLD_INERT & ~MANIFOLD_IDLE);
@@ -151,21 +151,21 @@ static void act_on_contacts(World *world) {
       prefetch(contact_at(world, reports->at[i + CONTACTS_AHEAD].id), sizeof(Contact));
     act_on_contact(world, reports->at[i].id, reports->at[i].key);
   }
-  world_share(world, choose_contact_actions, world, reports->count, ACTION_GRAIN);
+  world_parallel_for(world, choose_contact_actions, world, reports->count, ACTION_GRAIN);
   FOR_ITEMS(report, *reports) {
-    if (report->key == ACTION_REVERT_TO_CANDIDATE) contact_demote(world, report->id);
+    if (report->key == ACTION_REVERT_TO_CANDIDATE) contact_revert_to_candidate(world, report->id);
     if (report->key == ACTION_DESTROY) contact_destroy(world, report->id);
     if (report->key == ACTION_BEGIN_TOUCH) touch_begin(world, report->id, NULL);
   }
 }
 
-void news_act(World *world) {
+void solver_flags_process(World *world) {
   Ids *fast_bodies = &world->scratch.batch;
   fast_bodies->count = 0;
   impacts_end_flights(world, fast_bodies);
   read_solver_flags(world, fast_bodies);
   crossings_undo(world, fast_bodies);
-  guard_fast_bodies(world, fast_bodies);
+  continuous_solve(world, fast_bodies);
   stage_end(world, TOPPLE_STAGE_SWEEP);
   act_on_contacts(world);
   impacts_report(world);

@@ -56,10 +56,10 @@ void solver_sort(World *world) {
   if (state->awake.count < SORT_FROM || state->disorder < (state->awake.count + pool_used(state->contacts)) / 3) return;
   state->disorder = 0;
   sort_slots(world);
-  regions_deal(world);
-  for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH; group++)
+  regions_partition(world);
+  for (int group = GROUP_FIRST_COLOR; group < GROUP_OVERLAP; group++)
     sort_group(world, &state->contact_groups[group], true);
-  for (int family = 0; family < RIG_FAMILIES; family++) {
+  for (int family = 0; family < JOINT_FAMILIES; family++) {
     for (int group = GROUP_FIRST_COLOR; group < JOINT_GROUPS; group++)
       sort_group(world, &state->joint_groups[family][group], false);
   }

@@ -17,7 +17,7 @@ static void list_kinds(World *world) {
   scratch->kinds[0] = (ListKind){LIST_OF_BODIES, 0};
   scratch->kind_count = 1;
   for (int family = world->state.iterative_joints ? 0 : LIST_OF_CONTACTS; family <= LIST_OF_CONTACTS; family++) {
-    for (int group = GROUP_OVERFLOW; group < (family == LIST_OF_CONTACTS ? GROUP_WATCH : JOINT_GROUPS); group++) {
+    for (int group = GROUP_OVERFLOW; group < (family == LIST_OF_CONTACTS ? GROUP_OVERLAP : JOINT_GROUPS); group++) {
       if (solver_list(world, (ListKind){family, group})->count)
         scratch->kinds[scratch->kind_count++] = (ListKind){family, group};
     }
@@ -59,7 +59,7 @@ static void find_islands(World *world, Id *leaders) {
   }
 }
 
-void regions_deal(World *world) {
+void regions_partition(World *world) {
   Regions *regions = &world->state.regions;
   Scratch *scratch = &world->scratch;
   const Ids *awake = &world->state.awake;
@@ -68,12 +68,12 @@ void regions_deal(World *world) {
   scratch->is_arranged = false;
   list_kinds(world);
   find_islands(world, leaders);
-  for (int32_t i = 1; i < awake->count; i++) sizes[ids_find_leader(leaders, i)]++;
+  for (int32_t i = 1; i < awake->count; i++) sizes[ids_find_root(leaders, i)]++;
 
   regions->all.count = 0;
   Id *region_of = sizes, largest = 0; // each root's size is overwritten by its region
   for (int32_t i = 1; i < awake->count; i++) {
-    Id leader = ids_find_leader(leaders, i), last = regions->all.count - 1;
+    Id leader = ids_find_root(leaders, i), last = regions->all.count - 1;
     if (leader == i) {
       if (last < 0 || regions->all.at[last].bodies >= REGION_BODIES) {
         last++;
@@ -222,14 +222,14 @@ void regions_arrange(World *world) {
   if (scratch->is_arranged && scratch->has_same_constraints) return;
   if (!scratch->is_arranged) arrange_bodies(world);
   arrange_constraints(world);
-  scratch->news_count = 0;
+  scratch->solver_flag_count = 0;
   for (int32_t i = 0; i < scratch->spans.count; i++) {
     Span *span = &scratch->spans.at[i];
     bool holds_bodies = i % scratch->kind_count == 0;
     if (holds_bodies) *span = scratch->body_spans.at[i / scratch->kind_count];
     pad_span(span, holds_bodies);
-    span->first_news = scratch->news_count;
-    scratch->news_count += padded(span->count);
+    span->first_flag = scratch->solver_flag_count;
+    scratch->solver_flag_count += padded(span->count);
   }
   scratch->is_arranged = scratch->has_same_constraints = true;
 }

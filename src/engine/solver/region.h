@@ -7,7 +7,7 @@
 enum { GROUPS_BY_POINTS = MAX_CONTACT_POINTS > 2 };
 
 // Rebuilds the regions, from the awake bodies in their present order.
-INTERNAL void regions_deal(World *world);
+INTERNAL void regions_partition(World *world);
 // Fills scratch.kinds, scratch.buckets and scratch.spans.
 INTERNAL void regions_arrange(World *world);
 

@@ -12,7 +12,7 @@
 
 enum { SUBSTEPS_PER_WARM_START = 8 };
 // Preparing a row may make its manifolds again, which takes far longer than a pass.
-enum { BODY_GRAIN = DIM == 2 ? 256 : 64, BATCH_GRAIN = DIM == 2 ? 64 : 32, PREPARE_GRAIN = DIM == 2 ? 64 : WIDEST };
+enum { BODY_GRAIN = DIM == 2 ? 256 : 64, BATCH_GRAIN = DIM == 2 ? 64 : 32, PREPARE_GRAIN = DIM == 2 ? 64 : MAX_LANES };
 enum { FEWEST_GROUPED = 16, BODY_ARRAYS = DIM == 2 ? 6 : 8 };
 // In bodies and constraints. A larger bucket is solved by all the workers together, colour by colour.
 enum { LARGEST_UNSHARED = 12000 };
@@ -60,11 +60,11 @@ static void collide_for_kernel(void *world, const Id *contacts, uint32_t bits) {
 
 static void roll_for_kernel(void *world, Id id, const Turning *turning) {
   Contact *contact = contact_at(world, id);
-  Party sides[2];
+  ContactSide sides[2];
   for (int side = 0; side < 2; side++) {
     const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
     const BodyState *state = state_at(world, shape->body);
-    sides[side] = (Party){{&shape->hull}, shape->body, state->local_center, state->angle};
+    sides[side] = (ContactSide){{&shape->hull}, shape->body, state->local_center, state->angle};
   }
   manifold_roll(&contact->manifold, sides, turning);
 }
@@ -88,8 +88,8 @@ static Solver make_solver(World *world) {
       .gravity = settings->gravity,
       .bounds = settings->bounds,
       .dt = world->dt,
-      .least_substep = least_substep(world),
-      .warmth = warm_start_scale,
+      .base_substep = base_substep(world),
+      .warm_start_scale = warm_start_scale,
       .meter = settings->meter,
       .max_speed = metres(world, MAX_SPEED),
       .has_standing_forces = state->hook_counts[TOPPLE_FORCE_EVENT] > 0 || world->has_standing_forces,
@@ -107,11 +107,11 @@ static int set_effort(const World *world, Solver *solver, int level) {
   solver->effort = (float)effort_multiple(level);
   solver->substep = world->dt / (float)substeps;
   solver->inverse_substep = 1 / solver->substep;
-  solver->warmth /= solver->effort;
+  solver->warm_start_scale /= solver->effort;
   solver->max_spin = MAX_TURN / solver->substep;
   solver->lag = world->dt * (float)(substeps - 1) / (float)(2 * substeps);
   // An overlap closes at the same rate at every level, or a squashed stack would leap when it was stiffened.
-  float full = solver->least_substep / solver->effort, damping = CONTACT_DAMPING * solver->effort;
+  float full = solver->base_substep / solver->effort, damping = CONTACT_DAMPING * solver->effort;
   solver->contact = softness(CONTACT_CYCLES, damping, full, solver->substep);
   solver->fixed_contact = softness(stable_cycles(FIXED_CONTACT_CYCLES, solver->effort), damping, full, solver->substep);
   solver->joint = softness(stable_cycles(JOINT_CYCLES, solver->effort),
@@ -167,7 +167,7 @@ static void lay_out_slots(const World *world, Solver *solver, const Span *bodies
                           .limits = first + 4 * room,
                           .velocities = first + (BODY_ARRAYS - 1) * room,
                           .slowed = (uint8_t *)(motions + motions_needed(world, bodies->count)),
-                          .news = world->scratch.news.at + bodies->first_news,
+                          .solver_flags = world->scratch.solver_flags.at + bodies->first_flag,
                           .bodies = bodies->ids,
                           .count = bodies->count};
   if (DIM == 2) return;
@@ -186,7 +186,7 @@ static void make_plan(World *world, BucketPlan *plan, int32_t bucket, CacheLine 
   for (int i = 1; i < world->scratch.kind_count; i++) {
     ListKind kind = world->scratch.kinds[i];
     if (spans[i].count == 0) continue;
-    Batch batch = {spans[i].ids, spans[i].count, memory, world->scratch.news.at + spans[i].first_news};
+    Batch batch = {spans[i].ids, spans[i].count, memory, world->scratch.solver_flags.at + spans[i].first_flag};
     bool in_turn = kind.group == GROUP_OVERFLOW;
     bool is_grouped = GROUPS_BY_POINTS && kind.family == LIST_OF_CONTACTS && !in_turn && world->scratch.has_new_spans;
     *plan->end++ =
@@ -206,8 +206,8 @@ static void make_plan(World *world, BucketPlan *plan, int32_t bucket, CacheLine 
     color->kernels->passes[pass](color->solver, &color->batch, begin, end, worker);                                    \
   }
 COLOR_JOB(prepare_rows, PASS_PREPARE)
-COLOR_JOB(warm_start_color, PASS_WARM)
-COLOR_JOB(biased_solve_color, PASS_PUSH)
+COLOR_JOB(warm_start_color, PASS_WARM_START)
+COLOR_JOB(biased_solve_color, PASS_BIASED)
 COLOR_JOB(relax_color, PASS_RELAX)
 
 // A row of SIMD lanes costs as much as its contact with the most points, so contacts are grouped by point count. No
@@ -243,8 +243,8 @@ static void prepare_color(void *context, int32_t begin, int32_t end, int worker)
       direct->kernels->passes[pass](&plan->solver, &direct->batch, plan->direct_memory + direct->first_line);          \
   }
 DIRECT_JOB(prepare_mechanisms, PASS_PREPARE)
-DIRECT_JOB(warm_start_mechanisms, PASS_WARM)
-DIRECT_JOB(biased_solve_mechanisms, PASS_PUSH)
+DIRECT_JOB(warm_start_mechanisms, PASS_WARM_START)
+DIRECT_JOB(biased_solve_mechanisms, PASS_BIASED)
 DIRECT_JOB(relax_mechanisms, PASS_RELAX)
 
 #define BODY_JOB(name, pass)                                                                                           \
@@ -260,7 +260,7 @@ BODY_JOB(end_bodies, BODIES_END)
 
 static void run(const BucketPlan *plan, ToppleJob *job, void *context, int32_t count, int32_t grain) {
   if (plan->worker == SHARED) {
-    world_share(plan->world, job, context, count, grain);
+    world_parallel_for(plan->world, job, context, count, grain);
   } else {
     job(context, 0, count, plan->worker);
   }
@@ -281,7 +281,7 @@ static void run_bodies(BucketPlan *plan, ToppleJob *job) {
 static void run_constraints(BucketPlan *plan, ToppleJob *on_mechanisms, ToppleJob *on_colors) {
   run_colors(plan, plan->colors, plan->end, on_colors, BATCH_GRAIN);
   if (plan->shares_mechanisms) {
-    world_share(plan->world, on_mechanisms, plan, plan->batch_count, 1);
+    world_parallel_for(plan->world, on_mechanisms, plan, plan->batch_count, 1);
   } else if (plan->batch_count) {
     run(plan, on_mechanisms, plan, plan->batch_count, 1);
   }
@@ -339,17 +339,17 @@ static void solve_small_buckets(void *context, int32_t begin, int32_t end, int w
   const Scratch *scratch = &world->scratch;
   for (int32_t i = begin; i < end; i++) {
     Solver solver = job->solver;
-    Upcoming bodies, contacts;
+    PrefetchQueue bodies, contacts;
     if (i + 1 < scratch->small_buckets.count) {
       const Span *spans = spans_of(world, scratch->small_buckets.at[i + 1]), *last = spans + scratch->kind_count - 1;
       int first = scratch->kind_count;
       while (scratch->kinds[first - 1].family == LIST_OF_CONTACTS) first--;
-      bodies = (Upcoming){spans->ids, spans->ids + spans->count};
-      contacts = (Upcoming){spans[min_int(first, scratch->kind_count - 1)].ids, last->ids + last->count};
+      bodies = (PrefetchQueue){spans->ids, spans->ids + spans->count};
+      contacts = (PrefetchQueue){spans[min_int(first, scratch->kind_count - 1)].ids, last->ids + last->count};
       solver.upcoming_bodies = &bodies;
       solver.upcoming_contacts = &contacts;
     }
-    solve_bucket(world, &solver, scratch->small_buckets.at[i], scratch->bench.at + (size_t)worker * job->lines_each,
+    solve_bucket(world, &solver, scratch->small_buckets.at[i], scratch->solver_scratch.at + (size_t)worker * job->lines_each,
                  worker);
   }
 }
@@ -371,8 +371,8 @@ static void list_small_bucket(World *world, int32_t bucket) {
 void solve_step(World *world) {
   Scratch *scratch = &world->scratch;
   regions_arrange(world);
-  array_resize(&world->memory, scratch->news, scratch->news_count);
-  memset(scratch->news.at, 0, (size_t)scratch->news_count);
+  array_resize(&world->memory, scratch->solver_flags, scratch->solver_flag_count);
+  memset(scratch->solver_flags.at, 0, (size_t)scratch->solver_flag_count);
   SmallBuckets job = {make_solver(world), 0};
   int32_t buckets = scratch->spans.count / scratch->kind_count;
   scratch->small_buckets.count = 0;
@@ -388,10 +388,10 @@ void solve_step(World *world) {
       list_small_bucket(world, bucket);
       job.lines_each = lines > job.lines_each ? lines : job.lines_each;
     } else {
-      array_reserve(&world->memory, scratch->bench, (int64_t)lines);
-      solve_bucket(world, &job.solver, bucket, scratch->bench.at, SHARED);
+      array_reserve(&world->memory, scratch->solver_scratch, (int64_t)lines);
+      solve_bucket(world, &job.solver, bucket, scratch->solver_scratch.at, SHARED);
     }
   }
-  array_reserve(&world->memory, scratch->bench, (int64_t)job.lines_each * world->workers);
-  world_share(world, solve_small_buckets, &job, scratch->small_buckets.count, 1);
+  array_reserve(&world->memory, scratch->solver_scratch, (int64_t)job.lines_each * world->workers);
+  world_parallel_for(world, solve_small_buckets, &job, scratch->small_buckets.count, 1);
 }

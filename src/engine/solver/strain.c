@@ -10,7 +10,7 @@
 #include "engine/dynamics/islands/grouping.h"
 #include "engine/solver/effort.h"
 
-#define SQUASH_SHARE 0.02F       // of a body's extent: the tolerance of one that is too small for SQUASH
+#define SQUASH_SHARE 0.02F       // of a body's extent: the tolerance of one that is too small for COMPRESSION_TOLERANCE
 #define IMPACT_TOLERANCES 2.0F   // by which an impact may briefly compress a contact
 #define SETTLED_AFTER 0.25F      // seconds of stillness, by which an overloaded stack has requested a review
 #define IMPACT_WEIGHT_SHARE 0.5F // of an island's weight: a harder impact accounts for its mechanisms' tension
@@ -25,7 +25,7 @@ typedef struct {
   const World *world;
   const Island *island;
   int level;
-  float least_substep, per_stiffness, most_mass, least_mass, spring_rate, needed_rate;
+  float base_substep, per_stiffness, most_mass, least_mass, spring_rate, needed_rate;
   int64_t direct_cost;
   double weight;
   bool is_settled;
@@ -40,7 +40,7 @@ static double in_units(const StrainSums *sums, float value) {
 
 static float per_tolerance(const World *world, const BodyState *body) {
   if (body->inverse_mass == 0) return 0;
-  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_SQUASH), metres(world, SQUASH));
+  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_COMPRESSION_TOLERANCE), metres(world, COMPRESSION_TOLERANCE));
 }
 
 static void add_load(const StrainSums *sums, Loads *loads, float load, float deflection) {
@@ -71,7 +71,7 @@ static void predict_load(StrainSums *sums, Id heavy_id, Id light_id) {
 }
 
 static float overlap_of(const Manifold *manifold, const BodyState *a, const BodyState *b) {
-  Touch touch = manifold_read(manifold, body_pose_at(a, 1), body_pose_at(b, 1));
+  WorldManifold touch = manifold_read(manifold, body_pose_at(a, 1), body_pose_at(b, 1));
   float overlap = 0;
   for (int i = 0; i < touch.count; i++) overlap = max_of(overlap, -touch.points[i].gap);
   return overlap;
@@ -87,7 +87,7 @@ static float stiffer_deflection(float deflection, float cycles) {
 static void predict_carried_load(StrainSums *sums, Id link, Id other) {
   const World *world = sums->world;
   const BodyState *state = state_at(world, link);
-  if (!body_carries_much(body_at(world, link)) || state_at(world, other)->inverse_mass > 0) return;
+  if (!body_is_light_link(body_at(world, link)) || state_at(world, other)->inverse_mass > 0) return;
   add_predicted_deflection(sums, body_at(world, link)->heaviest_link * vec_length(world->state.settings.gravity) *
                                      state->inverse_mass * sums->per_stiffness * per_tolerance(world, state));
 }
@@ -103,7 +103,7 @@ static void add_contact_strain(StrainSums *sums, const Manifold *manifold) {
     return;
   }
   // An impact in the last substep shows in the first term, and an earlier one in the second. A steady load is in both.
-  float load = min_of(manifold_load(manifold) / sums->least_substep, manifold->total_impulse / world->dt);
+  float load = min_of(manifold_load(manifold) / sums->base_substep, manifold->total_impulse / world->dt);
   float scale = max_of(per_tolerance(world, a), per_tolerance(world, b)),
         stiffening = square((float)effort_multiple(sums->level));
   float per_load = (a->inverse_mass + b->inverse_mass) * sums->per_stiffness * scale;
@@ -116,14 +116,14 @@ static void add_contact_strain(StrainSums *sums, const Manifold *manifold) {
   add_load(sums, &sums->lasting, lasting, min_of(deflection, stiffer_deflection(lasting * per_load, cycles)));
 }
 
-static float spring_rate(const StrainSums *sums, const Rig *constraint) {
+static float spring_rate(const StrainSums *sums, const JointConstraint *constraint) {
   float omega = 2 * PI_F * constraint->hertz;
-  if (!rig_is_sprung(constraint->flags) || omega * sums->least_substep >= UNSEEN_SWING) return 0;
-  return omega / max_of(RESOLVED_SWING, 2 * constraint->damping);
+  if (!constraint_is_sprung(constraint->flags) || omega * sums->base_substep >= MAX_VISIBLE_PHASE) return 0;
+  return omega / max_of(MAX_EXPLICIT_PHASE, 2 * constraint->damping);
 }
 
 // How fast a rod or a taut rope is swinging, in radians a second.
-static float rod_swing(const World *world, const Rig *constraint) {
+static float rod_swing(const World *world, const JointConstraint *constraint) {
   const BodyState *base = state_at(world, constraint->base), *tip = state_at(world, constraint->tip);
   Vec base_arm = rot_apply(base->rotation, constraint->base_anchor),
       tip_arm = rot_apply(tip->rotation, constraint->tip_anchor);
@@ -133,35 +133,35 @@ static float rod_swing(const World *world, const Rig *constraint) {
 }
 
 // What a joint is sure to need, before it has been solved at all.
-static float predicted_rate(const StrainSums *sums, const Rig *constraint) {
-  float rate = constraint->flags & RIG_RADIAL && !rig_is_sprung(constraint->flags)
-                   ? rod_swing(sums->world, constraint) / EASY_TURN
+static float predicted_rate(const StrainSums *sums, const JointConstraint *constraint) {
+  float rate = constraint->flags & JOINT_RADIAL && !constraint_is_sprung(constraint->flags)
+                   ? rod_swing(sums->world, constraint) / TARGET_TURN
                    : 0;
   for (int end = 0; end < 2; end++) {
     Vec arm = end ? constraint->tip_anchor : constraint->base_anchor;
     const BodyState *body = state_at(sums->world, end ? constraint->tip : constraint->base);
     if (SPIN_SIZE == 1 && vec_length(arm) <= metres(sums->world, TOUCH)) continue;
     Spin spin = body->velocity.angular;
-    rate = max_of(rate, spin_size(spin) / EASY_TURN);
+    rate = max_of(rate, spin_size(spin) / TARGET_TURN);
     // Swung about its anchor at a speed v, it has a geometric stiffness of m v^2.
     Vec swing = spin_cross(spin, rot_apply(body->rotation, arm));
     float per_inertia =
         spin_size(inertia_apply(body->inverse_inertia, body->rotation, spin)) * inverse_or_zero(spin_size(spin));
-    rate = max_of(rate, vec_length(swing) * sqrtf(per_inertia * inverse_or_zero(body->inverse_mass) / EASY_TENSION));
+    rate = max_of(rate, vec_length(swing) * sqrtf(per_inertia * inverse_or_zero(body->inverse_mass) / TARGET_TENSION));
   }
   return rate;
 }
 
 static void add_joint_strain(StrainSums *sums, const Joint *joint) {
   const World *world = sums->world;
-  const Rig *constraint = &joint->rig;
+  const JointConstraint *constraint = &joint->constraint;
   if (joint->group == GROUP_DIRECT) {
     sums->needed_rate = max_of(sums->needed_rate, constraint->load.needed_rate);
     if (vec_is_zero(constraint->load.linear))
       sums->needed_rate = max_of(sums->needed_rate, predicted_rate(sums, constraint));
     sums->spring_rate = max_of(sums->spring_rate, spring_rate(sums, constraint));
     sums->direct_cost += joint->direct_cost;
-  } else if (!rig_is_sprung(constraint->flags) || !(constraint->flags & (RIG_RADIAL | RIG_SOFT_PIN))) {
+  } else if (!constraint_is_sprung(constraint->flags) || !(constraint->flags & (JOINT_RADIAL | JOINT_SOFT_PIN))) {
     const BodyState *a = state_at(world, constraint->base), *b = state_at(world, constraint->tip);
     float load = vec_length(constraint->load.linear);
     // Before it has been solved, it is taken to bear its heavier body.
@@ -220,7 +220,7 @@ static void sum_body_masses(StrainSums *sums) {
 }
 
 Strain strain_measure(const World *world, const Island *island, int level) {
-  float substep = least_substep(world);
+  float substep = base_substep(world);
   StrainSums sums = {world, island, level, substep, square(substep / (2 * PI_F * CONTACT_CYCLES))};
   sum_body_masses(&sums);
   sums.impact_force = find_impact_force(&sums);

@@ -32,14 +32,14 @@ static const char *audit_body(const World *world, Id id) {
     const Shape *shape = shape_at(world, shape_id);
     Convex convex = shape_convex(world, shape);
     REQUIRE(shape->body == id && shapes-- > 0);
-    REQUIRE(tree_has(body->def.type == TOPPLE_STATIC_BODY ? &world->state.fixed_tree : &world->state.moving_tree,
+    REQUIRE(tree_has(body->def.type == TOPPLE_STATIC_BODY ? &world->state.static_tree : &world->state.moving_tree,
                      shape_id) == body->def.enabled);
     REQUIRE(!body->def.enabled || box_holds(shape->box, convex_bounds(&convex)));
   }
   FOR_JOINTS_OF_BODY(edge, world, id) {
     const Joint *joint = joint_at(world, edge_owner(edge));
-    REQUIRE(joint->serial && joint->def.mounts[edge_side(edge)].body == id &&
-            part_at(world, joint->def.mounts[edge_side(edge)].part)->body == id);
+    REQUIRE(joint->serial && joint->def.frames[edge_side(edge)].body == id &&
+            part_at(world, joint->def.frames[edge_side(edge)].part)->body == id);
     REQUIRE(joint->group == GROUP_NONE || state->slot || body->def.type != TOPPLE_DYNAMIC_BODY);
     joints++;
   }
@@ -54,10 +54,10 @@ static const char *audit_contact(const World *world, Id id, int32_t *mapped) {
   Id found = contact_between(world, contact->shapes[0], contact->shapes[1]);
   *mapped += !pair_has_mesh(a, b);
   REQUIRE((pair_has_mesh(a, b) ? found != 0 : found == id) && !contact_is(contact, CONTACT_SUSPENDED));
-  REQUIRE(shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == pair_is_watched(a, b));
+  REQUIRE(shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_OVERLAP_ONLY) == pair_is_overlap_only(a, b));
   REQUIRE(pair_key(contact->manifold.body_a, contact->manifold.body_b) == pair_key(a->body, b->body));
   REQUIRE(group == GROUP_NONE || world->state.contact_groups[group].at[contact->index] == id);
-  if (contact_is(contact, CONTACT_WATCH)) return NULL;
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY)) return NULL;
   for (int side = 0; side < 2; side++) {
     const Shape *shape = side ? b : a;
     if (shape->flags & SHAPE_DYNAMIC) REQUIRE((state_at(world, shape->body)->slot != 0) == (group != GROUP_NONE));
@@ -70,7 +70,7 @@ static const char *audit_color(World *world, const Ids *group, bool is_contacts)
   for (int32_t i = 0; i < 2 * group->count; i++) {
     Id id = group->at[i / 2];
     Body *body = body_at(world, is_contacts ? contact_shape(world, contact_at(world, id), i % 2)->body
-                                            : joint_at(world, id)->def.mounts[i % 2].body);
+                                            : joint_at(world, id)->def.frames[i % 2].body);
     REQUIRE(body->def.type != TOPPLE_DYNAMIC_BODY || body->visit != mark);
     body->visit = mark;
   }
@@ -96,7 +96,7 @@ static const char *audit_pairs_of(World *world, Id id) {
   nearby->count = 0;
   Box box = world->state.paired_boxes.at[id].box;
   if (!crowd_collect_few(world, id, box, nearby)) return NULL;
-  world_collect(world, &world->state.fixed_tree, box, nearby);
+  world_collect(world, &world->state.static_tree, box, nearby);
   FOR_ITEMS(other, *nearby) {
     const Shape *second = shape_at(world, *other);
     if (!is_paired(world, *other) || !shapes_may_meet(world, shape, second)) continue;
@@ -116,7 +116,7 @@ static void swap_in_paired_boxes(World *world, bool is_in) {
     if (shape->flags & SHAPE_STATIC || !is_paired(world, id) ||
         (box_holds(paired, shape->box) && box_holds(shape->box, paired)))
       continue;
-    tree_place(&world->forester, &world->state.moving_tree, id, is_in ? paired : shape->box);
+    tree_place(&world->tree_scratch, &world->state.moving_tree, id, is_in ? paired : shape->box);
   }
 }
 
@@ -142,18 +142,18 @@ const char *world_audit(World *world) {
   const State *state = &world->state;
   const char *fault = NULL;
   int32_t mapped = 0;
-  broad_settle(world);
+  broad_update_trees(world);
   for (Id id = state->all_bodies.first; id && !fault; id = body_at(world, id)->in_world.next)
     fault = audit_body(world, id);
   for (Id id = 1; id < state->contacts.count && !fault; id++)
     fault = contact_at(world, id)->shapes[0] ? audit_contact(world, id, &mapped) : NULL;
-  for (int group = GROUP_FIRST_COLOR; group < GROUP_WATCH && !fault; group++)
+  for (int group = GROUP_FIRST_COLOR; group < GROUP_OVERLAP && !fault; group++)
     fault = audit_color(world, &state->contact_groups[group], true);
-  for (int i = 0; i < RIG_FAMILIES * JOINT_COLORS && !fault; i++) {
+  for (int i = 0; i < JOINT_FAMILIES * JOINT_COLORS && !fault; i++) {
     fault = audit_color(world, &state->joint_groups[i / JOINT_COLORS][GROUP_FIRST_COLOR + i % JOINT_COLORS], false);
   }
   if (!fault) fault = audit_pairs(world);
   if (fault) return fault;
-  REQUIRE(state->contact_map.used == mapped && state->meeting_map.used == pool_used(state->meetings));
+  REQUIRE(state->contact_map.used == mapped && state->event_pair_map.used == pool_used(state->event_pairs));
   return NULL;
 }

@@ -37,7 +37,7 @@ uint64_t world_fingerprint(const World *world) {
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) {
     const Joint *joint = joint_at(world, id);
     hash = hash_record(hash, &state->heap, RECORD_JOINT, joint);
-    if (rig_is_sprung(joint->rig.flags)) hash = hash_spring_mass(hash, &joint->rig.spring_mass);
+    if (constraint_is_sprung(joint->constraint.flags)) hash = hash_spring_mass(hash, &joint->constraint.spring_mass);
   }
   return hash;
 }
@@ -45,10 +45,10 @@ uint64_t world_fingerprint(const World *world) {
 // Leaves every body measured and in the trees, and nothing in the solver's lists.
 static void reset_after_building(World *world) {
   State *state = &world->state;
-  broad_settle(world);
+  broad_update_trees(world);
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) body_state(world, id);
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) joint_unlink(world, id);
-  while (state->awake.count > 1) body_give_up_slot(world, state->awake.at[state->awake.count - 1]);
+  while (state->awake.count > 1) body_release_slot(world, state->awake.at[state->awake.count - 1]);
   memset(state->clear_at.at, 0, (size_t)state->clear_at.count * sizeof *state->clear_at.at);
   state->moved_shapes.count = state->placed_bodies.count = state->emerging.count = 0;
 }
@@ -68,19 +68,19 @@ static void code_marks(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
   for (Id id = 1; id < state->shapes.count; id++) {
-    uint8_t marks = code_marks_of(codec, state->shape_marks.at[id], MARK_MOVED | MARK_UNPLACED | MARK_PILED);
+    uint8_t marks = code_marks_of(codec, state->shape_marks.at[id], MARK_MOVED | MARK_STALE_AABB | MARK_PILED);
     if (!codec->is_reading) continue;
     state->shape_marks.at[id] = marks;
     list_if_marked(world, &state->moved_shapes, id, marks & MARK_MOVED);
-    list_if_marked(world, &state->unplaced_shapes, id, marks & MARK_UNPLACED);
+    list_if_marked(world, &state->stale_shapes, id, marks & MARK_STALE_AABB);
     list_if_marked(world, &state->piled, id, marks & MARK_PILED);
   }
   for (Id id = 1; id < state->bodies.count; id++) {
     uint8_t marks =
-        code_marks_of(codec, state->body_marks.at[id], MARK_UNPLACED | MARK_PLACED | MARK_RESET | MARK_EMERGING);
+        code_marks_of(codec, state->body_marks.at[id], MARK_STALE_AABB | MARK_PLACED | MARK_RESET | MARK_EMERGING);
     if (!codec->is_reading) continue;
     state->body_marks.at[id] = marks;
-    list_if_marked(world, &state->unplaced_bodies, id, marks & MARK_UNPLACED);
+    list_if_marked(world, &state->stale_bodies, id, marks & MARK_STALE_AABB);
     list_if_marked(world, &state->placed_bodies, id, marks & MARK_PLACED);
     list_if_marked(world, &state->emerging, id, marks & MARK_EMERGING);
   }
@@ -119,24 +119,24 @@ static void code_boxes(Codec *codec, Id body) {
     if (!codec->is_reading) continue;
     Convex convex = shape_convex(world, shape);
     CODEC_REQUIRE(codec, box_holds(shape->box, convex_bounds(&convex)));
-    tree_place(&world->forester, &world->state.moving_tree, id, shape->box);
+    tree_place(&world->tree_scratch, &world->state.moving_tree, id, shape->box);
   }
 }
 
 static void code_ground_state(Codec *codec, Id body) {
   World *world = codec->world;
-  Footing ground_state = body < world->state.footings.count ? world->state.footings.at[body] : (Footing){0};
-  code_record(codec, RECORD_FOOTING, &ground_state);
+  GroundState ground_state = body < world->state.ground_states.count ? world->state.ground_states.at[body] : (GroundState){0};
+  code_record(codec, RECORD_GROUND_STATE, &ground_state);
   Id ground =
       code_id(codec, part_is_live(world, ground_state.ground) ? ground_state.ground.slot : 0, world->state.parts.count);
   if (!codec->is_reading) return;
   ground_state.ground = part_ref(world, ground);
   CODEC_REQUIRE(codec, !ground || ground_state.ground.serial);
-  *mover_footing(world, body) = ground_state;
+  *mover_ground_state(world, body) = ground_state;
 }
 
 #define RECORD BodyState
-static const StateField OLD_MEASURES[] = {SIZES(extent, MOST_LENGTH), SIZES(reach, MOST_LENGTH)};
+static const StateField OLD_MEASURES[] = {SIZES(extent, MAX_SAVED_LENGTH), SIZES(reach, MAX_SAVED_LENGTH)};
 #undef RECORD
 
 static bool is_centered(const World *world, Id body) {
@@ -158,7 +158,7 @@ static void code_body(Codec *codec, Id id) {
   if (body->def.type == TOPPLE_MOVER_BODY) code_ground_state(codec, id);
   CODEC_REQUIRE(codec, is_centered(world, id));
   if (body->def.type == TOPPLE_STATIC_BODY) CODEC_REQUIRE(codec, !body->is_unmeasured);
-  if (body->def.type == TOPPLE_STATIC_BODY || !body->def.enabled || world->state.body_marks.at[id] & MARK_UNPLACED)
+  if (body->def.type == TOPPLE_STATIC_BODY || !body->def.enabled || world->state.body_marks.at[id] & MARK_STALE_AABB)
     return;
   CODEC_REQUIRE(codec, !body->is_unmeasured);
   code_boxes(codec, id);
@@ -169,17 +169,17 @@ static void code_notices(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
   int32_t count = 0, next = 0;
-  FOR_ITEMS(notice, state->notices)
+  FOR_ITEMS(notice, state->object_events)
   count += notice->event != TOPPLE_BREAK_EVENT && part_is_live(world, notice->subject);
   for (count = code_count(codec, count); count > 0; count--) {
-    Notice notice = {TOPPLE_BREAK_EVENT};
+    ObjectEvent notice = {TOPPLE_BREAK_EVENT};
     while (!codec->is_reading && (notice.event == TOPPLE_BREAK_EVENT || !part_is_live(world, notice.subject)))
-      notice = state->notices.at[next++];
+      notice = state->object_events.at[next++];
     ToppleEventType event = TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)notice.event - TOPPLE_SLEEP_EVENT,
                                                                           TOPPLE_BREAK_EVENT - TOPPLE_SLEEP_EVENT);
     Id part = code_id(codec, notice.subject.slot, state->parts.count);
     CODEC_REQUIRE(codec, part_at(world, part)->serial);
-    if (codec->is_reading) array_push(&world->memory, state->notices, (Notice){event, part_ref(world, part)});
+    if (codec->is_reading) array_push(&world->memory, state->object_events, (ObjectEvent){event, part_ref(world, part)});
   }
 }
 
@@ -205,5 +205,5 @@ void code_memory(Codec *codec) {
   }
   // A handler of a step's events may have saved the world, before step_end ran. If events are still pending, step_end
   // waits for step_resume.
-  if (codec->is_reading && state->saved_hooks.untold.count == 0) step_end(world);
+  if (codec->is_reading && state->saved_hooks.unsent.count == 0) step_end(world);
 }

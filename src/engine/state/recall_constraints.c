@@ -7,15 +7,15 @@
 #include "engine/dynamics/joints/joint.h"
 #include "engine/state/codec.h"
 
-static void code_edges(Codec *codec, Id *first, Thread thread) {
+static void code_edges(Codec *codec, Id *first, LinkField field) {
   World *world = codec->world;
   Ids *edges = &world->scratch.batch;
   edges->count = 0;
-  for (Id edge = *first; edge; edge = edge_links(thread, edge)->next) array_push(&world->memory, *edges, edge);
+  for (Id edge = *first; edge; edge = edge_links(field, edge)->next) array_push(&world->memory, *edges, edge);
   code_order(codec, edges);
   if (!codec->is_reading) return;
   *first = 0;
-  while (edges->count > 0) edges_push(first, thread, edges->at[--edges->count]);
+  while (edges->count > 0) edges_push(first, field, edges->at[--edges->count]);
 }
 
 static float lighter_mass(const World *world, Id a, Id b) {
@@ -27,15 +27,15 @@ static bool is_sleeping_dynamic(const World *world, Id body) {
   return body_at(world, body)->def.type == TOPPLE_DYNAMIC_BODY && !state_at(world, body)->slot;
 }
 
-static void code_joint_group(Codec *codec, Ids *list, RigFamily family, int group) {
+static void code_joint_group(Codec *codec, Ids *list, JointFamily family, int group) {
   World *world = codec->world;
   Ids *ids = codec->is_reading ? &world->scratch.batch : list;
   code_ids(codec, ids, 0, world->state.joints.count);
   for (int32_t i = 0; i < ids->count && codec->is_reading; i++) {
     const Joint *joint = joint_at(world, ids->at[i]);
     CODEC_REQUIRE(codec, joint->serial && joint->group == GROUP_NONE && joint_is_awake(world, joint));
-    CODEC_REQUIRE(codec, !is_sleeping_dynamic(world, joint->rig.base) && !is_sleeping_dynamic(world, joint->rig.tip));
-    CODEC_REQUIRE(codec, group == GROUP_DIRECT || rig_family(joint->def.tuning.type) == family);
+    CODEC_REQUIRE(codec, !is_sleeping_dynamic(world, joint->constraint.base) && !is_sleeping_dynamic(world, joint->constraint.tip));
+    CODEC_REQUIRE(codec, group == GROUP_DIRECT || constraint_family(joint->def.tuning.type) == family);
     CODEC_REQUIRE(codec, joint_link_in(world, ids->at[i], group));
   }
 }
@@ -56,21 +56,21 @@ static void code_broken_joints(Codec *codec) {
 }
 
 #define RECORD Joint
-static const StateField SPRING_MASS[] = {DESCRIBED_FLOATS(rig.spring_mass.diagonal),
-                                         DESCRIBED_FLOATS(rig.spring_mass.lower)};
+static const StateField SPRING_MASS[] = {DESCRIBED_FLOATS(constraint.spring_mass.diagonal),
+                                         DESCRIBED_FLOATS(constraint.spring_mass.lower)};
 #undef RECORD
 
 // The joint's constraint is rebuilt, since the signs of zeros in its description have only now been read.
 static void code_joint(Codec *codec, Id id) {
   Joint *joint = joint_at(codec->world, id);
-  codec->mass = lighter_mass(codec->world, joint->rig.base, joint->rig.tip);
+  codec->mass = lighter_mass(codec->world, joint->constraint.base, joint->constraint.tip);
   for (const StateField *field = record_fields(RECORD_JOINT); field->name; field++) {
     if (field->coding == CODED_DESCRIBED_FLOATS) code_field(codec, field, joint);
   }
-  SpringMass described = joint->rig.spring_mass;
+  SpringMass described = joint->constraint.spring_mass;
   if (codec->is_reading) joint_rebuild(codec->world, id);
-  joint->rig.spring_mass = described;
-  for (int i = 0; i < COUNT_OF(SPRING_MASS) && rig_is_sprung(joint->rig.flags); i++)
+  joint->constraint.spring_mass = described;
+  for (int i = 0; i < COUNT_OF(SPRING_MASS) && constraint_is_sprung(joint->constraint.flags); i++)
     code_field(codec, &SPRING_MASS[i], joint);
   for (const StateField *field = record_fields(RECORD_JOINT); field->name; field++) {
     if (field->coding != CODED_DESCRIBED_FLOATS) code_field(codec, field, joint);
@@ -83,15 +83,15 @@ void code_joints(Codec *codec) {
   State *state = &world->state;
   code_broken_joints(codec);
   code_joint_group(codec, &state->direct_joints, 0, GROUP_DIRECT);
-  for (RigFamily family = 0; family < RIG_FAMILIES; family++) {
+  for (JointFamily family = 0; family < JOINT_FAMILIES; family++) {
     for (int group = GROUP_OVERFLOW; group < JOINT_GROUPS; group++)
       code_joint_group(codec, &state->joint_groups[family][group], family, group);
   }
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) code_joint(codec, id);
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) {
-    code_edges(codec, &body_at(world, id)->joints, THREAD(state->joints, edges));
+    code_edges(codec, &body_at(world, id)->joints, LINK_FIELD(state->joints, edges));
     FOR_PARTS_UNDER(part, world, body_at(world, id)->root)
-    code_edges(codec, &part_at(world, part)->joints, THREAD(state->joints, part_edges));
+    code_edges(codec, &part_at(world, part)->joints, LINK_FIELD(state->joints, part_edges));
   }
 }
 
@@ -104,10 +104,10 @@ static void code_pair(Codec *codec, Id shapes[2]) {
 static void check_contact(Codec *codec, const Contact *contact, int group) {
   const World *world = codec->world;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  bool is_overlap_pair = pair_is_watched(a, b);
-  CODEC_REQUIRE(codec, shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_WATCH) == is_overlap_pair);
+  bool is_overlap_pair = pair_is_overlap_only(a, b);
+  CODEC_REQUIRE(codec, shapes_may_meet(world, a, b) && contact_is(contact, CONTACT_OVERLAP_ONLY) == is_overlap_pair);
   CODEC_REQUIRE(codec, pair_has_mesh(a, b) || !contact_between(world, contact->shapes[0], contact->shapes[1]));
-  CODEC_REQUIRE(codec, group == GROUP_NONE || (group == GROUP_WATCH) == is_overlap_pair);
+  CODEC_REQUIRE(codec, group == GROUP_NONE || (group == GROUP_OVERLAP) == is_overlap_pair);
   CODEC_REQUIRE(codec,
                 !contact_is(contact, CONTACT_THIN) || (!is_overlap_pair && (a->flags | b->flags) & SHAPE_STATIC));
   for (int side = 0; side < 2 && !is_overlap_pair; side++) {
@@ -136,13 +136,13 @@ static void code_contact(Codec *codec, Id id, int group) {
 // The list may hold destroyed contacts.
 static void code_followed(Codec *codec) {
   State *state = &codec->world->state;
-  code_ids(codec, &state->followed, 0, state->contacts.count);
+  code_ids(codec, &state->tracked_contacts, 0, state->contacts.count);
   if (!codec->is_reading) return;
-  array_resize(&codec->world->memory, state->is_followed, state->contacts.count);
-  memset(state->is_followed.at, 0, (size_t)state->contacts.count);
-  FOR_ITEMS(id, state->followed) {
-    CODEC_REQUIRE(codec, !state->is_followed.at[*id]);
-    state->is_followed.at[*id] = true;
+  array_resize(&codec->world->memory, state->is_tracked, state->contacts.count);
+  memset(state->is_tracked.at, 0, (size_t)state->contacts.count);
+  FOR_ITEMS(id, state->tracked_contacts) {
+    CODEC_REQUIRE(codec, !state->is_tracked.at[*id]);
+    state->is_tracked.at[*id] = true;
   }
 }
 
@@ -169,7 +169,7 @@ void code_contacts(Codec *codec) {
   }
   CODEC_REQUIRE(codec, next == ids->count && next <= MAX_CONTACTS);
   for (Id id = 1; id < state->shapes.count; id++)
-    code_edges(codec, &shape_at(world, id)->contacts, THREAD(state->contacts, edges));
+    code_edges(codec, &shape_at(world, id)->contacts, LINK_FIELD(state->contacts, edges));
   code_followed(codec);
 }
 
@@ -181,7 +181,7 @@ static void code_paired_boxes(Codec *codec) {
     PairedBox paired = state->paired_boxes.at[id];
     if (code_bit(codec, !codec->is_reading && broad_will_reset(codec->world, id))) {
       paired.box = NO_BOX;
-    } else if (shape->flags & SHAPE_STATIC || !(state->body_marks.at[shape->body] & (MARK_UNPLACED | MARK_PLACED))) {
+    } else if (shape->flags & SHAPE_STATIC || !(state->body_marks.at[shape->body] & (MARK_STALE_AABB | MARK_PLACED))) {
       paired.box = shape->box;
     } else {
       code_record(codec, RECORD_PAIRED_BOX, &paired);
@@ -253,19 +253,19 @@ static void code_efforts(Codec *codec, Map *joined) {
   World *world = codec->world;
   State *state = &world->state;
   Efforts *efforts = &state->efforts;
-  code_ids(codec, &efforts->joiners, 0, state->bodies.count);
-  code_ids(codec, &efforts->alarms, 0, state->bodies.count);
+  code_ids(codec, &efforts->merges, 0, state->bodies.count);
+  code_ids(codec, &efforts->review_requests, 0, state->bodies.count);
   if (!codec->is_reading) return;
-  CODEC_REQUIRE(codec, efforts->joiners.count % 2 == 0);
-  for (int32_t i = 0; i < efforts->joiners.count; i += 2) {
-    uint64_t key = pair_key(efforts->joiners.at[i], efforts->joiners.at[i + 1]);
+  CODEC_REQUIRE(codec, efforts->merges.count % 2 == 0);
+  for (int32_t i = 0; i < efforts->merges.count; i += 2) {
+    uint64_t key = pair_key(efforts->merges.at[i], efforts->merges.at[i + 1]);
     if (!map_get(joined, key)) map_add(&world->memory, joined, key, 1);
   }
   uint32_t is_listed = ++state->visit;
-  FOR_ITEMS(id, efforts->alarms) body_at(world, *id)->visit = is_listed;
+  FOR_ITEMS(id, efforts->review_requests) body_at(world, *id)->visit = is_listed;
   for (Id id = state->all_bodies.first; id; id = body_at(world, id)->in_world.next) {
     const Body *body = body_at(world, id);
-    CODEC_REQUIRE(codec, !body->is_alarmed || body->visit == is_listed);
+    CODEC_REQUIRE(codec, !body->needs_review || body->visit == is_listed);
     CODEC_REQUIRE(codec, !body->is_crowded || body->effort_level == 0);
     if (!state_at(world, id)->slot) continue;
     CODEC_REQUIRE(codec, efforts->is_raised || body->effort_level == 0);
@@ -304,7 +304,7 @@ void code_islands(Codec *codec) {
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) {
     const Joint *joint = joint_at(world, id);
     if (joint->group != GROUP_NONE)
-      place_constraint(codec, &state->efforts.of_joints, &state->regions.of_joints, id, joint->rig.base,
-                       joint->rig.tip);
+      place_constraint(codec, &state->efforts.of_joints, &state->regions.of_joints, id, joint->constraint.base,
+                       joint->constraint.tip);
   }
 }

@@ -38,7 +38,7 @@ typedef struct {
 #define FLAG(member) WHOLE(member, 1)
 #define FLOATS(member, most) STATE_FIELD(member, CODED_FLOATS, -(most), most)
 #define SIZES(member, most) STATE_FIELD(member, CODED_FLOATS, 0, most)
-#define LOADS(member) STATE_FIELD(member, CODED_LOADS, -MOST_LOAD, MOST_LOAD)
+#define LOADS(member) STATE_FIELD(member, CODED_LOADS, -MAX_SAVED_LOAD, MAX_SAVED_LOAD)
 #define SECONDS(member, most) STATE_FIELD(member, CODED_DOUBLE, 0, most)
 #define DESCRIBED(member) STATE_FIELD(member, CODED_DESCRIBED_WHOLE)
 #define DESCRIBED_FLOATS(member) STATE_FIELD(member, CODED_DESCRIBED_FLOATS)
@@ -47,7 +47,7 @@ typedef struct {
 #define REBUILT(member) STATE_FIELD(member, CODED_REBUILT)
 
 // Limits on saved values: far beyond what a world reaches at any scale, but with finite squares.
-#define MOST_UNIT 2.0F
-#define MOST_LENGTH 1e12F
-#define MOST_COUNT 0x1p60F
-#define MOST_SECONDS 2e15F
+#define MAX_SAVED_UNIT 2.0F
+#define MAX_SAVED_LENGTH 1e12F
+#define MAX_SAVED_COUNT 0x1p60F
+#define MAX_SAVED_SECONDS 2e15F

@@ -26,14 +26,14 @@ static void restore_effort(World *world, const WarmUp *saved) {
   State *state = &world->state;
   for (int32_t i = 1; i < state->awake.count; i++) {
     body_at(world, state->awake.at[i])->effort_level = saved->levels.at[state->awake.at[i]];
-    effort_admit(world, state->awake.at[i]);
+    effort_add_body(world, state->awake.at[i]);
   }
   for (Id id = 1; id < state->contacts.count; id++) {
     if (contact_is_solved(contact_at(world, id))) contact_link(world, id);
   }
   for (Id id = state->all_joints.first; id; id = joint_at(world, id)->in_world.next) joint_relink(world, id);
-  FOR_ITEMS(id, state->efforts.alarms) body_at(world, *id)->is_alarmed = false;
-  state->efforts.alarms.count = 0;
+  FOR_ITEMS(id, state->efforts.review_requests) body_at(world, *id)->needs_review = false;
+  state->efforts.review_requests.count = 0;
   world->scratch.is_arranged = false;
 }
 
@@ -45,17 +45,17 @@ static void restore_bodies(World *world, const WarmUp *saved) {
     body_place(world, id, was->origin, was->angle);
     state_at(world, id)->velocity = state_at(world, id)->start_velocity = was->velocity;
     body_at(world, id)->bend.step = 0;
-    body_at(world, id)->trend = (Trend){state->time, was->velocity.linear, was->velocity.angular};
-    broad_unplace_body(world, id);
+    body_at(world, id)->trend = (VelocitySample){state->time, was->velocity.linear, was->velocity.angular};
+    broad_invalidate_body(world, id);
   }
   FOR_ITEMS(id, state->movers) {
-    float load = mover_footing(world, *id)->load;
-    *mover_footing(world, *id) = saved->footings.at[*id];
-    mover_footing(world, *id)->load = load;
+    float load = mover_ground_state(world, *id)->load;
+    *mover_ground_state(world, *id) = saved->ground_states.at[*id];
+    mover_ground_state(world, *id)->load = load;
   }
   for (Id id = 1; id < state->joints.count; id++) {
-    joint_at(world, id)->rig.angle = saved->joint_angles.at[id];
-    joint_at(world, id)->blow_step = 0;
+    joint_at(world, id)->constraint.angle = saved->joint_angles.at[id];
+    joint_at(world, id)->impact_step = 0;
   }
   for (Id id = 1; id < state->contacts.count; id++) manifold_expire(&contact_at(world, id)->manifold);
 }
@@ -64,8 +64,8 @@ static void save_start(World *world, WarmUp *saved) {
   State *state = &world->state;
   FOR_ITEMS(body, state->states) array_push(&world->memory, saved->states, *body);
   FOR_ITEMS(body, state->bodies) array_push(&world->memory, saved->levels, body->effort_level);
-  FOR_ITEMS(ground_state, state->footings) array_push(&world->memory, saved->footings, *ground_state);
-  FOR_ITEMS(joint, state->joints) array_push(&world->memory, saved->joint_angles, joint->rig.angle);
+  FOR_ITEMS(ground_state, state->ground_states) array_push(&world->memory, saved->ground_states, *ground_state);
+  FOR_ITEMS(joint, state->joints) array_push(&world->memory, saved->joint_angles, joint->constraint.angle);
 }
 
 static bool is_falling(const World *world, Id body) {
@@ -81,7 +81,7 @@ static bool seems_to_touch(World *world, Id id, Gap gap) {
   bool has_touched = contact_is(contact, MANIFOLD_TOUCHING), overlaps = gap.distance < -metres(world, TOUCH);
   if (flags & SHAPE_SENSOR) return overlaps;
   if (gap.distance >= metres(world, SLOP)) return false;
-  if (contact_is(contact, CONTACT_WATCH)) return has_touched || (overlaps && !(flags & SHAPE_ONE_WAY));
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY)) return has_touched || (overlaps && !(flags & SHAPE_ONE_WAY));
   const BodyState *first = state_at(world, a->body), *second = state_at(world, b->body);
   Vec closing = vec_sub(motion_at(&first->velocity, vec_sub(gap.point, first->center)),
                         motion_at(&second->velocity, vec_sub(gap.point, second->center)));
@@ -106,7 +106,7 @@ static void find_touches(World *world) {
     bool touches = seems_to_touch(world, id, gap);
     if (touches != contact_is(contact, MANIFOLD_TOUCHING)) touch_toggle(world, id);
     if (!touches) manifold_forget_impulses(&contact->manifold);
-    if (gap.distance > metres(world, NEAR)) contact_demote(world, id);
+    if (gap.distance > metres(world, NEAR)) contact_revert_to_candidate(world, id);
   }
 }
 
@@ -126,7 +126,7 @@ void world_warm_up(World *world, const Ids *resting, bool may_be_slack) {
     state->steps--;
     step_begin(world, dt);
     step_collide(world);
-    step_solve(world, &world->scratch.deliveries);
+    step_solve(world, &world->scratch.pending_events);
     step_end(world);
     state->time = time;
     if (breakable_joints > 0 && state->iterative_joints > 0) rounds = NET_WARM_UP_STEPS;

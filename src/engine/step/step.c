@@ -23,7 +23,7 @@ enum { STEPS_PER_SLEEP_CHECK = 8 };
 void step_begin(World *world, double dt) {
   State *state = &world->state;
   world->is_stepping = true;
-  world->is_overcrowded = world->has_standing_forces = false;
+  world->has_contact_overflow = world->has_standing_forces = false;
   world->dt = max_of((float)dt, SHORTEST_STEP);
   world->step_end = state->time + dt;
   world->last_serial_before_step = world->last_serial;
@@ -32,7 +32,7 @@ void step_begin(World *world, double dt) {
   world->stage_began = cpu_seconds();
   if (world->dt <= state->lookahead) return;
   state->lookahead = world->dt;
-  for (int32_t slot = 1; slot < state->awake.count; slot++) broad_check_leash(world, state->awake.at[slot]);
+  for (int32_t slot = 1; slot < state->awake.count; slot++) broad_check_fat_aabb(world, state->awake.at[slot]);
 }
 
 // In units of about the cost of one 2D body. The search for pairs is taken to cost what it last did.
@@ -47,9 +47,9 @@ static int64_t work_ahead(const World *world) {
 void step_collide(World *world) {
   stage_end(world, TOPPLE_STAGE_SCRIPT);
   world_enter_float_mode(world);
-  world_begin_shift(world, work_ahead(world));
+  world_begin_parallel(world, work_ahead(world));
   int32_t old_candidates = world->state.candidates.count, old_mesh_pairs = world->state.mesh_pairs.count;
-  broad_settle(world);
+  broad_update_trees(world);
   mechanisms_find(world);
   broad_find_pairs(world);
   world->scratch.search_work =
@@ -57,7 +57,7 @@ void step_collide(World *world) {
   emergences_update(world);
   stage_end(world, TOPPLE_STAGE_BROAD);
   narrow_update(world, old_candidates, old_mesh_pairs);
-  world_end_shift(world);
+  world_end_parallel(world);
   world_leave_float_mode(world);
   stage_end(world, TOPPLE_STAGE_NARROW);
 }
@@ -70,7 +70,7 @@ static void disable_escaped(World *world) {
     BodyDef def = body_at(world, body)->def;
     def.enabled = false;
     body_set_def(world, body, &def);
-    notice_post(world, TOPPLE_ESCAPE_EVENT, part_ref(world, body_at(world, body)->root));
+    object_event_post(world, TOPPLE_ESCAPE_EVENT, part_ref(world, body_at(world, body)->root));
   }
   escaped->count = 0;
 }
@@ -79,7 +79,7 @@ void step_solve(World *world, Deliveries *events) {
   State *state = &world->state;
   stage_end(world, TOPPLE_STAGE_SCRIPT);
   world_enter_float_mode(world);
-  world_begin_shift(world, work_ahead(world));
+  world_begin_parallel(world, work_ahead(world));
   movers_begin(world);
   mechanisms_find(world); // again, if the narrow phase has woken one
   solver_sort(world);
@@ -91,11 +91,11 @@ void step_solve(World *world, Deliveries *events) {
     stage_end(world, TOPPLE_STAGE_IMPACT);
     solve_step(world);
     stage_end(world, TOPPLE_STAGE_SOLVE);
-    news_act(world);
+    solver_flags_process(world);
   }
   movers_step(world);
-  watches_update(world);
-  world_end_shift(world);
+  overlaps_update(world);
+  world_end_parallel(world);
 
   stays_report(world);
   presolves_undo(world);
@@ -105,7 +105,7 @@ void step_solve(World *world, Deliveries *events) {
   state->steps++;
   if (state->settings.sleep && state->steps % STEPS_PER_SLEEP_CHECK == 0) islands_sleep(world);
   events_list(world, events);
-  notices_list(world, events);
+  object_events_list(world, events);
   world_leave_float_mode(world);
   stage_end(world, TOPPLE_STAGE_SETTLE);
 }
@@ -118,7 +118,7 @@ void step_end(World *world) {
   world->state.broken_joints.count = 0;
   parts_release(world, world->state.parts_to_release);
   world->state.parts_to_release = 0;
-  meetings_tidy(world);
+  event_pairs_clean_up(world);
   world->is_stepping = false;
   stage_end(world, TOPPLE_STAGE_SCRIPT);
 }

@@ -16,7 +16,7 @@ Frame blended_frame(const BodyState *state, float blend) {
 // A capsule's hull has each of its two corners twice.
 static inline void visit_hull(World *world, const Hull *hull, ToppleGeometryVisitor *visit, void *context) {
   Convex convex = convex_of(&world->state.heap, hull, FRAME_IDENTITY);
-  Vec *points = world->workshop.outline.at, last = corner_at(&convex, hull->count - 1);
+  Vec *points = world->shape_scratch.outline.at, last = corner_at(&convex, hull->count - 1);
   int count = 0;
   for (int i = 0; i < hull->count; i++) {
     Vec corner = corner_at(&convex, i);
@@ -30,7 +30,7 @@ static inline void visit_hull(World *world, const Hull *hull, ToppleGeometryVisi
 OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *view, ToppleGeometryVisitor *visit,
                                 void *context) {
   enum { LINK_CORNERS = 4 };
-  array_reserve(&world->memory, world->workshop.outline, max_int(shape->hull.count, LINK_CORNERS));
+  array_reserve(&world->memory, world->shape_scratch.outline, max_int(shape->hull.count, LINK_CORNERS));
   if (!shape_is_mesh(shape)) {
     visit_hull(world, &shape->hull, visit, context);
     return;
@@ -43,8 +43,8 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Points *outline = form_outline(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
-  if (!form_is_line(&part->def.form) && part->placed.scale.x * part->placed.scale.y < 0)
+  Points *outline = shape_def_outline(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
+  if (!shape_def_is_hollow(&part->def.shape_def) && part->placed.scale.x * part->placed.scale.y < 0)
     polygon_reverse(outline->at, outline->count);
   *points = outline->at;
   return (ToppleGeometry){points_out(outline->at, outline->count)};

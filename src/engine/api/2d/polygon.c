@@ -9,12 +9,12 @@ static ToppleError check_polygon_point(ToppleVec point) {
   return FAILURE(TOPPLE_OVER_LIMIT, "is beyond the coordinate limit of 1e15");
 }
 
-// Leaves the points in the workshop's outline.
+// Leaves the points in the shape_scratch's outline.
 static ToppleError cloud_in(World *world, TopplePoints points, int32_t most) {
   if (points.count < 3 || !points.at) return EXPECTED("at least 3 points");
   if (points.count > most) return FAILURE(TOPPLE_OVER_LIMIT, "has too many points");
   for (int32_t i = 0; i < points.count; i++) TRY(check_polygon_point(points.at[i]));
-  Points *outline = &world->workshop.outline;
+  Points *outline = &world->shape_scratch.outline;
   array_resize(&world->memory, *outline, points.count);
   for (int32_t i = 0; i < points.count; i++) outline->at[i] = vec_add(vec_in(points.at[i]), vec_all(0));
   return SUCCESS;
@@ -22,14 +22,14 @@ static ToppleError cloud_in(World *world, TopplePoints points, int32_t most) {
 
 static ToppleError polygon_in(World *world, TopplePoints polygon) {
   TRY(cloud_in(world, polygon, TOPPLE_MAX_POLYGON_POINTS));
-  const char *fault = outline_check(&world->workshop);
+  const char *fault = outline_check(&world->shape_scratch);
   return fault ? FAILURE(TOPPLE_BAD_SHAPE, fault) : SUCCESS;
 }
 
 // The hulls' blobs are drafts.
 static ToppleError convex_pair_in(ToppleWorld *self, const TopplePoints polygons[2], Hull hulls[2]) {
   World *world = &self->engine;
-  const Points *points = &world->workshop.outline;
+  const Points *points = &world->shape_scratch.outline;
   for (int i = 0; i < 2; i++) {
     ToppleError error = polygon_in(world, polygons[i]);
     if (!error.code && !polygon_is_convex(points->at, points->count))
@@ -66,19 +66,19 @@ ToppleError topple_polygon_measure(ToppleWorld *self, TopplePoints polygon, doub
   TRY(check_open(self));
   CATCH_FAILURE(self);
   TRY(polygon_in(&self->engine, polygon));
-  const Points *points = &self->engine.workshop.outline;
+  const Points *points = &self->engine.shape_scratch.outline;
   *area = polygon_area(points->at, points->count);
-  *center = vec_out(polygon_solid(points->at, points->count, 0).center);
+  *center = vec_out(polygon_mass_data(points->at, points->count, 0).center);
   return SUCCESS;
 }
 
 ToppleError topple_polygon_hull(ToppleWorld *self, TopplePoints points, TopplePoints *hull) {
   TRY(check_open(self));
   CATCH_FAILURE(self);
-  Workshop *shop = &self->engine.workshop;
+  ShapeScratch *shape_scratch = &self->engine.shape_scratch;
   TRY(cloud_in(&self->engine, points, MAX_CLOUD));
-  outline_wrap(shop);
-  *hull = points_out(shop->outline.at, shop->outline.count);
+  outline_convex_hull(shape_scratch);
+  *hull = points_out(shape_scratch->outline.at, shape_scratch->outline.count);
   return hull->count >= 3 ? SUCCESS : FAILURE(TOPPLE_BAD_VALUE, "the points are all in line, and have no hull");
 }
 
@@ -87,8 +87,8 @@ ToppleError topple_polygon_decompose(ToppleWorld *self, TopplePoints polygon, To
   CATCH_FAILURE(self);
   World *world = &self->engine;
   TRY(polygon_in(world, polygon));
-  outline_decompose(&world->workshop);
-  const Pieces *pieces = &world->workshop.pieces;
+  outline_decompose(&world->shape_scratch);
+  const Pieces *pieces = &world->shape_scratch.pieces;
   Ids *corners = &world->scratch.batch;
   array_resize(&world->memory, *corners, pieces->points.count);
   for (int32_t i = 0; i < corners->count; i++) corners->at[i] = i;

@@ -16,19 +16,19 @@ ToppleError check_shape_def(const ToppleWorld *self, const ToppleShapeDef *shape
   }
 }
 
-Form shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
+ShapeDef shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
   switch (shape->type) {
-  case TOPPLE_NO_SHAPE: return (Form){0};
+  case TOPPLE_NO_SHAPE: return (ShapeDef){0};
   case TOPPLE_CIRCLE_SHAPE: return ball_form(shape);
   case TOPPLE_BOX_SHAPE:
-  case TOPPLE_CAPSULE_SHAPE: return (Form){.kind = shape->type, .size = vec_in(shape->size)};
+  case TOPPLE_CAPSULE_SHAPE: return (ShapeDef){.kind = shape->type, .size = vec_in(shape->size)};
   default: return form_of_point_list(self, shape);
   }
 }
 
-ToppleShapeDef shape_def_out(ToppleWorld *self, const Form *form) { return plain_shape_def(self, form); }
+ToppleShapeDef shape_def_out(ToppleWorld *self, const ShapeDef *shape_def) { return plain_shape_def(self, shape_def); }
 
-ToppleError check_shape_suits(const Form *form, ToppleBodyType type) {
-  (void)form, (void)type;
+ToppleError check_shape_suits(const ShapeDef *shape_def, ToppleBodyType type) {
+  (void)shape_def, (void)type;
   return SUCCESS;
 }

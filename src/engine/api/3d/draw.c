@@ -51,7 +51,7 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
   const Hull *hull = &shape->hull;
   Convex convex = convex_of(&world->state.heap, hull, FRAME_IDENTITY);
   if (hull->kind == HULL_POLYTOPE) {
-    ToppleGeometry geometry = surface_out(hull_surface(&world->workshop, &convex), hull->radius);
+    ToppleGeometry geometry = surface_out(hull_surface(&world->shape_scratch, &convex), hull->radius);
     visit(context, &geometry);
   } else if (hull->kind == HULL_MESH) {
     visit_triangles(&convex, visit, context);
@@ -61,7 +61,7 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Polyhedron *surface = form_surface(&world->workshop, &world->state.heap, &part->def.form, part->def.finish);
+  Polyhedron *surface = shape_def_surface(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
   // Mirrored and then put back, which turns the faces.
   Vec scale = part->placed.scale, mirror = vec_xyz(scale.x < 0 ? -1 : 1, scale.y < 0 ? -1 : 1, scale.z < 0 ? -1 : 1);
   polyhedron_scale(surface, mirror);

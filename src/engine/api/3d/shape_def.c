@@ -48,59 +48,59 @@ ToppleError check_shape_def(const ToppleWorld *self, const ToppleShapeDef *shape
   }
 }
 
-static Form mesh_form(ToppleWorld *self, const ToppleShapeDef *shape) {
+static ShapeDef mesh_form(ToppleWorld *self, const ToppleShapeDef *shape) {
   Mesh head = shape->type == TOPPLE_MESH_SHAPE
                   ? mesh_head(shape->points.count, shape->triangle_count)
                   : heightfield_head(shape->height_count, shape->columns, shape->size.x, shape->size.z);
-  Form form = {.points = draft_shared_blob(self, mesh_size(&head)), .kind = shape->type};
-  Mesh *mesh = blob_data(&self->engine.state.heap, form.points);
+  ShapeDef shape_def = {.points = draft_shared_blob(self, mesh_size(&head)), .kind = shape->type};
+  Mesh *mesh = blob_data(&self->engine.state.heap, shape_def.points);
   *mesh = head;
   if (shape->type == TOPPLE_MESH_SHAPE) {
-    form.size = points_in(mesh_points(mesh), shape->points);
+    shape_def.size = points_in(mesh_points(mesh), shape->points);
     memcpy(mesh_indices(mesh), shape->triangles, (size_t)shape->triangle_count * 3 * sizeof *shape->triangles);
   } else {
     for (int32_t i = 0; i < shape->height_count; i++) mesh_heights(mesh)[i] = shape->heights[i] + 0;
     Box bounds = box_at(mesh_point(mesh, 0));
     for (int32_t i = 1; i < mesh->point_count; i++) bounds = box_union(bounds, box_at(mesh_point(mesh, i)));
-    form.size = box_size(bounds);
+    shape_def.size = box_size(bounds);
   }
-  mesh_build(&self->engine.workshop, mesh);
-  return form;
+  mesh_build(&self->engine.shape_scratch, mesh);
+  return shape_def;
 }
 
-Form shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
+ShapeDef shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
   switch (shape->type) {
-  case TOPPLE_NO_SHAPE: return (Form){0};
+  case TOPPLE_NO_SHAPE: return (ShapeDef){0};
   case TOPPLE_SPHERE_SHAPE: return ball_form(shape);
-  case TOPPLE_BOX_SHAPE: return (Form){.kind = shape->type, .size = vec_in(shape->size)};
+  case TOPPLE_BOX_SHAPE: return (ShapeDef){.kind = shape->type, .size = vec_in(shape->size)};
   case TOPPLE_CAPSULE_SHAPE:
   case TOPPLE_CYLINDER_SHAPE:
-    return (Form){.kind = shape->type, .size = vec_xyz(shape->size.x, shape->size.y, shape->size.x)};
+    return (ShapeDef){.kind = shape->type, .size = vec_xyz(shape->size.x, shape->size.y, shape->size.x)};
   case TOPPLE_HULL_SHAPE: return form_of_point_list(self, shape);
   default: return mesh_form(self, shape);
   }
 }
 
-ToppleShapeDef shape_def_out(ToppleWorld *self, const Form *form) {
-  if (!form_is_scenery(form)) return plain_shape_def(self, form);
-  const Mesh *mesh = blob_data(&self->engine.state.heap, form->points);
+ToppleShapeDef shape_def_out(ToppleWorld *self, const ShapeDef *shape_def) {
+  if (!shape_def_is_static_only(shape_def)) return plain_shape_def(self, shape_def);
+  const Mesh *mesh = blob_data(&self->engine.state.heap, shape_def->points);
   if (mesh->columns) {
-    return (ToppleShapeDef){form->kind,
-                            {mesh->width, form->size.y, mesh->depth},
+    return (ToppleShapeDef){shape_def->kind,
+                            {mesh->width, shape_def->size.y, mesh->depth},
                             .heights = mesh_heights(mesh),
                             .height_count = mesh->point_count,
                             .columns = mesh->columns};
   }
-  return (ToppleShapeDef){form->kind, vec_out(form->size), .points = points_out(mesh_points(mesh), mesh->point_count),
+  return (ToppleShapeDef){shape_def->kind, vec_out(shape_def->size), .points = points_out(mesh_points(mesh), mesh->point_count),
                           .triangles = mesh_indices(mesh), .triangle_count = mesh->triangle_count};
 }
 
-ToppleError check_shape_suits(const Form *form, ToppleBodyType type) {
+ToppleError check_shape_suits(const ShapeDef *shape_def, ToppleBodyType type) {
   static const char *const FAULTS[2][2] = {
       {"a heightfield is only for a static or kinematic body, and not for a dynamic one",
        "a heightfield is only for a static or kinematic body, and not for a mover"},
       {"a mesh is only for a static or kinematic body, and not for a dynamic one",
        "a mesh is only for a static or kinematic body, and not for a mover"}};
-  if (!form_is_scenery(form) || type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY) return SUCCESS;
-  return FAILURE(TOPPLE_NOT_ALLOWED, FAULTS[form->kind == TOPPLE_MESH_SHAPE][type == TOPPLE_MOVER_BODY]);
+  if (!shape_def_is_static_only(shape_def) || type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY) return SUCCESS;
+  return FAILURE(TOPPLE_NOT_ALLOWED, FAULTS[shape_def->kind == TOPPLE_MESH_SHAPE][type == TOPPLE_MOVER_BODY]);
 }

@@ -23,7 +23,7 @@ typedef struct {
   Vec local_center;
   Angle angle;
   const Neighbours *neighbours; // NULL if the shape has no internal edges
-} Party;
+} ContactSide;
 
 // A manifold in the world's axes for given poses. The normal points from body `a` to body `b`.
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     Vec arm_a, arm_b; // from each centre to its own surface
     float gap;
   } points[MAX_CONTACT_POINTS];
-} Touch;
+} WorldManifold;
 
 // A contact part of the way through a step.
 typedef struct {
@@ -46,8 +46,8 @@ typedef struct {
 // Remakes the geometry and carries the impulses over. `a` and `b` are in the contact's order.
 // If they are `swept`, they are where they will meet, and the manifold lasts for this step alone.
 // It may leave out points that are over `margin` higher than the deepest.
-INTERNAL void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept);
-INTERNAL Touch manifold_read(const Manifold *manifold, Pose a, Pose b);
+INTERNAL void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept);
+INTERNAL WorldManifold manifold_read(const Manifold *manifold, Pose a, Pose b);
 
 static inline void manifold_expire(Manifold *manifold) { manifold->max_slide = -1; }
 static inline bool manifold_is_expired(const Manifold *manifold) { return manifold->max_slide < 0; }

@@ -77,7 +77,7 @@ static Box build_mesh_node(Mesh *mesh, MeshLeaf *leaves, int32_t count, int32_t 
   return all;
 }
 
-void mesh_build(Workshop *scratch, Mesh *mesh) {
+void mesh_build(ShapeScratch *scratch, Mesh *mesh) {
   int32_t count = mesh_leaf_count(mesh), built = 0;
   array_resize(scratch->memory, scratch->leaves, count);
   for (int32_t i = 0; i < count; i++) scratch->leaves.at[i] = (MeshLeaf){box_middle(mesh_leaf_bounds(mesh, i)), i};

@@ -18,7 +18,7 @@ static void write_manifold(const Collider *collider, const ManifoldDraft *draft,
                            MeshManifolds *found) {
   if (found->count == MAX_MESH_MANIFOLDS) return;
   const MeshScene *scene = &collider->scene;
-  const Party *mesh = &scene->query->mesh, *convex = &scene->query->convex;
+  const ContactSide *mesh = &scene->query->mesh, *convex = &scene->query->convex;
   const Hull *ground = mesh->convex.hull, *hull = convex->convex.hull;
   const ClusterPoint *points = cluster->points;
   Vec normal = cluster->normal, anchor = vec_along(points[0].at, normal, -points[0].gap - scene->radius);
@@ -82,7 +82,7 @@ static void init_collider(Collider *collider, const MeshQuery *query) {
   scene->origin = seen.origin;
   scene->resolution = min_of(0.1F * SLOP * query->meter, 0.02F * (hull->outer + hull->radius));
   scene->rounding = 2 * FLT_EPSILON * (vec_largest(vec_abs(seen.origin)) + hull->outer + hull->radius);
-  scene->weld_distance = SEAM_WIDTH * query->meter + 2 * scene->rounding;
+  scene->weld_distance = WELD_DISTANCE * query->meter + 2 * scene->rounding;
   scene->viewpoint = vec_scale(rot_undo(mesh.rotation, query->up), query->lift);
   collider->start = (CorePose){vec_all(0), seen.rotation, turn_of(seen.rotation), 0};
   collider->shift = rot_undo(mesh.rotation, query->shift);

@@ -8,7 +8,7 @@ enum { MAX_MESH_MANIFOLDS = 8 };
 
 // A convex shape beside a mesh, and its motion relative to the mesh. All of it is in the world's axes.
 typedef struct {
-  Party mesh, convex;
+  ContactSide mesh, convex;
   Vec shift; // of the convex shape's body
   Spin turn;
   float reach;     // of the convex shape from its body's centre
@@ -43,7 +43,7 @@ typedef struct {
 // Returns false if memory ran out.
 INTERNAL bool mesh_collide(const MeshQuery *query, MeshManifolds *found);
 // How much the new geometry differs from the old; under 1 if it is plausibly the same contact.
-INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex);
+INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const ContactSide *convex);
 // Replaces the points and the relative rotation, and carries the impulses over.
-INTERNAL void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const Party *mesh,
-                                       const Party *convex);
+INTERNAL void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh,
+                                       const ContactSide *convex);

@@ -40,7 +40,7 @@ bool mesh_edge_is_hidden(const MeshScene *scene, const NearFacet *facet, Vec poi
 }
 
 bool core_side_is_hidden(const MeshScene *scene, const CorePose *pose, Witness witness) {
-  const Party *contact_side = &scene->query->convex;
+  const ContactSide *contact_side = &scene->query->convex;
   if (!contact_side->neighbours) return false;
   Frame start = core_frame(&contact_side->convex);
   Vec point = vec_sub(vec_along(witness.point, witness.normal, witness.gap), pose->center);

@@ -10,7 +10,7 @@
 
 INTERNAL int32_t mesh_count_nodes(int32_t leaves);
 // Builds the tree and the bounds, once the rest is filled in.
-INTERNAL void mesh_build(Workshop *scratch, Mesh *mesh);
+INTERNAL void mesh_build(ShapeScratch *scratch, Mesh *mesh);
 
 // The queries of convex.h, for a mesh.
 INTERNAL Box mesh_bounds(const Convex *mesh);

@@ -39,7 +39,7 @@ INTERNAL Gap convex_gap(const Convex *a, const Convex *b);
 // The same, but past `enough` it may be only a lower bound along its normal, with no point.
 INTERNAL Gap convex_gap_within(const Convex *a, const Convex *b, float enough);
 // The gap, with no point.
-INTERNAL Gap convex_parting(const Convex *a, const Convex *b);
+INTERNAL Gap convex_separation(const Convex *a, const Convex *b);
 // A quick lower bound on the gap. It stops early once that is over `enough`, and may be refined under `close`.
 INTERNAL Clearance convex_clearance(const Convex *a, const Convex *b, float enough, float close);
 INTERNAL Gap convex_gap_to_point(const Convex *convex, Vec point);

@@ -75,7 +75,7 @@ static void empty_node(TreeNode *node) {
   for (int index = 0; index < TREE_WIDTH; index++) set_child_box(node, index, NO_BOX);
 }
 
-static Id new_node(Forester *scratch, Tree *tree, bool is_leaf) {
+static Id new_node(TreeScratch *scratch, Tree *tree, bool is_leaf) {
   if (tree->nodes.count == 0) pool_take(scratch->memory, tree->nodes);
   Id id = pool_take(scratch->memory, tree->nodes);
   empty_node(&tree->nodes.at[id]);
@@ -133,7 +133,7 @@ static void divide(TreeItem *items, int32_t count, int32_t low) {
   }
 }
 
-static void add_child(Forester *scratch, Tree *tree, Id id, Id child, Box box) {
+static void add_child(TreeScratch *scratch, Tree *tree, Id id, Id child, Box box) {
   while (tree->nodes.at[id].count == TREE_WIDTH) {
     Id sibling = new_node(scratch, tree, tree->nodes.at[id].is_leaf);
     if (id == tree->root) {
@@ -157,14 +157,14 @@ static void add_child(Forester *scratch, Tree *tree, Id id, Id child, Box box) {
   enlarge(tree, &tree->nodes.at[id], box);
 }
 
-static void insert(Forester *scratch, Tree *tree, Id item, Box box) {
+static void insert(TreeScratch *scratch, Tree *tree, Id item, Box box) {
   if (!tree->root) tree->root = new_node(scratch, tree, true);
   tree->churn++;
   add_child(scratch, tree, scratch->kernels->choose(tree->nodes.at, tree->root, box), item, box);
 }
 
 // Nodes that this empties go too. Returns the lowest that stays, or 0.
-static Id remove_child(Forester *scratch, Tree *tree, int32_t place) {
+static Id remove_child(TreeScratch *scratch, Tree *tree, int32_t place) {
   for (;;) {
     Id id = place / TREE_WIDTH;
     TreeNode *node = &tree->nodes.at[id];
@@ -183,7 +183,7 @@ static Id remove_child(Forester *scratch, Tree *tree, int32_t place) {
   }
 }
 
-static void take_out(Forester *scratch, Tree *tree, Id item) {
+static void take_out(TreeScratch *scratch, Tree *tree, Id item) {
   Id id = remove_child(scratch, tree, tree->places.at[item]);
   tree->places.at[item] = 0;
   if (!id || id == tree->root || !tree->nodes.at[id].is_leaf || tree->nodes.at[id].count >= FEWEST_CHILDREN) return;
@@ -193,7 +193,7 @@ static void take_out(Forester *scratch, Tree *tree, Id item) {
   for (int index = 0; index < leaf.count; index++) insert(scratch, tree, leaf.children[index], child_box(&leaf, index));
 }
 
-static void cover_item(Forester *scratch, Tree *tree, Id item) {
+static void cover_item(TreeScratch *scratch, Tree *tree, Id item) {
   while (tree->places.count <= item) array_push(scratch->memory, tree->places, 0);
 }
 
@@ -237,14 +237,14 @@ void tree_refit_above(Tree *tree, Id id) {
   refit(tree, node);
 }
 
-static void insert_afresh(Forester *scratch, Tree *tree, Id item, Box box) {
+static void insert_afresh(TreeScratch *scratch, Tree *tree, Id item, Box box) {
   tree_remove(scratch, tree, item);
   cover_item(scratch, tree, item);
   tree->count++;
   insert(scratch, tree, item, box);
 }
 
-void tree_place(Forester *scratch, Tree *tree, Id item, Box box) {
+void tree_place(TreeScratch *scratch, Tree *tree, Id item, Box box) {
   tree->is_focused = false;
   TreeNode *leaf = move_within_leaf(tree, item, box);
   if (leaf) {
@@ -255,7 +255,7 @@ void tree_place(Forester *scratch, Tree *tree, Id item, Box box) {
   }
 }
 
-void tree_place_all(Forester *scratch, Tree *tree) {
+void tree_place_all(TreeScratch *scratch, Tree *tree) {
   tree->is_focused = false;
   int32_t newcomers = 0;
   FOR_ITEMS(item, scratch->items) newcomers += !tree_has(tree, item->id);
@@ -267,17 +267,17 @@ void tree_place_all(Forester *scratch, Tree *tree) {
   scratch->items.count = 0;
 }
 
-void tree_remove(Forester *scratch, Tree *tree, Id item) {
+void tree_remove(TreeScratch *scratch, Tree *tree, Id item) {
   if (!tree_has(tree, item)) return;
   tree->is_focused = false;
   tree->count--;
   take_out(scratch, tree, item);
 }
 
-static Id build_node(Forester *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
+static Id build_node(TreeScratch *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity);
 
 // Halves the items until each share makes one child.
-static void build_children(Forester *scratch, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares,
+static void build_children(TreeScratch *scratch, Tree *tree, Id parent, TreeItem *items, int32_t count, int shares,
                            int64_t capacity) {
   if (shares == 1) {
     Id child = build_node(scratch, tree, items, count, capacity);
@@ -290,7 +290,7 @@ static void build_children(Forester *scratch, Tree *tree, Id parent, TreeItem *i
   build_children(scratch, tree, parent, items + low, count - low, shares - shares / 2, capacity);
 }
 
-static Id build_node(Forester *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity) {
+static Id build_node(TreeScratch *scratch, Tree *tree, TreeItem *items, int32_t count, int64_t capacity) {
   Id id = new_node(scratch, tree, capacity == BUILT_CHILDREN);
   if (capacity == BUILT_CHILDREN) {
     for (int32_t i = 0; i < count; i++) append_child(tree, id, items[i].id, items[i].box);
@@ -301,7 +301,7 @@ static Id build_node(Forester *scratch, Tree *tree, TreeItem *items, int32_t cou
   return id;
 }
 
-static void list_items(Forester *scratch, const Tree *tree, Id id) {
+static void list_items(TreeScratch *scratch, const Tree *tree, Id id) {
   const TreeNode *node = &tree->nodes.at[id];
   for (int index = 0; index < node->count; index++) {
     if (node->is_leaf) {
@@ -312,7 +312,7 @@ static void list_items(Forester *scratch, const Tree *tree, Id id) {
   }
 }
 
-void tree_rebuild(Forester *scratch, Tree *tree) {
+void tree_rebuild(TreeScratch *scratch, Tree *tree) {
   tree->is_focused = false;
   for (int32_t i = 0; i < scratch->items.count; i++) cover_item(scratch, tree, scratch->items.at[i].id);
   if (tree->root) list_items(scratch, tree, tree->root);
@@ -357,7 +357,7 @@ void tree_focus(Tree *tree, Box box) {
   }
 }
 
-bool tree_collect(const Forester *scratch, const Tree *tree, Box box, Ids *found) {
+bool tree_collect(const TreeScratch *scratch, const Tree *tree, Box box, Ids *found) {
   while (tree->root) {
     int32_t room = found->capacity - found->count;
     int32_t count = scratch->kernels->collect(tree->nodes.at, tree_top(tree, box), box,
@@ -390,7 +390,7 @@ typedef struct {
   float fraction;
 } Reached;
 
-float tree_cast(const Forester *scratch, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit,
+float tree_cast(const TreeScratch *scratch, const Tree *tree, Box box, Vec delta, float limit, CastVisitor *visit,
                 void *context) {
   TreeRay ray = {box_middle(box), vec_scale(box_size(box), 0.5F), delta};
   for (int axis = 0; axis < DIM; axis++)
@@ -407,7 +407,7 @@ float tree_cast(const Forester *scratch, const Tree *tree, Box box, Vec delta, f
     const TreeNode *node = &tree->nodes.at[top.id];
     float fractions[TREE_WIDTH];
     int floor = depth;
-    FOR_EACH_BIT(child, scratch->kernels->pierce(node, &ray, limit, fractions)) {
+    FOR_EACH_BIT(child, scratch->kernels->raycast(node, &ray, limit, fractions)) {
       int at = depth++;
       for (; at > floor && stack[at - 1].fraction < fractions[child]; at--) stack[at] = stack[at - 1];
       stack[at] = (Reached){node->is_leaf ? -node->children[child] : node->children[child], fractions[child]};

@@ -27,7 +27,7 @@ typedef struct {
   // Counts the items that overlap the box, until that passes `room`. Writes them all if TREE_WIDTH places are to spare.
   int32_t (*collect)(const TreeNode *nodes, Id root, Box box, Id *items, int32_t room);
   // The children that a ray reaches within `limit`, as bits, and the fraction for each.
-  uint32_t (*pierce)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
+  uint32_t (*raycast)(const TreeNode *node, const TreeRay *ray, float limit, float *fractions);
   // The leaf that is best to hold a box.
   Id (*choose)(const TreeNode *nodes, Id root, Box box);
 } TreeKernels;
@@ -53,7 +53,7 @@ typedef struct {
   Memory *memory;
   const TreeKernels *kernels;
   ARRAY(TreeItem) items;
-} Forester;
+} TreeScratch;
 
 static inline bool tree_has(const Tree *tree, Id item) { return item < tree->places.count && tree->places.at[item]; }
 
@@ -62,23 +62,23 @@ static inline void tree_prefetch(const Tree *tree, Id item) {
 }
 
 // Adds the item, or gives it a new box.
-INTERNAL void tree_place(Forester *forester, Tree *tree, Id item, Box box);
+INTERNAL void tree_place(TreeScratch *tree_scratch, Tree *tree, Id item, Box box);
 // Many items move in four passes. The first two are safe on any worker, and each gives a node for the next, or 0.
 // This gives an item its new box, or returns false and leaves it for the last pass.
 INTERNAL bool tree_move(Tree *tree, Id item, Box box, Id *to_refit);
 INTERNAL Id tree_refit_leaf(Tree *tree, Id leaf);
 INTERNAL void tree_refit_above(Tree *tree, Id node);
 // Inserts the scratch's items, by whichever way is quickest, and empties them.
-INTERNAL void tree_place_all(Forester *forester, Tree *tree);
-INTERNAL void tree_remove(Forester *forester, Tree *tree, Id item);
+INTERNAL void tree_place_all(TreeScratch *tree_scratch, Tree *tree);
+INTERNAL void tree_remove(TreeScratch *tree_scratch, Tree *tree, Id item);
 // For a change to an item that leaves its box as it is.
 INTERNAL void tree_expire_summaries(Tree *tree, Id item);
 // Builds the tree afresh from what it holds and the scratch's items, which is quicker than adding many.
-INTERNAL void tree_rebuild(Forester *forester, Tree *tree);
+INTERNAL void tree_rebuild(TreeScratch *tree_scratch, Tree *tree);
 
 // Appends the items whose boxes overlap `box`. Returns false if memory ran out. Safe on any thread
 // once `found` has grown.
-INTERNAL bool tree_collect(const Forester *forester, const Tree *tree, Box box, Ids *found);
+INTERNAL bool tree_collect(const TreeScratch *tree_scratch, const Tree *tree, Box box, Ids *found);
 
 // As bits.
 INTERNAL uint32_t tree_overlapping_children(const TreeNode *node, Box box);
@@ -99,5 +99,5 @@ static inline Id tree_top(const Tree *tree, Box box) {
 // Called for an item that the cast reaches. Returns how far the cast should go from now on.
 typedef float CastVisitor(void *context, Id item, float limit);
 // Moves `box` by `delta` times `limit`, meeting nearer nodes first. Returns the last limit.
-INTERNAL float tree_cast(const Forester *forester, const Tree *tree, Box box, Vec delta, float limit,
+INTERNAL float tree_cast(const TreeScratch *tree_scratch, const Tree *tree, Box box, Vec delta, float limit,
                          CastVisitor *visit, void *context);

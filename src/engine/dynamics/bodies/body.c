@@ -23,11 +23,11 @@ Id body_create(World *world, const BodyDef *def, Vec origin, Angle angle, bool a
     array_push(&world->memory, state->clear_at, 0);
   }
   *state_at(world, id) = (BodyState){.force.gravity = 1, .max_speed = metres(world, MAX_SPEED), .core = FLT_MAX};
-  if (id < state->footings.count) state->footings.at[id] = (Footing){0};
+  if (id < state->ground_states.count) state->ground_states.at[id] = (GroundState){0};
   body_at(world, id)->def = *def;
-  list_append(&state->all_bodies, THREAD(state->bodies, in_world), id);
+  list_append(&state->all_bodies, LINK_FIELD(state->bodies, in_world), id);
   body_place(world, id, origin, angle);
-  emergence_enlist(world, id);
+  emergence_add_body(world, id);
   if (awake || def->type == TOPPLE_MOVER_BODY || !state->settings.sleep) body_activate(world, id);
   return id;
 }
@@ -36,7 +36,7 @@ void body_destroy(World *world, Id id) {
   State *state = &world->state;
   body_deactivate(world, id);
   mass_drop_sums(world, id);
-  list_remove(&state->all_bodies, THREAD(state->bodies, in_world), id);
+  list_remove(&state->all_bodies, LINK_FIELD(state->bodies, in_world), id);
   *body_at(world, id) = (Body){.def.type = TOPPLE_STATIC_BODY};
   pool_give(&world->memory, state->bodies, id);
 }
@@ -54,7 +54,7 @@ void body_set_def(World *world, Id id, const BodyDef *def) {
   if (def->type == old.type && def->enabled == old.enabled && def->upright == old.upright && def->bullet == old.bullet)
     return;
 
-  body_disturb(world, id);
+  body_wake_with_neighbours(world, id);
   edit_begin(world, body->root);
   FOR_JOINTS_OF_BODY(edge, world, id) joint_unlink(world, edge_owner(edge));
   body_deactivate(world, id);
@@ -65,19 +65,19 @@ void body_set_def(World *world, Id id, const BodyDef *def) {
   mass_changed(world, id);
   edit_end(world, body->root);
   FOR_JOINTS_OF_BODY(edge, world, id) joint_relink(world, edge_owner(edge));
-  body_disturb(world, id);
+  body_wake_with_neighbours(world, id);
 }
 
 void body_teleport(World *world, Id id, Vec origin, Angle angle) {
   BodyState *state = state_at(world, id);
   if (vec_is_zero(vec_sub(origin, state->origin)) && spin_size(angle_between(state->angle, angle)) == 0) return;
-  body_disturb(world, id);
+  body_wake_with_neighbours(world, id);
   if (body_at(world, id)->def.type == TOPPLE_MOVER_BODY && vec_distance(origin, state->origin) > mover_snap(world, id))
-    *mover_footing(world, id) = (Footing){0};
+    *mover_ground_state(world, id) = (GroundState){0};
   body_place(world, id, origin, angle);
-  emergence_enlist(world, id);
+  emergence_add_body(world, id);
   FOR_SHAPES_OF_BODY(shape, world, id) {
-    broad_unplace_shape(world, shape);
+    broad_invalidate_shape(world, shape);
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) manifold_expire(&contact_at(world, edge_owner(edge))->manifold);
   }
 }
@@ -105,8 +105,8 @@ void body_set_velocity(World *world, Id id, Vec linear, Spin angular) {
   if (same_spin && vec_is_zero(vec_sub(linear, state->velocity.linear))) return;
   body_wake(world, id);
   state->velocity = (Motion){.linear = vec_limit(linear, metres(world, MAX_SPEED)), .angular = angular};
-  if (!same_spin && body_has_spun_up(world, state)) broad_unplace_body(world, id);
-  broad_check_leash(world, id);
+  if (!same_spin && body_has_spun_up(world, state)) broad_invalidate_body(world, id);
+  broad_check_fat_aabb(world, id);
 }
 
 // Forces are summed in floats, and must stay finite however many there are.

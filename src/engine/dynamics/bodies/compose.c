@@ -31,14 +31,14 @@ static void reparent_part(World *world, Id id, Id body, Id parent) {
   Id old_body = part->body, old_parent = part->parent;
   Placement local =
       parent ? placement_under(world, id, parent) : (Placement){.scale = part->placed.scale, .angle = ANGLE_ZERO};
-  if (!old_parent) body_disturb(world, old_body);
+  if (!old_parent) body_wake_with_neighbours(world, old_body);
   body_wake(world, body);
   edit_begin(world, id);
   part_keep_traits(world, id);
   if (old_parent) mass_count(world, id, -1);
   FOR_PARTS_UNDER(under, world, id) names_remove(world, under);
 
-  Thread siblings = THREAD(world->state.parts, siblings);
+  LinkField siblings = LINK_FIELD(world->state.parts, siblings);
   if (old_parent) list_remove(&part_at(world, old_parent)->children, siblings, id);
   part->siblings = (Links){0};
   part->rank = ++world->last_serial;
@@ -170,7 +170,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
     uint32_t end = float_rank(convex_bounds(&convex).max.raw[axis] + margin);
     for (int32_t j = joined; j < order->count && order->at[j].key <= end; j++) {
       const Shape *b = shape_at(world, order->at[j].id);
-      Id first = ids_find_leader(clusters, a->part), second = ids_find_leader(clusters, b->part);
+      Id first = ids_find_root(clusters, a->part), second = ids_find_root(clusters, b->part);
       if (first != second && !are_within(world, a, b, margin)) continue;
       clusters[second] = first;
       joined += j == joined;
@@ -182,7 +182,7 @@ static void join_touching(World *world, Id body, Id *clusters) {
 static void assign_clusters(World *world, const Ids *parts, Id *clusters) {
   for (int32_t i = 0; i < parts->count; i++) {
     Id part = parts->at[i];
-    if (clusters[part]) clusters[part] = ids_find_leader(clusters, part);
+    if (clusters[part]) clusters[part] = ids_find_root(clusters, part);
   }
   for (int32_t i = 0; i < parts->count; i++) {
     Id cluster = clusters[parts->at[i]];
@@ -209,7 +209,7 @@ Id body_split(World *world, Id body, Ids *roots) {
   join_touching(world, body, clusters);
   assign_clusters(world, parts, clusters);
   FOR_PARTS_UNDER(part, world, root) {
-    if (form_is_scenery(&part_at(world, part)->def.form) && clusters[part] != clusters[root]) return part;
+    if (shape_def_is_static_only(&part_at(world, part)->def.shape_def) && clusters[part] != clusters[root]) return part;
   }
 
   homes[clusters[root]] = root;

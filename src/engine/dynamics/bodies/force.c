@@ -23,7 +23,7 @@ static bool takes_force(const World *world, const Hook *hook, Id id, bool asleep
 static uint32_t mark_bodies_in(World *world, Id region, Ids *bodies) {
   uint32_t mark = ++world->state.visit;
   Ids *nearby = &world->scratch.batch;
-  broad_settle(world);
+  broad_update_trees(world);
   FOR_PARTS_UNDER(part, world, region) {
     FOR_SHAPES_OF_PART(id, world, part) {
       const Shape *shape = shape_at(world, id);
@@ -77,7 +77,7 @@ void force_list_targets(World *world, Id id, bool wake, Ids *bodies) {
     FOR_ITEMS(mover, world->state.movers) {
       if (!state_at(world, *mover)->slot) array_push(&world->memory, *bodies, *mover);
     }
-    broad_settle(world); // which also refreshes the masses that have changed
+    broad_update_trees(world); // which also refreshes the masses that have changed
     if (hook->layers[0] == TOPPLE_ALL_LAYERS && state->awake_kinematics == 0) return;
   }
   int32_t kept = 0;
@@ -102,7 +102,7 @@ static inline bool add_standing(BodyState *state, uint64_t force_id, const doubl
   float *torque = (float *)&state->standing.angular;
   for (int i = 0; i < DIM; i++) state->standing.linear.raw[i] += (float)(force[i] * share);
   for (int i = 0; i < SPIN_SIZE; i++) torque[i] += (float)(force[DIM + i] * share);
-  state->standing.makers += (uint32_t)(force_id * 0x9E3779B97F4A7C15U >> 32);
+  state->standing.source_hash += (uint32_t)(force_id * 0x9E3779B97F4A7C15U >> 32);
   return true;
 }
 
@@ -166,15 +166,15 @@ Id field_run(World *world, const Ids *bodies, uint64_t force_id, const Formula *
   Scratch *scratch = &world->scratch;
   world_enter_float_mode(world);
   world->has_standing_forces = true;
-  world_begin_shift(world, bodies->count);
+  world_begin_parallel(world, bodies->count);
   array_resize(&world->memory, scratch->tiles, (int64_t)formula->count * world->workers);
   for (int32_t tile = 0; tile < scratch->tiles.count; tile++) {
     const ToppleTerm *term = &formula->terms[tile % formula->count];
     for (int i = 0; i < TILE_SIZE && term->op <= TOPPLE_OP_INPUT; i++) scratch->tiles.at[tile].at[i] = term->constant;
   }
   FieldRun run = {world, bodies->at, force_id, formula, INT32_MAX};
-  world_share(world, run_tiles, &run, bodies->count, FIELD_GRAIN);
-  world_end_shift(world);
+  world_parallel_for(world, run_tiles, &run, bodies->count, FIELD_GRAIN);
+  world_end_parallel(world);
   world_leave_float_mode(world);
   return run.first_bad == INT32_MAX ? 0 : bodies->at[run.first_bad];
 }

@@ -10,7 +10,7 @@ enum { FEW_JOINTS = 16 }; // a body with more leaves rebuilding them to `mass_re
 float part_own_mass(const World *world, Id id) {
   const Part *part = part_at(world, id);
   if (part->def.mass != MASS_FROM_DENSITY) return part->def.mass;
-  float mass = part->def.traits.sensor ? 0 : part->solid.measure * part->def.traits.density;
+  float mass = part->def.traits.sensor ? 0 : part->mass_data.measure * part->def.traits.density;
   return mass > 0 ? clamp_to(mass, (float)MIN_MASS, (float)MAX_MASS) : 0;
 }
 
@@ -19,7 +19,7 @@ void mass_count(World *world, Id top, int sign) {
   if (!sums) return;
   FOR_PARTS_UNDER(id, world, top) {
     const Part *part = part_at(world, id);
-    mass_sums_count(&world->state.mass_sums.at[sums], part_own_mass(world, id), &part->solid, part->def.traits.layers,
+    mass_sums_count(&world->state.mass_sums.at[sums], part_own_mass(world, id), &part->mass_data, part->def.traits.layers,
                     sign);
   }
 }
@@ -46,7 +46,7 @@ static void mass_from_parts(World *world, Body *body) {
   FOR_PARTS_UNDER(id, world, body->root) {
     double own = part_own_mass(world, id);
     mass += own;
-    for (int axis = 0; axis < DIM; axis++) moment[axis] += own * part_at(world, id)->solid.center.raw[axis];
+    for (int axis = 0; axis < DIM; axis++) moment[axis] += own * part_at(world, id)->mass_data.center.raw[axis];
     body->layers |= part_at(world, id)->def.traits.layers;
   }
   body->mass = (float)mass;
@@ -55,10 +55,10 @@ static void mass_from_parts(World *world, Body *body) {
   body->inertia = INERTIA_ZERO;
   float noise = 4 * FLT_EPSILON * vec_largest(vec_abs(body->center_of_mass));
   FOR_PARTS_UNDER(id, world, body->root) {
-    const Solid *mass_data = &part_at(world, id)->solid;
+    const MassData *mass_data = &part_at(world, id)->mass_data;
     float own = part_own_mass(world, id);
     Vec arm = vec_sub(mass_data->center, body->center_of_mass);
-    body->inertia = inertia_add(body->inertia, inertia_scale(mass_data->gyration, own));
+    body->inertia = inertia_add(body->inertia, inertia_scale(mass_data->unit_inertia, own));
     if (vec_largest(vec_abs(arm)) > noise) body->inertia = inertia_add(body->inertia, inertia_of_point(own, arm));
   }
 }
@@ -91,7 +91,7 @@ static void update_mass_data(World *world, Id id) {
 void mass_changed(World *world, Id id) {
   update_mass_data(world, id);
   body_at(world, id)->is_unmeasured = body_at(world, id)->def.type != TOPPLE_STATIC_BODY;
-  broad_unplace_body(world, id);
+  broad_invalidate_body(world, id);
 }
 
 void mass_clear(World *world, Id id) {
@@ -110,7 +110,7 @@ void mass_set_total(World *world, Id id, float mass) {
   FOR_PARTS_UNDER(part, world, body->root) {
     float own = part_own_mass(world, part);
     if (mass == MASS_FROM_DENSITY) {
-      if (part == body->root || part_at(world, part)->solid.measure > 0) part_at(world, part)->def.mass = mass;
+      if (part == body->root || part_at(world, part)->mass_data.measure > 0) part_at(world, part)->def.mass = mass;
     } else if (own > 0) {
       part_at(world, part)->def.mass = own == body->mass ? mass : (float)((double)own * mass / body->mass);
     }

@@ -32,15 +32,15 @@ static inline float body_acting_mass(const Body *body) { return body->mass > 0 ?
 static inline float link_inverse_mass(const Body *body) { return body_is_link(body) ? 1 / body_acting_mass(body) : 0; }
 
 // Whether it is a link of a mechanism that has a far heavier link.
-static inline bool body_carries_much(const Body *body) {
+static inline bool body_is_light_link(const Body *body) {
   return body->joints && body->heaviest_link > 2 * HEAVY_RATIO * body_acting_mass(body) &&
          body->def.type == TOPPLE_DYNAMIC_BODY;
 }
 
 // Whether one body's effective mass is far above the other's, or above its own mass. A soft contact would then act as
 // a spring between them.
-static inline bool bodies_are_uneven(const Body *a, const Body *b) {
-  if (body_carries_much(a) || body_carries_much(b)) return true;
+static inline bool bodies_have_high_mass_ratio(const Body *a, const Body *b) {
+  if (body_is_light_link(a) || body_is_light_link(b)) return true;
   float first = body_acting_mass(a), second = body_acting_mass(b);
   bool is_uneven = (a->joints && a->is_anchored) || (b->joints && b->is_anchored) ||
                    max_of(first, second) > HEAVY_RATIO * min_of(first, second);

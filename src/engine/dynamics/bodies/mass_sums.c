@@ -22,7 +22,7 @@ static double sum_value(const ExactSum *sum) {
   return value;
 }
 
-void mass_sums_count(MassSums *sums, float mass, const Solid *mass_data, Layers layers, int sign) {
+void mass_sums_count(MassSums *sums, float mass, const MassData *mass_data, Layers layers, int sign) {
   for (; layers; layers &= layers - 1) sums->parts_in_layer[__builtin_ctzll(layers)] += sign;
   if (mass == 0) return;
   double weight = (double)mass * sign;
@@ -33,9 +33,9 @@ void mass_sums_count(MassSums *sums, float mass, const Solid *mass_data, Layers 
     for (int column = 0; column <= row; column++)
       sum_add(&sums->second_moment[entry++], moment * mass_data->center.raw[column]);
   }
-  float gyration[INERTIA_SIZE];
-  memcpy(gyration, &mass_data->gyration, sizeof gyration);
-  for (int i = 0; i < INERTIA_SIZE; i++) sum_add(&sums->own_inertia[i], weight * gyration[i]);
+  float unit_inertia[INERTIA_SIZE];
+  memcpy(unit_inertia, &mass_data->unit_inertia, sizeof unit_inertia);
+  for (int i = 0; i < INERTIA_SIZE; i++) sum_add(&sums->own_inertia[i], weight * unit_inertia[i]);
 }
 
 // The parallel-axis term: the inertia of the parts as point masses about their common centre.

@@ -20,6 +20,6 @@ typedef struct {
 } MassSums;
 
 // Counts a part in, or with a `sign` of -1 out.
-INTERNAL void mass_sums_count(MassSums *sums, float mass, const Solid *solid, Layers layers, int sign);
+INTERNAL void mass_sums_count(MassSums *sums, float mass, const MassData *mass_data, Layers layers, int sign);
 // Sets the body's mass, centre of mass, inertia and layers.
 INTERNAL void mass_sums_read(const MassSums *sums, Body *body);

@@ -5,9 +5,9 @@
 
 #define EARTH_GRAVITY 9.81F
 
-Footing *mover_footing(World *world, Id body) {
-  while (world->state.footings.count <= body) array_push(&world->memory, world->state.footings, (Footing){0});
-  return &world->state.footings.at[body];
+GroundState *mover_ground_state(World *world, Id body) {
+  while (world->state.ground_states.count <= body) array_push(&world->memory, world->state.ground_states, (GroundState){0});
+  return &world->state.ground_states.at[body];
 }
 
 Vec mover_up(const World *world, Id id) {
@@ -41,5 +41,5 @@ Vec ride_velocity_at(const World *world, Id body, Vec point) {
   const BodyState *state = state_at(world, body);
   Vec velocity = motion_at(&state->velocity, vec_sub(point, state->center));
   bool is_mover = body_at(world, body)->def.type == TOPPLE_MOVER_BODY && body_is_active(world, body);
-  return is_mover ? vec_add(velocity, world->state.footings.at[body].ground_velocity) : velocity;
+  return is_mover ? vec_add(velocity, world->state.ground_states.at[body].ground_velocity) : velocity;
 }

@@ -9,7 +9,7 @@ INTERNAL Vec mover_up(const World *world, Id body);
 INTERNAL float mover_extent(const World *world, Id body, Vec direction);
 INTERNAL float mover_snap(World *world, Id body);
 INTERNAL float mover_push_force(World *world, Id body);
-INTERNAL Footing *mover_footing(World *world, Id body);
+INTERNAL GroundState *mover_ground_state(World *world, Id body);
 
 // The velocity in the world of a point of a body, which for a mover includes its ground's.
 INTERNAL Vec ride_velocity_at(const World *world, Id body, Vec point);

@@ -38,10 +38,10 @@ static const FieldInfo FIELDS[PART_DEF_FIELDS] = {
     [TOPPLE_PART_POSITION] = FIELD(local.position, CHANGES_SHAPES),
     [TOPPLE_PART_ROTATION] = FIELD(local.angle, CHANGES_SHAPES),
     [TOPPLE_PART_SCALE] = FIELD(local.scale, CHANGES_SHAPES),
-    [TOPPLE_PART_SHAPE] = FIELD(form, CHANGES_SHAPES | HOLDS_BLOB),
-    [TOPPLE_PART_ROUND] = FIELD(finish.round, CHANGES_SHAPES),
+    [TOPPLE_PART_SHAPE] = FIELD(shape_def, CHANGES_SHAPES | HOLDS_BLOB),
+    [TOPPLE_PART_ROUND] = FIELD(options.round, CHANGES_SHAPES),
 #if TOPPLE_DIMENSIONS == 2
-    [TOPPLE_PART_LOOP] = FIELD(finish.loop, CHANGES_SHAPES),
+    [TOPPLE_PART_LOOP] = FIELD(options.loop, CHANGES_SHAPES),
 #endif
     [TOPPLE_PART_MASS] = FIELD(mass, CHANGES_MASS),
     [TOPPLE_PART_NAME] = FIELD(name, HOLDS_BLOB),
@@ -86,11 +86,11 @@ static const Traits *traits_above(const World *world, Id id) {
 Placement part_outer_placement(const World *world, Id id) { return part_at(world, part_at(world, id)->parent)->placed; }
 
 static const char *check_weight(const PartDef *def, const Placement *placed) {
-  if (def->mass != MASS_FROM_DENSITY || def->traits.sensor || def->form.kind == TOPPLE_NO_SHAPE ||
-      form_is_line(&def->form))
+  if (def->mass != MASS_FROM_DENSITY || def->traits.sensor || def->shape_def.kind == TOPPLE_NO_SHAPE ||
+      shape_def_is_hollow(&def->shape_def))
     return NULL;
   double mass = def->traits.density; // of the box that holds it
-  for (int axis = 0; axis < DIM; axis++) mass *= fabsf(def->form.size.raw[axis] * placed->scale.raw[axis]);
+  for (int axis = 0; axis < DIM; axis++) mass *= fabsf(def->shape_def.size.raw[axis] * placed->scale.raw[axis]);
   return mass > MAX_MASS || (mass > 0 && mass < MIN_MASS)
              ? "weighs, at that density, outside the mass limits of 1e-9 to 1e15"
              : NULL;
@@ -105,7 +105,7 @@ const char *part_check(const World *world, const PartDef *def, const Placement *
     return "is scaled outside the limits of 1e-9 to 1e9";
   if (!(vec_largest(vec_abs(placed->position)) <= metres(world, (float)MAX_COORDINATE)))
     return "is beyond the coordinate limit of 1e6 metres";
-  const char *fault = form_check_scale(&def->form, def->finish, placed->scale, world->state.settings.meter);
+  const char *fault = shape_def_check_scale(&def->shape_def, def->options, placed->scale, world->state.settings.meter);
   return fault ? fault : check_weight(def, placed);
 }
 
@@ -138,7 +138,7 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   part->def = *def;
   part_inherit(&part->def, traits_above(world, id));
   if (parent) {
-    list_append(&part_at(world, parent)->children, THREAD(world->state.parts, siblings), id);
+    list_append(&part_at(world, parent)->children, LINK_FIELD(world->state.parts, siblings), id);
   } else {
     body_at(world, body)->root = id;
   }
@@ -231,8 +231,8 @@ void part_remove(World *world, Id top) {
     shapes_destroy(world, id);
   }
   // Pending events may still name these parts, and are sent to the hooks on them.
-  bool must_defer_release = world->is_stepping || pool_used(state->meetings) > 0 ||
-                            state->saved_hooks.meetings.count > 0 || state->saved_hooks.untold.count > 0;
+  bool must_defer_release = world->is_stepping || pool_used(state->event_pairs) > 0 ||
+                            state->saved_hooks.event_pairs.count > 0 || state->saved_hooks.unsent.count > 0;
   FOR_PARTS_UNDER(id, world, top) {
     Part *part = part_at(world, id);
     part->old_serial = part->serial;
@@ -247,7 +247,7 @@ void part_remove(World *world, Id top) {
   }
   FOR_PARTS_UNDER(id, world, top) joints_follow_part(world, id);
   if (parent) {
-    list_remove(&part_at(world, parent)->children, THREAD(state->parts, siblings), top);
+    list_remove(&part_at(world, parent)->children, LINK_FIELD(state->parts, siblings), top);
     mass_changed(world, body);
   } else {
     body_destroy(world, body);

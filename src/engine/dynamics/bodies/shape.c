@@ -36,7 +36,7 @@ void shapes_refresh(World *world, Id part_id) {
     shape->layers = traits->layers;
     shape->collides_with = traits->collide ? traits->collides_with : 0;
     if (flags & SHAPE_STATIC) shape->reach = 0;
-    broad_unplace_shape(world, id);
+    broad_invalidate_shape(world, id);
   }
 }
 
@@ -48,7 +48,7 @@ static void destroy_shape(World *world, Id id) {
   Shape *shape = shape_at(world, id);
   broad_remove_shape(world, id);
   hull_free(&world->state.heap, &shape->hull);
-  list_remove(&body_at(world, shape->body)->shapes, THREAD(world->state.shapes, in_body), id);
+  list_remove(&body_at(world, shape->body)->shapes, LINK_FIELD(world->state.shapes, in_body), id);
   shape->flags = 0;
   pool_give(&world->memory, world->state.shapes, id);
 }
@@ -63,7 +63,7 @@ static Id create_shape(World *world, Id part, Id after) {
   shape_at(world, id)->part = part;
   shape_at(world, id)->body = body;
   List *list = &body_at(world, body)->shapes;
-  list_insert_after(list, THREAD(state->shapes, in_body), after ? after : list->last, id);
+  list_insert_after(list, LINK_FIELD(state->shapes, in_body), after ? after : list->last, id);
   return id;
 }
 
@@ -83,7 +83,7 @@ static void resize_shapes(World *world, Id part_id, int count) {
 
 static bool should_be_mesh(const World *world, const Part *part) {
   ToppleBodyType type = body_at(world, part->body)->def.type;
-  return form_is_mesh(&part->def.form, type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY);
+  return shape_def_is_mesh(&part->def.shape_def, type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY);
 }
 
 static bool is_of_wrong_kind(const World *world, const Part *part) {
@@ -93,20 +93,20 @@ static bool is_of_wrong_kind(const World *world, const Part *part) {
 
 void shapes_build(World *world, Id part_id) {
   Part *part = part_at(world, part_id);
-  Workshop *scratch = &world->workshop;
+  ShapeScratch *scratch = &world->shape_scratch;
   Heap *heap = &world->state.heap;
   // A mesh's contacts are stored differently, so none survives a change to a mesh or from one.
   if (is_of_wrong_kind(world, part)) shapes_destroy(world, part_id);
   if (should_be_mesh(world, part)) {
-    part->solid = (Solid){.center = part->placed.position};
+    part->mass_data = (MassData){.center = part->placed.position};
     resize_shapes(world, part_id, 1);
-    form_mesh(scratch, heap, &part->def.form, part->def.finish, &part->placed,
+    shape_def_mesh(scratch, heap, &part->def.shape_def, part->def.options, &part->placed,
               &shape_at(world, part->first_shape)->hull);
   } else {
-    part->solid = form_cut(scratch, heap, &part->def.form, part->def.finish, &part->placed);
-    resize_shapes(world, part_id, form_piece_count(scratch));
+    part->mass_data = shape_def_split(scratch, heap, &part->def.shape_def, part->def.options, &part->placed);
+    resize_shapes(world, part_id, shape_def_piece_count(scratch));
     int index = 0;
-    FOR_SHAPES_OF_PART(id, world, part_id) form_piece(scratch, index++, heap, &shape_at(world, id)->hull);
+    FOR_SHAPES_OF_PART(id, world, part_id) shape_def_piece(scratch, index++, heap, &shape_at(world, id)->hull);
   }
   FOR_SHAPES_OF_PART(id, world, part_id) shape_at(world, id)->revision = ++world->last_shape_revision;
   shapes_refresh(world, part_id);
@@ -119,8 +119,8 @@ void shapes_append(World *world, Id part_id, Id body) {
   Id shape = part->first_shape;
   for (int i = 0; i < part->shape_count; i++) {
     Id next = shape_at(world, shape)->in_body.next;
-    list_remove(&body_at(world, part->body)->shapes, THREAD(world->state.shapes, in_body), shape);
-    list_append(&body_at(world, body)->shapes, THREAD(world->state.shapes, in_body), shape);
+    list_remove(&body_at(world, part->body)->shapes, LINK_FIELD(world->state.shapes, in_body), shape);
+    list_append(&body_at(world, body)->shapes, LINK_FIELD(world->state.shapes, in_body), shape);
     shape_at(world, shape)->body = body;
     shape = next;
   }

@@ -31,35 +31,35 @@ enum { PLACE_GRAIN = 32, REFIT_GRAIN = 64, SEARCH_GRAIN = 16, COPY_GRAIN = 256, 
 bool broad_will_reset(const World *world, Id id) {
   const Shape *shape = shape_at(world, id);
   if (!(shape->flags & SHAPE_ENABLED) || box_is_empty(world->state.paired_boxes.at[id].box)) return true;
-  return shape->flags & SHAPE_STATIC ? world->state.shape_marks.at[id] & MARK_UNPLACED
+  return shape->flags & SHAPE_STATIC ? world->state.shape_marks.at[id] & MARK_STALE_AABB
                                      : world->state.body_marks.at[shape->body] & MARK_RESET;
 }
 
 void broad_remove_shape(World *world, Id id) {
-  tree_remove(&world->forester,
-              shape_at(world, id)->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree, id);
+  tree_remove(&world->tree_scratch,
+              shape_at(world, id)->flags & SHAPE_STATIC ? &world->state.static_tree : &world->state.moving_tree, id);
   broad_mark_moved(world, id); // which drops its candidates
 }
 
-void broad_check_leash(World *world, Id body) {
+void broad_check_fat_aabb(World *world, Id body) {
   const BodyState *state = state_at(world, body);
   float dt = world->state.lookahead;
-  float turn = max_of(spin_size(state->leash_turn),
-                      spin_size(spin_add(state->leash_turn, spin_scale(state->velocity.angular, dt))));
+  float turn = max_of(spin_size(state->fat_aabb_turn),
+                      spin_size(spin_add(state->fat_aabb_turn, spin_scale(state->velocity.angular, dt))));
   Box needed = box_grown(box_swept(box_at(state->center), vec_scale(state->velocity.linear, dt)),
                          min_of(turn, 2) * state->reach);
   // A fat AABB that was set early for a query is set again, so that the query changes no result.
-  if ((world->state.body_marks.at[body] & (MARK_PLACED | MARK_UNPLACED)) || !box_holds(state->leash, needed))
-    broad_unplace_body(world, body);
+  if ((world->state.body_marks.at[body] & (MARK_PLACED | MARK_STALE_AABB)) || !box_holds(state->fat_aabb, needed))
+    broad_invalidate_body(world, body);
 }
 
-bool broad_is_clear_of_scenery(const World *world, Id body) {
+bool broad_is_clear_of_static(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   uint32_t clear_at = world->state.clear_at.at[body];
   // A body that has just been given new boxes has not searched the static tree yet.
-  return clear_at && clear_at >= world->state.scenery_moved_at && !(world->state.body_marks.at[body] & MARK_PLACED) &&
-         box_holds(state->leash,
-                   box_grown(box_at(state->center), min_of(spin_size(state->leash_turn), 2) * state->reach));
+  return clear_at && clear_at >= world->state.static_moved_at && !(world->state.body_marks.at[body] & MARK_PLACED) &&
+         box_holds(state->fat_aabb,
+                   box_grown(box_at(state->center), min_of(spin_size(state->fat_aabb_turn), 2) * state->reach));
 }
 
 static Box loose_bounds(const World *world, const Shape *shape) {
@@ -72,7 +72,7 @@ static Box loose_bounds(const World *world, const Shape *shape) {
 static void place_shape(World *world, Tree *tree, Id id, WorkerScratch *own) {
   Box box = shape_at(world, id)->box;
   Id leaf;
-  if (!tree_move(tree, id, box, &leaf)) worker_push(world, own->strayed, (TreeItem){box_middle(box), id, box});
+  if (!tree_move(tree, id, box, &leaf)) worker_push(world, own->to_reinsert, (TreeItem){box_middle(box), id, box});
   if (leaf) worker_push(world, own->leaves, leaf);
   uint8_t *marks = &world->state.shape_marks.at[id];
   if (!(*marks & MARK_MOVED)) worker_push(world, own->moved, id);
@@ -90,10 +90,10 @@ static void set_fat_aabb(World *world, Id body, WorkerScratch *own) {
   float rest_margin = clamp_to(AABB_MARGIN_SHARE * state->extent, metres(world, SLOP), metres(world, MAX_AABB_MARGIN));
   float margin = rest_margin + min_of(swing * min_of(steps, SWING_STEPS), 2 * state->reach);
   // Once the body has slowed to a fraction of this speed, it pays to shrink the fat AABB.
-  state->leash_pace = speed * steps > 2 * rest_margin ? speed / 4 : 0;
+  state->fat_aabb_min_travel = speed * steps > 2 * rest_margin ? speed / 4 : 0;
   Box offsets = box_grown(box_swept(box_at(vec_all(0)), vec_scale(step, steps)), margin);
-  state->leash = box_moved(offsets, state->center);
-  state->leash_turn = SPIN_ZERO;
+  state->fat_aabb = box_moved(offsets, state->center);
+  state->fat_aabb_turn = SPIN_ZERO;
   // A bullet always gets continuous collision.
   world->state.clear_at.at[body] = body_at(world, body)->def.bullet ? 0 : (uint32_t)world->state.steps + 1;
   uint8_t *marks = &world->state.body_marks.at[body];
@@ -112,7 +112,7 @@ static bool is_in_moving_tree(const Body *body) { return body->def.type != TOPPL
 
 static void set_fat_aabbs(void *context, int32_t begin, int32_t end, int worker) {
   World *world = context;
-  const Id *bodies = world->state.unplaced_bodies.at;
+  const Id *bodies = world->state.stale_bodies.at;
   for (int32_t i = begin; i < end; i++) {
     if (i + 2 * AHEAD < end) prefetch(body_at(world, bodies[i + 2 * AHEAD]), sizeof(Body));
     if (i + AHEAD < end) {
@@ -144,49 +144,49 @@ static void update_tree(World *world, Tree *tree) {
   WorkerScratch *first = world->scratch.workers, *end = first + world->workers;
   for (WorkerScratch *own = first; own < end; own++) {
     array_drain(&world->memory, world->state.moved_shapes, own->moved);
-    array_drain(&world->memory, world->forester.items, own->strayed);
+    array_drain(&world->memory, world->tree_scratch.items, own->to_reinsert);
     if (own != first) array_drain(&world->memory, first->leaves, own->leaves);
   }
-  world_share(world, refit_leaves, &(Refit){world, tree}, first->leaves.count, REFIT_GRAIN);
+  world_parallel_for(world, refit_leaves, &(Refit){world, tree}, first->leaves.count, REFIT_GRAIN);
   first->leaves.count = 0;
   for (WorkerScratch *own = first; own < end; own++) {
     FOR_ITEMS(node, own->parents) tree_refit_above(tree, *node);
     own->parents.count = 0;
   }
-  tree_place_all(&world->forester, tree);
+  tree_place_all(&world->tree_scratch, tree);
 }
 
 static void update_static_tree(World *world) {
-  FOR_ITEMS(id, world->state.unplaced_shapes) {
+  FOR_ITEMS(id, world->state.stale_shapes) {
     Shape *shape = shape_at(world, *id);
-    world->state.shape_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
+    world->state.shape_marks.at[*id] &= (uint8_t)~MARK_STALE_AABB;
     if (!(shape->flags & SHAPE_STATIC) || !(shape->flags & SHAPE_ENABLED)) continue;
     shape->box = loose_bounds(world, shape);
     world->state.paired_boxes.at[*id].box = NO_BOX;
-    place_shape(world, &world->state.fixed_tree, *id, world->scratch.workers);
+    place_shape(world, &world->state.static_tree, *id, world->scratch.workers);
   }
-  world->state.unplaced_shapes.count = 0;
-  world->state.scenery_moved_at = (uint32_t)world->state.steps + 1;
-  update_tree(world, &world->state.fixed_tree);
+  world->state.stale_shapes.count = 0;
+  world->state.static_moved_at = (uint32_t)world->state.steps + 1;
+  update_tree(world, &world->state.static_tree);
 }
 
 static void update_moving_tree(World *world) {
   State *state = &world->state;
-  FOR_ITEMS(id, state->unplaced_bodies) {
+  FOR_ITEMS(id, state->stale_bodies) {
     const Body *body = body_at(world, *id);
     if (state->body_marks.at[*id] & MARK_RESET && is_in_moving_tree(body) && body->is_unmeasured)
       mass_refresh(world, *id);
-    state->body_marks.at[*id] &= (uint8_t)~MARK_UNPLACED;
+    state->body_marks.at[*id] &= (uint8_t)~MARK_STALE_AABB;
     add_marked(world, &state->placed_bodies, state->body_marks.at, *id, MARK_PLACED);
   }
-  world_share(world, set_fat_aabbs, world, state->unplaced_bodies.count, PLACE_GRAIN);
-  state->unplaced_bodies.count = 0;
+  world_parallel_for(world, set_fat_aabbs, world, state->stale_bodies.count, PLACE_GRAIN);
+  state->stale_bodies.count = 0;
   update_tree(world, &state->moving_tree);
 }
 
-void broad_settle(World *world) {
-  if (world->state.unplaced_shapes.count) update_static_tree(world);
-  if (world->state.unplaced_bodies.count) update_moving_tree(world);
+void broad_update_trees(World *world) {
+  if (world->state.stale_shapes.count) update_static_tree(world);
+  if (world->state.stale_bodies.count) update_moving_tree(world);
 }
 
 // Moves the shapes that were not yet paired with this one to the front, and counts them. Of two shapes that both moved,
@@ -216,7 +216,7 @@ static void find_pairs_of(World *world, Id id, WorkerScratch *own) {
   Shape *shape = shape_at(world, id);
   if (!(shape->flags & SHAPE_STATIC)) {
     int32_t moving = own->nearby.count;
-    world_collect(world, &state->fixed_tree, shape->box, &own->nearby);
+    world_collect(world, &state->static_tree, shape->box, &own->nearby);
     if (own->nearby.count > moving) __atomic_store_n(&state->clear_at.at[shape->body], 0, __ATOMIC_RELAXED);
   }
 
@@ -291,17 +291,17 @@ static void find_crowded_pairs(World *world, PairSearch *search) {
   }
   scratch->has_crowd = scratch->crowded.count >= SUMMARISE_FROM;
   if (scratch->crowded.count == 0 || search->tally > search->room) return;
-  pileup_admit(world, &scratch->crowded);
+  pileup_add_shapes(world, &scratch->crowded);
   crowd_summarise(world);
   search->shapes = &scratch->crowded;
-  world_share(world, find_pairs, search, scratch->crowded.count, SEARCH_GRAIN);
+  world_parallel_for(world, find_pairs, search, scratch->crowded.count, SEARCH_GRAIN);
 }
 
 // Returns how many pairs there are. The workers hold them all if that is no more than `kept_up_to`, or else none.
 static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) {
   PairSearch search = {.world = world, .shapes = &world->state.moved_shapes, .room = room, .kept_up_to = kept_up_to};
   for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].crowded.count = 0;
-  world_share(world, find_pairs, &search, world->state.moved_shapes.count, SEARCH_GRAIN);
+  world_parallel_for(world, find_pairs, &search, world->state.moved_shapes.count, SEARCH_GRAIN);
   find_crowded_pairs(world, &search);
   int64_t count = search.tally;
   for (int worker = 0; worker < world->workers; worker++)
@@ -314,11 +314,11 @@ static int64_t search_for_pairs(World *world, int64_t room, int64_t kept_up_to) 
 static void focus_trees(World *world) {
   State *state = &world->state;
   const Ids *moved = &state->moved_shapes;
-  if (moved->count > FOCUS_UP_TO || max_int(state->moving_tree.count, state->fixed_tree.count) < FOCUS_FROM) return;
+  if (moved->count > FOCUS_UP_TO || max_int(state->moving_tree.count, state->static_tree.count) < FOCUS_FROM) return;
   Box box = shape_at(world, moved->at[0])->box;
   for (int32_t i = 1; i < moved->count; i++) box = box_union(box, shape_at(world, moved->at[i])->box);
   tree_focus(&state->moving_tree, box);
-  tree_focus(&state->fixed_tree, box);
+  tree_focus(&state->static_tree, box);
 }
 
 static void take_mesh_pairs(World *world, WorkerScratch *own) {
@@ -354,7 +354,7 @@ void broad_find_pairs(World *world) {
   int64_t room = MAX_CONTACTS - pool_used(world->state.contacts),
           few = room < COUNT_FIRST_FROM ? room : COUNT_FIRST_FROM;
   int64_t count = search_for_pairs(world, room, few);
-  world->is_overcrowded |= count > room;
+  world->has_contact_overflow |= count > room;
   if (count > few && count <= room) search_for_pairs(world, room, room);
   // Their order depends on the threads, but nothing depends on their order.
   for (int worker = 0; worker < world->workers; worker++) {
@@ -362,7 +362,7 @@ void broad_find_pairs(World *world) {
     if (own->has_mesh_pairs) take_mesh_pairs(world, own);
     array_drain(&world->memory, world->state.candidates, own->pairs);
   }
-  world_share(world, note_paired_boxes, world, world->state.moved_shapes.count, COPY_GRAIN);
+  world_parallel_for(world, note_paired_boxes, world, world->state.moved_shapes.count, COPY_GRAIN);
   pileup_find_pairs(world);
 }
 
@@ -375,17 +375,17 @@ void broad_clear_marks(World *world) {
   // Shapes whose pairs did not fit search again in the next step.
   FOR_ITEMS(id, world->state.moved_shapes) {
     Box *paired = &world->state.paired_boxes.at[*id].box;
-    if (world->is_overcrowded || box_is_empty(*paired))
-      *paired = world->is_overcrowded ? NO_BOX : shape_at(world, *id)->box;
+    if (world->has_contact_overflow || box_is_empty(*paired))
+      *paired = world->has_contact_overflow ? NO_BOX : shape_at(world, *id)->box;
   }
-  if (!world->is_overcrowded) clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
+  if (!world->has_contact_overflow) clear_marks(&world->state.moved_shapes, world->state.shape_marks.at, MARK_MOVED);
   clear_marks(&world->state.placed_bodies, world->state.body_marks.at, MARK_PLACED);
 }
 
 void broad_collect(World *world, Box box, Ids *found) {
   found->count = 0;
   array_reserve(&world->memory, *found, 1);
-  world_collect(world, &world->state.fixed_tree, box, found);
+  world_collect(world, &world->state.static_tree, box, found);
   world_collect(world, &world->state.moving_tree, box, found);
   if (world->worker_failed) memory_fail(&world->memory);
   // In order of id, since the order of a tree depends on when it was brought up to date.

@@ -7,11 +7,11 @@
 INTERNAL bool broad_will_reset(const World *world, Id id);
 INTERNAL void broad_remove_shape(World *world, Id shape);
 // Checks that the fat AABB still holds the body, after a change of velocity or a mover's move.
-INTERNAL void broad_check_leash(World *world, Id body);
+INTERNAL void broad_check_fat_aabb(World *world, Id body);
 // Whether a body has kept within boxes that overlap no static shape's.
-INTERNAL bool broad_is_clear_of_scenery(const World *world, Id body);
+INTERNAL bool broad_is_clear_of_static(const World *world, Id body);
 // Brings the trees up to date. It changes no result, so queries may call it at any time.
-INTERNAL void broad_settle(World *world);
+INTERNAL void broad_update_trees(World *world);
 // Adds a candidate for each pair of a moved shape.
 INTERNAL void broad_find_pairs(World *world);
 INTERNAL void broad_clear_marks(World *world);
@@ -35,8 +35,8 @@ static inline Candidate candidate_of(const World *world, Id a, Id b) {
   return (Candidate){.shapes = {low, high}, .bodies = {shape_at(world, low)->body, shape_at(world, high)->body}};
 }
 
-static inline Promotion promotion_of(Id a, Id b, float time) {
-  return (Promotion){{min_int(a, b), max_int(a, b)}, time};
+static inline NewContact new_contact_of(Id a, Id b, float time) {
+  return (NewContact){{min_int(a, b), max_int(a, b)}, time};
 }
 
 static inline void add_marked(World *world, Ids *list, uint8_t *marks, Id id, uint8_t mark) {
@@ -56,21 +56,21 @@ static inline void broad_mark_moved(World *world, Id shape) {
 }
 
 // For a body that needs new boxes only because of how it moved in the step. It keeps its candidates.
-static inline void broad_slip_leash(World *world, Id body) {
-  add_marked(world, &world->state.unplaced_bodies, world->state.body_marks.at, body, MARK_UNPLACED);
+static inline void broad_queue_fat_aabb(World *world, Id body) {
+  add_marked(world, &world->state.stale_bodies, world->state.body_marks.at, body, MARK_STALE_AABB);
 }
 
-static inline void broad_unplace_body(World *world, Id body) {
+static inline void broad_invalidate_body(World *world, Id body) {
   if (body_at(world, body)->def.type == TOPPLE_STATIC_BODY) return;
   world->state.body_marks.at[body] |= MARK_RESET;
-  broad_slip_leash(world, body);
+  broad_queue_fat_aabb(world, body);
 }
 
-static inline void broad_unplace_shape(World *world, Id id) {
+static inline void broad_invalidate_shape(World *world, Id id) {
   const Shape *shape = shape_at(world, id);
   if (shape->flags & SHAPE_STATIC) {
-    add_marked(world, &world->state.unplaced_shapes, world->state.shape_marks.at, id, MARK_UNPLACED);
+    add_marked(world, &world->state.stale_shapes, world->state.shape_marks.at, id, MARK_STALE_AABB);
   } else {
-    broad_unplace_body(world, shape->body);
+    broad_invalidate_body(world, shape->body);
   }
 }

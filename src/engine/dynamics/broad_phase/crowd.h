@@ -21,7 +21,7 @@ static inline bool shape_is_piled(const World *world, Id id) { return world->sta
 
 // In order: before the search for pairs, before the search for the crowded shapes' pairs, and after both.
 INTERNAL void pileup_release(World *world);
-INTERNAL void pileup_admit(World *world, const Ids *crowded);
+INTERNAL void pileup_add_shapes(World *world, const Ids *crowded);
 INTERNAL void pileup_find_pairs(World *world);
 // Near pairs that have no contact because both shapes are piled. Each has its `pair_key`, and the body's own shape.
 INTERNAL Ranking *pileup_list_left_out(World *world, Id body);

@@ -28,7 +28,7 @@ bool joints_forbid_contact(const World *world, Id a, Id b) {
   Id fewer = body_at(world, a)->joint_count <= body_at(world, b)->joint_count ? a : b, other = a ^ b ^ fewer;
   FOR_JOINTS_OF_BODY(edge, world, fewer) {
     const JointDef *def = &joint_at(world, edge_owner(edge))->def;
-    if (def->mounts[!edge_side(edge)].body == other && !def->collide) return true;
+    if (def->frames[!edge_side(edge)].body == other && !def->collide) return true;
   }
   return false;
 }

@@ -89,7 +89,7 @@ static void review_shapes(void *context, int32_t begin, int32_t end, int worker)
   World *world = review->world;
   for (int32_t i = begin; i < end; i++) {
     Id id = review->shapes->at[i];
-    world->scratch.news.at[i] =
+    world->scratch.solver_flags.at[i] =
         shape_is_piled(world, id) == review->are_piled && belongs_in_pileup(world, id) != review->are_piled;
   }
 }
@@ -97,10 +97,10 @@ static void review_shapes(void *context, int32_t begin, int32_t end, int worker)
 // Reviews the shapes that are piled, or those that are not. Leaves in scratch.solver_flags whether each has changed.
 static void review_pileup(World *world, const Ids *shapes, bool are_piled) {
   crowd_summarise(world);
-  array_resize(&world->memory, world->scratch.news, shapes->count);
-  world_share(world, review_shapes, &(PileupReview){world, shapes, are_piled}, shapes->count, PILEUP_GRAIN);
+  array_resize(&world->memory, world->scratch.solver_flags, shapes->count);
+  world_parallel_for(world, review_shapes, &(PileupReview){world, shapes, are_piled}, shapes->count, PILEUP_GRAIN);
   for (int32_t i = 0; i < shapes->count; i++) {
-    if (!world->scratch.news.at[i]) continue;
+    if (!world->scratch.solver_flags.at[i]) continue;
     world->state.shape_marks.at[shapes->at[i]] ^= MARK_PILED;
     tree_expire_summaries(&world->state.moving_tree, shapes->at[i]);
     // A newly piled shape is in the middle of its search, and loses its candidates in the next step.
@@ -124,17 +124,17 @@ void pileup_release(World *world) {
   piled->count = kept;
 }
 
-void pileup_admit(World *world, const Ids *crowded) {
+void pileup_add_shapes(World *world, const Ids *crowded) {
   review_pileup(world, crowded, false);
   for (int32_t i = 0; i < crowded->count; i++) {
-    if (world->scratch.news.at[i]) array_push(&world->memory, world->state.piled, crowded->at[i]);
+    if (world->scratch.solver_flags.at[i]) array_push(&world->memory, world->state.piled, crowded->at[i]);
   }
 }
 
 static int spare_contacts(const World *world, Id shape) {
   int spare = MOST_PILED_CONTACTS;
   FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-    if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH) && --spare == 0) break;
+    if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY) && --spare == 0) break;
   }
   return spare;
 }
@@ -173,8 +173,8 @@ static void rank_by_place(World *world, Ranking *order, uint8_t *spare) {
 void pileup_find_pairs(World *world) {
   if (world->state.piled.count == 0) return;
   Ranking *order = &world->scratch.ranking;
-  array_resize(&world->memory, world->scratch.news, world->state.shapes.count);
-  uint8_t *spare = world->scratch.news.at;
+  array_resize(&world->memory, world->scratch.solver_flags, world->state.shapes.count);
+  uint8_t *spare = world->scratch.solver_flags.at;
   rank_by_place(world, order, spare);
   for (int32_t i = 0; i < order->count; i++) {
     Id own = order->at[i].id;
@@ -210,7 +210,7 @@ Ranking *pileup_list_left_out(World *world, Id body) {
   if (world->state.piled.count == 0 || body_at(world, body)->def.type == TOPPLE_STATIC_BODY) return pairs;
   FOR_SHAPES_OF_BODY(id, world, body) {
     if (!shape_is_piled(world, id)) continue;
-    broad_settle(world);
+    broad_update_trees(world);
     crowd_search(world, id, shape_at(world, id)->box, list_if_left_out, &(LeftOut){world, id});
   }
   ranking_sort(&world->memory, pairs);

@@ -32,12 +32,12 @@ static float solid_side_cosine(const World *world, const Shape *shape, Vec norma
   return shape->flags & SHAPE_ONE_WAY ? vec_dot(solid_side(world, shape), normal) : 1;
 }
 
-float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal) {
+float one_way_cosine(const World *world, const Shape *a, const Shape *b, Vec normal) {
   return min_of(solid_side_cosine(world, a, normal), solid_side_cosine(world, b, vec_neg(normal)));
 }
 
 bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal) {
-  return pair_lean(world, a, b, normal) > LANDS_FROM;
+  return one_way_cosine(world, a, b, normal) > LANDS_FROM;
 }
 
 static Pose present_pose(const World *world, Id body) { return body_pose_at(state_at(world, body), 1); }
@@ -45,7 +45,7 @@ static Pose present_pose(const World *world, Id body) { return body_pose_at(stat
 // The manifold's normal from the contact's first shape to its second, and its least gap.
 static Gap manifold_gap(const Manifold *manifold, Pose first, Pose second) {
   bool flipped = manifold->flags & MANIFOLD_FLIPPED;
-  Touch touch = manifold_read(manifold, flipped ? second : first, flipped ? first : second);
+  WorldManifold touch = manifold_read(manifold, flipped ? second : first, flipped ? first : second);
   Gap gap = {.distance = FLT_MAX, .normal = flipped ? vec_neg(touch.normal) : touch.normal};
   for (int i = 0; i < touch.count; i++) gap.distance = min_of(gap.distance, touch.points[i].gap);
   return gap;
@@ -83,7 +83,7 @@ static bool either_straddles(const World *world, const Shape *a, const Shape *b,
 // A pair that is passing through goes on until it is clear. Any other has landed if it was clear a step ago.
 static bool passes_one_way(const World *world, const Shape *a, const Shape *b, Gap gap, uint32_t flags) {
   if (flags & MANIFOLD_PASSING && gap.distance < -metres(world, SLOP / 2)) return true;
-  if (flags & MANIFOLD_TOUCHING) return pair_lean(world, a, b, gap.normal) <= STAYS_UNTIL;
+  if (flags & MANIFOLD_TOUCHING) return one_way_cosine(world, a, b, gap.normal) <= STAYS_UNTIL;
   const BodyState *first = state_at(world, a->body), *second = state_at(world, b->body);
   Vec side = a->flags & SHAPE_ONE_WAY ? solid_side(world, a) : vec_neg(solid_side(world, b));
   float closing = vec_dot(gap.normal, vec_sub(first->velocity.linear, second->velocity.linear)) * world->dt;
@@ -100,7 +100,7 @@ static bool may_turn_its_belt(const World *world, const Shape *shape) {
          part_at(world, shape->part)->def.traits.surface_speed != 0;
 }
 
-static inline void make_manifold(World *world, Manifold *manifold, const Shape *shapes[2], const Party sides[2],
+static inline void make_manifold(World *world, Manifold *manifold, const Shape *shapes[2], const ContactSide sides[2],
                                  float margin, bool is_swept) {
   if (!pair_has_mesh(shapes[0], shapes[1])) {
     manifold_make(manifold, &sides[0], &sides[1], world->state.settings.meter, margin, is_swept);
@@ -138,7 +138,7 @@ static bool find_poses_ahead(const World *world, const Manifold *manifold, const
 // Between dynamic bodies, points too far apart to close in this step are dropped to save solver time. After an impact,
 // a body's far corner closes at up to about twice the impact speed. Other contacts keep all their points.
 static float patch_margin(const World *world, const Contact *contact, const Shape *a, const Shape *b) {
-  if (!(a->flags & b->flags & SHAPE_DYNAMIC) || contact_is(contact, CONTACT_FOLLOWED)) return FLT_MAX;
+  if (!(a->flags & b->flags & SHAPE_DYNAMIC) || contact_is(contact, CONTACT_TRACKED)) return FLT_MAX;
   const Motion *first = &state_at(world, a->body)->velocity, *second = &state_at(world, b->body)->velocity;
   return metres(world, NEAR / 2) + 2 * world->dt * relative_travel(a, b, first, second);
 }
@@ -148,14 +148,14 @@ void contact_collide(World *world, Id id) {
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   Surface surfaces[2];
-  Party sides[2];
+  ContactSide sides[2];
   Pose poses[2];
   bool is_ahead = find_poses_ahead(world, manifold, (const Shape *[]){a, b}, poses);
   set_party(&sides[0], world, a, is_ahead ? &poses[0] : NULL);
   set_party(&sides[1], world, b, is_ahead ? &poses[1] : NULL);
   bool has_internal_edges = (a->flags | b->flags) & SHAPE_SEAMS;
   if (has_internal_edges)
-    give_neighbours(world, (const Shape *[]){a, b}, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false,
+    attach_neighbours(world, (const Shape *[]){a, b}, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false,
                     sides, surfaces);
   make_manifold(world, manifold, (const Shape *[]){a, b}, sides, patch_margin(world, contact, a, b), false);
   if (is_ahead) manifold_fix_points(manifold);
@@ -186,16 +186,16 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   // A fast-spinning shape would get the normal of its present orientation, so it is left to continuous collision. If it
   // can bounce, the impact solver tracks its rotation instead.
   if ((a->flags | b->flags) & SHAPE_STATIC && a->restitution + b->restitution == 0 &&
-      path_whirls(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time))
+      path_spins_fast(&paths[a->flags & SHAPE_STATIC ? 1 : 0], time))
     return false;
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
-  Party sides[2];
+  ContactSide sides[2];
   set_party(&sides[0], world, a, &poses[0]);
   set_party(&sides[1], world, b, &poses[1]);
   if ((a->flags | b->flags) & SHAPE_SEAMS) {
     Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
-    give_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, sides, surfaces);
+    attach_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, sides, surfaces);
   }
   make_manifold(world, manifold, (const Shape *[]){a, b}, sides, FLT_MAX, true);
   if (manifold->flags & MANIFOLD_EMPTY) return false;

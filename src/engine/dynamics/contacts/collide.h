@@ -12,12 +12,12 @@ INTERNAL void contact_finish_manifold(World *world, Id contact);
 INTERNAL bool collide_paths(World *world, const Shape *a, const Shape *b, const Path paths[2], float time,
                             Manifold *manifold, Gap *gap);
 // The least cosine between the solid side of a one-way part in this pair and a normal from `a` to `b`.
-INTERNAL float pair_lean(const World *world, const Shape *a, const Shape *b, Vec normal);
+INTERNAL float one_way_cosine(const World *world, const Shape *a, const Shape *b, Vec normal);
 // Whether one-way parts let this pair begin to push, along a normal from `a` to `b`.
 INTERNAL bool one_way_allows(const World *world, const Shape *a, const Shape *b, Vec normal);
 INTERNAL Gap shapes_gap(const World *world, const Shape *a, const Shape *b);
 
-INTERNAL void emergence_enlist(World *world, Id body);
+INTERNAL void emergence_add_body(World *world, Id body);
 // After the broad phase.
 INTERNAL void emergences_update(World *world);
 

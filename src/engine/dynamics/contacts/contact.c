@@ -25,7 +25,7 @@ static uint32_t *colors_of(World *world, const Shape *shape) {
 }
 
 static int choose_group(World *world, const Contact *contact) {
-  if (contact_is(contact, CONTACT_WATCH)) return GROUP_WATCH;
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY)) return GROUP_OVERLAP;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   if (!state_at(world, a->body)->slot && !state_at(world, b->body)->slot) return GROUP_NONE;
   bool both_move = a->flags & b->flags & SHAPE_DYNAMIC;
@@ -39,14 +39,14 @@ static inline void enter_contact_group(World *world, Id id, int group) {
   contact->manifold.flags |= (uint32_t)group << CONTACT_GROUP_SHIFT;
   contact->index = list->count;
   array_push(&world->memory, *list, id);
-  if (group == GROUP_WATCH) return;
+  if (group == GROUP_OVERLAP) return;
   count_link(world, contact->manifold.body_a, contact->manifold.body_b, 1);
   count_tracked(world, contact, 1);
 }
 
 void contact_link(World *world, Id id) {
   Contact *contact = contact_at(world, id);
-  bool is_solved = !contact_is(contact, CONTACT_WATCH);
+  bool is_solved = !contact_is(contact, CONTACT_OVERLAP_ONLY);
   // Even if it is linked already, since its other body may have woken since.
   if (is_solved) {
     regions_join(world, &world->state.regions.of_contacts, id, contact->manifold.body_a, contact->manifold.body_b);
@@ -65,7 +65,7 @@ void contact_unlink(World *world, Id id) {
   count_tracked(world, contact, -1);
   contact_at(world, ids_swap_remove(&world->state.contact_groups[group], contact->index))->index = contact->index;
   contact->manifold.flags &= (1U << CONTACT_GROUP_SHIFT) - 1;
-  if (group == GROUP_WATCH) return;
+  if (group == GROUP_OVERLAP) return;
   count_link(world, contact->manifold.body_a, contact->manifold.body_b, -1);
   if (group == GROUP_OVERFLOW) return;
   body_at(world, contact->manifold.body_a)->contact_colors &= ~(1U << (group - GROUP_FIRST_COLOR));
@@ -91,7 +91,7 @@ static bool is_small(const World *world, const Shape *shape) {
 
 static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
-  if (a->linked != b->linked || a->linked > MAX_LONE_CONTACTS) return false;
+  if (a->linked != b->linked || a->linked > MAX_ISOLATED_CONTACTS) return false;
   if (a->linked == 0) return true;
   int32_t shared = 0;
   FOR_SHAPES_OF_BODY(shape, world, body_a) {
@@ -106,9 +106,9 @@ static bool bodies_are_alone(const World *world, Id body_a, Id body_b) {
   return false;
 }
 
-bool contact_is_lone(const World *world, const Contact *contact) {
+bool contact_is_isolated(const World *world, const Contact *contact) {
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
-  return contact_is(contact, CONTACT_LONE) && contact_is_solved(contact) &&
+  return contact_is(contact, CONTACT_ISOLATED) && contact_is_solved(contact) &&
          (body_at(world, a)->linked + body_at(world, b)->linked == 2 || bodies_are_alone(world, a, b));
 }
 
@@ -117,7 +117,7 @@ static uint32_t impact_flags(const World *world, Id body_a, Id body_b) {
   const Body *a = body_at(world, body_a), *b = body_at(world, body_b);
   bool is_isolated = a->def.type == TOPPLE_DYNAMIC_BODY && b->def.type == TOPPLE_DYNAMIC_BODY &&
                      bodies_are_alone(world, body_a, body_b);
-  return (bodies_are_uneven(a, b) ? CONTACT_HEAVY : 0) | (is_isolated ? CONTACT_LONE : 0);
+  return (bodies_have_high_mass_ratio(a, b) ? CONTACT_HEAVY : 0) | (is_isolated ? CONTACT_ISOLATED : 0);
 }
 
 // Sets the flags, bodies and material that follow from the two shapes, and links the contact.
@@ -125,10 +125,10 @@ static void init_contact(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   Manifold *manifold = &contact->manifold;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  bool is_overlap_only = pair_is_watched(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
+  bool is_overlap_only = pair_is_overlap_only(a, b), flipped = manifold->flags & MANIFOLD_FLIPPED;
   manifold->flags &= MANIFOLD_TOUCHING | MANIFOLD_FLIPPED | MANIFOLD_COUNT |
                      ((a->flags | b->flags) & SHAPE_ONE_WAY ? MANIFOLD_PASSING : 0);
-  manifold->flags |= MANIFOLD_EMPTY | (is_overlap_only                                          ? CONTACT_WATCH
+  manifold->flags |= MANIFOLD_EMPTY | (is_overlap_only                                          ? CONTACT_OVERLAP_ONLY
                                        : is_thin_wall(world, a, b) || is_thin_wall(world, b, a) ? CONTACT_THIN
                                                                                                 : 0);
   if (is_small(world, a) || is_small(world, b)) manifold->flags |= MANIFOLD_SMALL;
@@ -149,7 +149,7 @@ static inline void attach_to_shapes(World *world, Id id) {
   State *state = &world->state;
   const Contact *contact = contact_at(world, id);
   for (int side = 0; side < 2; side++)
-    edges_push(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
+    edges_push(&contact_shape(world, contact, side)->contacts, LINK_FIELD(state->contacts, edges), 2 * id + side);
   if (!has_mesh(world, contact))
     map_add(&world->memory, &state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]), id);
 }
@@ -163,7 +163,7 @@ static Id smaller_shape(const World *world, Id a, Id b) {
 Id contact_create(World *world, Id shape_a, Id shape_b) {
   State *state = &world->state;
   if (pool_used(state->contacts) >= MAX_CONTACTS) {
-    world->is_overcrowded = true;
+    world->has_contact_overflow = true;
     broad_mark_moved(world, smaller_shape(world, shape_a, shape_b));
     return 0;
   }
@@ -185,7 +185,7 @@ bool contact_restore(World *world, Id id, int group) {
   attach_to_shapes(world, id);
   count_thin(world, contact, 1);
   if (group != GROUP_NONE) enter_contact_group(world, id, group);
-  return group < GROUP_FIRST_COLOR || group == GROUP_WATCH ||
+  return group < GROUP_FIRST_COLOR || group == GROUP_OVERLAP ||
          color_take(colors_of(world, a), colors_of(world, b), 1U << (group - GROUP_FIRST_COLOR), false) >= 0;
 }
 
@@ -197,7 +197,7 @@ Id contact_create_early(World *world, Id shape_a, Id shape_b) {
 void contact_suspend(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   if (contact_is(contact, CONTACT_SUSPENDED)) return;
-  if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, -1);
+  if (contact_is(contact, MANIFOLD_TOUCHING)) event_pairs_count_contact(world, id, -1);
   count_thin(world, contact, -1);
   contact_unlink(world, id);
   contact->manifold.flags |= CONTACT_SUSPENDED;
@@ -211,7 +211,7 @@ void contact_resume(World *world, Id id) {
     return;
   }
   init_contact(world, id);
-  if (contact_is(contact, MANIFOLD_TOUCHING)) meetings_count(world, id, 1);
+  if (contact_is(contact, MANIFOLD_TOUCHING)) event_pairs_count_contact(world, id, 1);
 }
 
 void contact_destroy(World *world, Id id) {
@@ -219,14 +219,14 @@ void contact_destroy(World *world, Id id) {
   Contact *contact = contact_at(world, id);
   contact_suspend(world, id);
   for (int side = 0; side < 2; side++)
-    edges_remove(&contact_shape(world, contact, side)->contacts, THREAD(state->contacts, edges), 2 * id + side);
+    edges_remove(&contact_shape(world, contact, side)->contacts, LINK_FIELD(state->contacts, edges), 2 * id + side);
   if (!has_mesh(world, contact)) map_remove(&state->contact_map, pair_key(contact->shapes[0], contact->shapes[1]));
   contact->shapes[0] = contact->shapes[1] = 0;
   contact->manifold.flags = 0;
   pool_give(&world->memory, state->contacts, id);
 }
 
-void contact_demote(World *world, Id id) {
+void contact_revert_to_candidate(World *world, Id id) {
   const Contact *contact = contact_at(world, id);
   // A mesh pair stays listed while it has contacts.
   if (!has_mesh(world, contact) && pair_is_listed(world, contact->shapes[0], contact->shapes[1]))

@@ -21,7 +21,7 @@ static inline int contact_group(const Contact *contact) {
 }
 static inline bool contact_is(const Contact *contact, uint32_t flags) { return (contact->manifold.flags & flags) != 0; }
 static inline bool contact_is_solved(const Contact *contact) {
-  return contact_group(contact) != GROUP_NONE && !contact_is(contact, CONTACT_WATCH);
+  return contact_group(contact) != GROUP_NONE && !contact_is(contact, CONTACT_OVERLAP_ONLY);
 }
 static inline Shape *contact_shape(const World *world, const Contact *contact, int side) {
   return shape_at(world, contact->shapes[side]);
@@ -36,7 +36,7 @@ static inline Id body_across(const World *world, Id edge) {
 }
 
 // Whether it is an overlap pair, which the solver ignores: a sensor, or two bodies that it does not move.
-static inline bool pair_is_watched(const Shape *a, const Shape *b) {
+static inline bool pair_is_overlap_only(const Shape *a, const Shape *b) {
   return ((a->flags | b->flags) & SHAPE_SENSOR) || !((a->flags | b->flags) & SHAPE_DYNAMIC);
 }
 
@@ -53,14 +53,14 @@ static inline bool is_ball_pair(const Shape *a, const Shape *b) {
 }
 
 // The speed that its steady load would give its two bodies in a step.
-static inline float contact_pressing(const World *world, const Contact *contact) {
+static inline float contact_load_speed(const World *world, const Contact *contact) {
   const Manifold *manifold = &contact->manifold;
   float impulse = min_of(manifold_load(manifold) * (float)world->state.settings.substeps, manifold->total_impulse);
   return impulse * (state_at(world, manifold->body_a)->inverse_mass + state_at(world, manifold->body_b)->inverse_mass);
 }
 
 // Whether its two bodies are free, and have no constraints but a few contacts with each other.
-INTERNAL bool contact_is_lone(const World *world, const Contact *contact);
+INTERNAL bool contact_is_isolated(const World *world, const Contact *contact);
 // Returns 0 at the limit of contacts.
 INTERNAL Id contact_create(World *world, Id shape_a, Id shape_b);
 // Adds a loaded contact, which has its shapes and flags, to every list. Returns false if its colour is taken.
@@ -69,7 +69,7 @@ INTERNAL bool contact_restore(World *world, Id contact, int group);
 INTERNAL Id contact_create_early(World *world, Id shape_a, Id shape_b);
 INTERNAL void contact_destroy(World *world, Id contact);
 // Destroys it, but keeps the pair as a candidate.
-INTERNAL void contact_demote(World *world, Id contact);
+INTERNAL void contact_revert_to_candidate(World *world, Id contact);
 INTERNAL void contact_link(World *world, Id contact);
 INTERNAL void contact_unlink(World *world, Id contact);
 INTERNAL void contact_suspend(World *world, Id contact);

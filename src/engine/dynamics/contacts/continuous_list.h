@@ -26,9 +26,9 @@ static inline void enclosure_note_pair(World *world, Id a, Id b, int worker) {
 }
 
 // Adds a body to the list for continuous collision, unless it is there already.
-static inline void guard_enlist(World *world, Id id, Ids *fast_bodies) {
+static inline void continuous_add_body(World *world, Id id, Ids *fast_bodies) {
   uint8_t *marks = &world->state.body_marks.at[id];
-  if (*marks & MARK_GUARDED || !world->state.settings.continuous) return;
-  *marks |= MARK_GUARDED;
+  if (*marks & MARK_CONTINUOUS || !world->state.settings.continuous) return;
+  *marks |= MARK_CONTINUOUS;
   array_push(&world->memory, *fast_bodies, id);
 }

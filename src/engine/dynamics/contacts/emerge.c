@@ -8,7 +8,7 @@
 
 #define SUNK_HEIGHT (2.0F / 3)
 
-void emergence_enlist(World *world, Id body) {
+void emergence_add_body(World *world, Id body) {
   uint8_t *marks = &world->state.body_marks.at[body];
   if (*marks & MARK_EMERGING || body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   *marks |= MARK_EMERGING;
@@ -35,7 +35,7 @@ static bool is_under_ground(World *world, const Shape *shape) {
   Vec from = vec_along(center, up, lift), down = vec_scale(up, -lift - shape->hull.inner / 4);
   Ids *nearby = &world->scratch.workers[0].nearby;
   nearby->count = 0;
-  world_collect(world, &world->state.fixed_tree, box_swept(box_at(from), down), nearby);
+  world_collect(world, &world->state.static_tree, box_swept(box_at(from), down), nearby);
   FOR_ITEMS(id, *nearby) {
     const Shape *ground = shape_at(world, *id);
     Convex under = shape_convex(world, ground);
@@ -49,7 +49,7 @@ static bool is_under_ground(World *world, const Shape *shape) {
 
 static bool is_emerging(World *world, Id id) {
   Body *body = body_at(world, id);
-  if (body->def.type != TOPPLE_DYNAMIC_BODY || !body->def.enabled || broad_is_clear_of_scenery(world, id)) return false;
+  if (body->def.type != TOPPLE_DYNAMIC_BODY || !body->def.enabled || broad_is_clear_of_static(world, id)) return false;
   body->lift = level_above_center(world, id);
   FOR_SHAPES_OF_BODY(shape, world, id) {
     if (is_under_ground(world, shape_at(world, shape))) return true;

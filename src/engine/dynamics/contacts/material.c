@@ -3,17 +3,17 @@
 #include "engine/dynamics/contacts/contact.h"
 
 void count_tracked(World *world, const Contact *contact, int change) {
-  if (!contact_is(contact, CONTACT_FOLLOWED) || !contact_is_solved(contact)) return;
+  if (!contact_is(contact, CONTACT_TRACKED) || !contact_is_solved(contact)) return;
   State *state = &world->state;
   Id id = (Id)(contact - state->contacts.at);
-  while (state->is_followed.count <= id) array_push(&world->memory, state->is_followed, 0);
-  if (change > 0 && !state->is_followed.at[id]) {
-    array_push(&world->memory, state->followed, id);
-    state->is_followed.at[id] = true;
+  while (state->is_tracked.count <= id) array_push(&world->memory, state->is_tracked, 0);
+  if (change > 0 && !state->is_tracked.at[id]) {
+    array_push(&world->memory, state->tracked_contacts, id);
+    state->is_tracked.at[id] = true;
   }
   if (!contact_is(contact, MANIFOLD_BOUNCY | CONTACT_HEAVY)) return;
-  body_at(world, contact->manifold.body_a)->lively_contacts += change;
-  body_at(world, contact->manifold.body_b)->lively_contacts += change;
+  body_at(world, contact->manifold.body_a)->impact_contacts += change;
+  body_at(world, contact->manifold.body_b)->impact_contacts += change;
 }
 
 void contact_set_material(World *world, Contact *contact, float friction, float restitution, Spin surface_speed) {

@@ -5,7 +5,7 @@
 
 #define SAME_TOUCH 0.7F // the cosine from which a new normal keeps the old one's impulses
 
-MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party sides[2]) {
+MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const ContactSide sides[2]) {
   int side = shape_is_mesh(shapes[1]);
   return (MeshQuery){.allocator = &world->memory.allocator,
                      .mesh = sides[side],
@@ -16,7 +16,7 @@ MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party 
                      .meter = world->state.settings.meter};
 }
 
-void set_geometry(Manifold *manifold, const MeshManifold *geometry, const Party *mesh, const Party *convex,
+void set_geometry(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh, const ContactSide *convex,
                   bool mesh_is_second) {
   if (vec_dot(manifold->normal, geometry->normal) < SAME_TOUCH) manifold_forget_impulses(manifold);
   mesh_manifold_set_points(manifold, geometry, mesh, convex);
@@ -44,17 +44,17 @@ static float margin_for(const World *world, const Manifold *old, const MeshQuery
   if (vec_is_zero(old->normal)) return query->margin;
   Pose poses[2];
   for (int side = 0; side < 2; side++) {
-    const Party *contact_side = side ? &query->convex : &query->mesh;
+    const ContactSide *contact_side = side ? &query->convex : &query->mesh;
     poses[side] = (Pose){frame_apply(contact_side->convex.frame, contact_side->local_center),
                          contact_side->convex.frame.rotation, contact_side->angle};
   }
-  Touch touch = manifold_read(old, poses[0], poses[1]);
+  WorldManifold touch = manifold_read(old, poses[0], poses[1]);
   float least = query->convex.convex.hull->outer + query->convex.convex.hull->radius;
   for (int i = 0; i < touch.count; i++) least = min_of(least, touch.points[i].gap);
   return metres(world, NEAR) + max_of(least, 0);
 }
 
-void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party sides[2]) {
+void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const ContactSide sides[2]) {
   MeshQuery query = query_at_rest(world, shapes, sides);
   query.margin = margin_for(world, manifold, &query);
   query.is_whole = true;

@@ -22,7 +22,7 @@ static void set_query_motion(const World *world, const Shape *mesh, const Shape 
   query->turn = path.turn;
   query->reach = convex->reach;
   query->bounces = mesh->restitution + convex->restitution > 0;
-  query->sweep_end = world->state.settings.continuous ? path_whirl_time(&path) : 0;
+  query->sweep_end = world->state.settings.continuous ? path_fast_spin_time(&path) : 0;
   if (mesh->flags & SHAPE_STATIC) return;
   Path ground = path_ahead(world, mesh);
   Vec end = frame_undo(pose_frame(path_pose(&ground, 1), ground.local_center), vec_add(path.start.center, path.shift));
@@ -66,12 +66,12 @@ static void match_contacts(const World *world, PairContacts *contacts, const Mes
 
 static void request_contact(World *world, const MeshPair *pair, const MeshManifold *geometry, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
-  Promotion wanted = {{pair->shapes[0], pair->shapes[1]},
+  NewContact wanted = {{pair->shapes[0], pair->shapes[1]},
                       geometry && geometry->is_swept ? geometry->time : NOT_SWEPT,
                       worker,
                       own->mesh_manifolds.count};
   if (geometry) worker_push(world, own->mesh_manifolds, *geometry);
-  worker_push(world, own->promotions, wanted);
+  worker_push(world, own->new_contacts, wanted);
 }
 
 static void update_contacts(World *world, const MeshPair *pair, const Shape *shapes[2], const MeshQuery *query,
@@ -95,10 +95,10 @@ static void update_contacts(World *world, const MeshPair *pair, const Shape *sha
 
 static void update_solved_mesh_pair(World *world, MeshPair *pair, const Shape *shapes[2], int worker) {
   int side = shape_is_mesh(shapes[1]);
-  Party sides[2];
+  ContactSide sides[2];
   Surface surfaces[2];
   for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
-  give_neighbours(world, shapes, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false, sides, surfaces);
+  attach_neighbours(world, shapes, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false, sides, surfaces);
   MeshQuery query = query_at_rest(world, shapes, sides);
   query.cache = &pair->cache;
   set_query_motion(world, shapes[side], shapes[!side], &query);
@@ -129,7 +129,7 @@ static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   pair->clearance -= relative_travel(shapes[0], shapes[1], &a->move, &b->move);
   if (pair->clearance > travel) return;
-  if (pair_is_watched(shapes[0], shapes[1])) {
+  if (pair_is_overlap_only(shapes[0], shapes[1])) {
     update_overlap_mesh_pair(world, pair, shapes, travel, worker);
   } else {
     update_solved_mesh_pair(world, pair, shapes, worker);
@@ -145,7 +145,7 @@ typedef struct {
 static inline void prefetch_mesh_pair(const World *world, const MeshPair *next, const MeshPair *later) {
   for (int side = 0; side < 2; side++) {
     prefetch(shape_at(world, later->shapes[side]), sizeof(Shape));
-    prefetch(state_at(world, later->bodies[side]), offsetof(BodyState, leash));
+    prefetch(state_at(world, later->bodies[side]), offsetof(BodyState, fat_aabb));
     prefetch(contact_at(world, edge_owner(shape_at(world, next->shapes[side])->contacts)), sizeof(Contact));
   }
 }
@@ -160,17 +160,17 @@ static void update_mesh_pairs(void *context, int32_t begin, int32_t end, int wor
       prefetch_mesh_pair(world, &pairs[i + MESH_PAIRS_AHEAD], &pairs[i + 2 * MESH_PAIRS_AHEAD]);
     bool has_parted = i < round->old_count && !pair_is_listed(world, pairs[i].shapes[0], pairs[i].shapes[1]);
     if (!has_parted) update_mesh_pair(world, &pairs[i], worker);
-    world->scratch.news.at[i] = has_parted || pair_is_dormant(world, pairs[i].bodies);
+    world->scratch.solver_flags.at[i] = has_parted || pair_is_dormant(world, pairs[i].bodies);
   }
 }
 
 void mesh_pairs_update(World *world, int32_t old_count) {
   State *state = &world->state;
   for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].mesh_manifolds.count = 0;
-  array_resize(&world->memory, world->scratch.news, state->mesh_pairs.count);
-  world_share(world, update_mesh_pairs, &(MeshRound){world, old_count}, state->mesh_pairs.count, MESH_PAIR_GRAIN);
+  array_resize(&world->memory, world->scratch.solver_flags, state->mesh_pairs.count);
+  world_parallel_for(world, update_mesh_pairs, &(MeshRound){world, old_count}, state->mesh_pairs.count, MESH_PAIR_GRAIN);
   for (int32_t i = state->mesh_pairs.count - 1; i >= 0; i--) {
-    if (world->scratch.news.at[i]) state->mesh_pairs.at[i] = state->mesh_pairs.at[--state->mesh_pairs.count];
+    if (world->scratch.solver_flags.at[i]) state->mesh_pairs.at[i] = state->mesh_pairs.at[--state->mesh_pairs.count];
   }
 }
 
@@ -181,16 +181,16 @@ static Id empty_contact_of(const World *world, const PairContacts *contacts) {
   return 0;
 }
 
-Id mesh_pair_promote(World *world, const Promotion *pair) {
+Id mesh_pair_create_contact(World *world, const NewContact *pair) {
   const Shape *shapes[2] = {shape_at(world, pair->shapes[0]), shape_at(world, pair->shapes[1])};
-  if (pair_is_watched(shapes[0], shapes[1])) return contact_create(world, pair->shapes[0], pair->shapes[1]);
+  if (pair_is_overlap_only(shapes[0], shapes[1])) return contact_create(world, pair->shapes[0], pair->shapes[1]);
   int side = shape_is_mesh(shapes[1]);
   PairContacts contacts = contacts_of(world, pair->shapes[!side], pair->shapes[side]);
   Id id = empty_contact_of(world, &contacts);
   if (!id) id = contact_create(world, pair->shapes[0], pair->shapes[1]);
   if (!id) return 0;
   const MeshManifold *geometry = &world->scratch.workers[pair->worker].mesh_manifolds.at[pair->manifold];
-  Party sides[2];
+  ContactSide sides[2];
   for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
   set_geometry(&contact_at(world, id)->manifold, geometry, &sides[side], &sides[!side], side);
   if (!geometry->is_swept) contact_finish_manifold(world, id);

@@ -44,12 +44,12 @@ static inline const Shape *pieces_next(PieceWalk *pieces) {
 // Brings the pairs' contacts up to date. Any new ones that they need are left in the workers' lists of new contacts.
 INTERNAL void mesh_pairs_update(World *world, int32_t old_count);
 // Makes such a contact, and returns it; or 0.
-INTERNAL Id mesh_pair_promote(World *world, const Promotion *pair);
+INTERNAL Id mesh_pair_create_contact(World *world, const NewContact *pair);
 // Makes one of a pair's manifolds again, where the two sides are.
-INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const Party parties[2]);
+INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const ContactSide sides[2]);
 
 // Shared by mesh_pair.c and mesh_manifold.c.
 INTERNAL void empty_manifold(Manifold *manifold);
-INTERNAL MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const Party parties[2]);
-INTERNAL void set_geometry(Manifold *manifold, const MeshManifold *geometry, const Party *mesh, const Party *convex,
+INTERNAL MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const ContactSide sides[2]);
+INTERNAL void set_geometry(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh, const ContactSide *convex,
                            bool mesh_is_second);

@@ -5,8 +5,8 @@
 
 INTERNAL void narrow_update(World *world, int32_t old_candidates, int32_t old_mesh_pairs);
 // For the kernels that bound candidates' gaps.
-INTERNAL Sieve narrow_sieve(const World *world);
+INTERNAL CandidateFilter narrow_candidate_filter(const World *world);
 // Moves the workers' new contacts to `pairs`, in an order that does not depend on the threads.
-INTERNAL void narrow_gather_pairs(World *world, Promotions *pairs);
+INTERNAL void narrow_gather_pairs(World *world, NewContacts *pairs);
 
-INTERNAL void watches_update(World *world);
+INTERNAL void overlaps_update(World *world);

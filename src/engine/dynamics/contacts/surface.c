@@ -17,7 +17,7 @@ static bool continues(const Surface *surface, const Shape *shape) {
 
 static const Tree *tree_of(const Surface *surface) {
   const State *state = &surface->world->state;
-  return surface->piece->flags & SHAPE_STATIC ? &state->fixed_tree : &state->moving_tree;
+  return surface->piece->flags & SHAPE_STATIC ? &state->static_tree : &state->moving_tree;
 }
 
 // The leeway is an angle, so that a long neighbour that is flush does not count by rounding.
@@ -81,14 +81,14 @@ static bool needs_neighbours(const World *world, const Shape *shape, const Shape
   return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
 }
 
-void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept, Party parties[2],
+void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept, ContactSide parties[2],
                      Surface surfaces[2]) {
   for (int side = 0; side < 2; side++) {
     if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
     float lift = shape_lift(world, shapes[!side]);
     center = vec_along(center, world->state.settings.up, lift);
-    float tolerance = metres(world, SEAM_WIDTH) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
+    float tolerance = metres(world, WELD_DISTANCE) + 4 * FLT_EPSILON * vec_largest(vec_abs(center));
     bool is_viewed = shapes[!side]->flags & MOVING_FLAGS || !(shapes[side]->flags & MOVING_FLAGS);
     // Not for a mover, which finds its hits one at a time. Nor for a one-way shape: a neighbour in the line of sight
     // may be one that is being passed.

@@ -13,7 +13,7 @@ typedef struct {
 } Surface;
 
 // With no pose, the shape is where its body is.
-static inline void set_party(Party *party, const World *world, const Shape *shape, const Pose *pose) {
+static inline void set_party(ContactSide *party, const World *world, const Shape *shape, const Pose *pose) {
   const BodyState *state = state_at(world, shape->body);
   bool is_posed = pose && !(shape->flags & SHAPE_STATIC);
   convex_set_hull(&party->convex, &world->state.heap, &shape->hull);
@@ -26,5 +26,5 @@ static inline void set_party(Party *party, const World *world, const Shape *shap
 }
 
 // `starts` are the frames of the two shapes before any sweep.
-INTERNAL void give_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
-                              Party parties[2], Surface surfaces[2]);
+INTERNAL void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
+                              ContactSide parties[2], Surface surfaces[2]);

@@ -14,7 +14,7 @@ static bool has_sensor(const Shape *a, const Shape *b) { return (a->flags | b->f
 static bool meets_between(World *world, Contact *contact, Gap at_end, float from, float to) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
   float touch = metres(world, TOUCH);
-  Path paths[2] = {path_stretch(world, a, from, to), path_stretch(world, b, from, to)};
+  Path paths[2] = {path_between(world, a, from, to), path_between(world, b, from, to)};
   Approach approach = paths_approach(&paths[0], &paths[1]);
   if (at_end.distance > vec_length(approach.shift) + approach.spin) return false;
   // A mover's own sweep reports what it meets.
@@ -49,8 +49,8 @@ static uint8_t test_overlap_pair(World *world, Contact *contact) {
   } else {
     is_touching = !contact_is(contact, MANIFOLD_SKIPPED) && meets(world, contact, a, b, gap);
   }
-  if (is_touching != was_touching) return NEWS_TOUCH;
-  if (!is_touching && gap.distance > metres(world, 2 * NEAR)) return NEWS_APART;
+  if (is_touching != was_touching) return SOLVER_TOUCH_CHANGED;
+  if (!is_touching && gap.distance > metres(world, 2 * NEAR)) return SOLVER_SEPARATED;
   return body_is_active(world, a->body) || body_is_active(world, b->body) ? 0 : OVERLAP_IDLE;
 }
 
@@ -59,24 +59,24 @@ static void test_overlap_pairs(void *context, int32_t begin, int32_t end, int wo
   World *world = context;
   for (int32_t i = begin; i < end; i++) {
     Contact *contact = contact_at(world, world->scratch.batch.at[i]);
-    world->scratch.news.at[i] = contact_is(contact, CONTACT_FRESH) ? 0 : test_overlap_pair(world, contact);
+    world->scratch.solver_flags.at[i] = contact_is(contact, CONTACT_FRESH) ? 0 : test_overlap_pair(world, contact);
     contact->manifold.flags &= ~(uint32_t)CONTACT_FRESH;
   }
 }
 
-void watches_update(World *world) {
-  const Ids *overlaps = &world->state.contact_groups[GROUP_WATCH];
+void overlaps_update(World *world) {
+  const Ids *overlaps = &world->state.contact_groups[GROUP_OVERLAP];
   Ids *batch = &world->scratch.batch;
   if (overlaps->count == 0) return;
   array_resize(&world->memory, *batch, overlaps->count);
-  array_resize(&world->memory, world->scratch.news, overlaps->count);
+  array_resize(&world->memory, world->scratch.solver_flags, overlaps->count);
   memcpy(batch->at, overlaps->at, (size_t)overlaps->count * sizeof(Id));
-  world_share(world, test_overlap_pairs, world, batch->count, OVERLAP_GRAIN);
+  world_parallel_for(world, test_overlap_pairs, world, batch->count, OVERLAP_GRAIN);
   for (int32_t i = 0; i < batch->count; i++) {
     Id id = batch->at[i];
-    uint8_t flags = world->scratch.news.at[i];
-    if (flags == NEWS_APART) contact_demote(world, id);
+    uint8_t flags = world->scratch.solver_flags.at[i];
+    if (flags == SOLVER_SEPARATED) contact_revert_to_candidate(world, id);
     if (flags == OVERLAP_IDLE) contact_unlink(world, id);
-    if (flags == NEWS_TOUCH) touch_toggle(world, id);
+    if (flags == SOLVER_TOUCH_CHANGED) touch_toggle(world, id);
   }
 }

@@ -44,8 +44,8 @@ static const Motion *velocity_before(const BodyState *state, Moment moment) {
 
 static Hit overlap_hit(World *world, const Contact *contact, Moment moment) {
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  float time = moment == AS_IT_BEGAN ? contact->met_at : moment == DURING_LAST_STEP ? 0 : 1;
-  Path paths[2] = {path_stretch(world, a, time, time), path_stretch(world, b, time, time)};
+  float time = moment == AT_FIRST_TOUCH ? contact->met_at : moment == DURING_LAST_STEP ? 0 : 1;
+  Path paths[2] = {path_between(world, a, time, time), path_between(world, b, time, time)};
   Convex first = path_convex(&world->state.heap, &paths[0], 0), second = path_convex(&world->state.heap, &paths[1], 0);
   Hit hit = hit_between(world, a, b, convex_gap(&first, &second));
   Vec velocities[2];
@@ -54,20 +54,20 @@ static Hit overlap_hit(World *world, const Contact *contact, Moment moment) {
     velocities[side] = motion_at(velocity, vec_sub(hit.point, paths[side].start.center));
   }
   hit.speed = max_of(vec_dot(hit.normal, vec_sub(velocities[0], velocities[1])), 0);
-  if (moment == AS_IT_BEGAN && time > 0) {
+  if (moment == AT_FIRST_TOUCH && time > 0) {
     hit.time = time;
     hit.depth = 0;
   }
   return hit;
 }
 
-static float closing_speed(const Touch *touch, int point, const Motion *a, const Motion *b) {
+static float closing_speed(const WorldManifold *touch, int point, const Motion *a, const Motion *b) {
   return vec_dot(touch->normal,
                  vec_sub(motion_at(a, touch->points[point].arm_a), motion_at(b, touch->points[point].arm_b)));
 }
 
 // An impact is where the fast points land, and not at a corner that was resting already.
-static void keep_fast_points(const World *world, Touch *touch, const Motion *a, const Motion *b) {
+static void keep_fast_points(const World *world, WorldManifold *touch, const Motion *a, const Motion *b) {
   int kept = 0;
   for (int i = 0; i < touch->count; i++) {
     float closing = closing_speed(touch, i, a, b);
@@ -85,8 +85,8 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
   float fraction = moment == BEFORE_SOLVING || moment == AT_PRESENT ? 1 : 0, dt = moment == AT_PRESENT ? 0 : world->dt,
         level = metres(world, SLOP / 5);
   Pose pose_a = body_pose_at(a, fraction);
-  Touch touch = manifold_read(manifold, pose_a, body_pose_at(b, fraction));
-  if (moment == AS_IT_STRUCK) keep_fast_points(world, &touch, velocity_a, velocity_b);
+  WorldManifold touch = manifold_read(manifold, pose_a, body_pose_at(b, fraction));
+  if (moment == AT_IMPACT) keep_fast_points(world, &touch, velocity_a, velocity_b);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   Hit hit = hit_between(world, contact_shape(world, contact, flipped), contact_shape(world, contact, !flipped),
                         (Gap){.normal = touch.normal, .facet = manifold_facet(manifold)});
@@ -118,9 +118,9 @@ static Hit solved_hit(World *world, const Contact *contact, Moment moment) {
 
 Hit contact_hit(World *world, Id id, Moment moment) {
   const Contact *contact = contact_at(world, id);
-  if (!contact_is(contact, CONTACT_WATCH | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
-  bool is_early = moment == AS_IT_BEGAN || moment == AS_IT_STRUCK;
-  return overlap_hit(world, contact, is_early && !contact_is(contact, CONTACT_WATCH) ? DURING_LAST_STEP : moment);
+  if (!contact_is(contact, CONTACT_OVERLAP_ONLY | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
+  bool is_early = moment == AT_FIRST_TOUCH || moment == AT_IMPACT;
+  return overlap_hit(world, contact, is_early && !contact_is(contact, CONTACT_OVERLAP_ONLY) ? DURING_LAST_STEP : moment);
 }
 
 // What the last step found counts only if no change since has parted the shapes.
@@ -137,7 +137,7 @@ static void list_contact(World *world, Id edge) {
   bool is_stale = manifold_is_expired(manifold) || body_at(world, manifold->body_a)->center_has_moved ||
                   body_at(world, manifold->body_b)->center_has_moved;
   Hit hit = is_stale ? overlap_hit(world, contact, AT_PRESENT) : contact_hit(world, edge_owner(edge), AT_PRESENT);
-  hit.impulse = contact_is(contact, CONTACT_WATCH) ? 0 : contact->manifold.total_impulse;
+  hit.impulse = contact_is(contact, CONTACT_OVERLAP_ONLY) ? 0 : contact->manifold.total_impulse;
   array_push(&world->memory, world->scratch.unmerged, edge_side(edge) ? hit_flipped(hit) : hit);
 }
 

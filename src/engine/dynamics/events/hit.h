@@ -3,7 +3,7 @@
 
 #include "engine/dynamics/world.h"
 
-typedef enum { BEFORE_SOLVING, AS_IT_BEGAN, AS_IT_STRUCK, DURING_LAST_STEP, AT_PRESENT } Moment;
+typedef enum { BEFORE_SOLVING, AT_FIRST_TOUCH, AT_IMPACT, DURING_LAST_STEP, AT_PRESENT } Moment;
 
 INTERNAL Hit contact_hit(World *world, Id contact, Moment moment);
 INTERNAL Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap);

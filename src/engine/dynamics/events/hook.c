@@ -15,17 +15,17 @@ Id hook_create(World *world, const Hook *def) {
   *hook = *def;
   hook->serial = ++world->last_serial;
   hook->due = time_now(world) + hook->period;
-  if (is_listed(hook)) list_append(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
-  if (hook->part) list_append(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
+  if (is_listed(hook)) list_append(&state->hook_lists[hook->event], LINK_FIELD(state->hooks, in_event), id);
+  if (hook->part) list_append(&part_at(world, hook->part)->hooks, LINK_FIELD(state->hooks, in_part), id);
   state->hook_counts[hook->event]++;
-  meetings_count_for(world, id, 1);
+  event_pairs_count_for_hook(world, id, 1);
   return id;
 }
 
 void hook_start(World *world, Id id) {
   Hook *hook = hook_at(world, id);
   if (hook->event != TOPPLE_FORCE_EVENT) return;
-  hook->maker = ++world->state.last_maker;
+  hook->force_id = ++world->state.last_force_id;
   force_wake_targets(world, id);
 }
 
@@ -33,9 +33,9 @@ void hook_remove(World *world, Id id) {
   State *state = &world->state;
   Hook *hook = hook_at(world, id);
   if (hook->event == TOPPLE_FORCE_EVENT && hook->enabled) force_wake_targets(world, id);
-  meetings_count_for(world, id, -1);
-  if (is_listed(hook)) list_remove(&state->hook_lists[hook->event], THREAD(state->hooks, in_event), id);
-  if (hook->part) list_remove(&part_at(world, hook->part)->hooks, THREAD(state->hooks, in_part), id);
+  event_pairs_count_for_hook(world, id, -1);
+  if (is_listed(hook)) list_remove(&state->hook_lists[hook->event], LINK_FIELD(state->hooks, in_event), id);
+  if (hook->part) list_remove(&part_at(world, hook->part)->hooks, LINK_FIELD(state->hooks, in_part), id);
   state->hook_counts[hook->event]--;
   heap_give(&state->heap, &hook->bodies);
   hook->serial = 0;
@@ -44,7 +44,7 @@ void hook_remove(World *world, Id id) {
 }
 
 static void queue_event_for(World *world, Deliveries *events, Id hook, Ref subject) {
-  array_push(&world->memory, *events, (Delivery){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
+  array_push(&world->memory, *events, (PendingEvent){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
 }
 
 #define FOR_HOOKS(id, world, event)                                                                                    \
@@ -76,20 +76,20 @@ void timer_fire(World *world, Id id) {
   if (!timer->repeats) hook_remove(world, id);
 }
 
-static void notify(World *world, Deliveries *events, Id id, Notice object_event, Layers layers) {
+static void notify(World *world, Deliveries *events, Id id, ObjectEvent object_event, Layers layers) {
   const Hook *hook = hook_at(world, id);
   if (hook->event == object_event.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
     queue_event_for(world, events, id, object_event.subject);
 }
 
-static void notify_part(World *world, Deliveries *events, Id part, Notice object_event, Layers layers) {
+static void notify_part(World *world, Deliveries *events, Id part, ObjectEvent object_event, Layers layers) {
   for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next)
     notify(world, events, id, object_event, layers);
 }
 
-static void list_break(World *world, Deliveries *events, Notice object_event) {
+static void list_break(World *world, Deliveries *events, ObjectEvent object_event) {
   if (!joint_is_live(world, object_event.subject)) return;
-  const Mount *frames = joint_at(world, object_event.subject.slot)->def.mounts;
+  const JointFrame *frames = joint_at(world, object_event.subject.slot)->def.frames;
   Layers layers = part_at(world, frames[0].part)->def.traits.layers | part_at(world, frames[1].part)->def.traits.layers;
   FOR_HOOKS(id, world, TOPPLE_BREAK_EVENT) notify(world, events, id, object_event, layers);
   for (int side = 0; side < 2; side++) {
@@ -98,7 +98,7 @@ static void list_break(World *world, Deliveries *events, Notice object_event) {
   }
 }
 
-static void list_body_event(World *world, Deliveries *events, Notice object_event) {
+static void list_body_event(World *world, Deliveries *events, ObjectEvent object_event) {
   if (!part_is_live(world, object_event.subject) || part_at(world, object_event.subject.slot)->parent) return;
   Id body = part_at(world, object_event.subject.slot)->body;
   FOR_HOOKS(id, world, object_event.event) notify(world, events, id, object_event, body_at(world, body)->layers);
@@ -106,12 +106,12 @@ static void list_body_event(World *world, Deliveries *events, Notice object_even
   notify_part(world, events, part, object_event, body_at(world, body)->layers);
 }
 
-void notices_list(World *world, Deliveries *events) {
-  for (int32_t i = 0; i < world->state.notices.count; i++) {
-    Notice object_event = world->state.notices.at[i];
+void object_events_list(World *world, Deliveries *events) {
+  for (int32_t i = 0; i < world->state.object_events.count; i++) {
+    ObjectEvent object_event = world->state.object_events.at[i];
     (object_event.event == TOPPLE_BREAK_EVENT ? list_break : list_body_event)(world, events, object_event);
   }
-  world->state.notices.count = 0;
+  world->state.object_events.count = 0;
 }
 
-void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->meetings.count = saved->untold.count = 0; }
+void saved_hooks_clear(SavedHooks *saved) { saved->all.count = saved->event_pairs.count = saved->unsent.count = 0; }

@@ -18,10 +18,10 @@ INTERNAL void timers_list_due(World *world, Deliveries *events);
 // Just before its function is called, so that a save by an earlier timer finds it still due.
 INTERNAL void timer_fire(World *world, Id timer);
 // Appends the sleep, wake, escape and break events.
-INTERNAL void notices_list(World *world, Deliveries *events);
+INTERNAL void object_events_list(World *world, Deliveries *events);
 
 INTERNAL void saved_hooks_clear(SavedHooks *saved);
 
-static inline void notice_post(World *world, ToppleEventType event, Ref subject) {
-  if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.notices, (Notice){event, subject});
+static inline void object_event_post(World *world, ToppleEventType event, Ref subject) {
+  if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.object_events, (ObjectEvent){event, subject});
 }

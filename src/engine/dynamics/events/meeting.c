@@ -26,35 +26,35 @@ typedef struct {
   Hit hit;
 } TouchMessage;
 
-uint64_t meeting_key(Id hook, Id a, Id b) {
+uint64_t event_pair_key(Id hook, Id a, Id b) {
   return (uint64_t)hook << 2 * ID_BITS | (uint64_t)min_int(a, b) << ID_BITS | (uint64_t)max_int(a, b);
 }
 
-void meeting_key_parts(uint64_t key, Id parts[2]) {
+void event_pair_key_parts(uint64_t key, Id parts[2]) {
   for (int side = 0; side < 2; side++) parts[side] = (Id)(key >> (side ? 0 : ID_BITS) & ((1 << ID_BITS) - 1));
 }
 
-static Meeting *find_event_pair(World *world, Id hook_id, Id a, Id b) {
+static EventPair *find_event_pair(World *world, Id hook_id, Id a, Id b) {
   State *state = &world->state;
-  uint64_t key = meeting_key(hook_id, a, b);
-  Id id = map_get(&state->meeting_map, key);
+  uint64_t key = event_pair_key(hook_id, a, b);
+  Id id = map_get(&state->event_pair_map, key);
   if (!id) {
-    id = pool_take(&world->memory, state->meetings);
-    map_add(&world->memory, &state->meeting_map, key, id);
+    id = pool_take(&world->memory, state->event_pairs);
+    map_add(&world->memory, &state->event_pair_map, key, id);
   }
-  Meeting *event_pair = meeting_at(world, id);
+  EventPair *event_pair = event_pair_at(world, id);
   uint64_t serial = hook_at(world, hook_id)->serial;
   if (event_pair->hook.serial != serial)
-    *event_pair = (Meeting){.key = key, .hook = {serial, hook_id, 0}, .is_dirty = event_pair->is_dirty};
-  if (!event_pair->is_dirty) array_push(&world->memory, state->dirty_meetings, id);
+    *event_pair = (EventPair){.key = key, .hook = {serial, hook_id, 0}, .is_dirty = event_pair->is_dirty};
+  if (!event_pair->is_dirty) array_push(&world->memory, state->dirty_event_pairs, id);
   event_pair->is_dirty = true;
   return event_pair;
 }
 
-void meeting_resume(World *world, Id hook, const Meeting *saved) {
+void event_pair_resume(World *world, Id hook, const EventPair *saved) {
   Id parts[2];
-  meeting_key_parts(saved->key, parts);
-  Meeting *event_pair = find_event_pair(world, hook, parts[0], parts[1]);
+  event_pair_key_parts(saved->key, parts);
+  EventPair *event_pair = find_event_pair(world, hook, parts[0], parts[1]);
   // An exit cannot be sent without a hit to name its parts.
   bool cannot_be_sent =
       hook_at(world, hook)->event == TOPPLE_EXIT_EVENT && event_pair->touches == 0 && !saved->hit.parts[0];
@@ -63,24 +63,24 @@ void meeting_resume(World *world, Id hook, const Meeting *saved) {
   event_pair->hit = saved->hit;
 }
 
-Id meeting_for_untold(World *world, Id hook, const Meeting *saved) {
+Id event_pair_for_unsent(World *world, Id hook, const EventPair *saved) {
   Id parts[2];
-  meeting_key_parts(saved->key, parts);
-  Meeting *event_pair = find_event_pair(world, hook, parts[0], parts[1]);
+  event_pair_key_parts(saved->key, parts);
+  EventPair *event_pair = find_event_pair(world, hook, parts[0], parts[1]);
   if (!event_pair->hit.parts[0]) event_pair->hit = saved->hit;
-  return (Id)(event_pair - world->state.meetings.at);
+  return (Id)(event_pair - world->state.event_pairs.at);
 }
 
 // A presolve handler sees a fresh manifold, and only one that has something to solve.
 static bool needs_presolve(World *world, const TouchMessage *message) {
   const Contact *contact = contact_at(world, message->contact);
-  if (contact_is(contact, CONTACT_WATCH)) return true;
+  if (contact_is(contact, CONTACT_OVERLAP_ONLY)) return true;
   bool is_fresh = contact_is(contact, MANIFOLD_SWEPT) && !manifold_is_expired(&contact->manifold);
   if (!message->has_hit && !is_fresh) contact_collide(world, message->contact);
   return !contact_is(contact, MANIFOLD_EMPTY | MANIFOLD_PASSING);
 }
 
-static void record_hit(Meeting *event_pair, const Hook *hook, Hit hit) {
+static void record_hit(EventPair *event_pair, const Hook *hook, Hit hit) {
   bool has_no_order = !hook->part && hook->layers[0] == hook->layers[1];
   if (event_pair->has_hit && has_no_order && hit.roots[0] == event_pair->hit.roots[1]) hit = hit_flipped(hit);
   if (event_pair->has_hit && hit.roots[0] == event_pair->hit.roots[0] && hit.roots[1] == event_pair->hit.roots[1]) {
@@ -96,7 +96,7 @@ static void send_to_hook(World *world, TouchMessage *message, Id hook_id, int fi
   const Contact *contact = contact_at(world, message->contact);
   if (hook->event == TOPPLE_PRESOLVE_EVENT && !needs_presolve(world, message)) return;
   const Shape *a = contact_shape(world, contact, 0), *b = contact_shape(world, contact, 1);
-  Meeting *event_pair =
+  EventPair *event_pair =
       hook->per_body ? find_event_pair(world, hook_id, body_at(world, a->body)->root, body_at(world, b->body)->root)
                      : find_event_pair(world, hook_id, a->part, b->part);
   event_pair->touches += message->change;
@@ -164,19 +164,19 @@ static void send_touch(World *world, Id contact, uint32_t events, int change, Mo
   send_to_listeners(world, &message);
 }
 
-void meetings_count(World *world, Id contact, int change) {
+void event_pairs_count_contact(World *world, Id contact, int change) {
   send_touch(world, contact, COUNTED_EVENTS, change, AT_PRESENT, NULL);
 }
 
 void touch_begin(World *world, Id id, const Hit *hit) {
   Contact *contact = contact_at(world, id);
   contact->manifold.flags |= MANIFOLD_TOUCHING;
-  send_touch(world, id, COUNTED_EVENTS, 1, AS_IT_BEGAN, hit);
+  send_touch(world, id, COUNTED_EVENTS, 1, AT_FIRST_TOUCH, hit);
   // The solver reports its own impacts.
   bool is_solid = !((contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SENSOR);
-  if (hit || !contact_is(contact, CONTACT_WATCH) || !is_solid || !events_with_hooks(world, 1 << TOPPLE_IMPACT_EVENT))
+  if (hit || !contact_is(contact, CONTACT_OVERLAP_ONLY) || !is_solid || !events_with_hooks(world, 1 << TOPPLE_IMPACT_EVENT))
     return;
-  Hit own = contact_hit(world, id, AS_IT_BEGAN);
+  Hit own = contact_hit(world, id, AT_FIRST_TOUCH);
   touch_report(world, id, TOPPLE_IMPACT_EVENT, &own);
 }
 
@@ -185,14 +185,14 @@ void touch_toggle(World *world, Id contact) {
     touch_begin(world, contact, NULL);
     return;
   }
-  meetings_count(world, contact, -1);
+  event_pairs_count_contact(world, contact, -1);
   contact_at(world, contact)->manifold.flags &= ~(uint32_t)MANIFOLD_TOUCHING;
 }
 
 void touch_report(World *world, Id contact, ToppleEventType event, const Hit *hit) {
   if (!events_with_hooks(world, 1U << event)) return;
   // The solver suspects an impact of any fast point, even one that is still far off.
-  Hit own = hit ? *hit : contact_hit(world, contact, event == TOPPLE_IMPACT_EVENT ? AS_IT_STRUCK : DURING_LAST_STEP);
+  Hit own = hit ? *hit : contact_hit(world, contact, event == TOPPLE_IMPACT_EVENT ? AT_IMPACT : DURING_LAST_STEP);
   if (event != TOPPLE_IMPACT_EVENT || own.speed > metres(world, IMPACT_SPEED))
     send_touch(world, contact, 1U << event, 0, DURING_LAST_STEP, &own);
 }
@@ -204,7 +204,7 @@ static void count_one(World *world, Id contact, Id hook, int change) {
                  .contact = contact, .only_hook = hook, .events = 1U << hook_at(world, hook)->event, .change = change});
 }
 
-void meetings_count_for(World *world, Id id, int change) {
+void event_pairs_count_for_hook(World *world, Id id, int change) {
   const Hook *hook = hook_at(world, id);
   if (hook->part && hook->event < PAIR_EVENTS && change > 0) world->state.part_listeners++;
   if ((COUNTED_EVENTS >> hook->event & 1) && !hook->part) {
@@ -221,7 +221,7 @@ void meetings_count_for(World *world, Id id, int change) {
 
 typedef enum { BY_HOOK, BY_PAIR, BY_TIME, SORT_KEYS } SortKey;
 
-static uint64_t pending_event_rank(const World *world, const Delivery *pending, SortKey key) {
+static uint64_t pending_event_rank(const World *world, const PendingEvent *pending, SortKey key) {
   if (key == BY_HOOK) return pending->hook.serial;
   const Hit *hit = &pending->hit;
   ToppleEventType event = hook_at(world, pending->hook.slot)->event;
@@ -247,7 +247,7 @@ static void sort_pending_events(World *world, Deliveries *events) {
 
 // Handlers' edits change event pairs, so a pending event has its own copy of the hit.
 static void list_event_pair(World *world, Id id, bool is_presolve) {
-  Meeting *event_pair = meeting_at(world, id);
+  EventPair *event_pair = event_pair_at(world, id);
   if (!hook_is_live(world, event_pair->hook)) return;
   const Hook *hook = hook_at(world, event_pair->hook.slot);
   if ((hook->event == TOPPLE_PRESOLVE_EVENT) != is_presolve) return;
@@ -264,16 +264,16 @@ static void list_event_pair(World *world, Id id, bool is_presolve) {
   event_pair->has_hit = false;
   if (is_due)
     array_push(&world->memory, world->scratch.unsorted,
-               (Delivery){.hook = event_pair->hook,
-                          .meeting = id,
+               (PendingEvent){.hook = event_pair->hook,
+                          .event_pair = id,
                           .arms_exit = hook->event == TOPPLE_EXIT_EVENT && is_touching,
                           .hit = event_pair->hit});
 }
 
 static void list_event_pairs(World *world, Deliveries *events, bool is_presolve) {
   world->scratch.unsorted.count = 0;
-  for (int32_t i = 0; i < world->state.dirty_meetings.count; i++)
-    list_event_pair(world, world->state.dirty_meetings.at[i], is_presolve);
+  for (int32_t i = 0; i < world->state.dirty_event_pairs.count; i++)
+    list_event_pair(world, world->state.dirty_event_pairs.at[i], is_presolve);
   sort_pending_events(world, events);
 }
 
@@ -302,7 +302,7 @@ void events_list(World *world, Deliveries *events) {
 
 static bool will_be_solved(const World *world, const Contact *contact) {
   uint32_t flags = contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags;
-  return !contact_is(contact, CONTACT_WATCH) || (flags & (SHAPE_MOVER | SHAPE_SENSOR)) == SHAPE_MOVER;
+  return !contact_is(contact, CONTACT_OVERLAP_ONLY) || (flags & (SHAPE_MOVER | SHAPE_SENSOR)) == SHAPE_MOVER;
 }
 
 void presolves_list(World *world, Deliveries *events) {
@@ -322,13 +322,13 @@ static Spin unit_belt(const World *world, const Contact *contact) {
   return belt_spin(1, rot_of(part_world_angle(world, (is_second ? b : a)->part)), vec_all(1), world->state.settings.up);
 }
 
-TopplePresolve presolve_values(const World *world, const Meeting *event_pair) {
+TopplePresolve presolve_values(const World *world, const EventPair *event_pair) {
   const Contact *contact = contact_at(world, world->scratch.presolved.at[event_pair->presolved - 1].contact);
   return (TopplePresolve){contact->manifold.friction, contact->restitution,
                           spin_dot(contact->manifold.surface_speed, unit_belt(world, contact)) + 0};
 }
 
-void presolve_apply(World *world, const Meeting *event_pair, TopplePresolve result) {
+void presolve_apply(World *world, const EventPair *event_pair, TopplePresolve result) {
   TopplePresolve shown = presolve_values(world, event_pair);
   bool is_changed = result.friction != shown.friction || result.restitution != shown.restitution ||
                     result.surface_speed != shown.surface_speed;
@@ -351,10 +351,10 @@ void presolves_undo(World *world) {
   world->scratch.presolved.count = 0;
 }
 
-bool delivery_is_due(World *world, const Delivery *pending) {
+bool pending_event_is_due(World *world, const PendingEvent *pending) {
   if (!hook_is_live(world, pending->hook)) return false;
   const Hook *hook = hook_at(world, pending->hook.slot);
-  if (!pending->meeting) {
+  if (!pending->event_pair) {
     if (hook->part && !part_at(world, hook->part)->serial) return false;
     return !pending->subject.slot ||
            (hook->event == TOPPLE_BREAK_EVENT ? joint_is_live : part_is_live)(world, pending->subject);
@@ -367,27 +367,27 @@ bool delivery_is_due(World *world, const Delivery *pending) {
   }
   // An enter that is held back is sent later, if the two are a touching pair again by then.
   if (pending->arms_exit || hook->event == TOPPLE_ENTER_EVENT)
-    meeting_at(world, pending->meeting)->is_reported = are_alive;
+    event_pair_at(world, pending->event_pair)->is_reported = are_alive;
   return are_alive && !pending->arms_exit;
 }
 
 // An event pair with an event still to send stays on the list for the next step.
-void meetings_tidy(World *world) {
+void event_pairs_clean_up(World *world) {
   State *state = &world->state;
   int32_t kept = 0;
-  for (int32_t i = 0; i < state->dirty_meetings.count; i++) {
-    Id id = state->dirty_meetings.at[i];
-    Meeting *event_pair = meeting_at(world, id);
+  for (int32_t i = 0; i < state->dirty_event_pairs.count; i++) {
+    Id id = state->dirty_event_pairs.at[i];
+    EventPair *event_pair = event_pair_at(world, id);
     bool is_live = hook_is_live(world, event_pair->hook), is_touching = event_pair->touches > 0;
     event_pair->presolved = 0;
     if (is_live && is_touching != event_pair->is_reported) {
-      state->dirty_meetings.at[kept++] = id;
+      state->dirty_event_pairs.at[kept++] = id;
       continue;
     }
     event_pair->is_dirty = event_pair->has_hit = false;
     if (is_live && is_touching) continue;
-    map_remove(&state->meeting_map, event_pair->key);
-    pool_give(&world->memory, state->meetings, id);
+    map_remove(&state->event_pair_map, event_pair->key);
+    pool_give(&world->memory, state->event_pairs, id);
   }
-  state->dirty_meetings.count = kept;
+  state->dirty_event_pairs.count = kept;
 }

@@ -6,14 +6,14 @@ static void set_level(World *world, Bytes *levels, Id id, int level) {
   levels->at[id] = (uint8_t)level;
 }
 
-void effort_raise_alarm(World *world, Id id) {
+void effort_request_review(World *world, Id id) {
   Body *body = body_at(world, id);
-  if (body->is_alarmed || body->is_crowded || !state_at(world, id)->slot) return;
-  body->is_alarmed = true;
-  array_push(&world->memory, world->state.efforts.alarms, id);
+  if (body->needs_review || body->is_crowded || !state_at(world, id)->slot) return;
+  body->needs_review = true;
+  array_push(&world->memory, world->state.efforts.review_requests, id);
 }
 
-void effort_admit(World *world, Id id) {
+void effort_add_body(World *world, Id id) {
   Efforts *efforts = &world->state.efforts;
   Body *body = body_at(world, id);
   body->is_muted = body->are_mechanisms_muted = body->is_capped = body->is_crowded = false;
@@ -40,14 +40,14 @@ void effort_join(World *world, Bytes *of_constraints, Id constraint, Id id_a, Id
     a->is_crowded &= state_at(world, id_a)->slot != 0;
     b->is_crowded &= state_at(world, id_b)->slot != 0;
     Efforts *efforts = &world->state.efforts;
-    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_a : id_b);
-    array_push(&world->memory, efforts->joiners, a->effort_level < b->effort_level ? id_b : id_a);
+    array_push(&world->memory, efforts->merges, a->effort_level < b->effort_level ? id_a : id_b);
+    array_push(&world->memory, efforts->merges, a->effort_level < b->effort_level ? id_b : id_a);
   }
   if (!a->is_capped && !b->is_capped && (is_heavy_on(a, b) || is_heavy_on(b, a))) {
-    effort_raise_alarm(world, a->mass > b->mass ? id_a : id_b);
+    effort_request_review(world, a->mass > b->mass ? id_a : id_b);
   } else if (a_is_solved != b_is_solved) {
     const Body *solved = a_is_solved ? a : b;
-    if (body_carries_much(solved) && !solved->is_capped) effort_raise_alarm(world, a_is_solved ? id_a : id_b);
+    if (body_is_light_link(solved) && !solved->is_capped) effort_request_review(world, a_is_solved ? id_a : id_b);
   }
 }
 
@@ -72,7 +72,7 @@ void give_up_if_lopsided(World *world, Id region) {
   }
 }
 
-void regions_admit(World *world, Id body) {
+void regions_add_body(World *world, Id body) {
   Regions *regions = &world->state.regions;
   world->state.disorder++;
   world->scratch.is_arranged = false;

@@ -4,7 +4,7 @@
 #include "engine/dynamics/world.h"
 
 // A short step keeps the stiffness of a full one, so that an uneven frame rate shakes nothing.
-static inline float least_substep(const World *world) {
+static inline float base_substep(const World *world) {
   return max_of(world->dt, (float)world->state.settings.dt) / (float)world->state.settings.substeps;
 }
 
@@ -14,17 +14,17 @@ static inline float half_substep(const World *world, int level) {
 }
 
 // Call the first when a body wakes, and the second when a constraint is linked.
-INTERNAL void effort_admit(World *world, Id body);
+INTERNAL void effort_add_body(World *world, Id body);
 INTERNAL void effort_join(World *world, Bytes *of_constraints, Id constraint, Id body_a, Id body_b);
 // Has the body's island reviewed before it is next solved.
-INTERNAL void effort_raise_alarm(World *world, Id body);
+INTERNAL void effort_request_review(World *world, Id body);
 INTERNAL Id region_leader(Regions *regions, Id region);
-INTERNAL void regions_admit(World *world, Id body);
+INTERNAL void regions_add_body(World *world, Id body);
 // Puts a constraint and its bodies in one region.
 INTERNAL void regions_join(World *world, Ids *of_constraints, Id constraint, Id body_a, Id body_b);
 // The slot of one of the two bodies of a contact or a joint.
 static inline int32_t constraint_slot(const World *world, bool is_contact, Id id, int side) {
-  if (!is_contact) return state_at(world, joint_at(world, id)->def.mounts[side].body)->slot;
+  if (!is_contact) return state_at(world, joint_at(world, id)->def.frames[side].body)->slot;
   const Manifold *manifold = &contact_at(world, id)->manifold;
   return state_at(world, side ? manifold->body_b : manifold->body_a)->slot;
 }

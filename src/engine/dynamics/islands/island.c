@@ -23,7 +23,7 @@ static bool can_sleep(const World *world, Id body) {
 
 static void note_trend(World *world, Id id) {
   const Motion *velocity = &state_at(world, id)->velocity;
-  body_at(world, id)->trend = (Trend){world->state.time, velocity->linear, velocity->angular};
+  body_at(world, id)->trend = (VelocitySample){world->state.time, velocity->linear, velocity->angular};
 }
 
 void body_take_slot(World *world, Id id) {
@@ -33,12 +33,12 @@ void body_take_slot(World *world, Id id) {
   state_at(world, id)->velocity.still_for = 0;
   array_push(&world->memory, state->awake, id);
   state->awake_kinematics += body_at(world, id)->def.type == TOPPLE_KINEMATIC_BODY;
-  regions_admit(world, id);
-  effort_admit(world, id);
+  regions_add_body(world, id);
+  effort_add_body(world, id);
   note_trend(world, id);
 }
 
-void body_give_up_slot(World *world, Id id) {
+void body_release_slot(World *world, Id id) {
   if (!state_at(world, id)->slot) return;
   int32_t index = body_at(world, id)->awake_index;
   body_at(world, ids_swap_remove(&world->state.awake, index))->awake_index = index;
@@ -53,14 +53,14 @@ void body_activate(World *world, Id id) {
     body_take_slot(world, id);
   } else if (def->enabled && def->type == TOPPLE_MOVER_BODY) {
     array_push(&world->memory, world->state.movers, id);
-    *mover_footing(world, id) = (Footing){0};
+    *mover_ground_state(world, id) = (GroundState){0};
   }
 }
 
 void body_deactivate(World *world, Id id) {
   State *all = &world->state;
   BodyState *state = state_at(world, id);
-  body_give_up_slot(world, id);
+  body_release_slot(world, id);
   if (body_is_active(world, id)) {
     int32_t index = all->movers.count - 1;
     while (all->movers.at[index] != id) index--;
@@ -74,7 +74,7 @@ static void wake_one(World *world, Id id) {
   if (state_at(world, id)->slot || !can_sleep(world, id)) return;
   body_activate(world, id);
   array_push(&world->memory, world->scratch.island, id);
-  notice_post(world, TOPPLE_WAKE_EVENT, part_ref(world, body_at(world, id)->root));
+  object_event_post(world, TOPPLE_WAKE_EVENT, part_ref(world, body_at(world, id)->root));
 }
 
 void body_wake(World *world, Id first) {
@@ -87,24 +87,24 @@ void body_wake(World *world, Id first) {
     FOR_SHAPES_OF_BODY(shape, world, body) {
       broad_mark_moved(world, shape); // its candidates were dropped while it slept
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) wake_one(world, body_across(world, edge));
+        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) wake_one(world, body_across(world, edge));
         contact_link(world, edge_owner(edge));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, body) {
-      wake_one(world, body_beyond(world, edge));
+      wake_one(world, body_across_joint(world, edge));
       joint_relink(world, edge_owner(edge));
     }
   }
 }
 
-void body_disturb(World *world, Id body) {
+void body_wake_with_neighbours(World *world, Id body) {
   body_wake(world, body);
-  FOR_JOINTS_OF_BODY(edge, world, body) body_wake(world, body_beyond(world, edge));
+  FOR_JOINTS_OF_BODY(edge, world, body) body_wake(world, body_across_joint(world, edge));
   if (state_at(world, body)->slot) return;
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) body_wake(world, body_across(world, edge));
+      if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) body_wake(world, body_across(world, edge));
       contact_link(world, edge_owner(edge));
     }
   }
@@ -132,14 +132,14 @@ static bool reach_neighbours(World *world, const Walk *walk, Id body) {
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
-      if (contact_is(contact, CONTACT_WATCH)) continue;
+      if (contact_is(contact, CONTACT_OVERLAP_ONLY)) continue;
       bool is_driven = spin_size(contact->manifold.surface_speed) != 0 && contact_is(contact, MANIFOLD_TOUCHING);
       if ((is_driven && !walk->by_force) || !reach(world, walk, contact_other_body(contact, body))) return false;
     }
   }
   FOR_JOINTS_OF_BODY(edge, world, body) {
     bool is_driven = joint_is_driving(world, edge_owner(edge));
-    if ((is_driven && !walk->by_force) || !reach(world, walk, body_beyond(world, edge))) return false;
+    if ((is_driven && !walk->by_force) || !reach(world, walk, body_across_joint(world, edge))) return false;
   }
   return true;
 }
@@ -154,17 +154,17 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
   }
   for (int32_t i = 0; i < island->count; i++) {
     Id body = island->at[i];
-    body_give_up_slot(world, body);
+    body_release_slot(world, body);
     if (!can_sleep(world, body)) continue;
     body_state(world, body)->velocity = (Motion){0};
     body_deactivate(world, body);
-    notice_post(world, TOPPLE_SLEEP_EVENT, part_ref(world, body_at(world, body)->root));
+    object_event_post(world, TOPPLE_SLEEP_EVENT, part_ref(world, body_at(world, body)->root));
   }
   for (int32_t i = 0; i < island->count; i++) {
     FOR_SHAPES_OF_BODY(shape, world, island->at[i]) {
       broad_mark_moved(world, shape); // which drops its candidates with bodies that are not awake
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_WATCH)) contact_unlink(world, edge_owner(edge));
+        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) contact_unlink(world, edge_owner(edge));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, island->at[i]) joint_unlink(world, edge_owner(edge));
@@ -192,7 +192,7 @@ static bool has_at_most_static_support(const World *world, Id body) {
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
-      if (contact_is(contact, CONTACT_WATCH)) continue;
+      if (contact_is(contact, CONTACT_OVERLAP_ONLY)) continue;
       has_neighbours |= state_at(world, contact_other_body(contact, body))->inverse_mass > 0;
       supports += manifold_load(&contact->manifold) > 0;
       if (supports > (has_neighbours ? 0 : 1)) return false;

@@ -10,9 +10,9 @@ INTERNAL void body_activate(World *world, Id body);
 INTERNAL void body_deactivate(World *world, Id body);
 // These give and take only the solver slot, which a mover has only while the solver needs it.
 INTERNAL void body_take_slot(World *world, Id body);
-INTERNAL void body_give_up_slot(World *world, Id body);
+INTERNAL void body_release_slot(World *world, Id body);
 INTERNAL void body_wake(World *world, Id body);
 // Also wakes what is on or joined to a body that does not sleep itself.
-INTERNAL void body_disturb(World *world, Id body);
+INTERNAL void body_wake_with_neighbours(World *world, Id body);
 INTERNAL void body_put_to_sleep(World *world, Id body);
 INTERNAL void islands_sleep(World *world);

@@ -9,31 +9,31 @@
 #include "engine/dynamics/islands/island.h"
 
 void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {
-  def->mounts[side].anchor = part_to_local(world, def->mounts[side].part, point);
+  def->frames[side].anchor = part_to_local(world, def->frames[side].part, point);
 }
 
-static Vec in_part(const World *world, const Mount *frame, Vec direction) {
+static Vec in_part(const World *world, const JointFrame *frame, Vec direction) {
   return vec_div(rot_undo(rot_of(part_world_angle(world, frame->part)), vec_unit(direction)),
                  part_at(world, frame->part)->placed.scale);
 }
 
-static Vec in_world(const World *world, const Mount *frame, Vec direction) {
+static Vec in_world(const World *world, const JointFrame *frame, Vec direction) {
   return rot_apply(state_at(world, frame->body)->rotation, in_body(world, frame, direction));
 }
 
 Vec joint_axis(const World *world, const JointDef *def) {
-  return in_world(world, &def->mounts[1], def->mounts[1].axis);
+  return in_world(world, &def->frames[1], def->frames[1].axis);
 }
 Vec joint_axle(const World *world, const JointDef *def) {
-  return in_world(world, &def->mounts[1], def->mounts[1].axle);
+  return in_world(world, &def->frames[1], def->frames[1].axle);
 }
 
 void joint_set_axis(const World *world, JointDef *def, Vec axis) {
-  for (int side = 0; side < 2; side++) def->mounts[side].axis = in_part(world, &def->mounts[side], axis);
+  for (int side = 0; side < 2; side++) def->frames[side].axis = in_part(world, &def->frames[side], axis);
 }
 
 void joint_set_axle(const World *world, JointDef *def, Vec axle) {
-  for (int side = 0; side < 2; side++) def->mounts[side].axle = in_part(world, &def->mounts[side], axle);
+  for (int side = 0; side < 2; side++) def->frames[side].axle = in_part(world, &def->frames[side], axle);
 }
 
 JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, Id part_b) {
@@ -41,7 +41,7 @@ JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, 
   Vec anchor = part_to_world(world, part_a, vec_all(0));
   for (int side = 0; side < 2; side++) {
     Id part = side ? part_b : part_a;
-    def.mounts[side] = (Mount){
+    def.frames[side] = (JointFrame){
         .part = part, .body = part_at(world, part)->body, .angle = angle_inverse(part_world_angle(world, part))};
   }
   joint_set_anchor(world, &def, 1,
@@ -53,14 +53,14 @@ JointDef joint_def_default(const World *world, ToppleJointType type, Id part_a, 
 
 static Ids *joint_group(World *world, const Joint *joint) {
   if (joint->group == GROUP_DIRECT) return &world->state.direct_joints;
-  return &world->state.joint_groups[rig_family(joint->def.tuning.type)][joint->group];
+  return &world->state.joint_groups[constraint_family(joint->def.tuning.type)][joint->group];
 }
 
 static void leave_group(World *world, Joint *joint) {
   joint_at(world, ids_swap_remove(joint_group(world, joint), joint->index))->index = joint->index;
   world->state.iterative_joints -= joint->group != GROUP_DIRECT;
   for (int side = 0; side < 2 && joint->group >= GROUP_FIRST_COLOR && joint->group != GROUP_DIRECT; side++) {
-    body_at(world, joint->def.mounts[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
+    body_at(world, joint->def.frames[side].body)->joint_colors &= ~(1U << (joint->group - GROUP_FIRST_COLOR));
   }
   joint->group = GROUP_NONE;
 }
@@ -75,14 +75,14 @@ static void enter_group(World *world, Id id, int group) {
 
 static void join_islands(World *world, Id id) {
   const Joint *joint = joint_at(world, id);
-  regions_join(world, &world->state.regions.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
-  effort_join(world, &world->state.efforts.of_joints, id, joint->def.mounts[0].body, joint->def.mounts[1].body);
+  regions_join(world, &world->state.regions.of_joints, id, joint->def.frames[0].body, joint->def.frames[1].body);
+  effort_join(world, &world->state.efforts.of_joints, id, joint->def.frames[0].body, joint->def.frames[1].body);
 }
 
 static int take_joint_color(World *world, const Joint *joint, uint32_t allowed) {
   uint32_t *colors[2];
   for (int side = 0; side < 2; side++) {
-    Body *body = body_at(world, joint->def.mounts[side].body);
+    Body *body = body_at(world, joint->def.frames[side].body);
     colors[side] = body_is_link(body) ? &body->joint_colors : NULL;
   }
   return color_take(colors[0], colors[1], allowed, false);
@@ -101,16 +101,16 @@ void joint_unlink(World *world, Id id) {
   Joint *joint = joint_at(world, id);
   if (joint->group == GROUP_NONE) return;
   leave_group(world, joint);
-  count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, -1);
+  count_link(world, joint->def.frames[0].body, joint->def.frames[1].body, -1);
   world->scratch.mechanisms.is_current = false;
 }
 
 bool joint_is_awake(const World *world, const Joint *joint) {
   bool is_awake = false;
   for (int side = 0; side < 2; side++) {
-    const Body *body = body_at(world, joint->def.mounts[side].body);
+    const Body *body = body_at(world, joint->def.frames[side].body);
     if (!body->def.enabled) return false;
-    is_awake |= body_is_link(body) && state_at(world, joint->def.mounts[side].body)->slot;
+    is_awake |= body_is_link(body) && state_at(world, joint->def.frames[side].body)->slot;
   }
   return is_awake && !joint->is_broken;
 }
@@ -119,7 +119,7 @@ bool joint_link_in(World *world, Id id, int group) {
   const Joint *joint = joint_at(world, id);
   enter_group(world, id, group);
   world->scratch.mechanisms.is_current = false;
-  count_link(world, joint->def.mounts[0].body, joint->def.mounts[1].body, 1);
+  count_link(world, joint->def.frames[0].body, joint->def.frames[1].body, 1);
   return group < GROUP_FIRST_COLOR || group == GROUP_DIRECT ||
          take_joint_color(world, joint, 1U << (group - GROUP_FIRST_COLOR)) >= 0;
 }
@@ -129,13 +129,13 @@ void joint_relink(World *world, Id id) {
   join_islands(world, id);
   if (joint->group != GROUP_NONE || !joint_is_awake(world, joint)) return;
   joint_link_in(world, id, GROUP_DIRECT);
-  effort_raise_alarm(world, joint->rig.base);
-  effort_raise_alarm(world, joint->rig.tip);
+  effort_request_review(world, joint->constraint.base);
+  effort_request_review(world, joint->constraint.tip);
 }
 
 // Whether the two bodies may collide has changed. The one with fewer parts is the quicker to go through.
 static void reconsider_contacts(World *world, const JointDef *def) {
-  Id a = def->mounts[0].body, b = def->mounts[1].body;
+  Id a = def->frames[0].body, b = def->frames[1].body;
   if (!a || !b) return;
   Id body = body_at(world, a)->part_count <= body_at(world, b)->part_count ? a : b;
   FOR_SHAPES_OF_BODY(shape, world, body) {
@@ -150,19 +150,19 @@ static void reconsider_contacts(World *world, const JointDef *def) {
 
 static void wake_ends(World *world, const JointDef *def) {
   for (int side = 0; side < 2; side++) {
-    body_wake(world, def->mounts[side].body);
-    state_at(world, def->mounts[side].body)->velocity.still_for = 0;
+    body_wake(world, def->frames[side].body);
+    state_at(world, def->frames[side].body)->velocity.still_for = 0;
   }
 }
 
 // Adds a joint to the lists of one end's body and part, or removes it. Body 0, the world, keeps no such list.
 static void update_joint_lists(World *world, Id id, int side, int change) {
-  Id body_id = joint_at(world, id)->def.mounts[side].body;
+  Id body_id = joint_at(world, id)->def.frames[side].body;
   if (!body_id) return;
   Body *body = body_at(world, body_id);
-  (change > 0 ? edges_push : edges_remove)(&body->joints, THREAD(world->state.joints, edges), 2 * id + side);
-  (change > 0 ? edges_push : edges_remove)(&part_at(world, joint_at(world, id)->def.mounts[side].part)->joints,
-                                           THREAD(world->state.joints, part_edges), 2 * id + side);
+  (change > 0 ? edges_push : edges_remove)(&body->joints, LINK_FIELD(world->state.joints, edges), 2 * id + side);
+  (change > 0 ? edges_push : edges_remove)(&part_at(world, joint_at(world, id)->def.frames[side].part)->joints,
+                                           LINK_FIELD(world->state.joints, part_edges), 2 * id + side);
   body->joint_count += change;
   if (state_at(world, body_id)->slot) world->scratch.mechanisms.is_current = false; // its degree has changed
 }
@@ -175,7 +175,7 @@ Id joint_create(World *world, const JointDef *def) {
   joint->serial = ++world->last_serial;
   joint->public_id = ++state->last_public_id;
   joint->def = *def;
-  list_append(&state->all_joints, THREAD(state->joints, in_world), id);
+  list_append(&state->all_joints, LINK_FIELD(state->joints, in_world), id);
   for (int side = 0; side < 2; side++) update_joint_lists(world, id, side, 1);
   state->breakable_joints += joint_is_breakable(def);
   joint_rebuild(world, id);
@@ -192,19 +192,19 @@ static void note_winding(const World *world, Joint *joint, float change) {
   if (winding->step != step) *winding = (Winding){step, 0, winding->step == step - 1 ? winding->change : 0};
   winding->change += change;
   float most = 2 * winding->last_change, steady = clamp_to(winding->change, min_of(most, 0), max_of(most, 0));
-  joint->rig.winch_rate = steady * inverse_or_zero(world->state.last_substep * (float)world->state.settings.substeps);
+  joint->constraint.winch_rate = steady * inverse_or_zero(world->state.last_substep * (float)world->state.settings.substeps);
 }
 
 void joint_set_def(World *world, Id id, const JointDef *def) {
   Joint *joint = joint_at(world, id);
   JointDef old = joint->def;
-  Rig old_constraint = joint->rig;
+  JointConstraint old_constraint = joint->constraint;
   if (old.name.at != def->name.at || old.name.size != def->name.size) heap_give(&world->state.heap, &old.name);
   world->state.breakable_joints += joint_is_breakable(def) - joint_is_breakable(&old);
   joint->def = *def;
   if (def->tuning.length != old.tuning.length) note_winding(world, joint, def->tuning.length - old.tuning.length);
   joint_rebuild(world, id);
-  bool is_same = memcmp((char *)&old_constraint, (char *)&joint->rig, sizeof old_constraint) == 0 &&
+  bool is_same = memcmp((char *)&old_constraint, (char *)&joint->constraint, sizeof old_constraint) == 0 &&
                  old.break_force == def->break_force && old.break_torque == def->break_torque;
   if (!is_same || old.collide != def->collide) wake_ends(world, def);
   if (old.collide != def->collide) reconsider_contacts(world, def);
@@ -216,7 +216,7 @@ void joint_remove(World *world, Id id) {
   wake_ends(world, &joint->def);
   joint_unlink(world, id);
   for (int side = 0; side < 2; side++) update_joint_lists(world, id, side, -1);
-  list_remove(&state->all_joints, THREAD(state->joints, in_world), id);
+  list_remove(&state->all_joints, LINK_FIELD(state->joints, in_world), id);
   state->breakable_joints -= joint_is_breakable(&joint->def);
   heap_give(&state->heap, &joint->def.name);
   joint->serial = 0;
@@ -230,8 +230,8 @@ void joints_follow_part(World *world, Id part_id) {
   FOR_JOINTS_OF_PART(edge, world, part_id) {
     Id id = edge_owner(edge);
     JointDef *def = &joint_at(world, id)->def;
-    Mount *frame = &def->mounts[edge_side(edge)];
-    if (!part->serial || part->body == def->mounts[!edge_side(edge)].body) {
+    JointFrame *frame = &def->frames[edge_side(edge)];
+    if (!part->serial || part->body == def->frames[!edge_side(edge)].body) {
       joint_remove(world, id);
     } else if (part->body != frame->body) {
       joint_unlink(world, id);
@@ -256,29 +256,29 @@ void joint_limit_error(World *world, Id id, float most) {
   JointTuning eased = def->tuning;
   eased.length = max_of(eased.length, distance - most);
   if (eased.type == TOPPLE_DISTANCE_JOINT) eased.length = min_of(eased.length, distance + most);
-  rig_set_drive(&joint->rig, &eased, joint->rig.motor_force);
+  constraint_set_drive(&joint->constraint, &eased, joint->constraint.motor_force);
 }
 
 bool joint_is_driving(const World *world, Id id) {
   const Joint *joint = joint_at(world, id);
   float wanted = joint->def.tuning.has_motor ? joint->def.tuning.motor_speed : 0;
-  return wanted != 0 && rig_speed(&joint->rig, world->state.states.at) / wanted > 0.1F;
+  return wanted != 0 && constraint_speed(&joint->constraint, world->state.states.at) / wanted > 0.1F;
 }
 
-void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse) {
+void joint_add_impact_impulse(World *world, Id id, const Jacobian *row, float impulse) {
   Joint *joint = joint_at(world, id);
-  if (joint->blow_step != world->state.steps + 1) joint->blow = (Motion){0};
-  joint->blow_step = world->state.steps + 1;
-  Vec arm = rot_apply(state_at(world, joint->rig.tip)->rotation, joint->rig.tip_anchor);
+  if (joint->impact_step != world->state.steps + 1) joint->impact_load = (Motion){0};
+  joint->impact_step = world->state.steps + 1;
+  Vec arm = rot_apply(state_at(world, joint->constraint.tip)->rotation, joint->constraint.tip_anchor);
   Spin about_anchor = spin_add(row->angular[1], vec_cross(row->linear, arm));
-  joint->blow.linear = vec_along(joint->blow.linear, row->linear, impulse / world->dt);
-  joint->blow.angular = spin_add(joint->blow.angular, spin_scale(about_anchor, impulse / world->dt));
+  joint->impact_load.linear = vec_along(joint->impact_load.linear, row->linear, impulse / world->dt);
+  joint->impact_load.angular = spin_add(joint->impact_load.angular, spin_scale(about_anchor, impulse / world->dt));
 }
 
 Motion joint_load(const Joint *joint, int64_t steps) {
-  if (joint->blow_step != steps) return joint->rig.load;
-  return (Motion){.linear = vec_add(joint->rig.load.linear, joint->blow.linear),
-                  .angular = spin_add(joint->rig.load.angular, joint->blow.angular)};
+  if (joint->impact_step != steps) return joint->constraint.load;
+  return (Motion){.linear = vec_add(joint->constraint.load.linear, joint->impact_load.linear),
+                  .angular = spin_add(joint->constraint.load.angular, joint->impact_load.angular)};
 }
 
 static void check_for_break(World *world, Id id) {
@@ -292,11 +292,11 @@ static void check_for_break(World *world, Id id) {
   joint->is_broken = true;
   joint_unlink(world, id);
   array_push(&world->memory, world->state.broken_joints, (Ref){joint->serial, id, 0});
-  notice_post(world, TOPPLE_BREAK_EVENT, (Ref){joint->serial, id, 0});
+  object_event_post(world, TOPPLE_BREAK_EVENT, (Ref){joint->serial, id, 0});
 }
 
 void joints_find_broken(World *world) {
-  for (int list = -1; list < RIG_FAMILIES * JOINT_GROUPS; list++) {
+  for (int list = -1; list < JOINT_FAMILIES * JOINT_GROUPS; list++) {
     const Ids *joints = list < 0 ? &world->state.direct_joints : iterative_joints(world, list);
     for (int32_t i = joints->count - 1; i >= 0; i--) check_for_break(world, joints->at[i]);
   }

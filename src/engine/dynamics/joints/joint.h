@@ -6,17 +6,17 @@
 // A joint's rows with its base and its tip in these poses. Returns how many there are, at most MAX_ROWS.
 INTERNAL int joint_rows(const World *world, Id joint, const Pose poses[2], RowDef *defs, Jacobian *jacobians,
                         float *values);
-INTERNAL void joint_weigh_springs(World *world, Id joint);
+INTERNAL void joint_compute_spring_mass(World *world, Id joint);
 
-static inline Id body_beyond(const World *world, Id joint_edge) {
-  return joint_at(world, edge_owner(joint_edge))->def.mounts[!edge_side(joint_edge)].body;
+static inline Id body_across_joint(const World *world, Id joint_edge) {
+  return joint_at(world, edge_owner(joint_edge))->def.frames[!edge_side(joint_edge)].body;
 }
 
 static inline bool joint_is_breakable(const JointDef *def) {
   return def->break_force < INFINITY || def->break_torque < INFINITY;
 }
 
-// One of the RIG_FAMILIES * JOINT_GROUPS lists of joints that are solved iteratively.
+// One of the JOINT_FAMILIES * JOINT_GROUPS lists of joints that are solved iteratively.
 static inline Ids *iterative_joints(World *world, int list) {
   return &world->state.joint_groups[list / JOINT_GROUPS][list % JOINT_GROUPS];
 }
@@ -49,9 +49,9 @@ INTERNAL void joint_limit_error(World *world, Id joint, float most);
 // Whether its motor is moving it, however slowly.
 INTERNAL bool joint_is_driving(const World *world, Id joint);
 // Counts an impact's impulse along one of its rows.
-INTERNAL void joint_bear_impulse(World *world, Id id, const Jacobian *row, float impulse);
+INTERNAL void joint_add_impact_impulse(World *world, Id id, const Jacobian *row, float impulse);
 // Its mean force and torque, impacts included, in the last step. `steps` is the world's count of steps.
 INTERNAL Motion joint_load(const Joint *joint, int64_t steps);
 INTERNAL void joints_find_broken(World *world);
 
-INTERNAL Vec in_body(const World *world, const Mount *mount, Vec direction);
+INTERNAL Vec in_body(const World *world, const JointFrame *mount, Vec direction);

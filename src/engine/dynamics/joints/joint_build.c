@@ -6,10 +6,10 @@
 #define AMPLE_ACCELERATION 1e4F // metres a second squared, which a motor can give by default
 
 Vec joint_anchor(const World *world, const JointDef *def, int side) {
-  return part_to_world(world, def->mounts[side].part, def->mounts[side].anchor);
+  return part_to_world(world, def->frames[side].part, def->frames[side].anchor);
 }
 
-Vec in_body(const World *world, const Mount *frame, Vec direction) {
+Vec in_body(const World *world, const JointFrame *frame, Vec direction) {
   const Placement *placed = &part_at(world, frame->part)->placed;
   return vec_unit(rot_apply(rot_of(placed->angle), vec_mul(direction, placed->scale)));
 }
@@ -18,12 +18,12 @@ float joint_motor_force(const World *world, const JointDef *def) {
   if (def->tuning.motor_force >= 0) return def->tuning.motor_force;
   float force = 0;
   for (int side = 0; side < 2; side++) {
-    const Body *body = body_at(world, def->mounts[side].body);
-    const BodyState *state = state_at(world, def->mounts[side].body);
+    const Body *body = body_at(world, def->frames[side].body);
+    const BodyState *state = state_at(world, def->frames[side].body);
     if (!body_is_link(body)) continue;
     float arm =
         max_of(state->extent + vec_distance(joint_anchor(world, def, side), state->center), metres(world, NEAR));
-    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (rig_motor_turns(def->tuning.type) ? arm : 1);
+    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (constraint_motor_turns(def->tuning.type) ? arm : 1);
   }
   return min_of(force, 1e30F);
 }
@@ -39,21 +39,21 @@ static uint64_t hash_end(uint64_t hash, const World *world, const JointEnd *end)
 // A spring keeps its stiffness, whatever pose it is in, until its rows, masses, anchors or axes change.
 void joint_rebuild(World *world, Id id) {
   Joint *joint = joint_at(world, id);
-  uint32_t old_flags = joint->rig.flags;
+  uint32_t old_flags = joint->constraint.flags;
   JointEnd ends[2];
   for (int side = 0; side < 2; side++) {
-    const Mount *frame = &joint->def.mounts[side];
+    const JointFrame *frame = &joint->def.frames[side];
     const Placement *placed = &part_at(world, frame->part)->placed;
     Vec anchor = vec_sub(placement_apply(placed, frame->anchor), state_at(world, frame->body)->local_center);
     ends[side] = (JointEnd){frame->body, anchor, in_body(world, frame, frame->axis),
                             angle_compose(placed->angle, frame->angle), in_body(world, frame, frame->axle)};
   }
-  rig_build(&joint->rig, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
-  if (joint->rig.flags != old_flags) memset(joint->rig.row_impulses, 0, sizeof joint->rig.row_impulses);
-  uint64_t build = hash_bytes(HASH_SEED, &joint->rig.flags, sizeof joint->rig.flags);
+  constraint_build(&joint->constraint, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
+  if (joint->constraint.flags != old_flags) memset(joint->constraint.row_impulses, 0, sizeof joint->constraint.row_impulses);
+  uint64_t build = hash_bytes(HASH_SEED, &joint->constraint.flags, sizeof joint->constraint.flags);
   for (int side = 0; side < 2; side++) build = hash_end(build, world, &ends[side]);
-  if (build == joint->build) return;
-  joint->build = build;
+  if (build == joint->build_hash) return;
+  joint->build_hash = build;
   if (joint->group != GROUP_NONE) world->scratch.mechanisms.is_current = false;
-  if (rig_is_sprung(joint->rig.flags)) joint_weigh_springs(world, id);
+  if (constraint_is_sprung(joint->constraint.flags)) joint_compute_spring_mass(world, id);
 }

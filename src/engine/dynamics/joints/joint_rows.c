@@ -7,7 +7,7 @@
 #define MIN_SPRING_PIVOT 1e-7 // of a spring row's unconstrained inverse effective mass; any less is rounding
 
 int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jacobian *jacobians, float *values) {
-  const Rig *constraint = &joint_at(world, id)->rig;
+  const JointConstraint *constraint = &joint_at(world, id)->constraint;
   const BodyState *states = world->state.states.at;
   JointFrames frames = {0};
   Places bodies[2];
@@ -16,7 +16,7 @@ int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jac
   Poses tip = poses_of(&states[constraint->tip], poses[1].center, poses[1].angle, poses[1].rotation);
   JointGeometry geometry;
   joint_geometry(constraint->flags, &frames, &base, &tip, &geometry);
-  int count = rig_rows(constraint->flags, defs);
+  int count = constraint_rows(constraint->flags, defs);
   _Static_assert(sizeof(Jacobian) == sizeof(Jacobians), "one lane is a float");
   for (int i = 0; i < count; i++) {
     memcpy(&jacobians[i], &geometry.at[defs[i].coordinate].jacobian, sizeof(Jacobian));
@@ -25,7 +25,7 @@ int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jac
   return count;
 }
 
-static double row_coupling(const World *world, const Rig *constraint, const Jacobian *first, const Jacobian *second) {
+static double row_coupling(const World *world, const JointConstraint *constraint, const Jacobian *first, const Jacobian *second) {
   float inverse_mass =
       link_inverse_mass(body_at(world, constraint->base)) + link_inverse_mass(body_at(world, constraint->tip));
   double sum = (double)inverse_mass * vec_dot(first->linear, second->linear);
@@ -38,8 +38,8 @@ static double row_coupling(const World *world, const Rig *constraint, const Jaco
 
 // Factors J M^-1 J^T of the held rows and then the springs. The springs' block is then their inverse effective mass
 // while the other rows hold.
-void joint_weigh_springs(World *world, Id id) {
-  Rig *constraint = &joint_at(world, id)->rig;
+void joint_compute_spring_mass(World *world, Id id) {
+  JointConstraint *constraint = &joint_at(world, id)->constraint;
   const BodyState *const ends[2] = {state_at(world, constraint->base), state_at(world, constraint->tip)};
   RowDef defs[MAX_ROWS];
   Jacobian rows[MAX_ROWS];
@@ -50,7 +50,7 @@ void joint_weigh_springs(World *world, Id id) {
   constraint->spring_mass = (SpringMass){0};
   for (int i = 0; i < count && defs[i].kind <= ROW_SPRING; i++) {
     // A body that hangs from a target lines up under it, and its whole mass then counts.
-    if (constraint->flags & RIG_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;
+    if (constraint->flags & JOINT_TARGET) rows[i].angular[0] = rows[i].angular[1] = SPIN_ZERO;
     double alone = row_coupling(world, constraint, &rows[i], &rows[i]);
     pivots[i] = alone;
     for (int j = 0; j < i; j++) {

@@ -15,7 +15,7 @@ typedef struct {
   Vec axle;    // that a wheel turns about; unused in the plane
 } JointEnd;
 
-static inline bool rig_motor_turns(ToppleJointType type) {
+static inline bool constraint_motor_turns(ToppleJointType type) {
   return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WHEEL_JOINT;
 }
 
@@ -24,11 +24,11 @@ static inline bool joint_has_two_anchors(ToppleJointType type) {
 }
 
 // Call it after the constraint's flags are set.
-static inline void rig_set_drive(Rig *constraint, const JointTuning *tuning, float motor_force) {
+static inline void constraint_set_drive(JointConstraint *constraint, const JointTuning *tuning, float motor_force) {
   bool is_rope = tuning->type == TOPPLE_ROPE_JOINT;
   constraint->low = is_rope ? -tuning->length - 1 : tuning->low;
   constraint->high = is_rope ? tuning->length : tuning->high;
-  constraint->rest = constraint->flags & RIG_RADIAL ? tuning->length : tuning->rest;
+  constraint->rest = constraint->flags & JOINT_RADIAL ? tuning->length : tuning->rest;
   constraint->motor_speed = tuning->motor_speed;
   constraint->motor_force = motor_force;
   constraint->hertz = tuning->hertz;
@@ -53,13 +53,13 @@ static inline RowDef *add_rows(RowDef *row, RowKind kind, int first, int count, 
 
 // Lists a joint's rows, and returns how many there are. Held rows come before springs; capped rows and dampers are
 // last.
-INTERNAL int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]);
+INTERNAL int constraint_rows(uint32_t flags, RowDef rows[MAX_ROWS]);
 INTERNAL JointTuning tuning_default(ToppleJointType type);
 // Keeps the impulses of rows that stay.
-INTERNAL void rig_build(Rig *constraint, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
+INTERNAL void constraint_build(JointConstraint *constraint, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
                         float motor_force);
 // In 3D, the twist about the axis.
-INTERNAL float rig_angle(const Rig *constraint, const BodyState *states);
-INTERNAL float rig_translation(const Rig *constraint, const BodyState *states);
+INTERNAL float constraint_angle(const JointConstraint *constraint, const BodyState *states);
+INTERNAL float constraint_translation(const JointConstraint *constraint, const BodyState *states);
 // The rate of the coordinate that the motor drives.
-INTERNAL float rig_speed(const Rig *constraint, const BodyState *states);
+INTERNAL float constraint_speed(const JointConstraint *constraint, const BodyState *states);

@@ -63,12 +63,12 @@ static void sort_found(World *world, QueryResults *results) {
 
 static float cast_through_trees(Search *search, Box box, float limit, CastVisitor *visit) {
   World *world = search->world;
-  limit = tree_cast(&world->forester, &world->state.fixed_tree, box, search->delta, limit, visit, search);
-  return tree_cast(&world->forester, &world->state.moving_tree, box, search->delta, limit, visit, search);
+  limit = tree_cast(&world->tree_scratch, &world->state.static_tree, box, search->delta, limit, visit, search);
+  return tree_cast(&world->tree_scratch, &world->state.moving_tree, box, search->delta, limit, visit, search);
 }
 
 static bool starts_inside_part(const Search *search, Id part) {
-  if (form_is_line(&part_at(search->world, part)->def.form)) return false;
+  if (shape_def_is_hollow(&part_at(search->world, part)->def.shape_def)) return false;
   FOR_SHAPES_OF_PART(id, search->world, part) {
     const Shape *shape = shape_at(search->world, id);
     if (!box_holds(shape->box, box_at(search->from))) continue;
@@ -81,7 +81,7 @@ static bool starts_inside_part(const Search *search, Id part) {
 // The tolerance is for a point that lies on the boundary between two neighbours.
 static bool is_in_neighbour(const Search *search, const Shape *shape, Vec point, float tolerance) {
   const World *world = search->world;
-  const Tree *tree = shape->flags & SHAPE_STATIC ? &world->state.fixed_tree : &world->state.moving_tree;
+  const Tree *tree = shape->flags & SHAPE_STATIC ? &world->state.static_tree : &world->state.moving_tree;
   Id nearby[4 * TREE_WIDTH];
   Box box = box_grown(box_at(point), tolerance);
   int32_t count = world->kernels->tree.collect(tree->nodes.at, tree->root, box, nearby, COUNT_OF(nearby));
@@ -146,21 +146,21 @@ static float try_ray(void *context, Id id, float limit) {
 }
 
 void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter, QueryResults *results) {
-  broad_settle(world);
+  broad_update_trees(world);
   results->count = 0;
   cast_through_trees(&(Search){world, filter, results, from, vec_sub(to, from)}, box_at(from), 1, try_ray);
   sort_found(world, results);
 }
 
-void query_set_shape(World *world, const Form *shape_def, Finish shape_options, const Placement *placement, QueryShape *query) {
+void query_set_shape(World *world, const ShapeDef *shape_def, ShapeOptions shape_options, const Placement *placement, QueryShape *query) {
   Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
-  bool is_mesh = form_is_mesh(shape_def, false);
-  if (!is_mesh) form_cut(&world->workshop, &world->state.heap, shape_def, shape_options, &about_origin);
-  int count = is_mesh ? 0 : form_piece_count(&world->workshop);
+  bool is_mesh = shape_def_is_mesh(shape_def, false);
+  if (!is_mesh) shape_def_split(&world->shape_scratch, &world->state.heap, shape_def, shape_options, &about_origin);
+  int count = is_mesh ? 0 : shape_def_piece_count(&world->shape_scratch);
   array_resize(&world->memory, query->hulls, max_int(count, 1));
   for (int i = 0; i < query->hulls.count; i++) query->hulls.at[i] = hull_of_ball(vec_all(0), 0);
-  for (int i = 0; i < count; i++) form_piece(&world->workshop, i, &world->state.heap, &query->hulls.at[i]);
-  if (is_mesh) form_mesh(&world->workshop, &world->state.heap, shape_def, shape_options, &about_origin, query->hulls.at);
+  for (int i = 0; i < count; i++) shape_def_piece(&world->shape_scratch, i, &world->state.heap, &query->hulls.at[i]);
+  if (is_mesh) shape_def_mesh(&world->shape_scratch, &world->state.heap, shape_def, shape_options, &about_origin, query->hulls.at);
   query->origin = placement->position;
 }
 
@@ -221,7 +221,7 @@ static float try_cast(void *context, Id id, float limit) {
 void query_cast(World *world, QueryShape *query, Vec delta, const QueryFilter *filter, QueryResults *results) {
   QueryFilter all = *filter;
   all.nearest_only = false;
-  broad_settle(world);
+  broad_update_trees(world);
   results->count = 0;
   for (int32_t i = 0; i < query->hulls.count; i++) {
     Search search = {
@@ -240,7 +240,7 @@ void query_cast(World *world, QueryShape *query, Vec delta, const QueryFilter *f
 
 void query_overlap(World *world, QueryShape *query, const QueryFilter *filter, QueryResults *results) {
   Scratch *scratch = &world->scratch;
-  broad_settle(world);
+  broad_update_trees(world);
   results->count = 0;
   for (int32_t i = 0; i < query->hulls.count; i++) {
     Path path = query_path(query, i, vec_all(0));
@@ -286,14 +286,14 @@ bool part_nearest(const World *world, Id top, bool is_alone, Vec to, Vec *point,
   return *distance < INFINITY;
 }
 
-static void add_intersections(World *world, const Shape *shape, Id region, Solid *sum) {
+static void add_intersections(World *world, const Shape *shape, Id region, MassData *sum) {
   Convex convex = shape_convex(world, shape);
   Box bounds = convex_bounds(&convex);
   FOR_PARTS_UNDER(part, world, region) {
     FOR_SHAPES_OF_PART(id, world, part) {
       Convex other = shape_convex(world, shape_at(world, id));
       if (!box_overlaps(bounds, convex_bounds(&other))) continue;
-      Solid common = convex_intersection(&world->workshop, &convex, &other);
+      MassData common = convex_intersection(&world->shape_scratch, &convex, &other);
       sum->measure += common.measure;
       sum->center =
           vec_along(sum->center, vec_sub(common.center, sum->center), common.measure * inverse_or_zero(sum->measure));
@@ -301,8 +301,8 @@ static void add_intersections(World *world, const Shape *shape, Id region, Solid
   }
 }
 
-Solid part_intersection(World *world, Id top, Id region) {
-  Solid sum = {0};
+MassData part_intersection(World *world, Id top, Id region) {
+  MassData sum = {0};
   FOR_PARTS_UNDER(part, world, top) {
     FOR_SHAPES_OF_PART(id, world, part) {
       const Shape *shape = shape_at(world, id);

@@ -12,7 +12,7 @@ typedef struct {
 
 INTERNAL void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter, QueryResults *results);
 // Prepares `query` for one call of either function below, which frees its hulls. A shape of no kind is a point.
-INTERNAL void query_set_shape(World *world, const Form *form, Finish finish, const Placement *placement,
+INTERNAL void query_set_shape(World *world, const ShapeDef *form, ShapeOptions finish, const Placement *placement,
                               QueryShape *query);
 INTERNAL void query_cast(World *world, QueryShape *query, Vec delta, const QueryFilter *filter, QueryResults *results);
 INTERNAL void query_overlap(World *world, QueryShape *query, const QueryFilter *filter, QueryResults *results);
@@ -20,4 +20,4 @@ INTERNAL void query_overlap(World *world, QueryShape *query, const QueryFilter *
 INTERNAL bool part_bounds(const World *world, Id top, Box *bounds);
 INTERNAL bool part_nearest(const World *world, Id top, bool is_alone, Vec to, Vec *point, float *distance);
 // The measure and centre of the overlap between a part's solid shapes and a region's shapes.
-INTERNAL Solid part_intersection(World *world, Id top, Id region);
+INTERNAL MassData part_intersection(World *world, Id top, Id region);

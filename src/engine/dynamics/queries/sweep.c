@@ -62,7 +62,7 @@ Vec path_shift_by(const World *world, Id body, float time) {
                       : vec_along(corner, vec_sub(whole, corner), (time - bend) / (1 - bend));
 }
 
-Path path_stretch(const World *world, const Shape *shape, float from, float to) {
+Path path_between(const World *world, const Shape *shape, float from, float to) {
   const BodyState *state = state_at(world, shape->body);
   Vec done = path_shift_by(world, shape->body, from);
   Path path = {&shape->hull,
@@ -84,13 +84,13 @@ Pose path_pose(const Path *path, float time) {
   return pose;
 }
 
-bool path_whirls(const Path *path, float time) {
+bool path_spins_fast(const Path *path, float time) {
   return spin_size(path->turn) * time > FAST_SPIN_ANGLE && path->reach > 2 * path->hull->inner &&
          spin_size(hull_visible_turn(path->hull, path->start.rotation, path->local_center, path->turn)) * time >
              FAST_SPIN_ANGLE;
 }
 
-float path_whirl_time(const Path *path) { return path_whirls(path, 1) ? FAST_SPIN_ANGLE / spin_size(path->turn) : 1; }
+float path_fast_spin_time(const Path *path) { return path_spins_fast(path, 1) ? FAST_SPIN_ANGLE / spin_size(path->turn) : 1; }
 
 Convex path_convex(const Heap *heap, const Path *path, float time) {
   return convex_of(heap, path->hull, pose_frame(path_pose(path, time), path->local_center));
@@ -122,7 +122,7 @@ Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec 
 }
 
 static Gap gap_in_sweep(const Sweep *sweep, const Convex *a, const Convex *b) {
-  return sweep->skips_point ? convex_parting(a, b) : convex_gap(a, b);
+  return sweep->skips_point ? convex_separation(a, b) : convex_gap(a, b);
 }
 
 // The first of the mesh's facets to be met.

@@ -17,16 +17,16 @@ INTERNAL Path path_ahead(const World *world, const Shape *shape);
 INTERNAL Path path_behind(const World *world, const Shape *shape);
 // The fraction of this step at which a body's path bent, or 1; and a straight stretch of that path.
 INTERNAL float path_bend(const World *world, Id body);
-INTERNAL Path path_stretch(const World *world, const Shape *shape, float from, float to);
+INTERNAL Path path_between(const World *world, const Shape *shape, float from, float to);
 // How far along that path a body had moved by some fraction of the step.
 INTERNAL Vec path_shift_by(const World *world, Id body, float time);
 INTERNAL Path path_still(const World *world, const Shape *shape);
 INTERNAL Path path_straight(const Hull *hull, Pose start, Vec local_center, Vec shift);
 INTERNAL Pose path_pose(const Path *path, float time);
 // Whether a long shape turns so far by `time` that the solver's linear model is wrong for its tips.
-INTERNAL bool path_whirls(const Path *path, float time);
+INTERNAL bool path_spins_fast(const Path *path, float time);
 // The time from which it does, or 1.
-INTERNAL float path_whirl_time(const Path *path);
+INTERNAL float path_fast_spin_time(const Path *path);
 // A box that, as it moves by `delta`, holds the other path's shape as the first path's body sees it at time 0.
 INTERNAL Box path_seen_from(const Heap *heap, const Path *viewer, const Path *other, Vec *delta);
 INTERNAL Convex path_convex(const Heap *heap, const Path *path, float time);

@@ -31,7 +31,7 @@ static float angular_deviation(const World *world, const BodyState *state) {
          square(min_of(spin_size(state->move.angular), 1));
 }
 
-bool body_was_surprised(const World *world, Id body) {
+bool body_left_predicted_path(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
   float deviation = vec_length(deviation_of(world, state)) + angular_deviation(world, state) * state->reach;
   if (state->core == 0) return deviation > DEVIATION_SHARE * body_at(world, body)->thinnest;
@@ -56,7 +56,7 @@ static Box travelled_box(const World *world, const Shape *shape) {
 }
 
 static Vec shape_center_at(const World *world, const Shape *shape, float time, Frame *frame) {
-  Path path = path_stretch(world, shape, time, time);
+  Path path = path_between(world, shape, time, time);
   *frame = pose_frame(path.start, path.local_center);
   return frame_apply(*frame, shape->hull.center);
 }
@@ -65,7 +65,7 @@ static Vec shape_center_at(const World *world, const Shape *shape, float time, F
 static bool cross_between(const World *world, const Shape *small, const Shape *large, float from, float to,
                           Crossing *found) {
   float deep = DEEP_SHARE * (small->hull.inner + large->hull.inner);
-  Path paths[2] = {path_stretch(world, small, from, to), path_stretch(world, large, from, to)};
+  Path paths[2] = {path_between(world, small, from, to), path_between(world, large, from, to)};
   Sweep sweep = sweep_for_time(world, &paths[0], &paths[1]);
   if (sweep.gap.distance < -max_of(deep, metres(world, NEAR)) ||
       !sweep_paths(&world->state.heap, &paths[0], &paths[1], &sweep))
@@ -99,7 +99,7 @@ static bool cross_on_segment(const World *world, const Shape *small, const Shape
 static bool was_solved(const World *world, Id a, Id b) {
   const Shape *first = shape_at(world, a), *second = shape_at(world, b);
   Id contact = first->contacts && second->contacts ? contact_between(world, a, b) : 0;
-  if (!contact || impacts_struck(world, contact)) return contact;
+  if (!contact || contact_had_impact(world, contact)) return contact;
   const Manifold *manifold = &contact_at(world, contact)->manifold;
   if (manifold->flags & MANIFOLD_INERT) return !(manifold->flags & MANIFOLD_IDLE);
   const Shape *large = first->reach > second->reach ? first : second;
@@ -166,7 +166,7 @@ typedef struct {
 static void test_crossing_batch(const World *world, CrossingBatch *batch) {
   int32_t listed[CROSSING_BATCH_SIZE];
   for (int i = 0; i < batch->count; i++) listed[i] = i;
-  Sieve filter = narrow_sieve(world);
+  CandidateFilter filter = narrow_candidate_filter(world);
   world->kernels->part(&filter, batch->pairs, listed, batch->count);
   for (int i = 0; i < batch->count; i++) test_pair(world, &batch->pairs[i], batch->firsts[i]);
   batch->count = 0;
@@ -217,12 +217,12 @@ static void find_crossings(void *context, int32_t begin, int32_t end, int worker
   for (int32_t i = begin; i < end; i++) {
     Crossing *first = &scratch->crossings.at[i];
     *first = (Crossing){.time = FLT_MAX};
-    if (i < scratch->surprised.count) {
-      prefetch_shapes_ahead(world, &scratch->surprised, i);
-      find_crossings_of_body(world, scratch->surprised.at[i], worker, &batch, first);
+    if (i < scratch->deviated.count) {
+      prefetch_shapes_ahead(world, &scratch->deviated, i);
+      find_crossings_of_body(world, scratch->deviated.at[i], worker, &batch, first);
       continue;
     }
-    const Id *shapes = scratch->deferred.at[i - scratch->surprised.count].shapes;
+    const Id *shapes = scratch->deferred.at[i - scratch->deviated.count].shapes;
     if (can_be_crossed(shape_at(world, shapes[0])) && can_be_crossed(shape_at(world, shapes[1])))
       add_to_crossing_batch(world, &batch, shapes[0], shapes[1], first);
   }
@@ -237,8 +237,8 @@ static void cover_travel(World *world, Id body) {
     Box travelled = travelled_box(world, shape);
     if (box_holds(shape->box, travelled)) continue;
     shape->box = box_union(shape->box, travelled);
-    tree_place(&world->forester, &world->state.moving_tree, id, shape->box);
-    broad_slip_leash(world, body);
+    tree_place(&world->tree_scratch, &world->state.moving_tree, id, shape->box);
+    broad_queue_fat_aabb(world, body);
   }
 }
 
@@ -267,10 +267,10 @@ static void put_back(World *world, Ids *fast_bodies, const Crossing *crossing, u
     state->move.linear = vec_add(state->move.linear, shift);
     if (body->bend.time > crossing->time) body->bend.step = 0;
     body->visit = mark;
-    broad_unplace_body(world, bodies[side]);
-    guard_enlist(world, bodies[side], fast_bodies);
+    broad_invalidate_body(world, bodies[side]);
+    continuous_add_body(world, bodies[side], fast_bodies);
     if (vec_length(shift) > UNSWEPT_SHARE * body->thinnest)
-      array_push(&world->memory, world->scratch.surprised, bodies[side]);
+      array_push(&world->memory, world->scratch.deviated, bodies[side]);
   }
 }
 
@@ -286,7 +286,7 @@ static void undo_crossings(World *world, Ids *fast_bodies) {
                  (Ranked){(uint64_t)float_rank(crossing->time) << 32 | (uint32_t)crossing->finder, i});
   }
   ranking_sort(&world->memory, order);
-  scratch->surprised.count = 0;
+  scratch->deviated.count = 0;
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < order->count; i++) {
     const Crossing *crossing = &scratch->crossings.at[order->at[i].id];
@@ -295,28 +295,28 @@ static void undo_crossings(World *world, Ids *fast_bodies) {
         body_at(world, shape_at(world, crossing->shapes[1])->body)->visit != mark)
       put_back(world, fast_bodies, crossing, mark);
     // It may have crossed others too.
-    if (finder->visit != mark) array_push(&world->memory, scratch->surprised, crossing->finder);
+    if (finder->visit != mark) array_push(&world->memory, scratch->deviated, crossing->finder);
   }
 }
 
 void crossings_undo(World *world, Ids *fast_bodies) {
   Scratch *scratch = &world->scratch;
-  scratch->surprised.count = 0;
+  scratch->deviated.count = 0;
   for (int32_t i = 0; i < fast_bodies->count; i++) {
     Id body = fast_bodies->at[i];
     if (i + BATCH_AHEAD < fast_bodies->count)
       prefetch(state_at(world, fast_bodies->at[i + BATCH_AHEAD]), sizeof(BodyState));
-    if (body_was_surprised(world, body)) array_push(&world->memory, scratch->surprised, body);
+    if (body_left_predicted_path(world, body)) array_push(&world->memory, scratch->deviated, body);
   }
-  for (int round = 0; round < MAX_ROUNDS && scratch->surprised.count + scratch->deferred.count > 0; round++) {
-    for (int32_t i = 0; i < scratch->surprised.count; i++) {
-      prefetch_shapes_ahead(world, &scratch->surprised, i);
-      cover_travel(world, scratch->surprised.at[i]);
+  for (int round = 0; round < MAX_ROUNDS && scratch->deviated.count + scratch->deferred.count > 0; round++) {
+    for (int32_t i = 0; i < scratch->deviated.count; i++) {
+      prefetch_shapes_ahead(world, &scratch->deviated, i);
+      cover_travel(world, scratch->deviated.at[i]);
     }
-    array_resize(&world->memory, scratch->crossings, scratch->surprised.count + scratch->deferred.count);
+    array_resize(&world->memory, scratch->crossings, scratch->deviated.count + scratch->deferred.count);
     crowd_summarise(world);
-    world_share(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
+    world_parallel_for(world, find_crossings, world, scratch->crossings.count, CROSSING_GRAIN);
     undo_crossings(world, fast_bodies);
-    if (scratch->surprised.count == 0) break;
+    if (scratch->deviated.count == 0) break;
   }
 }

@@ -17,7 +17,7 @@ enum { ENCLOSURE_GRAIN = 32, MAX_PATH_SEGMENTS = 16, FEW_SHAPES = 32 };
 static void queue_enclosed_body(World *world, Id body) {
   if (body_at(world, body)->def.type != TOPPLE_DYNAMIC_BODY) return;
   uint64_t rank = (uint32_t)~float_rank(state_at(world, body)->extent);
-  ranking_heap_push(&world->memory, &world->scratch.suspects, (Ranked){rank << 32 | (uint32_t)body, body});
+  ranking_heap_push(&world->memory, &world->scratch.enclosure_queue, (Ranked){rank << 32 | (uint32_t)body, body});
 }
 
 static void queue_contents(World *world, Id host) {
@@ -71,8 +71,8 @@ static Spin relative_turn(const World *world, Id body, Id host) {
   return spin_add(state_at(world, body)->move.angular, spin_scale(host_turn(state_at(world, host)), -1));
 }
 
-static Leg segment_in_host_frame(const World *world, Id body, Id host, float from, float to) {
-  return (Leg){body, host, carried_pose(world, body, host, from), carried_pose(world, body, host, to),
+static PathSegment segment_in_host_frame(const World *world, Id body, Id host, float from, float to) {
+  return (PathSegment){body, host, carried_pose(world, body, host, from), carried_pose(world, body, host, to),
                spin_scale(relative_turn(world, body, host), to - from)};
 }
 
@@ -87,7 +87,7 @@ static int count_path_segments(const World *world, Id body, Id host) {
 
 // A stop on one segment, and its fraction of the whole step.
 typedef struct {
-  Leg segment;
+  PathSegment segment;
   Stop stop;
   float time;
 } Blockage;
@@ -97,13 +97,13 @@ typedef struct {
 static Blockage find_blockage(World *world, Id body, Id host, int worker) {
   int segments = count_path_segments(world, body, host);
   if (segments > 1 && !body_at(world, host)->joints) {
-    Leg chord = segment_in_host_frame(world, body, host, 0, 1);
-    if (leg_find_stop(world, &chord, worker).time == 1) return (Blockage){.time = 1};
+    PathSegment chord = segment_in_host_frame(world, body, host, 0, 1);
+    if (path_segment_find_stop(world, &chord, worker).time == 1) return (Blockage){.time = 1};
   }
   for (int i = 0; i < segments; i++) {
-    Leg segment =
+    PathSegment segment =
         segment_in_host_frame(world, body, host, (float)i / (float)segments, (float)(i + 1) / (float)segments);
-    Stop stop = leg_find_stop(world, &segment, worker);
+    Stop stop = path_segment_find_stop(world, &segment, worker);
     if (stop.time < 1) return (Blockage){segment, stop, ((float)i + stop.time) / (float)segments};
   }
   return (Blockage){.time = 1};
@@ -148,19 +148,19 @@ static void find_blocked_bodies(void *context, int32_t begin, int32_t end, int w
 }
 
 // Extends a segment towards where the body is, sliding along the wall that stopped it, as far as the next wall.
-static void slide_on(World *world, Leg *segment, Vec into_wall) {
+static void slide_on(World *world, PathSegment *segment, Vec into_wall) {
   const BodyState *state = state_at(world, segment->body);
   Vec rest = vec_sub(state->center, segment->end.center);
   rest = vec_along(rest, into_wall, -max_of(vec_dot(rest, into_wall) + SLIDE_LIFT * vec_length(rest), 0));
-  Leg slide = {segment->body, segment->host, segment->end, segment->end, SPIN_ZERO};
+  PathSegment slide = {segment->body, segment->host, segment->end, segment->end, SPIN_ZERO};
   slide.end.center = vec_add(slide.end.center, rest);
-  float time = leg_find_stop(world, &slide, 0).time;
+  float time = path_segment_find_stop(world, &slide, 0).time;
   if (segment->host) {
     Ids *hosts =
         list_hosts(world, segment->body, box_grown(box_swept(box_at(segment->end.center), rest), state->extent), 0, 0);
     FOR_ITEMS(host, *hosts) {
       slide.host = *host;
-      if (*host != segment->host) time = min_of(time, leg_find_stop(world, &slide, 0).time);
+      if (*host != segment->host) time = min_of(time, path_segment_find_stop(world, &slide, 0).time);
     }
   }
   segment->end.center = vec_along(segment->end.center, rest, time);
@@ -168,12 +168,12 @@ static void slide_on(World *world, Leg *segment, Vec into_wall) {
 
 // A body that its host has carried into a static wall slides along that wall, to keep up with the host.
 static void keep_out_of_static(World *world, Id body) {
-  Leg segment = leg_against_scenery(world, body);
-  Stop stop = leg_find_stop(world, &segment, 0);
+  PathSegment segment = path_segment_against_static(world, body);
+  Stop stop = path_segment_find_stop(world, &segment, 0);
   if (stop.time == 1) return;
-  segment = leg_cut(world, segment, stop.time);
+  segment = path_segment_cut(world, segment, stop.time);
   slide_on(world, &segment, stop.normal);
-  guard_stop_body(world, &segment, segment.turn, stop);
+  continuous_stop_body(world, &segment, segment.turn, stop);
 }
 
 // Where walls conflict, those of larger bodies win, and static ones win over all.
@@ -185,11 +185,11 @@ static void keep_enclosed(World *world, Id body) {
   const BodyState *state = state_at(world, body);
   Angle start = body_pose_at(state, 0).angle;
   while (found.time < 1) {
-    Leg segment = leg_cut(world, found.segment, found.stop.time);
+    PathSegment segment = path_segment_cut(world, found.segment, found.stop.time);
     // Without the slide, a body that was already pressed against the wall would be stopped again in every step.
     if (found.stop.is_squeezed) slide_on(world, &segment, found.stop.normal);
     Spin lost = spin_scale(relative_turn(world, body, segment.host), found.time - 1);
-    guard_stop_body(world, &segment, turn_near(start, segment.end.angle, spin_add(state->move.angular, lost)),
+    continuous_stop_body(world, &segment, turn_near(start, segment.end.angle, spin_add(state->move.angular, lost)),
                     found.stop);
     found = first_blockage(world, body, state_at(world, segment.host)->extent, 0);
   }
@@ -211,17 +211,17 @@ static void gather_enclosed(World *world) {
 }
 
 // Larger bodies go first, since those inside them must follow.
-void enclosures_guard(World *world) {
+void enclosures_solve(World *world) {
   Scratch *scratch = &world->scratch;
   gather_enclosed(world);
   array_resize(&world->memory, scratch->stops, scratch->enclosed.count);
-  world_share(world, find_blocked_bodies, world, scratch->enclosed.count, ENCLOSURE_GRAIN);
+  world_parallel_for(world, find_blocked_bodies, world, scratch->enclosed.count, ENCLOSURE_GRAIN);
   for (int32_t i = 0; i < scratch->enclosed.count; i++) {
     world->state.body_marks.at[scratch->enclosed.at[i]] &= (uint8_t)~MARK_ENCLOSED;
     if (scratch->stops.at[i].time < 1) queue_enclosed_body(world, scratch->enclosed.at[i]);
   }
-  for (Id last = 0; scratch->suspects.count > 0;) {
-    Id body = ranking_heap_pop(&scratch->suspects).id;
+  for (Id last = 0; scratch->enclosure_queue.count > 0;) {
+    Id body = ranking_heap_pop(&scratch->enclosure_queue).id;
     if (body != last) keep_enclosed(world, body);
     last = body;
   }

@@ -18,7 +18,7 @@
 enum { CONTINUOUS_GRAIN = 8, MAX_RETREATS = 3 };
 
 typedef struct {
-  const Leg *segment;
+  const PathSegment *segment;
   Id id;
   const Shape *shape;
   Ids *nearby;
@@ -55,7 +55,7 @@ static void damp_against_wall(World *world, Id body, const Shape *wall, Vec into
 // Whether the whole shape must be swept. Against a moving body, the impact solver has done so for all but a bullet.
 static bool needs_tip_sweep(const SweptShape *swept) {
   return !swept->centre_only && (!swept->segment->host || swept->shape->flags & SHAPE_BULLET) &&
-         path_whirls(&swept->whole, 1);
+         path_spins_fast(&swept->whole, 1);
 }
 
 // Whether the shape starts on the plane of a flat wall, which is then the next piece of the ground that it is on.
@@ -72,7 +72,7 @@ static float tip_stop(const World *world, const SweptShape *swept, const Path *w
   return sweep_paths(&world->state.heap, &swept->whole, wall, sweep) ? sweep->time : 1;
 }
 
-static bool is_wall(const Leg *segment, const Shape *shape) {
+static bool is_wall(const PathSegment *segment, const Shape *shape) {
   return segment->host ? shape->body == segment->host : shape->flags & SHAPE_STATIC;
 }
 
@@ -149,11 +149,11 @@ static void collect_static_shapes(World *world, const SweptShape *swept, Box box
     box = box_union(box, box_moved(start, body_at(world, shape->body)->bend.shift));
   }
   found->count = 0;
-  world_collect(world, &world->state.fixed_tree, box, found);
+  world_collect(world, &world->state.static_tree, box, found);
   if (shape->flags & SHAPE_BULLET && !swept->centre_only) crowd_collect(world, swept->id, box, found);
 }
 
-static Path segment_path(const World *world, const Leg *segment, const Hull *hull, float reach) {
+static Path segment_path(const World *world, const PathSegment *segment, const Hull *hull, float reach) {
   return (Path){hull,
                 segment->start,
                 state_at(world, segment->body)->local_center,
@@ -162,7 +162,7 @@ static Path segment_path(const World *world, const Leg *segment, const Hull *hul
                 reach};
 }
 
-static void find_stop_of_shape(World *world, const Leg *segment, Id id, WorkerScratch *own, bool centre_only,
+static void find_stop_of_shape(World *world, const PathSegment *segment, Id id, WorkerScratch *own, bool centre_only,
                                Stop *first) {
   const Shape *shape = shape_at(world, id);
   SweptShape swept = {segment,
@@ -187,7 +187,7 @@ static void find_stop_of_shape(World *world, const Leg *segment, Id id, WorkerSc
     const Shape *other = shape_at(world, *other_id);
     if ((shape->flags | other->flags) & SHAPE_SENSOR) {
       if (!segment->host && shapes_may_meet(world, shape, other))
-        worker_push(world, own->promotions, promotion_of(id, *other_id, NOT_SWEPT));
+        worker_push(world, own->new_contacts, new_contact_of(id, *other_id, NOT_SWEPT));
     } else if (is_wall(segment, other) && box_overlaps(reached, wall_box(world, other)) &&
                shapes_may_meet(world, shape, other)) {
       find_stop_in_pieces(world, &swept, *other_id, first);
@@ -195,7 +195,7 @@ static void find_stop_of_shape(World *world, const Leg *segment, Id id, WorkerSc
   }
 }
 
-static Stop find_stop_of_body(World *world, const Leg *segment, int worker, bool centre_only) {
+static Stop find_stop_of_body(World *world, const PathSegment *segment, int worker, bool centre_only) {
   Stop first = {.time = 1};
   FOR_SHAPES_OF_BODY(shape, world, segment->body) {
     if (shape_at(world, shape)->collides_with)
@@ -204,11 +204,11 @@ static Stop find_stop_of_body(World *world, const Leg *segment, int worker, bool
   return first;
 }
 
-Stop leg_find_stop(World *world, const Leg *segment, int worker) {
+Stop path_segment_find_stop(World *world, const PathSegment *segment, int worker) {
   return find_stop_of_body(world, segment, worker, false);
 }
 
-static Leg segment_shortened(const World *world, Leg segment, float time) {
+static PathSegment segment_shortened(const World *world, PathSegment segment, float time) {
   Path path = segment_path(world, &segment, NULL, 0);
   segment.end = path_pose(&path, time);
   segment.turn = spin_scale(segment.turn, time);
@@ -216,7 +216,7 @@ static Leg segment_shortened(const World *world, Leg segment, float time) {
 }
 
 // Shapes were swept in straight lines, but those of a rotating body moved on arcs, and may be beyond a wall part-way.
-Leg leg_cut(World *world, Leg segment, float time) {
+PathSegment path_segment_cut(World *world, PathSegment segment, float time) {
   segment = segment_shortened(world, segment, time);
   const Shape *first = shape_at(world, body_at(world, segment.body)->shapes.first);
   bool is_centred = !body_has_many_shapes(world, segment.body) &&
@@ -227,7 +227,7 @@ Leg leg_cut(World *world, Leg segment, float time) {
   return segment;
 }
 
-void guard_stop_body(World *world, const Leg *segment, Spin turn, Stop stop) {
+void continuous_stop_body(World *world, const PathSegment *segment, Spin turn, Stop stop) {
   BodyState *state = state_at(world, segment->body);
   Pose start = body_pose_at(state, 0);
   body_at(world, segment->body)->bend.step = 0;
@@ -241,18 +241,18 @@ void guard_stop_body(World *world, const Leg *segment, Spin turn, Stop stop) {
   state->move.linear = vec_sub(segment->end.center, start.center);
   state->move.angular = turn;
   state->move.sweep = max_of(state->move.sweep, spin_size(turn) * state->reach);
-  broad_unplace_body(world, segment->body);
+  broad_invalidate_body(world, segment->body);
   if (stop.is_squeezed) damp_against_wall(world, segment->body, shape_at(world, stop.wall), stop.normal);
 }
 
-Leg leg_against_scenery(const World *world, Id body) {
+PathSegment path_segment_against_static(const World *world, Id body) {
   const BodyState *state = state_at(world, body);
-  return (Leg){body, 0, body_pose_at(state, 0), body_pose_at(state, 1), state->move.angular};
+  return (PathSegment){body, 0, body_pose_at(state, 0), body_pose_at(state, 1), state->move.angular};
 }
 
 bool body_has_walls_near(const World *world, Id body) {
-  const Tree *walls = &world->state.fixed_tree;
-  if (broad_is_clear_of_scenery(world, body)) return false;
+  const Tree *walls = &world->state.static_tree;
+  if (broad_is_clear_of_static(world, body)) return false;
   if (body_at(world, body)->def.bullet) return true;
   if (!walls->root) return false;
   Box travel = body_travel(state_at(world, body));
@@ -261,8 +261,8 @@ bool body_has_walls_near(const World *world, Id body) {
 
 static Stop find_static_stop(World *world, Id body, int worker) {
   if (!body_has_walls_near(world, body)) return (Stop){.time = 1};
-  Leg segment = leg_against_scenery(world, body);
-  return leg_find_stop(world, &segment, worker);
+  PathSegment segment = path_segment_against_static(world, body);
+  return path_segment_find_stop(world, &segment, worker);
 }
 
 typedef struct {
@@ -282,23 +282,23 @@ static void find_stops(void *context, int32_t begin, int32_t end, int worker) {
 }
 
 static void stop_at_static(World *world, Id body, Stop stop) {
-  Leg segment = leg_cut(world, leg_against_scenery(world, body), stop.time);
+  PathSegment segment = path_segment_cut(world, path_segment_against_static(world, body), stop.time);
   enclosure_note_move(world, body);
-  guard_stop_body(world, &segment, segment.turn, stop);
+  continuous_stop_body(world, &segment, segment.turn, stop);
 }
 
-void guard_fast_bodies(World *world, const Ids *bodies) {
+void continuous_solve(World *world, const Ids *bodies) {
   Scratch *scratch = &world->scratch;
   array_resize(&world->memory, scratch->stops, bodies->count);
-  world_share(world, find_stops, &(StopSearch){world, bodies}, bodies->count, CONTINUOUS_GRAIN);
+  world_parallel_for(world, find_stops, &(StopSearch){world, bodies}, bodies->count, CONTINUOUS_GRAIN);
   for (int32_t i = 0; i < bodies->count; i++) {
-    world->state.body_marks.at[bodies->at[i]] &= (uint8_t)~MARK_GUARDED;
+    world->state.body_marks.at[bodies->at[i]] &= (uint8_t)~MARK_CONTINUOUS;
     if (scratch->stops.at[i].time < 1) stop_at_static(world, bodies->at[i], scratch->stops.at[i]);
   }
-  enclosures_guard(world);
-  narrow_gather_pairs(world, &scratch->promoted);
-  for (int32_t i = 0; i < scratch->promoted.count; i++) {
-    const Id *shapes = scratch->promoted.at[i].shapes;
+  enclosures_solve(world);
+  narrow_gather_pairs(world, &scratch->contacts_to_create);
+  for (int32_t i = 0; i < scratch->contacts_to_create.count; i++) {
+    const Id *shapes = scratch->contacts_to_create.at[i].shapes;
     if (!contact_between(world, shapes[0], shapes[1])) contact_create_early(world, shapes[0], shapes[1]);
   }
 }

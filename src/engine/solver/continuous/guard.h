@@ -4,12 +4,12 @@
 #include "engine/dynamics/world.h"
 
 // A fast body needs continuous collision only if one of these holds. They are safe on any worker.
-INTERNAL bool body_was_surprised(const World *world, Id body);
+INTERNAL bool body_left_predicted_path(const World *world, Id body);
 INTERNAL bool body_has_walls_near(const World *world, Id body);
 // For a body that is about to be put back. Its path is checked again, and so are those of the bodies inside it.
 INTERNAL void enclosure_note_move(World *world, Id body);
 INTERNAL void crossings_undo(World *world, Ids *fast_bodies);
-INTERNAL void guard_fast_bodies(World *world, const Ids *bodies);
+INTERNAL void continuous_solve(World *world, const Ids *bodies);
 
 #define CORE_SHARE 0.6F // of the largest ball that fits in a shape: the one that is swept
 
@@ -18,7 +18,7 @@ typedef struct {
   Id body, host; // the walls are the host's shapes, or with no host the static ones
   Pose start, end;
   Spin turn;
-} Leg;
+} PathSegment;
 
 // Holds all of a body, all along its path.
 static inline Box body_travel(const BodyState *state) {
@@ -28,16 +28,16 @@ static inline Box body_travel(const BodyState *state) {
 // guard.c
 
 // The body's whole path.
-INTERNAL Leg leg_against_scenery(const World *world, Id body);
+INTERNAL PathSegment path_segment_against_static(const World *world, Id body);
 // Safe on any worker.
-INTERNAL Stop leg_find_stop(World *world, const Leg *leg, int worker);
+INTERNAL Stop path_segment_find_stop(World *world, const PathSegment *segment, int worker);
 // Ends a leg at a stop, or before it, where every shape's centre is still on its own side of the walls.
-INTERNAL Leg leg_cut(World *world, Leg leg, float time);
+INTERNAL PathSegment path_segment_cut(World *world, PathSegment segment, float time);
 // Ends the body's step where a leg ends. `turn` is how far that has turned it in all.
-INTERNAL void guard_stop_body(World *world, const Leg *leg, Spin turn, Stop stop);
+INTERNAL void continuous_stop_body(World *world, const PathSegment *segment, Spin turn, Stop stop);
 
 // enclosure.c
 
 // Replaces `found` with the host's shapes that may overlap a box, and perhaps some shapes of other bodies.
 INTERNAL void host_collect(World *world, Id host, Box box, Ids *found);
-INTERNAL void enclosures_guard(World *world);
+INTERNAL void enclosures_solve(World *world);

@@ -95,8 +95,8 @@ static void restore_start(const System *system, Mask lanes) {
 // with impulses so large that undoing them would leave only rounding error. So each round restarts from the saved
 // state, unless no rows can be redundant.
 static void pivot_active_set(const System *system, Mask lanes, const Solver *solver) {
-  const float tolerances[2] = {LINEAR_TOLERANCE * solver->meter / solver->least_substep,
-                               ANGULAR_TOLERANCE / solver->least_substep};
+  const float tolerances[2] = {LINEAR_TOLERANCE * solver->meter / solver->base_substep,
+                               ANGULAR_TOLERANCE / solver->base_substep};
   for (int round = 0; round < MAX_ROUNDS; round++) {
     lanes = switch_rows(system, lanes, round, tolerances);
     if (!any(lanes)) return;

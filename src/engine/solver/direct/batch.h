@@ -58,11 +58,11 @@ static void load_tuning(const Solver *solver, const Places *constraints, uint32_
   joint->omega = 2 * PI_F * spring.y;
   joint->damping = spring.z;
   joint->winch_rate = spring.w;
-  if (flags & RIG_RADIAL) advance_winch(joint, -solver->dt);
+  if (flags & JOINT_RADIAL) advance_winch(joint, -solver->dt);
   load_ball_tuning(solver, constraints, &joint->cone, &joint->friction_bound);
-  if (!rig_is_sprung(flags)) return;
-  gather_floats(solver->joints + offsetof(Rig, spring_mass.diagonal), constraints, joint->spring_inverse_masses, DOF);
-  gather_floats(solver->joints + offsetof(Rig, spring_mass.lower), constraints, joint->spring_lower,
+  if (!constraint_is_sprung(flags)) return;
+  gather_floats(solver->joints + offsetof(JointConstraint, spring_mass.diagonal), constraints, joint->spring_inverse_masses, DOF);
+  gather_floats(solver->joints + offsetof(JointConstraint, spring_mass.lower), constraints, joint->spring_lower,
                 COUNT_OF(joint->spring_lower));
 }
 
@@ -70,11 +70,11 @@ static void load_rows(const Mechanisms *all, int32_t index, const Places *constr
   const PatternJoint *layout = &all->system.pattern->joints[index];
   const DirectJoint *joint = &all->joints[index];
   Lanes impulses[MAX_ROWS];
-  gather_floats(all->solver->joints + offsetof(Rig, row_impulses), constraints, impulses, layout->row_count);
+  gather_floats(all->solver->joints + offsetof(JointConstraint, row_impulses), constraints, impulses, layout->row_count);
   FOR_ROWS_OF(k, layout) {
     RowDef def = all->system.pattern->rows[k].def;
     Row *row = &all->system.rows[k];
-    row->impulse = impulses[k - layout->first_row] * all->solver->warmth;
+    row->impulse = impulses[k - layout->first_row] * all->solver->warm_start_scale;
     row->side = sign_of(row->impulse);
     row->bound = splat(0);
     if (def.kind == ROW_CONE) row->side = splat(-1);
@@ -96,17 +96,17 @@ static void load_link(const Mechanisms *all, Link *link, const Places *bodies) {
 static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
     const PatternJoint *layout = &batch->pattern.joints[index];
-    size_t size = rig_is_sprung(layout->flags) || index == 0
-                      ? sizeof(Rig)
-                      : offsetof(Rig, row_impulses) + sizeof(float) * (size_t)layout->row_count;
+    size_t size = constraint_is_sprung(layout->flags) || index == 0
+                      ? sizeof(JointConstraint)
+                      : offsetof(JointConstraint, row_impulses) + sizeof(float) * (size_t)layout->row_count;
     for (int lane = 0; lane < batch->count; lane++)
       prefetch(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size, size);
   }
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
     for (int lane = 0; lane < batch->count; lane++) {
-      const Rig *rig = (const Rig *)(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size);
-      prefetch(&solver->states[rig->base], BODY_DRAG + 1);
-      prefetch(&solver->states[rig->tip], BODY_DRAG + 1);
+      const JointConstraint *constraint = (const JointConstraint *)(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size);
+      prefetch(&solver->states[constraint->base], BODY_DRAG + 1);
+      prefetch(&solver->states[constraint->tip], BODY_DRAG + 1);
     }
   }
 }
@@ -127,7 +127,7 @@ static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {
     load_rows(all, index, &constraints);
     if (index == 0)
       all->summary->projected_energy =
-          gather(solver->joints + offsetof(Rig, projected_energy), &constraints).x * square(solver->warmth);
+          gather(solver->joints + offsetof(JointConstraint, projected_energy), &constraints).x * square(solver->warm_start_scale);
     joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);
@@ -177,20 +177,20 @@ static void store_joint_rows(const Mechanisms *all, const MechanismBatch *batch,
     impulses[k - layout->first_row] = cached_impulse(solver, is_kept, row->impulse);
   }
   for (int i = 0; i < layout->row_count; i += 4) {
-    scatter_first(solver->joints + offsetof(Rig, row_impulses) + sizeof(float) * (size_t)i, &constraints,
+    scatter_first(solver->joints + offsetof(JointConstraint, row_impulses) + sizeof(float) * (size_t)i, &constraints,
                   (Quads){impulses[i], impulses[i + 1], impulses[i + 2], impulses[i + 3]}, batch->count);
   }
   store_angle(solver, &constraints, &joint->frames, &base->pose, &tip->pose, batch->count);
-  for (int lane = 0; lane < batch->count && layout->flags & RIG_RADIAL; lane++)
-    ((Rig *)(solver->joints + constraints.at[lane]))->winch_rate = 0;
+  for (int lane = 0; lane < batch->count && layout->flags & JOINT_RADIAL; lane++)
+    ((JointConstraint *)(solver->joints + constraints.at[lane]))->winch_rate = 0;
   if (index > 0) return;
   Lanes energy = all->summary->projected_energy * square(solver->effort);
-  scatter_first(solver->joints + offsetof(Rig, projected_energy), &constraints,
+  scatter_first(solver->joints + offsetof(JointConstraint, projected_energy), &constraints,
                 (Quads){only(less(energy, splat(FLT_MAX)), energy)}, batch->count);
   float rates[LANES];
   Lanes rate = all->summary->needed_rate;
-  rate = choose(less(rate, splat(MOST_RATE)), rate, splat(MOST_RATE));
+  rate = choose(less(rate, splat(MAX_SAVED_RATE)), rate, splat(MAX_SAVED_RATE));
   memcpy(rates, &rate, sizeof rates);
   for (int lane = 0; lane < batch->count; lane++)
-    ((Rig *)(solver->joints + constraints.at[lane]))->load.needed_rate = rates[lane];
+    ((JointConstraint *)(solver->joints + constraints.at[lane]))->load.needed_rate = rates[lane];
 }

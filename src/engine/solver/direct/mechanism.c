@@ -26,7 +26,7 @@ static void walk_mechanism(World *world, Id first, uint32_t mark) {
   for (int32_t i = 0; i < all->queue.count; i++) {
     FOR_JOINTS_OF_BODY(edge, world, all->queue.at[i]) {
       if (joint_at(world, edge_owner(edge))->group == GROUP_NONE) continue;
-      Id other = body_beyond(world, edge);
+      Id other = body_across_joint(world, edge);
       bool is_dynamic = body_is_link(body_at(world, other));
       if (is_dynamic && body_at(world, other)->visit != mark) enqueue(world, other, mark);
       if (!is_dynamic || all->link_of.at[other] > i) array_push(&world->memory, all->joints, edge_owner(edge));
@@ -44,7 +44,7 @@ static void mark_links(World *world, const Mechanism *mechanism) {
   Mechanisms *all = &world->scratch.mechanisms;
   bool is_anchored = false;
   for (int32_t i = mechanism->first_joint; i < all->joints.count; i++) {
-    const Rig *constraint = &joint_at(world, all->joints.at[i])->rig;
+    const JointConstraint *constraint = &joint_at(world, all->joints.at[i])->constraint;
     is_anchored |= body_at(world, constraint->base)->def.type != TOPPLE_DYNAMIC_BODY ||
                    body_at(world, constraint->tip)->def.type != TOPPLE_DYNAMIC_BODY;
   }
@@ -71,12 +71,12 @@ void mechanisms_find(World *world) {
   all->all.count = all->joints.count = oldest_first->count = 0;
   patterns_clear(all);
   rank_joints(world, &world->state.direct_joints);
-  for (int i = 0; i < RIG_FAMILIES * JOINT_GROUPS; i++) rank_joints(world, iterative_joints(world, i));
+  for (int i = 0; i < JOINT_FAMILIES * JOINT_GROUPS; i++) rank_joints(world, iterative_joints(world, i));
   ranking_sort(&world->memory, oldest_first);
   if (oldest_first->count) array_resize(&world->memory, all->link_of, world->state.bodies.count);
   uint32_t mark = ++world->state.visit;
   for (int32_t i = 0; i < oldest_first->count; i++) {
-    const Rig *constraint = &joint_at(world, oldest_first->at[i].id)->rig;
+    const JointConstraint *constraint = &joint_at(world, oldest_first->at[i].id)->constraint;
     Id body = body_is_link(body_at(world, constraint->base)) ? constraint->base : constraint->tip;
     if (body_at(world, body)->visit != mark) {
       Mechanism mechanism = {.first_joint = all->joints.count, .body = body};

@@ -41,7 +41,7 @@ static void assemble_for_pose(const Mechanisms *all) {
   measure_tension(all, false);
   absorb_tension(all, every_lane());
   for (int32_t index = 0; index < pattern->joint_count; index++) {
-    if (rig_is_sprung(pattern->joints[index].flags)) soften_springs(all, index);
+    if (constraint_is_sprung(pattern->joints[index].flags)) soften_springs(all, index);
   }
 }
 
@@ -60,7 +60,7 @@ static CurvatureChange find_curvatures(const Mechanisms *all, Mask lanes) {
     JointGeometry midway;
     joint_geometry(rows.layout.flags, &all->joints[index].frames, &rows.base->midway, &rows.tip->midway, &midway);
     VISIT_ROWS(&rows, update_curvature, &midway, lanes, per_meter, &curvatures);
-    if (rig_is_sprung(rows.layout.flags))
+    if (constraint_is_sprung(rows.layout.flags))
       update_spring_curvatures(&rows, &all->joints[index], &midway, lanes, per_meter, &curvatures);
   }
   return curvatures;
@@ -70,7 +70,7 @@ static CurvatureChange find_curvatures(const Mechanisms *all, Mask lanes) {
 static void set_compliances(const Mechanisms *all) {
   const System *system = &all->system;
   const Pattern *pattern = system->pattern;
-  float h = all->solver->substep, least = all->solver->least_substep;
+  float h = all->solver->substep, least = all->solver->base_substep;
   Lanes mass = splat(0), size = splat(0);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
     FOR_ENDS(end) {
@@ -175,7 +175,7 @@ void mechanisms_solve_biased(const Solver *solver, const MechanismBatch *batch, 
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   const System *system = &all.system;
-  float bias = 1 / (solver->substep + HOLD_DAMPING * solver->least_substep);
+  float bias = 1 / (solver->substep + HOLD_DAMPING * solver->base_substep);
   if (pattern->has_bounds) split_caps(&all, bias);
   for (int32_t i = 0; i < pattern->link_count; i++) {
     Link *link = &system->links[i];
@@ -215,7 +215,7 @@ void mechanisms_relax(const Solver *solver, const MechanismBatch *batch, void *m
   const Pattern *pattern = &batch->pattern;
   Mechanisms all = lay_out(solver, pattern, memory);
   for (int32_t index = 0; index < pattern->joint_count; index++) {
-    if (pattern->joints[index].flags & RIG_RADIAL) advance_winch(&all.joints[index], solver->substep);
+    if (pattern->joints[index].flags & JOINT_RADIAL) advance_winch(&all.joints[index], solver->substep);
   }
   follow_links(&all);
   drop_pseudo_velocities(&all);

@@ -53,7 +53,7 @@ static int64_t add_entries(World *world, const PatternSpan *span, int32_t k) {
 static int32_t linear_axis(uint32_t flags, RowDef def) {
   if (def.kind == ROW_SPRING) return ANY_AXIS; // spring rows are mixed
   if (def.coordinate >= DIM) return NO_AXIS;
-  return flags & RIG_RADIAL || rig_has_base_axes(flags) ? ANY_AXIS : def.coordinate;
+  return flags & JOINT_RADIAL || constraint_has_base_axes(flags) ? ANY_AXIS : def.coordinate;
 }
 
 // Returns false if it is over the budget.
@@ -67,7 +67,7 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
   for (int32_t index = 0; index < span->sizes.joint_count; index++) {
     const PatternJoint *joint = &all->pattern_joints.at[span->first_joint + index];
     RowDef defs[MAX_ROWS];
-    rig_rows(joint->flags, defs);
+    constraint_rows(joint->flags, defs);
     for (int32_t i = 0; i < joint->row_count; i++) {
       array_push(&world->memory, all->pattern_rows,
                  (PatternRow){defs[i], linear_axis(joint->flags, defs[i]), index, {joint->ends[0], joint->ends[1]}});
@@ -81,7 +81,7 @@ static bool factor_symbolically(World *world, PatternSpan *span) {
   return true;
 }
 
-static int32_t joint_degree(const World *world, const Rig *constraint) {
+static int32_t joint_degree(const World *world, const JointConstraint *constraint) {
   int32_t degree = 0;
   for (int end = 0; end < 2; end++) {
     const Body *body = body_at(world, end ? constraint->tip : constraint->base);
@@ -91,7 +91,7 @@ static int32_t joint_degree(const World *world, const Rig *constraint) {
 }
 
 static int32_t count_pin_rows(uint32_t flags) {
-  return flags & (RIG_ON_LINE | RIG_RADIAL | RIG_TARGET | RIG_SOFT_PIN) ? 0 : DIM;
+  return flags & (JOINT_ON_LINE | JOINT_RADIAL | JOINT_TARGET | JOINT_SOFT_PIN) ? 0 : DIM;
 }
 
 static void find_parents(World *world, const PatternSpan *span) {
@@ -112,11 +112,11 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
                       .sizes = {.joint_count = count, .link_count = bodies->count}};
   for (int32_t i = 0; i < bodies->count; i++) all->link_of.at[bodies->at[i]] = -1;
   for (int32_t index = 0; index < count; index++) {
-    const Rig *constraint = &joint_at(world, joints[index])->rig;
+    const JointConstraint *constraint = &joint_at(world, joints[index])->constraint;
     RowDef defs[MAX_ROWS];
     PatternJoint joint = {.flags = constraint->flags,
                           .first_row = span.sizes.row_count,
-                          .row_count = rig_rows(constraint->flags, defs),
+                          .row_count = constraint_rows(constraint->flags, defs),
                           .pin_rows = count_pin_rows(constraint->flags),
                           .degree = joint_degree(world, constraint)};
     for (int end = 0; end < 2; end++) {
@@ -133,10 +133,10 @@ static PatternSpan describe_joints(World *world, const Id *joints, int32_t count
 }
 
 // Its arms are fixed, and no two of its rows can act along one line.
-static bool is_plain_pin(const Rig *constraint) {
+static bool is_plain_pin(const JointConstraint *constraint) {
   RowDef defs[MAX_ROWS];
   bool has_limit = false, has_drive = false;
-  for (int i = 0, count = rig_rows(constraint->flags, defs); i < count; i++) {
+  for (int i = 0, count = constraint_rows(constraint->flags, defs); i < count; i++) {
     bool is_limit = defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE;
     has_limit |= is_limit;
     has_drive |= !is_limit && defs[i].kind != ROW_HOLD;
@@ -144,9 +144,9 @@ static bool is_plain_pin(const Rig *constraint) {
   return count_pin_rows(constraint->flags) && !(has_limit && has_drive);
 }
 
-static bool holds_only_a_point(const Rig *constraint) {
+static bool holds_only_a_point(const JointConstraint *constraint) {
   RowDef defs[MAX_ROWS];
-  return rig_rows(constraint->flags, defs) == DIM && defs[DIM - 1].kind == ROW_HOLD && is_plain_pin(constraint);
+  return constraint_rows(constraint->flags, defs) == DIM && defs[DIM - 1].kind == ROW_HOLD && is_plain_pin(constraint);
 }
 
 // A bound on the inverse effective mass at an anchor.
@@ -166,7 +166,7 @@ static float anchor_inverse_mass(const BodyState *state, Vec anchor) {
 static bool is_well_conditioned_at_points(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
   float mass = 0, inverse_mass = 0;
   for (int32_t i = 0; i < count; i++) {
-    const Rig *constraint = &joint_at(world, joints[i])->rig;
+    const JointConstraint *constraint = &joint_at(world, joints[i])->constraint;
     if (!holds_only_a_point(constraint)) return false;
     float ends = anchor_inverse_mass(state_at(world, constraint->base), constraint->base_anchor) +
                  anchor_inverse_mass(state_at(world, constraint->tip), constraint->tip_anchor);
@@ -180,7 +180,7 @@ static bool is_well_conditioned_at_points(const World *world, const Id *joints, 
 static bool is_well_conditioned(const World *world, const Id *joints, int32_t count, const Ids *bodies) {
   float mass = 0, size = 0, per_inertia = 0;
   for (int32_t i = 0; i < count; i++) {
-    const Rig *constraint = &joint_at(world, joints[i])->rig;
+    const JointConstraint *constraint = &joint_at(world, joints[i])->constraint;
     if (!is_plain_pin(constraint)) return false;
     if (state_at(world, constraint->base)->inverse_mass > 0) size += vec_length(constraint->base_anchor);
     if (state_at(world, constraint->tip)->inverse_mass > 0) size += vec_length(constraint->tip_anchor);

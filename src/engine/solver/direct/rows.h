@@ -98,7 +98,7 @@ typedef struct {
 LANES_INLINE Lanes midway_rate(const JointRows *joint, RowView view, const JointGeometry *midway, int coordinate) {
   Velocities base = joint->base->midway_velocity, tip = joint->tip->midway_velocity;
   if (view.is_pin || coordinate < DIM) {
-    float base_share = !view.is_pin && rig_has_base_axes(joint->layout.flags) ? 2 : -1;
+    float base_share = !view.is_pin && constraint_has_base_axes(joint->layout.flags) ? 2 : -1;
     FOR_SPINS(i) base.angular[i] *= 1.0F + base_share * joint->base->arc_excess;
     FOR_SPINS(i) tip.angular[i] *= 1.0F - joint->tip->arc_excess;
   }
@@ -112,7 +112,7 @@ LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lane
 }
 
 // Bodies move in straight lines, so a coordinate changes by h (J v + curvature). The rate in the pose halfway through
-// the substep gives that to third order. Meeting it with impulses along the starting J is the SHAKE method, which keeps
+// the substep gives that to third order. Satisfying it with impulses along the starting J is the SHAKE method, which keeps
 // energy.
 LANES_INLINE void update_curvature(const JointRows *joint, RowView view, const JointGeometry *midway, Mask lanes,
                                    float per_meter, CurvatureChange *curvatures) {
@@ -148,16 +148,16 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
   DirectJoint *joint = &all->joints[index];
   float h = all->solver->substep;
   Lanes fastest = joint->omega * joint->omega * (float)layout->degree;
-  if (layout->flags & (RIG_RADIAL | RIG_SOFT_PIN)) {
+  if (layout->flags & (JOINT_RADIAL | JOINT_SOFT_PIN)) {
     // With nothing held, a row's inverse effective mass shows how much faster it oscillates in this pose than in the
     // one that its stiffness was set in.
     Lanes most = splat(1);
-    for (int i = 0; i < (layout->flags & RIG_RADIAL ? 1 : layout->row_count); i++)
+    for (int i = 0; i < (layout->flags & JOINT_RADIAL ? 1 : layout->row_count); i++)
       most =
           lanes_max(most, system->rows[layout->first_row + i].inverse_effective_mass / joint->spring_inverse_masses[i]);
     fastest *= most;
   }
-  Lanes swing = joint->omega * h, unresolved = fastest * square(h / RESOLVED_SWING) - 1.0F;
+  Lanes swing = joint->omega * h, unresolved = fastest * square(h / MAX_EXPLICIT_PHASE) - 1.0F;
   joint->implicitness = lanes_max(lanes_min(unresolved, splat(1)), splat(0));
   Lanes damping = lanes_max(2.0F * joint->damping * swing,
                             lanes_max(joint->implicitness * swing * swing, MIN_DAMPING * swing + 1e-20F));
@@ -168,10 +168,10 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
       system->rows[k].compliance = lanes_min(joint->spring_inverse_masses[count++] / damping, splat(1e30F));
   }
   // More substeps are of no use to a spring that has that much damping anyway, or that oscillates too fast to see.
-  Lanes rate = lanes_min(lanes_sqrt(fastest) / RESOLVED_SWING, joint->omega / (2.0F * joint->damping + MIN_DAMPING));
+  Lanes rate = lanes_min(lanes_sqrt(fastest) / MAX_EXPLICIT_PHASE, joint->omega / (2.0F * joint->damping + MIN_DAMPING));
   Summary *summary = all->summary;
   summary->needed_rate =
-      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->least_substep, splat(UNSEEN_SWING)), rate));
+      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->base_substep, splat(MAX_VISIBLE_PHASE)), rate));
 }
 
 // A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.

@@ -34,7 +34,7 @@ static void find_unit_tensions(const Mechanisms *all, bool only_sliding) {
   for (int32_t index = 0; index < all->system.pattern->joint_count; index++) {
     const PatternJoint *layout = &all->system.pattern->joints[index];
     DirectJoint *joint = &all->joints[index];
-    if (only_sliding && !rig_has_base_axes(layout->flags)) continue;
+    if (only_sliding && !constraint_has_base_axes(layout->flags)) continue;
     FOR_ENDS(end)
     unit_tensions(all->system.links[layout->ends[end]].inverse_inertia[0], joint->arms[end], joint->unit_tensions[end]);
   }
@@ -61,9 +61,9 @@ static void measure_tension(const Mechanisms *all, bool is_mean) {
     Link *base = rows.base, *tip = rows.tip;
     base->tension += force * joint->unit_tensions[0][0] + torque * joint->unit_tensions[0][1];
     tip->tension += force * joint->unit_tensions[1][0] + torque * joint->unit_tensions[1][1];
-    if (layout->flags & RIG_RADIAL) {
+    if (layout->flags & JOINT_RADIAL) {
       joint->tension = 2.0F * force / lanes_max(joint->length, splat(TOUCH * all->solver->meter));
-    } else if (rig_has_base_axes(layout->flags)) {
+    } else if (constraint_has_base_axes(layout->flags)) {
       // The force turns with the base, and its arm grows as the tip slides.
       Lanes trace = splat(0);
       FOR_SPINS(i) trace += base->inverse_inertia[i][i];
@@ -78,7 +78,7 @@ LANES_INLINE Lanes spin_scale_for(Lanes tension) {
 
 #define FOR_DAMPERS(k, layout)                                                                                         \
   for (int32_t k##_end = (layout)->first_row + (layout)->row_count, k = k##_end - (DIM - 1);                           \
-       (layout)->flags & RIG_RADIAL && (k) < k##_end; (k)++)
+       (layout)->flags & JOINT_RADIAL && (k) < k##_end; (k)++)
 
 // The lanes in which the tension is now far more than the system was factored for.
 static Mask find_overloads(const Mechanisms *all) {
@@ -131,7 +131,7 @@ static void record_needed_rate(const Mechanisms *all) {
     FOR_DAMPERS(k, &system->pattern->joints[index])
     tension = lanes_max(tension, all->joints[index].tension * system->rows[k].inverse_effective_mass);
   }
-  Lanes rate = lanes_max(lanes_sqrt(tension * (1 / EASY_TENSION)) * all->solver->inverse_substep, spin / EASY_TURN);
+  Lanes rate = lanes_max(lanes_sqrt(tension * (1 / TARGET_TENSION)) * all->solver->inverse_substep, spin / TARGET_TURN);
   // Energy drifts at the wobble times the cube of the wobble in a substep, so a faster one needs a smaller angle.
   rate = lanes_max(rate, wobble * lanes_sqrt(lanes_sqrt(wobble)) / TARGET_WOBBLE);
   all->summary->needed_rate = lanes_max(all->summary->needed_rate, rate);

@@ -21,8 +21,8 @@ int32_t encounter_find(World *world, Id id) {
   Encounter encounter = {.contact = id, .time = NEVER};
   encounter.is_ball_pair = is_ball_pair(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
   bool is_made = !manifold_is_expired(&contact->manifold);
-  encounter.is_foreseen = is_made && contact_is(contact, MANIFOLD_SWEPT) && !encounter.is_ball_pair;
-  if (encounter.is_foreseen) {
+  encounter.is_predicted = is_made && contact_is(contact, MANIFOLD_SWEPT) && !encounter.is_ball_pair;
+  if (encounter.is_predicted) {
     encounter.made_at = -1;
   } else if (!encounter.is_ball_pair || !is_made || !contact_is(contact, MANIFOLD_CORNERS)) {
     contact_collide(world, id);
@@ -32,11 +32,11 @@ int32_t encounter_find(World *world, Id id) {
 }
 
 // A bounce ends when it would be over within a step, under the acceleration that presses the pair together.
-Meet encounter_look(World *world, int32_t index, float time) {
+EncounterSample encounter_sample(World *world, int32_t index, float time) {
   const Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   const Manifold *manifold = &contact->manifold;
-  Meet sample;
+  EncounterSample sample;
   sample.flights[0] = flight_find(world, manifold->body_a);
   sample.flights[1] = flight_find(world, manifold->body_b);
   const Flight *a = flight_at(world, sample.flights[0]), *b = flight_at(world, sample.flights[1]);
@@ -53,23 +53,23 @@ Meet encounter_look(World *world, int32_t index, float time) {
   Vec acceleration = vec_sub(b->acceleration, a->acceleration);
   sample.acceleration = vec_dot(sample.touch.normal, acceleration);
   sample.radii = encounter->is_ball_pair && vec_is_zero(acceleration) ? manifold->radius_a + manifold->radius_b : 0;
-  float load_speed = max_of(-sample.acceleration * world->dt, contact_pressing(world, contact));
-  load_speed = max_of(load_speed, heap_pressing(world, contact));
+  float load_speed = max_of(-sample.acceleration * world->dt, contact_load_speed(world, contact));
+  load_speed = max_of(load_speed, pile_load_speed(world, contact));
   // A slope or a motor presses with an acceleration that was not predicted. The pair has then penetrated since its
   // impulse of the last step, and would go deeper with each bounce.
-  if ((a->is_held || b->is_held) && meet_gap(&sample) < -metres(world, SLOP / 10))
+  if ((a->is_held || b->is_held) && sample_gap(&sample) < -metres(world, SLOP / 10))
     load_speed = max_of(load_speed, 2 * manifold->total_impulse * (a->inverse_mass + b->inverse_mass));
-  sample.pressing = load_speed;
-  sample.least_bounce =
+  sample.load_speed = load_speed;
+  sample.min_bounce_speed =
       contact->restitution > 0 ? max_of(load_speed / 2, metres(world, MIN_BOUNCE_SPEED)) / contact->restitution : NEVER;
-  sample.least_blow = min_of(sample.least_bounce, max_of(4 * load_speed, metres(world, MIN_INELASTIC_SPEED)));
-  sample.is_coasting = load_speed == 0 && contact_is(contact, CONTACT_LONE);
-  if (sample.is_coasting) sample.least_blow = metres(world, MIN_BOUNCE_SPEED);
+  sample.min_impact_speed = min_of(sample.min_bounce_speed, max_of(4 * load_speed, metres(world, MIN_INELASTIC_SPEED)));
+  sample.is_coasting = load_speed == 0 && contact_is(contact, CONTACT_ISOLATED);
+  if (sample.is_coasting) sample.min_impact_speed = metres(world, MIN_BOUNCE_SPEED);
   return sample;
 }
 
 // The first root of |d + v t| = radii.
-static float time_for_balls(const Meet *sample, float *speed) {
+static float time_for_balls(const EncounterSample *sample, float *speed) {
   float gap = sample->touch.points[0].gap, distance = gap + sample->radii;
   float along = distance * vec_dot(sample->touch.normal, sample->velocity), excess = gap * (distance + sample->radii);
   float squared = along * along - vec_dot(sample->velocity, sample->velocity) * excess;
@@ -79,7 +79,7 @@ static float time_for_balls(const Meet *sample, float *speed) {
 }
 
 // How long until a point closes its gap, and how fast it then closes; or NEVER.
-static float time_to_close(const World *world, const Meet *sample, int point, float *speed) {
+static float time_to_close(const World *world, const EncounterSample *sample, int point, float *speed) {
   float gap = sample->touch.points[point].gap, rate = sample->rates[point];
   *speed = -rate;
   if (gap <= metres(world, TOUCH) && rate < 0) return 0;
@@ -90,7 +90,7 @@ static float time_to_close(const World *world, const Meet *sample, int point, fl
   return rate < 0 ? 2 * gap / (*speed - rate) : (rate + *speed) / -sample->acceleration;
 }
 
-static float next_impact(const World *world, const Meet *sample, float least_speed) {
+static float next_impact(const World *world, const EncounterSample *sample, float least_speed) {
   float soonest = NEVER, speed;
   for (int i = 0; i < sample->touch.count; i++) {
     float wait = time_to_close(world, sample, i, &speed);
@@ -100,7 +100,7 @@ static float next_impact(const World *world, const Meet *sample, float least_spe
 }
 
 // The prediction moves points in straight lines. A spin w curves them by up to t^2 times this: w (w reach / 2 + v).
-static float bending_of(const World *world, const Meet *sample, bool counts_held) {
+static float bending_of(const World *world, const EncounterSample *sample, bool counts_held) {
   float turning = 0, swing = 0;
   for (int side = 0; side < 2; side++) {
     const Flight *flight = flight_at(world, sample->flights[side]);
@@ -112,15 +112,15 @@ static float bending_of(const World *world, const Meet *sample, bool counts_held
 }
 
 // Leaves out bodies that a contact or joint holds, whose predicted paths are too rough.
-static float bending(const World *world, const Meet *sample) { return bending_of(world, sample, false); }
+static float bending(const World *world, const EncounterSample *sample) { return bending_of(world, sample, false); }
 
-static bool is_pressed_and_turning(const World *world, const Meet *sample) {
-  return sample->pressing > 0 && bending_of(world, sample, true) > 0;
+static bool is_pressed_and_turning(const World *world, const EncounterSample *sample) {
+  return sample->load_speed > 0 && bending_of(world, sample, true) > 0;
 }
 
 // A pair is checked again when curvature could have used half its gap, or all that closing has left of it.
-static float time_until_bent(const World *world, const Contact *contact, const Meet *sample) {
-  float gap = max_of(meet_gap(sample), 0), margin = metres(world, SLOP / 5), closing = 0;
+static float time_until_bent(const World *world, const Contact *contact, const EncounterSample *sample) {
+  float gap = max_of(sample_gap(sample), 0), margin = metres(world, SLOP / 5), closing = 0;
   bool is_in_flight = contact_is(contact, MANIFOLD_BOUNCY) || gap > metres(world, NEAR);
   if (!sample->is_coasting && (!is_in_flight || manifold_load(&contact->manifold) > 0)) return NEVER;
   float bend = bending(world, sample);
@@ -132,10 +132,10 @@ static float time_until_bent(const World *world, const Contact *contact, const M
 
 // Rotation presses a coasting pair together between checks. A persistent contact does no work, so the speed gained that
 // way is restored. Otherwise the pair would lose energy and penetrate a little each time.
-float encounter_restitution(const World *world, const Contact *contact, const Meet *sample, float speed) {
-  float own = speed > sample->least_bounce / 2 ? contact->restitution : 0, interval = MIN_CHECK_INTERVAL * world->dt;
+float encounter_restitution(const World *world, const Contact *contact, const EncounterSample *sample, float speed) {
+  float own = speed > sample->min_bounce_speed / 2 ? contact->restitution : 0, interval = MIN_CHECK_INTERVAL * world->dt;
   if (!sample->is_coasting || speed <= 0) return own;
-  float pressed = min_of(-meet_gap(sample) / interval, 2 * bending(world, sample) * interval);
+  float pressed = min_of(-sample_gap(sample) / interval, 2 * bending(world, sample) * interval);
   return max_of(own, min_of(pressed / speed, 1));
 }
 
@@ -157,7 +157,7 @@ bool encounter_refresh(World *world, int32_t index, float time) {
       !one_way_allows(world, shapes[0], shapes[1], gap.normal))
     contact->manifold.flags |= MANIFOLD_EMPTY;
   encounter->made_at = time;
-  encounter->is_foreseen = false;
+  encounter->is_predicted = false;
   return true;
 }
 
@@ -173,9 +173,9 @@ static bool may_close(const World *world, const Contact *contact) {
          may_have_another_impact(world, contact, contact->manifold.body_b);
 }
 
-static void schedule_from(World *world, int32_t index, const Meet *sample, float now) {
+static void schedule_from(World *world, int32_t index, const EncounterSample *sample, float now) {
   Encounter *encounter = encounter_at(world, index);
-  float time = now + min_of(next_impact(world, sample, sample->least_blow),
+  float time = now + min_of(next_impact(world, sample, sample->min_impact_speed),
                             time_until_bent(world, contact_at(world, encounter->contact), sample));
   if (!(time <= world->dt)) return;
   encounter->time = time;
@@ -186,23 +186,23 @@ static void schedule_from(World *world, int32_t index, const Meet *sample, float
 void encounter_schedule(World *world, int32_t index, float now) {
   Encounter *encounter = encounter_at(world, index);
   encounter->time = NEVER;
-  encounter->looks = 0;
+  encounter->checks = 0;
   if (!may_close(world, contact_at(world, encounter->contact))) return;
-  Meet sample = encounter_look(world, index, now);
+  EncounterSample sample = encounter_sample(world, index, now);
   schedule_from(world, index, &sample, now);
 }
 
 // The least gap of the points that are closing, or FLT_MAX.
-static float closing_gap(const Meet *sample) {
+static float closing_gap(const EncounterSample *sample) {
   float least = FLT_MAX;
   for (int i = 0; i < sample->touch.count; i++) {
-    if (-sample->rates[i] > sample->least_blow / 2) least = min_of(least, sample->touch.points[i].gap);
+    if (-sample->rates[i] > sample->min_impact_speed / 2) least = min_of(least, sample->touch.points[i].gap);
   }
   return least;
 }
 
 // How fast the fastest point that touches is closing.
-static float touching_speed(const Meet *sample) {
+static float touching_speed(const EncounterSample *sample) {
   float speed = 0;
   for (int i = 0; i < sample->touch.count; i++) {
     if (sample->touch.points[i].gap <= 0) speed = max_of(speed, -sample->rates[i]);
@@ -211,8 +211,8 @@ static float touching_speed(const Meet *sample) {
 }
 
 // How much nearer than its manifold's points turning may have brought some other point, since the manifold was made.
-static float turned_past(const World *world, const Encounter *encounter, const Meet *sample, float time) {
-  float age = encounter->is_foreseen ? world->dt : time - encounter->made_at, nearer = 0;
+static float turned_past(const World *world, const Encounter *encounter, const EncounterSample *sample, float time) {
+  float age = encounter->is_predicted ? world->dt : time - encounter->made_at, nearer = 0;
   for (int side = 0; side < 2; side++) {
     const Flight *flight = flight_at(world, sample->flights[side]);
     nearer += min_of(square(spin_size(flight->velocity.angular) * age) / 2, 2) * flight->reach;
@@ -222,30 +222,30 @@ static float turned_past(const World *world, const Encounter *encounter, const M
 
 // A rotating pair that is found penetrating, under load or too slow to bounce, was in contact all along, like a rolling
 // rim. The contact solver would have supported it, so its bodies were never on this path.
-static bool is_in_resting_contact(const World *world, const Contact *contact, const Meet *sample) {
+static bool is_in_resting_contact(const World *world, const Contact *contact, const EncounterSample *sample) {
   if (flight_at(world, sample->flights[0])->is_deflected || flight_at(world, sample->flights[1])->is_deflected)
     return false;
   if (!is_pressed_and_turning(world, sample)) return false;
   float depth = -closing_gap(sample);
   if (manifold_load(&contact->manifold) > 0 && depth > metres(world, SLOP / 5)) return true;
-  return depth > metres(world, TOUCH) && touching_speed(sample) < sample->least_blow;
+  return depth > metres(world, TOUCH) && touching_speed(sample) < sample->min_impact_speed;
 }
 
-bool encounter_arrive(World *world, int32_t index, float time, Meet *sample, float *reach) {
+bool encounter_confirm(World *world, int32_t index, float time, EncounterSample *sample, float *reach) {
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
   encounter->time = NEVER;
   if (!may_close(world, contact)) return false;
-  *sample = encounter_look(world, index, time);
+  *sample = encounter_sample(world, index, time);
   // At a distance, a neighbour may hide this shape, so such a manifold is made again only when they nearly touch.
   bool has_internal_edges =
       (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
-  float least_gap = meet_gap(sample) - turned_past(world, encounter, sample, time);
-  bool is_doubtful = encounter->is_foreseen ? least_gap < -metres(world, SLOP / 5)
+  float least_gap = sample_gap(sample) - turned_past(world, encounter, sample, time);
+  bool is_doubtful = encounter->is_predicted ? least_gap < -metres(world, SLOP / 5)
                                             : !has_internal_edges || least_gap < metres(world, NEAR);
   if (is_doubtful && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return false;
-    *sample = encounter_look(world, index, time);
+    *sample = encounter_sample(world, index, time);
   }
   if (time > 0 && is_in_resting_contact(world, contact, sample)) {
     contact_collide(world, encounter->contact);
@@ -255,18 +255,18 @@ bool encounter_arrive(World *world, int32_t index, float time, Meet *sample, flo
   encounter->seen_at = time;
   *reach = max_of(closing_gap(sample), metres(world, TOUCH));
   if (*reach <= metres(world, SLOP / 5)) return true;
-  if (++encounter->looks < MAX_CHECKS) schedule_from(world, index, sample, time);
+  if (++encounter->checks < MAX_CHECKS) schedule_from(world, index, sample, time);
   return false;
 }
 
 // Whether some point touches, is too slow for an impact, and will not be clear in a step. Only the contact solver can
 // support that: a rod's end or a rolling rim would sink a little between one impact and the next.
-static bool has_resting_point(const World *world, const Meet *sample) {
+static bool has_resting_point(const World *world, const EncounterSample *sample) {
   if (!is_pressed_and_turning(world, sample)) return false;
   for (int i = 0; i < sample->touch.count; i++) {
     float gap = sample->touch.points[i].gap, rate = sample->rates[i];
-    if (gap < metres(world, SLOP / 5) && rate > -sample->least_blow &&
-        gap + (rate - sample->pressing / 2) * world->dt < -metres(world, TOUCH))
+    if (gap < metres(world, SLOP / 5) && rate > -sample->min_impact_speed &&
+        gap + (rate - sample->load_speed / 2) * world->dt < -metres(world, TOUCH))
       return true;
   }
   return false;
@@ -274,7 +274,7 @@ static bool has_resting_point(const World *world, const Meet *sample) {
 
 // Whether rotation may close a loaded contact, which is not checked between impacts. A rim can come down between the
 // manifold's points.
-static bool may_close_unseen(const World *world, const Contact *contact, const Meet *sample, float span) {
+static bool may_close_unseen(const World *world, const Contact *contact, const EncounterSample *sample, float span) {
   if (manifold_load(&contact->manifold) == 0) return false;
   float bent = bending_of(world, sample, true) * square(span);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
@@ -295,9 +295,9 @@ static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *nor
   bool is_off_line = is_deflected || since > 0;
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_a))->time);
   since = max_of(since, flight_at(world, flight_find(world, contact->manifold.body_b))->time);
-  Meet sample = encounter_look(world, index, since);
+  EncounterSample sample = encounter_sample(world, index, since);
   *normal = sample.touch.normal;
-  encounter->overlaps = meet_gap(&sample) < -metres(world, SLOP);
+  encounter->overlaps = sample_gap(&sample) < -metres(world, SLOP);
   float left = world->dt - since, speed, soonest = NEVER, slowest = FLT_MAX;
   for (int i = 0; i < sample.touch.count; i++) {
     soonest = min_of(soonest, time_to_close(world, &sample, i, &speed));
@@ -309,12 +309,12 @@ static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *nor
   float overlap = metres(world, SLOP) + PASSING_STEPS * world->dt * vec_length(sample.velocity);
   // Only the contact solver reports a touch that begins with no impact.
   if (!contact_is(contact, MANIFOLD_TOUCHING) && encounter->impulse == 0) overlap = metres(world, TOUCH);
-  if (sample.is_coasting && meet_gap(&sample) > -overlap && next_impact(world, &sample, sample.least_blow) > left)
+  if (sample.is_coasting && sample_gap(&sample) > -overlap && next_impact(world, &sample, sample.min_impact_speed) > left)
     return true;
   if (soonest <= left || has_resting_point(world, &sample) || may_close_unseen(world, contact, &sample, left))
     return false;
-  if (next_impact(world, &sample, sample.least_bounce) < NEVER) return true;
-  return (is_off_line || sample.radii > 0) && slowest > sample.least_blow / 2;
+  if (next_impact(world, &sample, sample.min_bounce_speed) < NEVER) return true;
+  return (is_off_line || sample.radii > 0) && slowest > sample.min_impact_speed / 2;
 }
 
 static bool is_deflected(const World *world, Id body) {
@@ -325,12 +325,12 @@ static bool is_deflected(const World *world, Id body) {
 // A rim's points were found part-way through the step. The solver needs those that face the other shape at the start,
 // or it would take a rolling body's spin for an impact.
 static void roll_to_start(World *world, Contact *contact, Vec normal) {
-  Party sides[2];
+  ContactSide sides[2];
   for (int side = 0; side < 2; side++) {
     const Shape *shape = contact_shape(world, contact, side ^ contact_is(contact, MANIFOLD_FLIPPED));
     if (hull_is_ball(&shape->hull)) return;
     Angle angle = flight_chord_pose(world, flight_at(world, flight_find(world, shape->body))).angle;
-    sides[side] = (Party){{&shape->hull}, shape->body, state_at(world, shape->body)->local_center, angle};
+    sides[side] = (ContactSide){{&shape->hull}, shape->body, state_at(world, shape->body)->local_center, angle};
   }
   manifold_roll(&contact->manifold, sides, &(Turning){{rot_of(ANGLE_ZERO), rot_of(ANGLE_ZERO)}, .normal = normal});
 }

@@ -21,7 +21,7 @@ static float recent_squeeze(const World *world, Id id) {
 
 // In a pile, loads come and go from step to step. If each contact bounced whenever it had none, it would lose its warm
 // start and drop its load, and the pile would never settle.
-float heap_pressing(const World *world, const Contact *contact) {
+float pile_load_speed(const World *world, const Contact *contact) {
   Id a = contact->manifold.body_a, b = contact->manifold.body_b;
   float first = recent_squeeze(world, a), second = recent_squeeze(world, b), most = max_of(first, second);
   if (most == 0) return 0;
@@ -42,7 +42,7 @@ static bool measure_contact_loads(World *world, Id id) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *contact = contact_at(world, edge_owner(edge));
       if (manifold_load(&contact->manifold) == 0) continue;
-      float load_speed = contact_pressing(world, contact);
+      float load_speed = contact_load_speed(world, contact);
       second = max_of(second, min_of(most, load_speed));
       most = max_of(most, load_speed);
       is_supported = true;
@@ -67,7 +67,7 @@ static void expect_acceleration(World *world, Flight *flight) {
   if (is_supported) return;
   Vec gravity = vec_scale(world->state.settings.gravity, state->force.gravity), pull = vec_all(0);
   FOR_JOINTS_OF_BODY(edge, world, flight->body) {
-    pull = vec_along(pull, joint_at(world, edge_owner(edge))->rig.load.linear, edge_side(edge) ? -1 : 1);
+    pull = vec_along(pull, joint_at(world, edge_owner(edge))->constraint.load.linear, edge_side(edge) ? -1 : 1);
   }
   float most_pull = vec_length(gravity) + 0.5F * vec_length(state->velocity.linear) / world->dt;
   Vec own = vec_add(state->force.linear, state->standing.linear);
@@ -136,8 +136,8 @@ Motion flight_free_velocity(const World *world, const Flight *flight) {
 Pose flight_chord_pose(const World *world, const Flight *flight) {
   Spin spin;
   Pose pose = turned_pose(world, flight, 0, &spin);
-  pose.center = vec_along(pose.center, flight->kick.linear, -flight->time / 2);
-  pose.angle = angle_turned(pose.angle, spin_scale(flight->kick.angular, -flight->time / 2));
+  pose.center = vec_along(pose.center, flight->delta_v.linear, -flight->time / 2);
+  pose.angle = angle_turned(pose.angle, spin_scale(flight->delta_v.angular, -flight->time / 2));
   pose.rotation = rot_of(pose.angle);
   return pose;
 }
@@ -172,10 +172,10 @@ void flight_give_to_solver(World *world, Flight *flight) {
 void flight_take_from_solver(World *world, const Flight *flight) {
   BodyState *state = state_at(world, flight->body);
   Spin turn = turn_near(flight->start.angle, state->angle, spin_add(state->move.angular, flight->turn));
-  state->leash_turn = spin_add(state->leash_turn, flight->turn);
+  state->fat_aabb_turn = spin_add(state->fat_aabb_turn, flight->turn);
   state->start_velocity = flight->start_velocity;
   state->move = (Motion){.linear = vec_sub(state->center, flight->start.center),
                          .angular = turn,
                          .sweep = max_of(state->move.sweep, spin_size(turn) * state->reach)};
-  broad_check_leash(world, flight->body);
+  broad_check_fat_aabb(world, flight->body);
 }

@@ -41,7 +41,7 @@ static float free_rate(const World *world, const Jacobian *jacobian, const int32
   return jacobian_rate(jacobian, &a, &b);
 }
 
-static ImpactRow row_along(const World *world, const Meet *sample, Vec direction, Vec arm_a, Vec arm_b) {
+static ImpactRow row_along(const World *world, const EncounterSample *sample, Vec direction, Vec arm_a, Vec arm_b) {
   ImpactRow row = {{direction, {vec_cross(arm_a, direction), vec_cross(arm_b, direction)}},
                    {sample->flights[0], sample->flights[1]},
                    .most = FLT_MAX,
@@ -50,7 +50,7 @@ static ImpactRow row_along(const World *world, const Meet *sample, Vec direction
   return row;
 }
 
-static void add_friction(World *world, const Contact *contact, const Meet *sample, int normals, Vec arm_a, Vec arm_b) {
+static void add_friction(World *world, const Contact *contact, const EncounterSample *sample, int normals, Vec arm_a, Vec arm_b) {
   Vec normal = sample->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
   vec_tangents(normal, tangents);
   for (int i = 0; i < DIM - 1; i++) {
@@ -62,7 +62,7 @@ static void add_friction(World *world, const Contact *contact, const Meet *sampl
   }
 }
 
-static void note_hit(World *world, Encounter *encounter, const Meet *sample, Vec arm_a, float gap, float speed,
+static void note_hit(World *world, Encounter *encounter, const EncounterSample *sample, Vec arm_a, float gap, float speed,
                      float time) {
   const Contact *contact = contact_at(world, encounter->contact);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
@@ -76,18 +76,18 @@ static void note_hit(World *world, Encounter *encounter, const Meet *sample, Vec
 
 // Adds the points that touch. A contact that could bounce waits for its own turn, unless it closes about as fast as the
 // first: one that was barely closing would act as a weld. Returns whether any was added.
-static bool add_contact(World *world, int32_t index, const Meet *sample, float time, float reach) {
+static bool add_contact(World *world, int32_t index, const EncounterSample *sample, float time, float reach) {
   Impacts *impacts = &world->scratch.impacts;
   Encounter *encounter = encounter_at(world, index);
   const Contact *contact = contact_at(world, encounter->contact);
-  const Touch *touch = &sample->touch;
-  float speed = 0, deepest = meet_gap(sample);
+  const WorldManifold *touch = &sample->touch;
+  float speed = 0, deepest = sample_gap(sample);
   for (int i = 0; i < touch->count; i++) {
     if (touch->points[i].gap <= reach) speed = max_of(speed, -sample->rates[i]);
   }
   if (impacts->bounded.count == 0) impacts->speed = speed;
   bool is_in_turn =
-      speed > sample->least_blow / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
+      speed > sample->min_impact_speed / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
   if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && !is_in_turn)) return false;
   float restitution = encounter_restitution(world, contact, sample, speed);
   for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, sample->flights[side]), time);
@@ -122,18 +122,18 @@ static void add_if_touching(World *world, int32_t index, float time) {
   uint32_t group = world->scratch.impacts.last_group;
   if (encounter->group == group || contact_is(contact, MANIFOLD_INERT)) return;
   encounter->group = group;
-  Meet sample = encounter_look(world, index, time);
-  if (meet_gap(&sample) > metres(world, TOUCH)) return;
+  EncounterSample sample = encounter_sample(world, index, time);
+  if (sample_gap(&sample) > metres(world, TOUCH)) return;
   if (contact_is(contact, MANIFOLD_SWEPT) && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return;
-    sample = encounter_look(world, index, time);
+    sample = encounter_sample(world, index, time);
   }
   add_contact(world, index, &sample, time, metres(world, TOUCH));
 }
 
 static float delta_v_rate(const World *world, const ImpactRow *row) {
-  return jacobian_rate(&row->jacobian, &flight_at(world, row->flights[0])->kick,
-                       &flight_at(world, row->flights[1])->kick);
+  return jacobian_rate(&row->jacobian, &flight_at(world, row->flights[0])->delta_v,
+                       &flight_at(world, row->flights[1])->delta_v);
 }
 
 // Limits and motors keep their rates, up to their maximum impulse. Springs have no time to act. With a `least_delta_v`,
@@ -141,7 +141,7 @@ static float delta_v_rate(const World *world, const ImpactRow *row) {
 // that solve opens it faster than `least_delta_v`.
 static void add_joint(World *world, Id id, float least_delta_v) {
   Impacts *impacts = &world->scratch.impacts;
-  const Rig *constraint = &joint_at(world, id)->rig;
+  const JointConstraint *constraint = &joint_at(world, id)->constraint;
   int32_t ends[2] = {flight_find(world, constraint->base), flight_find(world, constraint->tip)};
   RowDef defs[MAX_ROWS];
   Jacobian jacobians[MAX_ROWS];
@@ -154,7 +154,7 @@ static void add_joint(World *world, Id id, float least_delta_v) {
     bool is_held = defs[i].kind == ROW_HOLD && !defs[i].is_capped;
     if (defs[i].kind == ROW_LIMIT || defs[i].kind == ROW_CONE) {
       float margin = defs[i].coordinate < DIM ? metres(world, SLOP / 5) : SLOP, load = constraint->row_impulses[i];
-      row.least = load < 0 || values[i] > rig_upper_limit(constraint, defs[i]) - margin ? -FLT_MAX : 0;
+      row.least = load < 0 || values[i] > constraint_upper_limit(constraint, defs[i]) - margin ? -FLT_MAX : 0;
       row.most = load > 0 || (defs[i].kind == ROW_LIMIT && values[i] < constraint->low + margin) ? FLT_MAX : 0;
       is_held = load != 0 && fabsf(delta_v_rate(world, &row)) < least_delta_v;
     } else if (defs[i].kind != ROW_HOLD && defs[i].kind != ROW_MOTOR) {
@@ -180,7 +180,7 @@ static bool grow_group(World *world, float time) {
       if (joint_at(world, edge_owner(edge))->group == GROUP_NONE) continue;
       is_whole &= impacts->joints.count < MAX_JOINTS;
       if (!is_whole) break;
-      int32_t other = flight_find(world, body_beyond(world, edge));
+      int32_t other = flight_find(world, body_across_joint(world, edge));
       if (flight_at(world, other)->visited == impacts->last_group) continue;
       flight_advance(world, flight_at(world, other), time);
       join_group(world, other);
@@ -206,7 +206,7 @@ static void schedule_contacts_of(World *world, Id body, float time) {
       Encounter *encounter = encounter_at(world, index);
       if (encounter->scheduled == impacts->last_group) continue;
       encounter->scheduled = impacts->last_group;
-      encounter->is_foreseen = false;
+      encounter->is_predicted = false;
       encounter_schedule(world, index, time);
     }
   }
@@ -214,12 +214,12 @@ static void schedule_contacts_of(World *world, Id body, float time) {
 
 // If a joint was left out, shifting the start would violate it. The velocity then changes from the start of the step.
 static void note_deflection(World *world, Flight *flight, bool is_whole) {
-  Vec change = flight->kick.linear;
-  Spin spin = flight->kick.angular;
+  Vec change = flight->delta_v.linear;
+  Spin spin = flight->delta_v.angular;
   flight->velocity.linear = vec_add(flight->velocity.linear, change);
   flight->velocity.angular = spin_add(flight->velocity.angular, spin);
   flight_limit_spin(world, flight);
-  flight->kick = (Motion){0};
+  flight->delta_v = (Motion){0};
   flight->work += 1 + world->scratch.impacts.bounded.count / ROWS_PER_WORK;
   if (vec_is_zero(change) && spin_size(spin) == 0) return;
   if (!is_whole) {
@@ -246,7 +246,7 @@ static void solve_velocity_changes(World *world, bool is_rough) {
     impacts->bounded.count = contact_rows;
     float least_delta_v = round ? TAUT_SHARE * fabsf(impacts->bounded.at[0].rate) : 0;
     for (int32_t i = impacts->joints.count - 1; i >= 0; i--) add_joint(world, impacts->joints.at[i], least_delta_v);
-    for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->kick = (Motion){0};
+    for (int32_t i = 0; i < impacts->group.count; i++) flight_at(world, impacts->group.at[i])->delta_v = (Motion){0};
     impulses_solve(world, is_rough);
   }
 }
@@ -259,7 +259,7 @@ static bool is_jammed(const World *world) {
   float most = min_of(MOST_LEVERAGE * fastest, 4 * metres(world, MAX_SPEED));
   for (int32_t i = 0; i < impacts->group.count; i++) {
     const Flight *flight = flight_at(world, impacts->group.at[i]);
-    if (!(vec_length(flight->kick.linear) + spin_size(flight->kick.angular) * flight->reach <= most)) return true;
+    if (!(vec_length(flight->delta_v.linear) + spin_size(flight->delta_v.angular) * flight->reach <= most)) return true;
   }
   return false;
 }
@@ -267,16 +267,16 @@ static bool is_jammed(const World *world) {
 static void leave_to_solver(World *world) {
   const Ids *group = &world->scratch.impacts.group;
   for (int32_t i = 0; i < group->count; i++) {
-    flight_at(world, group->at[i])->kick = (Motion){0};
+    flight_at(world, group->at[i])->delta_v = (Motion){0};
     flight_at(world, group->at[i])->work = MAX_WORK_OF_BODY;
   }
 }
 
 static void resolve(World *world, int32_t index, float time) {
   Impacts *impacts = &world->scratch.impacts;
-  Meet sample;
+  EncounterSample sample;
   float reach;
-  if (!encounter_arrive(world, index, time, &sample, &reach)) return;
+  if (!encounter_confirm(world, index, time, &sample, &reach)) return;
   encounter_at(world, index)->group = ++impacts->last_group;
   impacts->group.count = impacts->joints.count = impacts->bounded.count = 0;
   if (!add_contact(world, index, &sample, time, reach + metres(world, TOUCH))) return;
@@ -293,7 +293,7 @@ static void resolve(World *world, int32_t index, float time) {
   world->effort_stats.impacts++;
   FOR_ITEMS(row, impacts->rows) {
     if (row->encounter >= 0) encounter_at(world, row->encounter)->impulse += (float)row->impulse;
-    if (row->joint) joint_bear_impulse(world, row->joint, &row->jacobian, (float)row->impulse);
+    if (row->joint) joint_add_impact_impulse(world, row->joint, &row->jacobian, (float)row->impulse);
   }
   for (int32_t i = 0; i < impacts->group.count; i++)
     note_deflection(world, flight_at(world, impacts->group.at[i]), is_whole);
@@ -305,7 +305,7 @@ static void resolve(World *world, int32_t index, float time) {
 // the pair is isolated: then any error in the place or time of the impulse shows in its angular momentum.
 static bool needs_tracking(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
-  if (contact_is(contact, CONTACT_LONE)) return true;
+  if (contact_is(contact, CONTACT_ISOLATED)) return true;
   return contact_is(contact, CONTACT_HEAVY) && !a->is_crowded && !b->is_crowded;
 }
 
@@ -313,14 +313,14 @@ static bool needs_tracking(const World *world, const Contact *contact) {
 static bool may_have_impact(const World *world, const Contact *contact) {
   const BodyState *a = state_at(world, contact->manifold.body_a), *b = state_at(world, contact->manifold.body_b);
   if (!contact_is(contact, MANIFOLD_BOUNCY) && !needs_tracking(world, contact)) return false;
-  float load_speed = max_of(contact_pressing(world, contact), heap_pressing(world, contact));
+  float load_speed = max_of(contact_load_speed(world, contact), pile_load_speed(world, contact));
   float share = max_of(contact->restitution, 1.0F / 8);
   if (load_speed == 0) return true;
   float speed = vec_distance(a->velocity.linear, b->velocity.linear) + spin_size(a->velocity.angular) * a->reach +
                 spin_size(b->velocity.angular) * b->reach;
   if (speed * share <= load_speed / 2) return false;
   if (manifold_is_expired(&contact->manifold)) return true;
-  Touch touch = manifold_read(&contact->manifold, body_pose_at(a, 1), body_pose_at(b, 1));
+  WorldManifold touch = manifold_read(&contact->manifold, body_pose_at(a, 1), body_pose_at(b, 1));
   for (int i = 0; i < touch.count; i++) {
     Vec relative =
         vec_sub(motion_at(&a->velocity, touch.points[i].arm_a), motion_at(&b->velocity, touch.points[i].arm_b));
@@ -333,8 +333,8 @@ static bool may_have_impact(const World *world, const Contact *contact) {
 static bool is_worth_tracking(const World *world, const Contact *contact) {
   const Body *a = body_at(world, contact->manifold.body_a), *b = body_at(world, contact->manifold.body_b);
   if (a->is_crowded || b->is_crowded) return false;
-  return (a->def.type == TOPPLE_DYNAMIC_BODY && a->lively_contacts) ||
-         (b->def.type == TOPPLE_DYNAMIC_BODY && b->lively_contacts);
+  return (a->def.type == TOPPLE_DYNAMIC_BODY && a->impact_contacts) ||
+         (b->def.type == TOPPLE_DYNAMIC_BODY && b->impact_contacts);
 }
 
 // The contact solver passes on only part of an impulse in a substep. Past this speed, the rest would drive one shape
@@ -353,7 +353,7 @@ static bool lands_on_several(const World *world, const Contact *contact) {
   if (a->flags & b->flags & SHAPE_DYNAMIC) return false;
   Id body = (a->flags & SHAPE_DYNAMIC ? a : b)->body;
   int32_t left = body_at(world, body)->linked;
-  if (left < 2 || left > MAX_LONE_CONTACTS || body_at(world, body)->joints) return false;
+  if (left < 2 || left > MAX_ISOLATED_CONTACTS || body_at(world, body)->joints) return false;
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
       const Contact *other = contact_at(world, edge_owner(edge));
@@ -368,8 +368,8 @@ static bool lands_on_several(const World *world, const Contact *contact) {
 
 static bool is_still_tracked(const World *world, Contact *contact) {
   if (!contact->shapes[0] || !contact_is_solved(contact)) return false;
-  if (!contact_is_lone(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_LONE;
-  return contact_is(contact, CONTACT_FOLLOWED);
+  if (!contact_is_isolated(world, contact)) contact->manifold.flags &= ~(uint32_t)CONTACT_ISOLATED;
+  return contact_is(contact, CONTACT_TRACKED);
 }
 
 static void prefetch_bodies_of(const World *world, Id id) {
@@ -386,22 +386,22 @@ static void prefetch_bodies_of(const World *world, Id id) {
 static void find_first_impacts(World *world) {
   State *state = &world->state;
   int32_t kept = 0;
-  for (int32_t i = 0; i < state->followed.count; i++) {
-    Id id = state->followed.at[i];
-    if (i + 2 * TRACKED_AHEAD < state->followed.count)
-      prefetch(contact_at(world, state->followed.at[i + 2 * TRACKED_AHEAD]), sizeof(Contact));
-    if (i + TRACKED_AHEAD < state->followed.count) prefetch_bodies_of(world, state->followed.at[i + TRACKED_AHEAD]);
+  for (int32_t i = 0; i < state->tracked_contacts.count; i++) {
+    Id id = state->tracked_contacts.at[i];
+    if (i + 2 * TRACKED_AHEAD < state->tracked_contacts.count)
+      prefetch(contact_at(world, state->tracked_contacts.at[i + 2 * TRACKED_AHEAD]), sizeof(Contact));
+    if (i + TRACKED_AHEAD < state->tracked_contacts.count) prefetch_bodies_of(world, state->tracked_contacts.at[i + TRACKED_AHEAD]);
     Contact *contact = contact_at(world, id);
-    state->is_followed.at[id] = is_still_tracked(world, contact);
-    if (!state->is_followed.at[id]) continue;
-    state->followed.at[kept++] = id;
+    state->is_tracked.at[id] = is_still_tracked(world, contact);
+    if (!state->is_tracked.at[id]) continue;
+    state->tracked_contacts.at[kept++] = id;
     if (may_have_impact(world, contact)) encounter_schedule(world, encounter_find(world, id), 0);
   }
-  state->followed.count = kept;
+  state->tracked_contacts.count = kept;
   const Ids *fresh = &world->scratch.impacts.new_contacts;
   for (int32_t i = 0; i < fresh->count; i++) {
     const Contact *contact = contact_at(world, fresh->at[i]);
-    if (contact_is_solved(contact) && !contact_is(contact, CONTACT_FOLLOWED) &&
+    if (contact_is_solved(contact) && !contact_is(contact, CONTACT_TRACKED) &&
         ((kept > 0 && is_worth_tracking(world, contact)) || is_too_fast_for_solver(world, contact) ||
          lands_on_several(world, contact)))
       encounter_schedule(world, encounter_find(world, fresh->at[i]), 0);
@@ -410,7 +410,7 @@ static void find_first_impacts(World *world) {
 
 void impacts_solve(World *world) {
   Impacts *impacts = &world->scratch.impacts;
-  if (world->state.followed.count == 0 && impacts->new_contacts.count == 0) return;
+  if (world->state.tracked_contacts.count == 0 && impacts->new_contacts.count == 0) return;
   ids_grow_zeroed(&world->memory, &impacts->flight_of, world->state.bodies.count);
   ids_grow_zeroed(&world->memory, &impacts->encounter_of, world->state.contacts.count);
   find_first_impacts(world);
@@ -435,13 +435,13 @@ void impacts_end_flights(World *world, Ids *fast_bodies) {
     float change =
         vec_distance(state->velocity.linear, state->start_velocity.linear) +
         spin_size(spin_add(state->velocity.angular, spin_scale(state->start_velocity.angular, -1))) * state->reach;
-    if (change * world->dt > state->core) guard_enlist(world, flight->body, fast_bodies);
+    if (change * world->dt > state->core) continuous_add_body(world, flight->body, fast_bodies);
   }
   impacts->flights.count = 0;
   impacts->last_group = 0;
 }
 
-bool impacts_struck(const World *world, Id contact) {
+bool contact_had_impact(const World *world, Id contact) {
   const Impacts *impacts = &world->scratch.impacts;
   int32_t index = contact < impacts->encounter_of.count ? impacts->encounter_of.at[contact] : 0;
   return index && encounter_at(world, index - 1)->impulse > 0;

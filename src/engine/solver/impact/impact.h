@@ -7,7 +7,7 @@
 INTERNAL void impacts_solve(World *world);
 INTERNAL void impacts_end_flights(World *world, Ids *fast_bodies);
 // Whether a contact had an impact in this step, which is then reported in place of the solver's flags.
-INTERNAL bool impacts_struck(const World *world, Id contact);
+INTERNAL bool contact_had_impact(const World *world, Id contact);
 INTERNAL void impacts_report(World *world);
 
 #define NEVER FLT_MAX
@@ -24,7 +24,7 @@ static inline int32_t flight_find(World *world, Id body) {
   return known ? known - 1 : flight_begin(world, body);
 }
 // The speed in a step by which the heap that a pair is in, if any, counts as pressing it together.
-INTERNAL float heap_pressing(const World *world, const Contact *contact);
+INTERNAL float pile_load_speed(const World *world, const Contact *contact);
 // Where it is at some time, and how it moves. A ball is not turned, since a plane that is fixed to it would turn too.
 INTERNAL Pose flight_shape_pose(const World *world, const Flight *flight, float time, Motion *velocity);
 // Its velocity, had its joints not pulled since the step began.
@@ -46,37 +46,37 @@ static inline Flight *flight_at(const World *world, int32_t index) { return &wor
 
 // A contact at some time.
 typedef struct {
-  Touch touch;
+  WorldManifold touch;
   int32_t flights[2];
   float rates[MAX_CONTACT_POINTS];
   Vec velocity;                   // of the second centre, less the first's
   float acceleration;             // of the gap
-  float pressing;                 // the speed that is added to its closing in a step
+  float load_speed;                 // the speed that is added to its closing in a step
   float radii;                    // of two balls with one acceleration, or 0
-  float least_bounce, least_blow; // the closing speeds from which it bounces, and from which it is an impact at all
+  float min_bounce_speed, min_impact_speed; // the closing speeds from which it bounces, and from which it is an impact at all
   bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
-} Meet;
+} EncounterSample;
 
 // Returns an index in scratch.impacts.encounters, which it may grow.
 INTERNAL int32_t encounter_find(World *world, Id contact);
-INTERNAL Meet encounter_look(World *world, int32_t index, float time);
+INTERNAL EncounterSample encounter_sample(World *world, int32_t index, float time);
 // Makes its manifold where its bodies are at that time. Returns false if there was no need.
 INTERNAL bool encounter_refresh(World *world, int32_t index, float time);
 // Queues its next impact, if that is within the step.
 INTERNAL void encounter_schedule(World *world, int32_t index, float now);
 // For one whose time has come. Gives the gap of its closing points, or queues it again and returns false.
-INTERNAL bool encounter_arrive(World *world, int32_t index, float time, Meet *meet, float *reach);
+INTERNAL bool encounter_confirm(World *world, int32_t index, float time, EncounterSample *sample, float *reach);
 // The restitution of an impact at that speed.
-INTERNAL float encounter_restitution(const World *world, const Contact *contact, const Meet *meet, float speed);
+INTERNAL float encounter_restitution(const World *world, const Contact *contact, const EncounterSample *sample, float speed);
 INTERNAL void encounter_give_to_solver(World *world, int32_t index);
 
 static inline Encounter *encounter_at(const World *world, int32_t index) {
   return &world->scratch.impacts.encounters.at[index];
 }
 
-static inline float meet_gap(const Meet *meet) {
+static inline float sample_gap(const EncounterSample *sample) {
   float least = FLT_MAX;
-  for (int i = 0; i < meet->touch.count; i++) least = min_of(least, meet->touch.points[i].gap);
+  for (int i = 0; i < sample->touch.count; i++) least = min_of(least, sample->touch.points[i].gap);
   return least;
 }
 

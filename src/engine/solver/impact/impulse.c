@@ -177,8 +177,8 @@ void impulses_solve(World *world, bool is_rough) {
     for (int side = 0; side < 2; side++) {
       Flight *flight = flight_at(world, row->flights[side]);
       float impulse = (float)(side ? row->impulse : -row->impulse);
-      flight->kick.linear = vec_along(flight->kick.linear, row->jacobian.linear, impulse * flight->inverse_mass);
-      flight->kick.angular = spin_add(flight->kick.angular, spin_scale(row->response[side], impulse));
+      flight->delta_v.linear = vec_along(flight->delta_v.linear, row->jacobian.linear, impulse * flight->inverse_mass);
+      flight->delta_v.angular = spin_add(flight->delta_v.angular, spin_scale(row->response[side], impulse));
     }
   }
 }

@@ -36,14 +36,14 @@ LANES_INLINE void load_drive(const Solver *solver, JointRow *row, const Places *
   Drive *drive = &row->drive;
   Quads driven = gather(solver->joints + JOINT_DRIVE_IMPULSES, constraints),
         range = gather(solver->joints + JOINT_RANGE, constraints);
-  drive->motor_impulse = driven.x * solver->warmth;
-  drive->low_impulse = driven.y * solver->warmth;
-  drive->high_impulse = driven.z * solver->warmth;
+  drive->motor_impulse = driven.x * solver->warm_start_scale;
+  drive->low_impulse = driven.y * solver->warm_start_scale;
+  drive->high_impulse = driven.z * solver->warm_start_scale;
   drive->low = range.x;
   drive->high = range.y;
   drive->motor_speed = range.z;
   drive->motor_limit = range.w * solver->substep;
-  if (!(row->any_flags & (JOINT_SPRING | RIG_SOFT_PIN))) return;
+  if (!(row->any_flags & (JOINT_SPRING | JOINT_SOFT_PIN))) return;
   Quads spring = gather(solver->joints + JOINT_SOFTNESS, constraints);
   Lanes omega = 2 * PI_F * spring.y, damped = 2.0F * spring.z + solver->substep * omega,
         stiffness = solver->substep * omega * damped;

@@ -50,15 +50,15 @@ LANES_INLINE Lanes separation_along(const char *motions, const Places bodies[2],
 enum { SHAPES = 0, BODIES = 2, GAP = 4, NORMAL = 5, SHARES = NORMAL + DIM }; // among a Candidate's floats
 
 // A body is taken to turn as far in this step as it did in the last.
-Sifted candidates_filter(const Sieve *shared, Candidate *pairs, int count) {
-  const Sieve filter = *shared;
+FilterResult candidates_filter(const CandidateFilter *shared, Candidate *pairs, int count) {
+  const CandidateFilter filter = *shared;
   const char *states = (const char *)filter.states;
-  Sifted found = {0};
+  FilterResult found = {0};
   for (int first = 0; first < count; first += LANES) {
     Lanes fields[sizeof(Candidate) / sizeof(float)], sweeps[2], unused[2];
     gather_lines(pairs + first, candidate_by_candidate(), sizeof(Candidate), fields);
     const Places bodies[2] = {body_places(fields[BODIES]), body_places(fields[BODIES + 1])};
-    if (filter.boxes) found.parted |= (uint64_t)mask_bits(~boxes_overlap(filter.boxes, &fields[SHAPES])) << first;
+    if (filter.boxes) found.separated |= (uint64_t)mask_bits(~boxes_overlap(filter.boxes, &fields[SHAPES])) << first;
     Lanes moved = separation_along(states + BODY_MOVE, bodies, &fields[NORMAL], sweeps);
     Ints shares = as_ints(fields[SHARES]);
     Lanes sweep = (sweeps[0] * lanes_of_ints(shares & UINT16_MAX) + sweeps[1] * lanes_of_ints(shares >> 16)) *
@@ -69,7 +69,7 @@ Sifted candidates_filter(const Sieve *shared, Candidate *pairs, int count) {
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++) pairs[first + lane].gap = gaps[lane];
     Lanes ahead = separation_along(states + BODY_VELOCITY, bodies, &fields[NORMAL], unused) * filter.dt - sweep;
-    found.doubtful |= (uint64_t)mask_bits(at_most(gap + lanes_min(ahead, splat(0)), splat(filter.near))) << first;
+    found.may_touch |= (uint64_t)mask_bits(at_most(gap + lanes_min(ahead, splat(0)), splat(filter.near))) << first;
   }
   return found;
 }
@@ -81,7 +81,7 @@ typedef struct {
   Mask is_awake, needs_exact_test;
 } ShapeMotion;
 
-LANES_INLINE ShapeMotion shape_motion(const Sieve *filter, const Places *shapes, const Places *bodies) {
+LANES_INLINE ShapeMotion shape_motion(const CandidateFilter *filter, const Places *shapes, const Places *bodies) {
   enum { ANGULAR = offsetof(Motion, angular) / sizeof(float) };
   const char *states = (const char *)filter->states;
   Lanes velocity[sizeof(Motion) / sizeof(float)], spin = splat(0);
@@ -94,12 +94,12 @@ LANES_INLINE ShapeMotion shape_motion(const Sieve *filter, const Places *shapes,
   Lanes share = traits.z * lanes_inverse_or_zero(gather_float(states, bodies, offsetof(BodyState, reach)));
   motion.share = as_ints(lanes_min(share * WHOLE_SHARE + 1.0F, splat(INT16_MAX)) + FLOAT_ROUNDER) & INT16_MAX;
   motion.is_awake = has_bits(as_ints(gather_float(states, bodies, offsetof(BodyState, slot))), -1);
-  motion.needs_exact_test = has_bits(as_ints(traits.x), filter->doubted_flags);
+  motion.needs_exact_test = has_bits(as_ints(traits.x), filter->exact_test_flags);
   return motion;
 }
 
 // Returns the lanes whose shapes cannot come near in this step.
-LANES_INLINE Mask separate_lanes(const Sieve *filter, Candidate *pairs, const int32_t *listed) {
+LANES_INLINE Mask separate_lanes(const CandidateFilter *filter, Candidate *pairs, const int32_t *listed) {
   Places places = list_places(listed, sizeof(Candidate)), shapes[2], bodies[2];
   Lanes fields[sizeof(Candidate) / sizeof(float)] = {0};
   gather_lines(pairs, &places, sizeof(Quad), fields);
@@ -122,8 +122,8 @@ LANES_INLINE Mask separate_lanes(const Sieve *filter, Candidate *pairs, const in
          (motions[0].is_awake | motions[1].is_awake) & ~(motions[0].needs_exact_test | motions[1].needs_exact_test);
 }
 
-int candidates_separate(const Sieve *shared, Candidate *pairs, int32_t *listed, int count) {
-  const Sieve filter = *shared;
+int candidates_separate(const CandidateFilter *shared, Candidate *pairs, int32_t *listed, int count) {
+  const CandidateFilter filter = *shared;
   for (int i = count; i % LANES; i++) listed[i] = listed[count - 1];
   int kept = 0;
   for (int first = 0; first < count; first += LANES) {

@@ -22,8 +22,8 @@ INTERNAL BodyKernel bodies_begin, bodies_accelerate, bodies_move, bodies_end;
 INTERNAL BatchKernel contacts_prepare, contacts_warm_start, contacts_solve_biased, contacts_relax;
 INTERNAL MechanismKernel mechanisms_prepare, mechanisms_warm_start, mechanisms_solve_biased, mechanisms_relax;
 INTERNAL size_t mechanisms_size(const Pattern *pattern);
-INTERNAL Sifted candidates_filter(const Sieve *shared, Candidate *pairs, int count);
-INTERNAL int candidates_separate(const Sieve *shared, Candidate *pairs, int32_t *listed, int count);
+INTERNAL FilterResult candidates_filter(const CandidateFilter *shared, Candidate *pairs, int count);
+INTERNAL int candidates_separate(const CandidateFilter *shared, Candidate *pairs, int32_t *listed, int count);
 
 enum { QUARTER_ROW = (LANES + 3) / 4 };
 
@@ -52,7 +52,7 @@ LANES_INLINE void raise_flag(uint8_t *solver_flags, uint32_t lanes, uint8_t what
   FOR_EACH_BIT(lane, lanes) solver_flags[lane] |= what;
 }
 
-LANES_INLINE void prefetch_upcoming(Upcoming *upcoming, const void *base, size_t record_size) {
+LANES_INLINE void prefetch_upcoming(PrefetchQueue *upcoming, const void *base, size_t record_size) {
   if (!upcoming || upcoming->next >= upcoming->end) return;
   for (int i = 0; i < QUARTER_ROW; i++) {
     const char *record = (const char *)base + (size_t)*upcoming->next++ * record_size;
@@ -84,7 +84,7 @@ LANES_INLINE Lanes clamp_and_flush(Lanes velocity, Lanes limit) {
 // Impulses are larger than this only on bodies that the speed limit is clamping. They are useless as a warm start, and
 // out of range for a saved world.
 LANES_INLINE Mask is_sane_impulse(Lanes impulse, Lanes inverse_mass) {
-  return less(impulse * inverse_mass, splat(MOST_LOAD / 100));
+  return less(impulse * inverse_mass, splat(MAX_SAVED_LOAD / 100));
 }
 
 // Scales an impulse to the base substep for storage, since the next step may use another number of substeps.
@@ -137,9 +137,9 @@ LANES_INLINE void flag_strain(const Solver *solver, ContactBits bits, Lanes gap,
   Softness soft = solver->contact;
   Lanes settled = pressure * (soft.impulse_scale / (soft.mass_scale * soft.bias_rate));
   Lanes overlap = lanes_min(lanes_max(-gap, settled), 2.0F * lanes_min(-gap, settled));
-  uint32_t strained = mask_bits(less(splat(SQUASH * solver->meter), overlap)) |
-                      (bits.small & mask_bits(less(splat(SMALL_SQUASH * solver->meter), overlap)));
-  raise_flag(solver_flags, first_lanes(count) & strained & bits.was_touching & ~(uint32_t)bits.muted, NEWS_STRAINED);
+  uint32_t strained = mask_bits(less(splat(COMPRESSION_TOLERANCE * solver->meter), overlap)) |
+                      (bits.small & mask_bits(less(splat(SMALL_COMPRESSION_TOLERANCE * solver->meter), overlap)));
+  raise_flag(solver_flags, first_lanes(count) & strained & bits.was_touching & ~(uint32_t)bits.muted, SOLVER_STRAINED);
 }
 
 // Flags deep overlaps: such a shape may creep through, or be pushed out on the far side, too slowly to be swept.
@@ -147,7 +147,7 @@ LANES_INLINE void flag_strain(const Solver *solver, ContactBits bits, Lanes gap,
 LANES_INLINE void flag_penetration(const Solver *solver, ContactBits bits, Lanes gap, Lanes least_mass, int count,
                                    uint8_t *solver_flags) {
   Lanes depth = choose(positive(least_mass), splat(NEAR * solver->meter), splat(SLOP * solver->meter));
-  raise_flag(solver_flags, first_lanes(count) & (bits.live | bits.idle) & mask_bits(less(gap, -depth)), NEWS_SUNK);
+  raise_flag(solver_flags, first_lanes(count) & (bits.live | bits.idle) & mask_bits(less(gap, -depth)), SOLVER_PENETRATING);
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.
@@ -157,13 +157,13 @@ LANES_INLINE void flag_touch_changes(const Solver *solver, ContactBits bits, Lan
   uint32_t overlapped = mask_bits(less(start_gap, splat(-TOUCH * solver->meter)));
   uint32_t still_close = bits.was_touching & mask_bits(less(gap, splat(SLOP * solver->meter)));
   uint32_t touching = (bits.live & (pushed | overlapped | still_close)) | ((bits.skipped | bits.idle) & still_close);
-  raise_flag(solver_flags, real & (touching ^ bits.was_touching), NEWS_TOUCH);
+  raise_flag(solver_flags, real & (touching ^ bits.was_touching), SOLVER_TOUCH_CHANGED);
   raise_flag(solver_flags,
              real & ~touching &
                  (mask_bits(less(splat(1.5F * NEAR * solver->meter), gap)) | ~(uint32_t)(bits.live | bits.idle)),
-             NEWS_APART);
-  raise_flag(solver_flags, real & bits.hit & pushed, NEWS_STRUCK);
-  raise_flag(solver_flags, real & bits.swept, NEWS_SWEPT);
+             SOLVER_SEPARATED);
+  raise_flag(solver_flags, real & bits.hit & pushed, SOLVER_HIT);
+  raise_flag(solver_flags, real & bits.swept, SOLVER_SWEPT);
 }
 
 // A contact point's change of impulse before clamping, and the effective mass that gave it.

@@ -8,10 +8,10 @@
 
 #define DIM_BODY_STATE_FIELDS DESCRIBED_FLOATS(rotation), REBUILT(unused)
 
-#define DIM_FINISH_FIELDS DESCRIBED_FLOATS(def.finish.round), DESCRIBED(def.finish.loop)
+#define DIM_SHAPE_OPTION_FIELDS DESCRIBED_FLOATS(def.options.round), DESCRIBED(def.options.loop)
 
 #define DIM_MANIFOLD_FIELDS                                                                                            \
-  FLOATS(manifold.points, MOST_LENGTH), FLOATS(manifold.angle, 4 * PI_F), SIZES(manifold.per_turn, MOST_RATE)
+  FLOATS(manifold.points, MAX_SAVED_LENGTH), FLOATS(manifold.angle, 4 * PI_F), SIZES(manifold.per_turn, MAX_SAVED_RATE)
 
 #define DIM_JOINT_FIELDS                                                                                               \
-  LOADS(rig.held_impulse), REBUILT(rig.zero_angle), REBUILT(rig.axis), REBUILT(rig.unused), REBUILT(rig.unused_again)
+  LOADS(constraint.held_impulse), REBUILT(constraint.zero_angle), REBUILT(constraint.axis), REBUILT(constraint.unused), REBUILT(constraint.unused_again)

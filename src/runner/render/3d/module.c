@@ -18,7 +18,7 @@ typedef struct {
   Memory memory;
   RenderScene scene;
   Renderer renderer;
-  Crew *crew;
+  ThreadPool *thread_pool;
   Styling styling;
   ARRAY(float) numbers;
   // Of the call in progress.
@@ -121,7 +121,7 @@ static Viewpoint check_viewpoint(lua_State *lua) {
 
 static Painter *open_painter(lua_State *lua) {
   Painter *painter = lua_touserdata(lua, lua_upvalueindex(1));
-  if (!painter->crew || display_canvas()->width < 1) luaL_error(lua, "there is no window or picture to draw on");
+  if (!painter->thread_pool || display_canvas()->width < 1) luaL_error(lua, "there is no window or picture to draw on");
   painter->lua = lua;
   return painter;
 }
@@ -151,7 +151,7 @@ static int paint(lua_State *lua) {
   viewpoint.rim_width = (painter->styling.has_outlines ? OUTLINE_WIDTH : RIM_WIDTH) * (float)(canvas->density / shrink);
   Pixel *pixels = display_layer(width, height);
   if (!pixels) memory_fail(&painter->memory);
-  render_scene(&painter->renderer, &painter->scene, &viewpoint, painter->crew, pixels, width, height);
+  render_scene(&painter->renderer, &painter->scene, &viewpoint, painter->thread_pool, pixels, width, height);
   return 0;
 }
 
@@ -175,14 +175,14 @@ static int list_contacts(lua_State *lua) {
 
 static void run_out_of_memory(void *context) {
   Painter *painter = context;
-  crew_end_shift(painter->crew);
+  thread_pool_end_section(painter->thread_pool);
   luaL_error(painter->lua, "there is too much in this frame to hold in memory");
 }
 
 static int close_painter(lua_State *lua) {
   Painter *painter = lua_touserdata(lua, 1);
-  if (painter->crew) crew_destroy(painter->crew);
-  painter->crew = NULL;
+  if (painter->thread_pool) thread_pool_destroy(painter->thread_pool);
+  painter->thread_pool = NULL;
   memory_free_all(&painter->memory);
   return 0;
 }
@@ -196,8 +196,8 @@ int luaopen_solids(lua_State *lua) {
   lua_setfield(lua, -2, "__gc");
   lua_setmetatable(lua, -2);
   painter->renderer.simd = cpu_simd();
-  painter->crew = crew_create();
-  if (!painter->crew) return luaL_error(lua, "out of memory");
+  painter->thread_pool = thread_pool_create();
+  if (!painter->thread_pool) return luaL_error(lua, "out of memory");
   luaL_setfuncs(lua, (const luaL_Reg[]){{"paint", paint}, {"contacts", list_contacts}, {0}}, 1);
   return 1;
 }

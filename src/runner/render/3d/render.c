@@ -34,7 +34,7 @@ static float shadow_focus(const RenderScene *scene, const Viewpoint *viewpoint) 
   return farthest > 0 ? clamp_to(viewpoint->focus, nearest, farthest) : viewpoint->focus;
 }
 
-void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, Crew *crew,
+void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, ThreadPool *thread_pool,
                   uint32_t *pixels, int width, int height) {
   float focus = shadow_focus(scene, viewpoint), focal = (float)height / 2 / tanf(viewpoint->fov / 2);
   vec3s eye = viewpoint->eye, center = glms_vec3_add(eye, glms_vec3_scale(viewpoint->forward, focus));
@@ -46,8 +46,8 @@ void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint 
   const SolidKernels *kernels = kernels_for(renderer->simd);
   int texels = min_int(max_int(2 * height, FEWEST_TEXELS), MOST_TEXELS);
   array_resize(scene->memory, renderer->scratch, (int64_t)(MOST_WORKERS * scratch_size(width)));
-  crew_begin_shift(crew, MOST_WORKERS);
-  shadows_cast(&renderer->shadows, scene, &camera, sun, center, focus * (float)height / focal, texels, crew,
+  thread_pool_begin_section(thread_pool, MOST_WORKERS);
+  shadows_cast(&renderer->shadows, scene, &camera, sun, center, focus * (float)height / focal, texels, thread_pool,
                kernels->fill_shadow_map);
 
   Lighting lighting = {
@@ -63,6 +63,6 @@ void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint 
       .rim_width = viewpoint->rim_width,
   };
   Picture picture = {lighting, renderer->scratch.at, pixels, width, height};
-  crew_run(crew, kernels->paint_picture, &picture, bins_band_count(&renderer->bins), 2);
-  crew_end_shift(crew);
+  thread_pool_run(thread_pool, kernels->paint_picture, &picture, bins_band_count(&renderer->bins), 2);
+  thread_pool_end_section(thread_pool);
 }

@@ -25,5 +25,5 @@ typedef struct {
 vec3s render_sun(float sky);
 
 // Sets every pixel, as 0xAARRGGBB with the colour multiplied by the opacity.
-void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, Crew *crew,
+void render_scene(Renderer *renderer, const RenderScene *scene, const Viewpoint *viewpoint, ThreadPool *thread_pool,
                   uint32_t *pixels, int width, int height);

@@ -72,7 +72,7 @@ static void find_needed_columns(ShadowMap *map, Memory *memory) {
 }
 
 void shadows_cast(Shadows *shadows, const RenderScene *scene, const Camera *main_camera, vec3s sun, vec3s center,
-                  float span, int size, Crew *crew, ToppleJob *fill) {
+                  float span, int size, ThreadPool *thread_pool, ToppleJob *fill) {
   float reach = 1.05F * shadow_reach(scene, center, sun), covered = 0;
   for (shadows->count = 0; shadows->count < MOST_SHADOW_MAPS && covered < reach;) {
     int level = shadows->count++, side = (size * 2 / (level + 2) / CELL + 1) * CELL;
@@ -83,6 +83,6 @@ void shadows_cast(Shadows *shadows, const RenderScene *scene, const Camera *main
     mark_cells(map, &shadows->bins, scene->memory);
     find_needed_columns(map, scene->memory);
     array_resize(scene->memory, map->inverse_depth, side * side);
-    crew_run(crew, fill, shadows, side / BAND_ROWS, 2);
+    thread_pool_run(thread_pool, fill, shadows, side / BAND_ROWS, 2);
   }
 }

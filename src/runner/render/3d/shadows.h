@@ -32,4 +32,4 @@ typedef struct {
 // `sun` points towards it, and `span` is how much the camera sees at `center`, from top to bottom.
 // The finest map has about `size` texels a side.
 void shadows_cast(Shadows *shadows, const RenderScene *scene, const Camera *main_camera, vec3s sun, vec3s center,
-                  float span, int size, Crew *crew, ToppleJob *fill);
+                  float span, int size, ThreadPool *thread_pool, ToppleJob *fill);

@@ -2,7 +2,7 @@
 #include "engine/collision/shapes/2d/form.h"
 
 // The tessellated outline in the world, relative to `origin`, and scaled to have the true shape's area.
-static void tessellate_to_area(Workshop *scratch, const Convex *convex, Vec origin) {
+static void tessellate_to_area(ShapeScratch *scratch, const Convex *convex, Vec origin) {
   Points *outline = &scratch->outline;
   array_reserve(scratch->memory, *outline, convex->hull->count);
   outline->count = 0;
@@ -11,7 +11,7 @@ static void tessellate_to_area(Workshop *scratch, const Convex *convex, Vec orig
     if (convex->hull->count == 1 || !vec_is_zero(vec_sub(corner, corner_after(convex, i))))
       outline->at[outline->count++] = corner;
   }
-  float area = polygon_solid(outline->at, outline->count, convex->hull->radius).measure;
+  float area = polygon_mass_data(outline->at, outline->count, convex->hull->radius).measure;
   scratch->radius = convex->hull->radius;
   outline_round(scratch);
   float scale = sqrtf(area * inverse_or_zero((float)polygon_area(outline->at, outline->count)));
@@ -21,8 +21,8 @@ static void tessellate_to_area(Workshop *scratch, const Convex *convex, Vec orig
         frame_apply(frame, vec_along(convex->hull->center, vec_sub(outline->at[i], convex->hull->center), scale));
 }
 
-Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b) {
-  if (a->hull->inner == 0 || b->hull->inner == 0) return (Solid){0};
+MassData convex_intersection(ShapeScratch *scratch, const Convex *a, const Convex *b) {
+  if (a->hull->inner == 0 || b->hull->inner == 0) return (MassData){0};
   Vec origin = frame_apply(a->frame, a->hull->center);
   Points *clipper = &scratch->pieces.points, *outline = &scratch->outline;
   tessellate_to_area(scratch, b, origin);
@@ -33,8 +33,8 @@ Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b) {
     outline_clip(scratch, clipper->at[i],
                  vec_perp(vec_sub(clipper->at[i], clipper->at[index_after(i, clipper->count)])));
   }
-  if (outline->count < 3) return (Solid){0};
-  Solid mass_data = polygon_solid(outline->at, outline->count, 0);
+  if (outline->count < 3) return (MassData){0};
+  MassData mass_data = polygon_mass_data(outline->at, outline->count, 0);
   mass_data.center = vec_add(mass_data.center, origin);
   return mass_data;
 }

@@ -26,7 +26,7 @@ static void set_lifetime(Manifold *manifold, const Hull *a, const Hull *b, float
   manifold->per_turn = 2 * min_of(a->outer, b->outer) / allowance;
 }
 
-void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
+void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept) {
   (void)margin; // a second point costs little
   ClipResult clip = sat_clip(&a->convex, &b->convex, 0.1F * SLOP * meter);
   bool is_corrected = a->neighbours && fix_internal_edge(&clip, &a->convex, &b->convex, false, a->neighbours);
@@ -40,7 +40,7 @@ void manifold_make(Manifold *manifold, const Party *a, const Party *b, float met
   }
 
   carry_impulses(manifold, &clip, meter);
-  const Party *reference = clip.flipped ? b : a, *other = clip.flipped ? a : b;
+  const ContactSide *reference = clip.flipped ? b : a, *other = clip.flipped ? a : b;
   manifold->flags &= ~(uint32_t)(MANIFOLD_PAIR | MANIFOLD_CORNERS | MANIFOLD_FLIPPED | MANIFOLD_SWEPT | MANIFOLD_EMPTY);
   manifold->flags |= (clip.count == 2 ? MANIFOLD_PAIR : 0) | (clip.flipped ? MANIFOLD_FLIPPED : 0) |
                      (clip.is_corner && !swept ? MANIFOLD_CORNERS : 0) | (swept ? MANIFOLD_SWEPT : 0);
@@ -68,12 +68,12 @@ static Quads quads_of(Vec first, Vec second) { return (Quads){first.x, first.y, 
 static Quads pose_quads(Pose pose) { return quads_of(pose.center, vec_xy(pose.rotation.cos, pose.rotation.sin)); }
 static Vec vec_of(Vecs v) { return vec_xy(v.x, v.y); }
 
-Touch manifold_read(const Manifold *manifold, Pose a, Pose b) {
-  Reading reading =
+WorldManifold manifold_read(const Manifold *manifold, Pose a, Pose b) {
+  WorldManifolds reading =
       read_manifolds(quads_of(manifold->normal, manifold->anchor), quads_of(manifold->points[0], manifold->points[1]),
                      manifold->radius_a + manifold->radius_b, has_bits((Ints)manifold->flags, MANIFOLD_CORNERS),
                      pose_quads(a), pose_quads(b));
-  Touch touch = {.normal = vec_of(reading.normal), .count = manifold->flags & MANIFOLD_PAIR ? 2 : 1};
+  WorldManifold touch = {.normal = vec_of(reading.normal), .count = manifold->flags & MANIFOLD_PAIR ? 2 : 1};
   Vec between = vec_of(reading.between);
   if (manifold->flags & MANIFOLD_SWEPT) between = vec_along(between, vec_perp(touch.normal), -reading.slide);
   for (int i = 0; i < touch.count; i++) {

@@ -15,7 +15,7 @@ static inline bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, c
   return (void)manifold, (void)a, (void)b, false;
 }
 static inline void manifold_fix_points(Manifold *manifold) { (void)manifold; }
-static inline void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turning) {
+static inline void manifold_roll(Manifold *manifold, const ContactSide sides[2], const Turning *turning) {
   (void)manifold, (void)sides, (void)turning;
 }
 

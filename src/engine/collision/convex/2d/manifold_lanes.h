@@ -29,11 +29,11 @@ typedef struct {
   Vecs points[2];       // from b's centre
   Lanes gaps[2];
   Lanes slide; // of the first point along the face, since the manifold was made
-} Reading;
+} WorldManifolds;
 
 // A pose is a centre and a rotation.
-LANES_INLINE Reading read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a, Quads pose_b) {
-  Reading posed;
+LANES_INLINE WorldManifolds read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a, Quads pose_b) {
+  WorldManifolds posed;
   posed.between = vecs_sub(first_half(pose_b), first_half(pose_a));
   posed.normal = vecs_rotate(second_half(pose_a), first_half(plane));
   posed.anchor = vecs_rotate(second_half(pose_a), second_half(plane));

@@ -226,7 +226,7 @@ Gap convex_gap(const Convex *a, const Convex *b) {
 }
 
 Gap convex_gap_within(const Convex *a, const Convex *b, float enough) { return (void)enough, convex_gap(a, b); }
-Gap convex_parting(const Convex *a, const Convex *b) { return convex_gap(a, b); }
+Gap convex_separation(const Convex *a, const Convex *b) { return convex_gap(a, b); }
 
 // Each test is costlier and tighter than the last: bounding circles, the larger shape's faces, the smaller's.
 LANES_INLINE float bound_gap(const Convex *a, const Convex *b, float enough, Vec *normal) {

@@ -28,7 +28,7 @@ static Gap gap_of_axis(const Pair *pair, const Axis *axis) {
                rot_apply(pair->frame.rotation, axis->normal)};
 }
 
-Gap convex_parting(const Convex *a, const Convex *b) {
+Gap convex_separation(const Convex *a, const Convex *b) {
   if (hull_is_mesh(a->hull) || hull_is_mesh(b->hull)) return mesh_gap(a, b, FLT_MAX);
   Pair pair;
   Axis axis = axis_within(&pair, a, b, FLT_MAX);

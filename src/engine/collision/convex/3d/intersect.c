@@ -4,7 +4,7 @@
 #include "engine/collision/shapes/3d/form.h"
 
 // Tessellates the shape into the scratch's surface. Returns the ratio of its true volume to that surface's.
-static float tessellate_core(Workshop *scratch, const Convex *convex) {
+static float tessellate_core(ShapeScratch *scratch, const Convex *convex) {
   const Hull *hull = convex->hull;
   Polyhedron *surface = &scratch->surface;
   if (hull->kind < HULL_BOX || hull->radius > 0) {
@@ -28,14 +28,14 @@ static void place_surface(Polyhedron *surface, Frame frame) {
   for (int i = 0; i < surface->points.count; i++) surface->points.at[i] = frame_apply(frame, surface->points.at[i]);
 }
 
-Polyhedron *hull_surface(Workshop *scratch, const Convex *convex) {
+Polyhedron *hull_surface(ShapeScratch *scratch, const Convex *convex) {
   tessellate_core(scratch, convex);
   place_surface(&scratch->surface, core_frame(convex));
   return &scratch->surface;
 }
 
 // In the world's axes about `origin`, and scaled to have the true shape's volume.
-static void tessellate_to_volume(Workshop *scratch, const Convex *convex, Vec origin) {
+static void tessellate_to_volume(ShapeScratch *scratch, const Convex *convex, Vec origin) {
   float excess = tessellate_core(scratch, convex) - 1, scale = 1 + excess / 3 - excess * excess / 9; // the cube root
   polyhedron_scale(&scratch->surface, convex->hull->kind == HULL_CYLINDER
                                           ? vec_xyz(sqrtf(1 + excess), 1, sqrtf(1 + excess))
@@ -54,7 +54,7 @@ static void copy_polyhedron(Memory *memory, Polyhedron *to, const Polyhedron *fr
 }
 
 // Clips one face. The points where it leaves and re-enters the back of the plane are added to `given`, in pairs.
-static void cut_face(Workshop *scratch, int face, const Plane *plane) {
+static void cut_face(ShapeScratch *scratch, int face, const Plane *plane) {
   const Polyhedron *whole = &scratch->surface;
   int start = scratch->spare.corners.count, crossings = 0;
   Vec ends[2] = {0};
@@ -73,7 +73,7 @@ static void cut_face(Workshop *scratch, int face, const Plane *plane) {
 }
 
 // Keeps what is behind the plane, and closes the hole by joining each cut to the one that begins where it ends.
-static void cut_surface(Workshop *scratch, const Plane *plane) {
+static void cut_surface(ShapeScratch *scratch, const Plane *plane) {
   float highest = 0;
   for (int i = 0; i < scratch->surface.points.count; i++)
     highest = max_of(highest, plane_height(plane, scratch->surface.points.at[i]));
@@ -95,8 +95,8 @@ static void cut_surface(Workshop *scratch, const Plane *plane) {
   copy_polyhedron(scratch->memory, &scratch->surface, &scratch->spare);
 }
 
-Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b) {
-  if (a->hull->inner == 0 || b->hull->inner == 0) return (Solid){0};
+MassData convex_intersection(ShapeScratch *scratch, const Convex *a, const Convex *b) {
+  if (a->hull->inner == 0 || b->hull->inner == 0) return (MassData){0};
   Vec origin = frame_apply(a->frame, a->hull->center);
   tessellate_to_volume(scratch, b, origin);
   copy_polyhedron(scratch->memory, &scratch->clipper, &scratch->surface);
@@ -106,7 +106,7 @@ Solid convex_intersection(Workshop *scratch, const Convex *a, const Convex *b) {
     cut_surface(scratch, &(Plane){normal, vec_dot(normal, polyhedron_corner(&scratch->clipper,
                                                                             face_start(&scratch->clipper, face)))});
   }
-  Solid mass_data = polyhedron_mass_data(&scratch->surface);
+  MassData mass_data = polyhedron_mass_data(&scratch->surface);
   mass_data.center = vec_add(mass_data.center, origin);
   return mass_data;
 }

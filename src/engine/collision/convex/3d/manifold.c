@@ -8,14 +8,14 @@
 #define EDGE_SHARE 0.25F // of that, for a normal that is not a face's, or points on a rim or a flat
 
 // Warm starting: each old point's impulse goes to the nearest new one that is close to touching.
-static void carry_impulses(Manifold *manifold, const ClipResult *clip, const Vec *points, const Party *sides[2],
+static void carry_impulses(Manifold *manifold, const ClipResult *clip, const Vec *points, const ContactSide *sides[2],
                            float meter) {
   bool turned_round = clip->side != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
   if (turned_round) {
     manifold->friction_impulse = vec_neg(manifold->friction_impulse);
     manifold->rolling_impulse = vec_neg(manifold->rolling_impulse);
   }
-  const Party *was_on = sides[clip->side ^ !turned_round], *is_on = sides[!clip->side];
+  const ContactSide *was_on = sides[clip->side ^ !turned_round], *is_on = sides[!clip->side];
   float impulses[4] = {0};
   for (int old = 0; old < point_count(manifold->flags); old++) {
     if (manifold->impulses[old] == 0) continue;
@@ -49,7 +49,7 @@ static float allowance_of(const Hull *a, const Hull *b, float meter) {
   return clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
 }
 
-static void set_lifetime(Manifold *manifold, const Party *reference, const Party *other, const ClipResult *clip,
+static void set_lifetime(Manifold *manifold, const ContactSide *reference, const ContactSide *other, const ClipResult *clip,
                          float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float allowance = allowance_of(a, b, meter);
@@ -65,16 +65,16 @@ static void set_lifetime(Manifold *manifold, const Party *reference, const Party
 }
 
 // From the pair's axes to a body's frame, about its centre.
-LANES_INLINE Vec about_center(const Pair *pair, int side, const Party *contact_side, Vec point) {
+LANES_INLINE Vec about_center(const Pair *pair, int side, const ContactSide *contact_side, Vec point) {
   const Hull *hull = contact_side->convex.hull;
   Vec center = vec_sub(hull->center, contact_side->local_center);
   // A sphere's own centre is exact, so that rounding gives it no torque.
   return hull_is_ball(hull) ? center : vec_add(center, hull_outwards(hull, own_point(pair, side, point)));
 }
 
-static void set_points(Manifold *manifold, const Pair *pair, const ClipResult *clip, const Party *sides[2],
+static void set_points(Manifold *manifold, const Pair *pair, const ClipResult *clip, const ContactSide *sides[2],
                        float meter) {
-  const Party *reference = sides[clip->side], *other = sides[!clip->side];
+  const ContactSide *reference = sides[clip->side], *other = sides[!clip->side];
   Vec points[4];
   for (int i = 0; i < 4; i++)
     points[i] = i < clip->count ? about_center(pair, !clip->side, other, clip->points[i]) : points[0];
@@ -98,8 +98,8 @@ static void align_with_cylinder_axis(const Pair *pair, int side, ClipResult *cli
   clip->anchor = vec_add(clip->anchor, vec_sub(clip->points[0], first));
 }
 
-void manifold_make(Manifold *manifold, const Party *a, const Party *b, float meter, float margin, bool swept) {
-  const Party *sides[2] = {a, b};
+void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept) {
+  const ContactSide *sides[2] = {a, b};
   const Hull *first = a->convex.hull, *second = b->convex.hull;
   Pair pair;
   pair_init(&pair, &a->convex, &b->convex);
@@ -141,11 +141,11 @@ static Vecs vecs_of(Vec v) { return (Vecs){v.x, v.y, v.z}; }
 static Vec vec_of(Vecs v) { return vec_xyz(v.x, v.y, v.z); }
 static Quads quads_of(Rot r) { return (Quads){r.x, r.y, r.z, r.w}; }
 
-Touch manifold_read(const Manifold *manifold, Pose a, Pose b) {
-  Reading reading = read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
+WorldManifold manifold_read(const Manifold *manifold, Pose a, Pose b) {
+  WorldManifolds reading = read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
                                    has_bits((Ints)manifold->flags, MANIFOLD_CORNERS),
                                    vecs_of(vec_sub(b.center, a.center)), quads_of(a.rotation), quads_of(b.rotation));
-  Touch touch = {.normal = vec_of(reading.normal), .count = point_count(manifold->flags)};
+  WorldManifold touch = {.normal = vec_of(reading.normal), .count = point_count(manifold->flags)};
   Vec between = vec_of(reading.between), point = vec_of(reading.point);
   if (manifold->flags & MANIFOLD_SWEPT) between = vec_sub(between, vec_of(reading.slide));
   for (int i = 0; i < touch.count; i++) {

@@ -7,14 +7,14 @@
 // Keeps the manifold from being rebuilt for one step, however the bodies have moved.
 static inline void manifold_hold(Manifold *manifold) {
   manifold->max_slide = FLT_MAX;
-  Rot turn = manifold->bearing;
+  Rot turn = manifold->relative_rotation;
   float scale = 0.5F * inverse_or_zero(sqrtf(vec_dot(angle_vector(turn), angle_vector(turn)) + square(turn.w)));
-  manifold->bearing = (Rot){turn.x * scale, turn.y * scale, turn.z * scale, turn.w * scale};
+  manifold->relative_rotation = (Rot){turn.x * scale, turn.y * scale, turn.z * scale, turn.w * scale};
 }
 
 // Takes the spin of round shapes about their own axes out of a manifold. `sides` are its bodies `a` and `b`, as the
 // step began.
-INTERNAL void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turning);
+INTERNAL void manifold_roll(Manifold *manifold, const ContactSide sides[2], const Turning *turning);
 
 // Whether either hull is a cylinder that touches with its rim, and not with its side or its cap.
 INTERNAL bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b);

@@ -10,11 +10,11 @@ typedef struct {
   Vecs point;           // the first, from b's centre
   Lanes height;         // of that above the anchor
   Vecs slide;           // and along the face, since the manifold was made
-} Reading;
+} WorldManifolds;
 
-LANES_INLINE Reading read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between, Quads rotation_a,
+LANES_INLINE WorldManifolds read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between, Quads rotation_a,
                                     Quads rotation_b) {
-  Reading posed = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
+  WorldManifolds posed = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
                    vecs_rotate(rotation_b, point)};
   Vecs apart = vecs_add(vecs_sub(between, posed.anchor), posed.point);
   if (any(corners)) {

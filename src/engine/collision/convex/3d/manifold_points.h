@@ -14,5 +14,5 @@ static inline Vec *point_at(Manifold *manifold, int i) {
 }
 
 static inline void manifold_set_rotation(Manifold *manifold, Rot turn, float per_turn) {
-  manifold->bearing = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
+  manifold->relative_rotation = (Rot){turn.x * per_turn, turn.y * per_turn, turn.z * per_turn, turn.w * per_turn};
 }

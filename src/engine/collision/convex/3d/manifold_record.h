@@ -39,7 +39,7 @@ typedef struct {
   float max_slide; // stale once the first point has slid farther than this
 
   // b's rotation relative to a's when it was made, scaled so that it is stale once the change has a vector part over 1.
-  Rot bearing;
+  Rot relative_rotation;
 
   float impulses[4]; // of the last substep
 
@@ -68,7 +68,7 @@ enum {
   MANIFOLD_NORMAL = offsetof(Manifold, normal),
   MANIFOLD_ANCHOR = offsetof(Manifold, anchor),
   MANIFOLD_FIRST_POINT = offsetof(Manifold, first_point),
-  MANIFOLD_RELATIVE_ROTATION = offsetof(Manifold, bearing),
+  MANIFOLD_RELATIVE_ROTATION = offsetof(Manifold, relative_rotation),
   MANIFOLD_IMPULSES = offsetof(Manifold, impulses),
   MANIFOLD_FRICTION = offsetof(Manifold, friction_impulse),
   MANIFOLD_TOTAL = offsetof(Manifold, total_impulse),

@@ -14,7 +14,7 @@ static bool is_oblique(const Hull *hull, Vec normal) {
 
 bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b) {
   return (a->kind == HULL_CYLINDER && is_oblique(a, manifold->normal)) ||
-         (b->kind == HULL_CYLINDER && is_oblique(b, rot_undo(angle_wrap(manifold->bearing), manifold->normal)));
+         (b->kind == HULL_CYLINDER && is_oblique(b, rot_undo(angle_wrap(manifold->relative_rotation), manifold->normal)));
 }
 
 // The rotation about `axis` that aligns `from` with `to`, as seen along that axis.
@@ -28,11 +28,11 @@ static Rot heading_change(Vec axis, Vec from, Vec to) {
   return angle_wrap((Rot){part.x, part.y, part.z, cosine > 0 ? whole + cosine : sine});
 }
 
-static Vec axis_of_contact_side(const Party *contact_side) {
+static Vec axis_of_contact_side(const ContactSide *contact_side) {
   return hull_outwards(contact_side->convex.hull, vec_xyz(0, 1, 0));
 }
 
-static void turn_about_hull(const Party *contact_side, Rot turn, Vec *point) {
+static void turn_about_hull(const ContactSide *contact_side, Rot turn, Vec *point) {
   Vec center = vec_sub(contact_side->convex.hull->center, contact_side->local_center);
   *point = vec_add(center, rot_apply(turn, vec_sub(*point, center)));
 }
@@ -51,12 +51,12 @@ static Rot rim_lead(Vec axis, Vec normal, Spin spin, float substep) {
 }
 
 // The manifold's relative rotation says where the normal was in b's frame when the points were placed.
-void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turning) {
+void manifold_roll(Manifold *manifold, const ContactSide sides[2], const Turning *turning) {
   HullKind a = sides[0].convex.hull->kind, b = sides[1].convex.hull->kind;
   if (a > HULL_CYLINDER && b != HULL_CYLINDER) return;
   Rot angles[2];
   for (int side = 0; side < 2; side++) angles[side] = angle_product(turning->turns[side], sides[side].angle);
-  Vec before = rot_undo(angle_wrap(manifold->bearing), manifold->normal);
+  Vec before = rot_undo(angle_wrap(manifold->relative_rotation), manifold->normal);
   if (a == HULL_POINT) {
     manifold->normal = rot_undo(angles[0], turning->normal);
   } else if (a <= HULL_CYLINDER) {
@@ -64,13 +64,13 @@ void manifold_roll(Manifold *manifold, const Party sides[2], const Turning *turn
     manifold->normal = vec_unit(rot_apply(turn, manifold->normal));
     turn_about_hull(&sides[0], turn, &manifold->anchor);
   }
-  manifold->bearing = rot_relative(angles[0], angles[1]);
+  manifold->relative_rotation = rot_relative(angles[0], angles[1]);
   manifold_expire(manifold);
   if (b != HULL_CYLINDER) return;
-  Vec axis = axis_of_contact_side(&sides[1]), normal = rot_undo(manifold->bearing, manifold->normal);
+  Vec axis = axis_of_contact_side(&sides[1]), normal = rot_undo(manifold->relative_rotation, manifold->normal);
   Rot lead = rim_lead(axis, normal, rot_undo(angles[1], turning->spin), turning->substep);
   Rot turn = heading_change(axis, before, rot_apply(lead, normal));
-  manifold->bearing = angle_product(manifold->bearing, angle_inverse(lead));
+  manifold->relative_rotation = angle_product(manifold->relative_rotation, angle_inverse(lead));
   turn_about_hull(&sides[1], turn, &manifold->first_point);
   for (int i = 0; i < 3; i++) turn_about_hull(&sides[1], turn, &manifold->more_points[i].at);
 }

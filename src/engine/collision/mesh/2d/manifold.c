@@ -1,7 +1,7 @@
 // Gives a contact with a mesh its new geometry. The mesh is always its body `a`.
 #include "engine/collision/mesh/contact.h"
 
-float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex) {
+float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const ContactSide *convex) {
   Vec apart = vec_sub(vec_add(manifold->points[0], manifold->points[1]),
                       vec_add(geometry->points[0], geometry->points[geometry->count - 1]));
   return 3 * (1 - vec_dot(manifold->normal, geometry->normal)) +
@@ -18,8 +18,8 @@ static void move_impulses(Manifold *manifold, const Vec points[2]) {
   memcpy(manifold->impulses, impulses, sizeof impulses);
 }
 
-void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const Party *mesh,
-                              const Party *convex) {
+void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh,
+                              const ContactSide *convex) {
   Vec points[2] = {geometry->points[0], geometry->points[geometry->count - 1]};
   move_impulses(manifold, points);
   memcpy(manifold->points, points, sizeof points);

@@ -2,7 +2,7 @@
 #include "engine/collision/convex/3d/manifold_points.h"
 #include "engine/collision/mesh/contact.h"
 
-float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const Party *convex) {
+float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const ContactSide *convex) {
   int count = point_count(manifold->flags);
   Vec apart = vec_all(0);
   for (int i = 0; i < count; i++) apart = vec_along(apart, *point_at((Manifold *)manifold, i), 1 / (float)count);
@@ -27,8 +27,8 @@ static void move_impulses(Manifold *manifold, const MeshManifold *geometry) {
   memcpy(manifold->impulses, impulses, sizeof impulses);
 }
 
-void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const Party *mesh,
-                              const Party *convex) {
+void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh,
+                              const ContactSide *convex) {
   (void)mesh;
   move_impulses(manifold, geometry);
   manifold->facet = geometry->facet;

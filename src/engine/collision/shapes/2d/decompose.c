@@ -2,7 +2,7 @@
 // not need (Hertel and Mehlhorn's method).
 #include "engine/collision/shapes/2d/polygon.h"
 
-void pieces_add(Workshop *scratch, const Vec *points, int count) {
+void pieces_add(ShapeScratch *scratch, const Vec *points, int count) {
   Pieces *pieces = &scratch->pieces;
   int start = pieces->points.count;
   array_resize(scratch->memory, pieces->points, (int64_t)start + count);
@@ -10,9 +10,9 @@ void pieces_add(Workshop *scratch, const Vec *points, int count) {
   array_push(scratch->memory, pieces->ends, start + count);
 }
 
-static Vec start_of(const Workshop *scratch, int edge) { return scratch->outline.at[scratch->edges.at[edge].from]; }
+static Vec start_of(const ShapeScratch *scratch, int edge) { return scratch->outline.at[scratch->edges.at[edge].from]; }
 
-static void join_edges(Workshop *scratch, int first, int second) {
+static void join_edges(ShapeScratch *scratch, int first, int second) {
   scratch->edges.at[first].next = second;
   scratch->edges.at[second].previous = first;
 }
@@ -20,7 +20,7 @@ static void join_edges(Workshop *scratch, int first, int second) {
 // The corners are in an implicit k-d tree: the middle one of any range splits the rest, unless they are this few.
 enum { LEAF_CORNERS = 12 };
 
-static void build_corner_tree(Workshop *scratch, TreeCorner *corners, int count) {
+static void build_corner_tree(ShapeScratch *scratch, TreeCorner *corners, int count) {
   if (count <= LEAF_CORNERS) return;
   Box bounds = box_at(corners[0].point);
   for (int i = 1; i < count; i++) bounds = box_union(bounds, box_at(corners[i].point));
@@ -46,18 +46,18 @@ static bool ear_overlaps(const Ear *ear, Box box) {
   for (int i = 0; i < 3; i++) {
     Vec from = ear->points[i], to = ear->points[index_after(i, 3)];
     Vec leftmost = vec_xy(to.y > from.y ? box.min.x : box.max.x, to.x > from.x ? box.max.y : box.min.y);
-    if (turning(from, to, leftmost) < 0) return false;
+    if (orient2d(from, to, leftmost) < 0) return false;
   }
   return true;
 }
 
-static bool blocks_ear(const Workshop *scratch, const Ear *ear, const TreeCorner *corner) {
+static bool blocks_ear(const ShapeScratch *scratch, const Ear *ear, const TreeCorner *corner) {
   int32_t index = corner->index;
   return !scratch->is_clipped.at[index] && index != ear->indices[0] && index != ear->indices[1] &&
          index != ear->indices[2] && ear_overlaps(ear, box_at(corner->point));
 }
 
-static bool any_blocks_ear(const Workshop *scratch, const Ear *ear, const TreeCorner *corners, int count) {
+static bool any_blocks_ear(const ShapeScratch *scratch, const Ear *ear, const TreeCorner *corners, int count) {
   if (count <= LEAF_CORNERS) {
     for (int i = 0; i < count; i++) {
       if (blocks_ear(scratch, ear, &corners[i])) return true;
@@ -71,7 +71,7 @@ static bool any_blocks_ear(const Workshop *scratch, const Ear *ear, const TreeCo
 }
 
 // The triangle at the start of an edge.
-static Ear ear_at(const Workshop *scratch, int edge) {
+static Ear ear_at(const ShapeScratch *scratch, int edge) {
   const HalfEdge *edges = scratch->edges.at;
   Ear ear = {.indices = {edges[edges[edge].previous].from, edges[edge].from, edges[edges[edge].next].from}};
   for (int i = 0; i < 3; i++) ear.points[i] = scratch->outline.at[ear.indices[i]];
@@ -85,14 +85,14 @@ static uint64_t ear_key(const Ear *ear) {
   return (uint64_t)float_rank(vec_dot(cut, cut)) << 32 | (uint32_t)ear->indices[2] << 16 | (uint32_t)ear->indices[0];
 }
 
-static void queue_ear(Workshop *scratch, int edge) {
+static void queue_ear(ShapeScratch *scratch, int edge) {
   Ear ear = ear_at(scratch, edge);
-  if (turning(ear.points[0], ear.points[1], ear.points[2]) > 0)
+  if (orient2d(ear.points[0], ear.points[1], ear.points[2]) > 0)
     ranking_heap_push(scratch->memory, &scratch->order, (Ranked){ear_key(&ear), edge});
 }
 
 // If rounding has left the ring no ear, any edge of it will do.
-static int best_ear(Workshop *scratch, int ring) {
+static int best_ear(ShapeScratch *scratch, int ring) {
   while (scratch->order.count > 0) {
     Ranked queued = ranking_heap_pop(&scratch->order);
     Ear ear = ear_at(scratch, queued.id);
@@ -105,7 +105,7 @@ static int best_ear(Workshop *scratch, int ring) {
 }
 
 // The diagonal's half-edges are `cut`, which closes the ear, and `cut + 1`, which stays in the ring.
-static void clip_ear(Workshop *scratch, int edge, int cut) {
+static void clip_ear(ShapeScratch *scratch, int edge, int cut) {
   HalfEdge *edges = scratch->edges.at;
   int before = edges[edge].previous, after = edges[edge].next;
   edges[cut].from = edges[after].from;
@@ -119,13 +119,13 @@ static void clip_ear(Workshop *scratch, int edge, int cut) {
   queue_ear(scratch, after);
 }
 
-static bool convex_without(const Workshop *scratch, int side, int other_side) {
+static bool convex_without(const ShapeScratch *scratch, int side, int other_side) {
   const HalfEdge *edges = scratch->edges.at;
-  return turning(start_of(scratch, edges[side].previous), start_of(scratch, side),
+  return orient2d(start_of(scratch, edges[side].previous), start_of(scratch, side),
                  start_of(scratch, edges[edges[other_side].next].next)) >= 0;
 }
 
-static void remove_diagonal(Workshop *scratch, int cut) {
+static void remove_diagonal(ShapeScratch *scratch, int cut) {
   HalfEdge *edges = scratch->edges.at;
   if (!convex_without(scratch, cut, cut + 1) || !convex_without(scratch, cut + 1, cut)) return;
   join_edges(scratch, edges[cut].previous, edges[cut + 1].next);
@@ -133,7 +133,7 @@ static void remove_diagonal(Workshop *scratch, int cut) {
   edges[cut].from = edges[cut + 1].from = -1;
 }
 
-static void collect_piece(Workshop *scratch, int edge) {
+static void collect_piece(ShapeScratch *scratch, int edge) {
   scratch->spare.count = 0;
   for (; scratch->edges.at[edge].from >= 0; edge = scratch->edges.at[edge].next) {
     array_push(scratch->memory, scratch->spare, start_of(scratch, edge));
@@ -143,7 +143,7 @@ static void collect_piece(Workshop *scratch, int edge) {
   if (count >= 3) pieces_add(scratch, scratch->spare.at, count);
 }
 
-void outline_decompose(Workshop *scratch) {
+void outline_decompose(ShapeScratch *scratch) {
   int count = scratch->outline.count, total = count + 2 * (count - 3);
   scratch->pieces.points.count = scratch->pieces.ends.count = 0;
   if (count <= 3 || polygon_is_convex(scratch->outline.at, count)) {
@@ -168,6 +168,6 @@ void outline_decompose(Workshop *scratch) {
   }
   if (scratch->pieces.ends.count > 0) return;
   // Every piece was too thin for floats. Use the convex hull, so that the shape still collides.
-  outline_wrap(scratch);
+  outline_convex_hull(scratch);
   pieces_add(scratch, scratch->outline.at, scratch->outline.count);
 }

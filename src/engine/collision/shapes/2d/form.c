@@ -5,14 +5,14 @@
 
 enum { POINTS_PER_TURN = 48 };
 
-static bool has_corners(const Form *def) { return def->kind == TOPPLE_BOX_SHAPE || def->kind == TOPPLE_POLYGON_SHAPE; }
+static bool has_corners(const ShapeDef *def) { return def->kind == TOPPLE_BOX_SHAPE || def->kind == TOPPLE_POLYGON_SHAPE; }
 
-static void set_outline(Workshop *scratch, const Vec *points, int count) {
+static void set_outline(ShapeScratch *scratch, const Vec *points, int count) {
   array_resize(scratch->memory, scratch->outline, count);
   memcpy(scratch->outline.at, points, (size_t)count * sizeof *points);
 }
 
-static void set_rounded_box(Workshop *scratch, Vec size, float radius) {
+static void set_rounded_box(ShapeScratch *scratch, Vec size, float radius) {
   float x = max_of(size.x / 2 - radius, 0), y = max_of(size.y / 2 - radius, 0);
   bool has_width = x > 1e-4F * radius, has_height = y > 1e-4F * radius;
   if (has_width && has_height) {
@@ -24,26 +24,26 @@ static void set_rounded_box(Workshop *scratch, Vec size, float radius) {
   scratch->radius = radius;
 }
 
-static void set_given_points(Workshop *scratch, const Heap *heap, const Form *def) {
+static void set_given_points(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def) {
   set_outline(scratch, blob_data(heap, def->points), def->points.size / (int)sizeof(Vec));
   scratch->radius = 0;
 }
 
 // The core is the outline which, grown by the scratch's radius, gives the shape.
-static bool set_core(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+static bool set_core(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options) {
   if (def->points.size == 0) {
     float half_width = vec_smallest(def->size) / 2;
     set_rounded_box(scratch, def->size, has_corners(def) ? min_of(options.round, half_width) : half_width);
     return !has_corners(def) || options.round <= 1.00001F * half_width;
   }
   set_given_points(scratch, heap, def);
-  if (form_is_line(def)) return true;
+  if (shape_def_is_hollow(def)) return true;
   scratch->outline.count = polygon_tidy(scratch->outline.at, scratch->outline.count);
   scratch->radius = options.round;
   return options.round == 0 || outline_inset(scratch, options.round);
 }
 
-const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+const char *shape_def_check(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options) {
   if (def->kind == TOPPLE_POLYGON_SHAPE) {
     set_given_points(scratch, heap, def);
     const char *fault = outline_check(scratch);
@@ -53,9 +53,9 @@ const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Fin
   return fits ? NULL : "is too narrow for its 'round'";
 }
 
-const char *form_check_scale(const Form *def, Finish options, Vec scale, float meter) {
+const char *shape_def_check_scale(const ShapeDef *def, ShapeOptions options, Vec scale, float meter) {
   if (def->kind == TOPPLE_NO_SHAPE) return NULL;
-  bool is_round = has_corners(def) ? options.round > 0 : !form_is_line(def);
+  bool is_round = has_corners(def) ? options.round > 0 : !shape_def_is_hollow(def);
   if (is_round && !scale_is_even(scale)) return "is round, and cannot take an uneven scale";
   Vec size = vec_mul(def->size, vec_abs(scale));
   float least = def->points.size ? vec_largest(size) : vec_smallest(size);
@@ -67,7 +67,7 @@ const char *form_check_scale(const Form *def, Finish options, Vec scale, float m
   return NULL;
 }
 
-static void cut_line(Workshop *scratch, bool is_loop) {
+static void cut_line(ShapeScratch *scratch, bool is_loop) {
   const Points *line = &scratch->outline;
   for (int i = 0; i < line->count - !is_loop; i++) {
     Vec ends[2] = {line->at[i], line->at[index_after(i, line->count)]};
@@ -75,21 +75,21 @@ static void cut_line(Workshop *scratch, bool is_loop) {
   }
 }
 
-Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish options, const Placement *placement) {
+MassData shape_def_split(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options, const Placement *placement) {
   Pieces *pieces = &scratch->pieces;
   pieces->points.count = pieces->ends.count = 0;
-  if (def->kind == TOPPLE_NO_SHAPE) return (Solid){.center = placement->position};
+  if (def->kind == TOPPLE_NO_SHAPE) return (MassData){.center = placement->position};
 
   set_core(scratch, heap, def, options);
   Points *core = &scratch->outline;
   scratch->radius *= fabsf(placement->scale.x);
   for (int i = 0; i < core->count; i++) core->at[i] = vec_mul(core->at[i], placement->scale);
-  Solid mass_data = {0};
-  if (form_is_line(def)) {
+  MassData mass_data = {0};
+  if (shape_def_is_hollow(def)) {
     cut_line(scratch, def->kind == TOPPLE_CHAIN_SHAPE && options.loop && core->count > 2);
   } else {
     if (placement->scale.x * placement->scale.y < 0) polygon_reverse(core->at, core->count);
-    mass_data = polygon_solid(core->at, core->count, scratch->radius);
+    mass_data = polygon_mass_data(core->at, core->count, scratch->radius);
     if (def->points.size == 0) mass_data.center = vec_all(0); // by symmetry, without the rounding
     outline_decompose(scratch);
   }
@@ -100,13 +100,13 @@ Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish opti
   return mass_data;
 }
 
-void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull) {
+void shape_def_piece(ShapeScratch *scratch, int index, Heap *heap, Hull *hull) {
   const Pieces *pieces = &scratch->pieces;
   int start = index > 0 ? pieces->ends.at[index - 1] : 0;
   hull_set(scratch->memory, heap, hull, pieces->points.at + start, pieces->ends.at[index] - start, scratch->radius);
 }
 
-void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, const Placement *placement, Hull *hull) {
+void shape_def_mesh(ShapeScratch *scratch, Heap *heap, const ShapeDef *def, ShapeOptions options, const Placement *placement, Hull *hull) {
   set_given_points(scratch, heap, def);
   Points *line = &scratch->outline;
   if (options.loop && line->count > 2) array_push(scratch->memory, *line, line->at[0]);
@@ -132,9 +132,9 @@ void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, c
   hull->outer = mesh_reach(&convex, hull->center);
 }
 
-static void add_rounded_corner(Workshop *scratch, Vec before, Vec corner, Vec after) {
+static void add_rounded_corner(ShapeScratch *scratch, Vec before, Vec corner, Vec after) {
   Vec from = vec_unit(vec_perp(vec_sub(before, corner))), to = vec_unit(vec_perp(vec_sub(corner, after)));
-  if (turning(before, corner, after) < 0) {
+  if (orient2d(before, corner, after) < 0) {
     array_push(scratch->memory, scratch->spare, vec_along(corner, mitre(from, to), scratch->radius));
     return;
   }
@@ -148,7 +148,7 @@ static void add_rounded_corner(Workshop *scratch, Vec before, Vec corner, Vec af
   }
 }
 
-Points *form_outline(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+Points *shape_def_outline(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options) {
   scratch->outline.count = 0;
   if (def->kind == TOPPLE_NO_SHAPE) return &scratch->outline;
   set_core(scratch, heap, def, options);
@@ -156,7 +156,7 @@ Points *form_outline(Workshop *scratch, const Heap *heap, const Form *def, Finis
   return &scratch->outline;
 }
 
-void outline_round(Workshop *scratch) {
+void outline_round(ShapeScratch *scratch) {
   if (scratch->radius == 0) return;
   const Vec *core = scratch->outline.at;
   int count = scratch->outline.count;

@@ -61,7 +61,7 @@ static void set_polygon(Memory *memory, Heap *heap, Hull *hull, const Vec *point
 
 void hull_set(Memory *memory, Heap *heap, Hull *hull, const Vec *points, int count, float radius) {
   hull_free(heap, hull);
-  Vec center = count == 2 ? vec_scale(vec_add(points[0], points[1]), 0.5F) : polygon_solid(points, count, 0).center;
+  Vec center = count == 2 ? vec_scale(vec_add(points[0], points[1]), 0.5F) : polygon_mass_data(points, count, 0).center;
   *hull = hull_of_ball(center, radius);
   if (count == 2) set_segment(hull, points[0], points[1]);
   if (count > 2) set_polygon(memory, heap, hull, points, count);

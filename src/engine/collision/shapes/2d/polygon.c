@@ -27,7 +27,7 @@ Box polygon_bounds(const Vec *points, int count) {
 
 double polygon_area(const Vec *points, int count) {
   double twice = 0;
-  for (int i = 2; i < count; i++) twice += turning(points[0], points[i - 1], points[i]);
+  for (int i = 2; i < count; i++) twice += orient2d(points[0], points[i - 1], points[i]);
   return twice / 2;
 }
 
@@ -40,7 +40,7 @@ void polygon_reverse(Vec *points, int count) {
 }
 
 static bool lies_on(Vec point, Vec a, Vec b) {
-  return turning(a, b, point) == 0 && box_holds(box_union(box_at(a), box_at(b)), box_at(point));
+  return orient2d(a, b, point) == 0 && box_holds(box_union(box_at(a), box_at(b)), box_at(point));
 }
 
 bool polygon_contains(const Vec *points, int count, Vec point) {
@@ -48,7 +48,7 @@ bool polygon_contains(const Vec *points, int count, Vec point) {
   for (int i = 0; i < count; i++) {
     Vec a = points[i], b = points[index_after(i, count)];
     if (lies_on(point, a, b)) return true;
-    if ((a.y > point.y) != (b.y > point.y) && (turning(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
+    if ((a.y > point.y) != (b.y > point.y) && (orient2d(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
   }
   return inside;
 }
@@ -57,7 +57,7 @@ bool polygon_contains(const Vec *points, int count, Vec point) {
 static bool is_flat(Vec a, Vec b, Vec c) {
   float noise = 2 * FLT_EPSILON * vec_largest(vec_max(vec_abs(a), vec_max(vec_abs(b), vec_abs(c))));
   float span = max_of(vec_distance(a, c), max_of(vec_distance(a, b), vec_distance(b, c)));
-  return fabs(turning(a, b, c)) <= (double)max_of(noise, LEAST_LENGTH) * max_of(span, LEAST_LENGTH);
+  return fabs(orient2d(a, b, c)) <= (double)max_of(noise, LEAST_LENGTH) * max_of(span, LEAST_LENGTH);
 }
 
 int polygon_tidy(Vec *points, int count) {
@@ -87,13 +87,13 @@ bool polygon_is_convex(const Vec *points, int count) {
   int low_points = 0;
   for (int i = 0; i < count; i++) {
     Vec a = points[index_before(i, count)], b = points[i], c = points[index_after(i, count)];
-    if (turning(a, b, c) < 0) return false;
+    if (orient2d(a, b, c) < 0) return false;
     low_points += a.y >= b.y && c.y > b.y;
   }
   return low_points == 1;
 }
 
-const char *outline_check(Workshop *scratch) {
+const char *outline_check(ShapeScratch *scratch) {
   Points *outline = &scratch->outline;
   outline->count = polygon_tidy(outline->at, outline->count);
   if (outline->count < 3) return "has no area: it needs three points that are not in line";
@@ -107,7 +107,7 @@ typedef struct {
 } Moments;
 
 static void add_triangle(Moments *sum, Vec a, Vec b, Vec c) {
-  double area = turning(a, b, c) / 2, x = (double)a.x + b.x + c.x, y = (double)a.y + b.y + c.y;
+  double area = orient2d(a, b, c) / 2, x = (double)a.x + b.x + c.x, y = (double)a.y + b.y + c.y;
   double squares = (double)vec_dot(a, a) + vec_dot(b, b) + vec_dot(c, c);
   *sum = (Moments){sum->area + area, sum->x + area * x / 3, sum->y + area * y / 3,
                    sum->polar + area * (x * x + y * y + squares) / 12};
@@ -130,7 +130,7 @@ static void add_rim(Moments *sum, Vec before, Vec corner, Vec after, float radiu
   Vec from = outward(before, corner), to = outward(corner, after), lifted = vec_along(corner, to, radius);
   add_triangle(sum, corner, lifted, vec_along(after, to, radius));
   add_triangle(sum, corner, vec_along(after, to, radius), after);
-  if (turning(before, corner, after) >= 0) {
+  if (orient2d(before, corner, after) >= 0) {
     add_sector(sum, corner, from, to, radius);
     return;
   }
@@ -140,21 +140,21 @@ static void add_rim(Moments *sum, Vec before, Vec corner, Vec after, float radiu
   add_triangle(sum, corner, tip, lifted);
 }
 
-Solid polygon_solid(const Vec *points, int count, float radius) {
-  if (count == 1) return (Solid){PI_F * radius * radius, points[0], radius * radius / 2};
+MassData polygon_mass_data(const Vec *points, int count, float radius) {
+  if (count == 1) return (MassData){PI_F * radius * radius, points[0], radius * radius / 2};
   Moments sum = {0};
   for (int i = 0; i < count; i++) {
     Vec corner = vec_sub(points[i], points[0]), after = vec_sub(points[index_after(i, count)], points[0]);
     add_triangle(&sum, vec_all(0), corner, after);
     if (radius > 0) add_rim(&sum, vec_sub(points[index_before(i, count)], points[0]), corner, after, radius);
   }
-  if (!(sum.area > 0)) return (Solid){.center = points[0]};
+  if (!(sum.area > 0)) return (MassData){.center = points[0]};
   double x = sum.x / sum.area, y = sum.y / sum.area;
-  return (Solid){(float)sum.area, vec_xy((float)(x + points[0].x), (float)(y + points[0].y)),
+  return (MassData){(float)sum.area, vec_xy((float)(x + points[0].x), (float)(y + points[0].y)),
                  max_of(0, (float)(sum.polar / sum.area - x * x - y * y))};
 }
 
-void outline_clip(Workshop *scratch, Vec on_line, Vec normal) {
+void outline_clip(ShapeScratch *scratch, Vec on_line, Vec normal) {
   Points *outline = &scratch->outline, *kept = &scratch->spare;
   array_reserve(scratch->memory, *kept, 2 * (int64_t)outline->count + 1);
   kept->count = 0;
@@ -170,7 +170,7 @@ void outline_clip(Workshop *scratch, Vec on_line, Vec normal) {
 }
 
 // Short edges may vanish, and the whole may shrink to a line or a point.
-static bool inset_convex(Workshop *scratch, float distance) {
+static bool inset_convex(ShapeScratch *scratch, float distance) {
   Points *outline = &scratch->outline, *given = &scratch->pieces.points;
   array_resize(scratch->memory, *given, outline->count);
   memcpy(given->at, outline->at, (size_t)outline->count * sizeof(Vec));
@@ -188,11 +188,11 @@ static bool inset_convex(Workshop *scratch, float distance) {
     if (!repeats) outline->at[outline->count++] = core[i];
   }
   // Rounding in the clipping can leave it slightly concave.
-  if (outline->count > 2 && !polygon_is_convex(outline->at, outline->count)) outline_wrap(scratch);
+  if (outline->count > 2 && !polygon_is_convex(outline->at, outline->count)) outline_convex_hull(scratch);
   return count > 0;
 }
 
-bool outline_inset(Workshop *scratch, float distance) {
+bool outline_inset(ShapeScratch *scratch, float distance) {
   Vec *points = scratch->outline.at;
   int count = scratch->outline.count;
   if (polygon_is_convex(points, count)) return inset_convex(scratch, distance);
@@ -212,7 +212,7 @@ bool outline_inset(Workshop *scratch, float distance) {
 }
 
 // Andrew's monotone chain: along the bottom, then back along the top.
-void outline_wrap(Workshop *scratch) {
+void outline_convex_hull(ShapeScratch *scratch) {
   Points *cloud = &scratch->outline;
   int count = cloud->count, kept = 0;
   if (count < 2) return;
@@ -224,7 +224,7 @@ void outline_wrap(Workshop *scratch) {
   for (int step = 0, floor = 2; step < 2 * count - 1; step++) {
     if (step == count) floor = kept + 1;
     Vec point = cloud->at[scratch->order.at[step < count ? step : 2 * count - 2 - step].id];
-    while (kept >= floor && turning(hull[kept - 2], hull[kept - 1], point) <= 0) kept--;
+    while (kept >= floor && orient2d(hull[kept - 2], hull[kept - 1], point) <= 0) kept--;
     hull[kept++] = point;
   }
   cloud->count = min_int(kept - 1, count);

@@ -39,13 +39,13 @@ typedef struct {
   Ids swept_edges;  // that the sweep line crosses, from the bottom up
   Ranking order;
   ARRAY(MeshLeaf) leaves;
-} Workshop;
+} ShapeScratch;
 
 INTERNAL double orient2d_exactly(Vec a, Vec b, Vec c);
 
 // Twice the signed area of a triangle. Its sign is exact, or an outline that nearly touches itself could be decomposed
 // wrongly.
-static inline double turning(Vec a, Vec b, Vec c) {
+static inline double orient2d(Vec a, Vec b, Vec c) {
   double left = ((double)b.x - a.x) * ((double)c.y - a.y), right = ((double)b.y - a.y) * ((double)c.x - a.x);
   return fabs(left - right) >= 4 * DBL_EPSILON * fabs(left) ? left - right : orient2d_exactly(a, b, c);
 }
@@ -71,20 +71,20 @@ INTERNAL bool polygon_contains(const Vec *points, int count, Vec point);
 
 // Drops repeated and collinear points and makes the area positive. Returns how many are left.
 INTERNAL int polygon_tidy(Vec *points, int count);
-INTERNAL bool outline_crosses_itself(Workshop *scratch);
+INTERNAL bool outline_crosses_itself(ShapeScratch *scratch);
 // Tidies the scratch's outline. Returns why it is not a simple polygon, or NULL.
-INTERNAL const char *outline_check(Workshop *scratch);
+INTERNAL const char *outline_check(ShapeScratch *scratch);
 
 // The rest take tidy polygons.
 INTERNAL bool polygon_is_convex(const Vec *points, int count);
 // The polygon grown by `radius`. One point makes a circle, and two a capsule.
-INTERNAL Solid polygon_solid(const Vec *points, int count, float radius);
+INTERNAL MassData polygon_mass_data(const Vec *points, int count, float radius);
 // Moves every edge of the outline inwards. Returns false if the outline is too narrow for that.
-INTERNAL bool outline_inset(Workshop *scratch, float distance);
+INTERNAL bool outline_inset(ShapeScratch *scratch, float distance);
 // Clips a convex outline, keeping what lies behind the line.
-INTERNAL void outline_clip(Workshop *scratch, Vec on_line, Vec normal);
+INTERNAL void outline_clip(ShapeScratch *scratch, Vec on_line, Vec normal);
 // Replaces the outline, which may be any cloud of points, by its convex hull.
-INTERNAL void outline_wrap(Workshop *scratch);
+INTERNAL void outline_convex_hull(ShapeScratch *scratch);
 // Fills `pieces` with convex polygons that tile the outline.
-INTERNAL void outline_decompose(Workshop *scratch);
-INTERNAL void pieces_add(Workshop *scratch, const Vec *points, int count);
+INTERNAL void outline_decompose(ShapeScratch *scratch);
+INTERNAL void pieces_add(ShapeScratch *scratch, const Vec *points, int count);

@@ -14,7 +14,7 @@ static SweptEdge swept_edge(const Points *outline, int edge) {
 // Positive for a point above the edge.
 static double side_of_edge(const Points *outline, int edge, Vec point) {
   SweptEdge ends = swept_edge(outline, edge);
-  return turning(ends.left, ends.right, point);
+  return orient2d(ends.left, ends.right, point);
 }
 
 static bool straddles(const Points *outline, int edge, int other) {
@@ -23,13 +23,13 @@ static bool straddles(const Points *outline, int edge, int other) {
 }
 
 // Tests the edge at `place` on the line against the one below it. Edges that only touch are found at their corner.
-static bool neighbours_cross(const Workshop *scratch, int place) {
+static bool neighbours_cross(const ShapeScratch *scratch, int place) {
   if (place == 0 || place >= scratch->swept_edges.count) return false;
   int below = scratch->swept_edges.at[place - 1], above = scratch->swept_edges.at[place];
   return straddles(&scratch->outline, below, above) && straddles(&scratch->outline, above, below);
 }
 
-static int count_edges_below(const Workshop *scratch, Vec point) {
+static int count_edges_below(const ShapeScratch *scratch, Vec point) {
   int low = 0;
   for (int high = scratch->swept_edges.count; low < high;) {
     int middle = (low + high) / 2;
@@ -43,7 +43,7 @@ static int count_edges_below(const Workshop *scratch, Vec point) {
 }
 
 // Puts the edges that begin at a corner in place of those that end there. Returns false if it finds two that meet.
-static bool sweep_past(Workshop *scratch, int corner) {
+static bool sweep_past(ShapeScratch *scratch, int corner) {
   const Points *outline = &scratch->outline;
   Ids *line = &scratch->swept_edges;
   Vec point = outline->at[corner];
@@ -63,7 +63,7 @@ static bool sweep_past(Workshop *scratch, int corner) {
   return !neighbours_cross(scratch, place) && !neighbours_cross(scratch, place + begun);
 }
 
-bool outline_crosses_itself(Workshop *scratch) {
+bool outline_crosses_itself(ShapeScratch *scratch) {
   int count = scratch->outline.count;
   Ranking *order = &scratch->order;
   array_resize(scratch->memory, *order, count);

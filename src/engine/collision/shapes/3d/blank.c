@@ -3,7 +3,7 @@
 enum { QUARTER_STEPS = 6, RING_SIZE = 4 * (QUARTER_STEPS + 1) };
 
 // A rounded box is a sum of eight terms, by which axes are rounded: the core, slabs, cylinders and a ball.
-Solid primitive_mass_data(const Primitive *primitive) {
+MassData primitive_mass_data(const Primitive *primitive) {
   static const double BALL_MEASURE[] = {1, 2, PI, 4 * PI / 3}, MEAN_OFFSET[] = {0, 0.5, 4 / (3 * PI), 0.375};
   double radius = primitive->radius, volume = 0, squares[3] = {0};
   for (uint32_t rounded = 0; rounded < 8; rounded++) {
@@ -18,13 +18,13 @@ Solid primitive_mass_data(const Primitive *primitive) {
                                       : half * half / 3);
     }
   }
-  if (volume == 0) return (Solid){0};
+  if (volume == 0) return (MassData){0};
   Vec mean = vec_xyz((float)(squares[0] / volume), (float)(squares[1] / volume), (float)(squares[2] / volume));
   if (primitive->kind == HULL_CYLINDER) {
     volume *= PI / 4;
     mean.x = mean.z = square(primitive->half.x) / 4;
   }
-  return (Solid){(float)volume, vec_all(0), {mean.y + mean.z, mean.x + mean.z, mean.x + mean.y, 0, 0, 0}};
+  return (MassData){(float)volume, vec_all(0), {mean.y + mean.z, mean.x + mean.z, mean.x + mean.y, 0, 0, 0}};
 }
 
 static float quarter_cosine(int step) {
@@ -34,7 +34,7 @@ static float quarter_cosine(int step) {
 }
 
 // A rectangle grown by a radius, anticlockwise from above.
-static void add_ring(Workshop *scratch, Vec half, float radius, float height) {
+static void add_ring(ShapeScratch *scratch, Vec half, float radius, float height) {
   for (int i = 0; i < RING_SIZE; i++) {
     int quarter = i / (QUARTER_STEPS + 1), step = i % (QUARTER_STEPS + 1);
     if (quarter & 1) step = QUARTER_STEPS - step;
@@ -45,7 +45,7 @@ static void add_ring(Workshop *scratch, Vec half, float radius, float height) {
 }
 
 // Drops repeated corners, and then the face too if fewer than three are left.
-static void add_distinct_face(Workshop *scratch, const int *corners, int count) {
+static void add_distinct_face(ShapeScratch *scratch, const int *corners, int count) {
   Polyhedron *surface = &scratch->surface;
   int start = surface->corners.count;
   for (int i = 0, before = count - 1; i < count; before = i++) {
@@ -59,7 +59,7 @@ static void add_distinct_face(Workshop *scratch, const int *corners, int count) 
   }
 }
 
-void primitive_surface(Workshop *scratch, const Primitive *primitive) {
+void primitive_surface(ShapeScratch *scratch, const Primitive *primitive) {
   polyhedron_clear(&scratch->surface);
   int steps = primitive->radius > 0 ? QUARTER_STEPS : 0, rings = 2 * (steps + 1);
   for (int ring = 0; ring < rings; ring++) {

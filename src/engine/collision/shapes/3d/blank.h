@@ -4,6 +4,6 @@
 #include "engine/collision/shapes/3d/hull.h"
 
 // In its own axes.
-INTERNAL Solid primitive_mass_data(const Primitive *primitive);
+INTERNAL MassData primitive_mass_data(const Primitive *primitive);
 // Tessellates it into the scratch's surface, in its own axes.
-INTERNAL void primitive_surface(Workshop *scratch, const Primitive *primitive);
+INTERNAL void primitive_surface(ShapeScratch *scratch, const Primitive *primitive);

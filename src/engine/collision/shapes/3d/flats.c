@@ -150,7 +150,7 @@ static int trace_outline(const Faces *faces, const Band *band, int outline[MAX_F
   return count;
 }
 
-static void add_flat(Workshop *scratch, Faces *faces, const Band *band, Flats *flats) {
+static void add_flat(ShapeScratch *scratch, Faces *faces, const Band *band, Flats *flats) {
   int face_count = faces->shape->ends.count, members = 0, outline[MAX_FLAT_CORNERS];
   for (int face = 0; face < face_count; face++) members += is_in_band(faces, band, face);
   int count = members > 1 ? trace_outline(faces, band, outline) : 0;
@@ -174,7 +174,7 @@ static int largest_left(const Faces *faces) {
   return best;
 }
 
-void flats_find(Workshop *scratch, Flats *flats) {
+void flats_find(ShapeScratch *scratch, Flats *flats) {
   Faces faces;
   measure_faces(&scratch->surface, &faces);
   polyhedron_clear(&scratch->spare);

@@ -11,4 +11,4 @@ typedef struct {
 } Flats;
 
 // Finds the flats of the scratch's surface. Their outlines are left as the faces of `spare`, over the surface's points.
-INTERNAL void flats_find(Workshop *scratch, Flats *flats);
+INTERNAL void flats_find(ShapeScratch *scratch, Flats *flats);

@@ -3,9 +3,9 @@
 #include "engine/collision/mesh/mesh.h"
 #include "engine/collision/shapes/3d/blank.h"
 
-static bool has_points(const Form *def) { return def->kind == TOPPLE_HULL_SHAPE || form_is_scenery(def); }
+static bool has_points(const ShapeDef *def) { return def->kind == TOPPLE_HULL_SHAPE || shape_def_is_static_only(def); }
 
-static Primitive primitive_of(const Form *def, Finish options, Vec scale) {
+static Primitive primitive_of(const ShapeDef *def, ShapeOptions options, Vec scale) {
   scale = vec_abs(scale);
   Vec half = vec_scale(vec_mul(def->size, scale), 0.5F);
   Primitive primitive = {def->kind == TOPPLE_CYLINDER_SHAPE ? HULL_CYLINDER : HULL_BOX, 1, 0, half, FRAME_IDENTITY};
@@ -23,18 +23,18 @@ static Primitive primitive_of(const Form *def, Finish options, Vec scale) {
   return primitive;
 }
 
-static void copy_points(Workshop *scratch, Points *to, const Vec *from, int count) {
+static void copy_points(ShapeScratch *scratch, Points *to, const Vec *from, int count) {
   array_resize(scratch->memory, *to, count);
   if (count) memcpy(to->at, from, (size_t)count * sizeof(Vec));
 }
 
-static bool build_convex_hull(Workshop *scratch, const Heap *heap, const Form *def) {
+static bool build_convex_hull(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def) {
   copy_points(scratch, &scratch->given, blob_data(heap, def->points), def->points.size / (int)sizeof(Vec));
-  return polyhedron_wrap(scratch);
+  return polyhedron_quickhull(scratch);
 }
 
 // Triangles with no area are left out.
-static void copy_mesh_surface(Workshop *scratch, const Mesh *mesh) {
+static void copy_mesh_surface(ShapeScratch *scratch, const Mesh *mesh) {
   Polyhedron *surface = &scratch->surface;
   array_resize(scratch->memory, surface->points, mesh->point_count);
   for (int32_t i = 0; i < mesh->point_count; i++) surface->points.at[i] = mesh_point(mesh, i);
@@ -48,7 +48,7 @@ static void copy_mesh_surface(Workshop *scratch, const Mesh *mesh) {
   }
 }
 
-const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+const char *shape_def_check(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options) {
   switch (def->kind) {
   case TOPPLE_BOX_SHAPE:
     return options.round <= 1.00001F * vec_smallest(def->size) / 2 ? NULL : "is too narrow for its 'round'";
@@ -64,7 +64,7 @@ const char *form_check(Workshop *scratch, const Heap *heap, const Form *def, Fin
   }
 }
 
-const char *form_check_scale(const Form *def, Finish options, Vec scale, float meter) {
+const char *shape_def_check_scale(const ShapeDef *def, ShapeOptions options, Vec scale, float meter) {
   if (def->kind == TOPPLE_NO_SHAPE) return NULL;
   bool is_round = def->kind == TOPPLE_BOX_SHAPE ? options.round > 0 : !has_points(def);
   if (is_round && !scale_is_even(scale)) return "is round, and cannot take an uneven scale";
@@ -73,12 +73,12 @@ const char *form_check_scale(const Form *def, Finish options, Vec scale, float m
   float most = def->kind == TOPPLE_SPHERE_SHAPE ? size.x / 2 : vec_largest(size);
   if (least < 0.9999 * MIN_SIZE * meter) return "is under the size limit of 1e-4 metres";
   // The size limit applies to a mesh's triangles. Its points need only be within the coordinate limit.
-  if (most > (form_is_scenery(def) ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
+  if (most > (shape_def_is_static_only(def) ? 20 : 1.0001) * MAX_SIZE * meter) return "is over the size limit of 1e5 metres";
   return NULL;
 }
 
-Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish options, const Placement *placement) {
-  Solid mass_data = {0};
+MassData shape_def_split(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options, const Placement *placement) {
+  MassData mass_data = {0};
   scratch->primitive = (Primitive){.count = 0};
   if (def->kind == TOPPLE_HULL_SHAPE) {
     scratch->primitive = (Primitive){.kind = HULL_POLYTOPE, .count = build_convex_hull(scratch, heap, def)};
@@ -89,11 +89,11 @@ Solid form_cut(Workshop *scratch, const Heap *heap, const Form *def, Finish opti
     mass_data = primitive_mass_data(&scratch->primitive);
   }
   scratch->primitive.frame = (Frame){placement->position, placement->angle};
-  return (Solid){mass_data.measure, frame_apply(scratch->primitive.frame, mass_data.center),
-                 inertia_turned(mass_data.gyration, placement->angle)};
+  return (MassData){mass_data.measure, frame_apply(scratch->primitive.frame, mass_data.center),
+                 inertia_turned(mass_data.unit_inertia, placement->angle)};
 }
 
-void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull) {
+void shape_def_piece(ShapeScratch *scratch, int index, Heap *heap, Hull *hull) {
   (void)index; // a 3D shape has at most one piece
   if (scratch->primitive.kind == HULL_POLYTOPE) {
     hull_set_polytope(scratch, heap, hull);
@@ -102,7 +102,7 @@ void form_piece(Workshop *scratch, int index, Heap *heap, Hull *hull) {
   }
 }
 
-void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, const Placement *placement, Hull *hull) {
+void shape_def_mesh(ShapeScratch *scratch, Heap *heap, const ShapeDef *def, ShapeOptions options, const Placement *placement, Hull *hull) {
   (void)options;
   hull_free(heap, hull);
   *hull = (Hull){.kind = HULL_MESH,
@@ -114,9 +114,9 @@ void form_mesh(Workshop *scratch, Heap *heap, const Form *def, Finish options, c
   hull->outer = mesh_reach(&convex, hull->center);
 }
 
-Polyhedron *form_surface(Workshop *scratch, const Heap *heap, const Form *def, Finish options) {
+Polyhedron *shape_def_surface(ShapeScratch *scratch, const Heap *heap, const ShapeDef *def, ShapeOptions options) {
   polyhedron_clear(&scratch->surface);
-  if (form_is_scenery(def)) {
+  if (shape_def_is_static_only(def)) {
     copy_mesh_surface(scratch, blob_data(heap, def->points));
   } else if (def->kind == TOPPLE_HULL_SHAPE) {
     build_convex_hull(scratch, heap, def);

@@ -67,7 +67,7 @@ static size_t polytope_size(const Polytope *head, int flat_corners) {
          (planes + 1 + (size_t)head->face_count) * sizeof(uint16_t) + (size_t)flat_corners;
 }
 
-void hull_set_polytope(Workshop *scratch, Heap *heap, Hull *hull) {
+void hull_set_polytope(ShapeScratch *scratch, Heap *heap, Hull *hull) {
   const Polyhedron *shape = &scratch->surface;
   Frame frame = scratch->primitive.frame;
   Vec center = polyhedron_mass_data(shape).center;

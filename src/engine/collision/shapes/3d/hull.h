@@ -53,5 +53,5 @@ static inline Convex convex_of_facet(const Hull *triangle, Frame frame) { return
 // The hull must be zeroed, or one that was set before.
 INTERNAL void hull_set_primitive(Heap *heap, Hull *hull, const Primitive *primitive);
 // From the scratch's surface, which is convex, placed by the frame of the scratch's primitive.
-INTERNAL void hull_set_polytope(Workshop *scratch, Heap *heap, Hull *hull);
+INTERNAL void hull_set_polytope(ShapeScratch *scratch, Heap *heap, Hull *hull);
 static inline void hull_free(Heap *heap, Hull *hull) { heap_give(heap, &hull->many); }

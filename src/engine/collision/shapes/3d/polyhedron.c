@@ -22,8 +22,8 @@ static void add_moments(Moments *moments, Wide p, double weight) {
 }
 
 // Sums tetrahedra from one of its points to every face.
-Solid polyhedron_mass_data(const Polyhedron *shape) {
-  if (shape->corners.count == 0) return (Solid){0};
+MassData polyhedron_mass_data(const Polyhedron *shape) {
+  if (shape->corners.count == 0) return (MassData){0};
   Wide apex = wide_of(polyhedron_corner(shape, 0)), center = {0};
   Moments moments = {0};
   double volume = 0;
@@ -40,12 +40,12 @@ Solid polyhedron_mass_data(const Polyhedron *shape) {
       for (int k = 0; k < COUNT_OF(terms); k++) add_moments(&moments, terms[k], part / 20);
     }
   }
-  if (volume <= 0) return (Solid){.center = wide_narrow(apex)};
+  if (volume <= 0) return (MassData){.center = wide_narrow(apex)};
   center = wide_scale(center, 1 / volume);
   add_moments(&moments, center, -volume);
   Vec squares = wide_narrow(wide_scale(moments.squares, 1 / volume)),
       products = wide_narrow(wide_scale(moments.products, -1 / volume));
-  return (Solid){
+  return (MassData){
       (float)volume,
       wide_narrow(wide_add(apex, center)),
       {squares.y + squares.z, squares.x + squares.z, squares.x + squares.y, products.x, products.y, products.z}};

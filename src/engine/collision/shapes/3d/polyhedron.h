@@ -50,7 +50,7 @@ typedef struct {
   ARRAY(GridPoint) grid;
   ARRAY(MeshLeaf) leaves;
   Ids stack;
-} Workshop;
+} ShapeScratch;
 
 static inline int face_start(const Polyhedron *shape, int face) { return face > 0 ? shape->ends.at[face - 1] : 0; }
 static inline void polyhedron_clear(Polyhedron *shape) {
@@ -72,9 +72,9 @@ static inline Vec polyhedron_corner(const Polyhedron *shape, int index) {
 
 // Twice the face's area, along its normal.
 INTERNAL Wide polyhedron_face_area(const Polyhedron *shape, int face);
-INTERNAL Solid polyhedron_mass_data(const Polyhedron *shape);
+INTERNAL MassData polyhedron_mass_data(const Polyhedron *shape);
 // Scales the points, and keeps the faces outwards if that mirrors them.
 INTERNAL void polyhedron_scale(Polyhedron *shape, Vec scale);
 // Makes the scratch's surface the convex hull of its `given` points, with coplanar faces merged and at most
 // MAX_HULL_POINTS corners. Returns false if they lie in one plane.
-INTERNAL bool polyhedron_wrap(Workshop *scratch);
+INTERNAL bool polyhedron_quickhull(ShapeScratch *scratch);

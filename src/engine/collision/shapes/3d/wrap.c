@@ -7,7 +7,7 @@ enum { GRID_SIZE = 1 << 20, NO_POINT = -1 }; // three differences multiply withi
 
 #define FLUSH 6.0 // cells: a point this near to a plane is in it
 
-static bool snap_to_grid(Workshop *scratch) {
+static bool snap_to_grid(ShapeScratch *scratch) {
   const Points *given = &scratch->given;
   if (given->count < 4) return false;
   Box box = box_at(given->at[0]);
@@ -24,12 +24,12 @@ static bool snap_to_grid(Workshop *scratch) {
   return true;
 }
 
-static Wide grid_point(const Workshop *scratch, int point) {
+static Wide grid_point(const ShapeScratch *scratch, int point) {
   const int32_t *at = scratch->grid.at[point].at;
   return (Wide){at[0], at[1], at[2]};
 }
 
-static HullFacet facet_through(const Workshop *scratch, int a, int b, int c) {
+static HullFacet facet_through(const ShapeScratch *scratch, int a, int b, int c) {
   Wide from = grid_point(scratch, a);
   Wide normal = wide_cross(wide_sub(grid_point(scratch, b), from), wide_sub(grid_point(scratch, c), from));
   return (HullFacet){.corners = {a, b, c},
@@ -41,7 +41,7 @@ static HullFacet facet_through(const Workshop *scratch, int a, int b, int c) {
 }
 
 // The signed distance from the facet's plane, in cells. Its sign is exact.
-static double height_over(const Workshop *scratch, const HullFacet *facet, int point) {
+static double height_over(const ShapeScratch *scratch, const HullFacet *facet, int point) {
   const int32_t *from = scratch->grid.at[facet->corners[0]].at, *to = scratch->grid.at[point].at;
   int64_t volume = 0;
   for (int axis = 0; axis < 3; axis++) volume += facet->normal[axis] * (to[axis] - from[axis]);
@@ -49,7 +49,7 @@ static double height_over(const Workshop *scratch, const HullFacet *facet, int p
 }
 
 // Adds the point to the outside set of the facet that it is highest above, of those from `first` on.
-static void assign_outside_point(Workshop *scratch, int first, int point) {
+static void assign_outside_point(ShapeScratch *scratch, int first, int point) {
   HullFacet *best = NULL;
   double highest = FLUSH;
   for (int i = first; i < scratch->facets.count; i++) {
@@ -65,7 +65,7 @@ static void assign_outside_point(Workshop *scratch, int first, int point) {
 }
 
 // How far a point is from the point, line or plane through the first `known` corners.
-static double distance_from_span(const Workshop *scratch, const int corners[4], int known, int point) {
+static double distance_from_span(const ShapeScratch *scratch, const int corners[4], int known, int point) {
   Wide from = grid_point(scratch, corners[0]), spoke = wide_sub(grid_point(scratch, point), from);
   if (known <= 1) return wide_length(spoke);
   if (known == 2) return wide_length(wide_cross(spoke, wide_unit(wide_sub(grid_point(scratch, corners[1]), from))));
@@ -73,7 +73,7 @@ static double distance_from_span(const Workshop *scratch, const int corners[4], 
   return fabs(height_over(scratch, &base, point));
 }
 
-static bool begin_with_tetrahedron(Workshop *scratch) {
+static bool begin_with_tetrahedron(ShapeScratch *scratch) {
   int corners[4] = {0};
   for (int known = 0; known < 4; known++) {
     int best = NO_POINT;
@@ -107,7 +107,7 @@ static int edge_from(const HullFacet *facet, int corner) {
 }
 
 // Replaces the facets that the point sees with a cone from it to their horizon.
-static void add_apex(Workshop *scratch, int seen, int apex) {
+static void add_apex(ShapeScratch *scratch, int seen, int apex) {
   Ids *gone = &scratch->stack;
   int first_new = scratch->facets.count;
   gone->count = 0;
@@ -141,7 +141,7 @@ static void add_apex(Workshop *scratch, int seen, int apex) {
   }
 }
 
-static bool add_farthest(Workshop *scratch) {
+static bool add_farthest(ShapeScratch *scratch) {
   int best = -1;
   double highest = 0;
   for (int i = 0; i < scratch->facets.count; i++) {
@@ -155,7 +155,7 @@ static bool add_farthest(Workshop *scratch) {
 }
 
 // A facet joins only if the face stays a disc, with one outline.
-static bool may_join(const Workshop *scratch, const HullFacet *seed, const HullFacet *facet) {
+static bool may_join(const ShapeScratch *scratch, const HullFacet *seed, const HullFacet *facet) {
   int shared = 0, known = 0;
   for (int i = 0; i < 3; i++) {
     if (fabs(height_over(scratch, seed, facet->corners[i])) > FLUSH) return false;
@@ -165,7 +165,7 @@ static bool may_join(const Workshop *scratch, const HullFacet *seed, const HullF
   return shared < 3 && known == shared + 1;
 }
 
-static void join_face(Workshop *scratch, int index, int face) {
+static void join_face(ShapeScratch *scratch, int index, int face) {
   HullFacet *facet = &scratch->facets.at[index];
   facet->face = face;
   for (int i = 0; i < 3; i++) scratch->grid.at[facet->corners[i]].mark = face;
@@ -173,7 +173,7 @@ static void join_face(Workshop *scratch, int index, int face) {
 }
 
 // Merges the facets in the seed's plane into one face, and adds its outline, as indices of given points.
-static void merge_coplanar_facets(Workshop *scratch, int seed) {
+static void merge_coplanar_facets(ShapeScratch *scratch, int seed) {
   Polyhedron *surface = &scratch->surface;
   const HullFacet *facets = scratch->facets.at;
   int face = surface->ends.count, start = NO_POINT;
@@ -197,12 +197,12 @@ static void merge_coplanar_facets(Workshop *scratch, int seed) {
   polyhedron_end_face(scratch->memory, surface);
 }
 
-static void unmark_points(Workshop *scratch) {
+static void unmark_points(ShapeScratch *scratch) {
   for (int i = 0; i < scratch->grid.count; i++) scratch->grid.at[i].mark = -1;
 }
 
 // The largest facets have the most accurate planes, and so go first.
-static void merge_facets(Workshop *scratch) {
+static void merge_facets(ShapeScratch *scratch) {
   unmark_points(scratch);
   for (;;) {
     int seed = -1;
@@ -215,7 +215,7 @@ static void merge_facets(Workshop *scratch) {
   }
 }
 
-static void keep_used_points(Workshop *scratch) {
+static void keep_used_points(ShapeScratch *scratch) {
   Polyhedron *surface = &scratch->surface;
   unmark_points(scratch);
   for (int i = 0; i < surface->corners.count; i++) {
@@ -228,7 +228,7 @@ static void keep_used_points(Workshop *scratch) {
   }
 }
 
-bool polyhedron_wrap(Workshop *scratch) {
+bool polyhedron_quickhull(ShapeScratch *scratch) {
   polyhedron_clear(&scratch->surface);
   if (!snap_to_grid(scratch) || !begin_with_tetrahedron(scratch)) return false;
   for (int corners = 4; corners < MAX_HULL_POINTS && add_farthest(scratch);) corners++;

@@ -14,7 +14,7 @@ typedef struct {
     float still_for;   // of a body's velocity: seconds since it last moved
     float gravity;     // of a force: the body's gravity scale
     float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t makers;   // of a standing force: a hash of which forces were summed into it
+    uint32_t source_hash;   // of a standing force: a hash of which forces were summed into it
   };
 } Motion;
 
@@ -40,12 +40,12 @@ typedef struct {
 
   Motion start_velocity; // of the last step
 
-  Box leash; // for the centre: while that stays inside, the broad phase's boxes contain the body
+  Box fat_aabb; // for the centre: while that stays inside, the broad phase's boxes contain the body
 
-  Spin leash_turn;  // the rotation since the fat AABB was set
+  Spin fat_aabb_turn;  // the rotation since the fat AABB was set
   float reach;      // from the centre to the farthest corner; round parts do not count
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
-  float leash_pace; // if it moves less than this in a step, its fat AABB is shrunk
+  float fat_aabb_min_travel; // if it moves less than this in a step, its fat AABB is shrunk
 
   Motion standing; // the sum of the forces written in Lua
 
@@ -63,8 +63,8 @@ enum {
   BODY_FORCE = offsetof(BodyState, force),
   BODY_DRAG = offsetof(BodyState, drag),
   BODY_START = offsetof(BodyState, start_velocity),
-  BODY_FAT_AABB = offsetof(BodyState, leash),
-  BODY_REACH = offsetof(BodyState, leash_turn),
+  BODY_FAT_AABB = offsetof(BodyState, fat_aabb),
+  BODY_REACH = offsetof(BodyState, fat_aabb_turn),
   BODY_STANDING = offsetof(BodyState, standing),
   BODY_REMAINDER = offsetof(BodyState, remainder),
 };

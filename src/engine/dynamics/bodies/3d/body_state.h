@@ -13,7 +13,7 @@ typedef struct {
     float still_for;   // of a body's velocity: seconds since it last moved
     float gravity;     // of a force: the body's gravity scale
     float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t makers;   // of a standing force: a hash of which forces were summed into it
+    uint32_t source_hash;   // of a standing force: a hash of which forces were summed into it
   };
   Spin angular;
   float unused;
@@ -44,11 +44,11 @@ typedef struct {
   Motion force;          // for the next step
   Motion start_velocity; // of the last step
 
-  Box leash;        // for the centre: while that stays inside, the broad phase's boxes contain the body
+  Box fat_aabb;        // for the centre: while that stays inside, the broad phase's boxes contain the body
   float reach;      // from the centre to the farthest corner; round parts do not count
   float core;       // a move longer than this is swept; infinite if there is nothing to hit
-  Spin leash_turn;  // the rotation since the fat AABB was set
-  float leash_pace; // if it moves less than this in a step, its fat AABB is shrunk
+  Spin fat_aabb_turn;  // the rotation since the fat AABB was set
+  float fat_aabb_min_travel; // if it moves less than this in a step, its fat AABB is shrunk
 
   Vec moments;     // the principal moments of inertia, as fractions of the largest
   float is_uneven; // 1 if it can turn and its inertia differs by axis; or 0
@@ -73,8 +73,8 @@ enum {
   BODY_DRAG = offsetof(BodyState, drag),
   BODY_FORCE = offsetof(BodyState, force),
   BODY_START = offsetof(BodyState, start_velocity),
-  BODY_FAT_AABB = offsetof(BodyState, leash),
-  BODY_FAT_AABB_TURN = offsetof(BodyState, leash_turn),
+  BODY_FAT_AABB = offsetof(BodyState, fat_aabb),
+  BODY_FAT_AABB_TURN = offsetof(BodyState, fat_aabb_turn),
   BODY_MOMENTS = offsetof(BodyState, moments),
   BODY_PRINCIPAL_AXES = offsetof(BodyState, principal_axes),
   BODY_STANDING = offsetof(BodyState, standing),

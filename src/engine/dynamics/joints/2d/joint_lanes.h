@@ -49,14 +49,14 @@ LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, cons
   Vecs between = vecs_add(frames->between, vecs_sub(tip->shift, base->shift)), axis = {splat(1), splat(0)};
   Vecs arms[2] = {vecs_rotate(base->rotation, frames->anchors[0]), vecs_rotate(tip->rotation, frames->anchors[1])};
   Vecs apart = vecs_add(between, vecs_sub(arms[1], arms[0]));
-  if (flags & RIG_RADIAL) {
+  if (flags & JOINT_RADIAL) {
     Lanes inverse_length = lanes_inverse_or_zero(lanes_sqrt(vecs_dot(apart, apart)));
     axis = vecs_choose(positive(inverse_length), vecs_scale(apart, inverse_length), axis);
-  } else if (rig_has_base_axes(flags)) {
+  } else if (constraint_has_base_axes(flags)) {
     axis = vecs_rotate(base->rotation, frames->axis);
     arms[0] = vecs_add(between, arms[1]);
   }
-  if (flags & (RIG_ON_LINE | RIG_RADIAL | RIG_SOFT_PIN)) {
+  if (flags & (JOINT_ON_LINE | JOINT_RADIAL | JOINT_SOFT_PIN)) {
     out->at[ALONG] = offset_along(axis, apart, arms);
     out->at[ALONG + 1] = offset_along((Vecs){-axis.y, axis.x}, apart, arms);
   } else {

@@ -8,18 +8,18 @@
 #include "engine/dynamics/joints/joint_rows.h"
 
 // Which kernel solves a joint. A pin holds two points together and frees the angle; a line frees one direction.
-typedef enum { JOINT_FAMILY_PIN, JOINT_FAMILY_LINE, RIG_FAMILIES } RigFamily;
+typedef enum { JOINT_FAMILY_PIN, JOINT_FAMILY_LINE, JOINT_FAMILIES } JointFamily;
 
 enum {
   JOINT_LIMITS = 1 << 0,
   JOINT_MOTOR = 1 << 1,
   JOINT_SPRING = 1 << 2,  // a spring pulls the driven coordinate towards `rest`
   JOINT_LOCKED = 1 << 3,  // that spring is rigid
-  RIG_SOFT_PIN = 1 << 4,  // the points are joined by the spring
-  RIG_TARGET = 1 << 5,    // the pin's force is capped at the motor's
-  RIG_RADIAL = 1 << 6,    // the line runs between the anchors, and may swing
+  JOINT_SOFT_PIN = 1 << 4,  // the points are joined by the spring
+  JOINT_TARGET = 1 << 5,    // the pin's force is capped at the motor's
+  JOINT_RADIAL = 1 << 6,    // the line runs between the anchors, and may swing
   JOINT_NO_TURN = 1 << 7, // the bodies on a line keep their angle; if not, the motor turns them
-  RIG_ON_LINE = 1 << 8,
+  JOINT_ON_LINE = 1 << 8,
 };
 
 enum { ALONG, TWIST = 2, JOINT_COORDINATES, MAX_ROWS = 8 };
@@ -51,24 +51,24 @@ typedef struct {
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
   _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last relax pass removed
-} Rig;
+} JointConstraint;
 
 enum {
-  JOINT_ANCHORS = offsetof(Rig, base_anchor),
-  JOINT_BODIES = offsetof(Rig, base),
-  JOINT_HELD = offsetof(Rig, held_impulse),
-  JOINT_DRIVE_IMPULSES = offsetof(Rig, motor_impulse),
-  JOINT_RANGE = offsetof(Rig, low),
-  JOINT_SOFTNESS = offsetof(Rig, rest),
-  JOINT_AXIS = offsetof(Rig, axis),
-  JOINT_LOAD = offsetof(Rig, load),
+  JOINT_ANCHORS = offsetof(JointConstraint, base_anchor),
+  JOINT_BODIES = offsetof(JointConstraint, base),
+  JOINT_HELD = offsetof(JointConstraint, held_impulse),
+  JOINT_DRIVE_IMPULSES = offsetof(JointConstraint, motor_impulse),
+  JOINT_RANGE = offsetof(JointConstraint, low),
+  JOINT_SOFTNESS = offsetof(JointConstraint, rest),
+  JOINT_AXIS = offsetof(JointConstraint, axis),
+  JOINT_LOAD = offsetof(JointConstraint, load),
 };
 
-static inline bool rig_is_sprung(uint32_t flags) {
-  return flags & RIG_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
+static inline bool constraint_is_sprung(uint32_t flags) {
+  return flags & JOINT_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
 }
 
 // Whether its offset is measured along axes that turn with the base.
-static inline bool rig_has_base_axes(uint32_t flags) {
-  return (flags & (RIG_ON_LINE | RIG_RADIAL)) == RIG_ON_LINE || (flags & (RIG_SOFT_PIN | RIG_TARGET)) == RIG_SOFT_PIN;
+static inline bool constraint_has_base_axes(uint32_t flags) {
+  return (flags & (JOINT_ON_LINE | JOINT_RADIAL)) == JOINT_ON_LINE || (flags & (JOINT_SOFT_PIN | JOINT_TARGET)) == JOINT_SOFT_PIN;
 }

@@ -13,7 +13,7 @@ typedef struct {
   float rest, length, hertz, damping;
 } JointTuning;
 
-static inline RigFamily rig_family(ToppleJointType type) {
+static inline JointFamily constraint_family(ToppleJointType type) {
   return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? JOINT_FAMILY_PIN
                                                                                                 : JOINT_FAMILY_LINE;
 }
@@ -23,7 +23,7 @@ static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
   return type == TOPPLE_WHEEL_JOINT ? up : vec_xy(1, 0);
 }
 
-static inline float rig_upper_limit(const Rig *constraint, RowDef row) {
+static inline float constraint_upper_limit(const JointConstraint *constraint, RowDef row) {
   (void)row;
   return constraint->high;
 }

@@ -36,7 +36,7 @@ LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, con
   frames->anchors[0] = vecs_in(gather(constraints + JOINT_BASE_ANCHOR, places));
   frames->anchors[1] = vecs_in(gather(constraints + JOINT_TIP_ANCHOR, places));
   frames->angle = head.w;
-  if (!(flags & JOINT_TURNS) && !rig_has_base_axes(flags)) return;
+  if (!(flags & JOINT_TURNS) && !constraint_has_base_axes(flags)) return;
   frames->axes[0] = gather(constraints + JOINT_BASE_AXES, places);
   frames->axes[1] = gather(constraints + JOINT_TIP_AXES, places);
   frames->line_axes = gather(constraints + JOINT_LINE_AXES, places);
@@ -106,12 +106,12 @@ LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, cons
   Vecs arms[2] = {vecs_rotate(base->rotation, frames->anchors[0]), vecs_rotate(tip->rotation, frames->anchors[1])};
   Vecs apart = vecs_add(between, vecs_sub(arms[1], arms[0]));
   Bases line = {{world_axis(0), world_axis(1), world_axis(2)}};
-  if (flags & RIG_RADIAL) {
+  if (flags & JOINT_RADIAL) {
     Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));
     Vecs axis = vecs_choose(positive(inverse_length), vecs_scale(apart, inverse_length), world_axis(0));
     Vecs across = tangent_of(axis);
     line = (Bases){{axis, across, vecs_cross(axis, across)}};
-  } else if (rig_has_base_axes(flags)) {
+  } else if (constraint_has_base_axes(flags)) {
     line = bases_of(rotations_product(base->rotation, frames->line_axes));
     arms[0] = vecs_add(between, arms[1]);
   }

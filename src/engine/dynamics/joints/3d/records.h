@@ -9,20 +9,20 @@
 
 // Every joint is six coordinates of its second body (the tip) relative to its first (the base): three along axes, and
 // three about them. Each is held or free, and the first of either three may be driven.
-typedef enum { JOINT_FAMILY_SIX_DOF, RIG_FAMILIES } RigFamily;
+typedef enum { JOINT_FAMILY_SIX_DOF, JOINT_FAMILIES } JointFamily;
 
 enum {
   JOINT_LIMITS = 1 << 0,
   JOINT_MOTOR = 1 << 1,
   JOINT_SPRING = 1 << 2, // a spring pulls the driven coordinate towards `rest`
   JOINT_LOCKED = 1 << 3, // that spring is rigid
-  RIG_SOFT_PIN = 1 << 4, // the spring acts on every held coordinate
-  RIG_TARGET = 1 << 5,   // the held force is capped at the motor's
+  JOINT_SOFT_PIN = 1 << 4, // the spring acts on every held coordinate
+  JOINT_TARGET = 1 << 5,   // the held force is capped at the motor's
   JOINT_CONE = 1 << 6,
   JOINT_FRICTION = 1 << 7,
   JOINT_SWING_SPRING = 1 << 8,
-  RIG_ON_LINE = 1 << 9, // the first axis is the base's, and the drive acts along it
-  RIG_RADIAL = 1 << 10, // it runs between the anchors, and nothing is held across it
+  JOINT_ON_LINE = 1 << 9, // the first axis is the base's, and the drive acts along it
+  JOINT_RADIAL = 1 << 10, // it runs between the anchors, and nothing is held across it
   JOINT_HOLDS_SWING = 1 << 11,
   JOINT_HOLDS_TWIST = 1 << 12,
   JOINT_MOTOR_TURNS = 1 << 13,
@@ -80,38 +80,38 @@ typedef struct {
   _Alignas(16) float row_impulses[MAX_ROWS];
   SpringMass spring_mass;
   _Alignas(16) float projected_energy; // of a mechanism's first joint: what the last relax pass removed
-} Rig;
+} JointConstraint;
 
 enum {
-  JOINT_BODIES = offsetof(Rig, base),
-  JOINT_BASE_ANCHOR = offsetof(Rig, base_anchor),
-  JOINT_TIP_ANCHOR = offsetof(Rig, tip_anchor),
-  JOINT_HELD_FORCE = offsetof(Rig, held_force),
-  JOINT_LOAD = offsetof(Rig, load),
-  JOINT_HELD_TORQUE = offsetof(Rig, held_torque),
-  JOINT_DRIVE_IMPULSES = offsetof(Rig, motor_impulse),
-  JOINT_FRICTION_IMPULSE = offsetof(Rig, friction_impulse),
-  JOINT_SWING_IMPULSES = offsetof(Rig, swing_impulses),
-  JOINT_RANGE = offsetof(Rig, low),
-  JOINT_SOFTNESS = offsetof(Rig, rest),
-  JOINT_BASE_AXES = offsetof(Rig, base_axes),
-  JOINT_TIP_AXES = offsetof(Rig, tip_axes),
-  JOINT_LINE_AXES = offsetof(Rig, line_axes),
+  JOINT_BODIES = offsetof(JointConstraint, base),
+  JOINT_BASE_ANCHOR = offsetof(JointConstraint, base_anchor),
+  JOINT_TIP_ANCHOR = offsetof(JointConstraint, tip_anchor),
+  JOINT_HELD_FORCE = offsetof(JointConstraint, held_force),
+  JOINT_LOAD = offsetof(JointConstraint, load),
+  JOINT_HELD_TORQUE = offsetof(JointConstraint, held_torque),
+  JOINT_DRIVE_IMPULSES = offsetof(JointConstraint, motor_impulse),
+  JOINT_FRICTION_IMPULSE = offsetof(JointConstraint, friction_impulse),
+  JOINT_SWING_IMPULSES = offsetof(JointConstraint, swing_impulses),
+  JOINT_RANGE = offsetof(JointConstraint, low),
+  JOINT_SOFTNESS = offsetof(JointConstraint, rest),
+  JOINT_BASE_AXES = offsetof(JointConstraint, base_axes),
+  JOINT_TIP_AXES = offsetof(JointConstraint, tip_axes),
+  JOINT_LINE_AXES = offsetof(JointConstraint, line_axes),
 };
 
-static inline bool rig_is_sprung(uint32_t flags) {
-  return flags & RIG_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
+static inline bool constraint_is_sprung(uint32_t flags) {
+  return flags & JOINT_SOFT_PIN || (flags & (JOINT_SPRING | JOINT_LOCKED)) == JOINT_SPRING;
 }
 
 static inline bool constraint_springs_every_turn(uint32_t flags) {
-  return flags & JOINT_SWING_SPRING || (flags & RIG_SOFT_PIN && flags & JOINT_TURNS);
+  return flags & JOINT_SWING_SPRING || (flags & JOINT_SOFT_PIN && flags & JOINT_TURNS);
 }
 
 static inline bool constraint_limits_ball_twist(uint32_t flags) {
-  return (flags & (JOINT_LIMITS | RIG_ON_LINE | JOINT_HOLDS_SWING)) == JOINT_LIMITS;
+  return (flags & (JOINT_LIMITS | JOINT_ON_LINE | JOINT_HOLDS_SWING)) == JOINT_LIMITS;
 }
 
 // Whether its offset is measured along axes that turn with the base.
-static inline bool rig_has_base_axes(uint32_t flags) {
-  return (flags & (RIG_ON_LINE | RIG_RADIAL)) == RIG_ON_LINE || (flags & (RIG_SOFT_PIN | RIG_TARGET)) == RIG_SOFT_PIN;
+static inline bool constraint_has_base_axes(uint32_t flags) {
+  return (flags & (JOINT_ON_LINE | JOINT_RADIAL)) == JOINT_ON_LINE || (flags & (JOINT_SOFT_PIN | JOINT_TARGET)) == JOINT_SOFT_PIN;
 }

@@ -19,7 +19,7 @@ static uint32_t ball_flags(const JointTuning *tuning) {
 
 static uint32_t constraint_flags(const JointTuning *tuning) {
   enum {
-    ROD = RIG_ON_LINE | RIG_RADIAL,
+    ROD = JOINT_ON_LINE | JOINT_RADIAL,
     AXLE = JOINT_TURNS | JOINT_HOLDS_SWING | JOINT_MOTOR_TURNS,
     NO_TURN = JOINT_TURNS | JOINT_HOLDS_SWING | JOINT_HOLDS_TWIST
   };
@@ -27,25 +27,25 @@ static uint32_t constraint_flags(const JointTuning *tuning) {
   uint32_t drive =
       (tuning->has_limits ? JOINT_LIMITS : 0) | (tuning->has_motor ? JOINT_MOTOR : 0) | (is_soft ? JOINT_SPRING : 0);
   switch (tuning->type) {
-  case TOPPLE_SLIDER_JOINT: return RIG_ON_LINE | NO_TURN | drive;
+  case TOPPLE_SLIDER_JOINT: return JOINT_ON_LINE | NO_TURN | drive;
   case TOPPLE_DISTANCE_JOINT: return ROD | JOINT_SPRING | JOINT_LOCKED;
   case TOPPLE_ROPE_JOINT: return ROD | JOINT_LIMITS;
   case TOPPLE_SPRING_JOINT: return ROD | drive;
-  case TOPPLE_WELD_JOINT: return NO_TURN | (is_soft ? RIG_SOFT_PIN : 0);
-  case TOPPLE_WHEEL_JOINT: return RIG_ON_LINE | AXLE | drive | (is_soft ? 0 : JOINT_SPRING | JOINT_LOCKED);
-  case TOPPLE_TARGET_JOINT: return RIG_TARGET | (is_soft ? RIG_SOFT_PIN : 0);
+  case TOPPLE_WELD_JOINT: return NO_TURN | (is_soft ? JOINT_SOFT_PIN : 0);
+  case TOPPLE_WHEEL_JOINT: return JOINT_ON_LINE | AXLE | drive | (is_soft ? 0 : JOINT_SPRING | JOINT_LOCKED);
+  case TOPPLE_TARGET_JOINT: return JOINT_TARGET | (is_soft ? JOINT_SOFT_PIN : 0);
   case TOPPLE_BALL_JOINT: return ball_flags(tuning);
   default: return AXLE | drive;
   }
 }
 
-int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
+int constraint_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
   RowDef *row = rows;
-  RowKind held = flags & RIG_SOFT_PIN ? ROW_SPRING : ROW_HOLD;
-  int on_line = (flags & RIG_ON_LINE) != 0, driven = on_line ? ALONG : TWIST;
+  RowKind held = flags & JOINT_SOFT_PIN ? ROW_SPRING : ROW_HOLD;
+  int on_line = (flags & JOINT_ON_LINE) != 0, driven = on_line ? ALONG : TWIST;
   bool turns_on_springs = constraint_springs_every_turn(flags);
   if (turns_on_springs && held == ROW_SPRING) row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
-  if (!(flags & RIG_RADIAL)) row = add_rows(row, held, ALONG + on_line, 3 - on_line, flags & RIG_TARGET);
+  if (!(flags & JOINT_RADIAL)) row = add_rows(row, held, ALONG + on_line, 3 - on_line, flags & JOINT_TARGET);
   if (turns_on_springs) {
     if (held == ROW_HOLD) row = add_rows(row, ROW_SPRING, ROTATION, 3, false);
     flags &= ~(uint32_t)(JOINT_HOLDS_TWIST | JOINT_HOLDS_SWING | JOINT_SPRING);
@@ -56,7 +56,7 @@ int rig_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
   if (constraint_limits_ball_twist(flags)) row[-1].coordinate = BALL_TWIST;
   if (flags & JOINT_CONE) row = add_rows(row, ROW_CONE, CONE, 1, false);
   if (flags & JOINT_FRICTION) row = add_rows(row, ROW_FRICTION, ABOUT_WORLD, 3, true);
-  if (flags & RIG_RADIAL) row = add_rows(row, ROW_DAMPER, ALONG + 1, 2, false);
+  if (flags & JOINT_RADIAL) row = add_rows(row, ROW_DAMPER, ALONG + 1, 2, false);
   return (int)(row - rows);
 }
 
@@ -68,7 +68,7 @@ static Rot align_x_axis(Rot axes, Vec direction) {
                                                          : angle_wrap((Rot){0, -to.z, to.y, cosine_plus_one}));
 }
 
-void rig_build(Rig *constraint, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
+void constraint_build(JointConstraint *constraint, const JointTuning *tuning, const JointEnd *base, const JointEnd *tip,
                float motor_force) {
   bool is_wheel = tuning->type == TOPPLE_WHEEL_JOINT;
   constraint->base = base->body;
@@ -81,7 +81,7 @@ void rig_build(Rig *constraint, const JointTuning *tuning, const JointEnd *base,
   constraint->tip_axes = angle_compose(tip->angle, rot_relative(base->angle, constraint->base_axes));
   if (!(constraint->flags & JOINT_HOLDS_TWIST))
     constraint->tip_axes = align_x_axis(constraint->tip_axes, is_wheel ? tip->axle : tip->axis);
-  rig_set_drive(constraint, tuning, motor_force);
+  constraint_set_drive(constraint, tuning, motor_force);
   constraint->cone = tuning->cone;
   constraint->friction = tuning->friction;
   if (!(constraint->flags & JOINT_SPRING)) constraint->swing_impulses[0] = constraint->swing_impulses[1] = 0;
@@ -89,7 +89,7 @@ void rig_build(Rig *constraint, const JointTuning *tuning, const JointEnd *base,
   if (!(constraint->flags & JOINT_FRICTION)) constraint->friction_impulse = vec_all(0);
 }
 
-static SwingTwist present_swing_twist(const Rig *constraint, const BodyState *states) {
+static SwingTwist present_swing_twist(const JointConstraint *constraint, const BodyState *states) {
   Rot base = angle_product(states[constraint->base].rotation, constraint->base_axes),
       tip = angle_product(states[constraint->tip].rotation, constraint->tip_axes);
   return swing_twist_of((Quads){base.x, base.y, base.z, base.w}, (Quads){tip.x, tip.y, tip.z, tip.w},
@@ -98,14 +98,14 @@ static SwingTwist present_swing_twist(const Rig *constraint, const BodyState *st
 
 // If a ball joint's limits are less than a turn apart, its twist counts no whole turns, even if it has swung round the
 // pole.
-float rig_angle(const Rig *constraint, const BodyState *states) {
+float constraint_angle(const JointConstraint *constraint, const BodyState *states) {
   float twist = present_swing_twist(constraint, states).twist,
         middle = 0.5F * constraint->low + 0.5F * constraint->high;
   if (!constraint_limits_ball_twist(constraint->flags) || constraint->high - constraint->low >= 2 * PI_F) return twist;
   return middle + lanes_wrap_angle(twist - middle);
 }
 
-float rig_swing(const Rig *constraint, const BodyState *states) {
+float constraint_swing(const JointConstraint *constraint, const BodyState *states) {
   return present_swing_twist(constraint, states).swing;
 }
 
@@ -113,16 +113,16 @@ static Vec first_axis(const BodyState *body, Rot axes) {
   return rot_apply(body->rotation, rot_apply(axes, vec_xyz(1, 0, 0)));
 }
 
-float rig_translation(const Rig *constraint, const BodyState *states) {
+float constraint_translation(const JointConstraint *constraint, const BodyState *states) {
   const BodyState *base = &states[constraint->base], *tip = &states[constraint->tip];
   Vec arms =
       vec_sub(rot_apply(tip->rotation, constraint->tip_anchor), rot_apply(base->rotation, constraint->base_anchor));
   return vec_dot(vec_add(vec_sub(tip->center, base->center), arms), first_axis(base, constraint->line_axes));
 }
 
-float rig_speed(const Rig *constraint, const BodyState *states) {
+float constraint_speed(const JointConstraint *constraint, const BodyState *states) {
   const BodyState *base = &states[constraint->base], *tip = &states[constraint->tip];
-  if (!(constraint->flags & RIG_ON_LINE) || constraint->flags & JOINT_MOTOR_TURNS)
+  if (!(constraint->flags & JOINT_ON_LINE) || constraint->flags & JOINT_MOTOR_TURNS)
     return vec_dot(vec_sub(tip->velocity.angular, base->velocity.angular), first_axis(base, constraint->base_axes));
   Vec tip_arm = rot_apply(tip->rotation, constraint->tip_anchor),
       base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);

@@ -14,7 +14,7 @@ typedef struct {
   float cone, friction;
 } JointTuning;
 
-static inline RigFamily rig_family(ToppleJointType type) {
+static inline JointFamily constraint_family(ToppleJointType type) {
   (void)type;
   return JOINT_FAMILY_SIX_DOF;
 }
@@ -28,8 +28,8 @@ static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
 }
 
 // The angle between the two ends' axes, which a cone limits.
-INTERNAL float rig_swing(const Rig *constraint, const BodyState *states);
+INTERNAL float constraint_swing(const JointConstraint *constraint, const BodyState *states);
 
-static inline float rig_upper_limit(const Rig *constraint, RowDef row) {
+static inline float constraint_upper_limit(const JointConstraint *constraint, RowDef row) {
   return row.kind == ROW_CONE ? constraint->cone : constraint->high;
 }

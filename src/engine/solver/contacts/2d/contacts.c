@@ -18,7 +18,7 @@ typedef struct {
   Ints flags;
   Places bodies_a, bodies_b;
   Quads mass_a, mass_b, radii, velocity_a, velocity_b;
-  Reading posed;
+  WorldManifolds posed;
   Mask stale;
 } ContactInputs;
 
@@ -70,7 +70,7 @@ typedef struct {
 } MidStepMotion;
 
 LANES_INLINE MidStepMotion predict_mid_step(const Solver *solver, const ContactInputs *found) {
-  const Reading *posed = &found->posed;
+  const WorldManifolds *posed = &found->posed;
   Quads a = found->velocity_a, b = found->velocity_b;
   Lanes lag = only(has_bits(found->flags, MANIFOLD_TOUCHING), splat(solver->lag)), most = splat(MAX_TURN_AHEAD);
   MidStepMotion ahead = {lanes_within(a.z * lag, most), lanes_within(b.z * lag, most), splat(0),
@@ -88,7 +88,7 @@ LANES_INLINE MidStepMotion predict_mid_step(const Solver *solver, const ContactI
 }
 
 LANES_INLINE void build_row(const Solver *solver, ContactRow *row, const ContactInputs *found, Mask live, Mask second) {
-  const Reading *posed = &found->posed;
+  const WorldManifolds *posed = &found->posed;
   row->a = side_of(found->mass_a);
   row->b = side_of(found->mass_b);
   MidStepMotion ahead = predict_mid_step(solver, found);
@@ -161,7 +161,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
 
   Quads impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
         material = gather(solver->contacts + MANIFOLD_MATERIAL, &contacts);
-  Lanes warm_scale = only(live, splat(solver->warmth));
+  Lanes warm_scale = only(live, splat(solver->warm_start_scale));
   row->points[0].impulse = impulses.x * warm_scale;
   if (row->has_pairs) row->points[1].impulse = impulses.y * warm_scale;
   row->tangent_impulse = impulses.z * warm_scale;
@@ -323,6 +323,6 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
     row->total_impulse += load;
     Lanes friction = solve_friction(row, &pair, load);
     store_body_pair(&solver, row, &pair, vecs_rotate(row->normal, (Vecs){pair.normal_impulse, friction}), worker);
-    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->news + i);
+    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->solver_flags + i);
   }
 }

@@ -169,6 +169,6 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
     } else {
       relax_row(&solver, row, false, worker);
     }
-    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->news + i);
+    if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->solver_flags + i);
   }
 }

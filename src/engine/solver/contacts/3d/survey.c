@@ -9,7 +9,7 @@ typedef struct {
   Vecs normal, anchor; // in a's frame
   Vecs first_point;    // in b's
   Lanes friction, radius_a, radius_b;
-  Reading posed;
+  WorldManifolds posed;
   Mask stale, present[4];
 } ContactInputs;
 
@@ -54,7 +54,7 @@ LANES_INLINE void load_fresh_contacts(const Solver *solver, const Places *contac
 // far that is from a's core.
 LANES_INLINE void place_arms(const Solver *solver, ContactRow *row, const ContactInputs *found, const Motions *a,
                              const Motions *b, Mask lags, Vecs point, Lanes height) {
-  const Reading *posed = &found->posed;
+  const WorldManifolds *posed = &found->posed;
   Mask corners = has_bits(found->flags, MANIFOLD_CORNERS);
   Lanes lag = only(lags, splat(solver->lag)), most = splat(MAX_TURN_AHEAD);
   Vecs turn_a = vecs_limit(vecs_scale(a->angular, lag), most), slide = vecs_scale(vecs_sub(b->linear, a->linear), lag);
@@ -165,7 +165,7 @@ LANES_INLINE void build_patch(ContactRow *row, const ContactInputs *found, const
 
 LANES_INLINE void build_row(const Solver *solver, ContactRow *row, const ContactInputs *found, const Places *contacts,
                             const Motions *a, const Motions *b, Mask lags) {
-  const Reading *posed = &found->posed;
+  const WorldManifolds *posed = &found->posed;
   row->point.start_gap = row->point.gap = posed->height - (found->radius_a + found->radius_b);
   Vecs offsets[4] = {0}, center = vecs_zero();
   Lanes weights[4] = {0};
@@ -270,7 +270,7 @@ static void prepare_row(const Solver *solver, ContactRow *row, const Id *ids, in
 
   Quads normal_impulses = gather(solver->contacts + MANIFOLD_IMPULSES, &contacts),
         friction = gather(solver->contacts + MANIFOLD_FRICTION, &contacts);
-  Lanes warm_scale = only(found.present[0], splat(solver->warmth));
+  Lanes warm_scale = only(found.present[0], splat(solver->warm_start_scale));
   row->point.impulse = normal_impulses.x * warm_scale;
   if (row->has_patches) {
     row->patch.points[0].impulse = normal_impulses.y * warm_scale;

@@ -29,10 +29,10 @@ LANES_INLINE Vecs load_joint(const Solver *solver, JointRow *row, const Places *
   row->start_tip_arm = row->tip_arm = vecs_rotate(second_half(tip), second_half(anchors));
   row->start_between = vecs_sub(first_half(tip), first_half(base));
   row->start_angle = held.w + lanes_wrap_angle(tip_mass.x - base_mass.x - head.w - held.w);
-  row->held_impulse = vecs_scale(first_half(held), splat(solver->warmth));
+  row->held_impulse = vecs_scale(first_half(held), splat(solver->warm_start_scale));
   row->total_force.x = row->total_force.y = row->total_torque = splat(0);
   if (row->any_flags) {
-    row->drive.spring_impulse = held.z * solver->warmth;
+    row->drive.spring_impulse = held.z * solver->warm_start_scale;
     load_drive(solver, row, constraints);
   }
   return second_half(base);

@@ -41,7 +41,7 @@ LANES_INLINE Lanes line_mass(const JointRow *joint, Lanes base_arm, Lanes tip_ar
 static void build_line(LineRow *row, Vecs between, Vecs axis, Lanes angle) {
   JointRow *joint = &row->joint;
   Vecs base_arm = vecs_add(between, joint->tip_arm), apart = vecs_sub(base_arm, joint->base_arm);
-  Mask radial = has_bits(joint->flags, RIG_RADIAL);
+  Mask radial = has_bits(joint->flags, JOINT_RADIAL);
   Lanes inverse_length = lanes_inverse_or_zero(lanes_sqrt(vecs_dot(apart, apart)));
   row->axis = axis = vecs_choose(radial & positive(inverse_length), vecs_scale(apart, inverse_length), axis);
   row->along_base = vecs_cross(base_arm, axis);
@@ -87,7 +87,7 @@ LANES_INLINE void solve_line(const Solver *solver, LineRow *row, Pass pass, int 
   JointRow *joint = &row->joint;
   Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool use_bias = pass != PASS_RELAX;
-  if (pass == PASS_PUSH)
+  if (pass == PASS_BIASED)
     apply_wrench(joint, &base, &tip,
                  (Wrench){row->warm_correction, joint->warm_correction_base, joint->warm_correction_tip});
   Mask no_turn = has_bits(joint->flags, JOINT_NO_TURN), has_motor = has_bits(joint->flags, JOINT_MOTOR);
@@ -116,7 +116,7 @@ LANES_INLINE void solve_line(const Solver *solver, LineRow *row, Pass pass, int 
 
 void lines_solve_biased(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {
   for (int32_t i = begin; i < end; i += LANES)
-    solve_line(solver, (LineRow *)batch->rows + i / LANES, PASS_PUSH, worker);
+    solve_line(solver, (LineRow *)batch->rows + i / LANES, PASS_BIASED, worker);
 }
 
 void lines_relax(const Solver *solver, const Batch *batch, int32_t begin, int32_t end, int worker) {

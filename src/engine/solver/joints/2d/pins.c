@@ -67,18 +67,18 @@ LANES_INLINE Vecs pin_change(const Solver *solver, const PinRow *row, Quads base
   Vecs speed = {(tip.x - tip.z * joint->tip_arm.y) - (base.x - base.z * joint->base_arm.y),
                 (tip.y + tip.z * joint->tip_arm.x) - (base.y + base.z * joint->base_arm.x)};
   Softnesses soft = joint_softness(solver, use_bias);
-  if (joint->any_flags & RIG_SOFT_PIN) {
+  if (joint->any_flags & JOINT_SOFT_PIN) {
     Softnesses idle = {splat(0), splat(0), splat(0)};
-    soft = softnesses_choose(has_bits(joint->flags, RIG_SOFT_PIN), use_bias ? joint->drive.spring : idle, soft);
+    soft = softnesses_choose(has_bits(joint->flags, JOINT_SOFT_PIN), use_bias ? joint->drive.spring : idle, soft);
   }
   Vecs needed = pin_mass_times(row, vecs_add(speed, vecs_scale(row->error, soft.bias_rate)));
   Vecs change = vecs_sub(vecs_scale(needed, -soft.mass_scale), vecs_scale(joint->held_impulse, soft.impulse_scale));
-  if (joint->any_flags & RIG_TARGET) {
+  if (joint->any_flags & JOINT_TARGET) {
     Vecs sum = vecs_add(joint->held_impulse, change);
     Lanes size = lanes_sqrt(vecs_dot(sum, sum));
     Vecs capped =
         vecs_sub(vecs_scale(sum, joint->drive.motor_limit * lanes_inverse_or_zero(size)), joint->held_impulse);
-    change = vecs_choose(has_bits(joint->flags, RIG_TARGET) & less(joint->drive.motor_limit, size), capped, change);
+    change = vecs_choose(has_bits(joint->flags, JOINT_TARGET) & less(joint->drive.motor_limit, size), capped, change);
   }
   return change;
 }
@@ -92,7 +92,7 @@ LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, Pass pass, int wo
   JointRow *joint = &row->joint;
   Quads base = gather(solver->velocities, &joint->base.slots), tip = gather(solver->velocities, &joint->tip.slots);
   bool use_bias = pass != PASS_RELAX;
-  if (pass == PASS_PUSH) {
+  if (pass == PASS_BIASED) {
     base.z -= joint->base.inertia * joint->warm_correction_base;
     tip.z += joint->tip.inertia * joint->warm_correction_tip;
   }
@@ -102,7 +102,7 @@ LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, Pass pass, int wo
     // A weld is one soft 3 x 3 block: pin and angle each react to the other's correction, but not to its decay.
     Softnesses soft = joint_softness(solver, use_bias);
     Lanes impulse_scale =
-        only(~has_bits(joint->flags, RIG_SOFT_PIN) & has_bits(joint->flags, JOINT_LOCKED), soft.impulse_scale);
+        only(~has_bits(joint->flags, JOINT_SOFT_PIN) & has_bits(joint->flags, JOINT_LOCKED), soft.impulse_scale);
     Vecs correction =
         vecs_scale(vecs_add(change, vecs_scale(joint->held_impulse, impulse_scale)), 1.0F / (1.0F - impulse_scale));
     Lanes decayed = impulse_scale * joint->drive.spring_impulse;
@@ -119,7 +119,7 @@ LANES_INLINE void solve_pin(const Solver *solver, PinRow *row, Pass pass, int wo
 
 void pins_solve_biased(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
   const Solver solver = *shared;
-  for (int32_t i = begin; i < end; i += LANES) solve_pin(&solver, (PinRow *)batch->rows + i / LANES, PASS_PUSH, worker);
+  for (int32_t i = begin; i < end; i += LANES) solve_pin(&solver, (PinRow *)batch->rows + i / LANES, PASS_BIASED, worker);
 }
 
 void pins_relax(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {

@@ -11,12 +11,12 @@
 // solved by shorter code, which gives the same bits.
 #define FOR_COORDINATES(k, is_plain) _Pragma("GCC unroll 6") for (int k = 0; (k) < COORDINATES - 3 * (is_plain); (k)++)
 
-LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (RIG_ON_LINE | JOINT_TURNS)); }
+LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (JOINT_ON_LINE | JOINT_TURNS)); }
 LANES_INLINE int entry(int i, int j) { return i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 
 LANES_INLINE Mask is_held(const JointRow *row, int k) {
   if (k >= TWIST) return has_bits(row->flags, k == TWIST ? JOINT_HOLDS_TWIST : JOINT_HOLDS_SWING);
-  return ~has_bits(row->flags, k == ALONG ? RIG_ON_LINE : RIG_RADIAL);
+  return ~has_bits(row->flags, k == ALONG ? JOINT_ON_LINE : JOINT_RADIAL);
 }
 
 LANES_INLINE Vecs torque_of(const JointRow *row, const Lanes *impulses) {
@@ -69,14 +69,14 @@ LANES_INLINE void compute_joint_masses(JointRow *row, bool is_plain) {
   FOR_COORDINATES(k, false)
   matrix[entry(k, k)] = choose(is_held(row, k), matrix[entry(k, k)], lanes_max(matrix[entry(k, k)], least[k]));
   row->drive.mass = lanes_inverse_or_zero(
-      choose(has_bits(row->flags, RIG_ON_LINE), matrix[entry(ALONG, ALONG)], matrix[entry(TWIST, TWIST)]));
+      choose(has_bits(row->flags, JOINT_ON_LINE), matrix[entry(ALONG, ALONG)], matrix[entry(TWIST, TWIST)]));
 }
 
 LANES_INLINE void build_linear_axes(JointRow *row, Vecs between, Vecs apart, Quads line_axes) {
-  Mask on_line = has_bits(row->flags, RIG_ON_LINE);
+  Mask on_line = has_bits(row->flags, JOINT_ON_LINE);
   Bases line = bases_of(line_axes);
   Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));
-  line.axes[0] = vecs_choose(has_bits(row->flags, RIG_RADIAL) & positive(inverse_length),
+  line.axes[0] = vecs_choose(has_bits(row->flags, JOINT_RADIAL) & positive(inverse_length),
                              vecs_scale(apart, inverse_length), line.axes[0]);
   for (int k = 0; k < 3; k++) row->line.axes[k] = vecs_choose(on_line, line.axes[k], world_axis(k));
   row->base_arm = vecs_choose(on_line, vecs_add(between, row->tip_arm), row->base_arm);
@@ -120,7 +120,7 @@ LANES_INLINE void build_joint(JointRow *row, const Solver *solver, bool is_plain
     build_linear_axes(row, between, apart, rotations_product(base_turn, row->start_line_axes));
     build_angular_axes(row, rotations_product(base_turn, row->start_base_axes),
                        rotations_product(tip_turn, row->start_tip_axes));
-    row->drive.value = choose(has_bits(row->flags, RIG_ON_LINE), row->errors[ALONG], row->errors[TWIST]);
+    row->drive.value = choose(has_bits(row->flags, JOINT_ON_LINE), row->errors[ALONG], row->errors[TWIST]);
   }
   compute_joint_masses(row, is_plain);
 }
@@ -134,7 +134,7 @@ LANES_INLINE Vecs torque_by_angles(const JointRow *row, Vecs torque) {
 LANES_INLINE void sum_impulses(const JointRow *row, Lanes *impulses, bool is_plain) {
   FOR_COORDINATES(k, is_plain) impulses[k] = row->held[k];
   if (is_plain) return;
-  Mask on_line = has_bits(row->flags, RIG_ON_LINE), motor_turns = has_bits(row->flags, JOINT_MOTOR_TURNS);
+  Mask on_line = has_bits(row->flags, JOINT_ON_LINE), motor_turns = has_bits(row->flags, JOINT_MOTOR_TURNS);
   Lanes driven = spring_and_limit_impulse(row), motor = motor_impulse(row);
   Vecs friction = torque_by_angles(row, row->friction_impulse);
   impulses[ALONG] += only(on_line, driven) + only(~motor_turns, motor);

@@ -14,7 +14,7 @@
 enum { ANY_DRIVE = JOINT_LIMITS | JOINT_MOTOR | JOINT_SPRING | JOINT_CONE | JOINT_FRICTION };
 
 static void load_turning(const Solver *solver, JointRow *row, const Places *constraints, Quads base, Quads tip) {
-  Lanes warm_scale = splat(solver->warmth);
+  Lanes warm_scale = splat(solver->warm_start_scale);
   Quads torque = gather(solver->joints + JOINT_HELD_TORQUE, constraints),
         swing_impulses = gather(solver->joints + JOINT_SWING_IMPULSES, constraints);
   set_three(row->held + TWIST, vecs_scale(vecs_in(torque), warm_scale));
@@ -43,7 +43,7 @@ LANES_INLINE void load_joint(const Solver *solver, JointRow *row, const Places *
     row->twist = head.w;
     row->cone = base_anchor.w;
     row->friction = tip_anchor.w * solver->substep;
-    row->drive.spring_impulse = force.w * solver->warmth;
+    row->drive.spring_impulse = force.w * solver->warm_start_scale;
     load_drive(solver, row, constraints);
     if (!row_is_plain(row)) load_turning(solver, row, constraints, base, tip);
   }
@@ -52,7 +52,7 @@ LANES_INLINE void load_joint(const Solver *solver, JointRow *row, const Places *
   row->start_base_arm = vecs_rotate(base, vecs_in(base_anchor));
   row->start_tip_arm = vecs_rotate(tip, vecs_in(tip_anchor));
   row->start_between = vecs_sub(gather_vecs(states + BODY_CENTER, &tips), gather_vecs(states + BODY_CENTER, &bases));
-  set_three(row->held, vecs_scale(vecs_in(force), splat(solver->warmth)));
+  set_three(row->held, vecs_scale(vecs_in(force), splat(solver->warm_start_scale)));
   row->warm_correction = (Wrench){0};
   row->total_force = row->total_torque = vecs_zero();
 }
@@ -91,7 +91,7 @@ void joints_prepare(const Solver *solver, const Batch *batch, int32_t begin, int
 LANES_INLINE void cap_targets(const JointRow *row, Lanes *changes) {
   Vecs sum = vecs_add(vecs_at(row->held), vecs_at(changes));
   Vecs capped = vecs_sub(vecs_limit(sum, row->drive.motor_limit), vecs_at(row->held));
-  set_three(changes, vecs_choose(has_bits(row->flags, RIG_TARGET), capped, vecs_at(changes)));
+  set_three(changes, vecs_choose(has_bits(row->flags, JOINT_TARGET), capped, vecs_at(changes)));
 }
 
 LANES_INLINE void apply_changes(JointRow *row, const Lanes *changes, Motions *base, Motions *tip, bool is_plain) {
@@ -102,8 +102,8 @@ LANES_INLINE void apply_changes(JointRow *row, const Lanes *changes, Motions *ba
 LANES_INLINE void solve_held(const Solver *solver, JointRow *row, bool use_bias, Motions *base, Motions *tip,
                              bool is_plain) {
   Softnesses soft = joint_softness(solver, use_bias), idle = {splat(0), splat(0), splat(0)};
-  if (row->any_flags & RIG_SOFT_PIN)
-    soft = softnesses_choose(has_bits(row->flags, RIG_SOFT_PIN), use_bias ? row->drive.spring : idle, soft);
+  if (row->any_flags & JOINT_SOFT_PIN)
+    soft = softnesses_choose(has_bits(row->flags, JOINT_SOFT_PIN), use_bias ? row->drive.spring : idle, soft);
   Lanes speeds[COORDINATES], changes[COORDINATES];
   read_speeds(row, base, tip, speeds, is_plain);
   FOR_COORDINATES(k, is_plain) {
@@ -114,7 +114,7 @@ LANES_INLINE void solve_held(const Solver *solver, JointRow *row, bool use_bias,
     changes[i] = -soft.impulse_scale * row->held[i];
     FOR_COORDINATES(j, is_plain) changes[i] += row->swept[entry(i, j)] * speeds[j];
   }
-  if (row->any_flags & RIG_TARGET) cap_targets(row, changes);
+  if (row->any_flags & JOINT_TARGET) cap_targets(row, changes);
   FOR_COORDINATES(k, is_plain) {
     changes[k] = only(is_held(row, k), changes[k]);
     row->held[k] += changes[k];
@@ -183,7 +183,7 @@ static void solve_free_coordinates(const Solver *solver, JointRow *row, bool use
   if (use_bias && row->any_flags & JOINT_SWING_SPRING)
     solve_swing_spring(row, &driving, has_bits(row->flags, JOINT_SWING_SPRING));
   if (row->any_flags & JOINT_FRICTION) solve_ball_friction(row, &driving, has_bits(row->flags, JOINT_FRICTION));
-  Mask on_line = has_bits(row->flags, RIG_ON_LINE), has_motor = has_bits(row->flags, JOINT_MOTOR);
+  Mask on_line = has_bits(row->flags, JOINT_ON_LINE), has_motor = has_bits(row->flags, JOINT_MOTOR);
   Mask is_wheel = on_line & has_bits(row->flags, JOINT_MOTOR_TURNS);
   if (any(has_motor & is_wheel))
     add_drive_impulse(row, &driving, TWIST,
@@ -208,7 +208,7 @@ static void solve_free_coordinates(const Solver *solver, JointRow *row, bool use
 LANES_INLINE void solve_joint(const Solver *solver, JointRow *row, Pass pass, int worker, bool is_plain) {
   Motions base = gather_motions(solver->velocities, &row->base.slots),
           tip = gather_motions(solver->velocities, &row->tip.slots);
-  if (pass == PASS_PUSH) apply_impulse(&row->base, &row->tip, &base, &tip, &row->warm_correction);
+  if (pass == PASS_BIASED) apply_impulse(&row->base, &row->tip, &base, &tip, &row->warm_correction);
   solve_held(solver, row, pass != PASS_RELAX, &base, &tip, is_plain);
   if (!is_plain && row->any_flags & ANY_DRIVE) solve_free_coordinates(solver, row, pass != PASS_RELAX, &base, &tip);
   put_velocities(solver, &row->base, &base, worker);
@@ -230,7 +230,7 @@ LANES_INLINE void solve_row(const Solver *solver, JointRow *row, Pass pass, int 
 void joints_solve_biased(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
   const Solver solver = *shared;
   for (int32_t i = begin; i < end; i += LANES)
-    solve_row(&solver, (JointRow *)batch->rows + i / LANES, PASS_PUSH, worker);
+    solve_row(&solver, (JointRow *)batch->rows + i / LANES, PASS_BIASED, worker);
 }
 
 static void store_joint(const Solver *solver, const JointRow *row, const Id *ids, int count) {

@@ -93,8 +93,8 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
 }
 
 static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
-  if (slot + 2 * WIDEST < end)
-    prefetch_records(solver->states, solver->slots.bodies + slot + 2 * WIDEST, sizeof(BodyState), 3);
+  if (slot + 2 * MAX_LANES < end)
+    prefetch_records(solver->states, solver->slots.bodies + slot + 2 * MAX_LANES, sizeof(BodyState), 3);
 }
 
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
@@ -185,12 +185,12 @@ static void end_lanes(const Solver *solver, int32_t slot) {
        max = {splat(solver->bounds.max.x), splat(solver->bounds.max.y)};
   uint32_t real = first_lanes(count);
   Mask has_slowed = less(travel, reach.w);
-  raise_flag(slots->news + slot,
+  raise_flag(slots->solver_flags + slot,
              real & mask_bits(has_slowed | outside(low, high, first_half(fat_aabb), second_half(fat_aabb))),
-             NEWS_OFF_LEASH);
+             SOLVER_LEFT_FAT_AABB);
   Quads began = gather(states + BODY_START, &places);
   Lanes expected = (lanes_sqrt(began.x * began.x + began.y * began.y) + lanes_abs(began.z) * reach.y) * solver->dt;
-  raise_flag(slots->news + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))),
-             NEWS_FAST);
-  raise_flag(slots->news + slot, real & mask_bits(outside(position, position, min, max)), NEWS_OUT_OF_BOUNDS);
+  raise_flag(slots->solver_flags + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))),
+             SOLVER_FAST);
+  raise_flag(slots->solver_flags + slot, real & mask_bits(outside(position, position, min, max)), SOLVER_OUT_OF_BOUNDS);
 }

@@ -13,7 +13,7 @@ typedef struct {
   Lanes radius, outer;
 } OrientedBoxes;
 
-LANES_INLINE OrientedBoxes load_boxes(const Sieve *filter, const Places *shapes, const Places *bodies) {
+LANES_INLINE OrientedBoxes load_boxes(const CandidateFilter *filter, const Places *shapes, const Places *bodies) {
   const char *states = (const char *)filter->states;
   Quads head = gather(filter->hulls, shapes), box = gather(filter->hulls + offsetof(Hull, half), shapes);
   Vecs rotation = second_half(gather(states + BODY_POSE, bodies)),
@@ -30,7 +30,7 @@ LANES_INLINE Lanes extent_along(const OrientedBoxes *box, Vecs direction) {
 }
 
 // Tries the line between the centres, and the four faces.
-LANES_INLINE Lanes separate_boxes(const Sieve *filter, const Places shapes[2], const Places bodies[2],
+LANES_INLINE Lanes separate_boxes(const CandidateFilter *filter, const Places shapes[2], const Places bodies[2],
                                   Lanes normal[2]) {
   OrientedBoxes boxes[2] = {load_boxes(filter, &shapes[0], &bodies[0]), load_boxes(filter, &shapes[1], &bodies[1])};
   Vecs between = vecs_sub(boxes[1].center, boxes[0].center);

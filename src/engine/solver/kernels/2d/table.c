@@ -15,7 +15,7 @@ const Kernels KERNELS = {
                    mechanisms_size,
                    LANES},
     .tree = {tree_collect_lanes, tree_raycast_lanes, tree_choose_lanes},
-    .sift = candidates_filter,
+    .filter_candidates = candidates_filter,
     .part = candidates_separate,
     .formula = formula_run_lanes,
 };

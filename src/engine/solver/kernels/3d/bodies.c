@@ -140,7 +140,7 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
 }
 
 static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
-  if (slot + WIDEST < end) prefetch_records(solver->states, solver->slots.bodies + slot + WIDEST, sizeof(BodyState), 6);
+  if (slot + MAX_LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + MAX_LANES, sizeof(BodyState), 6);
 }
 
 static void accelerate_slowed(const Slots *slots, int32_t slot) {
@@ -258,15 +258,15 @@ LANES_INLINE void flag_bodies(const Solver *solver, const Places *places, int32_
                                             lanes_max(ahead.z, zero) + swing});
   Box bounds = solver->bounds;
   uint32_t real = first_lanes(count);
-  uint8_t *solver_flags = solver->slots.news + slot;
+  uint8_t *solver_flags = solver->slots.solver_flags + slot;
   Mask is_off = outside(low, high, vecs_in(fat_aabb), (Vecs){fat_aabb.w, fat_aabb_end.x, fat_aabb_end.y});
-  raise_flag(solver_flags, real & mask_bits(less(step->travel, since.w) | is_off), NEWS_OFF_LEASH);
-  raise_flag(solver_flags, real & mask_bits(less(core, step->distance)), NEWS_FAST);
+  raise_flag(solver_flags, real & mask_bits(less(step->travel, since.w) | is_off), SOLVER_LEFT_FAT_AABB);
+  raise_flag(solver_flags, real & mask_bits(less(core, step->distance)), SOLVER_FAST);
   raise_flag(solver_flags,
              real &
                  mask_bits(outside(step->position, step->position, vecs_splat(bounds.min.x, bounds.min.y, bounds.min.z),
                                    vecs_splat(bounds.max.x, bounds.max.y, bounds.max.z))),
-             NEWS_OUT_OF_BOUNDS);
+             SOLVER_OUT_OF_BOUNDS);
 }
 
 static void end_lanes(const Solver *solver, int32_t slot) {

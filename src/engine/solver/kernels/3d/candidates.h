@@ -21,7 +21,7 @@ typedef struct {
 
 #define HULL_FLOAT(member) (offsetof(Hull, member) / sizeof(float))
 
-LANES_INLINE OrientedBoxes load_boxes(const Sieve *filter, const Places *shapes, const Places *bodies) {
+LANES_INLINE OrientedBoxes load_boxes(const CandidateFilter *filter, const Places *shapes, const Places *bodies) {
   const char *states = (const char *)filter->states;
   Lanes hull[sizeof(Hull) / sizeof(float)];
   gather_lines(filter->hulls, shapes, sizeof(Hull), hull);
@@ -80,7 +80,7 @@ LANES_INLINE void try_faces_and_edges(const OrientedBoxes boxes[2], const Bases 
   }
 }
 
-LANES_INLINE Lanes separate_boxes(const Sieve *filter, const Places shapes[2], const Places bodies[2],
+LANES_INLINE Lanes separate_boxes(const CandidateFilter *filter, const Places shapes[2], const Places bodies[2],
                                   Lanes normal[3]) {
   OrientedBoxes boxes[2] = {load_boxes(filter, &shapes[0], &bodies[0]), load_boxes(filter, &shapes[1], &bodies[1])};
   Quads back = rotations_inverse(boxes[0].rotation);
