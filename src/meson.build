@@ -3,7 +3,7 @@ topple_includes = include_directories('.', 'include')
 base_sources = [
   'base/cgroup.c',
   'base/cpu.c',
-  'base/crew.c',
+  'base/thread_pool.c',
   'base/formula.c',
   'base/heap.c',
   'base/map.c',

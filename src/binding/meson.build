@@ -24,7 +24,7 @@ world_binding_sources = [
   'binding/world/part_calls.c',
   'binding/world/part_fields.c',
   'binding/world/part_make.c',
-  'binding/world/pen.c',
+  'binding/world/debug_draw.c',
   'binding/world/property.c',
   'binding/world/queries.c',
   'binding/world/saving.c',

@@ -2,9 +2,9 @@
 
 #include "runner/audio/sound.h"
 #include "runner/platform/display.h"
+#include "runner/render/draw_methods.h"
 #include "runner/render/images/gif.h"
 #include "runner/render/overlays.h"
-#include "runner/render/pen.h"
 
 typedef struct {
   const Kind *kind;

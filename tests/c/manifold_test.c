@@ -9,9 +9,9 @@ typedef struct {
 
 static ContactSide contact_side_of(const Hull *hull, Id body, Vec origin, Angle angle) {
   return (ContactSide){.convex = convex_of(hull_heap(), hull, (Frame){origin, rot_of(angle)}),
-                 .body = body,
-                 .local_center = hull->center,
-                 .angle = angle};
+                       .body = body,
+                       .local_center = hull->center,
+                       .angle = angle};
 }
 
 static Pose pose_of(const ContactSide *contact_side) {

@@ -29,9 +29,9 @@ static void shape_as_box(Node *node, Kind kind) {
   double thinnest = fmin(width, height) / 2;
   node->radius = kind == BOX ? 0 : kind == ROUNDED_BOX ? random_in(0.1, 0.9) * thinnest : thinnest;
   node->def.shape_def = (ShapeDef){.kind = kind == CIRCLE    ? TOPPLE_CIRCLE_SHAPE
-                                  : kind == CAPSULE ? TOPPLE_CAPSULE_SHAPE
-                                                    : TOPPLE_BOX_SHAPE,
-                          .size = vec_xy((float)width, (float)height)};
+                                           : kind == CAPSULE ? TOPPLE_CAPSULE_SHAPE
+                                                             : TOPPLE_BOX_SHAPE,
+                                   .size = vec_xy((float)width, (float)height)};
   if (kind == ROUNDED_BOX) node->def.options.round = (float)node->radius;
   double x = width / 2 - node->radius, y = height / 2 - node->radius;
   node->count = 4;

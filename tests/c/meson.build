@@ -1,6 +1,6 @@
 support = static_library('test_support', 'support.c', 'figure.c', dependencies: [topple_testable, cmocka])
 
-foreach name : ['audit', 'broad', 'cgroup', 'containers', 'crew', 'elementary', 'fields', 'manifold', 'mass', 'sat', 'sweep', 'tree']
+foreach name : ['audit', 'broad', 'cgroup', 'containers', 'thread_pool', 'elementary', 'fields', 'manifold', 'mass', 'sat', 'sweep', 'tree']
   program = executable(name + '_test', name + '_test.c', link_with: support, dependencies: [topple_testable, cmocka])
   test(name, program)
 endforeach

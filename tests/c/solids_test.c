@@ -123,8 +123,8 @@ static int thing_shown(uint32_t pixel) {
 }
 
 static void render(Fixture *fixture) {
-  render_scene(&fixture->renderer, &fixture->scene, &fixture->viewpoint, fixture->thread_pool, fixture->pixels[0], WIDTH,
-               HEIGHT);
+  render_scene(&fixture->renderer, &fixture->scene, &fixture->viewpoint, fixture->thread_pool, fixture->pixels[0],
+               WIDTH, HEIGHT);
 }
 
 static void look(Fixture *fixture, vec3s eye, vec3s target) {

@@ -1,7 +1,7 @@
 // Clouds of points from bytes, through wrapping, and then as hulls and meshes against every other kind of shape.
 #include "engine/collision/mesh/mesh.h"
 
-#include "forms.h"
+#include "shape_defs.h"
 
 static Points given;
 
@@ -87,7 +87,7 @@ static Blob strip_of_points(void) {
 static ShapeDef form_of_points(ToppleShapeType kind) {
   size_t bytes = (size_t)given.count * sizeof(Vec);
   ShapeDef shape_def = {kind == TOPPLE_MESH_SHAPE ? strip_of_points() : heap_take(&memory, &heap, bytes), kind,
-               box_size(bounds_of(given.at, given.count))};
+                        box_size(bounds_of(given.at, given.count))};
   if (kind != TOPPLE_MESH_SHAPE) memcpy(blob_data(&heap, shape_def.points), given.at, bytes);
   return shape_def;
 }
@@ -108,8 +108,8 @@ static void check_form(ToppleShapeType kind, const Placement *placement, uint8_t
   ShapeDef shape_def = form_of_points(kind);
   int count = cut_form(&shape_def, (ShapeOptions){0}, placement, hulls, MOST);
   if (count == 0) return;
-  count +=
-      cut_form(&shape_def, (ShapeOptions){0}, &(Placement){placement->position, placement->scale, ANGLE_ZERO}, hulls + count, 1);
+  count += cut_form(&shape_def, (ShapeOptions){0}, &(Placement){placement->position, placement->scale, ANGLE_ZERO},
+                    hulls + count, 1);
   count += cut_neighbour(neighbour, &hulls[0], neighbour & 64 ? ANGLE_ZERO : placement->angle, hulls + count);
   check_each_with_the_next(hulls, count);
 

@@ -1,6 +1,6 @@
 // Outlines from bytes, through hulls, checks, rounding and decomposition, and then as convex shapes.
 
-#include "forms.h"
+#include "shape_defs.h"
 
 static Points given;
 
@@ -70,7 +70,7 @@ static void check_corners(const Hull *hull) {
 // As a part takes it: checked, rounded, placed and cut up.
 static void check_form(ShapeOptions options, const Placement *placement) {
   ShapeDef shape_def = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), TOPPLE_POLYGON_SHAPE,
-               box_size(polygon_bounds(given.at, given.count))};
+                        box_size(polygon_bounds(given.at, given.count))};
   memcpy(blob_data(&heap, shape_def.points), given.at, (size_t)shape_def.points.size);
   enum { MOST = 8 };
   Hull hulls[MOST] = {0};

@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "binding/world/debug_draw.h"
 #include "binding/world/hooks.h"
 #include "binding/world/ids.h"
 #include "binding/world/joint.h"
 #include "binding/world/part.h"
-#include "binding/world/pen.h"
 #include "binding/world/queries.h"
 #include "binding/world/snapshots.h"
 #include "binding/world/stepping.h"

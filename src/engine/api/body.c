@@ -23,7 +23,8 @@ const ToppleBodyDef *default_body_def(void) {
 ToppleBodyDef topple_body_def(void) { return *default_body_def(); }
 
 static ToppleValue get_footing_field(World *world, Id body, ToppleField field) {
-  GroundState footing = body_at(world, body)->def.type == TOPPLE_MOVER_BODY ? *mover_ground_state(world, body) : (GroundState){0};
+  GroundState footing =
+      body_at(world, body)->def.type == TOPPLE_MOVER_BODY ? *mover_ground_state(world, body) : (GroundState){0};
   if (field == TOPPLE_BODY_CRUSHED) return (ToppleValue){.flag = footing.crushed};
   if (!part_is_live(world, footing.ground)) footing = (GroundState){0};
   return field == TOPPLE_BODY_GROUND ? (ToppleValue){.id = footing.ground}

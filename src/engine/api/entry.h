@@ -29,7 +29,7 @@ typedef struct {
   Phase phase;
   double dt;
   bool is_presolve, is_field; // the event in hand, which makes the world read-only
-  Id event_pair, body;           // that it is about
+  Id event_pair, body;        // that it is about
   Ref force;
   Ids targets; // the bodies of that force
   int32_t next_target;

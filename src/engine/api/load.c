@@ -96,10 +96,11 @@ ToppleError topple_body_hint(const ToppleWorld *self, ToppleId id, ToppleBodyHin
   const World *world = &self->engine;
   const Body *body = body_at(world, slot);
   bool has_footing = body->def.type == TOPPLE_MOVER_BODY && slot < world->state.ground_states.count;
-  *hint = (ToppleBodyHint){.body = id,
-                           .effort = effort_multiple(body->effort_level),
-                           .is_grounded = has_footing && part_is_live(world, world->state.ground_states.at[slot].ground),
-                           .is_asleep = body_is_asleep(world, slot)};
+  *hint =
+      (ToppleBodyHint){.body = id,
+                       .effort = effort_multiple(body->effort_level),
+                       .is_grounded = has_footing && part_is_live(world, world->state.ground_states.at[slot].ground),
+                       .is_asleep = body_is_asleep(world, slot)};
   hint->is_resting = hint->is_asleep && body->def.type == TOPPLE_DYNAMIC_BODY && is_held_up(world, slot);
   return SUCCESS;
 }

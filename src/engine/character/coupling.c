@@ -8,7 +8,7 @@
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/islands/island.h"
@@ -96,7 +96,8 @@ static void find_allowed_move(const Slide *slide, bool is_grounded, Coupling *co
   float probe = metres(slide->world, PROBE), rise = is_grounded ? vec_dot(coupling->load, slide->up) : 0;
   Vec level = vec_scale(vec_along(coupling->load, slide->up, -rise), probe);
   coupling->allowed_move = vec_scale(move_allowed(slide, OBSTACLES_STATIC_OR_KINEMATIC, level, is_grounded), 1 / probe);
-  if (is_grounded) coupling->allowed_move = vec_along(vec_flatten(coupling->allowed_move, slide->up), slide->up, max_of(rise, 0));
+  if (is_grounded)
+    coupling->allowed_move = vec_along(vec_flatten(coupling->allowed_move, slide->up), slide->up, max_of(rise, 0));
   coupling->inverse_mass_scale =
       vec_is_zero(coupling->load) ? 1 : clamp_to(vec_dot(coupling->allowed_move, coupling->load), LEAST_SHARE, 1);
 }
@@ -116,7 +117,8 @@ static void set_solver_mass(const Slide *slide, MoverStep *step) {
     state->force.gravity = 0;
   }
   Vec desired = vec_scale(vec_along(own, coupling->acceleration, dt / 2), dt);
-  own = vec_along(own, vec_sub(move_allowed(slide, OBSTACLES_STATIC_OR_KINEMATIC, desired, is_grounded), desired), 1 / dt);
+  own = vec_along(own, vec_sub(move_allowed(slide, OBSTACLES_STATIC_OR_KINEMATIC, desired, is_grounded), desired),
+                  1 / dt);
   coupling->velocity = vec_add(coupling->velocity, own);
   coupling->load = expected_load(world, step->body, coupling->velocity);
   find_allowed_move(slide, is_grounded, coupling);
@@ -185,7 +187,9 @@ void coupling_begin(World *world, MoverStep *step) {
 static Vec redirect_along_obstacle(const Coupling *coupling, Vec change) {
   float along = max_of(vec_dot(change, coupling->load), 0);
   return vec_along(
-      change, vec_sub(vec_scale(coupling->allowed_move, 1 / max_of(coupling->inverse_mass_scale, STEEP_SHARE)), coupling->load), along);
+      change,
+      vec_sub(vec_scale(coupling->allowed_move, 1 / max_of(coupling->inverse_mass_scale, STEEP_SHARE)), coupling->load),
+      along);
 }
 
 static void add_solver_change(const World *world, MoverStep *step) {

@@ -12,9 +12,10 @@ enum { MAX_PUSHES = 12 };
 static float apply_push(Slide *slide, const SlideHit *pusher, Vec direction, float distance) {
   Slide trial = *slide;
   trial.ignored_body = slide_hit_body(slide->world, pusher);
-  trial.filter = slide_is_walkable(slide, pusher->normal) && trial.ignored_body == part_at(slide->world, slide->ground)->body
-                    ? OBSTACLES_STATIONARY
-                    : OBSTACLES_STATIC_OR_KINEMATIC;
+  trial.filter =
+      slide_is_walkable(slide, pusher->normal) && trial.ignored_body == part_at(slide->world, slide->ground)->body
+          ? OBSTACLES_STATIONARY
+          : OBSTACLES_STATIC_OR_KINEMATIC;
   trial.count = 0;
   trial.up = vec_all(0);
   slide_along(&trial, vec_scale(direction, distance), false);
@@ -167,7 +168,8 @@ bool slide_depenetrate(Slide *slide) {
       return false;
     }
     // Its own ground lifts it straight up, so that it keeps its place on one that tilts.
-    bool lifts = slide_hit_body(world, hit) == part_at(world, slide->ground)->body && slide_is_walkable(slide, hit->normal);
+    bool lifts =
+        slide_hit_body(world, hit) == part_at(world, slide->ground)->body && slide_is_walkable(slide, hit->normal);
     float distance = lifts ? depth / max_of(vec_dot(hit->normal, slide->up), LEAST_RISE) : depth;
     float left = apply_push(slide, hit, lifts ? slide->up : hit->normal, distance);
     slide_add_hit(slide, *hit);

@@ -44,7 +44,8 @@ static bool levels_out(const Slide *slide, const SlideHit *hit, float room) {
 bool ground_is_at(const Slide *slide, const SlideHit *hit) {
   if (slide_is_walkable(slide, hit->normal)) return true;
   if (slide->step_height == 0 || vec_dot(hit->normal, slide->up) < LEAST_RISE) return false;
-  float room = max_of(slide->step_height, slide->perch) + metres(slide->world, SKIN) - ground_height(slide, hit->point);
+  float room =
+      max_of(slide->step_height, slide->contact_height) + metres(slide->world, SKIN) - ground_height(slide, hit->point);
   return room > 0 && (is_top(slide, raycast_past_edge(slide, hit)) || levels_out(slide, hit, room));
 }
 
@@ -62,7 +63,7 @@ static void stand_on(const Slide *slide, const SlideHit *hit, Vec normal, Ground
   ground_state->ground = part_ref(world, shape_at(world, hit->other)->part);
   ground_state->normal = normal;
   ground_state->point = hit->point;
-  ground_state->perch = clamp_to(ground_height(slide, hit->point), 0, shape->hull.radius);
+  ground_state->contact_height = clamp_to(ground_height(slide, hit->point), 0, shape->hull.radius);
 }
 
 // A rounded shape may first have to slip off an edge.

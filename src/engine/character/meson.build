@@ -1,3 +1,3 @@
 engine_files += {
-  'character': ['bump.c', 'coupling.c', 'depenetrate.c', 'ground.c', 'mover.c', 'obstacle.c', 'ride.c', 'slide.c'],
+  'character': ['slide_hits.c', 'coupling.c', 'depenetrate.c', 'ground.c', 'mover.c', 'obstacle.c', 'ride.c', 'slide.c'],
 }

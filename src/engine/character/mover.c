@@ -5,7 +5,7 @@
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/islands/island.h"
 
 // The last step treated a scripted force as constant. Correcting for its change since then conserves a spring's energy.
@@ -156,7 +156,7 @@ static void step_mover(World *world, MoverStep *step) {
   ground_state.is_pushing = has_pushed(&slide);
   Hits *hits = &world->scratch.hits;
   velocity = stays_grounded ? slide_hits_apply(&slide, velocity, carried, true, world->dt, hits)
-                        : slide_hits_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt, hits);
+                            : slide_hits_apply(&slide, vec_add(velocity, carried), vec_all(0), false, world->dt, hits);
   commit_move(world, &slide);
   if (stands) {
     ground_state.ground_velocity = ride_ground_velocity(world, id, &ground_state);
@@ -198,7 +198,7 @@ void body_move(World *world, Id id, Vec delta, Hits *hits) {
   slide_along(&slide, delta, false);
   body_teleport(world, id, slide.origin, state_at(world, id)->angle);
   Vec velocity = slide_hits_apply(&slide, state_at(world, id)->velocity.linear, vec_all(0), false,
-                             (float)world->state.settings.dt, hits);
+                                  (float)world->state.settings.dt, hits);
   body_set_velocity(world, id, velocity, state_at(world, id)->velocity.angular);
   if (body_at(world, id)->def.type != TOPPLE_MOVER_BODY) return;
   bool is_down = slide.ground;

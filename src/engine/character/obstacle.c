@@ -2,7 +2,7 @@
 #include "engine/character/slide.h"
 #include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
@@ -36,7 +36,8 @@ static bool may_meet(const World *world, const Shape *shape, const Shape *other)
 static ObstacleFilter narrowest_filter(const World *world, const Shape *shape) {
   if (shape->flags & (SHAPE_DYNAMIC | SHAPE_MOVER)) return OBSTACLES_ALL;
   const BodyState *state = state_at(world, shape->body);
-  return vec_is_zero(state->velocity.linear) && spin_size(state->velocity.angular) == 0 ? OBSTACLES_STATIONARY : OBSTACLES_STATIC_OR_KINEMATIC;
+  return vec_is_zero(state->velocity.linear) && spin_size(state->velocity.angular) == 0 ? OBSTACLES_STATIONARY
+                                                                                        : OBSTACLES_STATIC_OR_KINEMATIC;
 }
 
 static bool is_rider(const Slide *slide, const Shape *other) {
@@ -57,8 +58,9 @@ static bool is_following(const Slide *slide, const Shape *other) {
 static bool is_obstacle(const Slide *slide, Id id, Id other_id) {
   const World *world = slide->world;
   const Shape *other = shape_at(world, other_id);
-  if (other->body == slide->ignored_body || other->flags & SHAPE_SENSOR || !may_meet(world, shape_at(world, id), other) ||
-      narrowest_filter(world, other) < slide->filter || is_rider(slide, other) || is_following(slide, other))
+  if (other->body == slide->ignored_body || other->flags & SHAPE_SENSOR ||
+      !may_meet(world, shape_at(world, id), other) || narrowest_filter(world, other) < slide->filter ||
+      is_rider(slide, other) || is_following(slide, other))
     return false;
   Id contact = world->scratch.presolved.count ? contact_between(world, id, other_id) : 0;
   return !contact || !contact_is(contact_at(world, contact), MANIFOLD_SKIPPED);
@@ -227,11 +229,11 @@ bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap) {
 SlideHit obstacle_hit(const PiecePair *pair, Gap gap) {
   Convex piece = obstacle_convex(pair->slide->world, pair->obstacle);
   return (SlideHit){pair->shape,
-                pair->obstacle->shape,
-                vec_sub(vec_all(0), gap.normal),
-                gap.point,
-                .peak = vec_is_zero(pair->slide->up) ? 0 : convex_extent(&piece, gap.point, pair->slide->up),
-                .facet = pair->obstacle->facet};
+                    pair->obstacle->shape,
+                    vec_sub(vec_all(0), gap.normal),
+                    gap.point,
+                    .peak = vec_is_zero(pair->slide->up) ? 0 : convex_extent(&piece, gap.point, pair->slide->up),
+                    .facet = pair->obstacle->facet};
 }
 
 ObstacleRayHit obstacles_raycast(const Slide *slide, const SlideHit *hit, Vec from, Vec delta) {

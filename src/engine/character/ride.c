@@ -5,7 +5,7 @@
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
 
 static Id ground_body(World *world, Id mover) {
@@ -46,7 +46,8 @@ void ride_list_movers(World *world) {
       body_at(world, id)->visit = mark;
       array_push(&world->memory, *stack, id);
     }
-    while (stack->count > 0) array_push(&world->memory, world->scratch.mover_steps, (MoverStep){stack->at[--stack->count]});
+    while (stack->count > 0)
+      array_push(&world->memory, world->scratch.mover_steps, (MoverStep){stack->at[--stack->count]});
   }
 }
 

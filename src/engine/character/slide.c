@@ -14,7 +14,7 @@ Slide slide_begin(World *world, Id body) {
   const GroundState *ground_state = mover_ground_state(world, body);
   if (vec_is_zero(slide.up) || !part_is_live(world, ground_state->ground)) return slide;
   slide.ground = ground_state->ground.slot;
-  slide.perch = ground_state->perch;
+  slide.contact_height = ground_state->contact_height;
   return slide;
 }
 
@@ -73,13 +73,13 @@ Vec slide_deflect(const Slide *slide, const SlideHit *hit, Vec v, bool is_ground
 // Casts up, forward and down. The result is kept only if it ends on ground no higher than a step.
 static bool climb_step(Slide *slide, const SlideHit *wall, Vec delta) {
   Slide trial = *slide;
-  float skin = metres(slide->world, SKIN), highest = slide->step_height + slide->perch + skin;
+  float skin = metres(slide->world, SKIN), highest = slide->step_height + slide->contact_height + skin;
   Vec across = vec_flatten(delta, slide->up), inwards = vec_unit(vec_flatten(vec_neg(wall->normal), slide->up));
   // However slowly it goes, it must get over a sheer step by more than its skin, or it would come down in front.
   float rise = vec_dot(wall->normal, slide->up), least = 2 * skin + max_of(rise, 0) * highest;
   if (rise < LEAST_RISE) across = vec_along(across, inwards, max_of(least - vec_dot(across, inwards), 0));
   trial.count--;
-  trial.perch += slide->step_height;
+  trial.contact_height += slide->step_height;
   bool is_hill = rise >= LEAST_RISE && !ground_is_at(&trial, wall);
   slide_cast(&trial, vec_scale(slide->up, highest));
   float lift = vec_dot(vec_sub(trial.origin, slide->origin), slide->up);
@@ -88,7 +88,7 @@ static bool climb_step(Slide *slide, const SlideHit *wall, Vec delta) {
   if (!landing || !landing->is_ground || ground_height(slide, landing->point) > highest) return false;
   // Do not climb in stages a steep slope that is too high when measured from its base.
   if (is_hill && !slide_is_walkable(slide, landing->normal)) return false;
-  trial.perch = ground_height(&trial, landing->point);
+  trial.contact_height = ground_height(&trial, landing->point);
   *slide = trial;
   return true;
 }

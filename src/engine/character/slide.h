@@ -17,8 +17,8 @@ typedef struct {
   bool is_ground;
 } SlideHit;
 
-// Each is narrower than the one before. OBSTACLES_STATIC_OR_KINEMATIC is static and kinematic bodies; OBSTACLES_STATIONARY omits those that
-// move.
+// Each is narrower than the one before. OBSTACLES_STATIC_OR_KINEMATIC is static and kinematic bodies;
+// OBSTACLES_STATIONARY omits those that move.
 typedef enum { OBSTACLES_ALL, OBSTACLES_STATIC_OR_KINEMATIC, OBSTACLES_STATIONARY } ObstacleFilter;
 
 // A move under way. It changes nothing in the world, so a copy can try a path and be discarded.
@@ -26,15 +26,15 @@ typedef struct {
   World *world;
   Id body;
   ObstacleFilter filter;
-  Id ignored_body;           // a body that it goes through
+  Id ignored_body;     // a body that it goes through
   bool carries_riders; // so the movers that stand on it are not in its way
-  Vec pushed_move;          // a long move, on which the dynamic bodies that follow it are not in its way
+  Vec pushed_move;     // a long move, on which the dynamic bodies that follow it are not in its way
   Vec origin;
   Vec up;         // zero if nothing is ground
   float min_rise; // the least that ground's normal rises
   float step_height;
   Id ground;                 // the part that it stood on, or 0
-  float perch;               // how far above its lowest point it touches that
+  float contact_height;      // how far above its lowest point it touches that
   float progress, travelled; // the shares done of the whole move, and of the last cast
   int count;
   SlideHit hits[TOPPLE_MAX_MOVE_HITS];

@@ -6,7 +6,7 @@
 #include "engine/collision/convex/contact.h"
 #include "engine/collision/tree/tree.h"
 #include "engine/dynamics/bodies/body_state.h"
-#include "engine/dynamics/joints/rig.h"
+#include "engine/dynamics/joints/joint_constraint.h"
 
 // Lists are padded to a multiple of this, and are shared out in multiples of it.
 enum { MAX_LANES = 16 };
@@ -27,7 +27,14 @@ typedef struct {
 // Solver flags: what the kernels report about a body.
 enum { SOLVER_LEFT_FAT_AABB = 1, SOLVER_FAST = 2, SOLVER_OUT_OF_BOUNDS = 4 };
 // And about a contact.
-enum { SOLVER_TOUCH_CHANGED = 1, SOLVER_SEPARATED = 2, SOLVER_HIT = 4, SOLVER_SWEPT = 8, SOLVER_STRAINED = 16, SOLVER_PENETRATING = 32 };
+enum {
+  SOLVER_TOUCH_CHANGED = 1,
+  SOLVER_SEPARATED = 2,
+  SOLVER_HIT = 4,
+  SOLVER_SWEPT = 8,
+  SOLVER_STRAINED = 16,
+  SOLVER_PENETRATING = 32
+};
 
 // What the solver keeps for each body that it is solving, in the order of `bodies`.
 typedef struct {
@@ -72,9 +79,9 @@ typedef struct {
   Vec gravity;
   Box bounds;
   float dt, substep, inverse_substep;
-  float base_substep; // the world's substep, which an island with no strain takes
-  float effort;        // this island's substeps for each base substep
-  float warm_start_scale;        // scales the cached impulses, which are for a base substep of the last step
+  float base_substep;     // the world's substep, which an island with no strain takes
+  float effort;           // this island's substeps for each base substep
+  float warm_start_scale; // scales the cached impulses, which are for a base substep of the last step
   float meter, max_speed, max_spin;
   float lag; // seconds by which a force held through the substeps trails one that changes smoothly
   bool has_standing_forces, wants_impacts, is_last_substep;
@@ -139,7 +146,7 @@ typedef struct {
 // A bit for each of a run of candidates.
 typedef struct {
   uint64_t may_touch; // they may come near in this step
-  uint64_t separated;   // their boxes overlap no more
+  uint64_t separated; // their boxes overlap no more
 } FilterResult;
 
 // There is one table for each instruction set, and one of a single lane for constraints that must be solved in order.
@@ -152,7 +159,7 @@ typedef struct {
   FilterResult (*filter_candidates)(const CandidateFilter *filter, Candidate *pairs, int count);
   // Gives the listed candidates new gaps from their shapes' oriented boxes. It keeps in the list those that may still
   // come near in this step, or that have no body awake, and returns how many. The list has room to be padded.
-  int (*part)(const CandidateFilter *filter, Candidate *pairs, int32_t *listed, int count);
+  int (*separate)(const CandidateFilter *filter, Candidate *pairs, int32_t *listed, int count);
   // Evaluates each term that is not a constant or an input, over one tile.
   void (*formula)(const ToppleTerm *terms, int32_t count, Tile *tiles);
 } Kernels;

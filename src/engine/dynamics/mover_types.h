@@ -18,8 +18,8 @@ typedef struct {
   float gravity_scale, drag, max_speed; // its own, to be put back
   Vec velocity, acceleration;           // what it would do there if nothing acted on it
   Vec load;                             // the direction in which it is expected to be pushed or pulled
-  Vec allowed_move;                            // what static geometry leaves of a unit move in that direction
-  float inverse_mass_scale;                          // of its inverse mass that the solver sees
+  Vec allowed_move;                     // what static geometry leaves of a unit move in that direction
+  float inverse_mass_scale;             // of its inverse mass that the solver sees
 } Coupling;
 
 // One mover's step.

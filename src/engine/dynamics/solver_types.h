@@ -15,11 +15,11 @@ static inline int effort_multiple(int level) {
 // The level of each awake body and linked constraint, by id. It is the same throughout an island.
 typedef struct {
   Bytes of_bodies, of_contacts, of_joints;
-  Ids merges;     // pairs of bodies that have been linked: the one of the lower level, and then the other
-  Ids review_requests;      // bodies whose islands are due a review
-  bool is_raised;  // some awake body may have a level above 0
-  bool is_muted;   // or be muted
-  bool is_crowded; // or be crowded
+  Ids merges;          // pairs of bodies that have been linked: the one of the lower level, and then the other
+  Ids review_requests; // bodies whose islands are due a review
+  bool is_raised;      // some awake body may have a level above 0
+  bool is_muted;       // or be muted
+  bool is_crowded;     // or be crowded
 } Efforts;
 
 // As multiples of the world's own substeps.
@@ -86,7 +86,7 @@ typedef struct {
   Pose pose, start;
   Motion velocity, start_velocity;
   Vec acceleration, pull; // the second is the part of it that joints give
-  Motion delta_v;            // what the latest impact adds to its velocity
+  Motion delta_v;         // what the latest impact adds to its velocity
   Spin turn;              // from the start to `pose`
   float inverse_mass, reach;
   int32_t work;
@@ -106,9 +106,9 @@ typedef struct {
   int checks;
   bool is_ball_pair;
   bool is_predicted; // the narrow phase made its manifold where its shapes will meet
-  bool is_held;     // its manifold is kept as it is for this step
-  bool overlaps;    // on its true path, which the solver does not see if it is idle
-  Hit hit;          // the first
+  bool is_held;      // its manifold is kept as it is for this step
+  bool overlaps;     // on its true path, which the solver does not see if it is idle
+  Hit hit;           // the first
 } Encounter;
 
 // Its rate is linear . (v_b - v_a) + angular[1] . w_b - angular[0] . w_a.

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/collision/convex/contact.h"
-#include "engine/collision/shapes/form.h"
+#include "engine/collision/shapes/shape_def.h"
 #include "engine/dynamics/bodies/body_state.h"
-#include "engine/dynamics/joints/rig.h"
+#include "engine/dynamics/joints/joint_constraint.h"
 
 #include "base/map.h"
 #include "base/sort.h"
@@ -175,9 +175,9 @@ typedef struct {
 typedef struct {
   Ref ground; // a part
   Vec normal, point, ground_velocity;
-  Vec velocity; // its own, as that step left it
-  float load;   // the force with which it presses on the ground
-  float perch;  // how far above its lowest point it touches the ground
+  Vec velocity;         // its own, as that step left it
+  float load;           // the force with which it presses on the ground
+  float contact_height; // how far above its lowest point it touches the ground
   bool crushed, is_pushing;
 } GroundState;
 
@@ -204,7 +204,7 @@ typedef struct {
   float last_need;       // the multiple that its island needed at its last periodic review or rise, impacts included
   uint8_t effort_level;
   bool needs_review; // it is listed for a review of its island's effort
-  bool is_muted;   // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
+  bool is_muted;     // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
   bool are_mechanisms_muted; // and so do its mechanisms, which a ceiling on its loads does not hold back
   bool is_capped;            // its island is at its ceiling
   bool is_crowded;           // its island is too large to be raised at all
@@ -240,8 +240,8 @@ enum {
   CONTACT_THIN = CONTACT_OVERLAP_ONLY << 1,
   CONTACT_SUSPENDED = CONTACT_OVERLAP_ONLY << 2, // in the middle of an edit
   CONTACT_FRESH = CONTACT_OVERLAP_ONLY << 3,     // a mover has met it in this step
-  CONTACT_HEAVY = CONTACT_OVERLAP_ONLY << 4,     // one body far outweighs the other, or is joined to one that outweighs it
-  CONTACT_ISOLATED = CONTACT_OVERLAP_ONLY << 5,      // its two free bodies have had only each other, since it was made
+  CONTACT_HEAVY = CONTACT_OVERLAP_ONLY << 4, // one body far outweighs the other, or is joined to one that outweighs it
+  CONTACT_ISOLATED = CONTACT_OVERLAP_ONLY << 5, // its two free bodies have had only each other, since it was made
   CONTACT_TRACKED = MANIFOLD_BOUNCY | CONTACT_HEAVY | CONTACT_ISOLATED, // by the impact solver
   CONTACT_GROUP_SHIFT = 24,
 };
@@ -296,7 +296,7 @@ typedef struct {
 
 typedef struct {
   _Alignas(64) JointConstraint constraint;
-  Motion impact_load;       // the load that impacts added to the constraint's
+  Motion impact_load;  // the load that impacts added to the constraint's
   int64_t impact_step; // in the step that brought the count of steps to this
   Winding winding;
   uint64_t build_hash; // a hash of its rows, masses, anchors and axes
@@ -322,7 +322,7 @@ typedef struct {
   bool per_body, enabled, wakes, is_field, has_bodies, repeats;
   double due, period;
   uint64_t force_id; // tells one force from another
-  Blob bodies;    // of Refs
+  Blob bodies;       // of Refs
   Ref region;
 } Hook;
 
@@ -352,8 +352,8 @@ typedef struct {
   uint64_t force_id;
   double due;
   int32_t first_event_pair, event_pair_count;
-  int32_t source; // while it is written: a hook's id, or past those an index into the loaded world's saved hooks
-  Ref replacement;      // the hook that has taken its place
+  int32_t source;  // while it is written: a hook's id, or past those an index into the loaded world's saved hooks
+  Ref replacement; // the hook that has taken its place
 } SavedHook;
 
 // An event that had not yet been sent when an earlier handler of its step saved the world.

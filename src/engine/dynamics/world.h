@@ -30,8 +30,8 @@ typedef struct {
 enum {
   MARK_MOVED = 1,      // a shape that must search for new pairs
   MARK_RESET = 64,     // a body whose candidates are to be found afresh, once it has its new boxes
-  MARK_STALE_AABB = 2,   // a shape or body whose boxes must be worked out again
-  MARK_CONTINUOUS = 8,    // a body that is listed for continuous collision
+  MARK_STALE_AABB = 2, // a shape or body whose boxes must be worked out again
+  MARK_CONTINUOUS = 8, // a body that is listed for continuous collision
   MARK_ENCLOSED = 16,  // a body that is listed for continuous collision with moving bodies
   MARK_PLACED = 4,     // a body whose boxes were worked out early, for a query
   MARK_EMERGING = 128, // a body that may have been put part-way through the ground
@@ -92,9 +92,9 @@ typedef struct {
   POOL(Part) parts;
   POOL(Shape) shapes;
   POOL(Body) bodies;
-  ARRAY(BodyState) states;     // by body
-  ARRAY(Motion) last_standing; // by body: the forces written in Lua, in the step before
-  ARRAY(GroundState) ground_states;     // by body, as far as the last mover
+  ARRAY(BodyState) states;          // by body
+  ARRAY(Motion) last_standing;      // by body: the forces written in Lua, in the step before
+  ARRAY(GroundState) ground_states; // by body, as far as the last mover
   POOL(Contact) contacts;
   POOL(Joint) joints;
   POOL(Hook) hooks;
@@ -110,8 +110,8 @@ typedef struct {
   Ids joint_groups[JOINT_FAMILIES][JOINT_GROUPS];
   Ids direct_joints;
   int32_t iterative_joints, breakable_joints;
-  Ids tracked_contacts;      // contacts that the impact solver looks at, and some that it will drop when it next does
-  Bytes is_tracked; // by contact: whether it is in that list
+  Ids tracked_contacts; // contacts that the impact solver looks at, and some that it will drop when it next does
+  Bytes is_tracked;     // by contact: whether it is in that list
   uint32_t visit;
   int32_t disorder; // how much the solver's lists have changed since they were sorted
 
@@ -122,7 +122,7 @@ typedef struct {
   ARRAY(FilterSummary) summaries; // by node of the moving tree
   Ids piled;
   uint32_t static_moved_at; // the last step before which a static shape was placed, counted from 1
-  ARRAY(uint32_t) clear_at;  // by body: the same, for boxes that overlap no static shape's; or 0
+  ARRAY(uint32_t) clear_at; // by body: the same, for boxes that overlap no static shape's; or 0
   Bytes shape_marks, body_marks;
   Ids moved_shapes, stale_shapes, stale_bodies, placed_bodies;
   ARRAY(PairedBox) paired_boxes; // by shape
@@ -186,11 +186,11 @@ typedef struct {
   _Alignas(64) Ids nearby;
   Ids crowded, hosts;
   Ids left_fat_aabb, continuous_bodies;
-  Ranking reports;         // contacts with their solver flags, and bodies that are out of bounds with none
-  Ids moved;               // shapes with new boxes
+  Ranking reports;             // contacts with their solver flags, and bodies that are out of bounds with none
+  Ids moved;                   // shapes with new boxes
   ARRAY(TreeItem) to_reinsert; // those that need another leaf
-  Ids leaves, parents;     // nodes to refit
-  Ids enclosed;            // bodies whose paths are to be checked against moving ones, perhaps more than once each
+  Ids leaves, parents;         // nodes to refit
+  Ids enclosed;                // bodies whose paths are to be checked against moving ones, perhaps more than once each
   Candidates pairs;
   bool has_mesh_pairs; // among those
   NewContacts new_contacts;
@@ -226,10 +226,10 @@ typedef struct {
   Ids arranged_bodies, arranged_constraints;
   Ids sorted_buckets; // of what is being arranged
   int32_t solver_flag_count;
-  bool is_arranged;          // whether the buckets, and the bodies and mechanisms in them, still hold
-  bool has_same_constraints; // as when the spans were made
-  bool has_new_spans;        // in this step
-  ARRAY(CacheLine) solver_scratch;    // the solver's arrays and rows, for each worker
+  bool is_arranged;                // whether the buckets, and the bodies and mechanisms in them, still hold
+  bool has_same_constraints;       // as when the spans were made
+  bool has_new_spans;              // in this step
+  ARRAY(CacheLine) solver_scratch; // the solver's arrays and rows, for each worker
   Ids small_buckets;
   Ranking reports; // contacts, keyed by their solver flags
   Ids escaped;
@@ -258,7 +258,7 @@ typedef struct {
   Keys dropped;                               // a bit for each candidate
   NewContacts contacts_to_create;
   NewContacts deferred; // moving pairs that would meet, were it not for an earlier hit
-  Bytes coded;         // the solver's memory, as it is written
+  Bytes coded;          // the solver's memory, as it is written
   SavedHooks listed_hooks;
   int32_t events_begun;
   Map joined; // the pairs of efforts.merges, as it is read
@@ -285,7 +285,7 @@ typedef struct {
   int threads, workers; // as asked for, and in this step
   bool is_stepping;
   bool has_standing_forces;   // in this step
-  bool has_contact_overflow;        // a contact was left out, at their limit
+  bool has_contact_overflow;  // a contact was left out, at their limit
   _Atomic bool worker_failed; // to allocate
   float dt;                   // of the step under way
   double step_end;            // the time at which it ends
@@ -345,7 +345,9 @@ static inline void list_remove(List *list, LinkField field, Id id) {
 }
 
 // Edges are listed through a pair of Links in each contact or joint.
-static inline Links *edge_links(LinkField field, Id edge) { return links_at(field, edge_owner(edge)) + edge_side(edge); }
+static inline Links *edge_links(LinkField field, Id edge) {
+  return links_at(field, edge_owner(edge)) + edge_side(edge);
+}
 
 static inline void edges_push(Id *first, LinkField field, Id edge) {
   *edge_links(field, edge) = (Links){*first, 0};

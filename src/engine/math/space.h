@@ -33,7 +33,7 @@ typedef struct {
 // Lengths that the engine treats as small, in metres.
 #define TOUCH 1e-4F // an overlap of less may be rounding between shapes that abut
 #define SLOP 0.005F
-#define NEAR (4 * SLOP)   // shapes this close have a contact, which acts only if they would meet
+#define NEAR (4 * SLOP)      // shapes this close have a contact, which acts only if they would meet
 #define WELD_DISTANCE 0.002F // surfaces this near each other count as one
 
 #define IMPACT_SPEED 1.0F // metres a second; a slower collision fires no impact event

@@ -349,8 +349,8 @@ static void solve_small_buckets(void *context, int32_t begin, int32_t end, int w
       solver.upcoming_bodies = &bodies;
       solver.upcoming_contacts = &contacts;
     }
-    solve_bucket(world, &solver, scratch->small_buckets.at[i], scratch->solver_scratch.at + (size_t)worker * job->lines_each,
-                 worker);
+    solve_bucket(world, &solver, scratch->small_buckets.at[i],
+                 scratch->solver_scratch.at + (size_t)worker * job->lines_each, worker);
   }
 }
 

@@ -17,7 +17,7 @@ static inline int32_t next_solver_flags(const uint8_t *flags, int32_t index, int
   return count;
 }
 
-#define FOR_SOLVER_FLAGS(i, flags, count)                                                                                       \
+#define FOR_SOLVER_FLAGS(i, flags, count)                                                                              \
   for (int32_t i = next_solver_flags(flags, 0, count); (i) < (count); (i) = next_solver_flags(flags, (i) + 1, count))
 
 // Sorts the solver's lists by place, and groups the islands into regions, once enough has changed.

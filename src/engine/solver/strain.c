@@ -40,7 +40,8 @@ static double in_units(const StrainSums *sums, float value) {
 
 static float per_tolerance(const World *world, const BodyState *body) {
   if (body->inverse_mass == 0) return 0;
-  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_COMPRESSION_TOLERANCE), metres(world, COMPRESSION_TOLERANCE));
+  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_COMPRESSION_TOLERANCE),
+                      metres(world, COMPRESSION_TOLERANCE));
 }
 
 static void add_load(const StrainSums *sums, Loads *loads, float load, float deflection) {

@@ -1,7 +1,7 @@
 // The engine's invariants, for tests to check after any call.
 #include "engine/state/audit.h"
 #include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/crowd.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"

@@ -2,8 +2,8 @@
 // step, with all the options of a saved one, takes over from it: a force wakes nothing and is known as the same force,
 // a timer keeps its time, and a handler is sent the events that were pending.
 #include "engine/state/resume.h"
+#include "engine/dynamics/events/event_pair.h"
 #include "engine/dynamics/events/hook.h"
-#include "engine/dynamics/events/meeting.h"
 #include "engine/state/codec.h"
 
 static bool is_sent_after_solving(ToppleEventType event) {
@@ -207,7 +207,8 @@ static void code_pending_events(Codec *codec, SavedHooks *list, const Ranking *o
 }
 
 #define RECORD SavedHook
-static const StateField SAVED_HOOK[] = {WHOLE(signature, 0x1p64F), WHOLE(force_id, MAX_SAVED_COUNT), SECONDS(due, FLT_MAX)};
+static const StateField SAVED_HOOK[] = {WHOLE(signature, 0x1p64F), WHOLE(force_id, MAX_SAVED_COUNT),
+                                        SECONDS(due, FLT_MAX)};
 #undef RECORD
 
 // Hooks are coded in order of signature.

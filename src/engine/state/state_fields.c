@@ -244,7 +244,8 @@ static const StateField BODY_STATE_TABLE[] = {
 #undef RECORD
 
 #define RECORD Standing
-static const StateField STANDING_TABLE[] = {MOTION_FIELDS(force, FLOATS, 1e36F), WHOLE(force.source_hash, 0x1p32F), {0}};
+static const StateField STANDING_TABLE[] = {
+    MOTION_FIELDS(force, FLOATS, 1e36F), WHOLE(force.source_hash, 0x1p32F), {0}};
 #undef RECORD
 
 #define RECORD GroundState
@@ -254,7 +255,7 @@ static const StateField FOOTING_TABLE[] = {
     FLOATS(velocity, MAX_SAVED_RATE),
     FLOATS(ground_velocity, MAX_SAVED_LOAD),
     SIZES(load, FLT_MAX),
-    FLOATS(perch, MAX_SAVED_LENGTH),
+    FLOATS(contact_height, MAX_SAVED_LENGTH),
     FLAG(crushed),
     FLAG(is_pushing),
     BY_HAND(ground),
@@ -290,8 +291,12 @@ static const StateField CONTACT_TABLE[] = {
 
 #define RECORD Candidate
 static const StateField CANDIDATE_TABLE[] = {
-    FLOATS(normal, MAX_SAVED_UNIT), FLOATS(gap, FLT_MAX), WHOLE(shares, 0x1p31F - 0x1p8F),
-    BY_HAND(shapes),           REBUILT(bodies),      {0},
+    FLOATS(normal, MAX_SAVED_UNIT),
+    FLOATS(gap, FLT_MAX),
+    WHOLE(shares, 0x1p31F - 0x1p8F),
+    BY_HAND(shapes),
+    REBUILT(bodies),
+    {0},
 };
 #undef RECORD
 
@@ -430,7 +435,7 @@ const StateField *record_fields(RecordKind kind) {
       [RECORD_STATE] = STATE_TABLE,           [RECORD_PART] = PART_TABLE,
       [RECORD_SHAPE] = SHAPE_TABLE,           [RECORD_BODY] = BODY_TABLE,
       [RECORD_BODY_STATE] = BODY_STATE_TABLE, [RECORD_STANDING] = STANDING_TABLE,
-      [RECORD_GROUND_STATE] = FOOTING_TABLE,       [RECORD_CONTACT] = CONTACT_TABLE,
+      [RECORD_GROUND_STATE] = FOOTING_TABLE,  [RECORD_CONTACT] = CONTACT_TABLE,
       [RECORD_PAIRED_BOX] = PAIRED_BOX_TABLE, [RECORD_MESH_PAIR] = MESH_PAIR_TABLE,
       [RECORD_CANDIDATE] = CANDIDATE_TABLE,   [RECORD_JOINT] = JOINT_TABLE,
       [RECORD_REGION] = REGION_TABLE,         [RECORD_HOOK] = HOOK_TABLE,

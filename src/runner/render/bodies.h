@@ -1,7 +1,7 @@
 // How a world's bodies and joints look.
 #pragma once
 
-#include "runner/render/images/album.h"
+#include "runner/render/images/texture_cache.h"
 #include "runner/render/paint.h"
 #include "runner/render/world_view.h"
 

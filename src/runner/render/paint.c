@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "runner/render/palette.h"
-#include "runner/render/stamp.h"
+#include "runner/render/shape_sprite.h"
 #include "runner/render/trace.h"
 #include "runner/render/triangulate.h"
 

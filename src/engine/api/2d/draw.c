@@ -43,7 +43,8 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Points *outline = shape_def_outline(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
+  Points *outline =
+      shape_def_outline(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
   if (!shape_def_is_hollow(&part->def.shape_def) && part->placed.scale.x * part->placed.scale.y < 0)
     polygon_reverse(outline->at, outline->count);
   *points = outline->at;

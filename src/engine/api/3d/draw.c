@@ -61,7 +61,8 @@ OUT_OF_LINE void visit_geometry(World *world, const Shape *shape, const Box *vie
 }
 
 ToppleGeometry outline_of(World *world, const Part *part, Vec **points) {
-  Polyhedron *surface = shape_def_surface(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
+  Polyhedron *surface =
+      shape_def_surface(&world->shape_scratch, &world->state.heap, &part->def.shape_def, part->def.options);
   // Mirrored and then put back, which turns the faces.
   Vec scale = part->placed.scale, mirror = vec_xyz(scale.x < 0 ? -1 : 1, scale.y < 0 ? -1 : 1, scale.z < 0 ? -1 : 1);
   polyhedron_scale(surface, mirror);

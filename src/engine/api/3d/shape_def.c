@@ -91,8 +91,9 @@ ToppleShapeDef shape_def_out(ToppleWorld *self, const ShapeDef *shape_def) {
                             .height_count = mesh->point_count,
                             .columns = mesh->columns};
   }
-  return (ToppleShapeDef){shape_def->kind, vec_out(shape_def->size), .points = points_out(mesh_points(mesh), mesh->point_count),
-                          .triangles = mesh_indices(mesh), .triangle_count = mesh->triangle_count};
+  return (ToppleShapeDef){shape_def->kind, vec_out(shape_def->size),
+                          .points = points_out(mesh_points(mesh), mesh->point_count), .triangles = mesh_indices(mesh),
+                          .triangle_count = mesh->triangle_count};
 }
 
 ToppleError check_shape_suits(const ShapeDef *shape_def, ToppleBodyType type) {
@@ -101,6 +102,7 @@ ToppleError check_shape_suits(const ShapeDef *shape_def, ToppleBodyType type) {
        "a heightfield is only for a static or kinematic body, and not for a mover"},
       {"a mesh is only for a static or kinematic body, and not for a dynamic one",
        "a mesh is only for a static or kinematic body, and not for a mover"}};
-  if (!shape_def_is_static_only(shape_def) || type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY) return SUCCESS;
+  if (!shape_def_is_static_only(shape_def) || type == TOPPLE_STATIC_BODY || type == TOPPLE_KINEMATIC_BODY)
+    return SUCCESS;
   return FAILURE(TOPPLE_NOT_ALLOWED, FAULTS[shape_def->kind == TOPPLE_MESH_SHAPE][type == TOPPLE_MOVER_BODY]);
 }

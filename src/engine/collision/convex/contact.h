@@ -46,7 +46,8 @@ typedef struct {
 // Remakes the geometry and carries the impulses over. `a` and `b` are in the contact's order.
 // If they are `swept`, they are where they will meet, and the manifold lasts for this step alone.
 // It may leave out points that are over `margin` higher than the deepest.
-INTERNAL void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept);
+INTERNAL void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin,
+                            bool swept);
 INTERNAL WorldManifold manifold_read(const Manifold *manifold, Pose a, Pose b);
 
 static inline void manifold_expire(Manifold *manifold) { manifold->max_slide = -1; }

@@ -1,6 +1,6 @@
 // Builds a mesh's tree top-down: each node's leaves are split at the median twice, along their longest extent.
 #include "engine/collision/mesh/mesh.h"
-#include "engine/collision/shapes/form.h"
+#include "engine/collision/shapes/shape_def.h"
 
 // A multiple of four, so that the lowest nodes are full.
 static int32_t lower_half(int32_t count) { return count <= 4 ? count : (count + 7) / 8 * 4; }

@@ -43,7 +43,8 @@ typedef struct {
 // Returns false if memory ran out.
 INTERNAL bool mesh_collide(const MeshQuery *query, MeshManifolds *found);
 // How much the new geometry differs from the old; under 1 if it is plausibly the same contact.
-INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry, const ContactSide *convex);
+INTERNAL float mesh_manifold_mismatch(const Manifold *manifold, const MeshManifold *geometry,
+                                      const ContactSide *convex);
 // Replaces the points and the relative rotation, and carries the impulses over.
 INTERNAL void mesh_manifold_set_points(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh,
                                        const ContactSide *convex);

@@ -4,7 +4,7 @@
 #include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/part.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"

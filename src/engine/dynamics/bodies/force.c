@@ -3,7 +3,7 @@
 
 #include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/bodies/force.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/parallel.h"

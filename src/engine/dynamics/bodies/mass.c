@@ -1,7 +1,7 @@
 // A body's mass, centre of mass, inertia and extent, computed from its parts.
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/islands/island.h"
 
 enum { SUMS_FROM = 32 };  // parts in a body; with fewer, it is as quick to go through them all
@@ -19,8 +19,8 @@ void mass_count(World *world, Id top, int sign) {
   if (!sums) return;
   FOR_PARTS_UNDER(id, world, top) {
     const Part *part = part_at(world, id);
-    mass_sums_count(&world->state.mass_sums.at[sums], part_own_mass(world, id), &part->mass_data, part->def.traits.layers,
-                    sign);
+    mass_sums_count(&world->state.mass_sums.at[sums], part_own_mass(world, id), &part->mass_data,
+                    part->def.traits.layers, sign);
   }
 }
 

@@ -6,7 +6,8 @@
 #define EARTH_GRAVITY 9.81F
 
 GroundState *mover_ground_state(World *world, Id body) {
-  while (world->state.ground_states.count <= body) array_push(&world->memory, world->state.ground_states, (GroundState){0});
+  while (world->state.ground_states.count <= body)
+    array_push(&world->memory, world->state.ground_states, (GroundState){0});
   return &world->state.ground_states.at[body];
 }
 

@@ -1,6 +1,6 @@
 // Shapes: the convex pieces, or the mesh, that a part collides with.
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
@@ -101,7 +101,7 @@ void shapes_build(World *world, Id part_id) {
     part->mass_data = (MassData){.center = part->placed.position};
     resize_shapes(world, part_id, 1);
     shape_def_mesh(scratch, heap, &part->def.shape_def, part->def.options, &part->placed,
-              &shape_at(world, part->first_shape)->hull);
+                   &shape_at(world, part->first_shape)->hull);
   } else {
     part->mass_data = shape_def_split(scratch, heap, &part->def.shape_def, part->def.options, &part->placed);
     resize_shapes(world, part_id, shape_def_piece_count(scratch));

@@ -151,12 +151,12 @@ void contact_collide(World *world, Id id) {
   ContactSide sides[2];
   Pose poses[2];
   bool is_ahead = find_poses_ahead(world, manifold, (const Shape *[]){a, b}, poses);
-  set_party(&sides[0], world, a, is_ahead ? &poses[0] : NULL);
-  set_party(&sides[1], world, b, is_ahead ? &poses[1] : NULL);
+  contact_side_set(&sides[0], world, a, is_ahead ? &poses[0] : NULL);
+  contact_side_set(&sides[1], world, b, is_ahead ? &poses[1] : NULL);
   bool has_internal_edges = (a->flags | b->flags) & SHAPE_SEAMS;
   if (has_internal_edges)
     attach_neighbours(world, (const Shape *[]){a, b}, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false,
-                    sides, surfaces);
+                      sides, surfaces);
   make_manifold(world, manifold, (const Shape *[]){a, b}, sides, patch_margin(world, contact, a, b), false);
   if (is_ahead) manifold_fix_points(manifold);
   // A corner's normal turns as the other shape passes, and may then become an internal edge.
@@ -191,8 +191,8 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   Pose poses[2] = {path_pose(&paths[0], time), path_pose(&paths[1], time)};
   Surface surfaces[2];
   ContactSide sides[2];
-  set_party(&sides[0], world, a, &poses[0]);
-  set_party(&sides[1], world, b, &poses[1]);
+  contact_side_set(&sides[0], world, a, &poses[0]);
+  contact_side_set(&sides[1], world, b, &poses[1]);
   if ((a->flags | b->flags) & SHAPE_SEAMS) {
     Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
     attach_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, sides, surfaces);

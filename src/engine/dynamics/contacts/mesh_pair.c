@@ -2,7 +2,7 @@
 //
 // They are one pair for as long as their boxes overlap, with a contact for each normal along which they touch. They are
 // tested again only when they may have used up their clearance.
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
@@ -67,9 +67,9 @@ static void match_contacts(const World *world, PairContacts *contacts, const Mes
 static void request_contact(World *world, const MeshPair *pair, const MeshManifold *geometry, int worker) {
   WorkerScratch *own = &world->scratch.workers[worker];
   NewContact wanted = {{pair->shapes[0], pair->shapes[1]},
-                      geometry && geometry->is_swept ? geometry->time : NOT_SWEPT,
-                      worker,
-                      own->mesh_manifolds.count};
+                       geometry && geometry->is_swept ? geometry->time : NOT_SWEPT,
+                       worker,
+                       own->mesh_manifolds.count};
   if (geometry) worker_push(world, own->mesh_manifolds, *geometry);
   worker_push(world, own->new_contacts, wanted);
 }
@@ -97,7 +97,7 @@ static void update_solved_mesh_pair(World *world, MeshPair *pair, const Shape *s
   int side = shape_is_mesh(shapes[1]);
   ContactSide sides[2];
   Surface surfaces[2];
-  for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
+  for (int i = 0; i < 2; i++) contact_side_set(&sides[i], world, shapes[i], NULL);
   attach_neighbours(world, shapes, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false, sides, surfaces);
   MeshQuery query = query_at_rest(world, shapes, sides);
   query.cache = &pair->cache;
@@ -168,7 +168,8 @@ void mesh_pairs_update(World *world, int32_t old_count) {
   State *state = &world->state;
   for (int worker = 0; worker < world->workers; worker++) world->scratch.workers[worker].mesh_manifolds.count = 0;
   array_resize(&world->memory, world->scratch.solver_flags, state->mesh_pairs.count);
-  world_parallel_for(world, update_mesh_pairs, &(MeshRound){world, old_count}, state->mesh_pairs.count, MESH_PAIR_GRAIN);
+  world_parallel_for(world, update_mesh_pairs, &(MeshRound){world, old_count}, state->mesh_pairs.count,
+                     MESH_PAIR_GRAIN);
   for (int32_t i = state->mesh_pairs.count - 1; i >= 0; i--) {
     if (world->scratch.solver_flags.at[i]) state->mesh_pairs.at[i] = state->mesh_pairs.at[--state->mesh_pairs.count];
   }
@@ -191,7 +192,7 @@ Id mesh_pair_create_contact(World *world, const NewContact *pair) {
   if (!id) return 0;
   const MeshManifold *geometry = &world->scratch.workers[pair->worker].mesh_manifolds.at[pair->manifold];
   ContactSide sides[2];
-  for (int i = 0; i < 2; i++) set_party(&sides[i], world, shapes[i], NULL);
+  for (int i = 0; i < 2; i++) contact_side_set(&sides[i], world, shapes[i], NULL);
   set_geometry(&contact_at(world, id)->manifold, geometry, &sides[side], &sides[!side], side);
   if (!geometry->is_swept) contact_finish_manifold(world, id);
   return id;

@@ -46,10 +46,11 @@ INTERNAL void mesh_pairs_update(World *world, int32_t old_count);
 // Makes such a contact, and returns it; or 0.
 INTERNAL Id mesh_pair_create_contact(World *world, const NewContact *pair);
 // Makes one of a pair's manifolds again, where the two sides are.
-INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2], const ContactSide sides[2]);
+INTERNAL void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[2],
+                                   const ContactSide sides[2]);
 
 // Shared by mesh_pair.c and mesh_manifold.c.
 INTERNAL void empty_manifold(Manifold *manifold);
 INTERNAL MeshQuery query_at_rest(const World *world, const Shape *shapes[2], const ContactSide sides[2]);
-INTERNAL void set_geometry(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh, const ContactSide *convex,
-                           bool mesh_is_second);
+INTERNAL void set_geometry(Manifold *manifold, const MeshManifold *geometry, const ContactSide *mesh,
+                           const ContactSide *convex, bool mesh_is_second);

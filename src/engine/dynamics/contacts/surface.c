@@ -81,8 +81,8 @@ static bool needs_neighbours(const World *world, const Shape *shape, const Shape
   return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
 }
 
-void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept, ContactSide parties[2],
-                     Surface surfaces[2]) {
+void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
+                       ContactSide parties[2], Surface surfaces[2]) {
   for (int side = 0; side < 2; side++) {
     if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);

@@ -13,18 +13,18 @@ typedef struct {
 } Surface;
 
 // With no pose, the shape is where its body is.
-static inline void set_party(ContactSide *party, const World *world, const Shape *shape, const Pose *pose) {
+static inline void contact_side_set(ContactSide *side, const World *world, const Shape *shape, const Pose *pose) {
   const BodyState *state = state_at(world, shape->body);
   bool is_posed = pose && !(shape->flags & SHAPE_STATIC);
-  convex_set_hull(&party->convex, &world->state.heap, &shape->hull);
-  party->convex.frame.origin = is_posed ? pose_frame(*pose, state->local_center).origin : state->origin;
-  party->convex.frame.rotation = is_posed ? pose->rotation : state->rotation;
-  party->body = shape->body;
-  party->local_center = state->local_center;
-  party->angle = is_posed ? pose->angle : state->angle;
-  party->neighbours = NULL;
+  convex_set_hull(&side->convex, &world->state.heap, &shape->hull);
+  side->convex.frame.origin = is_posed ? pose_frame(*pose, state->local_center).origin : state->origin;
+  side->convex.frame.rotation = is_posed ? pose->rotation : state->rotation;
+  side->body = shape->body;
+  side->local_center = state->local_center;
+  side->angle = is_posed ? pose->angle : state->angle;
+  side->neighbours = NULL;
 }
 
 // `starts` are the frames of the two shapes before any sweep.
 INTERNAL void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
-                              ContactSide parties[2], Surface surfaces[2]);
+                                ContactSide parties[2], Surface surfaces[2]);

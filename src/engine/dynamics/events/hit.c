@@ -120,7 +120,8 @@ Hit contact_hit(World *world, Id id, Moment moment) {
   const Contact *contact = contact_at(world, id);
   if (!contact_is(contact, CONTACT_OVERLAP_ONLY | MANIFOLD_EMPTY)) return solved_hit(world, contact, moment);
   bool is_early = moment == AT_FIRST_TOUCH || moment == AT_IMPACT;
-  return overlap_hit(world, contact, is_early && !contact_is(contact, CONTACT_OVERLAP_ONLY) ? DURING_LAST_STEP : moment);
+  return overlap_hit(world, contact,
+                     is_early && !contact_is(contact, CONTACT_OVERLAP_ONLY) ? DURING_LAST_STEP : moment);
 }
 
 // What the last step found counts only if no change since has parted the shapes.

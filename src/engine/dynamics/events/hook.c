@@ -1,7 +1,7 @@
 // Hooks (handlers, timers and forces), and the events of single bodies and joints.
 #include "engine/dynamics/events/hook.h"
 #include "engine/dynamics/bodies/force.h"
-#include "engine/dynamics/events/meeting.h"
+#include "engine/dynamics/events/event_pair.h"
 
 // A part's handlers are found through the part. What runs every step is listed for the world too.
 static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= TOPPLE_STEP_EVENT; }
@@ -44,7 +44,8 @@ void hook_remove(World *world, Id id) {
 }
 
 static void queue_event_for(World *world, Deliveries *events, Id hook, Ref subject) {
-  array_push(&world->memory, *events, (PendingEvent){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
+  array_push(&world->memory, *events,
+             (PendingEvent){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
 }
 
 #define FOR_HOOKS(id, world, event)                                                                                    \

@@ -23,5 +23,6 @@ INTERNAL void object_events_list(World *world, Deliveries *events);
 INTERNAL void saved_hooks_clear(SavedHooks *saved);
 
 static inline void object_event_post(World *world, ToppleEventType event, Ref subject) {
-  if (world->state.hook_counts[event] > 0) array_push(&world->memory, world->state.object_events, (ObjectEvent){event, subject});
+  if (world->state.hook_counts[event] > 0)
+    array_push(&world->memory, world->state.object_events, (ObjectEvent){event, subject});
 }

@@ -5,7 +5,7 @@
 #include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/events/hook.h"
 #include "engine/dynamics/islands/grouping.h"
@@ -87,7 +87,8 @@ void body_wake(World *world, Id first) {
     FOR_SHAPES_OF_BODY(shape, world, body) {
       broad_mark_moved(world, shape); // its candidates were dropped while it slept
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) wake_one(world, body_across(world, edge));
+        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY))
+          wake_one(world, body_across(world, edge));
         contact_link(world, edge_owner(edge));
       }
     }
@@ -104,7 +105,8 @@ void body_wake_with_neighbours(World *world, Id body) {
   if (state_at(world, body)->slot) return;
   FOR_SHAPES_OF_BODY(shape, world, body) {
     FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) body_wake(world, body_across(world, edge));
+      if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY))
+        body_wake(world, body_across(world, edge));
       contact_link(world, edge_owner(edge));
     }
   }
@@ -164,7 +166,8 @@ static void try_to_sleep(World *world, Walk *walk, Id first) {
     FOR_SHAPES_OF_BODY(shape, world, island->at[i]) {
       broad_mark_moved(world, shape); // which drops its candidates with bodies that are not awake
       FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY)) contact_unlink(world, edge_owner(edge));
+        if (!contact_is(contact_at(world, edge_owner(edge)), CONTACT_OVERLAP_ONLY))
+          contact_unlink(world, edge_owner(edge));
       }
     }
     FOR_JOINTS_OF_BODY(edge, world, island->at[i]) joint_unlink(world, edge_owner(edge));

@@ -1,7 +1,7 @@
 #include "engine/dynamics/joints/joint.h"
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/events/hook.h"
@@ -192,7 +192,8 @@ static void note_winding(const World *world, Joint *joint, float change) {
   if (winding->step != step) *winding = (Winding){step, 0, winding->step == step - 1 ? winding->change : 0};
   winding->change += change;
   float most = 2 * winding->last_change, steady = clamp_to(winding->change, min_of(most, 0), max_of(most, 0));
-  joint->constraint.winch_rate = steady * inverse_or_zero(world->state.last_substep * (float)world->state.settings.substeps);
+  joint->constraint.winch_rate =
+      steady * inverse_or_zero(world->state.last_substep * (float)world->state.settings.substeps);
 }
 
 void joint_set_def(World *world, Id id, const JointDef *def) {

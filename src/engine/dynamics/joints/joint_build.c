@@ -23,7 +23,8 @@ float joint_motor_force(const World *world, const JointDef *def) {
     if (!body_is_link(body)) continue;
     float arm =
         max_of(state->extent + vec_distance(joint_anchor(world, def, side), state->center), metres(world, NEAR));
-    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) * (constraint_motor_turns(def->tuning.type) ? arm : 1);
+    force += body_acting_mass(body) * metres(world, AMPLE_ACCELERATION) *
+             (constraint_motor_turns(def->tuning.type) ? arm : 1);
   }
   return min_of(force, 1e30F);
 }
@@ -49,7 +50,8 @@ void joint_rebuild(World *world, Id id) {
                             angle_compose(placed->angle, frame->angle), in_body(world, frame, frame->axle)};
   }
   constraint_build(&joint->constraint, &joint->def.tuning, &ends[1], &ends[0], joint_motor_force(world, &joint->def));
-  if (joint->constraint.flags != old_flags) memset(joint->constraint.row_impulses, 0, sizeof joint->constraint.row_impulses);
+  if (joint->constraint.flags != old_flags)
+    memset(joint->constraint.row_impulses, 0, sizeof joint->constraint.row_impulses);
   uint64_t build = hash_bytes(HASH_SEED, &joint->constraint.flags, sizeof joint->constraint.flags);
   for (int side = 0; side < 2; side++) build = hash_end(build, world, &ends[side]);
   if (build == joint->build_hash) return;

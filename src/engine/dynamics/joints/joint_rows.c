@@ -25,7 +25,8 @@ int joint_rows(const World *world, Id id, const Pose poses[2], RowDef *defs, Jac
   return count;
 }
 
-static double row_coupling(const World *world, const JointConstraint *constraint, const Jacobian *first, const Jacobian *second) {
+static double row_coupling(const World *world, const JointConstraint *constraint, const Jacobian *first,
+                           const Jacobian *second) {
   float inverse_mass =
       link_inverse_mass(body_at(world, constraint->base)) + link_inverse_mass(body_at(world, constraint->tip));
   double sum = (double)inverse_mass * vec_dot(first->linear, second->linear);

@@ -10,9 +10,9 @@ enum { DOF = DIM + SPIN_SIZE };
 #define TARGET_TENSION 0.5F // the most geometric stiffness that an island aims to leave on a link, over I / h^2
 
 // Angles, in radians a substep. A spring's phase is its angular frequency times the substep.
-#define TARGET_TURN 0.3F      // the most that an island aims to let a link turn
+#define TARGET_TURN 0.3F        // the most that an island aims to let a link turn
 #define MAX_EXPLICIT_PHASE 0.5F // up to this a spring is explicit, and so keeps its energy
-#define MAX_VISIBLE_PHASE 2.0F   // in the base substep: a faster spring asks for no more substeps
+#define MAX_VISIBLE_PHASE 2.0F  // in the base substep: a faster spring asks for no more substeps
 
 typedef enum {
   ROW_HOLD,     // keeps its coordinate at its rest value

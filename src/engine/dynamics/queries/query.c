@@ -1,6 +1,6 @@
 // Ray casts, shape casts and overlap queries, and the bounds, nearest point and intersection of parts.
 #include "engine/dynamics/queries/query.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/meshes.h"
 #include "engine/dynamics/queries/sweep.h"
@@ -152,7 +152,8 @@ void query_ray(World *world, Vec from, Vec to, const QueryFilter *filter, QueryR
   sort_found(world, results);
 }
 
-void query_set_shape(World *world, const ShapeDef *shape_def, ShapeOptions shape_options, const Placement *placement, QueryShape *query) {
+void query_set_shape(World *world, const ShapeDef *shape_def, ShapeOptions shape_options, const Placement *placement,
+                     QueryShape *query) {
   Placement about_origin = {.scale = placement->scale, .angle = placement->angle};
   bool is_mesh = shape_def_is_mesh(shape_def, false);
   if (!is_mesh) shape_def_split(&world->shape_scratch, &world->state.heap, shape_def, shape_options, &about_origin);
@@ -160,7 +161,8 @@ void query_set_shape(World *world, const ShapeDef *shape_def, ShapeOptions shape
   array_resize(&world->memory, query->hulls, max_int(count, 1));
   for (int i = 0; i < query->hulls.count; i++) query->hulls.at[i] = hull_of_ball(vec_all(0), 0);
   for (int i = 0; i < count; i++) shape_def_piece(&world->shape_scratch, i, &world->state.heap, &query->hulls.at[i]);
-  if (is_mesh) shape_def_mesh(&world->shape_scratch, &world->state.heap, shape_def, shape_options, &about_origin, query->hulls.at);
+  if (is_mesh)
+    shape_def_mesh(&world->shape_scratch, &world->state.heap, shape_def, shape_options, &about_origin, query->hulls.at);
   query->origin = placement->position;
 }
 

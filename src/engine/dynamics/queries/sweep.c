@@ -90,7 +90,9 @@ bool path_spins_fast(const Path *path, float time) {
              FAST_SPIN_ANGLE;
 }
 
-float path_fast_spin_time(const Path *path) { return path_spins_fast(path, 1) ? FAST_SPIN_ANGLE / spin_size(path->turn) : 1; }
+float path_fast_spin_time(const Path *path) {
+  return path_spins_fast(path, 1) ? FAST_SPIN_ANGLE / spin_size(path->turn) : 1;
+}
 
 Convex path_convex(const Heap *heap, const Path *path, float time) {
   return convex_of(heap, path->hull, pose_frame(path_pose(path, time), path->local_center));

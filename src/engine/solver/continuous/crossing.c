@@ -3,15 +3,15 @@
 // The narrow phase sweeps pairs along their starting velocities, so a body that an impact or a motor deflected within
 // the step may have tunnelled through another. Such a pair is moved back to where it met, and collides next step.
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/crowd.h"
 #include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
-#include "engine/dynamics/contacts/narrow.h"
+#include "engine/dynamics/contacts/narrow_phase.h"
 #include "engine/dynamics/islands/island.h"
-#include "engine/solver/continuous/guard.h"
+#include "engine/solver/continuous/continuous.h"
 #include "engine/solver/impact/impact.h"
 
 #define DEEP_SHARE 0.5F      // of the two shapes' inner radii: a shallower pair is left to its next contact
@@ -167,7 +167,7 @@ static void test_crossing_batch(const World *world, CrossingBatch *batch) {
   int32_t listed[CROSSING_BATCH_SIZE];
   for (int i = 0; i < batch->count; i++) listed[i] = i;
   CandidateFilter filter = narrow_candidate_filter(world);
-  world->kernels->part(&filter, batch->pairs, listed, batch->count);
+  world->kernels->separate(&filter, batch->pairs, listed, batch->count);
   for (int i = 0; i < batch->count; i++) test_pair(world, &batch->pairs[i], batch->firsts[i]);
   batch->count = 0;
 }

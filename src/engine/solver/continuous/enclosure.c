@@ -6,7 +6,7 @@
 #include "engine/dynamics/broad_phase/crowd.h"
 #include "engine/dynamics/contacts/continuous_list.h"
 #include "engine/dynamics/islands/island.h"
-#include "engine/solver/continuous/guard.h"
+#include "engine/solver/continuous/continuous.h"
 
 #include <stdlib.h>
 
@@ -73,7 +73,7 @@ static Spin relative_turn(const World *world, Id body, Id host) {
 
 static PathSegment segment_in_host_frame(const World *world, Id body, Id host, float from, float to) {
   return (PathSegment){body, host, carried_pose(world, body, host, from), carried_pose(world, body, host, to),
-               spin_scale(relative_turn(world, body, host), to - from)};
+                       spin_scale(relative_turn(world, body, host), to - from)};
 }
 
 // A straight path is curved in a rotating host's frame. This many chords keep the core within the body's true path.
@@ -190,7 +190,7 @@ static void keep_enclosed(World *world, Id body) {
     if (found.stop.is_squeezed) slide_on(world, &segment, found.stop.normal);
     Spin lost = spin_scale(relative_turn(world, body, segment.host), found.time - 1);
     continuous_stop_body(world, &segment, turn_near(start, segment.end.angle, spin_add(state->move.angular, lost)),
-                    found.stop);
+                         found.stop);
     found = first_blockage(world, body, state_at(world, segment.host)->extent, 0);
   }
   keep_out_of_static(world, body);

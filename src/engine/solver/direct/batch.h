@@ -61,7 +61,8 @@ static void load_tuning(const Solver *solver, const Places *constraints, uint32_
   if (flags & JOINT_RADIAL) advance_winch(joint, -solver->dt);
   load_ball_tuning(solver, constraints, &joint->cone, &joint->friction_bound);
   if (!constraint_is_sprung(flags)) return;
-  gather_floats(solver->joints + offsetof(JointConstraint, spring_mass.diagonal), constraints, joint->spring_inverse_masses, DOF);
+  gather_floats(solver->joints + offsetof(JointConstraint, spring_mass.diagonal), constraints,
+                joint->spring_inverse_masses, DOF);
   gather_floats(solver->joints + offsetof(JointConstraint, spring_mass.lower), constraints, joint->spring_lower,
                 COUNT_OF(joint->spring_lower));
 }
@@ -70,7 +71,8 @@ static void load_rows(const Mechanisms *all, int32_t index, const Places *constr
   const PatternJoint *layout = &all->system.pattern->joints[index];
   const DirectJoint *joint = &all->joints[index];
   Lanes impulses[MAX_ROWS];
-  gather_floats(all->solver->joints + offsetof(JointConstraint, row_impulses), constraints, impulses, layout->row_count);
+  gather_floats(all->solver->joints + offsetof(JointConstraint, row_impulses), constraints, impulses,
+                layout->row_count);
   FOR_ROWS_OF(k, layout) {
     RowDef def = all->system.pattern->rows[k].def;
     Row *row = &all->system.rows[k];
@@ -104,7 +106,8 @@ static void prefetch_joints(const Solver *solver, const MechanismBatch *batch) {
   }
   for (int32_t index = 0; index < batch->pattern.joint_count; index++) {
     for (int lane = 0; lane < batch->count; lane++) {
-      const JointConstraint *constraint = (const JointConstraint *)(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size);
+      const JointConstraint *constraint =
+          (const JointConstraint *)(solver->joints + (size_t)batch->joints[lane][index] * solver->joint_size);
       prefetch(&solver->states[constraint->base], BODY_DRAG + 1);
       prefetch(&solver->states[constraint->tip], BODY_DRAG + 1);
     }
@@ -127,7 +130,8 @@ static void load_batch(const Mechanisms *all, const MechanismBatch *batch) {
     load_rows(all, index, &constraints);
     if (index == 0)
       all->summary->projected_energy =
-          gather(solver->joints + offsetof(JointConstraint, projected_energy), &constraints).x * square(solver->warm_start_scale);
+          gather(solver->joints + offsetof(JointConstraint, projected_energy), &constraints).x *
+          square(solver->warm_start_scale);
     joint->sum_of_forces = joint->sum_of_torques = splat(0);
     FOR_AXES(i) joint->total_force[i] = splat(0);
     FOR_SPINS(i) joint->total_torque[i] = splat(0);

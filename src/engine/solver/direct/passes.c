@@ -10,8 +10,8 @@
 // rows.h has the targets. The warm start is only for the contacts, which are solved first and must see the joints'
 // impulses on their bodies.
 #include "engine/solver/direct/batch.h"
+#include "engine/solver/direct/geometric_stiffness.h"
 #include "engine/solver/direct/passivity.h"
-#include "engine/solver/direct/tension.h"
 
 // A curvature has converged if it changes by less than a fraction of itself, plus MIN_CURVATURE.
 #define CONVERGED_FRACTION 1e-3F       // it needs no new solve

@@ -97,7 +97,8 @@ static void split_excess_work(const Mechanisms *all, Mask unconverged) {
   // A new mechanism has had no relax pass to remove energy.
   Mask checked = unconverged | positive(all->summary->projected_energy);
   for (int32_t index = 0; index < system->pattern->joint_count; index++) {
-    if (constraint_is_sprung(system->pattern->joints[index].flags)) checked |= positive(all->joints[index].implicitness);
+    if (constraint_is_sprung(system->pattern->joints[index].flags))
+      checked |= positive(all->joints[index].implicitness);
   }
   Mask limited = limit_work(all, checked);
   if (!(all->summary->has_pseudo = any(limited))) return;

@@ -112,8 +112,8 @@ LANES_INLINE void set_curvature(Row *row, Lanes curvature, Lanes unit, Mask lane
 }
 
 // Bodies move in straight lines, so a coordinate changes by h (J v + curvature). The rate in the pose halfway through
-// the substep gives that to third order. Satisfying it with impulses along the starting J is the SHAKE method, which keeps
-// energy.
+// the substep gives that to third order. Satisfying it with impulses along the starting J is the SHAKE method, which
+// keeps energy.
 LANES_INLINE void update_curvature(const JointRows *joint, RowView view, const JointGeometry *midway, Mask lanes,
                                    float per_meter, CurvatureChange *curvatures) {
   if (view.def.kind == ROW_SPRING || view.def.kind == ROW_DAMPER) return;
@@ -168,10 +168,11 @@ static void soften_springs(const Mechanisms *all, int32_t index) {
       system->rows[k].compliance = lanes_min(joint->spring_inverse_masses[count++] / damping, splat(1e30F));
   }
   // More substeps are of no use to a spring that has that much damping anyway, or that oscillates too fast to see.
-  Lanes rate = lanes_min(lanes_sqrt(fastest) / MAX_EXPLICIT_PHASE, joint->omega / (2.0F * joint->damping + MIN_DAMPING));
+  Lanes rate =
+      lanes_min(lanes_sqrt(fastest) / MAX_EXPLICIT_PHASE, joint->omega / (2.0F * joint->damping + MIN_DAMPING));
   Summary *summary = all->summary;
-  summary->needed_rate =
-      lanes_max(summary->needed_rate, only(less(joint->omega * all->solver->base_substep, splat(MAX_VISIBLE_PHASE)), rate));
+  summary->needed_rate = lanes_max(
+      summary->needed_rate, only(less(joint->omega * all->solver->base_substep, splat(MAX_VISIBLE_PHASE)), rate));
 }
 
 // A rod's tension resists swinging by T / L. What its ends' mass cannot take explicitly, a damper takes implicitly.

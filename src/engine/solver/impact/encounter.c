@@ -133,7 +133,8 @@ static float time_until_bent(const World *world, const Contact *contact, const E
 // Rotation presses a coasting pair together between checks. A persistent contact does no work, so the speed gained that
 // way is restored. Otherwise the pair would lose energy and penetrate a little each time.
 float encounter_restitution(const World *world, const Contact *contact, const EncounterSample *sample, float speed) {
-  float own = speed > sample->min_bounce_speed / 2 ? contact->restitution : 0, interval = MIN_CHECK_INTERVAL * world->dt;
+  float own = speed > sample->min_bounce_speed / 2 ? contact->restitution : 0,
+        interval = MIN_CHECK_INTERVAL * world->dt;
   if (!sample->is_coasting || speed <= 0) return own;
   float pressed = min_of(-sample_gap(sample) / interval, 2 * bending(world, sample) * interval);
   return max_of(own, min_of(pressed / speed, 1));
@@ -242,7 +243,7 @@ bool encounter_confirm(World *world, int32_t index, float time, EncounterSample 
       (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
   float least_gap = sample_gap(sample) - turned_past(world, encounter, sample, time);
   bool is_doubtful = encounter->is_predicted ? least_gap < -metres(world, SLOP / 5)
-                                            : !has_internal_edges || least_gap < metres(world, NEAR);
+                                             : !has_internal_edges || least_gap < metres(world, NEAR);
   if (is_doubtful && encounter_refresh(world, index, time)) {
     if (contact_is(contact, MANIFOLD_INERT)) return false;
     *sample = encounter_sample(world, index, time);
@@ -309,7 +310,8 @@ static bool should_idle(World *world, int32_t index, bool is_deflected, Vec *nor
   float overlap = metres(world, SLOP) + PASSING_STEPS * world->dt * vec_length(sample.velocity);
   // Only the contact solver reports a touch that begins with no impact.
   if (!contact_is(contact, MANIFOLD_TOUCHING) && encounter->impulse == 0) overlap = metres(world, TOUCH);
-  if (sample.is_coasting && sample_gap(&sample) > -overlap && next_impact(world, &sample, sample.min_impact_speed) > left)
+  if (sample.is_coasting && sample_gap(&sample) > -overlap &&
+      next_impact(world, &sample, sample.min_impact_speed) > left)
     return true;
   if (soonest <= left || has_resting_point(world, &sample) || may_close_unseen(world, contact, &sample, left))
     return false;

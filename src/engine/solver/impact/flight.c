@@ -3,7 +3,7 @@
 // An impact at time t that changes a velocity by dv leaves the body on the path that it would have had with dv from the
 // start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/broad.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/islands/grouping.h"
 #include "engine/solver/impact/impact.h"

@@ -6,8 +6,8 @@
 #include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
+#include "engine/dynamics/events/event_pair.h"
 #include "engine/dynamics/events/hit.h"
-#include "engine/dynamics/events/meeting.h"
 #include "engine/dynamics/joints/joint.h"
 
 #define TAUT_SHARE 0.15F     // of an impact's speed: a taut rope that it would slacken more slowly stays taut
@@ -50,7 +50,8 @@ static ImpactRow row_along(const World *world, const EncounterSample *sample, Ve
   return row;
 }
 
-static void add_friction(World *world, const Contact *contact, const EncounterSample *sample, int normals, Vec arm_a, Vec arm_b) {
+static void add_friction(World *world, const Contact *contact, const EncounterSample *sample, int normals, Vec arm_a,
+                         Vec arm_b) {
   Vec normal = sample->touch.normal, belt = belt_velocity(contact->manifold.surface_speed, normal), tangents[DIM - 1];
   vec_tangents(normal, tangents);
   for (int i = 0; i < DIM - 1; i++) {
@@ -62,8 +63,8 @@ static void add_friction(World *world, const Contact *contact, const EncounterSa
   }
 }
 
-static void note_hit(World *world, Encounter *encounter, const EncounterSample *sample, Vec arm_a, float gap, float speed,
-                     float time) {
+static void note_hit(World *world, Encounter *encounter, const EncounterSample *sample, Vec arm_a, float gap,
+                     float speed, float time) {
   const Contact *contact = contact_at(world, encounter->contact);
   bool flipped = contact_is(contact, MANIFOLD_FLIPPED);
   Vec point = vec_add(flight_at(world, sample->flights[0])->pose.center, arm_a);
@@ -86,8 +87,8 @@ static bool add_contact(World *world, int32_t index, const EncounterSample *samp
     if (touch->points[i].gap <= reach) speed = max_of(speed, -sample->rates[i]);
   }
   if (impacts->bounded.count == 0) impacts->speed = speed;
-  bool is_in_turn =
-      speed > sample->min_impact_speed / 2 && max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
+  bool is_in_turn = speed > sample->min_impact_speed / 2 &&
+                    max_of(speed, impacts->speed) <= LIKE_SPEEDS * min_of(speed, impacts->speed);
   if (!(deepest <= reach) || (contact_is(contact, MANIFOLD_BOUNCY) && !is_in_turn)) return false;
   float restitution = encounter_restitution(world, contact, sample, speed);
   for (int side = 0; side < 2; side++) flight_advance(world, flight_at(world, sample->flights[side]), time);
@@ -390,7 +391,8 @@ static void find_first_impacts(World *world) {
     Id id = state->tracked_contacts.at[i];
     if (i + 2 * TRACKED_AHEAD < state->tracked_contacts.count)
       prefetch(contact_at(world, state->tracked_contacts.at[i + 2 * TRACKED_AHEAD]), sizeof(Contact));
-    if (i + TRACKED_AHEAD < state->tracked_contacts.count) prefetch_bodies_of(world, state->tracked_contacts.at[i + TRACKED_AHEAD]);
+    if (i + TRACKED_AHEAD < state->tracked_contacts.count)
+      prefetch_bodies_of(world, state->tracked_contacts.at[i + TRACKED_AHEAD]);
     Contact *contact = contact_at(world, id);
     state->is_tracked.at[id] = is_still_tracked(world, contact);
     if (!state->is_tracked.at[id]) continue;

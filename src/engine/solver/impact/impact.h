@@ -49,12 +49,13 @@ typedef struct {
   WorldManifold touch;
   int32_t flights[2];
   float rates[MAX_CONTACT_POINTS];
-  Vec velocity;                   // of the second centre, less the first's
-  float acceleration;             // of the gap
-  float load_speed;                 // the speed that is added to its closing in a step
-  float radii;                    // of two balls with one acceleration, or 0
-  float min_bounce_speed, min_impact_speed; // the closing speeds from which it bounces, and from which it is an impact at all
-  bool is_coasting;               // nothing else acts on the pair, so impacts can do all that is needed
+  Vec velocity;       // of the second centre, less the first's
+  float acceleration; // of the gap
+  float load_speed;   // the speed that is added to its closing in a step
+  float radii;        // of two balls with one acceleration, or 0
+  float min_bounce_speed,
+      min_impact_speed; // the closing speeds from which it bounces, and from which it is an impact at all
+  bool is_coasting;     // nothing else acts on the pair, so impacts can do all that is needed
 } EncounterSample;
 
 // Returns an index in scratch.impacts.encounters, which it may grow.
@@ -67,7 +68,8 @@ INTERNAL void encounter_schedule(World *world, int32_t index, float now);
 // For one whose time has come. Gives the gap of its closing points, or queues it again and returns false.
 INTERNAL bool encounter_confirm(World *world, int32_t index, float time, EncounterSample *sample, float *reach);
 // The restitution of an impact at that speed.
-INTERNAL float encounter_restitution(const World *world, const Contact *contact, const EncounterSample *sample, float speed);
+INTERNAL float encounter_restitution(const World *world, const Contact *contact, const EncounterSample *sample,
+                                     float speed);
 INTERNAL void encounter_give_to_solver(World *world, int32_t index);
 
 static inline Encounter *encounter_at(const World *world, int32_t index) {

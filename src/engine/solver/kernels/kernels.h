@@ -147,7 +147,8 @@ LANES_INLINE void flag_strain(const Solver *solver, ContactBits bits, Lanes gap,
 LANES_INLINE void flag_penetration(const Solver *solver, ContactBits bits, Lanes gap, Lanes least_mass, int count,
                                    uint8_t *solver_flags) {
   Lanes depth = choose(positive(least_mass), splat(NEAR * solver->meter), splat(SLOP * solver->meter));
-  raise_flag(solver_flags, first_lanes(count) & (bits.live | bits.idle) & mask_bits(less(gap, -depth)), SOLVER_PENETRATING);
+  raise_flag(solver_flags, first_lanes(count) & (bits.live | bits.idle) & mask_bits(less(gap, -depth)),
+             SOLVER_PENETRATING);
 }
 
 // Shapes begin to touch when they push or overlap, and stop when they are a slop apart.

@@ -13,16 +13,18 @@
 
 #define DIM_SHAPE_OPTION_FIELDS DESCRIBED_FLOATS(def.options.round)
 
-#define MORE_POINT_FIELDS(i) FLOATS(manifold.more_points[i].at, MAX_SAVED_LENGTH), REBUILT(manifold.more_points[i].unused)
+#define MORE_POINT_FIELDS(i)                                                                                           \
+  FLOATS(manifold.more_points[i].at, MAX_SAVED_LENGTH), REBUILT(manifold.more_points[i].unused)
 
 #define DIM_MANIFOLD_FIELDS                                                                                            \
-  FLOATS(manifold.first_point, MAX_SAVED_LENGTH), MORE_POINT_FIELDS(0), MORE_POINT_FIELDS(1), MORE_POINT_FIELDS(2),         \
-      FLOATS(manifold.relative_rotation, MAX_SAVED_RATE), LOADS(manifold.twist_impulse), FLOATS(manifold.sinking, MAX_SAVED_RATE),         \
-      WHOLE(manifold.facet, 0x1p30F), REBUILT(manifold.unused)
+  FLOATS(manifold.first_point, MAX_SAVED_LENGTH), MORE_POINT_FIELDS(0), MORE_POINT_FIELDS(1), MORE_POINT_FIELDS(2),    \
+      FLOATS(manifold.relative_rotation, MAX_SAVED_RATE), LOADS(manifold.twist_impulse),                               \
+      FLOATS(manifold.sinking, MAX_SAVED_RATE), WHOLE(manifold.facet, 0x1p30F), REBUILT(manifold.unused)
 
 #define DIM_JOINT_FIELDS                                                                                               \
   DESCRIBED(def.tuning.has_cone), DESCRIBED_FLOATS(def.tuning.cone), DESCRIBED_FLOATS(def.tuning.friction),            \
-      LOADS(constraint.held_force), LOADS(constraint.held_torque), LOADS(constraint.cone_impulse), LOADS(constraint.friction_impulse),             \
-      LOADS(constraint.swing_impulses), REBUILT(constraint.cone), REBUILT(constraint.friction), REBUILT(constraint.base_axes),                     \
-      REBUILT(constraint.tip_axes), REBUILT(constraint.line_axes), REBUILT(constraint.unused), REBUILT(constraint.unused_too),                     \
+      LOADS(constraint.held_force), LOADS(constraint.held_torque), LOADS(constraint.cone_impulse),                     \
+      LOADS(constraint.friction_impulse), LOADS(constraint.swing_impulses), REBUILT(constraint.cone),                  \
+      REBUILT(constraint.friction), REBUILT(constraint.base_axes), REBUILT(constraint.tip_axes),                       \
+      REBUILT(constraint.line_axes), REBUILT(constraint.unused), REBUILT(constraint.unused_too),                       \
       REBUILT(constraint.unused_again)

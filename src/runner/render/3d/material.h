@@ -1,7 +1,7 @@
 // How each solid of a world looks, plain or under the overlays.
 #pragma once
 
-#include "runner/render/3d/stage.h"
+#include "runner/render/3d/scene.h"
 #include "runner/render/3d/world_view.h"
 
 typedef struct {

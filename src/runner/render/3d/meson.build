@@ -13,7 +13,7 @@ endforeach
 # The rasteriser knows neither SDL nor Lua, so C tests link it alone.
 solids_library = static_library(
   'solids',
-  files('lens.c', 'render.c', 'shadows.c', 'sheet.c', 'skins.c', 'stage.c'),
+  files('camera.c', 'render.c', 'shadows.c', 'bins.c', 'mip_textures.c', 'scene.c'),
   link_with: solid_kernels,
   kwargs: shared_settings,
 )

@@ -5,7 +5,7 @@
 #include "runner/platform/display.h"
 #include "runner/render/3d/material.h"
 #include "runner/render/3d/render.h"
-#include "runner/render/pen.h"
+#include "runner/render/draw_methods.h"
 
 static const float LINK_RADIUS = 0.015F;                   // metres
 static const float THINNEST_LINK = 0.6F;                   // its radius, in window pixels

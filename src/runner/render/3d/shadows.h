@@ -1,8 +1,8 @@
 // Cascaded shadow maps, which are finest around the camera's target.
 #pragma once
 
-#include "base/crew.h"
-#include "runner/render/3d/sheet.h"
+#include "base/thread_pool.h"
+#include "runner/render/3d/bins.h"
 
 enum { MOST_SHADOW_MAPS = 3, CELL = BAND_ROWS, SHARED_CELL = -1 };
 

@@ -26,7 +26,8 @@ static void set_lifetime(Manifold *manifold, const Hull *a, const Hull *b, float
   manifold->per_turn = 2 * min_of(a->outer, b->outer) / allowance;
 }
 
-void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept) {
+void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin,
+                   bool swept) {
   (void)margin; // a second point costs little
   ClipResult clip = sat_clip(&a->convex, &b->convex, 0.1F * SLOP * meter);
   bool is_corrected = a->neighbours && fix_internal_edge(&clip, &a->convex, &b->convex, false, a->neighbours);

@@ -1,7 +1,7 @@
 // Builds a manifold from two hulls, and evaluates one in a pose.
 #pragma once
 
-#include "engine/collision/convex/2d/seam.h"
+#include "engine/collision/convex/2d/internal_edge.h"
 #include "engine/collision/convex/contact.h"
 
 // Keeps the manifold from being rebuilt for one step, however the bodies have moved.

@@ -32,7 +32,8 @@ typedef struct {
 } WorldManifolds;
 
 // A pose is a centre and a rotation.
-LANES_INLINE WorldManifolds read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a, Quads pose_b) {
+LANES_INLINE WorldManifolds read_manifolds(Quads plane, Quads points, Lanes radii, Mask corners, Quads pose_a,
+                                           Quads pose_b) {
   WorldManifolds posed;
   posed.between = vecs_sub(first_half(pose_b), first_half(pose_a));
   posed.normal = vecs_rotate(second_half(pose_a), first_half(plane));

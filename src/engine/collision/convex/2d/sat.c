@@ -4,7 +4,6 @@
 
 #include "base/quad.h"
 
-
 #define MAX_LEAD 2.0F // inner radii, so that on a long face the anchor stays near the contact
 
 enum { CALIPERS_FROM = 1024 }; // faces times corners

@@ -1,5 +1,5 @@
 // Distances between convex pieces.
-#include "engine/collision/convex/3d/facing.h"
+#include "engine/collision/convex/3d/clipping.h"
 #include "engine/collision/mesh/mesh.h"
 
 // The middle of the points that are deepest: a face lying flat has no deepest corner.

@@ -49,8 +49,8 @@ static float allowance_of(const Hull *a, const Hull *b, float meter) {
   return clamp_to(KEEP_SHARE * thinner, 0.1F * SLOP * meter, KEEP_WITHIN * meter);
 }
 
-static void set_lifetime(Manifold *manifold, const ContactSide *reference, const ContactSide *other, const ClipResult *clip,
-                         float meter) {
+static void set_lifetime(Manifold *manifold, const ContactSide *reference, const ContactSide *other,
+                         const ClipResult *clip, float meter) {
   const Hull *a = reference->convex.hull, *b = other->convex.hull;
   float allowance = allowance_of(a, b, meter);
   if (clip->face == NO_FACE || clip->is_flattened || has_cylinder(a, b)) allowance *= EDGE_SHARE;
@@ -98,7 +98,8 @@ static void align_with_cylinder_axis(const Pair *pair, int side, ClipResult *cli
   clip->anchor = vec_add(clip->anchor, vec_sub(clip->points[0], first));
 }
 
-void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin, bool swept) {
+void manifold_make(Manifold *manifold, const ContactSide *a, const ContactSide *b, float meter, float margin,
+                   bool swept) {
   const ContactSide *sides[2] = {a, b};
   const Hull *first = a->convex.hull, *second = b->convex.hull;
   Pair pair;
@@ -142,9 +143,10 @@ static Vec vec_of(Vecs v) { return vec_xyz(v.x, v.y, v.z); }
 static Quads quads_of(Rot r) { return (Quads){r.x, r.y, r.z, r.w}; }
 
 WorldManifold manifold_read(const Manifold *manifold, Pose a, Pose b) {
-  WorldManifolds reading = read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
-                                   has_bits((Ints)manifold->flags, MANIFOLD_CORNERS),
-                                   vecs_of(vec_sub(b.center, a.center)), quads_of(a.rotation), quads_of(b.rotation));
+  WorldManifolds reading =
+      read_manifolds(vecs_of(manifold->normal), vecs_of(manifold->anchor), vecs_of(manifold->first_point),
+                     has_bits((Ints)manifold->flags, MANIFOLD_CORNERS), vecs_of(vec_sub(b.center, a.center)),
+                     quads_of(a.rotation), quads_of(b.rotation));
   WorldManifold touch = {.normal = vec_of(reading.normal), .count = point_count(manifold->flags)};
   Vec between = vec_of(reading.between), point = vec_of(reading.point);
   if (manifold->flags & MANIFOLD_SWEPT) between = vec_sub(between, vec_of(reading.slide));

@@ -12,10 +12,10 @@ typedef struct {
   Vecs slide;           // and along the face, since the manifold was made
 } WorldManifolds;
 
-LANES_INLINE WorldManifolds read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between, Quads rotation_a,
-                                    Quads rotation_b) {
+LANES_INLINE WorldManifolds read_manifolds(Vecs normal, Vecs anchor, Vecs point, Mask corners, Vecs between,
+                                           Quads rotation_a, Quads rotation_b) {
   WorldManifolds posed = {vecs_rotate(rotation_a, normal), between, vecs_rotate(rotation_a, anchor),
-                   vecs_rotate(rotation_b, point)};
+                          vecs_rotate(rotation_b, point)};
   Vecs apart = vecs_add(vecs_sub(between, posed.anchor), posed.point);
   if (any(corners)) {
     Lanes inverse_length = lanes_inverse_or_zero(vecs_length(apart));

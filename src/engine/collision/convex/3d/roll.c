@@ -14,7 +14,8 @@ static bool is_oblique(const Hull *hull, Vec normal) {
 
 bool manifold_is_on_rim(const Manifold *manifold, const Hull *a, const Hull *b) {
   return (a->kind == HULL_CYLINDER && is_oblique(a, manifold->normal)) ||
-         (b->kind == HULL_CYLINDER && is_oblique(b, rot_undo(angle_wrap(manifold->relative_rotation), manifold->normal)));
+         (b->kind == HULL_CYLINDER &&
+          is_oblique(b, rot_undo(angle_wrap(manifold->relative_rotation), manifold->normal)));
 }
 
 // The rotation about `axis` that aligns `from` with `to`, as seen along that axis.

@@ -1,5 +1,5 @@
 // The points of a manifold that spans many triangles.
-#include "engine/collision/convex/3d/facing.h"
+#include "engine/collision/convex/3d/clipping.h"
 #include "engine/collision/mesh/scene.h"
 
 #define STEEPEST 0.2F     // the cosine of the tilt from which a face or a line touches only at its lowest point

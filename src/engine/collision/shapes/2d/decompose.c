@@ -122,7 +122,7 @@ static void clip_ear(ShapeScratch *scratch, int edge, int cut) {
 static bool convex_without(const ShapeScratch *scratch, int side, int other_side) {
   const HalfEdge *edges = scratch->edges.at;
   return orient2d(start_of(scratch, edges[side].previous), start_of(scratch, side),
-                 start_of(scratch, edges[edges[other_side].next].next)) >= 0;
+                  start_of(scratch, edges[edges[other_side].next].next)) >= 0;
 }
 
 static void remove_diagonal(ShapeScratch *scratch, int cut) {

@@ -151,7 +151,7 @@ MassData polygon_mass_data(const Vec *points, int count, float radius) {
   if (!(sum.area > 0)) return (MassData){.center = points[0]};
   double x = sum.x / sum.area, y = sum.y / sum.area;
   return (MassData){(float)sum.area, vec_xy((float)(x + points[0].x), (float)(y + points[0].y)),
-                 max_of(0, (float)(sum.polar / sum.area - x * x - y * y))};
+                    max_of(0, (float)(sum.polar / sum.area - x * x - y * y))};
 }
 
 void outline_clip(ShapeScratch *scratch, Vec on_line, Vec normal) {

@@ -10,11 +10,11 @@ typedef struct {
   _Alignas(16) Vec linear;
   Spin angular;
   union {
-    float sweep;       // of a movement: how far its turn can have carried a corner
-    float still_for;   // of a body's velocity: seconds since it last moved
-    float gravity;     // of a force: the body's gravity scale
-    float needed_rate; // of the load of a mechanism's first joint: the substeps a second that it needs
-    uint32_t source_hash;   // of a standing force: a hash of which forces were summed into it
+    float sweep;          // of a movement: how far its turn can have carried a corner
+    float still_for;      // of a body's velocity: seconds since it last moved
+    float gravity;        // of a force: the body's gravity scale
+    float needed_rate;    // of the load of a mechanism's first joint: the substeps a second that it needs
+    uint32_t source_hash; // of a standing force: a hash of which forces were summed into it
   };
 } Motion;
 
@@ -42,9 +42,9 @@ typedef struct {
 
   Box fat_aabb; // for the centre: while that stays inside, the broad phase's boxes contain the body
 
-  Spin fat_aabb_turn;  // the rotation since the fat AABB was set
-  float reach;      // from the centre to the farthest corner; round parts do not count
-  float core;       // a move longer than this is swept; infinite if there is nothing to hit
+  Spin fat_aabb_turn;        // the rotation since the fat AABB was set
+  float reach;               // from the centre to the farthest corner; round parts do not count
+  float core;                // a move longer than this is swept; infinite if there is nothing to hit
   float fat_aabb_min_travel; // if it moves less than this in a step, its fat AABB is shrunk
 
   Motion standing; // the sum of the forces written in Lua

@@ -1,6 +1,6 @@
 #include "engine/dynamics/bodies/3d/inertia.h"
 
-#include "engine/math/3d/tumble.h"
+#include "engine/math/3d/gyroscopic.h"
 
 // As fractions of the largest principal moment. Below the first, a moment is rounding error. One below the second is
 // raised to it, or the inverse tensor would have no digits left for the other two axes.

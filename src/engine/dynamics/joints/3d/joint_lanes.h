@@ -9,7 +9,7 @@
 //   BALL_TWIST         the twist that a ball joint limits
 #pragma once
 
-#include "engine/dynamics/joints/3d/records.h"
+#include "engine/dynamics/joints/3d/joint_record.h"
 #include "engine/dynamics/joints/3d/twist_limit.h"
 #include "engine/dynamics/joints/jacobian.h"
 

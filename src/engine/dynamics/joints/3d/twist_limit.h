@@ -2,7 +2,7 @@
 // and near that pole its Jacobian is unbounded. So there the coordinate is blended towards the middle of the limits.
 #pragma once
 
-#include "engine/math/3d/twist.h"
+#include "engine/math/3d/swing_twist.h"
 
 #define POLE_RADIUS 0.25F // the limits loosen once cos(swing / 2) is under this, which is past 151 degrees
 #define MIN_COSINE 1e-6F  // of half the twist, so that a twist of 180 degrees still has a gradient

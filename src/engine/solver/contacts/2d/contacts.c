@@ -228,7 +228,7 @@ LANES_INLINE void store_body_pair(const Solver *solver, const ContactRow *row, B
 }
 
 LANES_INLINE PointImpulse biased_point(const Solver *solver, const PointRow *point, const BodyPair *pair,
-                                                const Softnesses *soft) {
+                                       const Softnesses *soft) {
   return biased_impulse(solver, point->gap, point->mass, point->impulse,
                         rate_at(point, pair->closing, pair->a.z, pair->b.z), soft);
 }

@@ -13,7 +13,7 @@
 //   friction  p = p - K^-1 J v if that is within friction P; or else p - slip_mass J v, shortened to friction P
 //   twist     p = p - twist_mass n . (wB - wA), clamped to friction P twist_radius
 //   rolling   p = p - rolling_mass (wB - wA), shortened to rolling P
-#include "engine/solver/contacts/3d/turning.h"
+#include "engine/solver/contacts/3d/contact_rebuild.h"
 
 LANES_INLINE Motions gather_first(const Motion *motions, const ContactRow *row) {
   return row->is_grounded ? (Motions){vecs_zero(), vecs_zero()} : gather_motions(motions, &row->a.slots);

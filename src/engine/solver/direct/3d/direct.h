@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/dynamics/joints/3d/joint_lanes.h"
-#include "engine/math/3d/tumble.h"
+#include "engine/math/3d/gyroscopic.h"
 #include "engine/solver/kernels/3d/kernels.h"
 
 // What does not change in a step.

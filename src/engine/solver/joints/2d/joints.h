@@ -1,7 +1,7 @@
 // What pin joints and line joints share: loading, warm-starting and storing a constraint.
 #pragma once
 
-#include "engine/solver/joints/joints.h"
+#include "engine/solver/joints/joint_drive.h"
 #include "engine/solver/kernels/2d/rows.h"
 
 // A coordinate's effective mass while another is held: the inverse Schur complement, with a floor against cancellation.

@@ -9,7 +9,7 @@
 //
 // Springs, motors, limits, the cone and friction act on free coordinates. Their impulses d_F bring the reaction
 // d_H = -K_HH^-1 K_HF d_F with them, or they would converge slowly on a long light body.
-#include "engine/solver/joints/3d/coordinates.h"
+#include "engine/solver/joints/3d/joint_coordinates.h"
 
 enum { ANY_DRIVE = JOINT_LIMITS | JOINT_MOTOR | JOINT_SPRING | JOINT_CONE | JOINT_FRICTION };
 

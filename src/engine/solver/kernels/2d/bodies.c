@@ -190,7 +190,7 @@ static void end_lanes(const Solver *solver, int32_t slot) {
              SOLVER_LEFT_FAT_AABB);
   Quads began = gather(states + BODY_START, &places);
   Lanes expected = (lanes_sqrt(began.x * began.x + began.y * began.y) + lanes_abs(began.z) * reach.y) * solver->dt;
-  raise_flag(slots->solver_flags + slot, real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))),
-             SOLVER_FAST);
+  raise_flag(slots->solver_flags + slot,
+             real & mask_bits(less(reach.z, lanes_max(distance + turn * reach.y, expected))), SOLVER_FAST);
   raise_flag(slots->solver_flags + slot, real & mask_bits(outside(position, position, min, max)), SOLVER_OUT_OF_BOUNDS);
 }

@@ -6,7 +6,7 @@
 //
 // A body whose principal moments differ is turned by `tumble`, which adds the gyroscopic term. bodies_begin loads the
 // solver's slots and accelerates for the first substep. bodies_end applies `move` and `turn` to the pose.
-#include "engine/math/3d/tumble.h"
+#include "engine/math/3d/gyroscopic.h"
 #include "engine/solver/kernels/3d/kernels.h"
 #include "engine/solver/kernels/body_passes.h"
 
@@ -140,7 +140,8 @@ static void begin_lanes(const Solver *solver, int32_t slot) {
 }
 
 static void prefetch_bodies(const Solver *solver, int32_t slot, int32_t end) {
-  if (slot + MAX_LANES < end) prefetch_records(solver->states, solver->slots.bodies + slot + MAX_LANES, sizeof(BodyState), 6);
+  if (slot + MAX_LANES < end)
+    prefetch_records(solver->states, solver->slots.bodies + slot + MAX_LANES, sizeof(BodyState), 6);
 }
 
 static void accelerate_slowed(const Slots *slots, int32_t slot) {

@@ -1,7 +1,7 @@
 // The iterative solver's working data, rebuilt in each step. A "row" here is LANES constraints, one in each SIMD lane.
 #pragma once
 
-#include "engine/solver/joints/drive.h"
+#include "engine/solver/joints/joint_drive_state.h"
 #include "engine/solver/kernels/3d/kernels.h"
 
 typedef struct {

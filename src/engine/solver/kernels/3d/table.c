@@ -13,6 +13,6 @@ const Kernels KERNELS = {
                    LANES},
     .tree = {tree_collect_lanes, tree_raycast_lanes, tree_choose_lanes},
     .filter_candidates = candidates_filter,
-    .part = candidates_separate,
+    .separate = candidates_separate,
     .formula = formula_run_lanes,
 };

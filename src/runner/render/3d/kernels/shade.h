@@ -1,8 +1,8 @@
 // The colour of a surface, for blocks of pixels.
 #pragma once
 
-#include "runner/render/3d/kernels/skin.h"
 #include "runner/render/3d/kernels/sunlight.h"
+#include "runner/render/3d/kernels/texturing.h"
 
 enum { LONGEST_RUN = 32 };
 

@@ -1,8 +1,0 @@
-// Shape definitions, and the convex pieces that they become.
-#pragma once
-
-#if TOPPLE_DIMENSIONS == 2
-#include "engine/collision/shapes/2d/form.h"
-#else
-#include "engine/collision/shapes/3d/form.h"
-#endif

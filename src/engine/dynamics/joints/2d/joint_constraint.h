@@ -1,0 +1,29 @@
+// A joint's settings, and the constraint that they become. To add a type of joint, give it flags in constraint_flags;
+// the flags choose its rows and what the kernels solve.
+#pragma once
+
+#include "engine/dynamics/joints/2d/joint_record.h"
+#include "topple/joint.h"
+
+typedef struct {
+  ToppleJointType type;
+  bool has_limits, has_motor;
+  float low, high, motor_speed;
+  float motor_force; // negative for a default that is ample for the bodies' masses
+  float rest, length, hertz, damping;
+} JointTuning;
+
+static inline JointFamily constraint_family(ToppleJointType type) {
+  return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WELD_JOINT || type == TOPPLE_TARGET_JOINT ? JOINT_FAMILY_PIN
+                                                                                                : JOINT_FAMILY_LINE;
+}
+
+static inline Vec joint_default_axle(void) { return vec_all(0); }
+static inline Vec joint_default_axis(ToppleJointType type, Vec up) {
+  return type == TOPPLE_WHEEL_JOINT ? up : vec_xy(1, 0);
+}
+
+static inline float constraint_upper_limit(const JointConstraint *constraint, RowDef row) {
+  (void)row;
+  return constraint->high;
+}
