@@ -126,7 +126,8 @@ static void reset_thread_pool(ThreadPool *pool) {
   }
   pool->process = process_id();
   pool->cores = cpu_cores();
-  pool->started = pool->active_workers = 1;
+  pool->started = 1;
+  pool->active_workers = 1;
   condition_init(&pool->condition);
 }
 

@@ -1,4 +1,4 @@
-// Each field of each state record must be in its table in sim/state_fields.c, so that none is lost by a save.
+// Each field of each state record must be in its table in engine/state/state_fields.c, so that none is lost by a save.
 #include "engine/state/codec.h"
 #include "support.h"
 

@@ -23,12 +23,12 @@ const ToppleBodyDef *default_body_def(void) {
 ToppleBodyDef topple_body_def(void) { return *default_body_def(); }
 
 static ToppleValue get_footing_field(World *world, Id body, ToppleField field) {
-  GroundState footing =
+  GroundState ground_state =
       body_at(world, body)->def.type == TOPPLE_MOVER_BODY ? *mover_ground_state(world, body) : (GroundState){0};
-  if (field == TOPPLE_BODY_CRUSHED) return (ToppleValue){.flag = footing.crushed};
-  if (!part_is_live(world, footing.ground)) footing = (GroundState){0};
-  return field == TOPPLE_BODY_GROUND ? (ToppleValue){.id = footing.ground}
-                                     : (ToppleValue){.vec = vec_out(footing.normal)};
+  if (field == TOPPLE_BODY_CRUSHED) return (ToppleValue){.flag = ground_state.crushed};
+  if (!part_is_live(world, ground_state.ground)) ground_state = (GroundState){0};
+  return field == TOPPLE_BODY_GROUND ? (ToppleValue){.id = ground_state.ground}
+                                     : (ToppleValue){.vec = vec_out(ground_state.normal)};
 }
 
 ToppleValue get_body_field(ToppleWorld *self, Id body, ToppleField field) {
@@ -116,7 +116,7 @@ static OUT_OF_LINE ToppleError create_body(ToppleWorld *self, const ToppleBodyDe
   ToppleError far = check_point(self, parts->position);
   if (far.code) return drop_drafts(self, error_at(far, TOPPLE_PART_POSITION, 0));
 
-  int32_t notices = world->state.object_events.count;
+  int32_t event_count = world->state.object_events.count;
   Id body = body_create(world, &def, vec_in(parts->position), rotation_in(parts->rotation), given->awake);
   build_drafts(self, body, 0, parts);
   if (has_mass) mass_set_total(world, body, given->mass);
@@ -124,7 +124,7 @@ static OUT_OF_LINE ToppleError create_body(ToppleWorld *self, const ToppleBodyDe
   assign_motion(world, body, &wanted);
   if (self->is_loading) keep_saved_motion(world, body, &wanted.velocity);
   if (!given->awake) body_put_to_sleep(world, body);
-  world->state.object_events.count = notices; // one that is made asleep has neither woken nor fallen asleep
+  world->state.object_events.count = event_count; // one that is made asleep has neither woken nor fallen asleep
   return SUCCESS;
 }
 

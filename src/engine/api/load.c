@@ -19,9 +19,9 @@ ToppleError topple_joint_frames(const ToppleWorld *self, ToppleId id, ToppleJoin
   Joint *joint = joint_at(&self->engine, id.slot);
   *frames = (ToppleJointFrames){.winding = joint->constraint.angle};
   for (int side = 0; side < 2; side++) {
-    const JointFrame *mount = &joint->def.frames[side];
-    frames->ends[side] = (ToppleJointFrame){vec_out(mount->anchor), vec_out(mount->axis), vec_out(mount->axle),
-                                            rotation_out(mount->angle)};
+    const JointFrame *stored = &joint->def.frames[side];
+    frames->ends[side] = (ToppleJointFrame){vec_out(stored->anchor), vec_out(stored->axis), vec_out(stored->axle),
+                                            rotation_out(stored->angle)};
   }
   for (int i = 0; i < TOPPLE_SPRING_MASS_SIZE && constraint_is_sprung(joint->constraint.flags); i++) {
     frames->spring_mass[i] = *spring_mass_number(&joint->constraint.spring_mass, i);
@@ -39,15 +39,15 @@ static ToppleError check_frame_axis(ToppleVec axis, ToppleField field, int side)
 
 // Bodies wander and parts are scaled, so these limits are far wider than those of an anchor that is given.
 static ToppleError joint_frame_in(const World *world, const ToppleJointFrame *frame, JointDef *def, int side) {
-  JointFrame *mount = &def->frames[side];
+  JointFrame *stored = &def->frames[side];
   TRY(check_frame_axis(frame->axis, TOPPLE_JOINT_AXIS, side));
   if (DIM == 3) TRY(check_frame_axis(frame->axle, TOPPLE_JOINT_AXLE, side));
   TRY(error_at(check_rotation(frame->rotation), TOPPLE_PART_ROTATION, side));
-  mount->anchor = vec_in(frame->anchor);
-  mount->axis = vec_in(frame->axis);
-  if (DIM == 3) mount->axle = vec_in(frame->axle);
-  mount->angle = rotation_in(frame->rotation);
-  bool is_near = !check_vec(frame->anchor).code && vec_largest(vec_abs(mount->anchor)) <= 1e25F &&
+  stored->anchor = vec_in(frame->anchor);
+  stored->axis = vec_in(frame->axis);
+  if (DIM == 3) stored->axle = vec_in(frame->axle);
+  stored->angle = rotation_in(frame->rotation);
+  bool is_near = !check_vec(frame->anchor).code && vec_largest(vec_abs(stored->anchor)) <= 1e25F &&
                  vec_largest(vec_abs(joint_anchor(world, def, side))) <= metres(world, 1e8F);
   return is_near ? SUCCESS : error_at(EXPECTED("an anchor within the coordinate limit"), TOPPLE_JOINT_ANCHOR, side);
 }

@@ -12,7 +12,7 @@ enum { MAX_STEPS_AT_ONCE = 1000000, TARGETS_AHEAD = 4 };
 static void enter_phase(ToppleWorld *self, Phase phase) {
   World *world = &self->engine;
   self->step.phase = phase;
-  Deliveries *events = &world->scratch.pending_events;
+  PendingEvents *events = &world->scratch.pending_events;
   world->scratch.events_begun = 0;
   switch (phase) {
   case PHASE_TIMERS:
@@ -85,35 +85,35 @@ static bool begin_force(ToppleWorld *self, Ref force, ToppleEvent *event) {
   return event->is_field = step->is_field = true;
 }
 
-static void describe_pair(ToppleWorld *self, const PendingEvent *delivery, ToppleEvent *event) {
+static void describe_pair(ToppleWorld *self, const PendingEvent *pending, ToppleEvent *event) {
   const World *world = &self->engine;
-  Hit hit = delivery->hit;
+  Hit hit = pending->hit;
   // An earlier event may have had a part moved to another body.
-  for (int side = 0; side < 2 && !hook_at(world, delivery->hook.slot)->per_body; side++) {
+  for (int side = 0; side < 2 && !hook_at(world, pending->hook.slot)->per_body; side++) {
     const Part *part = part_at(world, hit.parts[side]);
     if (part->serial) hit.roots[side] = id_of_root(world, hit.parts[side]).slot;
   }
   event->hit = hit_out(world, &hit);
   if (event->type != TOPPLE_PRESOLVE_EVENT) return;
   self->step.is_presolve = true;
-  self->step.event_pair = delivery->event_pair;
-  event->presolve = presolve_values(world, event_pair_at(world, delivery->event_pair));
+  self->step.event_pair = pending->event_pair;
+  event->presolve = presolve_values(world, event_pair_at(world, pending->event_pair));
 }
 
 static OUT_OF_LINE bool next_in_phase(ToppleWorld *self, ToppleEvent *event) {
   World *world = &self->engine;
   Scratch *scratch = &world->scratch;
   while (scratch->events_begun < scratch->pending_events.count) {
-    const PendingEvent *delivery = &scratch->pending_events.at[scratch->events_begun++];
+    const PendingEvent *pending = &scratch->pending_events.at[scratch->events_begun++];
     if (self->step.phase == PHASE_FORCES) {
-      if (begin_force(self, delivery->hook, event)) return true;
-    } else if (pending_event_is_due(world, delivery)) {
-      event->type = hook_at(world, delivery->hook.slot)->event;
-      event->hook = delivery->hook;
-      event->subject = delivery->subject;
+      if (begin_force(self, pending->hook, event)) return true;
+    } else if (pending_event_is_due(world, pending)) {
+      event->type = hook_at(world, pending->hook.slot)->event;
+      event->hook = pending->hook;
+      event->subject = pending->subject;
       event->is_resumed = self->step.phase == PHASE_RESUMED;
-      if (event->type < PAIR_EVENTS) describe_pair(self, delivery, event);
-      if (event->type == TOPPLE_TIMER_EVENT) timer_fire(world, delivery->hook.slot);
+      if (event->type < PAIR_EVENTS) describe_pair(self, pending, event);
+      if (event->type == TOPPLE_TIMER_EVENT) timer_fire(world, pending->hook.slot);
       return true;
     }
   }

@@ -71,7 +71,7 @@ INTERNAL void obstacles_visit_passing(const Slide *slide, Vec ridden, PieceVisit
 // Gives a visited pair's gap as internal edges and one-way parts leave it, or returns false if they leave nothing.
 INTERNAL bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap);
 INTERNAL SlideHit obstacle_hit(const PiecePair *pair, Gap gap);
-// The first obstacle to a bump's shape along a ray. Of one-way parts, only the one that it bumped counts.
+// The first obstacle to a hit's shape along a ray. Of one-way parts, only the one that it hit counts.
 INTERNAL ObstacleRayHit obstacles_raycast(const Slide *slide, const SlideHit *hit, Vec from, Vec delta);
 
 // slide.c: casts, and sliding along what they meet.
@@ -80,9 +80,9 @@ INTERNAL Slide slide_begin(World *world, Id body);
 INTERNAL const SlideHit *slide_add_hit(Slide *slide, SlideHit hit);
 // Goes straight until something is in the way. Returns that, or NULL.
 INTERNAL const SlideHit *slide_cast(Slide *slide, Vec delta);
-// Goes as far as it can, along what it meets. On its feet, it keeps its pace up slopes and climbs steps.
+// Goes as far as it can, along what it meets. When grounded, it keeps its speed up slopes and climbs steps.
 INTERNAL void slide_along(Slide *slide, Vec delta, bool is_grounded);
-// Whether a move or a velocity, as it was before either bump, heads into the corner between two static parts. If that
+// Whether a move or a velocity, as it was before either hit, heads into the corner between two static parts. If that
 // is blunt, sliding off one wall and then the other would lead out of it again.
 INTERNAL bool slide_is_cornered(const Slide *slide, const SlideHit *earlier, const SlideHit *last, Vec desired);
 // What is left of a velocity or a move that runs into a surface.
@@ -100,7 +100,7 @@ INTERNAL bool slide_push_by_kinematics(Slide *slide, Vec ridden);
 
 // How far a point is above the body's lowest.
 INTERNAL float ground_height(const Slide *slide, Vec point);
-// Whether a bump is a gentle slope, or the edge of a step.
+// Whether a hit is a gentle slope, or the edge of a step.
 INTERNAL bool ground_is_at(const Slide *slide, const SlideHit *hit);
 // Each of these follows the ground down, if it is within `distance`, and then fills in the ground state. The second
 // looks for steep faces that hold the body between them.
@@ -120,7 +120,7 @@ INTERNAL void ride_remaining_motion(Slide *slide, const MoverStep *step);
 // Presses on a dynamic ground in the next step. Returns the force.
 INTERNAL float ride_apply_weight(World *world, Id body, const GroundState *ground_state);
 
-// bump.c: what bumps do to a body and to what it meets.
+// slide_hits.c: what hits do to a body and to what it meets.
 
 // Returns what is left of the velocity, and fills `hits` with one for each pair of parts.
 INTERNAL Vec slide_hits_apply(const Slide *slide, Vec velocity, Vec carried, bool is_grounded, float dt, Hits *hits);

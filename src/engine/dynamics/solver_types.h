@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
   Need all, lasting;   // the second leaves out what an impact accounts for
-  float worst;         // the multiple that its most squashed constraint needs
+  float worst;         // the multiple that its most compressed constraint needs
   bool is_settled;     // all its bodies have been still for a while
   int64_t direct_cost; // what solving its joints directly adds to a substep, in contacts
 } Strain;

@@ -204,7 +204,7 @@ typedef struct {
   float last_need;       // the multiple that its island needed at its last periodic review or rise, impacts included
   uint8_t effort_level;
   bool needs_review; // it is listed for a review of its island's effort
-  bool is_muted;     // its island had a false alarm, or is at its ceiling, so it waits for the next periodic review
+  bool is_muted;     // its island's last review changed nothing, so it waits for the next periodic one
   bool are_mechanisms_muted; // and so do its mechanisms, which a ceiling on its loads does not hold back
   bool is_capped;            // its island is at its ceiling
   bool is_crowded;           // its island is too large to be raised at all

@@ -151,7 +151,7 @@ typedef struct {
   Hit hit;
 } PendingEvent;
 
-typedef ARRAY(PendingEvent) Deliveries;
+typedef ARRAY(PendingEvent) PendingEvents;
 
 // One of the contacts that a presolve handler is asked about.
 typedef struct {
@@ -248,7 +248,7 @@ typedef struct {
   ARRAY(MoverStep) mover_steps;
   Ids suspended; // contacts of movers with their ground, which the solver is not to see
   ARRAY(Presolved) presolved;
-  Deliveries pending_events, unsorted;
+  PendingEvents pending_events, unsorted;
   QueryResults found;
   Hits hits, unmerged;
   ARRAY(Tile) tiles;

@@ -110,7 +110,7 @@ static int set_effort(const World *world, Solver *solver, int level) {
   solver->warm_start_scale /= solver->effort;
   solver->max_spin = MAX_TURN / solver->substep;
   solver->lag = world->dt * (float)(substeps - 1) / (float)(2 * substeps);
-  // An overlap closes at the same rate at every level, or a squashed stack would leap when it was stiffened.
+  // An overlap closes at the same rate at every level, or a compressed stack would leap when it was stiffened.
   float full = solver->base_substep / solver->effort, damping = CONTACT_DAMPING * solver->effort;
   solver->contact = softness(CONTACT_CYCLES, damping, full, solver->substep);
   solver->fixed_contact = softness(stable_cycles(FIXED_CONTACT_CYCLES, solver->effort), damping, full, solver->substep);

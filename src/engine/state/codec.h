@@ -79,14 +79,14 @@ INTERNAL void code_slots(Codec *codec);
 // `taken` are the slots in use, which the reader gets with the rest of the pool, zeroed.
 INTERNAL void code_pool(Codec *codec, RawArray *records, size_t record_size, Ids *free_ids, Ids *taken);
 
-// recall.c
+// solver_memory.c
 
 // The rest, which is read into a world that has just been built from its description.
 INTERNAL void code_memory(Codec *codec);
 // Of all in the description that a step reads.
 INTERNAL uint64_t world_fingerprint(const World *world);
 
-// recall_constraints.c
+// solver_memory_constraints.c
 
 INTERNAL void code_joints(Codec *codec);
 INTERNAL void code_contacts(Codec *codec);

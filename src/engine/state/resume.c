@@ -51,7 +51,7 @@ bool hook_resume(World *world, Id id) {
   return true;
 }
 
-bool step_resume(World *world, Deliveries *events) {
+bool step_resume(World *world, PendingEvents *events) {
   SavedHooks *saved = &world->state.saved_hooks;
   if (saved->unsent.count == 0) return false;
   world->is_stepping = true;

@@ -170,15 +170,15 @@ static void code_notices(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
   int32_t count = 0, next = 0;
-  FOR_ITEMS(notice, state->object_events)
-  count += notice->event != TOPPLE_BREAK_EVENT && part_is_live(world, notice->subject);
+  FOR_ITEMS(object_event, state->object_events)
+  count += object_event->event != TOPPLE_BREAK_EVENT && part_is_live(world, object_event->subject);
   for (count = code_count(codec, count); count > 0; count--) {
-    ObjectEvent notice = {TOPPLE_BREAK_EVENT};
-    while (!codec->is_reading && (notice.event == TOPPLE_BREAK_EVENT || !part_is_live(world, notice.subject)))
-      notice = state->object_events.at[next++];
-    ToppleEventType event = TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)notice.event - TOPPLE_SLEEP_EVENT,
+    ObjectEvent object_event = {TOPPLE_BREAK_EVENT};
+    while (!codec->is_reading && (object_event.event == TOPPLE_BREAK_EVENT || !part_is_live(world, object_event.subject)))
+      object_event = state->object_events.at[next++];
+    ToppleEventType event = TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)object_event.event - TOPPLE_SLEEP_EVENT,
                                                                           TOPPLE_BREAK_EVENT - TOPPLE_SLEEP_EVENT);
-    Id part = code_id(codec, notice.subject.slot, state->parts.count);
+    Id part = code_id(codec, object_event.subject.slot, state->parts.count);
     CODEC_REQUIRE(codec, part_at(world, part)->serial);
     if (codec->is_reading)
       array_push(&world->memory, state->object_events, (ObjectEvent){event, part_ref(world, part)});

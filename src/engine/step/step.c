@@ -75,7 +75,7 @@ static void disable_escaped(World *world) {
   escaped->count = 0;
 }
 
-void step_solve(World *world, Deliveries *events) {
+void step_solve(World *world, PendingEvents *events) {
   State *state = &world->state;
   stage_end(world, TOPPLE_STAGE_SCRIPT);
   world_enter_float_mode(world);

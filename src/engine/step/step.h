@@ -5,5 +5,5 @@
 
 INTERNAL void step_begin(World *world, double dt);
 INTERNAL void step_collide(World *world);
-INTERNAL void step_solve(World *world, Deliveries *events);
+INTERNAL void step_solve(World *world, PendingEvents *events);
 INTERNAL void step_end(World *world);

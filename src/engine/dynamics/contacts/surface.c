@@ -82,7 +82,7 @@ static bool needs_neighbours(const World *world, const Shape *shape, const Shape
 }
 
 void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
-                       ContactSide parties[2], Surface surfaces[2]) {
+                       ContactSide sides[2], Surface surfaces[2]) {
   for (int side = 0; side < 2; side++) {
     if (!needs_neighbours(world, shapes[side], shapes[!side])) continue;
     Vec center = frame_apply(starts[!side], shapes[!side]->hull.center);
@@ -98,8 +98,8 @@ void attach_neighbours(const World *world, const Shape *shapes[2], const Frame s
         world,
         shapes[side],
         shapes[!side],
-        parties[side].convex.frame,
+        sides[side].convex.frame,
         looks_far};
-    parties[side].neighbours = &surfaces[side].base;
+    sides[side].neighbours = &surfaces[side].base;
   }
 }

@@ -27,4 +27,4 @@ static inline void contact_side_set(ContactSide *side, const World *world, const
 
 // `starts` are the frames of the two shapes before any sweep.
 INTERNAL void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,
-                                ContactSide parties[2], Surface surfaces[2]);
+                                ContactSide sides[2], Surface surfaces[2]);

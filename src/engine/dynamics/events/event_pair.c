@@ -232,7 +232,7 @@ static uint64_t pending_event_rank(const World *world, const PendingEvent *pendi
 }
 
 // By time, then by pair, then by event, then by hook.
-static void sort_pending_events(World *world, Deliveries *events) {
+static void sort_pending_events(World *world, PendingEvents *events) {
   Scratch *scratch = &world->scratch;
   int32_t count = scratch->unsorted.count;
   array_resize(&world->memory, scratch->ranking, count);
@@ -271,7 +271,7 @@ static void list_event_pair(World *world, Id id, bool is_presolve) {
                               .hit = event_pair->hit});
 }
 
-static void list_event_pairs(World *world, Deliveries *events, bool is_presolve) {
+static void list_event_pairs(World *world, PendingEvents *events, bool is_presolve) {
   world->scratch.unsorted.count = 0;
   for (int32_t i = 0; i < world->state.dirty_event_pairs.count; i++)
     list_event_pair(world, world->state.dirty_event_pairs.at[i], is_presolve);
@@ -296,7 +296,7 @@ static bool stays(const World *world, const Contact *contact) {
 
 void stays_report(World *world) { send_for_awake_contacts(world, TOPPLE_STAY_EVENT, DURING_LAST_STEP, stays); }
 
-void events_list(World *world, Deliveries *events) {
+void events_list(World *world, PendingEvents *events) {
   world->state.parts_to_release = world->state.removed_parts.count;
   list_event_pairs(world, events, false);
 }
@@ -306,7 +306,7 @@ static bool will_be_solved(const World *world, const Contact *contact) {
   return !contact_is(contact, CONTACT_OVERLAP_ONLY) || (flags & (SHAPE_MOVER | SHAPE_SENSOR)) == SHAPE_MOVER;
 }
 
-void presolves_list(World *world, Deliveries *events) {
+void presolves_list(World *world, PendingEvents *events) {
   send_for_awake_contacts(world, TOPPLE_PRESOLVE_EVENT, BEFORE_SOLVING, will_be_solved);
   list_event_pairs(world, events, true);
 }

@@ -21,10 +21,10 @@ INTERNAL void event_pair_resume(World *world, Id hook, const EventPair *saved);
 INTERNAL Id event_pair_for_unsent(World *world, Id hook, const EventPair *saved);
 INTERNAL void stays_report(World *world);
 // Each replaces the contents of `events`.
-INTERNAL void presolves_list(World *world, Deliveries *events);
-INTERNAL void events_list(World *world, Deliveries *events);
+INTERNAL void presolves_list(World *world, PendingEvents *events);
+INTERNAL void events_list(World *world, PendingEvents *events);
 INTERNAL TopplePresolve presolve_values(const World *world, const EventPair *event_pair);
-INTERNAL void presolve_apply(World *world, const EventPair *event_pair, TopplePresolve verdict);
+INTERNAL void presolve_apply(World *world, const EventPair *event_pair, TopplePresolve result);
 INTERNAL void presolves_undo(World *world);
 // Whether the event is still to be sent. Call it once for each pending event, in order.
 INTERNAL bool pending_event_is_due(World *world, const PendingEvent *pending);

@@ -43,7 +43,7 @@ void hook_remove(World *world, Id id) {
   array_push(&world->memory, world->scratch.ended_hooks, id);
 }
 
-static void queue_event_for(World *world, Deliveries *events, Id hook, Ref subject) {
+static void queue_event_for(World *world, PendingEvents *events, Id hook, Ref subject) {
   array_push(&world->memory, *events,
              (PendingEvent){.hook = {hook_at(world, hook)->serial, hook, 0}, .subject = subject});
 }
@@ -51,7 +51,7 @@ static void queue_event_for(World *world, Deliveries *events, Id hook, Ref subje
 #define FOR_HOOKS(id, world, event)                                                                                    \
   for (Id id = (world)->state.hook_lists[event].first; id; (id) = hook_at(world, id)->in_event.next)
 
-void hooks_list(World *world, ToppleEventType event, Deliveries *events) {
+void hooks_list(World *world, ToppleEventType event, PendingEvents *events) {
   events->count = 0;
   FOR_HOOKS(id, world, event) {
     if (!hook_is_waiting(world, hook_at(world, id))) queue_event_for(world, events, id, (Ref){0});
@@ -59,7 +59,7 @@ void hooks_list(World *world, ToppleEventType event, Deliveries *events) {
 }
 
 // A timer fires in the step that reaches its time, earliest first.
-void timers_list_due(World *world, Deliveries *events) {
+void timers_list_due(World *world, PendingEvents *events) {
   Ranking *due = &world->scratch.ranking;
   due->count = events->count = 0;
   FOR_HOOKS(id, world, TOPPLE_TIMER_EVENT) {
@@ -77,18 +77,18 @@ void timer_fire(World *world, Id id) {
   if (!timer->repeats) hook_remove(world, id);
 }
 
-static void notify(World *world, Deliveries *events, Id id, ObjectEvent object_event, Layers layers) {
+static void notify(World *world, PendingEvents *events, Id id, ObjectEvent object_event, Layers layers) {
   const Hook *hook = hook_at(world, id);
   if (hook->event == object_event.event && (hook->layers[0] & layers) && !hook_is_waiting(world, hook))
     queue_event_for(world, events, id, object_event.subject);
 }
 
-static void notify_part(World *world, Deliveries *events, Id part, ObjectEvent object_event, Layers layers) {
+static void notify_part(World *world, PendingEvents *events, Id part, ObjectEvent object_event, Layers layers) {
   for (Id id = part_at(world, part)->hooks.first; id; id = hook_at(world, id)->in_part.next)
     notify(world, events, id, object_event, layers);
 }
 
-static void list_break(World *world, Deliveries *events, ObjectEvent object_event) {
+static void list_break(World *world, PendingEvents *events, ObjectEvent object_event) {
   if (!joint_is_live(world, object_event.subject)) return;
   const JointFrame *frames = joint_at(world, object_event.subject.slot)->def.frames;
   Layers layers = part_at(world, frames[0].part)->def.traits.layers | part_at(world, frames[1].part)->def.traits.layers;
@@ -99,7 +99,7 @@ static void list_break(World *world, Deliveries *events, ObjectEvent object_even
   }
 }
 
-static void list_body_event(World *world, Deliveries *events, ObjectEvent object_event) {
+static void list_body_event(World *world, PendingEvents *events, ObjectEvent object_event) {
   if (!part_is_live(world, object_event.subject) || part_at(world, object_event.subject.slot)->parent) return;
   Id body = part_at(world, object_event.subject.slot)->body;
   FOR_HOOKS(id, world, object_event.event) notify(world, events, id, object_event, body_at(world, body)->layers);
@@ -107,7 +107,7 @@ static void list_body_event(World *world, Deliveries *events, ObjectEvent object
   notify_part(world, events, part, object_event, body_at(world, body)->layers);
 }
 
-void object_events_list(World *world, Deliveries *events) {
+void object_events_list(World *world, PendingEvents *events) {
   for (int32_t i = 0; i < world->state.object_events.count; i++) {
     ObjectEvent object_event = world->state.object_events.at[i];
     (object_event.event == TOPPLE_BREAK_EVENT ? list_break : list_body_event)(world, events, object_event);

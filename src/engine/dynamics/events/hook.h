@@ -13,12 +13,12 @@ INTERNAL Id hook_create(World *world, const Hook *def);
 INTERNAL void hook_start(World *world, Id hook);
 INTERNAL void hook_remove(World *world, Id hook);
 // Each replaces the contents of `events`.
-INTERNAL void hooks_list(World *world, ToppleEventType event, Deliveries *events);
-INTERNAL void timers_list_due(World *world, Deliveries *events);
+INTERNAL void hooks_list(World *world, ToppleEventType event, PendingEvents *events);
+INTERNAL void timers_list_due(World *world, PendingEvents *events);
 // Just before its function is called, so that a save by an earlier timer finds it still due.
 INTERNAL void timer_fire(World *world, Id timer);
 // Appends the sleep, wake, escape and break events.
-INTERNAL void object_events_list(World *world, Deliveries *events);
+INTERNAL void object_events_list(World *world, PendingEvents *events);
 
 INTERNAL void saved_hooks_clear(SavedHooks *saved);
 

@@ -54,4 +54,4 @@ INTERNAL void joint_add_impact_impulse(World *world, Id id, const Jacobian *row,
 INTERNAL Motion joint_load(const Joint *joint, int64_t steps);
 INTERNAL void joints_find_broken(World *world);
 
-INTERNAL Vec in_body(const World *world, const JointFrame *mount, Vec direction);
+INTERNAL Vec in_body(const World *world, const JointFrame *frame, Vec direction);

@@ -25,7 +25,7 @@ static inline Box body_travel(const BodyState *state) {
   return box_grown(box_swept(box_at(state->center), vec_neg(state->move.linear)), state->extent);
 }
 
-// guard.c
+// continuous.c
 
 // The body's whole path.
 INTERNAL PathSegment path_segment_against_static(const World *world, Id body);
