@@ -1,12 +1,18 @@
 // How sim/ drives any dimension's kernels. That dimension's records.h includes it last.
 #pragma once
 
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/dynamics/bodies/2d/body_state.h"
+#include "engine/dynamics/joints/2d/records.h"
+#else
+#include "engine/dynamics/bodies/3d/body_state.h"
+#include "engine/dynamics/joints/3d/records.h"
+#endif
+
 #include "base/cpu.h"
 #include "base/formula.h"
-#include "engine/collision/convex/contact.h"
-#include "engine/collision/tree/tree.h"
-#include "engine/dynamics/bodies/body_state.h"
-#include "engine/dynamics/joints/rig.h"
+#include "engine/collision/convex/manifold_flags.h"
+#include "engine/collision/tree/tree_node.h"
 
 // Lists are padded to a multiple of this, and are shared out in multiples of it.
 enum { WIDEST = 16 };

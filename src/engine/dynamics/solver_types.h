@@ -1,7 +1,6 @@
 // The records of the solver's own bookkeeping: effort, mechanisms and impacts.
 #pragma once
 
-#include "engine/dynamics/kernel_types.h"
 #include "engine/dynamics/types.h"
 
 enum { EFFORT_LEVELS = 10 };

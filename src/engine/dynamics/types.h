@@ -1,16 +1,21 @@
 // The records of a world. They refer to each other by id alone, so a snapshot is a copy.
 #pragma once
 
-#include "engine/collision/convex/contact.h"
-#include "engine/collision/shapes/form.h"
-#include "engine/dynamics/bodies/body_state.h"
-#include "engine/dynamics/joints/rig.h"
-
 #include "base/map.h"
 #include "base/sort.h"
+#include "engine/collision/convex/contact.h"
+#include "engine/collision/shapes/form.h"
+#include "engine/dynamics/joints/rig.h"
+#include "engine/dynamics/kernel_types.h"
 #include "topple/body.h"
 #include "topple/field.h"
 #include "topple/hook.h"
+#if TOPPLE_DIMENSIONS == 2
+#include "engine/dynamics/bodies/2d/body_state.h"
+#else
+#include "engine/dynamics/bodies/3d/body_state.h"
+#include "engine/dynamics/bodies/3d/inertia.h"
+#endif
 
 enum { MAX_CONTACTS = 16000000 };
 

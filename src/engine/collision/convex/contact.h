@@ -35,14 +35,6 @@ typedef struct {
   } points[MAX_CONTACT_POINTS];
 } Touch;
 
-// A contact part of the way through a step.
-typedef struct {
-  Rot turns[2]; // of its bodies `a` and `b`, since the step began
-  Spin spin;    // of b, less a's
-  Vec normal;   // as it last was
-  float substep;
-} Turning;
-
 // Remakes the geometry and carries the impulses over. `a` and `b` are in the contact's order.
 // If they are `swept`, they are where they will meet, and the manifold lasts for this step alone.
 // It may leave out points that are over `margin` higher than the deepest.

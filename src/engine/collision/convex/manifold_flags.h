@@ -1,6 +1,8 @@
 // What a manifold of any dimension says of itself. That dimension's records.h adds flags for its points.
 #pragma once
 
+#include "engine/math/space.h"
+
 enum {
   MANIFOLD_CORNERS = 1 << 0,  // the normal runs from the anchor to the point
   MANIFOLD_FLIPPED = 1 << 1,  // body `a` is the contact's second
@@ -17,3 +19,11 @@ enum {
   MANIFOLD_INERT = MANIFOLD_EMPTY | MANIFOLD_PASSING | MANIFOLD_SKIPPED | MANIFOLD_IDLE,
   MANIFOLD_SHARED_BITS = 12,
 };
+
+// A contact part of the way through a step.
+typedef struct {
+  Rot turns[2]; // of its bodies `a` and `b`, since the step began
+  Spin spin;    // of b, less a's
+  Vec normal;   // as it last was
+  float substep;
+} Turning;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/lanes.h"
-#include "engine/collision/tree/tree.h"
+#include "engine/collision/tree/tree_node.h"
 
 enum { TREE_STACK = 512, BREADTH_FIRST = 256 };
 

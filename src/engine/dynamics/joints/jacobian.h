@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/gather.h"
-#include "engine/dynamics/joints/rig.h"
+#include "engine/dynamics/kernel_types.h"
 
 #define UNROLLED _Pragma("GCC unroll 6")
 #define FOR_AXES(i) UNROLLED for (int i = 0; (i) < DIM; (i)++)

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "engine/collision/convex/manifold_flags.h"
-#include "engine/math/3d/space.h"
 
 enum { MAX_CONTACT_POINTS = 4 };
 

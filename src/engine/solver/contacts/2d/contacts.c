@@ -1,5 +1,6 @@
 // Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
 // friction takes back the speed that the push gave them.
+#include "engine/collision/convex/2d/manifold_record.h"
 #include "engine/solver/kernels/2d/rows.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
 // Contacts, in substeps: a soft pass pushes overlaps apart, the bodies move, and a rigid pass with
 // friction takes back the speed that the push gave them.
+#include "engine/collision/convex/3d/manifold_record.h"
 #include "engine/solver/contacts/3d/turning.h"
 
 LANES_INLINE Motions gather_first(const Motion *motions, const ContactRow *row) {

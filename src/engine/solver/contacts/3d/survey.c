@@ -1,4 +1,5 @@
 // Turns manifolds into rows, at the start of each step.
+#include "engine/collision/convex/3d/manifold_record.h"
 #include "engine/solver/contacts/3d/turning.h"
 
 typedef struct {
