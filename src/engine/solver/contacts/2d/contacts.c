@@ -12,6 +12,7 @@
 //
 //   friction  p = clamp(p - m (J v + surface_speed), -friction P, friction P)
 //   rolling   p = clamp(p - (wB - wA) / (iA + iB), -rolling P, rolling P)
+#include "engine/collision/convex/2d/manifold_record.h"
 #include "engine/solver/kernels/2d/rows.h"
 
 typedef struct {

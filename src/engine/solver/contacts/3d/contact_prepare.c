@@ -1,5 +1,6 @@
 // Prepares 3D contacts at the start of each step: from each manifold, the arms rA and rB to the centre of pressure, the
 // gaps C and the effective masses (J M^-1 J^T)^-1, and then the warm start. contacts.c has the equations.
+#include "engine/collision/convex/3d/manifold_record.h"
 #include "engine/solver/contacts/3d/contact_rebuild.h"
 
 typedef struct {
