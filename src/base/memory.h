@@ -1,9 +1,6 @@
 // Growable arrays, and the owner that can list, count and free them all.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "topple/common.h"

@@ -1,7 +1,6 @@
 #include "base/thread_pool.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

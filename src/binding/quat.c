@@ -1,6 +1,5 @@
 // topple.quat: an immutable rotation in space, as a unit quaternion of doubles.
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 
 #include "binding/common.h"

@@ -1,6 +1,5 @@
 // topple.vec: an immutable vector of two or three doubles.
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 
 #include "binding/common.h"

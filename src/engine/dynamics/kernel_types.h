@@ -1,4 +1,4 @@
-// The interface between the solver and any dimension's kernels. That dimension's records.h includes it last.
+// The interface between the solver and any dimension's kernels.
 #pragma once
 
 #if TOPPLE_DIMENSIONS == 2

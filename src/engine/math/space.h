@@ -1,4 +1,4 @@
-// Geometry built on a dimension's Vec, Rot and Frame. That dimension's space.h includes it last.
+// Geometry built on a dimension's Vec, Rot and Frame.
 #pragma once
 
 #include "topple/types.h"

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <float.h>
-#include <stddef.h>
-#include <stdint.h>
 
 #include "engine/dynamics/kernel_types.h"
 

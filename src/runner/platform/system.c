@@ -1,7 +1,6 @@
 // The clock, the terminal and the file system, where Lua's own library has nothing.
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/atomic.h"

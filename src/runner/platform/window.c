@@ -1,5 +1,4 @@
 // The one window.
-#include <string.h>
 
 #include "runner/platform/display.h"
 #include "runner/platform/shell.h"

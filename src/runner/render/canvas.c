@@ -1,7 +1,5 @@
 #include "runner/render/canvas.h"
 
-#include <math.h>
-
 #include "base/scalar.h"
 
 enum { SIDES = 4, MOST_CLIPPED = 3 << SIDES, MARGIN = 64, MOST_VERTICES = 1 << 24 };

@@ -1,8 +1,6 @@
 // The draw state, and the methods of `g` that draw lines and shapes.
 #include "runner/render/draw_methods.h"
 
-#include <math.h>
-
 #include "runner/platform/display.h"
 
 enum {

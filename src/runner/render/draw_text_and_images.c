@@ -1,5 +1,4 @@
 // The methods of `g` that draw text and images.
-#include <math.h>
 
 #include "runner/render/draw_methods.h"
 

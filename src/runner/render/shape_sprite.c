@@ -1,7 +1,5 @@
 #include "runner/render/shape_sprite.h"
 
-#include <math.h>
-
 #include "base/scalar.h"
 #include "runner/render/palette.h"
 

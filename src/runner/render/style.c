@@ -1,7 +1,6 @@
 #include "runner/render/style.h"
 
 #include <float.h>
-#include <math.h>
 
 #include "runner/render/palette.h"
 

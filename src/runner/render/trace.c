@@ -1,7 +1,5 @@
 #include "runner/render/trace.h"
 
-#include <math.h>
-
 #include "base/scalar.h"
 
 enum { FEW_CORNERS = 16, MOST_ARC_STEPS = 512, FEWEST_CIRCLE_STEPS = 6 };

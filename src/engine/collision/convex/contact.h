@@ -1,4 +1,4 @@
-// The interface for making and reading manifolds in any dimension. That dimension's manifold.h includes it.
+// The interface for making and reading manifolds in any dimension.
 #pragma once
 
 #include "engine/collision/convex/neighbours.h"

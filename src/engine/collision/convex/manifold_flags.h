@@ -1,4 +1,4 @@
-// The manifold flags that both dimensions share. Each dimension's records.h adds flags for its points.
+// The manifold flags that both dimensions share. Each dimension's manifold_record.h adds flags for its points.
 #pragma once
 
 #include "engine/math/space.h"

@@ -1,4 +1,4 @@
-// A facet of a mesh: a triangle in 3D, and a segment of a chain in 2D. A dimension's facet.h includes this.
+// A facet of a mesh: a triangle in 3D, and a segment of a chain in 2D.
 #pragma once
 
 #include "engine/math/space.h"

@@ -1,4 +1,4 @@
-// The mesh functions that a dimension's geometry calls. That dimension's mesh.h includes this last.
+// The mesh functions that a dimension's geometry calls.
 #pragma once
 
 #include "engine/collision/shapes/convex.h"

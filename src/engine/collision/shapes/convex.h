@@ -1,4 +1,4 @@
-// Geometric queries on convex pieces, which each dimension implements. That dimension's hull.h includes this.
+// Geometric queries on convex pieces, which each dimension implements.
 #pragma once
 
 #if TOPPLE_DIMENSIONS == 2

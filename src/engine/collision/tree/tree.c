@@ -1,7 +1,6 @@
 // The broad phase's dynamic AABB tree: an R-tree with wide nodes.
 #include "engine/collision/tree/tree.h"
 
-#include "base/quad.h"
 #include "engine/collision/mesh/mesh_tree.h"
 
 enum {

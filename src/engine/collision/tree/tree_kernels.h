@@ -1,5 +1,4 @@
-// Tests all the children of a tree's node at once, at the width of the including file and in the
-// dimension of the records.h that it has included.
+// Tests all the children of a tree's node at once, in SIMD lanes.
 #pragma once
 
 #include "base/lanes.h"

@@ -5,7 +5,6 @@
 // those boxes overlap. A body that leaves its fat AABB keeps its candidates, and adds those that newly overlap.
 #include <stdatomic.h>
 
-#include "base/quad.h"
 #include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/broad_phase/crowd.h"

@@ -1,4 +1,4 @@
-// The joint constraint's interface in any dimension. That dimension's header includes it after its JointTuning.
+// The joint constraint's interface in any dimension.
 #pragma once
 
 #if TOPPLE_DIMENSIONS == 2

@@ -1,5 +1,4 @@
-// A joint as scalar constraint rows, and a mechanism as the sparsity pattern of its rows. A dimension's records.h
-// includes this after it has defined MAX_ROWS.
+// A joint as scalar constraint rows, and a mechanism as the sparsity pattern of its rows.
 #pragma once
 
 #include "base/memory.h"

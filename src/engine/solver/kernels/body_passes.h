@@ -1,5 +1,4 @@
-// The first and last passes over awake bodies. A dimension's bodies.c includes this after it has defined
-// prefetch_bodies, begin_lanes and end_lanes.
+// The first and last passes over awake bodies. A dimension's bodies.c defines the functions declared here.
 #pragma once
 
 #include "engine/solver/kernels/kernels.h"

@@ -5,7 +5,6 @@
 //   the pair may touch in this step if  gap + min(dot(n, v_b - v_a) dt - sweep, 0) <= near
 //
 // Those that may touch get a new n and gap from their oriented boxes, and only those that still may are tested exactly.
-// A dimension's candidates.c includes this after it has defined separate_boxes.
 #include "engine/dynamics/joints/jacobian.h"
 #if TOPPLE_DIMENSIONS == 2
 #include "engine/solver/kernels/2d/candidates.h"

@@ -1,7 +1,5 @@
 #include "runner/render/3d/module.h"
 
-#include <lauxlib.h>
-
 #include "runner/platform/display.h"
 #include "runner/render/3d/material.h"
 #include "runner/render/3d/render.h"

@@ -1,7 +1,6 @@
 #include "runner/render/images/gif.h"
 
 #include <gif_lib.h>
-#include <stdlib.h>
 
 #include "io/atomic.h"
 #include "runner/render/images/image.h"

@@ -1,8 +1,6 @@
 // A contact manifold. Each 16-byte line is gathered into SIMD lanes as one, and the offsets name those lines.
 #pragma once
 
-#include <stddef.h>
-
 #include "base/memory.h"
 #include "engine/collision/convex/manifold_flags.h"
 

@@ -1,7 +1,6 @@
 // GJK (Gilbert, Johnson and Keerthi): moves a simplex towards the origin in the Minkowski difference of two cores. It
 // works in doubles, since a gap of a millimetre beside a floor of a kilometre is lost in floats.
 #include "engine/collision/convex/3d/axis.h"
-#include "engine/math/3d/wide.h"
 
 enum { MAX_GJK_STEPS = 40 };
 

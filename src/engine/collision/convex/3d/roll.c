@@ -1,6 +1,5 @@
 // A manifold's points are fixed in its bodies, but a round shape touches with whichever side faces the other.
 #include "engine/collision/convex/3d/manifold.h"
-#include "engine/collision/shapes/3d/core.h"
 
 #define LEVEL 0.002F          // the sine below which a direction is along an axis
 #define OBLIQUE 0.01F         // the sine from which it is neither parallel nor perpendicular to it

@@ -4,7 +4,6 @@
 #include "base/sort.h"
 #include "engine/collision/mesh/mesh_tree.h"
 #include "engine/math/2d/space.h"
-#include "topple/common.h"
 
 #define LEAST_LENGTH 1e-18F // the square of a shorter one may underflow
 

@@ -3,7 +3,6 @@
 
 #include "engine/collision/shapes/2d/hull.h"
 #include "engine/collision/shapes/2d/polygon.h"
-#include "topple/types.h"
 
 typedef struct {
   Blob points; // of a polygon, segment or chain

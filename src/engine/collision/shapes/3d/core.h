@@ -1,7 +1,6 @@
 // A hull's core (the shape without its radius) as points, planes and edges, in its own axes about its centre.
 #pragma once
 
-#include "base/quad.h"
 #include "engine/collision/shapes/3d/hull.h"
 
 typedef struct {

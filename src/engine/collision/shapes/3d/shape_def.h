@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/collision/shapes/3d/hull.h"
-#include "topple/types.h"
 
 typedef struct {
   Blob points; // of a hull; or the Mesh of a mesh or a height field

@@ -1,8 +1,6 @@
 // A body's pose and motion. Each 16-byte line is gathered into SIMD lanes as one, and the offsets name those lines.
 #pragma once
 
-#include <stddef.h>
-
 #include "engine/math/space.h"
 
 // A velocity, a force, or a movement, with numbers to spare.

@@ -2,8 +2,6 @@
 // lines.
 #pragma once
 
-#include <stddef.h>
-
 #include "engine/dynamics/bodies/3d/body_state.h"
 #include "engine/dynamics/joints/joint_rows.h"
 

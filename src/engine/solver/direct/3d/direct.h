@@ -1,4 +1,4 @@
-// The 3D part of the direct joint solver: the poses and inertias of links. direct/passes.h has the equations.
+// The 3D part of the direct joint solver: the poses and inertias of links. passes.c has the equations.
 #pragma once
 
 #include "engine/dynamics/joints/3d/joint_lanes.h"
