@@ -1,15 +1,9 @@
 topple_includes = include_directories('.', 'include')
 
-base_sources = [
-  'base/cgroup.c',
-  'base/cpu.c',
-  'base/thread_pool.c',
-  'base/formula.c',
-  'base/heap.c',
-  'base/map.c',
-  'base/memory.c',
-  'base/sort.c',
-]
+base_sources = []
+foreach file : ['cgroup.c', 'cpu.c', 'formula.c', 'heap.c', 'map.c', 'memory.c', 'sort.c', 'thread_pool.c']
+  base_sources += 'base' / file
+endforeach
 
 # Each layer lists its files by folder. A folder named 2d or 3d is for that dimension alone.
 engine_files = {}
@@ -20,13 +14,13 @@ endforeach
 subdir('binding')
 
 dimensions = {}
-foreach count, binding : {'2': binding_sources_2d, '3': binding_sources_3d}
-  sources = {'binding': world_binding_sources + binding}
-  foreach name, folders : {'core': engine_files, 'kernels': kernel_files}
+foreach count : ['2', '3']
+  sources = {}
+  foreach name, folders : {'core': engine_files, 'kernels': kernel_files, 'binding': binding_files}
     paths = []
     foreach folder, names : folders
       foreach file : folder.endswith(count == '2' ? '3d' : '2d') ? [] : names
-        paths += 'engine' / folder / file
+        paths += (name == 'binding' ? '' : 'engine') / folder / file
       endforeach
     endforeach
     sources += {name: paths}
@@ -118,7 +112,7 @@ endforeach
 engine_libraries += base_library
 topple_library = static_library(
   'topple_module',
-  common_binding_sources + 'module/open.c',
+  common_binding_sources + files('module/open.c'),
   c_args: engine_arguments,
   link_whole: binding_libraries + engine_libraries,
   kwargs: lua_settings,

@@ -187,11 +187,8 @@ LANES_INLINE void lanes_cos_sin(Lanes angle, Lanes *cosine, Lanes *sine) {
 
 // The same result, but faster if the angles are small.
 LANES_INLINE void lanes_cos_sin_of_turn(Lanes angle, Lanes *cosine, Lanes *sine) {
-  if (any(less(splat(0.78F), lanes_abs(angle)))) {
-    lanes_cos_sin(angle, cosine, sine);
-  } else {
-    cos_sin_series(angle, cosine, sine);
-  }
+  if (any(less(splat(0.78F), lanes_abs(angle)))) lanes_cos_sin(angle, cosine, sine);
+  else cos_sin_series(angle, cosine, sine);
 }
 
 // Taylor series about the nearest eighth of a turn.

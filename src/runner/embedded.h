@@ -1,4 +1,4 @@
-// The files that are embedded in the runner. embed.sh writes the lists, each ending with a null name.
+// The files that are embedded in the runner. scripts/lib/embed.sh writes the lists, each ending with a null name.
 #pragma once
 
 #include <stddef.h>
@@ -11,3 +11,4 @@ typedef struct {
 } Embedded;
 
 extern const Embedded EMBEDDED_MODULES[], EMBEDDED_DEMOS[];
+extern const Embedded EMBEDDED_FONTS[]; // regular, bold and monospaced

@@ -1,12 +1,7 @@
-app_sources = [
-  files('main.c', 'module.c', 'audio/sound.c'),
-  custom_target(
-    'embedded',
-    output: 'embedded.c',
-    depfile: 'embedded.d',
-    command: [find_program('embed.sh'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
-  ),
-]
+embed = find_program('../../scripts/lib/embed.sh')
+embed_lua = [embed, 'lua', '@OUTPUT@', meson.project_source_root(), '@DEPFILE@']
+app_sources = files('main.c', 'module.c', 'audio/sound.c')
+app_sources += custom_target('embedded', output: 'embedded.c', depfile: 'embedded.d', command: embed_lua)
 
 app_dependencies += [
   dependency('SDL2_ttf', version: '>= 2.0.18', required: get_option('runner'), include_type: 'system'),

@@ -102,7 +102,7 @@ static int cut_neighbour(uint8_t choice, const Hull *beside, Angle angle, Hull *
   return cut_form(&shape_def, options, &placement, hull, 1);
 }
 
-static void check_form(ToppleShapeType kind, const Placement *placement, uint8_t neighbour) {
+static void check_shape(ToppleShapeType kind, const Placement *placement, uint8_t neighbour) {
   enum { MOST = 4 };
   Hull hulls[MOST + 2] = {0};
   ShapeDef shape_def = form_of_points(kind);
@@ -134,7 +134,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     array_push(&memory, given, is_ball ? vec_scale(vec_unit(point), 100 * rulers[0].spacing) : point);
   }
   if (given.count >= 4) check_wrap();
-  if (given.count >= 4) check_form(TOPPLE_HULL_SHAPE, &placement, neighbour);
-  if (given.count >= 3) check_form(TOPPLE_MESH_SHAPE, &placement, neighbour);
+  if (given.count >= 4) check_shape(TOPPLE_HULL_SHAPE, &placement, neighbour);
+  if (given.count >= 3) check_shape(TOPPLE_MESH_SHAPE, &placement, neighbour);
   return 0;
 }

@@ -68,7 +68,7 @@ static void check_corners(const Hull *hull) {
 }
 
 // As a part takes it: checked, rounded, placed and cut up.
-static void check_form(ShapeOptions options, const Placement *placement) {
+static void check_shape(ShapeOptions options, const Placement *placement) {
   ShapeDef shape_def = {heap_take(&memory, &heap, (size_t)given.count * sizeof(Vec)), TOPPLE_POLYGON_SHAPE,
                         box_size(polygon_bounds(given.at, given.count))};
   memcpy(blob_data(&heap, shape_def.points), given.at, (size_t)shape_def.points.size);
@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (given.count >= 3) {
     check_wrap();
     check_tiling();
-    check_form(options, &placement);
+    check_shape(options, &placement);
   }
   return 0;
 }

@@ -25,11 +25,8 @@ void read_shape(const Self *self, int index, const Where *where, ToppleShapeDef 
 }
 
 void push_shape_size(lua_State *lua, const ToppleShapeDef *shape) {
-  if (shape->type == TOPPLE_CIRCLE_SHAPE) {
-    lua_pushnumber(lua, as_written(shape->radius));
-  } else {
-    push_numbers_as_vec(lua, (double[]){as_written(shape->size.x), as_written(shape->size.y)}, DIM);
-  }
+  if (shape->type == TOPPLE_CIRCLE_SHAPE) lua_pushnumber(lua, as_written(shape->radius));
+  else push_numbers_as_vec(lua, (double[]){as_written(shape->size.x), as_written(shape->size.y)}, DIM);
 }
 
 bool push_shape(const Self *self, ToppleShapeDef shape) {

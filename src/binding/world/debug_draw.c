@@ -1,8 +1,6 @@
-#include "binding/world/debug_draw.h"
-
+// Outlines for Lua: part:vertices, and world:draw, which hands them to a pen.
 #include "binding/look.h"
-#include "binding/world/handle.h"
-#include "binding/world/values.h"
+#include "binding/world/methods.h"
 
 // The pen's stack: the world, and then these.
 enum { PEN = 2, DRAWN_PARTS, DRAWN_PART, DRAWN_OPTIONS };

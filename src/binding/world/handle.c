@@ -1,6 +1,5 @@
 #include "binding/world/handle.h"
-
-#include "binding/world/ids.h"
+#include "binding/world/methods.h"
 #include "topple/lua.h"
 
 // What has no id comes after all that has one.

@@ -1,6 +1,5 @@
 // Keeps the tables of handles in step with the engine, whether Lua or a C host has changed it.
-#include "binding/world/handle.h"
-#include "binding/world/ids.h"
+#include "binding/world/methods.h"
 
 static LastState last_state_of(ToppleWorld *world, ToppleId part) {
   ToppleValue layers, position, world_position, rotation, body;

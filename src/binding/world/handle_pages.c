@@ -1,9 +1,7 @@
 // A snapshot's copy of the world's tables of handles is a list of pages, which it shares with other snapshots where
 // they are the same. The collector frees pages, so their holders are counted only to know when one can be used again.
-#include "binding/world/handle_pages.h"
-
-#include "binding/world/handle.h"
-#include "binding/world/ids.h"
+#include "binding/world/methods.h"
+#include "binding/world/snapshots.h"
 
 enum { HANDLES_PER_PAGE = 128, TABLES = WORLD_HOOKS };
 
@@ -73,11 +71,8 @@ static void put_page(lua_State *lua, int list, lua_Integer place) {
   lua_insert(lua, -2);
   lua_rawseti(lua, list, place);
   if (page) page->holders++;
-  if (old && --old->holders == 0) {
-    make_spare(lua);
-  } else {
-    lua_pop(lua, 1);
-  }
+  if (old && --old->holders == 0) make_spare(lua);
+  else lua_pop(lua, 1);
 }
 
 void prepare_handle_pages(lua_State *lua) {

@@ -1,8 +1,7 @@
 // A snapshot has one flat list of them: each table, how many fields it has, and each key and value. The values are not
 // copied in their turn.
-#include "binding/world/hook_state.h"
-
 #include "binding/world/handle.h"
+#include "binding/world/snapshots.h"
 
 int keep_hook_state(lua_State *lua) {
   const Where *where = WHERE_AT(NULL, "keep_state");

@@ -1,10 +1,9 @@
-#include "binding/world/hooks.h"
+// Adds handlers, timers and forces, and is their handles.
+#include "binding/world/methods.h"
 
 #include <float.h>
 
 #include "binding/world/forces.h"
-#include "binding/world/property.h"
-#include "binding/world/values.h"
 
 static const char *const EVENT_NAMES[] = {
     [TOPPLE_EXIT_EVENT] = "exit", [TOPPLE_ENTER_EVENT] = "enter",       [TOPPLE_IMPACT_EVENT] = "impact",

@@ -1,6 +1,5 @@
-#include "binding/world/ids.h"
-
-#include "binding/world/handle.h"
+// Finds parts and joints by their `id`. A world that never asks has no index to keep up.
+#include "binding/world/methods.h"
 
 void id_index_remove(Owner *owner, int64_t public_id) {
   if (owner->has_id_index && map_get(&owner->id_index, (uint64_t)public_id))

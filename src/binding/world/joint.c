@@ -1,7 +1,6 @@
-#include "binding/world/joint.h"
-
+// Joints: their properties and their constructor.
 #include "base/scalar.h"
-#include "binding/world/values.h"
+#include "binding/world/methods.h"
 
 static void read_range(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
   (void)property;

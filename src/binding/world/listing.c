@@ -1,10 +1,9 @@
-#include "binding/world/listing.h"
+// Shows Lua the property tables: for inspectors, and for saving.
+#include "binding/world/methods.h"
 
 #include <float.h>
 
-#include "binding/world/joint.h"
 #include "binding/world/part.h"
-#include "binding/world/world.h"
 
 static const Class *class_of(lua_State *lua, const Where *where, Self *self) {
   if (as_kind(lua, 1, part_kind())) {

@@ -1,15 +1,10 @@
 // Adds this dimension to the module.
 #include "binding/world/forces.h"
 #include "binding/world/hits.h"
-#include "binding/world/hook_state.h"
-#include "binding/world/hooks.h"
-#include "binding/world/joint.h"
-#include "binding/world/listing.h"
+#include "binding/world/methods.h"
 #include "binding/world/part.h"
-#include "binding/world/queries.h"
 #include "binding/world/saving.h"
 #include "binding/world/snapshots.h"
-#include "binding/world/world.h"
 
 static void check_world(lua_State *lua, const Where *where) { self_world(lua, where); }
 

@@ -103,11 +103,8 @@ void set_field(const Self *self, ToppleId id, ToppleField field, ToppleValue val
 
 // A handle's first user value is its world.
 void push_own_world(lua_State *lua) {
-  if (*(const Kind **)lua_touserdata(lua, 1) == &WORLD_KIND) {
-    lua_pushvalue(lua, 1);
-  } else {
-    lua_getiuservalue(lua, 1, 1);
-  }
+  if (*(const Kind **)lua_touserdata(lua, 1) == &WORLD_KIND) lua_pushvalue(lua, 1);
+  else lua_getiuservalue(lua, 1, 1);
 }
 
 int push_world_value(lua_State *lua, int which) {

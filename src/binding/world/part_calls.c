@@ -1,9 +1,7 @@
 // The methods of parts and bodies.
-#include "binding/world/debug_draw.h"
 #include "binding/world/hits.h"
-#include "binding/world/hooks.h"
+#include "binding/world/methods.h"
 #include "binding/world/part.h"
-#include "binding/world/values.h"
 
 static Self writable_body(lua_State *lua, const Where *where) {
   Self self = self_body(lua, where);

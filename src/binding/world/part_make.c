@@ -43,11 +43,8 @@ static void allocate_handles(Builder *builder) {
 }
 
 static int push_new_handle(const Builder *builder, int32_t index) {
-  if (builder->count > 1) {
-    lua_rawgeti(builder->self.lua, builder->handles, index + 1);
-  } else {
-    lua_pushvalue(builder->self.lua, builder->handles);
-  }
+  if (builder->count > 1) lua_rawgeti(builder->self.lua, builder->handles, index + 1);
+  else lua_pushvalue(builder->self.lua, builder->handles);
   return lua_gettop(builder->self.lua);
 }
 

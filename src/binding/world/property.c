@@ -63,11 +63,8 @@ void read_layers_value(const Self *self, const Property *property, int index, co
 }
 
 void push_layers_value(const Self *self, const Property *property, const ToppleValue *value) {
-  if (value->layers == TOPPLE_ALL_LAYERS && property->field != TOPPLE_PART_LAYERS) {
-    lua_pushnil(self->lua);
-  } else {
-    push_layers(self, value->layers);
-  }
+  if (value->layers == TOPPLE_ALL_LAYERS && property->field != TOPPLE_PART_LAYERS) lua_pushnil(self->lua);
+  else push_layers(self, value->layers);
 }
 
 void read_name_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
@@ -80,13 +77,9 @@ void read_name_value(const Self *self, const Property *property, int index, cons
 // Lua copies the bytes before it lets the collector run.
 void push_name_value(const Self *self, const Property *property, const ToppleValue *value) {
   (void)property;
-  if (!value) {
-    lua_getiuservalue(self->lua, 1, HANDLE_NAME);
-  } else if (value->bytes.data) {
-    lua_pushlstring(self->lua, value->bytes.data, value->bytes.size);
-  } else {
-    lua_pushnil(self->lua);
-  }
+  if (!value) lua_getiuservalue(self->lua, 1, HANDLE_NAME);
+  else if (value->bytes.data) lua_pushlstring(self->lua, value->bytes.data, value->bytes.size);
+  else lua_pushnil(self->lua);
 }
 
 void read_data_value(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {

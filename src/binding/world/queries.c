@@ -1,9 +1,8 @@
-#include "binding/world/queries.h"
-
+// Ray casts, shape casts and overlap queries.
 #include "binding/world/hits.h"
+#include "binding/world/methods.h"
 #include "binding/world/part.h"
 #include "binding/world/shapes.h"
-#include "binding/world/values.h"
 
 static const Kind CAST_KIND = {"cast"};
 

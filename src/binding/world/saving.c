@@ -1,8 +1,6 @@
 #include "binding/world/saving.h"
-
-#include "binding/world/ids.h"
+#include "binding/world/methods.h"
 #include "binding/world/part.h"
-#include "binding/world/values.h"
 
 static int list_layers(lua_State *lua) {
   Self self = self_world(lua, WHERE_AT(NULL, "save"));

@@ -32,11 +32,8 @@ static int list_lingering(lua_State *lua) {
   push_handle_list(&self, WORLD_PARTS, TOPPLE_WORLD_LINGERING_PARTS);
   // A world that was loaded without their handles has false in their place.
   for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) == LUA_TUSERDATA; i++) lua_pop(lua, 1);
-  if (lua_isnil(lua, -1)) {
-    lua_pop(lua, 1);
-  } else {
-    lua_newtable(lua);
-  }
+  if (lua_isnil(lua, -1)) lua_pop(lua, 1);
+  else lua_newtable(lua);
   return 1;
 }
 

@@ -1,8 +1,5 @@
 #include "binding/world/snapshots.h"
-
 #include "binding/world/handle.h"
-#include "binding/world/handle_pages.h"
-#include "binding/world/hook_state.h"
 
 static const Kind SNAPSHOT_KIND = {"snapshot", DIM};
 

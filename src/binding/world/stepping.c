@@ -1,11 +1,10 @@
 // A step's calls run under one lua_pcall. After an error they go on from the next event, and the first error is raised
 // when the step is whole.
-#include "binding/world/stepping.h"
+#include "binding/world/methods.h"
 
 #include <float.h>
 
 #include "binding/world/forces.h"
-#include "binding/world/handle.h"
 #include "binding/world/hits.h"
 
 // The stack of the protected call: the world, the progress, and then these.

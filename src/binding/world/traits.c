@@ -24,11 +24,8 @@ void read_scale_value(const Self *self, const Property *property, int index, con
 void push_scale_value(const Self *self, const Property *property, const ToppleValue *value) {
   (void)property;
   ToppleVec scale = value->vec;
-  if (scale.x == scale.y && scale.x == numbers_of(&scale)[DIM - 1]) {
-    lua_pushnumber(self->lua, as_written(scale.x));
-  } else {
-    push_vec(self->lua, scale);
-  }
+  if (scale.x == scale.y && scale.x == numbers_of(&scale)[DIM - 1]) lua_pushnumber(self->lua, as_written(scale.x));
+  else push_vec(self->lua, scale);
 }
 
 // The bytes of `head`, and then those of the string at `index` if it is one.

@@ -116,11 +116,8 @@ void read_points(lua_State *lua, int index, const Where *where, ToppleVec *point
   bool is_flat = is_flat_list(lua, index);
   for (int i = 0; i < (is_flat ? count * DIM : count); i++) {
     lua_rawgeti(lua, index, i + 1);
-    if (is_flat) {
-      numbers_of(&points[i / DIM])[i % DIM] = (float)read_number(lua, -1, WHERE_INDEX(where, i + 1));
-    } else {
-      points[i] = read_vec(lua, -1, WHERE_INDEX(where, i + 1));
-    }
+    if (is_flat) numbers_of(&points[i / DIM])[i % DIM] = (float)read_number(lua, -1, WHERE_INDEX(where, i + 1));
+    else points[i] = read_vec(lua, -1, WHERE_INDEX(where, i + 1));
     lua_pop(lua, 1);
   }
 }
@@ -237,11 +234,8 @@ ToppleIgnore read_ignore(const Self *self, int index, const Where *where, bool c
   ToppleIgnore ignore = {.parts.at = parts};
   for (lua_Integer i = 1; i <= count; i++) {
     const Where *item = is_list ? WHERE_INDEX(where, i) : where;
-    if (is_list) {
-      lua_rawgeti(lua, index, i);
-    } else {
-      lua_pushvalue(lua, index);
-    }
+    if (is_list) lua_rawgeti(lua, index, i);
+    else lua_pushvalue(lua, index);
     if (lua_type(lua, -1) == LUA_TSTRING) {
       ignore.layers |= read_layers(self, -1, item, creates);
     } else if (as_kind(lua, -1, part_kind())) {

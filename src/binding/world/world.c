@@ -1,17 +1,11 @@
-#include "binding/world/world.h"
+// The world's properties and methods.
+#include "binding/world/methods.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "binding/world/debug_draw.h"
-#include "binding/world/hooks.h"
-#include "binding/world/ids.h"
-#include "binding/world/joint.h"
 #include "binding/world/part.h"
-#include "binding/world/queries.h"
 #include "binding/world/snapshots.h"
-#include "binding/world/stepping.h"
-#include "binding/world/values.h"
 
 static void read_real(const Self *self, const Property *property, int index, const Where *where, ToppleValue *value) {
   const ToppleFieldInfo *info = topple_field_info(property->field);
@@ -309,11 +303,8 @@ static int world_assign(lua_State *lua) {
 static int world_text(lua_State *lua) {
   const Owner *owner = check_kind(lua, 1, world_kind(), NULL);
   ToppleStats stats;
-  if (topple_world_stats(owner->world, &stats).code) {
-    lua_pushliteral(lua, "world (closed)");
-  } else {
-    lua_pushfstring(lua, "world (%dD, %d bodies)", (int)DIM, (int)stats.bodies);
-  }
+  if (topple_world_stats(owner->world, &stats).code) lua_pushliteral(lua, "world (closed)");
+  else lua_pushfstring(lua, "world (%dD, %d bodies)", (int)DIM, (int)stats.bodies);
   return 1;
 }
 

@@ -1,11 +1,8 @@
-#include "engine/api/body.h"
-
+// The fields of bodies.
+#include "engine/api/objects.h"
 #include "engine/api/part.h"
 #include "engine/api/shape_def.h"
 #include "engine/api/value.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/islands/island.h"
 
 const ToppleBodyDef *default_body_def(void) {
@@ -22,7 +19,7 @@ const ToppleBodyDef *default_body_def(void) {
 
 ToppleBodyDef topple_body_def(void) { return *default_body_def(); }
 
-static ToppleValue get_footing_field(World *world, Id body, ToppleField field) {
+static ToppleValue get_ground_field(World *world, Id body, ToppleField field) {
   GroundState ground_state =
       body_at(world, body)->def.type == TOPPLE_MOVER_BODY ? *mover_ground_state(world, body) : (GroundState){0};
   if (field == TOPPLE_BODY_CRUSHED) return (ToppleValue){.flag = ground_state.crushed};
@@ -38,7 +35,7 @@ ToppleValue get_body_field(ToppleWorld *self, Id body, ToppleField field) {
   case TOPPLE_BODY_PUSH_FORCE: return (ToppleValue){.number = mover_push_force(world, body)};
   case TOPPLE_BODY_AWAKE: return (ToppleValue){.flag = body_is_active(world, body)};
   case TOPPLE_BODY_WORLD_CENTER: return (ToppleValue){.vec = vec_out(body_world_center(world, body))};
-  default: return get_footing_field(world, body, field);
+  default: return get_ground_field(world, body, field);
   }
 }
 

@@ -1,8 +1,6 @@
 #include "engine/api/draw.h"
 #include "engine/api/value.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/parallel.h"
 

@@ -1,12 +1,9 @@
 // topple_get and topple_set: what is alike for every field, and the way to each kind of object's own code.
-#include "engine/api/body.h"
-#include "engine/api/hook.h"
-#include "engine/api/joint.h"
+#include "engine/api/objects.h"
 #include "engine/api/part.h"
 #include "engine/api/value.h"
-#include "engine/api/world.h"
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/joints/joint.h"
 
 ToppleKind topple_kind(const ToppleWorld *self, ToppleId id) {

@@ -1,8 +1,8 @@
-#include "engine/api/hook.h"
-
+// The fields of hooks.
+#include "engine/api/objects.h"
 #include "engine/api/value.h"
 #include "engine/dynamics/bodies/force.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/state/resume.h"
 
 ToppleHookDef topple_hook_def(ToppleEventType type) {

@@ -1,8 +1,7 @@
-#include "engine/api/joint.h"
-
-#include "engine/api/value.h"
-#include "engine/dynamics/bodies/mass.h"
+// The fields of joints. field_table.c says which types have each.
 #include "engine/dynamics/joints/joint.h"
+#include "engine/api/objects.h"
+#include "engine/api/value.h"
 
 const char *topple_joint_type_name(ToppleJointType type) {
   static const char *const NAMES[TOPPLE_JOINT_TYPES] = {

@@ -1,5 +1,5 @@
 // The state that no field shows whole, for saving and loading.
-#include "engine/api/body.h"
+#include "engine/api/objects.h"
 #include "engine/api/value.h"
 #include "engine/character/mover.h"
 #include "engine/dynamics/contacts/contact.h"
@@ -95,12 +95,12 @@ ToppleError topple_body_hint(const ToppleWorld *self, ToppleId id, ToppleBodyHin
   TRY(find_body(self, id, &slot));
   const World *world = &self->engine;
   const Body *body = body_at(world, slot);
-  bool has_footing = body->def.type == TOPPLE_MOVER_BODY && slot < world->state.ground_states.count;
-  *hint =
-      (ToppleBodyHint){.body = id,
-                       .effort = effort_multiple(body->effort_level),
-                       .is_grounded = has_footing && part_is_live(world, world->state.ground_states.at[slot].ground),
-                       .is_asleep = body_is_asleep(world, slot)};
+  bool has_ground_state = body->def.type == TOPPLE_MOVER_BODY && slot < world->state.ground_states.count;
+  *hint = (ToppleBodyHint){.body = id,
+                           .effort = effort_multiple(body->effort_level),
+                           .is_grounded =
+                               has_ground_state && part_is_live(world, world->state.ground_states.at[slot].ground),
+                           .is_asleep = body_is_asleep(world, slot)};
   hint->is_resting = hint->is_asleep && body->def.type == TOPPLE_DYNAMIC_BODY && is_held_up(world, slot);
   return SUCCESS;
 }

@@ -2,7 +2,6 @@
 #include "engine/api/value.h"
 #include "engine/character/mover.h"
 #include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/pose.h"
 
 static inline TopplePose blended_pose(const BodyState *state, float blend) {
   if (blend == 1) return (TopplePose){vec_out(state->origin), rotation_out(state->angle)};

@@ -2,10 +2,7 @@
 
 #include "engine/api/shape_def.h"
 #include "engine/api/value.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/queries/query.h"
 
@@ -100,12 +97,12 @@ static ToppleError shape_error(const char *fault) {
   return fault ? error_at(FAILURE(TOPPLE_BAD_SHAPE, fault), TOPPLE_PART_SHAPE, 0) : SUCCESS;
 }
 
-static ToppleError check_form(World *world, const PartDef *def) {
+static ToppleError check_shape(World *world, const PartDef *def) {
   return shape_error(shape_def_check(&world->shape_scratch, &world->state.heap, &def->shape_def, def->options));
 }
 
 ToppleError check_part_def(World *world, const PartDef *def, const Placement *outer, Placement *placed) {
-  TRY(check_form(world, def));
+  TRY(check_shape(world, def));
   return shape_error(part_check(world, def, outer, placed));
 }
 
@@ -113,7 +110,7 @@ ToppleError check_part_def(World *world, const PartDef *def, const Placement *ou
 static ToppleError check_change(World *world, Id id, ToppleField field, const PartDef *def) {
   if (field == TOPPLE_PART_SHAPE)
     TRY(check_shape_suits(&def->shape_def, body_at(world, part_at(world, id)->body)->def.type));
-  if (field >= TOPPLE_PART_SHAPE && field <= TOPPLE_PART_LOOP) TRY(check_form(world, def));
+  if (field >= TOPPLE_PART_SHAPE && field <= TOPPLE_PART_LOOP) TRY(check_shape(world, def));
   bool is_weighed = field == TOPPLE_PART_DENSITY || field == TOPPLE_PART_SENSOR;
   if (!is_weighed && (field < TOPPLE_PART_POSITION || field > TOPPLE_PART_MASS)) return SUCCESS;
   Placement outer = part_outer_placement(world, id), placed;

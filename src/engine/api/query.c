@@ -2,7 +2,7 @@
 #include "engine/api/part.h"
 #include "engine/api/value.h"
 #include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/events.h"
 
 static ToppleError filter_in(ToppleWorld *self, const ToppleQueryFilter *given, QueryFilter *filter) {
   *filter = (QueryFilter){.layers = TOPPLE_ALL_LAYERS};

@@ -22,11 +22,11 @@ Vec points_in(Vec *to, TopplePoints points) {
   return box_size(bounds);
 }
 
-ShapeDef ball_form(const ToppleShapeDef *shape) {
+ShapeDef ball_shape_def(const ToppleShapeDef *shape) {
   return (ShapeDef){.kind = shape->type, .size = vec_all(2 * min_of(shape->radius, 1e30F))};
 }
 
-ShapeDef form_of_point_list(ToppleWorld *self, const ToppleShapeDef *shape) {
+ShapeDef shape_def_of_points(ToppleWorld *self, const ToppleShapeDef *shape) {
   ShapeDef shape_def = {.kind = shape->type};
   size_t size = (size_t)shape->points.count * sizeof(Vec);
   shape_def.points = shape_def_is_mesh(&shape_def, true) ? draft_shared_blob(self, size) : draft_blob(self, NULL, size);

@@ -16,7 +16,7 @@ INTERNAL ToppleError check_shapes_suit(const World *world, Id top, ToppleBodyTyp
 INTERNAL ToppleError check_points(const ToppleWorld *self, TopplePoints points, int32_t fewest, int32_t most);
 // Copies them, and returns the size of the box that holds them.
 INTERNAL Vec points_in(Vec *to, TopplePoints points);
-INTERNAL ShapeDef ball_form(const ToppleShapeDef *shape);
-INTERNAL ShapeDef form_of_point_list(ToppleWorld *self, const ToppleShapeDef *shape);
+INTERNAL ShapeDef ball_shape_def(const ToppleShapeDef *shape);
+INTERNAL ShapeDef shape_def_of_points(ToppleWorld *self, const ToppleShapeDef *shape);
 // For any shape but a mesh or a height field.
 INTERNAL ToppleShapeDef plain_shape_def(ToppleWorld *self, const ShapeDef *shape_def);

@@ -2,8 +2,7 @@
 #include "engine/step/step.h"
 #include "engine/api/value.h"
 #include "engine/dynamics/bodies/force.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/state/resume.h"
 
 #define MAX_CATCH_UP 0.25 // seconds

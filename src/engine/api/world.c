@@ -1,8 +1,6 @@
-#include "engine/api/world.h"
-
+// The fields of worlds.
+#include "engine/api/objects.h"
 #include "engine/api/value.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/solver/kernel_sets.h"
 #include "engine/state/audit.h"
 #include "engine/state/codec.h"

@@ -5,11 +5,7 @@
 // The solver ignores a mover's contacts with static and kinematic geometry. If those clip a unit move n to P n, a load
 // along n meets an inverse mass of n . P n / m, and the solver is given that.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
@@ -33,7 +29,7 @@ static Gap gap_across(const World *world, Id edge) {
 }
 
 static float closing_across(const World *world, Id edge, Gap gap, Vec velocity) {
-  return vec_dot(vec_sub(velocity, ride_velocity_at(world, body_across(world, edge), gap.point)), gap.normal);
+  return vec_dot(vec_sub(velocity, body_velocity_with_ground(world, body_across(world, edge), gap.point)), gap.normal);
 }
 
 static bool has_solved_contacts(const World *world, Id id) {
@@ -161,11 +157,8 @@ void coupling_begin(World *world, MoverStep *step) {
   Slide slide = slide_begin(world, id);
   Vec carried = mover_ground_state(world, id)->ground_velocity, ride = vec_scale(carried, world->dt);
   Vec allowed = move_allowed(&slide, OBSTACLES_STATIONARY, ride, false);
-  if (!step->is_pushable && vec_length(allowed) <= metres(world, TOUCH)) {
-    body_release_slot(world, id);
-  } else {
-    take_slot(world, id);
-  }
+  if (!step->is_pushable && vec_length(allowed) <= metres(world, TOUCH)) body_release_slot(world, id);
+  else take_slot(world, id);
   bool is_under_ceiling = vec_dot(vec_sub(ride, allowed), slide.up) > metres(world, TOUCH);
   if (!is_under_ceiling) suspend_ground_contacts(&slide, step, vec_add(step->velocity, carried));
   if (!state->slot) return;

@@ -1,7 +1,7 @@
 // Depenetration. Moving bodies may push a body, but never through static or kinematic geometry: a crushed body stays on
 // its own side.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/body.h"
 
 #define SUNK_SHARE (2.0F / 3) // of its height, up to which a body in thin ground comes out on top
 

@@ -1,6 +1,6 @@
 // Ground is a slope of up to max_slope, the edge of a step, or steeper faces that a mover is wedged between.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/body.h"
 
 #define PAST_EDGE SLOP       // metres in from an edge at which its top is looked for
 #define WEDGE_GAP (3 * SKIN) // metres within which a face holds a body

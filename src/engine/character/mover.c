@@ -1,10 +1,6 @@
 // A mover's step: it is carried by its ground, depenetrated, swept along its move, and snapped to the ground.
 #include "engine/character/mover.h"
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/islands/island.h"
 
@@ -91,7 +87,7 @@ static bool land(Slide *slide, int first, Vec velocity, GroundState *ground_stat
   World *world = slide->world;
   bool met_ground = false, met_slope = false;
   for (const SlideHit *hit = slide->hits + first; hit < slide->hits + slide->count; hit++) {
-    float lift = vec_dot(ride_velocity_at(world, slide_hit_body(world, hit), hit->point), slide->up);
+    float lift = vec_dot(body_velocity_with_ground(world, slide_hit_body(world, hit), hit->point), slide->up);
     if (vec_dot(velocity, slide->up) > max_of(lift, 0)) continue;
     met_ground |= hit->is_ground;
     met_slope |= vec_dot(hit->normal, slide->up) > 1e-4F;

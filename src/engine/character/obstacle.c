@@ -1,10 +1,6 @@
 // Finds the obstacles to a slide. They are first listed in scratch.obstacles, as convex pieces.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 
 #define LIP_HEIGHT 0.002F // metres that a piece may stand out from its neighbour, and still be part of its surface
@@ -220,7 +216,7 @@ bool obstacle_is_solid(const PiecePair *pair, float time, Gap *gap) {
   const Shape *shape = shape_at(world, pair->shape), *other = shape_at(world, pair->obstacle->shape);
   Convex own = path_convex(&world->state.heap, &pair->paths[0], time);
   Convex piece = path_convex(&world->state.heap, &pair->paths[1], time);
-  if (other->flags & SHAPE_SEAMS) *gap = gap_without_internal_edges(pair, &own, &piece, *gap);
+  if (other->flags & SHAPE_INTERNAL_EDGES) *gap = gap_without_internal_edges(pair, &own, &piece, *gap);
   if (!((shape->flags | other->flags) & SHAPE_ONE_WAY)) return true;
   return one_way_holds(pair, *gap) &&
          (other->part == pair->slide->ground || !is_passing_through(pair, &own, &piece, *gap));

@@ -1,10 +1,6 @@
 // Moving platforms. A mover's velocity is relative to its ground, and it is carried by the ground's actual
 // displacement.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
 
@@ -29,8 +25,8 @@ static Vec point_under_mover(const World *world, Id body, const GroundState *gro
 }
 
 Vec ride_ground_velocity(const World *world, Id body, const GroundState *ground_state) {
-  Vec velocity = ride_velocity_at(world, part_at(world, ground_state->ground.slot)->body,
-                                  point_under_mover(world, body, ground_state));
+  Vec velocity = body_velocity_with_ground(world, part_at(world, ground_state->ground.slot)->body,
+                                           point_under_mover(world, body, ground_state));
   return vec_add(velocity, belt_velocity(part_belt(world, ground_state->ground.slot), ground_state->normal));
 }
 

@@ -1,6 +1,5 @@
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
+#include "engine/dynamics/bodies/body.h"
 
 enum { MAX_SLIDES = 6 };
 

@@ -1,13 +1,7 @@
 // The response to a slide's hits: each clips the body's velocity, pushes a dynamic body, and is reported.
 #include "engine/character/slide.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/islands/island.h"
 
 enum { MAX_ROW = 8 };
@@ -64,8 +58,9 @@ static Vec clip_velocity(const Slide *slide, const SlideHit *slide_hit, Vec velo
     return vec_dot(velocity, slide_hit->normal) < 0 && vec_dot(velocity, slide->up) < 0
                ? vec_flatten(velocity, slide->up)
                : velocity;
-  float retreat = vec_dot(vec_sub(ride_velocity_at(world, slide_hit_body(world, slide_hit), slide_hit->point), carried),
-                          slide_hit->normal);
+  float retreat =
+      vec_dot(vec_sub(body_velocity_with_ground(world, slide_hit_body(world, slide_hit), slide_hit->point), carried),
+              slide_hit->normal);
   if (!mover_is_pushable(body_at(world, slide->body)) || !(shape_at(world, slide_hit->other)->flags & SHAPE_DYNAMIC))
     retreat = min_of(retreat, 0);
   // When grounded, the vertical velocity is left for the ground to remove.
@@ -95,7 +90,8 @@ static Hit to_event_hit(const World *world, const SlideHit *slide_hit, Vec veloc
       hit_between(world, shape_at(world, slide_hit->shape), other,
                   (Gap){-slide_hit->depth, vec_sub(vec_all(0), slide_hit->normal), slide_hit->point, slide_hit->facet});
   hit.time = slide_hit->time;
-  hit.speed = max_of(vec_dot(vec_sub(velocity, ride_velocity_at(world, other->body, slide_hit->point)), hit.normal), 0);
+  hit.speed = max_of(
+      vec_dot(vec_sub(velocity, body_velocity_with_ground(world, other->body, slide_hit->point)), hit.normal), 0);
   return hit;
 }
 

@@ -7,8 +7,8 @@ engine_files += {
   'dynamics/bodies/3d': ['inertia.c'],
   'dynamics/broad_phase': ['broad_phase.c', 'crowd.c', 'filter.c', 'pileup.c'],
   'dynamics/contacts': [
-    'collide.c', 'contact.c', 'emergence.c', 'material.c', 'mesh_manifold.c', 'mesh_pair.c', 'narrow_phase.c', 'surface.c',
-    'overlap.c',
+    'collide.c', 'contact.c', 'emergence.c', 'material.c', 'mesh_manifold.c', 'mesh_pair.c', 'narrow_phase.c',
+    'overlap.c', 'surface.c',
   ],
   'dynamics/events': ['hit.c', 'hook.c', 'event_pair.c'],
   'dynamics/islands': ['grouping.c', 'island.c'],

@@ -121,7 +121,7 @@ enum {
   SHAPE_DYNAMIC = 1 << 5,
   SHAPE_MOVER = 1 << 6,
   SHAPE_BULLET = 1 << 7,
-  SHAPE_SEAMS = 1 << 8,            // other shapes may continue its surface
+  SHAPE_INTERNAL_EDGES = 1 << 8,   // other shapes may continue its surface
   SHAPE_ENABLED = 1 << 9,          // also clear in a free slot
   SHAPE_PIECE = 1 << 11,           // one of several that make its part
   SHAPE_SPECIAL_SURFACE = 1 << 10, // rolling resistance or a surface speed
@@ -208,8 +208,8 @@ typedef struct {
   bool center_has_moved; // since then
   float last_need;       // the multiple that its island needed at its last periodic review or rise, impacts included
   uint8_t effort_level;
-  bool needs_review; // it is listed for a review of its island's effort
-  bool is_muted;     // its island's last review changed nothing, so it waits for the next periodic one
+  bool needs_review;         // it is listed for a review of its island's effort
+  bool is_muted;             // its island's last review changed nothing, so it waits for the next periodic one
   bool are_mechanisms_muted; // and so do its mechanisms, which a ceiling on its loads does not hold back
   bool is_capped;            // its island is at its ceiling
   bool is_crowded;           // its island is too large to be raised at all

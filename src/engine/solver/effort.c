@@ -3,7 +3,7 @@
 // A level rises at once to what the island's strain needs, falls one at a time, and has a ceiling.
 #include "engine/solver/effort.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
 
 enum { REVIEW_STEPS = 8, CROWD_REVIEW_STEPS = 64, MOST_SUBSTEPS = 128, MAX_MERGED_BODIES = 48 };
@@ -20,11 +20,8 @@ static bool is_muted(const World *world, Id body) {
 
 // A muted island requests no review until the next periodic one. A body that has just landed on it is part of it.
 void effort_report_strain(World *world, Manifold *manifold) {
-  if (is_muted(world, manifold->body_a) || is_muted(world, manifold->body_b)) {
-    manifold->flags |= MANIFOLD_MUTED;
-  } else {
-    effort_request_review(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
-  }
+  if (is_muted(world, manifold->body_a) || is_muted(world, manifold->body_b)) manifold->flags |= MANIFOLD_MUTED;
+  else effort_request_review(world, state_at(world, manifold->body_a)->slot ? manifold->body_a : manifold->body_b);
 }
 
 // A breadth-first walk of an island, which leaves its members in the scratch lists.

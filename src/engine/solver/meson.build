@@ -11,7 +11,7 @@ kernel_files += {
   'solver/direct': ['passes.c'],
   'solver/joints/2d': ['line_joints.c', 'pin_joints.c'],
   'solver/joints/3d': ['joints.c'],
-  'solver/kernels': ['candidate_kernels.c'],
-  'solver/kernels/2d': ['bodies.c', 'table.c'],
-  'solver/kernels/3d': ['bodies.c', 'table.c'],
+  'solver/kernels': ['candidate_kernels.c', 'table.c'],
+  'solver/kernels/2d': ['bodies.c'],
+  'solver/kernels/3d': ['bodies.c'],
 }

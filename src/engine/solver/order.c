@@ -2,7 +2,7 @@
 //
 // Bodies are sorted along the world's longest axis, and constraints by their bodies' slots. Then neighbours in the
 // world are neighbours in memory, and each thread's share of every list is the same region.
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/solver/region.h"
 #include "engine/solver/solve.h"
 

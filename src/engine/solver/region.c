@@ -2,7 +2,7 @@
 //
 // No constraint joins two regions, so solving them apart gives the same bits as solving them together.
 #include "engine/solver/region.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/solver/direct/mechanism.h"
 
 static Ids *solver_list(World *world, ListKind kind) {

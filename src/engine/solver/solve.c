@@ -1,8 +1,7 @@
 // The substepping solver: runs the kernels in order, bucket by bucket and colour by colour.
 #include "engine/solver/solve.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/parallel.h"
 #include "engine/solver/kernel_sets.h"
 #include "engine/solver/region.h"
@@ -259,11 +258,8 @@ BODY_JOB(move_bodies, BODIES_MOVE)
 BODY_JOB(end_bodies, BODIES_END)
 
 static void run(const BucketPlan *plan, ToppleJob *job, void *context, int32_t count, int32_t grain) {
-  if (plan->worker == SHARED) {
-    world_parallel_for(plan->world, job, context, count, grain);
-  } else {
-    job(context, 0, count, plan->worker);
-  }
+  if (plan->worker == SHARED) world_parallel_for(plan->world, job, context, count, grain);
+  else job(context, 0, count, plan->worker);
 }
 
 static void run_colors(const BucketPlan *plan, ColorBatch *first, const ColorBatch *end, ToppleJob *job,
@@ -280,11 +276,8 @@ static void run_bodies(BucketPlan *plan, ToppleJob *job) {
 // error would wind up the contact's impulse, and the two would oscillate.
 static void run_constraints(BucketPlan *plan, ToppleJob *on_mechanisms, ToppleJob *on_colors) {
   run_colors(plan, plan->colors, plan->end, on_colors, BATCH_GRAIN);
-  if (plan->shares_mechanisms) {
-    world_parallel_for(plan->world, on_mechanisms, plan, plan->batch_count, 1);
-  } else if (plan->batch_count) {
-    run(plan, on_mechanisms, plan, plan->batch_count, 1);
-  }
+  if (plan->shares_mechanisms) world_parallel_for(plan->world, on_mechanisms, plan, plan->batch_count, 1);
+  else if (plan->batch_count) run(plan, on_mechanisms, plan, plan->batch_count, 1);
 }
 
 // Accelerating repeats what the constraints did in the last substep, and so repeats its rounding errors, which are not

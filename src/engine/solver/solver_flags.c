@@ -1,9 +1,8 @@
 // Acts on the solver's flags: bodies that are fast or have left their fat AABBs, impacts, and touches begun and ended.
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
-#include "engine/dynamics/events/event_pair.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/solver/continuous/continuous.h"
 #include "engine/solver/effort.h"
 #include "engine/solver/impact/impact.h"

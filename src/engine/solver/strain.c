@@ -5,12 +5,10 @@
 // worst constraint, and to the mean sag of the island's mass, which is the sum of F times deflection over the weight.
 // Mechanisms compute their own need.
 #include "engine/collision/convex/manifold.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/solver/effort.h"
 
-#define SQUASH_SHARE 0.02F       // of a body's extent: the tolerance of one that is too small for COMPRESSION_TOLERANCE
+#define COMPRESSION_SHARE 0.02F  // of a body's extent: the tolerance of one that is too small for COMPRESSION_TOLERANCE
 #define IMPACT_TOLERANCES 2.0F   // by which an impact may briefly compress a contact
 #define SETTLED_AFTER 0.25F      // seconds of stillness, by which an overloaded stack has requested a review
 #define IMPACT_WEIGHT_SHARE 0.5F // of an island's weight: a harder impact accounts for its mechanisms' tension
@@ -40,7 +38,7 @@ static double in_units(const StrainSums *sums, float value) {
 
 static float per_tolerance(const World *world, const BodyState *body) {
   if (body->inverse_mass == 0) return 0;
-  return 1 / clamp_to(SQUASH_SHARE * body->extent, metres(world, SMALL_COMPRESSION_TOLERANCE),
+  return 1 / clamp_to(COMPRESSION_SHARE * body->extent, metres(world, SMALL_COMPRESSION_TOLERANCE),
                       metres(world, COMPRESSION_TOLERANCE));
 }
 

@@ -1,9 +1,6 @@
 // The engine's invariants, for tests to check after any call.
 #include "engine/state/audit.h"
-#include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/parallel.h"
 

@@ -2,8 +2,7 @@
 // step, with all the options of a saved one, takes over from it: a force wakes nothing and is known as the same force,
 // a timer keeps its time, and a handler is sent the events that were pending.
 #include "engine/state/resume.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/state/codec.h"
 
 static bool is_sent_after_solving(ToppleEventType event) {

@@ -1,10 +1,7 @@
 // The solver's memory of bodies and shapes. The input is untrusted, so lists are rebuilt from checked ids by the
 // engine's own functions, and every index and loop bound is checked.
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/part.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
 #include "engine/state/audit.h"
@@ -166,7 +163,7 @@ static void code_body(Codec *codec, Id id) {
 }
 
 // Break events are left out: they are sent in the step in which they happen.
-static void code_notices(Codec *codec) {
+static void code_object_events(Codec *codec) {
   World *world = codec->world;
   State *state = &world->state;
   int32_t count = 0, next = 0;
@@ -174,10 +171,12 @@ static void code_notices(Codec *codec) {
   count += object_event->event != TOPPLE_BREAK_EVENT && part_is_live(world, object_event->subject);
   for (count = code_count(codec, count); count > 0; count--) {
     ObjectEvent object_event = {TOPPLE_BREAK_EVENT};
-    while (!codec->is_reading && (object_event.event == TOPPLE_BREAK_EVENT || !part_is_live(world, object_event.subject)))
+    while (!codec->is_reading &&
+           (object_event.event == TOPPLE_BREAK_EVENT || !part_is_live(world, object_event.subject)))
       object_event = state->object_events.at[next++];
-    ToppleEventType event = TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)object_event.event - TOPPLE_SLEEP_EVENT,
-                                                                          TOPPLE_BREAK_EVENT - TOPPLE_SLEEP_EVENT);
+    ToppleEventType event =
+        TOPPLE_SLEEP_EVENT + (ToppleEventType)code_id(codec, (Id)object_event.event - TOPPLE_SLEEP_EVENT,
+                                                      TOPPLE_BREAK_EVENT - TOPPLE_SLEEP_EVENT);
     Id part = code_id(codec, object_event.subject.slot, state->parts.count);
     CODEC_REQUIRE(codec, part_at(world, part)->serial);
     if (codec->is_reading)
@@ -197,7 +196,7 @@ void code_memory(Codec *codec) {
   code_candidates(codec);
   code_record(codec, RECORD_STATE, state);
   code_islands(codec);
-  code_notices(codec);
+  code_object_events(codec);
   state->parts_to_release = code_id(codec, state->parts_to_release, state->removed_parts.count + 1);
   code_hooks(codec);
   CODEC_REQUIRE(codec, codec->next == codec->end);

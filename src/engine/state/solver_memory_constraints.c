@@ -1,9 +1,7 @@
 // The solver's memory of joints, contacts and candidates, and of the islands that they make.
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
 #include "engine/state/codec.h"
 

@@ -249,7 +249,7 @@ static const StateField STANDING_TABLE[] = {
 #undef RECORD
 
 #define RECORD GroundState
-static const StateField FOOTING_TABLE[] = {
+static const StateField GROUND_STATE_TABLE[] = {
     FLOATS(normal, MAX_SAVED_UNIT),
     FLOATS(point, MAX_SAVED_LENGTH),
     FLOATS(velocity, MAX_SAVED_RATE),
@@ -310,7 +310,7 @@ static const StateField MESH_PAIR_TABLE[] = {
 static const StateField PAIRED_BOX_TABLE[] = {FLOATS(box, MAX_SAVED_LENGTH), {0}};
 #undef RECORD
 
-#define MOUNT_FIELDS_OF(side)                                                                                          \
+#define FRAME_FIELDS_OF(side)                                                                                          \
   DESCRIBED(def.frames[side].part), DESCRIBED_FLOATS(def.frames[side].anchor),                                         \
       DESCRIBED_FLOATS(def.frames[side].axis), DESCRIBED_FLOATS(def.frames[side].angle),                               \
       DESCRIBED_FLOATS(def.frames[side].axle), REBUILT(def.frames[side].body)
@@ -328,8 +328,8 @@ static const StateField JOINT_TABLE[] = {
     DESCRIBED_FLOATS(def.tuning.length),
     DESCRIBED_FLOATS(def.tuning.hertz),
     DESCRIBED_FLOATS(def.tuning.damping),
-    MOUNT_FIELDS_OF(0),
-    MOUNT_FIELDS_OF(1),
+    FRAME_FIELDS_OF(0),
+    FRAME_FIELDS_OF(1),
     DESCRIBED(def.collide),
     DESCRIBED_FLOATS(def.break_force),
     DESCRIBED_FLOATS(def.break_torque),
@@ -409,7 +409,7 @@ static const StateField HOOK_TABLE[] = {
 #undef RECORD
 
 #define RECORD EventPair
-static const StateField MEETING_TABLE[] = {
+static const StateField EVENT_PAIR_TABLE[] = {
     FLAG(is_reported),
     FLAG(has_hit),
     FLOATS(hit.normal, MAX_SAVED_UNIT),
@@ -432,14 +432,21 @@ static const StateField MEETING_TABLE[] = {
 
 const StateField *record_fields(RecordKind kind) {
   static const StateField *const TABLES[RECORD_KINDS] = {
-      [RECORD_STATE] = STATE_TABLE,           [RECORD_PART] = PART_TABLE,
-      [RECORD_SHAPE] = SHAPE_TABLE,           [RECORD_BODY] = BODY_TABLE,
-      [RECORD_BODY_STATE] = BODY_STATE_TABLE, [RECORD_STANDING] = STANDING_TABLE,
-      [RECORD_GROUND_STATE] = FOOTING_TABLE,  [RECORD_CONTACT] = CONTACT_TABLE,
-      [RECORD_PAIRED_BOX] = PAIRED_BOX_TABLE, [RECORD_MESH_PAIR] = MESH_PAIR_TABLE,
-      [RECORD_CANDIDATE] = CANDIDATE_TABLE,   [RECORD_JOINT] = JOINT_TABLE,
-      [RECORD_REGION] = REGION_TABLE,         [RECORD_HOOK] = HOOK_TABLE,
-      [RECORD_EVENT_PAIR] = MEETING_TABLE,
+      [RECORD_STATE] = STATE_TABLE,
+      [RECORD_PART] = PART_TABLE,
+      [RECORD_SHAPE] = SHAPE_TABLE,
+      [RECORD_BODY] = BODY_TABLE,
+      [RECORD_BODY_STATE] = BODY_STATE_TABLE,
+      [RECORD_STANDING] = STANDING_TABLE,
+      [RECORD_GROUND_STATE] = GROUND_STATE_TABLE,
+      [RECORD_CONTACT] = CONTACT_TABLE,
+      [RECORD_PAIRED_BOX] = PAIRED_BOX_TABLE,
+      [RECORD_MESH_PAIR] = MESH_PAIR_TABLE,
+      [RECORD_CANDIDATE] = CANDIDATE_TABLE,
+      [RECORD_JOINT] = JOINT_TABLE,
+      [RECORD_REGION] = REGION_TABLE,
+      [RECORD_HOOK] = HOOK_TABLE,
+      [RECORD_EVENT_PAIR] = EVENT_PAIR_TABLE,
   };
   return TABLES[kind];
 }

@@ -1,14 +1,9 @@
 // A world that is built from its description alone has no contacts and no impulses, so its first steps would sag, jolt
 // and send enter events for old touches. Here it takes its last step again a few times, and is put back after each.
 // What stays is the contacts, the impulses and the effort that hold its bodies as they are.
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mover_body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
 #include "engine/state/resume.h"

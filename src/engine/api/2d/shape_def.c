@@ -19,10 +19,10 @@ ToppleError check_shape_def(const ToppleWorld *self, const ToppleShapeDef *shape
 ShapeDef shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
   switch (shape->type) {
   case TOPPLE_NO_SHAPE: return (ShapeDef){0};
-  case TOPPLE_CIRCLE_SHAPE: return ball_form(shape);
+  case TOPPLE_CIRCLE_SHAPE: return ball_shape_def(shape);
   case TOPPLE_BOX_SHAPE:
   case TOPPLE_CAPSULE_SHAPE: return (ShapeDef){.kind = shape->type, .size = vec_in(shape->size)};
-  default: return form_of_point_list(self, shape);
+  default: return shape_def_of_points(self, shape);
   }
 }
 

@@ -48,7 +48,7 @@ ToppleError check_shape_def(const ToppleWorld *self, const ToppleShapeDef *shape
   }
 }
 
-static ShapeDef mesh_form(ToppleWorld *self, const ToppleShapeDef *shape) {
+static ShapeDef mesh_shape_def(ToppleWorld *self, const ToppleShapeDef *shape) {
   Mesh head = shape->type == TOPPLE_MESH_SHAPE
                   ? mesh_head(shape->points.count, shape->triangle_count)
                   : heightfield_head(shape->height_count, shape->columns, shape->size.x, shape->size.z);
@@ -71,13 +71,13 @@ static ShapeDef mesh_form(ToppleWorld *self, const ToppleShapeDef *shape) {
 ShapeDef shape_def_in(ToppleWorld *self, const ToppleShapeDef *shape) {
   switch (shape->type) {
   case TOPPLE_NO_SHAPE: return (ShapeDef){0};
-  case TOPPLE_SPHERE_SHAPE: return ball_form(shape);
+  case TOPPLE_SPHERE_SHAPE: return ball_shape_def(shape);
   case TOPPLE_BOX_SHAPE: return (ShapeDef){.kind = shape->type, .size = vec_in(shape->size)};
   case TOPPLE_CAPSULE_SHAPE:
   case TOPPLE_CYLINDER_SHAPE:
     return (ShapeDef){.kind = shape->type, .size = vec_xyz(shape->size.x, shape->size.y, shape->size.x)};
-  case TOPPLE_HULL_SHAPE: return form_of_point_list(self, shape);
-  default: return mesh_form(self, shape);
+  case TOPPLE_HULL_SHAPE: return shape_def_of_points(self, shape);
+  default: return mesh_shape_def(self, shape);
   }
 }
 

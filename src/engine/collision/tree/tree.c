@@ -303,11 +303,8 @@ static Id build_node(TreeScratch *scratch, Tree *tree, TreeItem *items, int32_t 
 static void list_items(TreeScratch *scratch, const Tree *tree, Id id) {
   const TreeNode *node = &tree->nodes.at[id];
   for (int index = 0; index < node->count; index++) {
-    if (node->is_leaf) {
-      array_push(scratch->memory, scratch->items, child_item(node, index));
-    } else {
-      list_items(scratch, tree, node->children[index]);
-    }
+    if (node->is_leaf) array_push(scratch->memory, scratch->items, child_item(node, index));
+    else list_items(scratch, tree, node->children[index]);
   }
 }
 

@@ -64,11 +64,8 @@ static int32_t tree_collect_lanes(const TreeNode *nodes, Id root, Box box, Id *i
   while (head < tail && count <= room) {
     const TreeNode *node = &nodes[tail < BREADTH_FIRST ? queue[head++] : queue[--tail]];
     uint32_t bits = overlapping_children(node, box);
-    if (node->is_leaf) {
-      count += copy_children(node, bits, count + TREE_WIDTH <= room ? items + count : spare);
-    } else {
-      tail += copy_children(node, bits, queue + tail);
-    }
+    if (node->is_leaf) count += copy_children(node, bits, count + TREE_WIDTH <= room ? items + count : spare);
+    else tail += copy_children(node, bits, queue + tail);
   }
   return count;
 }

@@ -1,9 +1,6 @@
 // Creating and destroying bodies, and setting their poses, velocities and forces.
 #include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/islands/island.h"

@@ -1,7 +1,8 @@
 // Making, changing and pushing bodies.
 #pragma once
 
-#include "engine/dynamics/world.h"
+#include "engine/dynamics/bodies/mass.h"
+#include "engine/dynamics/bodies/pose.h"
 
 INTERNAL BodyDef body_def_default(void);
 // A body needs a root part before anything else is done with it.
@@ -36,3 +37,14 @@ static inline bool pair_is_dormant(const World *world, const Id bodies[2]) {
   return !(state_at(world, bodies[0])->slot | state_at(world, bodies[1])->slot) && !body_is_active(world, bodies[0]) &&
          !body_is_active(world, bodies[1]);
 }
+
+// The direction against its gravity, or zero if it has none.
+INTERNAL Vec mover_up(const World *world, Id body);
+// How far its solid shapes extend from its origin.
+INTERNAL float mover_extent(const World *world, Id body, Vec direction);
+INTERNAL float mover_snap(World *world, Id body);
+INTERNAL float mover_push_force(World *world, Id body);
+INTERNAL GroundState *mover_ground_state(World *world, Id body);
+
+// The velocity in the world of a point of a body, which for a mover includes its ground's.
+INTERNAL Vec body_velocity_with_ground(const World *world, Id body, Vec point);

@@ -1,8 +1,5 @@
 // Moving parts between bodies: attaching, detaching and splitting.
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
@@ -44,11 +41,8 @@ static void reparent_part(World *world, Id id, Id body, Id parent) {
   part->rank = ++world->last_serial;
   part->parent = parent;
   part->def.local = local;
-  if (parent) {
-    list_append(&part_at(world, parent)->children, siblings, id);
-  } else {
-    body_at(world, body)->root = id;
-  }
+  if (parent) list_append(&part_at(world, parent)->children, siblings, id);
+  else body_at(world, body)->root = id;
   FOR_PARTS_UNDER(under, world, id) {
     change_body(world, under, body);
     names_add(world, under);
@@ -57,11 +51,8 @@ static void reparent_part(World *world, Id id, Id body, Id parent) {
   mass_count(world, id, 1);
   FOR_PARTS_UNDER(under, world, id) joints_follow_part(world, under);
   mass_changed(world, body);
-  if (old_parent) {
-    mass_changed(world, old_body);
-  } else {
-    body_destroy(world, old_body);
-  }
+  if (old_parent) mass_changed(world, old_body);
+  else body_destroy(world, old_body);
   edit_end(world, id);
 }
 

@@ -1,7 +1,6 @@
 // Force hooks and fields: which bodies they act on, and evaluating their formulas.
 #include <stdatomic.h>
 
-#include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/bodies/force.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"

@@ -1,6 +1,5 @@
 // A body's mass, centre of mass, inertia and extent, computed from its parts.
 #include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/islands/island.h"
 

@@ -1,5 +1,4 @@
 // A body's extent, reach and thickness, which need a look at every shape.
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/joints/joint.h"
 
 static void measure_shapes(World *world, Id id) {

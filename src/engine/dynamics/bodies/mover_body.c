@@ -1,7 +1,5 @@
-#include "engine/dynamics/bodies/mover_body.h"
+// A mover's size, settings and ground state. engine/character moves it.
 #include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 
 #define EARTH_GRAVITY 9.81F
 
@@ -38,7 +36,7 @@ float mover_push_force(World *world, Id id) {
                                          : 2 * body_acting_mass(body) * metres(world, EARTH_GRAVITY);
 }
 
-Vec ride_velocity_at(const World *world, Id body, Vec point) {
+Vec body_velocity_with_ground(const World *world, Id body, Vec point) {
   const BodyState *state = state_at(world, body);
   Vec velocity = motion_at(&state->velocity, vec_sub(point, state->center));
   bool is_mover = body_at(world, body)->def.type == TOPPLE_MOVER_BODY && body_is_active(world, body);

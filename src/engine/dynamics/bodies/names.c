@@ -3,7 +3,6 @@
 // The parts whose names have one hash are in one search tree (a treap), sorted by name, then bodies before children,
 // and then in the order of a walk of the whole world. So a search wants the first part after some key.
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/bodies/pose.h"
 
 // A place in that order.
 typedef struct {

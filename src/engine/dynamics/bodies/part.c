@@ -1,9 +1,7 @@
 // Trees of parts: creating, checking, editing and removing them, and their inherited traits.
 #include "engine/dynamics/bodies/part.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/dynamics/joints/joint.h"
 
@@ -137,11 +135,8 @@ Id part_create(World *world, Id body, Id parent, const PartDef *def) {
   part->parent = parent;
   part->def = *def;
   part_inherit(&part->def, traits_above(world, id));
-  if (parent) {
-    list_append(&part_at(world, parent)->children, LINK_FIELD(world->state.parts, siblings), id);
-  } else {
-    body_at(world, body)->root = id;
-  }
+  if (parent) list_append(&part_at(world, parent)->children, LINK_FIELD(world->state.parts, siblings), id);
+  else body_at(world, body)->root = id;
   body_at(world, body)->part_count++;
   reshape(world, id);
   names_add(world, id);
@@ -239,11 +234,8 @@ void part_remove(World *world, Id top) {
     part->serial = 0;
     for (ToppleField field = TOPPLE_PART_GROUP; field < PART_DEF_FIELDS; field++) free_field(world, &part->def, field);
     body_at(world, body)->part_count--;
-    if (must_defer_release) {
-      array_push(&world->memory, state->removed_parts, id);
-    } else {
-      release_part(world, id);
-    }
+    if (must_defer_release) array_push(&world->memory, state->removed_parts, id);
+    else release_part(world, id);
   }
   FOR_PARTS_UNDER(id, world, top) joints_follow_part(world, id);
   if (parent) {

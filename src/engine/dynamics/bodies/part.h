@@ -1,7 +1,7 @@
 // The tree of parts in a body: their names, their convex pieces, and moving them between bodies.
 #pragma once
 
-#include "engine/dynamics/world.h"
+#include "engine/dynamics/bodies/body.h"
 
 INTERNAL PartDef part_def_default(void);
 // Where a definition keeps one of its PART_DEF_FIELDS.

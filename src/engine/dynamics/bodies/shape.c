@@ -7,15 +7,15 @@
 
 static uint32_t shape_flags(const Part *part, const BodyDef *body) {
   static const uint32_t BY_TYPE[] = {[TOPPLE_DYNAMIC_BODY] = SHAPE_DYNAMIC,
-                                     [TOPPLE_STATIC_BODY] = SHAPE_STATIC | SHAPE_SEAMS,
-                                     [TOPPLE_KINEMATIC_BODY] = SHAPE_SEAMS,
+                                     [TOPPLE_STATIC_BODY] = SHAPE_STATIC | SHAPE_INTERNAL_EDGES,
+                                     [TOPPLE_KINEMATIC_BODY] = SHAPE_INTERNAL_EDGES,
                                      [TOPPLE_MOVER_BODY] = SHAPE_MOVER};
   const Traits *traits = &part->def.traits;
   return BY_TYPE[body->type] | (body->enabled ? SHAPE_ENABLED : 0) | (body->bullet ? SHAPE_BULLET : 0) |
          (traits->sensor ? SHAPE_SENSOR : 0) | (traits->collide ? 0 : SHAPE_HIDDEN) |
          (vec_is_zero(traits->one_way.direction) ? 0 : SHAPE_ONE_WAY) |
          (traits->rolling > 0 || traits->surface_speed != 0 ? SHAPE_SPECIAL_SURFACE : 0) |
-         (traits->ignore.size ? SHAPE_IGNORES : 0) | (part->shape_count > 1 ? SHAPE_SEAMS | SHAPE_PIECE : 0);
+         (traits->ignore.size ? SHAPE_IGNORES : 0) | (part->shape_count > 1 ? SHAPE_INTERNAL_EDGES | SHAPE_PIECE : 0);
 }
 
 void shapes_refresh(World *world, Id part_id) {

@@ -5,10 +5,7 @@
 // those boxes overlap. A body that leaves its fat AABB keeps its candidates, and adds those that newly overlap.
 #include <stdatomic.h>
 
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/parallel.h"
 

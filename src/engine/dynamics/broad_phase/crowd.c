@@ -2,7 +2,7 @@
 //
 // Finding every overlap would take quadratic time. So each node has a summary of the filters of the shapes under it,
 // and a search skips the nodes that the filters rule out. Summaries are kept only in a crowd, and change no result.
-#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/parallel.h"
 
 static FilterSummary summary_of_shape(const World *world, Id id) {

@@ -1,4 +1,5 @@
-#include "engine/dynamics/broad_phase/filter.h"
+// Collision filtering: layers, groups, ignored parts and joints.
+#include "engine/dynamics/broad_phase/broad_phase.h"
 
 Layers layers_in_ignore(const World *world, Blob blob) {
   const Ignored *ignored = blob_data(&world->state.heap, blob);

@@ -2,10 +2,7 @@
 //
 // That number would be quadratic. So such shapes are marked as piled: the broad phase makes no pairs of two of them,
 // and each is paired here with a few of its nearest instead. Those push it out until it is nearly clear.
-#include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/parallel.h"
 

@@ -1,9 +1,8 @@
 // Makes contact manifolds, allowing for internal edges, one-way parts and conveyor belts.
 #include "engine/dynamics/contacts/collide.h"
-#include "engine/dynamics/bodies/body.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/surface.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 
 #define LANDS_FROM 0.65F // the cosine of the steepest landing on a one-way part
 #define STAYS_UNTIL 0.1F // the cosine of the steepest contact that it goes on supporting
@@ -153,7 +152,7 @@ void contact_collide(World *world, Id id) {
   bool is_ahead = find_poses_ahead(world, manifold, (const Shape *[]){a, b}, poses);
   contact_side_set(&sides[0], world, a, is_ahead ? &poses[0] : NULL);
   contact_side_set(&sides[1], world, b, is_ahead ? &poses[1] : NULL);
-  bool has_internal_edges = (a->flags | b->flags) & SHAPE_SEAMS;
+  bool has_internal_edges = (a->flags | b->flags) & SHAPE_INTERNAL_EDGES;
   if (has_internal_edges)
     attach_neighbours(world, (const Shape *[]){a, b}, (Frame[]){sides[0].convex.frame, sides[1].convex.frame}, false,
                       sides, surfaces);
@@ -161,7 +160,7 @@ void contact_collide(World *world, Id id) {
   if (is_ahead) manifold_fix_points(manifold);
   // A corner's normal turns as the other shape passes, and may then become an internal edge.
   if (has_internal_edges && manifold->flags & MANIFOLD_CORNERS &&
-      !hull_is_ball(&(a->flags & SHAPE_SEAMS ? a : b)->hull))
+      !hull_is_ball(&(a->flags & SHAPE_INTERNAL_EDGES ? a : b)->hull))
     manifold_expire(manifold);
   if ((a->flags | b->flags) & (SHAPE_SPECIAL_SURFACE | SHAPE_ONE_WAY)) contact_finish_manifold(world, id);
 }
@@ -193,7 +192,7 @@ bool collide_paths(World *world, const Shape *a, const Shape *b, const Path path
   ContactSide sides[2];
   contact_side_set(&sides[0], world, a, &poses[0]);
   contact_side_set(&sides[1], world, b, &poses[1]);
-  if ((a->flags | b->flags) & SHAPE_SEAMS) {
+  if ((a->flags | b->flags) & SHAPE_INTERNAL_EDGES) {
     Frame starts[2] = {start_frame(world, a, &paths[0]), start_frame(world, b, &paths[1])};
     attach_neighbours(world, (const Shape *[]){a, b}, starts, time > 0, sides, surfaces);
   }

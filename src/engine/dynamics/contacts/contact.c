@@ -1,10 +1,8 @@
 // Creating and destroying contacts, mixing their materials, and colouring the constraint graph.
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/events/events.h"
+#include "engine/dynamics/islands/island.h"
 
 // The last colours are solved last, and so have the least error. They are kept for contacts with immovable bodies.
 enum { FIXED_ONLY_COLORS = 3 };

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/collision/convex/manifold.h"
+#include "engine/dynamics/bodies/body.h"
+#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/meshes.h"
 
 static inline uint64_t pair_key(Id a, Id b) {
@@ -49,7 +51,7 @@ static inline float relative_travel(const Shape *a, const Shape *b, const Motion
 // The manifold of two such balls is exact in every pose.
 static inline bool is_ball_pair(const Shape *a, const Shape *b) {
   return hull_is_ball(&a->hull) && hull_is_ball(&b->hull) && a->reach + b->reach == 0 &&
-         !((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY));
+         !((a->flags | b->flags) & (SHAPE_INTERNAL_EDGES | SHAPE_ONE_WAY));
 }
 
 // The speed that its steady load would give its two bodies in a step.

@@ -2,7 +2,6 @@
 //
 // Thin ground pushes a shape to the side that its centre is on, so until then its centres count as being higher.
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/parallel.h"
 

@@ -1,5 +1,4 @@
 // A contact's friction, restitution and surface speed, from those of its two parts.
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/contacts/contact.h"
 
 void count_tracked(World *world, const Contact *contact, int change) {

@@ -68,9 +68,6 @@ void mesh_manifold_remake(World *world, Manifold *manifold, const Shape *shapes[
     best = mismatch < least ? &found.at[i] : best;
     least = min_of(mismatch, least);
   }
-  if (best) {
-    set_geometry(manifold, best, &query.mesh, &query.convex, shape_is_mesh(shapes[1]));
-  } else {
-    empty_manifold(manifold);
-  }
+  if (best) set_geometry(manifold, best, &query.mesh, &query.convex, shape_is_mesh(shapes[1]));
+  else empty_manifold(manifold);
 }

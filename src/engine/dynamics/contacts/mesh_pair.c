@@ -3,8 +3,6 @@
 // They are one pair for as long as their boxes overlap, with a contact for each normal along which they touch. They are
 // tested again only when they may have used up their clearance.
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
 #include "engine/dynamics/contacts/surface.h"
@@ -129,11 +127,8 @@ static void update_mesh_pair(World *world, MeshPair *pair, int worker) {
   enclosure_note_pair(world, pair->bodies[0], pair->bodies[1], worker);
   pair->clearance -= relative_travel(shapes[0], shapes[1], &a->move, &b->move);
   if (pair->clearance > travel) return;
-  if (pair_is_overlap_only(shapes[0], shapes[1])) {
-    update_overlap_mesh_pair(world, pair, shapes, travel, worker);
-  } else {
-    update_solved_mesh_pair(world, pair, shapes, worker);
-  }
+  if (pair_is_overlap_only(shapes[0], shapes[1])) update_overlap_mesh_pair(world, pair, shapes, travel, worker);
+  else update_solved_mesh_pair(world, pair, shapes, worker);
 }
 
 typedef struct {

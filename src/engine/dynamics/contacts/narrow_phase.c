@@ -3,10 +3,7 @@
 // A candidate caches a separating axis and the distance along it. It is tested again only when its bodies' movements
 // could have used that distance up.
 #include "engine/dynamics/contacts/narrow_phase.h"
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
 #include "engine/dynamics/islands/island.h"
@@ -34,7 +31,7 @@ static float unswept_closing(const World *world, const Shape *a, const Shape *b)
 
 // Whether a hit that a sweep found would give a contact, allowing for internal edges and one-way parts.
 static bool would_push(World *world, const Shape *a, const Shape *b, const Path paths[2], const Sweep *sweep) {
-  if (!((a->flags | b->flags) & (SHAPE_SEAMS | SHAPE_ONE_WAY))) return true;
+  if (!((a->flags | b->flags) & (SHAPE_INTERNAL_EDGES | SHAPE_ONE_WAY))) return true;
   Manifold manifold = {0};
   Gap gap;
   if (!collide_paths(world, a, b, paths, sweep->time, &manifold, &gap)) return false;

@@ -1,9 +1,7 @@
 // Overlap pairs (sensors, and pairs with no dynamic body), tested along their true paths after the bodies have moved.
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/narrow_phase.h"
-#include "engine/dynamics/events/event_pair.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/parallel.h"
 
 enum { OVERLAP_GRAIN = 64 };

@@ -1,6 +1,5 @@
 #include "engine/dynamics/contacts/surface.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/broad_phase/filter.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/meshes.h"
 
@@ -77,8 +76,9 @@ static bool surface_hides(const Neighbours *neighbours, Vec point, Vec normal) {
 
 // A mover keeps a gap from static geometry, so only dynamic bodies can reach its internal edges.
 static bool needs_neighbours(const World *world, const Shape *shape, const Shape *other) {
-  if (shape->flags & SHAPE_MOVER) return shape->flags & SHAPE_SEAMS && other->flags & SHAPE_DYNAMIC;
-  return shape->flags & SHAPE_SEAMS && (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
+  if (shape->flags & SHAPE_MOVER) return shape->flags & SHAPE_INTERNAL_EDGES && other->flags & SHAPE_DYNAMIC;
+  return shape->flags & SHAPE_INTERNAL_EDGES &&
+         (shape->flags & SHAPE_STATIC || body_has_many_shapes(world, shape->body));
 }
 
 void attach_neighbours(const World *world, const Shape *shapes[2], const Frame starts[2], bool is_swept,

@@ -3,13 +3,8 @@
 // An event pair counts the touching contacts that one hook sees between two of them. An enter or an exit is that count
 // leaving or reaching zero between one step's events and the next's. An edit counts its contacts out and in again, so
 // whatever it changes, every enter has exactly one exit.
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/events/hit.h"
-#include "engine/dynamics/events/hook.h"
+#include "engine/dynamics/events/events.h"
 
 enum { COUNTED_EVENTS = 1 << TOPPLE_ENTER_EVENT | 1 << TOPPLE_EXIT_EVENT | 1 << TOPPLE_STAY_EVENT, ID_BITS = 22 };
 

@@ -1,10 +1,7 @@
 // Hits: the point, normal, depth, speed and impulse that are reported for a contact.
-#include "engine/dynamics/events/hit.h"
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
+#include "engine/dynamics/events/events.h"
 
 Hit hit_between(const World *world, const Shape *a, const Shape *b, Gap gap) {
   return (Hit){.parts = {a->part, b->part},

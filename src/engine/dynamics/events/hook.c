@@ -1,7 +1,6 @@
 // Hooks (handlers, timers and forces), and the events of single bodies and joints.
-#include "engine/dynamics/events/hook.h"
 #include "engine/dynamics/bodies/force.h"
-#include "engine/dynamics/events/event_pair.h"
+#include "engine/dynamics/events/events.h"
 
 // A part's handlers are found through the part. What runs every step is listed for the world too.
 static bool is_listed(const Hook *hook) { return !hook->part || hook->event >= TOPPLE_STEP_EVENT; }

@@ -1,5 +1,5 @@
-#include "engine/dynamics/islands/grouping.h"
-#include "engine/dynamics/bodies/mass.h"
+// Keeps each island's effort level and region up to date as bodies wake and constraints are linked.
+#include "engine/dynamics/islands/island.h"
 
 static void set_level(World *world, Bytes *levels, Id id, int level) {
   if (id >= levels->count) array_resize(&world->memory, *levels, id + 1);

@@ -2,13 +2,9 @@
 //
 // Bodies that are linked by contacts or joints form an island. Static bodies, and movers with no slot, link nothing.
 #include "engine/dynamics/islands/island.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/mover_body.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/events/hook.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/joints/joint.h"
 
 #define LEAST_ACCELERATION 2e-4F // metres a second squared; less is rounding

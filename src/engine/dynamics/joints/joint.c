@@ -1,11 +1,7 @@
 #include "engine/dynamics/joints/joint.h"
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/events/hook.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/islands/island.h"
 
 void joint_set_anchor(const World *world, JointDef *def, int side, Vec point) {

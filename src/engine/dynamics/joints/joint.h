@@ -1,7 +1,7 @@
 // Making, changing and breaking joints.
 #pragma once
 
-#include "engine/dynamics/world.h"
+#include "engine/dynamics/bodies/body.h"
 
 // A joint's rows with its base and its tip in these poses. Returns how many there are, at most MAX_ROWS.
 INTERNAL int joint_rows(const World *world, Id joint, const Pose poses[2], RowDef *defs, Jacobian *jacobians,

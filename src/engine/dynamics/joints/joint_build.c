@@ -1,6 +1,4 @@
 // Turns a joint's definition into the constraint that the solver reads.
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/joints/joint.h"
 
 #define AMPLE_ACCELERATION 1e4F // metres a second squared, which a motor can give by default

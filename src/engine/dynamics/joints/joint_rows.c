@@ -1,6 +1,4 @@
 // One joint's Jacobian rows outside the kernels: for impacts, and for the effective mass of its springs.
-#include "engine/dynamics/bodies/mass.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/joints/joint.h"
 #include "engine/dynamics/joints/joint_lanes.h"
 

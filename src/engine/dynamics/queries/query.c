@@ -1,7 +1,6 @@
 // Ray casts, shape casts and overlap queries, and the bounds, nearest point and intersection of parts.
 #include "engine/dynamics/queries/query.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/filter.h"
 #include "engine/dynamics/contacts/meshes.h"
 #include "engine/dynamics/queries/sweep.h"
 
@@ -32,11 +31,8 @@ static bool comes_before(const World *world, const Found *a, const Found *b) {
 static float note_found(const Search *search, Found found, float limit) {
   QueryResults *results = search->results;
   bool nearest_only = search->filter->nearest_only;
-  if (!nearest_only || results->count == 0) {
-    array_push(&search->world->memory, *results, found);
-  } else if (comes_before(search->world, &found, results->at)) {
-    results->at[0] = found;
-  }
+  if (!nearest_only || results->count == 0) array_push(&search->world->memory, *results, found);
+  else if (comes_before(search->world, &found, results->at)) results->at[0] = found;
   return nearest_only ? min_of(found.fraction, limit) : limit;
 }
 
@@ -117,7 +113,7 @@ static bool skip_internal_face(const Search *search, const Shape *shape, const C
 static bool runs_along_internal_face(const Search *search, const Shape *shape, const RayHit *hit) {
   float nudge = metres(search->world, SLOP / 5);
   Vec point = vec_along(vec_along(search->from, search->delta, hit->fraction), vec_unit(search->delta), nudge);
-  return shape->flags & SHAPE_SEAMS &&
+  return shape->flags & SHAPE_INTERNAL_EDGES &&
          is_in_neighbour(search, shape, vec_along(point, hit->grazed, nudge / 10), nudge / 20);
 }
 
@@ -133,7 +129,7 @@ static float try_ray(void *context, Id id, float limit) {
   if (result == RAY_HITS && (shape->flags & SHAPE_PIECE) && starts_inside_part(search, shape->part))
     result = RAY_STARTS_INSIDE;
   if (result == RAY_MISSES || (result == RAY_STARTS_INSIDE && !search->filter->inside)) return limit;
-  if (result == RAY_HITS && shape->flags & SHAPE_SEAMS && shape->hull.radius == 0 && shape->hull.inner > 0 &&
+  if (result == RAY_HITS && shape->flags & SHAPE_INTERNAL_EDGES && shape->hull.radius == 0 && shape->hull.inner > 0 &&
       hit.fraction <= limit) {
     Vec inwards = vec_neg(hit.normal);
     for (int faces = 1; faces < DIM && skip_internal_face(search, shape, &convex, &hit, &inwards);) faces++;

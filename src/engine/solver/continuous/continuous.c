@@ -3,12 +3,7 @@
 // The narrow phase stops what is heading for a wall. This catches what the solver itself threw or squeezed at one. It
 // sweeps a ball deep inside each shape (the core), so sliding along a wall is never a hit.
 #include "engine/solver/continuous/continuous.h"
-#include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/narrow_phase.h"
 #include "engine/dynamics/parallel.h"
@@ -178,11 +173,8 @@ static void find_stop_of_shape(World *world, const PathSegment *segment, Id id, 
 
   Box travel = box_swept(box_at(from), shift), box = box_grown(travel, shape->hull.outer + shape->hull.radius);
   Box reached = needs_tip_sweep(&swept) ? box : box_grown(travel, swept.ball.radius);
-  if (segment->host) {
-    host_collect(world, segment->host, box, &own->nearby);
-  } else {
-    collect_static_shapes(world, &swept, box, &own->nearby);
-  }
+  if (segment->host) host_collect(world, segment->host, box, &own->nearby);
+  else collect_static_shapes(world, &swept, box, &own->nearby);
   FOR_ITEMS(other_id, own->nearby) {
     const Shape *other = shape_at(world, *other_id);
     if ((shape->flags | other->flags) & SHAPE_SENSOR) {

@@ -2,11 +2,7 @@
 //
 // The narrow phase sweeps pairs along their starting velocities, so a body that an impact or a motor deflected within
 // the step may have tunnelled through another. Such a pair is moved back to where it met, and collides next step.
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
-#include "engine/dynamics/broad_phase/crowd.h"
-#include "engine/dynamics/broad_phase/filter.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
 #include "engine/dynamics/contacts/narrow_phase.h"

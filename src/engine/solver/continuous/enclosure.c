@@ -2,8 +2,7 @@
 //
 // The path is swept in the frame of the enclosing body (the host), where its walls stand still. So no rotation is too
 // fast to sweep, and going back to the start restores the relative pose in which the pair was last known to be apart.
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/broad_phase/crowd.h"
+#include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/continuous_list.h"
 #include "engine/dynamics/islands/island.h"
 #include "engine/solver/continuous/continuous.h"

@@ -18,11 +18,8 @@ static void system_assemble(const System *system) { (is_articulated(system) ? tr
 
 // Without `is_whole`, only the rows that were switched have changed.
 static void system_factor(const System *system, bool is_whole) {
-  if (is_articulated(system)) {
-    tree_factor(system);
-  } else {
-    ldl_factor(system, is_whole);
-  }
+  if (is_articulated(system)) tree_factor(system);
+  else ldl_factor(system, is_whole);
 }
 
 // Satisfies every active row, in the given lanes. The other lanes keep their bits.
@@ -33,11 +30,8 @@ static void system_solve(const System *system, Mask lanes) {
 // Sets a row's impulse, and changes the links' velocities to match. Not for a pin's rows.
 static void row_set_impulse(const System *system, int32_t index, int i, Lanes impulse) {
   JointRows joint = rows_of_joint(system, index);
-  if (is_articulated(system)) {
-    tree_set_impulse(&joint, any_row(&joint, i), impulse);
-  } else {
-    ldl_set_impulse(system, joint.layout.first_row + i, impulse);
-  }
+  if (is_articulated(system)) tree_set_impulse(&joint, any_row(&joint, i), impulse);
+  else ldl_set_impulse(system, joint.layout.first_row + i, impulse);
 }
 
 // Adds the rows' present impulses to the links' velocities.

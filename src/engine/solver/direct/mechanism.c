@@ -2,7 +2,6 @@
 //
 // One with too many loops is solved iteratively. They are found again when a joint comes, goes or changes its rows.
 #include "engine/solver/direct/mechanism.h"
-#include "engine/dynamics/bodies/mass.h"
 #include "engine/dynamics/joints/joint.h"
 #include "engine/solver/kernel_sets.h"
 #include "engine/solver/region.h"

@@ -2,8 +2,6 @@
 //
 // A time is predicted from a manifold, and is checked against a new one when it comes. Contacts that the contact solver
 // must skip are marked idle.
-#include "engine/dynamics/bodies/pose.h"
-#include "engine/dynamics/contacts/collide.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/solver/impact/impact.h"
 
@@ -22,11 +20,8 @@ int32_t encounter_find(World *world, Id id) {
   encounter.is_ball_pair = is_ball_pair(contact_shape(world, contact, 0), contact_shape(world, contact, 1));
   bool is_made = !manifold_is_expired(&contact->manifold);
   encounter.is_predicted = is_made && contact_is(contact, MANIFOLD_SWEPT) && !encounter.is_ball_pair;
-  if (encounter.is_predicted) {
-    encounter.made_at = -1;
-  } else if (!encounter.is_ball_pair || !is_made || !contact_is(contact, MANIFOLD_CORNERS)) {
-    contact_collide(world, id);
-  }
+  if (encounter.is_predicted) encounter.made_at = -1;
+  else if (!encounter.is_ball_pair || !is_made || !contact_is(contact, MANIFOLD_CORNERS)) contact_collide(world, id);
   array_push(&world->memory, impacts->encounters, encounter);
   return (impacts->encounter_of.at[id] = impacts->encounters.count) - 1;
 }
@@ -240,7 +235,7 @@ bool encounter_confirm(World *world, int32_t index, float time, EncounterSample 
   *sample = encounter_sample(world, index, time);
   // At a distance, a neighbour may hide this shape, so such a manifold is made again only when they nearly touch.
   bool has_internal_edges =
-      (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_SEAMS;
+      (contact_shape(world, contact, 0)->flags | contact_shape(world, contact, 1)->flags) & SHAPE_INTERNAL_EDGES;
   float least_gap = sample_gap(sample) - turned_past(world, encounter, sample, time);
   bool is_doubtful = encounter->is_predicted ? least_gap < -metres(world, SLOP / 5)
                                              : !has_internal_edges || least_gap < metres(world, NEAR);

@@ -2,10 +2,9 @@
 //
 // An impact at time t that changes a velocity by dv leaves the body on the path that it would have had with dv from the
 // start, from a place dv t behind. The solver is given that start, and so needs to know nothing of the impact.
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/broad_phase/broad_phase.h"
 #include "engine/dynamics/contacts/contact.h"
-#include "engine/dynamics/islands/grouping.h"
+#include "engine/dynamics/islands/island.h"
 #include "engine/solver/impact/impact.h"
 
 #define SQUEEZE_MEMORY 0.5F         // seconds
@@ -112,11 +111,8 @@ static Pose turned_pose(const World *world, const Flight *flight, float time, Sp
   Pose pose = {center_at(flight, time), flight->pose.rotation, flight->pose.angle};
   float span = time - flight->time, rate = spin_size(*spin);
   if (rate == 0) return pose;
-  if (rate * fabsf(span) > STEADY_TURN) {
-    state_spin_freely(state_at(world, flight->body), span, &pose.angle, spin);
-  } else {
-    pose.angle = angle_turned(pose.angle, spin_scale(*spin, span));
-  }
+  if (rate * fabsf(span) > STEADY_TURN) state_spin_freely(state_at(world, flight->body), span, &pose.angle, spin);
+  else pose.angle = angle_turned(pose.angle, spin_scale(*spin, span));
   pose.rotation = rot_of(pose.angle);
   return pose;
 }

@@ -3,11 +3,9 @@
 // Each impact includes whatever is rigid with it at that moment: other contacts that are closing, those that do not
 // bounce, and joints. Contacts that it leaves closing are the next impacts, so an impulse travels down a row of balls.
 #include "engine/solver/impact/impact.h"
-#include "engine/dynamics/bodies/pose.h"
 #include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/contacts/continuous_list.h"
-#include "engine/dynamics/events/event_pair.h"
-#include "engine/dynamics/events/hit.h"
+#include "engine/dynamics/events/events.h"
 #include "engine/dynamics/joints/joint.h"
 
 #define TAUT_SHARE 0.15F     // of an impact's speed: a taut rope that it would slacken more slowly stays taut

@@ -1,4 +1,5 @@
-// What the kernels of every dimension share, at the SIMD width that LANES sets. The kernels' equations use these symbols:
+// What the kernels of every dimension share, at the SIMD width that LANES sets. The kernels' equations use these
+// symbols:
 //
 //   h                   the substep; dt is the whole step
 //   x, v, w, r          a body's centre, velocity and angular velocity, and the arm from its centre to a constraint

@@ -34,7 +34,7 @@ if fonts.length() == 0
 endif
 
 if fonts.length() == 3
-  app_sources += custom_target('fonts', input: fonts, output: 'fonts.c', command: [files('embed.sh'), '@OUTPUT@', '@INPUT@'])
+  app_sources += custom_target('fonts', input: fonts, output: 'fonts.c', command: [embed, 'fonts', '@OUTPUT@', '@INPUT@'])
 else
   no_fonts = 'the runner needs fonts: install DejaVu Sans, or give -Dfonts=REGULAR,BOLD,MONO'
   assert(not get_option('runner').enabled(), no_fonts)

@@ -3,7 +3,7 @@
 #include <SDL_ttf.h>
 #include <math.h>
 
-#include "runner/render/fonts/fonts.h"
+#include "runner/embedded.h"
 
 enum {
   MEASURING_SIZE = 2048, // widths are taken at one size, so text grows evenly
@@ -33,7 +33,8 @@ typedef struct {
 } Line;
 
 static TTF_Font *open_font(Font font, int size) {
-  TTF_Font *opened = TTF_OpenFontRW(SDL_RWFromConstMem(FONT_FILES[font].bytes, FONT_FILES[font].size), 1, size);
+  const Embedded *file = &EMBEDDED_FONTS[font];
+  TTF_Font *opened = TTF_OpenFontRW(SDL_RWFromConstMem(file->source, (int)file->size), 1, size);
   if (opened) TTF_SetFontHinting(opened, TTF_HINTING_NONE);
   return opened;
 }

@@ -10,11 +10,8 @@ static void carry_impulses(Manifold *manifold, const ClipResult *clip, float met
   bool turned_round = clip->flipped != ((manifold->flags & MANIFOLD_FLIPPED) != 0);
   if (turned_round) manifold->rolling_impulse = -manifold->rolling_impulse;
   float tilt = clip->count == 2 ? clip->heights[1] - clip->heights[0] : FLT_MAX, first;
-  if (fabsf(tilt) > 2 * NEAR * meter || !(manifold->flags & MANIFOLD_PAIR)) {
-    first = tilt >= 0 ? sum : 0;
-  } else {
-    first = impulses[turned_round];
-  }
+  if (fabsf(tilt) > 2 * NEAR * meter || !(manifold->flags & MANIFOLD_PAIR)) first = tilt >= 0 ? sum : 0;
+  else first = impulses[turned_round];
   impulses[0] = first;
   impulses[1] = sum - first;
 }

@@ -175,11 +175,8 @@ ClipResult sat_clip(const Convex *a, const Convex *b, float tie) {
     const Convex *reference = clip.flipped ? b : a, *ball = clip.flipped ? a : b;
     clip.other = frame_relative(reference->frame, ball->frame);
     Vec center = frame_apply(clip.other, ball->hull->center);
-    if (reference->hull->count == 1) {
-      set_corner_contact(&clip, reference->hull->center, center);
-    } else {
-      set_circle_contact(reference, center, &clip);
-    }
+    if (reference->hull->count == 1) set_corner_contact(&clip, reference->hull->center, center);
+    else set_circle_contact(reference, center, &clip);
     return clip;
   }
 

@@ -420,11 +420,8 @@ static ClipResult clip_near_edges(const Pair *pair, const Axis *axis, float reso
     clip.side = side;
     clip.normal = normal;
   }
-  if (best == NO_FACE) {
-    clip_against_line(pair, resolution, &clip);
-  } else {
-    clip_against_face(pair, best, resolution, &clip);
-  }
+  if (best == NO_FACE) clip_against_line(pair, resolution, &clip);
+  else clip_against_face(pair, best, resolution, &clip);
   if (clip.is_flattened) lift_to(&clip, axis->distance);
   return clip;
 }

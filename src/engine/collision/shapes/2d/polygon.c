@@ -68,13 +68,9 @@ int polygon_tidy(Vec *points, int count) {
     points[end++] = point;
   }
   while (end - start >= 3) {
-    if (is_flat(points[end - 2], points[end - 1], points[start])) {
-      end--;
-    } else if (is_flat(points[end - 1], points[start], points[start + 1])) {
-      start++;
-    } else {
-      break;
-    }
+    if (is_flat(points[end - 2], points[end - 1], points[start])) end--;
+    else if (is_flat(points[end - 1], points[start], points[start + 1])) start++;
+    else break;
   }
   count = end - start;
   if (start > 0) memmove(points, points + start, (size_t)count * sizeof *points);

@@ -33,11 +33,8 @@ static int count_edges_below(const ShapeScratch *scratch, Vec point) {
   int low = 0;
   for (int high = scratch->swept_edges.count; low < high;) {
     int middle = (low + high) / 2;
-    if (side_of_edge(&scratch->outline, scratch->swept_edges.at[middle], point) > 0) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
+    if (side_of_edge(&scratch->outline, scratch->swept_edges.at[middle], point) > 0) low = middle + 1;
+    else high = middle;
   }
   return low;
 }

@@ -52,11 +52,8 @@ static void add_distinct_face(ShapeScratch *scratch, const int *corners, int cou
     if (!vec_is_zero(vec_sub(surface->points.at[corners[i]], surface->points.at[corners[before]])))
       array_push(scratch->memory, surface->corners, corners[i]);
   }
-  if (surface->corners.count - start < 3) {
-    surface->corners.count = start;
-  } else {
-    polyhedron_end_face(scratch->memory, surface);
-  }
+  if (surface->corners.count - start < 3) surface->corners.count = start;
+  else polyhedron_end_face(scratch->memory, surface);
 }
 
 void primitive_surface(ShapeScratch *scratch, const Primitive *primitive) {
@@ -66,11 +63,8 @@ void primitive_surface(ShapeScratch *scratch, const Primitive *primitive) {
     int step = ring <= steps ? steps - ring : ring - steps - 1;
     float height =
         (primitive->half.y + primitive->radius * quarter_cosine(QUARTER_STEPS - step)) * (ring <= steps ? 1.0F : -1.0F);
-    if (primitive->kind == HULL_CYLINDER) {
-      add_ring(scratch, vec_all(0), primitive->half.x, height);
-    } else {
-      add_ring(scratch, primitive->half, primitive->radius * quarter_cosine(step), height);
-    }
+    if (primitive->kind == HULL_CYLINDER) add_ring(scratch, vec_all(0), primitive->half.x, height);
+    else add_ring(scratch, primitive->half, primitive->radius * quarter_cosine(step), height);
   }
   int top[RING_SIZE], bottom[RING_SIZE];
   for (int i = 0; i < RING_SIZE; i++) {

@@ -97,11 +97,8 @@ MassData shape_def_split(ShapeScratch *scratch, const Heap *heap, const ShapeDef
 
 void shape_def_piece(ShapeScratch *scratch, int index, Heap *heap, Hull *hull) {
   (void)index; // a 3D shape has at most one piece
-  if (scratch->primitive.kind == HULL_POLYTOPE) {
-    hull_set_polytope(scratch, heap, hull);
-  } else {
-    hull_set_primitive(heap, hull, &scratch->primitive);
-  }
+  if (scratch->primitive.kind == HULL_POLYTOPE) hull_set_polytope(scratch, heap, hull);
+  else hull_set_primitive(heap, hull, &scratch->primitive);
 }
 
 void shape_def_mesh(ShapeScratch *scratch, Heap *heap, const ShapeDef *def, ShapeOptions options,

@@ -242,11 +242,8 @@ void contacts_solve_biased(const Solver *shared, const Batch *batch, int32_t beg
     prefetch_upcoming(solver.upcoming_contacts, solver.contacts, solver.contact_size);
     Softnesses soft = contact_softnesses(&solver, row->a.mass, row->b.mass);
     PointImpulse first = biased_point(&solver, &row->points[0], &pair, &soft);
-    if (row->has_pairs) {
-      apply_both_points(row, &pair, first, biased_point(&solver, &row->points[1], &pair, &soft));
-    } else {
-      apply_one_point(row, &pair, first);
-    }
+    if (row->has_pairs) apply_both_points(row, &pair, first, biased_point(&solver, &row->points[1], &pair, &soft));
+    else apply_one_point(row, &pair, first);
     store_body_pair(&solver, row, &pair, vecs_scale(row->normal, pair.normal_impulse), worker);
   }
 }

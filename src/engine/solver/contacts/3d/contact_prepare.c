@@ -175,11 +175,8 @@ LANES_INLINE void build_row(const Solver *solver, ContactRow *row, const Contact
              posed->height + vecs_dot(center, posed->normal));
   AngularTerms normal_terms = angular_terms(row, row->normal);
   Lanes inverse_effective_mass = (row->a.mass + row->b.mass) + angular_response(&normal_terms, &normal_terms);
-  if (row->has_patches) {
-    build_patch(row, found, offsets, weights, &normal_terms, inverse_effective_mass);
-  } else {
-    row->point.mass = only(found->present[0], lanes_inverse_or_zero(inverse_effective_mass));
-  }
+  if (row->has_patches) build_patch(row, found, offsets, weights, &normal_terms, inverse_effective_mass);
+  else row->point.mass = only(found->present[0], lanes_inverse_or_zero(inverse_effective_mass));
   compute_friction_masses(row, found->present[0]);
 }
 

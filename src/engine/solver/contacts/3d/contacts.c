@@ -54,11 +54,8 @@ void contacts_solve_biased(const Solver *shared, const Batch *batch, int32_t beg
   ContactRow *row = (ContactRow *)batch->rows + begin / LANES;
   for (int32_t i = begin; i < end; i += LANES, row++) {
     prefetch_upcoming(solver.upcoming_contacts, solver.contacts, solver.contact_size);
-    if (row->has_patches) {
-      solve_row_biased(&solver, row, true, worker);
-    } else {
-      solve_row_biased(&solver, row, false, worker);
-    }
+    if (row->has_patches) solve_row_biased(&solver, row, true, worker);
+    else solve_row_biased(&solver, row, false, worker);
   }
 }
 
@@ -165,11 +162,8 @@ void contacts_relax(const Solver *shared, const Batch *batch, int32_t begin, int
     prefetch_upcoming(solver.upcoming_bodies, solver.states, sizeof(BodyState));
     follow_gaps(&solver, row, row->has_patches);
     if (row->may_turn) follow_turns(shared, row, batch->ids + i);
-    if (row->has_patches) {
-      relax_row(&solver, row, true, worker);
-    } else {
-      relax_row(&solver, row, false, worker);
-    }
+    if (row->has_patches) relax_row(&solver, row, true, worker);
+    else relax_row(&solver, row, false, worker);
     if (solver.is_last_substep) finish_row(shared, row, batch->ids + i, batch->count - i, batch->solver_flags + i);
   }
 }

@@ -220,11 +220,8 @@ static void solve_full_joint(const Solver *solver, JointRow *row, Pass pass, int
 }
 
 LANES_INLINE void solve_row(const Solver *solver, JointRow *row, Pass pass, int worker) {
-  if (row_is_plain(row)) {
-    solve_joint(solver, row, pass, worker, true);
-  } else {
-    solve_full_joint(solver, row, pass, worker);
-  }
+  if (row_is_plain(row)) solve_joint(solver, row, pass, worker, true);
+  else solve_full_joint(solver, row, pass, worker);
 }
 
 void joints_solve_biased(const Solver *shared, const Batch *batch, int32_t begin, int32_t end, int worker) {
@@ -267,11 +264,8 @@ LANES_INLINE void relax_joint(const Solver *solver, JointRow *row, int worker, b
   Wrench after = present_wrench(row, is_plain);
   row->warm_correction = (Wrench){vecs_sub(after.linear, before.linear), vecs_sub(after.on_a, before.on_a),
                                   vecs_sub(after.on_b, before.on_b)};
-  if (is_plain) {
-    solve_joint(solver, row, PASS_RELAX, worker, true);
-  } else {
-    solve_full_joint(solver, row, PASS_RELAX, worker);
-  }
+  if (is_plain) solve_joint(solver, row, PASS_RELAX, worker, true);
+  else solve_full_joint(solver, row, PASS_RELAX, worker);
   Lanes impulses[COORDINATES];
   sum_impulses(row, impulses, is_plain);
   row->total_force = vecs_add(row->total_force, joint_wrench(row, impulses, is_plain).linear);
@@ -282,11 +276,8 @@ void joints_relax(const Solver *shared, const Batch *batch, int32_t begin, int32
   const Solver solver = *shared;
   for (int32_t i = begin; i < end; i += LANES) {
     JointRow *row = (JointRow *)batch->rows + i / LANES;
-    if (row_is_plain(row)) {
-      relax_joint(&solver, row, worker, true);
-    } else {
-      relax_joint(&solver, row, worker, false);
-    }
+    if (row_is_plain(row)) relax_joint(&solver, row, worker, true);
+    else relax_joint(&solver, row, worker, false);
     if (solver.is_last_substep) store_joint(&solver, row, batch->ids + i, batch->count - i);
   }
 }

@@ -1,0 +1,51 @@
+// The Lua functions of worlds, joints and hooks, which world.c and open.c put in their tables. part.h has a part's.
+#pragma once
+
+#include "binding/world/property.h"
+#include "binding/world/values.h"
+
+INTERNAL const Class *world_class(void);
+INTERNAL void open_worlds(lua_State *lua);
+// The constructor.
+INTERNAL int new_world(lua_State *lua);
+
+INTERNAL const Class *joint_class(void);
+INTERNAL void open_joints(lua_State *lua);
+INTERNAL int world_make_joint(lua_State *lua);
+
+INTERNAL void open_hooks(lua_State *lua);
+
+// These serve a world or a part.
+INTERNAL int add_handler(lua_State *lua);
+INTERNAL int add_timer_once(lua_State *lua);
+INTERNAL int add_timer_repeating(lua_State *lua);
+
+INTERNAL int world_add_force(lua_State *lua);
+INTERNAL int world_add_field(lua_State *lua);
+
+INTERNAL void open_queries(lua_State *lua);
+INTERNAL int world_raycast(lua_State *lua);
+INTERNAL int world_raycast_all(lua_State *lua);
+INTERNAL int world_shapecast(lua_State *lua);
+INTERNAL int world_query(lua_State *lua);
+
+INTERNAL int world_step(lua_State *lua);
+INTERNAL int world_advance(lua_State *lua);
+INTERNAL int world_run(lua_State *lua);
+
+INTERNAL int part_vertices(lua_State *lua);
+INTERNAL int world_draw(lua_State *lua);
+
+// Each takes a world, a part or a joint. The second lists the names of what a saved world must hold of it.
+INTERNAL int list_properties(lua_State *lua);
+INTERNAL int list_own_fields(lua_State *lua);
+// Pushes a table from each property's name to its type's.
+INTERNAL void push_field_types(lua_State *lua, const Class *class);
+
+INTERNAL int world_get(lua_State *lua);
+
+// `table` is the object's table of handles.
+INTERNAL void id_index_add(Owner *owner, int table, int64_t public_id, int32_t slot);
+INTERNAL void id_index_remove(Owner *owner, int64_t public_id);
+// The next world:get builds it again.
+INTERNAL void id_index_clear(Owner *owner);
