@@ -19,7 +19,7 @@ static uint8_t code_byte(Codec *codec, uint8_t byte) {
 bool code_bit(Codec *codec, bool bit) {
   Bytes *written = codec->written;
   if (codec->bits_left == 0) {
-    codec->bits_at = written->count;
+    if (!codec->is_reading) codec->bits_at = written->count;
     codec->bits = code_byte(codec, 0);
     codec->bits_left = 8;
   }
