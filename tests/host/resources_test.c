@@ -15,7 +15,8 @@ static void *reallocate_on_budget(void *context, void *block, size_t size) {
   if (size == 0) return budget->live--, free(real), NULL;
   if (budget->allowed-- <= 0) return NULL;
   budget->live += !block;
-  return (char *)realloc(real, size + OFFSET) + OFFSET;
+  real = realloc(real, size + OFFSET);
+  return real ? real + OFFSET : NULL;
 }
 
 static ToppleError use_everything(const ToppleWorldDef *def, ToppleWorld *worlds[2], ToppleSnapshot **snapshot) {

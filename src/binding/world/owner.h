@@ -10,7 +10,7 @@
 #include "binding/common.h"
 #include "topple/api.h"
 
-enum { DIM = TOPPLE_DIMENSIONS, SPIN_SIZE = sizeof(ToppleSpin) / sizeof(float) };
+enum { DIM = TOPPLE_DIMENSIONS, SPIN_SIZE = TOPPLE_FORCE_SIZE - TOPPLE_DIMENSIONS };
 
 // A world's user values.
 enum {

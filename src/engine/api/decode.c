@@ -113,7 +113,7 @@ static uint32_t take_definition(Decoder *decoder, RecordFields record, void *def
   for (ToppleField field; (field = take_field(decoder, record, &value)) != TOPPLE_NO_FIELD;) {
     const ToppleFieldInfo *info = &field_spec(field)->info;
     memcpy((char *)def + info->offset, &value, info->size);
-    if (info->is_inherited) own |= 1U << field;
+    if (field < TRAIT_COUNT) own |= 1U << field;
   }
   return own;
 }

@@ -63,6 +63,7 @@ bool *joint_flag_of(JointTuning *tuning, ToppleField field) {
 static ToppleValue measure_joint(World *world, const Joint *joint, ToppleField field) {
   for (int side = 0; side < 2; side++) body_state(world, joint->def.frames[side].body);
   const BodyState *states = world->state.states.at;
+  bool is_angular = constraint_motor_turns(joint->def.tuning.type);
   switch (field) {
   case TOPPLE_JOINT_MOTOR_FORCE: return (ToppleValue){.number = joint_motor_force(world, &joint->def)};
   case TOPPLE_JOINT_ANGLE: return (ToppleValue){.number = constraint_angle(&joint->constraint, states)};
@@ -70,7 +71,7 @@ static ToppleValue measure_joint(World *world, const Joint *joint, ToppleField f
   case TOPPLE_JOINT_SWING: return (ToppleValue){.number = constraint_swing(&joint->constraint, states)};
 #endif
   case TOPPLE_JOINT_TRANSLATION: return (ToppleValue){.number = constraint_translation(&joint->constraint, states)};
-  case TOPPLE_JOINT_SPEED: return (ToppleValue){.number = constraint_speed(&joint->constraint, states)};
+  case TOPPLE_JOINT_SPEED: return (ToppleValue){.number = constraint_speed(&joint->constraint, states, is_angular)};
   case TOPPLE_JOINT_FORCE: return (ToppleValue){.vec = vec_out(joint_load(joint, world->state.steps).linear)};
   default: return (ToppleValue){.spin = spin_out(joint_load(joint, world->state.steps).angular)};
   }

@@ -62,7 +62,8 @@ INTERNAL bool read_changed_member(const FieldSpec *spec, const void *member, Top
 // unset if its first number is. Loops over the fields are unrolled, which leaves one comparison for each.
 static inline bool read_member(const FieldSpec *spec, const void *def, const void *defaults, ToppleValue *value) {
   const char *member = (const char *)def + spec->info.offset, *usual = (const char *)defaults + spec->info.offset;
-  bool may_be_unset = spec->info.size >= sizeof(float) && memcmp(usual, &(float){TOPPLE_UNSET}, sizeof(float)) == 0;
+  const void *unset = &(float){TOPPLE_UNSET};
+  bool may_be_unset = spec->info.size >= sizeof(float) && memcmp(usual, unset, sizeof(float)) == 0;
   bool is_usual =
       may_be_unset ? memcmp(member, usual, sizeof(float)) == 0 : memcmp(member, usual, spec->info.size) == 0;
   return !is_usual && read_changed_member(spec, member, value);

@@ -5,7 +5,7 @@
 
 TOPPLE_BEGIN
 
-// Encoded worlds hold these numbers, so new ones go at the end.
+// Encoded worlds hold these numbers, so new ones go at the end. A number may differ between 2D and 3D.
 typedef enum {
   TOPPLE_HINGE_JOINT,
   TOPPLE_SLIDER_JOINT,

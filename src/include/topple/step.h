@@ -43,12 +43,12 @@ typedef enum {
   TOPPLE_INPUT_VELOCITY = TOPPLE_DIMENSIONS,
   TOPPLE_INPUT_MASS = 2 * TOPPLE_DIMENSIONS,
   TOPPLE_INPUT_ROTATION,
-  TOPPLE_INPUT_SPIN = TOPPLE_INPUT_ROTATION + sizeof(ToppleRotation) / sizeof(float),
-  TOPPLE_INPUTS = TOPPLE_INPUT_SPIN + sizeof(ToppleSpin) / sizeof(float)
+  TOPPLE_INPUT_SPIN = TOPPLE_INPUT_ROTATION + (TOPPLE_DIMENSIONS == 2 ? 1 : 4),
+  TOPPLE_INPUTS = TOPPLE_INPUT_SPIN + (TOPPLE_DIMENSIONS == 2 ? 1 : 3)
 } ToppleInput;
 
 // The numbers of a force, and then those of a torque.
-enum { TOPPLE_FORCE_SIZE = TOPPLE_DIMENSIONS + sizeof(ToppleSpin) / sizeof(float) };
+enum { TOPPLE_FORCE_SIZE = TOPPLE_DIMENSIONS + (TOPPLE_DIMENSIONS == 2 ? 1 : 3) };
 
 // These answer the event in hand. Unlike topple_body_apply_force, a hook's force lets a body at rest sleep.
 TOPPLE_API ToppleError topple_step_presolve(ToppleWorld *world, TopplePresolve presolve);

@@ -35,7 +35,6 @@ static ToppleError convex_pair_in(ToppleWorld *self, const TopplePoints polygons
     if (!error.code && !polygon_is_convex(points->at, points->count))
       error = FAILURE(TOPPLE_BAD_SHAPE, "is not convex (see geometry.decompose)");
     if (error.code) return drop_drafts(self, error_at(error, TOPPLE_NO_FIELD, i));
-    hulls[i] = (Hull){0};
     hull_set(&world->memory, &world->state.heap, &hulls[i], points->at, points->count, 0);
     array_push(&world->memory, self->drafted_blobs, hulls[i].many);
   }
@@ -100,7 +99,7 @@ ToppleError topple_polygon_decompose(ToppleWorld *self, TopplePoints polygon, To
 ToppleError topple_polygon_overlap(ToppleWorld *self, TopplePoints a, TopplePoints b, TopplePolygonHit *hit) {
   TRY(check_open(self));
   CATCH_FAILURE(self);
-  Hull hulls[2];
+  Hull hulls[2] = {0};
   TRY(convex_pair_in(self, (TopplePoints[]){a, b}, hulls));
   float noise = 2 * FLT_EPSILON * min_of(hull_remoteness(&hulls[0]), hull_remoteness(&hulls[1]));
   Gap gap = gap_of_hulls(&self->engine.state.heap, hulls);
@@ -114,7 +113,7 @@ ToppleError topple_polygon_sweep(ToppleWorld *self, TopplePoints a, ToppleVec sh
   TRY(check_polygon_point(shift));
   CATCH_FAILURE(self);
   const Heap *heap = &self->engine.state.heap;
-  Hull hulls[2];
+  Hull hulls[2] = {0};
   TRY(convex_pair_in(self, (TopplePoints[]){a, b}, hulls));
   float noise = 4 * FLT_EPSILON * max_of(hull_remoteness(&hulls[0]), hull_remoteness(&hulls[1]));
   Vec delta = vec_in(shift);

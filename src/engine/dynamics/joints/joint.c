@@ -259,7 +259,8 @@ void joint_limit_error(World *world, Id id, float most) {
 bool joint_is_driving(const World *world, Id id) {
   const Joint *joint = joint_at(world, id);
   float wanted = joint->def.tuning.has_motor ? joint->def.tuning.motor_speed : 0;
-  return wanted != 0 && constraint_speed(&joint->constraint, world->state.states.at) / wanted > 0.1F;
+  bool is_angular = constraint_motor_turns(joint->def.tuning.type);
+  return wanted != 0 && constraint_speed(&joint->constraint, world->state.states.at, is_angular) / wanted > 0.1F;
 }
 
 void joint_add_impact_impulse(World *world, Id id, const Jacobian *row, float impulse) {

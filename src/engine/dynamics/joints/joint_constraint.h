@@ -15,6 +15,7 @@ typedef struct {
   Vec axle;    // that a wheel turns about; unused in the plane
 } JointEnd;
 
+// Whether its motor applies a torque, and its `speed` is angular.
 static inline bool constraint_motor_turns(ToppleJointType type) {
   return type == TOPPLE_HINGE_JOINT || type == TOPPLE_WHEEL_JOINT;
 }
@@ -61,5 +62,5 @@ INTERNAL void constraint_build(JointConstraint *constraint, const JointTuning *t
 // In 3D, the twist about the axis.
 INTERNAL float constraint_angle(const JointConstraint *constraint, const BodyState *states);
 INTERNAL float constraint_translation(const JointConstraint *constraint, const BodyState *states);
-// The rate of the coordinate that the motor drives.
-INTERNAL float constraint_speed(const JointConstraint *constraint, const BodyState *states);
+// About the axis, or along it.
+INTERNAL float constraint_speed(const JointConstraint *constraint, const BodyState *states, bool is_angular);

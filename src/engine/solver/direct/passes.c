@@ -19,7 +19,7 @@
 #define MIN_CURVATURE 2e-5F            // metres or radians a second
 // The centripetal acceleration (2 curvature / h, in m/s^2) above which a mechanism counts as spinning fast. Unconverged
 // curvature brakes a swing, so above this the two fractions are tightened in proportion.
-#define FAST_WHIRL 400.0F
+#define FAST_SPIN 400.0F
 
 enum { MAX_CORRECTIONS = 6 };
 
@@ -201,7 +201,7 @@ void mechanisms_solve_biased(const Solver *solver, const MechanismBatch *batch, 
     }
     CurvatureChange curvatures = find_curvatures(&all, correcting);
     Lanes change = only(correcting, (curvatures.change - MIN_CURVATURE) / (curvatures.size + MIN_CURVATURE));
-    Lanes weighted = change * lanes_max(curvatures.size * (2 * solver->inverse_substep / FAST_WHIRL), splat(1));
+    Lanes weighted = change * lanes_max(curvatures.size * (2 * solver->inverse_substep / FAST_SPIN), splat(1));
     Mask changed = overloaded | less(splat(CONVERGED_FRACTION), weighted);
     if (any(changed)) solve_active_set(system, changed, solver);
     unconverged = overloaded | less(splat(NEARLY_CONVERGED_FRACTION), change);

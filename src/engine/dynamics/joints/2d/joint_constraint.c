@@ -19,8 +19,10 @@ static uint32_t constraint_flags(const JointTuning *tuning) {
   case TOPPLE_WELD_JOINT: return JOINT_SPRING | (is_soft ? JOINT_SOFT_PIN : JOINT_LOCKED);
   case TOPPLE_WHEEL_JOINT: return drive | (is_soft ? 0 : JOINT_SPRING | JOINT_LOCKED);
   case TOPPLE_TARGET_JOINT: return JOINT_TARGET | (is_soft ? JOINT_SOFT_PIN : 0);
-  default: return drive;
+  case TOPPLE_HINGE_JOINT:
+  case TOPPLE_JOINT_TYPES: break;
   }
+  return drive;
 }
 
 int constraint_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
@@ -65,9 +67,9 @@ float constraint_translation(const JointConstraint *constraint, const BodyState 
   return vec_dot(anchor_offset(constraint, base, tip), rot_apply(base->rotation, constraint->axis));
 }
 
-float constraint_speed(const JointConstraint *constraint, const BodyState *states) {
+float constraint_speed(const JointConstraint *constraint, const BodyState *states, bool is_angular) {
   const BodyState *base = &states[constraint->base], *tip = &states[constraint->tip];
-  if (!(constraint->flags & JOINT_NO_TURN)) return tip->velocity.angular - base->velocity.angular;
+  if (is_angular) return tip->velocity.angular - base->velocity.angular;
   Vec tip_arm = rot_apply(tip->rotation, constraint->tip_anchor),
       base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);
   Vec relative = vec_sub(vec_add(tip->velocity.linear, spin_cross(tip->velocity.angular, tip_arm)),

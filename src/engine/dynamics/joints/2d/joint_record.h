@@ -16,8 +16,8 @@ enum {
   JOINT_SOFT_PIN = 1 << 4, // the points are joined by the spring
   JOINT_TARGET = 1 << 5,   // the pin's force is capped at the motor's
   JOINT_RADIAL = 1 << 6,   // the line runs between the anchors, and may swing
-  JOINT_NO_TURN = 1 << 7,  // the bodies on a line keep their angle; if not, the motor turns them
-  JOINT_ON_LINE = 1 << 8,
+  JOINT_NO_TURN = 1 << 7,  // on a line, the angle is held; without this, any motor acts on the angle
+  JOINT_ON_LINE = 1 << 8,  // set for every joint of the line family
 };
 
 enum { ALONG, TWIST = 2, JOINT_COORDINATES, MAX_ROWS = 8 };

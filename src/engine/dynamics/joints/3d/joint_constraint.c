@@ -1,5 +1,3 @@
-#include "engine/dynamics/joints/3d/joint_constraint.h"
-
 #include "engine/dynamics/joints/joint_constraint.h"
 #include "engine/math/3d/swing_twist.h"
 
@@ -14,14 +12,14 @@ static uint32_t ball_flags(const JointTuning *tuning) {
   uint32_t flags = (tuning->has_limits ? JOINT_LIMITS : 0) | (tuning->has_cone ? JOINT_CONE : 0) |
                    (tuning->friction > 0 ? JOINT_FRICTION : 0) |
                    (tuning->hertz > 0 ? JOINT_SPRING | JOINT_SWING_SPRING : 0);
-  return flags ? flags | JOINT_TURNS : 0;
+  return flags ? flags | JOINT_ANGULAR : 0;
 }
 
 static uint32_t constraint_flags(const JointTuning *tuning) {
   enum {
     ROD = JOINT_ON_LINE | JOINT_RADIAL,
-    AXLE = JOINT_TURNS | JOINT_HOLDS_SWING | JOINT_MOTOR_TURNS,
-    NO_TURN = JOINT_TURNS | JOINT_HOLDS_SWING | JOINT_HOLDS_TWIST
+    AXLE = JOINT_ANGULAR | JOINT_HOLDS_SWING | JOINT_MOTOR_TURNS,
+    NO_TURN = JOINT_ANGULAR | JOINT_HOLDS_SWING | JOINT_HOLDS_TWIST
   };
   bool is_soft = tuning->hertz > 0;
   uint32_t drive =
@@ -35,8 +33,10 @@ static uint32_t constraint_flags(const JointTuning *tuning) {
   case TOPPLE_WHEEL_JOINT: return JOINT_ON_LINE | AXLE | drive | (is_soft ? 0 : JOINT_SPRING | JOINT_LOCKED);
   case TOPPLE_TARGET_JOINT: return JOINT_TARGET | (is_soft ? JOINT_SOFT_PIN : 0);
   case TOPPLE_BALL_JOINT: return ball_flags(tuning);
-  default: return AXLE | drive;
+  case TOPPLE_HINGE_JOINT:
+  case TOPPLE_JOINT_TYPES: break;
   }
+  return AXLE | drive;
 }
 
 int constraint_rows(uint32_t flags, RowDef rows[MAX_ROWS]) {
@@ -120,9 +120,9 @@ float constraint_translation(const JointConstraint *constraint, const BodyState 
   return vec_dot(vec_add(vec_sub(tip->center, base->center), arms), first_axis(base, constraint->line_axes));
 }
 
-float constraint_speed(const JointConstraint *constraint, const BodyState *states) {
+float constraint_speed(const JointConstraint *constraint, const BodyState *states, bool is_angular) {
   const BodyState *base = &states[constraint->base], *tip = &states[constraint->tip];
-  if (!(constraint->flags & JOINT_ON_LINE) || constraint->flags & JOINT_MOTOR_TURNS)
+  if (is_angular)
     return vec_dot(vec_sub(tip->velocity.angular, base->velocity.angular), first_axis(base, constraint->base_axes));
   Vec tip_arm = rot_apply(tip->rotation, constraint->tip_anchor),
       base_arm = vec_add(vec_sub(tip->center, base->center), tip_arm);

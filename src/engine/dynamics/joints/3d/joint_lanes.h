@@ -36,7 +36,7 @@ LANES_INLINE void joint_frames_load(uint32_t flags, const BodyState *states, con
   frames->anchors[0] = vecs_in(gather(constraints + JOINT_BASE_ANCHOR, places));
   frames->anchors[1] = vecs_in(gather(constraints + JOINT_TIP_ANCHOR, places));
   frames->angle = head.w;
-  if (!(flags & JOINT_TURNS) && !constraint_has_base_axes(flags)) return;
+  if (!(flags & JOINT_ANGULAR) && !constraint_has_base_axes(flags)) return;
   frames->axes[0] = gather(constraints + JOINT_BASE_AXES, places);
   frames->axes[1] = gather(constraints + JOINT_TIP_AXES, places);
   frames->line_axes = gather(constraints + JOINT_LINE_AXES, places);
@@ -117,7 +117,7 @@ LANES_INLINE void joint_geometry(uint32_t flags, const JointFrames *frames, cons
   }
   FOR_AXES(i) out->at[ALONG + i] = offset_along(line.axes[i], apart, arms);
   out->at[TWIST].value = frames->angle;
-  if (flags & JOINT_TURNS) turn_geometry(flags, frames, base, tip, out);
+  if (flags & JOINT_ANGULAR) turn_geometry(flags, frames, base, tip, out);
   FOR_ENDS(end) {
     out->arms[end][0] = arms[end].x;
     out->arms[end][1] = arms[end].y;

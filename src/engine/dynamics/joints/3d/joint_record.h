@@ -23,8 +23,8 @@ enum {
   JOINT_RADIAL = 1 << 10, // it runs between the anchors, and nothing is held across it
   JOINT_HOLDS_SWING = 1 << 11,
   JOINT_HOLDS_TWIST = 1 << 12,
-  JOINT_MOTOR_TURNS = 1 << 13,
-  JOINT_TURNS = 1 << 14, // it has some row about an axis
+  JOINT_MOTOR_TURNS = 1 << 13, // the motor applies a torque, even on a line
+  JOINT_ANGULAR = 1 << 14,     // it has an angular row
 };
 
 enum {
@@ -102,7 +102,7 @@ static inline bool constraint_is_sprung(uint32_t flags) {
 }
 
 static inline bool constraint_springs_every_turn(uint32_t flags) {
-  return flags & JOINT_SWING_SPRING || (flags & JOINT_SOFT_PIN && flags & JOINT_TURNS);
+  return flags & JOINT_SWING_SPRING || (flags & JOINT_SOFT_PIN && flags & JOINT_ANGULAR);
 }
 
 static inline bool constraint_limits_ball_twist(uint32_t flags) {

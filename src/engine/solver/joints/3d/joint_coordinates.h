@@ -11,7 +11,7 @@
 // solved by shorter code, which gives the same bits.
 #define FOR_COORDINATES(k, is_plain) _Pragma("GCC unroll 6") for (int k = 0; (k) < COORDINATES - 3 * (is_plain); (k)++)
 
-LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (JOINT_ON_LINE | JOINT_TURNS)); }
+LANES_INLINE bool row_is_plain(const JointRow *row) { return !(row->any_flags & (JOINT_ON_LINE | JOINT_ANGULAR)); }
 LANES_INLINE int entry(int i, int j) { return i > j ? i * (i + 1) / 2 + j : j * (j + 1) / 2 + i; }
 
 LANES_INLINE Mask is_held(const JointRow *row, int k) {
@@ -85,7 +85,7 @@ LANES_INLINE void build_linear_axes(JointRow *row, Vecs between, Vecs apart, Qua
 
 LANES_INLINE void build_angular_axes(JointRow *row, Quads base_axes, Quads tip_axes) {
   SwingTwist found = swing_twist_of(base_axes, tip_axes, row->twist);
-  row->twist = only(has_bits(row->flags, JOINT_TURNS), found.twist);
+  row->twist = only(has_bits(row->flags, JOINT_ANGULAR), found.twist);
   row->swing = found.swing;
   row->swing_axis[0] = found.swing_axis[0];
   row->swing_axis[1] = found.swing_axis[1];

@@ -38,7 +38,7 @@ LANES_INLINE void load_joint(const Solver *solver, JointRow *row, const Places *
   row->flags = as_ints(head.z);
   row->any_flags = 0;
   if (any(has_bits(row->flags, -1))) {
-    for (int flag = JOINT_LIMITS; flag <= JOINT_TURNS; flag <<= 1)
+    for (int flag = JOINT_LIMITS; flag <= JOINT_ANGULAR; flag <<= 1)
       row->any_flags |= any(has_bits(row->flags, flag)) ? (uint32_t)flag : 0;
     row->twist = head.w;
     row->cone = base_anchor.w;
@@ -246,7 +246,7 @@ static void store_joint(const Solver *solver, const JointRow *row, const Id *ids
   if (row_is_plain(row)) return;
   Quads head = gather(records + JOINT_BODIES, &constraints);
   put_vecs(records + JOINT_BODIES, &constraints, vecs_in(head),
-           choose(sane & has_bits(row->flags, JOINT_TURNS), row->twist, head.w), count);
+           choose(sane & has_bits(row->flags, JOINT_ANGULAR), row->twist, head.w), count);
   put_vecs(records + JOINT_HELD_TORQUE, &constraints, cached_impulses(solver, sane, vecs_at(row->held + TWIST)),
            cached_impulse(solver, sane, row->cone_impulse), count);
   put_vecs(records + JOINT_DRIVE_IMPULSES, &constraints,
