@@ -106,9 +106,14 @@ describe("meson install #meson", function()
     end)
   end)
 
-  it("gives a library that needs no SDL, and exports only what the header declares", function()
+  it("gives a library that needs no SDL, and exports only what the headers declare", function()
     assert.not_matches("sdl", needed_libraries "prefix/lib/libtopple.so")
-    assert.equal("luaopen_topple\nluaopen_topple_io\n", run "nm -D --defined-only -j prefix/lib/libtopple.so")
+    local declared, exported = { luaopen_topple = true, luaopen_topple_io = true }, {}
+    for name in run("cat prefix/include/topple/*.h"):gmatch "\nTOPPLE_API [^(]-([%w_]+)%(" do declared[name] = true end
+    for name in run("nm -D --defined-only -j prefix/lib/libtopple.so"):gmatch "%S+" do
+      exported[name:gsub("^topple[23]", "topple")] = true
+    end
+    assert.same(declared, exported)
   end)
 
   it("gives the version to pkg-config", function()
@@ -131,7 +136,7 @@ describe("meson install #meson", function()
       screen:focus(screen:wait_for_title "Click to throw a ball")
       Screen.wait_for("the pyramid", function() return (screen:picture():colors()["#ffcc00"] or 0) > 2000 end)
       screen:xdotool "mousemove 200 330 click 1"
-      screen:wait_for_title "Knocks"
+      screen:wait_for_title "Knocks: [0-9]+"
       screen:xdotool "key Escape"
       assert.equal("", host:read "a")
       assert.same({ true, "exit", 0 }, { host:close() })
