@@ -222,8 +222,8 @@ static void group_by_points(const World *world, Id *ids, int32_t count) {
       int group = (more != 0) + ((more & (more - 1)) != 0);
       groups[group][sizes[group]++] = ids[i];
     }
-    for (int group = 0, taken = first; group < DIM; taken += sizes[group++])
-      memcpy(ids + taken, groups[group], (size_t)sizes[group] * sizeof(Id));
+    for (int group = 0, taken = first; group < DIM; group++) // atomic, since prefetch_upcoming may be reading them
+      for (int i = 0; i < sizes[group]; i++) __atomic_store_n(&ids[taken++], groups[group][i], __ATOMIC_RELAXED);
   }
 }
 

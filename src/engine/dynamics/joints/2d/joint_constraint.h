@@ -1,5 +1,4 @@
-// A joint's settings, and the constraint that they become. To add a type of joint, give it flags in constraint_flags;
-// the flags choose its rows and what the kernels solve.
+// A joint's settings. constraint_flags turns them into the flags that choose its rows and what the kernels solve.
 #pragma once
 
 #include "engine/dynamics/joints/2d/joint_record.h"
