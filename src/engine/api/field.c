@@ -50,6 +50,7 @@ static inline const void *stored_value(const World *world, Id slot, ToppleField 
 }
 
 static OUT_OF_LINE ToppleError get_computed(ToppleWorld *self, Id slot, ToppleField field, ToppleValue *value) {
+  memset(value, 0, sizeof *value); // what a failure leaves
   CATCH_FAILURE(self);
   *value = field < FIRST_BODY_FIELD    ? get_part_field(self, slot, field)
            : field < FIRST_JOINT_FIELD ? get_body_field(self, slot, field)
