@@ -162,15 +162,15 @@ static ToppleError draft_part(ToppleWorld *self, TreeSite site, const TopplePart
   PartDraft *draft = &self->drafts.at[index];
   const PartDraft *above = index > 0 ? &self->drafts.at[given->parent] : NULL;
   const Part *host = part_at(world, site.parent);
-  draft->depth = 1 + (above ? above->depth : part_depth(world, site.parent));
+  draft->depth = 1 + (index > 0 ? above->depth : part_depth(world, site.parent));
   if (draft->depth > TOPPLE_MAX_NESTING) return FAILURE(TOPPLE_OVER_LIMIT, "parts are nested over the limit of 128");
   TRY(part_def_in(self, given, 0, PART_DEF_FIELDS, &draft->def));
-  if (!above && !site.parent) draft->def.local = (Placement){.scale = draft->def.local.scale, .angle = ANGLE_ZERO};
-  part_inherit(&draft->def, above ? &above->def.traits : site.parent ? &host->def.traits : traits_default());
+  if (index == 0 && !site.parent) draft->def.local = (Placement){.scale = draft->def.local.scale, .angle = ANGLE_ZERO};
+  part_inherit(&draft->def, index > 0 ? &above->def.traits : site.parent ? &host->def.traits : traits_default());
   TRY(check_shape_suits(&draft->def.shape_def, site.type));
   PartDef checked = draft->def;
   if (site.has_total_mass) checked.mass = 0;
-  return check_part_def(world, &checked, above ? &above->placed : &host->placed, &draft->placed);
+  return check_part_def(world, &checked, index > 0 ? &above->placed : &host->placed, &draft->placed);
 }
 
 ToppleError draft_parts(ToppleWorld *self, TreeSite site, const TopplePartDef *parts, int32_t count) {

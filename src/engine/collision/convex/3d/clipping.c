@@ -230,6 +230,7 @@ static int add_fourth_corner(const Patch *patch, Vec normal, float least, int pi
 // ties go to the earlier point, so that the choice is stable between steps.
 static int pick_corners(const Patch *patch, const float *heights, Vec normal, float resolution, int picked[4]) {
   int deepest = 0, farthest = 0, sides[2] = {-1, -1};
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): there is a height for each point.
   for (int i = 1; i < patch->count; i++) deepest = heights[i] < heights[deepest] - 0.2F * resolution ? i : deepest;
   float longest = 0;
   for (int i = 0; i < patch->count; i++) {
