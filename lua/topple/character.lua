@@ -236,7 +236,7 @@ local MOTION = {
 ---@return table
 function Character:save()
   local saved = { body = self.body }
-  for key in pairs(MOTION) do saved[key] = self.state[key] end
+  for key in compat.pairs(MOTION) do saved[key] = self.state[key] end
   for _, key in ipairs(SETTINGS) do saved[key] = self[key] end
   return saved
 end
@@ -266,7 +266,7 @@ function character.load(saved)
     check_setting(key, saved[key])
     state.settings[key] = saved[key]
   end
-  for key, types in pairs(MOTION) do
+  for key, types in compat.pairs(MOTION) do
     if not types:find(topple.type(saved[key]) or type(saved[key]), 1, true) then
       error(("character.load: %s cannot be %s"):format(key, saved[key]), 2)
     end
@@ -288,7 +288,7 @@ function character.new(world, spec)
     coyote_time = 0.1, jump_buffer = 0.1, air_control = 0.6, enabled = true,
   }
   local fields = { type = "mover" }
-  for key, value in pairs(spec) do
+  for key, value in compat.pairs(spec) do
     local nearest = not settings[key] and key ~= "max_speed" and key ~= "step_height" and topple.suggest(key, SETTINGS)
     if nearest and nearest:sub(1, 1) == key:sub(1, 1) then
       error(("character: unknown field '%s' (did you mean '%s'?)"):format(key, nearest), 2)

@@ -47,7 +47,7 @@ end
 function check.names(...)
   local names = {}
   for _, set in ipairs { ... } do
-    for name in pairs(set) do names[#names + 1] = name end
+    for name in compat.pairs(set) do names[#names + 1] = name end
   end
   table.sort(names)
   return names
@@ -184,7 +184,7 @@ end
 function check.fields(spec, where, kind, checkers)
   check.table(spec, where)
   local names = {}
-  for name in pairs(spec) do names[#names + 1] = name end
+  for name in compat.pairs(spec) do names[#names + 1] = name end
   table.sort(names, function(a, b) return tostring(a) < tostring(b) end)
 
   local checked = {}

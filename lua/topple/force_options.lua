@@ -1,5 +1,6 @@
 --- Checks the options of `topple.forces`, and keeps them assignable on a force's handle.
 local topple = require "topple"
+local compat = require "topple.compat"
 local insides = require "topple.insides"
 
 --- A running force. Assign any of its options, or `enabled`, at any time.
@@ -85,8 +86,8 @@ function check.once(name, options) return setmetatable({ name = name, options = 
 ---@return string
 function Schema:unknown(key)
   local names = {}
-  for known in pairs(self.options) do names[#names + 1] = known end
-  for known in pairs(self.shared) do names[#names + 1] = known end
+  for known in compat.pairs(self.options) do names[#names + 1] = known end
+  for known in compat.pairs(self.shared) do names[#names + 1] = known end
   table.sort(names)
   local nearest = type(key) == "string" and topple.suggest(key, names)
   local hint = nearest and (" (did you mean '%s'?)"):format(nearest) or ""
@@ -115,10 +116,10 @@ function Schema:read(world, given)
   if topple.type(world) ~= "world" then error(("%s: expected a world, got %s"):format(self.name, world), 3) end
   if type(given) ~= "table" then error(("%s: expected a table of options, got %s"):format(self.name, given), 3) end
   local own, targeting = {}, {}
-  for key, value in pairs(given) do
+  for key, value in compat.pairs(given) do
     if self.shared[key] then targeting[key] = value else own[key] = self:read_one(world, key, value, 4) end
   end
-  for key in pairs(self.options) do
+  for key in compat.pairs(self.options) do
     if own[key] == nil then own[key] = self:read_one(world, key, nil, 4) end
   end
   return own, targeting

@@ -1,6 +1,7 @@
 -- Keys, pointers and gamepads, as a scene's `update` sees them. The runner feeds it, and a test uses `set`.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local keys = require "topple.keys"
 local properties = require "topple.properties"
 
@@ -262,7 +263,7 @@ function Buttons:set(name, value)
   end
 end
 
-for name, method in pairs(Buttons) do Input[name] = method end
+for name, method in compat.pairs(Buttons) do Input[name] = method end
 
 --- One gamepad alone. They are numbered as they are plugged in, each with the lowest number that is free.
 ---@param number integer
@@ -310,7 +311,7 @@ end
 function input.connect(state, pad, is_connected)
   state._connected[pad] = is_connected
   if is_connected then return end
-  for _, controls in pairs(keys.PADS[pad]) do input.set_control(state, controls[1], 0) end
+  for _, controls in compat.pairs(keys.PADS[pad]) do input.set_control(state, controls[1], 0) end
 end
 
 --- Moves, adds or, with no place, lifts one finger.
@@ -362,10 +363,10 @@ end
 ---@param is_3d boolean Whether the new scene is.
 function input.carry_over(from, to, is_3d)
   local same_space = (from._values.ray ~= nil) == is_3d
-  for control, depth in pairs(from._held) do to._held[control] = depth end
-  for pad, is_connected in pairs(from._connected) do to._connected[pad] = is_connected end
+  for control, depth in compat.pairs(from._held) do to._held[control] = depth end
+  for pad, is_connected in compat.pairs(from._connected) do to._connected[pad] = is_connected end
   to._window = from._window
-  for name, value in pairs(from._values) do
+  for name, value in compat.pairs(from._values) do
     if same_space or name == "mouse_screen" then to._values[name] = value end
   end
 end

@@ -152,7 +152,7 @@ local FIELDS = {
 
 --- The storage is no field of the constructor, which would replace what the user has kept.
 local PROPERTIES = { storage = check.table }
-for name, checker in pairs(FIELDS) do PROPERTIES[name] = checker end
+for name, checker in compat.pairs(FIELDS) do PROPERTIES[name] = checker end
 
 local metatable = properties.metatable {
   name = "scene",

@@ -3,6 +3,7 @@
 --     "best" 120
 --     "levels" 1 "time" 3.5
 local check = require "topple.check"
+local compat = require "topple.compat"
 local words = require "topple.playback.words"
 
 local storage = {}
@@ -56,7 +57,7 @@ local function add_lines(value, prefix, name, depth, lines)
   end
   if depth > DEEPEST then error(("%s: it holds itself, or is over %d tables deep"):format(name, DEEPEST), 0) end
   local keys = {}
-  for key in next, value do
+  for key in compat.pairs(value) do
     if not PLAIN[type(key)] then error(("%s: %s cannot be a key"):format(name, check.describe(key)), 0) end
     keys[#keys + 1] = key
   end

@@ -1,6 +1,7 @@
 -- `scene:tween`: moves fields to their goals, a step at a time.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local properties = require "topple.properties"
 
 local tweens = {}
@@ -135,7 +136,7 @@ function tweens.add(running, object, goals, seconds, options)
   check.not_negative(seconds, "scene:tween: seconds")
   options = options == nil and {} or check.fields(options, "scene:tween", "option", OPTIONS)
   local fields, tracks = {}, {}
-  for field in pairs(goals) do fields[#fields + 1] = field end
+  for field in compat.pairs(goals) do fields[#fields + 1] = field end
   if #fields == 0 then check.fail "scene:tween: there are no goals" end
   table.sort(fields, function(a, b) return tostring(a) < tostring(b) end)
   for i, field in ipairs(fields) do

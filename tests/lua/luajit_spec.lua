@@ -5,10 +5,14 @@ local function luajit(arguments)
   return (shell.shell("LUA_INIT= TOPPLE_LUA=luajit scripts/lua " .. arguments .. " 2>&1"))
 end
 
+--- The paths of the library's files that run under LuaJIT, between spaces.
+local function library_paths()
+  local others = "-path lua/topple/runner -o -path lua/topple/types -o -name '*.d.lua' -o -name lua54.lua"
+  return (shell.shell(("find lua/topple \\( %s \\) -prune -o -name '*.lua' -print"):format(others)):gsub("\n", " "))
+end
+
 describe("under LuaJIT", function()
   it("every file of the library loads, and sets no global", function()
-    local others = "-path lua/topple/runner -o -path lua/topple/types -o -name '*.d.lua' -o -name lua54.lua"
-    local paths = shell.shell(("find lua/topple \\( %s \\) -prune -o -name '*.lua' -print"):format(others))
     local script = [[
       require "topple"
       setmetatable(_G, { __newindex = function(_, name) error("the global " .. name .. " is set") end })
@@ -19,7 +23,33 @@ describe("under LuaJIT", function()
       end
       print(count > 50)
     ]]
-    assert.equal("true\n", luajit("-e " .. shell.quote(script:format((paths:gsub("\n", " "))))))
+    assert.equal("true\n", luajit("-e " .. shell.quote(script:format(library_paths()))))
+  end)
+
+  it("no loop of the library is compiled to the instruction that can skip keys", function()
+    local function offenders(paths)
+      return (shell.shell(("for path in %s; do luajit -bl $path | grep -q ITERN && echo $path; done"):format(paths)))
+    end
+    assert.equal("tests/lua/game_spec.lua\n", offenders "tests/lua/game_spec.lua")
+    assert.equal("", offenders(library_paths()))
+  end)
+
+  it("a script's compiled loop visits every key, in a scene and after it", function()
+    local script = [[
+      function count(items)
+        local visits = 0
+        for _ in pairs(items) do
+          for _ = 1, 100 do visits = visits + 1 end
+        end
+        return visits
+      end
+      local items, scene = { a = 1, b = 2, c = 3 }, require("topple.testing").load "demos/hills.lua"
+      for _ = 1, 40 do count(items) end
+      function scene.update() print(count(items)) end
+      scene:step()
+      print(count(items), (jit.status()))
+    ]]
+    assert.equal("300\n300\ttrue\n", luajit("-e " .. shell.quote(script)))
   end)
 
   describe("a world from Lua 5.4", function()

@@ -170,8 +170,6 @@ local function describe_in(dimension)
 
   -- Finalisers make up to a third of the calls. Each leaves another to be finalised at some later allocation.
   it("of any function, with any arguments, are safe under an eager collector and from finalisers", function()
-    -- In LuaJIT 2.1 of March 2022, a compiled `pairs` can hang in a finaliser.
-    local restore_compiler = collector.without_compiler()
     local caller, faults, finalised, calls, seed = nil, {}, 0, 0, 0
     local function plant(own_caller)
       collector.finaliser(function()
@@ -187,7 +185,6 @@ local function describe_in(dimension)
     finally(function()
       caller = nil
       collector.reset()
-      restore_compiler()
     end)
     while calls < CALLS do
       seed = seed + 1

@@ -33,5 +33,9 @@ function _G.math.atan(y, x)
   return x and rawget(math, "atan2")(y, x) or atan(y)
 end
 
+-- Another iterator than `next` keeps the loops of busted and the specs from the fault that `compat.pairs` avoids.
+local function step(items, key) return next(items, key) end
+function _G.pairs(items) return step, items, nil end
+
 -- So that a seed stands for the same trial under both.
 _G.math.random, _G.math.randomseed = compat.random, compat.randomseed

@@ -1,5 +1,6 @@
 -- What part of a 2D world a window shows.
 local topple = require "topple"
+local compat = require "topple.compat"
 
 local view = {}
 
@@ -55,7 +56,7 @@ end
 ---@param changes table
 ---@return topple.camera.View2d
 local function changed(self, changes)
-  for name, value in pairs(self) do changes[name] = changes[name] or value end
+  for name, value in compat.pairs(self) do changes[name] = changes[name] or value end
   return view.new(changes)
 end
 

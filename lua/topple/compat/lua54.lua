@@ -19,6 +19,8 @@ function compat.finally(cleanup, action, ...)
   return action(...)
 end
 
+function compat.stop_compiler() return function() end end
+
 function compat.side_table() return setmetatable({}, { __mode = "k" }) end
 
 return compat

@@ -55,6 +55,13 @@ end
 
 function compat.finally(cleanup, action, ...) return finish(cleanup, pcall(action, ...)) end
 
+function compat.stop_compiler()
+  local was_on = jit.status()
+  jit.off()
+  jit.flush()
+  return was_on and jit.on or jit.off
+end
+
 -- LuaJIT's weak tables keep a key that its value refers to. So the value goes in the table of the key's user values.
 local SIDE_TABLE = {
   __index = function(self, key) return debug.getfenv(key)[self] end,

@@ -1,5 +1,6 @@
 -- The specs of the parts that a cut makes. Each has the frame of the part that it comes from.
 local topple = require "topple"
+local compat = require "topple.compat"
 
 local copies = {}
 
@@ -50,7 +51,7 @@ end
 ---@return table
 function copies.data(data)
   local copy = {}
-  for key, value in next, data do copy[key] = value end
+  for key, value in compat.next, data do copy[key] = value end
   local metatable = getmetatable(data)
   return setmetatable(copy, type(metatable) == "table" and metatable or nil)
 end
@@ -61,7 +62,7 @@ end
 ---@return table
 function copies.twin(entry, gets_shape)
   local spec = {}
-  for name in pairs(entry.own) do
+  for name in compat.pairs(entry.own) do
     if not IS_NOT_COPIED[name] and name ~= entry.part.shape and name ~= "data" then spec[name] = entry.part[name] end
   end
   spec.image, spec.model = gets_shape and copies.image(entry) or nil, nil

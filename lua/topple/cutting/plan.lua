@@ -1,6 +1,7 @@
 -- What a cut will make of each part. Shapes are tessellated, checked and measured by the engine, in a scratch world.
 local all = require "topple.insides"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local convex = require "topple.cutting.convex"
 local frames = require "topple.cutting.frames"
 local planar = require "topple.cutting.planar"
@@ -63,7 +64,7 @@ end
 function Plan:placed(part, shape)
   local turn = self.dimensions == 2 and "angle" or "rotation"
   local spec = { scale = part.scale }
-  for name, value in pairs(shape) do spec[name] = value end
+  for name, value in compat.pairs(shape) do spec[name] = value end
   while part.parent do
     spec.position, spec[turn] = part.position, part[turn]
     part = assert(part.parent)
@@ -215,7 +216,7 @@ end
 ---@return any
 function Plan:tessellate(shape)
   local spec = { type = "static", sensor = true }
-  for name, value in pairs(shape) do spec[name] = value end
+  for name, value in compat.pairs(shape) do spec[name] = value end
   local body = self.scratch:body(spec)
   local result = self.dimensions == 2 and body:vertices() or self.insides.faces(body)
   body:remove()

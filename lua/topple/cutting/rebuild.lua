@@ -1,6 +1,7 @@
 -- Carries out a plan. A part's handle goes with its heaviest piece, and each other body that has some of it, or of what
 -- is under it, gets a twin. What is new is made first, since that can be refused, and can be undone.
 local check = require "topple.check"
+local compat = require "topple.compat"
 local copies = require "topple.cutting.copies"
 local drop_models = require "topple.cutting.models"
 local motion = require "topple.cutting.motion"
@@ -54,7 +55,7 @@ function Rebuild:holder(part, group, fields)
   if not twins[group] then
     local entry = self.plan.entry_of[part]
     local spec = copies.twin(entry, fields ~= nil and entry.part.shape ~= nil)
-    for name, value in pairs(fields or {}) do spec[name] = value end
+    for name, value in compat.pairs(fields or {}) do spec[name] = value end
     spec.data = entry.own.data and copies.data(part.data)
     if spec.type == "mover" then spec.type = nil end
     twins[group] = self:make(part.parent and self:holder(part.parent, group), spec)
@@ -70,7 +71,7 @@ end
 function Rebuild:place_pieces(entry, group, pieces, has_given_mass)
   local part = entry.part
   local function with_piece(spec, piece)
-    for name, value in pairs(piece.shape) do spec[name] = value end
+    for name, value in compat.pairs(piece.shape) do spec[name] = value end
     spec.own_mass = has_given_mass and piece.mass or nil
     return spec
   end

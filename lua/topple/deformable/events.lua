@@ -63,7 +63,7 @@ local function once_a_step(listener, event)
   local seen, world = listener.state, listener.bodies[1].world
   listener.listen(event, function(_, body, hit)
     if seen.step ~= world.steps then
-      for key in pairs(seen) do seen[key] = nil end
+      for key in compat.pairs(seen) do seen[key] = nil end
       seen.step = world.steps
     end
     local bodies, other = listener.whole_of(body)

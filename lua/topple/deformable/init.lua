@@ -1,6 +1,7 @@
 -- What ropes and soft bodies have in common: each is many invisible bodies that act, and are drawn, as one thing.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local events = require "topple.deformable.events"
 local points3d = require "topple.points3d"
 local properties = require "topple.properties"
@@ -228,8 +229,8 @@ end
 ---@param class any A topple.deformable.Class, less its metatable.
 function deformable.define(marker_name, class)
   for _, field in ipairs(SHARED) do share(class, field) end
-  for name, method in pairs(Deformable) do class.methods[name] = class.methods[name] or method end
-  for name, getter in pairs(GETTERS) do class.getters[name] = class.getters[name] or getter end
+  for name, method in compat.pairs(Deformable) do class.methods[name] = class.methods[name] or method end
+  for name, getter in compat.pairs(GETTERS) do class.getters[name] = class.getters[name] or getter end
   class.fields.visible, class.fields.ignore = check.boolean, deformable.as_given
   function class.setters.ignore(self, value)
     deformable.on_behalf_of(class.name, set_ignore, (deformable.open(self, ".ignore")), value)

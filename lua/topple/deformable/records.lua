@@ -4,6 +4,7 @@
 -- So the world keeps a record alive, restores it and saves it.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local draw_layers = require "topple.draw_layers"
 
 local records = {}
@@ -120,7 +121,7 @@ end
 ---@param order number
 local function paint(g, painters, order)
   local due = {}
-  for record, painter in pairs(painters) do
+  for record, painter in compat.pairs(painters) do
     local body = records.first_body(record)
     local marker = body and body.order == order and body.body.enabled and records.marker(body)
     if marker and marker.visible then due[#due + 1] = { record = record, painter = painter, body = body } end

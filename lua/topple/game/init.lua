@@ -1,6 +1,7 @@
 --- What most small games need around a scene: a score, a way to win or lose, a restart, sparks and sounds.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local effects = require "topple.game.effects"
 local panel = require "topple.game.panel"
 local tunes = require "topple.game.tunes"
@@ -122,7 +123,7 @@ local game = {}
 function game.new(spec)
   check.table(spec, "game.new")
   local self, scene_spec = setmetatable({ _values = {} }, metatable), { joints = false }
-  for key, value in pairs(spec) do
+  for key, value in compat.pairs(spec) do
     if key == "score" then check.number(value, "game.score") end
     local is_own = FIELDS[key] or key == "score"
     local hint = is_own and "" or check.hint(key, { "help", "status" })

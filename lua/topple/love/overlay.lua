@@ -1,5 +1,6 @@
 -- The runner's debug overlays, in its colours. They show the last step, with no blending.
 local check = require "topple.check"
+local compat = require "topple.compat"
 local figures = require "topple.love.figures"
 local joints = require "topple.love.joints"
 local topple = require "topple"
@@ -11,7 +12,7 @@ local COLORS = {
   still = "#8d99b8", awake = "#6fe39a", asleep = "#5b8def", sensor = "#7fd6e8", contact = "#ff5470",
   center = "#ffd84a", bounds = "#c792ea", joint = "#ffa24a", velocity = "#ffffff",
 }
-for name, color in pairs(COLORS) do COLORS[name] = { topple.color(color) } end
+for name, color in compat.pairs(COLORS) do COLORS[name] = { topple.color(color) } end
 
 local LINE_WIDTH, NORMAL_LENGTH, DOT_WIDTH, ARROW_HEAD = 1.5, 12, 5, 7 -- pixels
 local VELOCITY_SECONDS = 0.2 -- an arrow reaches to where its body will be then

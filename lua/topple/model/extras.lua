@@ -1,5 +1,6 @@
 -- A node's `extras`, which Blender fills from an object's custom properties, as the fields of a part.
 local check = require "topple.check"
+local compat = require "topple.compat"
 local fault = require "topple.fault"
 local io = require "topple_io"
 local topple = require "topple"
@@ -30,7 +31,7 @@ local function plain(value, depth)
   if type(value) ~= "table" then return (value ~= io.null or nil) and value end
   if depth > MOST_DEPTH then fault.raise("its extras are nested over the limit of %d", MOST_DEPTH) end
   local copy = {}
-  for key, item in pairs(value) do copy[key] = plain(item, depth + 1) end
+  for key, item in compat.pairs(value) do copy[key] = plain(item, depth + 1) end
   return copy
 end
 
@@ -43,7 +44,7 @@ function extras.body_type(given) return type(given) == "table" and BODY_TYPES[gi
 ---@param fields table
 local function check_fields(fields)
   local world, spec = topple.world3d { threads = 1 }, { box = { 1, 1, 1 } }
-  for name, value in pairs(fields) do spec[name] = value end
+  for name, value in compat.pairs(fields) do spec[name] = value end
   local _, cause = fault.catch(fault.engine, world.body, world, spec)
   world:close()
   if cause then fault.raise("%s", cause) end
@@ -58,7 +59,7 @@ function extras.read(given, is_body)
   if given == nil then return {} end
   if type(given) ~= "table" or given[1] ~= nil then return { data = { extras = given } } end
   local fields, data = { type = is_body and extras.body_type(given) or nil }, {}
-  for name, value in pairs(given) do
+  for name, value in compat.pairs(given) do
     local is_flag = OF_PART[name]
     if is_body and is_flag == nil then is_flag = OF_BODY[name] end
     if is_flag ~= nil then
@@ -80,7 +81,7 @@ end
 ---@param part table
 ---@param body table
 function extras.move_to_body(part, body)
-  for name, value in pairs(part) do
+  for name, value in compat.pairs(part) do
     if OF_BODY[name] ~= nil or name == "type" or name == "mass" then body[name], part[name] = value, nil end
   end
 end

@@ -1,5 +1,6 @@
 -- The meshes of glTF, as surfaces. A mesh with morph targets or a skin is frozen in the pose that the file gives it.
 local affine = require "topple.model.affine"
+local compat = require "topple.compat"
 local document = require "topple.model.document"
 local fault = require "topple.fault"
 local json = require "topple.model.gltf_json"
@@ -124,7 +125,7 @@ end
 ---@return T
 local function copy(original)
   local result = {}
-  for key, value in pairs(original) do result[key] = value end
+  for key, value in compat.pairs(original) do result[key] = value end
   return result
 end
 

@@ -27,7 +27,7 @@ end
 
 --- Begins a run: unloads the modules that the previous run found beside its scene.
 function modules.begin()
-  for name in pairs(scene_modules) do package.loaded[name] = nil end
+  for name in compat.pairs(scene_modules) do package.loaded[name] = nil end
   scene_modules = {}
   for _, searcher in ipairs(compat.searchers) do
     if searcher == search then return end

@@ -246,7 +246,10 @@ end
 local function save_globals()
   local directory, random, reseed, old_pairs = files.directory, math.random, math.randomseed, pairs
   local shared, was_diverting = storage.current, writes.divert(false)
+  -- A loop that LuaJIT compiled with the usual `pairs` can end early once it has met another.
+  local restore_compiler = compat.stop_compiler()
   return function()
+    restore_compiler()
     writes.divert(was_diverting)
     files.directory, storage.current, pairs = directory, shared, old_pairs -- luacheck: ignore 121
     math.random, math.randomseed = random, reseed -- luacheck: ignore 122

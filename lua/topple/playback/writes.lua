@@ -1,5 +1,6 @@
 -- Keeps a replay from doing a script's writes again. While one runs, a file that the script writes, renames or removes
 -- is a temporary copy, which the script reads back as if it were the real one; and no command is run.
+local compat = require "topple.compat"
 local files = require "topple.files"
 
 local writes = {}
@@ -16,12 +17,7 @@ local copies = {}
 local stand_ins = setmetatable({}, { __mode = "k" })
 
 local function remove_copies()
-  -- It is also a finaliser, where an old LuaJIT can hang in a compiled `pairs`.
-  local path = next(copies)
-  while path do
-    real.remove(copies[path])
-    path = next(copies, path)
-  end
+  for _, copy in compat.pairs(copies) do real.remove(copy) end
   copies = {}
 end
 

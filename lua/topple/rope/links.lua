@@ -1,6 +1,7 @@
 -- Makes a rope's links and joints.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local deformable = require "topple.deformable"
 local paint = require "topple.rope.paint"
 local path = require "topple.rope.path"
@@ -105,7 +106,7 @@ return function(marker_name, world, spec)
   local points, specs = deformable.on_behalf_of("rope", lay_out, world, spec), {}
   local record = { bodies = {}, passes = {}, joints = {}, lengths = {}, width = spec.width }
   local count, load = #points - 1, 0
-  for _, part in pairs { a = spec.a, b = spec.b } do
+  for _, part in compat.pairs { a = spec.a, b = spec.b } do
     if part.body.type == "dynamic" or part.body.type == "mover" then load = math.max(load, part.body.mass) end
   end
   if load == 0 then load = USUAL_LOAD * world.meter * world.meter * (world.dimensions == 3 and world.meter or 1) end

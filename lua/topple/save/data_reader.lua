@@ -105,7 +105,7 @@ local function fill_table(self, result, value, depth)
   end
   local tag, entries = tag_of(value)
   if not tag then
-    for key, item in pairs(value) do
+    for key, item in compat.pairs(value) do
       local is_plain = type(item) ~= "table" and item ~= self.null
       if is_plain then
         result[key] = item
@@ -157,7 +157,7 @@ tags["$removed"] = function(self, index)
   if not self.decoded[entry] then
     local fields = {}
     self.world = nil -- these fields cannot refer to another
-    for name, value in pairs(self:object(entry)) do
+    for name, value in compat.pairs(self:object(entry)) do
       if name ~= "data" and name ~= "body" then fields[name] = self.key_path:at(name, self.decode, self, value, 0) end
     end
     self.world = world

@@ -1,5 +1,6 @@
 -- Turns what was read of a file or a string back into the values that topple.save.encoder was given.
 local DataReader = require "topple.save.data_reader"
+local compat = require "topple.compat"
 
 ---@class topple.Decoder: topple.DataReader
 local Decoder = setmetatable({}, DataReader)
@@ -9,7 +10,7 @@ local BOOLEANS = { ["true"] = true, ["false"] = false }
 
 local function from_text(value)
   if type(value) == "string" then return BOOLEANS[value] == nil and (tonumber(value) or value) or BOOLEANS[value] end
-  for key, item in pairs(type(value) == "table" and value or {}) do
+  for key, item in compat.pairs(type(value) == "table" and value or {}) do
     if type(item) ~= "number" and key ~= "path" then value[key] = from_text(item) end
   end
   return value

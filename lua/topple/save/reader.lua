@@ -61,7 +61,7 @@ end
 ---@return table
 function Reader:spec(entry, types)
   local spec = {}
-  for name in pairs(self.decoder:object(entry)) do
+  for name in compat.pairs(self.decoder:object(entry)) do
     if not (IS_OF_FILE[name] or IS_LATE[name] and types[name]) then
       spec[name] = self:field(entry, name, types[name])
     end
@@ -135,7 +135,7 @@ function Reader:number_the_rest(file)
   local world = assert(self.world)
   self:call(self.insides.set_last_id, world, self:field(file, "last_id", "integer") or 0)
   local last = self.insides.last_id(world)
-  for id in pairs(self.numbered) do
+  for id in compat.pairs(self.numbered) do
     last = math.max(last, id)
   end
   for i, handle in ipairs(self.unnumbered) do
@@ -183,7 +183,7 @@ end
 ---@return topple.Liquid
 function Reader:liquid(entry)
   local world, fields = assert(self.world), {}
-  for name, value in pairs(self.decoder:object(entry)) do fields[name] = value end
+  for name, value in compat.pairs(self.decoder:object(entry)) do fields[name] = value end
   fields.positions, fields.velocities = nil, nil
   local liquid = self:call(world.liquid, world, self:spec(fields, self.insides.liquid_types))
   local positions, velocities = self:field(entry, "positions", "points"), self:field(entry, "velocities", "points")
@@ -275,7 +275,7 @@ function Reader:read_head(file)
   end
   self.insides = all[tonumber(file.dimensions)]
     or self.key_path:at("dimensions", decoder.fail_expected, decoder, "2 or 3", file.dimensions)
-  for name in pairs(file) do
+  for name in compat.pairs(file) do
     local nearest = topple.suggest(name, SECTIONS)
     if nearest ~= name then
       format.fail(("unknown field '%s'%s"):format(name, nearest and " (did you mean '" .. nearest .. "'?)" or ""))

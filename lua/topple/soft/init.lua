@@ -1,6 +1,7 @@
 --- Soft bodies, in 2D or 3D: lattices of rigid cells, with a pressure that keeps their volume and a skin over them.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local deformable = require "topple.deformable"
 local lattice = require "topple.soft.lattice"
 local paint = require "topple.soft.paint"
@@ -75,7 +76,7 @@ function getters.velocity(self)
   return mean(select(2, deformable.open(self, ".velocity")), function(cell) return cell.velocity end)
 end
 
-for vector, names in pairs { position = { "x", "y", "z" }, velocity = { "vx", "vy", "vz" } } do
+for vector, names in compat.pairs { position = { "x", "y", "z" }, velocity = { "vx", "vy", "vz" } } do
   fields[vector] = deformable.as_given
   setters[vector] = function(self, value)
     local _, cells = deformable.open(self, "." .. vector)
@@ -102,7 +103,7 @@ for vector, names in pairs { position = { "x", "y", "z" }, velocity = { "vx", "v
   end
 end
 
-for name, checker in pairs(soft_spec.TUNING) do
+for name, checker in compat.pairs(soft_spec.TUNING) do
   fields[name] = checker
   getters[name] = function(self) return deformable.open(self, "." .. name).state[name] end
   setters[name] = function(self, value)

@@ -61,7 +61,7 @@ end
 ---@return topple.Body
 local function rigid_twin(scratch, spec, ...)
   local picked = {}
-  for name in pairs(for_the_engine(...)) do picked[name] = spec[name] end
+  for name in compat.pairs(for_the_engine(...)) do picked[name] = spec[name] end
   return deformable.on_behalf_of("soft", scratch.body, scratch, picked)
 end
 

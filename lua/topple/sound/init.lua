@@ -1,6 +1,7 @@
 -- `scene:sound` and `scene:music`. Their checks and results are the same with and without an audio device, so a run
 -- does not depend on the machine.
 local check = require "topple.check"
+local compat = require "topple.compat"
 local files = require "topple.files"
 local log = require "topple.log"
 local properties = require "topple.properties"
@@ -209,7 +210,7 @@ end
 
 local function silence()
   if output then output.stop_all() end
-  for voice in pairs(loops) do voice._number = false end
+  for voice in compat.pairs(loops) do voice._number = false end
 end
 
 --- Sets the audio backend. Without one, sounds are checked but not played.
@@ -217,7 +218,7 @@ end
 function sound.set_output(backend)
   silence()
   output = backend
-  for voice in pairs(loops) do start(voice) end
+  for voice in compat.pairs(loops) do start(voice) end
 end
 
 --- Loops that are still going start again when the muting ends. Other sounds are dropped.
@@ -225,7 +226,7 @@ end
 function sound.set_muted(muted)
   if muted and not is_muted then silence() end
   is_muted = muted
-  for voice in pairs(loops) do start(voice) end
+  for voice in compat.pairs(loops) do start(voice) end
 end
 
 ---@param paused boolean
@@ -235,10 +236,10 @@ end
 
 --- Stops all but the music.
 function sound.end_scene()
-  for _, number in pairs(started) do
+  for _, number in compat.pairs(started) do
     if output then output.stop(number, 0) end
   end
-  for voice in pairs(loops) do
+  for voice in compat.pairs(loops) do
     if voice ~= music then voice:stop() end
   end
   started = {}

@@ -196,7 +196,7 @@ end
 function assertions.register(luassert)
   -- The message is an argument of its template, so that a "%" in a name stays text.
   require "say":set("topple.failure", "%s")
-  for name, entry in pairs(MATCHERS) do
+  for name, entry in compat.pairs(MATCHERS) do
     luassert:register("assertion", name, function(state, arguments)
       local matcher, arity = entry[1], entry[2]
       local last = entry.is_message and arguments[arity + 1] == nil and arguments[arity]

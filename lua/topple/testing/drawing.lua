@@ -169,7 +169,7 @@ function SHARED.mesh(call)
   if style.image and not style.uvs then check.fail("%s: an image needs `uvs`", call.where) end
   local uvs = style.uvs and count_points(style.uvs, call.where .. ".uvs", 2, 0)
   for _, color in ipairs(style.colors or {}) do check.color(color, call.where .. ".colors") end
-  for name, length in pairs { uvs = uvs, colors = style.colors and #style.colors } do
+  for name, length in compat.pairs { uvs = uvs, colors = style.colors and #style.colors } do
     if length ~= count then check.fail("%s.%s: expected one for each of the %d points", call.where, name, count) end
   end
 end
@@ -231,7 +231,7 @@ local SPACE = { to_screen = function(call) return call.g._view:to_screen(topple.
 local function define(own, fields)
   local methods, getters, metatable = {}, {}, nil
   for _, set in ipairs { SHARED, own } do
-    for name, method in pairs(set) do
+    for name, method in compat.pairs(set) do
       methods[name] = function(g, ...)
         if getmetatable(g) ~= metatable then check.fail("call it with a colon: g:%s(...)", name) end
         if not g._is_open then check.fail("g:%s: it works only during the call that it was given to", name) end

@@ -1,6 +1,7 @@
 -- The options that each call of `g` takes, for `scene:draw()`.
 local topple = require "topple"
 local check = require "topple.check"
+local compat = require "topple.compat"
 
 local styles = {}
 
@@ -124,9 +125,9 @@ local KINDS = {
 
 ---@type table<string, table<string, topple.Checker>>
 local CHECKERS = {}
-for kind, names in pairs(KINDS) do
+for kind, names in compat.pairs(KINDS) do
   CHECKERS[kind] = {}
-  for name in pairs(set_of(names)) do CHECKERS[kind][name] = OPTIONS[name] end
+  for name in compat.pairs(set_of(names)) do CHECKERS[kind][name] = OPTIONS[name] end
 end
 CHECKERS.text.size = check.not_negative
 CHECKERS.transform3d.position, CHECKERS.transform3d.scale = check_vector3, number_or(check_vector3)

@@ -1,4 +1,5 @@
 -- Custom properties as the fields of a body or a part. Those that are no field, or do not fit, go in `data`.
+local compat = require "topple.compat"
 local document = require "topple.tiled.document"
 local fault = require "topple.fault"
 local images = require "topple.tiled.images"
@@ -152,7 +153,7 @@ function fields.apply(spec, readers, source, context)
     if name then spec.type, given[name] = body_type, nil end
   end
   spec.layer = source.class or spec.layer
-  for name in pairs(given) do sorted[#sorted + 1] = name end
+  for name in compat.pairs(given) do sorted[#sorted + 1] = name end
   table.sort(sorted) -- so that warnings come in the same order on every run
   for _, name in ipairs(sorted) do
     local reader, value = readers[name], nil

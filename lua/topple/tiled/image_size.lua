@@ -1,5 +1,7 @@
 -- An image's size, from its header. Maps load without the runner, which is what has the decoders.
-local unpack = require("topple.compat").from_bytes
+local compat = require "topple.compat"
+
+local unpack = compat.from_bytes
 
 local LONGEST_HEADER = 30 -- that is read at fixed places
 
@@ -53,7 +55,7 @@ return function(bytes, path)
   if #bytes < LONGEST_HEADER then bytes = bytes .. ("\0"):rep(LONGEST_HEADER) end
   local width, height
   if path:lower():find "%.tga$" and bytes:find(TGA) then width, height = unpack("<I2I2", bytes, 13) end
-  for start, measure in pairs(FORMATS) do
+  for start, measure in compat.pairs(FORMATS) do
     if bytes:find(start) then width, height = measure(bytes) end
   end
   if width and width > 0 and height > 0 then return width, height end

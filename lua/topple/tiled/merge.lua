@@ -1,5 +1,7 @@
 -- Merges equal cells into rectangles, in one pass: first into runs along a row, and then each run with an equal one
 -- above it. So a floor is one piece from end to end.
+local compat = require "topple.compat"
+
 local merge = {}
 
 --- Cells join if they have the same one of these.
@@ -47,7 +49,7 @@ function merge.new(emit)
   local function finish()
     end_run()
     local columns = {}
-    for x in pairs(growing) do columns[#columns + 1] = x end
+    for x in compat.pairs(growing) do columns[#columns + 1] = x end
     table.sort(columns)
     for _, x in ipairs(columns) do flush(growing[x]) end
   end

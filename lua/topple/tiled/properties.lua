@@ -1,4 +1,5 @@
 -- Tiled's custom properties, as plain Lua values.
+local compat = require "topple.compat"
 local document = require "topple.tiled.document"
 local fault = require "topple.fault"
 local files = require "topple.files"
@@ -21,7 +22,7 @@ local function copy(value)
   if value == null then return nil end
   if type(value) ~= "table" then return value end
   local result = {}
-  for key, item in pairs(value) do result[key] = copy(item) end
+  for key, item in compat.pairs(value) do result[key] = copy(item) end
   return result
 end
 
@@ -51,7 +52,7 @@ local function untyped_value(value, origin, has_typed_items)
   if type(value) == "string" and value:find(EXPORTED_COLOR) then return color(value) end
   if type(value) ~= "table" then return copy(value) end
   local members = {}
-  for key, item in pairs(value) do
+  for key, item in compat.pairs(value) do
     if has_typed_items and type(key) == "number" and type(item) == "table" and item.value ~= nil then
       members[key] = typed_value(item, origin)
     else
@@ -95,7 +96,7 @@ function properties.read(node, origin)
     for _, entry in ipairs(read.list(node, "properties")) do add(read.text(entry, "name", ""), entry) end
   else
     local types = read.table(node, "propertytypes", {})
-    for name, value in pairs(given) do
+    for name, value in compat.pairs(given) do
       if type(name) ~= "string" then fault.expected("properties", "names", name) end
       if types[name] and type(value) ~= "table" then
         add(name, { type = types[name], value = value })
@@ -122,7 +123,7 @@ function properties.merged(...)
   local all, changed = {}, nil
   for _, set in ipairs { ... } do
     changed = changed or converted[set] and {}
-    for name, value in pairs(set) do
+    for name, value in compat.pairs(set) do
       all[name] = copy(value)
       if changed then changed[name] = properties.is_converted(set, name) end
     end
@@ -137,7 +138,7 @@ end
 function properties.signature(value)
   if type(value) ~= "table" then return ("%q"):format(value) end
   local entries = {}
-  for key, item in pairs(value) do
+  for key, item in compat.pairs(value) do
     entries[#entries + 1] = properties.signature(key) .. "=" .. properties.signature(item)
   end
   table.sort(entries)

@@ -80,7 +80,7 @@ read.table = reader("a table", function(value) return type(value) == "table" and
 ---@return table[]
 function read.list(node, key)
   local list = read.table(node, key, {})
-  for index, item in pairs(list) do
+  for index, item in compat.pairs(list) do
     if not compat.is_integer(index) then fault.expected(key, "a list", list) end
     if type(item) ~= "table" then fault.expected(key, "a list of tables", item) end
   end

@@ -10,7 +10,7 @@ local selection = {}
 function selection.check(value, where)
   local list = type(value) == "string" and { value } or value
   if type(list) ~= "table" then check.expected(where, "a list of layers' names", value) end
-  for key, name in pairs(list) do
+  for key, name in compat.pairs(list) do
     if not compat.is_integer(key) then check.expected(where, "a list of layers' names", value) end
     check.string(name, ("%s[%d]"):format(where, key))
   end

@@ -1,6 +1,7 @@
 -- The solid tiles of a tile layer, as the parts of a body.
 local affine = require "topple.tiled.affine"
 local cells = require "topple.tiled.cells"
+local compat = require "topple.compat"
 local fault = require "topple.fault"
 local fields = require "topple.tiled.fields"
 local merge = require "topple.tiled.merge"
@@ -156,7 +157,7 @@ function terrain.build(plan, context, make)
     for _, part in ipairs(solid.parts) do
       if capacity == 0 then body, capacity = make(properties.merged(plan.spec)), MAX_CHILDREN end
       local spec = {}
-      for name, value in pairs(part) do spec[name] = value end
+      for name, value in compat.pairs(part) do spec[name] = value end
       spec.x, spec.y = part.x + (x + (width - 1) / 2) * step_x, part.y + (y + (height - 1) / 2) * step_y
       spec.box = part.box and { part.box[1] * width, part.box[2] * height }
       spec.data = part.data and properties.merged(part.data)

@@ -23,7 +23,7 @@ local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a
 ---@return any[] values In order of their keys.
 local function in_order(set, backwards)
   local list = {}
-  for key in pairs(set) do list[#list + 1] = key end
+  for key in compat.pairs(set) do list[#list + 1] = key end
   table.sort(list, backwards and function(a, b) return a > b end or nil)
   for i, key in ipairs(list) do list[i] = set[key] end
   return list
@@ -43,7 +43,7 @@ local function cut(layer, map)
       end
     end
   end
-  for y, row in pairs(rows) do rows[y] = in_order(row, map.leftwards) end
+  for y, row in compat.pairs(rows) do rows[y] = in_order(row, map.leftwards) end
   return in_order(rows, map.upwards)
 end
 
@@ -53,7 +53,7 @@ end
 ---@return number
 local function overhang(layer, map)
   local most = 0
-  for gid, tile in pairs(layer.tiles) do
+  for gid, tile in compat.pairs(layer.tiles) do
     if tile then
       for corner = 0, 1 do
         local x, y = affine.apply(affine.of_cell(tile, gid, map), corner * tile.width, corner * tile.height)

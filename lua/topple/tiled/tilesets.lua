@@ -1,4 +1,5 @@
 -- Tilesets, and finding a tile by its global id.
+local compat = require "topple.compat"
 local document = require "topple.tiled.document"
 local fault = require "topple.fault"
 local images = require "topple.tiled.images"
@@ -111,7 +112,7 @@ local function tile_nodes(node)
   local types = read.table(node, "tilepropertytypes", {})
   if tiles[1] ~= nil then return read.list(node, "tiles") end
   local list = {}
-  for id in pairs(properties.merged(tiles, extras)) do
+  for id in compat.pairs(properties.merged(tiles, extras)) do
     local tile = read.table(tiles, id, {})
     tile.id, tile.properties, tile.propertytypes = id, extras[id], types[id]
     list[#list + 1] = tile

@@ -1,6 +1,7 @@
 -- A car on a chassis, in 3D, from the side or from above. Its wheels are casts, so it is one body.
 local chassis = require "topple.vehicle.chassis"
 local check = require "topple.check"
+local compat = require "topple.compat"
 local ground = require "topple.vehicle.ground"
 local insides = require "topple.insides"
 local properties = require "topple.properties"
@@ -115,7 +116,7 @@ local WHEEL = properties.metatable {
 }
 
 local setters = {}
-for name in pairs(SETTINGS) do
+for name in compat.pairs(SETTINGS) do
   setters[name] = function(car, value)
     local body = car._body
     if car._values[name] ~= value and body.alive and not body.parent and body.type == "dynamic" then
@@ -149,7 +150,7 @@ local CAR = properties.metatable {
 ---@return T
 local function copy(original)
   local result = {}
-  for key, value in pairs(original) do result[key] = value end
+  for key, value in compat.pairs(original) do result[key] = value end
   return result
 end
 
@@ -249,7 +250,7 @@ function vehicle.new(body, spec)
     throttle = 0, brake = 0, steering = 0, handbrake = false, power = 100 * body.mass * world.meter * world.meter,
     grip = 1, rolling = 0.015, hertz = 1.5, damping = 0.6, travel = 0.5 * smallest,
   }
-  for name in pairs(SETTINGS) do
+  for name in compat.pairs(SETTINGS) do
     if given[name] ~= nil then settings[name] = given[name] end
   end
   for i, shape in ipairs(shapes) do

@@ -30,13 +30,7 @@ end
 
 --- Drops LuaJIT's compiled code and makes no more: it counts as memory, and keeps alive what it was compiled for.
 --- Returns a function that turns it on again, for `finally`. That keeps only the last function that a test gives it.
-function collector.without_compiler()
-  if not newproxy then return function() end end
-  local jit = require "jit"
-  jit.off()
-  jit.flush()
-  return jit.on
-end
+collector.without_compiler = require("topple.compat").stop_compiler
 
 function collector.reset()
   if newproxy then
