@@ -149,6 +149,23 @@ for _, kind in ipairs(cars.KINDS) do
       near(900 * G * 0.9, moment, 50)
     end)
 
+    for _, hertz in ipairs { 1.5, 4 } do
+      for _, share in ipairs { 0.2, 1 } do
+        it(("sinks as a spring of %g Hz does, under a load of %g of its weight"):format(hertz, share), function()
+          local sag = share * G / (2 * math.pi * hertz) ^ 2
+          local world = cars.world(kind)
+          local _, carrier = cars.new(kind, world, { hertz = hertz, brake = 1 })
+          local _, pressed = cars.new(kind, world, { hertz = hertz }, { position = at(10, 0.65, 0), vx = 5 })
+          world:body { box = at(2, 0.4, 1), y = 1.1, mass = share * MASS }
+          world:on("step", function() pressed:apply_force(at(0, -share * MASS * G, 0)) end)
+          world:run(5)
+          near(sag, 0.65 - carrier.y, 0.02 * sag)
+          near(sag, 0.65 - pressed.y, 0.02 * sag)
+          assert.is_false(carrier.awake)
+        end)
+      end
+    end
+
     it("lands on its bump stops, and not on its chassis", function()
       local world = cars.world(kind)
       local _, body = cars.new(kind, world, nil, { y = 3 })

@@ -20,6 +20,7 @@ local ZERO = vec(0, 0, 0)
 ---@field forward topple.Vec
 ---@field up topple.Vec
 ---@field left topple.Vec
+---@field missed? {velocity: topple.Vec, spin: topple.Vec} What it has beyond what the last step's solver expected.
 ---@field turn fun(impulse: topple.Vec): topple.Vec The spin that an angular impulse gives it.
 
 ---@param v topple.Vec

@@ -46,6 +46,7 @@ local vehicle = {}
 ---@field spin number
 ---@field impulse topple.Vec That it gave the car in the last step.
 ---@field point topple.Vec Where.
+---@field missed number Its tyre's, in the last step.
 ---@field creep topple.Vec How far it has slipped while it stood.
 ---@field ground_velocity topple.Vec Of the body that it was on.
 
@@ -57,6 +58,8 @@ local vehicle = {}
 ---@field slept_at integer A count of steps.
 ---@field is_unsupported boolean It was asleep as this step began, so its wheels gave nothing.
 ---@field ground_velocity topple.Vec
+---@field expected_velocity topple.Vec By the solver, for the end of the last step.
+---@field expected_spin topple.Vec
 
 ---@class topple.Vehicle: topple.vehicle.Settings
 ---@field body topple.Body
@@ -243,7 +246,7 @@ function vehicle.new(body, spec)
     wheel.width, wheel.steers = wheel.width or (0.7 * wheel.radius), wheel.steers or false
     wheel.driven = wheel.driven or false
     wheel.load, wheel.compression, wheel.steering, wheel.angle, wheel.spin, wheel.slides = 0, 0, 0, 0, 0, false
-    wheel.impulse, wheel.point, wheel.creep, wheel.ground_velocity = ZERO, ZERO, ZERO, ZERO
+    wheel.impulse, wheel.point, wheel.creep, wheel.ground_velocity, wheel.missed = ZERO, ZERO, ZERO, ZERO, 0
     shapes[i], smallest = part_spec(car, wheel), math.min(smallest, wheel.radius)
   end
   local settings = {
@@ -260,7 +263,7 @@ function vehicle.new(body, spec)
     wheels[i].part = part
   end
   return take_control(body, {
-    settings = settings, wheels = wheels, ground_velocity = ZERO,
+    settings = settings, wheels = wheels, ground_velocity = ZERO, expected_velocity = ZERO, expected_spin = ZERO,
     still_for = 0, sleep_delay = step.SLEEP_DELAY, slept_at = -1, is_unsupported = false,
   })
 end
@@ -271,7 +274,9 @@ end
 function vehicle.load(saved)
   check_chassis(check.table(saved, "vehicle.load").body, "vehicle.load: body")
   local of_wheel, in_space = wheel_fields(saved.body.world.dimensions), vector_of(3)
-  for _, name in ipairs { "load", "compression", "steering", "angle", "spin" } do of_wheel[name] = check.number end
+  for _, name in ipairs { "load", "compression", "steering", "angle", "spin", "missed" } do
+    of_wheel[name] = check.number
+  end
   for _, name in ipairs { "impulse", "point", "creep", "ground_velocity" } do of_wheel[name] = in_space end
   of_wheel.slides, of_wheel.part = check.boolean, of_type "part"
   local required = check.names(of_wheel)
@@ -280,6 +285,7 @@ function vehicle.load(saved)
   end)
   local fields = {
     body = of_type "body", ground_velocity = in_space, wheels = wheels_of(of_wheel, required),
+    expected_velocity = in_space, expected_spin = in_space,
     still_for = check.number, sleep_delay = check.number, slept_at = check.number, is_unsupported = check.boolean,
     settings = function(value, where)
       local settings = check.fields(value, where, "field", SETTINGS)

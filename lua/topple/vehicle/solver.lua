@@ -3,6 +3,7 @@
 -- Each wheel has rows along the ground's normal (a spring, and a bump stop), along its heading and across it. A row
 -- asks for J v + compliance * impulse = target, within bounds. The last two are bounded by the friction circle.
 local cross = require("topple.vehicle.chassis").cross
+local vec = require("topple").vec
 
 local solver = {}
 
@@ -29,6 +30,7 @@ local REAR_MARGIN = 1.1 -- a wheel that does not steer grips that much more side
 ---@field along topple.vehicle.Row
 ---@field across? topple.vehicle.Row
 ---@field load number The normal impulse.
+---@field missed? number The car's `missed` motion there, along the normal.
 ---@field grip number
 ---@field support? number The friction of what a loose ground lies on.
 ---@field drive number An impulse.
@@ -63,7 +65,14 @@ local function new_row(car, contact, direction, give)
   }
 end
 
---- The spring's force is taken at the middle of the step, and the damper's at its end.
+--- The one that is nearer to zero, or zero if their signs differ.
+---@param a number
+---@param b number
+---@return number
+local function minmod(a, b) return math.max(math.min(a, b), math.min(math.max(a, b), 0)) end
+
+--- The spring's force is taken at the middle of the step, and the damper's at its end. The speed at the end allows for
+--- a load that the solver does not know of, such as cargo, once that has shown in two steps: a blow shows in one.
 ---@param tyre topple.vehicle.Tyre
 ---@param car topple.vehicle.Chassis
 ---@param corner topple.vehicle.Corner
@@ -79,7 +88,9 @@ local function add_suspension(tyre, car, corner, contact, settings, give, dt)
   local compression = contact.compression - moving:dot(contact.normal) / rise * dt / 4
   local force = (corner.mass * car.gravity:length() + stiffness * compression) / rise
   spring.compliance = rise * rise / (dt * (damper + stiffness * dt / 4))
-  spring.target = spring.target + spring.compliance * force * dt
+  local missed = car.missed
+  tyre.missed = (missed.velocity + missed.spin:cross(contact.point - car.center)):dot(contact.normal)
+  spring.target = spring.target + spring.compliance * force * dt - minmod(tyre.missed, corner.wheel.missed)
   local room = (settings.travel * car.size - contact.compression) * rise
   stop.target = stop.target + (room > 0 and -room or math.min(-BIAS * room, corner.radius / 8)) / dt
   stop.low, stop.high = 0, 0
@@ -180,6 +191,7 @@ end
 ---@param tyres topple.vehicle.Tyre[]
 ---@param starts topple.Vec[]
 ---@param dt number
+---@return topple.Vec velocity, topple.Vec spin What the car will have, if nothing else acts on it.
 function solver.solve(car, tyres, starts, dt)
   local free = car.velocity + car.gravity * dt
   local v = { free.x, free.y, free.z, car.spin:unpack() }
@@ -199,6 +211,7 @@ function solver.solve(car, tyres, starts, dt)
     end
     for _, tyre in ipairs(tyres) do solve_friction(tyre, v) end
   end
+  return vec(v[1], v[2], v[3]), vec(v[4], v[5], v[6])
 end
 
 --- All that a solved tyre gives the car.

@@ -59,7 +59,7 @@ local function apply(car, wheel, contact, tyre, dt)
   local stands = slip:length() < CRAWL * car.body.world.meter and not (tyre.slides or tyre.spins)
   local creep = stands and wheel.creep + slip * dt or ZERO
   wheel.creep = tyre.rolls and creep - ahead * creep:dot(ahead) or creep
-  wheel.point, wheel.impulse = contact.point, impulse
+  wheel.point, wheel.impulse, wheel.missed = contact.point, impulse, tyre.missed or 0
   wheel.load, wheel.compression = tyre.load / dt, contact.compression
   wheel.ground, wheel.ground_velocity = contact.part, body and in_space(body.velocity) or ZERO
   wheel.slides = (tyre.slides or tyre.spins) and not stands and slip:length() > CRAWL * car.body.world.meter or false
@@ -142,20 +142,21 @@ function step.run(body, state, dt)
   state.is_unsupported = not is_awake or try_to_sleep(state, car, corners, contacts, dt)
   if state.is_unsupported then return end
   body.awake = true
+  car.missed = { velocity = car.velocity - state.expected_velocity, spin = car.spin - state.expected_spin }
 
   local demands, tyres, starts, tyre_of = demands_of(state, car, corners, contacts), {}, {}, {}
   for i, corner in ipairs(corners) do
     tyre_of[i] = contacts[i] and solver.tyre(car, corner, contacts[i], settings, demands[i], dt)
     if tyre_of[i] then tyres[#tyres + 1], starts[#tyres + 1] = tyre_of[i], corner.wheel.impulse end
   end
-  solver.solve(car, tyres, starts, dt)
+  state.expected_velocity, state.expected_spin = solver.solve(car, tyres, starts, dt)
   for i, corner in ipairs(corners) do
     local wheel = corner.wheel
     if tyre_of[i] then
       apply(car, wheel, contacts[i], tyre_of[i], dt)
     else
       wheel.impulse, wheel.creep, wheel.load, wheel.ground, wheel.slides = ZERO, ZERO, 0, nil, false
-      wheel.compression = -settings.travel * car.size
+      wheel.compression, wheel.missed = -settings.travel * car.size, 0
     end
   end
   for _, corner in ipairs(corners) do pose_part(car, corner, settings.travel, dt) end
