@@ -181,6 +181,7 @@ play.in_both_dimensions(function(where, new_stage, dimension)
         ["soft.friction: expected a number"] = new_soft { friction = -1 },
         ["soft.resolution: expected a whole number"] = new_soft { resolution = 100 },
         ["soft.box"] = new_soft { box = "big" },
+        ["soft: the shape is too small or too thin"] = new_soft(stage:spec { box = { 0.02, 0.0009 } }),
         ["soft.color"] = new_soft { color = "mauvish" },
         ["soft: expected a shape"] = function() soft.new(world, {}) end,
         ["soft.new: expected a world"] = function() soft.new {} end,

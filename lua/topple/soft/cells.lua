@@ -9,6 +9,7 @@ local MOST_BOXES = 4 -- times as many as a square or a cube has
 local SLIVER = 0.12 -- of the largest cell's volume
 local LEAST_VOLUME = 1e-4 -- of a box's
 local TOUCH = 0.02 -- of a box's side
+cells.LEAST_SIDE = 1e-5 / TOUCH -- metres: a query does not see a smaller overlap than that
 
 --- What one convex piece has in one box.
 ---@class topple.soft.Fragment

@@ -5,6 +5,7 @@
 local topple = require "topple"
 local check = require "topple.check"
 local cells = require "topple.soft.cells"
+local compat = require "topple.compat"
 local convex = require "topple.soft.convex"
 local elements = require "topple.soft.elements"
 local limits = require "topple.soft.limits"
@@ -169,7 +170,8 @@ function lattice.of(body, resolution)
 
   local grid, outline = cells.grid(body, resolution), scratch.dimensions == 2 and body:vertices() or nil
   body:remove()
-  local all = cells.divide(scratch, pieces, grid)
+  local is_too_fine = math.min(compat.unpack(grid.sides)) <= cells.LEAST_SIDE * scratch.meter
+  local all = is_too_fine and {} or cells.divide(scratch, pieces, grid)
   local links = find_links(all)
   if #all < 2 then check.fail "soft: the shape is too small or too thin to divide into cells" end
   if not is_connected(all, links) then check.fail "soft: the shape must be in one piece" end
