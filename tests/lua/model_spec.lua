@@ -275,6 +275,7 @@ describe("an OBJ model", function()
     write("quoted.mtl", 'newmtl blue\nKd 0 0 1\nnewmtl wood\nmap_Kd "my wood.png"\n')
     local quoted = 'mtllib "my looks.mtl" "quoted.mtl" # both\n' .. SQUARE .. "usemtl blue\nf 1 2 3"
     near({ 0, 0, 1 }, build("b.obj", quoted).parts[1].color)
+    near({ 0, 0, 1 }, build("c.obj", SQUARE .. "usemtl blue\nf 1 2 3\nmtllib quoted.mtl").parts[1].color)
     local red, wood = table.unpack(open.file(folder.path .. "/a.obj").roots[1].surfaces)
     assert.same({ 0.5, nil }, { red.material.color[4], red.normals })
     assert.same({ folder.path .. "/my wood.png", 1, 0.75, 1 }, {

@@ -9,7 +9,8 @@ local document = {}
 ---@field color? number[] In sRGB, with its alpha. Nil if the file gives no material.
 ---@field image? string The resolved path of its picture, or a name in the document's `images`.
 ---@field alpha? "opaque"|"mask"|"blend" What the picture's alpha means.
----@field clamps? boolean The picture does not repeat.
+---@field wrap_u? "clamp"|"mirror" By default the picture repeats.
+---@field wrap_v? "clamp"|"mirror"
 
 --- Triangles of one material. Each list is flat.
 ---@class topple.model.Surface

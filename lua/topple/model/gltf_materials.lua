@@ -5,7 +5,7 @@ local fault = require "topple.fault"
 local json = require "topple.model.gltf_json"
 local m = require("topple").math
 
-local CLAMP_TO_EDGE = 33071
+local WRAPS = { [33071] = "clamp", [33648] = "mirror" }
 local ALPHA_MODES = { OPAQUE = "opaque", MASK = "mask", BLEND = "blend" }
 
 ---@class topple.model.GltfMaterial: topple.model.Material
@@ -43,13 +43,12 @@ return function(root, model, view)
     return name
   end)
 
-  local clamps = json.reader(root, "samplers", function(item)
-    return item.wrapS == CLAMP_TO_EDGE and item.wrapT == CLAMP_TO_EDGE
-  end)
+  local sampler = json.reader(root, "samplers", function(item) return { WRAPS[item.wrapS], WRAPS[item.wrapT] } end)
 
   local texture = json.reader(root, "textures", function(item)
     return {
-      image = item.source ~= nil and image(item.source) or nil, clamps = item.sampler ~= nil and clamps(item.sampler),
+      image = item.source ~= nil and image(item.source) or nil,
+      wraps = item.sampler ~= nil and sampler(item.sampler) or {},
     }
   end)
 
@@ -64,7 +63,7 @@ return function(root, model, view)
     if not use then return material end
     local found = texture(use.index)
     local transform = json.optional(json.table(use, "extensions"), "KHR_texture_transform", "table")
-    material.image, material.clamps = found.image, found.clamps
+    material.image, material.wrap_u, material.wrap_v = found.image, found.wraps[1], found.wraps[2]
     material.uv_set = json.whole(transform or {}, "texCoord", json.whole(use, "texCoord", 0))
     material.uv_matrix = transform and uv_matrix(transform)
     return material

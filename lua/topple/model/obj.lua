@@ -158,7 +158,12 @@ return function(bytes, model)
     end)
   end
 
-  text.read(bytes, handlers)
+  local source = text.decode(bytes)
+  -- A material may be used before its library is named.
+  if source:find("mtllib", source:find("usemtl", 1, true) or #source, true) then
+    text.read(source, { mtllib = handlers.mtllib })
+  end
+  text.read(source, handlers)
   if triangles == 0 then fault.raise "it has no faces" end
   for _, node in ipairs(model.roots) do
     for _, surface in ipairs(node.surfaces) do

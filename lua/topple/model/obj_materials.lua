@@ -50,9 +50,10 @@ return function(name, model, materials)
       local file, options = read_map(rest)
       material.image = select(2, document.read_beside("texture", file, path))
       material.color = { 1, 1, 1, material.color[4] }
-      material.clamps = options.clamp and options.clamp[1] == "on"
+      material.wrap_u = options.clamp and options.clamp[1] == "on" and "clamp" or nil
+      material.wrap_v = material.wrap_u
       material.uv_scale, material.uv_offset = options.s, options.o
     end,
   }
-  fault.within(name, text.read, bytes, handlers)
+  fault.within(name, function() text.read(text.decode(bytes), handlers) end)
 end

@@ -6,12 +6,19 @@ local text = {}
 
 local LARGEST = 1e30
 
---- Calls the handler of each line's first word with the rest, and puts the line's number before any fault.
 ---@param bytes string
----@param handlers table<string, fun(rest: string)>
-function text.read(bytes, handlers)
-  local source, number, begun = fault.unless(io.decode_text(bytes)), 0, {}
+---@return string
+function text.decode(bytes)
+  local source = fault.unless(io.decode_text(bytes))
   if source:find("\0", 1, true) then fault.raise "it is not text" end
+  return source
+end
+
+--- Calls the handler of each line's first word with the rest, and puts the line's number before any fault.
+---@param source string
+---@param handlers table<string, fun(rest: string)>
+function text.read(source, handlers)
+  local number, begun = 0, {}
   local _, cause = fault.catch(function()
     for line in (source:gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do
       number = number + 1

@@ -39,14 +39,14 @@ static void aim_at(const Pass *pass, Rect viewport) {
 }
 
 static void use_for_batch(Program *program, const Batch *batch) {
-  bool is_clipped = batch->texture && batch->texture->sampling == SAMPLING_CLAMPED;
+  bool is_clipped = batch->texture && batch->texture->has_mipmaps && batch->texture->wraps.u == WRAP_CLAMP;
   const float numbers[4] = {(float)batch->viewport.w, (float)batch->viewport.h, is_clipped};
   gpu_use(program, numbers, sizeof numbers);
   texture_bind(batch->texture);
 }
 
 static void draw_triangles(const Batch *batch, size_t count) {
-  bool is_fill = batch->texture && batch->texture->sampling != SAMPLING_ATLAS;
+  bool is_fill = batch->texture && batch->texture->has_mipmaps;
   use_for_batch(is_fill ? &fill_program : &triangle_program, batch);
   gpu_bind_vertex_array(&triangle_array);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer

@@ -117,11 +117,11 @@ void gpu_use(Program *program, const void *numbers, size_t size) {
   if (program->program && size > 0) gl.Uniform4fv(program->numbers, (GLsizei)(size / sizeof(float[4])), numbers);
 }
 
-void gpu_set_sampling(GLenum filter, GLenum wrap) {
+void gpu_set_sampling(GLenum filter, GLenum wrap_u, GLenum wrap_v) {
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, (GLint)filter);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, (GLint)wrap);
-  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, (GLint)wrap);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, (GLint)wrap_u);
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, (GLint)wrap_v);
 }
 
 void gpu_bind_texture(unsigned unit, GLuint texture) {
@@ -134,7 +134,7 @@ GLuint gpu_white_texture(void) {
   if (make_once(&gpu.white, gl.GenTextures, gl.DeleteTextures)) {
     gl.BindTexture(GL_TEXTURE_2D, gpu.white);
     gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &(uint32_t){UINT32_MAX});
-    gpu_set_sampling(GL_NEAREST, GL_CLAMP_TO_EDGE);
+    gpu_set_sampling(GL_NEAREST, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
   }
   return gpu.white;
 }
@@ -154,7 +154,7 @@ static void attach(const Target *target, GLuint *name, bool is_depth) {
   gl.BindTexture(GL_TEXTURE_2D, *name);
   gl.TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, target->width, target->height, 0,
                 is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, is_depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, NULL);
-  gpu_set_sampling(is_depth && !is_shadow ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
+  gpu_set_sampling(is_depth && !is_shadow ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
   if (is_shadow) gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
   gl.BindTexture(GL_TEXTURE_2D, 0);
   gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, *name, 0);

@@ -44,7 +44,7 @@ void gpu_cover(void);
 
 void gpu_bind_texture(unsigned unit, GLuint texture);
 // Of the bound texture.
-void gpu_set_sampling(GLenum filter, GLenum wrap);
+void gpu_set_sampling(GLenum filter, GLenum wrap_u, GLenum wrap_v);
 GLuint gpu_white_texture(void);
 
 void gpu_fail_for_memory(void);

@@ -83,6 +83,27 @@ describe("a drawn model #pixels", function()
     end
   end)
 
+  it("repeats, clamps or mirrors its picture along each axis, as its sampler says", function()
+    local png = support.shell("printf 'P6 2 2 255 \\377\\0\\0\\0\\377\\0\\0\\0\\377\\377\\377\\0' | pnmtopng")
+    local REPEAT, CLAMP, MIRROR = 10497, 33071, 33648
+    local across = { [REPEAT] = { "r", "g" }, [CLAMP] = { "g", "g" }, [MIRROR] = { "g", "r" } }
+    local down = { [REPEAT] = { "r", "b" }, [CLAMP] = { "b", "b" }, [MIRROR] = { "b", "r" } }
+    for u, v in pairs { [REPEAT] = CLAMP, [CLAMP] = MIRROR, [MIRROR] = REPEAT } do
+      local file = models.gltf()
+      local points = { { -2, -2, 0 }, { 2, -2, 0 }, { 2, 2, 0 }, { -2, 2, 0 } }
+      local mesh, primitive = file:mesh({ points = points, faces = { { 1, 2, 3, 4 } } }, 0)
+      primitive.attributes.TEXCOORD_0 = file:accessor("VEC2", { 0, 2, 2, 2, 2, 0, 0, 0 })
+      file.root.materials = { { pbrMetallicRoughness = { baseColorTexture = { index = 0 } } } }
+      file.root.textures, file.root.samplers = { { source = 0, sampler = 0 } }, { { wrapS = u, wrapT = v } }
+      file.root.images = { { bufferView = file:view(png) } }
+      file:node { mesh = mesh }
+      folder:write("tiles.glb", file:glb())
+      local at = shot 'world:body(model.load "tiles.glb")'
+      assert.same(across[u], { at(0.5, 1.5), (at(1.5, 1.5)) })
+      assert.same(down[v], { at(-1.5, -0.5), (at(-1.5, -1.5)) })
+    end
+  end)
+
   it("is played from its own file, and named when it cannot be read", function()
     folder:write("ell.glb", red_ell():glb())
     assert.equal(0, run("", "ell.glb").status)

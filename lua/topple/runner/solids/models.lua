@@ -46,8 +46,8 @@ local function add_surfaces(file, node, is_whole, look)
     if not made then
       local lists = {
         points = surface.points, triangles = surface.triangles, normals = surface.normals, uvs = surface.uvs,
-        colors = surface.colors, image = surface.uvs and material.image, clamps = material.clamps,
-        cutout = material.alpha ~= "opaque",
+        colors = surface.colors, image = surface.uvs and material.image,
+        wrap_u = material.wrap_u, wrap_v = material.wrap_v, cutout = material.alpha ~= "opaque",
         color = (is_whole or material ~= node.surfaces[1].material) and material.color,
       }
       if not is_as_in_file then transform(lists, matrix) end

@@ -13,7 +13,7 @@ local native = {}
 ---@field models fun(path: string, node: integer): userdata[] The surfaces of a part's model. Node 0 is all of it.
 
 --- Triangles of a model, to be drawn. Without a `color` they take their part's.
----@param lists table Those of a topple.model.Surface, with its material's `color`, `image`, `clamps` and `cutout`.
+---@param lists table A topple.model.Surface's, with its material's `color`, `image`, `wrap_u`, `wrap_v` and `cutout`.
 ---@param texture_cache userdata
 ---@return userdata
 function native.surface(lists, texture_cache) end

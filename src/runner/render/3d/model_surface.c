@@ -7,9 +7,9 @@
 static const Kind SURFACE_KIND = {"surface", 0};
 
 // The arguments, and then the fields of the first.
-enum { LISTS = 1, TEXTURE_CACHE, POINTS, TRIANGLES, NORMALS, UVS, COLORS, COLOR, IMAGE, CLAMPS, CUTOUT };
-static const char *const FIELDS[] = {"points", "triangles", "normals", "uvs",    "colors",
-                                     "color",  "image",     "clamps",  "cutout", NULL};
+enum { LISTS = 1, TEXTURE_CACHE, POINTS, TRIANGLES, NORMALS, UVS, COLORS, COLOR, IMAGE, WRAP_U, WRAP_V, CUTOUT };
+static const char *const FIELDS[] = {"points", "triangles", "normals", "uvs",    "colors", "color",
+                                     "image",  "wrap_u",    "wrap_v",  "cutout", NULL};
 
 void model_surface_define(lua_State *lua) { define_kind(lua, &SURFACE_KIND, (luaL_Reg[]){{0}}, 0); }
 
@@ -62,6 +62,11 @@ static void read_triangles(lua_State *lua, ModelSurface *surface, size_t point_c
   if (is_flat) smooth_normals(&data);
 }
 
+static Wrap read_wrap(lua_State *lua, int index) {
+  static const char *const NAMES[] = {"clamp", "repeat", "mirror", NULL};
+  return (Wrap)luaL_checkoption(lua, index, "repeat", NAMES);
+}
+
 int model_surface_new(lua_State *lua) {
   lua_settop(lua, TEXTURE_CACHE);
   read_options(lua, LISTS, WHERE_AT(NULL, "surface"), FIELDS);
@@ -80,7 +85,7 @@ int model_surface_new(lua_State *lua) {
   lua_setiuservalue(lua, -2, 1);
   surface->image = image;
   surface->has_color = lua_istable(lua, COLOR);
-  surface->repeats = !lua_toboolean(lua, CLAMPS);
+  surface->wraps = (Wraps){read_wrap(lua, WRAP_U), read_wrap(lua, WRAP_V)};
   surface->is_cutout = lua_toboolean(lua, CUTOUT);
   surface->vertex_count = vertices;
   surface->index_count = corners;

@@ -12,7 +12,8 @@ typedef struct {
   vec3s center; // where the mesh's origin is in the part
   float color[4];
   bool has_color; // or else it takes its part's
-  bool repeats, is_cutout, is_translucent;
+  bool is_cutout, is_translucent;
+  Wraps wraps;
   const Image *image; // or NULL
   size_t vertex_count, index_count;
   MeshVertex vertices[]; // and then the indices

@@ -36,7 +36,7 @@ static void add_surface(ModelSurface *surface, SolidLook look, Instance instance
   instance.origin =
       glms_vec3_add(instance.origin, from_axes(instance.axes, glms_vec3_mul(surface->center, instance.size)));
   const Image *image = styling.is_dimmed ? NULL : surface->image;
-  Texture *texture = image ? surface_texture(image, image_area(image, (double[4]){0}), surface->repeats) : NULL;
+  Texture *texture = image ? surface_texture_wrapped(image, image_area(image, (double[4]){0}), surface->wraps) : NULL;
   scene_add(model_surface_mesh(surface), texture, &instance);
 }
 

@@ -3,7 +3,8 @@
 enum { LARGEST_SIDE = 4096, MOST_IDLE_TEXELS = 1 << 22, TEXELS_OF_OVERHEAD = 1 << 10, BUCKETS = 256 };
 
 typedef struct {
-  uint32_t serial, repeats;
+  uint32_t serial;
+  Wraps wraps;
   Rect area;
 } Key;
 
@@ -16,9 +17,9 @@ typedef struct Entry {
 
 static Entry *buckets[BUCKETS];
 
-Texture *surface_texture(const Image *image, Rect area, bool repeats) {
+Texture *surface_texture_wrapped(const Image *image, Rect area, Wraps wraps) {
   if (rect_is_empty(area)) return NULL;
-  Key key = {image->serial, repeats, area};
+  Key key = {image->serial, wraps, area};
   Entry **place = &buckets[(digest_bytes(0, &key, sizeof key) >> 32) % BUCKETS];
   while (*place && memcmp(&(*place)->key, &key, sizeof key) != 0) place = &(*place)->next;
   if (!*place) {
@@ -28,7 +29,8 @@ Texture *surface_texture(const Image *image, Rect area, bool repeats) {
       texture_free(texture);
       return NULL;
     }
-    texture->sampling = repeats ? SAMPLING_REPEATED : SAMPLING_CLAMPED;
+    texture->wraps = wraps;
+    texture->has_mipmaps = true;
     image_resample(image->texture, area, texture);
     texture->is_opaque = true;
     for (int i = 0; i < texture->width * texture->height; i++)

@@ -26,14 +26,14 @@ void texture_free(Texture *texture) {
 void texture_mark_changed(Texture *texture, Rect area) { texture->changed = rect_union(texture->changed, area); }
 
 static void upload_whole(Texture *texture) {
-  bool has_mipmaps = texture->sampling != SAMPLING_ATLAS;
+  static const GLenum MODES[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
   gl.GenTextures(1, &texture->uploaded);
   gl.BindTexture(GL_TEXTURE_2D, texture->uploaded);
   gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texture->width, texture->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                 texture->pixels);
-  gpu_set_sampling(has_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR,
-                   texture->sampling == SAMPLING_REPEATED ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-  if (has_mipmaps) gl.GenerateMipmap(GL_TEXTURE_2D);
+  gpu_set_sampling(texture->has_mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR, MODES[texture->wraps.u],
+                   MODES[texture->wraps.v]);
+  if (texture->has_mipmaps) gl.GenerateMipmap(GL_TEXTURE_2D);
 }
 
 static void upload_changes(const Texture *texture) {

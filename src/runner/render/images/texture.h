@@ -3,16 +3,18 @@
 
 #include "runner/render/pixels.h"
 
-typedef enum {
-  SAMPLING_ATLAS,   // bilinear
-  SAMPLING_CLAMPED, // these two have mipmaps
-  SAMPLING_REPEATED,
-} Sampling;
+// What is shown beyond an edge.
+typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } Wrap;
+
+typedef struct {
+  Wrap u, v;
+} Wraps;
 
 typedef struct {
   Pixel *pixels;
   int width, height;
-  Sampling sampling;
+  Wraps wraps;
+  bool has_mipmaps;      // an atlas has none
   bool has_white_corner; // so plain triangles can share a batch with it
   bool is_opaque;        // known only of one with mipmaps
   Rect changed;          // since it was last uploaded
