@@ -1,6 +1,6 @@
 engine_files += {
   'liquid': ['buoyancy.c', 'drops.c', 'field.c', 'grid.c', 'proxies.c', 'region.c', 'seepage.c',
-    'substeps.c', 'wall_contacts.c', 'wall_search.c'],
+    'substeps.c', 'supports.c', 'wall_contacts.c', 'wall_search.c'],
 }
 
 kernel_files += {

@@ -8,11 +8,8 @@
 // A light body is thrown if its contacts and joints fail to answer a force as the proxy's did. So they are relied on
 // only for a little more than they last bore, and the rest of a sudden load stays with the proxy's supports.
 #include "engine/dynamics/bodies/body.h"
-#include "engine/dynamics/contacts/contact.h"
 #include "engine/dynamics/islands/island.h"
-#include "engine/liquid/fluid.h"
-
-enum { SUPPORT_ROUNDS = 4 };
+#include "engine/liquid/proxy.h"
 
 #define MAX_OFFSET 0.7F    // of its clearance
 #define OFFSET_FADING 0.2F // in a second
@@ -25,11 +22,6 @@ enum { SUPPORT_ROUNDS = 4 };
 // A sleeper wakes when its load changes by these shares of that load and of its weight on Earth.
 #define WAKING_LOAD 0.03F
 #define WAKING_WEIGHT 0.002F
-
-static Motion motion_along(Motion from, Motion direction, float factor) {
-  return (Motion){.linear = vec_along(from.linear, direction.linear, factor),
-                  .angular = spin_add(from.angular, spin_scale(direction.angular, factor))};
-}
 
 static Motion motion_scaled(Motion motion, float factor) { return motion_along((Motion){0}, motion, factor); }
 
@@ -60,11 +52,6 @@ static Motion weight_and_forces(const World *world, Id body) {
   return finite_load(sum);
 }
 
-static Spin turning_by(const World *world, const Proxy *proxy, Spin impulse) {
-  if (body_at(world, proxy->body)->def.type != TOPPLE_DYNAMIC_BODY) return SPIN_ZERO;
-  return inertia_apply(state_at(world, proxy->body)->inverse_inertia, proxy->frame.rotation, impulse);
-}
-
 static void move_proxy(const World *world, Proxy *proxy, Motion move) {
   proxy->move = motion_along(proxy->move, move, 1);
   proxy->center = vec_add(proxy->center, move.linear);
@@ -88,46 +75,12 @@ void proxy_preview(const World *world, Id id, Proxy *proxy) {
   move_proxy(world, proxy, motion_along(proxy->wet.offset, proxy->velocity, scratch->elapsed));
 }
 
-static void add_supports(World *world, Proxy *proxy, const Contact *contact, Id other) {
-  const Manifold *manifold = &contact->manifold;
-  const BodyState *ground = state_at(world, other);
-  Pose own = body_pose_at(state_at(world, proxy->body), 1), theirs = body_pose_at(ground, 1);
-  bool is_first = manifold->body_a == proxy->body;
-  WorldManifold touch = manifold_read(manifold, is_first ? own : theirs, is_first ? theirs : own);
-  for (int i = 0; i < touch.count; i++) {
-    Support support = {is_first ? vec_neg(touch.normal) : touch.normal,
-                       is_first ? touch.points[i].arm_a : touch.points[i].arm_b,
-                       motion_at(&ground->velocity, is_first ? touch.points[i].arm_b : touch.points[i].arm_a),
-                       max_of(touch.points[i].gap, 0), manifold->friction};
-    array_push(&world->memory, world->scratch.liquids.supports, support);
-  }
-}
-
 static void activate_proxy(World *world, Proxy *proxy) {
-  LiquidScratch *scratch = &world->scratch.liquids;
   const Body *body = body_at(world, proxy->body);
   proxy->is_asleep = false;
   proxy->is_held = body->joints || body->def.type == TOPPLE_MOVER_BODY;
   proxy->inverse_mass = 1 / body_acting_mass(body);
-  proxy->first_support = scratch->supports.count;
-  Ranking *order = &world->scratch.ranking;
-  order->count = 0;
-  FOR_SHAPES_OF_BODY(shape, world, proxy->body) {
-    FOR_CONTACTS_OF_SHAPE(edge, world, shape) {
-      const Contact *contact = contact_at(world, edge_owner(edge));
-      if (contact_is(contact, CONTACT_OVERLAP_ONLY | MANIFOLD_INERT)) continue;
-      Id other = contact_other_body(contact, proxy->body);
-      if (body_is_link(body_at(world, other))) proxy->is_held = true;
-      else array_push(&world->memory, *order, (Ranked){(uint64_t)edge_owner(edge), other});
-    }
-  }
-  ranking_sort(&world->memory, order); // so that no result depends on the order of the lists
-  float last_borne = 0;
-  FOR_ITEMS(item, *order) {
-    add_supports(world, proxy, contact_at(world, (Id)item->key), item->id);
-    last_borne += contact_at(world, (Id)item->key)->manifold.total_impulse;
-  }
-  proxy->support_count = scratch->supports.count - proxy->first_support;
+  float last_borne = supports_find(world, proxy);
   if (!proxy->is_held) proxy->wet.reaction = (Motion){0};
   proxy->force = motion_along(weight_and_forces(world, proxy->body), proxy->wet.reaction, 1);
   float speed =
@@ -199,56 +152,6 @@ void proxies_link(World *world) {
   }
 }
 
-// What the proxy's extra mass takes up is not passed on to the body.
-static void push_proxy(const World *world, Proxy *proxy, Motion impulse) {
-  Motion felt = {.linear = vec_scale(impulse.linear, proxy->linear_scale),
-                 .angular = spin_scale(impulse.angular, proxy->angular_scale)};
-  proxy->velocity.linear = vec_along(proxy->velocity.linear, felt.linear, proxy->inverse_mass);
-  proxy->velocity.angular = spin_add(proxy->velocity.angular, turning_by(world, proxy, felt.angular));
-  proxy->total = motion_along(proxy->total, motion_along(felt, impulse, -1), 1);
-}
-
-// The impulse along a direction that changes the support's speed along it by 1.
-static float support_mass(const World *world, const Proxy *proxy, const Support *support, Vec direction) {
-  Spin lever = vec_cross(support->arm, direction);
-  return inverse_or_zero(proxy->inverse_mass * proxy->linear_scale +
-                         proxy->angular_scale * spin_dot(lever, turning_by(world, proxy, lever)));
-}
-
-static void push_at_support(const World *world, Proxy *proxy, const Support *support, Vec impulse) {
-  Motion push = {.linear = impulse, .angular = vec_cross(support->arm, impulse)};
-  push_proxy(world, proxy, push);
-  proxy->borne = motion_along(proxy->borne, push, 1);
-}
-
-static void solve_support(const World *world, Proxy *proxy, Support *support) {
-  const LiquidScratch *scratch = &world->scratch.liquids;
-  Vec normal = support->normal;
-  Vec shift = vec_along(motion_at(&proxy->move, support->arm), support->velocity, -scratch->elapsed);
-  float gap = max_of(support->gap + vec_dot(shift, normal), 0);
-  Vec slip = vec_sub(motion_at(&proxy->velocity, support->arm), support->velocity);
-  float lacking = -gap / scratch->fluid.substep - vec_dot(slip, normal);
-  float impulse = max_of(support->impulse + lacking * support_mass(world, proxy, support, normal), 0);
-  push_at_support(world, proxy, support, vec_scale(normal, impulse - support->impulse));
-  support->impulse = impulse;
-
-  slip = vec_flatten(vec_sub(motion_at(&proxy->velocity, support->arm), support->velocity), normal);
-  Vec grip = vec_along(support->grip, slip, -support_mass(world, proxy, support, vec_unit(slip)));
-  grip = vec_limit(grip, support->friction * impulse);
-  push_at_support(world, proxy, support, vec_sub(grip, support->grip));
-  support->grip = grip;
-}
-
-static void solve_supports(const World *world, Proxy *proxy) {
-  if (proxy->support_count == 0) return;
-  Support *supports = world->scratch.liquids.supports.at + proxy->first_support;
-  for (int32_t i = 0; i < proxy->support_count; i++)
-    push_at_support(world, proxy, &supports[i], vec_along(supports[i].grip, supports[i].normal, supports[i].impulse));
-  for (int round = 0; round < SUPPORT_ROUNDS; round++) {
-    for (int32_t i = 0; i < proxy->support_count; i++) solve_support(world, proxy, &supports[i]);
-  }
-}
-
 static bool load_has_changed(const World *world, const Proxy *proxy, Motion impulse, float seconds) {
   float weight = body_acting_mass(body_at(world, proxy->body)) * metres(world, 9.81F);
   return load_size(world, proxy, motion_along(impulse, proxy->wet.load, -seconds)) >
@@ -270,7 +173,7 @@ static void advance_proxy(World *world, Proxy *proxy) {
     push_proxy(world, proxy, motion_along(impulse, proxy->force, h));
     proxy->velocity.linear = vec_scale(proxy->velocity.linear, 1 / (1 + h * state->drag));
     proxy->velocity.angular = spin_scale(proxy->velocity.angular, 1 / (1 + h * state->angular_drag));
-    solve_supports(world, proxy);
+    supports_solve(world, proxy);
     proxy->velocity.linear = vec_limit(proxy->velocity.linear, state->max_speed);
     float spin = spin_size(proxy->velocity.angular);
     if (spin > MAX_ROUND_SPIN) proxy->velocity.angular = spin_scale(proxy->velocity.angular, MAX_ROUND_SPIN / spin);

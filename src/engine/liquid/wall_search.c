@@ -137,6 +137,7 @@ static bool collect_pieces(WallRun *run) {
   nearby->count = run->piece_count = 0;
   run->has_left_out = false;
   world_collect(world, &world->state.static_tree, box_grown(run->box, run->reach), nearby);
+  // This tree has the bodies, and a proxy may be that much nearer.
   world_collect(world, &world->state.moving_tree, box_grown(run->box, run->reach + run->margin), nearby);
   if (nearby->count > 1) qsort(nearby->at, (size_t)nearby->count, sizeof(Id), compare_shape_ids);
   FOR_ITEMS(id, *nearby) {
