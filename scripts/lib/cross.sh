@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced after common.sh: Lua and a Meson cross file for another platform, kept under .cache/.
+# Sourced after common.sh: libraries and a Meson cross file for another platform, kept under .cache/.
 
 cross_cache=${root:?}/.cache/cross
 
@@ -37,6 +37,34 @@ describe_library() {
 link_cglm() {
   ln -sfn "$(pkg-config --variable=includedir cglm)/cglm" "$1/include/cglm"
   describe_library "$1" cglm "$(pkg-config --modversion cglm)"
+}
+
+# Builds a static library in the folder `libraries`, with the commands `compile` and `archive`.
+# $1: its name. $2: its version. The rest are its sources and flags.
+build_library() (
+  [[ ! -f ${libraries:?}/pkgconfig/$1.pc ]] || return 0
+  mkdir -p "$libraries/objects/$1" && cd "$libraries/objects/$1" || exit 1
+  quietly "${compile[@]:?}" -c -O2 "-I$libraries/include" "-ffile-prefix-map=$cross_cache/source/=" "${@:3}"
+  quietly "${archive:?}" rcs "$libraries/lib$1.a" ./*.o
+  describe_library "$libraries" "$1" "$2" "\${pcfiledir}/../lib$1.a"
+)
+
+# Builds what topple_io needs, as build_library does.
+build_formats() {
+  fetch_sources expat jansson zlib libzstd
+  local from=$cross_cache/source include=$libraries/include
+  local expat=$from/expat/expat/lib jansson=$from/jansson zlib=$from/zlib zstd=$from/libzstd/lib
+  mkdir -p "$include" "$libraries/pkgconfig"
+  cp -p "$expat"/expat{,_external}.h "$jansson"/{src/jansson,android/jansson_config}.h "$zlib"/{zlib,zconf}.h \
+    "$zstd"/zstd{,_errors}.h "$include"
+  printf '#define %s\n' 'BYTEORDER 1234' XML_DTD XML_NS XML_DEV_URANDOM 'XML_GE 1' 'XML_CONTEXT_BYTES 1024' \
+    >"$include/expat_config.h"
+  build_library expat 2 "$expat"/xml{parse,role,tok}.c
+  printf '#define HAVE_%s_H 1\n' STDINT UNISTD >"$include/jansson_private_config.h"
+  sed -i 's/JSON_HAVE_LOCALECONV 0/JSON_HAVE_LOCALECONV 1/' "$include/jansson_config.h" # for a decimal comma
+  build_library jansson 2 -DHAVE_CONFIG_H "$jansson"/src/*.c
+  build_library zlib 1 "$zlib"/{adler32,crc32,inffast,inflate,inftrees,zutil}.c
+  build_library libzstd 1 -DZSTD_NO_INTRINSICS -DZSTD_DISABLE_ASM "$zstd"/{common,decompress}/*.c
 }
 
 # Builds Lua in a folder, and describes it and cglm to pkg-config.

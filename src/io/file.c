@@ -12,7 +12,11 @@ static const char TOO_LARGE[] = "the file is larger than the limit of 256 MB";
 static int open_to_read(const char *path) {
 #ifdef _WIN32
   wchar_t wide[MOST_PATH];
-  return widen_path(path, wide) ? _wopen(wide, O_RDONLY | O_BINARY) : -1;
+  if (!widen_path(path, wide)) return -1;
+  struct _stat64 status;
+  if (_wstat64(wide, &status) != 0 || !S_ISDIR(status.st_mode)) return _wopen(wide, O_RDONLY | O_BINARY);
+  errno = EISDIR; // _wopen would say that permission is denied
+  return -1;
 #else
   return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // or it would wait for a pipe's writer
 #endif

@@ -34,6 +34,11 @@ const char *marked_encoding(const char *bytes);
 // what its mark says, this pushes the cause and returns NULL.
 const char *check_text(lua_State *lua, int index, size_t *size);
 
+// text_posix.c or text_windows.c
+
+// Pushes a value that holds the text, and changes `size` to the text's. If it fails, it pushes why and returns NULL.
+const char *convert_to_utf8(lua_State *lua, const char *encoding, const char *bytes, size_t *size);
+
 // What Lua calls.
 int io_read_file(lua_State *lua);
 int io_write_file(lua_State *lua);

@@ -10,7 +10,8 @@ atomic_library = static_library(
 )
 
 io_sources = files('bytes.c', 'file.c', 'json.c', 'lua_data.c', 'module.c', 'numbers.c', 'text.c', 'unpack.c', 'xml.c')
+io_sources += files(is_windows ? 'text_windows.c' : 'text_posix.c')
 io_dependencies = []
-foreach name : ['expat', 'iconv', 'jansson', 'libzstd', 'zlib']
+foreach name : ['expat', 'jansson', 'libzstd', 'zlib'] + (is_windows ? [] : ['iconv'])
   io_dependencies += dependency(name, required: get_option('files'), include_type: 'system')
 endforeach
