@@ -32,4 +32,19 @@ describe("a world with no meter", function()
       assert.equal("", printed(table.unpack(case)))
     end)
   end
+
+  local function is_told(code)
+    local script = ('local world = require("topple").world {} %s world:step()'):format(code)
+    return shell.shell(("scripts/lua -e %s 2>&1"):format(shell.quote(script))):find "seems to be in pixels" ~= nil
+  end
+
+  it("is judged by its own bodies, and not by a rope's links", function()
+    assert.is_true(is_told 'require("topple.rope").new(world, { from = { 0, 90 }, b = world:body { box = { 32, 32 } } })')
+    assert.is_true(is_told "world:body { box = { 32, 32 }, visible = false }")
+  end)
+
+  it("is told in LÖVE of small bodies out in the window, and not of a plank at the origin", function()
+    assert.is_true(is_told "package.loaded.love = {} world:body { circle = 4, position = { 400, 20 } }")
+    assert.is_false(is_told "package.loaded.love = {} world:body { box = { 6, 0.2 } }")
+  end)
 end)
