@@ -1,5 +1,6 @@
 -- Drawing callbacks attached to a world, such as a map's tile layers. The runner calls them in order with the bodies.
 local compat = require "topple.compat"
+local map_records = require "topple.tiled.records"
 
 local draw_layers = {}
 
@@ -7,29 +8,29 @@ local draw_layers = {}
 ---@field order number It is drawn over parts of a lower `order`, and under the rest.
 ---@field draw fun(g: topple.Graphics)
 
+--- Those that are not a map's.
 ---@type table<topple.World, topple.DrawLayer[]>
-local layers = compat.side_table()
+local added = compat.side_table()
 
---- From the bottom up. The list is never changed, so it is safe to add and remove while going through it.
+--- A new list, from the bottom up. Of one order, the maps' come first, and then the rest as they were added.
 ---@param world topple.World
 ---@return topple.DrawLayer[]
-function draw_layers.of(world) return layers[world] or {} end
+function draw_layers.of(world)
+  local list, places = {}, {}
+  local function append(layers)
+    for _, layer in ipairs(layers) do list[#list + 1], places[layer] = layer, #list + 1 end
+  end
+  for _, record in ipairs(map_records.of(world)) do append(map_records.draw_layers(world, record)) end
+  append(added[world] or {})
+  table.sort(list, function(a, b) return a.order < b.order or a.order == b.order and places[a] < places[b] end)
+  return list
+end
 
 ---@param world topple.World
 ---@param layer topple.DrawLayer
----@return fun() remove
 function draw_layers.add(world, layer)
-  local before = draw_layers.of(world)
-  local list, place = table.move(before, 1, #before, 1, {}), #before + 1
-  while place > 1 and list[place - 1].order > layer.order do place = place - 1 end
-  table.insert(list, place, layer)
-  layers[world] = list
-
-  return function()
-    local kept = {}
-    for _, other in ipairs(draw_layers.of(world)) do kept[#kept + 1] = other ~= layer and other or nil end
-    layers[world] = kept
-  end
+  added[world] = added[world] or {}
+  table.insert(added[world], layer)
 end
 
 return draw_layers

@@ -111,6 +111,13 @@ function files.read(path)
   return files.peek(path)
 end
 
+---@return any module, string? reason The C module topple_io, or nil if it is not installed.
+function files.find_io()
+  local is_found, module = pcall(require, "topple_io")
+  if is_found then return module end
+  return nil, "it needs the module topple_io, which is built where Expat, Jansson, zlib and zstd are found"
+end
+
 --- As `peek`, but it takes only a regular file, of up to 256 MB. It needs topple_io.
 ---@param path string Resolved.
 ---@return string? bytes, string? reason
@@ -131,10 +138,12 @@ end
 ---@param bytes string
 ---@return true? done, string? reason
 function files.write(path, bytes)
-  if not is_in_love(path) then return require("topple_io").write_file(path, bytes) end
+  local module, lack = files.find_io()
+  if not module then return nil, lack end
+  if not is_in_love(path) then return module.write_file(path, bytes) end
   local place, reason = love_filesystem.place_to_write(files.simplify(path))
   if not place then return nil, reason end
-  return require("topple_io").write_file(place, bytes)
+  return module.write_file(place, bytes)
 end
 
 --- Raises an error with the path and the reason if a write failed.

@@ -183,7 +183,7 @@ void fail_unknown(lua_State *lua, const Where *where, const char *kind, int inde
 const Kind *kind_of(lua_State *lua, int index) {
   if (lua_type(lua, index) != LUA_TUSERDATA || luaL_getmetafield(lua, index, "__topple") == LUA_TNIL) return NULL;
   lua_pop(lua, 1);
-  return *(const Kind **)lua_touserdata(lua, index);
+  return ((const Object *)lua_touserdata(lua, index))->kind;
 }
 
 void refuse_other_dimension(lua_State *lua, int index, const Kind *kind, const Where *where) {
@@ -200,11 +200,11 @@ void fail_kind(lua_State *lua, int index, const Kind *kind, const Where *where) 
 }
 
 void *new_object(lua_State *lua, const Kind *kind, size_t size, int user_values) {
-  const Kind **object = memset(lua_newuserdatauv(lua, size, user_values), 0, size);
-  *object = kind;
+  Object *object = memset(lua_newuserdatauv(lua, size, user_values), 0, size);
+  object->kind = kind;
   lua_rawgetp(lua, LUA_REGISTRYINDEX, kind);
   lua_setmetatable(lua, -2);
-  return (void *)object;
+  return object;
 }
 
 void push_weak_table(lua_State *lua, const char *mode) {

@@ -8,7 +8,7 @@ enum { STOCK_SIZE = 256 };
 static const Kind COLUMN_KIND = {"column"};
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   Tape *tape;
   uint64_t call;
   int32_t term;

@@ -31,16 +31,21 @@ typedef struct {
   uint64_t numbers[3];
 } HandleRank;
 
-// Each of our userdata begins with the address of its kind.
 typedef struct {
   const char *name;
   int dimensions;                         // 0 for one that serves both
   HandleRank (*rank)(const void *object); // NULL unless it is a handle
 } Kind;
 
+// Each of our userdata begins with this.
+typedef struct {
+  USERDATA_PREFIX
+  const Kind *kind;
+} Object;
+
 static inline void *as_kind(lua_State *lua, int index, const Kind *kind) {
-  const Kind **object = lua_touserdata(lua, index);
-  return object && lua_rawlen(lua, index) >= sizeof(void *) && *object == kind ? (void *)object : NULL;
+  Object *object = lua_touserdata(lua, index);
+  return object && lua_rawlen(lua, index) >= sizeof *object && object->kind == kind ? object : NULL;
 }
 
 // NULL for a value that is not ours.

@@ -6,7 +6,7 @@ static const char POOL_KEY = 0;
 
 // One for each Lua state. Its finaliser joins the threads.
 typedef struct {
-  const Kind *kind;
+  Object object;
   ToppleJobSystem jobs;
 } PoolHolder;
 

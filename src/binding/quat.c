@@ -11,7 +11,7 @@ const Kind QUAT_KIND = {"quat"};
 #define UNIT_TOLERANCE 2e-6
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   double at[4];
 } Quaternion;
 

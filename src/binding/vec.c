@@ -7,7 +7,7 @@
 const Kind VEC_KIND = {"vec"};
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   int size;
   double at[3];
 } Vector;
@@ -92,7 +92,7 @@ static int arithmetic(lua_State *lua, char sign) {
   for (int side = 0; side < 2; side++) {
     if (lua_type(lua, side + 1) == LUA_TNUMBER && (sign == '*' || sign == '/')) {
       double number = lua_tonumber(lua, side + 1);
-      operands[side] = (Vector){NULL, size, {number, number, number}};
+      operands[side] = (Vector){.size = size, .at = {number, number, number}};
     }
     if (operands[side].size != size || size < 2)
       fail(lua, NULL, "cannot work out %s %c %s", describe(lua, 1), sign, describe(lua, 2));
@@ -192,7 +192,7 @@ static int vec_dot(lua_State *lua) {
 static int vec_cross(lua_State *lua) {
   Vector v = self_vector(lua), w = other_vector(lua, &(int){2}, v, "vec:cross");
   const double *a = v.at, *b = w.at;
-  Vector product = {NULL, 3, {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
+  Vector product = {.size = 3, .at = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
   return v.size == 2 ? push_number(lua, product.at[2]) : push_vector(lua, product);
 }
 
@@ -223,7 +223,8 @@ static int vec_rotated(lua_State *lua) {
   }
   double angle = read_number(lua, 2, WHERE_AT(NULL, "vec:rotated")), c = formula_apply(TOPPLE_OP_COS, angle, 0, 0),
          s = formula_apply(TOPPLE_OP_SIN, angle, 0, 0);
-  return push_vector(lua, (Vector){NULL, v.size, {c * v.at[0] - s * v.at[1], s * v.at[0] + c * v.at[1], v.at[2]}});
+  return push_vector(lua,
+                     (Vector){.size = v.size, .at = {c * v.at[0] - s * v.at[1], s * v.at[0] + c * v.at[1], v.at[2]}});
 }
 
 void open_vec(lua_State *lua) {

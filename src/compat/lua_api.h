@@ -11,6 +11,8 @@
 
 #if LUA_VERSION_NUM >= 504
 
+#define USERDATA_PREFIX
+
 // Any 64-bit integer. `to_int64` is false for a value that is not a whole number.
 static inline void push_int64(lua_State *lua, int64_t whole) { lua_pushinteger(lua, whole); }
 
@@ -55,6 +57,10 @@ LUA_API int(lua_type)(lua_State *lua, int index) __attribute__((pure));
 #define lua_gc(...) COLLECT_WITH(__VA_ARGS__, 0, 0)
 #define COLLECT_WITH(lua, what, data, ...) (lua_gc)(lua, what, data)
 
+// The first member of each userdata that a script can hold. Unless that is null, LÖVE takes the userdata for one of its
+// own objects, and crashes when it is sent through a channel or as an event.
+#define USERDATA_PREFIX void *love_type;
+
 // A userdata's user values are the items of its environment.
 static inline void *lua_newuserdatauv(lua_State *lua, size_t size, int user_values) {
   void *block = lua_newuserdata(lua, size);
@@ -95,6 +101,11 @@ static inline void push_kept_function(lua_State *lua, lua_CFunction function) {
 #define MAX_EXACT_INTEGER (INT64_C(1) << 53)
 #define WIDE_INTEGER "topple.integer"
 
+typedef struct {
+  USERDATA_PREFIX
+  int64_t value;
+} WideInteger;
+
 static inline int is_exact_integer(lua_State *lua, int index) {
   if (lua_type(lua, index) != LUA_TNUMBER) return false;
   double number = lua_tonumber(lua, index);
@@ -119,8 +130,8 @@ static inline bool to_int64(lua_State *lua, int index, int64_t *whole) {
     *whole = number >= -0x1p63 && number < 0x1p63 ? (int64_t)number : 0;
     return (double)*whole == number;
   }
-  const int64_t *wide = lua_type(lua, index) == LUA_TUSERDATA ? luaL_testudata(lua, index, WIDE_INTEGER) : NULL;
-  *whole = wide ? *wide : 0;
+  const WideInteger *wide = lua_type(lua, index) == LUA_TUSERDATA ? luaL_testudata(lua, index, WIDE_INTEGER) : NULL;
+  *whole = wide ? wide->value : 0;
   return wide;
 }
 
@@ -131,7 +142,7 @@ static inline void push_digits(lua_State *lua, int64_t whole) {
 }
 
 static inline int wide_integer_text(lua_State *lua) {
-  push_digits(lua, *(const int64_t *)luaL_checkudata(lua, 1, WIDE_INTEGER));
+  push_digits(lua, ((const WideInteger *)luaL_checkudata(lua, 1, WIDE_INTEGER))->value);
   return 1;
 }
 
@@ -161,7 +172,7 @@ static inline void push_int64(lua_State *lua, int64_t whole) {
   push_wide_metatable(lua);
   push_digits(lua, whole);
   if (lua_getfield(lua, metatable, lua_tostring(lua, digits)) == LUA_TNIL) {
-    *(int64_t *)lua_newuserdata(lua, sizeof whole) = whole;
+    *(WideInteger *)lua_newuserdata(lua, sizeof(WideInteger)) = (WideInteger){.value = whole};
     lua_pushvalue(lua, metatable);
     lua_setmetatable(lua, -2);
     lua_pushvalue(lua, -1);

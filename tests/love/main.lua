@@ -196,6 +196,45 @@ case("draws a map from the game's files as Tiled does", function()
   assert(wrong < 250, wrong)
 end)
 
+case("draws a loaded world's map as it was", function()
+  local world = new_world()
+  tiled.load(world, "maps/tour.tmx").objects.crate.body.x = 100
+  world:save "level.json"
+  local _, wanted = picture(function() draw(world) end)
+  local _, found = picture(function() draw(topple.load "level.json") end)
+  assert(found:getString() == wanted:getString())
+end)
+
+case("draws a slack rope that hangs straight down within its length", function()
+  for _, aside in ipairs { 0, 1e-4, 1e-3, 0.01 } do
+    local world = new_world()
+    local body = world:body { position = { 30 + aside, 140 }, mass = 1 }
+    world:joint { type = "rope", a = body, anchor_b = { 30, 100 }, length = 120 }
+    local at = picture(function() draw(world) end)
+    assert(at(30, 160) ~= BLACK)
+    for y = 0, SIDE - 1 do assert(y > 90 and y < 190 or at(29, y) == BLACK and at(30, y) == BLACK, y) end
+  end
+end)
+
+case("draws while finalisers remove bodies", function()
+  local world, image = new_world(), write_quarters()
+  for i = 1, 600 do
+    local body = world:body { circle = 4, position = { i * 9 % SIDE, 100 }, image = i % 3 == 0 and image or nil }
+    world:joint { type = "rope", a = body, anchor_b = { body.x, 0 } }
+    getmetatable(newproxy(true)).__gc = function() body:remove() end
+    if i % 10 == 0 then draw(world, { overlay = true }) end
+  end
+end)
+
+case("is refused a way through a channel, and does not crash", function()
+  local world, channel = new_world(), love.thread.newChannel()
+  local body = world:body { circle = 1, position = { 3, 4 } }
+  for _, value in ipairs { world, body, body.position, topple.quat(), world:snapshot(), { body.position } } do
+    refuses("love type", channel.push, channel, value)
+    refuses("love type", love.event.push, "hit", value)
+  end
+end)
+
 case("saves to the save folder, and loads from it", function()
   local world = new_world()
   world:body { circle = 8, vx = 5 }

@@ -58,6 +58,22 @@ local function set_color(style)
   love.graphics.setColor(red, green, blue, alpha * (style.alpha or 1))
 end
 
+--- Calls `draw` with itself and `what`. A finaliser may remove the handle at any point, and then it is passed over.
+---@param handle topple.Handle?
+---@param draw fun(g: topple.love.Graphics, what: any)
+---@param what any
+function Graphics:unless_removed(handle, draw, what)
+  local ok, problem = pcall(draw, self, what)
+  if not ok and (not handle or handle.alive) then error(problem, 0) end
+end
+
+---@generic T: topple.Handle
+---@param handles T[]
+---@param draw fun(g: topple.love.Graphics, handle: T)
+function Graphics:each(handles, draw)
+  for _, handle in ipairs(handles) do self:unless_removed(handle, draw, handle) end
+end
+
 --- Sets the width of lines, in pixels.
 ---@param pixels number
 function Graphics:set_width(pixels) love.graphics.setLineWidth(pixels / self.scale) end

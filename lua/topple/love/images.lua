@@ -49,6 +49,7 @@ function images.find(path, settings)
   }, "\0") or path
   if not known[key] then
     local ok, result = pcall(load_image, path, settings or PLAIN)
+    if not ok then result = tostring(result):gsub("^.-images%.lua:%d+: ", "") end
     known[key] = ok and { image = result } or { reason = ("cannot read the image '%s': %s"):format(path, result) }
   end
   return known[key].image, known[key].reason

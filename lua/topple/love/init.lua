@@ -36,6 +36,7 @@ function topple_love.draw(world, options)
   if check.through("topple.love.draw", function() return world.dimensions end, nil) ~= 2 then
     check.fail "topple.love.draw: expected a 2D world, got a 3D one"
   end
+  check.through("topple.love.draw", function() return world.meter end, nil) -- it may be closed
   local checked = check.fields(options == nil and {} or options, "topple.love.draw", "option", OPTIONS)
   love.graphics.push "all"
   compat.finally(love.graphics.pop, paint, world, checked)

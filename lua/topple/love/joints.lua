@@ -56,7 +56,8 @@ local function draw_rope(g, from, to, slack)
     local x, y = from:lerp(to, share):unpack()
     points[2 * i + 1], points[2 * i + 2] = x, y + g.down * 4 * sag * share * (1 - share)
   end
-  love.graphics.line(points)
+  -- One segment at a time: LÖVE draws a long spike where a line doubles back.
+  for i = 1, 2 * SAG_POINTS, 2 do love.graphics.line(points[i], points[i + 1], points[i + 2], points[i + 3]) end
 end
 
 --- Draws the line between a joint's anchors, in LÖVE's current colour and width.
@@ -90,22 +91,22 @@ function joints.draw(g, world)
   local pin = PIN_SIZE * g.meter * g.scale
   local width = math.min(math.max(pin / 2, 1), LINK_WIDTH)
   g:set_width(width)
-  for _, joint in ipairs(world:joints()) do
+  g:each(world:joints(), function(_, joint)
     local kind = joint.type
-    if (HAS_LENGTH[kind] or kind == "hinge" and pin >= 2) and shows_joints(joint.a) and shows_joints(joint.b) then
-      local a, b = joints.anchors(joint, g.blend)
-      if kind == "hinge" then
-        love.graphics.setColor(PIN)
-        g:dot(a.x, a.y, math.min(pin, LARGEST_PIN))
-      else
-        love.graphics.setColor((kind == "rope" or kind == "pulley") and ROPE or LINE)
-        joints.draw_link(g, joint, a, b)
-        love.graphics.setColor(LINE)
-        g:dot(a.x, a.y, 2.5 * width)
-        g:dot(b.x, b.y, 2.5 * width)
-      end
+    if not (HAS_LENGTH[kind] or kind == "hinge" and pin >= 2) then return end
+    if not (shows_joints(joint.a) and shows_joints(joint.b)) then return end
+    local a, b = joints.anchors(joint, g.blend)
+    if kind == "hinge" then
+      love.graphics.setColor(PIN)
+      g:dot(a.x, a.y, math.min(pin, LARGEST_PIN))
+    else
+      love.graphics.setColor((kind == "rope" or kind == "pulley") and ROPE or LINE)
+      joints.draw_link(g, joint, a, b)
+      love.graphics.setColor(LINE)
+      g:dot(a.x, a.y, 2.5 * width)
+      g:dot(b.x, b.y, 2.5 * width)
     end
-  end
+  end)
 end
 
 return joints

@@ -39,9 +39,9 @@ end
 local function for_bodies(color, mark)
   return function(g, world)
     set_color(color)
-    for _, body in ipairs(world:bodies()) do
+    g:each(world:bodies(), function(_, body)
       if body.enabled then mark(g, body) end
-    end
+    end)
   end
 end
 
@@ -65,7 +65,7 @@ end
 
 function MARKS.joints(g, world)
   set_color "joint"
-  for _, joint in ipairs(world:joints()) do
+  g:each(world:joints(), function(_, joint)
     if joint.type == "gear" then
       line(joints.anchors(joint.a --[[@as topple.Joint]], 1), (joints.anchors(joint.b --[[@as topple.Joint]], 1)))
     else
@@ -75,7 +75,7 @@ function MARKS.joints(g, world)
       g:dot(a.x, a.y, DOT_WIDTH)
       love.graphics.circle("line", b.x, b.y, DOT_WIDTH / g.scale, 16)
     end
-  end
+  end)
 end
 
 MARKS.bounds = for_bodies("bounds", function(_, body)

@@ -71,21 +71,22 @@ end
 
 local function comes_before(a, b) return a.order < b.order or a.order == b.order and a.id < b.id end
 
+---@param g topple.love.Graphics
 ---@param world topple.World
 ---@return topple.love.Item[] items In order.
 ---@return table<integer, topple.love.Item> pictured By the id of the part.
-local function list_items(world)
+local function list_items(g, world)
   local items, pictured, layers = {}, {}, draw_layers.of(world)
   for i, layer in ipairs(layers) do items[i] = { order = layer.order, id = i - #layers - 1, draw = layer.draw } end
-  for _, part in ipairs(insides[2].pictured(world)) do
+  g:each(insides[2].pictured(world), function(_, part)
     if part.visible and part.body.enabled then
       local item = { order = part.order, id = part.id % ID_RANGE, draw = pictures.draw, part = part }
       items[#items + 1], pictured[item.id] = item, item
     end
-  end
+  end)
   -- A liquid lies over the layers of its order and under the parts, so that their edges hide its own.
   for i, liquid in ipairs(world:liquids()) do
-    if liquid.visible then
+    if liquid.alive and liquid.visible then
       items[#items + 1] = { order = liquid.order, id = -1 / (i + 1), draw = liquids.draw, liquid = liquid }
     end
   end
@@ -96,11 +97,12 @@ end
 ---@param g topple.love.Graphics
 ---@param world topple.World
 function parts.draw(g, world)
-  local items, pictured = list_items(world)
+  local items, pictured = list_items(g, world)
   local next_item = 1
   local function draw_items_before(part)
     while items[next_item] and (not part or comes_before(items[next_item], part)) do
-      items[next_item].draw(g, items[next_item])
+      local item = items[next_item]
+      g:unless_removed(item.part or item.liquid, item.draw, item)
       next_item = next_item + 1
     end
   end

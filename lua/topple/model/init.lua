@@ -4,9 +4,8 @@ local fault = require "topple.fault"
 local files = require "topple.files"
 local topple = require "topple"
 
-if not pcall(require, "topple_io") then
-  error("topple.model needs the module topple_io, which is built where Expat, Jansson, zlib and zstd are found", 0)
-end
+local _, lack = files.find_io()
+if lack then error("topple.model: " .. lack, 0) end
 
 local extras = require "topple.model.extras"
 local open = require "topple.model.open"

@@ -36,6 +36,8 @@ local format = {
 ---@field warm_up fun(world: topple.World, hints: table[], is_old: boolean) Each hint has a body and its state.
 ---@field bearing fun(body: topple.Body): boolean, integer Whether it sleeps on something; its multiple of substeps.
 ---@field keep_state fun(hook: table, state: table) A restore brings back the table's fields while the hook is alive.
+---@field maps fun(world: topple.World): topple.tiled.Record[]? Nil for a world of the other dimension.
+---@field set_maps fun(world: topple.World, maps: topple.tiled.Record[]) A restore brings back the list that it had.
 ---@field keep_volume fun(world: topple.World, cells: table, elements: table, spacing: number, drag: number): number?
 ---@field data_holders fun(world: topple.World): topple.Handle[]
 ---@field last_layers fun(removed: topple.Part): string|string[]

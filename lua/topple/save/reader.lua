@@ -3,6 +3,7 @@ local all = require "topple.insides"
 local compat = require "topple.compat"
 local files = require "topple.files"
 local format = require "topple.save.format"
+local map_records = require "topple.tiled.records"
 local new_decoder = require "topple.save.decoder"
 local packed = require "topple.save.packed"
 local resume_deformables = require "topple.deformable.resume"
@@ -11,7 +12,7 @@ local writes = require "topple.playback.writes"
 
 local SECTIONS = {
   "format", "version", "dimensions", "time", "steps", "last_id", "layer_order", "world", "bodies", "joints", "liquids",
-  "tables", "removed", "memory",
+  "maps", "tables", "removed", "memory",
 }
 
 -- These can refer to what stands later in the file, or are not for a constructor.
@@ -297,6 +298,7 @@ function Reader:read(file, memory)
     self:warm_up(file, bodies)
   end
   self:call(resume_deformables, bodies)
+  if file.maps ~= nil then self:call(map_records.load, self.world, self:field(file, "maps")) end
   return self.world
 end
 
@@ -323,7 +325,8 @@ local reader = {}
 ---@param path string
 ---@return topple.World? world, string? cause
 function reader.load(path)
-  local io = require "topple_io"
+  local io, lack = files.find_io()
+  if not io then return nil, lack end
   local text, cause = files.peek_data(writes.source(files.resolve(path)))
   if not text then return nil, cause end
   local file, fault = io.decode_json(text)

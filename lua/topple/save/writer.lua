@@ -3,6 +3,7 @@ local all = require "topple.insides"
 local files = require "topple.files"
 local format = require "topple.save.format"
 local json = require "topple.save.json"
+local map_records = require "topple.tiled.records"
 local new_encoder = require "topple.save.encoder"
 local packed = require "topple.save.packed"
 local writes = require "topple.playback.writes"
@@ -130,6 +131,8 @@ function Writer:description(world)
   put(file, "joints", self:joints(world:joints()))
   local liquids = world:liquids()
   if #liquids > 0 then put(file, "liquids", self:liquids(liquids)) end
+  local maps = map_records.save(world)
+  if #maps > 0 then put(file, "maps", encoder.data:value(maps, 0)) end
   local tables, removed = encoder.data:finish()
   if #tables > 0 then put(file, "tables", tables) end
   if #removed > 0 then put(file, "removed", removed) end

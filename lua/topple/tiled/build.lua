@@ -1,13 +1,18 @@
--- Plans a map's bodies, creates them, and returns the `topple.tiled.Map`.
+-- Plans a map's bodies, creates them or finds them in a loaded world, and makes the `topple.tiled.Map`.
 local affine = require "topple.tiled.affine"
 local bodies = require "topple.tiled.bodies"
 local construct = require "topple.tiled.construct"
+local fault = require "topple.fault"
+local files = require "topple.files"
 local model = require "topple.tiled.model"
 local picture = require "topple.tiled.picture"
+local records = require "topple.tiled.records"
 local selection = require "topple.tiled.selection"
 local terrain = require "topple.tiled.terrain"
 local topple = require "topple"
 local warnings = require "topple.tiled.warnings"
+
+local build = {}
 
 --- The target world, transform and options of one load.
 ---@class topple.tiled.Context
@@ -58,6 +63,7 @@ local function plan_layer(layer, context)
     class = layer.class or nil,
     visible = layer.visible,
     properties = layer.properties,
+    bodies = {},
   }
   for i, map_object in ipairs(layer.map_objects or {}) do
     plan.placed[i] = warnings.within(context.map, map_object.place, bodies.plan, map_object, layer, context)
@@ -100,8 +106,8 @@ end
 ---@param map topple.tiled.Model
 ---@param world topple.World
 ---@param options topple.tiled.Options
----@return topple.tiled.Map
-return function(map, world, options)
+---@return topple.tiled.Plan[], topple.tiled.Context
+local function plan_layers(map, world, options)
   local scale, down, corner = options.scale or 1, world.y_down and 1 or -1, options.position or { 0, 0 }
   local chosen = options.layers and selection.of(map, "layers", options.layers --[=[@as string[]]=])
   local solid = selection.of(map, "solid", options.solid --[=[@as string[]]=] or {}, "tilelayer")
@@ -122,15 +128,85 @@ return function(map, world, options)
     terrains[#terrains + 1] = plans[i].terrain
   end
   terrain.check_size(terrains)
+  return plans, context
+end
 
-  local result = describe(plans, context)
-  local made = construct(plans, context)
-  local hide = picture.show(plans, context)
-  warnings.report(map)
-  result.bodies = table.move(made, 1, #made, 1, {})
-  function result.remove()
-    hide()
+--- Links by Tiled's ids, which stay the same when the map is edited.
+---@param plans topple.tiled.Plan[]
+---@return topple.tiled.Link[] layers, topple.tiled.Link[] objects
+local function links_of(plans)
+  local layers, objects = {}, {}
+  local is_taken = { [layers] = {}, [objects] = {} }
+  local function add(list, id, state)
+    if not id or id < 1 or is_taken[list][id] then id = -#list - 1 end
+    list[#list + 1], is_taken[list][id] = { id = id, state = state }, true
+  end
+  for _, plan in ipairs(plans) do
+    add(layers, plan.layer.id, plan.entry)
+    for _, placed in ipairs(plan.placed) do add(objects, placed.object.id, placed.object) end
+  end
+  return layers, objects
+end
+
+---@param record topple.tiled.Record
+---@param plans topple.tiled.Plan[]
+---@param context topple.tiled.Context
+local function finish(record, plans, context)
+  local map, made = describe(plans, context), {}
+  for _, link in ipairs(record.layers) do table.move(link.state.bodies, 1, #link.state.bodies, #made + 1, made) end
+  map.bodies = table.move(made, 1, #made, 1, {})
+  function map.remove()
+    records.remove(context.world, record)
     for _, body in ipairs(made) do body:remove() end
   end
-  return result
+  record.map, record.draw_layers = map, picture.draw_layers(plans, context)
 end
+
+---@param map topple.tiled.Model
+---@param world topple.World
+---@param options topple.tiled.Options
+---@return topple.tiled.Map
+function build.new(map, world, options)
+  local plans, context = plan_layers(map, world, options)
+  construct(plans, context)
+  local record = { path = map.path, scale = context.scale, position = topple.vec(options.position or { 0, 0 }) }
+  record.layers, record.objects = links_of(plans)
+  finish(record, plans, context)
+  records.add(world, record)
+  warnings.report(map)
+  return record.map
+end
+
+--- Gives the entries of a map that was read again their saved states. A saved one that the file has lost is kept, so
+--- that its bodies are still the map's.
+---@param saved topple.tiled.Link[] Becomes links to the entries.
+---@param fresh topple.tiled.Link[]
+local function relink(saved, fresh)
+  local by_id = {}
+  for _, link in ipairs(saved) do by_id[link.id] = link end
+  for _, link in ipairs(fresh) do
+    local old, entry = by_id[link.id], link.state
+    if old then
+      entry.visible, entry.body, entry.bodies, old.state = old.state.visible, old.state.body, old.state.bodies, entry
+    else
+      saved[#saved + 1] = link
+    end
+  end
+end
+
+--- Reads the map of a loaded world again, and makes no bodies. An error names the file and the cause.
+---@param world topple.World
+---@param record topple.tiled.Record Gets its `map` and its `draw_layers`.
+function build.reopen(world, record)
+  local _, cause = fault.catch(function()
+    local options = { scale = record.scale, position = record.position, layers = {} }
+    local plans, context = plan_layers(model.read(record.path), world, options)
+    local layers, objects = links_of(plans)
+    relink(record.layers, layers)
+    relink(record.objects, objects)
+    finish(record, plans, context)
+  end)
+  if cause then error(("%s: %s"):format(files.resolve(record.path), cause), 0) end
+end
+
+return build

@@ -60,7 +60,6 @@ end
 --- Creation can still hit the world's limits. A snapshot then undoes it, except during a step.
 ---@param plans topple.tiled.Plan[]
 ---@param context topple.tiled.Context
----@return topple.Body[]
 return function(plans, context)
   local world, made = context.world, {}
   scratch_world.use(world, dry_run, plans, context)
@@ -68,7 +67,7 @@ return function(plans, context)
   local ok, problem = pcall(function()
     for _, plan in ipairs(plans) do fault.within(plan.layer.place, build_layer, plan, context, made) end
   end)
-  if ok then return made end
+  if ok then return end
   if not (has_snapshot and pcall(world.restore, world, before)) then
     for _, body in ipairs(made) do pcall(body.remove, body) end -- the world is closed if memory ran out
   end

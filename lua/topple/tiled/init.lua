@@ -3,14 +3,14 @@ local check = require "topple.check"
 local files = require "topple.files"
 local topple = require "topple"
 
-if not pcall(require, "topple_io") then
-  error("topple.tiled needs the module topple_io, which is built where Expat, Jansson, zlib and zstd are found", 0)
-end
+local _, lack = files.find_io()
+if lack then error("topple.tiled: " .. lack, 0) end
 
 local build = require "topple.tiled.build"
 local fault = require "topple.fault"
 local model = require "topple.tiled.model"
 local read = require "topple.tiled.read"
+local records = require "topple.tiled.records"
 local selection = require "topple.tiled.selection"
 local warnings = require "topple.tiled.warnings"
 
@@ -41,8 +41,21 @@ function tiled.load(world, path, options)
   end
   check.string(path, "tiled.load: path")
   local checked = check.fields(options == nil and {} or options, "tiled.load", "option", OPTIONS)
-  local map, cause = fault.catch(function() return build(model.read(path), world, checked) end)
+  local map, cause = fault.catch(function() return build.new(model.read(path), world, checked) end)
   return map or check.fail("%s: %s", files.resolve(path), cause)
+end
+
+--- The maps that a world shows, in the order of loading. Those of a saved world are read again from their files.
+---@param world topple.World
+---@return topple.tiled.Map[]
+function tiled.maps(world)
+  if topple.type(world) ~= "world" then check.expected("tiled.maps", "a world", world) end
+  local maps = {}
+  for i, record in ipairs(records.of(world)) do
+    if not record.map then check.through("tiled.maps", function() build.reopen(world, record) end, nil) end
+    maps[i] = record.map
+  end
+  return maps
 end
 
 --- A scene of one map, in pixels with y down. A metre is the map's property `meter`, or else the height of a tile.
@@ -55,7 +68,7 @@ function tiled.scene(path)
     local source = model.read(path)
     local meter = warnings.try(source, "meter", read.length, source.properties, "meter", false)
     world = fault.engine(topple.world, { y_down = true, meter = meter or source.cell_height })
-    return build(source, world, {})
+    return build.new(source, world, {})
   end)
   if not map then check.fail("%s: %s", files.resolve(path), cause) end
   local height = math.max(map.height, map.width / DEFAULT_ASPECT)

@@ -36,6 +36,7 @@ local model = {}
 
 ---@class topple.tiled.Layer
 ---@field kind "tilelayer"|"objectgroup"|"imagelayer"|"group"
+---@field id integer?
 ---@field name string|false
 ---@field class string|false
 ---@field group topple.tiled.Layer
@@ -92,6 +93,7 @@ local function read_layer(node, group, map)
   local layer = {
     kind = node.type,
     group = group,
+    id = read.as.integer(node.id),
     name = read.text(node, "name", false),
     class = read.text(node, "class", group.class),
     x = group.x + read.number(node, "offsetx", 0),

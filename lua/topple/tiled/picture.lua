@@ -1,6 +1,5 @@
--- Registers a map's layers as draw layers of the world.
+-- A map's layers as draw layers.
 local affine = require "topple.tiled.affine"
-local draw_layers = require "topple.draw_layers"
 local object_picture = require "topple.tiled.object_picture"
 local sprites = require "topple.tiled.sprites"
 local tile_picture = require "topple.tiled.tile_picture"
@@ -66,16 +65,11 @@ end
 
 ---@param plans topple.tiled.Plan[]
 ---@param context topple.tiled.Context
----@return fun() hide
-function picture.show(plans, context)
-  local removers = {}
-  for i, plan in ipairs(plans) do
-    removers[i] = draw_layers.add(context.world, { order = plan.layer.order, draw = drawing_of(plan, context) })
-  end
-  return function()
-    for _, remove in ipairs(removers) do remove() end
-    removers = {}
-  end
+---@return topple.DrawLayer[]
+function picture.draw_layers(plans, context)
+  local layers = {}
+  for i, plan in ipairs(plans) do layers[i] = { order = plan.layer.order, draw = drawing_of(plan, context) } end
+  return layers
 end
 
 return picture

@@ -9,7 +9,7 @@ static const char TOOLBOX_KEY = 0;
 
 // A call takes it from the registry and puts it back, so a finaliser that calls in gets another.
 typedef struct {
-  const Kind *kind;
+  Object object;
   lua_State *lua;
   int index;          // on the stack
   ToppleWorld *world; // an empty one, for the engine to work in

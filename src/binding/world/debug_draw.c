@@ -148,7 +148,7 @@ int world_draw(lua_State *lua) {
     if (!handle_is_alive(part)) continue;
     lua_getfield(lua, DRAWN_PART, "color");
     lua_setfield(lua, DRAWN_OPTIONS, "color");
-    if (part->kind == liquid_kind()) draw_liquid(&self);
+    if (part->object.kind == liquid_kind()) draw_liquid(&self);
     else if (handle_is_alive(part)) enter_world(lua, self.owner), draw_part(&self, part->id);
   }
   return 0;

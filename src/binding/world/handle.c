@@ -33,8 +33,8 @@ bool handle_is_alive(Handle *handle) {
 static _Noreturn void fail_removed(const Self *self, const Handle *handle, int index, const Where *where) {
   lua_State *lua = self->lua;
   get_field(self, TOPPLE_NO_ID, TOPPLE_WORLD_STEPPING); // fails if it is the world that has gone
-  const char *kind = handle->kind == &PART_KIND && handle->is_root ? "body" : handle->kind->name;
-  if (handle->kind != &HOOK_KIND && lua_getiuservalue(lua, index, HANDLE_NAME) == LUA_TSTRING)
+  const char *kind = handle->object.kind == &PART_KIND && handle->is_root ? "body" : handle->object.kind->name;
+  if (handle->object.kind != &HOOK_KIND && lua_getiuservalue(lua, index, HANDLE_NAME) == LUA_TSTRING)
     kind = lua_pushfstring(lua, "%s '%s'", kind, lua_tostring(lua, -1));
   fail(lua, where, "%s was removed (check .alive first)", kind);
 }
@@ -131,10 +131,10 @@ int remove_object(lua_State *lua, const Kind *kind, const Where *where) {
 int push_handle_text(lua_State *lua, const char *kind) {
   Handle *handle = lua_touserdata(lua, 1);
   const char *state = handle_is_alive(handle) ? "" : " (removed)";
-  if (handle->kind != &HOOK_KIND && lua_getfield(lua, 1, "name") == LUA_TSTRING) {
+  if (handle->object.kind != &HOOK_KIND && lua_getfield(lua, 1, "name") == LUA_TSTRING) {
     lua_pushfstring(lua, "%s '%s'%s", kind, lua_tostring(lua, -1), state);
   } else {
-    lua_Integer number = handle->kind == &HOOK_KIND ? (lua_Integer)handle->id.serial : handle->public_id;
+    lua_Integer number = handle->object.kind == &HOOK_KIND ? (lua_Integer)handle->id.serial : handle->public_id;
     lua_pushfstring(lua, "%s #%I%s", kind, number, state);
   }
   return 1;

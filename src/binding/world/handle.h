@@ -8,7 +8,7 @@
 enum { HANDLE_WORLD = 1, HANDLE_DATA, HANDLE_NAME, HANDLE_BODY, HOOK_FUNCTION = HANDLE_DATA };
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   Owner *owner;
   ToppleId id;
   int64_t public_id; // its `id` in Lua; 0 for a hook

@@ -4,7 +4,7 @@
 #include "binding/world/owner.h"
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   ToppleHit hit;
   TopplePresolve presolve;
   bool y_down;

@@ -23,6 +23,8 @@ static void open_insides(lua_State *lua) {
                                        {"add_drops", add_saved_drops},
                                        {"keep_state", keep_hook_state},
                                        {"keep_volume", keep_volume},
+                                       {"maps", get_maps},
+                                       {"set_maps", set_maps},
                                        {0}};
   push_insides(lua);
   luaL_newlib(lua, functions);

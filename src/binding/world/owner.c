@@ -105,12 +105,12 @@ void set_field(const Self *self, ToppleId id, ToppleField field, ToppleValue val
 
 // A handle's first user value is its world.
 void push_own_world(lua_State *lua) {
-  if (*(const Kind **)lua_touserdata(lua, 1) == &WORLD_KIND) lua_pushvalue(lua, 1);
+  if (((const Object *)lua_touserdata(lua, 1))->kind == &WORLD_KIND) lua_pushvalue(lua, 1);
   else lua_getiuservalue(lua, 1, 1);
 }
 
 int push_world_value(lua_State *lua, int which) {
-  if (*(const Kind **)lua_touserdata(lua, 1) == &WORLD_KIND) return lua_getiuservalue(lua, 1, which);
+  if (((const Object *)lua_touserdata(lua, 1))->kind == &WORLD_KIND) return lua_getiuservalue(lua, 1, which);
   lua_getiuservalue(lua, 1, 1);
   int type = lua_getiuservalue(lua, -1, which);
   lua_replace(lua, -2);

@@ -26,7 +26,8 @@ enum {
   WORLD_LATEST_PAGES,
   WORLD_SPARE_PAGES,
   WORLD_HOOK_STATES,
-  WORLD_VALUES = WORLD_HOOK_STATES
+  WORLD_MAPS, // a list that lua/topple/tiled/records.lua replaces, and never changes
+  WORLD_VALUES = WORLD_MAPS
 };
 
 // What a removed part still answers.
@@ -50,7 +51,7 @@ typedef enum { METER_SETTLED, METER_MISSING, METER_CHECK_DUE } MeterDoubt;
 enum { DRAFT_BYTES = 4096 };
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   ToppleWorld *world; // NULL once closed
   lua_State *caller;  // for an error if memory runs out; stale between calls
   float meter;

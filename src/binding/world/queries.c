@@ -18,7 +18,7 @@ typedef enum {
 } CastField;
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   ToppleCastHit found;
 } CastObject;
 

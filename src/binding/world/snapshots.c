@@ -3,10 +3,10 @@
 
 static const Kind SNAPSHOT_KIND = {"snapshot", DIM};
 
-enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES, SNAPSHOT_HOOK_STATES };
+enum { SNAPSHOT_WORLD = 1, SNAPSHOT_HANDLES, SNAPSHOT_HOOK_STATES, SNAPSHOT_MAPS };
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   const Owner *owner; // NULL once it has been collected
   uint64_t edition;   // of its handles; 0 while they are being written
   bool is_whole;
@@ -22,7 +22,7 @@ static SnapshotObject *read_snapshot(const Self *self, int index) {
 
 static void push_empty_snapshot(const Self *self) {
   lua_State *lua = self->lua;
-  SnapshotObject *snapshot = new_object(lua, &SNAPSHOT_KIND, sizeof *snapshot, SNAPSHOT_HOOK_STATES);
+  SnapshotObject *snapshot = new_object(lua, &SNAPSHOT_KIND, sizeof *snapshot, SNAPSHOT_MAPS);
   lua_pushvalue(lua, 1);
   lua_setiuservalue(lua, -2, SNAPSHOT_WORLD);
   snapshot->owner = self->owner;
@@ -76,6 +76,8 @@ int world_snapshot(lua_State *lua) {
     if (save_handles(&self, 3)) snapshot->edition = owner->edition;
   }
   save_hook_states(lua, 4);
+  lua_getiuservalue(lua, 1, WORLD_MAPS);
+  lua_setiuservalue(lua, 2, SNAPSHOT_MAPS);
   size_t bytes_before = snapshot_bytes(&self);
   check(&self, topple_snapshot_write(world_of(&self), &snapshot->engine));
   snapshot->is_whole = true;
@@ -98,7 +100,23 @@ int world_restore(lua_State *lua) {
   ToppleError error = topple_snapshot_restore(world_of(&self), snapshot->engine);
   self.owner->is_binding = false;
   check(&self, error);
+  lua_getiuservalue(lua, 2, SNAPSHOT_MAPS);
+  lua_setiuservalue(lua, 1, WORLD_MAPS);
   restore_hook_states(lua, 4);
+  return 0;
+}
+
+int get_maps(lua_State *lua) {
+  if (!as_kind(lua, 1, world_kind())) return 0;
+  lua_getiuservalue(lua, 1, WORLD_MAPS);
+  return 1;
+}
+
+int set_maps(lua_State *lua) {
+  check_kind(lua, 1, world_kind(), NULL);
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  lua_settop(lua, 2);
+  lua_setiuservalue(lua, 1, WORLD_MAPS);
   return 0;
 }
 

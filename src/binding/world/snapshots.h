@@ -1,4 +1,4 @@
-// A snapshot holds the engine's state, the world's handles, and the state of its hooks.
+// A snapshot holds the engine's state, the world's handles, the state of its hooks, and its list of maps.
 #pragma once
 
 #include "binding/world/owner.h"
@@ -13,6 +13,9 @@ INTERNAL void prepare_handle_pages(lua_State *lua);
 INTERNAL bool save_handles(const Self *self, int list);
 // While the world still has its own edition and state.
 INTERNAL void restore_handles(const Self *self, int list);
+
+INTERNAL int get_maps(lua_State *lua);
+INTERNAL int set_maps(lua_State *lua);
 
 // The tables that hooks' functions keep their state in.
 INTERNAL int keep_hook_state(lua_State *lua);

@@ -4,7 +4,7 @@
 #include "runner/audio/sound.h"
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   Sound *sound;
 } SoundHandle;
 

@@ -5,7 +5,7 @@
 #include "runner/render/style.h"
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   View view;
   double meter;         // units; infinite where they are pixels
   double magnification; // by the transforms that have been pushed

@@ -7,7 +7,7 @@
 #include "runner/render/images/image.h"
 
 typedef struct {
-  const Kind *kind;
+  Object object;
   uint64_t key; // of its mesh, once that has been made
   vec3s center; // where the mesh's origin is in the part
   float color[4];

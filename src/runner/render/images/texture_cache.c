@@ -16,7 +16,7 @@ typedef struct Entry {
 enum { BUCKETS = 256 };
 
 struct TextureCache {
-  const Kind *kind;
+  Object object;
   Entry *buckets[BUCKETS];
   LIST(Entry *) queued;
   bool is_out_of_memory;
