@@ -3,7 +3,6 @@
 local check = require "topple.check"
 local compat = require "topple.compat"
 local insides = require "topple.insides"
-local log = require "topple.log"
 local topple = require "topple"
 
 local records = {}
@@ -42,18 +41,6 @@ function records.remove(world, record)
   local kept = {}
   for _, other in ipairs(records.of(world)) do kept[#kept + 1] = other ~= record and other or nil end
   insides[2].set_maps(world, kept)
-end
-
---- A map that cannot be read again is only a warning, since the world can be played without its pictures.
----@param world topple.World
----@param record topple.tiled.Record
----@return topple.DrawLayer[]
-function records.draw_layers(world, record)
-  if record.draw_layers then return record.draw_layers end
-  record.draw_layers = NONE
-  local _, cause = pcall(function() require("topple.tiled.build").reopen(world, record) end)
-  if cause then log.write(("cannot draw a saved world's map: %s"):format(cause)) end
-  return record.draw_layers
 end
 
 ---@param world topple.World
