@@ -39,7 +39,8 @@ describe("a world with no meter", function()
   end
 
   it("is judged by its own bodies, and not by a rope's links", function()
-    assert.is_true(is_told 'require("topple.rope").new(world, { from = { 0, 90 }, b = world:body { box = { 32, 32 } } })')
+    local crate = "world:body { box = { 32, 32 } }"
+    assert.is_true(is_told(('require("topple.rope").new(world, { from = { 0, 90 }, b = %s })'):format(crate)))
     assert.is_true(is_told "world:body { box = { 32, 32 }, visible = false }")
   end)
 

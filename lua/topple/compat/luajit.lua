@@ -1,5 +1,6 @@
 -- topple.compat for LuaJIT.
 local bytes = require "topple.compat.luajit_bytes"
+local jit = require "jit" --[[@as any]]
 local random = require "topple.compat.luajit_random"
 
 ---@diagnostic disable: deprecated

@@ -88,7 +88,7 @@ local function add_suspension(tyre, car, corner, contact, settings, give, dt)
   local compression = contact.compression - moving:dot(contact.normal) / rise * dt / 4
   local force = (corner.mass * car.gravity:length() + stiffness * compression) / rise
   spring.compliance = rise * rise / (dt * (damper + stiffness * dt / 4))
-  local missed = car.missed
+  local missed = assert(car.missed)
   tyre.missed = (missed.velocity + missed.spin:cross(contact.point - car.center)):dot(contact.normal)
   spring.target = spring.target + spring.compliance * force * dt - minmod(tyre.missed, corner.wheel.missed)
   local room = (settings.travel * car.size - contact.compression) * rise

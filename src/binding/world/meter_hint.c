@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "binding/look.h"
 #include "binding/world/methods.h"
-#include "binding/world/traits.h"
 
 // How large moving bodies must be to look like pixels: with another sign of a screen, and with none.
 static const float LEAST_SIZE_ON_SCREEN = 4, LEAST_SIZE_ALONE = 16;
