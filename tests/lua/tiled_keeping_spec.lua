@@ -116,10 +116,20 @@ describe("a Tiled map", function()
     assert.equal(next_level, tiled.maps(world)[1])
   end)
 
+  it("is loaded from a file whose numbers and booleans were typed another way", function()
+    local _, world = maps.open(path)
+    through_file(world)
+    local text = shell.read(folder.path .. "/saved.json"):gsub('("visible": )(%a+)', '%1"%2"')
+    for _, number in ipairs { '%1"%2",', "%1%2.0," } do
+      local typed = folder:write("typed.json", (text:gsub('("id": )(%d+),', number)))
+      assert.same(drawn(world), drawn(topple.load(typed)))
+    end
+  end)
+
   it("is refused in a file, if what is saved of it is wrong", function()
     local whole = '{ "path": "a.tmx", "scale": 1, "position": [0, 0], "objects": [], "layers": %s }'
     for text, message in pairs {
-      ["3"] = "maps: expected a table",
+      ["3"] = "bad.json: maps: expected a table",
       ['[{ "pth": "a.tmx" }]'] = "did you mean 'path'",
       ['[{ "path": "a.tmx" }]'] = "maps[1].layers: expected a table",
       ["[" .. whole:format '[{ "id": 1.5, "visible": true }]' .. "]"] = "layers[1].id: expected a whole number",

@@ -18,7 +18,7 @@ end
 
 local NUMERIC = { number = true, integer = true, boolean = true, vector = true, rotation = true, points = true }
 NUMERIC.mesh, NUMERIC.range, NUMERIC.scale, NUMERIC.one_way, NUMERIC.frames = true, true, true, true, true
-NUMERIC.heightfield, NUMERIC.tensor = true, true
+NUMERIC.heightfield, NUMERIC.tensor, NUMERIC.maps = true, true, true
 
 --- The value of a property of that type. Numbers and booleans may have been typed as text.
 ---@param value any

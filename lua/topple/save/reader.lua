@@ -284,6 +284,13 @@ function Reader:read_head(file)
   end
 end
 
+--- Calls the library, whose checks put the script's line before an error. The error of the whole load has that already.
+---@param call function
+local function without_line(call, ...)
+  local ok, problem = pcall(call, ...)
+  if not ok then error(type(problem) == "string" and problem:gsub("^.-:%d+: ", "") or problem, 0) end
+end
+
 ---@param file any
 ---@param memory string?
 ---@return topple.World
@@ -297,8 +304,8 @@ function Reader:read(file, memory)
   else
     self:warm_up(file, bodies)
   end
-  self:call(resume_deformables, bodies)
-  if file.maps ~= nil then self:call(map_records.load, self.world, self:field(file, "maps")) end
+  self:call(without_line, resume_deformables, bodies)
+  if file.maps ~= nil then self:call(without_line, map_records.load, self.world, self:field(file, "maps", "maps")) end
   return self.world
 end
 

@@ -103,13 +103,16 @@ local check_part = check.that("a body or a part", function(value)
   return topple.type(value) == "body" or topple.type(value) == "part"
 end)
 
+---@type topple.Checker
+local function check_id(value, where)
+  return type(value) == "number" and compat.to_integer(value) or check.expected(where, "a whole number", value)
+end
+
 ---@param name "body"|"bodies"
 ---@param checker topple.Checker
 ---@return topple.Checker
 local function links_with(name, checker)
-  local check_state = table_of {
-    id = check.that("a whole number", compat.is_integer), visible = check.boolean, [name] = checker,
-  }
+  local check_state = table_of { id = check_id, visible = check.boolean, [name] = checker }
   return list_of(function(value, where)
     local state = check_state(value, where)
     return { id = state.id, state = state }
