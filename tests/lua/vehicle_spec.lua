@@ -166,6 +166,19 @@ for _, kind in ipairs(cars.KINDS) do
       end
     end
 
+    for _, case in ipairs { { 60, 1.5, 10 }, { 60, 6, 10 }, { 60, 12, 3 }, { 30, 4, 5 }, { 30, 6, 3 } } do
+      local rate, hertz, share = case[1], case[2], case[3]
+      it(("parks on a slope at 1/%d s and %g Hz, under %d times its mass"):format(rate, hertz, share), function()
+        local world = cars.world(kind)
+        world.dt, world.gravity = 1 / rate, at(-0.2 * G, -G, 0)
+        local _, body = cars.new(kind, world, { hertz = hertz, brake = 1 })
+        local cargo = world:body { box = at(2, 0.4, 1), x = 0.3, y = 1.1, mass = share * MASS }
+        world:run(10)
+        assert.is_false(body.awake)
+        near({ 0, 0.3 }, { body.x, cargo.x - body.x }, 0.15)
+      end)
+    end
+
     it("lands on its bump stops, and not on its chassis", function()
       local world = cars.world(kind)
       local _, body = cars.new(kind, world, nil, { y = 3 })

@@ -47,6 +47,7 @@ local vehicle = {}
 ---@field impulse topple.Vec That it gave the car in the last step.
 ---@field point topple.Vec Where.
 ---@field missed number Its tyre's, in the last step.
+---@field allowance number Likewise.
 ---@field creep topple.Vec How far it has slipped while it stood.
 ---@field ground_velocity topple.Vec Of the body that it was on.
 
@@ -246,7 +247,8 @@ function vehicle.new(body, spec)
     wheel.width, wheel.steers = wheel.width or (0.7 * wheel.radius), wheel.steers or false
     wheel.driven = wheel.driven or false
     wheel.load, wheel.compression, wheel.steering, wheel.angle, wheel.spin, wheel.slides = 0, 0, 0, 0, 0, false
-    wheel.impulse, wheel.point, wheel.creep, wheel.ground_velocity, wheel.missed = ZERO, ZERO, ZERO, ZERO, 0
+    wheel.impulse, wheel.point, wheel.creep, wheel.ground_velocity = ZERO, ZERO, ZERO, ZERO
+    wheel.missed, wheel.allowance = 0, 0
     shapes[i], smallest = part_spec(car, wheel), math.min(smallest, wheel.radius)
   end
   local settings = {
@@ -274,7 +276,7 @@ end
 function vehicle.load(saved)
   check_chassis(check.table(saved, "vehicle.load").body, "vehicle.load: body")
   local of_wheel, in_space = wheel_fields(saved.body.world.dimensions), vector_of(3)
-  for _, name in ipairs { "load", "compression", "steering", "angle", "spin", "missed" } do
+  for _, name in ipairs { "load", "compression", "steering", "angle", "spin", "missed", "allowance" } do
     of_wheel[name] = check.number
   end
   for _, name in ipairs { "impulse", "point", "creep", "ground_velocity" } do of_wheel[name] = in_space end

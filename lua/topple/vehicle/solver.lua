@@ -9,6 +9,7 @@ local solver = {}
 
 local ITERATIONS = 12
 local BIAS = 0.2 -- the share of an error in position that is undone in a step
+local ADAPTATION = 0.25 -- the share of a change in an unknown load that is allowed for in a step
 local CORNERING = 50 -- a tyre's side force over its load, for each radian that it slips
 local SOFTNESS = 0.1 -- of a tyre at rest, over its row's inverse mass, so that tyres do not strain against each other
 local REAR_MARGIN = 1.1 -- a wheel that does not steer grips that much more sideways, so that the car does not spin
@@ -31,6 +32,7 @@ local REAR_MARGIN = 1.1 -- a wheel that does not steer grips that much more side
 ---@field across? topple.vehicle.Row
 ---@field load number The normal impulse.
 ---@field missed? number The car's `missed` motion there, along the normal.
+---@field allowance? number For that, in the spring's row.
 ---@field grip number
 ---@field support? number The friction of what a loose ground lies on.
 ---@field drive number An impulse.
@@ -71,8 +73,19 @@ end
 ---@return number
 local function minmod(a, b) return math.max(math.min(a, b), math.min(math.max(a, b), 0)) end
 
---- The spring's force is taken at the middle of the step, and the damper's at its end. The speed at the end allows for
---- a load that the solver does not know of, such as cargo, once that has shown in two steps: a blow shows in one.
+--- The speed that a load which the solver does not know of, such as cargo, takes from a wheel in each step. It counts
+--- once it has shown in two steps, since a blow shows in one. It includes the cargo's inertia, a step late, so a
+--- heavier load must be followed more slowly or the car would shake.
+---@param missed number
+---@param wheel topple.vehicle.WheelState
+---@param weight number The wheel's share of the car's own.
+---@return number
+local function allowance_for(missed, wheel, weight)
+  local rate = ADAPTATION * (wheel.load > weight and weight > 0 and weight / wheel.load or 1)
+  return wheel.allowance + rate * (minmod(missed, wheel.missed) - wheel.allowance)
+end
+
+--- The spring's force is taken at the middle of the step, and the damper's at its end.
 ---@param tyre topple.vehicle.Tyre
 ---@param car topple.vehicle.Chassis
 ---@param corner topple.vehicle.Corner
@@ -86,11 +99,13 @@ local function add_suspension(tyre, car, corner, contact, settings, give, dt)
   local stiffness, damper = corner.mass * omega * omega, 2 * settings.damping * corner.mass * omega
   local moving = car.velocity + car.spin:cross(contact.point - car.center) - contact.velocity
   local compression = contact.compression - moving:dot(contact.normal) / rise * dt / 4
-  local force = (corner.mass * car.gravity:length() + stiffness * compression) / rise
+  local weight = corner.mass * car.gravity:length()
+  local force = (weight + stiffness * compression) / rise
   spring.compliance = rise * rise / (dt * (damper + stiffness * dt / 4))
   local missed = assert(car.missed)
   tyre.missed = (missed.velocity + missed.spin:cross(contact.point - car.center)):dot(contact.normal)
-  spring.target = spring.target + spring.compliance * force * dt - minmod(tyre.missed, corner.wheel.missed)
+  tyre.allowance = allowance_for(tyre.missed, corner.wheel, weight)
+  spring.target = spring.target + spring.compliance * force * dt - tyre.allowance
   local room = (settings.travel * car.size - contact.compression) * rise
   stop.target = stop.target + (room > 0 and -room or math.min(-BIAS * room, corner.radius / 8)) / dt
   stop.low, stop.high = 0, 0

@@ -56,13 +56,17 @@ local function apply(car, wheel, contact, tyre, dt)
   local ahead = tyre.along.direction
   slip = slip - contact.normal * slip:dot(contact.normal)
   -- Forces that the solver does not know of would make a standing car creep, so what it has crept is taken back.
-  local stands = slip:length() < CRAWL * car.body.world.meter and not (tyre.slides or tyre.spins)
-  local creep = stands and wheel.creep + slip * dt or ZERO
+  -- A heavy load can keep it above a crawl, but counting all of that would send it back as it stops.
+  local crawl = CRAWL * car.body.world.meter
+  local is_slow = slip:length() < crawl
+  local stands = (is_slow or not tyre.rolls) and not (tyre.slides or tyre.spins)
+  local creep = stands and wheel.creep + (is_slow and slip or slip:normalized() * crawl) * dt or ZERO
   wheel.creep = tyre.rolls and creep - ahead * creep:dot(ahead) or creep
-  wheel.point, wheel.impulse, wheel.missed = contact.point, impulse, tyre.missed or 0
+  wheel.point, wheel.impulse = contact.point, impulse
+  wheel.missed, wheel.allowance = tyre.missed or 0, tyre.allowance or 0
   wheel.load, wheel.compression = tyre.load / dt, contact.compression
   wheel.ground, wheel.ground_velocity = contact.part, body and in_space(body.velocity) or ZERO
-  wheel.slides = (tyre.slides or tyre.spins) and not stands and slip:length() > CRAWL * car.body.world.meter or false
+  wheel.slides = (tyre.slides or tyre.spins) and not is_slow or false
   wheel.spin = tyre.is_locked and 0 or slip:dot(ahead) / (wheel.radius * car.size)
 end
 
@@ -156,7 +160,7 @@ function step.run(body, state, dt)
       apply(car, wheel, contacts[i], tyre_of[i], dt)
     else
       wheel.impulse, wheel.creep, wheel.load, wheel.ground, wheel.slides = ZERO, ZERO, 0, nil, false
-      wheel.compression, wheel.missed = -settings.travel * car.size, 0
+      wheel.compression, wheel.missed, wheel.allowance = -settings.travel * car.size, 0, 0
     end
   end
   for _, corner in ipairs(corners) do pose_part(car, corner, settings.travel, dt) end
