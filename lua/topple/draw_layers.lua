@@ -1,8 +1,7 @@
 -- Drawing callbacks attached to a world, such as a map's tile layers. The runner calls them in order with the bodies.
 local compat = require "topple.compat"
-local files = require "topple.files"
-local log = require "topple.log"
 local map_records = require "topple.tiled.records"
+local reopen_map = require "topple.tiled.reopen"
 
 local draw_layers = {}
 
@@ -14,19 +13,6 @@ local draw_layers = {}
 ---@type table<topple.World, topple.DrawLayer[]>
 local added = compat.side_table()
 
---- A map that cannot be read again is only a warning, since the world can be played without its pictures.
----@param world topple.World
----@param record topple.tiled.Record
----@return topple.DrawLayer[]
-local function layers_of_map(world, record)
-  if record.draw_layers then return record.draw_layers end
-  record.draw_layers = {}
-  local has_io, cause = files.find_io()
-  if has_io then cause = select(2, pcall(require("topple.tiled.build").reopen, world, record)) end
-  if cause then log.write(("cannot draw a saved world's map: %s"):format(cause)) end
-  return record.draw_layers
-end
-
 --- A new list, from the bottom up. Of one order, the maps' come first, and then the rest as they were added.
 ---@param world topple.World
 ---@return topple.DrawLayer[]
@@ -35,7 +21,10 @@ function draw_layers.of(world)
   local function append(layers)
     for _, layer in ipairs(layers) do list[#list + 1], places[layer] = layer, #list + 1 end
   end
-  for _, record in ipairs(map_records.of(world)) do append(layers_of_map(world, record)) end
+  for _, record in ipairs(map_records.of(world)) do
+    reopen_map(world, record)
+    append(record.draw_layers)
+  end
   append(added[world] or {})
   table.sort(list, function(a, b) return a.order < b.order or a.order == b.order and places[a] < places[b] end)
   return list

@@ -39,6 +39,8 @@ int read_part_image(lua_State *lua, int index, const Where *where, int dimension
   static const char *const NAMES[] = {"path", "rect", "size", "fit", "box", NULL};
   memset(image, 0, sizeof *image);
   int path = lua_istable(lua, index) ? spread_tuple(lua, index, where, NAMES) : index;
+  if (path != index && !lua_isnil(lua, path) && lua_type(lua, path) != LUA_TSTRING)
+    fail_expected(lua, WHERE_AT(where, "path"), "the path of a file", path);
   if (lua_type(lua, path) != LUA_TSTRING) fail_expected(lua, where, "a path or {path, rect, size}", index);
   if (path == index) return path;
   if (!lua_isnil(lua, path + RECT)) read_image_rect(lua, path + RECT, WHERE_AT(where, "rect"), image->rect);

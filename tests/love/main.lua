@@ -196,6 +196,20 @@ case("draws a map from the game's files as Tiled does", function()
   assert(wrong < 250, wrong)
 end)
 
+case("draws a crater in a map, and nothing else changes", function()
+  local world = new_world()
+  local map = tiled.load(world, "maps/tour.tmx")
+  local whole = picture(function() draw(world) end)
+  map.layers.ground.bodies[1]:carve { circle = 20, x = 200, y = 165 }
+  local carved = picture(function() draw(world) end)
+  for y = 160, 191 do
+    for x = 0, SIDE - 1 do
+      local distance = math.sqrt((x + 0.5 - 200) ^ 2 + (y + 0.5 - 165) ^ 2)
+      if math.abs(distance - 20) > 0.1 then expect(carved, { { x, y, distance < 20 and BLACK or whole(x, y) } }) end
+    end
+  end
+end)
+
 case("draws a loaded world's map as it was", function()
   local world = new_world()
   tiled.load(world, "maps/tour.tmx").objects.crate.body.x = 100

@@ -84,6 +84,32 @@ describe("the runner, with a Tiled map,", function()
     assert.same({ SKY, GRASS, EARTH }, { picture:at(24, 8), picture:at(98, 6), picture:at(88, 6) })
   end)
 
+  it("moves a tile layer with a body that its own is attached to", function()
+    local picture = view_of(maps.layer { 0, 2 }, 2, 1, [[
+      local ship = world:body { type = "kinematic", circle = 1 }
+      ship:attach(map.bodies[1])
+      ship.position, ship.angle = { 100, -20 }, math.pi / 2
+    ]])
+    assert.same({ SKY, GRASS, EARTH }, { picture:at(24, 8), picture:at(98, 6), picture:at(88, 6) })
+  end)
+
+  it("shows a crater and nothing else, and each half of a tile that is sliced", function()
+    local whole, carved = view "tour.tmx", view("tour.tmx", "map.bodies[1]:carve { circle = 20, x = 200, y = 165 }")
+    for y = 0, 191 do
+      for x = 0, 319 do
+        local distance = math.sqrt((x + 0.5 - 200) ^ 2 + (y + 0.5 - 165) ^ 2)
+        if distance > 20.1 then assert.equal(whole:at(x, y), carved:at(x, y)) end
+        if distance < 19.9 and y >= 160 then assert.equal(SKY, carved:at(x, y)) end
+      end
+    end
+    local picture = view_of('<objectgroup><object gid="2" x="32" y="32"/></objectgroup>', 1, 1, [[
+      map.bodies[1]:slice({ 0, 22 }, { 99, 22 })[2].x = 140
+    ]])
+    assert.same({ SKY, EARTH, GRASS, SKY }, {
+      picture:at(40, 17), picture:at(40, 28), picture:at(140, 17), picture:at(140, 28),
+    })
+  end)
+
   it("animates tiles in the world's time", function()
     local inside = maps.layer { 5 } .. '<objectgroup><object gid="5" x="32" y="16"/></objectgroup>'
     for frames, color in pairs { [20] = "#20c0c0", [40] = "#c0c0c0", [70] = "#20c0c0" } do

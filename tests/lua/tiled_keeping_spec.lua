@@ -14,6 +14,7 @@ local function drawn(world)
   function g.image_size() return 54, 36 end
   function g.sprites(_, path, packed, style) calls[#calls + 1] = { path, packed, style.offset:unpack() } end
   function g.text(_, text, at) calls[#calls + 1] = { text, at:unpack() } end
+  function g.mesh(_, points) calls[#calls + 1] = { mesh = points } end
   for _, layer in ipairs(draw_layers.of(world)) do layer.draw(g) end
   return calls
 end
@@ -88,18 +89,35 @@ describe("a Tiled map", function()
     assert.same(wanted, drawn(copy))
   end)
 
-  it("that has been lost does not stop a load, is named once, and stays in the next save", function()
+  it("that has been lost shows its shapes, is named once, stays in the next save, and can be removed", function()
     local _, world = maps.open(path)
     local bytes, write, warnings = world:encode(), log.write, {}
     os.remove(path)
     finally(function() log.write = write end)
     log.write = function(text) warnings[#warnings + 1] = text end
     local copy = topple.decode(bytes)
-    assert.same({ {}, {} }, { drawn(copy), drawn(copy) })
-    assert.equal(1, #warnings)
-    assert.matches("tour.tmx: No such file", warnings[1])
-    api.refuses(function() tiled.maps(copy) end, "tour.tmx: No such file")
     assert.equal(bytes, copy:encode())
+    local shown, clear = drawn(copy), 0
+    for _, body in ipairs(copy:bodies()) do clear = clear + (body.color and body.color[4] == 0 and 1 or 0) end
+    assert.is_true(clear > 2)
+    assert.equal(clear, #shown)
+    assert.same(shown, drawn(copy))
+    local map = tiled.maps(copy)[1]
+    assert.matches(path .. ": No such file", map.error, 1, true)
+    assert.same({ "cannot draw a saved world's map: " .. map.error }, warnings)
+    assert.equal(#map.bodies, #tiled.maps(topple.decode(copy:encode()))[1].bodies)
+    map:remove()
+    assert.same({ {}, {} }, { copy:bodies(), drawn(copy) })
+  end)
+
+  it("shows the shape of an object that the file has lost", function()
+    local map, world = maps.open(path)
+    local bytes, wanted = world:encode(), { map.objects.crate.body:bounds() }
+    folder:write("tour.tmx", (shell.read(path):gsub('<object id="1".-/>', "", 1)))
+    local meshes = {}
+    for _, call in ipairs(drawn(topple.decode(bytes))) do meshes[#meshes + 1] = call.mesh end
+    assert.equal(1, #meshes)
+    assert.same(wanted, { topple.geometry.bounds(meshes[1]) })
   end)
 
   it("comes back with a snapshot, and the next level goes", function()

@@ -2,6 +2,7 @@
 local check = require "topple.check"
 local frames = require "topple.cutting.frames"
 local groups = require "topple.cutting.groups"
+local parts_near = require "topple.cutting.nearby"
 local planar = require "topple.cutting.planar"
 local topple = require "topple"
 
@@ -18,39 +19,6 @@ local function crater_of(plan, spec)
     check.fail("%s: expected a shape with an area (a line needs a 'round')", plan.where)
   end
   return plan:tessellate(spec)
-end
-
----@param part topple.Part
----@param low topple.Vec
----@param high topple.Vec
----@return boolean
-local function meets_box(part, low, high)
-  local least, most = part:bounds()
-  return least.x <= high.x and least.y <= high.y and most.x >= low.x and most.y >= low.y
-end
-
---- The parts with shapes under `top` that may meet a box. The broad phase sifts those of a static body. Of one that
---- moves it gives all or none.
----@param plan topple.cutting.Plan
----@param top topple.Part
----@param low topple.Vec
----@param high topple.Vec
----@return topple.Part[]
-local function parts_near(plan, top, low, high)
-  local found, parts, is_seen = plan.insides.parts_near(top, low, high), {}, {}
-  local function list_tree(part)
-    found[#found + 1] = part.shape and part or nil
-    for _, child in ipairs(part.parts) do list_tree(child) end
-  end
-  if not plan.body.enabled then list_tree(top) end
-  local is_sifted = plan.body.enabled and plan.body.type == "static"
-  for _, part in ipairs(found) do
-    local above = not is_seen[part] and (is_sifted or meets_box(part, low, high)) and part or nil
-    while above and above ~= top do above = above.parent end
-    parts[#parts + 1], is_seen[part] = above and part, true
-  end
-  table.sort(parts, function(a, b) return a.id < b.id end)
-  return parts
 end
 
 --- A small crater far from a part's origin can be lost in rounding.
@@ -72,7 +40,7 @@ local function part_body(plan, carved)
     low = topple.vec(math.min(low.x, least.x), math.min(low.y, least.y))
     high = topple.vec(math.max(high.x, most.x), math.max(high.y, most.y))
   end
-  for _, part in ipairs(parts_near(plan, plan.body, low - margin, high + margin)) do plan:enter(part) end
+  for _, part in ipairs(parts_near(plan.body, low - margin, high + margin)) do plan:enter(part) end
   if not groups.any_parted(plan) then return end
   plan:enter_all()
   groups.find(plan)
@@ -86,8 +54,9 @@ return function(plan, top, spec)
   local crater, body = crater_of(plan, spec), plan.body
   local in_body = frames.map(crater, frames.pose(body).inwards)
   local stays_one, carved = body.type == "static" or body.type == "kinematic", {}
-  plan.loses_mass = true
-  for _, part in ipairs(parts_near(plan, top, topple.geometry.bounds(crater))) do
+  local low, high = topple.geometry.bounds(crater)
+  plan.loses_mass, plan.crater = true, { low.x, low.y, high.x, high.y }
+  for _, part in ipairs(parts_near(top, low, high)) do
     local shape, region = plan:flat_shape(plan:describe(part)), frames.map(in_body, frames.in_body(part).inwards)
     if has_area(region) and planar.overlaps(shape, region) then
       carved[#carved + 1] = { part = part, shapes = planar.clip(shape, region, false) }

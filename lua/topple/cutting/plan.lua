@@ -39,6 +39,7 @@ local topple = require "topple"
 ---@field entry_of table<topple.Part, topple.cutting.Entry>
 ---@field groups integer How many bodies there will be.
 ---@field loses_mass? boolean Otherwise the pieces of a part weigh what it did.
+---@field crater? number[] Of a carve: the least x and y of its shape in the world, and the most.
 local Plan = {}
 Plan.__index = Plan
 

@@ -4,6 +4,7 @@ local check = require "topple.check"
 local compat = require "topple.compat"
 local copies = require "topple.cutting.copies"
 local drop_models = require "topple.cutting.models"
+local map_cuts = require "topple.tiled.cuts"
 local motion = require "topple.cutting.motion"
 local records = require "topple.deformable.records"
 local topple = require "topple"
@@ -189,7 +190,7 @@ return function(plan)
   local body, before = plan.body, plan.groups > 1 and motion.of(plan)
   local links = before and records.links_inside(body) or {}
   self:choose_homes()
-  local restore_models = drop_models(plan)
+  local tell_maps, restore_models = map_cuts.prepare(plan), drop_models(plan)
   local ok, message = pcall(self.make_new_parts, self)
   if not ok then
     restore_models()
@@ -197,6 +198,7 @@ return function(plan)
     check.fail("%s: %s", plan.where, (tostring(message):gsub("^.-:%d+: ", "")))
   end
   self:change_old_parts()
+  tell_maps(self.holders)
   if not before then return { body.alive and body or nil } end
 
   local bodies, masses = {}, {}

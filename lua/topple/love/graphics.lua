@@ -97,12 +97,13 @@ function Graphics.sprites(_, path, packed, style)
   local width, height = image:getDimensions()
   local count, x, y = math.floor(#packed / SPRITE_BYTES), style.offset[1], style.offset[2]
   local numbers = ffi.cast("const float *", packed)
-  triangles.begin(2 * count)
+  local corners = style.triangles --[=[@as number[]?]=]
+  triangles.begin(count * (corners and #corners / 6 or 2))
   for at = 0, SPRITE_NUMBERS * count - 1, SPRITE_NUMBERS do
-    local left, top = numbers[at + 6], numbers[at + 7]
+    local left, top = (numbers[at + 6] + INSET) / width, (numbers[at + 7] + INSET) / height
+    local right, bottom = left + (numbers[at + 8] - 2 * INSET) / width, top + (numbers[at + 9] - 2 * INSET) / height
     triangles.quad(x + numbers[at], y + numbers[at + 1], numbers[at + 2], numbers[at + 3], numbers[at + 4],
-      numbers[at + 5], (left + INSET) / width, (top + INSET) / height, (left + numbers[at + 8] - INSET) / width,
-      (top + numbers[at + 9] - INSET) / height)
+      numbers[at + 5], left, top, right, bottom, corners)
   end
   assert(packed) -- it must outlive the pointer
   set_color(style)

@@ -36,15 +36,17 @@ function triangles.corner(x, y, u, v)
   used = used + 1
 end
 
---- Two triangles: a corner, the edges from it across and down, and the left, top, right and bottom in the image.
-function triangles.quad(x, y, ax, ay, dx, dy, left, top, right, bottom)
-  local corner = triangles.corner
-  corner(x, y, left, top)
-  corner(x + ax, y + ay, right, top)
-  corner(x + dx, y + dy, left, bottom)
-  corner(x + dx, y + dy, left, bottom)
-  corner(x + ax, y + ay, right, top)
-  corner(x + ax + dx, y + ay + dy, right, bottom)
+local WHOLE = { 0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1 }
+
+--- A picture: a corner, the edges from it across and down, and the left, top, right and bottom in the image.
+---@param corners? number[] Of the triangles to draw, from 0, 0 at that corner to 1, 1. By default, all of it.
+function triangles.quad(x, y, ax, ay, dx, dy, left, top, right, bottom, corners)
+  corners = corners or WHOLE
+  for i = 1, #corners, 2 do
+    local across, down = corners[i], corners[i + 1]
+    triangles.corner(x + across * ax + down * dx, y + across * ay + down * dy, left + across * (right - left),
+      top + down * (bottom - top))
+  end
 end
 
 --- Draws the list in LÖVE's current colour.

@@ -189,7 +189,8 @@ function PLANE.sprites(call)
   local is_packed = type(sprites) == "string"
   for i = 1, is_packed and 0 or #check.table(sprites, where) do styles.number(sprites[i], where) end
   if #sprites % (is_packed and 40 or 10) ~= 0 then check.fail("%s: expected 10 numbers for each sprite", where) end
-  call:style "sprites"
+  local corners = count_points(call:style("sprites").triangles or {}, call.where .. ".triangles", 2, 0)
+  if corners % 3 ~= 0 then check.fail("%s.triangles: expected corners in threes, got %d", call.where, corners) end
 end
 
 --- An estimate, since there are no fonts here.

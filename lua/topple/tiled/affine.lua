@@ -1,6 +1,7 @@
--- Affine maps of the plane, and the one that puts a tile in its place.
+-- Affine maps of the plane and of boxes in it, and the one that puts a tile in its place.
 local compat = require "topple.compat"
-local portable = require("topple").math
+local insides = require "topple.insides"
+local topple = require "topple"
 
 local affine = {}
 
@@ -13,6 +14,10 @@ local affine = {}
 ---@field x number
 ---@field y number
 
+--- The least x and y, and then the most.
+---@alias topple.tiled.Box number[]
+
+local portable = topple.math
 local HORIZONTAL, VERTICAL, DIAGONAL = 0x80000000, 0x40000000, 0x20000000
 local QUARTERS = { [0] = { 1, 0 }, [90] = { 0, 1 }, [180] = { -1, 0 }, [270] = { 0, -1 } }
 
@@ -55,6 +60,68 @@ function affine.compose(outer, inner)
   both.x, both.y = affine.apply(outer, inner.x, inner.y)
   return both
 end
+
+---@param map topple.tiled.Affine
+---@return topple.tiled.Affine
+function affine.inverse(map)
+  local area = map.ux * map.vy - map.uy * map.vx
+  local back = { ux = map.vy / area, uy = -map.uy / area, vx = -map.vx / area, vy = map.ux / area, x = 0, y = 0 }
+  back.x, back.y = affine.apply(back, -map.x, -map.y)
+  return back
+end
+
+---@param a topple.tiled.Affine
+---@param b topple.tiled.Affine
+---@return boolean
+function affine.have_same_axes(a, b) return a.ux == b.ux and a.uy == b.uy and a.vx == b.vx and a.vy == b.vy end
+
+--- From a part's own frame to the world.
+---@param part topple.Part
+---@param blend? number
+---@return topple.tiled.Affine
+function affine.of_part(part, blend)
+  local x, y, ux, uy, vx, vy = insides[2].transform(part, blend or 1)
+  return { ux = ux, uy = uy, vx = vx, vy = vy, x = x, y = y }
+end
+
+--- The box round what the map makes of another.
+---@param map topple.tiled.Affine
+---@param box topple.tiled.Box
+---@return topple.tiled.Box
+function affine.box(map, box)
+  local x, y = affine.apply(map, (box[1] + box[3]) / 2, (box[2] + box[4]) / 2)
+  local across, down = (box[3] - box[1]) / 2, (box[4] - box[2]) / 2
+  local reach_x = math.abs(map.ux * across) + math.abs(map.vx * down)
+  local reach_y = math.abs(map.uy * across) + math.abs(map.vy * down)
+  return { x - reach_x, y - reach_y, x + reach_x, y + reach_y }
+end
+
+---@param lists number[][] Of coordinates.
+---@return topple.tiled.Box
+function affine.box_of(lists)
+  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
+  for _, list in ipairs(lists) do
+    for i = 1, #list, 2 do
+      local x, y = list[i], list[i + 1]
+      left, top, right, bottom = math.min(left, x), math.min(top, y), math.max(right, x), math.max(bottom, y)
+    end
+  end
+  return { left, top, right, bottom }
+end
+
+---@param g topple.Graphics
+---@return topple.tiled.Box
+function affine.view(g) return { g.min.x, g.min.y, g.max.x, g.max.y } end
+
+---@param box topple.tiled.Box
+---@return topple.Vec low, topple.Vec high
+function affine.corners(box) return topple.vec(box[1], box[2]), topple.vec(box[3], box[4]) end
+
+--- Those that only touch do not.
+---@param a topple.tiled.Box
+---@param b topple.tiled.Box
+---@return boolean
+function affine.boxes_meet(a, b) return a[1] < b[3] and a[2] < b[4] and a[3] > b[1] and a[4] > b[2] end
 
 ---@param map topple.tiled.Affine
 ---@return number u, number v The lengths of its axes.

@@ -3,9 +3,9 @@ local affine = require "topple.tiled.affine"
 local bodies = require "topple.tiled.bodies"
 local construct = require "topple.tiled.construct"
 local fault = require "topple.fault"
-local files = require "topple.files"
 local model = require "topple.tiled.model"
 local picture = require "topple.tiled.picture"
+local plain_picture = require "topple.tiled.plain_picture"
 local records = require "topple.tiled.records"
 local selection = require "topple.tiled.selection"
 local terrain = require "topple.tiled.terrain"
@@ -25,6 +25,8 @@ local build = {}
 ---@field is_built fun(layer: topple.tiled.Layer): boolean Whether it gets bodies.
 ---@field solid table<topple.tiled.Layer, true> Those in which every tile is solid.
 ---@field object? fun(object: topple.tiled.Object, spec: table): any
+---@field record? topple.tiled.Record Once the map has been built.
+---@field links? table<topple.tiled.MapLayer|topple.tiled.Object, topple.tiled.Link> Likewise.
 
 --- What one layer becomes.
 ---@class topple.tiled.Plan
@@ -50,7 +52,8 @@ local build = {}
 ---@field tile_size topple.Vec
 ---@field background? number[]
 ---@field properties table<string, any>
----@field remove fun(self: topple.tiled.Map) Removes its bodies and its pictures.
+---@field error? string Why a loaded world's map could not be read again.
+---@field remove fun(self: topple.tiled.Map) Removes its bodies, their pieces and its pictures.
 
 ---@param layer topple.tiled.Layer
 ---@param context topple.tiled.Context
@@ -133,8 +136,9 @@ end
 
 --- Links by Tiled's ids, which stay the same when the map is edited.
 ---@param plans topple.tiled.Plan[]
+---@param context topple.tiled.Context
 ---@return topple.tiled.Link[] layers, topple.tiled.Link[] objects
-local function links_of(plans)
+local function links_of(plans, context)
   local layers, objects = {}, {}
   local is_taken = { [layers] = {}, [objects] = {} }
   local function add(list, id, state)
@@ -143,6 +147,7 @@ local function links_of(plans)
   end
   for _, plan in ipairs(plans) do
     add(layers, plan.layer.id, plan.entry)
+    layers[#layers].solid = context.solid[plan.layer]
     for _, placed in ipairs(plan.placed) do add(objects, placed.object.id, placed.object) end
   end
   return layers, objects
@@ -152,13 +157,13 @@ end
 ---@param plans topple.tiled.Plan[]
 ---@param context topple.tiled.Context
 local function finish(record, plans, context)
-  local map, made = describe(plans, context), {}
-  for _, link in ipairs(record.layers) do table.move(link.state.bodies, 1, #link.state.bodies, #made + 1, made) end
-  map.bodies = table.move(made, 1, #made, 1, {})
-  function map.remove()
-    records.remove(context.world, record)
-    for _, body in ipairs(made) do body:remove() end
+  context.record, context.links = record, {}
+  for _, links in ipairs { record.layers, record.objects } do
+    for _, link in ipairs(links) do context.links[link.state] = link end
   end
+  for _, plan in ipairs(plans) do context.solid[plan.layer] = context.links[plan.entry].solid or nil end
+  local map = describe(plans, context)
+  map.bodies, map.remove = records.bodies_and_remover(context.world, record)
   record.map, record.draw_layers = map, picture.draw_layers(plans, context)
 end
 
@@ -170,7 +175,8 @@ function build.new(map, world, options)
   local plans, context = plan_layers(map, world, options)
   construct(plans, context)
   local record = { path = map.path, scale = context.scale, position = topple.vec(options.position or { 0, 0 }) }
-  record.layers, record.objects = links_of(plans)
+  record.drawn = {}
+  record.layers, record.objects = links_of(plans, context)
   finish(record, plans, context)
   records.add(world, record)
   warnings.report(map)
@@ -181,9 +187,11 @@ end
 --- that its bodies are still the map's.
 ---@param saved topple.tiled.Link[] Becomes links to the entries.
 ---@param fresh topple.tiled.Link[]
-local function relink(saved, fresh)
-  local by_id = {}
-  for _, link in ipairs(saved) do by_id[link.id] = link end
+---@param lost topple.tiled.Link[] Gains those that the file has lost.
+local function relink(saved, fresh, lost)
+  local by_id, is_fresh = {}, {}
+  for _, link in ipairs(fresh) do is_fresh[link.id] = true end
+  for _, link in ipairs(saved) do by_id[link.id], lost[#lost + 1] = link, not is_fresh[link.id] and link or nil end
   for _, link in ipairs(fresh) do
     local old, entry = by_id[link.id], link.state
     if old then
@@ -194,19 +202,21 @@ local function relink(saved, fresh)
   end
 end
 
---- Reads the map of a loaded world again, and makes no bodies. An error names the file and the cause.
+--- Reads the map of a loaded world again, and makes no bodies.
 ---@param world topple.World
----@param record topple.tiled.Record Gets its `map` and its `draw_layers`.
+---@param record topple.tiled.Record Gets its `map` and its `draw_layers`, unless that fails.
+---@return string? cause
 function build.reopen(world, record)
   local _, cause = fault.catch(function()
     local options = { scale = record.scale, position = record.position, layers = {} }
     local plans, context = plan_layers(model.read(record.path), world, options)
-    local layers, objects = links_of(plans)
-    relink(record.layers, layers)
-    relink(record.objects, objects)
+    local lost, layers, objects = {}, links_of(plans, context)
+    relink(record.layers, layers, lost)
+    relink(record.objects, objects, lost)
     finish(record, plans, context)
+    if lost[1] then table.insert(record.draw_layers, plain_picture(record, lost)) end
   end)
-  if cause then error(("%s: %s"):format(files.resolve(record.path), cause), 0) end
+  return cause
 end
 
 return build

@@ -11,6 +11,7 @@ local fault = require "topple.fault"
 local model = require "topple.tiled.model"
 local read = require "topple.tiled.read"
 local records = require "topple.tiled.records"
+local reopen = require "topple.tiled.reopen"
 local selection = require "topple.tiled.selection"
 local warnings = require "topple.tiled.warnings"
 
@@ -52,7 +53,7 @@ function tiled.maps(world)
   if topple.type(world) ~= "world" then check.expected("tiled.maps", "a world", world) end
   local maps = {}
   for i, record in ipairs(records.of(world)) do
-    if not record.map then check.through("tiled.maps", function() build.reopen(world, record) end, nil) end
+    reopen(world, record)
     maps[i] = record.map
   end
   return maps

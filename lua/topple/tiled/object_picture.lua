@@ -1,11 +1,14 @@
--- Draws the tiles and the texts of an object layer. One that has a body follows it.
+-- Draws the tiles and the texts of an object layer. One that has a body follows it, and its pieces.
 local affine = require "topple.tiled.affine"
+local convex = require "topple.tiled.convex"
+local records = require "topple.tiled.records"
 local sprites = require "topple.tiled.sprites"
 local topple = require "topple"
 
 -- For each of Tiled's alignments, the runner's, and how far from the middle of the box the text is anchored.
 local ACROSS = { left = { "left", -0.5 }, center = { "center", 0 }, right = { "right", 0.5 } }
 local DOWN = { top = { "top", -0.5 }, center = { "middle", 0 }, bottom = { "bottom", 0.5 } }
+local ROUNDING = 1e-3 -- of a body's area
 
 --- The objects that have something to draw, from the back to the front.
 ---@param plan topple.tiled.Plan
@@ -22,24 +25,27 @@ local function drawn_in(plan)
   return list
 end
 
---- From an object's frame to the world, unless it is hidden or gone.
----@param object topple.tiled.Object
----@param blend number?
+--- From the frame of a body or a piece to the world, unless it is hidden or gone.
+---@param part topple.Part
+---@param blend number
 ---@return topple.tiled.Affine?
-local function frame_of(object, blend)
-  local body = object.body
-  if not object.visible then return nil end
-  if not body then return affine.rotation(math.deg(object.angle), object.center:unpack()) end
-  if not (body.alive and body.visible and body.body.enabled) or body.image then return nil end
-  if body.parent then
-    local origin = body:to_world(0, 0)
-    local u, v = body:to_world(1, 0) - origin, body:to_world(0, 1) - origin
-    return { ux = u.x, uy = u.y, vx = v.x, vy = v.y, x = origin.x, y = origin.y }
+local function frame_of(part, blend)
+  local is_shown = part.alive and part.visible and part.body.enabled and not part.image
+  return is_shown and affine.of_part(part, blend) or nil
+end
+
+--- What a body of a cut tile object shows. A restore may have made it whole again.
+---@param part topple.Part
+---@param placed topple.tiled.Placed
+---@param whole_area number?
+---@return { triangles: number[]?, is_whole: boolean }
+local function remains_of(part, placed, whole_area)
+  local polygons = convex.of_part(part)
+  if part == placed.object.body and convex.area(polygons) >= (1 - ROUNDING) * (whole_area or 0) then
+    return { is_whole = true }
   end
-  local x, y, angle = body:pose(blend)
-  local scale = body.scale
-  if type(scale) == "number" then scale = topple.vec(scale, scale) end
-  return affine.compose(affine.rotation(math.deg(angle), x, y), affine.scaling(scale.x, scale.y))
+  local tile = placed.map_object.tile --[[@as topple.tiled.Tile]]
+  return { is_whole = false, triangles = convex.within_tile(polygons, tile, placed.inside) }
 end
 
 ---@param g topple.Graphics
@@ -70,31 +76,55 @@ return function(plan, context)
   if not list[1] then return nil end
   return function(g, shift)
     local quads, image, opacity = {}, nil, 1
-    local function flush()
+    local view = affine.box(affine.scaling(1, 1, -shift.x, -shift.y), affine.view(g))
+    local function flush(triangles)
       local color = { tint[1], tint[2], tint[3], tint[4] * opacity }
-      if image then sprites.draw(g, image, table.concat(quads), color, shift) end
+      if image then sprites.draw(g, image, table.concat(quads), color, shift, triangles) end
       quads, image = {}, nil
     end
-    local low, high = g.min - shift, g.max - shift
-    for _, placed in ipairs(list) do
-      local map_object, object = placed.map_object, placed.object
+
+    local function draw_tile(placed, frame, triangles)
+      local map_object = placed.map_object
+      local tile = sprites.frame(map_object.tile, context.world.time)
+      local rect = sprites.rect(g, tile)
+      if not rect then return end
+      if triangles or tile.image ~= image or map_object.opacity ~= opacity then flush() end
+      image, opacity = tile.image, map_object.opacity
+      quads[#quads + 1] = sprites.pack(map_object.tile, rect, affine.compose(frame, placed.inside), 0, 0)
+      if triangles then flush(triangles) end
+    end
+
+    local function draw_pieces(placed, link)
+      local drawn = records.drawn(context.world, context.record)
+      for _, part in ipairs(records.parts_of(link)) do
+        local frame = frame_of(part, g.blend)
+        local remains = frame and (drawn[part] or remains_of(part, placed, link.cut.area))
+        drawn[part] = remains
+        if remains and (remains.is_whole or remains.triangles) then draw_tile(placed, frame, remains.triangles) end
+      end
+    end
+
+    local function draw_whole(placed)
+      local object, frame = placed.object, nil
       local x, y, reach = object.center.x, object.center.y, math.abs(object.size.x) + math.abs(object.size.y)
-      local may_show = object.body or map_object.text
-        or x > low.x - reach and x < high.x + reach and y > low.y - reach and y < high.y + reach
-      local frame = may_show and frame_of(object, g.blend)
-      if frame and map_object.tile then
-        local tile = sprites.frame(map_object.tile, context.world.time)
-        local rect = sprites.rect(g, tile)
-        if rect then
-          if not image or tile.image ~= image or map_object.opacity ~= opacity then flush() end
-          image, opacity = tile.image, map_object.opacity
-          quads[#quads + 1] = sprites.pack(map_object.tile, rect, affine.compose(frame, placed.inside), 0, 0)
-        end
+      if object.body then
+        frame = frame_of(object.body, g.blend)
+      elseif placed.map_object.text or affine.boxes_meet(view, { x - reach, y - reach, x + reach, y + reach }) then
+        frame = affine.rotation(math.deg(object.angle), x, y)
+      end
+      if frame and placed.map_object.tile then
+        draw_tile(placed, frame)
       elseif frame then
         flush()
         frame.x, frame.y = frame.x + shift.x, frame.y + shift.y
-        draw_text(g, placed, frame, tint[4] * map_object.opacity, context)
+        draw_text(g, placed, frame, tint[4] * placed.map_object.opacity, context)
       end
+    end
+
+    for _, placed in ipairs(list) do
+      local link = context.links[placed.object]
+      local draw = link.cut and placed.map_object.tile and draw_pieces or draw_whole
+      if placed.object.visible then draw(placed, link) end
     end
     flush()
   end

@@ -57,8 +57,10 @@ end
 ---@param packed string
 ---@param tint number[]
 ---@param offset topple.Vec
-function sprites.draw(g, image, packed, tint, offset)
-  g:sprites(image.file.path, packed, { color = tint, offset = offset, transparent = image.key or nil })
+---@param triangles? number[] All that is to be drawn of each.
+function sprites.draw(g, image, packed, tint, offset, triangles)
+  local style = { color = tint, offset = offset, transparent = image.key or nil, triangles = triangles }
+  g:sprites(image.file.path, packed, style)
 end
 
 return sprites

@@ -37,11 +37,12 @@ local function reach(side, step, context)
   return math.floor(math.min(math.max(LARGEST_METRES * context.world.meter / step, 1), 0x100000000))
 end
 
+--- What is solid in a cell, from its corner.
 ---@param gid integer
 ---@param layer topple.tiled.Layer
 ---@param context topple.tiled.Context
 ---@return table[] specs
-local function parts_of(gid, layer, context)
+function terrain.parts_of(gid, layer, context)
   local tile = layer.tiles[gid]
   if not tile then return {} end
   local collidable = context.solid[layer] or fields.collidable(tile.properties, layer.properties, context.map)
@@ -81,7 +82,7 @@ function terrain.plan(layer, context)
   local plan, known = { layer = layer, spec = spec, solids = {}, most_parts = 0 }, {}
   local is_painted = true
   for _, gid in ipairs(layer.gids) do
-    local parts = warnings.within(context.map, place_of(gid), parts_of, gid, layer, context)
+    local parts = warnings.within(context.map, place_of(gid), terrain.parts_of, gid, layer, context)
     if parts[1] then
       if plan.most_parts == 0 then fields.apply(spec, fields.OF_BODY, layer, context) end
       is_painted = is_painted and tilesets.has_picture(layer.tiles[gid] --[[@as topple.tiled.Tile]])

@@ -1,205 +1,162 @@
--- Draws a tile layer. It is cut into square regions, and the sprites of one are packed when it comes into view.
+-- Draws a tile layer. The sprites of a region are packed when it comes into view.
 local affine = require "topple.tiled.affine"
-local compat = require "topple.compat"
+local cut_cells = require "topple.tiled.cut_cells"
+local records = require "topple.tiled.records"
+local regions = require "topple.tiled.regions"
 local sprites = require "topple.tiled.sprites"
 local topple = require "topple"
 
-local SIDE = 32 -- of a region, in cells
+local SIDE = regions.SIDE
 local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a square of them
 
----@class topple.tiled.Region
----@field x integer Its first cell.
----@field y integer
----@field chunks topple.tiled.Chunk[]
+--- What one body showed in the last frame.
+---@class topple.tiled.Drawn
+---@field stride integer
+---@field turned topple.tiled.Affine From pixels to the world, with no translation.
+---@field regions table<topple.tiled.Region, { bands: topple.tiled.Batch[][], box: topple.tiled.Box }>
+---@field packed table<topple.tiled.Batch, table<topple.tiled.Tile, string>> By the frame that the batch's tile shows.
 
---- Cells that are drawn in one call: those of one image, or of one animated tile.
----@class topple.tiled.Batch
----@field tile topple.tiled.Tile The first.
----@field cells integer[] A gid, a column and a row for each.
----@field packed table<topple.tiled.Tile, string> By the frame that `tile` shows.
+---@class topple.tiled.TilePainter
+---@field layer topple.tiled.Layer
+---@field context topple.tiled.Context
+---@field rows topple.tiled.Region[][]
+---@field overhang number Of the tiles, in pixels.
+---@field cell topple.tiled.Affine From cells to pixels.
+---@field grid topple.tiled.Affine From cells to the layer's frame.
+---@field cut? topple.tiled.CutCells Once the layer has been cut.
+local Painter = {}
+Painter.__index = Painter
 
----@param set table<integer, any>
----@param backwards boolean
----@return any[] values In order of their keys.
-local function in_order(set, backwards)
-  local list = {}
-  for key in compat.pairs(set) do list[#list + 1] = key end
-  table.sort(list, backwards and function(a, b) return a > b end or nil)
-  for i, key in ipairs(list) do list[i] = set[key] end
-  return list
-end
-
----@param layer topple.tiled.Layer
----@param map topple.tiled.Model
----@return topple.tiled.Region[][] rows In the map's order of drawing.
-local function cut(layer, map)
-  local rows = {}
-  for _, chunk in ipairs(layer.chunks) do
-    for y = math.floor(chunk.y / SIDE), math.floor((chunk.y + chunk.height - 1) / SIDE) do
-      rows[y] = rows[y] or {}
-      for x = math.floor(chunk.x / SIDE), math.floor((chunk.x + chunk.width - 1) / SIDE) do
-        rows[y][x] = rows[y][x] or { x = x * SIDE, y = y * SIDE, chunks = {} }
-        table.insert(rows[y][x].chunks, chunk)
-      end
-    end
+---@param g topple.Graphics
+---@param drawn topple.tiled.Drawn
+---@param batch topple.tiled.Batch
+---@param frame topple.tiled.Tile
+---@return string
+function Painter:pack(g, drawn, batch, frame)
+  local quads, looks, cells = {}, {}, batch.cells
+  local scaling = affine.compose(drawn.turned, affine.scaling(drawn.stride, drawn.stride))
+  for i = 1, #cells, 3 do
+    local gid = cells[i]
+    local tile = self.layer.tiles[gid] --[[@as topple.tiled.Tile]]
+    looks[gid] = looks[gid] or {
+      rect = sprites.rect(g, tile == batch.tile and frame or tile),
+      placing = affine.compose(scaling, affine.of_cell(tile, gid, self.context.map)),
+    }
+    local look = looks[gid]
+    local across, down = affine.apply(drawn.turned, affine.apply(self.cell, cells[i + 1], cells[i + 2]))
+    quads[#quads + 1] = look.rect and sprites.pack(tile, look.rect, look.placing, across, down)
   end
-  for y, row in compat.pairs(rows) do rows[y] = in_order(row, map.leftwards) end
-  return in_order(rows, map.upwards)
-end
-
---- How many pixels the layer's tiles reach out of their cells.
----@param layer topple.tiled.Layer
----@param map topple.tiled.Model
----@return number
-local function overhang(layer, map)
-  local most = 0
-  for gid, tile in compat.pairs(layer.tiles) do
-    if tile then
-      for corner = 0, 1 do
-        local x, y = affine.apply(affine.of_cell(tile, gid, map), corner * tile.width, corner * tile.height)
-        most = math.max(most, -x, -y, x - map.cell_width, y - map.cell_height)
-      end
-    end
-  end
-  return most
-end
-
----@param region topple.tiled.Region
----@param x integer
----@param y integer
----@return integer gid
-local function cell_at(region, x, y)
-  for _, chunk in ipairs(region.chunks) do
-    local column, row = x - chunk.x, y - chunk.y
-    if column >= 0 and column < chunk.width and row >= 0 and row < chunk.height then
-      return (compat.from_bytes("<I4", chunk.cells, 4 * (row * chunk.width + column) + 1))
-    end
-  end
-  return 0
-end
-
---- Samples a square by the first tile on its diagonal, so that no floor or wall falls between samples.
----@param region topple.tiled.Region
----@param column integer
----@param row integer
----@param side integer
----@return integer gid
-local function sample(region, column, row, side)
-  for i = 0, side - 1 do
-    local gid = cell_at(region, region.x + column + i, region.y + row + i)
-    if gid ~= 0 then return gid end
-  end
-  return 0
-end
-
---- Tiles that overlap must be drawn row by row across the whole layer, so then each row is a band of its own.
----@param region topple.tiled.Region
----@param layer topple.tiled.Layer
----@param map topple.tiled.Model
----@param stride integer
----@param overlaps boolean
----@return topple.tiled.Batch[][] bands
-local function gather(region, layer, map, stride, overlaps)
-  local bands, by_key = {}, {}
-  for down = 0, SIDE - 1, stride do
-    if overlaps or down == 0 then bands[#bands + 1] = {} end
-    local band, row = bands[#bands], map.upwards and SIDE - stride - down or down
-    for across = 0, SIDE - 1, stride do
-      local column = map.leftwards and SIDE - stride - across or across
-      local gid = sample(region, column, row, stride)
-      local tile = layer.tiles[gid]
-      local key = tile and (tile.frames[1] and tile or tile.image)
-      if key then
-        local batch = by_key[key]
-        if not batch or overlaps and batch ~= band[#band] then
-          batch = { tile = tile, cells = {}, packed = {} }
-          band[#band + 1], by_key[key] = batch, batch
-        end
-        local cells = batch.cells
-        cells[#cells + 1], cells[#cells + 2], cells[#cells + 3] = gid, column, row
-      end
-    end
-  end
-  return bands
+  return table.concat(quads)
 end
 
 ---@param g topple.Graphics
----@param grid topple.tiled.Affine From cells to the world. Its axes are at right angles.
----@return number left, number top, number right, number bottom
-local function cells_in_view(g, grid)
-  local middle, half = (g.min + g.max) / 2 - { grid.x, grid.y }, (g.max - g.min) / 2
-  local function span(x, y)
-    local along, reach = middle.x * x + middle.y * y, math.abs(half.x * x) + math.abs(half.y * y)
-    return (along - reach) / (x * x + y * y), (along + reach) / (x * x + y * y)
+---@param drawn topple.tiled.Drawn
+---@param was_packed table<topple.tiled.Batch, table<topple.tiled.Tile, string>>
+---@param band topple.tiled.Batch[]
+---@param offset topple.Vec
+function Painter:draw_band(g, drawn, was_packed, band, offset)
+  for _, batch in ipairs(band) do
+    local frame, packed = sprites.frame(batch.tile, self.context.world.time), was_packed[batch] or {}
+    drawn.packed[batch], packed[frame] = packed, packed[frame] or self:pack(g, drawn, batch, frame)
+    if packed[frame] ~= "" then
+      sprites.draw(g, frame.image, packed[frame], self.layer.tint, offset, batch.triangles)
+    end
   end
-  local left, right = span(grid.ux, grid.uy)
-  local top, bottom = span(grid.vx, grid.vy)
-  return left, top, right, bottom
+end
+
+---@param region topple.tiled.Region
+---@param stride integer
+---@param body topple.Part?
+---@param is_first boolean
+function Painter:gather(region, stride, body, is_first)
+  local own = affine.box(self.grid, { region.x, region.y, region.x + SIDE, region.y + SIDE })
+  local reach = self.cut and self.cut.reach or 0
+  local box = { own[1] - reach, own[2] - reach, own[3] + reach, own[4] + reach }
+  local filter, overlaps = self.cut and self.cut.filter(body, box, is_first), self.overhang > 0 and stride == 1
+  return { box = box, bands = regions.gather(region, self.layer, self.context.map, stride, overlaps, filter) }
+end
+
+--- The cells whose pictures may show, or whose shapes a piece may have.
+---@param g topple.Graphics
+---@param grid topple.tiled.Affine From cells to the world.
+---@param piece topple.Part?
+---@return topple.tiled.Box
+function Painter:cells_wanted(g, grid, piece)
+  local seen, map = affine.box(affine.inverse(grid), affine.view(g)), self.context.map
+  local across, down = self.overhang / map.cell_width, self.overhang / map.cell_height
+  local box = { seen[1] - across, seen[2] - down, seen[3] + across, seen[4] + down }
+  if not piece then return box end
+  local low, high = piece:bounds()
+  local to_cells = affine.inverse(affine.compose(affine.of_part(piece), self.grid))
+  local own = affine.box(to_cells, { low.x, low.y, high.x, high.y })
+  local reach = self.cut.reach / self.context.scale / math.min(map.cell_width, map.cell_height)
+  return {
+    math.max(box[1], own[1] - reach), math.max(box[2], own[2] - reach),
+    math.min(box[3], own[3] + reach), math.min(box[4], own[4] + reach),
+  }
+end
+
+--- Draws what one body shows: all of a layer that has not been cut.
+---@param g topple.Graphics
+---@param frame topple.tiled.Affine From the layer's frame to the world.
+---@param body topple.Part?
+---@param is_first boolean
+---@param last topple.tiled.Drawn?
+---@return topple.tiled.Drawn
+function Painter:draw(g, frame, body, is_first, last)
+  local grid, turned, stride = affine.compose(frame, self.grid), affine.compose(frame, self.context.units), 1
+  local pixels = g.scale * math.max(affine.axis_lengths(grid))
+  while stride < SIDE and stride * pixels < MIN_PIXELS do stride = 2 * stride end
+  turned.x, turned.y = 0, 0
+  local drawn = { stride = stride, turned = turned, regions = {}, packed = {} }
+  local kept = last and last.stride == stride and last.regions or {}
+  local was_packed = last and affine.have_same_axes(last.turned, turned) and last.packed or {}
+  local wanted = self:cells_wanted(g, grid, not is_first and body or nil)
+
+  for _, row in ipairs(self.rows) do
+    local seen = {}
+    for _, region in ipairs(row[1].y <= wanted[4] and row[1].y + SIDE >= wanted[2] and row or seen) do
+      if region.x <= wanted[3] and region.x + SIDE >= wanted[1] then
+        drawn.regions[region] = kept[region] or self:gather(region, stride, body, is_first)
+        local offset = topple.vec(affine.apply(grid, region.x, region.y))
+        seen[#seen + 1] = { bands = drawn.regions[region].bands, offset = offset }
+      end
+    end
+    for band = 1, seen[1] and #seen[1].bands or 0 do
+      for _, region in ipairs(seen) do self:draw_band(g, drawn, was_packed, region.bands[band], region.offset) end
+    end
+  end
+  return drawn
 end
 
 ---@param plan topple.tiled.Plan
 ---@param context topple.tiled.Context
 ---@return topple.tiled.Painter
 return function(plan, context)
-  local layer, map = plan.layer, context.map
-  local rows, reach = cut(layer, map), overhang(layer, map)
-  local margin_x, margin_y = reach / map.cell_width, reach / map.cell_height
+  local layer, map, link = plan.layer, context.map, context.links[plan.entry]
   local cell = affine.scaling(map.cell_width, map.cell_height)
-  local angle, x, y = 0, affine.apply(context.to_world, layer.x, layer.y) -- until its body moves
-  local stride, turned, kept = 0, context.units, {} -- `kept` has the bands of the regions that were in view last time
-
-  ---@param g topple.Graphics
-  ---@param batch topple.tiled.Batch
-  ---@param frame topple.tiled.Tile
-  local function pack(g, batch, frame)
-    local quads, looks, cells = {}, {}, batch.cells
-    local scaling = affine.compose(turned, affine.scaling(stride, stride))
-    for i = 1, #cells, 3 do
-      local gid = cells[i]
-      local tile = layer.tiles[gid] --[[@as topple.tiled.Tile]]
-      looks[gid] = looks[gid] or {
-        rect = sprites.rect(g, tile == batch.tile and frame or tile),
-        placing = affine.compose(scaling, affine.of_cell(tile, gid, map)),
-      }
-      local look = looks[gid]
-      local across, down = affine.apply(turned, affine.apply(cell, cells[i + 1], cells[i + 2]))
-      quads[#quads + 1] = look.rect and sprites.pack(tile, look.rect, look.placing, across, down)
-    end
-    return table.concat(quads)
-  end
-
-  local function draw_band(g, band, offset)
-    for _, batch in ipairs(band) do
-      local frame = sprites.frame(batch.tile, context.world.time)
-      batch.packed[frame] = batch.packed[frame] or pack(g, batch, frame)
-      if batch.packed[frame] ~= "" then sprites.draw(g, frame.image, batch.packed[frame], layer.tint, offset) end
-    end
-  end
+  local painter = setmetatable({
+    layer = layer, context = context, rows = regions.rows(layer, map), overhang = regions.overhang(layer, map),
+    cell = cell, grid = affine.compose(context.units, cell),
+  }, Painter)
+  local home = affine.scaling(1, 1, affine.apply(context.to_world, layer.x, layer.y)) -- until its body moves
 
   return function(g, shift)
-    local body, last_angle, wanted = plan.entry.bodies[1], angle, 1
-    if body and body.alive and not body.parent then x, y, angle = body:pose(g.blend) end
-    local pixels = g.scale * context.scale * math.max(map.cell_width, map.cell_height)
-    while wanted < SIDE and wanted * pixels < MIN_PIXELS do wanted = 2 * wanted end
-    local before = wanted == stride and angle == last_angle and kept or {}
-    stride, turned, kept = wanted, affine.compose(affine.rotation(math.deg(angle), 0, 0), context.units), {}
-    local grid = affine.compose(turned, cell)
-    grid.x, grid.y = x + shift.x, y + shift.y
-    local left, top, right, bottom = cells_in_view(g, grid)
-
-    for _, row in ipairs(rows) do
-      local seen = {}
-      if row[1].y <= bottom + margin_y and row[1].y + SIDE >= top - margin_y then
-        for _, region in ipairs(row) do
-          if region.x <= right + margin_x and region.x + SIDE >= left - margin_x then
-            kept[region] = before[region] or gather(region, layer, map, stride, reach > 0 and stride == 1)
-            local offset = topple.vec(affine.apply(grid, region.x, region.y))
-            seen[#seen + 1] = { bands = kept[region], offset = offset }
-          end
-        end
-      end
-      for band = 1, seen[1] and #seen[1].bands or 0 do
-        for _, region in ipairs(seen) do draw_band(g, region.bands[band], region.offset) end
+    local drawn = records.drawn(context.world, context.record)
+    local function paint(key, frame, body, is_first)
+      local shifted = affine.compose(affine.scaling(1, 1, shift:unpack()), frame)
+      drawn[key] = painter:draw(g, shifted, body, is_first, drawn[key])
+    end
+    painter.cut = painter.cut or link.cut and cut_cells(layer, context)
+    local first = plan.entry.bodies[1]
+    first = first and first.alive and first or nil
+    home = first and affine.of_part(first, g.blend) or home
+    paint(first or link, home, first, true)
+    for _, part in ipairs(link.cut and records.parts_of(link) or {}) do
+      if part ~= first and part.alive and part.body.enabled then
+        paint(part, affine.of_part(part, g.blend), part, false)
+      elseif part ~= first then
+        drawn[part] = nil
       end
     end
   end

@@ -58,6 +58,7 @@
 ---@field alpha? number
 ---@field blend? "alpha"|"add"
 ---@field offset? topple.GraphicsPoint Added to every corner.
+---@field triangles? number[]|topple.GraphicsPoint[] The corners of all that is drawn of each, from 0, 0 to 1, 1.
 ---@field smooth? boolean
 ---@field transparent? string|number[]
 

@@ -153,6 +153,13 @@ static void read_sprite(lua_State *lua, int index, const Where *where, const cha
   }
 }
 
+static void read_triangles(lua_State *lua, const MethodCall *call, ImageOptions *options) {
+  const Where *where = WHERE_AT(call->where, "triangles");
+  push_raw_field(lua, call->next, "triangles");
+  options->triangles = read_points(lua, lua_gettop(lua), where, 2, NULL, &options->corner_count);
+  if (options->corner_count % 3) fail(lua, where, "expected corners in threes, got %d", options->corner_count);
+}
+
 static int draw_sprites(lua_State *lua) {
   MethodCall call = begin_method_call(lua, WHERE_AT(NULL, "g:sprites"));
   const Image *image = take_image(lua, &call);
@@ -162,7 +169,8 @@ static int draw_sprites(lua_State *lua) {
   if (!packed) read_table(lua, list, where);
   size_t length = lua_rawlen(lua, list), unit = packed ? sizeof(float) : 1;
   if (length % (SPRITE_NUMBERS * unit)) fail(lua, where, "expected %d numbers for each sprite", SPRITE_NUMBERS);
-  Style style = read_style(lua, call.next, call.where, IMAGE_OPTIONS | OPTION_OFFSET);
+  Style style = read_style(lua, call.next, call.where, IMAGE_OPTIONS | OPTION_OFFSET | OPTION_TRIANGLES);
+  if (style.given & OPTION_TRIANGLES) read_triangles(lua, &call, &style.image_options);
   const View *view = call.draw.view;
   for (size_t first = 0; first < length / unit; first += SPRITE_NUMBERS) {
     double numbers[SPRITE_NUMBERS];

@@ -4,9 +4,10 @@
 
 #include "runner/render/palette.h"
 
-static const char *const OPTION_NAMES[] = {
-    "color", "alpha",  "width", "fill", "angle",  "round",       "pixels", "size",  "align", "valign", "font",
-    "wrap",  "shadow", "rect",  "flip", "smooth", "transparent", "offset", "blend", "image", "uvs",    "colors"};
+static const char *const OPTION_NAMES[] = {"color",  "alpha", "width", "fill",   "angle",       "round",
+                                           "pixels", "size",  "align", "valign", "font",        "wrap",
+                                           "shadow", "rect",  "flip",  "smooth", "transparent", "offset",
+                                           "blend",  "image", "uvs",   "colors", "triangles"};
 static const char *const ALIGNS[] = {"left", "center", "right", NULL};
 static const char *const ANCHORS[] = {"top", "middle", "baseline", "bottom", NULL};
 static const char *const FONTS[] = {"regular", "bold", "mono", NULL};
@@ -103,7 +104,8 @@ static void read_option(lua_State *lua, const Where *where, Option option, unsig
   case OPTION_BLEND: style->is_additive = read_choice(lua, value, where, "blend", BLENDS); break;
   case OPTION_IMAGE:
   case OPTION_UVS:
-  case OPTION_COLORS: break;
+  case OPTION_COLORS:
+  case OPTION_TRIANGLES: break;
   }
 }
 

@@ -25,9 +25,10 @@ typedef enum {
   OPTION_TRANSPARENT = 1 << 16,
   OPTION_OFFSET = 1 << 17,
   OPTION_BLEND = 1 << 18,
-  OPTION_IMAGE = 1 << 19, // the method reads these three itself
+  OPTION_IMAGE = 1 << 19, // the method reads these four itself
   OPTION_UVS = 1 << 20,
   OPTION_COLORS = 1 << 21,
+  OPTION_TRIANGLES = 1 << 22,
 } Option;
 
 // What was not given is zero, apart from the first three.

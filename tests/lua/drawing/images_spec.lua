@@ -179,6 +179,13 @@ describe("g:sprites", function()
     ]]
     assert.equal("#ff0000 #000000 #0000ff #ffffff", quarters(picture))
   end)
+
+  it("draws only the triangles that are given", function()
+    local picture = painting:draw [[
+      g:sprites("art/quarters.png", { -2, 2, 4, 0, 0, -4, 0, 0, 0, 0 }, { triangles = { 0, 0, 1, 0, 1, 0.9 } })
+    ]]
+    assert.matches("^#%x+ #00ff00 #000000 #%x+$", quarters(picture))
+  end)
 end)
 
 it("pictures stay right while a changing size fills the atlas and empties it", function()

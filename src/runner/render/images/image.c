@@ -79,11 +79,11 @@ static void repeat_edges(const AtlasRegion *region) {
 }
 
 // An upright picture has hard edges, so that tiles meet with no seam. A turned one fades into a clear border.
-static const AtlasRegion *region_for(const Image *image, Rect area, IntPoint size, bool is_upright, Pixel key) {
+static const AtlasRegion *region_for(const Image *image, Rect area, IntPoint size, bool has_hard_edges, Pixel key) {
   AtlasKey name = {ATLAS_IMAGE,
                    image->serial,
                    {(uint64_t)area.x << 48 | (uint64_t)area.y << 32 | (uint64_t)area.w << 16 | (uint64_t)area.h,
-                    (uint64_t)key << 32 | (uint64_t)size.x << 17 | (uint64_t)size.y << 1 | is_upright}};
+                    (uint64_t)key << 32 | (uint64_t)size.x << 17 | (uint64_t)size.y << 1 | has_hard_edges}};
   AtlasRegion *region = atlas_find(&name);
   if (region) return region;
   region = atlas_add(&name, size.x + 2, size.y + 2);
@@ -92,26 +92,43 @@ static const AtlasRegion *region_for(const Image *image, Rect area, IntPoint siz
     Pixel *row = region_row(region, y + 1) + 1;
     for (int x = 0; x < size.x; x++) row[x] = cell_mean(image->texture, area, (IntPoint){x, y}, size.x, size.y, key);
   }
-  if (is_upright) repeat_edges(region);
-  region_trim(region, is_upright ? 1 : 0.5F);
+  if (has_hard_edges) repeat_edges(region);
+  region_trim(region, has_hard_edges ? 1 : 0.5F);
   return region;
 }
 
 static bool follows_pixels(Point edge) { return fabs(edge.x) < 0.01 || fabs(edge.y) < 0.01; }
+
+static void paint_triangles(Canvas *canvas, const AtlasRegion *region, const Quadrangle *quad,
+                            const ImageOptions *image_options) {
+  Vertex corners[3];
+  const float *xy = image_options->triangles;
+  for (int i = 0; i < image_options->corner_count; i++, xy += 2) {
+    float across = fminf(fmaxf(xy[0], 0), 1), down = fminf(fmaxf(xy[1], 0), 1);
+    corners[i % 3] = (Vertex){point_along(point_along(quad->corner, quad->across, across), quad->down, down),
+                              premultiplied(image_options->tint),
+                              {region->uv.x + across * region->uv.w, region->uv.y + down * region->uv.h}};
+    if (i % 3 == 2) canvas_triangle(canvas, region->texture, corners[0], corners[1], corners[2]);
+  }
+}
 
 void image_paint(Canvas *canvas, const Image *image, Rect area, const Quadrangle *quad,
                  const ImageOptions *image_options) {
   if (area.w < 1 || area.h < 1 || canvas_overlap_quad(canvas, quad) == CANVAS_OUTSIDE) return;
   IntPoint size = {texels_for(area.w, point_length(quad->across), image_options->is_smooth),
                    texels_for(area.h, point_length(quad->down), image_options->is_smooth)};
-  bool is_upright = follows_pixels(quad->across) && follows_pixels(quad->down);
-  const AtlasRegion *region = region_for(image, area, size, is_upright, image_options->key);
+  bool has_hard_edges = image_options->triangles || (follows_pixels(quad->across) && follows_pixels(quad->down));
+  const AtlasRegion *region = region_for(image, area, size, has_hard_edges, image_options->key);
   if (!region) {
     canvas->is_full = true;
     return;
   }
+  if (image_options->triangles) {
+    paint_triangles(canvas, region, quad, image_options);
+    return;
+  }
   Quadrangle grown = *quad;
-  if (!is_upright) {
+  if (!has_hard_edges) {
     grown.corner = point_along(point_along(quad->corner, quad->across, -0.5 / size.x), quad->down, -0.5 / size.y);
     grown.across = point_along(quad->across, quad->across, 1.0 / size.x);
     grown.down = point_along(quad->down, quad->down, 1.0 / size.y);

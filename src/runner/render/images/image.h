@@ -12,6 +12,9 @@ typedef struct {
   Color tint;
   bool is_smooth; // an enlargement blends its pixels
   Pixel key;      // an opaque colour to leave out, or 0
+  // If not NULL, all that is drawn: x and y for each corner, from 0 at the top left to 1.
+  const float *triangles;
+  int corner_count;
 } ImageOptions;
 
 // Leaves the reason for a failure in platform_error().
