@@ -109,6 +109,18 @@ function affine.box_of(lists)
   return { left, top, right, bottom }
 end
 
+---@param box topple.tiled.Box
+---@param margin number
+---@return topple.tiled.Box
+function affine.grown(box, margin) return { box[1] - margin, box[2] - margin, box[3] + margin, box[4] + margin } end
+
+---@param a topple.tiled.Box
+---@param b topple.tiled.Box
+---@return topple.tiled.Box
+function affine.overlap(a, b)
+  return { math.max(a[1], b[1]), math.max(a[2], b[2]), math.min(a[3], b[3]), math.min(a[4], b[4]) }
+end
+
 ---@param g topple.Graphics
 ---@return topple.tiled.Box
 function affine.view(g) return { g.min.x, g.min.y, g.max.x, g.max.y } end

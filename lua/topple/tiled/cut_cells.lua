@@ -2,9 +2,11 @@
 local affine = require "topple.tiled.affine"
 local convex = require "topple.tiled.convex"
 local fault = require "topple.fault"
+local regions = require "topple.tiled.regions"
 local scratch_world = require "topple.tiled.scratch_world"
 local terrain = require "topple.tiled.terrain"
 
+local SIDE = regions.SIDE
 local ROUNDING = 1e-3 -- of a cell's solid area
 
 --- What was solid in a cell, from its corner.
@@ -49,9 +51,10 @@ end
 
 ---@class topple.tiled.CutCells
 ---@field reach number How far a shape may lie from its cell's corner, in units.
----@field filter fun(body: topple.Part?, box: topple.tiled.Box, is_first: boolean): topple.tiled.CellFilter
+---@field filter fun(body: topple.Part?, is_first: boolean, box: number[], shown: table): topple.tiled.CellFilter
 
---- A filter is for the cells whose shapes lie in a box of the layer's frame. Those with none go with the first body.
+--- A filter is for one region. It works out the cells whose shapes meet a box in the layer's frame, and keeps them in
+--- `shown`, where it finds the rest. Cells with no shape go with the first body.
 ---@param layer topple.tiled.Layer
 ---@param context topple.tiled.Context
 ---@return topple.tiled.CutCells
@@ -62,27 +65,36 @@ return function(layer, context)
   end
   local step_x, step_y = affine.apply(context.units, context.map.cell_width, context.map.cell_height)
 
-  local function filter(body, box, is_first)
-    local polygons, boxes = body and convex.of_part(body, affine.box(affine.of_part(body), box)) or {}, {}
+  ---@param polygons topple.tiled.Convex[] From the cell's corner.
+  local function left_of(gid, polygons)
+    local left, tile = shared(polygons, shapes[gid].polygons), layer.tiles[gid] --[[@as topple.tiled.Tile]]
+    local share = convex.area(left) / shapes[gid].area
+    if share < ROUNDING or share > 1 - ROUNDING then return share > ROUNDING end
+    local placing = affine.compose(context.units, affine.of_cell(tile, gid, context.map))
+    return convex.within_tile(left, tile, placing) or false
+  end
+
+  local function filter(body, is_first, box, shown)
+    local around = body and affine.box(affine.of_part(body), affine.grown(box, 2 * reach))
+    local polygons, boxes, last_row, in_row = body and convex.of_part(body, around) or {}, {}, nil, {}
     for i, polygon in ipairs(polygons) do boxes[i] = affine.box_of { polygon } end
-    local last_row, in_row = nil, {}
     return function(gid, column, row)
-      local shape, x, y = shapes[gid], column * step_x, row * step_y
-      if not shape then return is_first end
+      if not shapes[gid] then return is_first end
+      local own, x, y, index = shapes[gid].box, column * step_x, row * step_y, row % SIDE * SIDE + column % SIDE + 1
+      local wanted = { own[1] + x, own[2] + y, own[3] + x, own[4] + y }
+      if not affine.boxes_meet(wanted, box) then return shown[index] end
       if row ~= last_row then
         last_row, in_row = row, {}
-        for i, own in ipairs(boxes) do in_row[#in_row + 1] = own[2] < y + reach and own[4] > y - reach and i or nil end
+        for i, each in ipairs(boxes) do
+          if each[2] < y + reach and each[4] > y - reach then in_row[#in_row + 1] = i end
+        end
       end
       local near, to_cell = {}, affine.scaling(1, 1, -x, -y)
-      local wanted = { shape.box[1] + x, shape.box[2] + y, shape.box[3] + x, shape.box[4] + y }
       for _, i in ipairs(in_row) do
         near[#near + 1] = affine.boxes_meet(wanted, boxes[i]) and convex.mapped(polygons[i], to_cell) or nil
       end
-      local left = shared(near, shape.polygons)
-      local share = convex.area(left) / shape.area
-      if share < ROUNDING or share > 1 - ROUNDING then return share > ROUNDING end
-      local tile = layer.tiles[gid] --[[@as topple.tiled.Tile]]
-      return convex.within_tile(left, tile, affine.compose(context.units, affine.of_cell(tile, gid, context.map)))
+      shown[index] = left_of(gid, near)
+      return shown[index]
     end
   end
   return { reach = reach, filter = filter }

@@ -26,7 +26,7 @@ local function parts_in(plan, record)
   return found
 end
 
---- A crater leaves what was drawn of the regions that it does not meet.
+--- After a carve, only the cells that the crater meets need be looked at again.
 ---@param record topple.tiled.Record
 ---@param part topple.Part
 ---@param crater topple.tiled.Box? In the world.
@@ -37,8 +37,8 @@ local function forget_drawing(record, part, crater)
     return
   end
   local own = affine.box(affine.inverse(affine.of_part(part)), crater)
-  for region, drawn in compat.pairs(regions) do
-    if affine.boxes_meet(own, drawn.box) then regions[region] = nil end
+  for _, drawn in compat.pairs(regions) do
+    if affine.boxes_meet(own, drawn.box) then drawn.changed = affine.box_of { own, drawn.changed } end
   end
 end
 

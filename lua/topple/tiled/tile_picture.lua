@@ -9,11 +9,17 @@ local topple = require "topple"
 local SIDE = regions.SIDE
 local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a square of them
 
+---@class topple.tiled.DrawnRegion
+---@field bands topple.tiled.Batch[][]
+---@field box topple.tiled.Box That the shapes of its cells lie in, in the layer's frame.
+---@field shown table<integer, boolean|number[]> Of a cut layer: what is left of each cell.
+---@field changed? topple.tiled.Box Where it has been carved since.
+
 --- What one body showed in the last frame.
 ---@class topple.tiled.Drawn
 ---@field stride integer
 ---@field turned topple.tiled.Affine From pixels to the world, with no translation.
----@field regions table<topple.tiled.Region, { bands: topple.tiled.Batch[][], box: topple.tiled.Box }>
+---@field regions table<topple.tiled.Region, topple.tiled.DrawnRegion>
 ---@field packed table<topple.tiled.Batch, table<topple.tiled.Tile, string>> By the frame that the batch's tile shows.
 
 ---@class topple.tiled.TilePainter
@@ -26,6 +32,14 @@ local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a
 ---@field cut? topple.tiled.CutCells Once the layer has been cut.
 local Painter = {}
 Painter.__index = Painter
+
+--- A box round a piece, in its own frame.
+---@param piece topple.Part
+---@return topple.tiled.Box
+local function own_box(piece)
+  local low, high = piece:bounds()
+  return affine.box(affine.inverse(affine.of_part(piece)), { low.x, low.y, high.x, high.y })
+end
 
 ---@param g topple.Graphics
 ---@param drawn topple.tiled.Drawn
@@ -68,12 +82,16 @@ end
 ---@param stride integer
 ---@param body topple.Part?
 ---@param is_first boolean
-function Painter:gather(region, stride, body, is_first)
-  local own = affine.box(self.grid, { region.x, region.y, region.x + SIDE, region.y + SIDE })
-  local reach = self.cut and self.cut.reach or 0
-  local box = { own[1] - reach, own[2] - reach, own[3] + reach, own[4] + reach }
-  local filter, overlaps = self.cut and self.cut.filter(body, box, is_first), self.overhang > 0 and stride == 1
-  return { box = box, bands = regions.gather(region, self.layer, self.context.map, stride, overlaps, filter) }
+---@param last topple.tiled.DrawnRegion?
+---@return topple.tiled.DrawnRegion
+function Painter:gather(region, stride, body, is_first, last)
+  if last and not last.changed then return last end
+  local cells, cut = affine.box(self.grid, { region.x, region.y, region.x + SIDE, region.y + SIDE }), self.cut
+  local drawn = { box = affine.grown(cells, cut and cut.reach or 0), shown = last and last.shown or {} }
+  local box = last and last.changed or is_first and drawn.box or affine.overlap(drawn.box, own_box(assert(body)))
+  local filter = cut and cut.filter(body, is_first, box, drawn.shown)
+  drawn.bands = regions.gather(region, self.layer, self.context.map, stride, self.overhang > 0 and stride == 1, filter)
+  return drawn
 end
 
 --- The cells whose pictures may show, or whose shapes a piece may have.
@@ -86,14 +104,9 @@ function Painter:cells_wanted(g, grid, piece)
   local across, down = self.overhang / map.cell_width, self.overhang / map.cell_height
   local box = { seen[1] - across, seen[2] - down, seen[3] + across, seen[4] + down }
   if not piece then return box end
-  local low, high = piece:bounds()
-  local to_cells = affine.inverse(affine.compose(affine.of_part(piece), self.grid))
-  local own = affine.box(to_cells, { low.x, low.y, high.x, high.y })
+  local own = affine.box(affine.inverse(self.grid), own_box(piece))
   local reach = self.cut.reach / self.context.scale / math.min(map.cell_width, map.cell_height)
-  return {
-    math.max(box[1], own[1] - reach), math.max(box[2], own[2] - reach),
-    math.min(box[3], own[3] + reach), math.min(box[4], own[4] + reach),
-  }
+  return affine.overlap(box, affine.grown(own, reach))
 end
 
 --- Draws what one body shows: all of a layer that has not been cut.
@@ -117,7 +130,7 @@ function Painter:draw(g, frame, body, is_first, last)
     local seen = {}
     for _, region in ipairs(row[1].y <= wanted[4] and row[1].y + SIDE >= wanted[2] and row or seen) do
       if region.x <= wanted[3] and region.x + SIDE >= wanted[1] then
-        drawn.regions[region] = kept[region] or self:gather(region, stride, body, is_first)
+        drawn.regions[region] = self:gather(region, stride, body, is_first, kept[region])
         local offset = topple.vec(affine.apply(grid, region.x, region.y))
         seen[#seen + 1] = { bands = drawn.regions[region].bands, offset = offset }
       end
