@@ -114,7 +114,7 @@ function regions.gather(region, layer, map, stride, overlaps, filter)
       local shown = key and (not filter or filter(gid, x, y))
       if shown then
         local triangles = stride == 1 and shown ~= true and shown or nil
-        local batch = not triangles and by_key[key]
+        local batch = by_key[triangles or key]
         if not batch or overlaps and batch ~= band[#band] then
           batch = { tile = tile, cells = {}, triangles = triangles }
           band[#band + 1], by_key[triangles or key] = batch, batch

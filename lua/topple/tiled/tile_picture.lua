@@ -161,7 +161,7 @@ return function(plan, context)
       drawn[key] = painter:draw(g, shifted, body, is_first, drawn[key])
     end
     painter.cut = painter.cut or link.cut and cut_cells(layer, context)
-    local first = plan.entry.bodies[1]
+    local first = plan.entry.bodies[1] ---@type topple.Body?
     first = first and first.alive and first or nil
     home = first and affine.of_part(first, g.blend) or home
     paint(first or link, home, first, true)
