@@ -52,6 +52,11 @@ local function shown_at(sprites, point)
   return pixels
 end
 
+local function sheet_with(tile)
+  local text = '<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="sets/blocks.png"/>%s</tileset>'
+  return text:format(tile)
+end
+
 local function counts_at(world, ...)
   local sprites, counts = sprites_of(world), {}
   for i, point in ipairs { ... } do counts[i] = #shown_at(sprites, vec(point)) end
@@ -143,6 +148,43 @@ describe("a map that is cut", function()
     map.bodies[1]:carve { box = { 20, 99 }, x = 24 }
     for _, each in ipairs { world, topple.decode(world:encode()) } do
       assert.same({ 1, 0, 0 }, counts_at(each, { 9, 3 }, { 15, 3 }, { 24, 3 }))
+    end
+  end)
+
+  it("shows a small hole in a large object, and one where the shapes of tiles overlap", function()
+    local map, world = open('<objectgroup><object gid="1" y="999" width="999" height="999"/></objectgroup>', 1, 1)
+    map.bodies[1]:carve { circle = 1, position = { 50, 50 } }
+    assert.same({ 0, 1 }, counts_at(world, { 50.1, 50.2 }, { 52, 50.2 }))
+
+    local wide = '<tile id="0"><objectgroup><object x="-8" width="32" height="16"/></objectgroup></tile>'
+    map, world = maps.open(folder:write("wide.tmx", maps.tmx(sheet_with(wide) .. maps.layer { 1, 1, 1 }, 3, 1)))
+    map.bodies[1]:carve { circle = 2, position = { 20, 8 } }
+    assert.same({ 0, 1 }, counts_at(world, { 20.1, 8.2 }, { 9, 8.2 }))
+  end)
+
+  it("gives each piece of a polyline a band of its tile", function()
+    local line = '<tile id="0"><objectgroup><object><polyline points="0,2 16,6"/></object></objectgroup></tile>'
+    for _, inside in ipairs { maps.layer { 1 }, '<objectgroup><object gid="1" y="16"/></objectgroup>' } do
+      local map, world = maps.open(folder:write("line.tmx", maps.tmx(sheet_with(line) .. inside, 1, 1)))
+      local piece = map.bodies[1]:slice({ 5, -9 }, { 5, 99 })[2]
+      piece.y = piece.y + 100
+      map.bodies[1]:carve { box = { 3, 99 }, x = 11 }
+      for _, each in ipairs { world, topple.decode(world:encode()) } do
+        assert.same({ 0, 1, 0, 1, 0 }, counts_at(each, { 2, 13 }, { 7, 13 }, { 11, 13 }, { 2, 113 }, { 7, 113 }))
+      end
+    end
+  end)
+
+  it("keeps a crater when a part is added, and loses the picture of one that is removed", function()
+    local map, world = open(maps.layer { 1, 0, 1 } .. '<objectgroup><object gid="1" y="48"/></objectgroup>', 3, 1)
+    local ground, crate = map.bodies[1], map.bodies[2]
+    ground:carve { circle = 2 }
+    crate:carve { circle = 3, position = { 8, 40 } }
+    assert.same({ 1, 0 }, counts_at(world, { 41, 8 }, { 9, 40 }))
+    crate:add { box = { 30, 30 }, x = 40 }
+    world:query({ point = { 41, 8 } })[1]:remove()
+    for _, each in ipairs { world, topple.decode(world:encode()) } do
+      assert.same({ 0, 0 }, counts_at(each, { 41, 8 }, { 9, 40 }))
     end
   end)
 

@@ -1,15 +1,10 @@
 -- Convex polygons, to which the pictures of cut bodies are clipped. Unlike `topple.geometry`, this takes any sliver.
 local affine = require "topple.tiled.affine"
-local frames = require "topple.cutting.frames"
-local geometry = require("topple").geometry
-local parts_near = require "topple.cutting.nearby"
 
 local convex = {}
 
 --- A flat list of coordinates, in either winding.
 ---@alias topple.tiled.Convex number[]
-
-local UNIT_SQUARE = { 0, 0, 1, 0, 1, 1, 0, 1 }
 
 ---@param polygon topple.tiled.Convex
 ---@return number area Negative if it is clockwise.
@@ -30,6 +25,28 @@ function convex.area(polygons)
 end
 
 ---@param polygon topple.tiled.Convex
+---@return number
+function convex.perimeter(polygon)
+  local sum, x, y = 0, polygon[#polygon - 1], polygon[#polygon]
+  for i = 1, #polygon, 2 do
+    local across, down = polygon[i] - x, polygon[i + 1] - y
+    sum, x, y = sum + math.sqrt(across * across + down * down), polygon[i], polygon[i + 1]
+  end
+  return sum
+end
+
+---@param least number
+---@param polygons topple.tiled.Convex[]
+---@return topple.tiled.Convex[]
+function convex.thicker_than(least, polygons)
+  local list = {}
+  for _, polygon in ipairs(polygons) do
+    if 2 * math.abs(signed_area(polygon)) > least * convex.perimeter(polygon) then list[#list + 1] = polygon end
+  end
+  return list
+end
+
+---@param polygon topple.tiled.Convex
 ---@param map topple.tiled.Affine
 ---@return topple.tiled.Convex
 function convex.mapped(polygon, map)
@@ -38,30 +55,68 @@ function convex.mapped(polygon, map)
   return mapped
 end
 
---- What the two share, by Sutherland and Hodgman's method.
 ---@param polygon topple.tiled.Convex
+---@param box topple.tiled.Box
+---@return boolean
+function convex.holds(polygon, box)
+  local inside, x, y = signed_area(polygon) < 0 and -1 or 1, polygon[#polygon - 1], polygon[#polygon]
+  for i = 1, #polygon, 2 do
+    local along_x, along_y = inside * (polygon[i] - x), inside * (polygon[i + 1] - y)
+    if along_x * (box[along_x > 0 and 2 or 4] - y) < along_y * (box[along_y > 0 and 3 or 1] - x) then return false end
+    x, y = polygon[i], polygon[i + 1]
+  end
+  return true
+end
+
+--- What lies to one side of a window's edge, by Sutherland and Hodgman's method.
+---@param polygon topple.tiled.Convex
+---@param window topple.tiled.Convex
+---@param edge integer The index of the point that it ends at.
+---@param side number 1 for its left, or -1.
+---@return topple.tiled.Convex?
+local function beside(polygon, window, edge, side)
+  local from_x, from_y = window[(edge - 3) % #window + 1], window[(edge - 2) % #window + 1]
+  local along_x, along_y, kept = side * (window[edge] - from_x), side * (window[edge + 1] - from_y), {}
+  if along_x == 0 and along_y == 0 then return side * signed_area(window) > 0 and polygon or nil end
+  local last_x, last_y = polygon[#polygon - 1], polygon[#polygon]
+  local last_depth = along_x * (last_y - from_y) - along_y * (last_x - from_x)
+  for i = 1, #polygon, 2 do
+    local x, y = polygon[i], polygon[i + 1]
+    local depth = along_x * (y - from_y) - along_y * (x - from_x)
+    if depth * last_depth < 0 then
+      local share = depth / (depth - last_depth)
+      kept[#kept + 1], kept[#kept + 2] = x + (last_x - x) * share, y + (last_y - y) * share
+    end
+    if depth >= 0 then kept[#kept + 1], kept[#kept + 2] = x, y end
+    last_x, last_y, last_depth = x, y, depth
+  end
+  return kept[6] and kept
+end
+
+--- What the two share.
+---@param polygon topple.tiled.Convex?
 ---@param window topple.tiled.Convex
 ---@return topple.tiled.Convex?
 function convex.clip(polygon, window)
-  local sign, from_x, from_y = signed_area(window) < 0 and -1 or 1, window[#window - 1], window[#window]
-  for k = 1, #window, 2 do
-    local along_x, along_y, kept = sign * (window[k] - from_x), sign * (window[k + 1] - from_y), {}
-    local last_x, last_y = polygon[#polygon - 1], polygon[#polygon]
-    local last_depth = along_x * (last_y - from_y) - along_y * (last_x - from_x)
-    for i = 1, #polygon, 2 do
-      local x, y = polygon[i], polygon[i + 1]
-      local depth = along_x * (y - from_y) - along_y * (x - from_x)
-      if depth * last_depth < 0 then
-        local share = depth / (depth - last_depth)
-        kept[#kept + 1], kept[#kept + 2] = x + (last_x - x) * share, y + (last_y - y) * share
-      end
-      if depth >= 0 then kept[#kept + 1], kept[#kept + 2] = x, y end
-      last_x, last_y, last_depth = x, y, depth
-    end
-    if #kept < 6 then return nil end
-    polygon, from_x, from_y = kept, window[k], window[k + 1]
-  end
+  local inside = signed_area(window) < 0 and -1 or 1
+  for edge = 1, #window, 2 do polygon = polygon and beside(polygon, window, edge, inside) end
   return polygon
+end
+
+--- Adds to a list the pieces of a polygon that are not in a window.
+---@param list topple.tiled.Convex[]
+---@param polygon topple.tiled.Convex?
+---@param window topple.tiled.Convex
+function convex.add_outside(list, polygon, window)
+  if not convex.clip(polygon, window) then
+    list[#list + 1] = polygon
+    return
+  end
+  local inside = signed_area(window) < 0 and -1 or 1
+  for edge = 1, #window, 2 do
+    list[#list + 1] = polygon and beside(polygon, window, edge, -inside)
+    polygon = polygon and beside(polygon, window, edge, inside)
+  end
 end
 
 --- Adds the corners of a polygon's triangles to a flat list.
@@ -72,53 +127,6 @@ function convex.add_triangles(corners, polygon)
     table.move(polygon, 1, 2, #corners + 1, corners)
     table.move(polygon, i, i + 3, #corners + 1, corners)
   end
-end
-
---- What the polygons cover of a tile's picture, as the option `triangles` of `g:sprites`.
----@param polygons topple.tiled.Convex[]
----@param tile topple.tiled.Tile
----@param placing topple.tiled.Affine From the tile's pixels to the polygons' frame.
----@return number[]? triangles Nil if they cover none.
-function convex.within_tile(polygons, tile, placing)
-  local to_square, corners = affine.inverse(affine.compose(placing, affine.scaling(tile.width, tile.height))), {}
-  for _, polygon in ipairs(polygons) do
-    convex.add_triangles(corners, convex.clip(convex.mapped(polygon, to_square), UNIT_SQUARE) or {})
-  end
-  return corners[1] and corners
-end
-
---- A part's own shape, in its own frame. A line with no thickness has none.
----@param part topple.Part
----@return topple.Vec[][]
-local function pieces_of(part)
-  local kind = part.shape
-  if part.round == 0 then
-    if kind == "box" then return { geometry.box(part.box[1], part.box[2]) } end
-    if kind == "polygon" then return geometry.decompose(part.polygon) end
-    if kind == "segment" or kind == "chain" then return {} end
-  end
-  local outline = frames.map(part:vertices(), function(point) return part:to_local(point) end)
-  local is_valid, pieces = pcall(geometry.decompose, outline) -- rounding may have made it touch itself
-  return is_valid and pieces or { geometry.hull(outline) }
-end
-
---- The shapes of a part and those under it, in its own frame.
----@param top topple.Part
----@param box? topple.tiled.Box In the world. Parts that are far from it may be left out.
----@return topple.tiled.Convex[]
-function convex.of_part(top, box)
-  local low, high = top:bounds()
-  if box then low, high = affine.corners(box) end
-  local polygons, inwards = {}, frames.in_body(top).inwards
-  for _, part in ipairs(parts_near(top, low, high)) do
-    local outwards = frames.in_body(part).outwards
-    for _, piece in ipairs(pieces_of(part)) do
-      local polygon = {}
-      for i, point in ipairs(piece) do polygon[2 * i - 1], polygon[2 * i] = inwards(outwards(point)):unpack() end
-      polygons[#polygons + 1] = polygon
-    end
-  end
-  return polygons
 end
 
 return convex

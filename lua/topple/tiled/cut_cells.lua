@@ -3,28 +3,16 @@ local affine = require "topple.tiled.affine"
 local convex = require "topple.tiled.convex"
 local fault = require "topple.fault"
 local regions = require "topple.tiled.regions"
+local remains = require "topple.tiled.remains"
 local scratch_world = require "topple.tiled.scratch_world"
+local shapes_of_part = require "topple.tiled.part_shapes"
 local terrain = require "topple.tiled.terrain"
 
 local SIDE = regions.SIDE
-local ROUNDING = 1e-3 -- of a cell's solid area
 
 --- What was solid in a cell, from its corner.
----@class topple.tiled.CellShape
----@field polygons topple.tiled.Convex[]
+---@class topple.tiled.CellShape: topple.tiled.Shapes
 ---@field box topple.tiled.Box
----@field area number With each overlap counted as `shared` counts it.
-
----@param polygons topple.tiled.Convex[]
----@param windows topple.tiled.Convex[]
----@return topple.tiled.Convex[]
-local function shared(polygons, windows)
-  local list = {}
-  for _, polygon in ipairs(polygons) do
-    for _, window in ipairs(windows) do list[#list + 1] = convex.clip(polygon, window) end
-  end
-  return list
-end
 
 --- A tile that the file has made invalid since a world was saved counts as one with no shape.
 ---@param scratch topple.World
@@ -37,9 +25,8 @@ local function shapes_of(scratch, layer, context)
     fault.catch(function()
       local spec = { type = "static", parts = terrain.parts_of(gid, layer, context) }
       local body = fault.engine(scratch.body, scratch, spec)
-      local polygons = convex.of_part(body)
-      shapes[gid] = polygons[1]
-        and { polygons = polygons, box = affine.box_of(polygons), area = convex.area(shared(polygons, polygons)) }
+      local shape = shapes_of_part(body, context.record) --[[@as topple.tiled.CellShape]]
+      shapes[gid], shape.box = shape.polygons[1] and shape, affine.box_of(shape.polygons)
       body:remove()
     end)
   end
@@ -65,18 +52,17 @@ return function(layer, context)
   end
   local step_x, step_y = affine.apply(context.units, context.map.cell_width, context.map.cell_height)
 
-  ---@param polygons topple.tiled.Convex[] From the cell's corner.
-  local function left_of(gid, polygons)
-    local left, tile = shared(polygons, shapes[gid].polygons), layer.tiles[gid] --[[@as topple.tiled.Tile]]
-    local share = convex.area(left) / shapes[gid].area
-    if share < ROUNDING or share > 1 - ROUNDING then return share > ROUNDING end
+  local function remains_in(gid, x, y, near)
+    local to_cell, tile = affine.scaling(1, 1, -x, -y), layer.tiles[gid] --[[@as topple.tiled.Tile]]
+    for i, polygon in ipairs(near) do near[i] = convex.mapped(polygon, to_cell) end
     local placing = affine.compose(context.units, affine.of_cell(tile, gid, context.map))
-    return convex.within_tile(left, tile, placing) or false
+    return remains.of(shapes[gid], near, tile, placing, context.scale)
   end
 
   local function filter(body, is_first, box, shown)
     local around = body and affine.box(affine.of_part(body), affine.grown(box, 2 * reach))
-    local polygons, boxes, last_row, in_row = body and convex.of_part(body, around) or {}, {}, nil, {}
+    local polygons = body and shapes_of_part(body, context.record, around).polygons or {}
+    local boxes, last_row, in_row = {}, nil, {}
     for i, polygon in ipairs(polygons) do boxes[i] = affine.box_of { polygon } end
     return function(gid, column, row)
       if not shapes[gid] then return is_first end
@@ -89,11 +75,13 @@ return function(layer, context)
           if each[2] < y + reach and each[4] > y - reach then in_row[#in_row + 1] = i end
         end
       end
-      local near, to_cell = {}, affine.scaling(1, 1, -x, -y)
+      local near, is_whole = {}, false
       for _, i in ipairs(in_row) do
-        near[#near + 1] = affine.boxes_meet(wanted, boxes[i]) and convex.mapped(polygons[i], to_cell) or nil
+        if affine.boxes_meet(wanted, boxes[i]) then
+          near[#near + 1], is_whole = polygons[i], is_whole or convex.holds(polygons[i], wanted)
+        end
       end
-      shown[index] = left_of(gid, near)
+      shown[index] = is_whole or remains_in(gid, x, y, near)
       return shown[index]
     end
   end

@@ -2,15 +2,15 @@
 -- drawn, so a snapshot need hold none of this. This file needs no topple_io.
 local affine = require "topple.tiled.affine"
 local compat = require "topple.compat"
-local convex = require "topple.tiled.convex"
 local records = require "topple.tiled.records"
+local shapes_of = require "topple.tiled.part_shapes"
 
 local cuts = {}
 
 --- The parts of a map that a plan is about.
 ---@param plan topple.cutting.Plan
 ---@param record topple.tiled.Record
----@return table<topple.Part, { link: topple.tiled.Link, is_cut: boolean?, area: number? }>
+---@return table<topple.Part, { link: topple.tiled.Link, is_cut: boolean?, shapes: topple.tiled.Shapes? }>
 local function parts_in(plan, record)
   local link_of, found = records.link_of(record), {}
   for _, entry in ipairs(plan.entries) do
@@ -18,8 +18,8 @@ local function parts_in(plan, record)
     while part and not link_of[part] do part = part.parent end
     if part then
       local link = link_of[part]
-      found[part] = found[part]
-        or { link = link, area = not link.cut and link.state.body == part and convex.area(convex.of_part(part)) or nil }
+      local is_first = not link.cut and link.state.body == part
+      found[part] = found[part] or { link = link, shapes = is_first and shapes_of(part, record) or nil }
       found[part].is_cut = found[part].is_cut or entry.is_cut
     end
   end
@@ -30,14 +30,16 @@ end
 ---@param record topple.tiled.Record
 ---@param part topple.Part
 ---@param crater topple.tiled.Box? In the world.
-local function forget_drawing(record, part, crater)
-  local regions = crater and part.alive and record.drawn[part] and record.drawn[part].regions
-  if not (crater and regions) then
+---@param mass number Of its body before.
+local function forget_drawing(record, part, crater, mass)
+  local last = record.drawn[part]
+  if not (crater and part.alive and last and last.regions and last.mass == mass) then
     record.drawn[part] = nil
     return
   end
+  last.mass = part.body.mass
   local own = affine.box(affine.inverse(affine.of_part(part)), crater)
-  for _, drawn in compat.pairs(regions) do
+  for _, drawn in compat.pairs(last.regions) do
     if affine.boxes_meet(own, drawn.box) then drawn.changed = affine.box_of { own, drawn.changed } end
   end
 end
@@ -45,10 +47,10 @@ end
 --- Until its first cut, one body stood for the whole of a layer.
 ---@param record topple.tiled.Record
 ---@param link topple.tiled.Link
----@param area number?
-local function begin(record, link, area)
+---@param shapes topple.tiled.Shapes?
+local function begin(record, link, shapes)
   for _, part in ipairs(records.parts_of(link)) do record.drawn[part] = nil end
-  link.cut, record.drawn[link] = { pieces = {}, area = area }, nil
+  link.cut, record.drawn[link] = { pieces = {}, shapes = shapes }, nil
 end
 
 ---@param record topple.tiled.Record
@@ -66,7 +68,7 @@ end
 ---@param plan topple.cutting.Plan
 ---@return fun(twins: table<topple.Part, table<integer, topple.Part>>)
 function cuts.prepare(plan)
-  local world, found = plan.body.world, {}
+  local world, mass, found = plan.body.world, plan.body.mass, {}
   for i, record in ipairs(records.of(world)) do found[i] = parts_in(plan, record) end
   return function(twins)
     for i, record in ipairs(records.of(world)) do
@@ -74,8 +76,8 @@ function cuts.prepare(plan)
         local link = known.link
         if known.is_cut or twins[part] then
           records.note_change(world)
-          forget_drawing(record, part, not twins[part] and plan.crater or nil)
-          if not link.cut then begin(record, link, known.area) end
+          forget_drawing(record, part, not twins[part] and plan.crater or nil, mass)
+          if not link.cut then begin(record, link, known.shapes) end
           add_pieces(record, link, twins[part] or {}, plan.groups)
         end
       end

@@ -1,14 +1,14 @@
 -- Draws the tiles and the texts of an object layer. One that has a body follows it, and its pieces.
 local affine = require "topple.tiled.affine"
-local convex = require "topple.tiled.convex"
 local records = require "topple.tiled.records"
+local remains = require "topple.tiled.remains"
+local shapes_of = require "topple.tiled.part_shapes"
 local sprites = require "topple.tiled.sprites"
 local topple = require "topple"
 
 -- For each of Tiled's alignments, the runner's, and how far from the middle of the box the text is anchored.
 local ACROSS = { left = { "left", -0.5 }, center = { "center", 0 }, right = { "right", 0.5 } }
 local DOWN = { top = { "top", -0.5 }, center = { "middle", 0 }, bottom = { "bottom", 0.5 } }
-local ROUNDING = 1e-3 -- of a body's area
 
 --- The objects that have something to draw, from the back to the front.
 ---@param plan topple.tiled.Plan
@@ -34,18 +34,20 @@ local function frame_of(part, blend)
   return is_shown and affine.of_part(part, blend) or nil
 end
 
---- What a body of a cut tile object shows. A restore may have made it whole again.
+--- What a body of a cut tile object shows. It is kept until the body is cut again, or its mass shows another change.
 ---@param part topple.Part
 ---@param placed topple.tiled.Placed
----@param whole_area number?
----@return { triangles: number[]?, is_whole: boolean }
-local function remains_of(part, placed, whole_area)
-  local polygons = convex.of_part(part)
-  if part == placed.object.body and convex.area(polygons) >= (1 - ROUNDING) * (whole_area or 0) then
-    return { is_whole = true }
+---@param context topple.tiled.Context
+---@return boolean|number[]
+local function remains_of(part, placed, context)
+  local drawn, was = records.drawn(context.world, context.record), context.links[placed.object].cut.shapes
+  if not drawn[part] or drawn[part].mass ~= part.body.mass then
+    local polygons = shapes_of(part, context.record).polygons
+    local tile = placed.map_object.tile --[[@as topple.tiled.Tile]]
+    local shown = not was or remains.of(was, polygons, tile, placed.inside, context.scale)
+    drawn[part] = { mass = part.body.mass, shown = shown }
   end
-  local tile = placed.map_object.tile --[[@as topple.tiled.Tile]]
-  return { is_whole = false, triangles = convex.within_tile(polygons, tile, placed.inside) }
+  return drawn[part].shown
 end
 
 ---@param g topple.Graphics
@@ -95,12 +97,11 @@ return function(plan, context)
     end
 
     local function draw_pieces(placed, link)
-      local drawn = records.drawn(context.world, context.record)
       for _, part in ipairs(records.parts_of(link)) do
         local frame = frame_of(part, g.blend)
-        local remains = frame and (drawn[part] or remains_of(part, placed, link.cut.area))
-        drawn[part] = remains
-        if remains and (remains.is_whole or remains.triangles) then draw_tile(placed, frame, remains.triangles) end
+        local shown = frame and remains_of(part, placed, context)
+        if shown then draw_tile(placed, frame, shown ~= true and shown or nil) end
+        if not frame then context.record.drawn[part] = nil end
       end
     end
 

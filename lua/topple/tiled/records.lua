@@ -12,7 +12,7 @@ local records = {}
 ---@field id integer Tiled's; or else minus its place in the file.
 ---@field state {visible: boolean, body: topple.Part?, bodies: topple.Part[]}
 ---@field solid? boolean Of a layer in which every tile is.
----@field cut? {pieces: topple.Part[], area: number?} What cuts have made, alive or not, and an object's area before.
+---@field cut? {pieces: topple.Part[], shapes: topple.tiled.Shapes?} What cuts made, and what an object was before.
 
 ---@class topple.tiled.Record
 ---@field path string
@@ -124,7 +124,7 @@ end
 ---@param link topple.tiled.Link
 ---@return table?
 local function saved_cut(world, link)
-  return link.cut and { pieces = alive_in(world, link.cut.pieces), area = link.cut.area }
+  return link.cut and { pieces = alive_in(world, link.cut.pieces), shapes = link.cut.shapes }
 end
 
 --- An object that has been removed is saved as hidden. One that has no body and is shown is left out.
@@ -179,7 +179,17 @@ local function list_of(checker)
 end
 
 local check_part = check.that("a body or a part", is_part)
-local check_cut = check.optional(table_of { pieces = list_of(check_part), area = check.optional(check.not_negative) })
+
+---@type topple.Checker
+local function check_polygon(value, where)
+  local numbers = list_of(check.number)(value, where)
+  return #numbers >= 6 and #numbers % 2 == 0 and numbers or check.expected(where, "three or more points", value)
+end
+
+local check_cut = check.optional(table_of {
+  pieces = list_of(check_part),
+  shapes = check.optional(table_of { polygons = list_of(check_polygon), is_line = check.boolean }),
+})
 
 ---@type topple.Checker
 local function check_id(value, where)

@@ -18,6 +18,7 @@ local MIN_PIXELS = 1.5 -- smaller than this on the screen, one cell stands for a
 --- What one body showed in the last frame.
 ---@class topple.tiled.Drawn
 ---@field stride integer
+---@field mass number|false Of the body of a cut layer. It shows that a part has been added or removed.
 ---@field turned topple.tiled.Affine From pixels to the world, with no translation.
 ---@field regions table<topple.tiled.Region, topple.tiled.DrawnRegion>
 ---@field packed table<topple.tiled.Batch, table<topple.tiled.Tile, string>> By the frame that the batch's tile shows.
@@ -121,8 +122,9 @@ function Painter:draw(g, frame, body, is_first, last)
   local pixels = g.scale * math.max(affine.axis_lengths(grid))
   while stride < SIDE and stride * pixels < MIN_PIXELS do stride = 2 * stride end
   turned.x, turned.y = 0, 0
-  local drawn = { stride = stride, turned = turned, regions = {}, packed = {} }
-  local kept = last and last.stride == stride and last.regions or {}
+  local mass = self.cut and body and body.body.mass or false
+  local drawn = { stride = stride, mass = mass, turned = turned, regions = {}, packed = {} }
+  local kept = last and last.stride == stride and last.mass == mass and last.regions or {}
   local was_packed = last and affine.have_same_axes(last.turned, turned) and last.packed or {}
   local wanted = self:cells_wanted(g, grid, not is_first and body or nil)
 
