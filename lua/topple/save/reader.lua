@@ -3,10 +3,10 @@ local all = require "topple.insides"
 local compat = require "topple.compat"
 local files = require "topple.files"
 local format = require "topple.save.format"
-local map_records = require "topple.tiled.records"
 local new_decoder = require "topple.save.decoder"
 local packed = require "topple.save.packed"
 local resume_deformables = require "topple.deformable.resume"
+local saved_maps = require "topple.tiled.saved_records"
 local topple = require "topple"
 local writes = require "topple.playback.writes"
 
@@ -305,7 +305,7 @@ function Reader:read(file, memory)
     self:warm_up(file, bodies)
   end
   self:call(without_line, resume_deformables, bodies)
-  if file.maps ~= nil then self:call(without_line, map_records.load, self.world, self:field(file, "maps", "maps")) end
+  if file.maps ~= nil then self:call(without_line, saved_maps.load, self.world, self:field(file, "maps", "maps")) end
   return self.world
 end
 

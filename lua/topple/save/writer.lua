@@ -3,9 +3,9 @@ local all = require "topple.insides"
 local files = require "topple.files"
 local format = require "topple.save.format"
 local json = require "topple.save.json"
-local map_records = require "topple.tiled.records"
 local new_encoder = require "topple.save.encoder"
 local packed = require "topple.save.packed"
+local saved_maps = require "topple.tiled.saved_records"
 local writes = require "topple.playback.writes"
 
 local put = format.put
@@ -131,7 +131,7 @@ function Writer:description(world)
   put(file, "joints", self:joints(world:joints()))
   local liquids = world:liquids()
   if #liquids > 0 then put(file, "liquids", self:liquids(liquids)) end
-  local maps = map_records.save(world)
+  local maps = saved_maps.save(world)
   if #maps > 0 then put(file, "maps", encoder.data:value(maps, 0)) end
   local tables, removed = encoder.data:finish()
   if #tables > 0 then put(file, "tables", tables) end
