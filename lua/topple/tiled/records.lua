@@ -1,6 +1,6 @@
 -- The maps that a world shows. A snapshot holds the list. This file needs no topple_io.
-local insides = require "topple.insides"
 local topple = require "topple"
+local insides = require "topple.insides" -- which the line above provides
 
 local records = {}
 
