@@ -30,6 +30,7 @@ describe("the window #window", function()
       if input:pressed "mouse1" then told.mx, told.my, told.px = input.mouse.x, input.mouse.y, input.mouse_screen.x end
       told.turned = (told.turned or 0) + input.wheel
     ]] }
+    studio:play(1) -- until the scene has read the wheel, it zooms
     studio:act "key space mousemove 120 100 click 1 click 4 click 4"
     assert.equal(studio.window, screen:wait_for_title "Released")
     studio:expect { mx = -10, my = 5, px = 120, turned = 2, presses = 1 }

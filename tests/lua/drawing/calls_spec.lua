@@ -178,6 +178,7 @@ describe("g", function()
       { "g:image('gone.png', 0, 0)", "g:image: cannot read the image 'gone.png': No such file or directory" },
       { "g:image('script.lua', 0, 0)", "g:image: cannot read the image 'script.lua': " },
       { "g:sprites('dot.png', { 1, 2, 3 })", "g:sprites.sprites: expected 10 numbers for each sprite" },
+      { "g:sprites('dot.png', {}, { triangles = { 0, 0 } })", "g:sprites.triangles: expected corners in threes" },
       { "g:circel()", "g: unknown property 'circel' (did you mean 'circle'?)" },
       { "g.line(0, 0, 1, 1)", "call it with a colon: g:line(...)" },
       { "kept:line(0, 0, 1, 1)", "g:line: it can only be called while `draw` runs" },

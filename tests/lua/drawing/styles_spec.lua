@@ -283,6 +283,7 @@ describe("a mistake", function()
       { "g:polygon({ 0, 0, 1, 0, 0, 1, holes = { { 0, 0 } } })", "holes[1]: expected 3 or more points" },
       { "g:polygon({ 0, 0, 1, 0, 0, 1 }, { image = { 'quarters.png', fit = 'til' } })", "did you mean 'tile'" },
       { "world:body { image = { 'a.png', box = { { 1, 1 }, { 0, 0 } } } }", "expected min below max" },
+      { "world:body { image = { path = 3 } }", "image.path: expected the path of a file, got 3" },
       { "scene.camera.angel = 1", "did you mean 'angle'" },
       { "scene.resolution = { 0, 10 }", "scene.resolution: expected" },
     }
