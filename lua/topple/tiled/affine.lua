@@ -1,7 +1,7 @@
--- Affine maps of the plane and of boxes in it, and the one that puts a tile in its place.
+-- Affine maps of the plane, and the one that puts a tile in its place.
 local compat = require "topple.compat"
 local insides = require "topple.insides"
-local topple = require "topple"
+local portable = require("topple").math
 
 local affine = {}
 
@@ -14,10 +14,6 @@ local affine = {}
 ---@field x number
 ---@field y number
 
---- The least x and y, and then the most.
----@alias topple.tiled.Box number[]
-
-local portable = topple.math
 local HORIZONTAL, VERTICAL, DIAGONAL = 0x80000000, 0x40000000, 0x20000000
 local QUARTERS = { [0] = { 1, 0 }, [90] = { 0, 1 }, [180] = { -1, 0 }, [270] = { 0, -1 } }
 
@@ -95,45 +91,6 @@ function affine.box(map, box)
   local reach_y = math.abs(map.uy * across) + math.abs(map.vy * down)
   return { x - reach_x, y - reach_y, x + reach_x, y + reach_y }
 end
-
----@param lists number[][] Of coordinates.
----@return topple.tiled.Box
-function affine.box_of(lists)
-  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
-  for _, list in ipairs(lists) do
-    for i = 1, #list, 2 do
-      local x, y = list[i], list[i + 1]
-      left, top, right, bottom = math.min(left, x), math.min(top, y), math.max(right, x), math.max(bottom, y)
-    end
-  end
-  return { left, top, right, bottom }
-end
-
----@param box topple.tiled.Box
----@param margin number
----@return topple.tiled.Box
-function affine.grown(box, margin) return { box[1] - margin, box[2] - margin, box[3] + margin, box[4] + margin } end
-
----@param a topple.tiled.Box
----@param b topple.tiled.Box
----@return topple.tiled.Box
-function affine.overlap(a, b)
-  return { math.max(a[1], b[1]), math.max(a[2], b[2]), math.min(a[3], b[3]), math.min(a[4], b[4]) }
-end
-
----@param g topple.Graphics
----@return topple.tiled.Box
-function affine.view(g) return { g.min.x, g.min.y, g.max.x, g.max.y } end
-
----@param box topple.tiled.Box
----@return topple.Vec low, topple.Vec high
-function affine.corners(box) return topple.vec(box[1], box[2]), topple.vec(box[3], box[4]) end
-
---- Those that only touch do not.
----@param a topple.tiled.Box
----@param b topple.tiled.Box
----@return boolean
-function affine.boxes_meet(a, b) return a[1] < b[3] and a[2] < b[4] and a[3] > b[1] and a[4] > b[2] end
 
 ---@param map topple.tiled.Affine
 ---@return number u, number v The lengths of its axes.

@@ -158,9 +158,7 @@ end
 ---@param context topple.tiled.Context
 local function finish(record, plans, context)
   context.record, context.links = record, {}
-  for _, links in ipairs { record.layers, record.objects } do
-    for _, link in ipairs(links) do context.links[link.state] = link end
-  end
+  for _, link in ipairs(records.links(record)) do context.links[link.state] = link end
   for _, plan in ipairs(plans) do context.solid[plan.layer] = context.links[plan.entry].solid or nil end
   local map = describe(plans, context)
   map.bodies, map.remove = records.bodies_and_remover(context.world, record)

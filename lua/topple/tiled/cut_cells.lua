@@ -1,5 +1,6 @@
 -- Which cells of a cut tile layer a body still has, whole or in part.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local convex = require "topple.tiled.convex"
 local fault = require "topple.fault"
 local regions = require "topple.tiled.regions"
@@ -26,7 +27,7 @@ local function shapes_of(scratch, layer, context)
       local spec = { type = "static", parts = terrain.parts_of(gid, layer, context) }
       local body = fault.engine(scratch.body, scratch, spec)
       local shape = shapes_of_part(body, context.record) --[[@as topple.tiled.CellShape]]
-      shapes[gid], shape.box = shape.polygons[1] and shape, affine.box_of(shape.polygons)
+      shapes[gid], shape.box = shape.polygons[1] and shape, boxes.around(shape.polygons)
       body:remove()
     end)
   end
@@ -60,24 +61,24 @@ return function(layer, context)
   end
 
   local function filter(body, is_first, box, shown)
-    local around = body and affine.box(affine.of_part(body), affine.grown(box, 2 * reach))
+    local around = body and affine.box(affine.of_part(body), boxes.grown(box, 2 * reach))
     local polygons = body and shapes_of_part(body, context.record, around).polygons or {}
-    local boxes, last_row, in_row = {}, nil, {}
-    for i, polygon in ipairs(polygons) do boxes[i] = affine.box_of { polygon } end
+    local bounds, last_row, in_row = {}, nil, {}
+    for i, polygon in ipairs(polygons) do bounds[i] = boxes.around { polygon } end
     return function(gid, column, row)
       if not shapes[gid] then return is_first end
       local own, x, y, index = shapes[gid].box, column * step_x, row * step_y, row % SIDE * SIDE + column % SIDE + 1
       local wanted = { own[1] + x, own[2] + y, own[3] + x, own[4] + y }
-      if not affine.boxes_meet(wanted, box) then return shown[index] end
+      if not boxes.meet(wanted, box) then return shown[index] end
       if row ~= last_row then
         last_row, in_row = row, {}
-        for i, each in ipairs(boxes) do
+        for i, each in ipairs(bounds) do
           if each[2] < y + reach and each[4] > y - reach then in_row[#in_row + 1] = i end
         end
       end
       local near, is_whole = {}, false
       for _, i in ipairs(in_row) do
-        if affine.boxes_meet(wanted, boxes[i]) then
+        if boxes.meet(wanted, bounds[i]) then
           near[#near + 1], is_whole = polygons[i], is_whole or convex.holds(polygons[i], wanted)
         end
       end

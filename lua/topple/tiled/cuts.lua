@@ -1,6 +1,7 @@
 -- Tells a map that one of its bodies has been cut. What is left of a picture is worked out from the shapes when it is
 -- drawn, so a snapshot need hold none of this. This file needs no topple_io.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local compat = require "topple.compat"
 local records = require "topple.tiled.records"
 local shapes_of = require "topple.tiled.part_shapes"
@@ -40,7 +41,7 @@ local function forget_drawing(record, part, crater, mass)
   last.mass = part.body.mass
   local own = affine.box(affine.inverse(affine.of_part(part)), crater)
   for _, drawn in compat.pairs(last.regions) do
-    if affine.boxes_meet(own, drawn.box) then drawn.changed = affine.box_of { own, drawn.changed } end
+    if boxes.meet(own, drawn.box) then drawn.changed = boxes.around { own, drawn.changed } end
   end
 end
 

@@ -1,5 +1,6 @@
 -- Draws the tiles and the texts of an object layer. One that has a body follows it, and its pieces.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local records = require "topple.tiled.records"
 local remains = require "topple.tiled.remains"
 local shapes_of = require "topple.tiled.part_shapes"
@@ -78,7 +79,7 @@ return function(plan, context)
   if not list[1] then return nil end
   return function(g, shift)
     local quads, image, opacity = {}, nil, 1
-    local view = affine.box(affine.scaling(1, 1, -shift.x, -shift.y), affine.view(g))
+    local view = affine.box(affine.scaling(1, 1, -shift.x, -shift.y), boxes.view(g))
     local function flush(triangles)
       local color = { tint[1], tint[2], tint[3], tint[4] * opacity }
       if image then sprites.draw(g, image, table.concat(quads), color, shift, triangles) end
@@ -110,7 +111,7 @@ return function(plan, context)
       local x, y, reach = object.center.x, object.center.y, math.abs(object.size.x) + math.abs(object.size.y)
       if object.body then
         frame = frame_of(object.body, g.blend)
-      elseif placed.map_object.text or affine.boxes_meet(view, { x - reach, y - reach, x + reach, y + reach }) then
+      elseif placed.map_object.text or boxes.meet(view, { x - reach, y - reach, x + reach, y + reach }) then
         frame = affine.rotation(math.deg(object.angle), x, y)
       end
       if frame and placed.map_object.tile then

@@ -1,5 +1,5 @@
 -- The shapes of a map's body as convex polygons. This file needs no topple_io.
-local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local frames = require "topple.cutting.frames"
 local parts_near = require "topple.cutting.nearby"
 local planar = require "topple.cutting.planar"
@@ -42,7 +42,7 @@ end
 ---@return topple.tiled.Shapes
 return function(top, record, box)
   local low, high
-  if box then low, high = affine.corners(box) else low, high = top:bounds() end
+  if box then low, high = boxes.corners(box) else low, high = top:bounds() end
   local polygons, is_line, inwards, link_of = {}, true, frames.in_body(top).inwards, records.link_of(record)
   for _, part in ipairs(parts_near(top, low, high)) do
     local owner, outwards = part, frames.in_body(part).outwards

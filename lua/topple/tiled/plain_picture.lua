@@ -1,5 +1,6 @@
 -- Draws the shapes of a loaded world's bodies whose pictures are no longer in their map. This file needs no topple_io.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local convex = require "topple.tiled.convex"
 local records = require "topple.tiled.records"
 local shapes_of = require "topple.tiled.part_shapes"
@@ -12,7 +13,7 @@ local STYLE = { color = "#4a536b" } -- as of a static body with no colour
 ---@param record topple.tiled.Record
 local function draw_shapes(g, part, record)
   local frame, corners, indices = affine.of_part(part, g.blend), {}, {}
-  for _, polygon in ipairs(shapes_of(part, record, affine.view(g)).polygons) do
+  for _, polygon in ipairs(shapes_of(part, record, boxes.view(g)).polygons) do
     convex.add_triangles(corners, convex.mapped(polygon, frame))
   end
   for i = 1, #corners / 2 do indices[i] = i end

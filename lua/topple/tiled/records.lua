@@ -59,6 +59,14 @@ end
 ---@return boolean
 function records.is_part(value) return topple.type(value) == "body" or topple.type(value) == "part" end
 
+--- The layers' and then the objects'.
+---@param record topple.tiled.Record
+---@return topple.tiled.Link[]
+function records.links(record)
+  local links = table.move(record.layers, 1, #record.layers, 1, {})
+  return table.move(record.objects, 1, #record.objects, #links + 1, links)
+end
+
 --- Its bodies and then its pieces, alive or not.
 ---@param link topple.tiled.Link
 ---@return topple.Part[]
@@ -76,10 +84,8 @@ end
 function records.link_of(record)
   if not record.link_of then
     local link_of = {}
-    for _, links in ipairs { record.layers, record.objects } do
-      for _, link in ipairs(links) do
-        for _, part in ipairs(records.parts_of(link)) do link_of[part] = link end
-      end
+    for _, link in ipairs(records.links(record)) do
+      for _, part in ipairs(records.parts_of(link)) do link_of[part] = link end
     end
     record.link_of = link_of
   end
@@ -98,10 +104,8 @@ function records.bodies_and_remover(world, record)
     for _, other in ipairs(records.of(world)) do kept[#kept + 1] = other ~= record and other or nil end
     insides[2].set_maps(world, kept)
     for _, body in ipairs(made) do body:remove() end
-    for _, links in ipairs { record.layers, record.objects } do
-      for _, link in ipairs(links) do
-        for _, piece in ipairs(link.cut and link.cut.pieces or NONE) do piece:remove() end
-      end
+    for _, link in ipairs(records.links(record)) do
+      for _, piece in ipairs(link.cut and link.cut.pieces or NONE) do piece:remove() end
     end
   end
 end

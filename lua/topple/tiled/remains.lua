@@ -1,5 +1,6 @@
 -- What a cut body still shows of one tile: the part of its picture where the tile's shapes are still there.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local convex = require "topple.tiled.convex"
 
 local remains = {}
@@ -31,7 +32,7 @@ end
 local function bands_of(lengths, line, picture)
   local bands, across = {}, line[3] - line[1] >= line[4] - line[2] and 2 or 1
   for i, length in ipairs(lengths) do
-    local box = affine.box_of { length }
+    local box = boxes.around { length }
     box[across], box[across + 2] = picture[across], picture[across + 2]
     bands[i] = { box[1], box[2], box[3], box[2], box[3], box[4], box[1], box[4] }
   end
@@ -56,7 +57,7 @@ function remains.of(was, polygons, tile, placing, pixel)
   if may_be_whole and is_covered(was.polygons, polygons, least) then return true end
 
   local from_square = affine.compose(placing, affine.scaling(tile.width, tile.height))
-  if was.is_line then left = bands_of(left, affine.box_of(was.polygons), affine.box(from_square, { 0, 0, 1, 1 })) end
+  if was.is_line then left = bands_of(left, boxes.around(was.polygons), affine.box(from_square, { 0, 0, 1, 1 })) end
   local to_square, corners = affine.inverse(from_square), {}
   for _, polygon in ipairs(left) do
     convex.add_triangles(corners, convex.clip(convex.mapped(polygon, to_square), UNIT_SQUARE) or {})

@@ -15,8 +15,6 @@ return function(world, record)
   local map = { objects = {}, layers = {}, properties = {} }
   map.error = ("%s: %s"):format(files.resolve(record.path), cause)
   map.bodies, map.remove = records.bodies_and_remover(world, record)
-  local links = table.move(record.layers, 1, #record.layers, 1, {})
-  table.move(record.objects, 1, #record.objects, #links + 1, links)
-  record.map, record.draw_layers = map --[[@as topple.tiled.Map]], { plain_picture(record, links) }
+  record.map, record.draw_layers = map --[[@as topple.tiled.Map]], { plain_picture(record, records.links(record)) }
   log.write(("cannot draw a saved world's map: %s"):format(map.error))
 end

@@ -1,5 +1,6 @@
 -- Draws a tile layer. The sprites of a region are packed when it comes into view.
 local affine = require "topple.tiled.affine"
+local boxes = require "topple.tiled.boxes"
 local cut_cells = require "topple.tiled.cut_cells"
 local records = require "topple.tiled.records"
 local regions = require "topple.tiled.regions"
@@ -88,8 +89,8 @@ end
 function Painter:gather(region, stride, body, is_first, last)
   if last and not last.changed then return last end
   local cells, cut = affine.box(self.grid, { region.x, region.y, region.x + SIDE, region.y + SIDE }), self.cut
-  local drawn = { box = affine.grown(cells, cut and cut.reach or 0), shown = last and last.shown or {} }
-  local box = last and last.changed or is_first and drawn.box or affine.overlap(drawn.box, own_box(assert(body)))
+  local drawn = { box = boxes.grown(cells, cut and cut.reach or 0), shown = last and last.shown or {} }
+  local box = last and last.changed or is_first and drawn.box or boxes.overlap(drawn.box, own_box(assert(body)))
   local filter = cut and cut.filter(body, is_first, box, drawn.shown)
   drawn.bands = regions.gather(region, self.layer, self.context.map, stride, self.overhang > 0 and stride == 1, filter)
   return drawn
@@ -101,13 +102,13 @@ end
 ---@param piece topple.Part?
 ---@return topple.tiled.Box
 function Painter:cells_wanted(g, grid, piece)
-  local seen, map = affine.box(affine.inverse(grid), affine.view(g)), self.context.map
+  local seen, map = affine.box(affine.inverse(grid), boxes.view(g)), self.context.map
   local across, down = self.overhang / map.cell_width, self.overhang / map.cell_height
   local box = { seen[1] - across, seen[2] - down, seen[3] + across, seen[4] + down }
   if not piece then return box end
   local own = affine.box(affine.inverse(self.grid), own_box(piece))
   local reach = self.cut.reach / self.context.scale / math.min(map.cell_width, map.cell_height)
-  return affine.overlap(box, affine.grown(own, reach))
+  return boxes.overlap(box, boxes.grown(own, reach))
 end
 
 --- Draws what one body shows: all of a layer that has not been cut.
